@@ -1,0 +1,48 @@
+import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { ScanOptions } from '../core/records/scan-options.ts';
+import type { FrameSource, Job } from './job.ts';
+
+/** A frame with the size and modification time of its media file. */
+export interface ScannedFrame extends Frame {
+  bytes: number;
+  modifiedMs: number;
+}
+
+export type ScanRow = { frame: ScannedFrame } | { skipped: Skipped };
+
+export interface ScanResult {
+  /** The absolute folder that frame names start from. */
+  root: string;
+  layouts: string[];
+}
+
+export const exportFormats = ['pts', 'imglab', 'coco', 'cvat', 'ljson', 'csv'] as const;
+export type ExportFormat = (typeof exportFormats)[number];
+
+export interface ExportParams {
+  source: FrameSource;
+  format: ExportFormat;
+  out: string;
+  overwrite?: boolean;
+}
+
+export interface ExportResult {
+  frames: number;
+  faces: number;
+  /** What the format could not hold, and which frame the coordinates are in; a sentence each. */
+  notes: string[];
+  skipped: Skipped[];
+}
+
+/** A table that the user wrote, such as tags by subject. */
+export interface Table {
+  columns: string[];
+  rows: string[][];
+}
+
+export interface FileJobs {
+  scan: Job<{ path: string; options?: ScanOptions }, ScanResult, ScanRow>;
+  export: Job<ExportParams, ExportResult, never, Frame>;
+  /** The header is the first row that holds one of `keyColumns`, in any letter case. */
+  readTable: Job<{ path: string; keyColumns: string[] }, Table>;
+}

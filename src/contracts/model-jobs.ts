@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import type { Scores } from '../core/metrics/scoreboard.ts';
+import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
+import type { ModelCard } from '../core/records/model-card.ts';
+import type { FrameSource, Job } from './job.ts';
+
+export const bundledModels = ['face68', 'face49', 'eyes14'] as const;
+export const presetNames = ['accurate', 'fast', 'thesis'] as const;
+export const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
+export const adaptMethods = ['auto', ...opiumMethods] as const;
+export const blockNorms = ['l2', 'l2-hys', 'l1', 'l1-sqrt'] as const;
+
+const repeats = z.int().min(1).max(16);
+const seed = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
+/** All but `preset` and `seed` replace the preset's own value when given. */
+export const trainOptions = z.object({
+  scheme: z.string().optional(),
+  preset: z.enum(presetNames).default('accurate'),
+  seed: seed.default(1),
+  /** K. */
+  stages: z.int().min(1).max(16).optional(),
+  /** J, stored as the model's default. */
+  repeats: repeats.optional(),
+  /** Monte Carlo starts for each face, and as many for its mirror image. */
+  starts: z.int().min(1).max(256).optional(),
+  /** The ridge penalty for each sample: λ = ridge × m. */
+  ridge: z.number().min(1e-4).max(1000).optional(),
+  norm: z.enum(blockNorms).optional(),
+  mirror: z.boolean().optional(),
+  /** Regress on this many principal components of the features. */
+  pca: z.int().min(2).max(2000).optional(),
+  /** The terms of the training data, kept in the model's card. */
+  terms: z.string().max(2000).optional(),
+});
+export type TrainOptions = z.infer<typeof trainOptions>;
+
+export const opiumOptions = z.object({
+  /** The stages that OPIUM changes, from 1. The default is the third to the last. */
+  stages: z.array(z.int().min(1)).min(1).optional(),
+  /** OPIUM-Light's θ = cI. */
+  c: z.number().positive().default(1),
+  /** OPIUM-Dynamic's weight on the newest sample. */
+  alpha: z.number().min(1).lt(2).default(1.01),
+});
+
+export const adaptOptions = opiumOptions.extend({
+  method: z.enum(adaptMethods).default('auto'),
+  repeats: repeats.optional(),
+  seed: seed.default(1),
+});
+export type AdaptOptions = z.infer<typeof adaptOptions>;
+
+/** Adaptation while tracking. Each subject starts from the model as it was given. */
+export const onlineOptions = opiumOptions.extend({
+  method: z.enum(opiumMethods),
+  /** Go back to the given model after this many frames. */
+  resetPeriod: z.int().min(1).default(16),
+});
+export type OnlineOptions = z.infer<typeof onlineOptions>;
+
+export const fitOptions = z.object({
+  /** J, in place of the model's own. */
+  repeats: repeats.optional(),
+  online: onlineOptions.optional(),
+});
+export type FitOptions = z.infer<typeof fitOptions>;
+
+interface FramesAndBoxes {
+  source: FrameSource;
+  /** A CSV of `file,x,y,width,height` to start from, in place of our detector. */
+  boxes?: string;
+}
+
+export interface StageReport {
+  stage: number;
+  /** Mean over the training samples after this stage, as a fraction. */
+  nme: number;
+}
+
+export interface ModelWritten {
+  card: ModelCard;
+  skipped: Skipped[];
+}
+
+export interface TrainParams extends FramesAndBoxes {
+  options: TrainOptions;
+  out: string;
+}
+
+/** Every `model` is a file's path or a bundled model's name. */
+export interface AdaptParams extends FramesAndBoxes {
+  model: string;
+  options: AdaptOptions;
+  /** τ: adapt on this many of the frames, drawn by the seed. The default is all. */
+  images?: number;
+  out: string;
+}
+
+export interface TrackParams extends FramesAndBoxes {
+  model: string;
+  options: FitOptions;
+  /** With `out`, the largest face of each frame is written there; without, every face comes back in rows. */
+  out?: { path: string; overwrite: boolean };
+}
+
+/** One for every frame. Faces come largest first. */
+export interface TrackedFrame {
+  id?: number;
+  faces: Prediction[];
+  /** Why the picture could not be read. */
+  fault?: string;
+}
+
+export interface TrackResult {
+  frames: number;
+  found: number;
+  skipped: Skipped[];
+}
+
+export interface EvaluateParams extends FramesAndBoxes {
+  models: string[];
+  options: FitOptions;
+}
+
+export interface Evaluation {
+  /** One for each model; with online adaptation, each is followed by its adaptive twin. */
+  results: (Scores & { model: string })[];
+  /** Labelled frames left out because a model was adapted on them. */
+  adaptedOn: number;
+  /** For each model that has any, the scored subjects that it was trained on. */
+  seenSubjects: { model: string; subjects: string[] }[];
+  skipped: Skipped[];
+}
+
+export interface ModelJobs {
+  train: Job<TrainParams, ModelWritten, StageReport, Frame>;
+  /** `used` holds the ids of the frames that it learnt from. */
+  adapt: Job<AdaptParams, ModelWritten & { used: number[] }, never, Frame>;
+  track: Job<TrackParams, TrackResult, TrackedFrame, Frame>;
+  evaluate: Job<EvaluateParams, Evaluation, never, Frame>;
+  describeModel: Job<{ model: string }, ModelCard>;
+}

@@ -1,0 +1,26 @@
+import type { FileJobs } from './file-jobs.ts';
+import type { MediaJobs } from './media-jobs.ts';
+import type { ModelJobs } from './model-jobs.ts';
+import type { Progress } from './job.ts';
+
+export type Jobs = ModelJobs & FileJobs & MediaJobs;
+export type JobName = keyof Jobs;
+
+/** Main to worker. `id` tells apart the jobs that one process runs at once. */
+export type Command = { id: number } & (
+  | { type: 'start'; name: JobName; params: unknown }
+  | { type: 'cancel' }
+  /** Answers the job's request number `request`. */
+  | { type: 'reply'; request: number; value: unknown }
+);
+
+/** Worker to main. */
+export type Report = { id: number } & (
+  | { type: 'progress'; progress: Progress }
+  /** The files being decoded, to be named if the process dies. */
+  | { type: 'reading'; files: string[] }
+  | { type: 'pull'; request: number }
+  | { type: 'rows'; request: number; rows: unknown[] }
+  | { type: 'done'; result: unknown }
+  | { type: 'failed'; name: string; message: string }
+);

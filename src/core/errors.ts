@@ -1,0 +1,16 @@
+/** A fault in what the user gave us. Its message is one line, shown as it is. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+export class Cancelled extends Error {
+  override name = 'Cancelled';
+
+  constructor() {
+    super('Cancelled.');
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

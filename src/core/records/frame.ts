@@ -1,0 +1,61 @@
+import type { Box, Shape } from '../shapes/shape.ts';
+
+/** Where one picture's pixels are. */
+export interface Media {
+  /** Absolute. */
+  path: string;
+  /** In a video: counted from 0, in presentation order. */
+  frame?: number;
+  /** In a zip archive: the member's name. */
+  entry?: string;
+}
+
+export interface Landmarks {
+  scheme: string;
+  points: Shape;
+  /** Points that are covered, but placed. */
+  hidden?: number[];
+}
+
+/** A labelled face: landmarks, a box, or both. */
+export interface Face {
+  landmarks?: Landmarks;
+  box?: Box;
+}
+
+/** A face that a model found. */
+export interface Prediction {
+  landmarks: Landmarks;
+  /** The box that fitting started from. */
+  box: Box;
+  /** 0 to 1; higher is better, but it is not a probability. */
+  confidence: number;
+}
+
+export type Metadata = Record<string, string | number>;
+
+/** One image, or one frame of a video, with all that is known of it. */
+export interface Frame {
+  /** The library's key, if the frame comes from one. */
+  id?: number;
+  /** The media's path from the folder the user named, with `/` between its parts. */
+  name: string;
+  media: Media;
+  subject?: string;
+  sequence?: string;
+  faces: Face[];
+  metadata?: Metadata;
+}
+
+/** A file or record that could not be used. */
+export interface Skipped {
+  file: string;
+  reason: string;
+}
+
+/** 8-bit luminance, row by row, upright. */
+export interface GreyImage {
+  width: number;
+  height: number;
+  pixels: Uint8Array;
+}

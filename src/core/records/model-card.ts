@@ -1,0 +1,24 @@
+/** What a model says of itself. */
+export interface ModelCard {
+  scheme: string;
+  preset: string;
+  seed: number;
+  /** K. */
+  stages: number;
+  /** The default J. */
+  repeats: number;
+  faces: number;
+  /** The names of the subjects that it was trained on, where the data named them. */
+  subjects: string[];
+  /** Mean NME over the training samples after each stage. */
+  stageErrors: number[];
+  terms?: string;
+  /** Oldest first; empty for a generic model. */
+  adaptations: Adaptation[];
+}
+
+export interface Adaptation {
+  method: string;
+  /** Digests of the pixels that it learnt from, so that they are never scored. */
+  images: string[];
+}

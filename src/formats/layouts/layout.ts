@@ -1,0 +1,24 @@
+import type { Frame, Skipped } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+
+/** One folder's listing, in natural order, without clutter such as `._a.jpg`. */
+export interface Folder {
+  /** Absolute. */
+  path: string;
+  files: string[];
+  folders: string[];
+}
+
+/** The scanner adds `name`, since only it knows the root. */
+export type FoundFrame = Omit<Frame, 'id' | 'name'>;
+
+export type Finding = { frame: FoundFrame } | { skipped: Skipped };
+
+/** A way of arranging images and labels in folders. The first to recognise a folder reads all below it. */
+export interface Layout {
+  name: string;
+  /** Asked of every folder in a scan, so it must be quick to say no. */
+  recognises(folder: Folder): boolean;
+  /** Yields frames in their natural order. A bad file is yielded as skipped, never thrown. */
+  read(folder: Folder, options: ScanOptions): Iterable<Finding> | AsyncIterable<Finding>;
+}

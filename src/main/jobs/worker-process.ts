@@ -1,0 +1,169 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import type { Progress } from '../../contracts/job.ts';
+import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
+import { Cancelled, InputError } from '../../core/errors.ts';
+import { nodeRuntime, workerScript } from '../installation.ts';
+
+/** A decoder that says nothing for this long has hung. */
+const HANG_MS = 120_000;
+/** How long a cancelled job may take to stop before its process is ended. */
+const CANCEL_GRACE_MS = 10_000;
+
+export interface JobHooks<Row, Input> {
+  /** Pulled one batch at a time, as the job needs them. No batch may be empty. */
+  input?: Iterable<Input[]> | AsyncIterable<Input[]>;
+  /** The job waits for this, so rows never pile up. If it throws, the job fails with that error. */
+  onRows?: (rows: Row[]) => void | Promise<void>;
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+export type HooksOf<Name extends JobName> = JobHooks<Jobs[Name]['row'], Jobs[Name]['input']>;
+
+export class WorkerCrash extends Error {
+  override name = 'WorkerCrash';
+  /** What was being decoded; one of them is the likely cause. */
+  readonly files: string[];
+
+  constructor(cause: string, files: string[]) {
+    super(`The worker ${cause}${files.length ? ` while reading ${files.join(', ')}` : ''}.`);
+    this.files = files;
+  }
+}
+
+interface RunningJob {
+  hooks: JobHooks<unknown, unknown>;
+  input: AsyncIterator<unknown[]>;
+  outcome: PromiseWithResolvers<unknown>;
+  files: string[];
+  /** Why main stopped the job, if it did. */
+  stopped?: unknown;
+  watchdog?: NodeJS.Timeout;
+}
+
+/** A child process that runs jobs. It starts on first use, and again after a crash. */
+export class WorkerProcess {
+  private child: ChildProcess | undefined;
+  private readonly jobs = new Map<number, RunningJob>();
+  private nextId = 0;
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  async run<Name extends JobName>(
+    name: Name,
+    params: Jobs[Name]['params'],
+    hooks: HooksOf<Name> = {},
+  ): Promise<Jobs[Name]['result']> {
+    if (hooks.signal?.aborted) throw new Cancelled();
+    const id = this.nextId++;
+    const job: RunningJob = {
+      hooks: hooks as JobHooks<unknown, unknown>,
+      input: (async function* () {
+        yield* hooks.input ?? [];
+      })(),
+      outcome: Promise.withResolvers(),
+      files: [],
+    };
+    const cancel = (): void => this.stop(id, job, new Cancelled());
+    this.jobs.set(id, job);
+    hooks.signal?.addEventListener('abort', cancel);
+    this.child ??= this.start();
+    this.command({ id, type: 'start', name, params });
+    try {
+      return (await job.outcome.promise) as Jobs[Name]['result'];
+    } finally {
+      clearTimeout(job.watchdog);
+      this.jobs.delete(id);
+      hooks.signal?.removeEventListener('abort', cancel);
+      await job.input.return?.();
+    }
+  }
+
+  /** Cancels what is running; the process then exits by itself. */
+  close(): void {
+    for (const job of this.jobs.values()) job.outcome.reject(new Cancelled());
+    if (this.child?.connected) this.child.disconnect();
+    this.child = undefined;
+  }
+
+  private start(): ChildProcess {
+    const child = fork(workerScript(), {
+      execPath: nodeRuntime(),
+      execArgv: process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    const died = (cause: string): void => {
+      if (this.child === child) this.abandon(cause);
+    };
+    child.on('message', (report: Report) => this.receive(report));
+    child.on('error', (error) => died(`failed (${error.message})`));
+    child.on('close', (code, signal) => died(`crashed (${signal ?? `exit code ${code}`})`));
+    return child;
+  }
+
+  private abandon(cause: string): void {
+    this.child?.kill('SIGKILL');
+    this.child = undefined;
+    for (const job of this.jobs.values())
+      job.outcome.reject(job.stopped ?? new WorkerCrash(cause, job.files));
+  }
+
+  private command(command: Command): void {
+    // A write to a dying process fails; its `close` event tells the jobs.
+    this.child?.send(command, () => {});
+  }
+
+  private stop(id: number, job: RunningJob, reason: unknown): void {
+    if (job.stopped || !this.jobs.has(id)) return;
+    job.stopped = reason;
+    this.command({ id, type: 'cancel' });
+    clearTimeout(job.watchdog);
+    job.watchdog = setTimeout(() => this.abandon('did not stop'), CANCEL_GRACE_MS);
+  }
+
+  private receive(report: Report): void {
+    const job = this.jobs.get(report.id);
+    if (!job) return;
+    if (report.type === 'reading') job.files = report.files;
+    if (!job.stopped) {
+      clearTimeout(job.watchdog);
+      if (job.files.length) job.watchdog = setTimeout(() => this.abandon('hung'), HANG_MS);
+    }
+    if (report.type === 'progress') job.hooks.onProgress?.(report.progress);
+    else if (report.type === 'pull' || report.type === 'rows') void this.answer(job, report);
+    else if (report.type === 'done') job.outcome.resolve(report.result);
+    else if (report.type === 'failed') {
+      job.outcome.reject(
+        job.stopped ?? new (report.name === 'InputError' ? InputError : Error)(report.message),
+      );
+    }
+  }
+
+  private async answer(job: RunningJob, report: Report & { type: 'pull' | 'rows' }): Promise<void> {
+    let value: unknown[] = [];
+    try {
+      if (report.type === 'rows') await job.hooks.onRows?.(report.rows);
+      else value = (await job.input.next()).value ?? [];
+    } catch (error) {
+      this.stop(report.id, job, error);
+    }
+    this.command({ id: report.id, type: 'reply', request: report.request, value });
+  }
+}
+
+/** Runs one long job in a process of its own, which gives all its memory back when the job ends. */
+export async function runJob<Name extends JobName>(
+  name: Name,
+  params: Jobs[Name]['params'],
+  hooks?: HooksOf<Name>,
+): Promise<Jobs[Name]['result']> {
+  const worker = new WorkerProcess();
+  try {
+    return await worker.run(name, params, hooks);
+  } finally {
+    worker.close();
+  }
+}

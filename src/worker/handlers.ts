@@ -1,0 +1,17 @@
+import type { JobName } from '../contracts/protocol.ts';
+import type { Handler } from './job-context.ts';
+
+/** Loaded on demand: a scan should not wait for the image decoders, nor a thumbnail for the kernels. */
+export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
+  scan: async () => (await import('./jobs/scan.ts')).scan,
+  export: async () => (await import('./jobs/export.ts')).exportLabels,
+  readTable: async () => (await import('./jobs/read-table.ts')).readTable,
+  picture: async () => (await import('./jobs/picture.ts')).picture,
+  fingerprint: async () => (await import('./jobs/fingerprint.ts')).fingerprint,
+  crops: async () => (await import('./jobs/crops.ts')).crops,
+  train: async () => (await import('./jobs/train.ts')).train,
+  adapt: async () => (await import('./jobs/adapt.ts')).adapt,
+  track: async () => (await import('./jobs/track.ts')).track,
+  evaluate: async () => (await import('./jobs/evaluate.ts')).evaluate,
+  describeModel: async () => (await import('./jobs/describe-model.ts')).describeModel,
+};

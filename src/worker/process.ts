@@ -1,0 +1,97 @@
+import type { Command, Report } from '../contracts/protocol.ts';
+import { Cancelled, messageOf } from '../core/errors.ts';
+import { handlers } from './handlers.ts';
+import type { JobContext } from './job-context.ts';
+
+const PROGRESS_INTERVAL_MS = 100;
+
+const running = new Map<number, AbortController>();
+const awaitingReply = new Map<number, (value: unknown) => void>();
+let requests = 0;
+
+function report(message: Report): void {
+  if (process.connected) process.send!(message);
+}
+
+function contextFor(id: number, signal: AbortSignal): JobContext<unknown, unknown> {
+  const files: string[] = [];
+  let last = { step: '', at: 0 };
+  const ask = async (question: { type: 'pull' } | { type: 'rows'; rows: unknown[] }): Promise<unknown> => {
+    const request = requests++;
+    const reply = await new Promise((resolve) => {
+      awaitingReply.set(request, resolve);
+      report({ id, request, ...question });
+    });
+    signal.throwIfAborted();
+    return reply;
+  };
+  return {
+    signal,
+    progress(progress) {
+      const at = performance.now();
+      const routine = progress.step === last.step && progress.done !== progress.total;
+      if (routine && at - last.at < PROGRESS_INTERVAL_MS) return;
+      last = { step: progress.step, at };
+      report({ id, type: 'progress', progress });
+    },
+    async reading(file, read) {
+      files.push(file);
+      report({ id, type: 'reading', files });
+      try {
+        return await read();
+      } finally {
+        files.splice(files.indexOf(file), 1);
+        if (files.length === 0) report({ id, type: 'reading', files });
+      }
+    },
+    async *input() {
+      for (;;) {
+        const batch = (await ask({ type: 'pull' })) as unknown[];
+        if (batch.length === 0) return;
+        yield* batch;
+      }
+    },
+    async send(rows) {
+      if (rows.length > 0) await ask({ type: 'rows', rows });
+    },
+  };
+}
+
+async function run({ id, name, params }: Command & { type: 'start' }): Promise<void> {
+  const cancellation = new AbortController();
+  running.set(id, cancellation);
+  try {
+    const handler = (await handlers[name]()) as (params: unknown, context: unknown) => Promise<unknown>;
+    report({ id, type: 'done', result: await handler(params, contextFor(id, cancellation.signal)) });
+  } catch (error) {
+    report({
+      id,
+      type: 'failed',
+      name: error instanceof Error ? error.name : 'Error',
+      message: messageOf(error),
+    });
+  } finally {
+    running.delete(id);
+    if (!process.connected && running.size === 0) process.exit();
+  }
+}
+
+process.on('message', (command: Command) => {
+  if (command.type === 'start') void run(command);
+  else if (command.type === 'cancel') running.get(command.id)?.abort(new Cancelled());
+  else {
+    awaitingReply.get(command.request)?.(command.value);
+    awaitingReply.delete(command.request);
+  }
+});
+
+// Main is gone: give jobs a moment to remove their temporary files, then follow it.
+process.on('disconnect', () => {
+  if (running.size === 0) process.exit();
+  for (const cancellation of running.values()) cancellation.abort(new Cancelled());
+  for (const resolve of awaitingReply.values()) resolve([]);
+  setTimeout(() => process.exit(), 2000);
+});
+
+// Ctrl+C reaches the whole process group; main turns it into a cancel.
+process.on('SIGINT', () => {});
