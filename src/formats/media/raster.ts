@@ -1,0 +1,36 @@
+import { InputError } from '../../core/errors.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
+
+export const MAX_SIDE = 16_384;
+export const MAX_PIXELS = 128_000_000;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** 8-bit grey or RGB pixels, row by row, upright. */
+export interface Raster extends Size {
+  channels: 1 | 3;
+  pixels: Uint8Array;
+}
+
+/** Call before allocating anything of a size that a file declares. */
+export function checkSize({ width, height }: Size): void {
+  if (!(width > 0 && height > 0)) throw new InputError('the picture has no pixels');
+  if (width > MAX_SIDE || height > MAX_SIDE || width * height > MAX_PIXELS) {
+    throw new InputError(
+      `${width} x ${height} pixels is over the limit of ${MAX_SIDE} a side and ${MAX_PIXELS / 1e6} megapixels`,
+    );
+  }
+}
+
+/** BT.601 luma, as JPEG and OpenCV compute it. The weights sum to 2^16, so grey stays as it is. */
+export function greyOf({ width, height, channels, pixels }: Raster): GreyImage {
+  if (channels === 1) return { width, height, pixels };
+  const grey = new Uint8Array(width * height);
+  for (let to = 0, from = 0; to < grey.length; to++, from += 3) {
+    grey[to] = (19595 * pixels[from]! + 38470 * pixels[from + 1]! + 7471 * pixels[from + 2]! + 32768) >> 16;
+  }
+  return { width, height, pixels: grey };
+}

@@ -1,0 +1,58 @@
+import sharp, { type Sharp } from 'sharp';
+import { InputError } from '../../core/errors.ts';
+import { decodeBmp, isBmp } from './bmp.ts';
+import { decodeNetpbm, isNetpbm } from './netpbm.ts';
+import { checkSize, type Raster, type Size } from './raster.ts';
+
+// Each image is read once, so libvips' cache would only hold memory and keep files open.
+sharp.cache(false);
+// Callers decode several images at once, which costs less than splitting each among threads.
+sharp.concurrency(1);
+
+const FORMATS = ['jpeg', 'png', 'tiff', 'webp', 'gif', 'heif'];
+
+/** The upright size, and the EXIF orientation (1 to 8) that the stored pixels have. */
+export interface ImageHeader extends Size {
+  orientation: number;
+}
+
+export interface Still extends ImageHeader {
+  format: string;
+  /** Upright, 8-bit grey or RGB. */
+  pipeline(): Sharp;
+}
+
+/** Reads the header of an image in one of libvips' formats. */
+export async function openStill(input: Buffer | string): Promise<Still> {
+  const header = await sharp(input, { limitInputPixels: false }).metadata();
+  if (!FORMATS.includes(header.format)) throw new InputError(`${header.format} images are not supported`);
+  checkSize(header);
+  return {
+    ...header.autoOrient,
+    orientation: header.orientation ?? 1,
+    format: header.format,
+    pipeline() {
+      // Many cameras' JPEGs draw harmless warnings; `error` still refuses cut-off ones. Colour profiles
+      // are ignored so that a copy without one has the same pixels, but inks mean nothing without theirs.
+      const image = sharp(input, { autoOrient: true, failOn: 'error', ignoreIcc: header.space !== 'cmyk' });
+      if (header.hasAlpha) image.removeAlpha();
+      return header.channels <= 2 ? image.toColourspace('b-w') : image;
+    },
+  };
+}
+
+/** Decodes the formats that libvips lacks; undefined for any other. */
+export function decodeBitmap(bytes: Buffer): Raster | undefined {
+  if (isBmp(bytes)) return decodeBmp(bytes);
+  return isNetpbm(bytes) ? decodeNetpbm(bytes) : undefined;
+}
+
+export function pipelineOf({ width, height, channels, pixels }: Raster): Sharp {
+  const image = sharp(pixels, { raw: { width, height, channels } });
+  return channels === 1 ? image.toColourspace('b-w') : image;
+}
+
+export async function rasterOf(pipeline: Sharp): Promise<Raster> {
+  const { data, info } = await pipeline.raw().toBuffer({ resolveWithObject: true });
+  return { width: info.width, height: info.height, channels: info.channels as 1 | 3, pixels: data };
+}

@@ -1,0 +1,32 @@
+import { pMapIterable } from 'p-map';
+import { InputError } from '../core/errors.ts';
+import type { Frame, GreyImage, Media } from '../core/records/frame.ts';
+import { readGrey } from '../formats/media/read-media.ts';
+import type { JobContext } from './job-context.ts';
+
+/** The size of Node's thread pool, on which the decoders run. */
+const DECODES_IN_FLIGHT = 4;
+
+export type Decoded<Image = GreyImage, Item = Frame> =
+  { frame: Item; image: Image } | { frame: Item; fault: string };
+
+/** Decodes a few frames ahead and yields them in order. One that cannot be read comes with its fault. */
+export function decodedFrames<Image = GreyImage, Item extends { media: Media } = Frame>(
+  frames: AsyncIterable<Item> | Iterable<Item>,
+  context: Pick<JobContext, 'reading' | 'signal'>,
+  read = readGrey as (media: Media) => Promise<Image>,
+): AsyncIterable<Decoded<Image, Item>> {
+  const decode = async (frame: Item): Promise<Decoded<Image, Item>> => {
+    context.signal.throwIfAborted();
+    try {
+      return { frame, image: await context.reading(frame.media.path, () => read(frame.media)) };
+    } catch (error) {
+      if (error instanceof InputError) return { frame, fault: error.message };
+      throw error;
+    }
+  };
+  return pMapIterable(frames, decode, {
+    concurrency: DECODES_IN_FLIGHT,
+    backpressure: 2 * DECODES_IN_FLIGHT,
+  });
+}
