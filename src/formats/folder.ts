@@ -1,0 +1,74 @@
+import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Folder } from './layouts/layout.ts';
+
+const CLUTTER = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin|node_modules)$)/i;
+
+/** Sorts as text in natural order: each run of digits is led by its length. */
+function naturalKey(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/\.(?=[^.]*$)/, '\x01')
+    .replace(/0*(\d+)/g, (_, digits: string) => `0${String.fromCharCode(digits.length)}${digits}`);
+}
+
+function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** `2.jpg` before `10.jpg`, `099.jpg` before `0100.jpg`; the same in every locale. */
+export function sortNaturally(names: Iterable<string>): string[] {
+  return Array.from(names, (name) => ({ name, key: naturalKey(name) }))
+    .sort((a, b) => compareText(a.key, b.key) || compareText(a.name, b.name))
+    .map(({ name }) => name);
+}
+
+/** What a path leads to, or undefined if it cannot be reached. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function targetOf(folder: string, entry: Dirent): Dirent | Stats | undefined {
+  return entry.isSymbolicLink() ? statOf(join(folder, entry.name)) : entry;
+}
+
+/** Follows links. Throws if the folder cannot be read. */
+export function listFolder(path: string): Folder {
+  const files: string[] = [];
+  const folders: string[] = [];
+  for (const entry of readdirSync(path, { withFileTypes: true })) {
+    if (CLUTTER.test(entry.name)) continue;
+    const target = targetOf(path, entry);
+    // A broken link stays in the list, to be reported. Pipes and devices would block a reader.
+    if (!target || target.isFile()) files.push(entry.name);
+    else if (target.isDirectory()) folders.push(entry.name);
+  }
+  return { path: resolve(path), files: sortNaturally(files), folders: sortNaturally(folders) };
+}
+
+/** For a folder that is only looked into on the chance that it helps. */
+export function listFolderOrNothing(path: string): Folder {
+  try {
+    return listFolder(path);
+  } catch {
+    return { path, files: [], folders: [] };
+  }
+}
+
+/** Lower case, without the dot. */
+export function extensionOf(name: string): string {
+  return /\.([^./\\]+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
+}
+
+export function withoutExtension(name: string): string {
+  return name.replace(/\.[^./\\]+$/, '');
+}
+
+/** Equal for names that Windows or macOS would take for the same. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}

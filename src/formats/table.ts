@@ -1,0 +1,169 @@
+import Papa from 'papaparse';
+import { InputError } from '../core/errors.ts';
+import { MAX_DOCUMENT_BYTES, parseNumber, quoted, readText } from './text.ts';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const MAX_TITLE_ROWS = 50;
+const HEAD_CHARACTERS = 256 * 1024;
+
+/** Text that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone. */
+const FORMULA = /^(?![+-]?\d+(?:\.\d+)?$)'*[=+\-@\s]/;
+const ESCAPED = /^'+[=+\-@\s]/;
+const NO_VALUE = /^(?:|-|nan|na|n\/a|#n\/a|null|none)$/i;
+
+/** Column names match whatever their letter case, spaces and underscores. */
+function columnKey(name: string): string {
+  return name.toLowerCase().replace(/[\s_]/g, '');
+}
+
+function cellText(cell: string): string {
+  const text = cell.trim();
+  return ESCAPED.test(text) ? text.slice(1) : text;
+}
+
+export class Header {
+  readonly columns: string[];
+  readonly separator: string;
+  /** Counted from 1, as a spreadsheet shows it. */
+  readonly row: number;
+  private readonly positions = new Map<string, number>();
+
+  constructor(cells: string[], separator: string, row: number) {
+    const names = cells.map(cellText);
+    this.columns = names.slice(0, names.findLastIndex(Boolean) + 1);
+    this.separator = separator;
+    this.row = row;
+    // OpenFace has both `x_0` and `X_0`: the exact spelling wins, then the first column.
+    for (const spell of [columnKey, (name: string): string => `=${name}`]) {
+      for (let i = names.length - 1; i >= 0; i--) this.positions.set(spell(names[i]!), i);
+    }
+  }
+
+  /** The column that has the first of these names, or -1. */
+  find(...names: string[]): number {
+    for (const name of names) {
+      const position = this.positions.get(`=${name}`) ?? this.positions.get(columnKey(name));
+      if (position !== undefined) return position;
+    }
+    return -1;
+  }
+
+  require(...names: string[]): number {
+    const position = this.find(...names);
+    if (position < 0) throw new InputError(`It has no column named ${quoted(names[0]!)}.`);
+    return position;
+  }
+}
+
+export class Row {
+  /** Counted from 1, as a spreadsheet shows it. */
+  readonly position: number;
+  private readonly header: Header;
+  private readonly cells: string[];
+
+  constructor(header: Header, cells: string[], position: number) {
+    this.header = header;
+    this.cells = cells;
+    this.position = position;
+  }
+
+  /** Whether the row has a cell, even an empty one, in this column. */
+  reaches(column: number): boolean {
+    return column < this.cells.length;
+  }
+
+  /** Empty for column -1. */
+  text(column: number): string {
+    return cellText(this.cells[column] ?? '');
+  }
+
+  /** NaN if the cell is empty or says that it has no value. */
+  number(column: number): number {
+    const text = this.cells[column]?.trim() ?? '';
+    const value = parseNumber(text) ?? this.commaNumber(text);
+    if (value === undefined && !NO_VALUE.test(text)) throw this.fault(column, 'is not a number');
+    return value ?? NaN;
+  }
+
+  fault(column: number, complaint: string): InputError {
+    const cell = `${quoted(this.text(column))} in column ${quoted(this.header.columns[column] ?? '')}`;
+    return new InputError(`Row ${this.position}: ${cell} ${complaint}.`);
+  }
+
+  private commaNumber(text: string): number | undefined {
+    if (this.header.separator === ',' && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+      throw new InputError(
+        `Row ${this.position}: the comma in ${quoted(text)} may mark decimals or thousands. Use a decimal point.`,
+      );
+    }
+    return parseNumber(text.replace(',', '.').replace('−', '-'));
+  }
+}
+
+function withPlainLineEnds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** The first row that holds one of `keyColumns`, split by the separator that gives it most columns. */
+export function findHeader(text: string, keyColumns: readonly string[]): Header | undefined {
+  const head = withPlainLineEnds(text.slice(0, HEAD_CHARACTERS));
+  const keys = new Set(keyColumns.map(columnKey));
+  let best: Header | undefined;
+  for (const delimiter of SEPARATORS) {
+    const rows = Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: MAX_TITLE_ROWS + 1 }).data;
+    const at = rows.findIndex((cells) => cells.some((cell) => keys.has(columnKey(cell))));
+    if (at < 0) continue;
+    const header = new Header(rows[at]!, delimiter, at + 1);
+    if (!best || header.columns.length > best.columns.length) best = header;
+  }
+  return best;
+}
+
+/**
+ * Reads a table row by row: `begin` gets the header and returns what takes each row that is not empty.
+ * Errors do not name the file.
+ */
+export function parseTable(
+  text: string,
+  keyColumns: readonly string[],
+  begin: (header: Header) => (row: Row) => void,
+): void {
+  const header = findHeader(text, keyColumns);
+  if (!header) throw new InputError(`It has no header row with a column named ${keyColumns.join(' or ')}.`);
+  const take = begin(header);
+  const width = header.columns.length;
+  let position = 0;
+  Papa.parse<string[]>(withPlainLineEnds(text), {
+    delimiter: header.separator,
+    newline: '\n',
+    step({ data: cells, errors }) {
+      if (++position <= header.row || cells.every((cell) => !cell.trim())) return;
+      if (errors.length > 0) throw new InputError(`Row ${position}: a quotation mark is not closed.`);
+      if (cells.slice(width).some((cell) => cell.trim())) {
+        throw new InputError(
+          `Row ${position} has more cells than the header's ${width}. Put quotes around cells that hold ${quoted(header.separator)}.`,
+        );
+      }
+      // Files that were joined end to end repeat their header.
+      if (width > 1 && header.columns.every((name, i) => name === cells[i]?.trim())) return;
+      take(new Row(header, cells, position));
+    },
+  });
+}
+
+/** `parseTable` on a file. */
+export function readRows(
+  path: string,
+  keyColumns: readonly string[],
+  begin: (header: Header) => (row: Row) => void,
+): void {
+  const text = readText(path, MAX_DOCUMENT_BYTES);
+  if (text.includes('\uFFFD')) throw new InputError('It is not UTF-8 text. Save it as "CSV UTF-8".');
+  parseTable(text, keyColumns, begin);
+}
+
+/** One line of CSV with its line end. NaN and undefined are empty; text never becomes a formula. */
+export function formatRow(cells: readonly (string | number | undefined)[]): string {
+  const values = cells.map((cell) => (Number.isNaN(cell) ? undefined : cell));
+  return `${Papa.unparse([values], { escapeFormulae: FORMULA })}\n`;
+}

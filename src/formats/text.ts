@@ -1,0 +1,89 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { InputError, messageOf } from '../core/errors.ts';
+
+const MB = 1024 * 1024;
+/** A file that labels one picture. */
+export const MAX_LABEL_BYTES = 4 * MB;
+/** A file that labels a dataset and is read whole. Node's strings end at 512 MB. */
+export const MAX_DOCUMENT_BYTES = 500 * MB;
+
+const utf8 = new TextDecoder();
+
+const systemFaults: Record<string, string> = {
+  ENOENT: 'There is no such file or folder.',
+  ENOTDIR: 'A part of its path is a file, not a folder.',
+  EISDIR: 'It is a folder, not a file.',
+  EACCES: 'Permission is denied.',
+  EPERM: 'Permission is denied.',
+  EROFS: 'The disk is read-only.',
+  ENOSPC: 'The disk is full.',
+  ELOOP: 'Its links form a loop.',
+  ENAMETOOLONG: 'Its name is too long.',
+};
+
+/** Why a file could not be used, as a sentence that does not repeat its name. */
+export function reasonOf(error: unknown): string {
+  return systemFaults[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? messageOf(error);
+}
+
+/** Runs `read`; whatever it throws becomes an InputError that names the file. */
+export function naming<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new InputError(`${path}: ${reasonOf(error)}`);
+  }
+}
+
+export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = openSync(path, 'r');
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** UTF-8, without its byte-order mark. Errors do not name the file: see `naming` and `reasonOf`. */
+export function readText(path: string, maxBytes = MAX_LABEL_BYTES): string {
+  const text = withFile(path, (descriptor) => {
+    if (fstatSync(descriptor).size > maxBytes) {
+      throw new InputError(`It is larger than the limit of ${Math.round(maxBytes / MB)} MB.`);
+    }
+    return utf8.decode(readFileSync(descriptor));
+  });
+  if (text.includes('\0')) throw new InputError('It is not UTF-8 text. Save it as UTF-8.');
+  return text;
+}
+
+/** Enough of a file's start to tell its format. */
+export function readHead(path: string, bytes = 64 * 1024): string {
+  const head = Buffer.allocUnsafe(bytes);
+  return withFile(path, (descriptor) => utf8.decode(head.subarray(0, readSync(descriptor, head))));
+}
+
+export function splitLines(text: string): string[] {
+  return text.split(/\r\n?|\n/);
+}
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** A finite decimal number, else undefined. Unlike `Number`, it refuses "", "0x10" and "Infinity". */
+export function parseNumber(text: string): number | undefined {
+  const value = DECIMAL.test(text) ? Number(text) : NaN;
+  return Number.isFinite(value) ? value : undefined;
+}
+
+/** To a millionth, which hides the rounding noise of a change of origin. */
+export function roundCoordinate(value: number): number {
+  return Math.round(value * 1e6) / 1e6 + 0;
+}
+
+/** A piece of a user's file, short and on one line, for a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
