@@ -1,0 +1,108 @@
+import { setImmediate } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import { AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_NOPTS_VALUE, AV_PKT_FLAG_DISCARD } from 'node-av/constants';
+import { InputError } from '../../core/errors.ts';
+import { versionOf } from './open-files.ts';
+import { VideoStream } from './video-stream.ts';
+
+/** Over 18 hours at 30 frames a second. */
+const MAX_FRAMES = 2_000_000;
+const PACKETS_BETWEEN_PAUSES = 256;
+/** An MPEG-4 packet this short may only say that the frame was not coded. */
+const UNCODED_FRAME_BYTES = 8;
+const VP8_SHOW_FRAME = 0x10;
+
+export interface Keyframe {
+  packet: number;
+  time: bigint;
+}
+
+/** Which packet holds which frame. Frames are counted in presentation order. */
+export interface VideoIndex {
+  /** For each packet, its frame, or -1 if it is never shown. */
+  frameOfPacket: Int32Array;
+  /** For each frame, the keyframe from which it can be decoded. */
+  startOfFrame: Keyframe[];
+  /** By `packetIdentity`. */
+  keyframes: Map<string, Keyframe>;
+}
+
+const indexes = new LRUCache<string, VideoIndex, string>({
+  maxSize: 2 * MAX_FRAMES,
+  sizeCalculation: (index) => index.frameOfPacket.length + 1000,
+  fetchMethod: (_version, _stale, { context: path }) => buildIndex(path),
+});
+
+export function videoIndex(path: string): Promise<VideoIndex> {
+  return indexes.forceFetch(versionOf(path), { context: path });
+}
+
+async function buildIndex(path: string): Promise<VideoIndex> {
+  const { times, hidden, keyframes, timesTellOrder } = await withStream(path, listPackets);
+  const order = timesTellOrder
+    ? times.map((_, packet) => packet).sort((a, b) => times[a]! - times[b]!)
+    : await withStream(path, decodedOrder);
+
+  const keyframeAt = new Map([...keyframes.values()].map((keyframe) => [keyframe.packet, keyframe]));
+  const frameOfPacket = new Int32Array(times.length).fill(-1);
+  const startOfFrame: Keyframe[] = [];
+  // Going by presentation order sends frames that are stored after a keyframe but shown before it to
+  // the keyframe before. Those that precede the first keyframe cannot be decoded and are left out.
+  let start = timesTellOrder ? undefined : { packet: 0, time: 0n };
+  for (const packet of order) {
+    start = keyframeAt.get(packet) ?? start;
+    if (start && !hidden.has(packet)) frameOfPacket[packet] = startOfFrame.push(start) - 1;
+  }
+  if (startOfFrame.length === 0) throw new InputError('the video has no frames');
+  return { frameOfPacket, startOfFrame, keyframes };
+}
+
+async function withStream<T>(path: string, work: (stream: VideoStream) => Promise<T>): Promise<T> {
+  const stream = await VideoStream.open(path);
+  try {
+    return await work(stream);
+  } finally {
+    await stream.close();
+  }
+}
+
+interface Packets {
+  times: number[];
+  /** Decoded only for the sake of others: cut by an edit list, or VP8's reference pictures. */
+  hidden: Set<number>;
+  keyframes: VideoIndex['keyframes'];
+  timesTellOrder: boolean;
+}
+
+async function listPackets(stream: VideoStream): Promise<Packets> {
+  const { packet } = stream;
+  const { codecId, videoDelay } = stream.track.codecpar;
+  // AVI stores no presentation times, so FFmpeg only guesses those of reordered frames.
+  const guessed = stream.format.iformat?.name === 'avi' && videoDelay > 0;
+  const packets: Packets = { times: [], hidden: new Set(), keyframes: new Map(), timesTellOrder: !guessed };
+  while (stream.readPacket()) {
+    const number = stream.packetNumber;
+    if (number >= MAX_FRAMES) throw new InputError(`the video is over the limit of ${MAX_FRAMES} frames`);
+    const timed = packet.pts !== AV_NOPTS_VALUE;
+    packets.times.push(Number(packet.pts));
+    if (packet.isKeyframe) {
+      packets.keyframes.set(stream.packetIdentity(), {
+        packet: number,
+        time: timed ? packet.pts : packet.dts,
+      });
+    }
+    const reference = codecId === AV_CODEC_ID_VP8 && !(packet.data![0]! & VP8_SHOW_FRAME);
+    if (reference || packet.hasFlags(AV_PKT_FLAG_DISCARD)) packets.hidden.add(number);
+    const maybeUncoded = codecId === AV_CODEC_ID_MPEG4 && packet.size <= UNCODED_FRAME_BYTES;
+    if (!timed || maybeUncoded) packets.timesTellOrder = false;
+    if (number % PACKETS_BETWEEN_PAUSES === 0) await setImmediate();
+  }
+  if (packets.keyframes.size === 0) packets.timesTellOrder = false;
+  return packets;
+}
+
+async function decodedOrder(stream: VideoStream): Promise<number[]> {
+  const order = new Set<number>();
+  for (let picture; (picture = await stream.nextPicture()); picture.free()) order.add(Number(picture.pts));
+  return [...order].filter((packet) => packet >= 0);
+}

@@ -1,0 +1,115 @@
+import { LRUCache } from 'lru-cache';
+import { AV_PKT_DATA_DISPLAYMATRIX } from 'node-av/constants';
+import { SoftwareScaleContext, type Frame } from 'node-av/lib';
+import { InputError } from '../../core/errors.ts';
+import type { Raster } from './raster.ts';
+import { videoIndex, type Keyframe, type VideoIndex } from './video-index.ts';
+import { rasterOfPicture, upright } from './video-picture.ts';
+import { VideoStream } from './video-stream.ts';
+
+/** Pictures just decoded are kept, for stepping back and for reads that arrive out of turn. */
+const RECENT = { frames: 32, pixels: 32_000_000 };
+
+/** Any frame of one video, exactly as decoding from the start would give it. One read at a time. */
+export class VideoReader {
+  private readonly path: string;
+  private readonly index: VideoIndex;
+  private stream: VideoStream;
+  private readonly scaler = new SoftwareScaleContext();
+  private readonly recent = new LRUCache<number, Frame>({
+    max: RECENT.frames,
+    maxSize: RECENT.pixels,
+    // Never so large that the cache would refuse it.
+    sizeCalculation: ({ width, height }) => Math.min(width * height, RECENT.pixels / 2),
+    dispose: (picture) => picture.free(),
+  });
+  /** The frame that the decoder gave last; undefined if it must be positioned first. */
+  private position: number | undefined;
+
+  private constructor(path: string, index: VideoIndex, stream: VideoStream) {
+    this.path = path;
+    this.index = index;
+    this.stream = stream;
+    this.scaler.allocContext();
+  }
+
+  static async open(path: string): Promise<VideoReader> {
+    return new VideoReader(path, await videoIndex(path), await VideoStream.open(path));
+  }
+
+  async read(frame: number, channels: 1 | 3): Promise<Raster> {
+    const raster = await rasterOfPicture(await this.picture(frame), channels, this.scaler);
+    return upright(raster, this.stream.track.codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX));
+  }
+
+  async close(): Promise<void> {
+    this.recent.clear();
+    this.scaler.freeContext();
+    await this.stream.close();
+  }
+
+  private async picture(frame: number): Promise<Frame> {
+    const { startOfFrame, frameOfPacket } = this.index;
+    const start = startOfFrame[frame];
+    if (!start) throw new InputError(`the video has only ${startOfFrame.length} frames`);
+    if (this.recent.has(frame)) return this.recent.get(frame)!;
+
+    const onTheWay =
+      this.position !== undefined &&
+      this.position < frame &&
+      (start.packet <= this.stream.packetNumber + 1 || frame === this.position + 1);
+    if (!onTheWay) await this.startAt(start);
+    let picture = await this.decodeTo(frame);
+
+    // Some streams refresh the picture gradually, so their keyframes give nothing for a while.
+    const earlier = startOfFrame[frameOfPacket[start.packet]! - 1];
+    if (!picture && !onTheWay && earlier) {
+      await this.startAt(earlier);
+      picture = await this.decodeTo(frame);
+    }
+    if (!picture) throw new InputError('the frame is damaged');
+    return picture;
+  }
+
+  private async decodeTo(frame: number): Promise<Frame | undefined> {
+    for (let picture; (picture = await this.stream.nextPicture());) {
+      const shown = this.index.frameOfPacket[Number(picture.pts)] ?? -1;
+      // Frames from before the keyframe at which decoding began lack their references.
+      if (shown <= this.position!) {
+        picture.free();
+        continue;
+      }
+      this.recent.set(shown, picture);
+      this.position = shown;
+      if (shown >= frame) return shown === frame ? picture : undefined;
+    }
+    this.position = undefined;
+    return undefined;
+  }
+
+  private async startAt(keyframe: Keyframe): Promise<void> {
+    this.position = undefined;
+    if (!(await this.seekBefore(keyframe))) {
+      const reopened = await VideoStream.open(this.path);
+      await this.stream.close();
+      this.stream = reopened;
+    }
+    while (this.stream.packetNumber < keyframe.packet) {
+      if (!this.stream.readPacket()) throw new InputError('the video is cut off');
+    }
+    this.stream.decodeFromHere();
+    this.position = Math.max(0, this.index.frameOfPacket[keyframe.packet]!) - 1;
+  }
+
+  /** Containers seek only roughly, so the packet that one lands on is looked up. False if it overshot. */
+  private async seekBefore(keyframe: Keyframe): Promise<boolean> {
+    if (!(await this.stream.seek(keyframe.time))) return false;
+    while (this.stream.readPacket()) {
+      const landed = this.index.keyframes.get(this.stream.packetIdentity());
+      if (!landed) continue;
+      this.stream.packetNumber = landed.packet;
+      return landed.packet <= keyframe.packet;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,132 @@
+import { resolve } from 'node:path';
+import {
+  AV_DISPOSITION_ATTACHED_PIC,
+  AV_LOG_QUIET,
+  AVDISCARD_ALL,
+  AVERROR_EOF,
+  AVMEDIA_TYPE_VIDEO,
+  AVSEEK_FLAG_BACKWARD,
+} from 'node-av/constants';
+import { Codec, CodecContext, Dictionary, FormatContext, Frame, Log, Packet, type Stream } from 'node-av/lib';
+import { InputError } from '../../core/errors.ts';
+import { checkSize, MAX_PIXELS } from './raster.ts';
+
+Log.setLevel(AV_LOG_QUIET);
+
+/** FFmpeg goes by content, not by name, and its playlist formats open whatever a file tells them to. */
+const LOCAL_CONTAINERS_ONLY = { protocol_whitelist: 'file', format_whitelist: 'mov,matroska,avi' };
+
+/**
+ * The packets and pictures of a file's video track. Packets are numbered from 0 in the order in which they
+ * are stored, and a picture's `pts` is the number of its packet, since a file's own times may be absent.
+ */
+export class VideoStream {
+  readonly packet = new Packet();
+  /** The number of the packet that was read last. */
+  packetNumber = -1;
+  readonly format: FormatContext;
+  readonly track: Stream;
+  private readonly codec: Codec;
+  private decoder: CodecContext | undefined;
+  /** Whether `packet` has been read but not yet decoded. */
+  private pending = false;
+
+  private constructor(format: FormatContext, track: Stream, codec: Codec) {
+    this.format = format;
+    this.track = track;
+    this.codec = codec;
+    this.packet.alloc();
+  }
+
+  static async open(path: string): Promise<VideoStream> {
+    const format = new FormatContext();
+    const options = Dictionary.fromObject(LOCAL_CONTAINERS_ONLY);
+    try {
+      if ((await format.openInput(`file:${resolve(path)}`, null, options)) < 0) {
+        throw new InputError('it is not an MP4, MOV, MKV, WebM or AVI video, or it is damaged');
+      }
+      const track = format.streams.find(
+        (stream) =>
+          stream.codecpar.codecType === AVMEDIA_TYPE_VIDEO &&
+          !stream.hasDisposition(AV_DISPOSITION_ATTACHED_PIC),
+      );
+      if (!track) throw new InputError('it has no video track');
+      if (track.codecpar.width > 0) checkSize(track.codecpar);
+      for (const stream of format.streams) if (stream.index !== track.index) stream.discard = AVDISCARD_ALL;
+      await format.findStreamInfo();
+      const codec = Codec.findDecoder(track.codecpar.codecId);
+      if (!codec) throw new InputError('its video codec is not supported');
+      return new VideoStream(format, track, codec);
+    } catch (error) {
+      await format.closeInput();
+      throw error;
+    } finally {
+      options.free();
+    }
+  }
+
+  /** Reads the next packet; false at the end of the file, or where it is cut off. */
+  readPacket(): boolean {
+    do {
+      this.packet.unref();
+      if (this.format.readFrameSync(this.packet) < 0) return false;
+    } while (this.packet.streamIndex !== this.track.index || this.packet.size === 0);
+    this.packetNumber++;
+    return true;
+  }
+
+  /** Tells the current packet from all others, however it was reached. */
+  packetIdentity(): string {
+    return `${this.packet.pos} ${this.packet.pts}`;
+  }
+
+  /** Lands on some packet near `time`; the caller must work out its number. */
+  async seek(time: bigint): Promise<boolean> {
+    return (await this.format.seekFrame(this.track.index, time, AVSEEK_FLAG_BACKWARD)) >= 0;
+  }
+
+  /** Starts decoding afresh at the current packet. */
+  decodeFromHere(): void {
+    this.decoder?.flushBuffers();
+    this.pending = true;
+  }
+
+  /** The next picture in presentation order, which the caller frees; undefined after the last. */
+  async nextPicture(): Promise<Frame | undefined> {
+    const decoder = (this.decoder ??= await this.openDecoder());
+    const picture = new Frame();
+    picture.alloc();
+    for (;;) {
+      const status = await decoder.receiveFrame(picture);
+      if (status >= 0) return picture;
+      if (status === AVERROR_EOF) break;
+      if (this.pending || this.readPacket()) {
+        this.pending = false;
+        this.packet.pts = BigInt(this.packetNumber);
+        // A packet that is refused gives no picture, and whoever asked for that one reports it.
+        await decoder.sendPacket(this.packet);
+      } else if ((await decoder.sendPacket(null)) === AVERROR_EOF) break;
+    }
+    picture.free();
+    return undefined;
+  }
+
+  async close(): Promise<void> {
+    this.decoder?.freeContext();
+    this.packet.free();
+    await this.format.closeInput();
+  }
+
+  private async openDecoder(): Promise<CodecContext> {
+    const decoder = new CodecContext();
+    decoder.allocContext3(this.codec);
+    decoder.parametersToContext(this.track.codecpar);
+    // Threads make a decoder hide damage in ways that vary from run to run.
+    const options = Dictionary.fromObject({ max_pixels: MAX_PIXELS, threads: 1 });
+    const status = await decoder.open2(this.codec, options);
+    options.free();
+    if (status >= 0) return decoder;
+    decoder.freeContext();
+    throw new InputError('its video track cannot be decoded');
+  }
+}
