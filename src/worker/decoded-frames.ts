@@ -1,6 +1,7 @@
 import { pMapIterable } from 'p-map';
 import { InputError } from '../core/errors.ts';
-import type { Frame, GreyImage, Media } from '../core/records/frame.ts';
+import type { Frame, GreyImage, Media, Skipped } from '../core/records/frame.ts';
+import { mediaName } from '../formats/media/media-fault.ts';
 import { readGrey } from '../formats/media/read-media.ts';
 import type { JobContext } from './job-context.ts';
 
@@ -29,4 +30,11 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
     concurrency: DECODES_IN_FLIGHT,
     backpressure: 2 * DECODES_IN_FLIGHT,
   });
+}
+
+/** For a report, whose lines already begin with the file. */
+export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault: string }): Skipped {
+  const file = mediaName(frame.media);
+  const reason = fault.startsWith(`${file}: `) ? fault.slice(file.length + 2) : fault;
+  return { file, reason: reason.charAt(0).toUpperCase() + reason.slice(1) };
 }

@@ -18,6 +18,8 @@ export interface ImageHeader extends Size {
 
 export interface Still extends ImageHeader {
   format: string;
+  /** Whether the stored pixels are upright, opaque, and grey or RGB. */
+  plain: boolean;
   /** Upright, 8-bit grey or RGB. */
   pipeline(): Sharp;
 }
@@ -31,6 +33,7 @@ export async function openStill(input: Buffer | string): Promise<Still> {
     ...header.autoOrient,
     orientation: header.orientation ?? 1,
     format: header.format,
+    plain: (header.orientation ?? 1) === 1 && !header.hasAlpha && header.space !== 'cmyk',
     pipeline() {
       // Many cameras' JPEGs draw harmless warnings; `error` still refuses cut-off ones. Colour profiles
       // are ignored so that a copy without one has the same pixels, but inks mean nothing without theirs.

@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import type { Fingerprint } from '../../contracts/media-jobs.ts';
+import type { GreyImage, Skipped } from '../../core/records/frame.ts';
+import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
+import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { framesOf } from '../frames.ts';
+import type { Handler } from '../job-context.ts';
+
+const BATCH_ROWS = 200;
+
+/** Of the pixels, not the file, so that a lossless copy in another format is an exact duplicate too. */
+function digestOf({ width, height, pixels }: GreyImage): string {
+  return createHash('sha256').update(`${width}x${height} `).update(pixels).digest('base64url');
+}
+
+/** Frames that are not from a library get their place in the source as their id. */
+export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) => {
+  const skipped: Skipped[] = [];
+  const total = source.kind === 'input' ? source.total : undefined;
+  const rows: Fingerprint[] = [];
+  let done = 0;
+  for await (const decoded of decodedFrames(framesOf(source, context, skipped), context)) {
+    if ('fault' in decoded) skipped.push(skippedFrame(decoded));
+    else {
+      const { frame, image } = decoded;
+      rows.push({ id: frame.id ?? done, digest: digestOf(image), perceptualHash: perceptualHash(image) });
+    }
+    if (rows.length === BATCH_ROWS) await context.send(rows.splice(0));
+    context.progress({ step: 'Comparing pictures', done: ++done, total });
+  }
+  await context.send(rows);
+  return { skipped };
+};
