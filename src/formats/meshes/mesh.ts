@@ -1,0 +1,40 @@
+import { InputError } from '../../core/errors.ts';
+import { quoted } from '../text.ts';
+
+export const MAX_MESH_BYTES = 128 * 2 ** 20;
+
+/** Vertices keep the file's order, since landmarks name them by index. */
+export interface Mesh {
+  /** x, y, z. */
+  vertices: Float64Array;
+  /** Three indices into `vertices` each, from 0. */
+  triangles: Uint32Array;
+  texture?: {
+    /** u, v, with v running up. */
+    coordinates: Float64Array;
+    /** Indices into `coordinates`, corner for corner with the mesh's own triangles. */
+    triangles: Uint32Array;
+  };
+}
+
+export function meshNumber(text: string | undefined): number {
+  const value = text ? Number(text) : NaN;
+  if (!Number.isFinite(value)) throw new InputError(`${quoted(text ?? '')} stands where a number should.`);
+  return value;
+}
+
+/** Splits polygons, each ended by -1, into fans of triangles over `count` points. */
+export function triangulate(polygons: Iterable<number>, count: number): Uint32Array {
+  const triangles: number[] = [];
+  let first = -1;
+  let previous = -1;
+  for (const index of polygons) {
+    if (!Number.isInteger(index) || index < -1 || index >= count) {
+      throw new InputError(`A face refers to a point that is not among its ${count}.`);
+    }
+    if (index >= 0 && previous >= 0) triangles.push(first, previous, index);
+    if (index < 0 || first < 0) [first, previous] = [index, -1];
+    else previous = index;
+  }
+  return Uint32Array.from(triangles);
+}

@@ -1,0 +1,44 @@
+import { InputError } from '../../core/errors.ts';
+import { splitLines } from '../text.ts';
+import { meshNumber, triangulate, type Mesh } from './mesh.ts';
+
+/** OBJ counts from 1, or back from the last point so far. NaN for what names no point. */
+function indexOf(text: string | undefined, countSoFar: number): number {
+  const stated = meshNumber(text);
+  const index = stated < 0 ? countSoFar + stated : stated - 1;
+  return index < 0 ? NaN : index;
+}
+
+/** A Wavefront mesh; its texture is kept if every face has one. Errors do not name the file. */
+export function parseObj(text: string): Mesh {
+  const vertices: number[] = [];
+  const coordinates: number[] = [];
+  const faces: number[] = [];
+  const textureFaces: number[] = [];
+  for (const line of splitLines(text.replace(/\\\r?\n/g, ' '))) {
+    const [keyword, ...fields] = line.replace(/#.*/, '').trim().split(/\s+/);
+    if (keyword === 'v') {
+      vertices.push(meshNumber(fields[0]), meshNumber(fields[1]), meshNumber(fields[2]));
+    } else if (keyword === 'vt') {
+      coordinates.push(meshNumber(fields[0]), meshNumber(fields[1] ?? '0'));
+    } else if (keyword === 'f') {
+      for (const corner of fields) {
+        const [vertex, coordinate] = corner.split('/');
+        faces.push(indexOf(vertex, vertices.length / 3));
+        if (coordinate) textureFaces.push(indexOf(coordinate, coordinates.length / 2));
+      }
+      faces.push(-1);
+      textureFaces.push(-1);
+    }
+  }
+  if (vertices.length === 0) throw new InputError('It has no vertices.');
+  const mesh: Mesh = {
+    vertices: Float64Array.from(vertices),
+    triangles: triangulate(faces, vertices.length / 3),
+  };
+  if (coordinates.length > 0 && textureFaces.length === faces.length) {
+    const triangles = triangulate(textureFaces, coordinates.length / 2);
+    mesh.texture = { coordinates: Float64Array.from(coordinates), triangles };
+  }
+  return mesh;
+}
