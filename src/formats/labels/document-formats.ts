@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import { extensionOf } from '../folder.ts';
+import { readHead } from '../text.ts';
+import { coco } from './coco.ts';
+import { cvat } from './cvat.ts';
+import { imglab } from './imglab.ts';
+import type { DocumentFormat } from './label-format.ts';
+import { labelIndex } from './label-index.ts';
+import { muct } from './muct.ts';
+import { openFace } from './openface.ts';
+import { sidecarFormatOf } from './sidecar-formats.ts';
+import { wflw } from './wflw.ts';
+
+/** Where several name a picture, the first is used: people's labels come before a tracker's output. */
+export const documentFormats: readonly DocumentFormat[] = [
+  labelIndex,
+  muct,
+  wflw,
+  cvat,
+  coco,
+  imglab,
+  openFace,
+];
+
+const extensions = new Set(documentFormats.flatMap((format) => format.extensions));
+
+export function mayBeDocument(name: string): boolean {
+  return extensions.has(extensionOf(name)) && !sidecarFormatOf(basename(name));
+}
+
+/** Judged by the file's start. Throws if that cannot be read. */
+export function documentFormatOf(path: string, anyExtension = false): DocumentFormat | undefined {
+  const head = readHead(path);
+  return documentFormats.find(
+    (format) => (anyExtension || format.extensions.includes(extensionOf(path))) && format.recognises(head),
+  );
+}

@@ -1,0 +1,114 @@
+import { InputError } from '../../core/errors.ts';
+import type { Face, Metadata } from '../../core/records/frame.ts';
+import { MAX_POINTS, namedSchemes, schemeIdForCount } from '../../core/shapes/schemes.ts';
+import { pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
+import { parseNumber, quoted, reasonOf } from '../text.ts';
+
+/** The pixels that coordinates count: those shown, or those stored before the EXIF rotation. */
+export type Grid = 'upright' | 'stored';
+
+/** What a label file says of one picture. Coordinates are 0-based. */
+export interface Labels {
+  faces: Face[];
+  /** Why the faces could not be read. */
+  fault?: string;
+  /** In a video, from 0. */
+  frame?: number;
+  /** In a zip archive. */
+  entry?: string;
+  subject?: string;
+  sequence?: string;
+  metadata?: Metadata;
+  /** The number that the format was taken to give the first pixel, if not 0. */
+  origin?: 1;
+  /** Coordinates are fractions of the picture's width and height. */
+  fractions?: boolean;
+  /** Set when the file states its grid. */
+  grid?: Grid;
+  /** The grid of the format's own tools, if not upright. */
+  usualGrid?: Grid;
+  /** The picture's width as the file gives it. */
+  width?: number;
+}
+
+/** A format with one file for each picture, paired by name. Errors do not name the file. */
+export interface SidecarFormat {
+  name: string;
+  matches(fileName: string): boolean;
+  parse(text: string): Labels;
+}
+
+/** A picture that a document names. */
+export interface Listing {
+  /** As written; it may lack its extension. */
+  file: string;
+  /** Where our own export saw the picture, from the document's folder. */
+  path?: string;
+  /** A function where the labels are better read when their turn comes. */
+  labels: Labels | (() => Labels[]);
+  /** The absolute path of the sidecar that holds the labels, if the document does not. */
+  sidecar?: string;
+  /** The picture's absence is no fault. */
+  optional?: boolean;
+}
+
+/** A format with one file for many pictures. Errors do not name the file. */
+export interface DocumentFormat {
+  name: string;
+  extensions: string[];
+  recognises(head: string): boolean;
+  read(path: string): Listing[];
+}
+
+/** Our exports carry one of these, and import believes it. */
+export const GRID_STATEMENTS: Record<Grid, string> = {
+  upright: 'Coordinates are in the upright image, after its EXIF rotation.',
+  stored: 'Coordinates are in the stored image, before its EXIF rotation.',
+};
+
+export function statedGrid(text: unknown): Grid | undefined {
+  if (typeof text !== 'string') return undefined;
+  return (['upright', 'stored'] as const).find((grid) => text.includes(GRID_STATEMENTS[grid]));
+}
+
+export function emptyShape(count: number): Shape {
+  if (count > MAX_POINTS) throw new InputError(`A face has more than ${MAX_POINTS} points.`);
+  return new Float64Array(2 * count).fill(NaN);
+}
+
+/** `name` is what the file calls the face; it settles the scheme if it is one of that size. */
+export function faceOf(points: Shape, more: { name?: string; hidden?: number[]; box?: Box } = {}): Face {
+  const count = pointCount(points);
+  if (count > MAX_POINTS) throw new InputError(`A face has more than ${MAX_POINTS} points.`);
+  const face: Face = {};
+  if (points.some(Number.isFinite)) {
+    const known =
+      more.name === `points${count}` ||
+      namedSchemes.some((s) => s.id === more.name && s.pointCount === count);
+    face.landmarks = { scheme: known ? more.name! : schemeIdForCount(count), points };
+    if (more.hidden?.length) face.landmarks.hidden = more.hidden.toSorted((a, b) => a - b);
+  }
+  if (more.box && more.box.width > 0 && more.box.height > 0) face.box = more.box;
+  return face;
+}
+
+/** One bad record costs its own labels, not the whole document's. */
+export function facesOrFault(read: () => Face[]): Pick<Labels, 'faces' | 'fault'> {
+  try {
+    return { faces: read().filter((face) => face.landmarks ?? face.box) };
+  } catch (error) {
+    return { faces: [], fault: reasonOf(error) };
+  }
+}
+
+export function requireNumber(text: string | undefined, what: string): number {
+  const value = parseNumber(text?.trim() ?? '');
+  if (value === undefined) throw new InputError(`${what} should be a number, but is ${quoted(text ?? '')}.`);
+  return value;
+}
+
+/** Files count a video's frames from 1. */
+export function frameIndex(number: string | number | undefined): number | undefined {
+  const value = typeof number === 'string' ? parseNumber(number) : number;
+  return Number.isInteger(value) ? value! - 1 : undefined;
+}

@@ -1,0 +1,42 @@
+import { findHeader, readRows, type Header, type Row } from '../table.ts';
+import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listing } from './label-format.ts';
+import type { Face } from '../../core/records/frame.ts';
+
+function pointColumns(header: Header): number[] {
+  const columns: number[] = [];
+  for (let point = 0; ; point++) {
+    const number = String(point).padStart(2, '0');
+    if (header.find(`x${number}`) < 0) return columns;
+    columns.push(header.require(`x${number}`), header.require(`y${number}`));
+  }
+}
+
+function faceIn(row: Row, columns: number[]): Face {
+  const points = emptyShape(columns.length / 2);
+  if (!row.reaches(columns.at(-1)!)) throw row.fault(columns.at(-1)!, 'is missing: the row is cut short');
+  for (let i = 0; i < columns.length; i += 2) {
+    const x = row.number(columns[i]!);
+    const y = row.number(columns[i + 1]!);
+    if ((x !== 0 || y !== 0) && !Number.isNaN(x + y)) points.set([x, y], i);
+  }
+  return faceOf(points);
+}
+
+export const muct: DocumentFormat = {
+  name: 'MUCT',
+  extensions: ['csv', 'tsv'],
+  recognises: (head) => (findHeader(head, ['x00'])?.find('name') ?? -1) >= 0,
+  read(path) {
+    const listings: Listing[] = [];
+    readRows(path, ['x00'], (header) => {
+      const name = header.require('name');
+      const columns = pointColumns(header);
+      return (row) => {
+        // The release labels mirrored copies, `ir000qa-fn`, but leaves it to the user to make them.
+        const optional = /^ir\d{3}/.test(row.text(name));
+        listings.push({ file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) });
+      };
+    });
+    return listings;
+  },
+};

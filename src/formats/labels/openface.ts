@@ -1,0 +1,96 @@
+import { basename, dirname, join } from 'node:path';
+import type { Face } from '../../core/records/frame.ts';
+import { listFolderOrNothing, withoutExtension } from '../folder.ts';
+import { mediaKind } from '../media/media-kind.ts';
+import { findHeader, readRows, type Header, type Row } from '../table.ts';
+import { readHead } from '../text.ts';
+import { FILE_COLUMNS } from './boxes.ts';
+import {
+  emptyShape,
+  faceOf,
+  facesOrFault,
+  frameIndex,
+  type DocumentFormat,
+  type Labels,
+  type Listing,
+} from './label-format.ts';
+
+const KEY = ['x_0'];
+
+/** Spelt with its underscore, to tell it from MUCT's `x00` and from a box's `x0`. */
+function landmarkHeader(head: string): Header | undefined {
+  const header = findHeader(head, KEY);
+  return header?.columns.some((name) => /^[xy][_ ]0$/i.test(name)) ? header : undefined;
+}
+
+function faceReader(header: Header): (row: Row) => Face[] {
+  const xs: number[] = [];
+  while (header.find(`x_${xs.length}`) >= 0) xs.push(header.find(`x_${xs.length}`));
+  const ys = xs.map((_, i) => header.require(`y_${i}`));
+  const last = [...xs, ...ys].reduce((a, b) => Math.max(a, b));
+  const [success, scheme, hidden] = [header.find('success'), header.find('scheme'), header.find('hidden')];
+  const pointsColumn = header.find('points');
+  return (row) => {
+    if (/^(?:0(?:[.,]0*)?|false|no)$/i.test(row.text(success))) return [];
+    if (!row.reaches(last)) throw row.fault(last, 'is missing: the row is cut short');
+    const points = emptyShape(Math.min(xs.length, row.number(pointsColumn) || xs.length));
+    for (let i = 0; 2 * i < points.length; i++) {
+      const x = row.number(xs[i]!);
+      const y = row.number(ys[i]!);
+      if (!Number.isNaN(x + y)) points.set([x, y], 2 * i);
+    }
+    const covered = row.text(hidden).match(/\d+/g)?.map(Number);
+    return [
+      faceOf(points, { name: row.text(scheme), hidden: covered?.filter((i) => 2 * i < points.length) }),
+    ];
+  };
+}
+
+function readListings(path: string): (Listing & { labels: Labels })[] {
+  const listings: (Listing & { labels: Labels })[] = [];
+  readRows(path, KEY, (header) => {
+    const facesIn = faceReader(header);
+    const file = header.find(...FILE_COLUMNS);
+    const [frame, entry, location] = [header.find('frame'), header.find('entry'), header.find('path')];
+    return (row) => {
+      const labels: Labels = {
+        ...facesOrFault(() => facesIn(row)),
+        frame: frameIndex(row.text(frame)),
+        entry: row.text(entry) || undefined,
+        // Only our own tables name their files; OpenFace's own are matched by the table's name.
+        grid: file >= 0 ? 'upright' : undefined,
+      };
+      listings.push({ file: row.text(file), path: row.text(location) || undefined, labels });
+    };
+  });
+  return listings;
+}
+
+/** The images of the folder `stem` beside the table or beside its folder, as OpenFace's `-fdir` reads them. */
+function sequenceImages(path: string, stem: string): string[] | undefined {
+  return [stem, join('..', stem)]
+    .map((folder) =>
+      listFolderOrNothing(join(dirname(path), folder))
+        .files.filter((name) => mediaKind(name) === 'image')
+        .map((name) => join(folder, name)),
+    )
+    .find((images) => images.length > 0);
+}
+
+/** OpenFace's tables, and the ones that we track and export to, which add a `file` column. */
+export const openFace: DocumentFormat = {
+  name: 'OpenFace CSV',
+  extensions: ['csv', 'tsv'],
+  recognises: (head) => landmarkHeader(head) !== undefined,
+  read(path) {
+    const header = landmarkHeader(readHead(path));
+    if (!header || header.find(...FILE_COLUMNS) >= 0) return readListings(path);
+    const stem = withoutExtension(basename(path));
+    const images = header.find('frame') >= 0 ? sequenceImages(path, stem) : undefined;
+    if (!images) return [{ file: stem, labels: () => readListings(path).map(({ labels }) => labels) }];
+    return readListings(path).map(({ labels }) => {
+      const frame = labels.frame ?? -1;
+      return { file: images[frame] ?? `frame ${frame + 1} of ${stem}`, labels };
+    });
+  },
+};

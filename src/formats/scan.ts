@@ -1,0 +1,176 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { ScanOptions } from '../core/records/scan-options.ts';
+import { schemeById } from '../core/shapes/schemes.ts';
+import { sortNaturally, withoutExtension } from './folder.ts';
+import { documentFormatOf } from './labels/document-formats.ts';
+import type { DocumentFormat } from './labels/label-format.ts';
+import { openFace } from './labels/openface.ts';
+import { sidecarFormatOf } from './labels/sidecar-formats.ts';
+import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
+import { mediaKind } from './media/media-kind.ts';
+import { Documents } from './scanner/documents.ts';
+import { namesLabels } from './scanner/folder-roles.ts';
+import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
+import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
+import { PictureReader } from './scanner/picture-reader.ts';
+import { survey, type Survey } from './scanner/survey.ts';
+import { breathe, walk, type Enter } from './scanner/walk.ts';
+import { naming, quoted, readText, reasonOf } from './text.ts';
+
+export type ScanFinding = { frame: Frame } | { skipped: Skipped };
+
+export interface Scan {
+  /**
+   * The folder that frames' names start from. An annotation file may name pictures elsewhere, so this is
+   * final only once the first frame has arrived.
+   */
+  root: string;
+  /** Fills as the scan goes. */
+  layouts: Set<string>;
+  findings: AsyncIterable<ScanFinding>;
+}
+
+/** Reads a folder, an image, a video or an annotation file, in natural order. */
+export function scanPath(path: string, options: ScanOptions = {}): Scan {
+  return new Scanner(resolve(path), options);
+}
+
+function formatOfChosenFile(path: string): DocumentFormat {
+  if (sidecarFormatOf(basename(path)))
+    throw new InputError('It labels one image. Choose the image, or its folder.');
+  const format = statSync(path).isFile() ? documentFormatOf(path, true) : undefined;
+  if (format) return format;
+  if (/\.(?:csv|tsv|txt|xml|json)$/i.test(path)) readText(path, Infinity);
+  throw new InputError('It is not an image, a video or an annotation file that Lineament reads.');
+}
+
+class Scanner implements Scan {
+  root: string;
+  readonly layouts = new Set<string>();
+  readonly findings: AsyncIterable<ScanFinding>;
+  private readonly options: ScanOptions;
+  private readonly reader: PictureReader;
+  private readonly pattern: ((path: string) => Identity | undefined) | undefined;
+  private patternMatched = false;
+
+  constructor(path: string, options: ScanOptions) {
+    const isFolder = naming(path, () => {
+      accessSync(path, constants.R_OK);
+      return statSync(path).isDirectory();
+    });
+    if (options.scheme) schemeById(options.scheme);
+    this.root = isFolder ? path : dirname(path);
+    this.options = options;
+    this.reader = new PictureReader(options, this.layouts);
+    this.pattern = options.pattern ? compilePattern(options.pattern) : undefined;
+    if (isFolder) this.findings = this.named(this.readTree());
+    else if (mediaKind(path)) this.findings = this.named(this.readTree(path));
+    else
+      this.findings = this.named(
+        this.readDocument(
+          path,
+          naming(path, () => formatOfChosenFile(path)),
+        ),
+      );
+  }
+
+  /** Everything under the root, or the one file `only` in it. */
+  private async *readTree(only?: string): AsyncGenerator<Finding> {
+    const near: Enter = (name, depth) =>
+      depth <= 2 && (namesLabels(name) || name === withoutExtension(basename(only!)));
+    const labels = this.options.ignoreLabels
+      ? undefined
+      : await survey(this.root, this.options, !only, only ? near : undefined);
+    for await (const visit of walk(this.root, () => !only)) {
+      if ('skipped' in visit) yield visit;
+      else if (visit.layout) yield* this.readLayout(visit.layout, visit.folder, only);
+      else yield* this.readFolder(visit.folder, labels, only);
+    }
+    if (labels && !labels.holdsPictures) yield* this.readListed(labels.documents);
+    for (const skipped of labels?.documents.skipped ?? []) yield { skipped };
+  }
+
+  private async *readLayout(layout: Layout, folder: Folder, only?: string): AsyncGenerator<Finding> {
+    this.layouts.add(layout.name);
+    let found = false;
+    for await (const finding of layout.read(folder, this.options)) {
+      if (only && ('frame' in finding ? finding.frame.media.path : finding.skipped.file) !== only) continue;
+      found = true;
+      yield finding;
+    }
+    if (only && !found) yield* this.reader.read(only, []);
+  }
+
+  private async *readFolder(folder: Folder, labels?: Survey, only?: string): AsyncGenerator<Finding> {
+    const sidecarsOf = labels?.sidecars.claimsIn(folder);
+    if (labels && !labels.holdsPictures) return yield* this.orphans(folder, labels);
+    for (const name of only ? [basename(only)] : folder.files) {
+      const path = join(folder.path, name);
+      const listed = labels?.documents.claims.get(path) ?? [];
+      if (!mediaKind(name) && listed.length === 0) continue;
+      const { beside = [], elsewhere = [] } = sidecarsOf?.(name) ?? {};
+      const tracked = listed.filter(({ format }) => format === openFace.name);
+      const annotated = listed.filter(({ format }) => format !== openFace.name);
+      yield* this.reader.read(path, [...beside, ...annotated, ...elsewhere, ...tracked]);
+    }
+    if (labels && !only) yield* this.orphans(folder, labels);
+  }
+
+  private orphans(folder: Folder, labels: Survey): Finding[] {
+    return labels.sidecars.orphansIn(folder).map((skipped) => ({ skipped }));
+  }
+
+  private async *readDocument(path: string, format: DocumentFormat): AsyncGenerator<Finding> {
+    const documents = new Documents(this.root);
+    await documents.add(path, format, 'all').catch((error: unknown) => {
+      throw new InputError(`${path}: ${reasonOf(error)}`);
+    });
+    yield* this.readListed(documents);
+    for (const skipped of documents.skipped) yield { skipped };
+  }
+
+  /** The pictures that documents name, wherever they are. */
+  private async *readListed({ claims }: Documents): AsyncGenerator<Finding> {
+    const paths = sortNaturally(claims.keys());
+    if (!paths.every((path) => isInside(this.root, path)))
+      this.root = commonFolder(dirname(paths[0]!), paths);
+    for (const path of paths) yield* this.reader.read(path, claims.get(path)!);
+  }
+
+  private async *named(findings: AsyncIterable<Finding>): AsyncGenerator<ScanFinding> {
+    let frames = 0;
+    for await (const finding of findings) {
+      if ('frame' in finding && ++frames % 256 === 0) await breathe();
+      yield 'frame' in finding ? { frame: this.identified(finding.frame) } : finding;
+    }
+    for (const skipped of this.reader.unused()) yield { skipped };
+    if (this.pattern && frames > 0 && !this.patternMatched) {
+      yield {
+        skipped: { file: this.root, reason: `No file matches the pattern ${quoted(this.options.pattern!)}.` },
+      };
+    }
+  }
+
+  /** Subject and sequence come from the layout, else from the user's pattern, else from folders. */
+  private identified(found: FoundFrame): Frame {
+    const { media, faces } = found;
+    const name = nameFrom(this.root, media.path);
+    const dataset = datasetIdentity(media.path);
+    const matched = this.pattern?.(media.path);
+    if (dataset) this.layouts.add(dataset.layout);
+    this.patternMatched ||= matched !== undefined;
+    const folders = dataset || found.subject !== undefined ? undefined : folderIdentity(name, media);
+    const frame: Frame = { name, media, faces };
+    for (const key of ['subject', 'sequence'] as const) {
+      const value = found[key] ?? dataset?.[key] ?? matched?.[key] ?? folders?.[key];
+      if (value !== undefined) frame[key] = value;
+    }
+    if (found.metadata ?? dataset?.metadata ?? matched?.metadata) {
+      frame.metadata = { ...matched?.metadata, ...dataset?.metadata, ...found.metadata };
+    }
+    return frame;
+  }
+}

@@ -1,0 +1,11 @@
+import type { Labels } from '../labels/label-format.ts';
+
+/** A label file's word on one image, video or archive. */
+export interface Claim {
+  /** The document, or the folder of sidecars. A picture takes all its labels from one source. */
+  source: string;
+  format: string;
+  /** The file to name if the labels are bad. */
+  file: string;
+  labels: Labels | (() => Labels[]);
+}

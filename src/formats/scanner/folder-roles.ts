@@ -1,0 +1,42 @@
+import { sep } from 'node:path';
+import { foldName } from '../folder.ts';
+
+function words(list: string): RegExp {
+  return new RegExp(`(?<!\\p{L})(?:${list})(?!\\p{L})`, 'giu');
+}
+
+const MEDIA = words('images?|imgs?|jpe?gs?|pngs?|photos?|pictures?|pics|frames|videos?|clips');
+const LABELS = words(
+  'labels?|annots?|annotations?|anno|ann|landmarks?|keypoints|points|pts|asf|ljson|shapes|markup|gt|ground[-_ ]?truth|processed',
+);
+const SPLIT = /^(?:train|test|val|valid|validation)(?:ing)?[-_ ]?(?:set|\d{4})?$/i;
+
+/** `annot`, `muct-landmarks`. */
+export function namesLabels(folderName: string): boolean {
+  return folderName.search(LABELS) >= 0;
+}
+
+/** `jpg`, `WFLW_images`, `train2017`: a part of a dataset, whose labels may be beside it. */
+export function namesPartOfDataset(folderName: string): boolean {
+  return folderName.search(MEDIA) >= 0 || SPLIT.test(folderName);
+}
+
+/** What a folder's name says besides the kind of its files: `s1` of `s1_images`, nothing of `jpg`. */
+function ownName(folderName: string): string {
+  const rest = folderName.replace(MEDIA, '').replace(LABELS, '');
+  return rest === folderName ? rest : rest.replace(/^[-_. ]+|[-_. ]+$/g, '');
+}
+
+/** Equal for `a/images/s1` and `a/labels/s1`, for `s1` and `s1/annot`, for `s1_img` and `s1_pts`. */
+export function folderKey(path: string): string {
+  return foldName(path.split(sep).map(ownName).filter(Boolean).join('/'));
+}
+
+/** The folders of a relative path that may name a subject or a sequence. */
+export function namingFolders(folderNames: string[]): string[] {
+  return folderNames.flatMap((name) => {
+    const own = ownName(name);
+    if (!own || SPLIT.test(own)) return [];
+    return /^\d+$/.test(own) ? [name] : [own];
+  });
+}

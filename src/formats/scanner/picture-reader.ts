@@ -1,0 +1,135 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Media, Metadata, Skipped } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import type { Labels } from '../labels/label-format.ts';
+import type { Finding, FoundFrame } from '../layouts/layout.ts';
+import { mediaKind } from '../media/media-kind.ts';
+import { counted, quoted, reasonOf } from '../text.ts';
+import type { Claim } from './claim.ts';
+import { placeFaces } from './coordinates.ts';
+import { append } from './paths.ts';
+
+/** Labels in our coordinates, with the file that they came from. */
+type Placed = Labels & { file: string };
+
+function isBlank({ labels }: Claim): boolean {
+  return typeof labels !== 'function' && labels.faces.length === 0 && !labels.fault;
+}
+
+/** Where several faces give a flag, such as WFLW's `blur`, the picture has it if any face does. */
+function mergedMetadata(parts: Labels[]): Metadata | undefined {
+  let merged: Metadata | undefined;
+  for (const [key, value] of parts.flatMap(({ metadata }) => Object.entries(metadata ?? {}))) {
+    (merged ??= {})[key] ||= value;
+  }
+  return merged;
+}
+
+function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
+  const faces = parts.flatMap((part) => part.faces);
+  const { subject, sequence } = parts[0] ?? {};
+  return { frame: { media, faces, subject, sequence, metadata: mergedMetadata(parts) } };
+}
+
+/** Turns an image, video or archive, with the claims on it, into frames. */
+export class PictureReader {
+  private readonly options: ScanOptions;
+  private readonly layouts: Set<string>;
+  private readonly passedOver = new Map<
+    string,
+    { source: string; format: string; count: number; example: string }
+  >();
+
+  constructor(options: ScanOptions, layouts: Set<string>) {
+    this.options = options;
+    this.layouts = layouts;
+  }
+
+  /** `claims` come in order of precedence. */
+  async *read(path: string, claims: Claim[]): AsyncGenerator<Finding> {
+    const kind = mediaKind(path);
+    let frames = 0;
+    try {
+      // A tracker owes a row to every image, and finds the broken ones itself.
+      if (!this.options.ignoreLabels && statSync(path).size === 0) throw new Error('The file is empty.');
+      if (kind === 'video') frames = await (await import('../media/video.ts')).countVideoFrames(path);
+    } catch (error) {
+      return yield { skipped: { file: path, reason: reasonOf(error).replace(`${path}: `, '') } };
+    }
+    const skipped: Skipped[] = [];
+    const parts = await this.load(path, this.chosen(path, claims), skipped);
+    if (parts.length === 0 && kind) this.layouts.add(kind === 'video' ? 'videos' : 'images');
+    for (const fault of skipped) yield { skipped: fault };
+    if (kind === 'image') yield frameOf({ path }, parts);
+    else if (kind === 'video') yield* this.videoFrames(path, frames, parts);
+    else {
+      for (const [entry, members] of Map.groupBy(parts, (part) => part.entry)) {
+        if (entry !== undefined) yield frameOf({ path, entry }, members);
+      }
+    }
+  }
+
+  /** One line for each source of labels that lost to another. */
+  unused(): Skipped[] {
+    return Array.from(this.passedOver.values(), ({ source, format, count, example }) => ({
+      file: source,
+      reason: `Its ${format} labels for ${counted(count, 'file')} were not used, because other labels come first: ${example}.`,
+    }));
+  }
+
+  private chosen(path: string, claims: Claim[]): Claim[] {
+    if (claims.length <= 1) return claims;
+    const keyOf = ({ source, format }: Claim): string => `${format}\0${source}`;
+    const winner = claims.find((claim) => !isBlank(claim)) ?? claims[0]!;
+    for (const [key, lost] of Map.groupBy(claims, keyOf)) {
+      if (key === keyOf(winner) || lost.every(isBlank)) continue;
+      const { source, format } = lost[0]!;
+      const example = `${basename(path)} has ${winner.file}`;
+      const tally = this.passedOver.get(key) ?? { source, format, count: 0, example };
+      tally.count++;
+      this.passedOver.set(key, tally);
+    }
+    return claims.filter((claim) => keyOf(claim) === keyOf(winner));
+  }
+
+  private async load(path: string, claims: Claim[], skipped: Skipped[]): Promise<Placed[]> {
+    const parts: Placed[] = [];
+    for (const { labels, file, format } of claims) {
+      this.layouts.add(format);
+      let records: Labels[] = [];
+      try {
+        records = typeof labels === 'function' ? labels() : [labels];
+      } catch (error) {
+        skipped.push({ file, reason: reasonOf(error) });
+      }
+      for (const record of records) {
+        const part: Placed = { ...record, file, faces: [] };
+        try {
+          if (!this.options.ignoreLabels) part.faces = await placeFaces(record, path, this.options);
+        } catch (error) {
+          part.fault = reasonOf(error);
+        }
+        if (part.fault) skipped.push({ file, reason: `For ${quoted(basename(path))}: ${part.fault}` });
+        parts.push(part);
+      }
+    }
+    return parts;
+  }
+
+  private *videoFrames(path: string, frames: number, parts: Placed[]): Generator<Finding> {
+    const byFrame = new Map<number, Placed[]>();
+    const beyond: Placed[] = [];
+    for (const part of parts) {
+      const frame = (part.frame ?? NaN) + (this.options.frameOffset ?? 0);
+      if (frame >= 0 && frame < frames) append(byFrame, frame, part);
+      else if (part.faces.length > 0) beyond.push(part);
+    }
+    for (const [file, lost] of Map.groupBy(beyond, (part) => part.file)) {
+      const video = `${basename(path)}, whose frames are 1 to ${frames}`;
+      const reason = `It has ${counted(lost.length, 'label')} for no frame of ${video}. A frame offset may be needed.`;
+      yield { skipped: { file, reason } };
+    }
+    for (let frame = 0; frame < frames; frame++) yield frameOf({ path, frame }, byFrame.get(frame));
+  }
+}

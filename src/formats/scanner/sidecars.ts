@@ -1,0 +1,179 @@
+import { basename, dirname, join, sep } from 'node:path';
+import type { Skipped } from '../../core/records/frame.ts';
+import { listFolderOrNothing, withoutExtension } from '../folder.ts';
+import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
+import type { Folder } from '../layouts/layout.ts';
+import type { Claim } from './claim.ts';
+import { folderKey, namesLabels } from './folder-roles.ts';
+import { filesOfKind, frameOfLabel, pairByName, pairByNumber, sidecarsIn, type Pairing } from './pairing.ts';
+import { append } from './paths.ts';
+
+/** Past this many look-alike folders, a folder of labels is not tried against each. */
+const MAX_GUESSES = 32;
+
+/** The path with each part blanked in turn. Paths that differ in one part share one of these. */
+function blurred(path: string): string[] {
+  const parts = path.split(sep);
+  return parts.map((_, i) => parts.with(i, '\0').join(sep));
+}
+
+function claimOf(folder: string, name: string, frame?: number): Claim {
+  const format = sidecarFormatOf(name)!;
+  const file = join(folder, name);
+  return {
+    source: folder,
+    format: format.name,
+    file,
+    labels: () => [{ ...readSidecar(file, format), frame }],
+  };
+}
+
+function byPrecedence(claims: Claim[]): Claim[] {
+  const rank = (claim: Claim): number => sidecarFormats.findIndex(({ name }) => name === claim.format);
+  return claims.length > 1 ? claims.sort((a, b) => rank(a) - rank(b)) : claims;
+}
+
+/**
+ * Finds the pictures of per-picture label files. It keeps folders' paths only, and lists a folder again
+ * when its turn comes, so memory does not grow with the number of files.
+ */
+export class Sidecars {
+  private readonly frameOffset: number;
+  /** Label files that a document has already given to a picture. */
+  private listed: ReadonlySet<string> = new Set();
+  private readonly imageFolders: string[] = [];
+  private readonly videosByKey = new Map<string, string[]>();
+  private readonly looseFolders: { path: string; mayGuess: boolean }[] = [];
+  /** From an image folder or a video to its folders of labels, and back. */
+  private readonly labelFolders = new Map<string, string[]>();
+  private readonly partners = new Map<string, { images: string[]; videos: string[]; ambiguous: boolean }>();
+  private lastLoose = { path: '', files: [] as string[] };
+
+  constructor(frameOffset: number) {
+    this.frameOffset = frameOffset;
+  }
+
+  /** A folder outside the scan is used only if its name says whose labels it holds. */
+  survey(folder: Folder, inScan: boolean): void {
+    const images = filesOfKind(folder, 'image');
+    const videos = filesOfKind(folder, 'video');
+    if (inScan && images.length > 0) this.imageFolders.push(folder.path);
+    for (const video of inScan ? videos : []) {
+      const path = join(folder.path, video);
+      append(this.videosByKey, folderKey(withoutExtension(path)), path);
+      if (videos.length === 1 && images.length === 0) append(this.videosByKey, folderKey(folder.path), path);
+    }
+    if (this.pairBeside(folder).unpaired.length > 0) {
+      this.looseFolders.push({ path: folder.path, mayGuess: inScan && images.length === 0 });
+    }
+  }
+
+  /** Call once, after all folders are surveyed. */
+  link(listed: ReadonlySet<string>): void {
+    this.listed = listed;
+    if (this.looseFolders.length === 0) return;
+    const byKey = Map.groupBy(this.imageFolders, folderKey);
+    const byBlur = new Map<string, string[]>();
+    for (const path of this.imageFolders) for (const key of blurred(path)) append(byBlur, key, path);
+
+    const unnamed = this.looseFolders.filter(({ path, mayGuess }) => {
+      const images = byKey.get(folderKey(path))?.filter((other) => other !== path) ?? [];
+      const videos = [...new Set(this.videosByKey.get(folderKey(path)))];
+      this.join(path, images, videos);
+      return mayGuess && images.length + videos.length === 0;
+    });
+    for (const { path } of unnamed) {
+      const alike = blurred(path).flatMap((key) => byBlur.get(key) ?? []);
+      const prefix = `${folderKey(path)}/`;
+      const below = namesLabels(basename(path))
+        ? [...byKey].flatMap(([key, paths]) => (key.startsWith(prefix) ? paths : []))
+        : (byKey.get(folderKey(dirname(path))) ?? []);
+      this.guess(path, new Set([...(alike.length > MAX_GUESSES ? [] : alike), ...below]));
+    }
+  }
+
+  /** By file name: the labels beside each picture, and those in other folders. */
+  claimsIn(folder: Folder): (name: string) => { beside: Claim[]; elsewhere: Claim[] } {
+    const beside = this.pairBeside(folder).labels;
+    const images = filesOfKind(folder, 'image');
+    const linked = (this.labelFolders.get(folder.path) ?? []).map((path) => ({
+      path,
+      labels: this.pair(images, this.loose(path)).labels,
+    }));
+    const claims = (path: string, files: string[] = []): Claim[] =>
+      byPrecedence(files.map((file) => claimOf(path, file)));
+    return (name) => ({
+      beside: claims(folder.path, beside.get(name)),
+      elsewhere: [
+        ...linked.flatMap(({ path, labels }) => claims(path, labels.get(name))),
+        ...this.frameClaims(join(folder.path, name)),
+      ],
+    });
+  }
+
+  /** The folder's label files that belong to no picture. */
+  orphansIn(folder: Folder): Skipped[] {
+    const partners = this.partners.get(folder.path);
+    if (!partners) return [];
+    let files = this.loose(folder.path);
+    for (const path of partners.images) files = this.pair(imagesAt(path), files).unpaired;
+    if (partners.videos.length > 0) files = files.filter((file) => frameOfLabel(file) === undefined);
+    const reason = partners.ambiguous
+      ? "Images in several folders have this label file's name. Put the labels beside their images."
+      : "No image has this label file's name.";
+    return files.map((file) => ({ file: join(folder.path, file), reason }));
+  }
+
+  private frameClaims(video: string): Claim[] {
+    return (this.labelFolders.get(video) ?? []).flatMap((path) =>
+      byPrecedence(
+        this.loose(path).flatMap((file) => {
+          const frame = frameOfLabel(file);
+          return frame === undefined ? [] : [claimOf(path, file, frame)];
+        }),
+      ),
+    );
+  }
+
+  private join(path: string, images: string[], videos: string[], ambiguous = false): void {
+    this.partners.set(path, { images, videos, ambiguous });
+    for (const partner of [...images, ...videos]) append(this.labelFolders, partner, path);
+  }
+
+  /** Folder names say nothing, so the files' names must, and leave no doubt. */
+  private guess(path: string, candidates: Set<string>): void {
+    const files = this.loose(path);
+    if (files.length === 0) return;
+    const taken = new Set<string>();
+    const images: string[] = [];
+    for (const candidate of candidates) {
+      const paired = [...this.pair(imagesAt(candidate), files).labels.values()].flat();
+      if (paired.some((file) => taken.has(file))) return this.join(path, [], [], true);
+      for (const file of paired) taken.add(file);
+      if (paired.length > 0) images.push(candidate);
+    }
+    this.join(path, images, []);
+  }
+
+  private pair(images: string[], files: string[]): Pairing {
+    return this.frameOffset ? pairByNumber(images, files, this.frameOffset) : pairByName(images, files);
+  }
+
+  private pairBeside(folder: Folder): Pairing {
+    let files = sidecarsIn(folder);
+    if (this.listed.size > 0) files = files.filter((file) => !this.listed.has(join(folder.path, file)));
+    return this.pair(filesOfKind(folder, 'image'), files);
+  }
+
+  /** The label files in a folder that have no image beside them. */
+  private loose(path: string): string[] {
+    if (this.lastLoose.path !== path) {
+      this.lastLoose = { path, files: this.pairBeside(listFolderOrNothing(path)).unpaired };
+    }
+    return this.lastLoose.files;
+  }
+}
+
+function imagesAt(path: string): string[] {
+  return filesOfKind(listFolderOrNothing(path), 'image');
+}

@@ -1,0 +1,94 @@
+import { basename, dirname, join, relative } from 'node:path';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { listFolderOrNothing } from '../folder.ts';
+import { documentFormatOf, documentFormats, mayBeDocument } from '../labels/document-formats.ts';
+import type { DocumentFormat } from '../labels/label-format.ts';
+import { openFace } from '../labels/openface.ts';
+import type { Folder } from '../layouts/layout.ts';
+import { mediaKind } from '../media/media-kind.ts';
+import { reasonOf } from '../text.ts';
+import { Documents, type Reach } from './documents.ts';
+import { namesLabels, namesPartOfDataset } from './folder-roles.ts';
+import { Sidecars } from './sidecars.ts';
+import { breathe, walk, type Enter } from './walk.ts';
+
+/** How far above the chosen folder the rest of its dataset may begin. */
+const MAX_CLIMB = 3;
+
+/** Where a scan's labels are, found before its first picture is reported. */
+export interface Survey {
+  documents: Documents;
+  sidecars: Sidecars;
+  holdsPictures: boolean;
+}
+
+/** For `data/images/s1`: `data`, then what is under `data/labels/s1`, then the top of `data/labels`. */
+async function* foldersAround(root: string): AsyncGenerator<Folder> {
+  const seen = new Set<string>();
+  for (let part = root, climbed = 0; climbed < MAX_CLIMB; part = dirname(part), climbed++) {
+    if (!namesPartOfDataset(basename(part))) continue;
+    const dataset = listFolderOrNothing(dirname(part));
+    yield dataset;
+    for (const name of dataset.folders.filter((other) => namesLabels(other) && other !== basename(part))) {
+      const labels = join(dataset.path, name);
+      for (const visits of [
+        walk(join(labels, relative(part, root))),
+        walk(labels, (_, depth) => depth <= 1),
+      ]) {
+        for await (const visit of visits) {
+          if ('skipped' in visit || visit.layout || seen.has(visit.folder.path)) continue;
+          seen.add(visit.folder.path);
+          yield visit.folder;
+        }
+      }
+    }
+  }
+}
+
+/** `whole` is false when one file in `root` was chosen: the labels of its neighbours are then not our concern. */
+export async function survey(
+  root: string,
+  options: ScanOptions,
+  whole: boolean,
+  enter?: Enter,
+): Promise<Survey> {
+  const documents = new Documents(root);
+  const sidecars = new Sidecars(options.frameOffset ?? 0);
+  const found: { path: string; format: DocumentFormat; inScan: boolean }[] = [];
+  let holdsPictures = false;
+
+  const fail = (file: string, error: unknown): void =>
+    void documents.skipped.push({ file, reason: reasonOf(error) });
+  const look = async (folder: Folder, inScan: boolean): Promise<void> => {
+    sidecars.survey(folder, inScan);
+    for (const name of folder.files.filter(mayBeDocument)) {
+      const path = join(folder.path, name);
+      await breathe();
+      try {
+        const format = documentFormatOf(path);
+        // A tracker's output must not pass for labels unless it is in the folder that was chosen.
+        if (format && (inScan || format !== openFace)) found.push({ path, format, inScan });
+      } catch (error) {
+        if (inScan && whole) fail(path, error);
+      }
+    }
+  };
+
+  for await (const visit of walk(root, enter)) {
+    if ('skipped' in visit) continue;
+    holdsPictures ||= visit.layout !== undefined || visit.folder.files.some(mediaKind);
+    if (!visit.layout) await look(visit.folder, true);
+  }
+  if (holdsPictures) for await (const folder of foldersAround(root)) await look(folder, false);
+
+  found.sort((a, b) => documentFormats.indexOf(a.format) - documentFormats.indexOf(b.format));
+  for (const { path, format, inScan } of found) {
+    const reach: Reach = !inScan || !whole ? 'borrowed' : holdsPictures ? 'inside' : 'all';
+    await breathe();
+    await documents
+      .add(path, format, reach)
+      .catch((error: unknown) => reach === 'borrowed' || fail(path, error));
+  }
+  sidecars.link(documents.sidecars);
+  return { documents, sidecars, holdsPictures };
+}

@@ -1,0 +1,67 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Skipped } from '../../core/records/frame.ts';
+import { databaseLayouts } from '../databases/index.ts';
+import { listFolder } from '../folder.ts';
+import type { Folder, Layout } from '../layouts/layout.ts';
+import { reasonOf } from '../text.ts';
+import { isInside } from './paths.ts';
+
+export const MAX_FOLDER_DEPTH = 64;
+const BREATH_MS = 50;
+
+/** Folders that none of these recognises are read as loose pictures and label files. */
+const layouts: readonly Layout[] = [...databaseLayouts];
+
+export type Visit = { folder: Folder; layout?: Layout } | { skipped: Skipped };
+
+/** Says whether to enter the folder `name`, which is `depth` levels below the start. */
+export type Enter = (name: string, depth: number) => boolean;
+
+let lastBreath = 0;
+
+/** Files are read synchronously, for speed. This lets a cancel and other jobs through. */
+export async function breathe(): Promise<void> {
+  if (performance.now() - lastBreath < BREATH_MS) return;
+  await setImmediate();
+  lastBreath = performance.now();
+}
+
+/** Each folder once, parents first, in natural order. It stays out of what a layout recognises. */
+export async function* walk(root: string, enter: Enter = () => true): AsyncGenerator<Visit> {
+  const seen = new Set<string>();
+  const pending = [{ path: root, depth: 0 }];
+  let realRoot: string | undefined;
+
+  const visit = (path: string, depth: number): Visit => {
+    const skip = (reason: string): Visit => ({ skipped: { file: path, reason } });
+    if (depth > MAX_FOLDER_DEPTH) return skip(`It is nested more than ${MAX_FOLDER_DEPTH} folders deep.`);
+    try {
+      const real = realpathSync.native(path);
+      if (seen.has(real) || (realRoot && isInside(real, realRoot))) {
+        return skip('It is a link to a folder that was already read, or that holds this one.');
+      }
+      realRoot ??= real;
+      if (real !== join(realRoot, path.slice(root.length)) && isInside(realRoot, real)) {
+        return skip('It is a link to a folder that is read under its own name.');
+      }
+      seen.add(real);
+      const folder = listFolder(path);
+      return { folder, layout: layouts.find((layout) => layout.recognises(folder)) };
+    } catch (error) {
+      return skip(reasonOf(error));
+    }
+  };
+
+  for (let next; (next = pending.pop());) {
+    await breathe();
+    const found = visit(next.path, next.depth);
+    yield found;
+    if ('skipped' in found || found.layout) continue;
+    const depth = next.depth + 1;
+    for (const name of found.folder.folders.toReversed()) {
+      if (enter(name, depth)) pending.push({ path: join(next.path, name), depth });
+    }
+  }
+}
