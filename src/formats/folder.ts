@@ -72,3 +72,11 @@ export function withoutExtension(name: string): string {
 export function foldName(name: string): string {
   return name.normalize().toLowerCase();
 }
+
+/** `a/b/c`, `b/c`, `c`, in any letter case and with either slash. */
+export function tailsOf(path: string): string[] {
+  const parts = foldName(path)
+    .split(/[/\\]/)
+    .filter((part) => part && part !== '.' && part !== '..');
+  return parts.map((_, start) => parts.slice(start).join('/'));
+}

@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
-import { sortNaturally, withoutExtension } from './folder.ts';
+import { sortNaturally } from './folder.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
 import { openFace } from './labels/openface.ts';
@@ -12,12 +12,11 @@ import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
 import { mediaKind } from './media/media-kind.ts';
 import { Documents } from './scanner/documents.ts';
-import { namesLabels } from './scanner/folder-roles.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
 import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
-import { PictureReader } from './scanner/picture-reader.ts';
+import { PictureReader, type Reading } from './scanner/picture-reader.ts';
 import { survey, type Survey } from './scanner/survey.ts';
-import { breathe, walk, type Enter } from './scanner/walk.ts';
+import { breathe, walk } from './scanner/walk.ts';
 import { naming, quoted, readText, reasonOf } from './text.ts';
 
 export type ScanFinding = { frame: Frame } | { skipped: Skipped };
@@ -33,9 +32,15 @@ export interface Scan {
   findings: AsyncIterable<ScanFinding>;
 }
 
+export interface ScanHooks {
+  /** Stops the search for labels, which comes before the first finding. */
+  signal?: AbortSignal;
+  reading?: Reading;
+}
+
 /** Reads a folder, an image, a video or an annotation file, in natural order. */
-export function scanPath(path: string, options: ScanOptions = {}): Scan {
-  return new Scanner(resolve(path), options);
+export function scanPath(path: string, options: ScanOptions = {}, hooks: ScanHooks = {}): Scan {
+  return new Scanner(resolve(path), options, hooks);
 }
 
 function formatOfChosenFile(path: string): DocumentFormat {
@@ -52,11 +57,12 @@ class Scanner implements Scan {
   readonly layouts = new Set<string>();
   readonly findings: AsyncIterable<ScanFinding>;
   private readonly options: ScanOptions;
+  private readonly signal: AbortSignal | undefined;
   private readonly reader: PictureReader;
   private readonly pattern: ((path: string) => Identity | undefined) | undefined;
   private patternMatched = false;
 
-  constructor(path: string, options: ScanOptions) {
+  constructor(path: string, options: ScanOptions, { signal, reading }: ScanHooks) {
     const isFolder = naming(path, () => {
       accessSync(path, constants.R_OK);
       return statSync(path).isDirectory();
@@ -64,7 +70,8 @@ class Scanner implements Scan {
     if (options.scheme) schemeById(options.scheme);
     this.root = isFolder ? path : dirname(path);
     this.options = options;
-    this.reader = new PictureReader(options, this.layouts);
+    this.signal = signal;
+    this.reader = new PictureReader(options, this.layouts, reading);
     this.pattern = options.pattern ? compilePattern(options.pattern) : undefined;
     if (isFolder) this.findings = this.named(this.readTree());
     else if (mediaKind(path)) this.findings = this.named(this.readTree(path));
@@ -79,11 +86,9 @@ class Scanner implements Scan {
 
   /** Everything under the root, or the one file `only` in it. */
   private async *readTree(only?: string): AsyncGenerator<Finding> {
-    const near: Enter = (name, depth) =>
-      depth <= 2 && (namesLabels(name) || name === withoutExtension(basename(only!)));
     const labels = this.options.ignoreLabels
       ? undefined
-      : await survey(this.root, this.options, !only, only ? near : undefined);
+      : await survey(this.root, this.options, only, this.signal);
     for await (const visit of walk(this.root, () => !only)) {
       if ('skipped' in visit) yield visit;
       else if (visit.layout) yield* this.readLayout(visit.layout, visit.folder, only);
@@ -133,10 +138,11 @@ class Scanner implements Scan {
   }
 
   /** The pictures that documents name, wherever they are. */
-  private async *readListed({ claims }: Documents): AsyncGenerator<Finding> {
+  private async *readListed({ claims, nameRoots }: Documents): AsyncGenerator<Finding> {
     const paths = sortNaturally(claims.keys());
-    if (!paths.every((path) => isInside(this.root, path)))
-      this.root = commonFolder(dirname(paths[0]!), paths);
+    if (nameRoots.size > 0 || !paths.every((path) => isInside(this.root, path))) {
+      this.root = commonFolder(dirname(paths[0]!), [...paths, ...nameRoots]);
+    }
     for (const path of paths) yield* this.reader.read(path, claims.get(path)!);
   }
 

@@ -21,9 +21,11 @@ const systemFaults: Record<string, string> = {
   ENAMETOOLONG: 'Its name is too long.',
 };
 
-/** Why a file could not be used, as a sentence that does not repeat its name. */
-export function reasonOf(error: unknown): string {
-  return systemFaults[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? messageOf(error);
+/** Why a file could not be used, as a sentence. Give `path` if the error may begin with it. */
+export function reasonOf(error: unknown, path?: string): string {
+  const message = systemFaults[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? messageOf(error);
+  if (!path || !message.startsWith(`${path}: `)) return message;
+  return message.slice(path.length + 2).replace(/^./, (first) => first.toUpperCase());
 }
 
 /** Runs `read`; whatever it throws becomes an InputError that names the file. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
-import { foldName } from '../folder.ts';
+import { tailsOf } from '../folder.ts';
 import { readRows } from '../table.ts';
 import { naming } from '../text.ts';
 
@@ -9,17 +9,6 @@ export const FILE_COLUMNS = ['file', 'filename', 'image', 'path'];
 
 /** By video frame from 0; -1 holds the boxes that name no frame. */
 type BoxesByFrame = Map<number, Box[]>;
-
-function pathParts(path: string): string[] {
-  return foldName(path)
-    .split(/[/\\]/)
-    .filter((part) => part && part !== '.' && part !== '..');
-}
-
-/** `a/b/c`, `b/c`, `c`. */
-function tails(parts: string[]): string[] {
-  return parts.map((_, start) => parts.slice(start).join('/'));
-}
 
 function readBoxRows(path: string): Map<string, BoxesByFrame> {
   const files = new Map<string, BoxesByFrame>();
@@ -38,7 +27,7 @@ function readBoxRows(path: string): Map<string, BoxesByFrame> {
       const bad = values.findIndex((value, i) => Number.isNaN(value) || (i >= 2 && value <= 0));
       if (bad >= 0) throw row.fault(columns[bad]!, bad < 2 ? 'is not a number' : 'is not a positive number');
       const [x, y, width, height] = values as [number, number, number, number];
-      const name = pathParts(row.text(file)).join('/');
+      const name = tailsOf(row.text(file))[0];
       if (!name) throw row.fault(file, 'is not a file name');
       const frame = (row.number(frameColumn) || 0) - 1;
       const frames: BoxesByFrame = files.get(name) ?? new Map();
@@ -59,18 +48,18 @@ export function readBoxes(path: string): (frame: Frame) => Box[] {
   /** Null where several files end alike. */
   const byTail = new Map<string, BoxesByFrame | null>();
   for (const [name, frames] of files) {
-    for (const tail of tails(name.split('/'))) byTail.set(tail, byTail.has(tail) ? null : frames);
+    for (const tail of tailsOf(name)) byTail.set(tail, byTail.has(tail) ? null : frames);
   }
   const owners = new Map<BoxesByFrame, { name: string; path: string }>();
 
   return ({ name, media }) => {
-    const exact = tails(pathParts(media.path)).find((tail) => files.has(tail));
-    const frames = exact ? files.get(exact) : byTail.get(pathParts(name).join('/'));
+    const exact = tailsOf(media.path).find((tail) => files.has(tail));
+    const frames = exact ? files.get(exact) : byTail.get(tailsOf(name)[0]!);
     if (!frames) return [];
     const owner = owners.get(frames) ?? { name, path: media.path };
     owners.set(frames, owner);
     if (owner.path !== media.path) {
-      if (files.has(pathParts(owner.name).join('/')) && owner.name !== name) return [];
+      if (files.has(tailsOf(owner.name)[0]!) && owner.name !== name) return [];
       throw new InputError(
         `${path}: one row fits both ${owner.path} and ${media.path}. Give each file with its folder.`,
       );

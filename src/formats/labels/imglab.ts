@@ -1,6 +1,5 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
-import { namedSchemes } from '../../core/shapes/schemes.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { quoted } from '../text.ts';
 import {
@@ -9,6 +8,7 @@ import {
   facesOrFault,
   frameIndex,
   requireNumber,
+  schemeSize,
   statedGrid,
   type DocumentFormat,
   type Grid,
@@ -59,12 +59,6 @@ function rawFace(element: XmlElement, nameLists: Map<string, string[]>): RawFace
   return { box, label: textOf(element, 'label'), names: nameLists.get(key)!, values };
 }
 
-/** Our export labels a box with its scheme, which says how many points it has even if the last are missing. */
-function schemeSize(label: string | undefined): number | undefined {
-  const unnamed = /^points(\d+)$/.exec(label ?? '');
-  return unnamed ? Number(unnamed[1]) : namedSchemes.find(({ id }) => id === label)?.pointCount;
-}
-
 function placed({ box, label, names, values }: RawFace, order: () => PointOrder): Face {
   if (names.length === 0) return faceOf(values, { box });
   const size = schemeSize(label) ?? 0;
@@ -90,13 +84,14 @@ export const imglab: DocumentFormat = {
     const take = (element: XmlElement): void => {
       if (element.name === 'comment') return void (grid ??= statedGrid(element.text));
       const { file = '', frame, entry } = element.attributes;
+      const own = element.attributes['grid'] === 'upright' ? 'upright' : undefined;
       let raw: RawFace[] = [];
       const { fault } = facesOrFault(() => {
         const boxes = childrenOf(element, 'box').filter(({ attributes }) => attributes['ignore'] !== '1');
         raw = boxes.map((box) => rawFace(box, nameLists));
         return [];
       });
-      images.push({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry } });
+      images.push({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid: own } });
     };
     readXml(path, ['image', 'comment'], take, escapeFileNames);
 
@@ -104,7 +99,7 @@ export const imglab: DocumentFormat = {
     const orderOfFile = (): PointOrder => (order ??= orderPoints([...nameLists.values()].flat(), false));
     return images.map(({ file, labels, raw }): Listing => {
       const faces = facesOrFault(() => raw.splice(0).map((face) => placed(face, orderOfFile)));
-      return { file, labels: { ...labels, ...faces, grid, usualGrid: 'stored' } };
+      return { file, labels: { ...labels, ...faces, grid: labels.grid ?? grid, usualGrid: 'stored' } };
     });
   },
 };

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face, Metadata } from '../../core/records/frame.ts';
 import { MAX_POINTS, namedSchemes, schemeIdForCount } from '../../core/shapes/schemes.ts';
-import { pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
+import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
 import { parseNumber, quoted, reasonOf } from '../text.ts';
 
 /** The pixels that coordinates count: those shown, or those stored before the EXIF rotation. */
@@ -71,24 +71,38 @@ export function statedGrid(text: unknown): Grid | undefined {
   return (['upright', 'stored'] as const).find((grid) => text.includes(GRID_STATEMENTS[grid]));
 }
 
-export function emptyShape(count: number): Shape {
+export function checkPointCount(count: number): void {
   if (count > MAX_POINTS) throw new InputError(`A face has more than ${MAX_POINTS} points.`);
+}
+
+export function emptyShape(count: number): Shape {
+  checkPointCount(count);
   return new Float64Array(2 * count).fill(NaN);
+}
+
+/** The number of points in the scheme with this id, if there is one. Our exports name faces by scheme. */
+export function schemeSize(id: string | undefined): number | undefined {
+  const unnamed = /^points([1-9]\d*)$/.exec(id ?? '');
+  return unnamed ? Number(unnamed[1]) : namedSchemes.find((scheme) => scheme.id === id)?.pointCount;
+}
+
+/** Formats that demand a box get the points' own bounds, which say nothing more. */
+function isOwnBounds(box: Box, points: Shape): boolean {
+  const bounds = boundingBox(points);
+  return (['x', 'y', 'width', 'height'] as const).every((side) => Math.abs(box[side] - bounds[side]) < 1e-5);
 }
 
 /** `name` is what the file calls the face; it settles the scheme if it is one of that size. */
 export function faceOf(points: Shape, more: { name?: string; hidden?: number[]; box?: Box } = {}): Face {
+  const { name, hidden, box } = more;
   const count = pointCount(points);
-  if (count > MAX_POINTS) throw new InputError(`A face has more than ${MAX_POINTS} points.`);
+  checkPointCount(count);
   const face: Face = {};
   if (points.some(Number.isFinite)) {
-    const known =
-      more.name === `points${count}` ||
-      namedSchemes.some((s) => s.id === more.name && s.pointCount === count);
-    face.landmarks = { scheme: known ? more.name! : schemeIdForCount(count), points };
-    if (more.hidden?.length) face.landmarks.hidden = more.hidden.toSorted((a, b) => a - b);
+    face.landmarks = { scheme: name && schemeSize(name) === count ? name : schemeIdForCount(count), points };
+    if (hidden?.length) face.landmarks.hidden = [...new Set(hidden)].sort((a, b) => a - b);
   }
-  if (more.box && more.box.width > 0 && more.box.height > 0) face.box = more.box;
+  if (box && box.width > 0 && box.height > 0 && !isOwnBounds(box, points)) face.box = box;
   return face;
 }
 

@@ -10,6 +10,7 @@ import {
   faceOf,
   facesOrFault,
   frameIndex,
+  schemeSize,
   type DocumentFormat,
   type Labels,
   type Listing,
@@ -29,11 +30,10 @@ function faceReader(header: Header): (row: Row) => Face[] {
   const ys = xs.map((_, i) => header.require(`y_${i}`));
   const last = [...xs, ...ys].reduce((a, b) => Math.max(a, b));
   const [success, scheme, hidden] = [header.find('success'), header.find('scheme'), header.find('hidden')];
-  const pointsColumn = header.find('points');
   return (row) => {
     if (/^(?:0(?:[.,]0*)?|false|no)$/i.test(row.text(success))) return [];
     if (!row.reaches(last)) throw row.fault(last, 'is missing: the row is cut short');
-    const points = emptyShape(Math.min(xs.length, row.number(pointsColumn) || xs.length));
+    const points = emptyShape(Math.min(xs.length, schemeSize(row.text(scheme)) ?? xs.length));
     for (let i = 0; 2 * i < points.length; i++) {
       const x = row.number(xs[i]!);
       const y = row.number(ys[i]!);
@@ -52,11 +52,14 @@ function readListings(path: string): (Listing & { labels: Labels })[] {
     const facesIn = faceReader(header);
     const file = header.find(...FILE_COLUMNS);
     const [frame, entry, location] = [header.find('frame'), header.find('entry'), header.find('path')];
+    const [subject, sequence] = [header.find('subject'), header.find('sequence')];
     return (row) => {
       const labels: Labels = {
         ...facesOrFault(() => facesIn(row)),
         frame: frameIndex(row.text(frame)),
         entry: row.text(entry) || undefined,
+        subject: row.text(subject) || undefined,
+        sequence: row.text(sequence) || undefined,
         // Only our own tables name their files; OpenFace's own are matched by the table's name.
         grid: file >= 0 ? 'upright' : undefined,
       };

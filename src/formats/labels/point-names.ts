@@ -1,6 +1,6 @@
-import { InputError } from '../../core/errors.ts';
 import { MAX_POINTS } from '../../core/shapes/schemes.ts';
 import { sortNaturally } from '../folder.ts';
+import { checkPointCount } from './label-format.ts';
 
 export interface PointOrder {
   count: number;
@@ -13,7 +13,7 @@ export interface PointOrder {
  */
 export function orderPoints(names: Iterable<string>, declared: boolean): PointOrder {
   const unique = [...new Set(names)];
-  if (unique.length > MAX_POINTS) throw new InputError(`A face has more than ${MAX_POINTS} points.`);
+  checkPointCount(unique.length);
   const numbers = unique.map((name) => (/^\d+$/.test(name) ? Number(name) : NaN));
   const first = numbers.includes(0) ? 0 : 1;
   const last = Math.max(first - 1, ...numbers);

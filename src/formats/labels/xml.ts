@@ -83,11 +83,6 @@ export function readXml(
   });
 }
 
-/** Whether XML 1.0 can hold the text at all: it has no way to write most control characters. */
-export function fitsXml(text: string): boolean {
-  return !/(?![\t\n\r\x7F-\x9F])[\p{Cc}\uFFFE\uFFFF]/u.test(text);
-}
-
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** ` name="value"` for each value that is defined. */

@@ -1,3 +1,4 @@
+import { normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { DocumentFormat, Listing } from '../labels/label-format.ts';
 import { mediaKind } from '../media/media-kind.ts';
@@ -34,6 +35,8 @@ export class Documents {
   readonly claims = new Map<string, Claim[]>();
   /** Label files that a document gives to a picture. */
   readonly sidecars = new Set<string>();
+  /** Where our own exports say that their pictures' names start. */
+  readonly nameRoots = new Set<string>();
   readonly skipped: Skipped[] = [];
   private readonly root: string;
   private readonly locator: Locator;
@@ -62,6 +65,9 @@ export class Documents {
           file: sidecar ?? document,
           labels,
         });
+        if (listing.path && path.endsWith(sep + normalize(file))) {
+          this.nameRoots.add(resolve(path.slice(0, -file.length)));
+        }
         if (sidecar) this.sidecars.add(sidecar);
       }
     });

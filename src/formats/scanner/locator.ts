@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { foldName, statOf, withoutExtension } from '../folder.ts';
+import { foldName, statOf, tailsOf, withoutExtension } from '../folder.ts';
 import type { Listing } from '../labels/label-format.ts';
 import { mediaKind } from '../media/media-kind.ts';
 import { namesLabels } from './folder-roles.ts';
@@ -8,14 +8,6 @@ import { walk } from './walk.ts';
 
 /** A picture's absolute path; null if several fit equally well; undefined if none does. */
 export type Location = string | null | undefined;
-
-/** `a/b/c`, `b/c`, `c`, in any letter case and with either slash. */
-export function tailsOf(path: string): string[] {
-  const parts = foldName(path)
-    .split(/[/\\]/)
-    .filter((part) => part && part !== '.' && part !== '..');
-  return parts.map((_, start) => parts.slice(start).join('/'));
-}
 
 /** Finds the pictures that documents name, also after they were moved or written on another system. */
 export class Locator {

@@ -32,16 +32,21 @@ function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
   return { frame: { media, faces, subject, sequence, metadata: mergedMetadata(parts) } };
 }
 
+/** Runs a decoder on a file, so that a job can name the file if the decoder crashes. */
+export type Reading = <T>(file: string, read: () => Promise<T>) => Promise<T>;
+
 /** Turns an image, video or archive, with the claims on it, into frames. */
 export class PictureReader {
   private readonly options: ScanOptions;
   private readonly layouts: Set<string>;
+  private readonly reading: Reading;
   private readonly passedOver = new Map<
     string,
     { source: string; format: string; count: number; example: string }
   >();
 
-  constructor(options: ScanOptions, layouts: Set<string>) {
+  constructor(options: ScanOptions, layouts: Set<string>, reading: Reading = (_, read) => read()) {
+    this.reading = reading;
     this.options = options;
     this.layouts = layouts;
   }
@@ -53,9 +58,12 @@ export class PictureReader {
     try {
       // A tracker owes a row to every image, and finds the broken ones itself.
       if (!this.options.ignoreLabels && statSync(path).size === 0) throw new Error('The file is empty.');
-      if (kind === 'video') frames = await (await import('../media/video.ts')).countVideoFrames(path);
+      if (kind === 'video') {
+        const { countVideoFrames } = await import('../media/video.ts');
+        frames = await this.reading(path, () => countVideoFrames(path));
+      }
     } catch (error) {
-      return yield { skipped: { file: path, reason: reasonOf(error).replace(`${path}: `, '') } };
+      return yield { skipped: { file: path, reason: reasonOf(error, path) } };
     }
     const skipped: Skipped[] = [];
     const parts = await this.load(path, this.chosen(path, claims), skipped);

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { listFolderOrNothing } from '../folder.ts';
+import { listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { documentFormatOf, documentFormats, mayBeDocument } from '../labels/document-formats.ts';
 import type { DocumentFormat } from '../labels/label-format.ts';
 import { openFace } from '../labels/openface.ts';
@@ -45,13 +45,16 @@ async function* foldersAround(root: string): AsyncGenerator<Folder> {
   }
 }
 
-/** `whole` is false when one file in `root` was chosen: the labels of its neighbours are then not our concern. */
+/** With `only`, one file in `root` was chosen, and faults in its neighbours' labels are not reported. */
 export async function survey(
   root: string,
   options: ScanOptions,
-  whole: boolean,
-  enter?: Enter,
+  only?: string,
+  signal?: AbortSignal,
 ): Promise<Survey> {
+  const whole = only === undefined;
+  const enter: Enter = (name, depth) =>
+    whole || (depth <= 2 && (namesLabels(name) || name === withoutExtension(basename(only))));
   const documents = new Documents(root);
   const sidecars = new Sidecars(options.frameOffset ?? 0);
   const found: { path: string; format: DocumentFormat; inScan: boolean }[] = [];
@@ -60,6 +63,7 @@ export async function survey(
   const fail = (file: string, error: unknown): void =>
     void documents.skipped.push({ file, reason: reasonOf(error) });
   const look = async (folder: Folder, inScan: boolean): Promise<void> => {
+    signal?.throwIfAborted();
     sidecars.survey(folder, inScan);
     for (const name of folder.files.filter(mayBeDocument)) {
       const path = join(folder.path, name);
@@ -85,6 +89,7 @@ export async function survey(
   for (const { path, format, inScan } of found) {
     const reach: Reach = !inScan || !whole ? 'borrowed' : holdsPictures ? 'inside' : 'all';
     await breathe();
+    signal?.throwIfAborted();
     await documents
       .add(path, format, reach)
       .catch((error: unknown) => reach === 'borrowed' || fail(path, error));

@@ -1,0 +1,79 @@
+import type { Face } from '../../core/records/frame.ts';
+import { span } from '../../core/shapes/scheme.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
+import { edgesOf } from '../labels/edges.ts';
+import { GRID_STATEMENTS } from '../labels/label-format.ts';
+import { pointName } from '../labels/point-names.ts';
+import { roundCoordinate } from '../text.ts';
+import { boxOf, frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
+import { Spool } from './spool.ts';
+
+/** The category of faces that have only a box. */
+const BOX_ONLY = 'face';
+
+function annotationOf(face: Face): object {
+  const { x, y, width, height } = boxOf(face);
+  const { points = new Float64Array(), hidden } = face.landmarks ?? {};
+  const present = presentPoints(points);
+  const keypoints = Array.from({ length: 3 * pointCount(points) }, () => 0);
+  for (const i of present) {
+    keypoints[3 * i] = roundCoordinate(points[2 * i]!);
+    keypoints[3 * i + 1] = roundCoordinate(points[2 * i + 1]!);
+    keypoints[3 * i + 2] = hidden?.includes(i) ? 1 : 2;
+  }
+  const area = roundCoordinate(width * height);
+  return { bbox: [x, y, width, height], area, iscrowd: 0, num_keypoints: present.length, keypoints };
+}
+
+function categoryOf(name: string, id: number): object {
+  const category = { id, name, supercategory: 'face' };
+  if (name === BOX_ONLY) return { ...category, keypoints: [], skeleton: [] };
+  const scheme = schemeById(name);
+  const keypoints = span(0, scheme.pointCount - 1).map((i) => pointName(i, scheme.pointCount));
+  return { ...category, keypoints, skeleton: edgesOf(scheme).map(([from, to]) => [from + 1, to + 1]) };
+}
+
+export const cocoExporter: DocumentExporter = {
+  title: 'COCO',
+  holds: { boxes: true, hidden: true, fractions: true, scheme: true, subjects: true, blanks: true },
+  grid: 'upright',
+  origin: 0,
+  sized: true,
+  async write(frames, target) {
+    const annotations = new Spool<object>(target.scratch);
+    const categories: string[] = [];
+    const info = { description: `Exported by Lineament. ${GRID_STATEMENTS.upright}` };
+    let [images, faces] = [0, 0];
+    target.write(`{"info":${JSON.stringify(info)},"licenses":[],\n"images":[`);
+    for await (const frame of frames) {
+      const { name, media, size, subject, sequence } = frame;
+      const image = {
+        id: ++images,
+        file_name: name,
+        width: size?.width,
+        height: size?.height,
+        path: pathFrom(target.folder, media.path),
+        video_frame: frameNumber(frame),
+        entry: media.entry,
+        subject,
+        sequence,
+      };
+      target.write(`${images > 1 ? ',' : ''}\n${JSON.stringify(image)}`);
+      for (const face of frame.faces) {
+        const category = face.landmarks?.scheme ?? BOX_ONLY;
+        const categoryId = categories.indexOf(category) + 1 || categories.push(category);
+        annotations.add({ id: ++faces, image_id: images, category_id: categoryId, ...annotationOf(face) });
+      }
+    }
+    target.write('\n],\n"annotations":[');
+    let separator = '';
+    for await (const annotation of annotations.read()) {
+      target.write(`${separator}\n${JSON.stringify(annotation)}`);
+      separator = ',';
+    }
+    target.write(
+      `\n],\n"categories":${JSON.stringify(categories.map((name, i) => categoryOf(name, i + 1)))}}\n`,
+    );
+  },
+};

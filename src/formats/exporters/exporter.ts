@@ -1,0 +1,82 @@
+import { isAbsolute, parse, relative } from 'node:path';
+import type { Face, Frame, Landmarks, Skipped } from '../../core/records/frame.ts';
+import { boundingBox, type Box } from '../../core/shapes/shape.ts';
+import type { Grid } from '../labels/label-format.ts';
+import type { Orientation } from '../labels/orientation.ts';
+import { commonFolder, nameFrom } from '../scanner/paths.ts';
+import { roundCoordinate } from '../text.ts';
+
+/** A frame with its picture's size, if the format needs it and the picture could be opened. */
+export interface SizedFrame extends Frame {
+  size?: Orientation;
+}
+
+/** What a format can hold besides landmarks. Whatever it cannot is counted in the export's notes. */
+export interface Capacity {
+  boxes: boolean;
+  hidden: boolean;
+  fractions: boolean;
+  scheme: boolean;
+  subjects: boolean;
+  /** Pictures with no face. */
+  blanks: boolean;
+}
+
+interface Exporter {
+  title: string;
+  holds: Capacity;
+  grid: Grid;
+  /** The number of the first pixel. */
+  origin: 0 | 1;
+  /** How a missing point is written, if the format has no mark for one. */
+  missing?: string;
+  /** Whether its frames need their `size`. */
+  sized?: boolean;
+  refuses?(frame: Frame): string | undefined;
+}
+
+export interface DocumentTarget {
+  /** Where the file will be. */
+  folder: string;
+  write(text: string): void;
+  /** For what must be written after something that is only known at the end. */
+  scratch: string;
+}
+
+export interface DocumentExporter extends Exporter {
+  write(frames: AsyncIterable<SizedFrame>, target: DocumentTarget): Promise<void>;
+}
+
+export interface FolderTarget {
+  folder: string;
+  has(name: string): boolean;
+  add(name: string, content: string, source: string): Skipped | undefined;
+}
+
+export interface SidecarExporter extends Exporter {
+  extension: string;
+  /** The contents of a frame's files. */
+  format(faces: Landmarks[]): string[];
+}
+
+export function landmarksOf(frame: Frame): Landmarks[] {
+  return frame.faces.flatMap((face) => face.landmarks ?? []);
+}
+
+/** For formats in which every face has a box. */
+export function boxOf(face: Face): Box {
+  const { x, y, width, height } = face.box ?? boundingBox(face.landmarks!.points);
+  const round = roundCoordinate;
+  return { x: round(x), y: round(y), width: round(width), height: round(height) };
+}
+
+/** Relative, so that the two can move together, unless they share no folder. */
+export function pathFrom(folder: string, path: string): string {
+  const apart = isAbsolute(relative(folder, path)) || commonFolder(folder, [path]) === parse(folder).root;
+  return apart ? path : nameFrom(folder, path);
+}
+
+/** Files count a video's frames from 1. */
+export function frameNumber({ media }: Frame): number | undefined {
+  return media.frame === undefined ? undefined : media.frame + 1;
+}

@@ -1,0 +1,106 @@
+import { dirname, resolve } from 'node:path';
+import { pMapIterable } from 'p-map';
+import type { ExportFormat } from '../../contracts/file-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
+import { cocoExporter } from '../../formats/exporters/coco.ts';
+import { csvExporter } from '../../formats/exporters/csv.ts';
+import { cvatExporter } from '../../formats/exporters/cvat.ts';
+import type { DocumentExporter, SidecarExporter, SizedFrame } from '../../formats/exporters/exporter.ts';
+import { imglabExporter } from '../../formats/exporters/imglab.ts';
+import { ljsonExporter, ptsExporter, writeSidecars } from '../../formats/exporters/sidecars.ts';
+import { Tally } from '../../formats/exporters/tally.ts';
+import { LABEL_INDEX_NAME } from '../../formats/labels/label-index.ts';
+import type { Orientation } from '../../formats/labels/orientation.ts';
+import { readImageHeader } from '../../formats/media/image-header.ts';
+import { breathe } from '../../formats/scanner/walk.ts';
+import { framesOf } from '../frames.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+import { writeWholeFile, writeWholeFolder } from '../output.ts';
+
+const HEADERS_IN_FLIGHT = 8;
+
+const exporters: Record<ExportFormat, DocumentExporter | SidecarExporter> = {
+  pts: ptsExporter,
+  imglab: imglabExporter,
+  coco: cocoExporter,
+  cvat: cvatExporter,
+  ljson: ljsonExporter,
+  csv: csvExporter,
+};
+
+async function sizeOf(media: Media): Promise<Orientation> {
+  if (media.frame === undefined && media.entry === undefined) return readImageHeader(media.path);
+  const { width, height } = await (await import('../../formats/media/read-media.ts')).readGrey(media);
+  return { width, height, orientation: 1 };
+}
+
+/** A picture that is lost or broken leaves its frame without a size, but its labels are still exported. */
+function withSizes(
+  frames: AsyncIterable<Frame>,
+  context: JobContext<never, Frame>,
+): AsyncIterable<SizedFrame> {
+  let last: { media: Media; size: Promise<Orientation | undefined> } | undefined;
+  const sized = async (frame: Frame): Promise<SizedFrame> => {
+    const { media } = frame;
+    if (media.path !== last?.media.path || media.entry !== last.media.entry) {
+      last = { media, size: context.reading(media.path, () => sizeOf(media)).catch(() => undefined) };
+    }
+    return { ...frame, size: await last.size };
+  };
+  return pMapIterable(frames, sized, { concurrency: HEADERS_IN_FLIGHT });
+}
+
+export const exportLabels: Handler<'export'> = async ({ source, format, out, overwrite }, context) => {
+  const exporter = exporters[format];
+  const path = resolve(out);
+  const skipped: Skipped[] = [];
+  const tally = new Tally(exporter);
+
+  async function* frames(): AsyncGenerator<SizedFrame> {
+    const found = framesOf(source, context, skipped);
+    const total = source.kind === 'input' ? source.total : undefined;
+    let done = 0;
+    for await (const frame of exporter.sized ? withSizes(found, context) : found) {
+      await breathe();
+      context.signal.throwIfAborted();
+      context.progress({ step: 'Exporting', done: ++done, total });
+      const reason = exporter.refuses?.(frame);
+      if (reason) {
+        skipped.push({ file: frame.media.path, reason });
+        continue;
+      }
+      const faces = frame.faces.flatMap((face) => {
+        if (face.landmarks?.points.some(Number.isFinite)) return [face];
+        return face.box ? [{ box: face.box }] : [];
+      });
+      const kept = { ...frame, faces };
+      tally.count(kept);
+      yield kept;
+    }
+    if (tally.faces > 0) return;
+    throw new InputError(tally.emptiness() + (skipped[0] ? ` ${skipped[0].file}: ${skipped[0].reason}` : ''));
+  }
+
+  let indexed = false;
+  if ('write' in exporter) {
+    await writeWholeFile(path, { overwrite }, async (file) => {
+      const write = (text: string): void => {
+        context.signal.throwIfAborted();
+        file.write(text);
+      };
+      await exporter.write(frames(), { folder: dirname(path), scratch: file.scratch, write });
+    });
+  } else {
+    indexed = await writeWholeFolder(path, { overwrite }, (folder) =>
+      writeSidecars(exporter, frames(), { ...folder, folder: path }, (frame, refusal) => {
+        tally.count(frame, -1);
+        skipped.push(refusal);
+      }),
+    );
+  }
+  const notes = tally.notes();
+  if (indexed)
+    notes.push(`${LABEL_INDEX_NAME} says where each file's picture is, so the folder imports as it is.`);
+  return { frames: tally.frames, faces: tally.faces, notes, skipped };
+};

@@ -1,0 +1,62 @@
+import type { ScanRow } from '../../contracts/file-jobs.ts';
+import type { Media } from '../../core/records/frame.ts';
+import { scanPath } from '../../formats/scan.ts';
+import { checkFile } from '../../formats/scanner/file-check.ts';
+import { reasonOf } from '../../formats/text.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+
+const BATCH_ROWS = 500;
+
+type Checked = { bytes: number; modifiedMs: number } | { reason: string };
+
+async function check(media: Media, context: JobContext<ScanRow>): Promise<Checked> {
+  try {
+    const { looksBroken, ...stamp } = checkFile(media.path);
+    if (looksBroken) {
+      const { readGrey } = await import('../../formats/media/read-media.ts');
+      await context.reading(media.path, () => readGrey(media));
+    }
+    return stamp;
+  } catch (error) {
+    return { reason: reasonOf(error, media.path) };
+  }
+}
+
+export const scan: Handler<'scan'> = async ({ path, options }, context) => {
+  const found = scanPath(path, options, {
+    signal: context.signal,
+    reading: (file, read) => context.reading(file, read),
+  });
+  let batch: ScanRow[] = [];
+  let storing: Promise<void> | undefined;
+  let last: { path: string; checked: Checked } | undefined;
+  let done = 0;
+
+  /** Main stores one batch while the next is scanned. */
+  const flush = async (): Promise<void> => {
+    await storing;
+    storing = context.send(batch);
+    // A failure is thrown where `storing` is next awaited.
+    storing.catch(() => {});
+    batch = [];
+  };
+
+  context.progress({ step: 'Looking for labels', done });
+  for await (const finding of found.findings) {
+    context.signal.throwIfAborted();
+    if ('skipped' in finding) batch.push(finding);
+    else {
+      const { media } = finding.frame;
+      if (media.path !== last?.path) {
+        last = { path: media.path, checked: await check(media, context) };
+        if ('reason' in last.checked) batch.push({ skipped: { file: media.path, ...last.checked } });
+      }
+      if (!('reason' in last.checked)) batch.push({ frame: { ...finding.frame, ...last.checked } });
+      context.progress({ step: 'Reading', done: ++done });
+    }
+    if (batch.length >= BATCH_ROWS) await flush();
+  }
+  await flush();
+  await storing;
+  return { root: found.root, layouts: [...found.layouts] };
+};
