@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { ScanOptions } from '../core/records/scan-options.ts';
+import { exportFormats } from './file-jobs.ts';
+import { frameFilter, id, name, path } from './library.ts';
+import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
+
+const scanOptions = z.object({
+  origin: z.literal([0, 1]).optional(),
+  frameOffset: z.int().optional(),
+  pattern: z.string().max(500).optional(),
+  scheme: z.string().optional(),
+}) satisfies z.ZodType<ScanOptions>;
+
+const destination = z.object({
+  filter: frameFilter,
+  /** Write this run's predictions in place of the labels. */
+  runId: id.optional(),
+  out: path,
+  overwrite: z.boolean().default(false),
+});
+
+const adaptation = z.object({
+  subjectId: id,
+  /** Narrows the subject's frames. */
+  filter: frameFilter.default({}),
+  /** The name of a bundled model or of one in the library. */
+  model: name,
+  /** The personal model's name. */
+  name: name.optional(),
+  options: adaptOptions.prefault({}),
+  /** τ. */
+  images: z.int().min(1).optional(),
+  boxes: path.optional(),
+});
+
+/** What each kind of library job is asked. A job keeps its request, so that it can be resumed. */
+export const taskRequests = {
+  /** Into a dataset that exists, options that are not given keep their last values. */
+  import: z.object({ path, name, options: scanOptions.default({}) }),
+  relink: z.object({ datasetId: id, root: path }),
+  /** With `decode`, every picture is read too, which finds the broken ones. */
+  check: z.object({ filter: frameFilter, decode: z.boolean().default(false) }),
+  /** `distance` is how many of 64 hash bits may differ between near duplicates. */
+  duplicates: z.object({ filter: frameFilter, distance: z.int().min(0).max(7).default(4) }),
+  merge: z.object({ path }),
+  export: destination.extend({ format: z.enum(exportFormats) }),
+  crops: destination.extend({ kind: z.enum(['faces', 'eyes']), size: z.int().min(8).max(2048).optional() }),
+  train: z.object({ name, filter: frameFilter, options: trainOptions.prefault({}), boxes: path.optional() }),
+  adapt: adaptation,
+  track: z.object({
+    filter: frameFilter,
+    model: name,
+    name: name.optional(),
+    options: fitOptions.default({}),
+    boxes: path.optional(),
+  }),
+  /** The thesis's offline protocol: adapt on τ frames, then run both models on the rest. */
+  personalise: adaptation.required({ images: true }),
+};
+
+export type TaskKind = keyof typeof taskRequests;
+export type TaskRequest<Kind extends TaskKind> = z.output<(typeof taskRequests)[Kind]>;
+export type TaskInput<Kind extends TaskKind> = z.input<(typeof taskRequests)[Kind]>;

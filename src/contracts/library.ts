@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Box } from '../core/shapes/shape.ts';
+import { MAX_POINTS } from '../core/shapes/schemes.ts';
+
+export const id = z.int().positive();
+
+/** What users call a dataset, subject, tag, model or run. */
+export const name = z
+  .string()
+  .trim()
+  .min(1, 'A name cannot be empty')
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'A name cannot hold control characters');
+
+export const path = z.string().min(1).max(4096);
+
+export const labelKinds = ['imported', 'predicted', 'corrected', 'approved'] as const;
+export type LabelKind = (typeof labelKinds)[number];
+export const frameStatuses = ['unlabelled', ...labelKinds] as const;
+export type FrameStatus = (typeof frameStatuses)[number];
+
+const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
+
+/**
+ * Frames that meet every condition given. A list means any of its values, so an empty list matches
+ * nothing; `tags` alone means all of them.
+ */
+export const frameFilter = z.strictObject({
+  datasetIds: z.array(id).optional(),
+  subjectIds: z.array(id).optional(),
+  frameIds: z.array(id).optional(),
+  sequences: z.array(z.string()).optional(),
+  statuses: z.array(z.enum(frameStatuses)).optional(),
+  /** Has landmarks that did not come straight from a model. */
+  labelled: z.boolean().optional(),
+  tags: z.array(z.string()).optional(),
+  groups: z.record(z.string(), z.array(z.string())).optional(),
+  splits: z.array(z.string()).optional(),
+  metadata: z.record(z.string(), z.union([z.array(z.union([z.string(), z.number()])), range])).optional(),
+  /** Part of the frame's name, in any letter case. */
+  text: z.string().max(500).optional(),
+  /** The default is `hide`. */
+  excluded: z.enum(['hide', 'show', 'only']).optional(),
+  /** The source file has changed since the frame was labelled. */
+  changed: z.boolean().optional(),
+  missing: z.boolean().optional(),
+  broken: z.boolean().optional(),
+});
+export type FrameFilter = z.infer<typeof frameFilter>;
+
+export const page = z.object({
+  offset: z.int().min(0).default(0),
+  limit: z.int().min(1).max(1000).default(100),
+});
+export type Page = z.infer<typeof page>;
+
+/** What a user attaches to frames or subjects. A frame's own mark comes before its subject's. */
+export const mark = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('tag'), name, on: z.boolean() }),
+  z.object({ kind: z.literal('group'), name, value: name.nullable() }),
+  z.object({ kind: z.literal('split'), value: name.nullable() }),
+  z.object({ kind: z.literal('excluded'), on: z.boolean() }),
+]);
+export type Mark = z.infer<typeof mark>;
+
+export const splitRequest = z.object({
+  filter: frameFilter,
+  /** Each split's share of the subjects; they need not add up to 1. */
+  shares: z.record(name, z.number().positive()).default({ train: 80, test: 20 }),
+  seed: z.int().min(0).default(1),
+});
+export type SplitRequest = z.infer<typeof splitRequest>;
+
+const coordinate = z.number().min(-1e6).max(1e6);
+const box = z.object({
+  x: coordinate,
+  y: coordinate,
+  width: coordinate.positive(),
+  height: coordinate.positive(),
+}) satisfies z.ZodType<Box>;
+
+/** A face as JSON holds it: points are x0, y0, x1, y1, ..., with null, null for a missing point. */
+export const faceJson = z.object({
+  landmarks: z
+    .object({
+      scheme: z.string(),
+      points: z.array(coordinate.nullable()).max(2 * MAX_POINTS),
+      hidden: z.array(z.int().min(0)).max(MAX_POINTS).optional(),
+    })
+    .optional(),
+  box: box.optional(),
+});
+export type FaceJson = z.infer<typeof faceJson> & { confidence?: number };
+
+export const labelEdit = z.object({
+  frameId: id,
+  faces: z.array(faceJson).max(1000),
+  kind: z.enum(['corrected', 'approved']).default('corrected'),
+  /** The version that was edited, or null for none. If given and no longer current, the edit is refused. */
+  basedOn: id.nullable().optional(),
+});
+export type LabelEdit = z.infer<typeof labelEdit>;

@@ -1,0 +1,74 @@
+import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.ts';
+import { JobQueue } from '../jobs/queue.ts';
+import { WorkerProcess } from '../jobs/worker-process.ts';
+import { backUpIfDue } from '../library/backups.ts';
+import { Library } from '../library/library.ts';
+import { framePicture } from '../library/pictures.ts';
+import { oneLine } from '../one-line.ts';
+import type { Context } from './procedures.ts';
+import { api } from './router.ts';
+
+export { defaultLibraryDir } from '../library/location.ts';
+
+const BACKUP_CHECK_MS = 60_000;
+
+const pictureRequest = z.object({
+  id: z.coerce.number().int().positive(),
+  maxSide: z.coerce.number().int().min(16).max(16_384).optional(),
+});
+
+export interface Backend {
+  fetch(request: Request): Promise<Response>;
+  close(): Promise<void>;
+}
+
+/** The API over one library. It trusts every request: whoever mounts it decides who may call. */
+export function openBackend(libraryDir: string): Backend {
+  const library = new Library(libraryDir);
+  const context: Context = { library, queue: new JobQueue(library), quickLane: new WorkerProcess() };
+  const app = new Hono();
+  app.all('/api/trpc/*', ({ req }) =>
+    fetchRequestHandler({
+      endpoint: '/api/trpc',
+      req: req.raw,
+      router: api,
+      createContext: () => context,
+      allowMethodOverride: true,
+    }),
+  );
+  app.get('/api/frames/:id/picture', async ({ req }) => {
+    const { id, maxSide } = pictureRequest.parse({
+      id: req.param('id'),
+      maxSide: req.query('maxSide') || undefined,
+    });
+    const picture = await framePicture(library, context.quickLane, id, maxSide);
+    const headers = {
+      'content-type': picture.contentType,
+      // Faces stay out of the browser's disk cache, which removing a subject could not clear.
+      'cache-control': 'no-store',
+      'x-original-width': String(picture.width),
+      'x-original-height': String(picture.height),
+    };
+    return new Response(picture.bytes as Uint8Array<ArrayBuffer>, { headers });
+  });
+  app.onError((error, { text }) =>
+    text(oneLine(error), error instanceof z.ZodError ? 400 : error instanceof InputError ? 404 : 500),
+  );
+
+  let backingUp = Promise.resolve();
+  const backUpNext = (): Promise<void> => (backingUp = backingUp.then(() => backUpIfDue(library)));
+  const timer = setInterval(() => void backUpNext(), BACKUP_CHECK_MS).unref();
+  return {
+    fetch: async (request) => app.fetch(request),
+    async close() {
+      clearInterval(timer);
+      await context.queue.close();
+      context.quickLane.close();
+      await backUpNext();
+      library.close();
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { taskRequests } from '../../contracts/library-tasks.ts';
+import { frameFilter, id, labelEdit, mark, name, page, path, splitRequest } from '../../contracts/library.ts';
+import { listDatasets, renameDataset, skippedFiles } from '../library/datasets.ts';
+import { facetsOf, fieldValues } from '../library/facets.ts';
+import { frameDetail, framePage } from '../library/frames.ts';
+import { approveLabels, revertLabel, saveLabel } from '../library/labels.ts';
+import { markFromTable } from '../library/mark-table.ts';
+import { markFrames, markSubjects } from '../library/marks.ts';
+import { removeDataset, removeSubject } from '../library/removal.ts';
+import { countFrames } from '../library/selection.ts';
+import { checkedFrame } from '../library/sources.ts';
+import { splitSubjects } from '../library/splits.ts';
+import { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
+import { procedure, router } from './procedures.ts';
+
+const selected = z.object({ filter: frameFilter });
+
+export const datasets = router({
+  list: procedure.query(({ ctx }) => listDatasets(ctx.library)),
+  import: procedure
+    .input(taskRequests.import)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('import', input).id })),
+  relink: procedure
+    .input(taskRequests.relink)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('relink', input).id })),
+  skipped: procedure
+    .input(page.extend({ datasetId: id }))
+    .query(({ ctx, input: { datasetId, ...span } }) => skippedFiles(ctx.library, datasetId, span)),
+  rename: procedure
+    .input(z.object({ datasetId: id, name }))
+    .mutation(({ ctx, input }) => renameDataset(ctx.library, input.datasetId, input.name)),
+  remove: procedure
+    .input(z.object({ datasetId: id }))
+    .mutation(({ ctx, input }) => removeDataset(ctx.library, input.datasetId)),
+});
+
+export const subjects = router({
+  list: procedure.input(selected).query(({ ctx, input }) => listSubjects(ctx.library, input.filter)),
+  mark: procedure
+    .input(z.object({ subjectIds: z.array(id), mark }))
+    .mutation(({ ctx, input }) => markSubjects(ctx.library, input.subjectIds, input.mark)),
+  split: procedure.input(splitRequest).mutation(({ ctx, input }) => splitSubjects(ctx.library, input)),
+  merge: procedure
+    .input(z.object({ subjectIds: z.array(id), intoId: id }))
+    .mutation(({ ctx, input }) => mergeSubjects(ctx.library, input.subjectIds, input.intoId)),
+  remove: procedure
+    .input(z.object({ subjectId: id }))
+    .mutation(({ ctx, input }) => removeSubject(ctx.library, input.subjectId)),
+});
+
+const field = z.union([
+  z.object({ kind: z.literal('sequence') }),
+  z.object({ kind: z.enum(['metadata', 'group']), name: z.string() }),
+]);
+
+export const frames = router({
+  page: procedure
+    .input(page.extend(selected.shape))
+    .query(({ ctx, input }) => framePage(ctx.library, input.filter, input)),
+  count: procedure.input(selected).query(({ ctx, input }) => countFrames(ctx.library, input.filter)),
+  get: procedure.input(z.object({ frameId: id })).query(async ({ ctx, input }) => {
+    await checkedFrame(ctx.library, input.frameId);
+    return frameDetail(ctx.library, input.frameId);
+  }),
+  facets: procedure.input(selected).query(({ ctx, input }) => facetsOf(ctx.library, input.filter)),
+  values: procedure
+    .input(selected.extend({ field }))
+    .query(({ ctx, input }) => fieldValues(ctx.library, input.filter, input.field)),
+  mark: procedure
+    .input(selected.extend({ mark }))
+    .mutation(({ ctx, input }) => markFrames(ctx.library, input.filter, input.mark)),
+  markFromTable: procedure
+    .input(z.object({ datasetId: id, path }))
+    .mutation(({ ctx, input }) => markFromTable(ctx.library, input.datasetId, input.path)),
+  reassign: procedure
+    .input(selected.extend({ subject: name.nullable() }))
+    .mutation(({ ctx, input }) => reassignFrames(ctx.library, input.filter, input.subject)),
+  check: procedure
+    .input(taskRequests.check)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('check', input).id })),
+  export: procedure
+    .input(taskRequests.export)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('export', input).id })),
+  exportCrops: procedure
+    .input(taskRequests.crops)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('crops', input).id })),
+});
+
+export const labels = router({
+  save: procedure.input(labelEdit).mutation(async ({ ctx, input }) => {
+    // The label is for the file as it is now, so an earlier change must not flag it later.
+    await checkedFrame(ctx.library, input.frameId);
+    return saveLabel(ctx.library, input);
+  }),
+  approve: procedure.input(selected).mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
+  revert: procedure
+    .input(z.object({ labelId: id }))
+    .mutation(({ ctx, input }) => revertLabel(ctx.library, input.labelId)),
+});

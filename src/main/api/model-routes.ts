@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { taskRequests } from '../../contracts/library-tasks.ts';
+import { frameFilter, id, name, path } from '../../contracts/library.ts';
+import { compareFrame, compareRuns } from '../library/compare.ts';
+import {
+  exportModel,
+  importModel,
+  listModels,
+  modelNamed,
+  removeModel,
+  renameModel,
+} from '../library/models.ts';
+import { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
+import { seenSubjects } from '../library/seen-subjects.ts';
+import { countBySubject } from '../library/selection.ts';
+import { procedure, router } from './procedures.ts';
+
+const named = z.object({ model: name });
+
+export const models = router({
+  list: procedure.query(({ ctx }) => listModels(ctx.library)),
+  train: procedure
+    .input(taskRequests.train)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('train', input).id })),
+  adapt: procedure
+    .input(taskRequests.adapt)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('adapt', input).id })),
+  personalise: procedure
+    .input(taskRequests.personalise)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personalise', input).id })),
+  seenSubjects: procedure
+    .input(named.extend({ filter: frameFilter }))
+    .query(async ({ ctx: { library }, input }) => {
+      const model = await modelNamed(library, input.model);
+      return seenSubjects(library, model.id, countBySubject(library, input.filter).keys());
+    }),
+  import: procedure
+    .input(z.object({ path, name: name.optional() }))
+    .mutation(({ ctx, input }) => importModel(ctx.library, input.path, input.name)),
+  export: procedure
+    .input(named.extend({ out: path, overwrite: z.boolean().default(false) }))
+    .mutation(({ ctx, input }) => exportModel(ctx.library, input.model, input.out, input.overwrite)),
+  rename: procedure
+    .input(named.extend({ name }))
+    .mutation(({ ctx, input }) => renameModel(ctx.library, input.model, input.name)),
+  remove: procedure.input(named).mutation(({ ctx, input }) => removeModel(ctx.library, input.model)),
+});
+
+const run = z.object({ runId: id });
+
+export const runs = router({
+  list: procedure.query(({ ctx }) => listRuns(ctx.library)),
+  track: procedure
+    .input(taskRequests.track)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('track', input).id })),
+  accept: procedure
+    .input(run.extend({ filter: frameFilter.default({}) }))
+    .mutation(({ ctx, input }) => acceptRun(ctx.library, input.runId, input.filter)),
+  rename: procedure
+    .input(run.extend({ name }))
+    .mutation(({ ctx, input }) => renameRun(ctx.library, input.runId, input.name)),
+  remove: procedure.input(run).mutation(({ ctx, input }) => removeRun(ctx.library, input.runId)),
+});
+
+const compared = z.object({ runIds: z.array(id).min(1).max(16) });
+
+export const compare = router({
+  runs: procedure
+    .input(compared.extend({ filter: frameFilter.default({}) }))
+    .query(({ ctx, input, signal }) => compareRuns(ctx.library, input.runIds, input.filter, signal)),
+  frame: procedure
+    .input(compared.extend({ frameId: id }))
+    .query(({ ctx, input }) => compareFrame(ctx.library, input.runIds, input.frameId)),
+});
+
+const job = z.object({ jobId: id });
+
+export const jobs = router({
+  list: procedure.query(({ ctx }) => ctx.queue.list()),
+  get: procedure.input(job).query(({ ctx, input }) => ctx.queue.get(input.jobId)),
+  cancel: procedure.input(job).mutation(({ ctx, input }) => ctx.queue.cancel(input.jobId)),
+  resume: procedure.input(job).mutation(({ ctx, input }) => ({ jobId: ctx.queue.resume(input.jobId).id })),
+  clear: procedure.mutation(({ ctx }) => ctx.queue.clear()),
+});

@@ -1,0 +1,28 @@
+import { initTRPC, TRPCError } from '@trpc/server';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.ts';
+import type { JobQueue } from '../jobs/queue.ts';
+import type { WorkerProcess } from '../jobs/worker-process.ts';
+import { explained } from '../library/database.ts';
+import type { Library } from '../library/library.ts';
+import { oneLine } from '../one-line.ts';
+
+export interface Context {
+  library: Library;
+  queue: JobQueue;
+  /** For what a person is waiting on; it never runs a long job. */
+  quickLane: WorkerProcess;
+}
+
+const trpc = initTRPC.context<Context>().create({ isDev: false });
+
+export const router = trpc.router;
+
+/** Every error reaches the caller as one line; the user's own faults are bad requests. */
+export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
+  const result = await next();
+  if (result.ok) return result;
+  const cause = explained(result.error.cause ?? result.error, ctx.library.db.name);
+  const mistake = cause instanceof InputError || cause instanceof z.ZodError;
+  throw new TRPCError({ code: mistake ? 'BAD_REQUEST' : result.error.code, message: oneLine(cause), cause });
+});

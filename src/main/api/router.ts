@@ -1,0 +1,23 @@
+import { backups, conflicts, duplicates, filters, library } from './curation-routes.ts';
+import { datasets, frames, labels, subjects } from './frame-routes.ts';
+import { compare, jobs, models, runs } from './model-routes.ts';
+import { router } from './procedures.ts';
+
+/** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
+export const api = router({
+  library,
+  datasets,
+  subjects,
+  frames,
+  labels,
+  filters,
+  duplicates,
+  conflicts,
+  backups,
+  models,
+  runs,
+  compare,
+  jobs,
+});
+
+export type Api = typeof api;

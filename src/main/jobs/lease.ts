@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import Database from 'better-sqlite3';
+import type { Library } from '../library/library.ts';
+
+export const ACTIVE = `state IN ('queued', 'running')`;
+
+/**
+ * A job's lease is a lock on an empty file. The system frees it when its process dies, and never
+ * because the process was slow or the machine slept, so no clock or process id has to be trusted.
+ * SQLite takes the lock, since Node has no call for it.
+ */
+function leaseFile(libraryDir: string, jobId: number): string {
+  return join(libraryDir, 'leases', String(jobId));
+}
+
+/** Returns the function that gives the lease up. */
+export function takeLease(libraryDir: string, jobId: number): () => void {
+  const file = leaseFile(libraryDir, jobId);
+  mkdirSync(dirname(file), { recursive: true });
+  const lock = new Database(file);
+  lock.pragma('journal_mode = MEMORY');
+  lock.exec('BEGIN EXCLUSIVE');
+  return () => lock.close();
+}
+
+export function isLeased(libraryDir: string, jobId: number): boolean {
+  const file = leaseFile(libraryDir, jobId);
+  if (!existsSync(file)) return false;
+  const probe = new Database(file, { readonly: true, timeout: 0 });
+  try {
+    probe.pragma('user_version');
+    return false;
+  } catch (error) {
+    if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return true;
+    throw error;
+  } finally {
+    probe.close();
+  }
+}
+
+/** Only for a job that cannot be resumed any more. */
+export function removeLeaseFile(libraryDir: string, jobId: number): void {
+  rmSync(leaseFile(libraryDir, jobId), { force: true });
+}
+
+/** Ids of the jobs that some live process is working on or has queued. */
+export function liveJobs(library: Library): number[] {
+  return library.values(`SELECT id FROM jobs WHERE ${ACTIVE}`).filter((id) => isLeased(library.dir, id));
+}

@@ -1,0 +1,253 @@
+import type { Progress } from '../../contracts/job.ts';
+import {
+  taskRequests,
+  type TaskInput,
+  type TaskKind,
+  type TaskRequest,
+} from '../../contracts/library-tasks.ts';
+import type { StageReport } from '../../contracts/model-jobs.ts';
+import { Cancelled, InputError, messageOf } from '../../core/errors.ts';
+import { found, type Library } from '../library/library.ts';
+import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.ts';
+import { tasks, type Task, type TaskResult } from './tasks.ts';
+
+/** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
+const SYNC_MS = 1000;
+
+export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 'interrupted';
+
+export interface JobProgress extends Progress {
+  /** Training's error after each stage so far. */
+  stages: StageReport[];
+}
+
+interface JobBase {
+  id: number;
+  title: string;
+  state: JobState;
+  progress: JobProgress | null;
+  error: string | null;
+  createdAt: number;
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+export type JobRecord = {
+  [Kind in TaskKind]: JobBase & { kind: Kind; request: TaskRequest<Kind>; result: TaskResult<Kind> | null };
+}[TaskKind];
+
+type JobRow = Omit<JobBase, 'progress'> & { kind: TaskKind; request: string } & Record<
+    'progress' | 'result',
+    string | null
+  >;
+
+export interface StartedJob<Result> {
+  id: number;
+  /** Rejects if the job fails or is cancelled, which its record also says. */
+  outcome: Promise<Result>;
+}
+
+export type ProgressListener = (progress: JobProgress) => void;
+
+interface LiveJob {
+  cancellation: AbortController;
+  progress: JobProgress | null;
+  ended?: Promise<unknown>;
+}
+
+const JOBS = `SELECT id, kind, title, request, state, progress, result, error, created_at AS createdAt,
+  started_at AS startedAt, ended_at AS endedAt FROM jobs`;
+
+/** Runs this process's long jobs, and shows those of every process that shares the library. */
+export class JobQueue {
+  private readonly library: Library;
+  private readonly live = new Map<number, LiveJob>();
+  private readonly lanes = { files: Promise.resolve(), cores: Promise.resolve() };
+  private closing = false;
+
+  constructor(library: Library) {
+    this.library = library;
+  }
+
+  start<Kind extends TaskKind>(
+    kind: Kind,
+    input: TaskInput<Kind>,
+    listener?: ProgressListener,
+  ): StartedJob<TaskResult<Kind>> {
+    const { library } = this;
+    const request = taskRequests[kind].parse(input);
+    const task = tasks[kind] as Task<unknown, TaskResult<Kind>>;
+    return this.enqueue(task, request, listener, () =>
+      library.insert(
+        `INSERT INTO jobs (kind, title, request, state, created_at) VALUES (?, ?, ?, 'queued', ?)`,
+        ...[kind, task.title(request, library), JSON.stringify(request), Date.now()],
+      ),
+    );
+  }
+
+  /** Takes up a job that did not finish, keeping what it had stored. */
+  resume(id: number, listener?: ProgressListener): StartedJob<unknown> {
+    const { kind, request } = this.get(id);
+    return this.enqueue(tasks[kind] as Task<unknown, unknown>, request, listener, () => {
+      const { state } = this.get(id);
+      if (['queued', 'running', 'done'].includes(state))
+        throw new InputError(`Job ${id} is ${state}, so it cannot be resumed.`);
+      this.library.run(
+        `UPDATE jobs SET state = 'queued', cancel_asked = 0, progress = NULL, error = NULL, ended_at = NULL WHERE id = ?`,
+        id,
+      );
+      return id;
+    });
+  }
+
+  cancel(id: number): void {
+    const own = this.live.get(id);
+    if (own) own.cancellation.abort(new Cancelled());
+    else this.library.run(`UPDATE jobs SET cancel_asked = 1 WHERE id = ? AND ${ACTIVE}`, this.get(id).id);
+  }
+
+  get(id: number): JobRecord {
+    return this.recordOf(found(this.library.row<JobRow>(`${JOBS} WHERE id = ?`, id), `job ${id}`));
+  }
+
+  /** Newest first. */
+  list(limit = 50): JobRecord[] {
+    return this.library
+      .rows<JobRow>(
+        `${JOBS} WHERE ${ACTIVE} OR id IN (SELECT id FROM jobs ORDER BY id DESC LIMIT ?) ORDER BY id DESC`,
+        limit,
+      )
+      .map((row) => this.recordOf(row));
+  }
+
+  /** Forgets the jobs that have ended. */
+  clear(): void {
+    const { library } = this;
+    library.write(() => {
+      const kept = JSON.stringify(liveJobs(library));
+      const ended = library.values(
+        'DELETE FROM jobs WHERE id NOT IN (SELECT value FROM json_each(?)) RETURNING id',
+        kept,
+      );
+      for (const id of ended) removeLeaseFile(library.dir, id);
+    });
+  }
+
+  /** Stops this process's jobs, leaving them interrupted. */
+  async close(): Promise<void> {
+    this.closing = true;
+    for (const job of this.live.values()) job.cancellation.abort(new Cancelled());
+    await Promise.all([...this.live.values()].map(async (job) => job.ended));
+  }
+
+  /** A job whose process died needs no repair: that its lease is free says that it was interrupted. */
+  private recordOf(row: JobRow): JobRecord {
+    const active = row.state === 'queued' || row.state === 'running';
+    if (active && !this.live.has(row.id) && !isLeased(this.library.dir, row.id)) {
+      // It may have ended properly since the row was read.
+      row = this.library.row<JobRow>(`${JOBS} WHERE id = ? AND NOT ${ACTIVE}`, row.id) ?? {
+        ...row,
+        state: 'interrupted',
+      };
+    }
+    const [request, result, progress] = [row.request, row.result, row.progress].map((json): unknown =>
+      JSON.parse(json ?? 'null'),
+    );
+    return { ...row, request, result, progress: this.live.get(row.id)?.progress ?? progress } as JobRecord;
+  }
+
+  private enqueue<Result>(
+    task: Task<unknown, Result>,
+    request: unknown,
+    listener: ProgressListener | undefined,
+    claim: () => number,
+  ): StartedJob<Result> {
+    const { library } = this;
+    let release = (): void => {};
+    let id: number;
+    try {
+      id = library.write(() => {
+        const claimed = claim();
+        release = takeLease(library.dir, claimed);
+        return claimed;
+      });
+    } catch (error) {
+      release();
+      throw error;
+    }
+    const job: LiveJob = { cancellation: new AbortController(), progress: null };
+    const sync = setInterval(() => this.sync(id, job), SYNC_MS);
+    const turn = this.lanes[task.lane];
+    this.live.set(id, job);
+    const outcome = this.execute(id, job, turn, task, request, listener).finally(() => {
+      clearInterval(sync);
+      release();
+      this.live.delete(id);
+    });
+    job.ended = outcome.catch(() => {});
+    this.lanes[task.lane] = Promise.all([turn, job.ended]).then(() => {});
+    return { id, outcome };
+  }
+
+  private async execute<Result>(
+    id: number,
+    job: LiveJob,
+    turn: Promise<void>,
+    task: Task<unknown, Result>,
+    request: unknown,
+    listener?: ProgressListener,
+  ): Promise<Result> {
+    const { library } = this;
+    const { signal } = job.cancellation;
+    const report = (news: Partial<JobProgress>): void => {
+      job.progress = { step: '', done: 0, stages: [], ...job.progress, ...news };
+      listener?.(job.progress);
+    };
+    const end = (state: JobState, result: unknown, error: string | null): unknown =>
+      library.write(() =>
+        library.run(
+          'UPDATE jobs SET state = ?, result = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?',
+          ...[state, JSON.stringify(result), error, JSON.stringify(job.progress), Date.now(), id],
+        ),
+      );
+    try {
+      await Promise.race([turn, new Promise((resolve) => signal.addEventListener('abort', resolve))]);
+      signal.throwIfAborted();
+      library.write(() =>
+        library.run(`UPDATE jobs SET state = 'running', started_at = ? WHERE id = ?`, Date.now(), id),
+      );
+      const result = await task.run(library, request, {
+        jobId: id,
+        signal,
+        onProgress: (progress) => report({ total: undefined, ...progress }),
+        onStages: (stages) => report({ stages: [...(job.progress?.stages ?? []), ...stages] }),
+      });
+      end('done', result, null);
+      return result;
+    } catch (error) {
+      // If the disk is too full to record this, the job shows as interrupted.
+      tolerate(() =>
+        signal.aborted
+          ? end(this.closing ? 'interrupted' : 'cancelled', null, null)
+          : end('failed', null, messageOf(error)),
+      );
+      throw error;
+    }
+  }
+
+  private sync(id: number, job: LiveJob): void {
+    tolerate(() => {
+      const update = 'UPDATE jobs SET progress = ? WHERE id = ? RETURNING cancel_asked';
+      if (this.library.value(update, JSON.stringify(job.progress), id)) this.cancel(id);
+    });
+  }
+}
+
+/** For bookkeeping whose failure must not hide how the job itself fares. */
+function tolerate(write: () => unknown): void {
+  try {
+    write();
+  } catch {
+    return;
+  }
+}

@@ -1,0 +1,49 @@
+import { basename } from 'node:path';
+import type { TaskKind, TaskRequest } from '../../contracts/library-tasks.ts';
+import { datasetById } from '../library/datasets.ts';
+import { checkFrames, findDuplicates } from '../library/duplicates.ts';
+import { exportCrops, exportLabels } from '../library/export.ts';
+import { importDataset } from '../library/import.ts';
+import { adaptModel, personalise, trainModel } from '../library/learning.ts';
+import type { Library } from '../library/library.ts';
+import { mergeLibrary } from '../library/merge.ts';
+import { trackSelection } from '../library/runs.ts';
+import { relinkDataset } from '../library/sources.ts';
+import { subjectById } from '../library/subjects.ts';
+import type { TaskContext } from '../library/task.ts';
+
+export interface Task<Request, Result> {
+  /** Jobs of one lane run one after another. Those of `cores` each use the whole processor. */
+  lane: 'files' | 'cores';
+  title: (request: Request, library: Library) => string;
+  run: (library: Library, request: Request, context: TaskContext) => Promise<Result>;
+}
+
+export const tasks = {
+  import: { lane: 'files', title: ({ name }) => `Import ${name}`, run: importDataset },
+  relink: {
+    lane: 'files',
+    title: ({ datasetId }, library) => `Relink ${datasetById(library, datasetId).name}`,
+    run: relinkDataset,
+  },
+  check: { lane: 'files', title: () => 'Check source files', run: checkFrames },
+  duplicates: { lane: 'cores', title: () => 'Find duplicates', run: findDuplicates },
+  merge: { lane: 'files', title: ({ path }) => `Merge ${basename(path)}`, run: mergeLibrary },
+  export: { lane: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportLabels },
+  crops: { lane: 'cores', title: ({ kind }) => `Export crops of ${kind}`, run: exportCrops },
+  train: { lane: 'cores', title: ({ name }) => `Train ${name}`, run: trainModel },
+  adapt: {
+    lane: 'cores',
+    title: ({ model, subjectId }, library) => `Adapt ${model} to ${subjectById(library, subjectId).name}`,
+    run: adaptModel,
+  },
+  track: { lane: 'cores', title: ({ model }) => `Track with ${model}`, run: trackSelection },
+  personalise: {
+    lane: 'cores',
+    title: ({ model, subjectId }, library) =>
+      `Personalise ${model} for ${subjectById(library, subjectId).name}`,
+    run: personalise,
+  },
+} satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
+
+export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

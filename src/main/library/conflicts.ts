@@ -1,0 +1,49 @@
+import type { Page } from '../../contracts/library.ts';
+import { frameSummary, type FrameSummary } from './frames.ts';
+import { currentLabel, decide, labelById, versionOf, type LabelVersion } from './labels.ts';
+import { found, type Library } from './library.ts';
+
+export interface Conflict {
+  id: number;
+  frame: FrameSummary;
+  /** Null if the colleague's version was held back only because their image differs. */
+  ours: LabelVersion | null;
+  theirs: LabelVersion;
+}
+
+export function listConflicts(library: Library, page: Page): { total: number; conflicts: Conflict[] } {
+  return library.read(() => ({
+    total: library.value('SELECT count(*) FROM conflicts')!,
+    conflicts: library
+      .values('SELECT label_id FROM conflicts ORDER BY 1 LIMIT ? OFFSET ?', page.limit, page.offset)
+      .map((id) => {
+        const theirs = labelById(library, id);
+        const ours = currentLabel(library, theirs.frame_id);
+        return {
+          id,
+          frame: frameSummary(library, theirs.frame_id),
+          ours: ours ? versionOf(ours) : null,
+          theirs: versionOf(theirs),
+        };
+      }),
+  }));
+}
+
+/** The choice becomes a new version, so that merging back settles the colleague's library too. */
+export function resolveConflict(library: Library, conflictId: number, keep: 'ours' | 'theirs'): void {
+  library.write(() => {
+    found(
+      library.value('DELETE FROM conflicts WHERE label_id = ? RETURNING label_id', conflictId),
+      `conflict ${conflictId}`,
+    );
+    const theirs = labelById(library, conflictId);
+    const chosen = keep === 'theirs' ? theirs : currentLabel(library, theirs.frame_id);
+    if (!chosen) return;
+    decide(library, theirs.frame_id, {
+      kind: chosen.kind,
+      action: 'resolve',
+      faces: chosen.faces,
+      note: `version ${chosen.id}, by ${chosen.author}`,
+    });
+  });
+}

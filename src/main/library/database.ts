@@ -1,0 +1,156 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import Database from 'better-sqlite3';
+import { InputError } from '../../core/errors.ts';
+import { backupsDir } from './location.ts';
+import { APPLICATION_ID, migrations } from './schema.ts';
+
+/** How long a write waits for another process's. */
+const BUSY_TIMEOUT_MS = 30_000;
+
+export class DamagedLibrary extends InputError {}
+
+/** Turns SQLite's complaints about the disk or the file into a line that a user can act on. */
+export function explained(error: unknown, file: string): unknown {
+  if (!(error instanceof Database.SqliteError)) return error;
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) {
+    return new DamagedLibrary(
+      `${file} is damaged (${error.message}). See "lineament backup restore --help".`,
+    );
+  }
+  if (/^SQLITE_(FULL|IOERR)/.test(error.code)) {
+    return new InputError(`Cannot write to ${file}: the disk is full or failing. Earlier work is safe.`);
+  }
+  if (/^SQLITE_(BUSY|READONLY|CANTOPEN)/.test(error.code)) {
+    return new InputError(`Cannot use ${file}: ${error.message}.`);
+  }
+  return error;
+}
+
+/** A connection with its prepared statements. */
+export class Connection {
+  readonly db: Database.Database;
+  private readonly statements = new Map<string, Database.Statement>();
+
+  constructor(db: Database.Database) {
+    this.db = db;
+  }
+
+  run(sql: string, ...params: unknown[]): Database.RunResult {
+    return this.prepared(sql).run(...params);
+  }
+
+  /** Returns the new row's id. */
+  insert(sql: string, ...params: unknown[]): number {
+    return Number(this.run(sql, ...params).lastInsertRowid);
+  }
+
+  row<Row>(sql: string, ...params: unknown[]): Row | undefined {
+    return this.prepared(sql)
+      .pluck(false)
+      .get(...params) as Row | undefined;
+  }
+
+  rows<Row>(sql: string, ...params: unknown[]): Row[] {
+    return this.prepared(sql)
+      .pluck(false)
+      .all(...params) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value = number>(sql: string, ...params: unknown[]): Value | undefined {
+    return this.prepared(sql)
+      .pluck()
+      .get(...params) as Value | undefined;
+  }
+
+  values<Value = number>(sql: string, ...params: unknown[]): Value[] {
+    return this.prepared(sql)
+      .pluck()
+      .all(...params) as Value[];
+  }
+
+  /** Rows as arrays, which cost less than objects. */
+  tuples<Tuple>(sql: string, ...params: unknown[]): Tuple[] {
+    return this.prepared(sql)
+      .raw()
+      .all(...params) as Tuple[];
+  }
+
+  private prepared(sql: string): Database.Statement {
+    let statement = this.statements.get(sql);
+    if (!statement) this.statements.set(sql, (statement = this.db.prepare(sql)));
+    return statement;
+  }
+}
+
+/** The schema's version, 0 for an empty database. Refuses what this program must not write to. */
+export function versionOf(db: Database.Database, known = migrations.length): number {
+  const { application, version, tables } = db
+    .prepare<[], { application: number; version: number; tables: number }>(
+      `SELECT application_id AS application, user_version AS version,
+        (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_application_id, pragma_user_version`,
+    )
+    .get()!;
+  if (application !== APPLICATION_ID && (application || version || tables)) {
+    throw new InputError(`${db.name} is another program's database, not a Lineament library.`);
+  }
+  if (version > known) {
+    throw new InputError(`${db.name} was written by a newer Lineament. Update Lineament to open it.`);
+  }
+  return version;
+}
+
+/** Opens a library's database without writing to it. */
+export function openReadOnly(file: string, known = migrations.length): Database.Database {
+  let db: Database.Database | undefined;
+  try {
+    db = new Database(file, { readonly: true, timeout: BUSY_TIMEOUT_MS });
+    versionOf(db, known);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw explained(error, file);
+  }
+}
+
+/** A name for a new backup, which sorts by time. */
+export function backupName(reason: string): string {
+  return `${new Date().toISOString().replaceAll(':', '-')}_${reason}.sqlite`;
+}
+
+/** Opens a library's database, making it or bringing it up to date. */
+export function openDatabase(file: string, steps = migrations): Database.Database {
+  let db: Database.Database | undefined;
+  try {
+    db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    const version = versionOf(db, steps.length);
+    db.pragma('page_size = 8192');
+    db.pragma('journal_mode = WAL');
+    // FULL syncs the log at each commit, so an acknowledged edit outlives a power cut.
+    db.pragma('synchronous = FULL');
+    db.pragma('foreign_keys = ON');
+    db.pragma('secure_delete = ON');
+    db.pragma('cache_size = -64000');
+    db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
+    if (version < steps.length) migrate(db, version, steps);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw explained(error, file);
+  }
+}
+
+function migrate(db: Database.Database, version: number, steps: readonly string[]): void {
+  if (version > 0) {
+    const folder = backupsDir(dirname(db.name));
+    mkdirSync(folder, { recursive: true });
+    db.prepare('VACUUM INTO ?').run(join(folder, backupName('before-upgrade')));
+  }
+  db.transaction(() => {
+    // Another process may have done it while this one waited for the lock.
+    for (const step of steps.slice(versionOf(db, steps.length))) db.exec(step);
+    db.pragma(`application_id = ${APPLICATION_ID}`);
+    db.pragma(`user_version = ${steps.length}`);
+  }).immediate();
+}

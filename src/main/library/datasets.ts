@@ -1,0 +1,86 @@
+import type { Page } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { found, type Library } from './library.ts';
+import { Selection } from './selection.ts';
+
+export interface DatasetRow {
+  id: number;
+  name: string;
+  root: string;
+  source: string;
+  options: string;
+  layouts: string;
+  imported_at: number | null;
+}
+
+export interface Dataset {
+  id: number;
+  name: string;
+  root: string;
+  /** What was imported, relative to `root`: '' or a file. */
+  source: string;
+  options: ScanOptions;
+  layouts: string[];
+  /** Null while an import is under way, or if the last one was cut short. */
+  importedAt: number | null;
+  /** Excluded frames are counted too. */
+  frames: number;
+  labelled: number;
+  subjects: number;
+}
+
+export function datasetById(library: Library, id: number): DatasetRow {
+  return found(library.row('SELECT * FROM datasets WHERE id = ?', id), `dataset ${id}`);
+}
+
+export function findDataset(library: Library, name: string): DatasetRow | undefined {
+  return library.row('SELECT * FROM datasets WHERE name = ?', name);
+}
+
+export function datasetNamed(library: Library, name: string): DatasetRow {
+  const names = library.values<string>('SELECT name FROM datasets ORDER BY name');
+  return found(findDataset(library, name), `dataset "${name}" (it has ${names.join(', ') || 'none'})`);
+}
+
+export function listDatasets(library: Library): Dataset[] {
+  return library.read(() => {
+    const labelled = new Selection(library, { excluded: 'show', labelled: true }).countByDataset();
+    return library.rows<DatasetRow>('SELECT * FROM datasets ORDER BY name').map(({ imported_at, ...row }) => {
+      const all = new Selection(library, { excluded: 'show', datasetIds: [row.id] });
+      return {
+        ...row,
+        options: JSON.parse(row.options) as ScanOptions,
+        layouts: JSON.parse(row.layouts) as string[],
+        importedAt: imported_at,
+        frames: all.count,
+        labelled: labelled.get(row.id) ?? 0,
+        subjects: all.tally('subject').size,
+      };
+    });
+  });
+}
+
+export function renameDataset(library: Library, id: number, name: string): void {
+  library.write(() => {
+    if (datasetById(library, id).name === name) return;
+    if (findDataset(library, name)) throw new InputError(`There is already a dataset "${name}".`);
+    library.run('UPDATE datasets SET name = ? WHERE id = ?', name, id);
+  });
+}
+
+const SKIPPED = `SELECT file, reason FROM skipped_files WHERE dataset_id = :datasetId UNION ALL
+  SELECT name, fault FROM frames INDEXED BY broken_frames WHERE dataset_id = :datasetId AND fault IS NOT NULL`;
+
+/** What the last import skipped, then the pictures that were found broken since. */
+export function skippedFiles(
+  library: Library,
+  datasetId: number,
+  page: Page = { offset: 0, limit: -1 },
+): { total: number; files: Skipped[] } {
+  return library.read(() => ({
+    total: library.value(`SELECT count(*) FROM (${SKIPPED})`, { datasetId })!,
+    files: library.rows<Skipped>(`${SKIPPED} LIMIT :limit OFFSET :offset`, { datasetId, ...page }),
+  }));
+}

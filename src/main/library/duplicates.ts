@@ -1,0 +1,130 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import type { Page } from '../../contracts/library.ts';
+import type { Fingerprint } from '../../contracts/media-jobs.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { runJob } from '../jobs/worker-process.ts';
+import { frameSummary, jobFrames, joinedFrame, requireFrames, type FrameSummary } from './frames.ts';
+import { batches, type Library } from './library.ts';
+import { groupNearHashes } from './near-hashes.ts';
+import { checkSources, noteFault, sourceReport, type SourceReport } from './sources.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+
+const LISTED_FRAMES = 100;
+
+export interface DuplicateGroup {
+  /** Whether all its frames have the same pixels. */
+  exact: boolean;
+  size: number;
+  /** The first 100. */
+  frames: FrameSummary[];
+}
+
+export interface DuplicateReport extends SkippedReport {
+  frames: number;
+  groups: number;
+}
+
+async function rowsFor<Row>(
+  library: Library,
+  ids: readonly number[],
+  columns: string,
+  condition: string,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const batch of batches(ids, 5000)) {
+    const sql = `SELECT ${columns} FROM json_each(?) CROSS JOIN frames ON frames.id = value WHERE NOT missing AND ${condition}`;
+    rows.push(...library.tuples<Row>(sql, JSON.stringify(batch)));
+    await breathe();
+  }
+  return rows;
+}
+
+/** Reads the pictures that have no fingerprint yet, and notes which of them are broken. */
+async function fingerprintFrames(
+  library: Library,
+  ids: readonly number[],
+  context: TaskContext,
+): Promise<Skipped[]> {
+  const unread = async (among: readonly number[]): Promise<number[]> =>
+    (await rowsFor<[number]>(library, among, 'frames.id', 'digest IS NULL')).flat();
+  const wanted = await unread(ids);
+  if (wanted.length === 0) return [];
+  const store = ({ id, digest, perceptualHash }: Fingerprint): void => {
+    const hash = Buffer.alloc(8);
+    hash.writeBigUInt64LE(perceptualHash);
+    library.run('UPDATE frames SET digest = ?, perceptual_hash = ? WHERE id = ?', digest, hash, id);
+    noteFault(library, id, null);
+  };
+  const { source, input } = jobFrames(library, wanted, () => null);
+  const onRows = (rows: Fingerprint[]): void => library.write(() => rows.forEach(store));
+  const { skipped } = await runJob('fingerprint', { source }, { ...context, input, onRows });
+  const reasons = new Map(skipped.map(({ file, reason }) => [file, reason]));
+  await library.writeEach(await unread(wanted), (id) => {
+    const frame = joinedFrame(library, id);
+    const reason = frame && (reasons.get(frame.name) ?? reasons.get(`${frame.dataset}/${frame.name}`));
+    noteFault(library, id, reason ?? 'The picture cannot be read.');
+  });
+  return skipped;
+}
+
+export async function checkFrames(
+  library: Library,
+  { filter, decode }: TaskRequest<'check'>,
+  context: TaskContext,
+): Promise<SourceReport> {
+  const ids = requireFrames(library, filter);
+  await checkSources(library, ids, context);
+  if (decode) await fingerprintFrames(library, ids, context);
+  return sourceReport(library, filter);
+}
+
+/** Replaces the list of duplicates with those within a selection. */
+export async function findDuplicates(
+  library: Library,
+  { filter, distance }: TaskRequest<'duplicates'>,
+  context: TaskContext,
+): Promise<DuplicateReport> {
+  const ids = requireFrames(library, filter);
+  await checkSources(library, ids, context);
+  const skipped = await fingerprintFrames(library, ids, context);
+  context.onProgress({ step: 'Matching pictures', done: 0 });
+  const rows = await rowsFor<[id: number, hash: Buffer, clip: string | null]>(
+    library,
+    ids,
+    `frames.id, perceptual_hash, iif(video_frame >= 0, dataset_id || '/' || name, NULL)`,
+    'digest IS NOT NULL',
+  );
+  const hashes = BigUint64Array.from(rows, ([, hash]) => hash.readBigUInt64LE());
+  const firsts = await groupNearHashes(hashes, distance, context.signal);
+  // That the frames of one video look alike is no news.
+  const groups = new Set(
+    firsts.filter((first, i) => first !== i && (!rows[i]![2] || rows[i]![2] !== rows[first]![2])),
+  );
+  const members = rows.flatMap(([id], i) => (groups.has(firsts[i]!) ? [[rows[firsts[i]!]![0], id]] : []));
+  library.write(() => library.run('DELETE FROM duplicates'));
+  const add = 'INSERT OR REPLACE INTO duplicates SELECT id, ? FROM frames WHERE id = ?';
+  await library.writeEach(members, (member) => library.run(add, ...member), context.signal);
+  return { frames: rows.length, groups: groups.size, ...skippedReport(skipped) };
+}
+
+/** What the last search found. */
+export function listDuplicates(library: Library, page: Page): { total: number; groups: DuplicateGroup[] } {
+  const groups = 'SELECT group_id FROM duplicates GROUP BY group_id HAVING count(*) > 1';
+  return library.read(() => ({
+    total: library.value(`SELECT count(*) FROM (${groups})`)!,
+    groups: library.values(`${groups} LIMIT ? OFFSET ?`, page.limit, page.offset).map((groupId) => {
+      const { size, pictures } = library.row<{ size: number; pictures: number }>(
+        `SELECT count(*) AS size, count(DISTINCT coalesce(digest, id)) AS pictures
+         FROM duplicates JOIN frames ON id = frame_id WHERE group_id = ?`,
+        groupId,
+      )!;
+      const ids = library.values(
+        'SELECT frame_id FROM duplicates WHERE group_id = ? LIMIT ?',
+        groupId,
+        LISTED_FRAMES,
+      );
+      return { exact: pictures === 1, size, frames: ids.map((id) => frameSummary(library, id)) };
+    }),
+  }));
+}

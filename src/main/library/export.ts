@@ -1,0 +1,72 @@
+import type { ExportResult } from '../../contracts/file-jobs.ts';
+import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import { InputError } from '../../core/errors.ts';
+import { runJob } from '../jobs/worker-process.ts';
+import { jobFrames, requireFrames, type JobFrames } from './frames.ts';
+import type { Library } from './library.ts';
+import { runById, runFaces, runFrameIds } from './runs.ts';
+import { countFrames } from './selection.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+
+export type ExportReport = ExportResult & SkippedReport;
+
+type Origin = Pick<TaskRequest<'export'>, 'filter' | 'runId'>;
+
+function framesToExport(library: Library, { filter, runId }: Origin): JobFrames {
+  const ids = requireFrames(library, filter);
+  if (runId === undefined) return jobFrames(library, ids, (row) => row.faces);
+  const run = runById(library, runId);
+  const tracked = runFrameIds(library, runId);
+  const shared = ids.filter((id) => tracked.has(id));
+  if (shared.length === 0)
+    throw new InputError(`Run ${runId} (${run.name}) has none of the selected frames.`);
+  return jobFrames(library, shared, (row) => runFaces(library, runId, row.id));
+}
+
+function reportOf(library: Library, { filter, runId }: Origin, result: ExportResult): ExportReport {
+  const count = (extra: Origin['filter']): number => countFrames(library, { ...filter, ...extra });
+  const ofLabels = runId === undefined;
+  const cautions: [number, string][] = [
+    [
+      ofLabels && filter.statuses?.includes('predicted') !== false ? count({ statuses: ['predicted'] }) : 0,
+      'Predicted labels that nobody has checked',
+    ],
+    [
+      ofLabels && filter.changed !== false ? count({ changed: true }) : 0,
+      'Images that have changed since they were labelled',
+    ],
+    [filter.excluded ? 0 : count({ excluded: 'only' }), 'Excluded frames, which were left out'],
+  ];
+  const notes = cautions
+    .filter(([frames]) => frames > 0)
+    .map(([frames, caution]) => `${caution}: ${frames}.`);
+  return { ...result, notes: [...result.notes, ...notes], ...skippedReport(result.skipped) };
+}
+
+export async function exportLabels(
+  library: Library,
+  request: TaskRequest<'export'>,
+  context: TaskContext,
+): Promise<ExportReport> {
+  const { source, input } = framesToExport(library, request);
+  const { format, out, overwrite } = request;
+  return reportOf(
+    library,
+    request,
+    await runJob('export', { source, format, out, overwrite }, { ...context, input }),
+  );
+}
+
+export async function exportCrops(
+  library: Library,
+  request: TaskRequest<'crops'>,
+  context: TaskContext,
+): Promise<ExportReport> {
+  const { source, input } = framesToExport(library, request);
+  const { kind, out, size, overwrite } = request;
+  return reportOf(
+    library,
+    request,
+    await runJob('crops', { source, kind, out, size, overwrite }, { ...context, input }),
+  );
+}

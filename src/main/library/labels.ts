@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import type { FaceJson, FrameFilter, LabelEdit, LabelKind } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Face } from '../../core/records/frame.ts';
+import { found, type Library } from './library.ts';
+import { selectIds } from './selection.ts';
+import { faceFromJson, facesAsJson, packFaces, unpackFaces } from './stored-faces.ts';
+
+export type LabelAction = 'import' | 'accept' | 'edit' | 'approve' | 'revert' | 'resolve';
+
+export interface LabelRow {
+  id: number;
+  frame_id: number;
+  previous_id: number | null;
+  uid: string | null;
+  kind: LabelKind;
+  action: LabelAction;
+  note: string | null;
+  author: string;
+  created_at: number;
+  faces: Buffer;
+}
+
+export interface LabelVersion {
+  id: number;
+  previousId: number | null;
+  kind: LabelKind;
+  action: LabelAction;
+  /** Where its points came from, such as a run or an earlier version. */
+  note: string | null;
+  author: string;
+  createdAt: number;
+  faces: FaceJson[];
+}
+
+type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
+  Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at'>>;
+
+export function versionOf(row: LabelRow): LabelVersion {
+  const { id, previous_id, kind, action, note, author, created_at, faces } = row;
+  return {
+    id,
+    previousId: previous_id,
+    kind,
+    action,
+    note,
+    author,
+    createdAt: created_at,
+    faces: facesAsJson(faces),
+  };
+}
+
+export function currentLabel(library: Library, frameId: number): LabelRow | undefined {
+  return library.row('SELECT * FROM labels WHERE id = (SELECT label_id FROM frames WHERE id = ?)', frameId);
+}
+
+export function labelById(library: Library, labelId: number): LabelRow {
+  return found(library.row('SELECT * FROM labels WHERE id = ?', labelId), `label version ${labelId}`);
+}
+
+/** Adds a version to a frame's history, without making it current. */
+export function addVersion(library: Library, frameId: number, version: NewVersion): number {
+  const {
+    kind,
+    action,
+    faces,
+    uid = null,
+    note = null,
+    author = library.author,
+    created_at = Date.now(),
+  } = version;
+  return library.insert(
+    `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces)
+     VALUES (?, (SELECT label_id FROM frames WHERE id = ?), ?, ?, ?, ?, ?, ?, ?)`,
+    ...[frameId, frameId, uid, kind, action, note, author, created_at, faces],
+  );
+}
+
+export function hasLandmarks(faces: readonly Face[]): boolean {
+  return faces.some((face) => face.landmarks);
+}
+
+export function makeCurrent(
+  library: Library,
+  frameId: number,
+  labelId: number,
+  kind: LabelKind,
+  faces: readonly Face[],
+): void {
+  const labelled = Number(kind !== 'predicted' && hasLandmarks(faces));
+  library.run(
+    'UPDATE frames SET label_id = ?, status = ?, labelled = ? WHERE id = ?',
+    labelId,
+    kind,
+    labelled,
+    frameId,
+  );
+}
+
+/** The label now describes the source file as it is. */
+export function clearChanged(library: Library, frameId: number): void {
+  library.run('UPDATE frames SET changed = 0 WHERE id = ? AND changed', frameId);
+}
+
+/** Makes a person's decision the frame's current version. */
+export function decide(library: Library, frameId: number, version: NewVersion): LabelVersion {
+  const labelId = addVersion(library, frameId, { ...version, uid: randomUUID() });
+  makeCurrent(library, frameId, labelId, version.kind, unpackFaces(version.faces));
+  return versionOf(labelById(library, labelId));
+}
+
+export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: LabelEdit): LabelVersion {
+  const packed = packFaces(faces.map(faceFromJson));
+  return library.write(() => {
+    const current = found(
+      library.value<number | null>('SELECT label_id FROM frames WHERE id = ?', frameId),
+      `frame ${frameId}`,
+    );
+    if (basedOn !== undefined && basedOn !== current) {
+      throw new InputError('This frame was changed elsewhere after you opened it. Open it again to edit it.');
+    }
+    clearChanged(library, frameId);
+    return decide(library, frameId, {
+      kind,
+      action: kind === 'approved' ? 'approve' : 'edit',
+      faces: packed,
+    });
+  });
+}
+
+/** Approves the labels of the frames as they are. Returns how many that changed. */
+export async function approveLabels(library: Library, filter: FrameFilter): Promise<number> {
+  let approved = 0;
+  await library.writeEach(selectIds(library, filter), (frameId) => {
+    const label = currentLabel(library, frameId);
+    if (!label) return;
+    clearChanged(library, frameId);
+    if (label.kind === 'approved') return;
+    decide(library, frameId, { kind: 'approved', action: 'approve', faces: label.faces });
+    approved++;
+  });
+  return approved;
+}
+
+/** Brings an earlier version back as a new one, so that the history loses nothing. */
+export function revertLabel(library: Library, labelId: number): LabelVersion {
+  return library.write(() => {
+    const { frame_id, kind, faces } = labelById(library, labelId);
+    return decide(library, frame_id, { kind, action: 'revert', faces, note: `version ${labelId}` });
+  });
+}
+
+/** Newest first. */
+export function labelHistory(library: Library, frameId: number): LabelVersion[] {
+  return library
+    .rows<LabelRow>('SELECT * FROM labels WHERE frame_id = ? ORDER BY id DESC', frameId)
+    .map(versionOf);
+}

@@ -1,0 +1,121 @@
+import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { runJob } from '../jobs/worker-process.ts';
+import { jobFrames, requireFrames } from './frames.ts';
+import type { Library } from './library.ts';
+import { addModel, modelMadeBy, modelNamed, modelSource, requireFreeName, type Model } from './models.ts';
+import { adaptedFrames, datasetNames, trackFrames } from './runs.ts';
+import { subjectById } from './subjects.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+
+export interface ModelReport extends SkippedReport {
+  model: Model;
+}
+
+export interface PersonaliseReport extends ModelReport {
+  /** The base model's run, then the personal model's. */
+  runIds: [number, number];
+}
+
+export async function trainModel(
+  library: Library,
+  { name, filter, options, boxes }: TaskRequest<'train'>,
+  context: TaskContext,
+): Promise<ModelReport> {
+  let skipped: Skipped[] = [];
+  let model = modelMadeBy(library, context.jobId);
+  if (!model) {
+    requireFreeName(library, name);
+    const labelled = { ...filter, labelled: true };
+    const frameIds = requireFrames(library, labelled);
+    const recipe = { filter, datasets: datasetNames(library, labelled), options, boxes };
+    model = await addModel(library, { name, recipe, jobId: context.jobId }, async (out) => {
+      const { source, input } = jobFrames(library, frameIds);
+      const written = await runJob(
+        'train',
+        { source, options, boxes, out },
+        { ...context, input, onRows: context.onStages },
+      );
+      skipped = written.skipped;
+      return { card: written.card, frameIds };
+    });
+  }
+  return { model, ...skippedReport(skipped) };
+}
+
+export async function adaptModel(
+  library: Library,
+  { subjectId, model: baseName, name, options, images, boxes, ...request }: TaskRequest<'adapt'>,
+  context: TaskContext,
+): Promise<ModelReport> {
+  let skipped: Skipped[] = [];
+  let model = modelMadeBy(library, context.jobId);
+  if (!model) {
+    if (name) requireFreeName(library, name);
+    const subject = subjectById(library, subjectId);
+    const base = await modelNamed(library, baseName);
+    // `auto` learns from labels, so τ is drawn from the frames that have them.
+    const filter = {
+      ...request.filter,
+      subjectIds: [subjectId],
+      ...(options.method === 'auto' && { labelled: true }),
+    };
+    const { source, input } = jobFrames(library, requireFrames(library, filter));
+    const recipe = {
+      filter,
+      datasets: datasetNames(library, filter),
+      base: base.name,
+      options,
+      images,
+      boxes,
+    };
+    const record = {
+      name: name ?? `${base.name} for ${subject.name}`,
+      recipe,
+      baseId: base.id,
+      subjectId,
+      jobId: context.jobId,
+    };
+    model = await addModel(library, record, async (out) => {
+      const params = { source, model: modelSource(library, base.name), options, images, boxes, out };
+      const written = await runJob('adapt', params, { ...context, input });
+      skipped = written.skipped;
+      return { card: written.card, frameIds: written.used };
+    });
+  }
+  return { model, ...skippedReport(skipped) };
+}
+
+/** Adapts on τ of a subject's frames, then runs the base and the personal model on the rest. */
+export async function personalise(
+  library: Library,
+  request: TaskRequest<'personalise'>,
+  context: TaskContext,
+): Promise<PersonaliseReport> {
+  const subject = subjectById(library, request.subjectId);
+  const filter = { ...request.filter, subjectIds: [subject.id] };
+  const ids = requireFrames(library, filter);
+  if (request.images >= ids.length) {
+    throw new InputError(
+      `Subject ${subject.name} has ${ids.length} frames, so adapting on ${request.images} leaves none to compare on.`,
+    );
+  }
+  const adapted = await adaptModel(library, request, context);
+  const used = adaptedFrames(library, adapted.model.id);
+  const rest = ids.filter((id) => !used.has(id));
+  const track = (model: string, name: string): ReturnType<typeof trackFrames> =>
+    trackFrames(
+      library,
+      { filter, model, name, options: { repeats: request.options.repeats }, boxes: request.boxes },
+      rest,
+      context,
+    );
+  const before = await track(request.model, `${request.model} on ${subject.name}`);
+  const after = await track(adapted.model.name, adapted.model.name);
+  return {
+    model: adapted.model,
+    runIds: [before.run.id, after.run.id],
+    ...skippedReport([...adapted.skipped, ...after.skipped]),
+  };
+}

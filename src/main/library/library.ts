@@ -1,0 +1,91 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Cancelled, InputError } from '../../core/errors.ts';
+import { Connection, DamagedLibrary, explained, openDatabase, openReadOnly } from './database.ts';
+import { packStaleBlocks } from './frame-columns.ts';
+import { backupsDir, databaseFile } from './location.ts';
+
+/** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
+const BATCH_SIZE = 500;
+
+export function* batches<Item>(items: readonly Item[], size = BATCH_SIZE): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** One folder: the database, models, thumbnails and backups. */
+export class Library extends Connection {
+  readonly dir: string;
+  /** Who the history credits with this process's changes. */
+  readonly author = process.env.LINEAMENT_AUTHOR || userInfo().username;
+
+  constructor(dir: string, { create = true } = {}) {
+    dir = resolve(dir);
+    const file = databaseFile(dir);
+    if (statSync(file, { throwIfNoEntry: false })?.size) {
+      // Closing a writable connection would fold the log into a database that is not ours to change.
+      if (existsSync(`${file}-wal`)) openReadOnly(file).close();
+    } else if (existsSync(backupsDir(dir)) && readdirSync(backupsDir(dir)).length > 0) {
+      throw new DamagedLibrary(`${file} is missing or empty. See "lineament backup restore --help".`);
+    } else if (!create) {
+      throw new InputError(`There is no library in ${dir}. "lineament import" makes one.`);
+    }
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    super(openDatabase(file));
+    this.dir = dir;
+  }
+
+  /** Rises with every change, by any process. */
+  get revision(): number {
+    return this.value('SELECT revision FROM library')!;
+  }
+
+  /** Runs `query` on one consistent state. */
+  read<Result>(query: () => Result): Result {
+    try {
+      return this.db.transaction(query)();
+    } catch (error) {
+      throw explained(error, this.db.name);
+    }
+  }
+
+  /** All of `change` is on the disk when this returns, or none of it. */
+  write<Result>(change: () => Result): Result {
+    if (this.db.inTransaction) return change();
+    const transaction = this.db.transaction(() => {
+      const result = change();
+      packStaleBlocks(this);
+      this.run('UPDATE library SET revision = revision + 1');
+      return result;
+    });
+    try {
+      return transaction.immediate();
+    } catch (error) {
+      throw explained(error, this.db.name);
+    }
+  }
+
+  /** For a change too long for one transaction. `change` must be safe to repeat after an interruption. */
+  async writeEach<Item>(
+    items: readonly Item[],
+    change: (item: Item) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    for (const batch of batches(items)) {
+      if (signal?.aborted) throw new Cancelled();
+      this.write(() => batch.forEach(change));
+      await pause(2);
+    }
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}
+
+/** For look-ups by id or name. */
+export function found<Row>(row: Row | undefined, what: string): Row {
+  if (row === undefined) throw new InputError(`The library has no ${what}.`);
+  return row;
+}

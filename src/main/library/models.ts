@@ -1,0 +1,204 @@
+import { randomUUID } from 'node:crypto';
+import { constants, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFile, open, readFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { FrameFilter } from '../../contracts/library.ts';
+import {
+  bundledModels,
+  type AdaptOptions,
+  type FitOptions,
+  type TrainOptions,
+} from '../../contracts/model-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
+import { runJob } from '../jobs/worker-process.ts';
+import { found, type Library } from './library.ts';
+
+/** How a model or a run was made: enough to make it again. */
+export interface Recipe {
+  filter?: FrameFilter;
+  /** The datasets' names at the time. */
+  datasets?: string[];
+  options?: TrainOptions | AdaptOptions | FitOptions;
+  /** The model that was adapted, and τ. */
+  base?: string;
+  images?: number;
+  boxes?: string;
+  importedFrom?: string;
+}
+
+export interface Model {
+  /** Null for a bundled model. */
+  id: number | null;
+  /** What every request calls it. */
+  name: string;
+  card: ModelCard;
+  recipe: Recipe;
+  /** Set for a personal model. */
+  subjectId: number | null;
+  subject: string | null;
+  author: string | null;
+  createdAt: number | null;
+}
+
+interface ModelRow extends Omit<Model, 'card' | 'recipe'> {
+  file: string;
+  card: string;
+  recipe: string;
+}
+
+const MODELS = `SELECT models.id, models.name, file, card, recipe, subject_id AS subjectId, subjects.name AS subject,
+  author, created_at AS createdAt FROM models LEFT JOIN subjects ON subjects.id = subject_id WHERE file IS NOT NULL`;
+
+/** Follows `WITH RECURSIVE`: a model (the parameter) and those that it was adapted from. */
+export const LINEAGE = `lineage AS (SELECT id, base_id, subject_id, card FROM models WHERE id = ? UNION ALL
+  SELECT models.id, models.base_id, models.subject_id, models.card FROM models JOIN lineage ON models.id = lineage.base_id)`;
+
+function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
+  return { ...row, card: JSON.parse(card) as ModelCard, recipe: JSON.parse(recipe) as Recipe };
+}
+
+function rowNamed(library: Library, name: string): ModelRow | undefined {
+  return library.row(`${MODELS} AND models.name = ?`, name);
+}
+
+function isBundled(name: string): boolean {
+  return bundledModels.some((bundled) => bundled === name);
+}
+
+const bundledCards = new Map<string, ModelCard>();
+
+async function bundledModel(name: string): Promise<Model> {
+  const card = bundledCards.get(name) ?? (await runJob('describeModel', { model: name }));
+  bundledCards.set(name, card);
+  return { id: null, name, card, recipe: {}, subjectId: null, subject: null, author: null, createdAt: null };
+}
+
+/** The bundled models, then the library's, newest first. */
+export async function listModels(library: Library): Promise<Model[]> {
+  const bundled = await Promise.allSettled(bundledModels.map(bundledModel));
+  return [
+    ...bundled.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : [])),
+    ...library.rows<ModelRow>(`${MODELS} ORDER BY models.id DESC`).map(modelOf),
+  ];
+}
+
+export async function modelNamed(library: Library, name: string): Promise<Model> {
+  return isBundled(name) ? bundledModel(name) : modelOf(found(rowNamed(library, name), `model "${name}"`));
+}
+
+export function modelMadeBy(library: Library, jobId: number): Model | undefined {
+  const row = library.row<ModelRow>(`${MODELS} AND job_id = ?`, jobId);
+  return row && modelOf(row);
+}
+
+export function modelFile(library: Library, file: string): string {
+  return join(library.dir, 'models', file);
+}
+
+/** What a worker job takes as `model`: the file of a library model, and any other name as it is. */
+export function modelSource(library: Library, name: string): string {
+  const row = rowNamed(library, name);
+  return row ? modelFile(library, row.file) : name;
+}
+
+export function hasModel(library: Library, name: string): boolean {
+  return isBundled(name) || rowNamed(library, name) !== undefined;
+}
+
+export function requireFreeName(library: Library, name: string): void {
+  if (hasModel(library, name))
+    throw new InputError(`There is already a model "${name}". Choose another name.`);
+}
+
+export interface NewModel {
+  name: string;
+  recipe: Recipe;
+  baseId?: number | null;
+  subjectId?: number;
+  jobId?: number;
+}
+
+/**
+ * Has `write` make a model's file, then lists the model. If its name was taken meanwhile, it gets a
+ * number, since the work should not be lost.
+ */
+export async function addModel(
+  library: Library,
+  { name, recipe, baseId = null, subjectId, jobId }: NewModel,
+  write: (out: string) => Promise<{ card: ModelCard; frameIds: readonly number[] }>,
+): Promise<Model> {
+  const file = `${randomUUID()}.model`;
+  const out = modelFile(library, file);
+  mkdirSync(modelFile(library, ''), { recursive: true });
+  try {
+    const { card, frameIds } = await write(out);
+    const handle = await open(out, 'r+');
+    await handle.sync().finally(() => handle.close());
+    return library.write(() => {
+      let free = name;
+      for (let copy = 2; hasModel(library, free); copy++) free = `${name} (${copy})`;
+      // The subject may have been merged or removed while the model was being made.
+      const owner = 'SELECT coalesce(merged_into, id) FROM subjects WHERE id = ? AND NOT removed';
+      const ownerId = subjectId ? found(library.value(owner, subjectId), `subject ${subjectId}`) : null;
+      const id = library.insert(
+        `INSERT INTO models (name, file, card, recipe, base_id, subject_id, job_id, author, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[free, file, JSON.stringify(card), JSON.stringify(recipe), baseId, ownerId, jobId ?? null],
+        ...[library.author, Date.now()],
+      );
+      library.run(
+        'INSERT INTO model_frames SELECT ?, id FROM frames WHERE id IN (SELECT value FROM json_each(?))',
+        id,
+        JSON.stringify(frameIds),
+      );
+      return modelOf(rowNamed(library, free)!);
+    });
+  } catch (error) {
+    rmSync(out, { force: true });
+    throw error;
+  }
+}
+
+export async function importModel(library: Library, path: string, name = parse(path).name): Promise<Model> {
+  requireFreeName(library, name);
+  if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
+  const card = await runJob('describeModel', { model: path });
+  return addModel(library, { name, recipe: { importedFrom: path } }, async (out) => {
+    await copyFile(path, out, constants.COPYFILE_EXCL);
+    return { card, frameIds: [] };
+  });
+}
+
+function ownModel(library: Library, name: string): ModelRow {
+  if (isBundled(name)) throw new InputError(`"${name}" comes with Lineament and is not kept in the library.`);
+  return found(rowNamed(library, name), `model "${name}"`);
+}
+
+export async function exportModel(
+  library: Library,
+  name: string,
+  out: string,
+  overwrite: boolean,
+): Promise<void> {
+  const { file } = ownModel(library, name);
+  if (!overwrite && existsSync(out)) throw new InputError(`${out} already exists.`);
+  await writeFileAtomic(out, await readFile(modelFile(library, file)));
+}
+
+export function renameModel(library: Library, name: string, newName: string): void {
+  library.write(() => {
+    const { id } = ownModel(library, name);
+    if (newName !== name) requireFreeName(library, newName);
+    library.run('UPDATE models SET name = ? WHERE id = ?', newName, id);
+    library.run('UPDATE runs SET model = ? WHERE model_id = ?', newName, id);
+  });
+}
+
+/** Its runs stay. */
+export function removeModel(library: Library, name: string): void {
+  const { id, file } = ownModel(library, name);
+  library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
+  rmSync(modelFile(library, file), { force: true });
+}

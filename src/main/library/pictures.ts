@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { decode, encode } from '@msgpack/msgpack';
+import writeFileAtomic from 'write-file-atomic';
+import type { Picture } from '../../contracts/media-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import type { WorkerProcess } from '../jobs/worker-process.ts';
+import { joinedFrame, mediaOf, type JoinedFrame } from './frames.ts';
+import type { Library } from './library.ts';
+import { checkedFrame, noteFault } from './sources.ts';
+
+/** Pictures up to this size are kept on disk. */
+const THUMBNAIL_SIDE = 512;
+
+interface Thumbnail {
+  stamp: string;
+  picture: Picture;
+}
+
+function thumbnailFolder(library: Library, frameId: number): string {
+  return join(library.dir, 'thumbnails', String(Math.floor(frameId / 1000)));
+}
+
+/** Differs whenever the picture may. */
+export function pictureStamp(frame: JoinedFrame): string {
+  return JSON.stringify([frame.name, frame.video_frame, frame.entry, frame.bytes, frame.modified_ms]);
+}
+
+async function readThumbnail(file: string): Promise<Thumbnail | undefined> {
+  try {
+    return decode(await readFile(file)) as Thumbnail;
+  } catch {
+    return undefined;
+  }
+}
+
+async function decodePicture(
+  library: Library,
+  worker: WorkerProcess,
+  frame: JoinedFrame,
+  maxSide?: number,
+): Promise<Picture> {
+  const media = mediaOf(frame);
+  if (frame.missing)
+    throw new InputError(`${media.path} is missing. Relink "${frame.dataset}" if it has moved.`);
+  const note = (fault: string | null): void => {
+    if (fault !== frame.fault) library.write(() => noteFault(library, frame.id, fault));
+  };
+  const picture = await worker.run('picture', { media, maxSide }).catch((error: unknown) => {
+    if (error instanceof InputError) note(error.message);
+    throw error;
+  });
+  note(null);
+  return picture;
+}
+
+/** A frame's picture, from the cache or from `worker`. A thumbnail is still shown when its source is missing. */
+export async function framePicture(
+  library: Library,
+  worker: WorkerProcess,
+  frameId: number,
+  maxSide?: number,
+): Promise<Picture> {
+  const frame = await checkedFrame(library, frameId);
+  if (!maxSide || maxSide > THUMBNAIL_SIDE) return decodePicture(library, worker, frame, maxSide);
+  const folder = thumbnailFolder(library, frameId);
+  const file = join(folder, `${frameId}-${maxSide}`);
+  const stamp = pictureStamp(frame);
+  const cached = await readThumbnail(file);
+  if (cached?.stamp === stamp) return cached.picture;
+  const picture = await decodePicture(library, worker, frame, maxSide);
+  // A full disk must not keep the picture from being shown.
+  await mkdir(folder, { recursive: true })
+    .then(() => writeFileAtomic(file, Buffer.from(encode({ stamp, picture })), { fsync: false }))
+    .catch(() => {});
+  // Its subject may have been removed meanwhile.
+  if (!joinedFrame(library, frameId)) await rm(file, { force: true });
+  return picture;
+}
+
+export async function removeThumbnails(library: Library, frameIds: readonly number[]): Promise<void> {
+  const doomed = new Set(frameIds);
+  for (const folder of new Set(frameIds.map((id) => thumbnailFolder(library, id)))) {
+    if (!existsSync(folder)) continue;
+    const files = (await readdir(folder)).filter((file) => doomed.has(Number.parseInt(file)));
+    await Promise.all(files.map((file) => rm(join(folder, file), { force: true })));
+  }
+}

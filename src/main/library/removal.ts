@@ -1,0 +1,109 @@
+import { readdirSync, rmSync, existsSync } from 'node:fs';
+import { askBackup, backUp, listBackups } from './backups.ts';
+import { datasetById } from './datasets.ts';
+import type { Library } from './library.ts';
+import { backupsDir } from './location.ts';
+import { modelFile } from './models.ts';
+import { removeThumbnails } from './pictures.ts';
+import { removeRun } from './runs.ts';
+import { selectIds } from './selection.ts';
+import { subjectById } from './subjects.ts';
+
+export interface SubjectRemoval {
+  subject: string;
+  frames: number;
+  personalModels: string[];
+  /** Runs of those models, and runs of nobody else. Other runs lose the subject's frames. */
+  runs: number;
+  /** Generic models that were trained on the subject. They stay. */
+  trainedModels: string[];
+  /** Backups that still hold the subject's file names, labels and predictions; none holds pictures. */
+  backups: string[];
+}
+
+/** Their labels, marks and predictions go with them. Returns the number of runs that this left empty. */
+async function removeFrames(
+  library: Library,
+  ids: readonly number[],
+  before?: (id: number) => void,
+): Promise<number> {
+  const touched = new Set<number>();
+  await removeThumbnails(library, ids);
+  await library.writeEach(ids, (id) => {
+    for (const runId of library.values('SELECT run_id FROM run_frames WHERE frame_id = ?', id))
+      touched.add(runId);
+    before?.(id);
+    library.run('DELETE FROM frames WHERE id = ?', id);
+  });
+  await removeThumbnails(library, ids);
+  const emptied = 'DELETE FROM runs WHERE frames = 0 AND id IN (SELECT value FROM json_each(?))';
+  return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
+}
+
+/** Backups that cannot be read, and damaged databases that were set aside, may hold anyone. */
+function backupsHolding(library: Library, subjectId: number): string[] {
+  const readable = new Set(listBackups(library.dir).map(({ name }) => name));
+  const aliases = JSON.stringify(
+    library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId),
+  );
+  const question =
+    'SELECT EXISTS (SELECT 1 FROM frames WHERE subject_id IN (SELECT value FROM json_each(?)))';
+  const names = existsSync(backupsDir(library.dir)) ? readdirSync(backupsDir(library.dir)) : [];
+  return names.filter(
+    (name) =>
+      !readable.has(name) || askBackup(library.dir, name, (backup) => backup.value(question, aliases)) !== 0,
+  );
+}
+
+/** Source files are not touched. The subject stays listed until the end, so an interrupted removal can be repeated. */
+export async function removeSubject(library: Library, subjectId: number): Promise<SubjectRemoval> {
+  const subject = subjectById(library, subjectId);
+  const learntFrom = `SELECT model_id FROM frames JOIN model_frames ON frame_id = frames.id WHERE frames.subject_id = :subjectId`;
+  const trainedModels = library.values<string>(
+    `SELECT name FROM models WHERE subject_id IS NULL AND file IS NOT NULL AND id IN (${learntFrom})`,
+    { subjectId },
+  );
+  const personal = library.rows<{ id: number; name: string; file: string | null }>(
+    `WITH RECURSIVE personal AS (
+       SELECT id FROM models WHERE subject_id = :subjectId OR subject_id IS NOT NULL AND id IN (${learntFrom})
+       UNION SELECT models.id FROM models JOIN personal ON base_id = personal.id)
+     SELECT id, name, file FROM models JOIN personal USING (id)`,
+    { subjectId },
+  );
+  const runIds = personal.flatMap(({ id }) => library.values('SELECT id FROM runs WHERE model_id = ?', id));
+  for (const runId of runIds) await removeRun(library, runId);
+  for (const { file } of personal) if (file) rmSync(modelFile(library, file), { force: true });
+  library.write(() => personal.forEach(({ id }) => library.run('DELETE FROM models WHERE id = ?', id)));
+
+  const ids = selectIds(library, { subjectIds: [subjectId], excluded: 'show' });
+  const remember =
+    'INSERT OR IGNORE INTO removed_frames SELECT dataset_id, name, video_frame, entry FROM frames WHERE id = ?';
+  const emptied = await removeFrames(library, ids, (id) => library.run(remember, id));
+  library.write(() => {
+    library.run('DELETE FROM subject_marks WHERE subject_id = ?', subjectId);
+    library.run('UPDATE subjects SET removed = 1 WHERE ? IN (id, merged_into)', subjectId);
+  });
+  // Deleted rows are overwritten in the database; this clears them from its log too.
+  library.db.pragma('wal_checkpoint(TRUNCATE)');
+  return {
+    subject: subject.name,
+    frames: ids.length,
+    personalModels: personal.filter(({ file }) => file).map(({ name }) => name),
+    runs: runIds.length + emptied,
+    trainedModels,
+    backups: backupsHolding(library, subjectId),
+  };
+}
+
+/** Models stay. A backup is made first, since the dataset's corrections go with it. */
+export async function removeDataset(
+  library: Library,
+  datasetId: number,
+): Promise<{ frames: number; backup: string }> {
+  datasetById(library, datasetId);
+  const backup = await backUp(library.dir, 'before-removal');
+  const ids = selectIds(library, { datasetIds: [datasetId], excluded: 'show' });
+  await removeFrames(library, ids);
+  library.write(() => library.run('DELETE FROM datasets WHERE id = ?', datasetId));
+  return { frames: ids.length, backup };
+}

@@ -1,0 +1,197 @@
+import type { FrameFilter, Page } from '../../contracts/library.ts';
+import { listBlocks, METADATA_PREFIX, readColumn, searchable, type Block } from './frame-columns.ts';
+import type { Library } from './library.ts';
+import { EDGE, needle, type Test, type Value } from './packed-column.ts';
+
+/** Sets `kept` to 0 for each of a block's frames that fails. Returns false if it sees that all do. */
+type Condition = (block: Block, kept: Uint8Array) => boolean;
+
+interface SelectedBlock extends Block {
+  kept: Uint8Array;
+  count: number;
+}
+
+function oneOf(values: readonly Value[]): Test {
+  const numbers = new Set(values.filter((value) => typeof value === 'number'));
+  return {
+    number: numbers.size ? (value) => numbers.has(value) : undefined,
+    needles: values.filter((value) => typeof value === 'string').map((text) => needle(EDGE + text + EDGE)),
+  };
+}
+
+function columnIs(library: Library, name: string, test: Test): Condition {
+  return (block, kept) => {
+    const column = readColumn(library, block, name);
+    if (!column) return test.absent ?? false;
+    const passes = column.passing(test);
+    if (!passes.includes(1)) return false;
+    const { codes } = column;
+    for (let row = 0; row < codes.length; row++) kept[row]! &= passes[codes[row]!]!;
+    return true;
+  };
+}
+
+/** 1 for each frame of the block that meets the condition. */
+function meeting(condition: Condition, block: Block): Uint8Array {
+  const kept = new Uint8Array(block.size).fill(1);
+  return condition(block, kept) ? kept : kept.fill(0);
+}
+
+/** Frames whose own mark, or else whose subject's, has one of `values`; or, if not `wanted`, the others. */
+function markIs(library: Library, key: string, values: readonly string[], wanted = true): Condition {
+  const subjects = new Set(
+    library.values(
+      'SELECT subject_id FROM subject_marks WHERE key = ? AND value IN (SELECT value FROM json_each(?))',
+      key,
+      JSON.stringify(values),
+    ),
+  );
+  const bySubject: Condition = subjects.size
+    ? columnIs(library, 'subject', { number: (id) => subjects.has(id) === wanted, absent: !wanted })
+    : () => !wanted;
+  const test = oneOf(values);
+  const flip = Number(!wanted);
+  return (block, kept) => {
+    const own = readColumn(library, block, key);
+    if (!own) return bySubject(block, kept);
+    const inherited = meeting(bySubject, block);
+    const passes = own.passing(test);
+    const { codes } = own;
+    for (let row = 0; row < codes.length; row++) {
+      kept[row]! &= codes[row] ? passes[codes[row]!]! ^ flip : inherited[row]!;
+    }
+    return true;
+  };
+}
+
+function nameHolds(library: Library, text: string): Condition {
+  const holds = (name: string, part: string): Condition =>
+    columnIs(library, name, { needles: [needle(part)] });
+  const fileStart = text.lastIndexOf('/') + 1;
+  const inFolder = holds('folder', text);
+  const folderEnd = holds('folder', text.slice(0, fileStart) + EDGE);
+  const inFile = holds('file', fileStart ? EDGE + text.slice(fileStart) : text);
+  const reachingFile: Condition = fileStart
+    ? (block, kept) => folderEnd(block, kept) && inFile(block, kept)
+    : inFile;
+  return (block, kept) => {
+    const byFolder = meeting(inFolder, block);
+    if (!byFolder.includes(0)) return true;
+    const byFile = meeting(reachingFile, block);
+    for (let row = 0; row < kept.length; row++) kept[row]! &= byFolder[row]! | byFile[row]!;
+    return true;
+  };
+}
+
+/** The cheapest come first, since a block that fails one is not asked the rest. */
+function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
+  const conditions: Condition[] = [];
+  const { datasetIds, excluded = 'hide' } = filter;
+  if (datasetIds) conditions.push((block) => datasetIds.includes(block.datasetId));
+  const lists = {
+    subject: filter.subjectIds,
+    sequence: filter.sequences,
+    status: filter.statuses,
+    id: filter.frameIds,
+  };
+  for (const [name, values] of Object.entries(lists)) {
+    if (values) conditions.push(columnIs(library, name, oneOf(values)));
+  }
+  for (const flag of ['labelled', 'changed', 'missing', 'broken'] as const) {
+    const wanted = filter[flag];
+    if (wanted !== undefined)
+      conditions.push(columnIs(library, flag, { number: () => wanted, absent: !wanted }));
+  }
+  if (excluded !== 'show') conditions.push(markIs(library, 'excluded', [''], excluded === 'only'));
+  if (filter.splits) conditions.push(markIs(library, 'split', filter.splits));
+  for (const tag of filter.tags ?? []) conditions.push(markIs(library, `tag:${tag}`, ['']));
+  for (const [name, values] of Object.entries(filter.groups ?? {})) {
+    conditions.push(markIs(library, `group:${name}`, values));
+  }
+  for (const [key, wanted] of Object.entries(filter.metadata ?? {})) {
+    const { min = -Infinity, max = Infinity } = Array.isArray(wanted) ? {} : wanted;
+    const test = Array.isArray(wanted)
+      ? oneOf(wanted)
+      : { number: (value: number) => value >= min && value <= max };
+    conditions.push(columnIs(library, METADATA_PREFIX + key, test));
+  }
+  if (filter.text) conditions.push(nameHolds(library, searchable(filter.text)));
+  return conditions;
+}
+
+function sum(flags: Uint8Array): number {
+  let total = 0;
+  for (let i = 0; i < flags.length; i++) total += flags[i]!;
+  return total;
+}
+
+/** The frames that a filter matches, by dataset and then in natural order. Use it within one `library.read`. */
+export class Selection {
+  readonly count: number = 0;
+  private readonly library: Library;
+  private readonly blocks: SelectedBlock[] = [];
+
+  constructor(library: Library, filter: FrameFilter) {
+    this.library = library;
+    const conditions = conditionsOf(library, filter);
+    for (const block of listBlocks(library)) {
+      const kept = new Uint8Array(block.size).fill(1);
+      const count = conditions.every((condition) => condition(block, kept)) ? sum(kept) : 0;
+      if (count) this.blocks.push({ ...block, kept, count });
+      this.count += count;
+    }
+  }
+
+  ids({ offset, limit }: Page = { offset: 0, limit: Infinity }): number[] {
+    const ids: number[] = [];
+    for (const block of this.blocks) {
+      if (ids.length >= limit) break;
+      if (offset >= block.count) {
+        offset -= block.count;
+        continue;
+      }
+      const column = readColumn(this.library, block, 'id')!;
+      for (let row = 0; row < block.size && ids.length < limit; row++) {
+        if (block.kept[row] && offset-- <= 0) ids.push(column.value(column.codes[row]!) as number);
+      }
+    }
+    return ids;
+  }
+
+  countByDataset(): Map<number, number> {
+    const counts = new Map<number, number>();
+    for (const { datasetId, count } of this.blocks)
+      counts.set(datasetId, (counts.get(datasetId) ?? 0) + count);
+    return counts;
+  }
+
+  /** How many frames have each value of a column, for the first `limit` values met. */
+  tally<Key extends Value>(name: string, limit = Infinity): Map<Key, number> {
+    const counts = new Map<Key, number>();
+    for (const block of this.blocks) {
+      const column = readColumn(this.library, block, name);
+      if (!column) continue;
+      const byCode = new Uint32Array(column.codeCount);
+      for (let row = 0; row < block.size; row++) byCode[column.codes[row]!]! += block.kept[row]!;
+      for (let code = 1; code < byCode.length; code++) {
+        if (!byCode[code]) continue;
+        const value = column.value(code) as Key;
+        if (counts.size < limit || counts.has(value))
+          counts.set(value, (counts.get(value) ?? 0) + byCode[code]!);
+      }
+    }
+    return counts;
+  }
+}
+
+export function selectIds(library: Library, filter: FrameFilter): number[] {
+  return library.read(() => new Selection(library, filter).ids());
+}
+
+export function countFrames(library: Library, filter: FrameFilter): number {
+  return library.read(() => new Selection(library, filter).count);
+}
+
+export function countBySubject(library: Library, filter: FrameFilter): Map<number, number> {
+  return library.read(() => new Selection(library, filter).tally<number>('subject'));
+}
