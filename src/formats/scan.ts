@@ -7,7 +7,6 @@ import { schemeById } from '../core/shapes/schemes.ts';
 import { sortNaturally } from './folder.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
-import { openFace } from './labels/openface.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
 import { mediaKind } from './media/media-kind.ts';
@@ -15,7 +14,7 @@ import { Documents } from './scanner/documents.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
 import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
 import { PictureReader, type Reading } from './scanner/picture-reader.ts';
-import { survey, type Survey } from './scanner/survey.ts';
+import { claimsIn, survey, type ClaimsOn } from './scanner/survey.ts';
 import { breathe, walk } from './scanner/walk.ts';
 import { naming, quoted, readText, reasonOf } from './text.ts';
 
@@ -40,7 +39,7 @@ export interface ScanHooks {
 
 /** Reads a folder, an image, a video or an annotation file, in natural order. */
 export function scanPath(path: string, options: ScanOptions = {}, hooks: ScanHooks = {}): Scan {
-  return new Scanner(resolve(path), options, hooks);
+  return new Scanner(resolve(path), { ...options }, hooks);
 }
 
 function formatOfChosenFile(path: string): DocumentFormat {
@@ -90,42 +89,45 @@ class Scanner implements Scan {
       ? undefined
       : await survey(this.root, this.options, only, this.signal);
     for await (const visit of walk(this.root, () => !only)) {
-      if ('skipped' in visit) yield visit;
-      else if (visit.layout) yield* this.readLayout(visit.layout, visit.folder, only);
-      else yield* this.readFolder(visit.folder, labels, only);
+      if ('skipped' in visit) {
+        yield visit;
+        continue;
+      }
+      const { folder, layout } = visit;
+      const claimsOn = labels?.holdsPictures ? claimsIn(folder, labels) : () => [];
+      if (layout) yield* this.readLayout(layout, folder, claimsOn, only);
+      else if (labels?.holdsPictures !== false) yield* this.readFolder(folder, claimsOn, only);
+      if (labels && !only) for (const skipped of labels.sidecars.orphansIn(folder)) yield { skipped };
     }
     if (labels && !labels.holdsPictures) yield* this.readListed(labels.documents);
     for (const skipped of labels?.documents.skipped ?? []) yield { skipped };
   }
 
-  private async *readLayout(layout: Layout, folder: Folder, only?: string): AsyncGenerator<Finding> {
+  private async *readLayout(
+    layout: Layout,
+    folder: Folder,
+    claimsOn: ClaimsOn,
+    only?: string,
+  ): AsyncGenerator<Finding> {
     this.layouts.add(layout.name);
     let found = false;
     for await (const finding of layout.read(folder, this.options)) {
-      if (only && ('frame' in finding ? finding.frame.media.path : finding.skipped.file) !== only) continue;
+      const path = 'frame' in finding ? finding.frame.media.path : finding.skipped.file;
+      if (only && path !== only) continue;
       found = true;
-      yield finding;
+      const claims = 'frame' in finding && mediaKind(path) === 'image' ? claimsOn(path) : [];
+      if ('frame' in finding && claims.length > 0)
+        yield* this.reader.complete(finding.frame, layout.name, claims);
+      else yield finding;
     }
-    if (only && !found) yield* this.reader.read(only, []);
+    if (only && !found) yield* this.reader.read(only, claimsOn(only));
   }
 
-  private async *readFolder(folder: Folder, labels?: Survey, only?: string): AsyncGenerator<Finding> {
-    const sidecarsOf = labels?.sidecars.claimsIn(folder);
-    if (labels && !labels.holdsPictures) return yield* this.orphans(folder, labels);
-    for (const name of only ? [basename(only)] : folder.files) {
-      const path = join(folder.path, name);
-      const listed = labels?.documents.claims.get(path) ?? [];
-      if (!mediaKind(name) && listed.length === 0) continue;
-      const { beside = [], elsewhere = [] } = sidecarsOf?.(name) ?? {};
-      const tracked = listed.filter(({ format }) => format === openFace.name);
-      const annotated = listed.filter(({ format }) => format !== openFace.name);
-      yield* this.reader.read(path, [...beside, ...annotated, ...elsewhere, ...tracked]);
+  private async *readFolder(folder: Folder, claimsOn: ClaimsOn, only?: string): AsyncGenerator<Finding> {
+    for (const path of only ? [only] : folder.files.map((name) => join(folder.path, name))) {
+      const claims = claimsOn(path);
+      if (mediaKind(path) || claims.length > 0) yield* this.reader.read(path, claims);
     }
-    if (labels && !only) yield* this.orphans(folder, labels);
-  }
-
-  private orphans(folder: Folder, labels: Survey): Finding[] {
-    return labels.sidecars.orphansIn(folder).map((skipped) => ({ skipped }));
   }
 
   private async *readDocument(path: string, format: DocumentFormat): AsyncGenerator<Finding> {

@@ -37,10 +37,10 @@ export function naming<T>(path: string, read: () => T): T {
   }
 }
 
-export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+export function withFile<T>(path: string, work: (descriptor: number) => T): T {
   const descriptor = openSync(path, 'r');
   try {
-    return use(descriptor);
+    return work(descriptor);
   } finally {
     closeSync(descriptor);
   }

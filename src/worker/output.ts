@@ -52,12 +52,12 @@ function nearestFolder(path: string): string {
 async function withStaging<T>(
   near: string,
   target: string,
-  use: (staging: string) => Promise<T>,
+  work: (staging: string) => Promise<T>,
 ): Promise<T> {
   const staging = join(nearestFolder(near), `.lineament-${randomBytes(6).toString('hex')}`);
   writing(target, () => fs.mkdirSync(staging));
   try {
-    return await use(staging);
+    return await work(staging);
   } finally {
     fs.rmSync(staging, { recursive: true, force: true });
   }

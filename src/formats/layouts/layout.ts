@@ -14,11 +14,14 @@ export type FoundFrame = Omit<Frame, 'id' | 'name'>;
 
 export type Finding = { frame: FoundFrame } | { skipped: Skipped };
 
-/** A way of arranging images and labels in folders. The first to recognise a folder reads all below it. */
+/** A database's way of arranging its files. The first to recognise a folder reads its files, not its subfolders. */
 export interface Layout {
   name: string;
   /** Asked of every folder in a scan, so it must be quick to say no. */
   recognises(folder: Folder): boolean;
-  /** Yields frames in their natural order. A bad file is yielded as skipped, never thrown. */
+  /**
+   * Yields frames in their natural order. A bad file is yielded as skipped, never thrown. Each scan has
+   * one `options` object of its own, so caches may be keyed on it.
+   */
   read(folder: Folder, options: ScanOptions): Iterable<Finding> | AsyncIterable<Finding>;
 }

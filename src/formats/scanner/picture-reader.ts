@@ -78,6 +78,17 @@ export class PictureReader {
     }
   }
 
+  /** Labels an image of a database from other files, if the database itself has none for it. */
+  async *complete(frame: FoundFrame, layout: string, claims: Claim[]): AsyncGenerator<Finding> {
+    const { path } = frame.media;
+    const own = { source: path, format: layout, file: `its ${layout} label`, labels: frame };
+    const chosen = this.chosen(path, [own, ...claims]);
+    if (chosen[0] === own) return yield { frame };
+    for await (const finding of this.read(path, chosen)) {
+      yield 'frame' in finding ? { frame: { ...frame, faces: finding.frame.faces } } : finding;
+    }
+  }
+
   /** One line for each source of labels that lost to another. */
   unused(): Skipped[] {
     return Array.from(this.passedOver.values(), ({ source, format, count, example }) => ({

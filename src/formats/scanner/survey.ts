@@ -7,6 +7,7 @@ import { openFace } from '../labels/openface.ts';
 import type { Folder } from '../layouts/layout.ts';
 import { mediaKind } from '../media/media-kind.ts';
 import { reasonOf } from '../text.ts';
+import type { Claim } from './claim.ts';
 import { Documents, type Reach } from './documents.ts';
 import { namesLabels, namesPartOfDataset } from './folder-roles.ts';
 import { Sidecars } from './sidecars.ts';
@@ -63,7 +64,6 @@ export async function survey(
   const fail = (file: string, error: unknown): void =>
     void documents.skipped.push({ file, reason: reasonOf(error) });
   const look = async (folder: Folder, inScan: boolean): Promise<void> => {
-    signal?.throwIfAborted();
     sidecars.survey(folder, inScan);
     for (const name of folder.files.filter(mayBeDocument)) {
       const path = join(folder.path, name);
@@ -79,9 +79,11 @@ export async function survey(
   };
 
   for await (const visit of walk(root, enter)) {
+    signal?.throwIfAborted();
     if ('skipped' in visit) continue;
     holdsPictures ||= visit.layout !== undefined || visit.folder.files.some(mediaKind);
-    if (!visit.layout) await look(visit.folder, true);
+    if (visit.layout) sidecars.survey(visit.folder, true);
+    else await look(visit.folder, true);
   }
   if (holdsPictures) for await (const folder of foldersAround(root)) await look(folder, false);
 
@@ -96,4 +98,18 @@ export async function survey(
   }
   sidecars.link(documents.sidecars);
   return { documents, sidecars, holdsPictures };
+}
+
+export type ClaimsOn = (path: string) => Claim[];
+
+/** The claims on each file of a folder, in order of precedence. A tracker's table comes last. */
+export function claimsIn(folder: Folder, { documents, sidecars }: Survey): ClaimsOn {
+  const sidecarsOf = sidecars.claimsIn(folder);
+  return (path) => {
+    const { beside, elsewhere } = sidecarsOf(basename(path));
+    const listed = documents.claims.get(path) ?? [];
+    const tracked = listed.filter(({ format }) => format === openFace.name);
+    const annotated = listed.filter(({ format }) => format !== openFace.name);
+    return [...beside, ...annotated, ...elsewhere, ...tracked];
+  };
 }

@@ -28,7 +28,7 @@ export async function breathe(): Promise<void> {
   lastBreath = performance.now();
 }
 
-/** Each folder once, parents first, in natural order. It stays out of what a layout recognises. */
+/** Each folder once, parents first, in natural order. */
 export async function* walk(root: string, enter: Enter = () => true): AsyncGenerator<Visit> {
   const seen = new Set<string>();
   const pending = [{ path: root, depth: 0 }];
@@ -58,7 +58,7 @@ export async function* walk(root: string, enter: Enter = () => true): AsyncGener
     await breathe();
     const found = visit(next.path, next.depth);
     yield found;
-    if ('skipped' in found || found.layout) continue;
+    if ('skipped' in found) continue;
     const depth = next.depth + 1;
     for (const name of found.folder.folders.toReversed()) {
       if (enter(name, depth)) pending.push({ path: join(next.path, name), depth });
