@@ -17,8 +17,7 @@ function columnKey(name: string): string {
 }
 
 function cellText(cell: string): string {
-  const text = cell.trim();
-  return ESCAPED.test(text) ? text.slice(1) : text;
+  return ESCAPED.test(cell) ? cell.slice(1) : cell.trim();
 }
 
 export class Header {

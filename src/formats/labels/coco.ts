@@ -8,6 +8,7 @@ import {
   faceOf,
   facesOrFault,
   frameIndex,
+  namesFace,
   statedGrid,
   type DocumentFormat,
   type Listing,
@@ -52,6 +53,7 @@ function faceFrom(record: unknown, categories: Categories): Face {
   if (iscrowd) return {};
   const category = categories.get(categoryId ?? '');
   const values = keypoints ?? [];
+  if (values.length === 0 && !namesFace(category?.name)) return {};
   const expected = category?.order.count || Math.ceil(values.length / 3);
   if (values.length > 0 && values.length !== 3 * expected) {
     throw new InputError(`An annotation has ${values.length} keypoint values where ${3 * expected} belong.`);

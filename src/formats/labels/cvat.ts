@@ -7,6 +7,7 @@ import {
   faceOf,
   facesOrFault,
   frameIndex,
+  namesFace,
   requireNumber,
   statedGrid,
   type DocumentFormat,
@@ -104,7 +105,7 @@ function facesIn(image: XmlElement, skeletons: Skeletons): Face[] {
     });
     const face = faceOf(emptyShape(0), { box });
     if (owner) Object.assign(owner.face, face);
-    else found.push({ face, group: groupOf(element), at });
+    else if (namesFace(element.attributes['label'])) found.push({ face, group: groupOf(element), at });
   });
   return found.sort((a, b) => a.at - b.at).map(({ face }) => face);
 }

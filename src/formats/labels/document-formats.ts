@@ -30,7 +30,8 @@ export function mayBeDocument(name: string): boolean {
 
 /** Judged by the file's start. Throws if that cannot be read. */
 export function documentFormatOf(path: string, anyExtension = false): DocumentFormat | undefined {
-  const head = readHead(path);
+  // A UTF-16 file is recognised too, so that its reader refuses it aloud.
+  const head = readHead(path).replaceAll('\0', '').replaceAll('\uFFFD', '');
   return documentFormats.find(
     (format) => (anyExtension || format.extensions.includes(extensionOf(path))) && format.recognises(head),
   );

@@ -34,6 +34,7 @@ export interface Labels {
 /** A format with one file for each picture, paired by name. Errors do not name the file. */
 export interface SidecarFormat {
   name: string;
+  boxesOnly?: boolean;
   matches(fileName: string): boolean;
   parse(text: string): Labels;
 }
@@ -52,10 +53,15 @@ export interface Listing {
   optional?: boolean;
 }
 
+/** A listing whose labels are already read. */
+export type Listed = Listing & { labels: Labels };
+
 /** A format with one file for many pictures. Errors do not name the file. */
 export interface DocumentFormat {
   name: string;
   extensions: string[];
+  /** The files of one folder may each hold some of a picture's faces. */
+  inParts?: boolean;
   recognises(head: string): boolean;
   read(path: string): Listing[];
 }
@@ -104,6 +110,11 @@ export function faceOf(points: Shape, more: { name?: string; hidden?: number[]; 
   }
   if (box && box.width > 0 && box.height > 0 && !isOwnBounds(box, points)) face.box = box;
   return face;
+}
+
+/** General annotation tools also hold boxes of other things. */
+export function namesFace(label: string | undefined): boolean {
+  return !label || /face|head/i.test(label);
 }
 
 /** One bad record costs its own labels, not the whole document's. */

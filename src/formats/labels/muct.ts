@@ -1,6 +1,7 @@
-import { findHeader, readRows, type Header, type Row } from '../table.ts';
-import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listing } from './label-format.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
+import { findHeader, readRows, type Header, type Row } from '../table.ts';
+import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listed } from './label-format.ts';
 
 function pointColumns(header: Header): number[] {
   const columns: number[] = [];
@@ -22,12 +23,19 @@ function faceIn(row: Row, columns: number[]): Face {
   return faceOf(points);
 }
 
+/** The release has two tables of the same points. In the other one, about half the coordinates are negative. */
+function countsFromCentre(listings: Listed[]): boolean {
+  const faces = listings.slice(0, 100).flatMap(({ labels }) => labels.faces);
+  const values = faces.flatMap(({ landmarks }) => [...landmarks!.points].filter(Number.isFinite));
+  return values.filter((value) => value < 0).length > values.length / 4;
+}
+
 export const muct: DocumentFormat = {
   name: 'MUCT',
   extensions: ['csv', 'tsv'],
   recognises: (head) => (findHeader(head, ['x00'])?.find('name') ?? -1) >= 0,
   read(path) {
-    const listings: Listing[] = [];
+    const listings: Listed[] = [];
     readRows(path, ['x00'], (header) => {
       const name = header.require('name');
       const columns = pointColumns(header);
@@ -37,6 +45,9 @@ export const muct: DocumentFormat = {
         listings.push({ file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) });
       };
     });
+    if (countsFromCentre(listings)) {
+      throw new InputError("Its coordinates count from the image's centre. Use muct76-opencv.csv.");
+    }
     return listings;
   },
 };

@@ -13,7 +13,7 @@ import {
   schemeSize,
   type DocumentFormat,
   type Labels,
-  type Listing,
+  type Listed,
 } from './label-format.ts';
 
 const KEY = ['x_0'];
@@ -46,8 +46,8 @@ function faceReader(header: Header): (row: Row) => Face[] {
   };
 }
 
-function readListings(path: string): (Listing & { labels: Labels })[] {
-  const listings: (Listing & { labels: Labels })[] = [];
+function readListings(path: string): Listed[] {
+  const listings: Listed[] = [];
   readRows(path, KEY, (header) => {
     const facesIn = faceReader(header);
     const file = header.find(...FILE_COLUMNS);

@@ -16,6 +16,11 @@ function pointOf(line: string): [number, number] | undefined {
   return fields.length === 2 && x !== undefined && y !== undefined ? [x, y] : undefined;
 }
 
+/** A title or a `key: value` line, but not a point with a bad x such as `inf 2`. */
+function isHeader(line: string): boolean {
+  return /^(?:version|n_?points)/i.test(line) || (/^\p{L}/u.test(line) && !/^\w+[\s,;]+-?[\d.]+$/.test(line));
+}
+
 /** `origin` is the number that the file gives the first pixel. Errors do not name the file. */
 export function parsePts(text: string, origin = 1): Shape {
   const values: number[] = [];
@@ -23,14 +28,14 @@ export function parsePts(text: string, origin = 1): Shape {
   let open = false;
   for (const [index, raw] of splitLines(text).entries()) {
     const line = raw.replace(/[{}]/g, '').trim();
-    if (line.length !== raw.length && /[{}]/.test(raw)) open = !raw.includes('}');
+    if (/[{}]/.test(raw)) open = !raw.includes('}');
     if (!line || line.startsWith('#') || line.startsWith('//')) continue;
     const point = pointOf(line);
     if (point) {
       const missing = Number.isNaN(point[0] + point[1]);
       values.push(missing ? NaN : point[0] - origin, missing ? NaN : point[1] - origin);
       if (values.length > 2 * MAX_POINTS) throw new InputError(`It has more than ${MAX_POINTS} points.`);
-    } else if (values.length === 0 && /^[a-z]/i.test(line)) {
+    } else if (values.length === 0 && isHeader(line)) {
       const count = /^n_?points[\s:=]*(\d+)/i.exec(line);
       if (count) declared = Number(count[1]);
     } else if (values.length === 0 && /^\d+$/.test(line)) {
@@ -43,7 +48,9 @@ export function parsePts(text: string, origin = 1): Shape {
   if (declared !== undefined && declared !== values.length / 2) {
     throw new InputError(`It declares ${counted(declared, 'point')} but holds ${values.length / 2}.`);
   }
-  if (open && declared === undefined) throw new InputError('It is cut off before its closing brace.');
+  // With its count and a final line end, a file is whole even without the brace.
+  if (open && (declared === undefined || !/\s$/.test(text)))
+    throw new InputError('It is cut off before its closing brace.');
   return Float64Array.from(values);
 }
 

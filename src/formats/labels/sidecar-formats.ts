@@ -17,6 +17,7 @@ export const sidecarFormats: readonly SidecarFormat[] = [
   {
     name: "Pointing'04",
     matches: (name) => /\.txt$/i.test(name) && POINTING_NAME.test(name),
+    boxesOnly: true,
     parse: parsePointing,
   },
 ];

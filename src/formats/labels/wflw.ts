@@ -38,6 +38,7 @@ function listingOf(fields: string[], line: number): Listing {
 export const wflw: DocumentFormat = {
   name: 'WFLW',
   extensions: ['txt'],
+  inParts: true,
   recognises: (head) =>
     splitLines(head)
       .slice(0, 10)

@@ -7,5 +7,7 @@ export interface Claim {
   format: string;
   /** The file to name if the labels are bad. */
   file: string;
+  /** For labels that are not read yet. */
+  boxesOnly?: boolean;
   labels: Labels | (() => Labels[]);
 }

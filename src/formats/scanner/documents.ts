@@ -1,4 +1,4 @@
-import { normalize, resolve, sep } from 'node:path';
+import { dirname, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { DocumentFormat, Listing } from '../labels/label-format.ts';
 import { mediaKind } from '../media/media-kind.ts';
@@ -48,6 +48,7 @@ export class Documents {
 
   /** Throws if the document cannot be read. */
   async add(document: string, format: DocumentFormat, reach: Reach): Promise<void> {
+    const source = format.inParts ? dirname(document) : document;
     const listings = format.read(document);
     const locations = await this.locator.locate(document, listings, reach === 'inside');
     const [missing, ambiguous, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -59,12 +60,7 @@ export class Documents {
         if (!listing.optional) missing.add(file);
       } else if (reach !== 'all' && !isInside(this.root, path)) outside.add(file);
       else {
-        append(this.claims, path, {
-          source: document,
-          format: format.name,
-          file: sidecar ?? document,
-          labels,
-        });
+        append(this.claims, path, { source, format: format.name, file: sidecar ?? document, labels });
         if (listing.path && path.endsWith(sep + normalize(file))) {
           this.nameRoots.add(resolve(path.slice(0, -file.length)));
         }

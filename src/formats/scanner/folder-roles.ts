@@ -7,7 +7,7 @@ function words(list: string): RegExp {
 
 const MEDIA = words('images?|imgs?|jpe?gs?|pngs?|photos?|pictures?|pics|frames|videos?|clips');
 const LABELS = words(
-  'labels?|annots?|annotations?|anno|ann|landmarks?|keypoints|points|pts|asf|ljson|shapes|markup|gt|ground[-_ ]?truth|processed',
+  'labels?|annots?|annotations?|anno|landmarks?|keypoints|points|pts|asf|ljson|shapes|markup|gt|ground[-_ ]?truth|processed',
 );
 const SPLIT = /^(?:train|test|val|valid|validation)(?:ing)?[-_ ]?(?:set|\d{4})?$/i;
 

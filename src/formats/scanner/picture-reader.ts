@@ -17,6 +17,12 @@ function isBlank({ labels }: Claim): boolean {
   return typeof labels !== 'function' && labels.faces.length === 0 && !labels.fault;
 }
 
+/** A broken label counts, so that another source does not quietly stand in for it. */
+function hasLandmarks({ labels, boxesOnly }: Claim): boolean {
+  if (typeof labels === 'function') return !boxesOnly;
+  return labels.fault !== undefined || labels.faces.some((face) => face.landmarks);
+}
+
 /** Where several faces give a flag, such as WFLW's `blur`, the picture has it if any face does. */
 function mergedMetadata(parts: Labels[]): Metadata | undefined {
   let merged: Metadata | undefined;
@@ -100,7 +106,7 @@ export class PictureReader {
   private chosen(path: string, claims: Claim[]): Claim[] {
     if (claims.length <= 1) return claims;
     const keyOf = ({ source, format }: Claim): string => `${format}\0${source}`;
-    const winner = claims.find((claim) => !isBlank(claim)) ?? claims[0]!;
+    const winner = claims.find(hasLandmarks) ?? claims.find((claim) => !isBlank(claim)) ?? claims[0]!;
     for (const [key, lost] of Map.groupBy(claims, keyOf)) {
       if (key === keyOf(winner) || lost.every(isBlank)) continue;
       const { source, format } = lost[0]!;

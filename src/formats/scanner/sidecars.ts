@@ -23,6 +23,7 @@ function claimOf(folder: string, name: string, frame?: number): Claim {
   return {
     source: folder,
     format: format.name,
+    boxesOnly: format.boxesOnly,
     file,
     labels: () => [{ ...readSidecar(file, format), frame }],
   };
