@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../core/records/frame.ts';
 import { mediaName } from '../formats/media/media-fault.ts';
 import { readGrey } from '../formats/media/read-media.ts';
+import { reasonOf } from '../formats/text.ts';
 import type { JobContext } from './job-context.ts';
 
 /** The size of Node's thread pool, on which the decoders run. */
@@ -35,6 +36,5 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
 /** For a report, whose lines already begin with the file. */
 export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault: string }): Skipped {
   const file = mediaName(frame.media);
-  const reason = fault.startsWith(`${file}: `) ? fault.slice(file.length + 2) : fault;
-  return { file, reason: reason.charAt(0).toUpperCase() + reason.slice(1) };
+  return { file, reason: reasonOf(fault, file) };
 }

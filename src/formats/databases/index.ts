@@ -1,3 +1,12 @@
 import type { Layout } from '../layouts/layout.ts';
+import { bp4d } from './bp4d.ts';
+import { bu3dfe } from './bu3dfe.ts';
+import { ckPlus } from './ck-plus.ts';
+import { multiPie } from './multi-pie.ts';
+import { utMultiview } from './ut-multiview.ts';
 
-export const databaseLayouts: Layout[] = [];
+/**
+ * Each recognises the folders that directly hold its pictures and looks for their labels above, so a
+ * scan finds the same frames from a database's parent as from one subject's folder.
+ */
+export const databaseLayouts: Layout[] = [multiPie, ckPlus, bu3dfe, bp4d, utMultiview];

@@ -1,0 +1,130 @@
+import { basename, dirname, join, posix, sep } from 'node:path';
+import type { Media, Metadata } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { schemeIdForCount } from '../../core/shapes/schemes.ts';
+import { pointCount } from '../../core/shapes/shape.ts';
+import { sortNaturally } from '../folder.ts';
+import type { Finding, Folder, Layout } from '../layouts/layout.ts';
+import { counted } from '../text.ts';
+import { readActionUnits, readFeatures } from './bp4d-labels.ts';
+import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, strays } from './findings.ts';
+import { findAbove } from './surroundings.ts';
+
+const SUBJECT = /^[FM]\d{3}$/i;
+const TASK = /^T\d+$/i;
+const ARCHIVE = /^([FM]\d{3})\.zip$/i;
+/** The padding varies, so frames go by their number. */
+const NUMBERED = /^\d+\.\w+$/;
+const PLUS_FOLDER = '2D+3D';
+
+/** One subject doing one task. */
+interface Clip {
+  subject: string;
+  task: string;
+  /** The folder that holds its files, or their archive. */
+  folder: string;
+  names: string[];
+  locate(name: string): Media;
+}
+
+async function readClip(clip: Clip, options: ScanOptions): Promise<Finding[]> {
+  const { subject, folder, names } = clip;
+  const sequence = `${subject}_${clip.task}`;
+  const findLabel = (...places: string[][]): string | undefined =>
+    options.ignoreLabels ? undefined : findAbove(folder, places, options);
+  const featuresFile = findLabel(
+    ['2DFeatures', `${sequence}.mat`],
+    ['2DFeatures', '2DFeatures', `${sequence}.mat`],
+  );
+  const unitsFile = findLabel(['AUCoding', 'AU_OCC', `${sequence}.csv`], ['AU_OCC', `${sequence}.csv`]);
+  const meshLandmarks = findLabel(['3DFeatures', `${sequence}.mat`]);
+
+  const findings: Finding[] = [];
+  const features = await attemptAsync(featuresFile, findings, readFeatures);
+  const units = attempt(unitsFile, findings, readActionUnits);
+  // BP4D+ counts its labels from 1 and its images from 0.
+  const plus = features?.plus ?? folder.split(sep).includes(PLUS_FOLDER);
+  const labelToImage = (options.frameOffset ?? 0) - (plus ? 1 : 0);
+
+  const meshes = new Map(
+    names.filter((name) => /^\d+\.obj$/i.test(name)).map((name) => [parseInt(name), name]),
+  );
+  const common: Metadata = { task: clip.task, sex: subject.startsWith('F') ? 'female' : 'male' };
+  if (meshLandmarks) common.meshLandmarks = pathFrom(folder, meshLandmarks);
+  const unmatched = new Map(features?.frames);
+  let lost = 0;
+  for (const name of names.filter((file) => isImageNamed(file, NUMBERED))) {
+    const frame = parseInt(name);
+    const label = frame - labelToImage;
+    const entry = features?.frames.get(label);
+    unmatched.delete(label);
+    if (entry && !entry.points) lost++;
+    const metadata: Metadata = { ...common, frame, ...entry?.pose, ...units?.get(label) };
+    const mesh = meshes.get(frame);
+    if (mesh) metadata.mesh = clip.locate(mesh).entry ?? mesh;
+    const faces = entry?.points
+      ? [faceOf(schemeIdForCount(pointCount(entry.points)), entry.points, options)]
+      : [];
+    findings.push({ frame: { media: clip.locate(name), subject, sequence, faces, metadata } });
+  }
+
+  const withoutImage = [...unmatched.values()].filter(({ points }) => points).length;
+  if (lost)
+    findings.push(skip(featuresFile!, `It is empty for ${counted(lost, 'frame')}, imported unlabelled.`));
+  if (withoutImage)
+    findings.push(skip(featuresFile!, `It labels ${counted(withoutImage, 'frame')} with no image.`));
+  return findings;
+}
+
+async function* readArchive(folder: string, archive: string, options: ScanOptions): AsyncGenerator<Finding> {
+  const path = join(folder, archive);
+  const faults: Finding[] = [];
+  const members = await attemptAsync(path, faults, (await import('../media/zip.ts')).listZip);
+  if (!members) return yield* faults;
+  const inTasks = sortNaturally(members).filter((member) => TASK.test(posix.basename(posix.dirname(member))));
+  if (inTasks.length === 0) yield skip(path, 'It holds no task folders, such as T1.');
+  for (const [inner, entries] of Map.groupBy(inTasks, (member) => posix.dirname(member))) {
+    const clip: Clip = {
+      subject: ARCHIVE.exec(archive)![1]!.toUpperCase(),
+      task: posix.basename(inner).toUpperCase(),
+      folder,
+      names: entries.map((entry) => posix.basename(entry)),
+      locate: (name) => ({ path, entry: `${inner}/${name}` }),
+    };
+    yield* await readClip(clip, options);
+  }
+}
+
+function isTaskFolder({ path, files }: Folder): boolean {
+  return (
+    TASK.test(basename(path)) &&
+    SUBJECT.test(basename(dirname(path))) &&
+    files.some((name) => isImageNamed(name, NUMBERED))
+  );
+}
+
+/** An archive that was unpacked beside itself is read from its folder. */
+function archivesIn({ files, folders }: Folder): string[] {
+  return files.filter((name) => ARCHIVE.test(name) && !folders.includes(ARCHIVE.exec(name)![1]!));
+}
+
+export const bp4d: Layout = {
+  name: 'BP4D',
+  recognises: (folder) => isTaskFolder(folder) || archivesIn(folder).length > 0,
+  async *read(folder, options) {
+    const { path, files } = folder;
+    const ownImages = isTaskFolder(folder);
+    if (ownImages) {
+      const clip: Clip = {
+        subject: basename(dirname(path)).toUpperCase(),
+        task: basename(path).toUpperCase(),
+        folder: path,
+        names: files,
+        locate: (name) => ({ path: join(path, name) }),
+      };
+      yield* await readClip(clip, options);
+    }
+    for (const archive of archivesIn(folder)) yield* readArchive(path, archive, options);
+    yield* strays(folder, ownImages ? NUMBERED : ARCHIVE);
+  },
+};

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import type { Face, Metadata } from '../../core/records/frame.ts';
+import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
+import type { Finding, Layout } from '../layouts/layout.ts';
+import { MAX_MESH_BYTES } from '../meshes/mesh.ts';
+import { parseVrmlVertices } from '../meshes/vrml.ts';
+import { readText } from '../text.ts';
+import { parseBnd, placeOnPicture, renderedBox } from './bu3dfe-points.ts';
+import { attempt, attemptAsync, isImageNamed, skip, strays } from './findings.ts';
+
+/** The scan: subject, expression, level and ancestry. Then which of its files this is. */
+const FILE = /^(([FM]\d{4})_([A-Z]{2})(\d\d)([A-Z]{2}))_(?:F2D|F3D|RAW)\./i;
+const PICTURE = /_F2D\./i;
+
+const EXPRESSIONS: Record<string, string> = {
+  NE: 'neutral',
+  AN: 'anger',
+  DI: 'disgust',
+  FE: 'fear',
+  HA: 'happy',
+  SA: 'sadness',
+  SU: 'surprise',
+};
+
+/** The metadata that names each of a scan's other files. */
+const COMPANIONS = {
+  mesh: /_F3D\.wrl$/i,
+  meshLandmarks: /_F3D\.bnd$/i,
+  texture: /_F3D\.bmp$/i,
+  rawMesh: /_RAW\.wrl$/i,
+  posePoints: /_RAW\.pse$/i,
+};
+
+async function readFaces(
+  picture: string,
+  bndFile: string,
+  meshFile: string,
+  findings: Finding[],
+): Promise<Face[]> {
+  const { readRaster } = await import('../media/read-media.ts');
+  const bnd = attempt(bndFile, findings, (path) => parseBnd(readText(path)));
+  const vertices = attempt(meshFile, findings, (path) => parseVrmlVertices(readText(path, MAX_MESH_BYTES)));
+  const box = await attemptAsync(picture, findings, async (path) => renderedBox(await readRaster({ path })));
+  const points =
+    bnd && vertices && box && attempt(bndFile, findings, () => placeOnPicture(bnd, vertices, box));
+  return points ? [{ landmarks: { scheme: bu3dfe83.id, points } }] : [];
+}
+
+async function readScan(folder: string, names: string[], withLabels: boolean): Promise<Finding[]> {
+  const [, scan, subject, expression, level, ancestry] = FILE.exec(names[0]!.toUpperCase())!;
+  const pictures = names.filter((name) => isImageNamed(name, PICTURE));
+  if (pictures.length === 0) return [skip(join(folder, names[0]!), `There is no picture ${scan}_F2D.bmp.`)];
+
+  const companions: Record<string, string> = {};
+  for (const [key, pattern] of Object.entries(COMPANIONS)) {
+    const name = names.find((candidate) => pattern.test(candidate));
+    if (name) companions[key] = name;
+  }
+  const metadata: Metadata = {
+    expression: EXPRESSIONS[expression!] ?? expression!,
+    level: Number(level),
+    sex: subject!.startsWith('F') ? 'female' : 'male',
+    ancestry: ancestry!,
+    ...companions,
+  };
+
+  const findings: Finding[] = [];
+  const bnd = withLabels && companions.meshLandmarks && join(folder, companions.meshLandmarks);
+  const mesh = companions.mesh && join(folder, companions.mesh);
+  if (bnd && !mesh) findings.push(skip(bnd, `Its points cannot be placed without ${scan}_F3D.wrl.`));
+  for (const name of pictures) {
+    const path = join(folder, name);
+    const faces = bnd && mesh ? await readFaces(path, bnd, mesh, findings) : [];
+    findings.push({ frame: { media: { path }, subject, faces, metadata } });
+  }
+  return findings;
+}
+
+export const bu3dfe: Layout = {
+  name: 'BU-3DFE',
+  recognises: ({ files }) => files.some((name) => FILE.test(name)),
+  async *read(folder, options) {
+    const own = folder.files.filter((name) => FILE.test(name));
+    for (const names of Map.groupBy(own, (name) => FILE.exec(name)![1]!.toUpperCase()).values()) {
+      yield* await readScan(folder.path, names, !options.ignoreLabels);
+    }
+    yield* strays(folder, FILE);
+  },
+};

@@ -1,0 +1,62 @@
+import { join, relative, sep } from 'node:path';
+import type { Face } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
+import type { Finding, Folder } from '../layouts/layout.ts';
+import { mediaKind } from '../media/media-kind.ts';
+import { reasonOf } from '../text.ts';
+
+export function skip(file: string, reason: string): Finding {
+  return { skipped: { file, reason } };
+}
+
+/** Reads `file` if there is one. A fault is added to `findings`, and the frames go on without what it held. */
+export function attempt<T>(
+  file: string | undefined,
+  findings: Finding[],
+  read: (file: string) => T,
+): T | undefined {
+  try {
+    return file === undefined ? undefined : read(file);
+  } catch (error) {
+    findings.push(skip(file!, reasonOf(error)));
+    return undefined;
+  }
+}
+
+export async function attemptAsync<T>(
+  file: string | undefined,
+  findings: Finding[],
+  read: (file: string) => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return file === undefined ? undefined : await read(file);
+  } catch (error) {
+    findings.push(skip(file!, reasonOf(error, file)));
+    return undefined;
+  }
+}
+
+/** None of these databases states its pixel origin; their points are taken as 0-based unless the user says. */
+export function faceOf(scheme: string, points: Shape, { origin = 0 }: ScanOptions): Face {
+  return { landmarks: { scheme, points: points.map((value) => value - origin) } };
+}
+
+export function isImageNamed(name: string, pattern: RegExp): boolean {
+  return pattern.test(name) && mediaKind(name) === 'image';
+}
+
+/** Pictures that are not the database's own are still listed, without labels. */
+export function strays({ path, files }: Folder, own: RegExp): Finding[] {
+  return files.flatMap((name) => {
+    const kind = mediaKind(name);
+    if (kind === 'video')
+      return skip(join(path, name), "It lies among a database's images. Import it by itself.");
+    return kind && !own.test(name) ? { frame: { media: { path: join(path, name) }, faces: [] } } : [];
+  });
+}
+
+/** Metadata names other files from the image's folder, which stays true when the database is moved. */
+export function pathFrom(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}

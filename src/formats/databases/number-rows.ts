@@ -1,0 +1,39 @@
+import { InputError } from '../../core/errors.ts';
+import { parseNumber, quoted, splitLines } from '../text.ts';
+
+/** Commas part fields, unless blanks or semicolons do: then they are decimal marks. */
+function fieldsOf(line: string): string[] {
+  const fields = line.split(/[\s;]+/).filter(Boolean);
+  if (fields.length > 1 && !/,[\s;]|[\s;],/.test(line)) return fields.map((field) => field.replace(',', '.'));
+  const cells = line
+    .replace(/;$/, '')
+    .split(',')
+    .map((cell) => cell.trim());
+  return cells.slice(0, cells.findLastIndex(Boolean) + 1);
+}
+
+/**
+ * The rows of numbers in a text, each of `width` if that is given. Titles (lines that begin with a letter
+ * or `#`), quotes and numpy's brackets are passed over. Errors do not name the file.
+ */
+export function parseNumberRows(text: string, width?: number): number[][] {
+  const rows: number[][] = [];
+  for (const [index, raw] of splitLines(text).entries()) {
+    const line = raw.replace(/[[\]"]/g, '').trim();
+    if (/^(?:[\s,;]*$|[\p{L}#])/u.test(line) && !/^nan\b/i.test(line)) continue;
+    const row = fieldsOf(line).map(parseNumber);
+    if (row.includes(undefined) || row.length !== (width ?? row.length)) {
+      const wanted = width === 1 ? 'one number' : `${width ?? 'only'} numbers`;
+      throw new InputError(`Line ${index + 1} should hold ${wanted}, but is ${quoted(raw.trim())}.`);
+    }
+    rows.push(row as number[]);
+  }
+  return rows;
+}
+
+/** Exactly `count` numbers, row by row. */
+export function parseNumbers(text: string, count: number, width?: number): Float64Array {
+  const numbers = parseNumberRows(text, width).flat();
+  if (numbers.length !== count) throw new InputError(`It holds ${numbers.length} numbers, not ${count}.`);
+  return Float64Array.from(numbers);
+}

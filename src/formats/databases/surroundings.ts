@@ -1,0 +1,53 @@
+import { dirname, join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { foldName, listFolderOrNothing } from '../folder.ts';
+
+/** Remembers a few recent answers for the length of one scan, which its options object stands for. */
+export function perScan<T extends object>(
+  compute: (path: string, scan: ScanOptions) => T,
+): (path: string, scan: ScanOptions) => T {
+  const caches = new WeakMap<ScanOptions, LRUCache<string, T>>();
+  return (path, scan) => {
+    if (!caches.has(scan))
+      caches.set(scan, new LRUCache({ max: 64, memoMethod: (key) => compute(key, scan) }));
+    return caches.get(scan)!.memo(path);
+  };
+}
+
+/** A folder's files and folders by their folded names. */
+const childrenOf = perScan((path) => {
+  const { files, folders } = listFolderOrNothing(path);
+  return new Map([...files, ...folders].map((name) => [foldName(name), name]));
+});
+
+/** The path of `parts` under `folder`, whatever their letter case; undefined if there is none. */
+export function findBelow(folder: string, parts: string[], scan: ScanOptions): string | undefined {
+  let path = folder;
+  for (const part of parts) {
+    const name = childrenOf(path, scan).get(foldName(part));
+    if (name === undefined) return undefined;
+    path = join(path, name);
+  }
+  return path;
+}
+
+/** `folder`, then up to `levels` of the folders that hold it. */
+export function foldersUpFrom(folder: string, levels: number): string[] {
+  const parent = dirname(folder);
+  return levels === 0 || parent === folder ? [folder] : [folder, ...foldersUpFrom(parent, levels - 1)];
+}
+
+/** Enough to get from a clip's frames to the database, and out of an archive unpacked into its own folder. */
+const LEVELS_TO_LABELS = 4;
+
+/** Looks for any of `places` from `folder` upward, since labels lie beside a database's images, not among them. */
+export function findAbove(folder: string, places: string[][], scan: ScanOptions): string | undefined {
+  for (const above of foldersUpFrom(folder, LEVELS_TO_LABELS)) {
+    for (const parts of places) {
+      const found = findBelow(above, parts, scan);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}

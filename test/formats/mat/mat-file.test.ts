@@ -1,0 +1,126 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { withMatVariable } from '../../../src/formats/mat/mat-file.ts';
+import type { MatValue } from '../../../src/formats/mat/mat-value.ts';
+import { damagedCopies, readsOrRefuses } from '../../support/damage.ts';
+import { pointRows } from '../../support/databases/common.ts';
+import { mat5, mat73, type MatInput } from '../../support/databases/mat-writer.ts';
+import { scratch } from '../../support/scratch.ts';
+
+/** In the form that the writers take, looking for the given fields. */
+function plain(value: MatValue, fields = ['a', 'b']): MatInput | 'other' {
+  if (value.kind === 'other') return 'other';
+  if (value.kind === 'numbers') {
+    const [rows, columns] = value.shape;
+    const length = value.values.length && rows;
+    return Array.from({ length }, (_, r) =>
+      Array.from({ length: columns }, (_, c) => value.values[c * rows + r]),
+    );
+  }
+  const struct = (index: number) =>
+    Object.fromEntries(
+      fields.flatMap((name) => {
+        const field = value.field(index, name);
+        return field ? [[name, plain(field, fields)]] : [];
+      }),
+    );
+  return { structs: Array.from({ length: Math.min(value.length, 10) }, (_, index) => struct(index)) };
+}
+
+function reader() {
+  const path = join(scratch(), 'a.mat');
+  return (bytes: Uint8Array, name = 'x', fields?: string[]) => {
+    writeFileSync(path, bytes);
+    return withMatVariable(path, name, (value) => plain(value, fields));
+  };
+}
+
+const fixture = (name: string) => readFileSync(`test/fixtures/mat/${name}`);
+
+const matrices = fc.integer({ min: 1, max: 3 }).chain((columns) => {
+  const row = fc.array(fc.oneof(fc.nat(255), fc.double()), { minLength: columns, maxLength: columns });
+  return fc.array(row, { maxLength: 3 });
+});
+const structsOf = (fields: fc.Arbitrary<MatInput>) =>
+  fc.array(fc.tuple(fields, matrices), { minLength: 1, maxLength: 3 }).map((rows) => ({
+    structs: rows.map(([a, b]) => ({ a, b })),
+  }));
+const values = fc.oneof(matrices, structsOf(fc.oneof(matrices, structsOf(matrices))));
+
+test.each(['plain.mat', 'compressed.mat', 'bp4d.mat'])(
+  'reads %s, written by another program',
+  async (name) => {
+    const read = reader();
+    expect(await read(fixture(name), 'pts')).toEqual(pointRows(68));
+    expect(await read(fixture(name), 'note')).toBe('other');
+    await expect(read(fixture(name), 'absent')).rejects.toThrow('It has no variable named absent.');
+  },
+);
+
+test('reads integer arrays', async () => {
+  expect(await reader()(fixture('plain.mat'), 'counts')).toEqual([[-1, 2, 3]]);
+});
+
+test('round-trips version 5, plain or compressed, in either byte order', async () => {
+  const read = reader();
+  await fc.assert(
+    fc.asyncProperty(values, fc.boolean(), fc.boolean(), async (x, compress, bigEndian) => {
+      expect(await read(mat5({ before: [[1]], x }, { compress, bigEndian }))).toEqual(x);
+    }),
+  );
+});
+
+test('round-trips version 7.3', async () => {
+  const read = reader();
+  await fc.assert(
+    fc.asyncProperty(values, async (x) => {
+      expect(await read(await mat73({ x }))).toEqual(x);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test.each([
+  {
+    name: 'version 5',
+    bytes: mat5({ fit: { structs: [{ pred: [[1.5, 2]], pose: { structs: [{ rot: [[1]] }] } }] } }),
+    runs: 600,
+  },
+  { name: 'compressed', bytes: fixture('bp4d-plus.mat'), runs: 100 },
+  { name: 'version 7.3', bytes: fixture('bp4d.mat'), runs: 100 },
+])('reads or refuses damaged files: $name', async ({ bytes, runs }) => {
+  const read = reader();
+  const fields = ['pred', 'pose', 'rot', 'pts_2d'];
+  const whole = await read(bytes, 'fit', fields);
+  const property = fc.asyncProperty(damagedCopies(bytes), (copy) =>
+    readsOrRefuses(() => read(copy, 'fit', fields)),
+  );
+  await fc.assert(property, { numRuns: runs });
+  expect(await read(bytes, 'fit', fields)).toEqual(whole);
+});
+
+test('refuses huge declared sizes and zlib bombs', async () => {
+  const read = reader();
+  const honest = mat5({ x: [[1.5]] });
+  const declaring = (at: number, size: number) => {
+    const copy = Buffer.from(honest);
+    copy.writeUInt32LE(size, at);
+    return copy;
+  };
+  await expect(read(declaring(160, 2e9))).rejects.toThrow('declares an array of 2000000000 elements');
+
+  const bomb = (file: Buffer) => {
+    const packed = deflateSync(Buffer.concat([file.subarray(128), Buffer.alloc(4e6)]));
+    return Buffer.concat([
+      file.subarray(0, 128),
+      Buffer.from(Uint32Array.of(15, packed.length).buffer),
+      packed,
+    ]);
+  };
+  await expect(read(bomb(declaring(132, 4e9)))).rejects.toThrow('unpacks to over 128 MB');
+  await expect(read(bomb(honest))).rejects.toThrow('damaged');
+  await expect(read(Buffer.from('text'))).rejects.toThrow('not a MAT file');
+});
