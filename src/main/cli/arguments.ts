@@ -1,0 +1,47 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+
+export function integer(text: string): number {
+  if (/^-?\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number.');
+}
+
+/** A job may be resumed from another folder, so its paths are absolute. */
+export function absolute(text: string): string {
+  if (!text) throw new InvalidArgumentError('A path cannot be empty.');
+  return resolve(text);
+}
+
+/** For an option that may be repeated. */
+export function collecting<Item>(parse: (text: string) => Item): (text: string, earlier?: Item[]) => Item[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+export function pair(text: string): [name: string, value: string] {
+  const [, name, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Give NAME=VALUE.');
+  return [name, value!];
+}
+
+export function choice<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice {
+  return (text) => {
+    const chosen = choices.find((choice) => choice === text.toLowerCase());
+    if (!chosen) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    return chosen;
+  };
+}
+
+/** The parsed options then hold these `ScanOptions`. */
+export function addScanOptions(command: Command): Command {
+  return command
+    .option('--origin <0|1>', 'the number that the labels give the first pixel', (text) =>
+      Number(choice(['0', '1'])(text)),
+    )
+    .option('--frame-offset <n>', "added to a label's frame number to find its image", integer)
+    .option('--pattern <pattern>', 'where paths name subject and sequence, as in "{subject}_{sequence}_*"');
+}
+
+export function scanOptionsOf({ origin, frameOffset, pattern }: ScanOptions): ScanOptions {
+  return { origin, frameOffset, pattern };
+}

@@ -1,0 +1,92 @@
+import type { FrameFilter } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
+import { datasetNamed } from '../library/datasets.ts';
+import { facetsOf } from '../library/facets.ts';
+import { found, type Library } from '../library/library.ts';
+import { savedFilter } from '../library/saved-filters.ts';
+import { subjectFinder } from '../library/subjects.ts';
+import type { FilterOptions } from './selection.ts';
+
+type Wanted = NonNullable<FrameFilter['metadata']>[string];
+
+/** The subject that `NAME` or `DATASET/NAME` means, among those of some datasets or of all. */
+export function subjectNamed(library: Library, name: string, datasetIds?: number[]): number {
+  let ids = subjectFinder(library, datasetIds)(name);
+  const slash = name.indexOf('/');
+  if (ids.length === 0 && slash > 0) {
+    ids = subjectFinder(library, [datasetNamed(library, name.slice(0, slash)).id])(name.slice(slash + 1));
+  }
+  if (ids.length > 1)
+    throw new InputError(`Several datasets have a subject "${name}". Write DATASET/${name}.`);
+  return found(ids[0], `subject "${name}"${datasetIds ? ' in the datasets named' : ''}`);
+}
+
+function byName<Result>(
+  pairs: [string, string][],
+  gather: (values: string[]) => Result,
+): Record<string, Result> {
+  const groups = Map.groupBy(pairs, ([name]) => name);
+  return Object.fromEntries(
+    [...groups].map(([name, given]) => [name, gather(given.map(([, value]) => value))]),
+  );
+}
+
+/** The command line cannot tell 15 from "15", so a value that reads as a number matches either. */
+function metadataWanted(values: string[]): Wanted {
+  const ranges = values.map((value) => /^(-?\d+(?:\.\d+)?)?\.\.(-?\d+(?:\.\d+)?)?$/.exec(value));
+  if (ranges.some(Boolean)) {
+    if (values.length > 1) throw new InputError('--where takes one range for a key, or several values.');
+    const [min, max] = ranges[0]!.slice(1).map((end) => (end ? Number(end) : undefined));
+    return { min, max };
+  }
+  return values.flatMap((value) =>
+    value.trim() && Number.isFinite(Number(value)) ? [value, Number(value)] : [value],
+  );
+}
+
+/** A misspelt name would otherwise quietly select nothing, or less than was meant. */
+function requireKnown(library: Library, datasetIds: number[] | undefined, options: FilterOptions): void {
+  const asked = {
+    tags: ['tag', options.tag],
+    splits: ['split', options.split],
+    groups: ['group', options.group?.map(([name]) => name)],
+    metadata: ['metadata', options.where?.map(([name]) => name)],
+  } as const;
+  for (const [facet, [noun, names]] of Object.entries(asked)) {
+    if (!names) continue;
+    const known = facetsOf(library, { datasetIds, excluded: 'show' })[facet as keyof typeof asked];
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      throw new InputError(`There is no ${noun} "${unknown}" here. Known: ${known.join(', ') || 'none'}.`);
+  }
+}
+
+/** No dataset's name means all datasets. An option replaces what a saved filter says of the same thing. */
+export function filterOf(library: Library, datasets: string[], options: FilterOptions): FrameFilter {
+  const saved = options.filter === undefined ? {} : savedFilter(library, options.filter);
+  const datasetIds = datasets.length
+    ? datasets.map((name) => datasetNamed(library, name).id)
+    : saved.datasetIds;
+  requireKnown(library, datasetIds, options);
+  const given: FrameFilter = {
+    datasetIds,
+    subjectIds: options.subject?.map((name) => subjectNamed(library, name, datasetIds)),
+    frameIds: options.frame,
+    sequences: options.sequence,
+    statuses: options.status,
+    tags: options.tag,
+    splits: options.split,
+    groups: options.group && byName(options.group, (values) => values),
+    metadata: options.where && byName(options.where, metadataWanted),
+    text: options.search,
+    excluded: options.withExcluded ? 'show' : undefined,
+  };
+  for (const flag of options.only ?? []) {
+    if (flag === 'excluded') given.excluded = 'only';
+    else given[flag] = true;
+  }
+  return {
+    ...saved,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}

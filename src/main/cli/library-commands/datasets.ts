@@ -1,0 +1,180 @@
+import type { Command } from 'commander';
+import { exportFormats, type ExportFormat } from '../../../contracts/file-jobs.ts';
+import { name as validName } from '../../../contracts/library.ts';
+import type { ScanOptions } from '../../../core/records/scan-options.ts';
+import type { ExportReport } from '../../library/export.ts';
+import type { ImportReport } from '../../library/import.ts';
+import type { SourceReport } from '../../library/sources.ts';
+import { absolute, addScanOptions, choice, integer, scanOptionsOf } from '../arguments.ts';
+import { moment, plural, skippedLines, table } from '../output.ts';
+import { filteredCommand, libraryCommand, onLibrary, requireYes, type Answer } from './command.ts';
+
+interface OutOptions {
+  out: string;
+  run?: number;
+  overwrite?: boolean;
+}
+
+function importLines(report: ImportReport): string[] {
+  const { name, layouts, images, labelled, subjects } = report;
+  const news: [number, string][] = [
+    [report.updated, 'Labels that followed their changed files'],
+    [report.kept, 'Corrections kept although their label files changed'],
+    [report.changed, 'Images changed since they were labelled'],
+    [report.missing, 'Frames whose file is missing'],
+  ];
+  return [
+    `${name}: ${plural(images, 'image')} (${report.added} new), ${labelled} labelled, ${plural(subjects, 'subject')}.`,
+    ...(layouts.length ? [`Read as: ${layouts.join(', ')}.`] : []),
+    ...news.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
+    ...skippedLines(report),
+  ];
+}
+
+function sourceAnswer(report: SourceReport): Answer {
+  const { frames, missing, changed, broken } = report;
+  return [
+    report,
+    [
+      `${plural(frames, 'frame')}: ${missing} missing, ${changed} changed since labelled, ${broken} known to be broken.`,
+    ],
+  ];
+}
+
+function exportAnswer(report: ExportReport, out: string): Answer {
+  const summary = `Wrote ${plural(report.faces, 'face')} of ${plural(report.frames, 'frame')} to ${out}.`;
+  return [report, [summary, ...report.notes, ...skippedLines(report)]];
+}
+
+function withDestination(command: Command): Command {
+  return command
+    .requiredOption('--out <path>', 'the file or folder to write', absolute)
+    .option('--run <id>', "this run's predictions, in place of the labels", integer)
+    .option('--overwrite', 'replace what is there');
+}
+
+export function registerDatasetCommands(program: Command): void {
+  addScanOptions(
+    libraryCommand(
+      program,
+      'import <path>',
+      'add a folder, video or annotation file to a library, or what is new in it',
+    ),
+  )
+    .requiredOption('--name <name>', "the dataset's name")
+    .option('--scheme <id>', "the labels' scheme, if their number of points does not tell it")
+    .action(
+      onLibrary<ScanOptions & { name: string }, [string]>(
+        async ({ library, services, options }, path) => {
+          const scan = { ...scanOptionsOf(options), scheme: options.scheme };
+          const report = await services.runTask(library, 'import', {
+            path: absolute(path),
+            name: options.name,
+            options: scan,
+          });
+          return [
+            { ...report, skipped: services.skippedFiles(library, report.datasetId).files },
+            importLines(report),
+          ];
+        },
+        { create: true },
+      ),
+    );
+
+  withDestination(
+    filteredCommand(program, 'export <datasets...>', 'write labels or a run in an exchange format'),
+  )
+    .requiredOption('--format <format>', exportFormats.join(', '), choice(exportFormats))
+    .action(
+      onLibrary<OutOptions & { format: ExportFormat }, [string[]]>(
+        async ({ library, services, options, filter }, names) => {
+          const request = { ...options, filter: filter(names), runId: options.run };
+          return exportAnswer(await services.runTask(library, 'export', request), options.out);
+        },
+      ),
+    );
+
+  withDestination(
+    filteredCommand(program, 'crops <datasets...>', 'write aligned face crops or normalised eye crops'),
+  )
+    .option('--kind <kind>', 'faces or eyes', choice(['faces', 'eyes']), 'faces')
+    .option('--size <pixels>', "a crop's width", integer)
+    .action(
+      onLibrary<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(
+        async ({ library, services, options, filter }, names) => {
+          const request = { ...options, filter: filter(names), runId: options.run };
+          return exportAnswer(await services.runTask(library, 'crops', request), options.out);
+        },
+      ),
+    );
+
+  libraryCommand(program, 'relink <dataset> <root>', 'say where a dataset has moved to').action(
+    onLibrary(async ({ library, services }, name: string, root: string) => {
+      const datasetId = services.datasetNamed(library, name).id;
+      return sourceAnswer(await services.runTask(library, 'relink', { datasetId, root: absolute(root) }));
+    }),
+  );
+
+  filteredCommand(program, 'check [datasets...]', 'look for missing, changed and broken source files')
+    .option('--decode', 'read every picture too, to find the broken ones')
+    .action(
+      onLibrary<{ decode?: boolean }, [string[]]>(async ({ library, services, options, filter }, names) =>
+        sourceAnswer(
+          await services.runTask(library, 'check', { filter: filter(names), decode: options.decode }),
+        ),
+      ),
+    );
+
+  registerDatasetList(program.command('datasets').description('list, rename and remove datasets'));
+}
+
+function registerDatasetList(datasets: Command): void {
+  libraryCommand(datasets, 'list', 'list the datasets').action(
+    onLibrary(({ library, services }) => {
+      const all = services.listDatasets(library);
+      const rows = all.map(({ name, frames, labelled, subjects, importedAt, root }) => ({
+        dataset: name,
+        frames,
+        labelled,
+        subjects,
+        imported: moment(importedAt) || 'unfinished',
+        root,
+      }));
+      return [all, table(rows, 'The library has no datasets.')];
+    }),
+  );
+
+  libraryCommand(datasets, 'skipped <dataset>', 'list the files that were skipped or found broken').action(
+    onLibrary(({ library, services }, name: string) => {
+      const { files } = services.skippedFiles(library, services.datasetNamed(library, name).id);
+      return [
+        files,
+        table(
+          files.map(({ file, reason }) => ({ file, reason })),
+          'Nothing was skipped.',
+        ),
+      ];
+    }),
+  );
+
+  libraryCommand(datasets, 'rename <dataset> <name>', 'rename a dataset').action(
+    onLibrary(({ library, services }, from: string, name: string) => {
+      services.renameDataset(library, services.datasetNamed(library, from).id, validName.parse(name));
+      return [{ name }, [`Renamed ${from} to ${name}.`]];
+    }),
+  );
+
+  libraryCommand(datasets, 'remove <dataset>', 'remove a dataset from the library; its files stay')
+    .option('--yes', 'go ahead')
+    .action(
+      onLibrary<{ yes?: boolean }, [string]>(async ({ library, services, options }, name) => {
+        const { id } = services.datasetNamed(library, name);
+        requireYes(options, `removes ${name} with its corrections and predictions`);
+        const removal = await services.removeDataset(library, id);
+        return [
+          removal,
+          [`Removed ${plural(removal.frames, 'frame')}. The backup ${removal.backup} still has them.`],
+        ];
+      }),
+    );
+}

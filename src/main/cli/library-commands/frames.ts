@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { page, type Page } from '../../../contracts/library.ts';
+import type { FrameSummary } from '../../library/frames.ts';
+import { integer } from '../arguments.ts';
+import { moment, plural, table } from '../output.ts';
+import { filteredCommand, libraryCommand, onLibrary, paged } from './command.ts';
+
+export function frameTitle({ dataset, name, videoFrame, entry }: FrameSummary): string {
+  return `${dataset}/${name}${entry ? `/${entry}` : ''}${videoFrame === null ? '' : ` #${videoFrame}`}`;
+}
+
+function flagsOf({ excluded, changed, missing, fault }: FrameSummary): string {
+  const flags = Object.entries({ excluded, changed, missing, broken: fault });
+  return flags.flatMap(([flag, set]) => (set ? [flag] : [])).join(', ');
+}
+
+export function registerFrameCommands(program: Command): void {
+  paged(filteredCommand(program, 'frames [datasets...]', 'list frames')).action(
+    onLibrary<Page, [string[]]>(({ library, services, options, filter }, names) => {
+      const listed = services.framePage(library, filter(names), page.parse(options));
+      const rows = listed.frames.map((frame) => {
+        const { id, subject, status, split, tags } = frame;
+        return {
+          id,
+          frame: frameTitle(frame),
+          subject,
+          status,
+          split,
+          tags: tags.join(', '),
+          flags: flagsOf(frame),
+        };
+      });
+      return [
+        listed,
+        [...table(rows, 'No frames to list.'), `${rows.length} of ${plural(listed.total, 'frame')}.`],
+      ];
+    }),
+  );
+
+  const labels = program.command('labels').description("see a label's history, revert it, approve labels");
+
+  libraryCommand(labels, 'history', "list the versions of a frame's label")
+    .argument('<frame>', "the frame's id", integer)
+    .action(
+      onLibrary(({ library, services }, frameId: number) => {
+        const frame = services.frameDetail(library, frameId);
+        const rows = frame.history.map(({ id, kind, action, author, createdAt, note }) => ({
+          version: `${id}${id === frame.labelId ? ' (current)' : ''}`,
+          kind,
+          action,
+          by: author,
+          when: moment(createdAt),
+          from: note,
+        }));
+        return [frame, [frameTitle(frame), ...table(rows, 'It has never had a label.')]];
+      }),
+    );
+
+  libraryCommand(labels, 'revert', 'make an earlier version current again')
+    .argument('<version>', "the version's id", integer)
+    .action(
+      onLibrary(({ library, services }, labelId: number) => {
+        const version = services.revertLabel(library, labelId);
+        return [version, [`Version ${labelId} is current again, as version ${version.id}.`]];
+      }),
+    );
+
+  filteredCommand(labels, 'approve [datasets...]', 'approve labels as they are').action(
+    onLibrary(async ({ library, services, target }, names: string[]) => {
+      const approved = await services.approveLabels(library, target(names));
+      return [{ approved }, [`Approved ${plural(approved, 'label')}.`]];
+    }),
+  );
+}

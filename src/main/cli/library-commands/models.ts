@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import { name as validName } from '../../../contracts/library.ts';
+import type { SeenSubjects } from '../../library/seen-subjects.ts';
+import type { SubjectName } from '../../library/subjects.ts';
+import { absolute } from '../arguments.ts';
+import { moment, plural, table } from '../output.ts';
+import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
+
+const NAMED_SUBJECTS = 10;
+
+function naming(subjects: SubjectName[]): string {
+  const names = subjects.slice(0, NAMED_SUBJECTS).map(({ name }) => name);
+  return `${plural(subjects.length, 'subject')} (${names.join(', ')}${subjects.length > names.length ? ', ...' : ''})`;
+}
+
+export function seenLines(model: string, { trainedOn, sameName }: SeenSubjects): string[] {
+  return [
+    ...(trainedOn.length
+      ? [`${model} was trained on ${naming(trainedOn)} of these, so its scores flatter it.`]
+      : []),
+    ...(sameName.length
+      ? [`${model} may have been trained on ${naming(sameName)} of these: its data had the same names.`]
+      : []),
+  ];
+}
+
+export function registerModelListCommands(program: Command): void {
+  const models = program.command('models').description("list, import, export and remove a library's models");
+
+  libraryCommand(models, 'list', "list the bundled models and the library's").action(
+    onLibrary(async ({ library, services }) => {
+      const all = await services.listModels(library);
+      const rows = all.map(({ id, name, card, recipe, subject, createdAt }) => ({
+        model: name,
+        scheme: card.scheme,
+        preset: card.preset,
+        seed: card.seed,
+        faces: card.faces,
+        from: id ? (recipe.importedFrom ?? recipe.datasets?.join(', ')) : 'bundled',
+        'adapted to': subject,
+        made: moment(createdAt),
+      }));
+      return [all, table(rows, 'No models.')];
+    }),
+  );
+
+  filteredCommand(
+    models,
+    'seen <model> [datasets...]',
+    'check that a model was not trained on these subjects; fails if it was',
+  ).action(
+    onLibrary(async ({ library, services, filter }, name: string, datasets: string[]) => {
+      const model = await services.modelNamed(library, name);
+      const subjects = services.countBySubject(library, filter(datasets));
+      const seen = services.seenSubjects(library, model.id, subjects.keys());
+      if (seen.trainedOn.length > 0) process.exitCode = 1;
+      const lines = seenLines(name, seen);
+      return [
+        seen,
+        lines.length ? lines : [`${name} was trained on none of these ${plural(subjects.size, 'subject')}.`],
+      ];
+    }),
+  );
+
+  libraryCommand(models, 'import <file>', 'copy a model file into the library')
+    .option('--name <name>', "the model's name (default: the file's)")
+    .action(
+      onLibrary<{ name?: string }, [string]>(
+        async ({ library, services, options }, file) => {
+          const model = await services.importModel(
+            library,
+            absolute(file),
+            validName.optional().parse(options.name),
+          );
+          return [model, [`Imported ${model.name}.`]];
+        },
+        { create: true },
+      ),
+    );
+
+  libraryCommand(models, 'export <model>', 'write a model to a file')
+    .requiredOption('--out <file>', 'the file to write', absolute)
+    .option('--overwrite', 'replace what is there')
+    .action(
+      onLibrary<{ out: string; overwrite?: boolean }, [string]>(
+        async ({ library, services, options }, name) => {
+          await services.exportModel(library, name, options.out, options.overwrite ?? false);
+          return [{ out: options.out }, [`Wrote ${options.out}.`]];
+        },
+      ),
+    );
+
+  libraryCommand(models, 'rename <model> <name>', 'rename a model').action(
+    onLibrary(({ library, services }, from: string, name: string) => {
+      services.renameModel(library, from, validName.parse(name));
+      return [{ name }, [`Renamed ${from} to ${name}.`]];
+    }),
+  );
+
+  libraryCommand(models, 'remove <model>', "delete a model's file; its runs stay").action(
+    onLibrary(({ library, services }, name: string) => {
+      services.removeModel(library, name);
+      return [{ name }, [`Removed ${name}.`]];
+    }),
+  );
+}

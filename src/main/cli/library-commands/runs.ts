@@ -1,0 +1,141 @@
+import type { Command } from 'commander';
+import { name as validName } from '../../../contracts/library.ts';
+import { adaptMethods, type AdaptOptions } from '../../../contracts/model-jobs.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Comparison } from '../../library/compare.ts';
+import { absolute, choice, collecting, integer } from '../arguments.ts';
+import { moment, percent, plural, skippedLines, table } from '../output.ts';
+import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
+import { seenLines } from './models.ts';
+
+interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'repeats'> {
+  model: string;
+  images: number;
+  name?: string;
+  boxes?: string;
+}
+
+function comparisonLines({ runs, frameIds, leftOut }: Comparison): string[] {
+  const rows = runs.map(({ run, scores }) => {
+    const { all, eyeCorners, mouthCorners } = scores.groups;
+    const [rmse, eyes, mouth] = [all, eyeCorners, mouthCorners].map(({ rmse }) => rmse?.toFixed(2) ?? '-');
+    return {
+      run: `${run.id} ${run.name}`,
+      NME: percent(scores.nme),
+      AUC: scores.auc.toFixed(3),
+      failures: percent(scores.failureRate),
+      'not found': scores.notFound,
+      RMSE: rmse,
+      'eye corners': eyes,
+      'mouth corners': mouth,
+    };
+  });
+  const { faces, points, rmseUnit, unscored } = runs[0]!.scores;
+  return [
+    ...table(rows, ''),
+    `${plural(faces, 'face')} in ${plural(frameIds.length, 'frame')}, ${points} points. RMSE is in ${rmseUnit}; means leave out faces not found.`,
+    `Left out: ${leftOut.adaptedOn} adapted on, ${leftOut.unlabelled} unlabelled, ${unscored} without the points to normalise by.`,
+    ...runs.flatMap(({ run, seen }) => [
+      ...seenLines(run.model, seen),
+      ...(run.complete ? [] : [`Run ${run.id} is unfinished.`]),
+    ]),
+  ];
+}
+
+function registerRunList(runs: Command): void {
+  libraryCommand(runs, 'list', 'list runs').action(
+    onLibrary(({ library, services }) => {
+      const all = services.listRuns(library);
+      const rows = all.map(({ id, name, model, frames, found, complete, createdAt }) => ({
+        id,
+        run: name,
+        model,
+        frames,
+        found,
+        made: `${moment(createdAt)}${complete ? '' : ' (unfinished)'}`,
+      }));
+      return [all, table(rows, 'No runs.')];
+    }),
+  );
+
+  filteredCommand(runs, 'accept', "give a run's faces, as predicted labels, to frames that have no label")
+    .argument('<run>', "the run's id", integer)
+    .argument('[datasets...]')
+    .action(
+      onLibrary(async ({ library, services, filter }, runId: number, names: string[]) => {
+        const accepted = await services.acceptRun(library, runId, filter(names));
+        return [{ accepted }, [`Gave ${plural(accepted, 'frame')} a predicted label.`]];
+      }),
+    );
+
+  libraryCommand(runs, 'rename', 'rename a run')
+    .argument('<run>', "the run's id", integer)
+    .argument('<name>')
+    .action(
+      onLibrary(({ library, services }, runId: number, name: string) => {
+        services.renameRun(library, runId, validName.parse(name));
+        return [{ name }, [`Renamed run ${runId} to ${name}.`]];
+      }),
+    );
+
+  libraryCommand(runs, 'remove', 'remove a run')
+    .argument('<run>', "the run's id", integer)
+    .action(
+      onLibrary(async ({ library, services }, runId: number) => {
+        await services.removeRun(library, runId);
+        return [{ runId }, [`Removed run ${runId}.`]];
+      }),
+    );
+}
+
+export function registerRunCommands(program: Command): void {
+  registerRunList(program.command('runs').description('list, accept and remove runs'));
+
+  filteredCommand(program, 'compare', 'score runs on the labelled frames that they share')
+    .argument('<runs...>', "the runs' ids", collecting(integer))
+    .option('--dataset <name>', 'this dataset; repeat for several', collecting(String))
+    .action(
+      onLibrary<{ dataset?: string[] }, [number[]]>(
+        async ({ library, services, options, filter }, runIds) => {
+          const comparison = await services.compareRuns(library, runIds, filter(options.dataset ?? []));
+          return [comparison, comparisonLines(comparison)];
+        },
+      ),
+    );
+
+  filteredCommand(
+    program,
+    'personalise [datasets...]',
+    "adapt on some of a subject's frames, and compare with the base model on the rest",
+  )
+    .requiredOption('--images <n>', 'how many frames to adapt on', integer)
+    .option('--model <name>', 'the base model', 'face68')
+    .option('--method <method>', adaptMethods.join(', '), choice(adaptMethods), 'auto')
+    .option('--name <name>', "the personal model's name")
+    .option('--repeats <n>', 'how often the stages are repeated', integer)
+    .option('--seed <n>', 'draws the frames to adapt on', integer, 1)
+    .option('--boxes <csv>', 'start from these boxes, in place of the detector', absolute)
+    .action(
+      onLibrary<PersonaliseOptions, [string[]]>(async ({ library, services, options, filter }, names) => {
+        const frames = filter(names);
+        if (frames.subjectIds?.length !== 1) throw new InputError('Name one subject with --subject.');
+        const { method, seed, repeats } = options;
+        const request = {
+          ...options,
+          filter: frames,
+          subjectId: frames.subjectIds[0]!,
+          options: { method, seed, repeats },
+        };
+        const report = await services.runTask(library, 'personalise', request);
+        const made = [
+          `Made the model ${report.model.name}, and runs ${report.runIds.join(' and ')}.`,
+          ...skippedLines(report),
+        ];
+        const comparison = await services.compareRuns(library, report.runIds, {}).catch((error: unknown) => {
+          if (!(error instanceof InputError)) throw error;
+          made.push(error.message);
+        });
+        return [{ ...report, comparison }, [...made, ...(comparison ? comparisonLines(comparison) : [])]];
+      }),
+    );
+}

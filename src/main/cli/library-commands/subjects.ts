@@ -1,0 +1,118 @@
+import type { Command } from 'commander';
+import { name as validName, splitRequest } from '../../../contracts/library.ts';
+import type { SubjectRemoval } from '../../library/removal.ts';
+import { collecting, integer, pair } from '../arguments.ts';
+import { plural, table } from '../output.ts';
+import { filteredCommand, libraryCommand, onLibrary, requireYes } from './command.ts';
+
+function removalLines({
+  subject,
+  frames,
+  personalModels,
+  runs,
+  trainedModels,
+  backups,
+}: SubjectRemoval): string[] {
+  const gone = [
+    plural(frames, 'frame'),
+    plural(personalModels.length, 'personal model'),
+    plural(runs, 'run'),
+  ];
+  return [
+    `Removed subject ${subject}: ${gone.join(', ')}. Source files and exports were not touched.`,
+    ...trainedModels.map((model) => `The model ${model} was trained on this subject, and stays.`),
+    ...backups.map(
+      (backup) => `The backup ${backup} still holds this subject's file names, labels and predictions.`,
+    ),
+  ];
+}
+
+export function registerSubjectCommands(program: Command): void {
+  const subjects = program.command('subjects').description('list, merge, reassign and remove subjects');
+
+  filteredCommand(subjects, 'list [datasets...]', 'list subjects').action(
+    onLibrary(({ library, services, filter }, names: string[]) => {
+      const all = services.listSubjects(library, filter(names));
+      const rows = all.map(({ dataset, name, frames, labelled, split, tags, groups }) => ({
+        dataset,
+        subject: name,
+        frames,
+        labelled,
+        split,
+        tags: tags.join(', '),
+        groups: Object.entries(groups)
+          .map((group) => group.join('='))
+          .join(', '),
+      }));
+      return [all, table(rows, 'No subjects.')];
+    }),
+  );
+
+  libraryCommand(subjects, 'merge <subjects...>', 'make subjects one; write each as NAME or DATASET/NAME')
+    .requiredOption('--into <subject>', 'the subject whose name and marks stay')
+    .action(
+      onLibrary<{ into: string }, [string[]]>(({ library, services, options }, names) => {
+        const [intoId, ...ids] = [options.into, ...names].map((name) => services.subjectNamed(library, name));
+        services.mergeSubjects(library, ids, intoId!);
+        return [{ subjectId: intoId }, [`Merged ${names.join(', ')} into ${options.into}.`]];
+      }),
+    );
+
+  filteredCommand(subjects, 'reassign [datasets...]', 'give frames to another subject')
+    .requiredOption('--to <name>', 'the subject, made if it is new; "" for nobody')
+    .action(
+      onLibrary<{ to: string }, [string[]]>(async ({ library, services, options, target }, names) => {
+        const frames = await services.reassignFrames(
+          library,
+          target(names),
+          options.to ? validName.parse(options.to) : null,
+        );
+        return [{ frames }, [`Gave ${plural(frames, 'frame')} to ${options.to || 'nobody'}.`]];
+      }),
+    );
+
+  libraryCommand(
+    subjects,
+    'remove <subject>',
+    'remove a subject with their labels, thumbnails, runs and personal models',
+  )
+    .option('--yes', 'go ahead')
+    .action(
+      onLibrary<{ yes?: boolean }, [string]>(async ({ library, services, options }, name) => {
+        const id = services.subjectNamed(library, name);
+        requireYes(options, `removes all that the library holds of ${name}, and makes no backup`);
+        const removal = await services.removeSubject(library, id);
+        return [removal, removalLines(removal)];
+      }),
+    );
+
+  filteredCommand(program, 'split <datasets...>', 'deal subjects into splits, so that nobody is in two')
+    .option(
+      '--share <name=share>',
+      'a split and its share; repeat for each (default: train=80 and test=20)',
+      collecting(pair),
+    )
+    .option('--seed <n>', 'one seed gives one split', integer, 1)
+    .action(
+      onLibrary<{ share?: [string, string][]; seed: number }, [string[]]>(
+        async ({ library, services, options, filter }, names) => {
+          const shares =
+            options.share && Object.fromEntries(options.share.map(([name, share]) => [name, Number(share)]));
+          const report = await services.splitSubjects(
+            library,
+            splitRequest.parse({ filter: filter(names), shares, seed: options.seed }),
+          );
+          const lines = report.splits.map(
+            ({ name, subjects, frames }) =>
+              `${name}: ${plural(subjects, 'subject')}, ${plural(frames, 'frame')}`,
+          );
+          if (report.withoutSubject) {
+            lines.push(
+              `Frames with no subject: ${report.withoutSubject}. They were split by sequence or file, which may not keep people apart.`,
+            );
+          }
+          return [report, lines];
+        },
+      ),
+    );
+}

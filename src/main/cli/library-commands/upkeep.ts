@@ -1,0 +1,138 @@
+import type { Command } from 'commander';
+import { page, type Page } from '../../../contracts/library.ts';
+import type { LabelVersion } from '../../library/labels.ts';
+import { absolute, choice, collecting, integer } from '../arguments.ts';
+import { moment, plural, skippedLines, table } from '../output.ts';
+import { libraryCommand, onLibrary, paged, print, type CommonOptions } from './command.ts';
+import { frameTitle } from './frames.ts';
+
+function credit(version: LabelVersion | null): string {
+  return version ? `${version.kind} by ${version.author}, ${moment(version.createdAt)}` : 'no label';
+}
+
+function registerConflicts(conflicts: Command): void {
+  paged(libraryCommand(conflicts, 'list', 'list the frames that a merge left in dispute')).action(
+    onLibrary<Page>(({ library, services, options }) => {
+      const listed = services.listConflicts(library, page.parse(options));
+      const rows = listed.conflicts.map(({ id, frame, ours, theirs }) => ({
+        id,
+        frame: frameTitle(frame),
+        ours: credit(ours),
+        theirs: credit(theirs),
+      }));
+      return [
+        listed,
+        [...table(rows, 'No conflicts to list.'), `${rows.length} of ${plural(listed.total, 'conflict')}.`],
+      ];
+    }),
+  );
+
+  libraryCommand(conflicts, 'resolve', 'choose a version; the other stays in the history')
+    .argument('<conflicts...>', "the conflicts' ids", collecting(integer))
+    .requiredOption('--keep <whose>', 'ours or theirs', choice(['ours', 'theirs']))
+    .action(
+      onLibrary<{ keep: 'ours' | 'theirs' }, [number[]]>(({ library, services, options }, ids) => {
+        library.write(() => ids.forEach((id) => services.resolveConflict(library, id, options.keep)));
+        return [{ resolved: ids.length }, [`Resolved ${plural(ids.length, 'conflict')}.`]];
+      }),
+    );
+}
+
+/** Listing, restoring and removing never open the library, which may be damaged. */
+function registerBackups(backup: Command): void {
+  libraryCommand(backup, 'list', 'list backups').action(async (options: CommonOptions) => {
+    const all = (await import('../services.ts')).listBackups(options.library);
+    const rows = all.map(({ name, createdAt, bytes }) => ({
+      backup: name,
+      made: moment(createdAt),
+      MB: (bytes / 1e6).toFixed(1),
+    }));
+    print(options, [all, table(rows, 'No backups.')]);
+  });
+
+  libraryCommand(backup, 'create', 'make a backup now').action(
+    onLibrary(async ({ library, services }) => {
+      const name = await services.backUp(library.dir, 'manual');
+      return [{ name }, [`Made ${name}.`]];
+    }),
+  );
+
+  libraryCommand(
+    backup,
+    'restore [backup]',
+    'go back to a backup (default: the newest); the state it replaces is kept, even if damaged',
+  ).action(async (name: string | undefined, options: CommonOptions) => {
+    const report = await (await import('../services.ts')).restoreBackup(options.library, name);
+    print(options, [report, [`Restored ${report.restored}. What it replaced is in ${report.replaced}.`]]);
+  });
+
+  libraryCommand(backup, 'remove <backups...>', 'delete backups').action(
+    async (names: string[], options: CommonOptions) => {
+      const { removeBackup } = await import('../services.ts');
+      for (const name of names) await removeBackup(options.library, name);
+      print(options, [{ removed: names }, [`Removed ${plural(names.length, 'backup')}.`]]);
+    },
+  );
+}
+
+function registerJobs(jobs: Command): void {
+  const forJob = (usage: string, description: string): Command =>
+    libraryCommand(jobs, usage, description).argument('<job>', "the job's id", integer);
+
+  libraryCommand(jobs, 'list', 'list recent jobs, of every process').action(
+    onLibrary(({ library, services }) => {
+      const all = new services.JobQueue(library).list();
+      const rows = all.map(({ id, title, state, createdAt, error, progress }) => ({
+        id,
+        job: title,
+        state,
+        asked: moment(createdAt),
+        detail: error ?? (progress && state !== 'done' ? `${progress.step}: ${progress.done}` : ''),
+      }));
+      return [all, table(rows, 'No jobs.')];
+    }),
+  );
+
+  forJob('cancel', 'cancel a job, also one of another process').action(
+    onLibrary(({ library, services }, jobId: number) => {
+      const queue = new services.JobQueue(library);
+      const job = queue.get(jobId);
+      queue.cancel(jobId);
+      const active = job.state === 'queued' || job.state === 'running';
+      return [
+        job,
+        [active ? `Asked job ${jobId} to stop.` : `Job ${jobId} is not running: it is ${job.state}.`],
+      ];
+    }),
+  );
+
+  forJob('resume', 'take up a job that did not finish').action(
+    onLibrary(async ({ library, services }, jobId: number) => [
+      await services.resumeTask(library, jobId),
+      [`Job ${jobId} is done.`],
+    ]),
+  );
+
+  libraryCommand(jobs, 'clear', 'forget the jobs that have ended').action(
+    onLibrary(({ library, services }) => {
+      new services.JobQueue(library).clear();
+      return [{}, ['Cleared.']];
+    }),
+  );
+}
+
+export function registerUpkeepCommands(program: Command): void {
+  libraryCommand(program, 'merge <path>', "bring in the corrections in a colleague's library").action(
+    onLibrary(async ({ library, services }, path: string) => {
+      const report = await services.runTask(library, 'merge', { path: absolute(path) });
+      const summary = `Merged ${plural(report.merged, 'frame')}; ${report.unchanged} unchanged; ${plural(report.conflicts, 'conflict')}.`;
+      const advice = report.conflicts
+        ? ['"lineament conflicts" lists them. Both versions are kept, and yours is current.']
+        : [];
+      return [report, [summary, ...advice, ...skippedLines(report)]];
+    }),
+  );
+  registerConflicts(program.command('conflicts').description('list and resolve the conflicts of a merge'));
+  registerBackups(program.command('backup').description('list, make and restore backups'));
+  registerJobs(program.command('jobs').description('list, cancel and resume jobs'));
+}

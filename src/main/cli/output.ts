@@ -1,0 +1,52 @@
+import type { Skipped } from '../../core/records/frame.ts';
+
+const SHOWN_FILES = 20;
+
+type Cell = string | number | null | undefined;
+
+/** A file's name may hold characters that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replaceAll(/\p{Cc}/gu, '\uFFFD');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function percent(fraction: number | null): string {
+  return fraction === null ? '-' : `${(100 * fraction).toFixed(2)} %`;
+}
+
+/** In the user's time zone, as 2026-03-01 14:05. */
+export function moment(time: number | null): string {
+  return time === null ? '' : new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+}
+
+/** Lines with aligned columns, headed by the rows' keys. */
+export function table(rows: readonly Record<string, Cell>[], empty: string): string[] {
+  if (rows.length === 0) return [empty];
+  const lines = [
+    Object.keys(rows[0]!),
+    ...rows.map((row) => Object.values(row).map((cell) => String(cell ?? ''))),
+  ];
+  const widths = lines[0]!.map((_, i) =>
+    lines.reduce((width, cells) => Math.max(width, cells[i]!.length), 0),
+  );
+  return lines.map((cells) =>
+    cells
+      .map((cell, i) => cell.padEnd(widths[i]!))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function skippedLines({
+  skipped,
+  skippedCount = skipped.length,
+}: {
+  skipped: Skipped[];
+  skippedCount?: number;
+}): string[] {
+  const shown = skipped.slice(0, SHOWN_FILES).map(({ file, reason }) => `Skipped ${file}: ${reason}`);
+  return skippedCount > shown.length ? [...shown, `Skipped ${skippedCount - shown.length} more.`] : shown;
+}

@@ -1,0 +1,67 @@
+/** All that commands need of a library. They import it on demand, so that those on plain files never load SQLite. */
+import type { TaskInput, TaskKind } from '../../contracts/library-tasks.ts';
+import { JobQueue, type ProgressListener, type StartedJob } from '../jobs/queue.ts';
+import type { TaskResult } from '../jobs/tasks.ts';
+import { backUpIfDue } from '../library/backups.ts';
+import type { Library } from '../library/library.ts';
+import { percent } from './output.ts';
+import { withProgress } from './progress.ts';
+
+export { JobQueue };
+export { backUp, listBackups, removeBackup } from '../library/backups.ts';
+export { compareRuns } from '../library/compare.ts';
+export { listConflicts, resolveConflict } from '../library/conflicts.ts';
+export { explained } from '../library/database.ts';
+export { datasetNamed, listDatasets, renameDataset, skippedFiles } from '../library/datasets.ts';
+export { listDuplicates } from '../library/duplicates.ts';
+export { frameDetail, framePage, jobFrames, requireFrames } from '../library/frames.ts';
+export { approveLabels, revertLabel } from '../library/labels.ts';
+export { Library } from '../library/library.ts';
+export { markFromTable } from '../library/mark-table.ts';
+export { markFrames, markSubjects } from '../library/marks.ts';
+export * from '../library/models.ts';
+export { removeDataset, removeSubject } from '../library/removal.ts';
+export { restoreBackup } from '../library/restore.ts';
+export { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
+export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
+export { seenSubjects } from '../library/seen-subjects.ts';
+export { countBySubject } from '../library/selection.ts';
+export { splitSubjects } from '../library/splits.ts';
+export { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
+export { filterOf, subjectNamed } from './filter-options.ts';
+
+export async function closeLibrary(library: Library): Promise<void> {
+  await backUpIfDue(library);
+  library.close();
+}
+
+function follow<Result>(
+  library: Library,
+  start: (queue: JobQueue, listener: ProgressListener) => StartedJob<Result>,
+): Promise<Result> {
+  return withProgress(({ signal, onProgress, note }) => {
+    const queue = new JobQueue(library);
+    let reported = 0;
+    const job = start(queue, (progress) => {
+      for (const { stage, nme } of progress.stages.slice(reported))
+        note(`Stage ${stage}: training NME ${percent(nme)}`);
+      reported = progress.stages.length;
+      onProgress(progress);
+    });
+    signal.addEventListener('abort', () => queue.cancel(job.id));
+    return job.outcome;
+  });
+}
+
+/** Runs a job as the API does, so that the studio sees it too, with progress on stderr and Ctrl+C to cancel. */
+export function runTask<Kind extends TaskKind>(
+  library: Library,
+  kind: Kind,
+  input: TaskInput<Kind>,
+): Promise<TaskResult<Kind>> {
+  return follow(library, (queue, listener) => queue.start(kind, input, listener));
+}
+
+export function resumeTask(library: Library, jobId: number): Promise<unknown> {
+  return follow(library, (queue, listener) => queue.resume(jobId, listener));
+}
