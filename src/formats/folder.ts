@@ -68,9 +68,9 @@ export function withoutExtension(name: string): string {
   return name.replace(/\.[^./\\]+$/, '');
 }
 
-/** Equal for names that Windows or macOS would take for the same. */
+/** Equal for names that differ only in letter case, or in how an accent or a space is encoded. */
 export function foldName(name: string): string {
-  return name.normalize().toLowerCase();
+  return name.normalize('NFKC').toLowerCase();
 }
 
 /** `a/b/c`, `b/c`, `c`, in any letter case and with either slash. */

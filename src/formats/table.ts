@@ -95,7 +95,9 @@ export class Row {
         `Row ${this.position}: the comma in ${quoted(text)} may mark decimals or thousands. Use a decimal point.`,
       );
     }
-    return parseNumber(text.replace(',', '.').replace('−', '-'));
+    // Thousands separators leave no doubt when a different decimal mark follows them.
+    const plain = text.replace(/^([+-]?\d{1,3})([,.\s])(\d{3})(?=(?!\2)[,.]\d+$)/, '$1$3');
+    return parseNumber(plain.replace(',', '.').replace('−', '-'));
   }
 }
 

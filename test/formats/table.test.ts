@@ -33,6 +33,11 @@ test.each([
   expect(() => read(text)).toThrow(reason);
 });
 
+test('thousands separators are dropped where a decimal mark follows', () => {
+  const numbers = read('file;x_0\na;1,234.5\na;1.234,5\na;1\u00A0234,5\na;1,234').map((row) => row[1]);
+  expect(numbers).toEqual([1234.5, 1234.5, 1234.5, 1.234]);
+});
+
 test('text never becomes a formula, and numbers are left alone', () => {
   expect(formatRow(['=1+1', '@a', '-a', '-1.5', -1.5, NaN, undefined])).toBe(
     `"'=1+1","'@a","'-a",-1.5,-1.5,,\n`,

@@ -41,7 +41,7 @@ const document = z.object({
 
 const annotation = z.object({
   category_id: id.nullish(),
-  keypoints: z.array(z.number()).nullish(),
+  keypoints: z.array(z.number().nullable()).nullish(),
   bbox: z.array(z.number()).nullish(),
   iscrowd: z.unknown().optional(),
 });
@@ -63,8 +63,9 @@ function faceFrom(record: unknown, categories: Categories): Face {
   const hidden: number[] = [];
   for (let i = 0; 3 * i < values.length; i++) {
     const position = positions[i] ?? i;
-    const visibility = values[3 * i + 2]!;
-    if (visibility > 0) points.set(values.slice(3 * i, 3 * i + 2), 2 * position);
+    const [x, y, visibility] = values.slice(3 * i, 3 * i + 3);
+    if (typeof x !== 'number' || typeof y !== 'number' || !visibility || visibility < 0) continue;
+    points.set([x, y], 2 * position);
     if (visibility === 1) hidden.push(position);
   }
   const [x = 0, y = 0, width = 0, height = 0] = bbox ?? [];

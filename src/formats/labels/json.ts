@@ -3,8 +3,13 @@ import { InputError, messageOf } from '../../core/errors.ts';
 
 export const MAX_JSON_DEPTH = 64;
 
-/** `JSON.parse` would take a long time and much memory over millions of open brackets. */
-function checkDepth(text: string): void {
+/**
+ * Python writes a missing number as NaN, which is not JSON, so it becomes null. Depth is checked in the
+ * same pass: `JSON.parse` would take much time and memory over millions of open brackets.
+ */
+function strictJson(text: string): string {
+  const pieces: string[] = [];
+  let start = 0;
   let depth = 0;
   let inString = false;
   for (let i = 0; i < text.length; i++) {
@@ -12,17 +17,21 @@ function checkDepth(text: string): void {
     if (character === '\\') i++;
     else if (character === '"') inString = !inString;
     else if (inString) continue;
-    else if (character === ']' || character === '}') depth--;
+    else if (character === 'N' && text.startsWith('NaN', i)) {
+      pieces.push(text.slice(start, i));
+      start = i + 'NaN'.length;
+    } else if (character === ']' || character === '}') depth--;
     else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) {
       throw new InputError(`It nests more than ${MAX_JSON_DEPTH} levels deep.`);
     }
   }
+  return [...pieces, text.slice(start)].join('null');
 }
 
 export function parseJson(text: string): unknown {
-  checkDepth(text);
+  const json = strictJson(text);
   try {
-    return JSON.parse(text);
+    return JSON.parse(json);
   } catch (error) {
     throw new InputError(`It is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}.`);
   }

@@ -47,7 +47,7 @@ export function pairByName(images: string[], labelFiles: string[]): Pairing {
 
 /** The frame, from 0, of `000001.pts`, `frame_1.pts` or, for a second face, `000001_2.pts`. */
 export function frameOfLabel(file: string): number | undefined {
-  const number = /^(?:(\d+)_\d{1,3}|(?:.*\D)?(\d+))$/.exec(withoutExtension(file));
+  const number = /^(?:(\d{4,})_[1-9]\d?|(?:.*\D)?(\d+))$/.exec(withoutExtension(file));
   return number ? Number(number[1] ?? number[2]) - 1 : undefined;
 }
 

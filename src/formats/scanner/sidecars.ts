@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
-import { listFolderOrNothing, withoutExtension } from '../folder.ts';
+import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
 import type { Folder } from '../layouts/layout.ts';
 import type { Claim } from './claim.ts';
@@ -48,6 +48,8 @@ export class Sidecars {
   /** From an image folder or a video to its folders of labels, and back. */
   private readonly labelFolders = new Map<string, string[]>();
   private readonly partners = new Map<string, { images: string[]; videos: string[]; ambiguous: boolean }>();
+  /** By guessed folder of labels, its files for each image folder: it may serve thousands of them. */
+  private readonly shares = new Map<string, Map<string, string[]>>();
   private lastLoose = { path: '', files: [] as string[] };
 
   constructor(frameOffset: number) {
@@ -79,7 +81,10 @@ export class Sidecars {
 
     const unnamed = this.looseFolders.filter(({ path, mayGuess }) => {
       const images = byKey.get(folderKey(path))?.filter((other) => other !== path) ?? [];
-      const videos = [...new Set(this.videosByKey.get(folderKey(path)))];
+      let videos = [...new Set(this.videosByKey.get(folderKey(path)))];
+      const pairsWith = (folder: string): boolean =>
+        this.pair(imagesAt(folder), this.loose(path)).labels.size > 0;
+      if (videos.length > 0 && images.some(pairsWith)) videos = [];
       this.join(path, images, videos);
       return mayGuess && images.length + videos.length === 0;
     });
@@ -99,7 +104,7 @@ export class Sidecars {
     const images = filesOfKind(folder, 'image');
     const linked = (this.labelFolders.get(folder.path) ?? []).map((path) => ({
       path,
-      labels: this.pair(images, this.loose(path)).labels,
+      labels: this.pair(images, this.shares.get(path)?.get(folder.path) ?? this.loose(path)).labels,
     }));
     const claims = (path: string, files: string[] = []): Claim[] =>
       byPrecedence(files.map((file) => claimOf(path, file)));
@@ -117,7 +122,7 @@ export class Sidecars {
     const partners = this.partners.get(folder.path);
     if (!partners) return [];
     let files = this.loose(folder.path);
-    for (const path of partners.images) files = this.pair(imagesAt(path), files).unpaired;
+    files = this.pair(partners.images.flatMap(imagesAt), files).unpaired;
     if (partners.videos.length > 0) files = files.filter((file) => frameOfLabel(file) === undefined);
     const reason = partners.ambiguous
       ? "Images in several folders have this label file's name. Put the labels beside their images."
@@ -145,15 +150,23 @@ export class Sidecars {
   private guess(path: string, candidates: Set<string>): void {
     const files = this.loose(path);
     if (files.length === 0) return;
-    const taken = new Set<string>();
+    const homes = new Map<string, Set<string>>();
     const images: string[] = [];
+    const keyOf = (image: string): string => foldName(withoutExtension(image));
     for (const candidate of candidates) {
-      const paired = [...this.pair(imagesAt(candidate), files).labels.values()].flat();
-      if (paired.some((file) => taken.has(file))) return this.join(path, [], [], true);
-      for (const file of paired) taken.add(file);
-      if (paired.length > 0) images.push(candidate);
+      for (const image of imagesAt(candidate)) {
+        homes.set(keyOf(image), (homes.get(keyOf(image)) ?? new Set<string>()).add(candidate));
+        images.push(image);
+      }
     }
-    this.join(path, images, []);
+    const shares = new Map<string, string[]>();
+    for (const [image, labels] of this.pair(images, files).labels) {
+      const [home, rival] = homes.get(keyOf(image))!;
+      if (rival) return this.join(path, [], [], true);
+      for (const label of labels) append(shares, home!, label);
+    }
+    this.shares.set(path, shares);
+    this.join(path, [...shares.keys()], []);
   }
 
   private pair(images: string[], files: string[]): Pairing {

@@ -123,6 +123,14 @@ describe('COCO', () => {
     },
   );
 
+  test("Python's NaN is a missing point", async () => {
+    const json = coco(['NaN.jpg'], [{ image_id: 0, keypoints: [1, 1, 2, 77, 77, 2] }]).replaceAll(
+      '77',
+      'NaN',
+    );
+    expect(xs((await read('x.json', json, { 'NaN.jpg': JPEG })).frames[1].faces[0])).toEqual([1, NaN]);
+  });
+
   test('paths from another computer are matched by their ends', async () => {
     const json = coco(['C:\\Data\\s1\\1.JPG', 'C:\\Data\\s2\\1.JPG', 'C:\\Data\\s3\\1.JPG']);
     const scan = await read('x.json', json, { 'img/s1/1.jpg': JPEG, 'img/s2/1.jpg': JPEG });

@@ -130,6 +130,11 @@ test('the table that tracking writes', async () => {
   expect(firstXs).toMatchObject({ '=a.jpg': [-3.5], 's/b.jpg': [], 'clip.avi#0': [], 'clip.avi#1': [7] });
 });
 
+test("numbered labels of images are not also given to a video's frames", async () => {
+  const folder = scratch({ 'images/p_1.jpg': JPEG, 'labels/p_1.pts': pts(1), 'videos/clip.avi': AVI });
+  expect((await scanAll(folder)).firstXs).toMatchObject({ 'images/p_1.jpg': [0], 'videos/clip.avi#0': [] });
+});
+
 test('a broken video is listed', async () => {
   const scan = await scanAll(scratch({ 'a.mp4': 'not a video', 'b.jpg': JPEG }));
   expect([scan.frames.length, scan.skipped.length]).toEqual([1, 1]);
