@@ -85,7 +85,7 @@ export class Connection {
 }
 
 /** The schema's version, 0 for an empty database. Refuses what this program must not write to. */
-export function versionOf(db: Database.Database, known = migrations.length): number {
+export function schemaVersion(db: Database.Database, known = migrations.length): number {
   const { application, version, tables } = db
     .prepare<[], { application: number; version: number; tables: number }>(
       `SELECT application_id AS application, user_version AS version,
@@ -106,7 +106,7 @@ export function openReadOnly(file: string, known = migrations.length): Database.
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { readonly: true, timeout: BUSY_TIMEOUT_MS });
-    versionOf(db, known);
+    schemaVersion(db, known);
     return db;
   } catch (error) {
     db?.close();
@@ -124,7 +124,7 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
-    const version = versionOf(db, steps.length);
+    const version = schemaVersion(db, steps.length);
     db.pragma('page_size = 8192');
     db.pragma('journal_mode = WAL');
     // FULL syncs the log at each commit, so an acknowledged edit outlives a power cut.
@@ -149,7 +149,7 @@ function migrate(db: Database.Database, version: number, steps: readonly string[
   }
   db.transaction(() => {
     // Another process may have done it while this one waited for the lock.
-    for (const step of steps.slice(versionOf(db, steps.length))) db.exec(step);
+    for (const step of steps.slice(schemaVersion(db, steps.length))) db.exec(step);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${steps.length}`);
   }).immediate();

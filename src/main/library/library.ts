@@ -3,7 +3,14 @@ import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Cancelled, InputError } from '../../core/errors.ts';
-import { Connection, DamagedLibrary, explained, openDatabase, openReadOnly } from './database.ts';
+import {
+  Connection,
+  DamagedLibrary,
+  explained,
+  openDatabase,
+  openReadOnly,
+  schemaVersion,
+} from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
 import { backupsDir, databaseFile } from './location.ts';
 
@@ -54,6 +61,8 @@ export class Library extends Connection {
   write<Result>(change: () => Result): Result {
     if (this.db.inTransaction) return change();
     const transaction = this.db.transaction(() => {
+      // A newer Lineament may have upgraded the library since it was opened.
+      schemaVersion(this.db);
       const result = change();
       packStaleBlocks(this);
       this.run('UPDATE library SET revision = revision + 1');

@@ -61,9 +61,11 @@ function mergeFrame(
   }
   const proposalId = idOf(proposal.uid)!;
   const current = currentLabel(library, ours.id);
-  const theySawOurs = !current?.uid || settled.some(({ uid }) => uid === current.uid);
+  const isOurs = ({ kind, faces }: LabelRow): boolean =>
+    kind === current?.kind && faces.equals(current.faces);
+  const theySawOurs = !current?.uid || settled.some(isOurs);
   const agree = current?.faces.equals(proposal.faces);
-  if (agree && !theySawOurs && proposal.kind !== 'approved') return 'unchanged';
+  if (isOurs(proposal) || (agree && !theySawOurs && proposal.kind !== 'approved')) return 'unchanged';
   if (agree || (theySawOurs && ours.bytes === theirs.bytes)) {
     makeCurrent(library, ours.id, proposalId, proposal.kind, unpackFaces(proposal.faces));
     return 'merged';

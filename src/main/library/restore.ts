@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { liveJobs } from '../jobs/lease.ts';
@@ -37,6 +37,7 @@ async function stage(libraryDir: string, name: string, staged: string): Promise<
   const file = backupFile(libraryDir, name);
   let copy: Connection | undefined;
   try {
+    if (statSync(file).size === 0) throw new DamagedLibrary(`${file} is empty.`);
     await copyDatabase(file, staged);
     copy = new Connection(openDatabase(staged));
     requireSound(copy);

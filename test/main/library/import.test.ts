@@ -1,0 +1,126 @@
+import { cpSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { faceJson, openLab } from '../../support/lab.ts';
+import { JPEG, photo } from '../../support/scanning.ts';
+import { scratch } from '../../support/scratch.ts';
+
+const pts = (x: number) => `${x + 1} ${x + 1}\n${x + 11} ${x + 11}\n`;
+
+async function imported(files) {
+  const lab = openLab();
+  const root = scratch(files);
+  const again = (path = root, options = {}) =>
+    lab.resultOf(lab.api.datasets.import.mutate({ path, name: 'set', options }));
+  return { ...lab, root, again, report: await again() };
+}
+
+test('importing again adds what is new in order, follows label files and keeps corrections', async () => {
+  const { api, root, again, report, frames } = await imported({
+    'ann/1.jpg': JPEG,
+    'ann/1.pts': pts(1),
+    'ann/10.jpg': JPEG,
+    'ann/10.pts': pts(2),
+    'ann/11.jpg': JPEG,
+    'ann/11.pts': pts(3),
+    '=1+1/人脸 1.jpg': JPEG,
+    'ann/lone.pts': pts(0),
+    'ann/empty.jpg': '',
+  });
+  expect(report).toMatchObject({ images: 4, labelled: 3, subjects: 2, added: 4, skippedCount: 2 });
+  expect(report.skipped.map(({ file }) => file).sort()).toEqual(['ann/empty.jpg', 'ann/lone.pts']);
+  const [first, second] = await frames({ text: 'ann/' });
+  await api.labels.save.mutate({ frameId: first.id, faces: [faceJson(5)] });
+  await api.frames.reassign.mutate({ filter: { frameIds: [second.id] }, subject: 'bea' });
+
+  writeFileSync(join(root, 'ann/1.pts'), pts(7));
+  writeFileSync(join(root, 'ann/10.pts'), pts(8));
+  writeFileSync(join(root, 'ann/2.jpg'), JPEG);
+  rmSync(join(root, 'ann/11.pts'));
+  expect(await again()).toMatchObject({
+    images: 5,
+    added: 1,
+    updated: 1,
+    kept: 1,
+    changed: 0,
+    skippedCount: 2,
+  });
+  expect(await frames({ text: 'ann/' })).toMatchObject([
+    { id: first.id, status: 'corrected', faces: [faceJson(5)] },
+    { name: 'ann/2.jpg', status: 'unlabelled' },
+    { id: second.id, status: 'imported', faces: [faceJson(8)], subject: 'bea' },
+    { name: 'ann/11.jpg', faces: [faceJson(3)] },
+  ]);
+  expect(await again()).toMatchObject({ added: 0, updated: 0, kept: 0 });
+  const { history } = await api.frames.get.query({ frameId: first.id });
+  expect(history.map(({ faces }) => faces[0])).toEqual([7, 5, 1].map(faceJson));
+});
+
+test('a moved dataset is relinked; missing and changed sources are flagged and keep their labels', async () => {
+  const { api, root, again, frames, resultOf, picture } = await imported({
+    'a.jpg': JPEG,
+    'a.pts': pts(1),
+    'b.jpg': JPEG,
+    'b.pts': pts(1),
+    'c.jpg': JPEG,
+    'c.pts': pts(1),
+  });
+  const moved = join(scratch(), 'moved');
+  cpSync(root, moved, { recursive: true });
+  renameSync(join(root, 'a.jpg'), join(root, 'gone'));
+  const response = await picture(1);
+  expect([response.status, await response.text()]).toEqual([
+    404,
+    expect.stringContaining('a.jpg is missing'),
+  ]);
+  expect(await frames({ missing: true })).toMatchObject([
+    { name: 'a.jpg', faces: [faceJson(1)], fault: null },
+  ]);
+
+  await expect(again(moved)).rejects.toThrow('Relink it');
+  const relink = (to: string) => resultOf(api.datasets.relink.mutate({ datasetId: 1, root: to }));
+  await expect(relink(scratch())).rejects.toThrow('does not hold the files');
+  writeFileSync(join(moved, 'b.jpg'), await photo(60, 50));
+  expect(await relink(moved)).toEqual({ frames: 3, missing: 0, changed: 1, broken: 0 });
+  expect((await picture(1)).status).toBe(200);
+
+  await api.labels.approve.mutate({ filter: { changed: true } });
+  writeFileSync(join(moved, 'c.jpg'), await photo(60, 50));
+  expect(await api.frames.get.query({ frameId: 3 })).toMatchObject({
+    changed: true,
+    path: join(moved, 'c.jpg'),
+  });
+  expect(await frames({ changed: true })).toMatchObject([{ name: 'c.jpg' }]);
+});
+
+test('thumbnails are kept until their source changes, and a picture found broken is listed', async () => {
+  const { api, root, picture } = await imported({ 'a.jpg': JPEG });
+  const width = async () => (await picture(1, '?maxSide=32')).headers.get('x-original-width');
+  expect(await width()).toBe('40');
+  writeFileSync(join(root, 'a.jpg'), await photo(60, 50));
+  expect(await width()).toBe('60');
+  rmSync(join(root, 'a.jpg'));
+  expect(await width()).toBe('60');
+
+  writeFileSync(join(root, 'a.jpg'), JPEG.subarray(0, 40));
+  expect((await picture(1)).status).toBe(404);
+  expect(await api.datasets.skipped.query({ datasetId: 1 })).toMatchObject({
+    total: 1,
+    files: [{ file: 'a.jpg' }],
+  });
+  expect((await picture(1, '?maxSide=x')).status).toBe(400);
+});
+
+test('options are remembered, and a folder with nothing to read makes no dataset', async () => {
+  const { api, root, again, frames, resultOf } = await imported({ 'p7_x.jpg': JPEG, 'p7_x.pts': pts(1) });
+  await again(root, { origin: 0, pattern: '{subject}_{sequence}.*' });
+  await again();
+  expect(await frames()).toMatchObject([{ subject: 'p7', sequence: 'x', faces: [faceJson(2)] }]);
+  const path = scratch({ 'a.jpg': '' });
+  await expect(resultOf(api.datasets.import.mutate({ path, name: 'none' }))).rejects.toThrow(
+    /holds no image.*a\.jpg/,
+  );
+  expect(await api.datasets.list.query()).toMatchObject([
+    { name: 'set', frames: 1, labelled: 1, subjects: 1 },
+  ]);
+});

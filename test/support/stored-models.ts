@@ -1,0 +1,22 @@
+import { writeFile } from 'node:fs/promises';
+import { addModel } from '../../src/main/library/models.ts';
+
+/** Lists a model that learnt from `frameIds`, with a file that no job can load. */
+export function listModel(library, name: string, frameIds: number[], { subjects = [], ...record }: any = {}) {
+  const adaptations = record.subjectId ? [{ method: 'auto', images: [] }] : [];
+  const card = {
+    scheme: 'points2',
+    preset: 'fast',
+    seed: 1,
+    stages: 1,
+    repeats: 1,
+    faces: 1,
+    subjects,
+    stageErrors: [],
+    adaptations,
+  };
+  return addModel(library, { name, recipe: {}, ...record }, async (out) => {
+    await writeFile(out, name);
+    return { card, frameIds };
+  });
+}
