@@ -6,7 +6,7 @@ import { profile39left, profile39right } from '../../core/shapes/database-scheme
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
 import { listFolderOrNothing } from '../folder.ts';
 import type { Finding, Folder, Layout } from '../layouts/layout.ts';
-import { withMatVariable } from '../mat/mat-file.ts';
+import { readMatVariable } from '../mat/mat-file.ts';
 import { attemptAsync, faceOf, isImageNamed, strays } from './findings.ts';
 import { pointsOfMatrix } from './mat-points.ts';
 import { foldersUpFrom, perScan } from './surroundings.ts';
@@ -70,7 +70,7 @@ function labelsOfShot(shot: string, folder: string, scan: ScanOptions): Map<numb
 }
 
 async function readLabel(path: string, options: ScanOptions): Promise<Face> {
-  const points = await withMatVariable(path, 'pts', (value) => pointsOfMatrix(value, 'pts'));
+  const points = pointsOfMatrix(await readMatVariable(path, 'pts'), 'pts');
   const count = points ? pointCount(points) : 0;
   if (!points || (count !== 68 && count !== 39))
     throw new InputError(`It has ${count} points, not 68 or 39.`);

@@ -20,7 +20,9 @@ export function parseNumberRows(text: string, width?: number): number[][] {
   const rows: number[][] = [];
   for (const [index, raw] of splitLines(text).entries()) {
     const line = raw.replace(/[[\]"]/g, '').trim();
-    if (/^(?:[\s,;]*$|[\p{L}#])/u.test(line) && !/^nan\b/i.test(line)) continue;
+    // Below the first row, text among numbers is a fault, not a title.
+    const title = /^[\p{L}#]/u.test(line) && (rows.length === 0 || !/\d|^nan\b/i.test(line));
+    if (title || /^[\s,;]*$/.test(line)) continue;
     const row = fieldsOf(line).map(parseNumber);
     if (row.includes(undefined) || row.length !== (width ?? row.length)) {
       const wanted = width === 1 ? 'one number' : `${width ?? 'only'} numbers`;

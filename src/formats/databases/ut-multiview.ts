@@ -32,8 +32,9 @@ const gazeTargets = perScan((raw, scan) => {
   );
   const rows = attempt(findBelow(raw, ['gazedata.csv'], scan), faults, (path) => {
     const numbers = parseNumberRows(readText(path));
-    if (numbers.some((row) => row.length < 3))
-      throw new InputError('Each row should hold a sample, x and y.');
+    if (numbers.length === 0 || numbers.some((row) => row.length < 3 || !Number.isInteger(row[0]))) {
+      throw new InputError('Its rows should each begin with a sample number, x and y.');
+    }
     return numbers;
   });
   return { faults, monitor, targets: new Map(rows?.map(([sample, x, y]) => [sample, [x!, y!] as const])) };

@@ -1,12 +1,6 @@
 import { constants, inflateSync } from 'node:zlib';
 import { InputError } from '../../core/errors.ts';
-import {
-  elementCount,
-  emptyMatrix,
-  MAX_VARIABLE_BYTES,
-  type MatStructs,
-  type MatValue,
-} from './mat-value.ts';
+import { elementCount, emptyMatrix, MAX_VARIABLE_BYTES, damaged, type StoredValue } from './mat-value.ts';
 
 export const HEADER_BYTES = 128;
 const TAG_BYTES = 8;
@@ -34,10 +28,6 @@ const NUMBER_TYPES: Record<number, [size: number, read: NumberReader]> = {
   12: [8, (view, at, little) => Number(view.getBigInt64(at, little))],
   13: [8, (view, at, little) => Number(view.getBigUint64(at, little))],
 };
-
-function damaged(): InputError {
-  return new InputError('It is damaged or cut off.');
-}
 
 /** Walks a run of tagged data elements. */
 class Elements {
@@ -90,7 +80,7 @@ class Elements {
 }
 
 /** One variable of a level 5 MAT file, which MATLAB writes for `-v6` and `-v7`. */
-export function mat5Variable(file: Buffer, little: boolean, name: string): MatValue | undefined {
+export function mat5Variable(file: Buffer, little: boolean, name: string): StoredValue | undefined {
   const variables = new Elements(file.subarray(HEADER_BYTES), little);
   const isWanted = (matrix: Buffer): boolean =>
     matrix.length > 0 && readHeading(new Elements(matrix, little)).name === name;
@@ -130,7 +120,7 @@ function readHeading(parts: Elements): { flags: number; shape: number[]; name: s
   return { flags, shape, name: parts.next().data.toString('latin1', 0, 256) };
 }
 
-function readMatrix(data: Buffer, little: boolean): MatValue {
+function readMatrix(data: Buffer, little: boolean): StoredValue {
   if (data.length === 0) return emptyMatrix;
   const parts = new Elements(data, little);
   const { flags, shape } = readHeading(parts);
@@ -145,7 +135,7 @@ function readMatrix(data: Buffer, little: boolean): MatValue {
   return { kind: 'numbers', shape, values };
 }
 
-function readStructs(parts: Elements, length: number): MatStructs {
+function readStructs(parts: Elements, length: number): StoredValue {
   const nameBytes = parts.numbers(1)[0] ?? 0;
   const table = parts.next().data;
   const fieldCount = table.length && table.length / nameBytes;

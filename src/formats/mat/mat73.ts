@@ -1,82 +1,64 @@
-import { Dataset, File, Group, ready, type Entity, type Reference } from 'h5wasm/node';
+import { once } from 'node:events';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { InputError } from '../../core/errors.ts';
-import { elementCount, emptyMatrix, type MatStructs, type MatValue } from './mat-value.ts';
+import { damaged, type MatValue } from './mat-value.ts';
 
-const H5T = { integer: 0, float: 1, reference: 7 };
-const REFERENCED = '/#refs#';
+// After an error HDF5 keeps stale handles, which spoil later reads, and a damaged file can make it
+// loop. So it runs on a thread, started from this same module, that is replaced after any failure.
+const THREAD_ROLE = 'MAT 7.3 reader';
+/** Dozens of times what a sound file takes. */
+const PATIENCE = { ms: 20_000, msPerMegabyte: 2000 };
 
-// By default HDF5 prints its errors and h5wasm goes on with whatever was in memory.
-(await ready).activate_throwing_error_handler();
+interface Request {
+  path: string;
+  name: string;
+  fields: readonly string[];
+}
 
-/** One variable of a version 7.3 MAT file, which is HDF5. It can be read only until `use` returns. */
-export function withMat73Variable<T>(path: string, name: string, use: (value?: MatValue) => T): T {
-  let file: File | undefined;
+interface Reply {
+  value?: MatValue;
+  fault?: string;
+}
+
+let thread: Worker | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** One variable of a version 7.3 MAT file of `bytes` bytes. */
+export function mat73Variable(request: Request, bytes: number): Promise<MatValue | undefined> {
+  const result = queue.then(() => ask(request, PATIENCE.ms + (PATIENCE.msPerMegabyte * bytes) / 2 ** 20));
+  queue = result.catch(() => {});
+  return result;
+}
+
+async function ask(request: Request, patienceMs: number): Promise<MatValue | undefined> {
+  // `stderr` keeps HDF5's own complaints off the user's terminal.
+  const worker = (thread ??= new Worker(new URL(import.meta.url), { workerData: THREAD_ROLE, stderr: true }));
+  const signal = AbortSignal.timeout(Math.ceil(patienceMs));
   try {
-    file = new File(path, 'r');
-    return use(file.keys().includes(name) ? new Mat73(file).valueOf(file.get(name)) : undefined);
+    worker.ref();
+    worker.postMessage(request);
+    const [{ value, fault }] = (await once(worker, 'message', { signal })) as [Reply];
+    if (fault) throw new InputError(fault);
+    worker.unref();
+    return value;
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError('It is damaged or cut off.', { cause: error });
-  } finally {
-    file?.close();
+    thread = undefined;
+    await worker.terminate();
+    throw signal.aborted ? new InputError('Reading it did not end, so it is probably damaged.') : error;
   }
 }
 
-class Mat73 {
-  private readonly file: File;
-  private pathByAddress: Map<string, string> | undefined;
-
-  constructor(file: File) {
-    this.file = file;
+async function answer(request: Request): Promise<Reply> {
+  const { hdf5Variable } = await import('./hdf5-variable.ts');
+  try {
+    return { value: hdf5Variable(request.path, request.name, request.fields) };
+  } catch (error) {
+    return { fault: (error instanceof InputError ? error : damaged()).message };
   }
+}
 
-  valueOf(entity: Entity | null): MatValue {
-    if (entity instanceof Group) return this.structsOf(entity);
-    if (!(entity instanceof Dataset)) return { kind: 'other' };
-    const { type, size, shape } = entity.metadata;
-    if (!shape || (type !== H5T.float && type !== H5T.integer) || size > 8) return { kind: 'other' };
-    if (type === H5T.integer) {
-      const { MATLAB_empty: empty, MATLAB_class: arrayClass } = entity.attrs;
-      // An empty array holds its dimensions in place of values.
-      if (empty) return emptyMatrix;
-      if (arrayClass?.value === 'char') return { kind: 'other' };
-    }
-    elementCount(shape);
-    const values = Float64Array.from(entity.value as ArrayLike<number | bigint>, Number);
-    // HDF5 lists the fastest-running dimension last, MATLAB first.
-    return { kind: 'numbers', shape: shape.toReversed(), values };
-  }
-
-  /** A single struct holds its fields. In an array, each field is a list of references with no class. */
-  private structsOf(group: Group): MatStructs {
-    const members = new Map(group.keys().map((name) => [name, group.get(name)]));
-    const columns = new Map<string, Reference[]>();
-    for (const [name, member] of members) {
-      if (member instanceof Dataset && member.metadata.type === H5T.reference && !member.attrs.MATLAB_class) {
-        elementCount(member.shape ?? []);
-        columns.set(name, [member.value as Reference | Reference[]].flat());
-      }
-    }
-    return {
-      kind: 'structs',
-      length: columns.values().next().value?.length ?? 1,
-      field: (index, name) => {
-        const reference = columns.get(name)?.[index];
-        if (reference) return this.valueOf(this.follow(reference));
-        return columns.size === 0 && members.has(name) ? this.valueOf(members.get(name)!) : undefined;
-      },
-    };
-  }
-
-  /** h5wasm's own `dereference` searches the whole file each time, which is quadratic over a clip. */
-  private follow(reference: Reference): Entity | null {
-    this.pathByAddress ??= new Map(
-      new Group(this.file.file_id, REFERENCED).keys().map((name) => {
-        const path = `${REFERENCED}/${name}`;
-        return [new Group(this.file.file_id, path).create_reference().ref_data.join(), path];
-      }),
-    );
-    const path = this.pathByAddress.get(reference.ref_data.join());
-    if (path === undefined) throw new Error('A reference leads nowhere.');
-    return this.file.get(path);
-  }
+if (workerData === THREAD_ROLE) {
+  parentPort!.on('message', (request: Request) => {
+    void answer(request).then((reply) => parentPort!.postMessage(reply));
+  });
 }

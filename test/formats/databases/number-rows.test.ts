@@ -16,7 +16,7 @@ test.each([
   ]);
 });
 
-test.each(['1,,2', '1 2 3', '1 two', 'NaN NaN'])('names the line of %j', (line) => {
+test.each(['1,,2', '1 2 3', '1 two', 'NaN NaN', 'inf 2'])('names the line of %j', (line) => {
   expect(() => parseNumberRows(`1 2\n${line}`, 2)).toThrow('Line 2 should hold 2 numbers');
 });
 

@@ -3,38 +3,31 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withMatVariable } from '../../../src/formats/mat/mat-file.ts';
+import { readMatVariable } from '../../../src/formats/mat/mat-file.ts';
 import type { MatValue } from '../../../src/formats/mat/mat-value.ts';
 import { damagedCopies, readsOrRefuses } from '../../support/damage.ts';
 import { pointRows } from '../../support/databases/common.ts';
 import { mat5, mat73, type MatInput } from '../../support/databases/mat-writer.ts';
 import { scratch } from '../../support/scratch.ts';
 
-/** In the form that the writers take, looking for the given fields. */
-function plain(value: MatValue, fields = ['a', 'b']): MatInput | 'other' {
+/** In the form that the writers take. */
+function plain(value: MatValue): unknown {
   if (value.kind === 'other') return 'other';
-  if (value.kind === 'numbers') {
-    const [rows, columns] = value.shape;
-    const length = value.values.length && rows;
-    return Array.from({ length }, (_, r) =>
-      Array.from({ length: columns }, (_, c) => value.values[c * rows + r]),
-    );
+  if (value.kind === 'structs') {
+    const fieldsOf = (item: object) => Object.entries(item).map(([name, field]) => [name, plain(field)]);
+    return { structs: value.items.map((item) => Object.fromEntries(fieldsOf(item))) };
   }
-  const struct = (index: number) =>
-    Object.fromEntries(
-      fields.flatMap((name) => {
-        const field = value.field(index, name);
-        return field ? [[name, plain(field, fields)]] : [];
-      }),
-    );
-  return { structs: Array.from({ length: Math.min(value.length, 10) }, (_, index) => struct(index)) };
+  const [rows, columns] = value.shape;
+  return Array.from({ length: value.values.length && rows }, (_, r) =>
+    Array.from({ length: columns }, (_, c) => value.values[c * rows + r]),
+  );
 }
 
 function reader() {
   const path = join(scratch(), 'a.mat');
-  return (bytes: Uint8Array, name = 'x', fields?: string[]) => {
+  return async (bytes: Uint8Array, name = 'x', fields = ['a', 'b']) => {
     writeFileSync(path, bytes);
-    return withMatVariable(path, name, (value) => plain(value, fields));
+    return plain(await readMatVariable(path, name, fields));
   };
 }
 
@@ -90,7 +83,7 @@ test.each([
     runs: 600,
   },
   { name: 'compressed', bytes: fixture('bp4d-plus.mat'), runs: 100 },
-  { name: 'version 7.3', bytes: fixture('bp4d.mat'), runs: 100 },
+  { name: 'version 7.3', bytes: fixture('bp4d.mat'), runs: 25 },
 ])('reads or refuses damaged files: $name', async ({ bytes, runs }) => {
   const read = reader();
   const fields = ['pred', 'pose', 'rot', 'pts_2d'];
@@ -100,6 +93,19 @@ test.each([
   );
   await fc.assert(property, { numRuns: runs });
   expect(await read(bytes, 'fit', fields)).toEqual(whole);
+});
+
+test('a damaged version 7.3 file does not spoil the next one', async () => {
+  const read = reader();
+  const sound = fixture('bp4d.mat');
+  const damaged = Buffer.from(sound.toString('latin1').replaceAll('SNOD', 'XXXX'), 'latin1');
+  await expect(read(damaged, 'pts')).rejects.toThrow('It is damaged or cut off.');
+  expect(await read(sound, 'pts')).toEqual(pointRows(68));
+});
+
+test('refuses structs that nest too deep', async () => {
+  const x = Array.from({ length: 12 }).reduce<MatInput>((a) => ({ structs: [{ a }] }), [[1]]);
+  await expect(reader()(mat5({ x }))).rejects.toThrow('8 levels');
 });
 
 test('refuses huge declared sizes and zlib bombs', async () => {

@@ -18,7 +18,7 @@ test('VRML keeps vertex indices and the separate texture indices of 3, 4 and 5 c
 
 test('OBJ keeps unused vertices and reads relative indices', () => {
   const { vertices, triangles, texture } = parseObj(obj);
-  expect([...vertices.slice(6, 12)]).toEqual([9, 9, 9, 1, 1, 0]);
+  expect([...vertices.subarray(6, 12)]).toEqual([9, 9, 9, 1, 1, 0]);
   expect([...triangles]).toEqual([0, 1, 3, 0, 3, 4]);
   expect([...texture!.triangles]).toEqual([0, 1, 1, 0, 1, 0]);
   expect(parseObj('v 0 0 0\nf 1//1 1//1 1//1').texture).toBeUndefined();
