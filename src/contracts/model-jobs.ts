@@ -113,16 +113,20 @@ export interface TrackedFrame {
   faces: Prediction[];
   /** Why the picture could not be read. */
   fault?: string;
+  /** Whether the model was adapted on this very picture. */
+  adaptedOn?: boolean;
 }
 
 export interface TrackResult {
   frames: number;
   found: number;
+  /** Frames that the CSV of boxes has no row for; our detector was used on them. */
+  withoutBox: number;
   skipped: Skipped[];
 }
 
 export interface EvaluateParams extends FramesAndBoxes {
-  models: string[];
+  models: { name: string; file: string }[];
   options: FitOptions;
 }
 
@@ -131,6 +135,7 @@ export interface Evaluation {
   results: (Scores & { model: string })[];
   /** Labelled frames left out because a model was adapted on them. */
   adaptedOn: number;
+  withoutBox: number;
   /** For each model that has any, the scored subjects that it was trained on. */
   seenSubjects: { model: string; subjects: string[] }[];
   skipped: Skipped[];

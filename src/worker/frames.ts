@@ -11,10 +11,19 @@ export async function* framesOf(
 ): AsyncGenerator<Frame> {
   if (source.kind === 'input') return yield* context.input();
   for (const path of source.paths) {
-    for await (const finding of scanPath(path, source.options).findings) {
+    for await (const finding of scanPath(path, source.options, { signal: context.signal }).findings) {
       context.signal.throwIfAborted();
       if ('frame' in finding) yield finding.frame;
       else skipped.push(finding.skipped);
     }
   }
+}
+
+export function totalOf(source: FrameSource): number | undefined {
+  return source.kind === 'input' ? source.total : undefined;
+}
+
+/** The same pictures, found without opening a label file. */
+export function withoutLabels(source: FrameSource): FrameSource {
+  return source.kind === 'paths' ? { ...source, options: { ...source.options, ignoreLabels: true } } : source;
 }

@@ -4,6 +4,7 @@ import { packageVersion } from '../installation.ts';
 import { oneLine } from '../one-line.ts';
 import { registerServeCommand } from '../serve/command.ts';
 import { registerLibraryCommands } from './library-commands/index.ts';
+import { registerModelCommands } from './model-commands/index.ts';
 import { printable } from './output.ts';
 
 /** What a shell reports for a program that Ctrl+C ended. */
@@ -15,6 +16,7 @@ const program = new Command('lineament')
   .configureOutput({ outputError: (message, write) => write(`${oneLine(message.trim())}\n`) });
 
 registerServeCommand(program.commandsGroup('Studio:'));
+registerModelCommands(program.commandsGroup('Models:'));
 registerLibraryCommands(program);
 
 // A reader such as `head` may stop listening before the output ends.

@@ -1,0 +1,120 @@
+import type { Pyramid } from '../image/pyramid.ts';
+import { roundUp } from '../kernels/heap.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
+import { compose, IDENTITY, type Affine } from '../shapes/affine.ts';
+import { boundingBox, type Box, type Shape } from '../shapes/shape.ts';
+import { descriptorLength, descriptorReach, type Descriptor } from './descriptor.ts';
+import { Hog } from './hog.ts';
+
+/** How far outside the mean shape a patch may sit, in face units; it bounds the canvas of a lost fit. */
+const MAX_STRAY = 1;
+
+/** How one stage looks at a face. */
+export interface FeaturePlan {
+  /** Canonical pixels between the outer eye corners. */
+  scale: number;
+  descriptor: Descriptor;
+  /** The points that get a patch. */
+  points: number[];
+  /** Scales the shape's difference from the mean shape into further features; 0 leaves them out. */
+  shapeGain: number;
+}
+
+/** An image, perhaps seen through a training disturbance. */
+export interface View {
+  pyramid: Pyramid;
+  toImage: Affine;
+  softness: number;
+}
+
+export function plainView(pyramid: Pyramid): View {
+  return { pyramid, toImage: IDENTITY, softness: 1 };
+}
+
+/** Patches, then the shape, then zeros, with the constant of the bias term last. */
+export function featureCount({ descriptor, points, shapeGain }: FeaturePlan, pointCount: number): number {
+  return roundUp(points.length * descriptorLength(descriptor) + (shapeGain ? 2 * pointCount : 0) + 1, 16);
+}
+
+/** φ = h(d(x)): warps the face into its canonical image and describes it there. */
+export class FaceFeatures {
+  readonly length: number;
+  private readonly kernels: Kernels;
+  private readonly plan: FeaturePlan;
+  private readonly mean: Shape;
+  private readonly meanBox: Box;
+  private readonly hog: Hog;
+  private readonly points: Float32Array;
+  private readonly reach: number;
+  private readonly patchesEnd: number;
+
+  constructor(kernels: Kernels, plan: FeaturePlan, mean: Shape) {
+    this.kernels = kernels;
+    this.plan = plan;
+    this.mean = mean;
+    this.meanBox = boundingBox(mean);
+    this.length = featureCount(plan, mean.length / 2);
+    this.hog = new Hog(kernels, plan.descriptor);
+    this.points = kernels.heap.zeros(Float32Array, 2 * plan.points.length);
+    this.reach = descriptorReach(plan.descriptor);
+    this.patchesEnd = plan.points.length * descriptorLength(plan.descriptor);
+  }
+
+  /** `shape` is in face units, which `frame` takes to the view. `features` lies in the kernels' memory. */
+  describe(view: View, frame: Affine, shape: Shape, features: Int8Array): void {
+    const { kernels, plan, mean, patchesEnd } = this;
+    using _ = kernels.heap.scope();
+    const { x, y, width, height } = this.placePatches(shape);
+    const canvas = {
+      address: kernels.heap.reserve(2 * width * (height + 2) + 64) + 64,
+      width,
+      height: height + 2,
+    };
+    const step = 1 / plan.scale;
+    const canvasToFace = { xx: step, xy: 0, x: x * step, yx: 0, yy: step, y: (y - 1) * step };
+    view.pyramid.warp(compose(view.toImage, compose(frame, canvasToFace)), canvas, view.softness);
+    this.hog.describe(canvas, this.points, features.byteOffset);
+    features.fill(0, patchesEnd);
+    if (plan.shapeGain) {
+      const gain = plan.shapeGain * FEATURE_SCALE;
+      for (let i = 0; i < shape.length; i++) {
+        const level = 64.5 + gain * (shape[i]! - mean[i]!);
+        features[patchesEnd + i] = level > FEATURE_SCALE ? FEATURE_SCALE : level > 0 ? level : 0;
+      }
+    }
+    features[this.length - 1] = FEATURE_SCALE;
+  }
+
+  /** Puts the patches' centres on the smallest canvas that holds them, and returns it in canonical pixels. */
+  private placePatches(shape: Shape): Box {
+    const { points, meanBox, reach } = this;
+    const { scale, points: chosen } = this.plan;
+    let left = Infinity;
+    let top = Infinity;
+    let right = -Infinity;
+    let bottom = -Infinity;
+    for (let i = 0; i < chosen.length; i++) {
+      const x = scale * near(shape[2 * chosen[i]!]!, meanBox.x, meanBox.width);
+      const y = scale * near(shape[2 * chosen[i]! + 1]!, meanBox.y, meanBox.height);
+      points[2 * i] = x;
+      points[2 * i + 1] = y;
+      if (x < left) left = x;
+      if (x > right) right = x;
+      if (y < top) top = y;
+      if (y > bottom) bottom = y;
+    }
+    for (let i = 0; i < points.length; i += 2) {
+      points[i]! -= left - reach;
+      points[i + 1]! -= top - reach;
+    }
+    const width = roundUp(right - left + 2 * reach + 1, 8);
+    return { x: left - reach, y: top - reach, width, height: roundUp(bottom - top + 2 * reach + 1, 4) };
+  }
+}
+
+function near(value: number, start: number, length: number): number {
+  const low = start - MAX_STRAY;
+  const high = start + length + MAX_STRAY;
+  return value > high ? high : value > low ? value : low;
+}

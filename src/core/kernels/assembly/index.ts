@@ -1,0 +1,9 @@
+// The kernels allocate nothing and keep no state, so threads can share one memory.
+// Each may read or write up to 64 bytes past the end of a buffer; the heap leaves that room.
+export { halve, warp, gradients } from './image';
+export { softVotes, poolChannels, blurChannels, describeGrids } from './soft-hog';
+export { hardVotes, describeMaxBlocks } from './max-hog';
+export { interleaveSamples, accumulateGram, applyRegressor } from './integer-products';
+export { multiplyAdd } from './multiply';
+export { factorBlock, forwardSubstitute, backSubstitute } from './triangular';
+export { integrate, scanCascade } from './haar';

@@ -1,0 +1,50 @@
+import type { FeaturePlan } from '../features/face-features.ts';
+import type { Quantised } from '../linalg/quantised.ts';
+import type { ModelCard } from '../records/model-card.ts';
+import type { Shape } from '../shapes/shape.ts';
+import type { Placement } from './placement.ts';
+
+/** How the canonical image is lined up with the mean shape before a stage. */
+export type Alignment = 'none' | 'rotation' | 'similarity';
+
+export interface StagePlan extends FeaturePlan {
+  align: Alignment;
+}
+
+/** Outputs = R φ + bias. The bias undoes what rounding R to 8 bits did to the mean output. */
+export interface RegressorData {
+  weights: Quantised;
+  bias: Float32Array;
+}
+
+/** θ⁻¹ = D + λI, kept as Fᵀ F + floor × I. */
+export interface Prior {
+  factor: Quantised;
+  floor: number;
+}
+
+export interface StageData {
+  plan: StagePlan;
+  /** Gives the step in face units: 2p outputs. */
+  regressor: RegressorData;
+  /** What adaptation added to R. It is kept apart, as rounding the sum would lose it. */
+  personal?: Quantised;
+  prior: Prior;
+  /** Rows of 2p: a sample of the steps that this stage had to take in training. */
+  steps: Float32Array;
+}
+
+/** Plain data, which a model file holds and threads pass around. */
+export interface Model {
+  card: ModelCard;
+  /** In face units: centred, upright, with the outer eye corners 1 apart. */
+  meanShape: Shape;
+  /** m, which weighs the generic training set against a subject's images. */
+  samples: number;
+  placements: { detected: Placement; supplied: Placement };
+  /** Whether a doubtful fit is tried again from other starts. */
+  restarts: boolean;
+  stages: StageData[];
+  /** Predicts a finished fit's error from its features. */
+  judge: { plan: StagePlan; regressor: RegressorData };
+}

@@ -1,0 +1,77 @@
+import type { Box, Point, Shape } from './shape.ts';
+
+/** Takes (u, v) to (xx u + xy v + x, yx u + yy v + y). */
+export interface Affine {
+  xx: number;
+  xy: number;
+  x: number;
+  yx: number;
+  yy: number;
+  y: number;
+}
+
+/** Turns clockwise on screen by `angle` radians, scales, then moves the origin to `to`. */
+export function similarity(scale: number, angle: number, to: Point = { x: 0, y: 0 }): Affine {
+  const cos = scale * Math.cos(angle);
+  const sin = scale * Math.sin(angle);
+  return { xx: cos, xy: -sin, x: to.x, yx: sin, yy: cos, y: to.y };
+}
+
+export const IDENTITY = similarity(1, 0);
+export const MIRROR: Affine = { ...IDENTITY, xx: -1 };
+
+/** Applies `inner` first. */
+export function compose(outer: Affine, inner: Affine): Affine {
+  return {
+    xx: outer.xx * inner.xx + outer.xy * inner.yx,
+    xy: outer.xx * inner.xy + outer.xy * inner.yy,
+    x: outer.xx * inner.x + outer.xy * inner.y + outer.x,
+    yx: outer.yx * inner.xx + outer.yy * inner.yx,
+    yy: outer.yx * inner.xy + outer.yy * inner.yy,
+    y: outer.yx * inner.x + outer.yy * inner.y + outer.y,
+  };
+}
+
+export function invert({ xx, xy, x, yx, yy, y }: Affine): Affine {
+  const determinant = xx * yy - xy * yx;
+  return {
+    xx: yy / determinant,
+    xy: -xy / determinant,
+    x: (xy * y - yy * x) / determinant,
+    yx: -yx / determinant,
+    yy: xx / determinant,
+    y: (yx * x - xx * y) / determinant,
+  };
+}
+
+export function scaleOf({ xx, xy, yx, yy }: Affine): number {
+  return Math.sqrt(Math.abs(xx * yy - xy * yx));
+}
+
+export function angleOf({ xx, yx }: Affine): number {
+  return Math.atan2(yx, xx);
+}
+
+export function transformPoint({ xx, xy, x, yx, yy, y }: Affine, point: Point): Point {
+  return { x: xx * point.x + xy * point.y + x, y: yx * point.x + yy * point.y + y };
+}
+
+/** `result` may be the shape itself. */
+export function transformShape(
+  { xx, xy, x, yx, yy, y }: Affine,
+  shape: Shape,
+  result: Shape = new Float64Array(shape.length),
+): Shape {
+  for (let i = 0; i < shape.length; i += 2) {
+    const u = shape[i]!;
+    const v = shape[i + 1]!;
+    result[i] = xx * u + xy * v + x;
+    result[i + 1] = yx * u + yy * v + y;
+  }
+  return result;
+}
+
+/** For a map that only moves and scales. */
+export function transformBox(affine: Affine, box: Box): Box {
+  return { ...transformPoint(affine, box), width: affine.xx * box.width, height: affine.yy * box.height };
+}

@@ -1,0 +1,86 @@
+import { InputError } from '../errors.ts';
+import { normalisingLength } from '../metrics/face-error.ts';
+import { angleOf, invert, MIRROR, similarity, transformShape } from './affine.ts';
+import { fitSimilarity } from './procrustes.ts';
+import { span, type Scheme } from './scheme.ts';
+import { distance, hasPoint, pointAt, presentPoints, selectPoints, type Shape } from './shape.ts';
+
+/** Without eye corners, this share of the face size stands in for the distance between them. */
+const EYE_DISTANCE_PER_FACE_SIZE = 0.62;
+const ROUNDS = 4;
+
+/** `shape` brought onto `reference` by a similarity. */
+export function alignedTo(reference: Shape, shape: Shape): Shape {
+  return transformShape(invert(fitSimilarity(reference, shape)), shape);
+}
+
+export function mirrored(shape: Shape, mirror: readonly number[]): Shape {
+  return transformShape(MIRROR, selectPoints(shape, mirror));
+}
+
+/** Coordinate by coordinate, over the shapes that have the point. */
+export function averageShape(
+  shapes: readonly Shape[],
+  place: (shape: Shape) => Shape = (shape) => shape,
+): Shape {
+  const sums = new Float64Array(shapes[0]!.length);
+  const counts = new Float64Array(sums.length);
+  for (const shape of shapes) {
+    const placed = place(shape);
+    for (let i = 0; i < sums.length; i++) {
+      if (Number.isNaN(placed[i])) continue;
+      sums[i]! += placed[i]!;
+      counts[i]!++;
+    }
+  }
+  return sums.map((sum, i) => sum / counts[i]!);
+}
+
+/** Centred, turned by `angle`, and scaled so that the outer eye corners are one unit apart. */
+function inFaceUnits(shape: Shape, scheme: Scheme, angle: number): Shape {
+  const present = presentPoints(shape);
+  const centre = [0, 1].map(
+    (axis) => present.reduce((sum, i) => sum + shape[2 * i + axis]!, 0) / present.length,
+  );
+  const unit = normalisingLength(shape, scheme) * (scheme.eyeCorners ? 1 : EYE_DISTANCE_PER_FACE_SIZE);
+  return transformShape(
+    similarity(1 / unit, angle),
+    shape.map((value, i) => value - centre[i % 2]!),
+  );
+}
+
+/** Generalised Procrustes analysis. The result is in face units and stands as upright as the average face. */
+export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape {
+  const counts = shapes.map((shape) => presentPoints(shape).length);
+  let mean = shapes[counts.indexOf(counts.reduce((a, b) => Math.max(a, b)))]!;
+  for (let round = 0; round < ROUNDS; round++) {
+    const reference = mean;
+    mean = averageShape(shapes, (shape) => alignedTo(reference, shape));
+  }
+  const never = span(0, scheme.pointCount - 1).filter((point) => !hasPoint(mean, point));
+  if (never.length > 0) {
+    throw new InputError(
+      `Wrong point count: ${never.length} of the ${scheme.pointCount} points of ${scheme.id} are labelled ` +
+        `in no face (the first is point ${never[0]}). Choose another scheme, or add faces that have them.`,
+    );
+  }
+  const angles = shapes.map((shape) => angleOf(fitSimilarity(mean, shape)));
+  const sum = (part: (angle: number) => number): number =>
+    angles.reduce((all, angle) => all + part(angle), 0);
+  return inFaceUnits(mean, scheme, Math.atan2(sum(Math.sin), sum(Math.cos)));
+}
+
+/** The mean of a training set that holds every face's mirror image too. */
+export function symmetricMean(mean: Shape, scheme: Scheme): Shape {
+  return inFaceUnits(averageShape([mean, mirrored(mean, scheme.mirror!)]), scheme, 0);
+}
+
+/** False when the points cannot be in the scheme's order: its mirror pairs do not mirror each other. */
+export function fitsScheme(mean: Shape, { mirror }: Scheme): boolean {
+  if (!mirror) return true;
+  const twin = alignedTo(mean, mirrored(mean, mirror));
+  const gaps = mirror.map((_, point) => distance(pointAt(mean, point), pointAt(twin, point)));
+  const radii = mirror.map((_, point) => distance(pointAt(mean, point), { x: 0, y: 0 }));
+  // Loose enough for a set of faces that all turn the same way.
+  return Math.hypot(...gaps) < 0.5 * Math.hypot(...radii);
+}

@@ -1,0 +1,118 @@
+import type { ViolaJones } from '../detection/viola-jones.ts';
+import { Pyramid } from '../image/pyramid.ts';
+import { Heap } from '../kernels/heap.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { rowOf } from '../linalg/matrix.ts';
+import {
+  fillGroup,
+  SAMPLE_GROUP,
+  stripCount,
+  sumStrip,
+  type NormalEquations,
+} from '../linalg/normal-equations.ts';
+import { quantise } from '../linalg/quantised.ts';
+import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
+import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
+import { compressRegressor } from '../sdm/regressor.ts';
+import { passDescriber, type Describer } from './passes.ts';
+import { labelOf } from './samples.ts';
+import type { Solution, Task, Workspace } from './tasks.ts';
+import { detectLabelled } from './training-face.ts';
+
+const PRIOR_RANK = 96;
+/** Consecutive samples share a face, which then need be loaded only once. */
+const ITEM_SAMPLES = 4 * SAMPLE_GROUP;
+
+/** Puts a face's cut into the pyramid. */
+export type FaceLoader = (face: number, pyramid: Pyramid) => void;
+
+/** One thread's share of training. */
+export class Member {
+  private readonly kernels: Kernels;
+  private readonly detector: ViolaJones;
+  private readonly workspace: Workspace;
+  private readonly loadFace: FaceLoader;
+  private readonly pyramid: Pyramid;
+  private loadedFace = -1;
+  private pass!: { describe: Describer; equations: NormalEquations };
+
+  constructor(kernels: Kernels, detector: ViolaJones, workspace: Workspace, loadFace: FaceLoader) {
+    this.kernels = { ...kernels, heap: new Heap(kernels.heap.memory) };
+    this.detector = detector;
+    this.workspace = workspace;
+    this.loadFace = loadFace;
+    this.pyramid = new Pyramid(kernels);
+  }
+
+  run(task: Task): Solution {
+    const { kernels, workspace } = this;
+    switch (task.kind) {
+      case 'detect':
+        for (const item of this.items(task.faces.length)) this.detect(task.faces[item]!);
+        return {};
+      case 'begin':
+        kernels.heap.clear();
+        this.pass = {
+          describe: passDescriber(kernels, workspace, task.pass, (face) => this.pyramidOf(face)),
+          equations: task.equations,
+        };
+        return {};
+      case 'describe':
+        for (const item of this.items(task.count / ITEM_SAMPLES)) this.describe(task, item * ITEM_SAMPLES);
+        return {};
+      case 'sum':
+        for (const strip of this.items(stripCount(this.pass.equations))) {
+          sumStrip(kernels, this.pass.equations, task.count, strip);
+        }
+        return {};
+      case 'solve':
+        return this.solve(task);
+    }
+  }
+
+  private *items(count: number): Generator<number> {
+    for (let item; (item = Atomics.add(this.workspace.nextItem, 0, 1)) < count;) yield item;
+  }
+
+  private pyramidOf(face: number): Pyramid {
+    if (face !== this.loadedFace) this.loadFace(face, this.pyramid);
+    this.loadedFace = face;
+    return this.pyramid;
+  }
+
+  private detect(face: number): void {
+    const { plan, set, detections } = this.workspace;
+    const box = detectLabelled(this.detector, this.pyramidOf(face), labelOf(set, face), plan.meanShape);
+    if (box) detections.set([box.x, box.y, box.width], 3 * face);
+  }
+
+  private describe({ first, count }: { first: number; count: number }, from: number): void {
+    const { describe, equations } = this.pass;
+    for (let slot = from; slot < Math.min(count, from + ITEM_SAMPLES); slot += SAMPLE_GROUP) {
+      fillGroup(this.kernels, equations, slot, (member, features) =>
+        slot + member < count ? describe(first + slot + member, features) : undefined,
+      );
+    }
+  }
+
+  private solve({ moments, samples, pca, withPrior }: Task & { kind: 'solve' }): Solution {
+    const { kernels } = this;
+    const lambda = this.workspace.plan.ridge * samples;
+    const solution: Solution = {};
+    for (const item of this.items(withPrior ? 2 : 1)) {
+      using _ = kernels.heap.scope();
+      if (item === 0) {
+        const exact = pca
+          ? solveRidgeOnComponents(kernels, moments, lambda, pca)
+          : solveRidge(kernels, moments, lambda);
+        // The last feature is the constant 1, so D's last row is the features' sum.
+        const meanFeatures = rowOf(kernels, moments.d, moments.d.rows - 1).map((sum) => sum / samples);
+        solution.regressor = compressRegressor(kernels, exact, meanFeatures);
+      } else {
+        const { factor, rest } = lowRankOf(kernels, operatorOf(kernels, moments.d), PRIOR_RANK);
+        solution.prior = { factor: quantise(kernels, factor), floor: rest + lambda };
+      }
+    }
+    return solution;
+  }
+}

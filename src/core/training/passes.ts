@@ -1,0 +1,75 @@
+import type { Pyramid } from '../image/pyramid.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { pointErrors } from '../metrics/face-error.ts';
+import { judgeTarget } from '../sdm/confidence.ts';
+import { Observer, Stage, startAt, stepTo, type Fit } from '../sdm/stage.ts';
+import { scaleOf } from '../shapes/affine.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { span } from '../shapes/scheme.ts';
+import type { Shape } from '../shapes/shape.ts';
+import { drawSample, drawStart, randomSimilarity, type Sample } from './samples.ts';
+import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
+
+/** Writes the features of a pass's sample number `index`, and returns its targets. */
+export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;
+
+export function passDescriber(
+  kernels: Kernels,
+  { plan, set, fits, errors, steps }: Workspace,
+  pass: Pass,
+  pyramidOf: (face: number) => Pyramid,
+): Describer {
+  const { meanShape, samplesPerFace } = plan;
+  const points = span(0, meanShape.length / 2 - 1);
+  const sampleAt = (index: number): Sample =>
+    drawSample(plan, set, index, pyramidOf(Math.floor(index / samplesPerFace)));
+  const errorOf = (fit: Fit, label: Shape): number =>
+    pointErrors(label, fit.shape, points).mean / scaleOf(fitSimilarity(meanShape, label));
+
+  if (pass.kind === 'judge') {
+    const stages = pass.stages.map((stage) => new Stage(kernels, stage, meanShape));
+    const observer = new Observer(kernels, plan.judge, meanShape);
+    return (index, features) => {
+      const sample = sampleAt(index * pass.stride);
+      const hopeless = sample.random.unit() < 0.5;
+      const fit = hopeless
+        ? startAt(randomSimilarity(sample.random, 0.5, 0.5, 0.5), meanShape)
+        : drawStart(plan, set, sample);
+      for (const stage of stages) stage.advance(sample.view, fit);
+      observer.observe(sample.view, fit, features);
+      const error = errorOf(fit, sample.label);
+      if (!hopeless) errors[index] = error;
+      return [judgeTarget(error)];
+    };
+  }
+
+  const previous = pass.previous && new Stage(kernels, pass.previous, meanShape);
+  const observer = new Observer(kernels, pass.next, meanShape);
+  const rowLength = meanShape.length + 4;
+  const keepEvery = errors.length / KEPT_STEPS;
+  return (index, features) => {
+    const sample = sampleAt(index);
+    const row = fits.subarray(index * rowLength, (index + 1) * rowLength);
+    const fit = previous ? readFit(row) : drawStart(plan, set, sample);
+    previous?.advance(sample.view, fit);
+    observer.observe(sample.view, fit, features);
+    writeFit(fit, row);
+    errors[index] = errorOf(fit, sample.label);
+    const step = stepTo(sample.label, fit);
+    for (let kept = Math.ceil(index / keepEvery); kept < (index + 1) / keepEvery; kept++) {
+      steps.set(step, kept * step.length);
+    }
+    return step;
+  };
+}
+
+function readFit(row: Float32Array): Fit {
+  const end = row.length - 4;
+  const [xx, yx, x, y] = [row[end]!, row[end + 1]!, row[end + 2]!, row[end + 3]!];
+  return { shape: new Float64Array(row.subarray(0, end)), frame: { xx, xy: -yx, x, yx, yy: xx, y } };
+}
+
+function writeFit({ shape, frame }: Fit, row: Float32Array): void {
+  row.set(shape);
+  row.set([frame.xx, frame.yx, frame.x, frame.y], shape.length);
+}

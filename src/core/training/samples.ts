@@ -1,0 +1,80 @@
+import type { View } from '../features/face-features.ts';
+import type { Pyramid } from '../image/pyramid.ts';
+import { Random } from '../random.ts';
+import { startAt, type Fit } from '../sdm/stage.ts';
+import {
+  compose,
+  IDENTITY,
+  invert,
+  MIRROR,
+  similarity,
+  transformShape,
+  type Affine,
+} from '../shapes/affine.ts';
+import { alignedTo } from '../shapes/mean-shape.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { selectPoints, type Shape } from '../shapes/shape.ts';
+import type { TrainingPlan } from './plan.ts';
+
+/** Without starts from other faces and from nearly solved shapes, repeating the cascade makes fits worse. */
+const OTHER_FACE_SHARE = 0.2;
+const NEARLY_SOLVED_SHARE = 0.15;
+
+/** The labelled faces, each in the coordinates of its own cut. The arrays are shared between threads. */
+export interface TrainingSet {
+  faces: number;
+  /** Rows of 2p, with missing points filled. */
+  labels: Float32Array;
+  /** Rows of (scale, x, y): the upright frame that the face's box suggests. */
+  anchors: Float32Array;
+}
+
+/** A face seen so that its start is the mean shape, upright, at the origin and one unit across. */
+export interface Sample {
+  view: View;
+  label: Shape;
+  random: Random;
+}
+
+export function labelOf({ faces, labels }: TrainingSet, face: number): Shape {
+  const length = labels.length / faces;
+  return new Float64Array(labels.subarray(face * length, (face + 1) * length));
+}
+
+export function randomSimilarity(random: Random, shift: number, zoom: number, turn: number): Affine {
+  const to = { x: shift * random.normal(), y: shift * random.normal() };
+  return similarity(Math.exp(zoom * random.normal()), turn * random.normal(), to);
+}
+
+/** Monte Carlo sample number `index`. It follows from the seed alone, so it is drawn anew in every pass. */
+export function drawSample(plan: TrainingPlan, set: TrainingSet, index: number, pyramid: Pyramid): Sample {
+  const { shift, zoom, turn, stretch, blur } = plan.disturbance;
+  const random = new Random(plan.seed, index);
+  const face = Math.floor(index / plan.samplesPerFace);
+  const mirror = index % 2 === 1 ? plan.mirror : undefined;
+  const anchor = similarity(set.anchors[3 * face]!, 0, {
+    x: set.anchors[3 * face + 1]!,
+    y: set.anchors[3 * face + 2]!,
+  });
+  const widening = stretch * random.normal();
+  const stretched = { ...IDENTITY, xx: 1 + widening, yy: 1 - widening, xy: stretch * random.normal() };
+  const disturbed = compose(stretched, randomSimilarity(random, shift, zoom, turn));
+  const toImage = compose(anchor, mirror ? compose(MIRROR, disturbed) : disturbed);
+  const label = mirror ? selectPoints(labelOf(set, face), mirror) : labelOf(set, face);
+  return {
+    view: { pyramid, toImage, softness: Math.exp(blur * Math.abs(random.normal())) },
+    label: transformShape(invert(toImage), label, label),
+    random,
+  };
+}
+
+export function drawStart({ meanShape }: TrainingPlan, set: TrainingSet, { label, random }: Sample): Fit {
+  const kind = random.unit();
+  if (kind >= OTHER_FACE_SHARE + NEARLY_SOLVED_SHARE) return startAt(IDENTITY, meanShape);
+  const other = alignedTo(meanShape, labelOf(set, random.below(set.faces)));
+  if (kind < OTHER_FACE_SHARE) return { frame: IDENTITY, shape: other };
+  const placed = transformShape(fitSimilarity(other, label), other);
+  const share = 0.6 * random.unit();
+  const shape = label.map((value, i) => value + share * (placed[i]! - value));
+  return { frame: IDENTITY, shape: transformShape(randomSimilarity(random, 0.02, 0.02, 0.02), shape, shape) };
+}

@@ -1,0 +1,52 @@
+import type { Moments, NormalEquations } from '../linalg/normal-equations.ts';
+import type { Prior, RegressorData, StagePlan } from '../sdm/model.ts';
+import type { TrainingPlan } from './plan.ts';
+import type { TrainingSet } from './samples.ts';
+
+/** How many of each stage's steps a model keeps for adaptation. */
+export const KEPT_STEPS = 128;
+
+/** What every member of the team is given once. The arrays are shared between threads. */
+export interface Workspace {
+  plan: TrainingPlan;
+  set: TrainingSet;
+  /** For each sample, its fit so far: the shape, then the frame's xx, yx, x and y. */
+  fits: Float32Array;
+  /** For each sample, the error of that fit. */
+  errors: Float32Array;
+  /** Rows of (x, y, size): the box that our detector gave each face, or NaN. */
+  detections: Float32Array;
+  steps: Float32Array;
+  /** Members take a task's items by counting this up. */
+  nextItem: Int32Array;
+}
+
+export interface TrainedStage {
+  plan: StagePlan;
+  regressor: RegressorData;
+}
+
+/** What a run of `describe` tasks does to each sample. */
+export type Pass =
+  /** Takes the previous stage's step, or draws the start, then describes the sample for the next stage. */
+  | { kind: 'stage'; previous?: TrainedStage; next: StagePlan }
+  /** Fits every `stride`th sample afresh, half of them from hopeless starts, and describes it for the judge. */
+  | { kind: 'judge'; stages: TrainedStage[]; stride: number };
+
+export type Task =
+  | { kind: 'detect'; faces: number[] }
+  | { kind: 'begin'; pass: Pass; equations: NormalEquations }
+  | { kind: 'describe'; first: number; count: number }
+  | { kind: 'sum'; count: number }
+  | { kind: 'solve'; moments: Moments; samples: number; pca?: number; withPrior: boolean };
+
+export interface Solution {
+  regressor?: RegressorData;
+  prior?: Prior;
+}
+
+/** Threads that share the kernels' memory. Each runs every task, and they divide its items among them. */
+export interface Team {
+  join(workspace: Workspace): Promise<void>;
+  run(task: Task): Promise<Solution[]>;
+}

@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { fstatSync, readFileSync } from 'node:fs';
+import { decode, encode } from '@msgpack/msgpack';
+import { InputError } from '../../core/errors.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { naming, readHead, withFile } from '../text.ts';
+import { asModel } from './model-schema.ts';
+
+// The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
+const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
+const VERSION = 1;
+const DIGEST_AT = SIGNATURE.length + 4;
+const BODY_AT = DIGEST_AT + 32;
+const MAX_MB = 1024;
+
+export function encodeModel(model: Model): Buffer {
+  const body = encode(model, { ignoreUndefined: true, sortKeys: true });
+  const version = Buffer.alloc(4);
+  version.writeUInt32LE(VERSION);
+  return Buffer.concat([SIGNATURE, version, hash('sha256', body, 'buffer'), body]);
+}
+
+export function decodeModel(bytes: Buffer): Model {
+  if (bytes.length < BODY_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
+    throw new InputError('It is not a Lineament model, or its start is damaged.');
+  }
+  const version = bytes.readUInt32LE(SIGNATURE.length);
+  if (version !== VERSION) {
+    throw new InputError(`This model is in format ${version}: it needs a newer Lineament, or it is damaged.`);
+  }
+  const body = bytes.subarray(BODY_AT);
+  if (!hash('sha256', body, 'buffer').equals(bytes.subarray(DIGEST_AT, BODY_AT))) {
+    throw new InputError('This model is damaged: its checksum does not match.');
+  }
+  const model = asModel(decode(body));
+  if (!model) throw new InputError('This model is damaged: its parts do not fit together.');
+  return model;
+}
+
+export function readModel(path: string): Model {
+  return naming(path, () =>
+    withFile(path, (descriptor) => {
+      if (fstatSync(descriptor).size > MAX_MB * 2 ** 20)
+        throw new InputError(`A model is at most ${MAX_MB} MB.`);
+      return decodeModel(readFileSync(descriptor));
+    }),
+  );
+}
+
+/** Whether a file may be replaced by a new model without asking. */
+export function isModelFile(path: string): boolean {
+  return readHead(path, SIGNATURE.length) === SIGNATURE.toString();
+}

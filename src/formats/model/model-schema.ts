@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { blockNorms } from '../../core/features/descriptor.ts';
+import { featureCount } from '../../core/features/face-features.ts';
+import type { Quantised } from '../../core/linalg/quantised.ts';
+import type { Model, RegressorData, StagePlan } from '../../core/sdm/model.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+
+/** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
+function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
+  return z
+    .instanceof(Uint8Array)
+    .refine((bytes) => bytes.length > 0 && bytes.length % type.BYTES_PER_ELEMENT === 0)
+    .transform((bytes) => new type(new Uint8Array(bytes).buffer));
+}
+
+const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
+const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
+const regressor = z.object({ weights: quantised, bias: floats });
+const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
+const normalisation = { norm: z.enum(blockNorms), gain: z.number().positive().max(100) };
+const grid = z.object({
+  level: z.int().min(1).max(4),
+  cells: z.int().min(1).max(6),
+  spacing: z.int().min(1).max(8),
+});
+
+const plan = z.object({
+  scale: z.number().min(4).max(400),
+  align: z.enum(['none', 'rotation', 'similarity']),
+  descriptor: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('max'), ...normalisation }),
+    z.object({
+      kind: z.literal('soft'),
+      bins: z.literal([4, 6, 8]),
+      grids: z.array(grid).min(1),
+      ...normalisation,
+    }),
+  ]),
+  points: z.array(z.int().min(0)).min(1),
+  shapeGain: z.number().min(0),
+});
+
+const card = z.object({
+  scheme: z.string(),
+  preset: z.string(),
+  seed: z.int(),
+  stages: z.int().min(1),
+  repeats: z.int().min(1).max(64),
+  faces: z.int(),
+  subjects: z.array(z.string()),
+  stageErrors: z.array(z.number()),
+  terms: z.string().optional(),
+  adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
+});
+
+/** The kernels check no bounds, so every size must agree before they see the model. */
+function sizesAgree({ card, meanShape, stages, judge }: Model): boolean {
+  const { pointCount } = schemeById(card.scheme);
+  const holds = ({ scales, values }: Quantised, plan: StagePlan, rows = scales.length): boolean =>
+    scales.length === rows && values.length === rows * featureCount(plan, pointCount);
+  const gives = (
+    { plan, regressor }: { plan: StagePlan; regressor: RegressorData },
+    outputs: number,
+  ): boolean =>
+    plan.points.every((point) => point < pointCount) &&
+    regressor.bias.length === outputs &&
+    holds(regressor.weights, plan, outputs);
+  const outputs = 2 * pointCount;
+  return (
+    meanShape.length === outputs &&
+    stages.length === card.stages &&
+    gives(judge, 1) &&
+    stages.every(
+      (stage) =>
+        gives(stage, outputs) &&
+        holds(stage.prior.factor, stage.plan) &&
+        (!stage.personal || holds(stage.personal, stage.plan, outputs)) &&
+        stage.steps.length % outputs === 0,
+    )
+  );
+}
+
+const model: z.ZodType<Model> = z.object({
+  card,
+  meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
+  samples: z.int().min(1),
+  placements: z.object({ detected: placement, supplied: placement }),
+  restarts: z.boolean(),
+  stages: z.array(
+    z.object({
+      plan,
+      regressor,
+      personal: quantised.optional(),
+      prior: z.object({ factor: quantised, floor: z.number().positive() }),
+      steps: floats,
+    }),
+  ),
+  judge: z.object({ plan, regressor }),
+});
+
+export function asModel(decoded: unknown): Model | undefined {
+  const { data } = model.safeParse(decoded);
+  return data && sizesAgree(data) ? data : undefined;
+}

@@ -1,0 +1,137 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import { fitOptions, opiumMethods, type FitOptions } from '../../../contracts/model-jobs.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Skipped } from '../../../core/records/frame.ts';
+import type { ModelCard } from '../../../core/records/model-card.ts';
+import { absolute, addScanOptions, choice, integer } from '../arguments.ts';
+import { plural, printable } from '../output.ts';
+import {
+  addSelectionOptions,
+  openSelection,
+  type OpenSelection,
+  type SelectionOptions,
+} from '../selection.ts';
+import type * as Services from '../services.ts';
+
+export interface ModelOptions extends SelectionOptions {
+  boxes?: string;
+  json?: boolean;
+}
+
+export interface Outcome {
+  /** What `--json` prints. */
+  data: { skipped: Skipped[]; withoutBox?: number } & Record<string, unknown>;
+  lines: string[];
+}
+
+export function decimal(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number.');
+}
+
+/** A command that works on images or, with `--library`, on datasets. */
+export function modelCommand(program: Command, usage: string, description: string): Command {
+  const command = program
+    .command(usage)
+    .description(description)
+    .option(
+      '--boxes <csv>',
+      'start from these boxes (file,x,y,width,height), in place of the detector',
+      absolute,
+    )
+    .option('--repeats <J>', 'how often the stages are run', integer)
+    .option('--json', 'print the result as JSON');
+  return addSelectionOptions(addScanOptions(command));
+}
+
+export function addOpiumOptions(command: Command): Command {
+  return command
+    .option('--stages <list>', 'the stages that OPIUM changes (default: the third to the last)', (text) =>
+      text.split(',').map(integer),
+    )
+    .option('--c <c>', "OPIUM-Light's constant (default: 1)", decimal)
+    .option('--alpha <α>', "OPIUM-Dynamic's weight on the newest frame (default: 1.01)", decimal);
+}
+
+export interface OnlineFlags {
+  repeats?: number;
+  adapt?: string;
+  stages?: number[];
+  c?: number;
+  alpha?: number;
+  resetPeriod?: number;
+}
+
+export function addOnlineOptions(command: Command): Command {
+  return addOpiumOptions(
+    command.option(
+      '--adapt <method>',
+      `adapt while tracking: ${opiumMethods.join(', ')}`,
+      choice(opiumMethods),
+    ),
+  ).option('--reset-period <frames>', 'go back to the given model this often (default: 16)', integer);
+}
+
+export function fitOptionsOf({ repeats, adapt, stages, c, alpha, resetPeriod }: OnlineFlags): FitOptions {
+  if (!adapt && (stages ?? c ?? alpha ?? resetPeriod) !== undefined) {
+    throw new InputError('--stages, --c, --alpha and --reset-period need --adapt.');
+  }
+  return fitOptions.parse({ repeats, online: adapt && { method: adapt, stages, c, alpha, resetPeriod } });
+}
+
+/** Opens the inputs, runs `work`, lists what was skipped on stderr and prints the result on stdout. */
+export async function onSelection(
+  inputs: string[],
+  options: ModelOptions,
+  narrow: FrameFilter,
+  work: (selection: OpenSelection) => Promise<Outcome>,
+): Promise<void> {
+  const selection = await openSelection(inputs, options, narrow);
+  const { data, lines } = await work(selection).finally(selection.close);
+  for (const { file, reason } of data.skipped) console.error(printable(`Skipped ${file}: ${reason}`));
+  if (data.withoutBox) {
+    console.error(
+      `${plural(data.withoutBox, 'image')} had no row in the boxes' file; the detector was used there.`,
+    );
+  }
+  console.log(options.json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
+}
+
+/** Where a new model goes: into a file, into the library under a name, or both. */
+export interface ModelDestination {
+  out?: string;
+  name?: string;
+}
+
+export function addModelDestination(command: Command): Command {
+  return command
+    .option('--out <model>', 'the model file to write', absolute)
+    .option('--name <name>', 'with --library: keep the model there, under this name');
+}
+
+interface ModelMakers {
+  toFile(out: string): Promise<{ card: ModelCard; skipped: Skipped[] }>;
+  inLibrary(
+    services: typeof Services,
+    within: NonNullable<OpenSelection['within']>,
+    name: string,
+  ): Promise<{ model: { name: string; card: ModelCard }; skipped: Skipped[] }>;
+}
+
+export async function makeModel(
+  { within }: OpenSelection,
+  { out, name }: ModelDestination,
+  makers: ModelMakers,
+): Promise<{ model: string; card: ModelCard; skipped: Skipped[] }> {
+  if (name === undefined) {
+    if (!out) throw new InputError(`Say where the model goes, with --out${within ? ' or --name' : ''}.`);
+    const { card, skipped } = await makers.toFile(out);
+    return { model: out, card, skipped };
+  }
+  if (!within) throw new InputError('--name keeps the model in a library, so it needs --library.');
+  const services = await import('../services.ts');
+  const { model, skipped } = await makers.inLibrary(services, within, name);
+  if (out) await services.exportModel(within.library, model.name, out, false);
+  return { model: model.name, card: model.card, skipped };
+}

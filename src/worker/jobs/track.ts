@@ -1,0 +1,102 @@
+import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
+import type { Frame, Prediction, Skipped } from '../../core/records/frame.ts';
+import { span } from '../../core/shapes/scheme.ts';
+import { frameStem } from '../../formats/labels/label-name.ts';
+import { formatPts } from '../../formats/labels/pts.ts';
+import { mediaName } from '../../formats/media/media-fault.ts';
+import { formatRow } from '../../formats/table.ts';
+import { roundCoordinate } from '../../formats/text.ts';
+import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { framesOf, totalOf, withoutLabels } from '../frames.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
+import { adaptedPictures, openModel } from '../models/model-store.ts';
+import { TrackingPool } from '../models/tracked-frames.ts';
+import { writeWholeFile, writeWholeFolder } from '../output.ts';
+import type { TrackerSpec } from '../threads/thread.ts';
+
+const ROW_BATCH = 128;
+
+/** Takes each frame's result, in order. */
+type Sink = (frame: Frame, result: TrackedFrame) => void | Promise<void>;
+
+export const track: Handler<'track'> = async (params, context) => {
+  const { out } = params;
+  const model = openModel(params.model);
+  const spec: TrackerSpec = { model, settings: { ...params.options, wanted: out ? 'largest' : 'all' } };
+  const skipped: Skipped[] = [];
+  const run = (sink: Sink): Promise<TrackResult> => trackInto(sink, spec, params, context, skipped);
+
+  if (!out) {
+    const rows: TrackedFrame[] = [];
+    const result = await run(async ({ id }, row) => {
+      if (rows.push({ id, ...row }) === ROW_BATCH) await context.send(rows.splice(0));
+    });
+    await context.send(rows);
+    return result;
+  }
+  if (/\.csv$/i.test(out.path)) {
+    return writeWholeFile(out.path, out, (file) => {
+      const points = span(0, model.meanShape.length / 2 - 1);
+      const axes = ['x', 'y'].flatMap((axis) => points.map((point) => `${axis}_${point}`));
+      file.write(formatRow(['file', 'frame', 'success', 'confidence', ...axes]));
+      return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], points))));
+    });
+  }
+  return writeWholeFolder(out.path, out, (folder) =>
+    run((frame, { faces: [face], fault }) => {
+      const file = mediaName(frame.media);
+      const clash = face && folder.add(`${frameStem(frame)}.pts`, formatPts(face.landmarks.points), file);
+      if (clash) skipped.push(clash);
+      if (!face && !fault && frame.media.frame === undefined)
+        skipped.push({ file, reason: 'No face was found.' });
+    }),
+  );
+};
+
+function csvCells(
+  { name, media }: Frame,
+  face: Prediction | undefined,
+  points: number[],
+): (string | number | undefined)[] {
+  const coordinates = [0, 1].flatMap((axis) =>
+    points.map((point) => face && roundCoordinate(face.landmarks.points[2 * point + axis]!)),
+  );
+  const file = media.entry === undefined ? name : `${name}/${media.entry}`;
+  return [
+    file,
+    (media.frame ?? 0) + 1,
+    face ? 1 : 0,
+    Number(face?.confidence.toFixed(3) ?? 0),
+    ...coordinates,
+  ];
+}
+
+async function trackInto(
+  sink: Sink,
+  spec: TrackerSpec,
+  { source, boxes }: TrackParams,
+  context: JobContext<TrackedFrame, Frame>,
+  skipped: Skipped[],
+): Promise<TrackResult> {
+  await using pool = new TrackingPool([spec], boxes);
+  const counts = { frames: 0, found: 0 };
+  const learnt = adaptedPictures([spec.model]);
+  let readable = 0;
+  for await (const tracked of pool.track(
+    decodedFrames(framesOf(withoutLabels(source), context, skipped), context),
+  )) {
+    if ('fault' in tracked) {
+      skipped.push(skippedFrame(tracked));
+      await sink(tracked.frame, { faces: [], fault: tracked.fault });
+    } else {
+      readable++;
+      if (tracked.faces[0]!.length > 0) counts.found++;
+      await sink(tracked.frame, { faces: tracked.faces[0]!, adaptedOn: learnt(tracked.image) });
+    }
+    context.progress({ step: 'Tracking', done: ++counts.frames, total: totalOf(source) });
+  }
+  // A library is told of each frame's fault, so its run may end with none read.
+  if (readable === 0 && source.kind === 'paths') throw nothingFound(source, 'readable images', skipped);
+  return { ...counts, withoutBox: pool.withoutBox, skipped };
+}

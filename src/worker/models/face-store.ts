@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { InputError, messageOf } from '../../core/errors.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
+import type { FaceLoader } from '../../core/training/member.ts';
+
+/** Threads share the process's descriptors, so this is all that one needs to read the faces. */
+export interface StoredFaces {
+  descriptor: number;
+  /** Rows of (offset, width, height). */
+  places: Float64Array;
+}
+
+/**
+ * The training faces' cuts, on disk so that memory does not grow with the set. The file loses its name at once:
+ * no other program can open it, and it is gone however the process ends.
+ */
+export class FaceStore implements Disposable {
+  private readonly descriptor: number;
+  private readonly places: number[] = [];
+  private end = 0;
+
+  constructor() {
+    const path = join(tmpdir(), `lineament-${randomUUID()}`);
+    this.descriptor = writing(() => openSync(path, 'wx+', 0o600));
+    unlinkSync(path);
+  }
+
+  get stored(): StoredFaces {
+    return { descriptor: this.descriptor, places: Float64Array.from(this.places) };
+  }
+
+  add({ width, height, pixels }: GreyImage): void {
+    writing(() => writeFileSync(this.descriptor, pixels));
+    this.places.push(this.end, width, height);
+    this.end += pixels.length;
+  }
+
+  [Symbol.dispose](): void {
+    closeSync(this.descriptor);
+  }
+}
+
+function writing<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw new InputError(
+      `Cannot keep the training faces in ${tmpdir()} (${messageOf(error)}). Set TMPDIR to a folder with room.`,
+    );
+  }
+}
+
+export function faceLoader({ descriptor, places }: StoredFaces): FaceLoader {
+  return (face, pyramid) => {
+    const pixels = pyramid.blank(places[3 * face + 1]!, places[3 * face + 2]!);
+    readSync(descriptor, pixels, 0, pixels.length, places[3 * face]!);
+  };
+}

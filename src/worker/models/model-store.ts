@@ -1,0 +1,43 @@
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { bundledModels } from '../../contracts/model-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { statOf } from '../../formats/folder.ts';
+import { encodeModel, isModelFile, readModel } from '../../formats/model/model-file.ts';
+import { writeWholeFile } from '../output.ts';
+import { resourcePath } from '../resources.ts';
+
+export function openModel(name: string): Model {
+  if (bundledModels.some((bundled) => bundled === name))
+    return readModel(resourcePath('models', `${name}.model`));
+  if (existsSync(name)) return readModel(name);
+  throw new InputError(`${name}: No such model. Give a model file, or one of ${bundledModels.join(', ')}.`);
+}
+
+/**
+ * Checks that `path` can be written before `make` spends minutes on it. An earlier model there is replaced;
+ * any other file is not.
+ */
+export function writeModel<T extends { model: Model }>(path: string, make: () => Promise<T>): Promise<T> {
+  const existing = statOf(path);
+  const overwrite = existing?.isFile() === true && (existing.size === 0 || isModelFile(path));
+  if (existing && !overwrite) throw new InputError(`${path} exists and is not a model. Choose another name.`);
+  return writeWholeFile(path, { overwrite }, async (file) => {
+    const made = await make();
+    file.write(encodeModel(made.model));
+    return made;
+  });
+}
+
+/** Names a picture whatever its file is called. */
+export function pictureDigest({ pixels }: GreyImage): string {
+  return hash('sha256', pixels).slice(0, 16);
+}
+
+/** Tells whether any of the models was adapted on a picture. */
+export function adaptedPictures(models: readonly Model[]): (image: GreyImage) => boolean {
+  const digests = new Set(models.flatMap(({ card }) => card.adaptations.flatMap(({ images }) => images)));
+  return (image) => digests.size > 0 && digests.has(pictureDigest(image));
+}

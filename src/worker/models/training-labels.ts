@@ -1,0 +1,88 @@
+import type { FrameSource } from '../../contracts/job.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
+import { fillMissing } from '../../core/shapes/fill-missing.ts';
+import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import type { Box, Shape } from '../../core/shapes/shape.ts';
+import { readBoxes } from '../../formats/labels/boxes.ts';
+import { framesOf } from '../frames.ts';
+import type { JobContext } from '../job-context.ts';
+import { labelReader, landmarksOf, nothingFound } from './labelled-frames.ts';
+import { noBoxMatches } from './tracked-frames.ts';
+
+const MAX_FACES = 1_000_000;
+
+export interface TrainingImage {
+  media: Media;
+  subject?: string;
+  /** In the training scheme, with missing points filled. */
+  labels: Shape[];
+  boxes: Box[];
+}
+
+export interface TrainingLabels {
+  scheme: Scheme;
+  meanShape: Shape;
+  images: TrainingImage[];
+}
+
+interface Request {
+  source: FrameSource;
+  boxes?: string;
+  options: { scheme?: string; mirror?: boolean };
+}
+
+function commonestScheme(frames: readonly Frame[]): string {
+  const groups = Map.groupBy(frames.flatMap(landmarksOf), ({ scheme }) => scheme);
+  return [...groups].reduce((best, group) => (group[1].length > best[1].length ? group : best))[0];
+}
+
+/** Reads every label, but no picture. */
+export async function readTrainingLabels(
+  { source, boxes, options }: Request,
+  context: Omit<JobContext<never, Frame>, 'send'>,
+  skipped: Skipped[],
+): Promise<TrainingLabels> {
+  const named = options.scheme === undefined ? undefined : schemeById(options.scheme);
+  const boxesOf = boxes === undefined ? () => [] : readBoxes(boxes);
+  const frames: Frame[] = [];
+  for await (const frame of framesOf(source, context, skipped)) {
+    if (landmarksOf(frame).length > 0) frames.push({ ...frame, metadata: undefined });
+    if (frames.length > MAX_FACES)
+      throw new InputError(`Training takes at most ${MAX_FACES} labelled images.`);
+    context.progress({ step: 'Reading labels', done: frames.length });
+  }
+  if (frames.length === 0) throw nothingFound(source, 'labelled images', skipped);
+
+  let scheme = named ?? schemeById(commonestScheme(frames));
+  const labelsOf = labelReader(scheme, skipped);
+  const images = frames
+    .map((frame) => ({
+      media: frame.media,
+      subject: frame.subject,
+      labels: labelsOf(frame),
+      boxes: boxesOf(frame),
+    }))
+    .filter(({ labels }) => labels.length > 0);
+  if (images.length === 0) throw nothingFound(source, 'usable labels', skipped);
+  if (boxes !== undefined && images.every((image) => image.boxes.length === 0)) throw noBoxMatches(boxes);
+
+  const labels = images.flatMap((image) => image.labels);
+  let meanShape = meanShapeOf(labels, scheme);
+  if (!fitsScheme(meanShape, scheme)) {
+    // A lab's own points, which only happen to be as many as a known scheme's.
+    const own = schemeById(`points${scheme.pointCount}`);
+    if (named)
+      throw new InputError(
+        `The labels' points are not in the order of ${scheme.id}. Use the scheme ${own.id}.`,
+      );
+    scheme = own;
+    meanShape = meanShapeOf(labels, scheme);
+  }
+  const filled = fillMissing(labels, meanShape).values();
+  for (const image of images) image.labels = image.labels.map(() => filled.next().value!);
+  const mirrored = scheme.mirror && options.mirror !== false;
+  return { scheme, meanShape: mirrored ? symmetricMean(meanShape, scheme) : meanShape, images };
+}
