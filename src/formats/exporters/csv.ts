@@ -7,7 +7,7 @@ import { Spool } from './spool.ts';
 type Cell = string | number;
 
 /** JSON, in the spool, writes NaN as null. */
-type Record = [before: Cell[], coordinates: (number | null)[], after: Cell[]];
+type Row = [before: Cell[], coordinates: (number | null)[], after: Cell[]];
 
 /** One row a face, and one for each frame that has none. The widest scheme sets the number of columns. */
 export const csvExporter: DocumentExporter = {
@@ -16,7 +16,7 @@ export const csvExporter: DocumentExporter = {
   grid: 'upright',
   origin: 0,
   async write(frames, target) {
-    const records = new Spool<Record>(target.scratch);
+    const records = new Spool<Row>(target.scratch);
     let widest = 0;
     for await (const frame of frames) {
       const { name, media, subject = '', sequence = '' } = frame;

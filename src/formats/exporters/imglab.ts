@@ -1,7 +1,7 @@
 import type { Face } from '../../core/records/frame.ts';
 import { boundingBox, pointCount, presentPoints } from '../../core/shapes/shape.ts';
-import { GRID_STATEMENTS } from '../labels/label-format.ts';
-import { turnFace } from '../labels/orientation.ts';
+import { GRID_STATEMENTS, type Grid } from '../labels/label-format.ts';
+import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { pointName } from '../labels/point-names.ts';
 import { formatAttributes } from '../labels/xml.ts';
 import { frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
@@ -18,6 +18,12 @@ function boxElement({ landmarks, box }: Face): string {
     text += `      <part name="${pointName(i, pointCount(points))}" x="${points[2 * i]}" y="${points[2 * i + 1]}"/>\n`;
   }
   return `${text}    </box>\n`;
+}
+
+/** Said where it matters. If the image could not be opened its rotation is unknown, so its points stay upright. */
+function gridOf(size: Orientation | undefined): Grid | undefined {
+  if (!size) return 'upright';
+  return size.orientation === 1 ? undefined : 'stored';
 }
 
 /** dlib ignores EXIF rotation and opens images from the XML's folder, so this file does the same. */
@@ -38,8 +44,7 @@ export const imglabExporter: DocumentExporter = {
         file: pathFrom(target.folder, media.path),
         frame: frameNumber(frame),
         entry: media.entry,
-        // Its rotation is unknown, so its points stay as they are, and say so.
-        grid: size ? undefined : 'upright',
+        grid: gridOf(size),
       });
       const faces = frame.faces.map((face) => (size ? turnFace(face, 'stored', size) : face));
       target.write(`  <image${attributes}>\n${faces.map(boxElement).join('')}  </image>\n`);

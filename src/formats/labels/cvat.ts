@@ -15,7 +15,7 @@ import {
   type Listing,
 } from './label-format.ts';
 import { orderPoints, type PointOrder } from './point-names.ts';
-import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { childrenOf, keptAttributes, readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
 /** By a skeleton's label, the order that the file's `meta` gives its points. */
 type Skeletons = Map<string, PointOrder>;
@@ -128,7 +128,7 @@ export const cvat: DocumentFormat = {
         grid = statedGrid(textOf(element, 'comment'));
         return;
       }
-      const { name = '', path: location, width, video_frame: frame, entry } = element.attributes;
+      const { name = '', path: location, width, video_frame: frame, entry } = keptAttributes(element);
       const faces = facesOrFault(() => facesIn(element, skeletons));
       const labels = { ...faces, grid, entry, frame: frameIndex(frame), width: Number(width) || undefined };
       listings.push({ file: name, path: location, labels });

@@ -9,14 +9,13 @@ import {
   frameIndex,
   requireNumber,
   schemeSize,
-  statedGrid,
+  GRIDS,
   type DocumentFormat,
-  type Grid,
   type Labels,
   type Listing,
 } from './label-format.ts';
 import { orderPoints, type PointOrder } from './point-names.ts';
-import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { childrenOf, keptAttributes, readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
 /** A box whose parts cannot be placed until the names in the whole file are known. */
 interface RawFace {
@@ -56,7 +55,7 @@ function rawFace(element: XmlElement, nameLists: Map<string, string[]>): RawFace
     nameLists.set(key, names);
   }
   const box = { x: side('left'), y: side('top'), width: side('width'), height: side('height') };
-  return { box, label: textOf(element, 'label'), names: nameLists.get(key)!, values };
+  return { box, label: structuredClone(textOf(element, 'label')), names: nameLists.get(key)!, values };
 }
 
 function placed({ box, label, names, values }: RawFace, order: () => PointOrder): Face {
@@ -80,26 +79,24 @@ export const imglab: DocumentFormat = {
   read(path) {
     const images: { file: string; labels: Labels; raw: RawFace[] }[] = [];
     const nameLists = new Map<string, string[]>();
-    let grid: Grid | undefined;
     const take = (element: XmlElement): void => {
-      if (element.name === 'comment') return void (grid ??= statedGrid(element.text));
-      const { file = '', frame, entry } = element.attributes;
-      const own = element.attributes['grid'] === 'upright' ? 'upright' : undefined;
+      const { file = '', frame, entry } = keptAttributes(element);
+      const grid = GRIDS.find((name) => name === element.attributes['grid']);
       let raw: RawFace[] = [];
       const { fault } = facesOrFault(() => {
         const boxes = childrenOf(element, 'box').filter(({ attributes }) => attributes['ignore'] !== '1');
         raw = boxes.map((box) => rawFace(box, nameLists));
         return [];
       });
-      images.push({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid: own } });
+      images.push({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid } });
     };
-    readXml(path, ['image', 'comment'], take, escapeFileNames);
+    readXml(path, ['image'], take, escapeFileNames);
 
     let order: PointOrder | undefined;
     const orderOfFile = (): PointOrder => (order ??= orderPoints([...nameLists.values()].flat(), false));
     return images.map(({ file, labels, raw }): Listing => {
       const faces = facesOrFault(() => raw.splice(0).map((face) => placed(face, orderOfFile)));
-      return { file, labels: { ...labels, ...faces, grid: labels.grid ?? grid, usualGrid: 'stored' } };
+      return { file, labels: { ...labels, ...faces, usualGrid: 'stored' } };
     });
   },
 };

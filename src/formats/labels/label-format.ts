@@ -5,7 +5,8 @@ import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes
 import { parseNumber, quoted, reasonOf } from '../text.ts';
 
 /** The pixels that coordinates count: those shown, or those stored before the EXIF rotation. */
-export type Grid = 'upright' | 'stored';
+export const GRIDS = ['upright', 'stored'] as const;
+export type Grid = (typeof GRIDS)[number];
 
 /** What a label file says of one picture. Coordinates are 0-based. */
 export interface Labels {
@@ -66,7 +67,7 @@ export interface DocumentFormat {
   read(path: string): Listing[];
 }
 
-/** Our exports carry one of these, and import believes it. */
+/** Our exports carry one of these where the format has room for it. */
 export const GRID_STATEMENTS: Record<Grid, string> = {
   upright: 'Coordinates are in the upright image, after its EXIF rotation.',
   stored: 'Coordinates are in the stored image, before its EXIF rotation.',
@@ -74,7 +75,7 @@ export const GRID_STATEMENTS: Record<Grid, string> = {
 
 export function statedGrid(text: unknown): Grid | undefined {
   if (typeof text !== 'string') return undefined;
-  return (['upright', 'stored'] as const).find((grid) => text.includes(GRID_STATEMENTS[grid]));
+  return GRIDS.find((grid) => text.includes(GRID_STATEMENTS[grid]));
 }
 
 export function checkPointCount(count: number): void {

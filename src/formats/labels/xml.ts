@@ -19,6 +19,11 @@ export function childrenOf(element: XmlElement, name: string): XmlElement[] {
   return element.children.filter((child) => child.name === name);
 }
 
+/** A copy to keep: the parser's own strings are views that would hold the whole file in memory. */
+export function keptAttributes(element: XmlElement): Record<string, string> {
+  return structuredClone(element.attributes);
+}
+
 export function textOf(element: XmlElement, name: string): string | undefined {
   return childrenOf(element, name)[0]?.text.trim();
 }

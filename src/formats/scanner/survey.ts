@@ -37,7 +37,7 @@ async function* foldersAround(root: string): AsyncGenerator<Folder> {
         walk(labels, (_, depth) => depth <= 1),
       ]) {
         for await (const visit of visits) {
-          if ('skipped' in visit || visit.layout || seen.has(visit.folder.path)) continue;
+          if ('skipped' in visit || seen.has(visit.folder.path)) continue;
           seen.add(visit.folder.path);
           yield visit.folder;
         }
@@ -82,8 +82,12 @@ export async function survey(
     signal?.throwIfAborted();
     if ('skipped' in visit) continue;
     holdsPictures ||= visit.layout !== undefined || visit.folder.files.some(mediaKind);
-    if (visit.layout) sidecars.survey(visit.folder, true);
-    else await look(visit.folder, true);
+    const { folder, layout } = visit;
+    // A database's own tables and text files are its layout's business.
+    await look(
+      layout ? { ...folder, files: folder.files.filter((name) => !/\.(?:csv|txt)$/i.test(name)) } : folder,
+      true,
+    );
   }
   if (holdsPictures) for await (const folder of foldersAround(root)) await look(folder, false);
 

@@ -166,6 +166,13 @@ describe('labels in other folders', () => {
   });
 });
 
+test("an annotation file among a database's images labels them", async () => {
+  const name = 'S900_001_00000001.png';
+  const xml = `<annotations><image name="${name}"><points points="2,1;3,4"/></image></annotations>`;
+  const { frames } = await scanAll(scratch({ [`S900/001/${name}`]: JPEG, 'S900/001/x.xml': xml }));
+  expect(frames).toMatchObject([{ subject: 'S900', faces: [{ landmarks: { points: { 0: 2 } } }] }]);
+});
+
 describe('subjects', () => {
   const identities = async (names, options?) =>
     (await scanAll(scratch(images(...names)), options)).frames.map(({ subject, sequence }) => [
