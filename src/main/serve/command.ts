@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { defaultLibraryDir } from '../library/location.ts';
+
+interface DoorOptions {
+  library: string;
+  port?: number;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+}
+
+function withDoorOptions(command: Command): Command {
+  return command
+    .option('--library <dir>', 'the library folder, made if it is new', defaultLibraryDir())
+    .option('--port <n>', 'the port to serve on (default: any free one)', parsePort);
+}
+
+async function serve({ library, port = 0 }: DoorOptions): Promise<void> {
+  const { serveStudio } = await import('./server.ts');
+  await serveStudio(resolve(library), port);
+}
+
+async function openOrServe(options: DoorOptions): Promise<void> {
+  const { NoDesktop, runDesktop } = await import('../desktop/launch.ts');
+  try {
+    process.exitCode = await runDesktop(resolve(options.library));
+  } catch (error) {
+    if (!(error instanceof NoDesktop)) throw error;
+    console.error(`The window cannot open: ${error.message}.`);
+    await serve(options);
+  }
+}
+
+/** `serve`, and `studio`, which falls back on it. */
+export function registerServeCommand(program: Command): void {
+  withDoorOptions(program.command('studio'))
+    .description('open the studio in a window or, where none can open, serve it')
+    .action(openOrServe);
+  withDoorOptions(program.command('serve'))
+    .description('serve the studio to a browser on this machine')
+    .action(serve);
+}

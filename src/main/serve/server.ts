@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { InputError } from '../../core/errors.ts';
+import { openBackend } from '../api/backend.ts';
+import { loopbackOnly, requireToken } from './guards.ts';
+import { createSite } from './site.ts';
+
+const HOST = '127.0.0.1';
+
+async function listen(port: number): Promise<Server> {
+  const server = createServer().listen(port, HOST);
+  try {
+    await once(server, 'listening');
+    return server;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== 'EADDRINUSE' && code !== 'EACCES') throw error;
+    const state = code === 'EADDRINUSE' ? 'is taken' : 'is reserved';
+    throw new InputError(
+      `Port ${port} ${state}. Give another with --port, or leave it out to get a free one.`,
+    );
+  }
+}
+
+/** Serves the studio on loopback until the process is told to stop. Port 0 is any free port. */
+export async function serveStudio(libraryDir: string, port: number): Promise<void> {
+  // The port comes first: opening the library resumes its interrupted jobs.
+  const server = await listen(port);
+  try {
+    const backend = openBackend(libraryDir);
+    const token = randomBytes(24).toString('hex');
+    const site = loopbackOnly(createSite(requireToken(token, (request) => backend.fetch(request))));
+    const listener = getRequestListener(site, { overrideGlobalObjects: false });
+    server.on('request', (request, response) => void listener(request, response));
+    const stopped = new Promise((resolve) => {
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+    });
+    console.error(`Serving the library in ${libraryDir}. Open this address in a browser; Ctrl+C stops it.`);
+    console.log(`http://${HOST}:${(server.address() as AddressInfo).port}/?token=${token}`);
+    await stopped;
+    server.close().closeAllConnections();
+    await backend.close();
+  } finally {
+    server.close();
+  }
+}

@@ -1,0 +1,65 @@
+import { notifications } from '@mantine/notifications';
+import { MutationCache, QueryClient } from '@tanstack/react-query';
+import { createTRPCClient, httpLink } from '@trpc/client';
+import type { inferRouterOutputs } from '@trpc/server';
+import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+import type { Api } from '../../main/api/router.ts';
+
+export type Outputs = inferRouterOutputs<Api>;
+export type Dataset = Outputs['datasets']['list'][number];
+export type Subject = Outputs['subjects']['list'][number];
+export type FrameSummary = Outputs['frames']['page']['frames'][number];
+export type FrameDetail = Outputs['frames']['get'];
+export type Model = Outputs['models']['list'][number];
+export type Run = Outputs['runs']['list'][number];
+export type Job = Outputs['jobs']['get'];
+
+/** `serve` puts it in the address. The desktop door opens no port, and needs none. */
+const token = new URLSearchParams(location.search).get('token');
+
+export async function callBackend(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
+  const headers = new Headers(init.headers);
+  if (token) headers.set('Authorization', `Bearer ${token}`);
+  const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : new Error('Lineament is not answering. It may have been stopped.');
+  });
+  const explainedInJson = response.headers.get('Content-Type')?.includes('json');
+  if (!response.ok && !explainedInJson) throw new Error(await response.text());
+  return response;
+}
+
+export const api = createTRPCClient<Api>({
+  // Not batched, so that a slow answer holds up no other; by POST, since a selection can outgrow an address.
+  links: [
+    httpLink({
+      url: '/api/trpc',
+      methodOverride: 'POST',
+      fetch: (url, init) => callBackend(url, init as RequestInit),
+    }),
+  ],
+});
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The backend is on this machine, so it is there when the browser is offline too.
+    queries: { networkMode: 'always', retry: false, staleTime: Infinity, gcTime: 60_000 },
+    mutations: { networkMode: 'always' },
+  },
+  mutationCache: new MutationCache({
+    onSettled: () => void refresh(true),
+    onError(error, _variables, _result, mutation) {
+      if (!mutation.meta?.showsError)
+        notifications.show({ color: 'red', message: error.message, autoClose: false });
+    },
+  }),
+});
+
+export const trpc = createTRPCOptionsProxy<Api>({ client: api, queryClient });
+
+/** Asks again for all but the pictures that have loaded. With `restart`, answers on their way are dropped. */
+export function refresh(restart: boolean): Promise<void> {
+  return queryClient.invalidateQueries(
+    { predicate: ({ meta, state }) => !meta?.picture || state.status === 'error' },
+    { cancelRefetch: restart },
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactElement, ReactNode } from 'react';
+import { DataList, Title } from '@mantine/core';
+import { count } from './format.ts';
+
+export type Fact = readonly [label: string, value: ReactNode];
+
+/** Facts with no value are left out. */
+export function Facts({
+  facts,
+  labelWidth = 150,
+}: {
+  facts: readonly Fact[];
+  labelWidth?: number;
+}): ReactElement {
+  const known = facts.filter(([, value]) => Boolean(value) || value === 0);
+  return (
+    <DataList size="xs" gap={5} labelWidth={labelWidth}>
+      {known.map(([label, value], index) => (
+        <DataList.Item key={index}>
+          <DataList.ItemLabel w={labelWidth} className="wraps">
+            {label}
+          </DataList.ItemLabel>
+          <DataList.ItemValue className="wraps">
+            {typeof value === 'number' ? count(value) : value}
+          </DataList.ItemValue>
+        </DataList.Item>
+      ))}
+    </DataList>
+  );
+}
+
+export function Heading({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Title order={2} className="heading">
+      {children}
+    </Title>
+  );
+}

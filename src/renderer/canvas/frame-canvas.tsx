@@ -1,0 +1,32 @@
+import type { ReactElement } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { FrameSummary } from '../api/client.ts';
+import { pictureQuery } from '../api/pictures.ts';
+import { frameName } from '../app/format.ts';
+import { Problem } from '../forms/problem.tsx';
+import { LandmarkCanvas } from './landmark-canvas.tsx';
+import type { Overlay } from './overlay.ts';
+
+/** A frame of the library on the landmark canvas. */
+export function FrameCanvas({
+  frame,
+  overlays,
+}: {
+  frame: FrameSummary;
+  overlays: readonly Overlay[];
+}): ReactElement {
+  const picture = useQuery(pictureQuery(frame));
+  return (
+    <LandmarkCanvas
+      frameKey={frame.id}
+      label={`${frameName(frame)} with its landmarks`}
+      picture={picture.data}
+      // Without the picture, a point could only be dragged blindly.
+      overlays={picture.data ? overlays : overlays.map((overlay) => ({ ...overlay, onEdit: undefined }))}
+    >
+      <div className="canvas-notice">
+        <Problem error={picture.error} />
+      </div>
+    </LandmarkCanvas>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Look } from './markers.ts';
+
+export const LABEL_LOOK: Look = { colour: '#5ccfff', marker: 'circle' };
+const SDM_LOOK: Look = { colour: '#22b84f', marker: 'square' };
+const ADAPTIVE_LOOK: Look = { colour: '#fa3e3e', marker: 'triangle' };
+export const OTHER_LOOKS: readonly Look[] = [
+  { colour: '#f5a300', marker: 'diamond' },
+  { colour: '#b66dff', marker: 'cross' },
+  { colour: '#f368b8', marker: 'plus' },
+  { colour: '#5c7cfa', marker: 'diamond' },
+  { colour: '#b08968', marker: 'cross' },
+];
+
+/** As many runs as always have a look each. */
+export const MAX_RUNS = OTHER_LOOKS.length + 1;
+
+/** As in the thesis, the first generic run is green and the first adaptive one red. */
+export function runLooks(runs: readonly { adaptive: boolean }[]): Look[] {
+  let others = 0;
+  return runs.map(({ adaptive }, index) => {
+    const first = runs.findIndex((run) => run.adaptive === adaptive) === index;
+    if (first) return adaptive ? ADAPTIVE_LOOK : SDM_LOOK;
+    return OTHER_LOOKS[others++ % OTHER_LOOKS.length]!;
+  });
+}

@@ -1,0 +1,10 @@
+import type { ReactElement } from 'react';
+import { markerOutline, type Look } from './markers.ts';
+
+export function MarkerIcon({ colour, marker }: Look): ReactElement {
+  return (
+    <svg width={13} height={13} viewBox="-1.6 -1.6 3.2 3.2" className="marker-icon" aria-hidden>
+      <path d={markerOutline(marker)} fill={colour} stroke="#0008" strokeWidth={0.2} />
+    </svg>
+  );
+}

@@ -1,0 +1,42 @@
+import { memo, useEffect, useRef, type ReactElement } from 'react';
+import { IconPhotoOff } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import type { FrameSummary } from '../api/client.ts';
+import { thumbnailQuery } from '../api/pictures.ts';
+import { overlaysOf } from './faces.ts';
+import { LABEL_LOOK } from './looks.ts';
+import { drawOverlay } from './overlay.ts';
+import { fitView, pictureBox } from './view.ts';
+
+/** A frame's picture with its label, fitted into a square. */
+export const Thumbnail = memo(function Thumbnail({
+  frame,
+  side,
+}: {
+  frame: FrameSummary;
+  side: number;
+}): ReactElement {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { data: picture, error } = useQuery(thumbnailQuery(frame));
+  const pixels = Math.round(side * devicePixelRatio);
+
+  useEffect(() => {
+    const context = canvas.current?.getContext('2d');
+    if (!context || !picture) return;
+    const box = pictureBox(picture);
+    const { scale, x, y } = fitView(box, { width: pixels, height: pixels });
+    context.reset();
+    context.setTransform(scale, 0, 0, scale, x, y);
+    context.imageSmoothingQuality = 'medium';
+    context.drawImage(picture.bitmap, box.x, box.y, box.width, box.height);
+    const pen = { scale: scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, edged: false };
+    for (const overlay of overlaysOf('label', frame.faces, LABEL_LOOK)) drawOverlay(context, overlay, pen);
+  }, [picture, frame.faces, pixels]);
+
+  return (
+    <div className="thumbnail" style={{ width: side, height: side }} title={error?.message}>
+      {error && <IconPhotoOff size={24} aria-label={error.message} />}
+      {picture && <canvas ref={canvas} width={pixels} height={pixels} />}
+    </div>
+  );
+});

@@ -1,0 +1,81 @@
+import type { ReactElement } from 'react';
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import type { Curve } from '../../core/metrics/distribution.ts';
+import { markerOutline, type Look } from '../canvas/markers.ts';
+import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
+
+const STEPS_BETWEEN_MARKERS = 10;
+
+export interface CedSeries {
+  key: string;
+  name: string;
+  look: Look;
+  curve: Curve;
+}
+
+interface Props {
+  title: string;
+  /** All on the same error steps. */
+  series: readonly CedSeries[];
+  errorTitle: string;
+  formatError: (error: number) => string;
+  /** The error above which a fit has failed. */
+  threshold?: number;
+}
+
+const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
+
+/** Cumulative error distributions: the higher a curve, the better. */
+export function CedChart({ title, series, errorTitle, formatError, threshold }: Props): ReactElement {
+  const errors = series[0]?.curve.errors ?? [];
+  const steps = errors.map((error, step) => ({ error, step }));
+  return (
+    <LineChart
+      responsive
+      width="100%"
+      height="100%"
+      data={steps}
+      aria-label={title}
+      margin={{ top: 8, right: 16, bottom: 14 }}
+    >
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...AXIS}
+        dataKey="error"
+        type="number"
+        domain={[0, 'dataMax']}
+        ticks={errors.filter((_, step) => step % (2 * STEPS_BETWEEN_MARKERS) === 0)}
+        tickFormatter={formatError}
+        label={axisTitle(errorTitle, 'x')}
+      />
+      <YAxis {...AXIS} domain={[0, 1]} tickFormatter={percent} label={axisTitle('Share of faces', 'y')} />
+      {threshold !== undefined && <ReferenceLine x={threshold} stroke={AXIS.stroke} strokeDasharray="4 4" />}
+      <Tooltip
+        {...TOOLTIP}
+        formatter={(share) => percent(Number(share))}
+        labelFormatter={(error) => `Within ${formatError(Number(error))}`}
+      />
+      {series.map(({ key, name, look, curve }, order) => (
+        <Line
+          key={key}
+          name={name}
+          dataKey={({ step }: { step: number }) => curve.shares[step]}
+          stroke={look.colour}
+          strokeWidth={2}
+          isAnimationActive={false}
+          // Staggered, so that curves which coincide still show both markers.
+          dot={({ cx, cy, index }) =>
+            (index + 5 * order) % STEPS_BETWEEN_MARKERS === 0 && (
+              <path
+                key={index}
+                d={markerOutline(look.marker)}
+                transform={`translate(${cx} ${cy}) scale(3.6)`}
+                fill={look.colour}
+              />
+            )
+          }
+        />
+      ))}
+    </LineChart>
+  );
+}

@@ -1,0 +1,106 @@
+import type { ReactElement } from 'react';
+import { Checkbox, Menu } from '@mantine/core';
+import { api, type Run } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { Heading } from '../app/facts.tsx';
+import { counted, moment } from '../app/format.ts';
+import { MAX_RUNS } from '../canvas/looks.ts';
+import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import type { Look } from '../canvas/markers.ts';
+import { useDialog } from '../forms/dialogs.tsx';
+import { MoreMenu } from '../forms/more-menu.tsx';
+import { Confirmation, NamePrompt } from '../forms/prompts.tsx';
+import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
+import { acceptRun } from '../models/accept-run.ts';
+
+export function runKind({ adaptive }: Run): string {
+  return adaptive ? 'Adaptive' : 'SDM';
+}
+
+function RunMenu({ run }: { run: Run }): ReactElement {
+  const open = useDialog();
+  const act = useAction();
+  const { id: runId, name, recipe } = run;
+  const rename = (): void =>
+    open((dialog) => (
+      <NamePrompt
+        {...dialog}
+        title={`Rename ${name}`}
+        action="Rename"
+        current={name}
+        onSubmit={(next) => api.runs.rename.mutate({ runId, name: next })}
+      />
+    ));
+  const remove = (): void =>
+    open((dialog) => (
+      <Confirmation
+        {...dialog}
+        destructive
+        title={`Remove ${name}?`}
+        action="Remove"
+        onSubmit={() => api.runs.remove.mutate({ runId })}
+      >
+        Its predictions are deleted. Labels stay, even those taken from it.
+      </Confirmation>
+    ));
+  return (
+    <MoreMenu about={name}>
+      <Menu.Label>
+        {run.author}, {moment(run.createdAt)}
+      </Menu.Label>
+      {/* Its frames' statuses may have changed since. */}
+      <Menu.Item
+        onClick={() =>
+          open((dialog) => (
+            <ExportDialog {...dialog} runId={runId} filter={{ ...recipe.filter, statuses: undefined }} />
+          ))
+        }
+      >
+        Export…
+      </Menu.Item>
+      <Menu.Item onClick={() => act(() => acceptRun(runId))}>Label the unlabelled frames with it</Menu.Item>
+      <Menu.Item onClick={rename}>Rename…</Menu.Item>
+      <Menu.Item color="red" onClick={remove}>
+        Remove…
+      </Menu.Item>
+    </MoreMenu>
+  );
+}
+
+interface Props {
+  runs: readonly Run[];
+  chosen: readonly Run[];
+  looks: readonly Look[];
+  onChange: (chosen: Run[]) => void;
+}
+
+export function RunList({ runs, chosen, looks, onChange }: Props): ReactElement {
+  return (
+    <nav className="side" aria-label="Runs">
+      <div className="bar">
+        <Heading>Runs</Heading>
+      </div>
+      <div className="scrolls">
+        {runs.map((run) => {
+          const look = looks[chosen.indexOf(run)];
+          return (
+            <div key={run.id} className="item" data-active={Boolean(look)}>
+              <Checkbox
+                className="wraps"
+                flex={1}
+                py={7}
+                label={run.name}
+                description={`${runKind(run)} · ${counted(run.frames, 'frame')}${run.complete ? '' : ' so far'}`}
+                checked={Boolean(look)}
+                disabled={!look && chosen.length >= MAX_RUNS}
+                onChange={() => onChange(look ? chosen.filter((other) => other !== run) : [...chosen, run])}
+              />
+              {look && <MarkerIcon {...look} />}
+              <RunMenu run={run} />
+            </div>
+          );
+        })}
+      </div>
+    </nav>
+  );
+}

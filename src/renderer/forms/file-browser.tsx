@@ -1,0 +1,93 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { useSessionStorage } from '@mantine/hooks';
+import { IconArrowUp, IconFile, IconFolder, IconHome } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import type { PickRequest } from '../../contracts/pick.ts';
+import { trpc } from '../api/client.ts';
+import { counted } from '../app/format.ts';
+import { IconButton } from './icon-button.tsx';
+import { Problem } from './problem.tsx';
+import { VirtualList } from './virtual-list.tsx';
+
+interface Props {
+  request: PickRequest;
+  /** Null if the user gives up. */
+  onDone: (path: string | null) => void;
+}
+
+/** Picks a folder or file of the machine that Lineament runs on, which need not be the browser's. */
+export function FileBrowser({ request: { title, kind, extensions }, onDone }: Props): ReactElement {
+  const [folder, setFolder] = useSessionStorage({
+    key: 'last-folder',
+    defaultValue: '.',
+    getInitialValueInEffect: false,
+  });
+  const [typed, setTyped] = useState<string>();
+  const { data: listing, error } = useQuery(
+    trpc.files.list.queryOptions({ folder, kind, extensions }, { gcTime: 0 }),
+  );
+  const enter = (next: string): void => {
+    setFolder(next || '.');
+    setTyped(undefined);
+  };
+  const entries = listing ? [...listing.folders, ...listing.files] : [];
+  return (
+    <Modal opened title={title} size={560} zIndex={250} onClose={() => onDone(null)}>
+      <Stack gap="xs">
+        <Group gap={4}>
+          <IconButton label="Home folder" icon={IconHome} onClick={() => enter('.')} />
+          <IconButton
+            label="Parent folder"
+            icon={IconArrowUp}
+            onClick={() => enter(listing?.parent ?? `${folder}/..`)}
+          />
+          <TextInput
+            aria-label="Current folder"
+            data-autofocus
+            flex={1}
+            value={typed ?? listing?.folder ?? folder}
+            onChange={(event) => setTyped(event.currentTarget.value)}
+            onKeyDown={(event) => event.key === 'Enter' && typed !== undefined && enter(typed)}
+            onBlur={() => typed !== undefined && enter(typed)}
+          />
+        </Group>
+        <Problem error={error} />
+        <Stack className="outlined" h={320}>
+          <VirtualList key={folder} label="Contents" items={entries}>
+            {({ name, path }, index) => {
+              const isFolder = index < listing!.folders.length;
+              return (
+                <div className="item">
+                  <UnstyledButton
+                    className="item-main"
+                    onClick={() => (isFolder ? enter(path) : onDone(path))}
+                  >
+                    {isFolder ? <IconFolder size={16} /> : <IconFile size={16} />}
+                    <Text inherit truncate>
+                      {name}
+                    </Text>
+                  </UnstyledButton>
+                </div>
+              );
+            }}
+          </VirtualList>
+        </Stack>
+        <Group gap="xs">
+          <Text size="xs" c="dimmed" flex={1}>
+            {listing && `${counted(listing.folders.length, 'folder')}, ${counted(listing.fileCount, 'file')}`}
+            {listing?.shortened && '. Not all are listed; type the path of another.'}
+          </Text>
+          <Button variant="default" onClick={() => onDone(null)}>
+            Cancel
+          </Button>
+          {kind === 'folder' && (
+            <Button disabled={!listing} onClick={() => onDone(listing!.folder)}>
+              Choose this folder
+            </Button>
+          )}
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,58 @@
+import type { FormEvent, ReactElement, ReactNode } from 'react';
+import { Button, Group, Modal, Stack } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { Problem } from './problem.tsx';
+
+interface Props {
+  title: string;
+  /** The verb on the button. */
+  action: string;
+  /** The dialog closes when this resolves, and shows the error if it rejects. */
+  onSubmit: () => Promise<unknown>;
+  onClose: () => void;
+  disabled?: boolean;
+  destructive?: boolean;
+  width?: number;
+  children: ReactNode;
+}
+
+export function FormDialog({
+  title,
+  action,
+  onSubmit,
+  onClose,
+  disabled,
+  destructive,
+  width = 460,
+  children,
+}: Props): ReactElement {
+  const submission = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: { showsError: true } });
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    // React passes events up through portals, so a form in a dialog above this one arrives here too.
+    if (event.target === event.currentTarget) submission.mutate();
+  };
+  return (
+    <Modal opened title={title} size={width} onClose={onClose} closeOnClickOutside={false}>
+      <form onSubmit={submit}>
+        <Stack gap="sm">{children}</Stack>
+        <Stack className="dialog-footer" gap="sm">
+          <Problem error={submission.error} />
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button
+              type="submit"
+              color={destructive ? 'red' : undefined}
+              disabled={disabled}
+              loading={submission.isPending}
+            >
+              {action}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

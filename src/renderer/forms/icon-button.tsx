@@ -1,0 +1,20 @@
+import type { ComponentProps, ReactElement } from 'react';
+import { ActionIcon, Tooltip } from '@mantine/core';
+import type { Icon } from '@tabler/icons-react';
+
+interface Props extends Omit<ComponentProps<'button'>, 'color'> {
+  label: string;
+  icon: Icon;
+  /** The shortcut, for the tooltip. */
+  keys?: string;
+}
+
+export function IconButton({ label, icon: Glyph, keys, ...button }: Props): ReactElement {
+  return (
+    <Tooltip label={keys ? `${label} (${keys})` : label}>
+      <ActionIcon variant="subtle" color="gray" aria-label={label} {...button}>
+        <Glyph size={16} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,69 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Group, Input, TextInput } from '@mantine/core';
+import { PICK_ROUTE, type PickRequest } from '../../contracts/pick.ts';
+import { callBackend } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { FileBrowser } from './file-browser.tsx';
+
+const onDesktop = location.protocol !== 'http:';
+
+interface Props {
+  label: string;
+  description?: string;
+  /** A button for each. Native dialogs cannot offer both at once. */
+  kinds: PickRequest['kind'][];
+  extensions?: string[];
+  /** For something to be written: the name that it gets in the picked folder. */
+  newName?: string;
+  value: string;
+  onChange: (path: string) => void;
+}
+
+export function PathField({
+  label,
+  description,
+  kinds,
+  extensions,
+  newName,
+  value,
+  onChange,
+}: Props): ReactElement {
+  const [browsing, setBrowsing] = useState<PickRequest>();
+  const act = useAction();
+  const finish = (path: string | null): void => {
+    setBrowsing(undefined);
+    if (path) onChange(newName ? `${path}/${newName}` : path);
+  };
+  const browse = (kind: PickRequest['kind']): void => {
+    const request = { title: `Choose a ${kind}`, kind, extensions };
+    if (!onDesktop) return setBrowsing(request);
+    act(async () => {
+      const answer = await callBackend(PICK_ROUTE, { method: 'POST', body: JSON.stringify(request) });
+      finish((await answer.json()) as string | null);
+    });
+  };
+  return (
+    <div>
+      <Group gap={6} align="flex-end">
+        <TextInput
+          label={label}
+          flex={1}
+          spellCheck={false}
+          value={value}
+          onChange={(event) => onChange(event.currentTarget.value)}
+        />
+        {kinds.map((kind) => (
+          <Button key={kind} variant="default" onClick={() => browse(kind)}>
+            {kind === 'folder' ? 'Folder…' : 'File…'}
+          </Button>
+        ))}
+      </Group>
+      {description && (
+        <Input.Description size="xs" mt={5}>
+          {description}
+        </Input.Description>
+      )}
+      {browsing && <FileBrowser request={browsing} onDone={finish} />}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactElement } from 'react';
+import type { Job } from '../api/client.ts';
+import { Facts, Heading } from '../app/facts.tsx';
+import { StageChart } from '../charts/stage-chart.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { ReasonTable } from '../forms/reason-table.tsx';
+import { ReportDialog } from '../forms/report-dialog.tsx';
+import { JobControl, JobStatus } from './job-status.tsx';
+import { NextSteps } from './next-steps.tsx';
+import { reportFacts } from './report-facts.ts';
+import { isActive } from './use-jobs.ts';
+
+/** A job's progress and then its report. */
+export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactElement {
+  const { result } = job;
+  const stages = job.progress?.stages ?? [];
+  const skips = result && 'skipped' in result ? result : undefined;
+  return (
+    <ReportDialog
+      title={job.title}
+      width={560}
+      closeLabel={isActive(job) ? 'Run in the background' : 'Done'}
+      onClose={onClose}
+      actions={job.state === 'done' ? <NextSteps job={job} onLeave={onClose} /> : <JobControl job={job} />}
+    >
+      <JobStatus job={job} />
+      <Problem error={job.error} />
+      <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
+      <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />
+      {stages.length > 0 && (
+        <div>
+          <Heading>Training error (NME) after each stage</Heading>
+          <StageChart errors={stages.map(({ nme }) => nme)} height={150} />
+        </div>
+      )}
+    </ReportDialog>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactElement } from 'react';
+import { Button, Progress, Text } from '@mantine/core';
+import { api, type Job } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { capitalised, count } from '../app/format.ts';
+import { isActive } from './use-jobs.ts';
+
+function stateText({ state, progress, startedAt, endedAt }: Job): string {
+  if (state === 'queued') return 'Waiting for another job';
+  if (state === 'done') return `Done in ${((endedAt! - startedAt!) / 1000).toFixed(1)} s`;
+  if (state !== 'running') return capitalised(state);
+  if (!progress?.step) return 'Starting';
+  return `${progress.step} · ${count(progress.done)}${progress.total ? ` of ${count(progress.total)}` : ''}`;
+}
+
+export function JobStatus({ job }: { job: Job }): ReactElement {
+  const { done = 0, total } = job.progress ?? {};
+  return (
+    <div>
+      <Text size="xs" c={job.state === 'failed' ? 'red' : 'dimmed'} className="figures" truncate>
+        {stateText(job)}
+      </Text>
+      {job.state === 'running' && (
+        <Progress
+          mt={4}
+          size="sm"
+          aria-label={job.title}
+          value={total ? (100 * done) / total : 100}
+          animated={!total}
+        />
+      )}
+    </div>
+  );
+}
+
+/** Cancels a job that is under way, and resumes one that stopped short. */
+export function JobControl({ job, size }: { job: Job; size?: 'compact-xs' }): ReactElement | null {
+  const act = useAction();
+  if (job.state === 'done') return null;
+  const input = { jobId: job.id };
+  const active = isActive(job);
+  return (
+    <Button
+      size={size ?? 'xs'}
+      flex="none"
+      variant="default"
+      onClick={() => act(() => (active ? api.jobs.cancel.mutate(input) : api.jobs.resume.mutate(input)))}
+    >
+      {active ? 'Cancel job' : job.state === 'failed' ? 'Try again' : 'Resume'}
+    </Button>
+  );
+}

@@ -1,0 +1,127 @@
+import type { ReactElement } from 'react';
+import { Button } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { trpc, type Job } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { useStudio } from '../app/studio.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
+import { ConflictsDialog } from '../library/upkeep/conflicts-dialog.tsx';
+import { DuplicatesDialog } from '../library/upkeep/duplicates-dialog.tsx';
+import { AdaptDialog } from '../models/adapt-dialog.tsx';
+import { acceptRun } from '../models/accept-run.ts';
+import { TrackDialog } from '../models/track-dialog.tsx';
+import { SOURCE_FLAGS } from '../selection/conditions.ts';
+
+/** The last that applies is the one to take. */
+type Step = false | readonly [label: string, take: () => void];
+
+function useSteps(job: Job): Step[] {
+  const { go } = useStudio();
+  const open = useDialog();
+  const act = useAction();
+  const tracked = job.kind === 'track' ? job.request.filter : { frameIds: [] };
+  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: tracked }));
+  const showFrames = (filter: FrameFilter): void => go({ screen: 'library', filter });
+  if (!job.result) return [];
+  switch (job.kind) {
+    case 'import': {
+      const filter = { datasetIds: [job.result.datasetId] };
+      const { images, labelled, subjects, added } = job.result;
+      return [
+        labelled < images && [
+          'Find landmarks…',
+          () =>
+            open((dialog) => <TrackDialog {...dialog} filter={{ ...filter, statuses: ['unlabelled'] }} />),
+        ],
+        labelled > 0 &&
+          subjects > 1 &&
+          added === images && [
+            'Split for training…',
+            () => open((dialog) => <SplitDialog {...dialog} filter={filter} />),
+          ],
+      ];
+    }
+    case 'relink':
+    case 'check': {
+      const { result } = job;
+      const filter = job.kind === 'check' ? job.request.filter : { datasetIds: [job.request.datasetId] };
+      return (['missing', 'changed', 'broken'] as const).map(
+        (flag) =>
+          result[flag] > 0 && [
+            `Show: ${SOURCE_FLAGS[flag].toLowerCase()}`,
+            () => showFrames({ ...filter, [flag]: true }),
+          ],
+      );
+    }
+    case 'duplicates':
+      return [
+        job.result.groups > 0 && [
+          'Review the duplicates',
+          () => open((dialog) => <DuplicatesDialog {...dialog} />),
+        ],
+      ];
+    case 'merge':
+      return [
+        job.result.conflicts > 0 && [
+          'Review the conflicts',
+          () => open((dialog) => <ConflictsDialog {...dialog} />),
+        ],
+      ];
+    case 'train': {
+      const model = job.result.model.name;
+      const adapt = (): void => {
+        go({ screen: 'models', model });
+        open((dialog) => <AdaptDialog {...dialog} model={model} />);
+      };
+      return [['Adapt to a subject…', adapt]];
+    }
+    case 'adapt': {
+      const filter = { subjectIds: [job.request.subjectId] };
+      const model = job.result.model.name;
+      return [
+        ['Track with it…', () => open((dialog) => <TrackDialog {...dialog} model={model} filter={filter} />)],
+      ];
+    }
+    case 'personalise': {
+      const { runIds } = job.result;
+      return [['Compare SDM and adaptive', () => go({ screen: 'compare', runIds })]];
+    }
+    case 'track': {
+      const { run } = job.result;
+      const { unlabelled = 0, imported = 0, corrected = 0, approved = 0 } = facets?.statuses ?? {};
+      const accept = (): void => {
+        act(() => acceptRun(run.id));
+        if (tracked.statuses) showFrames({ ...tracked, statuses: ['predicted'] });
+      };
+      return [
+        imported + corrected + approved > 0 && [
+          'Score it',
+          () => go({ screen: 'compare', runIds: [run.id] }),
+        ],
+        unlabelled > 0 && run.found > 0 && ['Label the unlabelled frames with it', accept],
+      ];
+    }
+    case 'export':
+    case 'crops':
+      return [];
+  }
+}
+
+/** Where a finished job leads. */
+export function NextSteps({ job, onLeave }: { job: Job; onLeave: () => void }): ReactElement[] {
+  const steps = useSteps(job).filter((step) => step !== false);
+  return steps.map(([label, take], index) => (
+    <Button
+      key={label}
+      variant={index === steps.length - 1 ? 'filled' : 'default'}
+      onClick={() => {
+        onLeave();
+        take();
+      }}
+    >
+      {label}
+    </Button>
+  ));
+}

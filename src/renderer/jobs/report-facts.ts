@@ -1,0 +1,70 @@
+import type { Job } from '../api/client.ts';
+import type { Fact } from '../app/facts.tsx';
+import { counted } from '../app/format.ts';
+
+/** What a finished job did. Counts that only matter when they are not 0 are left out when they are. */
+export function reportFacts(job: Job): Fact[] {
+  if (!job.result) return [];
+  switch (job.kind) {
+    case 'import': {
+      const { layouts, images, labelled, subjects, added, updated, kept, missing, changed } = job.result;
+      return [
+        ['Recognised as', layouts.join(', ')],
+        ['Frames read', images],
+        ['With landmarks', labelled],
+        ['Subjects', subjects],
+        ['New frames', added < images && added],
+        ['Labels updated', updated || null],
+        ['Corrections kept', kept || null],
+        ['Sources missing', missing || null],
+        ['Sources changed', changed || null],
+      ];
+    }
+    case 'relink':
+    case 'check':
+      return [
+        ['Frames', job.result.frames],
+        ['Sources missing', job.result.missing],
+        ['Sources changed', job.result.changed],
+        ['Unreadable', job.result.broken],
+      ];
+    case 'duplicates':
+      return [
+        ['Frames', job.result.frames],
+        ['Groups of duplicates', job.result.groups],
+      ];
+    case 'merge':
+      return [
+        ['Frames that took theirs', job.result.merged],
+        ['Conflicts', job.result.conflicts],
+        ['Unchanged', job.result.unchanged],
+        ['Backup made first', job.result.backup],
+      ];
+    case 'export':
+    case 'crops':
+      return [
+        ['Written to', job.request.out],
+        ['Frames', job.result.frames],
+        ['Faces', job.result.faces],
+        ...job.result.notes.map((note): Fact => ['Note', note]),
+      ];
+    case 'train':
+      return [
+        ['Model', job.result.model.name],
+        ['Scheme', job.result.model.card.scheme],
+        ['Faces', job.result.model.card.faces],
+      ];
+    case 'adapt':
+    case 'personalise':
+      return [
+        ['Personal model', job.result.model.name],
+        ['Adapted on', counted(job.result.model.card.adaptations.at(-1)!.images.length, 'frame')],
+      ];
+    case 'track':
+      return [
+        ['Run', job.result.run.name],
+        ['Frames', job.result.run.frames],
+        ['With a face found', job.result.run.found],
+      ];
+  }
+}

@@ -1,0 +1,61 @@
+import { useState, type ReactElement } from 'react';
+import { Checkbox, Select, Text } from '@mantine/core';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import { api } from '../../api/client.ts';
+import { useStudio } from '../../app/studio.tsx';
+import type { DialogProps } from '../../forms/dialogs.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
+import { SelectionPicker } from '../../selection/selection-picker.tsx';
+
+type Props = DialogProps & { filter: FrameFilter };
+
+/** In bits of the perceptual hash. */
+const DISTANCES = [
+  { value: 0, label: 'The same to the eye' },
+  { value: 4, label: 'Nearly the same, such as resized copies' },
+  { value: 7, label: 'Much alike' },
+];
+
+export function CheckDialog({ filter, onClose }: Props): ReactElement {
+  const { showJob } = useStudio();
+  const [decode, setDecode] = useState(false);
+  return (
+    <FormDialog
+      title="Check source files"
+      action="Check"
+      onClose={onClose}
+      onSubmit={() => api.frames.check.mutate({ filter, decode }).then(showJob)}
+    >
+      <Text size="sm">Flags the frames whose file is missing, or has changed since it was labelled.</Text>
+      <Checkbox
+        label="Read every picture too, to find broken ones (slower)"
+        checked={decode}
+        onChange={(event) => setDecode(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
+
+export function DuplicateSearchDialog({ onClose, ...start }: Props): ReactElement {
+  const { showJob } = useStudio();
+  const [filter, setFilter] = useState(start.filter);
+  const [distance, setDistance] = useState(4);
+  return (
+    <FormDialog
+      title="Find duplicates"
+      action="Find"
+      width={560}
+      onClose={onClose}
+      onSubmit={() => api.duplicates.find.mutate({ filter, distance }).then(showJob)}
+    >
+      <SelectionPicker filter={filter} onChange={setFilter} />
+      <Select
+        label="Pictures that are"
+        allowDeselect={false}
+        data={DISTANCES}
+        value={distance}
+        onChange={(next) => setDistance(next!)}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ReactElement } from 'react';
+import { Code } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { api, trpc, type Dataset } from '../../api/client.ts';
+import { Facts } from '../../app/facts.tsx';
+import { moment } from '../../app/format.ts';
+import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { Problem } from '../../forms/problem.tsx';
+import { PathPrompt } from '../../forms/prompts.tsx';
+import { ReasonTable } from '../../forms/reason-table.tsx';
+import { ReportDialog } from '../../forms/report-dialog.tsx';
+import { usePaging } from '../../forms/use-paging.tsx';
+
+type Props = DialogProps & { dataset: Dataset };
+
+export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
+  const { page, pager } = usePaging(100);
+  const { data: skipped, error } = useQuery(
+    trpc.datasets.skipped.queryOptions(
+      { datasetId: dataset.id, ...page },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  return (
+    <ReportDialog title={dataset.name} width={640} onClose={onClose}>
+      <Facts
+        facts={[
+          ['Folder', dataset.root],
+          ['File', dataset.source],
+          ['Layout', dataset.layouts.join(', ')],
+          ['Imported', dataset.importedAt ? moment(dataset.importedAt) : 'Not to the end'],
+          ['Frames', dataset.frames],
+          ['Labelled', dataset.labelled],
+          ['Subjects', dataset.subjects],
+          ['Skipped', skipped?.total],
+        ]}
+      />
+      <Problem error={error} />
+      <ReasonTable heading="Skipped" rows={skipped?.files ?? []} />
+      {pager(skipped?.total ?? 0)}
+    </ReportDialog>
+  );
+}
+
+export function TableDialog({ dataset, onClose }: Props): ReactElement {
+  const open = useDialog();
+  const read = async (path: string): Promise<void> => {
+    const { keyedBy, matched, unmatched, groups } = await api.frames.markFromTable.mutate({
+      datasetId: dataset.id,
+      path,
+    });
+    open((dialog) => (
+      <ReportDialog {...dialog} title="The table is read">
+        <Facts
+          facts={[
+            [`Rows matched by ${keyedBy}`, matched],
+            ['Rows not matched', unmatched.length],
+            ['Groups', groups.join(', ')],
+          ]}
+        />
+        <ReasonTable
+          heading="Not matched"
+          rows={unmatched.slice(0, 1000).map(({ key, reason }) => ({ file: key, reason }))}
+        />
+      </ReportDialog>
+    ));
+  };
+  return (
+    <PathPrompt
+      title={`Tags and groups for ${dataset.name}`}
+      action="Read"
+      field={{ label: 'CSV file', kinds: ['file'], extensions: ['csv', 'tsv', 'txt'] }}
+      onClose={onClose}
+      onSubmit={read}
+    >
+      Each row names a <Code>subject</Code> or a <Code>file</Code>. The columns <Code>tags</Code> and{' '}
+      <Code>split</Code> set those, and every other column becomes a group.
+    </PathPrompt>
+  );
+}

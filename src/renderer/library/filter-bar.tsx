@@ -1,0 +1,92 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
+import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
+import { hashKey, useQuery } from '@tanstack/react-query';
+import { api, trpc } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { useDialog } from '../forms/dialogs.tsx';
+import { NamePrompt } from '../forms/prompts.tsx';
+import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
+import { conditionsOf } from '../selection/conditions.ts';
+import { FilterFields } from '../selection/filter-fields.tsx';
+
+function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
+  const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
+  const open = useDialog();
+  const act = useAction();
+  const save = (): void =>
+    open((dialog) => (
+      <NamePrompt
+        {...dialog}
+        title="Save this filter"
+        action="Save"
+        onSubmit={(name) => api.filters.save.mutate({ name, filter })}
+      />
+    ));
+  return (
+    <Menu position="bottom-start">
+      <Menu.Target>
+        <Button variant="default" leftSection={<IconBookmark size={15} />}>
+          Saved
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah={420} className="scrolls">
+        {saved.map((one) => (
+          <Menu.Item key={one.name} onClick={() => onChange(one.filter)}>
+            {one.name}
+          </Menu.Item>
+        ))}
+        {saved.length > 0 && <Menu.Divider />}
+        <Menu.Item onClick={save}>Save this filter…</Menu.Item>
+        {saved
+          .filter((one) => hashKey([one.filter]) === hashKey([filter]))
+          .map(({ name }) => (
+            <Menu.Item key={name} color="red" onClick={() => act(() => api.filters.remove.mutate({ name }))}>
+              Forget “{name}”
+            </Menu.Item>
+          ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function FilterBar({
+  filter,
+  onChange,
+  children,
+}: FilterProps & { children: ReactNode }): ReactElement {
+  return (
+    <>
+      <div className="bar">
+        <TextInput
+          aria-label="Search file names"
+          placeholder="Search file names"
+          leftSection={<IconSearch size={14} />}
+          w={200}
+          maxLength={500}
+          value={filter.text ?? ''}
+          onChange={(event) => onChange({ ...filter, text: event.currentTarget.value || undefined })}
+        />
+        <Popover position="bottom-start" shadow="md" width={460} trapFocus returnFocus>
+          <Popover.Target>
+            <Button variant="default" leftSection={<IconFilter size={15} />}>
+              Filter
+            </Button>
+          </Popover.Target>
+          <Popover.Dropdown>
+            <FilterFields filter={filter} onChange={onChange} />
+          </Popover.Dropdown>
+        </Popover>
+        <SavedFilters filter={filter} onChange={onChange} />
+        <Group gap={8} ml="auto" wrap="nowrap" flex="none">
+          {children}
+        </Group>
+      </div>
+      {conditionsOf(filter).length > 0 && (
+        <Group gap={6} px={10} pt={8}>
+          <ConditionPills filter={filter} onChange={onChange} />
+        </Group>
+      )}
+    </>
+  );
+}

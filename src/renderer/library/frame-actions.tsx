@@ -1,0 +1,122 @@
+import type { ReactElement } from 'react';
+import { Button, Menu } from '@mantine/core';
+import { IconChevronDown } from '@tabler/icons-react';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { api } from '../api/client.ts';
+import { announce, useAction } from '../api/use-action.ts';
+import { count, counted } from '../app/format.ts';
+import { useDialog } from '../forms/dialogs.tsx';
+import { Confirmation } from '../forms/prompts.tsx';
+import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
+import { ExportDialog } from './dialogs/export-dialog.tsx';
+import { MarkDialog } from './dialogs/mark-dialog.tsx';
+import { SplitDialog } from './dialogs/split-dialog.tsx';
+import { ReassignDialog } from './dialogs/subject-dialogs.tsx';
+
+interface Props {
+  filter: FrameFilter;
+  frames: number;
+  /** Whether they were picked by hand, or are all that the filter shows. */
+  picked: boolean;
+  /** Called when the frames may have left the grid. */
+  onLeave: () => void;
+}
+
+export function FrameActions({ filter, frames, picked, onLeave }: Props): ReactElement {
+  const open = useDialog();
+  const act = useAction();
+  const these = counted(frames, 'frame');
+
+  /** What is picked by hand changes at once; a whole filter may hold more than the user has seen. */
+  const change = (verb: string, effect: string, run: () => Promise<unknown>): void => {
+    if (picked) return act(run);
+    open((dialog) => (
+      <Confirmation {...dialog} title={`${verb} ${these}?`} action={verb} onSubmit={run}>
+        {effect}
+      </Confirmation>
+    ));
+  };
+  const approve = async (): Promise<void> =>
+    announce(`Approved ${counted(await api.labels.approve.mutate({ filter }), 'label')}.`);
+  const exclude = async (on: boolean): Promise<void> => {
+    const marked = await api.frames.mark.mutate({ filter, mark: { kind: 'excluded', on } });
+    announce(`${on ? 'Excluded' : 'Included'} ${counted(marked, 'frame')}.`);
+    onLeave();
+  };
+  const mark = (kind: 'tag' | 'group'): void =>
+    open((dialog) => (
+      <MarkDialog
+        {...dialog}
+        kind={kind}
+        target={these}
+        onMark={(mark) => api.frames.mark.mutate({ filter, mark })}
+      />
+    ));
+
+  return (
+    <Menu>
+      <Menu.Target>
+        <Button variant="default" disabled={frames === 0} rightSection={<IconChevronDown size={14} />}>
+          {picked ? `Actions on ${count(frames)}` : 'Actions'}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>{picked ? `${these} selected` : `All ${these} shown`}</Menu.Label>
+        <Menu.Item
+          onClick={() =>
+            change('Approve', 'Their labels are marked as checked by you, as they are.', approve)
+          }
+        >
+          Approve
+        </Menu.Item>
+        <Menu.Item onClick={() => mark('tag')}>Tag…</Menu.Item>
+        <Menu.Item onClick={() => mark('group')}>Group…</Menu.Item>
+        <Menu.Item
+          onClick={() =>
+            open((dialog) => <ReassignDialog {...dialog} filter={filter} target={these} onMoved={onLeave} />)
+          }
+        >
+          Assign to a subject…
+        </Menu.Item>
+        {filter.excluded !== 'only' && (
+          <Menu.Item
+            onClick={() =>
+              change(
+                'Exclude',
+                'They are hidden, and left out of training, runs and exports. The filter can show them again.',
+                () => exclude(true),
+              )
+            }
+          >
+            Exclude
+          </Menu.Item>
+        )}
+        {filter.excluded && (
+          <Menu.Item
+            onClick={() =>
+              change('Include', 'They are used again, unless their subject is excluded.', () =>
+                exclude(false),
+              )
+            }
+          >
+            Include again
+          </Menu.Item>
+        )}
+        <Menu.Divider />
+        <Menu.Item onClick={() => open((dialog) => <SplitDialog {...dialog} filter={filter} />)}>
+          Split by subject…
+        </Menu.Item>
+        <Menu.Item onClick={() => open((dialog) => <DuplicateSearchDialog {...dialog} filter={filter} />)}>
+          Find duplicates…
+        </Menu.Item>
+        <Menu.Item onClick={() => open((dialog) => <CheckDialog {...dialog} filter={filter} />)}>
+          Check source files…
+        </Menu.Item>
+        <Menu.Divider />
+        <Menu.Item onClick={() => open((dialog) => <ExportDialog {...dialog} filter={filter} />)}>
+          Export…
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

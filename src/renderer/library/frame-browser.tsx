@@ -1,0 +1,97 @@
+import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { Anchor, Button, Text } from '@mantine/core';
+import { IconFilterOff } from '@tabler/icons-react';
+import { hashKey, useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { trpc } from '../api/client.ts';
+import { Empty } from '../app/empty.tsx';
+import { count, counted } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { ModelActions } from '../models/model-actions.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { FrameActions } from './frame-actions.tsx';
+import { FrameGrid } from './frame-grid.tsx';
+import { useFrameSelection } from './use-frame-selection.ts';
+import type { Position } from './viewer/use-position.ts';
+
+const FrameViewer = lazy(async () => ({ default: (await import('./viewer/frame-viewer.tsx')).FrameViewer }));
+
+/** The frames of a filter: as a grid, or one at a time. */
+export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement {
+  const { go } = useStudio();
+  const filterKey = hashKey([filter]);
+  const selection = useFrameSelection(filter);
+  const [opened, setOpened] = useState<Position>();
+  const [shownKey, setShownKey] = useState(filterKey);
+  if (shownKey !== filterKey) {
+    setShownKey(filterKey);
+    setOpened(undefined);
+    selection.clear();
+    selection.moveCursor(0);
+  }
+  const { data: total, error } = useQuery(trpc.frames.count.queryOptions({ filter }));
+
+  if (opened) {
+    const close = (index: number): void => {
+      setOpened(undefined);
+      selection.pick(index, { shiftKey: false, ctrlKey: false, metaKey: false });
+    };
+    return (
+      <Suspense>
+        <FrameViewer filter={filter} total={total ?? 0} start={opened} onClose={close} />
+      </Suspense>
+    );
+  }
+
+  const picked = selection.ids.size;
+  const target: FrameFilter = picked ? { frameIds: [...selection.ids], excluded: filter.excluded } : filter;
+  return (
+    <div className="column">
+      <FilterBar filter={filter} onChange={(next) => go({ filter: next })}>
+        <FrameActions
+          filter={target}
+          frames={picked || (total ?? 0)}
+          picked={picked > 0}
+          onLeave={selection.clear}
+        />
+        <ModelActions filter={target} />
+      </FilterBar>
+      <div className="column" style={{ padding: '5px 0 0 5px' }}>
+        <Problem error={error} />
+        {total === 0 && (
+          <Empty
+            icon={IconFilterOff}
+            title="No frame matches"
+            text="Excluded frames are hidden unless the filter asks for them."
+          >
+            <Button onClick={() => go({ filter: {} })}>Show all frames</Button>
+          </Empty>
+        )}
+        {Boolean(total) && (
+          <FrameGrid
+            key={filterKey}
+            filter={filter}
+            total={total!}
+            selection={selection}
+            onOpen={(index, frame) => setOpened({ index, frame })}
+          />
+        )}
+      </div>
+      <div className="bar bottom panel">
+        <Text size="xs" component="output" className="figures">
+          {total !== undefined && counted(total, 'frame')}
+          {picked > 0 && `, ${count(picked)} selected`}
+        </Text>
+        {picked > 0 && (
+          <Anchor component="button" size="xs" onClick={selection.clear}>
+            Select none
+          </Anchor>
+        )}
+        <Text size="xs" c="dimmed" ml="auto" truncate>
+          Double-click a frame to correct it. Shift or Ctrl selects several frames, or several subjects.
+        </Text>
+      </div>
+    </div>
+  );
+}

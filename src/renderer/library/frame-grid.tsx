@@ -1,0 +1,106 @@
+import type { KeyboardEvent, ReactElement } from 'react';
+import { Group, Text } from '@mantine/core';
+import type { FrameFilter } from '../../contracts/library.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { frameName, lastPart } from '../app/format.ts';
+import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { useFramesAt } from './frame-pages.ts';
+import { FrameFlags, StatusIcon } from './status.tsx';
+import type { FrameSelection } from './use-frame-selection.ts';
+import { useGridScroll } from './use-grid-scroll.ts';
+
+const CELL_PADDING = 5;
+
+interface Props {
+  filter: FrameFilter;
+  total: number;
+  selection: FrameSelection;
+  onOpen: (index: number, frame: FrameSummary) => void;
+}
+
+export function FrameGrid({ filter, total, selection, onOpen }: Props): ReactElement {
+  const cursor = Math.min(selection.cursor, total - 1);
+  const { scrollerProps, layout, offset, first, end, rowsOnScreen } = useGridScroll(total, cursor);
+  const { columns, cellWidth, rowHeight } = layout;
+  const frameAt = useFramesAt(filter, first, end - 1);
+  const side = cellWidth - 2 * CELL_PADDING;
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const page = rowsOnScreen * columns;
+    const moves = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -columns,
+      ArrowDown: columns,
+      PageUp: -page,
+      PageDown: page,
+      Home: -total,
+      End: total,
+    };
+    const frame = frameAt(cursor);
+    if (event.key in moves) {
+      const target = Math.max(0, Math.min(total - 1, cursor + moves[event.key as keyof typeof moves]));
+      if (event.ctrlKey || event.metaKey) selection.moveCursor(target);
+      else selection.pick(target, event);
+    } else if (event.key === ' ') selection.pick(cursor, { shiftKey: false, ctrlKey: true, metaKey: false });
+    else if (event.key === 'Enter' && frame) onOpen(cursor, frame);
+    else if (event.key === 'Escape') selection.clear();
+    else return;
+    event.preventDefault();
+  };
+
+  const cell = (index: number): ReactElement => {
+    const frame = frameAt(index);
+    const transform = `translate(${(index % columns) * cellWidth}px, ${Math.floor(index / columns) * rowHeight - offset}px)`;
+    const place = { className: 'cell', style: { width: cellWidth, height: rowHeight, transform } };
+    if (!frame) {
+      return (
+        <div key={`at-${index}`} {...place}>
+          <div className="thumbnail" style={{ height: side }} />
+        </div>
+      );
+    }
+    return (
+      <div
+        key={frame.id}
+        {...place}
+        id={`cell-${index}`}
+        role="option"
+        aria-label={`${frameName(frame)}, ${frame.status}`}
+        aria-selected={selection.ids.has(frame.id)}
+        aria-posinset={index + 1}
+        aria-setsize={total}
+        data-cursor={index === cursor}
+        data-excluded={frame.excluded}
+        onClick={(event) => selection.pick(index, event)}
+        onDoubleClick={() => onOpen(index, frame)}
+      >
+        <Thumbnail frame={frame} side={side} />
+        <FrameFlags frame={frame} />
+        <Group gap={4} mt={4} wrap="nowrap">
+          <StatusIcon status={frame.status} />
+          <Text inherit truncate="start" title={frameName(frame)}>
+            <bdi>{lastPart(frameName(frame))}</bdi>
+          </Text>
+        </Group>
+      </div>
+    );
+  };
+
+  return (
+    <div
+      {...scrollerProps}
+      className="grid"
+      role="listbox"
+      aria-label="Frames"
+      aria-multiselectable
+      aria-activedescendant={frameAt(cursor) && `cell-${cursor}`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: layout.scrollHeight, overflow: 'clip' }}>
+        <div className="grid-screen">{Array.from({ length: end - first }, (_, i) => cell(first + i))}</div>
+      </div>
+    </div>
+  );
+}

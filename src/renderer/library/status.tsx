@@ -1,0 +1,63 @@
+import type { ReactElement } from 'react';
+import { Badge, Stack } from '@mantine/core';
+import {
+  IconCircleCheckFilled,
+  IconCircleDashed,
+  IconFileImport,
+  IconPencil,
+  IconSparkles,
+  type Icon,
+} from '@tabler/icons-react';
+import type { FrameStatus } from '../../contracts/library.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { capitalised } from '../app/format.ts';
+import { SOURCE_FLAGS } from '../selection/conditions.ts';
+
+const STATUSES: Record<FrameStatus, { colour: string; icon: Icon }> = {
+  unlabelled: { colour: 'gray', icon: IconCircleDashed },
+  imported: { colour: 'gray', icon: IconFileImport },
+  predicted: { colour: 'grape', icon: IconSparkles },
+  corrected: { colour: 'blue', icon: IconPencil },
+  approved: { colour: 'teal', icon: IconCircleCheckFilled },
+};
+
+export function StatusIcon({ status }: { status: FrameStatus }): ReactElement {
+  const { colour, icon: Glyph } = STATUSES[status];
+  return (
+    <Glyph
+      size={13}
+      color={`var(--mantine-color-${colour}-6)`}
+      style={{ flex: 'none' }}
+      title={capitalised(status)}
+    />
+  );
+}
+
+export function StatusBadge({ status }: { status: FrameStatus }): ReactElement {
+  return (
+    <Badge color={STATUSES[status].colour} flex="none">
+      {capitalised(status)}
+    </Badge>
+  );
+}
+
+export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement {
+  const flags = [
+    frame.missing && SOURCE_FLAGS.missing,
+    frame.changed && SOURCE_FLAGS.changed,
+    frame.fault && SOURCE_FLAGS.broken,
+    frame.excluded && 'Excluded',
+  ];
+  return (
+    <Stack gap={3} className="cell-flags">
+      {flags.map(
+        (flag) =>
+          flag && (
+            <Badge key={flag} variant="filled" color="orange.9" size="xs">
+              {flag}
+            </Badge>
+          ),
+      )}
+    </Stack>
+  );
+}

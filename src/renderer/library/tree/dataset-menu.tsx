@@ -1,0 +1,83 @@
+import type { ReactElement } from 'react';
+import { Menu } from '@mantine/core';
+import { api, type Dataset } from '../../api/client.ts';
+import { announce } from '../../api/use-action.ts';
+import { counted } from '../../app/format.ts';
+import { useStudio } from '../../app/studio.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
+import { Confirmation, NamePrompt, PathPrompt } from '../../forms/prompts.tsx';
+import { CheckDialog } from '../dialogs/check-dialogs.tsx';
+import { DatasetDialog, TableDialog } from '../dialogs/dataset-dialogs.tsx';
+import { ExportDialog } from '../dialogs/export-dialog.tsx';
+import { ImportDialog } from '../dialogs/import-dialog.tsx';
+import { SplitDialog } from '../dialogs/split-dialog.tsx';
+
+export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
+  const { go, showJob } = useStudio();
+  const open = useDialog();
+  const { id: datasetId, name } = dataset;
+  const filter = { datasetIds: [datasetId] };
+
+  const relink = (): void =>
+    open((dialog) => (
+      <PathPrompt
+        {...dialog}
+        title={`Relink ${name}`}
+        action="Relink"
+        field={{ label: 'Its new folder', kinds: ['folder'], description: `It was in ${dataset.root}.` }}
+        onSubmit={(root) => api.datasets.relink.mutate({ datasetId, root }).then(showJob)}
+      />
+    ));
+  const rename = (): void =>
+    open((dialog) => (
+      <NamePrompt
+        {...dialog}
+        title={`Rename ${name}`}
+        action="Rename"
+        current={name}
+        onSubmit={(next) => api.datasets.rename.mutate({ datasetId, name: next })}
+      />
+    ));
+  const remove = async (): Promise<void> => {
+    const { backup } = await api.datasets.remove.mutate({ datasetId });
+    go({ filter: {} });
+    announce(`Removed ${name}. The backup ${backup} still has it.`);
+  };
+  const confirmRemoval = (): void =>
+    open((dialog) => (
+      <Confirmation {...dialog} destructive title={`Remove ${name}?`} action="Remove" onSubmit={remove}>
+        Its {counted(dataset.frames, 'frame')} leave the library, with their corrections and predictions. A
+        backup is made first. Its files and your models stay.
+      </Confirmation>
+    ));
+
+  return (
+    <>
+      <Menu.Item onClick={() => open((dialog) => <DatasetDialog {...dialog} dataset={dataset} />)}>
+        Details and skipped files
+      </Menu.Item>
+      <Menu.Item onClick={() => open((dialog) => <ImportDialog {...dialog} dataset={dataset} />)}>
+        Import again…
+      </Menu.Item>
+      <Menu.Item onClick={relink}>Relink…</Menu.Item>
+      <Menu.Item onClick={() => open((dialog) => <CheckDialog {...dialog} filter={filter} />)}>
+        Check source files…
+      </Menu.Item>
+      <Menu.Divider />
+      <Menu.Item onClick={() => open((dialog) => <SplitDialog {...dialog} filter={filter} />)}>
+        Split by subject…
+      </Menu.Item>
+      <Menu.Item onClick={() => open((dialog) => <TableDialog {...dialog} dataset={dataset} />)}>
+        Tags and groups from CSV…
+      </Menu.Item>
+      <Menu.Item onClick={() => open((dialog) => <ExportDialog {...dialog} filter={filter} />)}>
+        Export…
+      </Menu.Item>
+      <Menu.Divider />
+      <Menu.Item onClick={rename}>Rename…</Menu.Item>
+      <Menu.Item color="red" onClick={confirmRemoval}>
+        Remove…
+      </Menu.Item>
+    </>
+  );
+}

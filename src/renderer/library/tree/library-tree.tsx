@@ -1,0 +1,132 @@
+import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
+import { ActionIcon, Button, Text, UnstyledButton } from '@mantine/core';
+import {
+  IconChevronDown,
+  IconChevronRight,
+  IconDatabase,
+  IconFolderPlus,
+  IconMovie,
+  IconStack2,
+  IconUser,
+} from '@tabler/icons-react';
+import type { Dataset } from '../../api/client.ts';
+import { Heading } from '../../app/facts.tsx';
+import { count } from '../../app/format.ts';
+import { useStudio } from '../../app/studio.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
+import { MoreMenu } from '../../forms/more-menu.tsx';
+import { VirtualList } from '../../forms/virtual-list.tsx';
+import { ImportDialog } from '../dialogs/import-dialog.tsx';
+import { DatasetMenu } from './dataset-menu.tsx';
+import { datasetKey, isChosen, scopeOf, useTreeRows, type TreeRow } from './rows.ts';
+import { SubjectMenu } from './subject-menu.tsx';
+
+const INDENT = 14;
+
+export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): ReactElement {
+  const { filter, go } = useStudio();
+  const open = useDialog();
+  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const anchor = useRef<string>(undefined);
+  const openAtFirst = (datasets.length === 1 ? [datasets[0]!.id] : (filter.datasetIds ?? [])).map(datasetKey);
+  const isOpen = (key: string): boolean => toggled[key] ?? openAtFirst.includes(key);
+  const rows = useTreeRows(datasets, isOpen);
+  const chosen = rows.filter((row) => isChosen(row, filter));
+  const show = (shown: readonly TreeRow[]): void =>
+    go({ filter: { ...filter, frameIds: undefined, ...scopeOf(shown) } });
+
+  const choose = (row: TreeRow, event: MouseEvent): void => {
+    // A filter cannot pair each sequence with its own subject, so only datasets and subjects go together.
+    const alike = (other: TreeRow): boolean =>
+      other === row || (other.opens && row.opens && other.depth === row.depth);
+    const from = rows.findIndex(({ key }) => key === anchor.current);
+    const to = rows.indexOf(row);
+    if (event.shiftKey && from >= 0)
+      return show(rows.slice(Math.min(from, to), Math.max(from, to) + 1).filter(alike));
+    anchor.current = row.key;
+    if (!event.ctrlKey && !event.metaKey) return show([row]);
+    show(chosen.includes(row) ? chosen.filter((other) => other !== row) : [...chosen.filter(alike), row]);
+  };
+
+  const line = (row: TreeRow): ReactElement => {
+    const { key, name, dataset, subject } = row;
+    const Glyph = dataset ? IconDatabase : subject ? IconUser : IconMovie;
+    const active = chosen.includes(row);
+    return (
+      <div
+        key={key}
+        className="item"
+        data-active={active}
+        style={{ paddingLeft: 4 + INDENT * row.depth + (row.opens ? 0 : 22) }}
+      >
+        {row.opens && (
+          <ActionIcon
+            size="xs"
+            variant="transparent"
+            color="gray"
+            aria-label={`Contents of ${name}`}
+            aria-expanded={isOpen(key)}
+            onClick={() => setToggled({ ...toggled, [key]: !isOpen(key) })}
+          >
+            {isOpen(key) ? <IconChevronDown size={13} /> : <IconChevronRight size={13} />}
+          </ActionIcon>
+        )}
+        <UnstyledButton
+          className="item-main"
+          aria-label={name}
+          aria-pressed={active}
+          onClick={(event) => choose(row, event)}
+        >
+          <Glyph size={14} color="var(--mantine-color-dimmed)" />
+          <Text
+            inherit
+            truncate
+            flex={1}
+            fw={dataset && 600}
+            td={subject?.excluded ? 'line-through' : undefined}
+            title={name}
+          >
+            {name}
+          </Text>
+          <Text inherit c="dimmed" className="figures" mr={row.opens ? 0 : 26}>
+            {subject?.split && `${subject.split} · `}
+            {count(row.frames)}
+          </Text>
+        </UnstyledButton>
+        {row.opens && (
+          <MoreMenu about={name}>
+            {dataset && <DatasetMenu dataset={dataset} />}
+            {subject && (
+              <SubjectMenu subjects={active ? chosen.flatMap((one) => one.subject ?? []) : [subject]} />
+            )}
+          </MoreMenu>
+        )}
+      </div>
+    );
+  };
+
+  const everything = !filter.datasetIds && !filter.subjectIds && !filter.sequences;
+  return (
+    <nav className="side" aria-label="Datasets">
+      <div className="bar">
+        <Heading>Datasets</Heading>
+        <Button
+          variant="default"
+          leftSection={<IconFolderPlus size={15} />}
+          onClick={() => open((dialog) => <ImportDialog {...dialog} />)}
+        >
+          Import
+        </Button>
+      </div>
+      <div className="item" data-active={everything} style={{ paddingLeft: 26, paddingRight: 30 }}>
+        <UnstyledButton className="item-main" aria-pressed={everything} onClick={() => show([])}>
+          <IconStack2 size={14} color="var(--mantine-color-dimmed)" />
+          All frames
+        </UnstyledButton>
+      </div>
+      <VirtualList label="Datasets, subjects and sequences" items={rows}>
+        {line}
+      </VirtualList>
+    </nav>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react';
+import { Menu } from '@mantine/core';
+import type { Mark } from '../../../contracts/library.ts';
+import { api, type Subject } from '../../api/client.ts';
+import { useAction } from '../../api/use-action.ts';
+import { capitalised, counted } from '../../app/format.ts';
+import { useDialog } from '../../forms/dialogs.tsx';
+import { AdaptDialog } from '../../models/adapt-dialog.tsx';
+import { MarkDialog } from '../dialogs/mark-dialog.tsx';
+import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dialogs.tsx';
+
+export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): ReactElement {
+  const open = useDialog();
+  const act = useAction();
+  const only = subjects.length === 1 ? subjects[0] : undefined;
+  const target = only ? `subject ${only.name}` : counted(subjects.length, 'subject');
+  const excluded = subjects.every((subject) => subject.excluded);
+  const put = (mark: Mark): Promise<void> =>
+    api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark });
+  const ask = (kind: 'tag' | 'group' | 'split'): void =>
+    open((dialog) => <MarkDialog {...dialog} kind={kind} target={target} onMark={put} />);
+  return (
+    <>
+      <Menu.Label>{capitalised(target)}</Menu.Label>
+      {only && (
+        <Menu.Item onClick={() => open((dialog) => <AdaptDialog {...dialog} subjectId={only.id} />)}>
+          Adapt a model…
+        </Menu.Item>
+      )}
+      <Menu.Item onClick={() => ask('tag')}>Tag…</Menu.Item>
+      <Menu.Item onClick={() => ask('group')}>Group…</Menu.Item>
+      <Menu.Item onClick={() => ask('split')}>Set the split…</Menu.Item>
+      <Menu.Item onClick={() => act(() => put({ kind: 'excluded', on: !excluded }))}>
+        {excluded ? 'Include again' : 'Exclude'}
+      </Menu.Item>
+      <Menu.Divider />
+      <Menu.Item
+        onClick={() =>
+          open((dialog) => <MergeSubjectsDialog {...dialog} subjects={subjects} target={target} />)
+        }
+      >
+        Merge into…
+      </Menu.Item>
+      {only && (
+        <Menu.Item
+          color="red"
+          onClick={() => open((dialog) => <RemoveSubjectDialog {...dialog} subject={only} />)}
+        >
+          Remove…
+        </Menu.Item>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import '@mantine/core/styles.css';
+import '@mantine/notifications/styles.css';
+import './app/studio.css';
+import './app/no-eval.ts';
+import { MantineProvider } from '@mantine/core';
+import { Notifications } from '@mantine/notifications';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { queryClient } from './api/client.ts';
+import { App } from './app/app.tsx';
+import { CrashGuard } from './app/crash-guard.tsx';
+import { cssVariables, theme } from './app/theme.ts';
+
+const nonce = document.querySelector<HTMLElement>('meta[property=csp-nonce]')!.nonce!;
+
+createRoot(document.getElementById('root')!).render(
+  <MantineProvider
+    theme={theme}
+    cssVariablesResolver={cssVariables}
+    defaultColorScheme="auto"
+    getStyleNonce={() => nonce}
+  >
+    <QueryClientProvider client={queryClient}>
+      <Notifications position="bottom-left" limit={4} />
+      <CrashGuard>
+        <App />
+      </CrashGuard>
+    </QueryClientProvider>
+  </MantineProvider>,
+);

@@ -1,0 +1,166 @@
+import type { ReactElement } from 'react';
+import { Alert, Checkbox, Group, Select, TextInput } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { adaptMethods } from '../../contracts/model-jobs.ts';
+import { api, trpc, type Model, type Subject } from '../api/client.ts';
+import { count, counted } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { MoreOptions } from '../forms/more-options.tsx';
+import { OptionalNumber } from '../forms/optional-number.tsx';
+import { subjectOptions } from '../selection/subject-options.ts';
+import { BoxesField } from './boxes-field.tsx';
+import { ModelField, useModel } from './model-field.tsx';
+import { METHODS, OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
+
+const USUAL_TAU = 4;
+
+interface Choices {
+  model?: string;
+  subjectId?: number;
+  method?: Method;
+  images?: number;
+  compare?: boolean;
+  repeats?: number;
+  seed?: number;
+  name?: string;
+  boxes?: string;
+}
+
+/** The library's subjects, by whether a model was trained on them. Undefined until that is known. */
+function useSubjects(model: Model | undefined): { unseen: Subject[]; seen: Subject[] } | undefined {
+  const { data: subjects } = useQuery(trpc.subjects.list.queryOptions({ filter: {} }));
+  const { data: known } = useQuery(
+    trpc.models.seenSubjects.queryOptions(
+      { model: model?.name ?? '', filter: {} },
+      { enabled: Boolean(model) },
+    ),
+  );
+  if (!subjects || !known) return undefined;
+  const ids = new Set(known.trainedOn.map(({ id }) => id));
+  return {
+    unseen: subjects.filter(({ id }) => !ids.has(id)),
+    seen: subjects.filter(({ id }) => ids.has(id)),
+  };
+}
+
+export function AdaptDialog({
+  onClose,
+  ...start
+}: DialogProps & Pick<Choices, 'model' | 'subjectId'>): ReactElement {
+  const { showJob } = useStudio();
+  const [choices, choose] = useSetState<Choices>(start);
+  const [opium, setOpium] = useSetState<OpiumChoices>({});
+  const model = useModel(choices.model);
+  const subjects = useSubjects(model);
+  const { unseen = [], seen = [] } = subjects ?? {};
+  const all = [...unseen, ...seen];
+  const subject =
+    all.find(({ id }) => id === choices.subjectId) ?? all.find(({ labelled }) => labelled > 1) ?? all[0];
+  const method = choices.method ?? (subject?.labelled === 0 ? 'opium-light' : 'auto');
+  const scorable = (subject?.labelled ?? 0) > 1;
+  const compare = scorable && (choices.compare ?? true);
+  const usualImages = Math.min(USUAL_TAU, Math.floor((subject?.labelled ?? 0) / 2));
+  const options = subjectOptions(all);
+
+  const submit = async (): Promise<void> => {
+    const { images, repeats, seed, name, boxes } = choices;
+    const request = {
+      model: model!.name,
+      subjectId: subject!.id,
+      name,
+      boxes,
+      options: { method, repeats, seed, ...(method !== 'auto' && opium) },
+    };
+    showJob(
+      await (compare
+        ? api.models.personalise.mutate({ ...request, images: images ?? usualImages })
+        : api.models.adapt.mutate({ ...request, images })),
+    );
+  };
+
+  return (
+    <FormDialog
+      title="Adapt a model to a subject"
+      action={compare ? 'Adapt and compare' : 'Adapt'}
+      width={580}
+      disabled={!subject}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      <Group grow align="flex-start" gap="xs">
+        <ModelField model={model} onChange={(name) => choose({ model: name })} />
+        <Select
+          label="Subject"
+          searchable
+          allowDeselect={false}
+          limit={500}
+          description={subject && `${counted(subject.frames, 'frame')}, ${count(subject.labelled)} labelled`}
+          data={[
+            { group: 'New to the model', items: options.slice(0, unseen.length) },
+            { group: 'In its training data', items: options.slice(unseen.length) },
+          ]}
+          value={subject?.id ?? null}
+          onChange={(id) => choose({ subjectId: id! })}
+        />
+      </Group>
+      {subjects && !subject && (
+        <Alert color="yellow">
+          The library names no subject. Select one person’s frames, and choose Actions, Assign to a subject.
+        </Alert>
+      )}
+      {subject && seen.includes(subject) && (
+        <Alert color="yellow">
+          The model was trained on this subject, so its scores on them will flatter it.
+        </Alert>
+      )}
+      <Group grow align="flex-start" gap="xs">
+        <Select
+          label="Method"
+          allowDeselect={false}
+          description={METHODS[method].description}
+          data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
+          value={method}
+          onChange={(next) => choose({ method: next! })}
+        />
+        <OptionalNumber
+          label="Frames to adapt on (τ)"
+          description="Drawn at random, by the seed."
+          placeholder={compare ? String(usualImages) : 'All'}
+          min={1}
+          onChange={(images) => choose({ images })}
+        />
+      </Group>
+      {method !== 'auto' && model && (
+        <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
+      )}
+      <Checkbox
+        label="Then run both models on the subject’s other frames, to compare them"
+        description={subject && !scorable && 'This needs two labelled frames or more.'}
+        disabled={!scorable}
+        checked={compare}
+        onChange={(event) => choose({ compare: event.currentTarget.checked })}
+      />
+      <MoreOptions title="Options">
+        <Group grow gap="xs">
+          <TextInput
+            label="Personal model’s name"
+            placeholder="Automatic"
+            onChange={(event) => choose({ name: event.currentTarget.value.trim() || undefined })}
+          />
+          <OptionalNumber
+            label="Repeats (J)"
+            placeholder="As the model"
+            min={1}
+            max={16}
+            onChange={(repeats) => choose({ repeats })}
+          />
+          <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => choose({ seed })} />
+        </Group>
+        <BoxesField value={choices.boxes} onChange={(boxes) => choose({ boxes })} />
+      </MoreOptions>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactElement } from 'react';
+import { Select } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { trpc, type Model } from '../api/client.ts';
+
+export function useModels(): Model[] {
+  return useQuery(trpc.models.list.queryOptions()).data ?? [];
+}
+
+export function isPersonal({ card }: Model): boolean {
+  return card.adaptations.length > 0;
+}
+
+export function modelGroups(models: readonly Model[]): { group: string; members: Model[] }[] {
+  return [
+    { group: 'Trained', members: models.filter((model) => model.id && !isPersonal(model)) },
+    { group: 'Personal', members: models.filter(isPersonal) },
+    { group: 'Bundled', members: models.filter((model) => !model.id) },
+  ].filter(({ members }) => members.length > 0);
+}
+
+/** The model of that name, else the newest generic one, else the first bundled one. */
+export function useModel(name: string | undefined): Model | undefined {
+  const models = useModels();
+  const generic = models.filter((model) => !isPersonal(model));
+  return models.find((model) => model.name === name) ?? generic.find((model) => model.id) ?? generic[0];
+}
+
+export function ModelField({
+  model,
+  onChange,
+}: {
+  model: Model | undefined;
+  onChange: (name: string) => void;
+}): ReactElement {
+  const data = modelGroups(useModels()).map(({ group, members }) => ({
+    group,
+    items: members.map(({ name }) => name),
+  }));
+  return (
+    <Select
+      label="Model"
+      allowDeselect={false}
+      data={data}
+      value={model?.name ?? null}
+      onChange={(name) => onChange(name!)}
+    />
+  );
+}

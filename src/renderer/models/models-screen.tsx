@@ -1,0 +1,78 @@
+import { Fragment, type ReactElement } from 'react';
+import { Button, Text, UnstyledButton } from '@mantine/core';
+import { IconFileImport } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { api, trpc } from '../api/client.ts';
+import { Heading } from '../app/facts.tsx';
+import { useStudio } from '../app/studio.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { IconButton } from '../forms/icon-button.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { PathPrompt } from '../forms/prompts.tsx';
+import { JobList } from '../jobs/job-list.tsx';
+import { ModelCard } from './model-card.tsx';
+import { modelGroups, useModel } from './model-field.tsx';
+import { TrainDialog } from './train-dialog.tsx';
+
+export function ModelsScreen(): ReactElement {
+  const { model: name, filter, go } = useStudio();
+  const open = useDialog();
+  const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
+  const shown = useModel(name);
+  const add = (): void =>
+    open((dialog) => (
+      <PathPrompt
+        {...dialog}
+        title="Add a model file"
+        action="Add"
+        field={{ label: 'Model file', kinds: ['file'], description: 'It is copied into the library.' }}
+        onSubmit={async (path) => go({ model: (await api.models.import.mutate({ path })).name })}
+      />
+    ));
+  return (
+    <>
+      <nav className="side" aria-label="Models">
+        <div className="bar">
+          <Heading>Models</Heading>
+          <IconButton label="Add a model file" icon={IconFileImport} onClick={add} />
+          <Button onClick={() => open((dialog) => <TrainDialog {...dialog} filter={filter} />)}>
+            Train…
+          </Button>
+        </div>
+        <div className="scrolls">
+          {modelGroups(models).map(({ group, members }) => (
+            <Fragment key={group}>
+              <Text size="xs" c="dimmed" px={10} pt={10} pb={2}>
+                {group}
+              </Text>
+              {members.map((model) => (
+                <div key={model.name} className="item" data-active={model === shown}>
+                  <UnstyledButton
+                    className="item-main"
+                    pr={6}
+                    aria-pressed={model === shown}
+                    onClick={() => go({ model: model.name })}
+                  >
+                    <Text inherit truncate flex={1} fw={500} title={model.name}>
+                      {model.name}
+                    </Text>
+                    <Text inherit c="dimmed">
+                      {model.card.scheme}
+                    </Text>
+                  </UnstyledButton>
+                </div>
+              ))}
+            </Fragment>
+          ))}
+        </div>
+      </nav>
+      <div className="column">
+        <Problem error={error} />
+        {shown && <ModelCard model={shown} />}
+      </div>
+      <aside className="side right" aria-label="Jobs">
+        <JobList />
+      </aside>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { FrameFilter } from '../../contracts/library.ts';
+import { abridged, counted } from '../app/format.ts';
+
+/** One condition of a filter, in words, and the filter without it. */
+export interface Condition {
+  text: string;
+  without: FrameFilter;
+}
+
+export const SOURCE_FLAGS = {
+  changed: 'Source changed',
+  missing: 'Source missing',
+  broken: 'Unreadable',
+} as const;
+
+/** To the API an empty list matches nothing, while an emptied field means no condition. */
+export function orAny<Value>(values: Value[]): Value[] | undefined {
+  return values.length > 0 ? values : undefined;
+}
+
+export function withEntry<Value>(
+  record: Record<string, Value> | undefined,
+  key: string,
+  value: Value | undefined,
+): Record<string, Value> | undefined {
+  const others = Object.entries(record ?? {}).filter(([other]) => other !== key);
+  const entries = value === undefined ? others : [...others, [key, value] as const];
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** All conditions but those on datasets and subjects, which the tree and the picker show by name. */
+export function conditionsOf(filter: FrameFilter): Condition[] {
+  const conditions: Condition[] = [];
+  const add = (text: string, removal: FrameFilter): void =>
+    void conditions.push({ text, without: { ...filter, ...removal } });
+  if (filter.frameIds) add(counted(filter.frameIds.length, 'chosen frame'), { frameIds: undefined });
+  for (const [key, title] of [
+    ['splits', 'Split'],
+    ['sequences', 'Sequence'],
+    ['statuses', 'Status'],
+    ['tags', 'Tags'],
+  ] as const) {
+    if (filter[key]) add(`${title}: ${abridged(filter[key])}`, { [key]: undefined });
+  }
+  for (const key of ['groups', 'metadata'] as const) {
+    const fields: FrameFilter['metadata'] = filter[key];
+    for (const [name, wanted] of Object.entries(fields ?? {})) {
+      const values = Array.isArray(wanted)
+        ? abridged(wanted.map(String))
+        : `${wanted.min ?? '…'} to ${wanted.max ?? '…'}`;
+      add(`${name}: ${values}`, { [key]: withEntry(fields, name, undefined) });
+    }
+  }
+  if (filter.text) add(`Name holds “${filter.text}”`, { text: undefined });
+  if (filter.excluded)
+    add({ hide: 'Without excluded', show: 'With excluded', only: 'Excluded only' }[filter.excluded], {
+      excluded: undefined,
+    });
+  for (const [key, title] of Object.entries({ labelled: 'Labelled', ...SOURCE_FLAGS })) {
+    const wanted = filter[key as keyof FrameFilter];
+    if (wanted !== undefined) add(wanted ? title : `Not: ${title.toLowerCase()}`, { [key]: undefined });
+  }
+  return conditions;
+}

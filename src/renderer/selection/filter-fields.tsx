@@ -1,0 +1,113 @@
+import { useState, type ReactElement } from 'react';
+import { Checkbox, Group, MultiSelect, Select, SimpleGrid, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { frameStatuses } from '../../contracts/library.ts';
+import { trpc } from '../api/client.ts';
+import { capitalised, count } from '../app/format.ts';
+import type { FilterProps } from './condition-pills.tsx';
+import { orAny, SOURCE_FLAGS, withEntry } from './conditions.ts';
+
+/** In place, so that a click on an option is not a click outside the popover that holds these fields. */
+const INLINE = { comboboxProps: { withinPortal: false, floatingStrategy: 'fixed' as const } };
+
+const EXCLUSION = [
+  { value: 'show', label: 'Shown' },
+  { value: 'only', label: 'Only those' },
+] as const;
+
+interface Field {
+  kind: 'group' | 'metadata';
+  name: string;
+}
+
+function FieldValues({ field, filter, onChange }: FilterProps & { field: Field | undefined }): ReactElement {
+  const scope = { datasetIds: filter.datasetIds };
+  const { data: values = [] } = useQuery(
+    trpc.frames.values.queryOptions({ filter: scope, field: field! }, { enabled: Boolean(field) }),
+  );
+  const key = field?.kind === 'group' ? 'groups' : 'metadata';
+  const wanted = field && filter[key]?.[field.name];
+  return (
+    <MultiSelect<string | number>
+      {...INLINE}
+      label="Is"
+      searchable
+      disabled={!field}
+      data={values.map(({ value, frames }) => ({ value, label: `${value} (${count(frames)})` }))}
+      value={Array.isArray(wanted) ? wanted : []}
+      onChange={(chosen) =>
+        onChange({ ...filter, [key]: withEntry<unknown>(filter[key], field!.name, orAny(chosen)) })
+      }
+    />
+  );
+}
+
+/** Every condition but dataset, subject and sequence. */
+export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
+  const { datasetIds, subjectIds } = filter;
+  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: { datasetIds, subjectIds } }));
+  const [fieldIndex, setFieldIndex] = useState<number | null>(null);
+  const fields: Field[] = [
+    ...(facets?.groups ?? []).map((name) => ({ kind: 'group' as const, name })),
+    ...(facets?.metadata ?? []).map((name) => ({ kind: 'metadata' as const, name })),
+  ];
+  return (
+    <Stack gap="sm">
+      <SimpleGrid cols={2} spacing="xs">
+        <MultiSelect
+          {...INLINE}
+          label="Status"
+          data={frameStatuses.map((value) => ({
+            value,
+            label: `${capitalised(value)} (${count(facets?.statuses[value] ?? 0)})`,
+          }))}
+          value={filter.statuses ?? []}
+          onChange={(statuses) => onChange({ ...filter, statuses: orAny(statuses) })}
+        />
+        <Select
+          {...INLINE}
+          label="Excluded frames"
+          placeholder="Hidden"
+          clearable
+          data={EXCLUSION}
+          value={filter.excluded === 'hide' ? null : (filter.excluded ?? null)}
+          onChange={(excluded) => onChange({ ...filter, excluded: excluded ?? undefined })}
+        />
+        {(['splits', 'tags'] as const).map((key) => (
+          <MultiSelect
+            {...INLINE}
+            key={key}
+            label={key === 'tags' ? 'Has all the tags' : 'Split'}
+            searchable
+            nothingFoundMessage={`No ${key}`}
+            data={facets?.[key] ?? []}
+            value={filter[key] ?? []}
+            onChange={(chosen) => onChange({ ...filter, [key]: orAny(chosen) })}
+          />
+        ))}
+        <Select
+          {...INLINE}
+          label="Group or metadata"
+          nothingFoundMessage="No groups or metadata"
+          data={fields.map(({ name, kind }, value) => ({
+            value,
+            label: kind === 'group' ? `${name} (group)` : name,
+          }))}
+          value={fieldIndex}
+          onChange={setFieldIndex}
+        />
+        <FieldValues field={fields[fieldIndex ?? -1]} filter={filter} onChange={onChange} />
+      </SimpleGrid>
+      <Group gap="sm">
+        {(['changed', 'missing', 'broken'] as const).map((flag) => (
+          <Checkbox
+            key={flag}
+            label={SOURCE_FLAGS[flag]}
+            checked={filter[flag] ?? false}
+            onChange={(event) => onChange({ ...filter, [flag]: event.currentTarget.checked || undefined })}
+          />
+        ))}
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactElement } from 'react';
+import { Group, MultiSelect, Select, Stack, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { trpc } from '../api/client.ts';
+import { counted } from '../app/format.ts';
+import { MoreOptions } from '../forms/more-options.tsx';
+import { ConditionPills, type FilterProps } from './condition-pills.tsx';
+import { orAny } from './conditions.ts';
+import { FilterFields } from './filter-fields.tsx';
+import { subjectOptions } from './subject-options.ts';
+
+interface Props extends FilterProps {
+  /** Counts only the frames that have a label, for work that needs one. */
+  labelled?: boolean;
+}
+
+/** Chooses the frames that a job works on, and says how many they are. */
+export function SelectionPicker({ filter, onChange, labelled }: Props): ReactElement {
+  const tallied = { filter: labelled ? { ...filter, labelled } : filter };
+  const steady = { placeholderData: keepPreviousData };
+  const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
+  const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
+  const { data: subjects = [] } = useQuery(
+    trpc.subjects.list.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
+  );
+  const { data: frames } = useQuery({ ...trpc.frames.count.queryOptions(tallied), ...steady });
+  const { data: people } = useQuery({ ...trpc.subjects.list.queryOptions(tallied), ...steady });
+  return (
+    <Stack gap="xs" p="xs" className="outlined panel" component="section" aria-label="Frames">
+      <Group gap={6} mih={22}>
+        <Text size="sm" fw={600} c={frames === 0 ? 'red' : undefined} mr={4} component="output">
+          {frames !== undefined && counted(frames, labelled ? 'labelled frame' : 'frame')}
+          {people?.length ? ` of ${counted(people.length, 'subject')}` : ''}
+        </Text>
+        <ConditionPills filter={filter} onChange={onChange} />
+      </Group>
+      <Group grow align="flex-start" gap="xs">
+        <MultiSelect
+          label="Datasets"
+          placeholder={filter.datasetIds ? undefined : 'All'}
+          data={datasets.map(({ id, name }) => ({ value: id, label: name }))}
+          value={filter.datasetIds ?? []}
+          onChange={(ids) => onChange({ ...filter, datasetIds: orAny(ids), subjectIds: undefined })}
+        />
+        <MultiSelect
+          label="Subjects"
+          placeholder={filter.subjectIds ? undefined : 'All'}
+          searchable
+          clearable
+          limit={500}
+          styles={{ pillsList: { maxHeight: 66, overflowY: 'auto' } }}
+          data={subjectOptions(subjects)}
+          value={filter.subjectIds ?? []}
+          onChange={(ids) => onChange({ ...filter, subjectIds: orAny(ids) })}
+        />
+      </Group>
+      <MoreOptions title="Split, tags and other conditions">
+        <FilterFields filter={filter} onChange={onChange} />
+        {saved.length > 0 && (
+          <Select
+            label="Use a saved filter"
+            data={saved.map(({ name }) => name)}
+            value={null}
+            onChange={(name) => onChange(saved.find((one) => one.name === name)!.filter)}
+          />
+        )}
+      </MoreOptions>
+    </Stack>
+  );
+}

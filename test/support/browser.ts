@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright';
+
+/** The browser that LINEAMENT_BROWSER names, else a Chromium on PATH, else Playwright's own. */
+export function findBrowser() {
+  if (process.env.LINEAMENT_BROWSER) return process.env.LINEAMENT_BROWSER;
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+}
+
+export function launchBrowser() {
+  const executablePath = findBrowser();
+  if (!executablePath) throw new Error('No Chromium was found. `npm test` installs one.');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
