@@ -33,5 +33,5 @@ export async function loadMedia(
 
 async function decode(loaded: Buffer | Raster): Promise<Raster> {
   if (!Buffer.isBuffer(loaded)) return loaded;
-  return decodeBitmap(loaded) ?? rasterOf((await openStill(loaded)).pipeline());
+  return decodeBitmap(loaded) ?? rasterOf(await (await openStill(loaded)).pipeline());
 }

@@ -32,7 +32,7 @@ export function readPicture(media: Media, maxSide = Infinity): Promise<EncodedPi
     if (complete && still.plain && Math.max(width, height) <= maxSide) {
       return { bytes: loaded, contentType: `image/${format}`, width, height };
     }
-    return encode(still.pipeline(), still, maxSide);
+    return encode(await still.pipeline(), still, maxSide);
   });
 }
 

@@ -10,6 +10,8 @@ sharp.cache(false);
 sharp.concurrency(1);
 
 const FORMATS = ['jpeg', 'png', 'tiff', 'webp', 'gif', 'heif'];
+/** In levels of 255. */
+const COMPRESSION_NOISE = 1;
 
 /** The upright size, and the EXIF orientation (1 to 8) that the stored pixels have. */
 export interface ImageHeader extends Size {
@@ -21,7 +23,7 @@ export interface Still extends ImageHeader {
   /** Whether the stored pixels are upright, opaque, and grey or RGB. */
   plain: boolean;
   /** Upright, 8-bit grey or RGB. */
-  pipeline(): Sharp;
+  pipeline(): Promise<Sharp>;
 }
 
 /** Reads the header of an image in one of libvips' formats. */
@@ -34,14 +36,38 @@ export async function openStill(input: Buffer | string): Promise<Still> {
     orientation: header.orientation ?? 1,
     format: header.format,
     plain: (header.orientation ?? 1) === 1 && !header.hasAlpha && header.space !== 'cmyk',
-    pipeline() {
+    async pipeline() {
       // Many cameras' JPEGs draw harmless warnings; `error` still refuses cut-off ones. Colour profiles
       // are ignored so that a copy without one has the same pixels, but inks mean nothing without theirs.
       const image = sharp(input, { autoOrient: true, failOn: 'error', ignoreIcc: header.space !== 'cmyk' });
       if (header.hasAlpha) image.removeAlpha();
+      if (header.space === 'cmyk' && !header.hasProfile) {
+        const rgb = await undoInkFormula(image.clone());
+        if (rgb) return pipelineOf(rgb);
+      }
       return header.channels <= 2 ? image.toColourspace('b-w') : image;
     },
   };
+}
+
+/**
+ * Imaging libraries make CMYK by a plain formula that never prints all four inks on one spot, as a press
+ * separation does in its shadows. That formula can be undone exactly. Undefined for a press separation.
+ */
+async function undoInkFormula(image: Sharp): Promise<Raster | undefined> {
+  const {
+    width,
+    height,
+    pixels: inks,
+  } = await rasterOf(image.pipelineColourspace('cmyk').toColourspace('cmyk'));
+  const pixels = new Uint8Array(3 * width * height);
+  let overprint = 0;
+  for (let to = 0, from = 0; to < pixels.length; to += 3, from += 4) {
+    const black = inks[from + 3]!;
+    overprint += Math.min(inks[from]!, inks[from + 1]!, inks[from + 2]!, black);
+    for (let i = 0; i < 3; i++) pixels[to + i] = ((255 - inks[from + i]!) * (255 - black)) / 255 + 0.5;
+  }
+  return overprint < COMPRESSION_NOISE * width * height ? { width, height, channels: 3, pixels } : undefined;
 }
 
 /** Decodes the formats that libvips lacks; undefined for any other. */

@@ -22,6 +22,21 @@ const grey = () => sharp(luma, { raw: { width: face.width, height: face.height, 
 const saved = (name: string, bytes: string | Uint8Array) => join(scratch({ [name]: bytes }), name);
 const netpbm = (header: string, body: Uint8Array) => Buffer.concat([Buffer.from(header), body]);
 
+/** An uncompressed TIFF with C = 255 - R and so on, and no black. */
+function formulaCmyk() {
+  const inks = Buffer.alloc(4 * luma.length).map((_, i) => (i % 4 === 3 ? 0 : 255 - data[i - (i >> 2)]));
+  const tags = { 256: face.width, 257: face.height, 258: 8, 262: 5, 273: 8, 277: 4, 279: inks.length };
+  const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
+  const entries = Object.entries(tags).map(([tag, value]) => words(Number(tag) + (4 << 16), 1, value));
+  return Buffer.concat([
+    words(0x2a4949, 8 + inks.length),
+    inks,
+    Buffer.of(entries.length, 0),
+    ...entries,
+    words(0),
+  ]);
+}
+
 function meanDifference(a: Uint8Array, b: Uint8Array) {
   expect(a.length).toBe(b.length);
   return a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
@@ -42,6 +57,8 @@ const copies: [name: string, make: () => Promise<Uint8Array> | Uint8Array, toler
     () => sharpOf(face).withIccProfile('cmyk').toColourspace('cmyk').jpeg({ quality: 100 }).toBuffer(),
     10,
   ],
+  ['no-profile-cmyk.jpg', () => sharpOf(face).toColourspace('cmyk').jpeg({ quality: 100 }).toBuffer(), 10],
+  ['formula-cmyk.tif', formulaCmyk],
   ['a.bmp', () => bmpOf(face)],
   ['bmp-by-another-name.jpg', () => bmpOf(face)],
   ['a.ppm', () => netpbm(`P6 ${size} 255\n`, data)],
