@@ -53,7 +53,7 @@ function earlierRows(target: FolderTarget): string {
 }
 
 /**
- * Writes each frame's files, and an index of their pictures unless all lie beside them. `refuse` is told
+ * Writes each frame's files, and an index of their pictures unless the files' places say it all. `refuse` is told
  * of a frame whose names are taken. Returns whether there is an index.
  */
 export async function writeSidecars(
@@ -63,7 +63,7 @@ export async function writeSidecars(
   refuse: (frame: Frame, skipped: Skipped) => void,
 ): Promise<boolean> {
   const rows: string[] = [];
-  let apart = false;
+  let needsIndex = false;
   for await (const frame of frames) {
     const { name, media } = frame;
     const faces = landmarksOf(frame);
@@ -79,10 +79,11 @@ export async function writeSidecars(
       continue;
     }
     const path = pathFrom(target.folder, media.path);
-    apart ||= path !== name || media.entry !== undefined;
+    // `a_1.pts` could also be the label of `a_1.jpg`.
+    needsIndex ||= path !== name || media.entry !== undefined || names.length > 1;
     for (const label of names) rows.push(formatRow([label, name, frameNumber(frame), media.entry, path]));
   }
-  if (!apart) return false;
+  if (!needsIndex) return false;
   const index = formatRow(LABEL_INDEX_COLUMNS) + earlierRows(target) + rows.join('');
   target.add(LABEL_INDEX_NAME, index, target.folder);
   return true;

@@ -181,6 +181,16 @@ test('.pts beside their images need no index; a later export adds to an index', 
   expect((await scanAll(join(folder, 'pts'))).firstXs).toEqual({ 'a.jpg': [1], 'b.jpg': [1] });
 });
 
+test("a second face's file is not taken for a neighbour's label", async () => {
+  const folder = scratch({ 'pts/a.jpg': JPEG, 'pts/a_1.jpg': JPEG });
+  const { out } = await exported(
+    [frame(join(folder, 'pts'), 'a.jpg', [face([1, 1]), face([2, 2])])],
+    'pts',
+    folder,
+  );
+  expect((await scanAll(out)).firstXs).toEqual({ 'a.jpg': [1, 2], 'a_1.jpg': [] });
+});
+
 describe('EXIF rotation', () => {
   test.each([2, 3, 4, 5, 6, 7, 8])(
     'orientation %i moves a point as the decoder moves its pixel',
