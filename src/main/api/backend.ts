@@ -44,7 +44,7 @@ export function openBackend(libraryDir: string): Backend {
       id: req.param('id'),
       maxSide: req.query('maxSide') || undefined,
     });
-    const picture = await framePicture(library, context.quickLane, id, maxSide);
+    const picture = await framePicture(library, context.quickLane, id, maxSide, req.raw.signal);
     const headers = {
       'content-type': picture.contentType,
       // Faces stay out of the browser's disk cache, which removing a subject could not clear.

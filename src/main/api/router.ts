@@ -1,4 +1,5 @@
 import { backups, conflicts, duplicates, filters, library } from './curation-routes.ts';
+import { filesRouter } from './files.ts';
 import { datasets, frames, labels, subjects } from './frame-routes.ts';
 import { compare, jobs, models, runs } from './model-routes.ts';
 import { router } from './procedures.ts';
@@ -18,6 +19,7 @@ export const api = router({
   runs,
   compare,
   jobs,
+  files: filesRouter,
 });
 
 export type Api = typeof api;

@@ -4,8 +4,8 @@ import { JobQueue, type ProgressListener, type StartedJob } from '../jobs/queue.
 import type { TaskResult } from '../jobs/tasks.ts';
 import { backUpIfDue } from '../library/backups.ts';
 import type { Library } from '../library/library.ts';
-import { percent } from './output.ts';
 import { withProgress } from './progress.ts';
+import { stageLine } from './score-lines.ts';
 
 export { JobQueue };
 export { backUp, listBackups, removeBackup } from '../library/backups.ts';
@@ -24,7 +24,7 @@ export { removeDataset, removeSubject } from '../library/removal.ts';
 export { restoreBackup } from '../library/restore.ts';
 export { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
 export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
-export { seenSubjects } from '../library/seen-subjects.ts';
+export { seenFrames, seenSubjects } from '../library/seen-subjects.ts';
 export { countBySubject } from '../library/selection.ts';
 export { splitSubjects } from '../library/splits.ts';
 export { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
@@ -43,8 +43,7 @@ function follow<Result>(
     const queue = new JobQueue(library);
     let reported = 0;
     const job = start(queue, (progress) => {
-      for (const { stage, nme } of progress.stages.slice(reported))
-        note(`Stage ${stage}: training NME ${percent(nme)}`);
+      progress.stages.slice(reported).map(stageLine).forEach(note);
       reported = progress.stages.length;
       onProgress(progress);
     });

@@ -26,16 +26,17 @@ export function takeLease(libraryDir: string, jobId: number): () => void {
 
 export function isLeased(libraryDir: string, jobId: number): boolean {
   const file = leaseFile(libraryDir, jobId);
-  if (!existsSync(file)) return false;
-  const probe = new Database(file, { readonly: true, timeout: 0 });
+  let probe: Database.Database | undefined;
   try {
+    probe = new Database(file, { readonly: true, timeout: 0 });
     probe.pragma('user_version');
     return false;
   } catch (error) {
     if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return true;
-    throw error;
+    if (existsSync(file)) throw error;
+    return false;
   } finally {
-    probe.close();
+    probe?.close();
   }
 }
 

@@ -80,7 +80,7 @@ export class JobQueue {
     return this.enqueue(task, request, listener, () =>
       library.insert(
         `INSERT INTO jobs (kind, title, request, state, created_at) VALUES (?, ?, ?, 'queued', ?)`,
-        ...[kind, task.title(request, library), JSON.stringify(request), Date.now()],
+        [kind, task.title(request, library), JSON.stringify(request), Date.now()],
       ),
     );
   }
@@ -184,7 +184,7 @@ export class JobQueue {
       release();
       this.live.delete(id);
     });
-    job.ended = outcome.catch(() => {});
+    job.ended = outcome.then(() => removeLeaseFile(library.dir, id)).catch(() => {});
     this.lanes[task.lane] = Promise.all([turn, job.ended]).then(() => {});
     return { id, outcome };
   }
@@ -207,7 +207,7 @@ export class JobQueue {
       library.write(() =>
         library.run(
           'UPDATE jobs SET state = ?, result = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?',
-          ...[state, JSON.stringify(result), error, JSON.stringify(job.progress), Date.now(), id],
+          [state, JSON.stringify(result), error, JSON.stringify(job.progress), Date.now(), id],
         ),
       );
     try {
@@ -237,8 +237,15 @@ export class JobQueue {
 
   private sync(id: number, job: LiveJob): void {
     tolerate(() => {
-      const update = 'UPDATE jobs SET progress = ? WHERE id = ? RETURNING cancel_asked';
-      if (this.library.value(update, JSON.stringify(job.progress), id)) this.cancel(id);
+      const { library } = this;
+      const progress = JSON.stringify(job.progress);
+      const stored = library.row<{ progress: string | null; cancel_asked: number }>(
+        'SELECT progress, cancel_asked FROM jobs WHERE id = ?',
+        id,
+      )!;
+      if (stored.cancel_asked) this.cancel(id);
+      else if (job.progress && progress !== stored.progress)
+        library.run('UPDATE jobs SET progress = ? WHERE id = ?', progress, id);
     });
   }
 }

@@ -1,11 +1,15 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 import { messageOf } from '../../core/errors.ts';
 import { backupName, Connection, explained, openReadOnly } from './database.ts';
 import { found, type Library } from './library.ts';
-import { backupsDir, databaseFile } from './location.ts';
+import { backupsDir, databaseFile, filesIn } from './location.ts';
 
 const HOUR_MS = 3_600_000;
 /** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
@@ -23,7 +27,7 @@ export interface Backup {
 /** Newest first. */
 export function listBackups(libraryDir: string): Backup[] {
   const folder = backupsDir(libraryDir);
-  const names = existsSync(folder) ? readdirSync(folder).sort().reverse() : [];
+  const names = filesIn(folder).sort().reverse();
   return names.flatMap((name) => {
     const [, day, time, reason] = /^(\d{4}-\d\d-\d\d)T([\d.-]+Z)_([a-z-]+)\.sqlite$/.exec(name) ?? [];
     const stats = reason && statSync(join(folder, name), { throwIfNoEntry: false });
@@ -42,31 +46,35 @@ export async function removeBackup(libraryDir: string, name: string): Promise<vo
   await rm(backupFile(libraryDir, name));
 }
 
-/** Copies one moment of a database into a file that stands alone, a few pages at a time. */
+/** The copy and its final sync take seconds in a large library, so a thread makes it. */
+const COPY_SCRIPT = `
+  const { driver, from, to } = require('node:worker_threads').workerData;
+  new (require(driver))(from, { readonly: true }).prepare('VACUUM INTO ?').run(to);`;
+
+/** Copies one moment of a database into a file that stands alone. Every row is read, so damage is not passed on. */
 export async function copyDatabase(from: string, to: string): Promise<void> {
-  const source = openReadOnly(from);
+  openReadOnly(from).close();
+  const driver = createRequire(import.meta.url).resolve('better-sqlite3');
   try {
-    // Without an open read, every write by another connection would make the copy start again.
-    source.exec('BEGIN');
-    source.pragma('user_version');
-    await source.backup(to);
-    const copy = new Database(to);
-    copy.pragma('journal_mode = DELETE');
-    copy.close();
+    await once(new Worker(COPY_SCRIPT, { eval: true, workerData: { driver, from, to } }), 'exit');
   } catch (error) {
     await rm(to, { force: true });
-    throw explained(error, to);
-  } finally {
-    source.close();
+    const { message, code } = error as { message: string; code: string };
+    throw explained(new Database.SqliteError(message, String(code)), /CORRUPT/.test(code) ? from : to);
   }
+}
+
+/** A path for a copy that is still being made or used. One that a crash leaves behind is cleared away later. */
+export async function partialFile(libraryDir: string): Promise<string> {
+  await mkdir(backupsDir(libraryDir), { recursive: true });
+  return join(backupsDir(libraryDir), `${randomUUID()}.partial`);
 }
 
 export async function backUp(libraryDir: string, reason: string): Promise<string> {
   const name = backupName(reason);
-  const file = join(backupsDir(libraryDir), name);
-  await mkdir(backupsDir(libraryDir), { recursive: true });
-  await copyDatabase(databaseFile(libraryDir), `${file}.partial`);
-  await rename(`${file}.partial`, file);
+  const partial = await partialFile(libraryDir);
+  await copyDatabase(databaseFile(libraryDir), partial);
+  await rename(partial, join(backupsDir(libraryDir), name));
   return name;
 }
 
@@ -94,7 +102,7 @@ async function prune(libraryDir: string): Promise<void> {
   );
   const kept = new Set([...automatic.slice(0, KEPT_NEWEST), ...lastOfDay.slice(0, KEPT_DAYS)]);
   const folder = backupsDir(libraryDir);
-  const abandoned = readdirSync(folder).filter(
+  const abandoned = filesIn(folder).filter(
     (name) => name.includes('.partial') && statSync(join(folder, name)).mtimeMs < Date.now() - HOUR_MS,
   );
   const surplus = automatic.filter((backup) => !kept.has(backup)).map(({ name }) => name);

@@ -6,7 +6,7 @@ import type { Landmarks } from '../../core/records/frame.ts';
 import { frameById, frameSummary, type FrameSummary } from './frames.ts';
 import { batches, type Library } from './library.ts';
 import { runById, runFaces, type Run } from './runs.ts';
-import { seenSubjects, type SeenSubjects } from './seen-subjects.ts';
+import { seenFrames, seenSubjects, type SeenSubjects } from './seen-subjects.ts';
 import { selectIds } from './selection.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
 
@@ -45,6 +45,7 @@ export async function compareRuns(
   const leftOut = { adaptedOn: 0, unlabelled: 0 };
   const frameIds: number[] = [];
   const subjects = new Map<number, number>();
+  const withoutSubject: number[] = [];
   const smallest = runs.reduce((a, b) => (b.frames < a.frames ? b : a));
   const score = (frameId: number): void => {
     const rows = runs.map(({ id }) =>
@@ -65,6 +66,7 @@ export async function compareRuns(
       );
       frameIds.push(frameId);
       if (frame.subject_id) subjects.set(frame.subject_id, (subjects.get(frame.subject_id) ?? 0) + 1);
+      else withoutSubject.push(frameId);
     }
   };
   for (const span of batches(selectIds(library, filter), 5000)) {
@@ -92,7 +94,8 @@ export async function compareRuns(
     seen: seenSubjects(library, run.modelId, subjects.keys()),
   }));
   const known = new Set(compared.flatMap(({ seen }) => seen.trainedOn.map(({ id }) => id)));
-  const frames = [...known].reduce((sum, id) => sum + subjects.get(id)!, 0);
+  const loose = new Set(runs.flatMap((run) => seenFrames(library, run.modelId, withoutSubject)));
+  const frames = [...known].reduce((sum, id) => sum + subjects.get(id)!, loose.size);
   return { runs: compared, frameIds, leftOut, trainedOn: { frames, subjects: known.size } };
 }
 

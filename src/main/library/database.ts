@@ -131,7 +131,8 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
     db.pragma('synchronous = FULL');
     db.pragma('foreign_keys = ON');
     db.pragma('secure_delete = ON');
-    db.pragma('cache_size = -64000');
+    db.pragma('temp_store = MEMORY');
+    db.pragma('cache_size = -40000');
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
     if (version < steps.length) migrate(db, version, steps);
     return db;

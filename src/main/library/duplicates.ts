@@ -89,19 +89,22 @@ export async function findDuplicates(
   await checkSources(library, ids, context);
   const skipped = await fingerprintFrames(library, ids, context);
   context.onProgress({ step: 'Matching pictures', done: 0 });
-  const rows = await rowsFor<[id: number, hash: Buffer, clip: string | null]>(
+  const rows = await rowsFor<[id: number, hash: Buffer, video: string | null, sequence: string]>(
     library,
     ids,
-    `frames.id, perceptual_hash, iif(video_frame >= 0, dataset_id || '/' || name, NULL)`,
+    `frames.id, perceptual_hash, iif(video_frame >= 0, dataset_id || '/' || name, NULL),
+     concat_ws('/', dataset_id, subject_id, sequence)`,
     'digest IS NOT NULL',
   );
   const hashes = BigUint64Array.from(rows, ([, hash]) => hash.readBigUInt64LE());
   const firsts = await groupNearHashes(hashes, distance, context.signal);
-  // That the frames of one video look alike is no news.
-  const groups = new Set(
-    firsts.filter((first, i) => first !== i && (!rows[i]![2] || rows[i]![2] !== rows[first]![2])),
+  // That the frames of one video look alike is no news, and those of one sequence are listed last.
+  const spanning = firsts.filter((first, i) => rows[i]![3] !== rows[first]![3]);
+  const others = firsts.filter(
+    (first, i) => first !== i && (!rows[i]![2] || rows[i]![2] !== rows[first]![2]),
   );
-  const members = rows.flatMap(([id], i) => (groups.has(firsts[i]!) ? [[rows[firsts[i]!]![0], id]] : []));
+  const groups = new Map([...new Set([...spanning, ...others])].map((first, rank) => [first, rank]));
+  const members = rows.flatMap(([id], i) => (groups.has(firsts[i]!) ? [[groups.get(firsts[i]!), id]] : []));
   library.write(() => library.run('DELETE FROM duplicates'));
   const add = 'INSERT OR REPLACE INTO duplicates SELECT id, ? FROM frames WHERE id = ?';
   await library.writeEach(members, (member) => library.run(add, ...member), context.signal);

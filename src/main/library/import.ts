@@ -95,7 +95,7 @@ export class Importer {
     const id = library.value(
       `INSERT INTO datasets (name, root, source, options) VALUES (?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET source = excluded.source, options = excluded.options, imported_at = NULL RETURNING id`,
-      ...[name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
+      [name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
     )!;
     if (this.whole) library.run('DELETE FROM skipped_files WHERE dataset_id = ?', id);
     else
@@ -127,7 +127,7 @@ export class Importer {
       library.insert(
         `INSERT INTO frames (dataset_id, name, video_frame, entry, position, subject_id, sequence, metadata, bytes, modified_ms)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[...key, this.position++, ...details, frame.bytes, frame.modifiedMs],
+        [...key, this.position++, ...details, frame.bytes, frame.modifiedMs],
       );
     const metWithFaces = this.met.get(id);
     if (metWithFaces) {

@@ -72,7 +72,7 @@ export function addVersion(library: Library, frameId: number, version: NewVersio
   return library.insert(
     `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces)
      VALUES (?, (SELECT label_id FROM frames WHERE id = ?), ?, ?, ?, ?, ?, ?, ?)`,
-    ...[frameId, frameId, uid, kind, action, note, author, created_at, faces],
+    [frameId, frameId, uid, kind, action, note, author, created_at, faces],
   );
 }
 

@@ -4,8 +4,16 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import type { Library } from './library.ts';
-import { addModel, modelMadeBy, modelNamed, modelSource, requireFreeName, type Model } from './models.ts';
-import { adaptedFrames, datasetNames, trackFrames } from './runs.ts';
+import {
+  addModel,
+  framesLearnt,
+  modelMadeBy,
+  modelNamed,
+  modelSource,
+  requireFreeName,
+  type Model,
+} from './models.ts';
+import { datasetNames, trackFrames } from './runs.ts';
 import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
@@ -102,7 +110,7 @@ export async function personalise(
     );
   }
   const adapted = await adaptModel(library, request, context);
-  const used = adaptedFrames(library, adapted.model.id);
+  const used = new Set(framesLearnt(library, adapted.model.id, 'adaptation'));
   const rest = ids.filter((id) => !used.has(id));
   const track = (model: string, name: string): ReturnType<typeof trackFrames> =>
     trackFrames(

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -12,7 +12,7 @@ import {
   schemaVersion,
 } from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
-import { backupsDir, databaseFile } from './location.ts';
+import { backupsDir, databaseFile, filesIn } from './location.ts';
 
 /** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
 const BATCH_SIZE = 500;
@@ -21,11 +21,20 @@ export function* batches<Item>(items: readonly Item[], size = BATCH_SIZE): Gener
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no account.
+    return `user ${process.getuid?.()}`;
+  }
+}
+
 /** One folder: the database, models, thumbnails and backups. */
 export class Library extends Connection {
   readonly dir: string;
   /** Who the history credits with this process's changes. */
-  readonly author = process.env.LINEAMENT_AUTHOR || userInfo().username;
+  readonly author = process.env.LINEAMENT_AUTHOR || userName();
 
   constructor(dir: string, { create = true } = {}) {
     dir = resolve(dir);
@@ -33,7 +42,7 @@ export class Library extends Connection {
     if (statSync(file, { throwIfNoEntry: false })?.size) {
       // Closing a writable connection would fold the log into a database that is not ours to change.
       if (existsSync(`${file}-wal`)) openReadOnly(file).close();
-    } else if (existsSync(backupsDir(dir)) && readdirSync(backupsDir(dir)).length > 0) {
+    } else if (filesIn(backupsDir(dir)).some((name) => name.endsWith('.sqlite'))) {
       throw new DamagedLibrary(`${file} is missing or empty. See "lineament backup restore --help".`);
     } else if (!create) {
       throw new InputError(`There is no library in ${dir}. "lineament import" makes one.`);

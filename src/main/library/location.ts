@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -11,4 +12,17 @@ export function databaseFile(libraryDir: string): string {
 
 export function backupsDir(libraryDir: string): string {
   return join(libraryDir, 'backups');
+}
+
+export function modelsDir(libraryDir: string): string {
+  return join(libraryDir, 'models');
+}
+
+export function thumbnailsDir(libraryDir: string): string {
+  return join(libraryDir, 'thumbnails');
+}
+
+/** A library's folders are made when they are first needed. */
+export function filesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }

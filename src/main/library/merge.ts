@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
-import { backUp, copyDatabase } from './backups.ts';
+import { backUp, copyDatabase, partialFile } from './backups.ts';
 import { Connection, openDatabase } from './database.ts';
 import type { FrameRow } from './frames.ts';
 import { addVersion, currentLabel, makeCurrent, type LabelRow } from './labels.ts';
@@ -29,7 +27,7 @@ function ourFrame(library: Library, theirs: TheirFrame): FrameRow | undefined {
   const candidates = library.rows<TheirFrame>(
     `SELECT frames.*, datasets.name AS dataset FROM datasets CROSS JOIN frames ON dataset_id = datasets.id
      WHERE frames.name = ? AND video_frame = ? AND entry = ?`,
-    ...[theirs.name, theirs.video_frame, theirs.entry],
+    [theirs.name, theirs.video_frame, theirs.entry],
   );
   const alike = candidates.filter(({ bytes }) => bytes === theirs.bytes);
   return (
@@ -84,7 +82,7 @@ export async function mergeLibrary(
   if (!existsSync(file) || statSync(file).size === 0) throw new InputError(`There is no library in ${path}.`);
   if (realpathSync(file) === realpathSync(library.db.name)) throw new InputError(`${path} is this library.`);
   // A copy holds still, and can be brought up to this version's schema.
-  const copy = join(library.dir, `merging-${randomUUID()}.sqlite`);
+  const copy = await partialFile(library.dir);
   await copyDatabase(file, copy);
   let other: Connection | undefined;
   try {

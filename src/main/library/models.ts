@@ -12,8 +12,9 @@ import {
 } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
-import { runJob } from '../jobs/worker-process.ts';
+import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
 import { found, type Library } from './library.ts';
+import { modelsDir } from './location.ts';
 
 /** How a model or a run was made: enough to make it again. */
 export interface Recipe {
@@ -51,10 +52,6 @@ interface ModelRow extends Omit<Model, 'card' | 'recipe'> {
 const MODELS = `SELECT models.id, models.name, file, card, recipe, subject_id AS subjectId, subjects.name AS subject,
   author, created_at AS createdAt FROM models LEFT JOIN subjects ON subjects.id = subject_id WHERE file IS NOT NULL`;
 
-/** Follows `WITH RECURSIVE`: a model (the parameter) and those that it was adapted from. */
-export const LINEAGE = `lineage AS (SELECT id, base_id, subject_id, card FROM models WHERE id = ? UNION ALL
-  SELECT models.id, models.base_id, models.subject_id, models.card FROM models JOIN lineage ON models.id = lineage.base_id)`;
-
 function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
   return { ...row, card: JSON.parse(card) as ModelCard, recipe: JSON.parse(recipe) as Recipe };
 }
@@ -69,23 +66,34 @@ function isBundled(name: string): boolean {
 
 const bundledCards = new Map<string, ModelCard>();
 
-async function bundledModel(name: string): Promise<Model> {
-  const card = bundledCards.get(name) ?? (await runJob('describeModel', { model: name }));
-  bundledCards.set(name, card);
-  return { id: null, name, card, recipe: {}, subjectId: null, subject: null, author: null, createdAt: null };
+async function describeBundled(names: readonly string[]): Promise<Model[]> {
+  const worker = new WorkerProcess();
+  const describe = async (name: string): Promise<Model> => {
+    const card = bundledCards.get(name) ?? (await worker.run('describeModel', { model: name }));
+    bundledCards.set(name, card);
+    return {
+      id: null,
+      name,
+      card,
+      recipe: {},
+      subjectId: null,
+      subject: null,
+      author: null,
+      createdAt: null,
+    };
+  };
+  return Promise.all(names.map(describe)).finally(() => worker.close());
 }
 
 /** The bundled models, then the library's, newest first. */
 export async function listModels(library: Library): Promise<Model[]> {
-  const bundled = await Promise.allSettled(bundledModels.map(bundledModel));
-  return [
-    ...bundled.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : [])),
-    ...library.rows<ModelRow>(`${MODELS} ORDER BY models.id DESC`).map(modelOf),
-  ];
+  const bundled = await describeBundled(bundledModels);
+  return [...bundled, ...library.rows<ModelRow>(`${MODELS} ORDER BY models.id DESC`).map(modelOf)];
 }
 
 export async function modelNamed(library: Library, name: string): Promise<Model> {
-  return isBundled(name) ? bundledModel(name) : modelOf(found(rowNamed(library, name), `model "${name}"`));
+  if (isBundled(name)) return (await describeBundled([name]))[0]!;
+  return modelOf(found(rowNamed(library, name), `model "${name}"`));
 }
 
 export function modelMadeBy(library: Library, jobId: number): Model | undefined {
@@ -93,8 +101,24 @@ export function modelMadeBy(library: Library, jobId: number): Model | undefined 
   return row && modelOf(row);
 }
 
+/** The frames that a model, or one that it descends from, was trained or adapted on. */
+export function framesLearnt(
+  library: Library,
+  modelId: number | null,
+  by: 'training' | 'adaptation',
+): number[] {
+  return library.values(
+    `WITH RECURSIVE lineage AS (
+       SELECT id, base_id, subject_id FROM models WHERE id = ? UNION ALL
+       SELECT models.id, models.base_id, models.subject_id FROM models JOIN lineage ON models.id = lineage.base_id)
+     SELECT frame_id FROM lineage CROSS JOIN model_frames ON model_id = id WHERE (subject_id IS NULL) = ?`,
+    modelId,
+    Number(by === 'training'),
+  );
+}
+
 export function modelFile(library: Library, file: string): string {
-  return join(library.dir, 'models', file);
+  return join(modelsDir(library.dir), file);
 }
 
 /** What a worker job takes as `model`: the file of a library model, and any other name as it is. */
@@ -129,9 +153,10 @@ export async function addModel(
   { name, recipe, baseId = null, subjectId, jobId }: NewModel,
   write: (out: string) => Promise<{ card: ModelCard; frameIds: readonly number[] }>,
 ): Promise<Model> {
-  const file = `${randomUUID()}.model`;
+  // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
+  const file = `${subjectId ?? 'generic'}-${randomUUID()}.model`;
   const out = modelFile(library, file);
-  mkdirSync(modelFile(library, ''), { recursive: true });
+  mkdirSync(modelsDir(library.dir), { recursive: true });
   try {
     const { card, frameIds } = await write(out);
     const handle = await open(out, 'r+');
@@ -145,8 +170,8 @@ export async function addModel(
       const id = library.insert(
         `INSERT INTO models (name, file, card, recipe, base_id, subject_id, job_id, author, created_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[free, file, JSON.stringify(card), JSON.stringify(recipe), baseId, ownerId, jobId ?? null],
-        ...[library.author, Date.now()],
+        [free, file, JSON.stringify(card), JSON.stringify(recipe), baseId, ownerId, jobId ?? null],
+        [library.author, Date.now()],
       );
       library.run(
         'INSERT INTO model_frames SELECT ?, id FROM frames WHERE id IN (SELECT value FROM json_each(?))',

@@ -2,16 +2,21 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
+import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import type { Picture } from '../../contracts/media-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
 import { joinedFrame, mediaOf, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
+import { thumbnailsDir } from './location.ts';
 import { checkedFrame, noteFault } from './sources.ts';
 
 /** Pictures up to this size are kept on disk. */
 const THUMBNAIL_SIDE = 512;
+
+/** A screenful of thumbnails waits here, so that the picture a person has opened never waits behind them. */
+const inTurn = pLimit(3);
 
 interface Thumbnail {
   stamp: string;
@@ -19,11 +24,11 @@ interface Thumbnail {
 }
 
 function thumbnailFolder(library: Library, frameId: number): string {
-  return join(library.dir, 'thumbnails', String(Math.floor(frameId / 1000)));
+  return join(thumbnailsDir(library.dir), String(Math.floor(frameId / 1000)));
 }
 
 /** Differs whenever the picture may. */
-export function pictureStamp(frame: JoinedFrame): string {
+function pictureStamp(frame: JoinedFrame): string {
   return JSON.stringify([frame.name, frame.video_frame, frame.entry, frame.bytes, frame.modified_ms]);
 }
 
@@ -61,6 +66,7 @@ export async function framePicture(
   worker: WorkerProcess,
   frameId: number,
   maxSide?: number,
+  signal?: AbortSignal,
 ): Promise<Picture> {
   const frame = await checkedFrame(library, frameId);
   if (!maxSide || maxSide > THUMBNAIL_SIDE) return decodePicture(library, worker, frame, maxSide);
@@ -69,7 +75,10 @@ export async function framePicture(
   const stamp = pictureStamp(frame);
   const cached = await readThumbnail(file);
   if (cached?.stamp === stamp) return cached.picture;
-  const picture = await decodePicture(library, worker, frame, maxSide);
+  const picture = await inTurn(() => {
+    signal?.throwIfAborted();
+    return decodePicture(library, worker, frame, maxSide);
+  });
   // A full disk must not keep the picture from being shown.
   await mkdir(folder, { recursive: true })
     .then(() => writeFileAtomic(file, Buffer.from(encode({ stamp, picture })), { fsync: false }))

@@ -1,8 +1,9 @@
-import { readdirSync, rmSync, existsSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { askBackup, backUp, listBackups } from './backups.ts';
+import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import type { Library } from './library.ts';
-import { backupsDir } from './location.ts';
+import { backupsDir, filesIn, modelsDir } from './location.ts';
 import { modelFile } from './models.ts';
 import { removeThumbnails } from './pictures.ts';
 import { removeRun } from './runs.ts';
@@ -41,17 +42,15 @@ async function removeFrames(
 }
 
 /** Backups that cannot be read, and damaged databases that were set aside, may hold anyone. */
-function backupsHolding(library: Library, subjectId: number): string[] {
+function backupsHolding(library: Library, subjectIds: number[]): string[] {
   const readable = new Set(listBackups(library.dir).map(({ name }) => name));
-  const aliases = JSON.stringify(
-    library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId),
-  );
-  const question =
-    'SELECT EXISTS (SELECT 1 FROM frames WHERE subject_id IN (SELECT value FROM json_each(?)))';
-  const names = existsSync(backupsDir(library.dir)) ? readdirSync(backupsDir(library.dir)) : [];
-  return names.filter(
-    (name) =>
-      !readable.has(name) || askBackup(library.dir, name, (backup) => backup.value(question, aliases)) !== 0,
+  const holds = (backup: Connection): number | undefined =>
+    backup.value(
+      'SELECT EXISTS (SELECT 1 FROM frames WHERE subject_id IN (SELECT value FROM json_each(?)))',
+      JSON.stringify(subjectIds),
+    );
+  return filesIn(backupsDir(library.dir)).filter(
+    (name) => !readable.has(name) || askBackup(library.dir, name, holds) !== 0,
   );
 }
 
@@ -72,7 +71,11 @@ export async function removeSubject(library: Library, subjectId: number): Promis
   );
   const runIds = personal.flatMap(({ id }) => library.values('SELECT id FROM runs WHERE model_id = ?', id));
   for (const runId of runIds) await removeRun(library, runId);
-  for (const { file } of personal) if (file) rmSync(modelFile(library, file), { force: true });
+  const aliases = library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId);
+  for (const file of filesIn(modelsDir(library.dir))) {
+    const theirs = aliases.includes(Number.parseInt(file)) || personal.some((model) => model.file === file);
+    if (theirs) rmSync(modelFile(library, file), { force: true });
+  }
   library.write(() => personal.forEach(({ id }) => library.run('DELETE FROM models WHERE id = ?', id)));
 
   const ids = selectIds(library, { subjectIds: [subjectId], excluded: 'show' });
@@ -91,7 +94,7 @@ export async function removeSubject(library: Library, subjectId: number): Promis
     personalModels: personal.filter(({ file }) => file).map(({ name }) => name),
     runs: runIds.length + emptied,
     trainedModels,
-    backups: backupsHolding(library, subjectId),
+    backups: backupsHolding(library, aliases),
   };
 }
 

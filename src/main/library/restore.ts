@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { liveJobs } from '../jobs/lease.ts';
-import { backUp, backupFile, copyDatabase, listBackups } from './backups.ts';
+import { backUp, backupFile, copyDatabase, listBackups, partialFile } from './backups.ts';
 import { backupName, Connection, DamagedLibrary, explained, openDatabase } from './database.ts';
 import { Library } from './library.ts';
-import { backupsDir, databaseFile } from './location.ts';
+import { backupsDir, databaseFile, modelsDir, thumbnailsDir } from './location.ts';
 
 export interface RestoreReport {
   restored: string;
@@ -48,7 +49,7 @@ async function stage(libraryDir: string, name: string, staged: string): Promise<
       : error;
   }
   for (const model of copy.values<string>('SELECT file FROM models WHERE file IS NOT NULL')) {
-    if (!existsSync(join(libraryDir, 'models', model)))
+    if (!existsSync(join(modelsDir(libraryDir), model)))
       copy.run('UPDATE models SET file = NULL WHERE file = ?', model);
   }
   return copy;
@@ -94,16 +95,16 @@ export async function restoreBackup(
   name = listBackups(libraryDir)[0]?.name,
 ): Promise<RestoreReport> {
   if (!name) throw new InputError(`There is no backup in ${backupsDir(libraryDir)}.`);
-  const staged = join(libraryDir, `restoring-${process.pid}.sqlite`);
+  const staged = await partialFile(libraryDir);
   let copy: Connection | undefined;
   let library: Library | undefined;
   try {
     copy = await stage(libraryDir, name, staged);
     library = openIfSound(libraryDir);
-    return {
-      restored: name,
-      replaced: library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy),
-    };
+    const replaced = library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy);
+    // Some may be of frames that are gone now, which no removal would ever find.
+    await rm(thumbnailsDir(libraryDir), { recursive: true, force: true });
+    return { restored: name, replaced };
   } finally {
     library?.close();
     copy?.db.close();

@@ -6,7 +6,7 @@ import { datasetById } from './datasets.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
-import { LINEAGE, modelNamed, modelSource, type Recipe } from './models.ts';
+import { framesLearnt, modelNamed, modelSource, type Recipe } from './models.ts';
 import { selectIds, Selection } from './selection.ts';
 import { checkSources, noteFault } from './sources.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
@@ -72,19 +72,10 @@ export function datasetNames(library: Library, filter: FrameFilter): string[] {
   return [...counts.keys()].map((id) => datasetById(library, id).name);
 }
 
-/** The frames that a model, or one that it descends from, was adapted on. */
-export function adaptedFrames(library: Library, modelId: number | null): Set<number> {
-  return new Set(
-    library.values(
-      `WITH RECURSIVE ${LINEAGE} SELECT frame_id FROM lineage JOIN model_frames ON model_id = id
-       WHERE subject_id IS NOT NULL`,
-      modelId,
-    ),
-  );
-}
-
 export interface RunReport extends SkippedReport {
   run: Run;
+  /** Frames that the CSV of boxes has no row for. */
+  withoutBox: number;
 }
 
 export function trackSelection(
@@ -112,27 +103,27 @@ export async function trackFrames(
     library.write(() =>
       library.insert(
         `INSERT INTO runs (name, model, model_id, scheme, recipe, job_id, author, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[title, model.name, model.id, model.card.scheme, JSON.stringify(recipe), context.jobId],
-        ...[library.author, Date.now()],
+        [title, model.name, model.id, model.card.scheme, JSON.stringify(recipe), context.jobId],
+        [library.author, Date.now()],
       ),
     );
   // What online adaptation had learnt ended with its process, so such a run starts over.
   if (options.online) await emptyRun(library, runId);
   const stored = runFrameIds(library, runId);
   const left = ids.filter((id) => !stored.has(id));
-  const adapted = adaptedFrames(library, model.id);
-  const store = ({ id, faces, fault, adaptedOn }: TrackedFrame & { adaptedOn?: boolean }): void => {
+  const adapted = new Set(framesLearnt(library, model.id, 'adaptation'));
+  const store = ({ id, faces, fault, adaptedOn }: TrackedFrame): void => {
     noteFault(library, id!, fault ?? null);
     if (fault) return;
     library.run(
       'INSERT INTO run_frames SELECT ?, id, ?, ?, ?, ? FROM frames WHERE id = ?',
-      ...[
+      [
         runId,
         Number(faces.length > 0),
         faces[0]?.confidence ?? null,
         Number(adaptedOn || adapted.has(id!)),
       ],
-      ...[packFaces(faces), id],
+      [packFaces(faces), id],
     );
   };
   await checkSources(library, left, context);
@@ -146,11 +137,16 @@ export async function trackFrames(
     }
   };
   const params = { source, model: modelSource(library, model.name), options, boxes };
-  const { skipped } = left.length
-    ? await runJob('track', params, { ...context, input, onRows })
-    : { skipped: [] };
-  library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
-  return { run: runById(library, runId), ...skippedReport(skipped) };
+  try {
+    const { skipped, withoutBox } = left.length
+      ? await runJob('track', params, { ...context, input, onRows })
+      : { skipped: [], withoutBox: 0 };
+    library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
+    return { run: runById(library, runId), withoutBox, ...skippedReport(skipped) };
+  } catch (error) {
+    library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', runId));
+    throw error;
+  }
 }
 
 async function emptyRun(library: Library, runId: number): Promise<void> {

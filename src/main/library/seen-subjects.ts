@@ -1,5 +1,6 @@
 import type { Library } from './library.ts';
-import { LINEAGE } from './models.ts';
+import { framesLearnt } from './models.ts';
+import { countBySubject } from './selection.ts';
 import { subjectById, type SubjectName } from './subjects.ts';
 
 export interface SeenSubjects {
@@ -15,13 +16,10 @@ export function seenSubjects(
   modelId: number | null,
   subjectIds: Iterable<number>,
 ): SeenSubjects {
-  const trained = new Set(
-    library.values(
-      `WITH RECURSIVE ${LINEAGE} SELECT DISTINCT frames.subject_id FROM lineage
-       JOIN model_frames ON model_id = lineage.id JOIN frames ON frames.id = frame_id WHERE lineage.subject_id IS NULL`,
-      modelId,
-    ),
-  );
+  const trained = countBySubject(library, {
+    frameIds: framesLearnt(library, modelId, 'training'),
+    excluded: 'show',
+  });
   const named = new Set(
     library.values(
       `SELECT coalesce(merged_into, id) FROM subjects
@@ -35,4 +33,10 @@ export function seenSubjects(
     trainedOn: ids.filter((id) => trained.has(id)).map(subject),
     sameName: ids.filter((id) => named.has(id) && !trained.has(id)).map(subject),
   };
+}
+
+/** Those of some frames that a model was trained on. This holds for frames without a subject too. */
+export function seenFrames(library: Library, modelId: number | null, frameIds: readonly number[]): number[] {
+  const trained = new Set(framesLearnt(library, modelId, 'training'));
+  return frameIds.filter((id) => trained.has(id));
 }

@@ -45,7 +45,7 @@ export function noteSource(library: Library, frame: FrameRow, stamp: Stamp | und
   library.run(
     `UPDATE frames SET bytes = ?, modified_ms = ?, changed = label_id IS NOT NULL,
        fault = NULL, digest = NULL, perceptual_hash = NULL WHERE id = ?`,
-    ...[stamp.bytes, stamp.modifiedMs, frame.id],
+    [stamp.bytes, stamp.modifiedMs, frame.id],
   );
 }
 

@@ -9,10 +9,10 @@ import { addFrames, openLab, people } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
 
-test('shares become whole numbers that add up, and leave no split empty', () => {
+test('shares become whole numbers that add up, and leave no split empty', async () => {
   expect(apportion(10, [70, 20, 10])).toEqual([7, 2, 1]);
   const shares = fc.array(fc.double({ min: 0.01, max: 100, noNaN: true }), { minLength: 1, maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 5, max: 300 }), shares, (total, shares) => {
       const sizes = apportion(total, shares);
       expect(sizes.reduce((a, b) => a + b)).toBe(total);

@@ -4,14 +4,14 @@ import { jobFrames } from '../../../src/main/library/frames.ts';
 import { faceFromJson, facesAsJson, packFaces } from '../../../src/main/library/stored-faces.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../support/lab.ts';
 
-test('faces are stored exactly, with hidden and missing points', () => {
+test('faces are stored exactly, with hidden and missing points', async () => {
   const coordinate = fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((value) => value + 0);
   const point = fc.oneof(fc.tuple(coordinate, coordinate), fc.constant([null, null]));
   const faces = fc.array(point, { minLength: 2, maxLength: 80 }).map((points) => ({
     landmarks: { scheme: `points${points.length}`, points: points.flat(), hidden: [1] },
     box: { x: -0.5, y: 1 / 3, width: 2, height: 3 },
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(faces, { maxLength: 3 }), (given) => {
       expect(facesAsJson(packFaces(given.map(faceFromJson)))).toEqual(given);
     }),

@@ -91,7 +91,7 @@ test('every page of every filter agrees with a look at each frame, after all kin
     text: fc.option(piece, { nil: undefined, freq: 2 }),
   });
   let nonEmpty = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(filters, fc.nat(100), (filter: any, depth) => {
       const expected = all.filter((frame) => matches(frame, filter)).map(({ id }) => id);
       const offset = Math.floor((depth / 100) * expected.length);

@@ -1,19 +1,21 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import type { SeenSubjects } from '../../library/seen-subjects.ts';
-import type { SubjectName } from '../../library/subjects.ts';
 import { absolute } from '../arguments.ts';
 import { moment, plural, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 
 const NAMED_SUBJECTS = 10;
 
-function naming(subjects: SubjectName[]): string {
+function naming(subjects: { name: string }[]): string {
   const names = subjects.slice(0, NAMED_SUBJECTS).map(({ name }) => name);
   return `${plural(subjects.length, 'subject')} (${names.join(', ')}${subjects.length > names.length ? ', ...' : ''})`;
 }
 
-export function seenLines(model: string, { trainedOn, sameName }: SeenSubjects): string[] {
+export function seenLines(
+  model: string,
+  { trainedOn, sameName }: Record<keyof SeenSubjects, { name: string }[]>,
+): string[] {
   return [
     ...(trainedOn.length
       ? [`${model} was trained on ${naming(trainedOn)} of these, so its scores flatter it.`]
@@ -53,12 +55,20 @@ export function registerModelListCommands(program: Command): void {
       const model = await services.modelNamed(library, name);
       const subjects = services.countBySubject(library, filter(datasets));
       const seen = services.seenSubjects(library, model.id, subjects.keys());
-      if (seen.trainedOn.length > 0) process.exitCode = 1;
-      const lines = seenLines(name, seen);
-      return [
-        seen,
-        lines.length ? lines : [`${name} was trained on none of these ${plural(subjects.size, 'subject')}.`],
+      const frames = services.seenFrames(
+        library,
+        model.id,
+        services.requireFrames(library, filter(datasets)),
+      ).length;
+      if (seen.trainedOn.length + frames > 0) process.exitCode = 1;
+      const lines = [
+        ...seenLines(name, seen),
+        ...(frames ? [`It was trained on ${frames} of these very frames.`] : []),
       ];
+      const clear = model.recipe.filter
+        ? `${name} was trained on none of these ${plural(subjects.size, 'subject')}.`
+        : `${name} was not trained in this library. Its card names none of these ${plural(subjects.size, 'subject')}.`;
+      return [{ ...seen, frames }, lines.length ? lines : [clear]];
     }),
   );
 

@@ -4,7 +4,8 @@ import { adaptMethods, type AdaptOptions } from '../../../contracts/model-jobs.t
 import { InputError } from '../../../core/errors.ts';
 import type { Comparison } from '../../library/compare.ts';
 import { absolute, choice, collecting, integer } from '../arguments.ts';
-import { moment, percent, plural, skippedLines, table } from '../output.ts';
+import { moment, plural, skippedLines, table } from '../output.ts';
+import { scoreLines } from '../score-lines.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 import { seenLines } from './models.ts';
 
@@ -15,26 +16,16 @@ interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'rep
   boxes?: string;
 }
 
-function comparisonLines({ runs, frameIds, leftOut }: Comparison): string[] {
-  const rows = runs.map(({ run, scores }) => {
-    const { all, eyeCorners, mouthCorners } = scores.groups;
-    const [rmse, eyes, mouth] = [all, eyeCorners, mouthCorners].map(({ rmse }) => rmse?.toFixed(2) ?? '-');
-    return {
-      run: `${run.id} ${run.name}`,
-      NME: percent(scores.nme),
-      AUC: scores.auc.toFixed(3),
-      failures: percent(scores.failureRate),
-      'not found': scores.notFound,
-      RMSE: rmse,
-      'eye corners': eyes,
-      'mouth corners': mouth,
-    };
-  });
-  const { faces, points, rmseUnit, unscored } = runs[0]!.scores;
+function comparisonLines({ runs, frameIds, leftOut, trainedOn }: Comparison): string[] {
   return [
-    ...table(rows, ''),
-    `${plural(faces, 'face')} in ${plural(frameIds.length, 'frame')}, ${points} points. RMSE is in ${rmseUnit}; means leave out faces not found.`,
-    `Left out: ${leftOut.adaptedOn} adapted on, ${leftOut.unlabelled} unlabelled, ${unscored} without the points to normalise by.`,
+    ...scoreLines(
+      'run',
+      runs.map(({ run, scores }) => ({ name: `${run.id} ${run.name}`, scores })),
+    ),
+    `Frames: ${frameIds.length} scored, ${leftOut.adaptedOn} left out as adapted on, ${leftOut.unlabelled} unlabelled.`,
+    ...(trainedOn.frames
+      ? [`Scored frames that a model knows from training, or whose subject it knows: ${trainedOn.frames}.`]
+      : []),
     ...runs.flatMap(({ run, seen }) => [
       ...seenLines(run.model, seen),
       ...(run.complete ? [] : [`Run ${run.id} is unfinished.`]),
