@@ -1,9 +1,11 @@
+import type { ExperimentJobs } from './experiment.ts';
 import type { FileJobs } from './file-jobs.ts';
 import type { MediaJobs } from './media-jobs.ts';
 import type { ModelJobs } from './model-jobs.ts';
 import type { Progress } from './job.ts';
+import type { SampleJobs } from './sample-lab.ts';
 
-export type Jobs = ModelJobs & FileJobs & MediaJobs;
+export type Jobs = ModelJobs & FileJobs & MediaJobs & SampleJobs & ExperimentJobs;
 export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */

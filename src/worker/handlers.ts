@@ -14,4 +14,6 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   track: async () => (await import('./jobs/track.ts')).track,
   evaluate: async () => (await import('./jobs/evaluate.ts')).evaluate,
   describeModel: async () => (await import('./jobs/describe-model.ts')).describeModel,
+  sampleLab: async () => (await import('./jobs/sample-lab.ts')).sampleLab,
+  experiment: async () => (await import('./jobs/experiment.ts')).experiment,
 };
