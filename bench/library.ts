@@ -62,8 +62,9 @@ function generatedFrame(
   };
 }
 
+/** The eye line is level, as in a face; for a tilted one the scanner would look up the image's EXIF rotation. */
 function generatedPoints(random: Random): Float64Array {
-  return Float64Array.from({ length: 2 * 68 }, () => 8 + 48 * random.unit());
+  return Float64Array.from({ length: 2 * 68 }, (_, i) => (i % 2 ? 30 : 0.4 * i) + random.unit());
 }
 
 /** Four frames in five are labelled. The last fiftieth is a second dataset. */

@@ -126,7 +126,7 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
     const version = schemaVersion(db, steps.length);
     db.pragma('page_size = 8192');
-    db.pragma('journal_mode = WAL');
+    enterWal(db);
     // FULL syncs the log at each commit, so an acknowledged edit outlives a power cut.
     db.pragma('synchronous = FULL');
     db.pragma('foreign_keys = ON');
@@ -139,6 +139,18 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
   } catch (error) {
     db?.close();
     throw explained(error, file);
+  }
+}
+
+/** When two processes make one library at once, SQLite turns one away here without waiting. */
+function enterWal(db: Database.Database, tries = 10): void {
+  try {
+    db.pragma('journal_mode = WAL');
+  } catch (error) {
+    if (tries === 1 || !(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
+    // This does wait for the other.
+    db.exec('BEGIN IMMEDIATE; ROLLBACK');
+    enterWal(db, tries - 1);
   }
 }
 

@@ -16,6 +16,8 @@ import { backupsDir, databaseFile, filesIn } from './location.ts';
 
 /** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
 const BATCH_SIZE = 500;
+/** Scattered frames end it sooner, since each block that it touches is packed again. */
+const BATCH_BLOCKS = 4;
 
 export function* batches<Item>(items: readonly Item[], size = BATCH_SIZE): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
@@ -90,9 +92,13 @@ export class Library extends Connection {
     change: (item: Item) => void,
     signal?: AbortSignal,
   ): Promise<void> {
-    for (const batch of batches(items)) {
+    for (let next = 0; next < items.length;) {
       if (signal?.aborted) throw new Cancelled();
-      this.write(() => batch.forEach(change));
+      const end = Math.min(items.length, next + BATCH_SIZE);
+      this.write(() => {
+        do change(items[next++]!);
+        while (next < end && this.value('SELECT count(*) FROM stale_blocks')! < BATCH_BLOCKS);
+      });
       await pause(2);
     }
   }

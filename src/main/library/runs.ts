@@ -117,12 +117,7 @@ export async function trackFrames(
     if (fault) return;
     library.run(
       'INSERT INTO run_frames SELECT ?, id, ?, ?, ?, ? FROM frames WHERE id = ?',
-      [
-        runId,
-        Number(faces.length > 0),
-        faces[0]?.confidence ?? null,
-        Number(adaptedOn || adapted.has(id!)),
-      ],
+      [runId, Number(faces.length > 0), faces[0]?.confidence ?? null, Number(adaptedOn || adapted.has(id!))],
       [packFaces(faces), id],
     );
   };

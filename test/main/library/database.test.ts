@@ -7,7 +7,7 @@ import { openDatabase } from '../../../src/main/library/database.ts';
 import { Library } from '../../../src/main/library/library.ts';
 import { databaseFile } from '../../../src/main/library/location.ts';
 import { migrations } from '../../../src/main/library/schema.ts';
-import { addFrames, openLibrary, people } from '../../support/lab.ts';
+import { addFrames, openLibrary, people, startScript } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';
 
 test('a new library is made on first start, and commits durably', () => {
@@ -16,6 +16,15 @@ test('a new library is made on first start, and commits durably', () => {
     db.pragma(name, { simple: true }),
   );
   expect(settings).toEqual(['wal', 2, migrations.length]);
+});
+
+test('two processes can make one library at the same moment', async () => {
+  const args = [scratch(), String(Date.now() + 1000)];
+  const ended = await Promise.all([1, 2].map(() => startScript('test/support/library-maker.ts', args).ended));
+  expect(ended.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [0, ''],
+    [0, ''],
+  ]);
 });
 
 test('a newer library is refused untouched', () => {

@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openLab } from '../../support/lab.ts';
+import { franck } from '../../support/pictures.ts';
+import { scratch } from '../../support/scratch.ts';
+
+const media = dirname(franck);
+const stills = readdirSync(media).filter((name) => name.startsWith('franck_'));
+
+test('from photos to a comparison: track, approve, train, personalise, export and import', async () => {
+  const { api, resultOf, frames, dir } = openLab();
+  const path = scratch(
+    Object.fromEntries(stills.map((name) => [`franck/${name}`, readFileSync(join(media, name))])),
+  );
+  await resultOf(api.datasets.import.mutate({ path, name: 'stills', options: { pattern: '{subject}_*' } }));
+  const train = () =>
+    resultOf(
+      api.models.train.mutate({
+        name: 'mine',
+        filter: {},
+        options: { preset: 'fast', scheme: 'eyes14', seed: 7 },
+      }),
+    );
+
+  const { run } = await resultOf(api.runs.track.mutate({ filter: {}, model: 'face68' }));
+  expect(run).toMatchObject({
+    frames: stills.length,
+    found: stills.length,
+    adaptive: false,
+    scheme: 'face68',
+  });
+  await api.runs.accept.mutate({ runId: run.id });
+  await expect(train()).rejects.toThrow('no labelled frames');
+  await api.labels.approve.mutate({ filter: {} });
+  const labels = await frames();
+
+  expect((await train()).model).toMatchObject({
+    card: { scheme: 'eyes14', seed: 7, faces: stills.length, subjects: ['franck'] },
+    recipe: { datasets: ['stills'], options: { preset: 'fast', seed: 7 } },
+  });
+  expect((await api.jobs.list.query())[0].progress!.stages.length).toBeGreaterThan(1);
+  await expect(train()).rejects.toThrow('already a model');
+
+  const personalise = (images: number) =>
+    resultOf(api.models.personalise.mutate({ subjectId: 1, model: 'mine', images }));
+  await expect(personalise(stills.length)).rejects.toThrow('leaves none');
+  const { model, runIds } = await personalise(4);
+  const compared = await api.compare.runs.query({ runIds });
+  expect(compared).toMatchObject({
+    trainedOn: { subjects: 1, frames: stills.length - 4 },
+    runs: [{ run: { adaptive: false }, scores: { points: 14, notFound: 0 } }, { run: { adaptive: true } }],
+  });
+  expect(compared.runs[1].scores.nme).toBeLessThan(0.05);
+
+  // A copy from a file knows no frames of this library, only the pictures that it learnt from.
+  const out = join(scratch(), 'copy.model');
+  await api.models.export.mutate({ model: model.name, out });
+  await expect(api.models.export.mutate({ model: model.name, out })).rejects.toThrow('already exists');
+  await api.models.import.mutate({ path: out });
+  const copy = await resultOf(api.runs.track.mutate({ filter: {}, model: 'copy' }));
+  expect(await api.compare.runs.query({ runIds: [run.id, copy.run.id] })).toMatchObject({
+    frameIds: compared.frameIds,
+    leftOut: { adaptedOn: 4 },
+  });
+
+  writeFileSync(out, readFileSync(out).subarray(0, 5000));
+  await expect(api.models.import.mutate({ path: out, name: 'cut' })).rejects.toThrow('copy.model');
+  expect((await api.models.list.query()).map(({ name }) => name)).toEqual([
+    'face68',
+    'face49',
+    'eyes14',
+    'copy',
+    'mine for franck',
+    'mine',
+  ]);
+  expect(readdirSync(join(dir, 'models'))).toHaveLength(3);
+  expect(await frames()).toEqual(labels);
+
+  const crops = join(scratch(), 'crops');
+  await resultOf(api.frames.exportCrops.mutate({ filter: {}, runId: runIds[1], kind: 'eyes', out: crops }));
+  const written = readdirSync(crops, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith('.png'),
+  );
+  expect(written).toHaveLength(2 * (stills.length - 4));
+});
