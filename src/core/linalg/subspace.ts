@@ -27,6 +27,9 @@ export interface LowRank {
   rest: number;
 }
 
+/** What rounding adds to an operator's products, as a share of the largest. */
+const PRODUCT_NOISE = 4e-6;
+
 export function operatorOf(kernels: Kernels, symmetric: Matrix): Operator {
   return {
     size: symmetric.rows,
@@ -36,9 +39,9 @@ export function operatorOf(kernels: Kernels, symmetric: Matrix): Operator {
 }
 
 /** Lets Cholesky survive rounding and rank deficiency, at the price of a little accuracy. */
-function factoriseShifted(kernels: Kernels, gram: Matrix): Matrix {
+function factoriseShifted(kernels: Kernels, gram: Matrix, noise = 1e-12): Matrix {
   const diagonal = diagonalOf(kernels, gram);
-  const floor = 1e-12 * Math.max(...diagonal, 1e-12);
+  const floor = noise * Math.max(...diagonal, 1e-12);
   addToDiagonal(kernels, gram, (i) => 1e-6 * gram.rows * Math.abs(diagonal[i]!) + floor);
   return factorise(kernels, gram);
 }
@@ -77,7 +80,11 @@ export function leadingSubspace(
 export function lowRankOf(kernels: Kernels, operator: Operator, rank: number): LowRank {
   const basis = leadingSubspace(kernels, operator, rank, 2);
   const image = operator.times(basis);
-  divideByTranspose(kernels, image, factoriseShifted(kernels, product(kernels, transposed(basis), image)));
+  divideByTranspose(
+    kernels,
+    image,
+    factoriseShifted(kernels, product(kernels, transposed(basis), image), PRODUCT_NOISE),
+  );
   const captured = entries(kernels, image).reduce((sum, value) => sum + value * value, 0);
   const rest = Math.max(0, operator.trace - captured) / Math.max(1, operator.size - basis.columns);
   return { factor: copyOf(kernels, transposed(image)), rest };

@@ -3,7 +3,7 @@ import type { Landmarks } from '../records/frame.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
 import { presentPoints, type Shape } from '../shapes/shape.ts';
-import { areaUnderCurve, cumulativeErrors, failureRate, mean, type Curve } from './distribution.ts';
+import { ErrorTally, type Curve } from './error-tally.ts';
 import {
   CANONICAL_LENGTH,
   normaliserOf,
@@ -57,7 +57,7 @@ export class Scoreboard {
   private readonly scheme: Scheme;
   private readonly convert: ReturnType<typeof converterTo>;
   private readonly groups: Record<PointGroup, number[]>;
-  private readonly scores: FaceScore[][];
+  private readonly tallies: Record<keyof FaceScore, ErrorTally>[];
   private readonly compared = new Set<number>();
   private unscored = 0;
 
@@ -77,7 +77,14 @@ export class Scoreboard {
       throw new InputError(`The schemes ${[...new Set(schemeIds)].join(' and ')} have no points in common.`);
     }
     this.convert = converterTo(scheme);
-    this.scores = schemes.map(() => []);
+    const length = CANONICAL_LENGTH[normaliserOf(scheme)];
+    const tally = (unit: number): ErrorTally => new ErrorTally(CURVE_NME * unit, FAILURE_NME * unit);
+    this.tallies = schemes.map(() => ({
+      nme: tally(1),
+      all: tally(length),
+      eyeCorners: tally(length),
+      mouthCorners: tally(length),
+    }));
   }
 
   /** Adds one frame: its labels, and what each run found in it. Returns each run's score of each label. */
@@ -90,7 +97,11 @@ export class Scoreboard {
     return runs.map((found, run) => {
       const fits = found.map((fit) => this.inScheme(fit));
       const scores = matchByOverlap(usable, fits).map((fit, i) => this.score(usable[i]!, fits[fit]));
-      this.scores[run]!.push(...scores);
+      for (const score of scores) {
+        for (const name of ['nme', ...pointGroups] as const) {
+          if (!Number.isNaN(score[name])) this.tallies[run]![name].add(score[name]);
+        }
+      }
       return scores;
     });
   }
@@ -99,26 +110,23 @@ export class Scoreboard {
   results(): Scores[] {
     const normaliser = normaliserOf(this.scheme);
     const length = CANONICAL_LENGTH[normaliser];
-    return this.scores.map((faces) => {
-      const errors = faces.map((face) => face.nme);
+    return this.tallies.map(({ nme, ...groups }) => {
       const group = (name: PointGroup): GroupScores => {
-        const labelled = faces.map((face) => face[name]).filter((error) => !Number.isNaN(error));
-        const found = labelled.filter(Number.isFinite);
-        const ced = cumulativeErrors(labelled, CURVE_NME * length);
-        return { rmse: mean(found), leftOut: faces.length - found.length, ced };
+        const { mean, found, curve } = groups[name];
+        return { rmse: mean, leftOut: nme.faces - found, ced: curve };
       };
       return {
-        faces: faces.length,
-        notFound: errors.filter((error) => error === Infinity).length,
+        faces: nme.faces,
+        notFound: nme.faces - nme.found,
         unscored: this.unscored,
         points: this.groups.all.filter((point) => this.compared.has(point)).length,
         normaliser,
         rmseUnit: `canonical px (${normaliser}: ${length} px)`,
-        nme: mean(errors.filter(Number.isFinite)),
-        auc: areaUnderCurve(errors, FAILURE_NME),
-        failureRate: failureRate(errors, FAILURE_NME),
+        nme: nme.mean,
+        auc: nme.auc,
+        failureRate: nme.failureRate,
         failureThreshold: FAILURE_NME,
-        ced: cumulativeErrors(errors, CURVE_NME),
+        ced: nme.curve,
         groups: { all: group('all'), eyeCorners: group('eyeCorners'), mouthCorners: group('mouthCorners') },
       };
     });

@@ -21,6 +21,8 @@ export interface Landmarks {
 export interface Face {
   landmarks?: Landmarks;
   box?: Box;
+  /** The prediction's, if the face comes from a run. */
+  confidence?: number;
 }
 
 /** A face that a model found. */

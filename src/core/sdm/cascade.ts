@@ -1,6 +1,7 @@
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Affine } from '../shapes/affine.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { confidenceOf } from './confidence.ts';
 import type { Model } from './model.ts';
@@ -17,6 +18,7 @@ export interface JudgedFit {
 export class Cascade {
   readonly model: Model;
   readonly stages: Stage[];
+  private readonly locator: Stage[];
   private readonly judge: Stage;
 
   constructor(kernels: Kernels, model: Model) {
@@ -26,7 +28,16 @@ export class Cascade {
       stage.regressor.personalise(data.personal);
       return stage;
     });
+    this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
     this.judge = new Stage(kernels, model.judge, model.meanShape);
+  }
+
+  /** The pose of the face that lies near `frame`. */
+  locate(view: View, frame: Affine): Affine {
+    const { meanShape } = this.model;
+    const fit = startAt(frame, meanShape);
+    for (const stage of this.locator) stage.advance(view, fit);
+    return fitSimilarity(meanShape, fit.shape);
   }
 
   /** K stages, J times over, from the mean shape in `frame`. */

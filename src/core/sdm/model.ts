@@ -23,10 +23,13 @@ export interface Prior {
   floor: number;
 }
 
-export interface StageData {
+export interface TrainedStage {
   plan: StagePlan;
-  /** Gives the step in face units: 2p outputs. */
   regressor: RegressorData;
+}
+
+/** Its regressor gives the step in face units: 2p outputs. */
+export interface StageData extends TrainedStage {
   /** What adaptation added to R. It is kept apart, as rounding the sum would lose it. */
   personal?: Quantised;
   prior: Prior;
@@ -42,9 +45,9 @@ export interface Model {
   /** m, which weighs the generic training set against a subject's images. */
   samples: number;
   placements: { detected: Placement; supplied: Placement };
-  /** Whether a doubtful fit is tried again from other starts. */
-  restarts: boolean;
+  /** Coarse stages that take a box to the face's pose, where `stages` then start. The thesis has none. */
+  locator: TrainedStage[];
   stages: StageData[];
   /** Predicts a finished fit's error from its features. */
-  judge: { plan: StagePlan; regressor: RegressorData };
+  judge: TrainedStage;
 }

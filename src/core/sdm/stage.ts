@@ -3,7 +3,7 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { compose, invert, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitRotation, fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
-import type { Alignment, RegressorData, StagePlan } from './model.ts';
+import type { Alignment, StagePlan, TrainedStage } from './model.ts';
 import { Regressor } from './regressor.ts';
 
 /** A fit in progress. Stages change it in place. */
@@ -53,11 +53,7 @@ export class Stage {
   readonly observer: Observer;
   readonly regressor: Regressor;
 
-  constructor(
-    kernels: Kernels,
-    { plan, regressor }: { plan: StagePlan; regressor: RegressorData },
-    mean: Shape,
-  ) {
+  constructor(kernels: Kernels, { plan, regressor }: TrainedStage, mean: Shape) {
     this.observer = new Observer(kernels, plan, mean);
     this.regressor = new Regressor(kernels, regressor);
   }

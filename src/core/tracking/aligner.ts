@@ -1,13 +1,12 @@
 import type { View } from '../features/face-features.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
 import { angleOf, compose, invert, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
-import { fitSimilarity } from '../shapes/procrustes.ts';
 
-/** A fit that ends farther than this from its start, in face units, began too far away to be at its best. */
-const LONG_WAY = 0.3;
+/** A start that moves farther than this, in face units, may not have arrived yet. */
+const LONG_WAY = 0.15;
 /** A fit below this is worth the cost of other starts. */
 const DOUBTFUL = 0.7;
-const MAX_REFITS = 2;
+const MAX_MOVES = 4;
 
 /** Boxes differ between detectors mostly in size and height. */
 const OTHER_STARTS = [
@@ -19,22 +18,21 @@ const OTHER_STARTS = [
   similarity(1, -0.5),
 ];
 
-/** Fits, and fits again from where that ended for as long as it travels far. */
+/** Moves the start onto the face first, so that the fit hardly depends on the box. */
 export function settle(cascade: Cascade, view: View, start: Affine, repeats: number): JudgedFit {
-  let fit = cascade.fit(view, start, repeats);
-  for (let refit = 0; cascade.model.restarts && refit < MAX_REFITS; refit++) {
-    const end = fitSimilarity(cascade.model.meanShape, fit.shape);
-    const moved = compose(invert(fit.start), end);
+  for (let move = 0; cascade.model.locator.length > 0 && move < MAX_MOVES; move++) {
+    const located = cascade.locate(view, start);
+    const moved = compose(invert(start), located);
+    start = located;
     if (!(Math.hypot(moved.x, moved.y, Math.log(scaleOf(moved)), angleOf(moved)) > LONG_WAY)) break;
-    fit = cascade.fit(view, end, repeats);
   }
-  return fit;
+  return cascade.fit(view, start, repeats);
 }
 
 /** For a start that is known to be near a face: the result should not depend on how near. */
 export function align(cascade: Cascade, view: View, start: Affine, repeats: number): JudgedFit {
   let best = settle(cascade, view, start, repeats);
-  for (const other of cascade.model.restarts ? OTHER_STARTS : []) {
+  for (const other of cascade.model.locator.length > 0 ? OTHER_STARTS : []) {
     if (best.confidence >= DOUBTFUL) break;
     const fit = settle(cascade, view, compose(start, other), repeats);
     if (fit.confidence > best.confidence) best = fit;

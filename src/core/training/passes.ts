@@ -21,8 +21,10 @@ export function passDescriber(
 ): Describer {
   const { meanShape, samplesPerFace } = plan;
   const points = span(0, meanShape.length / 2 - 1);
-  const sampleAt = (index: number): Sample =>
-    drawSample(plan, set, index, pyramidOf(Math.floor(index / samplesPerFace)));
+  const sampleAt = (index: number): Sample => {
+    const sample = index * pass.stride;
+    return drawSample(plan, set, pass.disturbance, sample, pyramidOf(Math.floor(sample / samplesPerFace)));
+  };
   const errorOf = (fit: Fit, label: Shape): number =>
     pointErrors(label, fit.shape, points).mean / scaleOf(fitSimilarity(meanShape, label));
 
@@ -30,7 +32,7 @@ export function passDescriber(
     const stages = pass.stages.map((stage) => new Stage(kernels, stage, meanShape));
     const observer = new Observer(kernels, plan.judge, meanShape);
     return (index, features) => {
-      const sample = sampleAt(index * pass.stride);
+      const sample = sampleAt(index);
       const hopeless = sample.random.unit() < 0.5;
       const fit = hopeless
         ? startAt(randomSimilarity(sample.random, 0.5, 0.5, 0.5), meanShape)

@@ -18,10 +18,10 @@ export interface Overrides {
 export interface TrainingPlan {
   seed: number;
   meanShape: Shape;
+  locator: StagePlan[];
   stages: StagePlan[];
   judge: StagePlan;
   repeats: number;
-  restarts: boolean;
   samplesPerFace: number;
   /** Every second sample is mirrored, if this is given. */
   mirror?: readonly number[];
@@ -74,9 +74,9 @@ export function planTraining(
       ({ descriptor, ...recipe }) =>
         planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
     ),
+    locator: preset.locator.map(planned),
     judge: planned(JUDGE),
     repeats: overrides.repeats ?? preset.repeats,
-    restarts: preset.restarts,
     samplesPerFace: sides * (overrides.starts ?? Math.min(preset.starts, affordable)),
     mirror,
     ridge: overrides.ridge ?? preset.ridge,

@@ -22,12 +22,14 @@ export interface Disturbance {
   stretch: number;
   /** Of the logarithm of the resolution that the image loses. */
   blur: number;
+  /** Not a deviation: the share of starts drawn around the face's own pose, in place of its box. */
+  located: number;
 }
 
 export interface Preset {
+  locator: StageRecipe[];
   stages: StageRecipe[];
   repeats: number;
-  restarts: boolean;
   /** For each face, and as many for its mirror image. */
   starts: number;
   /** Larger sets get fewer starts for each face, down to one. */
@@ -41,7 +43,7 @@ const fine: Grid = { level: 1, cells: 3, spacing: 2 };
 const wide: Grid = { level: 2, cells: 2, spacing: 3 };
 
 function soft(scale: number, patches: number, grids: Grid[], bins = 6): StageRecipe {
-  const descriptor: Descriptor = { kind: 'soft', bins, grids, norm: 'l1-sqrt', gain: 2.5 };
+  const descriptor: Descriptor = { kind: 'soft', bins, grids, norm: 'l1-sqrt', gain: 2 };
   return { scale, align: 'similarity', descriptor, patches, shapeGain: 2 };
 }
 
@@ -51,44 +53,52 @@ function thesis(align: Alignment): StageRecipe {
 
 export const JUDGE: StageRecipe = soft(32, 16, [fine]);
 
+/** Wide enough for any detector's boxes. Kept from the main stages, whose accuracy such starts would cost. */
+export const LOCATOR_DISTURBANCE: Disturbance = {
+  shift: 0.17,
+  zoom: 0.17,
+  turn: 0.2,
+  stretch: 0.03,
+  blur: 0.3,
+  located: 0.3,
+};
+
+const locator = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
+const located: Disturbance = { shift: 0.045, zoom: 0.045, turn: 0.045, stretch: 0.03, blur: 0.3, located: 1 };
+
 export const presets = {
   thesis: {
+    locator: [],
     stages: [thesis('none'), thesis('rotation'), thesis('rotation'), thesis('none')],
     repeats: 1,
-    restarts: false,
     starts: 4,
     samples: 200_000,
     ridge: 0.1,
-    disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0 },
+    disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0 },
   },
   fast: {
-    stages: [
-      soft(18, 16, [fine, wide]),
-      soft(28, 24, [fine, wide]),
-      soft(44, 49, [fine]),
-      soft(64, 68, [fine]),
-    ],
+    locator,
+    stages: [soft(20, 20, [fine]), soft(30, 32, [fine]), soft(44, 49, [fine]), soft(68, 68, [fine])],
     repeats: 1,
-    restarts: true,
     starts: 10,
     samples: 100_000,
     ridge: 0.01,
-    disturbance: { shift: 0.1, zoom: 0.1, turn: 0.12, stretch: 0.04, blur: 0.3 },
+    disturbance: located,
   },
   accurate: {
+    locator,
     stages: [
-      soft(18, 16, [fine, wide]),
-      soft(26, 20, [fine, wide]),
-      soft(38, 32, [fine, wide]),
-      soft(55, 56, [fine, wide]),
+      soft(22, 20, [fine, wide]),
+      soft(30, 32, [fine], 8),
+      soft(42, 56, [fine], 8),
+      soft(58, 56, [fine], 8),
       soft(80, 56, [fine, wide]),
       soft(110, 68, [fine, wide]),
     ],
     repeats: 1,
-    restarts: true,
     starts: 20,
     samples: 160_000,
-    ridge: 0.008,
-    disturbance: { shift: 0.12, zoom: 0.12, turn: 0.15, stretch: 0.05, blur: 0.3 },
+    ridge: 0.012,
+    disturbance: located,
   },
 } satisfies Record<string, Preset>;

@@ -15,6 +15,7 @@ import { alignedTo } from '../shapes/mean-shape.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { selectPoints, type Shape } from '../shapes/shape.ts';
 import type { TrainingPlan } from './plan.ts';
+import type { Disturbance } from './presets.ts';
 
 /** Without starts from other faces and from nearly solved shapes, repeating the cascade makes fits worse. */
 const OTHER_FACE_SHARE = 0.2;
@@ -41,26 +42,34 @@ export function labelOf({ faces, labels }: TrainingSet, face: number): Shape {
   return new Float64Array(labels.subarray(face * length, (face + 1) * length));
 }
 
+function anchorOf({ anchors }: TrainingSet, face: number): Affine {
+  return similarity(anchors[3 * face]!, 0, { x: anchors[3 * face + 1]!, y: anchors[3 * face + 2]! });
+}
+
 export function randomSimilarity(random: Random, shift: number, zoom: number, turn: number): Affine {
   const to = { x: shift * random.normal(), y: shift * random.normal() };
   return similarity(Math.exp(zoom * random.normal()), turn * random.normal(), to);
 }
 
 /** Monte Carlo sample number `index`. It follows from the seed alone, so it is drawn anew in every pass. */
-export function drawSample(plan: TrainingPlan, set: TrainingSet, index: number, pyramid: Pyramid): Sample {
-  const { shift, zoom, turn, stretch, blur } = plan.disturbance;
+export function drawSample(
+  plan: TrainingPlan,
+  set: TrainingSet,
+  disturbance: Disturbance,
+  index: number,
+  pyramid: Pyramid,
+): Sample {
+  const { shift, zoom, turn, stretch, blur, located } = disturbance;
   const random = new Random(plan.seed, index);
   const face = Math.floor(index / plan.samplesPerFace);
   const mirror = index % 2 === 1 ? plan.mirror : undefined;
-  const anchor = similarity(set.anchors[3 * face]!, 0, {
-    x: set.anchors[3 * face + 1]!,
-    y: set.anchors[3 * face + 2]!,
-  });
+  const own = labelOf(set, face);
+  const anchor = random.unit() < located ? fitSimilarity(plan.meanShape, own) : anchorOf(set, face);
   const widening = stretch * random.normal();
   const stretched = { ...IDENTITY, xx: 1 + widening, yy: 1 - widening, xy: stretch * random.normal() };
   const disturbed = compose(stretched, randomSimilarity(random, shift, zoom, turn));
   const toImage = compose(anchor, mirror ? compose(MIRROR, disturbed) : disturbed);
-  const label = mirror ? selectPoints(labelOf(set, face), mirror) : labelOf(set, face);
+  const label = mirror ? selectPoints(own, mirror) : own;
   return {
     view: { pyramid, toImage, softness: Math.exp(blur * Math.abs(random.normal())) },
     label: transformShape(invert(toImage), label, label),

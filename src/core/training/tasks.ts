@@ -1,6 +1,7 @@
 import type { Moments, NormalEquations } from '../linalg/normal-equations.ts';
-import type { Prior, RegressorData, StagePlan } from '../sdm/model.ts';
+import type { Prior, RegressorData, StagePlan, TrainedStage } from '../sdm/model.ts';
 import type { TrainingPlan } from './plan.ts';
+import type { Disturbance } from './presets.ts';
 import type { TrainingSet } from './samples.ts';
 
 /** How many of each stage's steps a model keeps for adaptation. */
@@ -21,24 +22,26 @@ export interface Workspace {
   nextItem: Int32Array;
 }
 
-export interface TrainedStage {
-  plan: StagePlan;
-  regressor: RegressorData;
-}
-
-/** What a run of `describe` tasks does to each sample. */
-export type Pass =
+/** What a run of `describe` tasks does to every `stride`th sample. */
+export type Pass = { stride: number; disturbance: Disturbance } &
   /** Takes the previous stage's step, or draws the start, then describes the sample for the next stage. */
-  | { kind: 'stage'; previous?: TrainedStage; next: StagePlan }
-  /** Fits every `stride`th sample afresh, half of them from hopeless starts, and describes it for the judge. */
-  | { kind: 'judge'; stages: TrainedStage[]; stride: number };
+  (
+    | { kind: 'stage'; previous?: TrainedStage; next: StagePlan }
+    /** Fits afresh, half of the samples from hopeless starts, and describes the result for the judge. */
+    | { kind: 'judge'; stages: TrainedStage[] }
+  );
 
 export type Task =
   | { kind: 'detect'; faces: number[] }
   | { kind: 'begin'; pass: Pass; equations: NormalEquations }
   | { kind: 'describe'; first: number; count: number }
   | { kind: 'sum'; count: number }
-  | { kind: 'solve'; moments: Moments; samples: number; pca?: number; withPrior: boolean };
+  | ({ kind: 'solve'; moments: Moments; samples: number } & Solving);
+
+export interface Solving {
+  pca?: number;
+  withPrior?: boolean;
+}
 
 export interface Solution {
   regressor?: RegressorData;

@@ -1,13 +1,23 @@
 import { featureCount } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { BATCH_SAMPLES, createEquations, finishEquations } from '../linalg/normal-equations.ts';
-import { mean } from '../metrics/distribution.ts';
-import type { Model, StageData } from '../sdm/model.ts';
+import type { Model, StageData, TrainedStage } from '../sdm/model.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
 import type { TrainingPlan } from './plan.ts';
-import { KEPT_STEPS, type Pass, type Solution, type Task, type Team, type Workspace } from './tasks.ts';
+import { LOCATOR_DISTURBANCE } from './presets.ts';
+import {
+  KEPT_STEPS,
+  type Pass,
+  type Solution,
+  type Solving,
+  type Task,
+  type Team,
+  type Workspace,
+} from './tasks.ts';
 
+/** The locator and the judge have few features, and need no more samples than this. */
+const LOCATOR_SAMPLES = 20_000;
 const JUDGE_SAMPLES = 8000;
 const DETECT_BATCH = 512;
 
@@ -71,33 +81,42 @@ export class Trainer {
   async train(): Promise<Omit<Model, 'card'>> {
     const { workspace, monitor } = this;
     const { plan, errors, steps } = workspace;
+    const { disturbance } = plan;
     const samples = errors.length;
-    const stride = Math.ceil(samples / JUDGE_SAMPLES) | 1;
-    const judged = Math.ceil(samples / stride);
-    this.total = plan.stages.length * samples + judged;
+    // Odd, so that mirrored samples are taken as often as the others.
+    const strideFor = (most: number): number => Math.ceil(samples / most) | 1;
+    const locating = { stride: strideFor(LOCATOR_SAMPLES), disturbance: LOCATOR_DISTURBANCE };
+    const judging = { stride: strideFor(JUDGE_SAMPLES), disturbance };
+    this.total =
+      plan.locator.length * this.sizeOf(locating) + plan.stages.length * samples + this.sizeOf(judging);
     await this.team.join(workspace);
     await this.detect();
     const placements = anchorFaces(workspace, this.boxes);
 
+    const locator: TrainedStage[] = [];
+    for (const next of plan.locator) {
+      const pass: Pass = { kind: 'stage', ...locating, previous: locator.at(-1), next };
+      locator.push({
+        plan: next,
+        regressor: (await this.regress('Learning to locate faces', pass)).regressor!,
+      });
+    }
     const stages: StageData[] = [];
     for (const next of plan.stages) {
       const step = `Stage ${stages.length + 1} of ${plan.stages.length}`;
-      const { regressor, prior } = await this.regress(
-        step,
-        { kind: 'stage', previous: stages.at(-1), next },
-        samples,
-      );
+      const pass: Pass = { kind: 'stage', stride: 1, disturbance, previous: stages.at(-1), next };
+      const { regressor, prior } = await this.regress(step, pass, { pca: plan.pca, withPrior: true });
       if (stages.length > 0) await monitor.stageDone(stages.length, this.meanError());
       stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
     }
-    const { regressor } = await this.regress(
-      'Learning to judge fits',
-      { kind: 'judge', stages, stride },
-      judged,
-    );
+    const { regressor } = await this.regress('Learning to judge fits', { kind: 'judge', ...judging, stages });
     await monitor.stageDone(stages.length, this.meanError());
     const judge = { plan: plan.judge, regressor: regressor! };
-    return { meanShape: plan.meanShape, samples, placements, restarts: plan.restarts, stages, judge };
+    return { meanShape: plan.meanShape, samples, placements, locator, stages, judge };
+  }
+
+  private sizeOf({ stride }: { stride: number }): number {
+    return Math.ceil(this.workspace.errors.length / stride);
   }
 
   private async detect(): Promise<void> {
@@ -108,7 +127,8 @@ export class Trainer {
     }
   }
 
-  private async regress(step: string, pass: Pass, samples: number): Promise<Solution> {
+  private async regress(step: string, pass: Pass, solving: Solving = {}): Promise<Solution> {
+    const samples = this.sizeOf(pass);
     const { kernels, monitor } = this;
     const { plan, errors } = this.workspace;
     using _ = kernels.heap.scope();
@@ -126,11 +146,7 @@ export class Trainer {
     }
     monitor.progress(step, this.done, this.total);
     const moments = finishEquations(kernels, equations);
-    const pca = isStage ? plan.pca : undefined;
-    return Object.assign(
-      {},
-      ...(await this.run({ kind: 'solve', moments, samples, pca, withPrior: isStage })),
-    );
+    return Object.assign({}, ...(await this.run({ kind: 'solve', moments, samples, ...solving })));
   }
 
   private run(task: Task): Promise<Solution[]> {
@@ -139,6 +155,7 @@ export class Trainer {
   }
 
   private meanError(): number {
-    return mean(Array.from(this.workspace.errors).filter(Number.isFinite)) ?? 0;
+    const errors = this.workspace.errors.filter(Number.isFinite);
+    return errors.reduce((sum, error) => sum + error, 0) / (errors.length || 1);
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { blockNorms } from '../../core/features/descriptor.ts';
 import { featureCount } from '../../core/features/face-features.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
-import type { Model, RegressorData, StagePlan } from '../../core/sdm/model.ts';
+import type { Model, StagePlan, TrainedStage } from '../../core/sdm/model.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 
 /** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
@@ -54,14 +54,11 @@ const card = z.object({
 });
 
 /** The kernels check no bounds, so every size must agree before they see the model. */
-function sizesAgree({ card, meanShape, stages, judge }: Model): boolean {
+function sizesAgree({ card, meanShape, locator, stages, judge }: Model): boolean {
   const { pointCount } = schemeById(card.scheme);
   const holds = ({ scales, values }: Quantised, plan: StagePlan, rows = scales.length): boolean =>
     scales.length === rows && values.length === rows * featureCount(plan, pointCount);
-  const gives = (
-    { plan, regressor }: { plan: StagePlan; regressor: RegressorData },
-    outputs: number,
-  ): boolean =>
+  const gives = ({ plan, regressor }: TrainedStage, outputs: number): boolean =>
     plan.points.every((point) => point < pointCount) &&
     regressor.bias.length === outputs &&
     holds(regressor.weights, plan, outputs);
@@ -70,6 +67,7 @@ function sizesAgree({ card, meanShape, stages, judge }: Model): boolean {
     meanShape.length === outputs &&
     stages.length === card.stages &&
     gives(judge, 1) &&
+    locator.every((stage) => gives(stage, outputs)) &&
     stages.every(
       (stage) =>
         gives(stage, outputs) &&
@@ -85,7 +83,7 @@ const model: z.ZodType<Model> = z.object({
   meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
-  restarts: z.boolean(),
+  locator: z.array(z.object({ plan, regressor })),
   stages: z.array(
     z.object({
       plan,

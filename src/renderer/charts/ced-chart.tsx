@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import type { Curve } from '../../core/metrics/distribution.ts';
+import type { Curve } from '../../core/metrics/error-tally.ts';
 import { markerOutline, type Look } from '../canvas/markers.ts';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
 

@@ -83,7 +83,7 @@ async function storeFaces(
     if (subject !== undefined) subjects.add(subject);
     pyramid.load(decoded.image);
     for (const label of labels) {
-      const { image, fromImage } = cutFace(pyramid, label, plan.meanShape, plan.stages);
+      const { image, fromImage } = cutFace(pyramid, label, plan.meanShape, [...plan.locator, ...plan.stages]);
       const box = boxOfLabel(boxes, label);
       store.add(image);
       faces.push({

@@ -1,0 +1,63 @@
+import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+
+/** Principal components. The modes are orthogonal, strongest first, and one standard deviation long. */
+export interface LinearModel {
+  mean: Float32Array;
+  modes: Float32Array[];
+}
+
+/** Below this share of the first mode's variance, a mode is rounding error. */
+const NEGLIGIBLE = 1e-9;
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}
+
+function addWeighted(sum: Float32Array, vectors: readonly Float32Array[], weights: number[]): Float32Array {
+  weights.forEach((weight, k) => {
+    const vector = vectors[k]!;
+    for (let i = 0; i < sum.length; i++) sum[i]! += weight * vector[i]!;
+  });
+  return sum;
+}
+
+export function meanOf(samples: readonly Float32Array[]): Float32Array {
+  const weights = samples.map(() => 1 / samples.length);
+  return addWeighted(new Float32Array(samples[0]!.length), samples, weights);
+}
+
+/** Works on the samples' Gram matrix, since textures have far more values than there are faces. */
+export function learnLinearModel(samples: readonly Float32Array[], maxModes: number): LinearModel {
+  const count = samples.length;
+  const mean = meanOf(samples);
+  const centred = samples.map((sample) => sample.map((value, i) => value - mean[i]!));
+  const gram = new Matrix(count, count);
+  for (let i = 0; i < count; i++) {
+    for (let j = 0; j <= i; j++) gram.set(i, j, dot(centred[i]!, centred[j]!)).set(j, i, gram.get(i, j));
+  }
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(gram, { assumeSymmetric: true });
+  const floor = NEGLIGIBLE * Math.max(...realEigenvalues);
+  const modes = realEigenvalues
+    .map((variance, column) => ({ variance, column }))
+    .filter(({ variance }) => variance > floor)
+    .sort((a, b) => b.variance - a.variance)
+    .slice(0, Math.min(maxModes, count - 1))
+    .map(({ column }) => {
+      const weights = eigenvectorMatrix.getColumn(column).map((weight) => weight / Math.sqrt(count));
+      return addWeighted(new Float32Array(mean.length), centred, weights);
+    });
+  return { mean, modes };
+}
+
+/** `coefficients` are in standard deviations; modes beyond them stay at zero. */
+export function instanceOf({ mean, modes }: LinearModel, coefficients: number[]): Float32Array {
+  return addWeighted(mean.slice(), modes, coefficients);
+}
+
+/** Of the instance nearest to `sample`. */
+export function coefficientsOf({ mean, modes }: LinearModel, sample: Float32Array): number[] {
+  const centred = sample.map((value, i) => value - mean[i]!);
+  return modes.map((mode) => dot(mode, centred) / dot(mode, mode));
+}

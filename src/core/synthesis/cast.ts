@@ -1,0 +1,103 @@
+import { appearanceOf } from '../appearance/appearance-model.ts';
+import { dot } from '../appearance/linear-model.ts';
+import { Random } from '../random.ts';
+import { pointAt, type Shape } from '../shapes/shape.ts';
+import { bell, mix } from './curves.ts';
+import { Painter, paintMouth, type Canvas, type Colour } from './paint.ts';
+import { MOUTH, pointsOf, textureFrameOf, type PortraitModel } from './portrait.ts';
+
+/** An invented person. */
+export interface Subject {
+  shape: Shape;
+  /** What their full smile adds to `shape`. */
+  smile: Shape;
+  neutral: Canvas;
+  smiling: Canvas;
+  mouth: Canvas;
+}
+
+const SHIRTS: Colour[] = [
+  [52, 74, 112],
+  [150, 62, 58],
+  [66, 108, 92],
+  [206, 166, 84],
+  [62, 64, 72],
+  [112, 88, 134],
+  [70, 128, 150],
+  [188, 116, 84],
+];
+const BACKDROPS: Colour[] = [
+  [200, 208, 216],
+  [216, 210, 200],
+  [198, 210, 204],
+  [208, 208, 212],
+  [190, 202, 216],
+];
+/** Its multiples spread evenly over 0 to 1, however few are taken. */
+const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
+/** In standard deviations: farther out, a linear model stops giving faces. */
+const FARTHEST = 1.7;
+/** In face units. */
+const QUIRK = 0.014;
+
+/** Swellings and shifts around the eyes, nose, mouth and jaw, which no mode holds. */
+function withQuirks(shape: Shape, random: Random): Shape {
+  const result = shape.slice();
+  for (const feature of [19, 24, 37, 44, 30, 48, 54, 4, 12]) {
+    const centre = pointAt(shape, feature);
+    const shift = { x: random.within(QUIRK), y: random.within(QUIRK) };
+    const swelling = random.within(0.08);
+    for (let i = 0; i < shape.length; i += 2) {
+      const x = shape[i]! - centre.x;
+      const y = shape[i + 1]! - centre.y;
+      const nearness = bell(x / 0.2, y / 0.2);
+      result[i]! += nearness * (shift.x + swelling * x);
+      result[i + 1]! += nearness * (shift.y + swelling * y);
+    }
+  }
+  MOUTH.lower.forEach((point, i) => result.copyWithin(2 * point, 2 * MOUTH.upper[i]!, 2 * MOUTH.upper[i]! + 2));
+  return result;
+}
+
+/** The endless list of people that a seed gives. */
+export class Cast {
+  private readonly model: PortraitModel;
+  private readonly seed: number;
+  private readonly painter: Painter;
+
+  constructor(model: PortraitModel, seed: number) {
+    this.model = model;
+    this.seed = seed;
+    this.painter = new Painter(textureFrameOf(model.appearance.shape.mean, model.triangles));
+  }
+
+  subject(index: number): Subject {
+    const { model } = this;
+    const random = new Random(this.seed, index);
+    const shared = new Random(this.seed);
+    const tone = mix(...model.tones, (shared.unit() + index * GOLDEN_SHARE) % 1);
+    const wardrobe = {
+      shirt: shared.shuffled(SHIRTS)[index % SHIRTS.length]!,
+      backdrop: shared.shuffled(BACKDROPS)[index % BACKDROPS.length]!,
+    };
+    const { shape, texture } = appearanceOf(model.appearance, this.drawWithTone(tone, random));
+    const textures = [texture, texture.map((value, i) => value + model.smile.texture[i]!)];
+    const [neutral, smiling] = this.painter.paint(textures, wardrobe, random) as [Canvas, Canvas];
+    const breadth = 1.05 + random.within(0.15);
+    const lopsidedness = random.within(0.6);
+    const fixed = 2 * pointsOf('border')[0]!;
+    const smile = shape.map((_, i) =>
+      i < fixed ? model.smile.shape[i]! * (breadth + lopsidedness * shape[i - (i % 2)]!) : 0,
+    );
+    return { shape: withQuirks(shape, random), smile, neutral, smiling, mouth: paintMouth(random) };
+  }
+
+  /** Conditions a normal draw on skin tone, which chance alone would keep near the training set's commonest. */
+  private drawWithTone(tone: number, random: Random): number[] {
+    const { combined, shape } = this.model.appearance;
+    const drawn = combined.modes.map(() => Math.max(-FARTHEST, Math.min(FARTHEST, random.normal())));
+    const slopes = combined.modes.map((mode) => mode[shape.modes.length]!);
+    const step = (tone - dot(slopes, drawn)) / dot(slopes, slopes);
+    return drawn.map((value, i) => value + step * slopes[i]!);
+  }
+}

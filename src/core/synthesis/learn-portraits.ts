@@ -1,0 +1,134 @@
+import { learnAppearanceModel, type Appearance } from '../appearance/appearance-model.ts';
+import { coefficientsOf, dot, meanOf } from '../appearance/linear-model.ts';
+import { coveredPixels, sampleTexture, type Picture, type TextureFrame } from '../appearance/texture.ts';
+import { triangulate, type Triangle } from '../appearance/warp.ts';
+import { invert, transformPoint, transformShape } from '../shapes/affine.ts';
+import { face68 } from '../shapes/face-schemes.ts';
+import { meanShapeOf } from '../shapes/mean-shape.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { span } from '../shapes/scheme.ts';
+import { distance, pointAt, selectPoints, type Shape } from '../shapes/shape.ts';
+import { ramp, signedDistance } from './curves.ts';
+import { labelsOf, meshOf } from './london-mesh.ts';
+import * as portrait from './portrait.ts';
+
+/** A photograph with a `face68` fit. */
+export interface FittedPhoto {
+  photo: Picture;
+  fit: Shape;
+}
+
+export interface Sitter {
+  london: Shape;
+  neutral: FittedPhoto;
+  smiling: FittedPhoto;
+}
+
+/** Far fewer than there are sitters, so that each mode blends many people. */
+const MODES = { shape: 14, texture: 12, combined: 26 };
+/** The points that a smile leaves where they are. */
+const STEADY = [0, 1, 15, 16, 27, 28, 29, 36, 39, 42, 45];
+const TONE_QUANTILES = [0.04, 0.96];
+
+function meanShape(shapes: Shape[]): Float32Array {
+  return meanOf(shapes.map((shape) => Float32Array.from(shape)));
+}
+
+/** The lips are parted first, so that no triangle joins them across the mouth. */
+function trianglesOf(mean: Float32Array): Triangle[] {
+  const parted = Float64Array.from(mean);
+  for (const point of portrait.MOUTH.upper) parted[2 * point + 1]! -= 0.008;
+  for (const point of portrait.MOUTH.lower) parted[2 * point + 1]! += 0.008;
+  const triangles = triangulate(parted);
+  for (const opening of [...portrait.EYES, portrait.MOUTH]) {
+    const inside = triangles.filter((triangle) => portrait.isInside(opening, triangle));
+    if (inside.length !== portrait.rimOf(opening).length - 2)
+      throw new Error(`The mesh does not follow the rim through point ${opening.corners[0]}.`);
+  }
+  return triangles;
+}
+
+/** Spreads the motion of the 68 labels over the face by inverse-distance weights. */
+function withLabelsMoved(mesh: Shape, motion: Shape): Shape {
+  const { MOUTH, EYES, pointsOf } = portrait;
+  const moved = mesh.slice();
+  const follow = (point: number, leaders: number[], share = 1): void => {
+    const weights = leaders.map((leader) => (distance(pointAt(mesh, point), pointAt(mesh, leader)) + 1e-6) ** -3);
+    const total = weights.reduce((sum, weight) => sum + weight);
+    for (const axis of [0, 1]) {
+      const shifts = leaders.map((leader) => motion[2 * leader + axis]!);
+      moved[2 * point + axis] = mesh[2 * point + axis]! + (share * dot(weights, shifts)) / total;
+    }
+  };
+  for (const group of ['labels', 'lashes', 'skin', 'ears'] as const)
+    for (const point of pointsOf(group)) follow(point, pointsOf('labels'));
+  for (const { corners, upper, lower } of [MOUTH, ...EYES]) {
+    for (const edge of [upper, lower]) {
+      const leaders = [...corners, ...edge.filter((point) => point < face68.pointCount)];
+      for (const point of edge) follow(point, leaders);
+    }
+  }
+  return moved;
+}
+
+/** The smiling photographs have no points: the neutral mesh moves as the fit does between the two. */
+function smileOf({ neutral, smiling }: Sitter, mesh: Shape): { moved: Shape; inPhoto: Shape } {
+  const toSmiling = fitSimilarity(selectPoints(neutral.fit, STEADY), selectPoints(smiling.fit, STEADY));
+  const motion = transformShape(invert(toSmiling), smiling.fit).map((value, i) => value - neutral.fit[i]!);
+  const moved = withLabelsMoved(mesh, motion);
+  return { moved, inPhoto: transformShape(toSmiling, moved) };
+}
+
+/** Keeps a texture's change on the face's skin: lips and eyes are not aligned well enough in the smiles. */
+function onSkin(change: Float32Array, frame: TextureFrame): Float32Array {
+  const outline = (points: number[]) => portrait.placesOf(frame.reference, points);
+  const face = outline([...span(0, 16), ...span(26, 17)]);
+  const features = [span(48, 59), ...portrait.EYES.map(portrait.rimOf)].map(outline);
+  const weights = coveredPixels(frame).map((pixel) => {
+    const point = { x: pixel % frame.width, y: Math.floor(pixel / frame.width) };
+    const intoFeature = Math.max(...features.map((feature) => signedDistance(feature, point)));
+    return ramp(0, 12, signedDistance(face, point)) * ramp(0, -5, intoFeature);
+  });
+  return change.map((value, i) => value * weights[Math.floor(i / 3)]!);
+}
+
+export interface LearntPortraits {
+  model: portrait.PortraitModel;
+  /** For each sitter, the weight of their own photograph in the model's nearest texture to it. */
+  ownShares: number[];
+}
+
+export function learnPortraits(sitters: readonly Sitter[], terms: string): LearntPortraits {
+  const labels = sitters.map(({ london }) => portrait.shapeOf(labelsOf(london)));
+  const meanLabels = meanShapeOf(labels, face68);
+  const meshes = sitters.map((sitter, i) => {
+    const fromFace = fitSimilarity(meanLabels, labels[i]!);
+    const inPhoto = meshOf(sitter.london, sitter.neutral.photo, (point) => transformPoint(fromFace, point));
+    const smile = smileOf(sitter, inPhoto);
+    const aligned = (shape: Shape): Shape => transformShape(invert(fromFace), shape);
+    return { ...sitter, inPhoto, shape: aligned(inPhoto), smile, smileShape: aligned(smile.moved) };
+  });
+  const mean = meanShape(meshes.map(({ shape }) => shape));
+  const triangles = trianglesOf(mean);
+  const frame = portrait.textureFrameOf(mean, triangles);
+  const textureOf = ({ photo }: FittedPhoto, shape: Shape): Float32Array =>
+    sampleTexture(frame, photo, shape).map(portrait.toLogarithm);
+
+  const faces = meshes.map(({ shape, neutral, inPhoto }): Appearance => ({ shape, texture: textureOf(neutral, inPhoto) }));
+  const appearance = learnAppearanceModel(faces, MODES);
+  const smileTexture = meanOf(meshes.map(({ smiling, smile }) => textureOf(smiling, smile.inPhoto)));
+  const smile = {
+    shape: meanShape(meshes.map(({ smileShape }) => smileShape)).map((value, i) => value - mean[i]!),
+    texture: onSkin(
+      smileTexture.map((value, i) => value - appearance.texture.mean[i]!),
+      frame,
+    ),
+  };
+  const coefficients = faces.map(({ texture }) => coefficientsOf(appearance.texture, texture));
+  const allTones = coefficients.map(([tone]) => tone!).sort((a, b) => a - b);
+  const [low, high] = TONE_QUANTILES.map((share) => allTones[Math.floor(share * allTones.length)]!);
+  return {
+    model: { appearance, triangles, smile, tones: [low!, high!], terms },
+    ownShares: coefficients.map((own) => (1 + dot(own, own)) / sitters.length),
+  };
+}

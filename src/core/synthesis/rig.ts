@@ -1,0 +1,102 @@
+import { span } from '../shapes/scheme.ts';
+import { pointAt, pointCount, type Point, type Shape } from '../shapes/shape.ts';
+import { bell, mix, ramp } from './curves.ts';
+import type { Moment } from './motion.ts';
+import { EYES, MOUTH, pointsOf, type Group } from './portrait.ts';
+
+/** How one point of the mesh takes part in each movement. */
+export interface Joint {
+  /** Toward the camera, in face units. */
+  depth: number;
+  /** 1 turns with the head, 0 stays with the body. */
+  head: number;
+  /** How far right and down it moves when the mouth opens fully. */
+  jaw: Point;
+  /** How far it rises with the brows. */
+  brows: number;
+  /** How much it faces the image's right, from -1 to 1. */
+  facing: number;
+}
+
+/** The head is half an ellipsoid with a nose on it. */
+const SKULL = { width: 0.8, height: 1.4, depth: 0.8, y: -0.15 };
+const NOSE_HEIGHT = 0.2;
+/** The head turns about this depth, and rolls about this height. */
+const PIVOT = { depth: 0.05, y: 0.6 };
+const JAW_DROP = 0.11;
+const BROW_LIFT = 0.03;
+const BODY_SHARES: Partial<Record<Group, number>> = { neck: 0.3, chest: 0, border: 0 };
+const LASHES = pointsOf('lashes');
+
+export function rigOf(mean: Shape): Joint[] {
+  const tip = pointAt(mean, 30);
+  const mouth = pointAt(mean, 62);
+  const browLine = pointAt(mean, 19).y;
+  const behind = [...pointsOf('crown'), ...pointsOf('ears')];
+  const lids = [...LASHES, ...span(36, 47), ...pointsOf('lids')];
+  const upperLip = [...span(49, 53), ...MOUTH.upper];
+  const lowerLip = [...span(55, 59), ...MOUTH.lower];
+  const joints = span(0, pointCount(mean) - 1).map((point): Joint => {
+    const { x, y } = pointAt(mean, point);
+    const bulge = 1 - (x / SKULL.width) ** 2 - ((y - SKULL.y) / SKULL.height) ** 2;
+    const nose = NOSE_HEIGHT * bell((x - tip.x) / 0.13, (y - tip.y) / (y < tip.y ? 0.3 : 0.11));
+    const nearMouth = bell((x - mouth.x) / 0.3, (y - mouth.y) / 0.15);
+    let drop = ramp(-0.2, 0.25, y - mouth.y) * bell(x / 0.8) * 0.85;
+    if (upperLip.includes(point)) drop = 0.3 - 0.42 * bell(x / 0.22);
+    if (lowerLip.includes(point)) drop = 0.3 + 0.7 * bell(x / 0.2);
+    return {
+      depth: behind.includes(point) ? 0 : SKULL.depth * Math.sqrt(Math.max(0.02, bulge)) + nose,
+      head: 1,
+      jaw: { x: -0.2 * (x - mouth.x) * nearMouth, y: JAW_DROP * drop },
+      brows: lids.includes(point) ? 0 : BROW_LIFT * bell(x / 0.7, (y - browLine) / 0.13),
+      facing: Math.max(-1, Math.min(1, x / SKULL.width)),
+    };
+  });
+  for (const [group, head] of Object.entries(BODY_SHARES)) {
+    for (const point of pointsOf(group as Group)) {
+      const facing = joints[point]!.facing * (group === 'border' ? 0.3 : 0.7);
+      joints[point] = { depth: 0, head, jaw: { x: 0, y: 0 }, brows: 0, facing };
+    }
+  }
+  return joints;
+}
+
+/** Lowers the upper lids, lashes and all, onto the lower ones. */
+export function blinked(shape: Shape, blink: number): Shape {
+  const result = shape.slice();
+  EYES.forEach(({ upper, lower }, eye) => {
+    upper.forEach((point, i) => {
+      for (const axis of [0, 1]) {
+        const gap = blink * (shape[2 * lower[i]! + axis]! - shape[2 * point + axis]!);
+        result[2 * point + axis]! += 0.85 * gap;
+        result[2 * LASHES[eye * upper.length + i]! + axis]! += 0.85 * gap;
+        result[2 * lower[i]! + axis]! -= 0.13 * gap;
+      }
+    });
+  });
+  return result;
+}
+
+/** The face seen from the front. `smile` is what this face's full smile adds to `neutral`. */
+export function expressed(rig: readonly Joint[], neutral: Shape, smile: Shape, moment: Moment): Shape {
+  const shape = neutral.map((value, i) => value + moment.smile * smile[i]!);
+  rig.forEach(({ jaw, brows }, point) => {
+    shape[2 * point]! += moment.jaw * jaw.x;
+    shape[2 * point + 1]! += moment.jaw * jaw.y - moment.brows * brows;
+  });
+  return blinked(shape, moment.blink);
+}
+
+/** Pitch, then yaw, then roll, seen from far away. */
+export function turned(rig: readonly Joint[], shape: Shape, { yaw, pitch, roll }: Moment): Shape {
+  const result = shape.slice();
+  rig.forEach(({ depth, head }, point) => {
+    const { x, y } = pointAt(shape, point);
+    const z = depth - PIVOT.depth;
+    const down = y * Math.cos(pitch) - z * Math.sin(pitch) - PIVOT.y;
+    const across = x * Math.cos(yaw) - (z * Math.cos(pitch) + y * Math.sin(pitch)) * Math.sin(yaw);
+    result[2 * point] = mix(x, across * Math.cos(roll) - down * Math.sin(roll), head);
+    result[2 * point + 1] = mix(y, across * Math.sin(roll) + down * Math.cos(roll) + PIVOT.y, head);
+  });
+  return result;
+}
