@@ -82,6 +82,8 @@ export async function generateLibrary(dir: string, frames: number): Promise<void
   }
   const lit = (illumination: number): FrameFilter => ({ metadata: { illumination: [illumination] } });
   await splitSubjects(library, { filter: {}, shares: { train: 80, test: 20 }, seed: 1 });
+  // So that every filter below matches something, however few subjects there are.
+  markSubjects(library, [1], { kind: 'split', value: 'train' });
   await approveLabels(library, lit(7));
   await markFrames(library, lit(1), { kind: 'tag', name: 'dark', on: true });
   await markFrames(library, lit(0), { kind: 'excluded', on: true });
@@ -162,11 +164,27 @@ export async function generateFiles(dir: string, images: number): Promise<void> 
   }
 }
 
-/** The whole command, start-up and backup included. Memory is the sum of each process's peak. */
+/** At each moment, the highest that each living process has been by its next report; the largest such sum. */
+function peakMegabytes(log: string): number {
+  const reports = readFileSync(log, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as { pid: number; at: number; kib: number });
+  const processes = [...Map.groupBy(reports, ({ pid }) => pid).values()];
+  const sums = reports.map(({ at }) =>
+    processes.reduce((sum, own) => sum + (own.find((report) => report.at >= at)?.kib ?? 0), 0),
+  );
+  return (Math.max(...sums) * 1024) / 1e6;
+}
+
+/** The whole command, start-up and backup included; memory is the command's and its worker's together. */
 export async function timeImport(files: string, dir: string, images: number): Promise<BenchRow[]> {
   const log = `${dir}.peaks`;
   const logPeak = `import { appendFileSync } from 'node:fs';
-    process.on('exit', () => appendFileSync(${JSON.stringify(log)}, process.resourceUsage().maxRSS + ' '));`;
+    const report = () => ({ pid: process.pid, at: Date.now(), kib: process.resourceUsage().maxRSS });
+    const log = () => appendFileSync(${JSON.stringify(log)}, JSON.stringify(report()) + '\\n');
+    setInterval(log, 100).unref();
+    process.on('exit', log);`;
   const env = {
     ...process.env,
     NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(logPeak)}`,
@@ -181,10 +199,7 @@ export async function timeImport(files: string, dir: string, images: number): Pr
   const rate = images / ((performance.now() - start) / 1000);
   const { labelled } = JSON.parse(stdout) as { labelled: number };
   if (labelled !== images) throw new Error(`Only ${labelled} of ${images} images came with their labels.`);
-  const megabytes =
-    readFileSync(log, 'utf8')
-      .split(' ')
-      .reduce((sum, kibibytes) => sum + Number(kibibytes) * 1024, 0) / 1e6;
+  const megabytes = peakMegabytes(log);
   return [
     {
       name: `Import of ${images} images, each with a .pts`,
@@ -203,7 +218,7 @@ export async function timeImport(files: string, dir: string, images: number): Pr
   ];
 }
 
-/** Pages of a library of `frames` frames (at least 2,000), and the import of `files` images with their label files. */
+/** Pages of a library of `frames` frames (at least 3,000), and the import of `files` images with their label files. */
 export async function benchLibrary({
   frames,
   files,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { exportFormats } from './file-jobs.ts';
-import { frameFilter, id, name, path } from './library.ts';
+import { datasetName, frameFilter, id, name, path } from './library.ts';
 import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 
 const scanOptions = z.object({
@@ -36,7 +36,7 @@ const adaptation = z.object({
 /** What each kind of library job is asked. A job keeps its request, so that it can be resumed. */
 export const taskRequests = {
   /** Into a dataset that exists, options that are not given keep their last values. */
-  import: z.object({ path, name, options: scanOptions.default({}) }),
+  import: z.object({ path, name: datasetName, options: scanOptions.default({}) }),
   relink: z.object({ datasetId: id, root: path }),
   /** With `decode`, every picture is read too, which finds the broken ones. */
   check: z.object({ filter: frameFilter, decode: z.boolean().default(false) }),

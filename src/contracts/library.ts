@@ -12,6 +12,12 @@ export const name = z
   .max(200)
   .regex(/^\P{Cc}*$/u, 'A name cannot hold control characters');
 
+/** It comes before a frame's or subject's name, and becomes a folder when several datasets are exported. */
+export const datasetName = name.regex(
+  /^(?!\.+$)[^/\\]*$/,
+  "A dataset's name cannot hold a slash, or be only dots",
+);
+
 export const path = z.string().min(1).max(4096);
 
 export const labelKinds = ['imported', 'predicted', 'corrected', 'approved'] as const;

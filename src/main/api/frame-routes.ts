@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { taskRequests } from '../../contracts/library-tasks.ts';
-import { frameFilter, id, labelEdit, mark, name, page, path, splitRequest } from '../../contracts/library.ts';
+import {
+  datasetName,
+  frameFilter,
+  id,
+  labelEdit,
+  mark,
+  name,
+  page,
+  path,
+  splitRequest,
+} from '../../contracts/library.ts';
 import { listDatasets, renameDataset, skippedFiles } from '../library/datasets.ts';
 import { facetsOf, fieldValues } from '../library/facets.ts';
 import { frameDetail, framePage } from '../library/frames.ts';
@@ -28,7 +38,7 @@ export const datasets = router({
     .input(page.extend({ datasetId: id }))
     .query(({ ctx, input: { datasetId, ...span } }) => skippedFiles(ctx.library, datasetId, span)),
   rename: procedure
-    .input(z.object({ datasetId: id, name }))
+    .input(z.object({ datasetId: id, name: datasetName }))
     .mutation(({ ctx, input }) => renameDataset(ctx.library, input.datasetId, input.name)),
   remove: procedure
     .input(z.object({ datasetId: id }))

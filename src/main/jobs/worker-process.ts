@@ -45,7 +45,12 @@ interface RunningJob {
 export class WorkerProcess {
   private child: ChildProcess | undefined;
   private readonly jobs = new Map<number, RunningJob>();
+  private readonly nodeFlags: string[];
   private nextId = 0;
+
+  constructor(nodeFlags: string[] = []) {
+    this.nodeFlags = nodeFlags;
+  }
 
   get pid(): number | undefined {
     return this.child?.pid;
@@ -91,7 +96,10 @@ export class WorkerProcess {
   private start(): ChildProcess {
     const child = fork(workerScript(), {
       execPath: nodeRuntime(),
-      execArgv: process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
+      execArgv: [
+        ...process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
+        ...this.nodeFlags,
+      ],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
@@ -160,7 +168,8 @@ export async function runJob<Name extends JobName>(
   params: Jobs[Name]['params'],
   hooks?: HooksOf<Name>,
 ): Promise<Jobs[Name]['result']> {
-  const worker = new WorkerProcess();
+  // A scan makes garbage so fast that V8 would set about 100 MB more aside for it.
+  const worker = new WorkerProcess(name === 'scan' ? ['--max-semi-space-size=8'] : []);
   try {
     return await worker.run(name, params, hooks);
   } finally {

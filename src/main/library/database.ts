@@ -132,7 +132,6 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
     db.pragma('foreign_keys = ON');
     db.pragma('secure_delete = ON');
     db.pragma('temp_store = MEMORY');
-    db.pragma('cache_size = -40000');
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
     if (version < steps.length) migrate(db, version, steps);
     return db;

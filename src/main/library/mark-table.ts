@@ -1,11 +1,12 @@
-import { posix } from 'node:path';
-import { mark, type Mark } from '../../contracts/library.ts';
+import { mark, name as validName, type Mark } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { oneLine } from '../one-line.ts';
 import { datasetById } from './datasets.ts';
 import type { Library } from './library.ts';
 import { putMark } from './marks.ts';
+import { framesByName, subjectsByName } from './name-lookup.ts';
+import { reassignFrame, subjectById } from './subjects.ts';
 
 const fileColumns = ['file', 'filename', 'image'];
 
@@ -18,131 +19,112 @@ export interface TableReport {
   groups: string[];
 }
 
-/** For each spelling of a name, the things it could mean, each with its ids. */
-type Index = Map<string, Map<string | number, number[]>>;
+function tidy(cell: string): string {
+  return cell.replaceAll(/\s+/g, ' ').trim();
+}
 
-/** Finds ids by the strictest spelling that anything answers to. */
-function finder(
-  rows: [id: number, name: string, thing: string | number][],
-  spellings: ((name: string) => string)[],
-): (key: string) => number[][] {
-  const indexes: Index[] = [];
-  const indexBy = (spell: (name: string) => string): Index => {
-    const index: Index = new Map();
-    for (const [id, name, thing] of rows) {
-      const things = index.get(spell(name)) ?? new Map<string | number, number[]>();
-      index.set(spell(name), things);
-      if (things.has(thing)) things.get(thing)!.push(id);
-      else things.set(thing, [id]);
+/** People type `Yes`, `yes` and `yes.` for one thing. */
+function folded(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
+}
+
+/** Turns cells into marks, and holds a table to saying one thing about each subject or file. */
+class CellReader {
+  private readonly spellings = new Map<string, string>();
+  private readonly said = new Map<string, string>();
+
+  marksIn(column: string, cell: string): Mark[] {
+    if (!cell || !column) return [];
+    if (folded(column) === 'split') return [mark.parse({ kind: 'split', value: folded(cell) })];
+    if (!/^tags?$/.test(folded(column))) {
+      return [mark.parse({ kind: 'group', name: column, value: this.firstSpelling(column, cell) })];
     }
-    return index;
-  };
-  return (key) => {
-    for (const [i, spell] of spellings.entries()) {
-      const things = (indexes[i] ??= indexBy(spell)).get(spell(key));
-      if (things) return [...things.values()];
-    }
-    return [];
-  };
-}
-
-function subjectsByName(library: Library, datasetId: number): (key: string) => number[][] {
-  const rows = library.tuples<[number, string, number]>(
-    `SELECT coalesce(merged_into, id), name, coalesce(merged_into, id) FROM subjects WHERE NOT removed AND
-       (dataset_id = :datasetId OR id IN (SELECT merged_into FROM subjects WHERE dataset_id = :datasetId))`,
-    { datasetId },
-  );
-  // Spreadsheets turn 007 into 7.
-  return finder(rows, [(name) => name, (name) => name.toLowerCase().replace(/^0+(?=\d+$)/, '')]);
-}
-
-function framesByName(library: Library, datasetId: number): (key: string) => number[][] {
-  const rows = library.tuples<[number, string, string]>(
-    'SELECT id, name, name FROM frames WHERE dataset_id = ?',
-    datasetId,
-  );
-  const path = (name: string): string => posix.normalize(name.replaceAll('\\', '/')).normalize();
-  const loose = (name: string): string => path(name).toLowerCase();
-  // A key that names a folder must not match a file of the same name in another.
-  const bare = finder(rows, [(name) => posix.basename(loose(name)), (name) => posix.parse(loose(name)).name]);
-  const whole = finder(rows, [path, loose]);
-  return (key) => (whole(key).length > 0 || path(key).includes('/') ? whole(key) : bare(key));
-}
-
-function marksIn(column: string, cell: string): Mark[] {
-  if (!cell || !column) return [];
-  if (/^tags?$/i.test(column)) {
-    const names = cell.split(/[,;|]/).filter((name) => name.trim());
-    return names.map((name) => mark.parse({ kind: 'tag', name, on: true }));
+    const names = cell.split(/[,;|]/).map(tidy).filter(Boolean);
+    return names.map((name) => mark.parse({ kind: 'tag', name: this.firstSpelling('', name), on: true }));
   }
-  return [
-    mark.parse(
-      /^split$/i.test(column) ? { kind: 'split', value: cell } : { kind: 'group', name: column, value: cell },
-    ),
-  ];
+
+  requireConsistent(owner: string | number, what: string, value: string): void {
+    const key = JSON.stringify([owner, what]);
+    const earlier = this.said.get(key) ?? value;
+    if (earlier !== value) throw new InputError(`${what} is both "${earlier}" and "${value}".`);
+    this.said.set(key, value);
+  }
+
+  private firstSpelling(column: string, text: string): string {
+    const key = JSON.stringify([column, folded(text)]);
+    if (!this.spellings.has(key)) this.spellings.set(key, text);
+    return this.spellings.get(key)!;
+  }
 }
 
-/** Reads marks from a CSV with a `subject` or `file` column: `tags` and `split` as such, any other column as a group. */
+/**
+ * Reads marks from a table with a `subject` or a `file` column: `tags` and `split` as such, any other column
+ * as a group. With both, it also says whose each file is. Nothing changes unless the whole table makes sense.
+ */
 export async function markFromTable(library: Library, datasetId: number, path: string): Promise<TableReport> {
   const dataset = datasetById(library, datasetId);
   const table = await runJob('readTable', { path, keyColumns: ['subject', ...fileColumns] });
-  const columns = table.columns.map((column) => column.trim());
-  const lower = columns.map((column) => column.toLowerCase());
-  const fileColumn = lower.findIndex((column) => fileColumns.includes(column));
-  const owner = fileColumn < 0 ? 'subject' : 'frame';
-  const keyColumn = fileColumn < 0 ? lower.indexOf('subject') : fileColumn;
-  if (
-    owner === 'frame' &&
-    lower.includes('split') &&
-    library.value('SELECT 1 FROM frames WHERE dataset_id = ? AND subject_id', datasetId)
-  ) {
-    throw new InputError(
-      `${path} sets splits by file, but "${dataset.name}" has subjects. Give one row for each subject.`,
-    );
-  }
-  const find = (owner === 'subject' ? subjectsByName : framesByName)(library, datasetId);
-  const report: TableReport = {
-    keyedBy: owner === 'frame' ? 'file' : 'subject',
-    matched: 0,
-    unmatched: [],
-    groups: [],
+  const columns = table.columns.map(tidy);
+  const fileColumn = columns.findIndex((column) => fileColumns.includes(folded(column)));
+  const subjectColumn = columns.map(folded).indexOf('subject');
+  const keyedBy = fileColumn < 0 ? 'subject' : 'file';
+  const findSubject = subjectsByName(library, datasetId);
+  const find = keyedBy === 'file' ? framesByName(library, datasetId) : findSubject;
+  const reader = new CellReader();
+  const subjectOf = (frameId: number): number | null | undefined =>
+    library.value('SELECT subject_id FROM frames WHERE id = ?', frameId);
+
+  const planForFile = (ids: number[], given: string, marks: Mark[]): (() => void)[] => {
+    const present = subjectOf(ids[0]!);
+    const knownId = given ? findSubject(given)[0]?.[0] : present;
+    const subject = knownId ? subjectById(library, knownId).name : given && validName.parse(given);
+    if (given) reader.requireConsistent(ids[0]!, 'subject', subject);
+    const split = marks.find((mark) => mark.kind === 'split');
+    if (split && subject) reader.requireConsistent(subject, `the split of subject ${subject}`, split.value!);
+    return ids.map((id) => () => {
+      if (given && knownId !== present) reassignFrame(library, id, subject);
+      for (const mark of marks) {
+        if (mark === split && subject) putMark(library, 'subject', subjectOf(id)!, mark);
+        else putMark(library, 'frame', id, mark);
+      }
+    });
   };
-  const changes: [number, Mark][] = [];
-  const given = new Map<string, string | null>();
+
+  const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [] };
+  const changes: (() => void)[] = [];
   for (const row of table.rows) {
-    const key = row[keyColumn]?.trim() ?? '';
+    const cells = row.map(tidy);
+    const key = row[keyedBy === 'file' ? fileColumn : subjectColumn]!.trim();
     const [ids, ...others] = find(key);
     if (!ids || others.length > 0) {
       report.unmatched.push({
         key,
-        reason: ids
-          ? `It could mean ${others.length + 1} ${report.keyedBy}s.`
-          : `There is no such ${report.keyedBy}.`,
+        reason: ids ? `It could mean ${others.length + 1} ${keyedBy}s.` : `There is no such ${keyedBy}.`,
       });
       continue;
     }
     report.matched++;
     try {
-      for (const change of columns.flatMap((column, i) =>
-        i === keyColumn ? [] : marksIn(column, row[i]?.trim() ?? ''),
-      )) {
-        if ('value' in change) {
-          const slot = 'name' in change ? change.name : 'split';
-          const earlier = given.get(`${ids[0]} ${slot}`) ?? change.value;
-          if (earlier !== change.value)
-            throw new InputError(`${slot} is both "${earlier}" and "${change.value}".`);
-          given.set(`${ids[0]} ${slot}`, change.value);
-        }
-        if (change.kind === 'group' && !report.groups.includes(change.name)) report.groups.push(change.name);
-        for (const id of ids) changes.push([id, change]);
+      const marks = columns.flatMap((column, i) =>
+        i === fileColumn || i === subjectColumn ? [] : reader.marksIn(column, cells[i]!),
+      );
+      for (const mark of marks) {
+        if ('value' in mark)
+          reader.requireConsistent(ids[0]!, 'name' in mark ? mark.name : 'split', mark.value!);
+        if (mark.kind === 'group' && !report.groups.includes(mark.name)) report.groups.push(mark.name);
       }
+      if (keyedBy === 'subject')
+        changes.push(() => marks.forEach((mark) => putMark(library, 'subject', ids[0]!, mark)));
+      else for (const change of planForFile(ids, cells[subjectColumn] ?? '', marks)) changes.push(change);
     } catch (error) {
-      throw new InputError(`${path}, ${report.keyedBy} "${key}": ${oneLine(error)}`);
+      throw new InputError(`${path}, ${keyedBy} "${key}": ${oneLine(error)}`);
     }
   }
   if (report.matched === 0)
-    throw new InputError(`No row of ${path} names a ${report.keyedBy} of "${dataset.name}".`);
-  changes.sort(([a], [b]) => a - b);
-  await library.writeEach(changes, ([id, change]) => putMark(library, owner, id, change));
+    throw new InputError(`No row of ${path} names a ${keyedBy} of "${dataset.name}".`);
+  await library.writeEach(changes, (change) => change());
   return report;
 }

@@ -89,18 +89,21 @@ export function mergeSubjects(library: Library, subjectIds: readonly number[], i
   });
 }
 
-/** Gives frames to the subject of that name in each frame's dataset, or to nobody. Returns their number. */
+/** Gives a frame to the subject of that name in its dataset, or to nobody. */
+export function reassignFrame(library: Library, id: number, name: string | null): void {
+  const datasetId = library.value('SELECT dataset_id FROM frames WHERE id = ?', id);
+  const subject = name && datasetId ? subjectFor(library, datasetId, name) : undefined;
+  if (subject?.removed) throw new InputError(`Subject "${name}" was removed. Use another name.`);
+  library.run('UPDATE frames SET subject_id = ?, reassigned = 1 WHERE id = ?', subject?.id ?? null, id);
+}
+
+/** Returns the number of frames. */
 export async function reassignFrames(
   library: Library,
   filter: FrameFilter,
   name: string | null,
 ): Promise<number> {
   const ids = selectIds(library, filter);
-  await library.writeEach(ids, (id) => {
-    const datasetId = library.value('SELECT dataset_id FROM frames WHERE id = ?', id);
-    const subject = name && datasetId ? subjectFor(library, datasetId, name) : undefined;
-    if (subject?.removed) throw new InputError(`Subject "${name}" was removed. Use another name.`);
-    library.run('UPDATE frames SET subject_id = ?, reassigned = 1 WHERE id = ?', subject?.id ?? null, id);
-  });
+  await library.writeEach(ids, (id) => reassignFrame(library, id, name));
   return ids.length;
 }

@@ -98,6 +98,30 @@ test('tags, groups and splits come from a table as a spreadsheet saves it', asyn
   ]);
 });
 
+test('a table of files can name their subjects, whose splits must then agree', async () => {
+  const { api, library, frames } = openLab();
+  addFrames(library, 'set', [
+    { name: '1.jpg', subject: '007' },
+    { name: '2.jpg' },
+    { name: '3.jpg' },
+    { name: '4.jpg' },
+  ]);
+  const read = (rows: string) =>
+    api.frames.markFromTable.mutate({
+      datasetId: 1,
+      path: join(scratch({ 't.csv': `file,subject,split,glasses\n${rows}` }), 't.csv'),
+    });
+  await expect(read('1.jpg,,test,\n2.jpg,7,train,')).rejects.toThrow('the split of subject 007 is both');
+  expect(await frames({ subjectIds: [1] })).toHaveLength(1);
+  await read('1.jpg,,Test,yes\n2.jpg,7,test,Yes.\n3.jpg,new,train,"not\nsure"\n4.jpg,,TRAIN,');
+  expect((await frames()).map(({ subject, split, groups }) => [subject, split, groups.glasses])).toEqual([
+    ['007', 'test', 'yes'],
+    ['007', 'test', 'yes'],
+    ['new', 'train', 'not sure'],
+    [null, 'train', undefined],
+  ]);
+});
+
 test('near hashes are grouped as comparing all pairs would group them', async () => {
   const near = fc
     .tuple(fc.constantFrom(0n, 0xfedcba9876543210n, 2n ** 64n - 1n), fc.array(fc.nat(63), { maxLength: 7 }))

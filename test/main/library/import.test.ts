@@ -116,6 +116,7 @@ test('options are remembered, and a folder with nothing to read makes no dataset
   await again(root, { origin: 0, pattern: '{subject}_{sequence}.*' });
   await again();
   expect(await frames()).toMatchObject([{ subject: 'p7', sequence: 'x', faces: [faceJson(2)] }]);
+  await expect(api.datasets.rename.mutate({ datasetId: 1, name: '../up' })).rejects.toThrow('slash');
   const path = scratch({ 'a.jpg': '' });
   await expect(resultOf(api.datasets.import.mutate({ path, name: 'none' }))).rejects.toThrow(
     /holds no image.*a\.jpg/,

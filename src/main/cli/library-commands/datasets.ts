@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../contracts/file-jobs.ts';
-import { name as validName } from '../../../contracts/library.ts';
+import { datasetName } from '../../../contracts/library.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import type { ExportReport } from '../../library/export.ts';
 import type { ImportReport } from '../../library/import.ts';
@@ -159,7 +159,7 @@ function registerDatasetList(datasets: Command): void {
 
   libraryCommand(datasets, 'rename <dataset> <name>', 'rename a dataset').action(
     onLibrary(({ library, services }, from: string, name: string) => {
-      services.renameDataset(library, services.datasetNamed(library, from).id, validName.parse(name));
+      services.renameDataset(library, services.datasetNamed(library, from).id, datasetName.parse(name));
       return [{ name }, [`Renamed ${from} to ${name}.`]];
     }),
   );

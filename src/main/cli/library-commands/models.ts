@@ -65,10 +65,18 @@ export function registerModelListCommands(program: Command): void {
         ...seenLines(name, seen),
         ...(frames ? [`It was trained on ${frames} of these very frames.`] : []),
       ];
-      const clear = model.recipe.filter
-        ? `${name} was trained on none of these ${plural(subjects.size, 'subject')}.`
-        : `${name} was not trained in this library. Its card names none of these ${plural(subjects.size, 'subject')}.`;
-      return [{ ...seen, frames }, lines.length ? lines : [clear]];
+      const gaps = [
+        ...(model.recipe.filter
+          ? []
+          : ["It was not trained in this library, so only its card's names were checked."]),
+        ...(subjects.size ? [] : ['These frames name no subjects.']),
+      ];
+      return [
+        { ...seen, frames },
+        lines.length
+          ? lines
+          : [`Found no sign that ${name} was trained on these frames or subjects.`, ...gaps],
+      ];
     }),
   );
 
