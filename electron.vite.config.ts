@@ -1,11 +1,25 @@
 import { chmodSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { NONCE_PLACEHOLDER } from './src/main/serve/site.ts';
+
+const executableLauncher: Plugin = {
+  name: 'executable-launcher',
+  writeBundle: () => chmodSync('out/main/lineament.js', 0o755),
+};
+
+/** electron-vite declares `require` in every chunk that says the word, even in one that has its own. */
+const noRequireShim: Plugin = {
+  name: 'no-require-shim',
+  configResolved({ plugins }) {
+    delete plugins.find(({ name }) => name === 'vite:esm-shim')?.renderChunk;
+  },
+};
 
 export default defineConfig({
   main: {
-    plugins: [{ name: 'executable-launcher', writeBundle: () => chmodSync('out/main/lineament.js', 0o755) }],
+    plugins: [executableLauncher, noRequireShim],
     build: {
       target: 'node24',
       rolldownOptions: {

@@ -17,8 +17,8 @@ const boxes = fc.record({
   height: between(0, 8000),
 });
 
-test('a fitted box is all on the screen, and zooming holds the anchor still', () => {
-  fc.assert(
+test('a fitted box is all on the screen, and zooming holds the anchor still', async () => {
+  await fc.assert(
     fc.property(boxes, screens, between(1, 1000), (box, screen, zoom) => {
       const view = fitView(box, screen, 0.9);
       const [near, far] = [
@@ -35,8 +35,8 @@ test('a fitted box is all on the screen, and zooming holds the anchor still', ()
   );
 });
 
-test('every cell of a grid of any size can be scrolled to, with few cells drawn', () => {
-  fc.assert(
+test('every cell of a grid of any size can be scrolled to, with few cells drawn', async () => {
+  await fc.assert(
     fc.property(between(1, 7_500_000), screens, fc.nat(), (total, screen, pick) => {
       const layout = gridLayout(total, screen, 140);
       expect(layout.scrollHeight).toBeLessThanOrEqual(MAX_SCROLL_HEIGHT);

@@ -44,7 +44,12 @@ export const theme = createTheme({
     Menu: { defaultProps: { shadow: 'md', position: 'bottom-end' } },
     Modal: {
       // Nothing behind a dialog scrolls, and the lock would add a style sheet that the content policy forbids.
-      defaultProps: { lockScroll: false, closeButtonProps: { 'aria-label': 'Close' }, yOffset: 40 },
+      defaultProps: {
+        lockScroll: false,
+        closeButtonProps: { 'aria-label': 'Close' },
+        yOffset: 40,
+        overlayProps: { backgroundOpacity: 0.4 },
+      },
       styles: { title: { fontWeight: 600 } },
     },
     Table: { defaultProps: { fz: 'xs', verticalSpacing: 5 } },
@@ -59,6 +64,12 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--panel': '#f7f8fa',
     '--well': '#e9ebef',
     '--mantine-color-dimmed': '#626873',
+    '--mantine-color-placeholder': '#7d838e',
   },
-  dark: { '--line': '#303238', '--panel': '#202125', '--well': '#111214' },
+  dark: {
+    '--line': '#303238',
+    '--panel': '#202125',
+    '--well': '#111214',
+    '--mantine-color-placeholder': '#858a94',
+  },
 });

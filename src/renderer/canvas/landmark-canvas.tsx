@@ -1,13 +1,13 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Group, Paper, Text } from '@mantine/core';
-import { useElementSize, useHotkeys } from '@mantine/hooks';
+import { useElementSize } from '@mantine/hooks';
 import { IconFaceId, IconMaximize, IconMinus, IconPlus } from '@tabler/icons-react';
 import { Circle, Image, Layer, Shape, Stage } from 'react-konva';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { pointAt } from '../../core/shapes/shape.ts';
 import type { Picture } from '../api/pictures.ts';
 import { IconButton } from '../forms/icon-button.tsx';
-import { outsideDialogs } from '../forms/shortcuts.ts';
+import { useShortcuts } from '../forms/shortcuts.ts';
 import { drawOverlay, overlayBox, type Overlay, type PointRef } from './overlay.ts';
 import { useGestures } from './use-gestures.ts';
 import { fitView, pictureBox, union, zoomView, type Size, type View } from './view.ts';
@@ -62,7 +62,7 @@ export function LandmarkCanvas({ frameKey, label, picture, overlays, children }:
     setFraming(next);
     setChosen(undefined);
   };
-  useHotkeys(outsideDialogs({ F: () => frame('faces'), 0: () => frame('picture') }));
+  useShortcuts({ F: () => frame('faces'), 0: () => frame('picture') });
 
   return (
     <div className="canvas">
@@ -71,6 +71,7 @@ export function LandmarkCanvas({ frameKey, label, picture, overlays, children }:
         ref={ref}
         className="canvas-surface"
         aria-label={label}
+        aria-busy={!picture || screen.width === 0}
         style={{ cursor }}
         onPointerDownCapture={() => setView(view)}
         {...handlers}

@@ -1,10 +1,9 @@
 import type { ReactElement } from 'react';
 import { Group, Text } from '@mantine/core';
-import { useHotkeys } from '@mantine/hooks';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import { count } from '../app/format.ts';
 import { IconButton } from '../forms/icon-button.tsx';
-import { outsideDialogs } from '../forms/shortcuts.ts';
+import { useShortcuts } from '../forms/shortcuts.ts';
 
 interface Props {
   index: number;
@@ -14,7 +13,7 @@ interface Props {
 
 /** Previous and next, by button and by arrow key. `onStep` must ignore steps past either end. */
 export function Stepper({ index, total, onStep }: Props): ReactElement {
-  useHotkeys(outsideDialogs({ ArrowLeft: () => onStep(-1), ArrowRight: () => onStep(1) }));
+  useShortcuts({ ArrowLeft: () => onStep(-1), ArrowRight: () => onStep(1) });
   return (
     <Group gap={2} wrap="nowrap" flex="none">
       <IconButton label="Previous frame" keys="←" icon={IconChevronLeft} onClick={() => onStep(-1)} />

@@ -5,6 +5,7 @@ import { markerOutline, type Look } from '../canvas/markers.ts';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
 
 const STEPS_BETWEEN_MARKERS = 10;
+const STEPS_BETWEEN_TICKS = 25;
 
 export interface CedSeries {
   key: string;
@@ -44,7 +45,7 @@ export function CedChart({ title, series, errorTitle, formatError, threshold }: 
         dataKey="error"
         type="number"
         domain={[0, 'dataMax']}
-        ticks={errors.filter((_, step) => step % (2 * STEPS_BETWEEN_MARKERS) === 0)}
+        ticks={errors.filter((_, step) => step % STEPS_BETWEEN_TICKS === 0)}
         tickFormatter={formatError}
         label={axisTitle(errorTitle, 'x')}
       />

@@ -26,7 +26,14 @@ function Comparison({ runs, looks }: { runs: readonly Run[]; looks: readonly Loo
   const { data, error } = useQuery(
     trpc.compare.runs.queryOptions({ runIds }, { trpc: { abortOnUnmount: true } }),
   );
-  if (error) return <Empty icon={IconRulerOff} title="Nothing to score" text={error.message} />;
+  if (error)
+    return (
+      <Empty
+        icon={IconRulerOff}
+        title="Nothing to score"
+        text={`${error.message} To see a run’s points without scores, open a frame in the library and tick the run.`}
+      />
+    );
   if (!data) return <Loader m="auto" aria-label="Scoring" />;
   return (
     <>

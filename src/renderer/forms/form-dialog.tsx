@@ -1,7 +1,10 @@
-import type { FormEvent, ReactElement, ReactNode } from 'react';
+import { createContext, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Problem } from './problem.tsx';
+
+/** A field says here that it has put a dialog over the form, so that Escape closes only that one. */
+export const SetCovered = createContext<(covered: boolean) => void>(() => {});
 
 interface Props {
   title: string;
@@ -26,16 +29,25 @@ export function FormDialog({
   width = 460,
   children,
 }: Props): ReactElement {
+  const [covered, setCovered] = useState(false);
   const submission = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: { showsError: true } });
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    // React passes events up through portals, so a form in a dialog above this one arrives here too.
-    if (event.target === event.currentTarget) submission.mutate();
+    submission.mutate();
   };
   return (
-    <Modal opened title={title} size={width} onClose={onClose} closeOnClickOutside={false}>
+    <Modal
+      opened
+      title={title}
+      size={width}
+      onClose={onClose}
+      closeOnClickOutside={false}
+      closeOnEscape={!covered}
+    >
       <form onSubmit={submit}>
-        <Stack gap="sm">{children}</Stack>
+        <SetCovered value={setCovered}>
+          <Stack gap="sm">{children}</Stack>
+        </SetCovered>
         <Stack className="dialog-footer" gap="sm">
           <Problem error={submission.error} />
           <Group justify="flex-end" gap="xs">

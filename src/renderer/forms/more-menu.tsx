@@ -3,12 +3,20 @@ import { ActionIcon, Menu } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 
 /** The menu at the end of a row. */
-export function MoreMenu({ about, children }: { about: string; children: ReactNode }): ReactElement {
+export function MoreMenu({
+  about,
+  quiet,
+  children,
+}: {
+  about: string;
+  /** Hidden until its row is pointed at or chosen. */ quiet?: boolean;
+  children: ReactNode;
+}): ReactElement {
   return (
     <Menu position="bottom-start">
       <Menu.Target>
         <ActionIcon
-          className="item-menu"
+          className={quiet ? 'item-menu' : undefined}
           size="sm"
           variant="subtle"
           color="gray"

@@ -1,9 +1,10 @@
-import { useState, type ReactElement } from 'react';
+import { use, useState, type ReactElement } from 'react';
 import { Button, Group, Input, TextInput } from '@mantine/core';
 import { PICK_ROUTE, type PickRequest } from '../../contracts/pick.ts';
 import { callBackend } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { FileBrowser } from './file-browser.tsx';
+import { SetCovered } from './form-dialog.tsx';
 
 const onDesktop = location.protocol !== 'http:';
 
@@ -29,14 +30,19 @@ export function PathField({
   onChange,
 }: Props): ReactElement {
   const [browsing, setBrowsing] = useState<PickRequest>();
+  const setCovered = use(SetCovered);
   const act = useAction();
   const finish = (path: string | null): void => {
     setBrowsing(undefined);
+    setCovered(false);
     if (path) onChange(newName ? `${path}/${newName}` : path);
   };
   const browse = (kind: PickRequest['kind']): void => {
     const request = { title: `Choose a ${kind}`, kind, extensions };
-    if (!onDesktop) return setBrowsing(request);
+    if (!onDesktop) {
+      setCovered(true);
+      return setBrowsing(request);
+    }
     act(async () => {
       const answer = await callBackend(PICK_ROUTE, { method: 'POST', body: JSON.stringify(request) });
       finish((await answer.json()) as string | null);

@@ -1,10 +1,10 @@
-import type { HotkeyItem } from '@mantine/hooks';
+import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 
-const OWNS_ITS_KEYS = '[role=dialog], [role=menu], [role=slider], .recharts-wrapper';
+const OWNS_ITS_KEYS = '[role=dialog], [role=menu], input:not([type=checkbox]), .recharts-wrapper';
 
 /** A screen's shortcuts, which must not act from behind a dialog or a menu. */
-export function outsideDialogs(actions: Record<string, () => void>): HotkeyItem[] {
-  return Object.entries(actions).map(([keys, action]) => [
+export function useShortcuts(actions: Record<string, () => void>): void {
+  const hotkeys = Object.entries(actions).map(([keys, action]): HotkeyItem => [
     keys,
     (event) => {
       if ((event.target as Element).closest(OWNS_ITS_KEYS) || document.querySelector('[aria-modal=true]'))
@@ -14,4 +14,5 @@ export function outsideDialogs(actions: Record<string, () => void>): HotkeyItem[
     },
     { preventDefault: false },
   ]);
+  useHotkeys(hotkeys, ['TEXTAREA']);
 }

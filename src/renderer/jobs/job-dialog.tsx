@@ -20,7 +20,7 @@ export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactEl
     <ReportDialog
       title={job.title}
       width={560}
-      closeLabel={isActive(job) ? 'Run in the background' : 'Done'}
+      closeLabel={isActive(job) ? 'Run in the background' : job.state === 'done' ? 'Done' : 'Dismiss'}
       onClose={onClose}
       actions={job.state === 'done' ? <NextSteps job={job} onLeave={onClose} /> : <JobControl job={job} />}
     >

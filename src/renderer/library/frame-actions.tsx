@@ -18,11 +18,9 @@ interface Props {
   frames: number;
   /** Whether they were picked by hand, or are all that the filter shows. */
   picked: boolean;
-  /** Called when the frames may have left the grid. */
-  onLeave: () => void;
 }
 
-export function FrameActions({ filter, frames, picked, onLeave }: Props): ReactElement {
+export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const open = useDialog();
   const act = useAction();
   const these = counted(frames, 'frame');
@@ -41,7 +39,6 @@ export function FrameActions({ filter, frames, picked, onLeave }: Props): ReactE
   const exclude = async (on: boolean): Promise<void> => {
     const marked = await api.frames.mark.mutate({ filter, mark: { kind: 'excluded', on } });
     announce(`${on ? 'Excluded' : 'Included'} ${counted(marked, 'frame')}.`);
-    onLeave();
   };
   const mark = (kind: 'tag' | 'group'): void =>
     open((dialog) => (
@@ -72,9 +69,7 @@ export function FrameActions({ filter, frames, picked, onLeave }: Props): ReactE
         <Menu.Item onClick={() => mark('tag')}>Tag…</Menu.Item>
         <Menu.Item onClick={() => mark('group')}>Group…</Menu.Item>
         <Menu.Item
-          onClick={() =>
-            open((dialog) => <ReassignDialog {...dialog} filter={filter} target={these} onMoved={onLeave} />)
-          }
+          onClick={() => open((dialog) => <ReassignDialog {...dialog} filter={filter} target={these} />)}
         >
           Assign to a subject…
         </Menu.Item>

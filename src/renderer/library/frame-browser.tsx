@@ -23,18 +23,27 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
   const filterKey = hashKey([filter]);
   const selection = useFrameSelection(filter);
   const [opened, setOpened] = useState<Position>();
+  const [returned, setReturned] = useState(false);
   const [shownKey, setShownKey] = useState(filterKey);
   if (shownKey !== filterKey) {
     setShownKey(filterKey);
+    setReturned(false);
     setOpened(undefined);
     selection.clear();
     selection.moveCursor(0);
   }
   const { data: total, error } = useQuery(trpc.frames.count.queryOptions({ filter }));
 
+  // An action can take selected frames out of the filter; what is no longer shown is no longer acted on.
+  const pickedFilter = { ...filter, frameIds: [...selection.ids] };
+  const { data: picked = selection.ids.size } = useQuery(
+    trpc.frames.count.queryOptions({ filter: pickedFilter }),
+  );
+
   if (opened) {
     const close = (index: number): void => {
       setOpened(undefined);
+      setReturned(true);
       selection.pick(index, { shiftKey: false, ctrlKey: false, metaKey: false });
     };
     return (
@@ -44,17 +53,11 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
     );
   }
 
-  const picked = selection.ids.size;
-  const target: FrameFilter = picked ? { frameIds: [...selection.ids], excluded: filter.excluded } : filter;
+  const target = picked ? pickedFilter : filter;
   return (
     <div className="column">
       <FilterBar filter={filter} onChange={(next) => go({ filter: next })}>
-        <FrameActions
-          filter={target}
-          frames={picked || (total ?? 0)}
-          picked={picked > 0}
-          onLeave={selection.clear}
-        />
+        <FrameActions filter={target} frames={picked || (total ?? 0)} picked={picked > 0} />
         <ModelActions filter={target} />
       </FilterBar>
       <div className="column" style={{ padding: '5px 0 0 5px' }}>
@@ -74,6 +77,7 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
             filter={filter}
             total={total!}
             selection={selection}
+            takesFocus={returned}
             onOpen={(index, frame) => setOpened({ index, frame })}
           />
         )}

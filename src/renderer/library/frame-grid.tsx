@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactElement } from 'react';
+import { useEffect, type KeyboardEvent, type ReactElement } from 'react';
 import { Group, Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { FrameSummary } from '../api/client.ts';
@@ -15,15 +15,20 @@ interface Props {
   filter: FrameFilter;
   total: number;
   selection: FrameSelection;
+  takesFocus: boolean;
   onOpen: (index: number, frame: FrameSummary) => void;
 }
 
-export function FrameGrid({ filter, total, selection, onOpen }: Props): ReactElement {
+export function FrameGrid({ filter, total, selection, takesFocus, onOpen }: Props): ReactElement {
   const cursor = Math.min(selection.cursor, total - 1);
-  const { scrollerProps, layout, offset, first, end, rowsOnScreen } = useGridScroll(total, cursor);
+  const { scroller, scrollerProps, layout, offset, first, end, rowsOnScreen } = useGridScroll(total, cursor);
   const { columns, cellWidth, rowHeight } = layout;
   const frameAt = useFramesAt(filter, first, end - 1);
   const side = cellWidth - 2 * CELL_PADDING;
+
+  useEffect(() => {
+    if (takesFocus) scroller?.focus();
+  }, [takesFocus, scroller]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const page = rowsOnScreen * columns;

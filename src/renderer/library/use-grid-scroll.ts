@@ -4,6 +4,7 @@ import { gridLayout, offsetShowing, visibleCells, type GridLayout } from './grid
 const MIN_CELL_WIDTH = 140;
 
 interface GridScroll {
+  scroller: HTMLElement | null;
   scrollerProps: { ref: (element: HTMLDivElement | null) => void; onScroll: (event: UIEvent) => void };
   layout: GridLayout;
   offset: number;
@@ -53,6 +54,7 @@ export function useGridScroll(total: number, cursor: number): GridScroll {
 
   const offset = Math.round(scrollTop * gearing);
   return {
+    scroller,
     scrollerProps: { ref: setScroller, onScroll: (event) => setScrollTop(event.currentTarget.scrollTop) },
     layout,
     offset,

@@ -19,11 +19,12 @@ export function modelGroups(models: readonly Model[]): { group: string; members:
   ].filter(({ members }) => members.length > 0);
 }
 
-/** The model of that name, else the newest generic one, else the first bundled one. */
+/** The model of that name. With no name: the newest generic one, else the first bundled one. */
 export function useModel(name: string | undefined): Model | undefined {
   const models = useModels();
   const generic = models.filter((model) => !isPersonal(model));
-  return models.find((model) => model.name === name) ?? generic.find((model) => model.id) ?? generic[0];
+  if (name !== undefined) return models.find((model) => model.name === name);
+  return generic.find((model) => model.id) ?? generic[0];
 }
 
 export function ModelField({

@@ -18,7 +18,7 @@ export function ModelsScreen(): ReactElement {
   const { model: name, filter, go } = useStudio();
   const open = useDialog();
   const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
-  const shown = useModel(name);
+  const shown = useModel(models.find((model) => model.name === name)?.name);
   const add = (): void =>
     open((dialog) => (
       <PathPrompt

@@ -5,7 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { trainOptions } from '../../contracts/model-jobs.ts';
 import { api, trpc } from '../api/client.ts';
-import { freeName } from '../app/format.ts';
+import { abridged, freeName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
@@ -38,6 +38,7 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
   const { data: frames } = useQuery(
     trpc.frames.count.queryOptions({ filter: { ...filter, labelled: true } }),
   );
+  const heldOut = subjects?.filter(({ split }) => split === 'test').map((subject) => subject.name) ?? [];
   const name = typedName ?? freeName(`${subjects?.[0]?.dataset ?? 'model'} ${options.preset}`, models);
 
   return (
@@ -56,11 +57,14 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
           count.
         </Alert>
       )}
-      {Boolean(subjects?.length) && subjects?.length === everyone?.length && (
+      {heldOut.length === 0 && Boolean(subjects?.length) && subjects?.length === everyone?.length && (
         <Alert color="yellow">
           This uses every labelled subject, which leaves nobody new to adapt to or to score on. Pick some of
           them, or split the dataset first.
         </Alert>
+      )}
+      {heldOut.length > 0 && (
+        <Alert color="yellow">This includes subjects of the test split: {abridged(heldOut)}.</Alert>
       )}
       <TextInput
         label="Model name"

@@ -28,7 +28,7 @@ test.skipIf(!hasElectron() || !hasDisplay())(
     await app.evaluate(({ dialog }, path) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
     }, library);
-    await page.getByRole('button', { name: 'Browse' }).click();
+    await page.getByRole('button', { name: 'Folder…' }).click();
     await expect.poll(() => page.getByLabel('Folder or file').inputValue()).toBe(library);
 
     expect(await page.evaluate("window.open('lineament://other/')")).toBeNull();

@@ -19,10 +19,9 @@ function useAllSubjects(): Subject[] {
 interface ReassignProps extends DialogProps {
   filter: FrameFilter;
   target: string;
-  onMoved: () => void;
 }
 
-export function ReassignDialog({ filter, target, onMoved, onClose }: ReassignProps): ReactElement {
+export function ReassignDialog({ filter, target, onClose }: ReassignProps): ReactElement {
   const names = [...new Set(useAllSubjects().map(({ name }) => name))];
   const [name, setName] = useState('');
   const subject = name.trim() || null;
@@ -31,7 +30,7 @@ export function ReassignDialog({ filter, target, onMoved, onClose }: ReassignPro
       title={`Subject of ${target}`}
       action={subject ? 'Assign' : 'Assign to nobody'}
       onClose={onClose}
-      onSubmit={() => api.frames.reassign.mutate({ filter, subject }).then(onMoved)}
+      onSubmit={() => api.frames.reassign.mutate({ filter, subject })}
     >
       <Autocomplete
         label="Subject"

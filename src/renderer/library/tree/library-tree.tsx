@@ -94,7 +94,7 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
           </Text>
         </UnstyledButton>
         {row.opens && (
-          <MoreMenu about={name}>
+          <MoreMenu about={name} quiet={!dataset}>
             {dataset && <DatasetMenu dataset={dataset} />}
             {subject && (
               <SubjectMenu subjects={active ? chosen.flatMap((one) => one.subject ?? []) : [subject]} />

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { Alert, Button, Text } from '@mantine/core';
-import { useHotkeys, useWindowEvent } from '@mantine/hooks';
+import { useWindowEvent } from '@mantine/hooks';
 import { IconCheck, IconLayoutGrid } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
@@ -11,7 +11,7 @@ import { FrameCanvas } from '../../canvas/frame-canvas.tsx';
 import { LABEL_LOOK, runLooks } from '../../canvas/looks.ts';
 import { Stepper } from '../../canvas/stepper.tsx';
 import { Problem } from '../../forms/problem.tsx';
-import { outsideDialogs } from '../../forms/shortcuts.ts';
+import { useShortcuts } from '../../forms/shortcuts.ts';
 import { StatusBadge } from '../status.tsx';
 import { FrameFacts, History, Predictions } from './frame-panels.tsx';
 import { useLabelEditor } from './use-label-editor.ts';
@@ -38,7 +38,7 @@ export function FrameViewer({ filter, total, start, onClose }: Props): ReactElem
     editor.faces.length > 0 && (frame.status !== 'approved' || frame.changed || editor.saving);
   const approve = (): void => (canApprove ? editor.approve() : undefined);
   const close = (): void => onClose(position.index);
-  useHotkeys(outsideDialogs({ A: approve, Escape: close }));
+  useShortcuts({ A: approve, Escape: close });
   useWindowEvent('beforeunload', (event) => editor.saving && event.preventDefault());
 
   const shownRuns = runs.filter(({ id }) => shownIds.includes(id));

@@ -1,0 +1,145 @@
+import { copyFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { addFrames, openLibrary, people } from '../support/lab.ts';
+import { scratch } from '../support/scratch.ts';
+import { importInto, labelledFolder, openStudio, shown, stills, useBrowser } from './studio.ts';
+
+useBrowser();
+
+test('frames are selected, tagged, filtered, excluded and exported', async () => {
+  const studio = await openStudio(await importInto(scratch(), labelledFolder()));
+  const { page, dialog, button, cells, menu, type, press, choose, stored } = studio;
+  await shown(button("O'Neil & <b>")).toBeVisible();
+  await cells.nth(0).click();
+  await cells.nth(2).click({ modifiers: ['Shift'] });
+  await cells.nth(1).click({ modifiers: ['ControlOrMeta'] });
+  await menu('Actions on 2', 'Tag…');
+  await type('Tag', 'blurred');
+  await page.keyboard.press('Enter');
+  await stored("SELECT count(*) FROM frame_marks WHERE key = 'tag:blurred'").toEqual([2]);
+
+  await button('Filter').click();
+  await choose('Has all the tags', 'blurred');
+  await shown(cells).toHaveCount(2);
+  await menu('Saved', 'Save this filter…');
+  await type('Name', 'Blurred');
+  await press('Save');
+  await stored('SELECT filter FROM saved_filters').toEqual(['{"tags":["blurred"]}']);
+  await menu('Actions', 'Exclude');
+  await press('Exclude');
+  await button('Show all frames').click();
+  await shown(cells).toHaveCount(4);
+
+  const out = join(scratch(), 'labels.json');
+  await menu('Actions', 'Export…');
+  await choose('Format', 'COCO keypoints');
+  await type('File to write', out);
+  await press('Export');
+  await shown(dialog).toContainText('Written to');
+  expect(JSON.parse(readFileSync(out, 'utf8')).annotations).toHaveLength(4);
+});
+
+test('subjects are grouped from a table, split, merged and removed, and a backup brings them back', async () => {
+  const { dialog, button, cells, menu, type, press, choose, stored } = await openStudio(
+    await importInto(scratch(), labelledFolder()),
+  );
+  await menu('Manage', 'Backups…');
+  await press('Back up now');
+  await shown(dialog).toContainText('Manual');
+  await press('Done');
+
+  await menu('Actions for lab', 'Tags and groups from CSV…');
+  await type('CSV file', join(scratch({ 'ages.csv': 'subject,age\nann,young\nzed,old\n' }), 'ages.csv'));
+  await press('Read');
+  await shown(dialog).toContainText('zed');
+  await press('Done');
+  await stored("SELECT value FROM subject_marks WHERE key = 'group:age'").toEqual(['young']);
+
+  await menu('Actions for lab', 'Split by subject…');
+  await press('Split');
+  await press('Done');
+  await stored("SELECT value FROM subject_marks WHERE key = 'split' ORDER BY 1").toEqual([
+    'test',
+    'train',
+    'train',
+  ]);
+
+  await menu('Actions for bob', 'Merge into…');
+  await choose('Merge into', 'ann');
+  await press('Merge');
+  await shown(cells).toHaveCount(4);
+  await cells.last().click();
+  await menu('Actions on 1', 'Assign to a subject…');
+  await type('Subject', 'cy');
+  await press('Assign');
+  await shown(button('cy')).toBeVisible();
+  await menu('Actions for ann', 'Remove…');
+  await press('Remove');
+  await shown(dialog).toContainText(/Frames removed\s*3/);
+  await press('Done');
+  await stored('SELECT count(*) FROM frames').toEqual([3]);
+
+  await menu('Manage', 'Backups…');
+  await dialog.getByRole('row', { name: 'Manual' }).getByRole('button', { name: 'Restore' }).click();
+  await shown(dialog).toContainText('Restore this backup?');
+  await press('Restore');
+  await stored('SELECT count(*) FROM frames').toEqual([6]);
+  await shown(cells).toHaveCount(6);
+});
+
+test('a moved dataset is relinked and imported again, and changes and duplicates show', async () => {
+  const folder = labelledFolder();
+  const library = await importInto(scratch(), folder);
+  const moved = join(scratch(), 'moved');
+  renameSync(folder, moved);
+  const { page, dialog, cells, menu, type, press, stored } = await openStudio(library);
+  await shown(cells.first()).toContainText('Source missing');
+
+  await menu('Actions for lab', 'Relink…');
+  await type('Its new folder', scratch());
+  await press('Relink');
+  await shown(dialog.getByRole('alert')).toContainText('does not hold the files');
+  await press('Close');
+  await menu('Actions for lab', 'Relink…');
+  await type('Its new folder', moved);
+  await press('Relink');
+  await press('Done');
+  await stored('SELECT root FROM datasets').toEqual([moved]);
+  await shown(cells.locator('canvas')).toHaveCount(6);
+
+  copyFileSync(join(moved, 'bob/1.jpg'), join(moved, 'bob/3.jpg'));
+  writeFileSync(join(moved, 'ann/2.jpg'), stills[0]!);
+  writeFileSync(join(moved, 'ann/lost.pts'), '1 1\n2 2\n');
+  await menu('Actions for lab', 'Import again…');
+  await press('Import');
+  await shown(dialog).toContainText(/New frames\s*1.*lost\.pts/);
+  await press('Done');
+  await shown(page.getByRole('option', { name: 'ann/2.jpg' })).toContainText('Source changed');
+
+  await menu('Actions', 'Find duplicates…');
+  await press('Find');
+  await press('Review the duplicates');
+  await dialog.getByRole('checkbox', { name: 'Exclude bob/3.jpg' }).click();
+  await stored("SELECT name FROM frames JOIN frame_marks ON id = frame_id WHERE key = 'excluded'").toEqual([
+    'bob/3.jpg',
+  ]);
+});
+
+test('a long grid draws only what is on the screen, and reaches its last frame', async () => {
+  const library = openLibrary();
+  addFrames(library, 'many', people(30, 100));
+  const { page, cells } = await openStudio(library.dir);
+  await cells.first().click();
+  await page.keyboard.press('End');
+  const last = page.locator('[aria-posinset="3000"]');
+  await shown(last).toBeInViewport();
+  await shown(last).toHaveAttribute('aria-selected', 'true');
+  expect(await cells.count()).toBeLessThan(60);
+});
+
+test('an address without its token says what is wrong', async () => {
+  const { page } = await openStudio();
+  await page.goto(new URL('/', page.url()).href);
+  await shown(page.getByText('Open the whole address')).toBeVisible();
+});
