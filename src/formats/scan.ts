@@ -4,19 +4,22 @@ import { InputError } from '../core/errors.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
-import { sortNaturally } from './folder.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
 import { mediaKind } from './media/media-kind.ts';
+import type { Claim } from './scanner/claim.ts';
+import { DatabasesFound } from './scanner/databases-found.ts';
 import { Documents } from './scanner/documents.ts';
+import type { ScanHooks } from './scanner/hooks.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
 import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
-import { PictureReader, type Reading } from './scanner/picture-reader.ts';
+import { PictureReader } from './scanner/picture-reader.ts';
 import { claimsIn, survey, type ClaimsOn } from './scanner/survey.ts';
 import { breathe, walk } from './scanner/walk.ts';
-import { naming, quoted, readText, reasonOf } from './text.ts';
+import { SpoolFailure } from './spool.ts';
+import { naming, quoted, reasonOf } from './text.ts';
 
 export type ScanFinding = { frame: Frame } | { skipped: Skipped };
 
@@ -31,12 +34,6 @@ export interface Scan {
   findings: AsyncIterable<ScanFinding>;
 }
 
-export interface ScanHooks {
-  /** Stops the search for labels, which comes before the first finding. */
-  signal?: AbortSignal;
-  reading?: Reading;
-}
-
 /** Reads a folder, an image, a video or an annotation file, in natural order. */
 export function scanPath(path: string, options: ScanOptions = {}, hooks: ScanHooks = {}): Scan {
   return new Scanner(resolve(path), { ...options }, hooks);
@@ -47,7 +44,6 @@ function formatOfChosenFile(path: string): DocumentFormat {
     throw new InputError('It labels one image. Choose the image, or its folder.');
   const format = statSync(path).isFile() ? documentFormatOf(path, true) : undefined;
   if (format) return format;
-  if (/\.(?:csv|tsv|txt|xml|json)$/i.test(path)) readText(path, Infinity);
   throw new InputError('It is not an image, a video or an annotation file that Lineament reads.');
 }
 
@@ -56,12 +52,16 @@ class Scanner implements Scan {
   readonly layouts = new Set<string>();
   readonly findings: AsyncIterable<ScanFinding>;
   private readonly options: ScanOptions;
-  private readonly signal: AbortSignal | undefined;
+  private readonly hooks: ScanHooks;
+  private readonly databases = new DatabasesFound((path) => ({
+    ...folderIdentity(nameFrom(this.root, path), { path }),
+    ...this.pattern?.(path),
+  }));
   private readonly reader: PictureReader;
   private readonly pattern: ((path: string) => Identity | undefined) | undefined;
   private patternMatched = false;
 
-  constructor(path: string, options: ScanOptions, { signal, reading }: ScanHooks) {
+  constructor(path: string, options: ScanOptions, hooks: ScanHooks) {
     const isFolder = naming(path, () => {
       accessSync(path, constants.R_OK);
       return statSync(path).isDirectory();
@@ -69,8 +69,8 @@ class Scanner implements Scan {
     if (options.scheme) schemeById(options.scheme);
     this.root = isFolder ? path : dirname(path);
     this.options = options;
-    this.signal = signal;
-    this.reader = new PictureReader(options, this.layouts, reading);
+    this.hooks = hooks;
+    this.reader = new PictureReader(options, this.layouts, hooks.reading);
     this.pattern = options.pattern ? compilePattern(options.pattern) : undefined;
     if (isFolder) this.findings = this.named(this.readTree());
     else if (mediaKind(path)) this.findings = this.named(this.readTree(path));
@@ -85,9 +85,11 @@ class Scanner implements Scan {
 
   /** Everything under the root, or the one file `only` in it. */
   private async *readTree(only?: string): AsyncGenerator<Finding> {
+    using documents = new Documents(this.root, this.options, this.hooks);
+    const { databases } = this;
     const labels = this.options.ignoreLabels
       ? undefined
-      : await survey(this.root, this.options, only, this.signal);
+      : await survey(this.root, this.options, { documents, databases }, only, this.hooks.signal);
     for await (const visit of walk(this.root, () => !only)) {
       if ('skipped' in visit) {
         yield visit;
@@ -99,8 +101,8 @@ class Scanner implements Scan {
       else if (labels?.holdsPictures !== false) yield* this.readFolder(folder, claimsOn, only);
       if (labels && !only) for (const skipped of labels.sidecars.orphansIn(folder)) yield { skipped };
     }
-    if (labels && !labels.holdsPictures) yield* this.readListed(labels.documents);
-    for (const skipped of labels?.documents.skipped ?? []) yield { skipped };
+    if (labels && !labels.holdsPictures) yield* this.readListed(documents);
+    for (const skipped of [...documents.skipped, ...databases.unusedLabels()]) yield { skipped };
   }
 
   private async *readLayout(
@@ -111,14 +113,26 @@ class Scanner implements Scan {
   ): AsyncGenerator<Finding> {
     this.layouts.add(layout.name);
     let found = false;
+    let archive: { path: string; members: Map<string | undefined, Claim[]> } | undefined;
     for await (const finding of layout.read(folder, this.options)) {
       const path = 'frame' in finding ? finding.frame.media.path : finding.skipped.file;
       if (only && path !== only) continue;
       found = true;
-      const claims = 'frame' in finding && mediaKind(path) === 'image' ? claimsOn(path) : [];
-      if ('frame' in finding && claims.length > 0)
-        yield* this.reader.complete(finding.frame, layout.name, claims);
-      else yield finding;
+      this.databases.see(finding);
+      if ('skipped' in finding) {
+        yield finding;
+        continue;
+      }
+      const frame = {
+        ...finding.frame,
+        subject: this.databases.subjectOf(layout.name, finding.frame.subject),
+      };
+      const { entry } = frame.media;
+      if (entry !== undefined && archive?.path !== path)
+        archive = { path, members: Map.groupBy(claimsOn(path), (claim) => claim.entry) };
+      const claims = entry === undefined ? claimsOn(path) : (archive!.members.get(entry) ?? []);
+      if (claims.length > 0) yield* this.reader.complete(frame, layout.name, claims);
+      else yield { frame };
     }
     if (only && !found) yield* this.reader.read(only, claimsOn(only));
   }
@@ -131,21 +145,23 @@ class Scanner implements Scan {
   }
 
   private async *readDocument(path: string, format: DocumentFormat): AsyncGenerator<Finding> {
-    const documents = new Documents(this.root);
+    using documents = new Documents(this.root, this.options, this.hooks);
     await documents.add(path, format, 'all').catch((error: unknown) => {
-      throw new InputError(`${path}: ${reasonOf(error)}`);
+      this.hooks.signal?.throwIfAborted();
+      throw error instanceof SpoolFailure ? error : new InputError(`${path}: ${reasonOf(error)}`);
     });
     yield* this.readListed(documents);
     for (const skipped of documents.skipped) yield { skipped };
   }
 
   /** The pictures that documents name, wherever they are. */
-  private async *readListed({ claims, nameRoots }: Documents): AsyncGenerator<Finding> {
-    const paths = sortNaturally(claims.keys());
+  private async *readListed(documents: Documents): AsyncGenerator<Finding> {
+    const { nameRoots } = documents;
+    const paths = documents.pictures();
     if (nameRoots.size > 0 || !paths.every((path) => isInside(this.root, path))) {
       this.root = commonFolder(dirname(paths[0]!), [...paths, ...nameRoots]);
     }
-    for (const path of paths) yield* this.reader.read(path, claims.get(path)!);
+    for (const path of paths) yield* this.reader.read(path, documents.claimsOn(path));
   }
 
   private async *named(findings: AsyncIterable<Finding>): AsyncGenerator<ScanFinding> {
@@ -168,7 +184,10 @@ class Scanner implements Scan {
     const name = nameFrom(this.root, media.path);
     const dataset = datasetIdentity(media.path);
     const matched = this.pattern?.(media.path);
-    if (dataset) this.layouts.add(dataset.layout);
+    if (dataset) {
+      this.layouts.add(dataset.layout);
+      dataset.subject = this.databases.subjectOf(dataset.layout, dataset.subject);
+    }
     this.patternMatched ||= matched !== undefined;
     const folders = dataset || found.subject !== undefined ? undefined : folderIdentity(name, media);
     const frame: Frame = { name, media, faces };

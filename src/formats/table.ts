@@ -1,10 +1,10 @@
 import Papa from 'papaparse';
 import { InputError } from '../core/errors.ts';
-import { MAX_DOCUMENT_BYTES, parseNumber, quoted, readText } from './text.ts';
+import { checkRecordSize, parseNumber, quoted, readHead, textChunks } from './text.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
-const HEAD_CHARACTERS = 256 * 1024;
+const NOT_UTF8 = 'It is not UTF-8 text. Save it as "CSV UTF-8".';
 
 /** Text that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone. */
 const FORMULA = /^(?![+-]?\d+(?:\.\d+)?$)'*[=+\-@\s]/;
@@ -106,12 +106,12 @@ function withPlainLineEnds(text: string): string {
 }
 
 /** The first row that holds one of `keyColumns`, split by the separator that gives it most columns. */
-export function findHeader(text: string, keyColumns: readonly string[]): Header | undefined {
-  const head = withPlainLineEnds(text.slice(0, HEAD_CHARACTERS));
+export function findHeader(head: string, keyColumns: readonly string[]): Header | undefined {
+  const text = withPlainLineEnds(head);
   const keys = new Set(keyColumns.map(columnKey));
   let best: Header | undefined;
   for (const delimiter of SEPARATORS) {
-    const rows = Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: MAX_TITLE_ROWS + 1 }).data;
+    const rows = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview: MAX_TITLE_ROWS + 1 }).data;
     const at = rows.findIndex((cells) => cells.some((cell) => keys.has(columnKey(cell))));
     if (at < 0) continue;
     const header = new Header(rows[at]!, delimiter, at + 1);
@@ -120,47 +120,56 @@ export function findHeader(text: string, keyColumns: readonly string[]): Header 
   return best;
 }
 
-/**
- * Reads a table row by row: `begin` gets the header and returns what takes each row that is not empty.
- * Errors do not name the file.
- */
-export function parseTable(
-  text: string,
-  keyColumns: readonly string[],
-  begin: (header: Header) => (row: Row) => void,
-): void {
-  const header = findHeader(text, keyColumns);
-  if (!header) throw new InputError(`It has no header row with a column named ${keyColumns.join(' or ')}.`);
-  const take = begin(header);
-  const width = header.columns.length;
-  let position = 0;
-  Papa.parse<string[]>(withPlainLineEnds(text), {
-    delimiter: header.separator,
-    newline: '\n',
-    step({ data: cells, errors }) {
-      if (++position <= header.row || cells.every((cell) => !cell.trim())) return;
-      if (errors.length > 0) throw new InputError(`Row ${position}: a quotation mark is not closed.`);
-      if (cells.slice(width).some((cell) => cell.trim())) {
-        throw new InputError(
-          `Row ${position} has more cells than the header's ${width}. Put quotes around cells that hold ${quoted(header.separator)}.`,
-        );
-      }
-      // Files that were joined end to end repeat their header.
-      if (width > 1 && header.columns.every((name, i) => name === cells[i]?.trim())) return;
-      take(new Row(header, cells, position));
-    },
-  });
+/** The cells of each row; undefined for one whose quotes are broken. */
+function* cellsOf(path: string, delimiter: string): Generator<string[] | undefined> {
+  let rest = '';
+  function* parse(text: string, more: boolean): Generator<string[] | undefined> {
+    const parser = new Papa.Parser({ delimiter, newline: '\n' });
+    const { data, errors, meta } = parser.parse(text, 0, more) as Papa.ParseResult<string[]>;
+    rest = text.slice(meta.cursor);
+    checkRecordSize(rest.length);
+    for (const [row, cells] of data.entries()) yield errors[0]?.row === row ? undefined : cells;
+  }
+  let tried = 0;
+  for (const chunk of textChunks(path)) {
+    if (chunk.includes('\uFFFD')) throw new InputError(NOT_UTF8);
+    rest += withPlainLineEnds(chunk);
+    // A row that does not end is tried again only when it has doubled, which keeps the time linear.
+    if (rest.length < 2 * tried) continue;
+    yield* parse(rest, true);
+    tried = rest.length;
+  }
+  yield* parse(rest, false);
 }
 
-/** `parseTable` on a file. */
-export function readRows(
+function* rowsBelow(path: string, header: Header): Generator<Row> {
+  const width = header.columns.length;
+  let position = 0;
+  for (const cells of cellsOf(path, header.separator)) {
+    if (++position <= header.row) continue;
+    if (!cells) throw new InputError(`Row ${position}: a quotation mark is not closed.`);
+    if (cells.every((cell) => !cell.trim())) continue;
+    if (cells.slice(width).some((cell) => cell.trim())) {
+      throw new InputError(
+        `Row ${position} has more cells than the header's ${width}. Put quotes around cells that hold ${quoted(header.separator)}.`,
+      );
+    }
+    // Files that were joined end to end repeat their header.
+    if (width > 1 && header.columns.every((name, i) => name === cells[i]?.trim())) continue;
+    yield new Row(header, cells, position);
+  }
+}
+
+/** A table of any size. Its rows, but for empty ones, are read as they are asked for. Errors do not name the file. */
+export function openTable(
   path: string,
   keyColumns: readonly string[],
-  begin: (header: Header) => (row: Row) => void,
-): void {
-  const text = readText(path, MAX_DOCUMENT_BYTES);
-  if (text.includes('\uFFFD')) throw new InputError('It is not UTF-8 text. Save it as "CSV UTF-8".');
-  parseTable(text, keyColumns, begin);
+): { header: Header; rows: Generator<Row> } {
+  const head = readHead(path);
+  if (head.includes('\0')) throw new InputError(NOT_UTF8);
+  const header = findHeader(head, keyColumns);
+  if (!header) throw new InputError(`It has no header row with a column named ${keyColumns.join(' or ')}.`);
+  return { header, rows: rowsBelow(path, header) };
 }
 
 /** One line of CSV with its line end. NaN and undefined are empty; text never becomes a formula. */

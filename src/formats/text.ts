@@ -4,8 +4,9 @@ import { InputError, messageOf } from '../core/errors.ts';
 const MB = 1024 * 1024;
 /** A file that labels one picture. */
 export const MAX_LABEL_BYTES = 4 * MB;
-/** A file that labels a dataset and is read whole. Node's strings end at 512 MB. */
-export const MAX_DOCUMENT_BYTES = 500 * MB;
+/** One row or record of a file that labels a dataset. The file itself may be of any size. */
+const MAX_RECORD_CHARACTERS = 32 * MB;
+const CHUNK_BYTES = MB / 16;
 
 const utf8 = new TextDecoder();
 
@@ -54,13 +55,44 @@ export function readText(path: string, maxBytes = MAX_LABEL_BYTES): string {
     }
     return utf8.decode(readFileSync(descriptor));
   });
+  return checkedText(text);
+}
+
+function checkedText(text: string): string {
   if (text.includes('\0')) throw new InputError('It is not UTF-8 text. Save it as UTF-8.');
   return text;
 }
 
+/** `readText` in pieces. Each ends with a line, unless lines are longer than any that people write. */
+export function* textChunks(path: string): Generator<string> {
+  const descriptor = openSync(path, 'r');
+  try {
+    const decoder = new TextDecoder();
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    let rest = '';
+    for (let bytes; (bytes = readSync(descriptor, chunk)) > 0;) {
+      const text = rest + checkedText(decoder.decode(chunk.subarray(0, bytes), { stream: true }));
+      const lineEnd = text.lastIndexOf('\n') + 1 || text.lastIndexOf('\r', text.length - 2) + 1;
+      const end = lineEnd || (text.length < CHUNK_BYTES ? 0 : text.length);
+      rest = text.slice(end);
+      if (end > 0) yield text.slice(0, end);
+    }
+    yield rest + decoder.decode();
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `characters` have been read since a record last ended. */
+export function checkRecordSize(characters: number): void {
+  if (characters > MAX_RECORD_CHARACTERS) {
+    throw new InputError(`One record is larger than the limit of ${MAX_RECORD_CHARACTERS / MB} MB.`);
+  }
+}
+
 /** Enough of a file's start to tell its format. */
-export function readHead(path: string, bytes = 64 * 1024): string {
-  const head = Buffer.allocUnsafe(bytes);
+export function readHead(path: string): string {
+  const head = Buffer.allocUnsafe(CHUNK_BYTES);
   return withFile(path, (descriptor) => utf8.decode(head.subarray(0, readSync(descriptor, head))));
 }
 

@@ -5,6 +5,7 @@ import { mediaName } from '../formats/media/media-fault.ts';
 import { readGrey } from '../formats/media/read-media.ts';
 import { reasonOf } from '../formats/text.ts';
 import type { JobContext } from './job-context.ts';
+import { readingMedia, type ReadingContext } from './reading.ts';
 
 /** The size of Node's thread pool, on which the decoders run. */
 const DECODES_IN_FLIGHT = 4;
@@ -15,13 +16,13 @@ export type Decoded<Image = GreyImage, Item = Frame> =
 /** Decodes a few frames ahead and yields them in order. One that cannot be read comes with its fault. */
 export function decodedFrames<Image = GreyImage, Item extends { media: Media } = Frame>(
   frames: AsyncIterable<Item> | Iterable<Item>,
-  context: Pick<JobContext, 'reading' | 'signal'>,
+  context: ReadingContext & Pick<JobContext, 'signal'>,
   read = readGrey as (media: Media) => Promise<Image>,
 ): AsyncIterable<Decoded<Image, Item>> {
   const decode = async (frame: Item): Promise<Decoded<Image, Item>> => {
     context.signal.throwIfAborted();
     try {
-      return { frame, image: await context.reading(frame.media.path, () => read(frame.media)) };
+      return { frame, image: await readingMedia(context, frame.media.path, () => read(frame.media)) };
     } catch (error) {
       if (error instanceof InputError) return { frame, fault: error.message };
       throw error;

@@ -14,8 +14,6 @@ export interface OutputOptions {
 
 export interface OutputFile {
   write(content: string | Uint8Array): void;
-  /** A folder for working files, on the same disk. It is removed at the end. */
-  scratch: string;
 }
 
 export interface OutputFolder {
@@ -25,7 +23,7 @@ export interface OutputFolder {
    * `name` is relative, with `/` between its parts. If another frame took it, or it leads out of the
    * folder, nothing is written and the answer says so of `source`.
    */
-  add(name: string, content: string | Uint8Array, source: string): Skipped | undefined;
+  add(name: string, content: string | Uint8Array | Iterable<string>, source: string): Skipped | undefined;
 }
 
 function writing<T>(path: string, write: () => T): T {
@@ -71,8 +69,8 @@ export async function writeWholeFile<T>(
 ): Promise<T> {
   const target = resolve(path);
   checkFree(target, options);
-  return withStaging(dirname(target), target, async (scratch) => {
-    const staged = join(scratch, 'output');
+  return withStaging(dirname(target), target, async (staging) => {
+    const staged = join(staging, 'output');
     const descriptor = writing(target, () => fs.openSync(staged, 'wx'));
     const put = (content: string | Uint8Array): void =>
       writing(target, () => fs.writeFileSync(descriptor, content));
@@ -85,7 +83,7 @@ export async function writeWholeFile<T>(
     };
     let result: T;
     try {
-      result = await fill({ write, scratch });
+      result = await fill({ write });
       put(pending);
       writing(target, () => fs.fsyncSync(descriptor));
     } finally {
@@ -146,7 +144,13 @@ export async function writeWholeFolder<T>(
       checkFree(join(target, name), options);
       writing(join(target, name), () => {
         if (dirname(file) !== lastFolder) fs.mkdirSync((lastFolder = dirname(file)), { recursive: true });
-        fs.writeFileSync(file, content);
+        const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+        const descriptor = fs.openSync(file, 'w');
+        try {
+          for (const piece of pieces) fs.writeFileSync(descriptor, piece);
+        } finally {
+          fs.closeSync(descriptor);
+        }
       });
       return undefined;
     };

@@ -1,16 +1,22 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatRow, parseTable } from '../../src/formats/table.ts';
+import { formatRow, openTable } from '../../src/formats/table.ts';
+import { scratch } from '../support/scratch.ts';
 
-function read(text) {
-  const rows = [];
-  parseTable(
-    text,
-    ['file'],
-    (header) => (row) => rows.push([row.text(header.require('file')), row.number(header.require('x_0'))]),
-  );
-  return rows;
+function read(text, folder = scratch({})) {
+  const path = join(folder, 'table.csv');
+  writeFileSync(path, text);
+  const { header, rows } = openTable(path, ['file']);
+  return Array.from(rows, (row) => [row.text(header.require('file')), row.number(header.require('x_0'))]);
 }
+
+test.each(['\n', '\r\n', '\r'])('a table of many chunks with line ends %j, also inside cells', (end) => {
+  const rows = Array.from({ length: 20_000 }, (_, i) => [`人\n"${'脸'.repeat(i === 9 ? 50_000 : i % 7)}`, i]);
+  const text = [['file', 'x_0'], ...rows].map((row) => formatRow(row)).join('');
+  expect(read(text.replaceAll('\n', end))).toEqual(rows);
+});
 
 test.each([
   ['clean', 'file,x_0\na b.jpg,-1.5\n'],
@@ -48,9 +54,10 @@ test('any text and number come back as they were written', async () => {
   const text = fc
     .string({ unit: fc.constantFrom(...`=+-@'",;\t\n a1人`.split('')) })
     .map((cell) => cell.trimEnd());
+  const folder = scratch({});
   await fc.assert(
     fc.property(text, fc.double({ noNaN: true, noDefaultInfinity: true }), (name, x) => {
-      expect(read(`file,x_0\n${formatRow([name, x])}`)).toEqual([[name, x + 0]]);
+      expect(read(`file,x_0\n${formatRow([name, x])}`, folder)).toEqual([[name, x + 0]]);
     }),
     { numRuns: 500 },
   );

@@ -4,14 +4,13 @@ import { span } from '../../core/shapes/scheme.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
 import type { MatStruct, MatValue } from '../mat/mat-value.ts';
-import { findHeader, parseTable } from '../table.ts';
-import { readText } from '../text.ts';
+import { findHeader, openTable } from '../table.ts';
+import { readHead } from '../text.ts';
 import { poseOfAngles, poseOfRotation } from './head-pose.ts';
 import { pointsOfMatrix } from './mat-points.ts';
 
 const OCCLUSION_COLUMN = 99;
 const UNKNOWN = 9;
-const MAX_UNITS_BYTES = 32 * 2 ** 20;
 const NO_UNITS = 'Its first row does not list action units.';
 const UNIT_NAMES = span(1, OCCLUSION_COLUMN).flatMap((unit) => [`${unit}`, `AU${unit}`]);
 
@@ -54,26 +53,24 @@ export async function readFeatures(path: string): Promise<Features> {
 /** A file of `AU_OCC`, by frame number: 1 for a unit that is present, 0 if absent, nothing if unknown. */
 export function readActionUnits(path: string): Map<number, Metadata> {
   const frames = new Map<number, Metadata>();
-  const text = readText(path, MAX_UNITS_BYTES);
-  if (!findHeader(text, UNIT_NAMES)) throw new InputError(NO_UNITS);
-  parseTable(text, UNIT_NAMES, ({ columns }) => {
-    const units = columns.slice(1).map((name) => Number(/^(?:AU)?\s*(\d+)$/i.exec(name)?.[1]));
-    const coded = units.filter((unit) => !Number.isNaN(unit));
-    if (coded.includes(0) || new Set(coded).size < Math.max(1, coded.length)) {
-      throw new InputError(NO_UNITS);
+  if (!findHeader(readHead(path).replaceAll('\0', ''), UNIT_NAMES)) throw new InputError(NO_UNITS);
+  const { header, rows } = openTable(path, UNIT_NAMES);
+  const units = header.columns.slice(1).map((name) => Number(/^(?:AU)?\s*(\d+)$/i.exec(name)?.[1]));
+  const coded = units.filter((unit) => !Number.isNaN(unit));
+  if (coded.includes(0) || new Set(coded).size < Math.max(1, coded.length)) {
+    throw new InputError(NO_UNITS);
+  }
+  for (const row of rows) {
+    const frame = row.number(0);
+    if (!Number.isInteger(frame)) throw row.fault(0, 'is not a frame number');
+    const metadata: Metadata = {};
+    for (const [i, unit] of units.entries()) {
+      const code = Number.isNaN(unit) ? NaN : row.number(i + 1);
+      if (code === UNKNOWN || Number.isNaN(code)) continue;
+      if (code !== 0 && code !== 1) throw row.fault(i + 1, 'is not 0, 1 or 9');
+      metadata[unit === OCCLUSION_COLUMN ? 'occluded' : `AU${unit}`] = code;
     }
-    return (row) => {
-      const frame = row.number(0);
-      if (!Number.isInteger(frame)) throw row.fault(0, 'is not a frame number');
-      const metadata: Metadata = {};
-      for (const [i, unit] of units.entries()) {
-        const code = Number.isNaN(unit) ? NaN : row.number(i + 1);
-        if (code === UNKNOWN || Number.isNaN(code)) continue;
-        if (code !== 0 && code !== 1) throw row.fault(i + 1, 'is not 0, 1 or 9');
-        metadata[unit === OCCLUSION_COLUMN ? 'occluded' : `AU${unit}`] = code;
-      }
-      frames.set(frame, metadata);
-    };
-  });
+    frames.set(frame, metadata);
+  }
   return frames;
 }

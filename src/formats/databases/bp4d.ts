@@ -6,16 +6,20 @@ import { pointCount } from '../../core/shapes/shape.ts';
 import { sortNaturally } from '../folder.ts';
 import type { Finding, Folder, Layout } from '../layouts/layout.ts';
 import { counted } from '../text.ts';
-import { readActionUnits, readFeatures } from './bp4d-labels.ts';
+import { readActionUnits, readFeatures, type Features } from './bp4d-labels.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, strays } from './findings.ts';
-import { findAbove } from './surroundings.ts';
+import { childrenOf, findAbove, perScan } from './surroundings.ts';
 
 const SUBJECT = /^[FM]\d{3}$/i;
 const TASK = /^T\d+$/i;
 const ARCHIVE = /^([FM]\d{3})\.zip$/i;
 /** The padding varies, so frames go by their number. */
 const NUMBERED = /^\d+\.\w+$/;
-const PLUS_FOLDER = '2D+3D';
+/** Meshes go by their last number too: `0012.obj`, `F001_T1_0012.obj`, or BP4D+'s `0012.wrl`. */
+const MESH = /(?:^|_)(\d+)\.(?:obj|wrl)$/i;
+const NAMES_RELEASE = /2D\+3D|BP4D/i;
+const NAMES_PLUS = /^2D\+3D$|BP4D[-_ ]?(?:\+|plus)/i;
+const FILES_AHEAD = 2;
 
 /** One subject doing one task. */
 interface Clip {
@@ -25,6 +29,24 @@ interface Clip {
   folder: string;
   names: string[];
   locate(name: string): Media;
+}
+
+/** By the nearest folder whose name tells the releases apart. They give the same ids to different people. */
+function isPlus(folder: string): boolean {
+  return NAMES_PLUS.test(folder.split(sep).findLast((name) => NAMES_RELEASE.test(name)) ?? '');
+}
+
+const featuresOf = perScan((path) => readFeatures(path), FILES_AHEAD + 1);
+
+/** MAT 7.3 is slow and is read on other threads, so the files that are likely to come next are begun too. */
+function readFeaturesAhead(path: string, scan: ScanOptions): Promise<Features> {
+  const features = featuresOf(path, scan);
+  const names = [...childrenOf(dirname(path), scan).values()].filter((name) => /\.mat$/i.test(name));
+  const next = names.indexOf(basename(path)) + 1;
+  // A fault is reported when that file's turn comes.
+  for (const name of names.slice(next, next + FILES_AHEAD))
+    featuresOf(join(dirname(path), name), scan).catch(() => {});
+  return features;
 }
 
 async function readClip(clip: Clip, options: ScanOptions): Promise<Finding[]> {
@@ -40,14 +62,14 @@ async function readClip(clip: Clip, options: ScanOptions): Promise<Finding[]> {
   const meshLandmarks = findLabel(['3DFeatures', `${sequence}.mat`]);
 
   const findings: Finding[] = [];
-  const features = await attemptAsync(featuresFile, findings, readFeatures);
+  const features = await attemptAsync(featuresFile, findings, (path) => readFeaturesAhead(path, options));
   const units = attempt(unitsFile, findings, readActionUnits);
   // BP4D+ counts its labels from 1 and its images from 0.
-  const plus = features?.plus ?? folder.split(sep).includes(PLUS_FOLDER);
+  const plus = features?.plus ?? isPlus(folder);
   const labelToImage = (options.frameOffset ?? 0) - (plus ? 1 : 0);
 
   const meshes = new Map(
-    names.filter((name) => /^\d+\.obj$/i.test(name)).map((name) => [parseInt(name), name]),
+    names.filter((name) => MESH.test(name)).map((name) => [Number(MESH.exec(name)![1]), name]),
   );
   const common: Metadata = { task: clip.task, sex: subject.startsWith('F') ? 'female' : 'male' };
   if (meshLandmarks) common.meshLandmarks = pathFrom(folder, meshLandmarks);
@@ -110,6 +132,7 @@ function archivesIn({ files, folders }: Folder): string[] {
 
 export const bp4d: Layout = {
   name: 'BP4D',
+  landmarkFile: /2DFeatures[/\\]([FM]\d{3}_T\d+)\.mat$/i,
   recognises: (folder) => isTaskFolder(folder) || archivesIn(folder).length > 0,
   async *read(folder, options) {
     const { path, files } = folder;
@@ -127,4 +150,10 @@ export const bp4d: Layout = {
     for (const archive of archivesIn(folder)) yield* readArchive(path, archive, options);
     yield* strays(folder, ownImages ? NUMBERED : ARCHIVE);
   },
+};
+
+export const bp4dPlus: Layout = {
+  ...bp4d,
+  name: 'BP4D+',
+  recognises: (folder) => bp4d.recognises(folder) && isPlus(folder.path),
 };

@@ -1,13 +1,25 @@
+import { readFileSync, statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
-import { boundingBox, type Box, type Shape } from '../../core/shapes/shape.ts';
-import type { Raster } from '../media/raster.ts';
+import type { Box, Shape } from '../../core/shapes/shape.ts';
+import { storedBgr } from '../media/bmp.ts';
+import type { Size } from '../media/raster.ts';
 import { parseNumberRows } from './number-rows.ts';
 
 /** Leaves room for the noise of a lossy copy. */
 const BLACK = 12;
 /** In the mesh's millimetres; the two files may round differently. */
 const SAME_PLACE = 0.1;
+
+/** The database's pictures are under 1 MB. */
+const MAX_PLAIN_BYTES = 16 * 2 ** 20;
+
+/** Three bytes a pixel, with red at `redAt` and blue at the other end. */
+interface ColourRows extends Size {
+  bytes: Uint8Array;
+  redAt: 0 | 2;
+  rowStart: (y: number) => number;
+}
 
 /** Rows of a vertex's index, x, y and z. */
 export function parseBnd(text: string): number[][] {
@@ -21,32 +33,47 @@ function isBorder(red: number, green: number, blue: number): boolean {
   return blue < 0.4 * Math.min(red, green) && Math.abs(red - green) < 0.15 * red;
 }
 
-/** The outer edges of what is neither the black ground nor its yellow border. */
-export function renderedBox({ width, height, channels, pixels }: Raster): Box {
+/** The database's own bitmaps are looked at as they are stored; decoding them would take most of an import. */
+async function colourRows(path: string): Promise<ColourRows> {
+  const bytes = statSync(path).size <= MAX_PLAIN_BYTES ? readFileSync(path) : undefined;
+  const stored = bytes && storedBgr(bytes);
+  if (stored) return { ...stored, bytes, redAt: 2 };
+  const { width, height, channels, pixels } = await (
+    await import('../media/read-media.ts')
+  ).readRaster({ path });
   if (channels !== 3) throw new InputError('It is grey, so its border cannot be told from the face.');
-  const isFace = (x: number, y: number): boolean => {
-    const at = 3 * (y * width + x);
-    const red = pixels[at]!;
-    const green = pixels[at + 1]!;
-    const blue = pixels[at + 2]!;
-    return Math.max(red, green, blue) > BLACK && !isBorder(red, green, blue);
-  };
-  const outline: number[] = [];
-  for (let y = 0; y < height; y++) {
-    let left = 0;
-    while (left < width && !isFace(left, y)) left++;
-    if (left === width) continue;
-    let right = width - 1;
-    while (!isFace(right, y)) right--;
-    outline.push(left - 0.5, y - 0.5, right + 0.5, y + 0.5);
+  return { width, height, bytes: pixels, redAt: 0, rowStart: (y) => 3 * width * y };
+}
+
+/** The first column from `from` toward `to`, which is left out, where row `y` shows the face; else `to`. */
+function firstFace({ bytes, redAt, rowStart }: ColourRows, y: number, from: number, to: number): number {
+  const step = Math.sign(to - from);
+  for (let x = from, at = rowStart(y) + 3 * from; x !== to; x += step, at += 3 * step) {
+    const red = bytes[at + redAt]!;
+    const green = bytes[at + 1]!;
+    const blue = bytes[at + 2 - redAt]!;
+    if ((red > BLACK || green > BLACK || blue > BLACK) && !isBorder(red, green, blue)) return x;
   }
-  if (outline.length === 0) throw new InputError('It is all black.');
-  return boundingBox(Float64Array.from(outline));
+  return to;
+}
+
+/** The outer edges of what is neither the black ground nor its yellow border. */
+export async function readRenderedBox(path: string): Promise<Box> {
+  const rows = await colourRows(path);
+  const { width, height } = rows;
+  let [left, right, top, bottom] = [width, -1, 0, height - 1];
+  while (top < height && firstFace(rows, top, 0, width) === width) top++;
+  if (top === height) throw new InputError('It is all black.');
+  while (firstFace(rows, bottom, 0, width) === width) bottom--;
+  for (let y = top; y <= bottom; y++) {
+    left = firstFace(rows, y, 0, left);
+    right = firstFace(rows, y, width - 1, right);
+  }
+  return { x: left - 0.5, y: top - 0.5, width: right - left + 1, height: bottom - top + 1 };
 }
 
 /** The database gives no pixel positions. Its picture shows the mesh from the front, filling `rendered`. */
-export function placeOnPicture(bnd: number[][], vertices: Float64Array, rendered: Box): Shape {
-  const mesh = boundingBox(vertices.filter((_, i) => i % 3 !== 2));
+export function placeOnPicture(bnd: number[][], mesh: Box, rendered: Box): Shape {
   if (!(mesh.width > 0 && mesh.height > 0)) throw new InputError('Its mesh is flat.');
   return Float64Array.from(
     bnd.flatMap(([, x = NaN, y = NaN], point) => {

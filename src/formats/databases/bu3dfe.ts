@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import type { Face, Metadata } from '../../core/records/frame.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
 import type { Finding, Layout } from '../layouts/layout.ts';
-import { MAX_MESH_BYTES } from '../meshes/mesh.ts';
-import { parseVrmlVertices } from '../meshes/vrml.ts';
+import { readVrmlExtent } from '../meshes/vrml-extent.ts';
 import { readText } from '../text.ts';
-import { parseBnd, placeOnPicture, renderedBox } from './bu3dfe-points.ts';
+import { parseBnd, placeOnPicture, readRenderedBox } from './bu3dfe-points.ts';
 import { attempt, attemptAsync, isImageNamed, skip, strays } from './findings.ts';
 
 /** The scan: subject, expression, level and ancestry. Then which of its files this is. */
@@ -37,12 +36,10 @@ async function readFaces(
   meshFile: string,
   findings: Finding[],
 ): Promise<Face[]> {
-  const { readRaster } = await import('../media/read-media.ts');
   const bnd = attempt(bndFile, findings, (path) => parseBnd(readText(path)));
-  const vertices = attempt(meshFile, findings, (path) => parseVrmlVertices(readText(path, MAX_MESH_BYTES)));
-  const box = await attemptAsync(picture, findings, async (path) => renderedBox(await readRaster({ path })));
-  const points =
-    bnd && vertices && box && attempt(bndFile, findings, () => placeOnPicture(bnd, vertices, box));
+  const mesh = attempt(meshFile, findings, readVrmlExtent);
+  const box = await attemptAsync(picture, findings, readRenderedBox);
+  const points = bnd && mesh && box && attempt(bndFile, findings, () => placeOnPicture(bnd, mesh, box));
   return points ? [{ landmarks: { scheme: bu3dfe83.id, points } }] : [];
 }
 

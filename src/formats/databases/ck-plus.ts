@@ -98,6 +98,7 @@ function readSequence(folder: string, sequence: string, names: string[], options
 
 export const ckPlus: Layout = {
   name: 'CK+',
+  landmarkFile: /[/\\](S\d{3}_\d{3})_\d{8}_landmarks\.txt$/i,
   recognises: ({ files }) => files.some((name) => isImageNamed(name, IMAGE)),
   *read(folder, options) {
     const images = folder.files.filter((name) => isImageNamed(name, IMAGE));

@@ -135,6 +135,7 @@ function isHighResolution({ path, files }: Folder): boolean {
 
 export const multiPie: Layout = {
   name: 'Multi-PIE',
+  landmarkFile: /[/\\](\d{3}_\d\d_\d\d_\d{3})_\d\d_lm\.mat$/i,
   recognises: (folder) => folder.files.some((name) => isImageNamed(name, IMAGE)) || isHighResolution(folder),
   read: (folder, options) =>
     isHighResolution(folder) ? readHighResolution(folder) : readShots(folder, options),

@@ -6,17 +6,17 @@ import { foldName, listFolderOrNothing } from '../folder.ts';
 /** Remembers a few recent answers for the length of one scan, which its options object stands for. */
 export function perScan<T extends object>(
   compute: (path: string, scan: ScanOptions) => T,
+  max = 64,
 ): (path: string, scan: ScanOptions) => T {
   const caches = new WeakMap<ScanOptions, LRUCache<string, T>>();
   return (path, scan) => {
-    if (!caches.has(scan))
-      caches.set(scan, new LRUCache({ max: 64, memoMethod: (key) => compute(key, scan) }));
+    if (!caches.has(scan)) caches.set(scan, new LRUCache({ max, memoMethod: (key) => compute(key, scan) }));
     return caches.get(scan)!.memo(path);
   };
 }
 
 /** A folder's files and folders by their folded names. */
-const childrenOf = perScan((path) => {
+export const childrenOf = perScan((path) => {
   const { files, folders } = listFolderOrNothing(path);
   return new Map([...files, ...folders].map((name) => [foldName(name), name]));
 });

@@ -5,9 +5,9 @@ import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { edgesOf } from '../labels/edges.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
 import { pointName } from '../labels/point-names.ts';
+import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
 import { boxOf, frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
-import { Spool } from './spool.ts';
 
 /** The category of faces that have only a box. */
 const BOX_ONLY = 'face';
@@ -41,11 +41,11 @@ export const cocoExporter: DocumentExporter = {
   origin: 0,
   sized: true,
   async write(frames, target) {
-    const annotations = new Spool<object>(target.scratch);
+    using annotations = new Spool<string>();
     const categories: string[] = [];
     const info = { description: `Exported by Lineament. ${GRID_STATEMENTS.upright}` };
     let [images, faces] = [0, 0];
-    target.write(`{"info":${JSON.stringify(info)},"licenses":[],\n"images":[`);
+    await target.write(`{"info":${JSON.stringify(info)},"licenses":[],\n"images":[`);
     for await (const frame of frames) {
       const { name, media, size, subject, sequence } = frame;
       const image = {
@@ -59,20 +59,17 @@ export const cocoExporter: DocumentExporter = {
         subject,
         sequence,
       };
-      target.write(`${images > 1 ? ',' : ''}\n${JSON.stringify(image)}`);
+      await target.write(`${images > 1 ? ',' : ''}\n${JSON.stringify(image)}`);
       for (const face of frame.faces) {
         const category = face.landmarks?.scheme ?? BOX_ONLY;
         const categoryId = categories.indexOf(category) + 1 || categories.push(category);
-        annotations.add({ id: ++faces, image_id: images, category_id: categoryId, ...annotationOf(face) });
+        const annotation = { id: ++faces, image_id: images, category_id: categoryId, ...annotationOf(face) };
+        annotations.add(`${faces > 1 ? ',' : ''}\n${JSON.stringify(annotation)}`);
       }
     }
-    target.write('\n],\n"annotations":[');
-    let separator = '';
-    for await (const annotation of annotations.read()) {
-      target.write(`${separator}\n${JSON.stringify(annotation)}`);
-      separator = ',';
-    }
-    target.write(
+    await target.write('\n],\n"annotations":[');
+    for (const annotation of annotations) await target.write(annotation);
+    await target.write(
       `\n],\n"categories":${JSON.stringify(categories.map((name, i) => categoryOf(name, i + 1)))}}\n`,
     );
   },

@@ -1,13 +1,12 @@
 import { pointCount } from '../../core/shapes/shape.ts';
+import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
 import { roundCoordinate } from '../text.ts';
-import { frameNumber, landmarksOf, pathFrom, type DocumentExporter } from './exporter.ts';
-import { Spool } from './spool.ts';
+import { frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
 
 type Cell = string | number;
 
-/** JSON, in the spool, writes NaN as null. */
-type Row = [before: Cell[], coordinates: (number | null)[], after: Cell[]];
+type Row = [before: Cell[], coordinates: ArrayLike<number>, after: Cell[]];
 
 /** One row a face, and one for each frame that has none. The widest scheme sets the number of columns. */
 export const csvExporter: DocumentExporter = {
@@ -16,19 +15,21 @@ export const csvExporter: DocumentExporter = {
   grid: 'upright',
   origin: 0,
   async write(frames, target) {
-    const records = new Spool<Row>(target.scratch);
+    using records = new Spool<Row>();
     let widest = 0;
     for await (const frame of frames) {
       const { name, media, subject = '', sequence = '' } = frame;
       const start = [name, frameNumber(frame) ?? 1];
       const end = [subject, sequence, media.entry ?? '', pathFrom(target.folder, media.path)];
-      const faces = landmarksOf(frame);
+      const faces = frame.faces.flatMap(({ landmarks, confidence = 1 }) =>
+        landmarks ? { ...landmarks, confidence } : [],
+      );
       if (faces.length === 0) records.add([[...start, 0, 0], [], ['', '', '', ...end]]);
-      faces.forEach(({ scheme, points, hidden = [] }, id) => {
+      faces.forEach(({ scheme, points, hidden = [], confidence }, id) => {
         widest = Math.max(widest, pointCount(points));
         records.add([
-          [...start, 1, 1],
-          Array.from(points, roundCoordinate),
+          [...start, 1, Number(confidence.toFixed(3))],
+          points.map(roundCoordinate),
           [id, scheme, hidden.join(' '), ...end],
         ]);
       });
@@ -37,9 +38,9 @@ export const csvExporter: DocumentExporter = {
       Array.from({ length: 2 * widest }, (_, i) => cell(i % widest, Math.floor(i / widest)));
     const names = byAxis((point, axis) => `${'xy'[axis]}_${point}`);
     const extras = ['face_id', 'scheme', 'hidden', 'subject', 'sequence', 'entry', 'path'];
-    target.write(formatRow(['file', 'frame', 'success', 'confidence', ...names, ...extras]));
-    for await (const [before, coordinates, after] of records.read()) {
-      target.write(
+    await target.write(formatRow(['file', 'frame', 'success', 'confidence', ...names, ...extras]));
+    for (const [before, coordinates, after] of records) {
+      await target.write(
         formatRow([...before, ...byAxis((point, axis) => coordinates[2 * point + axis] ?? NaN), ...after]),
       );
     }

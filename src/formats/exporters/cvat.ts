@@ -1,10 +1,67 @@
 import type { Face, Landmarks } from '../../core/records/frame.ts';
-import { hasPoint, pointCount } from '../../core/shapes/shape.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import {
+  boundingBox,
+  hasPoint,
+  pointAt,
+  pointCount,
+  presentPoints,
+  type Shape,
+} from '../../core/shapes/shape.ts';
+import { edgesOf } from '../labels/edges.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
-import { formatAttributes } from '../labels/xml.ts';
+import { escapeXml, formatAttributes } from '../labels/xml.ts';
+import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
-import { frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
+import { frameNumber, landmarksOf, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
 import { refuseControlCharacters } from './xml-names.ts';
+
+const BOX_LABEL = 'face';
+const COLOUR = '#33ddff';
+
+/** CVAT draws new skeletons from this picture, which is 100 units across. `example` gives its shape. */
+function templateOf(scheme: string, example: Shape): string {
+  const { x, y, width, height } = boundingBox(example);
+  const scale = 90 / (Math.max(width, height) || 1);
+  const places = Array.from({ length: pointCount(example) }, (_, i) => {
+    const point = hasPoint(example, i) ? pointAt(example, i) : { x, y };
+    return [point.x - x, point.y - y].map((offset) => (5 + scale * offset).toFixed(2));
+  });
+  const lines = edgesOf(schemeById(scheme)).map(([from, to]) => {
+    const [x1, y1, x2, y2] = [...places[from]!, ...places[to]!];
+    const edge = { 'data-type': 'edge', 'data-node-from': from + 1, 'data-node-to': to + 1 };
+    return `<line${formatAttributes({ x1, y1, x2, y2, ...edge })}></line>`;
+  });
+  const circles = places.map(([cx, cy], i) => {
+    const ids = { 'data-element-id': i + 1, 'data-node-id': i + 1, 'data-label-name': i + 1 };
+    return `<circle${formatAttributes({ r: 0.75, cx, cy, 'data-type': 'element node', ...ids })}></circle>`;
+  });
+  return [...lines, ...circles].join('');
+}
+
+function labelOf(name: string | number, type: string, more = ''): string {
+  return `        <label><name>${name}</name><color>${COLOUR}</color><type>${type}</type><attributes/>${more}</label>\n`;
+}
+
+function metaOf(images: number, examples: Map<string, Shape>): string {
+  const labels = [...examples].flatMap(([scheme, example]) => [
+    labelOf(scheme, 'skeleton', `<svg>${escapeXml(templateOf(scheme, example))}</svg>`),
+    ...Array.from({ length: pointCount(example) }, (_, i) =>
+      labelOf(i + 1, 'points', `<parent>${scheme}</parent>`),
+    ),
+  ]);
+  return `  <meta>
+    <comment>${GRID_STATEMENTS.upright}</comment>
+    <task>
+      <name>Lineament export</name>
+      <size>${images}</size>
+      <mode>annotation</mode>
+      <labels>
+${labels.join('')}${labelOf(BOX_LABEL, 'rectangle')}      </labels>
+    </task>
+  </meta>
+`;
+}
 
 /** Points are named from 1, as CVAT's skeleton editor names them. */
 function skeletonOf({ scheme, points, hidden }: Landmarks, group: number): string {
@@ -25,7 +82,7 @@ function faceElements({ landmarks, box }: Face, group: number): string {
   if (!box) return skeleton;
   const [xtl, ytl, xbr, ybr] = [box.x, box.y, box.x + box.width, box.y + box.height].map(roundCoordinate);
   const attributes = {
-    label: 'face',
+    label: BOX_LABEL,
     source: 'file',
     occluded: 0,
     xtl,
@@ -46,10 +103,20 @@ export const cvatExporter: DocumentExporter = {
   sized: true,
   refuses: refuseControlCharacters,
   async write(frames, target) {
-    target.write('<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n');
-    target.write(`  <meta>\n    <comment>${GRID_STATEMENTS.upright}</comment>\n  </meta>\n`);
-    let [images, groups] = [0, 0];
+    // The skeletons are declared before the images, but are known only after them.
+    using waiting = new Spool<SizedFrame>();
+    const examples = new Map<string, Shape>();
     for await (const frame of frames) {
+      waiting.add(frame);
+      for (const { scheme, points } of landmarksOf(frame)) {
+        const best = examples.get(scheme);
+        if (!best || presentPoints(points).length > presentPoints(best).length) examples.set(scheme, points);
+      }
+    }
+    await target.write('<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n');
+    await target.write(metaOf(waiting.length, examples));
+    let [images, groups] = [0, 0];
+    for (const frame of waiting) {
       const attributes = formatAttributes({
         id: images++,
         name: frame.name,
@@ -60,8 +127,8 @@ export const cvatExporter: DocumentExporter = {
         entry: frame.media.entry,
       });
       const faces = frame.faces.map((face) => faceElements(face, ++groups));
-      target.write(`  <image${attributes}>\n${faces.join('')}  </image>\n`);
+      await target.write(`  <image${attributes}>\n${faces.join('')}  </image>\n`);
     }
-    target.write('</annotations>\n');
+    await target.write('</annotations>\n');
   },
 };

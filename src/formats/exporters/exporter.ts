@@ -38,9 +38,8 @@ interface Exporter {
 export interface DocumentTarget {
   /** Where the file will be. */
   folder: string;
-  write(text: string): void;
-  /** For what must be written after something that is only known at the end. */
-  scratch: string;
+  /** Waiting for it lets a cancel through. */
+  write(text: string): Promise<void>;
 }
 
 export interface DocumentExporter extends Exporter {
@@ -50,7 +49,7 @@ export interface DocumentExporter extends Exporter {
 export interface FolderTarget {
   folder: string;
   has(name: string): boolean;
-  add(name: string, content: string, source: string): Skipped | undefined;
+  add(name: string, content: string | Iterable<string>, source: string): Skipped | undefined;
 }
 
 export interface SidecarExporter extends Exporter {

@@ -36,8 +36,8 @@ export const imglabExporter: DocumentExporter = {
   sized: true,
   refuses: refuseControlCharacters,
   async write(frames, target) {
-    target.write('<?xml version="1.0" encoding="utf-8"?>\n<dataset>\n<name>Lineament export</name>\n');
-    target.write(`<comment>${GRID_STATEMENTS.stored}</comment>\n<images>\n`);
+    await target.write('<?xml version="1.0" encoding="utf-8"?>\n<dataset>\n<name>Lineament export</name>\n');
+    await target.write(`<comment>${GRID_STATEMENTS.stored}</comment>\n<images>\n`);
     for await (const frame of frames) {
       const { media, size } = frame;
       const attributes = formatAttributes({
@@ -47,8 +47,8 @@ export const imglabExporter: DocumentExporter = {
         grid: gridOf(size),
       });
       const faces = frame.faces.map((face) => (size ? turnFace(face, 'stored', size) : face));
-      target.write(`  <image${attributes}>\n${faces.map(boxElement).join('')}  </image>\n`);
+      await target.write(`  <image${attributes}>\n${faces.map(boxElement).join('')}  </image>\n`);
     }
-    target.write('</images>\n</dataset>\n');
+    await target.write('</images>\n</dataset>\n');
   },
 };

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import { statOf } from '../folder.ts';
 import { LABEL_INDEX_COLUMNS, LABEL_INDEX_NAME, readIndexRows } from '../labels/label-index.ts';
 import { frameStem } from '../labels/label-name.ts';
 import { formatLjson } from '../labels/ljson.ts';
 import { formatPts } from '../labels/pts.ts';
+import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
-import { naming } from '../text.ts';
+import { reasonOf } from '../text.ts';
 import { frameNumber, landmarksOf, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
 
 export const ptsExporter: SidecarExporter = {
@@ -39,17 +41,17 @@ function freeNames(frame: Frame, count: number, extension: string, target: Folde
     : plain;
 }
 
-/** The rows of an earlier export to the same folder, for the files that this one left alone. */
-function earlierRows(target: FolderTarget): string {
+/** The rows of an earlier export to the same folder are kept for the files that this one left alone. */
+function* indexRows(target: FolderTarget, rows: Iterable<string>): Generator<string> {
+  yield formatRow(LABEL_INDEX_COLUMNS);
   const path = join(target.folder, LABEL_INDEX_NAME);
-  let rows = '';
-  if (!statOf(path)) return rows;
-  naming(path, () =>
-    readIndexRows(path, (cells) => {
-      if (!target.has(cells[0]!)) rows += formatRow(cells);
-    }),
-  );
-  return rows;
+  try {
+    for (const cells of statOf(path) ? readIndexRows(path) : [])
+      if (!target.has(cells[0]!)) yield formatRow(cells);
+  } catch (error) {
+    throw new InputError(`${path}: ${reasonOf(error)}`);
+  }
+  yield* rows;
 }
 
 /**
@@ -62,7 +64,7 @@ export async function writeSidecars(
   target: FolderTarget,
   refuse: (frame: Frame, skipped: Skipped) => void,
 ): Promise<boolean> {
-  const rows: string[] = [];
+  using rows = new Spool<string>();
   let needsIndex = false;
   for await (const frame of frames) {
     const { name, media } = frame;
@@ -81,10 +83,9 @@ export async function writeSidecars(
     const path = pathFrom(target.folder, media.path);
     // `a_1.pts` could also be the label of `a_1.jpg`.
     needsIndex ||= path !== name || media.entry !== undefined || names.length > 1;
-    for (const label of names) rows.push(formatRow([label, name, frameNumber(frame), media.entry, path]));
+    for (const label of names) rows.add(formatRow([label, name, frameNumber(frame), media.entry, path]));
   }
   if (!needsIndex) return false;
-  const index = formatRow(LABEL_INDEX_COLUMNS) + earlierRows(target) + rows.join('');
-  target.add(LABEL_INDEX_NAME, index, target.folder);
+  target.add(LABEL_INDEX_NAME, indexRows(target, rows), target.folder);
   return true;
 }

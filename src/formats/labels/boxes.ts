@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { tailsOf } from '../folder.ts';
-import { readRows } from '../table.ts';
+import { openTable } from '../table.ts';
 import { naming } from '../text.ts';
 
 export const FILE_COLUMNS = ['file', 'filename', 'image', 'path'];
@@ -12,29 +12,28 @@ type BoxesByFrame = Map<number, Box[]>;
 
 function readBoxRows(path: string): Map<string, BoxesByFrame> {
   const files = new Map<string, BoxesByFrame>();
-  readRows(path, FILE_COLUMNS, (header) => {
-    const file = header.require(...FILE_COLUMNS);
-    const frameColumn = header.find('frame');
-    const columns = [
-      header.require('x', 'left'),
-      header.require('y', 'top'),
-      header.require('width', 'w'),
-      header.require('height', 'h'),
-    ];
-    return (row) => {
-      const values = columns.map((column) => row.number(column));
-      if (values.every(Number.isNaN)) return;
-      const bad = values.findIndex((value, i) => Number.isNaN(value) || (i >= 2 && value <= 0));
-      if (bad >= 0) throw row.fault(columns[bad]!, bad < 2 ? 'is not a number' : 'is not a positive number');
-      const [x, y, width, height] = values as [number, number, number, number];
-      const name = tailsOf(row.text(file))[0];
-      if (!name) throw row.fault(file, 'is not a file name');
-      const frame = (row.number(frameColumn) || 0) - 1;
-      const frames: BoxesByFrame = files.get(name) ?? new Map();
-      files.set(name, frames);
-      if (!frames.get(frame)?.push({ x, y, width, height })) frames.set(frame, [{ x, y, width, height }]);
-    };
-  });
+  const { header, rows } = openTable(path, FILE_COLUMNS);
+  const file = header.require(...FILE_COLUMNS);
+  const frameColumn = header.find('frame');
+  const columns = [
+    header.require('x', 'left'),
+    header.require('y', 'top'),
+    header.require('width', 'w'),
+    header.require('height', 'h'),
+  ];
+  for (const row of rows) {
+    const values = columns.map((column) => row.number(column));
+    if (values.every(Number.isNaN)) continue;
+    const bad = values.findIndex((value, i) => Number.isNaN(value) || (i >= 2 && value <= 0));
+    if (bad >= 0) throw row.fault(columns[bad]!, bad < 2 ? 'is not a number' : 'is not a positive number');
+    const [x, y, width, height] = values as [number, number, number, number];
+    const name = tailsOf(row.text(file))[0];
+    if (!name) throw row.fault(file, 'is not a file name');
+    const frame = (row.number(frameColumn) || 0) - 1;
+    const frames: BoxesByFrame = files.get(name) ?? new Map();
+    files.set(name, frames);
+    if (!frames.get(frame)?.push({ x, y, width, height })) frames.set(frame, [{ x, y, width, height }]);
+  }
   if (files.size === 0) throw new InputError('It holds no boxes.');
   return files;
 }

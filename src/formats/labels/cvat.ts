@@ -12,10 +12,9 @@ import {
   statedGrid,
   type DocumentFormat,
   type Grid,
-  type Listing,
 } from './label-format.ts';
 import { orderPoints, type PointOrder } from './point-names.ts';
-import { childrenOf, keptAttributes, readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
 /** By a skeleton's label, the order that the file's `meta` gives its points. */
 type Skeletons = Map<string, PointOrder>;
@@ -115,24 +114,22 @@ export const cvat: DocumentFormat = {
   name: 'CVAT',
   extensions: ['xml'],
   recognises: (head) => rootName(head) === 'annotations',
-  read(path) {
-    const listings: Listing[] = [];
+  *read(path) {
     let skeletons: Skeletons = new Map();
     let grid: Grid | undefined;
-    readXml(path, ['meta', 'image', 'track'], (element) => {
+    for (const element of readXml(path, ['meta', 'image', 'track'])) {
       if (element.name === 'track') {
         throw new InputError('It is "CVAT for video". Export the task as "CVAT for images 1.1".');
       }
       if (element.name === 'meta') {
         skeletons = declaredSkeletons(element);
         grid = statedGrid(textOf(element, 'comment'));
-        return;
+        continue;
       }
-      const { name = '', path: location, width, video_frame: frame, entry } = keptAttributes(element);
+      const { name = '', path: location, width, video_frame: frame, entry } = element.attributes;
       const faces = facesOrFault(() => facesIn(element, skeletons));
       const labels = { ...faces, grid, entry, frame: frameIndex(frame), width: Number(width) || undefined };
-      listings.push({ file: name, path: location, labels });
-    });
-    return listings;
+      yield { file: name, path: location, labels };
+    }
   },
 };

@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
+import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
 import {
+  checkPointCount,
   emptyShape,
   faceOf,
   facesOrFault,
@@ -12,17 +14,16 @@ import {
   GRIDS,
   type DocumentFormat,
   type Labels,
-  type Listing,
 } from './label-format.ts';
 import { orderPoints, type PointOrder } from './point-names.ts';
-import { childrenOf, keptAttributes, readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
 /** A box whose parts cannot be placed until the names in the whole file are known. */
 interface RawFace {
   box: Box;
   label?: string;
-  /** Shared among faces with the same names. */
-  names: string[];
+  /** Joined by NUL, which XML cannot hold. */
+  names: string;
   values: Float64Array;
 }
 
@@ -40,7 +41,7 @@ function escapeFileNames(lines: string): string {
   );
 }
 
-function rawFace(element: XmlElement, nameLists: Map<string, string[]>): RawFace {
+function rawFace(element: XmlElement, allNames: Set<string>): RawFace {
   const side = (name: string): number => requireNumber(element.attributes[name], `A box's ${name}`);
   const parts = childrenOf(element, 'part').map((part) => part.attributes);
   const values = emptyShape(parts.length);
@@ -48,18 +49,19 @@ function rawFace(element: XmlElement, nameLists: Map<string, string[]>): RawFace
     values.set([requireNumber(x, "A part's x"), requireNumber(y, "A part's y")], 2 * i),
   );
   const names = parts.map(({ name }) => name ?? '');
-  const key = names.join('\0');
-  if (!nameLists.has(key)) {
-    const twice = names.find((name, i) => names.indexOf(name) !== i);
-    if (twice !== undefined) throw new InputError(`A box has two parts named ${quoted(twice)}.`);
-    nameLists.set(key, names);
+  if (new Set(names).size < names.length) {
+    const twice = names.find((name, i) => names.indexOf(name) !== i)!;
+    throw new InputError(`A box has two parts named ${quoted(twice)}.`);
   }
   const box = { x: side('left'), y: side('top'), width: side('width'), height: side('height') };
-  return { box, label: structuredClone(textOf(element, 'label')), names: nameLists.get(key)!, values };
+  for (const name of names) allNames.add(name);
+  checkPointCount(allNames.size);
+  return { box, label: textOf(element, 'label'), names: names.join('\0'), values };
 }
 
-function placed({ box, label, names, values }: RawFace, order: () => PointOrder): Face {
-  if (names.length === 0) return faceOf(values, { box });
+function placed({ box, label, names: joined, values }: RawFace, order: () => PointOrder): Face {
+  if (values.length === 0) return faceOf(values, { box });
+  const names = joined.split('\0');
   const size = schemeSize(label) ?? 0;
   const numbered = names.every((name) => /^\d+$/.test(name) && Number(name) < size);
   const points = emptyShape(numbered ? size : order().count);
@@ -76,27 +78,27 @@ export const imglab: DocumentFormat = {
   name: 'dlib imglab',
   extensions: ['xml'],
   recognises: (head) => rootName(head) === 'dataset',
-  read(path) {
-    const images: { file: string; labels: Labels; raw: RawFace[] }[] = [];
-    const nameLists = new Map<string, string[]>();
-    const take = (element: XmlElement): void => {
-      const { file = '', frame, entry } = keptAttributes(element);
+  *read(path) {
+    using images = new Spool<{ file: string; labels: Labels; raw: RawFace[] }>();
+    const names = new Set<string>();
+    for (const element of readXml(path, ['image'], escapeFileNames)) {
+      const { file = '', frame, entry } = element.attributes;
       const grid = GRIDS.find((name) => name === element.attributes['grid']);
       let raw: RawFace[] = [];
       const { fault } = facesOrFault(() => {
         const boxes = childrenOf(element, 'box').filter(({ attributes }) => attributes['ignore'] !== '1');
-        raw = boxes.map((box) => rawFace(box, nameLists));
+        raw = boxes.map((box) => rawFace(box, names));
         return [];
       });
-      images.push({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid } });
-    };
-    readXml(path, ['image'], take, escapeFileNames);
+      images.add({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid } });
+      yield undefined;
+    }
 
     let order: PointOrder | undefined;
-    const orderOfFile = (): PointOrder => (order ??= orderPoints([...nameLists.values()].flat(), false));
-    return images.map(({ file, labels, raw }): Listing => {
-      const faces = facesOrFault(() => raw.splice(0).map((face) => placed(face, orderOfFile)));
-      return { file, labels: { ...labels, ...faces, usualGrid: 'stored' } };
-    });
+    const orderOfFile = (): PointOrder => (order ??= orderPoints(names, false));
+    for (const { file, labels, raw } of images) {
+      const faces = facesOrFault(() => raw.map((face) => placed(face, orderOfFile)));
+      yield { file, labels: { ...labels, ...faces, usualGrid: 'stored' } };
+    }
   },
 };

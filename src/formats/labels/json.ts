@@ -1,40 +1,75 @@
+import { JSONParser } from '@streamparser/json';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { checkRecordSize, textChunks } from '../text.ts';
 
-export const MAX_JSON_DEPTH = 64;
+const MAX_JSON_DEPTH = 64;
 
 /**
- * Python writes a missing number as NaN, which is not JSON, so it becomes null. Depth is checked in the
- * same pass: `JSON.parse` would take much time and memory over millions of open brackets.
+ * Takes a text piece by piece. Python writes a missing number as NaN, which is not JSON, so it becomes null.
+ * Depth is checked in the same pass: a parser would take much time and memory over millions of open brackets.
  */
-function strictJson(text: string): string {
-  const pieces: string[] = [];
-  let start = 0;
+function strictJson(): (piece: string) => string {
   let depth = 0;
   let inString = false;
-  for (let i = 0; i < text.length; i++) {
-    const character = text[i];
-    if (character === '\\') i++;
-    else if (character === '"') inString = !inString;
-    else if (inString) continue;
-    else if (character === 'N' && text.startsWith('NaN', i)) {
-      pieces.push(text.slice(start, i));
-      start = i + 'NaN'.length;
-    } else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) {
-      throw new InputError(`It nests more than ${MAX_JSON_DEPTH} levels deep.`);
+  let escaped = false;
+  let held = '';
+  return (piece) => {
+    const text = held + piece;
+    let strict = '';
+    let start = 0;
+    let i = 0;
+    for (; i < text.length; i++) {
+      const character = text[i];
+      if (escaped) escaped = false;
+      else if (character === '"') inString = !inString;
+      else if (inString) escaped = character === '\\';
+      else if (character === 'N') {
+        if (i + 'NaN'.length > text.length) break;
+        if (!text.startsWith('NaN', i)) continue;
+        strict += `${text.slice(start, i)}null`;
+        i += 'aN'.length;
+        start = i + 1;
+      } else if (character === ']' || character === '}') depth--;
+      else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) {
+        throw new InputError(`It nests more than ${MAX_JSON_DEPTH} levels deep.`);
+      }
     }
+    held = text.slice(i);
+    return strict + text.slice(start, i);
+  };
+}
+
+function parsing<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw new InputError(
+      `It is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ').replace(/\.$/, '')}.`,
+    );
   }
-  return [...pieces, text.slice(start)].join('null');
 }
 
 export function parseJson(text: string): unknown {
-  const json = strictJson(text);
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw new InputError(`It is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}.`);
+  const json = strictJson()(text);
+  return parsing((): unknown => JSON.parse(json));
+}
+
+/** Streams a file that holds one object of lists and objects, yielding each item with its list's name. */
+export function* readJsonItems(path: string): Generator<[list: string, key: string | number, item: unknown]> {
+  const parser = new JSONParser({ paths: ['$.*.*'], keepStack: false });
+  const items: [string, string | number, unknown][] = [];
+  parser.onValue = ({ stack, key, value }) => void items.push([String(stack[1]!.key), key!, value]);
+  const strict = strictJson();
+  let sinceItem = 0;
+  for (const chunk of textChunks(path)) {
+    const json = strict(chunk);
+    parsing(() => parser.write(json));
+    sinceItem = items.length > 0 ? 0 : sinceItem + chunk.length;
+    checkRecordSize(sinceItem);
+    yield* items.splice(0);
   }
+  if (!parser.isEnded) throw new InputError('It is not valid JSON: it is cut off.');
 }
 
 /** `value` as `schema` reads it, or an error that says where in `what` it differs. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face, Metadata } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { MAX_POINTS, namedSchemes, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
 import { parseNumber, quoted, reasonOf } from '../text.ts';
@@ -48,7 +49,7 @@ export interface Listing {
   path?: string;
   /** A function where the labels are better read when their turn comes. */
   labels: Labels | (() => Labels[]);
-  /** The absolute path of the sidecar that holds the labels, if the document does not. */
+  /** The absolute path of the sidecar that holds the labels, if the document only says where they go. */
   sidecar?: string;
   /** The picture's absence is no fault. */
   optional?: boolean;
@@ -64,7 +65,8 @@ export interface DocumentFormat {
   /** The files of one folder may each hold some of a picture's faces. */
   inParts?: boolean;
   recognises(head: string): boolean;
-  read(path: string): Listing[];
+  /** A format that must read far before its first listing yields undefined meanwhile, so that it can be stopped. */
+  read(path: string, options: ScanOptions): Iterable<Listing | undefined>;
 }
 
 /** Our exports carry one of these where the format has room for it. */

@@ -1,7 +1,9 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
-import { findHeader, readRows, type Header, type Row } from '../table.ts';
+import { findHeader, openTable, type Header, type Row } from '../table.ts';
 import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listed } from './label-format.ts';
+
+const ROWS_TO_JUDGE = 100;
 
 function pointColumns(header: Header): number[] {
   const columns: number[] = [];
@@ -25,7 +27,7 @@ function faceIn(row: Row, columns: number[]): Face {
 
 /** The release has two tables of the same points. In the other one, about half the coordinates are negative. */
 function countsFromCentre(listings: Listed[]): boolean {
-  const faces = listings.slice(0, 100).flatMap(({ labels }) => labels.faces);
+  const faces = listings.flatMap(({ labels }) => labels.faces);
   const values = faces.flatMap(({ landmarks }) => [...landmarks!.points].filter(Number.isFinite));
   return values.filter((value) => value < 0).length > values.length / 4;
 }
@@ -34,20 +36,20 @@ export const muct: DocumentFormat = {
   name: 'MUCT',
   extensions: ['csv', 'tsv'],
   recognises: (head) => (findHeader(head, ['x00'])?.find('name') ?? -1) >= 0,
-  read(path) {
-    const listings: Listed[] = [];
-    readRows(path, ['x00'], (header) => {
-      const name = header.require('name');
-      const columns = pointColumns(header);
-      return (row) => {
-        // The release labels mirrored copies, `ir000qa-fn`, but leaves it to the user to make them.
-        const optional = /^ir\d{3}/.test(row.text(name));
-        listings.push({ file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) });
-      };
-    });
-    if (countsFromCentre(listings)) {
+  *read(path) {
+    const { header, rows } = openTable(path, ['x00']);
+    const name = header.require('name');
+    const columns = pointColumns(header);
+    const first: Listed[] = [];
+    for (const row of rows) {
+      // The release labels mirrored copies, `ir000qa-fn`, but leaves it to the user to make them.
+      const optional = /^ir\d{3}/.test(row.text(name));
+      const listing = { file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) };
+      if (first.length < ROWS_TO_JUDGE) first.push(listing);
+      yield listing;
+    }
+    if (countsFromCentre(first)) {
       throw new InputError("Its coordinates count from the image's centre. Use muct76-opencv.csv.");
     }
-    return listings;
   },
 };

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { mediaKind } from '../media/media-kind.ts';
-import { findHeader, readRows, type Header, type Row } from '../table.ts';
+import { findHeader, openTable, type Header, type Row } from '../table.ts';
 import { readHead } from '../text.ts';
 import { FILE_COLUMNS } from './boxes.ts';
 import {
@@ -25,6 +26,10 @@ function landmarkHeader(head: string): Header | undefined {
 }
 
 function faceReader(header: Header): (row: Row) => Face[] {
+  const firstXs = header.columns.filter((name) => /^x[_ ]0$/i.test(name));
+  if (firstXs.length === 1 && header.find('Z_0') >= 0 && firstXs[0]!.startsWith('X')) {
+    throw new InputError('It has points in millimetres only. Run OpenFace with -2Dfp for points in pixels.');
+  }
   const xs: number[] = [];
   while (header.find(`x_${xs.length}`) >= 0) xs.push(header.find(`x_${xs.length}`));
   const ys = xs.map((_, i) => header.require(`y_${i}`));
@@ -46,27 +51,24 @@ function faceReader(header: Header): (row: Row) => Face[] {
   };
 }
 
-function readListings(path: string): Listed[] {
-  const listings: Listed[] = [];
-  readRows(path, KEY, (header) => {
-    const facesIn = faceReader(header);
-    const file = header.find(...FILE_COLUMNS);
-    const [frame, entry, location] = [header.find('frame'), header.find('entry'), header.find('path')];
-    const [subject, sequence] = [header.find('subject'), header.find('sequence')];
-    return (row) => {
-      const labels: Labels = {
-        ...facesOrFault(() => facesIn(row)),
-        frame: frameIndex(row.text(frame)),
-        entry: row.text(entry) || undefined,
-        subject: row.text(subject) || undefined,
-        sequence: row.text(sequence) || undefined,
-        // Only our own tables name their files; OpenFace's own are matched by the table's name.
-        grid: file >= 0 ? 'upright' : undefined,
-      };
-      listings.push({ file: row.text(file), path: row.text(location) || undefined, labels });
+function* readListings(path: string): Generator<Listed> {
+  const { header, rows } = openTable(path, KEY);
+  const facesIn = faceReader(header);
+  const file = header.find(...FILE_COLUMNS);
+  const [frame, entry, location] = [header.find('frame'), header.find('entry'), header.find('path')];
+  const [subject, sequence] = [header.find('subject'), header.find('sequence')];
+  for (const row of rows) {
+    const labels: Labels = {
+      ...facesOrFault(() => facesIn(row)),
+      frame: frameIndex(row.text(frame)),
+      entry: row.text(entry) || undefined,
+      subject: row.text(subject) || undefined,
+      sequence: row.text(sequence) || undefined,
+      // Only our own tables name their files; OpenFace's own are matched by the table's name.
+      grid: file >= 0 ? 'upright' : undefined,
     };
-  });
-  return listings;
+    yield { file: row.text(file), path: row.text(location) || undefined, labels };
+  }
 }
 
 /** The images of the folder `stem` beside the table or beside its folder, as OpenFace's `-fdir` reads them. */
@@ -85,14 +87,15 @@ export const openFace: DocumentFormat = {
   name: 'OpenFace CSV',
   extensions: ['csv', 'tsv'],
   recognises: (head) => landmarkHeader(head) !== undefined,
-  read(path) {
+  read(path, { frameOffset = 0 }) {
     const header = landmarkHeader(readHead(path));
     if (!header || header.find(...FILE_COLUMNS) >= 0) return readListings(path);
     const stem = withoutExtension(basename(path));
     const images = header.find('frame') >= 0 ? sequenceImages(path, stem) : undefined;
-    if (!images) return [{ file: stem, labels: () => readListings(path).map(({ labels }) => labels) }];
+    if (!images)
+      return [{ file: stem, labels: () => Array.from(readListings(path), ({ labels }) => labels) }];
     return readListings(path).map(({ labels }) => {
-      const frame = labels.frame ?? -1;
+      const frame = labels.frame === undefined ? -1 : labels.frame + frameOffset;
       return { file: images[frame] ?? `frame ${frame + 1} of ${stem}`, labels };
     });
   },

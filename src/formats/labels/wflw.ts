@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { MAX_DOCUMENT_BYTES, readText, splitLines } from '../text.ts';
+import { splitLines, textChunks } from '../text.ts';
 import { faceOf, facesOrFault, requireNumber, type DocumentFormat, type Listing } from './label-format.ts';
 
 const COORDINATES = 2 * 98;
@@ -43,8 +43,13 @@ export const wflw: DocumentFormat = {
     splitLines(head)
       .slice(0, 10)
       .some((line) => isRecord(fieldsOf(line))),
-  read: (path) =>
-    splitLines(readText(path, MAX_DOCUMENT_BYTES)).flatMap((line, i) =>
-      line.trim() ? [listingOf(fieldsOf(line), i + 1)] : [],
-    ),
+  *read(path) {
+    let number = 0;
+    for (const chunk of textChunks(path)) {
+      for (const line of splitLines(chunk.replace(/\r?\n$|\r$/, ''))) {
+        number++;
+        if (line.trim()) yield listingOf(fieldsOf(line), number);
+      }
+    }
+  },
 };

@@ -17,6 +17,8 @@ export type Finding = { frame: FoundFrame } | { skipped: Skipped };
 /** A database's way of arranging its files. The first to recognise a folder reads its files, not its subfolders. */
 export interface Layout {
   name: string;
+  /** Matches the path of a file of landmarks, and captures the `sequence` of the frames that it labels. */
+  landmarkFile?: RegExp;
   /** Asked of every folder in a scan, so it must be quick to say no. */
   recognises(folder: Folder): boolean;
   /**

@@ -11,7 +11,7 @@ const REFERENCED = '/#refs#';
 export function hdf5Variable(path: string, name: string, fields: readonly string[]): MatValue | undefined {
   const file = new File(path, 'r');
   const value = file.keys().includes(name)
-    ? load(new Mat73(file).valueOf(file.get(name)), fields)
+    ? load(new Mat73(file, fields).valueOf(file.get(name)), fields)
     : undefined;
   file.close();
   return value;
@@ -19,9 +19,11 @@ export function hdf5Variable(path: string, name: string, fields: readonly string
 
 class Mat73 {
   private readonly file: File;
+  private readonly fields: readonly string[];
   private pathByAddress: Map<string, string> | undefined;
 
-  constructor(file: File) {
+  constructor(file: File, fields: readonly string[]) {
+    this.fields = fields;
     this.file = file;
   }
 
@@ -37,16 +39,19 @@ class Mat73 {
       if (arrayClass?.value === 'char') return { kind: 'other' };
     }
     elementCount(shape);
-    const values = Float64Array.from(entity.value as ArrayLike<number | bigint>, Number);
+    const stored = entity.value as ArrayLike<number | bigint>;
+    const values = stored instanceof Float64Array ? stored : Float64Array.from(stored, Number);
     // HDF5 lists the fastest-running dimension last, MATLAB first.
     return { kind: 'numbers', shape: shape.toReversed(), values };
   }
 
   /** A single struct holds its fields. In an array, each field is a list of references with no class. */
   private structsOf(group: Group): StoredValue {
-    const names = group.keys();
+    const names = group.keys().filter((name) => this.fields.includes(name));
+    // Each call into HDF5 is dear, so a member is opened once.
+    const members = new Map(names.map((name) => [name, group.get(name)]));
     const referencesIn = (name: string): Reference[] | undefined => {
-      const member = group.get(name);
+      const member = members.get(name);
       const listed = member instanceof Dataset && member.metadata.type === H5T.reference;
       if (!listed || member.attrs.MATLAB_class) return undefined;
       elementCount(member.shape ?? []);
@@ -59,7 +64,7 @@ class Mat73 {
       length: first?.length ?? 1,
       field: (index, name) => {
         if (!names.includes(name)) return undefined;
-        if (!first) return this.valueOf(group.get(name));
+        if (!first) return this.valueOf(members.get(name) ?? null);
         if (!columns.has(name)) columns.set(name, referencesIn(name));
         const reference = columns.get(name)?.[index];
         return reference && this.valueOf(this.follow(reference));

@@ -6,6 +6,9 @@ import { damaged, type MatValue } from './mat-value.ts';
 // After an error HDF5 keeps stale handles, which spoil later reads, and a damaged file can make it
 // loop. So it runs on a thread, started from this same module, that is replaced after any failure.
 const THREAD_ROLE = 'MAT 7.3 reader';
+const THREADS = 2;
+/** Left to itself, a thread keeps some 100 MB of garbage. */
+const resourceLimits = { maxYoungGenerationSizeMb: 4 };
 /** Dozens of times what a sound file takes. */
 const PATIENCE = { ms: 20_000, msPerMegabyte: 2000 };
 
@@ -20,19 +23,33 @@ interface Reply {
   fault?: string;
 }
 
-let thread: Worker | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+/** Each has its own thread, started when it is first needed, and takes one file at a time. */
+interface Lane {
+  thread?: Worker;
+  queue: Promise<unknown>;
+  waiting: number;
+}
+
+const lanes: Lane[] = Array.from({ length: THREADS }, () => ({ queue: Promise.resolve(), waiting: 0 }));
 
 /** One variable of a version 7.3 MAT file of `bytes` bytes. */
 export function mat73Variable(request: Request, bytes: number): Promise<MatValue | undefined> {
-  const result = queue.then(() => ask(request, PATIENCE.ms + (PATIENCE.msPerMegabyte * bytes) / 2 ** 20));
-  queue = result.catch(() => {});
+  const lane = lanes.reduce((best, other) => (other.waiting < best.waiting ? other : best));
+  lane.waiting++;
+  const result = lane.queue.then(() =>
+    ask(lane, request, PATIENCE.ms + (PATIENCE.msPerMegabyte * bytes) / 2 ** 20),
+  );
+  lane.queue = result.catch(() => {}).then(() => lane.waiting--);
   return result;
 }
 
-async function ask(request: Request, patienceMs: number): Promise<MatValue | undefined> {
+async function ask(lane: Lane, request: Request, patienceMs: number): Promise<MatValue | undefined> {
   // `stderr` keeps HDF5's own complaints off the user's terminal.
-  const worker = (thread ??= new Worker(new URL(import.meta.url), { workerData: THREAD_ROLE, stderr: true }));
+  const worker = (lane.thread ??= new Worker(new URL(import.meta.url), {
+    workerData: THREAD_ROLE,
+    stderr: true,
+    resourceLimits,
+  }));
   const signal = AbortSignal.timeout(Math.ceil(patienceMs));
   try {
     worker.ref();
@@ -42,7 +59,7 @@ async function ask(request: Request, patienceMs: number): Promise<MatValue | und
     worker.unref();
     return value;
   } catch (error) {
-    thread = undefined;
+    lane.thread = undefined;
     await worker.terminate();
     throw signal.aborted ? new InputError('Reading it did not end, so it is probably damaged.') : error;
   }

@@ -49,6 +49,17 @@ export function decodeBmp(bytes: Buffer): Raster {
   return { width, height, channels: 3, pixels };
 }
 
+/** A plain 24-bit bitmap's pixels where they lie, as blue, green, red; undefined for any other image. */
+export function storedBgr(bytes: Buffer): (Size & { rowStart: (y: number) => number }) | undefined {
+  if (!isBmp(bytes)) return undefined;
+  const { width, height } = bmpSize(bytes);
+  const [start, stride] = [bytes.readUInt32LE(10), 4 * Math.ceil((3 * width) / 4)];
+  const plain = bytes.readUInt16LE(28) === 24 && bytes.readUInt32LE(30) === Compression.none;
+  if (!plain || bytes.length < start + stride * height) return undefined;
+  const topDown = bytes.readInt32LE(22) < 0;
+  return { width, height, rowStart: (y) => start + stride * (topDown ? y : height - 1 - y) };
+}
+
 type RowConverter = (stored: Uint8Array, rgb: Uint8Array) => void;
 
 function bgrRow(stored: Uint8Array, rgb: Uint8Array): void {

@@ -6,7 +6,8 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/^EACCES/, 'permission to read it is denied'],
   [/^Input Buffer is empty/, 'the file is empty'],
   [/unsupported image format/, 'it is not an image in a known format'],
-  [/premature end|end of stream|read error|truncated/i, 'the image is cut off'],
+  [/(?:premature|unexpected) end|end of stream|read error|truncated/i, 'the image is cut off'],
+  [/corrupt header/, 'the image is damaged or cut off'],
 ];
 
 export function mediaName({ path, frame, entry }: Media): string {

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_NOPTS_VALUE, AV_PKT_FLAG_DISCARD } from 'node-av/constants';
 import { InputError } from '../../core/errors.ts';
 import { versionOf } from './open-files.ts';
+import { indexing } from './video-progress.ts';
 import { VideoStream } from './video-stream.ts';
 
 /** Over 18 hours at 30 frames a second. */
@@ -57,10 +58,13 @@ async function buildIndex(path: string): Promise<VideoIndex> {
   return { frameOfPacket, startOfFrame, keyframes };
 }
 
-async function withStream<T>(path: string, work: (stream: VideoStream) => Promise<T>): Promise<T> {
+async function withStream<T>(
+  path: string,
+  work: (stream: VideoStream, path: string) => Promise<T>,
+): Promise<T> {
   const stream = await VideoStream.open(path);
   try {
-    return await work(stream);
+    return await work(stream, path);
   } finally {
     await stream.close();
   }
@@ -74,7 +78,7 @@ interface Packets {
   timesTellOrder: boolean;
 }
 
-async function listPackets(stream: VideoStream): Promise<Packets> {
+async function listPackets(stream: VideoStream, path: string): Promise<Packets> {
   const { packet } = stream;
   const { codecId, videoDelay } = stream.track.codecpar;
   // AVI stores no presentation times, so FFmpeg only guesses those of reordered frames.
@@ -95,14 +99,20 @@ async function listPackets(stream: VideoStream): Promise<Packets> {
     if (reference || packet.hasFlags(AV_PKT_FLAG_DISCARD)) packets.hidden.add(number);
     const maybeUncoded = codecId === AV_CODEC_ID_MPEG4 && packet.size <= UNCODED_FRAME_BYTES;
     if (!timed || maybeUncoded) packets.timesTellOrder = false;
-    if (number % PACKETS_BETWEEN_PAUSES === 0) await setImmediate();
+    if (number % PACKETS_BETWEEN_PAUSES === 0) {
+      indexing.emit(path, number);
+      await setImmediate();
+    }
   }
   if (packets.keyframes.size === 0) packets.timesTellOrder = false;
   return packets;
 }
 
-async function decodedOrder(stream: VideoStream): Promise<number[]> {
+async function decodedOrder(stream: VideoStream, path: string): Promise<number[]> {
   const order = new Set<number>();
-  for (let picture; (picture = await stream.nextPicture()); picture.free()) order.add(Number(picture.pts));
+  for (let picture; (picture = await stream.nextPicture()); picture.free()) {
+    order.add(Number(picture.pts));
+    indexing.emit(path, order.size);
+  }
   return [...order].filter((packet) => packet >= 0);
 }

@@ -1,15 +1,19 @@
 import { InputError } from '../../core/errors.ts';
 import { meshNumber, triangulate, type Mesh } from './mesh.ts';
 
-const STRING_OR_COMMENT = /"[^"]*"|#[^\r\n]*/g;
-const VERTICES = /\bCoordinate\s*\{\s*point\s*\[/;
+export const STRING_OR_COMMENT = /"[^"]*"|#[^\r\n]*/g;
+export const VERTICES = /\bCoordinate\s*\{\s*point\s*\[/;
 const TEXTURE_POINTS = /\bTextureCoordinate\s*\{\s*point\s*\[/;
 const FACES = /\bcoordIndex\s*\[/;
 const TEXTURE_FACES = /\btexCoordIndex\s*\[/;
 
+export function checkVrml(start: string): void {
+  if (!/^\s*#VRML V2\.0/i.test(start)) throw new InputError('It is not a VRML 2.0 file.');
+}
+
 /** The text of the file's one IndexedFaceSet, and whatever follows it. */
 function faceSetOf(text: string): string {
-  if (!/^\s*#VRML V2\.0/i.test(text)) throw new InputError('It is not a VRML 2.0 file.');
+  checkVrml(text);
   const [, faceSet, another] = text.replace(STRING_OR_COMMENT, ' ').split(/\bIndexedFaceSet\b/, 3);
   if (faceSet === undefined || another !== undefined) {
     throw new InputError('It must hold exactly one IndexedFaceSet.');
@@ -28,21 +32,11 @@ function listAfter(faceSet: string, opening: RegExp, groupSize = 1): Float64Arra
   return values;
 }
 
-function verticesOf(faceSet: string): Float64Array {
-  const vertices = listAfter(faceSet, VERTICES, 3);
-  if (!vertices?.length) throw new InputError('It has no vertices.');
-  return vertices;
-}
-
-/** Much quicker than reading the whole mesh. */
-export function parseVrmlVertices(text: string): Float64Array {
-  return verticesOf(faceSetOf(text));
-}
-
 /** A scan as BU-3DFE stores it: one IndexedFaceSet, in its own coordinates. Errors do not name the file. */
 export function parseVrml(text: string): Mesh {
   const faceSet = faceSetOf(text);
-  const vertices = verticesOf(faceSet);
+  const vertices = listAfter(faceSet, VERTICES, 3);
+  if (!vertices?.length) throw new InputError('It has no vertices.');
   const faces = listAfter(faceSet, FACES);
   if (!faces) throw new InputError('It has no faces.');
   const triangles = triangulate(faces, vertices.length / 3);

@@ -7,6 +7,8 @@ export interface Claim {
   format: string;
   /** The file to name if the labels are bad. */
   file: string;
+  /** The member that it labels, in an archive. */
+  entry?: string;
   /** For labels that are not read yet. */
   boxesOnly?: boolean;
   labels: Labels | (() => Labels[]);

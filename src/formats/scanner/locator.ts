@@ -19,34 +19,36 @@ export class Locator {
     this.root = root;
   }
 
-  /** With `confined`, a copy inside the root is preferred to the original outside it. */
-  async locate(document: string, listings: Listing[], confined: boolean): Promise<Location[]> {
-    const folder = dirname(document);
-    const direct = listings.map(({ file, path }) =>
-      (path ? [path, file] : [file])
-        .flatMap((name) => (name.includes('\\') ? [name, name.replaceAll('\\', '/')] : [name]))
-        .map((name) => resolve(folder, name))
-        .toSorted((a, b) => (confined ? Number(isInside(this.root, b)) - Number(isInside(this.root, a)) : 0))
-        .find((candidate) => statOf(candidate)?.isFile()),
-    );
-    const settled = (path: string | undefined): boolean => !!path && (!confined || isInside(this.root, path));
-    if (direct.every(settled)) return direct;
+  /** Where a listing's own paths lead. With `confined`, a copy inside the root comes before the original. */
+  asWritten(
+    document: string,
+    { file, path }: Pick<Listing, 'file' | 'path'>,
+    confined: boolean,
+  ): string | undefined {
+    return (path ? [path, file] : [file])
+      .flatMap((name) => (name.includes('\\') ? [name, name.replaceAll('\\', '/')] : [name]))
+      .map((name) => resolve(dirname(document), name))
+      .sort((a, b) => (confined ? Number(isInside(this.root, b)) - Number(isInside(this.root, a)) : 0))
+      .find((candidate) => statOf(candidate)?.isFile());
+  }
 
-    const search = await this.searcher(document, listings);
-    const whole = listings.map(({ file }, i) => (settled(direct[i]) ? direct[i] : search(file, false)));
-    // If some paths hold as they are, the folders have not been rearranged, and the others are missing.
-    const found = whole.some(Boolean) ? whole : listings.map(({ file }) => search(file, true));
-    return found.map((path, i) => path ?? direct[i] ?? path);
+  /** Looks near the document for paths that end in `files`; failing all, and if allowed, in their last parts. */
+  async search(document: string, files: Set<string>, mayShorten: boolean): Promise<Map<string, Location>> {
+    const search = await this.searcher(document, files);
+    const all = (shorten: boolean): Map<string, Location> =>
+      new Map(files.values().map((file) => [file, search(file, shorten)]));
+    const whole = all(false);
+    return mayShorten && !whole.values().some(Boolean) ? all(true) : whole;
   }
 
   private async searcher(
     document: string,
-    listings: Listing[],
+    files: Set<string>,
   ): Promise<(file: string, shorten: boolean) => Location> {
     const byName = await this.index(dirname(document));
     const uses = new Map<string, number>();
-    for (const tails of new Map(listings.map(({ file }) => [tailsOf(file)[0], tailsOf(file)])).values()) {
-      for (const tail of tails) uses.set(tail, (uses.get(tail) ?? 0) + 1);
+    for (const file of new Set(files.values().map((name) => tailsOf(name)[0] ?? ''))) {
+      for (const tail of tailsOf(file)) uses.set(tail, (uses.get(tail) ?? 0) + 1);
     }
     const byTail = new Map<string, string[]>();
     for (const name of uses.keys()) {
@@ -75,13 +77,16 @@ export class Locator {
   private async index(start: string): Promise<Map<string, string[]>> {
     if (this.indexed?.start === start) return this.indexed.byName;
     const byName = new Map<string, string[]>();
-    for (let home = start; byName.size === 0; home = dirname(home)) {
+    for (let home = start, pictures = 0; pictures === 0; home = dirname(home)) {
+      byName.clear();
       for await (const visit of walk(home)) {
         if ('skipped' in visit) continue;
-        for (const name of visit.folder.files.filter(mediaKind)) {
+        for (const name of visit.folder.files.filter((file) => mediaKind(file) ?? /\.zip$/i.test(file))) {
           const path = join(visit.folder.path, name);
           append(byName, foldName(name), path);
+          if (!mediaKind(name)) continue;
           append(byName, foldName(withoutExtension(name)), path);
+          pictures++;
         }
       }
       const inScan = home !== this.root && isInside(this.root, home);

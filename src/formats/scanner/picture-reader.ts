@@ -5,9 +5,11 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../layouts/layout.ts';
 import { mediaKind } from '../media/media-kind.ts';
+import { isCutOff } from '../media/video-ending.ts';
 import { counted, quoted, reasonOf } from '../text.ts';
 import type { Claim } from './claim.ts';
 import { placeFaces } from './coordinates.ts';
+import type { Reading } from './hooks.ts';
 import { append } from './paths.ts';
 
 /** Labels in our coordinates, with the file that they came from. */
@@ -38,9 +40,6 @@ function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
   return { frame: { media, faces, subject, sequence, metadata: mergedMetadata(parts) } };
 }
 
-/** Runs a decoder on a file, so that a job can name the file if the decoder crashes. */
-export type Reading = <T>(file: string, read: () => Promise<T>) => Promise<T>;
-
 /** Turns an image, video or archive, with the claims on it, into frames. */
 export class PictureReader {
   private readonly options: ScanOptions;
@@ -67,6 +66,10 @@ export class PictureReader {
       if (kind === 'video') {
         const { countVideoFrames } = await import('../media/video.ts');
         frames = await this.reading(path, () => countVideoFrames(path));
+        if (isCutOff(path)) {
+          const reason = `The video is cut off. Only its first ${counted(frames, 'frame')} could be read.`;
+          yield { skipped: { file: path, reason } };
+        }
       }
     } catch (error) {
       return yield { skipped: { file: path, reason: reasonOf(error, path) } };
@@ -84,7 +87,7 @@ export class PictureReader {
     }
   }
 
-  /** Labels an image of a database from other files, if the database itself has none for it. */
+  /** Labels a picture of a database from other files, if the database itself has none for it. */
   async *complete(frame: FoundFrame, layout: string, claims: Claim[]): AsyncGenerator<Finding> {
     const { path } = frame.media;
     const own = { source: path, format: layout, file: `its ${layout} label`, labels: frame };

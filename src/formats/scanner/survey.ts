@@ -6,9 +6,11 @@ import type { DocumentFormat } from '../labels/label-format.ts';
 import { openFace } from '../labels/openface.ts';
 import type { Folder } from '../layouts/layout.ts';
 import { mediaKind } from '../media/media-kind.ts';
+import { SpoolFailure } from '../spool.ts';
 import { reasonOf } from '../text.ts';
 import type { Claim } from './claim.ts';
-import { Documents, type Reach } from './documents.ts';
+import type { DatabasesFound } from './databases-found.ts';
+import type { Documents, Reach } from './documents.ts';
 import { namesLabels, namesPartOfDataset } from './folder-roles.ts';
 import { Sidecars } from './sidecars.ts';
 import { breathe, walk, type Enter } from './walk.ts';
@@ -50,13 +52,13 @@ async function* foldersAround(root: string): AsyncGenerator<Folder> {
 export async function survey(
   root: string,
   options: ScanOptions,
+  { documents, databases }: { documents: Documents; databases: DatabasesFound },
   only?: string,
   signal?: AbortSignal,
 ): Promise<Survey> {
   const whole = only === undefined;
   const enter: Enter = (name, depth) =>
     whole || (depth <= 2 && (namesLabels(name) || name === withoutExtension(basename(only))));
-  const documents = new Documents(root);
   const sidecars = new Sidecars(options.frameOffset ?? 0);
   const found: { path: string; format: DocumentFormat; inScan: boolean }[] = [];
   let holdsPictures = false;
@@ -83,6 +85,7 @@ export async function survey(
     if ('skipped' in visit) continue;
     holdsPictures ||= visit.layout !== undefined || visit.folder.files.some(mediaKind);
     const { folder, layout } = visit;
+    if (whole) databases.survey(folder, layout);
     // A database's own tables and text files are its layout's business.
     await look(
       layout ? { ...folder, files: folder.files.filter((name) => !/\.(?:csv|txt)$/i.test(name)) } : folder,
@@ -94,11 +97,11 @@ export async function survey(
   found.sort((a, b) => documentFormats.indexOf(a.format) - documentFormats.indexOf(b.format));
   for (const { path, format, inScan } of found) {
     const reach: Reach = !inScan || !whole ? 'borrowed' : holdsPictures ? 'inside' : 'all';
-    await breathe();
-    signal?.throwIfAborted();
-    await documents
-      .add(path, format, reach)
-      .catch((error: unknown) => reach === 'borrowed' || fail(path, error));
+    await documents.add(path, format, reach).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      if (error instanceof SpoolFailure) throw error;
+      if (reach !== 'borrowed') fail(path, error);
+    });
   }
   sidecars.link(documents.sidecars);
   return { documents, sidecars, holdsPictures };
@@ -111,7 +114,7 @@ export function claimsIn(folder: Folder, { documents, sidecars }: Survey): Claim
   const sidecarsOf = sidecars.claimsIn(folder);
   return (path) => {
     const { beside, elsewhere } = sidecarsOf(basename(path));
-    const listed = documents.claims.get(path) ?? [];
+    const listed = documents.claimsOn(path);
     const tracked = listed.filter(({ format }) => format === openFace.name);
     const annotated = listed.filter(({ format }) => format !== openFace.name);
     return [...beside, ...annotated, ...elsewhere, ...tracked];

@@ -11,9 +11,7 @@ import { isInside } from './paths.ts';
 export const MAX_FOLDER_DEPTH = 64;
 const BREATH_MS = 50;
 
-/** Folders that none of these recognises are read as loose pictures and label files. */
-const layouts: readonly Layout[] = [...databaseLayouts];
-
+/** A folder that no layout recognises holds loose pictures and label files. */
 export type Visit = { folder: Folder; layout?: Layout } | { skipped: Skipped };
 
 /** Says whether to enter the folder `name`, which is `depth` levels below the start. */
@@ -48,7 +46,7 @@ export async function* walk(root: string, enter: Enter = () => true): AsyncGener
       }
       seen.add(real);
       const folder = listFolder(path);
-      return { folder, layout: layouts.find((layout) => layout.recognises(folder)) };
+      return { folder, layout: databaseLayouts.find((layout) => layout.recognises(folder)) };
     } catch (error) {
       return skip(reasonOf(error));
     }

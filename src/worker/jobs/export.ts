@@ -14,9 +14,10 @@ import { LABEL_INDEX_NAME } from '../../formats/labels/label-index.ts';
 import type { Orientation } from '../../formats/labels/orientation.ts';
 import { readImageHeader } from '../../formats/media/image-header.ts';
 import { breathe } from '../../formats/scanner/walk.ts';
-import { framesOf } from '../frames.ts';
+import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
+import { readingMedia } from '../reading.ts';
 
 const HEADERS_IN_FLIGHT = 8;
 
@@ -44,7 +45,7 @@ function withSizes(
   const sized = async (frame: Frame): Promise<SizedFrame> => {
     const { media } = frame;
     if (media.path !== last?.media.path || media.entry !== last.media.entry) {
-      last = { media, size: context.reading(media.path, () => sizeOf(media)).catch(() => undefined) };
+      last = { media, size: readingMedia(context, media.path, () => sizeOf(media)).catch(() => undefined) };
     }
     return { ...frame, size: await last.size };
   };
@@ -59,7 +60,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
 
   async function* frames(): AsyncGenerator<SizedFrame> {
     const found = framesOf(source, context, skipped);
-    const total = source.kind === 'input' ? source.total : undefined;
+    const total = totalOf(source);
     let done = 0;
     for await (const frame of exporter.sized ? withSizes(found, context) : found) {
       await breathe();
@@ -85,11 +86,12 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
   let indexed = false;
   if ('write' in exporter) {
     await writeWholeFile(path, { overwrite }, async (file) => {
-      const write = (text: string): void => {
+      const write = async (text: string): Promise<void> => {
+        await breathe();
         context.signal.throwIfAborted();
         file.write(text);
       };
-      await exporter.write(frames(), { folder: dirname(path), scratch: file.scratch, write });
+      await exporter.write(frames(), { folder: dirname(path), write });
     });
   } else {
     indexed = await writeWholeFolder(path, { overwrite }, (folder) =>

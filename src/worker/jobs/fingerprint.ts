@@ -3,7 +3,7 @@ import type { Fingerprint } from '../../contracts/media-jobs.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
-import { framesOf } from '../frames.ts';
+import { framesOf, totalOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 
 const BATCH_ROWS = 200;
@@ -16,7 +16,7 @@ function digestOf({ width, height, pixels }: GreyImage): string {
 /** Frames that are not from a library get their place in the source as their id. */
 export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) => {
   const skipped: Skipped[] = [];
-  const total = source.kind === 'input' ? source.total : undefined;
+  const total = totalOf(source);
   const rows: Fingerprint[] = [];
   let done = 0;
   for await (const decoded of decodedFrames(framesOf(source, context, skipped), context)) {

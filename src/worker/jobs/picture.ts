@@ -1,5 +1,6 @@
 import { readPicture } from '../../formats/media/read-picture.ts';
 import type { Handler } from '../job-context.ts';
+import { readingMedia } from '../reading.ts';
 
 export const picture: Handler<'picture'> = ({ media, maxSide }, context) =>
-  context.reading(media.path, () => readPicture(media, maxSide));
+  readingMedia(context, media.path, () => readPicture(media, maxSide));

@@ -4,6 +4,7 @@ import { scanPath } from '../../formats/scan.ts';
 import { checkFile } from '../../formats/scanner/file-check.ts';
 import { reasonOf } from '../../formats/text.ts';
 import type { Handler, JobContext } from '../job-context.ts';
+import { readingMedia } from '../reading.ts';
 
 const BATCH_ROWS = 500;
 
@@ -23,9 +24,11 @@ async function check(media: Media, context: JobContext<ScanRow>): Promise<Checke
 }
 
 export const scan: Handler<'scan'> = async ({ path, options }, context) => {
+  const looking = (records: number): void => context.progress({ step: 'Looking for labels', done: records });
   const found = scanPath(path, options, {
     signal: context.signal,
-    reading: (file, read) => context.reading(file, read),
+    progress: looking,
+    reading: (file, read) => readingMedia(context, file, read),
   });
   let batch: ScanRow[] = [];
   let storing: Promise<void> | undefined;
@@ -41,7 +44,7 @@ export const scan: Handler<'scan'> = async ({ path, options }, context) => {
     batch = [];
   };
 
-  context.progress({ step: 'Looking for labels', done });
+  looking(0);
   for await (const finding of found.findings) {
     context.signal.throwIfAborted();
     if ('skipped' in finding) batch.push(finding);

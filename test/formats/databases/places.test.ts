@@ -21,7 +21,7 @@ const databases = [
   { name: 'CK+', files: ckPlusFiles, subject: 'cohn-kanade-images/S901', frames: 12, labelled: 12 },
   { name: 'BU-3DFE', files: async () => bu3dfeFiles(), subject: 'F0001', frames: 3, labelled: 3 },
   { name: 'BP4D', files: bp4dFiles, subject: 'Sequences(2D+3D)/M002', frames: 8, labelled: 6 },
-  { name: 'BP4D', files: () => bp4dFiles({ plus: true }), subject: '2D+3D/M002', frames: 8, labelled: 6 },
+  { name: 'BP4D+', files: () => bp4dFiles({ plus: true }), subject: '2D+3D/M002', frames: 8, labelled: 6 },
   { name: 'UT Multi-view', files: utMultiviewFiles, subject: 's01', frames: 16, labelled: 8 },
 ];
 
@@ -36,7 +36,7 @@ describe.each(databases)('$name', ({ name, files, subject, frames, labelled }) =
     expect(whole.frames).toHaveLength(frames);
     expect(whole.frames.filter(({ faces }) => faces.length > 0)).toHaveLength(labelled);
     expect(new Set(whole.frames.map((frame) => frame.subject)).size).toBe(2);
-    expect(whole.skipped).toHaveLength(name === 'BP4D' ? 2 : 0);
+    expect(whole.skipped).toHaveLength(name.startsWith('BP4D') ? 2 : 0);
 
     expect(nameless((await scanAll(parent)).frames)).toEqual(nameless(whole.frames));
     const own = whole.frames.filter(({ media }) => media.path.startsWith(join(root, subject) + sep));

@@ -94,9 +94,9 @@ test.each(sidecarFormats)('a damaged $name file gives sound faces or a clear ref
 
 test.each(documentFormats)('a damaged $name file gives sound faces or a clear refusal', async (format) => {
   const path = join(scratch({ document: samples[format.name] }), 'document');
-  expect([format.recognises(samples[format.name]), format.read(path).length]).toEqual([true, 1]);
-  const records = () =>
-    format.read(path).flatMap(({ labels }) => (typeof labels === 'function' ? [] : [labels]));
+  const listings = () => [...format.read(path, {})].filter((listing) => listing !== undefined);
+  expect([format.recognises(samples[format.name]), listings().length]).toEqual([true, 1]);
+  const records = () => listings().flatMap(({ labels }) => (typeof labels === 'function' ? [] : [labels]));
   await fc.assert(
     fc.property(damaged(samples[format.name]), (text) => {
       writeFileSync(path, text);

@@ -1,0 +1,10 @@
+/** Runs a decoder on a file, so that a job can name the file if the decoder crashes. */
+export type Reading = <T>(file: string, read: () => Promise<T>) => Promise<T>;
+
+export interface ScanHooks {
+  /** Stops the search for labels, which comes before the first finding. */
+  signal?: AbortSignal;
+  /** Told how many records of annotation files that search has read. */
+  progress?(records: number): void;
+  reading?: Reading;
+}
