@@ -1,11 +1,13 @@
+import type { EditingJobs } from './editing-jobs.ts';
 import type { ExperimentJobs } from './experiment.ts';
 import type { FileJobs } from './file-jobs.ts';
+import type { InspectJobs } from './inspect-jobs.ts';
 import type { MediaJobs } from './media-jobs.ts';
 import type { ModelJobs } from './model-jobs.ts';
 import type { Progress } from './job.ts';
 import type { SampleJobs } from './sample-lab.ts';
 
-export type Jobs = ModelJobs & FileJobs & MediaJobs & SampleJobs & ExperimentJobs;
+export type Jobs = ModelJobs & FileJobs & MediaJobs & SampleJobs & ExperimentJobs & EditingJobs & InspectJobs;
 export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */

@@ -16,4 +16,7 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   describeModel: async () => (await import('./jobs/describe-model.ts')).describeModel,
   sampleLab: async () => (await import('./jobs/sample-lab.ts')).sampleLab,
   experiment: async () => (await import('./jobs/experiment.ts')).experiment,
+  suggest: async () => (await import('./jobs/suggest.ts')).suggest,
+  inspect: async () => (await import('./jobs/inspect.ts')).inspect,
+  report: async () => (await import('./experiment/report-job.ts')).report,
 };

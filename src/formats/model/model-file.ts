@@ -49,5 +49,5 @@ export function readModel(path: string): Model {
 
 /** Whether a file may be replaced by a new model without asking. */
 export function isModelFile(path: string): boolean {
-  return readHead(path, SIGNATURE.length) === SIGNATURE.toString();
+  return readHead(path).startsWith(SIGNATURE.toString());
 }

@@ -2,6 +2,11 @@ import { backups, conflicts, duplicates, filters, library } from './curation-rou
 import { filesRouter } from './files.ts';
 import { datasets, frames, labels, subjects } from './frame-routes.ts';
 import { compare, jobs, models, runs } from './model-routes.ts';
+import { editing } from './editing-routes.ts';
+import { inspect } from './inspect-routes.ts';
+import { schemes } from './scheme-routes.ts';
+import { analysis } from './compare-routes.ts';
+import { experiments } from './experiments.ts';
 import { router } from './procedures.ts';
 
 /** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
@@ -19,6 +24,11 @@ export const api = router({
   runs,
   compare,
   jobs,
+  editing,
+  inspect,
+  schemes,
+  analysis,
+  experiments,
   files: filesRouter,
 });
 

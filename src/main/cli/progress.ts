@@ -5,6 +5,7 @@ import { printable } from './output.ts';
 /** A terminal's line is redrawn; a log gets a new one, so it gets them seldom. */
 const REDRAW_MS = 100;
 const LOG_MS = 5000;
+const QUIET_MS = 2000;
 
 /** What a job's hooks need from the command line. */
 export interface Watch {
@@ -25,9 +26,12 @@ export async function withProgress<Result>(work: (watch: Watch) => Promise<Resul
     erase();
     stderr.write(`${printable(line)}\n`);
   };
+  const started = performance.now();
   let last = { step: '', at: 0 };
   const onProgress = ({ step, done, total }: Progress): void => {
     const at = performance.now();
+    // Input that is refused at once should leave its one line of error in a log, and nothing else.
+    if (!stderr.isTTY && at - started < QUIET_MS) return;
     if (step === last.step && at - last.at < (stderr.isTTY ? REDRAW_MS : LOG_MS)) return;
     last = { step, at };
     const line = total ? `${step}: ${done} of ${total}` : done ? `${step}: ${done}` : step;

@@ -82,7 +82,7 @@ async function byOpium(adapting: Adapting, settings: OpiumSettings): Promise<Sta
     } else skipped.push(skippedFrame({ frame: tracked.frame, fault: 'No face was found.' }));
   }
   if (!found) throw nothingFound(params.source, 'faces to adapt to', skipped);
-  return pool.firstThread.adaptedStages();
+  return await pool.firstThread.adaptedStages();
 }
 
 async function fromLabels(adapting: Adapting): Promise<StageData[]> {

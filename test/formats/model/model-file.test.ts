@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeModel, encodeModel } from '../../../src/formats/model/model-file.ts';
+import { resourcePath } from '../../../src/worker/resources.ts';
+
+const bytes = readFileSync(resourcePath('models', 'eyes14.model'));
+
+test('a model is written back byte for byte', () => {
+  expect(encodeModel(decodeModel(bytes)).equals(bytes)).toBe(true);
+});
+
+test('any changed or missing byte is refused', async () => {
+  await fc.assert(
+    fc.property(fc.oneof(fc.nat(60), fc.nat(bytes.length - 1)), fc.nat(7), (at, bit) => {
+      const changed = Buffer.from(bytes);
+      changed[at] ^= 1 << bit;
+      expect(() => decodeModel(changed)).toThrow('damaged');
+      expect(() => decodeModel(bytes.subarray(0, at))).toThrow('damaged');
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test('a newer format, and sizes that disagree under a right checksum, are refused', () => {
+  expect(() => decodeModel(Buffer.from(bytes).fill(2, 12, 13))).toThrow('newer Lineament');
+  const model = decodeModel(bytes);
+  model.stages[0].plan.points.splice(0, 2);
+  expect(() => decodeModel(encodeModel(model))).toThrow('do not fit together');
+});
