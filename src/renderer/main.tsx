@@ -21,7 +21,7 @@ createRoot(document.getElementById('root')!).render(
     getStyleNonce={() => nonce}
   >
     <QueryClientProvider client={queryClient}>
-      <Notifications position="bottom-left" limit={4} />
+      <Notifications position="bottom-left" limit={4} containerWidth={260} />
       <CrashGuard>
         <App />
       </CrashGuard>

@@ -65,7 +65,7 @@ test('stepping skips no frame when approving takes frames out of the filter', as
     await shown(button('Approve')).toBeEnabled();
     await page.keyboard.press('a');
     await stored("SELECT count(*) FROM frames WHERE status = 'imported'").toEqual([left - 1]);
-    await shown(button('Approve')).toBeDisabled();
+    await shown(page.getByRole('region', { name: 'History' })).toContainText('Approved');
     await page.keyboard.press('ArrowRight');
   }
   await page.keyboard.press('Escape');

@@ -17,7 +17,7 @@ export function Facts({
     <DataList size="xs" gap={5} labelWidth={labelWidth}>
       {known.map(([label, value], index) => (
         <DataList.Item key={index}>
-          <DataList.ItemLabel w={labelWidth} className="wraps">
+          <DataList.ItemLabel w={labelWidth} flex="none" className="wraps">
             {label}
           </DataList.ItemLabel>
           <DataList.ItemValue className="wraps">

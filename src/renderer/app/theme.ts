@@ -27,10 +27,10 @@ export const theme = createTheme({
   },
   components: {
     Autocomplete: field,
-    MultiSelect: field,
+    MultiSelect: { ...field, styles: { inputField: { minWidth: 30 } } },
     NumberInput: field,
     Select: field,
-    TagsInput: field,
+
     Textarea: field,
     TextInput: field,
     Button: compact,
@@ -38,10 +38,13 @@ export const theme = createTheme({
     Radio: compact,
     RadioGroup: compact,
     SegmentedControl: compact,
-    Switch: compact,
-    Alert: { defaultProps: { p: 'xs' } },
+
+    Alert: { defaultProps: { p: 'xs' }, styles: { message: { fontSize: 'var(--mantine-font-size-xs)' } } },
     Badge: { defaultProps: { variant: 'light', size: 'sm', radius: 'sm', tt: 'none', fw: 600 } },
-    Menu: { defaultProps: { shadow: 'md', position: 'bottom-end' } },
+    Menu: {
+      defaultProps: { shadow: 'md', position: 'bottom-end' },
+      styles: { item: { fontSize: 'var(--mantine-font-size-xs)', paddingBlock: 5 } },
+    },
     Modal: {
       // Nothing behind a dialog scrolls, and the lock would add a style sheet that the content policy forbids.
       defaultProps: {
@@ -50,7 +53,10 @@ export const theme = createTheme({
         yOffset: 40,
         overlayProps: { backgroundOpacity: 0.4 },
       },
-      styles: { title: { fontWeight: 600 } },
+      styles: { title: { fontWeight: 600 }, content: { border: '1px solid var(--line)' } },
+    },
+    Notification: {
+      defaultProps: { closeButtonProps: { 'aria-label': 'Dismiss' }, className: 'wraps', withBorder: true },
     },
     Table: { defaultProps: { fz: 'xs', verticalSpacing: 5 } },
     Tooltip: { defaultProps: { openDelay: 400, fz: 'xs' } },
@@ -65,11 +71,18 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--well': '#e9ebef',
     '--mantine-color-dimmed': '#626873',
     '--mantine-color-placeholder': '#7d838e',
+    '--mantine-color-indigo-light': '#e4eaff',
+    '--mantine-color-indigo-light-hover': '#d5deff',
   },
   dark: {
     '--line': '#303238',
     '--panel': '#202125',
     '--well': '#111214',
     '--mantine-color-placeholder': '#858a94',
+    '--mantine-color-indigo-light': '#293052',
+    '--mantine-color-indigo-light-hover': '#323b66',
+    '--mantine-color-yellow-light': '#3d331a',
+    '--mantine-color-orange-light': '#422c1a',
+    '--mantine-color-red-light': '#452226',
   },
 });

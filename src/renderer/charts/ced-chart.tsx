@@ -66,7 +66,7 @@ export function CedChart({ title, series, errorTitle, formatError, threshold }: 
           isAnimationActive={false}
           // Staggered, so that curves which coincide still show both markers.
           dot={({ cx, cy, index }) =>
-            (index + 5 * order) % STEPS_BETWEEN_MARKERS === 0 && (
+            (index + 3 * order) % STEPS_BETWEEN_MARKERS === 0 && (
               <path
                 key={index}
                 d={markerOutline(look.marker)}

@@ -12,7 +12,7 @@ function SubjectCheck({ comparison: { runs } }: ComparisonProps): ReactElement |
     const names = (subjects: typeof seen.trainedOn): string => abridged(subjects.map(({ name }) => name));
     return [
       ...(seen.trainedOn.length > 0
-        ? [`${run.model} was trained on ${names(seen.trainedOn)}, scored here, which flatters it.`]
+        ? [`${run.model} was trained on ${names(seen.trainedOn)}, so these scores flatter it.`]
         : []),
       ...(seen.sameName.length > 0
         ? [

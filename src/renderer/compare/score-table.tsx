@@ -84,9 +84,16 @@ export function ScoreTable({ comparison: { runs }, looks }: ComparisonProps): Re
           <Table.Tr>
             <Table.Td />
             {runs.map(({ run }, order) => (
-              <Table.Th key={run.id} scope="col" ta="right" className="figures" title={run.name}>
+              <Table.Th
+                key={run.id}
+                scope="col"
+                ta="right"
+                className="figures"
+                style={{ verticalAlign: 'top' }}
+                title={run.name}
+              >
                 <MarkerIcon {...looks[order]!} /> {runKind(run)}
-                <Text fz={11} c="dimmed" maw={130} ml="auto" truncate>
+                <Text fz={11} c="dimmed" lineClamp={2} style={{ whiteSpace: 'normal' }}>
                   {run.name}
                 </Text>
               </Table.Th>

@@ -80,8 +80,8 @@ export function TrackDialog({
       )}
       {Boolean(seen?.trainedOn.length) && (
         <Alert color="yellow">
-          The model was trained on {counted(seen!.trainedOn.length, 'subject')} of these, so its scores on
-          them will flatter it.
+          The model was trained on {counted(seen!.trainedOn.length, 'subject')} here, so its scores will
+          flatter it.
         </Alert>
       )}
       <MoreOptions title="Options">

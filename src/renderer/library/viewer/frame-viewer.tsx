@@ -35,7 +35,7 @@ export function FrameViewer({ filter, total, start, onClose }: Props): ReactElem
   const editor = useLabelEditor(frame);
 
   const canApprove =
-    editor.faces.length > 0 && (frame.status !== 'approved' || frame.changed || editor.saving);
+    editor.faces.length > 0 && (editor.status !== 'approved' || (frame.changed && !editor.saving));
   const approve = (): void => (canApprove ? editor.approve() : undefined);
   const close = (): void => onClose(position.index);
   useShortcuts({ A: approve, Escape: close });
@@ -61,7 +61,7 @@ export function FrameViewer({ filter, total, start, onClose }: Props): ReactElem
           <Text size="sm" fw={600} truncate>
             {frameName(frame)}
           </Text>
-          <StatusBadge status={frame.status} />
+          <StatusBadge status={editor.status} />
           <Button
             ml="auto"
             color="teal.9"

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useMutation } from '@tanstack/react-query';
-import type { FaceJson } from '../../../contracts/library.ts';
+import type { FaceJson, FrameStatus, LabelKind } from '../../../contracts/library.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { api, queryClient, trpc, type FrameDetail, type FrameSummary } from '../../api/client.ts';
 import { frameName } from '../../app/format.ts';
@@ -9,6 +9,7 @@ import { frameName } from '../../app/format.ts';
 interface Pending {
   frame: FrameSummary;
   faces: FaceJson[];
+  kind: LabelKind;
   /** Resolves to the version that it became. */
   saved: Promise<number>;
 }
@@ -16,6 +17,7 @@ interface Pending {
 export interface LabelEditor {
   /** With the edits that are still being saved. */
   faces: FaceJson[];
+  status: FrameStatus;
   saving: boolean;
   correct: (faces: FaceJson[]) => void;
   approve: () => void;
@@ -38,21 +40,27 @@ export function useLabelEditor(frame: FrameSummary): LabelEditor {
     },
   });
 
-  const commit = (faces: FaceJson[], write: (basedOn: number | null) => Promise<{ id: number }>): void => {
+  const commit = (
+    faces: FaceJson[],
+    kind: LabelKind,
+    write: (basedOn: number | null) => Promise<{ id: number }>,
+  ): void => {
     const saved = (last?.saved ?? Promise.resolve(frame.labelId)).then(write).then(({ id }) => id);
-    const edit = { frame, faces, saved };
+    const edit = { frame, faces, kind, saved };
     setPending((edits) => [...edits, edit]);
     follow(edit);
   };
   const save = (faces: FaceJson[], kind: 'corrected' | 'approved'): void =>
-    commit(faces, (basedOn) => api.labels.save.mutate({ frameId: frame.id, faces, kind, basedOn }));
+    commit(faces, kind, (basedOn) => api.labels.save.mutate({ frameId: frame.id, faces, kind, basedOn }));
 
   const faces = last?.faces ?? frame.faces;
   return {
     faces,
+    status: last?.kind ?? frame.status,
     saving: pending.length > 0,
     correct: (corrected) => save(corrected, 'corrected'),
     approve: () => save(faces, 'approved'),
-    revert: (version) => commit(version.faces, () => api.labels.revert.mutate({ labelId: version.id })),
+    revert: (version) =>
+      commit(version.faces, version.kind, () => api.labels.revert.mutate({ labelId: version.id })),
   };
 }
