@@ -157,11 +157,14 @@ class Scanner implements Scan {
   /** The pictures that documents name, wherever they are. */
   private async *readListed(documents: Documents): AsyncGenerator<Finding> {
     const { nameRoots } = documents;
-    const paths = documents.pictures();
-    if (nameRoots.size > 0 || !paths.every((path) => isInside(this.root, path))) {
-      this.root = commonFolder(dirname(paths[0]!), [...paths, ...nameRoots]);
+    const folders = documents.folders();
+    if (nameRoots.size > 0 || !folders.every((folder) => isInside(this.root, folder))) {
+      this.root = commonFolder(folders[0]!, [...folders, ...nameRoots]);
     }
-    for (const path of paths) yield* this.reader.read(path, documents.claimsOn(path));
+    for (const folder of folders) {
+      for (const path of documents.picturesIn(folder))
+        yield* this.reader.read(path, documents.claimsOn(path));
+    }
   }
 
   private async *named(findings: AsyncIterable<Finding>): AsyncGenerator<ScanFinding> {

@@ -15,14 +15,14 @@ export class SpoolFailure extends InputError {}
  * Numbered records that wait in a temporary file, so that memory does not grow with their size. They can
  * also be filed under keys, which do stay in memory.
  */
-export class Spool<Item> implements Iterable<Item>, Disposable {
+export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
   /** Where each record starts, and where the last one ends. */
   private readonly offsets = [0];
   private readonly pending: Buffer[] = [];
   private written = 0;
   private descriptor: number | undefined;
   /** A key's records are chained from its last one: an array for each key would double the memory. */
-  private readonly lastOfKey = new Map<string, number>();
+  private readonly lastOfKey = new Map<Key, number>();
   private readonly previous: number[] = [];
 
   get length(): number {
@@ -33,7 +33,6 @@ export class Spool<Item> implements Iterable<Item>, Disposable {
     const bytes = serialize(item);
     const end = this.offsets.at(-1)! + bytes.length;
     this.offsets.push(end);
-    this.previous.push(-1);
     this.pending.push(bytes);
     if (end - this.offsets[this.written]! > BYTES_IN_MEMORY) this.flush();
     return this.length - 1;
@@ -46,20 +45,20 @@ export class Spool<Item> implements Iterable<Item>, Disposable {
     return deserialize(bytes) as Item;
   }
 
-  /** A record may be filed once. */
-  file(key: string, record: number): void {
-    this.previous[record] = this.lastOfKey.get(key) ?? -1;
-    this.lastOfKey.set(key, record);
+  /** Adds a record that `under` finds. Use either this or `add` on one spool. */
+  file(key: Key, item: Item): void {
+    this.previous.push(this.lastOfKey.get(key) ?? -1);
+    this.lastOfKey.set(key, this.add(item));
   }
 
   /** In the order in which they were filed. */
-  under(key: string): Item[] {
+  under(key: Key): Item[] {
     const items: Item[] = [];
     for (let at = this.lastOfKey.get(key) ?? -1; at >= 0; at = this.previous[at]!) items.push(this.at(at));
     return items.reverse();
   }
 
-  keys(): IteratorObject<string> {
+  keys(): IteratorObject<Key> {
     return this.lastOfKey.keys();
   }
 

@@ -1,18 +1,19 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
 import { storedBgr } from '../media/bmp.ts';
 import type { Size } from '../media/raster.ts';
+import { withFile } from '../text.ts';
 import { parseNumberRows } from './number-rows.ts';
 
-/** Leaves room for the noise of a lossy copy. */
-const BLACK = 12;
+/** Leaves room for the noise of a lossy copy. All ones in binary, so that the channels can be tested together. */
+const BLACK = 15;
 /** In the mesh's millimetres; the two files may round differently. */
 const SAME_PLACE = 0.1;
 
 /** The database's pictures are under 1 MB. */
-const MAX_PLAIN_BYTES = 16 * 2 ** 20;
+const fileStart = Buffer.allocUnsafeSlow(2 ** 20);
 
 /** Three bytes a pixel, with red at `redAt` and blue at the other end. */
 interface ColourRows extends Size {
@@ -33,18 +34,6 @@ function isBorder(red: number, green: number, blue: number): boolean {
   return blue < 0.4 * Math.min(red, green) && Math.abs(red - green) < 0.15 * red;
 }
 
-/** The database's own bitmaps are looked at as they are stored; decoding them would take most of an import. */
-async function colourRows(path: string): Promise<ColourRows> {
-  const bytes = statSync(path).size <= MAX_PLAIN_BYTES ? readFileSync(path) : undefined;
-  const stored = bytes && storedBgr(bytes);
-  if (stored) return { ...stored, bytes, redAt: 2 };
-  const { width, height, channels, pixels } = await (
-    await import('../media/read-media.ts')
-  ).readRaster({ path });
-  if (channels !== 3) throw new InputError('It is grey, so its border cannot be told from the face.');
-  return { width, height, bytes: pixels, redAt: 0, rowStart: (y) => 3 * width * y };
-}
-
 /** The first column from `from` toward `to`, which is left out, where row `y` shows the face; else `to`. */
 function firstFace({ bytes, redAt, rowStart }: ColourRows, y: number, from: number, to: number): number {
   const step = Math.sign(to - from);
@@ -52,14 +41,13 @@ function firstFace({ bytes, redAt, rowStart }: ColourRows, y: number, from: numb
     const red = bytes[at + redAt]!;
     const green = bytes[at + 1]!;
     const blue = bytes[at + 2 - redAt]!;
-    if ((red > BLACK || green > BLACK || blue > BLACK) && !isBorder(red, green, blue)) return x;
+    if ((red | green | blue) > BLACK && !isBorder(red, green, blue)) return x;
   }
   return to;
 }
 
 /** The outer edges of what is neither the black ground nor its yellow border. */
-export async function readRenderedBox(path: string): Promise<Box> {
-  const rows = await colourRows(path);
+function renderedBox(rows: ColourRows): Box {
   const { width, height } = rows;
   let [left, right, top, bottom] = [width, -1, 0, height - 1];
   while (top < height && firstFace(rows, top, 0, width) === width) top++;
@@ -70,6 +58,20 @@ export async function readRenderedBox(path: string): Promise<Box> {
     right = firstFace(rows, y, width - 1, right);
   }
   return { x: left - 0.5, y: top - 0.5, width: right - left + 1, height: bottom - top + 1 };
+}
+
+/** The database's own bitmaps are looked at as they are stored; decoding them would take most of an import. */
+export async function readRenderedBox(path: string): Promise<Box> {
+  const bytes = fileStart.subarray(
+    0,
+    withFile(path, (descriptor) => readSync(descriptor, fileStart)),
+  );
+  const stored = storedBgr(bytes);
+  if (stored) return renderedBox({ ...stored, bytes, redAt: 2 });
+  const { readRaster } = await import('../media/read-media.ts');
+  const { width, height, channels, pixels } = await readRaster({ path });
+  if (channels !== 3) throw new InputError('It is grey, so its border cannot be told from the face.');
+  return renderedBox({ width, height, bytes: pixels, redAt: 0, rowStart: (y) => 3 * width * y });
 }
 
 /** The database gives no pixel positions. Its picture shows the mesh from the front, filling `rendered`. */

@@ -32,8 +32,10 @@ const gazeTargets = perScan((raw, scan) => {
   );
   const rows = attempt(findBelow(raw, ['gazedata.csv'], scan), faults, (path) => {
     const numbers = parseNumberRows(readText(path));
-    if (numbers.length === 0 || numbers.some((row) => row.length < 3 || !Number.isInteger(row[0]))) {
-      throw new InputError('Its rows should each begin with a sample number, x and y.');
+    const inTurn = (row: number[], i: number): boolean =>
+      row.length >= 3 && Number.isInteger(row[0]) && row[0]! > (numbers[i - 1]?.[0] ?? -1);
+    if (numbers.length === 0 || !numbers.every(inTurn)) {
+      throw new InputError('Its rows should each begin with a rising sample number, x and y.');
     }
     return numbers;
   });

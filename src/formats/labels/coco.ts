@@ -15,7 +15,13 @@ import {
 } from './label-format.ts';
 import { orderPoints, type PointOrder } from './point-names.ts';
 
-const id = z.union([z.number(), z.string()]).transform(String);
+type Id = number | string;
+
+/** 7 and "7" are one id. It is kept as a number, which takes less memory. */
+const id = z.union([
+  z.number(),
+  z.string().transform((text): Id => (String(Number(text)) === text ? Number(text) : text)),
+]);
 /** Other tools put what they like under names that only our export relies on. */
 const extra = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
 
@@ -39,7 +45,7 @@ const annotation = z.object({
   iscrowd: z.unknown().optional(),
 });
 
-type Categories = Map<string, { name?: string; order: PointOrder }>;
+type Categories = Map<Id, { name?: string; order: PointOrder }>;
 
 function faceFrom(record: unknown, categories: Categories): Face {
   const { category_id: categoryId, keypoints, bbox, iscrowd } = shaped(annotation, record, 'An annotation');
@@ -72,21 +78,20 @@ export const coco: DocumentFormat = {
   name: 'COCO',
   extensions: ['json'],
   recognises: (head) =>
-    /^\s*\{/.test(head) &&
+    !/^\s*\[/.test(head) &&
     /"(?:images|annotations|categories)"\s*:\s*\[/.test(head) &&
     /"(?:file_name|image_id|keypoints)"\s*:/.test(head),
   // The three lists may come in any order, so nothing is known of a picture until the file ends.
   *read(path) {
     using images = new Spool<z.infer<typeof image>>();
-    using annotations = new Spool<unknown>();
-    const imageIds = new Set<string>();
+    using annotations = new Spool<unknown, Id>();
+    const imageIds = new Set<Id>();
     const categories: Categories = new Map();
     let grid: Grid | undefined;
     for (const [list, key, item] of readJsonItems(path)) {
       const what = `${list}[${key}]`;
       if (list === 'info' && key === 'description') grid = statedGrid(item);
-      else if (list === 'annotations')
-        annotations.file(shaped(ofImage, item, what).image_id, annotations.add(item));
+      else if (list === 'annotations') annotations.file(shaped(ofImage, item, what).image_id, item);
       else if (list === 'images') {
         const record = shaped(image, item, what);
         if (imageIds.has(record.id)) throw new InputError('Two of its images have the same id.');
@@ -94,7 +99,7 @@ export const coco: DocumentFormat = {
         images.add(record);
       } else if (list === 'categories') {
         const record = shaped(category, item, what);
-        const names = record.keypoints ?? [];
+        const names = record.keypoints?.map(String) ?? [];
         const distinct = new Set(names).size === names.length;
         const order = orderPoints(distinct ? names : names.map((_, i) => String(i)), true);
         categories.set(record.id, { name: record.name, order });

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { InputError } from '../../core/errors.ts';
 import { extensionOf } from '../folder.ts';
 import { readHead } from '../text.ts';
 import { coco } from './coco.ts';
@@ -32,6 +33,7 @@ export function mayBeDocument(name: string): boolean {
 export function documentFormatOf(path: string, anyExtension = false): DocumentFormat | undefined {
   // A UTF-16 file is recognised too, so that its reader refuses it aloud.
   const head = readHead(path).replaceAll('\0', '').replaceAll('\uFFFD', '');
+  if (!head && extensionOf(path) !== 'txt') throw new InputError('The file is empty.');
   return documentFormats.find(
     (format) => (anyExtension || format.extensions.includes(extensionOf(path))) && format.recognises(head),
   );

@@ -25,11 +25,27 @@ function landmarkHeader(head: string): Header | undefined {
   return header?.columns.some((name) => /^[xy][_ ]0$/i.test(name)) ? header : undefined;
 }
 
-function faceReader(header: Header): (row: Row) => Face[] {
-  const firstXs = header.columns.filter((name) => /^x[_ ]0$/i.test(name));
-  if (firstXs.length === 1 && header.find('Z_0') >= 0 && firstXs[0]!.startsWith('X')) {
+/** OpenFace writes pixels as `x_0` and millimetres as `X_0`, so with both the letter case matters. */
+function checkPixelColumns({ columns }: Header): void {
+  if (!columns.some((name) => /^z[_ ]0$/i.test(name))) return;
+  const count = (spelling: RegExp): number => columns.filter((name) => spelling.test(name)).length;
+  const [pixels, millimetres, depths] = [/^[xy]_\d+$/, /^[XY]_\d+$/, /^Z_\d+$/].map(count) as [
+    number,
+    number,
+    number,
+  ];
+  if (pixels === 0 && millimetres === 2 * depths && depths > 0) {
     throw new InputError('It has points in millimetres only. Run OpenFace with -2Dfp for points in pixels.');
   }
+  if (pixels > 0 && millimetres > 0 && (new Set(columns).size < columns.length || depths !== pixels / 2)) {
+    throw new InputError(
+      'The letter case of its columns was changed, so pixels (x_0) cannot be told from millimetres (X_0).',
+    );
+  }
+}
+
+function faceReader(header: Header): (row: Row) => Face[] {
+  checkPixelColumns(header);
   const xs: number[] = [];
   while (header.find(`x_${xs.length}`) >= 0) xs.push(header.find(`x_${xs.length}`));
   const ys = xs.map((_, i) => header.require(`y_${i}`));

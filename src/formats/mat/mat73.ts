@@ -8,7 +8,7 @@ import { damaged, type MatValue } from './mat-value.ts';
 const THREAD_ROLE = 'MAT 7.3 reader';
 const THREADS = 2;
 /** Left to itself, a thread keeps some 100 MB of garbage. */
-const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+const resourceLimits = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 };
 /** Dozens of times what a sound file takes. */
 const PATIENCE = { ms: 20_000, msPerMegabyte: 2000 };
 

@@ -8,9 +8,19 @@ import { checkVrml, STRING_OR_COMMENT, VERTICES } from './vrml.ts';
 const FIRST_READ_BYTES = 16 * 1024;
 const READ_BYTES = 128 * 1024;
 const LIST_START = new RegExp(`${STRING_OR_COMMENT.source}|(${VERTICES.source})`, 'g');
-const [SPACE, HASH, COMMA, MINUS, DOT, ZERO, CLOSE, LF, CR] = [32, 35, 44, 45, 46, 48, 93, 10, 13];
-const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => 10 ** power);
+const LF = 0x0a;
+const CR = 0x0d;
+const SPACE = 0x20;
+const HASH = 0x23;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const ZERO = 0x30;
+const CLOSE = 0x5d;
+const MAX_DIGITS = 9;
+const POWERS_OF_TEN = Float64Array.from({ length: MAX_DIGITS + 1 }, (_, power) => 10 ** power);
 
+/** One buffer for all files: the compiler can then build its address into the loop. */
 const chunk = Buffer.allocUnsafeSlow(READ_BYTES + 1);
 
 function listStart(descriptor: number): number {
@@ -35,13 +45,13 @@ class Extent {
   readonly bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
   axis = 0;
 
-  /** Takes the numbers in `bytes`, which has a blank at `end`. Returns where to go on, or -1 after the list. */
-  take(bytes: Buffer, end: number): number {
+  /** Takes the numbers in `chunk`, which has a blank at `end`. Returns where to go on, or -1 after the list. */
+  take(end: number): number {
     const { bounds } = this;
     let { axis } = this;
     let start = 0;
     for (let at = 0; at < end; start = at) {
-      let byte = bytes[at]!;
+      let byte = chunk[at]!;
       if (byte <= SPACE || byte === COMMA) {
         at++;
         continue;
@@ -51,23 +61,26 @@ class Extent {
         break;
       }
       if (byte === HASH) {
-        while (at < end && bytes[at] !== LF && bytes[at] !== CR) at++;
+        while (at < end && chunk[at] !== LF && chunk[at] !== CR) at++;
         if (at === end) break;
         continue;
       }
       const negative = Number(byte === MINUS);
       at += negative;
       let digits = 0;
-      for (; (byte = bytes[at]! - ZERO) >>> 0 < 10; at++) digits = 10 * digits + byte;
-      const dot = bytes[at] === DOT ? ++at : -1;
-      for (; (byte = bytes[at]! - ZERO) >>> 0 < 10; at++) digits = 10 * digits + byte;
-      // Up to 15 digits over a power of ten round as `Number` does; anything else is left to it.
-      const plain = at - start < 16 && bytes[at - 1]! >= ZERO && endsNumber(bytes[at]!);
-      while (!endsNumber(bytes[at]!)) at++;
+      for (; (byte = chunk[at]! - ZERO) >>> 0 < 10; at++) digits = (10 * digits + byte) | 0;
+      const dot = chunk[at] === DOT ? ++at : -1;
+      for (; (byte = chunk[at]! - ZERO) >>> 0 < 10; at++) digits = (10 * digits + byte) | 0;
+      // A 32-bit integer over a power of ten rounds as `Number` does; anything else is left to it.
+      const plain =
+        at - start - negative - Number(dot >= 0) <= MAX_DIGITS &&
+        chunk[at - 1]! >= ZERO &&
+        endsNumber(chunk[at]!);
+      while (!plain && !endsNumber(chunk[at]!)) at++;
       if (at === end) break;
       const value = plain
         ? ((1 - 2 * negative) * digits) / POWERS_OF_TEN[dot < 0 ? 0 : at - dot]!
-        : meshNumber(bytes.toString('latin1', start, at));
+        : meshNumber(chunk.toString('latin1', start, at));
       if (value < bounds[axis]!) bounds[axis] = value;
       if (value > bounds[axis + 3]!) bounds[axis + 3] = value;
       axis = axis === 2 ? 0 : axis + 1;
@@ -88,7 +101,7 @@ export function readVrmlExtent(path: string): Box {
       if (position > MAX_MESH_BYTES) throw new InputError('Its vertices are over the limit of 128 MB.');
       const length = readSync(descriptor, chunk, 0, READ_BYTES, position);
       chunk[length] = SPACE;
-      used = extent.take(chunk, length);
+      used = extent.take(length);
       if (used === 0) throw new InputError('It is cut off inside a list.');
     }
   });

@@ -1,4 +1,4 @@
-import { dirname, normalize, resolve, sep } from 'node:path';
+import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { sortNaturally } from '../folder.ts';
@@ -10,7 +10,7 @@ import { counted, quoted } from '../text.ts';
 import type { Claim } from './claim.ts';
 import type { ScanHooks } from './hooks.ts';
 import { Locator, type Location } from './locator.ts';
-import { isInside } from './paths.ts';
+import { append, isInside } from './paths.ts';
 import { breathe } from './walk.ts';
 
 /** Up to this many missing pictures are reported one by one. */
@@ -49,12 +49,14 @@ function asMember(listing: Kept): Kept | undefined {
 
 /** What the annotation files of a scan say, by picture. */
 export class Documents implements Disposable {
-  /** Label files that a document gives to a picture. */
-  readonly sidecars = new Set<string>();
   /** Where our own exports say that their pictures' names start. */
   readonly nameRoots = new Set<string>();
   readonly skipped: Skipped[] = [];
   private readonly listings = new Spool<Kept>();
+  /** Both are filed by folder, so that only one folder's names are in memory at a time. */
+  private readonly placed = new Spool<[picture: string, listing: number]>();
+  private readonly sidecars = new Spool<string>();
+  private current: { folder: string; listings: Map<string, number[]> } | undefined;
   private readonly documents: Pick<Claim, 'source' | 'format' | 'file'>[] = [];
   private readonly deferred: (() => Labels[])[] = [];
   private readonly root: string;
@@ -91,11 +93,11 @@ export class Documents implements Disposable {
         if (!listing.optional) missing.add(listing.file);
       } else if (reach !== 'all' && !isInside(this.root, path)) outside.add(listing.file);
       else {
-        this.listings.file(path, record);
+        this.placed.file(dirname(path), [basename(path), record]);
         if (listing.path && path.endsWith(sep + normalize(listing.file))) {
           this.nameRoots.add(resolve(path.slice(0, -listing.file.length)));
         }
-        if (listing.sidecar) this.sidecars.add(listing.sidecar);
+        if (listing.sidecar) this.sidecars.file(dirname(listing.sidecar), basename(listing.sidecar));
       }
     }
     if (reach === 'borrowed') return;
@@ -107,14 +109,23 @@ export class Documents implements Disposable {
     );
   }
 
-  /** The pictures that have claims, folder by folder in natural order. */
-  pictures(): string[] {
-    const byFolder = Map.groupBy(this.listings.keys(), (path) => dirname(path));
-    return sortNaturally(byFolder.keys()).flatMap((folder) => sortNaturally(byFolder.get(folder)!));
+  /** The folders whose pictures have claims, in natural order. Ask this and what follows after the last `add`. */
+  folders(): string[] {
+    return sortNaturally(this.placed.keys());
+  }
+
+  picturesIn(folder: string): string[] {
+    return sortNaturally(this.listingsIn(folder).keys()).map((name) => join(folder, name));
+  }
+
+  /** The names of the label files that a document gives to a picture. */
+  sidecarsIn(folder: string): Set<string> {
+    return new Set(this.sidecars.under(folder));
   }
 
   claimsOn(path: string): Claim[] {
-    return this.listings.under(path).map(({ document, labels, sidecar }) => {
+    return (this.listingsIn(dirname(path)).get(basename(path)) ?? []).map((record) => {
+      const { document, labels, sidecar } = this.listings.at(record);
       const claim = this.documents[document]!;
       if (typeof labels === 'number') return { ...claim, labels: this.deferred[labels]! };
       if (sidecar) {
@@ -131,7 +142,15 @@ export class Documents implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.listings[Symbol.dispose]();
+    for (const spool of [this.listings, this.placed, this.sidecars]) spool[Symbol.dispose]();
+  }
+
+  private listingsIn(folder: string): Map<string, number[]> {
+    if (this.current?.folder !== folder) {
+      this.current = { folder, listings: new Map() };
+      for (const [name, record] of this.placed.under(folder)) append(this.current.listings, name, record);
+    }
+    return this.current.listings;
   }
 
   /** The listings from `first` on. Those whose paths do not hold as they are written come last. */

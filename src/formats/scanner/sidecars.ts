@@ -40,8 +40,8 @@ function byPrecedence(claims: Claim[]): Claim[] {
  */
 export class Sidecars {
   private readonly frameOffset: number;
-  /** Label files that a document has already given to a picture. */
-  private listed: ReadonlySet<string> = new Set();
+  /** A folder's label files that a document has already given to a picture. */
+  private listedIn: (folder: string) => ReadonlySet<string> = () => new Set();
   private readonly imageFolders: string[] = [];
   private readonly videosByKey = new Map<string, string[]>();
   private readonly looseFolders: { path: string; mayGuess: boolean }[] = [];
@@ -72,8 +72,8 @@ export class Sidecars {
   }
 
   /** Call once, after all folders are surveyed. */
-  link(listed: ReadonlySet<string>): void {
-    this.listed = listed;
+  link(listedIn: (folder: string) => ReadonlySet<string>): void {
+    this.listedIn = listedIn;
     if (this.looseFolders.length === 0) return;
     const byKey = Map.groupBy(this.imageFolders, folderKey);
     const byBlur = new Map<string, string[]>();
@@ -174,8 +174,8 @@ export class Sidecars {
   }
 
   private pairBeside(folder: Folder): Pairing {
-    let files = sidecarsIn(folder);
-    if (this.listed.size > 0) files = files.filter((file) => !this.listed.has(join(folder.path, file)));
+    const listed = this.listedIn(folder.path);
+    const files = sidecarsIn(folder).filter((file) => !listed.has(file));
     return this.pair(filesOfKind(folder, 'image'), files);
   }
 

@@ -103,7 +103,7 @@ export async function survey(
       if (reach !== 'borrowed') fail(path, error);
     });
   }
-  sidecars.link(documents.sidecars);
+  sidecars.link((folder) => documents.sidecarsIn(folder));
   return { documents, sidecars, holdsPictures };
 }
 

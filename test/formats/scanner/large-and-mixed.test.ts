@@ -93,6 +93,17 @@ test("the frame offset moves an OpenFace table along its folder's images", async
   expect((await scanAll(root, { frameOffset: 1 })).firstXs).toEqual({ 'a/1.jpg': [], 'a/2.jpg': [7] });
 });
 
+test.each([
+  ['a.json', '', 'The file is empty.'],
+  ['a.json', '// ours\n{"images":[{"id":1,"file_name":"a.jpg"}]}', 'not valid JSON'],
+  ['a.json', '{"images":[{"id":1,"file_name":"a.jpg"}],"annotations":[', 'cut off'],
+  ['a.csv', 'FACE,X_0,Y_0,x_0,y_0,z_0\n0,1,2,3,4,5\n', 'letter case'],
+])('%s holding %j is reported', async (name, text, reason) => {
+  const { firstXs, skipped } = await scanAll(scratch({ 'a.jpg': JPEG, [name]: text }));
+  expect(firstXs).toEqual({ 'a.jpg': [] });
+  expect(skipped).toMatchObject([{ reason: expect.stringContaining(reason) }]);
+});
+
 test("OpenFace's millimetres are not taken for pixels", async () => {
   const { firstXs, skipped } = await scanAll(
     scratch({ 'a.jpg': JPEG, 'a.csv': 'face,X_0,Y_0,Z_0\n0,7,8,9\n' }),

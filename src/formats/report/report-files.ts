@@ -1,0 +1,22 @@
+import sharp from 'sharp';
+import type { Report } from '../../core/experiment/report.ts';
+import { figureSvg } from './figure-svg.ts';
+import { reportHtml } from './report-html.ts';
+import { tableCsv, tableLatex } from './tables.ts';
+
+const PRINT_DPI = 300;
+
+/** Every file of a report, by name. */
+export async function reportFiles(report: Report): Promise<Map<string, string | Uint8Array>> {
+  const files = new Map<string, string | Uint8Array>([['report.html', reportHtml(report)]]);
+  for (const table of report.tables) {
+    files.set(`${table.name}.csv`, tableCsv(table));
+    files.set(`${table.name}.tex`, tableLatex(table));
+  }
+  for (const figure of report.figures) {
+    const svg = figureSvg(figure);
+    files.set(`${figure.name}.svg`, svg);
+    files.set(`${figure.name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
+  }
+  return files;
+}
