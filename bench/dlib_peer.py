@@ -41,7 +41,7 @@ def train(data: dict, model: str) -> dict:
     options.num_trees_per_cascade_level = 500
     options.tree_depth = 5
     options.oversampling_amount = 20
-    options.num_threads = int(os.environ.get("DLIB_THREADS", os.cpu_count()))
+    options.num_threads = os.cpu_count()
     started = time.process_time()
     predictor = dlib.train_shape_predictor(images, labels, options)
     seconds = time.process_time() - started

@@ -64,7 +64,7 @@ export const LOCATOR_DISTURBANCE: Disturbance = {
 };
 
 const locator = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
-const located: Disturbance = { shift: 0.045, zoom: 0.045, turn: 0.045, stretch: 0.03, blur: 0.3, located: 1 };
+const located: Disturbance = { shift: 0.075, zoom: 0.075, turn: 0.075, stretch: 0.03, blur: 0.3, located: 1 };
 
 export const presets = {
   thesis: {

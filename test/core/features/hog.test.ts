@@ -82,11 +82,11 @@ test('a soft grid is centred on its point, to a fraction of a pixel', () => {
     norm: 'l1',
     gain: 2,
   };
-  const blob = (x, y) => 200 * Math.exp(-((x - 22.3) ** 2 + (y - 24.6) ** 2) / 4);
+  const edge = (x) => 128 + 100 * Math.tanh((x - 22.3) / 2);
   const imbalance = (x: number) => {
-    const features = describe(descriptor, blob, [x, 24.6]);
+    const features = describe(descriptor, edge, [x, 24.6]);
     return sum(features.slice(0, 4)) - sum(features.slice(4, 8));
   };
-  expect(Math.abs(imbalance(22.3))).toBeLessThanOrEqual(1);
-  expect(imbalance(21.3) * imbalance(23.3)).toBeLessThan(-4);
+  expect(imbalance(22.1)).toBeLessThan(0);
+  expect(imbalance(22.5)).toBeGreaterThan(0);
 });

@@ -1,0 +1,43 @@
+/** `npm run bench -- [--faces DIR] [PART...]`: prints a Markdown table, and fails if a target is missed. */
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { scratchFolder } from './command.ts';
+import { benchDlib } from './dlib.ts';
+import { benchLargeTraining } from './large-training.ts';
+import { benchLibrary } from './library.ts';
+import { benchPresets, type TrainedPreset } from './presets.ts';
+import type { BenchRow } from './row.ts';
+
+const { values, positionals } = parseArgs({
+  options: { faces: { type: 'string', default: '../shared/faces' } },
+  allowPositionals: true,
+});
+const faces = resolve(values.faces);
+
+const parts: Record<string, () => AsyncIterable<BenchRow>> = {
+  async *models() {
+    using folder = scratchFolder();
+    const trained = new Map<string, TrainedPreset>();
+    yield* benchPresets(faces, folder.path, trained);
+    yield* benchDlib(faces, trained);
+  },
+  async *library() {
+    yield* await benchLibrary({ frames: 750_000, files: 100_000 });
+  },
+  'large-training': () => benchLargeTraining(faces),
+};
+
+const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
+if (unknown) throw new Error(`No part "${unknown}". Choose from ${Object.keys(parts).join(', ')}.`);
+
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0]?.model}\n\n| Measure | Result | Target |\n|---|---|---|`,
+);
+for (const part of positionals.length > 0 ? positionals : Object.keys(parts)) {
+  for await (const { name, value, unit, target, met } of parts[part]!()) {
+    const goal = target === undefined ? '' : `${target} ${unit}${met ? '' : ', **missed**'}`;
+    console.log(`| ${name} | ${Number(value.toPrecision(3))} ${unit} | ${goal} |`);
+    if (met === false) process.exitCode = 1;
+  }
+}

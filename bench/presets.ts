@@ -1,0 +1,84 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Evaluation } from '../src/contracts/model-jobs.ts';
+import type { Scores } from '../src/core/metrics/scoreboard.ts';
+import { formatRow } from '../src/formats/table.ts';
+import { lineament } from './command.ts';
+import { atLeast, atMost, type BenchRow } from './row.ts';
+import { readWild, wildFolder, wildWithBoxes, type WildFace } from './wild.ts';
+
+const TARGETS = {
+  thesis: { nme: 3.7, seconds: 30 },
+  fast: { nme: 2.85, seconds: 30 },
+  accurate: { nme: 2.65, seconds: 90 },
+};
+
+/** As other detectors might draw them: the size's factor, and the shift downward in heights. */
+const OTHER_BOXES = {
+  'boxes 25 % smaller': [0.75, 0.05],
+  'boxes 30 % larger and higher': [1.3, -0.12],
+} as const;
+
+export interface TrainedPreset {
+  file: string;
+  cpuSeconds: number;
+}
+
+function movedBoxes(faces: WildFace[], factor: number, shift: number): string {
+  const rows = faces.map(({ frame, box: { x, y, width, height } }) =>
+    formatRow([
+      frame.name,
+      x + (width * (1 - factor)) / 2,
+      y + height * (shift + (1 - factor) / 2),
+      width * factor,
+      height * factor,
+    ]),
+  );
+  return formatRow(['file', 'x', 'y', 'width', 'height']) + rows.join('');
+}
+
+/** Trains each preset on 49 points of wild/train, into `folder`, and scores it on wild/test. */
+export async function* benchPresets(
+  faces: string,
+  folder: string,
+  trained: Map<string, TrainedPreset>,
+): AsyncGenerator<BenchRow> {
+  const test = await readWild(faces, 'test');
+  for (const [preset, target] of Object.entries(TARGETS)) {
+    const file = join(folder, `${preset}.model`);
+    const score = async (...input: string[]): Promise<Scores> =>
+      (await lineament<Evaluation>('evaluate', ...input, '--model', file)).result.results[0]!;
+    const training = await lineament(
+      'train',
+      ...wildWithBoxes(faces, 'train'),
+      '--scheme',
+      'face49',
+      '--preset',
+      preset,
+      '--out',
+      file,
+    );
+    trained.set(preset, { file, cpuSeconds: training.cpuSeconds });
+    yield atMost(`${preset}: training`, training.seconds, 's', target.seconds);
+    yield atMost(`${preset}: training's peak memory`, training.megabytes, 'MB', 2000);
+    const supplied = await score(...wildWithBoxes(faces, 'test'));
+    yield atMost(
+      `${preset}: NME, supplied boxes (${supplied.notFound} left out)`,
+      100 * supplied.nme!,
+      '%',
+      target.nme,
+    );
+    const own = await score(wildFolder(faces, 'test'));
+    yield atLeast(`${preset}: within 8 % NME, own detector`, 100 * (1 - own.failureRate), '%', 92);
+    yield {
+      name: `${preset}: NME, own detector (${own.notFound} left out)`,
+      value: 100 * own.nme!,
+      unit: '%',
+    };
+    for (const [name, [factor, shift]] of Object.entries(OTHER_BOXES)) {
+      writeFileSync(join(folder, 'boxes.csv'), movedBoxes(test, factor, shift));
+      const { nme, notFound } = await score(wildFolder(faces, 'test'), '--boxes', join(folder, 'boxes.csv'));
+      yield { name: `${preset}: NME, ${name} (${notFound} left out)`, value: 100 * nme!, unit: '%' };
+    }
+  }
+}

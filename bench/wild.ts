@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import type { Frame } from '../src/core/records/frame.ts';
+import { face49 } from '../src/core/shapes/face-schemes.ts';
+import { converterTo } from '../src/core/shapes/schemes.ts';
+import type { Box, Shape } from '../src/core/shapes/shape.ts';
+import { readBoxes } from '../src/formats/labels/boxes.ts';
+import { scanPath } from '../src/formats/scan.ts';
+
+export type Part = 'train' | 'test';
+
+export interface WildFace {
+  frame: Frame;
+  box: Box;
+  /** 49 points. */
+  label: Shape;
+}
+
+export function wildFolder(faces: string, part: Part): string {
+  return join(faces, 'wild', part);
+}
+
+/** A command's arguments for one part, with its supplied boxes. */
+export function wildWithBoxes(faces: string, part: Part): string[] {
+  return [wildFolder(faces, part), '--boxes', `${wildFolder(faces, part)}.boxes.csv`];
+}
+
+export async function readWild(faces: string, part: Part): Promise<WildFace[]> {
+  const boxesOf = readBoxes(`${wildFolder(faces, part)}.boxes.csv`);
+  const convert = converterTo(face49);
+  const findings = await Array.fromAsync(scanPath(wildFolder(faces, part)).findings);
+  return findings.flatMap((finding) => {
+    if (!('frame' in finding)) return [];
+    const { points, scheme } = finding.frame.faces[0]!.landmarks!;
+    return { frame: finding.frame, box: boxesOf(finding.frame)[0]!, label: convert(points, scheme)! };
+  });
+}
