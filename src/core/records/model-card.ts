@@ -1,6 +1,10 @@
+import type { OwnScheme } from '../shapes/own-scheme.ts';
+
 /** What a model says of itself. */
 export interface ModelCard {
   scheme: string;
+  /** The scheme itself if it is a lab's own, so that the model works outside its library. */
+  ownScheme?: OwnScheme;
   preset: string;
   seed: number;
   /** K. */

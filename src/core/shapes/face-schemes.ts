@@ -69,6 +69,7 @@ export const muct76: Scheme = {
     loop('outer lips', span(48, 59)),
     loop('inner lips', span(60, 65)),
   ],
+  names: { 31: 'left pupil', 36: 'right pupil', 46: 'left nostril', 47: 'right nostril', 66: 'mouth centre' },
   eyeCorners: [27, 29, 34, 32],
   mouthCorners: [48, 54],
   mirror: mirrorOf(76, [

@@ -9,8 +9,14 @@ export interface Scheme {
   mouthCorners?: readonly [number, number];
   /** Point i of a mirrored face is point `mirror[i]` of the face. */
   mirror?: readonly number[];
-  /** The `face68` point at the same place as each point, or -1. All mappings pass through `face68`. */
+  /** The `face68` point at the same place as each point, or -1. Built-in schemes map through `face68`. */
   face68?: readonly number[];
+  /** By point. `pointNames` names the others. */
+  names?: Readonly<Record<number, string>>;
+  /** In a lab's own scheme, each point's identity, which stays the same in every version and copy. */
+  keys?: readonly string[];
+  /** A shape to start annotating from, at any scale. */
+  template?: readonly number[];
 }
 
 /** A line drawn through points. */

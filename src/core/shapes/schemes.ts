@@ -15,27 +15,72 @@ export function schemeIdForCount(count: number): string {
   return named.find((scheme) => scheme.pointCount === count)?.id ?? `points${count}`;
 }
 
-/** A named scheme, or `pointsN`: N points of unknown meaning. */
-export function schemeById(id: string): Scheme {
-  const named = namedSchemes.find((scheme) => scheme.id === id);
-  if (named) return named;
+/** A version of a lab's scheme never changes and its id is unique everywhere, so a process can share them. */
+const learnt = new Map<string, Scheme>();
+const stores = new Set<() => void>();
+
+/** Makes a lab's own schemes known to `schemeById`. */
+export function learnSchemes(schemes: readonly Scheme[]): void {
+  for (const scheme of schemes) if (!learnt.has(scheme.id)) learnt.set(scheme.id, scheme);
+}
+
+/** For a store that other processes add to: `read` gives its schemes but the known. Returns how to let go. */
+export function attachSchemeStore(read: (known: string[]) => Scheme[]): () => void {
+  const refresh = (): void => learnSchemes(read([...learnt.keys()]));
+  stores.add(refresh);
+  return () => {
+    stores.delete(refresh);
+    learnt.clear();
+  };
+}
+
+export function ownSchemes(): Scheme[] {
+  for (const refresh of stores) refresh();
+  return [...learnt.values()];
+}
+
+/** A built-in scheme, a version of a lab's own, or `pointsN`: N points of unknown meaning. */
+export function findScheme(id: string): Scheme | undefined {
+  const known = namedSchemes.find((scheme) => scheme.id === id) ?? learnt.get(id);
+  if (known) return known;
   const count = Number(/^points([1-9]\d*)$/.exec(id)?.[1]);
   if (count <= MAX_POINTS) return { id, title: `${count} points`, pointCount: count, parts: [] };
-  const ids = namedSchemes.map((scheme) => scheme.id).join(', ');
+  return ownSchemes().find((scheme) => scheme.id === id);
+}
+
+export function schemeById(id: string): Scheme {
+  const scheme = findScheme(id);
+  if (scheme) return scheme;
+  const ids = [...namedSchemes, ...ownSchemes()].map((known) => known.id).join(', ');
   throw new InputError(
     `Unknown scheme "${id}". Use ${ids}, or pointsN for N points (at most ${MAX_POINTS}).`,
   );
 }
 
+/** Whether nothing is known of its points but their number. */
+export function isUnnamed({ face68: mapped, keys }: Scheme): boolean {
+  return !mapped && !keys;
+}
+
+/** Points of two schemes are the same point if their keys are equal. */
+export function pointKeys(scheme: Scheme): readonly string[] {
+  const keyOf = (point: number): string => {
+    const shared = scheme.face68?.[point] ?? -1;
+    return shared < 0 ? `${scheme.id}:${point}` : `face68:${shared}`;
+  };
+  return scheme.keys ?? span(0, scheme.pointCount - 1).map(keyOf);
+}
+
 /** For each point of `to`, the point of `from` at the same place, or -1. Undefined if they share none. */
 export function pointMapping(from: Scheme, to: Scheme): number[] | undefined {
-  const bothMapped = from.face68 && to.face68;
-  if (from.id === to.id || (!bothMapped && from.pointCount === to.pointCount)) {
-    return span(0, to.pointCount - 1);
-  }
-  if (!bothMapped) return undefined;
-  const mapping = to.face68!.map((point) => (point < 0 ? -1 : from.face68!.indexOf(point)));
-  return mapping.some((point) => point >= 0) ? mapping : undefined;
+  const unnamed = isUnnamed(from) || isUnnamed(to);
+  // A key such as `points5:2#ab12` is point 2 of `points5`, yet not that of another scheme made for five points.
+  const keysOf = (scheme: Scheme): string[] =>
+    pointKeys(scheme).map((key) => (unnamed ? key.split('#')[0]! : key));
+  const places = new Map(keysOf(from).map((key, point) => [key, point]));
+  const mapping = keysOf(to).map((key) => places.get(key) ?? -1);
+  if (mapping.some((point) => point >= 0)) return mapping;
+  return unnamed && from.pointCount === to.pointCount ? span(0, to.pointCount - 1) : undefined;
 }
 
 /** Converts shapes of any scheme into `to`, leaving unmapped points missing; undefined if none maps. */

@@ -3,7 +3,8 @@ import { blockNorms } from '../../core/features/descriptor.ts';
 import { featureCount } from '../../core/features/face-features.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
 import type { Model, StagePlan, TrainedStage } from '../../core/sdm/model.ts';
-import { schemeById } from '../../core/shapes/schemes.ts';
+import { ownScheme } from '../../core/shapes/own-scheme.ts';
+import { learnSchemes, schemeById } from '../../core/shapes/schemes.ts';
 
 /** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
 function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
@@ -42,6 +43,7 @@ const plan = z.object({
 
 const card = z.object({
   scheme: z.string(),
+  ownScheme: ownScheme.optional(),
   preset: z.string(),
   seed: z.int(),
   stages: z.int().min(1),
@@ -96,7 +98,9 @@ const model: z.ZodType<Model> = z.object({
   judge: z.object({ plan, regressor }),
 });
 
+/** Also makes the scheme that the model carries known to this process. */
 export function asModel(decoded: unknown): Model | undefined {
   const { data } = model.safeParse(decoded);
+  if (data?.card.ownScheme) learnSchemes([data.card.ownScheme]);
   return data && sizesAgree(data) ? data : undefined;
 }

@@ -1,3 +1,20 @@
-import { router } from './procedures.ts';
+import { z } from 'zod';
+import { frameFilter } from '../../contracts/library.ts';
+import { schemeContent } from '../../core/shapes/own-scheme.ts';
+import { convertLabels, labelledShapes } from '../library/scheme-labels.ts';
+import { listSchemes, retireScheme, saveScheme } from '../library/schemes.ts';
+import { procedure, router } from './procedures.ts';
 
-export const schemes = router({});
+export const schemes = router({
+  list: procedure.query(({ ctx }) => listSchemes(ctx.library)),
+  save: procedure
+    .input(z.object({ content: schemeContent, family: z.string().optional() }))
+    .mutation(({ ctx, input }) => saveScheme(ctx.library, input.content, input.family)),
+  retire: procedure
+    .input(z.object({ family: z.string() }))
+    .mutation(({ ctx, input }) => retireScheme(ctx.library, input.family)),
+  shapes: procedure.query(({ ctx }) => labelledShapes(ctx.library)),
+  convert: procedure
+    .input(z.object({ scheme: z.string(), filter: frameFilter }))
+    .mutation(({ ctx, input }) => convertLabels(ctx.library, input.scheme, input.filter)),
+});

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
 import { fillMissing } from '../../core/shapes/fill-missing.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
+import { isOwn } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
@@ -71,7 +72,14 @@ export async function readTrainingLabels(
 
   const labels = images.flatMap((image) => image.labels);
   let meanShape = meanShapeOf(labels, scheme);
-  if (!fitsScheme(meanShape, scheme)) {
+  const mirroring = options.mirror !== false;
+  if (isOwn(scheme)) {
+    if (mirroring && !fitsScheme(meanShape, scheme)) {
+      throw new InputError(
+        `The mirror pairs of "${scheme.title}" do not mirror each other in these labels. Correct them, or train without mirroring.`,
+      );
+    }
+  } else if (!fitsScheme(meanShape, scheme)) {
     // A lab's own points, which only happen to be as many as a known scheme's.
     const own = schemeById(`points${scheme.pointCount}`);
     if (named)
@@ -83,6 +91,6 @@ export async function readTrainingLabels(
   }
   const filled = fillMissing(labels, meanShape).values();
   for (const image of images) image.labels = image.labels.map(() => filled.next().value!);
-  const mirrored = scheme.mirror && options.mirror !== false;
+  const mirrored = scheme.mirror && mirroring;
   return { scheme, meanShape: mirrored ? symmetricMean(meanShape, scheme) : meanShape, images };
 }

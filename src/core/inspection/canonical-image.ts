@@ -1,0 +1,48 @@
+import type { Pyramid } from '../image/pyramid.ts';
+import { roundUp } from '../kernels/heap.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { compose, similarity, type Affine } from '../shapes/affine.ts';
+import { boundingBox, type Box, type Point, type Shape } from '../shapes/shape.ts';
+
+/** Around the mean shape, in face units. */
+const MARGIN = 0.42;
+
+/** Grey levels, row by row. The first pixel's centre is at (x, y), and each is `step` wide. */
+export interface Plate extends Point {
+  step: number;
+  width: number;
+  height: number;
+  pixels: Uint8Array;
+}
+
+/** The warp keeps six fraction bits. */
+export function greyLevel(fixed: number): number {
+  return fixed / 64;
+}
+
+/** The part of the canonical image that is worth showing, in face units. */
+export function regionAround(mean: Shape): Box {
+  const { x, y, width, height } = boundingBox(mean);
+  return { x: x - MARGIN, y: y - MARGIN, width: width + 2 * MARGIN, height: height + 2 * MARGIN };
+}
+
+/** A region as a stage of this scale sees it in `frame`. */
+export function canonicalImage(
+  { heap }: Kernels,
+  pyramid: Pyramid,
+  frame: Affine,
+  { x, y, ...size }: Box,
+  scale: number,
+): Plate {
+  using _ = heap.scope();
+  const width = roundUp(size.width * scale + 1, 8);
+  const height = Math.ceil(size.height * scale + 1);
+  const canvas = heap.zeros(Int16Array, width * height);
+  pyramid.warp(compose(frame, similarity(1 / scale, 0, { x, y })), {
+    address: canvas.byteOffset,
+    width,
+    height,
+  });
+  const pixels = Uint8Array.from(canvas, (value) => Math.round(greyLevel(value)));
+  return { x, y, step: 1 / scale, width, height, pixels };
+}

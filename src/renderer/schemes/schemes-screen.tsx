@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function SchemesScreen(): ReactElement {
+  return <div className="column" />;
+}

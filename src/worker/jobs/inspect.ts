@@ -1,0 +1,31 @@
+import { ViolaJones } from '../../core/detection/viola-jones.ts';
+import { Inspector } from '../../core/inspection/inspector.ts';
+import { readGrey } from '../../formats/media/read-media.ts';
+import type { Handler } from '../job-context.ts';
+import { openModel } from '../models/model-store.ts';
+import { readingMedia } from '../reading.ts';
+import { loadHaarCascades, loadKernels } from '../resources.ts';
+
+const IDLE_MS = 60_000;
+
+/** A person asks many questions of one model and picture, so the last ones stay loaded for a while. */
+let held: { model: string; inspector: Inspector; picture?: string } | undefined;
+const release = setTimeout(() => (held = undefined), IDLE_MS).unref();
+
+export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, ...request }, context) => {
+  const picture = JSON.stringify([media, stamp, faces]);
+  if (held?.model !== model || held.picture !== picture) {
+    const image = await readingMedia(context, media.path, () => readGrey(media));
+    context.signal.throwIfAborted();
+    if (held?.model !== model) {
+      const kernels = loadKernels();
+      const detector = new ViolaJones(kernels, loadHaarCascades());
+      held = { model, inspector: new Inspector(kernels, detector, openModel(model)) };
+    }
+    held.picture = undefined;
+    held.inspector.load(image, faces);
+    held.picture = picture;
+  }
+  release.refresh();
+  return held.inspector.answer(request);
+};
