@@ -97,6 +97,8 @@ export interface AdaptParams extends FramesAndBoxes {
   options: AdaptOptions;
   /** τ: adapt on this many of the frames, drawn by the seed. The default is all. */
   images?: number;
+  /** The terms of the frames, which the model's card then holds beside its own. */
+  terms?: string;
   out: string;
 }
 

@@ -1,3 +1,4 @@
+import type { Scheme } from '../core/shapes/scheme.ts';
 import type { EditingJobs } from './editing-jobs.ts';
 import type { ExperimentJobs } from './experiment.ts';
 import type { FileJobs } from './file-jobs.ts';
@@ -5,18 +6,28 @@ import type { InspectJobs } from './inspect-jobs.ts';
 import type { MediaJobs } from './media-jobs.ts';
 import type { ModelJobs } from './model-jobs.ts';
 import type { Progress } from './job.ts';
+import type { PreviewJobs } from './preview-job.ts';
 import type { SampleJobs } from './sample-lab.ts';
 
-export type Jobs = ModelJobs & FileJobs & MediaJobs & SampleJobs & ExperimentJobs & EditingJobs & InspectJobs;
+export type Jobs = ModelJobs &
+  FileJobs &
+  MediaJobs &
+  SampleJobs &
+  ExperimentJobs &
+  EditingJobs &
+  InspectJobs &
+  PreviewJobs;
 export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */
-export type Command = { id: number } & (
-  | { type: 'start'; name: JobName; params: unknown }
-  | { type: 'cancel' }
-  /** Answers the job's request number `request`. */
-  | { type: 'reply'; request: number; value: unknown }
-);
+export type Command = { id: number } &
+  /** `schemes` are the lab's own that the process does not know yet. */
+  (
+    | { type: 'start'; name: JobName; params: unknown; schemes: Scheme[] }
+    | { type: 'cancel' }
+    /** Answers the job's request number `request`. */
+    | { type: 'reply'; request: number; value: unknown }
+  );
 
 /** Worker to main. */
 export type Report = { id: number } & (

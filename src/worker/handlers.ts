@@ -19,4 +19,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   suggest: async () => (await import('./jobs/suggest.ts')).suggest,
   inspect: async () => (await import('./jobs/inspect.ts')).inspect,
   report: async () => (await import('./experiment/report-job.ts')).report,
+  preview: async () => (await import('./jobs/preview.ts')).preview,
 };

@@ -1,5 +1,6 @@
 import type { Command, Report } from '../contracts/protocol.ts';
 import { Cancelled, messageOf } from '../core/errors.ts';
+import { learnSchemes } from '../core/shapes/schemes.ts';
 import { handlers } from './handlers.ts';
 import type { JobContext } from './job-context.ts';
 
@@ -57,10 +58,11 @@ function contextFor(id: number, signal: AbortSignal): JobContext<unknown, unknow
   };
 }
 
-async function run({ id, name, params }: Command & { type: 'start' }): Promise<void> {
+async function run({ id, name, params, schemes }: Command & { type: 'start' }): Promise<void> {
   const cancellation = new AbortController();
   running.set(id, cancellation);
   try {
+    learnSchemes(schemes ?? []);
     const handler = (await handlers[name]()) as (params: unknown, context: unknown) => Promise<unknown>;
     report({ id, type: 'done', result: await handler(params, contextFor(id, cancellation.signal)) });
   } catch (error) {

@@ -48,7 +48,12 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
     const stages = await (method === 'auto'
       ? fromLabels(adapting)
       : byOpium(adapting, { ...params.options, method }));
-    const card = { ...base.card, adaptations: [...base.card.adaptations, { method, images }] };
+    const terms = [...new Set([base.card.terms, params.terms].flatMap((text) => text?.split('\n') ?? []))];
+    const card = {
+      ...base.card,
+      terms: terms.join('\n') || undefined,
+      adaptations: [...base.card.adaptations, { method, images }],
+    };
     return { model: { ...base, stages, card } };
   });
   return { card: model.card, used: ids, skipped: adapting.skipped };

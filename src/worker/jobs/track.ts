@@ -16,6 +16,8 @@ import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/thread.ts';
 
 const ROW_BATCH = 128;
+/** Somebody may be watching the landmarks appear. */
+const ROW_WAIT_MS = 250;
 
 /** Takes each frame's result, in order. */
 type Sink = (frame: Frame, result: TrackedFrame) => void | Promise<void>;
@@ -29,8 +31,11 @@ export const track: Handler<'track'> = async (params, context) => {
 
   if (!out) {
     const rows: TrackedFrame[] = [];
+    let sentAt = -Infinity;
     const result = await run(async ({ id }, row) => {
-      if (rows.push({ id, ...row }) === ROW_BATCH) await context.send(rows.splice(0));
+      if (rows.push({ id, ...row }) < ROW_BATCH && performance.now() - sentAt < ROW_WAIT_MS) return;
+      await context.send(rows.splice(0));
+      sentAt = performance.now();
     });
     await context.send(rows);
     return result;

@@ -4,6 +4,7 @@ import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
+import { isOwn } from '../../core/shapes/own-scheme.ts';
 import { planTraining, type TrainingPlan } from '../../core/training/plan.ts';
 import { presets } from '../../core/training/presets.ts';
 import type { Team } from '../../core/training/tasks.ts';
@@ -57,7 +58,15 @@ async function trainModel(params: TrainParams, context: Context, skipped: Skippe
   const settings = { preset, seed, terms, stages: plan.stages.length, repeats: plan.repeats };
   return {
     ...trained,
-    card: { ...settings, scheme: scheme.id, faces: faces.length, subjects, stageErrors, adaptations: [] },
+    card: {
+      ...settings,
+      scheme: scheme.id,
+      ownScheme: isOwn(scheme) ? scheme : undefined,
+      faces: faces.length,
+      subjects,
+      stageErrors,
+      adaptations: [],
+    },
   };
 }
 
