@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { packageVersion } from '../../src/main/installation.ts';
 import { launcher, startLineament } from '../support/built-app.ts';
+import { bp4dFiles } from '../support/databases/bp4d.ts';
 import { scratch } from '../support/scratch.ts';
 
 /** A Node that is not the packaged one, so that the launcher has to hand over. */
@@ -34,4 +35,10 @@ describe.skipIf(process.platform === 'win32')('a signal to the launcher', () => 
     expect(await server.ended).toMatchObject(outcome);
     await expect(fetch(address)).rejects.toThrow('fetch failed');
   });
+});
+
+test('the build keeps the thread that reads MAT 7.3, which starts from its own module', async () => {
+  const args = ['import', scratch(await bp4dFiles()), '--library', scratch(), '--name', 'bp4d', '--json'];
+  const { stdout } = await startLineament(args).ended;
+  expect(JSON.parse(stdout).labelled).toBeGreaterThan(0);
 });

@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch } from '../support/scratch.ts';
-import { dragPoint, importInto, labelledFolder, openStudio, shown, useBrowser } from './studio.ts';
+import { dragPoint, importInto, labelledFolder, openStudio, shown, shareBrowser } from './studio.ts';
 
-useBrowser();
+shareBrowser();
 
 const IMPORTED = [300, 250, 400, 250, 350, 320, 350, 380, -20, 300];
 const ACTIONS =
@@ -53,7 +53,7 @@ test('a dragged point is saved at once, at any zoom, and history brings the old 
 });
 
 test('stepping skips no frame when approving takes frames out of the filter', async () => {
-  const { page, button, cells, choose, stored } = await openStudio(
+  const { page, button, cells, choose, stored, column } = await openStudio(
     await importInto(scratch(), labelledFolder()),
   );
   await button('Filter').click();
@@ -70,6 +70,9 @@ test('stepping skips no frame when approving takes frames out of the filter', as
   }
   await page.keyboard.press('Escape');
   await shown(page.getByText('No frame matches')).toBeVisible();
+  expect(column("SELECT frame_id FROM labels WHERE action = 'approve' ORDER BY id")).toEqual(
+    column('SELECT id FROM frames ORDER BY position'),
+  );
 });
 
 test("a colleague's correction merges in as a conflict, and can be taken", async () => {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addFrames, openLibrary, people } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
-import { importInto, labelledFolder, openStudio, shown, stills, useBrowser } from './studio.ts';
+import { importInto, labelledFolder, openStudio, shown, stills, shareBrowser } from './studio.ts';
 
-useBrowser();
+shareBrowser();
 
 test('frames are selected, tagged, filtered, excluded and exported', async () => {
   const studio = await openStudio(await importInto(scratch(), labelledFolder()));
@@ -41,7 +41,7 @@ test('frames are selected, tagged, filtered, excluded and exported', async () =>
 });
 
 test('subjects are grouped from a table, split, merged and removed, and a backup brings them back', async () => {
-  const { dialog, button, cells, menu, type, press, choose, stored } = await openStudio(
+  const { dialog, button, cells, menu, type, press, choose, stored, column } = await openStudio(
     await importInto(scratch(), labelledFolder()),
   );
   await menu('Manage', 'Backups…');
@@ -84,8 +84,16 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
   await dialog.getByRole('row', { name: 'Manual' }).getByRole('button', { name: 'Restore' }).click();
   await shown(dialog).toContainText('Restore this backup?');
   await press('Restore');
-  await stored('SELECT count(*) FROM frames').toEqual([6]);
   await shown(cells).toHaveCount(6);
+  expect(column('SELECT count(*) FROM frames GROUP BY subject_id')).toEqual([2, 2, 2]);
+  await press('Done');
+
+  await menu('Actions for lab', 'Rename…');
+  await type('Name', 'study');
+  await press('Rename');
+  await menu('Actions for study', 'Remove…');
+  await press('Remove');
+  await shown(button('Import a folder')).toBeVisible();
 });
 
 test('a moved dataset is relinked and imported again, and changes and duplicates show', async () => {
@@ -93,7 +101,7 @@ test('a moved dataset is relinked and imported again, and changes and duplicates
   const library = await importInto(scratch(), folder);
   const moved = join(scratch(), 'moved');
   renameSync(folder, moved);
-  const { page, dialog, cells, menu, type, press, stored } = await openStudio(library);
+  const { page, dialog, cells, menu, type, press, stored, column } = await openStudio(library);
   await shown(cells.first()).toContainText('Source missing');
 
   await menu('Actions for lab', 'Relink…');
@@ -105,7 +113,7 @@ test('a moved dataset is relinked and imported again, and changes and duplicates
   await type('Its new folder', moved);
   await press('Relink');
   await press('Done');
-  await stored('SELECT root FROM datasets').toEqual([moved]);
+  expect(column('SELECT root FROM datasets')).toEqual([moved]);
   await shown(cells.locator('canvas')).toHaveCount(6);
 
   copyFileSync(join(moved, 'bob/1.jpg'), join(moved, 'bob/3.jpg'));
@@ -141,5 +149,5 @@ test('a long grid draws only what is on the screen, and reaches its last frame',
 test('an address without its token says what is wrong', async () => {
   const { page } = await openStudio();
   await page.goto(new URL('/', page.url()).href);
-  await shown(page.getByText('Open the whole address')).toBeVisible();
+  expect(await page.getByText('Open the whole address').textContent()).toContain('with its token');
 });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { LABEL_LOOK, runLooks } from '../../src/renderer/canvas/looks.ts';
 import { scratch } from '../support/scratch.ts';
-import { openStudio, PATIENCE, shown, stills, useBrowser } from './studio.ts';
+import { openStudio, PATIENCE, shown, stills, shareBrowser } from './studio.ts';
 
-useBrowser();
+shareBrowser();
 
 test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_000 }, async () => {
   const files = stills.map((still, i) => [`faces/${i < 6 ? 'first' : 'second'}/${i}.jpg`, still]);

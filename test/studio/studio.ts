@@ -23,7 +23,7 @@ export const stills = readdirSync(MEDIA)
 
 let browser: Browser;
 
-export function useBrowser() {
+export function shareBrowser() {
   beforeAll(async () => {
     browser = await launchBrowser();
   });
@@ -71,11 +71,11 @@ export async function openStudio(library = scratch()) {
     },
     press: (name: string) => dialog.getByRole('button', { name, exact: true }).click(),
     type: (label: string, text: string) => dialog.getByLabel(label, { exact: true }).first().fill(text),
-    async choose(label: string, name: string | RegExp) {
+    choose: async (label: string, name: string | RegExp) => {
       await dialog.getByRole('combobox', { name: label, exact: true }).click({ force: true });
       await option(name).click();
     },
-    async menu(opener: string, item: string) {
+    menu: async (opener: string, item: string) => {
       await button(opener).click();
       await page.getByRole('menuitem', { name: item, exact: true }).click();
     },

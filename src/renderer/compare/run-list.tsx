@@ -8,8 +8,8 @@ import { MAX_RUNS } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import type { Look } from '../canvas/markers.ts';
 import { useDialog } from '../forms/dialogs.tsx';
+import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
-import { Confirmation, NamePrompt } from '../forms/prompts.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 
@@ -21,28 +21,6 @@ function RunMenu({ run }: { run: Run }): ReactElement {
   const open = useDialog();
   const act = useAction();
   const { id: runId, name, recipe } = run;
-  const rename = (): void =>
-    open((dialog) => (
-      <NamePrompt
-        {...dialog}
-        title={`Rename ${name}`}
-        action="Rename"
-        current={name}
-        onSubmit={(next) => api.runs.rename.mutate({ runId, name: next })}
-      />
-    ));
-  const remove = (): void =>
-    open((dialog) => (
-      <Confirmation
-        {...dialog}
-        destructive
-        title={`Remove ${name}?`}
-        action="Remove"
-        onSubmit={() => api.runs.remove.mutate({ runId })}
-      >
-        Its predictions are deleted. Labels stay, even those taken from it.
-      </Confirmation>
-    ));
   return (
     <MoreMenu about={name}>
       <Menu.Label>
@@ -59,10 +37,10 @@ function RunMenu({ run }: { run: Run }): ReactElement {
         Export…
       </Menu.Item>
       <Menu.Item onClick={() => act(() => acceptRun(runId))}>Label the unlabelled frames with it</Menu.Item>
-      <Menu.Item onClick={rename}>Rename…</Menu.Item>
-      <Menu.Item color="red" onClick={remove}>
-        Remove…
-      </Menu.Item>
+      <RenameItem name={name} onRename={(next) => api.runs.rename.mutate({ runId, name: next })} />
+      <RemoveItem name={name} onRemove={() => api.runs.remove.mutate({ runId })}>
+        Its predictions are deleted. Labels stay, even those taken from it.
+      </RemoveItem>
     </MoreMenu>
   );
 }

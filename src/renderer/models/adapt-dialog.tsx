@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Alert, Checkbox, Group, Select, TextInput } from '@mantine/core';
+import { Alert, Checkbox, Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { adaptMethods } from '../../contracts/model-jobs.ts';
@@ -8,25 +8,21 @@ import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
-import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
-import { BoxesField } from './boxes-field.tsx';
+import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { METHODS, OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 const USUAL_TAU = 4;
 
-interface Choices {
+interface Choices extends FitChoices {
   model?: string;
   subjectId?: number;
   method?: Method;
   images?: number;
   compare?: boolean;
-  repeats?: number;
   seed?: number;
-  name?: string;
-  boxes?: string;
 }
 
 /** The library's subjects, by whether a model was trained on them. Undefined until that is known. */
@@ -143,24 +139,9 @@ export function AdaptDialog({
         checked={compare}
         onChange={(event) => choose({ compare: event.currentTarget.checked })}
       />
-      <MoreOptions title="Options">
-        <Group grow gap="xs">
-          <TextInput
-            label="Personal model’s name"
-            placeholder="Automatic"
-            onChange={(event) => choose({ name: event.currentTarget.value.trim() || undefined })}
-          />
-          <OptionalNumber
-            label="Repeats (J)"
-            placeholder="As the model"
-            min={1}
-            max={16}
-            onChange={(repeats) => choose({ repeats })}
-          />
-          <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => choose({ seed })} />
-        </Group>
-        <BoxesField value={choices.boxes} onChange={(boxes) => choose({ boxes })} />
-      </MoreOptions>
+      <FitFields nameLabel="Personal model’s name" value={choices} onChange={choose}>
+        <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => choose({ seed })} />
+      </FitFields>
     </FormDialog>
   );
 }

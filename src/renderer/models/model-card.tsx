@@ -10,7 +10,8 @@ import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Confirmation, NamePrompt, PathPrompt } from '../forms/prompts.tsx';
+import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
+import { PathPrompt } from '../forms/prompts.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { TrackDialog } from './track-dialog.tsx';
 
@@ -31,28 +32,6 @@ function ModelMenu({ model }: { model: string }): ReactElement {
         onSubmit={(out) => api.models.export.mutate({ model, out }).then(() => announce(`Wrote ${out}.`))}
       />
     ));
-  const rename = (): void =>
-    open((dialog) => (
-      <NamePrompt
-        {...dialog}
-        title={`Rename ${model}`}
-        action="Rename"
-        current={model}
-        onSubmit={(name) => api.models.rename.mutate({ model, name }).then(() => go({ model: name.trim() }))}
-      />
-    ));
-  const remove = (): void =>
-    open((dialog) => (
-      <Confirmation
-        {...dialog}
-        destructive
-        title={`Remove ${model}?`}
-        action="Remove"
-        onSubmit={() => api.models.remove.mutate({ model })}
-      >
-        Its file is deleted for good. Its runs stay.
-      </Confirmation>
-    ));
   return (
     <Menu>
       <Menu.Target>
@@ -60,10 +39,15 @@ function ModelMenu({ model }: { model: string }): ReactElement {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Item onClick={save}>Save as a file…</Menu.Item>
-        <Menu.Item onClick={rename}>Rename…</Menu.Item>
-        <Menu.Item color="red" onClick={remove}>
-          Remove…
-        </Menu.Item>
+        <RenameItem
+          name={model}
+          onRename={(name) =>
+            api.models.rename.mutate({ model, name }).then(() => go({ model: name.trim() }))
+          }
+        />
+        <RemoveItem name={model} onRemove={() => api.models.remove.mutate({ model })}>
+          Its file is deleted for good. Its runs stay.
+        </RemoveItem>
       </Menu.Dropdown>
     </Menu>
   );

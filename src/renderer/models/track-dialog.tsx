@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Alert, Group, Select, TextInput } from '@mantine/core';
+import { Alert, Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
@@ -9,23 +9,19 @@ import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
-import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
-import { BoxesField } from './boxes-field.tsx';
+import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { METHODS, OpiumFields, type OpiumChoices } from './opium-fields.tsx';
 
 const RESET_PERIOD = onlineOptions.shape.resetPeriod.parse(undefined);
 
-interface Choices {
+interface Choices extends FitChoices {
   filter: FrameFilter;
   model?: string;
   method?: OnlineOptions['method'];
   resetPeriod?: number;
-  repeats?: number;
-  name?: string;
-  boxes?: string;
 }
 
 export function TrackDialog({
@@ -84,23 +80,7 @@ export function TrackDialog({
           flatter it.
         </Alert>
       )}
-      <MoreOptions title="Options">
-        <Group grow gap="xs">
-          <TextInput
-            label="Run name"
-            placeholder="Automatic"
-            onChange={(event) => choose({ name: event.currentTarget.value.trim() || undefined })}
-          />
-          <OptionalNumber
-            label="Repeats (J)"
-            placeholder="As the model"
-            min={1}
-            max={16}
-            onChange={(next) => choose({ repeats: next })}
-          />
-        </Group>
-        <BoxesField value={boxes} onChange={(next) => choose({ boxes: next })} />
-      </MoreOptions>
+      <FitFields nameLabel="Run name" value={choices} onChange={choose} />
     </FormDialog>
   );
 }

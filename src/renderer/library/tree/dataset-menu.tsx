@@ -5,7 +5,8 @@ import { announce } from '../../api/use-action.ts';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
-import { Confirmation, NamePrompt, PathPrompt } from '../../forms/prompts.tsx';
+import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';
+import { PathPrompt } from '../../forms/prompts.tsx';
 import { CheckDialog } from '../dialogs/check-dialogs.tsx';
 import { DatasetDialog, TableDialog } from '../dialogs/dataset-dialogs.tsx';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
@@ -28,28 +29,11 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
         onSubmit={(root) => api.datasets.relink.mutate({ datasetId, root }).then(showJob)}
       />
     ));
-  const rename = (): void =>
-    open((dialog) => (
-      <NamePrompt
-        {...dialog}
-        title={`Rename ${name}`}
-        action="Rename"
-        current={name}
-        onSubmit={(next) => api.datasets.rename.mutate({ datasetId, name: next })}
-      />
-    ));
   const remove = async (): Promise<void> => {
     const { backup } = await api.datasets.remove.mutate({ datasetId });
     go({ filter: {} });
     announce(`Removed ${name}. The backup ${backup} still has it.`);
   };
-  const confirmRemoval = (): void =>
-    open((dialog) => (
-      <Confirmation {...dialog} destructive title={`Remove ${name}?`} action="Remove" onSubmit={remove}>
-        Its {counted(dataset.frames, 'frame')} leave the library, with their corrections and predictions. A
-        backup is made first. Its files and your models stay.
-      </Confirmation>
-    ));
 
   return (
     <>
@@ -74,10 +58,11 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
         Export…
       </Menu.Item>
       <Menu.Divider />
-      <Menu.Item onClick={rename}>Rename…</Menu.Item>
-      <Menu.Item color="red" onClick={confirmRemoval}>
-        Remove…
-      </Menu.Item>
+      <RenameItem name={name} onRename={(next) => api.datasets.rename.mutate({ datasetId, name: next })} />
+      <RemoveItem name={name} onRemove={remove}>
+        Its {counted(dataset.frames, 'frame')} leave the library, with their corrections and predictions. A
+        backup is made first. Its files and your models stay.
+      </RemoveItem>
     </>
   );
 }
