@@ -8,7 +8,7 @@ import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { pointCount } from '../src/core/shapes/shape.ts';
 import { learnPortraits, type FittedPhoto, type Sitter } from '../src/core/synthesis/learn-portraits.ts';
-import { LONDON_POINTS } from '../src/core/synthesis/london-mesh.ts';
+import { hasFringe, LONDON_POINTS } from '../src/core/synthesis/london-mesh.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
 import { parsePts } from '../src/formats/labels/pts.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
@@ -20,7 +20,7 @@ import { loadHaarCascades, loadKernels, resourcePath } from '../src/worker/resou
 const TERMS =
   'Synthetic: these people do not exist. Drawn from statistics of the Face Research Lab London Set ' +
   '(Lisa DeBruine and Benedict Jones, 2017), used under CC BY 4.0.';
-/** No face that the model can make may be mostly one real person. */
+/** Even the model's nearest texture to a real person's must be mostly other people. */
 const LARGEST_OWN_SHARE = 0.5;
 
 const [folder] = process.argv.slice(2);
@@ -45,13 +45,16 @@ for (const name of readdirSync(folder).sort()) {
   const london = parsePts(readFileSync(path, 'utf8'));
   if (pointCount(london) !== LONDON_POINTS) throw new Error(`${path}: It needs ${LONDON_POINTS} points.`);
   const neutral = await fitted(path.replace(/pts$/, 'jpg'));
+  if (hasFringe(london, neutral.photo)) continue;
   sitters.push({ london, neutral, smiling: await fitted(path.replace(/03\.pts$/, '08.jpg')) });
 }
 if (sitters.length === 0) throw new Error(`${folder} holds no NNN_03.pts files.`);
 
 const { model, ownShares } = learnPortraits(sitters, TERMS);
 const largest = Math.max(...ownShares);
-console.log(`${sitters.length} people; none is more than ${(100 * largest).toFixed(0)} % of their nearest face.`);
+console.log(
+  `${sitters.length} people; none is more than ${(100 * largest).toFixed(0)} % of their nearest face.`,
+);
 if (largest > LARGEST_OWN_SHARE) throw new Error('The model would show a real person. Use fewer modes.');
 const bytes = encodePortraitModel(model);
 writeFileSync(resourcePath('sample', 'portraits.model'), bytes);

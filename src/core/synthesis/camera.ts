@@ -4,7 +4,7 @@ import { similarity, transformShape } from '../shapes/affine.ts';
 import { face68 } from '../shapes/face-schemes.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
 import type { Subject } from './cast.ts';
-import { between } from './curves.ts';
+import { between, mix, ramp } from './curves.ts';
 import type { Moment } from './motion.ts';
 import { MOUTH_CANVAS, type Canvas } from './paint.ts';
 import { CANVAS, EYES, isInside, MOUTH, placesOf, rimOf, TO_CANVAS, type PortraitModel } from './portrait.ts';
@@ -18,7 +18,7 @@ export interface Shot {
 }
 
 /** The picture's side in face units. */
-const FIELD = 3.3;
+const FIELD = 3.5;
 const NOISE_LEVELS = 1.6;
 const NOISE_PERIOD = 1 << 16;
 const RED_AND_BLUE = 0xff00ff;
@@ -103,8 +103,13 @@ export class Camera {
       eye: blinked(reference, moment.blink),
       mouth: transformShape(toMouth, frontal),
     };
-    for (const { triangle, part } of this.layers)
-      this.draw(exposure, triangle, part === 'mouth' ? subject.mouth : face, sources[part]);
+    // Little light gets between lips that are barely parted.
+    const shade = mix(0.3, 1, ramp(0.01, 0.05, distance(pointAt(frontal, 62), pointAt(frontal, 66))));
+    const shaded = { ...exposure, light: light.map((gain) => shade * gain) };
+    for (const { triangle, part } of this.layers) {
+      if (part === 'mouth') this.draw(shaded, triangle, subject.mouth, sources.mouth);
+      else this.draw(exposure, triangle, face, sources[part]);
+    }
     this.softenLips(exposure);
     return { pixels, labels: shape.slice(0, 2 * face68.pointCount) };
   }

@@ -36,7 +36,8 @@ const BACKDROPS: Colour[] = [
 /** Its multiples spread evenly over 0 to 1, however few are taken. */
 const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
 /** In standard deviations: farther out, a linear model stops giving faces. */
-const FARTHEST = 1.7;
+const FARTHEST = 1.5;
+const SPREAD = 0.85;
 /** In face units. */
 const QUIRK = 0.014;
 
@@ -55,7 +56,9 @@ function withQuirks(shape: Shape, random: Random): Shape {
       result[i + 1]! += nearness * (shift.y + swelling * y);
     }
   }
-  MOUTH.lower.forEach((point, i) => result.copyWithin(2 * point, 2 * MOUTH.upper[i]!, 2 * MOUTH.upper[i]! + 2));
+  MOUTH.lower.forEach((point, i) =>
+    result.copyWithin(2 * point, 2 * MOUTH.upper[i]!, 2 * MOUTH.upper[i]! + 2),
+  );
   return result;
 }
 
@@ -75,7 +78,7 @@ export class Cast {
     const { model } = this;
     const random = new Random(this.seed, index);
     const shared = new Random(this.seed);
-    const tone = mix(...model.tones, (shared.unit() + index * GOLDEN_SHARE) % 1);
+    const tone = mix(...model.tone.range, (shared.unit() + index * GOLDEN_SHARE) % 1);
     const wardrobe = {
       shirt: shared.shuffled(SHIRTS)[index % SHIRTS.length]!,
       backdrop: shared.shuffled(BACKDROPS)[index % BACKDROPS.length]!,
@@ -83,7 +86,7 @@ export class Cast {
     const { shape, texture } = appearanceOf(model.appearance, this.drawWithTone(tone, random));
     const textures = [texture, texture.map((value, i) => value + model.smile.texture[i]!)];
     const [neutral, smiling] = this.painter.paint(textures, wardrobe, random) as [Canvas, Canvas];
-    const breadth = 1.05 + random.within(0.15);
+    const breadth = 1.15 + random.within(0.15);
     const lopsidedness = random.within(0.6);
     const fixed = 2 * pointsOf('border')[0]!;
     const smile = shape.map((_, i) =>
@@ -94,9 +97,8 @@ export class Cast {
 
   /** Conditions a normal draw on skin tone, which chance alone would keep near the training set's commonest. */
   private drawWithTone(tone: number, random: Random): number[] {
-    const { combined, shape } = this.model.appearance;
-    const drawn = combined.modes.map(() => Math.max(-FARTHEST, Math.min(FARTHEST, random.normal())));
-    const slopes = combined.modes.map((mode) => mode[shape.modes.length]!);
+    const { slopes } = this.model.tone;
+    const drawn = slopes.map(() => Math.max(-FARTHEST, Math.min(FARTHEST, SPREAD * random.normal())));
     const step = (tone - dot(slopes, drawn)) / dot(slopes, slopes);
     return drawn.map((value, i) => value + step * slopes[i]!);
   }

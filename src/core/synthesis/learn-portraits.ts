@@ -1,4 +1,9 @@
-import { learnAppearanceModel, type Appearance } from '../appearance/appearance-model.ts';
+import {
+  appearanceOf,
+  learnAppearanceModel,
+  type Appearance,
+  type AppearanceModel,
+} from '../appearance/appearance-model.ts';
 import { coefficientsOf, dot, meanOf } from '../appearance/linear-model.ts';
 import { coveredPixels, sampleTexture, type Picture, type TextureFrame } from '../appearance/texture.ts';
 import { triangulate, type Triangle } from '../appearance/warp.ts';
@@ -7,7 +12,7 @@ import { face68 } from '../shapes/face-schemes.ts';
 import { meanShapeOf } from '../shapes/mean-shape.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span } from '../shapes/scheme.ts';
-import { distance, pointAt, selectPoints, type Shape } from '../shapes/shape.ts';
+import { distance, pointAt, selectPoints, type Point, type Shape } from '../shapes/shape.ts';
 import { ramp, signedDistance } from './curves.ts';
 import { labelsOf, meshOf } from './london-mesh.ts';
 import * as portrait from './portrait.ts';
@@ -28,7 +33,7 @@ export interface Sitter {
 const MODES = { shape: 14, texture: 12, combined: 26 };
 /** The points that a smile leaves where they are. */
 const STEADY = [0, 1, 15, 16, 27, 28, 29, 36, 39, 42, 45];
-const TONE_QUANTILES = [0.04, 0.96];
+const TONE_QUANTILES = [0.03, 0.97];
 
 function meanShape(shapes: Shape[]): Float32Array {
   return meanOf(shapes.map((shape) => Float32Array.from(shape)));
@@ -53,7 +58,9 @@ function withLabelsMoved(mesh: Shape, motion: Shape): Shape {
   const { MOUTH, EYES, pointsOf } = portrait;
   const moved = mesh.slice();
   const follow = (point: number, leaders: number[], share = 1): void => {
-    const weights = leaders.map((leader) => (distance(pointAt(mesh, point), pointAt(mesh, leader)) + 1e-6) ** -3);
+    const weights = leaders.map(
+      (leader) => (distance(pointAt(mesh, point), pointAt(mesh, leader)) + 1e-6) ** -3,
+    );
     const total = weights.reduce((sum, weight) => sum + weight);
     for (const axis of [0, 1]) {
       const shifts = leaders.map((leader) => motion[2 * leader + axis]!);
@@ -79,17 +86,34 @@ function smileOf({ neutral, smiling }: Sitter, mesh: Shape): { moved: Shape; inP
   return { moved, inPhoto: transformShape(toSmiling, moved) };
 }
 
-/** Keeps a texture's change on the face's skin: lips and eyes are not aligned well enough in the smiles. */
-function onSkin(change: Float32Array, frame: TextureFrame): Float32Array {
-  const outline = (points: number[]) => portrait.placesOf(frame.reference, points);
+/** For each value of a texture: 1 on the face's skin, fading to 0 at its outline, lips and eyes. */
+function skinOf(frame: TextureFrame): number[] {
+  const outline = (points: number[]): Point[] => portrait.placesOf(frame.reference, points);
   const face = outline([...span(0, 16), ...span(26, 17)]);
   const features = [span(48, 59), ...portrait.EYES.map(portrait.rimOf)].map(outline);
-  const weights = coveredPixels(frame).map((pixel) => {
+  return coveredPixels(frame).flatMap((pixel) => {
     const point = { x: pixel % frame.width, y: Math.floor(pixel / frame.width) };
     const intoFeature = Math.max(...features.map((feature) => signedDistance(feature, point)));
-    return ramp(0, 12, signedDistance(face, point)) * ramp(0, -5, intoFeature);
+    const weight = ramp(0, 12, signedDistance(face, point)) * ramp(0, -5, intoFeature);
+    return [weight, weight, weight];
   });
-  return change.map((value, i) => value * weights[Math.floor(i / 3)]!);
+}
+
+function toneOf(model: AppearanceModel, faces: Appearance[], skin: number[]): portrait.PortraitModel['tone'] {
+  const area = skin.reduce((sum, weight) => sum + weight);
+  const lightness = ({ texture }: Appearance): number =>
+    (dot(skin, texture) - dot(skin, model.texture.mean)) / area;
+  const tones = faces.map(lightness).sort((a, b) => a - b);
+  const [low, high] = TONE_QUANTILES.map((share) => tones[Math.floor(share * tones.length)]!);
+  const slopes = model.combined.modes.map((_, mode, modes) =>
+    lightness(
+      appearanceOf(
+        model,
+        modes.map((_, other) => Number(other === mode)),
+      ),
+    ),
+  );
+  return { range: [low!, high!], slopes };
 }
 
 export interface LearntPortraits {
@@ -114,21 +138,21 @@ export function learnPortraits(sitters: readonly Sitter[], terms: string): Learn
   const textureOf = ({ photo }: FittedPhoto, shape: Shape): Float32Array =>
     sampleTexture(frame, photo, shape).map(portrait.toLogarithm);
 
-  const faces = meshes.map(({ shape, neutral, inPhoto }): Appearance => ({ shape, texture: textureOf(neutral, inPhoto) }));
+  const faces = meshes.map(({ shape, neutral, inPhoto }): Appearance => ({
+    shape,
+    texture: textureOf(neutral, inPhoto),
+  }));
   const appearance = learnAppearanceModel(faces, MODES);
   const smileTexture = meanOf(meshes.map(({ smiling, smile }) => textureOf(smiling, smile.inPhoto)));
+  const skin = skinOf(frame);
   const smile = {
     shape: meanShape(meshes.map(({ smileShape }) => smileShape)).map((value, i) => value - mean[i]!),
-    texture: onSkin(
-      smileTexture.map((value, i) => value - appearance.texture.mean[i]!),
-      frame,
-    ),
+    // Lips and eyes are not aligned well enough in the smiles to be learnt from.
+    texture: smileTexture.map((value, i) => skin[i]! * (value - appearance.texture.mean[i]!)),
   };
   const coefficients = faces.map(({ texture }) => coefficientsOf(appearance.texture, texture));
-  const allTones = coefficients.map(([tone]) => tone!).sort((a, b) => a - b);
-  const [low, high] = TONE_QUANTILES.map((share) => allTones[Math.floor(share * allTones.length)]!);
   return {
-    model: { appearance, triangles, smile, tones: [low!, high!], terms },
+    model: { appearance, triangles, smile, tone: toneOf(appearance, faces, skin), terms },
     ownShares: coefficients.map((own) => (1 + dot(own, own)) / sitters.length),
   };
 }

@@ -26,7 +26,7 @@ export interface Moment {
 /** A subject's clips take these in turn. Each number is how far that movement goes. */
 const ACTS = [
   { name: 'talk', yaw: 0.14, pitch: 0.08, roll: 0.06, smile: 0.3, jaw: 1, light: 0.15 },
-  { name: 'turn', yaw: 0.36, pitch: 0.17, roll: 0.08, smile: 0.15, jaw: 0, light: 0.25 },
+  { name: 'turn', yaw: 0.33, pitch: 0.17, roll: 0.08, smile: 0.15, jaw: 0, light: 0.25 },
   { name: 'smile', yaw: 0.16, pitch: 0.1, roll: 0.17, smile: 1, jaw: 0, light: 0.5 },
 ];
 const FRAMES_PER_BLINK = 40;
@@ -59,7 +59,7 @@ export function choreograph(clip: number, random: Random): (frame: number) => Mo
     exposure: wave(65),
     sideLight: wave(55),
   };
-  const warmth = random.within(0.035);
+  const warmth = random.within(0.02);
   const blinkSeed = random.below(2 ** 31);
   return (frame) => {
     const turn = Math.floor(frame / FRAMES_PER_BLINK);
@@ -75,7 +75,7 @@ export function choreograph(clip: number, random: Random): (frame: number) => Mo
       smile: act.smile * ramp(-0.7, 0.8, waves.smile(frame)),
       jaw: act.jaw * ramp(-0.9, 1, waves.jaw(frame)) * (0.7 + 0.3 * waves.phrase(frame)),
       brows: ramp(0, 1, waves.brows(frame)),
-      exposure: 1 + 0.2 * act.light * waves.exposure(frame),
+      exposure: 1 + 0.14 * act.light * waves.exposure(frame),
       sideLight: act.light * waves.sideLight(frame),
       warmth,
     };

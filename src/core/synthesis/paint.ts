@@ -1,8 +1,9 @@
 import { coveredPixels, valueAt, type Picture, type TextureFrame } from '../appearance/texture.ts';
 import type { Random } from '../random.ts';
 import { invert, transformPoint, transformShape } from '../shapes/affine.ts';
-import { pointAt, type Point } from '../shapes/shape.ts';
-import { bell, mix, ramp, resampled, signedDistance } from './curves.ts';
+import { distance, pointAt, type Point } from '../shapes/shape.ts';
+import { span } from '../shapes/scheme.ts';
+import { bell, between, mix, ramp, resampled, signedDistance } from './curves.ts';
 import { CANVAS, placesOf, pointsOf, TO_CANVAS, toLevel } from './portrait.ts';
 
 export type Colour = readonly [number, number, number];
@@ -21,11 +22,26 @@ export interface Wardrobe {
 const FROM_CANVAS = invert(TO_CANVAS);
 const PIXEL = 1 / CANVAS.pixelsPerUnit;
 const NOISE_SIDE = 256;
+const CHEEK: Point = { x: -0.42, y: 0.05 };
+const HIGHLIGHTS = 190;
+const HAIR_BELOW_SKIN = 0.4;
+/** Added to the logarithms: averaging leaves skin dull, and turns the shine on hair to grey. */
+const GRADE: Colour = [0.085, 0.06, 0.035];
+const HAIR_GRADE: Colour = [0.02, -0.02, -0.06];
 
 export function packed(channel: (index: number) => number): number {
   let pixel = 0;
   for (let i = 0; i < 3; i++) pixel |= Math.max(0, Math.min(255, Math.round(channel(i)))) << (8 * i);
   return pixel;
+}
+
+function softPositive(value: number): number {
+  return (value + Math.hypot(value, 0.2)) / 2;
+}
+
+function withSoftHighlights(level: number): number {
+  const room = 250 - HIGHLIGHTS;
+  return level < HIGHLIGHTS ? level : HIGHLIGHTS + room * Math.tanh((level - HIGHLIGHTS) / room);
 }
 
 /** Smooth over one unit, within ±1, for coordinates within ±128. */
@@ -52,6 +68,8 @@ interface Spot extends Point {
  */
 export class Painter {
   private readonly spots: Spot[];
+  /** Where a cheek's red is in a texture. */
+  private readonly cheekAt: number;
   private readonly collar: Point & { halfWidth: number };
 
   constructor(frame: TextureFrame) {
@@ -59,25 +77,38 @@ export class Painter {
     const at = (points: number[]): Point[] => placesOf(mean, points);
     const ears = pointsOf('ears');
     const [left, right, lowLeft, lowRight] = at(pointsOf('neck')) as [Point, Point, Point, Point];
+    const crown = at(pointsOf('crown'));
+    // The backdrop shows through behind the top of a real ear, so the outline tucks in there.
+    const tucked = (point: number): Point => between(pointAt(mean, point), { x: 0, y: -0.3 }, 0.035);
     const head = [
-      ...resampled([{ x: lowLeft.x - 0.1, y: lowLeft.y + 0.15 }, lowLeft, left, { x: left.x, y: pointAt(mean, 4).y }], 6),
-      ...at([4, 3]),
-      ...resampled(at(ears.slice(0, 5).reverse()), 8),
-      ...resampled(at(pointsOf('crown')), 30),
-      ...resampled(at(ears.slice(5)), 8),
-      ...at([13, 12]),
-      ...resampled([{ x: right.x, y: pointAt(mean, 12).y }, right, lowRight, { x: lowRight.x + 0.1, y: lowRight.y + 0.15 }], 6),
-      { x: 0, y: 2.5 },
+      ...resampled(at(span(13, 3)), 21),
+      ...resampled([...at(ears.slice(1, 5).reverse()), tucked(ears[0]!)], 8),
+      ...resampled(crown, 30),
+      ...resampled([tucked(ears[5]!), ...at(ears.slice(6))], 8),
     ];
+    const neckSide = (high: Point, low: Point): Point[] =>
+      resampled([{ x: high.x, y: 0.3 }, high, low, { x: 1.25 * low.x, y: low.y + 0.15 }], 8).map(
+        ({ x, y }) => ({ x: 0.95 * x, y }),
+      );
+    const neck = [...neckSide(left, lowLeft), { x: 0, y: 2.5 }, ...neckSide(right, lowRight).reverse()];
     const face = [...at(pointsOf('hairline')), ...at([16, 14, 12, 10, 8, 6, 4, 2, 0])];
     const earTop = pointAt(mean, ears[0]!).y;
-    this.collar = { x: (lowLeft.x + lowRight.x) / 2, y: lowLeft.y - 0.04, halfWidth: (lowRight.x - lowLeft.x) / 2 - 0.02 };
+    this.collar = {
+      x: (lowLeft.x + lowRight.x) / 2,
+      y: lowLeft.y - 0.08,
+      halfWidth: (lowRight.x - lowLeft.x) / 2 - 0.05,
+    };
     this.spots = coveredPixels(frame).map((pixel, i) => {
-      const point = transformPoint(FROM_CANVAS, { x: pixel % frame.width, y: Math.floor(pixel / frame.width) });
+      const point = transformPoint(FROM_CANVAS, {
+        x: pixel % frame.width,
+        y: Math.floor(pixel / frame.width),
+      });
       const intoFace = signedDistance(face, point);
+      const intoHead = Math.max(signedDistance(head, point), signedDistance(neck, point));
       const hair = ramp(0.03, -0.05, intoFace) * ramp(earTop + 0.03, earTop - 0.08, point.y);
-      return { x: point.x, y: point.y, pixel, at: 3 * i, intoHead: signedDistance(head, point), intoFace, hair };
+      return { x: point.x, y: point.y, pixel, at: 3 * i, intoHead, intoFace, hair };
     });
+    this.cheekAt = this.spots.find((spot) => distance(spot, CHEEK) < PIXEL)!.at;
   }
 
   /** The same person, strand for strand, in each of `textures`. */
@@ -107,20 +138,28 @@ export class Painter {
       if (hair > 0) {
         // Strands fan out from the parting and bend down around the skull.
         const sway = (0.03 + 0.12 * curl) * noise(7 * x, 7 * y);
-        const across = Math.atan2(Math.abs(x - parting), -y - 0.55) * Math.sign(x - parting) * 0.5 + sway * 0.5;
+        const across =
+          Math.atan2(Math.abs(x - parting), -y - 0.55) * Math.sign(x - parting) * 0.5 + sway * 0.5;
         const flow = across + 0.8 * intoFace * Math.tanh(3 * (x - parting));
         const along = (5 + 14 * curl) * Math.hypot(x - parting, y + 1);
         strands = 0.6 * noise(85 * flow, along) + 0.5 * noise(26 * flow, 40 + 0.6 * along);
-        detail += 0.2 * hair * strands;
+        detail += 0.24 * hair * strands;
       }
       for (const mole of moles) detail -= 0.25 * bell((x - mole.x) / 0.011, (y - mole.y) / 0.011);
       const edge = intoHead - PIXEL + hair * 0.018 * (strands - 0.6);
       const soft = PIXEL * (1 + 0.8 * hair);
       const opacity = ramp(-soft, soft, edge) * (1 - cloth[pixel]!);
       textures.forEach((texture, k) => {
-        canvases[k]!.pixels[pixel] = packed((i) =>
-          mix((scene[pixel]! >> (8 * i)) & 255, toLevel(texture[at + i]! + detail), opacity),
-        );
+        // Beside the face, whatever is lighter than the cheek is the photographs' backdrop showing through.
+        const beside = ramp(0.01, -0.02, intoFace);
+        // The few bald sitters would otherwise give some subjects hair as light as skin.
+        const darker = hair * softPositive(texture[at + 1]! - texture[this.cheekAt + 1]! + HAIR_BELOW_SKIN);
+        canvases[k]!.pixels[pixel] = packed((i) => {
+          const learnt = texture[at + i]! - darker;
+          const capped = mix(learnt, Math.min(learnt, texture[this.cheekAt + i]! - 0.03), beside);
+          const level = toLevel(capped + detail + GRADE[i]! + hair * HAIR_GRADE[i]!);
+          return mix((scene[pixel]! >> (8 * i)) & 255, withSoftHighlights(level), opacity);
+        });
       });
     }
     return canvases;
@@ -131,9 +170,9 @@ export class Painter {
     const { collar } = this;
     const out = Math.abs(x - collar.x) - collar.halfWidth;
     const down = y - collar.y;
-    const shoulder = 0.36 * out + 0.1 * ramp(-0.05, 0.25, out) + 0.9 * Math.max(0, out - 0.85) ** 2;
+    const shoulder = 0.27 * out + 0.08 * ramp(-0.05, 0.3, out) + 0.9 * Math.max(0, out - 0.85) ** 2;
     const belowShoulder = down - Math.max(0, shoulder);
-    const fromNeck = 0.4 * (Math.hypot((x - collar.x) / collar.halfWidth, down / 0.36) - 1);
+    const fromNeck = 0.4 * (Math.hypot((x - collar.x) / collar.halfWidth, down / 0.34) - 1);
     const folds = 0.05 * noise(5 * (x - 0.5 * x * down), 1.5 * y) + 0.015 * noise(60 * x, 60 * y);
     const seam = 0.18 * bell((fromNeck - 0.075) / 0.012) + 0.2 * bell(fromNeck / 0.015);
     const shade = 0.88 + 0.2 * bell(belowShoulder / 0.3) - 0.12 * bell(x / 0.6, down / 0.6) + folds - seam;

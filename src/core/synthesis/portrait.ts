@@ -12,8 +12,8 @@ export interface PortraitModel {
   triangles: Triangle[];
   /** What the average smile adds to a shape and to a texture. */
   smile: { shape: Float32Array; texture: Float32Array };
-  /** The texture's first coefficient, which is skin tone, near both ends of the training set. */
-  tones: [number, number];
+  /** The face's lightness about the mean: near both ends of the training set, and for each combined mode. */
+  tone: { range: [number, number]; slopes: number[] };
   terms: string;
 }
 
@@ -23,7 +23,7 @@ const GROUP_SIZES = {
   lids: 12,
   lashes: 10,
   innerLips: 4,
-  skin: 32,
+  skin: 34,
   hairline: 11,
   crown: 17,
   ears: 10,
@@ -78,7 +78,7 @@ export function isInside(opening: Opening, triangle: Triangle): boolean {
 }
 
 /** The square that a subject is painted on. It reaches beyond what the camera ever sees. */
-export const CANVAS = { side: 464, pixelsPerUnit: 110, centre: { x: 0, y: -0.15 } };
+export const CANVAS = { side: 464, pixelsPerUnit: 110, centre: { x: 0, y: -0.18 } };
 export const TO_CANVAS = similarity(CANVAS.pixelsPerUnit, 0, {
   x: (CANVAS.side - 1) / 2,
   y: (CANVAS.side - 1) / 2 - CANVAS.centre.y * CANVAS.pixelsPerUnit,

@@ -19,10 +19,11 @@ export interface Joint {
 }
 
 /** The head is half an ellipsoid with a nose on it. */
-const SKULL = { width: 0.8, height: 1.4, depth: 0.8, y: -0.15 };
+const SKULL = { width: 0.92, height: 1.4, depth: 0.8, y: -0.15 };
+const OUTLINE_DEPTH = 0.2;
 const NOSE_HEIGHT = 0.2;
 /** The head turns about this depth, and rolls about this height. */
-const PIVOT = { depth: 0.05, y: 0.6 };
+const PIVOT = { depth: 0.2, y: 0.6 };
 const JAW_DROP = 0.11;
 const BROW_LIFT = 0.03;
 const BODY_SHARES: Partial<Record<Group, number>> = { neck: 0.3, chest: 0, border: 0 };
@@ -42,10 +43,10 @@ export function rigOf(mean: Shape): Joint[] {
     const nose = NOSE_HEIGHT * bell((x - tip.x) / 0.13, (y - tip.y) / (y < tip.y ? 0.3 : 0.11));
     const nearMouth = bell((x - mouth.x) / 0.3, (y - mouth.y) / 0.15);
     let drop = ramp(-0.2, 0.25, y - mouth.y) * bell(x / 0.8) * 0.85;
-    if (upperLip.includes(point)) drop = 0.3 - 0.42 * bell(x / 0.22);
-    if (lowerLip.includes(point)) drop = 0.3 + 0.7 * bell(x / 0.2);
+    if (upperLip.includes(point)) drop = 0.3 - 0.42 * bell((x / 0.22) ** 2);
+    if (lowerLip.includes(point)) drop = 0.3 + 0.7 * bell((x / 0.21) ** 2);
     return {
-      depth: behind.includes(point) ? 0 : SKULL.depth * Math.sqrt(Math.max(0.02, bulge)) + nose,
+      depth: behind.includes(point) ? OUTLINE_DEPTH : SKULL.depth * Math.sqrt(Math.max(0.02, bulge)) + nose,
       head: 1,
       jaw: { x: -0.2 * (x - mouth.x) * nearMouth, y: JAW_DROP * drop },
       brows: lids.includes(point) ? 0 : BROW_LIFT * bell(x / 0.7, (y - browLine) / 0.13),
@@ -54,8 +55,8 @@ export function rigOf(mean: Shape): Joint[] {
   });
   for (const [group, head] of Object.entries(BODY_SHARES)) {
     for (const point of pointsOf(group as Group)) {
-      const facing = joints[point]!.facing * (group === 'border' ? 0.3 : 0.7);
-      joints[point] = { depth: 0, head, jaw: { x: 0, y: 0 }, brows: 0, facing };
+      const facing = joints[point]!.facing * 0.7;
+      joints[point] = { depth: 0.45, head, jaw: { x: 0, y: 0 }, brows: 0, facing };
     }
   }
   return joints;
