@@ -2,23 +2,35 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
+import { Decoder, Encoder, ExtensionCodec } from '@msgpack/msgpack';
 import { InputError } from '../core/errors.ts';
 import { reasonOf } from './text.ts';
 
 const BYTES_IN_MEMORY = 1024 * 1024;
 
+// V8's own serialiser leaves native buffers behind faster than they are collected.
+const extensionCodec = new ExtensionCodec();
+extensionCodec.register({
+  type: 0,
+  encode: (value) =>
+    value instanceof Float64Array ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : null,
+  decode: (bytes) => new Float64Array(new Uint8Array(bytes).buffer),
+});
+const encoder = new Encoder({ extensionCodec, ignoreUndefined: true });
+const decoder = new Decoder({ extensionCodec });
+
 /** Not the fault of the file being read, so it ends the job. */
 export class SpoolFailure extends InputError {}
 
 /**
- * Numbered records that wait in a temporary file, so that memory does not grow with their size. They can
+ * Numbered records, of JSON's types and shapes, that wait in a temporary file, so that memory does not grow with their size. They can
  * also be filed under keys, which do stay in memory.
  */
 export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
   /** Where each record starts, and where the last one ends. */
   private readonly offsets = [0];
-  private readonly pending: Buffer[] = [];
+  /** The bytes after the first `written`, which are in the file. */
+  private readonly pending = Buffer.allocUnsafeSlow(BYTES_IN_MEMORY);
   private written = 0;
   private descriptor: number | undefined;
   /** A key's records are chained from its last one: an array for each key would double the memory. */
@@ -30,19 +42,21 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
   }
 
   add(item: Item): number {
-    const bytes = serialize(item);
-    const end = this.offsets.at(-1)! + bytes.length;
-    this.offsets.push(end);
-    this.pending.push(bytes);
-    if (end - this.offsets[this.written]! > BYTES_IN_MEMORY) this.flush();
-    return this.length - 1;
+    const bytes = encoder.encodeSharedRef(item);
+    const start = this.offsets.at(-1)!;
+    if (start + bytes.length - this.written > BYTES_IN_MEMORY)
+      this.write(this.pending.subarray(0, start - this.written));
+    if (bytes.length > BYTES_IN_MEMORY) this.write(bytes);
+    else this.pending.set(bytes, start - this.written);
+    return this.offsets.push(start + bytes.length) - 2;
   }
 
   at(record: number): Item {
-    if (record >= this.written) return deserialize(this.pending[record - this.written]!) as Item;
-    const bytes = Buffer.allocUnsafe(this.offsets[record + 1]! - this.offsets[record]!);
-    readSync(this.descriptor!, bytes, 0, bytes.length, this.offsets[record]!);
-    return deserialize(bytes) as Item;
+    const start = this.offsets[record]!;
+    const bytes = Buffer.allocUnsafe(this.offsets[record + 1]! - start);
+    if (start >= this.written) this.pending.copy(bytes, 0, start - this.written);
+    else readSync(this.descriptor!, bytes, 0, bytes.length, start);
+    return decoder.decode(bytes) as Item;
   }
 
   /** Adds a record that `under` finds. Use either this or `add` on one spool. */
@@ -71,7 +85,7 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
     this.descriptor = undefined;
   }
 
-  private flush(): void {
+  private write(bytes: Uint8Array): void {
     try {
       if (this.descriptor === undefined) {
         const path = join(tmpdir(), `lineament-${randomUUID()}`);
@@ -79,8 +93,8 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
         // With no name, the file goes when the process does, even if that is killed.
         unlinkSync(path);
       }
-      writeFileSync(this.descriptor, Buffer.concat(this.pending.splice(0)));
-      this.written = this.length;
+      writeFileSync(this.descriptor, bytes);
+      this.written += bytes.length;
     } catch (error) {
       throw new SpoolFailure(`Cannot write a temporary file in ${tmpdir()}. ${reasonOf(error)}`);
     }

@@ -135,8 +135,6 @@ export class Documents implements Disposable {
         ];
         return { ...claim, entry, file: sidecar, labels: read };
       }
-      // The spool's arrays are views, which would keep all its bytes around them alive.
-      for (const { landmarks } of labels.faces) if (landmarks) landmarks.points = landmarks.points.slice();
       return { ...claim, entry: labels.entry, labels };
     });
   }

@@ -44,7 +44,7 @@ test.each(exportFormats)('%s: labels that outgrow the memory buffer come back in
 });
 
 test('a temporary folder that cannot be written ends the scan, rather than leaving images unlabelled', async () => {
-  const root = scratch({ 'a.jpg': JPEG, 'a.csv': `file,x_0,y_0\n${'a.jpg,1,2\n'.repeat(20_000)}` });
+  const root = scratch({ 'a.jpg': JPEG, 'a.csv': `file,x_0,y_0\n${'a.jpg,1,2\n'.repeat(30_000)}` });
   for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, join(root, 'absent'));
   onTestFinished(() => void vi.unstubAllEnvs());
   await expect(scanAll(root)).rejects.toThrow('Cannot write a temporary file');
