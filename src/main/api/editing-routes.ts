@@ -1,3 +1,42 @@
-import { router } from './procedures.ts';
+import { z } from 'zod';
+import { edit, suggestion } from '../../contracts/editing.ts';
+import { frameFilter, id } from '../../contracts/library.ts';
+import { saveEdit, travel, undoTitles } from '../library/edits.ts';
+import { frameSummary, joinedFrame } from '../library/frames.ts';
+import { interpolate } from '../library/keyframes.ts';
+import { selectIds } from '../library/selection.ts';
+import { checkedFrame } from '../library/sources.ts';
+import { suggestFaces, usualScheme } from '../library/suggestions.ts';
+import { procedure, router } from './procedures.ts';
 
-export const editing = router({});
+export const editing = router({
+  /** The window keeps this list, so that a frame stays in its place when an edit takes it out of the filter. */
+  frameIds: procedure
+    .input(z.object({ filter: frameFilter }))
+    .query(({ ctx, input }) => selectIds(ctx.library, input.filter)),
+  /** Removed frames are left out. */
+  frames: procedure
+    .input(z.object({ frameIds: z.array(id).max(1000) }))
+    .query(({ ctx: { library }, input }) =>
+      library.read(() =>
+        input.frameIds.filter((one) => joinedFrame(library, one)).map((one) => frameSummary(library, one)),
+      ),
+    ),
+  usualScheme: procedure
+    .input(z.object({ datasetId: id }))
+    .query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),
+  suggest: procedure
+    .input(suggestion)
+    .query(({ ctx, input }) => suggestFaces(ctx.library, ctx.quickLane, input)),
+  save: procedure.input(edit).mutation(async ({ ctx: { library }, input }) => {
+    // The label is for the file as it is now, so an earlier change must not flag it later.
+    if (joinedFrame(library, input.frameId)) await checkedFrame(library, input.frameId);
+    return saveEdit(library, input);
+  }),
+  interpolate: procedure
+    .input(z.object({ frameId: id, overImported: z.boolean().default(false) }))
+    .mutation(({ ctx, input }) => interpolate(ctx.library, input.frameId, input.overImported)),
+  undoTitles: procedure.query(({ ctx }) => undoTitles(ctx.library)),
+  undo: procedure.mutation(({ ctx }) => travel(ctx.library, 'undo')),
+  redo: procedure.mutation(({ ctx }) => travel(ctx.library, 'redo')),
+});

@@ -6,7 +6,7 @@ import { found, type Library } from './library.ts';
 import { selectIds } from './selection.ts';
 import { faceFromJson, facesAsJson, packFaces, unpackFaces } from './stored-faces.ts';
 
-export type LabelAction = 'import' | 'accept' | 'edit' | 'approve' | 'revert' | 'resolve';
+export type LabelAction = 'import' | 'accept' | 'edit' | 'approve' | 'revert' | 'resolve' | 'undo' | 'redo';
 
 export interface LabelRow {
   id: number;
@@ -102,11 +102,16 @@ export function clearChanged(library: Library, frameId: number): void {
   library.run('UPDATE frames SET changed = 0 WHERE id = ? AND changed', frameId);
 }
 
+/** Adds a version and makes it current. */
+export function addCurrent(library: Library, frameId: number, version: NewVersion): number {
+  const labelId = addVersion(library, frameId, version);
+  makeCurrent(library, frameId, labelId, version.kind, unpackFaces(version.faces));
+  return labelId;
+}
+
 /** Makes a person's decision the frame's current version. */
 export function decide(library: Library, frameId: number, version: NewVersion): LabelVersion {
-  const labelId = addVersion(library, frameId, { ...version, uid: randomUUID() });
-  makeCurrent(library, frameId, labelId, version.kind, unpackFaces(version.faces));
-  return versionOf(labelById(library, labelId));
+  return versionOf(labelById(library, addCurrent(library, frameId, { ...version, uid: randomUUID() })));
 }
 
 export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: LabelEdit): LabelVersion {

@@ -1,4 +1,5 @@
 import { Decoder, Encoder } from '@msgpack/msgpack';
+import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
@@ -41,11 +42,7 @@ export function unpackFaces(bytes: Uint8Array | null | undefined): StoredFace[] 
 }
 
 export function facesAsJson(bytes: Uint8Array | null | undefined): FaceJson[] {
-  return unpackFaces(bytes).map(({ landmarks, ...rest }) => {
-    if (!landmarks) return rest;
-    const points = Array.from(landmarks.points, (value) => (Number.isNaN(value) ? null : value));
-    return { landmarks: { ...landmarks, points }, ...rest };
-  });
+  return unpackFaces(bytes).map(faceToJson);
 }
 
 export function faceFromJson({ landmarks, box }: FaceJson): Face {
@@ -64,5 +61,5 @@ export function faceFromJson({ landmarks, box }: FaceJson): Face {
   if (hidden?.some((point) => point >= pointCount)) {
     throw new InputError(`A hidden point is not one of the ${pointCount} points of ${scheme}.`);
   }
-  return { landmarks: { scheme, points: Float64Array.from(points, (value) => value ?? NaN), hidden }, box };
+  return faceOf({ landmarks, box });
 }

@@ -18,7 +18,28 @@ const PIXEL_SCALE = 8;
 
 type Framing = 'faces' | 'picture';
 
-interface Props {
+interface Viewpoint {
+  framing: Framing;
+  /** Where the user has zoomed or panned to. */
+  chosen?: { frameKey: number; view: View };
+}
+
+export type SharedView = [Viewpoint, (viewpoint: Viewpoint) => void];
+
+/** Canvases of equal size that are given this as `shared` zoom and pan together. */
+export function useSharedView(): SharedView {
+  return useState<Viewpoint>({ framing: 'faces' });
+}
+
+export interface ViewProps {
+  shared?: SharedView;
+  /** What fitting the faces frames; the default is the overlays. */
+  framed?: readonly Overlay[];
+  /** False hides the zoom bar, and leaves its keys to another canvas. */
+  tools?: boolean;
+}
+
+interface Props extends ViewProps {
   /** A new key frames the view afresh. */
   frameKey: number;
   label: string;
@@ -48,21 +69,19 @@ function describe({ overlay, index }: PointRef): string {
 }
 
 /** A picture with landmarks on it, to zoom, pan and, where an overlay allows it, correct. */
-export function LandmarkCanvas({ frameKey, label, picture, overlays, children }: Props): ReactElement {
+export function LandmarkCanvas(props: Props): ReactElement {
+  const { frameKey, label, picture, overlays, children, shared, framed = overlays, tools = true } = props;
   const { ref, ...screen } = useElementSize();
-  const [framing, setFraming] = useState<Framing>('faces');
-  const [chosen, setChosen] = useState<{ frameKey: number; view: View }>();
-  const view = chosen?.frameKey === frameKey ? chosen.view : framedView(framing, picture, overlays, screen);
-  const setView = (next: View): void => setChosen({ frameKey, view: next });
+  const own = useSharedView();
+  const [{ framing, chosen }, setViewpoint] = shared ?? own;
+  const view = chosen?.frameKey === frameKey ? chosen.view : framedView(framing, picture, framed, screen);
+  const setView = (next: View): void => setViewpoint({ framing, chosen: { frameKey, view: next } });
   const { handlers, active, cursor, overlays: shown } = useGestures(overlays, view, setView);
 
   const zoom = (factor: number): void =>
     setView(zoomView(view, { x: screen.width / 2, y: screen.height / 2 }, factor));
-  const frame = (next: Framing): void => {
-    setFraming(next);
-    setChosen(undefined);
-  };
-  useShortcuts({ F: () => frame('faces'), 0: () => frame('picture') });
+  const frame = (next: Framing): void => setViewpoint({ framing: next });
+  useShortcuts(tools ? { F: () => frame('faces'), 0: () => frame('picture') } : {});
 
   return (
     <div className="canvas">
@@ -114,17 +133,24 @@ export function LandmarkCanvas({ frameKey, label, picture, overlays, children }:
           {describe(active)}
         </Paper>
       )}
-      <Paper className="canvas-tools" p={2} withBorder>
-        <Group gap={0}>
-          <IconButton label="Zoom out" icon={IconMinus} onClick={() => zoom(1 / ZOOM_STEP)} />
-          <Text size="xs" w={46} ta="center" className="figures">
-            {Math.round(view.scale * 100)}%
-          </Text>
-          <IconButton label="Zoom in" icon={IconPlus} onClick={() => zoom(ZOOM_STEP)} />
-          <IconButton label="Fit the faces" keys="F" icon={IconFaceId} onClick={() => frame('faces')} />
-          <IconButton label="Fit the picture" keys="0" icon={IconMaximize} onClick={() => frame('picture')} />
-        </Group>
-      </Paper>
+      {tools && (
+        <Paper className="canvas-tools" p={2} withBorder>
+          <Group gap={0}>
+            <IconButton label="Zoom out" icon={IconMinus} onClick={() => zoom(1 / ZOOM_STEP)} />
+            <Text size="xs" w={46} ta="center" className="figures">
+              {Math.round(view.scale * 100)}%
+            </Text>
+            <IconButton label="Zoom in" icon={IconPlus} onClick={() => zoom(ZOOM_STEP)} />
+            <IconButton label="Fit the faces" keys="F" icon={IconFaceId} onClick={() => frame('faces')} />
+            <IconButton
+              label="Fit the picture"
+              keys="0"
+              icon={IconMaximize}
+              onClick={() => frame('picture')}
+            />
+          </Group>
+        </Paper>
+      )}
     </div>
   );
 }

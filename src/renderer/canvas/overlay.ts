@@ -1,5 +1,5 @@
 import type { Face } from '../../core/records/frame.ts';
-import { schemeById } from '../../core/shapes/schemes.ts';
+import { findScheme } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
   distance,
@@ -59,7 +59,7 @@ export function nearestPoint(
 
 function partLines(points: Shape, scheme: string): Path2D {
   const lines = new Path2D();
-  for (const part of schemeById(scheme).parts) {
+  for (const part of findScheme(scheme)?.parts ?? []) {
     let drawing = false;
     for (const index of part.closed ? [...part.points, part.points[0]!] : part.points) {
       const { x, y } = pointAt(points, index);

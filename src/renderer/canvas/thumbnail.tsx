@@ -5,16 +5,19 @@ import type { FrameSummary } from '../api/client.ts';
 import { thumbnailQuery } from '../api/pictures.ts';
 import { overlaysOf } from './faces.ts';
 import { LABEL_LOOK } from './looks.ts';
-import { drawOverlay } from './overlay.ts';
+import { drawOverlay, type Overlay } from './overlay.ts';
 import { fitView, pictureBox } from './view.ts';
 
 /** A frame's picture with its label, fitted into a square. */
 export const Thumbnail = memo(function Thumbnail({
   frame,
   side,
+  overlays,
 }: {
   frame: FrameSummary;
   side: number;
+  /** Drawn in place of the label. */
+  overlays?: readonly Overlay[];
 }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { data: picture, error } = useQuery(thumbnailQuery(frame));
@@ -30,8 +33,9 @@ export const Thumbnail = memo(function Thumbnail({
     context.imageSmoothingQuality = 'medium';
     context.drawImage(picture.bitmap, box.x, box.y, box.width, box.height);
     const pen = { scale: scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, edged: false };
-    for (const overlay of overlaysOf('label', frame.faces, LABEL_LOOK)) drawOverlay(context, overlay, pen);
-  }, [picture, frame.faces, pixels]);
+    for (const overlay of overlays ?? overlaysOf('label', frame.faces, LABEL_LOOK))
+      drawOverlay(context, overlay, pen);
+  }, [picture, frame.faces, overlays, pixels]);
 
   return (
     <div className="thumbnail" style={{ width: side, height: side }} title={error?.message}>

@@ -1,0 +1,20 @@
+import type { Start } from '../core/editing/suggester.ts';
+import type { Media } from '../core/records/frame.ts';
+import type { Scheme } from '../core/shapes/scheme.ts';
+import type { Shape } from '../core/shapes/shape.ts';
+import type { Job } from './job.ts';
+
+export interface SuggestParams {
+  media: Media;
+  /** Differs whenever the picture may, so that the worker knows when to decode it again. */
+  stamp: string;
+  model: string;
+  /** Of the shapes that are wanted; it need not be the model's. */
+  scheme: Scheme;
+  start: Start;
+}
+
+export interface EditingJobs {
+  /** Shapes for a person to correct, largest first. For a scheme that is not the model's, it pulls labelled examples. */
+  suggest: Job<SuggestParams, Shape[], never, Shape>;
+}

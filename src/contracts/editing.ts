@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { faceJson, id, labelEdit, labelKinds, name } from './library.ts';
+
+export const edit = labelEdit.extend({
+  kind: z.enum(labelKinds),
+  basedOn: id.nullable(),
+  /** What was done, for the history and for the Undo button. */
+  title: name,
+  /** Undone together with the edit before it. */
+  joins: z.boolean(),
+  /** Makes it safe to send the edit again when its answer was lost. */
+  token: z.uuid(),
+});
+export type Edit = z.infer<typeof edit>;
+
+const box = faceJson.shape.box.unwrap();
+
+export const suggestion = z.object({
+  frameId: id,
+  model: name,
+  scheme: z.string(),
+  start: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('detect') }),
+    z.object({ kind: z.enum(['box', 'mean']), box }),
+    z.object({
+      kind: z.literal('refit'),
+      points: faceJson.shape.landmarks.unwrap().shape.points,
+      pins: z.array(z.int().min(0)),
+    }),
+  ]),
+});
+export type Suggestion = z.infer<typeof suggestion>;

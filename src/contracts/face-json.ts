@@ -1,0 +1,15 @@
+import type { Face } from '../core/records/frame.ts';
+import type { FaceJson } from './library.ts';
+
+/** JSON has no NaN, so a missing coordinate travels as null. */
+export function faceToJson({ landmarks, ...rest }: Face): FaceJson {
+  if (!landmarks) return rest;
+  const points = Array.from(landmarks.points, (value) => (Number.isFinite(value) ? value : null));
+  return { landmarks: { ...landmarks, points }, ...rest };
+}
+
+export function faceOf({ landmarks, box }: FaceJson): Face {
+  if (!landmarks) return { box };
+  const points = Float64Array.from(landmarks.points, (value) => value ?? NaN);
+  return { landmarks: { ...landmarks, points }, box };
+}

@@ -1,0 +1,144 @@
+import type { ViolaJones } from '../detection/viola-jones.ts';
+import { InputError } from '../errors.ts';
+import type { View } from '../features/face-features.ts';
+import type { Cascade } from '../sdm/cascade.ts';
+import { similarity, transformShape, type Affine } from '../shapes/affine.ts';
+import { alignedTo, meanShapeOf } from '../shapes/mean-shape.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { span, type Scheme } from '../shapes/scheme.ts';
+import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import {
+  boundingBox,
+  boxCentre,
+  boxSize,
+  presentPoints,
+  selectPoints,
+  type Box,
+  type Shape,
+} from '../shapes/shape.ts';
+import { FaceFinder } from '../tracking/face-finder.ts';
+import { Covariance } from './spread.ts';
+
+export type Start =
+  | { kind: 'detect' }
+  | { kind: 'box' | 'mean'; box: Box }
+  | { kind: 'refit'; points: Shape; pins: readonly number[] };
+
+/** What labelled examples tell of a scheme. */
+interface Statistics {
+  mean: Shape;
+  covariance: Covariance;
+}
+
+function statisticsOf(examples: readonly Shape[], scheme: Scheme): Statistics | undefined {
+  const usable = examples.filter((shape) => boxSize(boundingBox(shape)) > 0);
+  if (new Set(usable.flatMap(presentPoints)).size < scheme.pointCount) return undefined;
+  const mean = meanShapeOf(usable, scheme);
+  const deviations = usable.flatMap((shape) =>
+    Array.from(alignedTo(mean, shape), (value, i) => value - mean[i]! || 0),
+  );
+  return { mean, covariance: new Covariance(mean, Float64Array.from(deviations)) };
+}
+
+/** `top`, with the points that it is missing taken from `under`. */
+function over(top: Shape, under: Shape): Shape {
+  return top.map((value, i) => (Number.isNaN(value) ? under[i]! : value));
+}
+
+function poseOf(mean: Shape, shape: Shape): Affine | undefined {
+  const pose = fitSimilarity(mean, shape);
+  return Math.hypot(pose.xx, pose.yx) > 1e-3 ? pose : undefined;
+}
+
+/** Proposes shapes to correct, in the model's scheme or, with labelled examples of it, in any other. */
+export class Suggester {
+  private readonly cascade: Cascade;
+  private readonly finder: FaceFinder;
+  private readonly scheme: Scheme;
+  /** Of the error that each stage leaves: the steps that the next one had to take in training. */
+  private readonly errors: Covariance[];
+
+  constructor(detector: ViolaJones, cascade: Cascade) {
+    const { card, stages, meanShape } = cascade.model;
+    this.cascade = cascade;
+    this.finder = new FaceFinder(detector, cascade, card.repeats);
+    this.scheme = schemeById(card.scheme);
+    this.errors = stages.map((stage, k) => new Covariance(meanShape, (stages[k + 1] ?? stage).steps));
+  }
+
+  /** Whether the model alone places every point of `scheme`. */
+  covers(scheme: Scheme): boolean {
+    return pointMapping(this.scheme, scheme)?.every((point) => point >= 0) ?? false;
+  }
+
+  /** Points that neither the model nor the examples can place are missing. */
+  suggest(view: View, start: Start, scheme: Scheme, examples: readonly Shape[]): Shape[] {
+    const template = scheme.template && !this.covers(scheme) ? [Float64Array.from(scheme.template)] : [];
+    const statistics = statisticsOf(examples, scheme) ?? statisticsOf(template, scheme);
+    if (start.kind === 'refit') return [this.refit(view, start.points, start.pins, scheme, statistics)];
+    if (start.kind === 'mean') {
+      const mean = statistics?.mean ?? selectPoints(this.cascade.model.meanShape, this.mappingTo(scheme));
+      const own = boundingBox(mean);
+      const { x, y } = boxCentre(own);
+      const centred = transformShape(similarity(1, 0, { x: -x, y: -y }), mean);
+      return [
+        transformShape(similarity(boxSize(start.box) / boxSize(own), 0, boxCentre(start.box)), centred),
+      ];
+    }
+    const mapping = this.mappingTo(scheme);
+    const faces =
+      start.kind === 'detect' ? this.finder.find(view, 'all') : this.finder.inBoxes(view, [start.box], 'all');
+    return faces.map(({ shape }) => {
+      const shared = selectPoints(shape, mapping);
+      const pose = statistics && poseOf(statistics.mean, shared);
+      return pose
+        ? statistics.covariance.spread(transformShape(pose, statistics.mean), shared, pose)
+        : shared;
+    });
+  }
+
+  private mappingTo(scheme: Scheme): number[] {
+    const mapping = pointMapping(this.scheme, scheme);
+    if (mapping) return mapping;
+    throw new InputError(
+      `This model (${this.scheme.id}) has no points in common with ${scheme.id}. ` +
+        'Place a face by hand, then start from the mean shape or train a model on it.',
+    );
+  }
+
+  /** Pinned points keep their exact place, and missing ones stay missing. */
+  private refit(
+    view: View,
+    points: Shape,
+    pins: readonly number[],
+    scheme: Scheme,
+    known?: Statistics,
+  ): Shape {
+    const pinned = selectPoints(
+      points,
+      span(0, scheme.pointCount - 1).map((point) => (pins.includes(point) ? point : -1)),
+    );
+    const toModel = pointMapping(scheme, this.scheme);
+    const start = toModel && poseOf(this.cascade.model.meanShape, selectPoints(points, toModel));
+    const pose = known && poseOf(known.mean, points);
+    if (!start && !pose) {
+      throw new InputError(`Too few of this face's points are in the model (${this.scheme.id}) to refit it.`);
+    }
+    const fitted = start && this.fitPinned(view, start, selectPoints(pinned, toModel));
+    const targets = fitted ? over(pinned, selectPoints(fitted, this.mappingTo(scheme))) : pinned;
+    const shape = pose ? known.covariance.spread(points, targets, pose) : over(targets, points);
+    return shape.map((value, i) => (Number.isNaN(points[i]) ? NaN : value));
+  }
+
+  /** Runs the cascade, pulling the fit onto the pins after every stage. */
+  private fitPinned(view: View, start: Affine, pinned: Shape): Shape {
+    const { cascade, errors } = this;
+    const { meanShape, card } = cascade.model;
+    const run = (frame: Affine): Shape =>
+      cascade.fit(view, frame, card.repeats, (stage, fit) =>
+        fit.shape.set(errors[stage]!.spread(fit.shape, pinned, fit.frame)),
+      ).shape;
+    // The stages expect to start near the face's pose, which a poor shape may not give at the first go.
+    return run(fitSimilarity(meanShape, run(start)));
+  }
+}

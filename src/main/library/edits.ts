@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import type { Edit } from '../../contracts/editing.ts';
+import { frameSummary, joinedFrame, type FrameSummary } from './frames.ts';
+import { addCurrent, addVersion, clearChanged, currentLabel, labelById, type LabelRow } from './labels.ts';
+import type { Library } from './library.ts';
+import { faceFromJson, packFaces } from './stored-faces.ts';
+
+/** Older edits can no longer be undone; their versions stay in the history. */
+const UNDO_DEPTH = 1000;
+
+export type Direction = 'undo' | 'redo';
+
+interface EditRow {
+  id: number;
+  title: string;
+  frame_id: number;
+}
+
+export interface Change {
+  frame_id: number;
+  before_id: number | null;
+  after_id: number;
+}
+
+export interface Saved {
+  /** Null if it has been removed from the library. */
+  frame: FrameSummary | null;
+  /** The version that the edit became, or null if somebody else's was in the way. */
+  labelId: number | null;
+}
+
+export interface Travelled {
+  title: string;
+  frameId: number;
+  restored: number;
+  /** Frames left as they are, because they were changed elsewhere since. */
+  kept: number;
+}
+
+function nextEdit(library: Library, direction: Direction): EditRow | undefined {
+  return library.row(
+    `SELECT * FROM edits WHERE author = ? AND undone = ? ORDER BY id ${direction === 'undo' ? 'DESC' : ''} LIMIT 1`,
+    [library.author, Number(direction === 'redo')],
+  );
+}
+
+/** The titles of what Undo and Redo would do next. */
+export function undoTitles(library: Library): Record<Direction, string | null> {
+  const title = (direction: Direction): string | null => nextEdit(library, direction)?.title ?? null;
+  return library.read(() => ({ undo: title('undo'), redo: title('redo') }));
+}
+
+/** Puts changes that were just made on the author's undo stack, as one step. */
+export function recordEdit(library: Library, title: string, frameId: number, changes: Change[]): number {
+  library.run(
+    `DELETE FROM edits WHERE author = :author AND (undone OR id <= (
+       SELECT id FROM edits WHERE author = :author AND undone = 0 ORDER BY id DESC LIMIT 1 OFFSET ${UNDO_DEPTH - 1}))`,
+    { author: library.author },
+  );
+  const editId = library.insert('INSERT INTO edits (author, title, frame_id) VALUES (?, ?, ?)', [
+    library.author,
+    title,
+    frameId,
+  ]);
+  for (const { frame_id, before_id, after_id } of changes) {
+    library.run('INSERT INTO edit_frames VALUES (?, ?, ?, ?)', editId, frame_id, before_id, after_id);
+  }
+  return editId;
+}
+
+function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
+  const { frameId, kind, basedOn, title, token } = edit;
+  const repeated = library.value(
+    'SELECT after_id FROM edits JOIN edit_frames ON edit_id = id WHERE edits.frame_id = ? AND token = ?',
+    [frameId, token],
+  );
+  if (repeated) return repeated;
+  const action = kind === 'approved' ? 'approve' : 'edit';
+  if (basedOn !== (currentLabel(library, frameId)?.id ?? null)) {
+    addVersion(library, frameId, { kind, action, faces, note: `${title}; set aside for a newer change` });
+    return null;
+  }
+  clearChanged(library, frameId);
+  const uid = kind === 'predicted' ? null : randomUUID();
+  const labelId = addCurrent(library, frameId, { kind, action, faces, uid, note: title });
+  const last = edit.joins && nextEdit(library, 'undo');
+  const joined =
+    last &&
+    library.value(
+      'UPDATE edit_frames SET after_id = ? WHERE edit_id = ? AND after_id = ? RETURNING edit_id',
+      [labelId, last.id, basedOn],
+    );
+  const editId =
+    joined ||
+    recordEdit(library, title, frameId, [{ frame_id: frameId, before_id: basedOn, after_id: labelId }]);
+  library.run('UPDATE edits SET token = ? WHERE id = ?', token, editId);
+  return labelId;
+}
+
+/** An edit of a version that is no longer current goes into the history only, so that neither is lost. */
+export function saveEdit(library: Library, edit: Edit): Saved {
+  const faces = packFaces(edit.faces.map(faceFromJson));
+  return library.write(() => {
+    if (!joinedFrame(library, edit.frameId)) return { frame: null, labelId: null };
+    const labelId = applyEdit(library, edit, faces);
+    return { frame: frameSummary(library, edit.frameId), labelId };
+  });
+}
+
+/** By content, since undoing brings a version back as a copy. */
+function sameLabel(a: LabelRow | undefined, b: LabelRow | undefined): boolean {
+  return a && b ? a.kind === b.kind && a.faces.equals(b.faces) : a === b;
+}
+
+function restore(
+  library: Library,
+  frameId: number,
+  label: LabelRow | undefined,
+  action: Direction,
+  note: string,
+): void {
+  if (label) {
+    // A label that no person made stays one, so a later import or merge may still replace it.
+    const uid = label.uid && randomUUID();
+    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid });
+  } else {
+    library.run(
+      `UPDATE frames SET label_id = NULL, status = 'unlabelled', labelled = 0, changed = 0 WHERE id = ?`,
+      frameId,
+    );
+  }
+}
+
+/** Undoes or redoes one step. A frame that is no longer as the step left it keeps its label, and leaves the step. */
+export function travel(library: Library, direction: Direction): Travelled | null {
+  return library.write(() => {
+    const edit = nextEdit(library, direction);
+    if (!edit) return null;
+    const changes = library.rows<Change>('SELECT * FROM edit_frames WHERE edit_id = ?', edit.id);
+    let restored = 0;
+    for (const { frame_id, before_id, after_id } of changes) {
+      const ids = direction === 'undo' ? [after_id, before_id] : [before_id, after_id];
+      const [from, to] = ids.map((id) => (id === null ? undefined : labelById(library, id)));
+      if (sameLabel(currentLabel(library, frame_id), from)) {
+        restore(library, frame_id, to, direction, edit.title);
+        restored++;
+      } else library.run('DELETE FROM edit_frames WHERE edit_id = ? AND frame_id = ?', edit.id, frame_id);
+    }
+    if (restored > 0) library.run('UPDATE edits SET undone = NOT undone WHERE id = ?', edit.id);
+    else library.run('DELETE FROM edits WHERE id = ?', edit.id);
+    return { title: edit.title, frameId: edit.frame_id, restored, kept: changes.length - restored };
+  });
+}

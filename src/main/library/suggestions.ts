@@ -1,0 +1,71 @@
+import type { Suggestion } from '../../contracts/editing.ts';
+import { faceToJson } from '../../contracts/face-json.ts';
+import type { FaceJson } from '../../contracts/library.ts';
+import type { Start } from '../../core/editing/suggester.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Landmarks } from '../../core/records/frame.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
+import type { WorkerProcess } from '../jobs/worker-process.ts';
+import { mediaOf } from './frames.ts';
+import { currentLabel } from './labels.ts';
+import type { Library } from './library.ts';
+import { hasModel, modelSource } from './models.ts';
+import { Selection } from './selection.ts';
+import { checkedFrame } from './sources.ts';
+import { faceFromJson, unpackFaces } from './stored-faces.ts';
+
+const EXAMPLES = 200;
+
+/** People's labels, from up to `count` frames spread over a dataset. */
+function sampleLabels(library: Library, datasetId: number, count: number): Landmarks[] {
+  return library.read(() => {
+    const selection = new Selection(library, { datasetIds: [datasetId], labelled: true });
+    const taken = Math.min(count, selection.count);
+    return Array.from({ length: taken }, (_, i) => Math.floor((i * selection.count) / taken))
+      .flatMap((offset) => selection.ids({ offset, limit: 1 }))
+      .flatMap((id) => unpackFaces(currentLabel(library, id)?.faces))
+      .flatMap((face) => face.landmarks ?? []);
+  });
+}
+
+/** The scheme that most of a dataset's labels have, which new faces get too. */
+export function usualScheme(library: Library, datasetId: number): string | null {
+  const groups = Map.groupBy(sampleLabels(library, datasetId, 15), ({ scheme }) => scheme);
+  return [...groups].sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? null;
+}
+
+function startOf({ start, scheme }: Suggestion): Start {
+  if (start.kind !== 'refit') return start;
+  return {
+    ...start,
+    points: faceFromJson({ landmarks: { scheme, points: start.points } }).landmarks!.points,
+  };
+}
+
+/** Nothing is stored: the window saves what it takes as an edit. */
+export async function suggestFaces(
+  library: Library,
+  worker: WorkerProcess,
+  request: Suggestion,
+): Promise<FaceJson[]> {
+  const { model, scheme } = request;
+  if (!hasModel(library, model)) throw new InputError(`The library has no model "${model}".`);
+  const frame = await checkedFrame(library, request.frameId);
+  function* input(): Generator<Shape[]> {
+    const examples = sampleLabels(library, frame.dataset_id, EXAMPLES).filter((one) => one.scheme === scheme);
+    if (examples.length > 0) yield examples.map(({ points }) => points);
+  }
+  const shapes = await worker.run(
+    'suggest',
+    {
+      media: mediaOf(frame),
+      stamp: `${frame.id} ${frame.bytes} ${frame.modified_ms}`,
+      model: modelSource(library, model),
+      scheme: schemeById(scheme),
+      start: startOf(request),
+    },
+    { input: input() },
+  );
+  return shapes.map((points) => faceToJson({ landmarks: { scheme, points } }));
+}

@@ -1,0 +1,3 @@
+export function AnnotateScreen(): null {
+  return null;
+}
