@@ -98,7 +98,7 @@ export const presets = {
     repeats: 1,
     starts: 20,
     samples: 160_000,
-    ridge: 0.012,
+    ridge: 0.02,
     disturbance: located,
   },
 } satisfies Record<string, Preset>;
