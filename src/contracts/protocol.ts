@@ -7,6 +7,7 @@ import type { MediaJobs } from './media-jobs.ts';
 import type { ModelJobs } from './model-jobs.ts';
 import type { Progress } from './job.ts';
 import type { PreviewJobs } from './preview-job.ts';
+import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
 
 export type Jobs = ModelJobs &
@@ -16,7 +17,8 @@ export type Jobs = ModelJobs &
   ExperimentJobs &
   EditingJobs &
   InspectJobs &
-  PreviewJobs;
+  PreviewJobs &
+  ResultsJobs;
 export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */

@@ -20,4 +20,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   inspect: async () => (await import('./jobs/inspect.ts')).inspect,
   report: async () => (await import('./experiment/report-job.ts')).report,
   preview: async () => (await import('./jobs/preview.ts')).preview,
+  matchResults: async () => (await import('./jobs/match-results.ts')).matchResults,
 };
