@@ -103,8 +103,7 @@ function useSteps(job: Job): Step[] {
         unlabelled > 0 && run.found > 0 && ['Label the unlabelled frames with it', accept],
       ];
     }
-    case 'export':
-    case 'crops':
+    default:
       return [];
   }
 }

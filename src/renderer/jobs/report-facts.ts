@@ -66,5 +66,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Frames', job.result.run.frames],
         ['With a face found', job.result.run.found],
       ];
+    default:
+      return [];
   }
 }
