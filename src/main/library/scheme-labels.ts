@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Face } from '../../core/records/frame.ts';
-import { alignedTo, averageShape } from '../../core/shapes/mean-shape.ts';
-import type { Scheme } from '../../core/shapes/scheme.ts';
+import { meanShapeOf } from '../../core/shapes/mean-shape.ts';
+import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
-import { presentPoints, selectPoints } from '../../core/shapes/shape.ts';
+import {
+  boundingBox,
+  boxSize,
+  pointCount,
+  presentPoints,
+  selectPoints,
+  type Shape,
+} from '../../core/shapes/shape.ts';
 import { addVersion, currentLabel, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
 import { selectIds, Selection } from './selection.ts';
@@ -16,9 +23,19 @@ export interface LabelledShape {
   datasetId: number;
   dataset: string;
   scheme: string;
-  /** The mean of some labels, posed as the example is; null for a point that none has. */
-  mean: (number | null)[];
-  exampleId: number;
+  /** Of some labels, upright and in face units. A point that the fullest lacks is NaN, which JSON makes null. */
+  mean: number[];
+  example: { frameId: number; points: number[] };
+}
+
+function meanOfPresent(shapes: readonly Shape[]): Shape {
+  const fullest = shapes.reduce((best, shape) =>
+    presentPoints(shape).length > presentPoints(best).length ? shape : best,
+  );
+  const present = presentPoints(fullest);
+  const dense = shapes.map((shape) => selectPoints(shape, present));
+  const places = span(0, pointCount(fullest) - 1).map((point) => present.indexOf(point));
+  return selectPoints(meanShapeOf(dense, schemeById(`points${present.length}`)), places);
 }
 
 /** The schemes that each dataset's first labels are in, and what those labels look like. */
@@ -26,17 +43,19 @@ export function labelledShapes(library: Library): LabelledShape[] {
   const shapesOf = ([datasetId, dataset]: [number, string]): LabelledShape[] => {
     const labels = new Selection(library, { datasetIds: [datasetId], labelled: true })
       .ids(SAMPLE)
-      .flatMap((id) =>
-        unpackFaces(currentLabel(library, id)?.faces).flatMap(({ landmarks }) =>
-          landmarks ? [{ id, ...landmarks, count: presentPoints(landmarks.points).length }] : [],
+      .flatMap((frameId) =>
+        unpackFaces(currentLabel(library, frameId)?.faces).flatMap(({ landmarks }) =>
+          landmarks ? [{ frameId, ...landmarks }] : [],
         ),
-      );
-    return [...Map.groupBy(labels, ({ scheme }) => scheme)].map(([scheme, group]) => {
-      const example = group.reduce((best, label) => (label.count > best.count ? label : best));
-      const mean = averageShape(group.map(({ points }) => alignedTo(example.points, points)));
-      const known = Array.from(mean, (value) => (Number.isFinite(value) ? value : null));
-      return { datasetId, dataset, scheme, mean: known, exampleId: example.id };
-    });
+      )
+      .filter(({ points }) => presentPoints(points).length > 2 && boxSize(boundingBox(points)) > 0);
+    return [...Map.groupBy(labels, ({ scheme }) => scheme)].map(([scheme, group]) => ({
+      datasetId,
+      dataset,
+      scheme,
+      mean: [...meanOfPresent(group.map(({ points }) => points))],
+      example: { frameId: group[0]!.frameId, points: [...group[0]!.points] },
+    }));
   };
   return library.read(() =>
     library.tuples<[number, string]>('SELECT id, name FROM datasets ORDER BY name').flatMap(shapesOf),

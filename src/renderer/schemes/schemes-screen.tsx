@@ -1,5 +1,208 @@
+import './schemes.css';
 import type { ReactElement } from 'react';
+import { Badge, Button, Menu, Text, UnstyledButton } from '@mantine/core';
+import { useSessionStorage } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { scaleOf } from '../../core/shapes/affine.ts';
+import { isOwn, type SchemeContent } from '../../core/shapes/own-scheme.ts';
+import { fitSimilarity } from '../../core/shapes/procrustes.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { converterTo } from '../../core/shapes/schemes.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
+import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+import { api, refresh, trpc } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { Heading } from '../app/facts.tsx';
+import { counted } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { MoreMenu } from '../forms/more-menu.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { Confirmation } from '../forms/prompts.tsx';
+import type { Example } from './backdrop.tsx';
+import { draftOf, type Draft } from './draft.ts';
+import { ConvertDialog, NewSchemeDialog } from './scheme-dialogs.tsx';
+import { SchemeEditor } from './scheme-editor.tsx';
+import { meanOf, shapeOf, templateOf } from './templates.ts';
+import { useSchemes } from './use-schemes.ts';
+
+const HINT =
+  'Double-click adds a point, dragging moves it, Shift-click chooses several. ↑ ↓ choose, R renames.';
+
+/** Unsaved work, which outlives a change of screen. Schemes go by family, and new ones by a name of their own. */
+interface Desk {
+  shown?: string;
+  drafts: Record<string, { draft: Draft; isNew?: boolean; datasetId?: number } | undefined>;
+}
+
+function familyOf(scheme: Scheme): string {
+  return isOwn(scheme) ? scheme.family : scheme.id;
+}
+
+/** A labelled face laid under the template by the points that they share, or else as its own mean lies. */
+function exampleFor(
+  shapes: readonly LabelledShape[],
+  scheme?: Scheme,
+  template?: Shape,
+): Example | undefined {
+  const sharing = shapes.flatMap(({ example: { frameId, points }, scheme: id }) => {
+    const shared = scheme && converterTo(scheme)(shapeOf(points), id);
+    const placement = shared && fitSimilarity(shared, template!);
+    return placement && scaleOf(placement) > 0 ? [{ frameId, placement }] : [];
+  });
+  const [first] = shapes;
+  if (sharing[0] || !first) return sharing[0];
+  const { frameId, points } = first.example;
+  return { frameId, placement: fitSimilarity(shapeOf(points), meanOf(first)) };
+}
+
+function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir: string }): ReactElement {
+  const { filter } = useStudio();
+  const open = useDialog();
+  const act = useAction();
+  const schemes = useSchemes();
+  const [{ shown: wanted, drafts }, setDesk] = useSessionStorage<Desk>({
+    key: `schemes:${libraryDir}`,
+    defaultValue: { drafts: {} },
+    getInitialValueInEffect: false,
+  });
+  const put = (key: string, work: Desk['drafts'][string], shown = key): void =>
+    setDesk((desk) => ({ shown, drafts: { ...desk.drafts, [key]: work } }));
+
+  const rows = [
+    ...Object.entries(drafts).flatMap(([key, work]) =>
+      work?.isNew ? [{ key, title: work.draft.title, scheme: undefined }] : [],
+    ),
+    ...schemes.map((scheme) => ({ key: familyOf(scheme), title: scheme.title, scheme })),
+  ];
+  const { key, scheme } = rows.find((row) => row.key === wanted) ?? rows[0]!;
+  const own = scheme && isOwn(scheme) ? scheme : undefined;
+  const work = drafts[key];
+  const labelled = shapes.filter((one) =>
+    work?.datasetId ? one.datasetId === work.datasetId : one.scheme === scheme?.id,
+  );
+  const template = scheme && templateOf(scheme, labelled[0]);
+  const draft = work?.draft ?? { ...draftOf(scheme!, template!.shape), title: scheme!.title };
+
+  const create = (original?: string): void =>
+    open((dialog) => (
+      <NewSchemeDialog
+        {...dialog}
+        shapes={shapes}
+        original={original}
+        onCreate={(created, datasetId) =>
+          put(crypto.randomUUID(), { draft: created, isNew: true, datasetId })
+        }
+      />
+    ));
+  const convert = (to: Scheme, frames: FrameFilter): void =>
+    open((dialog) => <ConvertDialog {...dialog} scheme={to} filter={frames} />);
+  const save = (content: SchemeContent): void =>
+    act(async () => {
+      const saved = await api.schemes.save.mutate({ content, family: own?.family });
+      await refresh(true);
+      put(key, undefined, saved.family);
+      const datasetIds = labelled.map(({ datasetId }) => datasetId);
+      if (datasetIds.length > 0) convert(saved, { datasetIds });
+    });
+  const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
+    open((dialog) => (
+      <Confirmation
+        {...dialog}
+        destructive
+        title={`${action} ${draft.title}`}
+        action={action}
+        onSubmit={onSubmit}
+      >
+        {text}
+      </Confirmation>
+    ));
+  const discard = (): void =>
+    confirm('Discard', 'What you have changed since it was last saved will be lost.', async () =>
+      put(key, undefined),
+    );
+  const retire = (): void =>
+    confirm('Retire', 'It will no longer be offered. Its labels, runs and models keep working.', () =>
+      api.schemes.retire.mutate({ family: key }),
+    );
+
+  const unplaced = template?.unplaced
+    ? ` The ${counted(template.unplaced, 'point')} below the face have no known place on it.`
+    : '';
+  const list = (heading: string, members: typeof rows): ReactElement | false =>
+    members.length > 0 && (
+      <>
+        <Text size="xs" c="dimmed" px={10} pt={10} pb={2}>
+          {heading}
+        </Text>
+        {members.map((row) => (
+          <div key={row.key} className="item" data-active={row.key === key}>
+            <UnstyledButton
+              className="item-main"
+              pr={6}
+              aria-pressed={row.key === key}
+              onClick={() => put(row.key, drafts[row.key])}
+            >
+              <Text inherit truncate flex={1} fw={500} title={row.title}>
+                {row.title}
+              </Text>
+              {drafts[row.key] && <Badge color="gray">Unsaved</Badge>}
+            </UnstyledButton>
+          </div>
+        ))}
+      </>
+    );
+  const builtIn = rows.filter((row) => row.scheme && !isOwn(row.scheme));
+  const editable = Boolean(own ?? work);
+  return (
+    <>
+      <nav className="side" aria-label="Schemes">
+        <div className="bar">
+          <Heading>Schemes</Heading>
+          <Button onClick={() => create()}>New…</Button>
+        </div>
+        <div className="scrolls">
+          {list("This lab's", rows.slice(0, -builtIn.length))}
+          {list('Built in', builtIn)}
+        </div>
+      </nav>
+      <SchemeEditor
+        key={key}
+        draft={draft}
+        onChange={editable ? (changed) => put(key, { ...work, draft: changed }) : undefined}
+        onSave={work && save}
+        example={exampleFor([...labelled, ...shapes], scheme, template?.shape)}
+        note={editable ? HINT : `A built-in scheme cannot be changed, but a copy can.${unplaced}`}
+      >
+        {scheme && (
+          <Text size="xs" c="dimmed" truncate title="Its id, as the command line and exports name it">
+            {scheme.id}
+          </Text>
+        )}
+        {work ? (
+          <Button variant="default" onClick={discard}>
+            Discard…
+          </Button>
+        ) : (
+          <Button variant="default" onClick={() => create(scheme!.id)}>
+            Copy…
+          </Button>
+        )}
+        {own && !work && (
+          <MoreMenu about={own.title}>
+            <Menu.Item onClick={() => convert(own, filter)}>Convert labels…</Menu.Item>
+            <Menu.Item onClick={retire}>Retire…</Menu.Item>
+          </MoreMenu>
+        )}
+      </SchemeEditor>
+    </>
+  );
+}
 
 export function SchemesScreen(): ReactElement {
-  return <div className="column" />;
+  const { data: library } = useQuery(trpc.library.info.queryOptions());
+  const { data: shapes, error } = useQuery(trpc.schemes.shapes.queryOptions());
+  if (!shapes || !library) return <Problem error={error} />;
+  return <Workbench shapes={shapes} libraryDir={library.dir} />;
 }

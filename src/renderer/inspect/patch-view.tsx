@@ -1,0 +1,87 @@
+import type { PointerEvent, ReactElement } from 'react';
+import { Select, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { pointNames } from '../../core/shapes/point-names.ts';
+import { distance, pointAt, presentPoints } from '../../core/shapes/shape.ts';
+import { trpc } from '../api/client.ts';
+import { Problem } from '../forms/problem.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
+import { shapeOf } from '../schemes/templates.ts';
+import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
+import { indexed, MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
+import { PatchFigures } from './patch-figures.tsx';
+
+interface Props {
+  inspected: Inspected;
+  point: number | undefined;
+  onPoint: (point: number) => void;
+}
+
+export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactElement {
+  const { request, trace, index, step, scheme, look } = inspected;
+  const count = scheme.pointCount;
+  const point = wanted !== undefined && wanted < count ? wanted : (scheme.eyeCorners?.[0] ?? 0);
+  const { data: patch, error } = useQuery(
+    trpc.inspect.patch.queryOptions(
+      { ...request, step: index, point },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  useShortcuts({ N: () => onPoint((point + 1) % count), B: () => onPoint((point + count - 1) % count) });
+
+  const shape = shapeOf(step.shape);
+  const pick = ({ currentTarget, clientX, clientY }: PointerEvent<SVGSVGElement>): void => {
+    const at = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM()!.inverse());
+    const gap = (other: number): number => distance(pointAt(shape, other), at);
+    onPoint(presentPoints(shape).reduce((best, other) => (gap(other) < gap(best) ? other : best)));
+  };
+  const { points, scale } = trace.stages[step.reader]!;
+  const stage = indexed('R', step.reader + 1);
+  const side = (patch?.side ?? 0) / scale;
+  const { x, y } = pointAt(shape, point);
+  return (
+    <>
+      <Problem error={error} />
+      <div className="plates stacked">
+        <div className="plate-row picking">
+          <Figure
+            region={trace.region}
+            title={stepName(inspected)}
+            detail={`as ${stage} sees it`}
+            onPointerDown={pick}
+          >
+            <CanonicalImage {...step.image} />
+            <Marks shape={shape} look={look} radius={1.6 * MARK_RADIUS} stressed={points} />
+            <rect className="chosen" x={x - side / 2} y={y - side / 2} width={side} height={side} />
+          </Figure>
+          <div className="section patch-notes">
+            <Select
+              label="Point"
+              description="Click the face, or step with B and N."
+              searchable
+              allowDeselect={false}
+              data={pointNames(scheme).map((name, value) => ({ value, label: `${value} ${name}` }))}
+              value={point}
+              onChange={(value) => onPoint(value!)}
+            />
+            <Text size="xs" component="output">
+              {points.length === count
+                ? `${stage} reads a patch at every point.`
+                : `${stage} reads a patch at ${points.length} of the ${count} points, and moves them all. `}
+              {!points.includes(point) && <b>This one has none: you see what its patch would hold.</b>}
+            </Text>
+            {index === trace.steps.length - 1 && (
+              <Text size="xs">
+                The fit ends here, so no stage reads these patches. Step back to see those that were read.
+              </Text>
+            )}
+          </div>
+        </div>
+        {patch && <PatchFigures patch={patch} />}
+      </div>
+      <Legend entries={[[look, points.length === count ? 'Fit' : 'Has a patch (hollow: none)']]}>
+        Strokes and wedges point from dark to light.
+      </Legend>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { useState, type ReactElement } from 'react';
+import { Checkbox, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { thesisPoints } from '../../core/inspection/superimposition.ts';
+import { trpc } from '../api/client.ts';
+import type { Look } from '../canvas/markers.ts';
+import { Problem } from '../forms/problem.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
+import { shapeOf } from '../schemes/templates.ts';
+import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
+import { MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
+
+// The thesis's colours.
+const MEAN: Look = { colour: '#ffd43b', marker: 'diamond' };
+const BEFORE: Look = { colour: '#22b84f', marker: 'square' };
+const AFTER: Look = { colour: '#fa3e3e', marker: 'triangle' };
+
+/** The thesis's figure 11. */
+export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactElement {
+  const { request, index, scheme } = inspected;
+  const [wantsTen, setWantsTen] = useState(false);
+  const ten = thesisPoints(scheme).length;
+  const thesisTen = wantsTen && ten > 1;
+  useShortcuts({ T: () => setWantsTen(!wantsTen) });
+  const { data, error } = useQuery(
+    trpc.inspect.procrustes.queryOptions(
+      { ...request, step: index, thesisTen },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  const marks = (shape: number[], look: Look): ReactElement => (
+    <Marks
+      shape={shapeOf(shape).map((value, i) => (data!.points.includes(i >> 1) ? value : NaN))}
+      look={look}
+      parts={thesisTen ? [] : scheme.parts}
+      radius={(thesisTen ? 2.2 : 1.3) * MARK_RADIUS}
+    />
+  );
+  const degrees = ((data?.angle ?? 0) * 180) / Math.PI;
+  return (
+    <>
+      <Problem error={error} />
+      <div className="plates stacked">
+        {data && (
+          <>
+            <Text size="sm" ta="center" component="output">
+              {stepName(inspected)} turns by <b>{Math.abs(degrees).toFixed(1)}°</b>{' '}
+              {degrees < 0 ? 'anticlockwise' : 'clockwise'} onto the mean shape, judged by{' '}
+              {data.points.length} points.
+            </Text>
+            <div className="plate-row">
+              <Figure
+                region={data.region}
+                title="Before"
+                detail={`Procrustes distance ${data.before.distance.toFixed(3)}`}
+              >
+                <CanonicalImage {...data.before.image} />
+                {marks(data.mean, MEAN)}
+                {marks(data.before.shape, BEFORE)}
+              </Figure>
+              <Figure
+                region={data.region}
+                title="After"
+                detail={`Procrustes distance ${data.after.distance.toFixed(3)}`}
+              >
+                <CanonicalImage {...data.after.image} />
+                {marks(data.mean, MEAN)}
+                {marks(data.after.shape, AFTER)}
+              </Figure>
+            </div>
+          </>
+        )}
+      </div>
+      <Legend
+        entries={[
+          [MEAN, 'Mean shape'],
+          [BEFORE, 'Before rotation'],
+          [AFTER, 'After rotation'],
+        ]}
+      >
+        <Checkbox
+          label={`The thesis's ten points${ten < 10 ? `, of which it has ${ten}` : ''} (T)`}
+          disabled={ten < 2}
+          checked={thesisTen}
+          onChange={() => setWantsTen(!wantsTen)}
+        />
+      </Legend>
+    </>
+  );
+}

@@ -1,0 +1,98 @@
+import { Fragment, type ReactElement } from 'react';
+import { Text, UnstyledButton } from '@mantine/core';
+import type { Start } from '../../core/inspection/inspection.ts';
+import type { Alignment } from '../../core/sdm/model.ts';
+import { Facts, Heading } from '../app/facts.tsx';
+import { percent } from '../app/format.ts';
+import { reveal } from '../schemes/reveal.ts';
+import { indexed, stepName, type Inspected, type Step } from './inspected.ts';
+
+const STARTS: Record<Start, string> = {
+  detector: "The detector's box",
+  box: "The label's box, as the detector missed this face",
+  label: "The label's own pose, as the detector missed this face. That flatters the fit",
+};
+const ALIGNMENTS: Record<Alignment, string> = {
+  none: 'As it was',
+  rotation: 'Turned onto the mean shape',
+  similarity: 'Moved, scaled and turned onto the mean shape',
+};
+
+export function StepPanel({
+  inspected,
+  onStep,
+}: {
+  inspected: Inspected;
+  onStep: (index: number) => void;
+}): ReactElement {
+  const { trace, index, step: shown, scheme } = inspected;
+  const { steps } = trace;
+  const stage = trace.stages[shown.reader]!;
+  const measure = ({ error, moved }: Step): number => error?.nme ?? moved ?? 0;
+  const largest = Math.max(...steps.map(measure));
+  const missing = shown.label
+    ? 'The label lacks an outer eye corner, which errors are scaled by.'
+    : "This face has no label with the model's points, so it has no error.";
+  return (
+    <>
+      <div className="step-row step-head">
+        <span>Step</span>
+        <span />
+        <span>NME</span>
+        <span>RMSE</span>
+        <span>Moved</span>
+      </div>
+      <section className="scrolls" aria-label="Steps">
+        {steps.map((step, place) => (
+          <Fragment key={place}>
+            {step.repeat > 0 && step.stage === 1 && (
+              <Text size="xs" c="dimmed" px={12} pt={6}>
+                Repeat {step.repeat + 1}, from the {indexed('x', trace.stages.length)} above
+              </Text>
+            )}
+            <UnstyledButton
+              ref={place === index ? reveal : undefined}
+              className="step-row"
+              title={stepName({ trace, step })}
+              aria-current={place === index ? 'step' : undefined}
+              onClick={() => onStep(place)}
+            >
+              <b>{indexed('x', step.stage)}</b>
+              <span className="step-bar" style={{ width: percent(measure(step) / largest) }} />
+              <span>{percent(step.error?.nme ?? null)}</span>
+              <span>{step.error?.rmse.toFixed(2) ?? '–'}</span>
+              <span>{step.moved?.toFixed(2) ?? '–'}</span>
+            </UnstyledButton>
+          </Fragment>
+        ))}
+        <Text size="xs" c="dimmed" p={12}>
+          {shown.error ? 'RMSE and moves are in canonical pixels.' : missing}
+        </Text>
+      </section>
+      <div className="section step-facts">
+        <Heading>Stage {shown.reader + 1} sees</Heading>
+        <Facts
+          labelWidth={76}
+          facts={[
+            [
+              'Scale',
+              `${stage.scale} px${scheme.eyeCorners ? ' between outer eye corners' : ' a face unit'}`,
+            ],
+            ['Image', ALIGNMENTS[stage.align]],
+            ['Patches', `${stage.points.length} of ${scheme.pointCount} points`],
+          ]}
+        />
+      </div>
+      <div className="section">
+        <Heading>This fit</Heading>
+        <Facts
+          labelWidth={76}
+          facts={[
+            ['Start', STARTS[trace.start] + (trace.located ? ', moved onto the face by the locator' : '')],
+            ['Confidence', trace.confidence.toFixed(2)],
+          ]}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactElement } from 'react';
+import { percent } from '../app/format.ts';
+import { LABEL_LOOK } from '../canvas/looks.ts';
+import { shapeOf } from '../schemes/templates.ts';
+import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
+import { indexed, MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
+
+function trails(from: readonly number[], to: readonly number[]): string {
+  return from.map((x, i) => (i % 2 ? '' : `M${x} ${from[i + 1]}L${to[i]} ${to[i + 1]}`)).join('');
+}
+
+/** The thesis's figure 4. */
+export function StepsView({ inspected }: { inspected: Inspected }): ReactElement {
+  const { trace, step, scheme, look } = inspected;
+  const { image, shape, label, previous, error, reader } = step;
+  const marks = { radius: MARK_RADIUS, parts: scheme.parts };
+  const errors = error && ` · NME ${percent(error.nme)} · RMSE ${error.rmse.toFixed(2)} px`;
+  return (
+    <>
+      <div className="plates">
+        <Figure
+          region={trace.region}
+          title={stepName(inspected)}
+          detail={`in the canonical image of ${indexed('R', reader + 1)}${errors ?? ''}`}
+        >
+          <CanonicalImage {...image} />
+          {previous && <path className="trails" d={trails(previous, shape)} />}
+          {label && <Marks {...marks} shape={shapeOf(label)} look={LABEL_LOOK} />}
+          <Marks {...marks} shape={shapeOf(shape)} look={look} />
+        </Figure>
+      </div>
+      <Legend
+        entries={
+          label
+            ? [
+                [look, 'Fit'],
+                [LABEL_LOOK, 'Label'],
+              ]
+            : [[look, 'Fit']]
+        }
+      >
+        {previous ? 'White lines show the last move.' : 'The fit starts from the mean shape.'}
+      </Legend>
+    </>
+  );
+}

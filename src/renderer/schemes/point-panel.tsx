@@ -1,0 +1,126 @@
+import type { ReactElement } from 'react';
+import { Button, Group, NumberInput, Select, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { CORNERS, changePoint, pair, pairByPosition, renumber, unpairAll, type DraftPoint } from './draft.ts';
+import { reveal } from './reveal.ts';
+import type { Editing } from './use-editing.ts';
+
+export const NAME_FIELD = 'scheme-point-name';
+
+function PointFields({ editing, point }: { editing: Editing; point: DraftPoint }): ReactElement {
+  const { draft, change, locked } = editing;
+  const { key } = point;
+  const twins = draft.points.map((other, number) => ({
+    value: other.key,
+    label: other === point ? 'Itself: on the midline' : `${number} ${other.name}`,
+  }));
+  return (
+    <div className="section point-fields">
+      <Group gap="xs" wrap="nowrap">
+        <TextInput
+          id={NAME_FIELD}
+          label="Point name"
+          flex={1}
+          readOnly={locked}
+          value={point.name}
+          onChange={({ currentTarget }) =>
+            change(changePoint(draft, key, { name: currentTarget.value }), key)
+          }
+          onKeyDown={(event) => {
+            if (!['Enter', 'Escape'].includes(event.key)) return;
+            event.stopPropagation();
+            event.currentTarget.blur();
+          }}
+        />
+        <NumberInput
+          label="Number"
+          w={64}
+          readOnly={locked}
+          hideControls
+          allowDecimal={false}
+          min={0}
+          max={draft.points.length - 1}
+          value={draft.points.indexOf(point)}
+          onChange={(number) => typeof number === 'number' && change(renumber(draft, key, number), `#${key}`)}
+        />
+      </Group>
+      <Select
+        label="Mirror image"
+        placeholder="None"
+        searchable
+        limit={200}
+        readOnly={locked}
+        data={twins}
+        value={point.twin ?? null}
+        onChange={(twin) => change(pair(draft, key, twin ?? undefined))}
+      />
+      <Select
+        label="Corner"
+        placeholder="None"
+        readOnly={locked}
+        data={CORNERS}
+        value={point.corner ?? null}
+        onChange={(corner) => change(changePoint(draft, key, { corner: corner ?? undefined }))}
+      />
+    </div>
+  );
+}
+
+export function PointPanel({ editing }: { editing: Editing }): ReactElement {
+  const { draft, keys, point, change, locked } = editing;
+  const numbers = new Map(draft.points.map(({ key }, number) => [key, number]));
+  const mirrorOf = ({ key, twin }: DraftPoint): string => {
+    if (!twin) return '';
+    return twin === key ? 'midline' : `↔ ${numbers.get(twin)}`;
+  };
+  return (
+    <>
+      {!locked && (
+        <Group gap={6} px={10} py={6}>
+          <Button
+            variant="default"
+            disabled={draft.points.every(({ twin }) => twin)}
+            onClick={() => change(pairByPosition(draft))}
+          >
+            Pair by position
+          </Button>
+          <Button
+            variant="default"
+            disabled={!draft.points.some(({ twin }) => twin)}
+            onClick={() => change(unpairAll(draft))}
+          >
+            Unpair all
+          </Button>
+        </Group>
+      )}
+      <section className="scrolls" aria-label="Points">
+        {draft.points.map((one, number) => (
+          <div
+            key={one.key}
+            ref={one === point ? reveal : undefined}
+            className="item"
+            data-active={keys.includes(one.key)}
+          >
+            <UnstyledButton
+              className="item-main"
+              pr={6}
+              tabIndex={one === (point ?? draft.points[0]) ? 0 : -1}
+              aria-pressed={keys.includes(one.key)}
+              onClick={({ shiftKey }) => editing.pick(one.key, shiftKey)}
+            >
+              <Text inherit c="dimmed" miw={22} ta="right" className="figures">
+                {number}
+              </Text>
+              <Text inherit truncate flex={1}>
+                {one.name}
+              </Text>
+              <Text inherit c="dimmed" className="figures">
+                {mirrorOf(one)}
+              </Text>
+            </UnstyledButton>
+          </div>
+        ))}
+      </section>
+      {point && <PointFields key={point.key} editing={editing} point={point} />}
+    </>
+  );
+}

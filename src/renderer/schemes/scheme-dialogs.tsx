@@ -1,0 +1,95 @@
+import { useState, type ReactElement } from 'react';
+import { Select, Text, TextInput } from '@mantine/core';
+import type { FrameFilter } from '../../contracts/library.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { isUnnamed, schemeById } from '../../core/shapes/schemes.ts';
+import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+import { api } from '../api/client.ts';
+import { announce } from '../api/use-action.ts';
+import { counted } from '../app/format.ts';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { SelectionPicker } from '../selection/selection-picker.tsx';
+import { draftOf, type Draft } from './draft.ts';
+import { templateOf } from './templates.ts';
+import { useSchemes } from './use-schemes.ts';
+
+const NOTHING = 'nothing';
+
+interface NewProps extends DialogProps {
+  shapes: readonly LabelledShape[];
+  /** The scheme to offer a copy of. */
+  original?: string;
+  onCreate: (draft: Draft, datasetId: number | undefined) => void;
+}
+
+export function NewSchemeDialog({ shapes, original, onCreate, ...dialog }: NewProps): ReactElement {
+  const schemes = useSchemes();
+  const unnamed = shapes.filter(({ scheme }) => isUnnamed(schemeById(scheme)));
+  const [title, setTitle] = useState('');
+  const [source, setSource] = useState(original ?? NOTHING);
+  const valueOf = ({ datasetId, scheme }: LabelledShape): string => `${datasetId} ${scheme}`;
+  const create = async (): Promise<void> => {
+    if (source === NOTHING) return onCreate({ title, points: [], lines: [] }, undefined);
+    const dataset = unnamed.find((shape) => valueOf(shape) === source);
+    const scheme = schemeById(dataset?.scheme ?? source);
+    const { shape } = templateOf(scheme, dataset ?? shapes.find((one) => one.scheme === source));
+    onCreate({ ...draftOf(scheme, shape), title }, dataset?.datasetId);
+  };
+  const datasets = unnamed.map((shape) => ({
+    value: valueOf(shape),
+    label: `${shape.dataset}: ${schemeById(shape.scheme).title}`,
+  }));
+  return (
+    <FormDialog {...dialog} title="New scheme" action="Create" disabled={!title.trim()} onSubmit={create}>
+      <TextInput
+        label="Name"
+        data-autofocus
+        value={title}
+        onChange={(event) => setTitle(event.currentTarget.value)}
+      />
+      <Select
+        label="Start from"
+        description="Points that it keeps stay the same points, so existing labels and models apply to them."
+        allowDeselect={false}
+        data={[
+          { value: NOTHING, label: 'Nothing' },
+          { group: "A dataset's unnamed points", items: datasets },
+          { group: 'A copy of', items: schemes.map((scheme) => ({ value: scheme.id, label: scheme.title })) },
+        ]}
+        value={source}
+        onChange={(value) => setSource(value!)}
+      />
+    </FormDialog>
+  );
+}
+
+interface ConvertProps extends DialogProps {
+  scheme: Scheme;
+  filter: FrameFilter;
+}
+
+export function ConvertDialog({ scheme, filter: initial, ...dialog }: ConvertProps): ReactElement {
+  const [filter, setFilter] = useState(initial);
+  const convert = async (): Promise<void> => {
+    const { converted, kept } = await api.schemes.convert.mutate({ scheme: scheme.id, filter });
+    const rest = kept ? ` Left ${counted(kept, 'label')} with points that it lacks.` : '';
+    announce(`Converted ${counted(converted, 'label')} to ${scheme.title}.${rest}`);
+  };
+  return (
+    <FormDialog
+      {...dialog}
+      title={`Convert labels to ${scheme.title}`}
+      action="Convert"
+      width={540}
+      onSubmit={convert}
+    >
+      <Text size="sm">
+        The labels take this scheme&apos;s names, lines and order. No point moves, and points that they lack
+        are missing until you place them. A label that would lose a point is left as it is. History keeps the
+        former versions.
+      </Text>
+      <SelectionPicker filter={filter} onChange={setFilter} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,106 @@
+import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
+import { useElementSize } from '@mantine/hooks';
+import { boundingBox, distance, type Point } from '../../core/shapes/shape.ts';
+import { fitView, toImage, union, zoomView, type View } from '../canvas/view.ts';
+import { useShortcuts } from '../forms/shortcuts.ts';
+import { Backdrop, type Example } from './backdrop.tsx';
+import { movePoints, partsOf, shapeOfDraft, type Draft, type DraftPoint } from './draft.ts';
+import { linePath } from './line-path.ts';
+import type { Editing } from './use-editing.ts';
+
+/** A scheme with few points or none still gets room for a face. */
+const FACE = { x: -80, y: -80, width: 160, height: 160 };
+/** In screen pixels. */
+const REACH = 10;
+const SLIP = 3;
+const WHEEL_ZOOM = 0.0015;
+
+interface Drag {
+  from: Point;
+  view: View;
+  /** None while panning. */
+  keys: string[];
+  moved?: Draft;
+}
+
+function pointerOf(event: MouseEvent): Point {
+  const { left, top } = event.currentTarget.getBoundingClientRect();
+  return { x: event.clientX - left, y: event.clientY - top };
+}
+
+export function TemplateCanvas({ editing, example }: { editing: Editing; example?: Example }): ReactElement {
+  const { ref, ...screen } = useElementSize();
+  const [chosenView, setView] = useState<View>();
+  const [drag, setDrag] = useState<Drag>();
+  const { keys, locked } = editing;
+  const draft = drag?.moved ?? editing.draft;
+  const shape = shapeOfDraft(draft);
+  const view = chosenView ?? fitView(union(shape.length ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.86);
+  useShortcuts({ F: () => setView(undefined) });
+
+  const under = (at: Point): DraftPoint | undefined => {
+    const gap = (point: Point): number => distance(point, toImage(view, at)) * view.scale;
+    return draft.points.filter((point) => gap(point) < REACH).toSorted((a, b) => gap(a) - gap(b))[0];
+  };
+  const press = (event: PointerEvent): void => {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    const from = pointerOf(event);
+    const key = under(from)?.key;
+    setView(view);
+    if (!key) return setDrag({ from, view, keys: [] });
+    if (event.shiftKey || !keys.includes(key)) editing.pick(key, event.shiftKey);
+    if (!locked && !event.shiftKey) setDrag({ from, view, keys: keys.includes(key) ? keys : [key] });
+  };
+  const move = (event: PointerEvent): void => {
+    const at = pointerOf(event);
+    if (!drag || (!drag.moved && distance(at, drag.from) < SLIP)) return;
+    const [x, y] = [at.x - drag.from.x, at.y - drag.from.y];
+    if (drag.keys.length === 0) return setView({ ...view, x: drag.view.x + x, y: drag.view.y + y });
+    setDrag({
+      ...drag,
+      moved: movePoints(editing.draft, drag.keys, { x: x / view.scale, y: y / view.scale }),
+    });
+  };
+  const release = (event: PointerEvent): void => {
+    const at = pointerOf(event);
+    if (drag?.moved) editing.change(drag.moved);
+    else if (drag && distance(at, drag.from) < SLIP) editing.choose([under(at)?.key ?? []].flat());
+    setDrag(undefined);
+  };
+  const onScreen = ({ x, y }: Point): Point => ({ x: x * view.scale + view.x, y: y * view.scale + view.y });
+  const twins = draft.points.filter(({ twin }) => twin && keys.includes(twin));
+
+  return (
+    <div className="canvas">
+      <figure
+        ref={ref}
+        className="canvas-surface"
+        aria-label="Template shape"
+        onPointerDown={press}
+        onPointerMove={move}
+        onPointerUp={release}
+        onPointerCancel={() => setDrag(undefined)}
+        onDoubleClick={(event) => under(pointerOf(event)) ?? editing.add(toImage(view, pointerOf(event)))}
+        onWheel={(event) => setView(zoomView(view, pointerOf(event), Math.exp(-event.deltaY * WHEEL_ZOOM)))}
+      >
+        <svg className="template" {...screen} aria-hidden>
+          <g transform={`translate(${view.x} ${view.y}) scale(${view.scale})`}>
+            {example && <Backdrop {...example} />}
+            <path className="template-lines" d={linePath(shape, partsOf(draft))} />
+          </g>
+          {draft.points.map((point, number) => {
+            const { x, y } = onScreen(point);
+            const state = keys.includes(point.key) ? 'chosen' : twins.includes(point) ? 'twin' : undefined;
+            return (
+              <g key={point.key} transform={`translate(${x} ${y})`} data-state={state} data-name={point.name}>
+                {state && <circle className="ring" r={8} />}
+                {point.corner ? <rect x={-4} y={-4} width={8} height={8} /> : <circle r={3.5} />}
+                <text y={-9}>{number}</text>
+              </g>
+            );
+          })}
+        </svg>
+      </figure>
+    </div>
+  );
+}

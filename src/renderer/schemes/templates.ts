@@ -1,0 +1,185 @@
+import { face68 } from '../../core/shapes/face-schemes.ts';
+import { span, type Scheme } from '../../core/shapes/scheme.ts';
+import { converterTo, isUnnamed } from '../../core/shapes/schemes.ts';
+import { hasPoint, pointAt, type Shape } from '../../core/shapes/shape.ts';
+import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+
+/** Templates are drawn with the outer eye corners this far apart. */
+const EYE_DISTANCE = 100;
+
+/** The bundled model's mean shape. */
+const FACE68 = Float64Array.of(
+  -82,
+  -42,
+  -82,
+  -20,
+  -79,
+  1,
+  -75,
+  22,
+  -66,
+  42,
+  -53,
+  59,
+  -38,
+  73,
+  -20,
+  85,
+  0,
+  88,
+  20,
+  85,
+  38,
+  73,
+  53,
+  59,
+  66,
+  42,
+  75,
+  22,
+  79,
+  1,
+  82,
+  -20,
+  82,
+  -42,
+  -66,
+  -59,
+  -56,
+  -68,
+  -42,
+  -71,
+  -28,
+  -69,
+  -14,
+  -64,
+  14,
+  -64,
+  28,
+  -69,
+  42,
+  -71,
+  56,
+  -68,
+  66,
+  -59,
+  0,
+  -46,
+  0,
+  -32,
+  0,
+  -18,
+  0,
+  -3,
+  -17,
+  6,
+  -9,
+  9,
+  0,
+  12,
+  9,
+  9,
+  17,
+  6,
+  -50,
+  -44,
+  -41,
+  -49,
+  -31,
+  -49,
+  -22,
+  -42,
+  -31,
+  -40,
+  -42,
+  -40,
+  22,
+  -42,
+  31,
+  -49,
+  41,
+  -49,
+  50,
+  -44,
+  42,
+  -40,
+  31,
+  -40,
+  -32,
+  33,
+  -20,
+  28,
+  -8,
+  25,
+  0,
+  28,
+  8,
+  25,
+  20,
+  28,
+  32,
+  33,
+  20,
+  44,
+  9,
+  49,
+  0,
+  50,
+  -9,
+  49,
+  -20,
+  44,
+  -27,
+  34,
+  -8,
+  33,
+  0,
+  33,
+  8,
+  33,
+  27,
+  34,
+  8,
+  38,
+  0,
+  39,
+  -8,
+  38,
+);
+
+const SPARE = { x: -77, y: 115, pitch: 11, columns: 15 };
+
+export function shapeOf(points: readonly (number | null)[]): Shape {
+  return Float64Array.from(points, (value) => value ?? NaN);
+}
+
+export function meanOf({ mean }: LabelledShape): Shape {
+  return shapeOf(mean).map((value) => value * EYE_DISTANCE);
+}
+
+/** Spreads a line's unplaced points evenly between their placed neighbours. */
+function interpolate(shape: Shape, points: readonly number[]): void {
+  const placed = span(0, points.length - 1).filter((place) => hasPoint(shape, points[place]!));
+  placed.slice(1).forEach((last, i) => {
+    const first = placed[i]!;
+    const [from, to] = [pointAt(shape, points[first]!), pointAt(shape, points[last]!)];
+    for (let place = first + 1; place < last; place++) {
+      const share = (place - first) / (last - first);
+      shape.set([from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)], 2 * points[place]!);
+    }
+  });
+}
+
+/** The scheme's own template, or the best that labels or a mean face give. Points with no known place line up below. */
+export function templateOf(scheme: Scheme, labelled?: LabelledShape): { shape: Shape; unplaced: number } {
+  if (scheme.template) return { shape: shapeOf(scheme.template), unplaced: 0 };
+  const guessed = isUnnamed(scheme) ? undefined : converterTo(scheme)(FACE68, face68.id);
+  const shape = labelled ? meanOf(labelled) : (guessed ?? new Float64Array(2 * scheme.pointCount).fill(NaN));
+  for (const { points, closed } of scheme.parts) interpolate(shape, closed ? [...points, ...points] : points);
+  const spare = span(0, scheme.pointCount - 1).filter((point) => !hasPoint(shape, point));
+  const { x, y, pitch, columns } = SPARE;
+  spare.forEach((point, i) =>
+    shape.set([x + pitch * (i % columns), y + pitch * Math.floor(i / columns)], 2 * point),
+  );
+  return { shape, unplaced: spare.length };
+}
