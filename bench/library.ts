@@ -1,10 +1,7 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import sharp from 'sharp';
-import type { FrameFilter } from '../src/contracts/library.ts';
+import type { FrameFilter, FrameSort } from '../src/contracts/library.ts';
 import { Random } from '../src/core/random.ts';
 import type { Metadata } from '../src/core/records/frame.ts';
 import { openBackend } from '../src/main/api/backend.ts';
@@ -13,14 +10,9 @@ import { approveLabels } from '../src/main/library/labels.ts';
 import { Library } from '../src/main/library/library.ts';
 import { markFrames, markSubjects } from '../src/main/library/marks.ts';
 import { splitSubjects } from '../src/main/library/splits.ts';
-
-export interface BenchRow {
-  name: string;
-  value: number;
-  unit: string;
-  target: number;
-  met: boolean;
-}
+import { packFaces } from '../src/main/library/stored-faces.ts';
+import { lineament, scratchFolder } from './command.ts';
+import { atLeast, atMost, median, type BenchRow } from './row.ts';
 
 const PAGE_MS = 50;
 const PAGE_SIZE = 100;
@@ -62,16 +54,24 @@ function generatedFrame(
   };
 }
 
-/** The eye line is level, as in a face; for a tilted one the scanner would look up the image's EXIF rotation. */
+/** A ring of points about 200 pixels wide, with its eye corners at the sides, tilted by up to 30° as heads are. */
 function generatedPoints(random: Random): Float64Array {
-  return Float64Array.from({ length: 2 * 68 }, (_, i) => (i % 2 ? 30 : 0.4 * i) + random.unit());
+  const tilt = random.within(Math.PI / 6);
+  return Float64Array.from({ length: 2 * 68 }, (_, i) => {
+    const angle = tilt + (Math.PI * (Math.floor(i / 2) - 45)) / 9;
+    return 160 + 100 * (i % 2 ? Math.sin(angle) : Math.cos(angle)) + random.within(2);
+  });
 }
 
-/** Four frames in five are labelled. The last fiftieth is a second dataset. */
+/** Four frames in five are labelled, and one run has them all. The last fiftieth is a second dataset. */
 export async function generateLibrary(dir: string, frames: number): Promise<void> {
   const library = new Library(dir);
   const random = new Random(1);
   const importers = ['large', 'small'].map((name) => new Importer(library, { path: dir, name, options: {} }));
+  const runId = library.insert(
+    `INSERT INTO runs (name, model, scheme, recipe, complete, author, created_at)
+     VALUES ('run', 'face68', 'face68', '{}', 1, 'bench', 0)`,
+  );
   for (let start = 0; start < frames; start += 1000) {
     const rows = Array.from({ length: Math.min(1000, frames - start) }, (_, i) => {
       const frame = generatedFrame(start + i, random);
@@ -79,6 +79,21 @@ export async function generateLibrary(dir: string, frames: number): Promise<void
       return { frame: { ...frame, media: { path: join(dir, frame.name) }, faces, bytes: 1, modifiedMs: 0 } };
     });
     importers[Number(start >= 0.98 * frames)]!.store(rows);
+    library.write(() =>
+      rows.forEach(({ frame }, i) => {
+        const points = (frame.faces[0]?.landmarks.points ?? generatedPoints(random)).map(
+          (at) => at + random.within(3),
+        );
+        const faces = packFaces([{ landmarks: { scheme: 'face68', points } }]);
+        library.run(
+          'INSERT INTO run_frames VALUES (?, ?, 1, ?, 0, ?)',
+          runId,
+          start + i + 1,
+          random.unit(),
+          faces,
+        );
+      }),
+    );
   }
   const lit = (illumination: number): FrameFilter => ({ metadata: { illumination: [illumination] } });
   await splitSubjects(library, { filter: {}, shares: { train: 80, test: 20 }, seed: 1 });
@@ -113,6 +128,7 @@ const filters: Record<string, FrameFilter> = {
   'name text, rare': { text: '_01_02_051_07' },
   'name text, in every name': { text: '.png' },
   'name text, across folders': { text: '051/00' },
+  'error range': { error: { runId: 1, min: 0.02, max: 0.05 } },
   'six conditions': {
     splits: ['train'],
     statuses: ['imported'],
@@ -122,99 +138,82 @@ const filters: Record<string, FrameFilter> = {
   },
 };
 
-/** Through the API, JSON included: for each filter, the slowest of its first, middle and last page, each a median. */
+const sorts: Record<string, FrameSort> = {
+  'name, descending': { by: 'name', descending: true },
+  status: { by: 'status' },
+  'metadata number': { by: 'metadata', key: 'pitch' },
+  'metadata text': { by: 'metadata', key: 'expression' },
+  'unique metadata text': { by: 'metadata', key: 'take', descending: true },
+  confidence: { by: 'confidence', runId: 1 },
+  'error, descending': { by: 'error', runId: 1, descending: true },
+};
+
+/** Through the API, JSON included: for each view, the slowest of its first, middle and last page, each a median. */
 export async function timePages(dir: string, now = (): number => performance.now()): Promise<BenchRow[]> {
   const backend = openBackend(dir);
-  const page = async (filter: FrameFilter, offset: number): Promise<{ total: number; ms: number }> => {
-    const input = encodeURIComponent(JSON.stringify({ filter, offset, limit: PAGE_SIZE }));
+  const page = async (view: object, offset: number): Promise<{ total: number; ms: number }> => {
+    const input = encodeURIComponent(JSON.stringify({ ...view, offset, limit: PAGE_SIZE }));
     const start = now();
     const response = await backend.fetch(new Request(`http://localhost/api/trpc/frames.page?input=${input}`));
     const { result } = (await response.json()) as { result: { data: { total: number } } };
     return { total: result.data.total, ms: now() - start };
   };
+  const views = [
+    ...Object.entries(filters).map(([name, filter]) => ({ name, filter })),
+    ...Object.entries(sorts).map(([name, sort]) => ({ name: `sorted by ${name}`, filter: {}, sort })),
+  ];
   const rows: BenchRow[] = [];
-  for (const [name, filter] of Object.entries(filters)) {
-    const { total } = await page(filter, 0);
+  for (const { name, ...view } of views) {
+    const { total, ms } = await page(view, 0);
     if (total === 0) throw new Error(`The filter "${name}" matches nothing, so its time would mean nothing.`);
-    let value = 0;
+    // Texts are ranked once, which the medians below would hide.
+    if (name.startsWith('sorted') && name.endsWith('text'))
+      rows.push(atMost(`First page: ${name}`, ms, 'ms', PAGE_MS));
+    let slowest = 0;
     for (const offset of [0, Math.floor(total / 2), Math.max(0, total - PAGE_SIZE)]) {
       const times: number[] = [];
-      for (let i = 0; i < REPEATS; i++) times.push((await page(filter, offset)).ms);
-      value = Math.max(value, times.sort((a, b) => a - b)[REPEATS >> 1]!);
+      for (let i = 0; i < REPEATS; i++) times.push((await page(view, offset)).ms);
+      slowest = Math.max(slowest, median(times));
     }
-    rows.push({ name: `Page and count: ${name}`, value, unit: 'ms', target: PAGE_MS, met: value < PAGE_MS });
+    rows.push(atMost(`Page and count: ${name}`, slowest, 'ms', PAGE_MS));
   }
   await backend.close();
   return rows;
 }
 
-/** Each image has a 68-point `.pts` beside it. */
+/** Each image has a 68-point `.pts` beside it. A folder's images are links to one file, to spare the disk. */
 export async function generateFiles(dir: string, images: number): Promise<void> {
   const random = new Random(2);
-  const png = await sharp({ create: { width: 64, height: 64, channels: 3, background: 'grey' } })
-    .png()
+  const noise = { type: 'gaussian', mean: 128, sigma: 10 } as const;
+  const jpeg = await sharp({ create: { width: 320, height: 320, channels: 3, background: 'grey', noise } })
+    .jpeg()
     .toBuffer();
+  let first = '';
   for (let index = 0; index < images; index++) {
     const { subject, sequence } = generatedFrame(index, random);
     const stem = join(dir, subject, sequence, String(index));
     const rows = Array.from(generatedPoints(random), (value, i) => value.toFixed(3) + (i % 2 ? '\n' : ' '));
-    mkdirSync(dirname(stem), { recursive: true });
-    writeFileSync(`${stem}.png`, png);
+    if (mkdirSync(dirname(stem), { recursive: true })) writeFileSync((first = `${stem}.jpg`), jpeg);
+    else linkSync(first, `${stem}.jpg`);
     writeFileSync(`${stem}.pts`, `version: 1\nn_points: 68\n{\n${rows.join('')}}\n`);
   }
 }
 
-/** At each moment, the highest that each living process has been by its next report; the largest such sum. */
-function peakMegabytes(log: string): number {
-  const reports = readFileSync(log, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line) as { pid: number; at: number; kib: number });
-  const processes = [...Map.groupBy(reports, ({ pid }) => pid).values()];
-  const sums = reports.map(({ at }) =>
-    processes.reduce((sum, own) => sum + (own.find((report) => report.at >= at)?.kib ?? 0), 0),
-  );
-  return (Math.max(...sums) * 1024) / 1e6;
-}
-
-/** The whole command, start-up and backup included; memory is the command's and its worker's together. */
+/** The whole command, start-up and backup included. */
 export async function timeImport(files: string, dir: string, images: number): Promise<BenchRow[]> {
-  const log = `${dir}.peaks`;
-  const logPeak = `import { appendFileSync } from 'node:fs';
-    const report = () => ({ pid: process.pid, at: Date.now(), kib: process.resourceUsage().maxRSS });
-    const log = () => appendFileSync(${JSON.stringify(log)}, JSON.stringify(report()) + '\\n');
-    setInterval(log, 100).unref();
-    process.on('exit', log);`;
-  const env = {
-    ...process.env,
-    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(logPeak)}`,
-  };
-  const cli = ['--conditions=lineament-source', join(import.meta.dirname, '../src/main/cli/main.ts')];
-  const start = performance.now();
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    [...cli, 'import', files, '--library', dir, '--name', 'files', '--json'],
-    { env },
+  const { result, seconds, megabytes } = await lineament<{ labelled: number }>(
+    'import',
+    files,
+    '--library',
+    dir,
+    '--name',
+    'files',
   );
-  const rate = images / ((performance.now() - start) / 1000);
-  const { labelled } = JSON.parse(stdout) as { labelled: number };
-  if (labelled !== images) throw new Error(`Only ${labelled} of ${images} images came with their labels.`);
-  const megabytes = peakMegabytes(log);
+  if (result.labelled !== images)
+    throw new Error(`Only ${result.labelled} of ${images} images came with their labels.`);
   return [
-    {
-      name: `Import of ${images} images, each with a .pts`,
-      value: rate,
-      unit: 'images/s',
-      target: FILES_A_SECOND,
-      met: rate >= FILES_A_SECOND,
-    },
-    {
-      name: 'Import: peak memory',
-      value: megabytes,
-      unit: 'MB',
-      target: IMPORT_MB,
-      met: megabytes < IMPORT_MB,
-    },
+    atLeast(`Import of ${images} images, each with a .pts`, images / seconds, 'images/s', FILES_A_SECOND),
+    atMost('Import: peak memory', megabytes, 'MB', IMPORT_MB),
   ];
 }
 
@@ -226,13 +225,10 @@ export async function benchLibrary({
   frames: number;
   files: number;
 }): Promise<BenchRow[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'lineament-bench-'));
-  try {
-    await generateFiles(join(folder, 'files'), files);
-    const imported = await timeImport(join(folder, 'files'), join(folder, 'imported'), files);
-    await generateLibrary(join(folder, 'paged'), frames);
-    return [...imported, ...(await timePages(join(folder, 'paged')))];
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  using folder = scratchFolder();
+  const inside = (name: string): string => join(folder.path, name);
+  await generateFiles(inside('files'), files);
+  const imported = await timeImport(inside('files'), inside('imported'), files);
+  await generateLibrary(inside('paged'), frames);
+  return [...imported, ...(await timePages(inside('paged')))];
 }

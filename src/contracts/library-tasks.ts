@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import type { ScanOptions } from '../core/records/scan-options.ts';
+import { resultsRequest } from './comparison.ts';
+import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './file-jobs.ts';
-import { datasetName, frameFilter, id, name, path } from './library.ts';
+import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
+import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),
@@ -10,6 +13,10 @@ const scanOptions = z.object({
   pattern: z.string().max(500).optional(),
   scheme: z.string().optional(),
 }) satisfies z.ZodType<ScanOptions>;
+
+function sampleSetting(setting: keyof SampleLabSettings): z.ZodOptional<z.ZodInt> {
+  return z.int().min(sampleLabSettings[setting].least).max(sampleLabSettings[setting].most).optional();
+}
 
 const destination = z.object({
   filter: frameFilter,
@@ -36,7 +43,20 @@ const adaptation = z.object({
 /** What each kind of library job is asked. A job keeps its request, so that it can be resumed. */
 export const taskRequests = {
   /** Into a dataset that exists, options that are not given keep their last values. */
-  import: z.object({ path, name: datasetName, options: scanOptions.default({}) }),
+  import: z.object({ path, name: datasetName, options: scanOptions.default({}), terms: terms.optional() }),
+  /** Imports photos, videos or folders, and predicts labels for the frames that have none. */
+  drop: z.object({ paths: z.array(path).min(1).max(10_000), model: name.default('face68') }),
+  sampleLab: z.object({
+    subjects: z
+      .int()
+      .min(2, 'A sample lab needs two subjects to split')
+      .max(sampleLabSettings.subjects.most)
+      .optional(),
+    clips: sampleSetting('clips'),
+    frames: sampleSetting('frames'),
+    size: sampleSetting('size'),
+    seed: sampleSetting('seed'),
+  }),
   relink: z.object({ datasetId: id, root: path }),
   /** With `decode`, every picture is read too, which finds the broken ones. */
   check: z.object({ filter: frameFilter, decode: z.boolean().default(false) }),
@@ -56,6 +76,8 @@ export const taskRequests = {
   }),
   /** The thesis's offline protocol: adapt on τ frames, then run both models on the rest. */
   personalise: adaptation.required({ images: true }),
+  experiment: experimentRequest,
+  results: resultsRequest,
 };
 
 export type TaskKind = keyof typeof taskRequests;

@@ -27,6 +27,13 @@ export type FrameStatus = (typeof frameStatuses)[number];
 
 const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
 
+/** Of a run in a frame. The error is the NME of the frame's worst face, and infinite if a face was not found. */
+export const measures = ['error', 'confidence'] as const;
+export type Measure = (typeof measures)[number];
+
+/** The terms under which a dataset may be used. */
+export const terms = z.string().trim().max(2000);
+
 /**
  * Frames that meet every condition given. A list means any of its values, so an empty list matches
  * nothing; `tags` alone means all of them.
@@ -37,12 +44,14 @@ export const frameFilter = z.strictObject({
   frameIds: z.array(id).optional(),
   sequences: z.array(z.string()).optional(),
   statuses: z.array(z.enum(frameStatuses)).optional(),
-  /** Has landmarks that did not come straight from a model. */
+  /** Has landmarks that did not come straight from a model, on a picture that has not changed since. */
   labelled: z.boolean().optional(),
   tags: z.array(z.string()).optional(),
   groups: z.record(z.string(), z.array(z.string())).optional(),
   splits: z.array(z.string()).optional(),
   metadata: z.record(z.string(), z.union([z.array(z.union([z.string(), z.number()])), range])).optional(),
+  error: range.extend({ runId: id }).optional(),
+  confidence: range.extend({ runId: id }).optional(),
   /** Part of the frame's name, in any letter case. */
   text: z.string().max(500).optional(),
   /** The default is `hide`. */
@@ -53,6 +62,15 @@ export const frameFilter = z.strictObject({
   broken: z.boolean().optional(),
 });
 export type FrameFilter = z.infer<typeof frameFilter>;
+
+const direction = z.object({ descending: z.boolean().optional() });
+export const frameSort = z.discriminatedUnion('by', [
+  direction.extend({ by: z.literal('name') }),
+  direction.extend({ by: z.literal('status') }),
+  direction.extend({ by: z.literal('metadata'), key: z.string() }),
+  direction.extend({ by: z.enum(measures), runId: id }),
+]);
+export type FrameSort = z.infer<typeof frameSort>;
 
 export const page = z.object({
   offset: z.int().min(0).default(0),

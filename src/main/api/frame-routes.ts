@@ -3,6 +3,7 @@ import { taskRequests } from '../../contracts/library-tasks.ts';
 import {
   datasetName,
   frameFilter,
+  frameSort,
   id,
   labelEdit,
   mark,
@@ -10,13 +11,15 @@ import {
   page,
   path,
   splitRequest,
+  terms,
 } from '../../contracts/library.ts';
-import { listDatasets, renameDataset, skippedFiles } from '../library/datasets.ts';
+import { listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 import { facetsOf, fieldValues } from '../library/facets.ts';
 import { frameDetail, framePage } from '../library/frames.ts';
 import { approveLabels, revertLabel, saveLabel } from '../library/labels.ts';
 import { markFromTable } from '../library/mark-table.ts';
 import { markFrames, markSubjects } from '../library/marks.ts';
+import { previewImport } from '../library/preview.ts';
 import { removeDataset, removeSubject } from '../library/removal.ts';
 import { countFrames } from '../library/selection.ts';
 import { checkedFrame } from '../library/sources.ts';
@@ -31,6 +34,18 @@ export const datasets = router({
   import: procedure
     .input(taskRequests.import)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('import', input).id })),
+  preview: procedure
+    .input(taskRequests.import.pick({ path: true, options: true }))
+    .query(({ input, signal }) => previewImport(input.path, input.options, signal)),
+  drop: procedure
+    .input(taskRequests.drop)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('drop', input).id })),
+  sampleLab: procedure
+    .input(taskRequests.sampleLab)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('sampleLab', input).id })),
+  setTerms: procedure
+    .input(z.object({ datasetId: id, terms }))
+    .mutation(({ ctx, input }) => setTerms(ctx.library, input.datasetId, input.terms)),
   relink: procedure
     .input(taskRequests.relink)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('relink', input).id })),
@@ -66,7 +81,7 @@ const field = z.union([
 
 export const frames = router({
   page: procedure
-    .input(page.extend(selected.shape))
+    .input(page.extend({ ...selected.shape, sort: frameSort.optional(), runId: id.optional() }))
     .query(({ ctx, input }) => framePage(ctx.library, input.filter, input)),
   count: procedure.input(selected).query(({ ctx, input }) => countFrames(ctx.library, input.filter)),
   get: procedure.input(z.object({ frameId: id })).query(async ({ ctx, input }) => {

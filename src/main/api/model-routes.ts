@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { taskRequests } from '../../contracts/library-tasks.ts';
 import { frameFilter, id, name, path } from '../../contracts/library.ts';
 import { compareFrame, compareRuns } from '../library/compare.ts';
+import { modelAgain, runAgain } from '../library/again.ts';
 import {
   exportModel,
   importModel,
@@ -28,6 +29,10 @@ export const models = router({
   personalise: procedure
     .input(taskRequests.personalise)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personalise', input).id })),
+  again: procedure.input(named).mutation(({ ctx, input }) => {
+    const { kind, request } = modelAgain(ctx.library, input.model);
+    return { jobId: ctx.queue.start(kind, request).id };
+  }),
   seenSubjects: procedure
     .input(named.extend({ filter: frameFilter }))
     .query(async ({ ctx: { library }, input }) => {
@@ -53,6 +58,11 @@ export const runs = router({
   track: procedure
     .input(taskRequests.track)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('track', input).id })),
+  again: procedure
+    .input(run)
+    .mutation(({ ctx, input }) => ({
+      jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
+    })),
   accept: procedure
     .input(run.extend({ filter: frameFilter.default({}) }))
     .mutation(({ ctx, input }) => acceptRun(ctx.library, input.runId, input.filter)),

@@ -6,6 +6,8 @@ import type { Frame } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Library } from '../library/library.ts';
 import { absolute, choice, collecting, integer, pair, scanOptionsOf } from './arguments.ts';
+import { plural } from './output.ts';
+import { withProgress } from './progress.ts';
 
 export interface FilterOptions {
   subject?: string[];
@@ -100,6 +102,13 @@ export async function openSelection(
   const library = new services.Library(options.library, { create: false });
   try {
     const filter = { ...services.filterOf(library, inputs, options), ...narrow };
+    if (filter.labelled) {
+      const changed = await withProgress((watch) => services.changedSinceLabelling(library, filter, watch));
+      if (changed.length > 0)
+        console.error(
+          `Left out ${plural(changed.length, 'file')} changed since labelling; "--only changed" lists them.`,
+        );
+    }
     return {
       ...services.jobFrames(library, services.requireFrames(library, filter)),
       model: (name) => services.modelSource(library, name),

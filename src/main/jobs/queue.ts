@@ -7,9 +7,12 @@ import {
 } from '../../contracts/library-tasks.ts';
 import type { StageReport } from '../../contracts/model-jobs.ts';
 import { Cancelled, InputError, messageOf } from '../../core/errors.ts';
+import { pastFatalFiles } from '../library/fatal-files.ts';
 import { found, type Library } from '../library/library.ts';
+import type { TaskContext } from '../library/task.ts';
 import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.ts';
 import { tasks, type Task, type TaskResult } from './tasks.ts';
+import { stepTimer } from './time-left.ts';
 
 /** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
 const SYNC_MS = 1000;
@@ -19,6 +22,8 @@ export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 
 export interface JobProgress extends Progress {
   /** Training's error after each stage so far. */
   stages: StageReport[];
+  /** Until the end of this step; absent while it is not known. */
+  msLeft?: number;
 }
 
 interface JobBase {
@@ -62,7 +67,7 @@ const JOBS = `SELECT id, kind, title, request, state, progress, result, error, c
 export class JobQueue {
   private readonly library: Library;
   private readonly live = new Map<number, LiveJob>();
-  private readonly lanes = { files: Promise.resolve(), cores: Promise.resolve() };
+  private readonly lanes = { files: Promise.resolve(), cores: Promise.resolve(), drops: Promise.resolve() };
   private closing = false;
 
   constructor(library: Library) {
@@ -199,6 +204,7 @@ export class JobQueue {
   ): Promise<Result> {
     const { library } = this;
     const { signal } = job.cancellation;
+    const timeLeft = stepTimer();
     const report = (news: Partial<JobProgress>): void => {
       job.progress = { step: '', done: 0, stages: [], ...job.progress, ...news };
       listener?.(job.progress);
@@ -216,12 +222,14 @@ export class JobQueue {
       library.write(() =>
         library.run(`UPDATE jobs SET state = 'running', started_at = ? WHERE id = ?`, Date.now(), id),
       );
-      const result = await task.run(library, request, {
+      const context: TaskContext = {
         jobId: id,
         signal,
-        onProgress: (progress) => report({ total: undefined, ...progress }),
+        onProgress: (progress) =>
+          report({ total: undefined, ...progress, msLeft: timeLeft(progress, performance.now()) }),
         onStages: (stages) => report({ stages: [...(job.progress?.stages ?? []), ...stages] }),
-      });
+      };
+      const result = await pastFatalFiles(library, context, () => task.run(library, request, context));
       end('done', result, null);
       return result;
     } catch (error) {

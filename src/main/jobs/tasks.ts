@@ -1,26 +1,36 @@
 import { basename } from 'node:path';
 import type { TaskKind, TaskRequest } from '../../contracts/library-tasks.ts';
 import { datasetById } from '../library/datasets.ts';
+import { importDropped } from '../library/drop.ts';
 import { checkFrames, findDuplicates } from '../library/duplicates.ts';
+import { runExperiment } from '../library/experiments.ts';
 import { exportCrops, exportLabels } from '../library/export.ts';
 import { importDataset } from '../library/import.ts';
+import { importResults } from '../library/imported-runs.ts';
 import { adaptModel, personalise, trainModel } from '../library/learning.ts';
 import type { Library } from '../library/library.ts';
 import { mergeLibrary } from '../library/merge.ts';
 import { trackSelection } from '../library/runs.ts';
+import { buildSampleLab } from '../library/sample-lab.ts';
 import { relinkDataset } from '../library/sources.ts';
 import { subjectById } from '../library/subjects.ts';
 import type { TaskContext } from '../library/task.ts';
 
 export interface Task<Request, Result> {
-  /** Jobs of one lane run one after another. Those of `cores` each use the whole processor. */
-  lane: 'files' | 'cores';
+  /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
+  lane: 'files' | 'cores' | 'drops';
   title: (request: Request, library: Library) => string;
   run: (library: Library, request: Request, context: TaskContext) => Promise<Result>;
 }
 
 export const tasks = {
   import: { lane: 'files', title: ({ name }) => `Import ${name}`, run: importDataset },
+  drop: {
+    lane: 'drops',
+    title: ({ paths }) => `Find faces in ${paths.length > 1 ? `${paths.length} items` : basename(paths[0]!)}`,
+    run: importDropped,
+  },
+  sampleLab: { lane: 'cores', title: () => 'Build the sample lab', run: buildSampleLab },
   relink: {
     lane: 'files',
     title: ({ datasetId }, library) => `Relink ${datasetById(library, datasetId).name}`,
@@ -44,6 +54,8 @@ export const tasks = {
       `Personalise ${model} for ${subjectById(library, subjectId).name}`,
     run: personalise,
   },
+  experiment: { lane: 'cores', title: ({ model }) => `Experiment with ${model}`, run: runExperiment },
+  results: { lane: 'files', title: ({ name }) => `Import the results of ${name}`, run: importResults },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
+import { ownSchemes } from '../../core/shapes/schemes.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
 
 /** A decoder that says nothing for this long has hung. */
@@ -46,9 +47,13 @@ export class WorkerProcess {
   private child: ChildProcess | undefined;
   private readonly jobs = new Map<number, RunningJob>();
   private readonly nodeFlags: string[];
+  private readonly hangMs: number;
+  /** The lab's own schemes that the child has been sent. */
+  private readonly taught = new Set<string>();
   private nextId = 0;
 
-  constructor(nodeFlags: string[] = []) {
+  constructor(nodeFlags: string[] = [], hangMs = HANG_MS) {
+    this.hangMs = hangMs;
     this.nodeFlags = nodeFlags;
   }
 
@@ -75,7 +80,9 @@ export class WorkerProcess {
     this.jobs.set(id, job);
     hooks.signal?.addEventListener('abort', cancel);
     this.child ??= this.start();
-    this.command({ id, type: 'start', name, params });
+    const schemes = ownSchemes().filter((scheme) => !this.taught.has(scheme.id));
+    for (const scheme of schemes) this.taught.add(scheme.id);
+    this.command({ id, type: 'start', name, params, schemes });
     try {
       return (await job.outcome.promise) as Jobs[Name]['result'];
     } finally {
@@ -94,6 +101,7 @@ export class WorkerProcess {
   }
 
   private start(): ChildProcess {
+    this.taught.clear();
     const child = fork(workerScript(), {
       execPath: nodeRuntime(),
       execArgv: [
@@ -138,7 +146,7 @@ export class WorkerProcess {
     if (report.type === 'reading') job.files = report.files;
     if (!job.stopped) {
       clearTimeout(job.watchdog);
-      if (job.files.length) job.watchdog = setTimeout(() => this.abandon('hung'), HANG_MS);
+      if (job.files.length) job.watchdog = setTimeout(() => this.abandon('hung'), this.hangMs);
     }
     if (report.type === 'progress') job.hooks.onProgress?.(report.progress);
     else if (report.type === 'pull' || report.type === 'rows') void this.answer(job, report);

@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { statSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { constants, existsSync, statSync } from 'node:fs';
+import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { messageOf } from '../../core/errors.ts';
+import { vacuumInto } from './database-thread.ts';
 import { backupName, Connection, explained, openReadOnly } from './database.ts';
 import { found, type Library } from './library.ts';
-import { backupsDir, databaseFile, filesIn } from './location.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from './location.ts';
 
 const HOUR_MS = 3_600_000;
 /** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
@@ -44,24 +42,49 @@ export function backupFile(libraryDir: string, name: string): string {
 
 export async function removeBackup(libraryDir: string, name: string): Promise<void> {
   await rm(backupFile(libraryDir, name));
+  await dropUnlistedModels(libraryDir);
 }
-
-/** The copy and its final sync take seconds in a large library, so a thread makes it. */
-const COPY_SCRIPT = `
-  const { driver, from, to } = require('node:worker_threads').workerData;
-  new (require(driver))(from, { readonly: true }).prepare('VACUUM INTO ?').run(to);`;
 
 /** Copies one moment of a database into a file that stands alone. Every row is read, so damage is not passed on. */
 export async function copyDatabase(from: string, to: string): Promise<void> {
   openReadOnly(from).close();
-  const driver = createRequire(import.meta.url).resolve('better-sqlite3');
   try {
-    await once(new Worker(COPY_SCRIPT, { eval: true, workerData: { driver, from, to } }), 'exit');
+    await vacuumInto(from, to);
   } catch (error) {
     await rm(to, { force: true });
-    const { message, code } = error as { message: string; code: string };
-    throw explained(new Database.SqliteError(message, String(code)), /CORRUPT/.test(code) ? from : to);
+    throw explained(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
   }
+}
+
+/** Model files never change, so one that `to` has already is the same. Those that `from` lacks are passed over. */
+export async function copyModels(
+  libraryDir: string,
+  files: string[],
+  from: string,
+  to: string,
+): Promise<void> {
+  for (const file of files) {
+    if (existsSync(join(to, file)) || !existsSync(join(from, file))) continue;
+    const partial = await partialFile(libraryDir);
+    await mkdir(to, { recursive: true });
+    await copyFile(join(from, file), partial, constants.COPYFILE_FICLONE);
+    await rename(partial, join(to, file));
+  }
+}
+
+export function modelFilesIn(database: Connection): string[] {
+  return database.values('SELECT file FROM models WHERE file IS NOT NULL');
+}
+
+async function dropUnlistedModels(libraryDir: string): Promise<void> {
+  const folder = backedUpModelsDir(libraryDir);
+  const files = filesIn(folder);
+  if (files.length === 0) return;
+  const listed = listBackups(libraryDir).flatMap(
+    ({ name }) => askBackup(libraryDir, name, modelFilesIn) ?? files,
+  );
+  for (const file of new Set(files).difference(new Set(listed)))
+    await rm(join(folder, file), { force: true });
 }
 
 /** A path for a copy that is still being made or used. One that a crash leaves behind is cleared away later. */
@@ -75,6 +98,8 @@ export async function backUp(libraryDir: string, reason: string): Promise<string
   const partial = await partialFile(libraryDir);
   await copyDatabase(databaseFile(libraryDir), partial);
   await rename(partial, join(backupsDir(libraryDir), name));
+  const models = askBackup(libraryDir, name, modelFilesIn) ?? [];
+  await copyModels(libraryDir, models, modelsDir(libraryDir), backedUpModelsDir(libraryDir));
   return name;
 }
 
@@ -107,6 +132,7 @@ async function prune(libraryDir: string): Promise<void> {
   );
   const surplus = automatic.filter((backup) => !kept.has(backup)).map(({ name }) => name);
   for (const name of [...surplus, ...abandoned]) await rm(join(folder, name), { force: true });
+  await dropUnlistedModels(libraryDir);
 }
 
 /** Backs up a library that has changed since its last backup, at most once an hour. A failure only warns. */

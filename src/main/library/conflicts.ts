@@ -2,6 +2,7 @@ import type { Page } from '../../contracts/library.ts';
 import { frameSummary, type FrameSummary } from './frames.ts';
 import { currentLabel, decide, labelById, versionOf, type LabelVersion } from './labels.ts';
 import { found, type Library } from './library.ts';
+import { supersede } from './lineage.ts';
 
 export interface Conflict {
   id: number;
@@ -39,11 +40,12 @@ export function resolveConflict(library: Library, conflictId: number, keep: 'our
     const theirs = labelById(library, conflictId);
     const chosen = keep === 'theirs' ? theirs : currentLabel(library, theirs.frame_id);
     if (!chosen) return;
-    decide(library, theirs.frame_id, {
+    const { id } = decide(library, theirs.frame_id, {
       kind: chosen.kind,
       action: 'resolve',
       faces: chosen.faces,
       note: `version ${chosen.id}, by ${chosen.author}`,
     });
+    supersede(library, id, theirs.id);
   });
 }

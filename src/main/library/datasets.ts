@@ -2,7 +2,7 @@ import type { Page } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { found, type Library } from './library.ts';
+import { found, freeName, type Library } from './library.ts';
 import { Selection } from './selection.ts';
 
 export interface DatasetRow {
@@ -12,6 +12,8 @@ export interface DatasetRow {
   source: string;
   options: string;
   layouts: string;
+  terms: string | null;
+  synthetic: number;
   imported_at: number | null;
 }
 
@@ -23,6 +25,10 @@ export interface Dataset {
   source: string;
   options: ScanOptions;
   layouts: string[];
+  /** Carried into the cards of the models that learn from it. */
+  terms: string | null;
+  /** Its people are invented. */
+  synthetic: boolean;
   /** Null while an import is under way, or if the last one was cut short. */
   importedAt: number | null;
   /** Excluded frames are counted too. */
@@ -53,6 +59,7 @@ export function listDatasets(library: Library): Dataset[] {
         ...row,
         options: JSON.parse(row.options) as ScanOptions,
         layouts: JSON.parse(row.layouts) as string[],
+        synthetic: Boolean(row.synthetic),
         importedAt: imported_at,
         frames: all.count,
         labelled: labelled.get(row.id) ?? 0,
@@ -68,6 +75,17 @@ export function renameDataset(library: Library, id: number, name: string): void 
     if (findDataset(library, name)) throw new InputError(`There is already a dataset "${name}".`);
     library.run('UPDATE datasets SET name = ? WHERE id = ?', name, id);
   });
+}
+
+export function freeDatasetName(library: Library, name: string): string {
+  return freeName(name, (taken) => findDataset(library, taken) !== undefined);
+}
+
+/** Empty terms remove them. Models that were already trained keep the terms of their day. */
+export function setTerms(library: Library, id: number, terms: string): void {
+  library.write(() =>
+    library.run('UPDATE datasets SET terms = ? WHERE id = ?', terms || null, datasetById(library, id).id),
+  );
 }
 
 const SKIPPED = `SELECT file, reason FROM skipped_files WHERE dataset_id = :datasetId UNION ALL

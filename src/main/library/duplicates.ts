@@ -4,7 +4,15 @@ import type { Page } from '../../contracts/library.ts';
 import type { Fingerprint } from '../../contracts/media-jobs.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { runJob } from '../jobs/worker-process.ts';
-import { frameSummary, jobFrames, joinedFrame, requireFrames, type FrameSummary } from './frames.ts';
+import { fatalFiles } from './fatal-files.ts';
+import {
+  fatalFrames,
+  frameSummary,
+  jobFrames,
+  joinedFrame,
+  requireFrames,
+  type FrameSummary,
+} from './frames.ts';
 import { batches, type Library } from './library.ts';
 import { groupNearHashes } from './near-hashes.ts';
 import { checkSources, noteFault, sourceReport, type SourceReport } from './sources.ts';
@@ -46,8 +54,11 @@ async function fingerprintFrames(
   ids: readonly number[],
   context: TaskContext,
 ): Promise<Skipped[]> {
+  const fatal = fatalFrames(library);
   const unread = async (among: readonly number[]): Promise<number[]> =>
-    (await rowsFor<[number]>(library, among, 'frames.id', 'digest IS NULL')).flat();
+    (await rowsFor<[number]>(library, among, 'frames.id', 'digest IS NULL'))
+      .flat()
+      .filter((id) => !fatal.has(id));
   const wanted = await unread(ids);
   if (wanted.length === 0) return [];
   const store = ({ id, digest, perceptualHash }: Fingerprint): void => {
@@ -108,7 +119,11 @@ export async function findDuplicates(
   library.write(() => library.run('DELETE FROM duplicates'));
   const add = 'INSERT OR REPLACE INTO duplicates SELECT id, ? FROM frames WHERE id = ?';
   await library.writeEach(members, (member) => library.run(add, ...member), context.signal);
-  return { frames: rows.length, groups: groups.size, ...skippedReport(skipped) };
+  return {
+    frames: rows.length,
+    groups: groups.size,
+    ...skippedReport([...fatalFiles(library, ids), ...skipped]),
+  };
 }
 
 /** What the last search found. */

@@ -2,25 +2,39 @@ import type { ExportResult } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
 import { runJob } from '../jobs/worker-process.ts';
-import { jobFrames, requireFrames, type JobFrames } from './frames.ts';
+import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
-import { runById, runFaces, runFrameIds } from './runs.ts';
-import { countFrames } from './selection.ts';
+import { runById, runFrameIds } from './runs.ts';
+import { runFaces } from './run-scores.ts';
+import { countBySubject, countFrames } from './selection.ts';
+import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
 export type ExportReport = ExportResult & SkippedReport;
 
 type Origin = Pick<TaskRequest<'export'>, 'filter' | 'runId'>;
 
-function framesToExport(library: Library, { filter, runId }: Origin): JobFrames {
+/** Two people of one name get their datasets' names too, or an import would take them for one. */
+function subjectNamer(library: Library, filter: Origin['filter']): (row: JoinedFrame) => string | null {
+  const subjects = Array.from(countBySubject(library, filter).keys(), (id) => subjectById(library, id));
+  const alike = [...Map.groupBy(subjects, ({ name }) => name).values()].filter((group) => group.length > 1);
+  const names = new Map(alike.flat().map(({ id, name, dataset }) => [id, `${dataset ?? id} ${name}`]));
+  return (row) => names.get(row.subject_id ?? 0) ?? row.subject;
+}
+
+function framesToExport(
+  library: Library,
+  { filter, runId }: Origin,
+  exported?: Parameters<typeof jobFrames>[3],
+): JobFrames {
   const ids = requireFrames(library, filter);
-  if (runId === undefined) return jobFrames(library, ids, (row) => row.faces);
+  if (runId === undefined) return jobFrames(library, ids, (row) => row.faces, exported);
   const run = runById(library, runId);
   const tracked = runFrameIds(library, runId);
   const shared = ids.filter((id) => tracked.has(id));
   if (shared.length === 0)
     throw new InputError(`Run ${runId} (${run.name}) has none of the selected frames.`);
-  return jobFrames(library, shared, (row) => runFaces(library, runId, row.id));
+  return jobFrames(library, shared, (row) => runFaces(library, runId, row.id), exported);
 }
 
 function reportOf(library: Library, { filter, runId }: Origin, result: ExportResult): ExportReport {
@@ -48,7 +62,9 @@ export async function exportLabels(
   request: TaskRequest<'export'>,
   context: TaskContext,
 ): Promise<ExportReport> {
-  const { source, input } = framesToExport(library, request);
+  const { source, input } = framesToExport(library, request, {
+    subjectOf: subjectNamer(library, request.filter),
+  });
   const { format, out, overwrite } = request;
   return reportOf(
     library,

@@ -34,7 +34,7 @@ function packBlock(connection: Connection, datasetId: number, block: number): vo
   const span = [datasetId, block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE - 1];
   const rows = connection.tuples<PackedRow>(
     `SELECT name, metadata, id, subject_id, sequence, status,
-       nullif(labelled, 0), nullif(changed, 0), nullif(missing, 0), nullif(fault IS NOT NULL, 0)
+       nullif(labelled AND NOT changed, 0), nullif(changed, 0), nullif(missing, 0), nullif(fault IS NOT NULL, 0)
      FROM frames WHERE dataset_id = ? AND position BETWEEN ? AND ? ORDER BY position, id`,
     ...span,
   );
@@ -97,6 +97,11 @@ export function readColumn(connection: Connection, block: Block, name: string): 
     block.block,
   );
   return packed && new PackedColumn(packed, block.size);
+}
+
+/** No id is repeated, so the column's distinct values are the rows' own. */
+export function readIds(connection: Connection, block: Block): Float64Array {
+  return readColumn(connection, block, 'id')!.numbers;
 }
 
 export function columnNames(connection: Connection, datasetIds?: number[]): string[] {

@@ -1,13 +1,25 @@
 import { resolve } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
-import type { FaceJson, FrameFilter, FrameStatus, Page } from '../../contracts/library.ts';
+import type {
+  FaceJson,
+  FrameFilter,
+  FrameSort,
+  FrameStatus,
+  Measure,
+  Page,
+} from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media, Metadata } from '../../core/records/frame.ts';
 import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
+import { runFaces, scoreReader } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
+import { sortedPage } from './sorting.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
+
+/** The fault of a file that no job is given again until it changes. */
+export const FATAL = 'Reading it crashes or hangs the decoder.';
 
 export interface FrameRow {
   id: number;
@@ -22,6 +34,7 @@ export interface FrameRow {
   metadata: string | null;
   bytes: number;
   modified_ms: number;
+  checksum: number | null;
   label_id: number | null;
   status: FrameStatus;
   labelled: number;
@@ -59,6 +72,11 @@ export interface FrameSummary extends Marks {
   fault: string | null;
 }
 
+export interface PagedFrame extends FrameSummary {
+  /** What the run that was asked for found, if it has the frame. A measure that is not finite is null. */
+  run?: ({ faces: FaceJson[] } & Record<Measure, number | null>) | null;
+}
+
 export interface FrameDetail extends FrameSummary {
   path: string;
   /** Newest first. The current version is the one with `labelId`. */
@@ -68,7 +86,7 @@ export interface FrameDetail extends FrameSummary {
 
 export function joinedFrame(library: Library, id: number): JoinedFrame | undefined {
   return library.row(
-    `SELECT frames.*, datasets.name AS dataset, root, subjects.name AS subject, faces
+    `SELECT frames.*, labelled AND NOT changed AS labelled, datasets.name AS dataset, root, subjects.name AS subject, faces
      FROM frames JOIN datasets ON datasets.id = frames.dataset_id
      LEFT JOIN subjects ON subjects.id = subject_id LEFT JOIN labels ON labels.id = label_id
      WHERE frames.id = ?`,
@@ -111,14 +129,30 @@ export function frameSummary(library: Library, id: number): FrameSummary {
   };
 }
 
+function finite(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}
+
+function withRun(library: Library, runId: number, frames: FrameSummary[]): PagedFrame[] {
+  const errorOf = scoreReader(library, runId, 'error');
+  const confidenceOf = scoreReader(library, runId, 'confidence');
+  return frames.map((frame) => {
+    const faces = runFaces(library, runId, frame.id);
+    const scores = { error: finite(errorOf(frame.id)), confidence: finite(confidenceOf(frame.id)) };
+    return { ...frame, run: faces ? { faces: facesAsJson(faces), ...scores } : null };
+  });
+}
+
 export function framePage(
   library: Library,
   filter: FrameFilter,
-  page: Page,
-): { total: number; frames: FrameSummary[] } {
+  { sort, runId, ...page }: Page & { sort?: FrameSort; runId?: number },
+): { total: number; frames: PagedFrame[] } {
   return library.read(() => {
     const selection = new Selection(library, filter);
-    return { total: selection.count, frames: selection.ids(page).map((id) => frameSummary(library, id)) };
+    const ids = sort ? sortedPage(library, selection, sort, page) : selection.ids(page);
+    const frames = ids.map((id) => frameSummary(library, id));
+    return { total: selection.count, frames: runId ? withRun(library, runId, frames) : frames };
   });
 }
 
@@ -150,9 +184,19 @@ export interface JobFrames {
   input: Iterable<Frame[]>;
 }
 
-/** A model's own predictions are never what it learns from or is scored against. */
+/** A model's own predictions, and the labels of a picture that has changed, are never what it learns from or is scored against. */
 function groundTruth(row: JoinedFrame): Buffer | null {
-  return row.status === 'predicted' ? null : row.faces;
+  return row.status === 'predicted' || row.changed ? null : row.faces;
+}
+
+/** Their names, by id. */
+export function fatalFrames(library: Library): Map<number, string> {
+  return new Map(
+    library.tuples<[number, string]>(
+      'SELECT id, name FROM frames INDEXED BY broken_frames WHERE fault = ?',
+      FATAL,
+    ),
+  );
 }
 
 /** Streams frames to a worker job. Frames of several datasets are named `dataset/name`, to tell them apart. */
@@ -160,7 +204,13 @@ export function jobFrames(
   library: Library,
   ids: readonly number[],
   facesOf: (row: JoinedFrame) => Buffer | null | undefined = groundTruth,
+  /** An export opens no picture, so it needs no file left out; it may name subjects in its own way. */
+  exported?: { subjectOf: (row: JoinedFrame) => string | null },
 ): JobFrames {
+  if (!exported) {
+    const fatal = fatalFrames(library);
+    ids = ids.filter((id) => !fatal.has(id));
+  }
   // A selection lists one dataset after another.
   const [first, last] = [ids[0], ids.at(-1)].map((id) =>
     library.value('SELECT dataset_id FROM frames WHERE id = ?', id ?? 0),
@@ -169,7 +219,7 @@ export function jobFrames(
     id: row.id,
     name: first === last ? row.name : `${row.dataset}/${row.name}`,
     media: mediaOf(row),
-    subject: row.subject ?? undefined,
+    subject: (exported ? exported.subjectOf(row) : row.subject) ?? undefined,
     sequence: row.sequence ?? undefined,
     faces: unpackFaces(facesOf(row)),
     metadata: row.metadata ? (JSON.parse(row.metadata) as Metadata) : undefined,

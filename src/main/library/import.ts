@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { ScannedFrame, ScanRow } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { runJob } from '../jobs/worker-process.ts';
-import { findDataset, skippedFiles } from './datasets.ts';
+import { mediaKind } from '../../formats/media/media-kind.ts';
+import { runJob, type WorkerProcess } from '../jobs/worker-process.ts';
+import { datasetById, findDataset, setTerms, skippedFiles } from './datasets.ts';
 import type { FrameRow } from './frames.ts';
 import { addVersion, clearChanged, currentLabel, hasLandmarks, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
 import { countFrames, selectIds } from './selection.ts';
+import { naturally } from './sorting.ts';
 import { checkSources, noteSource } from './sources.ts';
 import { packFaces } from './stored-faces.ts';
 import { subjectFor } from './subjects.ts';
@@ -47,7 +50,7 @@ export class Importer {
   private readonly request: TaskRequest<'import'>;
   private root = '';
   /** Scanning all of a dataset puts its frames in order again; scanning a part adds to its end. */
-  private whole = true;
+  whole = true;
   private position = 0;
 
   constructor(library: Library, request: TaskRequest<'import'>) {
@@ -85,7 +88,8 @@ export class Importer {
     const scanned = resolve(first.media.path, ...first.name.split('/').map(() => '..'));
     this.root = known?.root ?? scanned;
     const source = this.nameOf(path);
-    this.whole = !known || source === '' || source === known.source;
+    // A dataset that began as one photo may have been given others since.
+    this.whole = !known || source === '' || (source === known.source && mediaKind(source) !== 'image');
     const part = this.nameOf(scanned);
     if (!this.whole && (part.split('/')[0] === '..' || isAbsolute(part))) {
       throw new InputError(
@@ -97,6 +101,7 @@ export class Importer {
        ON CONFLICT DO UPDATE SET source = excluded.source, options = excluded.options, imported_at = NULL RETURNING id`,
       [name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
     )!;
+    if (this.request.terms !== undefined) setTerms(library, id, this.request.terms);
     if (this.whole) library.run('DELETE FROM skipped_files WHERE dataset_id = ?', id);
     else
       this.position = 1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', id) ?? -1);
@@ -125,9 +130,9 @@ export class Importer {
     const id =
       known?.id ??
       library.insert(
-        `INSERT INTO frames (dataset_id, name, video_frame, entry, position, subject_id, sequence, metadata, bytes, modified_ms)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        [...key, this.position++, ...details, frame.bytes, frame.modifiedMs],
+        `INSERT INTO frames (dataset_id, name, video_frame, entry, position, subject_id, sequence, metadata, bytes, modified_ms, checksum)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [...key, this.position++, ...details, frame.bytes, frame.modifiedMs, frame.checksum ?? null],
       );
     const metWithFaces = this.met.get(id);
     if (metWithFaces) {
@@ -176,13 +181,39 @@ export class Importer {
   }
 }
 
+/** Moves the frames that a scan of a part added at the end to their places by name. */
+async function putInOrder(library: Library, datasetId: number, { signal }: TaskContext): Promise<void> {
+  const rows = library.tuples<[id: number, name: string, position: number]>(
+    'SELECT id, name, position FROM frames WHERE dataset_id = ? ORDER BY position, id',
+    datasetId,
+  );
+  const moved = rows
+    .sort((a, b) => naturally.compare(a[1], b[1]))
+    .flatMap(([id, , position], place) => (position === place ? [] : [[place, id]]));
+  await library.writeEach(
+    moved,
+    (move) => library.run('UPDATE frames SET position = ? WHERE id = ?', move),
+    signal,
+  );
+}
+
+/** In a folder of several databases, only a scan of all of it names each one's subjects apart. */
+function pathToScan(library: Library, { path, name }: TaskRequest<'import'>): string {
+  const known = findDataset(library, name);
+  const mixed = known?.source === '' && (JSON.parse(known.layouts) as string[]).length > 1;
+  return mixed && resolve(path).startsWith(known.root + sep) && existsSync(path) ? known.root : path;
+}
+
+/** Many small imports can share one `worker`. */
 export async function importDataset(
   library: Library,
   request: TaskRequest<'import'>,
   context: TaskContext,
+  worker?: WorkerProcess,
 ): Promise<ImportReport> {
+  request = { ...request, path: pathToScan(library, request) };
   const importer = new Importer(library, request);
-  const { layouts } = await runJob(
+  const { layouts } = await (worker?.run.bind(worker) ?? runJob)(
     'scan',
     { path: request.path, options: importer.options },
     { ...context, onRows: (rows) => importer.store(rows) },
@@ -194,12 +225,16 @@ export async function importDataset(
     throw new InputError(`${request.path} holds no image or video that can be read.${why}`);
   }
   const filter = { datasetIds: [datasetId], excluded: 'show' as const };
-  const unmet = selectIds(library, filter).filter((id) => !importer.met.has(id));
-  await checkSources(library, unmet, context);
+  if (importer.whole) {
+    const unmet = selectIds(library, filter).filter((id) => !importer.met.has(id));
+    await checkSources(library, unmet, context);
+  }
+  if (!importer.whole && importer.counts.added > 0) await putInOrder(library, datasetId, context);
+  const earlier = importer.whole ? [] : (JSON.parse(datasetById(library, datasetId).layouts) as string[]);
   library.write(() =>
     library.run(
       'UPDATE datasets SET layouts = ?, imported_at = ? WHERE id = ?',
-      JSON.stringify(layouts),
+      JSON.stringify([...new Set([...earlier, ...layouts])]),
       Date.now(),
       datasetId,
     ),

@@ -2,6 +2,8 @@ import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { runJob } from '../jobs/worker-process.ts';
+import { findDataset } from './datasets.ts';
+import { fatalFiles } from './fatal-files.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import type { Library } from './library.ts';
 import {
@@ -14,6 +16,7 @@ import {
   type Model,
 } from './models.ts';
 import { datasetNames, trackFrames } from './runs.ts';
+import { changedSinceLabelling } from './sources.ts';
 import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
@@ -26,6 +29,15 @@ export interface PersonaliseReport extends ModelReport {
   runIds: [number, number];
 }
 
+/** A line for each of the datasets that has terms, after the user's own. */
+function termsOf(library: Library, datasets: string[], own?: string): string | undefined {
+  const lines = datasets.flatMap((name) => {
+    const terms = findDataset(library, name)?.terms;
+    return terms ? [`${name}: ${terms}`] : [];
+  });
+  return [...(own ? [own] : []), ...lines].join('\n') || undefined;
+}
+
 export async function trainModel(
   library: Library,
   { name, filter, options, boxes }: TaskRequest<'train'>,
@@ -36,16 +48,19 @@ export async function trainModel(
   if (!model) {
     requireFreeName(library, name);
     const labelled = { ...filter, labelled: true };
+    const changed = await changedSinceLabelling(library, filter, context);
     const frameIds = requireFrames(library, labelled);
-    const recipe = { filter, datasets: datasetNames(library, labelled), options, boxes };
+    const datasets = datasetNames(library, labelled);
+    const terms = termsOf(library, datasets, options.terms);
+    const recipe = { filter, datasets, options, boxes };
     model = await addModel(library, { name, recipe, jobId: context.jobId }, async (out) => {
       const { source, input } = jobFrames(library, frameIds);
       const written = await runJob(
         'train',
-        { source, options, boxes, out },
+        { source, options: { ...options, terms }, boxes, out },
         { ...context, input, onRows: context.onStages },
       );
-      skipped = written.skipped;
+      skipped = [...changed, ...fatalFiles(library, frameIds), ...written.skipped];
       return { card: written.card, frameIds };
     });
   }
@@ -69,6 +84,7 @@ export async function adaptModel(
       subjectIds: [subjectId],
       ...(options.method === 'auto' && { labelled: true }),
     };
+    const changed = filter.labelled ? await changedSinceLabelling(library, filter, context) : [];
     const { source, input } = jobFrames(library, requireFrames(library, filter));
     const recipe = {
       filter,
@@ -86,9 +102,10 @@ export async function adaptModel(
       jobId: context.jobId,
     };
     model = await addModel(library, record, async (out) => {
-      const params = { source, model: modelSource(library, base.name), options, images, boxes, out };
+      const terms = termsOf(library, recipe.datasets);
+      const params = { source, model: modelSource(library, base.name), options, images, boxes, terms, out };
       const written = await runJob('adapt', params, { ...context, input });
-      skipped = written.skipped;
+      skipped = [...changed, ...written.skipped];
       return { card: written.card, frameIds: written.used };
     });
   }

@@ -13,6 +13,8 @@ import {
 } from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
 import { backupsDir, databaseFile, filesIn } from './location.ts';
+import { scoreStaleFrames } from './run-scores.ts';
+import { attachSchemes } from './schemes.ts';
 
 /** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
 const BATCH_SIZE = 500;
@@ -37,6 +39,7 @@ export class Library extends Connection {
   readonly dir: string;
   /** Who the history credits with this process's changes. */
   readonly author = process.env.LINEAMENT_AUTHOR || userName();
+  private readonly detachSchemes = attachSchemes(this);
 
   constructor(dir: string, { create = true } = {}) {
     dir = resolve(dir);
@@ -76,6 +79,7 @@ export class Library extends Connection {
       schemaVersion(this.db);
       const result = change();
       packStaleBlocks(this);
+      scoreStaleFrames(this);
       this.run('UPDATE library SET revision = revision + 1');
       return result;
     });
@@ -104,6 +108,7 @@ export class Library extends Connection {
   }
 
   close(): void {
+    this.detachSchemes();
     this.db.close();
   }
 }
@@ -112,4 +117,11 @@ export class Library extends Connection {
 export function found<Row>(row: Row | undefined, what: string): Row {
   if (row === undefined) throw new InputError(`The library has no ${what}.`);
   return row;
+}
+
+/** `name`, or the first of "name (2)", "name (3)", ... that is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let copy = 2; isTaken(free); copy++) free = `${name} (${copy})`;
+  return free;
 }

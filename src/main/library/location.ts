@@ -18,6 +18,16 @@ export function modelsDir(libraryDir: string): string {
   return join(libraryDir, 'models');
 }
 
+/** One copy of each model file that a backup lists. */
+export function backedUpModelsDir(libraryDir: string): string {
+  return join(libraryDir, 'backups', 'models');
+}
+
+/** The ids of removed subjects and their frames, outside the database so that a restore cannot forget them. */
+export function removalsDir(libraryDir: string): string {
+  return join(libraryDir, 'removals');
+}
+
 export function thumbnailsDir(libraryDir: string): string {
   return join(libraryDir, 'thumbnails');
 }

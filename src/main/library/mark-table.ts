@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { mark, name as validName, type Mark } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { runJob } from '../jobs/worker-process.ts';
@@ -72,14 +73,14 @@ export async function markFromTable(library: Library, datasetId: number, path: s
   const subjectColumn = columns.map(folded).indexOf('subject');
   const keyedBy = fileColumn < 0 ? 'subject' : 'file';
   const findSubject = subjectsByName(library, datasetId);
-  const find = keyedBy === 'file' ? framesByName(library, datasetId) : findSubject;
+  const find = keyedBy === 'file' ? await framesByName(library, datasetId) : findSubject;
   const reader = new CellReader();
   const subjectOf = (frameId: number): number | null | undefined =>
     library.value('SELECT subject_id FROM frames WHERE id = ?', frameId);
 
-  const planForFile = (ids: number[], given: string, marks: Mark[]): (() => void)[] => {
+  const planForFile = async (ids: number[], given: string, marks: Mark[]): Promise<(() => void)[]> => {
     const present = subjectOf(ids[0]!);
-    const knownId = given ? findSubject(given)[0]?.[0] : present;
+    const knownId = given ? (await findSubject(given))[0]?.[0] : present;
     const subject = knownId ? subjectById(library, knownId).name : given && validName.parse(given);
     if (given) reader.requireConsistent(ids[0]!, 'subject', subject);
     const split = marks.find((mark) => mark.kind === 'split');
@@ -95,10 +96,11 @@ export async function markFromTable(library: Library, datasetId: number, path: s
 
   const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [] };
   const changes: (() => void)[] = [];
-  for (const row of table.rows) {
+  for (const [line, row] of table.rows.entries()) {
+    if (line % 500 === 0) await breathe();
     const cells = row.map(tidy);
     const key = row[keyedBy === 'file' ? fileColumn : subjectColumn]!.trim();
-    const [ids, ...others] = find(key);
+    const [ids, ...others] = await find(key);
     if (!ids || others.length > 0) {
       report.unmatched.push({
         key,
@@ -118,7 +120,8 @@ export async function markFromTable(library: Library, datasetId: number, path: s
       }
       if (keyedBy === 'subject')
         changes.push(() => marks.forEach((mark) => putMark(library, 'subject', ids[0]!, mark)));
-      else for (const change of planForFile(ids, cells[subjectColumn] ?? '', marks)) changes.push(change);
+      else
+        for (const change of await planForFile(ids, cells[subjectColumn] ?? '', marks)) changes.push(change);
     } catch (error) {
       throw new InputError(`${path}, ${keyedBy} "${key}": ${oneLine(error)}`);
     }

@@ -5,9 +5,11 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { backUp, copyDatabase, partialFile } from './backups.ts';
 import { Connection, openDatabase } from './database.ts';
 import type { FrameRow } from './frames.ts';
-import { addVersion, currentLabel, makeCurrent, type LabelRow } from './labels.ts';
+import { currentLabel, makeCurrent, type LabelRow } from './labels.ts';
 import type { Library } from './library.ts';
+import { lineageOf, supersede } from './lineage.ts';
 import { databaseFile } from './location.ts';
+import { mergeSchemes } from './schemes.ts';
 import { unpackFaces } from './stored-faces.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
@@ -22,49 +24,88 @@ export interface MergeReport extends SkippedReport {
 
 type TheirFrame = FrameRow & { dataset: string };
 
-/** The frame of that name in the dataset of the same name; failing that, the only one with that name and size. */
+/** The frame of that name in the dataset of the same name; failing that, the only one with that name and content. */
 function ourFrame(library: Library, theirs: TheirFrame): FrameRow | undefined {
   const candidates = library.rows<TheirFrame>(
     `SELECT frames.*, datasets.name AS dataset FROM datasets CROSS JOIN frames ON dataset_id = datasets.id
      WHERE frames.name = ? AND video_frame = ? AND entry = ?`,
     [theirs.name, theirs.video_frame, theirs.entry],
   );
-  const alike = candidates.filter(({ bytes }) => bytes === theirs.bytes);
+  const alike = candidates.filter((frame) => samePicture(frame, theirs));
   return (
     candidates.find(({ dataset }) => dataset === theirs.dataset) ??
     (alike.length === 1 ? alike[0] : undefined)
   );
 }
 
+function samePicture(ours: FrameRow, theirs: FrameRow): boolean {
+  return (
+    ours.bytes === theirs.bytes && (ours.checksum ?? theirs.checksum) === (theirs.checksum ?? ours.checksum)
+  );
+}
+
+/** Copies the versions that people made, each linked to those it replaced. Returns our id for each of theirs. */
+function copyVersions(
+  library: Library,
+  other: Connection,
+  versions: LabelRow[],
+  frameId: number,
+): Map<number, number> {
+  const ourIds = new Map<number, number>();
+  const known = 'SELECT id FROM labels WHERE frame_id = ? AND uid = ?';
+  const base = library.value('SELECT max(id) FROM labels WHERE frame_id = ? AND uid IS NULL', frameId);
+  for (const { id, previous_id, uid, kind, action, note, author, created_at, faces } of versions) {
+    const previous = ourIds.get(previous_id ?? 0) ?? base;
+    const ourId =
+      library.value(known, frameId, uid) ??
+      library.insert(
+        `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [frameId, previous, uid, kind, action, note, author, created_at, faces],
+      );
+    ourIds.set(id, ourId);
+  }
+  for (const [id, ourId] of ourIds) {
+    const earlierIds = other.values('SELECT earlier_id FROM superseded WHERE label_id = ?', id);
+    for (const earlier of earlierIds)
+      if (ourIds.has(earlier)) supersede(library, ourId, ourIds.get(earlier)!);
+  }
+  return ourIds;
+}
+
+/** Their version replaces ours only if it descends from ours. That it merely sits in their history is not enough. */
 function mergeFrame(
   library: Library,
   other: Connection,
   theirs: TheirFrame,
   ours: FrameRow,
 ): 'merged' | 'conflicts' | 'unchanged' {
-  const versions = other.rows<LabelRow & { disputed: number }>(
-    'SELECT *, id IN conflicts AS disputed FROM labels WHERE frame_id = ? AND uid IS NOT NULL ORDER BY id',
-    theirs.id,
-  );
-  const idOf = (uid: string | null): number | undefined =>
-    library.value('SELECT id FROM labels WHERE frame_id = ? AND uid = ?', ours.id, uid);
+  const theirLineage = lineageOf(other, theirs.label_id ?? undefined);
+  const versions = other
+    .rows<LabelRow>('SELECT * FROM labels WHERE frame_id = ? AND uid IS NOT NULL ORDER BY id', theirs.id)
+    .filter(({ id }) => theirLineage.has(id));
   const proposal = versions.find(({ id }) => id === theirs.label_id);
-  if (!proposal || idOf(proposal.uid)) return 'unchanged';
-  // A version that they have not yet decided on is somebody else's news, and arrives from there.
-  const settled = versions.filter(({ disputed }) => !disputed);
-  for (const version of settled) {
-    const known = idOf(version.uid);
-    if (known) library.run('DELETE FROM conflicts WHERE label_id = ?', known);
-    else addVersion(library, ours.id, version);
-  }
-  const proposalId = idOf(proposal.uid)!;
+  if (!proposal) return 'unchanged';
+  const ourIds = copyVersions(library, other, versions, ours.id);
+  const proposalId = ourIds.get(proposal.id)!;
   const current = currentLabel(library, ours.id);
-  const isOurs = ({ kind, faces }: LabelRow): boolean =>
-    kind === current?.kind && faces.equals(current.faces);
-  const theySawOurs = !current?.uid || settled.some(isOurs);
+  const ourLineage = lineageOf(library, current?.id);
+  const disputed = library.values('SELECT id FROM labels WHERE frame_id = ? AND id IN conflicts', ours.id);
+  if (ourLineage.has(proposalId) || disputed.some((id) => lineageOf(library, id).has(proposalId)))
+    return 'unchanged';
+
+  const replaced = lineageOf(library, proposalId);
+  for (const id of disputed)
+    if (replaced.has(id)) library.run('DELETE FROM conflicts WHERE label_id = ?', id);
   const agree = current?.faces.equals(proposal.faces);
-  if (isOurs(proposal) || (agree && !theySawOurs && proposal.kind !== 'approved')) return 'unchanged';
-  if (agree || (theySawOurs && ours.bytes === theirs.bytes)) {
+  // Two people may make the same correction independently, and then either stands for both.
+  const isTwin = ({ id, kind, faces }: LabelRow): boolean =>
+    !ourLineage.has(ourIds.get(id)!) && kind === current?.kind && faces.equals(current.faces);
+  const descends = !current?.uid || replaced.has(current.id);
+  if (agree && !descends && (proposal.kind !== 'approved' || current?.kind === 'approved'))
+    return 'unchanged';
+  if (agree || ((descends || versions.some(isTwin)) && samePicture(ours, theirs))) {
+    if (current) supersede(library, proposalId, current.id);
     makeCurrent(library, ours.id, proposalId, proposal.kind, unpackFaces(proposal.faces));
     return 'merged';
   }
@@ -88,6 +129,7 @@ export async function mergeLibrary(
   try {
     const source = (other = new Connection(openDatabase(copy)));
     const backup = await backUp(library.dir, 'before-merge');
+    mergeSchemes(library, source);
     const counts = { merged: 0, conflicts: 0, unchanged: 0 };
     const skipped: Skipped[] = [];
     const ids = source.values('SELECT DISTINCT frame_id FROM labels WHERE uid IS NOT NULL');

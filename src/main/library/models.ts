@@ -13,7 +13,7 @@ import {
 import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
-import { found, type Library } from './library.ts';
+import { found, freeName, type Library } from './library.ts';
 import { modelsDir } from './location.ts';
 
 /** How a model or a run was made: enough to make it again. */
@@ -131,6 +131,10 @@ export function hasModel(library: Library, name: string): boolean {
   return isBundled(name) || rowNamed(library, name) !== undefined;
 }
 
+export function freeModelName(library: Library, name: string): string {
+  return freeName(name, (taken) => hasModel(library, taken));
+}
+
 export function requireFreeName(library: Library, name: string): void {
   if (hasModel(library, name))
     throw new InputError(`There is already a model "${name}". Choose another name.`);
@@ -162,8 +166,7 @@ export async function addModel(
     const handle = await open(out, 'r+');
     await handle.sync().finally(() => handle.close());
     return library.write(() => {
-      let free = name;
-      for (let copy = 2; hasModel(library, free); copy++) free = `${name} (${copy})`;
+      const free = freeModelName(library, name);
       // The subject may have been merged or removed while the model was being made.
       const owner = 'SELECT coalesce(merged_into, id) FROM subjects WHERE id = ? AND NOT removed';
       const ownerId = subjectId ? found(library.value(owner, subjectId), `subject ${subjectId}`) : null;
@@ -199,6 +202,10 @@ export async function importModel(library: Library, path: string, name = parse(p
 function ownModel(library: Library, name: string): ModelRow {
   if (isBundled(name)) throw new InputError(`"${name}" comes with Lineament and is not kept in the library.`);
   return found(rowNamed(library, name), `model "${name}"`);
+}
+
+export function ownModelNamed(library: Library, name: string): Model {
+  return modelOf(ownModel(library, name));
 }
 
 export async function exportModel(

@@ -1,35 +1,41 @@
 import { posix } from 'node:path';
-import type { Library } from './library.ts';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { batches, type Library } from './library.ts';
+import { selectIds } from './selection.ts';
 
-/** For each spelling of a name, the things it could mean, each with its ids. */
-type Index = Map<string, Map<string | number, number[]>>;
+/** A thing may have several ids, as a video has frames. */
+type Row = [id: number, name: string, thing: string | number];
+type Index = Map<string, Row[]>;
+
+type Finder = (key: string) => Promise<number[][]>;
+
+const ROWS_AT_ONCE = 5000;
 
 /** Finds ids by the strictest spelling that anything answers to. */
-function finder(
-  rows: [id: number, name: string, thing: string | number][],
-  spellings: ((name: string) => string)[],
-): (key: string) => number[][] {
+function finder(rows: Row[], spellings: ((name: string) => string)[]): Finder {
   const indexes: Index[] = [];
-  const indexBy = (spell: (name: string) => string): Index => {
+  const indexBy = async (spell: (name: string) => string): Promise<Index> => {
     const index: Index = new Map();
-    for (const [id, name, thing] of rows) {
-      const things = index.get(spell(name)) ?? new Map<string | number, number[]>();
-      index.set(spell(name), things);
-      if (things.has(thing)) things.get(thing)!.push(id);
-      else things.set(thing, [id]);
+    for (const batch of batches(rows, ROWS_AT_ONCE)) {
+      for (const row of batch) {
+        const spelling = spell(row[1]);
+        if (!index.get(spelling)?.push(row)) index.set(spelling, [row]);
+      }
+      await breathe();
     }
     return index;
   };
-  return (key) => {
+  return async (key) => {
     for (const [i, spell] of spellings.entries()) {
-      const things = (indexes[i] ??= indexBy(spell)).get(spell(key));
-      if (things) return [...things.values()];
+      const alike = (indexes[i] ??= await indexBy(spell)).get(spell(key));
+      if (alike)
+        return Array.from(Map.groupBy(alike, (row) => row[2]).values(), (own) => own.map(([id]) => id));
     }
     return [];
   };
 }
 
-export function subjectsByName(library: Library, datasetId: number): (key: string) => number[][] {
+export function subjectsByName(library: Library, datasetId: number): Finder {
   const rows = library.tuples<[number, string, number]>(
     `SELECT coalesce(merged_into, id), name, coalesce(merged_into, id) FROM subjects WHERE NOT removed AND
        (dataset_id = :datasetId OR id IN (SELECT merged_into FROM subjects WHERE dataset_id = :datasetId))`,
@@ -39,15 +45,23 @@ export function subjectsByName(library: Library, datasetId: number): (key: strin
   return finder(rows, [(name) => name, (name) => name.toLowerCase().replace(/^0+(?=\d+$)/, '')]);
 }
 
-export function framesByName(library: Library, datasetId: number): (key: string) => number[][] {
-  const rows = library.tuples<[number, string, string]>(
-    'SELECT id, name, name FROM frames WHERE dataset_id = ?',
-    datasetId,
-  );
+export async function framesByName(library: Library, datasetId: number): Promise<Finder> {
+  const rows: Row[] = [];
+  for (const ids of batches(
+    selectIds(library, { datasetIds: [datasetId], excluded: 'show' }),
+    ROWS_AT_ONCE,
+  )) {
+    const names = 'SELECT frames.id, name, name FROM json_each(?) CROSS JOIN frames ON frames.id = value';
+    rows.push(...library.tuples<Row>(names, JSON.stringify(ids)));
+    await breathe();
+  }
   const path = (name: string): string => posix.normalize(name.replaceAll('\\', '/')).normalize();
   const loose = (name: string): string => path(name).toLowerCase();
   // A key that names a folder must not match a file of the same name in another.
   const bare = finder(rows, [(name) => posix.basename(loose(name)), (name) => posix.parse(loose(name)).name]);
   const whole = finder(rows, [path, loose]);
-  return (key) => (whole(key).length > 0 || path(key).includes('/') ? whole(key) : bare(key));
+  return async (key) => {
+    const exact = await whole(key);
+    return exact.length > 0 || path(key).includes('/') ? exact : bare(key);
+  };
 }

@@ -46,7 +46,7 @@ export function needle(text: string): string {
 
 export class PackedColumn {
   readonly codes: Uint16Array;
-  private readonly numbers: Float64Array;
+  readonly numbers: Float64Array;
   private readonly ends: Uint32Array;
   private readonly texts: Buffer;
 
@@ -67,6 +67,15 @@ export class PackedColumn {
     const text = code - 1 - this.numbers.length;
     if (text < 0) return this.numbers[code - 1];
     return this.texts.toString('utf8', (this.ends[text - 1] ?? 0) + 1, this.ends[text]);
+  }
+
+  /** In the order of their codes. */
+  allTexts(): string[] {
+    return Array.from(this.ends, (_, text) => this.value(1 + this.numbers.length + text) as string);
+  }
+
+  sameTexts(other: PackedColumn): boolean {
+    return this.texts.equals(other.texts);
   }
 
   /** For each code, 1 if its value passes. */

@@ -7,10 +7,11 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Picture } from '../../contracts/media-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
-import { joinedFrame, mediaOf, type JoinedFrame } from './frames.ts';
+import { FATAL, joinedFrame, mediaOf, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
 import { thumbnailsDir } from './location.ts';
 import { checkedFrame, noteFault } from './sources.ts';
+import { keepWithinLimit } from './thumbnail-limit.ts';
 
 /** Pictures up to this size are kept on disk. */
 const THUMBNAIL_SIDE = 512;
@@ -29,7 +30,14 @@ function thumbnailFolder(library: Library, frameId: number): string {
 
 /** Differs whenever the picture may. */
 function pictureStamp(frame: JoinedFrame): string {
-  return JSON.stringify([frame.name, frame.video_frame, frame.entry, frame.bytes, frame.modified_ms]);
+  return JSON.stringify([
+    frame.name,
+    frame.video_frame,
+    frame.entry,
+    frame.bytes,
+    frame.modified_ms,
+    frame.checksum,
+  ]);
 }
 
 async function readThumbnail(file: string): Promise<Thumbnail | undefined> {
@@ -49,6 +57,7 @@ async function decodePicture(
   const media = mediaOf(frame);
   if (frame.missing)
     throw new InputError(`${media.path} is missing. Relink "${frame.dataset}" if it has moved.`);
+  if (frame.fault === FATAL) throw new InputError(`${media.path}: ${FATAL}`);
   const note = (fault: string | null): void => {
     if (fault !== frame.fault) library.write(() => noteFault(library, frame.id, fault));
   };
@@ -83,6 +92,7 @@ export async function framePicture(
   await mkdir(folder, { recursive: true })
     .then(() => writeFileAtomic(file, Buffer.from(encode({ stamp, picture })), { fsync: false }))
     .catch(() => {});
+  keepWithinLimit(thumbnailsDir(library.dir), picture.bytes.length).catch(() => {});
   // Its subject may have been removed meanwhile.
   if (!joinedFrame(library, frameId)) await rm(file, { force: true });
   return picture;

@@ -1,10 +1,12 @@
-import { rmSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { askBackup, backUp, listBackups } from './backups.ts';
 import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import type { Library } from './library.ts';
-import { backupsDir, filesIn, modelsDir } from './location.ts';
-import { modelFile } from './models.ts';
+import { backedUpModelsDir, backupsDir, filesIn, modelsDir, removalsDir } from './location.ts';
 import { removeThumbnails } from './pictures.ts';
 import { removeRun } from './runs.ts';
 import { selectIds } from './selection.ts';
@@ -41,6 +43,40 @@ async function removeFrames(
   return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
 }
 
+/** A later import leaves these frames out. */
+function removeForGood(library: Library, ids: readonly number[]): Promise<number> {
+  const remember =
+    'INSERT OR IGNORE INTO removed_frames SELECT dataset_id, name, video_frame, entry FROM frames WHERE id = ?';
+  return removeFrames(library, ids, (id) => library.run(remember, id));
+}
+
+interface Removal {
+  subjectIds: number[];
+  frameIds: number[];
+}
+
+/** For a restored library: removes the subjects that were removed since its backup, or forgets that they were. */
+export async function settleRemovals(library: Library, repeat: boolean): Promise<string[]> {
+  const folder = removalsDir(library.dir);
+  const names: string[] = [];
+  for (const file of filesIn(folder).filter((name) => name.endsWith('.json'))) {
+    const { subjectIds, frameIds } = JSON.parse(readFileSync(join(folder, file), 'utf8')) as Removal;
+    const present = library.values(
+      'SELECT id FROM subjects WHERE id IN (SELECT value FROM json_each(?)) AND merged_into IS NULL AND NOT removed',
+      JSON.stringify(subjectIds),
+    );
+    // Some may have been given to the subject after the backup.
+    const frames = (): number[] => selectIds(library, { frameIds, excluded: 'show' });
+    if (!repeat) {
+      if (present.length > 0 || frames().length > 0) rmSync(join(folder, file));
+      continue;
+    }
+    for (const id of present) names.push((await removeSubject(library, id)).subject);
+    await removeForGood(library, frames());
+  }
+  return names;
+}
+
 /** Backups that cannot be read, and damaged databases that were set aside, may hold anyone. */
 function backupsHolding(library: Library, subjectIds: number[]): string[] {
   const readable = new Set(listBackups(library.dir).map(({ name }) => name));
@@ -49,8 +85,10 @@ function backupsHolding(library: Library, subjectIds: number[]): string[] {
       'SELECT EXISTS (SELECT 1 FROM frames WHERE subject_id IN (SELECT value FROM json_each(?)))',
       JSON.stringify(subjectIds),
     );
-  return filesIn(backupsDir(library.dir)).filter(
-    (name) => !readable.has(name) || askBackup(library.dir, name, holds) !== 0,
+  return filesIn(backupsDir(library.dir)).filter((name) =>
+    readable.has(name)
+      ? askBackup(library.dir, name, holds) !== 0
+      : name !== basename(backedUpModelsDir(library.dir)),
   );
 }
 
@@ -72,16 +110,19 @@ export async function removeSubject(library: Library, subjectId: number): Promis
   const runIds = personal.flatMap(({ id }) => library.values('SELECT id FROM runs WHERE model_id = ?', id));
   for (const runId of runIds) await removeRun(library, runId);
   const aliases = library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId);
-  for (const file of filesIn(modelsDir(library.dir))) {
-    const theirs = aliases.includes(Number.parseInt(file)) || personal.some((model) => model.file === file);
-    if (theirs) rmSync(modelFile(library, file), { force: true });
+  for (const folder of [modelsDir(library.dir), backedUpModelsDir(library.dir)]) {
+    for (const file of filesIn(folder)) {
+      const theirs = aliases.includes(Number.parseInt(file)) || personal.some((model) => model.file === file);
+      if (theirs) rmSync(join(folder, file), { force: true });
+    }
   }
   library.write(() => personal.forEach(({ id }) => library.run('DELETE FROM models WHERE id = ?', id)));
 
   const ids = selectIds(library, { subjectIds: [subjectId], excluded: 'show' });
-  const remember =
-    'INSERT OR IGNORE INTO removed_frames SELECT dataset_id, name, video_frame, entry FROM frames WHERE id = ?';
-  const emptied = await removeFrames(library, ids, (id) => library.run(remember, id));
+  mkdirSync(removalsDir(library.dir), { recursive: true });
+  const record: Removal = { subjectIds: aliases, frameIds: ids };
+  await writeFileAtomic(join(removalsDir(library.dir), `${randomUUID()}.json`), JSON.stringify(record));
+  const emptied = await removeForGood(library, ids);
   library.write(() => {
     library.run('DELETE FROM subject_marks WHERE subject_id = ?', subjectId);
     library.run('UPDATE subjects SET removed = 1 WHERE ? IN (id, merged_into)', subjectId);

@@ -3,34 +3,54 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { liveJobs } from '../jobs/lease.ts';
-import { backUp, backupFile, copyDatabase, listBackups, partialFile } from './backups.ts';
+import {
+  backUp,
+  backupFile,
+  copyDatabase,
+  copyModels,
+  listBackups,
+  modelFilesIn,
+  partialFile,
+} from './backups.ts';
+import { passesCheck, replaceDatabase } from './database-thread.ts';
 import { backupName, Connection, DamagedLibrary, explained, openDatabase } from './database.ts';
 import { Library } from './library.ts';
-import { backupsDir, databaseFile, modelsDir, thumbnailsDir } from './location.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, modelsDir, thumbnailsDir } from './location.ts';
+import { settleRemovals } from './removal.ts';
 
 export interface RestoreReport {
   restored: string;
   /** Where the state that was replaced is now: a backup, or a folder with the damaged files. */
   replaced: string;
+  /** Subjects that the backup holds, but that were removed since and stay so. */
+  removedAgain: string[];
 }
 
-function requireSound({ db }: Connection): void {
-  const verdict = db.pragma('quick_check(1)', { simple: true });
-  if (verdict !== 'ok') throw new DamagedLibrary(`${db.name} is damaged.`);
+/** What a damaged database gave out since its backup is unknown, so ids go on from well beyond. */
+const ID_GAPS: Record<string, number> = { frames: 10 ** 7, labels: 10 ** 7, subjects: 10 ** 6 };
+const ID_GAP = 1000;
+
+async function requireSound(file: string): Promise<void> {
+  if (!(await passesCheck(file))) throw new DamagedLibrary(`${file} is damaged.`);
 }
 
 /** Undefined if the library is damaged. */
-function openIfSound(libraryDir: string): Library | undefined {
+async function openIfSound(libraryDir: string): Promise<Library | undefined> {
   let library: Library | undefined;
   try {
     library = new Library(libraryDir, { create: false });
-    requireSound(library);
+    await requireSound(library.db.name);
     return library;
   } catch (error) {
     library?.close();
     if (explained(error, libraryDir) instanceof DamagedLibrary) return undefined;
     throw error;
   }
+}
+
+function moveIdsOn(copy: Connection, table: string, next: (last: number) => number): void {
+  const last = copy.value('DELETE FROM sqlite_sequence WHERE name = ? RETURNING seq', table) ?? 0;
+  copy.run('INSERT INTO sqlite_sequence VALUES (?, ?)', table, next(last));
 }
 
 /** Copies a backup beside the library, checked and brought up to date. */
@@ -41,44 +61,39 @@ async function stage(libraryDir: string, name: string, staged: string): Promise<
     if (statSync(file).size === 0) throw new DamagedLibrary(`${file} is empty.`);
     await copyDatabase(file, staged);
     copy = new Connection(openDatabase(staged));
-    requireSound(copy);
+    await requireSound(staged);
   } catch (error) {
     copy?.db.close();
     throw explained(error, file) instanceof DamagedLibrary
       ? new InputError(`The backup ${name} is damaged. Choose another.`)
       : error;
   }
-  for (const model of copy.values<string>('SELECT file FROM models WHERE file IS NOT NULL')) {
+  await copyModels(libraryDir, modelFilesIn(copy), backedUpModelsDir(libraryDir), modelsDir(libraryDir));
+  for (const model of modelFilesIn(copy)) {
     if (!existsSync(join(modelsDir(libraryDir), model)))
       copy.run('UPDATE models SET file = NULL WHERE file = ?', model);
   }
   return copy;
 }
 
-/** Writes through SQLite's own locks, so other processes that have the library open see the change. */
 async function replaceSound(library: Library, copy: Connection): Promise<string> {
   const { revision } = library;
   if (liveJobs(library).length > 0)
     throw new InputError('A job is running. Let it end or cancel it, then restore.');
   const replaced = await backUp(library.dir, 'before-restore');
   // Ids given out since the backup are not given out again.
-  for (const [table, last] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence')) {
-    const own = copy.value('DELETE FROM sqlite_sequence WHERE name = ? RETURNING seq', table) ?? 0;
-    copy.run('INSERT INTO sqlite_sequence VALUES (?, ?)', table, Math.max(own, last));
-  }
+  for (const [table, given] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence'))
+    moveIdsOn(copy, table, (last) => Math.max(last, given));
   copy.run('UPDATE library SET revision = ?', revision + 1);
-  // The first call comes with the write lock taken; one step then copies all, so nothing comes between.
-  const progress = (): number => {
-    if (library.revision !== revision)
-      throw new InputError('The library was changed meanwhile, so nothing was restored. Try again.');
-    return 2 ** 31 - 1;
-  };
-  const { totalPages } = await copy.db.backup(library.db.name, { progress });
-  if (totalPages === 0) throw new InputError('The library is busy, so nothing was restored. Try again.');
+  copy.db.close();
+  if (!(await replaceDatabase(copy.db.name, library.db.name, revision)))
+    throw new InputError('The library was changed meanwhile, so nothing was restored. Try again.');
   return join(backupsDir(library.dir), replaced);
 }
 
 function replaceDamaged(libraryDir: string, copy: Connection): string {
+  for (const table of copy.values<string>(`SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%'`))
+    moveIdsOn(copy, table, (last) => last + (ID_GAPS[table] ?? ID_GAP));
   copy.db.close();
   const file = databaseFile(libraryDir);
   const folder = join(backupsDir(libraryDir), basename(backupName('damaged'), '.sqlite'));
@@ -93,6 +108,7 @@ function replaceDamaged(libraryDir: string, copy: Connection): string {
 export async function restoreBackup(
   libraryDir: string,
   name = listBackups(libraryDir)[0]?.name,
+  { withRemoved = false } = {},
 ): Promise<RestoreReport> {
   if (!name) throw new InputError(`There is no backup in ${backupsDir(libraryDir)}.`);
   const staged = await partialFile(libraryDir);
@@ -100,11 +116,13 @@ export async function restoreBackup(
   let library: Library | undefined;
   try {
     copy = await stage(libraryDir, name, staged);
-    library = openIfSound(libraryDir);
+    library = await openIfSound(libraryDir);
     const replaced = library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy);
+    library ??= new Library(libraryDir);
+    const removedAgain = await settleRemovals(library, !withRemoved);
     // Some may be of frames that are gone now, which no removal would ever find.
     await rm(thumbnailsDir(libraryDir), { recursive: true, force: true });
-    return { restored: name, replaced };
+    return { restored: name, replaced, removedAgain };
   } finally {
     library?.close();
     copy?.db.close();

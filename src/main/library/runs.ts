@@ -3,10 +3,12 @@ import type { FrameFilter } from '../../contracts/library.ts';
 import type { TrackedFrame } from '../../contracts/model-jobs.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { datasetById } from './datasets.ts';
+import { fatalFiles } from './fatal-files.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
 import { framesLearnt, modelNamed, modelSource, type Recipe } from './models.ts';
+import { runFaces } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { checkSources, noteFault } from './sources.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
@@ -59,9 +61,7 @@ export function runById(library: Library, id: number): Run {
   return runOf(found(library.row<RunRow>(`${RUNS} WHERE id = ?`, id), `run ${id}`));
 }
 
-export function runFaces(library: Library, runId: number, frameId: number): Buffer | undefined {
-  return library.value('SELECT faces FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
-}
+export { runFaces };
 
 export function runFrameIds(library: Library, runId: number): Set<number> {
   return new Set(library.values('SELECT frame_id FROM run_frames WHERE run_id = ?', runId));
@@ -86,10 +86,13 @@ export function trackSelection(
   return trackFrames(library, request, requireFrames(library, request.filter), context);
 }
 
-/** Stores rows as they come. A resumed job goes on with its run, from the frames that have no row yet. */
+/**
+ * Stores rows as they come, and with `accept` makes them predicted labels too. A resumed job goes on with
+ * its run, from the frames that have no row yet.
+ */
 export async function trackFrames(
   library: Library,
-  { filter, model: modelName, name, options, boxes }: TaskRequest<'track'>,
+  { filter, model: modelName, name, options, boxes, accept }: TaskRequest<'track'> & { accept?: boolean },
   ids: readonly number[],
   context: TaskContext,
 ): Promise<RunReport> {
@@ -99,7 +102,10 @@ export async function trackFrames(
     name ??
     `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
   const runId =
-    library.value('SELECT id FROM runs WHERE job_id = ? AND model_id IS ?', context.jobId, model.id) ??
+    library.value(
+      `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)`,
+      [context.jobId, model.id, JSON.stringify(options)],
+    ) ??
     library.write(() =>
       library.insert(
         `INSERT INTO runs (name, model, model_id, scheme, recipe, job_id, author, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -120,6 +126,7 @@ export async function trackFrames(
       [runId, Number(faces.length > 0), faces[0]?.confidence ?? null, Number(adaptedOn || adapted.has(id!))],
       [packFaces(faces), id],
     );
+    if (accept) acceptFrame(library, { id: runId, name: title }, id!);
   };
   await checkSources(library, left, context);
   const { source, input } = jobFrames(library, left, () => null);
@@ -137,7 +144,11 @@ export async function trackFrames(
       ? await runJob('track', params, { ...context, input, onRows })
       : { skipped: [], withoutBox: 0 };
     library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
-    return { run: runById(library, runId), withoutBox, ...skippedReport(skipped) };
+    return {
+      run: runById(library, runId),
+      withoutBox,
+      ...skippedReport([...fatalFiles(library, left), ...skipped]),
+    };
   } catch (error) {
     library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', runId));
     throw error;
@@ -161,25 +172,30 @@ export function renameRun(library: Library, runId: number, name: string): void {
   library.write(() => library.run('UPDATE runs SET name = ? WHERE id = ?', name, runById(library, runId).id));
 }
 
+/** Returns false if the frame has a label already, or the run found no face in it. */
+function acceptFrame(library: Library, run: Pick<Run, 'id' | 'name'>, frameId: number): boolean {
+  if (library.value('SELECT label_id FROM frames WHERE id = ?', frameId) !== null) return false;
+  const faces = unpackFaces(runFaces(library, run.id, frameId)).map(({ landmarks, box }) => ({
+    landmarks,
+    box,
+  }));
+  if (faces.length === 0) return false;
+  const labelId = addVersion(library, frameId, {
+    kind: 'predicted',
+    action: 'accept',
+    faces: packFaces(faces),
+    note: `run ${run.id}: ${run.name}`,
+  });
+  makeCurrent(library, frameId, labelId, 'predicted', faces);
+  return true;
+}
+
 /** Gives a run's faces, as predicted labels, to the frames that have no label at all. Returns their number. */
 export async function acceptRun(library: Library, runId: number, filter: FrameFilter): Promise<number> {
-  const note = `run ${runId}: ${runById(library, runId).name}`;
+  const run = runById(library, runId);
   let accepted = 0;
   await library.writeEach(selectIds(library, filter), (frameId) => {
-    if (library.value('SELECT label_id FROM frames WHERE id = ?', frameId) !== null) return;
-    const faces = unpackFaces(runFaces(library, runId, frameId)).map(({ landmarks, box }) => ({
-      landmarks,
-      box,
-    }));
-    if (faces.length === 0) return;
-    const labelId = addVersion(library, frameId, {
-      kind: 'predicted',
-      action: 'accept',
-      faces: packFaces(faces),
-      note,
-    });
-    makeCurrent(library, frameId, labelId, 'predicted', faces);
-    accepted++;
+    if (acceptFrame(library, run, frameId)) accepted++;
   });
   return accepted;
 }

@@ -34,6 +34,8 @@ export const migrations: readonly string[] = [
     source TEXT NOT NULL, -- what was imported, relative to root
     options TEXT NOT NULL,
     layouts TEXT NOT NULL DEFAULT '[]',
+    terms TEXT,
+    synthetic INTEGER NOT NULL DEFAULT 0,
     imported_at INTEGER -- null until an import has run to its end
   ) STRICT;
 
@@ -67,6 +69,8 @@ export const migrations: readonly string[] = [
     metadata TEXT,
     bytes INTEGER NOT NULL,
     modified_ms REAL NOT NULL,
+    checksum INTEGER, -- CRC-32 of the file's sampled spans
+    labelled_checksum INTEGER, -- while changed, the checksum of the file that was labelled
     label_id INTEGER, -- the current version, which the next two columns describe
     status TEXT NOT NULL DEFAULT 'unlabelled',
     labelled INTEGER NOT NULL DEFAULT 0,
@@ -104,6 +108,13 @@ export const migrations: readonly string[] = [
   ) STRICT;
   CREATE INDEX labels_by_frame ON labels (frame_id);
   CREATE UNIQUE INDEX labels_by_uid ON labels (frame_id, uid) WHERE uid IS NOT NULL;
+
+  -- A version that took another's place, besides the one before it: the result of a merge or a conflict.
+  CREATE TABLE superseded (
+    label_id INTEGER NOT NULL REFERENCES labels ON DELETE CASCADE,
+    earlier_id INTEGER NOT NULL,
+    PRIMARY KEY (label_id, earlier_id)
+  ) STRICT, WITHOUT ROWID;
 
   -- A colleague's version that disagrees with its frame's current one.
   CREATE TABLE conflicts (label_id INTEGER PRIMARY KEY REFERENCES labels ON DELETE CASCADE) STRICT;
@@ -197,9 +208,28 @@ export const migrations: readonly string[] = [
   CREATE INDEX run_frames_by_frame ON run_frames (frame_id);
   CREATE TRIGGER run_frame_added AFTER INSERT ON run_frames BEGIN
     UPDATE runs SET frames = frames + 1, found = found + new.found WHERE id = new.run_id;
+    INSERT INTO stale_scores VALUES (new.run_id, new.frame_id) ON CONFLICT DO NOTHING;
   END;
   CREATE TRIGGER run_frame_removed AFTER DELETE ON run_frames BEGIN
     UPDATE runs SET frames = frames - 1, found = found - old.found WHERE id = old.run_id;
+    INSERT INTO stale_scores VALUES (old.run_id, old.frame_id) ON CONFLICT DO NOTHING;
+  END;
+
+  -- Derived from run_frames and labels (see run-scores.ts).
+  CREATE TABLE run_scores (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    measure TEXT NOT NULL,
+    chunk INTEGER NOT NULL,
+    packed BLOB NOT NULL,
+    UNIQUE (run_id, measure, chunk)
+  ) STRICT;
+  CREATE TABLE stale_scores (
+    run_id INTEGER NOT NULL,
+    frame_id INTEGER NOT NULL,
+    PRIMARY KEY (run_id, frame_id)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER label_replaced AFTER UPDATE OF label_id, changed ON frames BEGIN
+    INSERT INTO stale_scores SELECT run_id, frame_id FROM run_frames WHERE frame_id = new.id ON CONFLICT DO NOTHING;
   END;
 
   -- Derived from frames and frame_marks. The triggers note which blocks a transaction must pack again.

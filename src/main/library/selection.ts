@@ -1,7 +1,8 @@
-import type { FrameFilter, Page } from '../../contracts/library.ts';
-import { listBlocks, METADATA_PREFIX, readColumn, searchable, type Block } from './frame-columns.ts';
+import { measures, type FrameFilter, type Measure, type Page } from '../../contracts/library.ts';
+import { listBlocks, METADATA_PREFIX, readColumn, readIds, searchable, type Block } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { EDGE, needle, type Test, type Value } from './packed-column.ts';
+import { scoreReader } from './run-scores.ts';
 
 /** Sets `kept` to 0 for each of a block's frames that fails. Returns false if it sees that all do. */
 type Condition = (block: Block, kept: Uint8Array) => boolean;
@@ -83,6 +84,23 @@ function nameHolds(library: Library, text: string): Condition {
   };
 }
 
+function scoreWithin(
+  library: Library,
+  measure: Measure,
+  range: NonNullable<FrameFilter[Measure]>,
+): Condition {
+  const { runId, min = -Infinity, max = Infinity } = range;
+  const scoreOf = scoreReader(library, runId, measure);
+  return (block, kept) => {
+    const ids = readIds(library, block);
+    for (let row = 0; row < ids.length; row++) {
+      const score = scoreOf(ids[row]!);
+      kept[row]! &= Number(score >= min) & Number(score <= max);
+    }
+    return true;
+  };
+}
+
 /** The cheapest come first, since a block that fails one is not asked the rest. */
 function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
   const conditions: Condition[] = [];
@@ -115,6 +133,10 @@ function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
       : { number: (value: number) => value >= min && value <= max };
     conditions.push(columnIs(library, METADATA_PREFIX + key, test));
   }
+  for (const measure of measures) {
+    const range = filter[measure];
+    if (range) conditions.push(scoreWithin(library, measure, range));
+  }
   if (filter.text) conditions.push(nameHolds(library, searchable(filter.text)));
   return conditions;
 }
@@ -128,8 +150,8 @@ function sum(flags: Uint8Array): number {
 /** The frames that a filter matches, by dataset and then in natural order. Use it within one `library.read`. */
 export class Selection {
   readonly count: number = 0;
+  readonly blocks: SelectedBlock[] = [];
   private readonly library: Library;
-  private readonly blocks: SelectedBlock[] = [];
 
   constructor(library: Library, filter: FrameFilter) {
     this.library = library;
@@ -150,12 +172,17 @@ export class Selection {
         offset -= block.count;
         continue;
       }
-      const column = readColumn(this.library, block, 'id')!;
+      const own = readIds(this.library, block);
       for (let row = 0; row < block.size && ids.length < limit; row++) {
-        if (block.kept[row] && offset-- <= 0) ids.push(column.value(column.codes[row]!) as number);
+        if (block.kept[row] && offset-- <= 0) ids.push(own[row]!);
       }
     }
     return ids;
+  }
+
+  /** The ids of the frames at these places in the selection. */
+  idsAt(indexes: readonly number[]): number[] {
+    return indexes.map((offset) => this.ids({ offset, limit: 1 })[0]!);
   }
 
   countByDataset(): Map<number, number> {

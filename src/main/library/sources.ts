@@ -1,8 +1,12 @@
-import { stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { crc32 } from 'node:zlib';
 import pMap from 'p-map';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { sampledSpans } from '../../formats/media/sampled-spans.ts';
 import { datasetById } from './datasets.ts';
 import { frameById, joinedFrame, mediaOf, type FrameRow, type JoinedFrame } from './frames.ts';
 import { batches, type Library } from './library.ts';
@@ -15,6 +19,8 @@ const RELINK_SAMPLE = 200;
 export interface Stamp {
   bytes: number;
   modifiedMs: number;
+  /** Absent if the file's size and time gave no reason to read it. */
+  checksum?: number;
 }
 
 export interface SourceReport {
@@ -24,28 +30,62 @@ export interface SourceReport {
   broken: number;
 }
 
-async function stampOf(path: string): Promise<Stamp | undefined> {
-  const stats = await stat(path).catch(() => undefined);
-  return stats?.isFile() ? { bytes: stats.size, modifiedMs: stats.mtimeMs } : undefined;
+async function checksumOf(path: string, size: number): Promise<number> {
+  await using file = await open(path);
+  let checksum = 0;
+  for (const [position, length] of sampledSpans(size)) {
+    const { buffer } = await file.read(Buffer.alloc(length), 0, length, position);
+    checksum = crc32(buffer, checksum);
+  }
+  return checksum;
 }
 
-function sameFile(frame: FrameRow, stamp: Stamp): boolean {
+function untouched(frame: FrameRow, stamp: Stamp): boolean {
   return frame.bytes === stamp.bytes && Math.abs(frame.modified_ms - stamp.modifiedMs) < 1;
 }
 
+/** The file is not read if its size and time are those of `known`. */
+async function stampOf(path: string, known?: FrameRow): Promise<Stamp | undefined> {
+  try {
+    const stats = await stat(path);
+    if (!stats.isFile()) return undefined;
+    const stamp = { bytes: stats.size, modifiedMs: stats.mtimeMs };
+    return known && untouched(known, stamp)
+      ? stamp
+      : { ...stamp, checksum: await checksumOf(path, stats.size) };
+  } catch {
+    return undefined;
+  }
+}
+
+function sameContent(frame: FrameRow, stamp: Stamp): boolean {
+  if (stamp.checksum === undefined || frame.checksum === null) return untouched(frame, stamp);
+  return frame.bytes === stamp.bytes && frame.checksum === stamp.checksum;
+}
+
 function isNews(frame: FrameRow, stamp: Stamp | undefined): boolean {
-  return stamp ? Boolean(frame.missing) || !sameFile(frame, stamp) : !frame.missing;
+  if (!stamp) return !frame.missing;
+  return Boolean(frame.missing) || !untouched(frame, stamp) || !sameContent(frame, stamp);
 }
 
 /** Records what a frame's file is like now; undefined if it is gone. */
 export function noteSource(library: Library, frame: FrameRow, stamp: Stamp | undefined): void {
   if (!isNews(frame, stamp)) return;
-  library.run('UPDATE frames SET missing = ? WHERE id = ?', Number(!stamp), frame.id);
-  if (!stamp || sameFile(frame, stamp)) return;
+  const { id } = frame;
+  library.run('UPDATE frames SET missing = :missing WHERE id = :id AND missing != :missing', {
+    missing: Number(!stamp),
+    id,
+  });
+  if (!stamp) return;
+  library.run('UPDATE frames SET modified_ms = ? WHERE id = ?', stamp.modifiedMs, id);
+  if (sameContent(frame, stamp)) return;
+  // When the file that was labelled comes back, the flag goes.
   library.run(
-    `UPDATE frames SET bytes = ?, modified_ms = ?, changed = label_id IS NOT NULL,
-       fault = NULL, digest = NULL, perceptual_hash = NULL WHERE id = ?`,
-    [stamp.bytes, stamp.modifiedMs, frame.id],
+    `UPDATE frames SET bytes = :bytes, checksum = :checksum, labelled_checksum = iif(changed, labelled_checksum, checksum),
+       changed = label_id IS NOT NULL AND NOT (changed AND coalesce(labelled_checksum = :checksum, 0)),
+       fault = NULL, digest = NULL, perceptual_hash = NULL
+     WHERE id = :id AND NOT (bytes = :bytes AND coalesce(checksum = :checksum, 0))`,
+    { bytes: stamp.bytes, checksum: stamp.checksum ?? null, id },
   );
 }
 
@@ -60,7 +100,7 @@ export function noteFault(library: Library, frameId: number, fault: string | nul
 /** The frame, after a look at its file. */
 export async function checkedFrame(library: Library, id: number): Promise<JoinedFrame> {
   const frame = frameById(library, id);
-  const stamp = await stampOf(mediaOf(frame).path);
+  const stamp = await stampOf(mediaOf(frame).path, frame);
   if (!isNews(frame, stamp)) return frame;
   library.write(() => noteSource(library, frame, stamp));
   return frameById(library, id);
@@ -68,11 +108,11 @@ export async function checkedFrame(library: Library, id: number): Promise<Joined
 
 type Watcher = Pick<TaskContext, 'signal' | 'onProgress'>;
 
+/** Under a new `root` every file is read, since equal sizes and times prove less there. */
 async function visitFiles(
   library: Library,
   ids: readonly number[],
   { signal, onProgress }: Watcher,
-  visit: (frame: JoinedFrame, stamp: Stamp | undefined) => void,
   root?: string,
 ): Promise<void> {
   let done = 0;
@@ -80,20 +120,40 @@ async function visitFiles(
     signal.throwIfAborted();
     const frames = batch.flatMap((id) => joinedFrame(library, id) ?? []);
     const pathOf = (frame: JoinedFrame): string => resolve(root ?? frame.root, frame.name);
+    const files = new Map(frames.map((frame) => [pathOf(frame), frame]));
     const stamps = new Map(
-      await pMap(new Set(frames.map(pathOf)), async (path) => [path, await stampOf(path)] as const, {
-        concurrency: 16,
-      }),
+      await pMap(
+        files,
+        async ([path, frame]) => [path, await stampOf(path, root ? undefined : frame)] as const,
+        {
+          concurrency: 16,
+        },
+      ),
     );
     const news = frames.filter((frame) => isNews(frame, stamps.get(pathOf(frame))));
-    if (news.length) library.write(() => news.forEach((frame) => visit(frame, stamps.get(pathOf(frame)))));
+    if (news.length)
+      library.write(() => news.forEach((frame) => noteSource(library, frame, stamps.get(pathOf(frame)))));
     onProgress({ step: 'Checking files', done: (done += batch.length), total: ids.length });
   }
 }
 
 /** Brings the frames' missing and changed flags up to date. */
 export function checkSources(library: Library, ids: readonly number[], watcher: Watcher): Promise<void> {
-  return visitFiles(library, ids, watcher, (frame, stamp) => noteSource(library, frame, stamp));
+  return visitFiles(library, ids, watcher);
+}
+
+/** Looks at the files of a selection's labels, and lists those that have changed and so are left out. */
+export async function changedSinceLabelling(
+  library: Library,
+  filter: FrameFilter,
+  watcher: Watcher,
+): Promise<Skipped[]> {
+  const changed = { ...filter, labelled: undefined, changed: true };
+  await checkSources(library, selectIds(library, changed), watcher);
+  await checkSources(library, selectIds(library, { ...filter, labelled: true }), watcher);
+  const files = new Set(selectIds(library, changed).map((id) => frameById(library, id).name));
+  const reason = 'It has changed since it was labelled. Check the label and approve it to use it again.';
+  return Array.from(files, (file) => ({ file, reason }));
 }
 
 export function sourceReport(library: Library, filter: TaskRequest<'check'>['filter']): SourceReport {
@@ -121,12 +181,7 @@ export async function relinkDataset(
   if (!stamps.some(Boolean)) {
     throw new InputError(`${root} does not hold the files of "${dataset.name}", such as ${names[0]}.`);
   }
-  // Copying gives files new times, so here only another size counts as a change.
-  const visit = (frame: JoinedFrame, stamp: Stamp | undefined): void => {
-    if (stamp?.bytes !== frame.bytes) return noteSource(library, frame, stamp);
-    library.run('UPDATE frames SET modified_ms = ?, missing = 0 WHERE id = ?', stamp.modifiedMs, frame.id);
-  };
-  await visitFiles(library, ids, context, visit, root);
+  await visitFiles(library, ids, context, root);
   library.write(() => library.run('UPDATE datasets SET root = ? WHERE id = ?', root, dataset.id));
   return sourceReport(library, filter);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../contracts/file-jobs.ts';
-import { datasetName } from '../../../contracts/library.ts';
+import type { TaskInput } from '../../../contracts/library-tasks.ts';
+import { datasetName, terms } from '../../../contracts/library.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import type { ExportReport } from '../../library/export.ts';
 import type { ImportReport } from '../../library/import.ts';
@@ -63,18 +64,43 @@ export function registerDatasetCommands(program: Command): void {
   )
     .requiredOption('--name <name>', "the dataset's name")
     .option('--scheme <id>', "the labels' scheme, if their number of points does not tell it")
+    .option('--terms <text>', "the data's terms of use, which the models trained on it carry")
     .action(
-      onLibrary<ScanOptions & { name: string }, [string]>(
+      onLibrary<ScanOptions & { name: string; terms?: string }, [string]>(
         async ({ library, services, options }, path) => {
           const scan = { ...scanOptionsOf(options), scheme: options.scheme };
           const report = await services.runTask(library, 'import', {
             path: absolute(path),
             name: options.name,
             options: scan,
+            terms: options.terms,
           });
           return [
             { ...report, skipped: services.skippedFiles(library, report.datasetId).files },
             importLines(report),
+          ];
+        },
+        { create: true },
+      ),
+    );
+
+  libraryCommand(
+    program,
+    'sample',
+    'build a sample lab of invented people, with a personal model and three runs',
+  )
+    .option('--subjects <n>', 'how many people', integer)
+    .option('--clips <n>', 'clips of each', integer)
+    .option('--frames <n>', 'frames in a clip', integer)
+    .option('--seed <n>', 'draws the people', integer)
+    .action(
+      onLibrary<TaskInput<'sampleLab'>>(
+        async ({ library, services, options }) => {
+          const report = await services.runTask(library, 'sampleLab', options);
+          const runs = report.runIds.join(', ');
+          return [
+            report,
+            [`Made the synthetic dataset ${report.name}, the model "${report.model}" and runs ${runs}.`],
           ];
         },
         { create: true },
@@ -132,8 +158,8 @@ function registerDatasetList(datasets: Command): void {
   libraryCommand(datasets, 'list', 'list the datasets').action(
     onLibrary(({ library, services }) => {
       const all = services.listDatasets(library);
-      const rows = all.map(({ name, frames, labelled, subjects, importedAt, root }) => ({
-        dataset: name,
+      const rows = all.map(({ name, frames, labelled, subjects, importedAt, root, synthetic }) => ({
+        dataset: synthetic ? `${name} (synthetic)` : name,
         frames,
         labelled,
         subjects,
@@ -161,6 +187,15 @@ function registerDatasetList(datasets: Command): void {
     onLibrary(({ library, services }, from: string, name: string) => {
       services.renameDataset(library, services.datasetNamed(library, from).id, datasetName.parse(name));
       return [{ name }, [`Renamed ${from} to ${name}.`]];
+    }),
+  );
+
+  libraryCommand(datasets, 'terms <dataset> [text]', "show or set a dataset's terms of use").action(
+    onLibrary(({ library, services }, name: string, text: string | undefined) => {
+      if (text !== undefined)
+        services.setTerms(library, services.datasetNamed(library, name).id, terms.parse(text));
+      const stored = services.datasetNamed(library, name).terms;
+      return [{ terms: stored }, [stored ?? `${name} has no terms.`]];
     }),
   );
 

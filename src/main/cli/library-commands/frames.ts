@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { page, type Page } from '../../../contracts/library.ts';
+import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
+import { InputError } from '../../../core/errors.ts';
 import type { FrameSummary } from '../../library/frames.ts';
 import { integer } from '../arguments.ts';
 import { moment, plural, table } from '../output.ts';
@@ -14,28 +15,61 @@ function flagsOf({ excluded, changed, missing, fault }: FrameSummary): string {
   return flags.flatMap(([flag, set]) => (set ? [flag] : [])).join(', ');
 }
 
+interface ListOptions extends Page {
+  sort?: string;
+  descending?: boolean;
+  run?: number;
+}
+
+function sortOf(
+  { sort: by, descending, run: runId }: ListOptions,
+  keys: () => string[],
+): FrameSort | undefined {
+  if (by === undefined) return descending ? { by: 'name', descending } : undefined;
+  if (by === 'name' || by === 'status') return { by, descending };
+  if (runId && (by === 'error' || by === 'confidence')) return { by, runId, descending };
+  if (keys().includes(by)) return { by: 'metadata', key: by, descending };
+  const known = ['name', 'status', ...keys()].join(', ');
+  throw new InputError(`Cannot sort by "${by}". Use ${known}, or with --run, error or confidence.`);
+}
+
 export function registerFrameCommands(program: Command): void {
-  paged(filteredCommand(program, 'frames [datasets...]', 'list frames')).action(
-    onLibrary<Page, [string[]]>(({ library, services, options, filter }, names) => {
-      const listed = services.framePage(library, filter(names), page.parse(options));
-      const rows = listed.frames.map((frame) => {
-        const { id, subject, status, split, tags } = frame;
-        return {
-          id,
-          frame: frameTitle(frame),
-          subject,
-          status,
-          split,
-          tags: tags.join(', '),
-          flags: flagsOf(frame),
-        };
-      });
-      return [
-        listed,
-        [...table(rows, 'No frames to list.'), `${rows.length} of ${plural(listed.total, 'frame')}.`],
-      ];
-    }),
-  );
+  paged(filteredCommand(program, 'frames [datasets...]', 'list frames'))
+    .option('--sort <key>', 'name, status, a metadata key, or with --run, error or confidence')
+    .option('--descending', 'the largest first')
+    .option('--run <id>', "show this run's error and confidence", integer)
+    .action(
+      onLibrary<ListOptions, [string[]]>(({ library, services, options, filter }, names) => {
+        const chosen = filter(names);
+        const sort = sortOf(options, () => services.facetsOf(library, chosen).metadata);
+        const listed = services.framePage(library, chosen, {
+          ...page.parse(options),
+          sort,
+          runId: options.run,
+        });
+        const rows = listed.frames.map((frame) => {
+          const { id, subject, status, split, tags, run } = frame;
+          return {
+            id,
+            frame: frameTitle(frame),
+            subject,
+            status,
+            split,
+            tags: tags.join(', '),
+            flags: flagsOf(frame),
+            ...(sort?.by === 'metadata' && { [sort.key]: frame.metadata[sort.key] }),
+            ...(options.run && {
+              NME: run?.faces.length === 0 ? 'no face' : run?.error?.toFixed(4),
+              confidence: run?.confidence?.toFixed(2),
+            }),
+          };
+        });
+        return [
+          listed,
+          [...table(rows, 'No frames to list.'), `${rows.length} of ${plural(listed.total, 'frame')}.`],
+        ];
+      }),
+    );
 
   const labels = program.command('labels').description("see a label's history, revert it, approve labels");
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import type { SeenSubjects } from '../../library/seen-subjects.ts';
 import { absolute } from '../arguments.ts';
-import { moment, plural, table } from '../output.ts';
+import { moment, plural, skippedLines, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 
 const NAMED_SUBJECTS = 10;
@@ -43,6 +43,14 @@ export function registerModelListCommands(program: Command): void {
         made: moment(createdAt),
       }));
       return [all, table(rows, 'No models.')];
+    }),
+  );
+
+  libraryCommand(models, 'again <model>', "make a model anew from its recipe, with today's labels").action(
+    onLibrary(async ({ library, services }, name: string) => {
+      const { kind, request } = services.modelAgain(library, name);
+      const report = await services.runTask(library, kind, request);
+      return [report, [`Made the model ${report.model.name}.`, ...skippedLines(report)]];
     }),
   );
 

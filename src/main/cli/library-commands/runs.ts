@@ -59,6 +59,15 @@ function registerRunList(runs: Command): void {
       }),
     );
 
+  libraryCommand(runs, 'again', 'make a new run from the recipe of one')
+    .argument('<run>', "the run's id", integer)
+    .action(
+      onLibrary(async ({ library, services }, runId: number) => {
+        const report = await services.runTask(library, 'track', services.runAgain(library, runId));
+        return [report, [`Made run ${report.run.id}.`, ...skippedLines(report)]];
+      }),
+    );
+
   libraryCommand(runs, 'rename', 'rename a run')
     .argument('<run>', "the run's id", integer)
     .argument('<name>')

@@ -61,10 +61,18 @@ function registerBackups(backup: Command): void {
     backup,
     'restore [backup]',
     'go back to a backup (default: the newest); the state it replaces is kept, even if damaged',
-  ).action(async (name: string | undefined, options: CommonOptions) => {
-    const report = await (await import('../services.ts')).restoreBackup(options.library, name);
-    print(options, [report, [`Restored ${report.restored}. What it replaced is in ${report.replaced}.`]]);
-  });
+  )
+    .option('--with-removed', 'bring back the subjects that were removed since, too')
+    .action(async (name: string | undefined, options: CommonOptions & { withRemoved?: boolean }) => {
+      const report = await (await import('../services.ts')).restoreBackup(options.library, name, options);
+      const removed = report.removedAgain.map(
+        (subject) => `Subject ${subject} was removed since, and stays removed.`,
+      );
+      print(options, [
+        report,
+        [`Restored ${report.restored}. What it replaced is in ${report.replaced}.`, ...removed],
+      ]);
+    });
 
   libraryCommand(backup, 'remove <backups...>', 'delete backups').action(
     async (names: string[], options: CommonOptions) => {

@@ -1,0 +1,95 @@
+/**
+ * Each run's confidence and error in each frame, packed by frame id for sorting and filtering. Triggers note
+ * the frames whose prediction or label changed, and they are scored again inside the same transaction.
+ */
+import type { Measure } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
+import { Scoreboard } from '../../core/metrics/scoreboard.ts';
+import type { Landmarks } from '../../core/records/frame.ts';
+import type { Connection } from './database.ts';
+import { unpackFaces } from './stored-faces.ts';
+
+const CHUNK_BITS = 9;
+const CHUNK_SIZE = 2 ** CHUNK_BITS;
+
+const SCORES = 'SELECT packed FROM run_scores WHERE run_id = ? AND measure = ? AND chunk = ?';
+
+function unpacked(packed: Buffer | undefined): Float64Array {
+  return packed
+    ? new Float64Array(packed.buffer, packed.byteOffset, CHUNK_SIZE)
+    : new Float64Array(CHUNK_SIZE).fill(NaN);
+}
+
+/** Gives each frame's value, or NaN if it has none. Use it within one transaction. */
+export function scoreReader(
+  connection: Connection,
+  runId: number,
+  measure: Measure,
+): (frameId: number) => number {
+  if (!connection.value('SELECT 1 FROM runs WHERE id = ?', runId))
+    throw new InputError(`The library has no run ${runId}.`);
+  const chunks: Float64Array[] = [];
+  return (frameId) => {
+    const chunk = frameId >>> CHUNK_BITS;
+    return (chunks[chunk] ??= unpacked(connection.value(SCORES, runId, measure, chunk)))[
+      frameId % CHUNK_SIZE
+    ]!;
+  };
+}
+
+export function runFaces(connection: Connection, runId: number, frameId: number): Buffer | undefined {
+  return connection.value('SELECT faces FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
+}
+
+function landmarksIn(faces: Buffer): Landmarks[] {
+  return unpackFaces(faces).flatMap((face) => face.landmarks ?? []);
+}
+
+/** The NME of the frame's worst face: infinite if one was not found, and NaN if none can be scored. */
+function frameError(board: () => Scoreboard, label: Buffer, found: Buffer): number {
+  try {
+    const scores = board().add(landmarksIn(label), [landmarksIn(found)])[0]!;
+    return scores.length > 0 ? Math.max(...scores.map(({ nme }) => nme)) : NaN;
+  } catch (error) {
+    // A label whose scheme does not map to the run's must still be saved.
+    if (error instanceof InputError) return NaN;
+    throw error;
+  }
+}
+
+function scoreChunk(connection: Connection, runId: number, chunk: number, frameIds: number[]): void {
+  const scheme = connection.value<string>('SELECT scheme FROM runs WHERE id = ?', runId);
+  if (scheme === undefined) return;
+  const scores: Record<Measure, Float64Array> = {
+    error: unpacked(connection.value(SCORES, runId, 'error', chunk)),
+    confidence: unpacked(connection.value(SCORES, runId, 'confidence', chunk)),
+  };
+  let board: Scoreboard | undefined;
+  for (const frameId of frameIds) {
+    const row = connection.row<{ confidence: number | null; found: Buffer; label: Buffer | null }>(
+      `SELECT iif(found, confidence, 0) AS confidence, run_frames.faces AS found, labels.faces AS label
+       FROM run_frames JOIN frames ON frames.id = run_frames.frame_id
+       LEFT JOIN labels ON labels.id = label_id AND labelled AND NOT changed AND NOT adapted_on
+       WHERE run_id = ? AND run_frames.frame_id = ?`,
+      runId,
+      frameId,
+    );
+    scores.confidence[frameId % CHUNK_SIZE] = row?.confidence ?? NaN;
+    scores.error[frameId % CHUNK_SIZE] = row?.label
+      ? frameError(() => (board ??= new Scoreboard([scheme])), row.label, row.found)
+      : NaN;
+  }
+  for (const [measure, { buffer, byteOffset, byteLength }] of Object.entries(scores)) {
+    const packed = Buffer.from(buffer, byteOffset, byteLength);
+    connection.run('INSERT OR REPLACE INTO run_scores VALUES (?, ?, ?, ?)', runId, measure, chunk, packed);
+  }
+}
+
+export function scoreStaleFrames(connection: Connection): void {
+  const stale = connection.tuples<[number, number, string]>(
+    `SELECT run_id, frame_id / ${CHUNK_SIZE}, json_group_array(frame_id) FROM stale_scores GROUP BY 1, 2`,
+  );
+  if (stale.length === 0) return;
+  for (const [runId, chunk, ids] of stale) scoreChunk(connection, runId, chunk, JSON.parse(ids) as number[]);
+  connection.run('DELETE FROM stale_scores');
+}

@@ -1,0 +1,142 @@
+/** A sorted page is found by selection, in time linear in the frames, so that no order goes stale with an edit. */
+import quickselect from 'quickselect';
+import { frameStatuses, type FrameSort, type Page } from '../../contracts/library.ts';
+import { listBlocks, METADATA_PREFIX, readColumn, readIds, type Block } from './frame-columns.ts';
+import type { Library } from './library.ts';
+import type { PackedColumn } from './packed-column.ts';
+import { scoreReader } from './run-scores.ts';
+import type { Selection } from './selection.ts';
+
+/** Writes a number to sort by for each of a block's frames, or NaN for a frame that has no value. */
+type Keys = (block: Block, keys: Float64Array) => void;
+
+export const naturally = new Intl.Collator('en', { numeric: true });
+
+/** Texts sort after numbers. */
+const FIRST_TEXT = 2 ** 52;
+
+function byCode(column: PackedColumn | undefined, keyOfCode: ArrayLike<number>, keys: Float64Array): void {
+  if (!column) return void keys.fill(NaN);
+  const { codes } = column;
+  for (let row = 0; row < codes.length; row++) keys[row] = keyOfCode[codes[row]!]!;
+}
+
+interface Ranking {
+  columns: (PackedColumn | undefined)[];
+  /** For each block, the rank of each of its texts among those of all blocks. */
+  ranks: number[][];
+}
+
+/** Ranking many distinct texts is slow, so the last ranking is kept for as long as the texts stay the same. */
+const rankings = new WeakMap<Library, Ranking>();
+
+function textRanks(library: Library, columns: Ranking['columns']): Ranking['ranks'] {
+  const last = rankings.get(library);
+  const holds = (column: PackedColumn | undefined, i: number): boolean => {
+    const before = last!.columns[i];
+    return column && before ? column.sameTexts(before) : column === before;
+  };
+  if (last?.columns.length === columns.length && columns.every(holds)) return last.ranks;
+  const texts = columns.map((column) => column?.allTexts() ?? []);
+  const sorted = [...new Set(texts.flat())].sort(naturally.compare);
+  const rankOf = new Map(sorted.map((text, rank) => [text, FIRST_TEXT + rank]));
+  const ranks = texts.map((own) => own.map((text) => rankOf.get(text)!));
+  rankings.set(library, { columns, ranks });
+  return ranks;
+}
+
+function metadataKeys(library: Library, key: string): Keys {
+  const blocks = listBlocks(library);
+  const columns = blocks.map((block) => readColumn(library, block, METADATA_PREFIX + key));
+  const ranks = textRanks(library, columns);
+  const placeOf = new Map(blocks.map(({ datasetId, block }, i) => [`${datasetId} ${block}`, i]));
+  return ({ datasetId, block }, keys) => {
+    const place = placeOf.get(`${datasetId} ${block}`)!;
+    const column = columns[place];
+    const keyOfCode = new Float64Array(column?.codeCount ?? 1).fill(NaN);
+    if (column) {
+      keyOfCode.set(column.numbers, 1);
+      keyOfCode.set(ranks[place]!, 1 + column.numbers.length);
+    }
+    byCode(column, keyOfCode, keys);
+  };
+}
+
+function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>): Keys {
+  if (sort.by === 'metadata') return metadataKeys(library, sort.key);
+  if (sort.by === 'status') {
+    return (block, keys) => {
+      const column = readColumn(library, block, 'status')!;
+      const places = column.allTexts().map((text) => frameStatuses.findIndex((status) => status === text));
+      byCode(column, Float64Array.of(NaN, ...places), keys);
+    };
+  }
+  const scoreOf = scoreReader(library, sort.runId, sort.by);
+  return (block, keys) => {
+    const ids = readIds(library, block);
+    for (let row = 0; row < ids.length; row++) keys[row] = scoreOf(ids[row]!);
+  };
+}
+
+/** The indexes that a stable sort of `keys` would put on the page. */
+export function pageOfKeys(keys: Float64Array, { offset, limit }: Page): number[] {
+  const last = Math.min(keys.length, offset + limit) - 1;
+  if (last < offset) return [];
+  const scratch = keys.slice() as unknown as number[];
+  // The far end first, which leaves the shorter stretch to search for the near one.
+  const early = offset < keys.length / 2;
+  quickselect(scratch, early ? last : offset);
+  const far = scratch[early ? last : offset]!;
+  if (early) quickselect(scratch, offset, 0, last);
+  else quickselect(scratch, last, offset);
+  const [low, high] = early ? [scratch[offset]!, far] : [far, scratch[last]!];
+
+  let passed = offset;
+  for (let i = 0; i < offset; i++) if (scratch[i]! < low) passed--;
+  const page: number[] = [];
+  let [lows, highs] = [0, 0];
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i]!;
+    if (key < low || key > high) continue;
+    if (key === low ? passed-- <= 0 && lows++ < limit : key < high || highs++ < limit) page.push(i);
+  }
+  return page.sort((a, b) => Math.sign(keys[a]! - keys[b]!) || a - b).slice(0, last + 1 - offset);
+}
+
+/** A dataset's frames are stored in the natural order of their names, so only the datasets need sorting. */
+function pageByName(library: Library, selection: Selection, descending: boolean, page: Page): number[] {
+  const end = Math.min(selection.count, page.offset + page.limit);
+  const names = new Map(library.tuples<[number, string]>('SELECT id, name FROM datasets'));
+  let start = 0;
+  const datasets = [...selection.countByDataset()]
+    .map(([id, count]) => ({ name: names.get(id)!, count, start: (start += count) - count }))
+    .sort((a, b) => naturally.compare(a.name, b.name));
+  const indexes: number[] = [];
+  for (let place = page.offset; place < end; place++) {
+    let left = descending ? selection.count - 1 - place : place;
+    const dataset = datasets.find(({ count }) => (left -= count) < 0)!;
+    indexes.push(dataset.start + dataset.count + left);
+  }
+  return indexes;
+}
+
+/** The ids on one page of a sorted selection. Frames without the value come last, and ties keep their order. */
+export function sortedPage(library: Library, selection: Selection, sort: FrameSort, page: Page): number[] {
+  if (sort.by === 'name')
+    return selection.idsAt(pageByName(library, selection, sort.descending ?? false, page));
+  const fill = keysOf(library, sort);
+  const sign = sort.descending ? -1 : 1;
+  const keys = new Float64Array(selection.count);
+  let next = 0;
+  let own = new Float64Array(0);
+  for (const block of selection.blocks) {
+    if (own.length !== block.size) own = new Float64Array(block.size);
+    fill(block, own);
+    const { kept } = block;
+    for (let row = 0; row < own.length; row++) {
+      const key = sign * own[row]!;
+      if (kept[row]) keys[next++] = key < Infinity ? key : key === Infinity ? Number.MAX_VALUE : Infinity;
+    }
+  }
+  return selection.idsAt(pageOfKeys(keys, page));
+}
