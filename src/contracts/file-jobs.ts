@@ -2,10 +2,11 @@ import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import type { FrameSource, Job } from './job.ts';
 
-/** A frame with the size and modification time of its media file. */
+/** A frame with the size, modification time and checksum of its media file. */
 export interface ScannedFrame extends Frame {
   bytes: number;
   modifiedMs: number;
+  checksum?: number;
 }
 
 export type ScanRow = { frame: ScannedFrame } | { skipped: Skipped };

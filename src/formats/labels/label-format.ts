@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face, Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { MAX_POINTS, namedSchemes, schemeIdForCount } from '../../core/shapes/schemes.ts';
+import { findScheme, MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
 import { parseNumber, quoted, reasonOf } from '../text.ts';
 
@@ -91,8 +91,7 @@ export function emptyShape(count: number): Shape {
 
 /** The number of points in the scheme with this id, if there is one. Our exports name faces by scheme. */
 export function schemeSize(id: string | undefined): number | undefined {
-  const unnamed = /^points([1-9]\d*)$/.exec(id ?? '');
-  return unnamed ? Number(unnamed[1]) : namedSchemes.find((scheme) => scheme.id === id)?.pointCount;
+  return id ? findScheme(id)?.pointCount : undefined;
 }
 
 /** Formats that demand a box get the points' own bounds, which say nothing more. */

@@ -1,10 +1,14 @@
 import { fstatSync, readSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { isNetpbm, MAX_HEADER_BYTES, netpbmHeader } from '../media/netpbm.ts';
+import { sampledSpans } from '../media/sampled-spans.ts';
 import { withFile } from '../text.ts';
 
 export interface FileCheck {
   bytes: number;
   modifiedMs: number;
+  /** Of a sample of its bytes, so that a copy is known for the same file. */
+  checksum: number;
   /** Only decoding can settle it: phones append data after a JPEG's end. */
   looksBroken: boolean;
 }
@@ -54,6 +58,12 @@ export function checkFile(path: string): FileCheck {
       return bytes;
     };
     const isWhole = WHOLE.find(([extension]) => extension.test(path))?.[1];
-    return { bytes: size, modifiedMs: mtimeMs, looksBroken: size === 0 || isWhole?.(peek, size) === false };
+    const checksum = crc32(Buffer.concat(sampledSpans(size).map((span) => peek(...span))));
+    return {
+      bytes: size,
+      modifiedMs: mtimeMs,
+      checksum,
+      looksBroken: size === 0 || isWhole?.(peek, size) === false,
+    };
   });
 }

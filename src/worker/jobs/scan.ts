@@ -8,7 +8,7 @@ import { readingMedia } from '../reading.ts';
 
 const BATCH_ROWS = 500;
 
-type Checked = { bytes: number; modifiedMs: number } | { reason: string };
+type Checked = { bytes: number; modifiedMs: number; checksum: number } | { reason: string };
 
 async function check(media: Media, context: JobContext<ScanRow>): Promise<Checked> {
   try {
