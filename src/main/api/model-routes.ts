@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { taskRequests } from '../../contracts/library-tasks.ts';
 import { frameFilter, id, name, path } from '../../contracts/library.ts';
-import { compareFrame, compareRuns } from '../library/compare.ts';
 import { modelAgain, runAgain } from '../library/again.ts';
 import {
   exportModel,
@@ -58,11 +57,9 @@ export const runs = router({
   track: procedure
     .input(taskRequests.track)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('track', input).id })),
-  again: procedure
-    .input(run)
-    .mutation(({ ctx, input }) => ({
-      jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
-    })),
+  again: procedure.input(run).mutation(({ ctx, input }) => ({
+    jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
+  })),
   accept: procedure
     .input(run.extend({ filter: frameFilter.default({}) }))
     .mutation(({ ctx, input }) => acceptRun(ctx.library, input.runId, input.filter)),
@@ -70,17 +67,6 @@ export const runs = router({
     .input(run.extend({ name }))
     .mutation(({ ctx, input }) => renameRun(ctx.library, input.runId, input.name)),
   remove: procedure.input(run).mutation(({ ctx, input }) => removeRun(ctx.library, input.runId)),
-});
-
-const compared = z.object({ runIds: z.array(id).min(1).max(16) });
-
-export const compare = router({
-  runs: procedure
-    .input(compared.extend({ filter: frameFilter.default({}) }))
-    .query(({ ctx, input, signal }) => compareRuns(ctx.library, input.runIds, input.filter, signal)),
-  frame: procedure
-    .input(compared.extend({ frameId: id }))
-    .query(({ ctx, input }) => compareFrame(ctx.library, input.runIds, input.frameId)),
 });
 
 const job = z.object({ jobId: id });

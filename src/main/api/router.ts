@@ -1,11 +1,11 @@
 import { backups, conflicts, duplicates, filters, library } from './curation-routes.ts';
 import { filesRouter } from './files.ts';
 import { datasets, frames, labels, subjects } from './frame-routes.ts';
-import { compare, jobs, models, runs } from './model-routes.ts';
+import { jobs, models, runs } from './model-routes.ts';
 import { editing } from './editing-routes.ts';
 import { inspect } from './inspect-routes.ts';
 import { schemes } from './scheme-routes.ts';
-import { analysis } from './compare-routes.ts';
+import { compare } from './compare-routes.ts';
 import { experiments } from './experiments.ts';
 import { router } from './procedures.ts';
 
@@ -27,7 +27,6 @@ export const api = router({
   editing,
   inspect,
   schemes,
-  analysis,
   experiments,
   files: filesRouter,
 });

@@ -74,6 +74,8 @@ export interface OpenSelection {
   input?: Iterable<Frame[]>;
   /** What a job takes as `model`, given a path, a bundled model's name or a library model's. */
   model: (name: string) => string;
+  /** The terms for the card of a model that learns from it: the user's own, then each dataset's. */
+  terms: (own?: string) => string | undefined;
   /** Set with `--library`. */
   within?: { library: Library; filter: FrameFilter };
   close: () => Promise<void>;
@@ -96,7 +98,7 @@ export async function openSelection(
       paths: inputs.map(absolute),
       options: scanOptionsOf(options),
     };
-    return { source, model: (name) => name, close: async () => {} };
+    return { source, model: (name) => name, terms: (own) => own, close: async () => {} };
   }
   const services = await import('./services.ts');
   const library = new services.Library(options.library, { create: false });
@@ -112,6 +114,7 @@ export async function openSelection(
     return {
       ...services.jobFrames(library, services.requireFrames(library, filter)),
       model: (name) => services.modelSource(library, name),
+      terms: (own) => services.termsOf(library, services.datasetNames(library, filter), own),
       within: { library, filter },
       close: () => services.closeLibrary(library),
     };

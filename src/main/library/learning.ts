@@ -30,7 +30,7 @@ export interface PersonaliseReport extends ModelReport {
 }
 
 /** A line for each of the datasets that has terms, after the user's own. */
-function termsOf(library: Library, datasets: string[], own?: string): string | undefined {
+export function termsOf(library: Library, datasets: string[], own?: string): string | undefined {
   const lines = datasets.flatMap((name) => {
     const terms = findDataset(library, name)?.terms;
     return terms ? [`${name}: ${terms}`] : [];

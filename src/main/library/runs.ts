@@ -61,8 +61,6 @@ export function runById(library: Library, id: number): Run {
   return runOf(found(library.row<RunRow>(`${RUNS} WHERE id = ?`, id), `run ${id}`));
 }
 
-export { runFaces };
-
 export function runFrameIds(library: Library, runId: number): Set<number> {
   return new Set(library.values('SELECT frame_id FROM run_frames WHERE run_id = ?', runId));
 }

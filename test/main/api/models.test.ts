@@ -13,7 +13,14 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   const path = scratch(
     Object.fromEntries(stills.map((name) => [`franck/${name}`, readFileSync(join(media, name))])),
   );
-  await resultOf(api.datasets.import.mutate({ path, name: 'stills', options: { pattern: '{subject}_*' } }));
+  await resultOf(
+    api.datasets.import.mutate({
+      path,
+      name: 'stills',
+      options: { pattern: '{subject}_*' },
+      terms: 'Research only.',
+    }),
+  );
   const train = () =>
     resultOf(
       api.models.train.mutate({
@@ -36,7 +43,13 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   const labels = await frames();
 
   expect((await train()).model).toMatchObject({
-    card: { scheme: 'eyes14', seed: 7, faces: stills.length, subjects: ['franck'] },
+    card: {
+      scheme: 'eyes14',
+      seed: 7,
+      faces: stills.length,
+      subjects: ['franck'],
+      terms: 'stills: Research only.',
+    },
     recipe: { datasets: ['stills'], options: { preset: 'fast', seed: 7 } },
   });
   expect((await api.jobs.list.query())[0].progress!.stages.length).toBeGreaterThan(1);
@@ -76,6 +89,17 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   ]);
   expect(readdirSync(join(dir, 'models'))).toHaveLength(3);
   expect(await frames()).toEqual(labels);
+
+  await expect(api.models.again.mutate({ model: 'copy' })).rejects.toThrow('was imported');
+  await api.models.rename.mutate({ model: 'mine', name: 'renamed' });
+  expect((await resultOf(api.models.again.mutate({ model: model.name }))).model).toMatchObject({
+    name: 'mine for franck (2)',
+    card: model.card,
+  });
+  expect((await resultOf(api.runs.again.mutate({ runId: runIds[0] }))).run).toMatchObject({
+    model: 'renamed',
+    complete: true,
+  });
 
   const crops = join(scratch(), 'crops');
   await resultOf(api.frames.exportCrops.mutate({ filter: {}, runId: runIds[1], kind: 'eyes', out: crops }));

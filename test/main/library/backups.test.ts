@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { backUp, backUpIfDue, listBackups } from '../../../src/main/library/backups.ts';
@@ -8,6 +8,7 @@ import { restoreBackup } from '../../../src/main/library/restore.ts';
 import { countFrames } from '../../../src/main/library/selection.ts';
 import { addFrames, faceJson, openLab, openLibrary, people } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';
+import { listModel } from '../../support/stored-models.ts';
 
 test('a changed library is backed up at most hourly, and old backups thin out', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2030, 0, 1) });
@@ -56,6 +57,28 @@ test('restoring under an open studio keeps the state it replaces, and reuses no 
   await expect(api.backups.remove.mutate({ name: '../library.sqlite' })).rejects.toThrow('no backup');
 });
 
+test('a restore brings back removed models, but a removed subject only when asked', async () => {
+  const { api, dir, library, frames } = openLab();
+  const ids = addFrames(library, 'set', people(2, 1));
+  await listModel(library, 'generic', ids);
+  await listModel(library, 'personal', [1], { subjectId: 1 });
+  const name = await api.backups.create.mutate();
+  await api.models.remove.mutate({ model: 'generic' });
+  await api.subjects.remove.mutate({ subjectId: 1 });
+  const contents = (folder: string) =>
+    readdirSync(join(dir, folder)).map((file) => readFileSync(join(dir, folder, file), 'utf8'));
+
+  expect(await api.backups.restore.mutate({ name })).toMatchObject({ removedAgain: ['a'] });
+  expect(await frames()).toMatchObject([{ subject: 'b' }]);
+  expect([contents('models'), contents('backups/models')]).toEqual([['generic'], ['generic']]);
+  await api.backups.restore.mutate({ name, withRemoved: true });
+  expect(await api.backups.restore.mutate({ name })).toMatchObject({ removedAgain: [] });
+  expect(await frames()).toHaveLength(2);
+
+  for (const backup of listBackups(dir)) await api.backups.remove.mutate({ name: backup.name });
+  expect(contents('backups/models')).toEqual([]);
+});
+
 async function backedUp() {
   const dir = scratch();
   const library = new Library(dir);
@@ -76,7 +99,9 @@ test.each([
   writeFileSync(file, damaged);
   const { replaced } = await restoreBackup(dir);
   expect(readFileSync(join(replaced, 'library.sqlite')).equals(damaged)).toBe(true);
-  expect(countFrames(openLibrary(dir), { labelled: true })).toBe(1000);
+  const library = openLibrary(dir);
+  expect(countFrames(library, { labelled: true })).toBe(1000);
+  expect(addFrames(library, 'later', people(1, 1))[0]).toBeGreaterThan(1_000_000);
 });
 
 test('a deleted database is not quietly replaced by an empty one', async () => {

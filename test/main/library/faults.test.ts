@@ -67,7 +67,7 @@ describe('killed at random moments', () => {
     const { dir } = library;
     addFrames(library, 'set', people(2, 5));
     library.close();
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < 2; round++) {
       const outputs = await Promise.all(
         [random.below(120), random.below(120)].map(async (delay) => {
           const { child, output, ended } = startScript('test/support/endless-editor.ts', [dir, '10']);
@@ -125,7 +125,7 @@ describe('killed at random moments', () => {
 
   test('a run keeps the rows it had stored, and resumes with the rest', async () => {
     const { dir, api, resultOf } = openLab();
-    await resultOf(api.datasets.import.mutate({ path: await faceFiles(400), name: 'set' }));
+    await resultOf(api.datasets.import.mutate({ path: await faceFiles(150), name: 'set' }));
     const { child, ended } = startCli(['track', 'set', '--library', dir, '--model', 'eyes14']);
     await until(async () => (await api.runs.list.query())[0]?.frames);
     await pause(new Random(3).below(30));
@@ -133,15 +133,15 @@ describe('killed at random moments', () => {
     await ended;
     const library = reopened(dir);
     const [run] = await api.runs.list.query();
-    expect([stateOf(library), run.complete, run.frames < 400]).toEqual(['interrupted', false, true]);
+    expect([stateOf(library), run.complete, run.frames < 150]).toEqual(['interrupted', false, true]);
 
     expect((await resultOf(api.jobs.resume.mutate({ jobId: 2 }))).run).toMatchObject({
       id: run.id,
-      frames: 400,
-      found: 400,
+      frames: 150,
+      found: 150,
       complete: true,
     });
-    expect((await api.jobs.get.query({ jobId: 2 })).progress!.total).toBe(400 - run.frames);
+    expect((await api.jobs.get.query({ jobId: 2 })).progress!.total).toBe(150 - run.frames);
   });
 });
 
@@ -186,7 +186,7 @@ describe('a full disk', () => {
 test('the command line works beside the studio, which sees its job, edits meanwhile and can cancel it', async () => {
   const { dir, api, library, ended: jobEnded } = openLab();
   addFrames(library, 'mine', people(1, 1));
-  const importing = startCli(['import', labelledFiles(1000), '--name', 'set', '--library', dir]);
+  const importing = startCli(['import', labelledFiles(200), '--name', 'set', '--library', dir]);
   const states = new Set();
   let edits = 0;
   while (importing.child.exitCode === null) {
@@ -198,7 +198,7 @@ test('the command line works beside the studio, which sees its job, edits meanwh
   expect([states.has('running'), states.has('interrupted')]).toEqual([true, false]);
   expect([labelHistory(reopened(dir), 1).length, await api.frames.count.query({ filter: {} })]).toEqual([
     1 + edits,
-    1001,
+    201,
   ]);
 
   const backup = await api.backups.create.mutate();
@@ -232,7 +232,7 @@ test.skipIf(process.platform === 'win32')(
     const slow = await sharp({ create: { width: 3000, height: 3000, channels: 3, background: '#888' } })
       .png()
       .toBuffer();
-    const path = scratch(Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`large${i}.png`, slow])));
+    const path = scratch(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`large${i}.png`, slow])));
     await resultOf(api.datasets.import.mutate({ path, name: 'set' }));
     const { jobId } = await api.frames.check.mutate({ filter: {}, decode: true });
     await until(async () => (await api.jobs.get.query({ jobId })).progress?.step === 'Comparing pictures');

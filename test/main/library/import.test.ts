@@ -1,6 +1,7 @@
-import { cpSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keepWithinLimit } from '../../../src/main/library/thumbnail-limit.ts';
 import { faceJson, openLab } from '../../support/lab.ts';
 import { JPEG, photo } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -91,6 +92,34 @@ test('a moved dataset is relinked; missing and changed sources are flagged and k
     path: join(moved, 'c.jpg'),
   });
   expect(await frames({ changed: true })).toMatchObject([{ name: 'c.jpg' }]);
+});
+
+test('content, not time, says whether a source has changed, and a changed one is not learnt from', async () => {
+  const large = Buffer.concat([JPEG, Buffer.alloc(20_000), JPEG]);
+  const { api, root, resultOf, frames } = await imported({ 'a.jpg': large, 'a.pts': pts(1) });
+  const put = (bytes: Buffer, seconds: number) => {
+    writeFileSync(join(root, 'a.jpg'), bytes);
+    utimesSync(join(root, 'a.jpg'), seconds, seconds);
+  };
+  const relink = () => resultOf(api.datasets.relink.mutate({ datasetId: 1, root }));
+  put(large, 5);
+  expect((await api.frames.get.query({ frameId: 1 })).changed).toBe(false);
+
+  put(Buffer.from(large).fill(1, large.length / 2, large.length / 2 + 1), 5);
+  expect(await relink()).toMatchObject({ changed: 1 });
+  await expect(resultOf(api.models.train.mutate({ name: 'model', filter: {} }))).rejects.toThrow(
+    'no labelled frames',
+  );
+  put(large, 6);
+  expect(await relink()).toMatchObject({ changed: 0 });
+  expect(await frames({ labelled: true })).toHaveLength(1);
+});
+
+test('the oldest thumbnails make room', async () => {
+  const folder = scratch(Object.fromEntries([1, 2, 3, 4].map((id) => [`0/${id}`, 'x'.repeat(40)])));
+  for (const id of [1, 2, 3, 4]) utimesSync(join(folder, `0/${id}`), id, id);
+  await keepWithinLimit(folder, 40, 100);
+  expect(readdirSync(join(folder, '0'))).toEqual(['3', '4']);
 });
 
 test('thumbnails are kept until their source changes, and a picture found broken is listed', async () => {

@@ -95,3 +95,31 @@ test('only another, readable library can be merged', async () => {
   await expect(ours.merge({ dir })).rejects.toThrow('is damaged');
   expect(readFileSync(`${dir}/library.sqlite`, 'utf8')).toBe('text '.repeat(99));
 });
+
+test("a version that only sits in a third person's history is not taken as replaced", async () => {
+  const [ann, bob, cy] = ['ann', 'bob', 'cy'].map((author) => colleague(author, 'set', people(1, 1)));
+  cy.edit(1, 30);
+  await ann.merge(cy);
+  cy.edit(1, 31);
+  bob.edit(1, 20);
+  expect(await bob.merge(cy)).toMatchObject({ conflicts: 1 });
+  expect(await ann.merge(bob)).toMatchObject({ merged: 0, conflicts: 1 });
+  expect(await ann.xs()).toEqual([30]);
+
+  await bob.api.conflicts.resolve.mutate({ conflictId: (await bob.conflicts())[0].id, keep: 'ours' });
+  expect(await ann.merge(bob)).toMatchObject({ merged: 1 });
+  expect(await ann.merge(cy)).toMatchObject({ merged: 0, conflicts: 0 });
+  expect([await ann.xs(), await ann.conflicts()]).toEqual([[20], []]);
+});
+
+test('going back to an earlier version is a decision too, but an equal correction is no dispute', async () => {
+  const [ann, bob] = ['ann', 'bob'].map((author) => colleague(author, 'set', people(1, 2)));
+  ann.edit(1, 10);
+  await bob.merge(ann);
+  for (const x of [11, 10]) ann.edit(1, x);
+  bob.edit(1, 20);
+  ann.edit(2, 5);
+  for (const x of [5, 6]) bob.edit(2, x);
+  expect(await ann.merge(bob)).toMatchObject({ merged: 1, conflicts: 1 });
+  expect(await ann.xs()).toEqual([10, 6]);
+});

@@ -29,7 +29,7 @@ function matches(frame: FrameSummary, filter: FrameFilter) {
     among(filter.statuses, frame.status) &&
     among(filter.splits, frame.split) &&
     among(filter.groups?.age, frame.groups.age) &&
-    is(filter.labelled, frame.faces.length > 0) &&
+    is(filter.labelled, frame.faces.length > 0 && !frame.changed) &&
     is(filter.changed, frame.changed) &&
     is({ hide: false, only: true, show: undefined }[filter.excluded ?? 'hide'], frame.excluded) &&
     (filter.tags ?? []).every((tag) => frame.tags.includes(tag)) &&

@@ -2,35 +2,17 @@ import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import { adaptMethods, type AdaptOptions } from '../../../contracts/model-jobs.ts';
 import { InputError } from '../../../core/errors.ts';
-import type { Comparison } from '../../library/compare.ts';
-import { absolute, choice, collecting, integer } from '../arguments.ts';
+import { absolute, choice, integer } from '../arguments.ts';
+import { comparisonLines } from '../comparison-lines.ts';
 import { moment, plural, skippedLines, table } from '../output.ts';
-import { scoreLines } from '../score-lines.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
-import { seenLines } from './models.ts';
+import { registerCompareCommand, registerResultsImport } from './compare.ts';
 
 interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'repeats'> {
   model: string;
   images: number;
   name?: string;
   boxes?: string;
-}
-
-function comparisonLines({ runs, frameIds, leftOut, trainedOn }: Comparison): string[] {
-  return [
-    ...scoreLines(
-      'run',
-      runs.map(({ run, scores }) => ({ name: `${run.id} ${run.name}`, scores })),
-    ),
-    `Frames: ${frameIds.length} scored, ${leftOut.adaptedOn} left out as adapted on, ${leftOut.unlabelled} unlabelled.`,
-    ...(trainedOn.frames
-      ? [`Scored frames that a model knows from training, or whose subject it knows: ${trainedOn.frames}.`]
-      : []),
-    ...runs.flatMap(({ run, seen }) => [
-      ...seenLines(run.model, seen),
-      ...(run.complete ? [] : [`Run ${run.id} is unfinished.`]),
-    ]),
-  ];
 }
 
 function registerRunList(runs: Command): void {
@@ -58,6 +40,8 @@ function registerRunList(runs: Command): void {
         return [{ accepted }, [`Gave ${plural(accepted, 'frame')} a predicted label.`]];
       }),
     );
+
+  registerResultsImport(runs);
 
   libraryCommand(runs, 'again', 'make a new run from the recipe of one')
     .argument('<run>', "the run's id", integer)
@@ -91,17 +75,7 @@ function registerRunList(runs: Command): void {
 export function registerRunCommands(program: Command): void {
   registerRunList(program.command('runs').description('list, accept and remove runs'));
 
-  filteredCommand(program, 'compare', 'score runs on the labelled frames that they share')
-    .argument('<runs...>', "the runs' ids", collecting(integer))
-    .option('--dataset <name>', 'this dataset; repeat for several', collecting(String))
-    .action(
-      onLibrary<{ dataset?: string[] }, [number[]]>(
-        async ({ library, services, options, filter }, runIds) => {
-          const comparison = await services.compareRuns(library, runIds, filter(options.dataset ?? []));
-          return [comparison, comparisonLines(comparison)];
-        },
-      ),
-    );
+  registerCompareCommand(program);
 
   filteredCommand(
     program,
