@@ -82,7 +82,7 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
 
   await menu('Manage', 'Backups…');
   await dialog.getByRole('row', { name: 'Manual' }).getByRole('button', { name: 'Restore' }).click();
-  await shown(dialog).toContainText('Restore this backup?');
+  await dialog.getByRole('checkbox', { name: 'Bring back the subjects' }).check();
   await press('Restore');
   await shown(cells).toHaveCount(6);
   expect(column('SELECT count(*) FROM frames GROUP BY subject_id')).toEqual([2, 2, 2]);

@@ -1,12 +1,13 @@
-import type { ReactElement } from 'react';
-import { Button, Group, Table, Text } from '@mantine/core';
+import { useState, type ReactElement } from 'react';
+import { Button, Checkbox, Group, Table, Text } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { api, trpc, type Outputs } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
-import { capitalised, moment } from '../../app/format.ts';
+import { abridged, capitalised, moment } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
 import { IconButton } from '../../forms/icon-button.tsx';
 import { Problem } from '../../forms/problem.tsx';
 import { Confirmation } from '../../forms/prompts.tsx';
@@ -14,30 +15,39 @@ import { ReportDialog } from '../../forms/report-dialog.tsx';
 
 type Backup = Outputs['backups']['list'][number];
 
-export function BackupsDialog({ onClose }: DialogProps): ReactElement {
+function RestoreDialog({ backup, onClose }: DialogProps & { backup: Backup }): ReactElement {
   const { go } = useStudio();
+  const [withRemoved, setWithRemoved] = useState(false);
+  const when = moment(backup.createdAt);
+  const restore = async (): Promise<void> => {
+    const { removedAgain } = await api.backups.restore.mutate({ name: backup.name, withRemoved });
+    go({ filter: {} });
+    announce(
+      `The library is as it was on ${when}${removedAgain.length > 0 ? `, without ${abridged(removedAgain)}` : ''}.`,
+    );
+  };
+  return (
+    <FormDialog title="Restore this backup?" action="Restore" onClose={onClose} onSubmit={restore}>
+      <Text size="sm">
+        The library goes back to {when}. Its present state is backed up first, so you can return to it.
+      </Text>
+      <Checkbox
+        label="Bring back the subjects that were removed since"
+        checked={withRemoved}
+        onChange={(event) => setWithRemoved(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
+
+export function BackupsDialog({ onClose }: DialogProps): ReactElement {
   const open = useDialog();
   const { data: backups = [], error } = useQuery(trpc.backups.list.queryOptions(undefined, { staleTime: 0 }));
   const creation = useMutation(trpc.backups.create.mutationOptions());
   const comeBack = (): void => open((dialog) => <BackupsDialog {...dialog} />);
 
-  const restore = async ({ name, createdAt }: Backup): Promise<void> => {
-    await api.backups.restore.mutate({ name });
-    go({ filter: {} });
-    announce(`The library is as it was on ${moment(createdAt)}.`);
-  };
   const confirmRestore = (backup: Backup): void =>
-    open(() => (
-      <Confirmation
-        title="Restore this backup?"
-        action="Restore"
-        onClose={comeBack}
-        onSubmit={() => restore(backup)}
-      >
-        The library goes back to {moment(backup.createdAt)}. Its present state is backed up first, so you can
-        return to it.
-      </Confirmation>
-    ));
+    open(() => <RestoreDialog backup={backup} onClose={comeBack} />);
   const confirmDeletion = ({ name, createdAt }: Backup): void =>
     open(() => (
       <Confirmation

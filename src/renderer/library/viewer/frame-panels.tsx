@@ -19,6 +19,8 @@ const ACTIONS: Record<Version['action'], string> = {
   approve: 'Approved',
   revert: 'Reverted',
   resolve: 'Conflict settled',
+  undo: 'Undone',
+  redo: 'Redone',
 };
 
 export function FrameFacts({ frame }: { frame: FrameSummary }): ReactElement {
