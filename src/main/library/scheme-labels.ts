@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { pointErrors } from '../../core/metrics/face-error.ts';
 import type { Face } from '../../core/records/frame.ts';
-import { meanShapeOf } from '../../core/shapes/mean-shape.ts';
+import { alignedTo, meanShapeOf } from '../../core/shapes/mean-shape.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
 import {
@@ -25,6 +26,7 @@ export interface LabelledShape {
   scheme: string;
   /** Of some labels, upright and in face units. A point that the fullest lacks is NaN, which JSON makes null. */
   mean: number[];
+  /** The label most like the mean. */
   example: { frameId: number; points: number[] };
 }
 
@@ -49,13 +51,13 @@ export function labelledShapes(library: Library): LabelledShape[] {
         ),
       )
       .filter(({ points }) => presentPoints(points).length > 2 && boxSize(boundingBox(points)) > 0);
-    return [...Map.groupBy(labels, ({ scheme }) => scheme)].map(([scheme, group]) => ({
-      datasetId,
-      dataset,
-      scheme,
-      mean: [...meanOfPresent(group.map(({ points }) => points))],
-      example: { frameId: group[0]!.frameId, points: [...group[0]!.points] },
-    }));
+    return [...Map.groupBy(labels, ({ scheme }) => scheme)].map(([scheme, group]) => {
+      const mean = meanOfPresent(group.map(({ points }) => points));
+      const oddness = ({ points }: (typeof group)[number]): number =>
+        pointErrors(mean, alignedTo(mean, points), presentPoints(mean)).rootMeanSquare;
+      const { frameId, points } = group.toSorted((a, b) => oddness(a) - oddness(b))[0]!;
+      return { datasetId, dataset, scheme, mean: [...mean], example: { frameId, points: [...points] } };
+    });
   };
   return library.read(() =>
     library.tuples<[number, string]>('SELECT id, name FROM datasets ORDER BY name').flatMap(shapesOf),

@@ -25,6 +25,7 @@ export function Figure({ region, title, detail, children, onPointerDown }: Figur
       <svg viewBox={viewBox} onPointerDown={onPointerDown} aria-hidden>
         {/* The inner one clips to the region. */}
         <svg viewBox={viewBox} {...region}>
+          <rect {...region} />
           {children}
         </svg>
       </svg>
@@ -65,7 +66,7 @@ interface MarksProps {
   look: Look;
   radius: number;
   parts?: readonly SchemePart[];
-  /** The others are drawn small and hollow. */
+  /** The others are drawn hollow. */
   stressed?: readonly number[];
 }
 
@@ -76,7 +77,7 @@ export function Marks({ shape, look, radius, parts = [], stressed }: MarksProps)
       {presentPoints(shape).map((point) => {
         const { x, y } = pointAt(shape, point);
         const faint = stressed?.includes(point) === false;
-        const transform = `translate(${x} ${y}) scale(${faint ? 0.6 * radius : radius})`;
+        const transform = `translate(${x} ${y}) scale(${radius})`;
         return (
           <path
             key={point}

@@ -6,7 +6,7 @@ import { frameName } from '../app/format.ts';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { useFramesAt } from '../library/frame-pages.ts';
-import { reveal } from '../schemes/reveal.ts';
+import { reveal } from '../schemes/attention.ts';
 
 const LISTED = 100;
 

@@ -11,17 +11,13 @@ import { useStudio } from '../app/studio.tsx';
 import { Problem } from '../forms/problem.tsx';
 import { useFramesAt } from '../library/frame-pages.ts';
 import { ModelField, useModel, useModels } from '../models/model-field.tsx';
+import { releasingKeys } from '../schemes/attention.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
 
 /** As far as the thesis goes. */
 const MOST_REPEATS = 8;
 const TYPING_MS = 200;
-
-/** A field that keeps the focus would keep the arrow keys too. */
-function leaveField(): void {
-  (document.activeElement as HTMLElement).blur();
-}
 
 export function InspectScreen(): ReactElement {
   const studio = useStudio();
@@ -48,23 +44,14 @@ export function InspectScreen(): ReactElement {
   return (
     <>
       <nav className="side" aria-label="What to inspect">
-        <div className="section">
-          <ModelField
-            model={model}
-            onChange={(name) => {
-              studio.go({ model: name });
-              leaveField();
-            }}
-          />
+        <div className="section" {...releasingKeys}>
+          <ModelField model={model} onChange={(name) => studio.go({ model: name })} />
           <Select
             label="Repeats (J)"
             placeholder={model && `${model.card.repeats}, as the model has it`}
             data={span(1, MOST_REPEATS)}
             value={repeats}
-            onChange={(chosen) => {
-              setRepeats(chosen);
-              leaveField();
-            }}
+            onChange={setRepeats}
           />
           <TextInput
             aria-label="Find a frame"
@@ -72,7 +59,6 @@ export function InspectScreen(): ReactElement {
             leftSection={<IconSearch size={14} />}
             value={typed}
             onChange={(event) => setTyped(event.currentTarget.value)}
-            onKeyDown={({ key }) => ['Enter', 'Escape'].includes(key) && leaveField()}
           />
         </div>
         <Problem error={error} />

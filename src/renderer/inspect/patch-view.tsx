@@ -6,9 +6,10 @@ import { distance, pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import { trpc } from '../api/client.ts';
 import { Problem } from '../forms/problem.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
+import { releasingKeys } from '../schemes/attention.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
-import { indexed, MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
+import { indexed, stepName, type Inspected } from './inspected.ts';
 import { PatchFigures } from './patch-figures.tsx';
 
 interface Props {
@@ -51,10 +52,10 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
             onPointerDown={pick}
           >
             <CanonicalImage {...step.image} />
-            <Marks shape={shape} look={look} radius={1.6 * MARK_RADIUS} stressed={points} />
+            <Marks shape={shape} look={look} radius={trace.region.height / 100} stressed={points} />
             <rect className="chosen" x={x - side / 2} y={y - side / 2} width={side} height={side} />
           </Figure>
-          <div className="section patch-notes">
+          <div className="section patch-notes" {...releasingKeys}>
             <Select
               label="Point"
               description="Click the face, or step with B and N."
@@ -79,7 +80,7 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
         </div>
         {patch && <PatchFigures patch={patch} />}
       </div>
-      <Legend entries={[[look, points.length === count ? 'Fit' : 'Has a patch (hollow: none)']]}>
+      <Legend entries={[[look, points.length === count ? 'Fit' : 'Has a patch; a white outline has none']]}>
         Strokes and wedges point from dark to light.
       </Legend>
     </>

@@ -2,9 +2,11 @@ import { Fragment, type ReactElement } from 'react';
 import { Text, UnstyledButton } from '@mantine/core';
 import type { Start } from '../../core/inspection/inspection.ts';
 import type { Alignment } from '../../core/sdm/model.ts';
+import { presentPoints } from '../../core/shapes/shape.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { percent } from '../app/format.ts';
-import { reveal } from '../schemes/reveal.ts';
+import { reveal } from '../schemes/attention.ts';
+import { shapeOf } from '../schemes/templates.ts';
 import { indexed, stepName, type Inspected, type Step } from './inspected.ts';
 
 const STARTS: Record<Start, string> = {
@@ -30,6 +32,7 @@ export function StepPanel({
   const stage = trace.stages[shown.reader]!;
   const measure = ({ error, moved }: Step): number => error?.nme ?? moved ?? 0;
   const largest = Math.max(...steps.map(measure));
+  const compared = presentPoints(shapeOf(shown.label ?? [])).length;
   const missing = shown.label
     ? 'The label lacks an outer eye corner, which errors are scaled by.'
     : "This face has no label with the model's points, so it has no error.";
@@ -66,7 +69,9 @@ export function StepPanel({
           </Fragment>
         ))}
         <Text size="xs" c="dimmed" p={12}>
-          {shown.error ? 'RMSE and moves are in canonical pixels.' : missing}
+          {shown.error
+            ? `Errors are over the ${compared} points that the label has. RMSE and moves are in canonical pixels.`
+            : missing}
         </Text>
       </section>
       <div className="section step-facts">

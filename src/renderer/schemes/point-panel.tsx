@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Button, Group, NumberInput, Select, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { CORNERS, changePoint, pair, pairByPosition, renumber, unpairAll, type DraftPoint } from './draft.ts';
-import { reveal } from './reveal.ts';
+import { reveal } from './attention.ts';
 import type { Editing } from './use-editing.ts';
 
 export const NAME_FIELD = 'scheme-point-name';
@@ -25,11 +25,6 @@ function PointFields({ editing, point }: { editing: Editing; point: DraftPoint }
           onChange={({ currentTarget }) =>
             change(changePoint(draft, key, { name: currentTarget.value }), key)
           }
-          onKeyDown={(event) => {
-            if (!['Enter', 'Escape'].includes(event.key)) return;
-            event.stopPropagation();
-            event.currentTarget.blur();
-          }}
         />
         <NumberInput
           label="Number"

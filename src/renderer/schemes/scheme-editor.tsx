@@ -4,7 +4,7 @@ import {
   IconArrowBackUp,
   IconArrowForwardUp,
   IconCirclePlus,
-  IconFlipVertical,
+  IconFlipHorizontal,
   IconLine,
   IconTrash,
 } from '@tabler/icons-react';
@@ -12,6 +12,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { SchemeContent } from '../../core/shapes/own-scheme.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
+import { releasingKeys } from './attention.ts';
 import type { Example } from './backdrop.tsx';
 import { contentOf, movePoints, renumber, type Draft } from './draft.ts';
 import { LinePanel } from './line-panel.tsx';
@@ -77,7 +78,7 @@ function Tools({ editing }: { editing: Editing }): ReactElement {
       <IconButton
         label="Pair two points, or put one on the midline"
         keys="M"
-        icon={IconFlipVertical}
+        icon={IconFlipHorizontal}
         disabled={!point || keys.length > 2}
         onClick={editing.mirror}
       />
@@ -109,7 +110,7 @@ export function SchemeEditor({ draft, onChange, onSave, example, note, children 
   return (
     <>
       <div className="column">
-        <div className="bar">
+        <div className="bar" {...releasingKeys}>
           {onChange ? (
             <TextInput
               aria-label="Scheme name"
@@ -148,7 +149,7 @@ export function SchemeEditor({ draft, onChange, onSave, example, note, children 
           </Text>
         </div>
       </div>
-      <aside className="side right" aria-label="Scheme">
+      <aside className="side right" aria-label="Scheme" {...releasingKeys}>
         <Tabs value={tab} onChange={setTab} className="column" keepMounted={false}>
           <Tabs.List grow h={42} flex="none">
             <Tabs.Tab value="points">Points ({draft.points.length})</Tabs.Tab>

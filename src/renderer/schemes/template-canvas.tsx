@@ -35,7 +35,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
   const { keys, locked } = editing;
   const draft = drag?.moved ?? editing.draft;
   const shape = shapeOfDraft(draft);
-  const view = chosenView ?? fitView(union(shape.length ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.86);
+  const view = chosenView ?? fitView(union(shape.length ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.8);
   useShortcuts({ F: () => setView(undefined) });
 
   const under = (at: Point): DraftPoint | undefined => {
@@ -95,7 +95,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
               <g key={point.key} transform={`translate(${x} ${y})`} data-state={state} data-name={point.name}>
                 {state && <circle className="ring" r={8} />}
                 {point.corner ? <rect x={-4} y={-4} width={8} height={8} /> : <circle r={3.5} />}
-                <text y={-9}>{number}</text>
+                <text y={state ? -12 : -8}>{number}</text>
               </g>
             );
           })}
