@@ -4,8 +4,9 @@ import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
 import { frameInBox } from '../sdm/placement.ts';
 import { compose, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
-import { boxSize, distance, type Box } from '../shapes/shape.ts';
+import { boundingBox, boxSize, distance, type Box } from '../shapes/shape.ts';
 import { align, settle } from './aligner.ts';
+import { canSearchEyes, EyeSearch } from './eye-search.ts';
 
 export interface FoundFace extends JudgedFit {
   box: Box;
@@ -17,9 +18,11 @@ export type Wanted = 'largest' | 'all';
 const SMALLEST_WANTED: Record<Wanted, number> = { largest: 0.8, all: 0.25 };
 /** So many windows make a face, whatever the judge thinks: it is harsh on faces unlike its training set. */
 const SURE_WINDOWS = 8;
-/** So many make one if nothing better is found. */
+/** So many make a whole face, unless it is small, if nothing better is found. */
 const FAIR_WINDOWS = 3;
 const SURE_CONFIDENCE = 0.5;
+/** Any texture holds a few small windows that pass by chance. Small is below this share of the shorter side. */
+const SMALL_SHARE = 0.3;
 /** A profile's features lie this far from its box's centre, in face units, toward where it looks. */
 const PROFILE_SHIFT = 0.25;
 
@@ -42,11 +45,13 @@ export class FaceFinder {
   private readonly detector: ViolaJones;
   private readonly cascade: Cascade;
   private readonly repeats: number;
+  private readonly eyes: EyeSearch | undefined;
 
   constructor(detector: ViolaJones, cascade: Cascade, repeats: number) {
     this.detector = detector;
     this.cascade = cascade;
     this.repeats = repeats;
+    this.eyes = canSearchEyes(cascade.model) ? new EyeSearch(cascade, repeats) : undefined;
   }
 
   /** Largest first. */
@@ -69,19 +74,36 @@ export class FaceFinder {
     const search = (scan: Scan): void => {
       for (const detection of this.detector.detect(view.pyramid, scan, range)) {
         const candidate = this.examine(view, scan, detection);
-        if (candidate.confidence >= SURE_CONFIDENCE || candidate.windows >= SURE_WINDOWS) {
+        if (candidate.windows >= SURE_WINDOWS || this.convinces(view, candidate)) {
           sure.push(candidate);
           range.smallest = Math.max(range.smallest, SMALLEST_WANTED[wanted] * boxSize(candidate.box));
-        } else if (candidate.windows >= FAIR_WINDOWS) doubtful.push(candidate);
+        } else if (candidate.windows >= FAIR_WINDOWS && !isSmall(view, candidate) && !this.eyes)
+          doubtful.push(candidate);
       }
     };
     search(UPRIGHT);
+    if (!sure.some(({ confidence }) => confidence >= SURE_CONFIDENCE)) sure.push(...this.eyesAlone(view));
     if (sure.length === 0) FURTHER_SCANS.forEach(search);
     const faces =
       sure.length > 0 ? distinct(sure) : doubtful.toSorted((a, b) => b.windows - a.windows).slice(0, 1);
     return faces
       .toSorted((a, b) => scaleOf(b.pose) - scaleOf(a.pose))
       .slice(0, wanted === 'largest' ? 1 : undefined);
+  }
+
+  /** Whether the fit makes up for a weak detection. Eyes alone are weaker evidence than a whole face. */
+  private convinces(view: View, face: FoundFace): boolean {
+    if (!this.eyes) return face.confidence >= SURE_CONFIDENCE;
+    return !isSmall(view, face) && this.eyes.recognises(view, face);
+  }
+
+  private eyesAlone(view: View): Candidate[] {
+    return (this.eyes?.find(view) ?? []).map((fit) => ({
+      ...fit,
+      box: boundingBox(fit.shape),
+      windows: 0,
+      pose: fitSimilarity(this.cascade.model.meanShape, fit.shape),
+    }));
   }
 
   private examine(view: View, scan: Scan, { box, windows }: Detection): Candidate {
@@ -94,6 +116,10 @@ export class FaceFinder {
     const fit = (windows >= FAIR_WINDOWS ? align : settle)(cascade, view, start, repeats);
     return { ...fit, box, windows, pose: fitSimilarity(cascade.model.meanShape, fit.shape) };
   }
+}
+
+function isSmall({ pyramid }: View, { box }: FoundFace): boolean {
+  return boxSize(box) < SMALL_SHARE * Math.min(pyramid.width, pyramid.height);
 }
 
 /** Of several fits to one face, the most confident. */

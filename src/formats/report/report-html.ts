@@ -1,4 +1,4 @@
-import { cellText, type Report, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, type Report, type ReportTable } from '../../core/experiment/report.ts';
 import { figureSvg } from './figure-svg.ts';
 import { markupText } from './markup.ts';
 
@@ -21,13 +21,13 @@ function element(name: string, text: string): string {
   return `<${name}>${markupText(text)}</${name}>`;
 }
 
-function tableHtml({ caption, corner, columns, rows, digits }: ReportTable): string {
+function tableHtml(table: ReportTable): string {
+  const { caption, corner, columns, rows } = table;
   const head = [corner, ...columns].map((name) => `<th scope="col">${markupText(name)}</th>`);
   const body = rows.map(({ label, values, marked }) => {
-    const cells = values.map((value, column) => {
-      const text = cellText(value, digits);
-      return `<td>${marked.includes(column) ? element('strong', text) : text}</td>`;
-    });
+    const cells = cellTexts(table, values).map(
+      (text, column) => `<td>${marked.includes(column) ? element('strong', text) : text}</td>`,
+    );
     return `<tr><th scope="row">${markupText(label)}</th>${cells.join('')}</tr>`;
   });
   return `<table>${element('caption', caption)}\n<tr>${head.join('')}</tr>\n${body.join('\n')}\n</table>`;

@@ -1,4 +1,4 @@
-import { cellText, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, type ReportTable } from '../../core/experiment/report.ts';
 import { formatRow } from '../table.ts';
 import { withoutControls } from './markup.ts';
 
@@ -31,7 +31,8 @@ export function tableCsv({ corner, columns, rows }: ReportTable): string {
 }
 
 /** A float to `\input`, which needs no package. LaTeX numbers it, so the caption loses its own number. */
-export function tableLatex({ caption, corner, columns, rows, digits }: ReportTable): string {
+export function tableLatex(table: ReportTable): string {
+  const { caption, corner, columns, rows } = table;
   const row = (cells: string[]): string => `    ${cells.join(' & ')} \\\\`;
   const rule = String.raw`    \hline`;
   return [
@@ -45,8 +46,8 @@ export function tableLatex({ caption, corner, columns, rows, digits }: ReportTab
     ...rows.map(({ label, values, marked }) =>
       row([
         latexText(label),
-        ...values.map((value, column) =>
-          marked.includes(column) ? String.raw`\textbf{${cellText(value, digits)}}` : cellText(value, digits),
+        ...cellTexts(table, values).map((text, column) =>
+          marked.includes(column) ? String.raw`\textbf{${text}}` : text,
         ),
       ]),
     ),

@@ -3,12 +3,14 @@ import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import { learnFromLabels, type Example } from '../../core/adaptation/labelled-update.ts';
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
+import { Sweep, type SweepSettings, type Trial } from '../../core/experiment/sweep.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
 import type { GreyImage, Prediction } from '../../core/records/frame.ts';
 import { Cascade } from '../../core/sdm/cascade.ts';
 import type { Model, StageData } from '../../core/sdm/model.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
 import { Tracker, type Shot, type TrackerSettings } from '../../core/tracking/tracker.ts';
 import { Member } from '../../core/training/member.ts';
 import type { Solution, Task, Workspace } from '../../core/training/tasks.ts';
@@ -24,6 +26,7 @@ export interface TrackerSpec {
 export class Thread {
   private member!: Member;
   private tracking!: { pyramid: Pyramid; trackers: Tracker[] };
+  private sweep!: Sweep;
 
   joinTraining(memory: WebAssembly.Memory, workspace: Workspace, faces: StoredFaces): void {
     const kernels = loadKernels(memory);
@@ -63,6 +66,23 @@ export class Thread {
       examples,
       seed,
     });
+  }
+
+  loadSweep(model: Model, settings: SweepSettings): void {
+    const kernels = loadKernels();
+    this.sweep = new Sweep(kernels, new ViolaJones(kernels, loadHaarCascades()), model, settings);
+  }
+
+  startSubject(): void {
+    this.sweep.startSubject();
+  }
+
+  learnInSweep(trial: Trial): boolean {
+    return this.sweep.learn(trial);
+  }
+
+  fitInSweep(trial: Trial): Shape[] | undefined {
+    return this.sweep.fit(trial);
   }
 }
 

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { registerAdapt } from './adapt.ts';
 import { registerEvaluate } from './evaluate.ts';
+import { registerExperiment } from './experiment.ts';
 import { registerTrack } from './track.ts';
 import { registerTrain } from './train.ts';
 
 export function registerModelCommands(program: Command): void {
-  for (const register of [registerTrain, registerTrack, registerAdapt, registerEvaluate]) register(program);
+  for (const register of [registerTrain, registerTrack, registerAdapt, registerEvaluate, registerExperiment])
+    register(program);
 }

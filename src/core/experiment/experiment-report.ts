@@ -1,0 +1,149 @@
+import { pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
+import type { Report, ReportFigure, ReportTable } from './report.ts';
+import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
+import type { GroupResult } from './sweep-scores.ts';
+
+const SDM_GREEN = '#1a9641';
+const ADAPTIVE_RED = '#e02828';
+const LISTED_NAMES = 20;
+
+const NOUNS: Record<PointGroup, string> = {
+  all: 'landmark',
+  eyeCorners: 'eye corner',
+  mouthCorners: 'mouth corner',
+};
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function listed(names: readonly string[]): string {
+  return names.slice(0, LISTED_NAMES).join(', ') + (names.length > LISTED_NAMES ? ', ...' : '');
+}
+
+function naming(subjects: readonly string[]): string {
+  return `${counted(subjects.length, 'subject')} (${listed(subjects)})`;
+}
+
+/** A group keeps the thesis's number even if an earlier one is absent. */
+function numberOf(group: PointGroup): number {
+  return pointGroups.indexOf(group) + 1;
+}
+
+function methodText({ method, c, alpha, stages }: ExperimentSettings): string {
+  if (method === 'auto') return 'auto, which learns from labels';
+  const name = {
+    'opium-light': `OPIUM-Light (c = ${c})`,
+    opium: 'OPIUM',
+    'opium-dynamic': `OPIUM-Dynamic (α = ${alpha})`,
+  }[method];
+  return `${name}${stages ? ` on stages ${stages.join(', ')}` : ''}, which reads no label`;
+}
+
+function tableOf({ group, points, rmse }: GroupResult, result: ExperimentResult): ReportTable {
+  const columns = [...result.repeats.keys()];
+  const best = columns.map((column) => Math.min(...rmse.map((row) => row[column]!)));
+  return {
+    name: `table-${numberOf(group)}`,
+    caption: `Table ${numberOf(group)}. Mean RMSE of ${counted(points, NOUNS[group])}, in canonical pixels`,
+    corner: 'τ',
+    columns: result.repeats.map((repeats) => `J = ${repeats}`),
+    rows: rmse.map((values, row) => ({
+      label: String(result.imageCounts[row]),
+      values,
+      marked: columns.filter((column) => values[column] === best[column]),
+    })),
+    digits: 4,
+  };
+}
+
+/** The adapted row that does best at J = 1, which is the one that the thesis draws. */
+function bestAdaptedRow({ rmse }: GroupResult): number {
+  const errors = rmse.slice(1).map((row) => row[0]!);
+  return 1 + errors.indexOf(Math.min(...errors));
+}
+
+function figureOf(scores: GroupResult, result: ExperimentResult): ReportFigure {
+  const { group, points, curves } = scores;
+  const row = bestAdaptedRow(scores);
+  return {
+    name: `figure-${numberOf(group)}`,
+    caption: `Figure ${numberOf(group)}. CED of ${counted(points, NOUNS[group])}, J = 1`,
+    errorTitle: `RMSE, px (${result.normaliser}: ${result.canonicalLength} px)`,
+    series: [
+      { name: 'SDM', colour: SDM_GREEN, dotted: true, curve: curves[0]! },
+      { name: `Adaptive, τ = ${result.imageCounts[row]}`, colour: ADAPTIVE_RED, curve: curves[row]! },
+    ],
+  };
+}
+
+function verdict({ groups: [all], imageCounts }: ExperimentResult): string {
+  const row = bestAdaptedRow(all!);
+  const change = all!.rmse[row]![0]! / all!.rmse[0]![0]! - 1;
+  const size = `${Math.abs(100 * change).toFixed(1)} %`;
+  return change < 0
+    ? `At J = 1, adapting on ${counted(imageCounts[row]!, 'image')} did best: it lowered the RMSE by ${size}.`
+    : `At J = 1, adaptation did not help: even its best τ, ${imageCounts[row]}, raised the RMSE by ${size}.`;
+}
+
+function trainingNotes({ model, result }: ExperimentRecord): string[] {
+  const { trainedOn, sameName, modelNamesSubjects } = result;
+  const notes = [];
+  if (trainedOn.length > 0)
+    notes.push(`${model} was trained on ${naming(trainedOn)} of these, so its scores flatter it.`);
+  if (sameName.length > 0)
+    notes.push(
+      `${model} may have been trained on ${naming(sameName)} of these: its data had the same names.`,
+    );
+  if (notes.length > 0) return notes;
+  return modelNamesSubjects
+    ? [`None of these subjects is among those that ${model} was trained on, going by their names.`]
+    : [`${model} is not known to have been trained on any of these subjects; its training data named none.`];
+}
+
+function notesOf(record: ExperimentRecord): string[] {
+  const { imageCounts, groups, leftOut, assumedSubjects, notFound } = record.result;
+  const largest = imageCounts.at(-1)!;
+  const absent = pointGroups.filter((name) => !groups.some(({ group }) => group === name));
+  return [
+    verdict(record.result),
+    2 * largest <= record.options.maxImages &&
+      `The data allowed τ up to ${largest}: most subjects have no more than ${2 * largest} sampled frames.`,
+    ...[...Map.groupBy(leftOut, ({ reason }) => reason)].map(
+      ([reason, subjects]) => `Left out ${naming(subjects.map(({ subject }) => subject))}: ${reason}`,
+    ),
+    assumedSubjects.length > 0 &&
+      `Frames that name no subject were taken as one person's, in ${listed(assumedSubjects)}.`,
+    notFound > 0 &&
+      `The face was not found in ${counted(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
+    ...trainingNotes(record),
+    ...absent.map(
+      (group) =>
+        `There is no table or figure ${numberOf(group)}: the model and the labels share no ${NOUNS[group]}.`,
+    ),
+    'Each figure shows the τ that did best at J = 1 on the test frames.',
+  ].filter((note) => note !== false);
+}
+
+/** The thesis's tables 1 to 3 and figures 1 to 3. */
+export function experimentReport(record: ExperimentRecord): Report {
+  const { data, model, boxes, options, result } = record;
+  return {
+    title: `Adapting ${model} to ${listed(data)}`,
+    facts: [
+      ['Method', methodText(options)],
+      ['Sample', `up to ${counted(options.frames, 'frame')} of each sequence, seed ${options.seed}`],
+      ['Images adapted on', `τ = ${result.imageCounts.join(', ')}`],
+      [
+        'Test set',
+        `${counted(result.testFrames, 'frame')} of ${counted(result.subjects.length, 'subject')}, ` +
+          'the same in every cell; no cell adapted on any',
+      ],
+      ['Starts', boxes ? `the boxes in ${boxes}` : 'found in the images, without labels'],
+      ['Unit', `canonical pixels (${result.normaliser}: ${result.canonicalLength} px)`],
+    ],
+    notes: notesOf(record),
+    tables: result.groups.map((group) => tableOf(group, result)),
+    figures: result.groups.map((group) => figureOf(group, result)),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Curve } from '../metrics/error-tally.ts';
+
+export interface ReportTable {
+  /** Its files' name, without the extension. */
+  name: string;
+  caption: string;
+  /** Heads the rows' labels. */
+  corner: string;
+  columns: string[];
+  /** `marked` lists the columns in which this row is the best. */
+  rows: { label: string; values: (number | null)[]; marked: number[] }[];
+  /** Decimals shown; a CSV keeps them all. */
+  digits: number;
+  /** How many of the last columns hold counts. */
+  wholeColumns?: number;
+}
+
+export interface ReportFigure {
+  /** Its files' name, without the extension. */
+  name: string;
+  caption: string;
+  errorTitle: string;
+  series: { name: string; colour: string; dotted?: boolean; curve: Curve }[];
+}
+
+/** Tables and CED figures as plain values, for the terminal, the window and the exports alike. */
+export interface Report {
+  title: string;
+  /** The data and the settings. */
+  facts: [label: string, value: string][];
+  /** Sentences that a reader of the numbers must know. */
+  notes: string[];
+  tables: ReportTable[];
+  figures: ReportFigure[];
+}
+
+export function cellTexts(
+  { digits, wholeColumns = 0 }: ReportTable,
+  values: readonly (number | null)[],
+): string[] {
+  return values.map(
+    (value, column) => value?.toFixed(column < values.length - wholeColumns ? digits : 0) ?? '-',
+  );
+}

@@ -1,0 +1,46 @@
+import type { Normaliser } from '../metrics/face-error.ts';
+import type { GroupResult } from './sweep-scores.ts';
+import type { SweepSettings } from './sweep.ts';
+
+export interface ExperimentSettings extends Omit<SweepSettings, 'imageCounts'> {
+  /** Drawn from each sequence. */
+  frames: number;
+  /** The largest τ to try. */
+  maxImages: number;
+}
+
+/** What an experiment found. Libraries keep it as JSON, so a field may be added but never changed. */
+export interface ExperimentResult {
+  /** The values of τ that the data allowed, and of J. */
+  imageCounts: number[];
+  repeats: number[];
+  normaliser: Normaliser;
+  /** The normaliser's length in the canonical pixels that errors are in. */
+  canonicalLength: number;
+  groups: GroupResult[];
+  /** Those that were scored. */
+  subjects: string[];
+  leftOut: { subject: string; reason: string }[];
+  /** Folders or datasets whose frames name no subject, each taken as one. */
+  assumedSubjects: string[];
+  /** The common test set, and those of its frames in which the subject's face was not found. */
+  testFrames: number;
+  notFound: number;
+  /** Scored subjects that a library knows the model was trained on. */
+  trainedOn: string[];
+  /** Others with a name that the model's card lists. */
+  sameName: string[];
+  /** Whether the model's card lists any subject. */
+  modelNamesSubjects: boolean;
+}
+
+/** An experiment with what it ran on, which is all that its report needs. */
+export interface ExperimentRecord {
+  /** The names of its folders or datasets. */
+  data: string[];
+  model: string;
+  /** The CSV of boxes that fits started from. */
+  boxes?: string;
+  options: ExperimentSettings;
+  result: ExperimentResult;
+}

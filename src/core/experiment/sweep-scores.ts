@@ -1,0 +1,88 @@
+import { ErrorTally, type Curve } from '../metrics/error-tally.ts';
+import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from '../metrics/face-error.ts';
+import { FAILURE_NME, pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
+import { span, type Scheme } from '../shapes/scheme.ts';
+import { hasPoint, type Shape } from '../shapes/shape.ts';
+import { REPEATS } from './plan.ts';
+
+/** Where the curves end, in normalising lengths. */
+const CURVE_END = 0.125;
+
+/** For each group: the points that a label has of it, and each cell's RMSE, Infinity if the face was not found. */
+export type FrameErrors = Record<PointGroup, { points: number[]; cells: number[] }>;
+
+export interface GroupResult {
+  group: PointGroup;
+  points: number;
+  /** The mean RMSE in canonical pixels: a row for each τ, a column for each J. */
+  rmse: number[][];
+  /** For each τ, at J = 1. */
+  curves: Curve[];
+}
+
+/**
+ * Means and curves for each cell. Unlike `Scoreboard`, it never matches a fit to its label again: a cell that
+ * wanders off the face keeps that error in its mean.
+ */
+export class SweepScores {
+  private readonly scheme: Scheme;
+  private readonly rows: number;
+  private readonly length: number;
+  private readonly groups: { group: PointGroup; seen: Set<number>; tallies: ErrorTally[] }[];
+
+  constructor(scheme: Scheme, rows: number) {
+    const length = CANONICAL_LENGTH[normaliserOf(scheme)];
+    const tally = (): ErrorTally => new ErrorTally(CURVE_END * length, FAILURE_NME * length);
+    this.scheme = scheme;
+    this.rows = rows;
+    this.length = length;
+    this.groups = pointGroups.map((group) => ({
+      group,
+      seen: new Set(),
+      tallies: Array.from({ length: rows * REPEATS.length }, tally),
+    }));
+  }
+
+  /** `fits` come row by row. */
+  measure(label: Shape, fits: readonly Shape[] | undefined): FrameErrors {
+    const { scheme } = this;
+    const unit = this.length / normalisingLength(label, scheme);
+    const errors = (group: readonly number[] = []): FrameErrors[PointGroup] => {
+      const points = group.filter((point) => hasPoint(label, point));
+      const cells = Array.from({ length: this.rows * REPEATS.length }, (_, cell) =>
+        fits ? unit * pointErrors(label, fits[cell]!, points).rootMeanSquare : Infinity,
+      );
+      return { points, cells };
+    };
+    return {
+      all: errors(span(0, scheme.pointCount - 1)),
+      eyeCorners: errors(scheme.eyeCorners),
+      mouthCorners: errors(scheme.mouthCorners),
+    };
+  }
+
+  add(errors: FrameErrors): void {
+    for (const { group, seen, tallies } of this.groups) {
+      const { points, cells } = errors[group];
+      for (const point of points) seen.add(point);
+      if (points.length > 0) cells.forEach((error, cell) => tallies[cell]!.add(error));
+    }
+  }
+
+  /** A group that no face was scored on is left out. */
+  results(): GroupResult[] {
+    return this.groups
+      .filter(({ tallies }) => tallies[0]!.found > 0)
+      .map(({ group, seen, tallies }) => {
+        const rows = span(0, this.rows - 1).map((row) =>
+          tallies.slice(row * REPEATS.length, (row + 1) * REPEATS.length),
+        );
+        return {
+          group,
+          points: seen.size,
+          rmse: rows.map((row) => row.map(({ mean }) => mean!)),
+          curves: rows.map(([first]) => first!.curve),
+        };
+      });
+  }
+}

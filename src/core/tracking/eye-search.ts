@@ -1,0 +1,99 @@
+import type { View } from '../features/face-features.ts';
+import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
+import type { Model } from '../sdm/model.ts';
+import { angleOf, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { boundingBox, distance } from '../shapes/shape.ts';
+import { settle } from './aligner.ts';
+import { FaceSpace } from './face-space.ts';
+
+/** A mean shape this flat, in face units, has no mouth. */
+const UPPER_FACE_HEIGHT = 0.5;
+/** The eyes' span, as a share of the image's width. */
+const WIDEST = 0.8;
+const NARROWEST = 0.13;
+/** In pixels. */
+const SMALLEST_SPAN = 16;
+const SIZE_STEP = 1.35;
+/** Between starts, in face units. It is about as far as the coarse stages reach. */
+const SPACING = 0.33;
+/** Bounds the time for a tall image. */
+const MAX_ROWS = 24;
+/** Poses nearer than this, in face units, agree. */
+const SAME_POSE = 0.12;
+const FEWEST_VOTES = 3;
+const POSES_FITTED = 4;
+const MAX_ROLL = 0.6;
+const LEAST_CONFIDENCE = 0.7;
+/** Real eyes are at about 75. A picture has many more chances to hold a small look-alike than a large one. */
+const MAX_STRANGENESS = { large: 140, small: 110 };
+const LARGE_SHARE = 0.25;
+
+/** Whether a model needs only the upper face, and has the coarse stages that a search relies on. */
+export function canSearchEyes({ meanShape, locator }: Model): boolean {
+  return locator.length > 0 && boundingBox(meanShape).height < UPPER_FACE_HEIGHT;
+}
+
+/** Evenly spread, from `margin` to `length - margin`. */
+function positions(length: number, margin: number, step: number): number[] {
+  const count = Math.min(MAX_ROWS, Math.max(1, Math.ceil((length - 2 * margin) / step)));
+  return Array.from({ length: count }, (_, i) => margin + ((length - 2 * margin) * (i + 0.5)) / count);
+}
+
+function* gridOfStarts(width: number, height: number): Generator<Affine> {
+  for (let span = WIDEST * width; span >= Math.max(SMALLEST_SPAN, NARROWEST * width); span /= SIZE_STEP) {
+    for (const y of positions(height, 0, SPACING * span))
+      for (const x of positions(width, 0.4 * span, SPACING * span)) yield similarity(span, 0, { x, y });
+  }
+}
+
+function agree(a: Affine, b: Affine): boolean {
+  return Math.hypot(distance(a, b), a.xx - b.xx, a.yx - b.yx) < SAME_POSE * scaleOf(a);
+}
+
+/** Finds eyes with no face around them, where a face detector has nothing to go on. */
+export class EyeSearch {
+  private readonly cascade: Cascade;
+  private readonly repeats: number;
+  private spaces: FaceSpace[] | undefined;
+
+  constructor(cascade: Cascade, repeats: number) {
+    this.cascade = cascade;
+    this.repeats = repeats;
+  }
+
+  /** Runs the coarse stages from a grid of starts, and fits where most of them end. */
+  find(view: View): JudgedFit[] {
+    const { cascade, repeats } = this;
+    const poses: { pose: Affine; votes: number }[] = [];
+    for (const start of gridOfStarts(view.pyramid.width, view.pyramid.height)) {
+      const pose = cascade.locate(view, start);
+      const known = poses.find((other) => agree(other.pose, pose));
+      if (known) known.votes++;
+      else poses.push({ pose, votes: 1 });
+    }
+    return poses
+      .filter(({ votes }) => votes >= FEWEST_VOTES)
+      .sort((a, b) => b.votes - a.votes)
+      .slice(0, POSES_FITTED)
+      .map(({ pose }) => settle(cascade, view, pose, repeats))
+      .filter((fit) => this.recognises(view, fit));
+  }
+
+  /** The judge has only ever seen faces, and takes any two dark spots for eyes; so the features must be familiar too. */
+  recognises(view: View, { shape, confidence }: JudgedFit): boolean {
+    const { model, stages } = this.cascade;
+    const { width, height } = view.pyramid;
+    const frame = fitSimilarity(model.meanShape, shape);
+    const inside = [-0.5, 0.5]
+      .map((x) => transformPoint(frame, { x, y: 0 }))
+      .every(({ x, y }) => x >= 0 && x < width && y >= 0 && y < height);
+    if (!inside || confidence < LEAST_CONFIDENCE || Math.abs(angleOf(frame)) > MAX_ROLL) return false;
+    this.spaces ??= model.stages.map(({ prior }) => new FaceSpace(prior.factor, model.samples));
+    const total = this.spaces.reduce(
+      (sum, space, stage) => sum + space.strangeness(stages[stage]!.observer.observe(view, { shape, frame })),
+      0,
+    );
+    return total / stages.length < MAX_STRANGENESS[scaleOf(frame) >= LARGE_SHARE * width ? 'large' : 'small'];
+  }
+}

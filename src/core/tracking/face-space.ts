@@ -1,0 +1,35 @@
+import type { Quantised } from '../linalg/quantised.ts';
+import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
+
+function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}
+
+/** The leading directions of one stage's training features, which its prior holds. */
+export class FaceSpace {
+  private readonly basis: Float64Array[] = [];
+  /** The mean square of the training features along the weakest direction. */
+  private readonly weakest: number = Infinity;
+
+  constructor({ scales, values }: Quantised, samples: number) {
+    const length = values.length / scales.length;
+    for (const [row, scale] of scales.entries()) {
+      const direction = Float64Array.from(values.subarray(row * length, (row + 1) * length));
+      for (const earlier of this.basis) {
+        const share = dot(direction, earlier);
+        for (let i = 0; i < length; i++) direction[i]! -= share * earlier[i]!;
+      }
+      const norm = Math.sqrt(dot(direction, direction));
+      this.basis.push(direction.map((value) => value / norm));
+      this.weakest = Math.min(this.weakest, (norm * scale * FEATURE_SCALE) ** 2 / samples);
+    }
+  }
+
+  /** The squared distance of features from the space, in units that are much the same for every stage. */
+  strangeness(features: Int8Array): number {
+    const within = this.basis.reduce((sum, direction) => sum + dot(direction, features) ** 2, 0);
+    return (dot(features, features) - within) / this.weakest;
+  }
+}

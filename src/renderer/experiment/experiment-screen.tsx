@@ -1,0 +1,93 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Text } from '@mantine/core';
+import { IconFlask, IconTrash } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { api, trpc } from '../api/client.ts';
+import { Empty } from '../app/empty.tsx';
+import { Heading } from '../app/facts.tsx';
+import { useStudio } from '../app/studio.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { IconButton } from '../forms/icon-button.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { Confirmation } from '../forms/prompts.tsx';
+import { ExperimentDialog, type ExperimentStart } from './experiment-dialog.tsx';
+import { ExperimentList } from './experiment-list.tsx';
+import { ExportDialog } from './export-dialog.tsx';
+import { ReportView } from './report-view.tsx';
+
+function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: () => void }): ReactElement {
+  const open = useDialog();
+  const { data: report, error } = useQuery(trpc.experiments.report.queryOptions({ experimentId }));
+  const remove = (): void =>
+    open((dialog) => (
+      <Confirmation
+        {...dialog}
+        title="Remove this experiment?"
+        action="Remove"
+        destructive
+        onSubmit={() => api.experiments.remove.mutate({ experimentId })}
+      >
+        Its results and settings go. Exported files stay.
+      </Confirmation>
+    ));
+  return (
+    <div className="column">
+      <div className="bar">
+        <Text component="h2" size="sm" fw={600} truncate flex={1}>
+          {report?.title}
+        </Text>
+        <Button variant="default" onClick={onRepeat}>
+          Run again…
+        </Button>
+        <Button
+          variant="default"
+          onClick={() => open((dialog) => <ExportDialog {...dialog} experimentId={experimentId} />)}
+        >
+          Export…
+        </Button>
+        <IconButton label="Remove this experiment" icon={IconTrash} onClick={remove} />
+      </div>
+      <Problem error={error} />
+      {report && <ReportView report={report} />}
+    </div>
+  );
+}
+
+export function ExperimentScreen(): ReactElement {
+  const { filter, showJob } = useStudio();
+  const open = useDialog();
+  const [chosen, setChosen] = useState<number>();
+  const { data: experiments, error } = useQuery(trpc.experiments.list.queryOptions());
+  if (!experiments) return <Problem error={error} />;
+  const shown = experiments.find(({ id }) => id === chosen) ?? experiments[0];
+  const onStarted = (job: { jobId: number }): void => {
+    setChosen(undefined);
+    showJob(job);
+  };
+  const ask = (start: ExperimentStart): void =>
+    open((dialog) => <ExperimentDialog {...dialog} start={start} onStarted={onStarted} />);
+  return (
+    <>
+      <nav className="side" aria-label="Experiments">
+        <div className="bar">
+          <Heading>Experiments</Heading>
+          <Button onClick={() => ask({ filter })}>New…</Button>
+        </div>
+        <ExperimentList experiments={experiments} shown={shown} onChoose={setChosen} />
+      </nav>
+      {shown ? (
+        <Results experimentId={shown.id} onRepeat={() => ask(shown)} />
+      ) : (
+        <Empty
+          icon={IconFlask}
+          title="Does adaptation help on your data?"
+          text="The experiment adapts a model on 1 to 64 images of each subject, fits with 1 to 8 repeats, and scores every combination on the same other frames. It needs labelled frames."
+        >
+          <Button size="sm" onClick={() => ask({ filter })}>
+            Run the experiment…
+          </Button>
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { FrameErrors, SweepScores } from '../../core/experiment/sweep-scores.ts';
+import type { Trial } from '../../core/experiment/sweep.ts';
+import type { GreyImage, Skipped } from '../../core/records/frame.ts';
+import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { pictureDigest } from '../models/model-store.ts';
+import type { RemoteThread } from '../threads/pool.ts';
+import type { ExperimentContext, SampledFrame } from './sampled-subjects.ts';
+
+/** What the runs of all subjects share. */
+export interface Bench {
+  context: ExperimentContext;
+  scores: SweepScores;
+  /** The largest τ. */
+  images: number;
+  /** Whether the model was adapted on a picture before this experiment. */
+  adaptedBefore: (image: GreyImage) => boolean;
+  onFrame: () => void;
+}
+
+export interface SubjectRun {
+  /** One for each test frame; none if adaptation used up the frames. */
+  errors: FrameErrors[];
+  notFound: number;
+  skipped: Skipped[];
+}
+
+/** Adapts on the first frames that allow it, then scores every cell on the rest. */
+export async function runSubject(
+  frames: readonly SampledFrame[],
+  thread: RemoteThread,
+  { context, scores, images, adaptedBefore, onFrame }: Bench,
+): Promise<SubjectRun> {
+  const run: SubjectRun = { errors: [], notFound: 0, skipped: [] };
+  const skip = (frame: SampledFrame, fault: string): unknown =>
+    run.skipped.push(skippedFrame({ frame, fault }));
+  const learnt = new Set<string>();
+
+  async function* trials(batch: SampledFrame[]): AsyncGenerator<[SampledFrame, Trial]> {
+    for await (const decoded of decodedFrames<GreyImage, SampledFrame>(batch, context)) {
+      context.signal.throwIfAborted();
+      const { frame } = decoded;
+      if ('fault' in decoded) skip(frame, decoded.fault);
+      else if (adaptedBefore(decoded.image) || learnt.has(pictureDigest(decoded.image)))
+        skip(frame, 'The same picture was already adapted on.');
+      else yield [frame, { image: decoded.image, boxes: frame.boxes, label: frame.label }];
+      onFrame();
+    }
+  }
+
+  await thread.startSubject();
+  const waiting = [...frames];
+  while (learnt.size < images && waiting.length > 0) {
+    for await (const [frame, trial] of trials(waiting.splice(0, images - learnt.size))) {
+      if (await thread.learnInSweep(trial)) learnt.add(pictureDigest(trial.image));
+      else skip(frame, 'No face was found to adapt on.');
+    }
+  }
+  for await (const [, trial] of trials(waiting.sort((a, b) => a.position - b.position))) {
+    const fits = await thread.fitInSweep(trial);
+    if (!fits) run.notFound++;
+    run.errors.push(scores.measure(trial.label, fits));
+  }
+  return run;
+}
