@@ -16,7 +16,9 @@ const STARTS = 32;
 /** The block's size, which the update's time grows with cubically. Many images get fewer starts each. */
 export const MAX_LESSONS = 1024;
 /** What one labelled image weighs against the whole generic training set. */
-const IMAGE_WEIGHT = 0.2;
+const IMAGE_WEIGHT = 0.05;
+/** With whole steps, the update spends itself on the starts' scatter and less on the person. */
+const STEP_SHARE = 0.6;
 
 export interface Example {
   image: GreyImage;
@@ -55,7 +57,7 @@ export function learnFromLabels(
     const frame = fitSimilarity(meanShape, label);
     for (let start = 0; start < starts; start++) {
       const row = random.below(steps.length / label.length) * label.length;
-      const backwards = steps.subarray(row, row + label.length).map((step) => -step);
+      const backwards = steps.subarray(row, row + label.length).map((step) => -STEP_SHARE * step);
       const fit = { shape: label.slice(), frame };
       takeStep(fit, backwards);
       stage.advance(view, fit);

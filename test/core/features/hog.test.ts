@@ -90,3 +90,14 @@ test('a soft grid is centred on its point, to a fraction of a pixel', () => {
   expect(imbalance(22.1)).toBeLessThan(0);
   expect(imbalance(22.5)).toBeGreaterThan(0);
 });
+
+test("the canvas's sides add no edge", () => {
+  const descriptor = {
+    kind: 'soft',
+    bins: 4,
+    grids: [{ level: 2, cells: 1, spacing: 1 }],
+    norm: 'l2',
+    gain: 1,
+  };
+  for (const x of [0, SIDE - 1]) expect(describe(descriptor, (u) => 4 * u, [x, 24])).toEqual([127, 0, 0, 0]);
+});

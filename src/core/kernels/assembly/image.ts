@@ -108,4 +108,9 @@ export function gradients(canvas: usize, width: i32, height: i32, dx: usize, dy:
     v128.store(dx + offset, i16x8.sub(v128.load(at + 2), v128.load(at - 2)));
     v128.store(dy + offset, i16x8.sub(v128.load(at + row), v128.load(at - row)));
   }
+  // The side columns have no neighbour of their own: theirs were read from the next row.
+  for (let at = dx; at < dx + row * height; at += row) {
+    store<i16>(at, 0);
+    store<i16>(at + row - 2, 0);
+  }
 }

@@ -42,7 +42,7 @@ function adapt(inputs: string[], flags: Flags): Promise<void> {
         withProgress((watch) =>
           runJob(
             'adapt',
-            { source, boxes, model: selection.model(model), options, images, out },
+            { source, boxes, model: selection.model(model), options, images, out, terms: selection.terms() },
             { ...watch, input },
           ),
         ),

@@ -39,7 +39,11 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
       toFile: (out) =>
         withProgress((watch) => {
           const onRows = (stages: StageReport[]): void => stages.map(stageLine).forEach(watch.note);
-          return runJob('train', { source, boxes, options, out }, { ...watch, input, onRows });
+          return runJob(
+            'train',
+            { source, boxes, options: { ...options, terms: selection.terms(options.terms) }, out },
+            { ...watch, input, onRows },
+          );
         }),
       inLibrary: (services, { library, filter }, name) =>
         services.runTask(library, 'train', { name, filter, options, boxes }),
