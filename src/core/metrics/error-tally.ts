@@ -45,7 +45,9 @@ export class ErrorTally {
     };
   }
 
+  /** NaN, for a face that has no such error, counts for nothing. */
   add(error: number): void {
+    if (Number.isNaN(error)) return;
     this.faces++;
     this.area += Math.max(0, 1 - error / this.failure);
     if (error > this.failure) this.failures++;

@@ -1,4 +1,4 @@
-import { boundingBox, overlap, presentPoints, selectPoints, type Box, type Shape } from '../shapes/shape.ts';
+import { overlap, type Box, type Shape } from '../shapes/shape.ts';
 
 /** Low, so that a poor fit of the right face is scored as poor and not left out of the means. */
 const MIN_OVERLAP = 0.1;
@@ -9,11 +9,11 @@ const MIN_OVERLAP = 0.1;
  */
 export function matchByOverlap(labels: readonly Shape[], fits: readonly Shape[]): number[] {
   const pairs = labels.flatMap((labelShape, label) =>
-    fits.map((fitShape, fit) => {
-      const shared = presentPoints(labelShape.map((value, i) => value + fitShape[i]!));
-      const around = (shape: Shape): Box => boundingBox(selectPoints(shape, shared));
-      return { label, fit, share: overlap(squared(around(labelShape)), squared(around(fitShape))) };
-    }),
+    fits.map((fitShape, fit) => ({
+      label,
+      fit,
+      share: overlap(squareAround(labelShape, fitShape), squareAround(fitShape, labelShape)),
+    })),
   );
   const matches = labels.map(() => -1);
   for (const { label, fit, share } of pairs.sort((a, b) => b.share - a.share)) {
@@ -22,8 +22,18 @@ export function matchByOverlap(labels: readonly Shape[], fits: readonly Shape[])
   return matches;
 }
 
-/** A box around eyes alone is so flat that a small shift would end all overlap. */
-function squared({ x, y, width, height }: Box): Box {
-  const side = Math.max(width, height);
-  return { x: x + (width - side) / 2, y: y + (height - side) / 2, width: side, height: side };
+/** Around the points that `other` has too. A square, since the least shift would part two flat boxes of eyes. */
+function squareAround(shape: Shape, other: Shape): Box {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < shape.length; i += 2) {
+    const x = shape[i]!;
+    const y = shape[i + 1]!;
+    if (!Number.isFinite(x + y + other[i]! + other[i + 1]!)) continue;
+    left = Math.min(left, x);
+    right = Math.max(right, x);
+    top = Math.min(top, y);
+    bottom = Math.max(bottom, y);
+  }
+  const side = Math.max(right - left, bottom - top);
+  return { x: (left + right - side) / 2, y: (top + bottom - side) / 2, width: side, height: side };
 }

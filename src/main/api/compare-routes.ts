@@ -1,3 +1,58 @@
-import { router } from './procedures.ts';
+import { z } from 'zod';
+import {
+  comparisonRequest,
+  contenders,
+  facePick,
+  grouping,
+  measure,
+  resultsRequest,
+} from '../../contracts/comparison.ts';
+import { id, page, path } from '../../contracts/library.ts';
+import { compare as compareAll, compareFrame } from '../library/compare.ts';
+import { breakdown, pickFaces, worstFirst } from '../library/comparison/breakdown.ts';
+import { listAuthors } from '../library/comparison/contest.ts';
+import { faceTable } from '../library/comparison/face-table.ts';
+import { comparisonReport } from '../library/comparison/report.ts';
+import { procedure, router } from './procedures.ts';
 
-export const analysis = router({});
+const breakdownRequest = comparisonRequest.safeExtend({
+  by: grouping,
+  measure,
+  /** Sorts by this contender's difference from the first, the largest first; the first goes by its own error. */
+  worstOf: z.int().min(0).optional(),
+  ...page.shape,
+});
+
+const exportRequest = comparisonRequest.safeExtend({
+  groupings: z.array(grouping).max(50),
+  out: path,
+  overwrite: z.boolean().default(false),
+});
+
+export const compare = router({
+  runs: procedure
+    .input(comparisonRequest)
+    .query(({ ctx, input, signal }) => compareAll(ctx.library, input, signal)),
+  frame: procedure
+    .input(contenders.safeExtend({ frameId: id }))
+    .query(({ ctx, input }) => compareFrame(ctx.library, input, input.frameId)),
+  breakdown: procedure.input(breakdownRequest).query(async ({ ctx: { library }, input, signal }) => {
+    const { by, worstOf, offset, limit } = input;
+    const rows = await breakdown(library, await faceTable(library, input, signal), by, input.measure);
+    const sorted = worstOf === undefined ? rows : worstFirst(rows, worstOf);
+    return { total: rows.length, rows: sorted.slice(offset, offset + limit) };
+  }),
+  pick: procedure
+    .input(comparisonRequest.safeExtend({ pick: facePick }))
+    .query(async ({ ctx: { library }, input, signal }) =>
+      pickFaces(library, await faceTable(library, input, signal), input.pick),
+    ),
+  authors: procedure.query(({ ctx }) => listAuthors(ctx.library)),
+  export: procedure.input(exportRequest).mutation(async ({ ctx, input }) => {
+    const report = await comparisonReport(ctx.library, input, input.groupings);
+    return ctx.quickLane.run('report', { report, out: input.out, overwrite: input.overwrite });
+  }),
+  importResults: procedure
+    .input(resultsRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('results', input).id })),
+});

@@ -1,129 +1,146 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import type { ComparisonRequest, Contenders } from '../../contracts/comparison.ts';
 import type { FaceJson, FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
-import { Scoreboard, type FaceScore, type Scores } from '../../core/metrics/scoreboard.ts';
-import type { Landmarks } from '../../core/records/frame.ts';
-import { frameById, frameSummary, type FrameSummary } from './frames.ts';
-import { batches, type Library } from './library.ts';
-import { runById, runFaces, type Run } from './runs.ts';
+import { normaliserOf } from '../../core/metrics/face-error.ts';
+import { FaceScorer, type FaceScore } from '../../core/metrics/face-scorer.ts';
+import { measures, type Measure } from '../../core/metrics/measures.ts';
+import type { PairedErrors } from '../../core/metrics/paired.ts';
+import { PointTally, typicalShape } from '../../core/metrics/point-tally.ts';
+import { byMeasure, scoresOf, tallyFor, type Scores } from '../../core/metrics/scoreboard.ts';
+import { allFaces, pairFaces } from './comparison/breakdown.ts';
+import { contestOf, landmarksIn, type Contender, type Entry } from './comparison/contest.ts';
+import { breathe, derive, faceTable, type FaceTable } from './comparison/face-table.ts';
+import type { LeftOut } from './comparison/scored-block.ts';
+import { frameSummary, type FrameSummary } from './frames.ts';
+import type { Library } from './library.ts';
 import { seenFrames, seenSubjects, type SeenSubjects } from './seen-subjects.ts';
-import { selectIds } from './selection.ts';
-import { facesAsJson, unpackFaces } from './stored-faces.ts';
+import { facesAsJson } from './stored-faces.ts';
+
+const MAX_EXAMPLES = 200;
 
 export interface Comparison {
-  runs: { run: Run; scores: Scores; seen: SeenSubjects }[];
+  referenceName: string;
+  runs: (Contender & { scores: Scores; seen: SeenSubjects })[];
   /** The frames that were scored, in order. */
   frameIds: number[];
-  /** Frames that every run has, but that were not scored. */
-  leftOut: { adaptedOn: number; unlabelled: number };
+  leftOut: LeftOut;
   /** Scored frames that one of the models was trained on, or whose subject it was trained on. */
   trainedOn: { frames: number; subjects: number };
+  /** On the faces that every contender found. */
+  paired: Record<Measure, PairedErrors>;
+  /** On those faces too: each contender's mean error at each point, as NME is, and a face to draw it on. */
+  byPoint: { scheme: string; shape: (number | null)[]; errors: (number | null)[][] };
 }
 
 /** Null stands for an error that cannot be given: the face was not found, or has no such points. */
-export type FaceScoreJson = { found: boolean } & Record<keyof FaceScore, number | null>;
+export type FaceScoreJson = { found: boolean } & Record<Measure, number | null>;
 
 export interface FrameComparison {
   frame: FrameSummary;
-  /** `faces` is null if the run lacks the frame. There is a score for each label that can be scored. */
-  runs: { run: Run; faces: FaceJson[] | null; scores: FaceScoreJson[] }[];
+  reference: FaceJson[];
+  /** For each contender, with a score for each label that can be scored. */
+  runs: { faces: FaceJson[]; scores: FaceScoreJson[] }[];
 }
 
-function landmarksIn(faces: Buffer | null | undefined): Landmarks[] {
-  return unpackFaces(faces).flatMap((face) => face.landmarks ?? []);
+function finite(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
 }
 
-/** Scores runs on the labelled frames that they all have and that none of their models was adapted on. */
-export async function compareRuns(
+function errorsByPoint({ blocks, contest, scheme }: FaceTable): Comparison['byPoint'] {
+  const tally = new PointTally(contest.contenders.length, scheme.pointCount);
+  for (const { points } of blocks) tally.absorb(points);
+  const examples = blocks.flatMap((block) => block.examples);
+  const spacing = Math.ceil(examples.length / MAX_EXAMPLES);
+  const shape = typicalShape(examples.filter((_, i) => i % spacing === 0));
+  return { scheme: scheme.id, shape: Array.from(shape, finite), errors: tally.means };
+}
+
+async function contenderScores({ blocks, errors, scheme }: FaceTable, contender: number): Promise<Scores> {
+  const tallies = byMeasure((measure) => tallyFor(measure, normaliserOf(scheme)));
+  for (const measure of measures) {
+    errors[measure][contender]!.forEach((error) => tallies[measure].add(error));
+    await breathe();
+  }
+  return scoresOf(tallies, scheme, {
+    unscored: blocks.reduce((sum, { unscored }) => sum + unscored, 0),
+    points: blocks.reduce((all, { compared }) => all.union(compared), new Set<number>()).size,
+  });
+}
+
+async function summarise(library: Library, table: FaceTable): Promise<Comparison> {
+  const { contest, frames, leftOut } = table;
+  const faces = allFaces(table);
+  const firsts = faces.filter((face) => frames[face] !== frames[face - 1]);
+  const bySubject = Map.groupBy(firsts, (face) => table.subjects[face]!);
+  const withoutSubject = (bySubject.get(0) ?? []).map((face) => frames[face]!);
+  bySubject.delete(0);
+  const runs: Comparison['runs'] = [];
+  const loose = new Set<number>();
+  for (const [i, contender] of contest.contenders.entries()) {
+    const modelId = contender.run?.modelId ?? null;
+    const seen = seenSubjects(library, modelId, bySubject.keys());
+    for (const frameId of seenFrames(library, modelId, withoutSubject)) loose.add(frameId);
+    runs.push({ ...contender, seen, scores: await contenderScores(table, i) });
+  }
+  const known = new Set(runs.flatMap(({ seen }) => seen.trainedOn.map(({ id }) => id)));
+  const paired = new Map<Measure, PairedErrors>();
+  for (const measure of measures) paired.set(measure, await pairFaces(table, measure, faces));
+  return {
+    referenceName: contest.referenceName,
+    runs,
+    frameIds: firsts.map((face) => frames[face]!),
+    leftOut,
+    trainedOn: {
+      frames: [...known].reduce((sum, id) => sum + bySubject.get(id)!.length, loose.size),
+      subjects: known.size,
+    },
+    paired: byMeasure((measure) => paired.get(measure)!),
+    byPoint: errorsByPoint(table),
+  };
+}
+
+/** Scores contenders on the labelled frames that they all have and that none of their models was adapted on. */
+export async function compare(
+  library: Library,
+  request: ComparisonRequest,
+  signal?: AbortSignal,
+): Promise<Comparison> {
+  const table = await faceTable(library, request, signal);
+  return derive(table, ['summary'], () => summarise(library, table));
+}
+
+export function compareRuns(
   library: Library,
   runIds: readonly number[],
   filter: FrameFilter,
   signal?: AbortSignal,
 ): Promise<Comparison> {
-  const runs = runIds.map((id) => runById(library, id));
-  const board = new Scoreboard(runs.map((run) => run.scheme));
-  const leftOut = { adaptedOn: 0, unlabelled: 0 };
-  const frameIds: number[] = [];
-  const subjects = new Map<number, number>();
-  const withoutSubject: number[] = [];
-  const smallest = runs.reduce((a, b) => (b.frames < a.frames ? b : a));
-  const score = (frameId: number): void => {
-    const rows = runs.map(({ id }) =>
-      library.row<{ adapted_on: number; faces: Buffer }>(
-        'SELECT adapted_on, faces FROM run_frames WHERE run_id = ? AND frame_id = ?',
-        id,
-        frameId,
-      ),
-    );
-    if (rows.includes(undefined)) return;
-    const frame = frameById(library, frameId);
-    if (rows.some((row) => row!.adapted_on)) leftOut.adaptedOn++;
-    else if (!frame.labelled) leftOut.unlabelled++;
-    else {
-      board.add(
-        landmarksIn(frame.faces),
-        rows.map((row) => landmarksIn(row!.faces)),
-      );
-      frameIds.push(frameId);
-      if (frame.subject_id) subjects.set(frame.subject_id, (subjects.get(frame.subject_id) ?? 0) + 1);
-      else withoutSubject.push(frameId);
-    }
-  };
-  for (const span of batches(selectIds(library, filter), 5000)) {
-    const candidates = library.values(
-      'SELECT frame_id FROM json_each(?) CROSS JOIN run_frames ON frame_id = value AND run_id = ?',
-      JSON.stringify(span),
-      smallest.id,
-    );
-    await breathe();
-    for (const batch of batches(candidates, 50)) {
-      signal?.throwIfAborted();
-      library.read(() => batch.forEach(score));
-      await breathe();
-    }
-  }
-  if (frameIds.length === 0) {
-    throw new InputError(
-      `These runs share no frame that can be scored (${leftOut.unlabelled} unlabelled, ${leftOut.adaptedOn} adapted on).`,
-    );
-  }
-  const results = board.results();
-  const compared = runs.map((run, i) => ({
-    run,
-    scores: results[i]!,
-    seen: seenSubjects(library, run.modelId, subjects.keys()),
-  }));
-  const known = new Set(compared.flatMap(({ seen }) => seen.trainedOn.map(({ id }) => id)));
-  const loose = new Set(runs.flatMap((run) => seenFrames(library, run.modelId, withoutSubject)));
-  const frames = [...known].reduce((sum, id) => sum + subjects.get(id)!, loose.size);
-  return { runs: compared, frameIds, leftOut, trainedOn: { frames, subjects: known.size } };
+  return compare(library, { runIds: [...runIds], filter }, signal);
 }
 
-function scoreAsJson({ nme, all, eyeCorners, mouthCorners }: FaceScore): FaceScoreJson {
-  const finite = (error: number): number | null => (Number.isFinite(error) ? error : null);
-  return {
-    found: nme !== Infinity,
-    nme: finite(nme),
-    all: finite(all),
-    eyeCorners: finite(eyeCorners),
-    mouthCorners: finite(mouthCorners),
-  };
+function scoreAsJson(score: FaceScore): FaceScoreJson {
+  return { found: score.nme !== Infinity, ...byMeasure((measure) => finite(score[measure])) };
 }
 
-export function compareFrame(library: Library, runIds: readonly number[], frameId: number): FrameComparison {
+export function compareFrame(library: Library, contenders: Contenders, frameId: number): FrameComparison {
   return library.read(() => {
-    const runs = runIds.map((id) => runById(library, id));
-    const frame = frameById(library, frameId);
-    const faces = runs.map((run) => runFaces(library, run.id, frameId));
-    const labels = frame.labelled ? landmarksIn(frame.faces) : [];
-    const scores = new Scoreboard(runs.map((run) => run.scheme)).add(labels, faces.map(landmarksIn));
+    const frame = frameSummary(library, frameId);
+    const contest = contestOf(library, contenders);
+    const [entry] = JSON.parse(contest.entries([frameId])) as Entry[];
+    if (!entry) throw new InputError(`Not all that are compared have ${frame.name}.`);
+    const [reference, ...own] = contest.faces(entry);
+    const [, , , adaptedOn] = entry;
+    const labels = adaptedOn ? [] : landmarksIn(reference);
+    const scored = labels.length
+      ? new FaceScorer(contest.schemes(entry)).score(labels, own.map(landmarksIn))
+      : [];
     return {
-      frame: frameSummary(library, frameId),
-      runs: runs.map((run, i) =>
-        faces[i]
-          ? { run, faces: facesAsJson(faces[i]), scores: scores[i]!.map(scoreAsJson) }
-          : { run, faces: null, scores: [] },
-      ),
+      frame,
+      reference: facesAsJson(reference),
+      runs: own.map((faces, i) => ({
+        faces: facesAsJson(faces),
+        scores: scored.map(({ scores }) => scoreAsJson(scores[i]!)),
+      })),
     };
   });
 }

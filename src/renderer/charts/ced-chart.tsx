@@ -1,17 +1,23 @@
 import type { ReactElement } from 'react';
-import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
 import type { Curve } from '../../core/metrics/error-tally.ts';
 import { markerOutline, type Look } from '../canvas/markers.ts';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
+import { StretchBrush, StretchSlider, type Picking } from './stretch-picker.tsx';
 
 const STEPS_BETWEEN_MARKERS = 10;
 const STEPS_BETWEEN_TICKS = 25;
+const Y_AXIS_WIDTH = 60;
+const RIGHT_MARGIN = 20;
+/** Over the lines and their dots, which would take the pointer. */
+const BRUSH_LAYER = 1500;
 
 export interface CedSeries {
   key: string;
   name: string;
   look: Look;
   curve: Curve;
+  dotted?: boolean;
 }
 
 interface Props {
@@ -22,22 +28,31 @@ interface Props {
   formatError: (error: number) => string;
   /** The error above which a fit has failed. */
   threshold?: number;
+  /** Lets the user pick a stretch of errors. The chart must then be in a flex column. */
+  picking?: Picking;
 }
 
 const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
 
 /** Cumulative error distributions: the higher a curve, the better. */
-export function CedChart({ title, series, errorTitle, formatError, threshold }: Props): ReactElement {
+export function CedChart({
+  title,
+  series,
+  errorTitle,
+  formatError,
+  threshold,
+  picking,
+}: Props): ReactElement {
   const errors = series[0]?.curve.errors ?? [];
   const steps = errors.map((error, step) => ({ error, step }));
-  return (
+  const chart = (
     <LineChart
       responsive
       width="100%"
       height="100%"
       data={steps}
       aria-label={title}
-      margin={{ top: 8, right: 16, bottom: 14 }}
+      margin={{ top: 8, right: RIGHT_MARGIN, bottom: 14 }}
     >
       <CartesianGrid {...GRID} />
       <XAxis
@@ -49,20 +64,28 @@ export function CedChart({ title, series, errorTitle, formatError, threshold }: 
         tickFormatter={formatError}
         label={axisTitle(errorTitle, 'x')}
       />
-      <YAxis {...AXIS} domain={[0, 1]} tickFormatter={percent} label={axisTitle('Share of faces', 'y')} />
+      <YAxis
+        {...AXIS}
+        width={Y_AXIS_WIDTH}
+        domain={[0, 1]}
+        tickFormatter={percent}
+        label={axisTitle('Share of faces', 'y')}
+      />
       {threshold !== undefined && <ReferenceLine x={threshold} stroke={AXIS.stroke} strokeDasharray="4 4" />}
       <Tooltip
         {...TOOLTIP}
         formatter={(share) => percent(Number(share))}
         labelFormatter={(error) => `Within ${formatError(Number(error))}`}
       />
-      {series.map(({ key, name, look, curve }, order) => (
+      {series.map(({ key, name, look, curve, dotted }, order) => (
         <Line
           key={key}
           name={name}
           dataKey={({ step }: { step: number }) => curve.shares[step]}
           stroke={look.colour}
           strokeWidth={2}
+          strokeDasharray={dotted ? '0.1 5' : undefined}
+          strokeLinecap="round"
           isAnimationActive={false}
           // Staggered, so that curves which coincide still show both markers.
           dot={({ cx, cy, index }) =>
@@ -77,6 +100,23 @@ export function CedChart({ title, series, errorTitle, formatError, threshold }: 
           }
         />
       ))}
+      {picking && (
+        <ZIndexLayer zIndex={BRUSH_LAYER}>
+          <StretchBrush {...picking} errors={errors} />
+        </ZIndexLayer>
+      )}
     </LineChart>
+  );
+  if (!picking) return chart;
+  return (
+    <>
+      <div className="column">{chart}</div>
+      <StretchSlider
+        {...picking}
+        errors={errors}
+        format={formatError}
+        margins={[Y_AXIS_WIDTH - 4, RIGHT_MARGIN - 4]}
+      />
+    </>
   );
 }

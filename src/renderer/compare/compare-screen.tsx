@@ -1,17 +1,19 @@
+import './compare.css';
 import type { ReactElement } from 'react';
-import { Button, Loader } from '@mantine/core';
+import { Button, Loader, Stack, Text } from '@mantine/core';
 import { IconChartLine, IconRulerOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import type { ComparisonRequest } from '../../contracts/comparison.ts';
 import { trpc, type Run } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { runLooks } from '../canvas/looks.ts';
-import type { Look } from '../canvas/markers.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Problem } from '../forms/problem.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
-import { FrameComparison } from './frame-comparison.tsx';
+import { badgesOf, useSetup, type Comparing } from './comparing.ts';
+import { PeopleDialog, ResultsDialog } from './dialogs.tsx';
+import { FaceBrowser } from './face-browser.tsx';
 import { RunList } from './run-list.tsx';
 import { ScorePanel } from './score-panel.tsx';
 
@@ -21,65 +23,102 @@ function newestRuns([last, before]: readonly Run[]): Run[] {
   return last.adaptive && before && !before.adaptive ? [before, last] : [last];
 }
 
-function Comparison({ runs, looks }: { runs: readonly Run[]; looks: readonly Look[] }): ReactElement {
-  const runIds = runs.map(({ id }) => id);
-  const { data, error } = useQuery(
-    trpc.compare.runs.queryOptions({ runIds }, { trpc: { abortOnUnmount: true } }),
+function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' | 'change'>): ReactElement {
+  const { data: comparison, error } = useQuery(
+    trpc.compare.runs.queryOptions(request, { trpc: { abortOnUnmount: true } }),
   );
-  if (error)
+  if (error) {
+    const advice = request.authors
+      ? 'Only frames that both have labelled are compared.'
+      : 'To see a run’s points without scores, open a frame in the library and tick the run.';
+    return <Empty icon={IconRulerOff} title="Nothing to score" text={`${error.message} ${advice}`} />;
+  }
+  if (!comparison) {
     return (
-      <Empty
-        icon={IconRulerOff}
-        title="Nothing to score"
-        text={`${error.message} To see a run’s points without scores, open a frame in the library and tick the run.`}
-      />
+      <Stack m="auto" align="center" gap="xs" role="status">
+        <Loader />
+        <Text size="xs" c="dimmed">
+          Scoring…
+        </Text>
+      </Stack>
     );
-  if (!data) return <Loader m="auto" aria-label="Scoring" />;
+  }
+  const of = JSON.stringify(request);
+  const browsing = setup.browsing?.of === of ? setup.browsing : { index: 0 };
+  const scorable = comparison.runs.some(
+    ({ scores }) => setup.measure === 'nme' || scores.groups[setup.measure].rmse !== null,
+  );
+  const comparing: Comparing = {
+    request,
+    comparison,
+    badges: badgesOf(comparison.runs),
+    setup: scorable ? setup : { ...setup, measure: 'nme' },
+    change,
+    browsing,
+    browse: (next) => change({ browsing: { ...browsing, index: 0, ...next, of } }),
+  };
   return (
     <>
-      <FrameComparison runIds={runIds} frameIds={data.frameIds} looks={looks} />
-      <ScorePanel comparison={data} looks={looks} />
+      <FaceBrowser {...comparing} />
+      <ScorePanel {...comparing} />
     </>
   );
 }
 
-export function CompareScreen(): ReactElement {
-  const { runIds, filter, go } = useStudio();
+function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
+  const { filter } = useStudio();
   const open = useDialog();
-  const { data: runs, error } = useQuery(trpc.runs.list.queryOptions());
-  if (!runs) return <Problem error={error} />;
-  if (runs.length === 0) {
-    return (
-      <Empty
-        icon={IconChartLine}
-        title="No runs to compare yet"
-        text="A run is what a model found in some frames. Adapting a model to a subject makes two: one before, and one after."
-      >
-        <Button size="sm" onClick={() => open((dialog) => <AdaptDialog {...dialog} />)}>
-          Adapt to a subject…
+  const ways: [string, () => void][] = [
+    ['Adapt to a subject…', () => open((dialog) => <AdaptDialog {...dialog} />)],
+    ['Track…', () => open((dialog) => <TrackDialog {...dialog} filter={filter} />)],
+    ['Import results…', () => open((dialog) => <ResultsDialog {...dialog} />)],
+    ['Two people’s labels…', onPeople],
+  ];
+  return (
+    <Empty
+      icon={IconChartLine}
+      title="No runs to compare yet"
+      text="A run is what a model, or another tool, found in some frames. Adapting a model to a subject makes two: one before, and one after."
+    >
+      {ways.map(([label, take], index) => (
+        <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={take}>
+          {label}
         </Button>
-        <Button
-          size="sm"
-          variant="default"
-          onClick={() => open((dialog) => <TrackDialog {...dialog} filter={filter} />)}
-        >
-          Track…
-        </Button>
-      </Empty>
-    );
-  }
+      ))}
+    </Empty>
+  );
+}
+
+function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string }): ReactElement {
+  const { runIds, go } = useStudio();
+  const open = useDialog();
+  const [setup, change] = useSetup(libraryDir);
   const chosen = runIds?.flatMap((id) => runs.find((run) => run.id === id) ?? []) ?? newestRuns(runs);
-  const looks = runLooks(chosen);
+  const authors = chosen.length === 0 ? setup.authors : undefined;
+  const compareAuthors = (pair: [string, string]): void => {
+    change({ authors: pair });
+    go({ runIds: [] });
+  };
+  const onPeople = (): void =>
+    open((dialog) => <PeopleDialog {...dialog} authors={setup.authors} onChoose={compareAuthors} />);
+  if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
+  const request: ComparisonRequest = { runIds: chosen.map(({ id }) => id), authors, filter: setup.filter };
   return (
     <>
       <RunList
         runs={runs}
         chosen={chosen}
-        looks={looks}
-        onChange={(next) => go({ runIds: next.map(({ id }) => id) })}
+        authors={authors}
+        filter={setup.filter}
+        onChoose={(next) => {
+          change({ authors: undefined });
+          go({ runIds: next.map(({ id }) => id) });
+        }}
+        onPeople={onPeople}
+        onFilter={(filter) => change({ filter })}
       />
-      {chosen.length > 0 ? (
-        <Comparison key={chosen.map(({ id }) => id).join()} runs={chosen} looks={looks} />
+      {chosen.length > 0 || authors ? (
+        <Scored key={JSON.stringify(request)} request={request} setup={setup} change={change} />
       ) : (
         <Empty
           icon={IconChartLine}
@@ -89,4 +128,10 @@ export function CompareScreen(): ReactElement {
       )}
     </>
   );
+}
+
+export function CompareScreen(): ReactElement {
+  const { data: runs, error } = useQuery(trpc.runs.list.queryOptions());
+  const { data: library } = useQuery(trpc.library.info.queryOptions());
+  return runs && library ? <Screen runs={runs} libraryDir={library.dir} /> : <Problem error={error} />;
 }

@@ -1,68 +1,105 @@
-import { useState, type ReactElement } from 'react';
-import { Checkbox, Group, Text } from '@mantine/core';
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { Checkbox, Group, Paper, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { Measure } from '../../core/metrics/measures.ts';
 import { trpc, type Outputs } from '../api/client.ts';
-import { frameName, percent } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { FrameCanvas } from '../canvas/frame-canvas.tsx';
+import { useSharedView } from '../canvas/landmark-canvas.tsx';
 import { LABEL_LOOK } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import type { Look } from '../canvas/markers.ts';
-import { Stepper } from '../canvas/stepper.tsx';
 import { Problem } from '../forms/problem.tsx';
-import { runKind } from './run-list.tsx';
+import { withUnit, type Comparing } from './comparing.ts';
 
-interface Props {
-  runIds: number[];
-  frameIds: readonly number[];
-  looks: readonly Look[];
+interface Props extends Comparing {
+  frameId: number;
+  /** For the two ends of the bar. */
+  stepper: ReactNode;
+  tools: ReactNode;
 }
 
-function errorText({ scores }: Outputs['compare']['frame']['runs'][number]): string {
-  return scores.map(({ found, nme }) => (found ? `NME ${percent(nme)}` : 'not found')).join(', ');
+function errorText({ scores }: Outputs['compare']['frame']['runs'][number], measure: Measure): string {
+  const errors = scores.map(({ found, [measure]: error }) => {
+    if (!found) return 'not found';
+    return error === null ? '–' : `${measure === 'nme' ? 'NME' : 'RMSE'} ${withUnit(error, measure)}`;
+  });
+  return errors.join(', ');
 }
 
-export function FrameComparison({ runIds, frameIds, looks }: Props): ReactElement {
-  const [wanted, setIndex] = useState(0);
+export function FrameComparison({
+  request,
+  comparison,
+  badges,
+  setup,
+  frameId,
+  stepper,
+  tools,
+}: Props): ReactElement {
   const [hidden, setHidden] = useState<string[]>([]);
-  const index = Math.min(wanted, frameIds.length - 1);
+  const shared = useSharedView();
+  const { runIds, authors } = request;
   const { data, error } = useQuery(
-    trpc.compare.frame.queryOptions(
-      { runIds, frameId: frameIds[index]! },
-      { placeholderData: keepPreviousData },
-    ),
+    trpc.compare.frame.queryOptions({ runIds, authors, frameId }, { placeholderData: keepPreviousData }),
   );
-  const layers = data
-    ? [
-        { key: 'label', title: 'Label', text: 'Label', look: LABEL_LOOK, faces: data.frame.faces },
-        ...data.runs.map((one, order) => ({
-          key: `run-${one.run.id}`,
-          title: one.run.name,
-          text: `${runKind(one.run)} ${errorText(one)}`,
-          look: looks[order]!,
-          faces: one.faces ?? [],
-        })),
-      ]
-    : [];
-  const overlays = layers
-    .filter(({ key }) => !hidden.includes(key))
-    .flatMap(({ key, faces, look }) => overlaysOf(key, faces, look));
+  const { referenceName } = comparison;
+  const layers = (
+    data
+      ? [
+          { key: 'label', name: referenceName, text: referenceName, look: LABEL_LOOK, faces: data.reference },
+          ...badges.map(({ name, short, look }, i) => {
+            const run = data.runs[i]!;
+            return {
+              key: `run-${i}`,
+              name,
+              text: `${short} ${errorText(run, setup.measure)}`,
+              look,
+              faces: run.faces,
+            };
+          }),
+        ]
+      : []
+  ).map((layer) => ({ ...layer, overlays: overlaysOf(layer.key, layer.faces, layer.look) }));
+  const shown = layers.filter(({ key }) => !hidden.includes(key));
+  const [references, others] = [
+    shown.filter((one) => one === layers[0]),
+    shown.filter((one) => one !== layers[0]),
+  ];
+  // Each stands over the reference; a lone one stands beside it.
+  const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
+  const panes = setup.sideBySide && apart.length > 1 ? apart : [shown];
+  const columns = panes.length > 4 ? 3 : Math.min(2, panes.length);
   return (
-    <div className="column">
+    <>
       <div className="bar">
-        <Stepper
-          index={index}
-          total={frameIds.length}
-          onStep={(step) => setIndex(Math.max(0, Math.min(frameIds.length - 1, index + step)))}
-        />
-        <Text size="sm" fw={600} truncate>
+        {stepper}
+        <Text size="sm" fw={600} truncate flex={1}>
           {data && frameName(data.frame)}
         </Text>
+        {tools}
       </div>
       <Problem error={error} />
-      {data && <FrameCanvas frame={data.frame} overlays={overlays} />}
+      <div className="compare-panes" style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}>
+        {data &&
+          panes.map((pane, i) => (
+            <div key={i} className="compare-pane">
+              <FrameCanvas
+                frame={data.frame}
+                overlays={pane.flatMap(({ overlays }) => overlays)}
+                framed={layers[0]!.overlays}
+                shared={shared}
+                tools={i === panes.length - 1}
+              />
+              {panes.length > 1 && (
+                <Paper className="compare-pane-title compare-name" px="xs" py={3} fz="xs">
+                  <MarkerIcon {...pane.at(-1)!.look} /> {pane.at(-1)!.text}
+                </Paper>
+              )}
+            </div>
+          ))}
+      </div>
       <Group className="legend panel" role="group" aria-label="Shown on the picture">
-        {layers.map(({ key, title, text, look }) => (
+        {layers.map(({ key, name, text, look }) => (
           <Checkbox
             key={key}
             color="gray"
@@ -73,13 +110,13 @@ export function FrameComparison({ runIds, frameIds, looks }: Props): ReactElemen
               );
             }}
             label={
-              <span className="figures" title={title}>
+              <span className="figures compare-name" title={name} style={{ maxWidth: 320 }}>
                 <MarkerIcon {...look} /> {text}
               </span>
             }
           />
         ))}
       </Group>
-    </div>
+    </>
   );
 }

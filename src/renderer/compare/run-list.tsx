@@ -1,23 +1,24 @@
 import type { ReactElement } from 'react';
-import { Checkbox, Menu } from '@mantine/core';
+import { Button, Checkbox, Group, Menu, Pill, Stack, Text } from '@mantine/core';
+import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { runKind } from '../../core/metrics/run-kind.ts';
 import { api, type Run } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { counted, moment } from '../app/format.ts';
 import { MAX_RUNS } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import type { Look } from '../canvas/markers.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
+import { ConditionPills } from '../selection/condition-pills.tsx';
+import { badgesOf, KIND_NAMES } from './comparing.ts';
+import { FramesDialog, ResultsDialog } from './dialogs.tsx';
 
-export function runKind({ adaptive }: Run): string {
-  return adaptive ? 'Adaptive' : 'SDM';
-}
-
-function RunMenu({ run }: { run: Run }): ReactElement {
+function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
   const open = useDialog();
   const act = useAction();
   const { id: runId, name, recipe } = run;
@@ -26,6 +27,7 @@ function RunMenu({ run }: { run: Run }): ReactElement {
       <Menu.Label>
         {run.author}, {moment(run.createdAt)}
       </Menu.Label>
+      {onBaseline && <Menu.Item onClick={onBaseline}>Take differences from this run</Menu.Item>}
       {/* Its frames' statuses may have changed since. */}
       <Menu.Item
         onClick={() =>
@@ -48,37 +50,97 @@ function RunMenu({ run }: { run: Run }): ReactElement {
 interface Props {
   runs: readonly Run[];
   chosen: readonly Run[];
-  looks: readonly Look[];
-  onChange: (chosen: Run[]) => void;
+  authors: [string, string] | undefined;
+  filter: FrameFilter;
+  onChoose: (chosen: Run[]) => void;
+  onPeople: () => void;
+  onFilter: (filter: FrameFilter) => void;
 }
 
-export function RunList({ runs, chosen, looks, onChange }: Props): ReactElement {
+const WAY = { variant: 'subtle', color: 'gray', justify: 'flex-start', fw: 500, px: 6 };
+
+export function RunList({
+  runs,
+  chosen,
+  authors,
+  filter,
+  onChoose,
+  onPeople,
+  onFilter,
+}: Props): ReactElement {
+  const open = useDialog();
+  const badges = badgesOf(chosen.map((run) => ({ name: run.name, kind: runKind(run) })));
+  const row = (run: Run): ReactElement => {
+    const place = chosen.indexOf(run);
+    const badge = badges[place];
+    const others = chosen.filter((other) => other !== run);
+    const kind = badge && !run.recipe.importedFrom ? badge.short : KIND_NAMES[runKind(run)];
+    return (
+      <div key={run.id} className="item" data-active={Boolean(badge)}>
+        <Checkbox
+          className="wraps"
+          flex={1}
+          py={7}
+          label={run.name}
+          description={`${kind} · ${counted(run.frames, 'frame')}${run.complete ? '' : ' so far'}`}
+          checked={Boolean(badge)}
+          disabled={!badge && chosen.length >= MAX_RUNS}
+          onChange={() => onChoose(badge ? others : [...chosen, run])}
+        />
+        {badge && <MarkerIcon {...badge.look} />}
+        <RunMenu run={run} onBaseline={place > 0 ? () => onChoose([run, ...others]) : undefined} />
+      </div>
+    );
+  };
   return (
-    <nav className="side" aria-label="Runs">
+    <nav className="side" style={{ width: 220 }} aria-label="Runs">
       <div className="bar">
         <Heading>Runs</Heading>
       </div>
-      <div className="scrolls">
-        {runs.map((run) => {
-          const look = looks[chosen.indexOf(run)];
-          return (
-            <div key={run.id} className="item" data-active={Boolean(look)}>
-              <Checkbox
-                className="wraps"
-                flex={1}
-                py={7}
-                label={run.name}
-                description={`${runKind(run)} · ${counted(run.frames, 'frame')}${run.complete ? '' : ' so far'}`}
-                checked={Boolean(look)}
-                disabled={!look && chosen.length >= MAX_RUNS}
-                onChange={() => onChange(look ? chosen.filter((other) => other !== run) : [...chosen, run])}
-              />
-              {look && <MarkerIcon {...look} />}
-              <RunMenu run={run} />
-            </div>
-          );
-        })}
-      </div>
+      <div className="scrolls">{runs.map(row)}</div>
+      <Stack gap={0} p={6} style={{ borderTop: '1px solid var(--line)' }}>
+        <Button
+          {...WAY}
+          leftSection={<IconFileImport size={15} />}
+          onClick={() => open((dialog) => <ResultsDialog {...dialog} />)}
+        >
+          Import results…
+        </Button>
+        <Button {...WAY} leftSection={<IconUsers size={15} />} onClick={onPeople}>
+          Two people’s labels…
+        </Button>
+        {authors && (
+          <Text size="xs" className="item wraps" data-active py={4}>
+            {authors[1]} against {authors[0]}
+          </Text>
+        )}
+        <Button
+          {...WAY}
+          leftSection={<IconFilter size={15} />}
+          onClick={() => open((dialog) => <FramesDialog {...dialog} filter={filter} onChange={onFilter} />)}
+        >
+          Only some frames…
+        </Button>
+        <Group gap={4} px={6}>
+          {(filter.datasetIds ?? filter.subjectIds) && (
+            <Pill
+              withRemoveButton
+              bg="var(--mantine-primary-color-light)"
+              removeButtonProps={{
+                'aria-label': 'Use all datasets and subjects',
+                'aria-hidden': false,
+                tabIndex: 0,
+              }}
+              onRemove={() => onFilter({ ...filter, datasetIds: undefined, subjectIds: undefined })}
+            >
+              {filter.subjectIds
+                ? counted(filter.subjectIds.length, 'subject')
+                : counted(filter.datasetIds!.length, 'dataset')}
+            </Pill>
+          )}
+          <ConditionPills filter={filter} onChange={onFilter} />
+        </Group>
+      </Stack>
     </nav>
   );
 }

@@ -1,114 +1,100 @@
-import { useState, type ReactElement } from 'react';
-import { Alert, Group, SegmentedControl, Text } from '@mantine/core';
-import { IconShieldCheck } from '@tabler/icons-react';
-import { pointGroups, type PointGroup } from '../../core/metrics/scoreboard.ts';
-import { Heading } from '../app/facts.tsx';
-import { abridged, counted, percent } from '../app/format.ts';
-import { CedChart } from '../charts/ced-chart.tsx';
-import { GROUP_NAMES, ScoreTable, type ComparisonProps } from './score-table.tsx';
+import type { ReactElement } from 'react';
+import { Group, SegmentedControl, Tabs, Text } from '@mantine/core';
+import { IconDownload } from '@tabler/icons-react';
+import { measures, type Measure } from '../../core/metrics/measures.ts';
+import { capitalised, counted } from '../app/format.ts';
+import { useDialog } from '../forms/dialogs.tsx';
+import { IconButton } from '../forms/icon-button.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
+import { Breakdown, GroupsTab, useGroupings } from './breakdown.tsx';
+import { TABS, type Comparing, type Setup } from './comparing.ts';
+import { ExportReportDialog } from './dialogs.tsx';
+import { PointsTab } from './points-tab.tsx';
+import { ScoresTab } from './scores-tab.tsx';
 
-function SubjectCheck({ comparison: { runs } }: ComparisonProps): ReactElement | ReactElement[] {
-  const warnings = runs.flatMap(({ run, seen }) => {
-    const names = (subjects: typeof seen.trainedOn): string => abridged(subjects.map(({ name }) => name));
-    return [
-      ...(seen.trainedOn.length > 0
-        ? [`${run.model} was trained on ${names(seen.trainedOn)}, so these scores flatter it.`]
-        : []),
-      ...(seen.sameName.length > 0
-        ? [
-            `${run.model} was trained on subjects who are also named ${names(seen.sameName)}. They may be the same people.`,
-          ]
-        : []),
-    ];
-  });
-  if (warnings.length > 0)
-    return [...new Set(warnings)].map((warning) => (
-      <Alert key={warning} color="yellow" flex="none">
-        {warning}
-      </Alert>
-    ));
-  return (
-    <Group gap={5} wrap="nowrap">
-      <IconShieldCheck size={15} color="var(--mantine-color-teal-6)" />
-      <Text size="xs">No model lists a scored subject among its training subjects.</Text>
-    </Group>
+const MEASURE_LABELS: Record<Measure, string> = {
+  nme: 'NME',
+  all: 'RMSE',
+  eyeCorners: 'Eye corners',
+  mouthCorners: 'Mouth corners',
+};
+
+function after<Item>(items: readonly Item[], item: Item): Item {
+  return items[(items.indexOf(item) + 1) % items.length]!;
+}
+
+export function ScorePanel(comparing: Comparing): ReactElement {
+  const { request, comparison, setup, change, browse } = comparing;
+  const open = useDialog();
+  const { faces, points } = comparison.runs[0]!.scores;
+  const groupings = useGroupings(comparing);
+  const usable = measures.filter(
+    (one) => one === 'nme' || comparison.runs.some(({ scores }) => scores.groups[one].rmse !== null),
   );
-}
-
-function scopeNote({ runs, leftOut }: ComparisonProps['comparison']): string {
-  const { rmseUnit, unscored } = runs[0]!.scores;
-  const means = runs.some(({ scores }) => pointGroups.some((group) => scores.groups[group].leftOut > 0))
-    ? 'Means leave out faces that were not found or lack the points; those not found count as failures.'
-    : 'No mean leaves out a face.';
-  const unused = [
-    leftOut.adaptedOn > 0 && `${counted(leftOut.adaptedOn, 'frame')} adapted on`,
-    leftOut.unlabelled > 0 && counted(leftOut.unlabelled, 'unlabelled frame'),
-    unscored > 0 && `${counted(unscored, 'face')} lacking an outer eye corner`,
-  ].filter(Boolean);
-  return `RMSE is in ${rmseUnit}. ${means}${unused.length > 0 ? ` Not scored: ${unused.join(', ')}.` : ''}`;
-}
-
-export function ScorePanel({ comparison, looks }: ComparisonProps): ReactElement {
-  const [measure, setMeasure] = useState<PointGroup | 'nme'>('all');
-  const { runs } = comparison;
-  const { faces, points, failureThreshold, normaliser, groups } = runs[0]!.scores;
-  const series = runs.map(({ run, scores }, order) => ({
-    key: `run-${run.id}`,
-    name: run.name,
-    look: looks[order]!,
-    curve: measure === 'nme' ? scores.ced : scores.groups[measure].ced,
-  }));
-  const axis =
-    measure === 'nme'
-      ? {
-          errorTitle: `NME, by ${normaliser}`,
-          formatError: (nme: number) => percent(nme, 1),
-          threshold: failureThreshold,
-        }
-      : {
-          errorTitle: `RMSE of ${GROUP_NAMES[measure].toLowerCase()}, canonical px`,
-          formatError: (rmse: number) => rmse.toFixed(1),
-        };
+  const setMeasure = (measure: Measure): void => {
+    change({ measure });
+    // A stretch is in the units of the measure that it was picked on.
+    if (comparing.browsing.stretch) browse({ stretch: undefined });
+  };
+  useShortcuts({
+    M: () => setMeasure(after(usable, setup.measure)),
+    T: () => change({ tab: after(TABS, setup.tab) }),
+  });
   return (
-    <aside
-      className="side right"
-      style={{ width: 'clamp(400px, 34vw, 620px)', overflowY: 'auto' }}
-      aria-label="Scores"
-    >
-      <div className="bar">
-        <Heading>Scores</Heading>
-        <Text size="xs" c="dimmed">
-          {counted(faces, 'face')}, {counted(points, 'point')}
-        </Text>
-      </div>
-      <section className="section" style={{ paddingTop: 4 }}>
-        <ScoreTable comparison={comparison} looks={looks} />
-        <Text fz={11} c="dimmed">
-          {scopeNote(comparison)}
-        </Text>
-        <SubjectCheck comparison={comparison} looks={looks} />
-      </section>
-      <section className="section" style={{ flex: '1 0 280px', maxHeight: 520, paddingBottom: 4 }}>
-        <Group gap="xs" wrap="nowrap">
-          <Heading>CED</Heading>
-          <SegmentedControl
-            aria-label="Error that the curves show"
-            data={[
-              ...pointGroups.map((value) => ({
-                value,
-                label: GROUP_NAMES[value],
-                disabled: value !== 'all' && groups[value].rmse === null,
-              })),
-              { value: 'nme', label: 'NME' },
-            ]}
-            value={measure}
-            onChange={setMeasure}
+    <aside className="side right" style={{ width: 'clamp(440px, 35vw, 640px)' }} aria-label="Scores">
+      <Tabs
+        className="column"
+        value={setup.tab}
+        onChange={(tab) => change({ tab: tab as Setup['tab'] })}
+        styles={{ tab: { fontSize: 'var(--mantine-font-size-xs)', padding: '0 10px' } }}
+      >
+        <Group gap={6} wrap="nowrap" className="bar" pl={2}>
+          <Tabs.List h="100%" style={{ flexWrap: 'nowrap', '--tab-border-color': 'transparent' }}>
+            {TABS.map((tab) => (
+              <Tabs.Tab key={tab} value={tab}>
+                {capitalised(tab)}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          <Text size="xs" c="dimmed" ml="auto" truncate>
+            {counted(faces, 'face')}, {counted(points, 'point')}
+          </Text>
+          <IconButton
+            label="Export tables and curves"
+            icon={IconDownload}
+            onClick={() =>
+              open((dialog) => <ExportReportDialog {...dialog} request={request} by={groupings.chosen} />)
+            }
           />
         </Group>
-        <div className="column">
-          <CedChart title="Cumulative error distributions" series={series} {...axis} />
-        </div>
-      </section>
+        {setup.tab !== 'points' && (
+          <SegmentedControl
+            aria-label="Measure"
+            mx={12}
+            my={6}
+            flex="none"
+            data={measures.map((value) => ({
+              value,
+              label: MEASURE_LABELS[value],
+              disabled: !usable.includes(value),
+            }))}
+            value={setup.measure}
+            onChange={setMeasure}
+          />
+        )}
+        <Tabs.Panel
+          key={setup.tab}
+          value={setup.tab}
+          className="column"
+          tabIndex={0}
+          style={{ overflowY: 'auto' }}
+        >
+          {setup.tab === 'scores' && <ScoresTab {...comparing} />}
+          {setup.tab === 'points' && <PointsTab {...comparing} />}
+          {setup.tab === 'subjects' && <Breakdown {...comparing} by={{ kind: 'subject' }} />}
+          {setup.tab === 'groups' && <GroupsTab {...comparing} groupings={groupings} />}
+        </Tabs.Panel>
+      </Tabs>
     </aside>
   );
 }

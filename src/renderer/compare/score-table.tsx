@@ -1,106 +1,121 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Table, Text } from '@mantine/core';
-import { pointGroups, type PointGroup, type Scores } from '../../core/metrics/scoreboard.ts';
-import type { Outputs } from '../api/client.ts';
+import { MEASURE_NAMES, pointGroups, type Measure } from '../../core/metrics/measures.ts';
+import { failureThreshold, measureScores } from '../../core/metrics/scoreboard.ts';
 import { count, percent } from '../app/format.ts';
-import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import type { Look } from '../canvas/markers.ts';
-import { runKind } from './run-list.tsx';
+import { BadgeName } from './badge-name.tsx';
+import { intervalText, signed, withUnit, type Comparing } from './comparing.ts';
 
-export interface ComparisonProps {
-  comparison: Outputs['compare']['runs'];
-  looks: readonly Look[];
+interface Cell {
+  value: number | null;
+  text: string;
+  note?: string;
 }
 
-export const GROUP_NAMES: Record<PointGroup, string> = {
-  all: 'All points',
-  eyeCorners: 'Eye corners',
-  mouthCorners: 'Mouth corners',
-};
-
-interface Measure {
-  name: string;
-  value: (scores: Scores) => number | null;
-  format: (value: number) => string;
-  /** Set for a mean: how many faces it leaves out. */
-  leftOut?: (scores: Scores) => number;
-  higherIsBetter?: boolean;
+function Row({
+  name,
+  cells,
+  best,
+}: {
+  name: ReactNode;
+  cells: Cell[];
+  best?: typeof Math.min;
+}): ReactElement {
+  const values = cells.flatMap(({ value }) => value ?? []);
+  const winner = new Set(cells.map(({ text }) => text)).size > 1 ? best?.(...values) : undefined;
+  return (
+    <Table.Tr>
+      <Table.Th scope="row" fw={400} className="figures">
+        {name}
+      </Table.Th>
+      {cells.map(({ value, text, note }, i) => (
+        <Table.Td key={i} ta="right" className="figures" fw={value === winner ? 700 : undefined}>
+          {text}
+          {note && (
+            <Text fz={11} c="dimmed">
+              {note}
+            </Text>
+          )}
+        </Table.Td>
+      ))}
+    </Table.Tr>
+  );
 }
 
-function measures({ failureThreshold }: Scores): Measure[] {
-  const threshold = percent(failureThreshold, 0);
-  return [
-    ...pointGroups.map((group): Measure => ({
-      name: `RMSE, ${GROUP_NAMES[group].toLowerCase()}`,
-      value: ({ groups }) => groups[group].rmse,
-      format: (rmse) => `${rmse.toFixed(2)} px`,
-      leftOut: ({ groups }) => groups[group].leftOut,
-    })),
-    { name: 'NME', value: ({ nme }) => nme, format: percent, leftOut: ({ notFound }) => notFound },
-    {
-      name: `AUC to ${threshold}`,
-      value: ({ auc }) => auc,
-      format: (auc) => auc.toFixed(3),
-      higherIsBetter: true,
-    },
-    {
-      name: `Failures over ${threshold}`,
-      value: ({ failureRate }) => failureRate,
-      format: (rate) => percent(rate, 1),
-    },
-  ];
-}
-
-/** The best figure of each row is bold. */
-export function ScoreTable({ comparison: { runs }, looks }: ComparisonProps): ReactElement {
-  const row = ({ name, value, format, leftOut, higherIsBetter }: Measure): ReactElement => {
-    const values = runs.flatMap(({ scores }) => value(scores) ?? []);
-    const best = new Set(values).size > 1 ? (higherIsBetter ? Math.max : Math.min)(...values) : undefined;
-    return (
-      <Table.Tr key={name}>
-        <Table.Th scope="row" fw={400} className="figures">
-          {name}
-        </Table.Th>
-        {runs.map(({ run, scores }) => {
-          const own = value(scores);
-          return (
-            <Table.Td key={run.id} ta="right" className="figures" fw={own === best ? 700 : undefined}>
-              {own === null ? '–' : format(own)}
-              {Boolean(leftOut?.(scores)) && (
-                <Text fz={11} c="dimmed">
-                  {count(leftOut!(scores))} left out
-                </Text>
-              )}
-            </Table.Td>
-          );
-        })}
-      </Table.Tr>
-    );
-  };
+/** Means of every measure, then more about the chosen one. The best figure of each row is bold. */
+export function ScoreTable({
+  comparison: { runs, paired },
+  badges,
+  setup: { measure },
+}: Comparing): ReactElement {
+  const meansOf = (one: Measure): Cell[] =>
+    runs.map(({ scores }) => {
+      const { mean, leftOut } = measureScores(scores, one);
+      if (mean === null) return { value: null, text: '–' };
+      const note = leftOut > scores.notFound ? `${count(leftOut)} left out` : undefined;
+      return { value: mean, text: withUnit(mean, one), note };
+    });
+  const chosen = runs.map(({ scores }) => measureScores(scores, measure));
+  const threshold = withUnit(
+    failureThreshold(measure, runs[0]!.scores.normaliser),
+    measure,
+    measure === 'nme' ? 0 : 1,
+  );
+  const differences = runs.map((_, i): Cell => {
+    const estimate = paired[measure].differences[i - 1];
+    if (!estimate) return { value: null, text: i ? '–' : '' };
+    return {
+      value: null,
+      text: signed(estimate.mean, measure),
+      note: intervalText(estimate.interval, measure),
+    };
+  });
   return (
     <Table.ScrollContainer type="native" minWidth={0} flex="none">
-      <Table aria-label="Scores" verticalSpacing={4} horizontalSpacing={6}>
+      <Table aria-label="Scores" verticalSpacing={2} horizontalSpacing={6}>
         <Table.Thead>
           <Table.Tr>
             <Table.Td />
-            {runs.map(({ run }, order) => (
-              <Table.Th
-                key={run.id}
-                scope="col"
-                ta="right"
-                className="figures"
-                style={{ verticalAlign: 'top' }}
-                title={run.name}
-              >
-                <MarkerIcon {...looks[order]!} /> {runKind(run)}
-                <Text fz={11} c="dimmed" lineClamp={2} style={{ whiteSpace: 'normal' }}>
-                  {run.name}
-                </Text>
+            {badges.map((badge, i) => (
+              <Table.Th key={i} scope="col" ta="right">
+                <BadgeName {...badge} width={110} />
               </Table.Th>
             ))}
           </Table.Tr>
         </Table.Thead>
-        <Table.Tbody>{measures(runs[0]!.scores).map(row)}</Table.Tbody>
+        <Table.Tbody>
+          {[...pointGroups, 'nme' as const].map((one) => (
+            <Row key={one} name={MEASURE_NAMES[one]} cells={meansOf(one)} best={Math.min} />
+          ))}
+          <Row
+            name="Not found"
+            cells={runs.map(({ scores }) => ({ value: scores.notFound, text: count(scores.notFound) }))}
+            best={Math.min}
+          />
+          <Row
+            name={`AUC to ${threshold}`}
+            cells={chosen.map(({ auc }) => ({ value: auc, text: auc.toFixed(3) }))}
+            best={Math.max}
+          />
+          <Row
+            name={`Failures over ${threshold}`}
+            cells={chosen.map(({ failureRate }) => ({ value: failureRate, text: percent(failureRate, 1) }))}
+            best={Math.min}
+          />
+          {runs.length > 1 && (
+            <Row
+              name={
+                <>
+                  Paired difference
+                  <Text fz={11} c="dimmed">
+                    95% interval
+                  </Text>
+                </>
+              }
+              cells={differences}
+            />
+          )}
+        </Table.Tbody>
       </Table>
     </Table.ScrollContainer>
   );

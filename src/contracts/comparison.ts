@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { measures } from '../core/metrics/measures.ts';
+import { frameFilter, id, name, path } from './library.ts';
+
+const author = z.string().min(1);
+
+/** Runs against the labels, or one person's labels against another's. */
+export const contenders = z
+  .object({
+    /** Differences are from the first. */
+    runIds: z.array(id).max(16).default([]),
+    /** The reference, then the person who is scored. */
+    authors: z.tuple([author, author]).optional(),
+  })
+  .refine(({ runIds, authors }) => runIds.length > 0 !== Boolean(authors), 'Name runs, or two authors')
+  .refine(({ runIds }) => new Set(runIds).size === runIds.length, 'A run is named twice')
+  .refine(({ authors }) => !authors || authors[0] !== authors[1], 'Name two different authors');
+export type Contenders = z.output<typeof contenders>;
+
+export const comparisonRequest = contenders.safeExtend({ filter: frameFilter.default({}) });
+export type ComparisonRequest = z.output<typeof comparisonRequest>;
+
+export const measure = z.enum(measures);
+
+export const plainGroupings = ['subject', 'sequence', 'dataset', 'split'] as const;
+export const namedGroupings = ['group', 'tag', 'metadata'] as const;
+
+export const grouping = z.union([
+  z.object({ kind: z.enum(plainGroupings) }),
+  z.object({ kind: z.enum(namedGroupings), name: z.string() }),
+]);
+export type Grouping = z.output<typeof grouping>;
+
+/** The faces that meet every condition given. */
+export const facePick = z.object({
+  /** What `stretch` and the order go by. */
+  measure,
+  /** A place among the contenders. Without it, any of them may lie in the stretch, and the worst counts. */
+  contender: z.int().min(0).optional(),
+  /** Without `to` it is open, and takes in the faces that were not found. */
+  stretch: z.object({ from: z.number().min(0), to: z.number().min(0).optional() }).optional(),
+  /** A row of a breakdown. */
+  row: z.object({ by: grouping, key: z.string() }).optional(),
+});
+export type FacePick = z.output<typeof facePick>;
+
+/** Another tool's results, to be kept as a run. */
+export const resultsRequest = z.object({
+  path,
+  name,
+  /** The frames that the tool was given. */
+  filter: frameFilter,
+  options: z
+    .object({
+      origin: z.literal([0, 1]).optional(),
+      frameOffset: z.int().optional(),
+      scheme: z.string().optional(),
+    })
+    .default({}),
+  /** Leaves out the frames without a result, which otherwise count as faces that were not found. */
+  partial: z.boolean().default(false),
+});
+export type ResultsRequest = z.output<typeof resultsRequest>;

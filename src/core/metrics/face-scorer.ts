@@ -1,0 +1,102 @@
+import { InputError } from '../errors.ts';
+import type { Landmarks } from '../records/frame.ts';
+import { span, type Scheme } from '../shapes/scheme.ts';
+import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
+import { hasPoint, type Shape } from '../shapes/shape.ts';
+import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from './face-error.ts';
+import { matchByOverlap } from './matching.ts';
+import type { Measure, PointGroup } from './measures.ts';
+
+/** Infinity if the face was not found; NaN for a group that the label has no point of. */
+export type FaceScore = Record<Measure, number>;
+
+/** One label and what each run made of it, all in the scorer's scheme. */
+export interface ScoredFace {
+  label: Shape;
+  /** What its errors are divided by. */
+  length: number;
+  /** Those that the label and every fit of it have. */
+  points: number[];
+  fits: (Shape | undefined)[];
+  scores: FaceScore[];
+}
+
+/** Scores several runs on the same faces and the same points. */
+export class FaceScorer {
+  /** The first run's. */
+  readonly scheme: Scheme;
+  private readonly convert: ReturnType<typeof converterTo>;
+  private readonly groups: Record<PointGroup, number[]>;
+
+  /** Takes each run's scheme. */
+  constructor(schemeIds: readonly string[]) {
+    const schemes = schemeIds.map(schemeById);
+    const scheme = (this.scheme = schemes[0]!);
+    const mappings = schemes.map((other) => pointMapping(other, scheme) ?? []);
+    const shared = (points: readonly number[] = []): number[] =>
+      points.filter((point) => mappings.every((mapping) => (mapping[point] ?? -1) >= 0));
+    this.groups = {
+      all: shared(span(0, scheme.pointCount - 1)),
+      eyeCorners: shared(scheme.eyeCorners),
+      mouthCorners: shared(scheme.mouthCorners),
+    };
+    if (this.groups.all.length === 0) {
+      throw new InputError(`The schemes ${[...new Set(schemeIds)].join(' and ')} have no points in common.`);
+    }
+    this.convert = converterTo(scheme);
+  }
+
+  /** Whether they have points in this scheme. */
+  accepts({ scheme }: Landmarks): boolean {
+    return scheme === this.scheme.id || pointMapping(schemeById(scheme), this.scheme) !== undefined;
+  }
+
+  /** One frame: its labels, and what each run found. Labels that cannot be scored are left out. */
+  score(labels: readonly Landmarks[], runs: readonly (readonly Landmarks[])[]): ScoredFace[] {
+    const usable = labels
+      .map((label) => this.inScheme(label))
+      .filter((label) => normalisingLength(label, this.scheme) > 0);
+    const matched = runs.map((found) => {
+      const fits = found.map((fit) => this.inScheme(fit));
+      return matchByOverlap(usable, fits).map((fit) => fits[fit]);
+    });
+    return usable
+      .map((label, i) =>
+        this.scoreFace(
+          label,
+          matched.map((fits) => fits[i]),
+        ),
+      )
+      .filter(({ points }) => points.length > 0);
+  }
+
+  private inScheme({ points, scheme }: Landmarks): Shape {
+    const converted = scheme === this.scheme.id ? points : this.convert(points, scheme);
+    if (converted) return converted;
+    throw new InputError(
+      `Wrong point count: the labels have ${points.length / 2} points (${scheme}), which do not map to ` +
+        `the model's ${this.scheme.pointCount} (${this.scheme.id}).`,
+    );
+  }
+
+  private scoreFace(label: Shape, fits: (Shape | undefined)[]): ScoredFace {
+    const length = normalisingLength(label, this.scheme);
+    const inAll = (point: number): boolean =>
+      hasPoint(label, point) && fits.every((fit) => !fit || hasPoint(fit, point));
+    const points = this.groups.all.filter(inAll);
+    const [eyes, mouth] = [this.groups.eyeCorners.filter(inAll), this.groups.mouthCorners.filter(inAll)];
+    const pixels = CANONICAL_LENGTH[normaliserOf(this.scheme)];
+    const scores = fits.map((fit): FaceScore => {
+      const penalty = fit ? 0 : Infinity;
+      const whole = pointErrors(label, fit ?? label, points);
+      const rmse = ({ rootMeanSquare }: typeof whole): number => penalty + (rootMeanSquare / length) * pixels;
+      return {
+        nme: penalty + whole.mean / length,
+        all: rmse(whole),
+        eyeCorners: rmse(pointErrors(label, fit ?? label, eyes)),
+        mouthCorners: rmse(pointErrors(label, fit ?? label, mouth)),
+      };
+    });
+    return { label, length, points, fits, scores };
+  }
+}

@@ -1,0 +1,18 @@
+export const pointGroups = ['all', 'eyeCorners', 'mouthCorners'] as const;
+export type PointGroup = (typeof pointGroups)[number];
+
+/** A face's errors: its NME, and the RMSE of each group of points. */
+export const measures = ['nme', ...pointGroups] as const;
+export type Measure = (typeof measures)[number];
+
+export const MEASURE_NAMES: Record<Measure, string> = {
+  nme: 'NME',
+  all: 'RMSE, all points',
+  eyeCorners: 'RMSE, eye corners',
+  mouthCorners: 'RMSE, mouth corners',
+};
+
+/** What people read: NME in per cent, RMSE in canonical pixels. */
+export function unitOf(measure: Measure): { factor: number; symbol: string } {
+  return measure === 'nme' ? { factor: 100, symbol: '%' } : { factor: 1, symbol: 'px' };
+}

@@ -1,0 +1,99 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { withoutExtension } from '../folder.ts';
+import { documentFormatOf, mayBeDocument } from '../labels/document-formats.ts';
+import type { DocumentFormat, Labels } from '../labels/label-format.ts';
+import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
+import { nameFrom } from '../scanner/paths.ts';
+import { breathe, walk } from '../scanner/walk.ts';
+import { naming, reasonOf } from '../text.ts';
+
+/** What a tool says of one picture. */
+export interface Result {
+  file: string;
+  format: string;
+  /** The picture's name: as a document writes it, or a sidecar's own path from the chosen folder. */
+  name: string;
+  sidecar: boolean;
+  /** A picture takes all its faces from one source. */
+  source: string;
+  labels: Labels;
+}
+
+type Found = Result | { skipped: Skipped };
+
+/** `listed` gathers the sidecars that the document gives to pictures. */
+async function* readDocument(
+  file: string,
+  format: DocumentFormat,
+  options: ScanOptions,
+  listed: Set<string>,
+): AsyncGenerator<Found> {
+  for (const listing of format.read(file, options)) {
+    await breathe();
+    if (!listing) continue;
+    const { file: name, labels, sidecar } = listing;
+    const source = `${format.inParts ? dirname(file) : file}\0${name}`;
+    for (const one of typeof labels === 'function' ? labels() : [labels]) {
+      const result = { file, format: format.name, name, sidecar: false, source, labels: one };
+      if (sidecar) listed.add(sidecar);
+      yield sidecar ? withSidecar(sidecar, result) : result;
+    }
+  }
+}
+
+function withSidecar(file: string, result: Result): Found {
+  try {
+    const { faces: _none, ...stated } = result.labels;
+    return { ...result, file, labels: { ...readSidecar(file, sidecarFormatOf(basename(file))!), ...stated } };
+  } catch (error) {
+    return { skipped: { file, reason: reasonOf(error) } };
+  }
+}
+
+function sidecarResult(root: string, file: string): Found {
+  const format = sidecarFormatOf(basename(file))!.name;
+  const name = withoutExtension(nameFrom(root, file));
+  const source = `${dirname(file)}\0${format}`;
+  return withSidecar(file, { file, format, name, sidecar: true, source, labels: { faces: [] } });
+}
+
+/** Every result in a file or under a folder. No picture is looked for. */
+export async function* readResults(path: string, options: ScanOptions): AsyncGenerator<Found> {
+  const listed = new Set<string>();
+  const isFolder = naming(path, () => statSync(path).isDirectory());
+  async function* document(file: string): AsyncGenerator<Found> {
+    try {
+      const format = documentFormatOf(file, !isFolder);
+      if (format) yield* readDocument(file, format, options, listed);
+      else if (!isFolder) throw new InputError('It is not a file of landmarks that Lineament reads.');
+    } catch (error) {
+      // Going on would count the frames after the fault as faces that the tool missed.
+      throw new InputError(`${file}: ${reasonOf(error)}`);
+    }
+  }
+  if (!isFolder) {
+    if (sidecarFormatOf(basename(path))) yield sidecarResult(dirname(path), path);
+    else yield* document(path);
+    return;
+  }
+  for await (const visit of walk(path)) {
+    if ('skipped' in visit) {
+      yield visit;
+      continue;
+    }
+    const inFolder = (name: string): string => join(visit.folder.path, name);
+    for (const file of visit.folder.files.filter(mayBeDocument).map(inFolder)) {
+      // Some tools leave an empty file where they find no face.
+      if (statSync(file, { throwIfNoEntry: false })?.size) yield* document(file);
+      else yield { skipped: { file, reason: 'The file is empty.' } };
+    }
+    for (const file of visit.folder.files.filter((name) => sidecarFormatOf(name)).map(inFolder)) {
+      if (!listed.has(file)) yield sidecarResult(path, file);
+      await breathe();
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Contenders } from '../../../contracts/comparison.ts';
+import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
+import type { Landmarks } from '../../../core/records/frame.ts';
+import type { Library } from '../library.ts';
+import { runFaces } from '../run-scores.ts';
+import { runById, type Run } from '../runs.ts';
+import { unpackFaces } from '../stored-faces.ts';
+
+/** What is scored: a run, or a person's labels. */
+export interface Contender {
+  name: string;
+  kind: RunKind | 'person';
+  run: Run | null;
+}
+
+/**
+ * A frame that all contenders have. Versions and runs' rows never change, so equal entries score alike.
+ * `reference` is a label version, null if there is none to score against; `own` is a person's version.
+ */
+export type Entry = [
+  frameId: number,
+  subjectId: number | null,
+  sequence: string | null,
+  adaptedOn: number,
+  reference: number | null,
+  own?: number,
+];
+
+/** Who is compared with what, whether runs or people. */
+export interface Contest {
+  referenceName: string;
+  contenders: Contender[];
+  /** The entries of some frames as JSON, which is quick to compare with an earlier answer. */
+  entries(frameIds: readonly number[]): string;
+  /** Each contender's scheme. `first` is the first entry that can be scored. */
+  schemes(first: Entry): string[];
+  /** The reference's stored faces, then each contender's. */
+  faces(entry: Entry): (Buffer | undefined)[];
+}
+
+export function landmarksIn(faces: Buffer | undefined): Landmarks[] {
+  return unpackFaces(faces).flatMap((face) => face.landmarks ?? []);
+}
+
+function versionFaces(library: Library, labelId: number | null | undefined): Buffer | undefined {
+  return library.value('SELECT faces FROM labels WHERE id = ?', labelId ?? null);
+}
+
+function runContest(library: Library, runIds: readonly number[]): Contest {
+  const runs = runIds.map((id) => runById(library, id));
+  const joins = runs.map(
+    (_, i) => `CROSS JOIN run_frames r${i} ON r${i}.run_id = ? AND r${i}.frame_id = value`,
+  );
+  const adapted = runs.map((_, i) => `r${i}.adapted_on`).join(' OR ');
+  const sql = `SELECT json_group_array(json_array(
+      frames.id, subject_id, sequence, ${adapted}, iif(labelled AND NOT changed, label_id, NULL)) ORDER BY key)
+    FROM json_each(?) ${joins.join(' ')} CROSS JOIN frames ON frames.id = value`;
+  return {
+    referenceName: 'Label',
+    contenders: runs.map((run) => ({
+      name: run.name,
+      kind: runKind(run),
+      run,
+    })),
+    entries: (frameIds) => library.value<string>(sql, JSON.stringify(frameIds), ...runIds)!,
+    schemes: () => runs.map((run) => run.scheme),
+    faces: ([frameId, , , , reference]) => [
+      versionFaces(library, reference),
+      ...runIds.map((runId) => runFaces(library, runId, frameId)),
+    ],
+  };
+}
+
+/** Approving a colleague's points, or taking them in a conflict, would pass for perfect agreement. */
+const OWN_WORK = `uid IS NOT NULL AND kind != 'predicted' AND NOT EXISTS (
+  SELECT 1 FROM labels other WHERE other.frame_id = mine.frame_id AND other.uid IS NOT NULL
+    AND other.author != mine.author AND other.faces = mine.faces
+    AND (other.created_at, other.id) < (mine.created_at, mine.id))`;
+
+const LATEST_VERSION = `(SELECT mine.id FROM labels mine WHERE frame_id = frames.id AND author = ? AND ${OWN_WORK}
+  ORDER BY created_at DESC, mine.id DESC LIMIT 1)`;
+
+function peopleContest(library: Library, authors: readonly [string, string]): Contest {
+  const sql = `WITH versions AS MATERIALIZED (
+      SELECT key, frames.id, subject_id, sequence, changed, ${LATEST_VERSION} AS reference, ${LATEST_VERSION} AS own
+      FROM json_each(?) CROSS JOIN frames ON frames.id = value)
+    SELECT json_group_array(json_array(id, subject_id, sequence, 0, iif(changed, NULL, reference), own) ORDER BY key)
+    FROM versions WHERE reference AND own`;
+  return {
+    referenceName: authors[0],
+    contenders: [{ name: authors[1], kind: 'person', run: null }],
+    entries: (frameIds) => library.value<string>(sql, ...authors, JSON.stringify(frameIds))!,
+    schemes: ([, , , , reference]) =>
+      landmarksIn(versionFaces(library, reference))
+        .slice(0, 1)
+        .map(({ scheme }) => scheme),
+    faces: ([, , , , reference, own]) => [reference, own].map((id) => versionFaces(library, id)),
+  };
+}
+
+export function contestOf(library: Library, { runIds, authors }: Contenders): Contest {
+  return authors ? peopleContest(library, authors) : runContest(library, runIds);
+}
+
+const VERSIONS_AT_ONCE = 5000;
+
+/** Who has labelled frames here or in a merged library, and how many; the busiest first. */
+export async function listAuthors(library: Library): Promise<{ author: string; frames: number }[]> {
+  const counts = new Map<string, number>();
+  for (let after = 0; ; await breathe()) {
+    const last = library.value<number | null>(
+      `SELECT max(frame_id) FROM (
+         SELECT frame_id FROM labels WHERE uid IS NOT NULL AND frame_id > ? ORDER BY frame_id LIMIT ?)`,
+      [after, VERSIONS_AT_ONCE],
+    );
+    if (!last) break;
+    const rows = library.tuples<[string, number]>(
+      `SELECT author, count(DISTINCT frame_id) FROM labels mine
+       WHERE frame_id > ? AND frame_id <= ? AND ${OWN_WORK} GROUP BY author`,
+      [after, last],
+    );
+    for (const [author, frames] of rows) counts.set(author, (counts.get(author) ?? 0) + frames);
+    after = last;
+  }
+  return Array.from(counts, ([author, frames]) => ({ author, frames })).sort((a, b) => b.frames - a.frames);
+}

@@ -1,0 +1,141 @@
+import type { Grouping } from '../../../contracts/comparison.ts';
+import { listBlocks, METADATA_PREFIX, readColumn } from '../frame-columns.ts';
+import type { Library } from '../library.ts';
+import type { Value } from '../packed-column.ts';
+import { breathe, derive, type FaceTable } from './face-table.ts';
+
+/** Numbers with more distinct values than this are gathered into ranges of about equally many faces. */
+const MAX_PLAIN_NUMBERS = 16;
+const RANGES = 8;
+
+export interface FaceGroup {
+  /** Stays the same while the library changes around it. */
+  key: string;
+  name: string;
+  /** Rows of the table. */
+  faces: number[];
+}
+
+type Valued = [value: Value | undefined, faces: number[]];
+
+const naturally = new Intl.Collator('en', { numeric: true });
+
+/** A packed column's value for each face; the column `dataset` is the block's own. */
+async function columnValues(
+  library: Library,
+  table: FaceTable,
+  name: string,
+): Promise<(Value | undefined)[]> {
+  // A frame's faces are neighbours in the table.
+  const firstFaces = await derive(table, ['first faces'], async () => {
+    const firsts = new Map<number, number>();
+    for (let face = table.frames.length - 1; face >= 0; face--) {
+      firsts.set(table.frames[face]!, face);
+      if (face % 4096 === 0) await breathe();
+    }
+    return firsts;
+  });
+  const values = Array.from<Value | undefined>({ length: table.frames.length });
+  for (const { datasetId, block } of listBlocks(library)) {
+    await breathe();
+    library.read(() => {
+      // It may have been packed again since it was listed.
+      const size = library.value(
+        `SELECT size FROM frame_columns WHERE name = 'id' AND dataset_id = ? AND block = ?`,
+        [datasetId, block],
+      );
+      if (!size) return;
+      const [ids, column] = ['id', name].map((one) => readColumn(library, { datasetId, block, size }, one));
+      if (!column && name !== 'dataset') return;
+      const decoded: (Value | undefined)[] = [];
+      ids!.codes.forEach((idCode, row) => {
+        const id = ids!.value(idCode) as number;
+        for (let face = firstFaces.get(id) ?? -1; table.frames[face] === id; face++) {
+          values[face] = column
+            ? (decoded[column.codes[row]!] ??= column.value(column.codes[row]!))
+            : datasetId;
+        }
+      });
+    });
+  }
+  return values;
+}
+
+async function valuesOf(library: Library, table: FaceTable, by: Grouping): Promise<(Value | undefined)[]> {
+  if (by.kind === 'subject') return Array.from(table.subjects, (id) => id || undefined);
+  if (by.kind === 'sequence' || by.kind === 'dataset') return columnValues(library, table, by.kind);
+  if (by.kind === 'metadata') return columnValues(library, table, METADATA_PREFIX + by.name);
+  const key = 'name' in by ? `${by.kind}:${by.name}` : by.kind;
+  const inherited = new Map(
+    library.tuples<[number, string]>('SELECT subject_id, value FROM subject_marks WHERE key = ?', key),
+  );
+  const own = await columnValues(library, table, key);
+  return own.map((value, face) => value ?? inherited.get(table.subjects[face]!));
+}
+
+function namer(
+  library: Library,
+  by: Grouping,
+  values: (Value | undefined)[],
+): (value: Value | undefined) => string {
+  if (by.kind === 'tag') return (value) => (value === undefined ? `not ${by.name}` : by.name);
+  const none = `(no ${'name' in by ? by.name : by.kind})`;
+  if (by.kind !== 'subject' && by.kind !== 'dataset') return (value) => String(value ?? none);
+  const rows = library.tuples<[number, string, string | null]>(
+    by.kind === 'dataset'
+      ? 'SELECT datasets.id, name, NULL FROM json_each(?) JOIN datasets ON datasets.id = value'
+      : `SELECT subjects.id, subjects.name, datasets.name FROM json_each(?) JOIN subjects ON subjects.id = value
+         LEFT JOIN datasets ON datasets.id = dataset_id`,
+    JSON.stringify(values),
+  );
+  const several = new Set(rows.map(([, , dataset]) => dataset)).size > 1;
+  const names = new Map<unknown, string>(
+    rows.map(([id, name, dataset]) => [id, several && dataset ? `${dataset}/${name}` : name]),
+  );
+  return (value) => names.get(value) ?? none;
+}
+
+/** `sorted` has numbers only. Equal values are never parted. */
+function inRanges(sorted: Valued[]): FaceGroup[] {
+  const total = sorted.reduce((sum, [, faces]) => sum + faces.length, 0);
+  let before = 0;
+  const ranges = Map.groupBy(sorted, ([, { length }]) =>
+    Math.floor((((before += length) - length) * RANGES) / total),
+  );
+  return Array.from(ranges, ([range, members]) => {
+    const ends = [members[0]!, members.at(-1)!].map(([value]) =>
+      Number.isInteger(value) ? value : Number((value as number).toPrecision(4)),
+    );
+    const faces = [...Int32Array.from(members.flatMap(([, some]) => some)).sort()];
+    return { key: `range ${range}`, name: [...new Set(ends)].join(' to '), faces };
+  });
+}
+
+/** The table's faces in groups, in natural order, with those that have no value last. */
+export function faceGroups(library: Library, table: FaceTable, by: Grouping): Promise<FaceGroup[]> {
+  return derive(table, ['groups', by], async () => {
+    const values = await valuesOf(library, table, by);
+    await breathe();
+    const byValue = Map.groupBy(values.keys(), (face) => values[face]);
+    await breathe();
+    const isMeasured = ([value]: Valued): boolean => by.kind === 'metadata' && typeof value === 'number';
+    const numbers = [...byValue].filter(isMeasured).sort(([a], [b]) => (a as number) - (b as number));
+    const others = [...byValue].filter((one) => !isMeasured(one) && one[0] !== undefined);
+    const nameOf = namer(
+      library,
+      by,
+      others.map(([value]) => value),
+    );
+    const group = ([value, faces]: Valued): FaceGroup => ({
+      key: JSON.stringify(value ?? null),
+      name: nameOf(value),
+      faces,
+    });
+    await breathe();
+    return [
+      ...(numbers.length > MAX_PLAIN_NUMBERS ? inRanges(numbers) : numbers.map(group)),
+      ...others.map(group).sort((a, b) => naturally.compare(a.name, b.name)),
+      ...(byValue.has(undefined) ? [group([undefined, byValue.get(undefined)!])] : []),
+    ];
+  });
+}

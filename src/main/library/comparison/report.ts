@@ -1,0 +1,217 @@
+import type { ComparisonRequest, Grouping } from '../../../contracts/comparison.ts';
+import type { Report, ReportFigure, ReportTable } from '../../../core/experiment/report.ts';
+import { MEASURE_NAMES, measures, unitOf, type Measure } from '../../../core/metrics/measures.ts';
+import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import { measureScores } from '../../../core/metrics/scoreboard.ts';
+import { compare, type Comparison } from '../compare.ts';
+import type { Library } from '../library.ts';
+import { breakdown, type GroupRow } from './breakdown.ts';
+import type { Contender } from './contest.ts';
+import { faceTable } from './face-table.ts';
+
+const FILE_NAMES: Record<Measure, string> = {
+  nme: 'nme',
+  all: 'rmse',
+  eyeCorners: 'rmse-eye-corners',
+  mouthCorners: 'rmse-mouth-corners',
+};
+
+/** The window's hues, darker for paper. */
+const THESIS_COLOURS: Partial<Record<Contender['kind'], string>> = { sdm: '#1a9641', adaptive: '#e02828' };
+const OTHER_COLOURS = ['#d98600', '#8e44d8', '#d6429a', '#3b5bdb', '#8a6240', '#444444'];
+
+export function groupingName(by: Grouping): string {
+  return 'name' in by ? by.name : by.kind;
+}
+
+function titleOf(measure: Measure): string {
+  return `${MEASURE_NAMES[measure]} (${unitOf(measure).symbol})`;
+}
+
+function shown(value: number | null | undefined, measure: Measure): number | null {
+  return typeof value === 'number' ? value * unitOf(measure).factor : null;
+}
+
+/** The places of the best of some values, unless all are equal. */
+function best(values: (number | null)[], pick = Math.min): number[] {
+  const known = values.filter((value) => value !== null);
+  return new Set(known).size > 1 ? [...values.keys()].filter((i) => values[i] === pick(...known)) : [];
+}
+
+function scoreTable({ runs }: Comparison, used: Measure[]): ReportTable {
+  const rows = used.flatMap((measure) => {
+    const all = runs.map(({ scores }) => measureScores(scores, measure));
+    const row = (label: string, values: (number | null)[], pick = Math.min): ReportTable['rows'][number] => ({
+      label,
+      values,
+      marked: best(values, pick),
+    });
+    return [
+      row(
+        titleOf(measure),
+        all.map(({ mean }) => shown(mean, measure)),
+      ),
+      row(
+        `AUC of ${MEASURE_NAMES[measure]}`,
+        all.map(({ auc }) => auc),
+        Math.max,
+      ),
+      row(
+        `Failures by ${MEASURE_NAMES[measure]} (%)`,
+        all.map(({ failureRate }) => 100 * failureRate),
+      ),
+    ];
+  });
+  return {
+    name: 'scores',
+    caption: 'Scores',
+    corner: '',
+    columns: runs.map(({ name }) => name),
+    rows,
+    digits: 3,
+  };
+}
+
+/** `rows` have their own labels, and may have their own measures. */
+function pairedTable(
+  { runs }: Comparison,
+  head: Pick<ReportTable, 'name' | 'caption' | 'corner'>,
+  rows: [label: string, measure: Measure, errors: PairedErrors][],
+): ReportTable {
+  const later = runs.slice(1);
+  return {
+    ...head,
+    columns: [
+      ...runs.map(({ name }) => name),
+      ...later.flatMap(({ name }) => [
+        later.length > 1 ? `Difference, ${name}` : 'Difference',
+        '95% low',
+        '95% high',
+      ]),
+      'Faces',
+      'Left out',
+    ],
+    rows: rows.map(([label, measure, { means, differences, paired, leftOut }]) => {
+      const own = runs.map((_, i) => shown(means[i], measure));
+      const gaps = later.flatMap((_, i) => {
+        const { mean, interval } = differences[i] ?? {};
+        return [mean, interval?.[0], interval?.[1]].map((value) => shown(value, measure));
+      });
+      return { label, values: [...own, ...gaps, paired, leftOut], marked: best(own) };
+    }),
+    digits: 3,
+    wholeColumns: 2,
+  };
+}
+
+function pointTable({ runs, byPoint: { errors, scheme } }: Comparison): ReportTable {
+  const rows = errors[0]!.flatMap((error, point) => {
+    const values = errors.map((own) => shown(own[point], 'nme'));
+    return error === null ? [] : [{ label: String(point), values, marked: best(values) }];
+  });
+  const caption = `Mean error of each point of ${scheme} (%)`;
+  return { name: 'points', caption, corner: 'Point', columns: runs.map(({ name }) => name), rows, digits: 3 };
+}
+
+function figure({ runs }: Comparison, measure: Measure): ReportFigure {
+  let others = 0;
+  return {
+    name: `ced-${FILE_NAMES[measure]}`,
+    caption: `CED of ${MEASURE_NAMES[measure]}`,
+    errorTitle: titleOf(measure),
+    series: runs.map(({ name, kind, scores }, i) => {
+      const { errors, shares } = measureScores(scores, measure).ced;
+      const curve = { errors: errors.map((error) => shown(error, measure)!), shares };
+      const thesis = runs.findIndex((other) => other.kind === kind) === i ? THESIS_COLOURS[kind] : undefined;
+      const colour = thesis ?? OTHER_COLOURS[others++ % OTHER_COLOURS.length]!;
+      return { name, colour, dotted: thesis ? kind === 'sdm' : others % 2 === 0, curve };
+    }),
+  };
+}
+
+/** What a reader of the numbers must know about the faces behind them. */
+function notesOn({ runs, leftOut, trainedOn, paired: { nme } }: Comparison): string[] {
+  const { failureThreshold, unscored } = runs[0]!.scores;
+  return [
+    `AUC and failures are at ${100 * failureThreshold}% of the normalising length. Faces not found fail, and are left out of means.`,
+    `Not scored: ${leftOut.adaptedOn} frames adapted on, ${leftOut.unlabelled} unlabelled, ${leftOut.otherScheme} in other schemes, and ${unscored} faces without the points to normalise by.`,
+    `Differences, groups and points use the ${nme.paired} faces that all found, which leaves out ${nme.leftOut}.`,
+    ...(runs.length > 1
+      ? [
+          `Differences are from ${runs[0]!.name}; below 0 is better. The overall intervals take each ${nme.unit} as independent (${nme.units} in all).`,
+        ]
+      : []),
+    ...(trainedOn.frames
+      ? [
+          `A model knows ${trainedOn.frames} of the frames, or their subjects, from training, which flatters it.`,
+        ]
+      : []),
+    ...runs.flatMap(({ name, run }) => (run?.complete === false ? [`${name} is unfinished.`] : [])),
+  ];
+}
+
+/** All tables and curves, with a breakdown by each of `groupings`. */
+export async function comparisonReport(
+  library: Library,
+  request: ComparisonRequest,
+  groupings: readonly Grouping[],
+): Promise<Report> {
+  const [comparison, table] = await Promise.all([compare(library, request), faceTable(library, request)]);
+  const { runs, paired, referenceName } = comparison;
+  const { faces, points, normaliser, rmseUnit } = runs[0]!.scores;
+  const used = measures.filter(
+    (one) => one === 'nme' || runs.some(({ scores }) => scores.groups[one].rmse !== null),
+  );
+  const tables = [scoreTable(comparison, used)];
+  if (runs.length > 1) {
+    const head = { name: 'differences', caption: 'Paired differences', corner: '' };
+    tables.push(
+      pairedTable(
+        comparison,
+        head,
+        used.map((one) => [titleOf(one), one, paired[one]]),
+      ),
+    );
+  }
+  const stems = new Set<string>();
+  for (const by of new Map(groupings.map((one) => [JSON.stringify(one), one])).values()) {
+    const corner = groupingName(by);
+    let stem = corner
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\p{N}]+/gu, '-')
+      .slice(0, 40);
+    while (stems.has(stem)) stem += '-2';
+    stems.add(stem);
+    for (const measure of used) {
+      const rows: GroupRow[] = await breakdown(library, table, by, measure);
+      const head = {
+        name: `${FILE_NAMES[measure]}-by-${stem}`,
+        caption: `${titleOf(measure)} by ${corner}`,
+        corner,
+      };
+      tables.push(
+        pairedTable(
+          comparison,
+          head,
+          rows.map((row) => [row.name, measure, row]),
+        ),
+      );
+    }
+  }
+  return {
+    title: 'Comparison',
+    facts: [
+      ...runs.map(({ name, scores }): [string, string] => [
+        name,
+        `${faces - scores.notFound} of ${faces} faces found`,
+      ]),
+      ['Reference', request.authors ? referenceName : 'the labels'],
+      ['Points', String(points)],
+      ['NME', `normalised by the ${normaliser}`],
+      ['RMSE', rmseUnit],
+    ],
+    notes: notesOn(comparison),
+    tables: [...tables, pointTable(comparison)],
+    figures: used.map((measure) => figure(comparison, measure)),
+  };
+}

@@ -1,0 +1,99 @@
+import type { ReactElement } from 'react';
+import { Group, Text } from '@mantine/core';
+import { scaleLinear } from 'd3-scale';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { boundingBox, hasPoint, pointAt, type Shape } from '../../core/shapes/shape.ts';
+
+/** Evenly spaced colours, from the value `from` to the value `to`. */
+export interface Ramp {
+  from: number;
+  to: number;
+  colours: readonly string[];
+  format: (value: number) => string;
+}
+
+interface Props {
+  title: string;
+  scheme: Scheme;
+  shape: Shape;
+  /** For each point; null if it has none. */
+  values: readonly (number | null)[];
+  ramp: Ramp;
+}
+
+/** A face whose points grow and change colour with their values. */
+export function ErrorMap({
+  title,
+  scheme,
+  shape,
+  values,
+  ramp: { from, to, colours, format },
+}: Props): ReactElement {
+  const points = [...values.keys()].filter((point) => values[point] !== null && hasPoint(shape, point));
+  const drawn = new Set(points);
+  const box = boundingBox(shape.map((value, i) => (drawn.has(i >> 1) ? value : NaN)));
+  const unit = Math.max(box.width, box.height) / 100 || 1;
+  const stops = colours.map((_, i) => from + ((to - from) * i) / (colours.length - 1));
+  const colourOf = scaleLinear(stops, colours);
+  const largest = Math.min(3.6, 30 / Math.sqrt(points.length));
+  const place = (point: number): { x: number; y: number } => {
+    const { x, y } = pointAt(shape, point);
+    return { x: (x - box.x) / unit, y: (y - box.y) / unit };
+  };
+  const outline = scheme.parts.flatMap(({ points: line, closed }) =>
+    (closed ? [...line, line[0]!] : line).flatMap((point, i, all) =>
+      drawn.has(point) ? `${drawn.has(all[i - 1]!) ? 'L' : 'M'}${place(point).x} ${place(point).y}` : [],
+    ),
+  );
+  return (
+    <svg
+      role="img"
+      aria-label={title}
+      viewBox={`-6 -6 ${box.width / unit + 12} ${box.height / unit + 12}`}
+      style={{ width: '100%', maxHeight: 300 }}
+    >
+      <path
+        d={outline.join('')}
+        fill="none"
+        stroke="var(--mantine-color-dimmed)"
+        strokeOpacity={0.45}
+        strokeWidth={0.5}
+      />
+      {points.map((point) => {
+        const value = values[point]!;
+        const part = scheme.parts.find((one) => one.points.includes(point));
+        const radius = largest * (0.3 + 0.7 * (Math.abs(value) / (to || 1)));
+        return (
+          <circle
+            key={point}
+            cx={place(point).x}
+            cy={place(point).y}
+            r={radius}
+            fill={colourOf(value)}
+            stroke="#0007"
+            strokeWidth={0.25}
+          >
+            <title>{`Point ${point}${part ? `, ${part.name}` : ''}: ${format(value)}`}</title>
+          </circle>
+        );
+      })}
+    </svg>
+  );
+}
+
+export function RampLegend({ from, to, colours, format }: Ramp): ReactElement {
+  return (
+    <Group gap={6} wrap="nowrap" justify="center" className="figures">
+      <Text fz={11}>{format(from)}</Text>
+      <div
+        style={{
+          flex: '0 1 140px',
+          height: 7,
+          borderRadius: 2,
+          background: `linear-gradient(to right, ${colours.join()})`,
+        }}
+      />
+      <Text fz={11}>{format(to)}</Text>
+    </Group>
+  );
+}

@@ -1,0 +1,232 @@
+import { useState, type ReactElement, type ReactNode } from 'react';
+import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { Grouping } from '../../contracts/comparison.ts';
+import { MEASURE_NAMES, unitOf } from '../../core/metrics/measures.ts';
+import { measureScores } from '../../core/metrics/scoreboard.ts';
+import { trpc, type Outputs } from '../api/client.ts';
+import { capitalised, count, counted, percent } from '../app/format.ts';
+import { IntervalBar } from '../charts/interval-bar.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { usePaging } from '../forms/use-paging.tsx';
+import { BadgeName } from './badge-name.tsx';
+import { figure, intervalText, signed, type Comparing } from './comparing.ts';
+
+type GroupRow = Outputs['compare']['breakdown']['rows'][number];
+
+const PAGE_ROWS = 50;
+const UNITS = {
+  subject: 'subjects',
+  sequence: 'sequences',
+  stretch: 'stretches of the sequence',
+  frame: 'frames',
+};
+
+function nameOf(by: Grouping): string {
+  return 'name' in by ? by.name : by.kind;
+}
+
+function Small({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Text fz={11} c="dimmed" fw={400}>
+      {children}
+    </Text>
+  );
+}
+
+/** Each group's errors on the faces that all runs found, and one run's difference from the first. */
+export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNode }): ReactElement {
+  const { request, comparison, badges, browsing, browse, by, children } = props;
+  const { measure } = props.setup;
+  const [other, setOther] = useState(Math.min(1, badges.length - 1));
+  const [sorted, setSorted] = useState(false);
+  const { page, pager } = usePaging(PAGE_ROWS);
+  const { data, error, isPlaceholderData } = useQuery(
+    trpc.compare.breakdown.queryOptions(
+      { ...request, ...page, by, measure, worstOf: sorted ? other : undefined },
+      // Rows of another measure would be shown in the wrong unit.
+      {
+        placeholderData: (last, query) =>
+          JSON.stringify(query?.queryKey).includes(`"${measure}"`) ? keepPreviousData(last) : undefined,
+      },
+    ),
+  );
+  const overall: GroupRow = {
+    ...comparison.paired[measure],
+    key: 'all',
+    name: 'All',
+    faces: comparison.runs[0]!.scores.faces,
+    failureRates: comparison.runs.map(({ scores }) => measureScores(scores, measure).failureRate),
+  };
+  const rows = [overall, ...(data?.rows ?? [])];
+  const shown = other > 0 ? [0, other] : [0];
+  const estimates = rows.flatMap(({ differences }) => differences[other - 1] ?? []);
+  const furthest = (values: number[]): number => Math.max(...values.map(Math.abs));
+  // One very wide interval must not squash the rest.
+  const reach = Math.min(
+    4 * furthest(estimates.map(({ mean }) => mean)) || Infinity,
+    furthest(estimates.flatMap(({ mean, interval }) => interval ?? mean)),
+  );
+  const picked = JSON.stringify(browsing.row?.by) === JSON.stringify(by) ? browsing.row!.key : undefined;
+
+  const line = (row: GroupRow): ReactElement => {
+    const { key, name, paired, leftOut, means, failureRates, unit, units } = row;
+    const estimate = row.differences[other - 1];
+    const all = row === overall;
+    const pick = (): void =>
+      browse({ stretch: undefined, row: all || key === picked ? undefined : { by, key, name } });
+    return (
+      <Table.Tr
+        key={key}
+        className="compare-row"
+        data-active={key === picked}
+        fw={all ? 700 : undefined}
+        onClick={pick}
+      >
+        <Table.Th scope="row" fw="inherit">
+          <UnstyledButton
+            fz="inherit"
+            fw="inherit"
+            maw="100%"
+            className="compare-name"
+            title={name}
+            aria-pressed={key === picked}
+          >
+            {name}
+          </UnstyledButton>
+          <Small>
+            {counted(paired, 'face')}
+            {leftOut > 0 && `, ${count(leftOut)} left out`}
+          </Small>
+        </Table.Th>
+        {shown.map((run) => (
+          <Table.Td key={run} ta="right" className="figures">
+            {paired ? figure(means[run]!, measure) : '–'}
+            {failureRates[run]! > 0 && <Small>{percent(failureRates[run]!, 1)} fail</Small>}
+          </Table.Td>
+        ))}
+        {other > 0 && (
+          <>
+            <Table.Td ta="right" className="figures" title={`From ${count(units)} ${UNITS[unit]}`}>
+              {estimate ? signed(estimate.mean, measure) : '–'}
+              {estimate && <Small>{intervalText(estimate.interval, measure)}</Small>}
+            </Table.Td>
+            <Table.Td py={0}>
+              {estimate && <IntervalBar {...estimate} reach={reach} colour={badges[other]!.look.colour} />}
+            </Table.Td>
+          </>
+        )}
+      </Table.Tr>
+    );
+  };
+
+  return (
+    <section className="section" style={{ paddingTop: 2 }} aria-busy={!data || isPlaceholderData}>
+      <Group gap="xs" wrap="nowrap">
+        {children}
+        {badges.length > 2 && (
+          <Select
+            aria-label="Run compared with the first"
+            w={130}
+            allowDeselect={false}
+            data={badges.map(({ short }, value) => ({ value, label: short })).slice(1)}
+            value={other}
+            onChange={(place) => setOther(place!)}
+          />
+        )}
+        <Checkbox
+          ml="auto"
+          flex="none"
+          label="Worst first"
+          checked={sorted}
+          onChange={() => setSorted(!sorted)}
+        />
+      </Group>
+      <Small>
+        {MEASURE_NAMES[measure]} ({unitOf(measure).symbol}) on the faces that{' '}
+        {other > 0 ? 'every run' : 'were'} found.{' '}
+        {other > 0 &&
+          `Below 0, ${badges[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
+        Choose a row to see its faces.
+      </Small>
+      <Problem error={error} />
+      <Table
+        aria-label={`By ${nameOf(by)}`}
+        layout="fixed"
+        stickyHeader
+        highlightOnHover
+        verticalSpacing={2}
+        horizontalSpacing={4}
+        styles={{ thead: { '--mantine-color-body': 'var(--panel)' } }}
+      >
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th scope="col" className="wraps">
+              {capitalised(nameOf(by))}
+            </Table.Th>
+            {shown.map((run) => (
+              <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 84 : 66) : 140}>
+                <BadgeName {...badges[run]!} />
+              </Table.Th>
+            ))}
+            {other > 0 && (
+              <>
+                <Table.Th scope="col" ta="right" w={98}>
+                  Difference
+                </Table.Th>
+                <Table.Td w="19%" />
+              </>
+            )}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>{rows.map(line)}</Table.Tbody>
+      </Table>
+      {data ? pager(data.total) : !error && <Loader size="sm" mx="auto" aria-label="Grouping" />}
+    </section>
+  );
+}
+
+interface Groupings {
+  /** By their headings. The user's own come first. */
+  all: Record<string, Grouping[]>;
+  /** Undefined until it is known what there is. */
+  chosen: Grouping | undefined;
+}
+
+export function useGroupings({ request: { filter }, setup: { by } }: Comparing): Groupings {
+  const { data: facets } = useQuery(
+    trpc.frames.facets.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
+  );
+  if (!facets) return { all: {}, chosen: undefined };
+  const all: Groupings['all'] = {
+    Groups: facets.groups.map((name) => ({ kind: 'group', name })),
+    Tags: facets.tags.map((name) => ({ kind: 'tag', name })),
+    Metadata: facets.metadata.map((name) => ({ kind: 'metadata', name })),
+    Library: [{ kind: 'dataset' }, { kind: 'split' }, { kind: 'sequence' }],
+  };
+  const listed = Object.values(all).flat();
+  return { all, chosen: listed.find((one) => JSON.stringify(one) === JSON.stringify(by)) ?? listed[0] };
+}
+
+export function GroupsTab({
+  groupings: { all, chosen },
+  ...comparing
+}: Comparing & { groupings: Groupings }): ReactElement | undefined {
+  return (
+    chosen && (
+      <Breakdown key={JSON.stringify(chosen)} {...comparing} by={chosen}>
+        <Select
+          aria-label="Break down by"
+          flex={1}
+          allowDeselect={false}
+          data={Object.entries(all).map(([group, some]) => ({
+            group,
+            items: some.map((one) => ({ value: JSON.stringify(one), label: `By ${nameOf(one)}` })),
+          }))}
+          value={JSON.stringify(chosen)}
+          onChange={(text) => comparing.change({ by: JSON.parse(text!) as Grouping })}
+        />
+      </Breakdown>
+    )
+  );
+}

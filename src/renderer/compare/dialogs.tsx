@@ -1,0 +1,183 @@
+import { useState, type ReactElement } from 'react';
+import { Alert, Checkbox, Group, Select, Text, TextInput } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import type { ComparisonRequest, Grouping, ResultsRequest } from '../../contracts/comparison.ts';
+import { api, trpc } from '../api/client.ts';
+import { announce } from '../api/use-action.ts';
+import { counted, lastPart } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { MoreOptions } from '../forms/more-options.tsx';
+import { OptionalNumber } from '../forms/optional-number.tsx';
+import { PathField } from '../forms/path-field.tsx';
+import { SchemeField } from '../forms/scheme-field.tsx';
+import type { FilterProps } from '../selection/condition-pills.tsx';
+import { SelectionPicker } from '../selection/selection-picker.tsx';
+
+export function ResultsDialog({ onClose }: DialogProps): ReactElement {
+  const studio = useStudio();
+  const [filter, setFilter] = useState<ResultsRequest['filter']>({ datasetIds: studio.filter.datasetIds });
+  const [path, setPath] = useState('');
+  const [typedName, setName] = useState<string>();
+  const [partial, setPartial] = useState(false);
+  const [options, setOptions] = useSetState<ResultsRequest['options']>({});
+  const name = typedName ?? lastPart(path);
+  return (
+    <FormDialog
+      title="Import another tool’s results"
+      action="Import"
+      width={580}
+      disabled={!path || !name.trim()}
+      onClose={onClose}
+      onSubmit={() =>
+        api.compare.importResults.mutate({ path, name, filter, options, partial }).then(studio.showJob)
+      }
+    >
+      <PathField
+        label="Folder or file"
+        description="A folder of .pts files, an OpenFace CSV, imglab, COCO and so on. The images need not be beside them."
+        kinds={['folder', 'file']}
+        value={path}
+        onChange={setPath}
+      />
+      <TextInput label="Run name" value={name} onChange={(event) => setName(event.currentTarget.value)} />
+      <Text size="xs" fw={500} mb={-8}>
+        The frames that the tool was given
+      </Text>
+      <SelectionPicker filter={filter} onChange={setFilter} />
+      <Checkbox
+        label="Leave out frames without a result"
+        description="Otherwise they count as faces that the tool did not find."
+        checked={partial}
+        onChange={(event) => setPartial(event.currentTarget.checked)}
+      />
+      <MoreOptions title="Options">
+        <Group grow align="flex-start" gap="xs">
+          <SchemeField
+            placeholder="By point count"
+            value={options.scheme}
+            onChange={(scheme) => setOptions({ scheme })}
+          />
+          <Select
+            label="Top-left pixel"
+            placeholder="As is usual"
+            clearable
+            data={([0, 1] as const).map((value) => ({ value, label: `Is ${value}, ${value}` }))}
+            value={options.origin ?? null}
+            onChange={(origin) => setOptions({ origin: origin ?? undefined })}
+          />
+          <OptionalNumber
+            label="Frame offset"
+            placeholder="0"
+            onChange={(frameOffset) => setOptions({ frameOffset })}
+          />
+        </Group>
+      </MoreOptions>
+    </FormDialog>
+  );
+}
+
+interface PeopleProps extends DialogProps {
+  authors: [string, string] | undefined;
+  onChoose: (authors: [string, string]) => void;
+}
+
+export function PeopleDialog({ authors, onChoose, onClose }: PeopleProps): ReactElement {
+  const { data: known } = useQuery(trpc.compare.authors.queryOptions());
+  const [picked, setPicked] = useState(authors);
+  const pair = picked ?? (known?.[1] && ([known[0]!.author, known[1].author] as [string, string]));
+  const data = known?.map(({ author, frames }) => ({
+    value: author,
+    label: `${author} (${counted(frames, 'frame')})`,
+  }));
+  const field = (place: 0 | 1, label: string): ReactElement => (
+    <Select
+      label={label}
+      allowDeselect={false}
+      disabled={!pair}
+      data={data}
+      value={pair?.[place] ?? null}
+      // Choosing the other's name swaps the two.
+      onChange={(author) =>
+        setPicked(
+          (author === pair![1 - place] ? pair!.toReversed() : pair!.with(place, author!)) as [string, string],
+        )
+      }
+    />
+  );
+  return (
+    <FormDialog
+      title="Compare two people’s labels"
+      action="Compare"
+      disabled={!pair}
+      onClose={onClose}
+      onSubmit={async () => onChoose(pair!)}
+    >
+      <Text size="xs">Each person’s latest version is used, on the frames that both have labelled.</Text>
+      {known && !pair && (
+        <Alert color="yellow">
+          Fewer than two people have labelled here. Merge a colleague’s library first, or import their
+          exported labels as results.
+        </Alert>
+      )}
+      {field(0, 'Reference')}
+      {field(1, 'Scored against it')}
+    </FormDialog>
+  );
+}
+
+export function FramesDialog({ onChange, onClose, ...start }: DialogProps & FilterProps): ReactElement {
+  const [filter, setFilter] = useState(start.filter);
+  return (
+    <FormDialog
+      title="Frames to compare on"
+      action="Compare"
+      width={580}
+      onClose={onClose}
+      onSubmit={async () => onChange(filter)}
+    >
+      <SelectionPicker labelled filter={filter} onChange={setFilter} />
+    </FormDialog>
+  );
+}
+
+interface ReportProps extends DialogProps {
+  request: ComparisonRequest;
+  by: Grouping | undefined;
+}
+
+export function ExportReportDialog({ request, by, onClose }: ReportProps): ReactElement {
+  const [out, setOut] = useState('');
+  const [overwrite, setOverwrite] = useState(false);
+  const submit = async (): Promise<void> => {
+    const groupings: Grouping[] = [{ kind: 'subject' }, ...(by ? [by] : [])];
+    const { files } = await api.compare.export.mutate({ ...request, groupings, out, overwrite });
+    announce(`Wrote ${counted(files.length, 'file')} to ${out}.`);
+  };
+  return (
+    <FormDialog
+      title="Export tables and curves"
+      action="Export"
+      width={540}
+      disabled={!out}
+      onClose={onClose}
+      onSubmit={submit}
+    >
+      <PathField
+        label="Folder to write"
+        description={`Tables as CSV and LaTeX, curves as SVG and PNG, and all as report.html. Broken down by subject${by ? ` and by ${'name' in by ? by.name : by.kind}` : ''}.`}
+        kinds={['folder']}
+        newName="comparison"
+        value={out}
+        onChange={setOut}
+      />
+      <Checkbox
+        label="Replace files that are there"
+        checked={overwrite}
+        onChange={(event) => setOverwrite(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}

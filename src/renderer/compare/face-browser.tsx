@@ -1,0 +1,176 @@
+import { useMemo, type ReactElement } from 'react';
+import { Group, Pill, Text, UnstyledButton } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
+import { IconLayoutColumns, IconSortDescending, IconZoomCancel } from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { Contenders } from '../../contracts/comparison.ts';
+import { MEASURE_NAMES } from '../../core/metrics/measures.ts';
+import { trpc } from '../api/client.ts';
+import { Empty } from '../app/empty.tsx';
+import { counted, frameName } from '../app/format.ts';
+import { overlaysOf } from '../canvas/faces.ts';
+import { Stepper } from '../canvas/stepper.tsx';
+import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { IconButton } from '../forms/icon-button.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
+import { figure, withUnit, type Comparing } from './comparing.ts';
+import { FrameComparison } from './frame-comparison.tsx';
+
+const THUMBNAIL = 72;
+const THUMBNAIL_PITCH = 80;
+
+interface CellProps {
+  contenders: Contenders;
+  frameId: number;
+  badges: Comparing['badges'];
+  current: boolean;
+  onClick: () => void;
+}
+
+function StripCell({ contenders, frameId, badges, current, onClick }: CellProps): ReactElement {
+  const { data } = useQuery(trpc.compare.frame.queryOptions({ ...contenders, frameId }));
+  const overlays = useMemo(
+    () => data?.runs.flatMap(({ faces }, i) => overlaysOf(`run-${i}`, faces, badges[i]!.look)),
+    [data, badges],
+  );
+  const name = data ? frameName(data.frame) : 'Loading';
+  return (
+    <UnstyledButton aria-label={name} title={name} aria-current={current} tabIndex={-1} onClick={onClick}>
+      {data && <Thumbnail frame={data.frame} side={THUMBNAIL} overlays={overlays} />}
+    </UnstyledButton>
+  );
+}
+
+function PickPills({
+  browsing: { stretch, row, contender },
+  browse,
+  setup: { measure },
+  badges,
+}: Comparing): ReactElement[] {
+  const whose = contender === undefined ? '' : `${badges[contender]!.short}: `;
+  const range =
+    stretch &&
+    (stretch.to === undefined
+      ? `${withUnit(stretch.from, measure, 1)} and over, or not found`
+      : `${figure(stretch.from, measure, 1)} to ${withUnit(stretch.to, measure, 1)}`);
+  const pills = [
+    [row?.name, () => browse({ row: undefined })],
+    [range && `${whose}${MEASURE_NAMES[measure]} ${range}`, () => browse({ stretch: undefined })],
+  ] as const;
+  return pills.flatMap(([text, onRemove], i) =>
+    text === undefined ? (
+      []
+    ) : (
+      <Pill
+        key={i}
+        withRemoveButton
+        bg="var(--mantine-primary-color-light)"
+        removeButtonProps={{ 'aria-label': `Remove “${text}”`, 'aria-hidden': false, tabIndex: 0 }}
+        onRemove={onRemove}
+      >
+        {text}
+      </Pill>
+    ),
+  );
+}
+
+/** The compared faces, or those that were picked, one at a time above a strip of their neighbours. */
+export function FaceBrowser(comparing: Comparing): ReactElement {
+  const { request, comparison, badges, setup, change, browsing, browse } = comparing;
+  const { stretch, row, contender } = browsing;
+  const { ref: strip, width } = useElementSize();
+  const narrowed = Boolean(stretch ?? row);
+  const ranked = narrowed || setup.worstFirst;
+  const pick = { measure: setup.measure, stretch, contender, row: row && { by: row.by, key: row.key } };
+  const picked = useQuery(
+    trpc.compare.pick.queryOptions(
+      { ...request, pick },
+      { enabled: ranked, placeholderData: keepPreviousData },
+    ),
+  );
+  const { frameIds } = (ranked && picked.data) || comparison;
+  const faces = ranked && picked.data ? picked.data.faces : comparison.runs[0]!.scores.faces;
+  const within = (index: number): number => Math.max(0, Math.min(frameIds.length - 1, index));
+  const index = within(browsing.index);
+  const cells = Math.max(1, Math.floor((width + 4) / THUMBNAIL_PITCH));
+  const first = index - (index % cells);
+  const contenders = { runIds: request.runIds, authors: request.authors };
+  const toggleSides = (): void => change({ sideBySide: !setup.sideBySide });
+  const toggleOrder = (): void => {
+    change({ worstFirst: !setup.worstFirst });
+    browse({});
+  };
+  useShortcuts({
+    S: toggleSides,
+    W: toggleOrder,
+    PageDown: () => browse({ index: within(index + cells) }),
+    PageUp: () => browse({ index: within(index - cells) }),
+    Escape: () => narrowed && browse({ stretch: undefined, row: undefined }),
+  });
+  const pressed = (on: boolean): object => ({
+    'aria-pressed': on,
+    ...(on && { variant: 'light', color: 'indigo' }),
+  });
+  const stepper = (
+    <Stepper
+      index={index}
+      total={frameIds.length}
+      onStep={(step) => browse({ index: within(index + step) })}
+    />
+  );
+  const tools = (
+    <IconButton
+      label="Side by side"
+      keys="S"
+      icon={IconLayoutColumns}
+      onClick={toggleSides}
+      {...pressed(setup.sideBySide)}
+    />
+  );
+  return (
+    <div className="column">
+      {frameIds.length > 0 ? (
+        <FrameComparison {...comparing} frameId={frameIds[index]!} stepper={stepper} tools={tools} />
+      ) : (
+        <Empty
+          icon={IconZoomCancel}
+          title="No face lies there"
+          text="Pick another stretch, or press Escape to see all faces."
+        />
+      )}
+      <section className="panel" aria-label="Faces" style={{ borderTop: '1px solid var(--line)' }}>
+        <Problem error={ranked ? picked.error : null} />
+        <Group gap={6} wrap="nowrap" px={10} pt={2} h={32}>
+          <Text size="xs" className="figures" component="output">
+            {counted(faces, 'face')}
+            {ranked && ', worst first'}
+          </Text>
+          <Group gap={6} wrap="nowrap" flex={1} miw={0}>
+            <PickPills {...comparing} />
+          </Group>
+          <IconButton
+            label="Worst first"
+            keys="W"
+            icon={IconSortDescending}
+            disabled={narrowed}
+            onClick={toggleOrder}
+            {...pressed(setup.worstFirst)}
+          />
+        </Group>
+        <div ref={strip} className="compare-strip">
+          {frameIds.slice(first, first + cells).map((frameId, i) => (
+            <StripCell
+              key={frameId}
+              contenders={contenders}
+              frameId={frameId}
+              badges={badges}
+              current={first + i === index}
+              onClick={() => browse({ index: first + i })}
+            />
+          ))}
+        </div>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import type { ReactElement } from 'react';
+import { Table, Text } from '@mantine/core';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { capitalised, counted, percent } from '../app/format.ts';
+import { ErrorMap, RampLegend, type Ramp } from '../charts/error-map.tsx';
+import { BadgeName } from './badge-name.tsx';
+import { signed, type Comparing } from './comparing.ts';
+
+// Neither ramp uses the runs' green and red, or needs them told apart.
+const ERROR_COLOURS = ['#2c4ba8', '#8a3fb0', '#dd5a78', '#fa9b3d', '#f7e225'];
+const DIFFERENCE_COLOURS = ['#1c7ed6', '#ced4da', '#f08c00'];
+
+function known(values: readonly (number | null)[]): number[] {
+  return values.filter((value) => value !== null);
+}
+
+export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Comparing): ReactElement {
+  const { errors } = byPoint;
+  const scheme = schemeById(byPoint.scheme);
+  const shape = Float64Array.from(byPoint.shape, (value) => value ?? NaN);
+  const { paired: faces, leftOut } = paired.nme;
+  if (faces === 0) {
+    return (
+      <Text size="xs" p="sm">
+        No face was found by every run.
+      </Text>
+    );
+  }
+  const differences = errors
+    .slice(1)
+    .map((own) => own.map((error, i) => (error === null ? null : error - errors[0]![i]!)));
+  const reach = Math.max(0, ...known(differences.flat()).map(Math.abs));
+  const errorRamp: Ramp = {
+    from: 0,
+    to: Math.max(...known(errors.flat())),
+    colours: ERROR_COLOURS,
+    format: percent,
+  };
+  const gapRamp: Ramp = {
+    from: -reach,
+    to: reach,
+    colours: DIFFERENCE_COLOURS,
+    format: (gap) => signed(gap, 'nme'),
+  };
+  const maps = [
+    ...badges.map((badge, i) => ({ badge, values: errors[i]!, ramp: errorRamp })),
+    ...differences.map((values, i) => {
+      const badge = badges[i + 1]!;
+      return { badge: { ...badge, short: `${badge.short} − ${badges[0]!.short}` }, values, ramp: gapRamp };
+    }),
+  ];
+  const parts = scheme.parts.flatMap(({ name, points }) => {
+    const own = errors.map((all) => known(points.map((point) => all[point] ?? null)));
+    return own[0]!.length
+      ? { name, means: own.map((some) => some.reduce((a, b) => a + b) / some.length) }
+      : [];
+  });
+  return (
+    <section className="section">
+      <Text fz={11} c="dimmed">
+        Each point’s mean error, as a share of the{' '}
+        {runs[0]!.scores.normaliser === 'face size' ? 'face size' : 'distance between the outer eye corners'},
+        on {counted(faces, 'face')}
+        {leftOut > 0 && `, leaving out ${counted(leftOut, 'face')} not always found`}.
+        {differences.length > 0 && ' In a difference, blue is better.'}
+      </Text>
+      <div className="compare-maps">
+        {maps.map(({ badge, values, ramp }, i) => (
+          <div key={i} style={{ minWidth: 0 }}>
+            <Text size="xs" fw={600} ta="center">
+              <BadgeName {...badge} />
+            </Text>
+            <ErrorMap
+              title={`Error by point: ${badge.short}`}
+              scheme={scheme}
+              shape={shape}
+              values={values}
+              ramp={ramp}
+            />
+            <RampLegend {...ramp} />
+          </div>
+        ))}
+      </div>
+      {parts.length > 0 && (
+        <Table aria-label="Error by part" verticalSpacing={2} layout="fixed">
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th scope="col" w={120}>
+                Part
+              </Table.Th>
+              {badges.map((badge, i) => (
+                <Table.Th key={i} scope="col" ta="right">
+                  <BadgeName {...badge} />
+                </Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {parts.map(({ name, means }, row) => (
+              <Table.Tr key={row}>
+                <Table.Th scope="row" fw={400} className="wraps">
+                  {capitalised(name)}
+                </Table.Th>
+                {means.map((mean, i) => (
+                  <Table.Td key={i} ta="right" className="figures">
+                    {percent(mean)}
+                  </Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ResultRow } from '../../contracts/results-jobs.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { FrameFinder } from '../../formats/results/frame-finder.ts';
+import { readResults, type Result } from '../../formats/results/read-results.ts';
+import { placeFaces } from '../../formats/scanner/coordinates.ts';
+import { quoted, reasonOf } from '../../formats/text.ts';
+import type { Handler } from '../job-context.ts';
+
+const BATCH_ROWS = 250;
+
+function refusal({ file, name, sidecar, labels }: Result, reason: string): ResultRow {
+  const frame = labels.frame === undefined ? '' : `, frame ${labels.frame + 1}`;
+  return { skipped: { file, reason: sidecar ? reason : `${quoted(name)}${frame}: ${reason}` } };
+}
+
+export const matchResults: Handler<'matchResults'> = async ({ path, options }, context) => {
+  if (options.scheme) schemeById(options.scheme);
+  const finder = new FrameFinder(options.frameOffset);
+  for await (const frame of context.input()) finder.add(frame);
+  const given = new Map<number, Pick<Result, 'file' | 'source'> & { agreement: number }>();
+  const formats = new Set<string>();
+
+  async function* rowsOf(result: Result): AsyncGenerator<ResultRow> {
+    const { file, source, labels } = result;
+    formats.add(result.format);
+    const match = finder.find(result);
+    if (!match) return yield refusal(result, 'No frame has this name.');
+    if (match === 'ambiguous') return yield refusal(result, 'Several frames have this name.');
+    if (labels.fault) return yield refusal(result, labels.fault);
+    const { frameId, agreement } = match;
+    const earlier = given.get(frameId);
+    const more = earlier?.source === source;
+    if (earlier && !more && agreement <= earlier.agreement) {
+      return yield refusal(result, `Its frame already has a result, from ${earlier.file}.`);
+    }
+    try {
+      const faces = await placeFaces(labels, match.path, options);
+      yield { frameId, faces: faces.filter((face) => face.landmarks), more };
+    } catch (error) {
+      return yield refusal(result, reasonOf(error));
+    }
+    if (earlier && !more) yield { skipped: { file: earlier.file, reason: `${file} fits its frame better.` } };
+    given.set(frameId, { file, source, agreement });
+  }
+
+  const batch: ResultRow[] = [];
+  let done = 0;
+  for await (const found of readResults(path, options)) {
+    context.signal.throwIfAborted();
+    if ('skipped' in found) batch.push(found);
+    else for await (const row of rowsOf(found)) batch.push(row);
+    context.progress({ step: 'Matching results', done: ++done });
+    if (batch.length >= BATCH_ROWS) await context.send(batch.splice(0));
+  }
+  await context.send(batch);
+  return { formats: [...formats] };
+};
