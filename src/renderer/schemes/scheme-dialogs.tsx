@@ -11,7 +11,7 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { draftOf, type Draft } from './draft.ts';
-import { templateOf } from './templates.ts';
+import { completed, templateOf } from './templates.ts';
 import { useSchemes } from './use-schemes.ts';
 
 const NOTHING = 'nothing';
@@ -33,8 +33,8 @@ export function NewSchemeDialog({ shapes, original, onCreate, ...dialog }: NewPr
     if (source === NOTHING) return onCreate({ title, points: [], lines: [] }, undefined);
     const dataset = unnamed.find((shape) => valueOf(shape) === source);
     const scheme = schemeById(dataset?.scheme ?? source);
-    const { shape } = templateOf(scheme, dataset ?? shapes.find((one) => one.scheme === source));
-    onCreate({ ...draftOf(scheme, shape), title }, dataset?.datasetId);
+    const template = templateOf(scheme, dataset ?? shapes.find((one) => one.scheme === source));
+    onCreate({ ...draftOf(scheme, completed(template)), title }, dataset?.datasetId);
   };
   const datasets = unnamed.map((shape) => ({
     value: valueOf(shape),

@@ -83,7 +83,7 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
     work?.datasetId ? one.datasetId === work.datasetId : one.scheme === scheme?.id,
   );
   const template = scheme && templateOf(scheme, labelled[0]);
-  const draft = work?.draft ?? { ...draftOf(scheme!, template!.shape), title: scheme!.title };
+  const draft = work?.draft ?? { ...draftOf(scheme!, template!), title: scheme!.title };
 
   const create = (original?: string): void =>
     open((dialog) => (
@@ -127,9 +127,8 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
       api.schemes.retire.mutate({ family: key }),
     );
 
-  const unplaced = template?.unplaced
-    ? ` The ${counted(template.unplaced, 'point')} below the face have no known place on it.`
-    : '';
+  const undrawn = draft.points.filter(({ x }) => Number.isNaN(x)).length;
+  const unplaced = undrawn ? ` Without labels in it, ${counted(undrawn, 'point')} cannot be drawn.` : '';
   const list = (heading: string, members: typeof rows): ReactElement | false =>
     members.length > 0 && (
       <>
@@ -172,7 +171,7 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
         draft={draft}
         onChange={editable ? (changed) => put(key, { ...work, draft: changed }) : undefined}
         onSave={work && save}
-        example={exampleFor([...labelled, ...shapes], scheme, template?.shape)}
+        example={exampleFor([...labelled, ...shapes], scheme, template)}
         note={editable ? HINT : `A built-in scheme cannot be changed, but a copy can.${unplaced}`}
       >
         {scheme && (

@@ -1,6 +1,6 @@
 import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { useElementSize } from '@mantine/hooks';
-import { boundingBox, distance, type Point } from '../../core/shapes/shape.ts';
+import { boundingBox, distance, presentPoints, type Point } from '../../core/shapes/shape.ts';
 import { fitView, toImage, union, zoomView, type View } from '../canvas/view.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Backdrop, type Example } from './backdrop.tsx';
@@ -35,7 +35,9 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
   const { keys, locked } = editing;
   const draft = drag?.moved ?? editing.draft;
   const shape = shapeOfDraft(draft);
-  const view = chosenView ?? fitView(union(shape.length ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.8);
+  const view =
+    chosenView ??
+    fitView(union(presentPoints(shape).length > 0 ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.8);
   useShortcuts({ F: () => setView(undefined) });
 
   const under = (at: Point): DraftPoint | undefined => {
@@ -89,6 +91,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
             <path className="template-lines" d={linePath(shape, partsOf(draft))} />
           </g>
           {draft.points.map((point, number) => {
+            if (Number.isNaN(point.x)) return null;
             const { x, y } = onScreen(point);
             const state = keys.includes(point.key) ? 'chosen' : twins.includes(point) ? 'twin' : undefined;
             return (

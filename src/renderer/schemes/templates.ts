@@ -1,7 +1,7 @@
 import { face68 } from '../../core/shapes/face-schemes.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo, isUnnamed } from '../../core/shapes/schemes.ts';
-import { hasPoint, pointAt, type Shape } from '../../core/shapes/shape.ts';
+import { hasPoint, pointAt, pointCount, type Shape } from '../../core/shapes/shape.ts';
 import type { LabelledShape } from '../../main/library/scheme-labels.ts';
 
 /** Templates are drawn with the outer eye corners this far apart. */
@@ -157,29 +157,32 @@ export function meanOf({ mean }: LabelledShape): Shape {
   return shapeOf(mean).map((value) => value * EYE_DISTANCE);
 }
 
-/** Spreads a line's unplaced points evenly between their placed neighbours. */
-function interpolate(shape: Shape, points: readonly number[]): void {
-  const placed = span(0, points.length - 1).filter((place) => hasPoint(shape, points[place]!));
-  placed.slice(1).forEach((last, i) => {
-    const first = placed[i]!;
-    const [from, to] = [pointAt(shape, points[first]!), pointAt(shape, points[last]!)];
-    for (let place = first + 1; place < last; place++) {
-      const share = (place - first) / (last - first);
-      shape.set([from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)], 2 * points[place]!);
-    }
-  });
+/** The scheme's own template, or the best that labels or a mean face give. A point with no known place is missing. */
+export function templateOf(scheme: Scheme, labelled?: LabelledShape): Shape {
+  if (scheme.template) return shapeOf(scheme.template);
+  if (labelled) return meanOf(labelled);
+  const mapped = isUnnamed(scheme) ? undefined : converterTo(scheme)(FACE68, face68.id);
+  const shape = mapped ?? new Float64Array(2 * scheme.pointCount).fill(NaN);
+  for (const { points, closed } of scheme.parts) {
+    points.forEach((point, place) => {
+      const [before, after] = [place - 1, place + 1].map((next) =>
+        pointAt(shape, (closed ? points.at(next % points.length) : points[next]) ?? -1),
+      );
+      if (!hasPoint(shape, point))
+        shape.set([(before!.x + after!.x) / 2, (before!.y + after!.y) / 2], 2 * point);
+    });
+  }
+  return shape;
 }
 
-/** The scheme's own template, or the best that labels or a mean face give. Points with no known place line up below. */
-export function templateOf(scheme: Scheme, labelled?: LabelledShape): { shape: Shape; unplaced: number } {
-  if (scheme.template) return { shape: shapeOf(scheme.template), unplaced: 0 };
-  const guessed = isUnnamed(scheme) ? undefined : converterTo(scheme)(FACE68, face68.id);
-  const shape = labelled ? meanOf(labelled) : (guessed ?? new Float64Array(2 * scheme.pointCount).fill(NaN));
-  for (const { points, closed } of scheme.parts) interpolate(shape, closed ? [...points, ...points] : points);
-  const spare = span(0, scheme.pointCount - 1).filter((point) => !hasPoint(shape, point));
+/** Lines a template's missing points up below the face, to be dragged into place. */
+export function completed(template: Shape): Shape {
+  const shape = template.slice();
   const { x, y, pitch, columns } = SPARE;
-  spare.forEach((point, i) =>
-    shape.set([x + pitch * (i % columns), y + pitch * Math.floor(i / columns)], 2 * point),
-  );
-  return { shape, unplaced: spare.length };
+  span(0, pointCount(shape) - 1)
+    .filter((point) => !hasPoint(shape, point))
+    .forEach((point, i) =>
+      shape.set([x + pitch * (i % columns), y + pitch * Math.floor(i / columns)], 2 * point),
+    );
+  return shape;
 }

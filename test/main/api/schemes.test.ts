@@ -11,12 +11,12 @@ import {
   removePoints,
   renumber,
 } from '../../../src/renderer/schemes/draft.ts';
-import { templateOf } from '../../../src/renderer/schemes/templates.ts';
+import { completed, templateOf } from '../../../src/renderer/schemes/templates.ts';
 import { drawnFaces } from '../../support/drawn-faces.ts';
 import { addFrames, cli, openLab } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';
 
-const copyOf = (scheme, labelled?) => draftOf(scheme, templateOf(scheme, labelled).shape);
+const copyOf = (scheme, labelled?) => draftOf(scheme, completed(templateOf(scheme, labelled)));
 const save = (lab, draft, family?) => lab.api.schemes.save.mutate({ content: contentOf(draft), family });
 const TRIANGLE = { scheme: 'points3', points: Float64Array.of(0, 0, 40, 0, 20, 30), hidden: [0] };
 const oneFrame = (lab) =>
@@ -75,17 +75,18 @@ test('a new version disturbs no label, and converting one loses no point', async
 test('a scheme that contradicts itself is refused', async () => {
   const lab = openLab();
   const draft = copyOf(schemeById('ut6'));
-  const refusal = (change) =>
-    expect(lab.api.schemes.save.mutate({ content: { ...contentOf(draft), ...change } })).rejects;
-  await refusal({ mirror: [1, 2, 0, 3, 4, 5] }).toThrow('mirror image');
-  await refusal({ mouthCorners: [4, 6] }).toThrow('do not fit');
-  await refusal({ names: ['a', 'a', 'b', 'c', 'd', 'e'] }).toThrow('Two points are called "a"');
+  const saveWith = (change) => lab.api.schemes.save.mutate({ content: { ...contentOf(draft), ...change } });
+  await expect(saveWith({ mirror: [1, 2, 0, 3, 4, 5] })).rejects.toThrow('mirror image');
+  await expect(saveWith({ mouthCorners: [4, 6] })).rejects.toThrow('do not fit');
+  await expect(saveWith({ names: ['a', 'a', 'b', 'c', 'd', 'e'] })).rejects.toThrow(
+    'Two points are called "a"',
+  );
   expect(() => contentOf(addPoint(draft, { x: 0, y: 0 }))).toThrow('"point 6" has no mirror image');
   expect(() => contentOf(removePoints(draft, ['face68:48']))).toThrow(
     '"right mouth corner" has no mirror image',
   );
   await save(lab, draft);
-  await refusal({}).toThrow('already a scheme');
+  await expect(saveWith({})).rejects.toThrow('already a scheme');
 });
 
 test("a merge brings a colleague's scheme with the labels that use it", async () => {
@@ -143,6 +144,8 @@ test('an own scheme trains, scores, exports and travels inside its model', { tim
   );
   expect(Number(/"nme":\s*([\d.e-]+)/.exec(evaluated.stdout)?.[1])).toBeLessThan(0.08);
   expect(run.scheme).toBe(scheme.id);
+  const { steps } = await api.inspect.trace.query({ frameId: (await lab.frames())[0].id, model: 'own' });
+  expect(steps[2].error.nme).toBeLessThan(steps[0].error.nme);
 
   await api.schemes.convert.mutate({ scheme: scheme.id, filter: {} });
   await resultOf(api.frames.export.mutate({ filter: {}, format: 'coco', out: join(out, 'dots.json') }));
