@@ -1,25 +1,20 @@
-import { lazy, Suspense, useEffect, type ReactElement } from 'react';
+import { Suspense, useEffect, type ReactElement } from 'react';
 import { Alert } from '@mantine/core';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { refresh, trpc } from '../api/client.ts';
 import { DialogHost } from '../forms/dialogs.tsx';
 import { JobWatcher } from '../jobs/job-watcher.tsx';
-import { LibraryScreen } from '../library/library-screen.tsx';
-import { ModelsScreen } from '../models/models-screen.tsx';
+import { useOwnSchemes } from '../schemes/use-schemes.ts';
 import { Empty } from './empty.tsx';
 import { Header } from './header.tsx';
+import { SCREENS } from './screens.ts';
 import { StudioProvider, useStudio } from './studio.tsx';
 
 const POLL_MS = 1000;
 
-const CompareScreen = lazy(async () => ({
-  default: (await import('../compare/compare-screen.tsx')).CompareScreen,
-}));
-const SCREENS = { library: LibraryScreen, models: ModelsScreen, compare: CompareScreen };
-
 function CurrentScreen(): ReactElement {
-  const Screen = SCREENS[useStudio().screen];
+  const Screen = SCREENS[useStudio().screen].view;
   return (
     <main className="row">
       <Suspense>
@@ -34,6 +29,7 @@ export function App(): ReactElement | null {
   const { data: library, error } = useQuery(
     trpc.library.info.queryOptions(undefined, { refetchInterval: POLL_MS }),
   );
+  const schemes = useOwnSchemes();
   const revision = library?.revision;
   useEffect(() => {
     if (revision !== undefined) void refresh(false);
@@ -52,7 +48,7 @@ export function App(): ReactElement | null {
             {error.message}
           </Alert>
         )}
-        <CurrentScreen />
+        {schemes && <CurrentScreen />}
         <JobWatcher />
       </DialogHost>
     </StudioProvider>

@@ -1,24 +1,12 @@
 import type { ReactElement } from 'react';
 import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import {
-  IconBrain,
-  IconChartLine,
-  IconLibraryPhoto,
-  IconMoon,
-  IconSun,
-  type Icon,
-} from '@tabler/icons-react';
+import { IconMoon, IconSun } from '@tabler/icons-react';
 import { IconButton } from '../forms/icon-button.tsx';
 import { JobsButton } from '../jobs/job-list.tsx';
 import { LibraryMenu } from '../library/upkeep/library-menu.tsx';
 import mark from './mark.svg';
+import { SCREENS } from './screens.ts';
 import { useStudio, type Screen } from './studio.tsx';
-
-const TABS: [Screen, string, Icon][] = [
-  ['library', 'Library', IconLibraryPhoto],
-  ['models', 'Models', IconBrain],
-  ['compare', 'Compare', IconChartLine],
-];
 
 export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   const { screen, go } = useStudio();
@@ -34,14 +22,14 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
         </Text>
       </Group>
       <Group component="nav" aria-label="Screens" gap={4} flex={1}>
-        {TABS.map(([name, label, Glyph]) => (
+        {Object.entries(SCREENS).map(([name, { label, icon: Glyph }]) => (
           <Button
             key={name}
             variant={name === screen ? 'light' : 'subtle'}
             color={name === screen ? undefined : 'gray'}
             aria-current={name === screen ? 'page' : undefined}
             leftSection={<Glyph size={16} />}
-            onClick={() => go({ screen: name })}
+            onClick={() => go({ screen: name as Screen })}
           >
             {label}
           </Button>

@@ -1,14 +1,19 @@
 import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
 import { useSessionStorage } from '@mantine/hooks';
-import type { FrameFilter } from '../../contracts/library.ts';
+import { hashKey } from '@tanstack/react-query';
+import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 
-export type Screen = 'library' | 'models' | 'compare';
+export type Screen = 'library' | 'annotate' | 'models' | 'inspect' | 'compare' | 'experiment' | 'schemes';
 
 /** Where the user is. It outlives a change of screen, and a reload. */
 interface Place {
   screen: Screen;
   /** The frames that the library shows. */
   filter: FrameFilter;
+  sort?: FrameSort | undefined;
+  /** The frame last opened, and its position among the sorted frames. */
+  frameId?: number | undefined;
+  frameIndex?: number | undefined;
   model?: string;
   runIds?: number[];
 }
@@ -18,6 +23,13 @@ interface Studio extends Place {
   /** The job whose progress or report is in front. */
   shownJob: number | undefined;
   showJob: (job: { jobId: number } | undefined) => void;
+}
+
+/** A position means nothing under another filter or order. */
+function moved(place: Place, change: Partial<Place>): Place {
+  const next = { ...place, ...change };
+  if (hashKey([next.filter, next.sort]) === hashKey([place.filter, place.sort])) return next;
+  return { ...next, frameId: change.frameId, frameIndex: change.frameIndex };
 }
 
 const StudioContext = createContext<Studio | null>(null);
@@ -37,7 +49,7 @@ export function StudioProvider({
   const [shownJob, setShownJob] = useState<number>();
   const studio: Studio = {
     ...place,
-    go: (change) => setPlace((current) => ({ ...current, ...change })),
+    go: (change) => setPlace((current) => moved(current, change)),
     shownJob,
     showJob: (job) => setShownJob(job?.jobId),
   };

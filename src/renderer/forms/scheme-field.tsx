@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
-import { namedSchemes } from '../../core/shapes/schemes.ts';
+import { useSchemes } from '../schemes/use-schemes.ts';
 
 interface Props {
   placeholder: string;
@@ -9,12 +9,13 @@ interface Props {
 }
 
 export function SchemeField({ placeholder, value, onChange }: Props): ReactElement {
+  const schemes = useSchemes();
   return (
     <Select
       label="Landmark scheme"
       placeholder={placeholder}
       clearable
-      data={namedSchemes.map(({ id, title }) => ({ value: id, label: `${id}: ${title}` }))}
+      data={schemes.map(({ id, title }) => ({ value: id, label: `${id}: ${title}` }))}
       value={value ?? null}
       onChange={(scheme) => onChange(scheme ?? undefined)}
     />

@@ -103,6 +103,23 @@ function useSteps(job: Job): Step[] {
         unlabelled > 0 && run.found > 0 && ['Label the unlabelled frames with it', accept],
       ];
     }
+    case 'results': {
+      const { run } = job.result;
+      return [['Score it', () => go({ screen: 'compare', runIds: [run.id] })]];
+    }
+    case 'experiment':
+      return [['Show the results', () => go({ screen: 'experiment' })]];
+    case 'drop': {
+      const { datasetIds } = job.result;
+      return [['Correct the landmarks', () => go({ screen: 'annotate', filter: { datasetIds } })]];
+    }
+    case 'sampleLab': {
+      const { datasetId, runIds } = job.result;
+      return [
+        ['Compare SDM and adaptive', () => go({ screen: 'compare', runIds: runIds.slice(0, 2) })],
+        ['Show the frames', () => showFrames({ datasetIds: [datasetId] })],
+      ];
+    }
     default:
       return [];
   }

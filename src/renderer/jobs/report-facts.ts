@@ -1,6 +1,6 @@
 import type { Job } from '../api/client.ts';
 import type { Fact } from '../app/facts.tsx';
-import { counted } from '../app/format.ts';
+import { count, counted } from '../app/format.ts';
 
 /** What a finished job did. Counts that only matter when they are not 0 are left out when they are. */
 export function reportFacts(job: Job): Fact[] {
@@ -66,7 +66,34 @@ export function reportFacts(job: Job): Fact[] {
         ['Frames', job.result.run.frames],
         ['With a face found', job.result.run.found],
       ];
-    default:
-      return [];
+    case 'drop':
+      return [
+        ['Datasets', job.result.datasetIds.length],
+        [
+          'Landmarks',
+          job.result.runId === null ? 'Read from the files' : `Predicted by ${job.request.model}`,
+        ],
+      ];
+    case 'sampleLab':
+      return [
+        ['Dataset', job.result.name],
+        ['Personal model', job.result.model],
+        ['Runs', job.result.runIds.length],
+      ];
+    case 'experiment':
+      return [['Model', job.request.model]];
+    case 'results': {
+      const { run, formats, matched, absent, absentNames, outside } = job.result;
+      return [
+        ['Run', run.name],
+        ['Recognised as', `${formats.join(', ')}, ${run.scheme}`],
+        ['Frames with a result', matched],
+        [
+          job.request.partial ? 'Without one, left out' : 'Without one, counted as not found',
+          absent > 0 && `${count(absent)}, such as ${absentNames.slice(0, 3).join(', ')}`,
+        ],
+        ['Results for other frames', outside || null],
+      ];
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState, type ReactElement } from 'react';
+import { useState, type ReactElement } from 'react';
 import { Anchor, Button, Text } from '@mantine/core';
 import { IconFilterOff } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
@@ -13,22 +13,15 @@ import { FilterBar } from './filter-bar.tsx';
 import { FrameActions } from './frame-actions.tsx';
 import { FrameGrid } from './frame-grid.tsx';
 import { useFrameSelection } from './use-frame-selection.ts';
-import type { Position } from './viewer/use-position.ts';
 
-const FrameViewer = lazy(async () => ({ default: (await import('./viewer/frame-viewer.tsx')).FrameViewer }));
-
-/** The frames of a filter: as a grid, or one at a time. */
+/** The frames of a filter, as a grid. */
 export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement {
-  const { go } = useStudio();
+  const { go, frameIndex } = useStudio();
   const filterKey = hashKey([filter]);
-  const selection = useFrameSelection(filter);
-  const [opened, setOpened] = useState<Position>();
-  const [returned, setReturned] = useState(false);
+  const selection = useFrameSelection(filter, frameIndex);
   const [shownKey, setShownKey] = useState(filterKey);
   if (shownKey !== filterKey) {
     setShownKey(filterKey);
-    setReturned(false);
-    setOpened(undefined);
     selection.clear();
     selection.moveCursor(0);
   }
@@ -39,19 +32,6 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
   const { data: picked = selection.ids.size } = useQuery(
     trpc.frames.count.queryOptions({ filter: pickedFilter }),
   );
-
-  if (opened) {
-    const close = (index: number): void => {
-      setOpened(undefined);
-      setReturned(true);
-      selection.pick(index, { shiftKey: false, ctrlKey: false, metaKey: false });
-    };
-    return (
-      <Suspense>
-        <FrameViewer filter={filter} total={total ?? 0} start={opened} onClose={close} />
-      </Suspense>
-    );
-  }
 
   const target = picked ? pickedFilter : filter;
   return (
@@ -77,8 +57,8 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
             filter={filter}
             total={total!}
             selection={selection}
-            takesFocus={returned}
-            onOpen={(index, frame) => setOpened({ index, frame })}
+            takesFocus={frameIndex !== undefined}
+            onOpen={(index, frame) => go({ screen: 'annotate', frameId: frame.id, frameIndex: index })}
           />
         )}
       </div>

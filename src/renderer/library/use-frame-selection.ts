@@ -23,10 +23,10 @@ export interface FrameSelection {
   clear: () => void;
 }
 
-export function useFrameSelection(filter: FrameFilter): FrameSelection {
+export function useFrameSelection(filter: FrameFilter, start = 0): FrameSelection {
   const [ids, setIds] = useState<ReadonlySet<number>>(new Set());
-  const [cursor, moveCursor] = useState(0);
-  const anchor = useRef(0);
+  const [cursor, moveCursor] = useState(start);
+  const anchor = useRef(start);
   const latest = useRef(0);
 
   async function pick(index: number, { shiftKey, ctrlKey, metaKey }: Modifiers): Promise<void> {

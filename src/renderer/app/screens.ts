@@ -1,0 +1,52 @@
+import { lazy, type ComponentType } from 'react';
+import {
+  IconBrain,
+  IconChartLine,
+  IconFlask,
+  IconLibraryPhoto,
+  IconMicroscope,
+  IconPencil,
+  IconVectorSpline,
+  type Icon,
+} from '@tabler/icons-react';
+import { LibraryScreen } from '../library/library-screen.tsx';
+import type { Screen } from './studio.tsx';
+
+function later(load: () => Promise<ComponentType>): ComponentType {
+  return lazy(async () => ({ default: await load() }));
+}
+
+/** In the order of the tabs. Only the first screen is loaded at the start. */
+export const SCREENS: Record<Screen, { label: string; icon: Icon; view: ComponentType }> = {
+  library: { label: 'Library', icon: IconLibraryPhoto, view: LibraryScreen },
+  annotate: {
+    label: 'Annotate',
+    icon: IconPencil,
+    view: later(async () => (await import('../annotate/annotate-screen.tsx')).AnnotateScreen),
+  },
+  models: {
+    label: 'Models',
+    icon: IconBrain,
+    view: later(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
+  },
+  inspect: {
+    label: 'Inspect',
+    icon: IconMicroscope,
+    view: later(async () => (await import('../inspect/inspect-screen.tsx')).InspectScreen),
+  },
+  compare: {
+    label: 'Compare',
+    icon: IconChartLine,
+    view: later(async () => (await import('../compare/compare-screen.tsx')).CompareScreen),
+  },
+  experiment: {
+    label: 'Experiment',
+    icon: IconFlask,
+    view: later(async () => (await import('../experiment/experiment-screen.tsx')).ExperimentScreen),
+  },
+  schemes: {
+    label: 'Schemes',
+    icon: IconVectorSpline,
+    view: later(async () => (await import('../schemes/schemes-screen.tsx')).SchemesScreen),
+  },
+};
