@@ -16,10 +16,12 @@ export class Covariance {
   private readonly mean: Shape;
   private readonly deviations: ArrayLike<number>;
   private readonly variance: number;
+  private readonly poseVariance: number;
   private readonly rows = new Map<number, Float64Array>();
 
-  /** `deviations` holds rows of 2p: observed movements. */
-  constructor(mean: Shape, deviations: Float32Array | Float64Array) {
+  /** `deviations` holds rows of 2p: observed movements. `poseVariance` lets the whole shape move, turn and scale. */
+  constructor(mean: Shape, deviations: Float32Array | Float64Array, poseVariance = 0) {
+    this.poseVariance = poseVariance;
     this.mean = mean;
     this.deviations = deviations;
     let squares = 0;
@@ -29,9 +31,10 @@ export class Covariance {
 
   /**
    * The likeliest shape once it is known where some points belong: x + Σ(·, k) Σ(k, k)⁻¹ (t − x)ₖ.
-   * `targets` is missing every other point, and `frame` takes face units to the image.
+   * `targets` is missing every other point, and `frame` takes face units to the image. A target that
+   * `doubt` gives a variance is only approached; the others are met exactly.
    */
-  spread(shape: Shape, targets: Shape, frame: Affine): Shape {
+  spread(shape: Shape, targets: Shape, frame: Affine, doubt: (point: number) => number = () => 0): Shape {
     const known = presentPoints(targets)
       .filter((point) => hasPoint(shape, point))
       .flatMap((point) => [2 * point, 2 * point + 1]);
@@ -43,14 +46,16 @@ export class Covariance {
         targets.map((value, i) => value - shape[i]!),
       );
       const rows = known.map((i) => this.row(i));
-      const among = new Matrix(rows.map((row) => known.map((i) => row[i]!)));
+      const among = new Matrix(
+        rows.map((row, k) => known.map((i) => row[i]! + (i === known[k] ? doubt(i >> 1) : 0))),
+      );
       const weights = new CholeskyDecomposition(among)
         .solve(Matrix.columnVector(known.map((i) => gaps[i]!)))
         .to1DArray();
       rows.forEach((row, k) => row.forEach((value, i) => (step[i]! += weights[k]! * value)));
     }
     return transformShape(linear, step).map((value, i) =>
-      Number.isNaN(targets[i]) ? shape[i]! + value : targets[i]!,
+      Number.isNaN(targets[i]) || doubt(i >> 1) > 0 ? shape[i]! + value : targets[i]!,
     );
   }
 
@@ -66,6 +71,10 @@ export class Covariance {
     for (let j = i % 2; j < row.length; j += 2) {
       const gap = Math.hypot(mean[i]! - mean[j]!, mean[i ^ 1]! - mean[j ^ 1]!);
       row[j]! += SMOOTH_SHARE * variance * Math.exp(-0.5 * (gap / REACH) ** 2);
+    }
+    const turned = (j: number): number => (j % 2 ? mean[j - 1]! : -mean[j + 1]!);
+    for (let j = 0; j < row.length; j++) {
+      row[j]! += this.poseVariance * (Number(i % 2 === j % 2) + mean[i]! * mean[j]! + turned(i) * turned(j));
     }
     row[i]! += OWN_SHARE * variance;
     rows.set(i, row);

@@ -24,6 +24,11 @@ export type Start =
   | { kind: 'box' | 'mean'; box: Box }
   | { kind: 'refit'; points: Shape; pins: readonly number[] };
 
+/** A pose found from some points only is off by about this much, in face units. */
+const POSE_VARIANCE = 0.05 ** 2;
+/** Two schemes never mean quite the same place, so the model's points only guide those of another. */
+const GUIDE_VARIANCE = 0.03 ** 2;
+
 /** What labelled examples tell of a scheme. */
 interface Statistics {
   mean: Shape;
@@ -37,7 +42,7 @@ function statisticsOf(examples: readonly Shape[], scheme: Scheme): Statistics | 
   const deviations = usable.flatMap((shape) =>
     Array.from(alignedTo(mean, shape), (value, i) => value - mean[i]! || 0),
   );
-  return { mean, covariance: new Covariance(mean, Float64Array.from(deviations)) };
+  return { mean, covariance: new Covariance(mean, Float64Array.from(deviations), POSE_VARIANCE) };
 }
 
 /** `top`, with the points that it is missing taken from `under`. */
@@ -48,6 +53,17 @@ function over(top: Shape, under: Shape): Shape {
 function poseOf(mean: Shape, shape: Shape): Affine | undefined {
   const pose = fitSimilarity(mean, shape);
   return Math.hypot(pose.xx, pose.yx) > 1e-3 ? pose : undefined;
+}
+
+/** The likeliest shape that has the pinned points and lies near the guiding ones. */
+function likeliest(
+  { mean, covariance }: Statistics,
+  pose: Affine,
+  guides: Shape,
+  pins: readonly number[] = [],
+): Shape {
+  const doubt = (point: number): number => (pins.includes(point) ? 0 : GUIDE_VARIANCE);
+  return covariance.spread(transformShape(pose, mean), guides, pose, doubt);
 }
 
 /** Proposes shapes to correct, in the model's scheme or, with labelled examples of it, in any other. */
@@ -76,7 +92,8 @@ export class Suggester {
     const template = scheme.template && !this.covers(scheme) ? [Float64Array.from(scheme.template)] : [];
     const statistics = statisticsOf(examples, scheme) ?? statisticsOf(template, scheme);
     if (start.kind === 'refit') return [this.refit(view, start.points, start.pins, scheme, statistics)];
-    if (start.kind === 'mean') {
+    const modelless = statistics && !pointMapping(this.scheme, scheme);
+    if (start.kind === 'mean' || (start.kind === 'box' && modelless)) {
       const mean = statistics?.mean ?? selectPoints(this.cascade.model.meanShape, this.mappingTo(scheme));
       const own = boundingBox(mean);
       const { x, y } = boxCentre(own);
@@ -91,9 +108,7 @@ export class Suggester {
     return faces.map(({ shape }) => {
       const shared = selectPoints(shape, mapping);
       const pose = statistics && poseOf(statistics.mean, shared);
-      return pose
-        ? statistics.covariance.spread(transformShape(pose, statistics.mean), shared, pose)
-        : shared;
+      return pose ? likeliest(statistics, pose, shared) : shared;
     });
   }
 
@@ -126,7 +141,7 @@ export class Suggester {
     }
     const fitted = start && this.fitPinned(view, start, selectPoints(pinned, toModel));
     const targets = fitted ? over(pinned, selectPoints(fitted, this.mappingTo(scheme))) : pinned;
-    const shape = pose ? known.covariance.spread(points, targets, pose) : over(targets, points);
+    const shape = pose ? likeliest(known, pose, targets, pins) : over(targets, points);
     return shape.map((value, i) => (Number.isNaN(points[i]) ? NaN : value));
   }
 

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { edit, suggestion } from '../../contracts/editing.ts';
-import { frameFilter, id } from '../../contracts/library.ts';
+import { frameFilter, frameSort, id } from '../../contracts/library.ts';
 import { saveEdit, travel, undoTitles } from '../library/edits.ts';
 import { frameSummary, joinedFrame } from '../library/frames.ts';
 import { interpolate } from '../library/keyframes.ts';
-import { selectIds } from '../library/selection.ts';
+import { Selection } from '../library/selection.ts';
+import { sortedPage } from '../library/sorting.ts';
 import { checkedFrame } from '../library/sources.ts';
 import { suggestFaces, usualScheme } from '../library/suggestions.ts';
 import { procedure, router } from './procedures.ts';
@@ -12,8 +13,15 @@ import { procedure, router } from './procedures.ts';
 export const editing = router({
   /** The window keeps this list, so that a frame stays in its place when an edit takes it out of the filter. */
   frameIds: procedure
-    .input(z.object({ filter: frameFilter }))
-    .query(({ ctx, input }) => selectIds(ctx.library, input.filter)),
+    .input(z.object({ filter: frameFilter, sort: frameSort.optional() }))
+    .query(({ ctx: { library }, input: { filter, sort } }) =>
+      library.read(() => {
+        const selection = new Selection(library, filter);
+        return sort
+          ? sortedPage(library, selection, sort, { offset: 0, limit: selection.count })
+          : selection.ids();
+      }),
+    ),
   /** Removed frames are left out. */
   frames: procedure
     .input(z.object({ frameIds: z.array(id).max(1000) }))

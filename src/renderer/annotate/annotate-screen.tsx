@@ -1,3 +1,147 @@
-export function AnnotateScreen(): null {
-  return null;
+import './annotate.css';
+import { memo, useEffect, useEffectEvent, useState, type ReactElement } from 'react';
+import { Button } from '@mantine/core';
+import { readLocalStorageValue, useWindowEvent } from '@mantine/hooks';
+import { IconPointer } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { trpc } from '../api/client.ts';
+import { Empty } from '../app/empty.tsx';
+import { useStudio } from '../app/studio.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { Confirmation } from '../forms/prompts.tsx';
+import type { Action, Desk } from './actions/action.ts';
+import { actions, perform } from './actions/index.ts';
+import { ShortcutSheet } from './command-list.tsx';
+import { DeskContext } from './desk.tsx';
+import { EditingCanvas } from './editing-canvas.tsx';
+import { Editor, type Preferences } from './editor.ts';
+import { FramePanel } from './frame-panel.tsx';
+import { chordOf, isForScreen, releaseFocus } from './keys.ts';
+import { labelStore } from './label-store.ts';
+import { PointsPanel } from './points-panel.tsx';
+import { StartPanel } from './start-panel.tsx';
+import { useStore } from './store.ts';
+import { Surface } from './surface.ts';
+import { Timeline } from './timeline.tsx';
+import { TopBar, Warnings } from './top-bar.tsx';
+
+const PREFERENCES = 'annotate-preferences';
+/** The studio hears of the place after a pause, so that stepping does not render the whole window. */
+const REMEMBER_MS = 300;
+
+function onKey(desk: Desk, event: KeyboardEvent): void {
+  const chord = chordOf(event);
+  const candidates = Object.values<Action>(actions).filter(({ keys }) => keys?.includes(chord));
+  if (candidates.length === 0 || !isForScreen(event)) return;
+  event.preventDefault();
+  if (desk.surface.dragging) {
+    if (chord === 'Escape') desk.surface.cancel();
+  } else if (!event.repeat) perform(desk, candidates, chord);
+  // A held key must not run on after it is let go.
+  else if (desk.editor.backlog === 0)
+    perform(
+      desk,
+      candidates.filter(({ repeats }) => repeats),
+      chord,
+    );
+}
+
+const Panels = memo(function Panels(): ReactElement {
+  return (
+    <>
+      <aside className="side annotating" aria-label="Tools">
+        <StartPanel />
+        <PointsPanel />
+      </aside>
+      <div className="column">
+        <TopBar />
+        <Warnings />
+        <EditingCanvas />
+        <Timeline />
+      </div>
+      <aside className="side right annotating" aria-label="About the frame">
+        <FramePanel />
+      </aside>
+    </>
+  );
+});
+
+function Workplace({ libraryDir, revision }: { libraryDir: string; revision: number }): ReactElement {
+  const studio = useStudio();
+  const open = useDialog();
+  const [desk] = useState((): Desk => {
+    const defaultValue = { loupe: true, numbers: false, live: false };
+    const editor = new Editor(
+      labelStore(libraryDir),
+      readLocalStorageValue<Preferences>({ key: PREFERENCES, defaultValue }),
+    );
+    return {
+      editor,
+      surface: new Surface(editor),
+      leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
+      showShortcuts: () => open((dialog) => <ShortcutSheet {...dialog} />),
+      confirm: (title, text, then) =>
+        open((dialog) => (
+          <Confirmation {...dialog} title={title} action="Continue" onSubmit={async () => then()}>
+            {text}
+          </Confirmation>
+        )),
+    };
+  });
+  const { editor } = desk;
+  const { navigator } = editor;
+
+  const start = useEffectEvent(() => editor.run(() => navigator.open(studio)));
+  const remember = useEffectEvent(() => {
+    if (navigator.state.frame && navigator.state.frame.id !== studio.frameId) studio.go(navigator.place);
+  });
+  useEffect(() => {
+    const disconnect = navigator.connect();
+    let timer: number | undefined;
+    const unsubscribe = navigator.subscribe(() => {
+      clearTimeout(timer);
+      timer = window.setTimeout(remember, REMEMBER_MS);
+    });
+    start();
+    return () => {
+      unsubscribe();
+      disconnect();
+      clearTimeout(timer);
+      remember();
+    };
+  }, [navigator]);
+
+  // The command line, a job or a colleague may have changed the frames. The window reports a lost connection.
+  useEffect(() => {
+    if (navigator.state.ids) navigator.reload().catch(() => {});
+  }, [navigator, revision]);
+
+  const preferences = useStore(editor, ({ loupe, numbers, live }) =>
+    JSON.stringify({ loupe, numbers, live }),
+  );
+  useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
+  useWindowEvent('keydown', (event) => onKey(desk, event));
+  useWindowEvent('click', releaseFocus);
+
+  if (useStore(navigator, ({ ids, frame }) => ids?.length === 0 && !frame)) {
+    return (
+      <Empty
+        icon={IconPointer}
+        title="No frames to annotate"
+        text="Annotate steps through the frames that the library shows. Import some, or widen the filter."
+      >
+        <Button onClick={desk.leave}>Go to the library</Button>
+      </Empty>
+    );
+  }
+  return (
+    <DeskContext value={desk}>
+      <Panels />
+    </DeskContext>
+  );
+}
+
+export function AnnotateScreen(): ReactElement | undefined {
+  const { data: library } = useQuery(trpc.library.info.queryOptions());
+  return library && <Workplace libraryDir={library.dir} revision={library.revision} />;
 }

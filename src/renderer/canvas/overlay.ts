@@ -35,7 +35,7 @@ export interface PointRef {
   index: number;
 }
 
-export function overlayBox({ landmarks, box }: Overlay): Box | undefined {
+export function overlayBox({ landmarks, box }: Face): Box | undefined {
   return landmarks && presentPoints(landmarks.points).length > 0 ? boundingBox(landmarks.points) : box;
 }
 

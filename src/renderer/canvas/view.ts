@@ -10,6 +10,13 @@ export interface View extends Point {
   scale: number;
 }
 
+export type Framing = 'faces' | 'picture';
+
+export const ZOOM_STEP = 1.4;
+/** From here on the picture's own pixels are shown, as sharp squares. */
+export const PIXEL_SCALE = 8;
+
+const WHEEL_ZOOM = 0.0015;
 const MIN_SCALE = 0.01;
 const MAX_SCALE = 64;
 
@@ -42,6 +49,17 @@ export function fitView(box: Box, screen: Size, fill = 1): View {
   };
 }
 
+export function framedView(
+  framing: Framing,
+  picture: Size | undefined,
+  faces: readonly Box[],
+  screen: Size,
+): View {
+  if (framing === 'faces' && faces.length > 0) return fitView(union(faces), screen, 0.74);
+  // The faces count too, so that a point outside the picture can be reached.
+  return fitView(union([pictureBox(picture ?? screen), ...faces]), screen, 0.96);
+}
+
 export function toImage(view: View, onScreen: Point): Point {
   return { x: (onScreen.x - view.x) / view.scale, y: (onScreen.y - view.y) / view.scale };
 }
@@ -51,4 +69,8 @@ export function zoomView(view: View, anchor: Point, factor: number): View {
   const scale = clampScale(view.scale * factor);
   const fixed = toImage(view, anchor);
   return { scale, x: anchor.x - fixed.x * scale, y: anchor.y - fixed.y * scale };
+}
+
+export function wheelZoom(view: View, anchor: Point, deltaY: number): View {
+  return zoomView(view, anchor, Math.exp(-deltaY * WHEEL_ZOOM));
 }

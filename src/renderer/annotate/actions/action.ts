@@ -1,0 +1,40 @@
+import type { Editor, Preferences, Step } from '../editor.ts';
+import type { Surface } from '../surface.ts';
+
+/** All that a command can reach. */
+export interface Desk {
+  editor: Editor;
+  surface: Surface;
+  leave: () => void;
+  showShortcuts: () => void;
+  confirm: (title: string, text: string, then: () => void) => void;
+}
+
+/** One command. Keys, buttons, the menu and the shortcut sheet are all made from these. */
+export interface Action extends Step {
+  /** Of several actions with one key, the first that can run takes it. */
+  keys?: string[];
+  /** Whether holding the key repeats it. */
+  repeats?: boolean;
+  /** Its key gives its direction, so a menu cannot run it. */
+  directed?: boolean;
+  when?: (editor: Editor) => boolean;
+  /** For a switch. */
+  isOn?: (editor: Editor) => boolean;
+  run: (desk: Desk, step: Step, chord?: string) => unknown;
+}
+
+export const editable = (editor: Editor): boolean => editor.editable;
+export const hasFace = (editor: Editor): boolean => editor.editable && editor.state.faces.length > 0;
+export const hasPoints = (editor: Editor): boolean => editor.editable && editor.landmarks !== undefined;
+export const hasPlaced = (editor: Editor): boolean => editor.editable && editor.placed.length > 0;
+export const hasLabel = (editor: Editor): boolean => editor.editable && editor.frame!.status !== 'unlabelled';
+
+export function flip(label: string, key: string, name: keyof Preferences | 'bare'): Action {
+  const isOn = (editor: Editor): boolean => editor.state[name];
+  return { label, keys: [key], isOn, run: ({ editor }) => editor.set({ [name]: !isOn(editor) }) };
+}
+
+export function canRun(action: Action, editor: Editor): boolean {
+  return editor.frame !== undefined && (action.when?.(editor) ?? true);
+}

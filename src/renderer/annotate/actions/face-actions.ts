@@ -1,0 +1,89 @@
+import { boxCentre } from '../../../core/shapes/shape.ts';
+import { overlayBox } from '../../canvas/overlay.ts';
+import type { Editor } from '../editor.ts';
+import { replaceFaces, startFromModel, startInBox } from '../starts.ts';
+import { editable, hasFace, type Action } from './action.ts';
+import { approve } from './frame-actions.ts';
+import { points } from './point-actions.ts';
+
+function tool(label: string, key: string, name: 'box' | 'hand'): Action {
+  const isOn = (editor: Editor): boolean => editor.state.tool === name;
+  const run: Action['run'] = ({ editor }) =>
+    editor.set({ tool: isOn(editor) ? 'points' : name, selected: [], bare: false });
+  return { label, keys: [key], when: editable, isOn, run };
+}
+
+export const faces = {
+  fromModel: {
+    label: 'Start from the model',
+    keys: ['M'],
+    undo: 'step',
+    when: editable,
+    async run({ editor, surface }, step) {
+      await startFromModel(editor, step);
+      surface.fit();
+    },
+  },
+  fromBox: tool('Start from a box', 'B', 'box'),
+  fromMean: {
+    label: 'Start from the mean shape',
+    keys: ['N'],
+    undo: 'step',
+    when: editable,
+    async run(desk, step) {
+      const { x, y } = boxCentre(desk.surface.visible);
+      const side = 0.5 * Math.min(desk.surface.visible.width, desk.surface.visible.height);
+      await startInBox(desk.editor, step, 'mean', {
+        x: x - side / 2,
+        y: y - side / 2,
+        width: side,
+        height: side,
+      });
+      if (desk.editor.landmarks) points.selectAll.run(desk);
+    },
+  },
+  fromPrevious: {
+    label: 'Start from the previous frame',
+    keys: ['P'],
+    undo: 'step',
+    when: editable,
+    run({ editor }, step) {
+      const previous = editor.navigator.beside(-1)?.faces;
+      if (previous?.length) replaceFaces(editor, step, previous);
+      else editor.say('The previous frame has no face to copy.');
+    },
+  },
+  byHand: tool('Place a face point by point', 'Shift+N', 'hand'),
+  nextFace: {
+    label: 'Next face',
+    keys: ['C'],
+    when: ({ state }) => state.faces.length > 1,
+    run({ editor, surface }) {
+      editor.activate((editor.state.active + 1) % editor.state.faces.length);
+      const box = overlayBox(editor.state.faces[editor.state.active]!);
+      if (box) surface.zoomTo(box);
+    },
+  },
+  deleteFace: {
+    label: 'Delete the face',
+    keys: ['Delete', 'Backspace'],
+    undo: 'step',
+    when: (editor) => hasFace(editor) && editor.state.selected.length === 0,
+    run({ editor }, step) {
+      const left = editor.frame!.faces.toSpliced(editor.state.active, 1);
+      // Taking out a false find says nothing of the faces that remain.
+      replaceFaces(
+        editor,
+        step,
+        left,
+        left.length > 0 && editor.frame!.status === 'predicted' ? 'predicted' : 'corrected',
+      );
+    },
+  },
+  noFace: {
+    label: 'Approve as having no face',
+    undo: 'step',
+    when: (editor) => editor.editable && editor.state.faces.length === 0,
+    run: approve,
+  },
+} satisfies Record<string, Action>;

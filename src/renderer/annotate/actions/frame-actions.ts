@@ -1,0 +1,95 @@
+import { api } from '../../api/client.ts';
+import { counted } from '../../app/format.ts';
+import type { Editor, Step } from '../editor.ts';
+import { hasLabel, type Action, type Desk } from './action.ts';
+
+export function approve({ editor }: Desk, { undo }: Step): void {
+  const { status, changed, faces } = editor.frame!;
+  if (status !== 'approved' || changed) editor.commit({ label: 'Approve', undo }, faces, 'approved');
+}
+
+async function travel(editor: Editor, direction: 'undo' | 'redo'): Promise<void> {
+  const result = await editor.changeInLibrary(() => api.editing[direction].mutate());
+  if (!result) return editor.say(`Nothing to ${direction}.`);
+  const { title, frameId, restored, kept } = result;
+  await editor.labels.load([frameId]);
+  await editor.navigator.visit(frameId);
+  const done = direction === 'undo' ? 'undone' : 'redone';
+  if (restored === 0)
+    throw new Error(
+      `“${title}” was not ${done}: the frame has been changed elsewhere since. See its history.`,
+    );
+  editor.say(
+    `“${title}” ${done}.${kept ? ` ${counted(kept, 'frame')} changed elsewhere since stayed as they are.` : ''}`,
+  );
+}
+
+async function interpolate(editor: Editor, overImported: boolean): Promise<void> {
+  const frameId = editor.frame!.id;
+  const filled = await editor.changeInLibrary(() =>
+    api.editing.interpolate.mutate({ frameId, overImported }),
+  );
+  editor.say(`Filled ${counted(filled, 'frame')} between keyframes.`);
+}
+
+export const frames = {
+  approveAndNext: {
+    label: 'Approve and go to the next',
+    keys: ['A'],
+    undo: 'step',
+    when: hasLabel,
+    async run(desk, step) {
+      approve(desk, step);
+      if (!(await desk.editor.navigator.step(1))) desk.editor.say('Approved. That was the last frame.');
+    },
+  },
+  approve: { label: 'Approve and stay', keys: ['Shift+A'], undo: 'step', when: hasLabel, run: approve },
+  previous: {
+    label: 'Previous frame',
+    keys: ['S', 'PageUp', 'ArrowLeft'],
+    repeats: true,
+    run: ({ editor }) => editor.navigator.step(-1),
+  },
+  next: {
+    label: 'Next frame',
+    keys: ['D', 'PageDown', 'ArrowRight'],
+    repeats: true,
+    run: ({ editor }) => editor.navigator.step(1),
+  },
+  first: { label: 'First frame', keys: ['Home'], run: ({ editor }) => editor.navigator.goTo(0) },
+  last: {
+    label: 'Last frame',
+    keys: ['End'],
+    run: ({ editor: { navigator } }) => navigator.goTo(navigator.state.ids!.length - 1),
+  },
+  play: {
+    label: 'Play or pause',
+    keys: ['Space'],
+    isOn: ({ navigator }) => navigator.state.playing,
+    run({ editor: { navigator } }) {
+      if (navigator.state.playing) navigator.set({ playing: false });
+      // Playback only fails with the connection, which the window reports.
+      else navigator.play().catch(() => {});
+    },
+  },
+  interpolate: {
+    label: 'Interpolate between keyframes',
+    keys: ['I'],
+    undo: 'step',
+    run: ({ editor }) => interpolate(editor, false),
+  },
+  interpolateOver: {
+    label: 'Interpolate over imported labels…',
+    keys: ['Shift+I'],
+    undo: 'step',
+    run: ({ editor, confirm }) =>
+      confirm(
+        'Replace imported labels?',
+        'Imported labels between the nearest corrected or approved frames give way to interpolated ones. They stay in the history, and Undo brings them back.',
+        () => editor.run(() => interpolate(editor, true)),
+      ),
+  },
+  undo: { label: 'Undo', keys: ['Mod+Z'], run: ({ editor }) => travel(editor, 'undo') },
+  redo: { label: 'Redo', keys: ['Mod+Shift+Z', 'Mod+Y'], run: ({ editor }) => travel(editor, 'redo') },
+  leave: { label: 'Back to the library', keys: ['Escape'], run: ({ leave }) => leave() },
+} satisfies Record<string, Action>;

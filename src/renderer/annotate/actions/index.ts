@@ -1,0 +1,28 @@
+import { canRun, type Action, type Desk } from './action.ts';
+import { faces } from './face-actions.ts';
+import { frames } from './frame-actions.ts';
+import { points, shape } from './point-actions.ts';
+import { view } from './view-actions.ts';
+
+export const actions = { ...points, ...shape, ...faces, ...frames, ...view };
+
+export const actionGroups: Record<string, Action[]> = {
+  Points: Object.values(points),
+  Shape: Object.values(shape),
+  Faces: Object.values(faces),
+  Frames: Object.values(frames),
+  View: Object.values(view),
+};
+
+/** Runs the first of `candidates` that can run once the commands before it are done. */
+export function perform(desk: Desk, candidates: readonly Action[], chord?: string): void {
+  const { editor } = desk;
+  editor.run(() => {
+    const action = candidates.find((one) => canRun(one, editor));
+    if (!action) return;
+    editor.set({ notice: undefined });
+    if (action !== frames.play && !actionGroups.View!.includes(action))
+      editor.navigator.set({ playing: false });
+    return action.run(desk, action, chord);
+  });
+}

@@ -1,0 +1,134 @@
+import {
+  about,
+  moved,
+  shift,
+  toggled,
+  withHiddenToggled,
+  withMissing,
+} from '../../../core/editing/point-edits.ts';
+import { span } from '../../../core/shapes/scheme.ts';
+import { schemeById } from '../../../core/shapes/schemes.ts';
+import { boxCentre, pointAt, pointCount, presentPoints } from '../../../core/shapes/shape.ts';
+import { refit } from '../starts.ts';
+import { boxOfPoints } from '../targets.ts';
+import { flip, hasFace, hasPlaced, hasPoints, type Action } from './action.ts';
+
+function nudge(label: string, modifier: string, by: number): Action {
+  const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const;
+  return {
+    label,
+    keys: Object.keys(ways).map((key) => modifier + key),
+    undo: 'burst',
+    repeats: true,
+    directed: true,
+    when: hasPlaced,
+    run({ editor }, step, chord) {
+      const [x, y] = ways[chord!.slice(modifier.length) as keyof typeof ways];
+      editor.change(step, (landmarks) => moved(landmarks, editor.placed, shift(by * x, by * y)));
+      if (editor.placed.length < presentPoints(editor.landmarks!.points).length) editor.pin(editor.placed);
+    },
+  };
+}
+
+/** Acts on the selection if it has several points, and else on the whole face. */
+function reshape(label: string, key: string, scale: number, degrees: number): Action {
+  const run: Action['run'] = ({ editor }, step) =>
+    editor.change(step, (landmarks) => {
+      const indices = editor.placed.length > 1 ? editor.placed : presentPoints(landmarks.points);
+      const centre = boxCentre(boxOfPoints(landmarks, indices));
+      return moved(landmarks, indices, about(centre, scale, (degrees * Math.PI) / 180));
+    });
+  return { label, keys: [key], undo: 'burst', repeats: true, when: hasPoints, run };
+}
+
+function walk(label: string, key: string, by: -1 | 1): Action {
+  const run: Action['run'] = ({ editor, surface }) => {
+    const { points } = editor.landmarks!;
+    const from = editor.state.selected.at(-1) ?? (by > 0 ? -1 : 0);
+    const index = (from + by + pointCount(points)) % pointCount(points);
+    editor.set({ selected: [index] });
+    surface.reveal(pointAt(points, index));
+  };
+  return { label, keys: [key], repeats: true, when: hasPoints, run };
+}
+
+export const points = {
+  previousPoint: walk('Previous point', 'Q', -1),
+  nextPoint: walk('Next point', 'E', 1),
+  selectPart: {
+    label: 'Select the whole part',
+    keys: ['W'],
+    when: hasPlaced,
+    run({ editor }) {
+      const { selected } = editor.state;
+      const parts = schemeById(editor.landmarks!.scheme).parts.filter((part) =>
+        part.points.some((point) => selected.includes(point)),
+      );
+      editor.set({ selected: [...new Set([...selected, ...parts.flatMap((part) => part.points)])] });
+    },
+  },
+  selectAll: {
+    label: 'Select the whole face',
+    keys: ['Mod+A'],
+    when: hasPoints,
+    run: ({ editor }) => editor.set({ selected: span(0, pointCount(editor.landmarks!.points) - 1) }),
+  },
+  deselect: {
+    label: 'Select nothing',
+    keys: ['Escape'],
+    when: ({ state }) => state.selected.length > 0 || state.tool !== 'points',
+    run: ({ editor }) => editor.set({ selected: [], tool: 'points' }),
+  },
+  nudge: nudge('Nudge by 1 px', '', 1),
+  nudgeFinely: nudge('Nudge by 0.1 px', 'Alt+', 0.1),
+  nudgeFar: nudge('Nudge by 10 px', 'Shift+', 10),
+  hide: {
+    label: 'Hidden or visible',
+    keys: ['H'],
+    undo: 'step',
+    when: hasPlaced,
+    isOn: (editor) =>
+      hasPlaced(editor) && editor.placed.every((index) => editor.landmarks!.hidden?.includes(index)),
+    run: ({ editor }, step) =>
+      editor.change(step, (landmarks) => withHiddenToggled(landmarks, editor.placed)),
+  },
+  markMissing: {
+    label: 'Mark as missing',
+    keys: ['X', 'Delete', 'Backspace'],
+    undo: 'step',
+    when: hasPlaced,
+    run({ editor }, step) {
+      const { placed } = editor;
+      editor.change(step, (landmarks) => withMissing(landmarks, placed));
+      editor.set({ pins: editor.state.pins.filter((pin) => !placed.includes(pin)) });
+    },
+  },
+} satisfies Record<string, Action>;
+
+export const shape = {
+  pin: {
+    label: 'Pin or unpin',
+    keys: ['T'],
+    when: hasPlaced,
+    isOn: (editor) => hasPlaced(editor) && editor.placed.every((index) => editor.state.pins.includes(index)),
+    run: ({ editor }) => editor.set({ pins: toggled(editor.state.pins, editor.placed) }),
+  },
+  unpinAll: {
+    label: 'Unpin all',
+    keys: ['Shift+T'],
+    when: ({ state }) => state.pins.length > 0,
+    run: ({ editor }) => editor.set({ pins: [] }),
+  },
+  refit: {
+    label: 'Refit around the pins',
+    keys: ['R'],
+    undo: 'step',
+    when: hasFace,
+    run: ({ editor }, step) => refit(editor, step),
+  },
+  live: flip('Refit after each drag', 'Shift+R', 'live'),
+  turnLeft: reshape('Rotate left', ',', 1, -1),
+  turnRight: reshape('Rotate right', '.', 1, 1),
+  shrink: reshape('Shrink', '<', 1 / 1.02, 0),
+  grow: reshape('Enlarge', '>', 1.02, 0),
+} satisfies Record<string, Action>;

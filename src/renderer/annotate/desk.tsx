@@ -1,0 +1,86 @@
+import { createContext, use, type ReactElement, type ReactNode } from 'react';
+import { ActionIcon, Button, Kbd, Tooltip, type ButtonProps } from '@mantine/core';
+import type { Icon } from '@tabler/icons-react';
+import { canRun, type Action, type Desk } from './actions/action.ts';
+import { perform } from './actions/index.ts';
+import type { EditorState } from './editor.ts';
+import { chordLabel } from './keys.ts';
+import { useStore } from './store.ts';
+
+export const DeskContext = createContext<Desk | null>(null);
+
+export function useDesk(): Desk {
+  return use(DeskContext)!;
+}
+
+export function useEditor<Value>(select: (state: EditorState) => Value): Value {
+  return useStore(useDesk().editor, select);
+}
+
+export function useAction(action: Action): { disabled: boolean; isOn?: boolean; onClick: () => void } {
+  const desk = useDesk();
+  return {
+    disabled: useEditor(() => !canRun(action, desk.editor)),
+    isOn: useEditor(() => action.isOn?.(desk.editor)),
+    onClick: () => perform(desk, [action]),
+  };
+}
+
+export function keyOf({ keys }: Action): string {
+  return chordLabel(keys?.[0] ?? '');
+}
+
+export function ActionIconButton({
+  action,
+  icon: Glyph,
+  about,
+}: {
+  action: Action;
+  icon: Icon;
+  /** What it would act on. */
+  about?: string | null;
+}): ReactElement {
+  const { isOn, ...button } = useAction(action);
+  return (
+    <Tooltip label={`${action.label}${about ? ` “${about}”` : ''} (${keyOf(action)})`}>
+      <ActionIcon
+        className="action"
+        variant={isOn ? 'light' : 'subtle'}
+        color={isOn ? undefined : 'gray'}
+        aria-label={action.label}
+        aria-pressed={isOn}
+        {...button}
+      >
+        <Glyph size={16} />
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+/** A button with a short name for its action, and the key. */
+export function ActionButton({
+  action,
+  children,
+  ...look
+}: ButtonProps & { action: Action; children: ReactNode }): ReactElement {
+  const { isOn, ...button } = useAction(action);
+  return (
+    <Tooltip label={action.label}>
+      <Button
+        variant={isOn ? 'light' : 'default'}
+        px={8}
+        justify="space-between"
+        aria-pressed={isOn}
+        rightSection={
+          <Kbd size="xs" aria-hidden>
+            {keyOf(action)}
+          </Kbd>
+        }
+        {...look}
+        {...button}
+      >
+        {children}
+      </Button>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,109 @@
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
+import { Group, Paper, Text } from '@mantine/core';
+import {
+  IconFaceId,
+  IconMaximize,
+  IconMinus,
+  IconNumbers,
+  IconPlus,
+  IconZoomScan,
+} from '@tabler/icons-react';
+import { pointNames } from '../../core/shapes/point-names.ts';
+import { findScheme } from '../../core/shapes/schemes.ts';
+import { pointAt } from '../../core/shapes/shape.ts';
+import { frameName } from '../app/format.ts';
+import { Problem } from '../forms/problem.tsx';
+import { actions } from './actions/index.ts';
+import { ActionIconButton, keyOf, useDesk, useEditor } from './desk.tsx';
+import type { Editor } from './editor.ts';
+import { useStore } from './store.ts';
+
+/** What the next click or key would do. */
+function hintOf(editor: Editor): string {
+  const { landmarks, placed, unplaced, state } = editor;
+  const scheme = landmarks && findScheme(landmarks.scheme);
+  const named = (index: number): string => `${index} ${scheme ? pointNames(scheme)[index] : ''}`;
+  if (!editor.editable || editor.navigator.state.playing) return '';
+  if (state.bare) return `The picture alone. ${keyOf(actions.bare)} shows the points again.`;
+  if (state.tool === 'box') return 'Drag a box around a face.';
+  if (state.tool === 'hand') return 'Click where point 0 belongs.';
+  if (unplaced !== undefined)
+    return `Click to place ${named(unplaced)}. ${keyOf(actions.nextPoint)} skips it.`;
+  if (placed.length > 1)
+    return `${placed.length} points. Drag inside to move, a corner to scale, the knob to rotate.`;
+  if (placed.length === 1) {
+    const { x, y } = pointAt(landmarks!.points, placed[0]!);
+    return `${named(placed[0]!)} · ${x.toFixed(1)}, ${y.toFixed(1)} · arrows nudge`;
+  }
+  if (state.faces.length > 0) return landmarks ? '' : `${keyOf(actions.refit)} fits the model in this box.`;
+  return `No face yet. ${keyOf(actions.fromModel)} starts from the model, ${keyOf(actions.fromBox)} from a box.`;
+}
+
+function Hint(): ReactElement {
+  const { editor } = useDesk();
+  const text = useEditor(({ notice }) => notice?.text ?? hintOf(editor));
+  const isError = useEditor(({ notice }) => notice?.isError);
+  return (
+    <Paper
+      component="output"
+      aria-label="Hint"
+      className="canvas-readout hint"
+      px="xs"
+      py={4}
+      fz="xs"
+      withBorder
+      data-error={isError}
+    >
+      {text}
+    </Paper>
+  );
+}
+
+function Zoom(): ReactElement {
+  return (
+    <Text size="xs" w={46} ta="center" className="figures">
+      {useStore(useDesk().surface, ({ percent }) => percent)}%
+    </Text>
+  );
+}
+
+function Picture(): ReactElement {
+  const { editor, surface } = useDesk();
+  const container = useRef<HTMLDivElement>(null);
+  const loupe = useRef<HTMLCanvasElement>(null);
+  const name = useStore(editor.navigator, ({ frame }) => (frame ? frameName(frame) : 'The frame'));
+  const busy = useStore(editor.navigator, ({ picture }) => !picture);
+  const error = useStore(editor.navigator, ({ pictureError }) => pictureError);
+  useLayoutEffect(() => surface.mount(container.current!, loupe.current!), [surface]);
+  return (
+    <>
+      <figure className="canvas-surface" aria-label={`${name} with its landmarks`} aria-busy={busy}>
+        <div ref={container} className="canvas-surface" />
+      </figure>
+      <canvas ref={loupe} className="loupe" aria-hidden hidden />
+      <div className="canvas-notice">
+        <Problem error={error} />
+      </div>
+    </>
+  );
+}
+
+export function EditingCanvas(): ReactElement {
+  return (
+    <div className="canvas">
+      <Picture />
+      <Hint />
+      <Paper className="canvas-tools" p={2} withBorder>
+        <Group gap={0}>
+          <ActionIconButton action={actions.zoomOut} icon={IconMinus} />
+          <Zoom />
+          <ActionIconButton action={actions.zoomIn} icon={IconPlus} />
+          <ActionIconButton action={actions.fitFaces} icon={IconFaceId} />
+          <ActionIconButton action={actions.fitPicture} icon={IconMaximize} />
+          <ActionIconButton action={actions.loupe} icon={IconZoomScan} />
+          <ActionIconButton action={actions.numbers} icon={IconNumbers} />
+        </Group>
+      </Paper>
+    </div>
+  );
+}

@@ -1,0 +1,209 @@
+import { memo, useEffect, useState, type ReactElement } from 'react';
+import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { IconBrightnessAuto } from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { FaceJson, LabelKind } from '../../contracts/library.ts';
+import { api, trpc, type FrameDetail } from '../api/client.ts';
+import { Facts, Heading } from '../app/facts.tsx';
+import { counted, moment } from '../app/format.ts';
+import { overlaysOf } from '../canvas/faces.ts';
+import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
+import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { StatusIcon } from '../library/status.tsx';
+import { actions } from './actions/index.ts';
+import { ActionIconButton, useDesk, useEditor } from './desk.tsx';
+import { Range } from './range.tsx';
+import { replaceFaces } from './starts.ts';
+import { useStore } from './store.ts';
+import { TONE_RANGE } from './tone.ts';
+
+type Version = FrameDetail['history'][number];
+
+/** The history waits for a pause in stepping or editing, so that it slows neither. */
+const SETTLE_MS = 120;
+const VERSIONS_SHOWN = 8;
+
+const ACTIONS: Record<Version['action'], string> = {
+  import: 'Imported',
+  accept: 'Taken from a run',
+  edit: 'Corrected',
+  approve: 'Approved',
+  revert: 'Reverted',
+  resolve: 'Conflict settled',
+  undo: 'Undone',
+  redo: 'Redone',
+};
+
+function describe({ action, note }: Version): string {
+  if (action === 'edit' && note) return note;
+  return note && note !== 'Approve' ? `${ACTIONS[action]} (${note})` : ACTIONS[action];
+}
+
+function Light(): ReactElement {
+  const { editor } = useDesk();
+  const tone = useEditor((state) => state.tone);
+  return (
+    <section className="section" aria-label="Light">
+      <Group gap={0} my={-6}>
+        <Heading>Light</Heading>
+        <ActionIconButton action={actions.autoTone} icon={IconBrightnessAuto} />
+      </Group>
+      {(['brightness', 'gamma'] as const).map((name) => (
+        <label key={name} className="slider-line">
+          <span>{name}</span>
+          <Range
+            {...TONE_RANGE}
+            step={0.05}
+            value={tone[name]}
+            onSlide={(value) => editor.set({ tone: { ...tone, [name]: value } })}
+          />
+          <span className="figures" aria-hidden>
+            {tone[name].toFixed(2)}
+          </span>
+        </label>
+      ))}
+    </section>
+  );
+}
+
+const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactElement {
+  const { editor } = useDesk();
+  const { data: runs } = useQuery(trpc.runs.list.queryOptions());
+  const [shownIds, setShownIds] = useState<number[]>([]);
+  const [previewed, setPreviewed] = useState<Version>();
+  const [limit, setLimit] = useState(VERSIONS_SHOWN);
+  const current = useStore(editor.navigator, (state) => state.frame?.id === frame.id);
+
+  const shown = (runs ?? []).filter(({ id }) => shownIds.includes(id));
+  const looks = new Map(runLooks(shown).map((look, index) => [shown[index]!.id, look]));
+  useEffect(() => {
+    if (!current) return;
+    const ghosts = frame.predictions.flatMap(({ runId, faces }) =>
+      looks.has(runId) ? overlaysOf('run', faces, looks.get(runId)!) : [],
+    );
+    const version = previewed && frame.history.find(({ id }) => id === previewed.id);
+    editor.set({ ghosts: [...ghosts, ...overlaysOf('version', version?.faces ?? [], OTHER_LOOKS[0]!)] });
+  });
+  const take = (label: string, faces: FaceJson[], kind?: LabelKind): void =>
+    editor.run(() => editor.frame?.id === frame.id && replaceFaces(editor, { label }, faces, kind));
+
+  return (
+    <div className="details" inert={!current}>
+      {frame.predictions.length > 0 && (
+        <section className="section" aria-label="Runs">
+          <Heading>Runs</Heading>
+          {frame.predictions.map(({ runId, run, faces }) => (
+            <Group key={runId} gap={6} wrap="nowrap">
+              <Checkbox
+                className="wraps"
+                flex={1}
+                label={faces.length > 0 ? run : `${run} (no face)`}
+                checked={shownIds.includes(runId)}
+                onChange={({ currentTarget: { checked } }) =>
+                  setShownIds(checked ? [...shownIds, runId] : shownIds.filter((id) => id !== runId))
+                }
+              />
+              {looks.has(runId) && <MarkerIcon {...looks.get(runId)!} />}
+              {faces.length > 0 && (
+                <Button
+                  size="compact-xs"
+                  variant="subtle"
+                  flex="none"
+                  aria-label={`Use as label: ${run}`}
+                  onClick={() => take(`Start from run ${runId}`, faces)}
+                >
+                  Use
+                </Button>
+              )}
+            </Group>
+          ))}
+        </section>
+      )}
+      <section className="section" aria-label="Frame">
+        <Heading>Frame</Heading>
+        <Facts
+          labelWidth={76}
+          facts={[
+            ['Dataset', frame.dataset],
+            ['Subject', frame.subject],
+            ['Sequence', frame.sequence],
+            ['Split', frame.split],
+            ['Tags', frame.tags.join(', ')],
+            ['Excluded', frame.excluded && 'Yes'],
+            ...Object.entries(frame.groups),
+            ...Object.entries(frame.metadata).map(([name, value]) => [name, String(value)] as const),
+          ]}
+        />
+      </section>
+      <section className="section" aria-label="History">
+        <Heading>History</Heading>
+        {frame.history.length === 0 && (
+          <Text size="xs" c="dimmed">
+            No label yet.
+          </Text>
+        )}
+        {frame.history.slice(0, limit).map((version) => (
+          <Group
+            key={version.id}
+            gap={8}
+            wrap="nowrap"
+            onPointerEnter={() => setPreviewed(version)}
+            onPointerLeave={() => setPreviewed(undefined)}
+          >
+            <StatusIcon status={version.kind} />
+            <Text size="xs" flex={1} className="wraps">
+              {describe(version)}
+              <Text component="span" display="block" fz="0.7rem" c="dimmed" title={`Version ${version.id}`}>
+                {version.author}, {moment(version.createdAt)}
+              </Text>
+            </Text>
+            {version.id === frame.labelId ? (
+              <Text size="xs" c="dimmed" px={7}>
+                Current
+              </Text>
+            ) : (
+              <Button
+                size="compact-xs"
+                variant="subtle"
+                flex="none"
+                aria-label={`Restore version ${version.id}`}
+                onClick={() => take(`Restore version ${version.id}`, version.faces, version.kind)}
+              >
+                Restore
+              </Button>
+            )}
+          </Group>
+        ))}
+        {frame.history.length > limit && (
+          <Button variant="default" onClick={() => setLimit(limit + 100)}>
+            {counted(frame.history.length - limit, 'earlier version')}
+          </Button>
+        )}
+      </section>
+    </div>
+  );
+});
+
+function SettledDetails(): ReactElement | undefined {
+  const latest = useStore(useDesk().editor.navigator, ({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`);
+  const [settled] = useDebouncedValue(latest, SETTLE_MS);
+  const frameId = Number.parseInt(settled);
+  const { data } = useQuery({
+    queryKey: ['annotated', settled],
+    queryFn: () => api.frames.get.query({ frameId }),
+    enabled: frameId > 0,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return data && <Details frame={data} />;
+}
+
+export function FramePanel(): ReactElement {
+  return (
+    <div className="scrolls">
+      <Light />
+      <SettledDetails />
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { about, moved, shift, toggled, withPoints } from '../../core/editing/point-edits.ts';
+import type { Landmarks } from '../../core/records/frame.ts';
+import type { Affine } from '../../core/shapes/affine.ts';
+import {
+  boxCentre,
+  distance,
+  pointAt,
+  presentPoints,
+  type Box,
+  type Point,
+} from '../../core/shapes/shape.ts';
+import { toImage, type View } from '../canvas/view.ts';
+import type { Editor } from './editor.ts';
+import { placePoint, refit, startInBox } from './starts.ts';
+import { boxBetween, boxOfPoints, contains, type Target } from './targets.ts';
+
+/** A drawn box with a shorter side than this on the screen was a slip. */
+const LEAST_BOX = 8;
+
+/** What a drag shows before it is dropped. */
+export interface Draft {
+  edit?: (landmarks: Landmarks) => Landmarks;
+  box?: Box;
+  view?: View;
+}
+
+/** One press of a button. `at` is in the image, and `onScreen` is the same place on the canvas. */
+export interface Gesture {
+  drag(at: Point, onScreen: Point): Draft;
+  drop?(draft: Draft): void;
+  /** The button came up where it went down. */
+  click?(): void;
+}
+
+export function pan(view: View, from: Point): Gesture {
+  return {
+    drag: (_at, to) => ({
+      view: { scale: view.scale, x: view.x + to.x - from.x, y: view.y + to.y - from.y },
+    }),
+  };
+}
+
+/** A person has put some points right: they are pinned and, if asked for, the rest follow. */
+function settle(editor: Editor, indices: readonly number[]): void {
+  if (indices.length === presentPoints(editor.landmarks!.points).length) return;
+  editor.pin(indices);
+  const { edits } = editor;
+  if (editor.state.live)
+    editor.run(() => edits === editor.edits && refit(editor, { label: 'Refit', undo: 'follows' }));
+}
+
+function transform(editor: Editor, verb: string, motion: (at: Point, centre: Point) => Affine): Gesture {
+  const start = editor.landmarks!;
+  const indices = editor.placed;
+  const centre = boxCentre(boxOfPoints(start, indices));
+  const label = `${verb} ${indices.length === 1 ? `point ${indices[0]}` : `${indices.length} points`}`;
+  return {
+    drag(at) {
+      const { points } = moved(start, indices, motion(at, centre));
+      // Only the held points are replaced, as a refit may move the others during the drag.
+      return { edit: (landmarks) => withPoints(landmarks, indices, (index) => pointAt(points, index)) };
+    },
+    drop({ edit }) {
+      editor.change({ label }, edit!);
+      settle(editor, indices);
+    },
+  };
+}
+
+function drawBox(editor: Editor, from: Point, view: View): Gesture {
+  return {
+    drag: (at) => ({ box: boxBetween(from, at) }),
+    drop({ box }) {
+      if (Math.min(box!.width, box!.height) * view.scale < LEAST_BOX) return;
+      editor.set({ tool: 'points' });
+      editor.run(() => startInBox(editor, { label: 'Start from a box' }, 'box', box!));
+    },
+  };
+}
+
+/** A drag selects the points in a box; a click adds what is under it, or takes it out. */
+function select(editor: Editor, from: Point, clicked: readonly number[]): Gesture {
+  return {
+    drag: (at) => ({ box: boxBetween(from, at) }),
+    drop({ box }) {
+      const points = editor.landmarks?.points ?? new Float64Array();
+      editor.set({
+        selected: presentPoints(points).filter((index) => contains(box!, pointAt(points, index))),
+      });
+    },
+    click: () => editor.set({ selected: toggled(editor.state.selected, clicked) }),
+  };
+}
+
+/** What the main button starts when it goes down on `target`. */
+export function beginGesture(
+  editor: Editor,
+  view: View,
+  onScreen: Point,
+  target: Target | undefined,
+  withShift: boolean,
+): Gesture {
+  const from = toImage(view, onScreen);
+  const { tool } = editor.state;
+  if (tool === 'box') return drawBox(editor, from, view);
+  if (tool === 'hand' || editor.unplaced !== undefined) {
+    return { ...pan(view, onScreen), click: () => placePoint(editor, from) };
+  }
+  const held = target && 'face' in target ? target : undefined;
+  if (held) editor.activate(held.face);
+  if (withShift) return select(editor, from, held?.points ?? []);
+  if (!target || target.kind === 'face')
+    return { ...pan(view, onScreen), click: () => editor.set({ selected: [] }) };
+
+  if (target.kind === 'scale') {
+    return transform(editor, 'Scale', (at, centre) =>
+      about(centre, Math.max(0.05, distance(at, centre) / distance(from, centre)), 0),
+    );
+  }
+  if (target.kind === 'turn') {
+    const bearing = (at: Point, centre: Point): number => Math.atan2(at.y - centre.y, at.x - centre.x);
+    return transform(editor, 'Rotate', (at, centre) =>
+      about(centre, 1, bearing(at, centre) - bearing(from, centre)),
+    );
+  }
+  const selected = held?.points ?? [];
+  if (!selected.every((index) => editor.state.selected.includes(index))) editor.set({ selected });
+  const move = transform(editor, 'Move', (at) => shift(at.x - from.x, at.y - from.y));
+  return { ...move, click: () => editor.set({ selected }) };
+}

@@ -1,0 +1,43 @@
+const MAC = navigator.userAgent.includes('Mac OS');
+
+const SYMBOLS: Record<string, string> = {
+  Mod: MAC ? '⌘' : 'Ctrl',
+  Alt: MAC ? '⌥' : 'Alt',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  Escape: 'Esc',
+  PageUp: 'PgUp',
+  PageDown: 'PgDn',
+};
+
+/** A key press as actions name it, such as `A`, `Mod+Shift+Z` or `?`. */
+export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // On a layout of another script, letters go by their place.
+  const foreign = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key) && code.startsWith('Key');
+  const name = foreign ? code.slice(3) : key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
+  // Whether a digit or a sign needs Shift depends on the layout.
+  const shifted = shiftKey && /^[A-Z]/.test(name);
+  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shifted && 'Shift', name].filter(Boolean).join('+');
+}
+
+export function chordLabel(chord: string): string {
+  return chord.replace(/\w+/g, (part) => SYMBOLS[part] ?? part);
+}
+
+/** Dialogs, menus and fields keep their keys, and a control that was tabbed to keeps Space. */
+export function isForScreen(event: KeyboardEvent): boolean {
+  const target = event.target as Element;
+  if (event.key === ' ' && target.matches('button, input, summary')) return false;
+  const owner = target.closest('[role=dialog], [role=menu], textarea, select, input:not([type=checkbox])');
+  return !owner && !document.querySelector('[aria-modal=true]');
+}
+
+/** A clicked button lets go of the focus, or Space would press it again in place of playing. */
+export function releaseFocus({ detail, target }: MouseEvent): void {
+  const control = (target as Element).closest<HTMLElement>(
+    'button:not([aria-haspopup]), input[type=checkbox]',
+  );
+  if (detail > 0 && !control?.closest('[role=dialog]')) control?.blur();
+}

@@ -1,0 +1,117 @@
+import type { Face, Landmarks } from '../../core/records/frame.ts';
+import { pointNames } from '../../core/shapes/point-names.ts';
+import { findScheme } from '../../core/shapes/schemes.ts';
+import { hasPoint, pointAt, presentPoints, type Box, type Point } from '../../core/shapes/shape.ts';
+import type { Picture } from '../api/pictures.ts';
+import { LABEL_LOOK } from '../canvas/looks.ts';
+import { drawOverlay } from '../canvas/overlay.ts';
+import { pictureBox, PIXEL_SCALE } from '../canvas/view.ts';
+import type { EditorState } from './editor.ts';
+import type { Handles, Target } from './targets.ts';
+import { applyTone, type Tone } from './tone.ts';
+
+const PIN_COLOUR = '#ffc233';
+const OTHER_FACE = { ...LABEL_LOOK, colour: '#b9c6d2' };
+const EDGE = '#000b';
+
+/** Every `context` here is in image coordinates, with `scale` screen pixels to one of the image's. */
+type Context = CanvasRenderingContext2D;
+
+export interface Scene extends EditorState {
+  hover?: Target;
+  handles?: Handles;
+  box?: Box;
+}
+
+export function paintPicture(context: Context, picture: Picture, tone: Tone, scale: number): void {
+  const { x, y, width, height } = pictureBox(picture);
+  context.imageSmoothingEnabled = scale < PIXEL_SCALE;
+  context.drawImage(picture.bitmap, x, y, width, height);
+  applyTone(context, tone);
+}
+
+function discs(centres: readonly Point[], radius: number): Path2D {
+  const path = new Path2D();
+  for (const { x, y } of centres) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  return path;
+}
+
+/** Light on dark, so that it shows on any picture. */
+function outline(context: Context, path: Path2D, scale: number, colour = '#fff', width = 1.25): void {
+  context.strokeStyle = EDGE;
+  context.lineWidth = (width + 1.5) / scale;
+  context.stroke(path);
+  context.strokeStyle = colour;
+  context.lineWidth = width / scale;
+  context.stroke(path);
+}
+
+function rectangle({ x, y, width, height }: Box): Path2D {
+  const path = new Path2D();
+  path.rect(x, y, width, height);
+  return path;
+}
+
+function write(context: Context, text: string, { x, y }: Point, scale: number, size: number): void {
+  context.save();
+  context.transform(1 / scale, 0, 0, 1 / scale, x, y);
+  context.font = `${size}px system-ui, sans-serif`;
+  context.lineWidth = 3;
+  context.lineJoin = 'round';
+  context.strokeStyle = EDGE;
+  context.fillStyle = '#fff';
+  context.strokeText(text, size - 4, 4 - size);
+  context.fillText(text, size - 4, 4 - size);
+  context.restore();
+}
+
+function placesOf({ points }: Landmarks, indices: readonly number[]): Point[] {
+  return indices.filter((index) => hasPoint(points, index)).map((index) => pointAt(points, index));
+}
+
+export function paintFaces(context: Context, scene: Scene, scale: number): void {
+  const pen = { scale, radius: 2.8, lineWidth: 1, edged: true };
+  for (const ghost of scene.ghosts) drawOverlay(context, ghost, pen);
+  scene.faces.forEach((face, index) => {
+    drawOverlay(context, { ...face, key: '', look: index === scene.active ? LABEL_LOOK : OTHER_FACE }, pen);
+  });
+  const landmarks = scene.faces[scene.active]?.landmarks;
+  if (!landmarks) return;
+  outline(context, discs(placesOf(landmarks, scene.pins), 4.5 / scale), scale, PIN_COLOUR, 1.75);
+  outline(context, discs(placesOf(landmarks, scene.selected), 7 / scale), scale);
+}
+
+function paintHover(context: Context, faces: readonly Face[], hover: Target, scale: number): void {
+  const landmarks = 'face' in hover && faces[hover.face]?.landmarks;
+  if (!landmarks) return;
+  const places = placesOf(landmarks, hover.points);
+  context.fillStyle = '#fff6';
+  context.fill(discs(places, 7 / scale));
+  const scheme = findScheme(landmarks.scheme);
+  if (hover.kind !== 'point' || !scheme || !places[0]) return;
+  write(context, `${hover.points[0]} ${pointNames(scheme)[hover.points[0]!]}`, places[0], scale, 13);
+}
+
+/** What helps to edit, which the loupe leaves out. */
+export function paintAids(context: Context, scene: Scene, scale: number): void {
+  const { faces, active, numbers, handles, hover, box } = scene;
+  const points = faces[active]?.landmarks?.points;
+  for (const index of numbers && points ? presentPoints(points) : []) {
+    write(context, String(index), pointAt(points!, index), scale, 10);
+  }
+  if (handles) {
+    const frame = rectangle(handles.box);
+    frame.moveTo(handles.knob.x, handles.knob.y);
+    frame.lineTo(handles.knob.x, handles.box.y);
+    outline(context, frame, scale, '#fffc', 0.75);
+    const grips = discs([...handles.corners, handles.knob], 4 / scale);
+    outline(context, grips, scale);
+    context.fillStyle = '#fff';
+    context.fill(grips);
+  }
+  if (box) outline(context, rectangle(box), scale);
+  if (hover) paintHover(context, faces, hover, scale);
+}

@@ -1,0 +1,123 @@
+import { useEffect, useMemo, useRef, type MouseEvent, type ReactElement } from 'react';
+import { Button, Group, Text } from '@mantine/core';
+import { IconBolt, IconCircleOff, IconEyeOff, IconPin, IconPinFilled, IconTrash } from '@tabler/icons-react';
+import { toggled } from '../../core/editing/point-edits.ts';
+import { pointNames } from '../../core/shapes/point-names.ts';
+import { findScheme } from '../../core/shapes/schemes.ts';
+import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
+import { Heading } from '../app/facts.tsx';
+import { capitalised } from '../app/format.ts';
+import { actions } from './actions/index.ts';
+import { ActionButton, ActionIconButton, useDesk, useEditor } from './desk.tsx';
+
+function Faces(): ReactElement {
+  const { editor } = useDesk();
+  const faces = useEditor((state) => state.faces.length);
+  const active = useEditor((state) => state.active);
+  return (
+    <Group gap={2} wrap="nowrap" align="start">
+      <Group gap={2} flex={1} mih={28} mah={84} style={{ overflowY: 'auto' }}>
+        {faces < 2 && <Heading>Points</Heading>}
+        {faces > 1 &&
+          Array.from({ length: faces }, (_, face) => (
+            <Button
+              key={face}
+              size="compact-xs"
+              variant={face === active ? 'light' : 'subtle'}
+              color={face === active ? undefined : 'gray'}
+              aria-pressed={face === active}
+              onClick={() => editor.activate(face)}
+            >
+              Face {face + 1}
+            </Button>
+          ))}
+      </Group>
+      <ActionIconButton action={actions.deleteFace} icon={IconTrash} />
+    </Group>
+  );
+}
+
+function PointList(): ReactElement {
+  const { editor, surface } = useDesk();
+  const schemeId = useEditor(() => editor.landmarks?.scheme);
+  const selected = useEditor((state) => state.selected);
+  const pins = useEditor((state) => state.pins);
+  // A letter for each point, so that moving one, or stepping to the next frame, renders nothing here.
+  const flags = useEditor(() => {
+    const { points = new Float64Array(), hidden = [] } = editor.landmarks ?? {};
+    const flag = (index: number): string =>
+      hasPoint(points, index) ? (hidden.includes(index) ? 'h' : '.') : 'm';
+    return Array.from({ length: points.length / 2 }, (_, index) => flag(index)).join('');
+  });
+  const scheme = schemeId === undefined ? undefined : findScheme(schemeId);
+  const groups = useMemo(() => {
+    const rows = (scheme ? pointNames(scheme) : []).map((name, index) => ({ name, index }));
+    return [...Map.groupBy(rows, ({ index }) => scheme!.parts.find(({ points }) => points.includes(index)))];
+  }, [scheme]);
+
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (selected.length === 1)
+      list.current?.querySelector('[aria-pressed=true]')?.scrollIntoView({ block: 'nearest' });
+  }, [selected]);
+  const pick = (event: MouseEvent, points: readonly number[]): void => {
+    const adds = event.shiftKey || event.ctrlKey || event.metaKey;
+    editor.set({ selected: adds ? toggled(selected, points) : points, tool: 'points', notice: undefined });
+    surface.reveal(pointAt(editor.landmarks!.points, points[0]!));
+  };
+
+  return (
+    <div ref={list} className="scrolls point-list">
+      {!scheme && (
+        <Text size="xs" c="dimmed" px={12}>
+          A face’s points are listed here.
+        </Text>
+      )}
+      {groups.map(([part, rows], group) => (
+        <div key={group}>
+          <button
+            type="button"
+            className="part"
+            tabIndex={group ? -1 : 0}
+            onClick={(event) => pick(event, part?.points ?? rows.map(({ index }) => index))}
+          >
+            {capitalised(part?.name ?? (group ? 'other points' : 'all points'))}
+          </button>
+          {rows.map(({ name, index }) => (
+            <button
+              key={index}
+              type="button"
+              tabIndex={-1}
+              aria-pressed={selected.includes(index)}
+              onClick={(event) => pick(event, [index])}
+            >
+              <span className="figures">{index}</span> <span>{name}</span>
+              {flags[index] !== '.' && <em> {flags[index] === 'h' ? 'hidden' : 'missing'}</em>}
+              {pins.includes(index) && <IconPinFilled size={12} title="pinned" />}
+            </button>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function PointsPanel(): ReactElement {
+  return (
+    <section className="column points-panel" aria-label="Points">
+      <div className="section">
+        <Faces />
+        <Group gap={0} wrap="nowrap">
+          <ActionIconButton action={actions.hide} icon={IconEyeOff} />
+          <ActionIconButton action={actions.markMissing} icon={IconCircleOff} />
+          <ActionIconButton action={actions.pin} icon={IconPin} />
+          <ActionIconButton action={actions.live} icon={IconBolt} />
+          <ActionButton action={actions.refit} ml="auto">
+            Refit
+          </ActionButton>
+        </Group>
+      </div>
+      <PointList />
+    </section>
+  );
+}

@@ -1,0 +1,98 @@
+import { useEffect, useState, type ReactElement } from 'react';
+import { NativeSelect, SimpleGrid } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { findScheme } from '../../core/shapes/schemes.ts';
+import { trpc, type Model } from '../api/client.ts';
+import { Heading } from '../app/facts.tsx';
+import { useModels } from '../models/model-field.tsx';
+import { useSchemes } from '../schemes/use-schemes.ts';
+import { actions } from './actions/index.ts';
+import { ActionButton, useDesk, useEditor } from './desk.tsx';
+import { useStore } from './store.ts';
+
+const WIDEST = 'face68';
+
+/** For these points: the subject's personal model, else the lab's newest, else a bundled one. */
+function bestModel(models: readonly Model[], scheme: string, subjectId: number | null): string {
+  const fitting = models.filter(({ card }) => card.scheme === scheme);
+  const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
+  const personal = fitting.find((model) => subjectId !== null && model.subjectId === subjectId);
+  return (personal ?? generic.find(({ id }) => id) ?? generic[0])?.name ?? WIDEST;
+}
+
+interface ChoiceProps {
+  label: string;
+  automatic: string;
+  options: { value: string; label: string }[];
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function Choice({ label, automatic, options, value, onChange }: ChoiceProps): ReactElement {
+  return (
+    <NativeSelect
+      size="xs"
+      className="choice-line"
+      label={label}
+      data={[{ value: '', label: `${automatic} (automatic)` }, ...options]}
+      value={value}
+      onChange={({ currentTarget }) => {
+        onChange(currentTarget.value);
+        currentTarget.blur();
+      }}
+    />
+  );
+}
+
+function Choices(): ReactElement {
+  const { editor } = useDesk();
+  const models = useModels();
+  const schemes = useSchemes();
+  const datasetId = useStore(editor.navigator, ({ frame }) => frame?.datasetId);
+  const subjectId = useStore(editor.navigator, ({ frame }) => frame?.subjectId ?? null);
+  const own = useEditor(() => editor.landmarks?.scheme);
+  const { data: usual } = useQuery(
+    trpc.editing.usualScheme.queryOptions(datasetId ? { datasetId } : skipToken),
+  );
+  const [chosenScheme, setScheme] = useState('');
+  const [chosenModel, setModel] = useState('');
+
+  const automatic = own ?? usual ?? models.find(({ name }) => name === chosenModel)?.card.scheme ?? WIDEST;
+  const scheme = chosenScheme || automatic;
+  const best = bestModel(models, scheme, subjectId);
+  const model = chosenModel || best;
+  useEffect(() => editor.set({ scheme, model }), [editor, scheme, model]);
+  return (
+    <>
+      <Choice
+        label="Model"
+        automatic={best}
+        options={models.map(({ name }) => ({ value: name, label: name }))}
+        value={chosenModel}
+        onChange={setModel}
+      />
+      <Choice
+        label="Scheme"
+        automatic={findScheme(automatic)?.keys ? findScheme(automatic)!.title : automatic}
+        options={schemes.map(({ id, title }) => ({ value: id, label: title }))}
+        value={chosenScheme}
+        onChange={setScheme}
+      />
+    </>
+  );
+}
+
+export function StartPanel(): ReactElement {
+  return (
+    <section className="section" aria-label="Start from">
+      <Heading>Start from</Heading>
+      <SimpleGrid cols={2} spacing={4}>
+        <ActionButton action={actions.fromModel}>Model</ActionButton>
+        <ActionButton action={actions.fromBox}>Box</ActionButton>
+        <ActionButton action={actions.fromMean}>Mean</ActionButton>
+        <ActionButton action={actions.fromPrevious}>Previous</ActionButton>
+      </SimpleGrid>
+      <Choices />
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+import type { Suggestion } from '../../contracts/editing.ts';
+import { faceOf, faceToJson } from '../../contracts/face-json.ts';
+import type { FaceJson, LabelKind } from '../../contracts/library.ts';
+import { withPoints } from '../../core/editing/point-edits.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { overlap, type Box, type Point } from '../../core/shapes/shape.ts';
+import { api } from '../api/client.ts';
+import { overlayBox } from '../canvas/overlay.ts';
+import type { Editor, Step } from './editor.ts';
+
+/** A new face that overlaps an old one by this much takes its place. */
+const SAME_FACE = 0.25;
+
+/** Undefined if the frame or its faces changed while the model worked. */
+async function suggest(
+  editor: Editor,
+  start: Suggestion['start'],
+  scheme = editor.state.scheme,
+): Promise<FaceJson[] | undefined> {
+  const { edits } = editor;
+  const frameId = editor.frame!.id;
+  const faces = await api.editing.suggest.query({ frameId, model: editor.state.model, scheme, start });
+  return edits === editor.edits && frameId === editor.frame?.id ? faces : undefined;
+}
+
+/** Points that no person has touched stay a prediction, which nothing learns from or is scored against. */
+function kindBeside(editor: Editor, others: number): LabelKind {
+  return others === 0 || editor.frame!.status === 'predicted' ? 'predicted' : 'corrected';
+}
+
+export function replaceFaces(
+  editor: Editor,
+  step: Step,
+  faces: readonly FaceJson[],
+  kind: LabelKind = 'predicted',
+): void {
+  editor.commit(
+    step,
+    faces.map(({ landmarks, box }) => ({ landmarks, box })),
+    kind,
+  );
+  editor.set({ active: 0, selected: [], pins: [] });
+}
+
+export async function startFromModel(editor: Editor, step: Step): Promise<void> {
+  const faces = await suggest(editor, { kind: 'detect' });
+  if (faces?.length === 0) editor.say('The model found no face. Draw a box around one.');
+  else if (faces) replaceFaces(editor, step, faces);
+}
+
+export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean', box: Box): Promise<void> {
+  const [face] = (await suggest(editor, { kind, box })) ?? [];
+  if (!face) return;
+  const { faces } = editor.frame!;
+  const around = overlayBox(faceOf(face)) ?? box;
+  const overlaps = editor.state.faces.map((old) => overlap(overlayBox(old) ?? around, around));
+  const most = Math.max(SAME_FACE, ...overlaps);
+  const active = overlaps.includes(most) ? overlaps.indexOf(most) : faces.length;
+  const next = faces.toSpliced(active, 1, { ...face, box: faces[active]?.box });
+  editor.commit(step, next, kindBeside(editor, next.length - 1));
+  editor.set({ active, selected: [], pins: [] });
+}
+
+/** Places the selected missing point, or the first of a new face, and selects the next one that is missing. */
+export function placePoint(editor: Editor, at: Point): void {
+  const { tool, scheme, faces } = editor.state;
+  const step = { label: 'Place a point' };
+  const index = tool === 'hand' ? 0 : editor.unplaced!;
+  if (tool === 'hand') {
+    const points = new Float64Array(2 * schemeById(scheme).pointCount).fill(NaN);
+    const face = faceToJson({ landmarks: withPoints({ scheme, points }, [0], () => at) });
+    editor.commit(step, [...editor.frame!.faces, face]);
+    editor.activate(faces.length);
+  } else editor.change(step, (landmarks) => withPoints(landmarks, [index], () => at));
+  editor.pin([index]);
+  const next = editor.landmarks!.points.findIndex((value, i) => i > 2 * index && Number.isNaN(value));
+  editor.set({ tool: 'points', selected: [next < 0 ? index : next / 2] });
+}
+
+export async function refit(editor: Editor, step: Step): Promise<void> {
+  const { active, pins, faces } = editor.state;
+  const { landmarks, box } = editor.frame!.faces[active]!;
+  if (!landmarks) return startInBox(editor, step, 'box', box!);
+  const start = { kind: 'refit' as const, points: landmarks.points, pins: [...pins] };
+  const [face] = (await suggest(editor, start, landmarks.scheme)) ?? [];
+  if (!face || active !== editor.state.active) return;
+  const { points } = faceOf(face).landmarks!;
+  const kind = pins.length > 0 ? 'corrected' : kindBeside(editor, faces.length - 1);
+  editor.change(step, (old) => ({ ...old, points }), kind);
+}

@@ -1,0 +1,292 @@
+import Konva from 'konva';
+import { distance, pointAt, sharedArea, type Box, type Point } from '../../core/shapes/shape.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { overlayBox } from '../canvas/overlay.ts';
+import {
+  fitView,
+  framedView,
+  toImage,
+  wheelZoom,
+  zoomView,
+  type Framing,
+  type View,
+} from '../canvas/view.ts';
+import type { Editor } from './editor.ts';
+import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
+import { sameClip } from './navigator.ts';
+import { paintAids, paintFaces, paintPicture, type Scene } from './paint.ts';
+import { Store } from './store.ts';
+import { boxBetween, contains, handlesOf, targetAt, type Target } from './targets.ts';
+
+/** A hand that slips less than this many pixels while clicking has not meant to change a label. */
+const DRAG_THRESHOLD = 2;
+const LOUPE_SIDE = 160;
+const LOUPE_POWER = 3;
+
+const CURSORS: Record<Target['kind'], string> = {
+  point: 'crosshair',
+  part: 'move',
+  move: 'move',
+  face: 'pointer',
+  scale: 'nwse-resize',
+  turn: 'alias',
+};
+
+interface Press {
+  gesture: Gesture;
+  from: Point;
+  target?: Target;
+  draft?: Draft;
+}
+
+/**
+ * The editing canvas. It draws with no React in between, and keeps the picture on a layer of its own that
+ * a drag never touches. Its state is the zoom, for the bar that shows it.
+ */
+export class Surface extends Store<{ percent: number }> {
+  private readonly editor: Editor;
+  private readonly pictureLayer = new Konva.Layer({ listening: false });
+  private readonly markLayer = new Konva.Layer({ listening: false });
+  private stage: Konva.Stage | undefined;
+  private loupe: HTMLCanvasElement | undefined;
+  private view: View = { scale: 1, x: 0, y: 0 };
+  private framing: Framing = 'faces';
+  private framed: FrameSummary | undefined;
+  private painted: unknown[] = [];
+  private pointer: Point | undefined;
+  private press: Press | undefined;
+
+  constructor(editor: Editor) {
+    super({ percent: 100 });
+    this.editor = editor;
+    const picture = (context: Konva.Context): void => {
+      const { picture: shown } = editor.navigator.state;
+      if (shown) paintPicture(context._context, shown, editor.state.tone, this.view.scale);
+    };
+    this.pictureLayer.add(new Konva.Shape({ sceneFunc: picture }));
+    this.markLayer.add(new Konva.Shape({ sceneFunc: (context) => this.paintMarks(context._context) }));
+  }
+
+  /** The part of the image's plane that is on screen. */
+  get visible(): Box {
+    const { width, height } = this.stage!.size();
+    return boxBetween(toImage(this.view, { x: 0, y: 0 }), toImage(this.view, { x: width, y: height }));
+  }
+
+  get dragging(): boolean {
+    return this.press !== undefined;
+  }
+
+  /** Shows the editor in `container`, until the result is called. */
+  mount(container: HTMLDivElement, loupe: HTMLCanvasElement): () => void {
+    const stage = new Konva.Stage({
+      container,
+      width: container.clientWidth,
+      height: container.clientHeight,
+    });
+    this.stage = stage.add(this.pictureLayer, this.markLayer);
+    this.loupe = loupe;
+    const mounted = new AbortController();
+    const on = <Name extends keyof HTMLElementEventMap>(
+      name: Name,
+      listener: (event: HTMLElementEventMap[Name]) => void,
+    ): void => container.addEventListener(name, listener, { signal: mounted.signal, passive: false });
+    on('pointerdown', (event) => this.pressed(event));
+    on('pointermove', (event) => this.moved(event));
+    on('pointerup', () => this.released());
+    on('pointercancel', () => this.cancel());
+    on('pointerleave', () => this.point(undefined));
+    on('contextmenu', (event) => event.preventDefault());
+    on('wheel', (event) => {
+      event.preventDefault();
+      if (!this.press?.draft?.view) this.show(wheelZoom(this.view, this.onScreen(event), event.deltaY));
+    });
+    const resizes = new ResizeObserver(() => this.resize(container));
+    resizes.observe(container);
+    const unsubscribe = this.editor.subscribe(() => this.update());
+    this.update();
+    return () => {
+      mounted.abort();
+      resizes.disconnect();
+      unsubscribe();
+      stage.removeChildren().destroy();
+      this.stage = this.framed = undefined;
+    };
+  }
+
+  fit(framing = this.framing): void {
+    const { state, navigator } = this.editor;
+    this.framing = framing;
+    this.show(
+      framedView(
+        framing,
+        navigator.state.picture,
+        state.faces.flatMap((face) => overlayBox(face) ?? []),
+        this.stage!.size(),
+      ),
+    );
+  }
+
+  zoom(factor: number): void {
+    this.show(zoomView(this.view, { x: this.stage!.width() / 2, y: this.stage!.height() / 2 }, factor));
+  }
+
+  zoomTo(box: Box): void {
+    const view = fitView(box, this.stage!.size(), 0.6);
+    // A single point has no size to fill the screen with.
+    const scale = box.width + box.height > 0 ? view.scale : 3 * this.view.scale;
+    this.show(view);
+    this.zoom(scale / view.scale);
+  }
+
+  /** Pans to a point that is off the screen. */
+  reveal(point: Point): void {
+    if (Number.isNaN(point.x) || contains(this.visible, point)) return;
+    const { scale } = this.view;
+    this.show({
+      scale,
+      x: this.stage!.width() / 2 - point.x * scale,
+      y: this.stage!.height() / 2 - point.y * scale,
+    });
+  }
+
+  /** Ends a drag, leaving the points as they were. */
+  cancel(): void {
+    this.press = undefined;
+    this.markLayer.batchDraw();
+  }
+
+  private show(view: View): void {
+    this.view = view;
+    this.stage!.setAttrs({ x: view.x, y: view.y, scaleX: view.scale, scaleY: view.scale }).batchDraw();
+    this.set({ percent: Math.round(100 * view.scale) });
+  }
+
+  private resize({ clientWidth: width, clientHeight: height }: HTMLElement): void {
+    const { stage, view } = this;
+    const old = stage!.size();
+    if (width === old.width && height === old.height) return;
+    stage!.size({ width, height });
+    this.show({ ...view, x: view.x + (width - old.width) / 2, y: view.y + (height - old.height) / 2 });
+  }
+
+  private update(): void {
+    const { editor, framed } = this;
+    const { frame, picture } = editor.navigator.state;
+    if (frame?.id !== framed?.id) this.press = undefined;
+    if (frame && picture && frame.id !== framed?.id) {
+      this.framed = frame;
+      // Within a clip the view holds still, so that only the face moves, for as long as the face is in it.
+      const box = overlayBox(editor.state.faces[editor.state.active] ?? {});
+      const inClip = framed && frame.sequence !== null && sameClip(frame, framed);
+      if (
+        !inClip ||
+        (box &&
+          sharedArea(box, this.visible) <
+            0.8 * Math.min(sharedArea(box, box), sharedArea(this.visible, this.visible)))
+      )
+        this.fit();
+    }
+    const painted = [picture, editor.state.tone];
+    if (painted.some((part, i) => part !== this.painted[i])) this.pictureLayer.batchDraw();
+    this.painted = painted;
+    this.markLayer.batchDraw();
+  }
+
+  private onScreen({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.stage!.container().getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  private target(): Target | undefined {
+    const { editor, pointer, view } = this;
+    const { faces, active } = editor.state;
+    const handles = handlesOf(editor.landmarks, editor.placed, view.scale);
+    return pointer && targetAt(faces, active, handles, toImage(view, pointer), view.scale);
+  }
+
+  private point(pointer: Point | undefined): void {
+    this.pointer = pointer;
+    this.markLayer.batchDraw();
+  }
+
+  private pressed(event: PointerEvent): void {
+    const { editor, view } = this;
+    if (this.press || !editor.editable) return;
+    this.stage!.container().setPointerCapture(event.pointerId);
+    const from = this.onScreen(event);
+    this.point(from);
+    if (event.button !== 0 || editor.state.bare)
+      return void (this.press = { from, gesture: pan(view, from) });
+    editor.navigator.set({ playing: false });
+    editor.set({ notice: undefined });
+    const target = this.target();
+    this.press = { from, target, gesture: beginGesture(editor, view, from, target, event.shiftKey) };
+  }
+
+  private moved(event: PointerEvent): void {
+    const { press } = this;
+    const at = this.onScreen(event);
+    this.point(at);
+    if (!press || (!press.draft && distance(at, press.from) < DRAG_THRESHOLD)) return;
+    press.draft = press.gesture.drag(toImage(this.view, at), at);
+    if (press.draft.view) this.show(press.draft.view);
+  }
+
+  private released(): void {
+    const { press } = this;
+    this.cancel();
+    if (press?.draft) press.gesture.drop?.(press.draft);
+    else press?.gesture.click?.();
+  }
+
+  private paintMarks(context: CanvasRenderingContext2D): void {
+    const { editor, press, view } = this;
+    const { state } = editor;
+    const landmarks = editor.landmarks && (press?.draft?.edit?.(editor.landmarks) ?? editor.landmarks);
+    const placing = state.tool !== 'points' || editor.unplaced !== undefined;
+    const hover = placing || state.bare ? undefined : press ? press.target : this.target();
+    const scene: Scene = {
+      ...state,
+      faces: state.faces.map((face, i) => (i === state.active ? { ...face, landmarks } : face)),
+      handles: handlesOf(landmarks, editor.placed, view.scale),
+      box: press?.draft?.box,
+      hover,
+    };
+    const shown = editor.editable && !state.bare;
+    if (shown) paintFaces(context, scene, view.scale);
+    if (shown) paintAids(context, scene, view.scale);
+    const cursor = press?.draft?.view
+      ? 'grabbing'
+      : placing
+        ? 'crosshair'
+        : hover
+          ? CURSORS[hover.kind]
+          : 'grab';
+    this.stage!.container().style.cursor = cursor;
+
+    const { placed } = editor;
+    const single = landmarks && placed.length === 1 ? pointAt(landmarks.points, placed[0]!) : undefined;
+    const aimed = placing && state.tool !== 'box' && this.pointer ? toImage(view, this.pointer) : undefined;
+    this.paintLoupe(shown && state.loupe ? (aimed ?? single) : undefined, scene);
+  }
+
+  /** Magnifies the point being placed, in a corner away from it. */
+  private paintLoupe(centre: Point | undefined, scene: Scene): void {
+    const { view } = this;
+    const loupe = this.loupe!;
+    loupe.hidden = !centre;
+    if (!centre) return;
+    loupe.dataset.side =
+      centre.x * view.scale + view.x > this.stage!.width() - 2 * LOUPE_SIDE ? 'left' : 'right';
+    const side = Math.round(LOUPE_SIDE * devicePixelRatio);
+    if (loupe.width !== side) loupe.width = loupe.height = side;
+    const context = loupe.getContext('2d')!;
+    const scale = LOUPE_POWER * view.scale;
+    const pixels = scale * devicePixelRatio;
+    context.reset();
+    context.setTransform(pixels, 0, 0, pixels, side / 2 - centre.x * pixels, side / 2 - centre.y * pixels);
+    paintPicture(context, this.editor.navigator.state.picture!, scene.tone, scale);
+    paintFaces(context, scene, scale);
+  }
+}

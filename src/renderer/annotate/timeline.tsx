@@ -1,0 +1,85 @@
+import { useRef, useState, type ReactElement } from 'react';
+import { Text } from '@mantine/core';
+import {
+  IconChevronLeft,
+  IconChevronRight,
+  IconKeyframes,
+  IconPlayerPause,
+  IconPlayerPlay,
+} from '@tabler/icons-react';
+import { count, frameName } from '../app/format.ts';
+import { actions } from './actions/index.ts';
+import { ActionIconButton, useDesk } from './desk.tsx';
+import { REACH, sameClip } from './navigator.ts';
+import { Range } from './range.tsx';
+import { useStore } from './store.ts';
+
+/** The frames around the current one, marked by status; the diamonds are keyframes. */
+function Strip({ ids, index }: { ids: readonly number[]; index: number }): ReactElement {
+  const { editor } = useDesk();
+  const frames = useStore(editor.labels, (state) => state.frames);
+  const currentId = useStore(editor.navigator, ({ frame }) => frame?.id);
+  const first = Math.max(0, Math.min(index - REACH, ids.length - 2 * REACH - 1));
+  const shown = ids.slice(first, first + 2 * REACH + 1);
+  return (
+    <fieldset className="strip" aria-label="Nearby frames">
+      {shown.map((id, i) => {
+        const [before, frame] = [frames.get(shown[i - 1] ?? 0), frames.get(id)];
+        return (
+          <button
+            key={id}
+            type="button"
+            tabIndex={-1}
+            title={frame ? `${frameName(frame)}: ${frame.status}` : `Frame ${first + i + 1}`}
+            data-status={frame?.status}
+            data-cut={before && frame && !sameClip(before, frame)}
+            aria-current={id === currentId}
+            onClick={() => editor.run(() => editor.navigator.goTo(first + i))}
+          />
+        );
+      })}
+    </fieldset>
+  );
+}
+
+export function Timeline(): ReactElement {
+  const { editor } = useDesk();
+  const { navigator } = editor;
+  const ids = useStore(navigator, (state) => state.ids) ?? [];
+  const index = useStore(navigator, (state) => state.index);
+  const playing = useStore(navigator, (state) => state.playing);
+  const listed = useStore(navigator, (state) => state.ids?.[state.index] === state.frame?.id);
+  // The thumb follows the hand at once; frames that it has passed are never loaded.
+  const [sought, setSought] = useState<number>();
+  const latest = useRef(0);
+  const seek = (to: number): void => {
+    setSought(to);
+    latest.current = to;
+    editor.run(async () => {
+      if (latest.current === to)
+        await navigator.goTo(to).finally(() => latest.current === to && setSought(undefined));
+    });
+  };
+  return (
+    <section className="timeline panel" aria-label="Timeline">
+      <Strip ids={ids} index={index} />
+      <div className="transport">
+        <ActionIconButton action={actions.previous} icon={IconChevronLeft} />
+        <ActionIconButton action={actions.play} icon={playing ? IconPlayerPause : IconPlayerPlay} />
+        <ActionIconButton action={actions.next} icon={IconChevronRight} />
+        <Range
+          aria-label="Position"
+          min={0}
+          max={Math.max(0, ids.length - 1)}
+          value={sought ?? index}
+          onSlide={seek}
+        />
+        <Text size="xs" px={6} className="figures">
+          {ids.length > 0 &&
+            (listed ? `${count((sought ?? index) + 1)} of ${count(ids.length)}` : 'Outside the filter')}
+        </Text>
+        <ActionIconButton action={actions.interpolate} icon={IconKeyframes} />
+      </div>
+    </section>
+  );
+}

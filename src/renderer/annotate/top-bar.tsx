@@ -1,0 +1,117 @@
+import type { ReactElement } from 'react';
+import { Alert, Button, Group, Text } from '@mantine/core';
+import {
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconCloudOff,
+  IconKeyboard,
+  IconLayoutGrid,
+} from '@tabler/icons-react';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { api } from '../api/client.ts';
+import { counted, frameName } from '../app/format.ts';
+import { StatusBadge } from '../library/status.tsx';
+import { actions } from './actions/index.ts';
+import { CommandMenu } from './command-list.tsx';
+import { ActionButton, ActionIconButton, useDesk } from './desk.tsx';
+import { useStore } from './store.ts';
+
+function FrameTitle(): ReactElement | undefined {
+  const frame = useStore(useDesk().editor.navigator, (state) => state.frame);
+  return (
+    frame && (
+      <>
+        <Text size="sm" fw={600} truncate>
+          {frameName(frame)}
+        </Text>
+        <StatusBadge status={frame.status} />
+      </>
+    )
+  );
+}
+
+function SaveState(): ReactElement {
+  const state = useStore(useDesk().editor.labels, ({ fault, pending }) =>
+    fault ? 'Not saved' : pending.length > 0 ? 'Saving…' : 'Saved',
+  );
+  return (
+    <Text
+      component="output"
+      aria-label="Saving"
+      size="xs"
+      c={state === 'Not saved' ? 'red' : 'dimmed'}
+      ml="auto"
+      className="figures"
+    >
+      {state}
+    </Text>
+  );
+}
+
+function UndoButtons(): ReactElement {
+  const writes = useStore(useDesk().editor.labels, (state) => state.writes);
+  const { data: titles } = useQuery({
+    queryKey: ['undo-titles', writes],
+    queryFn: () => api.editing.undoTitles.query(),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return (
+    <>
+      <ActionIconButton action={actions.undo} icon={IconArrowBackUp} about={titles?.undo} />
+      <ActionIconButton action={actions.redo} icon={IconArrowForwardUp} about={titles?.redo} />
+    </>
+  );
+}
+
+export function TopBar(): ReactElement {
+  return (
+    <div className="bar">
+      <ActionIconButton action={actions.leave} icon={IconLayoutGrid} />
+      <FrameTitle />
+      <SaveState />
+      <Group gap={0} wrap="nowrap">
+        <UndoButtons />
+        <ActionIconButton action={actions.shortcuts} icon={IconKeyboard} />
+        <CommandMenu />
+      </Group>
+      <ActionButton action={actions.approveAndNext} variant="filled" color="teal.9">
+        Approve
+      </ActionButton>
+    </div>
+  );
+}
+
+export function Warnings(): ReactElement {
+  const { editor, confirm } = useDesk();
+  const { labels, navigator } = editor;
+  const fault = useStore(labels, (state) => state.fault);
+  const unsaved = useStore(labels, (state) => (state.fault ? counted(state.pending.length, 'edit') : ''));
+  const changed = useStore(navigator, ({ frame }) => frame?.changed);
+  const discard = (): void =>
+    confirm('Discard unsaved edits?', `${unsaved} will be lost.`, () => editor.run(() => labels.discard()));
+  return (
+    <>
+      {fault && (
+        <Alert color="red" radius={0} flex="none" icon={<IconCloudOff size={18} />}>
+          <Group gap="xs" wrap="nowrap">
+            <Text inherit flex={1} className="wraps">
+              {unsaved} not saved yet; trying again. {fault}
+            </Text>
+            <Button size="compact-xs" color="red.9" onClick={() => labels.send()}>
+              Try now
+            </Button>
+            <Button size="compact-xs" variant="default" onClick={discard}>
+              Discard…
+            </Button>
+          </Group>
+        </Alert>
+      )}
+      {changed && (
+        <Alert color="orange" radius={0} flex="none">
+          The image has changed since it was labelled. Check the points, then approve or correct them.
+        </Alert>
+      )}
+    </>
+  );
+}

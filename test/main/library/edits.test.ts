@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import * as fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { saveEdit, travel, undoTitles } from '../../../src/main/library/edits.ts';
+import { frameSummary } from '../../../src/main/library/frames.ts';
+import { interpolate } from '../../../src/main/library/keyframes.ts';
+import { labelHistory, saveLabel } from '../../../src/main/library/labels.ts';
+import { addFrames, face, faceJson, openLab, openLibrary } from '../../support/lab.ts';
+
+function edit(library, frameId: number, x: number, more = {}) {
+  const basedOn = frameSummary(library, frameId).labelId;
+  const request = { frameId, faces: [faceJson(x)], kind: 'corrected', title: `To ${x}`, joins: false };
+  return saveEdit(library, { ...request, basedOn, token: randomUUID(), ...more });
+}
+
+function states(library, ids: number[]) {
+  return ids
+    .map((id) => frameSummary(library, id))
+    .map(({ status, faces }) => [status, faces[0]?.landmarks.points[0]]);
+}
+
+test('any run of edits, undos and redos gives what a plain stack of states gives', async () => {
+  const library = openLibrary();
+  const step = fc.oneof(
+    fc.constantFrom('undo', 'redo'),
+    fc.tuple(fc.nat(1), fc.nat(3), fc.constantFrom('corrected', 'approved', 'predicted')),
+  );
+  let sets = 0;
+  await fc.assert(
+    fc.property(fc.array(step, { maxLength: 14 }), (steps) => {
+      library.run('DELETE FROM edits');
+      const ids = addFrames(library, `set ${sets++}`, [{ name: 'a', faces: [face(0)] }, { name: 'b' }]);
+      const stack = [states(library, ids)];
+      let at = 0;
+      for (const one of steps) {
+        if (typeof one === 'string') {
+          travel(library, one);
+          at = one === 'undo' ? Math.max(0, at - 1) : Math.min(stack.length - 1, at + 1);
+        } else {
+          const [frame, x, kind] = one;
+          edit(library, ids[frame], x, { kind });
+          stack.splice(at + 1, Infinity, stack[at++].with(frame, [kind, x]));
+        }
+        expect(states(library, ids)).toEqual(stack[at]);
+      }
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test("undo is each author's own, survives a restart, and spares a later change", () => {
+  const library = openLibrary();
+  const ids = addFrames(library, 'set', [{ name: 'a' }, { name: 'b' }]);
+  edit(library, ids[0], 1);
+  edit(library, ids[0], 2, { joins: true });
+  edit(library, ids[1], 3);
+  vi.stubEnv('LINEAMENT_AUTHOR', 'colleague');
+  const colleague = openLibrary(library.dir);
+  vi.unstubAllEnvs();
+  expect(travel(colleague, 'undo')).toBeNull();
+  edit(colleague, ids[1], 4);
+
+  const again = openLibrary(library.dir);
+  expect(travel(again, 'undo')).toMatchObject({ title: 'To 3', restored: 0, kept: 1 });
+  expect(travel(again, 'undo')).toMatchObject({ title: 'To 1', restored: 1 });
+  expect(undoTitles(again)).toEqual({ undo: null, redo: 'To 1' });
+  expect(states(again, ids)).toEqual([
+    ['unlabelled', undefined],
+    ['corrected', 4],
+  ]);
+  saveLabel(colleague, { frameId: ids[0], faces: [faceJson(5)], kind: 'approved' });
+  expect(travel(again, 'redo')).toMatchObject({ restored: 0 });
+  expect(states(again, ids)[0]).toEqual(['approved', 5]);
+});
+
+test('an edit sent twice counts once, and one of an old version goes into the history only', async () => {
+  const { api, library } = openLab();
+  const [frameId] = addFrames(library, 'set', [{ name: 'a', faces: [face(0)] }]);
+  const twice = { basedOn: 1, token: randomUUID() };
+  expect([1, 1].map((x) => edit(library, frameId, x, twice).labelId)).toEqual([2, 2]);
+  expect(edit(library, frameId, 7, { basedOn: 1 }).labelId).toBeNull();
+  expect(labelHistory(library, frameId).map(({ faces }) => faces)).toEqual(
+    [7, 1, 0].map((x) => [faceJson(x)]),
+  );
+  expect(states(library, [frameId])).toEqual([['corrected', 1]]);
+  const lost = { ...twice, frameId: 99, faces: [], kind: 'corrected', title: 'Gone', joins: false } as const;
+  expect(await api.editing.save.mutate(lost)).toEqual({ frame: null, labelId: null });
+});
+
+test("interpolation stays in its clip, spares people's labels unless asked, and is one step", () => {
+  const library = openLibrary();
+  const frames = [0, 1, 2, 3, 4, 5, 6].map((i) => ({
+    name: `${i}.jpg`,
+    sequence: i < 6 ? 'one' : 'two',
+    faces: i === 2 ? [face(100)] : [],
+  }));
+  const ids = addFrames(library, 'set', frames);
+  for (const i of [0, 4, 6]) edit(library, ids[i], 10 * i);
+  const xs = () => states(library, ids).map(([, x]) => x && Math.round(x));
+  expect(() => interpolate(library, ids[5], false)).toThrow('Nothing to fill');
+  expect(interpolate(library, ids[2], false)).toBe(2);
+  expect(xs()).toEqual([0, 50, 100, 70, 40, undefined, 60]);
+  expect(states(library, ids)[1][0]).toBe('predicted');
+  expect(interpolate(library, ids[1], true)).toBe(3);
+  expect(xs()).toEqual([0, 10, 20, 30, 40, undefined, 60]);
+  saveLabel(library, { frameId: ids[3], faces: [faceJson(33)], kind: 'corrected' });
+  expect(travel(library, 'undo')).toMatchObject({ restored: 2, kept: 1 });
+  expect(xs()).toEqual([0, 50, 100, 33, 40, undefined, 60]);
+});
+
+test('the frames to annotate come in the order that the library shows', async () => {
+  const { api, library } = openLab();
+  const ids = addFrames(
+    library,
+    'set',
+    [3, 1, 2].map((yaw, i) => ({ name: `${i}`, metadata: { yaw } })),
+  );
+  const sort = { by: 'metadata', key: 'yaw' } as const;
+  expect(await api.editing.frameIds.query({ filter: {}, sort })).toEqual([ids[1], ids[2], ids[0]]);
+  expect(await api.editing.frameIds.query({ filter: { text: 'none' }, sort })).toEqual([]);
+});
