@@ -82,3 +82,15 @@ test('the AUC is the area under the CED, and the failure rate is what the CED la
     }),
   );
 });
+
+test('a point that one run lacks on a face is scored for no run', () => {
+  const [astray, partial] = [face(0), face(0)];
+  astray.points[0] += 50;
+  partial.points.fill(NaN, 0, 2);
+  const board = new Scoreboard(['face49', 'face49']);
+  board.add([face(0)], [[astray], [partial]]);
+  expect(board.results()).toMatchObject([
+    { nme: 0, points: 48 },
+    { nme: 0, points: 48 },
+  ]);
+});

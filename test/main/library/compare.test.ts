@@ -14,7 +14,7 @@ test('runs are scored on the frames they share, never on one that a model adapte
   });
   const runIds = [generic, personal];
   const { runs, frameIds, leftOut } = await api.compare.runs.query({ runIds });
-  expect([frameIds, leftOut]).toEqual([[2, 3, 4], { adaptedOn: 1, unlabelled: 1 }]);
+  expect([frameIds, leftOut]).toEqual([[2, 3, 4], { adaptedOn: 1, unlabelled: 1, otherScheme: 0 }]);
   expect(runs.map(({ scores }) => scores)).toMatchObject([
     { faces: 3, notFound: 0, nme: expect.closeTo(errorOf(0.5), 9), failureRate: 0 },
     { faces: 3, notFound: 1, nme: expect.closeTo(errorOf(0.25), 9), failureRate: 1 / 3 },
@@ -26,10 +26,11 @@ test('runs are scored on the frames they share, never on one that a model adapte
     },
     { faces: [], scores: [{ found: false, nme: null }] },
   ]);
-  expect((await api.compare.frame.query({ runIds, frameId: 5 })).runs[1]).toMatchObject({
-    faces: null,
-    scores: [],
-  });
+  await expect(api.compare.frame.query({ runIds, frameId: 5 })).rejects.toThrow('Not all that are compared');
+  expect((await api.compare.frame.query({ runIds, frameId: 1 })).runs).toMatchObject([
+    { scores: [] },
+    { scores: [] },
+  ]);
   await expect(api.compare.runs.query({ runIds, filter: { frameIds: [1] } })).rejects.toThrow('1 adapted on');
 });
 
