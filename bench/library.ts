@@ -5,7 +5,7 @@ import type { FrameFilter, FrameSort } from '../src/contracts/library.ts';
 import { Random } from '../src/core/random.ts';
 import type { Metadata } from '../src/core/records/frame.ts';
 import { openBackend } from '../src/main/api/backend.ts';
-import { Importer } from '../src/main/library/import.ts';
+import { Importer } from '../src/main/library/importer.ts';
 import { approveLabels } from '../src/main/library/labels.ts';
 import { Library } from '../src/main/library/library.ts';
 import { markFrames, markSubjects } from '../src/main/library/marks.ts';
@@ -128,7 +128,7 @@ const filters: Record<string, FrameFilter> = {
   'name text, rare': { text: '_01_02_051_07' },
   'name text, in every name': { text: '.png' },
   'name text, across folders': { text: '051/00' },
-  'error range': { error: { runId: 1, min: 0.02, max: 0.05 } },
+  'error range': { error: { runId: 1, min: 0.011, max: 0.02 } },
   'six conditions': {
     splits: ['train'],
     statuses: ['imported'],

@@ -4,7 +4,7 @@ import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { datasetName } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
-import { mediaKind } from '../../formats/media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
 import { freeDatasetName, type DatasetRow } from './datasets.ts';
 import { importDataset } from './import.ts';

@@ -6,7 +6,7 @@ import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
-import { sampledSpans } from '../../formats/media/sampled-spans.ts';
+import { sampledSpans } from '../../core/records/sampled-spans.ts';
 import { datasetById } from './datasets.ts';
 import { frameById, joinedFrame, mediaOf, type FrameRow, type JoinedFrame } from './frames.ts';
 import { batches, type Library } from './library.ts';

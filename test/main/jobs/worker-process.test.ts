@@ -35,7 +35,7 @@ test('the file that crashes workers is marked broken and passed, until it is rep
   const { api, library, resultOf, frames, picture } = openLab();
   const root = scratch({ 'bad.jpg': readFileSync(franck), 'good.jpg': readFileSync(franck) });
   addFrames(library, 'set', [{ name: 'bad.jpg' }, { name: 'good.jpg' }], root);
-  const real = WorkerProcess.prototype.run;
+  const real = Reflect.get(WorkerProcess.prototype, 'run');
   const crashing = vi.spyOn(WorkerProcess.prototype, 'run').mockImplementation(function (
     name,
     params,

@@ -1,0 +1,166 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { ScannedFrame, ScanRow } from '../../contracts/file-jobs.ts';
+import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { findDataset, setTerms } from './datasets.ts';
+import type { FrameRow } from './frames.ts';
+import { addVersion, clearChanged, currentLabel, hasLandmarks, makeCurrent } from './labels.ts';
+import type { Library } from './library.ts';
+import { noteSource } from './sources.ts';
+import { packFaces } from './stored-faces.ts';
+import { subjectFor } from './subjects.ts';
+
+const MET = 1;
+const MET_WITH_FACES = 2;
+
+/** Stores what one scan finds. Storing a frame again changes nothing, so an import resumes by starting over. */
+export class Importer {
+  readonly options: ScanOptions;
+  readonly counts = { images: 0, labelled: 0, added: 0, updated: 0, kept: 0 };
+  readonly subjects = new Set<number>();
+  datasetId: number | undefined;
+  /** Skipped before any frame was found; a folder without frames makes no dataset. */
+  readonly unstored: Skipped[] = [];
+  private readonly library: Library;
+  private readonly request: TaskRequest<'import'>;
+  /** A byte for each frame id, since a map of a large import's frames would take tens of megabytes. */
+  private readonly met = new Uint8Array(new ArrayBuffer(0, { maxByteLength: 2 ** 31 }));
+  private root = '';
+  /** Scanning all of a dataset puts its frames in order again; scanning a part adds to its end. */
+  whole = true;
+  private position = 0;
+
+  constructor(library: Library, request: TaskRequest<'import'>) {
+    this.library = library;
+    this.request = request;
+    const last = JSON.parse(findDataset(library, request.name)?.options ?? '{}') as ScanOptions;
+    const given = Object.entries(request.options).filter(([, value]) => value !== undefined);
+    this.options = { ...last, ...Object.fromEntries(given) };
+  }
+
+  store(rows: readonly ScanRow[]): void {
+    const { library } = this;
+    for (const row of rows) if ('skipped' in row) this.unstored.push(row.skipped);
+    const frames = rows.flatMap((row) => ('frame' in row ? [row.frame] : []));
+    if (this.datasetId === undefined && frames.length === 0) return;
+    library.write(() => {
+      const datasetId = (this.datasetId ??= this.begin(frames[0]!));
+      for (const frame of frames) this.storeFrame(datasetId, frame);
+      for (const { file, reason } of this.unstored.splice(0)) {
+        const name = this.nameOf(resolve(this.root, file)) || file;
+        library.run('INSERT INTO skipped_files VALUES (?, ?, ?)', datasetId, name, reason);
+      }
+    });
+  }
+
+  hasMet(frameId: number): boolean {
+    return Boolean(this.met[frameId]);
+  }
+
+  private nameOf(path: string): string {
+    return relative(this.root, path).replaceAll(sep, '/');
+  }
+
+  private begin(first: ScannedFrame): number {
+    const { library } = this;
+    const { name, path } = this.request;
+    const known = findDataset(library, name);
+    // An annotation file may name pictures outside its own folder, so only a frame tells the scan's root.
+    const scanned = resolve(first.media.path, ...first.name.split('/').map(() => '..'));
+    this.root = known?.root ?? scanned;
+    const source = this.nameOf(path);
+    // A dataset that began as one photo may have been given others since.
+    this.whole = !known || source === '' || (source === known.source && mediaKind(source) !== 'image');
+    const part = this.nameOf(scanned);
+    if (!this.whole && (part.split('/')[0] === '..' || isAbsolute(part))) {
+      throw new InputError(
+        `Dataset "${name}" is in ${this.root}. Relink it if it has moved, or choose another name.`,
+      );
+    }
+    const id = library.value(
+      `INSERT INTO datasets (name, root, source, options) VALUES (?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET source = excluded.source, options = excluded.options, imported_at = NULL RETURNING id`,
+      [name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
+    )!;
+    if (this.request.terms !== undefined) setTerms(library, id, this.request.terms);
+    if (this.whole) library.run('DELETE FROM skipped_files WHERE dataset_id = ?', id);
+    else
+      this.position = 1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', id) ?? -1);
+    return id;
+  }
+
+  private storeFrame(datasetId: number, frame: ScannedFrame): void {
+    const { library, counts } = this;
+    const name = this.nameOf(frame.media.path);
+    const key = [datasetId, name, frame.media.frame ?? -1, frame.media.entry ?? ''];
+    const byKey = 'WHERE dataset_id = ? AND name = ? AND video_frame = ? AND entry = ?';
+    const known = library.row<FrameRow>(`SELECT * FROM frames ${byKey}`, ...key);
+    // A scan of a part sees fewer folders, and so may not know whose frame it is.
+    const settled = known && (known.reassigned || !this.whole);
+    const subject = frame.subject && !settled ? subjectFor(library, datasetId, frame.subject) : undefined;
+    if (!known && (subject?.removed || library.value(`SELECT 1 FROM removed_frames ${byKey}`, ...key))) {
+      this.unstored.push({ file: name, reason: 'Its subject was removed from the library.' });
+      return;
+    }
+    const subjectId = known && (settled || subject?.removed) ? known.subject_id : (subject?.id ?? null);
+    const details = [
+      subjectId,
+      frame.sequence ?? null,
+      frame.metadata ? JSON.stringify(frame.metadata) : null,
+    ];
+    const id =
+      known?.id ??
+      library.insert(
+        `INSERT INTO frames (dataset_id, name, video_frame, entry, position, subject_id, sequence, metadata, bytes, modified_ms, checksum)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [...key, this.position++, ...details, frame.bytes, frame.modifiedMs, frame.checksum ?? null],
+      );
+    if (this.met[id] === MET_WITH_FACES) {
+      if (frame.faces.length)
+        this.unstored.push({ file: name, reason: 'It is labelled twice; the first label was read.' });
+      return;
+    }
+    if (!this.hasMet(id)) {
+      counts.images++;
+      if (known) this.refresh(known, frame, details);
+      else counts.added++;
+    }
+    if (id >= this.met.length) this.met.buffer.resize(2 * id);
+    this.met[id] = frame.faces.length > 0 ? MET_WITH_FACES : MET;
+    if (subjectId) this.subjects.add(subjectId);
+    if (hasLandmarks(frame.faces)) counts.labelled++;
+    if (frame.faces.length > 0) this.storeLabel(id, frame, known);
+  }
+
+  private refresh(known: FrameRow, frame: ScannedFrame, details: unknown[]): void {
+    noteSource(this.library, known, frame);
+    if (!this.whole) return;
+    const now = [this.position++, ...details];
+    const before = [known.position, known.subject_id, known.sequence, known.metadata];
+    if (now.every((value, i) => value === before[i])) return;
+    this.library.run(
+      'UPDATE frames SET position = ?, subject_id = ?, sequence = ?, metadata = ? WHERE id = ?',
+      ...now,
+      known.id,
+    );
+  }
+
+  private storeLabel(id: number, frame: ScannedFrame, known: FrameRow | undefined): void {
+    const { library } = this;
+    const faces = packFaces(frame.faces);
+    const lastImported = `SELECT faces FROM labels WHERE frame_id = ? AND action = 'import' ORDER BY id DESC LIMIT 1`;
+    if (known && library.value<Buffer>(lastImported, id)?.equals(faces)) return;
+    const labelId = addVersion(library, id, { kind: 'imported', action: 'import', faces });
+    if (known && currentLabel(library, id)?.uid) {
+      this.counts.kept++;
+      return;
+    }
+    makeCurrent(library, id, labelId, 'imported', frame.faces);
+    if (!known) return;
+    clearChanged(library, id);
+    this.counts.updated++;
+  }
+}
