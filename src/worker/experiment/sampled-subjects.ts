@@ -79,13 +79,13 @@ export async function sampleSubjects(
   let sampled = 0;
   for await (const frame of placedFrames(source, context, skipped)) {
     context.progress({ step: 'Reading labels', done: ++position, total: totalOf(source) });
-    if (landmarksOf(frame).length === 0) continue;
     const { media, place, subject, sequence } = frame;
     const key = JSON.stringify([place, subject]);
     if (!subjects.has(key))
       subjects.set(key, { first: frame, sample: new SubjectSample(options.frames, options.seed) });
     const { first, sample } = subjects.get(key)!;
     first.trainedOn ||= frame.trainedOn;
+    if (landmarksOf(frame).length === 0) continue;
     const label = labelOf(frame);
     if (typeof label === 'string') skipped.push({ file: mediaName(media), reason: label });
     else {

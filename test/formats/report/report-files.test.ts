@@ -1,0 +1,77 @@
+import Papa from 'papaparse';
+import { SaxesParser } from 'saxes';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { reportFiles } from '../../../src/formats/report/report-files.ts';
+
+const NAME = "O'Neil & <b>";
+const curve = (shares: number[]) => ({ errors: [0, 1, 2], shares });
+const files = await reportFiles({
+  title: NAME,
+  facts: [[NAME, NAME]],
+  notes: [NAME],
+  tables: [
+    {
+      name: 'table',
+      caption: `Table 2. ${NAME}`,
+      corner: 'τ',
+      columns: [NAME, 'faces'],
+      rows: [
+        { label: '=1+1', values: [-1.23456, 12], marked: [0] },
+        { label: '[a]_100% \\input{x}\n\n', values: [null, 3], marked: [] },
+      ],
+      digits: 2,
+      wholeColumns: 1,
+    },
+  ],
+  figures: [
+    {
+      name: 'figure',
+      caption: `${NAME}\u0007`,
+      errorTitle: NAME,
+      series: [
+        { name: NAME, colour: '#00ff00', dotted: true, curve: curve([0, 0.2, 1]) },
+        { name: 'other', colour: '#ff0000', curve: curve([0, 0.9, 1]) },
+      ],
+    },
+  ],
+});
+const text = (name: string) => files.get(name) as string;
+
+test('names stay text in the page and the figure', () => {
+  expect(text('report.html')).not.toMatch(/<b>|<script|src=|href=/);
+  expect(text('report.html')).toContain('<td><strong>-1.23</strong></td><td>12</td>');
+  const texts = [];
+  const parser = new SaxesParser();
+  parser.on('text', (found) => texts.push(found.trim()));
+  parser.write(text('figure.svg')).close();
+  expect(texts.filter((found) => found === NAME)).toHaveLength(4);
+});
+
+test('a CSV keeps every digit and runs no formula', () => {
+  expect(Papa.parse(text('table.csv')).data.slice(0, 2)).toEqual([
+    ['τ', NAME, 'faces'],
+    ["'=1+1", '-1.23456', '12'],
+  ]);
+});
+
+test('LaTeX obeys nothing in a name', () => {
+  const latex = text('table.tex');
+  expect(latex).toContain(String.raw`\caption{O'Neil \& \textless{}b\textgreater{}}`);
+  expect(latex).toContain(String.raw`=1+1 & \textbf{-1.23} & 12 \\`);
+  expect(latex).toContain(String.raw`{[}a]\_100\% \textbackslash{}input\{x\}   & - & 3 \\`);
+});
+
+test('the PNG shows the better curve above the other', async () => {
+  const { data, info } = await sharp(files.get('figure.png'))
+    .removeAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const meanRow = (colour: number) => {
+    const rows = [];
+    for (let i = 0; i < data.length; i += 3)
+      if (data.readUIntBE(i, 3) === colour) rows.push(i / 3 / info.width);
+    return rows.reduce((sum, row) => sum + row) / rows.length;
+  };
+  expect(meanRow(0xff0000)).toBeLessThan(meanRow(0x00ff00));
+});

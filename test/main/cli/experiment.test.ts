@@ -1,0 +1,100 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { experimentOptions } from '../../../src/contracts/experiment.ts';
+import { runJob } from '../../../src/main/jobs/worker-process.ts';
+import { cli } from '../../support/lab.ts';
+import { labelledStills, subjectFiles } from '../../support/labelled-stills.ts';
+import { flatPicture } from '../../support/pictures.ts';
+import { scratch } from '../../support/scratch.ts';
+
+const stills = await labelledStills();
+const ann = subjectFiles('ann', stills.slice(0, 4));
+const bob = subjectFiles('bob', stills.slice(4, 8));
+
+function run(paths: string[], options = {}, hooks = {}) {
+  const source = { kind: 'paths' as const, paths };
+  return runJob('experiment', { source, model: 'eyes14', options: experimentOptions.parse(options) }, hooks);
+}
+
+test('prints the tables, says who was left out, and writes the report once', async () => {
+  const data = scratch({ ...ann, ...bob, ...subjectFiles("O'Neil & <b>", stills.slice(8, 10)) });
+  const out = join(scratch(), 'report');
+  const { stdout, code } = await cli('experiment', data, '--out', out);
+  expect(code).toBe(0);
+  expect(stdout.match(/^Table \d/gm)).toEqual(['Table 1', 'Table 2', 'Table 3']);
+  expect(stdout).toContain('τ = 0, 1, 2\nTest set: 4 frames of 2 subjects');
+  expect(stdout).toContain("Left out 1 subject (O'Neil & <b>): τ = 2 needs 3 labelled frames.");
+  expect(readdirSync(out)).toHaveLength(13);
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain("O'Neil &amp; &lt;b&gt;");
+  expect((await cli('experiment', data, '--out', out)).stderr).toContain('already holds a report');
+});
+
+test('the seed decides the numbers, and the threads do not', async () => {
+  const data = scratch({ ...ann, ...bob });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('LINEAMENT_THREADS', '2');
+  const first = await run([data]);
+  vi.stubEnv('LINEAMENT_THREADS', '1');
+  expect(await run([data])).toEqual(first);
+  expect((await run([data], { seed: 2 })).groups).not.toEqual(first.groups);
+});
+
+test('labels teach their quirk', async () => {
+  const { groups } = await run([scratch(subjectFiles('ann', stills.slice(0, 4), 4))], { method: 'auto' });
+  expect(groups[0].rmse[2][0]).toBeLessThan(0.7 * groups[0].rmse[0][0]);
+});
+
+test('copies of a picture that was adapted on, broken files and faceless ones are never scored', async () => {
+  const copies = subjectFiles('copies', [stills[0], stills[0], stills[0], stills[0]]);
+  const damaged = {
+    ...bob,
+    'bob/0.jpg': bob['bob/0.jpg'].subarray(0, 700),
+    'bob/1.jpg': await flatPicture('jpeg', 9, 360, 288),
+  };
+  const result = await run([scratch({ ...ann, ...copies, ...damaged })]);
+  expect(result.testFrames - result.notFound).toBe(2);
+  expect(result.leftOut.map(({ subject }) => subject)).toContain('copies');
+  expect(result.skipped.filter(({ reason }) => reason.includes('already adapted on'))).toHaveLength(3);
+  expect(result.skipped.map(({ file }) => file)).toContainEqual(expect.stringMatching(/bob.0\.jpg$/));
+});
+
+test('namesakes in two folders are two people', async () => {
+  const folders = [scratch(ann), scratch(ann)];
+  expect((await run(folders)).subjects).toEqual(folders.map((folder) => `ann in ${folder}`));
+});
+
+test('too little data is refused, and a run can be cancelled', async () => {
+  await expect(run([scratch(subjectFiles('ann', stills.slice(0, 1)))])).rejects.toThrow('No subject has two');
+  const cancellation = new AbortController();
+  const onProgress = ({ step }) => step.startsWith('Adapting') && cancellation.abort();
+  await expect(
+    run([scratch({ ...ann, ...bob })], {}, { signal: cancellation.signal, onProgress }),
+  ).rejects.toMatchObject({ name: 'Cancelled' });
+});
+
+test("a library gives the folder's numbers, and knows whom its model was trained on", async () => {
+  const data = scratch({ ...ann, ...bob });
+  const within = ['--library', scratch()];
+  await cli('import', data, '--name', 'lab', ...within);
+  const result = async (...args: string[]) => JSON.parse((await cli('experiment', ...args, '--json')).stdout);
+  expect((await result('lab', '--model', 'eyes14', ...within)).groups).toEqual((await run([data])).groups);
+  await cli(
+    'train',
+    'lab',
+    '--subject',
+    'ann',
+    '--name',
+    'own',
+    '--scheme',
+    'eyes14',
+    '--preset',
+    'thesis',
+    '--starts',
+    '8',
+    ...within,
+  );
+  const { trainedOn, notes } = await result('lab', '--model', 'own', ...within);
+  expect(trainedOn).toEqual(['ann']);
+  expect(notes).toContainEqual(expect.stringContaining('own was trained on 1 subject (ann)'));
+});
