@@ -4,6 +4,8 @@ import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
 import { JUDGE, type Disturbance, type Preset, type StageRecipe } from './presets.ts';
 
+const MAX_CAUTION = 3;
+
 export interface Overrides {
   stages?: number;
   repeats?: number;
@@ -67,6 +69,7 @@ export function planTraining(
   const mirror = overrides.mirror === false ? undefined : scheme.mirror;
   const sides = mirror ? 2 : 1;
   const affordable = Math.max(1, Math.floor(preset.samples / faces / sides));
+  const caution = Math.min(MAX_CAUTION, Math.max(1, Math.sqrt(preset.ampleFaces / faces)));
   return {
     seed: overrides.seed,
     meanShape,
@@ -77,9 +80,9 @@ export function planTraining(
     locator: preset.locator.map(planned),
     judge: planned(JUDGE),
     repeats: overrides.repeats ?? preset.repeats,
-    samplesPerFace: sides * (overrides.starts ?? Math.min(preset.starts, affordable)),
+    samplesPerFace: sides * (overrides.starts ?? Math.min(Math.round(caution * preset.starts), affordable)),
     mirror,
-    ridge: overrides.ridge ?? preset.ridge,
+    ridge: overrides.ridge ?? caution * preset.ridge,
     pca: overrides.pca,
     disturbance: preset.disturbance,
   };

@@ -36,6 +36,8 @@ export interface Preset {
   samples: number;
   /** λ = ridge × m. */
   ridge: number;
+  /** A set of fewer faces than this is easily learnt by heart, so it gets more starts and a larger penalty. */
+  ampleFaces: number;
   disturbance: Disturbance;
 }
 
@@ -74,6 +76,7 @@ export const presets = {
     starts: 4,
     samples: 200_000,
     ridge: 0.1,
+    ampleFaces: 0,
     disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0 },
   },
   fast: {
@@ -83,6 +86,7 @@ export const presets = {
     starts: 10,
     samples: 100_000,
     ridge: 0.01,
+    ampleFaces: 1600,
     disturbance: located,
   },
   accurate: {
@@ -99,6 +103,7 @@ export const presets = {
     starts: 20,
     samples: 160_000,
     ridge: 0.02,
+    ampleFaces: 1600,
     disturbance: located,
   },
 } satisfies Record<string, Preset>;
