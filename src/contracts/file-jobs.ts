@@ -42,7 +42,8 @@ export interface Table {
 }
 
 export interface FileJobs {
-  scan: Job<{ path: string; options?: ScanOptions }, ScanResult, ScanRow>;
+  /** `passOver` lists files that ended an earlier scan's process; they are skipped unread. */
+  scan: Job<{ path: string; options?: ScanOptions; passOver?: string[] }, ScanResult, ScanRow>;
   export: Job<ExportParams, ExportResult, never, Frame>;
   /** The header is the first row that holds one of `keyColumns`, in any letter case. */
   readTable: Job<{ path: string; keyColumns: string[] }, Table>;

@@ -8,7 +8,7 @@ import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
-import { mediaKind } from './media/media-kind.ts';
+import { mediaKind } from '../core/records/media-kind.ts';
 import type { Claim } from './scanner/claim.ts';
 import { DatabasesFound } from './scanner/databases-found.ts';
 import { Documents } from './scanner/documents.ts';

@@ -3,7 +3,7 @@ import type { Face } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import type { Finding, Folder } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { reasonOf } from '../text.ts';
 
 export function skip(file: string, reason: string): Finding {

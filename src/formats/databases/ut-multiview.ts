@@ -5,7 +5,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { ut6 } from '../../core/shapes/database-schemes.ts';
 import { withoutExtension } from '../folder.ts';
 import type { Finding, Folder, Layout } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { counted, readText } from '../text.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, skip, strays } from './findings.ts';
 import { parseNumberRows } from './number-rows.ts';

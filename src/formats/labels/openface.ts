@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { listFolderOrNothing, withoutExtension } from '../folder.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { findHeader, openTable, type Header, type Row } from '../table.ts';
 import { readHead } from '../text.ts';
 import { FILE_COLUMNS } from './boxes.ts';

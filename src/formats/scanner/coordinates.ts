@@ -6,7 +6,7 @@ import { pointAt, pointCount } from '../../core/shapes/shape.ts';
 import type { Labels } from '../labels/label-format.ts';
 import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { readImageHeader } from '../media/image-header.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { counted } from '../text.ts';
 
 const MAY_BE_ROTATED = /\.(?:jpe?g|tiff?|webp|png|avif)$/i;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import { databaseLayouts } from '../databases/index.ts';
 import type { Finding, Folder, Layout } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { datasetIdentity, type Identity } from './identity.ts';
 import { append } from './paths.ts';
 

@@ -4,7 +4,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { sortNaturally } from '../folder.ts';
 import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { Spool } from '../spool.ts';
 import { counted, quoted } from '../text.ts';
 import type { Claim } from './claim.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { foldName, statOf, tailsOf, withoutExtension } from '../folder.ts';
 import type { Listing } from '../labels/label-format.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { namesLabels } from './folder-roles.ts';
 import { append, isInside } from './paths.ts';
 import { walk } from './walk.ts';

@@ -1,7 +1,7 @@
 import { foldName, withoutExtension } from '../folder.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
 import type { Folder } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { append } from './paths.ts';
 
 export interface Pairing {

@@ -4,7 +4,7 @@ import type { Media, Metadata, Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { counted, quoted, reasonOf } from '../text.ts';
 import type { Claim } from './claim.ts';

@@ -5,7 +5,7 @@ import { documentFormatOf, documentFormats, mayBeDocument } from '../labels/docu
 import type { DocumentFormat } from '../labels/label-format.ts';
 import { openFace } from '../labels/openface.ts';
 import type { Folder } from '../layouts/layout.ts';
-import { mediaKind } from '../media/media-kind.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { SpoolFailure } from '../spool.ts';
 import { reasonOf } from '../text.ts';
 import type { Claim } from './claim.ts';

@@ -1,4 +1,5 @@
 import type { ScanRow } from '../../contracts/file-jobs.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Media } from '../../core/records/frame.ts';
 import { scanPath } from '../../formats/scan.ts';
 import { checkFile } from '../../formats/scanner/file-check.ts';
@@ -23,7 +24,14 @@ async function check(media: Media, context: JobContext<ScanRow>): Promise<Checke
   }
 }
 
-export const scan: Handler<'scan'> = async ({ path, options }, context) => {
+export const scan: Handler<'scan'> = async ({ path, options, passOver = [] }, job) => {
+  const context: JobContext<ScanRow> = {
+    ...job,
+    async reading(file, read) {
+      if (passOver.includes(file)) throw new InputError('Reading it crashes or hangs the decoder.');
+      return job.reading(file, read);
+    },
+  };
   const looking = (records: number): void => context.progress({ step: 'Looking for labels', done: records });
   const found = scanPath(path, options, {
     signal: context.signal,
