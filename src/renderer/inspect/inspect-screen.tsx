@@ -1,15 +1,13 @@
 import './inspect.css';
-import { useState, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { Button, Select, TextInput } from '@mantine/core';
-import { useDebouncedValue, useSessionStorage } from '@mantine/hooks';
 import { IconPhotoOff, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { span } from '../../core/shapes/scheme.ts';
-import { trpc } from '../api/client.ts';
+import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { Problem } from '../forms/problem.tsx';
-import { useFramesAt } from '../library/frame-pages.ts';
 import { ModelField, useModel, useModels } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/attention.ts';
 import { FitInspector } from './fit-inspector.tsx';
@@ -17,35 +15,38 @@ import { FrameChooser } from './frame-chooser.tsx';
 
 /** As far as the thesis goes. */
 const MOST_REPEATS = 8;
-const TYPING_MS = 200;
+const LISTED = 100;
 
 export function InspectScreen(): ReactElement {
   const studio = useStudio();
   const model = useModel(useModels().find(({ name }) => name === studio.model)?.name);
   const [repeats, setRepeats] = useState<number | null>(null);
-  const [typed, setTyped] = useState('');
-  const [text] = useDebouncedValue(typed.trim(), TYPING_MS);
-  const filter = text ? { ...studio.filter, text } : studio.filter;
-  const { data: total, error } = useQuery(
-    trpc.frames.count.queryOptions({ filter }, { placeholderData: keepPreviousData }),
-  );
-  const among = JSON.stringify(filter);
-  const [position, setPosition] = useSessionStorage({
-    key: 'inspected',
-    defaultValue: { among, index: 0 },
-    getInitialValueInEffect: false,
+  const { filter, sort, frameIndex = 0, go } = studio;
+  const offset = frameIndex - (frameIndex % LISTED);
+  // While other frames load, the inspector keeps its view and step.
+  const { data: page, error } = useQuery({
+    queryKey: ['inspected frames', filter, sort, offset],
+    queryFn: async () => ({
+      offset,
+      ...(await api.frames.page.query({ filter, sort, offset, limit: LISTED })),
+    }),
+    placeholderData: keepPreviousData,
   });
-  const index = position.among === among ? Math.min(position.index, Math.max(0, (total ?? 0) - 1)) : 0;
-  const loaded = useFramesAt(filter, index, index)(index)?.id;
-  // While another page of frames loads, the inspector keeps its view and step.
-  const [frameId, setFrameId] = useState(loaded);
-  if (loaded && loaded !== frameId) setFrameId(loaded);
+  const frame = page?.frames[Math.max(0, Math.min(frameIndex - page.offset, page.frames.length - 1))];
+  const total = page?.total;
+  // The frames may have become fewer, and Annotate opens the frame that was last inspected.
+  const index = total ? Math.min(frameIndex, total - 1) : frameIndex;
+  const frameId = page?.frames[index - page.offset]?.id;
+  const moved = index !== frameIndex || (frameId !== undefined && frameId !== studio.frameId);
+  useEffect(() => {
+    if (moved) go({ frameIndex: index, frameId });
+  }, [moved, go, index, frameId]);
 
   return (
     <>
       <nav className="side" aria-label="What to inspect">
         <div className="section" {...releasingKeys}>
-          <ModelField model={model} onChange={(name) => studio.go({ model: name })} />
+          <ModelField model={model} onChange={(name) => go({ model: name })} />
           <Select
             label="Repeats (J)"
             placeholder={model && `${model.card.repeats}, as the model has it`}
@@ -57,32 +58,32 @@ export function InspectScreen(): ReactElement {
             aria-label="Find a frame"
             placeholder="Find a frame by name"
             leftSection={<IconSearch size={14} />}
-            value={typed}
-            onChange={(event) => setTyped(event.currentTarget.value)}
+            value={filter.text ?? ''}
+            onChange={(event) => go({ filter: { ...filter, text: event.currentTarget.value || undefined } })}
           />
         </div>
         <Problem error={error} />
-        {Boolean(total) && (
+        {page && frame && (
           <FrameChooser
-            filter={filter}
-            total={total!}
+            {...page}
+            shown={frame}
             index={index}
-            onIndex={(chosen) => setPosition({ among, index: chosen })}
+            onIndex={(chosen) => go({ frameIndex: chosen, frameId: undefined })}
           />
         )}
       </nav>
       {total === 0 ? (
         <Empty
           icon={IconPhotoOff}
-          title={text ? 'No frame has that name' : 'No frames to inspect'}
+          title={filter.text ? 'No frame has that name' : 'No frames to inspect'}
           text="Inspect shows how a model fits the frames that the library shows, step by step."
         >
-          <Button variant="default" onClick={() => studio.go({ screen: 'library' })}>
+          <Button variant="default" onClick={() => go({ screen: 'library' })}>
             Go to the library
           </Button>
         </Empty>
       ) : (
-        frameId && model && <FitInspector frameId={frameId} model={model} repeats={repeats ?? undefined} />
+        frame && model && <FitInspector frameId={frame.id} model={model} repeats={repeats ?? undefined} />
       )}
     </>
   );
