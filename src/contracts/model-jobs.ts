@@ -39,7 +39,7 @@ export const trainOptions = z.object({
 export type TrainOptions = z.infer<typeof trainOptions>;
 
 export const opiumOptions = z.object({
-  /** The stages that OPIUM changes, from 1. The default is the third to the last. */
+  /** The stages that OPIUM changes, from 1. The default is the last but one. */
   stages: z.array(z.int().min(1)).min(1).optional(),
   /** OPIUM-Light's θ = cI. */
   c: z.number().positive().default(1),

@@ -6,7 +6,6 @@ import type { Cascade } from '../sdm/cascade.ts';
 import type { StageData } from '../sdm/model.ts';
 import { stepTo, type Fit } from '../sdm/stage.ts';
 import type { Affine } from '../shapes/affine.ts';
-import { span } from '../shapes/scheme.ts';
 import { StageLearner } from './stage-learner.ts';
 
 /** θ is exact for this many updates; after that its oldest detail is condensed. */
@@ -20,9 +19,12 @@ export interface OpiumSettings {
   alpha: number;
 }
 
-/** The stages to change, from 0. The last is never among them: its residual is zero by definition. */
+/**
+ * The stages to change, from 0. The last is never among them: its residual is zero by definition. The default is
+ * one stage, as in the thesis; several would each learn the same steps, overshoot together and soon diverge.
+ */
 export function adaptedStages(count: number, chosen: readonly number[] | undefined): number[] {
-  const stages = chosen ?? span(Math.min(3, count - 1), count);
+  const stages = chosen ?? [count - 1];
   const beyond = stages.find((stage) => stage > count);
   if (beyond) throw new InputError(`The model has ${count} stages, so stage ${beyond} cannot be adapted.`);
   const moving = [...new Set(stages)].filter((stage) => stage >= 1 && stage < count);

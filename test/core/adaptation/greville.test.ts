@@ -119,6 +119,7 @@ test('OPIUM stays at the ridge solution long after its rows were first condensed
 
 test('of four stages only the third moves, and stages that cannot move are refused', () => {
   expect(adaptedStages(4, undefined)).toEqual([2]);
+  expect(adaptedStages(6, undefined)).toEqual([4]);
   expect(adaptedStages(6, [1, 5, 6])).toEqual([0, 4]);
   expect(() => adaptedStages(4, [5])).toThrow('has 4 stages');
   expect(() => adaptedStages(4, [4])).toThrow('last stage');

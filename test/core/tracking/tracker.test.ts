@@ -115,13 +115,13 @@ test("after OPIUM-Light a stage steps straight to the frame's final fit", async 
   const view = await viewOf();
   const start = frameInBox(model.placements.detected, track(view)[0].box);
   const cascade = new Cascade(kernels, model);
-  const afterThird = () => {
+  const beforeLastStage = () => {
     const shapes = [];
     cascade.fit(view, start, 1, (_, { shape }) => shapes.push(shape.slice()));
-    return shapes[2];
+    return shapes.at(-2);
   };
   const final = cascade.fit(view, start, 1).shape;
-  const before = nme(final, afterThird());
+  const before = nme(final, beforeLastStage());
   new Opium(kernels, cascade, { method: 'opium-light', c: 1, alpha: 1 }).learn(view, start, 1);
-  expect(nme(final, afterThird())).toBeLessThan(0.02 * before);
+  expect(nme(final, beforeLastStage())).toBeLessThan(0.02 * before);
 });

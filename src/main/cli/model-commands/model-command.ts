@@ -47,7 +47,7 @@ export function modelCommand(program: Command, usage: string, description: strin
 
 export function addOpiumOptions(command: Command): Command {
   return command
-    .option('--stages <list>', 'the stages that OPIUM changes (default: the third to the last)', (text) =>
+    .option('--stages <list>', 'the stages that OPIUM changes (default: the last but one)', (text) =>
       text.split(',').map(integer),
     )
     .option('--c <c>', "OPIUM-Light's constant (default: 1)", decimal)
