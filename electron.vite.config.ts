@@ -33,6 +33,15 @@ export default defineConfig({
       },
     },
   },
+  preload: {
+    build: {
+      // A sandboxed preload cannot be a module.
+      rolldownOptions: {
+        input: { preload: 'src/main/desktop/preload.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
   renderer: {
     plugins: [react()],
     html: { cspNonce: NONCE_PLACEHOLDER },

@@ -79,10 +79,11 @@ function untilOpened(electron: ChildProcess): Promise<void> {
 }
 
 /** Runs the desktop window until it is closed, and gives its exit code. Throws `NoDesktop` if it never opens. */
-export async function runDesktop(libraryDir: string): Promise<number> {
+export async function runDesktop(libraryDir: string | undefined): Promise<number> {
   if (!hasDisplay()) throw new NoDesktop('there is no display');
   if (!hasElectron()) await downloadElectron();
-  const electron = spawn(require('electron') as string, [packageRoot(), `--library=${libraryDir}`], {
+  const library = libraryDir ? [`--library=${libraryDir}`] : [];
+  const electron = spawn(require('electron') as string, [packageRoot(), ...library], {
     stdio: ['ignore', 'pipe', 'pipe'],
     // Editors built on Electron leave this set in their terminals.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },

@@ -1,75 +1,97 @@
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, BrowserWindow, dialog, nativeTheme, protocol } from 'electron';
-import { PICK_ROUTE } from '../../contracts/pick.ts';
+import { app, BrowserWindow, dialog, Menu, protocol, shell } from 'electron';
+import { PICK_ROUTE, pickRequest } from '../../contracts/pick.ts';
 import { messageOf } from '../../core/errors.ts';
-import { openBackend } from '../api/backend.ts';
 import { defaultLibraryDir } from '../library/location.ts';
 import { createSite } from '../serve/site.ts';
 import { OPENED_LINE } from './handshake.ts';
-import { installMenu } from './menu.ts';
-import { pickNatively } from './pick.ts';
+import { LibrarySwitch } from './library-switch.ts';
+import { menuTemplate } from './menu.ts';
+import { pickLibrary, pickNewLibrary, pickPath } from './pick.ts';
+import { recentLibraries, rememberLibrary } from './recent-libraries.ts';
+import { SCHEME, showStudio } from './window.ts';
 
-const SCHEME = 'lineament';
-const HOME = `${SCHEME}://studio/`;
+// Not strict: Chromium's own switches are among the arguments.
+const { library } = parseArgs({ args: process.argv.slice(1), strict: false }).values;
+const asked = typeof library === 'string' ? resolve(library) : undefined;
+const recentFile = join(app.getPath('userData'), 'recent-libraries.json');
 
-function createWindow(): BrowserWindow {
-  const window = new BrowserWindow({
-    title: 'Lineament',
-    width: 1440,
-    height: 900,
-    minWidth: 1024,
-    minHeight: 600,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#1b1c1f' : '#ffffff',
-    // The spelling checker would download its dictionaries.
-    webPreferences: { contextIsolation: true, sandbox: true, nodeIntegration: false, spellcheck: false },
-  });
-  const { webContents } = window;
-  webContents.on('will-navigate', (event) => {
-    if (!event.url.startsWith(HOME)) event.preventDefault();
-  });
-  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  webContents.session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
-  webContents.session.setSpellCheckerLanguages([]);
-  return window;
+const libraries = new LibrarySwitch((dir) => {
+  installMenu(dir);
+  try {
+    rememberLibrary(recentFile, dir);
+  } catch (error) {
+    console.error(`The library is not among the recent ones: ${messageOf(error)}`);
+  }
+  return showStudio(dir);
+});
+
+function theWindow(): BrowserWindow | undefined {
+  return BrowserWindow.getAllWindows()[0];
 }
 
-async function open(): Promise<void> {
-  await app.whenReady();
-  // Not strict: Chromium's own switches are among the arguments.
-  const { library } = parseArgs({ args: process.argv.slice(1), strict: false }).values;
-  const libraryDir = typeof library === 'string' ? library : defaultLibraryDir();
-  const backend = openBackend(libraryDir);
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void backend.close().finally(() => app.exit());
-  });
+function complain(error: unknown): void {
+  console.error(`Error: ${messageOf(error)}`);
+  dialog.showErrorBox('The library cannot be opened', messageOf(error));
+}
 
-  installMenu(libraryDir);
-  const window = createWindow();
-  app.on('second-instance', () => {
-    if (window.isMinimized()) window.restore();
-    window.focus();
+function switchTo(choice: Promise<string | undefined> | string): void {
+  void Promise.resolve(choice)
+    .then((dir) => (dir ? libraries.open(dir) : undefined))
+    .catch(complain)
+    .finally(() => theWindow() ?? app.quit());
+}
+
+function installMenu(dir: string): void {
+  const others = recentLibraries(recentFile).filter((other) => other !== dir);
+  const template = menuTemplate(others, {
+    makeLibrary: () => switchTo(pickNewLibrary(theWindow()!)),
+    chooseLibrary: () => switchTo(pickLibrary(theWindow()!)),
+    openLibrary: switchTo,
+    showFolder: () => void shell.openPath(dir),
   });
-  const api = (request: Request): Promise<Response> =>
-    new URL(request.url).pathname === PICK_ROUTE ? pickNatively(window, request) : backend.fetch(request);
-  protocol.handle(SCHEME, createSite(api));
-  await window.loadURL(HOME);
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+async function answer(request: Request): Promise<Response> {
+  if (new URL(request.url).pathname !== PICK_ROUTE) return libraries.fetch(request);
+  return Response.json((await pickPath(theWindow()!, pickRequest.parse(await request.json()))) ?? null);
+}
+
+async function start(): Promise<void> {
+  await app.whenReady();
+  protocol.handle(SCHEME, createSite(answer));
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    const window = theWindow();
+    if (window?.isMinimized()) window.restore();
+    window?.focus();
+    const { dir } = data as { dir?: string };
+    if (dir) switchTo(dir);
+  });
+  const last = asked ? undefined : recentLibraries(recentFile)[0];
+  // A last library that no longer opens must not lock the user out of the others.
+  if (last && last !== defaultLibraryDir()) await libraries.open(last).catch(complain);
+  if (!theWindow()) await libraries.open(asked ?? defaultLibraryDir());
   console.log(OPENED_LINE);
 }
 
 protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
 ]);
-app.on('window-all-closed', () => app.quit());
+app.on('window-all-closed', () => libraries.busy || app.quit());
+app.once('will-quit', (event) => {
+  event.preventDefault();
+  void libraries.close().finally(() => app.exit());
+});
 
-if (app.requestSingleInstanceLock()) {
+if (app.requestSingleInstanceLock(asked ? { dir: asked } : {})) {
   // Not awaited: Electron becomes ready only after this module has finished loading.
-  open().catch((error: unknown) => {
-    console.error(`Error: ${messageOf(error)}`);
-    dialog.showErrorBox('Lineament cannot start', messageOf(error));
+  start().catch((error: unknown) => {
+    complain(error);
     app.exit(1);
   });
 } else {
-  console.log('Lineament is already open. Close its window first to open another library.');
+  console.log('Lineament is already open, and its window takes over.');
   app.quit();
 }

@@ -1,18 +1,42 @@
-import { Menu, shell } from 'electron';
+import type { MenuItemConstructorOptions } from 'electron';
 
-export function installMenu(libraryDir: string): void {
-  const mac = process.platform === 'darwin';
-  const menu = Menu.buildFromTemplate([
+export interface MenuActions {
+  makeLibrary: () => void;
+  chooseLibrary: () => void;
+  openLibrary: (dir: string) => void;
+  showFolder: () => void;
+}
+
+export function menuTemplate(
+  otherLibraries: readonly string[],
+  actions: MenuActions,
+  mac = process.platform === 'darwin',
+): MenuItemConstructorOptions[] {
+  return [
     ...(mac ? [{ role: 'appMenu' as const }] : []),
     {
       label: '&File',
       submenu: [
-        { label: 'Show Library Folder', click: () => void shell.openPath(libraryDir) },
+        { label: 'New Library…', accelerator: 'CmdOrCtrl+Shift+N', click: actions.makeLibrary },
+        { label: 'Open Library…', accelerator: 'CmdOrCtrl+O', click: actions.chooseLibrary },
+        {
+          label: 'Open Recent',
+          enabled: otherLibraries.length > 0,
+          submenu: otherLibraries.map((dir) => ({
+            // A single ampersand would mark a shortcut letter.
+            label: dir.replaceAll('&', '&&'),
+            click: () => actions.openLibrary(dir),
+          })),
+        },
+        { label: 'Show Library Folder', click: actions.showFolder },
         { type: 'separator' },
         { role: mac ? 'close' : 'quit' },
       ],
     },
-    { role: 'editMenu' },
+    // Text fields on macOS need the whole menu. Elsewhere they do not, and its Undo would compete with Annotate's.
+    mac
+      ? { role: 'editMenu' }
+      : { label: '&Edit', submenu: [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }] },
     {
       label: '&View',
       submenu: [
@@ -26,6 +50,5 @@ export function installMenu(libraryDir: string): void {
       ],
     },
     { role: 'windowMenu' },
-  ]);
-  Menu.setApplicationMenu(menu);
+  ];
 }

@@ -1,12 +1,31 @@
 import { dialog, type BrowserWindow } from 'electron';
-import { pickRequest } from '../../contracts/pick.ts';
+import type { PickRequest } from '../../contracts/pick.ts';
+import { InputError } from '../../core/errors.ts';
+import { filesIn } from '../library/location.ts';
+import { isLibrary } from './recent-libraries.ts';
 
-export async function pickNatively(window: BrowserWindow, request: Request): Promise<Response> {
-  const { title, kind, extensions } = pickRequest.parse(await request.json());
+/** Undefined if the user cancels. */
+export async function pickPath(
+  window: BrowserWindow,
+  { title, kind, extensions }: PickRequest,
+): Promise<string | undefined> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title,
     properties: kind === 'folder' ? ['openDirectory', 'createDirectory'] : ['openFile'],
     filters: extensions ? [{ name: extensions.join(', '), extensions }] : [],
   });
-  return Response.json(filePaths[0] ?? null);
+  return filePaths[0];
+}
+
+export async function pickLibrary(window: BrowserWindow): Promise<string | undefined> {
+  const dir = await pickPath(window, { title: 'Open a library', kind: 'folder' });
+  if (dir && !isLibrary(dir)) throw new InputError(`There is no library in ${dir}.`);
+  return dir;
+}
+
+export async function pickNewLibrary(window: BrowserWindow): Promise<string | undefined> {
+  const dir = await pickPath(window, { title: 'Choose an empty folder for the library', kind: 'folder' });
+  if (dir && filesIn(dir).some((name) => !name.startsWith('.')))
+    throw new InputError(`${dir} is not empty. A new library needs a folder of its own.`);
+  return dir;
 }

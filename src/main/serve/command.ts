@@ -3,7 +3,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { defaultLibraryDir } from '../library/location.ts';
 
 interface DoorOptions {
-  library: string;
+  library?: string;
   port?: number;
 }
 
@@ -12,13 +12,13 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
 }
 
-function withDoorOptions(command: Command): Command {
+function withDoorOptions(command: Command, usualLibrary: string): Command {
   return command
-    .option('--library <dir>', 'the library folder, made if it is new', defaultLibraryDir())
+    .option('--library <dir>', `the library folder, made if it is new (default: ${usualLibrary})`)
     .option('--port <n>', 'the port to serve on (default: any free one)', parsePort);
 }
 
-async function serve({ library, port = 0 }: DoorOptions): Promise<void> {
+async function serve({ library = defaultLibraryDir(), port = 0 }: DoorOptions): Promise<void> {
   const { serveStudio } = await import('./server.ts');
   await serveStudio(resolve(library), port);
 }
@@ -26,7 +26,7 @@ async function serve({ library, port = 0 }: DoorOptions): Promise<void> {
 async function openOrServe(options: DoorOptions): Promise<void> {
   const { NoDesktop, runDesktop } = await import('../desktop/launch.ts');
   try {
-    process.exitCode = await runDesktop(resolve(options.library));
+    process.exitCode = await runDesktop(options.library && resolve(options.library));
   } catch (error) {
     if (!(error instanceof NoDesktop)) throw error;
     console.error(`The window cannot open: ${error.message}.`);
@@ -36,10 +36,10 @@ async function openOrServe(options: DoorOptions): Promise<void> {
 
 /** `serve`, and `studio`, which falls back on it. */
 export function registerServeCommand(program: Command): void {
-  withDoorOptions(program.command('studio'))
+  withDoorOptions(program.command('studio'), "the window's last one")
     .description('open the studio in a window or, where none can open, serve it')
     .action(openOrServe);
-  withDoorOptions(program.command('serve'))
+  withDoorOptions(program.command('serve'), defaultLibraryDir())
     .description('serve the studio to a browser on this machine')
     .action(serve);
 }

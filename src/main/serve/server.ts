@@ -7,11 +7,13 @@ import { InputError } from '../../core/errors.ts';
 import { openBackend } from '../api/backend.ts';
 import { loopbackOnly, requireToken } from './guards.ts';
 import { createSite } from './site.ts';
+import { withUploads } from './uploads.ts';
 
 const HOST = '127.0.0.1';
 
 async function listen(port: number): Promise<Server> {
-  const server = createServer().listen(port, HOST);
+  // A dropped video may take any time to come through a tunnel.
+  const server = createServer({ requestTimeout: 0 }).listen(port, HOST);
   try {
     await once(server, 'listening');
     return server;
@@ -32,7 +34,8 @@ export async function serveStudio(libraryDir: string, port: number): Promise<voi
   try {
     const backend = openBackend(libraryDir);
     const token = randomBytes(24).toString('hex');
-    const site = loopbackOnly(createSite(requireToken(token, (request) => backend.fetch(request))));
+    const api = withUploads(libraryDir, (request) => backend.fetch(request));
+    const site = loopbackOnly(createSite(requireToken(token, api)));
     const listener = getRequestListener(site, { overrideGlobalObjects: false });
     server.on('request', (request, response) => void listener(request, response));
     const stopped = new Promise((resolve) => {

@@ -6,6 +6,7 @@ import { refresh, trpc } from '../api/client.ts';
 import { DialogHost } from '../forms/dialogs.tsx';
 import { JobWatcher } from '../jobs/job-watcher.tsx';
 import { useOwnSchemes } from '../schemes/use-schemes.ts';
+import { DropZone } from '../start/drop-zone.tsx';
 import { Empty } from './empty.tsx';
 import { Header } from './header.tsx';
 import { SCREENS } from './screens.ts';
@@ -48,7 +49,7 @@ export function App(): ReactElement | null {
             {error.message}
           </Alert>
         )}
-        {schemes && <CurrentScreen />}
+        <DropZone>{schemes && <CurrentScreen />}</DropZone>
         <JobWatcher />
       </DialogHost>
     </StudioProvider>

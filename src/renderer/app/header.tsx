@@ -1,33 +1,47 @@
 import type { ReactElement } from 'react';
 import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { IconMoon, IconSun } from '@tabler/icons-react';
+import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
+import { isForScreen, useShortcuts } from '../forms/shortcuts.ts';
 import { JobsButton } from '../jobs/job-list.tsx';
 import { LibraryMenu } from '../library/upkeep/library-menu.tsx';
 import mark from './mark.svg';
 import { SCREENS } from './screens.ts';
+import { ShortcutDialog } from './shortcut-dialog.tsx';
 import { useStudio, type Screen } from './studio.tsx';
+
+const NAMES = Object.keys(SCREENS) as Screen[];
 
 export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   const { screen, go } = useStudio();
   const dark = useComputedColorScheme() === 'dark';
   // Mantine would switch transitions off with a style sheet that the content policy forbids.
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
+  const open = useDialog();
+  const showKeys = (): void => open((dialog) => <ShortcutDialog {...dialog} screen={screen} />);
+  useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
+  // By the character, which keyboards put on different keys.
+  useWindowEvent('keydown', (event) => {
+    if (event.key === '?' && screen !== 'annotate' && isForScreen(event)) showKeys();
+  });
   return (
     <header className="bar panel">
-      <Group gap={8} w={232}>
+      <Group gap={8} mr="md" wrap="nowrap">
         <img src={mark} width={20} height={20} alt="" />
         <Text component="h1" fw={650}>
           Lineament
         </Text>
       </Group>
-      <Group component="nav" aria-label="Screens" gap={4} flex={1}>
+      <Group component="nav" aria-label="Screens" gap={2} flex={1} wrap="nowrap">
         {Object.entries(SCREENS).map(([name, { label, icon: Glyph }]) => (
           <Button
             key={name}
             variant={name === screen ? 'light' : 'subtle'}
             color={name === screen ? undefined : 'gray'}
             aria-current={name === screen ? 'page' : undefined}
+            px={10}
             leftSection={<Glyph size={16} />}
             onClick={() => go({ screen: name as Screen })}
           >
@@ -36,7 +50,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
         ))}
       </Group>
       <JobsButton />
-      <LibraryMenu libraryDir={libraryDir} />
+      <LibraryMenu libraryDir={libraryDir} onShowKeys={showKeys} />
       <IconButton
         label={dark ? 'Light theme' : 'Dark theme'}
         icon={dark ? IconSun : IconMoon}

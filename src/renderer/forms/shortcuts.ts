@@ -1,18 +1,21 @@
 import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 
-const OWNS_ITS_KEYS = '[role=dialog], [role=menu], input:not([type=checkbox]), .recharts-wrapper';
+const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox]), .recharts-wrapper';
+
+export function isForScreen({ target }: KeyboardEvent): boolean {
+  return !(target as Element).closest(OWNS_ITS_KEYS) && !document.querySelector('[aria-modal=true]');
+}
 
 /** A screen's shortcuts, which must not act from behind a dialog or a menu. */
 export function useShortcuts(actions: Record<string, () => void>): void {
   const hotkeys = Object.entries(actions).map(([keys, action]): HotkeyItem => [
     keys,
     (event) => {
-      if ((event.target as Element).closest(OWNS_ITS_KEYS) || document.querySelector('[aria-modal=true]'))
-        return;
+      if (!isForScreen(event)) return;
       event.preventDefault();
       action();
     },
     { preventDefault: false },
   ]);
-  useHotkeys(hotkeys, ['TEXTAREA']);
+  useHotkeys(hotkeys, []);
 }

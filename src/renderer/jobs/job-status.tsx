@@ -5,19 +5,28 @@ import { useAction } from '../api/use-action.ts';
 import { capitalised, count } from '../app/format.ts';
 import { isActive } from './use-jobs.ts';
 
-function stateText({ state, progress, startedAt, endedAt }: Job): string {
+function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function stateText({ state, progress, startedAt, endedAt }: Job): string {
   if (state === 'queued') return 'Waiting for another job';
-  if (state === 'done') return `Done in ${((endedAt! - startedAt!) / 1000).toFixed(1)} s`;
+  if (state === 'done') return `Done in ${duration(endedAt! - startedAt!)}`;
   if (state !== 'running') return capitalised(state);
   if (!progress?.step) return 'Starting';
-  return `${progress.step} · ${count(progress.done)}${progress.total ? ` of ${count(progress.total)}` : ''}`;
+  const { step, done, total, msLeft } = progress;
+  const left = msLeft === undefined ? '' : ` · ${duration(msLeft)} left in this step`;
+  return `${step} · ${count(done)}${total ? ` of ${count(total)}` : ''}${left}`;
 }
 
 export function JobStatus({ job }: { job: Job }): ReactElement {
   const { done = 0, total } = job.progress ?? {};
   return (
     <div>
-      <Text size="xs" c={job.state === 'failed' ? 'red' : 'dimmed'} className="figures" truncate>
+      <Text size="xs" c={job.state === 'failed' ? 'red' : 'dimmed'} className="job-state">
         {stateText(job)}
       </Text>
       {job.state === 'running' && (

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useRef, type ReactElement } from 'react';
 import { Anchor } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { refresh, type Job } from '../api/client.ts';
+import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { JobDialog } from './job-dialog.tsx';
 import { isActive, useJobs } from './use-jobs.ts';
@@ -12,9 +13,10 @@ export function JobWatcher(): ReactElement | undefined {
   const jobs = useJobs(true);
   const wereActive = useRef(new Set<number>());
 
-  const onEnded = useEffectEvent(({ id: jobId, title, state }: Job) => {
+  const onEnded = useEffectEvent(({ id: jobId, title, state, error, result }: Job) => {
     void refresh(true);
     if (jobId === shownJob || state === 'cancelled') return;
+    const skipped = result && 'skippedCount' in result ? result.skippedCount : 0;
     const id = `job-${jobId}`;
     const show = (): void => {
       notifications.hide(id);
@@ -26,9 +28,12 @@ export function JobWatcher(): ReactElement | undefined {
       color: state === 'done' ? 'teal' : 'red',
       autoClose: state === 'done' && 10_000,
       message: (
-        <Anchor component="button" inherit onClick={show}>
-          Show the report
-        </Anchor>
+        <>
+          {error ?? (skipped > 0 && `${counted(skipped, 'file')} skipped.`)}{' '}
+          <Anchor component="button" inherit onClick={show}>
+            Show the report
+          </Anchor>
+        </>
       ),
     });
   });

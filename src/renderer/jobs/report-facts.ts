@@ -81,7 +81,10 @@ export function reportFacts(job: Job): Fact[] {
         ['Runs', job.result.runIds.length],
       ];
     case 'experiment':
-      return [['Model', job.request.model]];
+      return [
+        ['Model', job.request.model],
+        ['Method', job.request.options.method],
+      ];
     case 'results': {
       const { run, formats, matched, absent, absentNames, outside } = job.result;
       return [

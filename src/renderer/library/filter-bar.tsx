@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from 'react';
+import { useRef, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
 import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
@@ -6,9 +6,11 @@ import { api, trpc } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { NamePrompt } from '../forms/prompts.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
 import { conditionsOf } from '../selection/conditions.ts';
 import { FilterFields } from '../selection/filter-fields.tsx';
+import { SortMenu } from './sort-menu.tsx';
 
 function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
@@ -55,6 +57,8 @@ export function FilterBar({
   onChange,
   children,
 }: FilterProps & { children: ReactNode }): ReactElement {
+  const search = useRef<HTMLInputElement>(null);
+  useShortcuts({ F: () => search.current?.select() });
   return (
     <>
       <div className="bar">
@@ -62,12 +66,13 @@ export function FilterBar({
           aria-label="Search file names"
           placeholder="Search file names"
           leftSection={<IconSearch size={14} />}
-          w={200}
+          ref={search}
+          flex="0 1 200px"
           maxLength={500}
           value={filter.text ?? ''}
           onChange={(event) => onChange({ ...filter, text: event.currentTarget.value || undefined })}
         />
-        <Popover position="bottom-start" shadow="md" width={460} trapFocus returnFocus>
+        <Popover position="bottom-start" shadow="md" width={520} trapFocus returnFocus>
           <Popover.Target>
             <Button variant="default" leftSection={<IconFilter size={15} />}>
               Filter
@@ -77,6 +82,7 @@ export function FilterBar({
             <FilterFields filter={filter} onChange={onChange} />
           </Popover.Dropdown>
         </Popover>
+        <SortMenu />
         <SavedFilters filter={filter} onChange={onChange} />
         <Group gap={8} ml="auto" wrap="nowrap" flex="none">
           {children}

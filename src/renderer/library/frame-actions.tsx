@@ -7,6 +7,7 @@ import { announce, useAction } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
+import { AcceptDialog } from './dialogs/accept-dialog.tsx';
 import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
 import { ExportDialog } from './dialogs/export-dialog.tsx';
 import { MarkDialog } from './dialogs/mark-dialog.tsx';
@@ -65,6 +66,11 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
           }
         >
           Approve
+        </Menu.Item>
+        <Menu.Item
+          onClick={() => open((dialog) => <AcceptDialog {...dialog} filter={filter} target={these} />)}
+        >
+          Label from a run…
         </Menu.Item>
         <Menu.Item onClick={() => mark('tag')}>Tag…</Menu.Item>
         <Menu.Item onClick={() => mark('group')}>Group…</Menu.Item>

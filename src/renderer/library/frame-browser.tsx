@@ -1,24 +1,29 @@
-import { useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { Anchor, Button, Text } from '@mantine/core';
 import { IconFilterOff } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
-import type { FrameFilter } from '../../contracts/library.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
+import { LABEL_LOOK } from '../canvas/looks.ts';
+import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { Problem } from '../forms/problem.tsx';
+import { stateText } from '../jobs/job-status.tsx';
+import { useJobs } from '../jobs/use-jobs.ts';
 import { ModelActions } from '../models/model-actions.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { FrameActions } from './frame-actions.tsx';
+import { RUN_LOOK } from './frame-cell.tsx';
 import { FrameGrid } from './frame-grid.tsx';
+import { runInView } from './frame-pages.ts';
 import { useFrameSelection } from './use-frame-selection.ts';
 
 /** The frames of a filter, as a grid. */
-export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement {
-  const { go, frameIndex } = useStudio();
-  const filterKey = hashKey([filter]);
-  const selection = useFrameSelection(filter, frameIndex);
+export function FrameBrowser(): ReactElement {
+  const { filter, sort, frameIndex, go } = useStudio();
+  const filterKey = hashKey([filter, sort]);
+  const selection = useFrameSelection(filter, sort, frameIndex);
   const [shownKey, setShownKey] = useState(filterKey);
   if (shownKey !== filterKey) {
     setShownKey(filterKey);
@@ -33,6 +38,18 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
     trpc.frames.count.queryOptions({ filter: pickedFilter }),
   );
 
+  const job = useJobs().findLast(({ state }) => state === 'running');
+  const runId = runInView(filter, sort);
+  const { data: runs } = useQuery(trpc.runs.list.queryOptions(undefined, { enabled: Boolean(runId) }));
+  const run = runs?.find(({ id }) => id === runId);
+  const runIsGone = Boolean(runId && runs && !run);
+  const forgetRun = useEffectEvent(() =>
+    go({ sort: undefined, filter: { ...filter, error: undefined, confidence: undefined } }),
+  );
+  useEffect(() => {
+    if (runIsGone) forgetRun();
+  }, [runIsGone]);
+
   const target = picked ? pickedFilter : filter;
   return (
     <div className="column">
@@ -42,7 +59,7 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
       </FilterBar>
       <div className="column" style={{ padding: '5px 0 0 5px' }}>
         <Problem error={error} />
-        {total === 0 && (
+        {total === 0 && job?.kind !== 'drop' && (
           <Empty
             icon={IconFilterOff}
             title="No frame matches"
@@ -55,6 +72,7 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
           <FrameGrid
             key={filterKey}
             filter={filter}
+            sort={sort}
             total={total!}
             selection={selection}
             takesFocus={frameIndex !== undefined}
@@ -72,8 +90,16 @@ export function FrameBrowser({ filter }: { filter: FrameFilter }): ReactElement 
             Select none
           </Anchor>
         )}
+        {run && (
+          <Text size="xs" ml="md" truncate>
+            <MarkerIcon {...LABEL_LOOK} /> Label&emsp;
+            <MarkerIcon {...RUN_LOOK} /> {run.name}
+          </Text>
+        )}
         <Text size="xs" c="dimmed" ml="auto" truncate>
-          Double-click a frame to correct it. Shift or Ctrl selects several frames, or several subjects.
+          {job
+            ? `${job.title}: ${stateText(job)}`
+            : 'Double-click a frame to correct it. Press ? for the keys.'}
         </Text>
       </div>
     </div>

@@ -1,11 +1,9 @@
 import { useEffect, type KeyboardEvent, type ReactElement } from 'react';
-import { Group, Text } from '@mantine/core';
-import type { FrameFilter } from '../../contracts/library.ts';
+import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import type { FrameSummary } from '../api/client.ts';
-import { frameName, lastPart } from '../app/format.ts';
-import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { frameName } from '../app/format.ts';
+import { FrameCell } from './frame-cell.tsx';
 import { useFramesAt } from './frame-pages.ts';
-import { FrameFlags, StatusIcon } from './status.tsx';
 import type { FrameSelection } from './use-frame-selection.ts';
 import { useGridScroll } from './use-grid-scroll.ts';
 
@@ -13,17 +11,18 @@ const CELL_PADDING = 5;
 
 interface Props {
   filter: FrameFilter;
+  sort: FrameSort | undefined;
   total: number;
   selection: FrameSelection;
   takesFocus: boolean;
   onOpen: (index: number, frame: FrameSummary) => void;
 }
 
-export function FrameGrid({ filter, total, selection, takesFocus, onOpen }: Props): ReactElement {
+export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }: Props): ReactElement {
   const cursor = Math.min(selection.cursor, total - 1);
   const { scroller, scrollerProps, layout, offset, first, end, rowsOnScreen } = useGridScroll(total, cursor);
   const { columns, cellWidth, rowHeight } = layout;
-  const frameAt = useFramesAt(filter, first, end - 1);
+  const frameAt = useFramesAt(filter, first, end - 1, sort);
   const side = cellWidth - 2 * CELL_PADDING;
 
   useEffect(() => {
@@ -80,14 +79,7 @@ export function FrameGrid({ filter, total, selection, takesFocus, onOpen }: Prop
         onClick={(event) => selection.pick(index, event)}
         onDoubleClick={() => onOpen(index, frame)}
       >
-        <Thumbnail frame={frame} side={side} />
-        <FrameFlags frame={frame} />
-        <Group gap={4} mt={4} wrap="nowrap">
-          <StatusIcon status={frame.status} />
-          <Text inherit truncate="start" title={frameName(frame)}>
-            <bdi>{lastPart(frameName(frame))}</bdi>
-          </Text>
-        </Group>
+        <FrameCell frame={frame} side={side} sort={sort} />
       </div>
     );
   };

@@ -41,13 +41,14 @@ export function StatusBadge({ status }: { status: FrameStatus }): ReactElement {
   );
 }
 
-export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement {
+export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement | null {
   const flags = [
     frame.missing && SOURCE_FLAGS.missing,
     frame.changed && SOURCE_FLAGS.changed,
     frame.fault && SOURCE_FLAGS.broken,
     frame.excluded && 'Excluded',
   ];
+  if (!flags.some(Boolean)) return null;
   return (
     <Stack gap={3} className="cell-flags">
       {flags.map(

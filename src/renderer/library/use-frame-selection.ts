@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react';
-import type { FrameFilter } from '../../contracts/library.ts';
+import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import { announce } from '../api/use-action.ts';
 import { count } from '../app/format.ts';
 import { framesAt } from './frame-pages.ts';
@@ -23,7 +23,11 @@ export interface FrameSelection {
   clear: () => void;
 }
 
-export function useFrameSelection(filter: FrameFilter, start = 0): FrameSelection {
+export function useFrameSelection(
+  filter: FrameFilter,
+  sort: FrameSort | undefined,
+  start = 0,
+): FrameSelection {
   const [ids, setIds] = useState<ReadonlySet<number>>(new Set());
   const [cursor, moveCursor] = useState(start);
   const anchor = useRef(start);
@@ -39,7 +43,7 @@ export function useFrameSelection(filter: FrameFilter, start = 0): FrameSelectio
     }
     moveCursor(index);
     const turn = ++latest.current;
-    const picked = new Set((await framesAt(filter, first, last)).map(({ id }) => id));
+    const picked = new Set((await framesAt(filter, first, last, sort)).map(({ id }) => id));
     if (ctrlKey || metaKey)
       setIds((before) => (shiftKey ? before.union(picked) : before.symmetricDifference(picked)));
     else if (turn === latest.current) setIds(picked);

@@ -2,13 +2,16 @@ import type { ReactElement } from 'react';
 import { Alert, Checkbox, Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { adaptMethods } from '../../contracts/model-jobs.ts';
 import { api, trpc, type Model, type Subject } from '../api/client.ts';
 import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
+import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
+import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { ModelField, useModel } from './model-field.tsx';
@@ -23,6 +26,8 @@ interface Choices extends FitChoices {
   images?: number;
   compare?: boolean;
   seed?: number;
+  /** Narrows the subject's frames. */
+  filter?: FrameFilter;
 }
 
 /** The library's subjects, by whether a model was trained on them. Undefined until that is known. */
@@ -62,12 +67,13 @@ export function AdaptDialog({
   const options = subjectOptions(all);
 
   const submit = async (): Promise<void> => {
-    const { images, repeats, seed, name, boxes } = choices;
+    const { images, repeats, seed, name, boxes, filter } = choices;
     const request = {
       model: model!.name,
       subjectId: subject!.id,
       name,
       boxes,
+      filter,
       options: { method, repeats, seed, ...(method !== 'auto' && opium) },
     };
     showJob(
@@ -139,6 +145,12 @@ export function AdaptDialog({
         checked={compare}
         onChange={(event) => choose({ compare: event.currentTarget.checked })}
       />
+      <MoreOptions title="Only some of the subject’s frames">
+        <FilterFields
+          filter={{ ...choices.filter, subjectIds: subject && [subject.id] }}
+          onChange={(filter) => choose({ filter: { ...filter, subjectIds: undefined } })}
+        />
+      </MoreOptions>
       <FitFields nameLabel="Personal model’s name" value={choices} onChange={choose}>
         <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => choose({ seed })} />
       </FitFields>

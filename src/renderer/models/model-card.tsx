@@ -1,53 +1,84 @@
-import type { ReactElement } from 'react';
-import { Button, Menu, Text } from '@mantine/core';
+import { useState, type ReactElement } from 'react';
+import { Button, Checkbox, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
-import { announce } from '../api/use-action.ts';
+import { announce, useAction } from '../api/use-action.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { abridged, counted, moment } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
-import { PathPrompt } from '../forms/prompts.tsx';
+import { PathField } from '../forms/path-field.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
+import { ModelRuns } from './model-runs.tsx';
+import { recipeFacts } from './recipe-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
-function ModelMenu({ model }: { model: string }): ReactElement {
-  const { go } = useStudio();
-  const open = useDialog();
-  const save = (): void =>
-    open((dialog) => (
-      <PathPrompt
-        {...dialog}
-        title={`Save ${model} as a file`}
-        action="Save"
-        field={{
-          label: 'File to write',
-          kinds: ['folder'],
-          newName: `${model.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model`,
-        }}
-        onSubmit={(out) => api.models.export.mutate({ model, out }).then(() => announce(`Wrote ${out}.`))}
+function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactElement {
+  const [out, setOut] = useState('');
+  const [overwrite, setOverwrite] = useState(false);
+  return (
+    <FormDialog
+      title={`Save ${model} as a file`}
+      action="Save"
+      width={540}
+      disabled={!out}
+      onClose={onClose}
+      onSubmit={() =>
+        api.models.export.mutate({ model, out, overwrite }).then(() => announce(`Wrote ${out}.`))
+      }
+    >
+      <PathField
+        label="File to write"
+        kinds={['folder']}
+        newName={`${model.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model`}
+        value={out}
+        onChange={setOut}
       />
-    ));
+      <Checkbox
+        label="Replace a file that is there"
+        checked={overwrite}
+        onChange={(event) => setOverwrite(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
+
+function ModelMenu({ model: { name: model, id, recipe } }: { model: Model }): ReactElement {
+  const { go, showJob } = useStudio();
+  const open = useDialog();
+  const act = useAction();
   return (
     <Menu>
       <Menu.Target>
         <IconButton label={`Actions for ${model}`} icon={IconDots} />
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item onClick={save}>Save as a file…</Menu.Item>
-        <RenameItem
-          name={model}
-          onRename={(name) =>
-            api.models.rename.mutate({ model, name }).then(() => go({ model: name.trim() }))
-          }
-        />
-        <RemoveItem name={model} onRemove={() => api.models.remove.mutate({ model })}>
-          Its file is deleted for good. Its runs stay.
-        </RemoveItem>
+        {recipe.filter && (
+          <Menu.Item onClick={() => act(() => api.models.again.mutate({ model }).then(showJob))}>
+            {recipe.base ? 'Adapt' : 'Train'} again, with today’s labels
+          </Menu.Item>
+        )}
+        <Menu.Item onClick={() => open((dialog) => <SaveDialog {...dialog} model={model} />)}>
+          Save as a file…
+        </Menu.Item>
+        {id && (
+          <>
+            <RenameItem
+              name={model}
+              onRename={(name) =>
+                api.models.rename.mutate({ model, name }).then(() => go({ model: name.trim() }))
+              }
+            />
+            <RemoveItem name={model} onRemove={() => api.models.remove.mutate({ model })}>
+              Its file is deleted for good. Its runs stay.
+            </RemoveItem>
+          </>
+        )}
       </Menu.Dropdown>
     </Menu>
   );
@@ -58,9 +89,6 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
   const open = useDialog();
   const { name, card, recipe, subjectId, createdAt } = model;
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
-  const settings = Object.entries(recipe.options ?? {}).map(([key, value]) =>
-    `${key} ${JSON.stringify(value)}`.replaceAll('"', ''),
-  );
   return (
     <>
       <div className="bar">
@@ -81,9 +109,9 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         >
           Track…
         </Button>
-        {model.id && <ModelMenu model={name} />}
+        <ModelMenu model={model} />
       </div>
-      <div className="scrolls">
+      <div className="scrolls" role="group" aria-label="Model card" tabIndex={0}>
         <section className="section">
           <Heading>Card</Heading>
           <Facts
@@ -105,10 +133,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
                   (card.subjects.length > 0 ? ` of ${counted(card.subjects.length, 'subject')}` : ''),
               ],
               ['Training subjects', abridged(card.subjects, 24)],
-              ['Datasets', recipe.datasets?.join(', ')],
-              ['Settings', settings.filter((setting) => !setting.startsWith('terms ')).join(', ')],
-              ['Boxes', recipe.boxes],
-              ['Added from', recipe.importedFrom],
+              ...recipeFacts(recipe),
               ['Made', createdAt && `${moment(createdAt)} by ${model.author}`],
             ]}
           />
@@ -122,8 +147,9 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         </section>
         <section className="section">
           <Heading>Training error (NME) after each stage</Heading>
-          <StageChart errors={card.stageErrors} height={190} />
+          <StageChart errors={card.stageErrors} height={150} />
         </section>
+        <ModelRuns model={model} />
       </div>
     </>
   );

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { trpc, type Model } from '../api/client.ts';
+import { trpc, type Model, type Run } from '../api/client.ts';
 
 export function useModels(): Model[] {
   return useQuery(trpc.models.list.queryOptions()).data ?? [];
@@ -9,6 +9,10 @@ export function useModels(): Model[] {
 
 export function isPersonal({ card }: Model): boolean {
   return card.adaptations.length > 0;
+}
+
+export function isRunOf(run: Run, { id, name }: Model): boolean {
+  return run.modelId === id && (id !== null || (run.model === name && !run.recipe.importedFrom));
 }
 
 export function modelGroups(models: readonly Model[]): { group: string; members: Model[] }[] {

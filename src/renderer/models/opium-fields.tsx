@@ -35,7 +35,7 @@ export function OpiumFields({ method, stageCount, value, onChange }: Props): Rea
     <Group grow align="flex-start" gap="xs">
       <MultiSelect
         label="Stages to adapt"
-        placeholder={value.stages ? undefined : 'From the third on'}
+        placeholder={value.stages ? undefined : 'The last but one'}
         data={span(1, stageCount)}
         value={value.stages ?? []}
         onChange={(stages) =>

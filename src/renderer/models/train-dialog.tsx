@@ -45,7 +45,7 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
     <FormDialog
       title="Train a model"
       action="Train"
-      width={600}
+      width={620}
       disabled={!name.trim() || frames === 0}
       onClose={onClose}
       onSubmit={() => api.models.train.mutate({ name, filter, options, boxes }).then(showJob)}

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { blockNorms, presetNames, trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
+import { presets } from '../../core/training/presets.ts';
 import { capitalised } from '../app/format.ts';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -16,11 +17,9 @@ const NUMBERS = [
   ['stages', 'Stages (K)'],
   ['repeats', 'Repeats (J)'],
   ['starts', 'Starts for each face'],
-  ['ridge', 'Ridge for each sample'],
+  ['ridge', 'Ridge (λ / m)'],
   ['pca', 'PCA components'],
 ] as const;
-
-const FROM_PRESET = 'As the preset';
 
 interface Props {
   value: TrainOptions;
@@ -30,6 +29,8 @@ interface Props {
 }
 
 export function TrainFields({ value, onChange, children }: Props): ReactElement {
+  const { stages, repeats, starts, ridge } = presets[value.preset];
+  const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off' };
   return (
     <>
       <Radio.Group label="Preset" value={value.preset} onChange={(preset) => onChange({ preset })}>
@@ -61,7 +62,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
               <OptionalNumber
                 key={name}
                 label={label}
-                placeholder={FROM_PRESET}
+                placeholder={String(usual[name])}
                 min={minValue!}
                 max={maxValue!}
                 allowDecimal={!isInt}
@@ -72,14 +73,14 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => onChange({ seed })} />
           <Select
             label="HOG block norm"
-            placeholder={FROM_PRESET}
+            placeholder={stages[0]!.descriptor.norm}
             clearable
             data={blockNorms}
             onChange={(norm) => onChange({ norm: norm ?? undefined })}
           />
           <Select
             label="Mirror images"
-            placeholder={FROM_PRESET}
+            placeholder="Yes"
             clearable
             data={['Yes', 'No']}
             onChange={(answer) => onChange({ mirror: answer ? answer === 'Yes' : undefined })}
@@ -87,7 +88,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
         </SimpleGrid>
         <Textarea
           label="Terms of the data"
-          description="Kept in the model's card, for whoever uses it after you."
+          description="Kept in the model’s card, beside those of its datasets."
           maxLength={2000}
           onChange={(event) => onChange({ terms: event.currentTarget.value || undefined })}
         />

@@ -1,5 +1,5 @@
 import type { FrameFilter } from '../../contracts/library.ts';
-import { abridged, counted } from '../app/format.ts';
+import { abridged, counted, percent } from '../app/format.ts';
 
 /** One condition of a filter, in words, and the filter without it. */
 export interface Condition {
@@ -28,6 +28,14 @@ export function withEntry<Value>(
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+function rangeText(
+  { min, max }: { min?: number; max?: number },
+  written: (value: number) => string = String,
+): string {
+  if (min === undefined) return max === undefined ? 'any' : `up to ${written(max)}`;
+  return max === undefined ? `from ${written(min)}` : `${written(min)} to ${written(max)}`;
+}
+
 /** All conditions but those on datasets and subjects, which the tree and the picker show by name. */
 export function conditionsOf(filter: FrameFilter): Condition[] {
   const conditions: Condition[] = [];
@@ -45,12 +53,12 @@ export function conditionsOf(filter: FrameFilter): Condition[] {
   for (const key of ['groups', 'metadata'] as const) {
     const fields: FrameFilter['metadata'] = filter[key];
     for (const [name, wanted] of Object.entries(fields ?? {})) {
-      const values = Array.isArray(wanted)
-        ? abridged(wanted.map(String))
-        : `${wanted.min ?? '…'} to ${wanted.max ?? '…'}`;
+      const values = Array.isArray(wanted) ? abridged(wanted.map(String)) : rangeText(wanted);
       add(`${name}: ${values}`, { [key]: withEntry(fields, name, undefined) });
     }
   }
+  if (filter.error) add(`Error: ${rangeText(filter.error, percent)}`, { error: undefined });
+  if (filter.confidence) add(`Confidence: ${rangeText(filter.confidence)}`, { confidence: undefined });
   if (filter.text) add(`Name holds “${filter.text}”`, { text: undefined });
   if (filter.excluded)
     add({ hide: 'Without excluded', show: 'With excluded', only: 'Excluded only' }[filter.excluded], {

@@ -6,9 +6,8 @@ import { trpc } from '../api/client.ts';
 import { capitalised, count } from '../app/format.ts';
 import type { FilterProps } from './condition-pills.tsx';
 import { orAny, SOURCE_FLAGS, withEntry } from './conditions.ts';
-
-/** In place, so that a click on an option is not a click outside the popover that holds these fields. */
-const INLINE = { comboboxProps: { withinPortal: false, floatingStrategy: 'fixed' as const } };
+import { MeasureFields, RangeFields } from './range-fields.tsx';
+import { INLINE } from './run-field.tsx';
 
 const EXCLUSION = [
   { value: 'show', label: 'Shown' },
@@ -27,18 +26,29 @@ function FieldValues({ field, filter, onChange }: FilterProps & { field: Field |
   );
   const key = field?.kind === 'group' ? 'groups' : 'metadata';
   const wanted = field && filter[key]?.[field.name];
+  const want = (next: unknown): void =>
+    onChange({ ...filter, [key]: withEntry<unknown>(filter[key], field!.name, next) });
+  const range = Array.isArray(wanted) ? undefined : wanted;
   return (
-    <MultiSelect<string | number>
-      {...INLINE}
-      label="Is"
-      searchable
-      disabled={!field}
-      data={values.map(({ value, frames }) => ({ value, label: `${value} (${count(frames)})` }))}
-      value={Array.isArray(wanted) ? wanted : []}
-      onChange={(chosen) =>
-        onChange({ ...filter, [key]: withEntry<unknown>(filter[key], field!.name, orAny(chosen)) })
-      }
-    />
+    <>
+      <MultiSelect<string | number>
+        {...INLINE}
+        label="Is"
+        searchable
+        limit={200}
+        disabled={!field || Boolean(range)}
+        data={values.map(({ value, frames }) => ({ value, label: `${value} (${count(frames)})` }))}
+        value={Array.isArray(wanted) ? wanted : []}
+        onChange={(chosen) => want(orAny(chosen))}
+      />
+      <RangeFields
+        key={field?.name}
+        label="Or lies"
+        disabled={Array.isArray(wanted) || !values.some(({ value }) => typeof value === 'number')}
+        value={range}
+        onChange={want}
+      />
+    </>
   );
 }
 
@@ -85,6 +95,8 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
             onChange={(chosen) => onChange({ ...filter, [key]: orAny(chosen) })}
           />
         ))}
+      </SimpleGrid>
+      <SimpleGrid cols={3} spacing="xs">
         <Select
           {...INLINE}
           label="Group or metadata"
@@ -98,6 +110,7 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
         />
         <FieldValues field={fields[fieldIndex ?? -1]} filter={filter} onChange={onChange} />
       </SimpleGrid>
+      <MeasureFields filter={filter} onChange={onChange} />
       <Group gap="sm">
         {(['changed', 'missing', 'broken'] as const).map((flag) => (
           <Checkbox

@@ -1,10 +1,11 @@
-import type { ReactElement } from 'react';
-import { Code } from '@mantine/core';
+import { useState, type ReactElement } from 'react';
+import { Code, Textarea } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { Facts } from '../../app/facts.tsx';
 import { moment } from '../../app/format.ts';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
 import { Problem } from '../../forms/problem.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { ReasonTable } from '../../forms/reason-table.tsx';
@@ -28,6 +29,8 @@ export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
           ['Folder', dataset.root],
           ['File', dataset.source],
           ['Layout', dataset.layouts.join(', ')],
+          ['People', dataset.synthetic && 'Synthetic: invented, and drawn by Lineament'],
+          ['Terms', dataset.terms ?? 'None recorded'],
           ['Imported', dataset.importedAt ? moment(dataset.importedAt) : 'Not to the end'],
           ['Frames', dataset.frames],
           ['Labelled', dataset.labelled],
@@ -39,6 +42,40 @@ export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
       <ReasonTable heading="Skipped" rows={skipped?.files ?? []} />
       {pager(skipped?.total ?? 0)}
     </ReportDialog>
+  );
+}
+
+export function TermsField({
+  current,
+  onChange,
+}: {
+  current: string | null | undefined;
+  onChange: (terms: string) => void;
+}): ReactElement {
+  return (
+    <Textarea
+      label="Terms of use"
+      description="Models that learn from the dataset from now on carry them."
+      maxLength={2000}
+      resize="vertical"
+      defaultValue={current ?? ''}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    />
+  );
+}
+
+export function TermsDialog({ dataset, onClose }: Props): ReactElement {
+  const [terms, setTerms] = useState(dataset.terms ?? '');
+  return (
+    <FormDialog
+      title={`Terms of ${dataset.name}`}
+      action="Save"
+      width={560}
+      onClose={onClose}
+      onSubmit={() => api.datasets.setTerms.mutate({ datasetId: dataset.id, terms })}
+    >
+      <TermsField current={dataset.terms} onChange={setTerms} />
+    </FormDialog>
   );
 }
 

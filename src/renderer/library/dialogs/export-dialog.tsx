@@ -86,7 +86,7 @@ export function ExportDialog({
             label="Crop width in pixels"
             placeholder="Default"
             min={8}
-            max={4096}
+            max={2048}
             defaultValue={size}
             onChange={setSize}
           />

@@ -8,7 +8,7 @@ import { useDialog } from '../../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { CheckDialog } from '../dialogs/check-dialogs.tsx';
-import { DatasetDialog, TableDialog } from '../dialogs/dataset-dialogs.tsx';
+import { DatasetDialog, TableDialog, TermsDialog } from '../dialogs/dataset-dialogs.tsx';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
 import { ImportDialog } from '../dialogs/import-dialog.tsx';
 import { SplitDialog } from '../dialogs/split-dialog.tsx';
@@ -39,6 +39,9 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
     <>
       <Menu.Item onClick={() => open((dialog) => <DatasetDialog {...dialog} dataset={dataset} />)}>
         Details and skipped files
+      </Menu.Item>
+      <Menu.Item onClick={() => open((dialog) => <TermsDialog {...dialog} dataset={dataset} />)}>
+        Terms…
       </Menu.Item>
       <Menu.Item onClick={() => open((dialog) => <ImportDialog {...dialog} dataset={dataset} />)}>
         Import again…

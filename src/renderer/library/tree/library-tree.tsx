@@ -1,5 +1,5 @@
 import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
-import { ActionIcon, Button, Text, UnstyledButton } from '@mantine/core';
+import { ActionIcon, Badge, Button, Text, UnstyledButton } from '@mantine/core';
 import {
   IconChevronDown,
   IconChevronRight,
@@ -88,6 +88,11 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
           >
             {name}
           </Text>
+          {dataset?.synthetic && (
+            <Badge size="xs" flex="none">
+              Synthetic
+            </Badge>
+          )}
           <Text inherit c="dimmed" className="figures" mr={row.opens ? 0 : 26}>
             {subject?.split && `${subject.split} · `}
             {count(row.frames)}

@@ -7,11 +7,18 @@ import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
+import { SampleDialog } from '../../start/sample-dialog.tsx';
 import { BackupsDialog } from './backups-dialog.tsx';
 import { ConflictsDialog } from './conflicts-dialog.tsx';
 import { DuplicatesDialog } from './duplicates-dialog.tsx';
 
-export function LibraryMenu({ libraryDir }: { libraryDir: string }): ReactElement {
+export function LibraryMenu({
+  libraryDir,
+  onShowKeys,
+}: {
+  libraryDir: string;
+  onShowKeys: () => void;
+}): ReactElement {
   const { showJob } = useStudio();
   const open = useDialog();
   const conflicts = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 })).data?.total ?? 0;
@@ -46,6 +53,13 @@ export function LibraryMenu({ libraryDir }: { libraryDir: string }): ReactElemen
         <Menu.Item onClick={() => open((dialog) => <DuplicatesDialog {...dialog} />)}>Duplicates…</Menu.Item>
         <Menu.Item onClick={merge}>Merge a colleague’s library…</Menu.Item>
         <Menu.Item onClick={() => open((dialog) => <ConflictsDialog {...dialog} />)}>Conflicts…</Menu.Item>
+        <Menu.Divider />
+        <Menu.Item onClick={() => open((dialog) => <SampleDialog {...dialog} />)}>
+          Build the sample lab…
+        </Menu.Item>
+        <Menu.Item rightSection="?" onClick={onShowKeys}>
+          Keys
+        </Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );

@@ -1,0 +1,30 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { databaseFile } from '../library/location.ts';
+
+const KEPT = 10;
+
+export function isLibrary(dir: string): boolean {
+  return existsSync(databaseFile(dir));
+}
+
+function remembered(file: string): string[] {
+  try {
+    return z.array(z.string()).parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    // A lost list must not keep the window shut.
+    return [];
+  }
+}
+
+/** Newest first. A library on a disk that is unplugged is left out, but not forgotten. */
+export function recentLibraries(file: string): string[] {
+  return remembered(file).filter(isLibrary);
+}
+
+export function rememberLibrary(file: string, dir: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, JSON.stringify([...new Set([dir, ...remembered(file)])].slice(0, KEPT)));
+}

@@ -1,0 +1,77 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
+import { InputError } from '../../core/errors.ts';
+import { filesIn } from '../library/location.ts';
+import { oneLine } from '../one-line.ts';
+import type { Handler } from './site.ts';
+
+const UNFINISHED = '.partial';
+const ABANDONED_MS = 24 * 3600 * 1000;
+/** Copies must never fill the disk that labels are saved on. */
+const RESERVE_BYTES = 500e6;
+const UNSAFE_PART =
+  process.platform === 'win32'
+    ? /^$|[. ]$|[\p{Cc}\\<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu
+    : /^\.{0,2}$|[\p{Cc}\\]/u;
+
+/** Names are refused and never altered, since label files refer to them. */
+function partsOf(name: string): string[] {
+  const parts = name.split('/');
+  if (parts.length > UPLOAD_LIMITS.depth)
+    throw new InputError(`${name} lies more than ${UPLOAD_LIMITS.depth} folders deep.`);
+  if (parts.some((part) => UNSAFE_PART.test(part)))
+    throw new InputError(`${JSON.stringify(name)} cannot be a file's name in the library.`);
+  return parts;
+}
+
+async function store(file: string, name: string, request: Request): Promise<void> {
+  const bytes = Number(request.headers.get('content-length') ?? NaN);
+  if (!(bytes <= UPLOAD_LIMITS.bytes))
+    throw new InputError(`${name} must come with a size of at most ${UPLOAD_LIMITS.bytes / 1e9} GB.`);
+  await mkdir(dirname(file), { recursive: true });
+  const { bavail, bsize } = await statfs(dirname(file));
+  if (bytes > bavail * bsize - RESERVE_BYTES)
+    throw new InputError(`The library's disk has no room for ${name}. Import it where it is instead.`);
+  await pipeline(request.body ?? [], createWriteStream(file, { flags: 'wx' }));
+}
+
+/** What a closed tab left behind. */
+async function removeAbandoned(root: string): Promise<void> {
+  for (const name of filesIn(root).filter((one) => one.endsWith(UNFINISHED))) {
+    const folder = join(root, name);
+    if (Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS) await rm(folder, { recursive: true });
+  }
+}
+
+/** Answers `UPLOAD_ROUTE`, and leaves the rest to `api`. */
+export function withUploads(libraryDir: string, api: Handler): Handler {
+  const root = join(libraryDir, 'dropped');
+  const folderOf = (id: string): string => join(root, z.uuid().parse(id));
+  const route = `${UPLOAD_ROUTE}/:id` as const;
+  const app = new Hono();
+  app.put(route, async ({ req }) => {
+    const name = req.query('name') ?? '';
+    await store(join(folderOf(req.param('id')) + UNFINISHED, ...partsOf(name)), name, req.raw);
+    return new Response(null, { status: 204 });
+  });
+  app.post(route, async ({ req }) => {
+    const folder = folderOf(req.param('id'));
+    await rename(folder + UNFINISHED, folder);
+    await removeAbandoned(root);
+    return Response.json(folder);
+  });
+  app.delete(route, async ({ req }) => {
+    await rm(folderOf(req.param('id')) + UNFINISHED, { recursive: true, force: true, maxRetries: 3 });
+    return new Response(null, { status: 204 });
+  });
+  app.notFound(async ({ req }) => api(req.raw));
+  app.onError((error, { text }) =>
+    text(oneLine(error), error instanceof InputError || error instanceof z.ZodError ? 400 : 500),
+  );
+  return (request) => app.fetch(request);
+}

@@ -1,0 +1,110 @@
+import { useState, type ReactElement } from 'react';
+import { Group, Loader, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import type { ScanOptions } from '../../../core/records/scan-options.ts';
+import { trpc, type Outputs } from '../../api/client.ts';
+import { count, counted, lastPart } from '../../app/format.ts';
+import { overlaysOf } from '../../canvas/faces.ts';
+import { LABEL_LOOK } from '../../canvas/looks.ts';
+import { drawOverlay, overlayBox } from '../../canvas/overlay.ts';
+import { framedView, pictureBox } from '../../canvas/view.ts';
+
+type Preview = Outputs['datasets']['preview'];
+
+const SIDE = 150;
+const TYPING_MS = 350;
+
+/** Framed on its faces, where a wrong origin or offset shows. */
+function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElement {
+  const { name, subject, sequence, faces, picture } = sample;
+  const [image, setImage] = useState<HTMLImageElement>();
+  const pixels = Math.round(SIDE * devicePixelRatio);
+  const draw = (canvas: HTMLCanvasElement | null): void => {
+    if (!canvas || !image) return;
+    const overlays = overlaysOf('label', faces, LABEL_LOOK);
+    const boxes = overlays.flatMap((overlay) => overlayBox(overlay) ?? []);
+    const { scale, x, y } = framedView('faces', picture, boxes, { width: pixels, height: pixels });
+    const box = pictureBox(picture);
+    const context = canvas.getContext('2d')!;
+    context.reset();
+    context.setTransform(scale, 0, 0, scale, x, y);
+    context.drawImage(image, box.x, box.y, box.width, box.height);
+    const pen = { scale: scale / devicePixelRatio, radius: 1.4, lineWidth: 1, edged: false };
+    for (const overlay of overlays) drawOverlay(context, overlay, pen);
+  };
+  return (
+    <Stack component="figure" m={0} gap={0} w={SIDE} title={name}>
+      <img hidden alt="" src={picture.url} onLoad={(event) => setImage(event.currentTarget)} />
+      <div className="thumbnail" style={{ height: SIDE }}>
+        <canvas ref={draw} width={pixels} height={pixels} />
+      </div>
+      <Text component="figcaption" fz={11} mt={2} truncate>
+        {lastPart(name)}
+        <Text inherit span display="block" c="dimmed" truncate>
+          {[subject, sequence].filter(Boolean).join(' · ') || 'No subject'}
+        </Text>
+      </Text>
+    </Stack>
+  );
+}
+
+function Findings({ preview }: { preview: Preview }): ReactElement {
+  const { layouts, complete, images, labelled, subjects, skipped, samples } = preview;
+  return (
+    <>
+      <Text size="xs" component="output">
+        <b>{layouts.join(', ')}</b>: {complete ? '' : 'in its first '}
+        {counted(images, 'frame')}, {count(labelled)} with landmarks, {counted(subjects, 'subject')}
+      </Text>
+      <SimpleGrid cols={3} spacing="xs" verticalSpacing={6}>
+        {samples.map((sample, index) => (
+          <Sample key={index} sample={sample} />
+        ))}
+      </SimpleGrid>
+      {skipped[0] && (
+        <Text size="xs" c="dimmed" className="wraps" lineClamp={2}>
+          Some files will be skipped, such as {lastPart(skipped[0].file)}: {skipped[0].reason}
+        </Text>
+      )}
+    </>
+  );
+}
+
+/** What importing `path` would find. */
+export function ImportPreview({ path, options }: { path: string; options: ScanOptions }): ReactElement {
+  const [settled] = useDebouncedValue(JSON.stringify({ path, options }), TYPING_MS);
+  const request = JSON.parse(settled) as { path: string; options: ScanOptions };
+  const { data, error, isLoading } = useQuery(
+    trpc.datasets.preview.queryOptions(request, {
+      enabled: request.path !== '',
+      trpc: { abortOnUnmount: true },
+      // It is of files, so a change in the library does not outdate it.
+      meta: { picture: true },
+      gcTime: 0,
+    }),
+  );
+  return (
+    <Stack
+      component="section"
+      aria-label="Preview"
+      className="outlined panel"
+      p="xs"
+      gap={6}
+      w={492}
+      mih={424}
+    >
+      {data ? (
+        <Findings preview={data} />
+      ) : (
+        <Group m="auto" p="md" gap="xs" wrap="nowrap">
+          {isLoading && <Loader size={14} />}
+          <Text size="xs" c={error ? 'red' : 'dimmed'} className="wraps">
+            {error?.message ??
+              (isLoading ? 'Reading…' : 'Choose a folder to see its pictures and points here.')}
+          </Text>
+        </Group>
+      )}
+    </Stack>
+  );
+}

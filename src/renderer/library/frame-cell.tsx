@@ -1,0 +1,52 @@
+import { memo, useMemo, type ReactElement } from 'react';
+import type { FrameSort } from '../../contracts/library.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { frameName, lastPart, percent } from '../app/format.ts';
+import { overlaysOf } from '../canvas/faces.ts';
+import { LABEL_LOOK, OTHER_LOOKS } from '../canvas/looks.ts';
+import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { GazeArrow } from './gaze-arrow.tsx';
+import { FrameFlags, StatusIcon } from './status.tsx';
+
+export const RUN_LOOK = OTHER_LOOKS[0]!;
+
+/** What the frames are sorted or filtered by. */
+function figureOf({ run, metadata }: FrameSummary, sort: FrameSort | undefined): string | undefined {
+  if (sort?.by === 'metadata') {
+    const value = metadata[sort.key];
+    return typeof value === 'number' ? String(Number(value.toFixed(3))) : value;
+  }
+  if (!run) return undefined;
+  if (run.faces.length === 0) return 'Not found';
+  return sort?.by === 'confidence' || run.error === null ? run.confidence?.toFixed(2) : percent(run.error);
+}
+
+interface Props {
+  frame: FrameSummary;
+  side: number;
+  sort: FrameSort | undefined;
+}
+
+/** A cell's contents, which scrolling leaves alone. */
+export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): ReactElement {
+  const { faces, run } = frame;
+  const overlays = useMemo(
+    () => [...overlaysOf('label', faces, LABEL_LOOK), ...overlaysOf('run', run?.faces ?? [], RUN_LOOK)],
+    [faces, run],
+  );
+  const figure = figureOf(frame, sort);
+  return (
+    <>
+      <Thumbnail frame={frame} side={side} overlays={overlays} />
+      <GazeArrow metadata={frame.metadata} side={side} />
+      <FrameFlags frame={frame} />
+      {figure && <span className="cell-figure figures">{figure}</span>}
+      <div className="cell-caption" title={frameName(frame)}>
+        <StatusIcon status={frame.status} />
+        <span>
+          <bdi>{lastPart(frameName(frame))}</bdi>
+        </span>
+      </div>
+    </>
+  );
+});

@@ -1,0 +1,34 @@
+import type { Run } from '../api/client.ts';
+import type { Fact } from '../app/facts.tsx';
+import { counted } from '../app/format.ts';
+import { conditionsOf } from '../selection/conditions.ts';
+
+const SYMBOLS: Record<string, string> = {
+  repeats: 'repeats (J)',
+  resetPeriod: 'reset period',
+  alpha: 'α',
+  pca: 'PCA',
+};
+
+function settingsOf(options: object): string[] {
+  return Object.entries(options).flatMap(([key, value]: [string, unknown]) => {
+    if (key === 'terms') return [];
+    if (key === 'online') return ['adapts while tracking', ...settingsOf(value as object)];
+    return `${SYMBOLS[key] ?? key} ${String(value)}`;
+  });
+}
+
+/** The data and the settings that made a model or a run. */
+export function recipeFacts({ filter, datasets, options, boxes, importedFrom }: Run['recipe']): Fact[] {
+  const conditions = [
+    ...(filter?.subjectIds ? [counted(filter.subjectIds.length, 'subject')] : []),
+    ...conditionsOf(filter ?? {}).map(({ text }) => text),
+  ];
+  return [
+    ['Datasets', datasets?.join(', ')],
+    ['Frames chosen', filter && (conditions.join('; ') || 'All')],
+    ['Settings', options && (settingsOf(options).join(', ') || 'The model’s own')],
+    ['Boxes', boxes],
+    ['Added from', importedFrom],
+  ];
+}

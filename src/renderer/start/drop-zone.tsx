@@ -1,0 +1,99 @@
+import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
+import { Progress, Text } from '@mantine/core';
+import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { count } from '../app/format.ts';
+import { ReportDialog } from '../forms/report-dialog.tsx';
+import { listFiles } from './dropped-files.ts';
+import { upload } from './upload.ts';
+import { useFollowDrop } from './use-follow-drop.ts';
+
+declare global {
+  /** Given by the desktop's preload. Empty for a file that is on no disk. */
+  var pathOfFile: ((file: File) => string) | undefined;
+}
+
+type Take = (files: File[], entries?: (FileSystemEntry | File)[]) => void;
+
+const TakeFiles = createContext<Take>(() => {});
+
+/** Treats files as if they had been dropped. */
+export function useTakeFiles(): Take {
+  return use(TakeFiles);
+}
+
+function bringsFiles({ dataTransfer }: DragEvent): boolean {
+  return dataTransfer?.types.includes('Files') ?? false;
+}
+
+/** The whole window takes dropped photos, videos and folders, and finds their landmarks. */
+export function DropZone({ children }: { children: ReactNode }): ReactElement {
+  const act = useAction();
+  const follow = useFollowDrop();
+  const [hovering, setHovering] = useState(false);
+  const [copying, setCopying] = useState<AbortController>();
+  const [[done, total], setProgress] = useState([0, 0]);
+  const showProgress = useThrottledCallback((copied: number, of: number) => setProgress([copied, of]), 100);
+
+  async function copy(entries: (FileSystemEntry | File)[]): Promise<string[]> {
+    const cancellation = new AbortController();
+    setProgress([0, 0]);
+    setCopying(cancellation);
+    try {
+      const files = await listFiles(entries, cancellation.signal);
+      return await upload(files, cancellation.signal, (copied) => showProgress(copied, files.length));
+    } catch (error) {
+      if (cancellation.signal.aborted) return [];
+      throw error;
+    } finally {
+      setCopying(undefined);
+    }
+  }
+  const take: Take = (files, entries = files) =>
+    act(async () => {
+      const paths = globalThis.pathOfFile ? files.map((file) => pathOfFile!(file)) : await copy(entries);
+      if (paths.includes('')) throw new Error('What was dropped is not a file on a disk. Save it first.');
+      if (paths.length > 0) follow(await api.datasets.drop.mutate({ paths }));
+    });
+
+  // Unless these are cancelled, a browser leaves the studio to show the file.
+  useWindowEvent('dragover', (event) => {
+    if (!bringsFiles(event)) return;
+    event.preventDefault();
+    event.dataTransfer!.dropEffect = copying ? 'none' : 'copy';
+    setHovering(!copying);
+  });
+  useWindowEvent('drop', (event) => {
+    if (!bringsFiles(event)) return;
+    event.preventDefault();
+    setHovering(false);
+    // They can be read only during the event.
+    const items = [...event.dataTransfer!.items].filter(({ kind }) => kind === 'file');
+    const files = items.map((item) => item.getAsFile()!);
+    take(
+      files,
+      items.map((item, index) => item.webkitGetAsEntry() ?? files[index]!),
+    );
+  });
+
+  return (
+    <TakeFiles value={take}>
+      {children}
+      {hovering && (
+        <div className="drop-target" onDragLeave={() => setHovering(false)}>
+          <span>Drop to find landmarks</span>
+        </div>
+      )}
+      {copying && (
+        <ReportDialog title="Copying into the library" closeLabel="Cancel" onClose={() => copying.abort()}>
+          <Progress aria-label="Files copied" value={total ? (100 * done) / total : 100} animated={!total} />
+          <Text size="xs" c="dimmed">
+            {total > 0 && `${count(done)} of ${count(total)} files. `}A browser does not say where files are,
+            so the library keeps a copy. Import reads them in place.
+          </Text>
+        </ReportDialog>
+      )}
+    </TakeFiles>
+  );
+}

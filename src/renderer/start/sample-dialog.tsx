@@ -1,0 +1,47 @@
+import type { ReactElement } from 'react';
+import { SimpleGrid, Text } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import type { TaskInput } from '../../contracts/library-tasks.ts';
+import { sampleLabSettings } from '../../contracts/sample-lab.ts';
+import { api } from '../api/client.ts';
+import { useStudio } from '../app/studio.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { OptionalNumber } from '../forms/optional-number.tsx';
+
+const FIELDS = [
+  ['subjects', 'Subjects'],
+  ['clips', 'Clips for each subject'],
+  ['frames', 'Frames in each clip'],
+  ['seed', 'Seed'],
+] as const;
+
+export function SampleDialog({ onClose }: DialogProps): ReactElement {
+  const { showJob } = useStudio();
+  const [settings, change] = useSetState<TaskInput<'sampleLab'>>({});
+  return (
+    <FormDialog
+      title="Build the sample lab"
+      action="Build"
+      onClose={onClose}
+      onSubmit={() => api.datasets.sampleLab.mutate(settings).then(showJob)}
+    >
+      <Text size="sm">
+        Invented people with exact labels, a personal model and runs to compare. A sample dataset that is
+        already here keeps its frames.
+      </Text>
+      <SimpleGrid cols={2} spacing="xs">
+        {FIELDS.map(([name, label]) => (
+          <OptionalNumber
+            key={name}
+            label={label}
+            placeholder={String(sampleLabSettings[name].usual)}
+            min={sampleLabSettings[name].least}
+            max={sampleLabSettings[name].most}
+            onChange={(value) => change({ [name]: value })}
+          />
+        ))}
+      </SimpleGrid>
+    </FormDialog>
+  );
+}
