@@ -19,7 +19,7 @@ export function openLibrary(dir = scratch()) {
 
 /** The API as the window calls it, and a second connection to see what reached the disk. */
 export function openLab(dir = scratch()) {
-  const backend = openBackend(dir);
+  const backend = openBackend(dir, { background: false });
   const library = openLibrary(dir);
   let closing;
   const close = () => (closing ??= backend.close());

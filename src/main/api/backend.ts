@@ -14,6 +14,8 @@ import { api } from './router.ts';
 export { defaultLibraryDir } from '../library/location.ts';
 
 const BACKUP_CHECK_MS = 60_000;
+/** Holds the columns that paging through a very large library reads again and again. */
+const CACHE_KIB = 64_000;
 
 const pictureRequest = z.object({
   id: z.coerce.number().int().positive(),
@@ -25,10 +27,18 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-/** The API over one library. It trusts every request: whoever mounts it decides who may call. */
-export function openBackend(libraryDir: string): Backend {
+/**
+ * The API over one library. It trusts every request: whoever mounts it decides who may call. With `background`,
+ * its jobs run at a lower priority.
+ */
+export function openBackend(libraryDir: string, { background = true } = {}): Backend {
   const library = new Library(libraryDir);
-  const context: Context = { library, queue: new JobQueue(library), quickLane: new WorkerProcess() };
+  library.db.pragma(`cache_size = -${CACHE_KIB}`);
+  const context: Context = {
+    library,
+    queue: new JobQueue(library, { background }),
+    quickLane: new WorkerProcess(),
+  };
   const app = new Hono();
   app.all('/api/trpc/*', ({ req }) =>
     fetchRequestHandler({

@@ -68,9 +68,11 @@ export class JobQueue {
   private readonly library: Library;
   private readonly live = new Map<number, LiveJob>();
   private readonly lanes = { files: Promise.resolve(), cores: Promise.resolve(), drops: Promise.resolve() };
+  private readonly background: boolean;
   private closing = false;
 
-  constructor(library: Library) {
+  constructor(library: Library, { background = false } = {}) {
+    this.background = background;
     this.library = library;
   }
 
@@ -224,6 +226,8 @@ export class JobQueue {
       );
       const context: TaskContext = {
         jobId: id,
+        // A person is waiting for what they dropped.
+        background: this.background && task.lane !== 'drops',
         signal,
         onProgress: (progress) =>
           report({ total: undefined, ...progress, msLeft: timeLeft(progress, performance.now()) }),

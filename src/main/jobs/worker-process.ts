@@ -1,9 +1,12 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { constants, getPriority, setPriority } from 'node:os';
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import { ownSchemes } from '../../core/shapes/schemes.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
+
+const { PRIORITY_BELOW_NORMAL } = constants.priority;
 
 /** A decoder that says nothing for this long has hung. */
 const HANG_MS = 120_000;
@@ -17,6 +20,8 @@ export interface JobHooks<Row, Input> {
   onRows?: (rows: Row[]) => void | Promise<void>;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
+  /** If the job starts the process, that gives way to the window. */
+  background?: boolean;
 }
 
 export type HooksOf<Name extends JobName> = JobHooks<Jobs[Name]['row'], Jobs[Name]['input']>;
@@ -79,7 +84,7 @@ export class WorkerProcess {
     const cancel = (): void => this.stop(id, job, new Cancelled());
     this.jobs.set(id, job);
     hooks.signal?.addEventListener('abort', cancel);
-    this.child ??= this.start();
+    this.child ??= this.start(hooks.background);
     const schemes = ownSchemes().filter((scheme) => !this.taught.has(scheme.id));
     for (const scheme of schemes) this.taught.add(scheme.id);
     this.command({ id, type: 'start', name, params, schemes });
@@ -100,7 +105,7 @@ export class WorkerProcess {
     this.child = undefined;
   }
 
-  private start(): ChildProcess {
+  private start(background = false): ChildProcess {
     this.taught.clear();
     const child = fork(workerScript(), {
       execPath: nodeRuntime(),
@@ -111,6 +116,9 @@ export class WorkerProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
+    // On Linux each thread has its own priority, so this must come before the worker starts any.
+    if (background && child.pid && getPriority() < PRIORITY_BELOW_NORMAL)
+      setPriority(child.pid, PRIORITY_BELOW_NORMAL);
     const died = (cause: string): void => {
       if (this.child === child) this.abandon(cause);
     };

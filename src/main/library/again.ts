@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Library } from './library.ts';
 import { freeModelName, ownModelNamed } from './models.ts';
 import { runById } from './runs.ts';
+import { followingMerges } from './saved-filters.ts';
 
 export type Repetition =
   { kind: 'train'; request: TaskRequest<'train'> } | { kind: 'adapt'; request: TaskRequest<'adapt'> };
@@ -19,7 +20,11 @@ function presentName(library: Library, id: number | null, name: string): string 
 export function modelAgain(library: Library, name: string): Repetition {
   const { id, recipe, subjectId } = ownModelNamed(library, name);
   if (!recipe.filter) throw new InputError(`"${name}" was imported, so the library cannot make it again.`);
-  const request = { ...recipe, name: freeModelName(library, name.replace(/ \(\d+\)$/, '')) };
+  const request = {
+    ...recipe,
+    filter: followingMerges(library, recipe.filter),
+    name: freeModelName(library, name.replace(/ \(\d+\)$/, '')),
+  };
   if (recipe.base === undefined) return { kind: 'train', request: taskRequests.train.parse(request) };
   const baseId = library.value<number | null>('SELECT base_id FROM models WHERE id = ?', id) ?? null;
   const model = presentName(library, baseId, recipe.base);
@@ -30,13 +35,9 @@ export function runAgain(library: Library, runId: number): TaskRequest<'track'> 
   const { name, model, modelId, recipe } = runById(library, runId);
   if (!recipe.filter || !recipe.options)
     throw new InputError(`Run ${runId} was not made by tracking here, so it cannot be run again.`);
-  // A merged subject's frames now belong to the one that it was merged into.
-  const subjectIds = recipe.filter.subjectIds?.map(
-    (id) => library.value('SELECT coalesce(merged_into, id) FROM subjects WHERE id = ?', id) ?? id,
-  );
   const request = {
     ...recipe,
-    filter: { ...recipe.filter, subjectIds },
+    filter: followingMerges(library, recipe.filter),
     model: presentName(library, modelId, model),
     name: `${name.replace(/, again$/, '').slice(0, 190)}, again`,
   };

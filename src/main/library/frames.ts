@@ -13,7 +13,7 @@ import type { Frame, Media, Metadata } from '../../core/records/frame.ts';
 import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
-import { runFaces, scoreReader } from './run-scores.ts';
+import { runFaces, RunScores } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { sortedPage } from './sorting.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
@@ -134,11 +134,12 @@ function finite(value: number): number | null {
 }
 
 function withRun(library: Library, runId: number, frames: FrameSummary[]): PagedFrame[] {
-  const errorOf = scoreReader(library, runId, 'error');
-  const confidenceOf = scoreReader(library, runId, 'confidence');
-  return frames.map((frame) => {
+  const ids = Float64Array.from(frames, ({ id }) => id);
+  const errors = new RunScores(library, runId, 'error').of(ids);
+  const confidences = new RunScores(library, runId, 'confidence').of(ids);
+  return frames.map((frame, i) => {
     const faces = runFaces(library, runId, frame.id);
-    const scores = { error: finite(errorOf(frame.id)), confidence: finite(confidenceOf(frame.id)) };
+    const scores = { error: finite(errors[i]!), confidence: finite(confidences[i]!) };
     return { ...frame, run: faces ? { faces: facesAsJson(faces), ...scores } : null };
   });
 }

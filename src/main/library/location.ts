@@ -28,6 +28,11 @@ export function removalsDir(libraryDir: string): string {
   return join(libraryDir, 'removals');
 }
 
+/** The library's own copies of the files that were dropped into a browser. */
+export function droppedDir(libraryDir: string): string {
+  return join(libraryDir, 'dropped');
+}
+
 export function thumbnailsDir(libraryDir: string): string {
   return join(libraryDir, 'thumbnails');
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { askBackup, backUp, listBackups } from './backups.ts';
 import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import type { Library } from './library.ts';
-import { backedUpModelsDir, backupsDir, filesIn, modelsDir, removalsDir } from './location.ts';
+import { backedUpModelsDir, backupsDir, droppedDir, filesIn, modelsDir, removalsDir } from './location.ts';
 import { removeThumbnails } from './pictures.ts';
 import { removeRun } from './runs.ts';
 import { selectIds } from './selection.ts';
@@ -43,8 +43,26 @@ async function removeFrames(
   return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
 }
 
+/** Of the files in `dropped/`, those that these frames show and no others do. */
+function ownCopies(library: Library, ids: readonly number[]): string[] {
+  const inside = droppedDir(library.dir) + sep;
+  const doomed = new Set(ids);
+  const frames = library
+    .tuples<[number, string]>('SELECT id, root FROM datasets')
+    .filter(([, root]) => root.startsWith(inside))
+    .flatMap(([datasetId, root]) =>
+      library
+        .tuples<[number, string]>('SELECT id, name FROM frames WHERE dataset_id = ?', datasetId)
+        .map(([id, name]) => ({ id, path: resolve(root, name) })),
+    );
+  return [...Map.groupBy(frames, ({ path }) => path)]
+    .filter(([path, users]) => path.startsWith(inside) && users.every(({ id }) => doomed.has(id)))
+    .map(([path]) => path);
+}
+
 /** A later import leaves these frames out. */
 function removeForGood(library: Library, ids: readonly number[]): Promise<number> {
+  for (const path of ownCopies(library, ids)) rmSync(path, { force: true });
   const remember =
     'INSERT OR IGNORE INTO removed_frames SELECT dataset_id, name, video_frame, entry FROM frames WHERE id = ?';
   return removeFrames(library, ids, (id) => library.run(remember, id));

@@ -9,8 +9,8 @@ import type { Landmarks } from '../../core/records/frame.ts';
 import type { Connection } from './database.ts';
 import { unpackFaces } from './stored-faces.ts';
 
-const CHUNK_BITS = 9;
-const CHUNK_SIZE = 2 ** CHUNK_BITS;
+/** So many doubles fill one page of the database. */
+const CHUNK_SIZE = 1000;
 
 const SCORES = 'SELECT packed FROM run_scores WHERE run_id = ? AND measure = ? AND chunk = ?';
 
@@ -20,21 +20,29 @@ function unpacked(packed: Buffer | undefined): Float64Array {
     : new Float64Array(CHUNK_SIZE).fill(NaN);
 }
 
-/** Gives each frame's value, or NaN if it has none. Use it within one transaction. */
-export function scoreReader(
-  connection: Connection,
-  runId: number,
-  measure: Measure,
-): (frameId: number) => number {
-  if (!connection.value('SELECT 1 FROM runs WHERE id = ?', runId))
-    throw new InputError(`The library has no run ${runId}.`);
-  const chunks: Float64Array[] = [];
-  return (frameId) => {
-    const chunk = frameId >>> CHUNK_BITS;
-    return (chunks[chunk] ??= unpacked(connection.value(SCORES, runId, measure, chunk)))[
-      frameId % CHUNK_SIZE
-    ]!;
-  };
+/** A run's values of one measure, with NaN for a frame that has none. Use it within one transaction. */
+export class RunScores {
+  private readonly chunks: Float64Array[] = [];
+  private readonly load: (chunk: number) => Float64Array;
+
+  constructor(connection: Connection, runId: number, measure: Measure) {
+    if (!connection.value('SELECT 1 FROM runs WHERE id = ?', runId))
+      throw new InputError(`The library has no run ${runId}.`);
+    this.load = (chunk) => unpacked(connection.value(SCORES, runId, measure, chunk));
+  }
+
+  of(frameIds: Float64Array, scores: Float64Array = new Float64Array(frameIds.length)): Float64Array {
+    let [start, values] = [-CHUNK_SIZE, scores];
+    for (let i = 0; i < frameIds.length; i++) {
+      const id = frameIds[i]! | 0;
+      if (id < start || id >= start + CHUNK_SIZE) {
+        const chunk = Math.floor(id / CHUNK_SIZE);
+        [start, values] = [chunk * CHUNK_SIZE, (this.chunks[chunk] ??= this.load(chunk))];
+      }
+      scores[i] = values[id - start]!;
+    }
+    return scores;
+  }
 }
 
 export function runFaces(connection: Connection, runId: number, frameId: number): Buffer | undefined {

@@ -7,17 +7,19 @@ export function listSavedFilters(library: Library): { name: string; filter: Fram
     .map((name) => ({ name, filter: savedFilter(library, name) }));
 }
 
-/** Subjects that were merged since it was saved are followed to whom they became. */
 export function savedFilter(library: Library, name: string): FrameFilter {
   const stored = found(
     library.value<string>('SELECT filter FROM saved_filters WHERE name = ?', name),
     `saved filter "${name}"`,
   );
-  const filter = JSON.parse(stored) as FrameFilter;
-  filter.subjectIds &&= filter.subjectIds.map(
-    (id) => library.value('SELECT merged_into FROM subjects WHERE id = ?', id) ?? id,
-  );
-  return filter;
+  return followingMerges(library, JSON.parse(stored) as FrameFilter);
+}
+
+/** Subjects that were merged since a filter was stored are followed to whom they became. */
+export function followingMerges(library: Library, filter: FrameFilter): FrameFilter {
+  const present = (id: number): number =>
+    library.value('SELECT merged_into FROM subjects WHERE id = ?', id) ?? id;
+  return filter.subjectIds ? { ...filter, subjectIds: filter.subjectIds.map(present) } : filter;
 }
 
 export function saveFilter(library: Library, name: string, filter: FrameFilter): void {

@@ -2,7 +2,7 @@ import { measures, type FrameFilter, type Measure, type Page } from '../../contr
 import { listBlocks, METADATA_PREFIX, readColumn, readIds, searchable, type Block } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { EDGE, needle, type Test, type Value } from './packed-column.ts';
-import { scoreReader } from './run-scores.ts';
+import { RunScores } from './run-scores.ts';
 
 /** Sets `kept` to 0 for each of a block's frames that fails. Returns false if it sees that all do. */
 type Condition = (block: Block, kept: Uint8Array) => boolean;
@@ -90,11 +90,11 @@ function scoreWithin(
   range: NonNullable<FrameFilter[Measure]>,
 ): Condition {
   const { runId, min = -Infinity, max = Infinity } = range;
-  const scoreOf = scoreReader(library, runId, measure);
+  const ofRun = new RunScores(library, runId, measure);
   return (block, kept) => {
-    const ids = readIds(library, block);
-    for (let row = 0; row < ids.length; row++) {
-      const score = scoreOf(ids[row]!);
+    const scores = ofRun.of(readIds(library, block));
+    for (let row = 0; row < scores.length; row++) {
+      const score = scores[row]!;
       kept[row]! &= Number(score >= min) & Number(score <= max);
     }
     return true;

@@ -4,7 +4,7 @@ import { frameStatuses, type FrameSort, type Page } from '../../contracts/librar
 import { listBlocks, METADATA_PREFIX, readColumn, readIds, type Block } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import type { PackedColumn } from './packed-column.ts';
-import { scoreReader } from './run-scores.ts';
+import { RunScores } from './run-scores.ts';
 import type { Selection } from './selection.ts';
 
 /** Writes a number to sort by for each of a block's frames, or NaN for a frame that has no value. */
@@ -71,11 +71,8 @@ function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>): Key
       byCode(column, Float64Array.of(NaN, ...places), keys);
     };
   }
-  const scoreOf = scoreReader(library, sort.runId, sort.by);
-  return (block, keys) => {
-    const ids = readIds(library, block);
-    for (let row = 0; row < ids.length; row++) keys[row] = scoreOf(ids[row]!);
-  };
+  const scores = new RunScores(library, sort.runId, sort.by);
+  return (block, keys) => void scores.of(readIds(library, block), keys);
 }
 
 /** The indexes that a stable sort of `keys` would put on the page. */

@@ -44,13 +44,13 @@ function untouched(frame: FrameRow, stamp: Stamp): boolean {
   return frame.bytes === stamp.bytes && Math.abs(frame.modified_ms - stamp.modifiedMs) < 1;
 }
 
-/** The file is not read if its size and time are those of `known`. */
-async function stampOf(path: string, known?: FrameRow): Promise<Stamp | undefined> {
+/** The file is not read if its size and time are what all its `known` frames have. */
+async function stampOf(path: string, known?: FrameRow[]): Promise<Stamp | undefined> {
   try {
     const stats = await stat(path);
     if (!stats.isFile()) return undefined;
     const stamp = { bytes: stats.size, modifiedMs: stats.mtimeMs };
-    return known && untouched(known, stamp)
+    return known?.every((frame) => untouched(frame, stamp))
       ? stamp
       : { ...stamp, checksum: await checksumOf(path, stats.size) };
   } catch {
@@ -100,7 +100,7 @@ export function noteFault(library: Library, frameId: number, fault: string | nul
 /** The frame, after a look at its file. */
 export async function checkedFrame(library: Library, id: number): Promise<JoinedFrame> {
   const frame = frameById(library, id);
-  const stamp = await stampOf(mediaOf(frame).path, frame);
+  const stamp = await stampOf(mediaOf(frame).path, [frame]);
   if (!isNews(frame, stamp)) return frame;
   library.write(() => noteSource(library, frame, stamp));
   return frameById(library, id);
@@ -120,11 +120,11 @@ async function visitFiles(
     signal.throwIfAborted();
     const frames = batch.flatMap((id) => joinedFrame(library, id) ?? []);
     const pathOf = (frame: JoinedFrame): string => resolve(root ?? frame.root, frame.name);
-    const files = new Map(frames.map((frame) => [pathOf(frame), frame]));
+    const files = Map.groupBy(frames, pathOf);
     const stamps = new Map(
       await pMap(
         files,
-        async ([path, frame]) => [path, await stampOf(path, root ? undefined : frame)] as const,
+        async ([path, known]) => [path, await stampOf(path, root ? undefined : known)] as const,
         {
           concurrency: 16,
         },

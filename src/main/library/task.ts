@@ -7,6 +7,8 @@ export interface TaskContext {
   /** The same when a job is resumed, so a task can find what it has already stored. */
   jobId: number;
   signal: AbortSignal;
+  /** Its workers give way to the window. */
+  background?: boolean;
   onProgress: (progress: Progress) => void;
   onStages: (stages: StageReport[]) => void;
 }

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { stepTimer } from '../../../src/main/jobs/time-left.ts';
@@ -55,4 +56,27 @@ test('the file that crashes workers is marked broken and passed, until it is rep
   expect(await (await picture(1)).text()).toContain('crashes or hangs');
   writeFileSync(join(root, 'bad.jpg'), Buffer.concat([readFileSync(franck), Buffer.of(0)]));
   expect((await api.frames.get.query({ frameId: 1 })).fault).toBeNull();
+});
+
+test('a background job gives way to other work', async () => {
+  const worker = new WorkerProcess();
+  onTestFinished(() => worker.close());
+  const reading = worker.run('picture', { media: { path: franck } }, { background: true });
+  expect(getPriority(worker.pid)).toBeGreaterThan(0);
+  await reading;
+});
+
+test('an import passes over a file that has crashed two scans', async () => {
+  const { api, resultOf } = openLab();
+  const path = scratch({ 'bad.mp4': 'video', 'good.jpg': readFileSync(franck) });
+  const crash = () => Promise.reject(new WorkerCrash('crashed', [join(path, 'bad.mp4')]));
+  const crashing = vi
+    .spyOn(WorkerProcess.prototype, 'run')
+    .mockImplementationOnce(crash)
+    .mockImplementationOnce(crash);
+  onTestFinished(() => crashing.mockRestore());
+  expect(await resultOf(api.datasets.import.mutate({ path, name: 'set' }))).toMatchObject({
+    images: 1,
+    skipped: [{ file: 'bad.mp4', reason: expect.stringContaining('crashes or hangs') }],
+  });
 });

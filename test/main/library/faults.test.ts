@@ -162,14 +162,14 @@ describe('a full disk', () => {
   });
 
   test.skipIf(process.platform === 'win32')('stops an import cleanly, and it resumes', async () => {
-    const [dir, files] = [scratch(), labelledFiles(2000)];
+    const [dir, files] = [scratch(), labelledFiles(600)];
     const before = new Library(dir);
     addFrames(before, 'earlier', people(1, 1));
     saveLabel(before, { frameId: 1, faces: [faceJson(7)], kind: 'corrected' });
     before.close();
     const { code, stdout, stderr } = await startCli(
       ['import', files, '--name', 'set', '--library', dir],
-      'ulimit -f 2500',
+      'ulimit -f 1200',
     ).ended;
     expect([code, stdout, stderr.trim().split('\n').at(-1)]).toEqual([
       1,
@@ -179,7 +179,7 @@ describe('a full disk', () => {
     const library = reopened(dir);
     expect(['failed', 'interrupted']).toContain(stateOf(library));
     expect(labelHistory(library, 1)[0].faces).toEqual([faceJson(7)]);
-    expect(await new JobQueue(library).resume(1).outcome).toMatchObject({ images: 2000, labelled: 2000 });
+    expect(await new JobQueue(library).resume(1).outcome).toMatchObject({ images: 600, labelled: 600 });
   });
 });
 

@@ -1,8 +1,9 @@
 import { cpSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { keepWithinLimit } from '../../../src/main/library/thumbnail-limit.ts';
-import { faceJson, openLab } from '../../support/lab.ts';
+import { addFrames, face, faceJson, openLab } from '../../support/lab.ts';
 import { JPEG, photo } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -113,6 +114,21 @@ test('content, not time, says whether a source has changed, and a changed one is
   put(large, 6);
   expect(await relink()).toMatchObject({ changed: 0 });
   expect(await frames({ labelled: true })).toHaveLength(1);
+});
+
+test("a copied video's frames stay unflagged when only some have been looked at", async () => {
+  const { api, library, resultOf } = openLab();
+  const root = scratch({ 'clip.mp4': 'video' });
+  const media = (frame: number) => ({ path: join(root, 'clip.mp4'), frame });
+  const stamp = { bytes: 5, checksum: crc32('video') };
+  addFrames(
+    library,
+    'set',
+    [0, 1].map((frame) => ({ name: 'clip.mp4', media: media(frame), faces: [face(0)], ...stamp })),
+    root,
+  );
+  await api.frames.get.query({ frameId: 2 });
+  expect(await resultOf(api.frames.check.mutate({ filter: {} }))).toMatchObject({ frames: 2, changed: 0 });
 });
 
 test('the oldest thumbnails make room', async () => {

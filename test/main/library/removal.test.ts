@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { addFrames, addRun, face, faceJson, openLab, people } from '../../support/lab.ts';
 import { JPEG } from '../../support/scanning.ts';
@@ -62,4 +62,22 @@ test('a removed dataset is backed up first, and its ids are not given out again'
   expect(addFrames(library, 'set', people(1, 1))).toEqual([5]);
   await api.backups.restore.mutate({ name: backup });
   expect(await api.datasets.list.query()).toMatchObject([{ id: 1, frames: 4, subjects: 2 }]);
+});
+
+test("a removed subject's dropped copies go, unless another frame shows them", async () => {
+  const dir = scratch({ 'dropped/1/a.jpg': 'a', 'dropped/1/both.jpg': 'both' });
+  const { api, library } = openLab(dir);
+  const [root, outside] = [join(dir, 'dropped/1'), scratch({ 'source.jpg': 'a' })];
+  addFrames(
+    library,
+    'set',
+    ['a.jpg', 'both.jpg', relative(root, join(outside, 'source.jpg'))].map((name) => ({
+      name,
+      subject: 'a',
+    })),
+    root,
+  );
+  addFrames(library, 'other', [{ name: 'both.jpg', subject: 'b' }], root);
+  await api.subjects.remove.mutate({ subjectId: 1 });
+  expect([readdirSync(root), readdirSync(outside)]).toEqual([['both.jpg'], ['source.jpg']]);
 });
