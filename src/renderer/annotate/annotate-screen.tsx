@@ -3,7 +3,7 @@ import { memo, useEffect, useEffectEvent, useState, type ReactElement } from 're
 import { Button } from '@mantine/core';
 import { readLocalStorageValue, useWindowEvent } from '@mantine/hooks';
 import { IconPointer } from '@tabler/icons-react';
-import { useQuery } from '@tanstack/react-query';
+import { hashKey, useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
@@ -143,5 +143,10 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
 
 export function AnnotateScreen(): ReactElement | undefined {
   const { data: library } = useQuery(trpc.library.info.queryOptions());
-  return library && <Workplace libraryDir={library.dir} revision={library.revision} />;
+  const { filter, sort } = useStudio();
+  return (
+    library && (
+      <Workplace key={hashKey([filter, sort])} libraryDir={library.dir} revision={library.revision} />
+    )
+  );
 }

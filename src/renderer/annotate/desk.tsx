@@ -1,5 +1,5 @@
 import { createContext, use, type ReactElement, type ReactNode } from 'react';
-import { ActionIcon, Button, Kbd, Tooltip, type ButtonProps } from '@mantine/core';
+import { ActionIcon, Button, Tooltip, type ButtonProps } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
 import { canRun, type Action, type Desk } from './actions/action.ts';
 import { perform } from './actions/index.ts';
@@ -71,10 +71,11 @@ export function ActionButton({
         px={8}
         justify="space-between"
         aria-pressed={isOn}
+        fw={500}
         rightSection={
-          <Kbd size="xs" aria-hidden>
+          <kbd className="key-hint" aria-hidden>
             {keyOf(action)}
-          </Kbd>
+          </kbd>
         }
         {...look}
         {...button}

@@ -1,7 +1,7 @@
 import { memo, useEffect, useState, type ReactElement } from 'react';
 import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { IconBrightnessAuto } from '@tabler/icons-react';
+import { IconWand } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FaceJson, LabelKind } from '../../contracts/library.ts';
 import { api, trpc, type FrameDetail } from '../api/client.ts';
@@ -47,7 +47,7 @@ function Light(): ReactElement {
     <section className="section" aria-label="Light">
       <Group gap={0} my={-6}>
         <Heading>Light</Heading>
-        <ActionIconButton action={actions.autoTone} icon={IconBrightnessAuto} />
+        <ActionIconButton action={actions.autoTone} icon={IconWand} />
       </Group>
       {(['brightness', 'gamma'] as const).map((name) => (
         <label key={name} className="slider-line">
@@ -144,19 +144,15 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
           </Text>
         )}
         {frame.history.slice(0, limit).map((version) => (
-          <Group
+          <div
             key={version.id}
-            gap={8}
-            wrap="nowrap"
+            className="version"
             onPointerEnter={() => setPreviewed(version)}
             onPointerLeave={() => setPreviewed(undefined)}
           >
             <StatusIcon status={version.kind} />
-            <Text size="xs" flex={1} className="wraps">
+            <Text size="xs" className="wraps">
               {describe(version)}
-              <Text component="span" display="block" fz="0.7rem" c="dimmed" title={`Version ${version.id}`}>
-                {version.author}, {moment(version.createdAt)}
-              </Text>
             </Text>
             {version.id === frame.labelId ? (
               <Text size="xs" c="dimmed" px={7}>
@@ -166,14 +162,17 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
               <Button
                 size="compact-xs"
                 variant="subtle"
-                flex="none"
+                fw={500}
                 aria-label={`Restore version ${version.id}`}
                 onClick={() => take(`Restore version ${version.id}`, version.faces, version.kind)}
               >
                 Restore
               </Button>
             )}
-          </Group>
+            <Text fz="0.7rem" c="dimmed" className="wraps" title={`Version ${version.id}`}>
+              {version.author}, {moment(version.createdAt)}
+            </Text>
+          </div>
         ))}
         {frame.history.length > limit && (
           <Button variant="default" onClick={() => setLimit(limit + 100)}>

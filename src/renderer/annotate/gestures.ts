@@ -9,7 +9,7 @@ import {
   type Box,
   type Point,
 } from '../../core/shapes/shape.ts';
-import { toImage, type View } from '../canvas/view.ts';
+import { panView, toImage, type View } from '../canvas/view.ts';
 import type { Editor } from './editor.ts';
 import { placePoint, refit, startInBox } from './starts.ts';
 import { boxBetween, boxOfPoints, contains, type Target } from './targets.ts';
@@ -33,11 +33,7 @@ export interface Gesture {
 }
 
 export function pan(view: View, from: Point): Gesture {
-  return {
-    drag: (_at, to) => ({
-      view: { scale: view.scale, x: view.x + to.x - from.x, y: view.y + to.y - from.y },
-    }),
-  };
+  return { drag: (_at, to) => ({ view: panView(view, from, to) }) };
 }
 
 /** A person has put some points right: they are pinned and, if asked for, the rest follow. */

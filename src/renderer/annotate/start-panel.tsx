@@ -34,7 +34,7 @@ function Choice({ label, automatic, options, value, onChange }: ChoiceProps): Re
       size="xs"
       className="choice-line"
       label={label}
-      data={[{ value: '', label: `${automatic} (automatic)` }, ...options]}
+      data={[{ value: '', label: `${automatic} (auto)` }, ...options]}
       value={value}
       onChange={({ currentTarget }) => {
         onChange(currentTarget.value);
@@ -73,7 +73,7 @@ function Choices(): ReactElement {
       />
       <Choice
         label="Scheme"
-        automatic={findScheme(automatic)?.keys ? findScheme(automatic)!.title : automatic}
+        automatic={findScheme(auto)?.keys ? findScheme(auto)!.title : automatic}
         options={schemes.map(({ id, title }) => ({ value: id, label: title }))}
         value={chosenScheme}
         onChange={setScheme}

@@ -5,6 +5,7 @@ import { overlayBox } from '../canvas/overlay.ts';
 import {
   fitView,
   framedView,
+  pointerIn,
   toImage,
   wheelZoom,
   zoomView,
@@ -64,7 +65,9 @@ export class Surface extends Store<{ percent: number }> {
       if (shown) paintPicture(context._context, shown, editor.state.tone, this.view.scale);
     };
     this.pictureLayer.add(new Konva.Shape({ sceneFunc: picture }));
-    this.markLayer.add(new Konva.Shape({ sceneFunc: (context) => this.paintMarks(context._context) }));
+    this.markLayer.add(
+      new Konva.Shape({ sceneFunc: (context) => this.stage && this.paintMarks(context._context) }),
+    );
   }
 
   /** The part of the image's plane that is on screen. */
@@ -99,7 +102,8 @@ export class Surface extends Store<{ percent: number }> {
     on('contextmenu', (event) => event.preventDefault());
     on('wheel', (event) => {
       event.preventDefault();
-      if (!this.press?.draft?.view) this.show(wheelZoom(this.view, this.onScreen(event), event.deltaY));
+      if (!this.press?.draft?.view)
+        this.show(wheelZoom(this.view, pointerIn(this.stage!.container(), event), event.deltaY));
     });
     const resizes = new ResizeObserver(() => this.resize(container));
     resizes.observe(container);
@@ -193,11 +197,6 @@ export class Surface extends Store<{ percent: number }> {
     this.markLayer.batchDraw();
   }
 
-  private onScreen({ clientX, clientY }: MouseEvent): Point {
-    const { left, top } = this.stage!.container().getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
-  }
-
   private target(): Target | undefined {
     const { editor, pointer, view } = this;
     const { faces, active } = editor.state;
@@ -214,7 +213,7 @@ export class Surface extends Store<{ percent: number }> {
     const { editor, view } = this;
     if (this.press || !editor.editable) return;
     this.stage!.container().setPointerCapture(event.pointerId);
-    const from = this.onScreen(event);
+    const from = pointerIn(this.stage!.container(), event);
     this.point(from);
     if (event.button !== 0 || editor.state.bare)
       return void (this.press = { from, gesture: pan(view, from) });
@@ -226,7 +225,7 @@ export class Surface extends Store<{ percent: number }> {
 
   private moved(event: PointerEvent): void {
     const { press } = this;
-    const at = this.onScreen(event);
+    const at = pointerIn(this.stage!.container(), event);
     this.point(at);
     if (!press || (!press.draft && distance(at, press.from) < DRAG_THRESHOLD)) return;
     press.draft = press.gesture.drag(toImage(this.view, at), at);

@@ -23,8 +23,7 @@ export function FrameCanvas({
       frameKey={frame.id}
       label={`${frameName(frame)} with its landmarks`}
       picture={picture.data}
-      // Without the picture, a point could only be dragged blindly.
-      overlays={picture.data ? overlays : overlays.map((overlay) => ({ ...overlay, onEdit: undefined }))}
+      overlays={overlays}
     >
       <div className="canvas-notice">
         <Problem error={picture.error} />

@@ -2,12 +2,10 @@ import type { Face } from '../../core/records/frame.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
-  distance,
   hasPoint,
   pointAt,
   presentPoints,
   type Box,
-  type Point,
   type Shape,
 } from '../../core/shapes/shape.ts';
 import { markerOutline, type Look } from './markers.ts';
@@ -16,8 +14,6 @@ import { markerOutline, type Look } from './markers.ts';
 export interface Overlay extends Face {
   key: string;
   look: Look;
-  /** Makes the points draggable; called when one is dropped. */
-  onEdit?: (points: Shape) => void;
 }
 
 /** Sizes in pixels of the screen. */
@@ -30,31 +26,8 @@ export interface Pen {
   edged: boolean;
 }
 
-export interface PointRef {
-  overlay: Overlay;
-  index: number;
-}
-
 export function overlayBox({ landmarks, box }: Face): Box | undefined {
   return landmarks && presentPoints(landmarks.points).length > 0 ? boundingBox(landmarks.points) : box;
-}
-
-/** The draggable point nearest to `target`, if one is within `reach`. */
-export function nearestPoint(
-  overlays: readonly Overlay[],
-  target: Point,
-  reach: number,
-): PointRef | undefined {
-  let nearest: PointRef | undefined;
-  let least = reach;
-  for (const overlay of overlays) {
-    if (!overlay.onEdit || !overlay.landmarks) continue;
-    for (const index of presentPoints(overlay.landmarks.points)) {
-      const gap = distance(pointAt(overlay.landmarks.points, index), target);
-      if (gap < least) [nearest, least] = [{ overlay, index }, gap];
-    }
-  }
-  return nearest;
 }
 
 function partLines(points: Shape, scheme: string): Path2D {

@@ -74,3 +74,16 @@ export function zoomView(view: View, anchor: Point, factor: number): View {
 export function wheelZoom(view: View, anchor: Point, deltaY: number): View {
   return zoomView(view, anchor, Math.exp(-deltaY * WHEEL_ZOOM));
 }
+
+/** What was under `from`, a point of the screen, comes under `to`. */
+export function panView({ scale, x, y }: View, from: Point, to: Point): View {
+  return { scale, x: x + to.x - from.x, y: y + to.y - from.y };
+}
+
+export function pointerIn(
+  element: Element,
+  { clientX, clientY }: { clientX: number; clientY: number },
+): Point {
+  const { left, top } = element.getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
+}

@@ -1,0 +1,257 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { frameSummary } from '../../src/main/library/frames.ts';
+import { saveLabel } from '../../src/main/library/labels.ts';
+import { openLibrary } from '../support/lab.ts';
+import { scratch } from '../support/scratch.ts';
+import {
+  dragPoint,
+  importInto,
+  labelledFolder,
+  openStudio,
+  PATIENCE,
+  shown,
+  stills,
+  shareBrowser,
+} from './studio.ts';
+
+shareBrowser();
+
+const IMPORTED = [300, 250, 400, 250, 350, 320, 350, 380, -20, 300];
+const near = (values: number[], digits = 0) => values.map((value) => expect.closeTo(value, digits));
+
+async function annotate(dir: string, first: string) {
+  const studio = await openStudio(dir);
+  const { page } = studio;
+  const library = openLibrary(dir);
+  const idOf = (name: string) => library.value('SELECT id FROM frames WHERE name = ?', name)!;
+  const label = (name: string) => {
+    const { status, faces } = frameSummary(library, idOf(name));
+    return { status, faces: faces.length, ...faces[0]?.landmarks } as any;
+  };
+  const at = async (name: string) => {
+    await shown(page.getByRole('figure')).toHaveAccessibleName(`${name} with its landmarks`);
+    await shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false');
+  };
+  await page.getByRole('option', { name: first }).dblclick();
+  await at(first);
+  return {
+    ...studio,
+    library,
+    idOf,
+    label,
+    at,
+    hint: page.getByRole('status', { name: 'Hint' }),
+    saved: (name = first) => expect.poll(() => label(name), { ...PATIENCE, interval: 20 }),
+    keys: async (...chords: string[]) => {
+      for (const chord of chords) await page.keyboard.press(chord);
+    },
+    click: async (x: number, y: number) => {
+      const spot = await studio.onScreen(x, y);
+      await page.mouse.click(spot.x, spot.y);
+    },
+  };
+}
+
+const labelled = () => importInto(scratch(), labelledFolder());
+const imported = { status: 'imported', faces: 1, scheme: 'points5', points: IMPORTED };
+
+test('every edit is stored, and undone and redone exactly, across frames and a restart', async () => {
+  const dir = await labelled();
+  const desk = await annotate(dir, 'ann/1.jpg');
+  const { page, keys, click, saved, label, at, hint } = desk;
+
+  await click(400, 250);
+  await shown(hint).toContainText('400.0, 250.0');
+  const hidden = { ...imported, status: 'corrected', hidden: [1] };
+  for (const [key, state] of [
+    ['h', hidden],
+    ['Control+z', imported],
+    ['Control+Shift+z', hidden],
+    ['Control+z', imported],
+  ] as const) {
+    await keys(key);
+    await saved().toEqual(state);
+  }
+
+  await dragPoint(desk, [300, 250], [10, -6]);
+  await saved().toMatchObject({ points: [...near([310, 244]), ...IMPORTED.slice(2)] });
+  await keys('Control+z', 'd');
+  await at('ann/2.jpg');
+  await keys('s');
+  await at('ann/1.jpg');
+  await click(300, 250);
+  await shown(hint).toContainText('300.0, 250.0');
+  expect(label('ann/1.jpg')).toEqual(imported);
+
+  await keys('x');
+  await saved().toMatchObject({ points: [null, null, ...IMPORTED.slice(2)] });
+  await click(320, 260);
+  await dragPoint(desk, [-20, 300], [-5, 5]);
+  await saved().toMatchObject({
+    points: [...near([320, 260]), ...IMPORTED.slice(2, 8), ...near([-25, 305])],
+  });
+  const dragged = label('ann/1.jpg');
+  await keys('ArrowRight', 'Alt+ArrowUp');
+  await saved().toMatchObject({
+    points: near([...dragged.points.slice(0, 8), dragged.points[8] + 1, dragged.points[9] - 0.1], 9),
+  });
+  const nudged = label('ann/1.jpg');
+
+  await keys('a', 'Delete');
+  await saved('ann/2.jpg').toEqual({ status: 'corrected', faces: 0 });
+  expect([label('ann/1.jpg'), label('bob/1.jpg')]).toEqual([{ ...nudged, status: 'approved' }, imported]);
+  await page.close();
+  desk.server.child.kill();
+
+  const again = await annotate(dir, 'bob/1.jpg');
+  await again.keys('Control+z');
+  await again.at('ann/2.jpg');
+  expect(label('ann/2.jpg')).toEqual(imported);
+  await again.keys('Control+z');
+  await again.at('ann/1.jpg');
+  expect(label('ann/1.jpg')).toEqual(nudged);
+  await again.page.getByRole('button', { name: /earlier versions/ }).click();
+  await again.page
+    .getByRole('button', { name: /^Restore version/ })
+    .last()
+    .click();
+  await saved().toEqual(imported);
+});
+
+test('selections move, scale and turn at any zoom, and the light changes only the view', async () => {
+  const desk = await annotate(await labelled(), 'ann/1.jpg');
+  const { page, keys, saved, onScreen, hint, dialog, column } = desk;
+  const before = await onScreen(350, 280);
+  await page.mouse.move(before.x, before.y);
+  await page.mouse.wheel(0, -200);
+  await expect.poll(async () => (await onScreen(350, 280)).scale).toBeGreaterThan(1.2 * before.scale);
+  await dragPoint(desk, [350, 280], [-40, 0]);
+  const { x, scale } = await onScreen(390, 280);
+  expect(x).toBeCloseTo(before.x, -0.5);
+
+  await page.keyboard.down('Shift');
+  await dragPoint(desk, [280, 230], [140, 40]);
+  await page.keyboard.up('Shift');
+  await shown(hint).toContainText('2 points');
+  const ends = (...values: number[]) =>
+    saved().toMatchObject({ points: [...near(values, -0.4), ...IMPORTED.slice(4)] });
+  await dragPoint(desk, [350, 250], [0, 20]);
+  await ends(300, 270, 400, 270);
+  const margin = 14 / scale;
+  await dragPoint(desk, [400 + margin, 270 + margin], [-25 - margin / 2, -margin / 2]);
+  await ends(325, 270, 375, 270);
+  await dragPoint(desk, [350, 270 - 36 / scale], [60, 36 / scale]);
+  await ends(350, 245, 350, 295);
+
+  await keys('Escape', '>', '>', '.');
+  await expect
+    .poll(() => column('SELECT title FROM edits ORDER BY id').at(-1), PATIENCE)
+    .toBe('Rotate right');
+  expect(column('SELECT title FROM edits ORDER BY id').slice(0, 4)).toEqual([
+    'Move 2 points',
+    'Scale 2 points',
+    'Rotate 2 points',
+    'Enlarge',
+  ]);
+
+  const level = () =>
+    page
+      .locator('figure canvas')
+      .first()
+      .evaluate(
+        (canvas: HTMLCanvasElement) =>
+          canvas.getContext('2d')!.getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[1],
+      );
+  const plain = await level();
+  await page.getByRole('slider', { name: 'Gamma' }).fill('2');
+  await expect.poll(level).toBeCloseTo(255 * Math.sqrt(plain / 255), -0.5);
+  await page.getByRole('slider', { name: 'Gamma' }).blur();
+  await keys('e');
+  await shown(page.locator('.loupe')).toBeVisible();
+  await keys('?');
+  await shown(dialog).toContainText('Refit around the pins');
+});
+
+test('a clip is started from the model, a box and the previous frame, refitted and interpolated', async () => {
+  const files = Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`clip/${i}.jpg`, stills[i]]));
+  const desk = await annotate(await importInto(scratch(), join(scratch(files), 'clip')), '1.jpg');
+  const { page, keys, saved, label, at, hint, column } = desk;
+  await keys('m');
+  await saved().toMatchObject({ status: 'predicted', scheme: 'face68', faces: 1 });
+  await shown(page.getByRole('button', { name: '30 nose tip' })).toBeAttached();
+  const found = label('1.jpg').points;
+
+  await dragPoint(desk, [found[16], found[17]], [0, 15]);
+  await saved().toMatchObject({ status: 'corrected' });
+  const pinned = label('1.jpg').points.slice(16, 18);
+  await keys('r');
+  await expect.poll(() => label('1.jpg').points[15], PATIENCE).toBeGreaterThan(found[15] + 5);
+  expect(label('1.jpg').points.slice(16, 18)).toEqual(pinned);
+
+  await keys('a', 'p');
+  await saved('2.jpg').toEqual({ ...label('1.jpg'), status: 'predicted' });
+  await keys('End', '0', 'b');
+  await at('5.jpg');
+  await shown(hint).toContainText('Drag a box');
+  await dragPoint(desk, [found[0], found[39]], [found[32] - found[0], found[17] - found[39]]);
+  await saved('5.jpg').toMatchObject({ status: 'predicted', faces: 1 });
+  await keys('Shift+A', 'i');
+  await shown(hint).toHaveText('Filled 3 frames between keyframes.');
+  const [start, end] = [label('1.jpg').points, label('5.jpg').points];
+  expect(label('3.jpg').points).toEqual(
+    near(
+      start.map((value, i) => (value + end[i]) / 2),
+      -0.5,
+    ),
+  );
+  expect(column('SELECT status FROM frames ORDER BY position')).toEqual([
+    'approved',
+    'predicted',
+    'predicted',
+    'predicted',
+    'approved',
+  ]);
+
+  await keys('Home', 'Space');
+  await at('1.jpg').then(() => at('5.jpg'));
+  await shown(page.getByRole('button', { name: 'Play or pause' })).toHaveAttribute('aria-pressed', 'false');
+  await keys('Shift+N');
+  await shown(hint).toContainText('Click where');
+  await desk.click(found[0] - 40, found[1]);
+  await saved('5.jpg').toMatchObject({ faces: 2, points: end });
+  await keys('Escape', 'Delete');
+  await saved('5.jpg').toMatchObject({ faces: 1, points: end });
+  await keys('n');
+  await saved('5.jpg').toMatchObject({ points: expect.not.arrayContaining([end[0]]) });
+});
+
+test("edits wait out a failure and a reload, and never overwrite a colleague's change", async () => {
+  const desk = await annotate(await labelled(), 'ann/1.jpg');
+  const { page, keys, saved, label, at, hint, library, idOf } = desk;
+  const theirs = [{ landmarks: { scheme: 'points5', points: IMPORTED.with(0, 280) } }];
+  await page.route('**/editing.save*', (route) => route.abort());
+  await dragPoint(desk, [300, 250], [10, 0]);
+  await shown(page.getByText('1 edit not saved yet')).toBeVisible();
+  await keys('d');
+  await at('ann/2.jpg');
+  await dragPoint(desk, [400, 250], [10, 0]);
+  await shown(page.getByText('2 edits not saved yet')).toBeVisible();
+  page.on('dialog', (question) => void question.accept());
+  await page.reload();
+  await shown(page.getByText('2 edits not saved yet')).toBeVisible();
+  expect(label('ann/1.jpg')).toEqual(imported);
+
+  saveLabel(library, { frameId: idOf('ann/2.jpg'), faces: theirs, kind: 'approved' });
+  await page.unroute('**/editing.save*');
+  await shown(page.getByText('ann/2.jpg was changed elsewhere')).toBeVisible();
+  await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
+  await saved().toMatchObject({ points: near(IMPORTED.with(0, 310)) });
+  expect(label('ann/2.jpg')).toMatchObject(theirs[0].landmarks);
+  expect(library.value('SELECT count(*) FROM labels WHERE frame_id = ?', idOf('ann/2.jpg'))).toBe(3);
+
+  saveLabel(library, { frameId: idOf('ann/1.jpg'), faces: theirs, kind: 'corrected' });
+  await keys('Control+z');
+  await shown(hint).toContainText('was not undone');
+  expect(label('ann/1.jpg')).toMatchObject(theirs[0].landmarks);
+});
