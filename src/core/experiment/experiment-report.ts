@@ -1,7 +1,8 @@
+import type { Curve } from '../metrics/error-tally.ts';
 import { pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
 import type { Report, ReportFigure, ReportTable } from './report.ts';
 import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
-import type { GroupResult } from './sweep-scores.ts';
+import { LOST_ERROR, type GroupResult } from './sweep-scores.ts';
 
 const SDM_GREEN = '#1a9641';
 const ADAPTIVE_RED = '#e02828';
@@ -63,16 +64,30 @@ function bestAdaptedRow({ rmse }: GroupResult): number {
   return 1 + errors.indexOf(Math.min(...errors));
 }
 
+/** Drops the second half of the axis if nothing happens there. */
+function zoomed(curves: Curve[]): Curve[] {
+  const middle = curves[0]!.shares.length >> 1;
+  const settled = curves.every(
+    ({ shares }) => shares[middle]! > 0 && shares[middle]! >= 0.99 * shares.at(-1)!,
+  );
+  if (!settled) return curves;
+  return curves.map(({ errors, shares }) => ({
+    errors: errors.slice(0, middle + 1),
+    shares: shares.slice(0, middle + 1),
+  }));
+}
+
 function figureOf(scores: GroupResult, result: ExperimentResult): ReportFigure {
   const { group, points, curves } = scores;
   const row = bestAdaptedRow(scores);
+  const [sdm, adaptive] = zoomed([curves[0]!, curves[row]!]);
   return {
     name: `figure-${numberOf(group)}`,
     caption: `Figure ${numberOf(group)}. CED of ${counted(points, NOUNS[group])}, J = 1`,
     errorTitle: `RMSE, px (${result.normaliser}: ${result.canonicalLength} px)`,
     series: [
-      { name: 'SDM', colour: SDM_GREEN, dotted: true, curve: curves[0]! },
-      { name: `Adaptive, τ = ${result.imageCounts[row]}`, colour: ADAPTIVE_RED, curve: curves[row]! },
+      { name: 'SDM', colour: SDM_GREEN, dotted: true, curve: sdm! },
+      { name: `Adaptive, τ = ${result.imageCounts[row]}`, colour: ADAPTIVE_RED, curve: adaptive! },
     ],
   };
 }
@@ -83,7 +98,7 @@ function verdict({ groups: [all], imageCounts }: ExperimentResult): string {
   const size = `${Math.abs(100 * change).toFixed(1)} %`;
   return change < 0
     ? `At J = 1, adapting on ${counted(imageCounts[row]!, 'image')} did best: it lowered the RMSE by ${size}.`
-    : `At J = 1, adaptation did not help: even its best τ, ${imageCounts[row]}, raised the RMSE by ${size}.`;
+    : `At J = 1, adaptation did not help: even at its best, τ = ${imageCounts[row]}, it raised the RMSE by ${size}.`;
 }
 
 function trainingNotes({ model, result }: ExperimentRecord): string[] {
@@ -102,7 +117,8 @@ function trainingNotes({ model, result }: ExperimentRecord): string[] {
 }
 
 function notesOf(record: ExperimentRecord): string[] {
-  const { imageCounts, groups, leftOut, assumedSubjects, notFound } = record.result;
+  const { imageCounts, groups, leftOut, assumedSubjects, notFound, lostFits, canonicalLength } =
+    record.result;
   const largest = imageCounts.at(-1)!;
   const absent = pointGroups.filter((name) => !groups.some(({ group }) => group === name));
   return [
@@ -116,6 +132,8 @@ function notesOf(record: ExperimentRecord): string[] {
       `Frames that name no subject were taken as one person's, in ${listed(assumedSubjects)}.`,
     notFound > 0 &&
       `The face was not found in ${counted(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
+    lostFits > 0 &&
+      `Adaptation diverged in ${counted(lostFits, 'fit')}; each counts as an error of ${LOST_ERROR * canonicalLength} px.`,
     ...trainingNotes(record),
     ...absent.map(
       (group) =>

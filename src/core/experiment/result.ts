@@ -26,6 +26,8 @@ export interface ExperimentResult {
   /** The common test set, and those of its frames in which the subject's face was not found. */
   testFrames: number;
   notFound: number;
+  /** Fits that diverged so far that their error was capped, over all cells. */
+  lostFits: number;
   /** Scored subjects that a library knows the model was trained on. */
   trainedOn: string[];
   /** Others with a name that the model's card lists. */

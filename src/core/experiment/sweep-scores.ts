@@ -7,6 +7,8 @@ import { REPEATS } from './plan.ts';
 
 /** Where the curves end, in normalising lengths. */
 const CURVE_END = 0.125;
+/** The most that one fit's error counts for, in normalising lengths. A diverging OPIUM reaches infinity. */
+export const LOST_ERROR = 10;
 
 /** For each group: the points that a label has of it, and each cell's RMSE, Infinity if the face was not found. */
 export type FrameErrors = Record<PointGroup, { points: number[]; cells: number[] }>;
@@ -25,6 +27,8 @@ export interface GroupResult {
  * wanders off the face keeps that error in its mean.
  */
 export class SweepScores {
+  /** How many fits reached `LOST_ERROR`, over all cells. */
+  lostFits = 0;
   private readonly scheme: Scheme;
   private readonly rows: number;
   private readonly length: number;
@@ -47,10 +51,15 @@ export class SweepScores {
   measure(label: Shape, fits: readonly Shape[] | undefined): FrameErrors {
     const { scheme } = this;
     const unit = this.length / normalisingLength(label, scheme);
+    const lost = LOST_ERROR * this.length;
+    const rmse = (fit: Shape, points: number[]): number =>
+      fit.every(Number.isFinite)
+        ? Math.min(lost, unit * pointErrors(label, fit, points).rootMeanSquare)
+        : lost;
     const errors = (group: readonly number[] = []): FrameErrors[PointGroup] => {
       const points = group.filter((point) => hasPoint(label, point));
       const cells = Array.from({ length: this.rows * REPEATS.length }, (_, cell) =>
-        fits ? unit * pointErrors(label, fits[cell]!, points).rootMeanSquare : Infinity,
+        fits ? rmse(fits[cell]!, points) : Infinity,
       );
       return { points, cells };
     };
@@ -62,6 +71,7 @@ export class SweepScores {
   }
 
   add(errors: FrameErrors): void {
+    this.lostFits += errors.all.cells.filter((error) => error === LOST_ERROR * this.length).length;
     for (const { group, seen, tallies } of this.groups) {
       const { points, cells } = errors[group];
       for (const point of points) seen.add(point);

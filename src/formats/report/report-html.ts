@@ -3,16 +3,17 @@ import { figureSvg } from './figure-svg.ts';
 import { markupText } from './markup.ts';
 
 const STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1.5em; overflow-wrap: anywhere }
+body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1.5em }
+h1, dd, li { overflow-wrap: anywhere }
 h1 { font-size: 1.5em }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2em 1.5em }
 dt { color: #666 }
 dd { margin: 0 }
 ul { padding-left: 1.2em }
-section { display: grid; grid-template-columns: repeat(auto-fill, minmax(340px, 1fr)); gap: 2em; align-items: start; margin: 2em 0 }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; break-inside: avoid }
-caption { text-align: left; font-weight: 600; font-size: 0.9em; padding-bottom: 0.5em }
-th, td { padding: 0.2em 0.6em; text-align: right; border-bottom: 1px solid #ddd }
+section { display: grid; grid-template-columns: repeat(auto-fill, minmax(360px, 1fr)); gap: 2em; align-items: start; margin: 2em 0 }
+table { font-size: 14px; border-collapse: collapse; font-variant-numeric: tabular-nums; break-inside: avoid }
+caption { text-align: left; font-weight: 600; padding-bottom: 0.5em }
+th, td { padding: 0.2em 0.4em; text-align: right; border-bottom: 1px solid #ddd }
 th:first-child { text-align: left }
 strong { text-decoration: underline }
 svg { width: 100%; height: auto }`;

@@ -75,7 +75,11 @@ export async function runExperiment(
   const filter = { ...request.filter, labelled: true };
   const ids = requireFrames(library, filter);
   const model = await modelNamed(library, request.model);
-  const recipe = { ...request, data: datasetNames(library, filter) };
+  const synthetic = library.values<string>('SELECT name FROM datasets WHERE synthetic');
+  const data = datasetNames(library, filter).map((name) =>
+    synthetic.includes(name) ? `${name} (synthetic)` : name,
+  );
+  const recipe = { ...request, data };
   const seen = seenSubjects(library, model.id, countBySubject(library, filter).keys());
   const trainedSubjects = new Set<number | null>(seen.trainedOn.map(({ id }) => id));
   const trainedFrames = new Set(seenFrames(library, model.id, ids));

@@ -57,7 +57,7 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
       <MoreOptions title="Options">
         <Group grow gap="xs">
           <OptionalNumber
-            label="Frames from each sequence"
+            label="Frames a sequence"
             placeholder={String(DEFAULTS.frames)}
             min={1}
             defaultValue={options.frames}

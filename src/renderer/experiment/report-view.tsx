@@ -11,7 +11,7 @@ const LOOKS = runLooks([{ adaptive: false }, { adaptive: true }]);
 function SweepTable({ table }: { table: ReportTable }): ReactElement {
   const { caption, corner, columns, rows } = table;
   return (
-    <Table captionSide="top" verticalSpacing={3} horizontalSpacing={6} className="figures">
+    <Table captionSide="top" verticalSpacing={3} horizontalSpacing={4}>
       <Table.Caption ta="left" fz="xs" fw={600} c="inherit" className="wraps">
         {caption}
       </Table.Caption>
@@ -24,7 +24,7 @@ function SweepTable({ table }: { table: ReportTable }): ReactElement {
           ))}
         </Table.Tr>
       </Table.Thead>
-      <Table.Tbody>
+      <Table.Tbody className="figures">
         {rows.map(({ label, values, marked }) => (
           <Table.Tr key={label}>
             <Table.Th scope="row" ta="right">
@@ -80,7 +80,7 @@ export function ReportView({ report: { facts, notes, tables, figures } }: { repo
   return (
     <Stack className="scrolls" p="md" gap="md" component="section" aria-label="Results" tabIndex={0}>
       <Text size="sm">{verdict}</Text>
-      <SimpleGrid minColWidth={290} spacing="lg">
+      <SimpleGrid minColWidth={310} spacing="lg">
         {tables.map((table, order) => (
           <Stack key={table.name} gap="md" miw={0}>
             <SweepTable table={table} />

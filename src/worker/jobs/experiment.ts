@@ -95,6 +95,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
     leftOut,
     assumedSubjects: named(({ given }) => given === undefined),
     ...counts,
+    lostFits: scores.lostFits,
     trainedOn: named(({ trainedOn }) => trainedOn),
     sameName: named(({ given, trainedOn }) => !trainedOn && onCard.has(given)),
     modelNamesSubjects: onCard.size > 0,

@@ -53,10 +53,11 @@ test('a lost fit stays in the mean, and a face not found only in the curve', () 
   label.set([40, 0], 18);
   const shifted = (by: number) => label.map((value, i) => value + (i % 2 ? by : 0));
   const scores = new SweepScores(eyes14, 1);
-  scores.add(scores.measure(label, [1, 2, 3, 500].map(shifted)));
+  scores.add(scores.measure(label, [1, 100, 1e200, NaN].map(shifted)));
   scores.add(scores.measure(label, undefined));
   const [all, ...others] = scores.results();
-  expect(all).toMatchObject({ points: 2, rmse: [[2, 4, 6, 1000]] });
+  expect(all).toMatchObject({ points: 2, rmse: [[2, 200, 800, 800]] });
+  expect(scores.lostFits).toBe(2);
   expect(all.curves[0].shares.at(-1)).toBe(0.5);
   expect(others.map(({ group }) => group)).toEqual(['eyeCorners']);
 });
