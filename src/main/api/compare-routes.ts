@@ -40,7 +40,7 @@ export const compare = router({
     const { by, worstOf, offset, limit } = input;
     const rows = await breakdown(library, await faceTable(library, input, signal), by, input.measure);
     const sorted = worstOf === undefined ? rows : worstFirst(rows, worstOf);
-    return { total: rows.length, rows: sorted.slice(offset, offset + limit) };
+    return { measure: input.measure, total: rows.length, rows: sorted.slice(offset, offset + limit) };
   }),
   pick: procedure
     .input(comparisonRequest.safeExtend({ pick: facePick }))

@@ -1,4 +1,5 @@
 import type { ResultsRequest } from '../../contracts/comparison.ts';
+import type { FrameFilter } from '../../contracts/library.ts';
 import type { ResultRow } from '../../contracts/results-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Face, Skipped } from '../../core/records/frame.ts';
@@ -26,6 +27,10 @@ export interface ResultsReport extends SkippedReport {
 
 const NAMED_FRAMES = 20;
 
+function datasetsOf(library: Library, filter: FrameFilter): number[] {
+  return library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
+}
+
 function storeFaces(library: Library, runId: number, frameId: number, faces: Face[]): void {
   // REPLACE would not fire the trigger that keeps the run's counts.
   library.run('DELETE FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
@@ -44,7 +49,7 @@ async function fillRun(
 ): Promise<ResultsReport> {
   const wanted = new Set(requireFrames(library, filter));
   // Names are matched against whole datasets, or a result could be taken for a namesake in the selection.
-  const datasetIds = library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
+  const datasetIds = datasetsOf(library, filter);
   const { input } = jobFrames(library, selectIds(library, { datasetIds, excluded: 'show' }), () => null);
   const schemesByFrame = new Map<number, string[]>();
   const outside = new Set<number>();
@@ -77,7 +82,11 @@ async function fillRun(
     library.run('DELETE FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
     schemesByFrame.delete(frameId);
   });
-  const absent = [...wanted].filter((frameId) => !schemesByFrame.has(frameId));
+  // A dataset without a single result is one that the tool was never given.
+  const reached = datasetsOf(library, { frameIds: [...schemesByFrame.keys()], excluded: 'show' });
+  const absent = selectIds(library, { ...filter, datasetIds: reached }).filter(
+    (id) => !schemesByFrame.has(id),
+  );
   if (!partial) await library.writeEach(absent, (id) => storeFaces(library, runId, id, []), context.signal);
   library.write(() => library.run('UPDATE runs SET scheme = ?, complete = 1 WHERE id = ?', scheme, runId));
   return {

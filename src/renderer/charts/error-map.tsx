@@ -40,11 +40,12 @@ export function ErrorMap({
     const { x, y } = pointAt(shape, point);
     return { x: (x - box.x) / unit, y: (y - box.y) / unit };
   };
-  const outline = scheme.parts.flatMap(({ points: line, closed }) =>
-    (closed ? [...line, line[0]!] : line).flatMap((point, i, all) =>
-      drawn.has(point) ? `${drawn.has(all[i - 1]!) ? 'L' : 'M'}${place(point).x} ${place(point).y}` : [],
-    ),
-  );
+  const outline = scheme.parts.map((part) => {
+    const corners = part.points.filter((point) => drawn.has(point)).map(place);
+    return corners.length
+      ? `M${corners.map(({ x, y }) => `${x} ${y}`).join('L')}${part.closed ? 'Z' : ''}`
+      : '';
+  });
   return (
     <svg
       role="img"

@@ -1,6 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
-import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import type { Grouping } from '../../contracts/comparison.ts';
 import { MEASURE_NAMES, unitOf } from '../../core/metrics/measures.ts';
 import { measureScores } from '../../core/metrics/scoreboard.ts';
@@ -45,10 +45,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
     trpc.compare.breakdown.queryOptions(
       { ...request, ...page, by, measure, worstOf: sorted ? other : undefined },
       // Rows of another measure would be shown in the wrong unit.
-      {
-        placeholderData: (last, query) =>
-          JSON.stringify(query?.queryKey).includes(`"${measure}"`) ? keepPreviousData(last) : undefined,
-      },
+      { placeholderData: (last) => (last?.measure === measure ? last : undefined) },
     ),
   );
   const overall: GroupRow = {
@@ -74,7 +71,10 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
     const estimate = row.differences[other - 1];
     const all = row === overall;
     const pick = (): void =>
-      browse({ stretch: undefined, row: all || key === picked ? undefined : { by, key, name } });
+      browse({
+        stretch: undefined,
+        row: all || key === picked ? undefined : { by, key, name: `${capitalised(nameOf(by))}: ${name}` },
+      });
     return (
       <Table.Tr
         key={key}
@@ -171,10 +171,12 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
             ))}
             {other > 0 && (
               <>
-                <Table.Th scope="col" ta="right" w={98}>
+                <Table.Th scope="col" ta="right" w={108}>
                   Difference
                 </Table.Th>
-                <Table.Td w="19%" />
+                <Table.Th w="17%" scope="col">
+                  <VisuallyHidden>Interval, drawn</VisuallyHidden>
+                </Table.Th>
               </>
             )}
           </Table.Tr>

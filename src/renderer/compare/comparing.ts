@@ -89,8 +89,8 @@ export function withUnit(value: number, measure: Measure, digits = 2): string {
 /** A small difference gets a third decimal, so that it does not read as none. */
 export function signed(value: number, measure: Measure): string {
   const size = Math.abs(value);
-  const digits = size > 0 && size * unitOf(measure).factor < 0.01 ? 3 : 2;
-  return (value > 0 ? '+' : value < 0 ? '−' : '') + figure(size, measure, digits);
+  const text = figure(size, measure, size * unitOf(measure).factor < 0.01 ? 3 : 2);
+  return Number(text) === 0 ? '0.00' : (value > 0 ? '+' : '−') + text;
 }
 
 export function intervalText(interval: readonly number[] | null, measure: Measure): string {

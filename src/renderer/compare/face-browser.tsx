@@ -1,13 +1,20 @@
 import { useMemo, type ReactElement } from 'react';
 import { Group, Pill, Text, UnstyledButton } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
-import { IconLayoutColumns, IconSortDescending, IconZoomCancel } from '@tabler/icons-react';
+import {
+  IconLayoutColumns,
+  IconLayoutGrid,
+  IconPencil,
+  IconSortDescending,
+  IconZoomCancel,
+} from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Contenders } from '../../contracts/comparison.ts';
 import { MEASURE_NAMES } from '../../core/metrics/measures.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { counted, frameName } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
 import { overlaysOf } from '../canvas/faces.ts';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
@@ -19,6 +26,8 @@ import { FrameComparison } from './frame-comparison.tsx';
 
 const THUMBNAIL = 72;
 const THUMBNAIL_PITCH = 80;
+/** The library's filter holds their ids, and goes with each of its requests. */
+const MAX_FRAMES_TO_LIBRARY = 10_000;
 
 interface CellProps {
   contenders: Contenders;
@@ -80,6 +89,7 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
   const { request, comparison, badges, setup, change, browsing, browse } = comparing;
   const { stretch, row, contender } = browsing;
   const { ref: strip, width } = useElementSize();
+  const { go } = useStudio();
   const narrowed = Boolean(stretch ?? row);
   const ranked = narrowed || setup.worstFirst;
   const pick = { measure: setup.measure, stretch, contender, row: row && { by: row.by, key: row.key } };
@@ -101,7 +111,15 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
     change({ worstFirst: !setup.worstFirst });
     browse({});
   };
+  const frameId = frameIds[index];
+  const correct = (): void =>
+    go({
+      screen: 'annotate',
+      filter: { frameIds: frameIds.slice(first, first + MAX_FRAMES_TO_LIBRARY) },
+      frameId,
+    });
   useShortcuts({
+    E: () => frameId && correct(),
     S: toggleSides,
     W: toggleOrder,
     PageDown: () => browse({ index: within(index + cells) }),
@@ -120,18 +138,21 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
     />
   );
   const tools = (
-    <IconButton
-      label="Side by side"
-      keys="S"
-      icon={IconLayoutColumns}
-      onClick={toggleSides}
-      {...pressed(setup.sideBySide)}
-    />
+    <Group gap={2} wrap="nowrap">
+      <IconButton label="Correct this label" keys="E" icon={IconPencil} onClick={correct} />
+      <IconButton
+        label="Side by side"
+        keys="S"
+        icon={IconLayoutColumns}
+        onClick={toggleSides}
+        {...pressed(setup.sideBySide)}
+      />
+    </Group>
   );
   return (
     <div className="column">
-      {frameIds.length > 0 ? (
-        <FrameComparison {...comparing} frameId={frameIds[index]!} stepper={stepper} tools={tools} />
+      {frameId ? (
+        <FrameComparison {...comparing} frameId={frameId} stepper={stepper} tools={tools} />
       ) : (
         <Empty
           icon={IconZoomCancel}
@@ -149,6 +170,13 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
           <Group gap={6} wrap="nowrap" flex={1} miw={0}>
             <PickPills {...comparing} />
           </Group>
+          {narrowed && frameId && frameIds.length <= MAX_FRAMES_TO_LIBRARY && (
+            <IconButton
+              label="Show these in the library"
+              icon={IconLayoutGrid}
+              onClick={() => go({ screen: 'library', filter: { frameIds } })}
+            />
+          )}
           <IconButton
             label="Worst first"
             keys="W"
@@ -159,11 +187,11 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
           />
         </Group>
         <div ref={strip} className="compare-strip">
-          {frameIds.slice(first, first + cells).map((frameId, i) => (
+          {frameIds.slice(first, first + cells).map((id, i) => (
             <StripCell
-              key={frameId}
+              key={id}
               contenders={contenders}
-              frameId={frameId}
+              frameId={id}
               badges={badges}
               current={first + i === index}
               onClick={() => browse({ index: first + i })}

@@ -67,7 +67,9 @@ export function FrameComparison({
   ];
   // Each stands over the reference; a lone one stands beside it.
   const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
-  const panes = setup.sideBySide && apart.length > 1 ? apart : [shown];
+  // An odd number would leave a hole in the grid, which the overlay of all fills.
+  const panes =
+    setup.sideBySide && apart.length > 1 ? [...apart, ...(apart.length % 2 ? [shown] : [])] : [shown];
   const columns = panes.length > 4 ? 3 : Math.min(2, panes.length);
   return (
     <>
@@ -90,8 +92,8 @@ export function FrameComparison({
                 shared={shared}
                 tools={i === panes.length - 1}
               />
-              {panes.length > 1 && (
-                <Paper className="compare-pane-title compare-name" px="xs" py={3} fz="xs">
+              {pane !== shown && (
+                <Paper className="compare-pane-title compare-name" px={6} py={1} fz={11}>
                   <MarkerIcon {...pane.at(-1)!.look} /> {pane.at(-1)!.text}
                 </Paper>
               )}

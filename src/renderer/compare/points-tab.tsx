@@ -7,7 +7,7 @@ import { BadgeName } from './badge-name.tsx';
 import { signed, type Comparing } from './comparing.ts';
 
 // Neither ramp uses the runs' green and red, or needs them told apart.
-const ERROR_COLOURS = ['#2c4ba8', '#8a3fb0', '#dd5a78', '#fa9b3d', '#f7e225'];
+const ERROR_COLOURS = ['#4c6ef5', '#9c4fd0', '#dd5a78', '#fa9b3d', '#f7e225'];
 const DIFFERENCE_COLOURS = ['#1c7ed6', '#ced4da', '#f08c00'];
 
 function known(values: readonly (number | null)[]): number[] {

@@ -14,6 +14,7 @@ import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
+import { RunDialog } from '../models/run-dialog.tsx';
 import { ConditionPills } from '../selection/condition-pills.tsx';
 import { badgesOf, KIND_NAMES } from './comparing.ts';
 import { FramesDialog, ResultsDialog } from './dialogs.tsx';
@@ -28,6 +29,9 @@ function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | und
         {run.author}, {moment(run.createdAt)}
       </Menu.Label>
       {onBaseline && <Menu.Item onClick={onBaseline}>Take differences from this run</Menu.Item>}
+      <Menu.Item onClick={() => open((dialog) => <RunDialog {...dialog} run={run} />)}>
+        Details, and run again…
+      </Menu.Item>
       {/* Its frames' statuses may have changed since. */}
       <Menu.Item
         onClick={() =>

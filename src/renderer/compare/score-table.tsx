@@ -108,7 +108,7 @@ export function ScoreTable({
                 <>
                   Paired difference
                   <Text fz={11} c="dimmed">
-                    95% interval
+                    {measure === 'nme' ? 'NME' : 'RMSE'}, 95% interval
                   </Text>
                 </>
               }

@@ -26,7 +26,8 @@ function lab(frames: any[] = people(2, 2), root = '/nowhere/set') {
 }
 
 test('a folder of .pts without images becomes a run, in which a frame without a result is a miss', async () => {
-  const { api, read } = lab();
+  const { api, read, library } = lab();
+  addFrames(library, 'untouched', [{ name: 'x.jpg', faces: [face(0)] }], '/elsewhere');
   const files = {
     'a/0.pts': pts(1),
     'a/0_1.pts': pts(50),

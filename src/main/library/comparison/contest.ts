@@ -15,7 +15,7 @@ export interface Contender {
 }
 
 /**
- * A frame that all contenders have. Versions and runs' rows never change, so equal entries score alike.
+ * A frame that all contenders have. Versions and finished runs never change, so equal entries score alike.
  * `reference` is a label version, null if there is none to score against; `own` is a person's version.
  */
 export type Entry = [
@@ -73,17 +73,23 @@ function runContest(library: Library, runIds: readonly number[]): Contest {
 }
 
 /** Approving a colleague's points, or taking them in a conflict, would pass for perfect agreement. */
-const OWN_WORK = `uid IS NOT NULL AND kind != 'predicted' AND NOT EXISTS (
+const IS_COPY = `EXISTS (
   SELECT 1 FROM labels other WHERE other.frame_id = mine.frame_id AND other.uid IS NOT NULL
     AND other.author != mine.author AND other.faces = mine.faces
     AND (other.created_at, other.id) < (mine.created_at, mine.id))`;
 
-const LATEST_VERSION = `(SELECT mine.id FROM labels mine WHERE frame_id = frames.id AND author = ? AND ${OWN_WORK}
-  ORDER BY created_at DESC, mine.id DESC LIMIT 1)`;
+/** SQL for an author's latest own version of a frame; null if there is none, or they undid it. */
+function latestVersion(frameId: string, author: string): string {
+  return `(SELECT iif(kind IN ('corrected', 'approved') AND NOT ${IS_COPY}, mine.id, NULL) FROM labels mine
+    WHERE mine.frame_id = ${frameId} AND mine.author = ${author} AND uid IS NOT NULL
+      AND (action = 'undo' OR NOT ${IS_COPY})
+    ORDER BY created_at DESC, mine.id DESC LIMIT 1)`;
+}
 
 function peopleContest(library: Library, authors: readonly [string, string]): Contest {
+  const version = latestVersion('frames.id', '?');
   const sql = `WITH versions AS MATERIALIZED (
-      SELECT key, frames.id, subject_id, sequence, changed, ${LATEST_VERSION} AS reference, ${LATEST_VERSION} AS own
+      SELECT key, frames.id, subject_id, sequence, changed, ${version} AS reference, ${version} AS own
       FROM json_each(?) CROSS JOIN frames ON frames.id = value)
     SELECT json_group_array(json_array(id, subject_id, sequence, 0, iif(changed, NULL, reference), own) ORDER BY key)
     FROM versions WHERE reference AND own`;
@@ -103,7 +109,7 @@ export function contestOf(library: Library, { runIds, authors }: Contenders): Co
   return authors ? peopleContest(library, authors) : runContest(library, runIds);
 }
 
-const VERSIONS_AT_ONCE = 5000;
+const VERSIONS_AT_ONCE = 2000;
 
 /** Who has labelled frames here or in a merged library, and how many; the busiest first. */
 export async function listAuthors(library: Library): Promise<{ author: string; frames: number }[]> {
@@ -116,8 +122,8 @@ export async function listAuthors(library: Library): Promise<{ author: string; f
     );
     if (!last) break;
     const rows = library.tuples<[string, number]>(
-      `SELECT author, count(DISTINCT frame_id) FROM labels mine
-       WHERE frame_id > ? AND frame_id <= ? AND ${OWN_WORK} GROUP BY author`,
+      `SELECT author, count(*) FROM labels made WHERE frame_id > ? AND frame_id <= ? AND uid IS NOT NULL
+         AND id = ${latestVersion('made.frame_id', 'made.author')} GROUP BY author`,
       [after, last],
     );
     for (const [author, frames] of rows) counts.set(author, (counts.get(author) ?? 0) + frames);

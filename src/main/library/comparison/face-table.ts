@@ -34,8 +34,8 @@ export interface FaceTable extends FaceOrigins {
 }
 
 interface Kept {
-  /** What the blocks were scored in. */
-  schemes?: string;
+  /** What all the blocks rest on. */
+  basis?: string;
   blocks: Map<number, ScoredBlock>;
   latest?: { revision: number; table: FaceTable };
   /** Requests take turns, so that those which arrive together share one scoring. */
@@ -110,9 +110,13 @@ async function scoreFaces(
       .map((entry) => contest.schemes(entry))
       .find((ids) => ids.length > 0);
     if (!schemeIds) return undefined;
-    const schemes = JSON.stringify(schemeIds.map(schemeById));
-    if (schemes !== kept.schemes) kept.blocks.clear();
-    kept.schemes = schemes;
+    // A scheme can be edited, and an unfinished run may yet replace its rows.
+    const basis = JSON.stringify([
+      schemeIds.map(schemeById),
+      contest.contenders.map(({ run }) => run?.complete),
+    ]);
+    if (basis !== kept.basis) kept.blocks.clear();
+    kept.basis = basis;
     return new FaceScorer(schemeIds);
   };
   for (const [key, frameIds] of blocksOf(selectIds(library, request.filter))) {

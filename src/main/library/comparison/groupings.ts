@@ -9,7 +9,7 @@ const MAX_PLAIN_NUMBERS = 16;
 const RANGES = 8;
 
 export interface FaceGroup {
-  /** Stays the same while the library changes around it. */
+  /** Its value as JSON; for a range, the greatest. */
   key: string;
   name: string;
   /** Rows of the table. */
@@ -95,26 +95,27 @@ function namer(
   return (value) => names.get(value) ?? none;
 }
 
-/** `sorted` has numbers only. Equal values are never parted. */
-function inRanges(sorted: Valued[]): FaceGroup[] {
-  const total = sorted.reduce((sum, [, faces]) => sum + faces.length, 0);
-  let before = 0;
-  const ranges = Map.groupBy(sorted, ([, { length }]) =>
-    Math.floor((((before += length) - length) * RANGES) / total),
-  );
-  return Array.from(ranges, ([range, members]) => {
-    const ends = [members[0]!, members.at(-1)!].map(([value]) =>
-      Number.isInteger(value) ? value : Number((value as number).toPrecision(4)),
-    );
-    const faces = [...Int32Array.from(members.flatMap(([, some]) => some)).sort()];
-    return { key: `range ${range}`, name: [...new Set(ends)].join(' to '), faces };
+/** Puts in place of each number the greatest of its range, if there are many. Returns the ranges' names. */
+async function gatherNumbers(values: (Value | undefined)[]): Promise<Map<unknown, string>> {
+  const sorted = new Float64Array(values.filter((value) => typeof value === 'number')).sort();
+  await breathe();
+  if (sorted.filter((value, i) => value !== sorted[i - 1]).length <= MAX_PLAIN_NUMBERS) return new Map();
+  const shares = Array.from({ length: RANGES }, (_, i) => Math.ceil(((i + 1) * sorted.length) / RANGES));
+  const tops = [...new Set(shares.map((count) => sorted[count - 1]!))];
+  values.forEach((value, face) => {
+    if (typeof value === 'number') values[face] = tops.find((top) => value <= top);
   });
+  await breathe();
+  const brief = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+  const lows = tops.map((_, i) => sorted[i && sorted.lastIndexOf(tops[i - 1]!) + 1]!);
+  return new Map(tops.map((top, i) => [top, [...new Set([lows[i]!, top].map(brief))].join(' to ')]));
 }
 
 /** The table's faces in groups, in natural order, with those that have no value last. */
 export function faceGroups(library: Library, table: FaceTable, by: Grouping): Promise<FaceGroup[]> {
   return derive(table, ['groups', by], async () => {
     const values = await valuesOf(library, table, by);
+    const ranges = by.kind === 'metadata' ? await gatherNumbers(values) : undefined;
     await breathe();
     const byValue = Map.groupBy(values.keys(), (face) => values[face]);
     await breathe();
@@ -128,12 +129,12 @@ export function faceGroups(library: Library, table: FaceTable, by: Grouping): Pr
     );
     const group = ([value, faces]: Valued): FaceGroup => ({
       key: JSON.stringify(value ?? null),
-      name: nameOf(value),
+      name: ranges?.get(value) ?? nameOf(value),
       faces,
     });
     await breathe();
     return [
-      ...(numbers.length > MAX_PLAIN_NUMBERS ? inRanges(numbers) : numbers.map(group)),
+      ...numbers.map(group),
       ...others.map(group).sort((a, b) => naturally.compare(a.name, b.name)),
       ...(byValue.has(undefined) ? [group([undefined, byValue.get(undefined)!])] : []),
     ];

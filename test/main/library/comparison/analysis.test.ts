@@ -135,6 +135,8 @@ test("two people are compared on each one's latest own version of the frames tha
   label(library, 4, 'bob', 5);
   label(library, 2, 'ann', 5.4, { action: 'resolve' });
   label(library, 3, 'bob', 5, { kind: 'approved', action: 'approve' });
+  label(library, 4, 'ann', 7);
+  label(library, 4, 'ann', 0, { kind: 'imported', action: 'undo' });
   const authors: [string, string] = ['ann', 'bob'];
   expect(await api.compare.runs.query({ authors })).toMatchObject({
     referenceName: 'ann',
