@@ -13,6 +13,10 @@ export const edit = labelEdit.extend({
 });
 export type Edit = z.infer<typeof edit>;
 
+/** What the window already has of a frame. */
+export const knownFrame = z.object({ id, labelId: id.nullable(), changed: z.boolean() });
+export type KnownFrame = z.infer<typeof knownFrame>;
+
 const box = faceJson.shape.box.unwrap();
 
 export const suggestion = z.object({

@@ -213,8 +213,10 @@ test('a clip is started from the model, a box and the previous frame, refitted a
     'approved',
   ]);
 
-  await keys('Home', 'Space');
-  await at('1.jpg').then(() => at('5.jpg'));
+  await keys('Home');
+  await at('1.jpg');
+  await keys('Space');
+  await at('5.jpg');
   await shown(page.getByRole('button', { name: 'Play or pause' })).toHaveAttribute('aria-pressed', 'false');
   await keys('Shift+N');
   await shown(hint).toContainText('Click where');

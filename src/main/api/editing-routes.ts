@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { edit, suggestion } from '../../contracts/editing.ts';
+import { edit, knownFrame, suggestion } from '../../contracts/editing.ts';
 import { frameFilter, frameSort, id } from '../../contracts/library.ts';
-import { saveEdit, travel, undoTitles } from '../library/edits.ts';
-import { frameSummary, joinedFrame } from '../library/frames.ts';
+import { framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.ts';
+import { joinedFrame } from '../library/frames.ts';
 import { interpolate } from '../library/keyframes.ts';
 import { Selection } from '../library/selection.ts';
 import { sortedPage } from '../library/sorting.ts';
@@ -22,14 +22,9 @@ export const editing = router({
           : selection.ids();
       }),
     ),
-  /** Removed frames are left out. */
   frames: procedure
-    .input(z.object({ frameIds: z.array(id).max(1000) }))
-    .query(({ ctx: { library }, input }) =>
-      library.read(() =>
-        input.frameIds.filter((one) => joinedFrame(library, one)).map((one) => frameSummary(library, one)),
-      ),
-    ),
+    .input(z.object({ frameIds: z.array(id).max(1000), known: z.array(knownFrame).default([]) }))
+    .query(({ ctx, input }) => framesWithNews(ctx.library, input.frameIds, input.known)),
   usualScheme: procedure
     .input(z.object({ datasetId: id }))
     .query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),

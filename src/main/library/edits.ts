@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Edit } from '../../contracts/editing.ts';
-import { frameSummary, joinedFrame, type FrameSummary } from './frames.ts';
+import type { Edit, KnownFrame } from '../../contracts/editing.ts';
+import { frameSummary, joinedFrame, type FrameRow, type FrameSummary } from './frames.ts';
 import { addCurrent, addVersion, clearChanged, currentLabel, labelById, type LabelRow } from './labels.ts';
 import type { Library } from './library.ts';
 import { faceFromJson, packFaces } from './stored-faces.ts';
@@ -20,6 +20,7 @@ export interface Change {
   frame_id: number;
   before_id: number | null;
   after_id: number;
+  was_changed: number;
 }
 
 export interface Saved {
@@ -35,6 +36,21 @@ export interface Travelled {
   restored: number;
   /** Frames left as they are, because they were changed elsewhere since. */
   kept: number;
+}
+
+/** Leaves out the frames that are still as `known` has them, and those that were removed. */
+export function framesWithNews(
+  library: Library,
+  ids: readonly number[],
+  known: readonly KnownFrame[],
+): FrameSummary[] {
+  const byId = new Map(known.map((frame) => [frame.id, frame]));
+  const isNews = (id: number): boolean => {
+    const row = library.row<FrameRow>('SELECT label_id, changed FROM frames WHERE id = ?', id);
+    const old = byId.get(id);
+    return row !== undefined && (row.label_id !== old?.labelId || Boolean(row.changed) !== old.changed);
+  };
+  return library.read(() => [...new Set(ids)].filter(isNews).map((id) => frameSummary(library, id)));
 }
 
 function nextEdit(library: Library, direction: Direction): EditRow | undefined {
@@ -62,8 +78,11 @@ export function recordEdit(library: Library, title: string, frameId: number, cha
     title,
     frameId,
   ]);
-  for (const { frame_id, before_id, after_id } of changes) {
-    library.run('INSERT INTO edit_frames VALUES (?, ?, ?, ?)', editId, frame_id, before_id, after_id);
+  for (const change of changes) {
+    library.run('INSERT INTO edit_frames VALUES (:editId, :frame_id, :before_id, :after_id, :was_changed)', {
+      editId,
+      ...change,
+    });
   }
   return editId;
 }
@@ -80,6 +99,7 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
     addVersion(library, frameId, { kind, action, faces, note: `${title}; set aside for a newer change` });
     return null;
   }
+  const was_changed = library.value('SELECT changed FROM frames WHERE id = ?', frameId)!;
   clearChanged(library, frameId);
   const uid = kind === 'predicted' ? null : randomUUID();
   const labelId = addCurrent(library, frameId, { kind, action, faces, uid, note: title });
@@ -92,7 +112,9 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
     );
   const editId =
     joined ||
-    recordEdit(library, title, frameId, [{ frame_id: frameId, before_id: basedOn, after_id: labelId }]);
+    recordEdit(library, title, frameId, [
+      { frame_id: frameId, before_id: basedOn, after_id: labelId, was_changed },
+    ]);
   library.run('UPDATE edits SET token = ? WHERE id = ?', token, editId);
   return labelId;
 }
@@ -138,11 +160,13 @@ export function travel(library: Library, direction: Direction): Travelled | null
     if (!edit) return null;
     const changes = library.rows<Change>('SELECT * FROM edit_frames WHERE edit_id = ?', edit.id);
     let restored = 0;
-    for (const { frame_id, before_id, after_id } of changes) {
+    for (const { frame_id, before_id, after_id, was_changed } of changes) {
       const ids = direction === 'undo' ? [after_id, before_id] : [before_id, after_id];
       const [from, to] = ids.map((id) => (id === null ? undefined : labelById(library, id)));
       if (sameLabel(currentLabel(library, frame_id), from)) {
         restore(library, frame_id, to, direction, edit.title);
+        if (was_changed)
+          library.run('UPDATE frames SET changed = ? WHERE id = ?', Number(direction === 'undo'), frame_id);
         restored++;
       } else library.run('DELETE FROM edit_frames WHERE edit_id = ? AND frame_id = ?', edit.id, frame_id);
     }

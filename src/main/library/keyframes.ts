@@ -3,7 +3,7 @@ import { between, pairFaces } from '../../core/editing/interpolate.ts';
 import { InputError } from '../../core/errors.ts';
 import { recordEdit, type Change } from './edits.ts';
 import { frameById, type FrameRow } from './frames.ts';
-import { addCurrent, currentLabel } from './labels.ts';
+import { addCurrent, clearChanged, currentLabel } from './labels.ts';
 import type { Library } from './library.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
 
@@ -37,7 +37,8 @@ function fill(library: Library, gap: FrameRow[]): Change[] {
     const t = (i + 1) / (gap.length - 1);
     const faces = packFaces(pairs.map(([start, end]) => ({ landmarks: between(start, end, t) })));
     const after_id = addCurrent(library, frame.id, { kind: 'predicted', action: 'edit', faces, note: TITLE });
-    return { frame_id: frame.id, before_id: frame.label_id, after_id };
+    clearChanged(library, frame.id);
+    return { frame_id: frame.id, before_id: frame.label_id, after_id, was_changed: frame.changed };
   });
 }
 

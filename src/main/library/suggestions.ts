@@ -22,8 +22,8 @@ function sampleLabels(library: Library, datasetId: number, count: number): Landm
   return library.read(() => {
     const selection = new Selection(library, { datasetIds: [datasetId], labelled: true });
     const taken = Math.min(count, selection.count);
-    return Array.from({ length: taken }, (_, i) => Math.floor((i * selection.count) / taken))
-      .flatMap((offset) => selection.ids({ offset, limit: 1 }))
+    return selection
+      .idsAt(Array.from({ length: taken }, (_, i) => Math.floor((i * selection.count) / taken)))
       .flatMap((id) => unpackFaces(currentLabel(library, id)?.faces))
       .flatMap((face) => face.landmarks ?? []);
   });

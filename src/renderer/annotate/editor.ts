@@ -55,7 +55,7 @@ export class Editor extends Store<EditorState> {
   backlog = 0;
   /** Counts edits, so that a slow answer can tell that it is out of date. */
   edits = 0;
-  private queue = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private shown: FrameSummary | undefined;
   private last: { label: string; at: number } | undefined;
 
@@ -107,7 +107,7 @@ export class Editor extends Store<EditorState> {
   run(command: () => unknown): void {
     this.backlog++;
     this.queue = this.queue
-      .then(async () => void (await command()))
+      .then(command)
       .catch((error: unknown) => this.set({ notice: { text: messageOf(error), isError: true } }))
       .finally(() => this.backlog--);
   }

@@ -1,5 +1,5 @@
 import { notifications } from '@mantine/notifications';
-import type { Edit } from '../../contracts/editing.ts';
+import type { Edit, KnownFrame } from '../../contracts/editing.ts';
 import { messageOf } from '../../core/errors.ts';
 import { api, type FrameSummary } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
@@ -36,14 +36,26 @@ export class LabelStore extends Store<State> {
     this.send();
   }
 
-  /** Reads frames from the library. With `only`, all others are forgotten. */
-  async load(frameIds: number[], only?: () => readonly number[]): Promise<void> {
+  /** Brings the `wanted` frames up to date, and forgets all others. Only news travels, so it is cheap to repeat. */
+  async refresh(wanted: () => number[]): Promise<void> {
+    const known = [...this.state.frames.values()].map(({ id, labelId, changed }) => ({
+      id,
+      labelId,
+      changed,
+    }));
+    await this.load(wanted(), known);
+    const kept = new Set(wanted());
+    const frames = new Map([...this.state.frames].filter(([id]) => kept.has(id)));
+    if (frames.size < this.state.frames.size) this.set({ frames });
+  }
+
+  async load(frameIds: number[], known: KnownFrame[] = []): Promise<void> {
     const { writes } = this.state;
-    const loaded = await api.editing.frames.query({ frameIds });
+    const loaded = await api.editing.frames.query({ frameIds, known });
+    if (loaded.length === 0) return;
     // The answer may be older than a change that was made while it was on its way.
     const overtaken = writes !== this.state.writes;
-    const kept = only && new Set(only());
-    const frames = new Map([...this.state.frames].filter(([id]) => kept?.has(id) ?? true));
+    const frames = new Map(this.state.frames);
     for (const frame of loaded) {
       if (!overtaken || !frames.has(frame.id)) frames.set(frame.id, withEdits(frame, this.state.pending));
     }

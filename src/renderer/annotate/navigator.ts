@@ -103,7 +103,7 @@ export class Navigator extends Store<State> {
   /** Reads the frames around the current one again. */
   async reload(): Promise<void> {
     this.loadedAround = this.state.index;
-    await this.labels.load(this.nearby(), () => this.nearby());
+    await this.labels.refresh(() => this.nearby());
   }
 
   /** Shows every frame: at 25 a second, or as fast as they decode. */
@@ -113,11 +113,17 @@ export class Navigator extends Store<State> {
       while (this.state.playing) {
         const due = pause(PLAYBACK_MS);
         if (!(await this.step(1))) break;
-        await Promise.all([due, this.pictureOf(this.state.frame!)]);
+        await Promise.all([due, this.pictureLoaded()]);
       }
     } finally {
       this.set({ playing: false });
     }
+  }
+
+  /** Resolves once the current frame's picture is shown, or has failed. */
+  async pictureLoaded(): Promise<void> {
+    if (this.state.frame) await this.pictureOf(this.state.frame);
+    this.show(this.state.frame?.id, this.state.index);
   }
 
   private indexBeside(by: number): number {

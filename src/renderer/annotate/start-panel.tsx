@@ -73,7 +73,7 @@ function Choices(): ReactElement {
       />
       <Choice
         label="Scheme"
-        automatic={findScheme(auto)?.keys ? findScheme(auto)!.title : automatic}
+        automatic={findScheme(automatic)?.keys ? findScheme(automatic)!.title : automatic}
         options={schemes.map(({ id, title }) => ({ value: id, label: title }))}
         value={chosenScheme}
         onChange={setScheme}

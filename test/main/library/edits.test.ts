@@ -119,3 +119,16 @@ test('the frames to annotate come in the order that the library shows', async ()
   expect(await api.editing.frameIds.query({ filter: {}, sort })).toEqual([ids[1], ids[2], ids[0]]);
   expect(await api.editing.frameIds.query({ filter: { text: 'none' }, sort })).toEqual([]);
 });
+
+test('undo flags a label of an earlier picture again, and the window hears of it', async () => {
+  const { api, library } = openLab();
+  const frameIds = addFrames(library, 'set', [{ name: 'a', faces: [face(0)] }, { name: 'b' }]);
+  library.write(() => library.run('UPDATE frames SET changed = 1 WHERE label_id'));
+  edit(library, frameIds[0], 1);
+  const known = await api.editing.frames.query({ frameIds: [...frameIds, 99] });
+  expect(known.map(({ changed }) => changed)).toEqual([false, false]);
+  await api.editing.undo.mutate();
+  expect(await api.editing.frames.query({ frameIds, known })).toMatchObject([
+    { status: 'imported', changed: true },
+  ]);
+});

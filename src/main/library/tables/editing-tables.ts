@@ -18,6 +18,7 @@ export const editingTables = `
     frame_id INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
     before_id INTEGER, -- null if the frame had no label
     after_id INTEGER NOT NULL,
+    was_changed INTEGER NOT NULL, -- the earlier version was of an earlier picture
     PRIMARY KEY (edit_id, frame_id)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX edit_frames_by_frame ON edit_frames (frame_id);

@@ -10,7 +10,7 @@ function tool(label: string, key: string, name: 'box' | 'hand'): Action {
   const isOn = (editor: Editor): boolean => editor.state.tool === name;
   const run: Action['run'] = ({ editor }) =>
     editor.set({ tool: isOn(editor) ? 'points' : name, selected: [], bare: false });
-  return { label, keys: [key], when: editable, isOn, run };
+  return { label, keys: [key], isOn, run };
 }
 
 export const faces = {

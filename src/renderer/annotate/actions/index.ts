@@ -17,7 +17,9 @@ export const actionGroups: Record<string, Action[]> = {
 /** Runs the first of `candidates` that can run once the commands before it are done. */
 export function perform(desk: Desk, candidates: readonly Action[], chord?: string): void {
   const { editor } = desk;
-  editor.run(() => {
+  editor.run(async () => {
+    // An edit that was typed ahead waits for its picture.
+    if (!editor.editable && candidates.every(({ undo }) => undo)) await editor.navigator.pictureLoaded();
     const action = candidates.find((one) => canRun(one, editor));
     if (!action) return;
     editor.set({ notice: undefined });

@@ -12,6 +12,11 @@ import { boxCentre, pointAt, pointCount, presentPoints } from '../../../core/sha
 import { refit } from '../starts.ts';
 import { boxOfPoints } from '../targets.ts';
 import { flip, hasFace, hasPlaced, hasPoints, type Action } from './action.ts';
+import type { Editor } from '../editor.ts';
+
+function allHidden(editor: Editor): boolean {
+  return hasPlaced(editor) && editor.placed.every((index) => editor.landmarks!.hidden?.includes(index));
+}
 
 function nudge(label: string, modifier: string, by: number): Action {
   const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const;
@@ -83,14 +88,15 @@ export const points = {
   nudgeFinely: nudge('Nudge by 0.1 px', 'Alt+', 0.1),
   nudgeFar: nudge('Nudge by 10 px', 'Shift+', 10),
   hide: {
-    label: 'Hidden or visible',
+    label: 'Mark as hidden, or visible',
     keys: ['H'],
     undo: 'step',
     when: hasPlaced,
-    isOn: (editor) =>
-      hasPlaced(editor) && editor.placed.every((index) => editor.landmarks!.hidden?.includes(index)),
-    run: ({ editor }, step) =>
-      editor.change(step, (landmarks) => withHiddenToggled(landmarks, editor.placed)),
+    isOn: allHidden,
+    run({ editor }, step) {
+      const label = allHidden(editor) ? 'Mark as visible' : 'Mark as hidden';
+      editor.change({ ...step, label }, (landmarks) => withHiddenToggled(landmarks, editor.placed));
+    },
   },
   markMissing: {
     label: 'Mark as missing',
