@@ -25,8 +25,8 @@ const FEWEST_VOTES = 3;
 const POSES_FITTED = 4;
 const MAX_ROLL = 0.6;
 const LEAST_CONFIDENCE = 0.7;
-/** Real eyes are at about 75. A picture has many more chances to hold a small look-alike than a large one. */
-const MAX_STRANGENESS = { large: 140, small: 110 };
+/** Real eyes are at about 90. A picture has many more chances to hold a small look-alike than a large one. */
+const MAX_STRANGENESS = { large: 170, small: 135 };
 const LARGE_SHARE = 0.25;
 
 /** Whether a model needs only the upper face, and has the coarse stages that a search relies on. */

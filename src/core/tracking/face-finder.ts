@@ -21,6 +21,8 @@ const SURE_WINDOWS = 8;
 /** So many make a whole face, unless it is small, if nothing better is found. */
 const FAIR_WINDOWS = 3;
 const SURE_CONFIDENCE = 0.5;
+/** With fewer than `FAIR_WINDOWS`, as a nose or a fold may have. */
+const SURE_CONFIDENCE_ALONE = 0.7;
 /** Any texture holds a few small windows that pass by chance. Small is below this share of the shorter side. */
 const SMALL_SHARE = 0.3;
 /** A profile's features lie this far from its box's centre, in face units, toward where it looks. */
@@ -92,8 +94,9 @@ export class FaceFinder {
   }
 
   /** Whether the fit makes up for a weak detection. Eyes alone are weaker evidence than a whole face. */
-  private convinces(view: View, face: FoundFace): boolean {
-    if (!this.eyes) return face.confidence >= SURE_CONFIDENCE;
+  private convinces(view: View, face: Candidate): boolean {
+    if (!this.eyes)
+      return face.confidence >= (face.windows < FAIR_WINDOWS ? SURE_CONFIDENCE_ALONE : SURE_CONFIDENCE);
     return !isSmall(view, face) && this.eyes.recognises(view, face);
   }
 

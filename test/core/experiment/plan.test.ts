@@ -51,7 +51,7 @@ test('a lost fit stays in the mean, and a face not found only in the curve', () 
   const label = new Float64Array(28).fill(NaN);
   label.set([0, 0], 0);
   label.set([40, 0], 18);
-  const shifted = (by: number) => label.map((value, i) => value + (i % 2 ? by : 0));
+  const shifted = (by: number) => label.map((value, i) => (value || 0) + (i % 2 ? by : 0));
   const scores = new SweepScores(eyes14, 1);
   scores.add(scores.measure(label, [1, 100, 1e200, NaN].map(shifted)));
   scores.add(scores.measure(label, undefined));
