@@ -11,7 +11,7 @@ const awaitingReply = new Map<number, (value: unknown) => void>();
 let requests = 0;
 
 function report(message: Report): void {
-  if (process.connected) process.send!(message);
+  if (process.connected) process.send!(message, () => {});
 }
 
 function contextFor(id: number, signal: AbortSignal): JobContext<unknown, unknown> {
