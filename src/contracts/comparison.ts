@@ -31,6 +31,10 @@ export const grouping = z.union([
 ]);
 export type Grouping = z.output<typeof grouping>;
 
+export function groupingName(by: Grouping): string {
+  return 'name' in by ? by.name : by.kind;
+}
+
 /** The faces that meet every condition given. */
 export const facePick = z.object({
   /** What `stretch` and the order go by. */

@@ -16,3 +16,7 @@ export const MEASURE_NAMES: Record<Measure, string> = {
 export function unitOf(measure: Measure): { factor: number; symbol: string } {
   return measure === 'nme' ? { factor: 100, symbol: '%' } : { factor: 1, symbol: 'px' };
 }
+
+export function measureTitle(measure: Measure): string {
+  return `${MEASURE_NAMES[measure]} (${unitOf(measure).symbol})`;
+}

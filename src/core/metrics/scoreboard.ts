@@ -126,3 +126,10 @@ export function measureScores(
   const { rmse, ...rest } = scores.groups[measure];
   return { mean: rmse, ...rest };
 }
+
+/** Without the groups that the compared points do not reach. */
+export function measuresOf(runs: readonly { scores: Scores }[]): Measure[] {
+  return measures.filter(
+    (one) => one === 'nme' || runs.some(({ scores }) => scores.groups[one].rmse !== null),
+  );
+}

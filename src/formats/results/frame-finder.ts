@@ -95,6 +95,7 @@ export class FrameFinder {
   }
 
   find({ file, name, sidecar, labels: { frame, entry } }: Result): Outcome<Match> {
+    if (!name) return undefined;
     if (sidecar) return this.bySidecar(name, withoutExtension(file));
     const picture = entry === undefined ? name : `${name}/${entry}`;
     const path = join(dirname(file), picture);

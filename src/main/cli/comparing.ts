@@ -10,7 +10,7 @@ export { runJob } from '../jobs/worker-process.ts';
 export { compare } from '../library/compare.ts';
 export { breakdown } from '../library/comparison/breakdown.ts';
 export { faceTable } from '../library/comparison/face-table.ts';
-export { comparisonReport, groupingName } from '../library/comparison/report.ts';
+export { comparisonReport } from '../library/comparison/report.ts';
 
 export async function knownAuthors(library: Library, names: string[]): Promise<string[]> {
   const known = (await listAuthors(library)).map(({ author }) => author);

@@ -1,5 +1,5 @@
 import type { Estimate } from '../../core/metrics/interval.ts';
-import { MEASURE_NAMES, measures, unitOf, type Measure } from '../../core/metrics/measures.ts';
+import { measures, measureTitle, unitOf, type Measure } from '../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../core/metrics/paired.ts';
 import type { Comparison } from '../library/compare.ts';
 import type { GroupRow } from '../library/comparison/breakdown.ts';
@@ -34,16 +34,12 @@ function differenceCells(
   return Object.fromEntries(runs.slice(1).map(headed));
 }
 
-function titleOf(measure: Measure): string {
-  return `${MEASURE_NAMES[measure]} (${unitOf(measure).symbol})`;
-}
-
 function pairedLines({ runs, paired }: Comparison): string[] {
   if (runs.length < 2) return [];
   const rows = measures
     .filter((measure) => paired[measure].paired > 0)
     .map((measure) => ({
-      'paired difference': titleOf(measure),
+      'paired difference': measureTitle(measure),
       ...differenceCells(runs, measure, paired[measure]),
       faces: paired[measure].paired,
     }));
@@ -100,5 +96,5 @@ export function breakdownLines(
     ),
     ...differenceCells(runs, measure, row),
   }));
-  return ['', `${titleOf(measure)}:`, ...table(cells, '')];
+  return ['', `${measureTitle(measure)}:`, ...table(cells, '')];
 }

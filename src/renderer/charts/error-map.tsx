@@ -51,7 +51,7 @@ export function ErrorMap({
       role="img"
       aria-label={title}
       viewBox={`-6 -6 ${box.width / unit + 12} ${box.height / unit + 12}`}
-      style={{ width: '100%', maxHeight: 300 }}
+      style={{ width: '100%', maxHeight: '31vh' }}
     >
       <path
         d={outline.join('')}

@@ -1,8 +1,8 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { Grouping } from '../../contracts/comparison.ts';
-import { MEASURE_NAMES, unitOf } from '../../core/metrics/measures.ts';
+import { groupingName, type Grouping } from '../../contracts/comparison.ts';
+import { measureTitle } from '../../core/metrics/measures.ts';
 import { measureScores } from '../../core/metrics/scoreboard.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { capitalised, count, counted, percent } from '../app/format.ts';
@@ -21,10 +21,6 @@ const UNITS = {
   stretch: 'stretches of the sequence',
   frame: 'frames',
 };
-
-function nameOf(by: Grouping): string {
-  return 'name' in by ? by.name : by.kind;
-}
 
 function Small({ children }: { children: ReactNode }): ReactElement {
   return (
@@ -73,7 +69,8 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
     const pick = (): void =>
       browse({
         stretch: undefined,
-        row: all || key === picked ? undefined : { by, key, name: `${capitalised(nameOf(by))}: ${name}` },
+        row:
+          all || key === picked ? undefined : { by, key, name: `${capitalised(groupingName(by))}: ${name}` },
       });
     return (
       <Table.Tr
@@ -143,15 +140,14 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
         />
       </Group>
       <Small>
-        {MEASURE_NAMES[measure]} ({unitOf(measure).symbol}) on the faces that{' '}
-        {other > 0 ? 'every run' : 'were'} found.{' '}
+        {measureTitle(measure)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
         {other > 0 &&
           `Below 0, ${badges[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
         Choose a row to see its faces.
       </Small>
       <Problem error={error} />
       <Table
-        aria-label={`By ${nameOf(by)}`}
+        aria-label={`By ${groupingName(by)}`}
         layout="fixed"
         stickyHeader
         highlightOnHover
@@ -162,10 +158,10 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
         <Table.Thead>
           <Table.Tr>
             <Table.Th scope="col" className="wraps">
-              {capitalised(nameOf(by))}
+              {capitalised(groupingName(by))}
             </Table.Th>
             {shown.map((run) => (
-              <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 84 : 66) : 140}>
+              <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 84 : 72) : 140}>
                 <BadgeName {...badges[run]!} />
               </Table.Th>
             ))}
@@ -174,7 +170,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
                 <Table.Th scope="col" ta="right" w={108}>
                   Difference
                 </Table.Th>
-                <Table.Th w="17%" scope="col">
+                <Table.Th w="15%" scope="col">
                   <VisuallyHidden>Interval, drawn</VisuallyHidden>
                 </Table.Th>
               </>
@@ -223,7 +219,7 @@ export function GroupsTab({
           allowDeselect={false}
           data={Object.entries(all).map(([group, some]) => ({
             group,
-            items: some.map((one) => ({ value: JSON.stringify(one), label: `By ${nameOf(one)}` })),
+            items: some.map((one) => ({ value: JSON.stringify(one), label: `By ${groupingName(one)}` })),
           }))}
           value={JSON.stringify(chosen)}
           onChange={(text) => comparing.change({ by: JSON.parse(text!) as Grouping })}

@@ -1,9 +1,10 @@
 import './compare.css';
-import type { ReactElement } from 'react';
+import { useMemo, type ReactElement } from 'react';
 import { Button, Loader, Stack, Text } from '@mantine/core';
 import { IconChartLine, IconRulerOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ComparisonRequest } from '../../contracts/comparison.ts';
+import { measuresOf } from '../../core/metrics/scoreboard.ts';
 import { trpc, type Run } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
@@ -27,6 +28,7 @@ function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' 
   const { data: comparison, error } = useQuery(
     trpc.compare.runs.queryOptions(request, { trpc: { abortOnUnmount: true } }),
   );
+  const badges = useMemo(() => badgesOf(comparison?.runs ?? []), [comparison]);
   if (error) {
     const advice = request.authors
       ? 'Only frames that both have labelled are compared.'
@@ -45,13 +47,11 @@ function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' 
   }
   const of = JSON.stringify(request);
   const browsing = setup.browsing?.of === of ? setup.browsing : { index: 0 };
-  const scorable = comparison.runs.some(
-    ({ scores }) => setup.measure === 'nme' || scores.groups[setup.measure].rmse !== null,
-  );
+  const scorable = measuresOf(comparison.runs).includes(setup.measure);
   const comparing: Comparing = {
     request,
     comparison,
-    badges: badgesOf(comparison.runs),
+    badges,
     setup: scorable ? setup : { ...setup, measure: 'nme' },
     change,
     browsing,

@@ -2,11 +2,16 @@ import { useState, type ReactElement } from 'react';
 import { Alert, Checkbox, Group, Select, Text, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import type { ComparisonRequest, Grouping, ResultsRequest } from '../../contracts/comparison.ts';
+import {
+  groupingName,
+  type ComparisonRequest,
+  type Grouping,
+  type ResultsRequest,
+} from '../../contracts/comparison.ts';
 import { api, trpc } from '../api/client.ts';
-import { announce } from '../api/use-action.ts';
 import { counted, lastPart } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
+import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -149,35 +154,14 @@ interface ReportProps extends DialogProps {
 }
 
 export function ExportReportDialog({ request, by, onClose }: ReportProps): ReactElement {
-  const [out, setOut] = useState('');
-  const [overwrite, setOverwrite] = useState(false);
-  const submit = async (): Promise<void> => {
-    const groupings: Grouping[] = [{ kind: 'subject' }, ...(by ? [by] : [])];
-    const { files } = await api.compare.export.mutate({ ...request, groupings, out, overwrite });
-    announce(`Wrote ${counted(files.length, 'file')} to ${out}.`);
-  };
+  const groupings: Grouping[] = [{ kind: 'subject' }, ...(by ? [by] : [])];
   return (
-    <FormDialog
+    <ReportExportDialog
       title="Export tables and curves"
-      action="Export"
-      width={540}
-      disabled={!out}
+      newName="comparison"
+      note={`Broken down by ${groupings.map(groupingName).join(' and by ')}.`}
+      write={(target) => api.compare.export.mutate({ ...request, ...target, groupings })}
       onClose={onClose}
-      onSubmit={submit}
-    >
-      <PathField
-        label="Folder to write"
-        description={`Tables as CSV and LaTeX, curves as SVG and PNG, and all as report.html. Broken down by subject${by ? ` and by ${'name' in by ? by.name : by.kind}` : ''}.`}
-        kinds={['folder']}
-        newName="comparison"
-        value={out}
-        onChange={setOut}
-      />
-      <Checkbox
-        label="Replace files that are there"
-        checked={overwrite}
-        onChange={(event) => setOverwrite(event.currentTarget.checked)}
-      />
-    </FormDialog>
+    />
   );
 }

@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import { Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { measures, type Measure } from '../../core/metrics/measures.ts';
+import { measuresOf } from '../../core/metrics/scoreboard.ts';
 import { capitalised, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
@@ -23,14 +24,12 @@ function after<Item>(items: readonly Item[], item: Item): Item {
   return items[(items.indexOf(item) + 1) % items.length]!;
 }
 
-export function ScorePanel(comparing: Comparing): ReactElement {
+function Panel(comparing: Comparing): ReactElement {
   const { request, comparison, setup, change, browse } = comparing;
   const open = useDialog();
   const { faces, points } = comparison.runs[0]!.scores;
   const groupings = useGroupings(comparing);
-  const usable = measures.filter(
-    (one) => one === 'nme' || comparison.runs.some(({ scores }) => scores.groups[one].rmse !== null),
-  );
+  const usable = measuresOf(comparison.runs);
   const setMeasure = (measure: Measure): void => {
     change({ measure });
     // A stretch is in the units of the measure that it was picked on.
@@ -56,7 +55,7 @@ export function ScorePanel(comparing: Comparing): ReactElement {
               </Tabs.Tab>
             ))}
           </Tabs.List>
-          <Text size="xs" c="dimmed" ml="auto" truncate>
+          <Text fz={11} lh={1.25} c="dimmed" ml="auto" ta="right">
             {counted(faces, 'face')}, {counted(points, 'point')}
           </Text>
           <IconButton
@@ -98,3 +97,13 @@ export function ScorePanel(comparing: Comparing): ReactElement {
     </aside>
   );
 }
+
+function withoutPlace({ setup, browsing }: Comparing): string {
+  return JSON.stringify({ ...setup, browsing: { ...browsing, index: 0 } });
+}
+
+/** Stepping through faces does not wait for the charts to be drawn again. */
+export const ScorePanel = memo(
+  Panel,
+  (a, b) => a.comparison === b.comparison && withoutPlace(a) === withoutPlace(b),
+);

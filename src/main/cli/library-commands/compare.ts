@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { comparisonRequest, type ResultsRequest } from '../../../contracts/comparison.ts';
+import { comparisonRequest, groupingName, type ResultsRequest } from '../../../contracts/comparison.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Measure } from '../../../core/metrics/measures.ts';
 import type { ResultsReport } from '../../library/imported-runs.ts';
@@ -68,7 +68,7 @@ export function registerCompareCommand(program: Command): void {
         for (const by of groupings) {
           const rows = await analysis.breakdown(library, table, by, measure);
           breakdowns.push({ by, measure, rows });
-          lines.push(breakdownLines(comparison, analysis.groupingName(by), measure, rows));
+          lines.push(breakdownLines(comparison, groupingName(by), measure, rows));
         }
         if (out) {
           const report = await analysis.comparisonReport(library, request, [

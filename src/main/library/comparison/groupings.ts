@@ -1,4 +1,4 @@
-import type { Grouping } from '../../../contracts/comparison.ts';
+import { groupingName, type Grouping } from '../../../contracts/comparison.ts';
 import { listBlocks, METADATA_PREFIX, readColumn } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
 import type { Value } from '../packed-column.ts';
@@ -79,7 +79,7 @@ function namer(
   values: (Value | undefined)[],
 ): (value: Value | undefined) => string {
   if (by.kind === 'tag') return (value) => (value === undefined ? `not ${by.name}` : by.name);
-  const none = `(no ${'name' in by ? by.name : by.kind})`;
+  const none = `(no ${groupingName(by)})`;
   if (by.kind !== 'subject' && by.kind !== 'dataset') return (value) => String(value ?? none);
   const rows = library.tuples<[number, string, string | null]>(
     by.kind === 'dataset'

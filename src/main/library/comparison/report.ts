@@ -1,11 +1,11 @@
-import type { ComparisonRequest, Grouping } from '../../../contracts/comparison.ts';
+import { groupingName, type ComparisonRequest, type Grouping } from '../../../contracts/comparison.ts';
 import type { Report, ReportFigure, ReportTable } from '../../../core/experiment/report.ts';
-import { MEASURE_NAMES, measures, unitOf, type Measure } from '../../../core/metrics/measures.ts';
+import { MEASURE_NAMES, measureTitle, unitOf, type Measure } from '../../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
-import { measureScores } from '../../../core/metrics/scoreboard.ts';
+import { measureScores, measuresOf } from '../../../core/metrics/scoreboard.ts';
 import { compare, type Comparison } from '../compare.ts';
 import type { Library } from '../library.ts';
-import { breakdown, type GroupRow } from './breakdown.ts';
+import { breakdown } from './breakdown.ts';
 import type { Contender } from './contest.ts';
 import { faceTable } from './face-table.ts';
 
@@ -19,14 +19,6 @@ const FILE_NAMES: Record<Measure, string> = {
 /** The window's hues, darker for paper. */
 const THESIS_COLOURS: Partial<Record<Contender['kind'], string>> = { sdm: '#1a9641', adaptive: '#e02828' };
 const OTHER_COLOURS = ['#d98600', '#8e44d8', '#d6429a', '#3b5bdb', '#8a6240', '#444444'];
-
-export function groupingName(by: Grouping): string {
-  return 'name' in by ? by.name : by.kind;
-}
-
-function titleOf(measure: Measure): string {
-  return `${MEASURE_NAMES[measure]} (${unitOf(measure).symbol})`;
-}
 
 function shown(value: number | null | undefined, measure: Measure): number | null {
   return typeof value === 'number' ? value * unitOf(measure).factor : null;
@@ -48,7 +40,7 @@ function scoreTable({ runs }: Comparison, used: Measure[]): ReportTable {
     });
     return [
       row(
-        titleOf(measure),
+        measureTitle(measure),
         all.map(({ mean }) => shown(mean, measure)),
       ),
       row(
@@ -118,7 +110,7 @@ function figure({ runs }: Comparison, measure: Measure): ReportFigure {
   return {
     name: `ced-${FILE_NAMES[measure]}`,
     caption: `CED of ${MEASURE_NAMES[measure]}`,
-    errorTitle: titleOf(measure),
+    errorTitle: measureTitle(measure),
     series: runs.map(({ name, kind, scores }, i) => {
       const { errors, shares } = measureScores(scores, measure).ced;
       const curve = { errors: errors.map((error) => shown(error, measure)!), shares };
@@ -159,9 +151,7 @@ export async function comparisonReport(
   const [comparison, table] = await Promise.all([compare(library, request), faceTable(library, request)]);
   const { runs, paired, referenceName } = comparison;
   const { faces, points, normaliser, rmseUnit } = runs[0]!.scores;
-  const used = measures.filter(
-    (one) => one === 'nme' || runs.some(({ scores }) => scores.groups[one].rmse !== null),
-  );
+  const used = measuresOf(runs);
   const tables = [scoreTable(comparison, used)];
   if (runs.length > 1) {
     const head = { name: 'differences', caption: 'Paired differences', corner: '' };
@@ -169,7 +159,7 @@ export async function comparisonReport(
       pairedTable(
         comparison,
         head,
-        used.map((one) => [titleOf(one), one, paired[one]]),
+        used.map((one) => [measureTitle(one), one, paired[one]]),
       ),
     );
   }
@@ -183,10 +173,10 @@ export async function comparisonReport(
     while (stems.has(stem)) stem += '-2';
     stems.add(stem);
     for (const measure of used) {
-      const rows: GroupRow[] = await breakdown(library, table, by, measure);
+      const rows = await breakdown(library, table, by, measure);
       const head = {
         name: `${FILE_NAMES[measure]}-by-${stem}`,
-        caption: `${titleOf(measure)} by ${corner}`,
+        caption: `${measureTitle(measure)} by ${corner}`,
         corner,
       };
       tables.push(

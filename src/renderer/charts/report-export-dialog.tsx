@@ -1,0 +1,43 @@
+import { useState, type ReactElement } from 'react';
+import { Checkbox } from '@mantine/core';
+import { announce } from '../api/use-action.ts';
+import { counted } from '../app/format.ts';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { PathField } from '../forms/path-field.tsx';
+
+interface Props extends DialogProps {
+  title: string;
+  /** What the folder is called in the one that is picked. */
+  newName: string;
+  /** A sentence on what this report holds. */
+  note?: string;
+  write: (target: { out: string; overwrite: boolean }) => Promise<{ files: string[] }>;
+}
+
+/** Asks where a report's tables and figures go. */
+export function ReportExportDialog({ title, newName, note = '', write, onClose }: Props): ReactElement {
+  const [out, setOut] = useState('');
+  const [overwrite, setOverwrite] = useState(false);
+  const submit = async (): Promise<void> => {
+    const { files } = await write({ out, overwrite });
+    announce(`Wrote ${counted(files.length, 'file')} to ${out}.`);
+  };
+  return (
+    <FormDialog title={title} action="Export" width={540} disabled={!out} onClose={onClose} onSubmit={submit}>
+      <PathField
+        label="Folder to write"
+        description={`Figures as SVG and PNG, tables as CSV and LaTeX, and all of them in report.html. ${note}`}
+        kinds={['folder']}
+        newName={newName}
+        value={out}
+        onChange={setOut}
+      />
+      <Checkbox
+        label="Replace files that are there"
+        checked={overwrite}
+        onChange={(event) => setOverwrite(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
