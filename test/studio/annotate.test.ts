@@ -86,6 +86,7 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
 
   await keys('x');
   await saved().toMatchObject({ points: [null, null, ...IMPORTED.slice(2)] });
+  await page.getByRole('button', { name: 'point 0 missing' }).click();
   await click(320, 260);
   await dragPoint(desk, [-20, 300], [-5, 5]);
   await saved().toMatchObject({
@@ -188,6 +189,17 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await keys('r');
   await expect.poll(() => label('1.jpg').points[15], PATIENCE).toBeGreaterThan(found[15] + 5);
   expect(label('1.jpg').points.slice(16, 18)).toEqual(pinned);
+
+  const refitted = label('1.jpg');
+  await keys('Escape', 'Shift+R');
+  const [x0, y0, x1, y1] = refitted.points.slice(36, 40);
+  await dragPoint(desk, [(x0 + x1) / 2, (y0 + y1) / 2], [0, -6]);
+  await expect
+    .poll(() => column('SELECT note FROM labels ORDER BY id').slice(-2), PATIENCE)
+    .toEqual(['Move 5 points', 'Refit']);
+  expect(label('1.jpg').points.slice(36, 40)).toEqual(near([x0, y0 - 6, x1, y1 - 6]));
+  await keys('Control+z');
+  await saved().toEqual(refitted);
 
   await keys('a', 'p');
   await saved('2.jpg').toEqual({ ...label('1.jpg'), status: 'predicted' });

@@ -108,8 +108,9 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
       disconnect();
       clearTimeout(timer);
       remember();
+      editor.labels.warnOfUnsaved();
     };
-  }, [navigator]);
+  }, [editor, navigator]);
 
   // The command line, a job or a colleague may have changed the frames. The window reports a lost connection.
   useEffect(() => {

@@ -8,21 +8,19 @@ import {
   IconPlus,
   IconZoomScan,
 } from '@tabler/icons-react';
-import { pointNames } from '../../core/shapes/point-names.ts';
-import { findScheme } from '../../core/shapes/schemes.ts';
 import { pointAt } from '../../core/shapes/shape.ts';
 import { frameName } from '../app/format.ts';
 import { Problem } from '../forms/problem.tsx';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, keyOf, useDesk, useEditor } from './desk.tsx';
 import type { Editor } from './editor.ts';
+import { pointLabel } from './paint.ts';
 import { useStore } from './store.ts';
 
 /** What the next click or key would do. */
 function hintOf(editor: Editor): string {
   const { landmarks, placed, unplaced, state } = editor;
-  const scheme = landmarks && findScheme(landmarks.scheme);
-  const named = (index: number): string => `${index} ${scheme ? pointNames(scheme)[index] : ''}`;
+  const named = (index: number): string => pointLabel(landmarks!, index);
   if (!editor.editable || editor.navigator.state.playing) return '';
   if (state.bare) return `The picture alone. ${keyOf(actions.bare)} shows the points again.`;
   if (state.tool === 'box') return 'Drag a box around a face.';

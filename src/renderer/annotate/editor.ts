@@ -34,6 +34,8 @@ export interface EditorState extends Preferences {
   active: number;
   selected: readonly number[];
   pins: readonly number[];
+  /** The point last marked as missing, from which stepping through the points goes on. */
+  passed?: number;
   /** What the next press on the picture starts. */
   tool: 'points' | 'box' | 'hand';
   /** Runs and earlier versions, shown for comparison. */
@@ -168,7 +170,15 @@ export class Editor extends Store<EditorState> {
     const active = Math.max(0, Math.min(this.state.active, faces.length - 1));
     if (frame.id !== shown?.id) {
       this.last = undefined;
-      return this.set({ faces, active, selected: [], pins: [], ghosts: [], notice: undefined });
+      return this.set({
+        faces,
+        active,
+        selected: [],
+        pins: [],
+        passed: undefined,
+        ghosts: [],
+        notice: undefined,
+      });
     }
     const points = faces[active]?.landmarks?.points;
     const existing = (indices: readonly number[]): readonly number[] =>

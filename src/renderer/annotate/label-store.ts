@@ -18,8 +18,8 @@ interface State {
   writes: number;
 }
 
-function warn(message: string): void {
-  notifications.show({ color: 'orange', message, autoClose: false });
+function warn(message: string): string {
+  return notifications.show({ color: 'orange', message, autoClose: false });
 }
 
 /** Shows an edit at once and saves it in order, trying until it is stored. It outlives the screen. */
@@ -88,6 +88,17 @@ export class LabelStore extends Store<State> {
   send(): void {
     clearTimeout(this.retry);
     this.sending ??= this.sendAll().finally(() => (this.sending = undefined));
+  }
+
+  /** For when the screen closes, taking its own warning with it. */
+  warnOfUnsaved(): void {
+    if (!this.state.fault) return;
+    const id = warn('Some of your edits are not saved yet. Lineament keeps trying; Annotate shows why.');
+    const stop = this.subscribe(() => {
+      if (this.state.pending.length > 0) return;
+      notifications.hide(id);
+      stop();
+    });
   }
 
   async discard(): Promise<void> {

@@ -73,7 +73,7 @@ function placesOf({ points }: Landmarks, indices: readonly number[]): Point[] {
 }
 
 export function paintFaces(context: Context, scene: Scene, scale: number): void {
-  const pen = { scale, radius: 2.8, lineWidth: 1, edged: true };
+  const pen = { scale, radius: 2.8, lineWidth: 1.4, edged: true };
   for (const ghost of scene.ghosts) drawOverlay(context, ghost, pen);
   scene.faces.forEach((face, index) => {
     drawOverlay(context, { ...face, key: '', look: index === scene.active ? LABEL_LOOK : OTHER_FACE }, pen);
@@ -84,15 +84,20 @@ export function paintFaces(context: Context, scene: Scene, scale: number): void 
   outline(context, discs(placesOf(landmarks, scene.selected), 7 / scale), scale);
 }
 
+export function pointLabel(landmarks: Landmarks, index: number): string {
+  const scheme = findScheme(landmarks.scheme);
+  const name = scheme && pointNames(scheme)[index];
+  return !name || name === `point ${index}` ? `point ${index}` : `${name} (${index})`;
+}
+
 function paintHover(context: Context, faces: readonly Face[], hover: Target, scale: number): void {
   const landmarks = 'face' in hover && faces[hover.face]?.landmarks;
   if (!landmarks) return;
   const places = placesOf(landmarks, hover.points);
   context.fillStyle = '#fff6';
   context.fill(discs(places, 7 / scale));
-  const scheme = findScheme(landmarks.scheme);
-  if (hover.kind !== 'point' || !scheme || !places[0]) return;
-  write(context, `${hover.points[0]} ${pointNames(scheme)[hover.points[0]!]}`, places[0], scale, 13);
+  if (hover.kind === 'point' && places[0])
+    write(context, pointLabel(landmarks, hover.points[0]!), places[0], scale, 13);
 }
 
 /** What helps to edit, which the loupe leaves out. */

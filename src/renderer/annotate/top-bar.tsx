@@ -98,10 +98,10 @@ export function Warnings(): ReactElement {
             <Text inherit flex={1} className="wraps">
               {unsaved} not saved yet; trying again. {fault}
             </Text>
-            <Button size="compact-xs" color="red.9" onClick={() => labels.send()}>
+            <Button size="compact-xs" flex="none" color="red.9" onClick={() => labels.send()}>
               Try now
             </Button>
-            <Button size="compact-xs" variant="default" onClick={discard}>
+            <Button size="compact-xs" flex="none" variant="default" onClick={discard}>
               Discard…
             </Button>
           </Group>

@@ -49,7 +49,7 @@ function reshape(label: string, key: string, scale: number, degrees: number): Ac
 function walk(label: string, key: string, by: -1 | 1): Action {
   const run: Action['run'] = ({ editor, surface }) => {
     const { points } = editor.landmarks!;
-    const from = editor.state.selected.at(-1) ?? (by > 0 ? -1 : 0);
+    const from = editor.state.selected.at(-1) ?? editor.state.passed ?? (by > 0 ? -1 : 0);
     const index = (from + by + pointCount(points)) % pointCount(points);
     editor.set({ selected: [index] });
     surface.reveal(pointAt(points, index));
@@ -106,7 +106,12 @@ export const points = {
     run({ editor }, step) {
       const { placed } = editor;
       editor.change(step, (landmarks) => withMissing(landmarks, placed));
-      editor.set({ pins: editor.state.pins.filter((pin) => !placed.includes(pin)) });
+      // Left selected, the point would be placed again by the next click.
+      editor.set({
+        selected: [],
+        passed: placed.at(-1),
+        pins: editor.state.pins.filter((pin) => !placed.includes(pin)),
+      });
     },
   },
 } satisfies Record<string, Action>;
