@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
-const LAUNCHER = join(import.meta.dirname, '../out/main/lineament.js');
+export const LAUNCHER = join(import.meta.dirname, '../out/main/lineament.js');
 
 export interface Measured<Result> {
   result: Result;

@@ -17,7 +17,12 @@ export function menuTemplate(
     {
       label: '&File',
       submenu: [
-        { label: 'New Library…', accelerator: 'CmdOrCtrl+Shift+N', click: actions.makeLibrary },
+        {
+          id: 'new-library',
+          label: 'New Library…',
+          accelerator: 'CmdOrCtrl+Shift+N',
+          click: actions.makeLibrary,
+        },
         { label: 'Open Library…', accelerator: 'CmdOrCtrl+O', click: actions.chooseLibrary },
         {
           label: 'Open Recent',

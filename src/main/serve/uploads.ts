@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
 import { InputError } from '../../core/errors.ts';
-import { filesIn } from '../library/location.ts';
+import { droppedDir, filesIn } from '../library/location.ts';
 import { oneLine } from '../one-line.ts';
 import type { Handler } from './site.ts';
 
@@ -50,7 +50,7 @@ async function removeAbandoned(root: string): Promise<void> {
 
 /** Answers `UPLOAD_ROUTE`, and leaves the rest to `api`. */
 export function withUploads(libraryDir: string, api: Handler): Handler {
-  const root = join(libraryDir, 'dropped');
+  const root = droppedDir(libraryDir);
   const folderOf = (id: string): string => join(root, z.uuid().parse(id));
   const route = `${UPLOAD_ROUTE}/:id` as const;
   const app = new Hono();

@@ -34,6 +34,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
     ['←, →', 'Previous and next face'],
     ['S', 'Side by side, or overlaid'],
     ['W', 'Worst first'],
+    ['E', 'Correct this label'],
     ['M', 'Next measure'],
     ['T', 'Next tab'],
     ['Esc', 'All faces again'],

@@ -55,8 +55,11 @@ export const theme = createTheme({
       },
       styles: { title: { fontWeight: 600 }, content: { border: '1px solid var(--line)' } },
     },
+    // As a header element it would count as a second banner of the page.
+    ModalHeader: { defaultProps: { component: 'div' } },
     Notification: {
       defaultProps: { closeButtonProps: { 'aria-label': 'Dismiss' }, className: 'wraps', withBorder: true },
+      styles: { description: { color: 'var(--mantine-color-text)' } },
     },
     Table: { defaultProps: { fz: 'xs', verticalSpacing: 5 } },
     Tooltip: { defaultProps: { openDelay: 400, fz: 'xs' } },

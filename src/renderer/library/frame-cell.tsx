@@ -1,12 +1,12 @@
 import { memo, useMemo, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
 import type { FrameSummary } from '../api/client.ts';
-import { frameName, lastPart, percent } from '../app/format.ts';
+import { frameName, percent } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { LABEL_LOOK, OTHER_LOOKS } from '../canvas/looks.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { GazeArrow } from './gaze-arrow.tsx';
-import { FrameFlags, StatusIcon } from './status.tsx';
+import { flagsOf, FrameFlags, StatusIcon } from './status.tsx';
 
 export const RUN_LOOK = OTHER_LOOKS[0]!;
 
@@ -19,6 +19,13 @@ function figureOf({ run, metadata }: FrameSummary, sort: FrameSort | undefined):
   if (!run) return undefined;
   if (run.faces.length === 0) return 'Not found';
   return sort?.by === 'confidence' || run.error === null ? run.confidence?.toFixed(2) : percent(run.error);
+}
+
+/** All that the cell shows, in its order. */
+export function cellLabel(frame: FrameSummary, sort: FrameSort | undefined): string {
+  return [...flagsOf(frame), figureOf(frame, sort), frameName(frame), frame.status]
+    .filter(Boolean)
+    .join(', ');
 }
 
 interface Props {
@@ -40,11 +47,11 @@ export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): 
       <Thumbnail frame={frame} side={side} overlays={overlays} />
       <GazeArrow metadata={frame.metadata} side={side} />
       <FrameFlags frame={frame} />
-      {figure && <span className="cell-figure figures">{figure}</span>}
+      {figure && <span className="cell-figure figures">{figure} </span>}
       <div className="cell-caption" title={frameName(frame)}>
         <StatusIcon status={frame.status} />
         <span>
-          <bdi>{lastPart(frameName(frame))}</bdi>
+          <bdi>{frameName(frame)}</bdi>
         </span>
       </div>
     </>

@@ -1,8 +1,7 @@
 import { useEffect, type KeyboardEvent, type ReactElement } from 'react';
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import type { FrameSummary } from '../api/client.ts';
-import { frameName } from '../app/format.ts';
-import { FrameCell } from './frame-cell.tsx';
+import { cellLabel, FrameCell } from './frame-cell.tsx';
 import { useFramesAt } from './frame-pages.ts';
 import type { FrameSelection } from './use-frame-selection.ts';
 import { useGridScroll } from './use-grid-scroll.ts';
@@ -70,7 +69,7 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
         {...place}
         id={`cell-${index}`}
         role="option"
-        aria-label={`${frameName(frame)}, ${frame.status}`}
+        aria-label={cellLabel(frame, sort)}
         aria-selected={selection.ids.has(frame.id)}
         aria-posinset={index + 1}
         aria-setsize={total}

@@ -41,24 +41,26 @@ export function StatusBadge({ status }: { status: FrameStatus }): ReactElement {
   );
 }
 
-export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement | null {
+export function flagsOf(frame: FrameSummary): string[] {
   const flags = [
     frame.missing && SOURCE_FLAGS.missing,
     frame.changed && SOURCE_FLAGS.changed,
     frame.fault && SOURCE_FLAGS.broken,
     frame.excluded && 'Excluded',
   ];
-  if (!flags.some(Boolean)) return null;
+  return flags.filter((flag) => flag) as string[];
+}
+
+export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement | null {
+  const flags = flagsOf(frame);
+  if (flags.length === 0) return null;
   return (
     <Stack gap={3} className="cell-flags">
-      {flags.map(
-        (flag) =>
-          flag && (
-            <Badge key={flag} variant="filled" color="orange.9" size="xs">
-              {flag}
-            </Badge>
-          ),
-      )}
+      {flags.map((flag) => (
+        <Badge key={flag} variant="filled" color="orange.9" size="xs">
+          {flag}{' '}
+        </Badge>
+      ))}
     </Stack>
   );
 }

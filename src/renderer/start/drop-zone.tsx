@@ -57,13 +57,16 @@ export function DropZone({ children }: { children: ReactNode }): ReactElement {
       if (paths.length > 0) follow(await api.datasets.drop.mutate({ paths }));
     });
 
-  // Unless these are cancelled, a browser leaves the studio to show the file.
-  useWindowEvent('dragover', (event) => {
+  // Unless these events are cancelled, a browser leaves the studio to show the file.
+  const welcome = (event: DragEvent): void => {
     if (!bringsFiles(event)) return;
     event.preventDefault();
     event.dataTransfer!.dropEffect = copying ? 'none' : 'copy';
     setHovering(!copying);
-  });
+  };
+  useWindowEvent('dragenter', welcome);
+  useWindowEvent('dragover', welcome);
+  useWindowEvent('dragleave', ({ relatedTarget }) => relatedTarget ?? setHovering(false));
   useWindowEvent('drop', (event) => {
     if (!bringsFiles(event)) return;
     event.preventDefault();
@@ -80,11 +83,7 @@ export function DropZone({ children }: { children: ReactNode }): ReactElement {
   return (
     <TakeFiles value={take}>
       {children}
-      {hovering && (
-        <div className="drop-target" onDragLeave={() => setHovering(false)}>
-          <span>Drop to find landmarks</span>
-        </div>
-      )}
+      {hovering && <div className="drop-target">Drop to find landmarks</div>}
       {copying && (
         <ReportDialog title="Copying into the library" closeLabel="Cancel" onClose={() => copying.abort()}>
           <Progress aria-label="Files copied" value={total ? (100 * done) / total : 100} animated={!total} />

@@ -1,6 +1,6 @@
 import { UPLOAD_LIMITS } from '../../contracts/upload.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { count } from '../app/format.ts';
+import { abridged, count } from '../app/format.ts';
 
 /** Loose files are copied into a folder of this name, which their dataset then takes. */
 const LOOSE_FOLDER = 'Dropped files';
@@ -56,7 +56,9 @@ export async function listFiles(
       }
     }
   }
-  if (files.length === 0) throw new Error('There is no file in what was dropped.');
+  // Some databases keep their pictures in zip archives.
+  if (!files.some(({ name }) => mediaKind(name) ?? /\.zip$/i.test(name)))
+    throw new Error(`There is no image or video in ${abridged(items.map(({ name }) => name))}.`);
   const isLoose = ({ name }: NamedFile): boolean => !name.includes('/');
   if (files.filter(isLoose).every(({ name }) => mediaKind(name) === 'video')) return files;
   return files.map((one) => (isLoose(one) ? { ...one, name: `${LOOSE_FOLDER}/${one.name}` } : one));

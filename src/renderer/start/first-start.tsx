@@ -47,7 +47,7 @@ export function FirstStart(): ReactElement {
           <Title order={2} fz={20}>
             Drop photos, a video or a database folder
           </Title>
-          <Text size="sm" c="dimmed" mb="xs">
+          <Text size="sm" c="dimmed" mb="xs" maw={440} ta="center">
             Labels are read where there are some, and found where there are none. Nothing leaves this machine.
           </Text>
           {job ? (

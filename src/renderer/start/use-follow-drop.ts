@@ -1,40 +1,34 @@
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { trpc } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
 
-interface Followed {
-  jobId: number;
-  /** The datasets from before the drop. */
-  before: number[];
-  shown: FrameFilter;
-}
-
 /** Gives a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
 export function useFollowDrop(): (job: { jobId: number }) => void {
   const { screen, filter, go } = useStudio();
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
-  const [followed, setFollowed] = useState<Followed>();
-  const job = useJobs().find(({ id }) => id === followed?.jobId);
+  const [drop, setDrop] = useState<{ jobId: number; before: number[] }>();
+  /** What the grid shows for as long as the user has not changed it. */
+  const expected = useRef<FrameFilter>(undefined);
+  const job = useJobs().find(({ id }) => id === drop?.jobId);
   const ids = datasets.map(({ id }) => id);
   const result = job?.kind === 'drop' ? job.result : null;
-  const datasetIds = result?.datasetIds ?? ids.filter((id) => followed?.before.includes(id) === false);
+  const datasetIds = result?.datasetIds ?? ids.filter((id) => drop?.before.includes(id) === false);
 
   const advance = useEffectEvent(() => {
-    if (!followed) return;
-    if (screen !== 'library' || hashKey([filter]) !== hashKey([followed.shown]))
-      return setFollowed(undefined);
+    const following = screen === 'library' && hashKey([filter]) === hashKey([expected.current]);
     const shown = datasetIds.length > 0 ? { datasetIds } : filter;
-    go({ filter: shown });
-    setFollowed(job?.endedAt ? undefined : { ...followed, shown });
+    if (following) go({ filter: shown });
+    expected.current = following && !job?.endedAt ? shown : undefined;
   });
   const stage = hashKey([datasetIds, job?.endedAt]);
   useEffect(() => advance(), [stage]);
 
   return ({ jobId }) => {
+    expected.current = filter;
     go({ screen: 'library' });
-    setFollowed({ jobId, before: ids, shown: filter });
+    setDrop({ jobId, before: ids });
   };
 }

@@ -11,6 +11,7 @@ import { packageRoot } from '../../../src/main/installation.ts';
 import { createSite } from '../../../src/main/serve/site.ts';
 import { startLineament } from '../../support/built-app.ts';
 import { scratch } from '../../support/scratch.ts';
+import { stills } from '../../studio/studio.ts';
 
 test.skipIf(!hasElectron() || !hasDisplay())(
   'Electron shows the studio, sandboxed, and stays on it',
@@ -31,9 +32,25 @@ test.skipIf(!hasElectron() || !hasDisplay())(
     await page.getByRole('button', { name: 'Folder…' }).click();
     await expect.poll(() => page.getByLabel('Folder or file').inputValue()).toBe(library);
 
+    await page.keyboard.press('Escape');
+    const photo = join(scratch({ 'face.jpg': stills[0]! }), 'face.jpg');
+    await page.locator('input[type=file]').setInputFiles(photo);
+    await page.getByRole('option', { name: 'face.jpg, predicted' }).waitFor();
+    expect(readdirSync(library)).not.toContain('dropped');
+
     expect(await page.evaluate("window.open('lineament://other/')")).toBeNull();
     await page.evaluate("location.href = 'lineament://other/'");
     expect(await page.evaluate('location.host')).toBe('studio');
+
+    const other = scratch();
+    const reopened = app.waitForEvent('window');
+    await app.evaluate(({ dialog, Menu }, path) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+      Menu.getApplicationMenu()!.getMenuItemById('new-library')!.click();
+    }, other);
+    await (await reopened).getByRole('button', { name: 'Build the sample lab' }).waitFor();
+    expect(page.isClosed()).toBe(true);
+    expect(readdirSync(other)).toContain('library.sqlite');
   },
 );
 

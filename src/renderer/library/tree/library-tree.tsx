@@ -71,12 +71,7 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
             {isOpen(key) ? <IconChevronDown size={13} /> : <IconChevronRight size={13} />}
           </ActionIcon>
         )}
-        <UnstyledButton
-          className="item-main"
-          aria-label={name}
-          aria-pressed={active}
-          onClick={(event) => choose(row, event)}
-        >
+        <UnstyledButton className="item-main" aria-pressed={active} onClick={(event) => choose(row, event)}>
           <Glyph size={14} color="var(--mantine-color-dimmed)" />
           <Text
             inherit
@@ -88,16 +83,16 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
           >
             {name}
           </Text>
-          {dataset?.synthetic && (
-            <Badge size="xs" flex="none">
-              Synthetic
-            </Badge>
-          )}
-          <Text inherit c="dimmed" className="figures" mr={row.opens ? 0 : 26}>
-            {subject?.split && `${subject.split} · `}
-            {count(row.frames)}
-          </Text>
         </UnstyledButton>
+        {dataset?.synthetic && (
+          <Badge size="xs" flex="none">
+            Synthetic
+          </Badge>
+        )}
+        <Text inherit c="dimmed" className="figures" mr={row.opens ? 0 : 26}>
+          {subject?.split && `${subject.split} · `}
+          {count(row.frames)}
+        </Text>
         {row.opens && (
           <MoreMenu about={name} quiet={!dataset}>
             {dataset && <DatasetMenu dataset={dataset} />}
