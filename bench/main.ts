@@ -7,7 +7,9 @@ import { benchDlib } from './dlib.ts';
 import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
 import { benchPresets, type TrainedPreset } from './presets.ts';
+import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
+import { benchStudio } from './studio.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -25,6 +27,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   async *library() {
     yield* await benchLibrary({ frames: 750_000, files: 100_000 });
   },
+  refit: () => benchRefit(faces),
+  studio: benchStudio,
   'large-training': () => benchLargeTraining(faces),
 };
 

@@ -7,8 +7,13 @@ import { scaleOf } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span } from '../shapes/scheme.ts';
 import type { Shape } from '../shapes/shape.ts';
+import { Decoys } from './decoys.ts';
 import { drawSample, drawStart, randomSimilarity, type Sample } from './samples.ts';
 import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
+
+/** Of the judge's samples. The rest start far from their face. */
+const USUAL_SHARE = 0.4;
+const DECOY_SHARE = 0.35;
 
 /** Writes the features of a pass's sample number `index`, and returns its targets. */
 export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;
@@ -30,17 +35,20 @@ export function passDescriber(
 
   if (pass.kind === 'judge') {
     const stages = pass.stages.map((stage) => new Stage(kernels, stage, meanShape));
+    const decoys = new Decoys(kernels);
     const observer = new Observer(kernels, plan.judge, meanShape);
     return (index, features) => {
       const sample = sampleAt(index);
-      const hopeless = sample.random.unit() < 0.5;
-      const fit = hopeless
-        ? startAt(randomSimilarity(sample.random, 0.5, 0.5, 0.5), meanShape)
-        : drawStart(plan, set, sample);
-      for (const stage of stages) stage.advance(sample.view, fit);
-      observer.observe(sample.view, fit, features);
-      const error = errorOf(fit, sample.label);
-      if (!hopeless) errors[index] = error;
+      const kind = sample.random.unit();
+      const [isUsual, isDecoy] = [kind < USUAL_SHARE, kind > 1 - DECOY_SHARE];
+      const view = isDecoy ? decoys.draw(sample.view, sample.random) : sample.view;
+      const fit = isUsual
+        ? drawStart(plan, set, sample)
+        : startAt(randomSimilarity(sample.random, 0.4, 0.4, 0.4), meanShape);
+      for (const stage of stages) stage.advance(view, fit);
+      observer.observe(view, fit, features);
+      const error = isDecoy ? Infinity : errorOf(fit, sample.label);
+      if (isUsual) errors[index] = error;
       return [judgeTarget(error)];
     };
   }

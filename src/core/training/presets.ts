@@ -10,7 +10,7 @@ export interface StageRecipe {
   shapeGain: number;
 }
 
-/** Standard deviations of what is done to each training sample. */
+/** What is done to each training sample: standard deviations, then shares. */
 export interface Disturbance {
   /** Of the start's position, in face units. */
   shift: number;
@@ -22,8 +22,10 @@ export interface Disturbance {
   stretch: number;
   /** Of the logarithm of the resolution that the image loses. */
   blur: number;
-  /** Not a deviation: the share of starts drawn around the face's own pose, in place of its box. */
+  /** The share of starts drawn around the face's own pose, in place of its box. */
   located: number;
+  /** The share of starts near the label. Without them, repeating the cascade makes fits worse. */
+  nearlySolved: number;
 }
 
 export interface Preset {
@@ -53,7 +55,7 @@ function thesis(align: Alignment): StageRecipe {
   return { scale: 80, align, descriptor: { kind: 'max', norm: 'l2', gain: 1 }, patches: 80, shapeGain: 0 };
 }
 
-export const JUDGE: StageRecipe = soft(32, 16, [fine]);
+export const JUDGE: StageRecipe = soft(32, 24, [fine, wide]);
 
 /** Wide enough for any detector's boxes. Kept from the main stages, whose accuracy such starts would cost. */
 export const LOCATOR_DISTURBANCE: Disturbance = {
@@ -63,10 +65,19 @@ export const LOCATOR_DISTURBANCE: Disturbance = {
   stretch: 0.03,
   blur: 0.3,
   located: 0.3,
+  nearlySolved: 0.15,
 };
 
 const locator = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
-const located: Disturbance = { shift: 0.075, zoom: 0.075, turn: 0.075, stretch: 0.03, blur: 0.3, located: 1 };
+const located: Disturbance = {
+  shift: 0.075,
+  zoom: 0.075,
+  turn: 0.075,
+  stretch: 0.03,
+  blur: 0.3,
+  located: 1,
+  nearlySolved: 0.45,
+};
 
 export const presets = {
   thesis: {
@@ -77,7 +88,7 @@ export const presets = {
     samples: 200_000,
     ridge: 0.1,
     ampleFaces: 0,
-    disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0 },
+    disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0, nearlySolved: 0.15 },
   },
   fast: {
     locator,

@@ -17,9 +17,10 @@ import { selectPoints, type Shape } from '../shapes/shape.ts';
 import type { TrainingPlan } from './plan.ts';
 import type { Disturbance } from './presets.ts';
 
-/** Without starts from other faces and from nearly solved shapes, repeating the cascade makes fits worse. */
-const OTHER_FACE_SHARE = 0.2;
-const NEARLY_SOLVED_SHARE = 0.15;
+/** Of the starts, so many take another face's shape. */
+const OTHER_FACE_SHARE = 0.1;
+/** How much of another face's, and of the face's own, difference from the mean a nearly solved start may add. */
+const NEARLY_SOLVED_REACH = 0.8;
 
 /** The labelled faces, each in the coordinates of its own cut. The arrays are shared between threads. */
 export interface TrainingSet {
@@ -35,6 +36,7 @@ export interface Sample {
   view: View;
   label: Shape;
   random: Random;
+  disturbance: Disturbance;
 }
 
 export function labelOf({ faces, labels }: TrainingSet, face: number): Shape {
@@ -74,16 +76,24 @@ export function drawSample(
     view: { pyramid, toImage, softness: Math.exp(blur * Math.abs(random.normal())) },
     label: transformShape(invert(toImage), label, label),
     random,
+    disturbance,
   };
 }
 
-export function drawStart({ meanShape }: TrainingPlan, set: TrainingSet, { label, random }: Sample): Fit {
+export function drawStart(
+  { meanShape }: TrainingPlan,
+  set: TrainingSet,
+  { label, random, disturbance }: Sample,
+): Fit {
   const kind = random.unit();
-  if (kind >= OTHER_FACE_SHARE + NEARLY_SOLVED_SHARE) return startAt(IDENTITY, meanShape);
+  if (kind >= OTHER_FACE_SHARE + disturbance.nearlySolved) return startAt(IDENTITY, meanShape);
   const other = alignedTo(meanShape, labelOf(set, random.below(set.faces)));
   if (kind < OTHER_FACE_SHARE) return { frame: IDENTITY, shape: other };
-  const placed = transformShape(fitSimilarity(other, label), other);
-  const share = 0.6 * random.unit();
-  const shape = label.map((value, i) => value + share * (placed[i]! - value));
-  return { frame: IDENTITY, shape: transformShape(randomSimilarity(random, 0.02, 0.02, 0.02), shape, shape) };
+  // Every other start is too near the mean. Unless these overshoot, each repeat exaggerates the face further.
+  const [borrowed, exaggerated] = [random.within(NEARLY_SOLVED_REACH), NEARLY_SOLVED_REACH * random.unit()];
+  const shape = alignedTo(meanShape, label).map(
+    (value, i) => value + borrowed * (other[i]! - meanShape[i]!) + exaggerated * (value - meanShape[i]!),
+  );
+  const pose = compose(randomSimilarity(random, 0.02, 0.02, 0.02), fitSimilarity(meanShape, label));
+  return { frame: IDENTITY, shape: transformShape(pose, shape, shape) };
 }

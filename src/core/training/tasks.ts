@@ -27,7 +27,7 @@ export type Pass = { stride: number; disturbance: Disturbance } &
   /** Takes the previous stage's step, or draws the start, then describes the sample for the next stage. */
   (
     | { kind: 'stage'; previous?: TrainedStage; next: StagePlan }
-    /** Fits afresh, half of the samples from hopeless starts, and describes the result for the judge. */
+    /** Fits afresh, also from hopeless starts and on decoys, and describes the result for the judge. */
     | { kind: 'judge'; stages: TrainedStage[] }
   );
 

@@ -18,7 +18,7 @@ import {
 
 /** The locator and the judge have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;
-const JUDGE_SAMPLES = 8000;
+const JUDGE_SAMPLES = 14_000;
 const DETECT_BATCH = 512;
 
 /** In the coordinates of the face's cut. */

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Frame, Landmarks, Skipped } from '../../core/records/frame.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
-import { boundingBox, boxSize, presentPoints, type Shape } from '../../core/shapes/shape.ts';
+import { boundingBox, presentPoints, type Shape } from '../../core/shapes/shape.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 
 const FEWEST_POINTS = 3;
@@ -37,7 +37,8 @@ export function labelReader(scheme: Scheme, skipped: Skipped[]): (frame: Frame) 
             `the ${scheme.pointCount} of ${scheme.id}.`,
         );
       }
-      const size = boxSize(boundingBox(label));
+      const { width, height } = boundingBox(label);
+      const size = Math.max(width, height);
       if (presentPoints(label).length >= FEWEST_POINTS && size >= SMALLEST_FACE && size <= LARGEST_FACE)
         return [label];
       skipped.push({ file, reason: `Its label has too few points of ${scheme.id}, or they span no face.` });
