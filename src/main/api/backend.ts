@@ -11,8 +11,6 @@ import { oneLine } from '../one-line.ts';
 import type { Context } from './procedures.ts';
 import { api } from './router.ts';
 
-export { defaultLibraryDir } from '../library/location.ts';
-
 const BACKUP_CHECK_MS = 60_000;
 /** Holds the columns that paging through a very large library reads again and again. */
 const CACHE_KIB = 64_000;

@@ -33,7 +33,7 @@ test('import reports as JSON on stdout, and export writes a selection back as it
   const { code, stdout } = await cli('import', files, '--library', library, '--name', 'set', '--json');
   expect([code, JSON.parse(stdout)]).toMatchObject([
     0,
-    { images: 3, labelled: 2, subjects: 2, skipped: [{ file: 'b/3.jpg' }] },
+    { images: 3, labelled: 2, subjects: 2, skipped: 1, skippedFiles: [{ file: 'b/3.jpg' }] },
   ]);
   expect(readdirSync(join(library, 'backups'))).toHaveLength(1);
   expect(

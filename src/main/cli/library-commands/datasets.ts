@@ -75,10 +75,9 @@ export function registerDatasetCommands(program: Command): void {
             options: scan,
             terms: options.terms,
           });
-          return [
-            { ...report, skipped: services.skippedFiles(library, report.datasetId).files },
-            importLines(report),
-          ];
+          const { skippedCount, ...counts } = report;
+          const skippedFiles = services.skippedFiles(library, report.datasetId).files;
+          return [{ ...counts, skipped: skippedCount, skippedFiles }, importLines(report)];
         },
         { create: true },
       ),
