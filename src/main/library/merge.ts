@@ -12,6 +12,7 @@ import { databaseFile } from './location.ts';
 import { mergeSchemes } from './schemes.ts';
 import { unpackFaces } from './stored-faces.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+import { followWithdrawal, pastOf } from './withdrawals.ts';
 
 export interface MergeReport extends SkippedReport {
   /** Frames that now have the colleague's version. */
@@ -85,11 +86,14 @@ function mergeFrame(
     .rows<LabelRow>('SELECT * FROM labels WHERE frame_id = ? AND uid IS NOT NULL ORDER BY id', theirs.id)
     .filter(({ id }) => theirLineage.has(id));
   const proposal = versions.find(({ id }) => id === theirs.label_id);
-  if (!proposal) return 'unchanged';
+  if (!proposal)
+    return samePicture(ours, theirs) && followWithdrawal(library, other, theirs, ours)
+      ? 'merged'
+      : 'unchanged';
+  const ourLineage = pastOf(library, ours);
   const ourIds = copyVersions(library, other, versions, ours.id);
   const proposalId = ourIds.get(proposal.id)!;
   const current = currentLabel(library, ours.id);
-  const ourLineage = lineageOf(library, current?.id);
   const disputed = library.values('SELECT id FROM labels WHERE frame_id = ? AND id IN conflicts', ours.id);
   if (ourLineage.has(proposalId) || disputed.some((id) => lineageOf(library, id).has(proposalId)))
     return 'unchanged';

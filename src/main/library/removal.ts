@@ -5,6 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { askBackup, backUp, listBackups } from './backups.ts';
 import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
+import { forgetInExperiments } from './experiments.ts';
 import type { Library } from './library.ts';
 import { backedUpModelsDir, backupsDir, droppedDir, filesIn, modelsDir, removalsDir } from './location.ts';
 import { removeThumbnails } from './pictures.ts';
@@ -142,6 +143,7 @@ export async function removeSubject(library: Library, subjectId: number): Promis
   await writeFileAtomic(join(removalsDir(library.dir), `${randomUUID()}.json`), JSON.stringify(record));
   const emptied = await removeForGood(library, ids);
   library.write(() => {
+    for (const id of aliases) forgetInExperiments(library, id);
     library.run('DELETE FROM subject_marks WHERE subject_id = ?', subjectId);
     library.run('UPDATE subjects SET removed = 1 WHERE ? IN (id, merged_into)', subjectId);
   });
