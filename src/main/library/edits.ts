@@ -134,7 +134,7 @@ function sameLabel(a: LabelRow | undefined, b: LabelRow | undefined): boolean {
   return a && b ? a.kind === b.kind && a.faces.equals(b.faces) : a === b;
 }
 
-function restore(
+export function restoreLabel(
   library: Library,
   frameId: number,
   label: LabelRow | undefined,
@@ -164,7 +164,7 @@ export function travel(library: Library, direction: Direction): Travelled | null
       const ids = direction === 'undo' ? [after_id, before_id] : [before_id, after_id];
       const [from, to] = ids.map((id) => (id === null ? undefined : labelById(library, id)));
       if (sameLabel(currentLabel(library, frame_id), from)) {
-        restore(library, frame_id, to, direction, edit.title);
+        restoreLabel(library, frame_id, to, direction, edit.title);
         if (was_changed)
           library.run('UPDATE frames SET changed = ? WHERE id = ?', Number(direction === 'undo'), frame_id);
         restored++;

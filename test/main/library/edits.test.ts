@@ -132,3 +132,32 @@ test('undo flags a label of an earlier picture again, and the window hears of it
     { status: 'imported', changed: true },
   ]);
 });
+
+test('an undo back to an imported or absent label reaches a colleague, and merging theirs does not reverse it', async () => {
+  const [mine, theirs] = [openLab(), openLab()];
+  const frames = [
+    { name: 'a.jpg', faces: [face(1)] },
+    { name: 'b.jpg' },
+    { name: 'c.jpg', faces: [face(3)] },
+  ];
+  for (const { library } of [mine, theirs]) addFrames(library, 'set', frames);
+  const merge = (into, from) => into.resultOf(into.api.library.merge.mutate({ path: from.dir }));
+  const ids = [1, 2, 3];
+  const before = states(mine.library, ids);
+  for (const id of ids) edit(mine.library, id, 10 * id);
+  await merge(theirs, mine);
+  edit(theirs.library, 3, 33);
+  for (const _ of ids) travel(mine.library, 'undo');
+
+  const expected = before.with(2, ['corrected', 33]);
+  await merge(mine, theirs);
+  expect(states(mine.library, ids)).toEqual(expected);
+  expect(await merge(theirs, mine)).toMatchObject({ merged: 2, conflicts: 0 });
+  expect(states(theirs.library, ids)).toEqual(expected);
+
+  for (const _ of ids) travel(mine.library, 'redo');
+  await merge(mine, theirs);
+  await merge(theirs, mine);
+  for (const { library } of [mine, theirs])
+    expect(states(library, ids).map(([, x]) => x)).toEqual([10, 20, 33]);
+});
