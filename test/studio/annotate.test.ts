@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { frameSummary } from '../../src/main/library/frames.ts';
 import { saveLabel } from '../../src/main/library/labels.ts';
-import { openLibrary } from '../support/lab.ts';
+import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import {
   dragPoint,
@@ -268,4 +268,38 @@ test("edits wait out a failure and a reload, and never overwrite a colleague's c
   await keys('Control+z');
   await shown(hint).toContainText('was not undone');
   expect(label('ann/1.jpg')).toMatchObject(theirs[0].landmarks);
+});
+
+test("a run's face is taken, unsaved edits are discarded, and editing does not wait for the list of frames", async () => {
+  const dir = await labelled();
+  const points = IMPORTED.with(0, 290);
+  const library = openLibrary(dir);
+  addRun(library, library.values('SELECT id FROM frames'), () => [
+    { landmarks: { scheme: 'points5', points: Float64Array.from(points) } },
+  ]);
+  const { page, keys, saved, label, hint, press, button, at } = await annotate(dir, 'ann/1.jpg');
+  await button('Use as label: run').click();
+  await saved().toMatchObject({ status: 'predicted', points });
+  await shown(hint).toContainText('replaces the imported label');
+  await keys('Control+z');
+  await saved().toEqual(imported);
+
+  await page.route('**/editing.save*', (route) => route.abort());
+  await keys('Delete');
+  await button('Discard…').click();
+  await press('Discard');
+  await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
+  await shown(button('Delete the face')).toBeEnabled();
+  await page.unroute('**/editing.save*');
+  expect(label('ann/1.jpg')).toEqual(imported);
+
+  await button('Library').click();
+  const listing = Promise.withResolvers<void>();
+  await page.route('**/editing.frameIds*', (route) => listing.promise.then(() => route.continue()));
+  await page.getByRole('option', { name: 'bob/1.jpg' }).dblclick();
+  await at('bob/1.jpg');
+  await keys('a');
+  await saved('bob/1.jpg').toEqual({ ...imported, status: 'approved' });
+  listing.resolve();
+  await at('bob/2.jpg');
 });

@@ -124,6 +124,9 @@ test("two people's labels are compared without any run", { timeout: 120_000 }, a
       for (const id of ids) library.write(() => decide(library, id, version));
     }
   });
+  await button('Annotate').click();
+  await shown(page.getByRole('figure')).toBeVisible();
+  await button('Compare').click();
   await button('Two people’s labels…').click();
   await choose('Reference', /^bob/);
   await press('Compare');
@@ -137,4 +140,7 @@ test("two people's labels are compared without any run", { timeout: 120_000 }, a
   await page.keyboard.press('e');
   await shown(scores).toBeHidden();
   await expect.poll(() => page.getByRole('main').innerText(), PATIENCE).toContain('bob/1.jpg');
+  // Had E gone on to select a point, the arrow would nudge it.
+  await page.keyboard.press('ArrowLeft');
+  await shown(page.getByRole('figure')).toHaveAccessibleName(/^ann\/2/);
 });

@@ -80,9 +80,9 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
       surface: new Surface(editor),
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
       showShortcuts: () => open((dialog) => <ShortcutSheet {...dialog} />),
-      confirm: (title, text, then) =>
+      confirm: (title, text, action, then) =>
         open((dialog) => (
-          <Confirmation {...dialog} title={title} action="Continue" onSubmit={async () => then()}>
+          <Confirmation {...dialog} title={title} action={action} onSubmit={async () => then()}>
             {text}
           </Confirmation>
         )),

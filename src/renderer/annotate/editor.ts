@@ -127,6 +127,9 @@ export class Editor extends Store<EditorState> {
     const repeats = undo === 'burst' && this.last?.label === label && at - this.last.at < BURST_MS;
     this.last = { label, at };
     this.edits++;
+    const { status } = this.frame!;
+    if (kind === 'predicted' && status !== 'predicted' && status !== 'unlabelled')
+      this.say(`This prediction replaces the ${status} label. Approve it, or undo.`);
     this.labels.save(this.frame!, {
       faces: [...faces],
       kind,

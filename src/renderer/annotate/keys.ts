@@ -28,6 +28,8 @@ export function chordLabel(chord: string): string {
 
 /** Dialogs, menus and fields keep their keys, and a control that was tabbed to keeps Space. */
 export function isForScreen(event: KeyboardEvent): boolean {
+  // The key that opened this screen may still be on its way up to the window.
+  if (event.defaultPrevented) return false;
   const target = event.target as Element;
   if (event.key === ' ' && target.matches('button, input, summary')) return false;
   const owner = target.closest('[role=dialog], [role=menu], textarea, select, input:not([type=checkbox])');

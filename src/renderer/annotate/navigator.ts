@@ -44,6 +44,7 @@ export class Navigator extends Store<State> {
   private readonly pictures = new QueriesObserver(queryClient, []);
   private loadedAround = -Infinity;
   private moves = 0;
+  private listing: Promise<void> | undefined;
 
   constructor(labels: LabelStore) {
     super({ index: 0, playing: false });
@@ -64,14 +65,21 @@ export class Navigator extends Store<State> {
     };
   }
 
-  async open({ filter, sort, frameId, frameIndex = 0 }: Route): Promise<void> {
-    // The frame itself comes first: listing a large library takes a moment.
+  /** Resolves once a frame can be edited. Listing a large library takes a moment longer, and only stepping waits for it. */
+  async open(route: Route): Promise<void> {
+    const { frameId, frameIndex = 0 } = route;
     if (frameId) await this.labels.load([frameId]);
     if (frameId && this.labels.state.frames.has(frameId)) await this.moveTo(frameId, frameIndex);
-    const ids = await api.editing.frameIds.query({ filter, sort });
-    this.set({ ids });
-    if (this.state.frame) await this.visit(this.state.frame.id);
-    else await this.goTo(Math.min(frameIndex, ids.length - 1));
+    this.listing = this.list(route);
+    // The next step reports a failure.
+    if (this.state.frame) this.listing.catch(() => {});
+    else await this.listing;
+  }
+
+  /** The frames to step through, once they are known. */
+  async listed(): Promise<readonly number[]> {
+    await this.listing;
+    return this.state.ids ?? [];
   }
 
   /** The frame `by` places away, if it is loaded. */
@@ -81,7 +89,7 @@ export class Navigator extends Store<State> {
 
   /** False at either end. */
   async step(by: -1 | 1): Promise<boolean> {
-    const { ids = [] } = this.state;
+    const ids = await this.listed();
     for (let index = this.indexBeside(by); ids[index]; index += by) {
       if (await this.goTo(index)) return true;
     }
@@ -90,14 +98,14 @@ export class Navigator extends Store<State> {
 
   /** False if there is no such frame, or no longer. */
   async goTo(index: number): Promise<boolean> {
-    const frameId = this.state.ids?.[index];
+    const frameId = (await this.listed())[index];
     return frameId !== undefined && this.moveTo(frameId, index);
   }
 
   /** Shows any frame, even one that the filter leaves out. */
   async visit(frameId: number): Promise<void> {
-    const index = this.state.ids?.indexOf(frameId) ?? -1;
-    await this.moveTo(frameId, index < 0 ? this.state.index : index);
+    await this.listed();
+    await this.locate(frameId);
   }
 
   /** Reads the frames around the current one again. */
@@ -124,6 +132,20 @@ export class Navigator extends Store<State> {
   async pictureLoaded(): Promise<void> {
     if (this.state.frame) await this.pictureOf(this.state.frame);
     this.show(this.state.frame?.id, this.state.index);
+  }
+
+  private async list({ filter, sort, frameIndex = 0 }: Route): Promise<void> {
+    const ids = await api.editing.frameIds.query({ filter, sort });
+    this.set({ ids });
+    const frameId = this.state.frame?.id ?? ids[Math.min(frameIndex, ids.length - 1)];
+    if (frameId === undefined) return;
+    await this.locate(frameId);
+    await this.reload();
+  }
+
+  private async locate(frameId: number): Promise<void> {
+    const index = this.state.ids!.indexOf(frameId);
+    await this.moveTo(frameId, index < 0 ? this.state.index : index);
   }
 
   private indexBeside(by: number): number {

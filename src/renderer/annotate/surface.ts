@@ -37,7 +37,13 @@ interface Press {
   gesture: Gesture;
   from: Point;
   target?: Target;
+  /** Which face it holds, by `heldFace`. */
+  face?: string;
   draft?: Draft;
+}
+
+function heldFace({ state, landmarks }: Editor): string {
+  return `${state.active} of ${state.faces.length} in ${landmarks?.scheme}`;
 }
 
 /**
@@ -177,7 +183,9 @@ export class Surface extends Store<{ percent: number }> {
   private update(): void {
     const { editor, framed } = this;
     const { frame, picture } = editor.navigator.state;
-    if (frame?.id !== framed?.id) this.press = undefined;
+    // A start or an undo that lands during a drag may have taken away the face that was held.
+    const lost = this.press?.face !== undefined && this.press.face !== heldFace(editor);
+    if (lost || frame?.id !== framed?.id) this.press = undefined;
     if (frame && picture && frame.id !== framed?.id) {
       this.framed = frame;
       // Within a clip the view holds still, so that only the face moves, for as long as the face is in it.
@@ -220,7 +228,8 @@ export class Surface extends Store<{ percent: number }> {
     editor.navigator.set({ playing: false });
     editor.set({ notice: undefined });
     const target = this.target();
-    this.press = { from, target, gesture: beginGesture(editor, view, from, target, event.shiftKey) };
+    const gesture = beginGesture(editor, view, from, target, event.shiftKey);
+    this.press = { from, target, gesture, face: target && heldFace(editor) };
   }
 
   private moved(event: PointerEvent): void {

@@ -89,7 +89,9 @@ export function Warnings(): ReactElement {
   const unsaved = useStore(labels, (state) => (state.fault ? counted(state.pending.length, 'edit') : ''));
   const changed = useStore(navigator, ({ frame }) => frame?.changed);
   const discard = (): void =>
-    confirm('Discard unsaved edits?', `${unsaved} will be lost.`, () => editor.run(() => labels.discard()));
+    confirm('Discard unsaved edits?', `${unsaved} will be lost.`, 'Discard', () =>
+      editor.run(() => labels.discard()),
+    );
   return (
     <>
       {fault && (

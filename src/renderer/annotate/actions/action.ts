@@ -7,7 +7,7 @@ export interface Desk {
   surface: Surface;
   leave: () => void;
   showShortcuts: () => void;
-  confirm: (title: string, text: string, then: () => void) => void;
+  confirm: (title: string, text: string, action: string, then: () => void) => void;
 }
 
 /** One command. Keys, buttons, the menu and the shortcut sheet are all made from these. */

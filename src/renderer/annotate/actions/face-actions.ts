@@ -47,7 +47,8 @@ export const faces = {
     keys: ['P'],
     undo: 'step',
     when: editable,
-    run({ editor }, step) {
+    async run({ editor }, step) {
+      await editor.navigator.listed();
       const previous = editor.navigator.beside(-1)?.faces;
       if (previous?.length) replaceFaces(editor, step, previous);
       else editor.say('The previous frame has no face to copy.');
@@ -78,6 +79,7 @@ export const faces = {
         left,
         left.length > 0 && editor.frame!.status === 'predicted' ? 'predicted' : 'corrected',
       );
+      editor.say('Deleted the face. Undo brings it back.');
     },
   },
   noFace: {

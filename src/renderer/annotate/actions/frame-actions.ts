@@ -60,7 +60,7 @@ export const frames = {
   last: {
     label: 'Last frame',
     keys: ['End'],
-    run: ({ editor: { navigator } }) => navigator.goTo(navigator.state.ids!.length - 1),
+    run: async ({ editor: { navigator } }) => navigator.goTo((await navigator.listed()).length - 1),
   },
   play: {
     label: 'Play or pause',
@@ -86,6 +86,7 @@ export const frames = {
       confirm(
         'Replace imported labels?',
         'Imported labels between the nearest corrected or approved frames give way to interpolated ones. They stay in the history, and Undo brings them back.',
+        'Replace',
         () => editor.run(() => interpolate(editor, true)),
       ),
   },
