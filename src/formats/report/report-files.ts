@@ -4,11 +4,12 @@ import { figureSvg } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';
 
+export const REPORT_PAGE = 'report.html';
 const PRINT_DPI = 300;
 
 /** Every file of a report, by name. */
 export async function reportFiles(report: Report): Promise<Map<string, string | Uint8Array>> {
-  const files = new Map<string, string | Uint8Array>([['report.html', reportHtml(report)]]);
+  const files = new Map<string, string | Uint8Array>();
   for (const table of report.tables) {
     files.set(`${table.name}.csv`, tableCsv(table));
     files.set(`${table.name}.tex`, tableLatex(table));
@@ -18,5 +19,5 @@ export async function reportFiles(report: Report): Promise<Map<string, string | 
     files.set(`${figure.name}.svg`, svg);
     files.set(`${figure.name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
   }
-  return files;
+  return new Map([[REPORT_PAGE, reportHtml(report, [...files.keys()])], ...files]);
 }

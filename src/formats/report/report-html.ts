@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { cellTexts, type Report, type ReportTable } from '../../core/experiment/report.ts';
 import { figureSvg } from './figure-svg.ts';
 import { markupText } from './markup.ts';
@@ -34,14 +35,23 @@ function tableHtml(table: ReportTable): string {
   return `<table>${element('caption', caption)}\n<tr>${head.join('')}</tr>\n${body.join('\n')}\n</table>`;
 }
 
+/** The files that were written with a report's page. */
+export function filesBeside(html: string): string[] {
+  return /<meta name="lineament-files" content="([^"]+)">/.exec(html)?.[1]!.split(' ').map(unescape) ?? [];
+}
+
 /** One page that loads nothing and runs nothing. */
-export function reportHtml({ title, facts, notes, tables, figures }: Report): string {
+export function reportHtml(
+  { title, facts, notes, tables, figures }: Report,
+  files: readonly string[],
+): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="lineament-files" content="${files.map(encodeURIComponent).join(' ')}">
 ${element('title', title)}
 <style>${STYLE}
 </style>

@@ -50,6 +50,23 @@ export function removeExperiment(library: Library, id: number): void {
   library.write(() => library.run('DELETE FROM experiments WHERE id = ?', id));
 }
 
+/** Takes a subject's name out of the results. The means that they are part of stay. */
+export function forgetInExperiments(library: Library, subjectId: number): void {
+  const mentions = library.tuples<[number, string, string]>(
+    'SELECT experiment_id, name, place FROM experiment_subjects JOIN subjects ON id = subject_id WHERE id = ?',
+    subjectId,
+  );
+  for (const [id, name, place] of mentions) {
+    const { result } = experimentById(library, id);
+    const hide = (subject: string): string =>
+      subject === name || subject === `${name} in ${place}` ? 'a removed subject' : subject;
+    for (const list of ['subjects', 'trainedOn', 'sameName'] as const) result[list] = result[list].map(hide);
+    for (const left of result.leftOut) left.subject = hide(left.subject);
+    library.run('UPDATE experiments SET result = ? WHERE id = ?', JSON.stringify(result), id);
+  }
+  library.run('DELETE FROM experiment_subjects WHERE subject_id = ?', subjectId);
+}
+
 interface Owner {
   subjectId: number | null;
   dataset: string;
@@ -85,9 +102,11 @@ export async function runExperiment(
   const trainedFrames = new Set(seenFrames(library, model.id, ids));
   const { source, input } = jobFrames(library, ids);
 
+  const places = new Map<number, string>();
   const placed = (frame: Frame): PlacedFrame[] => {
     const owner = ownerOf(library, frame.id!);
     if (!owner) return [];
+    if (owner.subjectId !== null) places.set(owner.subjectId, owner.dataset);
     const trainedOn = trainedSubjects.has(owner.subjectId) || trainedFrames.has(frame.id!);
     return [{ ...frame, place: owner.dataset, trainedOn }];
   };
@@ -99,13 +118,18 @@ export async function runExperiment(
     { source, model: modelSource(library, model.name), options, boxes },
     { ...context, input: batches },
   );
-  const experimentId = library.write(() =>
-    library.insert('INSERT INTO experiments (recipe, result, author, created_at) VALUES (?, ?, ?, ?)', [
-      JSON.stringify(recipe),
-      JSON.stringify(result),
-      library.author,
-      Date.now(),
-    ]),
-  );
+  const experimentId = library.write(() => {
+    const id = library.insert(
+      'INSERT INTO experiments (recipe, result, author, created_at) VALUES (?, ?, ?, ?)',
+      [JSON.stringify(recipe), JSON.stringify(result), library.author, Date.now()],
+    );
+    for (const [subjectId, place] of places) {
+      library.run('INSERT INTO experiment_subjects VALUES (?, ?, ?)', id, subjectId, place);
+      // They may have been removed while it ran.
+      if (library.value('SELECT removed FROM subjects WHERE id = ?', subjectId))
+        forgetInExperiments(library, subjectId);
+    }
+    return id;
+  });
   return { experimentId, withoutBox, ...skippedReport(skipped) };
 }

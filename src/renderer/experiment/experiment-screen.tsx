@@ -6,18 +6,27 @@ import { api, trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { Heading } from '../app/facts.tsx';
 import { useStudio } from '../app/studio.tsx';
+import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { Problem } from '../forms/problem.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { ExperimentDialog, type ExperimentStart } from './experiment-dialog.tsx';
 import { ExperimentList } from './experiment-list.tsx';
-import { ExportDialog } from './export-dialog.tsx';
 import { ReportView } from './report-view.tsx';
 
 function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: () => void }): ReactElement {
   const open = useDialog();
   const { data: report, error } = useQuery(trpc.experiments.report.queryOptions({ experimentId }));
+  const exportFiles = (): void =>
+    open((dialog) => (
+      <ReportExportDialog
+        {...dialog}
+        title="Export the experiment"
+        newName={`experiment-${experimentId}`}
+        write={(target) => api.experiments.export.mutate({ experimentId, ...target })}
+      />
+    ));
   const remove = (): void =>
     open((dialog) => (
       <Confirmation
@@ -39,10 +48,7 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
         <Button variant="default" onClick={onRepeat}>
           Run again…
         </Button>
-        <Button
-          variant="default"
-          onClick={() => open((dialog) => <ExportDialog {...dialog} experimentId={experimentId} />)}
-        >
+        <Button variant="default" onClick={exportFiles}>
           Export…
         </Button>
         <IconButton label="Remove this experiment" icon={IconTrash} onClick={remove} />

@@ -3,6 +3,7 @@ import { SaxesParser } from 'saxes';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { reportFiles } from '../../../src/formats/report/report-files.ts';
+import { tableLatex } from '../../../src/formats/report/tables.ts';
 
 const NAME = "O'Neil & <b>";
 const curve = (shares: number[]) => ({ errors: [0, 1, 2], shares });
@@ -58,7 +59,7 @@ test('a CSV keeps every digit and runs no formula', () => {
 test('LaTeX obeys nothing in a name', () => {
   const latex = text('table.tex');
   expect(latex).toContain(String.raw`\caption{O'Neil \& \textless{}b\textgreater{}}`);
-  expect(latex).toContain(String.raw`=1+1 & \textbf{-1.23} & 12 \\`);
+  expect(latex).toContain(String.raw`=1+1 & \textbf{$-$1.23} & 12 \\`);
   expect(latex).toContain(String.raw`{[}a]\_100\% \textbackslash{}input\{x\}   & - & 3 \\`);
 });
 
@@ -74,4 +75,22 @@ test('the PNG shows the better curve above the other', async () => {
     return rows.reduce((sum, row) => sum + row) / rows.length;
   };
   expect(meanRow(0xff0000)).toBeLessThan(meanRow(0x00ff00));
+});
+
+test('a table too large for a page goes on in further floats, with every cell once', () => {
+  const columns = Array.from({ length: 9 }, (_, column) => `the run number ${column}`);
+  const rows = Array.from({ length: 68 }, (_, row) => ({
+    label: 'row',
+    values: columns.map((_name, column) => 9 * row + column),
+    marked: [],
+  }));
+  const latex = tableLatex({ name: 'large', caption: 'Large', corner: '', columns, rows, digits: 1 });
+  expect(latex.match(/\(continued\)/g)).toHaveLength(3);
+  expect(latex).toContain(String.raw`\shortstack[r]{the run\\number 8}`);
+  expect(
+    latex
+      .match(/\d+\.0/g)
+      .map(Number)
+      .toSorted((a, b) => a - b),
+  ).toEqual(rows.flatMap(({ values }) => values));
 });

@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { experimentOptions } from '../../../src/contracts/experiment.ts';
 import { runJob } from '../../../src/main/jobs/worker-process.ts';
-import { cli } from '../../support/lab.ts';
+import { experimentById } from '../../../src/main/library/experiments.ts';
+import { removeSubject } from '../../../src/main/library/removal.ts';
+import { cli, openLibrary } from '../../support/lab.ts';
 import { labelledStills, subjectFiles } from '../../support/labelled-stills.ts';
 import { flatPicture } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -28,6 +30,10 @@ test('prints the tables, says who was left out, and writes the report once', asy
   expect(readdirSync(out)).toHaveLength(13);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain("O'Neil &amp; &lt;b&gt;");
   expect((await cli('experiment', data, '--out', out)).stderr).toContain('already holds a report');
+
+  writeFileSync(join(out, 'table-4.csv'), "somebody's own");
+  await cli('experiment', data, '--model', 'eyes14', '--out', out, '--overwrite');
+  expect(readdirSync(out).filter((name) => /-[34]/.test(name))).toEqual(['table-4.csv']);
 });
 
 test('the seed decides the numbers, and the threads do not', async () => {
@@ -73,7 +79,7 @@ test('too little data is refused, and a run can be cancelled', async () => {
   ).rejects.toMatchObject({ name: 'Cancelled' });
 });
 
-test("a library gives the folder's numbers, and knows whom its model was trained on", async () => {
+test("a library gives the folder's numbers, knows whom its model was trained on, and forgets the removed", async () => {
   const data = scratch({ ...ann, ...bob });
   const within = ['--library', scratch()];
   await cli('import', data, '--name', 'lab', ...within);
@@ -97,4 +103,11 @@ test("a library gives the folder's numbers, and knows whom its model was trained
   const { trainedOn, notes } = await result('lab', '--model', 'own', ...within);
   expect(trainedOn).toEqual(['ann']);
   expect(notes).toContainEqual(expect.stringContaining('own was trained on 1 subject (ann)'));
+
+  const library = openLibrary(within[1]);
+  await removeSubject(library, library.value("SELECT id FROM subjects WHERE name = 'ann'"));
+  expect(experimentById(library, 2).result).toMatchObject({
+    subjects: ['a removed subject', 'bob'],
+    trainedOn: ['a removed subject'],
+  });
 });
