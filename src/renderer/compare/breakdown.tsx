@@ -161,7 +161,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
               {capitalised(groupingName(by))}
             </Table.Th>
             {shown.map((run) => (
-              <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 84 : 72) : 140}>
+              <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 92 : 68) : 140}>
                 <BadgeName {...badges[run]!} />
               </Table.Th>
             ))}

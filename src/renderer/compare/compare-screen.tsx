@@ -1,6 +1,6 @@
 import './compare.css';
 import { useMemo, type ReactElement } from 'react';
-import { Button, Loader, Stack, Text } from '@mantine/core';
+import { Button, Loader, Stack, Text, SimpleGrid } from '@mantine/core';
 import { IconChartLine, IconRulerOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ComparisonRequest } from '../../contracts/comparison.ts';
@@ -80,11 +80,13 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
       title="No runs to compare yet"
       text="A run is what a model, or another tool, found in some frames. Adapting a model to a subject makes two: one before, and one after."
     >
-      {ways.map(([label, take], index) => (
-        <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={take}>
-          {label}
-        </Button>
-      ))}
+      <SimpleGrid cols={2} spacing="xs">
+        {ways.map(([label, take], index) => (
+          <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={take}>
+            {label}
+          </Button>
+        ))}
+      </SimpleGrid>
     </Empty>
   );
 }

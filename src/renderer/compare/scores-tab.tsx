@@ -9,24 +9,37 @@ import { CedChart } from '../charts/ced-chart.tsx';
 import { withUnit, type Comparing, type Comparison } from './comparing.ts';
 import { ScoreTable } from './score-table.tsx';
 
-function SubjectCheck({ comparison: { runs, trainedOn } }: Comparing): ReactElement | ReactElement[] {
-  const warnings = runs.flatMap(({ run, seen }) => {
-    const [known, namesakes] = [seen.trainedOn, seen.sameName].map((some) =>
-      abridged(some.map(({ name }) => name)),
-    );
-    return [
-      known && `${run!.model} was trained on ${known}, scored here, which flatters it.`,
-      namesakes &&
-        `${run!.model} was trained on subjects who are also named ${namesakes}. They may be the same people.`,
-    ].filter(Boolean);
+/** One sentence for all the models that know the same subjects, as a model and its adaptations do. */
+function sentences(
+  { runs }: Comparison,
+  how: 'trainedOn' | 'sameName',
+  ending: (subjects: string) => string,
+): string[] {
+  const groups = Map.groupBy(runs, ({ seen }) => abridged(seen[how].map(({ name }) => name)));
+  groups.delete('');
+  return [...groups].map(([subjects, group]) => {
+    const models = [...new Set(group.map(({ run }) => `“${run!.model}”`))];
+    return `${models.join(' and ')} ${models.length > 1 ? 'were' : 'was'} trained on ${ending(subjects)}`;
   });
+}
+
+function SubjectCheck({ comparison }: Comparing): ReactElement | ReactElement[] {
+  const { runs, trainedOn } = comparison;
+  const warnings = [
+    ...sentences(comparison, 'trainedOn', (names) => `${names}, which flatters these scores.`),
+    ...sentences(
+      comparison,
+      'sameName',
+      (names) => `subjects who are also named ${names}. They may be the same people.`,
+    ),
+  ];
   if (trainedOn.frames > 0 && trainedOn.subjects === 0) {
     warnings.push(`A model was trained on ${counted(trainedOn.frames, 'scored frame')}, which flatters it.`);
   }
   // What another tool was trained on is not known.
   if (warnings.length > 0 || runs.some(({ kind }) => kind === 'imported' || kind === 'person')) {
-    return [...new Set(warnings)].map((warning) => (
-      <Alert key={warning} color="yellow" flex="none">
+    return warnings.map((warning) => (
+      <Alert key={warning} color="yellow" flex="none" py={4}>
         {warning}
       </Alert>
     ));

@@ -33,7 +33,7 @@ interface Props {
 export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
   const [view, setView] = useState(0);
   const [chosenFace, chooseFace] = useState({ frameId, face: 0 });
-  const [wanted, setWanted] = useState(0);
+  const [wanted, setWanted] = useState<number>();
   const [point, setPoint] = useState<number>();
   const [started, setStarted] = useState(false);
   const face = chosenFace.frameId === frameId ? chosenFace.face : 0;
@@ -52,7 +52,8 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
 
   const trace = data?.trace;
   const last = (trace?.steps.length ?? 1) - 1;
-  const index = Math.min(wanted, last);
+  // x₀ is the mean shape, so Procrustes has little to show until a later step.
+  const index = Math.min(wanted ?? (VIEWS[view] === 'Procrustes' ? last : 0), last);
   const playing = started && index < last;
   useEffect(() => {
     const timer = playing ? setTimeout(() => setWanted(index + 1), STEP_MS) : undefined;

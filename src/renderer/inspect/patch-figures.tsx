@@ -60,7 +60,7 @@ export function PatchFigures({ patch }: { patch: Patch }): ReactElement {
             key={index}
             region={{ x: centre.x - width / 2, y: centre.y - width / 2, width, height: width }}
             title="HOG"
-            detail={`${cells} × ${cells} × ${angles.length}, every ${pitch} px`}
+            detail={`${cells}×${cells}×${angles.length}, every ${pitch} px`}
           >
             <Pixels width={side} greys={pixels.map((grey) => 0.4 * grey)} />
             <Roses {...grid} />
