@@ -56,6 +56,7 @@ export class WorkerProcess {
   /** The lab's own schemes that the child has been sent. */
   private readonly taught = new Set<string>();
   private nextId = 0;
+  private closed = false;
 
   constructor(nodeFlags: string[] = [], hangMs = HANG_MS) {
     this.hangMs = hangMs;
@@ -71,7 +72,7 @@ export class WorkerProcess {
     params: Jobs[Name]['params'],
     hooks: HooksOf<Name> = {},
   ): Promise<Jobs[Name]['result']> {
-    if (hooks.signal?.aborted) throw new Cancelled();
+    if (this.closed || hooks.signal?.aborted) throw new Cancelled();
     const id = this.nextId++;
     const job: RunningJob = {
       hooks: hooks as JobHooks<unknown, unknown>,
@@ -98,8 +99,9 @@ export class WorkerProcess {
     }
   }
 
-  /** Cancels what is running; the process then exits by itself. */
+  /** Cancels what is running and whatever is asked later; the process then exits by itself. */
   close(): void {
+    this.closed = true;
     for (const job of this.jobs.values()) job.outcome.reject(new Cancelled());
     if (this.child?.connected) this.child.disconnect();
     this.child = undefined;

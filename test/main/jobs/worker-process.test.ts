@@ -80,3 +80,10 @@ test('an import passes over a file that has crashed two scans', async () => {
     skipped: [{ file: 'bad.mp4', reason: expect.stringContaining('crashes or hangs') }],
   });
 });
+
+test('a closed worker starts no new process', async () => {
+  const worker = new WorkerProcess();
+  worker.close();
+  await expect(worker.run('picture', { media: { path: franck } })).rejects.toThrow('Cancelled');
+  expect(worker.pid).toBeUndefined();
+});
