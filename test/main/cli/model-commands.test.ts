@@ -54,9 +54,9 @@ test('one seed gives one model on any number of threads, and another seed anothe
 
 test("adapting on labels learns a subject's quirk, and those images are never scored", async () => {
   const base = await trained('--preset', 'fast');
-  const subject = scratch(await drawnFaces(16, 3, { labelShift: 4 }));
+  const subject = scratch(await drawnFaces(24, 3, { labelShift: 4 }));
   const personal = join(scratch(), 'personal.model');
-  await succeeds('adapt', subject, '--model', base, '--images', '4', '--out', personal);
+  await succeeds('adapt', subject, '--model', base, '--images', '12', '--out', personal);
   const { results, adaptedOn } = await succeeds(
     'evaluate',
     ...withBoxes(subject),
@@ -65,7 +65,7 @@ test("adapting on labels learns a subject's quirk, and those images are never sc
     '--model',
     personal,
   );
-  expect([adaptedOn, results[0].faces, results[1].faces]).toEqual([4, 12, 12]);
+  expect([adaptedOn, results[0].faces, results[1].faces]).toEqual([12, 12, 12]);
   expect(results[1].nme).toBeLessThan(0.75 * results[0].nme);
 });
 
