@@ -6,12 +6,15 @@ import { MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
-import { queryClient } from './api/client.ts';
+import { queryClient, trpc } from './api/client.ts';
 import { App } from './app/app.tsx';
 import { CrashGuard } from './app/crash-guard.tsx';
 import { cssVariables, theme } from './app/theme.ts';
 
 const nonce = document.querySelector<HTMLElement>('meta[property=csp-nonce]')!.nonce!;
+
+// Asked for side by side with what the window needs first, and not after it.
+void queryClient.prefetchQuery(trpc.datasets.list.queryOptions());
 
 createRoot(document.getElementById('root')!).render(
   <MantineProvider

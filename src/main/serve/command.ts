@@ -15,10 +15,14 @@ function parsePort(text: string): number {
 function withDoorOptions(command: Command, usualLibrary: string): Command {
   return command
     .option('--library <dir>', `the library folder, made if it is new (default: ${usualLibrary})`)
-    .option('--port <n>', 'the port to serve on (default: any free one)', parsePort);
+    .option(
+      '--port <n>',
+      "the port to serve on (default: the library's usual one, else any free one)",
+      parsePort,
+    );
 }
 
-async function serve({ library = defaultLibraryDir(), port = 0 }: DoorOptions): Promise<void> {
+async function serve({ library = defaultLibraryDir(), port }: DoorOptions): Promise<void> {
   const { serveStudio } = await import('./server.ts');
   await serveStudio(resolve(library), port);
 }

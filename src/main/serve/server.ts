@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -27,10 +27,16 @@ async function listen(port: number): Promise<Server> {
   }
 }
 
+/** A browser keeps preferences and unsaved edits for each port, so a library returns to its own if that is free. */
+function listenAsUsual(libraryDir: string): Promise<Server> {
+  const usual = 20_000 + (createHash('sha256').update(libraryDir).digest().readUInt32BE() % 10_000);
+  return listen(usual).catch(() => listen(0));
+}
+
 /** Serves the studio on loopback until the process is told to stop. Port 0 is any free port. */
-export async function serveStudio(libraryDir: string, port: number): Promise<void> {
+export async function serveStudio(libraryDir: string, port?: number): Promise<void> {
   // The port comes first: opening the library resumes its interrupted jobs.
-  const server = await listen(port);
+  const server = await (port === undefined ? listenAsUsual(libraryDir) : listen(port));
   try {
     const backend = openBackend(libraryDir);
     const token = randomBytes(24).toString('hex');

@@ -7,6 +7,8 @@ import type { FrameSelection } from './use-frame-selection.ts';
 import { useGridScroll } from './use-grid-scroll.ts';
 
 const CELL_PADDING = 5;
+/** Cells are placed from an origin that moves in steps this long, since a browser's positions are only 32-bit. */
+const ORIGIN_STEP = 50_000;
 
 interface Props {
   filter: FrameFilter;
@@ -22,6 +24,7 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
   const { scroller, scrollerProps, layout, offset, first, end, rowsOnScreen } = useGridScroll(total, cursor);
   const { columns, cellWidth, rowHeight } = layout;
   const frameAt = useFramesAt(filter, first, end - 1, sort);
+  const origin = offset - (offset % ORIGIN_STEP);
   const side = cellWidth - 2 * CELL_PADDING;
 
   useEffect(() => {
@@ -54,8 +57,8 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
 
   const cell = (index: number): ReactElement => {
     const frame = frameAt(index);
-    const transform = `translate(${(index % columns) * cellWidth}px, ${Math.floor(index / columns) * rowHeight - offset}px)`;
-    const place = { className: 'cell', style: { width: cellWidth, height: rowHeight, transform } };
+    const [left, top] = [(index % columns) * cellWidth, Math.floor(index / columns) * rowHeight - origin];
+    const place = { className: 'cell', style: { width: cellWidth, height: rowHeight, left, top } };
     if (!frame) {
       return (
         <div key={`at-${index}`} {...place}>
@@ -95,7 +98,9 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
       onKeyDown={onKeyDown}
     >
       <div style={{ height: layout.scrollHeight, overflow: 'clip' }}>
-        <div className="grid-screen">{Array.from({ length: end - first }, (_, i) => cell(first + i))}</div>
+        <div className="grid-screen" style={{ transform: `translateY(${origin - offset}px)` }}>
+          {Array.from({ length: end - first }, (_, i) => cell(first + i))}
+        </div>
       </div>
     </div>
   );

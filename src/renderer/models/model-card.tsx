@@ -140,7 +140,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         </section>
         <section className="section">
           <Heading>Terms</Heading>
-          <Text size="xs" maw={720} c={card.terms ? undefined : 'dimmed'}>
+          <Text size="xs" maw={720} style={{ whiteSpace: 'pre-line' }} c={card.terms ? undefined : 'dimmed'}>
             {card.terms ??
               'None were recorded. The terms of the data that it learnt from may bind the model too.'}
           </Text>

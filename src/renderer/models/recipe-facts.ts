@@ -10,9 +10,13 @@ const SYMBOLS: Record<string, string> = {
   pca: 'PCA',
 };
 
+/** Settings that are stored with every method, but that only one reads. */
+const READ_BY: Record<string, string> = { c: 'opium-light', alpha: 'opium-dynamic' };
+
 function settingsOf(options: object): string[] {
+  const { method } = options as { method?: string };
   return Object.entries(options).flatMap(([key, value]: [string, unknown]) => {
-    if (key === 'terms') return [];
+    if (key === 'terms' || (key in READ_BY && READ_BY[key] !== method)) return [];
     if (key === 'online') return ['adapts while tracking', ...settingsOf(value as object)];
     return `${SYMBOLS[key] ?? key} ${String(value)}`;
   });

@@ -83,3 +83,14 @@ test('a port that is no number is refused', async () => {
   expect(code).toBe(1);
   expect(stderr).toContain('whole number');
 });
+
+test('a library returns to its port, and takes another while that is in use', async () => {
+  const start = (library: string) => startLineament(['serve', '--library', library]);
+  const library = scratch();
+  const first = start(library);
+  const { port } = await first.address();
+  expect((await start(library).address()).port).not.toBe(port);
+  first.child.kill();
+  await first.ended;
+  expect((await start(library).address()).port).toBe(port);
+});
