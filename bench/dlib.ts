@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ViolaJones } from '../src/core/detection/viola-jones.ts';
 import { plainView } from '../src/core/features/face-features.ts';
@@ -11,6 +11,7 @@ import { Tracker } from '../src/core/tracking/tracker.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadHaarCascades, loadKernels } from '../src/worker/resources.ts';
+import { lineament, scratchFolder } from './command.ts';
 import type { TrainedPreset } from './presets.ts';
 import { atLeast, median, type BenchRow } from './row.ts';
 import { readWild, type WildFace } from './wild.ts';
@@ -20,14 +21,13 @@ const CACHE = join(import.meta.dirname, '../.cache/dlib');
 const PYTHON = join(CACHE, 'env/bin/python');
 const ROUNDS = 7;
 
-function peer<Result>(action: 'train' | 'align', faces: WildFace[]): Result {
-  const listed = faces.map(({ frame, box, label }) => ({
-    file: frame.media.path,
-    box: [box.x, box.y, box.width, box.height],
-    points: [...label],
-  }));
+function listed({ frame, box, label }: WildFace): object {
+  return { file: frame.media.path, box: [box.x, box.y, box.width, box.height], points: [...label] };
+}
+
+function peer<Result>(action: 'train' | 'align' | 'process', faces: object[]): Result {
   const list = join(CACHE, 'faces.json');
-  writeFileSync(list, JSON.stringify({ faces: listed, mirror: face49.mirror, rounds: ROUNDS }));
+  writeFileSync(list, JSON.stringify({ faces, mirror: face49.mirror, rounds: ROUNDS }));
   const args = [join(import.meta.dirname, 'dlib_peer.py'), action, list, join(CACHE, 'face49.dat')];
   return JSON.parse(execFileSync(PYTHON, args, { encoding: 'utf8', maxBuffer: 2 ** 26 })) as Result;
 }
@@ -41,7 +41,7 @@ async function prepareDlib(faces: string): Promise<{ cpuSeconds: number }> {
   const record = join(CACHE, 'training.json');
   if (!existsSync(record)) {
     console.error('Training dlib, once.');
-    writeFileSync(record, JSON.stringify(peer('train', await readWild(faces, 'train'))));
+    writeFileSync(record, JSON.stringify(peer('train', (await readWild(faces, 'train')).map(listed))));
   }
   return JSON.parse(readFileSync(record, 'utf8')) as { cpuSeconds: number };
 }
@@ -68,7 +68,10 @@ export async function* benchDlib(
 ): AsyncGenerator<BenchRow> {
   const training = await prepareDlib(faces);
   const test = await readWild(faces, 'test');
-  const { milliseconds, shapes } = peer<{ milliseconds: number[]; shapes: number[][] }>('align', test);
+  const { milliseconds, shapes } = peer<{ milliseconds: number[]; shapes: number[][] }>(
+    'align',
+    test.map(listed),
+  );
   const board = new Scoreboard([face49.id]);
   test.forEach(({ label }, i) =>
     board.add(
@@ -91,4 +94,28 @@ export async function* benchDlib(
       unit: 'x',
     };
   }
+}
+
+/** CPU time from JPEG to landmarks on MUCT's 480 x 640 images. Ours is the whole command; dlib's omits loading. */
+export async function* benchImages(faces: string): AsyncGenerator<BenchRow> {
+  using folder = scratchFolder();
+  await prepareDlib(faces);
+  const images = join(faces, 'muct', 'jpg');
+  const files = readdirSync(images).map((name) => ({ file: join(images, name) }));
+  const { milliseconds } = peer<{ milliseconds: number }>(
+    'process',
+    files.filter((_, i) => i % 7 === 0),
+  );
+  const { cpuSeconds } = await lineament(
+    'track',
+    images,
+    '--model',
+    'face49',
+    '--out',
+    join(folder.path, 'all.csv'),
+  );
+  const own = (1000 * cpuSeconds) / files.length;
+  yield { name: 'dlib: file to landmarks', value: milliseconds, unit: 'ms' };
+  yield { name: 'face49: file to landmarks', value: own, unit: 'ms' };
+  yield { name: 'face49: file to landmarks against dlib', value: milliseconds / own, unit: 'x' };
 }

@@ -1,9 +1,8 @@
 """dlib's side of the benchmark. Reads a JSON list of faces and prints one JSON object.
 
-    dlib_peer.py train FACES MODEL
-    dlib_peer.py align FACES MODEL
+    dlib_peer.py train|align|process FACES MODEL
 
-A face is {file, box: [x, y, width, height], points: [x0, y0, ...]}; FACES also holds `mirror`.
+A face is {file, box: [x, y, width, height], points: [x0, y0, ...]}; `process` needs only its file.
 """
 
 import json
@@ -60,7 +59,18 @@ def align(data: dict, model: str) -> dict:
     return {"milliseconds": rounds, "shapes": [[v for p in fit.parts() for v in (p.x, p.y)] for fit in fits]}
 
 
+def process(data: dict, model: str) -> dict:
+    detector, predictor = dlib.get_frontal_face_detector(), dlib.shape_predictor(model)
+    started = time.process_time()
+    for face in data["faces"]:
+        image = dlib.load_grayscale_image(face["file"])
+        boxes = detector(image, 0)
+        if boxes:
+            predictor(image, max(boxes, key=dlib.rectangle.area))
+    return {"milliseconds": (time.process_time() - started) * 1000 / len(data["faces"])}
+
+
 if __name__ == "__main__":
     action, faces_path, model_path = sys.argv[1:]
     with open(faces_path, encoding="utf-8") as file:
-        print(json.dumps({"train": train, "align": align}[action](json.load(file), model_path)))
+        print(json.dumps({"train": train, "align": align, "process": process}[action](json.load(file), model_path)))

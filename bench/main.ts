@@ -3,10 +3,10 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { scratchFolder } from './command.ts';
-import { benchDlib } from './dlib.ts';
+import { benchDlib, benchImages } from './dlib.ts';
 import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
-import { benchPresets, type TrainedPreset } from './presets.ts';
+import { benchBundled, benchPresets, type TrainedPreset } from './presets.ts';
 import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
 import { benchStudio } from './studio.ts';
@@ -27,6 +27,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   async *library() {
     yield* await benchLibrary({ frames: 750_000, files: 100_000 });
   },
+  images: () => benchImages(faces),
+  bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
   'large-training': () => benchLargeTraining(faces),

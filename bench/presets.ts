@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Evaluation } from '../src/contracts/model-jobs.ts';
+import { bundledModels, type Evaluation } from '../src/contracts/model-jobs.ts';
 import type { Scores } from '../src/core/metrics/scoreboard.ts';
 import { formatRow } from '../src/formats/table.ts';
 import { lineament } from './command.ts';
@@ -37,6 +37,10 @@ function movedBoxes(faces: WildFace[], factor: number, shift: number): string {
   return formatRow(['file', 'x', 'y', 'width', 'height']) + rows.join('');
 }
 
+async function scoreOf(model: string, ...input: string[]): Promise<Scores> {
+  return (await lineament<Evaluation>('evaluate', ...input, '--model', model)).result.results[0]!;
+}
+
 /** Trains each preset on 49 points of wild/train, into `folder`, and scores it on wild/test. */
 export async function* benchPresets(
   faces: string,
@@ -46,8 +50,6 @@ export async function* benchPresets(
   const test = await readWild(faces, 'test');
   for (const [preset, target] of Object.entries(TARGETS)) {
     const file = join(folder, `${preset}.model`);
-    const score = async (...input: string[]): Promise<Scores> =>
-      (await lineament<Evaluation>('evaluate', ...input, '--model', file)).result.results[0]!;
     const training = await lineament(
       'train',
       ...wildWithBoxes(faces, 'train'),
@@ -61,14 +63,14 @@ export async function* benchPresets(
     trained.set(preset, { file, cpuSeconds: training.cpuSeconds });
     yield atMost(`${preset}: training`, training.seconds, 's', target.seconds);
     yield atMost(`${preset}: training's peak memory`, training.megabytes, 'MB', 2000);
-    const supplied = await score(...wildWithBoxes(faces, 'test'));
+    const supplied = await scoreOf(file, ...wildWithBoxes(faces, 'test'));
     yield atMost(
       `${preset}: NME, supplied boxes (${supplied.notFound} left out)`,
       100 * supplied.nme!,
       '%',
       target.nme,
     );
-    const own = await score(wildFolder(faces, 'test'));
+    const own = await scoreOf(file, wildFolder(faces, 'test'));
     yield atLeast(`${preset}: within 8 % NME, own detector`, 100 * (1 - own.failureRate), '%', 92);
     yield {
       name: `${preset}: NME, own detector (${own.notFound} left out)`,
@@ -77,8 +79,27 @@ export async function* benchPresets(
     };
     for (const [name, [factor, shift]] of Object.entries(OTHER_BOXES)) {
       writeFileSync(join(folder, 'boxes.csv'), movedBoxes(test, factor, shift));
-      const { nme, notFound } = await score(wildFolder(faces, 'test'), '--boxes', join(folder, 'boxes.csv'));
+      const { nme, notFound } = await scoreOf(
+        file,
+        wildFolder(faces, 'test'),
+        '--boxes',
+        join(folder, 'boxes.csv'),
+      );
       yield { name: `${preset}: NME, ${name} (${notFound} left out)`, value: 100 * nme!, unit: '%' };
     }
+  }
+}
+
+/** The figures of the model card. */
+export async function* benchBundled(faces: string): AsyncGenerator<BenchRow> {
+  for (const model of bundledModels) {
+    const supplied = await scoreOf(model, ...wildWithBoxes(faces, 'test'));
+    const own = await scoreOf(model, wildFolder(faces, 'test'));
+    yield {
+      name: `${model}: NME, supplied boxes (${supplied.notFound} left out)`,
+      value: 100 * supplied.nme!,
+      unit: '%',
+    };
+    yield { name: `${model}: within 8 % NME, own detector`, value: 100 * (1 - own.failureRate), unit: '%' };
   }
 }
