@@ -16,7 +16,7 @@ import { DeskContext } from './desk.tsx';
 import { EditingCanvas } from './editing-canvas.tsx';
 import { Editor, type Preferences } from './editor.ts';
 import { FramePanel } from './frame-panel.tsx';
-import { chordOf, isForScreen, releaseFocus } from './keys.ts';
+import { chordOf, isForEditor, releaseFocus } from './keys.ts';
 import { labelStore } from './label-store.ts';
 import { PointsPanel } from './points-panel.tsx';
 import { StartPanel } from './start-panel.tsx';
@@ -32,7 +32,7 @@ const REMEMBER_MS = 300;
 function onKey(desk: Desk, event: KeyboardEvent): void {
   const chord = chordOf(event);
   const candidates = Object.values<Action>(actions).filter(({ keys }) => keys?.includes(chord));
-  if (candidates.length === 0 || !isForScreen(event)) return;
+  if (candidates.length === 0 || !isForEditor(event)) return;
   event.preventDefault();
   if (desk.surface.dragging) {
     if (chord === 'Escape') desk.surface.cancel();
@@ -123,6 +123,8 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
   useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
   useWindowEvent('keydown', (event) => onKey(desk, event));
   useWindowEvent('click', releaseFocus);
+  // The tab that was clicked to come here would keep Space.
+  useEffect(() => document.querySelector<HTMLElement>('button:focus:not(:focus-visible)')?.blur(), []);
 
   if (useStore(navigator, ({ ids, frame }) => ids?.length === 0 && !frame)) {
     return (

@@ -1,3 +1,5 @@
+import { isForScreen } from '../forms/shortcuts.ts';
+
 const MAC = navigator.userAgent.includes('Mac OS');
 
 const SYMBOLS: Record<string, string> = {
@@ -26,14 +28,13 @@ export function chordLabel(chord: string): string {
   return chord.replace(/\w+/g, (part) => SYMBOLS[part] ?? part);
 }
 
-/** Dialogs, menus and fields keep their keys, and a control that was tabbed to keeps Space. */
-export function isForScreen(event: KeyboardEvent): boolean {
+/** A list keeps its keys, as dialogs and fields do, and a control that was tabbed to keeps Space. */
+export function isForEditor(event: KeyboardEvent): boolean {
+  const kept = (event.target as Element).matches(
+    event.key === ' ' ? 'select, button, input, summary' : 'select',
+  );
   // The key that opened this screen may still be on its way up to the window.
-  if (event.defaultPrevented) return false;
-  const target = event.target as Element;
-  if (event.key === ' ' && target.matches('button, input, summary')) return false;
-  const owner = target.closest('[role=dialog], [role=menu], textarea, select, input:not([type=checkbox])');
-  return !owner && !document.querySelector('[aria-modal=true]');
+  return !kept && !event.defaultPrevented && isForScreen(event);
 }
 
 /** A clicked button lets go of the focus, or Space would press it again in place of playing. */
