@@ -44,7 +44,7 @@ function pieces<Item>(items: readonly Item[], most: number): Item[][] {
 
 /** Breaks a long heading into lines. */
 function stacked(heading: string): string {
-  const lines = withoutControls(heading).match(/\S.{0,7}(?= |$)|\S+/g) ?? [];
+  const lines = withoutControls(heading).match(/\S.{0,6}(?= |$)|\S+/g) ?? [];
   if (lines.length < 2) return latexText(heading);
   return String.raw`\shortstack[r]{${lines.map(latexText).join(String.raw`\\`)}}`;
 }
@@ -64,7 +64,7 @@ function float(table: ReportTable, caption: string, rows: ReportTable['rows'], c
     String.raw`\begin{table}`,
     String.raw`  \centering`,
     String.raw`  \caption{${latexText(caption)}}`,
-    ...(wide ? [String.raw`  \footnotesize\setlength{\tabcolsep}{3pt}`] : []),
+    ...(wide ? [String.raw`  \footnotesize\setlength{\tabcolsep}{2pt}`] : []),
     String.raw`  \begin{tabular}{l${'r'.repeat(columns.length)}}`,
     rule,
     line([latexText(table.corner), ...columns.map((column) => stacked(table.columns[column]!))]),

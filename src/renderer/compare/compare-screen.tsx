@@ -18,10 +18,11 @@ import { FaceBrowser } from './face-browser.tsx';
 import { RunList } from './run-list.tsx';
 import { ScorePanel } from './score-panel.tsx';
 
-/** The newest run, after the one before it if that is its generic twin. */
-function newestRuns([last, before]: readonly Run[]): Run[] {
+/** The newest run and, if it is adaptive, the plain one made just before it or before its adaptive sibling. */
+function newestRuns([last, ...earlier]: readonly Run[]): Run[] {
   if (!last) return [];
-  return last.adaptive && before && !before.adaptive ? [before, last] : [last];
+  const plain = last.adaptive && earlier.slice(0, 2).find(({ adaptive }) => !adaptive);
+  return plain ? [plain, last] : [last];
 }
 
 function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' | 'change'>): ReactElement {

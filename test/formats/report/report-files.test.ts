@@ -86,7 +86,7 @@ test('a table too large for a page goes on in further floats, with every cell on
   }));
   const latex = tableLatex({ name: 'large', caption: 'Large', corner: '', columns, rows, digits: 1 });
   expect(latex.match(/\(continued\)/g)).toHaveLength(3);
-  expect(latex).toContain(String.raw`\shortstack[r]{the run\\number 8}`);
+  expect(latex).toContain(String.raw`\shortstack[r]{the run\\number\\8}`);
   expect(
     latex
       .match(/\d+\.0/g)
