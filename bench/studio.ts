@@ -22,7 +22,7 @@ async function until(page: Page, selector: string): Promise<void> {
   await page.waitForFunction((wanted) => document.querySelector(wanted) !== null, selector);
 }
 
-/** From starting `lineament serve`, with the browser's cache empty, to the grid's first picture. */
+/** From starting `lineament serve` to the grid's first picture. The browser's cache is empty; the library's thumbnails stay. */
 async function firstScreenMs(browser: Browser, library: string): Promise<number> {
   await using page = await browser.newPage({ viewport });
   const start = performance.now();

@@ -116,7 +116,7 @@ function useSteps(job: Job): Step[] {
     case 'sampleLab': {
       const { datasetId, runIds } = job.result;
       return [
-        ['Compare SDM and adaptive', () => go({ screen: 'compare', runIds: runIds.slice(0, 2) })],
+        ['Compare SDM and adaptive', () => go({ screen: 'compare', runIds: runIds.toSpliced(1, 1) })],
         ['Show the frames', () => showFrames({ datasetIds: [datasetId] })],
       ];
     }

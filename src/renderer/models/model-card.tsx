@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { Button, Checkbox, Menu, Text } from '@mantine/core';
+import { Button, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
@@ -12,6 +12,7 @@ import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
+import { OverwriteField } from '../forms/overwrite-field.tsx';
 import { PathField } from '../forms/path-field.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { ModelRuns } from './model-runs.tsx';
@@ -39,11 +40,7 @@ function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactE
         value={out}
         onChange={setOut}
       />
-      <Checkbox
-        label="Replace a file that is there"
-        checked={overwrite}
-        onChange={(event) => setOverwrite(event.currentTarget.checked)}
-      />
+      <OverwriteField value={overwrite} onChange={setOverwrite} />
     </FormDialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { Checkbox, Group, Select } from '@mantine/core';
+import { Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ExportFormat } from '../../../contracts/file-jobs.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
@@ -9,6 +9,7 @@ import { useStudio } from '../../app/studio.tsx';
 import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
+import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
@@ -99,11 +100,7 @@ export function ExportDialog({
         value={out}
         onChange={setOut}
       />
-      <Checkbox
-        label="Replace files that are there"
-        checked={overwrite}
-        onChange={(event) => setOverwrite(event.currentTarget.checked)}
-      />
+      <OverwriteField value={overwrite} onChange={setOverwrite} />
     </FormDialog>
   );
 }
