@@ -103,9 +103,9 @@ test.each(['opium-light', 'opium', 'opium-dynamic'])(
     const view = await viewOf();
     const online = { method, c: 1, alpha: 1.01, resetPeriod: 3 };
     const tracker = new Tracker(kernels, detector, model, { wanted: 'largest', online });
-    const fits = [...'aaaaab'].map((subject) =>
-      tracker.track(view, { boxes: [], subject })[0].landmarks.points.join(),
-    );
+    const fits = 'a a a a a b'
+      .split(' ')
+      .map((subject) => tracker.track(view, { boxes: [], subject })[0].landmarks.points.join());
     expect(fits[0]).toBe(track(view)[0].landmarks.points.join());
     expect(fits.map((fit) => fits.indexOf(fit))).toEqual([0, 1, 2, 0, 1, 0]);
   },
