@@ -14,6 +14,7 @@ import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { converterTo, schemeById } from '../shapes/schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
+import { startsFromBox } from '../tracking/aligner.ts';
 import { FaceFinder } from '../tracking/face-finder.ts';
 import { boxOfLabel } from '../training/training-face.ts';
 import { canonicalImage, regionAround, type Plate } from './canonical-image.ts';
@@ -61,7 +62,7 @@ export class Inspector {
   /** Null if the picture has no face. */
   answer({ face, repeats = this.model.card.repeats, question }: InspectionRequest): Inspection | null {
     const { kernels, cascade, view } = this;
-    const { meanShape, stages, locator } = this.model;
+    const { meanShape, stages } = this.model;
     const targets = this.targets.get(repeats) ?? this.findTargets(repeats);
     this.targets.set(repeats, targets);
     const target = targets[face] ?? targets.at(-1);
@@ -75,7 +76,7 @@ export class Inspector {
         faces: targets.length,
         face: targets.indexOf(target),
         start: target.start,
-        located: locator.length > 0 && target.start !== 'label',
+        located: !startsFromBox(this.model) && target.start !== 'label',
         confidence,
         region: regionAround(meanShape),
         stages: stages.map(({ plan: { scale, align, points } }) => ({ scale, align, points })),

@@ -45,7 +45,7 @@ export interface Model {
   /** m, which weighs the generic training set against a subject's images. */
   samples: number;
   placements: { detected: Placement; supplied: Placement };
-  /** Coarse stages that take a box to the face's pose, where `stages` then start. The thesis has none. */
+  /** Coarse stages that take a box to the face's pose. */
   locator: TrainedStage[];
   stages: StageData[];
   /** Predicts a finished fit's error from its features. */

@@ -4,7 +4,7 @@ import type { Model } from '../sdm/model.ts';
 import { angleOf, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { boundingBox, distance } from '../shapes/shape.ts';
-import { settle } from './aligner.ts';
+import { settle, startsFromBox } from './aligner.ts';
 import { FaceSpace } from './face-space.ts';
 
 /** A mean shape this flat, in face units, has no mouth. */
@@ -29,9 +29,9 @@ const LEAST_CONFIDENCE = 0.7;
 const MAX_STRANGENESS = { large: 170, small: 135 };
 const LARGE_SHARE = 0.25;
 
-/** Whether a model needs only the upper face, and has the coarse stages that a search relies on. */
-export function canSearchEyes({ meanShape, locator }: Model): boolean {
-  return locator.length > 0 && boundingBox(meanShape).height < UPPER_FACE_HEIGHT;
+/** Whether a model needs only the upper face, and can start from the poses that a search gives. */
+export function canSearchEyes(model: Model): boolean {
+  return !startsFromBox(model) && boundingBox(model.meanShape).height < UPPER_FACE_HEIGHT;
 }
 
 /** Evenly spread, from `margin` to `length - margin`. */

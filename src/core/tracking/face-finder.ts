@@ -5,7 +5,7 @@ import { frameInBox } from '../sdm/placement.ts';
 import { compose, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { boundingBox, boxSize, distance, type Box } from '../shapes/shape.ts';
-import { align, settle } from './aligner.ts';
+import { align, alignInSuppliedBox, settle } from './aligner.ts';
 import { canSearchEyes, EyeSearch } from './eye-search.ts';
 
 export interface FoundFace extends JudgedFit {
@@ -64,7 +64,7 @@ export class FaceFinder {
       .slice(0, wanted === 'largest' ? 1 : undefined)
       .map((box) => ({
         box,
-        ...align(cascade, view, frameInBox(cascade.model.placements.supplied, box), repeats),
+        ...alignInSuppliedBox(cascade, view, frameInBox(cascade.model.placements.supplied, box), repeats),
       }));
   }
 

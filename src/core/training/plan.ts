@@ -2,7 +2,7 @@ import type { BlockNorm } from '../features/descriptor.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
-import { JUDGE, type Disturbance, type Preset, type StageRecipe } from './presets.ts';
+import { JUDGE, LOCATOR, type Disturbance, type Preset, type StageRecipe } from './presets.ts';
 
 const MAX_CAUTION = 3;
 
@@ -77,7 +77,7 @@ export function planTraining(
       ({ descriptor, ...recipe }) =>
         planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
     ),
-    locator: preset.locator.map(planned),
+    locator: LOCATOR.map(planned),
     judge: planned(JUDGE),
     repeats: overrides.repeats ?? preset.repeats,
     samplesPerFace: sides * (overrides.starts ?? Math.min(Math.round(caution * preset.starts), affordable)),

@@ -29,7 +29,6 @@ export interface Disturbance {
 }
 
 export interface Preset {
-  locator: StageRecipe[];
   stages: StageRecipe[];
   repeats: number;
   /** For each face, and as many for its mirror image. */
@@ -68,7 +67,7 @@ export const LOCATOR_DISTURBANCE: Disturbance = {
   nearlySolved: 0.15,
 };
 
-const locator = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
+export const LOCATOR = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
 const located: Disturbance = {
   shift: 0.075,
   zoom: 0.075,
@@ -81,7 +80,6 @@ const located: Disturbance = {
 
 export const presets = {
   thesis: {
-    locator: [],
     stages: [thesis('none'), thesis('rotation'), thesis('rotation'), thesis('none')],
     repeats: 1,
     starts: 4,
@@ -91,7 +89,6 @@ export const presets = {
     disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0, nearlySolved: 0.15 },
   },
   fast: {
-    locator,
     stages: [soft(20, 20, [fine]), soft(30, 32, [fine]), soft(44, 49, [fine]), soft(68, 68, [fine])],
     repeats: 1,
     starts: 10,
@@ -101,7 +98,6 @@ export const presets = {
     disturbance: located,
   },
   accurate: {
-    locator,
     stages: [
       soft(22, 20, [fine, wide]),
       soft(30, 32, [fine], 8),

@@ -40,6 +40,21 @@ test.each([
   expect(results[0].nme).toBeLessThan(limit);
 });
 
+test("the thesis preset copes with another detector's boxes", async () => {
+  const wider = testing['boxes.csv'].replaceAll(
+    /([\d.]+),([\d.]+),90,90/g,
+    (_, x, y) => `${x - 15},${y - 25},120,120`,
+  );
+  const folder = scratch({ ...testing, 'boxes.csv': wider });
+  const { results } = await succeeds(
+    'evaluate',
+    ...withBoxes(folder),
+    '--model',
+    await trained('--preset', 'thesis'),
+  );
+  expect(results[0].nme).toBeLessThan(0.03);
+});
+
 test('one seed gives one model on any number of threads, and another seed another', async () => {
   const [data, out] = [scratch(training), scratch()];
   const bytes = async (threads: number, seed: string) => {
