@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { linkSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -58,4 +59,6 @@ export async function generateStudioLibrary(dir: string, frames: number): Promis
   await generateLibrary(dir, frames);
   await Promise.all([givePictures(dir), writePhotos(photos)]);
   await lineament('import', photos, '--library', dir, '--name', 'photos');
+  // Or the system would still be writing these gigabytes out while the studio is timed.
+  execFileSync('sync');
 }

@@ -153,13 +153,14 @@ export async function* benchStudio(frames = 750_000): AsyncGenerator<BenchRow> {
   if (await page.locator('[aria-posinset="1"]').count())
     throw new Error('The grid did not scroll, so its frame rate means nothing.');
 
-  yield* annotating(page, studio, { dataset: 'large', title: '640 × 480', steps: 20, lookMs: 250 });
+  // The photos come first: opening the large dataset fills the tree with its subjects.
   yield* annotating(page, studio, {
     dataset: 'photos',
     title: '24 megapixels',
     steps: PHOTOS - 1,
     lookMs: 1000,
   });
+  yield* annotating(page, studio, { dataset: 'large', title: '640 × 480', steps: 20, lookMs: 250 });
   await requireTraining();
   await studio.api.jobs.cancel.mutate({ jobId });
 }
