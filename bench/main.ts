@@ -25,7 +25,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
     yield* benchDlib(faces, trained);
   },
   async *library() {
-    yield* await benchLibrary({ frames: 750_000, files: 100_000 });
+    yield* await benchLibrary({ frames: 750_000, files: 750_000 });
   },
   images: () => benchImages(faces),
   bundled: () => benchBundled(faces),

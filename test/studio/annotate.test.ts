@@ -58,7 +58,7 @@ const imported = { status: 'imported', faces: 1, scheme: 'points5', points: IMPO
 
 test('every edit is stored, and undone and redone exactly, across frames and a restart', async () => {
   const dir = await labelled();
-  const desk = await annotate(dir, 'ann/1.jpg');
+  const desk = await annotate(dir, 'aaa/1.jpg');
   const { page, keys, click, saved, label, at, hint } = desk;
 
   await click(400, 250);
@@ -77,12 +77,12 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   await dragPoint(desk, [300, 250], [10, -6]);
   await saved().toMatchObject({ points: [...near([310, 244]), ...IMPORTED.slice(2)] });
   await keys('Control+z', 'd');
-  await at('ann/2.jpg');
+  await at('aaa/2.jpg');
   await keys('s');
-  await at('ann/1.jpg');
+  await at('aaa/1.jpg');
   await click(300, 250);
   await shown(hint).toContainText('300.0, 250.0');
-  expect(label('ann/1.jpg')).toEqual(imported);
+  expect(label('aaa/1.jpg')).toEqual(imported);
 
   await keys('x');
   await saved().toMatchObject({ points: [null, null, ...IMPORTED.slice(2)] });
@@ -92,26 +92,26 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   await saved().toMatchObject({
     points: [...near([320, 260]), ...IMPORTED.slice(2, 8), ...near([-25, 305])],
   });
-  const dragged = label('ann/1.jpg');
+  const dragged = label('aaa/1.jpg');
   await keys('ArrowRight', 'Alt+ArrowUp');
   await saved().toMatchObject({
     points: near([...dragged.points.slice(0, 8), dragged.points[8] + 1, dragged.points[9] - 0.1], 9),
   });
-  const nudged = label('ann/1.jpg');
+  const nudged = label('aaa/1.jpg');
 
   await keys('a', 'Delete');
-  await saved('ann/2.jpg').toEqual({ status: 'corrected', faces: 0 });
-  expect([label('ann/1.jpg'), label('bob/1.jpg')]).toEqual([{ ...nudged, status: 'approved' }, imported]);
+  await saved('aaa/2.jpg').toEqual({ status: 'corrected', faces: 0 });
+  expect([label('aaa/1.jpg'), label('bbb/1.jpg')]).toEqual([{ ...nudged, status: 'approved' }, imported]);
   await page.close();
   desk.server.child.kill();
 
-  const again = await annotate(dir, 'bob/1.jpg');
+  const again = await annotate(dir, 'bbb/1.jpg');
   await again.keys('Control+z');
-  await again.at('ann/2.jpg');
-  expect(label('ann/2.jpg')).toEqual(imported);
+  await again.at('aaa/2.jpg');
+  expect(label('aaa/2.jpg')).toEqual(imported);
   await again.keys('Control+z');
-  await again.at('ann/1.jpg');
-  expect(label('ann/1.jpg')).toEqual(nudged);
+  await again.at('aaa/1.jpg');
+  expect(label('aaa/1.jpg')).toEqual(nudged);
   await again.page.getByRole('button', { name: /earlier versions/ }).click();
   await again.page
     .getByRole('button', { name: /^Restore version/ })
@@ -121,7 +121,7 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
 });
 
 test('selections move, scale and turn at any zoom, and the light changes only the view', async () => {
-  const desk = await annotate(await labelled(), 'ann/1.jpg');
+  const desk = await annotate(await labelled(), 'aaa/1.jpg');
   const { page, keys, saved, onScreen, hint, dialog, column } = desk;
   const before = await onScreen(350, 280);
   await page.mouse.move(before.x, before.y);
@@ -241,33 +241,33 @@ test('a clip is started from the model, a box and the previous frame, refitted a
 });
 
 test("edits wait out a failure and a reload, and never overwrite a colleague's change", async () => {
-  const desk = await annotate(await labelled(), 'ann/1.jpg');
+  const desk = await annotate(await labelled(), 'aaa/1.jpg');
   const { page, keys, saved, label, at, hint, library, idOf } = desk;
   const theirs = [{ landmarks: { scheme: 'points5', points: IMPORTED.with(0, 280) } }];
   await page.route('**/editing.save*', (route) => route.abort());
   await dragPoint(desk, [300, 250], [10, 0]);
   await shown(page.getByText('1 edit not saved yet')).toBeVisible();
   await keys('d');
-  await at('ann/2.jpg');
+  await at('aaa/2.jpg');
   await dragPoint(desk, [400, 250], [10, 0]);
   await shown(page.getByText('2 edits not saved yet')).toBeVisible();
   page.on('dialog', (question) => void question.accept());
   await page.reload();
   await shown(page.getByText('2 edits not saved yet')).toBeVisible();
-  expect(label('ann/1.jpg')).toEqual(imported);
+  expect(label('aaa/1.jpg')).toEqual(imported);
 
-  saveLabel(library, { frameId: idOf('ann/2.jpg'), faces: theirs, kind: 'approved' });
+  saveLabel(library, { frameId: idOf('aaa/2.jpg'), faces: theirs, kind: 'approved' });
   await page.unroute('**/editing.save*');
-  await shown(page.getByText('ann/2.jpg was changed elsewhere')).toBeVisible();
+  await shown(page.getByText('aaa/2.jpg was changed elsewhere')).toBeVisible();
   await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
   await saved().toMatchObject({ points: near(IMPORTED.with(0, 310)) });
-  expect(label('ann/2.jpg')).toMatchObject(theirs[0].landmarks);
-  expect(library.value('SELECT count(*) FROM labels WHERE frame_id = ?', idOf('ann/2.jpg'))).toBe(3);
+  expect(label('aaa/2.jpg')).toMatchObject(theirs[0].landmarks);
+  expect(library.value('SELECT count(*) FROM labels WHERE frame_id = ?', idOf('aaa/2.jpg'))).toBe(3);
 
-  saveLabel(library, { frameId: idOf('ann/1.jpg'), faces: theirs, kind: 'corrected' });
+  saveLabel(library, { frameId: idOf('aaa/1.jpg'), faces: theirs, kind: 'corrected' });
   await keys('Control+z');
   await shown(hint).toContainText('was not undone');
-  expect(label('ann/1.jpg')).toMatchObject(theirs[0].landmarks);
+  expect(label('aaa/1.jpg')).toMatchObject(theirs[0].landmarks);
 });
 
 test("a run's face is taken, unsaved edits are discarded, and editing does not wait for the list of frames", async () => {
@@ -277,7 +277,7 @@ test("a run's face is taken, unsaved edits are discarded, and editing does not w
   addRun(library, library.values('SELECT id FROM frames'), () => [
     { landmarks: { scheme: 'points5', points: Float64Array.from(points) } },
   ]);
-  const { page, keys, saved, label, hint, press, button, at } = await annotate(dir, 'ann/1.jpg');
+  const { page, keys, saved, label, hint, press, button, at } = await annotate(dir, 'aaa/1.jpg');
   await button('Use as label: run').click();
   await saved().toMatchObject({ status: 'predicted', points });
   await shown(hint).toContainText('replaces the imported label');
@@ -291,15 +291,15 @@ test("a run's face is taken, unsaved edits are discarded, and editing does not w
   await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
   await shown(button('Delete the face')).toBeEnabled();
   await page.unroute('**/editing.save*');
-  expect(label('ann/1.jpg')).toEqual(imported);
+  expect(label('aaa/1.jpg')).toEqual(imported);
 
   await button('Library').click();
   const listing = Promise.withResolvers<void>();
   await page.route('**/editing.frameIds*', (route) => listing.promise.then(() => route.continue()));
-  await page.getByRole('option', { name: 'bob/1.jpg' }).dblclick();
-  await at('bob/1.jpg');
+  await page.getByRole('option', { name: 'bbb/1.jpg' }).dblclick();
+  await at('bbb/1.jpg');
   await keys('a');
-  await saved('bob/1.jpg').toEqual({ ...imported, status: 'approved' });
+  await saved('bbb/1.jpg').toEqual({ ...imported, status: 'approved' });
   listing.resolve();
-  await at('bob/2.jpg');
+  await at('bbb/2.jpg');
 });

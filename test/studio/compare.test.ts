@@ -11,7 +11,7 @@ import { importInto, openStudio, PATIENCE, shown, stills, shareBrowser } from '.
 
 shareBrowser();
 
-const NAMES = ['ann/1', 'ann/2', 'bob/1', 'bob/2', 'cy/1', 'cy/2'];
+const NAMES = ['aaa/1', 'aaa/2', 'bbb/1', 'bbb/2', 'ccc/1', 'ccc/2'];
 
 /** A face 100 px across, so that its NME in per cent is its shift. */
 const points = (shift: number) => [300 + shift, 250, 400 + shift, 350];
@@ -72,9 +72,9 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
   await page.mouse.up();
   await shown(faces).toContainText('2 faces, worst first');
   await shown(faces).toContainText('NME 2.5 to 4.5%');
-  await shown(page.getByRole('figure')).toHaveAccessibleName(/^bob\/2/);
+  await shown(page.getByRole('figure')).toHaveAccessibleName(/^bbb\/2/);
   await page.keyboard.press('ArrowRight');
-  await shown(page.getByRole('figure')).toHaveAccessibleName(/^bob\/1/);
+  await shown(page.getByRole('figure')).toHaveAccessibleName(/^bbb\/1/);
   await page.keyboard.press('Escape');
   await shown(faces).toContainText('6 faces');
   await scores.getByRole('slider').first().focus();
@@ -97,8 +97,8 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
     'Point 1: 3.00%',
   );
   await page.keyboard.press('t');
-  await shown(cells(/^bob/)).toContainText(['0.50', '3.50', '+3.00']);
-  await shown(scores.getByRole('row', { name: /^cy/ })).toContainText('1 left out');
+  await shown(cells(/^bbb/)).toContainText(['0.50', '3.50', '+3.00']);
+  await shown(scores.getByRole('row', { name: /^ccc/ })).toContainText('1 left out');
   await scores.getByRole('tab', { name: 'Groups' }).click();
   await shown(cells(/^dark/)).toContainText(['0.50', '2.50', '+2.00']);
   await button('dark').click();
@@ -117,8 +117,8 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
 test("two people's labels are compared without any run", { timeout: 120_000 }, async () => {
   const { page, button, press, choose, cells, scores } = await openCompare((library) => {
     for (const [author, shift, ids] of [
-      ['ann', 1, [1, 2, 3]],
-      ['bob', 3, [2, 3]],
+      ['aaa', 1, [1, 2, 3]],
+      ['bbb', 3, [2, 3]],
     ] as const) {
       const version = { kind: 'corrected', action: 'edit', author, faces: packFaces([face(shift)]) } as const;
       for (const id of ids) library.write(() => decide(library, id, version));
@@ -128,19 +128,19 @@ test("two people's labels are compared without any run", { timeout: 120_000 }, a
   await shown(page.getByRole('figure')).toBeVisible();
   await button('Compare').click();
   await button('Two people’s labels…').click();
-  await choose('Reference', /^bob/);
+  await choose('Reference', /^bbb/);
   await press('Compare');
-  await shown(page.getByRole('navigation', { name: 'Runs' })).toContainText('ann against bob');
+  await shown(page.getByRole('navigation', { name: 'Runs' })).toContainText('aaa against bbb');
   await shown(scores).toContainText('2 faces, 2 points');
   await shown(cells(/^NME/)).toHaveText(['2.00%']);
   await page.keyboard.press('s');
   await shown(page.getByRole('figure')).toHaveCount(2);
   await page.keyboard.press('ArrowRight');
-  await shown(page.getByRole('figure').first()).toHaveAccessibleName(/^bob\/1/);
+  await shown(page.getByRole('figure').first()).toHaveAccessibleName(/^bbb\/1/);
   await page.keyboard.press('e');
   await shown(scores).toBeHidden();
-  await expect.poll(() => page.getByRole('main').innerText(), PATIENCE).toContain('bob/1.jpg');
+  await expect.poll(() => page.getByRole('main').innerText(), PATIENCE).toContain('bbb/1.jpg');
   // Had E gone on to select a point, the arrow would nudge it.
   await page.keyboard.press('ArrowLeft');
-  await shown(page.getByRole('figure')).toHaveAccessibleName(/^ann\/2/);
+  await shown(page.getByRole('figure')).toHaveAccessibleName(/^aaa\/2/);
 });

@@ -6,7 +6,7 @@ import { dragPoint, importInto, labelledFolder, openStudio, shown, shareBrowser 
 shareBrowser();
 
 const ACTIONS =
-  "SELECT action FROM labels WHERE frame_id = (SELECT id FROM frames WHERE name = 'ann/1.jpg') ORDER BY id";
+  "SELECT action FROM labels WHERE frame_id = (SELECT id FROM frames WHERE name = 'aaa/1.jpg') ORDER BY id";
 
 test('stepping skips no frame when approving takes frames out of the filter', async () => {
   const { page, button, cells, choose, stored, column } = await openStudio(
@@ -35,7 +35,7 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
   cpSync(ours, theirs, { recursive: true });
   const correct = async (library: string, by: number) => {
     const studio = await openStudio(library);
-    await studio.page.getByRole('option', { name: 'ann/1.jpg' }).dblclick();
+    await studio.page.getByRole('option', { name: 'aaa/1.jpg' }).dblclick();
     await dragPoint(studio, [300, 250], [by, 0]);
     await studio.stored(ACTIONS).toEqual(['import', 'edit']);
     return studio;
@@ -47,8 +47,8 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
   await type('Their library folder', theirs);
   await press('Merge');
   await press('Review the conflicts');
-  expect(points('ann/1.jpg')[0]).toBeCloseTo(310, 0);
+  expect(points('aaa/1.jpg')[0]).toBeCloseTo(310, 0);
   await press('Take theirs');
   await stored('SELECT count(*) FROM conflicts').toEqual([0]);
-  expect(points('ann/1.jpg')[0]).toBeCloseTo(290, 0);
+  expect(points('aaa/1.jpg')[0]).toBeCloseTo(290, 0);
 });

@@ -10,7 +10,7 @@ shareBrowser();
 test('an experiment is run, shown, exported, run again and removed', async () => {
   const stills = await labelledStills();
   const data = scratch({
-    ...subjectFiles('ann', stills.slice(0, 4)),
+    ...subjectFiles('aaa', stills.slice(0, 4)),
     ...subjectFiles("O'Neil & <b>", stills.slice(4, 5)),
   });
   const { page, dialog, button, press, type, stored } = await openStudio(await importInto(scratch(), data));

@@ -65,16 +65,16 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
     'train',
   ]);
 
-  await menu('Actions for bob', 'Merge into…');
-  await choose('Merge into', 'ann');
+  await menu('Actions for bbb', 'Merge into…');
+  await choose('Merge into', 'aaa');
   await press('Merge');
   await shown(cells).toHaveCount(4);
   await cells.last().click();
   await menu('Actions on 1', 'Assign to a subject…');
-  await type('Subject', 'cy');
+  await type('Subject', 'ccc');
   await press('Assign');
-  await shown(button('cy')).toBeVisible();
-  await menu('Actions for ann', 'Remove…');
+  await shown(button('ccc')).toBeVisible();
+  await menu('Actions for aaa', 'Remove…');
   await press('Remove');
   await shown(dialog).toContainText(/Frames removed\s*3/);
   await press('Done');
@@ -116,21 +116,21 @@ test('a moved dataset is relinked and imported again, and changes and duplicates
   expect(column('SELECT root FROM datasets')).toEqual([moved]);
   await shown(cells.locator('canvas')).toHaveCount(6);
 
-  copyFileSync(join(moved, 'bob/1.jpg'), join(moved, 'bob/3.jpg'));
-  writeFileSync(join(moved, 'ann/2.jpg'), stills[0]!);
-  writeFileSync(join(moved, 'ann/lost.pts'), '1 1\n2 2\n');
+  copyFileSync(join(moved, 'bbb/1.jpg'), join(moved, 'bbb/3.jpg'));
+  writeFileSync(join(moved, 'aaa/2.jpg'), stills[0]!);
+  writeFileSync(join(moved, 'aaa/lost.pts'), '1 1\n2 2\n');
   await menu('Actions for lab', 'Import again…');
   await press('Import');
   await shown(dialog).toContainText(/New frames\s*1.*lost\.pts/);
   await press('Done');
-  await shown(page.getByRole('option', { name: 'ann/2.jpg' })).toContainText('Source changed');
+  await shown(page.getByRole('option', { name: 'aaa/2.jpg' })).toContainText('Source changed');
 
   await menu('Actions', 'Find duplicates…');
   await press('Find');
   await press('Review the duplicates');
-  await dialog.getByRole('checkbox', { name: 'Exclude bob/3.jpg' }).click();
+  await dialog.getByRole('checkbox', { name: 'Exclude bbb/3.jpg' }).click();
   await stored("SELECT name FROM frames JOIN frame_marks ON id = frame_id WHERE key = 'excluded'").toEqual([
-    'bob/3.jpg',
+    'bbb/3.jpg',
   ]);
 });
 

@@ -21,7 +21,7 @@ test("a dataset's points get names, a line and pairs, and a later version leaves
   const studio = await openStudio(await importInto(scratch(), labelledFolder()));
   const { page, button, points, stored } = studio;
   const { keyboard, mouse } = page;
-  const imported = points('ann/1.jpg');
+  const imported = points('aaa/1.jpg');
   await button('Schemes').click();
   await button('New…').click();
   await studio.type('Name', 'Five <b>');
@@ -66,7 +66,7 @@ test("a dataset's points get names, a line and pairs, and a later version leaves
   expect(second.keys[1]).toBe(first.keys[0]);
   expect(second.template.slice(2, 4)).not.toEqual(first.template.slice(0, 2));
   await studio.press('Cancel');
-  expect(points('ann/1.jpg')).toEqual(imported);
+  expect(points('aaa/1.jpg')).toEqual(imported);
 });
 
 test('a scheme is drawn from nothing, or copied from a built-in one', async () => {

@@ -111,7 +111,7 @@ export type Studio = Awaited<ReturnType<typeof openStudio>>;
 /** Three subjects of two frames each, labelled with five points, the last of them outside the picture. */
 export function labelledFolder() {
   const files: Record<string, string | Uint8Array> = {};
-  ['ann', 'bob', "O'Neil & <b>"].forEach((subject, s) => {
+  ['aaa', 'bbb', "O'Neil & <b>"].forEach((subject, s) => {
     for (const frame of [1, 2]) {
       files[`${subject}/${frame}.jpg`] = stills[2 * s + frame]!;
       files[`${subject}/${frame}.pts`] =

@@ -28,6 +28,9 @@ const SMALL_SHARE = 0.3;
 /** A profile's features lie this far from its box's centre, in face units, toward where it looks. */
 const PROFILE_SHIFT = 0.25;
 
+/** The further scans stop at this share of the shorter side: finer ones cost most, and find mostly texture. */
+const FURTHER_SHARE = 0.1;
+
 /** Tried only when the upright frontal scan finds nothing. */
 const FURTHER_SCANS: Scan[] = [
   { cascade: 'frontal', angle: 0.5, mirrored: false },
@@ -85,6 +88,7 @@ export class FaceFinder {
     };
     search(UPRIGHT);
     if (!sure.some(({ confidence }) => confidence >= SURE_CONFIDENCE)) sure.push(...this.eyesAlone(view));
+    range.smallest = FURTHER_SHARE * Math.min(view.pyramid.width, view.pyramid.height);
     if (sure.length === 0) FURTHER_SCANS.forEach(search);
     const faces =
       sure.length > 0 ? distinct(sure) : doubtful.toSorted((a, b) => b.windows - a.windows).slice(0, 1);

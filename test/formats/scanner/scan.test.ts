@@ -145,8 +145,8 @@ describe('labels in other folders', () => {
   });
 
   test('a label that fits images in two folders labels neither', async () => {
-    const scan = await scanAll(scratch({ ...images('ann-lee/1.jpg', 'bob/1.jpg'), 'labels/1.pts': pts(1) }));
-    expect(scan.firstXs).toEqual({ 'ann-lee/1.jpg': [], 'bob/1.jpg': [] });
+    const scan = await scanAll(scratch({ ...images('aaa-two/1.jpg', 'bbb/1.jpg'), 'labels/1.pts': pts(1) }));
+    expect(scan.firstXs).toEqual({ 'aaa-two/1.jpg': [], 'bbb/1.jpg': [] });
     expect(scan.skipped[0].reason).toMatch(/several folders/);
   });
 
@@ -182,11 +182,11 @@ describe('subjects', () => {
 
   test('come from folders that do not merely name a kind of file or a split', async () => {
     expect(
-      await identities(['a.jpg', '=1+1/a.jpg', 'ann/a.jpg', 'train/images/人脸/day 1/cam/a.jpg']),
+      await identities(['a.jpg', '=1+1/a.jpg', 'aaa/a.jpg', 'train/images/人脸/day 1/cam/a.jpg']),
     ).toEqual([
       [undefined, undefined],
       ['=1+1', undefined],
-      ['ann', undefined],
+      ['aaa', undefined],
       ['人脸', 'day 1/cam'],
     ]);
   });

@@ -11,8 +11,8 @@ import { flatPicture } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
 
 const stills = await labelledStills();
-const ann = subjectFiles('ann', stills.slice(0, 4));
-const bob = subjectFiles('bob', stills.slice(4, 8));
+const aaa = subjectFiles('aaa', stills.slice(0, 4));
+const bbb = subjectFiles('bbb', stills.slice(4, 8));
 
 function run(paths: string[], options = {}, hooks = {}) {
   const source = { kind: 'paths' as const, paths };
@@ -20,7 +20,7 @@ function run(paths: string[], options = {}, hooks = {}) {
 }
 
 test('prints the tables, says who was left out, and writes the report once', async () => {
-  const data = scratch({ ...ann, ...bob, ...subjectFiles("O'Neil & <b>", stills.slice(8, 10)) });
+  const data = scratch({ ...aaa, ...bbb, ...subjectFiles("O'Neil & <b>", stills.slice(8, 10)) });
   const out = join(scratch(), 'report');
   const { stdout, code } = await cli('experiment', data, '--out', out);
   expect(code).toBe(0);
@@ -37,7 +37,7 @@ test('prints the tables, says who was left out, and writes the report once', asy
 });
 
 test('the seed decides the numbers, and the threads do not', async () => {
-  const data = scratch({ ...ann, ...bob });
+  const data = scratch({ ...aaa, ...bbb });
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('LINEAMENT_THREADS', '2');
   const first = await run([data]);
@@ -47,40 +47,40 @@ test('the seed decides the numbers, and the threads do not', async () => {
 });
 
 test('labels teach their quirk', async () => {
-  const { groups } = await run([scratch(subjectFiles('ann', stills.slice(0, 4), 4))], { method: 'auto' });
+  const { groups } = await run([scratch(subjectFiles('aaa', stills.slice(0, 4), 4))], { method: 'auto' });
   expect(groups[0].rmse[2][0]).toBeLessThan(0.7 * groups[0].rmse[0][0]);
 });
 
 test('copies of a picture that was adapted on, broken files and faceless ones are never scored', async () => {
   const copies = subjectFiles('copies', [stills[0], stills[0], stills[0], stills[0]]);
   const damaged = {
-    ...bob,
-    'bob/0.jpg': bob['bob/0.jpg'].subarray(0, 700),
-    'bob/1.jpg': await flatPicture('jpeg', 9, 360, 288),
+    ...bbb,
+    'bbb/0.jpg': bbb['bbb/0.jpg'].subarray(0, 700),
+    'bbb/1.jpg': await flatPicture('jpeg', 9, 360, 288),
   };
-  const result = await run([scratch({ ...ann, ...copies, ...damaged })]);
+  const result = await run([scratch({ ...aaa, ...copies, ...damaged })]);
   expect(result.testFrames - result.notFound).toBe(2);
   expect(result.leftOut.map(({ subject }) => subject)).toContain('copies');
   expect(result.skipped.filter(({ reason }) => reason.includes('already adapted on'))).toHaveLength(3);
-  expect(result.skipped.map(({ file }) => file)).toContainEqual(expect.stringMatching(/bob.0\.jpg$/));
+  expect(result.skipped.map(({ file }) => file)).toContainEqual(expect.stringMatching(/bbb.0\.jpg$/));
 });
 
 test('namesakes in two folders are two people', async () => {
-  const folders = [scratch(ann), scratch(ann)];
-  expect((await run(folders)).subjects).toEqual(folders.map((folder) => `ann in ${folder}`));
+  const folders = [scratch(aaa), scratch(aaa)];
+  expect((await run(folders)).subjects).toEqual(folders.map((folder) => `aaa in ${folder}`));
 });
 
 test('too little data is refused, and a run can be cancelled', async () => {
-  await expect(run([scratch(subjectFiles('ann', stills.slice(0, 1)))])).rejects.toThrow('No subject has two');
+  await expect(run([scratch(subjectFiles('aaa', stills.slice(0, 1)))])).rejects.toThrow('No subject has two');
   const cancellation = new AbortController();
   const onProgress = ({ step }) => step.startsWith('Adapting') && cancellation.abort();
   await expect(
-    run([scratch({ ...ann, ...bob })], {}, { signal: cancellation.signal, onProgress }),
+    run([scratch({ ...aaa, ...bbb })], {}, { signal: cancellation.signal, onProgress }),
   ).rejects.toMatchObject({ name: 'Cancelled' });
 });
 
 test("a library gives the folder's numbers, knows whom its model was trained on, and forgets the removed", async () => {
-  const data = scratch({ ...ann, ...bob });
+  const data = scratch({ ...aaa, ...bbb });
   const within = ['--library', scratch()];
   await cli('import', data, '--name', 'lab', ...within);
   const result = async (...args: string[]) => JSON.parse((await cli('experiment', ...args, '--json')).stdout);
@@ -89,7 +89,7 @@ test("a library gives the folder's numbers, knows whom its model was trained on,
     'train',
     'lab',
     '--subject',
-    'ann',
+    'aaa',
     '--name',
     'own',
     '--scheme',
@@ -101,13 +101,13 @@ test("a library gives the folder's numbers, knows whom its model was trained on,
     ...within,
   );
   const { trainedOn, notes } = await result('lab', '--model', 'own', ...within);
-  expect(trainedOn).toEqual(['ann']);
-  expect(notes).toContainEqual(expect.stringContaining('own was trained on 1 subject (ann)'));
+  expect(trainedOn).toEqual(['aaa']);
+  expect(notes).toContainEqual(expect.stringContaining('own was trained on 1 subject (aaa)'));
 
   const library = openLibrary(within[1]);
-  await removeSubject(library, library.value("SELECT id FROM subjects WHERE name = 'ann'"));
+  await removeSubject(library, library.value("SELECT id FROM subjects WHERE name = 'aaa'"));
   expect(experimentById(library, 2).result).toMatchObject({
-    subjects: ['a removed subject', 'bob'],
+    subjects: ['a removed subject', 'bbb'],
     trainedOn: ['a removed subject'],
   });
 });

@@ -32,7 +32,7 @@ test('dropped photos share a dataset and get predicted labels; what cannot be re
 
 test('a preview shows points and pictures, and stores nothing', async () => {
   const { api, library } = openLab();
-  const path = scratch({ 'ann/a.jpg': JPEG, 'ann/a.pts': '3 4\n13 14\n', 'bob/b.jpg': JPEG });
+  const path = scratch({ 'aaa/a.jpg': JPEG, 'aaa/a.pts': '3 4\n13 14\n', 'bbb/b.jpg': JPEG });
   expect(await api.datasets.preview.query({ path, options: { origin: 0 } })).toMatchObject({
     complete: true,
     images: 2,
@@ -40,7 +40,7 @@ test('a preview shows points and pictures, and stores nothing', async () => {
     subjects: 2,
     samples: [
       {
-        name: 'ann/a.jpg',
+        name: 'aaa/a.jpg',
         faces: [{ landmarks: { points: [3, 4, 13, 14] } }],
         picture: { url: expect.stringMatching(/^data:image\//), width: 40 },
       },

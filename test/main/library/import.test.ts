@@ -19,26 +19,26 @@ async function imported(files) {
 
 test('importing again adds what is new in order, follows label files and keeps corrections', async () => {
   const { api, root, again, report, frames } = await imported({
-    'ann/1.jpg': JPEG,
-    'ann/1.pts': pts(1),
-    'ann/10.jpg': JPEG,
-    'ann/10.pts': pts(2),
-    'ann/11.jpg': JPEG,
-    'ann/11.pts': pts(3),
+    'aaa/1.jpg': JPEG,
+    'aaa/1.pts': pts(1),
+    'aaa/10.jpg': JPEG,
+    'aaa/10.pts': pts(2),
+    'aaa/11.jpg': JPEG,
+    'aaa/11.pts': pts(3),
     '=1+1/人脸 1.jpg': JPEG,
-    'ann/lone.pts': pts(0),
-    'ann/empty.jpg': '',
+    'aaa/lone.pts': pts(0),
+    'aaa/empty.jpg': '',
   });
   expect(report).toMatchObject({ images: 4, labelled: 3, subjects: 2, added: 4, skippedCount: 2 });
-  expect(report.skipped.map(({ file }) => file).sort()).toEqual(['ann/empty.jpg', 'ann/lone.pts']);
-  const [first, second] = await frames({ text: 'ann/' });
+  expect(report.skipped.map(({ file }) => file).sort()).toEqual(['aaa/empty.jpg', 'aaa/lone.pts']);
+  const [first, second] = await frames({ text: 'aaa/' });
   await api.labels.save.mutate({ frameId: first.id, faces: [faceJson(5)] });
   await api.frames.reassign.mutate({ filter: { frameIds: [second.id] }, subject: 'bea' });
 
-  writeFileSync(join(root, 'ann/1.pts'), pts(7));
-  writeFileSync(join(root, 'ann/10.pts'), pts(8));
-  writeFileSync(join(root, 'ann/2.jpg'), JPEG);
-  rmSync(join(root, 'ann/11.pts'));
+  writeFileSync(join(root, 'aaa/1.pts'), pts(7));
+  writeFileSync(join(root, 'aaa/10.pts'), pts(8));
+  writeFileSync(join(root, 'aaa/2.jpg'), JPEG);
+  rmSync(join(root, 'aaa/11.pts'));
   expect(await again()).toMatchObject({
     images: 5,
     added: 1,
@@ -47,11 +47,11 @@ test('importing again adds what is new in order, follows label files and keeps c
     changed: 0,
     skippedCount: 2,
   });
-  expect(await frames({ text: 'ann/' })).toMatchObject([
+  expect(await frames({ text: 'aaa/' })).toMatchObject([
     { id: first.id, status: 'corrected', faces: [faceJson(5)] },
-    { name: 'ann/2.jpg', status: 'unlabelled' },
+    { name: 'aaa/2.jpg', status: 'unlabelled' },
     { id: second.id, status: 'imported', faces: [faceJson(8)], subject: 'bea' },
-    { name: 'ann/11.jpg', faces: [faceJson(3)] },
+    { name: 'aaa/11.jpg', faces: [faceJson(3)] },
   ]);
   expect(await again()).toMatchObject({ added: 0, updated: 0, kept: 0 });
   const { history } = await api.frames.get.query({ frameId: first.id });

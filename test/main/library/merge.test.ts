@@ -97,29 +97,29 @@ test('only another, readable library can be merged', async () => {
 });
 
 test("a version that only sits in a third person's history is not taken as replaced", async () => {
-  const [ann, bob, cy] = ['ann', 'bob', 'cy'].map((author) => colleague(author, 'set', people(1, 1)));
-  cy.edit(1, 30);
-  await ann.merge(cy);
-  cy.edit(1, 31);
-  bob.edit(1, 20);
-  expect(await bob.merge(cy)).toMatchObject({ conflicts: 1 });
-  expect(await ann.merge(bob)).toMatchObject({ merged: 0, conflicts: 1 });
-  expect(await ann.xs()).toEqual([30]);
+  const [aaa, bbb, ccc] = ['aaa', 'bbb', 'ccc'].map((author) => colleague(author, 'set', people(1, 1)));
+  ccc.edit(1, 30);
+  await aaa.merge(ccc);
+  ccc.edit(1, 31);
+  bbb.edit(1, 20);
+  expect(await bbb.merge(ccc)).toMatchObject({ conflicts: 1 });
+  expect(await aaa.merge(bbb)).toMatchObject({ merged: 0, conflicts: 1 });
+  expect(await aaa.xs()).toEqual([30]);
 
-  await bob.api.conflicts.resolve.mutate({ conflictId: (await bob.conflicts())[0].id, keep: 'ours' });
-  expect(await ann.merge(bob)).toMatchObject({ merged: 1 });
-  expect(await ann.merge(cy)).toMatchObject({ merged: 0, conflicts: 0 });
-  expect([await ann.xs(), await ann.conflicts()]).toEqual([[20], []]);
+  await bbb.api.conflicts.resolve.mutate({ conflictId: (await bbb.conflicts())[0].id, keep: 'ours' });
+  expect(await aaa.merge(bbb)).toMatchObject({ merged: 1 });
+  expect(await aaa.merge(ccc)).toMatchObject({ merged: 0, conflicts: 0 });
+  expect([await aaa.xs(), await aaa.conflicts()]).toEqual([[20], []]);
 });
 
 test('going back to an earlier version is a decision too, but an equal correction is no dispute', async () => {
-  const [ann, bob] = ['ann', 'bob'].map((author) => colleague(author, 'set', people(1, 2)));
-  ann.edit(1, 10);
-  await bob.merge(ann);
-  for (const x of [11, 10]) ann.edit(1, x);
-  bob.edit(1, 20);
-  ann.edit(2, 5);
-  for (const x of [5, 6]) bob.edit(2, x);
-  expect(await ann.merge(bob)).toMatchObject({ merged: 1, conflicts: 1 });
-  expect(await ann.xs()).toEqual([10, 6]);
+  const [aaa, bbb] = ['aaa', 'bbb'].map((author) => colleague(author, 'set', people(1, 2)));
+  aaa.edit(1, 10);
+  await bbb.merge(aaa);
+  for (const x of [11, 10]) aaa.edit(1, x);
+  bbb.edit(1, 20);
+  aaa.edit(2, 5);
+  for (const x of [5, 6]) bbb.edit(2, x);
+  expect(await aaa.merge(bbb)).toMatchObject({ merged: 1, conflicts: 1 });
+  expect(await aaa.xs()).toEqual([10, 6]);
 });

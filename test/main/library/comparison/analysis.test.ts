@@ -120,7 +120,7 @@ test('groupings and picks score nothing, and an edit scores only its neighbours 
     [0, 10, 20, 30, 40, 50, 60, 70].map((low) => [`${low} to ${low + 9}`, 150]),
   );
 
-  label(library, 700, 'ann', 0.5);
+  label(library, 700, 'aaa', 0.5);
   expect((await api.compare.runs.query({ runIds })).runs[0].scores.nme).toEqual(near((0.5 * 1199) / 1200));
   expect(scoring.mock.calls.length).toBeLessThan(1500);
 });
@@ -128,29 +128,29 @@ test('groupings and picks score nothing, and an edit scores only its neighbours 
 test("two people are compared on each one's latest own version of the frames that both labelled", async () => {
   const { api, library, dir } = openLab();
   addFrames(library, 'set', people(2, 2));
-  for (const id of [1, 2, 3]) label(library, id, 'ann', 5);
-  label(library, 1, 'bob', 9);
-  label(library, 1, 'bob', 5.2);
-  label(library, 2, 'bob', 5.4);
-  label(library, 4, 'bob', 5);
-  label(library, 2, 'ann', 5.4, { action: 'resolve' });
-  label(library, 3, 'bob', 5, { kind: 'approved', action: 'approve' });
-  label(library, 4, 'ann', 7);
-  label(library, 4, 'ann', 0, { kind: 'imported', action: 'undo' });
-  const authors: [string, string] = ['ann', 'bob'];
+  for (const id of [1, 2, 3]) label(library, id, 'aaa', 5);
+  label(library, 1, 'bbb', 9);
+  label(library, 1, 'bbb', 5.2);
+  label(library, 2, 'bbb', 5.4);
+  label(library, 4, 'bbb', 5);
+  label(library, 2, 'aaa', 5.4, { action: 'resolve' });
+  label(library, 3, 'bbb', 5, { kind: 'approved', action: 'approve' });
+  label(library, 4, 'aaa', 7);
+  label(library, 4, 'aaa', 0, { kind: 'imported', action: 'undo' });
+  const authors: [string, string] = ['aaa', 'bbb'];
   expect(await api.compare.runs.query({ authors })).toMatchObject({
-    referenceName: 'ann',
+    referenceName: 'aaa',
     frameIds: [1, 2],
-    runs: [{ name: 'bob', kind: 'person', scores: { nme: near(0.3) } }],
+    runs: [{ name: 'bbb', kind: 'person', scores: { nme: near(0.3) } }],
   });
   expect((await api.compare.frame.query({ authors, frameId: 2 })).reference[0].landmarks.points[0]).toBe(5);
   expect(await api.compare.authors.query()).toEqual(authors.map((author) => ({ author, frames: 3 })));
-  await expect(api.compare.runs.query({ authors: ['ann', 'ann'] })).rejects.toThrow('two different');
+  await expect(api.compare.runs.query({ authors: ['aaa', 'aaa'] })).rejects.toThrow('two different');
   const [good, misspelt] = await Promise.all(
-    ['bob', 'rob'].map((name) => cli('compare', '--reference', 'ann', '--labeller', name, '--library', dir)),
+    ['bbb', 'rob'].map((name) => cli('compare', '--reference', 'aaa', '--labeller', name, '--library', dir)),
   );
-  expect(good.stdout).toMatch(/bob +4\.24 %/);
-  expect(misspelt.stderr).toContain('Known: ann, bob');
+  expect(good.stdout).toMatch(/bbb +4\.24 %/);
+  expect(misspelt.stderr).toContain('Known: aaa, bbb');
 });
 
 test('the command prints differences and breakdowns, and writes tables and curves', async () => {
