@@ -50,9 +50,9 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
   await press('Done');
 
   await menu('Actions for lab', 'Tags and groups from CSV…');
-  await type('CSV file', join(scratch({ 'ages.csv': 'subject,age\nann,young\nzed,old\n' }), 'ages.csv'));
+  await type('CSV file', join(scratch({ 'ages.csv': 'subject,age\naaa,young\nzzz,old\n' }), 'ages.csv'));
   await press('Read');
-  await shown(dialog).toContainText('zed');
+  await shown(dialog).toContainText('zzz');
   await press('Done');
   await stored("SELECT value FROM subject_marks WHERE key = 'group:age'").toEqual(['young']);
 
