@@ -5,6 +5,9 @@ import { expect } from 'vitest';
 /** Scans what the page shows with axe: all its rules in the light theme, and contrast in the dark one too. */
 export async function expectAccessible(page: Page, name: string) {
   if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
+  // A menu that is closing, or a tooltip that is about to open, is not part of what is scanned.
+  await page.mouse.move(0, 0);
+  await page.waitForSelector('[role=menu]', { state: 'detached' });
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.waitForSelector(`html[data-mantine-color-scheme=${colorScheme}]`);
