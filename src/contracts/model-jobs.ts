@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { blockNorms } from '../core/features/descriptor.ts';
 import type { Scores } from '../core/metrics/scoreboard.ts';
 import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
@@ -8,7 +9,6 @@ export const bundledModels = ['face68', 'face49', 'eyes14'] as const;
 export const presetNames = ['accurate', 'fast', 'thesis'] as const;
 export const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
-export const blockNorms = ['l2', 'l2-hys', 'l1', 'l1-sqrt'] as const;
 
 const repeats = z.int().min(1).max(16);
 const seed = z

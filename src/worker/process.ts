@@ -62,7 +62,7 @@ async function run({ id, name, params, schemes }: Command & { type: 'start' }): 
   const cancellation = new AbortController();
   running.set(id, cancellation);
   try {
-    learnSchemes(schemes ?? []);
+    learnSchemes(schemes);
     const handler = (await handlers[name]()) as (params: unknown, context: unknown) => Promise<unknown>;
     report({ id, type: 'done', result: await handler(params, contextFor(id, cancellation.signal)) });
   } catch (error) {

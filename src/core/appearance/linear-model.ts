@@ -1,4 +1,5 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { dot } from '../linalg/dot.ts';
 
 /** Principal components. The modes are orthogonal, strongest first, and one standard deviation long. */
 export interface LinearModel {
@@ -8,12 +9,6 @@ export interface LinearModel {
 
 /** Below this share of the first mode's variance, a mode is rounding error. */
 const NEGLIGIBLE = 1e-9;
-
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
-}
 
 function addWeighted(sum: Float32Array, vectors: readonly Float32Array[], weights: number[]): Float32Array {
   weights.forEach((weight, k) => {

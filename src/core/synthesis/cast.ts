@@ -1,5 +1,5 @@
 import { appearanceOf } from '../appearance/appearance-model.ts';
-import { dot } from '../appearance/linear-model.ts';
+import { dot } from '../linalg/dot.ts';
 import { Random } from '../random.ts';
 import { pointAt, type Shape } from '../shapes/shape.ts';
 import { bell, mix } from './curves.ts';

@@ -4,7 +4,8 @@ import {
   type Appearance,
   type AppearanceModel,
 } from '../appearance/appearance-model.ts';
-import { coefficientsOf, dot, meanOf } from '../appearance/linear-model.ts';
+import { coefficientsOf, meanOf } from '../appearance/linear-model.ts';
+import { dot } from '../linalg/dot.ts';
 import { coveredPixels, sampleTexture, type Picture, type TextureFrame } from '../appearance/texture.ts';
 import { triangulate, type Triangle } from '../appearance/warp.ts';
 import { invert, transformPoint, transformShape } from '../shapes/affine.ts';

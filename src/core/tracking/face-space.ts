@@ -1,11 +1,6 @@
+import { dot } from '../linalg/dot.ts';
 import type { Quantised } from '../linalg/quantised.ts';
 import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
-
-function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
-}
 
 /** The leading directions of one stage's training features, which its prior holds. */
 export class FaceSpace {

@@ -2,7 +2,6 @@ import type { ReactElement } from 'react';
 import { Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
-import { adaptMethods } from '../../contracts/model-jobs.ts';
 import { IMAGE_COUNTS } from '../../core/experiment/plan.ts';
 import { api } from '../api/client.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';
@@ -10,8 +9,9 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
+import { MethodField } from '../models/method-field.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
-import { METHODS, OpiumFields } from '../models/opium-fields.tsx';
+import { OpiumFields } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
 const DEFAULTS = experimentOptions.parse({});
@@ -45,14 +45,7 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
         <ModelField model={model} onChange={(next) => choose({ model: next })} />
-        <Select
-          label="Method"
-          allowDeselect={false}
-          description={METHODS[method].description}
-          data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
-          value={method}
-          onChange={(next) => setOptions({ method: next! })}
-        />
+        <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
       <MoreOptions title="Options">
         <Group grow gap="xs">

@@ -3,7 +3,6 @@ import { Alert, Checkbox, Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { adaptMethods } from '../../contracts/model-jobs.ts';
 import { api, trpc, type Model, type Subject } from '../api/client.ts';
 import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -14,8 +13,9 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
+import { MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
-import { METHODS, OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
+import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 const USUAL_TAU = 4;
 
@@ -119,14 +119,7 @@ export function AdaptDialog({
         </Alert>
       )}
       <Group grow align="flex-start" gap="xs">
-        <Select
-          label="Method"
-          allowDeselect={false}
-          description={METHODS[method].description}
-          data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
-          value={method}
-          onChange={(next) => choose({ method: next! })}
-        />
+        <MethodField method={method} onChange={(next) => choose({ method: next })} />
         <OptionalNumber
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."

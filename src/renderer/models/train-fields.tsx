@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
-import { blockNorms, presetNames, trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
+import { presetNames, trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
+import { blockNorms } from '../../core/features/descriptor.ts';
 import { presets } from '../../core/training/presets.ts';
 import { capitalised } from '../app/format.ts';
 import { MoreOptions } from '../forms/more-options.tsx';

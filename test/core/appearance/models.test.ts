@@ -1,12 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { appearanceOf, learnAppearanceModel } from '../../../src/core/appearance/appearance-model.ts';
-import {
-  coefficientsOf,
-  dot,
-  instanceOf,
-  learnLinearModel,
-} from '../../../src/core/appearance/linear-model.ts';
+import { coefficientsOf, instanceOf, learnLinearModel } from '../../../src/core/appearance/linear-model.ts';
+import { dot } from '../../../src/core/linalg/dot.ts';
 import { Random } from '../../../src/core/random.ts';
 
 const sampleSets = fc.tuple(fc.nat(), fc.integer({ min: 2, max: 9 })).map(([seed, count]) => {

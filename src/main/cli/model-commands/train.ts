@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { blockNorms, presetNames, trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
+import { presetNames, trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
+import { blockNorms } from '../../../core/features/descriptor.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../arguments.ts';
 import { plural } from '../output.ts';
