@@ -25,13 +25,22 @@ export interface Face {
   confidence?: number;
 }
 
+/** In degrees. Positive yaw turns toward the image's left, pitch looks up, and roll is clockwise. */
+export interface HeadPose {
+  yaw: number;
+  pitch: number;
+  roll: number;
+}
+
 /** A face that a model found. */
 export interface Prediction {
   landmarks: Landmarks;
   /** The box that fitting started from. */
   box: Box;
-  /** 0 to 1; higher is better, but it is not a probability. */
+  /** 0 to 1; higher is better. */
   confidence: number;
+  pointConfidence?: Float32Array;
+  pose?: HeadPose;
 }
 
 export type Metadata = Record<string, string | number>;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { fstatSync, readFileSync } from 'node:fs';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
-import type { Model } from '../../core/sdm/model.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
 import { naming, readHead, withFile } from '../text.ts';
 import { asModel } from './model-schema.ts';
 
@@ -13,14 +13,14 @@ const DIGEST_AT = SIGNATURE.length + 4;
 const BODY_AT = DIGEST_AT + 32;
 const MAX_MB = 1024;
 
-export function encodeModel(model: Model): Buffer {
+export function encodeModel(model: AnyModel): Buffer {
   const body = encode(model, { ignoreUndefined: true, sortKeys: true });
   const version = Buffer.alloc(4);
   version.writeUInt32LE(VERSION);
   return Buffer.concat([SIGNATURE, version, hash('sha256', body, 'buffer'), body]);
 }
 
-export function decodeModel(bytes: Buffer): Model {
+export function decodeModel(bytes: Buffer): AnyModel {
   if (bytes.length < BODY_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new InputError('It is not a Lineament model, or its start is damaged.');
   }
@@ -37,7 +37,7 @@ export function decodeModel(bytes: Buffer): Model {
   return model;
 }
 
-export function readModel(path: string): Model {
+export function readModel(path: string): AnyModel {
   return naming(path, () =>
     withFile(path, (descriptor) => {
       if (fstatSync(descriptor).size > MAX_MB * 2 ** 20)

@@ -27,7 +27,7 @@ export interface SubjectRun {
 /** Adapts on the first frames that allow it, then scores every cell on the rest. */
 export async function runSubject(
   frames: readonly SampledFrame[],
-  thread: RemoteThread,
+  thread: RemoteThread<'sweep'>,
   { context, scores, images, adaptedBefore, onFrame }: Bench,
 ): Promise<SubjectRun> {
   const run: SubjectRun = { errors: [], notFound: 0, skipped: [] };

@@ -1,6 +1,8 @@
 import type { AdaptParams } from '../../contracts/model-jobs.ts';
 import { exampleOf, MAX_LESSONS, type Example } from '../../core/adaptation/labelled-update.ts';
 import type { OpiumSettings } from '../../core/adaptation/opium.ts';
+import { withPersonal } from '../../core/adaptation/personal.ts';
+import { Personaliser } from '../../core/adaptation/personaliser.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { Random } from '../../core/random.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
@@ -15,7 +17,6 @@ import { labelReader, nothingFound } from '../models/labelled-frames.ts';
 import { openModel, pictureDigest, writeModel } from '../models/model-store.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import { loadKernels } from '../resources.ts';
-import { ThreadPool } from '../threads/pool.ts';
 
 /** More labels than this are sampled, so that each keeps a few starts. */
 const MAX_LABELS = MAX_LESSONS / 4;
@@ -117,13 +118,5 @@ async function fromLabels(adapting: Adapting): Promise<StageData[]> {
     error.message += ' The method auto learns from labels; the OPIUM methods need none.';
     throw error;
   }
-  await using pool = new ThreadPool();
-  const stages = await Promise.all(
-    model.stages.map(async (stage, index) => ({
-      ...stage,
-      personal: await pool.thread(index).learnFromLabels(model, index, examples, seed),
-    })),
-  );
-  context.signal.throwIfAborted();
-  return stages;
+  return withPersonal(model, new Personaliser(kernels, model).learn(examples)).stages;
 }

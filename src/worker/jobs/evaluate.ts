@@ -8,7 +8,7 @@ import type { Handler } from '../job-context.ts';
 import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openModel } from '../models/model-store.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
-import type { TrackerSpec } from '../threads/thread.ts';
+import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 export const evaluate: Handler<'evaluate'> = async ({ source, boxes, models, options }, context) => {
   const { repeats, online } = options;

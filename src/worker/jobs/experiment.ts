@@ -24,7 +24,7 @@ async function* runSubjects(
   settings: SweepSettings,
   bench: Bench,
 ): AsyncGenerator<[SampledSubject, SubjectRun]> {
-  await using pool = new ThreadPool();
+  await using pool = new ThreadPool('sweep');
   const concurrency = Math.min(pool.size, subjects.length);
   const idle = Array.from({ length: concurrency }, (_, index) => pool.thread(index));
   await Promise.all(idle.map((thread) => thread.loadSweep(model, settings)));

@@ -13,7 +13,7 @@ import { nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openModel } from '../models/model-store.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
-import type { TrackerSpec } from '../threads/thread.ts';
+import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 const ROW_BATCH = 128;
 /** Somebody may be watching the landmarks appear. */

@@ -39,7 +39,7 @@ async function trainModel(params: TrainParams, context: Context, skipped: Skippe
   const { faces, subjects } = await storeFaces(kernels, plan, images, store, context, skipped);
   if (faces.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);
 
-  await using pool = new ThreadPool();
+  await using pool = new ThreadPool('training');
   const team: Team = {
     async join(workspace) {
       await pool.onAll((thread) => thread.joinTraining(kernels.heap.memory, workspace, store.stored));

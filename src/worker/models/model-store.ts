@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { bundledModels } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { statOf } from '../../formats/folder.ts';
@@ -9,18 +10,25 @@ import { encodeModel, isModelFile, readModel } from '../../formats/model/model-f
 import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
 
-export function openModel(name: string): Model {
+export function openAnyModel(name: string): AnyModel {
   if (bundledModels.some((bundled) => bundled === name))
     return readModel(resourcePath('models', `${name}.model`));
   if (existsSync(name)) return readModel(name);
   throw new InputError(`${name}: No such model. Give a model file, or one of ${bundledModels.join(', ')}.`);
 }
 
+/** For what only a single SDM can do. */
+export function openModel(name: string): Model {
+  const model = openAnyModel(name);
+  if ('kind' in model) throw new InputError(`${name}: This needs a model that is one SDM.`);
+  return model;
+}
+
 /**
  * Checks that `path` can be written before `make` spends minutes on it. An earlier model there is replaced;
  * any other file is not.
  */
-export function writeModel<T extends { model: Model }>(path: string, make: () => Promise<T>): Promise<T> {
+export function writeModel<T extends { model: AnyModel }>(path: string, make: () => Promise<T>): Promise<T> {
   const existing = statOf(path);
   const overwrite = existing?.isFile() === true && (existing.size === 0 || isModelFile(path));
   if (existing && !overwrite) throw new InputError(`${path} exists and is not a model. Choose another name.`);
@@ -37,7 +45,7 @@ export function pictureDigest({ pixels }: GreyImage): string {
 }
 
 /** Tells whether any of the models was adapted on a picture. */
-export function adaptedPictures(models: readonly Model[]): (image: GreyImage) => boolean {
+export function adaptedPictures(models: readonly AnyModel[]): (image: GreyImage) => boolean {
   const digests = new Set(models.flatMap(({ card }) => card.adaptations.flatMap(({ images }) => images)));
   return (image) => digests.size > 0 && digests.has(pictureDigest(image));
 }

@@ -6,7 +6,7 @@ import type { Box } from '../../core/shapes/shape.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import type { Decoded } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
-import type { TrackerSpec } from '../threads/thread.ts';
+import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 /** One at work and one waiting, so that a thread never idles while its result is handled. */
 const FRAMES_PER_THREAD = 2;
@@ -24,7 +24,7 @@ export class TrackingPool implements AsyncDisposable {
   /** Frames that the CSV of boxes had no row for. */
   withoutBox = 0;
   private withBox = 0;
-  private readonly pool = new ThreadPool();
+  private readonly pool = new ThreadPool('tracking');
   private readonly specs: TrackerSpec[];
   private readonly boxes: { path: string; of: (frame: Frame) => Box[] } | undefined;
   private readonly inFlight: number[] = [];
@@ -40,7 +40,7 @@ export class TrackingPool implements AsyncDisposable {
   }
 
   /** The only one, when the trackers adapt: each frame then depends on those before it. */
-  get firstThread(): RemoteThread {
+  get firstThread(): RemoteThread<'tracking'> {
     return this.pool.thread(0);
   }
 

@@ -3,9 +3,9 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap, type Remote } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import type { Thread } from './thread.ts';
+import type { Work, WorkName } from './thread.ts';
 
-export type RemoteThread = Remote<Thread>;
+export type RemoteThread<Name extends WorkName> = Remote<Work<Name>>;
 
 function threadCount(): number {
   const asked = Number(process.env.LINEAMENT_THREADS);
@@ -13,21 +13,26 @@ function threadCount(): number {
 }
 
 /** One job's threads, each started when first asked for. One that dies takes the process, and main reports it. */
-export class ThreadPool implements AsyncDisposable {
+export class ThreadPool<Name extends WorkName> implements AsyncDisposable {
   readonly size = threadCount();
   private readonly workers: Worker[] = [];
-  private readonly threads: RemoteThread[] = [];
+  private readonly threads: RemoteThread<Name>[] = [];
+  private readonly work: Name;
 
-  thread(index: number): RemoteThread {
+  constructor(work: Name) {
+    this.work = work;
+  }
+
+  thread(index: number): RemoteThread<Name> {
     while (this.threads.length <= index % this.size) {
-      const worker = new Worker(createRequire(import.meta.url).resolve('#thread'));
+      const worker = new Worker(createRequire(import.meta.url).resolve('#thread'), { workerData: this.work });
       this.workers.push(worker);
-      this.threads.push(wrap<Thread>(nodeEndpoint(worker)));
+      this.threads.push(wrap<Work<Name>>(nodeEndpoint(worker)));
     }
     return this.threads[index % this.size]!;
   }
 
-  onAll<T>(call: (thread: RemoteThread) => Promise<T>): Promise<T[]> {
+  onAll<T>(call: (thread: RemoteThread<Name>) => Promise<T>): Promise<T[]> {
     return Promise.all(Array.from({ length: this.size }, (_, index) => call(this.thread(index))));
   }
 

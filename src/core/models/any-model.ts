@@ -1,0 +1,4 @@
+import type { Model } from '../sdm/model.ts';
+
+/** Whatever a model file can hold. All but the single SDM name their `kind`. */
+export type AnyModel = Model;

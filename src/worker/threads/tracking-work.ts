@@ -1,0 +1,33 @@
+import { ViolaJones } from '../../core/detection/viola-jones.ts';
+import { plainView } from '../../core/features/face-features.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
+import type { GreyImage, Prediction } from '../../core/records/frame.ts';
+import type { Model, StageData } from '../../core/sdm/model.ts';
+import { Tracker, type Shot, type TrackerSettings } from '../../core/tracking/tracker.ts';
+import { loadHaarCascades, loadKernels } from '../resources.ts';
+
+export interface TrackerSpec {
+  model: Model;
+  settings: TrackerSettings;
+}
+
+export class TrackingWork {
+  private tracking!: { pyramid: Pyramid; trackers: Tracker[] };
+
+  loadTrackers(specs: TrackerSpec[]): void {
+    const kernels = loadKernels();
+    const detector = new ViolaJones(kernels, loadHaarCascades());
+    const trackers = specs.map(({ model, settings }) => new Tracker(kernels, detector, model, settings));
+    this.tracking = { pyramid: new Pyramid(kernels), trackers };
+  }
+
+  /** Each tracker's faces. */
+  track(image: GreyImage, shot: Shot): Prediction[][] {
+    const view = plainView(this.tracking.pyramid.load(image));
+    return this.tracking.trackers.map((tracker) => tracker.track(view, shot));
+  }
+
+  adaptedStages(): StageData[] {
+    return this.tracking.trackers[0]!.stages;
+  }
+}
