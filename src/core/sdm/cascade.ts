@@ -3,15 +3,14 @@ import type { Kernels } from '../kernels/kernels.ts';
 import type { Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { confidenceOf } from './confidence.ts';
+import { Judge, type Verdict } from './judge.ts';
 import type { Model } from './model.ts';
 import { Stage, startAt, type Fit } from './stage.ts';
 
-export interface JudgedFit {
+export interface JudgedFit extends Verdict {
   shape: Shape;
   /** The frame that it started from. */
   start: Affine;
-  confidence: number;
 }
 
 /** A model, loaded into one thread's kernels. */
@@ -19,7 +18,7 @@ export class Cascade {
   readonly model: Model;
   readonly stages: Stage[];
   private readonly locator: Stage[];
-  private readonly judge: Stage;
+  private readonly fitJudge: Judge;
 
   constructor(kernels: Kernels, model: Model) {
     this.model = model;
@@ -29,7 +28,7 @@ export class Cascade {
       return stage;
     });
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
-    this.judge = new Stage(kernels, model.judge, model.meanShape);
+    this.fitJudge = new Judge(kernels, model.judge, model.meanShape);
   }
 
   /** The pose of the face that lies near `frame`. */
@@ -49,7 +48,24 @@ export class Cascade {
         afterStage?.(index, fit);
       });
     }
-    const confidence = confidenceOf(this.judge.predict(view, fit)[0]!);
-    return { shape: fit.shape, start: frame, confidence };
+    return { shape: fit.shape, start: frame, ...this.judge(view, fit.shape) };
+  }
+
+  /** Runs the stages from `firstStage` on, once, from a copy of `shape`. Later stages reach less far. */
+  descend(view: View, shape: Shape, firstStage = 0): Shape {
+    const fit = { shape: shape.slice(), frame: fitSimilarity(this.model.meanShape, shape) };
+    for (const stage of this.stages.slice(firstStage)) stage.advance(view, fit);
+    return fit.shape;
+  }
+
+  /** `descend`, judged. */
+  refine(view: View, from: Shape, firstStage = 0): JudgedFit {
+    const shape = this.descend(view, from, firstStage);
+    return { shape, start: fitSimilarity(this.model.meanShape, from), ...this.judge(view, shape) };
+  }
+
+  /** For any shape with no point missing: a fit, a label, or the last frame's points. */
+  judge(view: View, shape: Shape): Verdict {
+    return this.fitJudge.verdict(view, shape);
   }
 }
