@@ -2,11 +2,13 @@ import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
 import type { ViolaJones } from '../detection/viola-jones.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import type { AnyModel } from '../models/any-model.ts';
+import { createFitter } from '../models/create-fitter.ts';
 import type { Prediction } from '../records/frame.ts';
-import { Cascade } from '../sdm/cascade.ts';
-import type { Model, StageData } from '../sdm/model.ts';
+import type { StageData } from '../sdm/model.ts';
 import type { Box } from '../shapes/shape.ts';
-import { FaceFinder, type Wanted } from './face-finder.ts';
+import type { Wanted } from './face-finder.ts';
+import type { FaceFitter } from './fitter.ts';
 
 export interface TrackerSettings {
   wanted: Wanted;
@@ -24,30 +26,30 @@ export interface Shot {
 
 /** Takes frames in order and gives their faces, adapting as it goes if asked to. */
 export class Tracker {
-  private readonly model: Model;
+  private readonly scheme: string;
   private readonly settings: TrackerSettings;
   private readonly repeats: number;
-  private readonly finder: FaceFinder;
+  private readonly fitter: FaceFitter;
   private readonly opium: Opium | undefined;
   private subject: string | undefined;
   private sinceReset = 0;
 
-  constructor(kernels: Kernels, detector: ViolaJones, model: Model, settings: TrackerSettings) {
-    const cascade = new Cascade(kernels, model);
-    this.model = model;
+  constructor(kernels: Kernels, detector: ViolaJones, model: AnyModel, settings: TrackerSettings) {
+    this.scheme = model.card.scheme;
     this.settings = settings;
     this.repeats = settings.repeats ?? model.card.repeats;
-    this.finder = new FaceFinder(detector, cascade, this.repeats);
-    this.opium = settings.online && new Opium(kernels, cascade, settings.online);
+    this.fitter = createFitter(kernels, detector, model, settings.repeats);
+    const { cascade } = this.fitter;
+    this.opium = settings.online && cascade && new Opium(kernels, cascade, settings.online);
   }
 
   /** As adapted so far. */
   get stages(): StageData[] {
-    return this.opium?.stages ?? this.model.stages;
+    return this.opium?.stages ?? [];
   }
 
   track(view: View, { boxes, subject }: Shot): Prediction[] {
-    const { finder, opium } = this;
+    const { fitter, opium, scheme } = this;
     const { wanted, online } = this.settings;
     if (subject !== this.subject || this.sinceReset === online?.resetPeriod) {
       opium?.reset();
@@ -55,13 +57,14 @@ export class Tracker {
     }
     this.subject = subject;
     this.sinceReset++;
-    const faces = boxes.length > 0 ? finder.inBoxes(view, boxes, wanted) : finder.find(view, wanted);
-    if (faces[0]) opium?.learn(view, faces[0].start, this.repeats);
-    const { scheme } = this.model.card;
-    return faces.map(({ shape, box, confidence }) => ({
-      landmarks: { scheme, points: shape },
+    const faces = boxes.length > 0 ? fitter.inBoxes(view, boxes, wanted) : fitter.find(view, wanted);
+    if (faces[0]?.start) opium?.learn(view, faces[0].start, this.repeats);
+    return faces.map(({ shape, hidden, box, confidence, pointConfidence, pose }) => ({
+      landmarks: { scheme, points: shape, hidden },
       box,
       confidence,
+      pointConfidence,
+      pose,
     }));
   }
 }

@@ -6,13 +6,13 @@ import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
-import { adaptedPictures, openModel } from '../models/model-store.ts';
+import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 export const evaluate: Handler<'evaluate'> = async ({ source, boxes, models, options }, context) => {
   const { repeats, online } = options;
-  const opened = models.map(({ name, file }) => ({ name, model: openModel(file) }));
+  const opened = models.map(({ name, file }) => ({ name, model: openAnyModel(file) }));
   const runs = opened.flatMap(({ name, model }): (TrackerSpec & { name: string })[] => [
     { name, model, settings: { wanted: 'all', repeats } },
     ...(online

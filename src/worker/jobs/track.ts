@@ -1,6 +1,7 @@
 import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
 import type { Frame, Prediction, Skipped } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
 import { formatPts } from '../../formats/labels/pts.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
@@ -10,7 +11,7 @@ import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { adaptedPictures, openModel } from '../models/model-store.ts';
+import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
@@ -24,7 +25,7 @@ type Sink = (frame: Frame, result: TrackedFrame) => void | Promise<void>;
 
 export const track: Handler<'track'> = async (params, context) => {
   const { out } = params;
-  const model = openModel(params.model);
+  const model = openAnyModel(params.model);
   const spec: TrackerSpec = { model, settings: { ...params.options, wanted: out ? 'largest' : 'all' } };
   const skipped: Skipped[] = [];
   const run = (sink: Sink): Promise<TrackResult> => trackInto(sink, spec, params, context, skipped);
@@ -42,7 +43,7 @@ export const track: Handler<'track'> = async (params, context) => {
   }
   if (/\.csv$/i.test(out.path)) {
     return writeWholeFile(out.path, out, (file) => {
-      const points = span(0, model.meanShape.length / 2 - 1);
+      const points = span(0, schemeById(model.card.scheme).pointCount - 1);
       const axes = ['x', 'y'].flatMap((axis) => points.map((point) => `${axis}_${point}`));
       file.write(formatRow(['file', 'frame', 'success', 'confidence', ...axes]));
       return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], points))));

@@ -32,7 +32,9 @@ export class TrackingPool implements AsyncDisposable {
 
   constructor(specs: TrackerSpec[], boxes: string | undefined) {
     for (const { model, settings } of specs) {
-      if (settings.online) adaptedStages(model.stages.length, settings.online.stages);
+      if (!settings.online) continue;
+      if ('kind' in model) throw new InputError('Only a single SDM can adapt while it tracks.');
+      adaptedStages(model.stages.length, settings.online.stages);
     }
     this.specs = specs;
     this.boxes = boxes === undefined ? undefined : { path: boxes, of: readBoxes(boxes) };

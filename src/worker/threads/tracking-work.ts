@@ -1,13 +1,14 @@
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage, Prediction } from '../../core/records/frame.ts';
-import type { Model, StageData } from '../../core/sdm/model.ts';
+import type { StageData } from '../../core/sdm/model.ts';
 import { Tracker, type Shot, type TrackerSettings } from '../../core/tracking/tracker.ts';
 import { loadHaarCascades, loadKernels } from '../resources.ts';
 
 export interface TrackerSpec {
-  model: Model;
+  model: AnyModel;
   settings: TrackerSettings;
 }
 

@@ -1,0 +1,16 @@
+import type { ViolaJones } from '../detection/viola-jones.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { Cascade } from '../sdm/cascade.ts';
+import type { FaceFitter } from '../tracking/fitter.ts';
+import { SdmFitter } from '../tracking/sdm-fitter.ts';
+import type { AnyModel } from './any-model.ts';
+
+/** `repeats` is an SDM's J; the default is the model's. */
+export function createFitter(
+  kernels: Kernels,
+  detector: ViolaJones,
+  model: AnyModel,
+  repeats?: number,
+): FaceFitter {
+  return new SdmFitter(detector, new Cascade(kernels, model), repeats);
+}
