@@ -1,3 +1,4 @@
+import type { Detector } from '../detection/detector.ts';
 import { UPRIGHT, type Detection, type Scan, type ViolaJones } from '../detection/viola-jones.ts';
 import type { View } from '../features/face-features.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
@@ -52,8 +53,8 @@ export class FaceFinder {
   private readonly repeats: number;
   private readonly eyes: EyeSearch | undefined;
 
-  constructor(detector: ViolaJones, cascade: Cascade, repeats: number) {
-    this.detector = detector;
+  constructor(detector: Detector | ViolaJones, cascade: Cascade, repeats: number) {
+    this.detector = 'violaJones' in detector ? detector.violaJones : detector;
     this.cascade = cascade;
     this.repeats = repeats;
     this.eyes = canSearchEyes(cascade.model) ? new EyeSearch(cascade, repeats) : undefined;

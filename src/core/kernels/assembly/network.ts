@@ -1,0 +1,117 @@
+// A cell image holds eight 7-bit features for each cell, one for each orientation.
+import { applyRegressor } from './integer-products';
+import { addScaled, highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
+
+function columnSums(at: usize, row: i32): v128 {
+  const outer = i32x4.add(
+    i32x4.extadd_pairwise_i16x8_s(v128.load(at - row)),
+    i32x4.extadd_pairwise_i16x8_s(v128.load(at + row)),
+  );
+  return i32x4.add(outer, i32x4.extadd_pairwise_i16x8_s(v128.load(at)));
+}
+
+/**
+ * Turns a channel image, less its outermost pixels, into a cell image: each vote becomes `gain` x the root of
+ * its share of all the votes in the 3 x 3 pixels around it.
+ */
+export function normaliseCells(
+  channels: usize,
+  width: i32,
+  height: i32,
+  gain: f32,
+  epsilon: f32,
+  cells: usize,
+): void {
+  const row = 16 * width;
+  for (let y = 1; y < height - 1; y++) {
+    let at = channels + y * row + 16;
+    let left = columnSums(at - 16, row);
+    let middle = columnSums(at, row);
+    for (let x = 1; x < width - 1; x++, at += 16, cells += 8) {
+      const right = columnSums(at + 16, row);
+      const total = sumFloats(f32x4.convert_i32x4_s(i32x4.add(i32x4.add(left, middle), right)));
+      const factors = f32x4.splat((gain * gain) / (total + epsilon));
+      const votes = v128.load(at);
+      const shorts = roundToShorts(
+        f32x4.sqrt(f32x4.mul(lowFloats(votes), factors)),
+        f32x4.sqrt(f32x4.mul(highFloats(votes), factors)),
+      );
+      v128.store64_lane(cells, i8x16.narrow_i16x8_s(shorts, shorts), 0);
+      left = middle;
+      middle = right;
+    }
+  }
+}
+
+/**
+ * Scores every window of `side` x `side` cells (an even number) by a network with one hidden layer, laid out
+ * as for `applyRegressor`, and one output with no bias. `scratch` holds a window and the hidden layer.
+ */
+export function scanWindows(
+  cells: usize,
+  width: i32,
+  height: i32,
+  side: i32,
+  weights: usize,
+  scales: usize,
+  biases: usize,
+  units: i32,
+  outputWeights: usize,
+  scratch: usize,
+  scores: usize,
+): void {
+  const length = 8 * side * side;
+  const hidden = scratch + length;
+  for (let y = 0; y <= height - side; y++) {
+    for (let x = 0; x <= width - side; x++, scores += 4) {
+      for (let line = 0, to = scratch; line < side; line++) {
+        const from = cells + 8 * ((y + line) * width + x);
+        for (let i = 0; i < 8 * side; i += 16, to += 16) v128.store(to, v128.load(from + i));
+      }
+      for (let i = 0; i < 4 * units; i += 16) v128.store(hidden + i, v128.load(biases + i));
+      applyRegressor(weights, scales, units, length, scratch, hidden);
+      let sums = f32x4.splat(0);
+      for (let i = 0; i < 4 * units; i += 16) {
+        const active = f32x4.pmax(v128.load(hidden + i), f32x4.splat(0));
+        sums = f32x4.add(sums, f32x4.mul(active, v128.load(outputWeights + i)));
+      }
+      store<f32>(scores, sumFloats(sums));
+    }
+  }
+}
+
+/** outputs += max(inputs, 0) x weights, which has a row for each input. */
+export function addRectified(inputs: usize, rows: i32, weights: usize, columns: i32, outputs: usize): void {
+  for (let row = 0; row < rows; row++) {
+    const input = load<f32>(inputs + 4 * row);
+    if (input > 0) addScaled(outputs, weights + 4 * row * columns, input, columns);
+  }
+}
+
+/** One step of Adam (β = 0.9, 0.99) on weights first multiplied by `keep`. It clears the gradients. */
+export function adamStep(
+  weights: usize,
+  gradients: usize,
+  means: usize,
+  squares: usize,
+  count: i32,
+  rate: f32,
+  keep: f32,
+): void {
+  for (let i = 0; i < 4 * count; i += 16) {
+    // Without the offset, a silent unit's means would decay into subnormal numbers, which are slow.
+    const gradient = f32x4.add(v128.load(gradients + i), f32x4.splat(1e-15));
+    const mean = toward(v128.load(means + i), gradient, 0.1);
+    const square = toward(v128.load(squares + i), f32x4.mul(gradient, gradient), 0.01);
+    const step = f32x4.div(mean, f32x4.add(f32x4.sqrt(square), f32x4.splat(1e-6)));
+    const kept = f32x4.mul(v128.load(weights + i), f32x4.splat(keep));
+    v128.store(weights + i, f32x4.sub(kept, f32x4.mul(step, f32x4.splat(rate))));
+    v128.store(means + i, mean);
+    v128.store(squares + i, square);
+    v128.store(gradients + i, f32x4.splat(0));
+  }
+}
+
+function toward(from: v128, to: v128, share: f32): v128 {
+  return f32x4.add(from, f32x4.mul(f32x4.sub(to, from), f32x4.splat(share)));
+}
