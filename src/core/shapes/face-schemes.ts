@@ -54,6 +54,13 @@ export const face49 = subsetOfFace68('face49', 'Inner face, 49 points', [
 
 export const eyes14 = subsetOfFace68('eyes14', 'Eyes and upper nose, 14 points', [...span(36, 47), 27, 28]);
 
+/** The appearance models' mesh: few points, that between them outline a face from any side. */
+export const face21 = subsetOfFace68(
+  'face21',
+  'Pose mesh, 21 points',
+  [2, 5, 8, 11, 14, 17, 21, 22, 26, 27, 30, 31, 35, 36, 39, 42, 45, 48, 51, 54, 57],
+);
+
 export const muct76: Scheme = {
   id: 'muct76',
   title: 'MUCT, 76 points',
