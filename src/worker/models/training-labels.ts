@@ -1,6 +1,7 @@
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
+import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
+import { similarity, transformBox, transformShape } from '../../core/shapes/affine.ts';
 import { fillMissing } from '../../core/shapes/fill-missing.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
 import { isOwn } from '../../core/shapes/own-scheme.ts';
@@ -21,6 +22,25 @@ export interface TrainingImage {
   /** In the training scheme, with missing points filled. */
   labels: Shape[];
   boxes: Box[];
+  /** The labels and boxes are those of the picture mirrored about x = 0. */
+  mirrored?: boolean;
+}
+
+/** The picture that the labels describe, with them in its coordinates. */
+export function facingLeft(
+  image: GreyImage,
+  { labels, boxes, mirrored }: TrainingImage,
+): { image: GreyImage; labels: Shape[]; boxes: Box[] } {
+  if (!mirrored) return { image, labels, boxes };
+  const { width, height } = image;
+  const pixels = new Uint8Array(image.pixels);
+  for (let row = 0; row < height; row++) pixels.subarray(row * width, (row + 1) * width).reverse();
+  const shift = similarity(1, 0, { x: width - 1, y: 0 });
+  return {
+    image: { width, height, pixels },
+    labels: labels.map((label) => transformShape(shift, label)),
+    boxes: boxes.map((box) => transformBox(shift, box)),
+  };
 }
 
 export interface TrainingLabels {
