@@ -6,6 +6,7 @@ import type { InspectJobs } from './inspect-jobs.ts';
 import type { MediaJobs } from './media-jobs.ts';
 import type { ModelJobs } from './model-jobs.ts';
 import type { Progress } from './job.ts';
+import type { PoseJobs } from './pose-job.ts';
 import type { PreviewJobs } from './preview-job.ts';
 import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
@@ -17,6 +18,7 @@ export type Jobs = ModelJobs &
   ExperimentJobs &
   EditingJobs &
   InspectJobs &
+  PoseJobs &
   PreviewJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;

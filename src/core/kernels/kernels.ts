@@ -21,7 +21,11 @@ export type Routines = Record<
   | 'forwardSubstitute'
   | 'backSubstitute'
   | 'integrate'
-  | 'scanCascade',
+  | 'scanCascade'
+  | 'normaliseCells'
+  | 'scanWindows'
+  | 'addRectified'
+  | 'adamStep',
   Kernel
 >;
 
