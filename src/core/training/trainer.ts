@@ -25,6 +25,7 @@ const DETECT_BATCH = 512;
 export interface TrainingFace {
   label: Shape;
   box?: Box;
+  subject?: string;
 }
 
 export interface Monitor {

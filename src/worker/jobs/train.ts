@@ -1,105 +1,14 @@
-import type { StageReport, TrainParams } from '../../contracts/model-jobs.ts';
-import { Pyramid } from '../../core/image/pyramid.ts';
-import type { Kernels } from '../../core/kernels/kernels.ts';
-import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
-import type { Model } from '../../core/sdm/model.ts';
-import { transformBox, transformShape } from '../../core/shapes/affine.ts';
-import { isOwn } from '../../core/shapes/own-scheme.ts';
-import { planTraining, type TrainingPlan } from '../../core/training/plan.ts';
-import { presets } from '../../core/training/presets.ts';
-import type { Team } from '../../core/training/tasks.ts';
-import { Trainer, type TrainingFace } from '../../core/training/trainer.ts';
-import { boxOfLabel, cutFace } from '../../core/training/training-face.ts';
-import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
-import type { Handler, JobContext } from '../job-context.ts';
-import { FaceStore } from '../models/face-store.ts';
-import { nothingFound } from '../models/labelled-frames.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import type { Handler } from '../job-context.ts';
 import { writeModel } from '../models/model-store.ts';
-import { readTrainingLabels, type TrainingImage } from '../models/training-labels.ts';
-import { loadKernels } from '../resources.ts';
-import { ThreadPool } from '../threads/pool.ts';
-
-type Context = JobContext<StageReport, Frame>;
+import { trainSdm } from '../models/train-sdm.ts';
+import { readTrainingLabels } from '../models/training-labels.ts';
 
 export const train: Handler<'train'> = async (params, context) => {
   const skipped: Skipped[] = [];
-  const { model } = await writeModel(params.out, async () => ({
-    model: await trainModel(params, context, skipped),
-  }));
+  const { model } = await writeModel(params.out, async () => {
+    const labels = await readTrainingLabels(params, context, skipped);
+    return { model: await trainSdm(labels, params.options, context, skipped, params.source) };
+  });
   return { card: model.card, skipped };
 };
-
-async function trainModel(params: TrainParams, context: Context, skipped: Skipped[]): Promise<Model> {
-  const { options } = params;
-  const { scheme, meanShape, images } = await readTrainingLabels(params, context, skipped);
-  const labelled = images.reduce((sum, { labels }) => sum + labels.length, 0);
-  const plan = planTraining(presets[options.preset], options, { scheme, meanShape, faces: labelled });
-  const kernels = loadKernels();
-  using store = new FaceStore();
-  const { faces, subjects } = await storeFaces(kernels, plan, images, store, context, skipped);
-  if (faces.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);
-
-  await using pool = new ThreadPool('training');
-  const team: Team = {
-    async join(workspace) {
-      await pool.onAll((thread) => thread.joinTraining(kernels.heap.memory, workspace, store.stored));
-    },
-    run: (task) => pool.onAll((thread) => thread.train(task)),
-  };
-  const stageErrors: number[] = [];
-  const trained = await new Trainer(kernels, team, plan, faces, {
-    progress(step, done, total) {
-      context.signal.throwIfAborted();
-      context.progress({ step, done, total });
-    },
-    stageDone: (stage, nme) => context.send([{ stage, nme: (stageErrors[stage - 1] = nme) }]),
-  }).train();
-  const { preset, seed, terms } = options;
-  const settings = { preset, seed, terms, stages: plan.stages.length, repeats: plan.repeats };
-  return {
-    ...trained,
-    card: {
-      ...settings,
-      scheme: scheme.id,
-      ownScheme: isOwn(scheme) ? scheme : undefined,
-      faces: faces.length,
-      subjects,
-      stageErrors,
-      adaptations: [],
-    },
-  };
-}
-
-async function storeFaces(
-  kernels: Kernels,
-  plan: TrainingPlan,
-  images: TrainingImage[],
-  store: FaceStore,
-  context: Context,
-  skipped: Skipped[],
-): Promise<{ faces: TrainingFace[]; subjects: string[] }> {
-  const pyramid = new Pyramid(kernels);
-  const faces: TrainingFace[] = [];
-  const subjects = new Set<string>();
-  let done = 0;
-  for await (const decoded of decodedFrames<GreyImage, TrainingImage>(images, context)) {
-    context.progress({ step: 'Reading images', done: ++done, total: images.length });
-    if ('fault' in decoded) {
-      skipped.push(skippedFrame(decoded));
-      continue;
-    }
-    const { labels, boxes, subject } = decoded.frame;
-    if (subject !== undefined) subjects.add(subject);
-    pyramid.load(decoded.image);
-    for (const label of labels) {
-      const { image, fromImage } = cutFace(pyramid, label, plan.meanShape, [...plan.locator, ...plan.stages]);
-      const box = boxOfLabel(boxes, label);
-      store.add(image);
-      faces.push({
-        label: transformShape(fromImage, label, label),
-        box: box && transformBox(fromImage, box),
-      });
-    }
-  }
-  return { faces, subjects: [...subjects] };
-}
