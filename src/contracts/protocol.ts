@@ -10,6 +10,7 @@ import type { PoseJobs } from './pose-job.ts';
 import type { PreviewJobs } from './preview-job.ts';
 import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
+import type { TeachingJobs } from './teaching-jobs.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -20,6 +21,7 @@ export type Jobs = ModelJobs &
   InspectJobs &
   PoseJobs &
   PreviewJobs &
+  TeachingJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

@@ -21,4 +21,6 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   report: async () => (await import('./experiment/report-job.ts')).report,
   preview: async () => (await import('./jobs/preview.ts')).preview,
   matchResults: async () => (await import('./jobs/match-results.ts')).matchResults,
+  teach: async () => (await import('./jobs/teach.ts')).teach,
+  wholeModel: async () => (await import('./jobs/whole-model.ts')).wholeModel,
 };

@@ -1,5 +1,6 @@
 import { editingTables } from './tables/editing-tables.ts';
 import { experimentTables } from './tables/experiment-tables.ts';
+import { personalTables } from './tables/personal-tables.ts';
 import { schemeTables } from './tables/scheme-tables.ts';
 
 /** "LNMT", in the database's header. */
@@ -255,6 +256,6 @@ export const migrations: readonly string[] = [
   CREATE TRIGGER mark_added AFTER INSERT ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_changed AFTER UPDATE ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_removed AFTER DELETE ON frame_marks BEGIN ${staleMark('old')} END;
-  ${editingTables} ${schemeTables} ${experimentTables}
+  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables}
   `,
 ];
