@@ -6,6 +6,7 @@ import { exportFormats } from './file-jobs.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
+import { synthesisRequest } from './synthesis.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),
@@ -78,6 +79,7 @@ export const taskRequests = {
   personalise: adaptation.required({ images: true }),
   experiment: experimentRequest,
   results: resultsRequest,
+  synthesise: synthesisRequest,
 };
 
 export type TaskKind = keyof typeof taskRequests;

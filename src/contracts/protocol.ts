@@ -11,6 +11,7 @@ import type { PreviewJobs } from './preview-job.ts';
 import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
 import type { TeachingJobs } from './teaching-jobs.ts';
+import type { SynthesisJobs } from './synthesis.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -22,6 +23,7 @@ export type Jobs = ModelJobs &
   PoseJobs &
   PreviewJobs &
   TeachingJobs &
+  SynthesisJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

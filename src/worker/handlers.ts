@@ -23,4 +23,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   matchResults: async () => (await import('./jobs/match-results.ts')).matchResults,
   teach: async () => (await import('./jobs/teach.ts')).teach,
   wholeModel: async () => (await import('./jobs/whole-model.ts')).wholeModel,
+  synthesise: async () => (await import('./jobs/synthesise.ts')).synthesise,
 };

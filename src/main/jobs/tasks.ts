@@ -15,6 +15,7 @@ import { buildSampleLab } from '../library/sample-lab.ts';
 import { relinkDataset } from '../library/sources.ts';
 import { subjectById } from '../library/subjects.ts';
 import type { TaskContext } from '../library/task.ts';
+import { synthesiseDataset } from '../library/synthesis.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -56,6 +57,7 @@ export const tasks = {
   },
   experiment: { lane: 'cores', title: ({ model }) => `Experiment with ${model}`, run: runExperiment },
   results: { lane: 'files', title: ({ name }) => `Import the results of ${name}`, run: importResults },
+  synthesise: { lane: 'cores', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

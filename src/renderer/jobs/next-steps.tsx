@@ -55,6 +55,8 @@ function useSteps(job: Job): Step[] {
           ],
       );
     }
+    case 'synthesise':
+      return [['Show the frames', () => showFrames({ datasetIds: [job.result.datasetId] })]];
     case 'duplicates':
       return [
         job.result.groups > 0 && [

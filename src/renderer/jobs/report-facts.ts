@@ -28,6 +28,15 @@ export function reportFacts(job: Job): Fact[] {
         ['Sources changed', job.result.changed],
         ['Unreadable', job.result.broken],
       ];
+    case 'synthesise':
+      return [
+        ['Dataset', job.result.name],
+        ['Pictures', job.result.images],
+        ['Meshes', job.result.meshes],
+        ['With landmarks lifted from a fit', job.result.lifted || null],
+        ['Subjects', job.result.subjects],
+        ['Written to', job.result.folder],
+      ];
     case 'duplicates':
       return [
         ['Frames', job.result.frames],

@@ -7,6 +7,7 @@ const works = {
   training: async () => new (await import('./training-work.ts')).TrainingWork(),
   tracking: async () => new (await import('./tracking-work.ts')).TrackingWork(),
   sweep: async () => new (await import('./sweep-work.ts')).SweepWork(),
+  synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
 };
 
 export type WorkName = keyof typeof works;

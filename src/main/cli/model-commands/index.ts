@@ -4,8 +4,16 @@ import { registerEvaluate } from './evaluate.ts';
 import { registerExperiment } from './experiment.ts';
 import { registerTrack } from './track.ts';
 import { registerTrain } from './train.ts';
+import { registerSynthesise } from './synthesise.ts';
 
 export function registerModelCommands(program: Command): void {
-  for (const register of [registerTrain, registerTrack, registerAdapt, registerEvaluate, registerExperiment])
+  for (const register of [
+    registerTrain,
+    registerTrack,
+    registerAdapt,
+    registerEvaluate,
+    registerSynthesise,
+    registerExperiment,
+  ])
     register(program);
 }
