@@ -3,7 +3,7 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { blockNorms, type Descriptor, type MaxHog, type SoftHog } from './descriptor.ts';
 
 /** One grey level, in the canvas's fixed point. */
-const GREY_LEVEL = 64;
+export const GREY_LEVEL = 64;
 /** Keeps the sum of four pixels' votes within 16 bits. */
 const VOTE_SCALE = 0.35;
 const SCRATCH_BYTES = 1024;
@@ -16,7 +16,7 @@ interface Gradients {
 }
 
 /** Lane k weighs the cross product with orientation k - 1; the one with k + 1 is another lane's, negated. */
-function voteTable(bins: number): Int16Array {
+export function voteTable(bins: number): Int16Array {
   const table = new Int16Array(24);
   for (let lane = 0; lane < 8; lane++) {
     const angle = (2 * Math.PI * (lane - 1)) / bins;
