@@ -33,6 +33,8 @@ export const trainOptions = z.object({
   mirror: z.boolean().optional(),
   /** Regress on this many principal components of the features. */
   pca: z.int().min(2).max(2000).optional(),
+  /** Units of a random hidden layer over HOG, whose outputs are further features. */
+  elm: z.int().min(1).max(2000).optional(),
   /** The terms of the training data, kept in the model's card. */
   terms: z.string().max(2000).optional(),
 });
