@@ -1,10 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import type { Face } from '../../core/records/frame.ts';
+import type { Face, Metadata } from '../../core/records/frame.ts';
 import { listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { findHeader, openTable, type Header, type Row } from '../table.ts';
-import { readHead } from '../text.ts';
+import { parseNumber, readHead } from '../text.ts';
 import { FILE_COLUMNS } from './boxes.ts';
 import {
   emptyShape,
@@ -18,6 +18,8 @@ import {
 } from './label-format.ts';
 
 const KEY = ['x_0'];
+/** Rendered faces have `true_yaw` and so on. A column named `yaw` is a tracker's guess, and no metadata. */
+const ANGLES = ['yaw', 'pitch', 'roll'];
 
 /** Spelt with its underscore, to tell it from MUCT's `x00` and from a box's `x0`. */
 function landmarkHeader(head: string): Header | undefined {
@@ -67,12 +69,22 @@ function faceReader(header: Header): (row: Row) => Face[] {
   };
 }
 
+function anglesIn(row: Row, columns: (readonly [name: string, column: number])[]): Metadata {
+  const angles = columns.map(
+    ([name, column]) => [name, parseNumber(row.text(column).replace(',', '.'))] as const,
+  );
+  return Object.fromEntries(angles.filter((angle): angle is [string, number] => angle[1] !== undefined));
+}
+
 function* readListings(path: string): Generator<Listed> {
   const { header, rows } = openTable(path, KEY);
   const facesIn = faceReader(header);
   const file = header.find(...FILE_COLUMNS);
   const [frame, entry, location] = [header.find('frame'), header.find('entry'), header.find('path')];
   const [subject, sequence] = [header.find('subject'), header.find('sequence')];
+  const angles = ANGLES.map((name) => [name, header.find(`true_${name}`)] as const).filter(
+    ([, column]) => column >= 0,
+  );
   for (const row of rows) {
     const labels: Labels = {
       ...facesOrFault(() => facesIn(row)),
@@ -80,6 +92,7 @@ function* readListings(path: string): Generator<Listed> {
       entry: row.text(entry) || undefined,
       subject: row.text(subject) || undefined,
       sequence: row.text(sequence) || undefined,
+      metadata: angles.length > 0 ? anglesIn(row, angles) : undefined,
       // Only our own tables name their files; OpenFace's own are matched by the table's name.
       grid: file >= 0 ? 'upright' : undefined,
     };

@@ -3,20 +3,6 @@ import { quoted } from '../text.ts';
 
 export const MAX_MESH_BYTES = 128 * 2 ** 20;
 
-/** Vertices keep the file's order, since landmarks name them by index. */
-export interface Mesh {
-  /** x, y, z. */
-  vertices: Float64Array;
-  /** Three indices into `vertices` each, from 0. */
-  triangles: Uint32Array;
-  texture?: {
-    /** u, v, with v running up. */
-    coordinates: Float64Array;
-    /** Indices into `coordinates`, corner for corner with the mesh's own triangles. */
-    triangles: Uint32Array;
-  };
-}
-
 export function meshNumber(text: string | undefined): number {
   const value = text ? Number(text) : NaN;
   if (!Number.isFinite(value)) throw new InputError(`${quoted(text ?? '')} stands where a number should.`);

@@ -1,6 +1,10 @@
 import { InputError } from '../../core/errors.ts';
+import type { Mesh } from '../../core/meshes/mesh.ts';
 import { splitLines } from '../text.ts';
-import { meshNumber, triangulate, type Mesh } from './mesh.ts';
+import { meshNumber, triangulate } from './mesh.ts';
+
+/** Such as `-clamp on -s 1 1 1`, before the name of a picture. */
+const MAP_OPTIONS = /^(?:-\w+\s+(?:(?:[-+.\d]+|on|off)\s+)+)+/;
 
 /** OBJ counts from 1, or back from the last point so far. NaN for what names no point. */
 function indexOf(text: string | undefined, countSoFar: number): number {
@@ -41,4 +45,25 @@ export function parseObj(text: string): Mesh {
     mesh.texture = { coordinates: Float64Array.from(coordinates), triangles };
   }
   return mesh;
+}
+
+function statements(text: string, keyword: string): string[] {
+  return Array.from(text.matchAll(new RegExp(`^[ \\t]*${keyword}[ \\t]+(.*)`, 'gim')), (match) =>
+    match[1]!.trim(),
+  );
+}
+
+/** The file that defines a mesh's materials, and those that it uses. */
+export function materialsOf(text: string): { library: string | undefined; used: Set<string> } {
+  return { library: statements(text, 'mtllib')[0], used: new Set(statements(text, 'usemtl')) };
+}
+
+/** The colour pictures in an MTL file: those of the `used` materials, or of all if none is named. */
+export function texturesOfMaterials(text: string, used: Set<string>): string[] {
+  const pictures = text
+    .split(/^(?=[ \t]*newmtl\b)/im)
+    .filter((material) => used.size === 0 || used.has(statements(material, 'newmtl')[0] ?? ''))
+    .flatMap((material) => statements(material, 'map_Kd'))
+    .map((statement) => statement.replace(MAP_OPTIONS, '').replaceAll('"', ''));
+  return [...new Set(pictures)];
 }

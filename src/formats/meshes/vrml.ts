@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import { meshNumber, triangulate, type Mesh } from './mesh.ts';
+import type { Mesh } from '../../core/meshes/mesh.ts';
+import { meshNumber, triangulate } from './mesh.ts';
 
 export const STRING_OR_COMMENT = /"[^"]*"|#[^\r\n]*/g;
 export const VERTICES = /\bCoordinate\s*\{\s*point\s*\[/;
@@ -49,4 +50,10 @@ export function parseVrml(text: string): Mesh {
     throw new InputError('Its texCoordIndex does not match its coordIndex.');
   }
   return { vertices, triangles, texture: { coordinates, triangles: textureTriangles } };
+}
+
+/** The addresses of the texture's picture, the preferred one first. */
+export function vrmlTextures(text: string): string[] {
+  const urls = /\bImageTexture\s*\{[^}]{0,200}?\burl\s*\[?((?:[\s,]*"[^"]*")+)/.exec(text)?.[1] ?? '';
+  return Array.from(urls.matchAll(/"([^"]+)"/g), (match) => match[1]!);
 }

@@ -13,6 +13,7 @@ import {
   splitRequest,
   terms,
 } from '../../contracts/library.ts';
+import { synthesisRequest } from '../../contracts/synthesis.ts';
 import { listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 import { facetsOf, fieldValues } from '../library/facets.ts';
 import { frameDetail, framePage } from '../library/frames.ts';
@@ -43,6 +44,9 @@ export const datasets = router({
   sampleLab: procedure
     .input(taskRequests.sampleLab)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('sampleLab', input).id })),
+  synthesise: procedure
+    .input(synthesisRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('synthesise', input).id })),
   setTerms: procedure
     .input(z.object({ datasetId: id, terms }))
     .mutation(({ ctx, input }) => setTerms(ctx.library, input.datasetId, input.terms)),

@@ -33,6 +33,11 @@ export function droppedDir(libraryDir: string): string {
   return join(libraryDir, 'dropped');
 }
 
+/** Pictures rendered from meshes, unless the user chose another place. */
+export function renderedDir(libraryDir: string): string {
+  return join(libraryDir, 'rendered');
+}
+
 export function thumbnailsDir(libraryDir: string): string {
   return join(libraryDir, 'thumbnails');
 }

@@ -7,7 +7,15 @@ import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import { forgetInExperiments } from './experiments.ts';
 import type { Library } from './library.ts';
-import { backedUpModelsDir, backupsDir, droppedDir, filesIn, modelsDir, removalsDir } from './location.ts';
+import {
+  backedUpModelsDir,
+  backupsDir,
+  droppedDir,
+  renderedDir,
+  filesIn,
+  modelsDir,
+  removalsDir,
+} from './location.ts';
 import { removeThumbnails } from './pictures.ts';
 import { removeRun } from './runs.ts';
 import { selectIds } from './selection.ts';
@@ -44,20 +52,21 @@ async function removeFrames(
   return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
 }
 
-/** Of the files in `dropped/`, those that these frames show and no others do. */
+/** Of the files in `dropped/` and `rendered/`, those that these frames show and no others do. */
 function ownCopies(library: Library, ids: readonly number[]): string[] {
-  const inside = droppedDir(library.dir) + sep;
+  const isOwn = (path: string): boolean =>
+    [droppedDir, renderedDir].some((dir) => path.startsWith(dir(library.dir) + sep));
   const doomed = new Set(ids);
   const frames = library
     .tuples<[number, string]>('SELECT id, root FROM datasets')
-    .filter(([, root]) => root.startsWith(inside))
+    .filter(([, root]) => isOwn(root))
     .flatMap(([datasetId, root]) =>
       library
         .tuples<[number, string]>('SELECT id, name FROM frames WHERE dataset_id = ?', datasetId)
         .map(([id, name]) => ({ id, path: resolve(root, name) })),
     );
   return [...Map.groupBy(frames, ({ path }) => path)]
-    .filter(([path, users]) => path.startsWith(inside) && users.every(({ id }) => doomed.has(id)))
+    .filter(([path, users]) => isOwn(path) && users.every(({ id }) => doomed.has(id)))
     .map(([path]) => path);
 }
 

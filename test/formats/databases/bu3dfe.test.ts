@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readMesh } from '../../../src/formats/meshes/read-mesh.ts';
+import { readTexturedMesh } from '../../../src/formats/meshes/read-mesh.ts';
 import { bu3dfeFiles, scanVertices } from '../../support/databases/bu3dfe.ts';
 import { pointsOf } from '../../support/databases/common.ts';
 import { scanAll } from '../../support/scanning.ts';
@@ -14,7 +14,10 @@ test('places the points on the frontal picture and names the mesh', async () => 
   expect(frame.faces[0].landmarks!.scheme).toBe('bu3dfe83');
   const expected = scanVertices.slice(2).flatMap(([x, y]) => [255.5 + 2 * x, 259.5 - 2 * y]);
   expect(pointsOf(frame)).toEqual(expected.map((value) => expect.closeTo(value, 6)));
-  const mesh = readMesh(join(dirname(frame.media.path), String(frame.metadata!.mesh)));
+  const mesh = await readTexturedMesh(
+    { path: join(dirname(frame.media.path), String(frame.metadata!.mesh)) },
+    {},
+  );
   expect([...mesh.vertices]).toEqual(scanVertices.flat());
 });
 

@@ -1,0 +1,123 @@
+import type { Picture } from '../../src/core/appearance/texture.ts';
+import { mipmapOf, sample, type Texels } from '../../src/core/meshes/mipmap.ts';
+import { meanOf, plus, vectorAt, type Vector } from '../../src/core/meshes/vector.ts';
+import type { Random } from '../../src/core/random.ts';
+import { span } from '../../src/core/shapes/scheme.ts';
+import { distance, type Point } from '../../src/core/shapes/shape.ts';
+import { between } from '../../src/core/synthesis/curves.ts';
+import { ATLAS_SIDE, type Atlas } from './atlas.ts';
+
+/** A frontal photograph, and where it shows a point of the head. */
+export interface Portrait {
+  photo: Picture;
+  pixelOf: (point: Vector) => Point;
+  /** Between the eyes. */
+  centre: Point;
+  hairline: Point[];
+}
+
+/** 0 at `from`, 1 at `to`, and smooth between. */
+function ramp(value: number, from: number, to: number): number {
+  const share = Math.max(0, Math.min(1, (value - from) / (to - from)));
+  return share * share * (3 - 2 * share);
+}
+
+/** How much hair grows at a point. `length` is how far below the eyes it ends behind the ears. */
+export function hairAt([x, y, z]: Vector, length: number): number {
+  const hairline = -0.85 + 0.65 * ramp(z, 0.2, 0.6) + (0.2 + length) * ramp(z, 1.2, 1.5);
+  const sideburn = ramp(z, 0.5, 0.62) * ramp(z, 0.85, 0.75) * ramp(y, 0.2, 0);
+  return Math.max(ramp(y, hairline + 0.08, hairline - 0.08), sideburn) * ramp(Math.abs(x), 1.3, 1.1);
+}
+
+function colourAt(level: Texels, { width, height }: Picture, { x, y }: Point): Vector {
+  const texel = sample(level, (x + 0.5) / width, (y + 0.5) / height);
+  return [texel & 255, (texel >> 8) & 255, texel >> 16];
+}
+
+function mixed(a: Vector, b: Vector, share: number): Vector {
+  return plus(plus(a, a, -share), b, share);
+}
+
+/**
+ * A texture that is the photograph where the head faces it. Elsewhere it carries on the nearest skin's colour
+ * over the scan's own detail, with painted hair and a shirt.
+ */
+export function dressed(
+  atlas: Atlas,
+  head: { vertices: Float64Array; normals: Float32Array; landmarks: Float64Array; hair: number[] },
+  { photo, pixelOf, centre, hairline }: Portrait,
+  random: Random,
+): Picture & { channels: 3; pixels: Uint8Array } {
+  const levels = mipmapOf(photo);
+  const landmark = (point: number): Vector => vectorAt(head.landmarks, point);
+  const skin = span(1, 15).map((point) => {
+    const [x, y, z] = landmark(point);
+    const inside = pixelOf([0.8 * x, 0.6 + 0.82 * (y - 0.6), z]);
+    return { place: landmark(point), colour: colourAt(levels[3]!, photo, inside) };
+  });
+  const cheeks = meanOf([skin[0]!.colour, skin[1]!.colour, skin[13]!.colour, skin[14]!.colour]);
+  const hairColours = hairline
+    .map((point) => colourAt(levels[2]!, photo, between(centre, point, 1.15)))
+    .sort((a, b) => a[1] - b[1]);
+  const hairColour = hairColours[Math.floor(hairColours.length / 3)]!;
+  const grey = 20 + random.below(180);
+  const shirt = [0, 1, 2].map(() => grey + random.within(20)) as Vector;
+  const jawBelow = (x: number): number => {
+    const outline = span(0, 16).map(landmark);
+    const next = outline.findIndex((point) => point[0] > x);
+    if (next <= 0) return 0;
+    const [a, b] = [outline[next - 1]!, outline[next]!];
+    return a[1] + ((b[1] - a[1]) * (x - a[0])) / (b[0] - a[0]);
+  };
+
+  // Not far past the hairline, the photograph shows its backdrop.
+  const pastHairline = (pixel: Point): number => {
+    const nearest = hairline.reduce((a, b) => (distance(a, pixel) < distance(b, pixel) ? a : b));
+    return ramp(distance(centre, pixel) / distance(centre, nearest), 1.05, 1.2);
+  };
+
+  // By vertex: the painted colour, the place in the photograph, the photograph's share, and the hair's.
+  const FIELDS = 7;
+  const fields = new Float32Array(FIELDS * head.hair.length);
+  head.hair.forEach((scalp, i) => {
+    const point = vectorAt(head.vertices, i);
+    const [x, y, z] = point;
+    const pixel = pixelOf(point);
+    const past = pastHairline(pixel) * ramp(y, -0.1, -0.3);
+    const hairy = Math.max(scalp, past);
+    let [colour, weight] = [cheeks, 8];
+    for (const { place, colour: near } of skin) {
+      const pull = 1 / (0.02 + (x - place[0]) ** 2 + (y - place[1]) ** 2 + (z - place[2]) ** 2) ** 2 / 8;
+      colour = mixed(colour, near, pull / (weight += pull));
+    }
+    colour = mixed(mixed(colour, shirt, ramp(y + 0.3 * z + 0.3 * Math.abs(x), 2, 2.25)), hairColour, hairy);
+    const central = ramp(Math.hypot(x, 0.75 * (y - 0.35)), 0.58, 0.45) * ramp(z, 0.35, 0.25);
+    const facing = Math.max(central, ramp(-head.normals[3 * i + 2]!, 0.3, 0.65));
+    const share = facing * (1 - past) * ramp(z, 0.6, 0.4) * ramp(y - jawBelow(x), 0.02, -0.08);
+    fields.set(
+      [...colour, (pixel.x + 0.5) / photo.width, (pixel.y + 0.5) / photo.height, share, hairy],
+      FIELDS * i,
+    );
+  });
+
+  const strands = {
+    width: 192,
+    height: 40,
+    texels: Int32Array.from({ length: 192 * 40 }, () => random.below(256)),
+  };
+  const pixels = new Uint8ClampedArray(3 * ATLAS_SIDE ** 2);
+  const { vertices, shares, detail } = atlas;
+  const field = (at: number, index: number): number =>
+    shares[3 * at]! * fields[FIELDS * vertices[3 * at]! + index]! +
+    shares[3 * at + 1]! * fields[FIELDS * vertices[3 * at + 1]! + index]! +
+    shares[3 * at + 2]! * fields[FIELDS * vertices[3 * at + 2]! + index]!;
+  for (let at = 0; at < detail.length; at++) {
+    const share = field(at, 5);
+    const strand = sample(strands, (at % ATLAS_SIDE) / ATLAS_SIDE, at / detail.length) / 128 - 1;
+    const painted = (1 - share) * detail[at]! * (1 + 0.4 * field(at, 6) * strand);
+    const seen = share > 0 ? sample(levels[0]!, field(at, 3), field(at, 4)) : 0;
+    for (let channel = 0; channel < 3; channel++)
+      pixels[3 * at + channel] = painted * field(at, channel) + share * ((seen >> (8 * channel)) & 255);
+  }
+  return { width: ATLAS_SIDE, height: ATLAS_SIDE, channels: 3, pixels: new Uint8Array(pixels.buffer) };
+}

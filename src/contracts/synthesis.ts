@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Skipped } from '../core/records/frame.ts';
+import type { Job } from './job.ts';
+import { datasetName, path, terms } from './library.ts';
+
+/** The angles are the thesis's (IV.1.2). */
+export const synthesisDefaults = {
+  yaws: [-105, -80, -45, -22.5, 0, 22.5, 45, 80, 105],
+  pitches: [-30, -20, 0, 20, 30],
+  rolls: [0],
+  copies: 1,
+  size: 256,
+  seed: 1,
+};
+
+function angles(name: string, limit: number, usual: number[]): z.ZodDefault<z.ZodArray<z.ZodNumber>> {
+  const range = `A ${name} must be from -${limit} to ${limit} degrees`;
+  return z
+    .array(z.number().min(-limit, range).max(limit, range))
+    .min(1, `Give at least one ${name}`)
+    .max(1000)
+    .default(usual);
+}
+
+export const synthesisOptions = z.object({
+  yaws: angles('yaw', 180, synthesisDefaults.yaws),
+  pitches: angles('pitch', 90, synthesisDefaults.pitches),
+  rolls: angles('roll', 180, synthesisDefaults.rolls),
+  /** Of each pose, each in its own light and before its own background. */
+  copies: z.int().min(1).max(1000).default(synthesisDefaults.copies),
+  size: z.int().min(64).max(2048).default(synthesisDefaults.size),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .default(synthesisDefaults.seed),
+  /** Render only so many of the meshes, drawn at random. */
+  sample: z.int().min(1).optional(),
+  /** Even light, a grey background and fixed framing. */
+  plain: z.boolean().default(false),
+  /** Lift 68 points from a fit, even for a mesh that has landmarks. */
+  lift: z.boolean().default(false),
+});
+export type SynthesisOptions = z.output<typeof synthesisOptions>;
+
+export const synthesisRequest = z.object({
+  /** A mesh, or a folder of them. */
+  path,
+  /** The new dataset's. */
+  name: datasetName,
+  /** Where the pictures go; the default is inside the library. */
+  out: path.optional(),
+  options: synthesisOptions.prefault({}),
+  terms: terms.optional(),
+});
+
+export interface SynthesisResult {
+  /** Those rendered, of which `lifted` got their landmarks from a fit. */
+  meshes: number;
+  lifted: number;
+  subjects: number;
+  images: number;
+  skipped: Skipped[];
+}
+
+export interface SynthesisJobs {
+  synthesise: Job<
+    { path: string; out: string; overwrite?: boolean; options: SynthesisOptions },
+    SynthesisResult
+  >;
+}

@@ -1,0 +1,99 @@
+import type { MeshCamera } from './camera.ts';
+import type { Mesh } from './mesh.ts';
+
+/** Closes the cracks that rounding would leave between neighbouring triangles. */
+const OVERLAP = -1e-6;
+/** What comes nearer than this share of the camera's distance is not drawn. */
+const NEAREST = 0.05;
+
+/** Which triangle of a mesh each pixel sees, and where. */
+export class DepthBuffer {
+  readonly size: number;
+  /** 1 / depth, which is linear across the picture; 0 where there is nothing. */
+  readonly nearness: Float32Array;
+  /** The triangle's number. */
+  readonly seen: Int32Array;
+  /** The shares of the triangle's second and third corners, in the picture's plane. */
+  readonly shares: Float32Array;
+  /** x, y and nearness, by vertex. */
+  readonly projected: Float64Array;
+  /** Twice each triangle's area in pixels: negative if its corners are seen running anticlockwise. */
+  readonly areas: Float32Array;
+  private readonly mesh: Mesh;
+
+  constructor(mesh: Mesh, size: number) {
+    this.mesh = mesh;
+    this.size = size;
+    this.nearness = new Float32Array(size * size);
+    this.seen = new Int32Array(size * size);
+    this.shares = new Float32Array(2 * size * size);
+    this.projected = new Float64Array(mesh.vertices.length);
+    this.areas = new Float32Array(mesh.triangles.length / 3);
+  }
+
+  fill(camera: MeshCamera): void {
+    this.projectVertices(camera);
+    const { size, nearness, seen, shares, projected, areas } = this;
+    const { triangles } = this.mesh;
+    nearness.fill(0);
+    for (let t = 0; t < areas.length; t++) {
+      const a = 3 * triangles[3 * t]!;
+      const b = 3 * triangles[3 * t + 1]!;
+      const c = 3 * triangles[3 * t + 2]!;
+      const ay = projected[a + 1]!;
+      const by = projected[b + 1]! - ay;
+      const cy = projected[c + 1]! - ay;
+      const top = Math.max(0, Math.ceil(ay + Math.min(0, by, cy)));
+      const bottom = Math.min(size - 1, Math.floor(ay + Math.max(0, by, cy)));
+      if (!(top <= bottom)) continue;
+      const ax = projected[a]!;
+      const bx = projected[b]! - ax;
+      const cx = projected[c]! - ax;
+      const left = Math.max(0, Math.ceil(ax + Math.min(0, bx, cx)));
+      const right = Math.min(size - 1, Math.floor(ax + Math.max(0, bx, cx)));
+      const area = bx * cy - by * cx;
+      if (left > right || area === 0) continue;
+      areas[t] = area;
+      const inverse = 1 / area;
+      const near = projected[a + 2]!;
+      const towardB = projected[b + 2]! - near;
+      const towardC = projected[c + 2]! - near;
+      for (let y = top | 0; y <= bottom; y++) {
+        let ofB = ((left - ax) * cy - (y - ay) * cx) * inverse;
+        let ofC = ((y - ay) * bx - (left - ax) * by) * inverse;
+        const end = (y * size + right) | 0;
+        for (let at = (y * size + left) | 0; at <= end; at++, ofB += cy * inverse, ofC -= by * inverse) {
+          if (ofB < OVERLAP || ofC < OVERLAP || 1 - ofB - ofC < OVERLAP) continue;
+          const here = near + ofB * towardB + ofC * towardC;
+          if (here <= nearness[at]!) continue;
+          nearness[at] = here;
+          seen[at] = t;
+          shares[2 * at] = ofB;
+          shares[2 * at + 1] = ofC;
+        }
+      }
+    }
+  }
+
+  /** Infinite where there is nothing, and outside the picture. */
+  depthAt(x: number, y: number): number {
+    const { size } = this;
+    return x >= 0 && y >= 0 && x < size && y < size ? 1 / this.nearness[y * size + x]! : Infinity;
+  }
+
+  /** `project` for every vertex, without its arrays. */
+  private projectVertices({ rotation: r, target, distance, focal, centre }: MeshCamera): void {
+    const { projected } = this;
+    const { vertices } = this.mesh;
+    for (let i = 0; i < vertices.length; i += 3) {
+      const x = vertices[i]! - target[0];
+      const y = vertices[i + 1]! - target[1];
+      const z = vertices[i + 2]! - target[2];
+      const depth = distance + r[6] * x + r[7] * y + r[8] * z;
+      const near = depth > NEAREST * distance ? 1 / depth : NaN;
+      projected[i] = centre.x + focal * near * (r[0] * x + r[1] * y + r[2] * z);
+      projected[i + 1] = centre.y + focal * near * (r[3] * x + r[4] * y + r[5] * z);
+      projected[i + 2] = near;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { globSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import type { SynthesisResult } from '../../contracts/synthesis.ts';
+import { InputError } from '../../core/errors.ts';
+import { runJob } from '../jobs/worker-process.ts';
+import { findDataset } from './datasets.ts';
+import { importDataset } from './import.ts';
+import type { Library } from './library.ts';
+import { renderedDir } from './location.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+
+export interface SynthesisReport extends SynthesisResult, SkippedReport {
+  datasetId: number;
+  name: string;
+  folder: string;
+}
+
+/** Renders meshes at many angles, and imports the pictures as a new dataset. */
+export async function synthesiseDataset(
+  library: Library,
+  { path, name, out, options, terms }: TaskRequest<'synthesise'>,
+  context: TaskContext,
+): Promise<SynthesisReport> {
+  const folder = resolve(out ?? join(renderedDir(library.dir), `${name}-${context.jobId}`));
+  const known = findDataset(library, name);
+  // A job that was stopped while it imported renders the same pictures again.
+  const overwrite = known?.root === folder && !known.imported_at;
+  if (known && !overwrite)
+    throw new InputError(`There is already a dataset named "${name}". Choose another name.`);
+  if (!overwrite && globSync('*', { cwd: folder }).length > 0)
+    throw new InputError(
+      `${folder} is not empty, and all that it holds would be imported. Choose a new folder.`,
+    );
+  const result = await runJob('synthesise', { path, out: folder, overwrite, options }, context);
+  const { datasetId } = await importDataset(library, { path: folder, name, options: {}, terms }, context);
+  return { ...result, ...skippedReport(result.skipped), datasetId, name, folder };
+}
