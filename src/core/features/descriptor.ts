@@ -30,10 +30,15 @@ export interface SoftHog extends Normalisation {
 
 export type Descriptor = MaxHog | SoftHog;
 
+/** The lengths of a point's blocks. The features hold every point's first block, then every point's second. */
+export function descriptorBlocks(descriptor: Descriptor): number[] {
+  if (descriptor.kind === 'max') return [81];
+  return descriptor.grids.map(({ cells }) => cells * cells * descriptor.bins);
+}
+
 /** Features for each point. */
 export function descriptorLength(descriptor: Descriptor): number {
-  if (descriptor.kind === 'max') return 81;
-  return descriptor.grids.reduce((sum, { cells }) => sum + cells * cells * descriptor.bins, 0);
+  return descriptorBlocks(descriptor).reduce((sum, length) => sum + length);
 }
 
 /** How far from the point the canvas must extend, in pixels. */

@@ -5,6 +5,7 @@ import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
 import { compose, IDENTITY, type Affine } from '../shapes/affine.ts';
 import { boundingBox, type Box, type Shape } from '../shapes/shape.ts';
 import { descriptorLength, descriptorReach, type Descriptor } from './descriptor.ts';
+import { HiddenLayer, type HiddenPlan } from './hidden-layer.ts';
 import { Hog } from './hog.ts';
 
 /** How far outside the mean shape a patch may sit, in face units; it bounds the canvas of a lost fit. */
@@ -19,6 +20,7 @@ export interface FeaturePlan {
   points: number[];
   /** Scales the shape's difference from the mean shape into further features; 0 leaves them out. */
   shapeGain: number;
+  hidden?: HiddenPlan;
 }
 
 /** An image, perhaps seen through a training disturbance. */
@@ -32,9 +34,13 @@ export function plainView(pyramid: Pyramid): View {
   return { pyramid, toImage: IDENTITY, softness: 1 };
 }
 
-/** Patches, then the shape, then zeros, with the constant of the bias term last. */
-export function featureCount({ descriptor, points, shapeGain }: FeaturePlan, pointCount: number): number {
-  return roundUp(points.length * descriptorLength(descriptor) + (shapeGain ? 2 * pointCount : 0) + 1, 16);
+/** Patches, the shape, the hidden layer, then zeros, with the constant of the bias term last. */
+export function featureCount(
+  { descriptor, points, shapeGain, hidden }: FeaturePlan,
+  pointCount: number,
+): number {
+  const others = (shapeGain ? 2 * pointCount : 0) + (hidden?.units ?? 0) + 1;
+  return roundUp(points.length * descriptorLength(descriptor) + others, 16);
 }
 
 /** φ = h(d(x)): warps the face into its canonical image and describes it there. */
@@ -45,6 +51,7 @@ export class FaceFeatures {
   private readonly mean: Shape;
   private readonly meanBox: Box;
   private readonly hog: Hog;
+  private readonly hidden: HiddenLayer | undefined;
   private readonly points: Float32Array;
   private readonly reach: number;
   private readonly patchesEnd: number;
@@ -59,6 +66,7 @@ export class FaceFeatures {
     this.points = kernels.heap.zeros(Float32Array, 2 * plan.points.length);
     this.reach = descriptorReach(plan.descriptor);
     this.patchesEnd = plan.points.length * descriptorLength(plan.descriptor);
+    this.hidden = plan.hidden && new HiddenLayer(kernels, plan.hidden, this.patchesEnd);
   }
 
   /** `shape` is in face units, which `frame` takes to the view. `features` lies in the kernels' memory. */
@@ -75,14 +83,16 @@ export class FaceFeatures {
     const canvasToFace = { xx: step, xy: 0, x: x * step, yx: 0, yy: step, y: (y - 1) * step };
     view.pyramid.warp(compose(view.toImage, compose(frame, canvasToFace)), canvas, view.softness);
     this.hog.describe(canvas, this.points, features.byteOffset);
-    features.fill(0, patchesEnd);
+    let end = patchesEnd;
     if (plan.shapeGain) {
       const gain = plan.shapeGain * FEATURE_SCALE;
       for (let i = 0; i < shape.length; i++) {
         const level = 64.5 + gain * (shape[i]! - mean[i]!);
-        features[patchesEnd + i] = level > FEATURE_SCALE ? FEATURE_SCALE : level > 0 ? level : 0;
+        features[end++] = level > FEATURE_SCALE ? FEATURE_SCALE : level > 0 ? level : 0;
       }
     }
+    for (let i = end; i < this.length; i++) features[i] = 0;
+    this.hidden?.extend(features, end);
     features[this.length - 1] = FEATURE_SCALE;
   }
 

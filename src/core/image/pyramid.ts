@@ -31,6 +31,7 @@ export class Pyramid {
   private readonly kernels: Kernels;
   private readonly heap: Heap;
   private levels: Plane[] = [];
+  private leastStep = 0;
 
   constructor(kernels: Kernels) {
     this.kernels = kernels;
@@ -45,6 +46,11 @@ export class Pyramid {
     return this.levels[0]!.height;
   }
 
+  /** To be changed only before the image is first read. */
+  get pixels(): Uint8Array {
+    return this.heap.view(Uint8Array, this.levels[0]!.address, this.width * this.height);
+  }
+
   load({ width, height, pixels }: GreyImage): this {
     this.blank(width, height).set(pixels);
     return this;
@@ -56,12 +62,18 @@ export class Pyramid {
     // The warp reads a row below an image that is one pixel high.
     const address = this.heap.reserve(width * (height + 1));
     this.levels = [{ address, width, height }];
-    return this.heap.view(Uint8Array, address, width * height);
+    this.leastStep = 0;
+    return this.pixels;
+  }
+
+  /** From now on, reads this image as if its pixels lay about `step` apart. */
+  coarsen(step: number): void {
+    this.leastStep = step;
   }
 
   /** Fills a 16-bit canvas. A `softness` above 1 reads as if the image had that much less resolution. */
   warp(canvasToImage: Affine, canvas: Plane, softness = 1): void {
-    const level = this.levelFor(scaleOf(canvasToImage) * softness);
+    const level = this.levelFor(Math.max(this.leastStep, scaleOf(canvasToImage) * softness));
     const { address, width, height } = this.levels[level]!;
     const { xx, xy, x, yx, yy, y } = compose(toLevel(level), canvasToImage);
     this.kernels.warp(

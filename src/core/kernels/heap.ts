@@ -28,6 +28,24 @@ export function roundUp(value: number, multiple: number): number {
  * by growing the memory, which is atomic, so each thread can have its own in a memory that all share.
  */
 export class Heap {
+  /** A class, since a literal with a computed key is slow enough to show in a fit's time. */
+  private static readonly Scope = class implements Disposable {
+    private readonly heap: Heap;
+    private readonly chunk: number;
+    private readonly top: number;
+
+    constructor(heap: Heap) {
+      this.heap = heap;
+      this.chunk = heap.chunk;
+      this.top = heap.top;
+    }
+
+    [Symbol.dispose](): void {
+      this.heap.chunk = this.chunk;
+      this.heap.top = this.top;
+    }
+  };
+
   readonly memory: WebAssembly.Memory;
   private readonly chunks: Chunk[] = [];
   private chunk = -1;
@@ -69,8 +87,7 @@ export class Heap {
 
   /** Frees all that is reserved from now on, when the result is disposed: `using _ = heap.scope()`. */
   scope(): Disposable {
-    const { chunk, top } = this;
-    return { [Symbol.dispose]: () => Object.assign(this, { chunk, top }) };
+    return new Heap.Scope(this);
   }
 
   clear(): void {

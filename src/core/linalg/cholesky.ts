@@ -65,6 +65,10 @@ function divideByLower(kernels: Kernels, x: Matrix, lower: Matrix): Matrix {
 
 /** x := x S⁻¹ for a positive definite S, of which only the lower triangle is read. S is destroyed. */
 export function divideBySymmetric(kernels: Kernels, x: Matrix, symmetric: Matrix): Matrix {
-  const lower = factorise(kernels, symmetric);
+  return divideByFactorised(kernels, x, factorise(kernels, symmetric));
+}
+
+/** x := x (L Lᵀ)⁻¹. */
+export function divideByFactorised(kernels: Kernels, x: Matrix, lower: Matrix): Matrix {
   return divideByLower(kernels, divideByTranspose(kernels, x, lower), lower);
 }

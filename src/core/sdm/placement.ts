@@ -1,3 +1,4 @@
+import { median } from '../linalg/median.ts';
 import { compose, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
 import { boxCentre, boxSize, type Box } from '../shapes/shape.ts';
 
@@ -11,10 +12,6 @@ export interface Placement {
 /** The frame, from face units to the image, that a box turned by `angle` suggests. */
 export function frameInBox({ x, y, scale }: Placement, box: Box, angle = 0): Affine {
   return compose(similarity(boxSize(box), angle, boxCentre(box)), similarity(scale, 0, { x, y }));
-}
-
-function median(values: readonly number[]): number {
-  return Float64Array.from(values).sort()[values.length >> 1]!;
 }
 
 /** From faces whose true frames and boxes are both known. */

@@ -1,20 +1,24 @@
 import type { ViolaJones } from '../detection/viola-jones.ts';
-import { Pyramid } from '../image/pyramid.ts';
 import { Heap } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { rowOf } from '../linalg/matrix.ts';
+import { solveGradedRidge } from '../linalg/graded-ridge.ts';
+import { rowOf, type Matrix } from '../linalg/matrix.ts';
 import {
   fillGroup,
   SAMPLE_GROUP,
   stripCount,
   sumStrip,
+  type Moments,
   type NormalEquations,
 } from '../linalg/normal-equations.ts';
 import { quantise } from '../linalg/quantised.ts';
 import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
+import type { StagePlan } from '../sdm/model.ts';
 import { compressRegressor } from '../sdm/regressor.ts';
+import { localPenalties } from './locality.ts';
 import { passDescriber, type Describer } from './passes.ts';
+import { Pictures, type FaceLoader } from './pictures.ts';
 import { labelOf } from './samples.ts';
 import type { Solution, Task, Workspace } from './tasks.ts';
 import { detectLabelled } from './training-face.ts';
@@ -23,25 +27,19 @@ const PRIOR_RANK = 96;
 /** Consecutive samples share a face, which then need be loaded only once. */
 const ITEM_SAMPLES = 4 * SAMPLE_GROUP;
 
-/** Puts a face's cut into the pyramid. */
-export type FaceLoader = (face: number, pyramid: Pyramid) => void;
-
 /** One thread's share of training. */
 export class Member {
   private readonly kernels: Kernels;
   private readonly detector: ViolaJones;
   private readonly workspace: Workspace;
-  private readonly loadFace: FaceLoader;
-  private readonly pyramid: Pyramid;
-  private loadedFace = -1;
+  private readonly pictures: Pictures;
   private pass!: { describe: Describer; equations: NormalEquations };
 
   constructor(kernels: Kernels, detector: ViolaJones, workspace: Workspace, loadFace: FaceLoader) {
     this.kernels = { ...kernels, heap: new Heap(kernels.heap.memory) };
     this.detector = detector;
     this.workspace = workspace;
-    this.loadFace = loadFace;
-    this.pyramid = new Pyramid(kernels);
+    this.pictures = new Pictures(kernels, (face, pyramid) => loadFace(workspace.set.sources[face]!, pyramid));
   }
 
   run(task: Task): Solution {
@@ -53,7 +51,7 @@ export class Member {
       case 'begin':
         kernels.heap.clear();
         this.pass = {
-          describe: passDescriber(kernels, workspace, task.pass, (face) => this.pyramidOf(face)),
+          describe: passDescriber(kernels, workspace, task.pass, this.pictures),
           equations: task.equations,
         };
         return {};
@@ -74,15 +72,9 @@ export class Member {
     for (let item; (item = Atomics.add(this.workspace.nextItem, 0, 1)) < count;) yield item;
   }
 
-  private pyramidOf(face: number): Pyramid {
-    if (face !== this.loadedFace) this.loadFace(face, this.pyramid);
-    this.loadedFace = face;
-    return this.pyramid;
-  }
-
   private detect(face: number): void {
     const { plan, set, detections } = this.workspace;
-    const box = detectLabelled(this.detector, this.pyramidOf(face), labelOf(set, face), plan.meanShape);
+    const box = detectLabelled(this.detector, this.pictures.plain(face), labelOf(set, face), plan.meanShape);
     if (box) detections.set([box.x, box.y, box.width], 3 * face);
   }
 
@@ -95,16 +87,14 @@ export class Member {
     }
   }
 
-  private solve({ moments, samples, pca, withPrior }: Task & { kind: 'solve' }): Solution {
+  private solve({ moments, samples, stage, withPrior }: Task & { kind: 'solve' }): Solution {
     const { kernels } = this;
     const lambda = this.workspace.plan.ridge * samples;
     const solution: Solution = {};
     for (const item of this.items(withPrior ? 2 : 1)) {
       using _ = kernels.heap.scope();
       if (item === 0) {
-        const exact = pca
-          ? solveRidgeOnComponents(kernels, moments, lambda, pca)
-          : solveRidge(kernels, moments, lambda);
+        const exact = stage ? this.solveStage(stage, moments, lambda) : solveRidge(kernels, moments, lambda);
         // The last feature is the constant 1, so D's last row is the features' sum.
         const meanFeatures = rowOf(kernels, moments.d, moments.d.rows - 1).map((sum) => sum / samples);
         solution.regressor = compressRegressor(kernels, exact, meanFeatures);
@@ -114,5 +104,13 @@ export class Member {
       }
     }
     return solution;
+  }
+
+  private solveStage(stage: StagePlan, moments: Moments, lambda: number): Matrix {
+    const { kernels } = this;
+    const { pca, reach, meanShape } = this.workspace.plan;
+    if (pca) return solveRidgeOnComponents(kernels, moments, lambda, pca);
+    if (!reach) return solveRidge(kernels, moments, lambda);
+    return solveGradedRidge(kernels, moments, localPenalties(kernels, stage, meanShape, lambda, reach));
   }
 }

@@ -1,4 +1,3 @@
-import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { pointErrors } from '../metrics/face-error.ts';
 import { judgeTarget } from '../sdm/confidence.ts';
@@ -8,6 +7,7 @@ import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span } from '../shapes/scheme.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { Decoys } from './decoys.ts';
+import type { Pictures } from './pictures.ts';
 import { drawSample, drawStart, randomSimilarity, type Sample } from './samples.ts';
 import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
 
@@ -22,14 +22,12 @@ export function passDescriber(
   kernels: Kernels,
   { plan, set, fits, errors, steps }: Workspace,
   pass: Pass,
-  pyramidOf: (face: number) => Pyramid,
+  pictures: Pictures,
 ): Describer {
-  const { meanShape, samplesPerFace } = plan;
+  const { meanShape } = plan;
   const points = span(0, meanShape.length / 2 - 1);
-  const sampleAt = (index: number): Sample => {
-    const sample = index * pass.stride;
-    return drawSample(plan, set, pass.disturbance, sample, pyramidOf(Math.floor(sample / samplesPerFace)));
-  };
+  const sampleAt = (index: number): Sample =>
+    drawSample(plan, set, pass.disturbance, index * pass.stride, pictures);
   const errorOf = (fit: Fit, label: Shape): number =>
     pointErrors(label, fit.shape, points).mean / scaleOf(fitSimilarity(meanShape, label));
 

@@ -2,7 +2,7 @@ import type { BlockNorm } from '../features/descriptor.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
-import { JUDGE, LOCATOR, type Disturbance, type Preset, type StageRecipe } from './presets.ts';
+import type { Disturbance, Preset, StageRecipe } from './presets.ts';
 
 const MAX_CAUTION = 3;
 
@@ -14,6 +14,7 @@ export interface Overrides {
   norm?: BlockNorm;
   mirror?: boolean;
   pca?: number;
+  elm?: number;
 }
 
 /** A preset, made definite for one training set. */
@@ -28,6 +29,7 @@ export interface TrainingPlan {
   /** Every second sample is mirrored, if this is given. */
   mirror?: readonly number[];
   ridge: number;
+  reach?: number;
   pca?: number;
   disturbance: Disturbance;
 }
@@ -74,15 +76,18 @@ export function planTraining(
     seed: overrides.seed,
     meanShape,
     stages: withStageCount(preset.stages, overrides.stages ?? preset.stages.length).map(
-      ({ descriptor, ...recipe }) =>
-        planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
+      ({ descriptor, ...recipe }, stage) => ({
+        ...planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
+        ...(overrides.elm && { hidden: { units: overrides.elm, seed: overrides.seed + stage } }),
+      }),
     ),
-    locator: LOCATOR.map(planned),
-    judge: planned(JUDGE),
+    locator: preset.locator.map(planned),
+    judge: planned(preset.judge),
     repeats: overrides.repeats ?? preset.repeats,
     samplesPerFace: sides * (overrides.starts ?? Math.min(Math.round(caution * preset.starts), affordable)),
     mirror,
     ridge: overrides.ridge ?? caution * preset.ridge,
+    reach: preset.reach,
     pca: overrides.pca,
     disturbance: preset.disturbance,
   };

@@ -22,6 +22,8 @@ export interface Disturbance {
   stretch: number;
   /** Of the logarithm of the resolution that the image loses. */
   blur: number;
+  /** The share of samples whose picture is covered, darkened or blurred. */
+  spoilt: number;
   /** The share of starts drawn around the face's own pose, in place of its box. */
   located: number;
   /** The share of starts near the label. Without them, repeating the cascade makes fits worse. */
@@ -29,7 +31,10 @@ export interface Disturbance {
 }
 
 export interface Preset {
+  /** Coarse stages that take a box to the face's pose. */
+  locator: StageRecipe[];
   stages: StageRecipe[];
+  judge: StageRecipe;
   repeats: number;
   /** For each face, and as many for its mirror image. */
   starts: number;
@@ -37,6 +42,8 @@ export interface Preset {
   samples: number;
   /** λ = ridge × m. */
   ridge: number;
+  /** In canonical pixels: patches farther than this from a point are penalised more than λ, and nearer ones less. */
+  reach?: number;
   /** A set of fewer faces than this is easily learnt by heart, so it gets more starts and a larger penalty. */
   ampleFaces: number;
   disturbance: Disturbance;
@@ -54,7 +61,7 @@ function thesis(align: Alignment): StageRecipe {
   return { scale: 80, align, descriptor: { kind: 'max', norm: 'l2', gain: 1 }, patches: 80, shapeGain: 0 };
 }
 
-export const JUDGE: StageRecipe = soft(32, 24, [fine, wide]);
+const judge: StageRecipe = soft(32, 24, [fine, wide]);
 
 /** Wide enough for any detector's boxes. Kept from the main stages, whose accuracy such starts would cost. */
 export const LOCATOR_DISTURBANCE: Disturbance = {
@@ -63,32 +70,47 @@ export const LOCATOR_DISTURBANCE: Disturbance = {
   turn: 0.2,
   stretch: 0.03,
   blur: 0.3,
+  spoilt: 0.25,
   located: 0.3,
   nearlySolved: 0.15,
 };
 
-export const LOCATOR = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
+const locator = [soft(12, 10, [fine, wide]), soft(16, 12, [fine, wide]), soft(22, 16, [fine])];
 const located: Disturbance = {
   shift: 0.075,
   zoom: 0.075,
   turn: 0.075,
   stretch: 0.03,
   blur: 0.3,
+  spoilt: 0,
   located: 1,
   nearlySolved: 0.45,
 };
 
 export const presets = {
   thesis: {
+    locator,
+    judge,
     stages: [thesis('none'), thesis('rotation'), thesis('rotation'), thesis('none')],
     repeats: 1,
     starts: 4,
     samples: 200_000,
     ridge: 0.1,
     ampleFaces: 0,
-    disturbance: { shift: 0.05, zoom: 0.05, turn: 0.05, stretch: 0, blur: 0, located: 0, nearlySolved: 0.15 },
+    disturbance: {
+      shift: 0.05,
+      zoom: 0.05,
+      turn: 0.05,
+      stretch: 0,
+      blur: 0,
+      spoilt: 0,
+      located: 0,
+      nearlySolved: 0.15,
+    },
   },
   fast: {
+    locator,
+    judge,
     stages: [soft(20, 20, [fine]), soft(30, 32, [fine]), soft(44, 49, [fine]), soft(68, 68, [fine])],
     repeats: 1,
     starts: 10,
@@ -98,6 +120,8 @@ export const presets = {
     disturbance: located,
   },
   accurate: {
+    locator,
+    judge,
     stages: [
       soft(22, 20, [fine, wide]),
       soft(30, 32, [fine], 8),

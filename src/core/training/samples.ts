@@ -1,5 +1,4 @@
 import type { View } from '../features/face-features.ts';
-import type { Pyramid } from '../image/pyramid.ts';
 import { Random } from '../random.ts';
 import { startAt, type Fit } from '../sdm/stage.ts';
 import {
@@ -7,6 +6,7 @@ import {
   IDENTITY,
   invert,
   MIRROR,
+  scaleOf,
   similarity,
   transformShape,
   type Affine,
@@ -14,6 +14,8 @@ import {
 import { alignedTo } from '../shapes/mean-shape.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { selectPoints, type Shape } from '../shapes/shape.ts';
+import { spoil } from './hardship.ts';
+import type { Pictures } from './pictures.ts';
 import type { TrainingPlan } from './plan.ts';
 import type { Disturbance } from './presets.ts';
 
@@ -25,6 +27,8 @@ const NEARLY_SOLVED_REACH = 0.8;
 /** The labelled faces, each in the coordinates of its own cut. The arrays are shared between threads. */
 export interface TrainingSet {
   faces: number;
+  /** For each face, its number among those that the trainer was given. */
+  sources: Int32Array;
   /** Rows of 2p, with missing points filled. */
   labels: Float32Array;
   /** Rows of (scale, x, y): the upright frame that the face's box suggests. */
@@ -59,14 +63,21 @@ export function drawSample(
   set: TrainingSet,
   disturbance: Disturbance,
   index: number,
-  pyramid: Pyramid,
+  pictures: Pictures,
 ): Sample {
-  const { shift, zoom, turn, stretch, blur, located } = disturbance;
+  const { shift, zoom, turn, stretch, blur, spoilt, located } = disturbance;
   const random = new Random(plan.seed, index);
   const face = Math.floor(index / plan.samplesPerFace);
   const mirror = index % 2 === 1 ? plan.mirror : undefined;
   const own = labelOf(set, face);
-  const anchor = random.unit() < located ? fitSimilarity(plan.meanShape, own) : anchorOf(set, face);
+  const pose = fitSimilarity(plan.meanShape, own);
+  const anchor = random.unit() < located ? pose : anchorOf(set, face);
+  // A sample and its mirror image share one spoilt picture, which halves the cost.
+  const fate = new Random(plan.seed, face, index >> 1);
+  const pyramid =
+    fate.unit() < spoilt
+      ? pictures.spoilt(face, index >> 1, (picture) => spoil(picture, own, scaleOf(pose), fate))
+      : pictures.plain(face);
   const widening = stretch * random.normal();
   const stretched = { ...IDENTITY, xx: 1 + widening, yy: 1 - widening, xy: stretch * random.normal() };
   const disturbed = compose(stretched, randomSimilarity(random, shift, zoom, turn));

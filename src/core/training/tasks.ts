@@ -39,7 +39,8 @@ export type Task =
   | ({ kind: 'solve'; moments: Moments; samples: number } & Solving);
 
 export interface Solving {
-  pca?: number;
+  /** Given for a main stage, whose regression the plan may refine. */
+  stage?: StagePlan;
   withPrior?: boolean;
 }
 

@@ -46,7 +46,12 @@ function createWorkspace(plan: TrainingPlan, faces: readonly TrainingFace[]): Wo
   faces.forEach(({ label }, face) => labels.set(label, face * length));
   return {
     plan,
-    set: { faces: faces.length, labels, anchors: sharedFloats(3 * faces.length) },
+    set: {
+      faces: faces.length,
+      sources: Int32Array.from(faces.keys()),
+      labels,
+      anchors: sharedFloats(3 * faces.length),
+    },
     fits: sharedFloats(samples * (length + 4)),
     errors: sharedFloats(samples),
     detections: sharedFloats(3 * faces.length).fill(NaN),
@@ -106,7 +111,7 @@ export class Trainer {
     for (const next of plan.stages) {
       const step = `Stage ${stages.length + 1} of ${plan.stages.length}`;
       const pass: Pass = { kind: 'stage', stride: 1, disturbance, previous: stages.at(-1), next };
-      const { regressor, prior } = await this.regress(step, pass, { pca: plan.pca, withPrior: true });
+      const { regressor, prior } = await this.regress(step, pass, { stage: next, withPrior: true });
       if (stages.length > 0) await monitor.stageDone(stages.length, this.meanError());
       stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
     }

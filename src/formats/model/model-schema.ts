@@ -39,6 +39,7 @@ const plan = z.object({
   ]),
   points: z.array(z.int().min(0)).min(1),
   shapeGain: z.number().min(0),
+  hidden: z.object({ units: z.int().min(1).max(4096), seed: z.int() }).optional(),
 });
 
 const card = z.object({

@@ -8,6 +8,7 @@ const SYMBOLS: Record<string, string> = {
   resetPeriod: 'reset period',
   alpha: 'α',
   pca: 'PCA',
+  elm: 'ELM units',
 };
 
 /** Settings that are stored with every method, but that only one reads. */

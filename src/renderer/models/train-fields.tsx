@@ -20,6 +20,7 @@ const NUMBERS = [
   ['starts', 'Starts for each face'],
   ['ridge', 'Ridge (λ / m)'],
   ['pca', 'PCA components'],
+  ['elm', 'ELM hidden units'],
 ] as const;
 
 interface Props {
@@ -31,7 +32,7 @@ interface Props {
 
 export function TrainFields({ value, onChange, children }: Props): ReactElement {
   const { stages, repeats, starts, ridge } = presets[value.preset];
-  const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off' };
+  const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off', elm: 'Off' };
   return (
     <>
       <Radio.Group label="Preset" value={value.preset} onChange={(preset) => onChange({ preset })}>

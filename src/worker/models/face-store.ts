@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import type { FaceLoader } from '../../core/training/member.ts';
+import type { FaceLoader } from '../../core/training/pictures.ts';
 
 /** Threads share the process's descriptors, so this is all that one needs to read the faces. */
 export interface StoredFaces {

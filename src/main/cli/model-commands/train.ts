@@ -27,6 +27,7 @@ export function registerTrain(program: Command): void {
     .option('--norm <norm>', `HOG's block norm: ${blockNorms.join(', ')}`, choice(blockNorms))
     .option('--no-mirror', 'do not train on mirror images')
     .option('--pca <n>', "regress on this many of the features' principal components", integer)
+    .option('--elm <n>', 'add this many higher-order features, from a random hidden layer', integer)
     .option('--terms <text>', "the training data's terms, kept in the model")
     .action(train);
 }

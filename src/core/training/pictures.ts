@@ -1,0 +1,37 @@
+import { Pyramid } from '../image/pyramid.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+
+/** Puts a face's cut into the pyramid. */
+export type FaceLoader = (face: number, pyramid: Pyramid) => void;
+
+/** One thread's training pictures. Consecutive samples share one, so the last of each kind is kept. */
+export class Pictures {
+  private readonly load: FaceLoader;
+  private readonly original: Pyramid;
+  private readonly copy: Pyramid;
+  private face = -1;
+  private version = -1;
+
+  constructor(kernels: Kernels, load: FaceLoader) {
+    this.load = load;
+    this.original = new Pyramid(kernels);
+    this.copy = new Pyramid(kernels);
+  }
+
+  plain(face: number): Pyramid {
+    if (face !== this.face) {
+      this.load(face, this.original);
+      this.face = face;
+      this.version = -1;
+    }
+    return this.original;
+  }
+
+  /** `version` names what `spoil` does. */
+  spoilt(face: number, version: number, spoil: (picture: Pyramid) => void): Pyramid {
+    const original = this.plain(face);
+    if (version !== this.version) spoil(this.copy.load(original));
+    this.version = version;
+    return this.copy;
+  }
+}
