@@ -7,6 +7,7 @@ import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
 import { synthesisRequest } from './synthesis.ts';
+import { auditRequest, nextRequest } from './review.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),
@@ -79,6 +80,8 @@ export const taskRequests = {
   personalise: adaptation.required({ images: true }),
   experiment: experimentRequest,
   results: resultsRequest,
+  audit: auditRequest,
+  nextFrames: nextRequest,
   synthesise: synthesisRequest,
 };
 

@@ -12,6 +12,7 @@ import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
 import type { TeachingJobs } from './teaching-jobs.ts';
 import type { SynthesisJobs } from './synthesis.ts';
+import type { ReviewJobs } from './review.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -24,6 +25,7 @@ export type Jobs = ModelJobs &
   PreviewJobs &
   TeachingJobs &
   SynthesisJobs &
+  ReviewJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

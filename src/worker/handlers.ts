@@ -24,4 +24,7 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   teach: async () => (await import('./jobs/teach.ts')).teach,
   wholeModel: async () => (await import('./jobs/whole-model.ts')).wholeModel,
   synthesise: async () => (await import('./jobs/synthesise.ts')).synthesise,
+  audit: async () => (await import('./jobs/audit.ts')).audit,
+  nextFrames: async () => (await import('./jobs/next-frames.ts')).nextFrames,
+  judge: async () => (await import('./jobs/judge.ts')).judge,
 };

@@ -23,6 +23,7 @@ export interface Face {
   box?: Box;
   /** The prediction's, if the face comes from a run. */
   confidence?: number;
+  pointConfidence?: Float32Array;
 }
 
 /** In degrees. Positive yaw turns toward the image's left, pitch looks up, and roll is clockwise. */

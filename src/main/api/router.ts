@@ -8,6 +8,7 @@ import { schemes } from './scheme-routes.ts';
 import { compare } from './compare-routes.ts';
 import { experiments } from './experiments.ts';
 import { router } from './procedures.ts';
+import { review } from './review-routes.ts';
 
 /** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
 export const api = router({
@@ -28,6 +29,7 @@ export const api = router({
   inspect,
   schemes,
   experiments,
+  review,
   files: filesRouter,
 });
 

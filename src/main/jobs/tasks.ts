@@ -16,6 +16,7 @@ import { relinkDataset } from '../library/sources.ts';
 import { subjectById } from '../library/subjects.ts';
 import type { TaskContext } from '../library/task.ts';
 import { synthesiseDataset } from '../library/synthesis.ts';
+import { auditLabels, suggestNextFrames } from '../library/review.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -58,6 +59,8 @@ export const tasks = {
   experiment: { lane: 'cores', title: ({ model }) => `Experiment with ${model}`, run: runExperiment },
   results: { lane: 'files', title: ({ name }) => `Import the results of ${name}`, run: importResults },
   synthesise: { lane: 'cores', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
+  audit: { lane: 'cores', title: () => 'Audit labels', run: auditLabels },
+  nextFrames: { lane: 'cores', title: () => 'Suggest frames to correct', run: suggestNextFrames },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

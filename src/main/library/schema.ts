@@ -2,6 +2,7 @@ import { editingTables } from './tables/editing-tables.ts';
 import { experimentTables } from './tables/experiment-tables.ts';
 import { personalTables } from './tables/personal-tables.ts';
 import { schemeTables } from './tables/scheme-tables.ts';
+import { reviewTables } from './tables/review-tables.ts';
 
 /** "LNMT", in the database's header. */
 export const APPLICATION_ID = 0x4c4e4d54;
@@ -256,6 +257,6 @@ export const migrations: readonly string[] = [
   CREATE TRIGGER mark_added AFTER INSERT ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_changed AFTER UPDATE ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_removed AFTER DELETE ON frame_marks BEGIN ${staleMark('old')} END;
-  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables}
+  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables} ${reviewTables}
   `,
 ];

@@ -37,6 +37,18 @@ export function reportFacts(job: Job): Fact[] {
         ['Subjects', job.result.subjects],
         ['Written to', job.result.folder],
       ];
+    case 'audit':
+      return [
+        ['Labels examined', job.result.faces],
+        ['Suspects', job.result.suspects],
+        ['Dismissed earlier', job.result.dismissed || null],
+        ['Could not be checked', job.result.unchecked || null],
+      ];
+    case 'nextFrames':
+      return [
+        ['Frames suggested', job.result.picks.length],
+        ['Frames with no face found', job.result.faceless || null],
+      ];
     case 'duplicates':
       return [
         ['Frames', job.result.frames],

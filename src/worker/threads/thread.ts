@@ -8,6 +8,7 @@ const works = {
   tracking: async () => new (await import('./tracking-work.ts')).TrackingWork(),
   sweep: async () => new (await import('./sweep-work.ts')).SweepWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
+  review: async () => new (await import('./review-work.ts')).ReviewWork(),
 };
 
 export type WorkName = keyof typeof works;

@@ -5,6 +5,7 @@ import { registerExperiment } from './experiment.ts';
 import { registerTrack } from './track.ts';
 import { registerTrain } from './train.ts';
 import { registerSynthesise } from './synthesise.ts';
+import { registerReview } from './review.ts';
 
 export function registerModelCommands(program: Command): void {
   for (const register of [
@@ -12,6 +13,7 @@ export function registerModelCommands(program: Command): void {
     registerTrack,
     registerAdapt,
     registerEvaluate,
+    registerReview,
     registerSynthesise,
     registerExperiment,
   ])
