@@ -7,17 +7,17 @@ import { ownScheme } from '../../core/shapes/own-scheme.ts';
 import { learnSchemes, schemeById } from '../../core/shapes/schemes.ts';
 
 /** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
-function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
+export function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
   return z
     .instanceof(Uint8Array)
     .refine((bytes) => bytes.length > 0 && bytes.length % type.BYTES_PER_ELEMENT === 0)
     .transform((bytes) => new type(new Uint8Array(bytes).buffer));
 }
 
-const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
-const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
+export const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
+export const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
 const regressor = z.object({ weights: quantised, bias: floats });
-const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
+export const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
 const normalisation = { norm: z.enum(blockNorms), gain: z.number().positive().max(100) };
 const grid = z.object({
   level: z.int().min(1).max(4),
@@ -42,7 +42,7 @@ const plan = z.object({
   hidden: z.object({ units: z.int().min(1).max(4096), seed: z.int() }).optional(),
 });
 
-const card = z.object({
+export const card = z.object({
   scheme: z.string(),
   ownScheme: ownScheme.optional(),
   preset: z.string(),
