@@ -4,8 +4,11 @@ import type { Scores } from '../core/metrics/scoreboard.ts';
 import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
 import type { FrameSource, Job } from './job.ts';
+import { aamPresetNames } from '../core/aam/presets.ts';
 
-export const bundledModels = ['face68', 'face49', 'eyes14'] as const;
+/** Each is one SDM, named for its scheme. */
+export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
+export const bundledModels = [...frontalModels] as const;
 export const presetNames = ['accurate', 'fast', 'thesis'] as const;
 export const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
@@ -19,7 +22,7 @@ const seed = z
 /** All but `preset` and `seed` replace the preset's own value when given. */
 export const trainOptions = z.object({
   scheme: z.string().optional(),
-  preset: z.enum(presetNames).default('accurate'),
+  preset: z.enum([...presetNames, ...aamPresetNames]).default('accurate'),
   seed: seed.default(1),
   /** K. */
   stages: z.int().min(1).max(16).optional(),
@@ -39,6 +42,7 @@ export const trainOptions = z.object({
   terms: z.string().max(2000).optional(),
 });
 export type TrainOptions = z.infer<typeof trainOptions>;
+export type SdmOptions = TrainOptions & { preset: (typeof presetNames)[number] };
 
 export const opiumOptions = z.object({
   /** The stages that OPIUM changes, from 1. The default is the last but one. */

@@ -13,6 +13,7 @@ import type { SampleJobs } from './sample-lab.ts';
 import type { TeachingJobs } from './teaching-jobs.ts';
 import type { SynthesisJobs } from './synthesis.ts';
 import type { ReviewJobs } from './review.ts';
+import type { AppearanceJobs } from './appearance-job.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -26,6 +27,7 @@ export type Jobs = ModelJobs &
   TeachingJobs &
   SynthesisJobs &
   ReviewJobs &
+  AppearanceJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

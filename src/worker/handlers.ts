@@ -27,4 +27,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   audit: async () => (await import('./jobs/audit.ts')).audit,
   nextFrames: async () => (await import('./jobs/next-frames.ts')).nextFrames,
   judge: async () => (await import('./jobs/judge.ts')).judge,
+  showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
 };

@@ -1,4 +1,5 @@
+import type { AamModel } from '../aam/model.ts';
 import type { Model } from '../sdm/model.ts';
 
 /** Whatever a model file can hold. All but the single SDM name their `kind`. */
-export type AnyModel = Model;
+export type AnyModel = Model | AamModel;

@@ -16,6 +16,8 @@ export interface ModelCard {
   subjects: string[];
   /** Mean NME over the training samples after each stage. */
   stageErrors: number[];
+  /** Only an appearance model has them. */
+  appearanceViews?: ('left' | 'frontal' | 'right')[];
   terms?: string;
   /** Oldest first; empty for a generic model. */
   adaptations: Adaptation[];

@@ -4,6 +4,7 @@ import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import { naming, readHead, withFile } from '../text.ts';
+import { asAamModel } from './aam-schema.ts';
 import { asModel } from './model-schema.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
@@ -20,6 +21,12 @@ export function encodeModel(model: AnyModel): Buffer {
   return Buffer.concat([SIGNATURE, version, hash('sha256', body, 'buffer'), body]);
 }
 
+function asAnyModel(decoded: unknown): AnyModel | undefined {
+  const { kind } = (decoded ?? {}) as { kind?: unknown };
+  if (kind === 'aam') return asAamModel(decoded);
+  return asModel(decoded);
+}
+
 export function decodeModel(bytes: Buffer): AnyModel {
   if (bytes.length < BODY_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new InputError('It is not a Lineament model, or its start is damaged.');
@@ -32,7 +39,7 @@ export function decodeModel(bytes: Buffer): AnyModel {
   if (!hash('sha256', body, 'buffer').equals(bytes.subarray(DIGEST_AT, BODY_AT))) {
     throw new InputError('This model is damaged: its checksum does not match.');
   }
-  const model = asModel(decode(body));
+  const model = asAnyModel(decode(body));
   if (!model) throw new InputError('This model is damaged: its parts do not fit together.');
   return model;
 }

@@ -9,6 +9,7 @@ import { compare } from './compare-routes.ts';
 import { experiments } from './experiments.ts';
 import { router } from './procedures.ts';
 import { review } from './review-routes.ts';
+import { appearance } from './appearance-routes.ts';
 
 /** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
 export const api = router({
@@ -30,6 +31,7 @@ export const api = router({
   schemes,
   experiments,
   review,
+  appearance,
   files: filesRouter,
 });
 

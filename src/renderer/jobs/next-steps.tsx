@@ -13,6 +13,8 @@ import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { TrackDialog } from '../models/track-dialog.tsx';
 import { SOURCE_FLAGS } from '../selection/conditions.ts';
+import { PicksDialog } from '../review/picks-dialog.tsx';
+import { SuspectsDialog } from '../review/suspects-dialog.tsx';
 
 /** The last that applies is the one to take. */
 type Step = false | readonly [label: string, take: () => void];
@@ -57,6 +59,17 @@ function useSteps(job: Job): Step[] {
     }
     case 'synthesise':
       return [['Show the frames', () => showFrames({ datasetIds: [job.result.datasetId] })]];
+    case 'audit':
+      return [
+        job.result.suspects > 0 && [
+          'Review the suspects',
+          () => open((dialog) => <SuspectsDialog {...dialog} />),
+        ],
+      ];
+    case 'nextFrames': {
+      const { picks } = job.result;
+      return [['Show the frames', () => open((dialog) => <PicksDialog {...dialog} picks={picks} />)]];
+    }
     case 'duplicates':
       return [
         job.result.groups > 0 && [
