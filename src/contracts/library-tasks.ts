@@ -8,6 +8,7 @@ import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
 import { synthesisRequest } from './synthesis.ts';
 import { auditRequest, nextRequest } from './review.ts';
+import { compareModelsRequest, personaliseAllRequest } from './personal.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),
@@ -80,6 +81,8 @@ export const taskRequests = {
   personalise: adaptation.required({ images: true }),
   experiment: experimentRequest,
   results: resultsRequest,
+  personaliseAll: personaliseAllRequest,
+  compareModels: compareModelsRequest,
   audit: auditRequest,
   nextFrames: nextRequest,
   synthesise: synthesisRequest,

@@ -17,6 +17,7 @@ import { subjectById } from '../library/subjects.ts';
 import type { TaskContext } from '../library/task.ts';
 import { synthesiseDataset } from '../library/synthesis.ts';
 import { auditLabels, suggestNextFrames } from '../library/review.ts';
+import { compareModels, personaliseAll } from '../library/personalise-all.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -61,6 +62,12 @@ export const tasks = {
   synthesise: { lane: 'cores', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
   audit: { lane: 'cores', title: () => 'Audit labels', run: auditLabels },
   nextFrames: { lane: 'cores', title: () => 'Suggest frames to correct', run: suggestNextFrames },
+  personaliseAll: {
+    lane: 'cores',
+    title: ({ model }) => `Personalise ${model} for every subject`,
+    run: personaliseAll,
+  },
+  compareModels: { lane: 'cores', title: ({ model }) => `Compare ${model}`, run: compareModels },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

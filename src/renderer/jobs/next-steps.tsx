@@ -70,6 +70,11 @@ function useSteps(job: Job): Step[] {
       const { picks } = job.result;
       return [['Show the frames', () => open((dialog) => <PicksDialog {...dialog} picks={picks} />)]];
     }
+    case 'personaliseAll':
+    case 'compareModels': {
+      const { runIds } = job.result;
+      return [runIds !== undefined && ['Compare the runs', () => go({ screen: 'compare', runIds })]];
+    }
     case 'duplicates':
       return [
         job.result.groups > 0 && [

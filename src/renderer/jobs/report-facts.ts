@@ -49,6 +49,13 @@ export function reportFacts(job: Job): Fact[] {
         ['Frames suggested', job.result.picks.length],
         ['Frames with no face found', job.result.faceless || null],
       ];
+    case 'personaliseAll':
+      return [
+        ['Personal models', job.result.made],
+        ['Frames without a subject', job.result.withoutSubject || null],
+      ];
+    case 'compareModels':
+      return [['Runs', job.result.runIds.length]];
     case 'duplicates':
       return [
         ['Frames', job.result.frames],

@@ -3,18 +3,14 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap, type Remote } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import { threadCount } from '../../contracts/thread-count.ts';
 import type { Work, WorkName } from './thread.ts';
 
 export type RemoteThread<Name extends WorkName> = Remote<Work<Name>>;
 
-function threadCount(): number {
-  const asked = Number(process.env.LINEAMENT_THREADS);
-  return Number.isInteger(asked) && asked > 0 ? asked : availableParallelism();
-}
-
 /** One job's threads, each started when first asked for. One that dies takes the process, and main reports it. */
 export class ThreadPool<Name extends WorkName> implements AsyncDisposable {
-  readonly size = threadCount();
+  readonly size = threadCount(process.env, availableParallelism());
   private readonly workers: Worker[] = [];
   private readonly threads: RemoteThread<Name>[] = [];
   private readonly work: Name;

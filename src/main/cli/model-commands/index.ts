@@ -6,6 +6,7 @@ import { registerTrack } from './track.ts';
 import { registerTrain } from './train.ts';
 import { registerSynthesise } from './synthesise.ts';
 import { registerReview } from './review.ts';
+import { registerPersonalise } from './personalise.ts';
 
 export function registerModelCommands(program: Command): void {
   for (const register of [
@@ -13,6 +14,7 @@ export function registerModelCommands(program: Command): void {
     registerTrack,
     registerAdapt,
     registerEvaluate,
+    registerPersonalise,
     registerReview,
     registerSynthesise,
     registerExperiment,
