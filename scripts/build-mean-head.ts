@@ -5,7 +5,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Matrix, solve } from 'ml-matrix';
-import { rotationOf } from '../src/core/pose/angles.ts';
+import { DEGREE, rotationOf } from '../src/core/pose/angles.ts';
 import { fitRigid, turned, type RigidFit, type Solid } from '../src/core/pose/rigid-fit.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { meanShapeOf, symmetricMean } from '../src/core/shapes/mean-shape.ts';
@@ -58,7 +58,8 @@ const first = posesOf(head, shapes);
 const telling = shapes.filter((_, face) => Math.abs(first[face]!.pose.yaw) > TURNED);
 for (let round = 0; round < ROUNDS; round++) head = pointsOf(posesOf(head, telling), telling);
 
-const pitch = posesOf(head, shapes).reduce((sum, { pose }) => sum + pose.pitch / shapes.length, 0);
+// A head is level when its chin is straight below the root of its nose.
+const pitch = Math.atan2(head[3 * 8 + 2]! - head[3 * 27 + 2]!, head[3 * 8 + 1]! - head[3 * 27 + 1]!) / DEGREE;
 const level = turned(head, { yaw: 0, pitch, roll: 0 });
 const centre = [0, 1, 2].map((axis) => span(0, 67).reduce((sum, i) => sum + level[3 * i + axis]! / 68, 0));
 const table = span(0, 67).map((i) =>
