@@ -1,8 +1,10 @@
+import { AamFitter } from '../aam/aam-fitter.ts';
 import type { ViolaJones } from '../detection/viola-jones.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { Cascade } from '../sdm/cascade.ts';
 import type { FaceFitter } from '../tracking/fitter.ts';
 import { SdmFitter } from '../tracking/sdm-fitter.ts';
+import { ViewsFitter } from '../views/views-fitter.ts';
 import type { AnyModel } from './any-model.ts';
 
 /** `repeats` is an SDM's J; the default is the model's. */
@@ -12,5 +14,7 @@ export function createFitter(
   model: AnyModel,
   repeats?: number,
 ): FaceFitter {
+  if ('kind' in model && model.kind === 'aam') return new AamFitter(kernels, detector, model);
+  if ('kind' in model) return new ViewsFitter(kernels, detector, model, repeats);
   return new SdmFitter(detector, new Cascade(kernels, model), repeats);
 }

@@ -1,14 +1,22 @@
+import { isAamPreset } from '../../core/aam/presets.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { Handler } from '../job-context.ts';
 import { writeModel } from '../models/model-store.ts';
-import { trainSdm } from '../models/train-sdm.ts';
-import { readTrainingLabels } from '../models/training-labels.ts';
+import { trainAam } from '../models/train-aam.ts';
+import { trainOneView, trainViews } from '../models/train-views.ts';
+import { readLabelledImages } from '../models/training-labels.ts';
 
 export const train: Handler<'train'> = async (params, context) => {
+  const { source } = params;
   const skipped: Skipped[] = [];
-  const { model } = await writeModel(params.out, async () => {
-    const labels = await readTrainingLabels(params, context, skipped);
-    return { model: await trainSdm(labels, params.options, context, skipped, params.source) };
+  const { model } = await writeModel<{ model: AnyModel }>(params.out, async () => {
+    const { preset } = params.options;
+    if (isAamPreset(preset)) return { model: await trainAam(params, preset, context, skipped) };
+    const options = { ...params.options, preset };
+    const labelled = await readLabelledImages(params, context, skipped);
+    const trainer = options.views ? trainViews : trainOneView;
+    return { model: await trainer(labelled, options, context, skipped, source) };
   });
   return { card: model.card, skipped };
 };

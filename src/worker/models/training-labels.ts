@@ -1,13 +1,15 @@
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
-import { similarity, transformBox, transformShape } from '../../core/shapes/affine.ts';
+import { transformBox, transformShape } from '../../core/shapes/affine.ts';
 import { fillMissing } from '../../core/shapes/fill-missing.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
 import { isOwn } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
+import { mirrorImage } from '../../core/views/facing.ts';
+import { hiddenIn } from '../../core/views/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
@@ -19,9 +21,11 @@ const MAX_FACES = 1_000_000;
 export interface TrainingImage {
   media: Media;
   subject?: string;
-  /** In the training scheme, with missing points filled. */
+  /** In the training scheme. `completeLabels` fills their missing points. */
   labels: Shape[];
   boxes: Box[];
+  /** As the dataset records it, in degrees. */
+  yaw?: number;
   /** The labels and boxes are those of the picture mirrored about x = 0. */
   mirrored?: boolean;
 }
@@ -32,12 +36,9 @@ export function facingLeft(
   { labels, boxes, mirrored }: TrainingImage,
 ): { image: GreyImage; labels: Shape[]; boxes: Box[] } {
   if (!mirrored) return { image, labels, boxes };
-  const { width, height } = image;
-  const pixels = new Uint8Array(image.pixels);
-  for (let row = 0; row < height; row++) pixels.subarray(row * width, (row + 1) * width).reverse();
-  const shift = similarity(1, 0, { x: width - 1, y: 0 });
+  const { image: flipped, fromImage: shift } = mirrorImage(image);
   return {
-    image: { width, height, pixels },
+    image: flipped,
     labels: labels.map((label) => transformShape(shift, label)),
     boxes: boxes.map((box) => transformBox(shift, box)),
   };
@@ -60,36 +61,60 @@ function commonestScheme(frames: readonly Frame[]): string {
   return [...groups].reduce((best, group) => (group[1].length > best[1].length ? group : best))[0];
 }
 
+export interface LabelledImages {
+  scheme: Scheme;
+  /** With each label's hidden points. */
+  images: (TrainingImage & { hidden: number[][] })[];
+}
+
 /** Reads every label, but no picture. */
-export async function readTrainingLabels(
+export async function readLabelledImages(
   { source, boxes, options }: Request,
   context: Omit<JobContext<never, Frame>, 'send'>,
   skipped: Skipped[],
-): Promise<TrainingLabels> {
+): Promise<LabelledImages> {
   const named = options.scheme === undefined ? undefined : schemeById(options.scheme);
   const boxesOf = boxes === undefined ? () => [] : readBoxes(boxes);
-  const frames: Frame[] = [];
+  const frames: (Frame & Pick<TrainingImage, 'yaw'>)[] = [];
   for await (const frame of framesOf(source, context, skipped)) {
-    if (landmarksOf(frame).length > 0) frames.push({ ...frame, metadata: undefined });
+    const yaw = frame.metadata?.['yaw'];
+    if (landmarksOf(frame).length > 0)
+      frames.push({ ...frame, metadata: undefined, yaw: typeof yaw === 'number' ? yaw : undefined });
     if (frames.length > MAX_FACES)
       throw new InputError(`Training takes at most ${MAX_FACES} labelled images.`);
     context.progress({ step: 'Reading labels', done: frames.length });
   }
   if (frames.length === 0) throw nothingFound(source, 'labelled images', skipped);
 
-  let scheme = named ?? schemeById(commonestScheme(frames));
+  const scheme = named ?? schemeById(commonestScheme(frames));
   const labelsOf = labelReader(scheme, skipped);
   const images = frames
-    .map((frame) => ({
-      media: frame.media,
-      subject: frame.subject,
-      labels: labelsOf(frame),
-      boxes: boxesOf(frame),
-    }))
+    .map((frame) => {
+      const faces = landmarksOf(frame).flatMap((landmarks) =>
+        labelsOf({ ...frame, faces: [{ landmarks }] }).map((label) => ({ label, landmarks })),
+      );
+      return {
+        media: frame.media,
+        subject: frame.subject,
+        yaw: frame.yaw,
+        labels: faces.map(({ label }) => label),
+        hidden: faces.map(({ landmarks }) =>
+          hiddenIn(scheme, schemeById(landmarks.scheme), landmarks.hidden),
+        ),
+        boxes: boxesOf(frame),
+      };
+    })
     .filter(({ labels }) => labels.length > 0);
   if (images.length === 0) throw nothingFound(source, 'usable labels', skipped);
   if (boxes !== undefined && images.every((image) => image.boxes.length === 0)) throw noBoxMatches(boxes);
+  return { scheme, images };
+}
 
+/** Takes the mean shape, and fills in the points that labels miss. */
+export function completeLabels(
+  { scheme, images }: Omit<TrainingLabels, 'meanShape'>,
+  options: Request['options'],
+): TrainingLabels {
   const labels = images.flatMap((image) => image.labels);
   let meanShape = meanShapeOf(labels, scheme);
   const mirroring = options.mirror !== false;
@@ -102,7 +127,7 @@ export async function readTrainingLabels(
   } else if (!fitsScheme(meanShape, scheme)) {
     // A lab's own points, which only happen to be as many as a known scheme's.
     const own = schemeById(`points${scheme.pointCount}`);
-    if (named)
+    if (options.scheme !== undefined)
       throw new InputError(
         `The labels' points are not in the order of ${scheme.id}. Use the scheme ${own.id}.`,
       );

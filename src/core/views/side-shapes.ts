@@ -1,0 +1,34 @@
+import { project } from '../pose/rigid-fit.ts';
+import { fitHead, meanHead } from '../pose/shape-angles.ts';
+import { fillMissing } from '../shapes/fill-missing.ts';
+import { meanShapeOf } from '../shapes/mean-shape.ts';
+import type { Scheme } from '../shapes/scheme.ts';
+import { boundingBox, boxCentre, type Box, type Shape } from '../shapes/shape.ts';
+
+/** Labels often leave out the far side of a turned face. The mean head says where it is. */
+function withFarSide(label: Shape, scheme: Scheme): Shape {
+  const head = label.some(Number.isNaN) && fitHead(label, scheme);
+  if (!head) return label;
+  const projected = project(meanHead(scheme), head);
+  return label.map((value, i) => (Number.isNaN(value) ? projected[i]! : value));
+}
+
+/**
+ * The mean of faces that are turned to the left, and their labels made whole. In profile the eye corners
+ * coincide, so the unit is the distance between them on the head, not in the picture.
+ */
+export function sideShapes(labels: readonly Shape[], scheme: Scheme): { mean: Shape; whole: Shape[] } {
+  const completed = labels.map((label) => withFarSide(label, scheme));
+  const flat = meanShapeOf(completed, { ...scheme, eyeCorners: undefined });
+  const { scale } = fitHead(flat, scheme)!;
+  const mean = flat.map((value) => value / scale);
+  return { mean, whole: fillMissing(completed, mean) };
+}
+
+/** A face grows narrower as it turns, so only its height is a measure of it. */
+export function squareOn(shape: Shape): Box {
+  const box = boundingBox(shape);
+  const { x, y } = boxCentre(box);
+  const side = Math.max(box.width, box.height);
+  return { x: x - side / 2, y: y - side / 2, width: side, height: side };
+}

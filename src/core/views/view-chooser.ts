@@ -1,0 +1,87 @@
+import type { View } from '../features/face-features.ts';
+import { poseOfShape } from '../pose/shape-angles.ts';
+import type { JudgedFit } from '../sdm/cascade.ts';
+import { frameInBox } from '../sdm/placement.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { converterTo, schemeById } from '../shapes/schemes.ts';
+import type { Box, Shape } from '../shapes/shape.ts';
+import { alignInSuppliedBox, settle } from '../tracking/aligner.ts';
+import { gapToStance, nearestStance, type Stance } from './stances.ts';
+
+/** A fit in the picture's own coordinates, and in its stance's scheme. */
+export interface ViewFit extends Pick<JudgedFit, 'shape' | 'confidence' | 'error' | 'pointConfidence'> {
+  stance: Stance;
+  yaw: number;
+}
+
+/** A face keeps its view until it is this many degrees past it, so that it does not flicker between two. */
+const HYSTERESIS = 4;
+/** A fit this confident, at a yaw that its view serves, makes the other views not worth trying. */
+const SURE = 0.9;
+/** The view that serves a yaw is preferred unless it expects this many times the error. */
+const PREFERENCE = 1.3;
+
+/** Fits a face with the SDM that serves its pose. */
+export class ViewChooser {
+  readonly stances: readonly Stance[];
+  private readonly repeats: number | undefined;
+
+  constructor(stances: readonly Stance[], repeats?: number) {
+    this.stances = stances;
+    this.repeats = repeats;
+  }
+
+  /** Starts with the view that serves `yaw`, and tries the others if that one doubts its fit. */
+  inBox(view: View, box: Box, yaw = 0, angle = 0): ViewFit {
+    const first = nearestStance(this.stances, yaw);
+    let best = this.handedOver(view, this.boxed(view, first, box, angle));
+    if (best.confidence >= SURE) return best;
+    for (const stance of this.stances) {
+      const fit = stance !== first && this.boxed(view, stance, box, angle);
+      if (fit && this.cost(fit) < this.cost(best)) best = fit;
+    }
+    return this.handedOver(view, best);
+  }
+
+  /** From a shape of `stance`'s scheme that lies near the face. */
+  near(view: View, stance: Stance, shape: Shape): ViewFit {
+    return this.handedOver(view, this.from(view, stance, shape));
+  }
+
+  private handedOver(view: View, fit: ViewFit): ViewFit {
+    for (let moves = 0; moves < 2 && gapToStance(fit.stance, fit.yaw) > HYSTERESIS; moves++) {
+      const stance = nearestStance(this.stances, fit.yaw);
+      if (stance === fit.stance) break;
+      const convert = converterTo(schemeById(stance.cascade.model.card.scheme));
+      const next = this.from(view, stance, convert(fit.shape, fit.stance.cascade.model.card.scheme)!);
+      if (!(this.cost(next) < this.cost(fit))) break;
+      fit = next;
+    }
+    return fit;
+  }
+
+  private cost({ stance, yaw, error }: ViewFit): number {
+    return gapToStance(stance, yaw) > HYSTERESIS ? PREFERENCE * error : error;
+  }
+
+  private boxed(view: View, stance: Stance, box: Box, angle: number): ViewFit {
+    const { cascade, facing } = stance;
+    const { placements, card } = cascade.model;
+    const start = frameInBox(placements.supplied, facing.box(box), facing.angle(angle));
+    return fitOf(stance, alignInSuppliedBox(cascade, facing.view(view), start, this.repeats ?? card.repeats));
+  }
+
+  private from(view: View, stance: Stance, shape: Shape): ViewFit {
+    const { cascade, facing } = stance;
+    const { meanShape, card } = cascade.model;
+    const start = fitSimilarity(meanShape, facing.shape(shape));
+    return fitOf(stance, settle(cascade, facing.view(view), start, this.repeats ?? card.repeats));
+  }
+}
+
+function fitOf(stance: Stance, { shape: own, confidence, error, pointConfidence }: JudgedFit): ViewFit {
+  const { cascade, facing } = stance;
+  const shape = facing.shape(own);
+  const yaw = poseOfShape(shape, schemeById(cascade.model.card.scheme))?.yaw ?? 0;
+  return { stance, shape, yaw, confidence, error, pointConfidence: facing.values(pointConfidence) };
+}

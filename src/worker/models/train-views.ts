@@ -1,0 +1,143 @@
+import type { FrameSource } from '../../contracts/job.ts';
+import type { StageReport, SdmOptions } from '../../contracts/model-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import { poseOfShape } from '../../core/pose/shape-angles.ts';
+import type { Frame, Skipped } from '../../core/records/frame.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { mirrored } from '../../core/shapes/mean-shape.ts';
+import { span, type Scheme } from '../../core/shapes/scheme.ts';
+import { hasPoint, type Shape } from '../../core/shapes/shape.ts';
+import { learnHiddenPast, type Sighting } from '../../core/views/hidden-points.ts';
+import { oneView, reachOf } from '../../core/views/reach.ts';
+import { sideShapes, squareOn } from '../../core/views/side-shapes.ts';
+import {
+  cardOfViews,
+  gapTo,
+  isSide,
+  OVERLAP,
+  VIEW_RANGES,
+  type HeadView,
+  type ViewsModel,
+  type YawRange,
+} from '../../core/views/views-model.ts';
+import { mediaName } from '../../formats/media/media-fault.ts';
+import type { JobContext } from '../job-context.ts';
+import { trainSdm } from './train-sdm.ts';
+import {
+  completeLabels,
+  type LabelledImages,
+  type TrainingImage,
+  type TrainingLabels,
+} from './training-labels.ts';
+
+/** A view with fewer faces than this is not trained. */
+const FEWEST_FACES = 10;
+
+/** One labelled face. `yaw` is positive: `mirrored` says that it was turned to the right. */
+export interface TurnedFace extends Sighting {
+  image: TrainingImage;
+  label: Shape;
+  mirrored: boolean;
+}
+
+export function turnedFaces({ scheme, images }: LabelledImages, skipped: Skipped[]): TurnedFace[] {
+  const points = span(0, scheme.pointCount - 1);
+  return images.flatMap((image) =>
+    image.labels.flatMap((label, i) => {
+      const yaw = poseOfShape(label, scheme)?.yaw;
+      if (yaw === undefined) {
+        skipped.push({
+          file: mediaName(image.media),
+          reason: 'Its label has too few points to tell its pose.',
+        });
+        return [];
+      }
+      const unseen = points.filter((point) => image.hidden[i]!.includes(point) || !hasPoint(label, point));
+      const hidden = new Set(unseen.map((point) => (yaw < 0 ? scheme.mirror![point]! : point)));
+      return { image, label, mirrored: yaw < 0, yaw: Math.abs(yaw), hidden };
+    }),
+  );
+}
+
+/** The faces as if all were turned to the left. */
+export function sideLabels(scheme: Scheme, faces: readonly TurnedFace[]): TrainingLabels {
+  const { mean, whole } = sideShapes(
+    faces.map((face) => (face.mirrored ? mirrored(face.label, scheme.mirror!) : face.label)),
+    scheme,
+  );
+  const images = faces.map(({ image: { media, subject }, mirrored }, i) => ({
+    media,
+    subject,
+    mirrored,
+    labels: [whole[i]!],
+    boxes: [squareOn(whole[i]!)],
+  }));
+  return { scheme, meanShape: mean, images };
+}
+
+/** The views that the faces fill. Each serves no turn that is much beyond those that it is shown. */
+function filledViews(faces: readonly TurnedFace[]): (YawRange & { name: string })[] {
+  const yaws = faces.map(({ yaw }) => yaw);
+  return Object.entries(VIEW_RANGES)
+    .filter(([, range]) => yaws.filter((yaw) => gapTo(range, yaw) === 0).length >= FEWEST_FACES)
+    .map(([name, { from, to }]) => ({ name, from, to: Math.min(to, reachOf(yaws)) }));
+}
+
+/** Sorts the faces by the yaw of their labels, and trains one SDM for each view. */
+export async function trainViews(
+  labelled: LabelledImages,
+  options: SdmOptions,
+  context: JobContext<StageReport, Frame>,
+  skipped: Skipped[],
+  source: FrameSource,
+): Promise<ViewsModel> {
+  const { scheme } = labelled;
+  if (!scheme.mirror || !scheme.face68) {
+    throw new InputError(
+      `One model for each view needs points that have mirror pairs and map to face68, which ${scheme.id} lacks.`,
+    );
+  }
+  const faces = turnedFaces(labelled, skipped);
+  const ranges = filledViews(faces);
+  if (!ranges.some(isSide)) {
+    const turned = faces.filter(({ yaw }) => gapTo(VIEW_RANGES.frontal, yaw) > 0).length;
+    throw new InputError(
+      `A side view needs ${FEWEST_FACES} labelled faces, and only ${turned} of these are turned by more than ` +
+        `${VIEW_RANGES.frontal.to}°. Add side views, such as synthesised ones, or train a single model.`,
+    );
+  }
+  const views: HeadView[] = [];
+  for (const { name, ...range } of ranges) {
+    const own = faces.filter(({ yaw }) => gapTo(range, yaw) <= OVERLAP);
+    const settings = { ...options, scheme: scheme.id, mirror: isSide(range) ? false : options.mirror };
+    const labels = isSide(range)
+      ? sideLabels(scheme, own)
+      : completeLabels(
+          { scheme, images: own.map(({ image, label }) => ({ ...image, labels: [label] })) },
+          settings,
+        );
+    const naming: typeof context = {
+      ...context,
+      progress: (progress) => context.progress({ ...progress, step: `${progress.step} (${name} view)` }),
+      send: () => Promise.resolve(),
+    };
+    views.push({ ...range, model: await trainSdm(labels, settings, naming, skipped, source) });
+  }
+  const used = faces.filter(({ yaw }) => ranges.some((range) => gapTo(range, yaw) <= OVERLAP));
+  const card = cardOfViews(views, used.length);
+  await context.send(card.stageErrors.map((nme, k) => ({ stage: k + 1, nme })));
+  return { kind: 'views', card, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
+}
+
+/** One SDM for all of the faces, whose card says how far they were turned. */
+export async function trainOneView(
+  ...[labelled, options, ...rest]: Parameters<typeof trainViews>
+): Promise<Model> {
+  const labels = completeLabels(labelled, options);
+  const model = await trainSdm(labels, options, ...rest);
+  const views = oneView(
+    labels.images.flatMap((image) => image.labels),
+    labels.scheme,
+  );
+  return { ...model, card: { ...model.card, views } };
+}
