@@ -1,4 +1,5 @@
 import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
+import type { Detector } from '../detection/detector.ts';
 import type { ViolaJones } from '../detection/viola-jones.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
@@ -7,14 +8,16 @@ import { createFitter } from '../models/create-fitter.ts';
 import type { Prediction } from '../records/frame.ts';
 import type { StageData } from '../sdm/model.ts';
 import type { Box } from '../shapes/shape.ts';
+import { Follower } from '../video/follower.ts';
+import type { Glance } from '../video/glance.ts';
 import type { Wanted } from './face-finder.ts';
-import type { FaceFitter } from './fitter.ts';
+import type { FaceFitter, FittedFace } from './fitter.ts';
 
 export interface TrackerSettings {
   wanted: Wanted;
   /** J; the default is the model's. */
   repeats?: number;
-  /** Learn from each frame's largest face, and start afresh after `resetPeriod` frames or with a new subject. */
+  /** Learn from each frame's first face, and start afresh after `resetPeriod` frames or with a new subject. */
   online?: OpiumSettings & { resetPeriod: number };
 }
 
@@ -22,10 +25,14 @@ export interface Shot {
   /** With none, our detector looks for the faces. */
   boxes: readonly Box[];
   subject?: string;
+  /** Absent for a photo. Several videos may be under way, each in its own `lane`. */
+  video?: { lane: number; first: boolean; glance: Glance };
 }
 
 /** Takes frames in order and gives their faces, adapting as it goes if asked to. */
 export class Tracker {
+  private readonly kernels: Kernels;
+  private readonly followers: Follower[] = [];
   private readonly scheme: string;
   private readonly settings: TrackerSettings;
   private readonly repeats: number;
@@ -34,7 +41,8 @@ export class Tracker {
   private subject: string | undefined;
   private sinceReset = 0;
 
-  constructor(kernels: Kernels, detector: ViolaJones, model: AnyModel, settings: TrackerSettings) {
+  constructor(kernels: Kernels, detector: Detector | ViolaJones, model: AnyModel, settings: TrackerSettings) {
+    this.kernels = kernels;
     this.scheme = model.card.scheme;
     this.settings = settings;
     this.repeats = settings.repeats ?? model.card.repeats;
@@ -48,17 +56,18 @@ export class Tracker {
     return this.opium?.stages ?? [];
   }
 
-  track(view: View, { boxes, subject }: Shot): Prediction[] {
-    const { fitter, opium, scheme } = this;
-    const { wanted, online } = this.settings;
+  track(view: View, shot: Shot): Prediction[] {
+    const { opium, scheme } = this;
+    const { subject } = shot;
+    const { online } = this.settings;
     if (subject !== this.subject || this.sinceReset === online?.resetPeriod) {
       opium?.reset();
       this.sinceReset = 0;
     }
     this.subject = subject;
     this.sinceReset++;
-    const faces = boxes.length > 0 ? fitter.inBoxes(view, boxes, wanted) : fitter.find(view, wanted);
-    if (faces[0]?.start) opium?.learn(view, faces[0].start, this.repeats);
+    const { faces, lead } = this.fit(view, shot);
+    if (lead?.start) opium?.learn(view, lead.start, this.repeats);
     return faces.map(({ shape, hidden, box, confidence, pointConfidence, pose }) => ({
       landmarks: { scheme, points: shape, hidden },
       box,
@@ -66,5 +75,17 @@ export class Tracker {
       pointConfidence,
       pose,
     }));
+  }
+
+  private fit(view: View, { boxes, video }: Shot): { faces: FittedFace[]; lead: FittedFace | undefined } {
+    const { fitter, followers } = this;
+    const { wanted } = this.settings;
+    if (!video) {
+      const faces = boxes.length > 0 ? fitter.inBoxes(view, boxes, wanted) : fitter.find(view, wanted);
+      return { faces, lead: faces[0] };
+    }
+    if (video.first) followers[video.lane] = new Follower(this.kernels, fitter, wanted);
+    const follower = followers[video.lane]!;
+    return { faces: follower.next(view, video.glance, boxes), lead: follower.lead };
   }
 }

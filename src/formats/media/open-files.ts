@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 
-const KEPT_OPEN = 4;
+/** Each core may be following a video of its own. */
+const KEPT_OPEN = availableParallelism() + 3;
 /** An open file cannot be moved or deleted on Windows, so none is held for long. */
 const IDLE_MS = 15_000;
 

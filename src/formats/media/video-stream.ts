@@ -97,7 +97,8 @@ export class VideoStream {
     const picture = new Frame();
     picture.alloc();
     for (;;) {
-      const status = await decoder.receiveFrame(picture);
+      // Sending a packet does the decoding, so this has only to hand the picture over.
+      const status = decoder.receiveFrameSync(picture);
       if (status >= 0) return picture;
       if (status === AVERROR_EOF) break;
       if (this.pending || this.readPacket()) {

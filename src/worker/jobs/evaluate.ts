@@ -2,7 +2,7 @@ import { Scoreboard } from '../../core/metrics/scoreboard.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { naming } from '../../formats/text.ts';
-import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
@@ -25,18 +25,20 @@ export const evaluate: Handler<'evaluate'> = async ({ source, boxes, models, opt
   const subjects = new Set<string | undefined>();
   let adaptedOn = 0;
   let done = 0;
+  const advance = (): void => context.progress({ step: 'Evaluating', done: ++done, total: totalOf(source) });
 
   async function* labelledFrames(): AsyncGenerator<Frame> {
     for await (const frame of framesOf(source, context, skipped)) {
       if (landmarksOf(frame).length > 0) yield frame;
-      context.progress({ step: 'Evaluating', done: ++done, total: totalOf(source) });
+      else advance();
     }
   }
 
-  await using pool = new TrackingPool(runs, boxes);
-  for await (const tracked of pool.track(decodedFrames(labelledFrames(), context))) {
+  await using pool = new TrackingPool(runs, boxes, options.frameByFrame);
+  for await (const tracked of pool.trackFrames(labelledFrames(), context, learnt)) {
+    advance();
     if ('fault' in tracked) skipped.push(skippedFrame(tracked));
-    else if (learnt(tracked.image)) adaptedOn++;
+    else if (tracked.note) adaptedOn++;
     else {
       const found = tracked.faces.map((faces) => faces.map(({ landmarks }) => landmarks));
       naming(mediaName(tracked.frame.media), () => scoreboard.add(landmarksOf(tracked.frame), found));

@@ -7,7 +7,8 @@ import { formatPts } from '../../formats/labels/pts.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { formatRow } from '../../formats/table.ts';
 import { roundCoordinate } from '../../formats/text.ts';
-import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { skippedFrame } from '../decoded-frames.ts';
+import { frameCells, sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
@@ -16,31 +17,15 @@ import { TrackingPool } from '../models/tracked-frames.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
-const ROW_BATCH = 128;
-/** Somebody may be watching the landmarks appear. */
-const ROW_WAIT_MS = 250;
-
-/** Takes each frame's result, in order. */
-type Sink = (frame: Frame, result: TrackedFrame) => void | Promise<void>;
-
 export const track: Handler<'track'> = async (params, context) => {
   const { out } = params;
   const model = openAnyModel(params.model);
   const spec: TrackerSpec = { model, settings: { ...params.options, wanted: out ? 'largest' : 'all' } };
   const skipped: Skipped[] = [];
-  const run = (sink: Sink): Promise<TrackResult> => trackInto(sink, spec, params, context, skipped);
+  const run = (sink: Sink<TrackedFrame>): Promise<TrackResult> =>
+    trackInto(sink, spec, params, context, skipped);
 
-  if (!out) {
-    const rows: TrackedFrame[] = [];
-    let sentAt = -Infinity;
-    const result = await run(async ({ id }, row) => {
-      if (rows.push({ id, ...row }) < ROW_BATCH && performance.now() - sentAt < ROW_WAIT_MS) return;
-      await context.send(rows.splice(0));
-      sentAt = performance.now();
-    });
-    await context.send(rows);
-    return result;
-  }
+  if (!out) return sendingRows(context, run);
   if (/\.csv$/i.test(out.path)) {
     return writeWholeFile(out.path, out, (file) => {
       const points = span(0, schemeById(model.card.scheme).pointCount - 1);
@@ -61,44 +46,36 @@ export const track: Handler<'track'> = async (params, context) => {
 };
 
 function csvCells(
-  { name, media }: Frame,
+  frame: Frame,
   face: Prediction | undefined,
   points: number[],
 ): (string | number | undefined)[] {
   const coordinates = [0, 1].flatMap((axis) =>
     points.map((point) => face && roundCoordinate(face.landmarks.points[2 * point + axis]!)),
   );
-  const file = media.entry === undefined ? name : `${name}/${media.entry}`;
-  return [
-    file,
-    (media.frame ?? 0) + 1,
-    face ? 1 : 0,
-    Number(face?.confidence.toFixed(3) ?? 0),
-    ...coordinates,
-  ];
+  return [...frameCells(frame), face ? 1 : 0, Number(face?.confidence.toFixed(3) ?? 0), ...coordinates];
 }
 
 async function trackInto(
-  sink: Sink,
+  sink: Sink<TrackedFrame>,
   spec: TrackerSpec,
-  { source, boxes }: TrackParams,
+  { source, boxes, options }: TrackParams,
   context: JobContext<TrackedFrame, Frame>,
   skipped: Skipped[],
 ): Promise<TrackResult> {
-  await using pool = new TrackingPool([spec], boxes);
+  await using pool = new TrackingPool([spec], boxes, options.frameByFrame);
   const counts = { frames: 0, found: 0 };
   const learnt = adaptedPictures([spec.model]);
   let readable = 0;
-  for await (const tracked of pool.track(
-    decodedFrames(framesOf(withoutLabels(source), context, skipped), context),
-  )) {
+  const frames = framesOf(withoutLabels(source), context, skipped);
+  for await (const tracked of pool.trackFrames(frames, context, learnt)) {
     if ('fault' in tracked) {
       skipped.push(skippedFrame(tracked));
       await sink(tracked.frame, { faces: [], fault: tracked.fault });
     } else {
       readable++;
       if (tracked.faces[0]!.length > 0) counts.found++;
-      await sink(tracked.frame, { faces: tracked.faces[0]!, adaptedOn: learnt(tracked.image) });
+      await sink(tracked.frame, { faces: tracked.faces[0]!, adaptedOn: tracked.note });
     }
     context.progress({ step: 'Tracking', done: ++counts.frames, total: totalOf(source) });
   }

@@ -1,19 +1,23 @@
 import { pMapIterable } from 'p-map';
 import { adaptedStages } from '../../core/adaptation/opium.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, Prediction } from '../../core/records/frame.ts';
+import type { Frame, GreyImage, Prediction } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
+import { Continuity } from '../../core/video/continuity.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
-import type { Decoded } from '../decoded-frames.ts';
+import { decodedFrames, type Decoded } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
+import { inLanes } from './lanes.ts';
 
 /** One at work and one waiting, so that a thread never idles while its result is handled. */
 const FRAMES_PER_THREAD = 2;
+/** A followed frame takes so little time that two would not last while their results are handled. */
+const VIDEO_FRAMES_IN_FLIGHT = 8;
 
 /** `faces` has an entry for each tracker. */
-export type Tracked =
-  (Exclude<Decoded, { fault: string }> & { faces: Prediction[][] }) | { frame: Frame; fault: string };
+export type Tracked<Note> =
+  { frame: Frame; faces: Prediction[][]; note: Note } | { frame: Frame; fault: string };
 
 export function noBoxMatches(boxes: string): InputError {
   return new InputError(`${boxes}: None of its rows names one of the images.`);
@@ -27,16 +31,20 @@ export class TrackingPool implements AsyncDisposable {
   private readonly pool = new ThreadPool('tracking');
   private readonly specs: TrackerSpec[];
   private readonly boxes: { path: string; of: (frame: Frame) => Box[] } | undefined;
+  private readonly frameByFrame: boolean;
+  private readonly threads: number;
   private readonly inFlight: number[] = [];
   private readonly loading: Promise<void>[] = [];
 
-  constructor(specs: TrackerSpec[], boxes: string | undefined) {
+  constructor(specs: TrackerSpec[], boxes: string | undefined, frameByFrame = false) {
     for (const { model, settings } of specs) {
       if (!settings.online) continue;
       if ('kind' in model) throw new InputError('Only a single SDM can adapt while it tracks.');
       adaptedStages(model.stages.length, settings.online.stages);
     }
     this.specs = specs;
+    this.frameByFrame = frameByFrame;
+    this.threads = specs.some(({ settings }) => settings.online) ? 1 : this.pool.size;
     this.boxes = boxes === undefined ? undefined : { path: boxes, of: readBoxes(boxes) };
     this.startThread();
   }
@@ -46,13 +54,21 @@ export class TrackingPool implements AsyncDisposable {
     return this.pool.thread(0);
   }
 
-  async *track(frames: AsyncIterable<Decoded>): AsyncGenerator<Tracked> {
-    const threads = this.specs.some(({ settings }) => settings.online) ? 1 : this.pool.size;
-    const concurrency = FRAMES_PER_THREAD * threads;
-    yield* pMapIterable(frames, (decoded) => this.trackOne(decoded, threads), {
-      concurrency,
-      backpressure: 2 * concurrency,
-    });
+  /** Pictures are let go at once, so `noteOf` takes from each what the caller will need. */
+  async *trackFrames<Note>(
+    frames: AsyncIterable<Frame>,
+    context: Parameters<typeof decodedFrames>[1],
+    noteOf: (image: GreyImage) => Note,
+  ): AsyncGenerator<Tracked<Note>> {
+    yield* inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) =>
+      this.trackLane(decodedFrames(part.frames, context), lane, part.isVideo, noteOf),
+    );
+    if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
+  }
+
+  async *track(frames: AsyncIterable<Decoded>) {
+    for await (const tracked of this.trackLane(frames, 0, false, (image) => image))
+      yield 'fault' in tracked ? tracked : { ...tracked, image: tracked.note };
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
   }
 
@@ -65,17 +81,39 @@ export class TrackingPool implements AsyncDisposable {
     this.inFlight.push(0);
   }
 
-  private async trackOne(decoded: Decoded, threads: number): Promise<Tracked> {
-    if ('fault' in decoded) return decoded;
+  private idlestThread(): number {
     const { inFlight } = this;
-    const boxes = this.boxes?.of(decoded.frame) ?? [];
-    if (this.boxes) this[boxes.length > 0 ? 'withBox' : 'withoutBox']++;
-    if (Math.min(...inFlight) >= FRAMES_PER_THREAD && inFlight.length < threads) this.startThread();
-    const index = inFlight.indexOf(Math.min(...inFlight));
-    inFlight[index]!++;
-    const tracking = this.pool.thread(index).track(decoded.image, { boxes, subject: decoded.frame.subject });
-    const [faces] = await Promise.all([tracking, this.loading[index]]);
-    inFlight[index]!--;
-    return { ...decoded, faces };
+    if (Math.min(...inFlight) >= FRAMES_PER_THREAD && inFlight.length < this.threads) this.startThread();
+    return inFlight.indexOf(Math.min(...inFlight));
+  }
+
+  /** Photos go to any thread. Frames that follow one another stay on one, which remembers their faces. */
+  private trackLane<Note>(
+    frames: AsyncIterable<Decoded>,
+    lane: number,
+    isVideo: boolean,
+    noteOf: (image: GreyImage) => Note,
+  ): AsyncIterable<Tracked<Note>> {
+    const { inFlight } = this;
+    const continuity = new Continuity();
+    let thread = lane;
+    while (isVideo && inFlight.length <= lane) this.startThread();
+    const trackOne = async (decoded: Decoded): Promise<Tracked<Note>> => {
+      if ('fault' in decoded) return decoded;
+      const { frame, image } = decoded;
+      const boxes = this.boxes?.of(frame) ?? [];
+      if (this.boxes) this[boxes.length > 0 ? 'withBox' : 'withoutBox']++;
+      const place = this.frameByFrame ? 'photo' : continuity.placeOf(frame, image);
+      if (place === 'photo' || (place === 'first' && !isVideo)) thread = this.idlestThread();
+      const index = thread;
+      inFlight[index]!++;
+      const tracking = this.pool.thread(index).track(image, { boxes, subject: frame.subject }, place, lane);
+      const [faces] = await Promise.all([tracking, this.loading[index]]);
+      inFlight[index]!--;
+      return { frame, faces, note: noteOf(image) };
+    };
+    const concurrency =
+      isVideo && !this.frameByFrame ? VIDEO_FRAMES_IN_FLIGHT : FRAMES_PER_THREAD * this.threads;
+    return pMapIterable(frames, trackOne, { concurrency, backpressure: 2 * concurrency });
   }
 }

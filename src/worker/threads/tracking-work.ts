@@ -1,11 +1,13 @@
-import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage, Prediction } from '../../core/records/frame.ts';
 import type { StageData } from '../../core/sdm/model.ts';
 import { Tracker, type Shot, type TrackerSettings } from '../../core/tracking/tracker.ts';
-import { loadHaarCascades, loadKernels } from '../resources.ts';
+import type { Place } from '../../core/video/continuity.ts';
+import { glanceAt } from '../../core/video/glance.ts';
+import { loadDetector } from '../models/detector.ts';
+import { loadKernels } from '../resources.ts';
 
 export interface TrackerSpec {
   model: AnyModel;
@@ -17,15 +19,16 @@ export class TrackingWork {
 
   loadTrackers(specs: TrackerSpec[]): void {
     const kernels = loadKernels();
-    const detector = new ViolaJones(kernels, loadHaarCascades());
+    const detector = loadDetector(kernels);
     const trackers = specs.map(({ model, settings }) => new Tracker(kernels, detector, model, settings));
     this.tracking = { pyramid: new Pyramid(kernels), trackers };
   }
 
   /** Each tracker's faces. */
-  track(image: GreyImage, shot: Shot): Prediction[][] {
+  track(image: GreyImage, shot: Shot, place: Place, lane: number): Prediction[][] {
+    const video = place === 'photo' ? undefined : { lane, first: place === 'first', glance: glanceAt(image) };
     const view = plainView(this.tracking.pyramid.load(image));
-    return this.tracking.trackers.map((tracker) => tracker.track(view, shot));
+    return this.tracking.trackers.map((tracker) => tracker.track(view, { ...shot, video }));
   }
 
   adaptedStages(): StageData[] {

@@ -61,6 +61,7 @@ export interface OnlineFlags {
   c?: number;
   alpha?: number;
   resetPeriod?: number;
+  frameByFrame?: boolean;
 }
 
 export function addOnlineOptions(command: Command): Command {
@@ -70,14 +71,21 @@ export function addOnlineOptions(command: Command): Command {
       `adapt while tracking: ${opiumMethods.join(', ')}`,
       choice(opiumMethods),
     ),
-  ).option('--reset-period <frames>', 'go back to the given model this often (default: 16)', integer);
+  )
+    .option('--reset-period <frames>', 'go back to the given model this often (default: 16)', integer)
+    .option('--frame-by-frame', 'fit each frame of a video on its own, as if it were a photo');
 }
 
-export function fitOptionsOf({ repeats, adapt, stages, c, alpha, resetPeriod }: OnlineFlags): FitOptions {
+export function fitOptionsOf(flags: OnlineFlags): FitOptions {
+  const { repeats, frameByFrame, adapt, stages, c, alpha, resetPeriod } = flags;
   if (!adapt && (stages ?? c ?? alpha ?? resetPeriod) !== undefined) {
     throw new InputError('--stages, --c, --alpha and --reset-period need --adapt.');
   }
-  return fitOptions.parse({ repeats, online: adapt && { method: adapt, stages, c, alpha, resetPeriod } });
+  return fitOptions.parse({
+    repeats,
+    frameByFrame,
+    online: adapt && { method: adapt, stages, c, alpha, resetPeriod },
+  });
 }
 
 /** Opens the inputs, runs `work`, lists what was skipped on stderr and prints the result on stdout. */
@@ -92,7 +100,7 @@ export async function onSelection(
   for (const { file, reason } of data.skipped) console.error(printable(`Skipped ${file}: ${reason}`));
   if (data.withoutBox) {
     console.error(
-      `${plural(data.withoutBox, 'image')} had no row in the boxes' file; the detector was used there.`,
+      `${plural(data.withoutBox, 'image')} had no row in the boxes' file; faces were detected or followed there.`,
     );
   }
   console.log(options.json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));

@@ -1,0 +1,43 @@
+import type { GreyImage } from '../records/frame.ts';
+
+const CELLS = 32;
+/** Along each side of a cell. */
+const SAMPLES = 3;
+/** In grey levels: more than noise and flicker. */
+const CHANGED = 12;
+
+/** More `movement` than this from one frame to the next is a cut. */
+export const CUT = 0.5;
+
+/** A picture in 32 x 32 mean grey levels, whatever its size. */
+export type Glance = Float32Array;
+
+export function glanceAt({ width, height, pixels }: GreyImage): Glance {
+  const count = CELLS * SAMPLES;
+  const cells = new Float32Array(CELLS ** 2);
+  const step = width / count;
+  for (let row = 0; row < count; row++) {
+    const line = Math.floor(((row + 0.5) * height) / count) * width;
+    let cell = Math.floor(row / SAMPLES) * CELLS;
+    for (let column = 0.5; column < count; cell++) {
+      let sum = 0;
+      for (let sample = 0; sample < SAMPLES; sample++) sum += pixels[line + Math.floor(step * column++)]!;
+      cells[cell]! += sum / SAMPLES ** 2;
+    }
+  }
+  return cells;
+}
+
+export function changedCells(a: Glance, b: Glance): number {
+  return a.reduce((count, level, i) => count + Number(Math.abs(level - b[i]!) > CHANGED), 0);
+}
+
+/** The change between two pictures against their detail: about how many cells the detail has moved. */
+export function movement(a: Glance, b: Glance): number {
+  let [change, detail] = [0, 1];
+  for (let i = CELLS; i < a.length; i++) {
+    change += (a[i]! - b[i]!) ** 2;
+    detail += (a[i]! - a[i - CELLS]!) ** 2 + (i % CELLS ? (a[i]! - a[i - 1]!) ** 2 : 0);
+  }
+  return Math.sqrt(change / detail);
+}
