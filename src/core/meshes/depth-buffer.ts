@@ -6,6 +6,12 @@ const OVERLAP = -1e-6;
 /** What comes nearer than this share of the camera's distance is not drawn. */
 const NEAREST = 0.05;
 
+/** Of integers, without a branch. Complementing all of them and the result gives the greatest. */
+function least(a: number, b: number, c: number): number {
+  const first = b + ((a - b) & ((a - b) >> 31));
+  return c + ((first - c) & ((first - c) >> 31));
+}
+
 /** Which triangle of a mesh each pixel sees, and where. */
 export class DepthBuffer {
   readonly size: number;
@@ -19,6 +25,8 @@ export class DepthBuffer {
   readonly projected: Float64Array;
   /** Twice each triangle's area in pixels: negative if its corners are seen running anticlockwise. */
   readonly areas: Float32Array;
+  /** Laid out like `projected`: the first column and row at or past each vertex. */
+  private readonly cells: Int32Array;
   private readonly mesh: Mesh;
 
   constructor(mesh: Mesh, size: number) {
@@ -28,42 +36,50 @@ export class DepthBuffer {
     this.seen = new Int32Array(size * size);
     this.shares = new Float32Array(2 * size * size);
     this.projected = new Float64Array(mesh.vertices.length);
+    this.cells = new Int32Array(mesh.vertices.length);
     this.areas = new Float32Array(mesh.triangles.length / 3);
   }
 
   fill(camera: MeshCamera): void {
     this.projectVertices(camera);
-    const { size, nearness, seen, shares, projected, areas } = this;
+    const { size, nearness, seen, shares, projected, cells, areas } = this;
     const { triangles } = this.mesh;
     nearness.fill(0);
     for (let t = 0; t < areas.length; t++) {
       const a = 3 * triangles[3 * t]!;
       const b = 3 * triangles[3 * t + 1]!;
       const c = 3 * triangles[3 * t + 2]!;
-      const ay = projected[a + 1]!;
-      const by = projected[b + 1]! - ay;
-      const cy = projected[c + 1]! - ay;
-      const top = Math.max(0, Math.ceil(ay + Math.min(0, by, cy)));
-      const bottom = Math.min(size - 1, Math.floor(ay + Math.max(0, by, cy)));
-      if (!(top <= bottom)) continue;
+      // Most triangles of a dense scan hold no pixel's centre, and end here.
+      if (
+        (cells[a] === cells[b] && cells[a] === cells[c]) ||
+        (cells[a + 1] === cells[b + 1] && cells[a + 1] === cells[c + 1])
+      )
+        continue;
       const ax = projected[a]!;
+      const ay = projected[a + 1]!;
       const bx = projected[b]! - ax;
+      const by = projected[b + 1]! - ay;
       const cx = projected[c]! - ax;
-      const left = Math.max(0, Math.ceil(ax + Math.min(0, bx, cx)));
-      const right = Math.min(size - 1, Math.floor(ax + Math.max(0, bx, cx)));
+      const cy = projected[c + 1]! - ay;
       const area = bx * cy - by * cx;
-      if (left > right || area === 0) continue;
+      if (!area) continue;
+      const left = least(cells[a]!, cells[b]!, cells[c]!);
+      const right = ~least(~cells[a]!, ~cells[b]!, ~cells[c]!);
+      const top = least(cells[a + 1]!, cells[b + 1]!, cells[c + 1]!);
+      const bottom = ~least(~cells[a + 1]!, ~cells[b + 1]!, ~cells[c + 1]!);
       areas[t] = area;
       const inverse = 1 / area;
       const near = projected[a + 2]!;
       const towardB = projected[b + 2]! - near;
       const towardC = projected[c + 2]! - near;
-      for (let y = top | 0; y <= bottom; y++) {
-        let ofB = ((left - ax) * cy - (y - ay) * cx) * inverse;
-        let ofC = ((y - ay) * bx - (left - ax) * by) * inverse;
-        const end = (y * size + right) | 0;
-        for (let at = (y * size + left) | 0; at <= end; at++, ofB += cy * inverse, ofC -= by * inverse) {
-          if (ofB < OVERLAP || ofC < OVERLAP || 1 - ofB - ofC < OVERLAP) continue;
+      const stepB = cy * inverse;
+      const stepC = -by * inverse;
+      for (let y = top; y < bottom; y++) {
+        let ofB = (left - ax) * stepB - (y - ay) * cx * inverse;
+        let ofC = (left - ax) * stepC + (y - ay) * bx * inverse;
+        for (let at = y * size + left; at < y * size + right; at++, ofB += stepB, ofC += stepC) {
+          // One branch in place of three, which the processor could not predict.
+          if (+(ofB < OVERLAP) | +(ofC < OVERLAP) | +(1 - ofB - ofC < OVERLAP)) continue;
           const here = near + ofB * towardB + ofC * towardC;
           if (here <= nearness[at]!) continue;
           nearness[at] = here;
@@ -83,7 +99,7 @@ export class DepthBuffer {
 
   /** `project` for every vertex, without its arrays. */
   private projectVertices({ rotation: r, target, distance, focal, centre }: MeshCamera): void {
-    const { projected } = this;
+    const { projected, cells, size } = this;
     const { vertices } = this.mesh;
     for (let i = 0; i < vertices.length; i += 3) {
       const x = vertices[i]! - target[0];
@@ -94,6 +110,8 @@ export class DepthBuffer {
       projected[i] = centre.x + focal * near * (r[0] * x + r[1] * y + r[2] * z);
       projected[i + 1] = centre.y + focal * near * (r[3] * x + r[4] * y + r[5] * z);
       projected[i + 2] = near;
+      cells[i] = Math.max(0, Math.min(size, Math.ceil(projected[i]!) | 0));
+      cells[i + 1] = Math.max(0, Math.min(size, Math.ceil(projected[i + 1]!) | 0));
     }
   }
 }

@@ -12,7 +12,7 @@ import { PLAIN_SCENERY } from './scenery.ts';
 import { chained, vectorAt, type Vector } from './vector.ts';
 
 /** Finds the largest face, in the 68-point scheme. */
-export type FaceFitter = (picture: Rendering) => Prediction | undefined;
+export type PictureFitter = (picture: Rendering) => Prediction | undefined;
 
 const SIZE = 320;
 const FRONTAL: HeadPose = { yaw: 0, pitch: 0, roll: 0 };
@@ -93,6 +93,8 @@ function dropped(renderer: MeshRenderer, camera: MeshCamera, fit: Shape): MeshLa
   const eyeDepth = eyeDepths.sort((a, b) => a - b)[eyeDepths.length / 2]!;
   const unit = (distance(pointAt(fit, 36), pointAt(fit, 45)) * eyeDepth) / camera.focal;
   const nose = pointAt(fit, NOSE_TIP);
+  // From behind, a scan of the face alone shows a convincing face, but a hollow one.
+  if (!(renderer.depthAt(nose.x, nose.y) < eyeDepth)) return undefined;
   const drop = (point: number): Vector => {
     const from = pointAt(fit, point);
     const jawDepth = JAW_DEPTHS[Math.abs(point - CHIN)];
@@ -113,7 +115,7 @@ function dropped(renderer: MeshRenderer, camera: MeshCamera, fit: Shape): MeshLa
   return points.every(Number.isFinite) ? { scheme: face68.id, points } : undefined;
 }
 
-function liftFrom(renderer: MeshRenderer, fitter: FaceFitter, first: MeshCamera): Head | undefined {
+function liftFrom(renderer: MeshRenderer, fitter: PictureFitter, first: MeshCamera): Head | undefined {
   for (let round = 0, camera = first; ; round++) {
     const face = fitter(renderer.draw(camera, PLAIN_SCENERY));
     if (!face || face.confidence < (round < ROUNDS ? PROMISING : CONVINCING)) return undefined;
@@ -126,7 +128,7 @@ function liftFrom(renderer: MeshRenderer, fitter: FaceFitter, first: MeshCamera)
 }
 
 /** Finds the face of a mesh that may lie any way round, and gives it 68 landmarks. */
-export function liftHead(renderer: MeshRenderer, fitter: FaceFitter): Head {
+export function liftHead(renderer: MeshRenderer, fitter: PictureFitter): Head {
   const { centre: target, side } = extentOf(renderer.mesh);
   const centre = { x: SIZE / 2, y: SIZE / 2 };
   for (const rotation of viewpoints()) {
@@ -141,7 +143,7 @@ export function liftHead(renderer: MeshRenderer, fitter: FaceFitter): Head {
 export function headOf(
   renderer: MeshRenderer,
   landmarks: MeshLandmarks | undefined,
-  fitter: FaceFitter,
+  fitter: PictureFitter,
 ): Head {
   if (!landmarks) return liftHead(renderer, fitter);
   const head = { renderer, landmarks, axes: axesOf(landmarks) ?? liftHead(renderer, fitter).axes };

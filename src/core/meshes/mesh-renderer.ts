@@ -2,7 +2,7 @@ import { rotate } from '../pose/angles.ts';
 import type { MeshCamera } from './camera.ts';
 import { DepthBuffer } from './depth-buffer.ts';
 import { normalsOf, type TexturedMesh } from './mesh.ts';
-import { blend, mipmapOf, packed, sample, type Texels } from './mipmap.ts';
+import { blend, mipmapOf, packed, sample, stretch, type Texels } from './mipmap.ts';
 import type { Scenery } from './scenery.ts';
 import { inverseOf, type Vector } from './vector.ts';
 
@@ -103,35 +103,31 @@ export class MeshRenderer {
     const { size, nearness, seen, shares, projected, areas } = this.buffer;
     const { triangles } = this.mesh;
     const [red, green, blue] = gains;
-    for (let y = 0, at = 0; y < size; y++) {
-      for (let x = 0; x < size; x++, at++) {
-        if (nearness[at] === 0) {
-          colours[at] = sample(backdrop, (x + 0.5) / size, (y + 0.5) / size);
-          continue;
-        }
-        const t = seen[at]!;
-        const a = triangles[3 * t]!;
-        const b = triangles[3 * t + 1]!;
-        const c = triangles[3 * t + 2]!;
-        const depth = 1 / nearness[at]!;
-        const ofB = shares[2 * at]! * projected[3 * b + 2]! * depth;
-        const ofC = shares[2 * at + 1]! * projected[3 * c + 2]! * depth;
-        // Each level has a quarter of the texels of the last; take the one with 1 to 4 for a pixel.
-        const level = (31 - Math.clz32(Math.abs(texelAreas[t]! / areas[t]!) | 1)) >> 1;
-        const texel = sample(
-          mipmap[Math.min(level, mipmap.length - 1)]!,
-          corners[6 * t]! + ofB * corners[6 * t + 2]! + ofC * corners[6 * t + 4]!,
-          corners[6 * t + 1]! + ofB * corners[6 * t + 3]! + ofC * corners[6 * t + 5]!,
-        );
-        const light = this.isInside(t)
-          ? INSIDE_LIGHT
-          : (1 - ofB - ofC) * lights[a]! + ofB * lights[b]! + ofC * lights[c]!;
-        colours[at] = packed(
-          Math.min(255, ((texel & 255) * light * red) | 0),
-          Math.min(255, (((texel >> 8) & 255) * light * green) | 0),
-          Math.min(255, ((texel >> 16) * light * blue) | 0),
-        );
-      }
+    stretch(backdrop, colours, size);
+    for (let at = 0; at < colours.length; at++) {
+      if (nearness[at] === 0) continue;
+      const t = seen[at]!;
+      const a = triangles[3 * t]!;
+      const b = triangles[3 * t + 1]!;
+      const c = triangles[3 * t + 2]!;
+      const depth = 1 / nearness[at]!;
+      const ofB = shares[2 * at]! * projected[3 * b + 2]! * depth;
+      const ofC = shares[2 * at + 1]! * projected[3 * c + 2]! * depth;
+      // Each level has a quarter of the texels of the last; take the one with 1 to 4 for a pixel.
+      const level = (31 - Math.clz32(Math.abs(texelAreas[t]! / areas[t]!) | 1)) >> 1;
+      const texel = sample(
+        mipmap[Math.min(level, mipmap.length - 1)]!,
+        corners[6 * t]! + ofB * corners[6 * t + 2]! + ofC * corners[6 * t + 4]!,
+        corners[6 * t + 1]! + ofB * corners[6 * t + 3]! + ofC * corners[6 * t + 5]!,
+      );
+      const light = this.isInside(t)
+        ? INSIDE_LIGHT
+        : (1 - ofB - ofC) * lights[a]! + ofB * lights[b]! + ofC * lights[c]!;
+      colours[at] = packed(
+        Math.min(255, ((texel & 255) * light * red) | 0),
+        Math.min(255, (((texel >> 8) & 255) * light * green) | 0),
+        Math.min(255, ((texel >> 16) * light * blue) | 0),
+      );
     }
   }
 

@@ -24,10 +24,18 @@ export function blend(a: number, b: number, share: number): number {
   return (redBlue & RED_BLUE) | (green & GREEN);
 }
 
+/** In 256ths of a texel from the first one's centre. */
+function placeOf(share: number, count: number): number {
+  return Math.max(0, Math.min((count - 1) << 8, ((256 * share * count) | 0) - 128));
+}
+
 /** Bilinear. `u` and `v` run from 0 to 1, from the top left corner. */
-export function sample({ width, height, texels }: Texels, u: number, v: number): number {
-  const x = Math.max(0, Math.min(256 * (width - 1), (256 * u * width - 128) | 0));
-  const y = Math.max(0, Math.min(256 * (height - 1), (256 * v * height - 128) | 0));
+export function sample(level: Texels, u: number, v: number): number {
+  return texelAt(level, placeOf(u, level.width), placeOf(v, level.height));
+}
+
+/** Too long to be inlined, so it takes integers: a call would put fractions on the heap. */
+function texelAt({ width, texels }: Texels, x: number, y: number): number {
   const across = x & 255;
   const down = y & 255;
   const above = (y >> 8) * width + (x >> 8);
@@ -38,6 +46,24 @@ export function sample({ width, height, texels }: Texels, u: number, v: number):
     blend(texels[below]!, texels[below + step]!, across),
     down,
   );
+}
+
+/** Fills a square with the texels, bilinearly: across, then down. */
+export function stretch({ width, height, texels }: Texels, into: Int32Array, size: number): void {
+  const columns = Int32Array.from({ length: size }, (_, x) => placeOf((x + 0.5) / size, width));
+  const wide = new Int32Array(size * (height + 1));
+  for (let row = 0, at = 0; row < height; row++) {
+    for (let x = 0; x < size; x++, at++) {
+      const from = row * width + (columns[x]! >> 8);
+      const share = columns[x]! & 255;
+      wide[at] = blend(texels[from]!, texels[share ? from + 1 : from]!, share);
+    }
+  }
+  for (let y = 0, at = 0; y < size; y++) {
+    const place = placeOf((y + 0.5) / size, height);
+    for (let x = 0, from = (place >> 8) * size; x < size; x++, from++, at++)
+      into[at] = blend(wide[from]!, wide[from + size]!, place & 255);
+  }
 }
 
 function halved(source: Texels): Texels {

@@ -1,14 +1,13 @@
 import { InputError } from '../../core/errors.ts';
 import type { Mesh } from '../../core/meshes/mesh.ts';
-import { splitLines } from '../text.ts';
 import { meshNumber, triangulate } from './mesh.ts';
+import { Words } from './words.ts';
 
 /** Such as `-clamp on -s 1 1 1`, before the name of a picture. */
 const MAP_OPTIONS = /^(?:-\w+\s+(?:(?:[-+.\d]+|on|off)\s+)+)+/;
 
 /** OBJ counts from 1, or back from the last point so far. NaN for what names no point. */
-function indexOf(text: string | undefined, countSoFar: number): number {
-  const stated = meshNumber(text);
+function indexOf(stated: number, countSoFar: number): number {
   const index = stated < 0 ? countSoFar + stated : stated - 1;
   return index < 0 ? NaN : index;
 }
@@ -19,30 +18,31 @@ export function parseObj(text: string): Mesh {
   const coordinates: number[] = [];
   const faces: number[] = [];
   const textureFaces: number[] = [];
-  for (const line of splitLines(text.replace(/\\\r?\n/g, ' '))) {
-    const [keyword, ...fields] = line.replace(/#.*/, '').trim().split(/\s+/);
+  const words = new Words(text.replace(/\\\r?\n/g, ' '));
+  do {
+    const keyword = words.word();
     if (keyword === 'v') {
-      vertices.push(meshNumber(fields[0]), meshNumber(fields[1]), meshNumber(fields[2]));
+      vertices.push(meshNumber(words.word()), meshNumber(words.word()), meshNumber(words.word()));
     } else if (keyword === 'vt') {
-      coordinates.push(meshNumber(fields[0]), meshNumber(fields[1] ?? '0'));
+      coordinates.push(meshNumber(words.word()), meshNumber(words.word() || '0'));
     } else if (keyword === 'f') {
-      for (const corner of fields) {
-        const [vertex, coordinate] = corner.split('/');
-        faces.push(indexOf(vertex, vertices.length / 3));
-        if (coordinate) textureFaces.push(indexOf(coordinate, coordinates.length / 2));
+      while (words.more()) {
+        faces.push(indexOf(words.integer(), vertices.length / 3));
+        if (words.nextPart()) textureFaces.push(indexOf(words.integer(), coordinates.length / 2));
+        words.passRest();
       }
       faces.push(-1);
       textureFaces.push(-1);
     }
-  }
+  } while (words.nextLine());
   if (vertices.length === 0) throw new InputError('It has no vertices.');
   const mesh: Mesh = {
-    vertices: Float64Array.from(vertices),
+    vertices: new Float64Array(vertices),
     triangles: triangulate(faces, vertices.length / 3),
   };
   if (coordinates.length > 0 && textureFaces.length === faces.length) {
     const triangles = triangulate(textureFaces, coordinates.length / 2);
-    mesh.texture = { coordinates: Float64Array.from(coordinates), triangles };
+    mesh.texture = { coordinates: new Float64Array(coordinates), triangles };
   }
   return mesh;
 }

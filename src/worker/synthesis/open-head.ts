@@ -1,22 +1,27 @@
+import { plainView } from '../../core/features/face-features.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Head } from '../../core/meshes/head.ts';
-import { headOf, type FaceFitter } from '../../core/meshes/lift.ts';
+import { headOf, type PictureFitter } from '../../core/meshes/lift.ts';
 import { MeshRenderer } from '../../core/meshes/mesh-renderer.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { Tracker } from '../../core/tracking/tracker.ts';
 import { greyOf } from '../../formats/media/raster.ts';
 import type { MeshFile } from '../../formats/meshes/find-meshes.ts';
 import { readMeshLandmarks } from '../../formats/meshes/mesh-landmarks.ts';
 import { readTexturedMesh } from '../../formats/meshes/read-mesh.ts';
+import { loadDetector } from '../models/detector.ts';
 import { openModel } from '../models/model-store.ts';
-import { TrackingWork } from '../threads/tracking-work.ts';
+import { loadKernels } from '../resources.ts';
 
-let tracking: TrackingWork | undefined;
+let tracking: { pyramid: Pyramid; tracker: Tracker } | undefined;
 
-const fitFace: FaceFitter = (picture) => {
+export const fitFace: PictureFitter = (picture) => {
   if (!tracking) {
-    tracking = new TrackingWork();
-    tracking.loadTrackers([{ model: openModel('face68'), settings: { wanted: 'largest' } }]);
+    const kernels = loadKernels();
+    const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
+    tracking = { pyramid: new Pyramid(kernels), tracker };
   }
-  return tracking.track(greyOf(picture), { boxes: [] })[0]![0];
+  return tracking.tracker.track(plainView(tracking.pyramid.load(greyOf(picture))), { boxes: [] })[0];
 };
 
 /** A mesh that is ready to be photographed. With `ignoreLabels`, its landmarks are lifted even if it has some. */
