@@ -4,12 +4,11 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { compose, IDENTITY, MIRROR, similarity, transformPoint } from '../shapes/affine.ts';
 import { overlap, type Box } from '../shapes/shape.ts';
 import { loadCascade, type HaarCascades } from './haar-cascade.ts';
+import { scanSizes, type SizeRange } from './scan-sizes.ts';
 
 const SIZE_STEP = 1.15;
-/** Entries in a row of an integral image; it bounds the finest scan, and so the time for any image. */
+/** Entries in a row of an integral image, enough for the finest scan. */
 const STRIDE = 1000;
-/** The smallest face is this share of the image's longer side. */
-const SMALLEST_SHARE = 1 / 32;
 /** Windows may stick out of the image by this many scan pixels, so that tight crops are found. */
 const MARGIN = 4;
 const MAX_HITS = 4096;
@@ -29,12 +28,6 @@ export const UPRIGHT: Scan = { cascade: 'frontal', angle: 0, mirrored: false };
 export interface Detection {
   box: Box;
   windows: number;
-}
-
-/** The sizes to scan, in pixels. `smallest` may be raised while the scan runs. */
-export interface SizeRange {
-  largest: number;
-  smallest: number;
 }
 
 export class ViolaJones {
@@ -57,13 +50,10 @@ export class ViolaJones {
     this.hits = kernels.heap.zeros(Int32Array, 2 * MAX_HITS);
   }
 
-  /** Yields large faces first, so that a caller can stop before the costly fine scales. */
+  /** Yields large faces first. */
   *detect(pyramid: Pyramid, scan: Scan, range: SizeRange): Generator<Detection> {
-    const { width, height } = pyramid;
-    const finest = Math.max(this.cascades[scan.cascade].size, SMALLEST_SHARE * Math.max(width, height));
     let open: Detection[] = [];
-    let size = Math.min(range.largest, 1.25 * Math.min(width, height));
-    for (; size >= Math.max(finest, range.smallest); size /= SIZE_STEP) {
+    for (const size of scanSizes(pyramid, range, this.cascades[scan.cascade].size, SIZE_STEP)) {
       const touched = new Set(this.windowsAt(pyramid, scan, size).map((box) => join(open, box)));
       yield* strongestFirst(open.filter((detection) => !touched.has(detection)));
       open = [...touched];

@@ -4,7 +4,7 @@ import type { Model } from '../sdm/model.ts';
 import { angleOf, compose, invert, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
 
 /** A start that moves farther than this, in face units, may not have arrived yet. */
-const LONG_WAY = 0.15;
+const LONG_WAY = 0.35;
 /** A fit below this may owe its faults to a box unlike those that the model was trained on. */
 const WELL_BOXED = 0.9;
 /** A fit below this is worth the cost of other starts. */

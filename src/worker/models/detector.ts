@@ -1,8 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { decode } from '@msgpack/msgpack';
 import type { Detector } from '../../core/detection/detector.ts';
+import type { HeadModel } from '../../core/detection/head.ts';
+import { HeadFinder } from '../../core/detection/head-finder.ts';
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
+import { Heap } from '../../core/kernels/heap.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
-import { loadHaarCascades } from '../resources.ts';
+import { loadHaarCascades, resourcePath } from '../resources.ts';
 
+export const HEAD_MODEL_PATH: string = resourcePath('models', 'heads.msgpack');
+
+export function loadHeadModel(): HeadModel {
+  return decode(readFileSync(HEAD_MODEL_PATH)) as HeadModel;
+}
+
+/** Each is loaded when first used. That may be inside a caller's scope, so they have a heap of their own. */
 export function loadDetector(kernels: Kernels): Detector {
-  return { violaJones: new ViolaJones(kernels, loadHaarCascades()) };
+  const own = { ...kernels, heap: new Heap(kernels.heap.memory) };
+  let violaJones: ViolaJones | undefined;
+  let heads: HeadFinder | undefined;
+  return {
+    get violaJones() {
+      return (violaJones ??= new ViolaJones(own, loadHaarCascades()));
+    },
+    get heads() {
+      return (heads ??= new HeadFinder(own, loadHeadModel()));
+    },
+  };
 }

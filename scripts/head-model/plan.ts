@@ -1,0 +1,69 @@
+import type { Window } from '../../src/core/detection/cells.ts';
+import type { Source } from './material.ts';
+
+export const TERMS: string =
+  'Trained on faces of 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013), MUCT (Milborrow, Morkel and ' +
+  "Nicolls, 2010), IMM (Nordstrøm, Larsen, Sierakowski and Stegmann, 2004) and Pointing'04 (Gourier, Hall and " +
+  "Crowley, 2004), and on renders made from Lee Perry-Smith's head scan (CC BY 3.0) and the Face Research Lab " +
+  'London Set (DeBruine and Jones, 2017, CC BY 4.0). For non-commercial research only.';
+
+/** Standard deviations of a window from the true frame, in boxes and log scale, and the most that it is turned. */
+export interface Jitter {
+  shift: number;
+  scale: number;
+  degrees: number;
+}
+
+export const JITTER: Record<'scanned' | 'proposed' | 'settled', Jitter> = {
+  scanned: { shift: 0.055, scale: 0.09, degrees: 45 },
+  proposed: { shift: 0.11, scale: 0.25, degrees: 50 },
+  settled: { shift: 0.035, scale: 0.06, degrees: 10 },
+};
+
+export interface Plan {
+  window: Window;
+  widths: number[];
+  /** For each round. */
+  samples: number[];
+  rate: number;
+  decay: number;
+  /** How many faces in twenty come from each source. */
+  mix: Record<Source, number>;
+}
+
+const mix = { wild: 9, studio: 2, pointing: 6, rendered: 3 };
+
+export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> = {
+  scanner: {
+    window: { side: 8, span: 6, shaded: false },
+    widths: [32, 1],
+    samples: [60_000, 400_000],
+    rate: 2e-3,
+    decay: 0.05,
+    mix,
+  },
+  examiner: {
+    window: { side: 12, span: 8.5, shaded: true },
+    widths: [128, 64, 6],
+    samples: [150_000, 400_000],
+    rate: 1.5e-3,
+    decay: 0.05,
+    mix,
+  },
+  verifier: {
+    window: { side: 12, span: 10.5, shaded: true },
+    widths: [64, 32, 1],
+    samples: [300_000],
+    rate: 1.5e-3,
+    decay: 0.2,
+    mix,
+  },
+  poser: {
+    window: { side: 16, span: 11, shaded: true },
+    widths: [96, 64, 3],
+    samples: [200_000],
+    rate: 1e-3,
+    decay: 0.2,
+    mix: { wild: 4, studio: 2, pointing: 10, rendered: 4 },
+  },
+};

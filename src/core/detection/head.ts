@@ -1,0 +1,40 @@
+import type { HeadPose } from '../records/frame.ts';
+import { scaleOf, type Affine } from '../shapes/affine.ts';
+import { distance, type Box } from '../shapes/shape.ts';
+import type { NetworkData } from './network.ts';
+
+/** The networks that find a head from any side, and tell its pose. */
+export interface HeadModel {
+  /** Proposes windows. */
+  scanner: NetworkData;
+  /** Gives the log odds of a face, the move onto it (x, y, log scale, angle), and its yaw in radians. */
+  examiner: NetworkData;
+  /** Gives the log odds of a face again, more sharply, as it only sees frames that have settled. */
+  verifier: NetworkData;
+  /** Gives yaw, pitch and the roll within the window, in radians. */
+  poser: NetworkData;
+  terms: string;
+}
+
+export interface Head extends Pick<HeadPose, 'yaw'> {
+  /**
+   * A similarity from a unit box about the origin to the image. On a frontal face it is the box that
+   * Viola-Jones draws; on a profile it is as large, and centred below the eye.
+   */
+  frame: Affine;
+  /** The log odds that it is a face. */
+  score: number;
+}
+
+/** Frames nearer than this share of the larger one are on one face. */
+const SAME_FACE = 0.4;
+
+export function onSameFace(a: Affine, b: Affine): boolean {
+  return distance(a, b) < SAME_FACE * Math.max(scaleOf(a), scaleOf(b));
+}
+
+/** Before it is turned by the frame's angle. */
+export function headBox({ frame }: Head): Box {
+  const size = scaleOf(frame);
+  return { x: frame.x - size / 2, y: frame.y - size / 2, width: size, height: size };
+}
