@@ -53,6 +53,10 @@ export const card = z.object({
   subjects: z.array(z.string()),
   stageErrors: z.array(z.number()),
   terms: z.string().optional(),
+  views: z
+    .array(z.object({ from: z.number(), to: z.number(), faces: z.int() }))
+    .min(1)
+    .optional(),
   adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
 });
 
