@@ -10,6 +10,7 @@ import { benchBundled, benchPresets, type TrainedPreset } from './presets.ts';
 import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
 import { benchStudio } from './studio.ts';
+import { benchLifting, benchSynthesis } from './synthesis.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -31,6 +32,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  synthesis: () => benchSynthesis(faces),
+  lifting: () => benchLifting(faces),
   'large-training': () => benchLargeTraining(faces),
 };
 

@@ -38,6 +38,8 @@ export const trainOptions = z.object({
   pca: z.int().min(2).max(2000).optional(),
   /** Units of a random hidden layer over HOG, whose outputs are further features. */
   elm: z.int().min(1).max(2000).optional(),
+  /** One SDM for each view, from the front to the profile. */
+  views: z.boolean().optional(),
   /** The terms of the training data, kept in the model's card. */
   terms: z.string().max(2000).optional(),
 });
@@ -72,6 +74,8 @@ export const fitOptions = z.object({
   /** J, in place of the model's own. */
   repeats: repeats.optional(),
   online: onlineOptions.optional(),
+  /** Fit each frame of a video on its own. */
+  frameByFrame: z.boolean().optional(),
 });
 export type FitOptions = z.infer<typeof fitOptions>;
 

@@ -18,6 +18,8 @@ export interface ModelCard {
   stageErrors: number[];
   /** Only an appearance model has them. */
   appearanceViews?: ('left' | 'frontal' | 'right')[];
+  /** The yaws, in degrees to either side, that each of its SDMs serves. */
+  views?: { from: number; to: number; faces: number }[];
   terms?: string;
   /** Oldest first; empty for a generic model. */
   adaptations: Adaptation[];

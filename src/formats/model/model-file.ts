@@ -6,6 +6,7 @@ import type { AnyModel } from '../../core/models/any-model.ts';
 import { naming, readHead, withFile } from '../text.ts';
 import { asAamModel } from './aam-schema.ts';
 import { asModel } from './model-schema.ts';
+import { asViewsModel } from './views-schema.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
 const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
@@ -24,6 +25,7 @@ export function encodeModel(model: AnyModel): Buffer {
 function asAnyModel(decoded: unknown): AnyModel | undefined {
   const { kind } = (decoded ?? {}) as { kind?: unknown };
   if (kind === 'aam') return asAamModel(decoded);
+  if (kind === 'views') return asViewsModel(decoded);
   return asModel(decoded);
 }
 
