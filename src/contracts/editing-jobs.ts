@@ -3,12 +3,12 @@ import type { Media } from '../core/records/frame.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { Shape } from '../core/shapes/shape.ts';
 import type { Job } from './job.ts';
+import type { TaughtParams } from './teaching-jobs.ts';
 
-export interface SuggestParams {
+export interface SuggestParams extends TaughtParams {
   media: Media;
   /** Differs whenever the picture may, so that the worker knows when to decode it again. */
   stamp: string;
-  model: string;
   /** Of the shapes that are wanted; it need not be the model's. */
   scheme: Scheme;
   start: Start;

@@ -14,7 +14,12 @@ export const edit = labelEdit.extend({
 export type Edit = z.infer<typeof edit>;
 
 /** What the window already has of a frame. */
-export const knownFrame = z.object({ id, labelId: id.nullable(), changed: z.boolean() });
+export const knownFrame = z.object({
+  id,
+  labelId: id.nullable(),
+  refitId: id.nullable().default(null),
+  changed: z.boolean(),
+});
 export type KnownFrame = z.infer<typeof knownFrame>;
 
 const box = faceJson.shape.box.unwrap();
@@ -22,6 +27,8 @@ const box = faceJson.shape.box.unwrap();
 export const suggestion = z.object({
   frameId: id,
   model: name,
+  /** Whether the model first learns from the subject's other corrected and approved frames. */
+  teach: z.boolean().default(true),
   scheme: z.string(),
   start: z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('detect') }),
@@ -34,3 +41,9 @@ export const suggestion = z.object({
   ]),
 });
 export type Suggestion = z.infer<typeof suggestion>;
+
+/** `visible` are the frames to refit first, in that order. */
+export const teachingRequest = suggestion
+  .pick({ frameId: true, model: true, teach: true })
+  .extend({ visible: z.array(id).max(1000).default([]) });
+export type TeachingRequest = z.infer<typeof teachingRequest>;

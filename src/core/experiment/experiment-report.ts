@@ -1,11 +1,10 @@
 import type { Curve } from '../metrics/error-tally.ts';
 import { pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
-import type { Report, ReportFigure, ReportTable } from './report.ts';
+import { learningCurve } from './learning-curve.ts';
+import { ADAPTIVE_RED, SDM_GREEN, type Report, type ReportFigure, type ReportTable } from './report.ts';
 import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
 import { LOST_ERROR, type GroupResult } from './sweep-scores.ts';
 
-const SDM_GREEN = '#1a9641';
-const ADAPTIVE_RED = '#e02828';
 const LISTED_NAMES = 20;
 
 const NOUNS: Record<PointGroup, string> = {
@@ -31,8 +30,8 @@ function numberOf(group: PointGroup): number {
   return pointGroups.indexOf(group) + 1;
 }
 
-function methodText({ method, c, alpha, stages }: ExperimentSettings): string {
-  if (method === 'auto') return 'auto, which learns from labels';
+function methodText({ method, labels, c, alpha, stages }: ExperimentSettings): string {
+  if (method === 'auto') return labels ? 'auto, learning from labels' : 'auto, reading no label';
   const name = {
     'opium-light': `OPIUM-Light (c = ${c})`,
     opium: 'OPIUM',
@@ -101,6 +100,17 @@ function verdict({ groups: [all], imageCounts }: ExperimentResult): string {
     : `At J = 1, adaptation did not help: even at its best, τ = ${imageCounts[row]}, it raised the RMSE by ${size}.`;
 }
 
+function controlNote({ rmse, control }: GroupResult, largest: number): string {
+  if (!control) return 'There is no control, as it needs a second subject.';
+  const [own, other] = [rmse, control].map((rows) =>
+    (100 * (rows.at(-1)![0]! / rmse[0]![0]! - 1)).toFixed(1),
+  );
+  return (
+    `At τ = ${largest} the RMSE changed by ${own} % with a subject's own images, and by ${other} % with somebody ` +
+    "else's. What the control gains was learnt of the dataset, not of the person."
+  );
+}
+
 function trainingNotes({ model, result }: ExperimentRecord): string[] {
   const { trainedOn, sameName, modelNamesSubjects } = result;
   const notes = [];
@@ -134,18 +144,20 @@ function notesOf(record: ExperimentRecord): string[] {
       `The face was not found in ${counted(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
     lostFits > 0 &&
       `Adaptation diverged in ${counted(lostFits, 'fit')}; each counts as an error of ${LOST_ERROR * canonicalLength} px.`,
+    record.options.method === 'auto' && controlNote(groups[0]!, largest),
     ...trainingNotes(record),
     ...absent.map(
       (group) =>
         `There is no table or figure ${numberOf(group)}: the model and the labels share no ${NOUNS[group]}.`,
     ),
-    'Each figure shows the τ that did best at J = 1 on the test frames.',
+    'Each CED shows the τ that did best at J = 1 on the test frames.',
   ].filter((note) => note !== false);
 }
 
-/** The thesis's tables 1 to 3 and figures 1 to 3. */
+/** The thesis's tables 1 to 3 and figures 1 to 3 and, for `auto`, its learning curve. */
 export function experimentReport(record: ExperimentRecord): Report {
   const { data, model, boxes, options, result } = record;
+  const curve = options.method === 'auto' ? learningCurve(record) : undefined;
   return {
     title: `Adapting ${model} to ${listed(data)}`,
     facts: [
@@ -161,7 +173,8 @@ export function experimentReport(record: ExperimentRecord): Report {
       ['Unit', `canonical pixels (${result.normaliser}: ${result.canonicalLength} px)`],
     ],
     notes: notesOf(record),
-    tables: result.groups.map((group) => tableOf(group, result)),
+    tables: [...result.groups.map((group) => tableOf(group, result)), ...(curve ? [curve.table] : [])],
+    plot: curve?.plot,
     figures: result.groups.map((group) => figureOf(group, result)),
   };
 }

@@ -1,5 +1,8 @@
 import type { Curve } from '../metrics/error-tally.ts';
 
+export const SDM_GREEN = '#1a9641';
+export const ADAPTIVE_RED = '#e02828';
+
 export interface ReportTable {
   /** Its files' name, without the extension. */
   name: string;
@@ -15,12 +18,25 @@ export interface ReportTable {
   wholeColumns?: number;
 }
 
+export interface ReportLine {
+  name: string;
+  colour: string;
+  dotted?: boolean;
+}
+
 export interface ReportFigure {
   /** Its files' name, without the extension. */
   name: string;
   caption: string;
   errorTitle: string;
-  series: { name: string; colour: string; dotted?: boolean; curve: Curve }[];
+  series: (ReportLine & { curve: Curve })[];
+}
+
+/** Error against a count. The counts stand evenly apart. */
+export interface ReportPlot extends Omit<ReportFigure, 'series'> {
+  countTitle: string;
+  counts: number[];
+  series: (ReportLine & { values: number[] })[];
 }
 
 /** Tables and CED figures as plain values, for the terminal, the window and the exports alike. */
@@ -32,6 +48,8 @@ export interface Report {
   notes: string[];
   tables: ReportTable[];
   figures: ReportFigure[];
+  /** It draws the last table. */
+  plot?: ReportPlot;
 }
 
 export function cellTexts(

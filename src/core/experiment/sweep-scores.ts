@@ -18,6 +18,8 @@ export interface GroupResult {
   points: number;
   /** The mean RMSE in canonical pixels: a row for each τ, a column for each J. */
   rmse: number[][];
+  /** The same after adapting on somebody else's images, if that was tried. */
+  control?: number[][];
   /** For each τ, at J = 1. */
   curves: Curve[];
 }
@@ -30,14 +32,18 @@ export class SweepScores {
   /** How many fits reached `LOST_ERROR`, over all cells. */
   lostFits = 0;
   private readonly scheme: Scheme;
+  private readonly counts: number;
   private readonly rows: number;
   private readonly length: number;
   private readonly groups: { group: PointGroup; seen: Set<number>; tallies: ErrorTally[] }[];
 
-  constructor(scheme: Scheme, rows: number) {
+  /** A row for each of `counts` values of τ, then with `control` another for each but 0. */
+  constructor(scheme: Scheme, counts: number, control = false) {
+    const rows = control ? 2 * counts - 1 : counts;
     const length = CANONICAL_LENGTH[normaliserOf(scheme)];
     const tally = (): ErrorTally => new ErrorTally(CURVE_END * length, FAILURE_NME * length);
     this.scheme = scheme;
+    this.counts = counts;
     this.rows = rows;
     this.length = length;
     this.groups = pointGroups.map((group) => ({
@@ -87,11 +93,13 @@ export class SweepScores {
         const rows = span(0, this.rows - 1).map((row) =>
           tallies.slice(row * REPEATS.length, (row + 1) * REPEATS.length),
         );
+        const means = rows.map((row) => row.map(({ mean }) => mean!));
         return {
           group,
           points: seen.size,
-          rmse: rows.map((row) => row.map(({ mean }) => mean!)),
-          curves: rows.map(([first]) => first!.curve),
+          rmse: means.slice(0, this.counts),
+          ...(this.rows > this.counts && { control: [means[0]!, ...means.slice(this.counts)] }),
+          curves: rows.slice(0, this.counts).map(([first]) => first!.curve),
         };
       });
   }

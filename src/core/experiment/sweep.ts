@@ -1,10 +1,10 @@
-import { exampleOf, learnFromLabels, type Example } from '../adaptation/labelled-update.ts';
 import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
-import type { ViolaJones } from '../detection/viola-jones.ts';
+import { personalOf, type Personal } from '../adaptation/personal.ts';
+import { Personaliser, type Study } from '../adaptation/personaliser.ts';
+import type { Detector } from '../detection/detector.ts';
 import { plainView, type View } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import type { Quantised } from '../linalg/quantised.ts';
 import { matchByOverlap } from '../metrics/matching.ts';
 import type { GreyImage } from '../records/frame.ts';
 import { Cascade } from '../sdm/cascade.ts';
@@ -16,6 +16,8 @@ import { REPEATS } from './plan.ts';
 
 export interface SweepSettings extends Omit<OpiumSettings, 'method'> {
   method: OpiumSettings['method'] | 'auto';
+  /** Whether `auto` learns from them. */
+  labels: boolean;
   seed: number;
   /** τ, rising from 0. */
   imageCounts: number[];
@@ -29,9 +31,9 @@ export interface Trial {
   label: Shape;
 }
 
-/** Each stage's personal weights, and the values of J that they are scored at. */
+/** What was learnt, and the values of J that it is scored at. */
 interface Variant {
-  weights: (Quantised | undefined)[];
+  personal: Personal;
   repeats: readonly number[];
 }
 
@@ -40,7 +42,6 @@ interface Variant {
  * the weights after τ of them, so the sets of adaptation images are nested.
  */
 export class Sweep {
-  private readonly kernels: Kernels;
   private readonly settings: SweepSettings;
   private readonly pyramid: Pyramid;
   private readonly base: Cascade;
@@ -49,18 +50,19 @@ export class Sweep {
   private readonly finder: FaceFinder;
   /** One for each J, since OPIUM learns from the fit that J repeats give. */
   private readonly opiums: Opium[];
-  private examples: Example[] = [];
+  private readonly personaliser: Personaliser;
+  private studies: Study[] = [];
   private variants: Variant[] = [];
   private learnt = 0;
 
-  constructor(kernels: Kernels, detector: ViolaJones, model: Model, settings: SweepSettings) {
+  constructor(kernels: Kernels, detector: Detector, model: Model, settings: SweepSettings) {
     const { method } = settings;
-    this.kernels = kernels;
     this.settings = settings;
     this.pyramid = new Pyramid(kernels);
     this.base = new Cascade(kernels, model);
     this.scored = new Cascade(kernels, model);
     this.finder = new FaceFinder(detector, this.base, model.card.repeats);
+    this.personaliser = new Personaliser(kernels, model);
     this.opiums =
       method === 'auto'
         ? []
@@ -68,17 +70,25 @@ export class Sweep {
   }
 
   startSubject(): void {
+    this.variants = [{ personal: personalOf(this.base.model), repeats: REPEATS }];
+    this.startOver();
+  }
+
+  /** Forgets the images but keeps their cells, so that those of the control come after them. */
+  startOver(): void {
     for (const opium of this.opiums) opium.reset();
-    this.examples = [];
-    this.variants = [{ weights: this.base.model.stages.map(({ personal }) => personal), repeats: REPEATS }];
+    this.studies = [];
     this.learnt = 0;
   }
 
   /** False if no face was found to learn from. Only `auto` reads the label. */
   learn({ image, boxes, label }: Trial): boolean {
     const view = plainView(this.pyramid.load(image));
-    if (this.settings.method === 'auto') this.examples.push(exampleOf(this.base, this.pyramid, label));
-    else {
+    if (this.settings.method === 'auto') {
+      const study = this.personaliser.study(view, label);
+      if (!study) return false;
+      this.studies.push(study);
+    } else {
       const [face] = this.faces(view, boxes, 'largest');
       if (!face) return false;
       this.opiums.forEach((opium, column) => opium.learn(view, face.start, REPEATS[column]!));
@@ -104,26 +114,20 @@ export class Sweep {
   }
 
   private snapshot(): Variant[] {
-    const { kernels, base, pyramid, examples } = this;
-    const { method, seed } = this.settings;
-    if (method !== 'auto') {
-      return this.opiums.map(({ stages }, column) => ({
-        weights: stages.map(({ personal }) => personal),
-        repeats: [REPEATS[column]!],
-      }));
-    }
-    const weights = base.stages.map((_, stage) =>
-      learnFromLabels(kernels, base, pyramid, { stage, examples, seed }),
-    );
-    return [{ weights, repeats: REPEATS }];
+    if (this.settings.method === 'auto')
+      return [{ personal: this.personaliser.learn(this.studies), repeats: REPEATS }];
+    return this.opiums.map(({ stages }, column) => ({
+      personal: personalOf({ ...this.base.model, stages }),
+      repeats: [REPEATS[column]!],
+    }));
   }
 
   /** The longest run passes through the shorter ones' results. */
-  private fitsOf({ weights, repeats }: Variant, view: View, start: Affine): Shape[] {
+  private fitsOf({ personal, repeats }: Variant, view: View, start: Affine): Shape[] {
     const { scored } = this;
     const fits: Shape[] = [];
     let done = 0;
-    scored.stages.forEach(({ regressor }, stage) => regressor.personalise(weights[stage]));
+    scored.stages.forEach(({ regressor }, stage) => regressor.personalise(personal.stages[stage]));
     scored.fit(view, start, repeats.at(-1)!, (stage, { shape }) => {
       if (stage === scored.stages.length - 1 && repeats.includes(++done)) fits.push(shape.slice());
     });

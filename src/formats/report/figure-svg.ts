@@ -1,6 +1,6 @@
-import { scaleLinear } from 'd3-scale';
+import { scaleLinear, type ScaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
-import type { ReportFigure } from '../../core/experiment/report.ts';
+import type { Report, ReportFigure, ReportLine, ReportPlot } from '../../core/experiment/report.ts';
 import { formatAttributes } from '../labels/xml.ts';
 import { markupText } from './markup.ts';
 
@@ -20,7 +20,7 @@ function text(content: string, attributes: Attributes): string {
   return `<text${formatAttributes(attributes)}>${markupText(content)}</text>`;
 }
 
-function strokeOf({ colour, dotted }: ReportFigure['series'][number]): Attributes {
+function strokeOf({ colour, dotted }: ReportLine): Attributes {
   return {
     fill: 'none',
     stroke: colour,
@@ -31,14 +31,68 @@ function strokeOf({ colour, dotted }: ReportFigure['series'][number]): Attribute
   };
 }
 
-/** A CED figure on white. Its legend lies under the axes, where no curve can run through it. */
-export function figureSvg({ caption, errorTitle, series }: ReportFigure): string {
+/** Where an axis is marked, and with what. */
+type Ticks = [at: number, label: string][];
+
+interface Drawing {
+  caption: string;
+  xTitle: string;
+  yTitle: string;
+  xTicks: Ticks;
+  yTicks: Ticks;
+  series: (ReportLine & { points: [number, number][] })[];
+}
+
+function ticksOf(scale: ScaleLinear<number, number>, count?: number): Ticks {
+  return scale.ticks(count).map((tick) => [scale(tick), scale.tickFormat(count)(tick)]);
+}
+
+function figureSvg({ caption, errorTitle, series }: ReportFigure): string {
+  const end = Math.max(0, ...series.map(({ curve }) => curve.errors.at(-1) ?? 0));
+  const x = scaleLinear([0, end], [PLOT.left, PLOT.right]);
+  const y = scaleLinear([0, 1], [PLOT.bottom, PLOT.top]);
+  return drawingSvg({
+    caption,
+    xTitle: errorTitle,
+    yTitle: 'Share of faces',
+    xTicks: ticksOf(x),
+    yTicks: ticksOf(y, 5),
+    series: series.map(({ curve: { errors, shares }, ...look }) => ({
+      ...look,
+      points: errors.map((error, step) => [x(error), y(shares[step]!)]),
+    })),
+  });
+}
+
+function plotSvg({ caption, countTitle, errorTitle, counts, series }: ReportPlot): string {
+  const errors = series.flatMap(({ values }) => values);
+  const x = scaleLinear([0, counts.length - 1], [PLOT.left, PLOT.right]);
+  const y = scaleLinear(
+    [0.98 * Math.min(...errors), 1.02 * Math.max(...errors)],
+    [PLOT.bottom, PLOT.top],
+  ).nice(5);
+  return drawingSvg({
+    caption,
+    xTitle: countTitle,
+    yTitle: errorTitle,
+    xTicks: counts.map((count, step) => [x(step), String(count)]),
+    yTicks: ticksOf(y, 5),
+    series: series.map(({ values, ...look }) => ({
+      ...look,
+      points: values.map((error, step) => [x(step), y(error)]),
+    })),
+  });
+}
+
+/** Each of a report's figures, by its files' name. */
+export function figureSvgs({ figures, plot }: Report): Map<string, string> {
+  const svgs = new Map(figures.map((figure) => [figure.name, figureSvg(figure)]));
+  return plot ? svgs.set(plot.name, plotSvg(plot)) : svgs;
+}
+
+/** On white. The legend lies under the axes, where no curve can run through it. */
+function drawingSvg({ caption, xTitle, yTitle, xTicks, yTicks, series }: Drawing): string {
   const { left, right, top, bottom } = PLOT;
-  const x = scaleLinear(
-    [0, Math.max(0, ...series.map(({ curve }) => curve.errors.at(-1) ?? 0))],
-    [left, right],
-  );
-  const y = scaleLinear([0, 1], [bottom, top]);
   const centred = { 'text-anchor': 'middle' };
   const legendTop = bottom + 62;
   const height = legendTop + series.length * LEGEND_LINE;
@@ -46,29 +100,21 @@ export function figureSvg({ caption, errorTitle, series }: ReportFigure): string
     `<title>${markupText(caption)}</title>`,
     shape('rect', { width: WIDTH, height, fill: '#fff' }),
     text(caption, { x: left, y: 25, 'font-size': 14, 'font-weight': 'bold' }),
-    ...x
-      .ticks()
-      .flatMap((tick) => [
-        shape('line', { x1: x(tick), x2: x(tick), y1: top, y2: bottom, stroke: GRID }),
-        text(x.tickFormat()(tick), { x: x(tick), y: bottom + 17, ...centred }),
-      ]),
-    ...y
-      .ticks(5)
-      .flatMap((tick) => [
-        shape('line', { x1: left, x2: right, y1: y(tick), y2: y(tick), stroke: GRID }),
-        text(y.tickFormat(5)(tick), { x: left - 8, y: y(tick) + 4, 'text-anchor': 'end' }),
-      ]),
+    ...xTicks.flatMap(([x, label]) => [
+      shape('line', { x1: x, x2: x, y1: top, y2: bottom, stroke: GRID }),
+      text(label, { x, y: bottom + 17, ...centred }),
+    ]),
+    ...yTicks.flatMap(([y, label]) => [
+      shape('line', { x1: left, x2: right, y1: y, y2: y, stroke: GRID }),
+      text(label, { x: left - 8, y: y + 4, 'text-anchor': 'end' }),
+    ]),
     shape('path', { d: `M${left} ${top}V${bottom}H${right}`, fill: 'none', stroke: INK }),
-    text(errorTitle, { x: (left + right) / 2, y: bottom + 38, ...centred }),
-    text('Share of faces', { transform: `translate(20 ${(top + bottom) / 2}) rotate(-90)`, ...centred }),
+    text(xTitle, { x: (left + right) / 2, y: bottom + 38, ...centred }),
+    text(yTitle, { transform: `translate(20 ${(top + bottom) / 2}) rotate(-90)`, ...centred }),
     // Dots go on top, so that curves which coincide both show.
     ...series
       .toSorted((a, b) => Number(a.dotted ?? false) - Number(b.dotted ?? false))
-      .map((one) => {
-        const { errors, shares } = one.curve;
-        const path = line()(errors.map((error, step) => [x(error), y(shares[step]!)]));
-        return shape('path', { d: path ?? '', ...strokeOf(one) });
-      }),
+      .map((one) => shape('path', { d: line()(one.points) ?? '', ...strokeOf(one) })),
     ...series.flatMap((one, order) => {
       const level = legendTop + order * LEGEND_LINE;
       return [

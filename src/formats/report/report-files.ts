@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import type { Report } from '../../core/experiment/report.ts';
-import { figureSvg } from './figure-svg.ts';
+import { figureSvgs } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';
 
@@ -14,10 +14,9 @@ export async function reportFiles(report: Report): Promise<Map<string, string | 
     files.set(`${table.name}.csv`, tableCsv(table));
     files.set(`${table.name}.tex`, tableLatex(table));
   }
-  for (const figure of report.figures) {
-    const svg = figureSvg(figure);
-    files.set(`${figure.name}.svg`, svg);
-    files.set(`${figure.name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
+  for (const [name, svg] of figureSvgs(report)) {
+    files.set(`${name}.svg`, svg);
+    files.set(`${name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
   }
   return new Map([[REPORT_PAGE, reportHtml(report, [...files.keys()])], ...files]);
 }

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { cellTexts, type Report, type ReportTable } from '../../core/experiment/report.ts';
-import { figureSvg } from './figure-svg.ts';
+import { figureSvgs } from './figure-svg.ts';
 import { markupText } from './markup.ts';
 
 const STYLE = `
@@ -41,10 +41,8 @@ export function filesBeside(html: string): string[] {
 }
 
 /** One page that loads nothing and runs nothing. */
-export function reportHtml(
-  { title, facts, notes, tables, figures }: Report,
-  files: readonly string[],
-): string {
+export function reportHtml(report: Report, files: readonly string[]): string {
+  const { title, facts, notes, tables } = report;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -61,7 +59,7 @@ ${element('h1', title)}
 <dl>${facts.map(([label, value]) => element('dt', label) + element('dd', value)).join('\n')}</dl>
 <ul>${notes.map((note) => element('li', note)).join('\n')}</ul>
 <section>${tables.map(tableHtml).join('\n')}</section>
-<section>${figures.map(figureSvg).join('')}</section>
+<section>${[...figureSvgs(report).values()].join('')}</section>
 </body>
 </html>
 `;

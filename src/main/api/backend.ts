@@ -7,6 +7,7 @@ import { WorkerProcess } from '../jobs/worker-process.ts';
 import { backUpIfDue } from '../library/backups.ts';
 import { Library } from '../library/library.ts';
 import { framePicture } from '../library/pictures.ts';
+import { Teacher } from '../library/teaching/teacher.ts';
 import { oneLine } from '../one-line.ts';
 import type { Context } from './procedures.ts';
 import { api } from './router.ts';
@@ -36,6 +37,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
     library,
     queue: new JobQueue(library, { background }),
     quickLane: new WorkerProcess(),
+    teacher: new Teacher(library),
   };
   const app = new Hono();
   app.all('/api/trpc/*', ({ req }) =>
@@ -75,6 +77,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
       clearInterval(timer);
       await context.queue.close();
       context.quickLane.close();
+      await context.teacher.close();
       await backUpNext();
       library.close();
     },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { edit, knownFrame, suggestion } from '../../contracts/editing.ts';
+import { edit, knownFrame, suggestion, teachingRequest } from '../../contracts/editing.ts';
 import { frameFilter, frameSort, id } from '../../contracts/library.ts';
 import { framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.ts';
 import { joinedFrame } from '../library/frames.ts';
@@ -7,7 +7,7 @@ import { interpolate } from '../library/keyframes.ts';
 import { Selection } from '../library/selection.ts';
 import { sortedPage } from '../library/sorting.ts';
 import { checkedFrame } from '../library/sources.ts';
-import { suggestFaces, usualScheme } from '../library/suggestions.ts';
+import { prepareSuggestions, suggestFaces, usualScheme } from '../library/suggestions.ts';
 import { procedure, router } from './procedures.ts';
 
 export const editing = router({
@@ -31,6 +31,11 @@ export const editing = router({
   suggest: procedure
     .input(suggestion)
     .query(({ ctx, input }) => suggestFaces(ctx.library, ctx.quickLane, input)),
+  /** Brings the model of a frame's subject up to date with their labels, and refits their other frames. */
+  teach: procedure.input(teachingRequest).mutation(({ ctx, input }) => {
+    prepareSuggestions(ctx.library, ctx.quickLane, input);
+    return ctx.teacher.follow(input);
+  }),
   save: procedure.input(edit).mutation(async ({ ctx: { library }, input }) => {
     // The label is for the file as it is now, so an earlier change must not flag it later.
     if (joinedFrame(library, input.frameId)) await checkedFrame(library, input.frameId);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { taskRequests } from '../../contracts/library-tasks.ts';
-import { frameFilter, id, name, path } from '../../contracts/library.ts';
+import { frameFilter, id, name, path, type FrameFilter } from '../../contracts/library.ts';
 import { modelAgain, runAgain } from '../library/again.ts';
 import {
   exportModel,
@@ -10,6 +10,7 @@ import {
   removeModel,
   renameModel,
 } from '../library/models.ts';
+import { frameUse, nameClip, putToUse, rollBack } from '../library/personal-models.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
 import { seenSubjects } from '../library/seen-subjects.ts';
 import { countBySubject } from '../library/selection.ts';
@@ -28,6 +29,23 @@ export const models = router({
   personalise: procedure
     .input(taskRequests.personalise)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personalise', input).id })),
+  personaliseAll: procedure
+    .input(taskRequests.personaliseAll)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personaliseAll', input).id })),
+  /** Makes a personal model of what Annotate has taught. A clip without a subject is given one of this name. */
+  keep: procedure
+    .input(named.extend({ subjectId: id.nullable(), filter: frameFilter, name }))
+    .mutation(async ({ ctx, input }) => {
+      const subjectId = input.subjectId ?? (await nameClip(ctx.library, input.filter, input.name));
+      const filter: FrameFilter = { statuses: ['corrected', 'approved'] };
+      return { jobId: ctx.queue.start('adapt', { model: input.model, subjectId, filter }).id };
+    }),
+  compare: procedure
+    .input(taskRequests.compareModels)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('compareModels', input).id })),
+  frames: procedure.input(named).query(({ ctx, input }) => frameUse(ctx.library, input.model)),
+  rollBack: procedure.input(named).mutation(({ ctx, input }) => rollBack(ctx.library, input.model)),
+  use: procedure.input(named).mutation(({ ctx, input }) => putToUse(ctx.library, input.model)),
   again: procedure.input(named).mutation(({ ctx, input }) => {
     const { kind, request } = modelAgain(ctx.library, input.model);
     return { jobId: ctx.queue.start(kind, request).id };

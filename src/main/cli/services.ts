@@ -23,6 +23,7 @@ export { Library } from '../library/library.ts';
 export { markFromTable } from '../library/mark-table.ts';
 export { markFrames, markSubjects } from '../library/marks.ts';
 export * from '../library/models.ts';
+export * from '../library/personal-models.ts';
 export { removeDataset, removeSubject } from '../library/removal.ts';
 export { restoreBackup } from '../library/restore.ts';
 export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../library/runs.ts';

@@ -22,6 +22,8 @@ export interface JobHooks<Row, Input> {
   signal?: AbortSignal;
   /** If the job starts the process, that gives way to the window. */
   background?: boolean;
+  /** A process for `runJob` to use and leave running, in place of one of its own. */
+  worker?: WorkerProcess;
 }
 
 export type HooksOf<Name extends JobName> = JobHooks<Jobs[Name]['row'], Jobs[Name]['input']>;
@@ -53,12 +55,14 @@ export class WorkerProcess {
   private readonly jobs = new Map<number, RunningJob>();
   private readonly nodeFlags: string[];
   private readonly hangMs: number;
+  private readonly threads: number | undefined;
   /** The lab's own schemes that the child has been sent. */
   private readonly taught = new Set<string>();
   private nextId = 0;
   private closed = false;
 
-  constructor(nodeFlags: string[] = [], hangMs = HANG_MS) {
+  constructor(nodeFlags: string[] = [], hangMs = HANG_MS, threads?: number) {
+    this.threads = threads;
     this.hangMs = hangMs;
     this.nodeFlags = nodeFlags;
   }
@@ -115,6 +119,7 @@ export class WorkerProcess {
         ...process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
         ...this.nodeFlags,
       ],
+      env: this.threads ? { ...process.env, LINEAMENT_THREADS: String(this.threads) } : undefined,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
@@ -186,6 +191,7 @@ export async function runJob<Name extends JobName>(
   params: Jobs[Name]['params'],
   hooks?: HooksOf<Name>,
 ): Promise<Jobs[Name]['result']> {
+  if (hooks?.worker) return hooks.worker.run(name, params, hooks);
   // A scan makes garbage so fast that V8 would set about 100 MB more aside for it.
   const worker = new WorkerProcess(name === 'scan' ? ['--max-semi-space-size=8'] : []);
   try {

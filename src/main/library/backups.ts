@@ -73,7 +73,10 @@ export async function copyModels(
 }
 
 export function modelFilesIn(database: Connection): string[] {
-  return database.values('SELECT file FROM models WHERE file IS NOT NULL');
+  return database.values(
+    `SELECT file FROM models WHERE file IS NOT NULL UNION
+     SELECT base_file FROM personal_models JOIN models ON id = model_id WHERE file IS NOT NULL AND base_file IS NOT NULL`,
+  );
 }
 
 async function dropUnlistedModels(libraryDir: string): Promise<void> {

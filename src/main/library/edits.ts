@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../contracts/editing.ts';
-import { frameSummary, joinedFrame, type FrameRow, type FrameSummary } from './frames.ts';
+import { frameSummary, joinedFrame, type FrameSummary, type JoinedFrame } from './frames.ts';
 import { addCurrent, addVersion, clearChanged, currentLabel, labelById, type LabelRow } from './labels.ts';
 import type { Library } from './library.ts';
 import { faceFromJson, packFaces } from './stored-faces.ts';
@@ -46,9 +46,16 @@ export function framesWithNews(
 ): FrameSummary[] {
   const byId = new Map(known.map((frame) => [frame.id, frame]));
   const isNews = (id: number): boolean => {
-    const row = library.row<FrameRow>('SELECT label_id, changed FROM frames WHERE id = ?', id);
+    const row = library.row<Pick<JoinedFrame, 'label_id' | 'refit_id' | 'changed'>>(
+      `SELECT label_id, refits.id AS refit_id, changed FROM frames
+       LEFT JOIN refits ON frame_id = frames.id AND faces IS NOT NULL WHERE frames.id = ?`,
+      id,
+    );
     const old = byId.get(id);
-    return row !== undefined && (row.label_id !== old?.labelId || Boolean(row.changed) !== old.changed);
+    return (
+      row !== undefined &&
+      (row.label_id !== old?.labelId || row.refit_id !== old.refitId || Boolean(row.changed) !== old.changed)
+    );
   };
   return library.read(() => [...new Set(ids)].filter(isNews).map((id) => frameSummary(library, id)));
 }

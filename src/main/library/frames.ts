@@ -47,7 +47,9 @@ export interface JoinedFrame extends FrameRow {
   dataset: string;
   root: string;
   subject: string | null;
+  /** A refit's if it has one, else its label's. */
   faces: Buffer | null;
+  refit_id: number | null;
 }
 
 export interface FrameSummary extends Marks {
@@ -64,6 +66,8 @@ export interface FrameSummary extends Marks {
   sequence: string | null;
   status: FrameStatus;
   labelId: number | null;
+  /** Set while `faces` are a refit by the subject's taught model, which stands in for a prediction or for none. */
+  refitId: number | null;
   faces: FaceJson[];
   metadata: Metadata;
   changed: boolean;
@@ -86,9 +90,11 @@ export interface FrameDetail extends FrameSummary {
 
 export function joinedFrame(library: Library, id: number): JoinedFrame | undefined {
   return library.row(
-    `SELECT frames.*, labelled AND NOT changed AS labelled, datasets.name AS dataset, root, subjects.name AS subject, faces
+    `SELECT frames.*, labelled AND NOT changed AS labelled, datasets.name AS dataset, root, subjects.name AS subject,
+       coalesce(refits.faces, labels.faces) AS faces, refits.id AS refit_id
      FROM frames JOIN datasets ON datasets.id = frames.dataset_id
      LEFT JOIN subjects ON subjects.id = subject_id LEFT JOIN labels ON labels.id = label_id
+     LEFT JOIN refits ON refits.frame_id = frames.id AND refits.faces IS NOT NULL
      WHERE frames.id = ?`,
     id,
   );
@@ -106,6 +112,11 @@ export function mediaOf({ root, name, video_frame, entry }: JoinedFrame): Media 
   };
 }
 
+/** Differs whenever the picture may. */
+export function stampOf({ id, bytes, modified_ms }: FrameRow): string {
+  return `${id} ${bytes} ${modified_ms}`;
+}
+
 export function frameSummary(library: Library, id: number): FrameSummary {
   const row = frameById(library, id);
   return {
@@ -120,6 +131,7 @@ export function frameSummary(library: Library, id: number): FrameSummary {
     sequence: row.sequence,
     status: row.status,
     labelId: row.label_id,
+    refitId: row.refit_id,
     faces: facesAsJson(row.faces),
     metadata: JSON.parse(row.metadata ?? '{}') as Metadata,
     changed: Boolean(row.changed),
@@ -127,6 +139,13 @@ export function frameSummary(library: Library, id: number): FrameSummary {
     fault: row.fault,
     ...marksOf(library, row.subject_id, id),
   };
+}
+
+export type NamedFrame = Pick<FrameSummary, 'id' | 'name' | 'videoFrame' | 'entry'>;
+
+export function namedFrame(library: Library, id: number): NamedFrame {
+  const { name, videoFrame, entry } = frameSummary(library, id);
+  return { id, name, videoFrame, entry };
 }
 
 function finite(value: number): number | null {

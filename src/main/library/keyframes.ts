@@ -9,7 +9,7 @@ import { packFaces, unpackFaces } from './stored-faces.ts';
 
 /** Frames from the current one to a keyframe: over half a minute of video, yet one short transaction. */
 const MAX_GAP = 1000;
-const TITLE = 'Interpolate';
+export const INTERPOLATE = 'Interpolate';
 
 function sameClip(a: FrameRow, b: FrameRow): boolean {
   const sameSource = (a.video_frame < 0 && b.video_frame < 0) || a.name === b.name;
@@ -36,7 +36,12 @@ function fill(library: Library, gap: FrameRow[]): Change[] {
   return gap.slice(1, -1).map((frame, i) => {
     const t = (i + 1) / (gap.length - 1);
     const faces = packFaces(pairs.map(([start, end]) => ({ landmarks: between(start, end, t) })));
-    const after_id = addCurrent(library, frame.id, { kind: 'predicted', action: 'edit', faces, note: TITLE });
+    const after_id = addCurrent(library, frame.id, {
+      kind: 'predicted',
+      action: 'edit',
+      faces,
+      note: INTERPOLATE,
+    });
     clearChanged(library, frame.id);
     return { frame_id: frame.id, before_id: frame.label_id, after_id, was_changed: frame.changed };
   });
@@ -67,7 +72,7 @@ export function interpolate(library: Library, frameId: number, overImported: boo
           'with frames between them that nobody has labelled.',
       );
     }
-    recordEdit(library, TITLE, frameId, changes);
+    recordEdit(library, INTERPOLATE, frameId, changes);
     return changes.length;
   });
 }

@@ -138,10 +138,12 @@ export async function approveLabels(library: Library, filter: FrameFilter): Prom
   let approved = 0;
   await library.writeEach(selectIds(library, filter), (frameId) => {
     const label = currentLabel(library, frameId);
-    if (!label) return;
+    const faces =
+      library.value<Buffer | null>('SELECT faces FROM refits WHERE frame_id = ?', frameId) ?? label?.faces;
+    if (!faces) return;
     clearChanged(library, frameId);
-    if (label.kind === 'approved') return;
-    decide(library, frameId, { kind: 'approved', action: 'approve', faces: label.faces });
+    if (label?.kind === 'approved') return;
+    decide(library, frameId, { kind: 'approved', action: 'approve', faces });
     approved++;
   });
   return approved;

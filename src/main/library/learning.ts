@@ -73,18 +73,13 @@ export async function adaptModel(
   context: TaskContext,
 ): Promise<ModelReport> {
   let skipped: Skipped[] = [];
-  let model = modelMadeBy(library, context.jobId);
+  let model = modelMadeBy(library, context.jobId, subjectId);
   if (!model) {
     if (name) requireFreeName(library, name);
     const subject = subjectById(library, subjectId);
     const base = await modelNamed(library, baseName);
-    // `auto` learns from labels, so τ is drawn from the frames that have them.
-    const filter = {
-      ...request.filter,
-      subjectIds: [subjectId],
-      ...(options.method === 'auto' && { labelled: true }),
-    };
-    const changed = filter.labelled ? await changedSinceLabelling(library, filter, context) : [];
+    const filter = { ...request.filter, subjectIds: [subjectId] };
+    const changed = options.method === 'auto' ? await changedSinceLabelling(library, filter, context) : [];
     const { source, input } = jobFrames(library, requireFrames(library, filter));
     const recipe = {
       filter,
@@ -104,9 +99,11 @@ export async function adaptModel(
     model = await addModel(library, record, async (out) => {
       const terms = termsOf(library, recipe.datasets);
       const params = { source, model: modelSource(library, base.name), options, images, boxes, terms, out };
-      const written = await runJob('adapt', params, { ...context, input });
+      const written = await runJob('adapt', { ...params, difference: true }, { ...context, input });
       skipped = [...changed, ...written.skipped];
-      return { card: written.card, frameIds: written.used };
+      const { card, baseFile, frames = written.used.map((id) => ({ id, used: true })) } = written;
+      const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
+      return { card, baseFile, frameIds, refused: frames.filter(({ used }) => !used) };
     });
   }
   return { model, ...skippedReport(skipped) };

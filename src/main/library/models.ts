@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync, mkdirSync, rmSync } from 'node:fs';
-import { copyFile, open, readFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { FrameFilter } from '../../contracts/library.ts';
 import {
   bundledModels,
@@ -12,9 +11,11 @@ import {
 } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import { liveJobs } from '../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
+import { modelFilesIn } from './backups.ts';
 import { found, freeName, type Library } from './library.ts';
-import { modelsDir } from './location.ts';
+import { filesIn, modelsDir } from './location.ts';
 
 /** How a model or a run was made: enough to make it again. */
 export interface Recipe {
@@ -27,6 +28,8 @@ export interface Recipe {
   images?: number;
   boxes?: string;
   importedFrom?: string;
+  /** For a run: each subject was tracked by their own model. */
+  personal?: boolean;
 }
 
 export interface Model {
@@ -39,21 +42,40 @@ export interface Model {
   /** Set for a personal model. */
   subjectId: number | null;
   subject: string | null;
+  /** It is the subject's newest of its scheme that was not rolled back, and so the one that Annotate starts from. */
+  inUse: boolean;
+  rolledBack: boolean;
+  /** Of its file, which for a personal model holds only the difference from its base. */
+  bytes: number | null;
   author: string | null;
   createdAt: number | null;
 }
 
-interface ModelRow extends Omit<Model, 'card' | 'recipe'> {
+interface ModelRow extends Omit<Model, 'card' | 'recipe' | 'inUse' | 'rolledBack'> {
+  rolledBack: number | null;
+  inUse: number;
   file: string;
   card: string;
   recipe: string;
 }
 
 const MODELS = `SELECT models.id, models.name, file, card, recipe, subject_id AS subjectId, subjects.name AS subject,
-  author, created_at AS createdAt FROM models LEFT JOIN subjects ON subjects.id = subject_id WHERE file IS NOT NULL`;
+  author, created_at AS createdAt, rolled_back AS rolledBack, bytes,
+  rolled_back IS 0 AND NOT EXISTS (
+    SELECT 1 FROM models AS later JOIN personal_models ON model_id = later.id
+    WHERE later.subject_id = models.subject_id AND later.id > models.id AND later.file IS NOT NULL
+      AND NOT rolled_back AND later.card ->> '$.scheme' = models.card ->> '$.scheme') AS inUse
+  FROM models LEFT JOIN subjects ON subjects.id = subject_id LEFT JOIN personal_models ON model_id = models.id
+  WHERE file IS NOT NULL`;
 
 function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
-  return { ...row, card: JSON.parse(card) as ModelCard, recipe: JSON.parse(recipe) as Recipe };
+  return {
+    ...row,
+    card: JSON.parse(card) as ModelCard,
+    recipe: JSON.parse(recipe) as Recipe,
+    inUse: Boolean(row.inUse),
+    rolledBack: Boolean(row.rolledBack),
+  };
 }
 
 function rowNamed(library: Library, name: string): ModelRow | undefined {
@@ -78,6 +100,9 @@ async function describeBundled(names: readonly string[]): Promise<Model[]> {
       recipe: {},
       subjectId: null,
       subject: null,
+      inUse: false,
+      rolledBack: false,
+      bytes: null,
       author: null,
       createdAt: null,
     };
@@ -96,8 +121,18 @@ export async function modelNamed(library: Library, name: string): Promise<Model>
   return modelOf(found(rowNamed(library, name), `model "${name}"`));
 }
 
-export function modelMadeBy(library: Library, jobId: number): Model | undefined {
-  const row = library.row<ModelRow>(`${MODELS} AND job_id = ?`, jobId);
+/** Every subject's, or one subject's. Newest first. */
+export function personalModels(library: Library, subjectId: number | null = null): Model[] {
+  const sql = `${MODELS} AND subject_id = coalesce(?, subject_id) ORDER BY models.id DESC`;
+  return library.rows<ModelRow>(sql, subjectId).map(modelOf);
+}
+
+export function modelMadeBy(
+  library: Library,
+  jobId: number,
+  subjectId: number | null = null,
+): Model | undefined {
+  const row = library.row<ModelRow>(`${MODELS} AND job_id = ? AND subject_id IS ?`, jobId, subjectId);
   return row && modelOf(row);
 }
 
@@ -131,6 +166,12 @@ export function hasModel(library: Library, name: string): boolean {
   return isBundled(name) || rowNamed(library, name) !== undefined;
 }
 
+/** For requests that must not name a file. */
+export function existingModelSource(library: Library, name: string): string {
+  if (!hasModel(library, name)) throw new InputError(`The library has no model "${name}".`);
+  return modelSource(library, name);
+}
+
 export function freeModelName(library: Library, name: string): string {
   return freeName(name, (taken) => hasModel(library, taken));
 }
@@ -148,6 +189,14 @@ export interface NewModel {
   jobId?: number;
 }
 
+interface Written {
+  card: ModelCard;
+  frameIds: readonly number[];
+  /** For a personal model. */
+  baseFile?: string;
+  refused?: { id?: number; reason?: string }[];
+}
+
 /**
  * Has `write` make a model's file, then lists the model. If its name was taken meanwhile, it gets a
  * number, since the work should not be lost.
@@ -155,14 +204,14 @@ export interface NewModel {
 export async function addModel(
   library: Library,
   { name, recipe, baseId = null, subjectId, jobId }: NewModel,
-  write: (out: string) => Promise<{ card: ModelCard; frameIds: readonly number[] }>,
+  write: (out: string) => Promise<Written>,
 ): Promise<Model> {
   // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
   const file = `${subjectId ?? 'generic'}-${randomUUID()}.model`;
   const out = modelFile(library, file);
   mkdirSync(modelsDir(library.dir), { recursive: true });
   try {
-    const { card, frameIds } = await write(out);
+    const { card, frameIds, baseFile = null, refused = [] } = await write(out);
     const handle = await open(out, 'r+');
     await handle.sync().finally(() => handle.close());
     return library.write(() => {
@@ -181,6 +230,14 @@ export async function addModel(
         id,
         JSON.stringify(frameIds),
       );
+      if (ownerId) {
+        const row = 'INSERT INTO personal_models (model_id, base_file, bytes) VALUES (?, ?, ?)';
+        library.run(row, id, baseFile, statSync(out).size);
+      }
+      for (const frame of refused) {
+        const row = 'INSERT OR IGNORE INTO refused_frames SELECT ?, id, ? FROM frames WHERE id = ?';
+        library.run(row, id, frame.reason, frame.id);
+      }
       return modelOf(rowNamed(library, free)!);
     });
   } catch (error) {
@@ -192,11 +249,10 @@ export async function addModel(
 export async function importModel(library: Library, path: string, name = parse(path).name): Promise<Model> {
   requireFreeName(library, name);
   if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
-  const card = await runJob('describeModel', { model: path });
-  return addModel(library, { name, recipe: { importedFrom: path } }, async (out) => {
-    await copyFile(path, out, constants.COPYFILE_EXCL);
-    return { card, frameIds: [] };
-  });
+  return addModel(library, { name, recipe: { importedFrom: path } }, async (out) => ({
+    card: await runJob('wholeModel', { model: path, out, overwrite: false }),
+    frameIds: [],
+  }));
 }
 
 function ownModel(library: Library, name: string): ModelRow {
@@ -208,6 +264,7 @@ export function ownModelNamed(library: Library, name: string): Model {
   return modelOf(ownModel(library, name));
 }
 
+/** The file needs no other: a personal model's holds its base too. */
 export async function exportModel(
   library: Library,
   name: string,
@@ -216,7 +273,7 @@ export async function exportModel(
 ): Promise<void> {
   const { file } = ownModel(library, name);
   if (!overwrite && existsSync(out)) throw new InputError(`${out} already exists.`);
-  await writeFileAtomic(out, await readFile(modelFile(library, file)));
+  await runJob('wholeModel', { model: modelFile(library, file), out, overwrite });
 }
 
 export function renameModel(library: Library, name: string, newName: string): void {
@@ -228,9 +285,19 @@ export function renameModel(library: Library, name: string, newName: string): vo
   });
 }
 
+/** A base is kept in a file of its own for as long as a difference needs it, whatever becomes of its model. */
+function removeUnusedBases(library: Library): void {
+  // A model that is being made is not listed yet.
+  if (liveJobs(library).length > 0) return;
+  const needed = new Set(modelFilesIn(library));
+  for (const file of filesIn(modelsDir(library.dir)))
+    if (file.startsWith('base-') && !needed.has(file)) rmSync(modelFile(library, file), { force: true });
+}
+
 /** Its runs stay. */
 export function removeModel(library: Library, name: string): void {
   const { id, file } = ownModel(library, name);
   library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
   rmSync(modelFile(library, file), { force: true });
+  removeUnusedBases(library);
 }

@@ -7,7 +7,7 @@ import { fatalFiles } from './fatal-files.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
-import { framesLearnt, modelNamed, modelSource, type Recipe } from './models.ts';
+import { framesLearnt, modelNamed, modelSource, type Model, type Recipe } from './models.ts';
 import { runFaces } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { checkSources, noteFault } from './sources.ts';
@@ -40,7 +40,7 @@ type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive'> & {
 };
 
 const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, complete, author,
-  created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR
+  created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR recipe ->> '$.personal' IS NOT NULL OR
     EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive
   FROM runs`;
 
@@ -84,37 +84,77 @@ export function trackSelection(
   return trackFrames(library, request, requireFrames(library, request.filter), context);
 }
 
-/**
- * Stores rows as they come, and with `accept` makes them predicted labels too. A resumed job goes on with
- * its run, from the frames that have no row yet.
- */
-export async function trackFrames(
+type NamedRun = Pick<Run, 'id' | 'name'>;
+type Fitting = Pick<TaskRequest<'track'>, 'options' | 'boxes'> & { accept?: boolean };
+
+/** A new run, or the one that the job began before it was resumed. */
+export function runOfJob(
   library: Library,
-  { filter, model: modelName, name, options, boxes, accept }: TaskRequest<'track'> & { accept?: boolean },
-  ids: readonly number[],
-  context: TaskContext,
-): Promise<RunReport> {
-  const model = await modelNamed(library, modelName);
-  const recipe: Recipe = { filter, datasets: datasetNames(library, filter), options, boxes };
-  const title =
-    name ??
-    `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
-  const runId =
+  { jobId }: TaskContext,
+  name: string,
+  model: Model,
+  recipe: Recipe,
+): NamedRun {
+  const id =
     library.value(
-      `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)`,
-      [context.jobId, model.id, JSON.stringify(options)],
+      `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)
+         AND recipe ->> '$.personal' IS ?`,
+      [jobId, model.id, JSON.stringify(recipe.options), recipe.personal ? 1 : null],
     ) ??
     library.write(() =>
       library.insert(
         `INSERT INTO runs (name, model, model_id, scheme, recipe, job_id, author, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-        [title, model.name, model.id, model.card.scheme, JSON.stringify(recipe), context.jobId],
+        [name, model.name, model.id, model.card.scheme, JSON.stringify(recipe), jobId],
         [library.author, Date.now()],
       ),
     );
+  return { id, name };
+}
+
+export function finishRun(library: Library, runId: number): Run {
+  library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
+  return runById(library, runId);
+}
+
+export async function trackFrames(
+  library: Library,
+  request: TaskRequest<'track'> & Fitting,
+  ids: readonly number[],
+  context: TaskContext,
+): Promise<RunReport> {
+  const { filter, name, options, boxes } = request;
+  const model = await modelNamed(library, request.model);
+  const recipe: Recipe = { filter, datasets: datasetNames(library, filter), options, boxes };
+  const title =
+    name ??
+    `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
+  const run = runOfJob(library, context, title, model, recipe);
   // What online adaptation had learnt ended with its process, so such a run starts over.
-  if (options.online) await emptyRun(library, runId);
-  const stored = runFrameIds(library, runId);
-  const left = ids.filter((id) => !stored.has(id));
+  if (options.online) await emptyRun(library, run.id);
+  try {
+    const report = await fillRun(library, run, model, request, ids, context);
+    return { run: finishRun(library, run.id), ...report };
+  } catch (error) {
+    library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', run.id));
+    throw error;
+  }
+}
+
+/** Tracks the frames that have no row yet. Stores rows as they come, and with `accept` makes them predicted labels too. */
+export async function fillRun(
+  library: Library,
+  run: NamedRun,
+  model: Model,
+  { options, boxes, accept }: Fitting,
+  ids: readonly number[],
+  context: TaskContext,
+): Promise<Omit<RunReport, 'run'>> {
+  const runId = run.id;
+  const left = library.values(
+    `SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM run_frames WHERE run_id = ? AND frame_id = value)
+     ORDER BY key`,
+    [JSON.stringify(ids), runId],
+  );
   const adapted = new Set(framesLearnt(library, model.id, 'adaptation'));
   const store = ({ id, faces, fault, adaptedOn }: TrackedFrame): void => {
     noteFault(library, id!, fault ?? null);
@@ -124,7 +164,7 @@ export async function trackFrames(
       [runId, Number(faces.length > 0), faces[0]?.confidence ?? null, Number(adaptedOn || adapted.has(id!))],
       [packFaces(faces), id],
     );
-    if (accept) acceptFrame(library, { id: runId, name: title }, id!);
+    if (accept) acceptFrame(library, run, id!);
   };
   await checkSources(library, left, context);
   const { source, input } = jobFrames(library, left, () => null);
@@ -137,20 +177,10 @@ export async function trackFrames(
     }
   };
   const params = { source, model: modelSource(library, model.name), options, boxes };
-  try {
-    const { skipped, withoutBox } = left.length
-      ? await runJob('track', params, { ...context, input, onRows })
-      : { skipped: [], withoutBox: 0 };
-    library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
-    return {
-      run: runById(library, runId),
-      withoutBox,
-      ...skippedReport([...fatalFiles(library, left), ...skipped]),
-    };
-  } catch (error) {
-    library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', runId));
-    throw error;
-  }
+  const { skipped, withoutBox } = left.length
+    ? await runJob('track', params, { ...context, input, onRows })
+    : { skipped: [], withoutBox: 0 };
+  return { withoutBox, ...skippedReport([...fatalFiles(library, left), ...skipped]) };
 }
 
 async function emptyRun(library: Library, runId: number): Promise<void> {
@@ -171,7 +201,7 @@ export function renameRun(library: Library, runId: number, name: string): void {
 }
 
 /** Returns false if the frame has a label already, or the run found no face in it. */
-function acceptFrame(library: Library, run: Pick<Run, 'id' | 'name'>, frameId: number): boolean {
+function acceptFrame(library: Library, run: NamedRun, frameId: number): boolean {
   if (library.value('SELECT label_id FROM frames WHERE id = ?', frameId) !== null) return false;
   const faces = unpackFaces(runFaces(library, run.id, frameId)).map(({ landmarks, box }) => ({
     landmarks,

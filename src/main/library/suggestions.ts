@@ -1,19 +1,19 @@
-import type { Suggestion } from '../../contracts/editing.ts';
+import type { Suggestion, TeachingRequest } from '../../contracts/editing.ts';
 import { faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
 import type { Start } from '../../core/editing/suggester.ts';
-import { InputError } from '../../core/errors.ts';
 import type { Landmarks } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
-import { mediaOf } from './frames.ts';
+import { frameById, mediaOf, stampOf } from './frames.ts';
 import { currentLabel } from './labels.ts';
 import type { Library } from './library.ts';
-import { hasModel, modelSource } from './models.ts';
+import { existingModelSource } from './models.ts';
 import { Selection } from './selection.ts';
 import { checkedFrame } from './sources.ts';
 import { faceFromJson, unpackFaces } from './stored-faces.ts';
+import { lessonsFor } from './teaching/lessons.ts';
 
 const EXAMPLES = 200;
 
@@ -35,6 +35,12 @@ export function usualScheme(library: Library, datasetId: number): string | null 
   return [...groups].sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? null;
 }
 
+/** The input of a `suggest` job, read only if the job asks for it. */
+export function* exampleShapes(library: Library, datasetId: number, scheme: string): Generator<Shape[]> {
+  const examples = sampleLabels(library, datasetId, EXAMPLES).filter((one) => one.scheme === scheme);
+  if (examples.length > 0) yield examples.map(({ points }) => points);
+}
+
 function startOf({ start, scheme }: Suggestion): Start {
   if (start.kind !== 'refit') return start;
   return {
@@ -43,29 +49,33 @@ function startOf({ start, scheme }: Suggestion): Start {
   };
 }
 
+/** Has the worker learn a frame's lessons before a person waits for a suggestion, which would report any failure. */
+export function prepareSuggestions(library: Library, worker: WorkerProcess, request: TeachingRequest): void {
+  const model = existingModelSource(library, request.model);
+  const lessons = request.teach ? lessonsFor(library, frameById(library, request.frameId)) : [];
+  if (lessons.length > 0) worker.run('teach', { model, lessons }).catch(() => {});
+}
+
 /** Nothing is stored: the window saves what it takes as an edit. */
 export async function suggestFaces(
   library: Library,
   worker: WorkerProcess,
   request: Suggestion,
 ): Promise<FaceJson[]> {
-  const { model, scheme } = request;
-  if (!hasModel(library, model)) throw new InputError(`The library has no model "${model}".`);
+  const { scheme } = request;
+  const model = existingModelSource(library, request.model);
   const frame = await checkedFrame(library, request.frameId);
-  function* input(): Generator<Shape[]> {
-    const examples = sampleLabels(library, frame.dataset_id, EXAMPLES).filter((one) => one.scheme === scheme);
-    if (examples.length > 0) yield examples.map(({ points }) => points);
-  }
   const shapes = await worker.run(
     'suggest',
     {
       media: mediaOf(frame),
-      stamp: `${frame.id} ${frame.bytes} ${frame.modified_ms}`,
-      model: modelSource(library, model),
+      stamp: stampOf(frame),
+      model,
+      lessons: request.teach ? lessonsFor(library, frame) : [],
       scheme: schemeById(scheme),
       start: startOf(request),
     },
-    { input: input() },
+    { input: exampleShapes(library, frame.dataset_id, scheme) },
   );
   return shapes.map((points) => faceToJson({ landmarks: { scheme, points } }));
 }

@@ -1,6 +1,7 @@
 import type { Progress } from '../../contracts/job.ts';
 import type { StageReport } from '../../contracts/model-jobs.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import type { WorkerProcess } from '../jobs/worker-process.ts';
 
 /** What the job queue hands to the work that it runs. */
 export interface TaskContext {
@@ -9,6 +10,8 @@ export interface TaskContext {
   signal: AbortSignal;
   /** Its workers give way to the window. */
   background?: boolean;
+  /** Runs its jobs, if the task shares the cores out itself. */
+  worker?: WorkerProcess;
   onProgress: (progress: Progress) => void;
   onStages: (stages: StageReport[]) => void;
 }

@@ -22,6 +22,7 @@ import { PointsPanel } from './points-panel.tsx';
 import { StartPanel } from './start-panel.tsx';
 import { useStore } from './store.ts';
 import { Surface } from './surface.ts';
+import { TeachPanel } from './teach-panel.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar, Warnings } from './top-bar.tsx';
 
@@ -60,6 +61,7 @@ const Panels = memo(function Panels(): ReactElement {
         <Timeline />
       </div>
       <aside className="side right annotating" aria-label="About the frame">
+        <TeachPanel />
         <FramePanel />
       </aside>
     </>
@@ -70,7 +72,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
   const studio = useStudio();
   const open = useDialog();
   const [desk] = useState((): Desk => {
-    const defaultValue = { loupe: true, numbers: false, live: false };
+    const defaultValue = { loupe: true, numbers: false, live: false, teach: true };
     const editor = new Editor(
       labelStore(libraryDir),
       readLocalStorageValue<Preferences>({ key: PREFERENCES, defaultValue }),
@@ -117,8 +119,8 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
     if (navigator.state.ids) navigator.reload().catch(() => {});
   }, [navigator, revision]);
 
-  const preferences = useStore(editor, ({ loupe, numbers, live }) =>
-    JSON.stringify({ loupe, numbers, live }),
+  const preferences = useStore(editor, ({ loupe, numbers, live, teach }) =>
+    JSON.stringify({ loupe, numbers, live, teach }),
   );
   useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
   useWindowEvent('keydown', (event) => onKey(desk, event));

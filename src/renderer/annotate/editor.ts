@@ -26,6 +26,8 @@ export interface Preferences {
   numbers: boolean;
   /** Refit after each dragged point. */
   live: boolean;
+  /** Corrections teach the subject's model. */
+  teach: boolean;
 }
 
 export interface EditorState extends Preferences {
@@ -36,6 +38,8 @@ export interface EditorState extends Preferences {
   pins: readonly number[];
   /** The point last marked as missing, from which stepping through the points goes on. */
   passed?: number;
+  /** The active face's points that the model is unsure of. */
+  doubtful?: readonly number[];
   /** What the next press on the picture starts. */
   tool: 'points' | 'box' | 'hand';
   /** Runs and earlier versions, shown for comparison. */

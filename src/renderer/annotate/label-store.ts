@@ -38,9 +38,10 @@ export class LabelStore extends Store<State> {
 
   /** Brings the `wanted` frames up to date, and forgets all others. Only news travels, so it is cheap to repeat. */
   async refresh(wanted: () => number[]): Promise<void> {
-    const known = [...this.state.frames.values()].map(({ id, labelId, changed }) => ({
+    const known = [...this.state.frames.values()].map(({ id, labelId, refitId, changed }) => ({
       id,
       labelId,
+      refitId,
       changed,
     }));
     await this.load(wanted(), known);
@@ -151,7 +152,7 @@ export class LabelStore extends Store<State> {
 
 function withEdits(frame: FrameSummary, pending: readonly Edit[]): FrameSummary {
   const last = pending.findLast(({ frameId }) => frameId === frame.id);
-  return last ? { ...frame, faces: last.faces, status: last.kind } : frame;
+  return last ? { ...frame, faces: last.faces, status: last.kind, refitId: null } : frame;
 }
 
 let shared: LabelStore | undefined;

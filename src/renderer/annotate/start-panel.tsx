@@ -4,7 +4,7 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { Heading } from '../app/facts.tsx';
-import { useModels } from '../models/model-field.tsx';
+import { isSdm, useModels } from '../models/model-field.tsx';
 import { useSchemes } from '../schemes/use-schemes.ts';
 import { actions } from './actions/index.ts';
 import { ActionButton, useDesk, useEditor } from './desk.tsx';
@@ -16,7 +16,7 @@ const WIDEST = 'face68';
 function bestModel(models: readonly Model[], scheme: string, subjectId: number | null): string {
   const fitting = models.filter(({ card }) => card.scheme === scheme);
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
-  const personal = fitting.find((model) => subjectId !== null && model.subjectId === subjectId);
+  const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
   return (personal ?? generic.find(({ id }) => id) ?? generic[0])?.name ?? WIDEST;
 }
 
@@ -46,7 +46,7 @@ function Choice({ label, automatic, options, value, onChange }: ChoiceProps): Re
 
 function Choices(): ReactElement {
   const { editor } = useDesk();
-  const models = useModels();
+  const models = useModels().filter(isSdm);
   const schemes = useSchemes();
   const datasetId = useStore(editor.navigator, ({ frame }) => frame?.datasetId);
   const subjectId = useStore(editor.navigator, ({ frame }) => frame?.subjectId ?? null);

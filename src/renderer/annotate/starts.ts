@@ -19,7 +19,8 @@ async function suggest(
 ): Promise<FaceJson[] | undefined> {
   const { edits } = editor;
   const frameId = editor.frame!.id;
-  const faces = await api.editing.suggest.query({ frameId, model: editor.state.model, scheme, start });
+  const { model, teach } = editor.state;
+  const faces = await api.editing.suggest.query({ frameId, model, teach, scheme, start });
   return edits === editor.edits && frameId === editor.frame?.id ? faces : undefined;
 }
 

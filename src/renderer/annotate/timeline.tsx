@@ -30,8 +30,13 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
             key={id}
             type="button"
             tabIndex={-1}
-            title={frame ? `${frameName(frame)}: ${frame.status}` : `Frame ${first + i + 1}`}
+            title={
+              frame
+                ? `${frameName(frame)}: ${frame.refitId ? 'refitted' : frame.status}`
+                : `Frame ${first + i + 1}`
+            }
             data-status={frame?.status}
+            data-refitted={Boolean(frame?.refitId)}
             data-cut={before && frame && !sameClip(before, frame)}
             aria-current={id === currentId}
             onClick={() => editor.run(() => editor.navigator.goTo(first + i))}

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Alert, Button, Group, Text } from '@mantine/core';
+import { Alert, Badge, Button, Group, Text } from '@mantine/core';
 import {
   IconArrowBackUp,
   IconArrowForwardUp,
@@ -25,6 +25,16 @@ function FrameTitle(): ReactElement | undefined {
           {frameName(frame)}
         </Text>
         <StatusBadge status={frame.status} />
+        {frame.refitId && (
+          <Badge
+            color="grape"
+            variant="outline"
+            flex="none"
+            title="By the model that your corrections taught"
+          >
+            Refitted
+          </Badge>
+        )}
       </>
     )
   );

@@ -27,7 +27,11 @@ export function lastPart(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-export function frameName({ name, entry, videoFrame }: FrameSummary): string {
+export function frameName({
+  name,
+  entry,
+  videoFrame,
+}: Pick<FrameSummary, 'name' | 'entry' | 'videoFrame'>): string {
   if (videoFrame !== null) return `${name} #${videoFrame + 1}`;
   return entry ? `${name}/${entry}` : name;
 }

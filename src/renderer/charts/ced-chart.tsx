@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
 import type { Curve } from '../../core/metrics/error-tally.ts';
-import { markerOutline, type Look } from '../canvas/markers.ts';
+import type { Look } from '../canvas/markers.ts';
+import { ChartMarker, lineStroke } from './chart-marker.tsx';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
 import { StretchBrush, StretchSlider, type Picking } from './stretch-picker.tsx';
 
@@ -82,20 +83,11 @@ export function CedChart({
           key={key}
           name={name}
           dataKey={({ step }: { step: number }) => curve.shares[step]}
-          stroke={look.colour}
-          strokeWidth={2}
-          strokeDasharray={dotted ? '0.1 5' : undefined}
-          strokeLinecap="round"
-          isAnimationActive={false}
+          {...lineStroke(look, dotted)}
           // Staggered, so that curves which coincide still show both markers.
           dot={({ cx, cy, index }) =>
             (index + 3 * order) % STEPS_BETWEEN_MARKERS === 0 && (
-              <path
-                key={index}
-                d={markerOutline(look.marker)}
-                transform={`translate(${cx} ${cy}) scale(3.6)`}
-                fill={look.colour}
-              />
+              <ChartMarker key={index} look={look} x={cx} y={cy} />
             )
           }
         />

@@ -9,6 +9,7 @@ import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Breakdown, GroupsTab, useGroupings } from './breakdown.tsx';
 import { TABS, type Comparing, type Setup } from './comparing.ts';
+import { CorrectionsTab } from './corrections-tab.tsx';
 import { ExportReportDialog } from './dialogs.tsx';
 import { PointsTab } from './points-tab.tsx';
 import { ScoresTab } from './scores-tab.tsx';
@@ -45,7 +46,7 @@ function Panel(comparing: Comparing): ReactElement {
         className="column"
         value={setup.tab}
         onChange={(tab) => change({ tab: tab as Setup['tab'] })}
-        styles={{ tab: { fontSize: 'var(--mantine-font-size-xs)', padding: '0 10px' } }}
+        styles={{ tab: { fontSize: 'var(--mantine-font-size-xs)', padding: '0 8px' } }}
       >
         <Group gap={6} wrap="nowrap" className="bar" pl={2}>
           <Tabs.List h="100%" style={{ flexWrap: 'nowrap', '--tab-border-color': 'transparent' }}>
@@ -66,7 +67,7 @@ function Panel(comparing: Comparing): ReactElement {
             }
           />
         </Group>
-        {setup.tab !== 'points' && (
+        {setup.tab !== 'points' && setup.tab !== 'corrections' && (
           <SegmentedControl
             aria-label="Measure"
             mx={12}
@@ -92,6 +93,7 @@ function Panel(comparing: Comparing): ReactElement {
           {setup.tab === 'points' && <PointsTab {...comparing} />}
           {setup.tab === 'subjects' && <Breakdown {...comparing} by={{ kind: 'subject' }} />}
           {setup.tab === 'groups' && <GroupsTab {...comparing} groupings={groupings} />}
+          {setup.tab === 'corrections' && <CorrectionsTab {...comparing} />}
         </Tabs.Panel>
       </Tabs>
     </aside>

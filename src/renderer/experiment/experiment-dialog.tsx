@@ -9,14 +9,17 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
-import { MethodField } from '../models/method-field.tsx';
+import { LabelsField, MethodField } from '../models/method-field.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { OpiumFields } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
 const DEFAULTS = experimentOptions.parse({});
 
-export type ExperimentStart = Partial<ExperimentRequest> & Pick<ExperimentRequest, 'filter'>;
+export interface ExperimentStart extends Pick<ExperimentRequest, 'filter' | 'boxes'> {
+  model?: string;
+  options?: Partial<ExperimentRequest['options']>;
+}
 
 interface Props extends DialogProps {
   /** What the form opens with. */
@@ -27,7 +30,7 @@ interface Props extends DialogProps {
 export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactElement {
   const [{ filter, boxes, model: name }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
-  const { method, maxImages } = { ...DEFAULTS, ...options };
+  const { method, labels, maxImages } = { ...DEFAULTS, ...options };
   const fallback = useModel(name);
   // An earlier experiment's model may be gone, and no other may silently take its place.
   const model = name === undefined || fallback?.name === name ? fallback : undefined;
@@ -47,6 +50,7 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
         <ModelField model={model} onChange={(next) => choose({ model: next })} />
         <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
+      {method === 'auto' && <LabelsField labels={labels} onChange={(next) => setOptions({ labels: next })} />}
       <MoreOptions title="Options">
         <Group grow gap="xs">
           <OptionalNumber

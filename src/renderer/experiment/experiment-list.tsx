@@ -44,7 +44,8 @@ export function ExperimentList({ experiments, shown, onChoose }: Props): ReactEl
               {model} on {abridged(data)}
             </Text>
             <Text inherit truncate c="dimmed">
-              {METHODS[options.method].label} · seed {options.seed}
+              {METHODS[options.method].label}
+              {options.method === 'auto' && !options.labels && ', no labels'} · seed {options.seed}
             </Text>
             <Text inherit truncate c="dimmed">
               {moment(createdAt)}

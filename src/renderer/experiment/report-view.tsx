@@ -1,14 +1,21 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Box, Group, List, Mark, SimpleGrid, Stack, Table, Text } from '@mantine/core';
-import { cellTexts, type Report, type ReportFigure, type ReportTable } from '../../core/experiment/report.ts';
+import {
+  cellTexts,
+  type Report,
+  type ReportFigure,
+  type ReportPlot,
+  type ReportTable,
+} from '../../core/experiment/report.ts';
 import { Facts } from '../app/facts.tsx';
-import { runLooks } from '../canvas/looks.ts';
+import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { CedChart } from '../charts/ced-chart.tsx';
+import { LearningChart } from '../charts/learning-chart.tsx';
 
-const LOOKS = runLooks([{ adaptive: false }, { adaptive: true }]);
+const LOOKS = [...runLooks([{ adaptive: false }, { adaptive: true }]), ...OTHER_LOOKS];
 
-function SweepTable({ table }: { table: ReportTable }): ReactElement {
+export function SweepTable({ table }: { table: ReportTable }): ReactElement {
   const { caption, corner, columns, rows } = table;
   return (
     <Table captionSide="top" verticalSpacing={3} horizontalSpacing={4}>
@@ -48,43 +55,74 @@ function SweepTable({ table }: { table: ReportTable }): ReactElement {
   );
 }
 
-function CedFigure({ figure: { caption, errorTitle, series } }: { figure: ReportFigure }): ReactElement {
-  const lines = series.map((line, order) => ({ ...line, key: line.name, look: LOOKS[order]! }));
+function Figure({
+  caption,
+  names,
+  children,
+}: {
+  caption: string;
+  names: string[];
+  children: ReactNode;
+}): ReactElement {
   return (
     <Stack component="figure" gap={4} m={0} miw={0}>
       <Text component="figcaption" size="xs" fw={600}>
         {caption}
       </Text>
-      <Group gap="md">
-        {lines.map(({ name, look }) => (
+      <Group gap="md" style={{ rowGap: 0 }}>
+        {names.map((name, order) => (
           <Text key={name} size="xs">
-            <MarkerIcon {...look} /> {name}
+            <MarkerIcon {...LOOKS[order]!} /> {name}
           </Text>
         ))}
       </Group>
-      <Box h={230}>
-        <CedChart
-          title={caption}
-          series={lines}
-          errorTitle={errorTitle}
-          formatError={(error) => String(Number(error.toFixed(2)))}
-        />
-      </Box>
+      <Box h={230}>{children}</Box>
     </Stack>
   );
 }
 
+function CedFigure({ figure: { caption, errorTitle, series } }: { figure: ReportFigure }): ReactElement {
+  return (
+    <Figure caption={caption} names={series.map(({ name }) => name)}>
+      <CedChart
+        title={caption}
+        series={series.map((line, order) => ({ ...line, key: line.name, look: LOOKS[order]! }))}
+        errorTitle={errorTitle}
+        formatError={(error) => String(Number(error.toFixed(2)))}
+      />
+    </Figure>
+  );
+}
+
+export function LearningFigure({ plot }: { plot: ReportPlot }): ReactElement {
+  return (
+    <Figure caption={plot.caption} names={plot.series.map(({ name }) => name)}>
+      <LearningChart plot={plot} looks={LOOKS} />
+    </Figure>
+  );
+}
+
 /** Each table above its figure, then what they were measured on. */
-export function ReportView({ report: { facts, notes, tables, figures } }: { report: Report }): ReactElement {
+export function ReportView({
+  report: { facts, notes, tables, figures, plot },
+}: {
+  report: Report;
+}): ReactElement {
   const [verdict, ...caveats] = notes;
   return (
     <Stack className="scrolls" p="md" gap="md" component="section" aria-label="Results" tabIndex={0}>
       <Text size="sm">{verdict}</Text>
+      {plot && (
+        <SimpleGrid cols={2} spacing="lg" maw={1100} style={{ alignItems: 'start' }}>
+          <LearningFigure plot={plot} />
+          <SweepTable table={tables.at(-1)!} />
+        </SimpleGrid>
+      )}
       <SimpleGrid minColWidth={310} spacing="lg">
-        {tables.map((table, order) => (
-          <Stack key={table.name} gap="md" miw={0}>
-            <SweepTable table={table} />
-            <CedFigure figure={figures[order]!} />
+        {figures.map((figure, order) => (
+          <Stack key={figure.name} gap="md" miw={0}>
+            <SweepTable table={tables[order]!} />
+            <CedFigure figure={figure} />
           </Stack>
         ))}
       </SimpleGrid>

@@ -8,6 +8,7 @@ import { ReasonTable } from '../forms/reason-table.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';
 import { NextSteps } from './next-steps.tsx';
+import { PersonalReport } from './personal-report.tsx';
 import { reportFacts } from './report-facts.ts';
 import { isActive } from './use-jobs.ts';
 
@@ -27,6 +28,7 @@ export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactEl
       <JobStatus job={job} />
       <Problem error={job.error} />
       <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
+      <PersonalReport job={job} onLeave={onClose} />
       <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />
       {stages.length > 0 && (
         <div>

@@ -13,16 +13,17 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { MethodField } from './method-field.tsx';
+import { LabelsField, MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
-const USUAL_TAU = 4;
+export const USUAL_TAU = 4;
 
 interface Choices extends FitChoices {
   model?: string;
   subjectId?: number;
   method?: Method;
+  labels?: boolean;
   images?: number;
   compare?: boolean;
   seed?: number;
@@ -60,21 +61,21 @@ export function AdaptDialog({
   const all = [...unseen, ...seen];
   const subject =
     all.find(({ id }) => id === choices.subjectId) ?? all.find(({ labelled }) => labelled > 1) ?? all[0];
-  const method = choices.method ?? (subject?.labelled === 0 ? 'opium-light' : 'auto');
+  const method = choices.method ?? 'auto';
   const scorable = (subject?.labelled ?? 0) > 1;
   const compare = scorable && (choices.compare ?? true);
   const usualImages = Math.min(USUAL_TAU, Math.floor((subject?.labelled ?? 0) / 2));
   const options = subjectOptions(all);
 
   const submit = async (): Promise<void> => {
-    const { images, repeats, seed, name, boxes, filter } = choices;
+    const { images, repeats, seed, name, boxes, filter, labels } = choices;
     const request = {
       model: model!.name,
       subjectId: subject!.id,
       name,
       boxes,
       filter,
-      options: { method, repeats, seed, ...(method !== 'auto' && opium) },
+      options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opium) },
     };
     showJob(
       await (compare
@@ -130,6 +131,9 @@ export function AdaptDialog({
       </Group>
       {method !== 'auto' && model && (
         <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
+      )}
+      {method === 'auto' && Boolean(subject?.labelled) && (
+        <LabelsField labels={choices.labels ?? true} onChange={(labels) => choose({ labels })} />
       )}
       <Checkbox
         label="Then run both models on the subject’s other frames, to compare them"

@@ -3,6 +3,7 @@ import { Button } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
+import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { TrackDialog } from './track-dialog.tsx';
 import { TrainDialog } from './train-dialog.tsx';
 
@@ -21,6 +22,14 @@ export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement 
       >
         Adapt…
       </Button>
+      {!subjectId && (
+        <Button
+          variant="light"
+          onClick={() => open((dialog) => <PersonaliseDialog {...dialog} filter={filter} />)}
+        >
+          Personalise all…
+        </Button>
+      )}
       <Button variant="light" onClick={() => open((dialog) => <TrackDialog {...dialog} filter={filter} />)}>
         Track…
       </Button>

@@ -5,7 +5,7 @@ import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
 import { announce, useAction } from '../api/use-action.ts';
 import { Facts, Heading } from '../app/facts.tsx';
-import { abridged, counted, moment } from '../app/format.ts';
+import { abridged, count, counted, moment } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
@@ -15,7 +15,12 @@ import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { OverwriteField } from '../forms/overwrite-field.tsx';
 import { PathField } from '../forms/path-field.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
+import { AppearancePanel } from './appearance/appearance-panel.tsx';
+import { FrameUse } from './frame-use.tsx';
+import { isSdm } from './model-field.tsx';
 import { ModelRuns } from './model-runs.tsx';
+import { ModelVersions } from './model-versions.tsx';
+import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { recipeFacts } from './recipe-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
@@ -84,7 +89,7 @@ function ModelMenu({ model: { name: model, id, recipe } }: { model: Model }): Re
 export function ModelCard({ model }: { model: Model }): ReactElement {
   const { filter } = useStudio();
   const open = useDialog();
-  const { name, card, recipe, subjectId, createdAt } = model;
+  const { name, card, recipe, subjectId, bytes, createdAt } = model;
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
   return (
     <>
@@ -92,14 +97,24 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         <Text component="h2" fw={600} flex={1} pl={2} truncate>
           {name}
         </Text>
-        <Button
-          variant="light"
-          onClick={() =>
-            open((dialog) => <AdaptDialog {...dialog} model={name} subjectId={subjectId ?? undefined} />)
-          }
-        >
-          Adapt to a subject…
-        </Button>
+        {isSdm(model) && (
+          <Button
+            variant="light"
+            onClick={() =>
+              open((dialog) => <AdaptDialog {...dialog} model={name} subjectId={subjectId ?? undefined} />)
+            }
+          >
+            Adapt to a subject…
+          </Button>
+        )}
+        {isSdm(model) && !subjectId && (
+          <Button
+            variant="light"
+            onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={name} filter={filter} />)}
+          >
+            Personalise all…
+          </Button>
+        )}
         <Button
           variant="light"
           onClick={() => open((dialog) => <TrackDialog {...dialog} model={name} filter={tracked} />)}
@@ -109,12 +124,22 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         <ModelMenu model={model} />
       </div>
       <div className="scrolls" role="group" aria-label="Model card" tabIndex={0}>
+        {subjectId && (
+          <>
+            <ModelVersions model={model} />
+            <section className="section" aria-label="Frames learnt from">
+              <Heading>Frames</Heading>
+              <FrameUse model={name} subjectId={subjectId} />
+            </section>
+          </>
+        )}
         <section className="section">
           <Heading>Card</Heading>
           <Facts
             facts={[
               ['Personal to', model.subject && `Subject ${model.subject}`],
               ['Adapted from', recipe.base],
+              ['Difference from it', bytes && `${count(Math.ceil(bytes / 1000))} kB`],
               ...card.adaptations.map(
                 ({ method, images }) =>
                   ['Adapted by', `${method}, on ${counted(images.length, 'frame')}`] as const,
@@ -123,6 +148,12 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
               [
                 'Preset',
                 `${card.preset}, ${counted(card.stages, 'stage')}, ${counted(card.repeats, 'repeat')}, seed ${card.seed}`,
+              ],
+              [
+                'Turns',
+                card.views
+                  ?.map(({ from, to, faces }) => `${from}° to ${to}° (${counted(faces, 'face')})`)
+                  .join(', '),
               ],
               [
                 'Trained on',
@@ -135,6 +166,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             ]}
           />
         </section>
+        {!isSdm(model) && <AppearancePanel model={model} />}
         <section className="section">
           <Heading>Terms</Heading>
           <Text size="xs" maw={720} style={{ whiteSpace: 'pre-line' }} c={card.terms ? undefined : 'dimmed'}>

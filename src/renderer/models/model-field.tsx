@@ -11,6 +11,11 @@ export function isPersonal({ card }: Model): boolean {
   return card.adaptations.length > 0;
 }
 
+/** An appearance model can only track. */
+export function isSdm({ card }: Model): boolean {
+  return !card.appearanceViews;
+}
+
 export function isRunOf(run: Run, { id, name }: Model): boolean {
   return run.modelId === id && (id !== null || (run.model === name && !run.recipe.importedFrom));
 }
@@ -26,19 +31,22 @@ export function modelGroups(models: readonly Model[]): { group: string; members:
 /** The model of that name. With no name: the newest generic one, else the first bundled one. */
 export function useModel(name: string | undefined): Model | undefined {
   const models = useModels();
-  const generic = models.filter((model) => !isPersonal(model));
+  const generic = models.filter((model) => isSdm(model) && !isPersonal(model));
   if (name !== undefined) return models.find((model) => model.name === name);
   return generic.find((model) => model.id) ?? generic[0];
 }
 
 export function ModelField({
   model,
+  anyKind,
   onChange,
 }: {
   model: Model | undefined;
+  /** Offer appearance models too. */
+  anyKind?: boolean;
   onChange: (name: string) => void;
 }): ReactElement {
-  const data = modelGroups(useModels()).map(({ group, members }) => ({
+  const data = modelGroups(useModels().filter((one) => anyKind || isSdm(one))).map(({ group, members }) => ({
     group,
     items: members.map(({ name }) => name),
   }));

@@ -57,7 +57,7 @@ export function ModelsScreen(): ReactElement {
                       {model.name}
                     </Text>
                     <Text inherit c="dimmed">
-                      {model.card.scheme}
+                      {model.rolledBack ? 'rolled back' : model.card.scheme}
                     </Text>
                   </UnstyledButton>
                 </div>

@@ -8,7 +8,10 @@ export type Method = AdaptOptions['method'];
 export type OpiumChoices = Partial<Pick<AdaptOptions, 'stages' | 'c' | 'alpha'>>;
 
 export const METHODS: Record<Method, { label: string; description: string }> = {
-  auto: { label: 'Auto', description: "Learns from the subject's labels." },
+  auto: {
+    label: 'Auto',
+    description: 'Learns from the labels that there are, and from good frames without any.',
+  },
   'opium-light': {
     label: 'OPIUM-Light',
     description: 'Learns from its own fits, by a fixed step. Reads no label.',

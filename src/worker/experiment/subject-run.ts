@@ -24,9 +24,10 @@ export interface SubjectRun {
   skipped: Skipped[];
 }
 
-/** Adapts on the first frames that allow it, then scores every cell on the rest. */
+/** Adapts on the first frames that allow it, and as a control on `strangers`, then scores every cell on the rest. */
 export async function runSubject(
   frames: readonly SampledFrame[],
+  strangers: Iterator<SampledFrame, undefined> | undefined,
   thread: RemoteThread<'sweep'>,
   { context, scores, images, adaptedBefore, onFrame }: Bench,
 ): Promise<SubjectRun> {
@@ -53,6 +54,19 @@ export async function runSubject(
     for await (const [frame, trial] of trials(waiting.splice(0, images - learnt.size))) {
       if (await thread.learnInSweep(trial)) learnt.add(pictureDigest(trial.image));
       else skip(frame, 'No face was found to adapt on.');
+    }
+  }
+  if (strangers && waiting.length > 0) {
+    await thread.startControl();
+    // Their faults are reported in their own subject's run.
+    for (let taught = 0; taught < images;) {
+      const { value: stranger } = strangers.next();
+      if (!stranger) return run;
+      for await (const decoded of decodedFrames<GreyImage, SampledFrame>([stranger], context)) {
+        if ('fault' in decoded || learnt.has(pictureDigest(decoded.image))) continue;
+        const { boxes, label } = stranger;
+        if (await thread.learnInSweep({ image: decoded.image, boxes, label })) taught++;
+      }
     }
   }
   for await (const [, trial] of trials(waiting.sort((a, b) => a.position - b.position))) {

@@ -9,7 +9,7 @@ import { CANONICAL_LENGTH, normaliserOf } from '../../core/metrics/face-error.ts
 import type { Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { sampleSubjects, type SampledSubject } from '../experiment/sampled-subjects.ts';
+import { sampleSubjects, type SampledFrame, type SampledSubject } from '../experiment/sampled-subjects.ts';
 import { runSubject, type Bench, type SubjectRun } from '../experiment/subject-run.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
@@ -17,20 +17,31 @@ import { adaptedPictures, openModel } from '../models/model-store.ts';
 import { noBoxMatches } from '../models/tracked-frames.ts';
 import { ThreadPool } from '../threads/pool.ts';
 
+/** The next subject's frames and, should too few of those be usable, the next one's after that. */
+function* strangersTo(
+  subjects: readonly SampledSubject[],
+  index: number,
+): Generator<SampledFrame, undefined> {
+  for (let next = 1; next < subjects.length; next++)
+    yield* subjects[(index + next) % subjects.length]!.frames;
+}
+
 /** One subject on each thread. Runs come back in the subjects' order, so sums do not depend on the threads. */
 async function* runSubjects(
   subjects: SampledSubject[],
   model: Model,
   settings: SweepSettings,
   bench: Bench,
+  control: boolean,
 ): AsyncGenerator<[SampledSubject, SubjectRun]> {
   await using pool = new ThreadPool('sweep');
   const concurrency = Math.min(pool.size, subjects.length);
   const idle = Array.from({ length: concurrency }, (_, index) => pool.thread(index));
   await Promise.all(idle.map((thread) => thread.loadSweep(model, settings)));
-  const runOne = async (subject: SampledSubject): Promise<[SampledSubject, SubjectRun]> => {
+  const runOne = async (subject: SampledSubject, index: number): Promise<[SampledSubject, SubjectRun]> => {
     const thread = idle.pop()!;
-    const run = await runSubject(subject.frames, thread, bench).finally(() => idle.push(thread));
+    const strangers = control ? strangersTo(subjects, index) : undefined;
+    const run = await runSubject(subject.frames, strangers, thread, bench).finally(() => idle.push(thread));
     return [subject, run];
   };
   yield* pMapIterable(subjects, runOne, { concurrency, backpressure: 4 * concurrency });
@@ -58,14 +69,21 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const withoutBox = boxes === undefined ? 0 : sampled.filter((frame) => frame.boxes.length === 0).length;
   if (withoutBox === sampled.length) throw noBoxMatches(boxes!);
 
-  const scores = new SweepScores(scheme, imageCounts.length);
+  const control = options.method === 'auto' && chosen.length > 1;
+  const scores = new SweepScores(scheme, imageCounts.length, control);
   let done = 0;
   const onFrame = (): void =>
     context.progress({ step: 'Adapting and scoring', done: ++done, total: sampled.length });
   const bench = { context, scores, images, adaptedBefore: adaptedPictures([model]), onFrame };
   const scored: SampledSubject[] = [];
   const counts = { testFrames: 0, notFound: 0 };
-  for await (const [subject, run] of runSubjects(chosen, model, { ...options, imageCounts }, bench)) {
+  for await (const [subject, run] of runSubjects(
+    chosen,
+    model,
+    { ...options, imageCounts },
+    bench,
+    control,
+  )) {
     for (const file of run.skipped) skipped.push(file);
     for (const errors of run.errors) scores.add(errors);
     counts.testFrames += run.errors.length;

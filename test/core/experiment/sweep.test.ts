@@ -1,20 +1,19 @@
 import { expect, test } from 'vitest';
 import { Opium } from '../../../src/core/adaptation/opium.ts';
-import { ViolaJones } from '../../../src/core/detection/viola-jones.ts';
 import { REPEATS } from '../../../src/core/experiment/plan.ts';
 import { Sweep } from '../../../src/core/experiment/sweep.ts';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { Cascade } from '../../../src/core/sdm/cascade.ts';
 import { FaceFinder } from '../../../src/core/tracking/face-finder.ts';
+import { loadDetector } from '../../../src/worker/models/detector.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
-import { loadHaarCascades } from '../../../src/worker/resources.ts';
 import { kernels } from '../../support/kernels.ts';
 import { labelledStills } from '../../support/labelled-stills.ts';
 
 test('each cell is what adapting and fitting on their own give, with no label and no earlier subject in it', async () => {
   const model = openModel('face68');
-  const detector = new ViolaJones(kernels, loadHaarCascades());
+  const detector = loadDetector(kernels);
   const settings = { method: 'opium-light' as const, c: 1, alpha: 1, seed: 1, imageCounts: [0, 1, 2] };
   const [stranger, scored, ...lessons] = (await labelledStills()).slice(0, 4);
   const sweep = new Sweep(kernels, detector, model, settings);

@@ -51,6 +51,30 @@ test('labels teach their quirk', async () => {
   expect(groups[0].rmse[2][0]).toBeLessThan(0.7 * groups[0].rmse[0][0]);
 });
 
+test('the control learns somebody else’s quirk, and the report plots both', async () => {
+  const data = scratch({
+    ...subjectFiles('aaa', stills.slice(0, 3), 4),
+    ...subjectFiles('bbb', stills.slice(4, 7), -4),
+  });
+  const out = join(scratch(), 'report');
+  const { stdout } = await cli(
+    'experiment',
+    data,
+    '--model',
+    'eyes14',
+    '--method',
+    'auto',
+    '--out',
+    out,
+    '--json',
+  );
+  const [{ rmse, control }] = JSON.parse(stdout).groups;
+  expect(control[0]).toEqual(rmse[0]);
+  expect(rmse[2][0]).toBeLessThan(0.8 * rmse[0][0]);
+  expect(control[2][0]).toBeGreaterThan(1.2 * rmse[0][0]);
+  expect(readFileSync(join(out, 'figure-4.svg'), 'utf8')).toContain('(control)');
+});
+
 test('copies of a picture that was adapted on, broken files and faceless ones are never scored', async () => {
   const copies = subjectFiles('copies', [stills[0], stills[0], stills[0], stills[0]]);
   const damaged = {

@@ -4,6 +4,7 @@ import type { SeenSubjects } from '../../library/seen-subjects.ts';
 import { absolute } from '../arguments.ts';
 import { moment, plural, skippedLines, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
+import { registerPersonalModelCommands } from './personal-models.ts';
 
 const NAMED_SUBJECTS = 10;
 
@@ -27,7 +28,9 @@ export function seenLines(
 }
 
 export function registerModelListCommands(program: Command): void {
-  const models = program.command('models').description("list, import, export and remove a library's models");
+  const models = program
+    .command('models')
+    .description("list, compare, roll back, import, export and remove a library's models");
 
   libraryCommand(models, 'list', "list the bundled models and the library's").action(
     onLibrary(async ({ library, services }) => {
@@ -87,6 +90,8 @@ export function registerModelListCommands(program: Command): void {
       ];
     }),
   );
+
+  registerPersonalModelCommands(models);
 
   libraryCommand(models, 'import <file>', 'copy a model file into the library')
     .option('--name <name>', "the model's name (default: the file's)")

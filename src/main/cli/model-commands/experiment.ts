@@ -29,6 +29,7 @@ export function registerExperiment(program: Command): void {
     .description('measure adaptation: images adapted on (τ) against repeats (J)')
     .option('--model <model>', 'the model to start from: a file or a name', 'face68')
     .option('--method <method>', `${adaptMethods.join(', ')} (default: opium-light)`, choice(adaptMethods))
+    .option('--no-labels', 'have auto learn without the labels, which then only score it')
     .option('--frames <n>', 'frames drawn from each sequence (default: 32)', integer)
     .option('--max-images <τ>', 'the largest τ to try (default: 64)', integer)
     .option('--seed <n>', 'draws the frames (default: 1)', integer)

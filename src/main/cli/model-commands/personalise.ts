@@ -1,0 +1,83 @@
+import type { Command } from 'commander';
+import { adaptMethods, adaptOptions } from '../../../contracts/model-jobs.ts';
+import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personal.ts';
+import { InputError } from '../../../core/errors.ts';
+import { personaliseFiles } from '../../jobs/personalise-files.ts';
+import { absolute, choice, integer } from '../arguments.ts';
+import { plural, table } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { addOpiumOptions, modelCommand, onSelection, type ModelOptions } from './model-command.ts';
+
+interface Flags extends ModelOptions {
+  model: string;
+  images?: number;
+  out?: string;
+  overwrite?: boolean;
+  compare?: boolean;
+}
+
+export function registerPersonalise(program: Command): void {
+  const command = modelCommand(
+    program,
+    'personalise-all <inputs...>',
+    'adapt a model to every subject, on all cores',
+  )
+    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
+    .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
+    .option('--no-labels', 'have auto treat every image as unlabelled')
+    .option('--images <τ>', "adapt on this many of each subject's images (default: all)", integer)
+    .option('--seed <n>', 'draws the images and the starts (default: 1)', integer)
+    .option('--out <dir>', 'without --library: the folder for the models; run again to resume', absolute)
+    .option('--overwrite', 'replace models there that were made otherwise')
+    .option('--compare', 'with --library: then make one run of the model, and one of the personal models');
+  addOpiumOptions(command).action(personalise);
+}
+
+function summary({
+  subjects,
+  withoutSubject,
+}: {
+  subjects: SubjectOutcome[];
+  withoutSubject: number;
+}): string[] {
+  return [
+    ...table(
+      subjects.map(({ subject, model, used, refused }) => ({ subject, used, refused, model })),
+      '',
+    ),
+    ...(withoutSubject ? [`Left out ${plural(withoutSubject, 'frame')} without a subject.`] : []),
+  ];
+}
+
+function personalise(inputs: string[], flags: Flags): Promise<void> {
+  const { model, boxes, out, overwrite = false, compare } = flags;
+  const settings = { model, boxes, options: adaptOptions.parse(flags), images: flags.images };
+  personaliseAllRequest.pick({ images: true }).parse(settings);
+  return onSelection(inputs, flags, {}, async ({ source, within }) => {
+    if (within) {
+      if (out)
+        throw new InputError('A library keeps its personal models; "models export" writes one to a file.');
+      const { runTask } = await import('../services.ts');
+      const data = await runTask(within.library, 'personaliseAll', {
+        ...settings,
+        filter: within.filter,
+        compare,
+      });
+      const next = data.runIds ? [`Score them with "lineament compare ${data.runIds.join(' ')}".`] : [];
+      const made = `Made ${plural(data.made, 'personal model')}; "lineament models frames MODEL" says which frames each used.`;
+      return { data: { ...data }, lines: [...summary(data), made, ...next] };
+    }
+    if (compare) throw new InputError('--compare makes runs, so it needs --library.');
+    if (!out || source.kind !== 'paths') throw new InputError('Say where the models go, with --out.');
+    const data = await withProgress((watch) => personaliseFiles(source, settings, { out, overwrite }, watch));
+    const made = `${out} holds ${plural(data.subjects.length, 'personal model')}, ${data.kept} from an earlier run.`;
+    return {
+      data: { ...data },
+      lines: [
+        ...summary(data),
+        made,
+        'The .json beside each says which frames it used, and why it refused others.',
+      ],
+    };
+  });
+}

@@ -1,0 +1,41 @@
+import { availableParallelism } from 'node:os';
+import pMap from 'p-map';
+import { threadCount } from '../../contracts/thread-count.ts';
+import { WorkerProcess, type JobHooks } from './worker-process.ts';
+
+type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
+
+/**
+ * For many small jobs that do not depend on each other. Each core gets one process, which takes them in turn: that
+ * keeps all cores busy through the jobs' serial parts, and starts no process twice. Results are in the items' order.
+ */
+export async function onAllCores<Item, Result>(
+  step: string,
+  items: readonly Item[],
+  { signal, onProgress }: Watcher,
+  work: (item: Item, worker: WorkerProcess) => Promise<Result>,
+): Promise<Result[]> {
+  const cores = threadCount(process.env, availableParallelism());
+  const concurrency = Math.max(1, Math.min(cores, items.length));
+  const threads = Math.floor(cores / concurrency);
+  const workers = Array.from({ length: concurrency }, () => new WorkerProcess([], undefined, threads));
+  const idle = [...workers];
+  const started: Promise<Result>[] = [];
+  let done = 0;
+  const workOn = async (item: Item): Promise<Result> => {
+    signal?.throwIfAborted();
+    const worker = idle.pop()!;
+    const result = await work(item, worker);
+    idle.push(worker);
+    onProgress?.({ step, done: ++done, total: items.length });
+    return result;
+  };
+  onProgress?.({ step, done, total: items.length });
+  try {
+    return await pMap(items, (item, index) => (started[index] = workOn(item)), { concurrency });
+  } finally {
+    for (const worker of workers) worker.close();
+    // After a failure the others still tidy up, and must do so before the library closes.
+    await Promise.allSettled(started);
+  }
+}

@@ -1,0 +1,134 @@
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { ScannedFrame } from '../../contracts/file-jobs.ts';
+import type { FrameSource } from '../../contracts/job.ts';
+import type { AdaptParams } from '../../contracts/model-jobs.ts';
+import type { SubjectOutcome } from '../../contracts/personal.ts';
+import type { Jobs } from '../../contracts/protocol.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { onAllCores } from './all-cores.ts';
+import { runJob, type JobHooks } from './worker-process.ts';
+
+type Settings = Pick<AdaptParams, 'model' | 'options' | 'images' | 'boxes'>;
+type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
+
+/** The .json beside a model. It is written last, so it also says that the subject is done. */
+interface Account {
+  subject: string;
+  /** Of the base model's card, the settings, the files and their labels. */
+  digest: string;
+  frames: Jobs['adapt']['result']['frames'];
+}
+
+export interface FilesReport {
+  subjects: SubjectOutcome[];
+  /** Those that an earlier run had finished. */
+  kept: number;
+  withoutSubject: number;
+  skipped: Skipped[];
+}
+
+/** Subjects of one name in two folders are two people. */
+async function subjectsIn(
+  { paths, options }: FrameSource & { kind: 'paths' },
+  report: FilesReport,
+  watcher: Watcher,
+): Promise<[string, ScannedFrame[]][]> {
+  const subjects = new Map<string, ScannedFrame[]>();
+  for (const path of paths) {
+    const prefix = paths.length > 1 ? `${basename(path)} ` : '';
+    const own = new Map<string, ScannedFrame[]>();
+    const onRows = (rows: Jobs['scan']['row'][]): void => {
+      for (const row of rows) {
+        if ('skipped' in row) report.skipped.push(row.skipped);
+        else if (row.frame.subject === undefined) report.withoutSubject++;
+        else if (!own.get(row.frame.subject)?.push(row.frame)) own.set(row.frame.subject, [row.frame]);
+      }
+    };
+    await runJob('scan', { path, options }, { ...watcher, onRows });
+    for (const [subject, frames] of own) {
+      if (subjects.has(prefix + subject)) throw new InputError(`Two inputs are called ${basename(path)}.`);
+      subjects.set(prefix + subject, frames);
+    }
+  }
+  return [...subjects];
+}
+
+/** Names that are not safe on every system, or that differ only in case, get a digest that keeps them apart. */
+function fileStems(subjects: readonly string[]): string[] {
+  const alike = Map.groupBy(subjects, (subject) => subject.toLowerCase());
+  return subjects.map((subject) => {
+    const safe = subject.replaceAll(/[^\p{L}\p{N} _-]/gu, '_').slice(0, 60);
+    const plain = safe === subject && alike.get(subject.toLowerCase())!.length === 1;
+    return plain ? `subject-${safe}` : `subject-${safe}-${hash('sha1', subject).slice(0, 8)}`;
+  });
+}
+
+function accountAt(path: string): Account | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    return JSON.parse(readFileSync(path, 'utf8')) as Account;
+  } catch {
+    throw new InputError(`${path} is not the account of a personal model. Choose another folder.`);
+  }
+}
+
+/** Writes a model for each subject into a folder, passing over those that an equal run has finished. */
+export async function personaliseFiles(
+  source: FrameSource & { kind: 'paths' },
+  settings: Settings,
+  { out, overwrite }: { out: string; overwrite: boolean },
+  watcher: Watcher,
+): Promise<FilesReport> {
+  const report: FilesReport = { subjects: [], kept: 0, withoutSubject: 0, skipped: [] };
+  const card = await runJob('describeModel', { model: settings.model });
+  const subjects = await subjectsIn(source, report, watcher);
+  if (subjects.length === 0)
+    throw new InputError(
+      `No subjects in ${source.paths.join(', ')}. Give each a folder, or name them with --pattern.`,
+    );
+  const stems = fileStems(subjects.map(([subject]) => subject));
+  const plans = subjects.map(([subject, frames], i) => {
+    const [model, json] = [join(out, `${stems[i]}.model`), join(out, `${stems[i]}.json`)];
+    const files = frames.map(({ name, media, checksum, faces }) => [name, media.frame, checksum, faces]);
+    const digest = hash('sha256', JSON.stringify([card, { ...settings, model: undefined }, files]));
+    const earlier = existsSync(model) ? accountAt(json) : undefined;
+    if (earlier && earlier.digest !== digest && !overwrite)
+      throw new InputError(
+        `${model} was made from other images or settings. Choose another folder, or add --overwrite.`,
+      );
+    return { subject, frames, model, json, digest, done: earlier?.digest === digest ? earlier : undefined };
+  });
+  report.kept = plans.filter(({ done }) => done).length;
+  mkdirSync(out, { recursive: true });
+
+  const outcomes = await onAllCores('Subjects', plans, watcher, async (plan, worker) => {
+    const { subject, frames, model, json, digest } = plan;
+    let account = plan.done;
+    try {
+      if (!account) {
+        const params = { ...settings, source: { kind: 'input' as const, total: frames.length }, out: model };
+        const made = await worker.run(
+          'adapt',
+          { ...params, difference: true },
+          { signal: watcher.signal, input: [frames] },
+        );
+        account = { subject, digest, frames: made.frames };
+        await writeFileAtomic(json, `${JSON.stringify(account, null, 2)}\n`);
+      }
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      report.skipped.push({ file: `subject ${subject}`, reason: error.message });
+      return [];
+    }
+    const used = account.frames.filter((frame) => frame.used).length;
+    return [{ subject, model, used, refused: account.frames.length - used }];
+  });
+  report.subjects = outcomes.flat();
+  if (report.subjects.length === 0)
+    throw new InputError(`No subject could be adapted to. ${report.skipped.at(-1)!.reason}`);
+  return report;
+}

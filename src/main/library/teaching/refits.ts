@@ -1,0 +1,115 @@
+import type { TaughtParams } from '../../../contracts/teaching-jobs.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Face } from '../../../core/records/frame.ts';
+import { schemeById } from '../../../core/shapes/schemes.ts';
+import { boundingBox, boxSize, presentPoints } from '../../../core/shapes/shape.ts';
+import { WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
+import { frameById, mediaOf, stampOf } from '../frames.ts';
+import { INTERPOLATE } from '../keyframes.ts';
+import { currentLabel } from '../labels.ts';
+import type { Library } from '../library.ts';
+import { packFaces, unpackFaces } from '../stored-faces.ts';
+import { exampleShapes } from '../suggestions.ts';
+
+/** What a subject's other frames are refitted with. */
+export interface Course {
+  subjectId: number | null;
+  params: TaughtParams;
+  /** Names the model and its lessons. Null if there are none, and refits are to be taken back. */
+  taught: string | null;
+  /** Of faces that are new. */
+  scheme: string;
+  /** The label version of the newest lesson. */
+  newest: number;
+}
+
+export interface Refit {
+  frameId: number;
+  /** What it was worked out from. */
+  labelId: number | null;
+  faces: Buffer | null;
+}
+
+/**
+ * Those of some frames whose refit is missing or out of date, in the order given. Only a prediction is ever
+ * refitted, and not one that a person interpolated, or chose after the newest lesson.
+ */
+export function dueAmong(library: Library, ids: readonly number[], course: Course): number[] {
+  const { subjectId, taught, newest } = course;
+  return library.values(
+    `SELECT frames.id FROM json_each(:ids) AS wanted CROSS JOIN frames ON frames.id = wanted.value
+     LEFT JOIN refits ON refits.frame_id = frames.id LEFT JOIN labels ON labels.id = label_id
+     WHERE subject_id IS :subjectId AND taught IS NOT :taught AND (:taught IS NULL OR
+       status IN ('unlabelled', 'predicted') AND NOT changed AND NOT missing AND fault IS NULL
+       AND (action IS NOT 'edit' OR labels.id < :newest) AND (note IS NOT :interpolate OR action = 'undo'))
+     ORDER BY wanted.key`,
+    { ids: JSON.stringify(ids), subjectId, taught, newest, interpolate: INTERPOLATE },
+  );
+}
+
+function sizeOf({ landmarks }: Face): number {
+  return (landmarks && boxSize(boundingBox(landmarks.points))) || 0;
+}
+
+/** Refits the largest face, or finds one. It starts from the label, never from an earlier refit, so nothing drifts. */
+export async function refitFrame(
+  library: Library,
+  worker: WorkerProcess,
+  frameId: number,
+  course: Course,
+): Promise<Refit> {
+  const frame = frameById(library, frameId);
+  const faces = unpackFaces(currentLabel(library, frameId)?.faces);
+  const [largest] = faces.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const { scheme, points: from } = largest?.landmarks ?? { scheme: course.scheme };
+  const failed = { frameId, labelId: frame.label_id, faces: null };
+  try {
+    const [points] = await worker.run(
+      'suggest',
+      {
+        ...course.params,
+        media: mediaOf(frame),
+        stamp: stampOf(frame),
+        scheme: schemeById(scheme),
+        start: from ? { kind: 'refit', points: from, pins: [] } : { kind: 'detect' },
+      },
+      { input: exampleShapes(library, frame.dataset_id, scheme), background: true },
+    );
+    if (!points || presentPoints(points).length === 0) return failed;
+    const face = { box: largest?.box, landmarks: { ...largest?.landmarks, scheme, points } };
+    return { ...failed, faces: packFaces(largest ? faces.with(faces.indexOf(largest), face) : [face]) };
+  } catch (error) {
+    if (error instanceof InputError || error instanceof WorkerCrash) return failed;
+    throw error;
+  }
+}
+
+export function removeRefits(library: Library, frameIds: readonly number[]): void {
+  library.write(() =>
+    library.run(
+      'DELETE FROM refits WHERE frame_id IN (SELECT value FROM json_each(?))',
+      JSON.stringify(frameIds),
+    ),
+  );
+}
+
+/** A frame that was given another label meanwhile keeps it. */
+export function storeRefits(library: Library, refits: readonly Refit[], { taught, subjectId }: Course): void {
+  library.write(() => {
+    removeRefits(
+      library,
+      refits.map(({ frameId }) => frameId),
+    );
+    for (const refit of refits) {
+      library.run(
+        `INSERT INTO refits (frame_id, taught, faces) SELECT id, :taught, :faces FROM frames
+         WHERE id = :frameId AND label_id IS :labelId AND subject_id IS :subjectId AND status IN ('unlabelled', 'predicted')`,
+        { ...refit, taught, subjectId },
+      );
+    }
+  });
+}
+
+export function countRefits(library: Library, { taught }: Course): number {
+  return library.value('SELECT count(*) FROM refits WHERE taught = ? AND faces IS NOT NULL', taught)!;
+}

@@ -1,0 +1,24 @@
+import type { ReactElement } from 'react';
+import type { LineProps } from 'recharts';
+import { markerOutline, type Look } from '../canvas/markers.ts';
+
+export function ChartMarker({ look, x, y }: { look: Look; x?: number; y?: number }): ReactElement {
+  return (
+    <path d={markerOutline(look.marker)} transform={`translate(${x} ${y}) scale(3.6)`} fill={look.colour} />
+  );
+}
+
+type Stroke = Pick<
+  LineProps,
+  'stroke' | 'strokeWidth' | 'strokeDasharray' | 'strokeLinecap' | 'isAnimationActive'
+>;
+
+export function lineStroke({ colour }: Look, dotted: boolean | undefined): Stroke {
+  return {
+    stroke: colour,
+    strokeWidth: 2,
+    strokeDasharray: dotted ? '0.1 5' : undefined,
+    strokeLinecap: 'round',
+    isAnimationActive: false,
+  };
+}

@@ -1,0 +1,56 @@
+import type { ReactElement } from 'react';
+import { Button, Stack, Text } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { trpc } from '../api/client.ts';
+import { abridged, moment } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';
+import { LearningFigure, SweepTable } from '../experiment/report-view.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
+import { useModels } from '../models/model-field.tsx';
+import type { Comparing } from './comparing.ts';
+
+const CORRECTIONS = 8;
+
+/** What corrections would gain: the newest experiment with `auto` on the compared runs' base model and datasets. */
+export function CorrectionsTab({ comparison }: Comparing): ReactElement {
+  const { showJob } = useStudio();
+  const open = useDialog();
+  const models = useModels();
+  const run = comparison.runs.find((one) => one.run && !one.run.recipe.importedFrom)?.run;
+  const own = models.find(({ name }) => name === run?.model);
+  const model = own?.recipe.base ?? own?.name;
+  const { data: experiments = [] } = useQuery(trpc.experiments.list.queryOptions());
+  const shown = experiments.find(
+    (one) =>
+      one.options.method === 'auto' &&
+      one.model === model &&
+      one.data.some((name) => run?.recipe.datasets?.includes(name.replace(/ \(synthetic\)$/, ''))),
+  );
+  const { data: report } = useQuery(
+    trpc.experiments.report.queryOptions(shown ? { experimentId: shown.id } : skipToken),
+  );
+  const start = {
+    // The control needs somebody else, so a run on one subject widens to their datasets.
+    filter: { ...run?.recipe.filter, subjectIds: undefined },
+    model,
+    options: { method: 'auto' as const, maxImages: CORRECTIONS },
+  };
+  return (
+    <Stack p="sm" gap="sm">
+      {report?.plot && <LearningFigure plot={report.plot} />}
+      {report?.plot && <SweepTable table={report.tables.at(-1)!} />}
+      <Text size="xs" c="dimmed">
+        {shown
+          ? `From the experiment of ${moment(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on.`
+          : `How far does the error fall with 1, 2, 4 and ${CORRECTIONS} corrected frames of each subject? An experiment measures it, beside a control that learns from somebody else.`}
+      </Text>
+      <Button
+        variant={shown ? 'default' : 'filled'}
+        onClick={() => open((dialog) => <ExperimentDialog {...dialog} start={start} onStarted={showJob} />)}
+      >
+        {shown ? 'Measure again…' : 'Measure…'}
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactElement } from 'react';
+import { Anchor, Button, Group, Table } from '@mantine/core';
+import { api, type Model } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { Heading } from '../app/facts.tsx';
+import { counted, moment } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import { useModels } from './model-field.tsx';
+
+function Step({
+  label,
+  about,
+  take,
+}: {
+  label: string;
+  about: string;
+  take: () => Promise<unknown>;
+}): ReactElement {
+  const act = useAction();
+  return (
+    <Button size="compact-xs" variant="subtle" aria-label={`${label}: ${about}`} onClick={() => act(take)}>
+      {label}
+    </Button>
+  );
+}
+
+/** A subject's personal models of one scheme, newest first, and then their base. */
+export function ModelVersions({ model: shown }: { model: Model }): ReactElement {
+  const { go, showJob } = useStudio();
+  const versions = useModels().filter(
+    ({ subjectId, card }) => subjectId === shown.subjectId && card.scheme === shown.card.scheme,
+  );
+  const compare = (other?: string): Promise<void> =>
+    api.models.compare.mutate({ model: shown.name, other }).then(showJob);
+  const body = versions.map(({ name: model, card, inUse, rolledBack, createdAt }) => {
+    const { method, images } = card.adaptations.at(-1)!;
+    return [
+      model === shown.name ? (
+        <b key="name">{model}</b>
+      ) : (
+        <Anchor key="name" component="button" inherit ta="left" onClick={() => go({ model })}>
+          {model}
+        </Anchor>
+      ),
+      `${method}, ${counted(images.length, 'frame')}`,
+      moment(createdAt!),
+      inUse ? 'In use' : rolledBack ? 'Rolled back' : 'Earlier',
+      <Group key="steps" gap={0} justify="flex-end" wrap="nowrap">
+        {model !== shown.name && <Step label="Compare" about={model} take={() => compare(model)} />}
+        {inUse ? (
+          <Step label="Roll back" about={model} take={() => api.models.rollBack.mutate({ model })} />
+        ) : (
+          <Step label="Use" about={model} take={() => api.models.use.mutate({ model })} />
+        )}
+      </Group>,
+    ];
+  });
+  const base = [
+    shown.recipe.base,
+    'The base',
+    '',
+    versions.some(({ inUse }) => inUse) ? '' : 'In use',
+    <Group key="steps" justify="flex-end">
+      <Step label="Compare" about={shown.recipe.base!} take={() => compare()} />
+    </Group>,
+  ];
+  return (
+    <section className="section" aria-label="Versions">
+      <Heading>Versions for subject {shown.subject}</Heading>
+      <Table
+        maw={720}
+        data={{ head: ['Model', 'Adapted by', 'Made', 'State', 'Actions'], body: [...body, base] }}
+      />
+    </section>
+  );
+}

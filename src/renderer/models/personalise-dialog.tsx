@@ -1,0 +1,75 @@
+import type { ReactElement } from 'react';
+import { Checkbox, Group } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { api } from '../api/client.ts';
+import { useStudio } from '../app/studio.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { OptionalNumber } from '../forms/optional-number.tsx';
+import { SelectionPicker } from '../selection/selection-picker.tsx';
+import { USUAL_TAU } from './adapt-dialog.tsx';
+import { LabelsField, MethodField } from './method-field.tsx';
+import { ModelField, useModel } from './model-field.tsx';
+import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
+
+interface Choices {
+  filter: FrameFilter;
+  model?: string;
+  method: Method;
+  labels: boolean;
+  images?: number;
+  compare: boolean;
+}
+
+export function PersonaliseDialog({
+  onClose,
+  ...start
+}: DialogProps & Pick<Choices, 'filter' | 'model'>): ReactElement {
+  const { showJob } = useStudio();
+  const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', labels: true, compare: false });
+  const [opium, setOpium] = useSetState<OpiumChoices>({});
+  const { filter, method, labels, compare } = choices;
+  const model = useModel(choices.model);
+  const images = choices.images ?? (compare ? USUAL_TAU : undefined);
+  const options = { method, ...(method === 'auto' ? { labels } : opium) };
+  return (
+    <FormDialog
+      title="Personalise every subject"
+      action="Personalise"
+      width={600}
+      disabled={!model}
+      onClose={onClose}
+      onSubmit={() =>
+        api.models.personaliseAll
+          .mutate({ filter, model: model!.name, options, images, compare })
+          .then(showJob)
+      }
+    >
+      <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
+      <Group grow align="flex-start" gap="xs">
+        <ModelField model={model} onChange={(name) => choose({ model: name })} />
+        <OptionalNumber
+          label="Frames of each subject to adapt on (τ)"
+          placeholder={compare ? String(USUAL_TAU) : 'All'}
+          min={1}
+          onChange={(next) => choose({ images: next })}
+        />
+      </Group>
+      <MethodField method={method} onChange={(next) => choose({ method: next })} />
+      {method === 'auto' ? (
+        <LabelsField labels={labels} onChange={(next) => choose({ labels: next })} />
+      ) : (
+        model && (
+          <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
+        )
+      )}
+      <Checkbox
+        label="Then track everybody with the model, and with their own"
+        description="The two runs can be compared on the frames that were not adapted on, or used as labels."
+        checked={compare}
+        onChange={(event) => choose({ compare: event.currentTarget.checked })}
+      />
+    </FormDialog>
+  );
+}
