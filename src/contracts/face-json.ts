@@ -2,10 +2,13 @@ import type { Face } from '../core/records/frame.ts';
 import type { FaceJson } from './library.ts';
 
 /** JSON has no NaN, so a missing coordinate travels as null. */
-export function faceToJson({ landmarks, ...rest }: Face): FaceJson {
+export function faceToJson({ landmarks, pointConfidence, ...rest }: Face): FaceJson {
   if (!landmarks) return rest;
   const points = Array.from(landmarks.points, (value) => (Number.isFinite(value) ? value : null));
-  return { landmarks: { ...landmarks, points }, ...rest };
+  const sure = pointConfidence && {
+    pointConfidence: Array.from(pointConfidence, (value) => Number(value.toFixed(2))),
+  };
+  return { landmarks: { ...landmarks, points }, ...rest, ...sure };
 }
 
 export function faceOf({ landmarks, box }: FaceJson): Face {

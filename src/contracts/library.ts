@@ -114,7 +114,7 @@ export const faceJson = z.object({
     .optional(),
   box: box.optional(),
 });
-export type FaceJson = z.infer<typeof faceJson> & { confidence?: number };
+export type FaceJson = z.infer<typeof faceJson> & { confidence?: number; pointConfidence?: number[] };
 
 export const labelEdit = z.object({
   frameId: id,

@@ -1,6 +1,6 @@
 import type { Landmarks } from '../records/frame.ts';
 import { compose, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
-import { hasPoint, pointAt, type Point } from '../shapes/shape.ts';
+import { hasPoint, pointAt, selectPoints, type Point } from '../shapes/shape.ts';
 
 export function shift(x: number, y: number): Affine {
   return similarity(1, 0, { x, y });
@@ -43,4 +43,13 @@ export function toggled(set: readonly number[], indices: readonly number[]): num
 export function withHiddenToggled(landmarks: Landmarks, indices: readonly number[]): Landmarks {
   const placed = indices.filter((index) => hasPoint(landmarks.points, index));
   return { ...landmarks, hidden: toggled(landmarks.hidden ?? [], placed) };
+}
+
+/** Point i becomes what point `order[i]` was. */
+export function renumbered({ scheme, points, hidden }: Landmarks, order: readonly number[]): Landmarks {
+  return {
+    scheme,
+    points: selectPoints(points, order),
+    hidden: hidden?.map((point) => order.indexOf(point)),
+  };
 }

@@ -46,3 +46,12 @@ export function pointNames({ pointCount, names, face68, parts }: Scheme): string
     return part.points.length === 1 ? part.name : `${part.name} ${part.points.indexOf(point) + 1}`;
   });
 }
+
+const knownNames = new WeakMap<Scheme, string[]>();
+
+/** A point's name with its number. */
+export function pointTitle(scheme: Scheme, point: number): string {
+  if (!knownNames.has(scheme)) knownNames.set(scheme, pointNames(scheme));
+  const name = knownNames.get(scheme)![point];
+  return !name || name === `point ${point}` ? `point ${point}` : `${name} (${point})`;
+}

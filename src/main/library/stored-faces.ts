@@ -6,8 +6,6 @@ import type { Face } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 
-export type StoredFace = Face & { confidence?: number };
-
 /** A frame's faces are stored as a MessagePack array of these. Points are little-endian doubles. */
 interface Packed {
   scheme?: string;
@@ -15,29 +13,36 @@ interface Packed {
   hidden?: number[];
   box?: Box;
   confidence?: number;
+  /** In 255ths. */
+  pointConfidence?: Uint8Array;
 }
 
 const encoder = new Encoder({ ignoreUndefined: true });
 const decoder = new Decoder();
 
 /** Equal faces give equal bytes. */
-export function packFaces(faces: readonly StoredFace[]): Buffer {
-  const packed = faces.map(({ landmarks, box, confidence }) => ({
+export function packFaces(faces: readonly Face[]): Buffer {
+  const packed = faces.map(({ landmarks, box, confidence, pointConfidence }) => ({
     scheme: landmarks?.scheme,
     points: landmarks?.points.map((value) => (Number.isFinite(value) ? value + 0 : NaN)),
     hidden: landmarks?.hidden?.length ? landmarks.hidden.toSorted((a, b) => a - b) : undefined,
     box: box && { x: box.x, y: box.y, width: box.width, height: box.height },
     confidence,
+    pointConfidence: pointConfidence && Uint8Array.from(pointConfidence, (value) => Math.round(255 * value)),
   }));
   return Buffer.from(encoder.encodeSharedRef(packed));
 }
 
-export function unpackFaces(bytes: Uint8Array | null | undefined): StoredFace[] {
+export function unpackFaces(bytes: Uint8Array | null | undefined): Face[] {
   if (!bytes) return [];
-  return (decoder.decode(bytes) as Packed[]).map(({ scheme, points, hidden, ...rest }) => {
+  return (decoder.decode(bytes) as Packed[]).map(({ scheme, points, hidden, pointConfidence, ...rest }) => {
     if (!scheme || !points) return rest;
     const landmarks = { scheme, points: new Float64Array(new Uint8Array(points).buffer) };
-    return { landmarks: hidden ? { ...landmarks, hidden } : landmarks, ...rest };
+    return {
+      landmarks: hidden ? { ...landmarks, hidden } : landmarks,
+      ...rest,
+      ...(pointConfidence && { pointConfidence: Float32Array.from(pointConfidence, (value) => value / 255) }),
+    };
   });
 }
 

@@ -14,6 +14,7 @@ import { StatusIcon } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useDesk, useEditor } from './desk.tsx';
 import { Range } from './range.tsx';
+import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
 import { replaceFaces } from './starts.ts';
 import { useStore } from './store.ts';
 import { TONE_RANGE } from './tone.ts';
@@ -202,6 +203,8 @@ export function FramePanel(): ReactElement {
   return (
     <div className="scrolls">
       <Light />
+      <SuspectPanel />
+      <ConfidencePanel />
       <SettledDetails />
     </div>
   );

@@ -1,5 +1,5 @@
 import type { Face, Landmarks } from '../../core/records/frame.ts';
-import { pointNames } from '../../core/shapes/point-names.ts';
+import { pointTitle } from '../../core/shapes/point-names.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt, presentPoints, type Box, type Point } from '../../core/shapes/shape.ts';
 import type { Picture } from '../api/pictures.ts';
@@ -76,7 +76,9 @@ export function paintFaces(context: Context, scene: Scene, scale: number): void 
   const pen = { scale, radius: 2.8, lineWidth: 1.4, edged: true };
   for (const ghost of scene.ghosts) drawOverlay(context, ghost, pen);
   scene.faces.forEach((face, index) => {
-    drawOverlay(context, { ...face, key: '', look: index === scene.active ? LABEL_LOOK : OTHER_FACE }, pen);
+    const own = index === scene.active;
+    const doubtful = own ? scene.doubtful?.filter((point) => !scene.pins.includes(point)) : undefined;
+    drawOverlay(context, { ...face, key: '', look: own ? LABEL_LOOK : OTHER_FACE, doubtful }, pen);
   });
   const landmarks = scene.faces[scene.active]?.landmarks;
   if (!landmarks) return;
@@ -86,8 +88,7 @@ export function paintFaces(context: Context, scene: Scene, scale: number): void 
 
 export function pointLabel(landmarks: Landmarks, index: number): string {
   const scheme = findScheme(landmarks.scheme);
-  const name = scheme && pointNames(scheme)[index];
-  return !name || name === `point ${index}` ? `point ${index}` : `${name} (${index})`;
+  return scheme ? pointTitle(scheme, index) : `point ${index}`;
 }
 
 function paintHover(context: Context, faces: readonly Face[], hover: Target, scale: number): void {

@@ -14,6 +14,8 @@ import { markerOutline, type Look } from './markers.ts';
 export interface Overlay extends Face {
   key: string;
   look: Look;
+  /** Points to ring. */
+  doubtful?: readonly number[];
 }
 
 /** Sizes in pixels of the screen. */
@@ -44,6 +46,23 @@ function partLines(points: Shape, scheme: string): Path2D {
   return lines;
 }
 
+export const DOUBT_COLOUR = '#ff4d4d';
+
+function ring(context: CanvasRenderingContext2D, points: Shape, indices: readonly number[], pen: Pen): void {
+  const rings = new Path2D();
+  const radius = (2.2 * pen.radius) / pen.scale;
+  for (const index of indices) {
+    const { x, y } = pointAt(points, index);
+    rings.moveTo(x + radius, y);
+    rings.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  context.lineWidth = (pen.lineWidth + 2) / pen.scale;
+  if (pen.edged) context.stroke(rings);
+  context.strokeStyle = DOUBT_COLOUR;
+  context.lineWidth = (pen.lineWidth + 0.6) / pen.scale;
+  context.stroke(rings);
+}
+
 /** `context` is in image coordinates. Hidden points are hollow. */
 export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay, pen: Pen): void {
   const { landmarks, box, look } = overlay;
@@ -67,6 +86,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay,
     context.lineWidth = 1.5 / pen.scale;
     if (pen.edged) context.stroke(solid);
     context.fill(solid);
+    if (overlay.doubtful?.length) ring(context, landmarks.points, overlay.doubtful, pen);
   } else if (box) context.strokeRect(box.x, box.y, box.width, box.height);
   context.restore();
 }

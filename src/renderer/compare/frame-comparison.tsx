@@ -1,14 +1,17 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Paper, Text } from '@mantine/core';
+import { IconCircle } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Measure } from '../../core/metrics/measures.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
+import { confidenceText } from '../canvas/doubt.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { FrameCanvas } from '../canvas/frame-canvas.tsx';
 import { useSharedView } from '../canvas/landmark-canvas.tsx';
 import { LABEL_LOOK } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { DOUBT_COLOUR } from '../canvas/overlay.ts';
 import { Problem } from '../forms/problem.tsx';
 import { withUnit, type Comparing } from './comparing.ts';
 
@@ -25,6 +28,13 @@ function errorText({ scores }: Outputs['compare']['frame']['runs'][number], meas
     return error === null ? '–' : `${measure === 'nme' ? 'NME' : 'RMSE'} ${withUnit(error, measure)}`;
   });
   return errors.join(', ');
+}
+
+function confidenceNote({ faces }: Outputs['compare']['frame']['runs'][number]): string {
+  const values = faces.flatMap(({ confidence }) =>
+    confidence === undefined ? [] : confidenceText(confidence),
+  );
+  return values.length > 0 ? ` · confidence ${values.join(', ')}` : '';
 }
 
 export function FrameComparison({
@@ -52,7 +62,7 @@ export function FrameComparison({
             return {
               key: `run-${i}`,
               name,
-              text: `${short} ${errorText(run, setup.measure)}`,
+              text: `${short} ${errorText(run, setup.measure)}${confidenceNote(run)}`,
               look,
               faces: run.faces,
             };
@@ -118,6 +128,11 @@ export function FrameComparison({
             }
           />
         ))}
+        {shown.some(({ overlays }) => overlays.some(({ doubtful }) => doubtful?.length)) && (
+          <Text size="xs" className="compare-name">
+            <IconCircle size={12} stroke={3} color={DOUBT_COLOUR} /> Doubtful point
+          </Text>
+        )}
       </Group>
     </>
   );

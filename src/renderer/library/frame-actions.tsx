@@ -7,6 +7,8 @@ import { announce, useAction } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
+import { AuditDialog } from '../review/audit-dialog.tsx';
+import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
 import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
 import { ExportDialog } from './dialogs/export-dialog.tsx';
@@ -106,6 +108,12 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
         <Menu.Divider />
         <Menu.Item onClick={() => open((dialog) => <SplitDialog {...dialog} filter={filter} />)}>
           Split by subject…
+        </Menu.Item>
+        <Menu.Item onClick={() => open((dialog) => <NextFramesDialog {...dialog} filter={filter} />)}>
+          Suggest frames to correct…
+        </Menu.Item>
+        <Menu.Item onClick={() => open((dialog) => <AuditDialog {...dialog} filter={filter} />)}>
+          Audit labels…
         </Menu.Item>
         <Menu.Item onClick={() => open((dialog) => <DuplicateSearchDialog {...dialog} filter={filter} />)}>
           Find duplicates…

@@ -2,15 +2,17 @@ import { canRun, type Action, type Desk } from './action.ts';
 import { faces } from './face-actions.ts';
 import { frames } from './frame-actions.ts';
 import { points, shape } from './point-actions.ts';
+import { review } from './review-actions.ts';
 import { view } from './view-actions.ts';
 
-export const actions = { ...points, ...shape, ...faces, ...frames, ...view };
+export const actions = { ...points, ...shape, ...faces, ...frames, ...review, ...view };
 
 export const actionGroups: Record<string, Action[]> = {
   Points: Object.values(points),
   Shape: Object.values(shape),
   Faces: Object.values(faces),
   Frames: Object.values(frames),
+  Review: Object.values(review),
   View: Object.values(view),
 };
 

@@ -6,6 +6,7 @@ import { useAction } from '../../api/use-action.ts';
 import { capitalised, counted } from '../../app/format.ts';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
+import { NextFramesDialog } from '../../review/next-frames-dialog.tsx';
 import { MarkDialog } from '../dialogs/mark-dialog.tsx';
 import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dialogs.tsx';
 
@@ -27,6 +28,15 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
           Adapt a model…
         </Menu.Item>
       )}
+      <Menu.Item
+        onClick={() =>
+          open((dialog) => (
+            <NextFramesDialog {...dialog} filter={{ subjectIds: subjects.map(({ id }) => id) }} />
+          ))
+        }
+      >
+        Suggest frames to correct…
+      </Menu.Item>
       <Menu.Item onClick={() => ask('tag')}>Tag…</Menu.Item>
       <Menu.Item onClick={() => ask('group')}>Group…</Menu.Item>
       <Menu.Item onClick={() => ask('split')}>Set the split…</Menu.Item>

@@ -7,7 +7,9 @@ import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
+import { SuspectsDialog } from '../../review/suspects-dialog.tsx';
 import { SampleDialog } from '../../start/sample-dialog.tsx';
+import { SynthesisDialog } from '../dialogs/synthesis-dialog.tsx';
 import { BackupsDialog } from './backups-dialog.tsx';
 import { ConflictsDialog } from './conflicts-dialog.tsx';
 import { DuplicatesDialog } from './duplicates-dialog.tsx';
@@ -51,9 +53,15 @@ export function LibraryMenu({
         <Menu.Label className="wraps">{libraryDir}</Menu.Label>
         <Menu.Item onClick={() => open((dialog) => <BackupsDialog {...dialog} />)}>Backups…</Menu.Item>
         <Menu.Item onClick={() => open((dialog) => <DuplicatesDialog {...dialog} />)}>Duplicates…</Menu.Item>
+        <Menu.Item onClick={() => open((dialog) => <SuspectsDialog {...dialog} />)}>
+          Suspect labels…
+        </Menu.Item>
         <Menu.Item onClick={merge}>Merge a colleague’s library…</Menu.Item>
         <Menu.Item onClick={() => open((dialog) => <ConflictsDialog {...dialog} />)}>Conflicts…</Menu.Item>
         <Menu.Divider />
+        <Menu.Item onClick={() => open((dialog) => <SynthesisDialog {...dialog} />)}>
+          Render 3D scans…
+        </Menu.Item>
         <Menu.Item onClick={() => open((dialog) => <SampleDialog {...dialog} />)}>
           Build the sample lab…
         </Menu.Item>

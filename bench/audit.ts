@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { normalisingLength } from '../src/core/metrics/face-error.ts';
+import { Random } from '../src/core/random.ts';
+import type { Frame, Landmarks } from '../src/core/records/frame.ts';
+import { Auditor, SAMPLE_SIZE } from '../src/core/review/auditor.ts';
+import { SUSPECT_SCORE, type Fault } from '../src/core/review/finding.ts';
+import type { Sighting } from '../src/core/review/second-opinion.ts';
+import { moved, renumbered, shift } from '../src/core/editing/point-edits.ts';
+import { schemeById } from '../src/core/shapes/schemes.ts';
+import { boundingBox, presentPoints } from '../src/core/shapes/shape.ts';
+import { readGrey } from '../src/formats/media/read-media.ts';
+import { scanPath } from '../src/formats/scan.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
+import { ReviewWork } from '../src/worker/threads/review-work.ts';
+import { atLeast, type BenchRow } from './row.ts';
+
+const PLANTED = 0.02;
+const TOP = 0.04;
+/** Of the eye distance. */
+const SIZE = 0.15;
+const KINDS = ['swapped', 'stray', 'offset', 'wrong-face'] as const satisfies Fault[];
+
+type Kind = (typeof KINDS)[number];
+
+function labelOf({ faces }: Frame): Landmarks {
+  return faces[0]!.landmarks!;
+}
+
+async function labelledFrames(folder: string): Promise<Frame[]> {
+  const findings = await Array.fromAsync(scanPath(folder).findings);
+  return findings.flatMap((one) => ('frame' in one && one.frame.faces[0]?.landmarks ? one.frame : []));
+}
+
+/** The wrong face is the label of another picture, as when files are mixed up. */
+function withFault(kind: Kind, label: Landmarks, another: Landmarks, random: Random): Landmarks {
+  const scheme = schemeById(label.scheme);
+  if (kind === 'wrong-face') return another;
+  if (kind === 'swapped') return renumbered(label, scheme.mirror!);
+  const length = SIZE * (normalisingLength(label.points, scheme) || 0.6 * boundingBox(label.points).width);
+  const angle = random.within(Math.PI);
+  const present = presentPoints(label.points);
+  const points = kind === 'stray' ? [present[random.below(present.length)]!] : present;
+  return moved(label, points, shift(length * Math.cos(angle), length * Math.sin(angle)));
+}
+
+/** Each trial plants faults anew, and learns the habit with them in it. */
+async function* plantAndFind(set: string, frames: Frame[], trials: number): AsyncGenerator<BenchRow> {
+  const model = openModel('face68');
+  const work = new ReviewWork();
+  work.load(model);
+  const sight = async ({ media }: Frame, label: Landmarks): Promise<Sighting> =>
+    work.sight(await readGrey(media), [label])[0]!;
+  const clean: Sighting[] = [];
+  for (const frame of frames) clean.push(await sight(frame, labelOf(frame)));
+
+  const outcomes: { kind: Kind; ranked: boolean; named: boolean }[] = [];
+  let otherSuspects = 0;
+  for (let trial = 0; trial < trials; trial++) {
+    const random = new Random(trial, 7);
+    const sightings = clean.map((sighting, number) => ({ ...sighting, number }));
+    const planted = new Map<number, Kind>();
+    for (const number of random.shuffled([...frames.keys()]).slice(0, Math.round(PLANTED * frames.length))) {
+      const kind = KINDS[(trial + planted.size) % KINDS.length]!;
+      const another = frames[(number + 1 + random.below(frames.length - 1)) % frames.length]!;
+      const label = withFault(kind, labelOf(frames[number]!), labelOf(another), random);
+      sightings[number] = { ...(await sight(frames[number]!, label)), number };
+      planted.set(number, kind);
+    }
+    const sample = random.shuffled(sightings).slice(0, SAMPLE_SIZE);
+    const auditor = new Auditor(model, schemeById(labelOf(frames[0]!).scheme), sample);
+    const findings = sightings.map((sighting) => auditor.examine(sighting)!);
+    const cut = findings.map(({ score }) => score).sort((a, b) => b - a)[Math.floor(TOP * frames.length)]!;
+    for (const [number, kind] of planted)
+      outcomes.push({ kind, ranked: findings[number]!.score > cut, named: findings[number]!.fault === kind });
+    otherSuspects += findings.filter(({ score }, i) => score >= SUSPECT_SCORE && !planted.has(i)).length;
+  }
+
+  const share = (among: typeof outcomes, key: 'ranked' | 'named'): number =>
+    (100 * among.filter((outcome) => outcome[key]).length) / among.length;
+  const title = `Audit of ${set} (${frames.length} faces)`;
+  yield atLeast(
+    `${title}: ${outcomes.length} planted faults in the top 4 %`,
+    share(outcomes, 'ranked'),
+    '%',
+    90,
+  );
+  for (const kind of KINDS) {
+    const own = outcomes.filter((outcome) => outcome.kind === kind);
+    yield { name: `${title}: ${kind} in the top 4 %`, value: share(own, 'ranked'), unit: '%' };
+  }
+  yield { name: `${title}: the right kind of fault named`, value: share(outcomes, 'named'), unit: '%' };
+  yield {
+    name: `${title}: other labels suspected`,
+    value: (100 * otherSuspects) / trials / frames.length,
+    unit: '%',
+  };
+}
+
+export async function* benchAudit(faces: string): AsyncGenerator<BenchRow> {
+  yield* plantAndFind('wild/test', await labelledFrames(join(faces, 'wild', 'test')), 16);
+  const muct = [...Map.groupBy(await labelledFrames(join(faces, 'muct')), ({ subject }) => subject).values()];
+  // The audit's constants were chosen on every sixth subject.
+  yield* plantAndFind('MUCT', muct.filter((_, index) => index % 6 !== 0).flat(), 6);
+}

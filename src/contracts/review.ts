@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import type { Frame, Landmarks, Media, Skipped } from '../core/records/frame.ts';
+import type { Finding } from '../core/review/finding.ts';
+import type { FrameSource, Job } from './job.ts';
+import { frameFilter, name, path } from './library.ts';
+
+/** An audit keeps this many of its worst labels. */
+export const MOST_SUSPECTS = 100_000;
+
+const table = z.object({ path, overwrite: z.boolean().default(false) });
+
+export const auditOptions = z.object({
+  /** List this many of the worst labels, suspect or not, in place of the suspects. */
+  top: z.int().min(1).max(MOST_SUSPECTS).optional(),
+  /** A CSV file for the list. */
+  out: table.optional(),
+});
+
+export const nextOptions = z.object({
+  count: z.int().min(1).max(100).default(8),
+  /** `count` for each subject, and not in all. */
+  each: z.boolean().default(false),
+  /** Choose as if no frame had a label yet. */
+  ignoreLabels: z.boolean().default(false),
+});
+
+const selection = { filter: frameFilter, model: name.default('face68') };
+export const auditRequest = auditOptions.extend(selection);
+export const nextRequest = nextOptions.extend(selection);
+
+export interface AuditedFrame extends Frame {
+  /** Each dataset has a habit of its own. */
+  dataset?: number;
+  /** Faces that teach the habit, but are not to be listed. */
+  unlisted?: number[];
+}
+
+/** One picture in a list. */
+export interface Listed {
+  id?: number;
+  file: string;
+  /** In a video, counted from 1. */
+  frame?: number;
+}
+
+export interface Suspect extends Listed, Finding {
+  /** Counted from 0, among the frame's faces. */
+  face: number;
+}
+
+export interface AuditResult {
+  /** Labels that were examined. */
+  faces: number;
+  suspects: number;
+  /** Labels with no point that the model has, or that enough other labels have. */
+  unchecked: number;
+  skipped: Skipped[];
+}
+
+export interface NextFrame extends Listed {
+  subject?: string;
+  /** How many of the subject's unlabelled frames are more like it than like any other pick or labelled frame. */
+  standsFor: number;
+  /** The NME that the model expects of its fit. */
+  error: number;
+}
+
+export interface NextResult {
+  /** The most useful first. */
+  picks: NextFrame[];
+  /** Frames that were looked at, and in which no face was found. */
+  faceless: number;
+  skipped: Skipped[];
+}
+
+/** What a model thinks of a face's points. A point that it does not have is null. */
+export interface Judgement {
+  confidence: number;
+  error: number;
+  pointConfidence: (number | null)[];
+}
+
+export interface ReviewJobs {
+  /** The rows are the list, worst first. */
+  audit: Job<
+    z.infer<typeof auditOptions> & { source: FrameSource; model: string },
+    AuditResult,
+    Suspect,
+    AuditedFrame
+  >;
+  nextFrames: Job<
+    z.infer<typeof nextOptions> & { source: FrameSource; model: string },
+    NextResult,
+    never,
+    Frame
+  >;
+  /** Null if the model has none of the points. */
+  judge: Job<{ media: Media; stamp: string; model: string; landmarks: Landmarks }, Judgement | null>;
+}

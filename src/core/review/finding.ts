@@ -1,0 +1,17 @@
+export type Fault = 'swapped' | 'stray' | 'offset' | 'wrong-face' | 'no-face';
+
+/** A label that scores this much is a suspect. */
+export const SUSPECT_SCORE = 5;
+
+/** The likeliest thing to be wrong with one label. */
+export interface Finding {
+  /** Roughly, how far the label is from the dataset's habit, in standard deviations. */
+  score: number;
+  fault: Fault;
+  /** The points at fault; none if it is the whole label. */
+  points: number[];
+  /** One sentence. */
+  reason: string;
+  /** Of a swap: point i belongs where the label has point `order[i]`. */
+  order?: number[];
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { faceJson, id, name, page } from '../../contracts/library.ts';
+import { auditRequest, nextRequest } from '../../contracts/review.ts';
+import { judgeFace } from '../library/review.ts';
+import {
+  countSuspects,
+  dismissSuspect,
+  listSuspects,
+  suspectBeside,
+  suspectsOfFrame,
+} from '../library/suspects.ts';
+import { procedure, router } from './procedures.ts';
+
+export const review = router({
+  audit: procedure
+    .input(auditRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('audit', input).id })),
+  counts: procedure.query(({ ctx }) => countSuspects(ctx.library)),
+  suspects: procedure
+    .input(page.extend({ state: z.enum(['open', 'dismissed']).default('open') }))
+    .query(({ ctx, input }) => listSuspects(ctx.library, input.state, input)),
+  ofFrame: procedure
+    .input(z.object({ frameId: id }))
+    .query(({ ctx, input }) => suspectsOfFrame(ctx.library, input.frameId)),
+  beside: procedure
+    .input(z.object({ frameId: id, by: z.literal([-1, 1]) }))
+    .query(({ ctx, input }) => suspectBeside(ctx.library, input.frameId, input.by)),
+  dismiss: procedure
+    .input(z.object({ suspectId: id, dismissed: z.boolean().default(true) }))
+    .mutation(({ ctx, input }) => dismissSuspect(ctx.library, input.suspectId, input.dismissed)),
+  nextFrames: procedure
+    .input(nextRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('nextFrames', input).id })),
+  judge: procedure
+    .input(z.object({ frameId: id, model: name, face: faceJson }))
+    .query(({ ctx, input }) => judgeFace(ctx.library, ctx.quickLane, input)),
+});

@@ -1,0 +1,161 @@
+import type { z } from 'zod';
+import type { FaceJson, FrameFilter } from '../../contracts/library.ts';
+import type {
+  auditRequest,
+  AuditedFrame,
+  AuditResult,
+  Judgement,
+  NextFrame,
+  nextRequest,
+  Suspect,
+} from '../../contracts/review.ts';
+import { InputError } from '../../core/errors.ts';
+import { SUSPECT_SCORE } from '../../core/review/finding.ts';
+import { runJob, type WorkerProcess } from '../jobs/worker-process.ts';
+import { fatalFiles } from './fatal-files.ts';
+import { fatalFrames, jobFrames, mediaOf, requireFrames, type JoinedFrame } from './frames.ts';
+import type { Library } from './library.ts';
+import { hasModel, modelSource } from './models.ts';
+import { Selection } from './selection.ts';
+import { changedSinceLabelling, checkedFrame, checkSources } from './sources.ts';
+import { faceFromJson } from './stored-faces.ts';
+import { dismissedFaces } from './suspects.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+
+/** A selection with fewer labels of a dataset borrows others, to learn the dataset's habit from. */
+const ENOUGH_LABELS = 200;
+
+export type AuditReport = Omit<AuditResult, 'skipped'> &
+  SkippedReport & {
+    dismissed: number;
+    /** Only with `top`: the library keeps the suspects. */
+    worst?: ReportedSuspect[];
+  };
+/** A job's result outlives the removal of a subject, so it names no file. */
+export type ReportedSuspect = Omit<Suspect, 'file' | 'frame'>;
+
+function sourceOf(library: Library, model: string): string {
+  if (!hasModel(library, model)) throw new InputError(`The library has no model "${model}".`);
+  return modelSource(library, model);
+}
+
+function borrowedFrames(library: Library, filter: FrameFilter): number[] {
+  return library.read(() =>
+    [...new Selection(library, filter).countByDataset()].flatMap(([datasetId, count]) => {
+      if (count >= ENOUGH_LABELS) return [];
+      const all = new Selection(library, { datasetIds: [datasetId], labelled: true });
+      const taken = Math.min(ENOUGH_LABELS, all.count);
+      return all.idsAt(Array.from({ length: taken }, (_, i) => Math.floor((i * all.count) / taken)));
+    }),
+  );
+}
+
+/** Replaces the suspects among a selection's frames. What was dismissed stays so, until its label changes. */
+export async function auditLabels(
+  library: Library,
+  { filter, model, ...options }: z.output<typeof auditRequest>,
+  context: TaskContext,
+): Promise<AuditReport> {
+  const modelFile = sourceOf(library, model);
+  const changed = await changedSinceLabelling(library, filter, context);
+  const labelled = { ...filter, labelled: true };
+  const ids = requireFrames(library, labelled);
+  const selected = new Set(ids);
+  const dismissed = dismissedFaces(library);
+  const sent = new Map<number, { dataset: number; labelId: number | null }>();
+  const note = (row: JoinedFrame): Buffer | null => {
+    sent.set(row.id, { dataset: row.dataset_id, labelId: row.label_id });
+    return row.labelled ? row.faces : null;
+  };
+  const borrowed = borrowedFrames(library, labelled).filter((id) => !selected.has(id));
+  const [own, others] = [jobFrames(library, ids, note), jobFrames(library, borrowed, note)];
+  function* input(): Generator<AuditedFrame[]> {
+    for (const frames of [own, others]) {
+      for (const batch of frames.input) {
+        yield batch.map((frame) => ({
+          ...frame,
+          dataset: sent.get(frame.id!)!.dataset,
+          unlisted:
+            frames === own ? dismissed.get(frame.id!)?.map(({ face }) => face) : [...frame.faces.keys()],
+        }));
+      }
+    }
+  }
+  const ranked: ReportedSuspect[] = [];
+  const onRows = (rows: Suspect[]): void => {
+    for (const { file: _file, frame: _frame, ...suspect } of rows) ranked.push(suspect);
+  };
+  const source = { kind: 'input' as const, total: ids.length + borrowed.length };
+  const result = await runJob(
+    'audit',
+    { ...options, source, model: modelFile },
+    { ...context, input: input(), onRows },
+  );
+
+  const stillDismissed = dismissedFaces(library);
+  const isDismissed = (frameId: number, face: number): boolean =>
+    stillDismissed.get(frameId)?.some((one) => one.face === face) ?? false;
+  const stale = library
+    .tuples<[id: number, frameId: number, face: number]>('SELECT id, frame_id, face FROM suspects')
+    .filter(([, frameId, face]) => selected.has(frameId) && !isDismissed(frameId, face));
+  await library.writeEach(stale, ([id]) => library.run('DELETE FROM suspects WHERE id = ?', id));
+  await library.writeEach(
+    ranked.filter(({ score }) => score >= SUSPECT_SCORE),
+    ({ id, face, score, ...finding }) =>
+      library.run(
+        `INSERT OR IGNORE INTO suspects (frame_id, face, label_id, score, finding)
+         SELECT id, ?, ?, ?, ? FROM frames WHERE id = ?`,
+        [face, sent.get(id!)!.labelId, score, JSON.stringify(finding), id],
+      ),
+  );
+  return {
+    ...result,
+    dismissed: [...dismissed].reduce((sum, [id, faces]) => sum + (selected.has(id) ? faces.length : 0), 0),
+    worst: options.top ? ranked : undefined,
+    ...skippedReport([...changed, ...fatalFiles(library, ids), ...result.skipped]),
+  };
+}
+
+export interface NextReport extends SkippedReport {
+  picks: (Pick<NextFrame, 'standsFor' | 'error'> & { id: number })[];
+  faceless: number;
+}
+
+export async function suggestNextFrames(
+  library: Library,
+  { filter, model, ...options }: z.output<typeof nextRequest>,
+  context: TaskContext,
+): Promise<NextReport> {
+  const ids = requireFrames(library, filter);
+  await checkSources(library, ids, context);
+  // Two datasets may each have a subject of one name.
+  const subjectOf = ({ subject_id, dataset_id, sequence }: JoinedFrame): string =>
+    `${subject_id ?? `${dataset_id} ${sequence}`}`;
+  const fatal = fatalFrames(library);
+  const { source, input } = jobFrames(
+    library,
+    ids.filter((id) => !fatal.has(id)),
+    undefined,
+    { subjectOf },
+  );
+  const params = { ...options, source, model: sourceOf(library, model) };
+  const { picks, faceless, skipped } = await runJob('nextFrames', params, { ...context, input });
+  return {
+    picks: picks.map(({ id, standsFor, error }) => ({ id: id!, standsFor, error })),
+    faceless,
+    ...skippedReport([...fatalFiles(library, ids), ...skipped]),
+  };
+}
+
+/** The face need not have been saved. */
+export async function judgeFace(
+  library: Library,
+  worker: WorkerProcess,
+  { frameId, model, face }: { frameId: number; model: string; face: FaceJson },
+): Promise<Judgement | null> {
+  const { landmarks } = faceFromJson(face);
+  if (!landmarks) return null;
+  const frame = await checkedFrame(library, frameId);
+  const stamp = `${frame.id} ${frame.bytes} ${frame.modified_ms}`;
+  return worker.run('judge', { media: mediaOf(frame), stamp, model: sourceOf(library, model), landmarks });
+}

@@ -1,0 +1,62 @@
+import type { ReactElement } from 'react';
+import { Button, Stack } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { trpc, type Job } from '../api/client.ts';
+import { counted, frameName, percent } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { ReportDialog } from '../forms/report-dialog.tsx';
+import { usePaging } from '../forms/use-paging.tsx';
+import { StatusBadge } from '../library/status.tsx';
+import { FrameRow } from './frame-row.tsx';
+
+type Picks = NonNullable<Extract<Job, { kind: 'nextFrames' }>['result']>['picks'];
+
+export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }): ReactElement {
+  const { go } = useStudio();
+  const { page, pager } = usePaging(20);
+  const shown = picks.slice(page.offset, page.offset + page.limit);
+  const { data, error } = useQuery(
+    trpc.frames.page.queryOptions(
+      { filter: { frameIds: shown.map(({ id }) => id) } },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  const correct = (frameId: number): void => {
+    onClose();
+    go({ screen: 'annotate', filter: { frameIds: picks.map(({ id }) => id) }, frameId });
+  };
+  return (
+    <ReportDialog
+      title="Frames to correct next"
+      width={760}
+      onClose={onClose}
+      actions={<Button onClick={() => correct(Math.min(...picks.map(({ id }) => id)))}>Correct them</Button>}
+    >
+      <Problem error={error} />
+      <Stack component="ol" aria-label="Suggested frames" gap={6} m={0} p={0}>
+        {shown.map(({ id, standsFor, error: expected }, i) => {
+          const frame = data?.frames.find((one) => one.id === id);
+          const reason = `Stands for ${counted(standsFor, 'frame')}. Expected error ${percent(expected, 1)}.`;
+          return (
+            frame && (
+              <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>
+                <StatusBadge status={frame.status} />
+                <Button
+                  variant="light"
+                  flex="none"
+                  aria-label={`Open ${frameName(frame)}`}
+                  onClick={() => correct(id)}
+                >
+                  Open
+                </Button>
+              </FrameRow>
+            )
+          );
+        })}
+      </Stack>
+      {pager(picks.length)}
+    </ReportDialog>
+  );
+}

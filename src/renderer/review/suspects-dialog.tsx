@@ -1,0 +1,114 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { api, trpc } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { count, frameName } from '../app/format.ts';
+import { useStudio } from '../app/studio.tsx';
+import { overlaysOf } from '../canvas/faces.ts';
+import { LABEL_LOOK } from '../canvas/looks.ts';
+import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { Problem } from '../forms/problem.tsx';
+import { ReportDialog } from '../forms/report-dialog.tsx';
+import { usePaging } from '../forms/use-paging.tsx';
+import { AuditDialog } from './audit-dialog.tsx';
+import { FrameRow } from './frame-row.tsx';
+
+type Shown = 'open' | 'dismissed';
+
+function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total: number }): ReactElement {
+  const { go } = useStudio();
+  const act = useAction();
+  const { page, pager } = usePaging(20);
+  const { data, error } = useQuery(
+    trpc.review.suspects.queryOptions({ ...page, state }, { placeholderData: keepPreviousData }),
+  );
+  const verb = state === 'open' ? 'Dismiss' : 'Restore';
+  return (
+    <>
+      <Problem error={error} />
+      <Stack component="ol" aria-label="Suspects" gap={6} m={0} p={0}>
+        {data?.map(({ id, frame, face, score, points, reason }, i) => (
+          <FrameRow
+            key={id}
+            rank={page.offset + i + 1}
+            frame={frame}
+            overlays={overlaysOf('label', frame.faces.slice(face, face + 1), LABEL_LOOK).map((overlay) => ({
+              ...overlay,
+              doubtful: points,
+            }))}
+            reason={reason}
+          >
+            <Text size="xs" c="dimmed" className="figures">
+              score {score.toFixed(1)}
+            </Text>
+            <Button
+              variant="default"
+              flex="none"
+              aria-label={`${verb} ${frameName(frame)}`}
+              onClick={() =>
+                act(() => api.review.dismiss.mutate({ suspectId: id, dismissed: state === 'open' }))
+              }
+            >
+              {verb}
+            </Button>
+            <Button
+              variant="light"
+              flex="none"
+              aria-label={`Open ${frameName(frame)}`}
+              onClick={() => {
+                onClose();
+                go({ screen: 'annotate', filter: { datasetIds: [frame.datasetId] }, frameId: frame.id });
+              }}
+            >
+              Open
+            </Button>
+          </FrameRow>
+        ))}
+      </Stack>
+      {pager(total)}
+    </>
+  );
+}
+
+export function SuspectsDialog({ onClose }: DialogProps): ReactElement {
+  const open = useDialog();
+  const [state, setState] = useState<Shown>('open');
+  const { data: counts } = useQuery(trpc.review.counts.queryOptions());
+  const audit = (): void => open((dialog) => <AuditDialog {...dialog} filter={{}} />);
+  return (
+    <ReportDialog
+      title="Suspect labels"
+      width={880}
+      onClose={onClose}
+      actions={<Button onClick={audit}>Audit labels…</Button>}
+    >
+      {counts && (
+        <>
+          <Group justify="space-between">
+            <SegmentedControl<Shown>
+              aria-label="Suspects to show"
+              size="xs"
+              value={state}
+              onChange={setState}
+              data={[
+                { value: 'open', label: `To review (${count(counts.open)})` },
+                { value: 'dismissed', label: `Dismissed (${count(counts.dismissed)})` },
+              ]}
+            />
+            <Text size="xs" c="dimmed">
+              {counts.settled > 0 &&
+                `${count(counts.settled)} changed, approved or excluded since the audit.`}
+            </Text>
+          </Group>
+          {counts[state] === 0 && (
+            <Text size="sm">
+              {state === 'open' ? 'No suspects are waiting.' : 'None has been dismissed.'}
+            </Text>
+          )}
+          <Suspects key={state} state={state} total={counts[state]} onClose={onClose} />
+        </>
+      )}
+    </ReportDialog>
+  );
+}

@@ -1,0 +1,121 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Jobs } from '../../contracts/protocol.ts';
+import {
+  MOST_SUSPECTS,
+  type AuditedFrame,
+  type AuditResult,
+  type Listed,
+  type Suspect,
+} from '../../contracts/review.ts';
+import { Random } from '../../core/random.ts';
+import type { Landmarks, Skipped } from '../../core/records/frame.ts';
+import { Auditor, SAMPLE_SIZE, type Numbered } from '../../core/review/auditor.ts';
+import { SUSPECT_SCORE } from '../../core/review/finding.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { presentPoints } from '../../core/shapes/shape.ts';
+import { Spool } from '../../formats/spool.ts';
+import { formatRow } from '../../formats/table.ts';
+import { decodedFrames } from '../decoded-frames.ts';
+import { framesOf, totalOf } from '../frames.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
+import { openModel } from '../models/model-store.ts';
+import { listed, ReviewPool } from '../models/review-pool.ts';
+import { writeWholeFile, type OutputFile } from '../output.ts';
+
+const BATCH = 500;
+
+type Sighted = Numbered & { place: Listed & { face: number }; unlisted: boolean };
+
+function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks }[] {
+  return faces.flatMap(({ landmarks }, face) =>
+    landmarks && presentPoints(landmarks.points).length > 0 ? { face, landmarks } : [],
+  );
+}
+
+function worst(suspects: Suspect[], count: number): Suspect[] {
+  return suspects.sort((a, b) => b.score - a.score).slice(0, count);
+}
+
+/** Fits every face first, as the habit must be known before any label is judged. The fits wait on the disk. */
+async function rankLabels(
+  { source, model: name, top }: Jobs['audit']['params'],
+  context: JobContext<Suspect, AuditedFrame>,
+  table?: OutputFile,
+): Promise<AuditResult> {
+  const model = openModel(name);
+  const skipped: Skipped[] = [];
+  const habits = new Map<string, { scheme: string; records: number[] }>();
+  using sightings = new Spool<Sighted>();
+
+  async function* labelledFrames(): AsyncGenerator<AuditedFrame> {
+    let done = 0;
+    for await (const frame of framesOf(source, context, skipped)) {
+      if (labelsOf(frame).length > 0) yield frame;
+      context.progress({ step: 'Fitting the faces', done: ++done, total: totalOf(source) });
+    }
+  }
+
+  await using pool = new ReviewPool(model, skipped);
+  const looks = pool.look(decodedFrames(labelledFrames(), context), (thread, image, frame) =>
+    thread.sight(
+      image,
+      labelsOf(frame).map(({ landmarks }) => landmarks),
+    ),
+  );
+  for await (const { frame, seen } of looks) {
+    labelsOf(frame).forEach(({ face, landmarks: { scheme } }, i) => {
+      const key = `${frame.dataset} ${scheme}`;
+      const { records } = habits.get(key) ?? habits.set(key, { scheme, records: [] }).get(key)!;
+      const unlisted = frame.unlisted?.includes(face) ?? false;
+      records.push(
+        sightings.add({ ...seen[i]!, number: records.length, place: { ...listed(frame), face }, unlisted }),
+      );
+    });
+  }
+  if (sightings.length === 0) throw nothingFound(source, 'labelled images', skipped);
+
+  const result = { faces: 0, suspects: 0, unchecked: 0, skipped };
+  const kept = top ?? MOST_SUSPECTS;
+  let ranked: Suspect[] = [];
+  let done = 0;
+  for (const { scheme, records } of habits.values()) {
+    const sample = new Random(1).shuffled(records).slice(0, SAMPLE_SIZE);
+    const auditor = new Auditor(
+      model,
+      schemeById(scheme),
+      sample.map((record) => sightings.at(record)),
+    );
+    for (const record of records) {
+      if (done++ % BATCH === 0) {
+        context.progress({ step: 'Examining the labels', done, total: sightings.length });
+        await breathe();
+        context.signal.throwIfAborted();
+      }
+      const sighting = sightings.at(record);
+      if (sighting.unlisted) continue;
+      const finding = auditor.examine(sighting);
+      result[finding ? 'faces' : 'unchecked']++;
+      if (!finding) continue;
+      if (finding.score >= SUSPECT_SCORE) result.suspects++;
+      if (top || finding.score >= SUSPECT_SCORE) ranked.push({ ...sighting.place, ...finding });
+      if (ranked.length > 2 * kept) ranked = worst(ranked, kept);
+    }
+  }
+
+  ranked = worst(ranked, kept);
+  table?.write(formatRow(['rank', 'file', 'frame', 'face_id', 'score', 'fault', 'points', 'reason']));
+  ranked.forEach(({ file, frame = 1, face, score, fault, points, reason }, i) =>
+    table?.write(
+      formatRow([i + 1, file, frame, face, Number(score.toFixed(2)), fault, points.join(' '), reason]),
+    ),
+  );
+  for (let start = 0; start < ranked.length; start += BATCH)
+    await context.send(ranked.slice(start, start + BATCH));
+  return result;
+}
+
+export const audit: Handler<'audit'> = (params, context) =>
+  params.out
+    ? writeWholeFile(params.out.path, params.out, (table) => rankLabels(params, context, table))
+    : rankLabels(params, context);

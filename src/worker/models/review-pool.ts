@@ -1,0 +1,51 @@
+import { pMapIterable } from 'p-map';
+import type { Listed } from '../../contracts/review.ts';
+import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { ownSchemes } from '../../core/shapes/schemes.ts';
+import { skippedFrame, type Decoded } from '../decoded-frames.ts';
+import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
+
+export function listed({ id, name, media }: Frame): Listed {
+  const file = media.entry ? `${name}/${media.entry}` : name;
+  return { id, file, frame: media.frame === undefined ? undefined : media.frame + 1 };
+}
+
+/** Shows pictures to one model, on every thread. */
+export class ReviewPool implements AsyncDisposable {
+  private readonly pool = new ThreadPool('review');
+  private readonly model: Model;
+  private readonly skipped: Skipped[];
+  private readonly loading: Promise<void>[] = [];
+
+  /** Pictures that cannot be read are added to `skipped`. */
+  constructor(model: Model, skipped: Skipped[]) {
+    this.model = model;
+    this.skipped = skipped;
+  }
+
+  /** In the frames' order. */
+  async *look<Item extends Frame, Seen>(
+    frames: AsyncIterable<Decoded<GreyImage, Item>>,
+    see: (thread: RemoteThread<'review'>, image: GreyImage, frame: Item) => Promise<Seen>,
+  ): AsyncGenerator<{ frame: Item; seen: Seen }> {
+    const { pool, loading } = this;
+    const lookAt = async (
+      decoded: Decoded<GreyImage, Item>,
+      number: number,
+    ): Promise<{ frame: Item; seen: Seen }[]> => {
+      if ('fault' in decoded) {
+        this.skipped.push(skippedFrame(decoded));
+        return [];
+      }
+      const thread = pool.thread(number);
+      await (loading[number % pool.size] ??= thread.load(this.model, ownSchemes()));
+      return [{ frame: decoded.frame, seen: await see(thread, decoded.image, decoded.frame) }];
+    };
+    for await (const looked of pMapIterable(frames, lookAt, { concurrency: 3 * pool.size })) yield* looked;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.pool[Symbol.asyncDispose]();
+  }
+}
