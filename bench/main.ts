@@ -11,6 +11,7 @@ import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
 import { benchStudio } from './studio.ts';
 import { benchLifting, benchSynthesis } from './synthesis.ts';
+import { benchTeaching } from './teaching.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -32,6 +33,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  teaching: () => benchTeaching(faces),
   synthesis: () => benchSynthesis(faces),
   lifting: () => benchLifting(faces),
   'large-training': () => benchLargeTraining(faces),

@@ -28,4 +28,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   nextFrames: async () => (await import('./jobs/next-frames.ts')).nextFrames,
   judge: async () => (await import('./jobs/judge.ts')).judge,
   showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
+  pose: async () => (await import('./jobs/pose.ts')).pose,
 };

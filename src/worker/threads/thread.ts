@@ -9,6 +9,7 @@ const works = {
   sweep: async () => new (await import('./sweep-work.ts')).SweepWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
   review: async () => new (await import('./review-work.ts')).ReviewWork(),
+  pose: async () => new (await import('./pose-work.ts')).PoseWork(),
 };
 
 export type WorkName = keyof typeof works;

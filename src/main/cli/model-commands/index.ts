@@ -7,6 +7,7 @@ import { registerTrain } from './train.ts';
 import { registerSynthesise } from './synthesise.ts';
 import { registerReview } from './review.ts';
 import { registerPersonalise } from './personalise.ts';
+import { registerPose } from './pose.ts';
 
 export function registerModelCommands(program: Command): void {
   for (const register of [
@@ -14,6 +15,7 @@ export function registerModelCommands(program: Command): void {
     registerTrack,
     registerAdapt,
     registerEvaluate,
+    registerPose,
     registerPersonalise,
     registerReview,
     registerSynthesise,
