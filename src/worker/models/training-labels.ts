@@ -30,12 +30,12 @@ export interface TrainingImage {
   mirrored?: boolean;
 }
 
-/** The picture that the labels describe, with them in its coordinates. */
+/** The picture that the labels describe, with copies of them in its coordinates. */
 export function facingLeft(
   image: GreyImage,
   { labels, boxes, mirrored }: TrainingImage,
 ): { image: GreyImage; labels: Shape[]; boxes: Box[] } {
-  if (!mirrored) return { image, labels, boxes };
+  if (!mirrored) return { image, labels: labels.map((label) => label.slice()), boxes };
   const { image: flipped, fromImage: shift } = mirrorImage(image);
   return {
     image: flipped,
