@@ -4,6 +4,7 @@ import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { trainOptions } from '../../contracts/model-jobs.ts';
+import { isAamPreset } from '../../core/aam/presets.ts';
 import { api, trpc } from '../api/client.ts';
 import { abridged, freeName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -27,7 +28,9 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
   const [chosen, setFilter] = useState<FrameFilter>();
   const [options, setOptions] = useSetState(trainOptions.parse({}));
   const [typedName, setName] = useState<string>();
-  const [boxes, setBoxes] = useState<string>();
+  const [chosenBoxes, setBoxes] = useState<string>();
+  const takesBoxes = !isAamPreset(options.preset);
+  const boxes = takesBoxes ? chosenBoxes : undefined;
   const filter = chosen ?? suggested;
 
   const models = useModels();
@@ -73,7 +76,7 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
         onChange={(event) => setName(event.currentTarget.value)}
       />
       <TrainFields value={options} onChange={setOptions}>
-        <BoxesField value={boxes} onChange={setBoxes} />
+        {takesBoxes && <BoxesField value={boxes} onChange={setBoxes} />}
       </TrainFields>
     </FormDialog>
   );

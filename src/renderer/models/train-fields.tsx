@@ -1,17 +1,19 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
-import { presetNames, trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
+import { trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
+import { isAamPreset } from '../../core/aam/presets.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
-import { presets } from '../../core/training/presets.ts';
-import { capitalised } from '../app/format.ts';
+import { presets, type Preset } from '../../core/training/presets.ts';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
 
-const PRESETS: Record<TrainOptions['preset'], string> = {
-  accurate: 'The lowest error.',
-  fast: 'Trains and tracks soonest.',
-  thesis: 'The published settings, exactly.',
+const PRESETS: Record<TrainOptions['preset'], [title: string, about: string]> = {
+  accurate: ['Accurate', 'The lowest error.'],
+  fast: ['Fast', 'Trains and tracks soonest.'],
+  thesis: ['Thesis', 'The published settings, exactly.'],
+  aam: ['AAM', 'Appearance models, with head pose.'],
+  'aam-paper': ['AAM, as published', 'Grey levels and the plain update.'],
 };
 
 const NUMBERS = [
@@ -23,6 +25,11 @@ const NUMBERS = [
   ['elm', 'ELM hidden units'],
 ] as const;
 
+/** Their fields go when an appearance model is chosen, and so must what was typed in them. */
+const NO_SDM_OPTIONS = Object.fromEntries(
+  [...NUMBERS.map(([name]) => name), 'norm'].map((name) => [name, undefined]),
+);
+
 interface Props {
   value: TrainOptions;
   onChange: (change: Partial<TrainOptions>) => void;
@@ -30,21 +37,52 @@ interface Props {
   children: ReactNode;
 }
 
-export function TrainFields({ value, onChange, children }: Props): ReactElement {
-  const { stages, repeats, starts, ridge } = presets[value.preset];
+function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onChange'>): ReactElement {
+  const { stages, repeats, starts, ridge } = preset;
   const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off', elm: 'Off' };
   return (
     <>
-      <Radio.Group label="Preset" value={value.preset} onChange={(preset) => onChange({ preset })}>
+      {NUMBERS.map(([name, label]) => {
+        const { minValue, maxValue, isInt } = trainOptions.shape[name].unwrap();
+        return (
+          <OptionalNumber
+            key={name}
+            label={label}
+            placeholder={String(usual[name])}
+            min={minValue!}
+            max={maxValue!}
+            allowDecimal={!isInt}
+            onChange={(number) => onChange({ [name]: number })}
+          />
+        );
+      })}
+      <Select
+        label="HOG block norm"
+        placeholder={stages[0]!.descriptor.norm}
+        clearable
+        data={blockNorms}
+        onChange={(norm) => onChange({ norm: norm ?? undefined })}
+      />
+    </>
+  );
+}
+
+export function TrainFields({ value, onChange, children }: Props): ReactElement {
+  const { preset } = value;
+  const choose = (chosen: TrainOptions['preset']): void =>
+    onChange({ ...(isAamPreset(chosen) && NO_SDM_OPTIONS), preset: chosen });
+  return (
+    <>
+      <Radio.Group label="Preset" value={preset} onChange={choose}>
         <SimpleGrid cols={3} spacing="xs" mt={2}>
-          {presetNames.map((preset) => (
-            <Radio.Card key={preset} value={preset} className="choice">
+          {trainOptions.shape.preset.unwrap().options.map((each) => (
+            <Radio.Card key={each} value={each} className="choice">
               <Stack gap={0}>
                 <Text size="sm" fw={600}>
-                  {capitalised(preset)}
+                  {PRESETS[each][0]}
                 </Text>
                 <Text size="xs" c="dimmed">
-                  {PRESETS[preset]}
+                  {PRESETS[each][1]}
                 </Text>
               </Stack>
             </Radio.Card>
@@ -58,28 +96,8 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           onChange={(scheme) => onChange({ scheme })}
         />
         <SimpleGrid cols={3} spacing="xs">
-          {NUMBERS.map(([name, label]) => {
-            const { minValue, maxValue, isInt } = trainOptions.shape[name].unwrap();
-            return (
-              <OptionalNumber
-                key={name}
-                label={label}
-                placeholder={String(usual[name])}
-                min={minValue!}
-                max={maxValue!}
-                allowDecimal={!isInt}
-                onChange={(number) => onChange({ [name]: number })}
-              />
-            );
-          })}
+          {!isAamPreset(preset) && <SdmFields preset={presets[preset]} onChange={onChange} />}
           <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => onChange({ seed })} />
-          <Select
-            label="HOG block norm"
-            placeholder={stages[0]!.descriptor.norm}
-            clearable
-            data={blockNorms}
-            onChange={(norm) => onChange({ norm: norm ?? undefined })}
-          />
           <Select
             label="Mirror images"
             placeholder="Yes"

@@ -1,5 +1,5 @@
 import type { FrameSource } from '../../contracts/job.ts';
-import type { StageReport, TrainOptions } from '../../contracts/model-jobs.ts';
+import type { SdmOptions, StageReport } from '../../contracts/model-jobs.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
@@ -23,7 +23,7 @@ type Context = JobContext<StageReport, Frame>;
 
 export async function trainSdm(
   { scheme, meanShape, images }: TrainingLabels,
-  options: TrainOptions,
+  options: SdmOptions,
   context: Context,
   skipped: Skipped[],
   source: FrameSource,

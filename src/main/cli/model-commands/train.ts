@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { presetNames, trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
+import { trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
+import { missingViews } from '../../../core/aam/missing-views.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../arguments.ts';
@@ -17,6 +18,7 @@ import {
 } from './model-command.ts';
 
 export function registerTrain(program: Command): void {
+  const presetNames = trainOptions.shape.preset.unwrap().options;
   addModelDestination(modelCommand(program, 'train <inputs...>', 'train a model on labelled images'))
     .option('--scheme <scheme>', "the points to learn, such as face49 (default: the labels' own)")
     .option('--preset <preset>', `${presetNames.join(', ')} (default: accurate)`, choice(presetNames))
@@ -53,7 +55,10 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
     const { scheme, preset, faces } = made.card;
     return {
       data: made,
-      lines: [`Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`],
+      lines: [
+        `Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`,
+        ...missingViews(made.card),
+      ],
     };
   });
 }

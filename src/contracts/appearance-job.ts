@@ -1,0 +1,34 @@
+import type { ViewName } from '../core/aam/model.ts';
+import type { Triangle } from '../core/appearance/warp.ts';
+import type { PoseClass } from '../core/pose/angles.ts';
+import type { Job } from './job.ts';
+
+/** A linear model: the mean, then a row for each mode, one standard deviation long. */
+export type Rows = number[][];
+
+export interface ShownView {
+  name: ViewName;
+  /** Whether to draw it mirrored. */
+  mirrored: boolean;
+  reference: number[];
+  triangles: Triangle[];
+  shape: Rows;
+  /** Standardised grey levels. */
+  portrait: Rows;
+}
+
+export interface ShownScatter {
+  points: { poseClass: PoseClass; components: number[] }[];
+  /** Each component's share of the variance. */
+  shares: number[];
+}
+
+export interface ShownAppearance {
+  views: ShownView[];
+  shapes: ShownScatter;
+  textures: ShownScatter;
+}
+
+export interface AppearanceJobs {
+  showAppearance: Job<{ model: string }, ShownAppearance>;
+}

@@ -1,0 +1,39 @@
+import type { TexturePlan } from './model.ts';
+
+export interface LevelPlan extends TexturePlan {
+  shapeModes: number;
+  textureModes: number;
+  /** How far training displaces the pose, at most, as a standard deviation in view units. */
+  shift: number;
+  /** How much of the way to the mean appearance training displaces c, at most. */
+  spread: number;
+}
+
+export interface AamPreset {
+  levels: LevelPlan[];
+  /**
+   * Without it, R = (JᵀJ)⁻¹Jᵀ. With it, R is the ridge regression of δp on r, with this penalty for each sample:
+   * the same solution once r is weighted by its inverse covariance, so that what varies between people counts less.
+   */
+  ridge?: number;
+}
+
+export const aamPresetNames = ['aam', 'aam-paper'] as const;
+export type AamPresetName = (typeof aamPresetNames)[number];
+
+export function isAamPreset(preset: string): preset is AamPresetName {
+  return aamPresetNames.some((name) => name === preset);
+}
+
+const LEVELS = [
+  { size: 24, shapeModes: 4, textureModes: 8, shift: 0.14, spread: 1 },
+  { size: 40, shapeModes: 10, textureModes: 20, shift: 0.06, spread: 0.8 },
+  { size: 56, shapeModes: 18, textureModes: 40, shift: 0.025, spread: 0.6 },
+];
+
+export const aamPresets: Record<AamPresetName, AamPreset> = {
+  aam: { levels: LEVELS.map((level) => ({ ...level, edges: true })), ridge: 0.003 },
+  'aam-paper': {
+    levels: LEVELS.map((level) => ({ ...level, size: 2 * level.size, shift: level.shift / 2, edges: false })),
+  },
+};

@@ -1,0 +1,34 @@
+import { lazy, Suspense, type ReactElement } from 'react';
+import { Alert } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { missingViews } from '../../../core/aam/missing-views.ts';
+import { trpc, type Model } from '../../api/client.ts';
+import { Problem } from '../../forms/problem.tsx';
+import { ModeSliders } from './mode-sliders.tsx';
+import './appearance.css';
+
+// The chart library is large, and the first screen does not need it.
+const ComponentPlots = lazy(() => import('./component-plots.tsx'));
+
+/** What an appearance model has learnt. */
+export function AppearancePanel({ model: { name, card } }: { model: Model }): ReactElement {
+  const { data, error } = useQuery(trpc.appearance.show.queryOptions({ model: name }));
+  return (
+    <>
+      {missingViews(card).map((note) => (
+        <Alert key={note} color="yellow" mx={12} mb={12} maw={720}>
+          {note}
+        </Alert>
+      ))}
+      <Problem error={error} />
+      {data && (
+        <>
+          <ModeSliders key={name} views={data.views} />
+          <Suspense>
+            <ComponentPlots shapes={data.shapes} textures={data.textures} />
+          </Suspense>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Checkbox, Group, SegmentedControl, Slider, Text } from '@mantine/core';
+import type { ShownView } from '../../../contracts/appearance-job.ts';
+import type { ViewName } from '../../../core/aam/model.ts';
+import { synthesise } from '../../../core/aam/synthesise.ts';
+import { faceTriangles } from '../../../core/aam/mesh.ts';
+import { pointAt } from '../../../core/shapes/shape.ts';
+import { Heading } from '../../app/facts.tsx';
+import { capitalised } from '../../app/format.ts';
+import { Pixels } from '../../inspect/drawing.tsx';
+
+const SIZE = 300;
+/** In standard deviations. */
+const REACH = 3;
+
+function SynthesisedFace({
+  view,
+  c,
+  showsMesh,
+}: {
+  view: ShownView;
+  c: number[];
+  showsMesh: boolean;
+}): ReactElement {
+  const mesh = { reference: Float64Array.from(view.reference), triangles: view.triangles };
+  const { greys, shape } = synthesise({ ...view, ...mesh }, c, SIZE);
+  const outline = faceTriangles(mesh)
+    .map((corners) => `M${corners.map((point) => Object.values(pointAt(shape, point)).join(' ')).join(' ')}Z`)
+    .join('');
+  return (
+    <svg
+      className="synthesised-face"
+      role="img"
+      aria-label={`The face that the ${view.name} view draws`}
+      data-mirrored={view.mirrored}
+      viewBox={`0 0 ${SIZE - 1} ${SIZE - 1}`}
+    >
+      <Pixels width={SIZE} greys={greys} />
+      {showsMesh && <path d={outline} />}
+    </svg>
+  );
+}
+
+export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
+  const [name, setName] = useState<ViewName>('frontal');
+  const [values, setValues] = useState<Record<number, number>>({});
+  const [showsMesh, setShowsMesh] = useState(true);
+  const view = views.find((each) => each.name === name)!;
+  const c = view.shape.slice(1).map((_, mode) => values[mode] ?? 0);
+  return (
+    <section className="section" aria-label="Modes of appearance">
+      <Heading>Modes of appearance</Heading>
+      <div className="modes">
+        <SynthesisedFace view={view} c={c} showsMesh={showsMesh} />
+        <div className="mode-controls">
+          <Group gap="sm">
+            <SegmentedControl<ViewName>
+              aria-label="View"
+              data={views.map((each) => ({ value: each.name, label: capitalised(each.name) }))}
+              value={name}
+              onChange={setName}
+            />
+            <Checkbox
+              label="Mesh"
+              checked={showsMesh}
+              onChange={(event) => setShowsMesh(event.currentTarget.checked)}
+            />
+            <Button
+              variant="subtle"
+              ml="auto"
+              disabled={c.every((value) => value === 0)}
+              onClick={() => setValues({})}
+            >
+              Mean face
+            </Button>
+          </Group>
+          {c.map((value, mode) => (
+            <div key={mode} className="mode">
+              <Text size="xs">Mode {mode + 1}</Text>
+              <Slider
+                size="sm"
+                thumbLabel={`Mode ${mode + 1}`}
+                label={null}
+                min={-REACH}
+                max={REACH}
+                step={0.1}
+                startPointValue={0}
+                value={value}
+                onChange={(moved) => setValues((others) => ({ ...others, [mode]: moved }))}
+              />
+              <Text size="xs" ta="right" c="dimmed" className="figures">
+                {value.toFixed(1)} σ
+              </Text>
+            </div>
+          ))}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,124 @@
+import { setImmediate } from 'node:timers/promises';
+import type { StageReport, TrainParams } from '../../contracts/model-jobs.ts';
+import { cutExample, type Example } from '../../core/aam/example.ts';
+import { balanced, learnAam } from '../../core/aam/learn-aam.ts';
+import { viewsOf, type AamModel } from '../../core/aam/model.ts';
+import { aamPresets, type AamPresetName } from '../../core/aam/presets.ts';
+import { InputError } from '../../core/errors.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
+import { poseOfShape } from '../../core/pose/shape-angles.ts';
+import { Random } from '../../core/random.ts';
+import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
+import { face21 } from '../../core/shapes/face-schemes.ts';
+import { isOwn } from '../../core/shapes/own-scheme.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { pointMapping } from '../../core/shapes/schemes.ts';
+import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
+import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import type { JobContext } from '../job-context.ts';
+import { loadKernels } from '../resources.ts';
+import { loadDetector } from './detector.ts';
+import { nothingFound } from './labelled-frames.ts';
+import { completeLabels, readLabelledImages, type TrainingLabels } from './training-labels.ts';
+
+type Context = JobContext<StageReport, Frame>;
+
+/** More would cost memory, and change a linear model little. */
+const FACES_PER_CLASS = 2000;
+/** A recorded yaw that is further than this from the label's own, in degrees, follows another convention. */
+const YAW_TOLERANCE = 35;
+const SHARED_OPTIONS = new Set(['preset', 'seed', 'scheme', 'mirror', 'terms']);
+
+interface LabelledFace {
+  media: Media;
+  subject?: string;
+  label: Shape;
+  yaw: number;
+}
+
+function refuseSdmOptions({ options, boxes }: TrainParams): void {
+  const given = Object.entries({ ...options, boxes })
+    .filter(([name, value]) => value !== undefined && !SHARED_OPTIONS.has(name))
+    .map(([name]) => name);
+  if (given.length > 0)
+    throw new InputError(
+      `An appearance model takes no ${given.join(' or ')}: leave it out, or choose another preset.`,
+    );
+}
+
+/** In `face21` if the labels hold all its points and no scheme was asked for. */
+function facesOf(
+  { scheme: own, images }: TrainingLabels,
+  keepScheme: boolean,
+): { scheme: Scheme; faces: LabelledFace[] } {
+  const mapping = !keepScheme && own.face68 ? pointMapping(own, face21) : undefined;
+  const points = mapping?.includes(-1) ? undefined : mapping;
+  const faces = images.flatMap(({ media, subject, labels, yaw: recorded = NaN }) =>
+    labels.map((label) => {
+      const seen = poseOfShape(label, own)?.yaw;
+      const yaw = Math.abs(recorded - (seen ?? NaN)) <= YAW_TOLERANCE ? recorded : (seen ?? 0);
+      return { media, subject, label: points ? selectPoints(label, points) : label, yaw };
+    }),
+  );
+  return { scheme: points ? face21 : own, faces };
+}
+
+export async function trainAam(
+  params: TrainParams,
+  preset: AamPresetName,
+  context: Context,
+  skipped: Skipped[],
+): Promise<AamModel> {
+  refuseSdmOptions(params);
+  const { seed, terms, mirror = true } = params.options;
+  const labels = completeLabels(await readLabelledImages(params, context, skipped), params.options);
+  const { scheme, faces } = facesOf(labels, params.options.scheme !== undefined);
+  const kernels = loadKernels();
+  const pyramid = new Pyramid(kernels);
+  const chosen = new Set(balanced(faces, FACES_PER_CLASS));
+  const examples: Example[] = [];
+  const subjects = new Set<string>();
+  // In the source's order, since a video is slow to read in any other.
+  const inOrder = faces.filter((face) => chosen.has(face));
+  for await (const decoded of decodedFrames<GreyImage, LabelledFace>(inOrder, context)) {
+    context.progress({ step: 'Reading images', done: examples.length, total: chosen.size });
+    if ('fault' in decoded) {
+      skipped.push(skippedFrame(decoded));
+      continue;
+    }
+    const { subject, label, yaw } = decoded.frame;
+    if (subject !== undefined) subjects.add(subject);
+    examples.push(cutExample(pyramid.load(decoded.image), label, yaw));
+  }
+  if (examples.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);
+
+  const workshop = { kernels, pyramid, random: new Random(seed) };
+  const plan = { scheme, mirror, preset: aamPresets[preset] };
+  const learning = learnAam(workshop, loadDetector(kernels).violaJones, examples, plan);
+  let state = learning.next();
+  for (; !state.done; state = learning.next()) {
+    context.progress({ step: 'Learning the views', done: Math.round(100 * state.value), total: 100 });
+    await setImmediate();
+    context.signal.throwIfAborted();
+  }
+  const { levelErrors: stageErrors, ...learnt } = state.value;
+  await context.send(stageErrors.map((nme, level) => ({ stage: level + 1, nme })));
+  return {
+    ...learnt,
+    kind: 'aam',
+    card: {
+      preset,
+      seed,
+      terms,
+      scheme: scheme.id,
+      ownScheme: isOwn(scheme) ? scheme : undefined,
+      stages: stageErrors.length,
+      repeats: 1,
+      faces: examples.length,
+      subjects: [...subjects],
+      stageErrors,
+      adaptations: [],
+      appearanceViews: viewsOf(learnt).map(({ name }) => name),
+    },
+  };
+}
