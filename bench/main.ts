@@ -12,6 +12,7 @@ import type { BenchRow } from './row.ts';
 import { benchStudio } from './studio.ts';
 import { benchLifting, benchSynthesis } from './synthesis.ts';
 import { benchTeaching } from './teaching.ts';
+import { benchAudit } from './audit.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -33,6 +34,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  audit: () => benchAudit(faces),
   teaching: () => benchTeaching(faces),
   synthesis: () => benchSynthesis(faces),
   lifting: () => benchLifting(faces),

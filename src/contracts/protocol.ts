@@ -14,6 +14,7 @@ import type { TeachingJobs } from './teaching-jobs.ts';
 import type { SynthesisJobs } from './synthesis.ts';
 import type { ReviewJobs } from './review.ts';
 import type { AppearanceJobs } from './appearance-job.ts';
+import type { LiveJobs } from './live.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -28,6 +29,7 @@ export type Jobs = ModelJobs &
   SynthesisJobs &
   ReviewJobs &
   AppearanceJobs &
+  LiveJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

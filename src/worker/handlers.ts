@@ -29,4 +29,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   judge: async () => (await import('./jobs/judge.ts')).judge,
   showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
   pose: async () => (await import('./jobs/pose.ts')).pose,
+  live: async () => (await import('./jobs/live.ts')).live,
 };

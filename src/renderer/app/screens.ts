@@ -7,6 +7,7 @@ import {
   IconMicroscope,
   IconPencil,
   IconVectorSpline,
+  IconVideo,
   type Icon,
 } from '@tabler/icons-react';
 import { LibraryScreen } from '../library/library-screen.tsx';
@@ -48,5 +49,10 @@ export const SCREENS: Record<Screen, { label: string; icon: Icon; view: Componen
     label: 'Schemes',
     icon: IconVectorSpline,
     view: later(async () => (await import('../schemes/schemes-screen.tsx')).SchemesScreen),
+  },
+  live: {
+    label: 'Live',
+    icon: IconVideo,
+    view: later(async () => (await import('../live/live-screen.tsx')).LiveScreen),
   },
 };

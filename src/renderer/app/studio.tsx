@@ -3,7 +3,8 @@ import { useSessionStorage } from '@mantine/hooks';
 import { hashKey } from '@tanstack/react-query';
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 
-export type Screen = 'library' | 'annotate' | 'models' | 'inspect' | 'compare' | 'experiment' | 'schemes';
+export type Screen =
+  'library' | 'annotate' | 'models' | 'inspect' | 'compare' | 'experiment' | 'schemes' | 'live';
 
 /** Where the user is. It outlives a change of screen, and a reload. */
 interface Place {
@@ -14,6 +15,8 @@ interface Place {
   /** The frame last opened, and its position among the sorted frames. */
   frameId?: number | undefined;
   frameIndex?: number | undefined;
+  /** A new value makes Annotate open `frameId` even if it is on screen already. */
+  openedAt?: number;
   model?: string;
   runIds?: number[];
 }
