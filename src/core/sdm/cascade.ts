@@ -2,9 +2,11 @@ import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
+import { schemeById } from '../shapes/schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { Judge, type Verdict } from './judge.ts';
-import type { Model } from './model.ts';
+import { Memory } from './memory.ts';
+import type { Model, Personal } from './model.ts';
 import { Stage, startAt, type Fit } from './stage.ts';
 
 export interface JudgedFit extends Verdict {
@@ -18,17 +20,22 @@ export class Cascade {
   readonly model: Model;
   readonly stages: Stage[];
   private readonly locator: Stage[];
+  private readonly memory: Memory;
   private readonly fitJudge: Judge;
 
   constructor(kernels: Kernels, model: Model) {
     this.model = model;
-    this.stages = model.stages.map((data) => {
-      const stage = new Stage(kernels, data, model.meanShape);
-      stage.regressor.personalise(data.personal);
-      return stage;
-    });
+    this.stages = model.stages.map((data) => new Stage(kernels, data, model.meanShape));
+    this.memory = new Memory(kernels, model.meanShape, schemeById(model.card.scheme).mirror);
+    this.personalise({ stages: model.stages.map(({ personal }) => personal), memory: model.memory });
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
     this.fitJudge = new Judge(kernels, model.judge, model.meanShape);
+  }
+
+  /** In place of whatever adaptation had added. */
+  personalise({ stages, memory }: Personal): void {
+    this.stages.forEach(({ regressor }, index) => regressor.personalise(stages[index]));
+    this.memory.hold(memory);
   }
 
   /** The pose of the face that lies near `frame`. */
@@ -43,10 +50,10 @@ export class Cascade {
   fit(view: View, frame: Affine, repeats: number, afterStage?: (stage: number, fit: Fit) => void): JudgedFit {
     const fit = startAt(frame, this.model.meanShape);
     for (let repeat = 0; repeat < repeats; repeat++) {
-      this.stages.forEach((stage, index) => {
-        stage.advance(view, fit);
+      for (let index = 0; index < this.stages.length; index++) {
+        this.advance(index, view, fit);
         afterStage?.(index, fit);
-      });
+      }
     }
     return { shape: fit.shape, start: frame, ...this.judge(view, fit.shape) };
   }
@@ -54,7 +61,7 @@ export class Cascade {
   /** Runs the stages from `firstStage` on, once, from a copy of `shape`. Later stages reach less far. */
   descend(view: View, shape: Shape, firstStage = 0): Shape {
     const fit = { shape: shape.slice(), frame: fitSimilarity(this.model.meanShape, shape) };
-    for (const stage of this.stages.slice(firstStage)) stage.advance(view, fit);
+    for (let index = firstStage; index < this.stages.length; index++) this.advance(index, view, fit);
     return fit.shape;
   }
 
@@ -67,5 +74,11 @@ export class Cascade {
   /** For any shape with no point missing: a fit, a label, or the last frame's points. */
   judge(view: View, shape: Shape): Verdict {
     return this.fitJudge.verdict(view, shape);
+  }
+
+  private advance(index: number, view: View, fit: Fit): void {
+    const stage = this.stages[index]!;
+    stage.advance(view, fit);
+    if (index === this.stages.length - 1) this.memory.correct(fit.shape, stage.observer.features);
   }
 }

@@ -2,6 +2,7 @@ import type { FeaturePlan } from '../features/face-features.ts';
 import type { Quantised } from '../linalg/quantised.ts';
 import type { ModelCard } from '../records/model-card.ts';
 import type { Shape } from '../shapes/shape.ts';
+import type { Remembered } from './memory.ts';
 import type { Placement } from './placement.ts';
 
 /** How the canonical image is lined up with the mean shape before a stage. */
@@ -37,6 +38,13 @@ export interface StageData extends TrainedStage {
   steps: Float32Array;
 }
 
+/** What adaptation added to one SDM. */
+export interface Personal {
+  /** For each stage, what is added to R. */
+  stages: (Quantised | undefined)[];
+  memory?: Remembered[];
+}
+
 /** Plain data, which a model file holds and threads pass around. */
 export interface Model {
   card: ModelCard;
@@ -48,6 +56,10 @@ export interface Model {
   /** Coarse stages that take a box to the face's pose. */
   locator: TrainedStage[];
   stages: StageData[];
+  /** A stronger model of the same faces, which this one learns a person from when there are no labels. */
+  teacher?: Model;
+  /** The faces that it was personalised on. */
+  memory?: Remembered[];
   /** Predicts a finished fit's error from its features. */
   judge: TrainedStage;
 }

@@ -60,8 +60,10 @@ export const card = z.object({
   adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
 });
 
+export const memory = z.array(z.object({ shape: floats, features: bytesAs(Int8Array), gain: floats }));
+
 /** The kernels check no bounds, so every size must agree before they see the model. */
-function sizesAgree({ card, meanShape, locator, stages, judge }: Model): boolean {
+function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judge }: Model): boolean {
   const { pointCount } = schemeById(card.scheme);
   const holds = ({ scales, values }: Quantised, plan: StagePlan, rows = scales.length): boolean =>
     scales.length === rows && values.length === rows * featureCount(plan, pointCount);
@@ -74,6 +76,12 @@ function sizesAgree({ card, meanShape, locator, stages, judge }: Model): boolean
     meanShape.length === outputs &&
     stages.length === card.stages &&
     gives(judge, 1) &&
+    faces.every(
+      ({ shape, features, gain }) =>
+        shape.length === outputs &&
+        gain.length === outputs &&
+        features.length === featureCount(stages.at(-1)!.plan, pointCount),
+    ) &&
     locator.every((stage) => gives(stage, outputs)) &&
     stages.every(
       (stage) =>
@@ -85,12 +93,13 @@ function sizesAgree({ card, meanShape, locator, stages, judge }: Model): boolean
   );
 }
 
-const model: z.ZodType<Model> = z.object({
+const sdm = z.object({
   card,
   meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
   locator: z.array(z.object({ plan, regressor })),
+  memory: memory.optional(),
   stages: z.array(
     z.object({
       plan,
@@ -103,9 +112,11 @@ const model: z.ZodType<Model> = z.object({
   judge: z.object({ plan, regressor }),
 });
 
+const model: z.ZodType<Model> = sdm.extend({ teacher: sdm.optional() });
+
 /** Also makes the scheme that the model carries known to this process. */
 export function asModel(decoded: unknown): Model | undefined {
   const { data } = model.safeParse(decoded);
   if (data?.card.ownScheme) learnSchemes([data.card.ownScheme]);
-  return data && sizesAgree(data) ? data : undefined;
+  return data && sizesAgree(data) && (!data.teacher || sizesAgree(data.teacher)) ? data : undefined;
 }
