@@ -6,6 +6,7 @@ import { JobQueue } from '../jobs/queue.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
 import { backUpIfDue } from '../library/backups.ts';
 import { Library } from '../library/library.ts';
+import { LiveLane } from '../library/live-lane.ts';
 import { framePicture } from '../library/pictures.ts';
 import { Teacher } from '../library/teaching/teacher.ts';
 import { oneLine } from '../one-line.ts';
@@ -38,6 +39,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
     queue: new JobQueue(library, { background }),
     quickLane: new WorkerProcess(),
     teacher: new Teacher(library),
+    liveLane: new LiveLane(library),
   };
   const app = new Hono();
   app.all('/api/trpc/*', ({ req }) =>
@@ -75,6 +77,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
     fetch: async (request) => app.fetch(request),
     async close() {
       clearInterval(timer);
+      await context.liveLane.close();
       await context.queue.close();
       context.quickLane.close();
       await context.teacher.close();

@@ -5,6 +5,7 @@ import type { JobQueue } from '../jobs/queue.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
 import { explained } from '../library/database.ts';
 import type { Library } from '../library/library.ts';
+import type { LiveLane } from '../library/live-lane.ts';
 import type { Teacher } from '../library/teaching/teacher.ts';
 import { oneLine } from '../one-line.ts';
 
@@ -14,6 +15,7 @@ export interface Context {
   /** For what a person is waiting on; it never runs a long job. */
   quickLane: WorkerProcess;
   teacher: Teacher;
+  liveLane: LiveLane;
 }
 
 const trpc = initTRPC.context<Context>().create({ isDev: false });

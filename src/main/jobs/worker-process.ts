@@ -1,5 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
+import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
@@ -119,7 +119,12 @@ export class WorkerProcess {
         ...process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
         ...this.nodeFlags,
       ],
-      env: this.threads ? { ...process.env, LINEAMENT_THREADS: String(this.threads) } : undefined,
+      env: {
+        ...process.env,
+        // The decoders run on this pool, which has four threads by default.
+        UV_THREADPOOL_SIZE: String(Math.max(4, this.threads ?? availableParallelism())),
+        ...(this.threads && { LINEAMENT_THREADS: String(this.threads) }),
+      },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });

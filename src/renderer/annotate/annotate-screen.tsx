@@ -148,10 +148,14 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
 
 export function AnnotateScreen(): ReactElement | undefined {
   const { data: library } = useQuery(trpc.library.info.queryOptions());
-  const { filter, sort } = useStudio();
+  const { filter, sort, openedAt } = useStudio();
   return (
     library && (
-      <Workplace key={hashKey([filter, sort])} libraryDir={library.dir} revision={library.revision} />
+      <Workplace
+        key={hashKey([filter, sort, openedAt])}
+        libraryDir={library.dir}
+        revision={library.revision}
+      />
     )
   );
 }

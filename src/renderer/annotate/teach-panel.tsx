@@ -81,10 +81,15 @@ function Lessons({ lessons }: Pick<Teaching, 'lessons'>): ReactElement {
   );
 }
 
+function refitsText({ refitted, waiting }: Teaching): string {
+  if (refitted === 0) return waiting > 0 ? `Refitting ${counted(waiting, 'other frame')}…` : '';
+  return `${counted(refitted, 'other frame')} refitted${waiting > 0 ? `, ${count(waiting)} to go` : ''}.`;
+}
+
 function Progress({ teaching }: { teaching: Teaching }): ReactElement {
   const { editor } = useDesk();
   const open = useDialog();
-  const { pupil, checked, lessons, refitted, waiting, fault } = teaching;
+  const { pupil, checked, lessons, fault } = teaching;
   const used = lessons.filter(({ refusal }) => !refusal).length;
   const whom = pupil.subjectId === null ? pupil.name : `subject ${pupil.name}`;
   const sample = checked > used ? `${count(used)} of ${counted(checked, 'frame')}` : counted(used, 'frame');
@@ -92,8 +97,7 @@ function Progress({ teaching }: { teaching: Teaching }): ReactElement {
     <>
       <Text component="output" size="xs" className="wraps" c={used > 0 ? undefined : 'dimmed'}>
         {used > 0
-          ? `Learnt ${whom} from ${sample}. ${counted(refitted, 'other frame')} refitted` +
-            (waiting > 0 ? `, ${count(waiting)} to go.` : '.')
+          ? `Learnt ${whom} from ${sample}. ${refitsText(teaching)}`
           : `Correct or approve a frame, and the model learns ${whom} and refits the others.`}
       </Text>
       <Problem error={fault} />

@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Lesson, TaughtParams } from '../../contracts/teaching-jobs.ts';
+import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import { learnerFor, type Learner } from '../../core/models/learner.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
-import { boundingBox, boxSize, type Shape } from '../../core/shapes/shape.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { loadKernels } from '../resources.ts';
@@ -70,9 +70,8 @@ class Classroom {
     if ('kind' in this.base && this.base.kind === 'aam')
       return { refusal: 'An appearance model learns from no correction.' };
     const scheme = schemeById(this.base.card.scheme);
-    const size = ({ points }: { points: Shape }): number => boxSize(boundingBox(points)) || 0;
-    const [own, rival] = faces.flatMap(({ landmarks }) => landmarks ?? []).sort((a, b) => size(b) - size(a));
-    if (rival && size(rival) > RIVAL_SIZE * size(own!))
+    const [own, rival] = landmarksBySize(faces);
+    if (rival && faceSize(rival.points) > RIVAL_SIZE * faceSize(own!.points))
       return { refusal: 'It has several faces of like size, and any may be the subject’s.' };
     const label = converterTo(scheme)(own!.points, own!.scheme);
     if (!label) return { refusal: `Its points (${own!.scheme}) do not map to the model’s (${scheme.id}).` };

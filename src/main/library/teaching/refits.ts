@@ -1,10 +1,11 @@
 import type { TaughtParams } from '../../../contracts/teaching-jobs.ts';
+import { faceSize } from '../../../core/editing/face-size.ts';
 import { InputError } from '../../../core/errors.ts';
-import type { Face } from '../../../core/records/frame.ts';
+import type { Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
-import { boundingBox, boxSize, presentPoints } from '../../../core/shapes/shape.ts';
+import { boundingBox, boxCentre, distance, presentPoints, type Shape } from '../../../core/shapes/shape.ts';
 import { WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
-import { frameById, mediaOf, stampOf } from '../frames.ts';
+import { frameById, mediaOf, stampOf, type FrameRow } from '../frames.ts';
 import { INTERPOLATE } from '../keyframes.ts';
 import { currentLabel } from '../labels.ts';
 import type { Library } from '../library.ts';
@@ -17,8 +18,8 @@ export interface Course {
   params: TaughtParams;
   /** Names the model and its lessons. Null if there are none, and refits are to be taken back. */
   taught: string | null;
-  /** Of faces that are new. */
-  scheme: string;
+  /** The subject's face in the newest lesson. New faces get its scheme. */
+  latest?: Landmarks;
   /** The label version of the newest lesson. */
   newest: number;
 }
@@ -47,11 +48,15 @@ export function dueAmong(library: Library, ids: readonly number[], course: Cours
   );
 }
 
-function sizeOf({ landmarks }: Face): number {
-  return (landmarks && boxSize(boundingBox(landmarks.points))) || 0;
+/** The subject's among some shapes: in a video the nearest to where they were corrected, otherwise the largest. */
+function subjectsShape(shapes: readonly Shape[], frame: FrameRow, { latest }: Course): Shape | undefined {
+  const known = boxCentre(boundingBox(latest!.points));
+  const oddness = (shape: Shape): number =>
+    frame.video_frame < 0 ? -faceSize(shape) : distance(boxCentre(boundingBox(shape)), known);
+  return shapes.filter((shape) => presentPoints(shape).length > 0).sort((a, b) => oddness(a) - oddness(b))[0];
 }
 
-/** Refits the largest face, or finds one. It starts from the label, never from an earlier refit, so nothing drifts. */
+/** Refits the subject's face, or finds one. It starts from the label, never from an earlier refit, so nothing drifts. */
 export async function refitFrame(
   library: Library,
   worker: WorkerProcess,
@@ -60,11 +65,16 @@ export async function refitFrame(
 ): Promise<Refit> {
   const frame = frameById(library, frameId);
   const faces = unpackFaces(currentLabel(library, frameId)?.faces);
-  const [largest] = faces.toSorted((a, b) => sizeOf(b) - sizeOf(a));
-  const { scheme, points: from } = largest?.landmarks ?? { scheme: course.scheme };
+  const from = subjectsShape(
+    faces.flatMap(({ landmarks }) => landmarks?.points ?? []),
+    frame,
+    course,
+  );
+  const own = from && faces.find(({ landmarks }) => landmarks?.points === from);
+  const { scheme } = own?.landmarks ?? course.latest!;
   const failed = { frameId, labelId: frame.label_id, faces: null };
   try {
-    const [points] = await worker.run(
+    const shapes = await worker.run(
       'suggest',
       {
         ...course.params,
@@ -75,9 +85,10 @@ export async function refitFrame(
       },
       { input: exampleShapes(library, frame.dataset_id, scheme), background: true },
     );
-    if (!points || presentPoints(points).length === 0) return failed;
-    const face = { box: largest?.box, landmarks: { ...largest?.landmarks, scheme, points } };
-    return { ...failed, faces: packFaces(largest ? faces.with(faces.indexOf(largest), face) : [face]) };
+    const points = subjectsShape(shapes, frame, course);
+    if (!points) return failed;
+    const face = { box: own?.box, landmarks: { ...own?.landmarks, scheme, points } };
+    return { ...failed, faces: packFaces(own ? faces.with(faces.indexOf(own), face) : [...faces, face]) };
   } catch (error) {
     if (error instanceof InputError || error instanceof WorkerCrash) return failed;
     throw error;

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { TeachingRequest } from '../../../contracts/editing.ts';
 import { messageOf } from '../../../core/errors.ts';
+import { landmarksBySize } from '../../../core/editing/face-size.ts';
 import { WorkerProcess } from '../../jobs/worker-process.ts';
 import { frameById, namedFrame, type NamedFrame } from '../frames.ts';
 import type { Library } from '../library.ts';
@@ -149,10 +150,9 @@ export class Teacher {
     const used = lessons.filter((_, i) => !work.refusals[i]);
     const versions = used.map(({ frameId }) => frameById(library, frameId).label_id ?? 0);
     const newest = Math.max(0, ...versions);
-    const scheme =
-      used[versions.indexOf(newest)]?.faces.find((face) => face.landmarks)?.landmarks?.scheme ?? '';
+    const [latest] = landmarksBySize(used[versions.indexOf(newest)]?.faces ?? []);
     const taught = used.length > 0 ? digestOf(model, used) : null;
-    work.course = { subjectId: pupil.subjectId, params, taught, scheme, newest };
+    work.course = { subjectId: pupil.subjectId, params, taught, latest, newest };
     const ids = selectIds(library, {
       ...pupil.filter,
       statuses: ['unlabelled', 'predicted'],
@@ -188,6 +188,7 @@ export class Teacher {
       while (due.length > 0 && performance.now() < until && this.works[0]?.visible === urgent);
       if (this.works.includes(work)) storeRefits(library, refits, course);
     }
-    source.splice(0, due.length > 0 ? stretch.indexOf(due[0]!) : stretch.length);
+    const done = new Set(source.splice(0, due.length > 0 ? stretch.indexOf(due[0]!) : stretch.length));
+    if (source === onScreen) work.unseen = work.unseen.filter((id) => !done.has(id));
   }
 }

@@ -1,0 +1,15 @@
+import type { Face, Landmarks } from '../records/frame.ts';
+import { boundingBox, boxSize, type Shape } from '../shapes/shape.ts';
+
+/** 0 if no point is placed. */
+export function faceSize(shape: Shape): number {
+  const box = boundingBox(shape);
+  return box.width > 0 ? boxSize(box) : 0;
+}
+
+/** Largest first. */
+export function landmarksBySize(faces: readonly Face[]): Landmarks[] {
+  return faces
+    .flatMap(({ landmarks }) => landmarks ?? [])
+    .sort((a, b) => faceSize(b.points) - faceSize(a.points));
+}
