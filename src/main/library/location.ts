@@ -38,6 +38,11 @@ export function renderedDir(libraryDir: string): string {
   return join(libraryDir, 'rendered');
 }
 
+/** One folder of pictures for each recording from the camera. */
+export function recordingsDir(libraryDir: string): string {
+  return join(libraryDir, 'recordings');
+}
+
 export function thumbnailsDir(libraryDir: string): string {
   return join(libraryDir, 'thumbnails');
 }

@@ -11,6 +11,7 @@ import {
   backedUpModelsDir,
   backupsDir,
   droppedDir,
+  recordingsDir,
   renderedDir,
   filesIn,
   modelsDir,
@@ -52,10 +53,16 @@ async function removeFrames(
   return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
 }
 
-/** Of the files in `dropped/` and `rendered/`, those that these frames show and no others do. */
+/** Of the library's own files, those that these frames show and no others do. */
 function ownCopies(library: Library, ids: readonly number[]): string[] {
   const isOwn = (path: string): boolean =>
-    [droppedDir, renderedDir].some((dir) => path.startsWith(dir(library.dir) + sep));
+    [droppedDir, recordingsDir, renderedDir].some((dir) => path.startsWith(dir(library.dir) + sep));
+  // A rendered picture's landmarks are in a table named after its mesh.
+  const filesOf = (root: string, name: string): string[] =>
+    (root.startsWith(renderedDir(library.dir) + sep)
+      ? [name, name.replace(/^(.*)_y[+-].*$/, '$1.csv')]
+      : [name]
+    ).map((file) => resolve(root, file));
   const doomed = new Set(ids);
   const frames = library
     .tuples<[number, string]>('SELECT id, root FROM datasets')
@@ -63,7 +70,7 @@ function ownCopies(library: Library, ids: readonly number[]): string[] {
     .flatMap(([datasetId, root]) =>
       library
         .tuples<[number, string]>('SELECT id, name FROM frames WHERE dataset_id = ?', datasetId)
-        .map(([id, name]) => ({ id, path: resolve(root, name) })),
+        .flatMap(([id, name]) => filesOf(root, name).map((path) => ({ id, path }))),
     );
   return [...Map.groupBy(frames, ({ path }) => path)]
     .filter(([path, users]) => isOwn(path) && users.every(({ id }) => doomed.has(id)))

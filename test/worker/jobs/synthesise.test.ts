@@ -112,5 +112,5 @@ test('the library imports the pictures under a new name, and deletes them with t
   ).rejects.toThrow(/not empty/);
   const [subject] = await api.subjects.list.query({ filter: {} });
   await api.subjects.remove.mutate({ subjectId: subject.id });
-  expect(globSync('*/*.jpg', { cwd: folder })).toEqual([]);
+  expect(globSync('*/*', { cwd: folder })).toEqual([]);
 });

@@ -81,6 +81,7 @@ export function SynthesisDialog({ onClose }: DialogProps): ReactElement {
           key={key}
           label={label}
           description={description}
+          size="xs"
           splitChars={[',', ' ']}
           error={!angles[key].every(isAngle) && 'Give numbers only.'}
           value={angles[key]}
