@@ -1,16 +1,15 @@
-import { ViolaJones } from '../src/core/detection/viola-jones.ts';
 import { withPoints } from '../src/core/editing/point-edits.ts';
 import { Suggester } from '../src/core/editing/suggester.ts';
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
-import { Cascade } from '../src/core/sdm/cascade.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
-import { loadHaarCascades, loadKernels } from '../src/worker/resources.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { loadKernels } from '../src/worker/resources.ts';
 import type { BenchRow } from './row.ts';
 import { readWild } from './wild.ts';
 
@@ -19,16 +18,13 @@ const PINS = 5;
 /** Corrects each test face as a person would: pins the worst point where it belongs, refits, and repeats. */
 export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
-  const suggester = new Suggester(
-    new ViolaJones(kernels, loadHaarCascades()),
-    new Cascade(kernels, openModel('face49')),
-  );
+  const suggester = new Suggester(kernels, loadDetector(kernels), openModel('face49'));
   const pyramid = new Pyramid(kernels);
   const test = await readWild(faces, 'test');
   const nme = { before: 0, after: 0 };
   for (const { frame, box, label } of test) {
     const view = plainView(pyramid.load(await readGrey(frame.media)));
-    const first = suggester.suggest(view, { kind: 'box', box }, face49, [])[0]!;
+    const first = suggester.suggest(view, { kind: 'box', box }, face49, [])[0]!.points;
     const free = span(0, face49.pointCount - 1);
     const pins: number[] = [];
     let shape = first;
@@ -36,7 +32,7 @@ export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
     while (pins.length < PINS) {
       pins.push(free.sort((a, b) => error(a) - error(b)).pop()!);
       const { points } = withPoints({ scheme: face49.id, points: shape }, pins, (pin) => pointAt(label, pin));
-      shape = suggester.suggest(view, { kind: 'refit', points, pins }, face49, [])[0]!;
+      shape = suggester.suggest(view, { kind: 'refit', points, pins }, face49, [])[0]!.points;
     }
     const share = (fit: Shape): number =>
       (100 * pointErrors(label, fit, free).mean) / normalisingLength(label, face49) / test.length;

@@ -1,159 +1,85 @@
-import type { ViolaJones } from '../detection/viola-jones.ts';
+import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
 import type { View } from '../features/face-features.ts';
-import type { Cascade } from '../sdm/cascade.ts';
-import { similarity, transformShape, type Affine } from '../shapes/affine.ts';
-import { alignedTo, meanShapeOf } from '../shapes/mean-shape.ts';
-import { fitSimilarity } from '../shapes/procrustes.ts';
-import { span, type Scheme } from '../shapes/scheme.ts';
-import { pointMapping, schemeById } from '../shapes/schemes.ts';
-import {
-  boundingBox,
-  boxCentre,
-  boxSize,
-  presentPoints,
-  selectPoints,
-  type Box,
-  type Shape,
-} from '../shapes/shape.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { poseOfShape } from '../pose/shape-angles.ts';
+import type { Landmarks } from '../records/frame.ts';
+import type { ModelCard } from '../records/model-card.ts';
+import type { Model } from '../sdm/model.ts';
+import type { Scheme } from '../shapes/scheme.ts';
+import { pointMapping } from '../shapes/schemes.ts';
+import type { Box, Shape } from '../shapes/shape.ts';
 import { FaceFinder } from '../tracking/face-finder.ts';
-import { Covariance } from './spread.ts';
+import { hiddenIn } from '../views/hidden-points.ts';
+import { isUntrained, untrainedMessage } from '../views/reach.ts';
+import { nearestStance, stancesOf, type Stance } from '../views/stances.ts';
+import { ViewChooser } from '../views/view-chooser.ts';
+import { ViewFinder } from '../views/view-finder.ts';
+import type { ViewsModel } from '../views/views-model.ts';
+import { withSideViews } from '../views/with-side-views.ts';
+import { Proposer } from './proposer.ts';
 
 export type Start =
   | { kind: 'detect' }
   | { kind: 'box' | 'mean'; box: Box }
   | { kind: 'refit'; points: Shape; pins: readonly number[] };
 
-/** A pose found from some points only is off by about this much, in face units. */
-const POSE_VARIANCE = 0.05 ** 2;
-/** Two schemes never mean quite the same place, so the model's points only guide those of another. */
-const GUIDE_VARIANCE = 0.03 ** 2;
-
-/** What labelled examples tell of a scheme. */
-interface Statistics {
-  mean: Shape;
-  covariance: Covariance;
+interface Found {
+  shape: Shape;
+  stance?: Stance;
+  yaw?: number;
 }
 
-function statisticsOf(examples: readonly Shape[], scheme: Scheme): Statistics | undefined {
-  const usable = examples.filter((shape) => boxSize(boundingBox(shape)) > 0);
-  if (new Set(usable.flatMap(presentPoints)).size < scheme.pointCount) return undefined;
-  const mean = meanShapeOf(usable, scheme);
-  const deviations = usable.flatMap((shape) =>
-    Array.from(alignedTo(mean, shape), (value, i) => value - mean[i]! || 0),
-  );
-  return { mean, covariance: new Covariance(mean, Float64Array.from(deviations), POSE_VARIANCE) };
-}
-
-/** `top`, with the points that it is missing taken from `under`. */
-function over(top: Shape, under: Shape): Shape {
-  return top.map((value, i) => (Number.isNaN(value) ? under[i]! : value));
-}
-
-function poseOf(mean: Shape, shape: Shape): Affine | undefined {
-  const pose = fitSimilarity(mean, shape);
-  return Math.hypot(pose.xx, pose.yx) > 1e-3 ? pose : undefined;
-}
-
-/** The likeliest shape that has the pinned points and lies near the guiding ones. */
-function likeliest(
-  { mean, covariance }: Statistics,
-  pose: Affine,
-  guides: Shape,
-  pins: readonly number[] = [],
-): Shape {
-  const doubt = (point: number): number => (pins.includes(point) ? 0 : GUIDE_VARIANCE);
-  return covariance.spread(transformShape(pose, mean), guides, pose, doubt);
-}
-
-/** Proposes shapes to correct, in the model's scheme or, with labelled examples of it, in any other. */
+/** Proposes faces to correct, each from the view that serves its pose. */
 export class Suggester {
-  private readonly cascade: Cascade;
-  private readonly finder: FaceFinder;
-  private readonly scheme: Scheme;
-  /** Of the error that each stage leaves: the steps that the next one had to take in training. */
-  private readonly errors: Covariance[];
+  private readonly card: ModelCard;
+  private readonly stances: Stance[];
+  private readonly proposers: Map<Stance, Proposer>;
+  private readonly finder: FaceFinder | ViewFinder;
 
-  constructor(detector: ViolaJones, cascade: Cascade) {
-    const { card, stages, meanShape } = cascade.model;
-    this.cascade = cascade;
-    this.finder = new FaceFinder(detector, cascade, card.repeats);
-    this.scheme = schemeById(card.scheme);
-    this.errors = stages.map((stage, k) => new Covariance(meanShape, (stages[k + 1] ?? stage).steps));
+  /** `sides` stands in for the side views that a single SDM was not trained for. */
+  constructor(kernels: Kernels, detector: Detector, model: Model | ViewsModel, sides?: ViewsModel) {
+    const whole = 'kind' in model ? model : withSideViews(model, sides);
+    const stances = (this.stances = stancesOf(kernels, whole));
+    this.card = whole.card;
+    this.proposers = new Map(stances.map((stance) => [stance, new Proposer(stance)]));
+    this.finder =
+      stances.length > 1
+        ? new ViewFinder(detector, new ViewChooser(stances))
+        : new FaceFinder(detector, stances[0]!.cascade, model.card.repeats);
   }
 
-  /** Whether the model alone places every point of `scheme`. */
+  /** Whether the models alone place every point of `scheme`. */
   covers(scheme: Scheme): boolean {
-    return pointMapping(this.scheme, scheme)?.every((point) => point >= 0) ?? false;
+    return this.proposers.values().every((proposer) => proposer.covers(scheme));
   }
 
-  /** Points that neither the model nor the examples can place are missing. */
-  suggest(view: View, start: Start, scheme: Scheme, examples: readonly Shape[]): Shape[] {
-    const template = scheme.template && !this.covers(scheme) ? [Float64Array.from(scheme.template)] : [];
-    const statistics = statisticsOf(examples, scheme) ?? statisticsOf(template, scheme);
-    if (start.kind === 'refit') return [this.refit(view, start.points, start.pins, scheme, statistics)];
-    const modelless = statistics && !pointMapping(this.scheme, scheme);
-    if (start.kind === 'mean' || (start.kind === 'box' && modelless)) {
-      const mean = statistics?.mean ?? selectPoints(this.cascade.model.meanShape, this.mappingTo(scheme));
-      const own = boundingBox(mean);
-      const { x, y } = boxCentre(own);
-      const centred = transformShape(similarity(1, 0, { x: -x, y: -y }), mean);
-      return [
-        transformShape(similarity(boxSize(start.box) / boxSize(own), 0, boxCentre(start.box)), centred),
-      ];
+  /** `examples` are labels in `scheme`, which place the points that a model lacks. Largest first. */
+  suggest(view: View, start: Start, scheme: Scheme, examples: readonly Shape[]): Landmarks[] {
+    const bare = (points: Shape): Landmarks[] => [{ scheme: scheme.id, points }];
+    if (start.kind === 'refit') {
+      const yaw = this.stances.length > 1 ? (poseOfShape(start.points, scheme)?.yaw ?? 0) : 0;
+      this.requireTrained(yaw);
+      const proposer = this.proposers.get(nearestStance(this.stances, yaw))!;
+      return bare(proposer.refit(view, start.points, start.pins, scheme, examples));
     }
-    const mapping = this.mappingTo(scheme);
-    const faces =
+    const first = this.proposers.get(this.stances[0]!)!;
+    const modelless = !pointMapping(first.scheme, scheme) && first.statistics(scheme, examples);
+    if (start.kind === 'mean' || (start.kind === 'box' && modelless))
+      return bare(first.meanIn(start.box, scheme, examples));
+    first.mappingTo(scheme);
+    const faces: Found[] =
       start.kind === 'detect' ? this.finder.find(view, 'all') : this.finder.inBoxes(view, [start.box], 'all');
-    return faces.map(({ shape }) => {
-      const shared = selectPoints(shape, mapping);
-      const pose = statistics && poseOf(statistics.mean, shared);
-      return pose ? likeliest(statistics, pose, shared) : shared;
+    return faces.map(({ shape, stance = this.stances[0]!, yaw = 0 }, rank) => {
+      if (rank === 0) this.requireTrained(yaw);
+      const proposer = this.proposers.get(stance)!;
+      const hidden = hiddenIn(scheme, proposer.scheme, stance.hiddenAt(yaw));
+      const points = proposer.fromFit(shape, scheme, examples);
+      return { scheme: scheme.id, points, hidden: hidden.length > 0 ? hidden : undefined };
     });
   }
 
-  private mappingTo(scheme: Scheme): number[] {
-    const mapping = pointMapping(this.scheme, scheme);
-    if (mapping) return mapping;
-    throw new InputError(
-      `This model (${this.scheme.id}) has no points in common with ${scheme.id}. ` +
-        'Place a face by hand, then start from the mean shape or train a model on it.',
-    );
-  }
-
-  /** Pinned points keep their exact place, and missing ones stay missing. */
-  private refit(
-    view: View,
-    points: Shape,
-    pins: readonly number[],
-    scheme: Scheme,
-    known?: Statistics,
-  ): Shape {
-    const pinned = selectPoints(
-      points,
-      span(0, scheme.pointCount - 1).map((point) => (pins.includes(point) ? point : -1)),
-    );
-    const toModel = pointMapping(scheme, this.scheme);
-    const start = toModel && poseOf(this.cascade.model.meanShape, selectPoints(points, toModel));
-    const pose = known && poseOf(known.mean, points);
-    if (!start && !pose) {
-      throw new InputError(`Too few of this face's points are in the model (${this.scheme.id}) to refit it.`);
-    }
-    const fitted = start && this.fitPinned(view, start, selectPoints(pinned, toModel));
-    const targets = fitted ? over(pinned, selectPoints(fitted, this.mappingTo(scheme))) : pinned;
-    const shape = pose ? likeliest(known, pose, targets, pins) : over(targets, points);
-    return shape.map((value, i) => (Number.isNaN(points[i]) ? NaN : value));
-  }
-
-  /** Runs the cascade, pulling the fit onto the pins after every stage. */
-  private fitPinned(view: View, start: Affine, pinned: Shape): Shape {
-    const { cascade, errors } = this;
-    const { meanShape, card } = cascade.model;
-    const run = (frame: Affine): Shape =>
-      cascade.fit(view, frame, card.repeats, (stage, fit) =>
-        fit.shape.set(errors[stage]!.spread(fit.shape, pinned, fit.frame)),
-      ).shape;
-    // The stages expect to start near the face's pose, which a poor shape may not give at the first go.
-    return run(fitSimilarity(meanShape, run(start)));
+  private requireTrained(yaw: number): void {
+    if (isUntrained(this.card, yaw)) throw new InputError(untrainedMessage(this.card, yaw));
   }
 }

@@ -1,10 +1,24 @@
 import type { Scheme } from '../shapes/scheme.ts';
-import { boundingBox, boxSize, distance, hasPoint, pointAt, type Shape } from '../shapes/shape.ts';
+import {
+  boundingBox,
+  boxSize,
+  distance,
+  hasPoint,
+  pointAt,
+  type Point,
+  type Shape,
+} from '../shapes/shape.ts';
 
 export type Normaliser = 'outer eye corners' | 'face size';
 
 /** RMSE is in pixels of a canonical image in which the normaliser has this length. */
 export const CANONICAL_LENGTH: Record<Normaliser, number> = { 'outer eye corners': 80, 'face size': 128 };
+
+/**
+ * Toward the profile the eye corners come to coincide. From about 55° on, this share of the distance from the
+ * eyes to the mouth stands in for theirs.
+ */
+const LEAST_PER_HEIGHT = 0.75;
 
 export function normaliserOf(scheme: Scheme): Normaliser {
   return scheme.eyeCorners ? 'outer eye corners' : 'face size';
@@ -13,7 +27,15 @@ export function normaliserOf(scheme: Scheme): Normaliser {
 /** The length that errors on this label are divided by; NaN if it lacks an outer eye corner. */
 export function normalisingLength(label: Shape, scheme: Scheme): number {
   if (!scheme.eyeCorners) return boxSize(boundingBox(label));
-  return distance(pointAt(label, scheme.eyeCorners[0]), pointAt(label, scheme.eyeCorners[3]));
+  const [left, , , right] = scheme.eyeCorners;
+  const across = distance(pointAt(label, left), pointAt(label, right));
+  if (!scheme.mouthCorners) return across;
+  const down = distance(midway(label, left, right), midway(label, ...scheme.mouthCorners));
+  return LEAST_PER_HEIGHT * down > across ? LEAST_PER_HEIGHT * down : across;
+}
+
+function midway(shape: Shape, a: number, b: number): Point {
+  return { x: (shape[2 * a]! + shape[2 * b]!) / 2, y: (shape[2 * a + 1]! + shape[2 * b + 1]!) / 2 };
 }
 
 /** Mean and root-mean-square distance over those of `points` that both shapes have; NaN if none. */

@@ -5,12 +5,18 @@ import type { Shape } from '../shapes/shape.ts';
 import { gapTo, viewName } from './views-model.ts';
 
 /** A model copes with turns this many degrees wider than those that it was shown. */
-const GRACE = 10;
+export const GRACE = 10;
 /** An estimate of a single face's yaw may be this far out. */
 export const DOUBT = 8;
 /** The widest turns of a set are too few to be learnt. */
 const RARE_SHARE = 0.005;
 const JUDGED_LABELS = 2000;
+const NOSE_TIP = 30;
+
+/** Without the nose's tip, a scheme's points are too flat to tell a turn by. */
+export function tellsYaw({ face68 }: Scheme): boolean {
+  return face68?.includes(NOSE_TIP) ?? false;
+}
 
 /** The widest turn that a model trained on these yaws can be trusted with. */
 export function reachOf(yaws: readonly number[]): number {
@@ -20,8 +26,7 @@ export function reachOf(yaws: readonly number[]): number {
 
 /** For the card of a single SDM. Undefined if the labels tell no pose. */
 export function oneView(labels: readonly Shape[], scheme: Scheme): ModelCard['views'] {
-  // Without the nose's tip, the points are too flat to tell a turn by.
-  if (!scheme.face68?.includes(30)) return undefined;
+  if (!tellsYaw(scheme)) return undefined;
   const every = Math.ceil(labels.length / JUDGED_LABELS);
   const yaws = labels.flatMap((label, i) => (i % every ? [] : (poseOfShape(label, scheme)?.yaw ?? [])));
   return yaws.length > 0 ? [{ from: 0, to: reachOf(yaws), faces: labels.length }] : undefined;

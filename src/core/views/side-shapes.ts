@@ -1,9 +1,13 @@
 import { project } from '../pose/rigid-fit.ts';
 import { fitHead, meanHead } from '../pose/shape-angles.ts';
+import type { Placement } from '../sdm/placement.ts';
+import { scaleOf } from '../shapes/affine.ts';
+import { face68 } from '../shapes/face-schemes.ts';
 import { fillMissing } from '../shapes/fill-missing.ts';
 import { meanShapeOf } from '../shapes/mean-shape.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../shapes/shape.ts';
+import { headFrame } from './head-frame.ts';
 
 /** Labels often leave out the far side of a turned face. The mean head says where it is. */
 function withFarSide(label: Shape, scheme: Scheme): Shape {
@@ -23,6 +27,14 @@ export function sideShapes(labels: readonly Shape[], scheme: Scheme): { mean: Sh
   const { scale } = fitHead(flat, scheme)!;
   const mean = flat.map((value) => value / scale);
   return { mean, whole: fillMissing(completed, mean) };
+}
+
+/** Where a side view's mean shape sits in the head detector's box. */
+export function placementInHead(mean: Shape, scheme: Scheme): Placement {
+  const fit = fitHead(mean, scheme)!;
+  const frame = headFrame(project(meanHead(face68), fit), fit);
+  const scale = 1 / scaleOf(frame);
+  return { x: -scale * frame.x, y: -scale * frame.y, scale };
 }
 
 /** A face grows narrower as it turns, so only its height is a measure of it. */

@@ -1,6 +1,7 @@
 import type { View } from '../features/face-features.ts';
 import { poseOfShape } from '../pose/shape-angles.ts';
 import type { JudgedFit } from '../sdm/cascade.ts';
+import type { Model } from '../sdm/model.ts';
 import { frameInBox } from '../sdm/placement.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { converterTo, schemeById } from '../shapes/schemes.ts';
@@ -12,6 +13,14 @@ import { gapToStance, nearestStance, type Stance } from './stances.ts';
 export interface ViewFit extends Pick<JudgedFit, 'shape' | 'confidence' | 'error' | 'pointConfidence'> {
   stance: Stance;
   yaw: number;
+}
+
+export interface Boxed {
+  box: Box;
+  kind: keyof Model['placements'];
+  /** As far as the detector can tell; the angle is in radians. */
+  yaw?: number;
+  angle?: number;
 }
 
 /** A face keeps its view until it is this many degrees past it, so that it does not flicker between two. */
@@ -31,13 +40,13 @@ export class ViewChooser {
     this.repeats = repeats;
   }
 
-  /** Starts with the view that serves `yaw`, and tries the others if that one doubts its fit. */
-  inBox(view: View, box: Box, yaw = 0, angle = 0): ViewFit {
-    const first = nearestStance(this.stances, yaw);
-    let best = this.handedOver(view, this.boxed(view, first, box, angle));
+  /** Starts with the view that serves the box's yaw, and tries the others if that one doubts its fit. */
+  inBox(view: View, boxed: Boxed): ViewFit {
+    const first = nearestStance(this.stances, boxed.yaw ?? 0);
+    let best = this.handedOver(view, this.boxed(view, first, boxed));
     if (best.confidence >= SURE) return best;
     for (const stance of this.stances) {
-      const fit = stance !== first && this.boxed(view, stance, box, angle);
+      const fit = stance !== first && this.boxed(view, stance, boxed);
       if (fit && this.cost(fit) < this.cost(best)) best = fit;
     }
     return this.handedOver(view, best);
@@ -64,10 +73,10 @@ export class ViewChooser {
     return gapToStance(stance, yaw) > HYSTERESIS ? PREFERENCE * error : error;
   }
 
-  private boxed(view: View, stance: Stance, box: Box, angle: number): ViewFit {
+  private boxed(view: View, stance: Stance, { box, kind, angle = 0 }: Boxed): ViewFit {
     const { cascade, facing } = stance;
     const { placements, card } = cascade.model;
-    const start = frameInBox(placements.supplied, facing.box(box), facing.angle(angle));
+    const start = frameInBox(placements[kind], facing.box(box), facing.angle(angle));
     return fitOf(stance, alignInSuppliedBox(cascade, facing.view(view), start, this.repeats ?? card.repeats));
   }
 

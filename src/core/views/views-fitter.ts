@@ -1,39 +1,29 @@
 import type { Detector } from '../detection/detector.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { schemeById } from '../shapes/schemes.ts';
-import { boundingBox, boxSize, type Box } from '../shapes/shape.ts';
-import { FaceFinder, type Wanted } from '../tracking/face-finder.ts';
+import { boundingBox, type Box } from '../shapes/shape.ts';
+import type { Wanted } from '../tracking/face-finder.ts';
 import type { FaceFitter, FittedFace } from '../tracking/fitter.ts';
-import { hiddenAt } from './hidden-points.ts';
 import { stancesOf } from './stances.ts';
 import { ViewChooser, type ViewFit } from './view-chooser.ts';
+import { ViewFinder } from './view-finder.ts';
 import type { ViewsModel } from './views-model.ts';
 
 export class ViewsFitter implements FaceFitter {
-  private readonly model: ViewsModel;
   private readonly chooser: ViewChooser;
-  private readonly finder: FaceFinder;
+  private readonly finder: ViewFinder;
 
   constructor(kernels: Kernels, detector: Detector, model: ViewsModel, repeats?: number) {
-    this.model = model;
-    this.chooser = new ViewChooser(stancesOf(kernels, model.views), repeats);
-    this.finder = new FaceFinder(detector, this.chooser.stances[0]!.cascade, 1);
+    this.chooser = new ViewChooser(stancesOf(kernels, model), repeats);
+    this.finder = new ViewFinder(detector, this.chooser);
   }
 
   find(view: View, wanted: Wanted): FittedFace[] {
-    return this.inBoxes(
-      view,
-      this.finder.find(view, wanted).map(({ box }) => box),
-      wanted,
-    );
+    return this.finder.find(view, wanted).map((face) => this.faceOf(face, face.box));
   }
 
   inBoxes(view: View, boxes: readonly Box[], wanted: Wanted): FittedFace[] {
-    return boxes
-      .toSorted((a, b) => boxSize(b) - boxSize(a))
-      .slice(0, wanted === 'largest' ? 1 : undefined)
-      .map((box) => this.faceOf(this.chooser.inBox(view, box), box));
+    return this.finder.inBoxes(view, boxes, wanted).map((face) => this.faceOf(face, face.box));
   }
 
   follow(view: View, { shape, viewIndex = 0 }: FittedFace): FittedFace {
@@ -42,15 +32,7 @@ export class ViewsFitter implements FaceFitter {
   }
 
   private faceOf({ shape, confidence, pointConfidence, stance, yaw }: ViewFit, box: Box): FittedFace {
-    const { card, hiddenPast } = this.model;
-    const hidden = stance.side ? hiddenAt(hiddenPast, schemeById(card.scheme).mirror!, yaw) : undefined;
-    return {
-      shape,
-      box,
-      confidence,
-      pointConfidence,
-      hidden,
-      viewIndex: this.chooser.stances.indexOf(stance),
-    };
+    const viewIndex = this.chooser.stances.indexOf(stance);
+    return { shape, box, confidence, pointConfidence, hidden: stance.hiddenAt(yaw), viewIndex };
   }
 }

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
+import { Checkbox, Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
 import { isAamPreset } from '../../core/aam/presets.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
@@ -27,7 +27,7 @@ const NUMBERS = [
 
 /** Their fields go when an appearance model is chosen, and so must what was typed in them. */
 const NO_SDM_OPTIONS = Object.fromEntries(
-  [...NUMBERS.map(([name]) => name), 'norm'].map((name) => [name, undefined]),
+  [...NUMBERS.map(([name]) => name), 'norm', 'views'].map((name) => [name, undefined]),
 );
 
 interface Props {
@@ -89,6 +89,14 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           ))}
         </SimpleGrid>
       </Radio.Group>
+      {!isAamPreset(preset) && (
+        <Checkbox
+          label="One model for each view"
+          description="Frontal, three-quarter and profile. It needs labelled side views, such as synthesised ones."
+          checked={value.views ?? false}
+          onChange={(event) => onChange({ views: event.currentTarget.checked || undefined })}
+        />
+      )}
       <MoreOptions title="Parameters">
         <SchemeField
           placeholder="As the labels"

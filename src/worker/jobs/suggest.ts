@@ -1,44 +1,42 @@
-import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { Suggester } from '../../core/editing/suggester.ts';
+import { InputError } from '../../core/errors.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import { Cascade } from '../../core/sdm/cascade.ts';
-import { readGrey } from '../../formats/media/read-media.ts';
+import { heldPicture } from '../held-picture.ts';
 import type { Handler } from '../job-context.ts';
-import { openModel } from '../models/model-store.ts';
-import { readingMedia } from '../reading.ts';
-import { loadHaarCascades, loadKernels } from '../resources.ts';
+import { loadDetector } from '../models/detector.ts';
+import { taughtModel } from '../models/taught-model.ts';
+import { loadKernels } from '../resources.ts';
 
 interface Loaded {
-  model: string;
+  model: AnyModel;
   suggester: Suggester;
   pyramid: Pyramid;
   /** What the pyramid holds. */
   image?: GreyImage;
 }
 
-// A person refits one face many times, so the last model and the last picture stay loaded.
+// A person refits one face many times, so the last model stays loaded.
 let loaded: Loaded | undefined;
-let decoded: { key: string; image: GreyImage } | undefined;
 
-function load(model: string): Loaded {
+function load(model: AnyModel): Loaded {
+  if ('kind' in model && model.kind === 'aam')
+    throw new InputError('An appearance model cannot suggest faces to correct. Choose an SDM.');
   const kernels = loadKernels();
-  const cascade = new Cascade(kernels, openModel(model));
-  const suggester = new Suggester(new ViolaJones(kernels, loadHaarCascades()), cascade);
+  const suggester = new Suggester(kernels, loadDetector(kernels), model);
   return { model, suggester, pyramid: new Pyramid(kernels) };
 }
 
-export const suggest: Handler<'suggest'> = async ({ media, stamp, model, scheme, start }, context) => {
+export const suggest: Handler<'suggest'> = async (params, context) => {
+  const { media, stamp, scheme, start } = params;
+  const { model } = await taughtModel(params, context);
   const own = (loaded = loaded?.model === model ? loaded : load(model));
-  const key = `${media.path} ${stamp}`;
-  if (decoded?.key !== key) {
-    decoded = { key, image: await readingMedia(context, media.path, () => readGrey(media)) };
-  }
-  const { image } = decoded;
+  const image = await heldPicture(media, stamp, context);
   const examples = own.suggester.covers(scheme) ? [] : await Array.fromAsync(context.input());
   // Nothing is awaited from here on, so another request cannot change the pyramid under this one.
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;
-  return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples);
+  return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples).map(({ points }) => points);
 };

@@ -1,4 +1,5 @@
 import { isAamPreset } from '../../core/aam/presets.ts';
+import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { Handler } from '../job-context.ts';
@@ -12,6 +13,8 @@ export const train: Handler<'train'> = async (params, context) => {
   const skipped: Skipped[] = [];
   const { model } = await writeModel<{ model: AnyModel }>(params.out, async () => {
     const { preset } = params.options;
+    if (isAamPreset(preset) && params.options.views)
+      throw new InputError('An appearance model has its own three views. Leave out --views.');
     if (isAamPreset(preset)) return { model: await trainAam(params, preset, context, skipped) };
     const options = { ...params.options, preset };
     const labelled = await readLabelledImages(params, context, skipped);

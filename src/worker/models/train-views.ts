@@ -8,8 +8,8 @@ import { mirrored } from '../../core/shapes/mean-shape.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { hasPoint, type Shape } from '../../core/shapes/shape.ts';
 import { learnHiddenPast, type Sighting } from '../../core/views/hidden-points.ts';
-import { oneView, reachOf } from '../../core/views/reach.ts';
-import { sideShapes, squareOn } from '../../core/views/side-shapes.ts';
+import { oneView, reachOf, tellsYaw } from '../../core/views/reach.ts';
+import { placementInHead, sideShapes, squareOn } from '../../core/views/side-shapes.ts';
 import {
   cardOfViews,
   gapTo,
@@ -90,15 +90,16 @@ export async function trainViews(
   context: JobContext<StageReport, Frame>,
   skipped: Skipped[],
   source: FrameSource,
+  isWanted: (view: YawRange) => boolean = () => true,
 ): Promise<ViewsModel> {
   const { scheme } = labelled;
-  if (!scheme.mirror || !scheme.face68) {
+  if (!scheme.mirror || !tellsYaw(scheme)) {
     throw new InputError(
-      `One model for each view needs points that have mirror pairs and map to face68, which ${scheme.id} lacks.`,
+      `One model for each view needs a scheme with mirror pairs whose points, the nose's tip among them, map to face68. ${scheme.id} is not one.`,
     );
   }
   const faces = turnedFaces(labelled, skipped);
-  const ranges = filledViews(faces);
+  const ranges = filledViews(faces).filter(isWanted);
   if (!ranges.some(isSide)) {
     const turned = faces.filter(({ yaw }) => gapTo(VIEW_RANGES.frontal, yaw) > 0).length;
     throw new InputError(
@@ -121,7 +122,9 @@ export async function trainViews(
       progress: (progress) => context.progress({ ...progress, step: `${progress.step} (${name} view)` }),
       send: () => Promise.resolve(),
     };
-    views.push({ ...range, model: await trainSdm(labels, settings, naming, skipped, source) });
+    const model = await trainSdm(labels, settings, naming, skipped, source);
+    if (isSide(range)) model.placements.detected = placementInHead(model.meanShape, scheme);
+    views.push({ ...range, model });
   }
   const used = faces.filter(({ yaw }) => ranges.some((range) => gapTo(range, yaw) <= OVERLAP));
   const card = cardOfViews(views, used.length);
@@ -131,10 +134,10 @@ export async function trainViews(
 
 /** One SDM for all of the faces, whose card says how far they were turned. */
 export async function trainOneView(
-  ...[labelled, options, ...rest]: Parameters<typeof trainViews>
+  ...[labelled, options, context, skipped, source]: Parameters<typeof trainViews>
 ): Promise<Model> {
   const labels = completeLabels(labelled, options);
-  const model = await trainSdm(labels, options, ...rest);
+  const model = await trainSdm(labels, options, context, skipped, source);
   const views = oneView(
     labels.images.flatMap((image) => image.labels),
     labels.scheme,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
 import { missingViews } from '../../../core/aam/missing-views.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
+import type { ModelCard } from '../../../core/records/model-card.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../arguments.ts';
 import { plural } from '../output.ts';
@@ -22,6 +23,7 @@ export function registerTrain(program: Command): void {
   addModelDestination(modelCommand(program, 'train <inputs...>', 'train a model on labelled images'))
     .option('--scheme <scheme>', "the points to learn, such as face49 (default: the labels' own)")
     .option('--preset <preset>', `${presetNames.join(', ')} (default: accurate)`, choice(presetNames))
+    .option('--views', 'one SDM for each view, from the front to the profile')
     .option('--seed <n>', 'one seed gives one model (default: 1)', integer)
     .option('--stages <K>', 'how many regressors', integer)
     .option('--starts <n>', 'Monte Carlo starts for each face', integer)
@@ -32,6 +34,10 @@ export function registerTrain(program: Command): void {
     .option('--elm <n>', 'add this many higher-order features, from a random hidden layer', integer)
     .option('--terms <text>', "the training data's terms, kept in the model")
     .action(train);
+}
+
+function viewLines({ views = [] }: ModelCard): string[] {
+  return views.map(({ from, to, faces }) => `Turns of ${from}° to ${to}°: ${plural(faces, 'face')}.`);
 }
 
 function train(inputs: string[], flags: ModelOptions & ModelDestination): Promise<void> {
@@ -57,6 +63,7 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
       data: made,
       lines: [
         `Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`,
+        ...(options.views ? viewLines(made.card) : []),
         ...missingViews(made.card),
       ],
     };
