@@ -13,6 +13,8 @@ import { benchStudio } from './studio.ts';
 import { benchLifting, benchSynthesis } from './synthesis.ts';
 import { benchTeaching } from './teaching.ts';
 import { benchAudit } from './audit.ts';
+import { benchAdaptation } from './adaptation.ts';
+import { benchDrift } from './drift.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -34,6 +36,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  adaptation: () => benchAdaptation(faces),
+  drift: benchDrift,
   audit: () => benchAudit(faces),
   teaching: () => benchTeaching(faces),
   synthesis: () => benchSynthesis(faces),

@@ -35,6 +35,8 @@ const adaptation = z.object({
   filter: frameFilter.default({}),
   /** The name of a bundled model or of one in the library. */
   model: name,
+  /** Another such name: a stronger model, to label the unlabelled frames. */
+  teacher: name.optional(),
   /** The personal model's name. */
   name: name.optional(),
   options: adaptOptions.prefault({}),

@@ -57,6 +57,8 @@ export const opiumOptions = z.object({
 
 export const adaptOptions = opiumOptions.extend({
   method: z.enum(adaptMethods).default('auto'),
+  /** Whether `auto` learns from the labels that the frames have. */
+  labels: z.boolean().default(true),
   repeats: repeats.optional(),
   seed: seed.default(1),
 });
@@ -64,7 +66,7 @@ export type AdaptOptions = z.infer<typeof adaptOptions>;
 
 /** Adaptation while tracking. Each subject starts from the model as it was given. */
 export const onlineOptions = opiumOptions.extend({
-  method: z.enum(opiumMethods),
+  method: z.enum(adaptMethods),
   /** Go back to the given model after this many frames. */
   resetPeriod: z.int().min(1).default(16),
 });
@@ -107,9 +109,29 @@ export interface AdaptParams extends FramesAndBoxes {
   options: AdaptOptions;
   /** τ: adapt on this many of the frames, drawn by the seed. The default is all. */
   images?: number;
+  /** The model that labels the unlabelled frames for `auto`, in place of the one that `model` carries. */
+  teacher?: string;
+  /** Write only what was learnt, and keep the generic part beside it as a file that such models share. */
+  difference?: boolean;
   /** The terms of the frames, which the model's card then holds beside its own. */
   terms?: string;
   out: string;
+}
+
+/** One for every frame that was drawn. */
+export interface AdaptedFrame {
+  id?: number;
+  file: string;
+  labelled: boolean;
+  used: boolean;
+  /** Why it was not used. */
+  reason?: string;
+}
+
+export interface ModelAdapted extends ModelWritten {
+  frames: AdaptedFrame[];
+  /** The name of the file that a difference needs beside it. */
+  baseFile?: string;
 }
 
 export interface TrackParams extends FramesAndBoxes {
@@ -155,8 +177,7 @@ export interface Evaluation {
 
 export interface ModelJobs {
   train: Job<TrainParams, ModelWritten, StageReport, Frame>;
-  /** `used` holds the ids of the frames that it learnt from. */
-  adapt: Job<AdaptParams, ModelWritten & { used: number[] }, never, Frame>;
+  adapt: Job<AdaptParams, ModelAdapted, never, Frame>;
   track: Job<TrackParams, TrackResult, TrackedFrame, Frame>;
   evaluate: Job<EvaluateParams, Evaluation, never, Frame>;
   describeModel: Job<{ model: string }, ModelCard>;

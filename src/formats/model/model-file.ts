@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
-import { fstatSync, readFileSync } from 'node:fs';
+import { existsSync, fstatSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import { naming, readHead, withFile } from '../text.ts';
 import { asAamModel } from './aam-schema.ts';
+import { joined, type Difference } from './difference.ts';
 import { asModel } from './model-schema.ts';
 import { asViewsModel } from './views-schema.ts';
 
@@ -15,21 +17,30 @@ const DIGEST_AT = SIGNATURE.length + 4;
 const BODY_AT = DIGEST_AT + 32;
 const MAX_MB = 1024;
 
-export function encodeModel(model: AnyModel): Buffer {
+export function encodeModel(model: AnyModel | Difference): Buffer {
   const body = encode(model, { ignoreUndefined: true, sortKeys: true });
   const version = Buffer.alloc(4);
   version.writeUInt32LE(VERSION);
   return Buffer.concat([SIGNATURE, version, hash('sha256', body, 'buffer'), body]);
 }
 
+/** The file that holds a generic model for the differences beside it. */
+export function baseFileName(bytes: Buffer): string {
+  return `base-${bytes.toString('hex', DIGEST_AT, DIGEST_AT + 8)}.model`;
+}
+
+function kindOf(decoded: unknown): unknown {
+  return (decoded as { kind?: unknown } | undefined)?.kind;
+}
+
 function asAnyModel(decoded: unknown): AnyModel | undefined {
-  const { kind } = (decoded ?? {}) as { kind?: unknown };
+  const kind = kindOf(decoded);
   if (kind === 'aam') return asAamModel(decoded);
   if (kind === 'views') return asViewsModel(decoded);
   return asModel(decoded);
 }
 
-export function decodeModel(bytes: Buffer): AnyModel {
+function decodeBody(bytes: Buffer): unknown {
   if (bytes.length < BODY_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new InputError('It is not a Lineament model, or its start is damaged.');
   }
@@ -41,19 +52,41 @@ export function decodeModel(bytes: Buffer): AnyModel {
   if (!hash('sha256', body, 'buffer').equals(bytes.subarray(DIGEST_AT, BODY_AT))) {
     throw new InputError('This model is damaged: its checksum does not match.');
   }
-  const model = asAnyModel(decode(body));
+  return decode(body);
+}
+
+/** A difference's base is looked for in `folder`. */
+export function decodeModel(bytes: Buffer, folder = '.'): AnyModel {
+  const decoded = decodeBody(bytes);
+  const whole =
+    kindOf(decoded) === 'difference' ? joined(decoded, (name) => decodeBase(folder, name)) : decoded;
+  const model = asAnyModel(whole);
   if (!model) throw new InputError('This model is damaged: its parts do not fit together.');
   return model;
 }
 
+function decodeBase(folder: string, name: string): unknown {
+  const path = join(folder, name);
+  if (!existsSync(path))
+    throw new InputError(
+      `It holds only a person's difference from ${name}, which must be in the same folder.`,
+    );
+  const bytes = bytesOf(path);
+  if (baseFileName(bytes) !== name)
+    throw new InputError(`${name}, beside it, is not the model that it was made from.`);
+  return naming(path, () => decodeBody(bytes));
+}
+
+function bytesOf(path: string): Buffer {
+  return withFile(path, (descriptor) => {
+    if (fstatSync(descriptor).size > MAX_MB * 2 ** 20)
+      throw new InputError(`A model is at most ${MAX_MB} MB.`);
+    return readFileSync(descriptor);
+  });
+}
+
 export function readModel(path: string): AnyModel {
-  return naming(path, () =>
-    withFile(path, (descriptor) => {
-      if (fstatSync(descriptor).size > MAX_MB * 2 ** 20)
-        throw new InputError(`A model is at most ${MAX_MB} MB.`);
-      return decodeModel(readFileSync(descriptor));
-    }),
-  );
+  return naming(path, () => decodeModel(bytesOf(path), dirname(path)));
 }
 
 /** Whether a file may be replaced by a new model without asking. */

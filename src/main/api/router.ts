@@ -10,6 +10,7 @@ import { experiments } from './experiments.ts';
 import { router } from './procedures.ts';
 import { review } from './review-routes.ts';
 import { appearance } from './appearance-routes.ts';
+import { live } from './live-routes.ts';
 
 /** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
 export const api = router({
@@ -32,6 +33,7 @@ export const api = router({
   experiments,
   review,
   appearance,
+  live,
   files: filesRouter,
 });
 

@@ -1,12 +1,15 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { bundledModels } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { statOf } from '../../formats/folder.ts';
-import { encodeModel, isModelFile, readModel } from '../../formats/model/model-file.ts';
+import { differenceOf, genericOf } from '../../formats/model/difference.ts';
+import { baseFileName, encodeModel, isModelFile, readModel } from '../../formats/model/model-file.ts';
 import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
 
@@ -26,17 +29,28 @@ export function openModel(name: string): Model {
 
 /**
  * Checks that `path` can be written before `make` spends minutes on it. An earlier model there is replaced;
- * any other file is not.
+ * any other file is not. With a `baseFile`, only the difference from it is written.
  */
-export function writeModel<T extends { model: AnyModel }>(path: string, make: () => Promise<T>): Promise<T> {
+export function writeModel<T extends { model: AnyModel; baseFile?: string }>(
+  path: string,
+  make: () => Promise<T>,
+): Promise<T> {
   const existing = statOf(path);
   const overwrite = existing?.isFile() === true && (existing.size === 0 || isModelFile(path));
   if (existing && !overwrite) throw new InputError(`${path} exists and is not a model. Choose another name.`);
   return writeWholeFile(path, { overwrite }, async (file) => {
     const made = await make();
-    file.write(encodeModel(made.model));
+    file.write(encodeModel(made.baseFile ? differenceOf(made.model, made.baseFile) : made.model));
     return made;
   });
+}
+
+/** Puts a model's generic part in a folder, unless it is there, and gives the file's name. */
+export async function storeBase(folder: string, model: AnyModel): Promise<string> {
+  const bytes = encodeModel(genericOf(model));
+  const name = baseFileName(bytes);
+  if (!existsSync(join(folder, name))) await writeFileAtomic(join(folder, name), bytes);
+  return name;
 }
 
 /** Names a picture whatever its file is called. */
