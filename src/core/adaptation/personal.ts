@@ -1,17 +1,31 @@
-import type { Quantised } from '../linalg/quantised.ts';
-import type { Model } from '../sdm/model.ts';
+import type { AnyModel } from '../models/any-model.ts';
+import type { Model, Personal } from '../sdm/model.ts';
 
-/** What adaptation added to one SDM. Plain data. */
-export interface Personal {
-  /** For each stage, what is added to R. */
-  stages: (Quantised | undefined)[];
+export type { Personal };
+
+export function personalOf({ stages, memory }: Model): Personal {
+  return { stages: stages.map(({ personal }) => personal), memory };
 }
 
-export function personalOf({ stages }: Model): Personal {
-  return { stages: stages.map(({ personal }) => personal) };
+export function isPersonal({ stages, memory }: Model): boolean {
+  return memory !== undefined || stages.some(({ personal }) => personal);
 }
 
 /** It replaces any that the model had. */
 export function withPersonal(model: Model, personal: Personal | undefined): Model {
-  return { ...model, stages: model.stages.map((stage, k) => ({ ...stage, personal: personal?.stages[k] })) };
+  const stages = model.stages.map((stage, k) => ({ ...stage, personal: personal?.stages[k] }));
+  return { ...model, stages, memory: personal?.memory };
+}
+
+/** A model with each of its SDMs changed. */
+export function mapSdms<M extends AnyModel>(model: M, change: (sdm: Model, index: number) => Model): M {
+  const any: AnyModel = model;
+  if (!('kind' in any)) return change(any, 0) as M;
+  if (any.kind === 'aam') return model;
+  return { ...model, views: any.views.map((view, index) => ({ ...view, model: change(view.model, index) })) };
+}
+
+export function sdmsOf(model: AnyModel): Model[] {
+  if (!('kind' in model)) return [model];
+  return model.kind === 'aam' ? [] : model.views.map((view) => view.model);
 }

@@ -1,0 +1,154 @@
+import { Personaliser, type Study } from '../src/core/adaptation/personaliser.ts';
+import { Teacher } from '../src/core/adaptation/teacher.ts';
+import { plainView, type View } from '../src/core/features/face-features.ts';
+import { Pyramid } from '../src/core/image/pyramid.ts';
+import { clusteredMean } from '../src/core/metrics/interval.ts';
+import { Random } from '../src/core/random.ts';
+import { Cascade } from '../src/core/sdm/cascade.ts';
+import type { Model } from '../src/core/sdm/model.ts';
+import { converterTo, schemeById } from '../src/core/shapes/schemes.ts';
+import type { Shape } from '../src/core/shapes/shape.ts';
+import { SdmFitter } from '../src/core/tracking/sdm-fitter.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
+import { loadKernels } from '../src/worker/resources.ts';
+import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
+import { atLeast, atMost, type BenchRow } from './row.ts';
+
+const DRAWS = 3;
+const LABELLED_TARGETS = { 1: 7, 4: 20, 8: 25 };
+const UNLABELLED_TARGETS = { accurate: 3, fast: 6, thesis: 6 };
+const UNLABELLED_IMAGES = 8;
+/** A subject is harmed if its error rises by more than this share. */
+const HARM = 0.03;
+
+interface Outcome {
+  /** In percent of the generic model's error. */
+  gain: number;
+  margin: number;
+  /** In percent of the draws. */
+  harmed: number;
+}
+
+/** Adapts one model to subjects, and scores it on their other images, with our own detection. */
+class Trial {
+  private readonly kernels = loadKernels();
+  private readonly detector = loadDetector(this.kernels);
+  private readonly pyramid = new Pyramid(this.kernels);
+  private readonly model: Model;
+  private readonly subjects: MuctFace[][];
+  private readonly fitter: SdmFitter;
+  private readonly personaliser: Personaliser;
+  private readonly generic: Map<MuctFace, number>;
+
+  constructor(model: Model, subjects: MuctFace[][]) {
+    this.model = model;
+    this.subjects = subjects;
+    this.fitter = new SdmFitter(this.detector, new Cascade(this.kernels, model));
+    this.personaliser = new Personaliser(this.kernels, model);
+    this.generic = new Map(subjects.flat().map((face) => [face, this.errorOn(face)]));
+  }
+
+  get genericError(): number {
+    return mean([...this.generic.values()].filter(Number.isFinite));
+  }
+
+  labelled(): Map<MuctFace, Study | undefined> {
+    const convert = converterTo(schemeById(this.model.card.scheme));
+    return this.studies((face) => convert(face.label, 'muct76'));
+  }
+
+  unlabelled(stronger?: Model): Map<MuctFace, Study | undefined> {
+    const teacher = new Teacher(this.kernels, this.detector, this.model, stronger);
+    return this.studies((_, view) => {
+      const advice = teacher.advise(view, []);
+      return 'label' in advice ? advice.label : undefined;
+    });
+  }
+
+  /** The control learns from the next subject's images instead. */
+  run(studies: Map<MuctFace, Study | undefined>, count: number, isControl = false): Outcome {
+    const { subjects, generic } = this;
+    const pairs = subjects.map((faces, index) =>
+      Array.from({ length: DRAWS }, (_, draw) => {
+        const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
+        const lessons = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
+        const personal = this.personaliser.learn(lessons.flatMap((face) => studies.get(face) ?? []));
+        this.fitter.cascade.personalise(personal);
+        const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
+        const before = mean(scored.map((face) => generic.get(face)!));
+        return { before, after: mean(scored.map((face) => this.errorOn(face))) };
+      }).filter(({ before }) => before > 0),
+    );
+    const all = pairs.flat();
+    const scale = 100 / mean(all.map(({ before }) => before));
+    const { mean: gain, interval } = clusteredMean(
+      pairs.map((own) => ({
+        count: own.length,
+        sum: own.reduce((sum, one) => sum + one.before - one.after, 0),
+      })),
+    );
+    const harmed = 100 * mean(all.map(({ before, after }) => Number(after > (1 + HARM) * before)));
+    return { gain: scale * gain, margin: scale * (interval![1] - gain), harmed };
+  }
+
+  private studies(
+    labelOf: (face: MuctFace, view: View) => Shape | undefined,
+  ): Map<MuctFace, Study | undefined> {
+    const study = (face: MuctFace): Study | undefined => {
+      const view = plainView(this.pyramid.load(face.image));
+      const label = labelOf(face, view);
+      return label && this.personaliser.study(view, label);
+    };
+    return new Map(this.subjects.flat().map((face) => [face, study(face)]));
+  }
+
+  private errorOn({ image, label }: MuctFace): number {
+    const [face] = this.fitter.find(plainView(this.pyramid.load(image)), 'largest');
+    return face
+      ? innerError(label, converterTo(schemeById('muct76'))(face.shape, this.model.card.scheme)!)
+      : NaN;
+  }
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+function gainRow(title: string, { gain, margin }: Outcome, target?: number): BenchRow {
+  const name = `${title}: error falls by (± ${margin.toFixed(1)})`;
+  return target === undefined ? { name, value: gain, unit: '%' } : atLeast(name, gain, '%', target);
+}
+
+export async function* benchAdaptation(
+  faces: string,
+  part: 'tuning' | 'reporting' = 'reporting',
+): AsyncGenerator<BenchRow> {
+  const subjects = await unseenSubjects(faces, part);
+  const accurate = await muctModel(faces, 'accurate');
+  for (const [name, model] of Object.entries({ accurate, face68: openModel('face68') })) {
+    const trial = new Trial(model, subjects);
+    const studies = trial.labelled();
+    yield { name: `${name}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
+    for (const [count, target] of Object.entries(LABELLED_TARGETS)) {
+      const own = trial.run(studies, Number(count));
+      yield gainRow(`${name}, ${count} labelled`, own, model === accurate ? target : undefined);
+      yield { name: `${name}, ${count} labelled: over 3 % worse`, value: own.harmed, unit: '%' };
+      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(studies, Number(count), true));
+    }
+  }
+  for (const [preset, target] of Object.entries(UNLABELLED_TARGETS)) {
+    const trial = new Trial(await muctModel(faces, preset as keyof typeof UNLABELLED_TARGETS), subjects);
+    const studies = trial.unlabelled();
+    const title = `${preset}, ${UNLABELLED_IMAGES} unlabelled`;
+    const own = trial.run(studies, UNLABELLED_IMAGES);
+    const used = mean([...studies.values()].map((study) => Number(study !== undefined)));
+    yield { name: `${preset}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
+    yield { name: `${title}: images used`, value: 100 * used, unit: '%' };
+    yield gainRow(title, own, target);
+    yield atMost(`${title}: over 3 % worse`, own.harmed, '%', 5);
+    yield gainRow(`${title} of somebody else`, trial.run(studies, UNLABELLED_IMAGES, true));
+    if (preset !== 'accurate')
+      yield gainRow(`${title}, taught by accurate`, trial.run(trial.unlabelled(accurate), UNLABELLED_IMAGES));
+  }
+}

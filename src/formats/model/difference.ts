@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { mapSdms, personalOf, sdmsOf, withPersonal, type Personal } from '../../core/adaptation/personal.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
+
+/** A personal model without its generic part, which many of them share as one file in the same folder. */
+export interface Difference {
+  kind: 'difference';
+  base: string;
+  card: ModelCard;
+  /** One for each SDM. */
+  personals: Personal[];
+}
+
+/** Only its outline: the parts are checked once they are joined to the base. */
+const difference = z.object({
+  base: z.string().regex(/^base-[\da-f]{16}\.model$/),
+  card: z.custom<ModelCard>(),
+  personals: z.array(
+    z.object({
+      stages: z.array(z.custom<Personal['stages'][number] | null>().transform((stage) => stage ?? undefined)),
+      memory: z.custom<Personal['memory']>().optional(),
+    }),
+  ),
+});
+
+export function genericOf(model: AnyModel): AnyModel {
+  const generic = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
+  return { ...generic, card: { ...model.card, terms: undefined, adaptations: [] } };
+}
+
+export function differenceOf(model: AnyModel, base: string): Difference {
+  return { kind: 'difference', base, card: model.card, personals: sdmsOf(model).map(personalOf) };
+}
+
+/** Works on what MessagePack decoded, and gives what it would have for the whole model. */
+export function joined(decoded: unknown, decodeBase: (name: string) => unknown): unknown {
+  const { data } = difference.safeParse(decoded);
+  if (!data) return undefined;
+  const base = decodeBase(data.base) as AnyModel;
+  return { ...mapSdms(base, (sdm, index) => withPersonal(sdm, data.personals[index])), card: data.card };
+}

@@ -1,0 +1,96 @@
+import { Teacher, type Advice } from '../../core/adaptation/teacher.ts';
+import { InputError } from '../../core/errors.ts';
+import { plainView, type View } from '../../core/features/face-features.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
+import type { Kernels } from '../../core/kernels/kernels.ts';
+import { learnerFor, type AnyStudy } from '../../core/models/learner.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
+import { boundingBox, boxSize } from '../../core/shapes/shape.ts';
+import type { ViewsModel } from '../../core/views/views-model.ts';
+import { readBoxes } from '../../formats/labels/boxes.ts';
+import { decodedFrames } from '../decoded-frames.ts';
+import { framesOf, withoutLabels } from '../frames.ts';
+import { loadDetector } from '../models/detector.ts';
+import { labelReader } from '../models/labelled-frames.ts';
+import { openAnyModel, pictureDigest } from '../models/model-store.ts';
+import { noBoxMatches } from '../models/tracked-frames.ts';
+import { loadKernels } from '../resources.ts';
+import { draw, type Adapting, type Candidate } from './adapting.ts';
+
+/** More are sampled: they would add little, and every fit compares its face with each of them. */
+const MOST_LABELLED = 256;
+const MOST_UNLABELLED = 64;
+
+type Pupil = Model | ViewsModel;
+
+/** Learns from the teacher first, so that real labels have the last word. */
+export async function byAuto(model: Pupil, adapting: Adapting): Promise<Pupil> {
+  const { labelled, unlabelled } = await candidatesOf(model, adapting);
+  const kernels = loadKernels();
+  const pyramid = new Pyramid(kernels);
+  const taught = async (
+    pupil: Pupil,
+    frames: Candidate[],
+    advise: (frame: Candidate, view: View) => Advice,
+  ): Promise<Pupil> => {
+    const learner = learnerFor(kernels, pupil);
+    const studies: AnyStudy[] = [];
+    const total = labelled.length + unlabelled.length;
+    for await (const decoded of decodedFrames<GreyImage, Candidate>(frames, adapting.context)) {
+      if ('fault' in decoded) {
+        adapting.record(decoded.frame, decoded, total);
+        continue;
+      }
+      const { frame, image } = decoded;
+      const view = plainView(pyramid.load(image));
+      const advice = advise(frame, view);
+      const outcome = 'label' in advice ? learner.study(view, advice.label) : advice;
+      if ('study' in outcome) studies.push(outcome.study);
+      adapting.record(frame, 'study' in outcome ? { digest: pictureDigest(image) } : outcome, total);
+    }
+    return learner.taught(studies);
+  };
+  if (unlabelled.length > 0)
+    model = await taught(model, unlabelled, adviser(kernels, model, unlabelled, adapting));
+  return labelled.length > 0 ? taught(model, labelled, ({ label }) => ({ label: label! })) : model;
+}
+
+async function candidatesOf(
+  { card }: Pupil,
+  { params, context, skipped }: Adapting,
+): Promise<{ labelled: Candidate[]; unlabelled: Candidate[] }> {
+  const { seed, labels } = params.options;
+  const labelsOf = labelReader(schemeById(card.scheme), skipped);
+  const all = { labelled: [] as Candidate[], unlabelled: [] as Candidate[] };
+  for await (const frame of framesOf(
+    labels ? params.source : withoutLabels(params.source),
+    context,
+    skipped,
+  )) {
+    const shapes = labels ? labelsOf(frame) : [];
+    const [label] = shapes.toSorted((a, b) => boxSize(boundingBox(b)) - boxSize(boundingBox(a)));
+    all[label ? 'labelled' : 'unlabelled'].push({ ...frame, faces: [], label });
+  }
+  const wanted = params.images ?? Infinity;
+  const labelled = draw(all.labelled, Math.min(wanted, MOST_LABELLED), seed);
+  const unlabelled = draw(all.unlabelled, Math.min(wanted - labelled.length, MOST_UNLABELLED), seed);
+  return { labelled, unlabelled };
+}
+
+function adviser(
+  kernels: Kernels,
+  pupil: Pupil,
+  frames: Candidate[],
+  { params }: Adapting,
+): (frame: Candidate, view: View) => Advice {
+  const { teacher: name, boxes } = params;
+  const stronger = name === undefined ? undefined : openAnyModel(name);
+  if (stronger && !pointMapping(schemeById(stronger.card.scheme), schemeById(pupil.card.scheme)))
+    throw new InputError(`${name}: This teacher has no points in common with ${pupil.card.scheme}.`);
+  const boxesOf = boxes === undefined ? undefined : readBoxes(boxes);
+  if (boxesOf && !frames.some((frame) => boxesOf(frame).length > 0)) throw noBoxMatches(boxes!);
+  const teacher = new Teacher(kernels, loadDetector(kernels), pupil, stronger);
+  return (frame, view) => teacher.advise(view, boxesOf?.(frame) ?? []);
+}

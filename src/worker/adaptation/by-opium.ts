@@ -1,0 +1,36 @@
+import { Readable } from 'node:stream';
+import type { OpiumSettings } from '../../core/adaptation/opium.ts';
+import type { Model } from '../../core/sdm/model.ts';
+import { framesOf, withoutLabels } from '../frames.ts';
+import { pictureDigest } from '../models/model-store.ts';
+import { TrackingPool } from '../models/tracked-frames.ts';
+import { draw, type Adapting } from './adapting.ts';
+
+/** The thesis's offline protocol: one pass over the images, in order, with no labels. */
+export async function byOpium(
+  model: Model,
+  method: OpiumSettings['method'],
+  adapting: Adapting,
+): Promise<Model> {
+  const { params, context, skipped } = adapting;
+  const { repeats, seed } = params.options;
+  const online = { ...params.options, method, resetPeriod: Infinity };
+  const specs = [{ model, settings: { wanted: 'largest' as const, repeats, online } }];
+  await using pool = new TrackingPool(specs, params.boxes, true);
+  const all = await Array.fromAsync(framesOf(withoutLabels(params.source), context, skipped));
+  // All of the input is one subject, whatever its folders say.
+  const frames = draw(all, params.images ?? Infinity, seed).map((frame) => ({
+    ...frame,
+    subject: undefined,
+  }));
+  for await (const tracked of pool.trackFrames(Readable.from(frames), context, pictureDigest)) {
+    const outcome =
+      'fault' in tracked
+        ? tracked
+        : tracked.faces[0]!.length > 0
+          ? { digest: tracked.note }
+          : { refusal: 'No face was found.' };
+    adapting.record(tracked.frame, outcome, frames.length);
+  }
+  return { ...model, stages: await pool.firstThread.adaptedStages() };
+}

@@ -1,0 +1,131 @@
+import * as fc from 'fast-check';
+import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { beforeAll, expect, test } from 'vitest';
+import { OnlineLearner } from '../../../src/core/adaptation/online-learner.ts';
+import { withPersonal } from '../../../src/core/adaptation/personal.ts';
+import { Personaliser } from '../../../src/core/adaptation/personaliser.ts';
+import { remember } from '../../../src/core/adaptation/remember.ts';
+import { Teacher } from '../../../src/core/adaptation/teacher.ts';
+import { plainView } from '../../../src/core/features/face-features.ts';
+import { Pyramid } from '../../../src/core/image/pyramid.ts';
+import { pointErrors } from '../../../src/core/metrics/face-error.ts';
+import { Random } from '../../../src/core/random.ts';
+import { Cascade } from '../../../src/core/sdm/cascade.ts';
+import { LABEL_NOISE, Likeness } from '../../../src/core/sdm/likeness.ts';
+import { fitSimilarity } from '../../../src/core/shapes/procrustes.ts';
+import { span } from '../../../src/core/shapes/scheme.ts';
+import { settle } from '../../../src/core/tracking/aligner.ts';
+import { loadDetector } from '../../../src/worker/models/detector.ts';
+import { openModel } from '../../../src/worker/models/model-store.ts';
+import { kernels } from '../../support/kernels.ts';
+import { labelledStills } from '../../support/labelled-stills.ts';
+
+const model = openModel('face68');
+const pyramid = new Pyramid(kernels);
+const detector = loadDetector(kernels);
+const personaliser = new Personaliser(kernels, model);
+const BROWS = span(17, 26);
+const MOUTH = span(48, 67);
+const RAISE = 6;
+
+let stills;
+beforeAll(async () => void (stills = await labelledStills()));
+
+const viewOf = ({ image }) => plainView(pyramid.load(image));
+/** A lab that labels the brows' upper edge. */
+const raised = ({ label }) =>
+  label.map((value, i) => (i % 2 && BROWS.includes(i >> 1) ? value - RAISE : value));
+const fitOf = (cascade, still) =>
+  settle(cascade, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
+const taught = (personal) => new Cascade(kernels, withPersonal(model, personal));
+const gap = (cascade, still, points) => pointErrors(raised(still), fitOf(cascade, still).shape, points).mean;
+
+function randomMisses(seed: number, count: number) {
+  const random = new Random(seed);
+  return Array.from({ length: count }, () => ({
+    shape: Float32Array.from({ length: 4 }, () => 0.03 * random.normal()),
+    features: Int8Array.from({ length: 32 }, () => 60 + random.below(30)),
+    step: Float64Array.from({ length: 4 }, () => random.normal()),
+  }));
+}
+
+test('likeness is a covariance, and the gains solve the ridge system over the faces that have each point', async () => {
+  await fc.assert(
+    fc.property(fc.nat(1e6), fc.integer({ min: 2, max: 12 }), (seed, count) => {
+      const misses = randomMisses(seed, count);
+      misses[0].step.fill(NaN, 2);
+      const likeness = new Likeness(kernels, [1, 0]);
+      const faces = remember(likeness, misses);
+      const shared = misses.map((miss) => likeness.to(miss));
+      const { realEigenvalues } = new EigenvalueDecomposition(new Matrix(shared));
+      expect(Math.min(...realEigenvalues)).toBeGreaterThan(-1e-3);
+      misses.forEach(({ step }, i) =>
+        step.forEach((wanted, value) => {
+          const recalled = faces.reduce((sum, { gain }, j) => sum + shared[i][j] * gain[value], 0);
+          if (Number.isNaN(wanted)) expect(faces[i].gain[value]).toBe(0);
+          else expect(recalled + LABEL_NOISE * faces[i].gain[value]).toBeCloseTo(wanted, 2);
+        }),
+      );
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test("one correction moves that frame nearly all the way, and the subject's others most of it", () => {
+  const cascade = taught(personaliser.learn([personaliser.study(viewOf(stills[0]), raised(stills[0]))]));
+  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.15 * RAISE);
+  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.55 * RAISE);
+  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+});
+
+test('a label of a few points teaches those, and one of two points teaches nothing', () => {
+  const only = (points) => raised(stills[0]).map((value, i) => (points.includes(i >> 1) ? value : NaN));
+  const study = personaliser.study(viewOf(stills[0]), only([...BROWS, 30, 57]));
+  const cascade = taught(personaliser.learn([study]));
+  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.55 * RAISE);
+  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+  expect(personaliser.study(viewOf(stills[0]), only([17, 26]))).toBeUndefined();
+});
+
+test('learning again without a study takes its lesson back exactly', () => {
+  const studies = stills.slice(0, 2).map((still) => personaliser.study(viewOf(still), raised(still)));
+  const fitAfter = (some) => fitOf(taught(personaliser.learn(some)), stills[2]).shape;
+  const first = fitAfter(studies.slice(0, 1));
+  expect(fitAfter(studies)).not.toEqual(first);
+  expect(fitAfter(studies.slice(0, 1))).toEqual(first);
+  expect(fitAfter([])).toEqual(fitOf(new Cascade(kernels, model), stills[2]).shape);
+});
+
+test('the teacher labels a face, and refuses noise, with or without a box', () => {
+  const teacher = new Teacher(kernels, detector, model);
+  const { label } = teacher.advise(viewOf(stills[0]), []);
+  expect(pointErrors(stills[0].label, label, span(17, 67)).mean).toBeLessThan(1.5);
+  const random = new Random(3);
+  const image = {
+    width: 200,
+    height: 200,
+    pixels: Uint8Array.from({ length: 40_000 }, () => random.below(256)),
+  };
+  expect(teacher.advise(viewOf({ image }), [])).toEqual({ refusal: 'No face was found.' });
+  const box = { x: 50, y: 50, width: 100, height: 100 };
+  expect(teacher.advise(viewOf({ image }), [box]).refusal).toMatch(/doubts|disagree/);
+});
+
+test('online learning takes on what its teacher knows, keeps what labels taught, and resets', () => {
+  const teacher = withPersonal(
+    model,
+    personaliser.learn([personaliser.study(viewOf(stills[0]), raised(stills[0]))]),
+  );
+  for (const given of [
+    { ...model, teacher },
+    { ...teacher, teacher: model },
+  ]) {
+    const cascade = new Cascade(kernels, given);
+    const before = fitOf(cascade, stills[0]);
+    const learner = new OnlineLearner(kernels, detector, cascade);
+    for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), before.start);
+    expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
+    learner.reset();
+    expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
+  }
+});
