@@ -174,6 +174,13 @@ export function openTable(
 
 /** One line of CSV with its line end. NaN and undefined are empty; text never becomes a formula. */
 export function formatRow(cells: readonly (string | number | undefined)[]): string {
-  const values = cells.map((cell) => (Number.isNaN(cell) ? undefined : cell));
-  return `${Papa.unparse([values], { escapeFormulae: FORMULA })}\n`;
+  // Numbers never need quotes, and asking Papa about each would take longer than tracking their frame.
+  const texts = cells.map((cell) =>
+    typeof cell === 'string'
+      ? Papa.unparse([[cell]], { escapeFormulae: FORMULA })
+      : Number.isNaN(cell)
+        ? ''
+        : cell,
+  );
+  return `${texts.join(',')}\n`;
 }

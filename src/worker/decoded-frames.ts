@@ -9,6 +9,7 @@ import { readingMedia, type ReadingContext } from './reading.ts';
 
 /** The size of Node's thread pool, on which the decoders run. */
 const DECODES_IN_FLIGHT = 4;
+const BATCH = { frames: 16, pixels: 4_000_000 };
 
 export type Decoded<Image = GreyImage, Item = Frame> =
   { frame: Item; image: Image } | { frame: Item; fault: string };
@@ -38,4 +39,27 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
 export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault: string }): Skipped {
   const file = mediaName(frame.media);
   return { file, reason: reasonOf(fault, file) };
+}
+
+/**
+ * Frames of one video, several at a time: a message for each small frame would cost as much as decoding it.
+ * The first batch holds one frame, whose size sets that of the others.
+ */
+export async function* decodedBatches(
+  frames: AsyncIterable<Frame>,
+  context: ReadingContext & Pick<JobContext, 'signal'>,
+): AsyncGenerator<Decoded[]> {
+  const quiet: typeof context = { ...context, reading: (_, read) => read() };
+  const batch: Frame[] = [];
+  let size = 1;
+  const decode = (): Promise<Decoded[]> =>
+    context.reading(batch[0]!.media.path, () => Array.fromAsync(decodedFrames(batch.splice(0), quiet)));
+  for await (const frame of frames) {
+    if (batch.push(frame) < size) continue;
+    const decoded = await decode();
+    const [first] = decoded;
+    if (first && 'image' in first) size = Math.min(BATCH.frames, BATCH.pixels / first.image.pixels.length);
+    yield decoded;
+  }
+  if (batch.length > 0) yield decode();
 }

@@ -15,13 +15,13 @@ export type Glance = Float32Array;
 export function glanceAt({ width, height, pixels }: GreyImage): Glance {
   const count = CELLS * SAMPLES;
   const cells = new Float32Array(CELLS ** 2);
-  const step = width / count;
+  const columns = new Int32Array(count).map((_, column) => ((column + 0.5) * width) / count);
   for (let row = 0; row < count; row++) {
     const line = Math.floor(((row + 0.5) * height) / count) * width;
     let cell = Math.floor(row / SAMPLES) * CELLS;
-    for (let column = 0.5; column < count; cell++) {
+    for (let column = 0; column < count; cell++) {
       let sum = 0;
-      for (let sample = 0; sample < SAMPLES; sample++) sum += pixels[line + Math.floor(step * column++)]!;
+      for (let sample = 0; sample < SAMPLES; sample++) sum += pixels[line + columns[column++]!]!;
       cells[cell]! += sum / SAMPLES ** 2;
     }
   }

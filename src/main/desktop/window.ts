@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { packageRoot } from '../installation.ts';
 import type { LibraryWindow } from './library-switch.ts';
+import { allowCameraOnly } from './permissions.ts';
 
 export const SCHEME = 'lineament';
 const HOME = `${SCHEME}://studio/`;
@@ -43,7 +44,7 @@ export async function showStudio(libraryDir: string): Promise<LibraryWindow> {
     if (!event.url.startsWith(HOME)) event.preventDefault();
   });
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  webContents.session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
+  allowCameraOnly(webContents.session, HOME);
   webContents.session.setSpellCheckerLanguages([]);
 
   let answerClose: ((closed: boolean) => void) | undefined;

@@ -45,7 +45,7 @@ function untouched(frame: FrameRow, stamp: Stamp): boolean {
 }
 
 /** The file is not read if its size and time are what all its `known` frames have. */
-async function stampOf(path: string, known?: FrameRow[]): Promise<Stamp | undefined> {
+export async function stampOf(path: string, known?: FrameRow[]): Promise<Stamp | undefined> {
   try {
     const stats = await stat(path);
     if (!stats.isFile()) return undefined;

@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Hono } from 'hono';
@@ -7,13 +7,12 @@ import { z } from 'zod';
 import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
 import { InputError } from '../../core/errors.ts';
 import { droppedDir, filesIn } from '../library/location.ts';
+import { hasRoom } from '../library/room.ts';
 import { oneLine } from '../one-line.ts';
 import type { Handler } from './site.ts';
 
 const UNFINISHED = '.partial';
 const ABANDONED_MS = 24 * 3600 * 1000;
-/** Copies must never fill the disk that labels are saved on. */
-const RESERVE_BYTES = 500e6;
 const UNSAFE_PART =
   process.platform === 'win32'
     ? /^$|[. ]$|[\p{Cc}\\<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu
@@ -34,8 +33,7 @@ async function store(file: string, name: string, request: Request): Promise<void
   if (!(bytes <= UPLOAD_LIMITS.bytes))
     throw new InputError(`${name} must come with a size of at most ${UPLOAD_LIMITS.bytes / 1e9} GB.`);
   await mkdir(dirname(file), { recursive: true });
-  const { bavail, bsize } = await statfs(dirname(file));
-  if (bytes > bavail * bsize - RESERVE_BYTES)
+  if (!(await hasRoom(dirname(file), bytes)))
     throw new InputError(`The library's disk has no room for ${name}. Import it where it is instead.`);
   await pipeline(request.body ?? [], createWriteStream(file, { flags: 'wx' }));
 }

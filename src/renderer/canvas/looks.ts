@@ -1,8 +1,8 @@
 import type { Look } from './markers.ts';
 
 export const LABEL_LOOK: Look = { colour: '#5ccfff', marker: 'circle' };
-const SDM_LOOK: Look = { colour: '#22b84f', marker: 'square' };
-const ADAPTIVE_LOOK: Look = { colour: '#fa3e3e', marker: 'triangle' };
+export const SDM_LOOK: Look = { colour: '#22b84f', marker: 'square' };
+export const ADAPTIVE_LOOK: Look = { colour: '#fa3e3e', marker: 'triangle' };
 export const OTHER_LOOKS: readonly Look[] = [
   { colour: '#f5a300', marker: 'diamond' },
   { colour: '#b66dff', marker: 'cross' },

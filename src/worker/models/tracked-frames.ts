@@ -5,15 +5,15 @@ import type { Frame, GreyImage, Prediction } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { Continuity } from '../../core/video/continuity.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
-import { decodedFrames, type Decoded } from '../decoded-frames.ts';
+import { decodedBatches, decodedFrames, type Decoded } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
-import type { TrackerSpec } from '../threads/tracking-work.ts';
+import type { Exposure, TrackerSpec } from '../threads/tracking-work.ts';
 import { inLanes } from './lanes.ts';
 
 /** One at work and one waiting, so that a thread never idles while its result is handled. */
-const FRAMES_PER_THREAD = 2;
-/** A followed frame takes so little time that two would not last while their results are handled. */
-const VIDEO_FRAMES_IN_FLIGHT = 8;
+const BATCHES_PER_THREAD = 2;
+/** A third is being decoded meanwhile. */
+const VIDEO_BATCHES = 3;
 
 /** `faces` has an entry for each tracker. */
 export type Tracked<Note> =
@@ -60,9 +60,12 @@ export class TrackingPool implements AsyncDisposable {
     context: Parameters<typeof decodedFrames>[1],
     noteOf: (image: GreyImage) => Note,
   ): AsyncGenerator<Tracked<Note>> {
-    yield* inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) =>
-      this.trackLane(decodedFrames(part.frames, context), lane, part.isVideo, noteOf),
-    );
+    yield* inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) => {
+      const batches = part.isVideo
+        ? decodedBatches(part.frames, context)
+        : decodedFrames(part.frames, context);
+      return this.trackLane(batches, lane, part.isVideo && !this.frameByFrame, noteOf);
+    });
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
   }
 
@@ -83,37 +86,49 @@ export class TrackingPool implements AsyncDisposable {
 
   private idlestThread(): number {
     const { inFlight } = this;
-    if (Math.min(...inFlight) >= FRAMES_PER_THREAD && inFlight.length < this.threads) this.startThread();
+    if (Math.min(...inFlight) >= BATCHES_PER_THREAD && inFlight.length < this.threads) this.startThread();
     return inFlight.indexOf(Math.min(...inFlight));
   }
 
   /** Photos go to any thread. Frames that follow one another stay on one, which remembers their faces. */
-  private trackLane<Note>(
-    frames: AsyncIterable<Decoded>,
+  private async *trackLane<Note>(
+    batches: AsyncIterable<Decoded | Decoded[]>,
     lane: number,
-    isVideo: boolean,
+    pinned: boolean,
     noteOf: (image: GreyImage) => Note,
-  ): AsyncIterable<Tracked<Note>> {
+  ): AsyncGenerator<Tracked<Note>> {
     const { inFlight } = this;
     const continuity = new Continuity();
-    let thread = lane;
-    while (isVideo && inFlight.length <= lane) this.startThread();
-    const trackOne = async (decoded: Decoded): Promise<Tracked<Note>> => {
-      if ('fault' in decoded) return decoded;
-      const { frame, image } = decoded;
+    let thread = pinned ? lane : 0;
+    if (pinned) while (inFlight.length <= lane) this.startThread();
+    const exposureOf = ({ frame, image }: { frame: Frame; image: GreyImage }): Exposure => {
       const boxes = this.boxes?.of(frame) ?? [];
       if (this.boxes) this[boxes.length > 0 ? 'withBox' : 'withoutBox']++;
       const place = this.frameByFrame ? 'photo' : continuity.placeOf(frame, image);
-      if (place === 'photo' || (place === 'first' && !isVideo)) thread = this.idlestThread();
+      return { image, boxes, subject: frame.subject, place };
+    };
+    const trackBatch = async (next: Decoded | Decoded[]): Promise<Tracked<Note>[]> => {
+      const batch = [next].flat();
+      const exposures = batch.filter((decoded) => 'image' in decoded).map(exposureOf);
+      if (!pinned && exposures[0] && exposures[0].place !== 'next') thread = this.idlestThread();
       const index = thread;
       inFlight[index]!++;
-      const tracking = this.pool.thread(index).track(image, { boxes, subject: frame.subject }, place, lane);
-      const [faces] = await Promise.all([tracking, this.loading[index]]);
+      const [faces] = await Promise.all([
+        this.pool.thread(index).track(exposures, lane),
+        this.loading[index],
+      ]);
       inFlight[index]!--;
-      return { frame, faces, note: noteOf(image) };
+      return batch.map((decoded) =>
+        'fault' in decoded
+          ? decoded
+          : { frame: decoded.frame, faces: faces.shift()!, note: noteOf(decoded.image) },
+      );
     };
-    const concurrency =
-      isVideo && !this.frameByFrame ? VIDEO_FRAMES_IN_FLIGHT : FRAMES_PER_THREAD * this.threads;
-    return pMapIterable(frames, trackOne, { concurrency, backpressure: 2 * concurrency });
+    const concurrency = pinned ? VIDEO_BATCHES : BATCHES_PER_THREAD * this.threads;
+    for await (const batch of pMapIterable(batches, trackBatch, {
+      concurrency,
+      backpressure: 2 * concurrency,
+    }))
+      yield* batch;
   }
 }

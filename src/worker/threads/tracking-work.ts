@@ -14,6 +14,11 @@ export interface TrackerSpec {
   settings: TrackerSettings;
 }
 
+export interface Exposure extends Omit<Shot, 'video'> {
+  image: GreyImage;
+  place: Place;
+}
+
 export class TrackingWork {
   private tracking!: { pyramid: Pyramid; trackers: Tracker[] };
 
@@ -24,11 +29,15 @@ export class TrackingWork {
     this.tracking = { pyramid: new Pyramid(kernels), trackers };
   }
 
-  /** Each tracker's faces. */
-  track(image: GreyImage, shot: Shot, place: Place, lane: number): Prediction[][] {
-    const video = place === 'photo' ? undefined : { lane, first: place === 'first', glance: glanceAt(image) };
-    const view = plainView(this.tracking.pyramid.load(image));
-    return this.tracking.trackers.map((tracker) => tracker.track(view, { ...shot, video }));
+  /** For each picture, each tracker's faces. */
+  track(exposures: Exposure[], lane: number): Prediction[][][] {
+    const { pyramid, trackers } = this.tracking;
+    return exposures.map(({ image, place, ...shot }) => {
+      const video =
+        place === 'photo' ? undefined : { lane, first: place === 'first', glance: glanceAt(image) };
+      const view = plainView(pyramid.load(image));
+      return trackers.map((tracker) => tracker.track(view, { ...shot, video }));
+    });
   }
 
   adaptedStages(): StageData[] {

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Prediction } from '../core/records/frame.ts';
+import type { LiveHead } from '../core/video/live-pose.ts';
+import type { Job } from './job.ts';
+import { datasetName, id, name } from './library.ts';
+import { onlineOptions, type OnlineOptions } from './model-jobs.ts';
+
+/** Ten times a 4K frame. */
+const MAX_JPEG_CHARACTERS = 30_000_000;
+
+export const recordingRequest = z.object({ name: datasetName.optional(), subject: name.optional() });
+
+/** A window sends its frames one after another, each when the last is answered. */
+export const liveFrame = z.object({
+  /** Frames of one stream follow each other. */
+  stream: z.uuid(),
+  model: name,
+  online: onlineOptions.optional(),
+  /** In base 64. */
+  jpeg: z.string().max(MAX_JPEG_CHARACTERS),
+  /** Keeps the frame, taken this long after the recording's first. */
+  record: z.object({ datasetId: id, seconds: z.number().min(0) }).optional(),
+});
+export type LiveFrame = z.infer<typeof liveFrame>;
+
+export interface LiveFit<Face> {
+  generic?: Face;
+  /** By the personal model, the online adaptation or both; absent with neither. */
+  adaptive?: Face;
+  head?: LiveHead;
+  /** Why the landmarks are not to be trusted. */
+  warning?: string;
+}
+
+export interface LiveJobs {
+  live: Job<{ stream: string; model: string; online?: OnlineOptions; jpeg: Uint8Array }, LiveFit<Prediction>>;
+}

@@ -1,0 +1,61 @@
+import { faceToJson } from '../../contracts/face-json.ts';
+import type { FaceJson } from '../../contracts/library.ts';
+import type { LiveFit, LiveFrame } from '../../contracts/live.ts';
+import { WorkerProcess } from '../jobs/worker-process.ts';
+import type { Library } from './library.ts';
+import { existingModelSource } from './models.ts';
+import { recordFrame } from './recordings.ts';
+
+/** After this long without a frame the worker ends, and what it learnt of a face with it. */
+const IDLE_MS = 30_000;
+
+/** The camera's frames have a worker of their own, so that no refit or thumbnail makes the picture stall. */
+export class LiveLane {
+  private readonly library: Library;
+  private readonly underWay = new Set<Promise<unknown>>();
+  private worker: WorkerProcess | undefined;
+  private idle: NodeJS.Timeout | undefined;
+
+  constructor(library: Library) {
+    this.library = library;
+  }
+
+  /** A frame that is to be recorded is in the library by the time that this answers. */
+  async fit(frame: LiveFrame): Promise<LiveFit<FaceJson>> {
+    const fitting = this.fitAndRecord(frame);
+    clearTimeout(this.idle);
+    this.underWay.add(fitting);
+    try {
+      return await fitting;
+    } finally {
+      this.underWay.delete(fitting);
+      if (this.underWay.size === 0) this.idle = setTimeout(() => this.endWorker(), IDLE_MS).unref();
+    }
+  }
+
+  /** Waits for the frames that have arrived. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.underWay);
+    this.endWorker();
+  }
+
+  private endWorker(): void {
+    this.worker?.close();
+    this.worker = undefined;
+  }
+
+  private async fitAndRecord({
+    stream,
+    model,
+    online,
+    record,
+    ...frame
+  }: LiveFrame): Promise<LiveFit<FaceJson>> {
+    const jpeg = Buffer.from(frame.jpeg, 'base64');
+    const params = { stream, model: existingModelSource(this.library, model), online, jpeg };
+    const { generic, adaptive, ...rest } = await (this.worker ??= new WorkerProcess()).run('live', params);
+    const note = `live: ${model}${adaptive && online ? ` + ${online.method}` : ''}`;
+    if (record) await recordFrame(this.library, record, jpeg, { face: adaptive ?? generic, note });
+    return { ...rest, generic: generic && faceToJson(generic), adaptive: adaptive && faceToJson(adaptive) };
+  }
+}

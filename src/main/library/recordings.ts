@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { z } from 'zod';
+import type { LiveFrame, recordingRequest } from '../../contracts/live.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Prediction } from '../../core/records/frame.ts';
+import { datasetById, freeDatasetName } from './datasets.ts';
+import { addVersion, makeCurrent } from './labels.ts';
+import type { Library } from './library.ts';
+import { recordingsDir } from './location.ts';
+import { hasRoom } from './room.ts';
+import { stampOf } from './sources.ts';
+import { packFaces } from './stored-faces.ts';
+import { subjectFor } from './subjects.ts';
+
+/** A recording is a dataset of one subject. It is whole after every frame, so it needs no ending. */
+export function startRecording(
+  library: Library,
+  request: z.infer<typeof recordingRequest>,
+): { datasetId: number; name: string } {
+  const root = join(recordingsDir(library.dir), randomUUID());
+  mkdirSync(root, { recursive: true });
+  return library.write(() => {
+    const name = freeDatasetName(library, request.name ?? 'recording');
+    const datasetId = library.insert(
+      `INSERT INTO datasets (name, root, source, options, imported_at) VALUES (?, ?, '', '{}', ?)`,
+      [name, root, Date.now()],
+    );
+    subjectFor(library, datasetId, request.subject ?? name);
+    return { datasetId, name };
+  });
+}
+
+/** The picture reaches the disk before its row does. `note` says where the face comes from. */
+export async function recordFrame(
+  library: Library,
+  { datasetId, seconds }: NonNullable<LiveFrame['record']>,
+  jpeg: Uint8Array,
+  { face, note }: { face: Prediction | undefined; note: string },
+): Promise<void> {
+  const { root, name: dataset } = datasetById(library, datasetId);
+  const subject = library.row<{ id: number; removed: number }>(
+    'SELECT coalesce(merged_into, id) AS id, removed FROM subjects WHERE dataset_id = ? ORDER BY subjects.id',
+    datasetId,
+  );
+  if (dirname(root) !== recordingsDir(library.dir) || !subject || subject.removed)
+    throw new InputError(`Nothing can be recorded into "${dataset}". Start a new recording.`);
+  if (!(await hasRoom(root, jpeg.length)))
+    throw new InputError(`The library's disk is nearly full, so "${dataset}" ends here.`);
+  const position =
+    1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', datasetId) ?? -1);
+  const name = `${String(position + 1).padStart(6, '0')}.jpg`;
+  await writeFile(join(root, name), jpeg, { flag: 'wx', flush: true });
+  const { bytes, modifiedMs, checksum } = (await stampOf(join(root, name)))!;
+  library.write(() => {
+    const frameId = library.insert(
+      `INSERT INTO frames (dataset_id, position, name, video_frame, entry, subject_id, reassigned, metadata, bytes, modified_ms, checksum)
+       VALUES (?, ?, ?, -1, '', ?, 1, ?, ?, ?, ?)`,
+      [datasetId, position, name, subject.id, JSON.stringify({ seconds }), bytes, modifiedMs, checksum],
+    );
+    if (!face) return;
+    const faces = [{ landmarks: face.landmarks, box: face.box }];
+    const labelId = addVersion(library, frameId, {
+      kind: 'predicted',
+      action: 'accept',
+      faces: packFaces(faces),
+      note,
+    });
+    makeCurrent(library, frameId, labelId, 'predicted', faces);
+  });
+}

@@ -1,0 +1,89 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Select } from '@mantine/core';
+import { IconVideo, IconVideoOff } from '@tabler/icons-react';
+import type { OnlineOptions } from '../../contracts/model-jobs.ts';
+import { messageOf } from '../../core/errors.ts';
+import { Empty } from '../app/empty.tsx';
+import { Heading } from '../app/facts.tsx';
+import { ModelField, useModel } from '../models/model-field.tsx';
+import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
+import type { Recording } from './frame-loop.ts';
+import { LiveStage } from './live-stage.tsx';
+import { Recorder } from './recorder.tsx';
+import { useCamera, useCameraList, type CameraFault } from './use-camera.ts';
+
+const OFF = {
+  title: 'The camera is off',
+  text: 'See the generic and the adaptive landmarks on your own face. No picture is kept unless you record.',
+};
+const STARTING = { title: 'Starting the camera', text: 'You may be asked to allow it.' };
+
+export function LiveScreen(): ReactElement {
+  const [request, setRequest] = useState<{ deviceId?: string }>();
+  const [chosen, setChosen] = useState<string>();
+  const [failure, setFailure] = useState<CameraFault>();
+  const [modelName, setModelName] = useState<string>();
+  const [method, setMethod] = useState<OnlineOptions['method'] | undefined>('opium-light');
+  const [resetPeriod, setResetPeriod] = useState<number>();
+  const [recording, setRecording] = useState<Recording>();
+  const { stream, fault = failure } = useCamera(request);
+  const cameras = useCameraList(stream);
+  const model = useModel(modelName);
+  const adapts = !model?.card.appearanceViews && (model?.card.views?.length ?? 1) === 1;
+  const online = adapts && method ? { method, resetPeriod: resetPeriod || undefined } : undefined;
+  const deviceId = cameras.find(({ value }) => value === chosen)?.value;
+
+  const turn = (next: typeof request, why?: CameraFault): void => {
+    setRecording(undefined);
+    setFailure(why);
+    setRequest(next);
+  };
+  const chooseCamera = (next: string): void => {
+    setChosen(next);
+    if (request) turn({ deviceId: next });
+  };
+  return (
+    <>
+      <nav className="side" aria-label="Live settings">
+        <div className="scrolls">
+          <div className="section">
+            <Select
+              label="Camera"
+              placeholder="The usual one"
+              allowDeselect={false}
+              data={cameras}
+              disabled={cameras.length === 0 || Boolean(recording && stream)}
+              value={stream?.getVideoTracks()[0]?.getSettings().deviceId ?? deviceId ?? null}
+              onChange={(next) => chooseCamera(next!)}
+            />
+            {stream && (
+              <Button variant="default" onClick={() => turn(undefined)}>
+                Stop the camera
+              </Button>
+            )}
+          </div>
+          <div className="section">
+            <ModelField anyKind model={model} onChange={setModelName} />
+            <OnlineMethodField value={online?.method} disabled={!adapts} onChange={setMethod} />
+            {online && <ResetPeriodField value={resetPeriod} onChange={setResetPeriod} />}
+          </div>
+          <div className="section">
+            <Heading>Record into the library</Heading>
+            <Recorder ready={Boolean(stream)} recording={stream && recording} onChange={setRecording} />
+          </div>
+        </div>
+      </nav>
+      <LiveStage
+        camera={stream}
+        settings={model && { model: model.name, online, recording }}
+        onFailure={(error) => turn(undefined, { title: 'The live view has stopped', text: messageOf(error) })}
+      >
+        <Empty icon={fault ? IconVideoOff : IconVideo} {...(fault ?? (request ? STARTING : OFF))}>
+          {(fault ?? !request) && (
+            <Button onClick={() => turn({ deviceId })}>{fault ? 'Try again' : 'Start the camera'}</Button>
+          )}
+        </Empty>
+      </LiveStage>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { useState, type ReactElement } from 'react';
+import { Button, TextInput } from '@mantine/core';
+import { IconPlayerRecordFilled, IconPlayerStopFilled } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import { trpc } from '../api/client.ts';
+import type { Recording } from './frame-loop.ts';
+
+interface Props {
+  /** Whether frames are coming. */
+  ready: boolean;
+  recording: Recording | undefined;
+  onChange: (recording: Recording | undefined) => void;
+}
+
+export function Recorder({ ready, recording, onChange }: Props): ReactElement {
+  const [name, setName] = useState('');
+  const [subject, setSubject] = useState('');
+  const start = useMutation(
+    trpc.live.startRecording.mutationOptions({ onSuccess: (started) => onChange(started) }),
+  );
+  const fields = [
+    { label: 'Dataset', placeholder: 'recording', value: name, set: setName },
+    { label: 'Subject', placeholder: 'As the dataset', value: subject, set: setSubject },
+  ];
+  return (
+    <>
+      {fields.map(({ set, ...field }) => (
+        <TextInput
+          key={field.label}
+          {...field}
+          disabled={Boolean(recording)}
+          onChange={(event) => set(event.currentTarget.value)}
+        />
+      ))}
+      <Button
+        color="red.9"
+        disabled={!ready}
+        loading={start.isPending}
+        leftSection={recording ? <IconPlayerStopFilled size={14} /> : <IconPlayerRecordFilled size={14} />}
+        onClick={() =>
+          recording
+            ? onChange(undefined)
+            : start.mutate({ name: name.trim() || undefined, subject: subject.trim() || undefined })
+        }
+      >
+        {recording ? 'Stop recording' : 'Record'}
+      </Button>
+    </>
+  );
+}
