@@ -57,8 +57,10 @@ function useSteps(job: Job): Step[] {
           ],
       );
     }
-    case 'synthesise':
-      return [['Show the frames', () => showFrames({ datasetIds: [job.result.datasetId] })]];
+    case 'synthesise': {
+      const filter = { datasetIds: [job.result.datasetId] };
+      return [['Show the frames', () => showFrames(filter)]];
+    }
     case 'audit':
       return [
         job.result.suspects > 0 && [
