@@ -21,7 +21,7 @@ import {
 import type { FaceFitter, FittedFace } from '../tracking/fitter.ts';
 import { randomSimilarity } from '../training/samples.ts';
 import { Facing } from '../views/facing.ts';
-import { isPersonal } from './personal.ts';
+import { isPersonal, sdmsOf } from './personal.ts';
 
 const OPINIONS = 8;
 /** Of each opinion's start: its position in face sizes, the logarithm of its size, and its roll. */
@@ -44,11 +44,14 @@ function ownTeacher(model: AnyModel): AnyModel {
 export class Teacher {
   private readonly fitter: FaceFitter;
   private readonly scheme: Scheme;
+  /** A personal model does not know its person's mirror image. */
+  private readonly mirrors: boolean;
   private readonly toPupil: ReturnType<typeof converterTo>;
 
   constructor(kernels: Kernels, detector: Detector, pupil: AnyModel, model = ownTeacher(pupil)) {
     this.fitter = createFitter(kernels, detector, model);
     this.scheme = schemeById(model.card.scheme);
+    this.mirrors = !sdmsOf(model).some(isPersonal);
     this.toPupil = converterTo(schemeById(pupil.card.scheme));
   }
 
@@ -79,7 +82,7 @@ export class Teacher {
     const box = boundingBox(shape);
     const around = similarity(boxSize(box), 0, boxCentre(box));
     return Array.from({ length: OPINIONS }, (_, opinion) => {
-      const facing = new Facing(this.scheme, opinion % 2 === 1);
+      const facing = new Facing(this.scheme, this.mirrors && opinion % 2 === 1);
       const jitter = randomSimilarity(random, JITTER.shift, JITTER.zoom, JITTER.turn);
       const start = facing.shape(transformShape(compose(around, compose(jitter, invert(around))), shape));
       const previous = { shape: start, box: boundingBox(start), confidence: 1 };
