@@ -37,12 +37,21 @@ function reporter(log: string): string {
 }
 
 /** Runs the built `lineament` with `--json`, from its start to its exit. */
-export async function lineament<Result>(...args: string[]): Promise<Measured<Result>> {
+export function lineament<Result>(...args: string[]): Promise<Measured<Result>> {
+  return measure([process.execPath, LAUNCHER, ...args]);
+}
+
+/** The same, confined to the first `cores` processors by Linux's `taskset`. */
+export function lineamentOnCores<Result>(cores: number, ...args: string[]): Promise<Measured<Result>> {
+  return measure(['taskset', '--cpu-list', `0-${cores - 1}`, process.execPath, LAUNCHER, ...args]);
+}
+
+async function measure<Result>([program, ...args]: string[]): Promise<Measured<Result>> {
   using folder = scratchFolder();
   const log = join(folder.path, 'usage');
   const env = { ...process.env, NODE_OPTIONS: reporter(log) };
   const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, [LAUNCHER, ...args, '--json'], {
+  const { stdout } = await promisify(execFile)(program!, [...args, '--json'], {
     env,
     maxBuffer: 2 ** 28,
   });

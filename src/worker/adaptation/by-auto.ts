@@ -1,20 +1,20 @@
 import { Teacher, type Advice } from '../../core/adaptation/teacher.ts';
-import { InputError } from '../../core/errors.ts';
+import { faceSize } from '../../core/editing/face-size.ts';
 import { plainView, type View } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import { learnerFor, type AnyStudy } from '../../core/models/learner.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
-import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
-import { boundingBox, boxSize } from '../../core/shapes/shape.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
 import type { ViewsModel } from '../../core/views/views-model.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import { loadDetector } from '../models/detector.ts';
 import { labelReader } from '../models/labelled-frames.ts';
-import { openAnyModel, pictureDigest } from '../models/model-store.ts';
+import { pictureDigest } from '../models/model-store.ts';
+import { openTeacher } from '../models/teacher-model.ts';
 import { noBoxMatches } from '../models/tracked-frames.ts';
 import { loadKernels } from '../resources.ts';
 import { draw, type Adapting, type Candidate } from './adapting.ts';
@@ -70,7 +70,7 @@ async function candidatesOf(
     skipped,
   )) {
     const shapes = labels ? labelsOf(frame) : [];
-    const [label] = shapes.toSorted((a, b) => boxSize(boundingBox(b)) - boxSize(boundingBox(a)));
+    const [label] = shapes.toSorted((a, b) => faceSize(b) - faceSize(a));
     all[label ? 'labelled' : 'unlabelled'].push({ ...frame, faces: [], label });
   }
   const wanted = params.images ?? Infinity;
@@ -86,9 +86,7 @@ function adviser(
   { params }: Adapting,
 ): (frame: Candidate, view: View) => Advice {
   const { teacher: name, boxes } = params;
-  const stronger = name === undefined ? undefined : openAnyModel(name);
-  if (stronger && !pointMapping(schemeById(stronger.card.scheme), schemeById(pupil.card.scheme)))
-    throw new InputError(`${name}: This teacher has no points in common with ${pupil.card.scheme}.`);
+  const stronger = openTeacher(name, pupil);
   const boxesOf = boxes === undefined ? undefined : readBoxes(boxes);
   if (boxesOf && !frames.some((frame) => boxesOf(frame).length > 0)) throw noBoxMatches(boxes!);
   const teacher = new Teacher(kernels, loadDetector(kernels), pupil, stronger);
