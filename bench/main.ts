@@ -15,6 +15,8 @@ import { benchTeaching } from './teaching.ts';
 import { benchAudit } from './audit.ts';
 import { benchAdaptation } from './adaptation.ts';
 import { benchDrift } from './drift.ts';
+import { benchLive } from './live.ts';
+import { benchSteadiness, benchVideo } from './video.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -36,6 +38,9 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  steadiness: benchSteadiness,
+  video: () => benchVideo(faces),
+  live: benchLive,
   adaptation: () => benchAdaptation(faces),
   drift: benchDrift,
   audit: () => benchAudit(faces),

@@ -67,8 +67,8 @@ export type AdaptOptions = z.infer<typeof adaptOptions>;
 /** Adaptation while tracking. Each subject starts from the model as it was given. */
 export const onlineOptions = opiumOptions.extend({
   method: z.enum(adaptMethods),
-  /** Go back to the given model after this many frames. */
-  resetPeriod: z.int().min(1).default(16),
+  /** Go back to the given model after this many frames. The default is 16 for OPIUM, and never for `auto`. */
+  resetPeriod: z.int().min(1).optional(),
 });
 export type OnlineOptions = z.infer<typeof onlineOptions>;
 
