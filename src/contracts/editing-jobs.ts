@@ -1,5 +1,5 @@
 import type { Start } from '../core/editing/suggester.ts';
-import type { Media } from '../core/records/frame.ts';
+import type { Landmarks, Media } from '../core/records/frame.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { Shape } from '../core/shapes/shape.ts';
 import type { Job } from './job.ts';
@@ -16,5 +16,5 @@ export interface SuggestParams extends TaughtParams {
 
 export interface EditingJobs {
   /** Shapes for a person to correct, largest first. For a scheme that is not the model's, it pulls labelled examples. */
-  suggest: Job<SuggestParams, Shape[], never, Shape>;
+  suggest: Job<SuggestParams, Landmarks[], never, Shape>;
 }

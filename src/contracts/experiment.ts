@@ -19,6 +19,7 @@ export const experimentOptions = adaptOptions.omit({ repeats: true }).extend({
 export const experimentRequest = z.object({
   filter: frameFilter,
   model: name,
+  teacher: name.optional(),
   options: experimentOptions.prefault({}),
   boxes: path.optional(),
 });
@@ -28,6 +29,8 @@ export interface ExperimentParams {
   source: FrameSource;
   /** A file's path or a bundled model's name. */
   model: string;
+  /** Another such: it labels the images for `auto` without labels. */
+  teacher?: string;
   options: ExperimentSettings;
   boxes?: string;
 }

@@ -6,6 +6,7 @@ import { adaptOptions } from './model-jobs.ts';
 export const personaliseAllRequest = z.object({
   filter: frameFilter,
   model: name,
+  teacher: name.optional(),
   options: adaptOptions.prefault({}),
   /** τ, for each subject. */
   images: z.int().min(1).optional(),

@@ -156,12 +156,12 @@ function notesOf(record: ExperimentRecord): string[] {
 
 /** The thesis's tables 1 to 3 and figures 1 to 3 and, for `auto`, its learning curve. */
 export function experimentReport(record: ExperimentRecord): Report {
-  const { data, model, boxes, options, result } = record;
+  const { data, model, teacher, boxes, options, result } = record;
   const curve = options.method === 'auto' ? learningCurve(record) : undefined;
   return {
     title: `Adapting ${model} to ${listed(data)}`,
     facts: [
-      ['Method', methodText(options)],
+      ['Method', methodText(options) + (teacher && !options.labels ? `, taught by ${teacher}` : '')],
       ['Sample', `up to ${counted(options.frames, 'frame')} of each sequence, seed ${options.seed}`],
       ['Images adapted on', `τ = ${result.imageCounts.join(', ')}`],
       [

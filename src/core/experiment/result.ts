@@ -41,6 +41,7 @@ export interface ExperimentRecord {
   /** The names of its folders or datasets. */
   data: string[];
   model: string;
+  teacher?: string;
   /** The CSV of boxes that fits started from. */
   boxes?: string;
   options: ExperimentSettings;

@@ -1,11 +1,13 @@
 import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
 import { personalOf, type Personal } from '../adaptation/personal.ts';
 import { Personaliser, type Study } from '../adaptation/personaliser.ts';
+import { Teacher } from '../adaptation/teacher.ts';
 import type { Detector } from '../detection/detector.ts';
 import { plainView, type View } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { matchByOverlap } from '../metrics/matching.ts';
+import type { AnyModel } from '../models/any-model.ts';
 import type { GreyImage } from '../records/frame.ts';
 import { Cascade } from '../sdm/cascade.ts';
 import type { Model } from '../sdm/model.ts';
@@ -51,11 +53,19 @@ export class Sweep {
   /** One for each J, since OPIUM learns from the fit that J repeats give. */
   private readonly opiums: Opium[];
   private readonly personaliser: Personaliser;
+  /** Set if `auto` may read no label. */
+  private readonly teacher: Teacher | undefined;
   private studies: Study[] = [];
   private variants: Variant[] = [];
   private learnt = 0;
 
-  constructor(kernels: Kernels, detector: Detector, model: Model, settings: SweepSettings) {
+  constructor(
+    kernels: Kernels,
+    detector: Detector,
+    model: Model,
+    settings: SweepSettings,
+    teacher?: AnyModel,
+  ) {
     const { method } = settings;
     this.settings = settings;
     this.pyramid = new Pyramid(kernels);
@@ -63,6 +73,8 @@ export class Sweep {
     this.scored = new Cascade(kernels, model);
     this.finder = new FaceFinder(detector, this.base, model.card.repeats);
     this.personaliser = new Personaliser(kernels, model);
+    this.teacher =
+      method === 'auto' && !settings.labels ? new Teacher(kernels, detector, model, teacher) : undefined;
     this.opiums =
       method === 'auto'
         ? []
@@ -81,13 +93,15 @@ export class Sweep {
     this.learnt = 0;
   }
 
-  /** False if no face was found to learn from. Only `auto` reads the label. */
+  /** False if no face was found to learn from. Only `auto` with labels reads the label. */
   learn({ image, boxes, label }: Trial): boolean {
     const view = plainView(this.pyramid.load(image));
     if (this.settings.method === 'auto') {
-      const study = this.personaliser.study(view, label);
-      if (!study) return false;
-      this.studies.push(study);
+      const advice = this.teacher?.advise(view, boxes) ?? { label };
+      const study = 'label' in advice && this.personaliser.study(view, advice.label);
+      // Refusing a frame is part of learning without labels, so that frame still counts.
+      if (study) this.studies.push(study);
+      else if (!this.teacher) return false;
     } else {
       const [face] = this.faces(view, boxes, 'largest');
       if (!face) return false;
@@ -127,7 +141,7 @@ export class Sweep {
     const { scored } = this;
     const fits: Shape[] = [];
     let done = 0;
-    scored.stages.forEach(({ regressor }, stage) => regressor.personalise(personal.stages[stage]));
+    scored.personalise(personal);
     scored.fit(view, start, repeats.at(-1)!, (stage, { shape }) => {
       if (stage === scored.stages.length - 1 && repeats.includes(++done)) fits.push(shape.slice());
     });

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ScannedFrame } from '../../contracts/file-jobs.ts';
 import type { FrameSource } from '../../contracts/job.ts';
-import type { AdaptParams } from '../../contracts/model-jobs.ts';
+import type { AdaptedFrame, AdaptParams } from '../../contracts/model-jobs.ts';
 import type { SubjectOutcome } from '../../contracts/personal.ts';
 import type { Jobs } from '../../contracts/protocol.ts';
 import { InputError } from '../../core/errors.ts';
@@ -12,7 +12,7 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { onAllCores } from './all-cores.ts';
 import { runJob, type JobHooks } from './worker-process.ts';
 
-type Settings = Pick<AdaptParams, 'model' | 'options' | 'images' | 'boxes'>;
+type Settings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | 'boxes'>;
 type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
 
 /** The .json beside a model. It is written last, so it also says that the subject is done. */
@@ -20,7 +20,7 @@ interface Account {
   subject: string;
   /** Of the base model's card, the settings, the files and their labels. */
   digest: string;
-  frames: Jobs['adapt']['result']['frames'];
+  frames: AdaptedFrame[];
 }
 
 export interface FilesReport {

@@ -88,7 +88,7 @@ export async function runExperiment(
   request: ExperimentRequest,
   context: TaskContext,
 ): Promise<ExperimentReport> {
-  const { options, boxes } = request;
+  const { teacher, options, boxes } = request;
   const filter = { ...request.filter, labelled: true };
   const ids = requireFrames(library, filter);
   const model = await modelNamed(library, request.model);
@@ -115,7 +115,13 @@ export async function runExperiment(
     .filter((frames) => frames.length > 0);
   const { skipped, withoutBox, ...result } = await runJob(
     'experiment',
-    { source, model: modelSource(library, model.name), options, boxes },
+    {
+      source,
+      model: modelSource(library, model.name),
+      teacher: teacher && modelSource(library, teacher),
+      options,
+      boxes,
+    },
     { ...context, input: batches },
   );
   const experimentId = library.write(() => {

@@ -69,7 +69,7 @@ export async function trainModel(
 
 export async function adaptModel(
   library: Library,
-  { subjectId, model: baseName, name, options, images, boxes, ...request }: TaskRequest<'adapt'>,
+  { subjectId, model: baseName, name, teacher, options, images, boxes, ...request }: TaskRequest<'adapt'>,
   context: TaskContext,
 ): Promise<ModelReport> {
   let skipped: Skipped[] = [];
@@ -85,6 +85,7 @@ export async function adaptModel(
       filter,
       datasets: datasetNames(library, filter),
       base: base.name,
+      teacher,
       options,
       images,
       boxes,
@@ -99,9 +100,10 @@ export async function adaptModel(
     model = await addModel(library, record, async (out) => {
       const terms = termsOf(library, recipe.datasets);
       const params = { source, model: modelSource(library, base.name), options, images, boxes, terms, out };
-      const written = await runJob('adapt', { ...params, difference: true }, { ...context, input });
+      const taught = { teacher: teacher && modelSource(library, teacher), difference: true };
+      const written = await runJob('adapt', { ...params, ...taught }, { ...context, input });
       skipped = [...changed, ...written.skipped];
-      const { card, baseFile, frames = written.used.map((id) => ({ id, used: true })) } = written;
+      const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
       return { card, baseFile, frameIds, refused: frames.filter(({ used }) => !used) };
     });

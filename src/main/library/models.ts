@@ -26,6 +26,7 @@ export interface Recipe {
   /** The model that was adapted, and τ. */
   base?: string;
   images?: number;
+  teacher?: string;
   boxes?: string;
   importedFrom?: string;
   /** For a run: each subject was tracked by their own model. */

@@ -65,7 +65,7 @@ export async function suggestFaces(
   const { scheme } = request;
   const model = existingModelSource(library, request.model);
   const frame = await checkedFrame(library, request.frameId);
-  const shapes = await worker.run(
+  const faces = await worker.run(
     'suggest',
     {
       media: mediaOf(frame),
@@ -77,5 +77,5 @@ export async function suggestFaces(
     },
     { input: exampleShapes(library, frame.dataset_id, scheme) },
   );
-  return shapes.map((points) => faceToJson({ landmarks: { scheme, points } }));
+  return faces.map((landmarks) => faceToJson({ landmarks }));
 }

@@ -8,15 +8,16 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
+import { AutoFields, useTeacher, type AutoChoices } from '../models/auto-fields.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
-import { LabelsField, MethodField } from '../models/method-field.tsx';
+import { MethodField } from '../models/method-field.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { OpiumFields } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
 const DEFAULTS = experimentOptions.parse({});
 
-export interface ExperimentStart extends Pick<ExperimentRequest, 'filter' | 'boxes'> {
+export interface ExperimentStart extends Pick<ExperimentRequest, 'filter' | 'teacher' | 'boxes'> {
   model?: string;
   options?: Partial<ExperimentRequest['options']>;
 }
@@ -30,10 +31,13 @@ interface Props extends DialogProps {
 export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactElement {
   const [{ filter, boxes, model: name }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
-  const { method, labels, maxImages } = { ...DEFAULTS, ...options };
+  const { method, maxImages } = { ...DEFAULTS, ...options };
+  const [auto, setAuto] = useSetState<AutoChoices>({ labels: start.options?.labels, teacher: start.teacher });
   const fallback = useModel(name);
   // An earlier experiment's model may be gone, and no other may silently take its place.
   const model = name === undefined || fallback?.name === name ? fallback : undefined;
+  const teacher = useTeacher(model, auto);
+  const request = { filter, boxes, teacher, options: { ...options, labels: auto.labels } };
   return (
     <FormDialog
       title="Run the experiment"
@@ -41,16 +45,14 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
       width={600}
       disabled={!model}
       onClose={onClose}
-      onSubmit={() =>
-        api.experiments.run.mutate({ filter, model: model!.name, options, boxes }).then(onStarted)
-      }
+      onSubmit={() => api.experiments.run.mutate({ ...request, model: model!.name }).then(onStarted)}
     >
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
         <ModelField model={model} onChange={(next) => choose({ model: next })} />
         <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
-      {method === 'auto' && <LabelsField labels={labels} onChange={(next) => setOptions({ labels: next })} />}
+      {method === 'auto' && <AutoFields pupil={model} value={auto} onChange={setAuto} />}
       <MoreOptions title="Options">
         <Group grow gap="xs">
           <OptionalNumber

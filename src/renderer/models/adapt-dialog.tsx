@@ -12,18 +12,18 @@ import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
+import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { LabelsField, MethodField } from './method-field.tsx';
+import { MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 export const USUAL_TAU = 4;
 
-interface Choices extends FitChoices {
+interface Choices extends FitChoices, AutoChoices {
   model?: string;
   subjectId?: number;
   method?: Method;
-  labels?: boolean;
   images?: number;
   compare?: boolean;
   seed?: number;
@@ -56,6 +56,7 @@ export function AdaptDialog({
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const model = useModel(choices.model);
+  const teacher = useTeacher(model, choices);
   const subjects = useSubjects(model);
   const { unseen = [], seen = [] } = subjects ?? {};
   const all = [...unseen, ...seen];
@@ -75,6 +76,7 @@ export function AdaptDialog({
       name,
       boxes,
       filter,
+      teacher: method === 'auto' ? teacher : undefined,
       options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opium) },
     };
     showJob(
@@ -132,9 +134,7 @@ export function AdaptDialog({
       {method !== 'auto' && model && (
         <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
       )}
-      {method === 'auto' && Boolean(subject?.labelled) && (
-        <LabelsField labels={choices.labels ?? true} onChange={(labels) => choose({ labels })} />
-      )}
+      {method === 'auto' && <AutoFields pupil={model} value={choices} onChange={choose} />}
       <Checkbox
         label="Then run both models on the subject’s other frames, to compare them"
         description={subject && !scorable && 'This needs two labelled frames or more.'}

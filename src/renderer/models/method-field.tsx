@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Checkbox, Select } from '@mantine/core';
+import { Select } from '@mantine/core';
 import { adaptMethods } from '../../contracts/model-jobs.ts';
 import { METHODS, type Method } from './opium-fields.tsx';
 
@@ -17,23 +17,6 @@ export function MethodField({ method, onChange }: Props): ReactElement {
       data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
       value={method}
       onChange={(next) => onChange(next!)}
-    />
-  );
-}
-
-export function LabelsField({
-  labels,
-  onChange,
-}: {
-  labels: boolean;
-  onChange: (labels: boolean) => void;
-}): ReactElement {
-  return (
-    <Checkbox
-      label="Learn from labels"
-      description="Turn this off to treat every frame as unlabelled."
-      checked={labels}
-      onChange={(event) => onChange(event.currentTarget.checked)}
     />
   );
 }

@@ -9,15 +9,15 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { USUAL_TAU } from './adapt-dialog.tsx';
-import { LabelsField, MethodField } from './method-field.tsx';
+import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
+import { MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
-interface Choices {
+interface Choices extends AutoChoices {
   filter: FrameFilter;
   model?: string;
   method: Method;
-  labels: boolean;
   images?: number;
   compare: boolean;
 }
@@ -27,10 +27,11 @@ export function PersonaliseDialog({
   ...start
 }: DialogProps & Pick<Choices, 'filter' | 'model'>): ReactElement {
   const { showJob } = useStudio();
-  const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', labels: true, compare: false });
+  const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', compare: false });
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const { filter, method, labels, compare } = choices;
   const model = useModel(choices.model);
+  const teacher = useTeacher(model, choices);
   const images = choices.images ?? (compare ? USUAL_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opium) };
   return (
@@ -42,7 +43,14 @@ export function PersonaliseDialog({
       onClose={onClose}
       onSubmit={() =>
         api.models.personaliseAll
-          .mutate({ filter, model: model!.name, options, images, compare })
+          .mutate({
+            filter,
+            model: model!.name,
+            ...(method === 'auto' && { teacher }),
+            options,
+            images,
+            compare,
+          })
           .then(showJob)
       }
     >
@@ -58,7 +66,7 @@ export function PersonaliseDialog({
       </Group>
       <MethodField method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
-        <LabelsField labels={labels} onChange={(next) => choose({ labels: next })} />
+        <AutoFields pupil={model} value={choices} onChange={choose} />
       ) : (
         model && (
           <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />

@@ -4,18 +4,18 @@ import { InputError } from '../../core/errors.ts';
 import { allowedImageCounts, REPEATS } from '../../core/experiment/plan.ts';
 import type { ExperimentResult } from '../../core/experiment/result.ts';
 import { SweepScores } from '../../core/experiment/sweep-scores.ts';
-import type { SweepSettings } from '../../core/experiment/sweep.ts';
 import { CANONICAL_LENGTH, normaliserOf } from '../../core/metrics/face-error.ts';
 import type { Skipped } from '../../core/records/frame.ts';
-import type { Model } from '../../core/sdm/model.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { sampleSubjects, type SampledFrame, type SampledSubject } from '../experiment/sampled-subjects.ts';
 import { runSubject, type Bench, type SubjectRun } from '../experiment/subject-run.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openModel } from '../models/model-store.ts';
+import { openTeacher } from '../models/teacher-model.ts';
 import { noBoxMatches } from '../models/tracked-frames.ts';
 import { ThreadPool } from '../threads/pool.ts';
+import type { SweepWork } from '../threads/sweep-work.ts';
 
 /** The next subject's frames and, should too few of those be usable, the next one's after that. */
 function* strangersTo(
@@ -29,15 +29,14 @@ function* strangersTo(
 /** One subject on each thread. Runs come back in the subjects' order, so sums do not depend on the threads. */
 async function* runSubjects(
   subjects: SampledSubject[],
-  model: Model,
-  settings: SweepSettings,
+  sweep: Parameters<SweepWork['loadSweep']>,
   bench: Bench,
   control: boolean,
 ): AsyncGenerator<[SampledSubject, SubjectRun]> {
   await using pool = new ThreadPool('sweep');
   const concurrency = Math.min(pool.size, subjects.length);
   const idle = Array.from({ length: concurrency }, (_, index) => pool.thread(index));
-  await Promise.all(idle.map((thread) => thread.loadSweep(model, settings)));
+  await Promise.all(idle.map((thread) => thread.loadSweep(...sweep)));
   const runOne = async (subject: SampledSubject, index: number): Promise<[SampledSubject, SubjectRun]> => {
     const thread = idle.pop()!;
     const strangers = control ? strangersTo(subjects, index) : undefined;
@@ -51,6 +50,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const { source, boxes, options } = params;
   const model = openModel(params.model);
   const scheme = schemeById(model.card.scheme);
+  const teacher = openTeacher(params.teacher, model);
   if (options.method !== 'auto') adaptedStages(model.stages.length, options.stages);
   const skipped: Skipped[] = [];
   const subjects = await sampleSubjects(params, scheme, context, skipped);
@@ -79,8 +79,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const counts = { testFrames: 0, notFound: 0 };
   for await (const [subject, run] of runSubjects(
     chosen,
-    model,
-    { ...options, imageCounts },
+    [model, { ...options, imageCounts }, teacher],
     bench,
     control,
   )) {

@@ -38,5 +38,5 @@ export const suggest: Handler<'suggest'> = async (params, context) => {
   // Nothing is awaited from here on, so another request cannot change the pyramid under this one.
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;
-  return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples).map(({ points }) => points);
+  return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples);
 };

@@ -87,7 +87,8 @@ test('from photos to a comparison: track, approve, train, personalise, export an
     'mine for franck',
     'mine',
   ]);
-  expect(readdirSync(join(dir, 'models'))).toHaveLength(3);
+  // One is the personal model's base.
+  expect(readdirSync(join(dir, 'models'))).toHaveLength(4);
   expect(await frames()).toEqual(labels);
 
   await expect(api.models.again.mutate({ model: 'copy' })).rejects.toThrow('was imported');

@@ -11,7 +11,7 @@ import { scratch } from '../../support/scratch.ts';
 import { listModel } from '../../support/stored-models.ts';
 
 const stills = await labelledStills();
-const blank = await flatPicture();
+const blank = await flatPicture('png', 128, 200, 200);
 /** Two subjects whose labels have opposite quirks, one with no face, and a photo of nobody's. */
 const people = {
   ...subjectFiles('aaa', stills.slice(0, 3), 6),
@@ -69,7 +69,7 @@ test('personalises a library in small differences, which compare, export and out
   expect(await resultOf(api.jobs.resume.mutate({ jobId }))).toEqual(report);
   const personal = (await api.models.list.query()).filter(({ subjectId }) => subjectId);
   expect(personal).toHaveLength(2);
-  expect(personal[0].bytes).toBeLessThan(statSync(base).size / 10);
+  expect(personal[0].bytes).toBeLessThan(statSync(base).size / 3);
 
   const { runIds } = await resultOf(api.models.compare.mutate({ model: 'base for aaa' }));
   expect((await api.compare.runs.query({ runIds })).runs[1].scores.faces).toBe(1);

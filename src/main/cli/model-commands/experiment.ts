@@ -16,6 +16,7 @@ import { addOpiumOptions, onSelection, type ModelOptions } from './model-command
 
 interface Flags extends ModelOptions {
   model: string;
+  teacher?: string;
   out?: string;
   overwrite?: boolean;
 }
@@ -30,6 +31,7 @@ export function registerExperiment(program: Command): void {
     .option('--model <model>', 'the model to start from: a file or a name', 'face68')
     .option('--method <method>', `${adaptMethods.join(', ')} (default: opium-light)`, choice(adaptMethods))
     .option('--no-labels', 'have auto learn without the labels, which then only score it')
+    .option('--teacher <model>', 'with --no-labels: a stronger model, to label the images')
     .option('--frames <n>', 'frames drawn from each sequence (default: 32)', integer)
     .option('--max-images <τ>', 'the largest τ to try (default: 64)', integer)
     .option('--seed <n>', 'draws the frames (default: 1)', integer)
@@ -70,12 +72,12 @@ function reportLines({ title, facts, notes, tables }: Report): string[] {
 async function run(
   { source, within }: OpenSelection,
   inputs: string[],
-  { model, boxes }: Flags,
+  { model, teacher, boxes }: Flags,
   options: ExperimentSettings,
 ): Promise<Run> {
   if (!within) {
     const { skipped, withoutBox, ...result } = await withProgress((watch) =>
-      runJob('experiment', { source, model, options, boxes }, watch),
+      runJob('experiment', { source, model, teacher, options, boxes }, watch),
     );
     const data = inputs.map((input) => basename(absolute(input)));
     return { data, model: basename(model), result, skipped, withoutBox };
@@ -86,6 +88,7 @@ async function run(
   const { experimentId, skipped, withoutBox } = await runTask(library, 'experiment', {
     filter,
     model,
+    teacher,
     options,
     boxes,
   });
@@ -101,7 +104,13 @@ function experiment(inputs: string[], flags: Flags): Promise<void> {
     throw new InputError(`${out} already holds a report. Choose another folder, or add --overwrite.`);
   return onSelection(inputs, flags, {}, async (selection) => {
     const { result, ...about } = await run(selection, inputs, flags, options);
-    const report = experimentReport({ ...about, boxes, options, result });
+    const report = experimentReport({
+      ...about,
+      teacher: flags.teacher && basename(flags.teacher),
+      boxes,
+      options,
+      result,
+    });
     const { files } = out ? await runJob('report', { report, out, overwrite }, {}) : { files: [] };
     const written = out ? [`Wrote ${plural(files.length, 'file')}; open ${join(out, 'report.html')}.`] : [];
     return {

@@ -10,6 +10,7 @@ import { addOpiumOptions, modelCommand, onSelection, type ModelOptions } from '.
 
 interface Flags extends ModelOptions {
   model: string;
+  teacher?: string;
   images?: number;
   out?: string;
   overwrite?: boolean;
@@ -25,8 +26,9 @@ export function registerPersonalise(program: Command): void {
     .option('--model <model>', 'the model to start from: a file or a name', 'face68')
     .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
     .option('--no-labels', 'have auto treat every image as unlabelled')
+    .option('--teacher <model>', 'a stronger model, to label the unlabelled images')
     .option('--images <τ>', "adapt on this many of each subject's images (default: all)", integer)
-    .option('--seed <n>', 'draws the images and the starts (default: 1)', integer)
+    .option('--seed <n>', 'draws the images (default: 1)', integer)
     .option('--out <dir>', 'without --library: the folder for the models; run again to resume', absolute)
     .option('--overwrite', 'replace models there that were made otherwise')
     .option('--compare', 'with --library: then make one run of the model, and one of the personal models');
@@ -50,8 +52,8 @@ function summary({
 }
 
 function personalise(inputs: string[], flags: Flags): Promise<void> {
-  const { model, boxes, out, overwrite = false, compare } = flags;
-  const settings = { model, boxes, options: adaptOptions.parse(flags), images: flags.images };
+  const { model, teacher, boxes, out, overwrite = false, compare } = flags;
+  const settings = { model, teacher, boxes, options: adaptOptions.parse(flags), images: flags.images };
   personaliseAllRequest.pick({ images: true }).parse(settings);
   return onSelection(inputs, flags, {}, async ({ source, within }) => {
     if (within) {

@@ -1,9 +1,9 @@
 import type { TaughtParams } from '../../../contracts/teaching-jobs.ts';
-import { faceSize } from '../../../core/editing/face-size.ts';
+import { faceSize, landmarksBySize } from '../../../core/editing/face-size.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
-import { boundingBox, boxCentre, distance, presentPoints, type Shape } from '../../../core/shapes/shape.ts';
+import { boundingBox, boxCentre, distance, type Shape } from '../../../core/shapes/shape.ts';
 import { WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
 import { frameById, mediaOf, stampOf, type FrameRow } from '../frames.ts';
 import { INTERPOLATE } from '../keyframes.ts';
@@ -22,6 +22,8 @@ export interface Course {
   latest?: Landmarks;
   /** The label version of the newest lesson. */
   newest: number;
+  /** By scheme: what a model that lacks some of its points infers them from. */
+  examples: Map<string, Shape[][]>;
 }
 
 export interface Refit {
@@ -48,12 +50,12 @@ export function dueAmong(library: Library, ids: readonly number[], course: Cours
   );
 }
 
-/** The subject's among some shapes: in a video the nearest to where they were corrected, otherwise the largest. */
-function subjectsShape(shapes: readonly Shape[], frame: FrameRow, { latest }: Course): Shape | undefined {
+/** The subject's among some faces: in a video the nearest to where they were corrected, otherwise the largest. */
+function subjectsOf(faces: readonly Landmarks[], frame: FrameRow, { latest }: Course): Landmarks | undefined {
   const known = boxCentre(boundingBox(latest!.points));
-  const oddness = (shape: Shape): number =>
-    frame.video_frame < 0 ? -faceSize(shape) : distance(boxCentre(boundingBox(shape)), known);
-  return shapes.filter((shape) => presentPoints(shape).length > 0).sort((a, b) => oddness(a) - oddness(b))[0];
+  const oddness = ({ points }: Landmarks): number =>
+    frame.video_frame < 0 ? -faceSize(points) : distance(boxCentre(boundingBox(points)), known);
+  return faces.filter(({ points }) => faceSize(points) > 0).sort((a, b) => oddness(a) - oddness(b))[0];
 }
 
 /** Refits the subject's face, or finds one. It starts from the label, never from an earlier refit, so nothing drifts. */
@@ -65,29 +67,30 @@ export async function refitFrame(
 ): Promise<Refit> {
   const frame = frameById(library, frameId);
   const faces = unpackFaces(currentLabel(library, frameId)?.faces);
-  const from = subjectsShape(
-    faces.flatMap(({ landmarks }) => landmarks?.points ?? []),
-    frame,
-    course,
-  );
-  const own = from && faces.find(({ landmarks }) => landmarks?.points === from);
-  const { scheme } = own?.landmarks ?? course.latest!;
+  const from = subjectsOf(landmarksBySize(faces), frame, course);
+  const own = from && faces.find(({ landmarks }) => landmarks === from);
+  const { scheme } = from ?? course.latest!;
+  function* input(): Generator<Shape[]> {
+    const { examples } = course;
+    if (!examples.has(scheme)) examples.set(scheme, [...exampleShapes(library, frame.dataset_id, scheme)]);
+    yield* examples.get(scheme)!;
+  }
   const failed = { frameId, labelId: frame.label_id, faces: null };
   try {
-    const shapes = await worker.run(
+    const found = await worker.run(
       'suggest',
       {
         ...course.params,
         media: mediaOf(frame),
         stamp: stampOf(frame),
         scheme: schemeById(scheme),
-        start: from ? { kind: 'refit', points: from, pins: [] } : { kind: 'detect' },
+        start: from ? { kind: 'refit', points: from.points, pins: [] } : { kind: 'detect' },
       },
-      { input: exampleShapes(library, frame.dataset_id, scheme), background: true },
+      { input: input(), background: true },
     );
-    const points = subjectsShape(shapes, frame, course);
-    if (!points) return failed;
-    const face = { box: own?.box, landmarks: { ...own?.landmarks, scheme, points } };
+    const landmarks = subjectsOf(found, frame, course);
+    if (!landmarks) return failed;
+    const face = { box: own?.box, landmarks };
     return { ...failed, faces: packFaces(own ? faces.with(faces.indexOf(own), face) : [...faces, face]) };
   } catch (error) {
     if (error instanceof InputError || error instanceof WorkerCrash) return failed;

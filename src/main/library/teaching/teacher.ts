@@ -152,7 +152,7 @@ export class Teacher {
     const newest = Math.max(0, ...versions);
     const [latest] = landmarksBySize(used[versions.indexOf(newest)]?.faces ?? []);
     const taught = used.length > 0 ? digestOf(model, used) : null;
-    work.course = { subjectId: pupil.subjectId, params, taught, latest, newest };
+    work.course = { subjectId: pupil.subjectId, params, taught, latest, newest, examples: new Map() };
     const ids = selectIds(library, {
       ...pupil.filter,
       statuses: ['unlabelled', 'predicted'],
