@@ -48,27 +48,30 @@ async function* plantAndFind(set: string, frames: Frame[], trials: number): Asyn
   const model = openModel('face68');
   const work = new ReviewWork();
   work.load(model);
-  const sight = async ({ media }: Frame, label: Landmarks): Promise<Sighting> =>
-    work.sight(await readGrey(media), [label])[0]!;
-  const clean: Sighting[] = [];
+  const sight = async ({ media }: Frame, label: Landmarks): Promise<Sighting | undefined> =>
+    work.sight(await readGrey(media), [label])[0];
+  const clean: (Sighting | undefined)[] = [];
   for (const frame of frames) clean.push(await sight(frame, labelOf(frame)));
 
   const outcomes: { kind: Kind; ranked: boolean; named: boolean }[] = [];
   let otherSuspects = 0;
   for (let trial = 0; trial < trials; trial++) {
     const random = new Random(trial, 7);
-    const sightings = clean.map((sighting, number) => ({ ...sighting, number }));
+    const seen = [...clean];
     const planted = new Map<number, Kind>();
     for (const number of random.shuffled([...frames.keys()]).slice(0, Math.round(PLANTED * frames.length))) {
       const kind = KINDS[(trial + planted.size) % KINDS.length]!;
       const another = frames[(number + 1 + random.below(frames.length - 1)) % frames.length]!;
       const label = withFault(kind, labelOf(frames[number]!), labelOf(another), random);
-      sightings[number] = { ...(await sight(frames[number]!, label)), number };
+      seen[number] = await sight(frames[number]!, label);
       planted.set(number, kind);
     }
-    const sample = random.shuffled(sightings).slice(0, SAMPLE_SIZE);
+    const sightings = seen.map((sighting, number) => sighting && { ...sighting, number });
+    const sample = random.shuffled(sightings.flatMap((one) => one ?? [])).slice(0, SAMPLE_SIZE);
     const auditor = new Auditor(model, schemeById(labelOf(frames[0]!).scheme), sample);
-    const findings = sightings.map((sighting) => auditor.examine(sighting)!);
+    const findings = sightings.map(
+      (sighting) => (sighting && auditor.examine(sighting)) ?? { score: 0, fault: undefined },
+    );
     const cut = findings.map(({ score }) => score).sort((a, b) => b - a)[Math.floor(TOP * frames.length)]!;
     for (const [number, kind] of planted)
       outcomes.push({ kind, ranked: findings[number]!.score > cut, named: findings[number]!.fault === kind });

@@ -52,7 +52,7 @@ export interface AuditResult {
   /** Labels that were examined. */
   faces: number;
   suspects: number;
-  /** Labels with no point that the model has, or that enough other labels have. */
+  /** Labels of heads turned too far for the model, or with no point that it or enough other labels have. */
   unchecked: number;
   skipped: Skipped[];
 }

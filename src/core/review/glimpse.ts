@@ -1,38 +1,15 @@
-import type { Detector } from '../detection/detector.ts';
 import type { View } from '../features/face-features.ts';
-import { dot } from '../linalg/dot.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
+import type { Look } from '../sdm/likeness.ts';
+import { lookOf } from '../sdm/memory.ts';
 import { IDENTITY } from '../shapes/affine.ts';
-import { FaceFinder } from '../tracking/face-finder.ts';
 
-/** A face as the model sees it. */
-export interface Glimpse {
-  features: Int8Array;
-  /** The NME that the model expects of its fit. */
+/** A face as the model sees it, with the NME that it expects of its fit. */
+export interface Glimpse extends Look {
   error: number;
 }
 
-export class Glimpser {
-  private readonly cascade: Cascade;
-  private readonly finder: FaceFinder;
-
-  constructor(detector: Detector, cascade: Cascade) {
-    this.cascade = cascade;
-    this.finder = new FaceFinder(detector, cascade, cascade.model.card.repeats);
-  }
-
-  /** Of the largest face. */
-  glimpse(view: View): Glimpse | undefined {
-    const [face] = this.finder.find(view, 'largest');
-    return face && this.ofFit(view, face);
-  }
-
-  ofFit(view: View, { shape, error }: JudgedFit): Glimpse {
-    const { observer } = this.cascade.stages.at(-1)!;
-    return { features: observer.observe(view, { shape, frame: IDENTITY }).slice(), error };
-  }
-}
-
-export function likeness(a: Glimpse, b: Glimpse): number {
-  return dot(a.features, b.features) / Math.sqrt(dot(a.features, a.features) * dot(b.features, b.features));
+export function glimpseOf({ stages, model }: Cascade, view: View, { shape, error }: JudgedFit): Glimpse {
+  const features = stages.at(-1)!.observer.observe(view, { shape, frame: IDENTITY });
+  return { ...lookOf(shape, features.slice(), model.meanShape), error };
 }

@@ -1,57 +1,73 @@
+import { LABEL_NOISE, type Likeness } from '../sdm/likeness.ts';
 import { span } from '../shapes/scheme.ts';
-import { likeness, type Glimpse } from './glimpse.ts';
+import type { Glimpse } from './glimpse.ts';
 
-/** The variance of a face's error that no other face shares, beside a likeness of 1 to itself. */
-const OWN_VARIANCE = Number(process.env.OWN ?? 0.7);
-
-export interface Pick {
+/** One more frame to correct. */
+export interface Choice {
   index: number;
-  /** The squared error that its label is expected to take from the open frames. */
+  /** The variance that its label takes from the open frames, each weighed by its expected error. */
   gain: number;
-  /** How many open frames are more like it than like any other pick or known frame. */
-  standsFor: number;
+  /** For each choice up to this one: the open frames more like it than like any other, or any known frame. */
+  followers: number[];
 }
 
 /**
- * Takes one subject's errors for a Gaussian process over their faces. Each pick is the open frame whose label
- * leaves the least variance in all the open ones, given the known frames and the picks before it.
+ * Personalising takes one subject's errors for a Gaussian process over their faces. Each choice is the open frame
+ * whose label leaves the least variance in all the open ones, given the known frames and the choices before it.
  */
-export function pickFrames(open: readonly Glimpse[], known: readonly Glimpse[], count: number): Pick[] {
+export function chooseFrames(
+  likeness: Likeness,
+  open: readonly Glimpse[],
+  known: readonly Glimpse[],
+  count: number,
+): Choice[] {
+  if (open.length === 0) return [];
   const faces = [...open, ...known];
-  const alike = faces.map(() => new Float64Array(faces.length));
-  faces.forEach((a, i) => {
-    for (let j = 0; j <= i; j++) alike[i]![j] = alike[j]![i] = likeness(a, faces[j]!);
-  });
-  const covariance = alike.map((row, i) => row.with(i, row[i]! + OWN_VARIANCE));
+  likeness.know(faces);
+  const alike = faces.map((face) => likeness.to(face));
+  const covariance = alike.map((row) => Float64Array.from(row));
+  const labelled: number[] = [];
   const learn = (index: number): void => {
     const shared = covariance[index]!.slice();
     covariance.forEach((row, i) => {
-      for (let j = 0; j < row.length; j++) row[j]! -= (shared[i]! * shared[j]!) / shared[index]!;
+      const share = shared[i]! / (shared[index]! + LABEL_NOISE);
+      for (let j = 0; j < row.length; j++) row[j]! -= share * shared[j]!;
     });
+    labelled.push(index);
   };
-  const gainOf = (index: number): number =>
-    open.reduce(
-      (sum, { error }, j) => sum + error ** Number(process.env.EP ?? 2) * covariance[index]![j]! ** 2,
-      0,
-    ) / covariance[index]![index]!;
+  const gainOf = (index: number): number => {
+    const shared = covariance[index]!;
+    const explained = open.reduce((sum, { error }, j) => sum + error * shared[j]! ** 2, 0);
+    return explained / (shared[index]! + LABEL_NOISE);
+  };
 
-  const labelled = known.map((_, i) => open.length + i);
-  labelled.forEach(learn);
-  const picks: Omit<Pick, 'standsFor'>[] = [];
-  while (picks.length < Math.min(count, open.length)) {
-    const pick = span(0, open.length - 1)
+  known.forEach((_, i) => learn(open.length + i));
+  return span(1, Math.min(count, open.length)).map(() => {
+    const best = span(0, open.length - 1)
       .filter((index) => !labelled.includes(index))
       .map((index) => ({ index, gain: gainOf(index) }))
       .reduce((a, b) => (b.gain > a.gain ? b : a));
-    learn(pick.index);
-    labelled.push(pick.index);
-    picks.push(pick);
-  }
-  const nearest = open.map((_, i) =>
-    labelled.includes(i) ? i : labelled.reduce((a, b) => (alike[i]![b]! > alike[i]![a]! ? b : a)),
+    learn(best.index);
+    const followers = labelled.map(() => 0);
+    for (const row of alike.slice(0, open.length)) {
+      const values = labelled.map((index) => row[index]!);
+      followers[values.indexOf(Math.max(...values))]!++;
+    }
+    return { ...best, followers: followers.slice(known.length) };
+  });
+}
+
+/**
+ * Shares `count` corrections between subjects, given the gains of each one's choices in order.
+ * The result names a subject for each correction, the most useful first.
+ */
+export function shareOut(gains: readonly (readonly number[])[], count: number): number[] {
+  // A choice counts on those before it, so it cannot rank above them.
+  const choices = gains.flatMap((own, subject) =>
+    own.map((_, place) => ({ subject, gain: Math.min(...own.slice(0, place + 1)) })),
   );
-  return picks.map((pick) => ({
-    ...pick,
-    standsFor: nearest.filter((index) => index === pick.index).length,
-  }));
+  return choices
+    .sort((a, b) => b.gain - a.gain)
+    .slice(0, count)
+    .map(({ subject }) => subject);
 }

@@ -1,29 +1,19 @@
-import type { Detector } from '../detection/detector.ts';
 import type { View } from '../features/face-features.ts';
+import { poseOfShape } from '../pose/shape-angles.ts';
 import type { Landmarks } from '../records/frame.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
-import type { Verdict } from '../sdm/judge.ts';
-import { frameInBox } from '../sdm/placement.ts';
 import { invert, scaleOf, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
-import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
-import {
-  boundingBox,
-  boxCentre,
-  boxSize,
-  distance,
-  hasPoint,
-  presentPoints,
-  selectPoints,
-  type Shape,
-} from '../shapes/shape.ts';
-import { align } from '../tracking/aligner.ts';
-import { FaceFinder } from '../tracking/face-finder.ts';
+import { schemeById } from '../shapes/schemes.ts';
+import { boundingBox, boxCentre, distance, type Shape } from '../shapes/shape.ts';
+import type { FaceFinder } from '../tracking/face-finder.ts';
+import { isUntrained } from '../views/reach.ts';
+import { bothWays, fitAtLabel } from './label-start.ts';
 
 /** Below this confidence, a fit is not taken for a face. */
 export const FACE_CONFIDENCE = 0.5;
-/** Fewer shared points than this do not give a pose. */
-const POSE_POINTS = 4;
+/** In degrees. */
+const FRONTAL_YAW = 25;
 
 /** A label beside the model's own fit of that face, both in the fit's face units. */
 export interface Sighting {
@@ -38,27 +28,29 @@ export interface Sighting {
 export class SecondOpinion {
   private readonly cascade: Cascade;
   private readonly finder: FaceFinder;
-  private readonly toModel: ReturnType<typeof converterTo>;
 
-  constructor(detector: Detector, cascade: Cascade) {
-    const { card } = cascade.model;
+  constructor(finder: FaceFinder, cascade: Cascade) {
     this.cascade = cascade;
-    this.finder = new FaceFinder(detector, cascade, card.repeats);
-    this.toModel = converterTo(schemeById(card.scheme));
+    this.finder = finder;
   }
 
-  /** One for each label. Where the model sees no face under one, it takes the nearest unlabelled face. */
-  sight(view: View, labels: readonly Landmarks[]): Sighting[] {
+  /**
+   * One for each label, unless its head is turned further than the model knows. Where the model sees no face
+   * under a label, it takes the nearest unlabelled face.
+   */
+  sight(view: View, labels: readonly Landmarks[]): (Sighting | undefined)[] {
     const { cascade } = this;
-    const { meanShape, card } = cascade.model;
+    const { meanShape } = cascade.model;
     const poseOf = ({ shape }: JudgedFit): Affine => fitSimilarity(meanShape, shape);
     const isFace = ({ confidence }: JudgedFit): boolean => confidence >= FACE_CONFIDENCE;
-    const fits = labels.map((label) => align(cascade, view, this.startOf(label), card.repeats));
+    const fits = labels.map((label) => fitAtLabel(cascade, view, label));
     const taken = fits.filter(isFace).map(poseOf);
     const isFree = (face: JudgedFit): boolean =>
       taken.every((pose) => distance(pose, poseOf(face)) > scaleOf(pose));
     const others = fits.every(isFace) ? [] : this.finder.find(view, 'all').filter(isFace).filter(isFree);
-    return labels.map(({ points }, i) => {
+    return labels.map((label, i) => {
+      if (this.isTurnedAway(label, fits[i]!)) return undefined;
+      const { points } = label;
       const away = (face: JudgedFit): number => distance(poseOf(face), boxCentre(boundingBox(points)));
       const fit = isFace(fits[i]!) ? fits[i]! : (others.toSorted((a, b) => away(a) - away(b))[0] ?? fits[i]!);
       const toFace = invert(poseOf(fit));
@@ -72,43 +64,12 @@ export class SecondOpinion {
     });
   }
 
-  /** How well the points fit as they stand. The model's own fit makes up for those that the face lacks. */
-  judge(view: View, landmarks: Landmarks): Omit<Verdict, 'pointErrors'> | undefined {
-    const { cascade } = this;
-    const { card } = cascade.model;
-    const shared = this.toModel(landmarks.points, landmarks.scheme);
-    if (!shared || presentPoints(shared).length === 0) return undefined;
-    const own = shared.some(Number.isNaN)
-      ? align(cascade, view, this.startOf(landmarks), card.repeats).shape
-      : shared;
-    const { confidence, error, pointConfidence } = cascade.judge(
-      view,
-      shared.map((value, i) => (Number.isNaN(value) ? own[i]! : value)),
-    );
-    const mapping = pointMapping(schemeById(card.scheme), schemeById(landmarks.scheme))!;
-    return {
-      confidence,
-      error,
-      pointConfidence: Float32Array.from(mapping, (point, i) =>
-        hasPoint(landmarks.points, i) ? (pointConfidence[point] ?? NaN) : NaN,
-      ),
-    };
-  }
-
-  private startOf({ scheme, points }: Landmarks): Affine {
-    const { meanShape, placements } = this.cascade.model;
-    const { mirror } = schemeById(scheme);
-    // With its sides swapped a label gives a pose that is far too small, and perhaps upside down.
-    const [pose] = [points, ...(mirror ? [selectPoints(points, mirror)] : [])]
-      .flatMap((shape) => this.toModel(shape, scheme) ?? [])
-      .filter((shared) => presentPoints(shared).length >= POSE_POINTS)
-      .map((shared) => fitSimilarity(meanShape, shared))
-      .filter((one) => scaleOf(one) > 0)
-      .sort((a, b) => scaleOf(b) - scaleOf(a));
-    if (pose) return pose;
-    const box = boundingBox(points);
-    const side = Math.max(box.width, boxSize(box), 1);
-    const { x, y } = boxCentre(box);
-    return frameInBox(placements.supplied, { x: x - side / 2, y: y - side / 2, width: side, height: side });
+  /** A wrong label may give any angle, so its word is not taken against a face that is plainly seen from the front. */
+  private isTurnedAway({ scheme, points }: Landmarks, fit: JudgedFit): boolean {
+    const { card } = this.cascade.model;
+    const yawOf = (shape: Shape, id: string): number => poseOfShape(shape, schemeById(id))?.yaw ?? 0;
+    if (fit.confidence >= FACE_CONFIDENCE && Math.abs(yawOf(fit.shape, card.scheme)) < FRONTAL_YAW)
+      return false;
+    return bothWays({ scheme, points }).every((shape) => isUntrained(card, yawOf(shape, scheme)));
   }
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { faceJson, id, name, page } from '../../contracts/library.ts';
 import { auditRequest, nextRequest } from '../../contracts/review.ts';
-import { judgeFace } from '../library/review.ts';
+import { judgeOnFrame } from '../library/review.ts';
 import {
+  countOpen,
   countSuspects,
   dismissSuspect,
   listSuspects,
@@ -16,6 +17,9 @@ export const review = router({
     .input(auditRequest)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('audit', input).id })),
   counts: procedure.query(({ ctx }) => countSuspects(ctx.library)),
+  waiting: procedure
+    .input(z.object({ most: z.int().min(1) }))
+    .query(({ ctx, input }) => countOpen(ctx.library, input.most)),
   suspects: procedure
     .input(page.extend({ state: z.enum(['open', 'dismissed']).default('open') }))
     .query(({ ctx, input }) => listSuspects(ctx.library, input.state, input)),
@@ -33,5 +37,5 @@ export const review = router({
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('nextFrames', input).id })),
   judge: procedure
     .input(z.object({ frameId: id, model: name, face: faceJson }))
-    .query(({ ctx, input }) => judgeFace(ctx.library, ctx.quickLane, input)),
+    .query(({ ctx, input }) => judgeOnFrame(ctx.library, ctx.quickLane, input)),
 });

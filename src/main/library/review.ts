@@ -148,7 +148,7 @@ export async function suggestNextFrames(
 }
 
 /** The face need not have been saved. */
-export async function judgeFace(
+export async function judgeOnFrame(
   library: Library,
   worker: WorkerProcess,
   { frameId, model, face }: { frameId: number; model: string; face: FaceJson },

@@ -43,6 +43,10 @@ export function countSuspects(library: Library): Record<SuspectState, number> {
   return { open: 0, dismissed: 0, settled: 0, ...Object.fromEntries(counts) };
 }
 
+export function countOpen(library: Library, most: number): number {
+  return library.value(`SELECT count(*) FROM (${SUSPECTS} WHERE state = 'open' LIMIT ?)`, most)!;
+}
+
 export function listSuspects(
   library: Library,
   state: SuspectState,
@@ -79,7 +83,10 @@ export function suspectsOfFrame(library: Library, frameId: number): StoredSuspec
 /** The open suspect that ranks next below a frame, or above it. After the last comes the first. */
 export function suspectBeside(library: Library, frameId: number, by: -1 | 1): StoredSuspect | null {
   const [from] = suspectsOfFrame(library, frameId);
-  const [after, order] = by > 0 ? ['>', WORST_FIRST] : ['<', 'ORDER BY score, suspects.id DESC'];
+  const [beyond, order] =
+    by > 0
+      ? ['score <= ? AND (score < ? OR suspects.id > ?)', WORST_FIRST]
+      : ['score >= ? AND (score > ? OR suspects.id < ?)', 'ORDER BY score, suspects.id DESC'];
   const others = `${SUSPECTS} WHERE state = 'open' AND frame_id != ?`;
   // A frame ranks as its worst face, or stepping would circle among frames with several.
   const leading = `AND NOT EXISTS (SELECT 1 FROM suspects AS worse WHERE worse.frame_id = frames.id
@@ -87,9 +94,10 @@ export function suspectBeside(library: Library, frameId: number, by: -1 | 1): St
   const row =
     (from &&
       library.row<Row>(
-        `${others} ${leading} AND (-score, suspects.id) ${after} (?, ?) ${order} LIMIT 1`,
+        `${others} ${leading} AND ${beyond} ${order} LIMIT 1`,
         frameId,
-        -from.score,
+        from.score,
+        from.score,
         from.id,
       )) ??
     library.row<Row>(`${others} ${order} LIMIT 1`, frameId);

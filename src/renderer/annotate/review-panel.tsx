@@ -15,17 +15,26 @@ import { useStore } from './store.ts';
 /** The model is asked in a pause of stepping or editing, so that it slows neither. */
 const SETTLE_MS = 120;
 
-function Verdict({ request, current }: { request: Judged; current: boolean }): ReactElement | undefined {
+/** Rings these points of the active face, beside any that are ringed already. */
+function useRings(points: readonly number[]): void {
   const { editor } = useDesk();
+  const key = points.join();
+  useEffect(() => {
+    if (!key) return undefined;
+    const own = key.split(',').map(Number);
+    editor.set({ doubtful: [...(editor.state.doubtful ?? []), ...own] });
+    return () => editor.set({ doubtful: editor.state.doubtful?.filter((point) => !own.includes(point)) });
+  }, [editor, key]);
+}
+
+function Verdict({ request, current }: { request: Judged; current: boolean }): ReactElement | undefined {
   const { data, isPlaceholderData } = useQuery({
     ...judgementQuery(request),
     placeholderData: keepPreviousData,
   });
   const fresh = current && !isPlaceholderData;
-  useEffect(() => {
-    editor.set({ doubtful: fresh ? doubtfulPoints(data?.pointConfidence) : undefined });
-    return () => editor.set({ doubtful: undefined });
-  }, [editor, data, fresh]);
+  const doubtful = doubtfulPoints(data?.pointConfidence);
+  useRings(fresh ? doubtful : []);
   if (!data) return undefined;
   return (
     <section className="section" aria-label="Confidence" aria-busy={!fresh}>
@@ -35,7 +44,7 @@ function Verdict({ request, current }: { request: Judged; current: boolean }): R
         facts={[
           ['Face', confidenceText(data.confidence)],
           ['Expected error', percent(data.error, 1)],
-          ['Doubtful points', doubtfulPoints(data.pointConfidence).length],
+          ['Doubtful points', doubtful.length],
         ]}
       />
       <ActionButton action={actions.leastSure}>Least sure point</ActionButton>
@@ -55,25 +64,27 @@ export function ConfidencePanel(): ReactElement | undefined {
   return <Verdict request={JSON.parse(settled) as Judged} current={settled === latest} />;
 }
 
+/** The count is asked for after every edit, so it stops here. */
+const COUNTED = 999;
 const NOTES = { dismissed: 'Dismissed.', settled: 'Settled since the audit.' };
 
 /** Shown while the library has suspects, or this frame was one. */
 export function SuspectPanel(): ReactElement | undefined {
   const desk = useDesk();
   const { editor } = desk;
-  const { data: counts } = useQuery(trpc.review.counts.queryOptions());
+  const { data: waiting = 0 } = useQuery(trpc.review.waiting.queryOptions({ most: COUNTED + 1 }));
+  const active = useEditor((state) => state.active);
   const frameId = useStore(editor.navigator, ({ frame }) => frame?.id);
   const [settled] = useDebouncedValue(frameId, SETTLE_MS);
-  const audited = counts && counts.open + counts.dismissed + counts.settled > 0;
-  const { data } = useQuery(
-    trpc.review.ofFrame.queryOptions(audited && settled ? { frameId: settled } : skipToken),
-  );
+
+  const { data } = useQuery(trpc.review.ofFrame.queryOptions(settled ? { frameId: settled } : skipToken));
   const suspects = (settled === frameId && data) || [];
-  if (!counts?.open && suspects.length === 0) return undefined;
   const open = suspects.filter(({ state }) => state === 'open');
+  useRings(open.find(({ face }) => face === active)?.points ?? []);
+  if (waiting === 0 && suspects.length === 0) return undefined;
   return (
     <section className="section" aria-label="Audit">
-      <Heading>Audit: {count(counts!.open)} to review</Heading>
+      <Heading>Audit: {waiting > COUNTED ? `${count(COUNTED)}+` : count(waiting)} to review</Heading>
       <ActionButton action={actions.nextSuspect}>Next suspect</ActionButton>
       {suspects.map((suspect) =>
         suspect.state === 'open' ? (

@@ -1,4 +1,4 @@
-import type { Face } from '../../core/records/frame.ts';
+import type { Face, HeadPose } from '../../core/records/frame.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
@@ -9,6 +9,7 @@ import {
   type Shape,
 } from '../../core/shapes/shape.ts';
 import { markerOutline, type Look } from './markers.ts';
+import { drawPoseAxes } from './pose-axes.ts';
 
 /** One face as it is drawn over a picture. */
 export interface Overlay extends Face {
@@ -16,6 +17,8 @@ export interface Overlay extends Face {
   look: Look;
   /** Points to ring. */
   doubtful?: readonly number[];
+  /** Drawn in its box. */
+  axes?: { pose: HeadPose; box: Box };
 }
 
 /** Sizes in pixels of the screen. */
@@ -88,5 +91,6 @@ export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay,
     context.fill(solid);
     if (overlay.doubtful?.length) ring(context, landmarks.points, overlay.doubtful, pen);
   } else if (box) context.strokeRect(box.x, box.y, box.width, box.height);
+  if (overlay.axes) drawPoseAxes(context, overlay.axes.pose, overlay.axes.box, pen.scale);
   context.restore();
 }

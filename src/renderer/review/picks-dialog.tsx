@@ -25,7 +25,12 @@ export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }):
   );
   const correct = (frameId: number): void => {
     onClose();
-    go({ screen: 'annotate', filter: { frameIds: picks.map(({ id }) => id) }, frameId });
+    go({
+      screen: 'annotate',
+      filter: { frameIds: picks.map(({ id }) => id) },
+      frameId,
+      openedAt: Date.now(),
+    });
   };
   return (
     <ReportDialog

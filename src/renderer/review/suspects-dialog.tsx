@@ -58,7 +58,12 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
               aria-label={`Open ${frameName(frame)}`}
               onClick={() => {
                 onClose();
-                go({ screen: 'annotate', filter: { datasetIds: [frame.datasetId] }, frameId: frame.id });
+                go({
+                  screen: 'annotate',
+                  filter: { datasetIds: [frame.datasetId] },
+                  frameId: frame.id,
+                  openedAt: Date.now(),
+                });
               }}
             >
               Open

@@ -19,8 +19,8 @@ import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openModel } from '../models/model-store.ts';
-import { listed, ReviewPool } from '../models/review-pool.ts';
+
+import { listed, openReviewer, ReviewPool } from '../models/review-pool.ts';
 import { writeWholeFile, type OutputFile } from '../output.ts';
 
 const BATCH = 500;
@@ -43,8 +43,9 @@ async function rankLabels(
   context: JobContext<Suspect, AuditedFrame>,
   table?: OutputFile,
 ): Promise<AuditResult> {
-  const model = openModel(name);
+  const model = openReviewer(name);
   const skipped: Skipped[] = [];
+  const result = { faces: 0, suspects: 0, unchecked: 0, skipped };
   const habits = new Map<string, { scheme: string; records: number[] }>();
   using sightings = new Spool<Sighted>();
 
@@ -65,17 +66,19 @@ async function rankLabels(
   );
   for await (const { frame, seen } of looks) {
     labelsOf(frame).forEach(({ face, landmarks: { scheme } }, i) => {
+      const [sighting, unlisted] = [seen[i], frame.unlisted?.includes(face) ?? false];
+      if (!sighting && !unlisted) result.unchecked++;
+      if (!sighting) return;
       const key = `${frame.dataset} ${scheme}`;
       const { records } = habits.get(key) ?? habits.set(key, { scheme, records: [] }).get(key)!;
-      const unlisted = frame.unlisted?.includes(face) ?? false;
+
       records.push(
-        sightings.add({ ...seen[i]!, number: records.length, place: { ...listed(frame), face }, unlisted }),
+        sightings.add({ ...sighting, number: records.length, place: { ...listed(frame), face }, unlisted }),
       );
     });
   }
-  if (sightings.length === 0) throw nothingFound(source, 'labelled images', skipped);
+  if (sightings.length + result.unchecked === 0) throw nothingFound(source, 'labelled images', skipped);
 
-  const result = { faces: 0, suspects: 0, unchecked: 0, skipped };
   const kept = top ?? MOST_SUSPECTS;
   let ranked: Suspect[] = [];
   let done = 0;

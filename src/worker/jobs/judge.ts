@@ -1,16 +1,37 @@
+import { plainView } from '../../core/features/face-features.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
+import { judgeFace } from '../../core/review/judge-face.ts';
+import { stancesOf, type Stance } from '../../core/views/stances.ts';
+import { withSideViews } from '../../core/views/with-side-views.ts';
 import { heldPicture } from '../held-picture.ts';
 import type { Handler } from '../job-context.ts';
-import { openModel } from '../models/model-store.ts';
-import { ReviewWork } from '../threads/review-work.ts';
+import { openAnyModel } from '../models/model-store.ts';
+import { loadKernels } from '../resources.ts';
 
-const work = new ReviewWork();
-let loaded: string | undefined;
+interface Loaded {
+  name: string;
+  /** None for an appearance model, which gives no confidence. */
+  stances: Stance[];
+  pyramid: Pyramid;
+}
+
+let loaded: Loaded | undefined;
+
+function load(name: string): Loaded {
+  const kernels = loadKernels();
+  const model = openAnyModel(name);
+  const views = 'kind' in model ? model : withSideViews(model, undefined);
+  return {
+    name,
+    stances: views.kind === 'views' ? stancesOf(kernels, views) : [],
+    pyramid: new Pyramid(kernels),
+  };
+}
 
 export const judge: Handler<'judge'> = async ({ media, stamp, model, landmarks }, context) => {
   const image = await heldPicture(media, stamp, context);
-  if (loaded !== model) work.load(openModel(model));
-  loaded = model;
-  const verdict = work.judge(image, landmarks);
+  const { stances, pyramid } = (loaded = loaded?.name === model ? loaded : load(model));
+  const verdict = stances.length > 0 && judgeFace(stances, plainView(pyramid.load(image)), landmarks);
   if (!verdict) return null;
   const pointConfidence = Array.from(verdict.pointConfidence, (value) =>
     Number.isNaN(value) ? null : value,

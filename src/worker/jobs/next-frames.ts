@@ -2,14 +2,17 @@ import type { NextFrame } from '../../contracts/review.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import type { Glimpse } from '../../core/review/glimpse.ts';
-import { pickFrames } from '../../core/review/next-frames.ts';
+import { chooseFrames, shareOut, type Choice } from '../../core/review/next-frames.ts';
+import { Likeness } from '../../core/sdm/likeness.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
 import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
-import { openModel } from '../models/model-store.ts';
-import { listed, ReviewPool } from '../models/review-pool.ts';
+
+import { listed, openReviewer, ReviewPool } from '../models/review-pool.ts';
+import { loadKernels } from '../resources.ts';
 
 /** Of each subject, at most this many unlabelled and labelled frames are looked at. */
 const MOST_OPEN = 300;
@@ -21,11 +24,12 @@ function evenlySpread(records: readonly number[], most: number): number[] {
 }
 
 export const nextFrames: Handler<'nextFrames'> = async (
-  { source, model, count, each, ignoreLabels },
+  { source, model: modelName, count, each, ignoreLabels },
   context,
 ) => {
   const skipped: Skipped[] = [];
-  await using pool = new ReviewPool(openModel(model), skipped);
+  const model = openReviewer(modelName);
+  await using pool = new ReviewPool(model, skipped);
   using frames = new Spool<Frame>();
   const subjects = new Map<string | undefined, { open: number[]; known: number[] }>();
   for await (const frame of framesOf(source, context, skipped)) {
@@ -61,22 +65,39 @@ export const nextFrames: Handler<'nextFrames'> = async (
     return glimpses;
   };
 
-  const picks: { pick: NextFrame; gain: number }[] = [];
+  const likeness = new Likeness(loadKernels(), schemeById(model.card.scheme).mirror);
+  const ranked: { choices: (Choice & Omit<NextFrame, 'standsFor'>)[]; scale: number }[] = [];
   for (const sample of samples) {
     const open = await glimpse(sample.open);
-    const scale = sample.size / sample.open.length;
-    for (const { index, gain, standsFor } of pickFrames(open, await glimpse(sample.known), count)) {
-      const { frame, error } = open[index]!;
-      const pick = {
-        ...listed(frame),
-        subject: frame.subject,
-        standsFor: Math.round(scale * standsFor),
+    const choices = chooseFrames(likeness, open, await glimpse(sample.known), count).map((choice) => {
+      const { frame, error } = open[choice.index]!;
+      return { ...choice, ...listed(frame), subject: frame.subject, error };
+    });
+    ranked.push({ choices, scale: sample.size / sample.open.length });
+  }
+  const order = each
+    ? ranked.flatMap(({ choices }, subject) => choices.map(() => subject))
+    : shareOut(
+        ranked.map(({ choices, scale }) => choices.map(({ gain }) => scale * gain)),
+        count,
+      );
+  if (order.length === 0) throw nothingFound(source, 'unlabelled faces', skipped);
+
+  const picks: NextFrame[] = [];
+  for (const [subject, ranks] of Map.groupBy(order.keys(), (rank) => order[rank]!)) {
+    const { choices, scale } = ranked[subject]!;
+    const { followers } = choices[ranks.length - 1]!;
+    ranks.forEach((rank, place) => {
+      const { id, file, frame, subject: name, error } = choices[place]!;
+      picks[rank] = {
+        id,
+        file,
+        frame,
+        subject: name,
+        standsFor: Math.round(scale * followers[place]!),
         error,
       };
-      picks.push({ pick, gain: scale * gain });
-    }
+    });
   }
-  if (picks.length === 0) throw nothingFound(source, 'unlabelled faces', skipped);
-  const chosen = each ? picks : picks.sort((a, b) => b.gain - a.gain).slice(0, count);
-  return { picks: chosen.map(({ pick }) => pick), faceless, skipped };
+  return { picks, faceless, skipped };
 };

@@ -1,14 +1,24 @@
 import { pMapIterable } from 'p-map';
 import type { Listed } from '../../contracts/review.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { ownSchemes } from '../../core/shapes/schemes.ts';
 import { skippedFrame, type Decoded } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
+import { openAnyModel } from './model-store.ts';
 
 export function listed({ id, name, media }: Frame): Listed {
   const file = media.entry ? `${name}/${media.entry}` : name;
   return { id, file, frame: media.frame === undefined ? undefined : media.frame + 1 };
+}
+
+/** Of a model with several views, the frontal one. */
+export function openReviewer(name: string): Model {
+  const model = openAnyModel(name);
+  if (!('kind' in model)) return model;
+  if (model.kind === 'views') return model.views[0]!.model;
+  throw new InputError(`${name}: An appearance model gives no confidence. Choose an SDM.`);
 }
 
 /** Shows pictures to one model, on every thread. */

@@ -1,5 +1,12 @@
 import type { Command } from 'commander';
-import { auditOptions, nextOptions, type Listed, type Suspect } from '../../../contracts/review.ts';
+import {
+  auditOptions,
+  nextOptions,
+  type AuditResult,
+  type Listed,
+  type NextResult,
+  type Suspect,
+} from '../../../contracts/review.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import type { Library } from '../../library/library.ts';
 import { absolute, addScanOptions, integer } from '../arguments.ts';
@@ -71,7 +78,12 @@ async function named<Row extends { id?: number }>(
 function audit(inputs: string[], flags: AuditFlags): Promise<void> {
   const { model, top, out, overwrite } = flags;
   const options = auditOptions.parse({ top, out: out && { path: out, overwrite } });
-  const run = async ({ source, input, within, model: modelFile }: OpenSelection) => {
+  const run = async ({
+    source,
+    input,
+    within,
+    model: modelFile,
+  }: OpenSelection): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
     if (within) {
       const { runTask } = await import('../services.ts');
       const report = await runTask(within.library, 'audit', { ...options, model, filter: within.filter });
@@ -98,17 +110,22 @@ function audit(inputs: string[], flags: AuditFlags): Promise<void> {
       `${plural(suspects, 'suspect')} among ${plural(faces, 'label')}.`,
       dismissed > 0 && `${dismissed} dismissed earlier.`,
       unchecked > 0 &&
-        `${plural(unchecked, 'label')} could not be checked: too few others have the same points.`,
-      out ? `Wrote ${out}.` : suspects > rows.length && '--top or --out lists more.',
+        `${plural(unchecked, 'label')} could not be checked: the head is turned too far for the model, or too few labels have these points.`,
+      out
+        ? `Wrote ${out}.`
+        : !top && suspects > rows.length && `Showing the worst ${rows.length}; --out writes them all.`,
     ];
-    return { data, lines: [...(rows.length > 0 ? table(rows, '') : []), notes.filter(Boolean).join(' ')] };
+    return {
+      data: { ...data },
+      lines: [...(rows.length > 0 ? table(rows, '') : []), notes.filter(Boolean).join(' ')],
+    };
   });
 }
 
 function next(inputs: string[], flags: NextFlags): Promise<void> {
   const options = nextOptions.parse(flags);
   const { model } = flags;
-  const run = async ({ source, input, within, model: modelFile }: OpenSelection) => {
+  const run = async ({ source, input, within, model: modelFile }: OpenSelection): Promise<NextResult> => {
     if (!within) {
       const params = { ...options, source, model: modelFile(model) };
       return withProgress((watch) => runJob('nextFrames', params, { ...watch, input }));

@@ -1,0 +1,144 @@
+import { Personaliser } from '../src/core/adaptation/personaliser.ts';
+import { plainView, type View } from '../src/core/features/face-features.ts';
+import { Pyramid } from '../src/core/image/pyramid.ts';
+import { clusteredMean, type Cluster } from '../src/core/metrics/interval.ts';
+import { Random } from '../src/core/random.ts';
+import { glimpseOf } from '../src/core/review/glimpse.ts';
+import { chooseFrames, shareOut, type Choice } from '../src/core/review/next-frames.ts';
+import { Cascade } from '../src/core/sdm/cascade.ts';
+import { Likeness } from '../src/core/sdm/likeness.ts';
+import type { Model } from '../src/core/sdm/model.ts';
+
+import { muct76 } from '../src/core/shapes/face-schemes.ts';
+import { FaceFinder } from '../src/core/tracking/face-finder.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { loadKernels } from '../src/worker/resources.ts';
+import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
+import { atLeast, type BenchRow } from './row.ts';
+
+const COUNTS = [1, 2, 4];
+/** Random picks that each suggestion is compared with. */
+const DRAWS = 4;
+/** The selection gets this many corrections for each of its subjects, to share out. */
+const BUDGET = 2;
+
+interface Subject {
+  size: number;
+  choices: Choice[];
+  /** Of each frame, after adapting on some of them. */
+  errorsAfter: (picked: number[]) => number[];
+}
+
+/** Frames in which the detector finds no face, or that cannot be scored, are left out for both ways of picking. */
+function prepare(model: Model, subjects: MuctFace[][]): Subject[] {
+  const kernels = loadKernels();
+  const [generic, adapted] = [new Cascade(kernels, model), new Cascade(kernels, model)];
+  const finder = new FaceFinder(loadDetector(kernels), generic, model.card.repeats);
+  const personaliser = new Personaliser(kernels, model);
+  const likeness = new Likeness(kernels, muct76.mirror);
+  const pyramid = new Pyramid(kernels);
+  const viewOf = ({ image }: MuctFace): View => plainView(pyramid.load(image));
+  return subjects.map((faces) => {
+    const frames = faces.flatMap((face) => {
+      const view = viewOf(face);
+      const [fit] = finder.find(view, 'largest');
+      if (!fit || Number.isNaN(innerError(face.label, fit.shape))) return [];
+
+      return {
+        face,
+        start: fit.start,
+        glimpse: glimpseOf(generic, view, fit),
+        study: personaliser.study(view, face.label)!,
+      };
+    });
+    const known = new Map<string, number[]>();
+    const errorsAfter = (picked: number[]): number[] => {
+      const key = picked.toSorted((a, b) => a - b).join();
+      if (known.has(key)) return known.get(key)!;
+      adapted.personalise(personaliser.learn(picked.map((index) => frames[index]!.study)));
+      const errors = frames.map(({ face, start }, index) =>
+        picked.includes(index)
+          ? 0
+          : innerError(face.label, adapted.fit(viewOf(face), start, model.card.repeats).shape),
+      );
+      known.set(key, errors);
+      return errors;
+    };
+    const choices = chooseFrames(
+      likeness,
+      frames.map(({ glimpse }) => glimpse),
+      [],
+      frames.length,
+    );
+    return { size: frames.length, choices, errorsAfter };
+  });
+}
+
+/**
+ * Suggestions may be hard frames, and leaving those out of the score would flatter them. So both ways are scored
+ * on the very same frames: all of them, a corrected one counting as 0, and then only those that neither picked.
+ */
+function* compare(
+  title: string,
+  subjects: Subject[],
+  counts: number[],
+  draws: number[][][],
+): Generator<BenchRow> {
+  for (const scored of ['all frames', 'frames that neither picked']) {
+    let randomTotal = 0;
+    const saved = subjects.map(({ choices, errorsAfter }, subject): Cluster => {
+      const suggested = choices.slice(0, counts[subject]).map(({ index }) => index);
+      const cluster = { count: 0, sum: 0 };
+      for (const drawn of draws.map((draw) => draw[subject]!)) {
+        errorsAfter(drawn).forEach((error, frame) => {
+          if (scored !== 'all frames' && (drawn.includes(frame) || suggested.includes(frame))) return;
+          cluster.count++;
+          cluster.sum += error - errorsAfter(suggested)[frame]!;
+          randomTotal += error;
+        });
+      }
+      return cluster;
+    });
+    const { mean, interval } = clusteredMean(saved);
+    const random = randomTotal / saved.reduce((sum, { count }) => sum + count, 0);
+    const [gain, low, high] = [mean, ...interval!].map((value) => (100 * value) / random);
+    const name = `${title}, on ${scored}: NME below random's ${(100 * random).toFixed(2)} %`;
+    yield { name: `${name} (95 %: ${low!.toFixed(1)} to ${high!.toFixed(1)})`, value: gain!, unit: '%' };
+    if (scored === 'all frames') yield atLeast(`${title}: the low end of that interval`, low!, '%', 0);
+  }
+}
+
+export async function* benchNextFrames(faces: string): AsyncGenerator<BenchRow> {
+  const subjects = prepare(await muctModel(faces, 'accurate'), await unseenSubjects(faces, 'reporting'));
+  const frames = subjects.flatMap(({ size }, subject) =>
+    Array.from({ length: size }, (_, index) => ({ subject, index })),
+  );
+  const orders = Array.from({ length: DRAWS }, (_, draw) => new Random(draw, 5).shuffled(frames));
+  const bySubject = (order: typeof frames, most?: number): number[][] =>
+    subjects.map((_, own) =>
+      order
+        .filter(({ subject }) => subject === own)
+        .slice(0, most)
+        .map(({ index }) => index),
+    );
+  for (const count of COUNTS) {
+    const draws = orders.map((order) => bySubject(order, count));
+    yield* compare(
+      `${count} suggested for each subject`,
+      subjects,
+      subjects.map(() => count),
+      draws,
+    );
+  }
+  const budget = BUDGET * subjects.length;
+  const shares = shareOut(
+    subjects.map(({ choices }) => choices.map(({ gain }) => gain)),
+    budget,
+  );
+  yield* compare(
+    `${budget} suggested among ${subjects.length} subjects`,
+    subjects,
+    subjects.map((_, own) => shares.filter((subject) => subject === own).length),
+    orders.map((order) => bySubject(order.slice(0, budget))),
+  );
+}

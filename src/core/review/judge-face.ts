@@ -1,0 +1,39 @@
+import type { View } from '../features/face-features.ts';
+import { poseOfShape } from '../pose/shape-angles.ts';
+import type { Landmarks } from '../records/frame.ts';
+import type { Verdict } from '../sdm/judge.ts';
+import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import { hasPoint, presentPoints, selectPoints } from '../shapes/shape.ts';
+import { nearestStance, type Stance } from '../views/stances.ts';
+import { fitAtLabel } from './label-start.ts';
+
+/**
+ * How well a face's points fit as they stand, in the view that serves their pose. The model's own fit makes up
+ * for points that the face lacks. Points that the model lacks get NaN, and with none in common there is no verdict.
+ */
+export function judgeFace(
+  stances: readonly Stance[],
+  picture: View,
+  { scheme: id, points }: Landmarks,
+): Omit<Verdict, 'pointErrors'> | undefined {
+  const scheme = schemeById(id);
+  const { cascade, facing } = nearestStance(stances, poseOfShape(points, scheme)?.yaw ?? 0);
+  const known = schemeById(cascade.model.card.scheme);
+  const mapping = pointMapping(scheme, known);
+  const shared = mapping && facing.shape(selectPoints(points, mapping));
+  if (!shared || presentPoints(shared).length === 0) return undefined;
+  const view = facing.view(picture);
+  const own = shared.some(Number.isNaN)
+    ? fitAtLabel(cascade, view, { scheme: known.id, points: shared }).shape
+    : shared;
+  const whole = shared.map((value, i) => (Number.isNaN(value) ? own[i]! : value));
+  const { confidence, error, pointConfidence } = cascade.judge(view, whole);
+  const values = facing.values(pointConfidence);
+  return {
+    confidence,
+    error,
+    pointConfidence: Float32Array.from(pointMapping(known, scheme)!, (point, i) =>
+      hasPoint(points, i) ? (values[point] ?? NaN) : NaN,
+    ),
+  };
+}
