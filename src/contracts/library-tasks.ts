@@ -9,6 +9,7 @@ import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
 import { synthesisRequest } from './synthesis.ts';
 import { auditRequest, nextRequest } from './review.ts';
 import { compareModelsRequest, personaliseAllRequest } from './personal.ts';
+import { poseExportRequest, poseRequest } from './pose-tasks.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),
@@ -83,6 +84,8 @@ export const taskRequests = {
   personalise: adaptation.required({ images: true }),
   experiment: experimentRequest,
   results: resultsRequest,
+  pose: poseRequest,
+  poseExport: poseExportRequest,
   personaliseAll: personaliseAllRequest,
   compareModels: compareModelsRequest,
   audit: auditRequest,

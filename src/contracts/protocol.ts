@@ -15,6 +15,7 @@ import type { SynthesisJobs } from './synthesis.ts';
 import type { ReviewJobs } from './review.ts';
 import type { AppearanceJobs } from './appearance-job.ts';
 import type { LiveJobs } from './live.ts';
+import type { PoseExportJobs } from './pose-tasks.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -30,6 +31,7 @@ export type Jobs = ModelJobs &
   ReviewJobs &
   AppearanceJobs &
   LiveJobs &
+  PoseExportJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

@@ -30,4 +30,5 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
   pose: async () => (await import('./jobs/pose.ts')).pose,
   live: async () => (await import('./jobs/live.ts')).live,
+  writePoses: async () => (await import('./jobs/write-poses.ts')).writePoses,
 };

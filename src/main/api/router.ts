@@ -11,6 +11,7 @@ import { router } from './procedures.ts';
 import { review } from './review-routes.ts';
 import { appearance } from './appearance-routes.ts';
 import { live } from './live-routes.ts';
+import { poses } from './pose-routes.ts';
 
 /** Mutations that take long start a job and answer at once with `{ jobId }`; `jobs.get` follows it. */
 export const api = router({
@@ -34,6 +35,7 @@ export const api = router({
   review,
   appearance,
   live,
+  poses,
   files: filesRouter,
 });
 

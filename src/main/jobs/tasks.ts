@@ -18,6 +18,7 @@ import type { TaskContext } from '../library/task.ts';
 import { synthesiseDataset } from '../library/synthesis.ts';
 import { auditLabels, suggestNextFrames } from '../library/review.ts';
 import { compareModels, personaliseAll } from '../library/personalise-all.ts';
+import { estimatePoses, exportPoses } from '../library/pose/estimate.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -68,6 +69,8 @@ export const tasks = {
     run: personaliseAll,
   },
   compareModels: { lane: 'cores', title: ({ model }) => `Compare ${model}`, run: compareModels },
+  pose: { lane: 'cores', title: ({ method }) => `Estimate head pose with ${method}`, run: estimatePoses },
+  poseExport: { lane: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportPoses },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

@@ -3,6 +3,7 @@ import { experimentTables } from './tables/experiment-tables.ts';
 import { personalTables } from './tables/personal-tables.ts';
 import { schemeTables } from './tables/scheme-tables.ts';
 import { reviewTables } from './tables/review-tables.ts';
+import { poseTables } from './tables/pose-tables.ts';
 
 /** "LNMT", in the database's header. */
 export const APPLICATION_ID = 0x4c4e4d54;
@@ -257,6 +258,6 @@ export const migrations: readonly string[] = [
   CREATE TRIGGER mark_added AFTER INSERT ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_changed AFTER UPDATE ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_removed AFTER DELETE ON frame_marks BEGIN ${staleMark('old')} END;
-  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables} ${reviewTables}
+  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables} ${reviewTables} ${poseTables(staleMark)}
   `,
 ];

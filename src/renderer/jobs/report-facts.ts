@@ -56,6 +56,18 @@ export function reportFacts(job: Job): Fact[] {
       ];
     case 'compareModels':
       return [['Runs', job.result.runIds.length]];
+    case 'pose':
+      return [
+        ['Frames', job.result.frames],
+        ['Heads found', job.result.found],
+        ['Estimated earlier', job.result.kept || null],
+      ];
+    case 'poseExport':
+      return [
+        ['Frames with an estimate', job.result.estimated],
+        ['Heads found', job.result.found],
+        ['Frames without one', job.result.frames - job.result.estimated || null],
+      ];
     case 'duplicates':
       return [
         ['Frames', job.result.frames],
