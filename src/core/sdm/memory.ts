@@ -19,11 +19,13 @@ export function lookOf(shape: Shape, features: Int8Array, mean: Shape): Look {
 export class Memory {
   private readonly likeness: Likeness;
   private readonly mean: Shape;
+  private readonly lastMove: Shape;
   private faces: readonly Remembered[] = [];
 
   constructor(kernels: Kernels, mean: Shape, mirror: readonly number[] | undefined) {
     this.likeness = new Likeness(kernels, mirror);
     this.mean = mean;
+    this.lastMove = new Float64Array(mean.length);
   }
 
   hold(faces: readonly Remembered[] = []): void {
@@ -40,6 +42,16 @@ export class Memory {
       const { gain } = faces[face]!;
       for (let i = 0; i < step.length; i++) step[i]! += likeness * gain[i]!;
     });
-    takeStep({ shape, frame: fitSimilarity(mean, shape) }, step);
+    takeStep({ shape: this.lastMove.fill(0), frame: fitSimilarity(mean, shape) }, step);
+    this.move(shape, 1);
+  }
+
+  /** Takes the last correction back. */
+  undo(shape: Shape): void {
+    if (this.faces.length > 0) this.move(shape, -1);
+  }
+
+  private move(shape: Shape, sign: number): void {
+    for (let i = 0; i < shape.length; i++) shape[i]! += sign * this.lastMove[i]!;
   }
 }
