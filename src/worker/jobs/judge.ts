@@ -6,6 +6,7 @@ import { withSideViews } from '../../core/views/with-side-views.ts';
 import { heldPicture } from '../held-picture.ts';
 import type { Handler } from '../job-context.ts';
 import { openAnyModel } from '../models/model-store.ts';
+import { openSideViews } from '../models/side-views.ts';
 import { loadKernels } from '../resources.ts';
 
 interface Loaded {
@@ -20,7 +21,7 @@ let loaded: Loaded | undefined;
 function load(name: string): Loaded {
   const kernels = loadKernels();
   const model = openAnyModel(name);
-  const views = 'kind' in model ? model : withSideViews(model, undefined);
+  const views = 'kind' in model ? model : withSideViews(model, openSideViews());
   return {
     name,
     stances: views.kind === 'views' ? stancesOf(kernels, views) : [],

@@ -7,6 +7,7 @@ import type { GreyImage } from '../../core/records/frame.ts';
 import { heldPicture } from '../held-picture.ts';
 import type { Handler } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
+import { openSideViews } from '../models/side-views.ts';
 import { taughtModel } from '../models/taught-model.ts';
 import { loadKernels } from '../resources.ts';
 
@@ -25,7 +26,7 @@ function load(model: AnyModel): Loaded {
   if ('kind' in model && model.kind === 'aam')
     throw new InputError('An appearance model cannot suggest faces to correct. Choose an SDM.');
   const kernels = loadKernels();
-  const suggester = new Suggester(kernels, loadDetector(kernels), model);
+  const suggester = new Suggester(kernels, loadDetector(kernels), model, openSideViews());
   return { model, suggester, pyramid: new Pyramid(kernels) };
 }
 

@@ -1,0 +1,141 @@
+import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads.ts';
+import { plainView, type View } from '../src/core/features/face-features.ts';
+import { Pyramid } from '../src/core/image/pyramid.ts';
+import { photograph, type Head } from '../src/core/meshes/head.ts';
+import { pointErrors } from '../src/core/metrics/face-error.ts';
+import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import { createFitter } from '../src/core/models/create-fitter.ts';
+import { learnerFor } from '../src/core/models/learner.ts';
+import { fitHead } from '../src/core/pose/shape-angles.ts';
+import { Random } from '../src/core/random.ts';
+import type { GreyImage } from '../src/core/records/frame.ts';
+import { face68 } from '../src/core/shapes/face-schemes.ts';
+import { span } from '../src/core/shapes/scheme.ts';
+import type { Shape } from '../src/core/shapes/shape.ts';
+import type { FaceFitter, FittedFace } from '../src/core/tracking/fitter.ts';
+import { squareOn } from '../src/core/views/side-shapes.ts';
+import type { ViewsModel } from '../src/core/views/views-model.ts';
+import { greyOf } from '../src/formats/media/raster.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { openAnyModel, openModel } from '../src/worker/models/model-store.ts';
+import { loadKernels } from '../src/worker/resources.ts';
+import { median, type BenchRow } from './row.ts';
+
+const SIZE = 256;
+/** The last of the London Set. No model here is trained on any of that set. */
+const SITTERS = 11;
+const YAWS = [0, 22.5, 45, 60, 80, 90, 105];
+const PITCHES = [-20, 0, 20];
+const PERSONAL_VIEWS = { 'three-quarter': 47, profile: 82 };
+const LESSONS = [1, 4];
+const TRIALS = 12;
+const INNER = span(17, 67);
+
+interface Render {
+  image: GreyImage;
+  points: Shape;
+  hidden: number[];
+}
+
+const kernels = loadKernels();
+const pyramid = new Pyramid(kernels);
+
+function render(head: Head, yaw: number, pitch: number, random: Random): Render {
+  const { picture, landmarks } = photograph(head, { yaw, pitch, roll: 0 }, SIZE, random);
+  return { image: greyOf(picture), ...landmarks };
+}
+
+function viewOf({ image }: Render): View {
+  return plainView(pyramid.load(image));
+}
+
+/** In percent of the head's own eye distance, over the inner points that are seen. */
+function errorOf({ points, hidden }: Render, face: FittedFace | undefined): number {
+  const seen = INNER.filter((point) => !hidden.includes(point));
+  return face
+    ? (100 * pointErrors(points, face.shape, seen).mean) / fitHead(points, face68)!.scale
+    : Infinity;
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
+  const detector = loadDetector(kernels);
+  const [views, single] = [model, openModel('face68')].map((each) => createFitter(kernels, detector, each));
+  const random = new Random(1);
+  const agreement: number[] = [];
+  for (const yaw of YAWS) {
+    const renders = heads.flatMap((head) =>
+      PITCHES.flatMap((pitch) => [yaw, -yaw].map((turn) => render(head, turn, pitch, random))),
+    );
+    const errorsOf = (fitter: FaceFitter): number[] =>
+      renders.map((one) => {
+        const [face] = fitter.find(viewOf(one), 'largest');
+        const hidden = face?.hidden;
+        if (hidden?.length)
+          agreement.push(
+            mean(span(0, 67).map((point) => +(hidden.includes(point) === one.hidden.includes(point)))),
+          );
+        return errorOf(one, face);
+      });
+    const errors = errorsOf(views!);
+    const within = 100 * mean(errors.map((error) => +(error <= 100 * FAILURE_NME)));
+    yield { name: `Yaw ${yaw}°, views68: median error`, value: median(errors), unit: '%' };
+    yield { name: `Yaw ${yaw}°, views68: found and within 8 %`, value: within, unit: '%' };
+    yield { name: `Yaw ${yaw}°, face68: median error`, value: median(errorsOf(single!)), unit: '%' };
+  }
+  yield {
+    name: 'Points of side views rightly marked seen or hidden',
+    value: 100 * mean(agreement),
+    unit: '%',
+  };
+}
+
+/** Each head's model is scored on its own renders and, as a control, on the next head's. */
+function* personalised(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
+  const learner = learnerFor(kernels, model);
+  const random = new Random(2);
+  const scorer = (scored: Parameters<typeof createFitter>[2]): ((renders: Render[]) => number) => {
+    const own = loadKernels();
+    const fitter = createFitter(own, loadDetector(own), scored);
+    const held = new Pyramid(own);
+    const fit = ({ image, points }: Render): FittedFace | undefined =>
+      fitter.inBoxes(plainView(held.load(image)), [squareOn(points)], 'largest')[0];
+    return (renders) => median(renders.map((one) => errorOf(one, fit(one))));
+  };
+  for (const [view, yaw] of Object.entries(PERSONAL_VIEWS)) {
+    const draw = (head: Head, count: number): Render[] =>
+      span(1, count).map((i) =>
+        render(head, (i % 2 ? 1 : -1) * (yaw + random.within(10)), random.within(20), random),
+      );
+    const trials = heads.map((head) => draw(head, TRIALS));
+    const before = mean(trials.map(scorer(model)));
+    for (const count of LESSONS) {
+      const after = heads.map((head, i) => {
+        const outcomes = draw(head, count).map((one) => learner.study(viewOf(one), one.points));
+        const score = scorer(
+          learner.taught(outcomes.flatMap((outcome) => ('study' in outcome ? [outcome.study] : []))),
+        );
+        return { own: score(trials[i]!), other: score(trials[(i + 1) % heads.length]!) };
+      });
+      for (const whose of ['own', 'other'] as const) {
+        const name = `Fall in error of the ${view} view, from ${count} of ${whose === 'own' ? 'its own' : "another head's"} labels`;
+        yield { name, value: 100 * (1 - mean(after.map((errors) => errors[whose])) / before), unit: '%' };
+      }
+    }
+  }
+}
+
+/** On renders of the head scan and of heads made from it, with their exact landmarks. */
+export async function* benchViews(
+  faces: string,
+  model = openAnyModel('views68') as ViewsModel,
+): AsyncGenerator<BenchRow> {
+  const headOf = await headMaker(faces);
+  const heads = [await scannedHead(faces)];
+  for (const sitter of sittersIn(faces).slice(-SITTERS)) heads.push(await headOf(sitter));
+  yield* againstYaw(heads, model);
+  yield* personalised(heads, model);
+}

@@ -1,0 +1,17 @@
+import type { Model } from '../../core/sdm/model.ts';
+import { VIEW_RANGES, type ViewsModel } from '../../core/views/views-model.ts';
+import { withSideViews } from '../../core/views/with-side-views.ts';
+import { readModel } from '../../formats/model/model-file.ts';
+import { resourcePath } from '../resources.ts';
+
+let sides: ViewsModel | undefined;
+
+/** The bundled three-quarter and profile views, which have no frontal one of their own. */
+export function openSideViews(): ViewsModel {
+  return (sides ??= readModel(resourcePath('models', 'sides68.model')) as ViewsModel);
+}
+
+/** `views68` is put together from `face68`, so that the two agree on frontal faces and it is shipped once. */
+export function bundledViews(face68: Model): ViewsModel {
+  return withSideViews(face68, openSideViews(), VIEW_RANGES.frontal.to);
+}
