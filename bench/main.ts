@@ -17,6 +17,7 @@ import { benchAdaptation } from './adaptation.ts';
 import { benchDrift } from './drift.ts';
 import { benchLive } from './live.ts';
 import { benchSteadiness, benchVideo } from './video.ts';
+import { benchViews } from './views.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -38,6 +39,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  views: () => benchViews(faces),
   steadiness: benchSteadiness,
   video: () => benchVideo(faces),
   live: benchLive,

@@ -12,8 +12,10 @@ import { differenceOf, genericOf } from '../../formats/model/difference.ts';
 import { baseFileName, encodeModel, isModelFile, readModel } from '../../formats/model/model-file.ts';
 import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
+import { bundledViews } from './side-views.ts';
 
 export function openAnyModel(name: string): AnyModel {
+  if (name === 'views68') return bundledViews(openModel('face68'));
   if (bundledModels.some((bundled) => bundled === name))
     return readModel(resourcePath('models', `${name}.model`));
   if (existsSync(name)) return readModel(name);
@@ -23,7 +25,7 @@ export function openAnyModel(name: string): AnyModel {
 /** For what only a single SDM can do. */
 export function openModel(name: string): Model {
   const model = openAnyModel(name);
-  if ('kind' in model) throw new InputError(`${name}: This needs a model that is one SDM.`);
+  if ('kind' in model) throw new InputError(`${name}: This needs a model that is one SDM, such as face68.`);
   return model;
 }
 
