@@ -25,14 +25,14 @@ function listed({ frame, box, label }: WildFace): object {
   return { file: frame.media.path, box: [box.x, box.y, box.width, box.height], points: [...label] };
 }
 
-function peer<Result>(action: 'train' | 'align' | 'process', faces: object[]): Result {
+export function peer<Result>(action: 'train' | 'align' | 'process', faces: object[]): Result {
   const list = join(CACHE, 'faces.json');
   writeFileSync(list, JSON.stringify({ faces, mirror: face49.mirror, rounds: ROUNDS }));
   const args = [join(import.meta.dirname, 'dlib_peer.py'), action, list, join(CACHE, 'face49.dat')];
   return JSON.parse(execFileSync(PYTHON, args, { encoding: 'utf8', maxBuffer: 2 ** 26 })) as Result;
 }
 
-async function prepareDlib(faces: string): Promise<{ cpuSeconds: number }> {
+export async function prepareDlib(faces: string): Promise<{ cpuSeconds: number }> {
   mkdirSync(CACHE, { recursive: true });
   if (!existsSync(PYTHON)) {
     console.error('Installing dlib 20 with micromamba.');
