@@ -3,7 +3,9 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { scratchFolder } from './command.ts';
-import { benchDlib, benchImages } from './dlib.ts';
+import { benchAgainstPeers } from './against-peers.ts';
+import { benchImages } from './images.ts';
+import { benchNextFrames } from './next-frames.ts';
 import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
 import { benchBundled, benchPresets, type TrainedPreset } from './presets.ts';
@@ -16,7 +18,7 @@ import { benchAudit } from './audit.ts';
 import { benchAdaptation } from './adaptation.ts';
 import { benchDrift } from './drift.ts';
 import { benchLive } from './live.ts';
-import { benchSteadiness, benchVideo } from './video.ts';
+import { benchSteadiness, benchVideoSpeed } from './video.ts';
 import { benchViews } from './views.ts';
 
 const { values, positionals } = parseArgs({
@@ -30,7 +32,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
     using folder = scratchFolder();
     const trained = new Map<string, TrainedPreset>();
     yield* benchPresets(faces, folder.path, trained);
-    yield* benchDlib(faces, trained);
+    yield* benchAgainstPeers(faces, trained);
   },
   async *library() {
     yield* await benchLibrary({ frames: 750_000, files: 750_000 });
@@ -41,7 +43,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   studio: benchStudio,
   views: () => benchViews(faces),
   steadiness: benchSteadiness,
-  video: () => benchVideo(faces),
+  video: benchVideoSpeed,
+  'next-frames': () => benchNextFrames(faces),
   live: benchLive,
   adaptation: () => benchAdaptation(faces),
   drift: benchDrift,
@@ -52,13 +55,17 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   'large-training': () => benchLargeTraining(faces),
 };
 
-const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
-if (unknown) throw new Error(`No part "${unknown}". Choose from ${Object.keys(parts).join(', ')}.`);
+/** Everything that is measured beside dlib and OpenCV. */
+const PEERS = ['models', 'images', 'video'];
+const asked = positionals.flatMap((name) => (name === 'peers' ? PEERS : name));
+
+const unknown = asked.find((name) => !Object.hasOwn(parts, name));
+if (unknown) throw new Error(`No part "${unknown}". Choose from peers, ${Object.keys(parts).join(', ')}.`);
 
 console.log(
   `${availableParallelism()} cores of ${cpus()[0]?.model}\n\n| Measure | Result | Target |\n|---|---|---|`,
 );
-for (const part of positionals.length > 0 ? positionals : Object.keys(parts)) {
+for (const part of asked.length > 0 ? asked : Object.keys(parts)) {
   for await (const { name, value, unit, target, met } of parts[part]!()) {
     const goal = target === undefined ? '' : `${target} ${unit}${met ? '' : ', **missed**'}`;
     console.log(`| ${name} | ${Number(value.toPrecision(3))} ${unit} | ${goal} |`);

@@ -156,6 +156,8 @@ export interface TrackResult {
   found: number;
   /** Frames that the CSV of boxes has no row for; our detector was used on them. */
   withoutBox: number;
+  /** About faces turned farther than the model knows. */
+  warning?: string;
   skipped: Skipped[];
 }
 

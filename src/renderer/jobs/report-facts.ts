@@ -105,6 +105,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Run', job.result.run.name],
         ['Frames', job.result.run.frames],
         ['With a face found', job.result.run.found],
+        ['Note', job.result.warning],
       ];
     case 'drop':
       return [
