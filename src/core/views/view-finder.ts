@@ -22,11 +22,9 @@ export class ViewFinder {
 
   /** Largest first. */
   find(view: View, wanted: Wanted): FoundView[] {
-    return this.detector.heads
-      .find(view.pyramid, wanted)
-      .map((head) =>
-        this.fit(view, { box: headBox(head), kind: 'detected', yaw: head.yaw, angle: angleOf(head.frame) }),
-      );
+    return this.detector.heads.findFitted(view.pyramid, wanted, (head) =>
+      this.fit(view, { box: headBox(head), kind: 'detected', yaw: head.yaw, angle: angleOf(head.frame) }),
+    );
   }
 
   /** Largest first. */

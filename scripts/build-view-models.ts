@@ -1,0 +1,34 @@
+// Rebuilds the bundled side views from what scripts/label-profiles.ts wrote:
+//   node --conditions=lineament-source scripts/build-view-models.ts LABELS [OUT [SUBJECT...]]
+// The Pointing'04 subjects that are named, such as 08, are left out so that they can be measured on.
+import { join } from 'node:path';
+import type { FrameSource } from '../src/contracts/job.ts';
+import { trainOptions } from '../src/contracts/model-jobs.ts';
+import { isSide } from '../src/core/views/views-model.ts';
+import { writeModel } from '../src/worker/models/model-store.ts';
+import { trainViews } from '../src/worker/models/train-views.ts';
+import { readLabelledImages } from '../src/worker/models/training-labels.ts';
+import { resourcePath } from '../src/worker/resources.ts';
+import { quiet } from './profiles/quiet.ts';
+
+const TERMS =
+  "Side views trained on model-labelled faces of Pointing'04 (Gourier, Hall and Crowley, 2004), and on faces of " +
+  '300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013), MUCT (Milborrow, Morkel and Nicolls, 2010) and IMM ' +
+  '(Nordstrøm, Larsen, Sierakowski and Stegmann, 2004) turned on a head scan by Lee Perry-Smith (CC BY 3.0). ' +
+  'For non-commercial research only.';
+const PARTS = ['pointing04', 'turned-pointing04', 'sides', 'turned'];
+
+const [folder, out = resourcePath('models', 'sides68.model'), ...leftOut] = process.argv.slice(2);
+if (!folder) throw new Error('Name the folder that scripts/label-profiles.ts wrote.');
+
+const source: FrameSource = { kind: 'paths', paths: PARTS.map((part) => join(folder, part)) };
+const options = { ...trainOptions.parse({ terms: TERMS, starts: 12 }), preset: 'fast' } as const;
+const { scheme, images } = await readLabelledImages({ source, options }, quiet, []);
+const kept = images
+  .filter(({ media }) => !leftOut.some((subject) => media.path.includes(`Person${subject}`)))
+  // Subjects such as 01 would be mistaken for those of a lab.
+  .map((image) => ({ ...image, subject: undefined }));
+const { model } = await writeModel(out, async () => ({
+  model: await trainViews({ scheme, images: kept }, options, quiet, [], source, isSide),
+}));
+for (const { from, to, faces } of model.card.views!) console.log(`${from}° to ${to}°: ${faces} faces`);

@@ -1,0 +1,63 @@
+import { trainOptions } from '../../src/contracts/model-jobs.ts';
+import { plainView } from '../../src/core/features/face-features.ts';
+import { Pyramid } from '../../src/core/image/pyramid.ts';
+import { median } from '../../src/core/linalg/median.ts';
+import { Random } from '../../src/core/random.ts';
+import type { GreyImage } from '../../src/core/records/frame.ts';
+import { Cascade } from '../../src/core/sdm/cascade.ts';
+import { compose } from '../../src/core/shapes/affine.ts';
+import { face68 } from '../../src/core/shapes/face-schemes.ts';
+import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
+import type { Shape } from '../../src/core/shapes/shape.ts';
+import { settle } from '../../src/core/tracking/aligner.ts';
+import { randomSimilarity } from '../../src/core/training/samples.ts';
+import { Facing } from '../../src/core/views/facing.ts';
+import { gapTo, type YawRange } from '../../src/core/views/views-model.ts';
+import { trainSdm } from '../../src/worker/models/train-sdm.ts';
+import { sideLabels, turnedFaces } from '../../src/worker/models/train-views.ts';
+import { loadKernels } from '../../src/worker/resources.ts';
+import type { Labelled } from './pictures.ts';
+import { quiet } from './quiet.ts';
+
+const STARTS = 5;
+/** Of a side model's training samples, over all of its faces. */
+const SAMPLES = 20_000;
+
+export const kernels = loadKernels();
+const pyramid = new Pyramid(kernels);
+
+/** A model of heads that face left, from those of the faces that are turned as far as `range`. */
+export async function trainSide(faces: readonly Labelled[], range: YawRange): Promise<Cascade> {
+  const images = faces.map(({ path, points, hidden }) => ({
+    media: { path },
+    labels: [points],
+    hidden: [hidden],
+    boxes: [],
+  }));
+  const own = turnedFaces({ scheme: face68, images }, []).filter(({ yaw }) => gapTo(range, yaw) === 0);
+  const options = {
+    ...trainOptions.parse({ mirror: false, starts: Math.ceil(SAMPLES / own.length) }),
+    preset: 'fast',
+  } as const;
+  const source = { kind: 'input', total: own.length } as const;
+  return new Cascade(kernels, await trainSdm(sideLabels(face68, own), options, quiet, [], source));
+}
+
+/** The median of fits from several starts around `guess`. `side` is -1 to fit the mirror image. */
+export function steadyFit(
+  cascade: Cascade,
+  photo: GreyImage,
+  guess: Shape,
+  side: number,
+): { shape: Shape; confidence: number } {
+  const facing = new Facing(face68, side < 0);
+  const view = facing.view(plainView(pyramid.load(photo)));
+  const start = fitSimilarity(cascade.model.meanShape, facing.shape(guess));
+  const random = new Random(STARTS);
+  const fits = Array.from(
+    { length: STARTS },
+    () => settle(cascade, view, compose(start, randomSimilarity(random, 0.08, 0.05, 0.05)), 1).shape,
+  );
+  const shape = guess.map((_, i) => median(fits.map((fit) => fit[i]!)));
+  return { shape: facing.shape(shape), confidence: cascade.judge(view, shape).confidence };
+}
