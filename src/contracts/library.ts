@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Box } from '../core/shapes/shape.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
+import { poseField, poseMethod, storedClasses } from './stored-pose.ts';
 
 export const id = z.int().positive();
 
@@ -52,6 +53,16 @@ export const frameFilter = z.strictObject({
   metadata: z.record(z.string(), z.union([z.array(z.union([z.string(), z.number()])), range])).optional(),
   error: range.extend({ runId: id }).optional(),
   confidence: range.extend({ runId: id }).optional(),
+  /** Estimated head pose; true angles are metadata. With no angle and no class: every frame that the method has looked at. */
+  pose: z
+    .strictObject({
+      method: poseMethod,
+      yaw: range.optional(),
+      pitch: range.optional(),
+      roll: range.optional(),
+      classes: z.array(z.enum(storedClasses)).optional(),
+    })
+    .optional(),
   /** Part of the frame's name, in any letter case. */
   text: z.string().max(500).optional(),
   /** The default is `hide`. */
@@ -69,6 +80,7 @@ export const frameSort = z.discriminatedUnion('by', [
   direction.extend({ by: z.literal('status') }),
   direction.extend({ by: z.literal('metadata'), key: z.string() }),
   direction.extend({ by: z.enum(measures), runId: id }),
+  direction.extend({ by: z.literal('pose'), ...poseField.shape }),
 ]);
 export type FrameSort = z.infer<typeof frameSort>;
 
