@@ -15,6 +15,7 @@ import { TrackDialog } from '../models/track-dialog.tsx';
 import { SOURCE_FLAGS } from '../selection/conditions.ts';
 import { PicksDialog } from '../review/picks-dialog.tsx';
 import { SuspectsDialog } from '../review/suspects-dialog.tsx';
+import { PoseReportDialog } from '../pose/pose-items.tsx';
 
 /** The last that applies is the one to take. */
 type Step = false | readonly [label: string, take: () => void];
@@ -76,6 +77,10 @@ function useSteps(job: Job): Step[] {
     case 'compareModels': {
       const { runIds } = job.result;
       return [runIds !== undefined && ['Compare the runs', () => go({ screen: 'compare', runIds })]];
+    }
+    case 'pose': {
+      const { filter } = job.request;
+      return [['Show the report', () => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)]];
     }
     case 'duplicates':
       return [

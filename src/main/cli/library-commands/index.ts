@@ -6,6 +6,7 @@ import { registerModelListCommands } from './models.ts';
 import { registerRunCommands } from './runs.ts';
 import { registerSubjectCommands } from './subjects.ts';
 import { registerUpkeepCommands } from './upkeep.ts';
+import { registerPoseReport } from './pose-report.ts';
 
 export function registerLibraryCommands(program: Command): void {
   registerDatasetCommands(program.commandsGroup('Datasets:'));
@@ -14,5 +15,6 @@ export function registerLibraryCommands(program: Command): void {
   registerCurationCommands(program);
   registerModelListCommands(program.commandsGroup("A library's models and runs:"));
   registerRunCommands(program);
+  registerPoseReport(program);
   registerUpkeepCommands(program.commandsGroup('Looking after a library:'));
 }
