@@ -29,7 +29,7 @@ export class Cascade {
     this.memory = new Memory(kernels, model.meanShape, schemeById(model.card.scheme).mirror);
     this.personalise({ stages: model.stages.map(({ personal }) => personal), memory: model.memory });
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
-    this.fitJudge = new Judge(kernels, model.judge, model.meanShape);
+    this.fitJudge = new Judge(kernels, model.judge, this.locator, model.meanShape);
   }
 
   /** In place of whatever adaptation had added. */
@@ -50,6 +50,8 @@ export class Cascade {
   fit(view: View, frame: Affine, repeats: number, afterStage?: (stage: number, fit: Fit) => void): JudgedFit {
     const fit = startAt(frame, this.model.meanShape);
     for (let repeat = 0; repeat < repeats; repeat++) {
+      // The stages would keep part of the memory's correction, and each repeat would add it again.
+      if (repeat > 0) this.memory.undo(fit.shape);
       for (let index = 0; index < this.stages.length; index++) {
         this.advance(index, view, fit);
         afterStage?.(index, fit);

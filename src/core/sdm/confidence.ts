@@ -1,15 +1,34 @@
 import { FAILURE_NME } from '../metrics/scoreboard.ts';
 
 /** Below and above these, one error is as good or as bad as another. */
-const LEAST_ERROR = 0.02;
-const MOST_ERROR = 0.32;
+const LEAST_ERROR = 0.0125;
+export const MOST_ERROR = 0.45;
 
 /** What the judge learns to predict: the error's logarithm, 0 where a fit starts to count as failed. */
 export function judgeTarget(error: number): number {
   return Math.log(Math.max(LEAST_ERROR, Math.min(MOST_ERROR, error)) / FAILURE_NME);
 }
 
-/** 0.5 at that threshold. It ranks fits, but is not calibrated as a probability. */
-export function confidenceOf(judgement: number): number {
-  return 1 / (1 + Math.exp(4 * judgement));
+export interface Line {
+  offset: number;
+  slope: number;
+}
+
+/** What a score of the judge meant on faces that neither it nor the stages had seen. */
+export interface Calibration {
+  /** The log odds of an error within 8 %. */
+  odds: Line;
+  /** The logarithm of the mean error, over 8 %. */
+  error: Line;
+}
+
+/** The scores taken at their word. */
+export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
+
+export function confidenceOf({ offset, slope }: Line, score: number): number {
+  return 1 / (1 + Math.exp(-offset - slope * score));
+}
+
+export function expectedError({ offset, slope }: Line, score: number): number {
+  return FAILURE_NME * Math.exp(offset + slope * score);
 }

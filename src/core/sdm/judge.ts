@@ -1,11 +1,16 @@
-import type { View } from '../features/face-features.ts';
+import { featureCount, type View } from '../features/face-features.ts';
+import { roundUp } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { FAILURE_NME } from '../metrics/scoreboard.ts';
+import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
 import { IDENTITY } from '../shapes/affine.ts';
-import type { Shape } from '../shapes/shape.ts';
-import { confidenceOf } from './confidence.ts';
-import type { TrainedStage } from './model.ts';
-import { Stage } from './stage.ts';
+import { pointCount, type Shape } from '../shapes/shape.ts';
+import { confidenceOf, expectedError, UNCALIBRATED } from './confidence.ts';
+import type { JudgeData, StagePlan } from './model.ts';
+import { Regressor } from './regressor.ts';
+import { Observer, type Stage } from './stage.ts';
+
+/** In face units. A longer step of the probe says no more. */
+const LONGEST_STEP = 0.2;
 
 /** Errors are in face units, in which the outer eye corners are 1 apart. */
 export interface Verdict {
@@ -19,18 +24,61 @@ export interface Verdict {
   pointErrors: Float32Array;
 }
 
+export function evidenceCount(plan: StagePlan, points: number): number {
+  return roundUp(points, 16) + featureCount(plan, points);
+}
+
+/** What the judge goes by: how far the locator's last stage would still move each point, then the usual features. */
+export class Evidence {
+  private readonly features: Int8Array;
+  private readonly observer: Observer;
+  private readonly probe: Stage;
+
+  constructor(kernels: Kernels, plan: StagePlan, locator: readonly Stage[], mean: Shape) {
+    this.features = kernels.heap.zeros(Int8Array, evidenceCount(plan, pointCount(mean)));
+    this.observer = new Observer(kernels, plan, mean);
+    this.probe = locator.at(-1)!;
+  }
+
+  /** The result is overwritten by the next call. */
+  gather(view: View, shape: Shape): Int8Array {
+    const { features, observer } = this;
+    const fit = { shape, frame: IDENTITY };
+    const step = this.probe.predict(view, fit);
+    for (let i = 0; i < step.length; i += 2) {
+      const length = Math.sqrt(step[i]! ** 2 + step[i + 1]! ** 2);
+      features[i >> 1] = FEATURE_SCALE * Math.sqrt(Math.min(1, length / LONGEST_STEP));
+    }
+    observer.observe(view, fit, features.subarray(-observer.features.length));
+    return features;
+  }
+}
+
 /** Says how well a shape fits the picture, with no label to go by. */
 export class Judge {
-  private readonly stage: Stage;
+  private readonly evidence: Evidence;
+  private readonly regressor: Regressor;
+  private readonly skipped: number;
+  private readonly calibration: NonNullable<JudgeData['calibration']>;
 
-  constructor(kernels: Kernels, data: TrainedStage, mean: Shape) {
-    this.stage = new Stage(kernels, data, mean);
+  constructor(kernels: Kernels, data: JudgeData, locator: readonly Stage[], mean: Shape) {
+    this.evidence = new Evidence(kernels, data.plan, locator, mean);
+    this.regressor = new Regressor(kernels, data.regressor);
+    this.skipped = data.calibration ? 0 : roundUp(pointCount(mean), 16);
+    this.calibration = data.calibration ?? { face: UNCALIBRATED, point: UNCALIBRATED };
   }
 
   verdict(view: View, shape: Shape): Verdict {
-    const judgement = this.stage.predict(view, { shape, frame: IDENTITY })[0]!;
-    const [confidence, error] = [confidenceOf(judgement), FAILURE_NME * Math.exp(judgement)];
-    const forPoints = (value: number): Float32Array => new Float32Array(shape.length / 2).fill(value);
-    return { confidence, error, pointConfidence: forPoints(confidence), pointErrors: forPoints(error) };
+    const { face, point } = this.calibration;
+    const scores = this.regressor.apply(this.evidence.gather(view, shape).subarray(this.skipped));
+    const pointConfidence = new Float32Array(shape.length / 2);
+    const pointErrors = new Float32Array(shape.length / 2);
+    for (let i = 0; i < pointErrors.length; i++) {
+      const score = scores[i + 1] ?? scores[0]!;
+      pointConfidence[i] = confidenceOf(point.odds, score);
+      pointErrors[i] = expectedError(point.error, score);
+    }
+    const [confidence, error] = [confidenceOf(face.odds, scores[0]!), expectedError(face.error, scores[0]!)];
+    return { confidence, error, pointConfidence, pointErrors };
   }
 }

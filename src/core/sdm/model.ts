@@ -2,6 +2,7 @@ import type { FeaturePlan } from '../features/face-features.ts';
 import type { Quantised } from '../linalg/quantised.ts';
 import type { ModelCard } from '../records/model-card.ts';
 import type { Shape } from '../shapes/shape.ts';
+import type { Calibration } from './confidence.ts';
 import type { Remembered } from './memory.ts';
 import type { Placement } from './placement.ts';
 
@@ -38,6 +39,11 @@ export interface StageData extends TrainedStage {
   steps: Float32Array;
 }
 
+/** Its regressor scores a finished fit by its error: the whole face, then each point. */
+export interface JudgeData extends TrainedStage {
+  calibration?: { face: Calibration; point: Calibration };
+}
+
 /** What adaptation added to one SDM. */
 export interface Personal {
   /** For each stage, what is added to R. */
@@ -60,6 +66,5 @@ export interface Model {
   teacher?: Model;
   /** The faces that it was personalised on. */
   memory?: Remembered[];
-  /** Predicts a finished fit's error from its features. */
-  judge: TrainedStage;
+  judge: JudgeData;
 }

@@ -15,13 +15,14 @@ import { quantise } from '../linalg/quantised.ts';
 import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
 import type { StagePlan } from '../sdm/model.ts';
-import { compressRegressor } from '../sdm/regressor.ts';
+import { compressRegressor, Regressor } from '../sdm/regressor.ts';
 import { localPenalties } from './locality.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { Pictures, type FaceLoader } from './pictures.ts';
 import { labelOf } from './samples.ts';
 import type { Solution, Task, Workspace } from './tasks.ts';
 import { detectLabelled } from './training-face.ts';
+import { Trials, type ScoredTrial } from './trials.ts';
 
 const PRIOR_RANK = 96;
 /** Consecutive samples share a face, which then need be loaded only once. */
@@ -63,6 +64,8 @@ export class Member {
           sumStrip(kernels, this.pass.equations, task.count, strip);
         }
         return {};
+      case 'score':
+        return { trials: this.score(task) };
       case 'solve':
         return this.solve(task);
     }
@@ -87,9 +90,21 @@ export class Member {
     }
   }
 
+  private score({ fitter, judge, samples }: Task & { kind: 'score' }): ScoredTrial[] {
+    const { kernels, pictures } = this;
+    const { plan, set } = this.workspace;
+    kernels.heap.clear();
+    const trials = new Trials(kernels, plan, set, pictures, fitter);
+    const scorer = new Regressor(kernels, judge.regressor);
+    return Array.from(this.items(samples.length), (index) => {
+      const { kind, evidence, errors } = trials.run(samples[index]!);
+      return { index, kind, errors, scores: [...scorer.apply(evidence)] };
+    });
+  }
+
   private solve({ moments, samples, stage, withPrior }: Task & { kind: 'solve' }): Solution {
     const { kernels } = this;
-    const lambda = this.workspace.plan.ridge * samples;
+    const lambda = this.workspace.plan[stage ? 'ridge' : 'helperRidge'] * samples;
     const solution: Solution = {};
     for (const item of this.items(withPrior ? 2 : 1)) {
       using _ = kernels.heap.scope();

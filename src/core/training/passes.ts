@@ -1,19 +1,10 @@
 import type { Kernels } from '../kernels/kernels.ts';
-import { pointErrors } from '../metrics/face-error.ts';
 import { judgeTarget } from '../sdm/confidence.ts';
-import { Observer, Stage, startAt, stepTo, type Fit } from '../sdm/stage.ts';
-import { scaleOf } from '../shapes/affine.ts';
-import { fitSimilarity } from '../shapes/procrustes.ts';
-import { span } from '../shapes/scheme.ts';
-import type { Shape } from '../shapes/shape.ts';
-import { Decoys } from './decoys.ts';
+import { Observer, Stage, stepTo, type Fit } from '../sdm/stage.ts';
 import type { Pictures } from './pictures.ts';
-import { drawSample, drawStart, randomSimilarity, type Sample } from './samples.ts';
+import { drawSample, drawStart } from './samples.ts';
 import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
-
-/** Of the judge's samples. The rest start far from their face. */
-const USUAL_SHARE = 0.4;
-const DECOY_SHARE = 0.35;
+import { errorsOf, Trials } from './trials.ts';
 
 /** Writes the features of a pass's sample number `index`, and returns its targets. */
 export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;
@@ -25,29 +16,13 @@ export function passDescriber(
   pictures: Pictures,
 ): Describer {
   const { meanShape } = plan;
-  const points = span(0, meanShape.length / 2 - 1);
-  const sampleAt = (index: number): Sample =>
-    drawSample(plan, set, pass.disturbance, index * pass.stride, pictures);
-  const errorOf = (fit: Fit, label: Shape): number =>
-    pointErrors(label, fit.shape, points).mean / scaleOf(fitSimilarity(meanShape, label));
-
   if (pass.kind === 'judge') {
-    const stages = pass.stages.map((stage) => new Stage(kernels, stage, meanShape));
-    const decoys = new Decoys(kernels);
-    const observer = new Observer(kernels, plan.judge, meanShape);
+    const trials = new Trials(kernels, plan, set, pictures, pass.fitter);
     return (index, features) => {
-      const sample = sampleAt(index);
-      const kind = sample.random.unit();
-      const [isUsual, isDecoy] = [kind < USUAL_SHARE, kind > 1 - DECOY_SHARE];
-      const view = isDecoy ? decoys.draw(sample.view, sample.random) : sample.view;
-      const fit = isUsual
-        ? drawStart(plan, set, sample)
-        : startAt(randomSimilarity(sample.random, 0.4, 0.4, 0.4), meanShape);
-      for (const stage of stages) stage.advance(view, fit);
-      observer.observe(view, fit, features);
-      const error = isDecoy ? Infinity : errorOf(fit, sample.label);
-      if (isUsual) errors[index] = error;
-      return [judgeTarget(error)];
+      const trial = trials.run(index * pass.stride);
+      features.set(trial.evidence);
+      if (trial.kind === 'usual') errors[index] = trial.errors[0]!;
+      return trial.errors.map(judgeTarget);
     };
   }
 
@@ -56,13 +31,13 @@ export function passDescriber(
   const rowLength = meanShape.length + 4;
   const keepEvery = errors.length / KEPT_STEPS;
   return (index, features) => {
-    const sample = sampleAt(index);
+    const sample = drawSample(plan, set, pass.disturbance, index * pass.stride, pictures);
     const row = fits.subarray(index * rowLength, (index + 1) * rowLength);
     const fit = previous ? readFit(row) : drawStart(plan, set, sample);
     previous?.advance(sample.view, fit);
     observer.observe(sample.view, fit, features);
     writeFit(fit, row);
-    errors[index] = errorOf(fit, sample.label);
+    errors[index] = errorsOf(fit.shape, sample.label, plan)[0]!;
     const step = stepTo(sample.label, fit);
     for (let kept = Math.ceil(index / keepEvery); kept < (index + 1) / keepEvery; kept++) {
       steps.set(step, kept * step.length);

@@ -4,7 +4,13 @@ import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
 import type { Disturbance, Preset, StageRecipe } from './presets.ts';
 
-const MAX_CAUTION = 3;
+/** Fewer faces than this are easily learnt by heart, so they get more starts and a larger penalty. */
+const AMPLE_FACES = 1600;
+const MAX_SCARCITY = 16;
+const MAX_EXTRA_STARTS = 3;
+const HELPER_RIDGE = 0.003;
+/** In face units. */
+const FRONTAL_EYE_DISTANCE = 0.95;
 
 export interface Overrides {
   stages?: number;
@@ -21,6 +27,8 @@ export interface Overrides {
 export interface TrainingPlan {
   seed: number;
   meanShape: Shape;
+  /** The outer eye corners, which NME is measured by, unless the faces are so turned that these draw together. */
+  eyes?: [number, number];
   locator: StagePlan[];
   stages: StagePlan[];
   judge: StagePlan;
@@ -29,6 +37,8 @@ export interface TrainingPlan {
   /** Every second sample is mirrored, if this is given. */
   mirror?: readonly number[];
   ridge: number;
+  /** For the locator and the judge. */
+  helperRidge: number;
   reach?: number;
   pca?: number;
   disturbance: Disturbance;
@@ -59,6 +69,14 @@ function withStageCount(recipes: StageRecipe[], count: number): StageRecipe[] {
   );
 }
 
+function eyesApart({ eyeCorners }: Scheme, mean: Shape): TrainingPlan['eyes'] {
+  if (!eyeCorners) return undefined;
+  const [left, , , right] = eyeCorners;
+  return distance(pointAt(mean, left), pointAt(mean, right)) > FRONTAL_EYE_DISTANCE
+    ? [left, right]
+    : undefined;
+}
+
 export function planTraining(
   preset: Preset,
   overrides: Overrides & { seed: number },
@@ -71,10 +89,13 @@ export function planTraining(
   const mirror = overrides.mirror === false ? undefined : scheme.mirror;
   const sides = mirror ? 2 : 1;
   const affordable = Math.max(1, Math.floor(preset.samples / faces / sides));
-  const caution = Math.min(MAX_CAUTION, Math.max(1, Math.sqrt(preset.ampleFaces / faces)));
+  const scarcity = Math.min(MAX_SCARCITY, Math.max(1, AMPLE_FACES / faces));
+  const caution = preset.isTuned ? scarcity : 1;
+  const starts = Math.round(preset.starts * Math.min(MAX_EXTRA_STARTS, Math.sqrt(caution)));
   return {
     seed: overrides.seed,
     meanShape,
+    eyes: eyesApart(scheme, meanShape),
     stages: withStageCount(preset.stages, overrides.stages ?? preset.stages.length).map(
       ({ descriptor, ...recipe }, stage) => ({
         ...planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
@@ -84,9 +105,10 @@ export function planTraining(
     locator: preset.locator.map(planned),
     judge: planned(preset.judge),
     repeats: overrides.repeats ?? preset.repeats,
-    samplesPerFace: sides * (overrides.starts ?? Math.min(Math.round(caution * preset.starts), affordable)),
+    samplesPerFace: sides * (overrides.starts ?? Math.min(starts, affordable)),
     mirror,
     ridge: overrides.ridge ?? caution * preset.ridge,
+    helperRidge: HELPER_RIDGE * scarcity,
     reach: preset.reach,
     pca: overrides.pca,
     disturbance: preset.disturbance,

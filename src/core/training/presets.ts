@@ -44,9 +44,11 @@ export interface Preset {
   ridge: number;
   /** In canonical pixels: patches farther than this from a point are penalised more than λ, and nearer ones less. */
   reach?: number;
-  /** A set of fewer faces than this is easily learnt by heart, so it gets more starts and a larger penalty. */
-  ampleFaces: number;
+  /** Whether the starts and λ are ours, and may grow for a small training set. */
+  isTuned: boolean;
   disturbance: Disturbance;
+  /** A stronger model, trained on the same faces and kept inside this one, from which it can learn without labels. */
+  teacher?: Preset;
 }
 
 const fine: Grid = { level: 1, cells: 3, spacing: 2 };
@@ -82,12 +84,25 @@ const located: Disturbance = {
   turn: 0.075,
   stretch: 0.03,
   blur: 0.3,
-  spoilt: 0,
+  spoilt: 0.1,
   located: 1,
   nearlySolved: 0.45,
 };
 
-export const presets = {
+const fast: Preset = {
+  locator,
+  judge,
+  stages: [soft(22, 16, [fine]), soft(34, 26, [fine]), soft(52, 44, [fine])],
+  repeats: 1,
+  starts: 10,
+  samples: 100_000,
+  ridge: 0.001,
+  reach: 12,
+  isTuned: true,
+  disturbance: located,
+};
+
+export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
   thesis: {
     locator,
     judge,
@@ -96,7 +111,7 @@ export const presets = {
     starts: 4,
     samples: 200_000,
     ridge: 0.1,
-    ampleFaces: 0,
+    isTuned: false,
     disturbance: {
       shift: 0.05,
       zoom: 0.05,
@@ -107,34 +122,32 @@ export const presets = {
       located: 0,
       nearlySolved: 0.15,
     },
+    teacher: {
+      ...fast,
+      stages: [...fast.stages, soft(70, 49, [fine]), soft(96, 56, [fine])],
+      starts: 6,
+      ridge: 0.002,
+    },
   },
-  fast: {
-    locator,
-    judge,
-    stages: [soft(20, 20, [fine]), soft(30, 32, [fine]), soft(44, 49, [fine]), soft(68, 68, [fine])],
-    repeats: 1,
-    starts: 10,
-    samples: 100_000,
-    ridge: 0.01,
-    ampleFaces: 1600,
-    disturbance: located,
-  },
+  fast,
   accurate: {
     locator,
-    judge,
+    judge: soft(48, 42, [fine, wide]),
     stages: [
       soft(22, 20, [fine, wide]),
-      soft(30, 32, [fine], 8),
-      soft(42, 56, [fine], 8),
-      soft(58, 56, [fine], 8),
-      soft(80, 56, [fine, wide]),
-      soft(110, 68, [fine, wide]),
+      soft(28, 28, [fine, wide]),
+      soft(38, 40, [fine], 8),
+      soft(50, 56, [fine], 8),
+      soft(66, 56, [fine], 8),
+      soft(86, 56, [fine, wide]),
+      soft(106, 68, [fine], 8),
     ],
     repeats: 1,
-    starts: 20,
+    starts: 16,
     samples: 160_000,
-    ridge: 0.02,
-    ampleFaces: 1600,
-    disturbance: located,
+    ridge: 0.003,
+    reach: 15,
+    isTuned: true,
+    disturbance: { ...located, shift: 0.09, zoom: 0.09, turn: 0.09, stretch: 0.05, spoilt: 0.3 },
   },
-} satisfies Record<string, Preset>;
+};

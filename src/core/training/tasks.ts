@@ -3,6 +3,7 @@ import type { Prior, RegressorData, StagePlan, TrainedStage } from '../sdm/model
 import type { TrainingPlan } from './plan.ts';
 import type { Disturbance } from './presets.ts';
 import type { TrainingSet } from './samples.ts';
+import type { Fitter, ScoredTrial } from './trials.ts';
 
 /** How many of each stage's steps a model keeps for adaptation. */
 export const KEPT_STEPS = 128;
@@ -22,13 +23,13 @@ export interface Workspace {
   nextItem: Int32Array;
 }
 
-/** What a run of `describe` tasks does to every `stride`th sample. */
-export type Pass = { stride: number; disturbance: Disturbance } &
+/** What a run of `describe` tasks does to every `stride`th of the first samples, `count` in all. */
+export type Pass = { stride: number; count: number; next: StagePlan } &
   /** Takes the previous stage's step, or draws the start, then describes the sample for the next stage. */
   (
-    | { kind: 'stage'; previous?: TrainedStage; next: StagePlan }
-    /** Fits afresh, also from hopeless starts and on decoys, and describes the result for the judge. */
-    | { kind: 'judge'; stages: TrainedStage[] }
+    | { kind: 'stage'; disturbance: Disturbance; previous?: TrainedStage }
+    /** Runs a trial, and describes its result for the judge. */
+    | { kind: 'judge'; fitter: Fitter }
   );
 
 export type Task =
@@ -36,10 +37,11 @@ export type Task =
   | { kind: 'begin'; pass: Pass; equations: NormalEquations }
   | { kind: 'describe'; first: number; count: number }
   | { kind: 'sum'; count: number }
+  | { kind: 'score'; fitter: Fitter; judge: TrainedStage; samples: number[] }
   | ({ kind: 'solve'; moments: Moments; samples: number } & Solving);
 
 export interface Solving {
-  /** Given for a main stage, whose regression the plan may refine. */
+  /** Given for a main stage, which alone takes the plan's own λ, reach and PCA. */
   stage?: StagePlan;
   withPrior?: boolean;
 }
@@ -47,6 +49,7 @@ export interface Solving {
 export interface Solution {
   regressor?: RegressorData;
   prior?: Prior;
+  trials?: ScoredTrial[];
 }
 
 /** Threads that share the kernels' memory. Each runs every task, and they divide its items among them. */

@@ -1,9 +1,16 @@
 import { featureCount } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { BATCH_SAMPLES, createEquations, finishEquations } from '../linalg/normal-equations.ts';
-import type { Model, StageData, TrainedStage } from '../sdm/model.ts';
-import type { Box, Shape } from '../shapes/shape.ts';
+import {
+  BATCH_SAMPLES,
+  createEquations,
+  finishEquations,
+  type NormalEquations,
+} from '../linalg/normal-equations.ts';
+import { evidenceCount } from '../sdm/judge.ts';
+import type { JudgeData, Model, StageData, TrainedStage } from '../sdm/model.ts';
+import { pointCount, type Box, type Shape } from '../shapes/shape.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
+import { holdOut } from './held-out.ts';
 import type { TrainingPlan } from './plan.ts';
 import { LOCATOR_DISTURBANCE } from './presets.ts';
 import {
@@ -15,10 +22,12 @@ import {
   type Team,
   type Workspace,
 } from './tasks.ts';
+import { calibrateOn, type Fitter } from './trials.ts';
 
 /** The locator and the judge have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;
-const JUDGE_SAMPLES = 14_000;
+const JUDGE_SAMPLES = 20_000;
+const CALIBRATION_SAMPLES = 4000;
 const DETECT_BATCH = 512;
 
 /** In the coordinates of the face's cut. */
@@ -39,16 +48,16 @@ function sharedFloats(length: number): Float32Array {
   return new Float32Array(new SharedArrayBuffer(4 * length));
 }
 
-function createWorkspace(plan: TrainingPlan, faces: readonly TrainingFace[]): Workspace {
+function createWorkspace(plan: TrainingPlan, faces: readonly TrainingFace[], order: number[]): Workspace {
   const { length } = plan.meanShape;
   const samples = faces.length * plan.samplesPerFace;
   const labels = sharedFloats(faces.length * length);
-  faces.forEach(({ label }, face) => labels.set(label, face * length));
+  order.forEach((source, face) => labels.set(faces[source]!.label, face * length));
   return {
     plan,
     set: {
       faces: faces.length,
-      sources: Int32Array.from(faces.keys()),
+      sources: Int32Array.from(order),
       labels,
       anchors: sharedFloats(3 * faces.length),
     },
@@ -60,6 +69,12 @@ function createWorkspace(plan: TrainingPlan, faces: readonly TrainingFace[]): Wo
   };
 }
 
+function thinned(samples: number, most: number): { stride: number; count: number } {
+  // Odd, so that mirrored samples are taken as often as the others.
+  const stride = Math.ceil(samples / most) | 1;
+  return { stride, count: Math.ceil(samples / stride) };
+}
+
 /** Leads a team through training. The model depends on the plan and the faces, not on the team's size. */
 export class Trainer {
   private readonly kernels: Kernels;
@@ -67,6 +82,8 @@ export class Trainer {
   private readonly monitor: Monitor;
   private readonly boxes: (Box | undefined)[];
   private readonly workspace: Workspace;
+  /** How many of the last faces calibrate the judge. */
+  private readonly heldOut: number;
   private done = 0;
   private total = 0;
 
@@ -80,49 +97,84 @@ export class Trainer {
     this.kernels = kernels;
     this.team = team;
     this.monitor = monitor;
-    this.boxes = faces.map(({ box }) => box);
-    this.workspace = createWorkspace(plan, faces);
+    const { order, heldOut } = holdOut(
+      faces.map(({ subject }) => subject),
+      plan.seed,
+    );
+    this.heldOut = heldOut;
+    this.boxes = order.map((source) => faces[source]!.box);
+    this.workspace = createWorkspace(plan, faces, order);
   }
 
   async train(): Promise<Omit<Model, 'card'>> {
     const { workspace, monitor } = this;
-    const { plan, errors, steps } = workspace;
-    const { disturbance } = plan;
-    const samples = errors.length;
-    // Odd, so that mirrored samples are taken as often as the others.
-    const strideFor = (most: number): number => Math.ceil(samples / most) | 1;
-    const locating = { stride: strideFor(LOCATOR_SAMPLES), disturbance: LOCATOR_DISTURBANCE };
-    const judging = { stride: strideFor(JUDGE_SAMPLES), disturbance };
-    this.total =
-      plan.locator.length * this.sizeOf(locating) + plan.stages.length * samples + this.sizeOf(judging);
+    const { plan } = workspace;
+    const samples = workspace.errors.length;
+    const locating = thinned(samples, LOCATOR_SAMPLES);
+    const judging = thinned(this.taught, JUDGE_SAMPLES);
+    this.total = plan.locator.length * locating.count + plan.stages.length * samples + judging.count;
     await this.team.join(workspace);
     await this.detect();
     const placements = anchorFaces(workspace, this.boxes);
 
     const locator: TrainedStage[] = [];
     for (const next of plan.locator) {
-      const pass: Pass = { kind: 'stage', ...locating, previous: locator.at(-1), next };
-      locator.push({
-        plan: next,
-        regressor: (await this.regress('Learning to locate faces', pass)).regressor!,
-      });
+      const previous = locator.at(-1);
+      const pass: Pass = { kind: 'stage', ...locating, disturbance: LOCATOR_DISTURBANCE, previous, next };
+      locator.push(await this.regress('Learning to locate faces', pass));
     }
-    const stages: StageData[] = [];
-    for (const next of plan.stages) {
-      const step = `Stage ${stages.length + 1} of ${plan.stages.length}`;
-      const pass: Pass = { kind: 'stage', stride: 1, disturbance, previous: stages.at(-1), next };
-      const { regressor, prior } = await this.regress(step, pass, { stage: next, withPrior: true });
-      if (stages.length > 0) await monitor.stageDone(stages.length, this.meanError());
-      stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
-    }
-    const { regressor } = await this.regress('Learning to judge fits', { kind: 'judge', ...judging, stages });
+    const { stages, unseeing } = await this.trainStages();
+    const pass: Pass = { kind: 'judge', ...judging, fitter: { locator, stages }, next: plan.judge };
+    const judge = await this.regress('Learning to judge fits', pass);
     await monitor.stageDone(stages.length, this.meanError());
-    const judge = { plan: plan.judge, regressor: regressor! };
-    return { meanShape: plan.meanShape, samples, placements, locator, stages, judge };
+    const calibration = await this.calibrate(judge, { locator, stages: unseeing });
+    return {
+      meanShape: plan.meanShape,
+      samples,
+      placements,
+      locator,
+      stages,
+      judge: { ...judge, calibration },
+    };
   }
 
-  private sizeOf({ stride }: { stride: number }): number {
-    return Math.ceil(this.workspace.errors.length / stride);
+  /** The samples before those of the held-out faces. */
+  private get taught(): number {
+    const { set, plan } = this.workspace;
+    return (set.faces - this.heldOut) * plan.samplesPerFace;
+  }
+
+  /** Each stage is solved twice from the same sums: before the held-out faces join them, and after. */
+  private async trainStages(): Promise<{ stages: StageData[]; unseeing: TrainedStage[] }> {
+    const { plan, errors, steps } = this.workspace;
+    const { disturbance } = plan;
+    const count = errors.length;
+    const stages: StageData[] = [];
+    const unseeing: TrainedStage[] = [];
+    for (const next of plan.stages) {
+      using _ = this.kernels.heap.scope();
+      const step = `Stage ${stages.length + 1} of ${plan.stages.length}`;
+      const pass: Pass = { kind: 'stage', stride: 1, count, disturbance, previous: stages.at(-1), next };
+      const equations = await this.begin(pass);
+      await this.sum(step, 0, this.taught);
+      const early = await this.solve(equations, this.taught, { stage: next });
+      unseeing.push({ plan: next, regressor: early.regressor! });
+      await this.sum(step, this.taught, count);
+      const { regressor, prior } = await this.solve(equations, count, { stage: next, withPrior: true });
+      if (stages.length > 0) await this.monitor.stageDone(stages.length, this.meanError());
+      stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
+    }
+    return { stages, unseeing };
+  }
+
+  private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData['calibration']> {
+    const { stride, count } = thinned(this.workspace.errors.length - this.taught, CALIBRATION_SAMPLES);
+    const samples = Array.from({ length: count }, (_, index) => this.taught + index * stride);
+    const shares = await this.run({ kind: 'score', fitter, judge, samples });
+    return calibrateOn(
+      shares.flatMap(({ trials }) => trials!),
+      this.heldOut,
+    );
   }
 
   private async detect(): Promise<void> {
@@ -133,25 +185,38 @@ export class Trainer {
     }
   }
 
-  private async regress(step: string, pass: Pass, solving: Solving = {}): Promise<Solution> {
-    const samples = this.sizeOf(pass);
-    const { kernels, monitor } = this;
+  private async regress(step: string, pass: Pass): Promise<TrainedStage> {
+    using _ = this.kernels.heap.scope();
+    const equations = await this.begin(pass);
+    await this.sum(step, 0, pass.count);
+    return { plan: pass.next, regressor: (await this.solve(equations, pass.count)).regressor! };
+  }
+
+  private async begin(pass: Pass): Promise<NormalEquations> {
     const { plan, errors } = this.workspace;
-    using _ = kernels.heap.scope();
-    const isStage = pass.kind === 'stage';
-    const features = featureCount(isStage ? pass.next : plan.judge, plan.meanShape.length / 2);
-    const equations = createEquations(kernels, features, isStage ? plan.meanShape.length : 1);
+    const points = pointCount(plan.meanShape);
+    const equations =
+      pass.kind === 'stage'
+        ? createEquations(this.kernels, featureCount(pass.next, points), 2 * points)
+        : createEquations(this.kernels, evidenceCount(pass.next, points), 1 + points);
     errors.fill(NaN);
     await this.run({ kind: 'begin', pass, equations });
-    for (let first = 0; first < samples; first += BATCH_SAMPLES) {
-      monitor.progress(step, this.done, this.total);
-      const count = Math.min(BATCH_SAMPLES, samples - first);
+    return equations;
+  }
+
+  private async sum(step: string, from: number, to: number): Promise<void> {
+    for (let first = from; first < to; first += BATCH_SAMPLES) {
+      this.monitor.progress(step, this.done, this.total);
+      const count = Math.min(BATCH_SAMPLES, to - first);
       await this.run({ kind: 'describe', first, count });
       await this.run({ kind: 'sum', count });
       this.done += count;
     }
-    monitor.progress(step, this.done, this.total);
-    const moments = finishEquations(kernels, equations);
+    this.monitor.progress(step, this.done, this.total);
+  }
+
+  private async solve(equations: NormalEquations, samples: number, solving: Solving = {}): Promise<Solution> {
+    const moments = finishEquations(this.kernels, equations);
     return Object.assign({}, ...(await this.run({ kind: 'solve', moments, samples, ...solving })));
   }
 

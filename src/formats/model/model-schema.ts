@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { blockNorms } from '../../core/features/descriptor.ts';
 import { featureCount } from '../../core/features/face-features.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
+import { evidenceCount } from '../../core/sdm/judge.ts';
 import type { Model, StagePlan, TrainedStage } from '../../core/sdm/model.ts';
 import { ownScheme } from '../../core/shapes/own-scheme.ts';
 import { learnSchemes, schemeById } from '../../core/shapes/schemes.ts';
@@ -18,6 +19,8 @@ export const floats = bytesAs(Float32Array).refine((values) => values.every(Numb
 export const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
 const regressor = z.object({ weights: quantised, bias: floats });
 export const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
+const line = z.object({ offset: z.number(), slope: z.number() });
+const calibration = z.object({ odds: line, error: line });
 const normalisation = { norm: z.enum(blockNorms), gain: z.number().positive().max(100) };
 const grid = z.object({
   level: z.int().min(1).max(4),
@@ -65,17 +68,20 @@ export const memory = z.array(z.object({ shape: floats, features: bytesAs(Int8Ar
 /** The kernels check no bounds, so every size must agree before they see the model. */
 function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judge }: Model): boolean {
   const { pointCount } = schemeById(card.scheme);
-  const holds = ({ scales, values }: Quantised, plan: StagePlan, rows = scales.length): boolean =>
-    scales.length === rows && values.length === rows * featureCount(plan, pointCount);
-  const gives = ({ plan, regressor }: TrainedStage, outputs: number): boolean =>
+  const holds = ({ scales, values }: Quantised, columns: number, rows = scales.length): boolean =>
+    scales.length === rows && values.length === rows * columns;
+  const width = (plan: StagePlan): number => featureCount(plan, pointCount);
+  const gives = ({ plan, regressor }: TrainedStage, outputs: number, columns = width(plan)): boolean =>
     plan.points.every((point) => point < pointCount) &&
     regressor.bias.length === outputs &&
-    holds(regressor.weights, plan, outputs);
+    holds(regressor.weights, columns, outputs);
   const outputs = 2 * pointCount;
   return (
     meanShape.length === outputs &&
     stages.length === card.stages &&
-    gives(judge, 1) &&
+    (judge.calibration
+      ? gives(judge, 1 + pointCount, evidenceCount(judge.plan, pointCount))
+      : gives(judge, 1)) &&
     faces.every(
       ({ shape, features, gain }) =>
         shape.length === outputs &&
@@ -86,8 +92,8 @@ function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judg
     stages.every(
       (stage) =>
         gives(stage, outputs) &&
-        holds(stage.prior.factor, stage.plan) &&
-        (!stage.personal || holds(stage.personal, stage.plan, outputs)) &&
+        holds(stage.prior.factor, width(stage.plan)) &&
+        (!stage.personal || holds(stage.personal, width(stage.plan), outputs)) &&
         stage.steps.length % outputs === 0,
     )
   );
@@ -98,7 +104,7 @@ const sdm = z.object({
   meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
-  locator: z.array(z.object({ plan, regressor })),
+  locator: z.array(z.object({ plan, regressor })).min(1),
   memory: memory.optional(),
   stages: z.array(
     z.object({
@@ -109,7 +115,11 @@ const sdm = z.object({
       steps: floats,
     }),
   ),
-  judge: z.object({ plan, regressor }),
+  judge: z.object({
+    plan,
+    regressor,
+    calibration: z.object({ face: calibration, point: calibration }).optional(),
+  }),
 });
 
 const model: z.ZodType<Model> = sdm.extend({ teacher: sdm.optional() });

@@ -29,10 +29,22 @@ export async function trainSdm(
   source: FrameSource,
 ): Promise<Model> {
   const labelled = images.reduce((sum, { labels }) => sum + labels.length, 0);
-  const plan = planTraining(presets[options.preset], options, { scheme, meanShape, faces: labelled });
+  const data = { scheme, meanShape, faces: labelled };
+  const preset = presets[options.preset];
+  const { seed, terms, mirror } = options;
+  const plan = planTraining(preset, options, data);
+  const teacherPlan = preset.teacher && planTraining(preset.teacher, { seed, mirror }, data);
+  const stages = [...plan.locator, ...plan.stages, ...(teacherPlan?.stages ?? [])];
   const kernels = loadKernels();
   using store = new FaceStore();
-  const { faces, subjects } = await storeFaces(kernels, plan, images, store, context, skipped);
+  const { faces, subjects } = await storeFaces(
+    kernels,
+    { meanShape, stages },
+    images,
+    store,
+    context,
+    skipped,
+  );
   if (faces.length === 0) throw nothingFound(source, 'readable labelled images', skipped);
 
   await using pool = new ThreadPool('training');
@@ -42,33 +54,40 @@ export async function trainSdm(
     },
     run: (task) => pool.onAll((thread) => thread.train(task)),
   };
-  const stageErrors: number[] = [];
-  const trained = await new Trainer(kernels, team, plan, faces, {
-    progress(step, done, total) {
-      context.signal.throwIfAborted();
-      context.progress({ step, done, total });
-    },
-    stageDone: (stage, nme) => context.send([{ stage, nme: (stageErrors[stage - 1] = nme) }]),
-  }).train();
-  const { preset, seed, terms } = options;
-  const settings = { preset, seed, terms, stages: plan.stages.length, repeats: plan.repeats };
-  return {
-    ...trained,
-    card: {
-      ...settings,
+  const trainBy = async (own: TrainingPlan, isTeacher: boolean): Promise<Model> => {
+    const stageErrors: number[] = [];
+    const trained = await new Trainer(kernels, team, own, faces, {
+      progress(step, done, total) {
+        context.signal.throwIfAborted();
+        context.progress({ step: isTeacher ? 'Training its teacher' : step, done, total });
+      },
+      async stageDone(stage, nme) {
+        stageErrors[stage - 1] = nme;
+        if (!isTeacher) await context.send([{ stage, nme }]);
+      },
+    }).train();
+    const card = {
+      preset: isTeacher ? 'teacher' : options.preset,
+      seed,
+      terms,
+      stages: own.stages.length,
+      repeats: own.repeats,
       scheme: scheme.id,
       ownScheme: isOwn(scheme) ? scheme : undefined,
       faces: faces.length,
       subjects,
       stageErrors,
       adaptations: [],
-    },
+    };
+    return { ...trained, card };
   };
+  const model = await trainBy(plan, false);
+  return teacherPlan ? { ...model, teacher: await trainBy(teacherPlan, true) } : model;
 }
 
 async function storeFaces(
   kernels: Kernels,
-  plan: TrainingPlan,
+  { meanShape, stages }: Pick<TrainingPlan, 'meanShape' | 'stages'>,
   images: TrainingImage[],
   store: FaceStore,
   context: Context,
@@ -89,7 +108,7 @@ async function storeFaces(
     if (subject !== undefined) subjects.add(subject);
     pyramid.load(picture);
     for (const label of labels) {
-      const { image, fromImage } = cutFace(pyramid, label, plan.meanShape, [...plan.locator, ...plan.stages]);
+      const { image, fromImage } = cutFace(pyramid, label, meanShape, stages);
       const box = boxOfLabel(boxes, label);
       store.add(image);
       faces.push({
