@@ -31,10 +31,10 @@ export function shareBrowser() {
 }
 
 /** Opens the built studio on a library. The test fails if the page throws, breaks its policy or calls another host. */
-export async function openStudio(library = scratch()) {
+export async function openStudio(library = scratch(), inBrowser = browser) {
   const server = startLineament(['serve', '--library', library]);
   const address = await server.address();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' });
+  const page = await inBrowser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' });
   const database = new Database(databaseFile(library), { readonly: true });
   const faults: string[] = [];
   page.setDefaultTimeout(PATIENCE.timeout);

@@ -11,8 +11,8 @@ export function findBrowser() {
   return [...onPath, chromium.executablePath()].find((path) => existsSync(path));
 }
 
-export function launchBrowser() {
+export function launchBrowser(flags: string[] = []) {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error('No Chromium was found. `npm test` installs one.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', ...flags] });
 }

@@ -1,5 +1,4 @@
 import type { Detector } from '../detection/detector.ts';
-import type { ViolaJones } from '../detection/viola-jones.ts';
 import type { View } from '../features/face-features.ts';
 import type { Cascade } from '../sdm/cascade.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
@@ -13,7 +12,7 @@ export class SdmFitter implements FaceFitter {
   private readonly finder: FaceFinder;
   private readonly repeats: number;
 
-  constructor(detector: Detector | ViolaJones, cascade: Cascade, repeats = cascade.model.card.repeats) {
+  constructor(detector: Detector, cascade: Cascade, repeats = cascade.model.card.repeats) {
     this.cascade = cascade;
     this.finder = new FaceFinder(detector, cascade, repeats);
     this.repeats = repeats;

@@ -1,24 +1,36 @@
-import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
+import { OnlineLearner } from '../adaptation/online-learner.ts';
+import { adaptedStages, Opium } from '../adaptation/opium.ts';
 import type { Detector } from '../detection/detector.ts';
-import type { ViolaJones } from '../detection/viola-jones.ts';
+import { InputError } from '../errors.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { AnyModel } from '../models/any-model.ts';
 import { createFitter } from '../models/create-fitter.ts';
 import type { Prediction } from '../records/frame.ts';
+import type { ModelCard } from '../records/model-card.ts';
 import type { StageData } from '../sdm/model.ts';
-import type { Box } from '../shapes/shape.ts';
+import type { Box, Shape } from '../shapes/shape.ts';
 import { Follower } from '../video/follower.ts';
 import type { Glance } from '../video/glance.ts';
+import { isUntrained } from '../views/reach.ts';
 import type { Wanted } from './face-finder.ts';
 import type { FaceFitter, FittedFace } from './fitter.ts';
+import { headStart } from './head-start.ts';
+import { OPIUM_RESET_PERIOD, type OnlineSettings } from './online-settings.ts';
+
+/** A fit this good is not worth asking about. */
+const BEYOND_DOUBT = 0.9;
 
 export interface TrackerSettings {
   wanted: Wanted;
   /** J; the default is the model's. */
   repeats?: number;
-  /** Learn from each frame's first face, and start afresh after `resetPeriod` frames or with a new subject. */
-  online?: OpiumSettings & { resetPeriod: number };
+  online?: OnlineSettings;
+}
+
+export interface TrackedFace extends Prediction {
+  /** The head's yaw, if the model was not trained for a face turned so far. */
+  untrainedYaw?: number;
 }
 
 export interface Shot {
@@ -29,52 +41,78 @@ export interface Shot {
   video?: { lane: number; first: boolean; glance: Glance };
 }
 
+/** Throws if the model cannot adapt as asked. */
+export function checkOnline(model: AnyModel, online: OnlineSettings | undefined): void {
+  if (!online) return;
+  if ('kind' in model) throw new InputError('Only a single SDM can adapt while it tracks.');
+  if (online.method !== 'auto') adaptedStages(model.stages.length, online.stages);
+}
+
 /** Takes frames in order and gives their faces, adapting as it goes if asked to. */
 export class Tracker {
   private readonly kernels: Kernels;
   private readonly followers: Follower[] = [];
-  private readonly scheme: string;
+  private readonly detector: Detector;
+  private readonly card: ModelCard;
   private readonly settings: TrackerSettings;
   private readonly repeats: number;
   private readonly fitter: FaceFitter;
-  private readonly opium: Opium | undefined;
+  private readonly learner: Opium | OnlineLearner | undefined;
+  private readonly resetPeriod: number;
   private subject: string | undefined;
   private sinceReset = 0;
 
-  constructor(kernels: Kernels, detector: Detector | ViolaJones, model: AnyModel, settings: TrackerSettings) {
+  constructor(kernels: Kernels, detector: Detector, model: AnyModel, settings: TrackerSettings) {
+    const { online } = settings;
+    checkOnline(model, online);
     this.kernels = kernels;
-    this.scheme = model.card.scheme;
+    this.detector = detector;
+    this.card = model.card;
     this.settings = settings;
     this.repeats = settings.repeats ?? model.card.repeats;
     this.fitter = createFitter(kernels, detector, model, settings.repeats);
     const { cascade } = this.fitter;
-    this.opium = settings.online && cascade && new Opium(kernels, cascade, settings.online);
+    if (online && cascade) {
+      const { method } = online;
+      this.learner =
+        method === 'auto'
+          ? new OnlineLearner(kernels, detector, cascade)
+          : new Opium(kernels, cascade, { ...online, method });
+    }
+    this.resetPeriod = online?.resetPeriod ?? (this.learner instanceof Opium ? OPIUM_RESET_PERIOD : Infinity);
   }
 
-  /** As adapted so far. */
+  /** As OPIUM has adapted them so far. */
   get stages(): StageData[] {
-    return this.opium?.stages ?? [];
+    return this.learner instanceof Opium ? this.learner.stages : [];
   }
 
-  track(view: View, shot: Shot): Prediction[] {
-    const { opium, scheme } = this;
+  track(view: View, shot: Shot): TrackedFace[] {
+    const { learner } = this;
+    const { scheme } = this.card;
     const { subject } = shot;
-    const { online } = this.settings;
-    if (subject !== this.subject || this.sinceReset === online?.resetPeriod) {
-      opium?.reset();
+    if (subject !== this.subject || this.sinceReset === this.resetPeriod) {
+      learner?.reset();
       this.sinceReset = 0;
     }
     this.subject = subject;
     this.sinceReset++;
     const { faces, lead } = this.fit(view, shot);
-    if (lead?.start) opium?.learn(view, lead.start, this.repeats);
+    if (lead?.start) learner?.learn(view, lead.start, this.repeats);
     return faces.map(({ shape, hidden, box, confidence, pointConfidence, pose }) => ({
       landmarks: { scheme, points: shape, hidden },
       box,
       confidence,
       pointConfidence,
       pose,
+      untrainedYaw: confidence < BEYOND_DOUBT ? this.untrainedYaw(view, shape) : undefined,
     }));
+  }
+
+  /** The detector is asked, as a model's own landmarks never turn farther than it was taught. */
+  private untrainedYaw({ pyramid }: View, shape: Shape): number | undefined {
+    const head = this.card.views && this.detector.heads.headAt(pyramid, headStart(shape));
+    return head && head.score > 0 && isUntrained(this.card, head.yaw) ? head.yaw : undefined;
   }
 
   private fit(view: View, { boxes, video }: Shot): { faces: FittedFace[]; lead: FittedFace | undefined } {

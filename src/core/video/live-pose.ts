@@ -1,14 +1,12 @@
-import { headBox, onSameFace, type Head } from '../detection/head.ts';
+import { onSameFace } from '../detection/choice.ts';
+import { headBox, type Head } from '../detection/head.ts';
 import type { HeadFinder } from '../detection/head-finder.ts';
 import type { Pyramid } from '../image/pyramid.ts';
 import { poseClass, type PoseClass } from '../pose/angles.ts';
 import type { AppearanceEstimator } from '../pose/appearance-estimator.ts';
 import type { HeadPose, Landmarks } from '../records/frame.ts';
-import { similarity } from '../shapes/affine.ts';
-import { boundingBox, boxCentre, type Box } from '../shapes/shape.ts';
-
-/** A head's frame is about this much larger than its landmarks. */
-const HEAD_SIZE = 1.25;
+import type { Box } from '../shapes/shape.ts';
+import { headStart } from '../tracking/head-start.ts';
 
 export interface LiveHead {
   pose: HeadPose;
@@ -30,8 +28,7 @@ export class LivePose {
   next(pyramid: Pyramid, landmarks: Landmarks | undefined): LiveHead | undefined {
     let start = this.last?.frame;
     if (landmarks) {
-      const box = boundingBox(landmarks.points);
-      const onFace = similarity(HEAD_SIZE * Math.max(box.width, box.height), 0, boxCentre(box));
+      const onFace = headStart(landmarks.points);
       if (!start || !onSameFace(start, onFace)) start = onFace;
     }
     const head = start && this.finder.headAt(pyramid, start);

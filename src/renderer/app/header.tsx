@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
+import { useMediaQuery, useWindowEvent } from '@mantine/hooks';
 import { IconMoon, IconSun } from '@tabler/icons-react';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
@@ -19,6 +19,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   const dark = useComputedColorScheme() === 'dark';
   // Mantine would switch transitions off with a style sheet that the content policy forbids.
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
+  const roomy = useMediaQuery('(min-width: 1240px)', true, { getInitialValueInEffect: false });
   const open = useDialog();
   const showKeys = (): void => open((dialog) => <ShortcutDialog {...dialog} screen={screen} />);
   useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
@@ -42,7 +43,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
             color={name === screen ? undefined : 'gray'}
             aria-current={name === screen ? 'page' : undefined}
             px={10}
-            leftSection={<Glyph size={16} />}
+            leftSection={roomy && <Glyph size={16} />}
             onClick={() => go({ screen: name as Screen })}
           >
             {label}

@@ -23,7 +23,7 @@ export function LiveScreen(): ReactElement {
   const [chosen, setChosen] = useState<string>();
   const [failure, setFailure] = useState<CameraFault>();
   const [modelName, setModelName] = useState<string>();
-  const [method, setMethod] = useState<OnlineOptions['method'] | undefined>('opium-light');
+  const [method, setMethod] = useState<OnlineOptions['method'] | undefined>('auto');
   const [resetPeriod, setResetPeriod] = useState<number>();
   const [recording, setRecording] = useState<Recording>();
   const { stream, fault = failure } = useCamera(request);
@@ -65,7 +65,9 @@ export function LiveScreen(): ReactElement {
           <div className="section">
             <ModelField anyKind model={model} onChange={setModelName} />
             <OnlineMethodField value={online?.method} disabled={!adapts} onChange={setMethod} />
-            {online && <ResetPeriodField value={resetPeriod} onChange={setResetPeriod} />}
+            {online && (
+              <ResetPeriodField method={online.method} value={resetPeriod} onChange={setResetPeriod} />
+            )}
           </div>
           <div className="section">
             <Heading>Record into the library</Heading>

@@ -1,14 +1,17 @@
-import type { ReactElement, ReactNode } from 'react';
+import { memo, type ReactElement, type ReactNode } from 'react';
 import { Button, Checkbox, Text } from '@mantine/core';
-import { useSetState } from '@mantine/hooks';
+import { useSetState, useThrottledValue } from '@mantine/hooks';
 import { Facts, Heading, type Fact } from '../app/facts.tsx';
-import { counted, percent } from '../app/format.ts';
+import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
+import { confidenceText } from '../canvas/doubt.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import type { LiveSettings } from './frame-loop.ts';
-import { LAYERS, LiveView } from './live-view.tsx';
+import { LAYERS, LiveView, type Shown } from './live-view.tsx';
 import { useLive, type Live } from './use-live.ts';
 
+/** Figures that changed with every frame could not be read. */
+const READOUT_MS = 200;
 const LABELS = { generic: 'Generic', adaptive: 'Adaptive', axes: 'Pose axes' };
 
 function factsOf({ frame: { picture, generic, adaptive, head }, rate }: Live): Fact[] {
@@ -17,13 +20,64 @@ function factsOf({ frame: { picture, generic, adaptive, head }, rate }: Live): F
   return [
     ['Picture', `${picture.width} × ${picture.height}`],
     ['Frames a second', rate],
-    ['Confidence', confidence === undefined ? 'No face in view' : percent(confidence, 0)],
+    ['Confidence', confidence === undefined ? 'No face in view' : confidenceText(confidence)],
     ['Pose', head?.poseClass ?? '–'],
     ['Yaw', angle('yaw')],
     ['Pitch', angle('pitch')],
     ['Roll', angle('roll')],
   ];
 }
+
+interface ReadoutProps {
+  live: Live | undefined;
+  running: boolean;
+  shown: Shown;
+  setShown: (change: Partial<Shown>) => void;
+}
+
+const Readout = memo(function Readout({ live, running, shown, setShown }: ReadoutProps): ReactElement {
+  const { go } = useStudio();
+  const recorded = live?.recorded;
+  return (
+    <aside className="side right" aria-label="What is seen">
+      <div className="section">
+        <Heading>Show</Heading>
+        {(['generic', 'adaptive', 'axes'] as const).map((layer) => (
+          <Checkbox
+            key={layer}
+            label={
+              <>
+                {LABELS[layer]} {layer !== 'axes' && <MarkerIcon {...LAYERS[layer]} />}
+              </>
+            }
+            checked={shown[layer]}
+            onChange={(event) => setShown({ [layer]: event.currentTarget.checked })}
+          />
+        ))}
+      </div>
+      {running && live && (
+        <div className="section figures">
+          <Heading>Now</Heading>
+          <Facts facts={factsOf(live)} labelWidth={120} />
+        </div>
+      )}
+      {recorded && (
+        <div className="section">
+          <Heading>Recorded</Heading>
+          <Text size="xs" className="wraps">
+            {counted(recorded.frames, 'frame')} saved in {recorded.name}
+          </Text>
+          <Button
+            variant="default"
+            onClick={() => go({ screen: 'library', filter: { datasetIds: [recorded.datasetId] } })}
+          >
+            Open in the library
+          </Button>
+        </div>
+      )}
+    </aside>
+  );
+});
 
 interface Props {
   camera: MediaStream | undefined;
@@ -35,50 +89,13 @@ interface Props {
 
 /** All that changes with every frame, apart from the settings so that those are not rendered again. */
 export function LiveStage({ camera, settings, onFailure, children }: Props): ReactElement {
-  const { go } = useStudio();
   const [shown, setShown] = useSetState({ generic: true, adaptive: true, axes: true });
   const live = useLive(camera, settings, onFailure);
-  const recorded = live?.recorded;
+  const read = useThrottledValue(live, READOUT_MS);
   return (
     <>
       {camera ? <LiveView frame={live?.frame} shown={shown} /> : children}
-      <aside className="side right" aria-label="What is seen">
-        <div className="section">
-          <Heading>Show</Heading>
-          {(['generic', 'adaptive', 'axes'] as const).map((layer) => (
-            <Checkbox
-              key={layer}
-              label={
-                <>
-                  {LABELS[layer]} {layer !== 'axes' && <MarkerIcon {...LAYERS[layer]} />}
-                </>
-              }
-              checked={shown[layer]}
-              onChange={(event) => setShown({ [layer]: event.currentTarget.checked })}
-            />
-          ))}
-        </div>
-        {camera && live && (
-          <div className="section figures">
-            <Heading>Now</Heading>
-            <Facts facts={factsOf(live)} labelWidth={120} />
-          </div>
-        )}
-        {recorded && (
-          <div className="section">
-            <Heading>Recorded</Heading>
-            <Text size="xs" className="wraps">
-              {counted(recorded.frames, 'frame')} saved in {recorded.name}
-            </Text>
-            <Button
-              variant="default"
-              onClick={() => go({ screen: 'library', filter: { datasetIds: [recorded.datasetId] } })}
-            >
-              Open in the library
-            </Button>
-          </div>
-        )}
-      </aside>
+      <Readout live={read} running={Boolean(camera)} shown={shown} setShown={setShown} />
     </>
   );
 }

@@ -8,9 +8,11 @@ import type { FittedFrame } from './frame-loop.ts';
 
 export const LAYERS = { generic: SDM_LOOK, adaptive: ADAPTIVE_LOOK };
 
+export type Shown = Record<keyof typeof LAYERS | 'axes', boolean>;
+
 interface Props {
   frame: FittedFrame | undefined;
-  shown: Record<keyof typeof LAYERS | 'axes', boolean>;
+  shown: Shown;
 }
 
 export function LiveView({ frame, shown }: Props): ReactElement {

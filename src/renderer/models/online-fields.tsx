@@ -1,12 +1,11 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
-import { onlineOptions, type OnlineOptions } from '../../contracts/model-jobs.ts';
+import { adaptMethods, type OnlineOptions } from '../../contracts/model-jobs.ts';
+import { OPIUM_RESET_PERIOD } from '../../core/tracking/online-settings.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { METHODS } from './opium-fields.tsx';
 
 type Method = OnlineOptions['method'];
-
-const RESET_PERIOD = onlineOptions.shape.resetPeriod.parse(undefined);
 
 interface Props<Value> {
   value: Value | undefined;
@@ -18,8 +17,10 @@ export function OnlineMethodField({
   onChange,
   disabled,
 }: Props<Method> & { disabled?: boolean }): ReactElement {
-  const methods: readonly Method[] = onlineOptions.shape.method.options;
-  const description = disabled ? 'Only a single SDM can.' : value && METHODS[value].description;
+  const description = disabled
+    ? 'Only a single SDM can.'
+    : value &&
+      (value === 'auto' ? 'Learns from the frames that pass its checks.' : METHODS[value].description);
   return (
     <Select
       label="Adapt while tracking"
@@ -27,19 +28,23 @@ export function OnlineMethodField({
       clearable
       disabled={disabled}
       description={description}
-      data={methods.map((method) => ({ value: method, label: METHODS[method].label }))}
+      data={adaptMethods.map((method) => ({ value: method, label: METHODS[method].label }))}
       value={value ?? null}
       onChange={(next) => onChange(next ?? undefined)}
     />
   );
 }
 
-export function ResetPeriodField({ value, onChange }: Props<number>): ReactElement {
+export function ResetPeriodField({
+  value,
+  onChange,
+  method,
+}: Props<number> & { method: Method }): ReactElement {
   return (
     <OptionalNumber
       label="Reset period"
       description="The model goes back to what it was after this many frames, and for each new subject."
-      placeholder={String(RESET_PERIOD)}
+      placeholder={method === 'auto' ? 'Never' : String(OPIUM_RESET_PERIOD)}
       min={1}
       defaultValue={value}
       onChange={onChange}

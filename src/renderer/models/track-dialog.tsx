@@ -35,7 +35,11 @@ export function TrackDialog({
   const { data: seen } = useQuery(
     trpc.models.seenSubjects.queryOptions({ model: model?.name ?? '', filter }, { enabled: Boolean(model) }),
   );
-  const options = { repeats, frameByFrame, online: method && { method, resetPeriod, ...opium } };
+  const options = {
+    repeats,
+    frameByFrame,
+    online: method && { method, resetPeriod, ...(method !== 'auto' && opium) },
+  };
   return (
     <FormDialog
       title="Track"
@@ -54,8 +58,14 @@ export function TrackDialog({
       </Group>
       {method && model && (
         <>
-          <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
-          <ResetPeriodField value={resetPeriod} onChange={(next) => choose({ resetPeriod: next })} />
+          {method !== 'auto' && (
+            <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
+          )}
+          <ResetPeriodField
+            method={method}
+            value={resetPeriod}
+            onChange={(next) => choose({ resetPeriod: next })}
+          />
         </>
       )}
       <Checkbox

@@ -2,11 +2,12 @@ import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/mod
 import type { Frame, Prediction, Skipped } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
+import { untrainedMessage } from '../../core/views/reach.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
 import { formatPts } from '../../formats/labels/pts.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { formatRow } from '../../formats/table.ts';
-import { roundCoordinate } from '../../formats/text.ts';
+import { counted, roundCoordinate } from '../../formats/text.ts';
 import { skippedFrame } from '../decoded-frames.ts';
 import { frameCells, sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
@@ -66,6 +67,7 @@ async function trackInto(
   await using pool = new TrackingPool([spec], boxes, options.frameByFrame);
   const counts = { frames: 0, found: 0 };
   const learnt = adaptedPictures([spec.model]);
+  const untrained = { frames: 0, yaw: 0 };
   let readable = 0;
   const frames = framesOf(withoutLabels(source), context, skipped);
   for await (const tracked of pool.trackFrames(frames, context, learnt)) {
@@ -74,12 +76,18 @@ async function trackInto(
       await sink(tracked.frame, { faces: [], fault: tracked.fault });
     } else {
       readable++;
-      if (tracked.faces[0]!.length > 0) counts.found++;
+      const [face] = tracked.faces[0]!;
+      if (face) counts.found++;
+      if (face?.untrainedYaw !== undefined && untrained.frames++ === 0) untrained.yaw = face.untrainedYaw;
       await sink(tracked.frame, { faces: tracked.faces[0]!, adaptedOn: tracked.note });
     }
     context.progress({ step: 'Tracking', done: ++counts.frames, total: totalOf(source) });
   }
   // A library is told of each frame's fault, so its run may end with none read.
   if (readable === 0 && source.kind === 'paths') throw nothingFound(source, 'readable images', skipped);
-  return { ...counts, withoutBox: pool.withoutBox, skipped };
+  const warning =
+    untrained.frames > 0
+      ? `${counted(untrained.frames, 'frame')} may be fitted badly. ${untrainedMessage(spec.model.card, untrained.yaw)}`
+      : undefined;
+  return { ...counts, withoutBox: pool.withoutBox, warning, skipped };
 }

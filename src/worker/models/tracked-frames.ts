@@ -1,8 +1,8 @@
 import { pMapIterable } from 'p-map';
-import { adaptedStages } from '../../core/adaptation/opium.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, GreyImage, Prediction } from '../../core/records/frame.ts';
+import type { Frame, GreyImage } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
+import { checkOnline, type TrackedFace } from '../../core/tracking/tracker.ts';
 import { Continuity } from '../../core/video/continuity.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { decodedBatches, decodedFrames, type Decoded } from '../decoded-frames.ts';
@@ -17,7 +17,7 @@ const VIDEO_BATCHES = 3;
 
 /** `faces` has an entry for each tracker. */
 export type Tracked<Note> =
-  { frame: Frame; faces: Prediction[][]; note: Note } | { frame: Frame; fault: string };
+  { frame: Frame; faces: TrackedFace[][]; note: Note } | { frame: Frame; fault: string };
 
 export function noBoxMatches(boxes: string): InputError {
   return new InputError(`${boxes}: None of its rows names one of the images.`);
@@ -37,11 +37,7 @@ export class TrackingPool implements AsyncDisposable {
   private readonly loading: Promise<void>[] = [];
 
   constructor(specs: TrackerSpec[], boxes: string | undefined, frameByFrame = false) {
-    for (const { model, settings } of specs) {
-      if (!settings.online) continue;
-      if ('kind' in model) throw new InputError('Only a single SDM can adapt while it tracks.');
-      adaptedStages(model.stages.length, settings.online.stages);
-    }
+    for (const { model, settings } of specs) checkOnline(model, settings.online);
     this.specs = specs;
     this.frameByFrame = frameByFrame;
     this.threads = specs.some(({ settings }) => settings.online) ? 1 : this.pool.size;
@@ -66,12 +62,6 @@ export class TrackingPool implements AsyncDisposable {
         : decodedFrames(part.frames, context);
       return this.trackLane(batches, lane, part.isVideo && !this.frameByFrame, noteOf);
     });
-    if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
-  }
-
-  async *track(frames: AsyncIterable<Decoded>) {
-    for await (const tracked of this.trackLane(frames, 0, false, (image) => image))
-      yield 'fault' in tracked ? tracked : { ...tracked, image: tracked.note };
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
   }
 

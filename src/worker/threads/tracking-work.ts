@@ -1,9 +1,9 @@
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
-import type { GreyImage, Prediction } from '../../core/records/frame.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
 import type { StageData } from '../../core/sdm/model.ts';
-import { Tracker, type Shot, type TrackerSettings } from '../../core/tracking/tracker.ts';
+import { Tracker, type Shot, type TrackedFace, type TrackerSettings } from '../../core/tracking/tracker.ts';
 import type { Place } from '../../core/video/continuity.ts';
 import { glanceAt } from '../../core/video/glance.ts';
 import { loadDetector } from '../models/detector.ts';
@@ -30,7 +30,7 @@ export class TrackingWork {
   }
 
   /** For each picture, each tracker's faces. */
-  track(exposures: Exposure[], lane: number): Prediction[][][] {
+  track(exposures: Exposure[], lane: number): TrackedFace[][][] {
     const { pyramid, trackers } = this.tracking;
     return exposures.map(({ image, place, ...shot }) => {
       const video =

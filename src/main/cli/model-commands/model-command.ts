@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { fitOptions, opiumMethods, type FitOptions } from '../../../contracts/model-jobs.ts';
+import { fitOptions, adaptMethods, type FitOptions } from '../../../contracts/model-jobs.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
@@ -21,7 +21,7 @@ export interface ModelOptions extends SelectionOptions {
 
 export interface Outcome {
   /** What `--json` prints. */
-  data: { skipped: Skipped[]; withoutBox?: number } & Record<string, unknown>;
+  data: { skipped: Skipped[]; withoutBox?: number; warning?: string } & Record<string, unknown>;
   lines: string[];
 }
 
@@ -68,11 +68,15 @@ export function addOnlineOptions(command: Command): Command {
   return addOpiumOptions(
     command.option(
       '--adapt <method>',
-      `adapt while tracking: ${opiumMethods.join(', ')}`,
-      choice(opiumMethods),
+      `adapt while tracking: ${adaptMethods.join(', ')}`,
+      choice(adaptMethods),
     ),
   )
-    .option('--reset-period <frames>', 'go back to the given model this often (default: 16)', integer)
+    .option(
+      '--reset-period <frames>',
+      'go back to the given model this often (default: 16, or never with auto)',
+      integer,
+    )
     .option('--frame-by-frame', 'fit each frame of a video on its own, as if it were a photo');
 }
 
@@ -81,6 +85,8 @@ export function fitOptionsOf(flags: OnlineFlags): FitOptions {
   if (!adapt && (stages ?? c ?? alpha ?? resetPeriod) !== undefined) {
     throw new InputError('--stages, --c, --alpha and --reset-period need --adapt.');
   }
+  if (adapt === 'auto' && (stages ?? c ?? alpha) !== undefined)
+    throw new InputError('--stages, --c and --alpha belong to the OPIUM methods, not to auto.');
   return fitOptions.parse({
     repeats,
     frameByFrame,
@@ -98,6 +104,7 @@ export async function onSelection(
   const selection = await openSelection(inputs, options, narrow);
   const { data, lines } = await work(selection).finally(selection.close);
   for (const { file, reason } of data.skipped) console.error(printable(`Skipped ${file}: ${reason}`));
+  if (data.warning) console.error(data.warning);
   if (data.withoutBox) {
     console.error(
       `${plural(data.withoutBox, 'image')} had no row in the boxes' file; faces were detected or followed there.`,

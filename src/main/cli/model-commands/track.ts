@@ -44,12 +44,12 @@ function track(inputs: string[], flags: Flags): Promise<void> {
     }
     if (!within) throw new InputError('Say where the landmarks go, with --out.');
     const { runTask } = await import('../services.ts');
-    const { run, skipped } = await runTask(within.library, 'track', {
+    const { run, skipped, warning } = await runTask(within.library, 'track', {
       filter: within.filter,
       model,
       options,
       boxes,
     });
-    return { data: { run, skipped }, lines: [`${summary(run)}; kept as run ${run.id}.`] };
+    return { data: { run, skipped, warning }, lines: [`${summary(run)}; kept as run ${run.id}.`] };
   });
 }
