@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import type { FaceJson, LabelKind } from '../src/contracts/library.ts';
+import { faceOf } from '../src/contracts/face-json.ts';
+import type { FaceJson, FrameFilter, LabelKind } from '../src/contracts/library.ts';
+import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
+import { Random } from '../src/core/random.ts';
+import { face68 } from '../src/core/shapes/face-schemes.ts';
+import { converterTo } from '../src/core/shapes/schemes.ts';
+import { presentPoints, type Shape } from '../src/core/shapes/shape.ts';
 import type { FrameSummary } from '../src/main/library/frames.ts';
 import { scratchFolder } from './command.ts';
 import { atMost, median, type BenchRow } from './row.ts';
@@ -10,9 +16,17 @@ import { serveStudio, type ServedStudio } from './served-studio.ts';
 const MODEL = 'face68';
 const TARGET_MS = 200;
 /** Past the most that a model learns from at once. */
-const CORRECTIONS = 24;
+const CORRECTIONS = 20;
 const VISIBLE = 40;
 const SUBJECTS = 4;
+const SCORED_AFTER = [0, 1, 2, 4, 8];
+
+interface Timing {
+  /** In milliseconds. */
+  learnt: number;
+  /** Refits a second. */
+  rate: number;
+}
 
 type Api = ServedStudio['api'];
 
@@ -26,24 +40,20 @@ async function imported(api: Api, path: string, name: string): Promise<number> {
   }
 }
 
-/** From sending an edit until the subject's model has learnt it, and until the other frames are refitted. */
-async function lesson(
-  api: Api,
-  { id: frameId, labelId }: Pick<FrameSummary, 'id' | 'labelId'>,
-  faces: FaceJson[],
-  kind: LabelKind,
-  visible: number[],
-): Promise<{ learnt: number; refitted: number; frames: number }> {
+async function save(api: Api, frameId: number, faces: FaceJson[], kind: LabelKind): Promise<void> {
+  const [frame] = await api.editing.frames.query({ frameIds: [frameId] });
+  const step = { title: 'Edit', joins: false, token: randomUUID() };
+  await api.editing.save.mutate({ frameId, basedOn: frame!.labelId, faces, kind, ...step });
+}
+
+function detected(api: Api, frameId: number): Promise<FaceJson[]> {
+  return api.editing.suggest.query({ frameId, model: MODEL, scheme: MODEL, start: { kind: 'detect' } });
+}
+
+/** Times a correction from its sending until the subject's model has learnt it, and until the others are refitted. */
+async function correct(api: Api, frameId: number, faces: FaceJson[], visible: number[]): Promise<Timing> {
   const start = performance.now();
-  await api.editing.save.mutate({
-    frameId,
-    basedOn: labelId,
-    faces,
-    kind,
-    title: 'Edit',
-    joins: false,
-    token: randomUUID(),
-  });
+  await save(api, frameId, faces, 'corrected');
   let teaching = (await api.editing.teach.mutate({ frameId, model: MODEL, visible }))!;
   const learnt = performance.now() - start;
   const refusal = teaching.fault ?? teaching.lessons.find(({ id }) => id === frameId)!.refusal;
@@ -52,54 +62,84 @@ async function lesson(
     await pause(20);
     teaching = (await api.editing.teach.mutate({ frameId, model: MODEL, visible }))!;
   }
-  return { learnt, refitted: performance.now() - start, frames: teaching.refitted };
+  return { learnt, rate: (1000 * teaching.refitted) / (performance.now() - start) };
+}
+
+function timeRows(what: string, timings: readonly Timing[]): BenchRow[] {
+  const times = timings.map(({ learnt }) => learnt);
+  return [
+    atMost(`Correcting ${what} until the model has learnt it, median`, median(times), 'ms', TARGET_MS),
+    atMost(`Correcting ${what}, slowest`, Math.max(...times), 'ms', TARGET_MS),
+    {
+      name: `Refitting after correcting ${what}`,
+      value: median(timings.map(({ rate }) => rate)),
+      unit: 'frames/s',
+    },
+  ];
+}
+
+async function framesOf(api: Api, filter: FrameFilter): Promise<FrameSummary[]> {
+  return (await api.frames.page.query({ filter, limit: 1000 })).frames;
+}
+
+/** The mean NME of what the frames show now, against the labels that they came with. */
+async function errorOf(api: Api, labelled: readonly FrameSummary[]): Promise<number> {
+  const inModelScheme = ({ faces }: FrameSummary): Shape => {
+    const { points, scheme } = faceOf(faces[0]!).landmarks!;
+    return converterTo(face68)(points, scheme)!;
+  };
+  const shown = await api.editing.frames.query({ frameIds: labelled.map(({ id }) => id) });
+  const errors = labelled.map(inModelScheme).map((label, i) => {
+    return (
+      pointErrors(label, inModelScheme(shown[i]!), presentPoints(label)).mean /
+      normalisingLength(label, face68)
+    );
+  });
+  return (100 * errors.reduce((sum, error) => sum + error)) / errors.length;
+}
+
+/** Replaces MUCT's labels by predictions, then gives some back as corrections. */
+async function* benchPhotos(api: Api, faces: string): AsyncGenerator<BenchRow> {
+  const filter = { datasetIds: [await imported(api, join(faces, 'muct'), 'muct')] };
+  const timings: Timing[] = [];
+  const errors = SCORED_AFTER.map(() => 0);
+  for (const { id } of (await api.subjects.list.query({ filter })).slice(0, SUBJECTS)) {
+    const frames = new Random(id).shuffled(await framesOf(api, { subjectIds: [id] }));
+    for (const frame of frames) await save(api, frame.id, await detected(api, frame.id), 'predicted');
+    const scored = frames.splice(SCORED_AFTER.at(-1)!);
+    errors[0]! += (await errorOf(api, scored)) / SUBJECTS;
+    for (const [i, frame] of frames.entries()) {
+      timings.push(await correct(api, frame.id, frame.faces, []));
+      const row = SCORED_AFTER.indexOf(i + 1);
+      if (row >= 0) errors[row]! += (await errorOf(api, scored)) / SUBJECTS;
+    }
+  }
+  yield { name: 'The first lesson, which starts the worker', value: timings.shift()!.learnt, unit: 'ms' };
+  yield* timeRows('a photo', timings);
+  for (const [row, count] of SCORED_AFTER.entries())
+    yield {
+      name: `NME of the subject's other photos, corrections: ${count}`,
+      value: errors[row]!,
+      unit: '%',
+    };
+}
+
+async function* benchVideo(api: Api, faces: string): AsyncGenerator<BenchRow> {
+  const datasetId = await imported(api, join(faces, 'clips', 'sister.mkv'), 'clip');
+  const ids = (await framesOf(api, { datasetIds: [datasetId] })).map(({ id }) => id);
+  const timings: Timing[] = [];
+  for (let i = 0; i < CORRECTIONS; i++) {
+    const at = Math.floor((i * ids.length) / CORRECTIONS);
+    const [face] = await detected(api, ids[at]!);
+    if (face) timings.push(await correct(api, ids[at]!, [face], ids.slice(at, at + VISIBLE)));
+  }
+  yield* timeRows('a video frame', timings);
 }
 
 /** Teaches through the served studio's API, as Annotate does. */
 export async function* benchTeaching(faces: string): AsyncGenerator<BenchRow> {
   using library = scratchFolder();
   await using studio = await serveStudio(library.path);
-  const { api } = studio;
-  const framesOf = async (filter: object): Promise<FrameSummary[]> =>
-    (await api.frames.page.query({ filter, limit: 1000 })).frames;
-
-  const muct = await imported(api, join(faces, 'muct'), 'muct');
-  const photos: number[] = [];
-  for (const { id } of (await api.subjects.list.query({ filter: { datasetIds: [muct] } })).slice(
-    0,
-    SUBJECTS,
-  )) {
-    for (const frame of await framesOf({ subjectIds: [id] }))
-      photos.push((await lesson(api, frame, frame.faces, 'approved', [])).learnt);
-  }
-  yield { name: 'First lesson, which starts the worker', value: photos.shift()!, unit: 'ms' };
-  yield atMost('Approving a photo until the model has learnt it, median', median(photos), 'ms', TARGET_MS);
-  yield atMost('The same, slowest', Math.max(...photos), 'ms', TARGET_MS);
-
-  const clip = await framesOf({
-    datasetIds: [await imported(api, join(faces, 'clips', 'sister.mkv'), 'clip')],
-  });
-  const lessons = [];
-  for (let i = 0; i < CORRECTIONS; i++) {
-    const at = Math.floor((i * clip.length) / CORRECTIONS);
-    const frameId = clip[at]!.id;
-    const found = await api.editing.suggest.query({
-      frameId,
-      model: MODEL,
-      scheme: MODEL,
-      start: { kind: 'detect' },
-    });
-    const visible = clip.slice(at, at + VISIBLE).map(({ id }) => id);
-    if (found[0]) lessons.push(await lesson(api, clip[at]!, [found[0]], 'corrected', visible));
-  }
-  const times = lessons.map(({ learnt }) => learnt);
-  yield atMost(
-    'Correcting a video frame until the model has learnt it, median',
-    median(times),
-    'ms',
-    TARGET_MS,
-  );
-  yield atMost('The same, slowest', Math.max(...times), 'ms', TARGET_MS);
-  const rate = median(lessons.map(({ refitted, frames }) => (1000 * frames) / refitted));
-  yield { name: 'Refitting the video’s other frames, which have no label', value: rate, unit: 'frames/s' };
+  yield* benchPhotos(studio.api, faces);
+  yield* benchVideo(studio.api, faces);
 }

@@ -29,7 +29,7 @@ test('approving a frame refits the others, Undo takes that back, and the model c
   await shown(page.getByRole('dialog')).toContainText('1 frame used, 0 refused');
   await press('Done');
   await button('Models').click();
-  await page.getByRole('button', { name: /^face68 for aaa/ }).click();
-  await button('Roll back: face68 for aaa').click();
+  await page.getByRole('button', { name: /^views68 for aaa/ }).click();
+  await button('Roll back: views68 for aaa').click();
   await stored('SELECT rolled_back FROM personal_models').toEqual([1]);
 });

@@ -8,11 +8,13 @@ import type {
   Measure,
   Page,
 } from '../../contracts/library.ts';
+import type { FramePoses } from '../../contracts/stored-pose.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media, Metadata } from '../../core/records/frame.ts';
 import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
+import { framePoses } from './pose/stored-poses.ts';
 import { runFaces, RunScores } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { sortedPage } from './sorting.ts';
@@ -70,6 +72,8 @@ export interface FrameSummary extends Marks {
   refitId: number | null;
   faces: FaceJson[];
   metadata: Metadata;
+  /** Estimated; the dataset's own angles are in `metadata`. */
+  poses: FramePoses;
   changed: boolean;
   missing: boolean;
   /** Why the picture could not be read. */
@@ -134,6 +138,7 @@ export function frameSummary(library: Library, id: number): FrameSummary {
     refitId: row.refit_id,
     faces: facesAsJson(row.faces),
     metadata: JSON.parse(row.metadata ?? '{}') as Metadata,
+    poses: framePoses(library, id),
     changed: Boolean(row.changed),
     missing: Boolean(row.missing),
     fault: row.fault,

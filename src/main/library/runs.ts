@@ -74,6 +74,7 @@ export interface RunReport extends SkippedReport {
   run: Run;
   /** Frames that the CSV of boxes has no row for. */
   withoutBox: number;
+  warning?: string;
 }
 
 export function trackSelection(
@@ -177,10 +178,10 @@ export async function fillRun(
     }
   };
   const params = { source, model: modelSource(library, model.name), options, boxes };
-  const { skipped, withoutBox } = left.length
+  const { skipped, withoutBox, warning } = left.length
     ? await runJob('track', params, { ...context, input, onRows })
-    : { skipped: [], withoutBox: 0 };
-  return { withoutBox, ...skippedReport([...fatalFiles(library, left), ...skipped]) };
+    : { skipped: [], withoutBox: 0, warning: undefined };
+  return { withoutBox, warning, ...skippedReport([...fatalFiles(library, left), ...skipped]) };
 }
 
 async function emptyRun(library: Library, runId: number): Promise<void> {

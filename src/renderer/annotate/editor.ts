@@ -24,6 +24,8 @@ export interface Step {
 export interface Preferences {
   loupe: boolean;
   numbers: boolean;
+  mesh: boolean;
+  axes: boolean;
   /** Refit after each dragged point. */
   live: boolean;
   /** Corrections teach the subject's model. */

@@ -11,13 +11,16 @@ import { ActionButton, useDesk, useEditor } from './desk.tsx';
 import { useStore } from './store.ts';
 
 const WIDEST = 'face68';
+/** The bundled model of those points that also knows profiles. */
+const ALL_ROUND = 'views68';
 
 /** For these points: the subject's personal model, else the lab's newest, else a bundled one. */
 function bestModel(models: readonly Model[], scheme: string, subjectId: number | null): string {
   const fitting = models.filter(({ card }) => card.scheme === scheme);
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
   const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
-  return (personal ?? generic.find(({ id }) => id) ?? generic[0])?.name ?? WIDEST;
+  const bundled = generic.find(({ name }) => name === ALL_ROUND) ?? generic[0];
+  return (personal ?? generic.find(({ id }) => id) ?? bundled)?.name ?? ALL_ROUND;
 }
 
 interface ChoiceProps {

@@ -11,6 +11,7 @@ import { count, frameName } from '../app/format.ts';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useDesk } from './desk.tsx';
 import { REACH, sameClip } from './navigator.ts';
+import { PoseStrip } from './pose-strip.tsx';
 import { Range } from './range.tsx';
 import { useStore } from './store.ts';
 
@@ -22,28 +23,31 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
   const first = Math.max(0, Math.min(index - REACH, ids.length - 2 * REACH - 1));
   const shown = ids.slice(first, first + 2 * REACH + 1);
   return (
-    <fieldset className="strip" aria-label="Nearby frames">
-      {shown.map((id, i) => {
-        const [before, frame] = [frames.get(shown[i - 1] ?? 0), frames.get(id)];
-        return (
-          <button
-            key={id}
-            type="button"
-            tabIndex={-1}
-            title={
-              frame
-                ? `${frameName(frame)}: ${frame.refitId ? 'refitted' : frame.status}`
-                : `Frame ${first + i + 1}`
-            }
-            data-status={frame?.status}
-            data-refitted={Boolean(frame?.refitId)}
-            data-cut={before && frame && !sameClip(before, frame)}
-            aria-current={id === currentId}
-            onClick={() => editor.run(() => editor.navigator.goTo(first + i))}
-          />
-        );
-      })}
-    </fieldset>
+    <>
+      <fieldset className="strip" aria-label="Nearby frames">
+        {shown.map((id, i) => {
+          const [before, frame] = [frames.get(shown[i - 1] ?? 0), frames.get(id)];
+          return (
+            <button
+              key={id}
+              type="button"
+              tabIndex={-1}
+              title={
+                frame
+                  ? `${frameName(frame)}: ${frame.refitId ? 'refitted' : frame.status}`
+                  : `Frame ${first + i + 1}`
+              }
+              data-status={frame?.status}
+              data-refitted={Boolean(frame?.refitId)}
+              data-cut={before && frame && !sameClip(before, frame)}
+              aria-current={id === currentId}
+              onClick={() => editor.run(() => editor.navigator.goTo(first + i))}
+            />
+          );
+        })}
+      </fieldset>
+      <PoseStrip ids={shown} />
+    </>
   );
 }
 

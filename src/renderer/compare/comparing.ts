@@ -9,7 +9,7 @@ import type { Look } from '../canvas/markers.ts';
 export type Comparison = Outputs['compare']['runs'];
 type Named = Pick<Comparison['runs'][number], 'name' | 'kind'>;
 
-export const TABS = ['scores', 'points', 'subjects', 'groups', 'corrections'] as const;
+export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'corrections'] as const;
 
 /** How the user has set the screen up. It outlives a visit to another screen. */
 export interface Setup {

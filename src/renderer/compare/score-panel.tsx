@@ -13,6 +13,7 @@ import { CorrectionsTab } from './corrections-tab.tsx';
 import { ExportReportDialog } from './dialogs.tsx';
 import { PointsTab } from './points-tab.tsx';
 import { ScoresTab } from './scores-tab.tsx';
+import { YawTab } from './yaw-tab.tsx';
 
 const MEASURE_LABELS: Record<Measure, string> = {
   nme: 'NME',
@@ -93,6 +94,7 @@ function Panel(comparing: Comparing): ReactElement {
           {setup.tab === 'points' && <PointsTab {...comparing} />}
           {setup.tab === 'subjects' && <Breakdown {...comparing} by={{ kind: 'subject' }} />}
           {setup.tab === 'groups' && <GroupsTab {...comparing} groupings={groupings} />}
+          {setup.tab === 'yaw' && <YawTab {...comparing} />}
           {setup.tab === 'corrections' && <CorrectionsTab {...comparing} />}
         </Tabs.Panel>
       </Tabs>

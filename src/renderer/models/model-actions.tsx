@@ -25,6 +25,8 @@ export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement 
       {!subjectId && (
         <Button
           variant="light"
+          // A narrow window has no room for it. Models offers it too.
+          visibleFrom="lg"
           onClick={() => open((dialog) => <PersonaliseDialog {...dialog} filter={filter} />)}
         >
           Personalise all…

@@ -5,12 +5,13 @@ import { experimentOptions, type ExperimentOutcome } from '../../../contracts/ex
 import { adaptMethods } from '../../../contracts/model-jobs.ts';
 import { InputError } from '../../../core/errors.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import { cellTexts, type Report, type ReportTable } from '../../../core/experiment/report.ts';
+import type { Report } from '../../../core/experiment/report.ts';
 import type { ExperimentRecord, ExperimentSettings } from '../../../core/experiment/result.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, addScanOptions, choice, integer } from '../arguments.ts';
-import { plural, table } from '../output.ts';
+import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { tableLines } from '../report-lines.ts';
 import { addSelectionOptions, type OpenSelection } from '../selection.ts';
 import { addOpiumOptions, onSelection, type ModelOptions } from './model-command.ts';
 
@@ -44,17 +45,6 @@ export function registerExperiment(program: Command): void {
     .option('--overwrite', 'replace an earlier report there')
     .option('--json', 'print the result as JSON');
   addSelectionOptions(addScanOptions(addOpiumOptions(command))).action(experiment);
-}
-
-function tableLines(scores: ReportTable): string[] {
-  const { caption, corner, columns, rows } = scores;
-  const cells = rows.map(({ label, values, marked }) => ({
-    [corner]: label,
-    ...Object.fromEntries(
-      cellTexts(scores, values).map((text, i) => [columns[i]!, marked.includes(i) ? `${text}*` : text]),
-    ),
-  }));
-  return [caption, ...table(cells, ''), ''];
 }
 
 function reportLines({ title, facts, notes, tables }: Report): string[] {

@@ -58,7 +58,10 @@ function subjectsOf(faces: readonly Landmarks[], frame: FrameRow, { latest }: Co
   return faces.filter(({ points }) => faceSize(points) > 0).sort((a, b) => oddness(a) - oddness(b))[0];
 }
 
-/** Refits the subject's face, or finds one. It starts from the label, never from an earlier refit, so nothing drifts. */
+/**
+ * Refits the subject's face, or finds one. An earlier refit saves finding it again. A start gives only the face's
+ * pose, so one refit's errors are not handed on to the next.
+ */
 export async function refitFrame(
   library: Library,
   worker: WorkerProcess,
@@ -66,7 +69,7 @@ export async function refitFrame(
   course: Course,
 ): Promise<Refit> {
   const frame = frameById(library, frameId);
-  const faces = unpackFaces(currentLabel(library, frameId)?.faces);
+  const faces = unpackFaces(currentLabel(library, frameId)?.faces ?? frame.faces);
   const from = subjectsOf(landmarksBySize(faces), frame, course);
   const own = from && faces.find(({ landmarks }) => landmarks === from);
   const { scheme } = from ?? course.latest!;
