@@ -3,7 +3,6 @@
 // FOLDER holds NNN_03.jpg (neutral) with NNN_03.pts, and NNN_08.jpg (smiling).
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ViolaJones } from '../src/core/detection/viola-jones.ts';
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { pointCount } from '../src/core/shapes/shape.ts';
@@ -15,7 +14,8 @@ import { greyOf } from '../src/formats/media/raster.ts';
 import { readRaster } from '../src/formats/media/read-media.ts';
 import { encodePortraitModel } from '../src/formats/model/appearance-file.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
-import { loadHaarCascades, loadKernels, resourcePath } from '../src/worker/resources.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { loadKernels, resourcePath } from '../src/worker/resources.ts';
 
 const TERMS =
   'Synthetic: these people do not exist. Drawn from statistics of the Face Research Lab London Set ' +
@@ -28,7 +28,7 @@ if (!folder) throw new Error('Give the folder of the London Set.');
 
 const kernels = loadKernels();
 const pyramid = new Pyramid(kernels);
-const detector = new ViolaJones(kernels, loadHaarCascades());
+const detector = loadDetector(kernels);
 const tracker = new Tracker(kernels, detector, openModel('face68'), { wanted: 'largest' });
 
 async function fitted(path: string): Promise<FittedPhoto> {

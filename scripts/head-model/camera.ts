@@ -11,7 +11,7 @@ const GRAIN_LENGTH = 1 << 15;
 /** How often each harm is done. */
 const CHANCE = { blur: 0.3, cover: 0.2, light: 0.4 };
 /** The most by which a face is made wider or narrower, as another person's would be. */
-const STRETCH = 0.06;
+const STRETCH = 0.03;
 
 /** Describes windows as a worse camera would have seen them: blurred, dark, noisy or partly covered. */
 export class Camera {

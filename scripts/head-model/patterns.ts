@@ -6,7 +6,7 @@ import { rasterOf } from '../../src/formats/media/still.ts';
 const SIDE = 256;
 
 function noise(random: Random): ReturnType<typeof sharp> {
-  const side = 6 + random.below(80);
+  const side = 6 + random.below(120);
   const pixels = Uint8Array.from({ length: side * side }, () => random.below(256));
   return sharp(pixels, { raw: { width: side, height: side, channels: 1 } }).resize(SIDE);
 }
@@ -15,7 +15,7 @@ function drawing(random: Random): ReturnType<typeof sharp> {
   const grey = (): string => `hsl(0,0%,${random.below(101)}%)`;
   const reach = 10 + random.below(60);
   const roundness = random.unit();
-  const shapes = Array.from({ length: 5 + random.below(80) }, () => {
+  const shapes = Array.from({ length: 5 + random.below(120) }, () => {
     const [x, y] = [random.below(SIDE), random.below(SIDE)];
     const [width, height] = [2 + random.below(reach), 2 + random.below(reach)];
     const corner = random.unit() < roundness ? reach : 0;
@@ -30,5 +30,5 @@ function drawing(random: Random): ReturnType<typeof sharp> {
 
 /** A faceless picture of a kind that portraits' backgrounds lack: blotches, or a drawing. */
 export function pattern(random: Random): Promise<GreyImage> {
-  return rasterOf((random.unit() < 0.35 ? noise : drawing)(random).removeAlpha().toColourspace('b-w'));
+  return rasterOf((random.unit() < 0.45 ? noise : drawing)(random).removeAlpha().toColourspace('b-w'));
 }

@@ -31,7 +31,7 @@ export interface Plan {
   mix: Record<Source, number>;
 }
 
-const mix = { wild: 9, studio: 2, pointing: 6, rendered: 3 };
+const mix = { wild: 9, studio: 2, pointing: 5, turned: 2, rendered: 2 };
 
 export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> = {
   scanner: {
@@ -45,15 +45,15 @@ export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> 
   examiner: {
     window: { side: 12, span: 8.5, shaded: true },
     widths: [128, 64, 6],
-    samples: [150_000, 400_000],
+    samples: [150_000, 500_000],
     rate: 1.5e-3,
     decay: 0.05,
     mix,
   },
   verifier: {
     window: { side: 12, span: 10.5, shaded: true },
-    widths: [64, 32, 1],
-    samples: [300_000],
+    widths: [96, 32, 1],
+    samples: [450_000],
     rate: 1.5e-3,
     decay: 0.2,
     mix,
@@ -64,6 +64,15 @@ export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> 
     samples: [200_000],
     rate: 1e-3,
     decay: 0.2,
-    mix: { wild: 4, studio: 2, pointing: 10, rendered: 4 },
+    mix: { wild: 3, studio: 2, pointing: 7, turned: 4, rendered: 4 },
   },
+};
+
+/** Pitch that was read from landmarks owes much to the face's own shape. */
+export const PITCH_TRUST: Record<Source, number> = {
+  wild: 0.3,
+  studio: 0.3,
+  turned: 0.3,
+  pointing: 1,
+  rendered: 1,
 };

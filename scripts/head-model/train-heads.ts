@@ -19,7 +19,7 @@ import { Camera } from './camera.ts';
 import { DecoyMine, pick, type Decoys } from './decoys.ts';
 import { Learner, type Course } from './learner.ts';
 import type { Example, Material, Source } from './material.ts';
-import { JITTER, PLANS, TERMS, type Jitter, type Plan } from './plan.ts';
+import { JITTER, PITCH_TRUST, PLANS, TERMS, type Jitter, type Plan } from './plan.ts';
 
 /** Errors above this, in radians or boxes, all pull alike. */
 const HUBER = 0.04;
@@ -107,7 +107,9 @@ export class HeadTrainer {
       const { move, side } = this.shootFace(example, JITTER.settled, window, features);
       const residual = angleOf(move) + side * (roll * DEGREE - angleOf(example.frame));
       const targets = [side * yaw * DEGREE, pitch * DEGREE, residual];
-      return (outputs) => targets.forEach((target, i) => (outputs[i] = pull(outputs[i]! - target)));
+      const weights = [1, PITCH_TRUST[example.source], 1];
+      return (outputs) =>
+        targets.forEach((target, i) => (outputs[i] = weights[i]! * pull(outputs[i]! - target)));
     });
   }
 

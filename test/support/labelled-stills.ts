@@ -1,19 +1,18 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ViolaJones } from '../../src/core/detection/viola-jones.ts';
 import { plainView } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { Tracker } from '../../src/core/tracking/tracker.ts';
 import { formatPts } from '../../src/formats/labels/pts.ts';
 import { readGrey } from '../../src/formats/media/read-media.ts';
 import { openModel } from '../../src/worker/models/model-store.ts';
-import { loadHaarCascades } from '../../src/worker/resources.ts';
+import { loadDetector } from '../../src/worker/models/detector.ts';
 import { kernels } from './kernels.ts';
 import { franck } from './pictures.ts';
 
 /** Real photographs of one man, model-labelled by `face68`. */
 export async function labelledStills() {
-  const detector = new ViolaJones(kernels, loadHaarCascades());
+  const detector = loadDetector(kernels);
   const tracker = new Tracker(kernels, detector, openModel('face68'), { wanted: 'largest' });
   const pyramid = new Pyramid(kernels);
   const stills = [];

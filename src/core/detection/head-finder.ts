@@ -1,15 +1,20 @@
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { compose, MIRROR, scaleOf, type Affine } from '../shapes/affine.ts';
-import { onSameFace, type Head, type HeadModel } from './head.ts';
+import { sharedArea } from '../shapes/shape.ts';
+import { chooseFaces, onSameFace, SMALLEST_WANTED, type Wanted } from './choice.ts';
+import { headBox, type Head, type HeadModel } from './head.ts';
 import { HeadExaminer } from './head-examiner.ts';
 import { HeadScanner } from './head-scanner.ts';
 import { Network } from './network.ts';
-import { SMALLEST_WANTED, type SizeRange, type Wanted } from './scan-sizes.ts';
 
-export const SURE_SCORE = 3;
-/** Enough for a picture's only face. */
-export const FAIR_SCORE = 0;
+/** In log odds. A fair head counts only if it is the picture's best; a certain one is not looked at again. */
+const SCORE = { fair: 1, sure: 5, certain: 9 };
+/** The most that landmarks add. They take less away, as a model fits no view that it was not taught. */
+const FIT_SAY = { for: 4, against: -1.5 };
+/** For each halving of a face below `LARGE_SHARE` of the picture, and for being wholly outside it. */
+const HANDICAP = { halving: 1.2, outside: 6 };
+const LARGE_SHARE = 0.35;
 
 /** Finds faces from profile to profile: one network proposes windows, a second moves them, a third checks them. */
 export class HeadFinder {
@@ -25,33 +30,21 @@ export class HeadFinder {
 
   /** The sure heads from the largest, or failing those the likeliest fair one. */
   find(pyramid: Pyramid, wanted: Wanted): Head[] {
-    const range = { largest: Infinity, smallest: 0 };
-    const heads: Head[] = [];
-    for (const head of this.candidates(pyramid, range)) {
-      heads.push(head);
-      if (head.score >= SURE_SCORE)
-        range.smallest = Math.max(range.smallest, SMALLEST_WANTED[wanted] * scaleOf(head.frame));
-    }
-    const kept: Head[] = [];
-    for (const head of heads.sort((a, b) => b.score - a.score)) {
-      const isNew = !kept.some(({ frame }) => onSameFace(frame, head.frame));
-      if (isNew && head.score >= (kept.length > 0 ? SURE_SCORE : FAIR_SCORE)) kept.push(head);
-    }
-    return kept
-      .sort((a, b) => scaleOf(b.frame) - scaleOf(a.frame))
-      .slice(0, wanted === 'largest' ? 1 : undefined);
+    return this.search(pyramid, wanted, (head) => head);
   }
 
-  /** All that may be faces, roughly from the largest. A face may come again until it has come as a sure one. */
-  *candidates(pyramid: Pyramid, range: SizeRange): Generator<Head> {
-    const sure: Affine[] = [];
-    for (const proposal of this.scanner.propose(pyramid, range)) {
-      if (sure.some((frame) => onSameFace(frame, proposal))) continue;
-      const head = this.headAt(pyramid, proposal);
-      if (!head) continue;
-      if (head.score >= SURE_SCORE) sure.push(head.frame);
-      yield head;
-    }
+  /** Like `find`, but fits landmarks to each candidate, and counts their confidence for or against it. */
+  findFitted<Fit extends { confidence: number }>(
+    pyramid: Pyramid,
+    wanted: Wanted,
+    fitTo: (head: Head) => Fit,
+  ): Fit[] {
+    return this.search(pyramid, wanted, (head) => {
+      const fit = fitTo(head);
+      const logOdds = Math.log(fit.confidence / (1 - fit.confidence));
+      const say = logOdds > FIT_SAY.against ? Math.min(FIT_SAY.for, logOdds) : FIT_SAY.against;
+      return { ...head, score: head.score + say, fit };
+    }).map(({ fit }) => fit);
   }
 
   /** The head that a frame is near, if there may be one. */
@@ -63,4 +56,38 @@ export class HeadFinder {
     );
     return { ...head, score: (head.score + direct! + mirrored!) / 3 };
   }
+
+  private search<T extends Head>(pyramid: Pyramid, wanted: Wanted, weigh: (head: Head) => T): T[] {
+    const range = { largest: Infinity, smallest: 0 };
+    const sure: T[] = [];
+    let fair: T | undefined;
+    for (const proposal of this.scanner.propose(pyramid, range)) {
+      // Finer scales leave a sure head alone, so that it is the same whatever is wanted.
+      const isSettled = (near: Affine): boolean =>
+        sure.some(
+          ({ frame, score }) =>
+            onSameFace(frame, near) &&
+            (score >= SCORE.certain || scaleOf(proposal) < SMALLEST_WANTED.largest * scaleOf(frame)),
+        );
+      const seen = isSettled(proposal) ? undefined : this.headAt(pyramid, proposal);
+      if (!seen || isSettled(seen.frame)) continue;
+      const score = seen.score - handicap(pyramid, seen.frame);
+      if (score < SCORE.fair - FIT_SAY.for) continue;
+      const head = weigh({ ...seen, score });
+      if (head.score >= SCORE.sure) {
+        sure.push(head);
+        range.smallest = Math.max(range.smallest, SMALLEST_WANTED[wanted] * scaleOf(head.frame));
+      } else if (head.score >= (fair?.score ?? SCORE.fair)) fair = head;
+    }
+    return sure.length === 0 && fair ? [fair] : chooseFaces(sure, wanted);
+  }
+}
+
+/** A picture has many more chances to hold a small look-alike than a large one, and its edge hides evidence. */
+function handicap({ width, height }: Pyramid, frame: Affine): number {
+  const box = headBox({ frame });
+  const smallness = Math.log2((LARGE_SHARE * Math.sqrt(width * height)) / box.width);
+  const outside =
+    1 - sharedArea(box, { x: 0, y: 0, width, height }) / Math.min(box.width ** 2, width * height);
+  return HANDICAP.halving * Math.max(0, smallness) + HANDICAP.outside * outside;
 }

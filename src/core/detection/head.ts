@@ -1,6 +1,6 @@
 import type { HeadPose } from '../records/frame.ts';
 import { scaleOf, type Affine } from '../shapes/affine.ts';
-import { distance, type Box } from '../shapes/shape.ts';
+import type { Box } from '../shapes/shape.ts';
 import type { NetworkData } from './network.ts';
 
 /** The networks that find a head from any side, and tell its pose. */
@@ -26,15 +26,8 @@ export interface Head extends Pick<HeadPose, 'yaw'> {
   score: number;
 }
 
-/** Frames nearer than this share of the larger one are on one face. */
-const SAME_FACE = 0.4;
-
-export function onSameFace(a: Affine, b: Affine): boolean {
-  return distance(a, b) < SAME_FACE * Math.max(scaleOf(a), scaleOf(b));
-}
-
 /** Before it is turned by the frame's angle. */
-export function headBox({ frame }: Head): Box {
+export function headBox({ frame }: Pick<Head, 'frame'>): Box {
   const size = scaleOf(frame);
   return { x: frame.x - size / 2, y: frame.y - size / 2, width: size, height: size };
 }

@@ -22,8 +22,3 @@ export function* scanSizes(
   let size = Math.min(range.largest, LARGEST_SHARE * Math.min(width, height));
   for (; size >= Math.max(finest, range.smallest); size /= step) yield size;
 }
-
-export type Wanted = 'largest' | 'all';
-
-/** Scanning stops at this share of the largest face's size. */
-export const SMALLEST_WANTED: Record<Wanted, number> = { largest: 0.8, all: 0.25 };

@@ -1,4 +1,4 @@
-import type { ViolaJones } from '../detection/viola-jones.ts';
+import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
 import { plainView, type View } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
@@ -34,7 +34,7 @@ interface Target {
 /** Fits a picture's faces as tracking does, and tells what happened on the way. */
 export class Inspector {
   private readonly kernels: Kernels;
-  private readonly detector: ViolaJones;
+  private readonly detector: Detector;
   private readonly cascade: Cascade;
   private readonly model: Model;
   private readonly scheme: Scheme;
@@ -43,7 +43,7 @@ export class Inspector {
   /** By J, which bears on the start that the search settles on. */
   private readonly targets = new Map<number, Target[]>();
 
-  constructor(kernels: Kernels, detector: ViolaJones, model: Model) {
+  constructor(kernels: Kernels, detector: Detector, model: Model) {
     this.kernels = kernels;
     this.detector = detector;
     this.cascade = new Cascade(kernels, model);

@@ -12,8 +12,8 @@ export const DEGREE: number = Math.PI / 180;
 export const POSE_CLASSES = ['left', 'middle-left', 'frontal', 'middle-right', 'right'] as const;
 export type PoseClass = (typeof POSE_CLASSES)[number];
 
-const FRONTAL_LIMIT = 22.5;
-const MIDDLE_LIMIT = 52.5;
+export const FRONTAL_LIMIT = 22.5;
+export const MIDDLE_LIMIT = 52.5;
 
 /** A yaw on a boundary belongs to the class nearer to frontal. */
 export function poseClass(yaw: number): PoseClass {

@@ -1,7 +1,8 @@
+import { chooseFaces, type Wanted } from '../detection/choice.ts';
 import type { View } from '../features/face-features.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
 import type { Model } from '../sdm/model.ts';
-import { angleOf, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
+import { angleOf, compose, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { boundingBox, distance } from '../shapes/shape.ts';
 import { settle, startsFromBox } from './aligner.ts';
@@ -28,6 +29,8 @@ const LEAST_CONFIDENCE = 0.7;
 /** Real eyes are at about 90. A picture has many more chances to hold a small look-alike than a large one. */
 const MAX_STRANGENESS = { large: 170, small: 135 };
 const LARGE_SHARE = 0.25;
+/** A face's box is about twice as wide as its eyes. */
+const AS_BOX = similarity(2, 0);
 
 /** Whether a model needs only the upper face, and can start from the poses that a search gives. */
 export function canSearchEyes(model: Model): boolean {
@@ -63,7 +66,7 @@ export class EyeSearch {
   }
 
   /** Runs the coarse stages from a grid of starts, and fits where most of them end. */
-  find(view: View): JudgedFit[] {
+  find(view: View, wanted: Wanted): JudgedFit[] {
     const { cascade, repeats } = this;
     const poses: { pose: Affine; votes: number }[] = [];
     for (const start of gridOfStarts(view.pyramid.width, view.pyramid.height)) {
@@ -72,12 +75,17 @@ export class EyeSearch {
       if (known) known.votes++;
       else poses.push({ pose, votes: 1 });
     }
-    return poses
+    const found = poses
       .filter(({ votes }) => votes >= FEWEST_VOTES)
       .sort((a, b) => b.votes - a.votes)
       .slice(0, POSES_FITTED)
       .map(({ pose }) => settle(cascade, view, pose, repeats))
-      .filter((fit) => this.recognises(view, fit));
+      .filter((fit) => this.recognises(view, fit))
+      .map((fit) => {
+        const frame = compose(fitSimilarity(cascade.model.meanShape, fit.shape), AS_BOX);
+        return { fit, frame, score: fit.confidence };
+      });
+    return chooseFaces(found, wanted).map(({ fit }) => fit);
   }
 
   /** The judge has only ever seen faces, and takes any two dark spots for eyes; so the features must be familiar too. */

@@ -1,10 +1,10 @@
-import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { Inspector } from '../../core/inspection/inspector.ts';
 import { readGrey } from '../../formats/media/read-media.ts';
 import type { Handler } from '../job-context.ts';
 import { openModel } from '../models/model-store.ts';
 import { readingMedia } from '../reading.ts';
-import { loadHaarCascades, loadKernels } from '../resources.ts';
+import { loadDetector } from '../models/detector.ts';
+import { loadKernels } from '../resources.ts';
 
 const IDLE_MS = 60_000;
 
@@ -19,7 +19,7 @@ export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, 
     context.signal.throwIfAborted();
     if (held?.model !== model) {
       const kernels = loadKernels();
-      const detector = new ViolaJones(kernels, loadHaarCascades());
+      const detector = loadDetector(kernels);
       held = { model, inspector: new Inspector(kernels, detector, openModel(model)) };
     }
     held.picture = undefined;

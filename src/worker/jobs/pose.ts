@@ -2,33 +2,20 @@ import { pMapIterable } from 'p-map';
 import type { PosedFrame, PoseParams, PoseResult } from '../../contracts/pose-job.ts';
 import type { PosedFace } from '../../core/pose/estimator.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
-import { formatRow } from '../../formats/table.ts';
 import { decodedFrames, skippedFrame, type Decoded } from '../decoded-frames.ts';
-import { frameCells, sendingRows, type Sink } from '../frame-rows.ts';
+import { sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { writeWholeFile } from '../output.ts';
+import { writePoseTable } from '../pose-table.ts';
 import { ThreadPool } from '../threads/pool.ts';
-
-const COLUMNS = ['file', 'frame', 'success', 'yaw', 'pitch', 'roll', 'class'];
 
 export const pose: Handler<'pose'> = (params, context) => {
   const { out } = params;
   const run = (sink: Sink<PosedFrame>): Promise<PoseResult> => poseInto(sink, params, context);
   if (!out) return sendingRows(context, run);
-  return writeWholeFile(out.path, out, (file) => {
-    file.write(formatRow(COLUMNS));
-    return run((frame, { face }) => file.write(formatRow([...frameCells(frame), ...poseCells(face)])));
-  });
+  return writePoseTable(out, (add) => run((frame, { face }) => add(frame, face)));
 };
-
-function poseCells(face: PosedFace | undefined): (string | number | undefined)[] {
-  const angles = (['yaw', 'pitch', 'roll'] as const).map(
-    (angle) => face && Number(face.pose[angle].toFixed(2)),
-  );
-  return [face ? 1 : 0, ...angles, face?.poseClass];
-}
 
 async function poseInto(
   sink: Sink<PosedFrame>,

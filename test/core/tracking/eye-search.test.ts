@@ -1,6 +1,5 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { ViolaJones } from '../../../src/core/detection/viola-jones.ts';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { Random } from '../../../src/core/random.ts';
@@ -8,11 +7,11 @@ import { span } from '../../../src/core/shapes/scheme.ts';
 import { distance, pointAt } from '../../../src/core/shapes/shape.ts';
 import { Tracker } from '../../../src/core/tracking/tracker.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
-import { loadHaarCascades } from '../../../src/worker/resources.ts';
+import { loadDetector } from '../../../src/worker/models/detector.ts';
 import { kernels } from '../../support/kernels.ts';
 import { labelledStills } from '../../support/labelled-stills.ts';
 
-const detector = new ViolaJones(kernels, loadHaarCascades());
+const detector = loadDetector(kernels);
 const tracker = new Tracker(kernels, detector, openModel('eyes14'), { wanted: 'all' });
 const pyramid = new Pyramid(kernels);
 const stills = (await labelledStills()).slice(0, 4);

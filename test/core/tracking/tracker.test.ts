@@ -1,6 +1,5 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { ViolaJones } from '../../../src/core/detection/viola-jones.ts';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../src/core/metrics/face-error.ts';
@@ -14,12 +13,12 @@ import { boundingBox, distance, pointAt } from '../../../src/core/shapes/shape.t
 import { Opium } from '../../../src/core/adaptation/opium.ts';
 import { Tracker } from '../../../src/core/tracking/tracker.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
-import { loadHaarCascades } from '../../../src/worker/resources.ts';
+import { loadDetector } from '../../../src/worker/models/detector.ts';
 import { kernels } from '../../support/kernels.ts';
 import { franck } from '../../support/pictures.ts';
 
 const model = openModel('face68');
-const detector = new ViolaJones(kernels, loadHaarCascades());
+const detector = loadDetector(kernels);
 const pyramid = new Pyramid(kernels);
 
 async function viewOf(picture = sharp(franck)) {
@@ -84,7 +83,7 @@ test.each([
 test('the profile cascade answers one way round, and the other when mirrored', async () => {
   const windows = (view, mirrored) =>
     [
-      ...detector.detect(
+      ...detector.violaJones.detect(
         view.pyramid,
         { cascade: 'profile', angle: 0, mirrored },
         { largest: Infinity, smallest: 100 },

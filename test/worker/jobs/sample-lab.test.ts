@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ViolaJones } from '../../../src/core/detection/viola-jones.ts';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
@@ -11,7 +10,8 @@ import { readGrey } from '../../../src/formats/media/read-media.ts';
 import { encodePortraitModel, readPortraitModel } from '../../../src/formats/model/appearance-file.ts';
 import { sampleLab } from '../../../src/worker/jobs/sample-lab.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
-import { loadHaarCascades, loadKernels, resourcePath } from '../../../src/worker/resources.ts';
+import { loadDetector } from '../../../src/worker/models/detector.ts';
+import { loadKernels, resourcePath } from '../../../src/worker/resources.ts';
 import { runHandler, scanAll } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -41,7 +41,7 @@ test(
 
     const kernels = loadKernels();
     const pyramid = new Pyramid(kernels);
-    const detector = new ViolaJones(kernels, loadHaarCascades());
+    const detector = loadDetector(kernels);
     const tracker = new Tracker(kernels, detector, openModel('face68'), { wanted: 'largest' });
     for (const { media, faces } of frames) {
       const { scheme, points } = faces[0]!.landmarks!;

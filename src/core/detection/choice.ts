@@ -1,0 +1,27 @@
+import { scaleOf, type Affine } from '../shapes/affine.ts';
+import { distance } from '../shapes/shape.ts';
+
+export type Wanted = 'largest' | 'all';
+
+/** Scanning stops at this share of the largest face's size. */
+export const SMALLEST_WANTED: Record<Wanted, number> = { largest: 0.8, all: 0.25 };
+
+/** Boxes nearer than this share of the larger one are on one face. */
+const SAME_FACE = 0.4;
+
+export function onSameFace(a: Affine, b: Affine): boolean {
+  return distance(a, b) < SAME_FACE * Math.max(scaleOf(a), scaleOf(b));
+}
+
+/** Keeps the best-scored of the candidates on each face, and gives them from the largest. */
+export function chooseFaces<T extends { frame: Affine; score: number }>(
+  candidates: T[],
+  wanted: Wanted,
+): T[] {
+  const kept: T[] = [];
+  for (const candidate of candidates.toSorted((a, b) => b.score - a.score))
+    if (!kept.some(({ frame }) => onSameFace(frame, candidate.frame))) kept.push(candidate);
+  return kept
+    .sort((a, b) => scaleOf(b.frame) - scaleOf(a.frame))
+    .slice(0, wanted === 'largest' ? 1 : undefined);
+}
