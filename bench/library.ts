@@ -14,7 +14,7 @@ import { packFaces } from '../src/main/library/stored-faces.ts';
 import { lineament, scratchFolder } from './command.ts';
 import { atLeast, atMost, median, type BenchRow } from './row.ts';
 
-const PAGE_MS = 50;
+export const PAGE_MS = 50;
 const PAGE_SIZE = 100;
 const FILES_A_SECOND = 5000;
 const IMPORT_MB = 500;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { measures } from '../core/metrics/measures.ts';
 import { frameFilter, id, name, path } from './library.ts';
+import { poseField, poseFieldName } from './stored-pose.ts';
 
 const author = z.string().min(1);
 
@@ -22,17 +23,20 @@ export type ComparisonRequest = z.output<typeof comparisonRequest>;
 
 export const measure = z.enum(measures);
 
-export const plainGroupings = ['subject', 'sequence', 'dataset', 'split'] as const;
+/** `head-yaw` is a face's yaw from the best source that it has, in even steps. */
+export const plainGroupings = ['subject', 'sequence', 'dataset', 'split', 'head-yaw'] as const;
 export const namedGroupings = ['group', 'tag', 'metadata'] as const;
 
 export const grouping = z.union([
   z.object({ kind: z.enum(plainGroupings) }),
   z.object({ kind: z.enum(namedGroupings), name: z.string() }),
+  poseField.extend({ kind: z.literal('pose') }),
 ]);
 export type Grouping = z.output<typeof grouping>;
 
 export function groupingName(by: Grouping): string {
-  return 'name' in by ? by.name : by.kind;
+  if (by.kind === 'pose') return poseFieldName(by);
+  return 'name' in by ? by.name : by.kind.replace('-', ' ');
 }
 
 /** The faces that meet every condition given. */

@@ -1,4 +1,5 @@
 import { isAbsolute, parse, relative } from 'node:path';
+import type { PosedFace } from '../../core/pose/estimator.ts';
 import type { Face, Frame, Landmarks, Skipped } from '../../core/records/frame.ts';
 import { boundingBox, type Box } from '../../core/shapes/shape.ts';
 import type { Grid } from '../labels/label-format.ts';
@@ -9,6 +10,8 @@ import { roundCoordinate } from '../text.ts';
 /** A frame with its picture's size, if the format needs it and the picture could be opened. */
 export interface SizedFrame extends Frame {
   size?: Orientation;
+  /** The estimated pose of one of its heads. */
+  head?: PosedFace;
 }
 
 /** What a format can hold besides landmarks. Whatever it cannot is counted in the export's notes. */

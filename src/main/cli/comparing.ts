@@ -1,6 +1,7 @@
 /** What the compare command needs of a library. It is imported on demand, as services.ts is. */
 import { plainGroupings, type Grouping } from '../../contracts/comparison.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { poseFieldKey, poseFieldsOf } from '../../contracts/stored-pose.ts';
 import { InputError } from '../../core/errors.ts';
 import { listAuthors } from '../library/comparison/contest.ts';
 import { facetsOf } from '../library/facets.ts';
@@ -11,6 +12,8 @@ export { compare } from '../library/compare.ts';
 export { breakdown } from '../library/comparison/breakdown.ts';
 export { faceTable } from '../library/comparison/face-table.ts';
 export { comparisonReport } from '../library/comparison/report.ts';
+export { poseReport } from '../library/pose/report.ts';
+export { comparePoses } from '../library/pose/scores.ts';
 
 export async function knownAuthors(library: Library, names: string[]): Promise<string[]> {
   const known = (await listAuthors(library)).map(({ author }) => author);
@@ -23,7 +26,10 @@ export async function knownAuthors(library: Library, names: string[]): Promise<s
 export function groupingNamed(library: Library, { datasetIds }: FrameFilter, text: string): Grouping {
   const plain = plainGroupings.find((kind) => kind === text);
   if (plain) return { kind: plain };
-  const { groups, tags, metadata } = facetsOf(library, { datasetIds });
+  const { groups, tags, metadata, poses } = facetsOf(library, { datasetIds });
+  const estimated = poseFieldsOf(poses);
+  const field = estimated.find((one) => poseFieldKey(one) === text);
+  if (field) return { kind: 'pose', ...field };
   const named = [
     ...groups.map((name) => ({ kind: 'group' as const, name })),
     ...tags.map((name) => ({ kind: 'tag' as const, name })),
@@ -34,6 +40,6 @@ export function groupingNamed(library: Library, { datasetIds }: FrameFilter, tex
   if (meant.length === 1) return meant[0]!;
   if (meant.length > 1)
     throw new InputError(`"${text}" may mean ${meant.map(inFull).join(' or ')}. Write one of those.`);
-  const known = [...plainGroupings, ...named.map(({ name }) => name)];
+  const known = [...plainGroupings, ...named.map(({ name }) => name), ...estimated.map(poseFieldKey)];
   throw new InputError(`There is no "${text}" to break down by. Known: ${known.join(', ')}.`);
 }

@@ -1,8 +1,12 @@
 import type { FrameFilter } from '../../contracts/library.ts';
+import { poseMethods } from '../../contracts/pose-job.ts';
+import { storedClasses } from '../../contracts/stored-pose.ts';
 import { InputError } from '../../core/errors.ts';
+import { ANGLES } from '../../core/pose/pose-tally.ts';
 import { datasetNamed } from '../library/datasets.ts';
 import { facetsOf } from '../library/facets.ts';
 import { found, type Library } from '../library/library.ts';
+import { notEstimated } from '../library/pose/estimate.ts';
 import { savedFilter } from '../library/saved-filters.ts';
 import { subjectFinder } from '../library/subjects.ts';
 import type { FilterOptions } from './selection.ts';
@@ -31,13 +35,42 @@ function byName<Result>(
   );
 }
 
+function rangeOf(text: string): { min?: number; max?: number } | undefined {
+  const ends = /^(-?\d+(?:\.\d+)?)?\.\.(-?\d+(?:\.\d+)?)?$/.exec(text)?.slice(1);
+  const [min, max] = ends?.map((end) => (end ? Number(end) : undefined)) ?? [];
+  return ends && { min, max };
+}
+
+function poseWord<Word extends string>(words: readonly Word[], text: string): Word {
+  const word = words.find((one) => one === text);
+  if (word) return word;
+  throw new InputError(`--pose does not know "${text}". Use ${words.join(', ')}.`);
+}
+
+function poseWanted(
+  library: Library,
+  datasetIds: number[] | undefined,
+  pairs: [string, string][],
+): FrameFilter['pose'] {
+  const pose: FrameFilter['pose'] = { method: 'auto' };
+  for (const [name, value] of pairs) {
+    const key = poseWord([...ANGLES, 'class', 'method'], name);
+    if (key === 'method') pose.method = poseWord(poseMethods, value);
+    else if (key === 'class') (pose.classes ??= []).push(poseWord(storedClasses, value));
+    else if (pose[key] || !rangeOf(value))
+      throw new InputError(`--pose takes one range for ${key}, as in ${key}=-15..15 or ${key}=45..`);
+    else pose[key] = rangeOf(value);
+  }
+  if (!facetsOf(library, { datasetIds }).poses.includes(pose.method)) throw notEstimated(pose.method);
+  return pose;
+}
+
 /** The command line cannot tell 15 from "15", so a value that reads as a number matches either. */
 function metadataWanted(values: string[]): Wanted {
-  const ranges = values.map((value) => /^(-?\d+(?:\.\d+)?)?\.\.(-?\d+(?:\.\d+)?)?$/.exec(value));
+  const ranges = values.map(rangeOf);
   if (ranges.some(Boolean)) {
     if (values.length > 1) throw new InputError('--where takes one range for a key, or several values.');
-    const [min, max] = ranges[0]!.slice(1).map((end) => (end ? Number(end) : undefined));
-    return { min, max };
+    return ranges[0]!;
   }
   return values.flatMap((value) =>
     value.trim() && Number.isFinite(Number(value)) ? [value, Number(value)] : [value],
@@ -78,6 +111,7 @@ export function filterOf(library: Library, datasets: string[], options: FilterOp
     splits: options.split,
     groups: options.group && byName(options.group, (values) => values),
     metadata: options.where && byName(options.where, metadataWanted),
+    pose: options.pose && poseWanted(library, datasetIds, options.pose),
     text: options.search,
     excluded: options.withExcluded ? 'show' : undefined,
   };

@@ -17,6 +17,7 @@ export interface FilterOptions {
   sequence?: string[];
   status?: FrameStatus[];
   where?: [string, string][];
+  pose?: [string, string][];
   search?: string;
   frame?: number[];
   only?: ('labelled' | 'changed' | 'missing' | 'broken' | 'excluded')[];
@@ -41,6 +42,11 @@ const filterOptions: Record<
   sequence: ['--sequence <name>', 'this sequence', texts],
   status: ['--status <status>', frameStatuses.join(', '), collecting(choice(frameStatuses))],
   where: ['--where <key=value>', 'this metadata, as in camera=051 or yaw=-15..15', collecting(pair)],
+  pose: [
+    '--pose <key=value>',
+    'this estimated pose, as in yaw=-15..15, class=left or method=aam',
+    collecting(pair),
+  ],
   search: ['--search <text>', 'frames whose name holds this text'],
   frame: ['--frame <id>', 'this frame, by the id that "lineament frames" shows', collecting(integer)],
   only: ['--only <flag>', flags.join(', '), collecting(choice(flags))],

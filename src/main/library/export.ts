@@ -1,9 +1,11 @@
 import type { ExportResult } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import { poseMethods } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
+import { withHeads } from './pose/stored-poses.ts';
 import { runById, runFrameIds } from './runs.ts';
 import { runFaces } from './run-scores.ts';
 import { countBySubject, countFrames } from './selection.ts';
@@ -65,12 +67,16 @@ export async function exportLabels(
   const { source, input } = framesToExport(library, request, {
     subjectOf: subjectNamer(library, request.filter),
   });
-  const { format, out, overwrite } = request;
-  return reportOf(
-    library,
-    request,
-    await runJob('export', { source, format, out, overwrite }, { ...context, input }),
+  const { filter, format, out, overwrite } = request;
+  // Only the CSV holds poses, and one method's: the filter's, or else the first that has any.
+  const methods = format === 'csv' ? (filter.pose ? [filter.pose.method] : poseMethods) : [];
+  const method = methods.find((one) =>
+    countFrames(library, { ...filter, pose: { ...filter.pose, method: one } }),
   );
+  const frames = method ? withHeads(library, input, method) : input;
+  const result = await runJob('export', { source, format, out, overwrite }, { ...context, input: frames });
+  if (method) result.notes.push(`yaw, pitch, roll and class are estimates, by the method ${method}.`);
+  return reportOf(library, request, result);
 }
 
 export async function exportCrops(

@@ -1,5 +1,6 @@
 import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contracts/library.ts';
-import { columnNames, METADATA_PREFIX } from './frame-columns.ts';
+import { poseMethods, type PoseMethod } from '../../contracts/pose-job.ts';
+import { columnNames, METADATA_PREFIX, poseColumn } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { namesAfter } from './marks.ts';
 import type { Value } from './packed-column.ts';
@@ -13,6 +14,8 @@ export interface Facets {
   groups: string[];
   splits: string[];
   metadata: string[];
+  /** The methods that have estimated head poses. */
+  poses: PoseMethod[];
 }
 
 export type Field = { kind: 'sequence' } | { kind: 'metadata' | 'group'; name: string };
@@ -34,6 +37,7 @@ export function facetsOf(library: Library, filter: FrameFilter): Facets {
       groups: namesAfter('group:', keys).sort(),
       splits: markValues(library, selection, 'split'),
       metadata: namesAfter(METADATA_PREFIX, keys),
+      poses: poseMethods.filter((method) => keys.has(poseColumn({ method, field: 'class' }))),
     };
   });
 }

@@ -4,6 +4,8 @@
  * frames, and a filter reads only the columns that it names. Blocks are packed again inside the
  * transaction that changes their frames, so the two never disagree.
  */
+import type { PoseMethod } from '../../contracts/pose-job.ts';
+import { poseFields, type PoseField } from '../../contracts/stored-pose.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Connection } from './database.ts';
 import { packColumn, PackedColumn, type Value } from './packed-column.ts';
@@ -13,6 +15,10 @@ const plainColumns = ['id', 'subject', 'sequence', 'status', 'labelled', 'change
 type PackedRow = [name: string, metadata: string | null, id: number, ...rest: (Value | null)[]];
 
 export const METADATA_PREFIX = 'metadata:';
+
+export function poseColumn({ method, field }: PoseField): string {
+  return `pose:${method}:${field}`;
+}
 
 export interface Block {
   datasetId: number;
@@ -66,6 +72,17 @@ function packBlock(connection: Connection, datasetId: number, block: number): vo
     ...span,
   );
   for (const [id, key, value] of marks) put(key, rowOf.get(id)!, value);
+  const poses = connection.tuples<[id: number, method: PoseMethod, ...fields: (Value | null)[]]>(
+    `SELECT id, method, ${poseFields.join(', ')} FROM frames JOIN poses ON frame_id = id
+     WHERE dataset_id = ? AND position BETWEEN ? AND ?`,
+    ...span,
+  );
+  for (const [method, own] of Map.groupBy(poses, (pose) => pose[1])) {
+    poseFields.forEach((field, i) => {
+      const name = poseColumn({ method, field });
+      for (const pose of own) put(name, rowOf.get(pose[0])!, pose[i + 2]);
+    });
+  }
 
   connection.run('DELETE FROM frame_columns WHERE dataset_id = ? AND block = ?', datasetId, block);
   for (const [name, values] of columns) {

@@ -1,5 +1,15 @@
 import { measures, type FrameFilter, type Measure, type Page } from '../../contracts/library.ts';
-import { listBlocks, METADATA_PREFIX, readColumn, readIds, searchable, type Block } from './frame-columns.ts';
+import { storedClasses } from '../../contracts/stored-pose.ts';
+import { ANGLES } from '../../core/pose/pose-tally.ts';
+import {
+  listBlocks,
+  METADATA_PREFIX,
+  poseColumn,
+  readColumn,
+  readIds,
+  searchable,
+  type Block,
+} from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { EDGE, needle, type Test, type Value } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
@@ -18,6 +28,10 @@ function oneOf(values: readonly Value[]): Test {
     number: numbers.size ? (value) => numbers.has(value) : undefined,
     needles: values.filter((value) => typeof value === 'string').map((text) => needle(EDGE + text + EDGE)),
   };
+}
+
+function within({ min = -Infinity, max = Infinity }: { min?: number; max?: number }): Test {
+  return { number: (value) => value >= min && value <= max };
 }
 
 function columnIs(library: Library, name: string, test: Test): Condition {
@@ -127,11 +141,16 @@ function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
     conditions.push(markIs(library, `group:${name}`, values));
   }
   for (const [key, wanted] of Object.entries(filter.metadata ?? {})) {
-    const { min = -Infinity, max = Infinity } = Array.isArray(wanted) ? {} : wanted;
-    const test = Array.isArray(wanted)
-      ? oneOf(wanted)
-      : { number: (value: number) => value >= min && value <= max };
+    const test = Array.isArray(wanted) ? oneOf(wanted) : within(wanted);
     conditions.push(columnIs(library, METADATA_PREFIX + key, test));
+  }
+  if (filter.pose) {
+    const { method, classes = storedClasses } = filter.pose;
+    conditions.push(columnIs(library, poseColumn({ method, field: 'class' }), oneOf(classes)));
+    for (const field of ANGLES) {
+      const range = filter.pose[field];
+      if (range) conditions.push(columnIs(library, poseColumn({ method, field }), within(range)));
+    }
   }
   for (const measure of measures) {
     const range = filter[measure];

@@ -1,7 +1,8 @@
 /** A sorted page is found by selection, in time linear in the frames, so that no order goes stale with an edit. */
 import quickselect from 'quickselect';
 import { frameStatuses, type FrameSort, type Page } from '../../contracts/library.ts';
-import { listBlocks, METADATA_PREFIX, readColumn, readIds, type Block } from './frame-columns.ts';
+import { storedClasses } from '../../contracts/stored-pose.ts';
+import { listBlocks, METADATA_PREFIX, poseColumn, readColumn, readIds, type Block } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import type { PackedColumn } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
@@ -45,9 +46,9 @@ function textRanks(library: Library, columns: Ranking['columns']): Ranking['rank
   return ranks;
 }
 
-function metadataKeys(library: Library, key: string): Keys {
+function naturalKeys(library: Library, name: string): Keys {
   const blocks = listBlocks(library);
-  const columns = blocks.map((block) => readColumn(library, block, METADATA_PREFIX + key));
+  const columns = blocks.map((block) => readColumn(library, block, name));
   const ranks = textRanks(library, columns);
   const placeOf = new Map(blocks.map(({ datasetId, block }, i) => [`${datasetId} ${block}`, i]));
   return ({ datasetId, block }, keys) => {
@@ -62,14 +63,21 @@ function metadataKeys(library: Library, key: string): Keys {
   };
 }
 
+/** For a column of texts that have an order of their own. */
+function listedKeys(library: Library, name: string, order: readonly string[]): Keys {
+  return (block, keys) => {
+    const column = readColumn(library, block, name);
+    const places = column?.allTexts().map((text) => order.indexOf(text)) ?? [];
+    byCode(column, Float64Array.of(NaN, ...places), keys);
+  };
+}
+
 function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>): Keys {
-  if (sort.by === 'metadata') return metadataKeys(library, sort.key);
-  if (sort.by === 'status') {
-    return (block, keys) => {
-      const column = readColumn(library, block, 'status')!;
-      const places = column.allTexts().map((text) => frameStatuses.findIndex((status) => status === text));
-      byCode(column, Float64Array.of(NaN, ...places), keys);
-    };
+  if (sort.by === 'metadata') return naturalKeys(library, METADATA_PREFIX + sort.key);
+  if (sort.by === 'status') return listedKeys(library, 'status', frameStatuses);
+  if (sort.by === 'pose') {
+    const name = poseColumn(sort);
+    return sort.field === 'class' ? listedKeys(library, name, storedClasses) : naturalKeys(library, name);
   }
   const scores = new RunScores(library, sort.runId, sort.by);
   return (block, keys) => void scores.of(readIds(library, block), keys);

@@ -2,10 +2,12 @@ import { useLayoutEffect, useRef, type ReactElement } from 'react';
 import { Group, Paper, Text } from '@mantine/core';
 import {
   IconFaceId,
+  IconGizmo,
   IconMaximize,
   IconMinus,
   IconNumbers,
   IconPlus,
+  IconTriangles,
   IconZoomScan,
 } from '@tabler/icons-react';
 import { pointAt } from '../../core/shapes/shape.ts';
@@ -100,6 +102,8 @@ export function EditingCanvas(): ReactElement {
           <ActionIconButton action={actions.fitPicture} icon={IconMaximize} />
           <ActionIconButton action={actions.loupe} icon={IconZoomScan} />
           <ActionIconButton action={actions.numbers} icon={IconNumbers} />
+          <ActionIconButton action={actions.mesh} icon={IconTriangles} />
+          <ActionIconButton action={actions.axes} icon={IconGizmo} />
         </Group>
       </Paper>
     </div>

@@ -13,6 +13,7 @@ import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useDesk, useEditor } from './desk.tsx';
+import { PosePanel } from './pose-panel.tsx';
 import { Range } from './range.tsx';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
 import { replaceFaces } from './starts.ts';
@@ -205,6 +206,7 @@ export function FramePanel(): ReactElement {
       <Light />
       <SuspectPanel />
       <ConfidencePanel />
+      <PosePanel />
       <SettledDetails />
     </div>
   );

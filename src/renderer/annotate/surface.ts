@@ -13,6 +13,7 @@ import {
   type View,
 } from '../canvas/view.ts';
 import type { Editor } from './editor.ts';
+import { paintPose } from './frame-pose.ts';
 import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
 import { sameClip } from './navigator.ts';
 import { paintAids, paintFaces, paintPicture, type Scene } from './paint.ts';
@@ -262,6 +263,7 @@ export class Surface extends Store<{ percent: number }> {
       hover,
     };
     const shown = editor.editable && !state.bare;
+    if (shown) paintPose(context, scene, editor.frame!, view.scale);
     if (shown) paintFaces(context, scene, view.scale);
     if (shown) paintAids(context, scene, view.scale);
     const cursor = press?.draft?.view

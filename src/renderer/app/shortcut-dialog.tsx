@@ -35,6 +35,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
     ['S', 'Side by side, or overlaid'],
     ['W', 'Worst first'],
     ['E', 'Correct this label'],
+    ['Y, Shift+Y', 'Pose axes; mesh'],
     ['M', 'Next measure'],
     ['T', 'Next tab'],
     ['Esc', 'All faces again'],

@@ -1,13 +1,41 @@
 import type { ReactElement } from 'react';
+import { useLocalStorage } from '@mantine/hooks';
+import { IconGizmo, IconTriangles } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameSummary } from '../api/client.ts';
 import { pictureQuery } from '../api/pictures.ts';
 import { frameName } from '../app/format.ts';
+import { IconButton } from '../forms/icon-button.tsx';
 import { Problem } from '../forms/problem.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
 import { LandmarkCanvas, type ViewProps } from './landmark-canvas.tsx';
 import type { Overlay } from './overlay.ts';
+import { drawPoseMarks, POSE_SWITCHES, type PoseView } from './pose-marks.ts';
 
-/** A frame of the library on the landmark canvas. */
+function PoseSwitch({
+  name,
+  view,
+  onChange,
+}: {
+  name: keyof PoseView;
+  view: PoseView;
+  onChange: (view: PoseView) => void;
+}): ReactElement {
+  const { label, key } = POSE_SWITCHES[name];
+  const flip = (): void => onChange({ ...view, [name]: !view[name] });
+  useShortcuts({ [key]: flip });
+  return (
+    <IconButton
+      label={label}
+      keys={key}
+      icon={name === 'mesh' ? IconTriangles : IconGizmo}
+      aria-pressed={view[name]}
+      onClick={flip}
+    />
+  );
+}
+
+/** A frame of the library on the landmark canvas. The axes are those of the overlay that lies on top. */
 export function FrameCanvas({
   frame,
   overlays,
@@ -17,6 +45,12 @@ export function FrameCanvas({
   overlays: readonly Overlay[];
 }): ReactElement {
   const picture = useQuery(pictureQuery(frame));
+  const [view, setView] = useLocalStorage<PoseView>({
+    key: 'pose-view',
+    defaultValue: { mesh: false, axes: false },
+    getInitialValueInEffect: false,
+  });
+  const faces = overlays.map(({ landmarks, look }) => ({ landmarks, colour: look.colour })).reverse();
   return (
     <LandmarkCanvas
       {...viewing}
@@ -24,6 +58,10 @@ export function FrameCanvas({
       label={`${frameName(frame)} with its landmarks`}
       picture={picture.data}
       overlays={overlays}
+      paint={(context, scale) => drawPoseMarks(context, view, scale, faces)}
+      buttons={(['mesh', 'axes'] as const).map((name) => (
+        <PoseSwitch key={name} name={name} view={view} onChange={setView} />
+      ))}
     >
       <div className="canvas-notice">
         <Problem error={picture.error} />

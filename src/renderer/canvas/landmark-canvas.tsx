@@ -37,6 +37,10 @@ interface Props extends ViewProps {
   label: string;
   picture: Picture | undefined;
   overlays: readonly Overlay[];
+  /** Draws under the overlays, in image coordinates. */
+  paint?: (context: CanvasRenderingContext2D, scale: number) => void;
+  /** For the end of the zoom bar. */
+  buttons?: ReactNode;
   /** Shown over the picture. */
   children?: ReactNode;
 }
@@ -72,6 +76,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
               {picture && <Image image={picture.bitmap} {...pictureBox(picture)} />}
             </Layer>
             <Layer>
+              <Shape sceneFunc={(context) => props.paint?.(context._context, view.scale)} />
               {overlays.map((overlay) => (
                 <Shape
                   key={overlay.key}
@@ -106,6 +111,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
               icon={IconMaximize}
               onClick={() => frame('picture')}
             />
+            {props.buttons}
           </Group>
         </Paper>
       )}

@@ -2,6 +2,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { groupingName, type Grouping } from '../../contracts/comparison.ts';
+import { poseFieldsOf } from '../../contracts/stored-pose.ts';
 import { measureTitle } from '../../core/metrics/measures.ts';
 import { measureScores } from '../../core/metrics/scoreboard.ts';
 import { trpc, type Outputs } from '../api/client.ts';
@@ -200,6 +201,7 @@ export function useGroupings({ request: { filter }, setup: { by } }: Comparing):
     Groups: facets.groups.map((name) => ({ kind: 'group', name })),
     Tags: facets.tags.map((name) => ({ kind: 'tag', name })),
     Metadata: facets.metadata.map((name) => ({ kind: 'metadata', name })),
+    'Head pose': poseFieldsOf(facets.poses).map((field) => ({ kind: 'pose', ...field })),
     Library: [{ kind: 'dataset' }, { kind: 'split' }, { kind: 'sequence' }],
   };
   const listed = Object.values(all).flat();

@@ -154,7 +154,7 @@ interface ReportProps extends DialogProps {
 }
 
 export function ExportReportDialog({ request, by, onClose }: ReportProps): ReactElement {
-  const groupings: Grouping[] = [{ kind: 'subject' }, ...(by ? [by] : [])];
+  const groupings: Grouping[] = [{ kind: 'subject' }, { kind: 'head-yaw' }, ...(by ? [by] : [])];
   return (
     <ReportExportDialog
       title="Export tables and curves"

@@ -10,9 +10,15 @@ interface Props extends Omit<ComponentProps<'button'>, 'color'> {
 }
 
 export function IconButton({ label, icon: Glyph, keys, ...button }: Props): ReactElement {
+  const on = button['aria-pressed'];
   return (
     <Tooltip label={keys ? `${label} (${keys})` : label}>
-      <ActionIcon variant="subtle" color="gray" aria-label={label} {...button}>
+      <ActionIcon
+        variant={on ? 'light' : 'subtle'}
+        color={on ? undefined : 'gray'}
+        aria-label={label}
+        {...button}
+      >
         <Glyph size={16} />
       </ActionIcon>
     </Tooltip>

@@ -7,6 +7,7 @@ import { announce, useAction } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
+import { PoseItems } from '../pose/pose-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
 import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
@@ -115,6 +116,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
         <Menu.Item onClick={() => open((dialog) => <AuditDialog {...dialog} filter={filter} />)}>
           Audit labels…
         </Menu.Item>
+        <PoseItems filter={filter} />
         <Menu.Item onClick={() => open((dialog) => <DuplicateSearchDialog {...dialog} filter={filter} />)}>
           Find duplicates…
         </Menu.Item>

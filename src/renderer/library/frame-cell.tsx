@@ -1,20 +1,26 @@
 import { memo, useMemo, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
+import { poseValue } from '../../contracts/stored-pose.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { frameName, percent } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { LABEL_LOOK, OTHER_LOOKS } from '../canvas/looks.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { className, degrees } from '../pose/pose-text.ts';
 import { GazeArrow } from './gaze-arrow.tsx';
 import { flagsOf, FrameFlags, StatusIcon } from './status.tsx';
 
 export const RUN_LOOK = OTHER_LOOKS[0]!;
 
 /** What the frames are sorted or filtered by. */
-function figureOf({ run, metadata }: FrameSummary, sort: FrameSort | undefined): string | undefined {
+function figureOf({ run, metadata, poses }: FrameSummary, sort: FrameSort | undefined): string | undefined {
   if (sort?.by === 'metadata') {
     const value = metadata[sort.key];
     return typeof value === 'number' ? String(Number(value.toFixed(3))) : value;
+  }
+  if (sort?.by === 'pose') {
+    const value = poseValue(poses, sort) ?? poseValue(poses, { ...sort, field: 'class' });
+    return typeof value === 'number' ? degrees(value) : value && className(value);
   }
   if (!run) return undefined;
   if (run.faces.length === 0) return 'Not found';

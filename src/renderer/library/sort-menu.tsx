@@ -3,7 +3,9 @@ import { Button, Menu } from '@mantine/core';
 import { IconCheck, IconSortAscending, IconSortDescending } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameSort } from '../../contracts/library.ts';
+import { poseFieldName, poseFieldsOf } from '../../contracts/stored-pose.ts';
 import { trpc } from '../api/client.ts';
+import { capitalised } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 
 function Tick({ on }: { on: boolean }): ReactElement {
@@ -43,6 +45,10 @@ function Orders(): ReactElement {
       {item('Status', { by: 'status' })}
       {Boolean(facets?.metadata.length) && <Menu.Label>Metadata</Menu.Label>}
       {facets?.metadata.map((key) => item(key, { by: 'metadata', key }))}
+      {Boolean(facets?.poses.length) && <Menu.Label>Head pose</Menu.Label>}
+      {poseFieldsOf(facets?.poses ?? []).map((field) =>
+        item(capitalised(poseFieldName(field)), { by: 'pose', ...field }),
+      )}
       {runs.map(({ id: runId, name }) => (
         <Fragment key={runId}>
           <Menu.Label className="wraps">Run: {name}</Menu.Label>
@@ -54,6 +60,11 @@ function Orders(): ReactElement {
   );
 }
 
+function sortName(sort: FrameSort): string {
+  if (sort.by === 'pose') return poseFieldName(sort);
+  return sort.by === 'metadata' ? sort.key : sort.by;
+}
+
 export function SortMenu(): ReactElement {
   const { sort } = useStudio();
   const Glyph = sort?.descending ? IconSortDescending : IconSortAscending;
@@ -61,7 +72,7 @@ export function SortMenu(): ReactElement {
     <Menu position="bottom-start" width={240}>
       <Menu.Target>
         <Button variant={sort ? 'light' : 'default'} maw={170} leftSection={<Glyph size={15} />}>
-          {sort ? `By ${sort.by === 'metadata' ? sort.key : sort.by}` : 'Sort'}
+          {sort ? `By ${sortName(sort)}` : 'Sort'}
         </Button>
       </Menu.Target>
       <Menu.Dropdown mah={480} className="scrolls">

@@ -1,5 +1,6 @@
 import type { FrameFilter } from '../../contracts/library.ts';
-import { abridged, counted, percent } from '../app/format.ts';
+import { poseFieldName, poseFields } from '../../contracts/stored-pose.ts';
+import { abridged, capitalised, counted, percent } from '../app/format.ts';
 
 /** One condition of a filter, in words, and the filter without it. */
 export interface Condition {
@@ -26,6 +27,11 @@ export function withEntry<Value>(
   const others = Object.entries(record ?? {}).filter(([other]) => other !== key);
   const entries = value === undefined ? others : [...others, [key, value] as const];
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Undefined once its last condition is gone. */
+export function withPose(pose: NonNullable<FrameFilter['pose']>): FrameFilter['pose'] {
+  return (pose.yaw ?? pose.pitch ?? pose.roll ?? pose.classes) && pose;
 }
 
 function rangeText(
@@ -56,6 +62,16 @@ export function conditionsOf(filter: FrameFilter): Condition[] {
       const values = Array.isArray(wanted) ? abridged(wanted.map(String)) : rangeText(wanted);
       add(`${name}: ${values}`, { [key]: withEntry(fields, name, undefined) });
     }
+  }
+  const { pose } = filter;
+  if (pose && !withPose(pose)) add(`Pose estimated by ${pose.method}`, { pose: undefined });
+  for (const field of pose ? poseFields : []) {
+    const key = field === 'class' ? 'classes' : field;
+    const wanted = pose![key];
+    if (!wanted) continue;
+    const values = Array.isArray(wanted) ? abridged(wanted) : rangeText(wanted, (angle) => `${angle}°`);
+    const title = capitalised(poseFieldName({ ...pose!, field }));
+    add(`${title}: ${values}`, { pose: withPose({ ...pose!, [key]: undefined }) });
   }
   if (filter.error) add(`Error: ${rangeText(filter.error, percent)}`, { error: undefined });
   if (filter.confidence) add(`Confidence: ${rangeText(filter.confidence)}`, { confidence: undefined });

@@ -41,7 +41,7 @@ export function registerCompareCommand(program: Command): void {
     .option('--labeller <author>', 'and whose labels are scored against them')
     .option(
       '--by <field>',
-      'break down by subject, sequence, dataset, split, or a group, tag or metadata field; repeat for several',
+      'break down by subject, sequence, dataset, split, head-yaw, pose.class, or a group, tag or metadata field; repeat for several',
       collecting(String),
     )
     .option('--measure <name>', `what --by shows: ${measureNames.join(', ')}`, choice(measureNames), 'nme')

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
+import { poseFieldKey, poseFieldsOf, poseValue } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
+import type { Facets } from '../../library/facets.ts';
 import type { FrameSummary } from '../../library/frames.ts';
 import { integer } from '../arguments.ts';
 import { moment, plural, table } from '../output.ts';
@@ -23,25 +25,32 @@ interface ListOptions extends Page {
 
 function sortOf(
   { sort: by, descending, run: runId }: ListOptions,
-  keys: () => string[],
+  facets: () => Facets,
 ): FrameSort | undefined {
   if (by === undefined) return descending ? { by: 'name', descending } : undefined;
   if (by === 'name' || by === 'status') return { by, descending };
   if (runId && (by === 'error' || by === 'confidence')) return { by, runId, descending };
-  if (keys().includes(by)) return { by: 'metadata', key: by, descending };
-  const known = ['name', 'status', ...keys()].join(', ');
+  const { metadata, poses } = facets();
+  if (metadata.includes(by)) return { by: 'metadata', key: by, descending };
+  const estimated = poseFieldsOf(poses);
+  const field = estimated.find((one) => poseFieldKey(one) === by);
+  if (field) return { by: 'pose', ...field, descending };
+  const known = ['name', 'status', ...metadata, ...estimated.map(poseFieldKey)].join(', ');
   throw new InputError(`Cannot sort by "${by}". Use ${known}, or with --run, error or confidence.`);
 }
 
 export function registerFrameCommands(program: Command): void {
   paged(filteredCommand(program, 'frames [datasets...]', 'list frames'))
-    .option('--sort <key>', 'name, status, a metadata key, or with --run, error or confidence')
+    .option(
+      '--sort <key>',
+      'name, status, a metadata key, pose.yaw and the like, or with --run, error or confidence',
+    )
     .option('--descending', 'the largest first')
     .option('--run <id>', "show this run's error and confidence", integer)
     .action(
       onLibrary<ListOptions, [string[]]>(({ library, services, options, filter }, names) => {
         const chosen = filter(names);
-        const sort = sortOf(options, () => services.facetsOf(library, chosen).metadata);
+        const sort = sortOf(options, () => services.facetsOf(library, chosen));
         const listed = services.framePage(library, chosen, {
           ...page.parse(options),
           sort,
@@ -58,6 +67,7 @@ export function registerFrameCommands(program: Command): void {
             tags: tags.join(', '),
             flags: flagsOf(frame),
             ...(sort?.by === 'metadata' && { [sort.key]: frame.metadata[sort.key] }),
+            ...(sort?.by === 'pose' && { [poseFieldKey(sort)]: poseValue(frame.poses, sort) }),
             ...(options.run && {
               NME: run?.faces.length === 0 ? 'no face' : run?.error?.toFixed(4),
               confidence: run?.confidence?.toFixed(2),

@@ -1,35 +1,56 @@
 import type { Command } from 'commander';
 import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
+import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, addScanOptions, choice } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { addSelectionOptions } from '../selection.ts';
-import { onSelection, type ModelOptions } from './model-command.ts';
+import { addSelectionOptions, type OpenSelection } from '../selection.ts';
+import { onSelection, type ModelOptions, type Outcome } from './model-command.ts';
 
 interface Flags extends ModelOptions {
-  out: string;
+  out?: string;
   method: PoseMethod;
   overwrite?: boolean;
+  again?: boolean;
 }
 
 export function registerPose(program: Command): void {
   const command = program
     .command('pose <inputs...>')
-    .description('estimate the head pose in images or a video')
-    .requiredOption('--out <file.csv>', 'the table to write, with a row for each image or frame', absolute)
+    .description('estimate the head pose in images or a video; a library keeps it')
+    .option('--out <file.csv>', 'the table to write, with a row for each image or frame', absolute)
     .option('--method <method>', "auto, or aam for the paper's pipeline", choice(poseMethods), 'auto')
+    .option('--again', 'with --library: also the frames that have this pose already')
     .option('--overwrite', 'replace a file that is there')
     .option('--json', 'print the result as JSON');
-  addSelectionOptions(addScanOptions(command)).action(pose);
+  addSelectionOptions(addScanOptions(command)).action((inputs: string[], flags: Flags) =>
+    onSelection(inputs, flags, {}, ({ within, source }) =>
+      within ? inLibrary(within, flags) : onFiles(source, flags),
+    ),
+  );
 }
 
-function pose(inputs: string[], flags: Flags): Promise<void> {
-  const { method, out, overwrite = false } = flags;
-  return onSelection(inputs, flags, {}, async ({ source, input }) => {
-    const params = { source, method, out: { path: out, overwrite } };
-    const result = await withProgress((watch) => runJob('pose', params, { ...watch, input }));
-    const line = `Found a face in ${result.found} of ${plural(result.frames, 'frame')}; wrote ${out}.`;
-    return { data: { ...result, out }, lines: [line] };
-  });
+function summary({ found, frames }: { found: number; frames: number }, out: string | undefined): string {
+  return `Found a face in ${found} of ${plural(frames, 'frame')}${out ? `; wrote ${out}` : ''}.`;
+}
+
+async function onFiles(source: OpenSelection['source'], flags: Flags): Promise<Outcome> {
+  const { method, out, again, overwrite = false } = flags;
+  if (!out) throw new InputError('Say where the table goes, with --out.');
+  if (again) throw new InputError('--again replaces the poses in a library, so it needs --library.');
+  const params = { source, method, out: { path: out, overwrite } };
+  const result = await withProgress((watch) => runJob('pose', params, watch));
+  return { data: { ...result, out }, lines: [summary(result, out)] };
+}
+
+async function inLibrary(
+  { library, filter }: NonNullable<OpenSelection['within']>,
+  { method, out, again, overwrite }: Flags,
+): Promise<Outcome> {
+  const { runTask } = await import('../services.ts');
+  const report = await runTask(library, 'pose', { filter, method, again });
+  if (out) await runTask(library, 'poseExport', { filter, method, out, overwrite });
+  const kept = `Kept the earlier pose of ${plural(report.kept, 'frame')}; --again replaces it.`;
+  return { data: { ...report, out }, lines: [summary(report, out), ...(report.kept ? [kept] : [])] };
 }

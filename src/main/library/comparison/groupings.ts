@@ -1,7 +1,10 @@
 import { groupingName, type Grouping } from '../../../contracts/comparison.ts';
-import { listBlocks, METADATA_PREFIX, readColumn } from '../frame-columns.ts';
+import { NO_HEAD, storedClasses } from '../../../contracts/stored-pose.ts';
+import { METADATA_PREFIX, poseColumn } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
 import type { Value } from '../packed-column.ts';
+import { faceYaws } from '../pose/face-yaws.ts';
+import { columnValues } from './face-columns.ts';
 import { breathe, derive, type FaceTable } from './face-table.ts';
 
 /** Numbers with more distinct values than this are gathered into ranges of about equally many faces. */
@@ -20,51 +23,12 @@ type Valued = [value: Value | undefined, faces: number[]];
 
 const naturally = new Intl.Collator('en', { numeric: true });
 
-/** A packed column's value for each face; the column `dataset` is the block's own. */
-async function columnValues(
-  library: Library,
-  table: FaceTable,
-  name: string,
-): Promise<(Value | undefined)[]> {
-  // A frame's faces are neighbours in the table.
-  const firstFaces = await derive(table, ['first faces'], async () => {
-    const firsts = new Map<number, number>();
-    for (let face = table.frames.length - 1; face >= 0; face--) {
-      firsts.set(table.frames[face]!, face);
-      if (face % 4096 === 0) await breathe();
-    }
-    return firsts;
-  });
-  const values = Array.from<Value | undefined>({ length: table.frames.length });
-  for (const { datasetId, block } of listBlocks(library)) {
-    await breathe();
-    library.read(() => {
-      // It may have been packed again since it was listed.
-      const size = library.value(
-        `SELECT size FROM frame_columns WHERE name = 'id' AND dataset_id = ? AND block = ?`,
-        [datasetId, block],
-      );
-      if (!size) return;
-      const [ids, column] = ['id', name].map((one) => readColumn(library, { datasetId, block, size }, one));
-      if (!column && name !== 'dataset') return;
-      const decoded: (Value | undefined)[] = [];
-      ids!.codes.forEach((idCode, row) => {
-        const id = ids!.value(idCode) as number;
-        for (let face = firstFaces.get(id) ?? -1; table.frames[face] === id; face++) {
-          values[face] = column
-            ? (decoded[column.codes[row]!] ??= column.value(column.codes[row]!))
-            : datasetId;
-        }
-      });
-    });
-  }
-  return values;
-}
-
 async function valuesOf(library: Library, table: FaceTable, by: Grouping): Promise<(Value | undefined)[]> {
   if (by.kind === 'subject') return Array.from(table.subjects, (id) => id || undefined);
   if (by.kind === 'sequence' || by.kind === 'dataset') return columnValues(library, table, by.kind);
   if (by.kind === 'metadata') return columnValues(library, table, METADATA_PREFIX + by.name);
+  if (by.kind === 'pose') return columnValues(library, table, poseColumn(by));
+  if (by.kind === 'head-yaw') return (await faceYaws(library, table)).steps;
   const key = 'name' in by ? `${by.kind}:${by.name}` : by.kind;
   const inherited = new Map(
     library.tuples<[number, string]>('SELECT subject_id, value FROM subject_marks WHERE key = ?', key),
@@ -80,6 +44,8 @@ function namer(
 ): (value: Value | undefined) => string {
   if (by.kind === 'tag') return (value) => (value === undefined ? `not ${by.name}` : by.name);
   const none = `(no ${groupingName(by)})`;
+  if (by.kind === 'head-yaw') return (value) => (value === undefined ? none : `${value}°`);
+  if (by.kind === 'pose') return (value) => (value === NO_HEAD ? 'no head found' : String(value ?? none));
   if (by.kind !== 'subject' && by.kind !== 'dataset') return (value) => String(value ?? none);
   const rows = library.tuples<[number, string, string | null]>(
     by.kind === 'dataset'
@@ -115,11 +81,13 @@ async function gatherNumbers(values: (Value | undefined)[]): Promise<Map<unknown
 export function faceGroups(library: Library, table: FaceTable, by: Grouping): Promise<FaceGroup[]> {
   return derive(table, ['groups', by], async () => {
     const values = await valuesOf(library, table, by);
-    const ranges = by.kind === 'metadata' ? await gatherNumbers(values) : undefined;
+    const ranged = by.kind === 'metadata' || by.kind === 'pose';
+    const ranges = ranged ? await gatherNumbers(values) : undefined;
     await breathe();
     const byValue = Map.groupBy(values.keys(), (face) => values[face]);
     await breathe();
-    const isMeasured = ([value]: Valued): boolean => by.kind === 'metadata' && typeof value === 'number';
+    const isMeasured = ([value]: Valued): boolean =>
+      (ranged || by.kind === 'head-yaw') && typeof value === 'number';
     const numbers = [...byValue].filter(isMeasured).sort(([a], [b]) => (a as number) - (b as number));
     const others = [...byValue].filter((one) => !isMeasured(one) && one[0] !== undefined);
     const nameOf = namer(
@@ -132,10 +100,12 @@ export function faceGroups(library: Library, table: FaceTable, by: Grouping): Pr
       name: ranges?.get(value) ?? nameOf(value),
       faces,
     });
+    const place = ({ key }: FaceGroup): number =>
+      by.kind === 'pose' ? storedClasses.findIndex((name) => key === JSON.stringify(name)) : 0;
     await breathe();
     return [
       ...numbers.map(group),
-      ...others.map(group).sort((a, b) => naturally.compare(a.name, b.name)),
+      ...others.map(group).sort((a, b) => place(a) - place(b) || naturally.compare(a.name, b.name)),
       ...(byValue.has(undefined) ? [group([undefined, byValue.get(undefined)!])] : []),
     ];
   });

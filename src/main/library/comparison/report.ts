@@ -1,10 +1,17 @@
 import { groupingName, type ComparisonRequest, type Grouping } from '../../../contracts/comparison.ts';
-import type { Report, ReportFigure, ReportTable } from '../../../core/experiment/report.ts';
+import type {
+  Report,
+  ReportFigure,
+  ReportLine,
+  ReportPlot,
+  ReportTable,
+} from '../../../core/experiment/report.ts';
 import { MEASURE_NAMES, measureTitle, unitOf, type Measure } from '../../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { measureScores, measuresOf } from '../../../core/metrics/scoreboard.ts';
 import { compare, type Comparison } from '../compare.ts';
 import type { Library } from '../library.ts';
+import { errorAgainstYaw, type ErrorAgainstYaw } from '../pose/error-against-yaw.ts';
 import { breakdown } from './breakdown.ts';
 import type { Contender } from './contest.ts';
 import { faceTable } from './face-table.ts';
@@ -105,18 +112,39 @@ function pointTable({ runs, byPoint: { errors, scheme } }: Comparison): ReportTa
   return { name: 'points', caption, corner: 'Point', columns: runs.map(({ name }) => name), rows, digits: 3 };
 }
 
-function figure({ runs }: Comparison, measure: Measure): ReportFigure {
+function linesOf({ runs }: Comparison): ReportLine[] {
   let others = 0;
+  return runs.map(({ name, kind }, i) => {
+    const thesis = runs.findIndex((other) => other.kind === kind) === i ? THESIS_COLOURS[kind] : undefined;
+    const colour = thesis ?? OTHER_COLOURS[others++ % OTHER_COLOURS.length]!;
+    return { name, colour, dotted: thesis ? kind === 'sdm' : others % 2 === 0 };
+  });
+}
+
+function yawPlot(comparison: Comparison, { steps }: ErrorAgainstYaw): ReportPlot | undefined {
+  const known = steps.filter(({ means }) => means.length > 0);
+  if (known.length < 2) return undefined;
+  return {
+    name: 'nme-against-yaw',
+    caption: 'Error against yaw',
+    errorTitle: measureTitle('nme'),
+    countTitle: 'Yaw (degrees)',
+    counts: known.map(({ yaw }) => yaw),
+    series: linesOf(comparison).map((line, i) => ({
+      ...line,
+      values: known.map(({ means }) => shown(means[i], 'nme')!),
+    })),
+  };
+}
+
+function figure(comparison: Comparison, measure: Measure): ReportFigure {
   return {
     name: `ced-${FILE_NAMES[measure]}`,
     caption: `CED of ${MEASURE_NAMES[measure]}`,
     errorTitle: measureTitle(measure),
-    series: runs.map(({ name, kind, scores }, i) => {
-      const { errors, shares } = measureScores(scores, measure).ced;
-      const curve = { errors: errors.map((error) => shown(error, measure)!), shares };
-      const thesis = runs.findIndex((other) => other.kind === kind) === i ? THESIS_COLOURS[kind] : undefined;
-      const colour = thesis ?? OTHER_COLOURS[others++ % OTHER_COLOURS.length]!;
-      return { name, colour, dotted: thesis ? kind === 'sdm' : others % 2 === 0, curve };
+    series: linesOf(comparison).map((line, i) => {
+      const { errors, shares } = measureScores(comparison.runs[i]!.scores, measure).ced;
+      return { ...line, curve: { errors: errors.map((error) => shown(error, measure)!), shares } };
     }),
   };
 }
@@ -188,6 +216,9 @@ export async function comparisonReport(
       );
     }
   }
+  const byYaw = groupings.some(({ kind }) => kind === 'head-yaw')
+    ? await errorAgainstYaw(library, table, 'nme')
+    : undefined;
   return {
     title: 'Comparison',
     facts: [
@@ -200,8 +231,9 @@ export async function comparisonReport(
       ['NME', `normalised by the ${normaliser}`],
       ['RMSE', rmseUnit],
     ],
-    notes: notesOn(comparison),
+    notes: [...notesOn(comparison), ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
     tables: [...tables, pointTable(comparison)],
     figures: used.map((measure) => figure(comparison, measure)),
+    plot: byYaw && yawPlot(comparison, byYaw),
   };
 }

@@ -1,4 +1,5 @@
 import { overlayBox } from '../../canvas/overlay.ts';
+import { POSE_SWITCHES } from '../../canvas/pose-marks.ts';
 import { pictureBox, ZOOM_STEP } from '../../canvas/view.ts';
 import { boxOfPoints } from '../targets.ts';
 import { NEUTRAL, toneFor } from '../tone.ts';
@@ -27,6 +28,8 @@ export const view = {
   },
   loupe: flip('Loupe', 'L', 'loupe'),
   numbers: flip('Point numbers', 'O', 'numbers'),
+  mesh: flip(POSE_SWITCHES.mesh.label, POSE_SWITCHES.mesh.key, 'mesh'),
+  axes: flip(POSE_SWITCHES.axes.label, POSE_SWITCHES.axes.key, 'axes'),
   bare: flip('Picture alone', 'V', 'bare'),
   autoTone: {
     label: 'Even out the light, or reset it',

@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ExportFormat } from '../../../contracts/file-jobs.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { CropParams } from '../../../contracts/media-jobs.ts';
+import type { PoseMethod } from '../../../contracts/pose-job.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import type { DialogProps } from '../../forms/dialogs.tsx';
@@ -11,9 +12,10 @@ import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
+import { MethodSelect } from '../../pose/method-select.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
-type Format = ExportFormat | CropParams['kind'];
+type Format = ExportFormat | CropParams['kind'] | 'poses';
 
 /** A name with no extension is a folder's. */
 const FORMATS: Record<Format, { label: string; name: string }> = {
@@ -23,6 +25,7 @@ const FORMATS: Record<Format, { label: string; name: string }> = {
   coco: { label: 'COCO keypoints', name: 'coco.json' },
   cvat: { label: 'CVAT XML', name: 'cvat.xml' },
   csv: { label: 'OpenFace-style CSV', name: 'landmarks.csv' },
+  poses: { label: 'Head poses (CSV)', name: 'poses.csv' },
   faces: { label: 'Aligned face crops', name: 'faces' },
   eyes: { label: 'Normalised eye crops', name: 'eyes' },
 };
@@ -37,6 +40,7 @@ export function ExportDialog({
   const [runId, setRunId] = useState(start.runId);
   const [format, setFormat] = useState<Format>('pts');
   const [size, setSize] = useState<number>();
+  const [method, setMethod] = useState<PoseMethod>(start.filter.pose?.method ?? 'auto');
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   const crops = format === 'faces' || format === 'eyes';
@@ -48,6 +52,7 @@ export function ExportDialog({
   };
   const submit = async (): Promise<void> => {
     const request = { filter, runId, out, overwrite };
+    if (format === 'poses') return showJob(await api.poses.export.mutate({ filter, method, out, overwrite }));
     showJob(
       await (crops
         ? api.frames.exportCrops.mutate({ ...request, kind: format, size })
@@ -65,16 +70,20 @@ export function ExportDialog({
     >
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
-        <Select
-          label="Landmarks from"
-          allowDeselect={false}
-          data={[
-            { value: 0, label: 'The labels' },
-            ...runs.map((run) => ({ value: run.id, label: `Run: ${run.name}` })),
-          ]}
-          value={runId ?? 0}
-          onChange={(id) => setRunId(id || undefined)}
-        />
+        {format === 'poses' ? (
+          <MethodSelect label="Pose estimated by" value={method} onChange={setMethod} />
+        ) : (
+          <Select
+            label="Landmarks from"
+            allowDeselect={false}
+            data={[
+              { value: 0, label: 'The labels' },
+              ...runs.map((run) => ({ value: run.id, label: `Run: ${run.name}` })),
+            ]}
+            value={runId ?? 0}
+            onChange={(id) => setRunId(id || undefined)}
+          />
+        )}
         <Select
           label="Format"
           allowDeselect={false}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { poseMethods } from '../src/contracts/pose-job.ts';
+import { poseClass } from '../src/core/pose/angles.ts';
+import { Random } from '../src/core/random.ts';
+import { Importer } from '../src/main/library/importer.ts';
+import { framePage } from '../src/main/library/frames.ts';
+import { Library } from '../src/main/library/library.ts';
+import { comparePoses } from '../src/main/library/pose/scores.ts';
+import { storePose } from '../src/main/library/pose/stored-poses.ts';
+import { scratchFolder } from './command.ts';
+import { PAGE_MS } from './library.ts';
+import { atMost, median, type BenchRow } from './row.ts';
+
+const REPORT_MS = 500;
+const BATCH = 1024;
+const REPEATS = 5;
+
+/** Every frame has true angles and both methods' estimates. */
+function generate(library: Library, frames: number): void {
+  const random = new Random(1);
+  const importer = new Importer(library, { path: library.dir, name: 'posed', options: {} });
+  const box = { x: 10, y: 10, width: 100, height: 100 };
+  for (let start = 0; start < frames; start += BATCH) {
+    const truths = Array.from({ length: Math.min(BATCH, frames - start) }, () => ({
+      yaw: random.within(90),
+      pitch: random.within(30),
+      roll: random.within(15),
+    }));
+    library.write(() => {
+      importer.store(
+        truths.map((metadata, i) => {
+          const name = `${start + i}.png`;
+          const media = { path: join(library.dir, name) };
+          return { frame: { name, media, metadata, faces: [], bytes: 1, modifiedMs: 0 } };
+        }),
+      );
+      truths.forEach((truth, i) => {
+        for (const method of poseMethods) {
+          const pose = { ...truth, yaw: truth.yaw + random.within(10) };
+          storePose(
+            library,
+            start + i + 1,
+            { method, jobId: 1 },
+            { pose, poseClass: poseClass(pose.yaw), box },
+          );
+        }
+      });
+    });
+  }
+}
+
+/** Filtering, sorting and scoring by stored pose. */
+export async function* benchPoseLibrary(
+  frames = 750_000,
+  now = (): number => performance.now(),
+): AsyncGenerator<BenchRow> {
+  using folder = scratchFolder();
+  const library = new Library(folder.path);
+  generate(library, frames);
+  const timed = (name: string, target: number, work: () => unknown): BenchRow => {
+    const times = Array.from({ length: REPEATS }, () => {
+      const start = now();
+      work();
+      return now() - start;
+    });
+    return atMost(`${name}, of ${frames} frames`, median(times), 'ms', target);
+  };
+  const page = { offset: frames >> 3, limit: 100 };
+  yield timed('Page and count: estimated class and pitch', PAGE_MS, () =>
+    framePage(library, { pose: { method: 'auto', classes: ['left', 'right'], pitch: { min: 0 } } }, page),
+  );
+  yield timed('Page and count: sorted by estimated yaw', PAGE_MS, () =>
+    framePage(library, {}, { ...page, sort: { by: 'pose', method: 'auto', field: 'yaw' } }),
+  );
+  yield timed('Pose report of two methods', REPORT_MS, () =>
+    comparePoses(library, { filter: {}, reversed: [] }),
+  );
+  library.close();
+}

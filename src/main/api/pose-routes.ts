@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { comparisonRequest, measure } from '../../contracts/comparison.ts';
+import { path } from '../../contracts/library.ts';
+import { poseExportRequest, poseRequest, poseScoresRequest } from '../../contracts/pose-tasks.ts';
+import { faceTable } from '../library/comparison/face-table.ts';
+import { errorAgainstYaw } from '../library/pose/error-against-yaw.ts';
+import { poseReport, summaryTables } from '../library/pose/report.ts';
+import { comparePoses } from '../library/pose/scores.ts';
+import { posedDatasets } from '../library/pose/stored-poses.ts';
+import { procedure, router } from './procedures.ts';
+
+export const poses = router({
+  estimate: procedure
+    .input(poseRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('pose', input).id })),
+  export: procedure
+    .input(poseExportRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('poseExport', input).id })),
+  datasets: procedure.query(({ ctx }) => posedDatasets(ctx.library)),
+  scores: procedure.input(poseScoresRequest).query(({ ctx, input }) => {
+    const comparison = comparePoses(ctx.library, input);
+    return { ...comparison, summaries: summaryTables(comparison) };
+  }),
+  exportScores: procedure
+    .input(poseScoresRequest.extend({ out: path, overwrite: z.boolean().default(false) }))
+    .mutation(({ ctx, input: { out, overwrite, ...request } }) =>
+      ctx.quickLane.run('report', { report: poseReport(comparePoses(ctx.library, request)), out, overwrite }),
+    ),
+  errorAgainstYaw: procedure
+    .input(comparisonRequest.safeExtend({ measure }))
+    .query(async ({ ctx: { library }, input, signal }) =>
+      errorAgainstYaw(library, await faceTable(library, input, signal), input.measure),
+    ),
+});

@@ -1,0 +1,127 @@
+import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
+import type { PoseScoresRequest } from '../../../contracts/pose-tasks.ts';
+import { storedClasses } from '../../../contracts/stored-pose.ts';
+import { InputError } from '../../../core/errors.ts';
+import { ANGLES, PoseTally, total, type Angle, type PoseScores } from '../../../core/pose/pose-tally.ts';
+import type { HeadPose } from '../../../core/records/frame.ts';
+import { datasetById } from '../datasets.ts';
+import { METADATA_PREFIX, poseColumn, readColumn, type Block } from '../frame-columns.ts';
+import type { Library } from '../library.ts';
+import { Selection } from '../selection.ts';
+import { notEstimated } from './estimate.ts';
+
+export interface PoseComparison {
+  datasets: string[];
+  /** Frames that every method has estimated, which are all that the scores describe. */
+  frames: number;
+  leftOut: number;
+  /** Those of them with a true yaw. */
+  withTruth: number;
+  methods: (PoseScores & { method: PoseMethod })[];
+  /** Sentences that a reader of the numbers must know. */
+  notes: string[];
+}
+
+/** Reads one row of a block's angles into the same pose each time; an angle that it lacks is NaN. */
+function angleReader(
+  library: Library,
+  block: Block,
+  nameOf: (angle: Angle) => string,
+  reversed: readonly Angle[] = [],
+): (row: number) => HeadPose {
+  const [yaws, pitches, rolls] = ANGLES.map((angle) => {
+    const values = new Float64Array(block.size).fill(NaN);
+    const column = readColumn(library, block, nameOf(angle));
+    if (!column) return values;
+    const { codes, numbers } = column;
+    const sign = reversed.includes(angle) ? -1 : 1;
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row]!;
+      if (code > 0 && code <= numbers.length) values[row] = sign * numbers[code - 1]!;
+    }
+    return values;
+  });
+  const pose = { yaw: NaN, pitch: NaN, roll: NaN };
+  return (row) => {
+    pose.yaw = yaws![row]!;
+    pose.pitch = pitches![row]!;
+    pose.roll = rolls![row]!;
+    return pose;
+  };
+}
+
+function tallyBlock(
+  library: Library,
+  block: Selection['blocks'][number],
+  tallies: Map<PoseMethod, PoseTally>,
+  reversed: readonly Angle[],
+): void {
+  const classes = Array.from(tallies.keys(), (method) =>
+    readColumn(library, block, poseColumn({ method, field: 'class' })),
+  );
+  if (!classes.every((column) => column !== undefined)) return;
+  const shared = block.kept.slice();
+  for (const { codes } of classes)
+    for (let row = 0; row < codes.length; row++) if (!codes[row]) shared[row] = 0;
+  const truthAt = angleReader(library, block, (angle) => METADATA_PREFIX + angle, reversed);
+  [...tallies].forEach(([method, tally], i) => {
+    const estimateAt = angleReader(library, block, (field) => poseColumn({ method, field }));
+    const { codes } = classes[i]!;
+    const places = classes[i]!.allTexts().map((text) => storedClasses.findIndex((name) => name === text));
+    for (let row = 0; row < codes.length; row++) {
+      if (shared[row]) tally.add(truthAt(row), estimateAt(row), places[codes[row]! - 1]!);
+    }
+  });
+}
+
+function notesOn(
+  { frames, leftOut, withTruth, methods }: Omit<PoseComparison, 'notes'>,
+  { reversed }: PoseScoresRequest,
+  layouts: string[],
+): string[] {
+  const opposed = ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed));
+  const notes = [
+    ...opposed.map(
+      (angle) =>
+        `The estimated ${angle} falls as the true one rises, so the dataset may count it the other way. Reverse its sign.`,
+    ),
+    reversed.length > 0 && `The sign of the true ${reversed.join(' and ')} is reversed.`,
+    withTruth === 0 && 'No frame has a true yaw (a number in its metadata), so success cannot be measured.',
+    withTruth > 0 && withTruth < frames && `Success is measured on the ${withTruth} frames with a true yaw.`,
+    leftOut > 0 &&
+      `Left out: ${leftOut} of the selected frames, which ${methods.length > 1 ? 'not every method has' : 'have not been'} estimated.`,
+    withTruth > 0 &&
+      'A head that was not found counts as a wrong class, and is left out of the angle errors.',
+    layouts.includes("Pointing'04") &&
+      "The bundled models learnt from subjects of Pointing'04, which flatters their scores here.",
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+/** Each method's classes and angles against the true angles in the frames' metadata. */
+export function comparePoses(library: Library, request: PoseScoresRequest): PoseComparison {
+  return library.read(() => {
+    const selection = new Selection(library, request.filter);
+    const hasLooked = (method: PoseMethod): boolean =>
+      selection.tally(poseColumn({ method, field: 'class' })).size > 0;
+    const idle = request.methods?.find((method) => !hasLooked(method));
+    const chosen = request.methods ?? poseMethods.filter(hasLooked);
+    if (idle || chosen.length === 0) throw notEstimated(idle);
+    const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
+    for (const block of selection.blocks) tallyBlock(library, block, tallies, request.reversed);
+    const methods = Array.from(tallies, ([method, { scores }]) => ({ method, ...scores }));
+    const frames = total(methods[0]!.estimated);
+    if (frames === 0)
+      throw new InputError(`${chosen.join(' and ')} have estimated no frame in common. Choose one method.`);
+    const datasets = Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id));
+    const comparison = {
+      datasets: datasets.map(({ name }) => name),
+      frames,
+      leftOut: selection.count - frames,
+      withTruth: total(methods[0]!.confusion.flat()),
+      methods,
+    };
+    const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
+    return { ...comparison, notes: notesOn(comparison, request, layouts) };
+  });
+}

@@ -1,0 +1,73 @@
+import { trianglesOf } from '../../core/aam/mesh.ts';
+import { poseOfShape } from '../../core/pose/shape-angles.ts';
+import type { HeadPose, Landmarks } from '../../core/records/frame.ts';
+import { findScheme } from '../../core/shapes/schemes.ts';
+import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes/shape.ts';
+import { tellsYaw } from '../../core/views/reach.ts';
+import { drawPoseAxes } from './pose-axes.ts';
+import { onOneHead } from '../../core/pose/same-head.ts';
+
+export interface PoseView {
+  mesh: boolean;
+  axes: boolean;
+}
+
+export const POSE_SWITCHES = {
+  mesh: { label: 'Mesh', key: 'Shift+Y' },
+  axes: { label: 'Pose axes', key: 'Y' },
+} as const;
+
+export interface Head {
+  pose: HeadPose;
+  box: Box;
+}
+
+/** The pose that a face's points give, if its scheme has the depth to tell one. */
+export function headOfPoints(landmarks: Landmarks | undefined): Head | undefined {
+  const scheme = landmarks && findScheme(landmarks.scheme);
+  const pose = scheme && tellsYaw(scheme) && poseOfShape(landmarks.points, scheme);
+  return pose ? { pose, box: boundingBox(landmarks.points) } : undefined;
+}
+
+function drawMesh(context: CanvasRenderingContext2D, { points, hidden = [] }: Landmarks): void {
+  if (presentPoints(points).filter((point) => !hidden.includes(point)).length < 3) return;
+  context.beginPath();
+  for (const triangle of trianglesOf(points, hidden)) {
+    triangle.forEach((corner, i) => {
+      const { x, y } = pointAt(points, corner);
+      if (i === 0) context.moveTo(x, y);
+      else context.lineTo(x, y);
+    });
+    context.closePath();
+  }
+  context.stroke();
+}
+
+/**
+ * `context` is in image coordinates. A head gets one set of axes: those of `estimated` if it is that head,
+ * else those of the first of its faces.
+ */
+export function drawPoseMarks(
+  context: CanvasRenderingContext2D,
+  { mesh, axes }: PoseView,
+  scale: number,
+  faces: readonly { landmarks?: Landmarks; colour: string }[],
+  estimated?: Head,
+): void {
+  context.save();
+  context.lineWidth = 0.8 / scale;
+  context.lineJoin = 'round';
+  context.globalAlpha = 0.7;
+  for (const { landmarks, colour } of mesh ? faces : []) {
+    context.strokeStyle = colour;
+    if (landmarks) drawMesh(context, landmarks);
+  }
+  context.globalAlpha = 1;
+  const drawn: Head[] = [];
+  for (const head of axes ? [estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks))] : []) {
+    if (!head || drawn.some(({ box }) => onOneHead(box, head.box))) continue;
+    drawPoseAxes(context, head.pose, head.box, scale);
+    drawn.push(head);
+  }
+  context.restore();
+}

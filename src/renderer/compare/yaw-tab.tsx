@@ -1,0 +1,124 @@
+import type { ReactElement } from 'react';
+import { Alert, Box, Group, Loader, SegmentedControl, Stack, Text } from '@mantine/core';
+import { useToggle } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
+import { measureTitle, unitOf } from '../../core/metrics/measures.ts';
+import { trpc, type Outputs } from '../api/client.ts';
+import { counted } from '../app/format.ts';
+import { ChartMarker, lineStroke } from '../charts/chart-marker.tsx';
+import { AXIS, axisTitle, GRID, TOOLTIP } from '../charts/chart-style.ts';
+import { Problem } from '../forms/problem.tsx';
+import { degrees } from '../pose/pose-text.ts';
+import { BadgeName } from './badge-name.tsx';
+import { Breakdown } from './breakdown.tsx';
+import type { Badge, Comparing } from './comparing.ts';
+
+type Step = Outputs['poses']['errorAgainstYaw']['steps'][number];
+
+interface ChartProps {
+  steps: Step[];
+  badges: Badge[];
+  title: string;
+  valueOf: (step: Step, contender: number) => number | undefined;
+}
+
+function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
+  return (
+    <LineChart
+      responsive
+      width="100%"
+      height="100%"
+      data={steps}
+      aria-label={`${title} against yaw`}
+      margin={{ top: 8, right: 20, bottom: 14 }}
+    >
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...AXIS}
+        dataKey="yaw"
+        type="number"
+        domain={['dataMin', 'dataMax']}
+        padding={{ left: 10 }}
+        ticks={steps.map(({ yaw }) => yaw)}
+        tickFormatter={degrees}
+        label={axisTitle('Yaw', 'x')}
+      />
+      <YAxis {...AXIS} width={52} label={axisTitle(title, 'y')} />
+      <Tooltip
+        {...TOOLTIP}
+        formatter={(value) => Number(value).toFixed(2)}
+        labelFormatter={(yaw) =>
+          `${degrees(Number(yaw))}: ${counted(steps.find((step) => step.yaw === yaw)?.faces ?? 0, 'face')}`
+        }
+      />
+      {badges.map(({ short, look }, i) => (
+        <Line
+          key={i}
+          name={short}
+          dataKey={(step: Step) => valueOf(step, i)}
+          {...lineStroke(look, false)}
+          dot={({ cx, cy, index }) =>
+            Number.isFinite(cy) && <ChartMarker key={index} look={look} x={cx} y={cy} />
+          }
+        />
+      ))}
+    </LineChart>
+  );
+}
+
+/** Every contender's error against the face's yaw, and the same as a table whose rows pick faces. */
+export function YawTab(comparing: Comparing): ReactElement {
+  const { request, badges } = comparing;
+  const { measure } = comparing.setup;
+  const [shown, show] = useToggle(['Mean error', 'Failures']);
+  const { data, error } = useQuery(trpc.poses.errorAgainstYaw.queryOptions({ ...request, measure }));
+  if (!data)
+    return error ? <Problem error={error} /> : <Loader m="auto" aria-label="Finding each face’s yaw" />;
+  const { steps, origin, warnings } = data;
+  if (steps.length === 0) {
+    return (
+      <Text p="sm" size="sm">
+        These faces have no true yaw, and their points cannot tell one. Choose “Estimate head pose…” under
+        Actions in the library.
+      </Text>
+    );
+  }
+  const plotted: Pick<ChartProps, 'title' | 'valueOf'> =
+    shown === 'Failures'
+      ? { title: 'Failures (%)', valueOf: ({ failureRates }, i) => 100 * failureRates[i]! }
+      : {
+          title: measureTitle(measure),
+          valueOf: ({ means }, i) => means[i] && means[i] * unitOf(measure).factor,
+        };
+  return (
+    <>
+      <Stack px="sm" pb={6} gap={6} flex="none">
+        {warnings.map((warning) => (
+          <Alert key={warning} color="yellow" py={4}>
+            {warning}
+          </Alert>
+        ))}
+        <Group gap="sm" fz="xs" style={{ rowGap: 0 }}>
+          {badges.map((badge, i) => (
+            <BadgeName key={i} {...badge} />
+          ))}
+          <SegmentedControl
+            ml="auto"
+            aria-label="Plotted"
+            data={['Mean error', 'Failures']}
+            value={shown}
+            onChange={show}
+          />
+        </Group>
+        <Box h={200}>
+          <YawChart steps={steps} badges={badges} {...plotted} />
+        </Box>
+        <Text fz={11} c="dimmed">
+          {origin}
+        </Text>
+      </Stack>
+      <Breakdown {...comparing} by={{ kind: 'head-yaw' }} />
+    </>
+  );
+}
