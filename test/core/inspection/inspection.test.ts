@@ -65,7 +65,7 @@ describe('the steps of a fit', () => {
 
 describe.each([
   ['thesis', presets.thesis.stages[0]],
-  ['two-grid', presets.accurate.stages.at(-1)],
+  ['two-grid', presets.accurate.stages.at(-2)],
 ])('a %s patch', (_, recipe) => {
   const plan = { ...recipe, points: [0, 19, 9, 40] };
   const fit = startAt(similarity(100, 0.1, { x: 340, y: 300 }), mean);
