@@ -4,7 +4,7 @@ import type { PairedErrors } from '../../core/metrics/paired.ts';
 import type { Comparison } from '../library/compare.ts';
 import type { GroupRow } from '../library/comparison/breakdown.ts';
 import type { Contender } from '../library/comparison/contest.ts';
-import { seenLines } from './library-commands/models.ts';
+import { seenLines } from './seen-lines.ts';
 import { percent, plural, table } from './output.ts';
 import { scoreLines } from './score-lines.ts';
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ScannedFrame } from '../../contracts/file-jobs.ts';
@@ -110,6 +110,7 @@ export async function personaliseFiles(
     let account = plan.done;
     try {
       if (!account) {
+        rmSync(json, { force: true });
         const params = { ...settings, source: { kind: 'input' as const, total: frames.length }, out: model };
         const made = await worker.run(
           'adapt',

@@ -4,22 +4,30 @@ import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
+import type { Editor } from './editor.ts';
 import type { Teaching } from './teach-panel.tsx';
 
 export function KeepDialog({
   pupil,
-  model,
+  editor: { labels, state },
   onClose,
-}: DialogProps & { pupil: Teaching['pupil']; model: string }): ReactElement {
+}: DialogProps & { pupil: Teaching['pupil']; editor: Editor }): ReactElement {
   const { showJob } = useStudio();
   const [subject, setSubject] = useState(pupil.name);
+  const keep = async (): Promise<void> => {
+    showJob(
+      await labels.afterSaving(() => api.models.keep.mutate({ ...pupil, name: subject, model: state.model })),
+    );
+    // The frames may have a subject now.
+    await labels.load([...labels.state.frames.keys()]);
+  };
   return (
     <FormDialog
       title="Keep what the model has learnt"
       action="Keep"
       disabled={!subject.trim()}
       onClose={onClose}
-      onSubmit={() => api.models.keep.mutate({ ...pupil, name: subject, model }).then(showJob)}
+      onSubmit={keep}
     >
       <Text size="sm">
         This adds a personal model to Models, made from all corrected and approved frames of {pupil.name}. It

@@ -14,9 +14,10 @@ const WIDEST = 'face68';
 /** The bundled model of those points that also knows profiles. */
 const ALL_ROUND = 'views68';
 
-/** For these points: the subject's personal model, else the lab's newest, else a bundled one. */
+/** For these points: the subject's personal model, else the lab's newest, else a bundled one. Failing all, the widest's. */
 function bestModel(models: readonly Model[], scheme: string, subjectId: number | null): string {
   const fitting = models.filter(({ card }) => card.scheme === scheme);
+  if (fitting.length === 0 && scheme !== WIDEST) return bestModel(models, WIDEST, subjectId);
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
   const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
   const bundled = generic.find(({ name }) => name === ALL_ROUND) ?? generic[0];

@@ -47,6 +47,8 @@ function useTeaching(): { teaching: Teaching | null | undefined; error: Error | 
     enabled: Boolean(settled),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => Boolean(state.data?.waiting) && PROGRESS_MS,
+    // Were it asked again at each change of the library, two windows with different models would refit in turn for ever.
+    staleTime: 'static',
     gcTime: 0,
   });
   useEffect(() => {
@@ -105,9 +107,7 @@ function Progress({ teaching }: { teaching: Teaching }): ReactElement {
       {used > 0 && (
         <Button
           variant="default"
-          onClick={() =>
-            open((dialog) => <KeepDialog {...dialog} pupil={pupil} model={editor.state.model} />)
-          }
+          onClick={() => open((dialog) => <KeepDialog {...dialog} pupil={pupil} editor={editor} />)}
         >
           Keep as a model…
         </Button>

@@ -51,6 +51,13 @@ test('labels teach their quirk', async () => {
   expect(groups[0].rmse[2][0]).toBeLessThan(0.7 * groups[0].rmse[0][0]);
 });
 
+test('without labels, auto cannot learn their quirk', async () => {
+  const data = scratch(subjectFiles('aaa', stills.slice(0, 4), 4));
+  const [{ rmse }] = (await run([data], { method: 'auto', labels: false })).groups;
+  expect(rmse[2][0]).not.toBe(rmse[0][0]);
+  expect(rmse[2][0]).toBeGreaterThan(0.85 * rmse[0][0]);
+});
+
 test('the control learns somebody else’s quirk, and the report plots both', async () => {
   const data = scratch({
     ...subjectFiles('aaa', stills.slice(0, 3), 4),

@@ -1,31 +1,10 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
-import type { SeenSubjects } from '../../library/seen-subjects.ts';
 import { absolute } from '../arguments.ts';
-import { moment, plural, skippedLines, table } from '../output.ts';
+import { moment, skippedLines, table } from '../output.ts';
+import { seenLines } from '../seen-lines.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 import { registerPersonalModelCommands } from './personal-models.ts';
-
-const NAMED_SUBJECTS = 10;
-
-function naming(subjects: { name: string }[]): string {
-  const names = subjects.slice(0, NAMED_SUBJECTS).map(({ name }) => name);
-  return `${plural(subjects.length, 'subject')} (${names.join(', ')}${subjects.length > names.length ? ', ...' : ''})`;
-}
-
-export function seenLines(
-  model: string,
-  { trainedOn, sameName }: Record<keyof SeenSubjects, { name: string }[]>,
-): string[] {
-  return [
-    ...(trainedOn.length
-      ? [`${model} was trained on ${naming(trainedOn)} of these, so its scores flatter it.`]
-      : []),
-    ...(sameName.length
-      ? [`${model} may have been trained on ${naming(sameName)} of these: its data had the same names.`]
-      : []),
-  ];
-}
 
 export function registerModelListCommands(program: Command): void {
   const models = program

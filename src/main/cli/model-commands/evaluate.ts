@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Evaluation } from '../../../contracts/model-jobs.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { collecting } from '../arguments.ts';
-import { seenLines } from '../library-commands/models.ts';
+import { seenLines } from '../seen-lines.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { scoreLines } from '../score-lines.ts';
