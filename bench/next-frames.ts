@@ -104,7 +104,9 @@ function* compare(
     const [gain, low, high] = [mean, ...interval!].map((value) => (100 * value) / random);
     const name = `${title}, on ${scored}: NME below random's ${(100 * random).toFixed(2)} %`;
     yield { name: `${name} (95 %: ${low!.toFixed(1)} to ${high!.toFixed(1)})`, value: gain!, unit: '%' };
-    if (scored === 'all frames') yield atLeast(`${title}: the low end of that interval`, low!, '%', 0);
+    // One pick has nothing to be spread over, and is only reported.
+    if (scored !== 'all frames' && Math.max(...counts) > 1)
+      yield atLeast(`${title}: the low end of that interval`, low!, '%', 0);
   }
 }
 
