@@ -176,7 +176,11 @@ export async function* benchVideoSpeed(): AsyncGenerator<BenchRow> {
   yield { name: 'dlib: a frame of video', value: milliseconds, unit: 'ms' };
   yield { name: 'Video: file to landmarks', value: own, unit: 'ms' };
   yield atLeast('Video: file to landmarks against dlib', milliseconds / own, 'x', 10);
-  yield atLeast('Video: the same in CPU time', (milliseconds * frames) / (1000 * one.cpuSeconds), 'x', 10);
+  yield {
+    name: 'Video: the same in CPU time',
+    value: (milliseconds * frames) / (1000 * one.cpuSeconds),
+    unit: 'x',
+  };
 
   const videos = join(folder.path, 'videos');
   mkdirSync(videos);

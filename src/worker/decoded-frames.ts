@@ -58,7 +58,8 @@ export async function* decodedBatches(
     if (batch.push(frame) < size) continue;
     const decoded = await decode();
     const [first] = decoded;
-    if (first && 'image' in first) size = Math.min(BATCH.frames, BATCH.pixels / first.image.pixels.length);
+    if (first && 'image' in first)
+      size = Math.min(BATCH.frames, BATCH.pixels / (first.image.width * first.image.height));
     yield decoded;
   }
   if (batch.length > 0) yield decode();

@@ -4,6 +4,7 @@ import { ADAPTIVE_LOOK, SDM_LOOK } from '../../src/renderer/canvas/looks.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { fakeCamera } from '../support/fake-camera.ts';
 import { scratch } from '../support/scratch.ts';
+import { expectAccessible } from './accessibility.ts';
 import { openStudio, PATIENCE, shown } from './studio.ts';
 
 async function openLive(flags: string[]) {
@@ -25,6 +26,8 @@ test('a refusal is explained; then both models and the pose show, and a recordin
   await expect.poll(() => painted(SDM_LOOK.colour), PATIENCE).toBeGreaterThan(50);
   await shown(page.getByRole('complementary')).toContainText(/frontal.*Yaw-?\d+°/);
 
+  await expectAccessible(page, 'Live');
+
   await page.getByLabel('Subject').fill("O'Neil/..");
   await button('Record').click();
   const count = page.getByText(/\d+ frames saved in recording/);
@@ -41,6 +44,7 @@ test('a refusal is explained; then both models and the pose show, and a recordin
 });
 
 test('a machine without a camera says so', async () => {
-  const { page } = await openLive(['--use-fake-device-for-media-stream=device-count=0']);
+  const { page, button } = await openLive(['--use-fake-device-for-media-stream=device-count=0']);
   await shown(page.getByText('No camera was found')).toBeVisible();
+  expect(await button('Record').isDisabled()).toBe(true);
 });

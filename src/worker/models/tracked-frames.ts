@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import { pMapIterable } from 'p-map';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, GreyImage } from '../../core/records/frame.ts';
@@ -102,16 +103,15 @@ export class TrackingPool implements AsyncDisposable {
       const exposures = batch.filter((decoded) => 'image' in decoded).map(exposureOf);
       if (!pinned && exposures[0] && exposures[0].place !== 'next') thread = this.idlestThread();
       const index = thread;
+      const notes = exposures.map(({ image }) => noteOf(image));
+      // A video's pixels are handed over. An image's belong to its decoder, and the next is compared with them.
+      const handed = Array.isArray(next) ? exposures.map(({ image }) => image.pixels.buffer) : [];
       inFlight[index]!++;
-      const [faces] = await Promise.all([
-        this.pool.thread(index).track(exposures, lane),
-        this.loading[index],
-      ]);
+      const tracking = this.pool.thread(index).track(transfer(exposures, handed), lane);
+      const [faces] = await Promise.all([tracking, this.loading[index]]);
       inFlight[index]!--;
       return batch.map((decoded) =>
-        'fault' in decoded
-          ? decoded
-          : { frame: decoded.frame, faces: faces.shift()!, note: noteOf(decoded.image) },
+        'fault' in decoded ? decoded : { frame: decoded.frame, faces: faces.shift()!, note: notes.shift()! },
       );
     };
     const concurrency = pinned ? VIDEO_BATCHES : BATCHES_PER_THREAD * this.threads;

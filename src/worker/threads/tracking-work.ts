@@ -36,6 +36,8 @@ export class TrackingWork {
       const video =
         place === 'photo' ? undefined : { lane, first: place === 'first', glance: glanceAt(image) };
       const view = plainView(pyramid.load(image));
+      // Frees the pixels now. Left to the collector, they cost as much as fitting a face.
+      (image.pixels.buffer as ArrayBuffer).transfer(0);
       return trackers.map((tracker) => tracker.track(view, { ...shot, video }));
     });
   }

@@ -20,7 +20,7 @@ test('videos are followed alike on any number of threads, and the photos between
     const { code } = await cli('track', folder, '--out', out, ...flags).finally(vi.unstubAllEnvs);
     expect(code).toBe(0);
     return Object.groupBy(readFileSync(out, 'utf8').split('\n'), (row) =>
-      /^b/.test(row) ? 'photos' : 'videos',
+      row.startsWith('b') ? 'photos' : 'videos',
     );
   };
   const followed = await track(1);
