@@ -20,6 +20,7 @@ import { benchDrift } from './drift.ts';
 import { benchLive } from './live.ts';
 import { benchSteadiness, benchVideoSpeed } from './video.ts';
 import { benchViews } from './views.ts';
+import { benchPoseLibrary } from './pose-library.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -41,6 +42,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  'pose-library': () => benchPoseLibrary(),
   views: () => benchViews(faces),
   steadiness: benchSteadiness,
   video: benchVideoSpeed,
