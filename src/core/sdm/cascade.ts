@@ -4,7 +4,8 @@ import type { Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { schemeById } from '../shapes/schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { Judge, type Verdict } from './judge.ts';
+import { driftPenalty } from './confidence.ts';
+import { driftOf, Judge, type Verdict } from './judge.ts';
 import { Memory } from './memory.ts';
 import type { Model, Personal } from './model.ts';
 import { Stage, startAt, type Fit } from './stage.ts';
@@ -14,6 +15,8 @@ export interface JudgedFit extends Verdict {
   /** The frame that it started from. */
   start: Affine;
 }
+
+type AfterStage = (stage: number, fit: Fit) => void;
 
 /** A model, loaded into one thread's kernels. */
 export class Cascade {
@@ -47,30 +50,26 @@ export class Cascade {
   }
 
   /** K stages, J times over, from the mean shape in `frame`. */
-  fit(view: View, frame: Affine, repeats: number, afterStage?: (stage: number, fit: Fit) => void): JudgedFit {
-    const fit = startAt(frame, this.model.meanShape);
-    for (let repeat = 0; repeat < repeats; repeat++) {
-      // The stages would keep part of the memory's correction, and each repeat would add it again.
-      if (repeat > 0) this.memory.undo(fit.shape);
-      for (let index = 0; index < this.stages.length; index++) {
-        this.advance(index, view, fit);
-        afterStage?.(index, fit);
-      }
-    }
-    return { shape: fit.shape, start: frame, ...this.judge(view, fit.shape) };
+  fit(view: View, frame: Affine, repeats: number, afterStage?: AfterStage): JudgedFit {
+    const { shape } = this.descend(view, frame, repeats, afterStage);
+    return { shape, start: frame, ...this.judge(view, shape) };
   }
 
-  /** Runs the stages from `firstStage` on, once, from a copy of `shape`. Later stages reach less far. */
-  descend(view: View, shape: Shape, firstStage = 0): Shape {
-    const fit = { shape: shape.slice(), frame: fitSimilarity(this.model.meanShape, shape) };
-    for (let index = firstStage; index < this.stages.length; index++) this.advance(index, view, fit);
-    return fit.shape;
-  }
-
-  /** `descend`, judged. */
-  refine(view: View, from: Shape, firstStage = 0): JudgedFit {
-    const shape = this.descend(view, from, firstStage);
-    return { shape, start: fitSimilarity(this.model.meanShape, from), ...this.judge(view, shape) };
+  /**
+   * Fits an unsure face again from the pose that was found, which mends many. How far one more repeat would move
+   * the new fit then counts toward its confidence.
+   */
+  review(view: View, first: JudgedFit, repeats: number): JudgedFit {
+    const { judge, meanShape } = this.model;
+    if (!judge.review || first.confidence >= judge.review.below) return first;
+    const start = fitSimilarity(meanShape, first.shape);
+    const fit = this.descend(view, start, repeats);
+    const shape = fit.shape.slice();
+    this.memory.undo(fit.shape);
+    this.sweep(view, fit);
+    const verdict = this.fitJudge.verdict(view, shape, driftPenalty(driftOf(shape, fit), judge.review.drift));
+    // It stays behind the fits that never were in doubt.
+    return { shape, start, ...verdict, confidence: Math.min(verdict.confidence, judge.review.below) };
   }
 
   /** For any shape with no point missing: a fit, a label, or the last frame's points. */
@@ -78,9 +77,21 @@ export class Cascade {
     return this.fitJudge.verdict(view, shape);
   }
 
-  private advance(index: number, view: View, fit: Fit): void {
-    const stage = this.stages[index]!;
-    stage.advance(view, fit);
-    if (index === this.stages.length - 1) this.memory.correct(fit.shape, stage.observer.features);
+  private descend(view: View, frame: Affine, repeats: number, afterStage?: AfterStage): Fit {
+    const fit = startAt(frame, this.model.meanShape);
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      // The stages would keep part of the memory's correction, and each repeat would add it again.
+      if (repeat > 0) this.memory.undo(fit.shape);
+      this.sweep(view, fit, afterStage);
+    }
+    return fit;
+  }
+
+  private sweep(view: View, fit: Fit, afterStage?: AfterStage): void {
+    this.stages.forEach((stage, index) => {
+      stage.advance(view, fit);
+      if (index === this.stages.length - 1) this.memory.correct(fit.shape, stage.observer.features);
+      afterStage?.(index, fit);
+    });
   }
 }

@@ -9,6 +9,15 @@ export function judgeTarget(error: number): number {
   return Math.log(Math.max(LEAST_ERROR, Math.min(MOST_ERROR, error)) / FAILURE_NME);
 }
 
+/** Both chosen on held-out faces. Drifts far below the first, in face units, are all alike. */
+const SLIGHT_DRIFT = 0.005;
+const DRIFT_WEIGHT = 0.4;
+
+/** What to add to the score of a face that another repeat would move by `drift`, where unsure fits move by `usual`. */
+export function driftPenalty(drift: number, usual: number): number {
+  return DRIFT_WEIGHT * Math.log((drift + SLIGHT_DRIFT) / (usual + SLIGHT_DRIFT));
+}
+
 export interface Line {
   offset: number;
   slope: number;

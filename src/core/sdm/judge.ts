@@ -2,12 +2,14 @@ import { featureCount, type View } from '../features/face-features.ts';
 import { roundUp } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
-import { IDENTITY } from '../shapes/affine.ts';
+import { pointErrors } from '../metrics/face-error.ts';
+import { IDENTITY, scaleOf } from '../shapes/affine.ts';
+import { span } from '../shapes/scheme.ts';
 import { pointCount, type Shape } from '../shapes/shape.ts';
 import { confidenceOf, expectedError, UNCALIBRATED } from './confidence.ts';
 import type { JudgeData, StagePlan } from './model.ts';
 import { Regressor } from './regressor.ts';
-import { Observer, type Stage } from './stage.ts';
+import { Observer, type Fit, type Stage } from './stage.ts';
 
 /** In face units. A longer step of the probe says no more. */
 const LONGEST_STEP = 0.2;
@@ -22,6 +24,11 @@ export interface Verdict {
   pointConfidence: Float32Array;
   /** For each point, the distance to expect from its true place. */
   pointErrors: Float32Array;
+}
+
+/** The mean distance from `shape` to where it went, in face units. */
+export function driftOf(shape: Shape, went: Fit): number {
+  return pointErrors(shape, went.shape, span(0, pointCount(shape) - 1)).mean / scaleOf(went.frame);
 }
 
 export function evidenceCount(plan: StagePlan, points: number): number {
@@ -68,17 +75,23 @@ export class Judge {
     this.calibration = data.calibration ?? { face: UNCALIBRATED, point: UNCALIBRATED };
   }
 
-  verdict(view: View, shape: Shape): Verdict {
+  /** `penalty` is added to the face's score. */
+  verdict(view: View, shape: Shape, penalty = 0): Verdict {
     const { face, point } = this.calibration;
     const scores = this.regressor.apply(this.evidence.gather(view, shape).subarray(this.skipped));
     const pointConfidence = new Float32Array(shape.length / 2);
-    const pointErrors = new Float32Array(shape.length / 2);
-    for (let i = 0; i < pointErrors.length; i++) {
+    const expected = new Float32Array(shape.length / 2);
+    for (let i = 0; i < expected.length; i++) {
       const score = scores[i + 1] ?? scores[0]!;
       pointConfidence[i] = confidenceOf(point.odds, score);
-      pointErrors[i] = expectedError(point.error, score);
+      expected[i] = expectedError(point.error, score);
     }
-    const [confidence, error] = [confidenceOf(face.odds, scores[0]!), expectedError(face.error, scores[0]!)];
-    return { confidence, error, pointConfidence, pointErrors };
+    const score = scores[0]! + penalty;
+    return {
+      confidence: confidenceOf(face.odds, score),
+      error: expectedError(face.error, score),
+      pointConfidence,
+      pointErrors: expected,
+    };
   }
 }

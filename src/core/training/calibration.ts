@@ -1,3 +1,4 @@
+import { median } from '../linalg/median.ts';
 import { FAILURE_NME } from '../metrics/scoreboard.ts';
 import {
   confidenceOf,
@@ -7,6 +8,7 @@ import {
   type Calibration,
   type Line,
 } from '../sdm/confidence.ts';
+import type { JudgeData } from '../sdm/model.ts';
 
 /** Trials on one face are much alike: together they count as this many independent ones. */
 const EVIDENCE_OF_A_FACE = 4;
@@ -69,4 +71,37 @@ export function calibrate(outcomes: readonly Outcome[], faces: number): Calibrat
     odds: fitLine(outcomes, bernoulli, UNCALIBRATED.odds, evidence),
     error: fitLine(fair, gamma, UNCALIBRATED.error, evidence),
   };
+}
+
+/** What came of one trial on a held-out face. */
+export interface ScoredTrial {
+  index: number;
+  face: Outcome;
+  points: Outcome[];
+  /** Given for a fair trial, if the model reviews its fits. */
+  drift?: number;
+}
+
+export function calibrateJudge(
+  scored: readonly ScoredTrial[],
+  faces: number,
+  below: number | undefined,
+): Pick<JudgeData, 'calibration' | 'review'> {
+  // Threads take trials in any order, and the order of a sum shows in its last digits.
+  const trials = scored.toSorted((a, b) => a.index - b.index);
+  const face = calibrate(
+    trials.map((trial) => trial.face),
+    faces,
+  );
+  const calibration = {
+    face,
+    point: calibrate(
+      trials.flatMap(({ points }) => points),
+      faces,
+    ),
+  };
+  if (below === undefined) return { calibration };
+  const unsure = trials.filter((trial) => confidenceOf(face.odds, trial.face.score) < below);
+  const drifts = unsure.flatMap(({ drift }) => drift ?? []);
+  return { calibration, review: { below, drift: median(drifts) || 0 } };
 }

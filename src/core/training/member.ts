@@ -16,13 +16,14 @@ import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { compressRegressor, Regressor } from '../sdm/regressor.ts';
+import type { ScoredTrial } from './calibration.ts';
 import { localPenalties } from './locality.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { Pictures, type FaceLoader } from './pictures.ts';
 import { labelOf } from './samples.ts';
 import type { Solution, Task, Workspace } from './tasks.ts';
 import { detectLabelled } from './training-face.ts';
-import { Trials, type ScoredTrial } from './trials.ts';
+import { Trials } from './trials.ts';
 
 const PRIOR_RANK = 96;
 /** Consecutive samples share a face, which then need be loaded only once. */
@@ -97,8 +98,20 @@ export class Member {
     const trials = new Trials(kernels, plan, set, pictures, fitter);
     const scorer = new Regressor(kernels, judge.regressor);
     return Array.from(this.items(samples.length), (index) => {
-      const { kind, evidence, errors } = trials.run(samples[index]!);
-      return { index, kind, errors, scores: [...scorer.apply(evidence)] };
+      const trial = trials.run(samples[index]!);
+      const { evidence, errors } = trials.examine(trial);
+      const isFair = trial.kind === 'usual' || trial.kind === 'spoilt';
+      const [face, ...points] = Array.from(scorer.apply(evidence), (score, i) => ({
+        score,
+        error: errors[i]!,
+        isFair,
+      }));
+      return {
+        index,
+        face: face!,
+        points,
+        drift: isFair && plan.reviewBelow ? trials.drift(trial) : undefined,
+      };
     });
   }
 

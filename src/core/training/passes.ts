@@ -20,9 +20,10 @@ export function passDescriber(
     const trials = new Trials(kernels, plan, set, pictures, pass.fitter);
     return (index, features) => {
       const trial = trials.run(index * pass.stride);
-      features.set(trial.evidence);
-      if (trial.kind === 'usual') errors[index] = trial.errors[0]!;
-      return trial.errors.map(judgeTarget);
+      const { evidence, errors: own } = trials.examine(trial);
+      features.set(evidence);
+      if (trial.kind === 'usual') errors[index] = own[0]!;
+      return own.map(judgeTarget);
     };
   }
 

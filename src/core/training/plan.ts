@@ -32,6 +32,7 @@ export interface TrainingPlan {
   locator: StagePlan[];
   stages: StagePlan[];
   judge: StagePlan;
+  reviewBelow?: number;
   repeats: number;
   samplesPerFace: number;
   /** Every second sample is mirrored, if this is given. */
@@ -104,6 +105,7 @@ export function planTraining(
     ),
     locator: preset.locator.map(planned),
     judge: planned(preset.judge),
+    reviewBelow: preset.reviewBelow,
     repeats: overrides.repeats ?? preset.repeats,
     samplesPerFace: sides * (overrides.starts ?? Math.min(starts, affordable)),
     mirror,

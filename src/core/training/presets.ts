@@ -35,6 +35,8 @@ export interface Preset {
   locator: StageRecipe[];
   stages: StageRecipe[];
   judge: StageRecipe;
+  /** Fits whose confidence is below this get a second look, which takes twice as long as the first. */
+  reviewBelow?: number;
   repeats: number;
   /** For each face, and as many for its mirror image. */
   starts: number;
@@ -93,6 +95,7 @@ const fast: Preset = {
   locator,
   judge,
   stages: [soft(22, 16, [fine]), soft(34, 26, [fine]), soft(52, 44, [fine])],
+  reviewBelow: 0.9,
   repeats: 1,
   starts: 10,
   samples: 100_000,
@@ -142,6 +145,7 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
       soft(86, 56, [fine, wide]),
       soft(106, 68, [fine], 8),
     ],
+    reviewBelow: 0.98,
     repeats: 1,
     starts: 16,
     samples: 160_000,

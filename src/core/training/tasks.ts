@@ -1,9 +1,10 @@
 import type { Moments, NormalEquations } from '../linalg/normal-equations.ts';
 import type { Prior, RegressorData, StagePlan, TrainedStage } from '../sdm/model.ts';
+import type { ScoredTrial } from './calibration.ts';
 import type { TrainingPlan } from './plan.ts';
 import type { Disturbance } from './presets.ts';
 import type { TrainingSet } from './samples.ts';
-import type { Fitter, ScoredTrial } from './trials.ts';
+import type { Fitter } from './trials.ts';
 
 /** How many of each stage's steps a model keeps for adaptation. */
 export const KEPT_STEPS = 128;

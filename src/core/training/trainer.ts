@@ -10,6 +10,7 @@ import { evidenceCount } from '../sdm/judge.ts';
 import type { JudgeData, Model, StageData, TrainedStage } from '../sdm/model.ts';
 import { pointCount, type Box, type Shape } from '../shapes/shape.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
+import { calibrateJudge } from './calibration.ts';
 import { holdOut } from './held-out.ts';
 import type { TrainingPlan } from './plan.ts';
 import { LOCATOR_DISTURBANCE } from './presets.ts';
@@ -22,12 +23,12 @@ import {
   type Team,
   type Workspace,
 } from './tasks.ts';
-import { calibrateOn, type Fitter } from './trials.ts';
+import type { Fitter } from './trials.ts';
 
 /** The locator and the judge have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;
 const JUDGE_SAMPLES = 20_000;
-const CALIBRATION_SAMPLES = 4000;
+const CALIBRATION_SAMPLES = 3000;
 const DETECT_BATCH = 512;
 
 /** In the coordinates of the face's cut. */
@@ -127,14 +128,14 @@ export class Trainer {
     const pass: Pass = { kind: 'judge', ...judging, fitter: { locator, stages }, next: plan.judge };
     const judge = await this.regress('Learning to judge fits', pass);
     await monitor.stageDone(stages.length, this.meanError());
-    const calibration = await this.calibrate(judge, { locator, stages: unseeing });
+    const calibrated = await this.calibrate(judge, { locator, stages: unseeing });
     return {
       meanShape: plan.meanShape,
       samples,
       placements,
       locator,
       stages,
-      judge: { ...judge, calibration },
+      judge: calibrated,
     };
   }
 
@@ -167,14 +168,12 @@ export class Trainer {
     return { stages, unseeing };
   }
 
-  private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData['calibration']> {
+  private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData> {
     const { stride, count } = thinned(this.workspace.errors.length - this.taught, CALIBRATION_SAMPLES);
     const samples = Array.from({ length: count }, (_, index) => this.taught + index * stride);
     const shares = await this.run({ kind: 'score', fitter, judge, samples });
-    return calibrateOn(
-      shares.flatMap(({ trials }) => trials!),
-      this.heldOut,
-    );
+    const trials = shares.flatMap((share) => share.trials!);
+    return { ...judge, ...calibrateJudge(trials, this.heldOut, this.workspace.plan.reviewBelow) };
   }
 
   private async detect(): Promise<void> {

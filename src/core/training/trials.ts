@@ -1,13 +1,12 @@
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { Random } from '../random.ts';
-import { Evidence } from '../sdm/judge.ts';
-import type { JudgeData, TrainedStage } from '../sdm/model.ts';
+import { driftOf, Evidence } from '../sdm/judge.ts';
+import type { TrainedStage } from '../sdm/model.ts';
 import { Stage, startAt, type Fit } from '../sdm/stage.ts';
 import { scaleOf, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { distance, pointAt, pointCount, type Shape } from '../shapes/shape.ts';
-import { calibrate, type Outcome } from './calibration.ts';
 import { Decoys } from './decoys.ts';
 import type { Pictures } from './pictures.ts';
 import type { TrainingPlan } from './plan.ts';
@@ -25,9 +24,10 @@ export interface Fitter {
 
 export interface Trial {
   kind: (typeof KINDS)[number];
-  /** Overwritten by the next trial. */
-  evidence: Int8Array;
-  errors: number[];
+  view: View;
+  /** Missing for a decoy. */
+  label?: Shape;
+  shape: Shape;
 }
 
 /** The mean error, then each point's, over the label's eye distance or, failing that, in its face units. */
@@ -75,17 +75,32 @@ export class Trials {
     const view = kind === 'decoy' ? this.decoys.draw(sample.view, random) : sample.view;
     const fit =
       kind === 'lost' || kind === 'decoy' ? this.strayStart(view, random) : drawStart(plan, set, sample);
-    for (const stage of this.stages) stage.advance(view, fit);
+    const { shape } = this.sweep(view, fit);
     if (kind === 'nudged') {
       const spread = WIDEST_NUDGE * random.unit();
-      transformShape(randomSimilarity(random, spread, spread, spread), fit.shape, fit.shape);
+      transformShape(randomSimilarity(random, spread, spread, spread), shape, shape);
     }
-    const errors = errorsOf(fit.shape, sample.label, plan);
-    return {
-      kind,
-      evidence: this.evidence.gather(view, fit.shape),
-      errors: kind === 'decoy' ? errors.fill(Infinity) : errors,
-    };
+    return { kind, view, label: kind === 'decoy' ? undefined : sample.label, shape };
+  }
+
+  /** What `Cascade.review` would measure. */
+  drift({ view, shape }: Trial): number {
+    const { meanShape } = this.plan;
+    const fit = this.sweep(view, startAt(fitSimilarity(meanShape, shape), meanShape));
+    return driftOf(fit.shape.slice(), this.sweep(view, fit));
+  }
+
+  /** The evidence is overwritten by the next call. */
+  examine({ view, label, shape }: Trial): { evidence: Int8Array; errors: number[] } {
+    const errors = label
+      ? errorsOf(shape, label, this.plan)
+      : Array<number>(1 + pointCount(shape)).fill(Infinity);
+    return { evidence: this.evidence.gather(view, shape), errors };
+  }
+
+  private sweep(view: View, fit: Fit): Fit {
+    for (const stage of this.stages) stage.advance(view, fit);
+    return fit;
   }
 
   /** Half go through the locator, which finds the most face-like spot, as it does after a false detection. */
@@ -96,33 +111,4 @@ export class Trials {
     for (const stage of this.locator) stage.advance(view, fit);
     return startAt(fitSimilarity(meanShape, fit.shape), meanShape);
   }
-}
-
-/** A trial with the judge's scores, in the order of its errors. */
-export interface ScoredTrial extends Pick<Trial, 'kind' | 'errors'> {
-  index: number;
-  scores: number[];
-}
-
-export function calibrateOn(trials: readonly ScoredTrial[], faces: number): JudgeData['calibration'] {
-  // Threads take trials in any order, and the order of a sum shows in its last digits.
-  const rows = trials
-    .toSorted((a, b) => a.index - b.index)
-    .map(({ kind, errors, scores }) =>
-      scores.map((score, i): Outcome => ({
-        score,
-        error: errors[i]!,
-        isFair: kind === 'usual' || kind === 'spoilt',
-      })),
-    );
-  return {
-    face: calibrate(
-      rows.map(([face]) => face!),
-      faces,
-    ),
-    point: calibrate(
-      rows.flatMap((row) => row.slice(1)),
-      faces,
-    ),
-  };
 }

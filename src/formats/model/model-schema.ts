@@ -119,6 +119,7 @@ const sdm = z.object({
     plan,
     regressor,
     calibration: z.object({ face: calibration, point: calibration }).optional(),
+    review: z.object({ below: z.number().min(0).max(1), drift: z.number().min(0) }).optional(),
   }),
 });
 

@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { trainOptions, type TrainOptions } from '../src/contracts/model-jobs.ts';
+import { UPRIGHT } from '../src/core/detection/viola-jones.ts';
+import { plainView } from '../src/core/features/face-features.ts';
+import { Pyramid } from '../src/core/image/pyramid.ts';
+import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
+import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import type { GreyImage } from '../src/core/records/frame.ts';
+import { Cascade, type JudgedFit } from '../src/core/sdm/cascade.ts';
+import type { Model } from '../src/core/sdm/model.ts';
+import { frameInBox, type Placement } from '../src/core/sdm/placement.ts';
+import { face49 } from '../src/core/shapes/face-schemes.ts';
+import { span } from '../src/core/shapes/scheme.ts';
+import { boxCentre, distance, pointAt, type Box, type Shape } from '../src/core/shapes/shape.ts';
+import { align } from '../src/core/tracking/aligner.ts';
+import { readGrey } from '../src/formats/media/read-media.ts';
+import { runJob } from '../src/main/jobs/worker-process.ts';
+import { loadDetector } from '../src/worker/models/detector.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
+import { loadKernels } from '../src/worker/resources.ts';
+import { scratchFolder } from './command.ts';
+import { auroc, calibrationError, type Forecast } from './forecasts.ts';
+import { hardCopies, type BoxedFace } from './hard-copies.ts';
+import { atLeast, type BenchRow } from './row.ts';
+import { readWild, wildFolder, type WildFace } from './wild.ts';
+
+const POINTS = span(0, face49.pointCount - 1);
+
+interface Scored {
+  kind: string;
+  nme: number;
+  face: Forecast;
+  points: Forecast[];
+}
+
+function isHard({ frame }: WildFace): boolean {
+  return frame.name.startsWith('afw_');
+}
+
+async function trainedOn(faces: string, training: WildFace[], options: TrainOptions): Promise<Model> {
+  using folder = scratchFolder();
+  const out = join(folder.path, 'easy.model');
+  const source = { kind: 'input' as const, total: training.length };
+  const boxes = `${wildFolder(faces, 'train')}.boxes.csv`;
+  await runJob('train', { source, boxes, options, out }, { input: [training.map(({ frame }) => frame)] });
+  return openModel(out);
+}
+
+function scored(kind: string, label: Shape, { shape, confidence, pointConfidence }: JudgedFit): Scored {
+  const unit = normalisingLength(label, face49);
+  const nme = pointErrors(label, shape, POINTS).mean / unit;
+  const points = POINTS.map((point) => ({
+    chance: pointConfidence[point]!,
+    happened: distance(pointAt(label, point), pointAt(shape, point)) <= FAILURE_NME * unit,
+  }));
+  return { kind, nme, face: { chance: confidence, happened: nme <= FAILURE_NME }, points };
+}
+
+function percent(name: string, values: readonly (number | boolean)[]): BenchRow {
+  return {
+    name,
+    value: (100 * values.reduce<number>((sum, value) => sum + +value, 0)) / values.length,
+    unit: '%',
+  };
+}
+
+/** Trains a preset on wild/train without its AFW faces, and fits those and their hard copies from their boxes. */
+export async function* benchHardFaces(faces: string, preset: 'accurate' | 'fast'): AsyncGenerator<BenchRow> {
+  const wild = await readWild(faces, 'train');
+  const easy = wild.filter((face) => !isHard(face));
+  const model = await trainedOn(faces, easy, trainOptions.parse({ preset, scheme: face49.id }));
+  const kernels = loadKernels();
+  const [pyramid, cascade] = [new Pyramid(kernels), new Cascade(kernels, model)];
+  const { violaJones } = loadDetector(kernels);
+  const fitted = (image: GreyImage, box: Box, placement: Placement): JudgedFit =>
+    align(cascade, plainView(pyramid.load(image)), frameInBox(placement, box), 1);
+
+  const results: Scored[] = [];
+  const falseDetections: JudgedFit[] = [];
+  for (const [index, { frame, label, box }] of wild.filter(isHard).entries()) {
+    const face: BoxedFace = { image: await readGrey(frame.media), label, box };
+    for (const [kind, copy] of Object.entries({ 'as they are': face, ...(await hardCopies(face, index)) }))
+      results.push(scored(kind, copy.label, fitted(copy.image, copy.box, model.placements.supplied)));
+    // Upside down, whatever the detector finds is false. The face itself is left out, as a fit may turn to meet it.
+    const inverted = { ...face.image, pixels: face.image.pixels.toReversed() };
+    const middle = { x: inverted.width - boxCentre(box).x, y: inverted.height - boxCentre(box).y };
+    const found = [...violaJones.detect(pyramid.load(inverted), UPRIGHT, { smallest: 0, largest: Infinity })];
+    for (const one of found.filter((other) => distance(boxCentre(other.box), middle) > 0.2 * box.width))
+      falseDetections.push(fitted(inverted, one.box, model.placements.detected));
+  }
+
+  for (const [kind, group] of Map.groupBy(results, (result) => result.kind)) {
+    yield percent(
+      `${preset}: NME, AFW faces ${kind}`,
+      group.map(({ nme }) => nme),
+    );
+    yield percent(
+      `${preset}: over 8 % NME, AFW faces ${kind}`,
+      group.map(({ face }) => !face.happened),
+    );
+  }
+  const forecasts = { face: results.map(({ face }) => face), point: results.flatMap(({ points }) => points) };
+  yield atLeast(`${preset}: AUROC of a face's confidence`, auroc(forecasts.face), '', 0.95);
+  yield { name: `${preset}: AUROC of a point's confidence`, value: auroc(forecasts.point), unit: '' };
+  for (const [subject, own] of Object.entries(forecasts))
+    yield percent(`${preset}: calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
+  yield percent(
+    `${preset}: of ${falseDetections.length} false detections, confidence below 0.5`,
+    falseDetections.map(({ confidence }) => confidence < 0.5),
+  );
+}
