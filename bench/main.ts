@@ -21,6 +21,8 @@ import { benchLive } from './live.ts';
 import { benchSteadiness, benchVideoSpeed } from './video.ts';
 import { benchViews } from './views.ts';
 import { benchPoseLibrary } from './pose-library.ts';
+import { benchFaceGroups } from './face-groups.ts';
+import { benchHardFaces } from './hard-faces.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -42,6 +44,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  'hard-faces': () => benchHardFaces(faces),
+  'face-groups': () => benchFaceGroups(faces),
   'pose-library': () => benchPoseLibrary(),
   views: () => benchViews(faces),
   steadiness: benchSteadiness,
