@@ -15,7 +15,7 @@ import { drawPoseAxes } from './pose-axes.ts';
 export interface Overlay extends Face {
   key: string;
   look: Look;
-  /** Points to ring. */
+  /** Points to ring, except in a thumbnail. */
   doubtful?: readonly number[];
   /** Drawn in its box. */
   axes?: { pose: HeadPose; box: Box };
@@ -60,7 +60,7 @@ function ring(context: CanvasRenderingContext2D, points: Shape, indices: readonl
     rings.arc(x, y, radius, 0, 2 * Math.PI);
   }
   context.lineWidth = (pen.lineWidth + 2) / pen.scale;
-  if (pen.edged) context.stroke(rings);
+  context.stroke(rings);
   context.strokeStyle = DOUBT_COLOUR;
   context.lineWidth = (pen.lineWidth + 0.6) / pen.scale;
   context.stroke(rings);
@@ -89,7 +89,7 @@ export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay,
     context.lineWidth = 1.5 / pen.scale;
     if (pen.edged) context.stroke(solid);
     context.fill(solid);
-    if (overlay.doubtful?.length) ring(context, landmarks.points, overlay.doubtful, pen);
+    if (pen.edged && overlay.doubtful?.length) ring(context, landmarks.points, overlay.doubtful, pen);
   } else if (box) context.strokeRect(box.x, box.y, box.width, box.height);
   if (overlay.axes) drawPoseAxes(context, overlay.axes.pose, overlay.axes.box, pen.scale);
   context.restore();

@@ -14,6 +14,7 @@ import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { DOUBT_COLOUR } from '../canvas/overlay.ts';
 import { Problem } from '../forms/problem.tsx';
 import { withUnit, type Comparing } from './comparing.ts';
+import { useLeastSure } from './use-least-sure.ts';
 
 interface Props extends Comparing {
   frameId: number;
@@ -75,6 +76,7 @@ export function FrameComparison({
     shown.filter((one) => one === layers[0]),
     shown.filter((one) => one !== layers[0]),
   ];
+  const spot = useLeastSure(frameId, others, shared);
   // Each stands over the reference; a lone one stands beside it.
   const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
   // An odd number would leave a hole in the grid, which the overlay of all fills.
@@ -97,8 +99,8 @@ export function FrameComparison({
             <div key={i} className="compare-pane">
               <FrameCanvas
                 frame={data.frame}
-                overlays={pane.flatMap(({ overlays }) => overlays)}
-                framed={layers[0]!.overlays}
+                overlays={[...pane.flatMap(({ overlays }) => overlays), ...(spot ? [spot.mark] : [])]}
+                framed={spot ? [spot.area] : layers[0]!.overlays}
                 shared={shared}
                 tools={i === panes.length - 1}
               />
@@ -128,9 +130,9 @@ export function FrameComparison({
             }
           />
         ))}
-        {shown.some(({ overlays }) => overlays.some(({ doubtful }) => doubtful?.length)) && (
+        {(spot ?? shown.some(({ overlays }) => overlays.some(({ doubtful }) => doubtful?.length))) && (
           <Text size="xs" className="compare-name">
-            <IconCircle size={12} stroke={3} color={DOUBT_COLOUR} /> Doubtful point
+            <IconCircle size={12} stroke={3} color={DOUBT_COLOUR} /> {spot?.text ?? 'Doubtful (U)'}
           </Text>
         )}
       </Group>

@@ -5,8 +5,6 @@ import { api, trpc } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { count, frameName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import { overlaysOf } from '../canvas/faces.ts';
-import { LABEL_LOOK } from '../canvas/looks.ts';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
 import { Problem } from '../forms/problem.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
@@ -28,17 +26,8 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
     <>
       <Problem error={error} />
       <Stack component="ol" aria-label="Suspects" gap={6} m={0} p={0}>
-        {data?.map(({ id, frame, face, score, points, reason }, i) => (
-          <FrameRow
-            key={id}
-            rank={page.offset + i + 1}
-            frame={frame}
-            overlays={overlaysOf('label', frame.faces.slice(face, face + 1), LABEL_LOOK).map((overlay) => ({
-              ...overlay,
-              doubtful: points,
-            }))}
-            reason={reason}
-          >
+        {data?.map(({ id, frame, score, reason }, i) => (
+          <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>
             <Text size="xs" c="dimmed" className="figures">
               score {score.toFixed(1)}
             </Text>
