@@ -8,7 +8,6 @@ import { boxSize } from '../../core/shapes/shape.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { LABEL_LOOK } from '../canvas/looks.ts';
 import { drawPoseMarks, headOfPoints, type PoseView } from '../canvas/pose-marks.ts';
-import { METHOD_NAMES } from '../pose/pose-text.ts';
 
 const AAM_COLOUR = '#ffffff';
 
@@ -38,7 +37,7 @@ export interface PoseSource {
 }
 
 export const ESTIMATES: PoseSource[] = poseMethods.map((method) => ({
-  name: METHOD_NAMES[method],
+  name: method,
   read: ({ poses }) => (poses[method] === null ? { pose: {}, poseClass: null } : poses[method]),
 }));
 

@@ -36,6 +36,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
     ['W', 'Worst first'],
     ['E', 'Correct this label'],
     ['Y, Shift+Y', 'Pose axes; mesh'],
+    ['U', 'Least sure point, then the next'],
     ['M', 'Next measure'],
     ['T', 'Next tab'],
     ['Esc', 'All faces again'],

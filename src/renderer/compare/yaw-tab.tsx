@@ -16,6 +16,8 @@ import type { Badge, Comparing } from './comparing.ts';
 
 type Step = Outputs['poses']['errorAgainstYaw']['steps'][number];
 
+const MOST_TICKS = 7;
+
 interface ChartProps {
   steps: Step[];
   badges: Badge[];
@@ -40,7 +42,7 @@ function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
         type="number"
         domain={['dataMin', 'dataMax']}
         padding={{ left: 10 }}
-        ticks={steps.map(({ yaw }) => yaw)}
+        ticks={steps.map(({ yaw }) => yaw).filter((yaw) => steps.length <= MOST_TICKS || yaw % 30 === 0)}
         tickFormatter={degrees}
         label={axisTitle('Yaw', 'x')}
       />

@@ -43,9 +43,14 @@ interface Props {
 /** A cell's contents, which scrolling leaves alone. */
 export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): ReactElement {
   const { faces, run } = frame;
+  const head = sort?.by === 'pose' ? frame.poses[sort.method] : undefined;
   const overlays = useMemo(
-    () => [...overlaysOf('label', faces, LABEL_LOOK), ...overlaysOf('run', run?.faces ?? [], RUN_LOOK)],
-    [faces, run],
+    () => [
+      ...overlaysOf('label', faces, LABEL_LOOK),
+      ...overlaysOf('run', run?.faces ?? [], RUN_LOOK),
+      ...(head?.box ? [{ key: 'pose', look: LABEL_LOOK, axes: { pose: head.pose, box: head.box } }] : []),
+    ],
+    [faces, run, head],
   );
   const figure = figureOf(frame, sort);
   return (

@@ -3,7 +3,7 @@ import { Button, Menu } from '@mantine/core';
 import { IconCheck, IconSortAscending, IconSortDescending } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameSort } from '../../contracts/library.ts';
-import { poseFieldName, poseFieldsOf } from '../../contracts/stored-pose.ts';
+import { poseFieldKey, poseFieldName, poseFieldsOf } from '../../contracts/stored-pose.ts';
 import { trpc } from '../api/client.ts';
 import { capitalised } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -61,7 +61,7 @@ function Orders(): ReactElement {
 }
 
 function sortName(sort: FrameSort): string {
-  if (sort.by === 'pose') return poseFieldName(sort);
+  if (sort.by === 'pose') return poseFieldKey(sort);
   return sort.by === 'metadata' ? sort.key : sort.by;
 }
 

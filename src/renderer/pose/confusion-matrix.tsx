@@ -21,7 +21,7 @@ export function ConfusionMatrix({ caption, confusion, onPick }: Props): ReactEle
       </Table.Caption>
       <Table.Thead>
         <Table.Tr>
-          <Table.Th scope="col" w={84}>
+          <Table.Th scope="col" w={96}>
             True class
           </Table.Th>
           {storedClasses.map((name) => (

@@ -1,8 +1,5 @@
-import type { PoseMethod } from '../../contracts/pose-job.ts';
 import { NO_HEAD, type StoredClass } from '../../contracts/stored-pose.ts';
 import { capitalised } from '../app/format.ts';
-
-export const METHOD_NAMES: Record<PoseMethod, string> = { auto: 'Default', aam: 'AAM' };
 
 export function className(name: StoredClass): string {
   return name === NO_HEAD ? 'No head' : capitalised(name);

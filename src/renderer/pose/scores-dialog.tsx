@@ -1,5 +1,15 @@
 import { useState, type ReactElement } from 'react';
-import { Button, Checkbox, Group, List, Loader, SegmentedControl, SimpleGrid, Text } from '@mantine/core';
+import {
+  Alert,
+  Button,
+  Checkbox,
+  Group,
+  List,
+  Loader,
+  SegmentedControl,
+  SimpleGrid,
+  Text,
+} from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { poseMethods, type PoseMethod } from '../../contracts/pose-job.ts';
@@ -90,6 +100,11 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
       {!data && !error && <Loader m="xl" mx="auto" aria-label="Counting" />}
       {data && (
         <>
+          {data.warnings.map((warning) => (
+            <Alert key={warning} color="yellow" py={4}>
+              {warning}
+            </Alert>
+          ))}
           <SimpleGrid minColWidth={280} spacing="xl" style={{ alignItems: 'start' }}>
             {data.summaries.map((table) => (
               <SweepTable key={table.name} table={table} />

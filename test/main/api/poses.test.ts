@@ -23,7 +23,7 @@ async function pointingLab() {
   const pictures = {
     '01100+0+0': still,
     '01101+15-15': blank,
-    '02100+0+0': still.subarray(0, 700),
+    '02100+0+0': still,
     '02101-30+90': still,
   };
   const files = Object.entries(pictures).flatMap(([name, bytes]) => [
@@ -33,6 +33,7 @@ async function pointingLab() {
   const folder = scratch(Object.fromEntries(files));
   const lab = openLab();
   await lab.resultOf(lab.api.datasets.import.mutate({ path: folder, name: 'lab' }));
+  writeFileSync(join(folder, 'person02100+0+0.jpg'), 'No longer a picture');
   return { ...lab, folder };
 }
 
@@ -68,7 +69,7 @@ test('poses are stored beside the true angles, and only what is left, or has cha
   mark();
   // The same job, resumed.
   const report = await estimatePoses(library, { ...request, filter: {} }, context);
-  expect(report).toMatchObject({ found: 2, estimated: 3, kept: 0 });
+  expect(report).toMatchObject({ found: 2, estimated: 3, kept: 0, skippedCount: 1 });
   expect(marked()).toBe(1);
   const all = await frames();
   expect(all[1].poses).toEqual({ auto: null });

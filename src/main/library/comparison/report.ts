@@ -191,8 +191,12 @@ export async function comparisonReport(
       ),
     );
   }
+  const asked = groupings.some(({ kind }) => kind === 'head-yaw');
+  const yaws = asked ? await errorAgainstYaw(library, table, 'nme') : undefined;
+  const byYaw = yaws?.steps.length ? yaws : undefined;
   const stems = new Set<string>();
   for (const by of new Map(groupings.map((one) => [JSON.stringify(one), one])).values()) {
+    if (by.kind === 'head-yaw' && !byYaw) continue;
     const corner = groupingName(by);
     let stem = corner
       .toLowerCase()
@@ -216,9 +220,6 @@ export async function comparisonReport(
       );
     }
   }
-  const byYaw = groupings.some(({ kind }) => kind === 'head-yaw')
-    ? await errorAgainstYaw(library, table, 'nme')
-    : undefined;
   return {
     title: 'Comparison',
     facts: [

@@ -18,7 +18,9 @@ export interface PoseComparison {
   /** Those of them with a true yaw. */
   withTruth: number;
   methods: (PoseScores & { method: PoseMethod })[];
-  /** Sentences that a reader of the numbers must know. */
+  /** Reasons to doubt the numbers. */
+  warnings: string[];
+  /** Sentences that a reader must know besides. */
   notes: string[];
 }
 
@@ -74,17 +76,19 @@ function tallyBlock(
   });
 }
 
-function notesOn(
-  { frames, leftOut, withTruth, methods }: Omit<PoseComparison, 'notes'>,
-  { reversed }: PoseScoresRequest,
-  layouts: string[],
-): string[] {
-  const opposed = ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed));
-  const notes = [
-    ...opposed.map(
-      (angle) =>
-        `The estimated ${angle} falls as the true one rises, so the dataset may count it the other way. Reverse its sign.`,
-    ),
+type Counted = Omit<PoseComparison, 'warnings' | 'notes'>;
+
+function warningsOn({ methods }: Counted, layouts: string[]): string[] {
+  const signs = ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed)).map(
+    (angle) =>
+      `The estimated ${angle} falls as the true one rises, so the two may count it in opposite ways.`,
+  );
+  const seen = "The bundled models learnt from the subjects of Pointing'04, which flatters these scores.";
+  return layouts.includes("Pointing'04") ? [...signs, seen] : signs;
+}
+
+function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: readonly Angle[]): string[] {
+  return [
     reversed.length > 0 && `The sign of the true ${reversed.join(' and ')} is reversed.`,
     withTruth === 0 && 'No frame has a true yaw (a number in its metadata), so success cannot be measured.',
     withTruth > 0 && withTruth < frames && `Success is measured on the ${withTruth} frames with a true yaw.`,
@@ -92,10 +96,7 @@ function notesOn(
       `Left out: ${leftOut} of the selected frames, which ${methods.length > 1 ? 'not every method has' : 'have not been'} estimated.`,
     withTruth > 0 &&
       'A head that was not found counts as a wrong class, and is left out of the angle errors.',
-    layouts.includes("Pointing'04") &&
-      "The bundled models learnt from subjects of Pointing'04, which flatters their scores here.",
-  ];
-  return notes.filter((note) => note !== false);
+  ].filter((note) => note !== false);
 }
 
 /** Each method's classes and angles against the true angles in the frames' metadata. */
@@ -122,6 +123,10 @@ export function comparePoses(library: Library, request: PoseScoresRequest): Pose
       methods,
     };
     const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
-    return { ...comparison, notes: notesOn(comparison, request, layouts) };
+    return {
+      ...comparison,
+      warnings: warningsOn(comparison, layouts),
+      notes: notesOn(comparison, request.reversed),
+    };
   });
 }

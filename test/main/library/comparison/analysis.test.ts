@@ -164,7 +164,7 @@ test('the command prints differences and breakdowns, and writes tables and curve
   expect(stdout).toMatch(/NME \(%\) +-1\.414 \[-\d+\.\d+, \+\d+\.\d+\] +5/);
   expect(stdout).toContain('leaves out 1 face. Intervals take each subject as independent (3 in all).');
   expect(stdout).toMatch(/front +3 +0 +4\.24/);
-  expect(unknown.stderr).toContain('Known: subject, sequence, dataset, split, camera.');
+  expect(unknown.stderr).toContain('Known: subject, sequence, dataset, split, head-yaw, camera.');
   expect(readdirSync(out)).toEqual(
     expect.arrayContaining(['ced-nme.png', 'ced-rmse.svg', 'nme-by-subject.tex', 'points.csv']),
   );
