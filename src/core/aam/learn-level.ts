@@ -35,9 +35,10 @@ import type { Random } from '../random.ts';
 import { compose, invert, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { randomMove, viewOfExample, type Example } from './example.ts';
+import { likeliestFor } from './likeliest.ts';
 import { POSE_PARAMETERS, type Level, type Mesh, type PackedModel } from './model.ts';
 import type { LevelPlan } from './presets.ts';
-import { BYTE_ZERO, BYTES_PER_UNIT, codeDifference } from './search.ts';
+import { BYTE_ZERO, BYTES_PER_UNIT, codeDifference } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
 
 /** Displacements for each value of the texture, unless that is more than `MOST_GROUPS` groups for each face. */
@@ -134,6 +135,7 @@ function* displace(
   sampler: TextureSampler,
   { shape, texture, faces }: Combined,
   plan: LevelPlan,
+  start: (displaced: number[]) => number[],
 ): Generator<void, Moments & { steps: Matrix; count: number }> {
   const { length } = texture.mean;
   const outputs = POSE_PARAMETERS + shape.modes.length;
@@ -149,7 +151,7 @@ function* displace(
     const view = viewOfExample(pyramid, face);
     const starts = means.map(() => {
       const spread = plan.spread * random.unit();
-      return face.c.map((value) => value + spread * (0.6 * random.normal() - value));
+      return start(face.c.map((value) => value + spread * (0.8 * random.normal() - value)));
     });
     const drawn = matrixOf(kernels, means, length);
     const textures = rowsOf(
@@ -216,7 +218,9 @@ export function* learnLevel(
   using _ = kernels.heap.scope();
   const sampler = new TextureSampler(kernels, mesh, plan);
   const combined = learnCombined(workshop, mesh, sampler, examples, plan);
-  const { steps, count, ...moments } = yield* displace(workshop, sampler, combined, plan);
+  const regressed = ridge !== undefined;
+  const start = regressed ? likeliestFor(combined.shape) : (c: number[]): number[] => c;
+  const { steps, count, ...moments } = yield* displace(workshop, sampler, combined, plan, start);
   const exact =
     ridge === undefined
       ? invertJacobian(kernels, moments.c, steps)
@@ -234,6 +238,7 @@ export function* learnLevel(
     texture: pack(kernels, texture),
     shapeWeight,
     update,
+    regressed,
   };
   return { level, faces };
 }

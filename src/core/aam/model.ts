@@ -38,6 +38,8 @@ export interface Level {
   shapeWeight: number;
   /** R, in δp = -R r. */
   update: Quantised;
+  /** Whether R is a regression on residuals against the shape's likeliest texture, or the published one. */
+  regressed: boolean;
 }
 
 export interface Mesh {

@@ -5,7 +5,7 @@ import type { Shape } from '../shapes/shape.ts';
 import type { AamModel } from './model.ts';
 import { classify, trainSvms, type SvmSet } from './svm.ts';
 
-const SETTINGS = { cost: 1, sharpness: 1 };
+const SETTINGS = { cost: 1, sharpness: 1.5 };
 
 export function classIndex(yaw: number): number {
   return POSE_CLASSES.indexOf(poseClass(yaw));

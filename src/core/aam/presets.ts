@@ -26,14 +26,20 @@ export function isAamPreset(preset: string): preset is AamPresetName {
 }
 
 const LEVELS = [
-  { size: 24, shapeModes: 4, textureModes: 8, shift: 0.14, spread: 1 },
-  { size: 40, shapeModes: 10, textureModes: 20, shift: 0.06, spread: 0.8 },
-  { size: 56, shapeModes: 18, textureModes: 40, shift: 0.025, spread: 0.6 },
+  { size: 24, shapeModes: 6, textureModes: 8, shift: 0.14, spread: 1 },
+  { size: 40, shapeModes: 12, textureModes: 20, shift: 0.06, spread: 0.9 },
+  { size: 56, shapeModes: 24, textureModes: 40, shift: 0.03, spread: 0.7 },
 ];
 
 export const aamPresets: Record<AamPresetName, AamPreset> = {
   aam: { levels: LEVELS.map((level) => ({ ...level, edges: true })), ridge: 0.003 },
   'aam-paper': {
-    levels: LEVELS.map((level) => ({ ...level, size: 2 * level.size, shift: level.shift / 2, edges: false })),
+    levels: LEVELS.map((level) => ({
+      ...level,
+      size: 2 * level.size,
+      shapeModes: level.shapeModes / 2,
+      shift: level.shift / 2,
+      edges: false,
+    })),
   },
 };

@@ -1,7 +1,6 @@
 import { rowsOf } from '../appearance/large-linear-model.ts';
 import { instanceOf } from '../appearance/linear-model.ts';
 import type { View } from '../features/face-features.ts';
-import { roundUp } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { dot } from '../linalg/dot.ts';
 import { product, transposed } from '../linalg/matrix.ts';
@@ -9,17 +8,16 @@ import { dequantise } from '../linalg/quantised.ts';
 import { compose, invert, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
+import { likeliestFor } from './likeliest.ts';
 import { POSE_PARAMETERS, type Level, type Mesh } from './model.ts';
+import { TextureProduct, type Products } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
 
-/** The kernels multiply by bytes from 0 to 127: a difference of textures is coded about the middle. */
-export const BYTE_ZERO = 64;
-export const BYTES_PER_UNIT = 16;
-
+/** κ. */
 const STEP_SIZES = [1, 0.5, 0.25];
-const MAX_ITERATIONS = 8;
+const MAX_ITERATIONS = { regressed: 3, published: 12 };
 /** An iteration that takes less than this share off E is the last. */
-const LEAST_GAIN = 0.005;
+const LEAST_GAIN = 0.01;
 /** In standard deviations. */
 const MODE_LIMIT = 3.5;
 
@@ -30,39 +28,15 @@ export interface Match {
 }
 
 /** p, and what the image says of it. */
-interface Estimate {
+interface Estimate extends Products {
   pose: Affine;
   c: number[];
   error: number;
-  /** (Qg, R) times the sampled texture's difference from ĝ. */
-  products: Float32Array;
-}
-
-export function codeDifference(bytes: Int8Array, from: Float32Array, subtracted: Float32Array): void {
-  for (let i = 0; i < bytes.length; i++) {
-    const byte = (BYTE_ZERO + 0.5 + BYTES_PER_UNIT * (from[i]! - subtracted[i]!)) | 0;
-    bytes[i] = byte < 0 ? 0 : byte > 127 ? 127 : byte;
-  }
 }
 
 /** The small similarity that the first four values of an update stand for. */
-export function poseStep([a = 0, b = 0, x = 0, y = 0]: readonly number[]): Affine {
+function poseStep([a = 0, b = 0, x = 0, y = 0]: readonly number[]): Affine {
   return { xx: 1 + a, xy: -b, x, yx: b, yy: 1 + a, y };
-}
-
-/** The c nearest to a shape and a texture, given the texture's products with Qg and the modes' squared lengths. */
-export function nearestParameters(
-  { shape, shapeWeight }: Pick<Level, 'shape' | 'shapeWeight'>,
-  aligned: Shape,
-  textureProducts: ArrayLike<number>,
-  textureSquares: readonly number[],
-): number[] {
-  const deviation = aligned.map((value, i) => value - shape.mean[i]!);
-  const weight = shapeWeight ** 2;
-  return shape.modes.map(
-    (mode, k) =>
-      (weight * dot(mode, deviation) + textureProducts[k]!) / (weight * dot(mode, mode) + textureSquares[k]!),
-  );
 }
 
 /**
@@ -70,43 +44,30 @@ export function nearestParameters(
  * one product of (Qg, R) with d, and the model's texture is never drawn.
  */
 export class LevelSearch {
-  private readonly kernels: Kernels;
   private readonly mesh: Mesh;
   private readonly level: Level;
   private readonly sampler: TextureSampler;
-  private readonly weights: Int8Array;
-  private readonly scales: Float32Array;
-  private readonly bytes: Int8Array;
-  private readonly outputs: Float32Array;
-  /** What the kernel must add to undo `BYTE_ZERO`. */
-  private readonly offsets: Float32Array;
+  private readonly product: TextureProduct;
   /** (Qg, R) Qgᵀ. */
   private readonly crossed: Float32Array[];
+  private readonly likeliest: (c: readonly number[]) => number[];
 
   constructor(kernels: Kernels, mesh: Mesh, level: Level) {
-    const { heap } = kernels;
-    const { mean, modes } = level.texture;
-    const scales = Float32Array.of(...modes.scales, ...level.update.scales);
-    const rows = roundUp(scales.length, 4);
-    this.kernels = kernels;
+    const { texture, update } = level;
+    const stacked = {
+      scales: Float32Array.of(...texture.modes.scales, ...update.scales),
+      values: new Int8Array(texture.modes.values.length + update.values.length),
+    };
+    stacked.values.set(texture.modes.values);
+    stacked.values.set(update.values, texture.modes.values.length);
     this.mesh = mesh;
     this.level = level;
     this.sampler = new TextureSampler(kernels, mesh, level.plan);
-    this.weights = heap.zeros(Int8Array, rows * mean.length);
-    this.weights.set(modes.values);
-    this.weights.set(level.update.values, modes.values.length);
-    this.scales = heap.zeros(Float32Array, rows);
-    this.scales.set(scales.map((scale) => scale / BYTES_PER_UNIT));
-    this.bytes = heap.zeros(Int8Array, mean.length).fill(BYTE_ZERO);
-    this.outputs = heap.zeros(Float32Array, rows);
-    this.offsets = new Float32Array(rows);
-    this.offsets = this.multiply().map((value) => -value);
-    using _ = heap.scope();
-    const stacked = dequantise(kernels, {
-      scales,
-      values: this.weights.subarray(0, scales.length * mean.length),
-    });
-    this.crossed = rowsOf(kernels, product(kernels, stacked, transposed(dequantise(kernels, modes))));
+    this.product = new TextureProduct(kernels, stacked, texture.mean);
+    this.likeliest = likeliestFor(level.shape);
+    using _ = kernels.heap.scope();
+    const modes = dequantise(kernels, texture.modes);
+    this.crossed = rowsOf(kernels, product(kernels, dequantise(kernels, stacked), transposed(modes)));
   }
 
   /** Starts from the mean appearance. */
@@ -115,81 +76,64 @@ export class LevelSearch {
     return this.descend(view, this.estimate(view, pose, c));
   }
 
-  /** Starts from the appearance that is nearest to what the image shows under `shape`. */
   fromShape(view: View, shape: Shape): Match {
     const pose = fitSimilarity(this.mesh.reference, shape);
-    const aligned = transformShape(invert(pose), shape);
-    const squares = this.level.shape.modes.map((_, k) => this.crossed[k]![k]!);
-    const seen = this.observe(view, pose, aligned);
-    return this.descend(
-      view,
-      this.judged(pose, nearestParameters(this.level, aligned, seen.products, squares), seen),
-    );
+    return this.descend(view, this.nearest(view, pose, transformShape(invert(pose), shape)));
   }
 
   private descend(view: View, start: Estimate): Match {
-    let best = start;
-    for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+    const { regressed, shape: model } = this.level;
+    // A regressed step is mostly right even where E rises, so the first is taken on trust.
+    let best = (regressed && this.improved(view, { ...start, error: Infinity })) || start;
+    for (let left = MAX_ITERATIONS[regressed ? 'regressed' : 'published']; left > 0; left--) {
       const last = best;
       best = this.improved(view, last) ?? last;
       if (!(best.error < (1 - LEAST_GAIN) * last.error)) break;
     }
-    const shape = Float64Array.from(instanceOf(this.level.shape, best.c));
+    const shape = Float64Array.from(instanceOf(model, best.c));
     return { shape: transformShape(best.pose, shape, shape), error: best.error };
   }
 
   /** p + κ δp for the first κ that lowers E. */
-  private improved(view: View, { pose, c, error, products }: Estimate): Estimate | undefined {
-    const step = this.crossed.slice(c.length).map((row, i) => dot(row, c) - products[c.length + i]!);
+  private improved(view: View, from: Estimate): Estimate | undefined {
+    const c = this.level.regressed ? this.likeliest(from.c) : from.c;
+    const step = this.crossed.slice(c.length).map((row, i) => dot(row, c) - from.products[c.length + i]!);
     for (const size of STEP_SIZES) {
       const scaled = step.map((value) => size * value);
       const moved = c.map((value, k) =>
         Math.max(-MODE_LIMIT, Math.min(MODE_LIMIT, value + scaled[POSE_PARAMETERS + k]!)),
       );
-      const next = this.estimate(view, compose(pose, poseStep(scaled)), moved);
-      if (next.error < error) return next;
+      const next = this.estimate(view, compose(from.pose, poseStep(scaled)), moved);
+      if (next.error < from.error) return next;
     }
     return undefined;
   }
 
   private estimate(view: View, pose: Affine, c: number[]): Estimate {
-    return this.judged(pose, c, this.observe(view, pose, instanceOf(this.level.shape, c)));
+    const shape = instanceOf(this.level.shape, c);
+    if (this.level.regressed) return this.nearest(view, pose, shape);
+    return this.judged(pose, c, this.product.of(this.sampler.sample(view, pose, shape)));
   }
 
-  private judged(pose: Affine, c: number[], { products, squares }: Observation): Estimate {
+  /** The c nearest to a shape and to the texture under it. The weighted modes are orthogonal. */
+  private nearest(view: View, pose: Affine, aligned: ArrayLike<number>): Estimate {
+    const { shape, shapeWeight } = this.level;
+    const seen = this.product.of(this.sampler.sample(view, pose, aligned));
+    const deviation = shape.mean.map((mean, i) => aligned[i]! - mean);
+    const weight = shapeWeight ** 2;
+    const c = shape.modes.map(
+      (mode, k) =>
+        (weight * dot(mode, deviation) + seen.products[k]!) /
+        (weight * dot(mode, mode) + this.crossed[k]![k]!),
+    );
+    return this.judged(pose, c, seen);
+  }
+
+  private judged(pose: Affine, c: number[], { products, squares }: Products): Estimate {
     const explained = c.reduce(
       (sum, value, k) => sum + value * (2 * products[k]! - dot(this.crossed[k]!, c)),
       0,
     );
-    return { pose, c, products, error: (squares - explained) / this.bytes.length };
+    return { pose, c, products, squares, error: (squares - explained) / this.level.texture.mean.length };
   }
-
-  private observe(view: View, pose: Affine, shape: ArrayLike<number>): Observation {
-    const { bytes } = this;
-    codeDifference(bytes, this.sampler.sample(view, pose, shape), this.level.texture.mean);
-    let squares = 0;
-    for (let i = 0; i < bytes.length; i++) squares += (bytes[i]! - BYTE_ZERO) * (bytes[i]! - BYTE_ZERO);
-    return { products: this.multiply().slice(), squares: squares / BYTES_PER_UNIT ** 2 };
-  }
-
-  private multiply(): Float32Array {
-    const { weights, scales, bytes, outputs } = this;
-    outputs.set(this.offsets);
-    const [rows, length] = [scales.length, bytes.length];
-    this.kernels.applyRegressor(
-      weights.byteOffset,
-      scales.byteOffset,
-      rows,
-      length,
-      bytes.byteOffset,
-      outputs.byteOffset,
-    );
-    return outputs;
-  }
-}
-
-interface Observation {
-  products: Float32Array;
-  /** |d|². */
-  squares: number;
 }

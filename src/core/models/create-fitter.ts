@@ -14,7 +14,7 @@ export function createFitter(
   model: AnyModel,
   repeats?: number,
 ): FaceFitter {
-  if ('kind' in model && model.kind === 'aam') return new AamFitter(kernels, detector.violaJones, model);
+  if ('kind' in model && model.kind === 'aam') return new AamFitter(kernels, detector, model);
   if ('kind' in model) return new ViewsFitter(kernels, detector, model, repeats);
   return new SdmFitter(detector, new Cascade(kernels, model), repeats);
 }

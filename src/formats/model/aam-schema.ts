@@ -26,6 +26,7 @@ const level = z.object({
   texture: packed,
   shapeWeight: z.number().positive(),
   update: quantised,
+  regressed: z.boolean(),
 });
 
 const view = z.object({

@@ -14,5 +14,5 @@ export function openAam(name: string): AamModel {
 }
 
 export function loadAamEstimator(kernels: Kernels, model: AamModel = openAam('aam')): PoseEstimator {
-  return new AamEstimator(new AamFitter(kernels, loadDetector(kernels).violaJones, model), model);
+  return new AamEstimator(new AamFitter(kernels, loadDetector(kernels), model), model);
 }
