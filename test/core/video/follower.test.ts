@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import type { GreyImage } from '../../../src/core/records/frame.ts';
-import { boundingBox, boxCentre, distance, pointAt, type Shape } from '../../../src/core/shapes/shape.ts';
+import {
+  boundingBox,
+  boxCentre,
+  distance,
+  pointAt,
+  type Box,
+  type Shape,
+} from '../../../src/core/shapes/shape.ts';
 import type { Wanted } from '../../../src/core/tracking/face-finder.ts';
 import { Tracker } from '../../../src/core/tracking/tracker.ts';
 import { glanceAt } from '../../../src/core/video/glance.ts';
@@ -33,12 +40,12 @@ function scene(...layers: [GreyImage, number][]) {
   return { width, height, pixels };
 }
 
-function shapes(images: GreyImage[], wanted: Wanted = 'largest', follow = true) {
+function shapes(images: GreyImage[], wanted: Wanted = 'largest', follow = true, firstBoxes: Box[] = []) {
   const tracker = new Tracker(kernels, detector, model, { wanted });
   return images.map((image, frame) => {
     const video = follow ? { lane: 0, first: frame === 0, glance: glanceAt(image) } : undefined;
     return tracker
-      .track(plainView(pyramid.load(image)), { boxes: [], video })
+      .track(plainView(pyramid.load(image)), { boxes: frame === 0 ? firstBoxes : [], video })
       .map((face) => face.landmarks.points);
   });
 }
@@ -75,6 +82,12 @@ test('somebody who passes in front does not carry the track away', () => {
 
 test('a person is known again wherever they turn up', () => {
   expect(places([scene([first, 100]), scene([first, 100]), scene([first, 300])])).toEqual([[1], [1], [3]]);
+});
+
+test('a box in the first frame chooses the person', () => {
+  const images = frames(4).map(() => scene([first, 100], [second, 300]));
+  const [last] = shapes(images, 'largest', true, [{ x: 270, y: 42, width: 60, height: 60 }]).at(-1)!;
+  expect(Math.abs(boxCentre(boundingBox(last!)).x - 300)).toBeLessThan(10);
 });
 
 test('a cut starts afresh', () => {

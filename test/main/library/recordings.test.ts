@@ -1,0 +1,25 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { datasetById } from '../../../src/main/library/datasets.ts';
+import { recordFrame, startRecording } from '../../../src/main/library/recordings.ts';
+import { removeSubject } from '../../../src/main/library/removal.ts';
+import { listSubjects } from '../../../src/main/library/subjects.ts';
+import { openLibrary } from '../../support/lab.ts';
+import { flatPicture } from '../../support/pictures.ts';
+
+test('a frame with no face is kept too, and removing the subject deletes the pictures and ends the recording', async () => {
+  const library = openLibrary();
+  const { datasetId, name } = startRecording(library, {});
+  const jpeg = await flatPicture('jpeg');
+  const record = () => recordFrame(library, { datasetId, seconds: 0 }, jpeg, { face: undefined, note: '' });
+  const pictures = () => readdirSync(datasetById(library, datasetId).root);
+  await record();
+  await record();
+  expect(pictures()).toEqual(['000001.jpg', '000002.jpg']);
+  expect(library.values('SELECT status FROM frames')).toEqual(['unlabelled', 'unlabelled']);
+  expect(startRecording(library, {}).name).not.toBe(name);
+
+  await removeSubject(library, listSubjects(library, { datasetIds: [datasetId] })[0]!.id);
+  await expect(record()).rejects.toThrow('Start a new recording');
+  expect(pictures()).toEqual([]);
+});
