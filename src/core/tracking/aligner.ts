@@ -54,7 +54,7 @@ export function align(cascade: Cascade, view: View, start: Affine, repeats: numb
     const fit = settle(cascade, view, compose(start, other), repeats);
     if (fit.confidence > best.confidence) best = fit;
   }
-  return best;
+  return cascade.review(view, best, repeats);
 }
 
 /** For another tool's box. A model that starts from the box tries it as given, and drawn again if the fit is poor. */
