@@ -13,7 +13,8 @@ import { scratchFolder } from './command.ts';
 import { atMost, median, type BenchRow } from './row.ts';
 import { serveStudio, type ServedStudio } from './served-studio.ts';
 
-const MODEL = 'face68';
+/** What Annotate starts from. */
+const MODEL = 'views68';
 const TARGET_MS = 200;
 /** Past the most that a model learns from at once. */
 const CORRECTIONS = 20;
@@ -47,7 +48,7 @@ async function save(api: Api, frameId: number, faces: FaceJson[], kind: LabelKin
 }
 
 function detected(api: Api, frameId: number): Promise<FaceJson[]> {
-  return api.editing.suggest.query({ frameId, model: MODEL, scheme: MODEL, start: { kind: 'detect' } });
+  return api.editing.suggest.query({ frameId, model: MODEL, scheme: face68.id, start: { kind: 'detect' } });
 }
 
 /** Times a correction from its sending until the subject's model has learnt it, and until the others are refitted. */
@@ -105,6 +106,8 @@ async function* benchPhotos(api: Api, faces: string): AsyncGenerator<BenchRow> {
   const errors = SCORED_AFTER.map(() => 0);
   for (const { id } of (await api.subjects.list.query({ filter })).slice(0, SUBJECTS)) {
     const frames = new Random(id).shuffled(await framesOf(api, { subjectIds: [id] }));
+    // As Annotate does on opening a frame.
+    await api.editing.teach.mutate({ frameId: frames[0]!.id, model: MODEL });
     for (const frame of frames) await save(api, frame.id, await detected(api, frame.id), 'predicted');
     const scored = frames.splice(SCORED_AFTER.at(-1)!);
     errors[0]! += (await errorOf(api, scored)) / SUBJECTS;
@@ -114,7 +117,6 @@ async function* benchPhotos(api: Api, faces: string): AsyncGenerator<BenchRow> {
       if (row >= 0) errors[row]! += (await errorOf(api, scored)) / SUBJECTS;
     }
   }
-  yield { name: 'The first lesson, which starts the worker', value: timings.shift()!.learnt, unit: 'ms' };
   yield* timeRows('a photo', timings);
   for (const [row, count] of SCORED_AFTER.entries())
     yield {

@@ -57,10 +57,8 @@ function Panel(comparing: Comparing): ReactElement {
               </Tabs.Tab>
             ))}
           </Tabs.List>
-          <Text fz={11} lh={1.25} c="dimmed" ml="auto" ta="right">
-            {counted(faces, 'face')}, {counted(points, 'point')}
-          </Text>
           <IconButton
+            style={{ marginLeft: 'auto' }}
             label="Export tables and curves"
             icon={IconDownload}
             onClick={() =>
@@ -68,6 +66,11 @@ function Panel(comparing: Comparing): ReactElement {
             }
           />
         </Group>
+        {setup.tab !== 'corrections' && (
+          <Text fz={11} c="dimmed" px={12} pt={4}>
+            {counted(faces, 'face')}, {counted(points, 'point')}
+          </Text>
+        )}
         {setup.tab !== 'points' && setup.tab !== 'corrections' && (
           <SegmentedControl
             aria-label="Measure"

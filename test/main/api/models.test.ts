@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bundledModels } from '../../../src/contracts/model-jobs.ts';
 import { openLab } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -80,9 +81,7 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   writeFileSync(out, readFileSync(out).subarray(0, 5000));
   await expect(api.models.import.mutate({ path: out, name: 'cut' })).rejects.toThrow('copy.model');
   expect((await api.models.list.query()).map(({ name }) => name)).toEqual([
-    'face68',
-    'face49',
-    'eyes14',
+    ...bundledModels,
     'copy',
     'mine for franck',
     'mine',

@@ -69,6 +69,7 @@ export class Teacher {
   private readonly worker = new WorkerProcess();
   /** The pupil on screen comes first. */
   private works: Work[] = [];
+  private warmedFor: string | undefined;
   private running: Promise<void> | undefined;
 
   constructor(library: Library) {
@@ -84,6 +85,7 @@ export class Teacher {
     const checked = teach ? checkedFrames(library, pupil) : [];
     const work = this.workFor(pupil, model, lessonsAmong(library, checked));
     work.visible = visible;
+    if (teach && checked.length === 0) this.warmUp(model);
     if (isBusy(work)) this.running ??= this.workThrough();
     await work.learnt.promise;
     const { course, refusals, fault = null } = work;
@@ -106,6 +108,13 @@ export class Teacher {
     this.worker.close();
     for (const work of this.works.splice(0)) work.learnt.resolve();
     await this.running;
+  }
+
+  /** So that the first correction does not wait for the process and the model. It would report a failure. */
+  private warmUp(model: string): void {
+    if (this.warmedFor === model || this.running) return;
+    this.warmedFor = model;
+    this.worker.run('teach', { model, lessons: [] }, { background: true }).catch(() => {});
   }
 
   private workFor(pupil: Pupil, model: string, lessons: FrameLesson[]): Work {
