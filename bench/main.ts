@@ -23,6 +23,7 @@ import { benchViews } from './views.ts';
 import { benchPoseLibrary } from './pose-library.ts';
 import { benchFaceGroups } from './face-groups.ts';
 import { benchHardFaces } from './hard-faces.ts';
+import { benchAam } from './aam.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -44,6 +45,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  aam: () => benchAam(faces),
   'hard-faces': () => benchHardFaces(faces),
   'face-groups': () => benchFaceGroups(faces),
   'pose-library': () => benchPoseLibrary(),

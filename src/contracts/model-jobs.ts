@@ -8,7 +8,7 @@ import { aamPresetNames } from '../core/aam/presets.ts';
 
 /** Each is one SDM, named for its scheme. */
 export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
-export const bundledModels = [...frontalModels, 'views68'] as const;
+export const bundledModels = [...frontalModels, 'views68', 'aam'] as const;
 export const presetNames = ['accurate', 'fast', 'thesis'] as const;
 export const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
