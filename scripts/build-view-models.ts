@@ -1,9 +1,11 @@
 // Rebuilds the bundled side views from what scripts/label-profiles.ts wrote:
 //   node --conditions=lineament-source scripts/build-view-models.ts LABELS [OUT [SUBJECT...]]
 // The Pointing'04 subjects that are named, such as 08, are left out so that they can be measured on.
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import type { FrameSource } from '../src/contracts/job.ts';
 import { trainOptions } from '../src/contracts/model-jobs.ts';
+import { mapSdms } from '../src/core/adaptation/personal.ts';
+import type { AnyModel } from '../src/core/models/any-model.ts';
 import { isSide } from '../src/core/views/views-model.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
 import { trainViews } from '../src/worker/models/train-views.ts';
@@ -18,17 +20,27 @@ const TERMS =
   'For non-commercial research only.';
 const PARTS = ['pointing04', 'turned-pointing04', 'sides', 'turned'];
 
+/** Confidence is calibrated on people who were held out, so every picture of one must bear the same name. */
+function subjectOf(path: string): string {
+  return /Person\d\d/.exec(path)?.[0] ?? parse(path).name.replace(/-\d$/, '');
+}
+
+/** A thousand names of files would tell a reader of the card nothing. */
+function nameless<M extends AnyModel>(model: M): M {
+  return { ...model, card: { ...model.card, subjects: [] } };
+}
+
 const [folder, out = resourcePath('models', 'sides68.model'), ...leftOut] = process.argv.slice(2);
 if (!folder) throw new Error('Name the folder that scripts/label-profiles.ts wrote.');
 
 const source: FrameSource = { kind: 'paths', paths: PARTS.map((part) => join(folder, part)) };
-const options = { ...trainOptions.parse({ terms: TERMS, starts: 12 }), preset: 'fast' } as const;
+const options = { ...trainOptions.parse({ terms: TERMS, stages: 4, starts: 12 }), preset: 'fast' } as const;
 const { scheme, images } = await readLabelledImages({ source, options }, quiet, []);
 const kept = images
-  .filter(({ media }) => !leftOut.some((subject) => media.path.includes(`Person${subject}`)))
-  // Subjects such as 01 would be mistaken for those of a lab.
-  .map((image) => ({ ...image, subject: undefined }));
-const { model } = await writeModel(out, async () => ({
-  model: await trainViews({ scheme, images: kept }, options, quiet, [], source, isSide),
-}));
+  .map((image) => ({ ...image, subject: subjectOf(image.media.path) }))
+  .filter(({ subject }) => !leftOut.some((number) => subject === `Person${number}`));
+const { model } = await writeModel(out, async () => {
+  const trained = await trainViews({ scheme, images: kept }, options, quiet, [], source, isSide);
+  return { model: nameless(mapSdms(trained, nameless)) };
+});
 for (const { from, to, faces } of model.card.views!) console.log(`${from}° to ${to}°: ${faces} faces`);

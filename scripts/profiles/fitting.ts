@@ -36,7 +36,7 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
   }));
   const own = turnedFaces({ scheme: face68, images }, []).filter(({ yaw }) => gapTo(range, yaw) === 0);
   const options = {
-    ...trainOptions.parse({ mirror: false, starts: Math.ceil(SAMPLES / own.length) }),
+    ...trainOptions.parse({ mirror: false, stages: 4, starts: Math.ceil(SAMPLES / own.length) }),
     preset: 'fast',
   } as const;
   const source = { kind: 'input', total: own.length } as const;

@@ -27,6 +27,8 @@ export interface Boxed {
 const HYSTERESIS = 4;
 /** A fit this confident, at a yaw that its view serves, makes the other views not worth trying. */
 const SURE = 0.9;
+/** A detector's yaw may be this many degrees out. */
+const DETECTOR_DOUBT = 25;
 /** The view that serves a yaw is preferred unless it expects this many times the error. */
 const PREFERENCE = 1.3;
 
@@ -46,7 +48,8 @@ export class ViewChooser {
     let best = this.handedOver(view, this.boxed(view, first, boxed));
     if (best.confidence >= SURE) return best;
     for (const stance of this.stances) {
-      const fit = stance !== first && this.boxed(view, stance, boxed);
+      const isLikely = boxed.yaw === undefined || gapToStance(stance, boxed.yaw) <= DETECTOR_DOUBT;
+      const fit = stance !== first && isLikely && this.boxed(view, stance, boxed);
       if (fit && this.cost(fit) < this.cost(best)) best = fit;
     }
     return this.handedOver(view, best);
