@@ -48,7 +48,7 @@ export interface Report {
   notes: string[];
   tables: ReportTable[];
   figures: ReportFigure[];
-  /** It draws the last table. */
+  /** In an experiment, it draws the last table. */
   plot?: ReportPlot;
 }
 
