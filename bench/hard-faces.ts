@@ -64,11 +64,11 @@ function percent(name: string, values: readonly (number | boolean)[]): BenchRow 
   };
 }
 
-/** Trains a preset on wild/train without its AFW faces, and fits those and their hard copies from their boxes. */
-export async function* benchHardFaces(faces: string, preset: 'accurate' | 'fast'): AsyncGenerator<BenchRow> {
+/** Trains `accurate` on wild/train without its AFW faces, and fits those and their hard copies from their boxes. */
+export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   const wild = await readWild(faces, 'train');
   const easy = wild.filter((face) => !isHard(face));
-  const model = await trainedOn(faces, easy, trainOptions.parse({ preset, scheme: face49.id }));
+  const model = await trainedOn(faces, easy, trainOptions.parse({ scheme: face49.id }));
   const kernels = loadKernels();
   const [pyramid, cascade] = [new Pyramid(kernels), new Cascade(kernels, model)];
   const { violaJones } = loadDetector(kernels);
@@ -91,21 +91,21 @@ export async function* benchHardFaces(faces: string, preset: 'accurate' | 'fast'
 
   for (const [kind, group] of Map.groupBy(results, (result) => result.kind)) {
     yield percent(
-      `${preset}: NME, AFW faces ${kind}`,
+      `NME, AFW faces ${kind}`,
       group.map(({ nme }) => nme),
     );
     yield percent(
-      `${preset}: over 8 % NME, AFW faces ${kind}`,
+      `over 8 % NME, AFW faces ${kind}`,
       group.map(({ face }) => !face.happened),
     );
   }
   const forecasts = { face: results.map(({ face }) => face), point: results.flatMap(({ points }) => points) };
-  yield atLeast(`${preset}: AUROC of a face's confidence`, auroc(forecasts.face), '', 0.95);
-  yield { name: `${preset}: AUROC of a point's confidence`, value: auroc(forecasts.point), unit: '' };
+  yield atLeast(`AUROC of a face's confidence`, auroc(forecasts.face), '', 0.95);
+  yield { name: `AUROC of a point's confidence`, value: auroc(forecasts.point), unit: '' };
   for (const [subject, own] of Object.entries(forecasts))
-    yield percent(`${preset}: calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
+    yield percent(`calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
   yield percent(
-    `${preset}: of ${falseDetections.length} false detections, confidence below 0.5`,
+    `of ${falseDetections.length} false detections, confidence below 0.5`,
     falseDetections.map(({ confidence }) => confidence < 0.5),
   );
 }

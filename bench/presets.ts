@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundledModels, type Evaluation } from '../src/contracts/model-jobs.ts';
+import { frontalModels, type Evaluation } from '../src/contracts/model-jobs.ts';
 import type { Scores } from '../src/core/metrics/scoreboard.ts';
 import { formatRow } from '../src/formats/table.ts';
 import { lineament } from './command.ts';
@@ -9,8 +9,8 @@ import { readWild, wildFolder, wildWithBoxes, type WildFace } from './wild.ts';
 
 const TARGETS = {
   thesis: { nme: 3.7, seconds: 30 },
-  fast: { nme: 2.85, seconds: 30 },
-  accurate: { nme: 2.65, seconds: 90 },
+  fast: { nme: 2.8, seconds: 30 },
+  accurate: { nme: 2.45, seconds: 90 },
 };
 
 /** As other detectors might draw them: the size's factor, and the shift downward in heights. */
@@ -92,7 +92,7 @@ export async function* benchPresets(
 
 /** The figures of the model card. */
 export async function* benchBundled(faces: string): AsyncGenerator<BenchRow> {
-  for (const model of bundledModels) {
+  for (const model of frontalModels) {
     const supplied = await scoreOf(model, ...wildWithBoxes(faces, 'test'));
     const own = await scoreOf(model, wildFolder(faces, 'test'));
     yield {
