@@ -9,12 +9,13 @@ import { fitAtLabel } from './label-start.ts';
 
 /**
  * How well a face's points fit as they stand, in the view that serves their pose. The model's own fit makes up
- * for points that the face lacks. Points that the model lacks get NaN, and with none in common there is no verdict.
+ * for points that the face lacks. Hidden points and those that the model lacks get NaN; with none
+ * in common there is no verdict.
  */
 export function judgeFace(
   stances: readonly Stance[],
   picture: View,
-  { scheme: id, points }: Landmarks,
+  { scheme: id, points, hidden }: Landmarks,
 ): Omit<Verdict, 'pointErrors'> | undefined {
   const scheme = schemeById(id);
   const { cascade, facing } = nearestStance(stances, poseOfShape(points, scheme)?.yaw ?? 0);
@@ -33,7 +34,7 @@ export function judgeFace(
     confidence,
     error,
     pointConfidence: Float32Array.from(pointMapping(known, scheme)!, (point, i) =>
-      hasPoint(points, i) ? (values[point] ?? NaN) : NaN,
+      hasPoint(points, i) && !hidden?.includes(i) ? (values[point] ?? NaN) : NaN,
     ),
   };
 }

@@ -9,6 +9,8 @@ export function overlaysOf(key: string, faces: readonly FaceJson[], look: Look):
     ...faceOf(face),
     key: `${key}-${index}`,
     look,
-    doubtful: doubtfulPoints(face.pointConfidence),
+    doubtful: doubtfulPoints(face.pointConfidence).filter(
+      (point) => !face.landmarks?.hidden?.includes(point),
+    ),
   }));
 }

@@ -35,6 +35,7 @@ export function useLeastSure(
         (face) => face.pointConfidence?.map((confidence, point) => ({ face, look, point, confidence })) ?? [],
       ),
     )
+    .filter(({ face, point }) => !face.landmarks?.hidden?.includes(point))
     .sort((a, b) => a.confidence - b.confidence);
   useShortcuts({
     F: () => setVisit(undefined),
