@@ -13,7 +13,7 @@ import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
-import { atLeast, atMost, type BenchRow } from './row.ts';
+import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
 const DRAWS = 3;
 const LABELLED_TARGETS = { 1: 7, 4: 20, 8: 25 };
@@ -109,10 +109,6 @@ class Trial {
       ? innerError(label, converterTo(schemeById('muct76'))(face.shape, this.model.card.scheme)!)
       : NaN;
   }
-}
-
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function gainRow(title: string, { gain, margin }: Outcome, target?: number): BenchRow {

@@ -14,9 +14,9 @@ const STARTS = { fewest: 2, most: 32 };
 /** The block's usual size, which the update's time grows with. Many images get fewer starts each. */
 const LESSONS = 192;
 /** What one labelled image weighs against the whole generic training set. */
-const IMAGE_WEIGHT = 0.05;
+const IMAGE_WEIGHT = 0.015;
 /** With whole steps, the update spends itself on the starts' scatter and less on the person. */
-const STEP_SHARE = 0.6;
+const STEP_SHARE = 0.5;
 
 export interface Example {
   image: GreyImage;

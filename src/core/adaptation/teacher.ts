@@ -27,7 +27,7 @@ const OPINIONS = 8;
 /** Of each opinion's start: its position in face sizes, the logarithm of its size, and its roll. */
 const JITTER = { shift: 0.03, zoom: 0.04, turn: 0.04 };
 const LEAST_CONFIDENCE = 0.8;
-/** The opinions' mean distance from their median, in face sizes. Sound fits stay under half of it. */
+/** The opinions' mean distance from their mean, in face sizes. Sound fits stay under half of it. */
 const MOST_DISAGREEMENT = 0.015;
 
 export type Advice = { label: Shape } | { refusal: string };
@@ -38,7 +38,7 @@ function ownTeacher(model: AnyModel): AnyModel {
 }
 
 /**
- * Labels faces for a pupil: the median of several fits, from other starts and in the mirror. It never learns
+ * Labels faces for a pupil: the mean of several fits, from other starts and in the mirror. It never learns
  * itself, so the pupil cannot drift.
  */
 export class Teacher {
@@ -67,7 +67,9 @@ export class Teacher {
     const opinions = this.opinions(view, shape);
     const confidence = median(opinions.map((opinion) => opinion.confidence));
     if (!(confidence >= LEAST_CONFIDENCE)) return { refusal: 'The teacher doubts its fit.' };
-    const label = shape.map((_, i) => median(opinions.map((opinion) => opinion.shape[i]!)));
+    const label = shape.map(
+      (_, i) => opinions.reduce((sum, opinion) => sum + opinion.shape[i]!, 0) / OPINIONS,
+    );
     const gaps = opinions.flatMap((opinion) =>
       presentPoints(label).map((point) => distance(pointAt(opinion.shape, point), pointAt(label, point))),
     );
