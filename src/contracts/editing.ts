@@ -19,6 +19,7 @@ export const knownFrame = z.object({
   labelId: id.nullable(),
   refitId: id.nullable().default(null),
   changed: z.boolean(),
+  poseStamp: z.string().default(''),
 });
 export type KnownFrame = z.infer<typeof knownFrame>;
 

@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../contracts/editing.ts';
+import { poseStamp } from '../../contracts/stored-pose.ts';
 import { frameSummary, joinedFrame, type FrameSummary, type JoinedFrame } from './frames.ts';
 import { addCurrent, addVersion, clearChanged, currentLabel, labelById, type LabelRow } from './labels.ts';
 import type { Library } from './library.ts';
+import { framePoses } from './pose/stored-poses.ts';
 import { faceFromJson, packFaces } from './stored-faces.ts';
 
 /** Older edits can no longer be undone; their versions stay in the history. */
@@ -54,7 +56,10 @@ export function framesWithNews(
     const old = byId.get(id);
     return (
       row !== undefined &&
-      (row.label_id !== old?.labelId || row.refit_id !== old.refitId || Boolean(row.changed) !== old.changed)
+      (row.label_id !== old?.labelId ||
+        row.refit_id !== old.refitId ||
+        Boolean(row.changed) !== old.changed ||
+        poseStamp(framePoses(library, id)) !== old.poseStamp)
     );
   };
   return library.read(() => [...new Set(ids)].filter(isNews).map((id) => frameSummary(library, id)));

@@ -1,6 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import type { Edit, KnownFrame } from '../../contracts/editing.ts';
 import { messageOf } from '../../core/errors.ts';
+import { poseStamp } from '../../contracts/stored-pose.ts';
 import { api, type FrameSummary } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { Store } from './store.ts';
@@ -38,11 +39,12 @@ export class LabelStore extends Store<State> {
 
   /** Brings the `wanted` frames up to date, and forgets all others. Only news travels, so it is cheap to repeat. */
   async refresh(wanted: () => number[]): Promise<void> {
-    const known = [...this.state.frames.values()].map(({ id, labelId, refitId, changed }) => ({
+    const known = [...this.state.frames.values()].map(({ id, labelId, refitId, changed, poses }) => ({
       id,
       labelId,
       refitId,
       changed,
+      poseStamp: poseStamp(poses),
     }));
     await this.load(wanted(), known);
     const kept = new Set(wanted());
