@@ -49,6 +49,12 @@ export function poseValue(poses: FramePoses, { method, field }: PoseField): numb
   return head === null ? NO_HEAD : head?.poseClass;
 }
 
+/** Differs whenever the estimates do, and is empty without any. */
+export function poseStamp(poses: FramePoses): string {
+  const values = poseFieldsOf(poseMethods).map((field) => poseValue(poses, field));
+  return values.join(' ').trimEnd();
+}
+
 /** The default method's, or else another's. */
 export function preferredHead(poses: FramePoses): HeadJson | undefined {
   return poseMethods.map((method) => poses[method] ?? undefined).find(Boolean);

@@ -1,5 +1,9 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { addFrames, addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
+import { expectAccessible } from './accessibility.ts';
 import { importInto, openStudio, PATIENCE, shareBrowser, shown, stills } from './studio.ts';
 
 shareBrowser();
@@ -18,6 +22,7 @@ test('from estimating pose to a confused frame, its axes and its timeline', asyn
   await press('Estimate');
   await press('Show the report');
   await shown(dialog.getByRole('row', { name: 'All frames' })).toContainText('66.7');
+  await expectAccessible(page, 'The pose report');
   await dialog.getByTitle('Show 1 frame: truly left, estimated frontal').click();
   await shown(cells).toHaveCount(1);
 
@@ -32,4 +37,35 @@ test('from estimating pose to a confused frame, its axes and its timeline', asyn
   await page.keyboard.press('y');
   await shown(button('Pose axes')).toHaveAttribute('aria-pressed', 'true');
   await axes().toBeGreaterThan(0);
+  await expectAccessible(page, 'Annotate with pose');
+});
+
+test('a step of yaw in Compare shows its faces, with their mesh', async () => {
+  const library = openLibrary();
+  const folder = scratch({ '0.jpg': stills[0], '1.jpg': stills[1], '2.jpg': stills[2] });
+  const corners = (shift: number) => [
+    { landmarks: { scheme: 'points3', points: Float64Array.of(200, 200, 400, 200, 300, 400 + shift) } },
+  ];
+  const frames = [0, 44, 47].map((yaw, i) => {
+    const { size: bytes, mtimeMs: modifiedMs } = statSync(join(folder, `${i}.jpg`));
+    return { name: `${i}.jpg`, bytes, modifiedMs, metadata: { yaw }, faces: corners(0) };
+  });
+  const ids = addFrames(library, 'lab', frames, folder);
+  addRun(library, ids, (id) => corners(5 * id));
+  library.write(() => library.run(`UPDATE runs SET scheme = 'points3'`));
+  const { page, button } = await openStudio(library.dir);
+  await button('Compare').click();
+  await page.getByRole('tab', { name: 'Yaw' }).click();
+  await button('45°').click();
+  await shown(page.getByText('2 faces, worst first')).toBeVisible();
+  await shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false');
+  const marks = () =>
+    page
+      .locator('figure canvas')
+      .last()
+      .evaluate((canvas: any) => canvas.toDataURL().length);
+  const bare = await marks();
+  await button('Mesh').click();
+  await expect.poll(marks, PATIENCE).toBeGreaterThan(1.2 * bare);
+  await expectAccessible(page, 'Error against yaw');
 });

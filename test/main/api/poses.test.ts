@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { storedClasses } from '../../../src/contracts/stored-pose.ts';
+import { poseStamp, storedClasses } from '../../../src/contracts/stored-pose.ts';
 import { POSE_CLASSES } from '../../../src/core/pose/angles.ts';
 import { turned } from '../../../src/core/pose/rigid-fit.ts';
 import { meanHead } from '../../../src/core/pose/shape-angles.ts';
@@ -113,6 +113,13 @@ test('estimated pose filters and sorts, apart from the true angles', async () =>
   expect(await names({}, { by: 'pose', ...auto, field: 'class' })).toBe('6120345');
 });
 
+test('the editor hears of a new pose on a frame that it holds', async () => {
+  const { api, library, ids, frames } = posedLab();
+  const known = (await frames()).map((frame) => ({ ...frame, poseStamp: poseStamp(frame.poses) }));
+  addPoses(library, ids, [4]);
+  expect(await api.editing.frames.query({ frameIds: ids, known })).toMatchObject([{ id: ids[0] }]);
+});
+
 test('methods are scored on the frames that they share, and each cell leads to its frames', async () => {
   const { api } = posedLab();
   const scores = await api.poses.scores.query({ filter: {} });
@@ -202,6 +209,14 @@ test("error goes against the true yaw, else the estimated one, else that of the 
     by: { kind: 'pose', method: 'auto', field: 'class' },
   });
   expect(rows.map(({ name }) => name)).toEqual(['frontal', 'right', '(no estimated class)']);
+  const card = { adaptations: [], trainingSubjects: [], views: [{ from: 0, to: 35, faces: 1 }] };
+  library.write(() => {
+    const sql = `INSERT INTO models (name, file, card, recipe, author, created_at) VALUES ('model', 'x', ?, '{}', '', 0)`;
+    library.run('UPDATE runs SET model_id = ?', library.insert(sql, JSON.stringify(card)));
+  });
+  expect((await api.poses.errorAgainstYaw.query(request)).warnings).toEqual([
+    'model was not trained for the turns at 45°, 60°.',
+  ]);
   const out = join(scratch(), 'report');
   await api.compare.export.mutate({ ...request, groupings: [{ kind: 'head-yaw' }], out });
   expect(readdirSync(out)).toEqual(expect.arrayContaining(['nme-against-yaw.svg', 'nme-by-head-yaw.csv']));

@@ -28,7 +28,10 @@ function originOf({ sources }: FaceYaws): string {
       ? `${SOURCE_NAMES[source as keyof typeof sources]} for ${faces} ${faces > 1 ? 'faces' : 'face'}`
       : [],
   );
-  return `Yaw is ${parts.join(', ')}. It goes in steps of ${YAW_STEP}°, and is positive toward the image's left.`;
+  const sign = sources.true
+    ? "with the dataset's sign where it has one"
+    : "and is positive toward the image's left";
+  return `Yaw is ${parts.join(', ')}. It goes in steps of ${YAW_STEP}°, ${sign}.`;
 }
 
 async function untrainedWarnings(
