@@ -17,7 +17,7 @@ import { TALKING_HEAD } from '../test/support/fake-camera.ts';
 import { filmed } from '../test/support/filmed.ts';
 import { lineament, scratchFolder } from './command.ts';
 import { peer } from './peers.ts';
-import { atLeast, atMost, median, type BenchRow } from './row.ts';
+import { atLeast, atMost, mean, median, type BenchRow } from './row.ts';
 
 /** The frames before were used to choose the filter's constants. */
 const FIRST_SCORED = 1500;
@@ -35,10 +35,6 @@ const LIDS = [
 interface Fits {
   followed: Shape;
   single: Shape;
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function eyeDistance(shape: Shape): number {
