@@ -20,15 +20,17 @@ import { wallMask, withBackdrop } from './backdrop.ts';
 import { pattern } from './patterns.ts';
 
 /** From the yaw that landmarks give to the mark that a Pointing'04 sitter with that yaw was looking at. */
-const toMarks = scaleLinear([0, 27, 38, 48, 58, 67, 76, 90, 105], [0, 29, 44, 59, 74, 84, 88, 90, 105]);
+const toMarks = scaleLinear([0, 27, 38, 48, 58, 67, 76, 90, 105], [0, 28, 43, 60, 78, 88, 90, 90, 105]);
 /** What is kept of a picture, in boxes, and the fewest pixels across a box. */
 const KEPT = { whole: 2.8, tight: 1.1, pixels: 64 };
 const TIGHT_SHARE = 0.12;
 /** MUCT shows each sitter many times. This shares no factor with its five cameras. */
 const MUCT_STRIDE = 3;
+/** About as far as sitters nod toward the marks at 60°. */
+const STEEPEST_NOD = 42;
 const BACKDROPS_EACH = 2;
 const PATTERNS = 600;
-const RENDERS = { each: 48, size: 160, yaw: 95, pitch: 45 };
+const RENDERS = { each: 56, size: 160, yaw: 102, pitch: 45 };
 /** The London Set's later sitters are kept for measuring. */
 export const FIRST_UNSEEN_SITTER = 130;
 
@@ -117,8 +119,9 @@ class Collector implements Material {
         boxCentre(box),
       ];
       const frame = truth?.frame ?? similarity(size, 0, { x, y: y - lift });
+      const pitch = Math.sign(mark.pitch) * Math.min(Math.abs(mark.pitch), STEEPEST_NOD);
       // A sitter misses each mark by several degrees, and landmarks tell yaw well but pitch poorly.
-      const pose = truth ? { ...truth.pose, pitch: mark.pitch } : mark;
+      const pose = truth ? { ...truth.pose, pitch } : { ...mark, pitch };
       const example = { source: 'pointing', name: shot.subject!, frame, pose } as const;
       for (let copy = 0; copy <= BACKDROPS_EACH; copy++) {
         const backdrop = backdrops[random.below(backdrops.length)]!.image;

@@ -14,10 +14,11 @@ export interface Jitter {
   degrees: number;
 }
 
-export const JITTER: Record<'scanned' | 'proposed' | 'settled', Jitter> = {
+export const JITTER: Record<'scanned' | 'proposed' | 'settled' | 'posed', Jitter> = {
   scanned: { shift: 0.055, scale: 0.09, degrees: 45 },
   proposed: { shift: 0.11, scale: 0.25, degrees: 50 },
   settled: { shift: 0.035, scale: 0.06, degrees: 10 },
+  posed: { shift: 0.025, scale: 0.05, degrees: 8 },
 };
 
 export interface Plan {
@@ -45,7 +46,7 @@ export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> 
   examiner: {
     window: { side: 12, span: 8.5, shaded: true },
     widths: [128, 64, 6],
-    samples: [150_000, 500_000],
+    samples: [120_000, 480_000],
     rate: 1.5e-3,
     decay: 0.05,
     mix,
@@ -59,12 +60,12 @@ export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> 
     mix,
   },
   poser: {
-    window: { side: 16, span: 11, shaded: true },
+    window: { side: 20, span: 15, shaded: true },
     widths: [96, 64, 3],
-    samples: [200_000],
-    rate: 1e-3,
-    decay: 0.2,
-    mix: { wild: 3, studio: 2, pointing: 7, turned: 4, rendered: 4 },
+    samples: [500_000],
+    rate: 1.5e-3,
+    decay: 0.1,
+    mix: { wild: 3, studio: 1, pointing: 7, turned: 3, rendered: 6 },
   },
 };
 

@@ -104,7 +104,7 @@ export class HeadTrainer {
     return this.teach(PLANS.poser, examples, (window, faces) => (features) => {
       const example = faces();
       const { yaw, pitch, roll } = example.pose;
-      const { move, side } = this.shootFace(example, JITTER.settled, window, features);
+      const { move, side } = this.shootFace(example, JITTER.posed, window, features);
       const residual = angleOf(move) + side * (roll * DEGREE - angleOf(example.frame));
       const targets = [side * yaw * DEGREE, pitch * DEGREE, residual];
       const weights = [1, PITCH_TRUST[example.source], 1];
@@ -141,7 +141,7 @@ export class HeadTrainer {
   private sampler(examples: Example[], mix: Plan['mix']): () => Example {
     const tickets = ({ source, pose }: Example): number => {
       if (source === 'wild' || source === 'studio') return 1 + Math.floor(Math.abs(pose.yaw) / 12);
-      return Math.abs(pose.pitch) > 45 ? 1 : 2;
+      return Math.abs(pose.pitch) > 40 ? 1 : 2;
     };
     const urns = Object.groupBy(
       examples.flatMap((example) => Array<Example>(tickets(example)).fill(example)),

@@ -1,5 +1,5 @@
 import { scaleOf, type Affine } from '../shapes/affine.ts';
-import { distance } from '../shapes/shape.ts';
+import { boxSize, distance, type Box } from '../shapes/shape.ts';
 
 export type Wanted = 'largest' | 'all';
 
@@ -21,7 +21,14 @@ export function chooseFaces<T extends { frame: Affine; score: number }>(
   const kept: T[] = [];
   for (const candidate of candidates.toSorted((a, b) => b.score - a.score))
     if (!kept.some(({ frame }) => onSameFace(frame, candidate.frame))) kept.push(candidate);
-  return kept
-    .sort((a, b) => scaleOf(b.frame) - scaleOf(a.frame))
-    .slice(0, wanted === 'largest' ? 1 : undefined);
+  return largestFirst(kept, ({ frame }) => scaleOf(frame), wanted);
+}
+
+/** Largest first. */
+export function wantedBoxes(boxes: readonly Box[], wanted: Wanted): Box[] {
+  return largestFirst(boxes, boxSize, wanted);
+}
+
+function largestFirst<T>(items: readonly T[], sizeOf: (item: T) => number, wanted: Wanted): T[] {
+  return items.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, wanted === 'largest' ? 1 : undefined);
 }

@@ -9,7 +9,9 @@ import { HeadScanner } from './head-scanner.ts';
 import { Network } from './network.ts';
 
 /** In log odds. A fair head counts only if it is the picture's best; a certain one is not looked at again. */
-const SCORE = { fair: 1, sure: 5, certain: 9 };
+export const SCORE = { fair: 1, sure: 5, certain: 9 };
+/** A head this far behind the best may be a print or a mask, so it does not count as the largest unless certain. */
+const OUTCLASSED = 4;
 /** The most that landmarks add. They take less away, as a model fits no view that it was not taught. */
 const FIT_SAY = { for: 4, against: -1.5 };
 /** For each halving of a face below `LARGE_SHARE` of the picture, and for being wholly outside it. */
@@ -28,9 +30,9 @@ export class HeadFinder {
     this.verifier = new Network(kernels, verifier);
   }
 
-  /** The sure heads from the largest, or failing those the likeliest fair one. */
-  find(pyramid: Pyramid, wanted: Wanted): Head[] {
-    return this.search(pyramid, wanted, (head) => head);
+  /** The sure heads from the largest, or failing those the likeliest fair one. `smallest` is in pixels. */
+  find(pyramid: Pyramid, wanted: Wanted, smallest = 0): Head[] {
+    return this.search(pyramid, wanted, (head) => head, smallest);
   }
 
   /** Like `find`, but fits landmarks to each candidate, and counts their confidence for or against it. */
@@ -57,18 +59,18 @@ export class HeadFinder {
     return { ...head, score: (head.score + direct! + mirrored!) / 3 };
   }
 
-  private search<T extends Head>(pyramid: Pyramid, wanted: Wanted, weigh: (head: Head) => T): T[] {
-    const range = { largest: Infinity, smallest: 0 };
+  private search<T extends Head>(
+    pyramid: Pyramid,
+    wanted: Wanted,
+    weigh: (head: Head) => T,
+    smallest = 0,
+  ): T[] {
+    const range = { largest: Infinity, smallest };
     const sure: T[] = [];
     let fair: T | undefined;
+    const isSettled = (near: Affine): boolean =>
+      sure.some(({ frame, score }) => score >= SCORE.certain && onSameFace(frame, near));
     for (const proposal of this.scanner.propose(pyramid, range)) {
-      // Finer scales leave a sure head alone, so that it is the same whatever is wanted.
-      const isSettled = (near: Affine): boolean =>
-        sure.some(
-          ({ frame, score }) =>
-            onSameFace(frame, near) &&
-            (score >= SCORE.certain || scaleOf(proposal) < SMALLEST_WANTED.largest * scaleOf(frame)),
-        );
       const seen = isSettled(proposal) ? undefined : this.headAt(pyramid, proposal);
       if (!seen || isSettled(seen.frame)) continue;
       const score = seen.score - handicap(pyramid, seen.frame);
@@ -76,10 +78,17 @@ export class HeadFinder {
       const head = weigh({ ...seen, score });
       if (head.score >= SCORE.sure) {
         sure.push(head);
-        range.smallest = Math.max(range.smallest, SMALLEST_WANTED[wanted] * scaleOf(head.frame));
+        const share = SMALLEST_WANTED[head.score >= SCORE.certain ? wanted : 'all'];
+        range.smallest = Math.max(range.smallest, share * scaleOf(head.frame));
       } else if (head.score >= (fair?.score ?? SCORE.fair)) fair = head;
     }
-    return sure.length === 0 && fair ? [fair] : chooseFaces(sure, wanted);
+    if (sure.length === 0) return fair ? [fair] : [];
+    const best = Math.max(...sure.map(({ score }) => score));
+    const needed = wanted === 'largest' ? Math.min(SCORE.certain, best - OUTCLASSED) : SCORE.sure;
+    return chooseFaces(
+      sure.filter(({ score }) => score >= needed),
+      wanted,
+    );
   }
 }
 

@@ -1,11 +1,11 @@
-import type { Wanted } from '../detection/choice.ts';
+import { wantedBoxes, type Wanted } from '../detection/choice.ts';
 import type { Detector } from '../detection/detector.ts';
 import { headBox, type Head } from '../detection/head.ts';
 import type { View } from '../features/face-features.ts';
 import type { Cascade } from '../sdm/cascade.ts';
 import { frameInBox } from '../sdm/placement.ts';
 import { angleOf } from '../shapes/affine.ts';
-import { boundingBox, boxSize, type Box } from '../shapes/shape.ts';
+import { boundingBox, type Box } from '../shapes/shape.ts';
 import { align, alignInSuppliedBox, startsFromBox } from './aligner.ts';
 import { canSearchEyes, EyeSearch } from './eye-search.ts';
 import { searchByHaar } from './haar-search.ts';
@@ -30,13 +30,10 @@ export class FaceFinder {
   /** Largest first. */
   inBoxes(view: View, boxes: readonly Box[], wanted: Wanted): FoundFace[] {
     const { cascade, repeats } = this;
-    return boxes
-      .toSorted((a, b) => boxSize(b) - boxSize(a))
-      .slice(0, wanted === 'largest' ? 1 : undefined)
-      .map((box) => ({
-        box,
-        ...alignInSuppliedBox(cascade, view, frameInBox(cascade.model.placements.supplied, box), repeats),
-      }));
+    return wantedBoxes(boxes, wanted).map((box) => ({
+      box,
+      ...alignInSuppliedBox(cascade, view, frameInBox(cascade.model.placements.supplied, box), repeats),
+    }));
   }
 
   /** Largest first. */

@@ -1,9 +1,9 @@
+import { wantedBoxes, type Wanted } from '../detection/choice.ts';
 import type { Detector } from '../detection/detector.ts';
 import { headBox } from '../detection/head.ts';
 import type { View } from '../features/face-features.ts';
 import { angleOf } from '../shapes/affine.ts';
-import { boxSize, type Box } from '../shapes/shape.ts';
-import type { Wanted } from '../tracking/face-finder.ts';
+import type { Box } from '../shapes/shape.ts';
 import type { Boxed, ViewChooser, ViewFit } from './view-chooser.ts';
 
 export interface FoundView extends ViewFit {
@@ -29,10 +29,7 @@ export class ViewFinder {
 
   /** Largest first. */
   inBoxes(view: View, boxes: readonly Box[], wanted: Wanted): FoundView[] {
-    return boxes
-      .toSorted((a, b) => boxSize(b) - boxSize(a))
-      .slice(0, wanted === 'largest' ? 1 : undefined)
-      .map((box) => this.fit(view, { box, kind: 'supplied' }));
+    return wantedBoxes(boxes, wanted).map((box) => this.fit(view, { box, kind: 'supplied' }));
   }
 
   private fit(view: View, boxed: Boxed): FoundView {

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { framesIn, pointingPose, readMaterial } from '../scripts/head-model/material.ts';
+import { HeadTrainer } from '../scripts/head-model/train-heads.ts';
+import type { HeadModel } from '../src/core/detection/head.ts';
+import { HeadFinder } from '../src/core/detection/head-finder.ts';
+import { Pyramid } from '../src/core/image/pyramid.ts';
+import { POSE_CLASSES } from '../src/core/pose/angles.ts';
+import { AppearanceEstimator } from '../src/core/pose/appearance-estimator.ts';
+import { MISSED, PoseTally } from '../src/core/pose/pose-tally.ts';
+import type { HeadPose } from '../src/core/records/frame.ts';
+import { boxCentre, distance } from '../src/core/shapes/shape.ts';
+import { readGrey } from '../src/formats/media/read-media.ts';
+import { loadPoseEstimator } from '../src/worker/models/pose-estimators.ts';
+import { loadKernels } from '../src/worker/resources.ts';
+import { changeRows, speedRow } from './pose-trials.ts';
+import { atLeast, atMost, mean, type BenchRow } from './row.ts';
+
+const SCORED_SUBJECTS = ['08', '09', '10'];
+/** The labels of side views take two minutes to make, and are kept here between runs. */
+const PROFILES = join(import.meta.dirname, '../.cache/profiles');
+/** A head is at the right place if its centre is within this share of the labelled box's height from the box's. */
+const RIGHT_PLACE = 0.5;
+const UNKNOWN = { yaw: NaN, pitch: NaN, roll: NaN };
+
+function difference(from: HeadPose, to: HeadPose): HeadPose {
+  return { yaw: to.yaw - from.yaw, pitch: to.pitch - from.pitch, roll: to.roll - from.roll };
+}
+
+/** The bundled model, on heads that it has not seen. */
+export async function* benchPose(faces: string): AsyncGenerator<BenchRow> {
+  const kernels = loadKernels();
+  const estimator = loadPoseEstimator(kernels, 'auto');
+  yield await speedRow(kernels, estimator);
+  yield* changeRows(faces, kernels, estimator, {
+    found: (from, to) => difference(from.pose, to.pose),
+    true: difference,
+  });
+}
+
+export async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
+  const kernels = loadKernels();
+  const pyramid = new Pyramid(kernels);
+  const estimator = new AppearanceEstimator(kernels, new HeadFinder(kernels, model), model.poser);
+  const tally = new PoseTally();
+  const placed: number[] = [];
+  for (const frame of await framesIn(join(faces, 'pointing04'))) {
+    const [truth, box] = [pointingPose(frame), frame.faces[0]?.box];
+    if (!SCORED_SUBJECTS.includes(frame.subject!) || Math.abs(truth.pitch) > 30) continue;
+    const face = estimator.estimate(pyramid.load(await readGrey(frame.media)), false);
+    tally.add(truth, face?.pose ?? UNKNOWN, face ? POSE_CLASSES.indexOf(face.poseClass) : MISSED);
+    placed.push(face ? +(distance(boxCentre(face.box!), boxCentre(box!)) < RIGHT_PLACE * box!.height) : 0);
+  }
+  const { accuracy, success, angles } = tally.scores;
+  yield atLeast("Pointing'04: a face found, at the right place", 100 * mean(placed), '%', 98);
+  yield atLeast("Pointing'04: the right class", 100 * accuracy!, '%', 88);
+  yield* POSE_CLASSES.map((name, i) => ({
+    name: `Pointing'04, ${name}: right`,
+    value: 100 * success[i]!,
+    unit: '%',
+  }));
+  yield atMost("Pointing'04: yaw error", angles.yaw.error!, '°', 7);
+  yield atMost("Pointing'04: pitch error", angles.pitch.error!, '°', 7.5);
+}
+
+/** The bundled model knows every subject, so all four networks are trained again without those that are scored. */
+export async function* benchPointing(faces: string): AsyncGenerator<BenchRow> {
+  if (!existsSync(PROFILES)) {
+    const script = join(import.meta.dirname, '../scripts/label-profiles.ts');
+    execFileSync(process.execPath, ['--conditions=lineament-source', script, faces, `${PROFILES}.partial`]);
+    renameSync(`${PROFILES}.partial`, PROFILES);
+  }
+  const { examples, scenes } = await readMaterial(faces, PROFILES);
+  const isLearnt = ({ name }: { name: string }): boolean => !SCORED_SUBJECTS.includes(name);
+  yield* pointingRows(
+    faces,
+    new HeadTrainer({ examples: examples.filter(isLearnt), scenes: scenes.filter(isLearnt) }).train(),
+  );
+}
