@@ -24,6 +24,8 @@ import { benchPoseLibrary } from './pose-library.ts';
 import { benchFaceGroups } from './face-groups.ts';
 import { benchHardFaces } from './hard-faces.ts';
 import { benchAam } from './aam.ts';
+import { benchDetection } from './detection.ts';
+import { benchPointing, benchPose } from './pose.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -45,6 +47,9 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  pose: () => benchPose(faces),
+  pointing: () => benchPointing(faces),
+  detection: () => benchDetection(faces),
   aam: () => benchAam(faces),
   'hard-faces': () => benchHardFaces(faces),
   'face-groups': () => benchFaceGroups(faces),
