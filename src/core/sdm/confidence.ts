@@ -31,9 +31,6 @@ export interface Calibration {
   error: Line;
 }
 
-/** The scores taken at their word. */
-export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
-
 export function confidenceOf({ offset, slope }: Line, score: number): number {
   return 1 / (1 + Math.exp(-offset - slope * score));
 }

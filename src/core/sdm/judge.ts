@@ -6,7 +6,7 @@ import { pointErrors } from '../metrics/face-error.ts';
 import { IDENTITY, scaleOf } from '../shapes/affine.ts';
 import { span } from '../shapes/scheme.ts';
 import { pointCount, type Shape } from '../shapes/shape.ts';
-import { confidenceOf, expectedError, UNCALIBRATED } from './confidence.ts';
+import { confidenceOf, expectedError } from './confidence.ts';
 import type { JudgeData, StagePlan } from './model.ts';
 import { Regressor } from './regressor.ts';
 import { Observer, type Fit, type Stage } from './stage.ts';
@@ -14,13 +14,13 @@ import { Observer, type Fit, type Stage } from './stage.ts';
 /** In face units. A longer step of the probe says no more. */
 const LONGEST_STEP = 0.2;
 
-/** Errors are in face units, in which the outer eye corners are 1 apart. */
+/** Errors are in NME's unit: the distance between the outer eye corners, if the scheme has them. */
 export interface Verdict {
   /** The probability that this is a face, and that its NME is within 8 %. */
   confidence: number;
   /** The NME to expect. It still tells good fits apart where `confidence` is all but 1. */
   error: number;
-  /** For each point, the probability that it lies within 8 % of the eye distance of its true place. */
+  /** For each point, the probability that it lies within 8 % of that unit from its true place. */
   pointConfidence: Float32Array;
   /** For each point, the distance to expect from its true place. */
   pointErrors: Float32Array;
@@ -65,24 +65,22 @@ export class Evidence {
 export class Judge {
   private readonly evidence: Evidence;
   private readonly regressor: Regressor;
-  private readonly skipped: number;
-  private readonly calibration: NonNullable<JudgeData['calibration']>;
+  private readonly calibration: JudgeData['calibration'];
 
   constructor(kernels: Kernels, data: JudgeData, locator: readonly Stage[], mean: Shape) {
     this.evidence = new Evidence(kernels, data.plan, locator, mean);
     this.regressor = new Regressor(kernels, data.regressor);
-    this.skipped = data.calibration ? 0 : roundUp(pointCount(mean), 16);
-    this.calibration = data.calibration ?? { face: UNCALIBRATED, point: UNCALIBRATED };
+    this.calibration = data.calibration;
   }
 
   /** `penalty` is added to the face's score. */
   verdict(view: View, shape: Shape, penalty = 0): Verdict {
     const { face, point } = this.calibration;
-    const scores = this.regressor.apply(this.evidence.gather(view, shape).subarray(this.skipped));
+    const scores = this.regressor.apply(this.evidence.gather(view, shape));
     const pointConfidence = new Float32Array(shape.length / 2);
     const expected = new Float32Array(shape.length / 2);
     for (let i = 0; i < expected.length; i++) {
-      const score = scores[i + 1] ?? scores[0]!;
+      const score = scores[i + 1]!;
       pointConfidence[i] = confidenceOf(point.odds, score);
       expected[i] = expectedError(point.error, score);
     }

@@ -41,7 +41,7 @@ export interface StageData extends TrainedStage {
 
 /** Its regressor scores a finished fit by its error: the whole face, then each point. */
 export interface JudgeData extends TrainedStage {
-  calibration?: { face: Calibration; point: Calibration };
+  calibration: { face: Calibration; point: Calibration };
   /** Fits whose confidence is `below` this get a second look. Half of them drift less than `drift`. */
   review?: { below: number; drift: number };
 }

@@ -1,14 +1,10 @@
 import { median } from '../linalg/median.ts';
 import { FAILURE_NME } from '../metrics/scoreboard.ts';
-import {
-  confidenceOf,
-  expectedError,
-  MOST_ERROR,
-  UNCALIBRATED,
-  type Calibration,
-  type Line,
-} from '../sdm/confidence.ts';
+import { confidenceOf, expectedError, MOST_ERROR, type Calibration, type Line } from '../sdm/confidence.ts';
 import type { JudgeData } from '../sdm/model.ts';
+
+/** The scores taken at their word. */
+export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
 
 /** Trials on one face are much alike: together they count as this many independent ones. */
 const EVIDENCE_OF_A_FACE = 4;

@@ -1,4 +1,5 @@
 import type { BlockNorm } from '../features/descriptor.ts';
+import { normalisingLength } from '../metrics/face-error.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
@@ -27,8 +28,8 @@ export interface Overrides {
 export interface TrainingPlan {
   seed: number;
   meanShape: Shape;
-  /** The outer eye corners, which NME is measured by, unless the faces are so turned that these draw together. */
-  eyes?: [number, number];
+  /** Says what NME is measured by. Missing if the faces are so turned that their eye corners draw together. */
+  scheme?: Scheme;
   locator: StagePlan[];
   stages: StagePlan[];
   judge: StagePlan;
@@ -70,14 +71,6 @@ function withStageCount(recipes: StageRecipe[], count: number): StageRecipe[] {
   );
 }
 
-function eyesApart({ eyeCorners }: Scheme, mean: Shape): TrainingPlan['eyes'] {
-  if (!eyeCorners) return undefined;
-  const [left, , , right] = eyeCorners;
-  return distance(pointAt(mean, left), pointAt(mean, right)) > FRONTAL_EYE_DISTANCE
-    ? [left, right]
-    : undefined;
-}
-
 export function planTraining(
   preset: Preset,
   overrides: Overrides & { seed: number },
@@ -96,7 +89,7 @@ export function planTraining(
   return {
     seed: overrides.seed,
     meanShape,
-    eyes: eyesApart(scheme, meanShape),
+    scheme: normalisingLength(meanShape, scheme) > FRONTAL_EYE_DISTANCE ? scheme : undefined,
     stages: withStageCount(preset.stages, overrides.stages ?? preset.stages.length).map(
       ({ descriptor, ...recipe }, stage) => ({
         ...planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),

@@ -92,12 +92,12 @@ const located: Disturbance = {
 };
 
 const fast: Preset = {
-  locator,
+  locator: [soft(11, 8, [fine, wide]), soft(15, 10, [fine]), soft(20, 14, [fine])],
   judge,
-  stages: [soft(22, 16, [fine]), soft(34, 26, [fine]), soft(52, 44, [fine])],
-  reviewBelow: 0.9,
+  stages: [soft(24, 16, [fine]), soft(34, 22, [fine]), soft(48, 38, [fine])],
+  reviewBelow: 0.8,
   repeats: 1,
-  starts: 10,
+  starts: 8,
   samples: 100_000,
   ridge: 0.001,
   reach: 12,
@@ -127,7 +127,14 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
     },
     teacher: {
       ...fast,
-      stages: [...fast.stages, soft(70, 49, [fine]), soft(96, 56, [fine])],
+      locator,
+      stages: [
+        soft(22, 16, [fine]),
+        soft(34, 26, [fine]),
+        soft(52, 44, [fine]),
+        soft(70, 49, [fine]),
+        soft(96, 56, [fine]),
+      ],
       starts: 6,
       ridge: 0.002,
     },

@@ -28,7 +28,8 @@ import type { Fitter } from './trials.ts';
 /** The locator and the judge have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;
 const JUDGE_SAMPLES = 20_000;
-const CALIBRATION_SAMPLES = 3000;
+/** Fewer for a scheme of many points, since each point's outcome is kept. */
+const CALIBRATION = { samples: 3000, points: 300_000 };
 const DETECT_BATCH = 512;
 
 /** In the coordinates of the face's cut. */
@@ -169,11 +170,13 @@ export class Trainer {
   }
 
   private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData> {
-    const { stride, count } = thinned(this.workspace.errors.length - this.taught, CALIBRATION_SAMPLES);
+    const { plan, errors } = this.workspace;
+    const most = Math.min(CALIBRATION.samples, CALIBRATION.points / pointCount(plan.meanShape));
+    const { stride, count } = thinned(errors.length - this.taught, most);
     const samples = Array.from({ length: count }, (_, index) => this.taught + index * stride);
     const shares = await this.run({ kind: 'score', fitter, judge, samples });
     const trials = shares.flatMap((share) => share.trials!);
-    return { ...judge, ...calibrateJudge(trials, this.heldOut, this.workspace.plan.reviewBelow) };
+    return { ...judge, ...calibrateJudge(trials, this.heldOut, plan.reviewBelow) };
   }
 
   private async detect(): Promise<void> {

@@ -1,12 +1,13 @@
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import { normalisingLength } from '../metrics/face-error.ts';
 import { Random } from '../random.ts';
 import { driftOf, Evidence } from '../sdm/judge.ts';
 import type { TrainedStage } from '../sdm/model.ts';
 import { Stage, startAt, type Fit } from '../sdm/stage.ts';
 import { scaleOf, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
-import { distance, pointAt, pointCount, type Shape } from '../shapes/shape.ts';
+import { pointCount, type Shape } from '../shapes/shape.ts';
 import { Decoys } from './decoys.ts';
 import type { Pictures } from './pictures.ts';
 import type { TrainingPlan } from './plan.ts';
@@ -30,11 +31,11 @@ export interface Trial {
   shape: Shape;
 }
 
-/** The mean error, then each point's, over the label's eye distance or, failing that, in its face units. */
-export function errorsOf(shape: Shape, label: Shape, { meanShape, eyes }: TrainingPlan): number[] {
+/** The mean error, then each point's, in NME's unit or, failing that, in the label's face units. */
+export function errorsOf(shape: Shape, label: Shape, { meanShape, scheme }: TrainingPlan): number[] {
   const size = scaleOf(fitSimilarity(meanShape, label));
   // A stray profile's eye corners may coincide.
-  const unit = eyes ? Math.max(size / 2, distance(pointAt(label, eyes[0]), pointAt(label, eyes[1]))) : size;
+  const unit = scheme ? Math.max(size / 2, normalisingLength(label, scheme)) : size;
   const errors = [0];
   for (let i = 0; i < shape.length; i += 2) {
     const error = Math.sqrt((shape[i]! - label[i]!) ** 2 + (shape[i + 1]! - label[i + 1]!) ** 2) / unit;

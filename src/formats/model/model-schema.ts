@@ -79,9 +79,7 @@ function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judg
   return (
     meanShape.length === outputs &&
     stages.length === card.stages &&
-    (judge.calibration
-      ? gives(judge, 1 + pointCount, evidenceCount(judge.plan, pointCount))
-      : gives(judge, 1)) &&
+    gives(judge, 1 + pointCount, evidenceCount(judge.plan, pointCount)) &&
     faces.every(
       ({ shape, features, gain }) =>
         shape.length === outputs &&
@@ -118,7 +116,7 @@ const sdm = z.object({
   judge: z.object({
     plan,
     regressor,
-    calibration: z.object({ face: calibration, point: calibration }).optional(),
+    calibration: z.object({ face: calibration, point: calibration }),
     review: z.object({ below: z.number().min(0).max(1), drift: z.number().min(0) }).optional(),
   }),
 });

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/random.ts';
-import { confidenceOf, expectedError, UNCALIBRATED } from '../../../src/core/sdm/confidence.ts';
-import { calibrate } from '../../../src/core/training/calibration.ts';
+import { confidenceOf, expectedError } from '../../../src/core/sdm/confidence.ts';
+import { calibrate, UNCALIBRATED } from '../../../src/core/training/calibration.ts';
 import { holdOut } from '../../../src/core/training/held-out.ts';
 
 /** A judge that is too hopeful: true errors are `factor` times what it says, give or take. */
