@@ -9,12 +9,8 @@ import { runJob } from '../src/main/jobs/worker-process.ts';
 import { openAam } from '../src/worker/models/aam-estimator.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
 import { resourcePath } from '../src/worker/resources.ts';
-import {
-  fitPointing,
-  LAST_TRAINING_SITTER,
-  LAST_TRAINING_SUBJECT,
-  withClassesOf,
-} from './aam/pointing-shapes.ts';
+import { fitPointing, LAST_TRAINING_SUBJECT, withClassesOf } from './aam/pointing-shapes.ts';
+import { FIRST_UNSEEN_SITTER } from './head-model/material.ts';
 
 const TERMS =
   'For non-commercial research only. Trained on 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013); on ' +
@@ -37,7 +33,7 @@ const paths = [
   join(labels, 'sides'),
   join(labels, 'turned'),
   ...foldersUpTo(join(labels, 'pointing04'), LAST_TRAINING_SUBJECT),
-  ...foldersUpTo(renders, LAST_TRAINING_SITTER),
+  ...foldersUpTo(renders, FIRST_UNSEEN_SITTER - 1),
 ];
 const out = resourcePath('models', 'aam.model');
 const options = trainOptions.parse({ preset: 'aam', terms: TERMS });

@@ -15,8 +15,6 @@ import { loadKernels } from '../../src/worker/resources.ts';
 
 /** The views never learn from later subjects, so that the benchmark can score those. */
 export const LAST_TRAINING_SUBJECT = 7;
-/** The same for the London Set. */
-export const LAST_TRAINING_SITTER = 129;
 const STEEPEST_PITCH = 30;
 
 export interface FittedShot {

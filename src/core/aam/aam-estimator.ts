@@ -5,7 +5,8 @@ import type { FaceFitter, FittedFace } from '../tracking/fitter.ts';
 import type { AamModel } from './model.ts';
 import { classOfShape } from './pose-classes.ts';
 
-/** Below this confidence, a followed face counts as lost and the detectors run. */
+/** Below the first confidence the detectors run. If they find nothing, a face is kept down to the second. */
+const DOUBTFUL = 0.5;
 const LOST = 0.2;
 
 /** The pose paper's pipeline: detect or follow, fit the views, then classify the shape and solve for its angles. */
@@ -23,7 +24,9 @@ export class AamEstimator implements PoseEstimator {
     const { fitter, model, previous } = this;
     const view = plainView(pyramid);
     const followed = follows && previous ? fitter.follow(view, previous) : undefined;
-    const face = followed && followed.confidence >= LOST ? followed : fitter.find(view, 'largest')[0];
+    const confidence = followed?.confidence ?? 0;
+    const found = confidence >= DOUBTFUL ? followed : fitter.find(view, 'largest')[0];
+    const face = found ?? (confidence >= LOST ? followed : undefined);
     this.previous = face;
     if (!face?.pose) return undefined;
     const { shape, hidden, pose, box } = face;

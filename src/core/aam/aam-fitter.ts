@@ -1,4 +1,4 @@
-import { chooseFaces, SMALLEST_WANTED, type Wanted } from '../detection/choice.ts';
+import { chooseFaces, SMALLEST_WANTED, wantedBoxes, type Wanted } from '../detection/choice.ts';
 import type { Detector } from '../detection/detector.ts';
 import { headBox } from '../detection/head.ts';
 import { UPRIGHT, type Scan } from '../detection/viola-jones.ts';
@@ -10,7 +10,7 @@ import { angleOf, compose, IDENTITY, scaleOf, similarity, type Affine } from '..
 import { mirrored } from '../shapes/mean-shape.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { schemeById } from '../shapes/schemes.ts';
-import { boundingBox, boxCentre, boxSize, type Box, type Shape } from '../shapes/shape.ts';
+import { boundingBox, boxCentre, type Box, type Shape } from '../shapes/shape.ts';
 import type { FaceFitter, FittedFace } from '../tracking/fitter.ts';
 import { VIEW_NAMES, viewsOf, type AamModel, type NamedView, type ViewName } from './model.ts';
 import type { Match } from './search.ts';
@@ -29,8 +29,10 @@ const ALLOWED_MISFIT = { alone: 0.1, forWindows: 0.22 };
 /** Other boxes differ from the Viola-Jones detector's mostly in size and height. */
 const BOX_STARTS = [IDENTITY, similarity(1.25, 0, { x: 0, y: -0.15 }), similarity(0.8, 0)];
 /** The misfit at which confidence is 0.5. */
-const DOUBT = 0.55;
+const DOUBT = 0.5;
 const STEEPNESS = 10;
+/** The model can draw a wall or a door frame well, but only with extreme parameters. */
+const RARITY_WEIGHT = 0.7;
 /** A head that is turned less than this toward a side, in degrees, is not tried with that side's view. */
 const TURNING = 20;
 const FRONTAL = VIEW_NAMES.indexOf('frontal');
@@ -75,10 +77,7 @@ export class AamFitter implements FaceFitter {
   }
 
   inBoxes(view: View, boxes: readonly Box[], wanted: Wanted): FittedFace[] {
-    return boxes
-      .toSorted((a, b) => boxSize(b) - boxSize(a))
-      .slice(0, wanted === 'largest' ? 1 : undefined)
-      .map((box) => this.inBox(view, box, 0));
+    return wantedBoxes(boxes, wanted).map((box) => this.inBox(view, box, 0));
   }
 
   /** The view may change only to a neighbour. */
@@ -135,7 +134,7 @@ export class AamFitter implements FaceFitter {
   }
 
   private candidate(runner: Runner, box: Box, matches: Match[]): Candidate {
-    const { shape, error } = matches.at(-1)!;
+    const { shape, error, rarity } = matches.at(-1)!;
     const { errors, hidden } = runner.model;
     const misfit = (error - errors.fitted) / (errors.lost - errors.fitted);
     return {
@@ -144,7 +143,7 @@ export class AamFitter implements FaceFitter {
       hidden: runner.mirrored ? hidden.map((point) => this.scheme.mirror![point]!) : hidden,
       viewIndex: VIEW_NAMES.indexOf(runner.name),
       misfit,
-      confidence: 1 / (1 + Math.exp(STEEPNESS * (misfit - DOUBT))),
+      confidence: 1 / (1 + Math.exp(STEEPNESS * (misfit + RARITY_WEIGHT * (rarity - 1) - DOUBT))),
     };
   }
 }

@@ -25,6 +25,8 @@ export interface Match {
   shape: Shape;
   /** E, the mean square of r. */
   error: number;
+  /** The mean square of c, which is about 1 for a face. */
+  rarity: number;
 }
 
 /** p, and what the image says of it. */
@@ -91,7 +93,11 @@ export class LevelSearch {
       if (!(best.error < (1 - LEAST_GAIN) * last.error)) break;
     }
     const shape = Float64Array.from(instanceOf(model, best.c));
-    return { shape: transformShape(best.pose, shape, shape), error: best.error };
+    return {
+      shape: transformShape(best.pose, shape, shape),
+      error: best.error,
+      rarity: dot(best.c, best.c) / best.c.length,
+    };
   }
 
   /** p + κ δp for the first κ that lowers E. */

@@ -29,7 +29,7 @@ export function textureLength(mesh: Mesh, { size, edges }: TexturePlan): number 
   return roundUp(greyBlocks(mesh, size).length, 16) + (edges ? DIRECTIONS * (size / CELL) ** 2 : 0);
 }
 
-/** In place: mean 0, and variance 1. A flat patch becomes all 0. */
+/** In place: mean 0, and variance 1. A flat patch becomes stripes, as zeros would be close to every face. */
 export function standardise(values: Float32Array): Float32Array {
   let sum = 0;
   let squares = 0;
@@ -40,7 +40,7 @@ export function standardise(values: Float32Array): Float32Array {
   const mean = sum / values.length;
   const variance = squares / values.length - mean * mean;
   const gain = variance > 1e-9 * mean * mean ? 1 / Math.sqrt(variance) : 0;
-  for (let i = 0; i < values.length; i++) values[i] = (values[i]! - mean) * gain;
+  for (let i = 0; i < values.length; i++) values[i] = gain ? (values[i]! - mean) * gain : 1 - 2 * (i & 1);
   return values;
 }
 

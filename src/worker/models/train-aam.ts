@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { StageReport, TrainParams } from '../../contracts/model-jobs.ts';
+import type { StageReport, TrainOptions, TrainParams } from '../../contracts/model-jobs.ts';
 import { cutExample, type Example } from '../../core/aam/example.ts';
 import { balanced, learnAam } from '../../core/aam/learn-aam.ts';
 import { viewsOf, type AamModel } from '../../core/aam/model.ts';
@@ -14,6 +14,7 @@ import { isOwn } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping } from '../../core/shapes/schemes.ts';
 import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
+import { sideShapes } from '../../core/views/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { loadKernels } from '../resources.ts';
@@ -27,7 +28,11 @@ type Context = JobContext<StageReport, Frame>;
 const FACES_PER_CLASS = 2000;
 /** A recorded yaw that is further than this from the label's own, in degrees, follows another convention. */
 const YAW_TOLERANCE = 35;
+/** In degrees of yaw. */
+const AHEAD = 30;
 const SHARED_OPTIONS = new Set(['preset', 'seed', 'scheme', 'mirror', 'terms']);
+
+type WholeLabels = Omit<TrainingLabels, 'meanShape'>;
 
 interface LabelledFace {
   media: Media;
@@ -38,7 +43,7 @@ interface LabelledFace {
 
 function refuseSdmOptions({ options, boxes }: TrainParams): void {
   const given = Object.entries({ ...options, boxes })
-    .filter(([name, value]) => value !== undefined && !SHARED_OPTIONS.has(name))
+    .filter(([name, value]) => value !== undefined && value !== false && !SHARED_OPTIONS.has(name))
     .map(([name]) => name);
   if (given.length > 0)
     throw new InputError(
@@ -46,9 +51,25 @@ function refuseSdmOptions({ options, boxes }: TrainParams): void {
     );
 }
 
+/** The order of the points is checked on faces that look ahead, since the mean of profiles is not symmetric. */
+function wholeLabels({ scheme, images }: WholeLabels, options: TrainOptions): WholeLabels {
+  const ahead = images.filter(({ labels }) => Math.abs(poseOfShape(labels[0]!, scheme)?.yaw ?? 0) <= AHEAD);
+  const isInOrder =
+    ahead.length === 0 || completeLabels({ scheme, images: ahead }, options).scheme === scheme;
+  if (!isInOrder || ahead.length === images.length) return completeLabels({ scheme, images }, options);
+  const whole = sideShapes(
+    images.flatMap(({ labels }) => labels),
+    scheme,
+  ).whole.values();
+  return {
+    scheme,
+    images: images.map((image) => ({ ...image, labels: image.labels.map(() => whole.next().value!) })),
+  };
+}
+
 /** In `face21` if the labels hold all its points and no scheme was asked for. */
 function facesOf(
-  { scheme: own, images }: TrainingLabels,
+  { scheme: own, images }: WholeLabels,
   keepScheme: boolean,
 ): { scheme: Scheme; faces: LabelledFace[] } {
   const mapping = !keepScheme && own.face68 ? pointMapping(own, face21) : undefined;
@@ -71,7 +92,7 @@ export async function trainAam(
 ): Promise<AamModel> {
   refuseSdmOptions(params);
   const { seed, terms, mirror = true } = params.options;
-  const labels = completeLabels(await readLabelledImages(params, context, skipped), params.options);
+  const labels = wholeLabels(await readLabelledImages(params, context, skipped), params.options);
   const { scheme, faces } = facesOf(labels, params.options.scheme !== undefined);
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);

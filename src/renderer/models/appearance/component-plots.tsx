@@ -11,6 +11,7 @@ import { markerOutline } from '../../canvas/markers.ts';
 import { AXIS, axisTitle, GRID } from '../../charts/chart-style.ts';
 
 const PAIRS = { '1 and 2': [0, 1], '1 and 3': [0, 2], '2 and 3': [1, 2] } as const;
+const WHOLE_DEVIATIONS = { domain: [Math.floor, Math.ceil] as const, allowDecimals: false, tickCount: 9 };
 type Pair = keyof typeof PAIRS;
 
 function Plot({
@@ -43,14 +44,14 @@ function Plot({
           {...AXIS}
           type="number"
           dataKey="x"
-          niceTicks="snap125"
+          {...WHOLE_DEVIATIONS}
           label={axisTitle(axisName(across), 'x')}
         />
         <YAxis
           {...AXIS}
           type="number"
           dataKey="y"
-          niceTicks="snap125"
+          {...WHOLE_DEVIATIONS}
           width={44}
           label={axisTitle(axisName(up), 'y')}
         />
