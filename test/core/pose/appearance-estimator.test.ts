@@ -16,7 +16,9 @@ const grey = (picture) => rasterOf(picture.removeAlpha().toColourspace('b-w'));
 
 /** A row of portraits, each of its own width; 0 leaves the place empty. */
 async function group(...widths: number[]) {
-  const portraits = await Promise.all(widths.map((width) => width && sharp(franck).resize(width).toBuffer()));
+  const portraits = await Promise.all(
+    widths.map(async (width) => width && sharp(franck).resize(width).toBuffer()),
+  );
   const places = portraits.flatMap((input, i) => (input ? [{ input, left: 300 * i, top: 0 }] : []));
   const wall = sharp({ create: { width: 600, height: 240, channels: 3, background: '#888' } });
   return grey(sharp(await wall.composite(places).png().toBuffer()));
