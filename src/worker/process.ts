@@ -3,6 +3,7 @@ import { Cancelled, messageOf } from '../core/errors.ts';
 import { learnSchemes } from '../core/shapes/schemes.ts';
 import { handlers } from './handlers.ts';
 import type { JobContext } from './job-context.ts';
+import { receiveCommands } from './receive-commands.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -74,11 +75,11 @@ async function run({ id, name, params, schemes }: Command & { type: 'start' }): 
     });
   } finally {
     running.delete(id);
-    if (!process.connected && running.size === 0) process.exit();
+    if (process.stdin.readableEnded && running.size === 0) process.exit();
   }
 }
 
-process.on('message', (command: Command) => {
+receiveCommands(process.stdin, (command) => {
   if (command.type === 'start') void run(command);
   else if (command.type === 'cancel') running.get(command.id)?.abort(new Cancelled());
   else {
@@ -87,8 +88,8 @@ process.on('message', (command: Command) => {
   }
 });
 
-// Main is gone: give jobs a moment to remove their temporary files, then follow it.
-process.on('disconnect', () => {
+// Main is gone, or has done with us: give jobs a moment to remove their temporary files, then follow it.
+process.stdin.on('end', () => {
   if (running.size === 0) process.exit();
   for (const cancellation of running.values()) cancellation.abort(new Cancelled());
   for (const resolve of awaitingReply.values()) resolve([]);

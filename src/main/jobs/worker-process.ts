@@ -1,10 +1,11 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import { ownSchemes } from '../../core/shapes/schemes.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
+import { sendCommand } from './send-command.ts';
 
 const { PRIORITY_BELOW_NORMAL } = constants.priority;
 
@@ -107,18 +108,14 @@ export class WorkerProcess {
   close(): void {
     this.closed = true;
     for (const job of this.jobs.values()) job.outcome.reject(new Cancelled());
-    if (this.child?.connected) this.child.disconnect();
+    this.child?.stdin!.end();
     this.child = undefined;
   }
 
   private start(background = false): ChildProcess {
     this.taught.clear();
-    const child = fork(workerScript(), {
-      execPath: nodeRuntime(),
-      execArgv: [
-        ...process.execArgv.filter((flag) => flag === '--conditions=lineament-source'),
-        ...this.nodeFlags,
-      ],
+    const conditions = process.execArgv.filter((flag) => flag === '--conditions=lineament-source');
+    const child = spawn(nodeRuntime(), [...conditions, ...this.nodeFlags, workerScript()], {
       env: {
         ...process.env,
         // The decoders run on this pool, which has four threads by default.
@@ -126,8 +123,13 @@ export class WorkerProcess {
         ...(this.threads && { LINEAMENT_THREADS: String(this.threads) }),
       },
       serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      // On Windows, a worker that inherited any of these would get a console window.
+      stdio: ['overlapped', 'ignore', 'pipe', 'ipc'],
+      windowsHide: true,
     });
+    child.stderr!.on('data', (text: Buffer) => process.stderr.write(text));
+    // A write to a dying process fails; its `close` event tells the jobs.
+    child.stdin!.on('error', () => {});
     // On Linux each thread has its own priority, so this must come before the worker starts any.
     if (background && child.pid && getPriority() < PRIORITY_BELOW_NORMAL)
       setPriority(child.pid, PRIORITY_BELOW_NORMAL);
@@ -148,8 +150,7 @@ export class WorkerProcess {
   }
 
   private command(command: Command): void {
-    // A write to a dying process fails; its `close` event tells the jobs.
-    this.child?.send(command, () => {});
+    if (this.child) sendCommand(this.child.stdin!, command);
   }
 
   private stop(id: number, job: RunningJob, reason: unknown): void {
