@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type Database from 'better-sqlite3';
 import { messageOf } from '../../core/errors.ts';
 import { vacuumInto } from './database-thread.ts';
 import { backupName, Connection, explained, openReadOnly } from './database.ts';
 import { found, type Library } from './library.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from './location.ts';
+import { isWithin, ownRoot, rootsIn } from './own-files.ts';
 
 const HOUR_MS = 3_600_000;
 /** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
@@ -41,8 +42,31 @@ export function backupFile(libraryDir: string, name: string): string {
 }
 
 export async function removeBackup(libraryDir: string, name: string): Promise<void> {
-  await rm(backupFile(libraryDir, name));
+  await removeBackups(libraryDir, [basename(backupFile(libraryDir, name))]);
+}
+
+/** With them go the models and the library's own pictures that nothing else lists. */
+async function removeBackups(libraryDir: string, names: string[]): Promise<void> {
+  const roots = names.flatMap((name) => askBackup(libraryDir, name, rootsIn) ?? []);
+  for (const name of names) await rm(join(backupsDir(libraryDir), name), { force: true });
   await dropUnlistedModels(libraryDir);
+  await dropUnlistedPictures(libraryDir, roots);
+}
+
+async function dropUnlistedPictures(libraryDir: string, roots: string[]): Promise<void> {
+  const folders = roots.flatMap((root) => ownRoot(libraryDir, root) ?? []);
+  if (folders.length === 0) return;
+  const listed = [
+    askDatabase(databaseFile(libraryDir), rootsIn),
+    ...listBackups(libraryDir).map(({ name }) => askBackup(libraryDir, name, rootsIn)),
+  ]
+    // What cannot be read may list any.
+    .flatMap((some) => some ?? folders)
+    .map((root) => ownRoot(libraryDir, root) ?? root);
+  for (const folder of folders) {
+    if (!listed.some((root) => isWithin(root, folder) || isWithin(folder, root)))
+      await rm(folder, { recursive: true, force: true });
+  }
 }
 
 /** Copies one moment of a database into a file that stands alone. Every row is read, so damage is not passed on. */
@@ -112,9 +136,13 @@ export function askBackup<Answer>(
   name: string,
   ask: (backup: Connection) => Answer,
 ): Answer | undefined {
+  return askDatabase(join(backupsDir(libraryDir), name), ask);
+}
+
+function askDatabase<Answer>(file: string, ask: (database: Connection) => Answer): Answer | undefined {
   let db: Database.Database | undefined;
   try {
-    db = openReadOnly(join(backupsDir(libraryDir), name));
+    db = openReadOnly(file);
     return ask(new Connection(db));
   } catch {
     return undefined;
@@ -134,8 +162,8 @@ async function prune(libraryDir: string): Promise<void> {
     (name) => name.includes('.partial') && statSync(join(folder, name)).mtimeMs < Date.now() - HOUR_MS,
   );
   const surplus = automatic.filter((backup) => !kept.has(backup)).map(({ name }) => name);
-  for (const name of [...surplus, ...abandoned]) await rm(join(folder, name), { force: true });
-  await dropUnlistedModels(libraryDir);
+  for (const name of abandoned) await rm(join(folder, name), { force: true });
+  await removeBackups(libraryDir, surplus);
 }
 
 /** Backs up a library that has changed since its last backup, at most once an hour. A failure only warns. */

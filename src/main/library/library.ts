@@ -13,6 +13,7 @@ import {
 } from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
 import { backupsDir, databaseFile, filesIn } from './location.ts';
+import { relinkOwnDatasets } from './own-files.ts';
 import { scoreStaleFrames } from './run-scores.ts';
 import { attachSchemes } from './schemes.ts';
 
@@ -55,6 +56,12 @@ export class Library extends Connection {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     super(openDatabase(file));
     this.dir = dir;
+    try {
+      relinkOwnDatasets(this);
+    } catch (error) {
+      this.close();
+      throw explained(error, file);
+    }
   }
 
   /** Rises with every change, by any process. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
 import type { LiveFrame, recordingRequest } from '../../contracts/live.ts';
@@ -10,6 +10,7 @@ import { datasetById, freeDatasetName } from './datasets.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
 import { recordingsDir } from './location.ts';
+import { ownRoot } from './own-files.ts';
 import { hasRoom } from './room.ts';
 import { stampOf } from './sources.ts';
 import { packFaces } from './stored-faces.ts';
@@ -33,6 +34,21 @@ export function startRecording(
   });
 }
 
+function openRecording(
+  library: Library,
+  datasetId: number,
+): { root: string; name: string; subjectId: number } {
+  const { root: stored, name } = datasetById(library, datasetId);
+  const root = ownRoot(library.dir, stored);
+  const subject = library.row<{ id: number; removed: number }>(
+    'SELECT coalesce(merged_into, id) AS id, removed FROM subjects WHERE dataset_id = ? ORDER BY subjects.id',
+    datasetId,
+  );
+  if (!root || dirname(root) !== recordingsDir(library.dir) || !subject || subject.removed)
+    throw new InputError(`Nothing can be recorded into "${name}". Start a new recording.`);
+  return { root, name, subjectId: subject.id };
+}
+
 /** The picture reaches the disk before its row does. `note` says where the face comes from. */
 export async function recordFrame(
   library: Library,
@@ -40,25 +56,24 @@ export async function recordFrame(
   jpeg: Uint8Array,
   { face, note }: { face: Prediction | undefined; note: string },
 ): Promise<void> {
-  const { root, name: dataset } = datasetById(library, datasetId);
-  const subject = library.row<{ id: number; removed: number }>(
-    'SELECT coalesce(merged_into, id) AS id, removed FROM subjects WHERE dataset_id = ? ORDER BY subjects.id',
-    datasetId,
-  );
-  if (dirname(root) !== recordingsDir(library.dir) || !subject || subject.removed)
-    throw new InputError(`Nothing can be recorded into "${dataset}". Start a new recording.`);
+  const { root, name: dataset } = openRecording(library, datasetId);
   if (!(await hasRoom(root, jpeg.length)))
     throw new InputError(`The library's disk is nearly full, so "${dataset}" ends here.`);
   const position =
     1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', datasetId) ?? -1);
   const name = `${String(position + 1).padStart(6, '0')}.jpg`;
   await writeFile(join(root, name), jpeg, { flag: 'wx', flush: true });
-  const { bytes, modifiedMs, checksum } = (await stampOf(join(root, name)))!;
-  library.write(() => {
+  const stamp = await stampOf(join(root, name));
+  const store = (): void => {
+    // The subject may have been merged or removed while the picture was written.
+    const { subjectId } = openRecording(library, datasetId);
+    if (!stamp)
+      throw new InputError(`The pictures of "${dataset}" are being deleted. Start a new recording.`);
+    const { bytes, modifiedMs, checksum } = stamp;
     const frameId = library.insert(
       `INSERT INTO frames (dataset_id, position, name, video_frame, entry, subject_id, reassigned, metadata, bytes, modified_ms, checksum)
        VALUES (?, ?, ?, -1, '', ?, 1, ?, ?, ?, ?)`,
-      [datasetId, position, name, subject.id, JSON.stringify({ seconds }), bytes, modifiedMs, checksum],
+      [datasetId, position, name, subjectId, JSON.stringify({ seconds }), bytes, modifiedMs, checksum],
     );
     if (!face) return;
     const faces = [{ landmarks: face.landmarks, box: face.box }];
@@ -69,5 +84,11 @@ export async function recordFrame(
       note,
     });
     makeCurrent(library, frameId, labelId, 'predicted', faces);
-  });
+  };
+  try {
+    library.write(store);
+  } catch (error) {
+    await rm(join(root, name), { force: true });
+    throw error;
+  }
 }

@@ -1,22 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { askBackup, backUp, listBackups } from './backups.ts';
 import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import { forgetInExperiments } from './experiments.ts';
 import type { Library } from './library.ts';
-import {
-  backedUpModelsDir,
-  backupsDir,
-  droppedDir,
-  recordingsDir,
-  renderedDir,
-  filesIn,
-  modelsDir,
-  removalsDir,
-} from './location.ts';
+import { backedUpModelsDir, backupsDir, filesIn, modelsDir, removalsDir } from './location.ts';
+import { ownCopies } from './own-files.ts';
 import { removeThumbnails } from './pictures.ts';
 import { removeRun } from './runs.ts';
 import { selectIds } from './selection.ts';
@@ -30,7 +22,7 @@ export interface SubjectRemoval {
   runs: number;
   /** Generic models that were trained on the subject. They stay. */
   trainedModels: string[];
-  /** Backups that still hold the subject's file names, labels and predictions; none holds pictures. */
+  /** Backups that still hold the subject's file names, labels and predictions. */
   backups: string[];
 }
 
@@ -51,30 +43,6 @@ async function removeFrames(
   await removeThumbnails(library, ids);
   const emptied = 'DELETE FROM runs WHERE frames = 0 AND id IN (SELECT value FROM json_each(?))';
   return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
-}
-
-/** Of the library's own files, those that these frames show and no others do. */
-function ownCopies(library: Library, ids: readonly number[]): string[] {
-  const isOwn = (path: string): boolean =>
-    [droppedDir, recordingsDir, renderedDir].some((dir) => path.startsWith(dir(library.dir) + sep));
-  // A rendered picture's landmarks are in a table named after its mesh.
-  const filesOf = (root: string, name: string): string[] =>
-    (root.startsWith(renderedDir(library.dir) + sep)
-      ? [name, name.replace(/^(.*)_y[+-].*$/, '$1.csv')]
-      : [name]
-    ).map((file) => resolve(root, file));
-  const doomed = new Set(ids);
-  const frames = library
-    .tuples<[number, string]>('SELECT id, root FROM datasets')
-    .filter(([, root]) => isOwn(root))
-    .flatMap(([datasetId, root]) =>
-      library
-        .tuples<[number, string]>('SELECT id, name FROM frames WHERE dataset_id = ?', datasetId)
-        .flatMap(([id, name]) => filesOf(root, name).map((path) => ({ id, path }))),
-    );
-  return [...Map.groupBy(frames, ({ path }) => path)]
-    .filter(([path, users]) => isOwn(path) && users.every(({ id }) => doomed.has(id)))
-    .map(([path]) => path);
 }
 
 /** A later import leaves these frames out. */
@@ -127,9 +95,12 @@ function backupsHolding(library: Library, subjectIds: number[]): string[] {
   );
 }
 
-/** Source files are not touched. The subject stays listed until the end, so an interrupted removal can be repeated. */
-export async function removeSubject(library: Library, subjectId: number): Promise<SubjectRemoval> {
-  const subject = subjectById(library, subjectId);
+/** Deletes what the library holds of a subject at this moment. */
+async function erase(
+  library: Library,
+  subjectId: number,
+  aliases: number[],
+): Promise<Omit<SubjectRemoval, 'subject' | 'backups'>> {
   const learntFrom = `SELECT model_id FROM frames JOIN model_frames ON frame_id = frames.id WHERE frames.subject_id = :subjectId`;
   const trainedModels = library.values<string>(
     `SELECT name FROM models WHERE subject_id IS NULL AND file IS NOT NULL AND id IN (${learntFrom})`,
@@ -144,7 +115,6 @@ export async function removeSubject(library: Library, subjectId: number): Promis
   );
   const runIds = personal.flatMap(({ id }) => library.values('SELECT id FROM runs WHERE model_id = ?', id));
   for (const runId of runIds) await removeRun(library, runId);
-  const aliases = library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId);
   for (const folder of [modelsDir(library.dir), backedUpModelsDir(library.dir)]) {
     for (const file of filesIn(folder)) {
       const theirs = aliases.includes(Number.parseInt(file)) || personal.some((model) => model.file === file);
@@ -158,19 +128,34 @@ export async function removeSubject(library: Library, subjectId: number): Promis
   const record: Removal = { subjectIds: aliases, frameIds: ids };
   await writeFileAtomic(join(removalsDir(library.dir), `${randomUUID()}.json`), JSON.stringify(record));
   const emptied = await removeForGood(library, ids);
+  return {
+    frames: ids.length,
+    personalModels: personal.filter(({ file }) => file).map(({ name }) => name),
+    runs: runIds.length + emptied,
+    trainedModels,
+  };
+}
+
+/** Source files are not touched. The subject stays listed until all is gone, so an interrupted removal can be repeated. */
+export async function removeSubject(library: Library, subjectId: number): Promise<SubjectRemoval> {
+  const subject = subjectById(library, subjectId);
+  const aliases = library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId);
+  const erased = await erase(library, subjectId, aliases);
   library.write(() => {
     for (const id of aliases) forgetInExperiments(library, id);
     library.run('DELETE FROM subject_marks WHERE subject_id = ?', subjectId);
     library.run('UPDATE subjects SET removed = 1 WHERE ? IN (id, merged_into)', subjectId);
   });
+  // A recording, an import or an adaptation may have added more meanwhile. From now on none can.
+  const late = await erase(library, subjectId, aliases);
   // Deleted rows are overwritten in the database; this clears them from its log too.
   library.db.pragma('wal_checkpoint(TRUNCATE)');
   return {
     subject: subject.name,
-    frames: ids.length,
-    personalModels: personal.filter(({ file }) => file).map(({ name }) => name),
-    runs: runIds.length + emptied,
-    trainedModels,
+    frames: erased.frames + late.frames,
+    personalModels: [...erased.personalModels, ...late.personalModels],
+    runs: erased.runs + late.runs,
+    trainedModels: erased.trainedModels,
     backups: backupsHolding(library, aliases),
   };
 }

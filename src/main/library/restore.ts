@@ -16,6 +16,7 @@ import { passesCheck, replaceDatabase } from './database-thread.ts';
 import { backupName, Connection, DamagedLibrary, explained, openDatabase } from './database.ts';
 import { Library } from './library.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, modelsDir, thumbnailsDir } from './location.ts';
+import { relinkOwnDatasets } from './own-files.ts';
 import { settleRemovals } from './removal.ts';
 
 export interface RestoreReport {
@@ -119,6 +120,7 @@ export async function restoreBackup(
     library = await openIfSound(libraryDir);
     const replaced = library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy);
     library ??= new Library(libraryDir);
+    relinkOwnDatasets(library);
     const removedAgain = await settleRemovals(library, !withRemoved);
     // Some may be of frames that are gone now, which no removal would ever find.
     await rm(thumbnailsDir(libraryDir), { recursive: true, force: true });

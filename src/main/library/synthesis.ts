@@ -22,10 +22,12 @@ export async function synthesiseDataset(
   { path, name, out, options, terms }: TaskRequest<'synthesise'>,
   context: TaskContext,
 ): Promise<SynthesisReport> {
-  const folder = resolve(out ?? join(renderedDir(library.dir), `${name}-${context.jobId}`));
+  // Not after the dataset, whose name may be no folder's, and may be another library's too.
+  const own = `${context.jobId}-${library.value('SELECT created_at FROM jobs WHERE id = ?', context.jobId)}`;
+  const folder = resolve(out ?? join(renderedDir(library.dir), own));
   const known = findDataset(library, name);
-  // A job that was stopped while it imported renders the same pictures again.
-  const overwrite = known?.root === folder && !known.imported_at;
+  // A job that was stopped before its import ended renders the same pictures again.
+  const overwrite = known ? known.root === folder && !known.imported_at : !out;
   if (known && !overwrite)
     throw new InputError(`There is already a dataset named "${name}". Choose another name.`);
   if (!overwrite && globSync('*', { cwd: folder }).length > 0)

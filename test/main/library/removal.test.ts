@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
@@ -65,9 +66,10 @@ test('a removed dataset is backed up first, and its ids are not given out again'
 });
 
 test("a removed subject's dropped copies go, unless another frame shows them", async () => {
-  const dir = scratch({ 'dropped/1/a.jpg': 'a', 'dropped/1/both.jpg': 'both' });
+  const drop = `dropped/${randomUUID()}`;
+  const dir = scratch({ [`${drop}/a.jpg`]: 'a', [`${drop}/both.jpg`]: 'both' });
   const { api, library } = openLab(dir);
-  const [root, outside] = [join(dir, 'dropped/1'), scratch({ 'source.jpg': 'a' })];
+  const [root, outside] = [join(dir, drop), scratch({ 'source.jpg': 'a' })];
   addFrames(
     library,
     'set',

@@ -198,7 +198,7 @@ function registerDatasetList(datasets: Command): void {
     }),
   );
 
-  libraryCommand(datasets, 'remove <dataset>', 'remove a dataset from the library; its files stay')
+  libraryCommand(datasets, 'remove <dataset>', 'remove a dataset from the library; its source files stay')
     .option('--yes', 'go ahead')
     .action(
       onLibrary<{ yes?: boolean }, [string]>(async ({ library, services, options }, name) => {

@@ -1,0 +1,73 @@
+/** Pictures that live in the library's folder: dropped copies, recordings and renderings. */
+import { existsSync } from 'node:fs';
+import { basename, join, resolve, sep } from 'node:path';
+import type { Connection } from './database.ts';
+import type { Library } from './library.ts';
+import { droppedDir, filesIn, recordingsDir, renderedDir } from './location.ts';
+
+const OWN_DIRS = [droppedDir, recordingsDir, renderedDir];
+/** A UUID, or a job's id and time. A lab may keep a `recordings` folder of its own beside the database. */
+const OWN_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d+-\d{13})$/;
+
+export function isWithin(folder: string, path: string): boolean {
+  return (path + sep).startsWith(join(folder, sep));
+}
+
+/**
+ * Where a dataset's root is in this library, if it is one of the library's own. It may have been stored while the
+ * library had another path, even on another system. No two libraries give such a folder the same name.
+ */
+export function ownRoot(libraryDir: string, root: string): string | undefined {
+  const kinds = OWN_DIRS.map((dir) => basename(dir(libraryDir)));
+  const parts = root.split(/[\\/]/);
+  return parts
+    .flatMap((part, at) =>
+      kinds.includes(part) && OWN_NAME.test(parts[at + 1] ?? '')
+        ? resolve(libraryDir, ...parts.slice(at))
+        : [],
+    )
+    .find((folder) => existsSync(folder));
+}
+
+export function rootsIn(database: Connection): string[] {
+  return database.values('SELECT root FROM datasets');
+}
+
+/** A library that was moved or copied takes its own pictures along. */
+export function relinkOwnDatasets(library: Library): void {
+  for (const root of rootsIn(library)) {
+    const own = ownRoot(library.dir, root);
+    if (own && own !== root)
+      library.write(() => library.run('UPDATE datasets SET root = ? WHERE root = ?', own, root));
+  }
+}
+
+/** Each file of one of the library's own datasets, with a frame that needs it. */
+function filesOf(library: Library, datasetId: number, root: string): { id: number; path: string }[] {
+  const frames = library.tuples<[number, string]>(
+    'SELECT id, name FROM frames WHERE dataset_id = ? ORDER BY name',
+    datasetId,
+  );
+  const files = frames.map(([id, name]) => ({ id, name }));
+  const last = files.at(-1);
+  // A rendered picture's landmarks are in a table named after its mesh.
+  if (isWithin(renderedDir(library.dir), root))
+    for (const [id, name] of frames) files.push({ id, name: name.replace(/^(.*)_y[+-].*$/, '$1.csv') });
+  // A crash or a restore may have left a recording's end without frames.
+  if (last && isWithin(recordingsDir(library.dir), root))
+    for (const name of filesIn(root)) if (name > last.name) files.push({ id: last.id, name });
+  return files.map(({ id, name }) => ({ id, path: resolve(root, name) }));
+}
+
+/** Of the library's own files, those that these frames show and no others do. */
+export function ownCopies(library: Library, ids: readonly number[]): string[] {
+  const doomed = new Set(ids);
+  const files = library.tuples<[number, string]>('SELECT id, root FROM datasets').flatMap(([id, root]) => {
+    const own = ownRoot(library.dir, root);
+    return own ? filesOf(library, id, own) : [];
+  });
+  return [...Map.groupBy(files, ({ path }) => path)]
+    .filter(([, users]) => users.every(({ id }) => doomed.has(id)))
+    .map(([path]) => path)
+    .filter((path) => ownRoot(library.dir, path) === path);
+}
