@@ -129,6 +129,8 @@ export function openDatabase(file: string, steps = migrations): Database.Databas
     enterWal(db);
     // FULL syncs the log at each commit, so an acknowledged edit outlives a power cut.
     db.pragma('synchronous = FULL');
+    // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+    db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
     db.pragma('secure_delete = ON');
     db.pragma('temp_store = MEMORY');

@@ -12,10 +12,10 @@ import { scratch } from '../../support/scratch.ts';
 
 test('a new library is made on first start, and commits durably', () => {
   const { db } = openLibrary(join(scratch(), 'new', 'lab'));
-  const settings = ['journal_mode', 'synchronous', 'user_version'].map((name) =>
+  const settings = ['journal_mode', 'synchronous', 'fullfsync', 'user_version'].map((name) =>
     db.pragma(name, { simple: true }),
   );
-  expect(settings).toEqual(['wal', 2, migrations.length]);
+  expect(settings).toEqual(['wal', 2, 1, migrations.length]);
 });
 
 test('two processes can make one library at the same moment', async () => {
