@@ -1,8 +1,12 @@
+import { dirname } from 'node:path';
 import { dialog, type BrowserWindow } from 'electron';
 import type { PickRequest } from '../../contracts/pick.ts';
 import { InputError } from '../../core/errors.ts';
 import { filesIn } from '../library/location.ts';
 import { isLibrary } from './recent-libraries.ts';
+
+/** Left to itself, Electron opens every dialog in Downloads. */
+let lastFolder: string | undefined;
 
 /** Undefined if the user cancels. */
 export async function pickPath(
@@ -11,10 +15,13 @@ export async function pickPath(
 ): Promise<string | undefined> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title,
+    ...(lastFolder && { defaultPath: lastFolder }),
     properties: kind === 'folder' ? ['openDirectory', 'createDirectory'] : ['openFile'],
     filters: extensions ? [{ name: extensions.join(', '), extensions }] : [],
   });
-  return filePaths[0];
+  const [path] = filePaths;
+  if (path) lastFolder = dirname(path);
+  return path;
 }
 
 export async function pickLibrary(window: BrowserWindow): Promise<string | undefined> {

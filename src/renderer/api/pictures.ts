@@ -13,7 +13,7 @@ const THUMBNAIL_SIDE = 320;
 /** A browser opens six connections to a host; thumbnails must leave some for edits. */
 const THUMBNAIL_LANES = 4;
 
-async function loadPicture(url: string, signal: AbortSignal): Promise<Picture> {
+async function loadPicture(url: string, signal?: AbortSignal): Promise<Picture> {
   const response = await callBackend(url, { signal });
   return {
     bitmap: await createImageBitmap(await response.blob()),
@@ -35,9 +35,10 @@ export function pictureQuery({ id, changed }: PictureOf): UseQueryOptions<Pictur
 export function thumbnailQuery({ id, changed }: PictureOf): UseQueryOptions<Picture> {
   return queryOptions<Picture>({
     queryKey: ['thumbnail', id, changed],
+    // One that was sent keeps its lane: Electron passes no abort on, so its decoding would go on and pile up.
     queryFn: ({ signal }) =>
       navigator.locks.request(`thumbnail-${id % THUMBNAIL_LANES}`, { signal }, () =>
-        loadPicture(`/api/frames/${id}/picture?maxSide=${THUMBNAIL_SIDE}`, signal),
+        loadPicture(`/api/frames/${id}/picture?maxSide=${THUMBNAIL_SIDE}`),
       ),
     meta: { picture: true },
     gcTime: 10_000,
