@@ -16,6 +16,7 @@ import type { ReviewJobs } from './review.ts';
 import type { AppearanceJobs } from './appearance-job.ts';
 import type { LiveJobs } from './live.ts';
 import type { PoseExportJobs } from './pose-tasks.ts';
+import type { ShardJobs } from './shards.ts';
 
 export type Jobs = ModelJobs &
   FileJobs &
@@ -32,6 +33,7 @@ export type Jobs = ModelJobs &
   AppearanceJobs &
   LiveJobs &
   PoseExportJobs &
+  ShardJobs &
   ResultsJobs;
 export type JobName = keyof Jobs;
 

@@ -31,4 +31,6 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   pose: async () => (await import('./jobs/pose.ts')).pose,
   live: async () => (await import('./jobs/live.ts')).live,
   writePoses: async () => (await import('./jobs/write-poses.ts')).writePoses,
+  shard: async () => (await import('./shards/shard-job.ts')).shard,
+  gather: async () => (await import('./shards/gather-job.ts')).gather,
 };

@@ -8,6 +8,7 @@ import { registerSynthesise } from './synthesise.ts';
 import { registerReview } from './review.ts';
 import { registerPersonalise } from './personalise.ts';
 import { registerPose } from './pose.ts';
+import { registerGather } from './gather.ts';
 
 export function registerModelCommands(program: Command): void {
   for (const register of [
@@ -15,6 +16,7 @@ export function registerModelCommands(program: Command): void {
     registerTrack,
     registerAdapt,
     registerEvaluate,
+    registerGather,
     registerPose,
     registerPersonalise,
     registerReview,
