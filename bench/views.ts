@@ -61,6 +61,10 @@ function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
+function shareWithin(errors: readonly number[]): number {
+  return 100 * mean(errors.map((error) => +(error <= 100 * FAILURE_NME)));
+}
+
 function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
   const detector = loadDetector(kernels);
   const [views, single] = [model, openModel('face68')].map((each) => createFitter(kernels, detector, each));
@@ -81,9 +85,12 @@ function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<Bench
         return errorOf(one, face);
       });
     const errors = errorsOf(views!);
-    const within = 100 * mean(errors.map((error) => +(error <= 100 * FAILURE_NME)));
     yield { name: `Yaw ${yaw}°, views68: median error`, value: median(errors), unit: '%' };
-    yield { name: `Yaw ${yaw}°, views68: found and within 8 %`, value: within, unit: '%' };
+    yield { name: `Yaw ${yaw}°, views68: found and within 8 %`, value: shareWithin(errors), unit: '%' };
+    const boxed = renders.map((one) =>
+      errorOf(one, views!.inBoxes(viewOf(one), [squareOn(one.points)], 'largest')[0]),
+    );
+    yield { name: `Yaw ${yaw}°, views68: within 8 % from a box`, value: shareWithin(boxed), unit: '%' };
     yield { name: `Yaw ${yaw}°, face68: median error`, value: median(errorsOf(single!)), unit: '%' };
   }
   yield {
@@ -129,10 +136,8 @@ function* personalised(heads: readonly Head[], model: ViewsModel): Generator<Ben
 }
 
 /** On renders of the head scan and of heads made from it, with their exact landmarks. */
-export async function* benchViews(
-  faces: string,
-  model = openAnyModel('views68') as ViewsModel,
-): AsyncGenerator<BenchRow> {
+export async function* benchViews(faces: string): AsyncGenerator<BenchRow> {
+  const model = openAnyModel('views68') as ViewsModel;
   const headOf = await headMaker(faces);
   const heads = [await scannedHead(faces)];
   for (const sitter of sittersIn(faces).slice(-SITTERS)) heads.push(await headOf(sitter));

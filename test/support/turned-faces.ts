@@ -7,6 +7,7 @@ import { plus, vectorAt } from '../../src/core/meshes/vector.ts';
 import { rotationOf } from '../../src/core/pose/angles.ts';
 import { project } from '../../src/core/pose/rigid-fit.ts';
 import { Random } from '../../src/core/random.ts';
+import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { formatLjson } from '../../src/formats/labels/ljson.ts';
 import { greyOf } from '../../src/formats/media/raster.ts';
@@ -19,7 +20,12 @@ const LEVEL = { yaw: 0, pitch: 0, roll: 0 };
 const picture = await readRaster({ path: franck });
 const label = fitFace(picture)!.landmarks.points;
 const fit = placeSolid(MEAN_SOLID, label);
-const points = lifted(label, MEAN_SOLID, fit);
+const seen = lifted(label, MEAN_SOLID, fit);
+// The photograph shows one cheek better than the other, so that half serves for both.
+const points = seen.map((value, i) => {
+  const [point, axis] = [Math.floor(i / 3), i % 3];
+  return MEAN_SOLID[3 * point] > 0 ? (axis ? 1 : -1) * seen[3 * face68.mirror[point] + axis] : value;
+});
 const forehead = span(17, 26).flatMap((point) => plus(vectorAt(points, point), [0, -0.55, 0.15]));
 const back = span(0, 16).flatMap((point) => {
   const [x, y, z] = vectorAt(points, point);
@@ -28,7 +34,8 @@ const back = span(0, 16).flatMap((point) => {
 const vertices = Float64Array.of(...points, ...forehead, ...back);
 const flat = project(vertices, { pose: LEVEL, scale: 1, x: 0, y: 0 });
 const triangles = Uint32Array.from(triangulate(flat).flat());
-const coordinates = project(vertices, fit).map((value, i) =>
+const folded = vertices.map((value, i) => (i % 3 ? value : -Math.abs(value)));
+const coordinates = project(folded, fit).map((value, i) =>
   i % 2 ? 1 - value / picture.height : value / picture.width,
 );
 const head = {

@@ -8,6 +8,7 @@ import { converterTo, schemeById } from '../shapes/schemes.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
 import { alignInSuppliedBox, settle } from '../tracking/aligner.ts';
 import { gapToStance, nearestStance, type Stance } from './stances.ts';
+import { OVERLAP } from './views-model.ts';
 
 /** A fit in the picture's own coordinates, and in its stance's scheme. */
 export interface ViewFit extends Pick<JudgedFit, 'shape' | 'confidence' | 'error' | 'pointConfidence'> {
@@ -29,7 +30,7 @@ const HYSTERESIS = 4;
 const SURE = 0.9;
 /** A detector's yaw may be this many degrees out. */
 const DETECTOR_DOUBT = 25;
-/** The view that serves a yaw is preferred unless it expects this many times the error. */
+/** A fit's expected error counts this many times more for each `HYSTERESIS` that it lies outside its view. */
 const PREFERENCE = 1.3;
 
 /** Fits a face with the SDM that serves its pose. */
@@ -73,7 +74,8 @@ export class ViewChooser {
   }
 
   private cost({ stance, yaw, error }: ViewFit): number {
-    return gapToStance(stance, yaw) > HYSTERESIS ? PREFERENCE * error : error;
+    const gap = Math.min(OVERLAP, gapToStance(stance, yaw));
+    return gap > HYSTERESIS ? error * PREFERENCE ** (gap / HYSTERESIS) : error;
   }
 
   private boxed(view: View, stance: Stance, { box, kind, angle = 0 }: Boxed): ViewFit {
