@@ -17,11 +17,15 @@ const noRequireShim: Plugin = {
   },
 };
 
+/** scripts/build-notices.ts takes these lists. */
+const license = { fileName: 'licences.json' };
+
 export default defineConfig({
   main: {
     plugins: [executableLauncher, noRequireShim],
     build: {
       target: 'node24',
+      license,
       rolldownOptions: {
         input: {
           lineament: 'src/main/launcher.ts',
@@ -50,6 +54,7 @@ export default defineConfig({
       target: 'chrome122',
       cssTarget: ['chrome122', 'firefox131', 'safari18'],
       minify: true,
+      license,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1000,
     },

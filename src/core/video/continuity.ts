@@ -19,28 +19,50 @@ function isNumberedNext(before: Media, after: Media): boolean {
   return !!a && !!b && a[1] === b[1] && a[3] === b[3] && BigInt(a[2]!) + 1n === BigInt(b[2]!);
 }
 
+interface Shown {
+  frame: Frame;
+  image: GreyImage;
+}
+
+function areAlike(before: Shown, after: Shown): boolean {
+  return (
+    before.frame.subject === after.frame.subject &&
+    before.image.width === after.image.width &&
+    before.image.height === after.image.height
+  );
+}
+
+function mayBeFilm(before: Shown, after: Shown): boolean {
+  const [a, b] = [before.frame.media, after.frame.media];
+  return areAlike(before, after) && a.frame === undefined && b.frame === undefined && isNumberedNext(a, b);
+}
+
+/** For pictures of two files: whether a passage cannot lead from one to the other, whatever came earlier. */
+export function startsAfresh(before: Shown, after: Shown): boolean {
+  return !mayBeFilm(before, after) || movement(glanceAt(before.image), glanceAt(after.image)) > CUT;
+}
+
 /** Tells, frame after frame, which belong to a video or to an image sequence that truly is one. */
 export class Continuity {
-  private last: { frame: Frame; image: GreyImage; glance?: Glance } | undefined;
+  private last: (Shown & { glance?: Glance }) | undefined;
   private calmSteps = 0;
 
   placeOf(frame: Frame, image: GreyImage): Place {
     const { last } = this;
     const { media } = frame;
     this.last = { frame, image };
-    const alike =
-      last !== undefined &&
-      last.frame.subject === frame.subject &&
-      last.image.width === image.width &&
-      last.image.height === image.height;
     if (media.frame !== undefined) {
       const step = media.frame - (last?.frame.media.frame ?? NaN);
-      return alike && last.frame.media.path === media.path && step >= 1 && step <= LONGEST_STEP
+      return last &&
+        areAlike(last, this.last) &&
+        last.frame.media.path === media.path &&
+        step >= 1 &&
+        step <= LONGEST_STEP
         ? 'next'
         : 'first';
     }
     let moved = Infinity;
-    if (alike && last.frame.media.frame === undefined && isNumberedNext(last.frame.media, media)) {
+    if (last && mayBeFilm(last, this.last)) {
       this.last.glance = glanceAt(image);
       moved = movement(last.glance ?? glanceAt(last.image), this.last.glance);
     }

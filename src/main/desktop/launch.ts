@@ -17,7 +17,11 @@ const require = createRequire(import.meta.url);
 export class NoDesktop extends Error {}
 
 function electronFolder(): string {
-  return dirname(require.resolve('electron/package.json'));
+  try {
+    return dirname(require.resolve('electron/package.json'));
+  } catch {
+    throw new NoDesktop('the npm package comes without Electron, which the installers have');
+  }
 }
 
 export function hasDisplay(): boolean {

@@ -5,8 +5,13 @@ import writeFileAtomic from 'write-file-atomic';
 import type { ScannedFrame } from '../../contracts/file-jobs.ts';
 import type { FrameSource } from '../../contracts/job.ts';
 import type { AdaptedFrame, AdaptParams } from '../../contracts/model-jobs.ts';
-import type { SubjectOutcome } from '../../contracts/personal.ts';
 import type { Jobs } from '../../contracts/protocol.ts';
+import {
+  shareOf,
+  type PersonalisedFiles,
+  type PersonalisedShare,
+  type Shard,
+} from '../../contracts/shards.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { onAllCores } from './all-cores.ts';
@@ -23,18 +28,10 @@ interface Account {
   frames: AdaptedFrame[];
 }
 
-export interface FilesReport {
-  subjects: SubjectOutcome[];
-  /** Those that an earlier run had finished. */
-  kept: number;
-  withoutSubject: number;
-  skipped: Skipped[];
-}
-
 /** Subjects of one name in two folders are two people. */
 async function subjectsIn(
   { paths, options }: FrameSource & { kind: 'paths' },
-  report: FilesReport,
+  report: { withoutSubject: number; skipped: Skipped[] },
   watcher: Watcher,
 ): Promise<[string, ScannedFrame[]][]> {
   const subjects = new Map<string, ScannedFrame[]>();
@@ -80,20 +77,25 @@ function accountAt(path: string): Account | undefined {
 export async function personaliseFiles(
   source: FrameSource & { kind: 'paths' },
   settings: Settings,
-  { out, overwrite }: { out: string; overwrite: boolean },
+  { out, overwrite, shard = { index: 1, count: 1 } }: { out: string; overwrite: boolean; shard?: Shard },
   watcher: Watcher,
-): Promise<FilesReport> {
-  const report: FilesReport = { subjects: [], kept: 0, withoutSubject: 0, skipped: [] };
+): Promise<Omit<PersonalisedShare, 'command' | 'options'>> {
+  const report: PersonalisedFiles = { subjects: [], kept: 0, withoutSubject: 0, skipped: [] };
   const card = await runJob('describeModel', { model: settings.model });
   const subjects = await subjectsIn(source, report, watcher);
   if (subjects.length === 0)
     throw new InputError(
       `No subjects in ${source.paths.join(', ')}. Give each a folder, or name them with --pattern.`,
     );
+  const skipped = report.skipped.splice(0);
   const stems = fileStems(subjects.map(([subject]) => subject));
-  const plans = subjects.map(([subject, frames], i) => {
-    const [model, json] = [join(out, `${stems[i]}.model`), join(out, `${stems[i]}.json`)];
-    const files = frames.map(({ name, media, checksum, faces }) => [name, media.frame, checksum, faces]);
+  const contents = subjects.map(([, frames]) =>
+    frames.map(({ name, media, checksum, faces }) => [name, media.frame, checksum, faces]),
+  );
+  const { start, end } = shareOf(shard, subjects.length);
+  const plans = subjects.slice(start, end).map(([subject, frames], place) => {
+    const [stem, files] = [stems[start + place]!, contents[start + place]];
+    const [model, json] = [join(out, `${stem}.model`), join(out, `${stem}.json`)];
     const digest = hash('sha256', JSON.stringify([card, { ...settings, model: undefined }, files]));
     const earlier = existsSync(model) ? accountAt(json) : undefined;
     if (earlier && earlier.digest !== digest && !overwrite)
@@ -129,7 +131,9 @@ export async function personaliseFiles(
     return [{ subject, model, used, refused: account.frames.length - used }];
   });
   report.subjects = outcomes.flat();
-  if (report.subjects.length === 0)
-    throw new InputError(`No subject could be adapted to. ${report.skipped.at(-1)!.reason}`);
-  return report;
+  const digest = hash(
+    'sha256',
+    JSON.stringify([stems, contents.map((files) => hash('sha256', JSON.stringify(files)))]),
+  );
+  return { digest, total: subjects.length, skipped, done: report };
 }

@@ -1,5 +1,5 @@
 import { pMapIterable } from 'p-map';
-import type { PosedFrame, PoseParams, PoseResult } from '../../contracts/pose-job.ts';
+import type { PosedFrame, PoseMethod, PoseParams, PoseResult } from '../../contracts/pose-job.ts';
 import type { PosedFace } from '../../core/pose/estimator.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
 import { decodedFrames, skippedFrame, type Decoded } from '../decoded-frames.ts';
@@ -10,42 +10,61 @@ import { nothingFound } from '../models/labelled-frames.ts';
 import { writePoseTable } from '../pose-table.ts';
 import { ThreadPool } from '../threads/pool.ts';
 
-export const pose: Handler<'pose'> = (params, context) => {
-  const { out } = params;
-  const run = (sink: Sink<PosedFrame>): Promise<PoseResult> => poseInto(sink, params, context);
-  if (!out) return sendingRows(context, run);
-  return writePoseTable(out, (add) => run((frame, { face }) => add(frame, face)));
+type Posed = { frame: Frame; face?: PosedFace } | { frame: Frame; fault: string };
+
+export const pose: Handler<'pose'> = ({ source, method, out }, context) => {
+  const skipped: Skipped[] = [];
+  const frames = framesOf(withoutLabels(source), context, skipped);
+  return reportPoses(posedFrames(frames, method, context), { source, out, skipped }, context);
 };
 
-async function poseInto(
-  sink: Sink<PosedFrame>,
-  { source, method }: PoseParams,
-  context: JobContext<PosedFrame, Frame>,
-): Promise<PoseResult> {
+export async function* posedFrames(
+  frames: AsyncIterable<Frame>,
+  method: PoseMethod,
+  context: Parameters<typeof decodedFrames>[1],
+): AsyncGenerator<Posed> {
   await using pool = new ThreadPool('pose');
-  const result = { frames: 0, found: 0, skipped: [] as Skipped[] };
-  let readable = 0;
   // A video stays on one thread, which follows its face; anything else goes to the next.
   let turn = -1;
   let last: Media | undefined;
-  const estimate = async (decoded: Decoded): Promise<Decoded & { face?: PosedFace }> => {
+  const estimate = async (decoded: Decoded): Promise<Posed> => {
     if ('fault' in decoded) return decoded;
-    const { media } = decoded.frame;
+    const { frame, image } = decoded;
+    const { media } = frame;
     const follows = media.path === last?.path && last.frame !== undefined && media.frame === last.frame + 1;
     last = media;
     if (!follows) turn++;
-    return { ...decoded, face: await pool.thread(turn).estimatePose(method, decoded.image, follows) };
+    return { frame, face: await pool.thread(turn).estimatePose(method, image, follows) };
   };
-  const frames = decodedFrames(framesOf(withoutLabels(source), context, result.skipped), context);
   const concurrency = 2 * pool.size;
-  for await (const posed of pMapIterable(frames, estimate, { concurrency, backpressure: 2 * concurrency })) {
-    if ('fault' in posed) result.skipped.push(skippedFrame(posed));
-    else readable++;
-    if (posed.face) result.found++;
-    await sink(posed.frame, 'fault' in posed ? { fault: posed.fault } : { face: posed.face });
-    context.progress({ step: 'Estimating pose', done: ++result.frames, total: totalOf(source) });
-  }
-  if (readable === 0 && source.kind === 'paths')
-    throw nothingFound(source, 'readable images', result.skipped);
-  return result;
+  yield* pMapIterable(decodedFrames(frames, context), estimate, {
+    concurrency,
+    backpressure: 2 * concurrency,
+  });
+}
+
+/** Writes poses to `out`, or sends them to main. */
+export function reportPoses(
+  frames: AsyncIterable<Posed>,
+  { source, out, skipped }: Pick<PoseParams, 'source' | 'out'> & { skipped: Skipped[] },
+  context: JobContext<PosedFrame, unknown>,
+): Promise<PoseResult> {
+  const run = async (sink: Sink<PosedFrame>): Promise<PoseResult> => {
+    const result = { frames: 0, found: 0, skipped };
+    let readable = 0;
+    for await (const posed of frames) {
+      const { frame, ...row } = posed;
+      if ('fault' in posed) skipped.push(skippedFrame(posed));
+      else {
+        readable++;
+        if (posed.face) result.found++;
+      }
+      await sink(frame, row);
+      context.progress({ step: 'Estimating pose', done: ++result.frames, total: totalOf(source) });
+    }
+    if (readable === 0 && source.kind === 'paths') throw nothingFound(source, 'readable images', skipped);
+    return result;
+  };
+  if (!out) return sendingRows(context, run);
+  return writePoseTable(out, (add) => run((frame, { face }) => add(frame, face)));
 }

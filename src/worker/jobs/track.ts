@@ -1,5 +1,6 @@
 import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
 import type { Frame, Prediction, Skipped } from '../../core/records/frame.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { untrainedMessage } from '../../core/views/reach.ts';
@@ -14,22 +15,41 @@ import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
-import { TrackingPool } from '../models/tracked-frames.ts';
+import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
-export const track: Handler<'track'> = async (params, context) => {
-  const { out } = params;
-  const model = openAnyModel(params.model);
-  const spec: TrackerSpec = { model, settings: { ...params.options, wanted: out ? 'largest' : 'all' } };
+type Counts = Omit<TrackResult, 'withoutBox'>;
+
+interface Reporting extends Pick<TrackParams, 'source' | 'out'> {
+  card: ModelCard;
+  skipped: Skipped[];
+}
+
+export const track: Handler<'track'> = async ({ source, boxes, options, out, model: name }, context) => {
+  const model = openAnyModel(name);
+  const spec: TrackerSpec = { model, settings: { ...options, wanted: out ? 'largest' : 'all' } };
   const skipped: Skipped[] = [];
-  const run = (sink: Sink<TrackedFrame>): Promise<TrackResult> =>
-    trackInto(sink, spec, params, context, skipped);
+  await using pool = new TrackingPool([spec], boxes, options.frameByFrame);
+  const frames = framesOf(withoutLabels(source), context, skipped);
+  const tracked = pool.trackFrames(frames, context, adaptedPictures([model]));
+  const counts = await reportTracks(tracked, { card: model.card, source, out, skipped }, context);
+  return { ...counts, withoutBox: pool.withoutBox };
+};
+
+/** Writes tracked frames to `out`, or sends them to main. */
+export function reportTracks(
+  tracked: AsyncIterable<Tracked<boolean>>,
+  reporting: Reporting,
+  context: JobContext<TrackedFrame, unknown>,
+): Promise<Counts> {
+  const { card, out, skipped } = reporting;
+  const run = (sink: Sink<TrackedFrame>): Promise<Counts> => trackInto(sink, tracked, reporting, context);
 
   if (!out) return sendingRows(context, run);
   if (/\.csv$/i.test(out.path)) {
     return writeWholeFile(out.path, out, (file) => {
-      const points = span(0, schemeById(model.card.scheme).pointCount - 1);
+      const points = span(0, schemeById(card.scheme).pointCount - 1);
       const axes = ['x', 'y'].flatMap((axis) => points.map((point) => `${axis}_${point}`));
       file.write(formatRow(['file', 'frame', 'success', 'confidence', ...axes]));
       return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], points))));
@@ -44,7 +64,7 @@ export const track: Handler<'track'> = async (params, context) => {
         skipped.push({ file, reason: 'No face was found.' });
     }),
   );
-};
+}
 
 function csvCells(
   frame: Frame,
@@ -59,18 +79,14 @@ function csvCells(
 
 async function trackInto(
   sink: Sink<TrackedFrame>,
-  spec: TrackerSpec,
-  { source, boxes, options }: TrackParams,
-  context: JobContext<TrackedFrame, Frame>,
-  skipped: Skipped[],
-): Promise<TrackResult> {
-  await using pool = new TrackingPool([spec], boxes, options.frameByFrame);
+  frames: AsyncIterable<Tracked<boolean>>,
+  { card, source, skipped }: Reporting,
+  context: Pick<JobContext, 'progress'>,
+): Promise<Counts> {
   const counts = { frames: 0, found: 0 };
-  const learnt = adaptedPictures([spec.model]);
   const untrained = { frames: 0, yaw: 0 };
   let readable = 0;
-  const frames = framesOf(withoutLabels(source), context, skipped);
-  for await (const tracked of pool.trackFrames(frames, context, learnt)) {
+  for await (const tracked of frames) {
     if ('fault' in tracked) {
       skipped.push(skippedFrame(tracked));
       await sink(tracked.frame, { faces: [], fault: tracked.fault });
@@ -87,7 +103,7 @@ async function trackInto(
   if (readable === 0 && source.kind === 'paths') throw nothingFound(source, 'readable images', skipped);
   const warning =
     untrained.frames > 0
-      ? `${counted(untrained.frames, 'frame')} may be fitted badly. ${untrainedMessage(spec.model.card, untrained.yaw)}`
+      ? `${counted(untrained.frames, 'frame')} may be fitted badly. ${untrainedMessage(card, untrained.yaw)}`
       : undefined;
-  return { ...counts, withoutBox: pool.withoutBox, warning, skipped };
+  return { ...counts, warning, skipped };
 }

@@ -28,7 +28,7 @@ export function noBoxMatches(boxes: string): InputError {
 export class TrackingPool implements AsyncDisposable {
   /** Frames that the CSV of boxes had no row for. */
   withoutBox = 0;
-  private withBox = 0;
+  withBox = 0;
   private readonly pool = new ThreadPool('tracking');
   private readonly specs: TrackerSpec[];
   private readonly boxes: { path: string; of: (frame: Frame) => Box[] } | undefined;
@@ -57,13 +57,22 @@ export class TrackingPool implements AsyncDisposable {
     context: Parameters<typeof decodedFrames>[1],
     noteOf: (image: GreyImage) => Note,
   ): AsyncGenerator<Tracked<Note>> {
-    yield* inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) => {
+    yield* this.trackPart(frames, context, noteOf);
+    if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
+  }
+
+  /** For a part of the input, which the boxes need not name at all. */
+  trackPart<Note>(
+    frames: AsyncIterable<Frame>,
+    context: Parameters<typeof decodedFrames>[1],
+    noteOf: (image: GreyImage) => Note,
+  ): AsyncGenerator<Tracked<Note>> {
+    return inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) => {
       const batches = part.isVideo
         ? decodedBatches(part.frames, context)
         : decodedFrames(part.frames, context);
       return this.trackLane(batches, lane, part.isVideo && !this.frameByFrame, noteOf);
     });
-    if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -1,6 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { fitOptions, adaptMethods, type FitOptions } from '../../../contracts/model-jobs.ts';
+import {
+  fitOptions,
+  adaptMethods,
+  type FitOptions,
+  type TrackResult,
+} from '../../../contracts/model-jobs.ts';
+import type { PoseResult } from '../../../contracts/pose-job.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
@@ -94,7 +100,15 @@ export function fitOptionsOf(flags: OnlineFlags): FitOptions {
   });
 }
 
-/** Opens the inputs, runs `work`, lists what was skipped on stderr and prints the result on stdout. */
+export function foundLine({ found, frames }: { found: number; frames: number }, then?: string): string {
+  return `Found a face in ${found} of ${plural(frames, 'frame')}${then ? `; ${then}` : ''}.`;
+}
+
+export function foundOutcome(result: TrackResult | PoseResult, out: string): Outcome {
+  return { data: { ...result, out }, lines: [foundLine(result, `wrote ${out}`)] };
+}
+
+/** Opens the inputs, runs `work` and prints its outcome. */
 export async function onSelection(
   inputs: string[],
   options: ModelOptions,
@@ -102,7 +116,11 @@ export async function onSelection(
   work: (selection: OpenSelection) => Promise<Outcome>,
 ): Promise<void> {
   const selection = await openSelection(inputs, options, narrow);
-  const { data, lines } = await work(selection).finally(selection.close);
+  printOutcome(await work(selection).finally(selection.close), options.json);
+}
+
+/** Lists what was skipped on stderr, and the result on stdout. */
+export function printOutcome({ data, lines }: Outcome, json = false): void {
   for (const { file, reason } of data.skipped) console.error(printable(`Skipped ${file}: ${reason}`));
   if (data.warning) console.error(data.warning);
   if (data.withoutBox) {
@@ -110,7 +128,7 @@ export async function onSelection(
       `${plural(data.withoutBox, 'image')} had no row in the boxes' file; faces were detected or followed there.`,
     );
   }
-  console.log(options.json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
+  console.log(json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
 }
 
 /** Where a new model goes: into a file, into the library under a name, or both. */

@@ -1,19 +1,25 @@
 import type { Command } from 'commander';
 import { adaptMethods, adaptOptions } from '../../../contracts/model-jobs.ts';
 import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personal.ts';
+import type { PersonalisedFiles } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
 import { personaliseFiles } from '../../jobs/personalise-files.ts';
 import { absolute, choice, integer } from '../arguments.ts';
 import { plural, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { addOpiumOptions, modelCommand, onSelection, type ModelOptions } from './model-command.ts';
+import {
+  addOpiumOptions,
+  modelCommand,
+  onSelection,
+  type ModelOptions,
+  type Outcome,
+} from './model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from './sharding.ts';
 
-interface Flags extends ModelOptions {
+interface Flags extends ModelOptions, ShardFlags {
   model: string;
   teacher?: string;
   images?: number;
-  out?: string;
-  overwrite?: boolean;
   compare?: boolean;
 }
 
@@ -32,7 +38,7 @@ export function registerPersonalise(program: Command): void {
     .option('--out <dir>', 'without --library: the folder for the models; run again to resume', absolute)
     .option('--overwrite', 'replace models there that were made otherwise')
     .option('--compare', 'with --library: then make one run of the model, and one of the personal models');
-  addOpiumOptions(command).action(personalise);
+  addShardOption(addOpiumOptions(command)).action(personalise);
 }
 
 function summary({
@@ -52,7 +58,7 @@ function summary({
 }
 
 function personalise(inputs: string[], flags: Flags): Promise<void> {
-  const { model, teacher, boxes, out, overwrite = false, compare } = flags;
+  const { model, teacher, boxes, out, overwrite = false, compare, shard } = flags;
   const settings = { model, teacher, boxes, options: adaptOptions.parse(flags), images: flags.images };
   personaliseAllRequest.pick({ images: true }).parse(settings);
   return onSelection(inputs, flags, {}, async ({ source, within }) => {
@@ -71,15 +77,32 @@ function personalise(inputs: string[], flags: Flags): Promise<void> {
     }
     if (compare) throw new InputError('--compare makes runs, so it needs --library.');
     if (!out || source.kind !== 'paths') throw new InputError('Say where the models go, with --out.');
-    const data = await withProgress((watch) => personaliseFiles(source, settings, { out, overwrite }, watch));
-    const made = `${out} holds ${plural(data.subjects.length, 'personal model')}, ${data.kept} from an earlier run.`;
-    return {
-      data: { ...data },
-      lines: [
-        ...summary(data),
-        made,
-        'The .json beside each says which frames it used, and why it refused others.',
-      ],
-    };
+    const share = await withProgress((watch) =>
+      personaliseFiles(source, settings, { out, overwrite, shard }, watch),
+    );
+    if (!shard)
+      return personalisedOutcome({ ...share.done, skipped: [...share.skipped, ...share.done.skipped] }, out);
+    const models = [model, teacher ?? []].flat().map((name) => ({ name, file: name }));
+    const options = { ...settings.options, images: settings.images };
+    // The record is replaced, since running again is how this command resumes.
+    return runShard(
+      source,
+      { command: 'personalise-all', models, boxes, options, ...share },
+      { ...flags, overwrite: true },
+    );
   });
+}
+
+export function personalisedOutcome(data: PersonalisedFiles, out: string): Outcome {
+  if (data.subjects.length === 0)
+    throw new InputError(`No subject could be adapted to. ${data.skipped.at(-1)!.reason}`);
+  const made = `${out} holds ${plural(data.subjects.length, 'personal model')}, ${data.kept} from an earlier run.`;
+  return {
+    data: { ...data },
+    lines: [
+      ...summary(data),
+      made,
+      'The .json beside each says which frames it used, and why it refused others.',
+    ],
+  };
 }

@@ -6,12 +6,11 @@ import { absolute, addScanOptions, choice } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { addSelectionOptions, type OpenSelection } from '../selection.ts';
-import { onSelection, type ModelOptions, type Outcome } from './model-command.ts';
+import { foundLine, foundOutcome, onSelection, type ModelOptions, type Outcome } from './model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from './sharding.ts';
 
-interface Flags extends ModelOptions {
-  out?: string;
+interface Flags extends ModelOptions, ShardFlags {
   method: PoseMethod;
-  overwrite?: boolean;
   again?: boolean;
 }
 
@@ -24,24 +23,21 @@ export function registerPose(program: Command): void {
     .option('--again', 'with --library: also the frames that have this pose already')
     .option('--overwrite', 'replace a file that is there')
     .option('--json', 'print the result as JSON');
-  addSelectionOptions(addScanOptions(command)).action((inputs: string[], flags: Flags) =>
+  addSelectionOptions(addScanOptions(addShardOption(command))).action((inputs: string[], flags: Flags) =>
     onSelection(inputs, flags, {}, ({ within, source }) =>
       within ? inLibrary(within, flags) : onFiles(source, flags),
     ),
   );
 }
 
-function summary({ found, frames }: { found: number; frames: number }, out: string | undefined): string {
-  return `Found a face in ${found} of ${plural(frames, 'frame')}${out ? `; wrote ${out}` : ''}.`;
-}
-
 async function onFiles(source: OpenSelection['source'], flags: Flags): Promise<Outcome> {
   const { method, out, again, overwrite = false } = flags;
-  if (!out) throw new InputError('Say where the table goes, with --out.');
   if (again) throw new InputError('--again replaces the poses in a library, so it needs --library.');
+  if (flags.shard) return runShard(source, { command: 'pose', models: [], options: { method } }, flags);
+  if (!out) throw new InputError('Say where the table goes, with --out.');
   const params = { source, method, out: { path: out, overwrite } };
   const result = await withProgress((watch) => runJob('pose', params, watch));
-  return { data: { ...result, out }, lines: [summary(result, out)] };
+  return foundOutcome(result, out);
 }
 
 async function inLibrary(
@@ -52,5 +48,8 @@ async function inLibrary(
   const report = await runTask(library, 'pose', { filter, method, again });
   if (out) await runTask(library, 'poseExport', { filter, method, out, overwrite });
   const kept = `Kept the earlier pose of ${plural(report.kept, 'frame')}; --again replaces it.`;
-  return { data: { ...report, out }, lines: [summary(report, out), ...(report.kept ? [kept] : [])] };
+  return {
+    data: { ...report, out },
+    lines: [foundLine(report, out && `wrote ${out}`), ...(report.kept ? [kept] : [])],
+  };
 }

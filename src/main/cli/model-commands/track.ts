@@ -2,21 +2,21 @@ import type { Command } from 'commander';
 import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute } from '../arguments.ts';
-import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import {
   addOnlineOptions,
   fitOptionsOf,
+  foundLine,
+  foundOutcome,
   modelCommand,
   onSelection,
   type ModelOptions,
   type OnlineFlags,
 } from './model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from './sharding.ts';
 
-interface Flags extends ModelOptions, OnlineFlags {
+interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
   model: string;
-  out?: string;
-  overwrite?: boolean;
 }
 
 export function registerTrack(program: Command): void {
@@ -28,19 +28,23 @@ export function registerTrack(program: Command): void {
     )
     .option('--model <model>', 'a model file or name', 'face68')
     .option('--overwrite', 'replace files that are there');
-  addOnlineOptions(command).action(track);
+  addShardOption(addOnlineOptions(command)).action(track);
 }
 
 function track(inputs: string[], flags: Flags): Promise<void> {
   const options = fitOptionsOf(flags);
   const { boxes, model, out, overwrite = false } = flags;
-  const summary = ({ found, frames }: { found: number; frames: number }): string =>
-    `Found a face in ${found} of ${plural(frames, 'frame')}`;
   return onSelection(inputs, flags, {}, async ({ source, input, within, model: modelFile }) => {
+    if (flags.shard)
+      return runShard(
+        source,
+        { command: 'track', models: [{ name: model, file: model }], boxes, options },
+        flags,
+      );
     if (out) {
       const params = { source, boxes, model: modelFile(model), options, out: { path: out, overwrite } };
       const result = await withProgress((watch) => runJob('track', params, { ...watch, input }));
-      return { data: { ...result, out }, lines: [`${summary(result)}; wrote ${out}.`] };
+      return foundOutcome(result, out);
     }
     if (!within) throw new InputError('Say where the landmarks go, with --out.');
     const { runTask } = await import('../services.ts');
@@ -50,6 +54,6 @@ function track(inputs: string[], flags: Flags): Promise<void> {
       options,
       boxes,
     });
-    return { data: { run, skipped, warning }, lines: [`${summary(run)}; kept as run ${run.id}.`] };
+    return { data: { run, skipped, warning }, lines: [foundLine(run, `kept as run ${run.id}`)] };
   });
 }

@@ -1,0 +1,81 @@
+import type { Skipped } from '../core/records/frame.ts';
+import type { FrameSource, Job } from './job.ts';
+import type { Evaluation, FitOptions, TrackResult } from './model-jobs.ts';
+import type { SubjectOutcome } from './personal.ts';
+import type { PoseMethod, PoseResult } from './pose-job.ts';
+
+/** Part `index` of `count`, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+/** The items that are a shard's if any may follow a cut: from `start`, and before `end`. */
+export function shareOf({ index, count }: Shard, total: number): { start: number; end: number } {
+  return { start: Math.floor(((index - 1) * total) / count), end: Math.floor((index * total) / count) };
+}
+
+export interface PersonalisedFiles {
+  subjects: SubjectOutcome[];
+  /** Those that an earlier run had finished. */
+  kept: number;
+  withoutSubject: number;
+  skipped: Skipped[];
+}
+
+/** Main has done this work already, so the job only records it. */
+export interface PersonalisedShare {
+  command: 'personalise-all';
+  options: object;
+  /** Of every subject, in this shard or not. */
+  digest: string;
+  total: number;
+  /** What the scan skipped. `done` has the subjects that were skipped. */
+  skipped: Skipped[];
+  done: PersonalisedFiles;
+}
+
+export type ShardWork = {
+  source: FrameSource & { kind: 'paths' };
+  models: { name: string; file: string }[];
+  boxes?: string;
+} & (
+  | { command: 'track' | 'evaluate'; options: FitOptions }
+  | { command: 'pose'; options: { method: PoseMethod } }
+  | PersonalisedShare
+);
+
+export interface ShardParams {
+  shard: Shard;
+  work: ShardWork;
+  /** The folder that all the shards write to. */
+  out: { path: string; overwrite: boolean };
+  /** Lineament's. */
+  version: string;
+}
+
+export interface ShardResult {
+  file: string;
+  /** Frames or subjects, in this shard and in all. */
+  done: number;
+  total: number;
+}
+
+export interface GatherParams {
+  /** Shards, or folders of them. */
+  paths: string[];
+  out?: { path: string; overwrite: boolean };
+  version: string;
+}
+
+/** What the command would have given unsharded. */
+export type Gathered =
+  | { command: 'track'; result: TrackResult }
+  | { command: 'pose'; result: PoseResult }
+  | { command: 'evaluate'; result: Evaluation }
+  | { command: 'personalise-all'; result: PersonalisedFiles; folder: string };
+
+export interface ShardJobs {
+  shard: Job<ShardParams, ShardResult>;
+  gather: Job<GatherParams, Gathered>;
+}

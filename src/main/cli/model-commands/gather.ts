@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import type { Gathered } from '../../../contracts/shards.ts';
+import { packageVersion } from '../../installation.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { absolute } from '../arguments.ts';
+import { withProgress } from '../progress.ts';
+import { evaluationOutcome } from './evaluate.ts';
+import { foundOutcome, printOutcome, type Outcome } from './model-command.ts';
+import { personalisedOutcome } from './personalise.ts';
+
+interface Flags {
+  out?: string;
+  overwrite?: boolean;
+  json?: boolean;
+}
+
+export function registerGather(program: Command): void {
+  program
+    .command('gather <shards...>')
+    .description('join the parts made with --shard into the whole result')
+    .option('--out <dir|file.csv>', 'for track and pose: as their own --out', absolute)
+    .option('--overwrite', 'replace files that are there')
+    .option('--json', 'print the result as JSON')
+    .action(gather);
+}
+
+function outcomeOf(gathered: Gathered, out: string | undefined): Outcome {
+  if (gathered.command === 'evaluate') return evaluationOutcome(gathered.result);
+  if (gathered.command === 'personalise-all') return personalisedOutcome(gathered.result, gathered.folder);
+  return foundOutcome(gathered.result, out!);
+}
+
+async function gather(shards: string[], { out, overwrite = false, json }: Flags): Promise<void> {
+  const params = {
+    paths: shards.map(absolute),
+    out: out === undefined ? undefined : { path: out, overwrite },
+    version: packageVersion(),
+  };
+  printOutcome(outcomeOf(await withProgress((watch) => runJob('gather', params, watch)), out), json);
+}

@@ -1,0 +1,92 @@
+import { basename, dirname, join } from 'node:path';
+import type { Gathered, PersonalisedShare } from '../../contracts/shards.ts';
+import { InputError } from '../../core/errors.ts';
+import { learnSchemes } from '../../core/shapes/schemes.ts';
+import { statOf } from '../../formats/folder.ts';
+import { readRecords } from '../../formats/shard-file.ts';
+import { breathe } from '../../formats/scanner/walk.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+import { reportScores } from '../jobs/evaluate.ts';
+import { reportPoses } from '../jobs/pose.ts';
+import { reportTracks } from '../jobs/track.ts';
+import { noBoxMatches } from '../models/tracked-frames.ts';
+import { completeSet, type ShardFile } from './complete-set.ts';
+import type { Header, Trailer } from './records.ts';
+
+/** The rows go, in their first order, through the code that reports an unsharded run. So even sums round alike. */
+export const gather: Handler<'gather'> = async ({ paths, out, version }, job) => {
+  const shards = completeSet(paths, version);
+  const { work, cards, total, skipped } = shards[0]!;
+  const { command, source } = work;
+  const writes = command === 'track' || command === 'pose';
+  if (writes && !out) throw new InputError(`Say where the results of ${command} go, with --out.`);
+  if (!writes && out) throw new InputError(`Shards of ${command} are gathered without --out.`);
+  if (work.command === 'personalise-all') return personalised(shards, work);
+
+  learnSchemes(cards.flatMap(({ ownScheme }) => ownScheme ?? []));
+  const context: JobContext<unknown> = {
+    ...job,
+    progress: ({ done }) => job.progress({ step: 'Gathering', done, total }),
+  };
+  const replay = new Replay(shards, job.signal);
+  if (work.command === 'pose')
+    return { command: 'pose', result: await reportPoses(replay.rows(), { source, out, skipped }, context) };
+  if (work.command === 'track') {
+    const result = await reportTracks(replay.rows(), { card: cards[0]!, source, out, skipped }, context);
+    return { command: 'track', result: { ...result, withoutBox: replay.withoutBox } };
+  }
+  const result = await reportScores(replay.rows(), { ...work, cards, skipped }, context);
+  return { command: 'evaluate', result: { ...result, withoutBox: replay.withoutBox } };
+};
+
+class Replay {
+  withoutBox = 0;
+  private readonly shards: ShardFile[];
+  private readonly signal: AbortSignal;
+
+  constructor(shards: ShardFile[], signal: AbortSignal) {
+    this.shards = shards;
+    this.signal = signal;
+  }
+
+  async *rows<Row>(): AsyncGenerator<Row> {
+    const { work, total } = this.shards[0]!;
+    let [count, withBox] = [0, 0];
+    const changed = (path: string): InputError =>
+      new InputError(`${path} does not meet its neighbours: the input changed while the shards ran.`);
+    for (const { path } of this.shards) {
+      const before = count;
+      for (const record of readRecords(path) as Generator<Header | Row[] | Trailer>) {
+        await breathe();
+        this.signal.throwIfAborted();
+        if (Array.isArray(record)) {
+          count += record.length;
+          yield* record;
+        } else if ('start' in record) {
+          if (record.start !== before) throw changed(path);
+          withBox += record.withBox;
+          this.withoutBox += record.withoutBox;
+        }
+      }
+    }
+    if (count !== total) throw changed(this.shards.at(-1)!.path);
+    if (this.withoutBox > 0 && withBox === 0) throw noBoxMatches(work.boxes!);
+  }
+}
+
+function personalised(shards: ShardFile[], { done, skipped }: PersonalisedShare): Gathered {
+  const folder = dirname(shards[0]!.path);
+  const parts = shards.map(({ work }) => (work as PersonalisedShare).done);
+  const subjects = parts.flatMap((part) =>
+    part.subjects.map((outcome) => ({ ...outcome, model: join(folder, basename(outcome.model)) })),
+  );
+  const absent = subjects.find(({ model }) => !statOf(model));
+  if (absent) throw new InputError(`${absent.model} is missing. Copy every shard's files into that folder.`);
+  const result = {
+    subjects,
+    kept: parts.reduce((sum, { kept }) => sum + kept, 0),
+    withoutSubject: done.withoutSubject,
+    skipped: [...skipped, ...parts.flatMap((part) => part.skipped)],
+  };
+  return { command: 'personalise-all', result, folder };
+}

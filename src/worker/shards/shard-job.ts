@@ -1,0 +1,110 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { shareOf, type Shard, type ShardWork } from '../../contracts/shards.ts';
+import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { encodeModel } from '../../formats/model/model-file.ts';
+import { encodeRecord, SHARD_END, SHARD_SIGNATURE } from '../../formats/shard-file.ts';
+import { naming } from '../../formats/text.ts';
+import { framesOf, withoutLabels } from '../frames.ts';
+import type { Handler, JobContext } from '../job-context.ts';
+import { evaluatedTrackers, onlyLabelled } from '../jobs/evaluate.ts';
+import { posedFrames } from '../jobs/pose.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
+import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
+import { TrackingPool } from '../models/tracked-frames.ts';
+import { writeWholeFile } from '../output.ts';
+import type { TrackerSpec } from '../threads/tracking-work.ts';
+import { SHARD_EXTENSION, type Header, type Trailer } from './records.ts';
+import { Share, survey } from './share.ts';
+
+const ROWS_PER_RECORD = 256;
+
+type FrameWork = Exclude<ShardWork, { command: 'personalise-all' }>;
+
+export const shard: Handler<'shard'> = ({ shard: part, work, out, version }, context) => {
+  const { boxes } = work;
+  const models = work.models.map(({ file }) => openAnyModel(file));
+  const file = join(out.path, `${part.index}-of-${part.count}${SHARD_EXTENSION}`);
+  return writeWholeFile(file, out, async (output) => {
+    const put = (record: Header | unknown[] | Trailer): void => output.write(encodeRecord(record));
+    const { total, digest, skipped } =
+      work.command === 'personalise-all' ? work : await inputOf(work, context);
+    const digests = {
+      models: models.map((model) => hash('sha256', encodeModel(model))).join(),
+      boxes:
+        boxes === undefined
+          ? ''
+          : hash(
+              'sha256',
+              naming(boxes, () => readFileSync(boxes)),
+            ),
+      input: digest,
+    };
+    output.write(SHARD_SIGNATURE);
+    put({ version, shard: part, work, cards: models.map(({ card }) => card), digests, total, skipped });
+    const { start, end } = shareOf(part, total);
+    const done =
+      work.command === 'personalise-all' ? end - start : await fit(work, models, part, total, put, context);
+    output.write(SHARD_END);
+    return { file, done, total };
+  });
+};
+
+function framesFor(
+  { command, source }: FrameWork,
+  context: JobContext,
+  skipped: Skipped[],
+): AsyncIterable<Frame> {
+  if (command === 'evaluate') return onlyLabelled(framesOf(source, context, skipped));
+  return framesOf(withoutLabels(source), context, skipped);
+}
+
+async function inputOf(
+  work: FrameWork,
+  context: JobContext,
+): Promise<{ total: number; digest: string; skipped: Skipped[] }> {
+  context.progress({ step: 'Listing the input', done: 0 });
+  const skipped: Skipped[] = [];
+  const input = await survey(framesFor(work, context, skipped));
+  if (input.total === 0) throw nothingFound(work.source, `images to ${work.command}`, skipped);
+  return { ...input, skipped };
+}
+
+/** Writes the rows and the trailer, and gives the number of rows. */
+async function fit(
+  work: FrameWork,
+  models: AnyModel[],
+  part: Shard,
+  total: number,
+  put: (record: unknown[] | Trailer) => void,
+  context: JobContext,
+): Promise<number> {
+  const share = new Share(part, total, work.command !== 'pose' && work.options.online !== undefined);
+  // Scanned again, since a dataset's frames need not fit in memory.
+  const frames = share.of(framesFor(work, context, []), context);
+  let done = 0;
+  const record = async (rows: AsyncIterable<unknown>): Promise<void> => {
+    const batch: unknown[] = [];
+    for await (const row of rows) {
+      if (batch.push(row) === ROWS_PER_RECORD) put(batch.splice(0));
+      context.progress({ step: `Shard ${part.index} of ${part.count}`, done: ++done });
+    }
+    put(batch);
+  };
+  if (work.command === 'pose') {
+    await record(posedFrames(frames, work.options.method, context));
+    put({ start: share.start, withBox: 0, withoutBox: 0 });
+    return done;
+  }
+  const { options } = work;
+  const specs: TrackerSpec[] =
+    work.command === 'evaluate'
+      ? evaluatedTrackers(models, options)
+      : [{ model: models[0]!, settings: { ...options, wanted: 'largest' } }];
+  await using pool = new TrackingPool(specs, work.boxes, options.frameByFrame);
+  await record(pool.trackPart(frames, context, adaptedPictures(models)));
+  put({ start: share.start, withBox: pool.withBox, withoutBox: pool.withoutBox });
+  return done;
+}

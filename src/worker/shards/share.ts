@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { shareOf, type Shard } from '../../contracts/shards.ts';
+import type { Frame } from '../../core/records/frame.ts';
+import { startsAfresh } from '../../core/video/continuity.ts';
+import { statOf } from '../../formats/folder.ts';
+import { decodedFrames } from '../decoded-frames.ts';
+
+type Context = Parameters<typeof decodedFrames>[1];
+
+/** The digest is the same wherever the files are mounted. */
+export async function survey(frames: AsyncIterable<Frame>): Promise<{ total: number; digest: string }> {
+  const digest = createHash('sha256');
+  let total = 0;
+  let lastPath: string | undefined;
+  for await (const { name, media, subject, faces } of frames) {
+    const size = media.path === lastPath ? undefined : statOf(media.path)?.size;
+    lastPath = media.path;
+    digest.update(JSON.stringify([name, media.frame, media.entry, size, subject, faces]));
+    total++;
+  }
+  return { total, digest: digest.digest('hex') };
+}
+
+/** Whether nothing that a job remembers would pass from one frame to the next. */
+async function mayCut(pair: [Frame, Frame], bySubject: boolean, context: Context): Promise<boolean> {
+  const [before, after] = pair;
+  if (bySubject && before.subject === after.subject) return false;
+  if (after.media.frame !== undefined && before.media.path === after.media.path) return false;
+  // What a job remembers passes over a frame that cannot be read.
+  const [a, b] = await Array.fromAsync(decodedFrames(pair, context));
+  return 'image' in a! && 'image' in b! && startsAfresh(a, b);
+}
+
+/** A shard's frames: an equal run of the input, with each end moved on to the next place where it may be cut. */
+export class Share {
+  /** How many frames come before the shard's. Known once they have all been taken. */
+  start = 0;
+  private readonly equal: { start: number; end: number };
+  private readonly bySubject: boolean;
+
+  constructor(shard: Shard, total: number, bySubject: boolean) {
+    this.equal = shareOf(shard, total);
+    this.bySubject = bySubject;
+  }
+
+  async *of(frames: AsyncIterable<Frame>, context: Context): AsyncGenerator<Frame> {
+    let before: Frame | undefined;
+    let begun = false;
+    let position = 0;
+    for await (const frame of frames) {
+      const due = position >= (begun ? this.equal.end : this.equal.start);
+      if (due && (!before || (await mayCut([before, frame], this.bySubject, context)))) {
+        if (position >= this.equal.end) return;
+        begun = true;
+      }
+      if (begun) yield frame;
+      else this.start++;
+      before = frame;
+      position++;
+    }
+  }
+}
