@@ -258,6 +258,7 @@ export const migrations: readonly string[] = [
   CREATE TRIGGER mark_added AFTER INSERT ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_changed AFTER UPDATE ON frame_marks BEGIN ${staleMark('new')} END;
   CREATE TRIGGER mark_removed AFTER DELETE ON frame_marks BEGIN ${staleMark('old')} END;
-  ${editingTables} ${schemeTables} ${experimentTables} ${personalTables} ${reviewTables} ${poseTables(staleMark)}
+  ${editingTables} ${schemeTables} ${experimentTables}
   `,
+  `${personalTables} ${reviewTables} ${poseTables(staleMark)}`,
 ];

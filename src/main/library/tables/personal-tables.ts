@@ -1,4 +1,4 @@
-/** Part of the first migration, so it never changes once released. */
+/** Part of the second migration, so it never changes once released. */
 export const personalTables = `
   -- What a taught model made of a frame that has a predicted label or none. It is shown in that label's place, but
   -- is no version: it is in no history, an edit's way or an undo's.

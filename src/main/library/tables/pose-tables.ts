@@ -1,4 +1,4 @@
-/** Part of the first migration, so it never changes once released. `staleBlock` notes the block of a row's frame. */
+/** Part of the second migration, so it never changes once released. `staleBlock` notes the block of a row's frame. */
 export function poseTables(staleBlock: (row: 'old' | 'new') => string): string {
   return `
   -- Estimated head poses. A dataset's true angles are in its frames' metadata, and never here.

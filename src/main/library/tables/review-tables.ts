@@ -1,4 +1,4 @@
-/** Part of the first migration, so it never changes once released. */
+/** Part of the second migration, so it never changes once released. */
 export const reviewTables = `
   -- Faces whose labels an audit doubts.
   CREATE TABLE suspects (
