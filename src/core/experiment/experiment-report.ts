@@ -1,5 +1,6 @@
 import type { Curve } from '../metrics/error-tally.ts';
 import { pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
+import { firstNames, namedSubjects, plural } from '../wording.ts';
 import { learningCurve } from './learning-curve.ts';
 import { ADAPTIVE_RED, SDM_GREEN, type Report, type ReportFigure, type ReportTable } from './report.ts';
 import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
@@ -12,18 +13,6 @@ const NOUNS: Record<PointGroup, string> = {
   eyeCorners: 'eye corner',
   mouthCorners: 'mouth corner',
 };
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function listed(names: readonly string[]): string {
-  return names.slice(0, LISTED_NAMES).join(', ') + (names.length > LISTED_NAMES ? ', ...' : '');
-}
-
-function naming(subjects: readonly string[]): string {
-  return `${counted(subjects.length, 'subject')} (${listed(subjects)})`;
-}
 
 /** A group keeps the thesis's number even if an earlier one is absent. */
 function numberOf(group: PointGroup): number {
@@ -45,7 +34,7 @@ function tableOf({ group, points, rmse }: GroupResult, result: ExperimentResult)
   const best = columns.map((column) => Math.min(...rmse.map((row) => row[column]!)));
   return {
     name: `table-${numberOf(group)}`,
-    caption: `Table ${numberOf(group)}. Mean RMSE of ${counted(points, NOUNS[group])}, in canonical pixels`,
+    caption: `Table ${numberOf(group)}. Mean RMSE of ${plural(points, NOUNS[group])}, in canonical pixels`,
     corner: 'τ',
     columns: result.repeats.map((repeats) => `J = ${repeats}`),
     rows: rmse.map((values, row) => ({
@@ -82,7 +71,7 @@ function figureOf(scores: GroupResult, result: ExperimentResult): ReportFigure {
   const [sdm, adaptive] = zoomed([curves[0]!, curves[row]!]);
   return {
     name: `figure-${numberOf(group)}`,
-    caption: `Figure ${numberOf(group)}. CED of ${counted(points, NOUNS[group])}, J = 1`,
+    caption: `Figure ${numberOf(group)}. CED of ${plural(points, NOUNS[group])}, J = 1`,
     errorTitle: `RMSE, px (${result.normaliser}: ${result.canonicalLength} px)`,
     series: [
       { name: 'SDM', colour: SDM_GREEN, dotted: true, curve: sdm! },
@@ -96,7 +85,7 @@ function verdict({ groups: [all], imageCounts }: ExperimentResult): string {
   const change = all!.rmse[row]![0]! / all!.rmse[0]![0]! - 1;
   const size = `${Math.abs(100 * change).toFixed(1)} %`;
   return change < 0
-    ? `At J = 1, adapting on ${counted(imageCounts[row]!, 'image')} did best: it lowered the RMSE by ${size}.`
+    ? `At J = 1, adapting on ${plural(imageCounts[row]!, 'image')} did best: it lowered the RMSE by ${size}.`
     : `At J = 1, adaptation did not help: even at its best, τ = ${imageCounts[row]}, it raised the RMSE by ${size}.`;
 }
 
@@ -115,10 +104,12 @@ function trainingNotes({ model, result }: ExperimentRecord): string[] {
   const { trainedOn, sameName, modelNamesSubjects } = result;
   const notes = [];
   if (trainedOn.length > 0)
-    notes.push(`${model} was trained on ${naming(trainedOn)} of these, so its scores flatter it.`);
+    notes.push(
+      `${model} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so its scores flatter it.`,
+    );
   if (sameName.length > 0)
     notes.push(
-      `${model} may have been trained on ${naming(sameName)} of these: its data had the same names.`,
+      `${model} may have been trained on ${namedSubjects(sameName, LISTED_NAMES)} of these: its data had the same names.`,
     );
   if (notes.length > 0) return notes;
   return modelNamesSubjects
@@ -136,14 +127,18 @@ function notesOf(record: ExperimentRecord): string[] {
     2 * largest <= record.options.maxImages &&
       `The data allowed τ up to ${largest}: most subjects have no more than ${2 * largest} sampled frames.`,
     ...[...Map.groupBy(leftOut, ({ reason }) => reason)].map(
-      ([reason, subjects]) => `Left out ${naming(subjects.map(({ subject }) => subject))}: ${reason}`,
+      ([reason, subjects]) =>
+        `Left out ${namedSubjects(
+          subjects.map(({ subject }) => subject),
+          LISTED_NAMES,
+        )}: ${reason}`,
     ),
     assumedSubjects.length > 0 &&
-      `Frames that name no subject were taken as one person's, in ${listed(assumedSubjects)}.`,
+      `Frames that name no subject were taken as one person's, in ${firstNames(assumedSubjects, LISTED_NAMES)}.`,
     notFound > 0 &&
-      `The face was not found in ${counted(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
+      `The face was not found in ${plural(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
     lostFits > 0 &&
-      `Adaptation diverged in ${counted(lostFits, 'fit')}; each counts as an error of ${LOST_ERROR * canonicalLength} px.`,
+      `Adaptation diverged in ${plural(lostFits, 'fit')}; each counts as an error of ${LOST_ERROR * canonicalLength} px.`,
     record.options.method === 'auto' && controlNote(groups[0]!, largest),
     ...trainingNotes(record),
     ...absent.map(
@@ -159,14 +154,14 @@ export function experimentReport(record: ExperimentRecord): Report {
   const { data, model, teacher, boxes, options, result } = record;
   const curve = options.method === 'auto' ? learningCurve(record) : undefined;
   return {
-    title: `Adapting ${model} to ${listed(data)}`,
+    title: `Adapting ${model} to ${firstNames(data, LISTED_NAMES)}`,
     facts: [
       ['Method', methodText(options) + (teacher && !options.labels ? `, taught by ${teacher}` : '')],
-      ['Sample', `up to ${counted(options.frames, 'frame')} of each sequence, seed ${options.seed}`],
+      ['Sample', `up to ${plural(options.frames, 'frame')} of each sequence, seed ${options.seed}`],
       ['Images adapted on', `τ = ${result.imageCounts.join(', ')}`],
       [
         'Test set',
-        `${counted(result.testFrames, 'frame')} of ${counted(result.subjects.length, 'subject')}, ` +
+        `${plural(result.testFrames, 'frame')} of ${plural(result.subjects.length, 'subject')}, ` +
           'the same in every cell; no cell adapted on any',
       ],
       ['Starts', boxes ? `the boxes in ${boxes}` : 'found in the images, without labels'],

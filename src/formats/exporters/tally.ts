@@ -1,7 +1,7 @@
 import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
+import { counted } from '../../core/wording.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
-import { counted } from '../text.ts';
 import type { DocumentExporter, SidecarExporter, SizedFrame } from './exporter.ts';
 
 /** Counts what an export writes, and what its format cannot hold. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import { counted, quoted, splitLines } from '../text.ts';
+import { counted } from '../../core/wording.ts';
+import { quoted, splitLines } from '../text.ts';
 import { emptyShape, faceOf, requireNumber, type Labels } from './label-format.ts';
 
 /** An AAM shape file: a count, then rows of `path type x y index from to`, then the image's name. */

@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import { MAX_POINTS } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointCount, type Shape } from '../../core/shapes/shape.ts';
-import { counted, parseNumber, quoted, roundCoordinate, splitLines } from '../text.ts';
+import { counted } from '../../core/wording.ts';
+import { parseNumber, quoted, roundCoordinate, splitLines } from '../text.ts';
 
 function coordinate(text: string): number | undefined {
   return parseNumber(text) ?? (/^-?nan?$/i.test(text) ? NaN : parseNumber(text.replace(',', '.')));

@@ -3,11 +3,11 @@ import type { Face } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
+import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { readImageHeader } from '../media/image-header.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { counted } from '../text.ts';
 
 const MAY_BE_ROTATED = /\.(?:jpe?g|tiff?|webp|png|avif)$/i;
 

@@ -1,12 +1,13 @@
 import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { counted } from '../../core/wording.ts';
 import { sortNaturally } from '../folder.ts';
 import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { Spool } from '../spool.ts';
-import { counted, quoted } from '../text.ts';
+import { quoted } from '../text.ts';
 import type { Claim } from './claim.ts';
 import type { ScanHooks } from './hooks.ts';
 import { Locator, type Location } from './locator.ts';

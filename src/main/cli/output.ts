@@ -1,5 +1,7 @@
 import type { Skipped } from '../../core/records/frame.ts';
 
+export { plural } from '../../core/wording.ts';
+
 const SHOWN_FILES = 20;
 
 type Cell = string | number | null | undefined;
@@ -7,10 +9,6 @@ type Cell = string | number | null | undefined;
 /** A file's name may hold characters that a terminal would obey. */
 export function printable(text: string): string {
   return text.replaceAll(/\p{Cc}/gu, '\uFFFD');
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function percent(fraction: number | null): string {

@@ -1,11 +1,11 @@
+import { namedSubjects } from '../../core/wording.ts';
 import type { SeenSubjects } from '../library/seen-subjects.ts';
-import { plural } from './output.ts';
 
 const NAMED_SUBJECTS = 10;
 
 function naming(subjects: { name: string }[]): string {
-  const names = subjects.slice(0, NAMED_SUBJECTS).map(({ name }) => name);
-  return `${plural(subjects.length, 'subject')} (${names.join(', ')}${subjects.length > names.length ? ', ...' : ''})`;
+  const names = subjects.map(({ name }) => name);
+  return namedSubjects(names, NAMED_SUBJECTS);
 }
 
 export function seenLines(

@@ -1,13 +1,7 @@
+import { count, counted } from '../../core/wording.ts';
 import type { FrameSummary } from '../api/client.ts';
 
-export function count(value: number): string {
-  return value.toLocaleString('en');
-}
-
-/** As in "1 frame" and "2,560 frames". */
-export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
-}
+export { count, counted };
 
 export function percent(fraction: number | null, digits = 2): string {
   return fraction === null ? '–' : `${(100 * fraction).toFixed(digits)}%`;

@@ -33,7 +33,7 @@ interface Props {
   picking?: Picking;
 }
 
-const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
+const shortPercent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
 
 /** Cumulative error distributions: the higher a curve, the better. */
 export function CedChart({
@@ -69,13 +69,13 @@ export function CedChart({
         {...AXIS}
         width={Y_AXIS_WIDTH}
         domain={[0, 1]}
-        tickFormatter={percent}
+        tickFormatter={shortPercent}
         label={axisTitle('Share of faces', 'y')}
       />
       {threshold !== undefined && <ReferenceLine x={threshold} stroke={AXIS.stroke} strokeDasharray="4 4" />}
       <Tooltip
         {...TOOLTIP}
-        formatter={(share) => percent(Number(share))}
+        formatter={(share) => shortPercent(Number(share))}
         labelFormatter={(error) => `Within ${formatError(Number(error))}`}
       />
       {series.map(({ key, name, look, curve, dotted }, order) => (

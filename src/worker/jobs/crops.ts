@@ -1,12 +1,13 @@
 import type { ExportResult } from '../../contracts/file-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
+import { counted } from '../../core/wording.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
 import type { Raster } from '../../formats/media/raster.ts';
 import { readGrey, readRaster } from '../../formats/media/read-media.ts';
 import { pipelineOf } from '../../formats/media/still.ts';
 import { formatRow } from '../../formats/table.ts';
-import { counted, roundCoordinate } from '../../formats/text.ts';
+import { roundCoordinate } from '../../formats/text.ts';
 import { planEyes, planFace, type CropPlan } from '../crops/crop-plan.ts';
 import { cutCrop } from '../crops/cut-crop.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';

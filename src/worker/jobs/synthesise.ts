@@ -4,8 +4,8 @@ import type { SynthesisOptions, SynthesisResult } from '../../contracts/synthesi
 import { InputError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { span } from '../../core/shapes/scheme.ts';
+import { counted } from '../../core/wording.ts';
 import { findMeshes, type MeshFile } from '../../formats/meshes/find-meshes.ts';
-import { counted } from '../../formats/text.ts';
 import type { Handler } from '../job-context.ts';
 import { writeWholeFolder, type OutputFolder } from '../output.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
