@@ -3,6 +3,7 @@ import { Teacher } from '../src/core/adaptation/teacher.ts';
 import { plainView, type View } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { clusteredMean } from '../src/core/metrics/interval.ts';
+import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
 import { Random } from '../src/core/random.ts';
 import { Cascade } from '../src/core/sdm/cascade.ts';
 import type { Model } from '../src/core/sdm/model.ts';
@@ -69,6 +70,7 @@ class Trial {
   /** The control learns from the next subject's images instead. */
   run(studies: Map<MuctFace, Study | undefined>, count: number, isControl = false): Outcome {
     const { subjects, generic } = this;
+    const lost = (face: MuctFace): number => Math.max(FAILURE_NME, generic.get(face)!);
     const pairs = subjects.map((faces, index) =>
       Array.from({ length: DRAWS }, (_, draw) => {
         const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
@@ -77,7 +79,7 @@ class Trial {
         this.fitter.cascade.personalise(personal);
         const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
         const before = mean(scored.map((face) => generic.get(face)!));
-        return { before, after: mean(scored.map((face) => this.errorOn(face))) };
+        return { before, after: mean(scored.map((face) => this.errorOn(face) || lost(face))) };
       }).filter(({ before }) => before > 0),
     );
     const all = pairs.flat();

@@ -13,6 +13,9 @@ const HELPER_RIDGE = 0.003;
 /** In face units. */
 const FRONTAL_EYE_DISTANCE = 0.95;
 
+/** On fewer faces, further stages learn them by heart and know no better than the first. */
+const FEWEST_TO_TEACH = 200;
+
 export interface Overrides {
   stages?: number;
   repeats?: number;
@@ -32,6 +35,7 @@ export interface TrainingPlan {
   scheme?: Scheme;
   locator: StagePlan[];
   stages: StagePlan[];
+  teaching: StagePlan[];
   judge: StagePlan;
   reviewBelow?: number;
   repeats: number;
@@ -97,6 +101,7 @@ export function planTraining(
       }),
     ),
     locator: preset.locator.map(planned),
+    teaching: faces < FEWEST_TO_TEACH ? [] : (preset.teaching ?? []).map(planned),
     judge: planned(preset.judge),
     reviewBelow: preset.reviewBelow,
     repeats: overrides.repeats ?? preset.repeats,

@@ -34,6 +34,8 @@ export interface Preset {
   /** Coarse stages that take a box to the face's pose. */
   locator: StageRecipe[];
   stages: StageRecipe[];
+  /** Further stages, which only the model's teacher runs. They cost far less than a `teacher` of its own. */
+  teaching?: StageRecipe[];
   judge: StageRecipe;
   /** Fits whose confidence is below this get a second look, which takes twice as long as the first. */
   reviewBelow?: number;
@@ -139,7 +141,7 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
       ridge: 0.002,
     },
   },
-  fast,
+  fast: { ...fast, teaching: [soft(80, 52, [fine])] },
   accurate: {
     locator,
     judge: soft(48, 42, [fine, wide]),

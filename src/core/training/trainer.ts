@@ -108,13 +108,16 @@ export class Trainer {
     this.workspace = createWorkspace(plan, faces, order);
   }
 
-  async train(): Promise<Omit<Model, 'card'>> {
+  async train(): Promise<Omit<Model, 'card'> & { teaching: StageData[] }> {
     const { workspace, monitor } = this;
     const { plan } = workspace;
     const samples = workspace.errors.length;
     const locating = thinned(samples, LOCATOR_SAMPLES);
     const judging = thinned(this.taught, JUDGE_SAMPLES);
-    this.total = plan.locator.length * locating.count + plan.stages.length * samples + judging.count;
+    this.total =
+      plan.locator.length * locating.count +
+      (plan.stages.length + plan.teaching.length) * samples +
+      judging.count;
     await this.team.join(workspace);
     await this.detect();
     const placements = anchorFaces(workspace, this.boxes);
@@ -137,6 +140,7 @@ export class Trainer {
       locator,
       stages,
       judge: calibrated,
+      teaching: await this.trainTeaching(stages.at(-1)!),
     };
   }
 
@@ -167,6 +171,22 @@ export class Trainer {
       stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
     }
     return { stages, unseeing };
+  }
+
+  private async trainTeaching(last: StageData): Promise<StageData[]> {
+    const { plan, errors, steps } = this.workspace;
+    const { disturbance } = plan;
+    const count = errors.length;
+    const stages: StageData[] = [];
+    for (const next of plan.teaching) {
+      using _ = this.kernels.heap.scope();
+      const previous = stages.at(-1) ?? last;
+      const equations = await this.begin({ kind: 'stage', stride: 1, count, disturbance, previous, next });
+      await this.sum('Training its teacher', 0, count);
+      const { regressor, prior } = await this.solve(equations, count, { stage: next, withPrior: true });
+      stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
+    }
+    return stages;
   }
 
   private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData> {

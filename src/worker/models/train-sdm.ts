@@ -30,11 +30,15 @@ export async function trainSdm(
 ): Promise<Model> {
   const labelled = images.reduce((sum, { labels }) => sum + labels.length, 0);
   const data = { scheme, meanShape, faces: labelled };
-  const preset = presets[options.preset];
+  // A model with several views teaches itself.
+  const preset = {
+    ...presets[options.preset],
+    ...(options.views && { teacher: undefined, teaching: undefined }),
+  };
   const { seed, terms, mirror } = options;
   const plan = planTraining(preset, options, data);
   const teacherPlan = preset.teacher && planTraining(preset.teacher, { seed, mirror }, data);
-  const stages = [...plan.locator, ...plan.stages, ...(teacherPlan?.stages ?? [])];
+  const stages = [...plan.locator, ...plan.stages, ...plan.teaching, ...(teacherPlan?.stages ?? [])];
   const kernels = loadKernels();
   using store = new FaceStore();
   const { faces, subjects } = await storeFaces(
@@ -56,7 +60,7 @@ export async function trainSdm(
   };
   const trainBy = async (own: TrainingPlan, isTeacher: boolean): Promise<Model> => {
     const stageErrors: number[] = [];
-    const trained = await new Trainer(kernels, team, own, faces, {
+    const { teaching, ...trained } = await new Trainer(kernels, team, own, faces, {
       progress(step, done, total) {
         context.signal.throwIfAborted();
         context.progress({ step: isTeacher ? 'Training its teacher' : step, done, total });
@@ -79,7 +83,14 @@ export async function trainSdm(
       stageErrors,
       adaptations: [],
     };
-    return { ...trained, card };
+    if (teaching.length === 0) return { ...trained, card };
+    const longer = [...trained.stages, ...teaching];
+    const teacher = {
+      ...trained,
+      stages: longer,
+      card: { ...card, preset: 'teacher', stages: longer.length },
+    };
+    return { ...trained, card, teacher };
   };
   const model = await trainBy(plan, false);
   return teacherPlan ? { ...model, teacher: await trainBy(teacherPlan, true) } : model;
