@@ -1,3 +1,6 @@
+export { median } from '../src/core/linalg/median.ts';
+export { mean } from '../src/core/numbers.ts';
+
 export interface BenchRow {
   name: string;
   value: number;
@@ -13,12 +16,4 @@ export function atMost(name: string, value: number, unit: string, target: number
 
 export function atLeast(name: string, value: number, unit: string, target: number): BenchRow {
   return { name, value, unit, target, met: value >= target };
-}
-
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

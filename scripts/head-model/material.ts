@@ -1,6 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { join } from 'node:path';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
+import { median } from '../../src/core/linalg/median.ts';
 import { photograph, type Head } from '../../src/core/meshes/head.ts';
 import { fitHead } from '../../src/core/pose/shape-angles.ts';
 import { Random } from '../../src/core/random.ts';
@@ -14,7 +15,6 @@ import { greyOf } from '../../src/formats/media/raster.ts';
 import { readGrey, readRaster } from '../../src/formats/media/read-media.ts';
 import { scanPath } from '../../src/formats/scan.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
-import { median } from '../../bench/row.ts';
 import { headMaker, sittersIn } from '../heads/varied-heads.ts';
 import { wallMask, withBackdrop } from './backdrop.ts';
 import { pattern } from './patterns.ts';

@@ -2,6 +2,7 @@ import type { Window } from '../../src/core/detection/cells.ts';
 import type { HeadModel } from '../../src/core/detection/head.ts';
 import { HeadExaminer } from '../../src/core/detection/head-examiner.ts';
 import type { NetworkData } from '../../src/core/detection/network.ts';
+import { clamp } from '../../src/core/numbers.ts';
 import { DEGREE } from '../../src/core/pose/angles.ts';
 import { poseFrame } from '../../src/core/pose/appearance-estimator.ts';
 import { Random } from '../../src/core/random.ts';
@@ -28,7 +29,7 @@ const MOVE_WEIGHTS = [0.6, 0.6, 0.4, 0.3, 0.15];
 
 type Lessons = Course['draw'];
 
-const pull = (error: number): number => Math.max(-1, Math.min(1, error / HUBER));
+const pull = (error: number): number => clamp(error / HUBER, -1, 1);
 const chance = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 export class HeadTrainer {

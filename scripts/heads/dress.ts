@@ -4,7 +4,7 @@ import { meanOf, plus, vectorAt, type Vector } from '../../src/core/meshes/vecto
 import type { Random } from '../../src/core/random.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { distance, type Point } from '../../src/core/shapes/shape.ts';
-import { between } from '../../src/core/synthesis/curves.ts';
+import { between, ramp } from '../../src/core/synthesis/curves.ts';
 import { ATLAS_SIDE, type Atlas } from './atlas.ts';
 
 /** A frontal photograph, and where it shows a point of the head. */
@@ -16,17 +16,11 @@ export interface Portrait {
   hairline: Point[];
 }
 
-/** 0 at `from`, 1 at `to`, and smooth between. */
-function ramp(value: number, from: number, to: number): number {
-  const share = Math.max(0, Math.min(1, (value - from) / (to - from)));
-  return share * share * (3 - 2 * share);
-}
-
 /** How much hair grows at a point. `length` is how far below the eyes it ends behind the ears. */
 export function hairAt([x, y, z]: Vector, length: number): number {
-  const hairline = -0.85 + 0.65 * ramp(z, 0.2, 0.6) + (0.2 + length) * ramp(z, 1.2, 1.5);
-  const sideburn = ramp(z, 0.5, 0.62) * ramp(z, 0.85, 0.75) * ramp(y, 0.2, 0);
-  return Math.max(ramp(y, hairline + 0.08, hairline - 0.08), sideburn) * ramp(Math.abs(x), 1.3, 1.1);
+  const hairline = -0.85 + 0.65 * ramp(0.2, 0.6, z) + (0.2 + length) * ramp(1.2, 1.5, z);
+  const sideburn = ramp(0.5, 0.62, z) * ramp(0.85, 0.75, z) * ramp(0.2, 0, y);
+  return Math.max(ramp(hairline + 0.08, hairline - 0.08, y), sideburn) * ramp(1.3, 1.1, Math.abs(x));
 }
 
 function colourAt(level: Texels, { width, height }: Picture, { x, y }: Point): Vector {
@@ -73,7 +67,7 @@ export function dressed(
   // Not far past the hairline, the photograph shows its backdrop.
   const pastHairline = (pixel: Point): number => {
     const nearest = hairline.reduce((a, b) => (distance(a, pixel) < distance(b, pixel) ? a : b));
-    return ramp(distance(centre, pixel) / distance(centre, nearest), 1.05, 1.2);
+    return ramp(1.05, 1.2, distance(centre, pixel) / distance(centre, nearest));
   };
 
   // By vertex: the painted colour, the place in the photograph, the photograph's share, and the hair's.
@@ -83,17 +77,17 @@ export function dressed(
     const point = vectorAt(head.vertices, i);
     const [x, y, z] = point;
     const pixel = pixelOf(point);
-    const past = pastHairline(pixel) * ramp(y, -0.1, -0.3);
+    const past = pastHairline(pixel) * ramp(-0.1, -0.3, y);
     const hairy = Math.max(scalp, past);
     let [colour, weight] = [cheeks, 8];
     for (const { place, colour: near } of skin) {
       const pull = 1 / (0.02 + (x - place[0]) ** 2 + (y - place[1]) ** 2 + (z - place[2]) ** 2) ** 2 / 8;
       colour = mixed(colour, near, pull / (weight += pull));
     }
-    colour = mixed(mixed(colour, shirt, ramp(y + 0.3 * z + 0.3 * Math.abs(x), 2, 2.25)), hairColour, hairy);
-    const central = ramp(Math.hypot(x, 0.75 * (y - 0.35)), 0.58, 0.45) * ramp(z, 0.35, 0.25);
-    const facing = Math.max(central, ramp(-head.normals[3 * i + 2]!, 0.3, 0.65));
-    const share = facing * (1 - past) * ramp(z, 0.6, 0.4) * ramp(y - jawBelow(x), 0.02, -0.08);
+    colour = mixed(mixed(colour, shirt, ramp(2, 2.25, y + 0.3 * z + 0.3 * Math.abs(x))), hairColour, hairy);
+    const central = ramp(0.58, 0.45, Math.hypot(x, 0.75 * (y - 0.35))) * ramp(0.35, 0.25, z);
+    const facing = Math.max(central, ramp(0.3, 0.65, -head.normals[3 * i + 2]!));
+    const share = facing * (1 - past) * ramp(0.6, 0.4, z) * ramp(0.02, -0.08, y - jawBelow(x));
     fields.set(
       [...colour, (pixel.x + 0.5) / photo.width, (pixel.y + 0.5) / photo.height, share, hairy],
       FIELDS * i,

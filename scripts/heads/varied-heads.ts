@@ -4,6 +4,7 @@ import { axesOf, type Head } from '../../src/core/meshes/head.ts';
 import { normalsOf } from '../../src/core/meshes/mesh.ts';
 import { MeshRenderer } from '../../src/core/meshes/mesh-renderer.ts';
 import { minus, plus, vectorAt, type Vector } from '../../src/core/meshes/vector.ts';
+import { clamp } from '../../src/core/numbers.ts';
 import { rotate } from '../../src/core/pose/angles.ts';
 import { Random } from '../../src/core/random.ts';
 import { invert, transformShape } from '../../src/core/shapes/affine.ts';
@@ -73,7 +74,7 @@ export async function headMaker(faces: string): Promise<(sitter: string) => Prom
     const [length, thickness] = [0.55 + 0.6 * random.unit() ** 2, 0.03 + 0.17 * random.unit()];
     const hair = span(0, scan.vertices.length / 3 - 1).map((i) => hairAt(vectorAt(scan.vertices, i), length));
     const vertices = mapPoints(scan.vertices, (point, i) => {
-      const height = Math.max(0.3, Math.min(1, 0.3 - point[1]));
+      const height = clamp(0.3 - point[1], 0.3, 1);
       return warp(relief(plus(point, vectorAt(scanNormals, i), thickness * height * hair[i]!)));
     });
     const pixelOf = (point: Vector): Point =>

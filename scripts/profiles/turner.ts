@@ -2,6 +2,7 @@ import { inverse, Matrix } from 'ml-matrix';
 import { photograph, type Head } from '../../src/core/meshes/head.ts';
 import { MeshRenderer } from '../../src/core/meshes/mesh-renderer.ts';
 import { meanOf, minus, plus, vectorAt, type Vector } from '../../src/core/meshes/vector.ts';
+import { clamp } from '../../src/core/numbers.ts';
 import { rotate, rotationOf } from '../../src/core/pose/angles.ts';
 import type { RigidFit, Solid } from '../../src/core/pose/rigid-fit.ts';
 import type { GreyImage, HeadPose } from '../../src/core/records/frame.ts';
@@ -63,8 +64,7 @@ export class Turner {
     const vertices = this.vertices.slice();
     const coordinates = new Float64Array(2 * this.shares.length);
     const rotation = rotationOf(pose);
-    const inside = (pixel: number, side: number): number =>
-      Math.max(0.5, Math.min(side - 0.5, pixel + 0.5)) / side;
+    const inside = (pixel: number, side: number): number => clamp(pixel + 0.5, 0.5, side - 0.5) / side;
     this.shares.forEach((shares, vertex) => {
       let [dx, dy, dz] = vectorAt(vertices, vertex);
       for (let point = 0; point < shares.length; point++) {

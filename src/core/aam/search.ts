@@ -5,6 +5,7 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { dot } from '../linalg/dot.ts';
 import { product, transposed } from '../linalg/matrix.ts';
 import { dequantise } from '../linalg/quantised.ts';
+import { clamp } from '../numbers.ts';
 import { compose, invert, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
@@ -106,9 +107,7 @@ export class LevelSearch {
     const step = this.crossed.slice(c.length).map((row, i) => dot(row, c) - from.products[c.length + i]!);
     for (const size of STEP_SIZES) {
       const scaled = step.map((value) => size * value);
-      const moved = c.map((value, k) =>
-        Math.max(-MODE_LIMIT, Math.min(MODE_LIMIT, value + scaled[POSE_PARAMETERS + k]!)),
-      );
+      const moved = c.map((value, k) => clamp(value + scaled[POSE_PARAMETERS + k]!, -MODE_LIMIT, MODE_LIMIT));
       const next = this.estimate(view, compose(from.pose, poseStep(scaled)), moved);
       if (next.error < from.error) return next;
     }

@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts';
 import { Random } from '../random.ts';
 
 /** One binary machine for each label, against all the others, with a Gaussian kernel. They share their vectors. */
@@ -42,7 +43,7 @@ function solveDual(
     for (const i of random.shuffled([...signs.keys()])) {
       const [row, sign] = [gram[i]!, signs[i]!];
       const free = sign * weights[i]! + (1 - sign * margins[i]!) / row[i]!;
-      const change = sign * Math.max(0, Math.min(costs[i]!, free)) - weights[i]!;
+      const change = sign * clamp(free, 0, costs[i]!) - weights[i]!;
       if (Math.abs(change) < 1e-6) continue;
       largest = Math.max(largest, Math.abs(change));
       weights[i]! += change;

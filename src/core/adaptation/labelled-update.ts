@@ -2,6 +2,7 @@ import { plainView } from '../features/face-features.ts';
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Quantised } from '../linalg/quantised.ts';
+import { clamp } from '../numbers.ts';
 import { Random } from '../random.ts';
 import type { GreyImage } from '../records/frame.ts';
 import type { Cascade } from '../sdm/cascade.ts';
@@ -39,7 +40,7 @@ export function learnFromLabels(
   const { meanShape, samples, stages } = cascade.model;
   const stage = cascade.stages[index]!;
   const { steps } = stages[index]!;
-  const starts = Math.max(STARTS.fewest, Math.min(STARTS.most, Math.floor(LESSONS / examples.length)));
+  const starts = clamp(Math.floor(LESSONS / examples.length), STARTS.fewest, STARTS.most);
   const random = new Random(1, index);
   const lessons: Lesson[] = [];
   for (const { image, whole } of examples) {

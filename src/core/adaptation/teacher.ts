@@ -4,6 +4,7 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { median } from '../linalg/median.ts';
 import type { AnyModel } from '../models/any-model.ts';
 import { createFitter } from '../models/create-fitter.ts';
+import { mean } from '../numbers.ts';
 import { Random } from '../random.ts';
 import { compose, invert, similarity, transformShape } from '../shapes/affine.ts';
 import type { Scheme } from '../shapes/scheme.ts';
@@ -73,7 +74,7 @@ export class Teacher {
     const gaps = opinions.flatMap((opinion) =>
       presentPoints(label).map((point) => distance(pointAt(opinion.shape, point), pointAt(label, point))),
     );
-    const disagreement = gaps.reduce((sum, gap) => sum + gap, 0) / gaps.length / boxSize(boundingBox(label));
+    const disagreement = mean(gaps) / boxSize(boundingBox(label));
     if (!(disagreement <= MOST_DISAGREEMENT))
       return { refusal: 'Fits from other starts, and in the mirror, disagree.' };
     return { label: this.toPupil(label, this.scheme.id)! };

@@ -1,5 +1,6 @@
 import { Heap } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import { clamp } from '../numbers.ts';
 import type { GreyImage } from '../records/frame.ts';
 import { compose, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
 import type { Box } from '../shapes/shape.ts';
@@ -98,8 +99,7 @@ export class Pyramid {
     const plane = this.levels[level]!;
     const first = transformPoint(toLevel(level), region);
     const last = transformPoint(toLevel(level), { x: region.x + region.width, y: region.y + region.height });
-    const within = (value: number, low: number, high: number): number =>
-      Math.max(low, Math.min(high, Math.round(value)));
+    const within = (value: number, low: number, high: number): number => clamp(Math.round(value), low, high);
     const left = within(first.x, 0, plane.width - 1);
     const top = within(first.y, 0, plane.height - 1);
     const width = within(last.x, left + 1, plane.width) - left;

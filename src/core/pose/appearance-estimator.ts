@@ -4,6 +4,7 @@ import { HeadFollower } from '../detection/head-follower.ts';
 import { Network, type NetworkData } from '../detection/network.ts';
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import { clamp } from '../numbers.ts';
 import type { HeadPose } from '../records/frame.ts';
 import { angleOf, compose, IDENTITY, MIRROR, scaleOf, similarity, type Affine } from '../shapes/affine.ts';
 import { DEGREE, poseClass } from './angles.ts';
@@ -23,7 +24,7 @@ const LOOKS = [
 /** The head's frame, turned upright by as much of its angle as is roll. */
 export function poseFrame(frame: Affine, yaw: number): Affine {
   const { from, to } = ROLL_FADES;
-  const share = Math.max(0, Math.min(1, (to - Math.abs(yaw)) / (to - from)));
+  const share = clamp((to - Math.abs(yaw)) / (to - from), 0, 1);
   return similarity(scaleOf(frame), share * angleOf(frame), frame);
 }
 

@@ -1,5 +1,6 @@
 import { appearanceOf } from '../appearance/appearance-model.ts';
 import { dot } from '../linalg/dot.ts';
+import { clamp } from '../numbers.ts';
 import { Random } from '../random.ts';
 import { pointAt, type Shape } from '../shapes/shape.ts';
 import { bell, mix } from './curves.ts';
@@ -98,7 +99,7 @@ export class Cast {
   /** Conditions a normal draw on skin tone, which chance alone would keep near the training set's commonest. */
   private drawWithTone(tone: number, random: Random): number[] {
     const { slopes } = this.model.tone;
-    const drawn = slopes.map(() => Math.max(-FARTHEST, Math.min(FARTHEST, SPREAD * random.normal())));
+    const drawn = slopes.map(() => clamp(SPREAD * random.normal(), -FARTHEST, FARTHEST));
     const step = (tone - dot(slopes, drawn)) / dot(slopes, slopes);
     return drawn.map((value, i) => value + step * slopes[i]!);
   }

@@ -1,3 +1,4 @@
+import { sum } from '../numbers.ts';
 import { distance, type Point } from '../shapes/shape.ts';
 
 export function mix(from: number, to: number, share: number): number {
@@ -35,7 +36,7 @@ export function alongCurve(knots: readonly Point[], t: number): Point {
 /** `count` points, evenly spaced on the spline from its first knot to its last. */
 export function resampled(knots: readonly Point[], count: number): Point[] {
   const lengths = knots.slice(1).map((knot, i) => distance(knot, knots[i]!));
-  const total = lengths.reduce((sum, length) => sum + length);
+  const total = sum(lengths);
   return Array.from({ length: count }, (_, n) => {
     let left = (total * n) / (count - 1);
     let i = 0;

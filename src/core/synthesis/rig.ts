@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts';
 import { span } from '../shapes/scheme.ts';
 import { pointAt, pointCount, type Point, type Shape } from '../shapes/shape.ts';
 import { bell, mix, ramp } from './curves.ts';
@@ -50,7 +51,7 @@ export function rigOf(mean: Shape): Joint[] {
       head: 1,
       jaw: { x: -0.2 * (x - mouth.x) * nearMouth, y: JAW_DROP * drop },
       brows: lids.includes(point) ? 0 : BROW_LIFT * bell(x / 0.7, (y - browLine) / 0.13),
-      facing: Math.max(-1, Math.min(1, x / SKULL.width)),
+      facing: clamp(x / SKULL.width, -1, 1),
     };
   });
   for (const [group, head] of Object.entries(BODY_SHARES)) {

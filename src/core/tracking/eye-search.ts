@@ -1,5 +1,6 @@
 import { chooseFaces, type Wanted } from '../detection/choice.ts';
 import type { View } from '../features/face-features.ts';
+import { clamp } from '../numbers.ts';
 import type { Cascade, JudgedFit } from '../sdm/cascade.ts';
 import type { Model } from '../sdm/model.ts';
 import { angleOf, compose, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
@@ -39,7 +40,7 @@ export function canSearchEyes(model: Model): boolean {
 
 /** Evenly spread, from `margin` to `length - margin`. */
 function positions(length: number, margin: number, step: number): number[] {
-  const count = Math.min(MAX_ROWS, Math.max(1, Math.ceil((length - 2 * margin) / step)));
+  const count = clamp(Math.ceil((length - 2 * margin) / step), 1, MAX_ROWS);
   return Array.from({ length: count }, (_, i) => margin + ((length - 2 * margin) * (i + 0.5)) / count);
 }
 

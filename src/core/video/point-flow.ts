@@ -1,3 +1,4 @@
+import { clamp } from '../numbers.ts';
 import { invert, transformShape } from '../shapes/affine.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { GREY_LEVEL, PATCH_SIDE, type FacePatch } from './face-patch.ts';
@@ -27,8 +28,7 @@ export interface Flow {
 }
 
 function momentsAt(before: Int16Array, after: Int16Array, x: number, y: number): Moments {
-  const inside = (value: number): number =>
-    Math.max(REACH + 1, Math.min(PATCH_SIDE - REACH - 2, Math.round(value) || 0));
+  const inside = (value: number): number => clamp(Math.round(value) || 0, REACH + 1, PATCH_SIDE - REACH - 2);
   const centre = inside(y) * PATCH_SIDE + inside(x);
   let [xx, xy, yy, xt, yt, tt] = [0, 0, 0, 0, 0, 0];
   for (let row = centre - REACH * PATCH_SIDE; row <= centre + REACH * PATCH_SIDE; row += PATCH_SIDE) {

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { dot } from '../../core/linalg/dot.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { roundCoordinate } from '../text.ts';
@@ -25,7 +26,6 @@ export interface Camera {
   axes: Vector[];
 }
 
-const dot = (a: Vector, b: Vector): number => a.reduce((sum, value, i) => sum + value * b[i]!, 0);
 const plus = (a: Vector, b: Vector, times = 1): Vector => a.map((value, i) => value + times * b[i]!);
 const unit = (a: Vector): Vector => a.map((value) => value / Math.hypot(...a));
 

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
 import { threadCount } from '../../contracts/thread-count.ts';
+import { clamp } from '../../core/numbers.ts';
 import { WorkerProcess, type JobHooks } from './worker-process.ts';
 
 type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
@@ -16,7 +17,7 @@ export async function onAllCores<Item, Result>(
   work: (item: Item, worker: WorkerProcess) => Promise<Result>,
 ): Promise<Result[]> {
   const cores = threadCount(process.env, availableParallelism());
-  const concurrency = Math.max(1, Math.min(cores, items.length));
+  const concurrency = clamp(items.length, 1, cores);
   const threads = Math.floor(cores / concurrency);
   const workers = Array.from({ length: concurrency }, () => new WorkerProcess([], undefined, threads));
   const idle = [...workers];

@@ -10,6 +10,7 @@ import type {
   Suspect,
 } from '../../contracts/review.ts';
 import { InputError } from '../../core/errors.ts';
+import { spreadIndexes } from '../../core/numbers.ts';
 import { SUSPECT_SCORE } from '../../core/review/finding.ts';
 import { runJob, type WorkerProcess } from '../jobs/worker-process.ts';
 import { fatalFiles } from './fatal-files.ts';
@@ -44,8 +45,7 @@ function borrowedFrames(library: Library, filter: FrameFilter): number[] {
     [...new Selection(library, filter).countByDataset()].flatMap(([datasetId, count]) => {
       if (count >= ENOUGH_LABELS) return [];
       const all = new Selection(library, { datasetIds: [datasetId], labelled: true });
-      const taken = Math.min(ENOUGH_LABELS, all.count);
-      return all.idsAt(Array.from({ length: taken }, (_, i) => Math.floor((i * all.count) / taken)));
+      return all.idsAt(spreadIndexes(all.count, ENOUGH_LABELS));
     }),
   );
 }

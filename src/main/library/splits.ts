@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { SplitRequest } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
+import { sum } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
 import { requireFrames } from './frames.ts';
 import { batches, type Library } from './library.ts';
@@ -20,10 +21,10 @@ interface Unit {
 
 /** Whole numbers, none of them 0, that add up to `total` and follow `shares` as nearly as they can. */
 export function apportion(total: number, shares: readonly number[]): number[] {
-  const sum = shares.reduce((a, b) => a + b);
+  const whole = sum(shares);
   const sizes = shares.map(() => 1);
   for (let given = shares.length; given < total; given++) {
-    const owed = shares.map((share, i) => (total * share) / sum - sizes[i]!);
+    const owed = shares.map((share, i) => (total * share) / whole - sizes[i]!);
     sizes[owed.indexOf(Math.max(...owed))]!++;
   }
   return sizes;

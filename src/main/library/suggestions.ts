@@ -2,6 +2,7 @@ import type { Suggestion, TeachingRequest } from '../../contracts/editing.ts';
 import { faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
 import type { Start } from '../../core/editing/suggester.ts';
+import { spreadIndexes } from '../../core/numbers.ts';
 import type { Landmarks } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
@@ -21,9 +22,8 @@ const EXAMPLES = 200;
 function sampleLabels(library: Library, datasetId: number, count: number): Landmarks[] {
   return library.read(() => {
     const selection = new Selection(library, { datasetIds: [datasetId], labelled: true });
-    const taken = Math.min(count, selection.count);
     return selection
-      .idsAt(Array.from({ length: taken }, (_, i) => Math.floor((i * selection.count) / taken)))
+      .idsAt(spreadIndexes(selection.count, count))
       .flatMap((id) => unpackFaces(currentLabel(library, id)?.faces))
       .flatMap((face) => face.landmarks ?? []);
   });

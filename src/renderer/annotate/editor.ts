@@ -1,6 +1,7 @@
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson, LabelKind } from '../../contracts/library.ts';
 import { messageOf } from '../../core/errors.ts';
+import { clamp } from '../../core/numbers.ts';
 import type { Face, Landmarks } from '../../core/records/frame.ts';
 import { distance, hasPoint, pointAt, pointCount } from '../../core/shapes/shape.ts';
 import type { FrameSummary } from '../api/client.ts';
@@ -176,7 +177,7 @@ export class Editor extends Store<EditorState> {
     this.shown = frame;
     if (!frame) return;
     const faces = frame.faces === shown?.faces ? this.state.faces : frame.faces.map(faceOf);
-    const active = Math.max(0, Math.min(this.state.active, faces.length - 1));
+    const active = clamp(this.state.active, 0, faces.length - 1);
     if (frame.id !== shown?.id) {
       this.last = undefined;
       return this.set({

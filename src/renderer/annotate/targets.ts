@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import type { Face, Landmarks } from '../../core/records/frame.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import {
@@ -59,7 +60,7 @@ export function handlesOf(
 
 function gapToSegment(at: Point, a: Point, b: Point): number {
   const [dx, dy] = [b.x - a.x, b.y - a.y];
-  const t = Math.min(1, Math.max(0, ((at.x - a.x) * dx + (at.y - a.y) * dy) / (dx * dx + dy * dy)));
+  const t = clamp(((at.x - a.x) * dx + (at.y - a.y) * dy) / (dx * dx + dy * dy), 0, 1);
   return distance(at, { x: a.x + t * dx, y: a.y + t * dy });
 }
 

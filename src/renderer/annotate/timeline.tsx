@@ -7,6 +7,7 @@ import {
   IconPlayerPause,
   IconPlayerPlay,
 } from '@tabler/icons-react';
+import { clamp } from '../../core/numbers.ts';
 import { count, frameName } from '../app/format.ts';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useDesk } from './desk.tsx';
@@ -20,7 +21,7 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
   const { editor } = useDesk();
   const frames = useStore(editor.labels, (state) => state.frames);
   const currentId = useStore(editor.navigator, ({ frame }) => frame?.id);
-  const first = Math.max(0, Math.min(index - REACH, ids.length - 2 * REACH - 1));
+  const first = clamp(index - REACH, 0, ids.length - 2 * REACH - 1);
   const shown = ids.slice(first, first + 2 * REACH + 1);
   return (
     <>

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import type { Picture } from '../api/pictures.ts';
 
@@ -38,5 +39,5 @@ export function toneFor({ bitmap, width }: Picture, region: Box): Tone {
   const greens = data.filter((_, i) => i % 4 === 1 && data[i + 2]! > 0).sort();
   const median = Math.max(1, greens[greens.length >> 1] ?? 128) / 256;
   const gamma = Math.log(median) / Math.log(0.55);
-  return { brightness: 1, gamma: Math.min(TONE_RANGE.max, Math.max(TONE_RANGE.min, gamma)) };
+  return { brightness: 1, gamma: clamp(gamma, TONE_RANGE.min, TONE_RANGE.max) };
 }

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import type { Box, Point } from '../../core/shapes/shape.ts';
 
 export interface Size {
@@ -21,7 +22,7 @@ const MIN_SCALE = 0.01;
 const MAX_SCALE = 64;
 
 function clampScale(scale: number): number {
-  return Math.min(MAX_SCALE, Math.max(MIN_SCALE, scale));
+  return clamp(scale, MIN_SCALE, MAX_SCALE);
 }
 
 /** Landmarks count from the centre of the top-left pixel, so the picture starts half a pixel earlier. */

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { clamp } from '../../core/numbers.ts';
 
 interface Props {
   mean: number;
@@ -10,7 +11,7 @@ interface Props {
 
 /** One row of a forest plot. The dot is filled if the interval leaves out 0. */
 export function IntervalBar({ mean, interval, reach, colour }: Props): ReactElement {
-  const x = (value: number): string => `${50 + 45 * Math.max(-1.1, Math.min(1.1, value / (reach || 1)))}%`;
+  const x = (value: number): string => `${50 + 45 * clamp(value / (reach || 1), -1.1, 1.1)}%`;
   const [low = 0, high = 0] = interval ?? [];
   return (
     <svg width="100%" height={38} display="block" aria-hidden>

@@ -1,6 +1,7 @@
 import { useState, type PointerEvent, type ReactElement } from 'react';
 import { RangeSlider } from '@mantine/core';
 import { usePlotArea } from 'recharts';
+import { clamp } from '../../core/numbers.ts';
 
 /** Without `to`, it goes on past the end of the axis. */
 export interface Stretch {
@@ -40,7 +41,7 @@ export function StretchBrush(props: Props): ReactElement | undefined {
   const last = props.errors.length - 1;
   const stepAt = ({ clientX, currentTarget }: PointerEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.max(0, Math.min(last, Math.round(((clientX - left) / width) * last)));
+    return clamp(Math.round(((clientX - left) / width) * last), 0, last);
   };
   const inOrder = ([a, b]: Steps): Steps => [Math.min(a, b), Math.max(a, b)];
   const shown = drag ? inOrder(drag) : stepsOf(props);

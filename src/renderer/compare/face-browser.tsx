@@ -11,6 +11,7 @@ import {
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Contenders } from '../../contracts/comparison.ts';
 import { MEASURE_NAMES } from '../../core/metrics/measures.ts';
+import { clamp } from '../../core/numbers.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { counted, frameName } from '../app/format.ts';
@@ -101,7 +102,7 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
   );
   const { frameIds } = (ranked && picked.data) || comparison;
   const faces = ranked && picked.data ? picked.data.faces : comparison.runs[0]!.scores.faces;
-  const within = (index: number): number => Math.max(0, Math.min(frameIds.length - 1, index));
+  const within = (index: number): number => clamp(index, 0, frameIds.length - 1);
   const index = within(browsing.index);
   const cells = Math.max(1, Math.floor((width + 4) / THUMBNAIL_PITCH));
   const first = index - (index % cells);

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Table, Text } from '@mantine/core';
+import { mean } from '../../core/numbers.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { capitalised, counted, percent } from '../app/format.ts';
 import { ErrorMap, RampLegend, type Ramp } from '../charts/error-map.tsx';
@@ -51,9 +52,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
   ];
   const parts = scheme.parts.flatMap(({ name, points }) => {
     const own = errors.map((all) => known(points.map((point) => all[point] ?? null)));
-    return own[0]!.length
-      ? { name, means: own.map((some) => some.reduce((a, b) => a + b) / some.length) }
-      : [];
+    return own[0]!.length ? { name, means: own.map(mean) } : [];
   });
   return (
     <section className="section">

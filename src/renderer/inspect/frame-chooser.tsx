@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Stack, Text, UnstyledButton } from '@mantine/core';
+import { clamp } from '../../core/numbers.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { Stepper } from '../canvas/stepper.tsx';
@@ -18,7 +19,7 @@ interface Props {
 
 /** The picture that is being fitted, over the names of its neighbours. */
 export function FrameChooser({ frames, offset, total, shown, index, onIndex }: Props): ReactElement {
-  const step = (by: number): void => onIndex(Math.max(0, Math.min(total - 1, index + by)));
+  const step = (by: number): void => onIndex(clamp(index + by, 0, total - 1));
   return (
     <>
       <Stack align="center" gap={4} pb={4} flex="none">

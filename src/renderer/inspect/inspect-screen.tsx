@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { Button, Select, TextInput } from '@mantine/core';
 import { IconPhotoOff, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { clamp } from '../../core/numbers.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
@@ -32,7 +33,7 @@ export function InspectScreen(): ReactElement {
     }),
     placeholderData: keepPreviousData,
   });
-  const frame = page?.frames[Math.max(0, Math.min(frameIndex - page.offset, page.frames.length - 1))];
+  const frame = page?.frames[clamp(frameIndex - page.offset, 0, page.frames.length - 1)];
   const total = page?.total;
   // The frames may have become fewer, and Annotate opens the frame that was last inspected.
   const index = total ? Math.min(frameIndex, total - 1) : frameIndex;

@@ -1,5 +1,6 @@
 import { useEffect, type KeyboardEvent, type ReactElement } from 'react';
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
+import { clamp } from '../../core/numbers.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { cellLabel, FrameCell } from './frame-cell.tsx';
 import { useFramesAt } from './frame-pages.ts';
@@ -45,7 +46,7 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
     };
     const frame = frameAt(cursor);
     if (event.key in moves) {
-      const target = Math.max(0, Math.min(total - 1, cursor + moves[event.key as keyof typeof moves]));
+      const target = clamp(cursor + moves[event.key as keyof typeof moves], 0, total - 1);
       if (event.ctrlKey || event.metaKey) selection.moveCursor(target);
       else selection.pick(target, event);
     } else if (event.key === ' ') selection.pick(cursor, { shiftKey: false, ctrlKey: true, metaKey: false });

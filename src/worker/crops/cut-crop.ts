@@ -1,3 +1,4 @@
+import { clamp } from '../../core/numbers.ts';
 import type { Raster } from '../../formats/media/raster.ts';
 import type { CropPlan } from './crop-plan.ts';
 
@@ -6,7 +7,7 @@ const MAX_SAMPLES_A_SIDE = 8;
 /** Bilinear, averaging several samples a pixel when it shrinks. Outside the source is black. */
 export function cutCrop(source: Raster, { width, height, a, b, x0, y0 }: CropPlan): Raster {
   const { channels } = source;
-  const samples = Math.min(MAX_SAMPLES_A_SIDE, Math.max(1, Math.round(Math.hypot(a, b))));
+  const samples = clamp(Math.round(Math.hypot(a, b)), 1, MAX_SAMPLES_A_SIDE);
   const sums = new Float32Array(width * height * channels);
   for (let row = 0; row < height * samples; row++) {
     const v = (row + 0.5) / samples - 0.5;

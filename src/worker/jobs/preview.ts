@@ -1,4 +1,5 @@
 import type { Preview } from '../../contracts/preview-job.ts';
+import { spreadIndexes } from '../../core/numbers.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
@@ -51,8 +52,7 @@ async function firstFolderOfPictures(path: string): Promise<string> {
 }
 
 function spread<Item>(items: Item[], count: number): Item[] {
-  const length = Math.min(count, items.length);
-  return Array.from({ length }, (_, i) => items[Math.floor((i * items.length) / length)]!);
+  return spreadIndexes(items.length, count).map((index) => items[index]!);
 }
 
 export const preview: Handler<'preview'> = async ({ path, options, samples: count, maxSide }, context) => {

@@ -1,0 +1,19 @@
+/** If the limits cross, `low` wins. */
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(high, value));
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** NaN if there are none. */
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+/** At most `most` indexes into `length` items, evenly spaced from the first. */
+export function spreadIndexes(length: number, most: number): number[] {
+  const taken = Math.min(most, length);
+  return Array.from({ length: taken }, (_, i) => Math.floor((i * length) / taken));
+}
