@@ -115,7 +115,7 @@ class Trial {
 
 function gainRow(title: string, { gain, margin }: Outcome, target?: number): BenchRow {
   const name = `${title}: error falls by (± ${margin.toFixed(1)})`;
-  return target === undefined ? { name, value: gain, unit: '%' } : atLeast(name, gain, '%', target);
+  return atLeast(name, gain, '%', target);
 }
 
 export async function* benchAdaptation(

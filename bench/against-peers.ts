@@ -22,10 +22,6 @@ const TARGETS: Record<string, { alignment?: number; training?: number } | undefi
 };
 const MOST_MEGABYTES = 10;
 
-function ratio(name: string, value: number, target: number | undefined): BenchRow {
-  return target === undefined ? { name, value, unit: 'x' } : atLeast(name, value, 'x', target);
-}
-
 function scoresOf(test: WildFace[], scheme: string, shapes: number[][][]): Scores {
   const board = new Scoreboard([face49.id]);
   test.forEach(({ label }, i) =>
@@ -71,9 +67,9 @@ export async function* benchAgainstPeers(
   for (const [preset, { file, cpuSeconds }] of trained) {
     const own = millisecondsAFace(file, test, images);
     yield { name: `${preset}: alignment`, value: own, unit: 'ms' };
-    yield ratio(`${preset}: alignment against dlib`, dlib / own, TARGETS[preset]?.alignment);
+    yield atLeast(`${preset}: alignment against dlib`, dlib / own, 'x', TARGETS[preset]?.alignment);
     const speedUp = training.cpuSeconds / cpuSeconds;
-    yield ratio(`${preset}: training's CPU time against dlib`, speedUp, TARGETS[preset]?.training);
+    yield atLeast(`${preset}: training's CPU time against dlib`, speedUp, 'x', TARGETS[preset]?.training);
     yield atMost(`${preset}: model`, statSync(file).size / 1e6, 'MB', MOST_MEGABYTES);
   }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { labelledFramesIn } from '../scripts/data-sets.ts';
 import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { Random } from '../src/core/random.ts';
 import type { Frame, Landmarks } from '../src/core/records/frame.ts';
@@ -9,7 +10,6 @@ import { moved, renumbered, shift } from '../src/core/editing/point-edits.ts';
 import { schemeById } from '../src/core/shapes/schemes.ts';
 import { boundingBox, presentPoints } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
-import { scanPath } from '../src/formats/scan.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { ReviewWork } from '../src/worker/threads/review-work.ts';
 import { atLeast, type BenchRow } from './row.ts';
@@ -24,11 +24,6 @@ type Kind = (typeof KINDS)[number];
 
 function labelOf({ faces }: Frame): Landmarks {
   return faces[0]!.landmarks!;
-}
-
-async function labelledFrames(folder: string): Promise<Frame[]> {
-  const findings = await Array.fromAsync(scanPath(folder).findings);
-  return findings.flatMap((one) => ('frame' in one && one.frame.faces[0]?.landmarks ? one.frame : []));
 }
 
 /** The wrong face is the label of another picture, as when files are mixed up. */
@@ -100,8 +95,10 @@ async function* plantAndFind(set: string, frames: Frame[], trials: number): Asyn
 }
 
 export async function* benchAudit(faces: string): AsyncGenerator<BenchRow> {
-  yield* plantAndFind('wild/test', await labelledFrames(join(faces, 'wild', 'test')), 16);
-  const muct = [...Map.groupBy(await labelledFrames(join(faces, 'muct')), ({ subject }) => subject).values()];
+  yield* plantAndFind('wild/test', await labelledFramesIn(join(faces, 'wild', 'test')), 16);
+  const muct = [
+    ...Map.groupBy(await labelledFramesIn(join(faces, 'muct')), ({ subject }) => subject).values(),
+  ];
   // The audit's constants were chosen on every sixth subject.
   yield* plantAndFind('MUCT', muct.filter((_, index) => index % 6 !== 0).flat(), 6);
 }

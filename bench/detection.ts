@@ -1,7 +1,6 @@
 import { pattern } from '../scripts/head-model/patterns.ts';
 import { plainView, type View } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
 import { Random } from '../src/core/random.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
@@ -16,10 +15,10 @@ import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { hardCopies } from './hard-copies.ts';
+import { nmeOf } from './nme.ts';
 import { atLeast, mean, type BenchRow } from './row.ts';
 import { readWild } from './wild.ts';
 
-const POINTS = span(0, face49.pointCount - 1);
 const PLAIN = 'as they are';
 /** Every so many faces get hard copies. */
 const HARD_STRIDE = 3;
@@ -50,9 +49,7 @@ export async function* benchDetection(faces: string): AsyncGenerator<BenchRow> {
     for (const [kind, group] of Map.groupBy(pictures, (picture) => picture.kind)) {
       const hits = group.map(({ image, label }) => {
         const shape = shapeIn(image);
-        return shape
-          ? +(pointErrors(label, shape, POINTS).mean <= FAILURE_NME * normalisingLength(label, face49))
-          : 0;
+        return shape ? +(nmeOf(label, shape, face49) <= FAILURE_NME) : 0;
       });
       const row = { name: `${name}: within 8 % NME, faces ${kind}`, value: 100 * mean(hits), unit: '%' };
       yield kind === PLAIN && name === 'Own detector' ? atLeast(row.name, row.value, '%', 99) : row;

@@ -1,6 +1,5 @@
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
 import { Random } from '../src/core/random.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
@@ -14,6 +13,7 @@ import { readPortraitModel } from '../src/formats/model/appearance-file.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels, resourcePath } from '../src/worker/resources.ts';
+import { nmeOf } from './nme.ts';
 import { atMost, type BenchRow } from './row.ts';
 
 const CLIPS = 10;
@@ -44,7 +44,7 @@ export async function* benchDrift(): AsyncGenerator<BenchRow> {
       const view = plainView(pyramid.load(greyOf({ width: SIZE, height: SIZE, channels: 3, pixels })));
       trackers.forEach((tracker, i) => {
         const { points } = tracker.track(view, { boxes: [boundingBox(labels)] })[0]!.landmarks;
-        sums[i]! += pointErrors(labels, points, span(0, 67)).mean / normalisingLength(labels, face68);
+        sums[i]! += nmeOf(labels, points, face68);
       });
     }
     return 100 * (sums[1]! / sums[0]! - 1);

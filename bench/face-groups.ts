@@ -1,6 +1,6 @@
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
+import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face49, muct76 } from '../src/core/shapes/face-schemes.ts';
@@ -12,7 +12,8 @@ import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { unseenSubjects } from './muct.ts';
-import type { BenchRow } from './row.ts';
+import { nmeOf } from './nme.ts';
+import { mean, type BenchRow } from './row.ts';
 
 const QUARTERS = ['darkest', 'second', 'third', 'brightest'];
 
@@ -23,7 +24,7 @@ function brightness({ pixels, width }: GreyImage, label: Shape): number {
   const levels = rows.flatMap((row) => [
     ...pixels.subarray(row * width + box.x, row * width + box.x + box.width),
   ]);
-  return levels.reduce((sum, level) => sum + level, 0) / levels.length;
+  return mean(levels);
 }
 
 /** The bundled `face49`, with our own detector, on a third of MUCT's subjects: by camera, and by the face's brightness. */
@@ -42,9 +43,8 @@ export async function* benchFaceGroups(faces: string): AsyncGenerator<BenchRow> 
     .filter(({ label }) => normalisingLength(label, face49) > 0)
     .map(({ name, image, label }) => {
       const fit = tracker.track(plainView(pyramid.load(image)), { boxes: [] })[0]?.landmarks.points;
-      const error = fit ? pointErrors(label, fit, span(0, face49.pointCount - 1)).mean : NaN;
       const camera = /(\w)-\w+\.\w+$/.exec(name)![1]!;
-      return { camera, grey: brightness(image, label), nme: error / normalisingLength(label, face49) };
+      return { camera, grey: brightness(image, label), nme: fit ? nmeOf(label, fit, face49) : NaN };
     });
   const groups = [
     ...Map.groupBy(results, ({ camera }) => `camera ${camera}`),
@@ -55,11 +55,10 @@ export async function* benchFaceGroups(faces: string): AsyncGenerator<BenchRow> 
   ];
   for (const [name, group] of groups) {
     const errors = group.map(({ nme }) => nme).filter(Number.isFinite);
-    const mean = errors.reduce((sum, nme) => sum + nme, 0) / errors.length;
     const within = errors.filter((nme) => nme <= FAILURE_NME).length / group.length;
     yield {
       name: `MUCT, ${name}: NME (${errors.length} of ${group.length} found)`,
-      value: 100 * mean,
+      value: 100 * mean(errors),
       unit: '%',
     };
     yield { name: `MUCT, ${name}: within 8 % NME`, value: 100 * within, unit: '%' };

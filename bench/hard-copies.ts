@@ -10,7 +10,7 @@ export interface BoxedFace {
   box: Box;
 }
 
-export const hardships = ['covered', 'dark', 'blurred', 'tilted'] as const;
+const hardships = ['covered', 'dark', 'blurred', 'tilted'] as const;
 
 function opened({ pixels, width, height }: GreyImage): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } });

@@ -3,7 +3,7 @@ import { trainOptions, type TrainOptions } from '../src/contracts/model-jobs.ts'
 import { UPRIGHT } from '../src/core/detection/viola-jones.ts';
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
+import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { Cascade, type JudgedFit } from '../src/core/sdm/cascade.ts';
@@ -21,7 +21,8 @@ import { loadKernels } from '../src/worker/resources.ts';
 import { scratchFolder } from './command.ts';
 import { auroc, calibrationError, type Forecast } from './forecasts.ts';
 import { hardCopies, type BoxedFace } from './hard-copies.ts';
-import { atLeast, type BenchRow } from './row.ts';
+import { nmeOf } from './nme.ts';
+import { atLeast, mean, type BenchRow } from './row.ts';
 import { readWild, wildFolder, type WildFace } from './wild.ts';
 
 const POINTS = span(0, face49.pointCount - 1);
@@ -48,7 +49,7 @@ async function trainedOn(faces: string, training: WildFace[], options: TrainOpti
 
 function scored(kind: string, label: Shape, { shape, confidence, pointConfidence }: JudgedFit): Scored {
   const unit = normalisingLength(label, face49);
-  const nme = pointErrors(label, shape, POINTS).mean / unit;
+  const nme = nmeOf(label, shape, face49);
   const points = POINTS.map((point) => ({
     chance: pointConfidence[point]!,
     happened: distance(pointAt(label, point), pointAt(shape, point)) <= FAILURE_NME * unit,
@@ -56,12 +57,8 @@ function scored(kind: string, label: Shape, { shape, confidence, pointConfidence
   return { kind, nme, face: { chance: confidence, happened: nme <= FAILURE_NME }, points };
 }
 
-function percent(name: string, values: readonly (number | boolean)[]): BenchRow {
-  return {
-    name,
-    value: (100 * values.reduce<number>((sum, value) => sum + +value, 0)) / values.length,
-    unit: '%',
-  };
+function percentRow(name: string, values: readonly (number | boolean)[]): BenchRow {
+  return { name, value: 100 * mean(values.map(Number)), unit: '%' };
 }
 
 /** Trains `accurate` on wild/train without its AFW faces, and fits those and their hard copies from their boxes. */
@@ -90,11 +87,11 @@ export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   }
 
   for (const [kind, group] of Map.groupBy(results, (result) => result.kind)) {
-    yield percent(
+    yield percentRow(
       `NME, AFW faces ${kind}`,
       group.map(({ nme }) => nme),
     );
-    yield percent(
+    yield percentRow(
       `over 8 % NME, AFW faces ${kind}`,
       group.map(({ face }) => !face.happened),
     );
@@ -103,8 +100,8 @@ export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   yield atLeast(`AUROC of a face's confidence`, auroc(forecasts.face), '', 0.95);
   yield { name: `AUROC of a point's confidence`, value: auroc(forecasts.point), unit: '' };
   for (const [subject, own] of Object.entries(forecasts))
-    yield percent(`calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
-  yield percent(
+    yield percentRow(`calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
+  yield percentRow(
     `of ${falseDetections.length} false detections, confidence below 0.5`,
     falseDetections.map(({ confidence }) => confidence < 0.5),
   );

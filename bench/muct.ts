@@ -1,17 +1,17 @@
 import { hash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { labelledFramesIn } from '../scripts/data-sets.ts';
 import { trainOptions, type presetNames } from '../src/contracts/model-jobs.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
 import type { Frame, GreyImage } from '../src/core/records/frame.ts';
 import type { Model } from '../src/core/sdm/model.ts';
 import { muct76 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
-import { scanPath } from '../src/formats/scan.ts';
 import { runJob } from '../src/main/jobs/worker-process.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
+import { nmeOf } from './nme.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 const INNER_POINTS = span(15, 75);
@@ -25,10 +25,7 @@ export interface MuctFace {
 }
 
 async function subjectsOf(faces: string, part: keyof typeof PARTS): Promise<Frame[][]> {
-  const findings = await Array.fromAsync(scanPath(join(faces, 'muct')).findings);
-  const frames = findings.flatMap((one) =>
-    'frame' in one && one.frame.faces[0]?.landmarks ? one.frame : [],
-  );
+  const frames = await labelledFramesIn(join(faces, 'muct'));
   const subjects = [...Map.groupBy(frames, ({ subject }) => subject).values()];
   return subjects.filter((_, index) => PARTS[part].includes(index % 6));
 }
@@ -60,5 +57,5 @@ export async function muctModel(faces: string, preset: (typeof presetNames)[numb
 
 /** NME over all points but the jaw's. It is NaN for a label that lacks an eye corner. */
 export function innerError(label: Shape, fit: Shape): number {
-  return pointErrors(label, fit, INNER_POINTS).mean / normalisingLength(label, muct76);
+  return nmeOf(label, fit, muct76, INNER_POINTS);
 }

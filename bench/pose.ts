@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { framesIn, pointingPose, readMaterial } from '../scripts/head-model/material.ts';
+import { framesIn } from '../scripts/data-sets.ts';
+import { pointingPose, readMaterial } from '../scripts/head-model/material.ts';
 import { HeadTrainer } from '../scripts/head-model/train-heads.ts';
 import type { HeadModel } from '../src/core/detection/head.ts';
 import { HeadFinder } from '../src/core/detection/head-finder.ts';
@@ -39,7 +40,7 @@ export async function* benchPose(faces: string): AsyncGenerator<BenchRow> {
   });
 }
 
-export async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
+async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
   const estimator = new AppearanceEstimator(kernels, new HeadFinder(kernels, model), model.poser);

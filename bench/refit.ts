@@ -2,7 +2,6 @@ import { withPoints } from '../src/core/editing/point-edits.ts';
 import { Suggester } from '../src/core/editing/suggester.ts';
 import { plainView } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../src/core/shapes/shape.ts';
@@ -10,6 +9,7 @@ import { readGrey } from '../src/formats/media/read-media.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { loadKernels } from '../src/worker/resources.ts';
+import { nmeOf } from './nme.ts';
 import type { BenchRow } from './row.ts';
 import { readWild } from './wild.ts';
 
@@ -34,8 +34,7 @@ export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
       const { points } = withPoints({ scheme: face49.id, points: shape }, pins, (pin) => pointAt(label, pin));
       shape = suggester.suggest(view, { kind: 'refit', points, pins }, face49, [])[0]!.points;
     }
-    const share = (fit: Shape): number =>
-      (100 * pointErrors(label, fit, free).mean) / normalisingLength(label, face49) / test.length;
+    const share = (fit: Shape): number => (100 * nmeOf(label, fit, face49, free)) / test.length;
     nme.before += share(first);
     nme.after += share(shape);
   }

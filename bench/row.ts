@@ -14,6 +14,7 @@ export function atMost(name: string, value: number, unit: string, target: number
   return { name, value, unit, target, met: value <= target };
 }
 
-export function atLeast(name: string, value: number, unit: string, target: number): BenchRow {
-  return { name, value, unit, target, met: value >= target };
+/** With no target, the figure is only reported. */
+export function atLeast(name: string, value: number, unit: string, target: number | undefined): BenchRow {
+  return target === undefined ? { name, value, unit } : { name, value, unit, target, met: value >= target };
 }

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { faceOf } from '../src/contracts/face-json.ts';
 import type { FaceJson, FrameFilter, LabelKind } from '../src/contracts/library.ts';
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
 import { Random } from '../src/core/random.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { converterTo } from '../src/core/shapes/schemes.ts';
-import { presentPoints, type Shape } from '../src/core/shapes/shape.ts';
+import type { Shape } from '../src/core/shapes/shape.ts';
 import type { FrameSummary } from '../src/main/library/frames.ts';
 import { scratchFolder } from './command.ts';
-import { atMost, median, type BenchRow } from './row.ts';
+import { nmeOf } from './nme.ts';
+import { atMost, mean, median, type BenchRow } from './row.ts';
 import { serveStudio, type ServedStudio } from './served-studio.ts';
 
 /** What Annotate starts from. */
@@ -90,13 +90,9 @@ async function errorOf(api: Api, labelled: readonly FrameSummary[]): Promise<num
     return converterTo(face68)(points, scheme)!;
   };
   const shown = await api.editing.frames.query({ frameIds: labelled.map(({ id }) => id) });
-  const errors = labelled.map(inModelScheme).map((label, i) => {
-    return (
-      pointErrors(label, inModelScheme(shown[i]!), presentPoints(label)).mean /
-      normalisingLength(label, face68)
-    );
-  });
-  return (100 * errors.reduce((sum, error) => sum + error)) / errors.length;
+  return (
+    100 * mean(labelled.map((frame, i) => nmeOf(inModelScheme(frame), inModelScheme(shown[i]!), face68)))
+  );
 }
 
 /** Replaces MUCT's labels by predictions, then gives some back as corrections. */

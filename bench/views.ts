@@ -4,6 +4,7 @@ import { Pyramid } from '../src/core/image/pyramid.ts';
 import { photograph, type Head } from '../src/core/meshes/head.ts';
 import { pointErrors } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import type { AnyModel } from '../src/core/models/any-model.ts';
 import { createFitter } from '../src/core/models/create-fitter.ts';
 import { learnerFor } from '../src/core/models/learner.ts';
 import { fitHead } from '../src/core/pose/shape-angles.ts';
@@ -19,7 +20,7 @@ import { greyOf } from '../src/formats/media/raster.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openAnyModel, openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
-import { median, type BenchRow } from './row.ts';
+import { mean, median, type BenchRow } from './row.ts';
 
 const SIZE = 256;
 /** The last of the London Set. No model here is trained on any of that set. */
@@ -55,10 +56,6 @@ function errorOf({ points, hidden }: Render, face: FittedFace | undefined): numb
   return face
     ? (100 * pointErrors(points, face.shape, seen).mean) / fitHead(points, face68)!.scale
     : Infinity;
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 function shareWithin(errors: readonly number[]): number {
@@ -104,7 +101,7 @@ function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<Bench
 function* personalised(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
   const learner = learnerFor(kernels, model);
   const random = new Random(2);
-  const scorer = (scored: Parameters<typeof createFitter>[2]): ((renders: Render[]) => number) => {
+  const scorer = (scored: AnyModel): ((renders: Render[]) => number) => {
     const own = loadKernels();
     const fitter = createFitter(own, loadDetector(own), scored);
     const held = new Pyramid(own);

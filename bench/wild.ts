@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { framesIn } from '../scripts/data-sets.ts';
 import type { Frame } from '../src/core/records/frame.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { converterTo } from '../src/core/shapes/schemes.ts';
 import type { Box, Shape } from '../src/core/shapes/shape.ts';
 import { readBoxes } from '../src/formats/labels/boxes.ts';
-import { scanPath } from '../src/formats/scan.ts';
 
 export type Part = 'train' | 'test';
 
@@ -27,10 +27,8 @@ export function wildWithBoxes(faces: string, part: Part): string[] {
 export async function readWild(faces: string, part: Part): Promise<WildFace[]> {
   const boxesOf = readBoxes(`${wildFolder(faces, part)}.boxes.csv`);
   const convert = converterTo(face49);
-  const findings = await Array.fromAsync(scanPath(wildFolder(faces, part)).findings);
-  return findings.flatMap((finding) => {
-    if (!('frame' in finding)) return [];
-    const { points, scheme } = finding.frame.faces[0]!.landmarks!;
-    return { frame: finding.frame, box: boxesOf(finding.frame)[0]!, label: convert(points, scheme)! };
+  return (await framesIn(wildFolder(faces, part))).map((frame) => {
+    const { points, scheme } = frame.faces[0]!.landmarks!;
+    return { frame, box: boxesOf(frame)[0]!, label: convert(points, scheme)! };
   });
 }

@@ -11,8 +11,8 @@ import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { meanShapeOf, symmetricMean } from '../src/core/shapes/mean-shape.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { scanPath } from '../src/formats/scan.ts';
 import { landmarksOf } from '../src/worker/models/labelled-frames.ts';
+import { framesIn } from './data-sets.ts';
 
 const ROUNDS = 12;
 /** Faces turned less than this tell more about their owner's asymmetry than about depth. */
@@ -20,10 +20,7 @@ const TURNED = 12;
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('Name a folder of faces labelled with 68 points.');
-const findings = await Array.fromAsync(scanPath(folder).findings);
-const shapes = findings
-  .flatMap((finding) => ('frame' in finding ? landmarksOf(finding.frame) : []))
-  .map(({ points }) => points);
+const shapes = (await framesIn(folder)).flatMap(landmarksOf).map(({ points }) => points);
 
 /** The jaw line follows the silhouette, not the skull, so it has no say in the pose. */
 function posesOf(head: Solid, faces: Shape[]): RigidFit[] {

@@ -13,8 +13,8 @@ import { boxCentre } from '../../src/core/shapes/shape.ts';
 import { headFrame } from '../../src/core/views/head-frame.ts';
 import { greyOf } from '../../src/formats/media/raster.ts';
 import { readGrey, readRaster } from '../../src/formats/media/read-media.ts';
-import { scanPath } from '../../src/formats/scan.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
+import { framesIn } from '../data-sets.ts';
 import { headMaker, sittersIn } from '../heads/varied-heads.ts';
 import { wallMask, withBackdrop } from './backdrop.ts';
 import { pattern } from './patterns.ts';
@@ -57,11 +57,6 @@ export interface Scene {
 export interface Material {
   examples: Example[];
   scenes: Scene[];
-}
-
-export async function framesIn(folder: string): Promise<Frame[]> {
-  const findings = await Array.fromAsync(scanPath(folder).findings);
-  return findings.flatMap((finding) => ('frame' in finding ? [finding.frame] : []));
 }
 
 export function pointingPose({ metadata }: Frame): HeadPose {

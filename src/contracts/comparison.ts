@@ -25,7 +25,7 @@ export const measure = z.enum(measures);
 
 /** `head-yaw` is a face's yaw from the best source that it has, in even steps. */
 export const plainGroupings = ['subject', 'sequence', 'dataset', 'split', 'head-yaw'] as const;
-export const namedGroupings = ['group', 'tag', 'metadata'] as const;
+const namedGroupings = ['group', 'tag', 'metadata'] as const;
 
 export const grouping = z.union([
   z.object({ kind: z.enum(plainGroupings) }),

@@ -10,7 +10,7 @@ import { aamPresetNames } from '../core/aam/presets.ts';
 export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
 export const bundledModels = [...frontalModels, 'views68', 'aam'] as const;
 export const presetNames = ['accurate', 'fast', 'thesis'] as const;
-export const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
+const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
 
 const repeats = z.int().min(1).max(16);

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../core/errors.ts';
 
 const MB = 1024 * 1024;
 /** A file that labels one picture. */
-export const MAX_LABEL_BYTES = 4 * MB;
+const MAX_LABEL_BYTES = 4 * MB;
 /** One row or record of a file that labels a dataset. The file itself may be of any size. */
 const MAX_RECORD_CHARACTERS = 32 * MB;
 const CHUNK_BYTES = MB / 16;

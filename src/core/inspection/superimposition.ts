@@ -42,7 +42,7 @@ function standardised(shape: Shape): Shape {
 }
 
 /** With position and size taken out, but not rotation. */
-export function procrustesDistance(a: Shape, b: Shape): number {
+function procrustesDistance(a: Shape, b: Shape): number {
   const other = standardised(b);
   return Math.hypot(...standardised(a).map((value, i) => value - other[i]!));
 }

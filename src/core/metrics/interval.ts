@@ -1,6 +1,6 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 
-export const CONFIDENCE = 0.95;
+const CONFIDENCE = 0.95;
 
 /** Values that may resemble one another, such as one subject's. Clusters are taken to be independent. */
 export interface Cluster {

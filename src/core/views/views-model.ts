@@ -43,7 +43,7 @@ export function gapTo({ from, to }: YawRange, yaw: number): number {
 }
 
 /** The index of the view that serves a yaw, or comes nearest to it. */
-export function nearestView(views: readonly YawRange[], yaw: number): number {
+function nearestView(views: readonly YawRange[], yaw: number): number {
   const gaps = views.map((view) => gapTo(view, yaw));
   return gaps.indexOf(Math.min(...gaps));
 }

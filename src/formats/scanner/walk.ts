@@ -8,7 +8,7 @@ import type { Folder, Layout } from '../layouts/layout.ts';
 import { reasonOf } from '../text.ts';
 import { isInside } from './paths.ts';
 
-export const MAX_FOLDER_DEPTH = 64;
+const MAX_FOLDER_DEPTH = 64;
 const BREATH_MS = 50;
 
 /** A folder that no layout recognises holds loose pictures and label files. */

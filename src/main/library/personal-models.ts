@@ -17,7 +17,7 @@ export function personalModelNamed(library: Library, name: string): PersonalMode
 }
 
 /** The subject's personal models of the same points, newest first. */
-export function versionsOf(library: Library, { subjectId, card }: PersonalModel): Model[] {
+function versionsOf(library: Library, { subjectId, card }: PersonalModel): Model[] {
   return personalModels(library, subjectId).filter((model) => model.card.scheme === card.scheme);
 }
 

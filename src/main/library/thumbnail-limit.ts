@@ -2,7 +2,7 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
 
-export const THUMBNAIL_BYTES = 10 ** 9;
+const THUMBNAIL_BYTES = 10 ** 9;
 
 /** Bytes written to each cache since this process last trimmed it. */
 const written = new Map<string, number>();
