@@ -7,11 +7,11 @@ import { join } from 'node:path';
 import { Matrix, solve } from 'ml-matrix';
 import { DEGREE, rotationOf } from '../src/core/pose/angles.ts';
 import { fitRigid, turned, type RigidFit, type Solid } from '../src/core/pose/rigid-fit.ts';
+import { landmarksOf } from '../src/core/records/frame.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { meanShapeOf, symmetricMean } from '../src/core/shapes/mean-shape.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { landmarksOf } from '../src/worker/models/labelled-frames.ts';
 import { framesIn } from './data-sets.ts';
 
 const ROUNDS = 12;

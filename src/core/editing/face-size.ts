@@ -1,4 +1,4 @@
-import type { Face, Landmarks } from '../records/frame.ts';
+import { landmarksOf, type Face, type Landmarks } from '../records/frame.ts';
 import { boundingBox, boxSize, type Shape } from '../shapes/shape.ts';
 
 /** 0 if no point is placed. */
@@ -9,7 +9,5 @@ export function faceSize(shape: Shape): number {
 
 /** Largest first. */
 export function landmarksBySize(faces: readonly Face[]): Landmarks[] {
-  return faces
-    .flatMap(({ landmarks }) => landmarks ?? [])
-    .sort((a, b) => faceSize(b.points) - faceSize(a.points));
+  return landmarksOf({ faces }).sort((a, b) => faceSize(b.points) - faceSize(a.points));
 }

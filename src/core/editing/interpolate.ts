@@ -1,4 +1,4 @@
-import type { Face, Landmarks } from '../records/frame.ts';
+import { landmarksOf, type Face, type Landmarks } from '../records/frame.ts';
 import { angleOf, compose, IDENTITY, invert, scaleOf, similarity, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { boundingBox, boxCentre, distance, type Point } from '../shapes/shape.ts';
@@ -9,7 +9,7 @@ function centreOf({ points }: Landmarks): Point {
 
 /** The same faces in two frames, whatever their order: nearest first, each used once. */
 export function pairFaces(from: readonly Face[], to: readonly Face[]): [Landmarks, Landmarks][] {
-  const [starts, ends] = [from, to].map((faces) => faces.flatMap((face) => face.landmarks ?? []));
+  const [starts, ends] = [from, to].map((faces) => landmarksOf({ faces }));
   const candidates = starts!
     .flatMap((start) => ends!.map((end) => ({ start, end, gap: distance(centreOf(start), centreOf(end)) })))
     .filter(({ start, end, gap }) => start.scheme === end.scheme && Number.isFinite(gap))

@@ -59,6 +59,10 @@ export interface Frame {
   metadata?: Metadata;
 }
 
+export function landmarksOf({ faces }: { faces: readonly Face[] }): Landmarks[] {
+  return faces.flatMap(({ landmarks }) => landmarks ?? []);
+}
+
 /** A file or record that could not be used. */
 export interface Skipped {
   file: string;

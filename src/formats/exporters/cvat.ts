@@ -1,4 +1,4 @@
-import type { Face, Landmarks } from '../../core/records/frame.ts';
+import { landmarksOf, type Face, type Landmarks } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
@@ -13,7 +13,7 @@ import { GRID_STATEMENTS } from '../labels/label-format.ts';
 import { escapeXml, formatAttributes } from '../labels/xml.ts';
 import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
-import { frameNumber, landmarksOf, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
+import { frameNumber, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
 import { refuseControlCharacters } from './xml-names.ts';
 
 const BOX_LABEL = 'face';

@@ -61,10 +61,6 @@ export interface SidecarExporter extends Exporter {
   format(faces: Landmarks[]): string[];
 }
 
-export function landmarksOf(frame: Frame): Landmarks[] {
-  return frame.faces.flatMap((face) => face.landmarks ?? []);
-}
-
 /** For formats in which every face has a box. */
 export function boxOf(face: Face): Box {
   const { x, y, width, height } = face.box ?? boundingBox(face.landmarks!.points);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import { statOf } from '../folder.ts';
 import { LABEL_INDEX_COLUMNS, LABEL_INDEX_NAME, readIndexRows } from '../labels/label-index.ts';
 import { frameStem } from '../labels/label-name.ts';
@@ -9,7 +9,7 @@ import { formatPts } from '../labels/pts.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
 import { reasonOf } from '../text.ts';
-import { frameNumber, landmarksOf, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
+import { frameNumber, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
 
 export const ptsExporter: SidecarExporter = {
   title: '.pts',

@@ -1,3 +1,4 @@
+import { landmarksOf } from '../../core/records/frame.ts';
 import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
@@ -41,7 +42,7 @@ export class Tally {
     add('metadata', Object.keys(frame.metadata ?? {}).length > 0);
     add('embedded', (frame.media.frame ?? frame.media.entry) !== undefined);
     add('unsized', !frame.size);
-    for (const { scheme, points, hidden = [] } of frame.faces.flatMap((face) => face.landmarks ?? [])) {
+    for (const { scheme, points, hidden = [] } of landmarksOf(frame)) {
       add('hidden', hidden.length);
       add('missing', pointCount(points) - presentPoints(points).length);
       add(

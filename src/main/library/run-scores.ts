@@ -5,9 +5,8 @@
 import type { Measure } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { Scoreboard } from '../../core/metrics/scoreboard.ts';
-import type { Landmarks } from '../../core/records/frame.ts';
 import type { Connection } from './database.ts';
-import { unpackFaces } from './stored-faces.ts';
+import { landmarksIn } from './stored-faces.ts';
 
 /** So many doubles fill one page of the database. */
 const CHUNK_SIZE = 1000;
@@ -47,10 +46,6 @@ export class RunScores {
 
 export function runFaces(connection: Connection, runId: number, frameId: number): Buffer | undefined {
   return connection.value('SELECT faces FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
-}
-
-function landmarksIn(faces: Buffer): Landmarks[] {
-  return unpackFaces(faces).flatMap((face) => face.landmarks ?? []);
 }
 
 /** The NME of the frame's worst face: infinite if one was not found, and NaN if none can be scored. */

@@ -2,7 +2,7 @@ import { Decoder, Encoder } from '@msgpack/msgpack';
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Face } from '../../core/records/frame.ts';
+import { landmarksOf, type Face, type Landmarks } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 
@@ -44,6 +44,10 @@ export function unpackFaces(bytes: Uint8Array | null | undefined): Face[] {
       ...(pointConfidence && { pointConfidence: Float32Array.from(pointConfidence, (value) => value / 255) }),
     };
   });
+}
+
+export function landmarksIn(bytes: Uint8Array | null | undefined): Landmarks[] {
+  return landmarksOf({ faces: unpackFaces(bytes) });
 }
 
 export function facesAsJson(bytes: Uint8Array | null | undefined): FaceJson[] {

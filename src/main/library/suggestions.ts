@@ -13,7 +13,7 @@ import type { Library } from './library.ts';
 import { existingModelSource } from './models.ts';
 import { Selection } from './selection.ts';
 import { checkedFrame } from './sources.ts';
-import { faceFromJson, unpackFaces } from './stored-faces.ts';
+import { faceFromJson, landmarksIn } from './stored-faces.ts';
 import { lessonsFor } from './teaching/lessons.ts';
 
 const EXAMPLES = 200;
@@ -24,8 +24,7 @@ function sampleLabels(library: Library, datasetId: number, count: number): Landm
     const selection = new Selection(library, { datasetIds: [datasetId], labelled: true });
     return selection
       .idsAt(spreadIndexes(selection.count, count))
-      .flatMap((id) => unpackFaces(currentLabel(library, id)?.faces))
-      .flatMap((face) => face.landmarks ?? []);
+      .flatMap((id) => landmarksIn(currentLabel(library, id)?.faces));
   });
 }
 

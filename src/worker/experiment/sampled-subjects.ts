@@ -4,7 +4,7 @@ import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
 import { SubjectSample } from '../../core/experiment/plan.ts';
 import { normaliserOf, normalisingLength } from '../../core/metrics/face-error.ts';
-import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Media, type Skipped } from '../../core/records/frame.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
@@ -13,7 +13,6 @@ import { readBoxes } from '../../formats/labels/boxes.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { landmarksOf } from '../models/labelled-frames.ts';
 
 /** The sample's labels are all that is held for every subject at once. */
 const MAX_SAMPLED = 1_000_000;

@@ -1,6 +1,6 @@
 import type { NextFrame } from '../../contracts/review.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { Glimpse } from '../../core/review/glimpse.ts';
 import { chooseFrames, shareOut, type Choice } from '../../core/review/next-frames.ts';
 import { Likeness } from '../../core/sdm/likeness.ts';
@@ -9,7 +9,7 @@ import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
-import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
 
 import { listed, openReviewer, ReviewPool } from '../models/review-pool.ts';
 import { loadKernels } from '../resources.ts';

@@ -1,6 +1,6 @@
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, Landmarks, Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
 import { boundingBox, presentPoints, type Shape } from '../../core/shapes/shape.ts';
@@ -10,10 +10,6 @@ const FEWEST_POINTS = 3;
 /** In pixels. */
 const SMALLEST_FACE = 4;
 const LARGEST_FACE = 50_000;
-
-export function landmarksOf({ faces }: Frame): Landmarks[] {
-  return faces.flatMap(({ landmarks }) => landmarks ?? []);
-}
 
 /** One line for an input that gave nothing to work on, with the first reason if there is one. */
 export function nothingFound(source: FrameSource, what: string, skipped: readonly Skipped[]): InputError {
@@ -45,3 +41,5 @@ export function labelReader(scheme: Scheme, skipped: Skipped[]): (frame: Frame) 
       return [];
     });
 }
+
+export { landmarksOf };

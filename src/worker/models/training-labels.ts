@@ -1,6 +1,12 @@
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
+import {
+  landmarksOf,
+  type Frame,
+  type GreyImage,
+  type Media,
+  type Skipped,
+} from '../../core/records/frame.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
 import { fillMissing } from '../../core/shapes/fill-missing.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
@@ -13,7 +19,7 @@ import { hiddenIn } from '../../core/views/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { labelReader, landmarksOf, nothingFound } from './labelled-frames.ts';
+import { labelReader, nothingFound } from './labelled-frames.ts';
 import { noBoxMatches } from './tracked-frames.ts';
 
 const MAX_FACES = 1_000_000;

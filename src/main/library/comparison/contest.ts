@@ -1,11 +1,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Contenders } from '../../../contracts/comparison.ts';
 import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
-import type { Landmarks } from '../../../core/records/frame.ts';
 import type { Library } from '../library.ts';
 import { runFaces } from '../run-scores.ts';
 import { runById, type Run } from '../runs.ts';
-import { unpackFaces } from '../stored-faces.ts';
+import { landmarksIn } from '../stored-faces.ts';
 
 /** What is scored: a run, or a person's labels. */
 export interface Contender {
@@ -37,10 +36,6 @@ export interface Contest {
   schemes(first: Entry): string[];
   /** The reference's stored faces, then each contender's. */
   faces(entry: Entry): (Buffer | undefined)[];
-}
-
-export function landmarksIn(faces: Buffer | undefined): Landmarks[] {
-  return unpackFaces(faces).flatMap((face) => face.landmarks ?? []);
 }
 
 function versionFaces(library: Library, labelId: number | null | undefined): Buffer | undefined {
@@ -131,3 +126,5 @@ export async function listAuthors(library: Library): Promise<{ author: string; f
   }
   return Array.from(counts, ([author, frames]) => ({ author, frames })).sort((a, b) => b.frames - a.frames);
 }
+
+export { landmarksIn };

@@ -2,7 +2,8 @@ import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import { measures } from '../../../core/metrics/measures.ts';
 import { PointTally } from '../../../core/metrics/point-tally.ts';
 import type { Shape } from '../../../core/shapes/shape.ts';
-import { landmarksIn, type Contest, type Entry } from './contest.ts';
+import { landmarksIn } from '../stored-faces.ts';
+import type { Contest, Entry } from './contest.ts';
 
 /** Frames that all contenders have, but that were not scored. */
 export interface LeftOut {
