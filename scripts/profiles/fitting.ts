@@ -1,6 +1,7 @@
 import { trainOptions } from '../../src/contracts/model-jobs.ts';
 import { plainView } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
+import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import { median } from '../../src/core/linalg/median.ts';
 import { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
@@ -23,7 +24,7 @@ const STARTS = 5;
 /** Of a side model's training samples, over all of its faces. */
 const SAMPLES = 20_000;
 
-export const kernels = loadKernels();
+export const kernels: Kernels = loadKernels();
 const pyramid = new Pyramid(kernels);
 
 /** A model of heads that face left, from those of the faces that are turned as far as `range`. */

@@ -1,4 +1,4 @@
-import type { Frame } from '../core/records/frame.ts';
+import { withEntry, type Frame } from '../core/records/frame.ts';
 import type { JobContext } from './job-context.ts';
 
 const ROW_BATCH = 128;
@@ -26,5 +26,5 @@ export async function sendingRows<Row extends { id?: number }, Result>(
 
 /** A CSV's `file` and `frame`, which counts from 1. */
 export function frameCells({ name, media }: Frame): [file: string, frame: number] {
-  return [media.entry === undefined ? name : `${name}/${media.entry}`, (media.frame ?? 0) + 1];
+  return [withEntry(name, media.entry), (media.frame ?? 0) + 1];
 }

@@ -10,6 +10,11 @@ export interface Media {
   entry?: string;
 }
 
+/** A member of an archive is named as if the archive were a folder. */
+export function withEntry(name: string, entry: string | null | undefined): string {
+  return entry ? `${name}/${entry}` : name;
+}
+
 export interface Landmarks {
   scheme: string;
   points: Shape;

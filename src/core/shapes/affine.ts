@@ -17,7 +17,7 @@ export function similarity(scale: number, angle: number, to: Point = { x: 0, y: 
   return { xx: cos, xy: -sin, x: to.x, yx: sin, yy: cos, y: to.y };
 }
 
-export const IDENTITY = similarity(1, 0);
+export const IDENTITY: Affine = similarity(1, 0);
 export const MIRROR: Affine = { ...IDENTITY, xx: -1 };
 
 /** Applies `inner` first. */

@@ -33,8 +33,8 @@ function profile(facing: 'left' | 'right'): Scheme {
   };
 }
 
-export const profile39left = profile('left');
-export const profile39right = profile('right');
+export const profile39left: Scheme = profile('left');
+export const profile39right: Scheme = profile('right');
 
 export const bu3dfe83: Scheme = {
   id: 'bu3dfe83',

@@ -46,16 +46,20 @@ function subsetOfFace68(id: string, title: string, points: number[]): Scheme {
   };
 }
 
-export const face49 = subsetOfFace68('face49', 'Inner face, 49 points', [
+export const face49: Scheme = subsetOfFace68('face49', 'Inner face, 49 points', [
   ...span(17, 59),
   ...span(61, 63),
   ...span(65, 67),
 ]);
 
-export const eyes14 = subsetOfFace68('eyes14', 'Eyes and upper nose, 14 points', [...span(36, 47), 27, 28]);
+export const eyes14: Scheme = subsetOfFace68('eyes14', 'Eyes and upper nose, 14 points', [
+  ...span(36, 47),
+  27,
+  28,
+]);
 
 /** The appearance models' mesh: few points, that between them outline a face from any side. */
-export const face21 = subsetOfFace68(
+export const face21: Scheme = subsetOfFace68(
   'face21',
   'Pose mesh, 21 points',
   [2, 5, 8, 11, 14, 17, 21, 22, 26, 27, 30, 31, 35, 36, 39, 42, 45, 48, 51, 54, 57],

@@ -1,5 +1,5 @@
 import { basename, dirname, join, posix, sep } from 'node:path';
-import type { Frame } from '../../core/records/frame.ts';
+import { withEntry, type Frame } from '../../core/records/frame.ts';
 import { extensionOf, listFolderOrNothing, tailsOf, withoutExtension } from '../folder.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { folderKey } from '../scanner/folder-roles.ts';
@@ -97,7 +97,7 @@ export class FrameFinder {
   find({ file, name, sidecar, labels: { frame, entry } }: Result): Outcome<Match> {
     if (!name) return undefined;
     if (sidecar) return this.bySidecar(name, withoutExtension(file));
-    const picture = entry === undefined ? name : `${name}/${entry}`;
+    const picture = withEntry(name, entry);
     const path = join(dirname(file), picture);
     if (frame === undefined) return this.stills.find(picture, path);
     if (mediaKind(picture) === 'image') return this.stills.find(picture, path);

@@ -1,3 +1,4 @@
+import { withEntry } from '../../core/records/frame.ts';
 import { count, counted } from '../../core/wording.ts';
 import type { FrameSummary } from '../api/client.ts';
 
@@ -27,7 +28,7 @@ export function frameName({
   videoFrame,
 }: Pick<FrameSummary, 'name' | 'entry' | 'videoFrame'>): string {
   if (videoFrame !== null) return `${name} #${videoFrame + 1}`;
-  return entry ? `${name}/${entry}` : name;
+  return withEntry(name, entry);
 }
 
 /** As in "a, b, c and 4 more". */

@@ -2,6 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { Checkbox, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { thesisPoints } from '../../core/inspection/superimposition.ts';
+import { DEGREE } from '../../core/pose/angles.ts';
 import { trpc } from '../api/client.ts';
 import type { Look } from '../canvas/markers.ts';
 import { Problem } from '../forms/problem.tsx';
@@ -36,7 +37,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
       radius={(thesisTen ? 2.2 : 1.3) * MARK_RADIUS}
     />
   );
-  const degrees = ((data?.angle ?? 0) * 180) / Math.PI;
+  const degrees = (data?.angle ?? 0) / DEGREE;
   return (
     <>
       <Problem error={error} />

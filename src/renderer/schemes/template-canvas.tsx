@@ -1,7 +1,7 @@
 import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { useElementSize } from '@mantine/hooks';
 import { boundingBox, distance, presentPoints, type Point } from '../../core/shapes/shape.ts';
-import { fitView, toImage, union, zoomView, type View } from '../canvas/view.ts';
+import { fitView, toImage, union, wheelZoom, type View } from '../canvas/view.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Backdrop, type Example } from './backdrop.tsx';
 import { movePoints, partsOf, shapeOfDraft, type Draft, type DraftPoint } from './draft.ts';
@@ -13,7 +13,6 @@ const FACE = { x: -80, y: -80, width: 160, height: 160 };
 /** In screen pixels. */
 const REACH = 10;
 const SLIP = 3;
-const WHEEL_ZOOM = 0.0015;
 
 interface Drag {
   from: Point;
@@ -83,7 +82,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
         onPointerUp={release}
         onPointerCancel={() => setDrag(undefined)}
         onDoubleClick={(event) => under(pointerOf(event)) ?? editing.add(toImage(view, pointerOf(event)))}
-        onWheel={(event) => setView(zoomView(view, pointerOf(event), Math.exp(-event.deltaY * WHEEL_ZOOM)))}
+        onWheel={(event) => setView(wheelZoom(view, pointerOf(event), event.deltaY))}
       >
         <svg className="template" {...screen} aria-hidden>
           <g transform={`translate(${view.x} ${view.y}) scale(${view.scale})`}>

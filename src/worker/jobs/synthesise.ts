@@ -3,6 +3,7 @@ import 'sharp';
 import type { SynthesisOptions, SynthesisResult } from '../../contracts/synthesis.ts';
 import { InputError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
+import { withEntry } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { counted } from '../../core/wording.ts';
 import { findMeshes, type MeshFile } from '../../formats/meshes/find-meshes.ts';
@@ -37,7 +38,7 @@ function sampled(meshes: MeshFile[], { sample, seed }: SynthesisOptions): MeshFi
 }
 
 function pathOf({ path, entry }: MeshFile): string {
-  return entry === undefined ? path : `${path}/${entry}`;
+  return withEntry(path, entry);
 }
 
 /** Waits for all, so that nothing is still writing when a failure clears the folder away. */

@@ -1,7 +1,7 @@
 import { pMapIterable } from 'p-map';
 import type { Listed } from '../../contracts/review.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
+import { withEntry, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { ownSchemes } from '../../core/shapes/schemes.ts';
 import { skippedFrame, type Decoded } from '../decoded-frames.ts';
@@ -9,7 +9,7 @@ import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import { openAnyModel } from './model-store.ts';
 
 export function listed({ id, name, media }: Frame): Listed {
-  const file = media.entry ? `${name}/${media.entry}` : name;
+  const file = withEntry(name, media.entry);
   return { id, file, frame: media.frame === undefined ? undefined : media.frame + 1 };
 }
 
