@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { JobQueue } from '../jobs/queue.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
-import { backUpIfDue } from '../library/backups.ts';
+import { backUpIfDue } from '../library/upkeep/backups.ts';
 import { Library } from '../library/library.ts';
 import { LiveLane } from '../library/live-lane.ts';
 import { framePicture } from '../library/pictures.ts';

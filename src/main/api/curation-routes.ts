@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { taskRequests } from '../../contracts/library-tasks.ts';
 import { frameFilter, id, name, page } from '../../contracts/library.ts';
-import { backUp, listBackups, removeBackup } from '../library/backups.ts';
-import { listConflicts, resolveConflict } from '../library/conflicts.ts';
-import { listDuplicates } from '../library/duplicates.ts';
-import { restoreBackup } from '../library/restore.ts';
+import { backUp, listBackups, removeBackup } from '../library/upkeep/backups.ts';
+import { listConflicts, resolveConflict } from '../library/upkeep/conflicts.ts';
+import { listDuplicates } from '../library/upkeep/duplicates.ts';
+import { restoreBackup } from '../library/upkeep/restore.ts';
 import { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
 import { procedure, router } from './procedures.ts';
 

@@ -13,7 +13,7 @@ import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { liveJobs } from '../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
-import { modelFilesIn } from './backups.ts';
+import { modelFilesIn } from './upkeep/backups.ts';
 import { found, freeName, type Library } from './library.ts';
 import { filesIn, modelsDir } from './location.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { askBackup, backUp, listBackups } from './backups.ts';
+import { askBackup, backUp, listBackups } from './upkeep/backups.ts';
 import type { Connection } from './database.ts';
 import { datasetById } from './datasets.ts';
 import { forgetInExperiments } from './experiments.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runJob } from '../../../src/main/jobs/worker-process.ts';
-import { modelFilesIn } from '../../../src/main/library/backups.ts';
+import { modelFilesIn } from '../../../src/main/library/upkeep/backups.ts';
 import { modelsDir } from '../../../src/main/library/location.ts';
 import { cli, openLab } from '../../support/lab.ts';
 import { labelledStills, subjectFiles } from '../../support/labelled-stills.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { groupNearHashes } from '../../../src/main/library/near-hashes.ts';
+import { groupNearHashes } from '../../../src/main/library/upkeep/near-hashes.ts';
 import { apportion } from '../../../src/main/library/splits.ts';
 import { addFrames, openLab, people } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';

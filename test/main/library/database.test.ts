@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { listBackups } from '../../../src/main/library/backups.ts';
+import { listBackups } from '../../../src/main/library/upkeep/backups.ts';
 import { openDatabase } from '../../../src/main/library/database.ts';
 import { Library } from '../../../src/main/library/library.ts';
 import { databaseFile } from '../../../src/main/library/location.ts';

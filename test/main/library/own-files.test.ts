@@ -1,12 +1,12 @@
 import { globSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backUp, removeBackup } from '../../../src/main/library/backups.ts';
+import { backUp, removeBackup } from '../../../src/main/library/upkeep/backups.ts';
 import { datasetById } from '../../../src/main/library/datasets.ts';
 import { Library } from '../../../src/main/library/library.ts';
 import { recordFrame, startRecording } from '../../../src/main/library/recordings.ts';
 import { removeDataset, removeSubject } from '../../../src/main/library/removal.ts';
-import { restoreBackup } from '../../../src/main/library/restore.ts';
+import { restoreBackup } from '../../../src/main/library/upkeep/restore.ts';
 import { checkedFrame } from '../../../src/main/library/sources.ts';
 import { addFrames, openLibrary, people } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';

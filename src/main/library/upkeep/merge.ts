@@ -1,18 +1,18 @@
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
-import type { TaskRequest } from '../../contracts/library-tasks.ts';
-import { InputError } from '../../core/errors.ts';
-import type { Skipped } from '../../core/records/frame.ts';
+import type { TaskRequest } from '../../../contracts/library-tasks.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Skipped } from '../../../core/records/frame.ts';
 import { backUp, copyDatabase, partialFile } from './backups.ts';
-import { Connection, openDatabase } from './database.ts';
-import type { FrameRow } from './frames.ts';
-import { currentLabel, makeCurrent, type LabelRow } from './labels.ts';
-import type { Library } from './library.ts';
-import { lineageOf, supersede } from './lineage.ts';
-import { databaseFile } from './location.ts';
-import { mergeSchemes } from './schemes.ts';
-import { unpackFaces } from './stored-faces.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
-import { followWithdrawal, pastOf } from './withdrawals.ts';
+import { Connection, openDatabase } from '../database.ts';
+import type { FrameRow } from '../frames.ts';
+import { currentLabel, makeCurrent, type LabelRow } from '../labels.ts';
+import type { Library } from '../library.ts';
+import { lineageOf, supersede } from '../lineage.ts';
+import { databaseFile } from '../location.ts';
+import { mergeSchemes } from '../schemes.ts';
+import { unpackFaces } from '../stored-faces.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../task.ts';
+import { followWithdrawal, pastOf } from '../withdrawals.ts';
 
 export interface MergeReport extends SkippedReport {
   /** Frames that now have the colleague's version. */

@@ -1,10 +1,10 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { TaskRequest } from '../../contracts/library-tasks.ts';
-import type { Page } from '../../contracts/library.ts';
-import type { Fingerprint } from '../../contracts/media-jobs.ts';
-import type { Skipped } from '../../core/records/frame.ts';
-import { runJob } from '../jobs/worker-process.ts';
-import { fatalFiles } from './fatal-files.ts';
+import type { TaskRequest } from '../../../contracts/library-tasks.ts';
+import type { Page } from '../../../contracts/library.ts';
+import type { Fingerprint } from '../../../contracts/media-jobs.ts';
+import type { Skipped } from '../../../core/records/frame.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { fatalFiles } from '../fatal-files.ts';
 import {
   fatalFrames,
   frameSummary,
@@ -12,11 +12,11 @@ import {
   joinedFrame,
   requireFrames,
   type FrameSummary,
-} from './frames.ts';
-import { batches, type Library } from './library.ts';
+} from '../frames.ts';
+import { batches, type Library } from '../library.ts';
 import { groupNearHashes } from './near-hashes.ts';
-import { checkSources, noteFault, sourceReport, type SourceReport } from './sources.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
+import { checkSources, noteFault, sourceReport, type SourceReport } from '../sources.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../task.ts';
 
 const LISTED_FRAMES = 100;
 

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { backUp, backUpIfDue, listBackups } from '../../../src/main/library/backups.ts';
-import { Library } from '../../../src/main/library/library.ts';
-import { databaseFile } from '../../../src/main/library/location.ts';
-import { restoreBackup } from '../../../src/main/library/restore.ts';
-import { countFrames } from '../../../src/main/library/selection.ts';
-import { addFrames, faceJson, openLab, openLibrary, people } from '../../support/lab.ts';
-import { scratch } from '../../support/scratch.ts';
-import { listModel } from '../../support/stored-models.ts';
+import { backUp, backUpIfDue, listBackups } from '../../../../src/main/library/upkeep/backups.ts';
+import { Library } from '../../../../src/main/library/library.ts';
+import { databaseFile } from '../../../../src/main/library/location.ts';
+import { restoreBackup } from '../../../../src/main/library/upkeep/restore.ts';
+import { countFrames } from '../../../../src/main/library/selection.ts';
+import { addFrames, faceJson, openLab, openLibrary, people } from '../../../support/lab.ts';
+import { scratch } from '../../../support/scratch.ts';
+import { listModel } from '../../../support/stored-models.ts';
 
 test('a changed library is backed up at most hourly, and old backups thin out', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2030, 0, 1) });

@@ -1,8 +1,8 @@
-import type { Page } from '../../contracts/library.ts';
-import { frameSummary, type FrameSummary } from './frames.ts';
-import { currentLabel, decide, labelById, versionOf, type LabelVersion } from './labels.ts';
-import { found, type Library } from './library.ts';
-import { supersede } from './lineage.ts';
+import type { Page } from '../../../contracts/library.ts';
+import { frameSummary, type FrameSummary } from '../frames.ts';
+import { currentLabel, decide, labelById, versionOf, type LabelVersion } from '../labels.ts';
+import { found, type Library } from '../library.ts';
+import { supersede } from '../lineage.ts';
 
 export interface Conflict {
   id: number;

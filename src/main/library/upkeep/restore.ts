@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { liveJobs } from '../jobs/lease.ts';
+import { InputError } from '../../../core/errors.ts';
+import { liveJobs } from '../../jobs/lease.ts';
 import {
   backUp,
   backupFile,
@@ -12,12 +12,12 @@ import {
   modelFilesIn,
   partialFile,
 } from './backups.ts';
-import { passesCheck, replaceDatabase } from './database-thread.ts';
-import { backupName, Connection, DamagedLibrary, explained, openDatabase } from './database.ts';
-import { Library } from './library.ts';
-import { backedUpModelsDir, backupsDir, databaseFile, modelsDir, thumbnailsDir } from './location.ts';
-import { relinkOwnDatasets } from './own-files.ts';
-import { settleRemovals } from './removal.ts';
+import { passesCheck, replaceDatabase } from '../database-thread.ts';
+import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../database.ts';
+import { Library } from '../library.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, modelsDir, thumbnailsDir } from '../location.ts';
+import { relinkOwnDatasets } from '../own-files.ts';
+import { settleRemovals } from '../removal.ts';
 
 export interface RestoreReport {
   restored: string;

@@ -3,12 +3,12 @@ import { constants, existsSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type Database from 'better-sqlite3';
-import { messageOf } from '../../core/errors.ts';
-import { vacuumInto } from './database-thread.ts';
-import { backupName, Connection, explained, openReadOnly } from './database.ts';
-import { found, type Library } from './library.ts';
-import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from './location.ts';
-import { isWithin, ownRoot, rootsIn } from './own-files.ts';
+import { messageOf } from '../../../core/errors.ts';
+import { vacuumInto } from '../database-thread.ts';
+import { backupName, Connection, explained, openReadOnly } from '../database.ts';
+import { found, type Library } from '../library.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from '../location.ts';
+import { isWithin, ownRoot, rootsIn } from '../own-files.ts';
 
 const HOUR_MS = 3_600_000;
 /** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
