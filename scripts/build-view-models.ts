@@ -8,8 +8,8 @@ import { mapSdms } from '../src/core/adaptation/personal.ts';
 import type { AnyModel } from '../src/core/models/any-model.ts';
 import { isSide } from '../src/core/views/views-model.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
-import { trainViews } from '../src/worker/models/train-views.ts';
-import { readLabelledImages } from '../src/worker/models/training-labels.ts';
+import { trainViews } from '../src/worker/training/train-views.ts';
+import { readLabelledImages } from '../src/worker/training/training-labels.ts';
 import { resourcePath } from '../src/worker/resources.ts';
 import { quiet } from './profiles/quiet.ts';
 

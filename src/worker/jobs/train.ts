@@ -4,9 +4,9 @@ import type { AnyModel } from '../../core/models/any-model.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { Handler } from '../job-context.ts';
 import { writeModel } from '../models/model-store.ts';
-import { trainAam } from '../models/train-aam.ts';
-import { trainOneView, trainViews } from '../models/train-views.ts';
-import { readLabelledImages } from '../models/training-labels.ts';
+import { trainAam } from '../training/train-aam.ts';
+import { trainOneView, trainViews } from '../training/train-views.ts';
+import { readLabelledImages } from '../training/training-labels.ts';
 
 export const train: Handler<'train'> = async (params, context) => {
   const { source } = params;

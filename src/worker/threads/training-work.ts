@@ -1,7 +1,7 @@
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { Member } from '../../core/training/member.ts';
 import type { Solution, Task, Workspace } from '../../core/training/tasks.ts';
-import { faceLoader, type StoredFaces } from '../models/face-store.ts';
+import { faceLoader, type StoredFaces } from '../training/face-store.ts';
 import { loadHaarCascades, loadKernels } from '../resources.ts';
 
 export class TrainingWork {

@@ -18,8 +18,8 @@ import { sideShapes } from '../../core/views/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { loadKernels } from '../resources.ts';
-import { loadDetector } from './detector.ts';
-import { nothingFound } from './labelled-frames.ts';
+import { loadDetector } from '../models/detector.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
 import { completeLabels, readLabelledImages, type TrainingLabels } from './training-labels.ts';
 
 type Context = JobContext<StageReport, Frame>;

@@ -14,7 +14,7 @@ import { boxOfLabel, cutFace } from '../../core/training/training-face.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { FaceStore } from './face-store.ts';
-import { nothingFound } from './labelled-frames.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
 import { facingLeft, type TrainingImage, type TrainingLabels } from './training-labels.ts';
 import { loadKernels } from '../resources.ts';
 import { ThreadPool } from '../threads/pool.ts';

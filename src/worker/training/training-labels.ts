@@ -19,8 +19,8 @@ import { hiddenIn } from '../../core/views/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { labelReader, nothingFound } from './labelled-frames.ts';
-import { noBoxMatches } from './tracked-frames.ts';
+import { labelReader, nothingFound } from '../models/labelled-frames.ts';
+import { noBoxMatches } from '../models/tracked-frames.ts';
 
 const MAX_FACES = 1_000_000;
 
