@@ -1,6 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { learnSchemes } from '../../core/shapes/schemes.ts';
 
 /** What a job can ask of a thread. A thread serves one job, and loads only that job's code. */
 const works = {
@@ -15,5 +17,13 @@ const works = {
 export type WorkName = keyof typeof works;
 export type Work<Name extends WorkName> = Awaited<ReturnType<(typeof works)[Name]>>;
 
+export interface ThreadStart {
+  work: WorkName;
+  /** The lab's own. */
+  schemes: Scheme[];
+}
+
+const start = workerData as ThreadStart;
+learnSchemes(start.schemes);
 // The port holds its messages until it has a listener.
-void works[workerData as WorkName]().then((work) => expose(work, nodeEndpoint(parentPort!)));
+void works[start.work]().then((work) => expose(work, nodeEndpoint(parentPort!)));
