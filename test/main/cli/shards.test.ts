@@ -40,7 +40,11 @@ test.each(['track', 'pose'])('gathered shards of %s give the unsharded table', a
   const out = join(scratch(), 'out.csv');
   const result = async (...args: string[]) => {
     const report = JSON.parse(await succeeds(...args, '--out', out, '--overwrite', '--json'));
-    return { report, table: readFileSync(out, 'utf8') };
+    return {
+      ...report,
+      skipped: report.skipped.map(({ file }) => file).sort(),
+      table: readFileSync(out, 'utf8'),
+    };
   };
   const { folder, sizes } = await inShards(2, ...args);
   expect(sizes[1]).toBe(1);
@@ -63,8 +67,8 @@ test('shards of personalise-all make the same models', async () => {
   const whole = scratch();
   const report = await succeeds(...args, '--out', whole);
   expect((await succeeds('gather', folder)).replaceAll(folder, whole)).toBe(report);
-  for (const name of readdirSync(whole))
-    expect(readFileSync(join(folder, name)).equals(readFileSync(join(whole, name))), name).toBe(true);
+  const differs = (name: string) => !readFileSync(join(folder, name)).equals(readFileSync(join(whole, name)));
+  expect(readdirSync(whole).filter(differs)).toEqual([]);
   rmSync(join(folder, 'subject-b.model'));
   expect((await cli('gather', folder)).stderr).toContain('subject-b.model is missing');
 });

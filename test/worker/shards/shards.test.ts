@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { Continuity } from '../../../src/core/video/continuity.ts';
@@ -38,7 +38,11 @@ test('numbered images are cut between films and between photos, and never within
   };
   const whole = await placed(framesIn(folder));
   expect(whole.map(([, place]) => place)).toContain('next');
-  for (const count of [2, 3, 20]) {
+  for (const [count, sizes] of [
+    [2, [7, 7]],
+    [3, [6, 3, 5]],
+    [20, [6, 1, 1, 1, 5]],
+  ] as const) {
     const parts = [];
     for (let index = 1; index <= count; index++) {
       const share = new Share({ index, count }, number, false);
@@ -47,7 +51,7 @@ test('numbered images are cut between films and between photos, and never within
       parts.push(part);
     }
     expect(parts.flat()).toEqual(whole);
-    if (count > number) expect(parts.map(({ length }) => length).filter(Boolean)).toEqual([6, 1, 1, 1, 5]);
+    expect(parts.map(({ length }) => length).filter(Boolean)).toEqual(sizes);
   }
 });
 
