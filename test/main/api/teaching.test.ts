@@ -4,6 +4,8 @@ import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { lessonsAmong, pupilOf } from '../../../src/main/library/teaching/lessons.ts';
 import { frameById } from '../../../src/main/library/frames.ts';
+import { addCurrent } from '../../../src/main/library/labels.ts';
+import { packFaces } from '../../../src/main/library/stored-faces.ts';
 import { addFrames, face, openLab, openLibrary } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -104,6 +106,29 @@ test('a correction refits the subject’s other frames outside the history, and 
   expect((await frame(2)).faces).toEqual(after[1].faces);
   await settled(false);
   expect((await frames()).slice(1)).toEqual(before.slice(1));
+});
+
+test('a frame that came with only a box is refitted in it, as a prediction, and gets its box back', async () => {
+  const { api, library, frame, correct, settled } = await openClass();
+  const box = { x: 220, y: 150, width: 260, height: 300 };
+  const imported = { kind: 'imported', action: 'import' } as const;
+  library.write(() => {
+    addCurrent(library, 4, { ...imported, faces: packFaces([{ box }]) });
+    addCurrent(library, 5, { ...imported, faces: packFaces([face(0)]) });
+  });
+  const before = [await frame(4), await frame(5)];
+
+  await correct(1);
+  await settled();
+  expect(await frame(4)).toMatchObject({
+    status: 'predicted',
+    faces: [{ box, landmarks: { scheme: model } }],
+  });
+  expect(await frame(5)).toEqual(before[1]);
+
+  await api.editing.undo.mutate();
+  await settled();
+  expect([await frame(4), await frame(5)]).toEqual(before);
 });
 
 test('a refit is in no edit’s way, is what gets approved, and leaves a chosen prediction alone', async () => {

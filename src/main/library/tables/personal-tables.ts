@@ -1,7 +1,7 @@
 /** Part of the second migration, so it never changes once released. */
 export const personalTables = `
-  -- What a taught model made of a frame that has a predicted label or none. It is shown in that label's place, but
-  -- is no version: it is in no history, an edit's way or an undo's.
+  -- What a taught model made of a frame that has a predicted label, only boxes or nothing. It is shown in that label's
+  -- place, but is no version: it is in no history, an edit's way or an undo's.
   CREATE TABLE refits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     frame_id INTEGER NOT NULL UNIQUE REFERENCES frames ON DELETE CASCADE,
@@ -10,10 +10,11 @@ export const personalTables = `
   ) STRICT;
   CREATE INDEX refits_by_lessons ON refits (taught) WHERE faces IS NOT NULL;
   CREATE TRIGGER refit_added AFTER INSERT ON refits WHEN new.faces IS NOT NULL BEGIN
-    UPDATE frames SET status = 'predicted' WHERE id = new.frame_id AND label_id IS NULL;
+    UPDATE frames SET status = 'predicted' WHERE id = new.frame_id AND status != 'predicted';
   END;
   CREATE TRIGGER refit_removed AFTER DELETE ON refits WHEN old.faces IS NOT NULL BEGIN
-    UPDATE frames SET status = 'unlabelled' WHERE id = old.frame_id AND label_id IS NULL;
+    UPDATE frames SET status = coalesce((SELECT kind FROM labels WHERE id = label_id), 'unlabelled')
+      WHERE id = old.frame_id AND status = 'predicted';
   END;
   CREATE TRIGGER refit_outdated AFTER UPDATE OF label_id, subject_id, bytes, checksum ON frames
     WHEN (new.label_id, new.subject_id, new.bytes, new.checksum) IS NOT (old.label_id, old.subject_id, old.bytes, old.checksum)

@@ -1,9 +1,10 @@
 import type { TaughtParams } from '../../../contracts/teaching-jobs.ts';
-import { faceSize, landmarksBySize } from '../../../core/editing/face-size.ts';
+import { faceSize } from '../../../core/editing/face-size.ts';
+import type { Start } from '../../../core/editing/suggester.ts';
 import { InputError } from '../../../core/errors.ts';
-import type { Landmarks } from '../../../core/records/frame.ts';
+import type { Face, Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
-import { boundingBox, boxCentre, distance, type Shape } from '../../../core/shapes/shape.ts';
+import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import { WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
 import { frameById, mediaOf, stampOf, type FrameRow } from '../frames.ts';
 import { INTERPOLATE } from '../keyframes.ts';
@@ -33,9 +34,12 @@ export interface Refit {
   faces: Buffer | null;
 }
 
+/** A frame with no points but a model's. Some databases come with boxes alone. */
+const OPEN_TO_REFIT = `status IN ('unlabelled', 'predicted', 'imported') AND NOT labelled`;
+
 /**
- * Those of some frames whose refit is missing or out of date, in the order given. Only a prediction is ever
- * refitted, and not one that a person interpolated, or chose after the newest lesson.
+ * Those of some frames whose refit is missing or out of date, in the order given. A prediction that a person
+ * interpolated, or chose after the newest lesson, is left alone.
  */
 export function dueAmong(library: Library, ids: readonly number[], course: Course): number[] {
   const { subjectId, taught, newest } = course;
@@ -43,7 +47,7 @@ export function dueAmong(library: Library, ids: readonly number[], course: Cours
     `SELECT frames.id FROM json_each(:ids) AS wanted CROSS JOIN frames ON frames.id = wanted.value
      LEFT JOIN refits ON refits.frame_id = frames.id LEFT JOIN labels ON labels.id = label_id
      WHERE subject_id IS :subjectId AND taught IS NOT :taught AND (:taught IS NULL OR
-       status IN ('unlabelled', 'predicted') AND NOT changed AND NOT missing AND fault IS NULL
+       ${OPEN_TO_REFIT} AND NOT changed AND NOT missing AND fault IS NULL
        AND (action IS NOT 'edit' OR labels.id < :newest) AND (note IS NOT :interpolate OR action = 'undo'))
      ORDER BY wanted.key`,
     { ids: JSON.stringify(ids), subjectId, taught, newest, interpolate: INTERPOLATE },
@@ -51,11 +55,19 @@ export function dueAmong(library: Library, ids: readonly number[], course: Cours
 }
 
 /** The subject's among some faces: in a video the nearest to where they were corrected, otherwise the largest. */
-function subjectsOf(faces: readonly Landmarks[], frame: FrameRow, { latest }: Course): Landmarks | undefined {
+function subjectsOf(faces: readonly Face[], frame: FrameRow, { latest }: Course): Face | undefined {
   const known = boxCentre(boundingBox(latest!.points));
-  const oddness = ({ points }: Landmarks): number =>
-    frame.video_frame < 0 ? -faceSize(points) : distance(boxCentre(boundingBox(points)), known);
-  return faces.filter(({ points }) => faceSize(points) > 0).sort((a, b) => oddness(a) - oddness(b))[0];
+  const around = ({ landmarks, box }: Face): Box => (landmarks ? boundingBox(landmarks.points) : box!);
+  const oddness = (box: Box): number =>
+    frame.video_frame < 0 ? -box.width * box.height : distance(boxCentre(box), known);
+  return faces
+    .filter(({ landmarks, box }) => (landmarks ? faceSize(landmarks.points) > 0 : box))
+    .sort((a, b) => oddness(around(a)) - oddness(around(b)))[0];
+}
+
+function startAt(face: Face | undefined): Start {
+  if (face?.landmarks) return { kind: 'refit', points: face.landmarks.points, pins: [] };
+  return face?.box ? { kind: 'box', box: face.box } : { kind: 'detect' };
 }
 
 /**
@@ -70,9 +82,8 @@ export async function refitFrame(
 ): Promise<Refit> {
   const frame = frameById(library, frameId);
   const faces = unpackFaces(currentLabel(library, frameId)?.faces ?? frame.faces);
-  const from = subjectsOf(landmarksBySize(faces), frame, course);
-  const own = from && faces.find(({ landmarks }) => landmarks === from);
-  const { scheme } = from ?? course.latest!;
+  const own = subjectsOf(faces, frame, course);
+  const { scheme } = own?.landmarks ?? course.latest!;
   function* input(): Generator<Shape[]> {
     const { examples } = course;
     if (!examples.has(scheme)) examples.set(scheme, [...exampleShapes(library, frame.dataset_id, scheme)]);
@@ -87,13 +98,17 @@ export async function refitFrame(
         media: mediaOf(frame),
         stamp: stampOf(frame),
         scheme: schemeById(scheme),
-        start: from ? { kind: 'refit', points: from.points, pins: [] } : { kind: 'detect' },
+        start: startAt(own),
       },
       { input: input(), background: true },
     );
-    const landmarks = subjectsOf(found, frame, course);
-    if (!landmarks) return failed;
-    const face = { box: own?.box, landmarks };
+    const fitted = subjectsOf(
+      found.map((landmarks) => ({ landmarks })),
+      frame,
+      course,
+    );
+    if (!fitted) return failed;
+    const face = { box: own?.box, ...fitted };
     return { ...failed, faces: packFaces(own ? faces.with(faces.indexOf(own), face) : [...faces, face]) };
   } catch (error) {
     if (error instanceof InputError || error instanceof WorkerCrash) return failed;
@@ -120,7 +135,7 @@ export function storeRefits(library: Library, refits: readonly Refit[], { taught
     for (const refit of refits) {
       library.run(
         `INSERT INTO refits (frame_id, taught, faces) SELECT id, :taught, :faces FROM frames
-         WHERE id = :frameId AND label_id IS :labelId AND subject_id IS :subjectId AND status IN ('unlabelled', 'predicted')`,
+         WHERE id = :frameId AND label_id IS :labelId AND subject_id IS :subjectId AND ${OPEN_TO_REFIT}`,
         { ...refit, taught, subjectId },
       );
     }

@@ -164,7 +164,8 @@ export class Teacher {
     work.course = { subjectId: pupil.subjectId, params, taught, latest, newest, examples: new Map() };
     const ids = selectIds(library, {
       ...pupil.filter,
-      statuses: ['unlabelled', 'predicted'],
+      statuses: ['unlabelled', 'predicted', 'imported'],
+      labelled: false,
       excluded: 'show',
     });
     // People work forwards, so the frames behind come last.
