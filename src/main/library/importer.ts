@@ -2,13 +2,14 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { ScannedFrame, ScanRow } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Skipped } from '../../core/records/frame.ts';
+import type { Metadata, Skipped } from '../../core/records/frame.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { findDataset, setTerms } from './datasets.ts';
 import type { FrameRow } from './frames.ts';
 import { addVersion, clearChanged, currentLabel, hasLandmarks, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
+import { recordingRoot } from './recordings.ts';
 import { noteSource } from './sources.ts';
 import { packFaces } from './stored-faces.ts';
 import { subjectFor } from './subjects.ts';
@@ -29,6 +30,8 @@ export class Importer {
   /** A byte for each frame id, since a map of a large import's frames would take tens of megabytes. */
   private readonly met = new Uint8Array(new ArrayBuffer(0, { maxByteLength: 2 ** 31 }));
   private root = '';
+  /** A recorded frame's time is known to the library alone, so no scan finds it again. */
+  private recorded = false;
   /** Scanning all of a dataset puts its frames in order again; scanning a part adds to its end. */
   whole = true;
   private position = 0;
@@ -71,6 +74,7 @@ export class Importer {
     // An annotation file may name pictures outside its own folder, so only a frame tells the scan's root.
     const scanned = resolve(first.media.path, ...first.name.split('/').map(() => '..'));
     this.root = known?.root ?? scanned;
+    this.recorded = recordingRoot(library, this.root) !== undefined;
     const source = this.nameOf(path);
     // A dataset that began as one photo may have been given others since.
     this.whole = !known || source === '' || (source === known.source && mediaKind(source) !== 'image');
@@ -106,11 +110,9 @@ export class Importer {
       return;
     }
     const subjectId = known && (settled || subject?.removed) ? known.subject_id : (subject?.id ?? null);
-    const details = [
-      subjectId,
-      frame.sequence ?? null,
-      frame.metadata ? JSON.stringify(frame.metadata) : null,
-    ];
+    const kept = this.recorded && known?.metadata;
+    const metadata = kept ? { ...(JSON.parse(kept) as Metadata), ...frame.metadata } : frame.metadata;
+    const details = [subjectId, frame.sequence ?? null, metadata ? JSON.stringify(metadata) : null];
     const id =
       known?.id ??
       library.insert(

@@ -34,17 +34,23 @@ export function startRecording(
   });
 }
 
+/** Where a dataset's pictures are, if it was recorded in this library. */
+export function recordingRoot(library: Library, storedRoot: string): string | undefined {
+  const root = ownRoot(library.dir, storedRoot);
+  return root && dirname(root) === recordingsDir(library.dir) ? root : undefined;
+}
+
 function openRecording(
   library: Library,
   datasetId: number,
 ): { root: string; name: string; subjectId: number } {
   const { root: stored, name } = datasetById(library, datasetId);
-  const root = ownRoot(library.dir, stored);
+  const root = recordingRoot(library, stored);
   const subject = library.row<{ id: number; removed: number }>(
     'SELECT coalesce(merged_into, id) AS id, removed FROM subjects WHERE dataset_id = ? ORDER BY subjects.id',
     datasetId,
   );
-  if (!root || dirname(root) !== recordingsDir(library.dir) || !subject || subject.removed)
+  if (!root || !subject || subject.removed)
     throw new InputError(`Nothing can be recorded into "${name}". Start a new recording.`);
   return { root, name, subjectId: subject.id };
 }

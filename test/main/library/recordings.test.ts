@@ -4,7 +4,7 @@ import { datasetById } from '../../../src/main/library/datasets.ts';
 import { recordFrame, startRecording } from '../../../src/main/library/recordings.ts';
 import { removeSubject } from '../../../src/main/library/removal.ts';
 import { listSubjects } from '../../../src/main/library/subjects.ts';
-import { openLibrary } from '../../support/lab.ts';
+import { addFrames, openLibrary } from '../../support/lab.ts';
 import { flatPicture } from '../../support/pictures.ts';
 
 test('a frame with no face is kept too, and removing the subject deletes the pictures and ends the recording', async () => {
@@ -22,4 +22,15 @@ test('a frame with no face is kept too, and removing the subject deletes the pic
   await removeSubject(library, listSubjects(library, { datasetIds: [datasetId] })[0]!.id);
   await expect(record()).rejects.toThrow('Start a new recording');
   expect(pictures()).toEqual([]);
+});
+
+test('importing a recording again keeps its frames’ times', async () => {
+  const library = openLibrary();
+  const { datasetId, name } = startRecording(library, {});
+  await recordFrame(library, { datasetId, seconds: 1.5 }, await flatPicture('jpeg'), {
+    face: undefined,
+    note: '',
+  });
+  addFrames(library, name, [{ name: '000001.jpg' }], datasetById(library, datasetId).root);
+  expect(library.values('SELECT metadata FROM frames')).toEqual(['{"seconds":1.5}']);
 });
