@@ -1,6 +1,6 @@
-import { solve } from 'ml-matrix';
+import { Matrix, solve } from 'ml-matrix';
 import type { HeadPose } from '../records/frame.ts';
-import { angleOf, scaleOf, transformShape } from '../shapes/affine.ts';
+import { angleOf, scaleOf, transformPoint } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { presentPoints, type Shape } from '../shapes/shape.ts';
 import { DEGREE, rotate, rotationOf } from './angles.ts';
@@ -27,10 +27,16 @@ const SETTLED = 1e-4;
 const PULLS = [0.0005, 0.002, 0.01];
 
 export function turned(solid: Solid, pose: HeadPose): Solid {
-  const rotation = rotationOf(pose);
+  const [a, b, c, d, e, f, g, h, k] = rotationOf(pose);
   const result = new Float64Array(solid.length);
-  for (let i = 0; i < solid.length; i += 3)
-    result.set(rotate(rotation, solid[i]!, solid[i + 1]!, solid[i + 2]!), i);
+  for (let i = 0; i < solid.length; i += 3) {
+    const x = solid[i]!;
+    const y = solid[i + 1]!;
+    const z = solid[i + 2]!;
+    result[i] = a * x + b * y + c * z;
+    result[i + 1] = d * x + e * y + f * z;
+    result[i + 2] = g * x + h * y + k * z;
+  }
   return result;
 }
 
@@ -41,15 +47,55 @@ export function project(solid: Solid, { pose, scale, x, y }: RigidFit): Shape {
 }
 
 /** The turn about the vertical that a similarity brings closest to the shape. */
-function roughFit(solid: Solid, shape: Shape): RigidFit {
+function roughFit(solid: Solid, shape: Shape, points: readonly number[]): RigidFit {
+  const flat = new Float64Array(shape.length).fill(NaN);
   const fits = START_YAWS.map((yaw) => {
-    const flat = project(solid, { pose: { yaw, pitch: 0, roll: 0 }, scale: 1, x: 0, y: 0 });
+    const pose = { yaw, pitch: 0, roll: 0 };
+    const [across, , deep] = rotationOf(pose);
+    for (const point of points) {
+      flat[2 * point] = across * solid[3 * point]! + deep * solid[3 * point + 2]!;
+      flat[2 * point + 1] = solid[3 * point + 1]!;
+    }
     const map = fitSimilarity(flat, shape);
-    const error = transformShape(map, flat).reduce((sum, v, i) => sum + ((v - shape[i]!) ** 2 || 0), 0);
-    const pose = { yaw, pitch: 0, roll: angleOf(map) / DEGREE };
+    let error = 0;
+    for (const point of points) {
+      const { x, y } = transformPoint(map, { x: flat[2 * point]!, y: flat[2 * point + 1]! });
+      error += (x - shape[2 * point]!) ** 2 + (y - shape[2 * point + 1]!) ** 2;
+    }
+    pose.roll = angleOf(map) / DEGREE;
     return { error, fit: { pose, scale: scaleOf(map), x: map.x, y: map.y } };
   });
   return fits.reduce((best, other) => (other.error < best.error ? other : best)).fit;
+}
+
+const UNKNOWNS = 6;
+const ROW = UNKNOWNS + 1;
+/** The lower half of a step's normal equations, each row ending in its right-hand side. */
+const sums = new Float64Array(UNKNOWNS * ROW);
+
+/** Adds one coordinate of a point, with its slopes by the angles and the size. `shift` is the unknown along it. */
+function observe(
+  yaw: number,
+  pitch: number,
+  roll: number,
+  size: number,
+  shift: 4 | 5,
+  residual: number,
+): void {
+  const add = (row: number, slope: number): void => {
+    const at = ROW * row;
+    sums[at]! += slope * yaw;
+    sums[at + 1]! += slope * pitch;
+    sums[at + 2]! += slope * roll;
+    sums[at + 3]! += slope * size;
+    sums[at + UNKNOWNS]! += slope * residual;
+  };
+  add(0, yaw);
+  add(1, pitch);
+  add(2, roll);
+  add(3, size);
+  add(shift, 1);
+  sums[ROW * shift + shift]!++;
 }
 
 /** One Gauss-Newton step: yaw, pitch and roll in radians, then log scale, x and y in the solid's units. */
@@ -58,22 +104,24 @@ function stepFrom(fit: RigidFit, solid: Solid, shape: Shape, points: readonly nu
   const posed = turned(solid, pose);
   const [ax, ay, az] = rotate(rotationOf(pose), -1, 0, 0);
   const [sin, cos] = [Math.sin(pose.roll * DEGREE), Math.cos(pose.roll * DEGREE)];
-  const normal = Array.from({ length: 6 }, () => [0, 0, 0, 0, 0, 0]);
-  const gradient = normal.map(() => [0]);
-  const observe = (slopes: number[], residual: number): void =>
-    slopes.forEach((slope, i) => {
-      gradient[i]![0]! += slope * residual;
-      for (let j = 0; j < 6; j++) normal[i]![j]! += slope * slopes[j]!;
-    });
+  sums.fill(0);
   for (const point of points) {
-    const [x, y, z] = [posed[3 * point]!, posed[3 * point + 1]!, posed[3 * point + 2]!];
+    const x = posed[3 * point]!;
+    const y = posed[3 * point + 1]!;
+    const z = posed[3 * point + 2]!;
     // A point moves by each angle's axis crossed with it.
-    observe([cos * z, ay * z - az * y, -y, x, 1, 0], (shape[2 * point]! - fit.x) / scale - x);
-    observe([sin * z, az * x - ax * z, x, y, 0, 1], (shape[2 * point + 1]! - fit.y) / scale - y);
+    observe(cos * z, ay * z - az * y, -y, x, 4, (shape[2 * point]! - fit.x) / scale - x);
+    observe(sin * z, az * x - ax * z, x, y, 5, (shape[2 * point + 1]! - fit.y) / scale - y);
+  }
+  const normal = new Matrix(UNKNOWNS, UNKNOWNS);
+  const gradient = new Matrix(UNKNOWNS, 1);
+  for (let i = 0; i < UNKNOWNS; i++) {
+    for (let j = 0; j <= i; j++) normal.set(i, j, sums[ROW * i + j]!).set(j, i, sums[ROW * i + j]!);
+    gradient.set(i, 0, sums[ROW * i + UNKNOWNS]!);
   }
   [pose.yaw, pose.pitch, pose.roll].forEach((angle, i) => {
-    normal[i]![i]! += PULLS[i]!;
-    gradient[i]![0]! -= PULLS[i]! * angle * DEGREE;
+    normal.set(i, i, normal.get(i, i) + PULLS[i]!);
+    gradient.set(i, 0, gradient.get(i, 0) - PULLS[i]! * angle * DEGREE);
   });
   return solve(normal, gradient).to1DArray();
 }
@@ -82,7 +130,7 @@ function stepFrom(fit: RigidFit, solid: Solid, shape: Shape, points: readonly nu
 export function fitRigid(solid: Solid, shape: Shape): RigidFit | undefined {
   const points = presentPoints(shape).filter((point) => Number.isFinite(solid[3 * point]));
   if (points.length < FEWEST_POINTS) return undefined;
-  let fit = roughFit(solid, shape);
+  let fit = roughFit(solid, shape, points);
   if (!(fit.scale > 1e-6)) return undefined;
   for (let count = 0; count < MAX_STEPS; count++) {
     const step = stepFrom(fit, solid, shape, points);

@@ -16,12 +16,18 @@ export function meanHead({ pointCount, face68 }: Scheme): Solid {
   );
 }
 
+const rigidHeads = new WeakMap<Scheme, Solid>();
+
 /** Labels of the jaw line follow the silhouette, not the skull, so they have no say in the pose. */
 function rigidHead(scheme: Scheme): Solid {
-  return meanHead(scheme).map((value, i) => {
-    const point = scheme.face68?.[Math.floor(i / 3)] ?? -1;
-    return point <= LAST_OF_JAW && point !== CHIN ? NaN : value;
-  });
+  const head =
+    rigidHeads.get(scheme) ??
+    meanHead(scheme).map((value, i) => {
+      const point = scheme.face68?.[Math.floor(i / 3)] ?? -1;
+      return point <= LAST_OF_JAW && point !== CHIN ? NaN : value;
+    });
+  rigidHeads.set(scheme, head);
+  return head;
 }
 
 /** Where the mean head is, in a shape. Undefined unless four of its points map to `face68`. */
