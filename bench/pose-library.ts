@@ -57,12 +57,13 @@ export async function* benchPoseLibrary(
   using folder = scratchFolder();
   const library = new Library(folder.path);
   generate(library, frames);
-  const timed = (name: string, target: number, work: () => unknown): BenchRow => {
-    const times = Array.from({ length: REPEATS }, () => {
+  const timed = async (name: string, target: number, work: () => unknown): Promise<BenchRow> => {
+    const times: number[] = [];
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
       const start = now();
-      work();
-      return now() - start;
-    });
+      await work();
+      times.push(now() - start);
+    }
     return atMost(`${name}, of ${frames} frames`, median(times), 'ms', target);
   };
   const page = { offset: frames >> 3, limit: 100 };

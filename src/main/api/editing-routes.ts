@@ -5,7 +5,7 @@ import { framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.t
 import { joinedFrame } from '../library/frames.ts';
 import { interpolate } from '../library/keyframes.ts';
 import { Selection } from '../library/selection.ts';
-import { sortedPage } from '../library/sorting.ts';
+import { prepareSort, sortedPage } from '../library/sorting.ts';
 import { checkedFrame } from '../library/sources.ts';
 import { prepareSuggestions, suggestFaces, usualScheme } from '../library/suggestions.ts';
 import { procedure, router } from './procedures.ts';
@@ -14,14 +14,15 @@ export const editing = router({
   /** The window keeps this list, so that a frame stays in its place when an edit takes it out of the filter. */
   frameIds: procedure
     .input(z.object({ filter: frameFilter, sort: frameSort.optional() }))
-    .query(({ ctx: { library }, input: { filter, sort } }) =>
-      library.read(() => {
+    .query(async ({ ctx: { library }, input: { filter, sort } }) => {
+      await prepareSort(library, sort);
+      return library.read(() => {
         const selection = new Selection(library, filter);
         return sort
           ? sortedPage(library, selection, sort, { offset: 0, limit: selection.count })
           : selection.ids();
-      }),
-    ),
+      });
+    }),
   frames: procedure
     .input(z.object({ frameIds: z.array(id).max(1000), known: z.array(knownFrame).default([]) }))
     .query(({ ctx, input }) => framesWithNews(ctx.library, input.frameIds, input.known)),

@@ -23,6 +23,7 @@ import { markFrames, markSubjects } from '../library/marks.ts';
 import { previewImport } from '../library/preview.ts';
 import { removeDataset, removeSubject } from '../library/removal.ts';
 import { countFrames } from '../library/selection.ts';
+import { prepareSort } from '../library/sorting.ts';
 import { checkedFrame } from '../library/sources.ts';
 import { splitSubjects } from '../library/splits.ts';
 import { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
@@ -86,7 +87,10 @@ const field = z.union([
 export const frames = router({
   page: procedure
     .input(page.extend({ ...selected.shape, sort: frameSort.optional(), runId: id.optional() }))
-    .query(({ ctx, input }) => framePage(ctx.library, input.filter, input)),
+    .query(async ({ ctx, input }) => {
+      await prepareSort(ctx.library, input.sort);
+      return framePage(ctx.library, input.filter, input);
+    }),
   count: procedure.input(selected).query(({ ctx, input }) => countFrames(ctx.library, input.filter)),
   get: procedure.input(z.object({ frameId: id })).query(async ({ ctx, input }) => {
     await checkedFrame(ctx.library, input.frameId);

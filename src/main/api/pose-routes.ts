@@ -17,14 +17,18 @@ export const poses = router({
     .input(poseExportRequest)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('poseExport', input).id })),
   datasets: procedure.query(({ ctx }) => posedDatasets(ctx.library)),
-  scores: procedure.input(poseScoresRequest).query(({ ctx, input }) => {
-    const comparison = comparePoses(ctx.library, input);
+  scores: procedure.input(poseScoresRequest).query(async ({ ctx, input }) => {
+    const comparison = await comparePoses(ctx.library, input);
     return { ...comparison, summaries: summaryTables(comparison) };
   }),
   exportScores: procedure
     .input(poseScoresRequest.extend({ out: path, overwrite: z.boolean().default(false) }))
-    .mutation(({ ctx, input: { out, overwrite, ...request } }) =>
-      ctx.quickLane.run('report', { report: poseReport(comparePoses(ctx.library, request)), out, overwrite }),
+    .mutation(async ({ ctx, input: { out, overwrite, ...request } }) =>
+      ctx.quickLane.run('report', {
+        report: poseReport(await comparePoses(ctx.library, request)),
+        out,
+        overwrite,
+      }),
     ),
   errorAgainstYaw: procedure
     .input(comparisonRequest.safeExtend({ measure }))

@@ -11,7 +11,7 @@ import { importDataset } from './import.ts';
 import type { Library } from './library.ts';
 import { trackFrames } from './runs.ts';
 import { selectIds } from './selection.ts';
-import { naturally } from './sorting.ts';
+import { naturally } from './text-ranks.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
 export interface DropReport extends SkippedReport {

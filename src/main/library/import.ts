@@ -7,7 +7,7 @@ import { datasetById, findDataset, skippedFiles } from './datasets.ts';
 import { Importer } from './importer.ts';
 import type { Library } from './library.ts';
 import { countFrames, selectIds } from './selection.ts';
-import { naturally } from './sorting.ts';
+import { naturally } from './text-ranks.ts';
 import { checkSources } from './sources.ts';
 import { LISTED_FILES, type SkippedReport, type TaskContext } from './task.ts';
 

@@ -10,6 +10,7 @@ import {
   searchable,
   type Block,
 } from './frame-columns.ts';
+import { firstAtLeast } from './first-at-least.ts';
 import type { Library } from './library.ts';
 import { EDGE, needle, type Test, type Value } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
@@ -201,7 +202,15 @@ export class Selection {
 
   /** The ids of the frames at these places in the selection. */
   idsAt(indexes: readonly number[]): number[] {
-    return indexes.map((offset) => this.ids({ offset, limit: 1 })[0]!);
+    let passed = 0;
+    const ends = Float64Array.from(this.blocks, ({ count }) => (passed += count));
+    const idsByBlock: (number[] | undefined)[] = this.blocks.map(() => undefined);
+    return indexes.map((index) => {
+      const place = firstAtLeast(ends, index + 1);
+      const { count } = this.blocks[place]!;
+      const offset = ends[place]! - count;
+      return (idsByBlock[place] ??= this.ids({ offset, limit: count }))[index - offset]!;
+    });
   }
 
   countByDataset(): Map<number, number> {

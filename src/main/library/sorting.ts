@@ -1,17 +1,19 @@
 /** A sorted page is found by selection, in time linear in the frames, so that no order goes stale with an edit. */
+import pLimit from 'p-limit';
 import quickselect from 'quickselect';
 import { frameStatuses, type FrameSort, type Page } from '../../contracts/library.ts';
 import { storedClasses } from '../../contracts/stored-pose.ts';
+import { breathe } from './breathe.ts';
+import { firstAtLeast } from './first-at-least.ts';
 import { listBlocks, METADATA_PREFIX, poseColumn, readColumn, readIds, type Block } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import type { PackedColumn } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
 import type { Selection } from './selection.ts';
+import { naturally, rankTexts } from './text-ranks.ts';
 
 /** Writes a number to sort by for each of a block's frames, or NaN for a frame that has no value. */
 type Keys = (block: Block, keys: Float64Array) => void;
-
-export const naturally = new Intl.Collator('en', { numeric: true });
 
 /** Texts sort after numbers. */
 const FIRST_TEXT = 2 ** 52;
@@ -22,28 +24,31 @@ function byCode(column: PackedColumn | undefined, keyOfCode: ArrayLike<number>, 
   for (let row = 0; row < codes.length; row++) keys[row] = keyOfCode[codes[row]!]!;
 }
 
-interface Ranking {
-  columns: (PackedColumn | undefined)[];
-  /** For each block, the rank of each of its texts among those of all blocks. */
-  ranks: number[][];
+function textRanks(library: Library, columns: (PackedColumn | undefined)[]): Uint32Array[] {
+  const steps = rankTexts(library, columns);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }
 
-/** Ranking many distinct texts is slow, so the last ranking is kept for as long as the texts stay the same. */
-const rankings = new WeakMap<Library, Ranking>();
+/** Pages that are asked for together wait for one ranking. */
+const inTurn = pLimit(1);
+/** The revision and key that were last prepared, so that later pages need not read the texts twice. */
+const prepared = new WeakMap<Library, string>();
 
-function textRanks(library: Library, columns: Ranking['columns']): Ranking['ranks'] {
-  const last = rankings.get(library);
-  const holds = (column: PackedColumn | undefined, i: number): boolean => {
-    const before = last!.columns[i];
-    return column && before ? column.sameTexts(before) : column === before;
-  };
-  if (last?.columns.length === columns.length && columns.every(holds)) return last.ranks;
-  const texts = columns.map((column) => column?.allTexts() ?? []);
-  const sorted = [...new Set(texts.flat())].sort(naturally.compare);
-  const rankOf = new Map(sorted.map((text, rank) => [text, FIRST_TEXT + rank]));
-  const ranks = texts.map((own) => own.map((text) => rankOf.get(text)!));
-  rankings.set(library, { columns, ranks });
-  return ranks;
+/** Does the slow part of a first sort by texts ahead of `sortedPage`, and lets other requests through meanwhile. */
+export async function prepareSort(library: Library, sort: FrameSort | undefined): Promise<void> {
+  if (sort?.by !== 'metadata') return;
+  await inTurn(async () => {
+    const now = `${library.revision} ${sort.key}`;
+    if (prepared.get(library) === now) return;
+    const columns = library.read(() =>
+      listBlocks(library).map((block) => readColumn(library, block, METADATA_PREFIX + sort.key)),
+    );
+    for (const _ of rankTexts(library, columns)) await breathe();
+    prepared.set(library, now);
+  });
 }
 
 function naturalKeys(library: Library, name: string): Keys {
@@ -57,7 +62,9 @@ function naturalKeys(library: Library, name: string): Keys {
     const keyOfCode = new Float64Array(column?.codeCount ?? 1).fill(NaN);
     if (column) {
       keyOfCode.set(column.numbers, 1);
-      keyOfCode.set(ranks[place]!, 1 + column.numbers.length);
+      const own = ranks[place]!;
+      for (let i = 0, code = 1 + column.numbers.length; i < own.length; i++)
+        keyOfCode[code++] = FIRST_TEXT + own[i]!;
     }
     byCode(column, keyOfCode, keys);
   };
@@ -83,6 +90,18 @@ function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>): Key
   return (block, keys) => void scores.of(readIds(library, block), keys);
 }
 
+/** A stable sort. The page may hold every frame, and bare numbers sort several times as fast as by a comparer. */
+function inKeyOrder(indexes: readonly number[], keys: Float64Array): number[] {
+  const sorted = new Float64Array(indexes.length).map((_, i) => keys[indexes[i]!]!).sort();
+  const ties = new Uint32Array(indexes.length);
+  const order = indexes.slice();
+  for (const index of indexes) {
+    const first = firstAtLeast(sorted, keys[index]!);
+    order[first + ties[first]!++] = index;
+  }
+  return order;
+}
+
 /** The indexes that a stable sort of `keys` would put on the page. */
 export function pageOfKeys(keys: Float64Array, { offset, limit }: Page): number[] {
   const last = Math.min(keys.length, offset + limit) - 1;
@@ -105,7 +124,7 @@ export function pageOfKeys(keys: Float64Array, { offset, limit }: Page): number[
     if (key < low || key > high) continue;
     if (key === low ? passed-- <= 0 && lows++ < limit : key < high || highs++ < limit) page.push(i);
   }
-  return page.sort((a, b) => Math.sign(keys[a]! - keys[b]!) || a - b).slice(0, last + 1 - offset);
+  return inKeyOrder(page, keys).slice(0, last + 1 - offset);
 }
 
 /** A dataset's frames are stored in the natural order of their names, so only the datasets need sorting. */

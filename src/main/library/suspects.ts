@@ -31,6 +31,9 @@ const SUSPECTS = `SELECT suspects.id, frame_id AS frameId, face, score, finding,
   FROM suspects CROSS JOIN frames ON frames.id = frame_id`;
 
 const WORST_FIRST = 'ORDER BY score DESC, suspects.id';
+/** The same order. `+` rules out the index, whose jumps about the frames pay only for a page near the top. */
+const SORTED_AFTERWARDS = 'ORDER BY +score DESC, suspects.id';
+const NEAR_ROWS = 20_000;
 
 function suspectOf({ finding, ...row }: Row): StoredSuspect {
   return { ...(JSON.parse(finding) as Finding), ...row };
@@ -52,9 +55,11 @@ export function listSuspects(
   state: SuspectState,
   { offset, limit }: Page,
 ): (StoredSuspect & { frame: FrameSummary })[] {
+  const order = state === 'open' && offset < NEAR_ROWS ? WORST_FIRST : SORTED_AFTERWARDS;
+  const narrowed = `${state === 'dismissed' ? 'AND dismissed' : ''} ${order}`;
   return library.read(() =>
     library
-      .rows<Row>(`${SUSPECTS} WHERE state = ? ${WORST_FIRST} LIMIT ? OFFSET ?`, state, limit, offset)
+      .rows<Row>(`${SUSPECTS} WHERE state = ? ${narrowed} LIMIT ? OFFSET ?`, state, limit, offset)
       .map((row) => ({ ...suspectOf(row), frame: frameSummary(library, row.frameId) })),
   );
 }

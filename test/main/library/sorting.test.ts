@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { framePage } from '../../../src/main/library/frames.ts';
 import { saveLabel } from '../../../src/main/library/labels.ts';
 import { removeRun } from '../../../src/main/library/runs.ts';
-import { pageOfKeys } from '../../../src/main/library/sorting.ts';
+import { Selection } from '../../../src/main/library/selection.ts';
+import { pageOfKeys, prepareSort, sortedPage } from '../../../src/main/library/sorting.ts';
+import { naturally } from '../../../src/main/library/text-ranks.ts';
 import { addFrames, addRun, face, faceJson, openLibrary, people } from '../../support/lab.ts';
 
 const everything = { offset: 0, limit: 1000 };
@@ -48,6 +50,31 @@ test('frames sort by name, status and metadata, across blocks and as their value
     -1,
     undefined,
   ]);
+});
+
+test('thousands of texts sort naturally, whether or not they were ranked ahead', async () => {
+  const library = openLibrary();
+  const texts = Array.from({ length: 3500 }, (_, i) => `${i % 3 ? 'take' : 'Éclat'} ${(i * 7919) % 1201}`);
+  const ids = addFrames(
+    library,
+    'set',
+    texts.map((text, i) => ({ name: `f${i}.jpg`, metadata: { a: text, b: `${text}.` } })),
+  );
+  const expected = [...texts.keys()]
+    .filter((i) => String(i).includes('1'))
+    .sort((a, b) => naturally.compare(texts[a], texts[b]))
+    .map((i) => ids[i]);
+  const order = (key) =>
+    sortedPage(
+      library,
+      new Selection(library, { text: '1' }),
+      { by: 'metadata', key },
+      { offset: 0, limit: 3500 },
+    );
+
+  expect(order('a')).toEqual(expected);
+  await prepareSort(library, { by: 'metadata', key: 'b' });
+  expect(order('b')).toEqual(expected);
 });
 
 test("a run's errors sort and filter, and follow the labels", async () => {

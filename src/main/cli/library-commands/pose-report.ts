@@ -31,7 +31,7 @@ export function registerPoseReport(program: Command): void {
       onLibrary<Options, [string[]]>(async ({ library, options, filter }, names) => {
         const { comparePoses, poseReport, runJob } = await import('../comparing.ts');
         const { method: methods, reverse: reversed = [], out, overwrite } = options;
-        const comparison = comparePoses(library, { filter: filter(names), methods, reversed });
+        const comparison = await comparePoses(library, { filter: filter(names), methods, reversed });
         const report = poseReport(comparison);
         const lines = [
           `${plural(comparison.frames, 'frame')} of ${comparison.datasets.join(', ')}`,

@@ -4,7 +4,8 @@ import type { Measure } from '../../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { tallyFor } from '../../../core/metrics/scoreboard.ts';
 import type { Library } from '../library.ts';
-import { breathe, derive, type FaceTable } from './face-table.ts';
+import { breathe } from '../breathe.ts';
+import { derive, type FaceTable } from './face-table.ts';
 import { faceGroups } from './groupings.ts';
 
 export interface GroupRow extends PairedErrors {

@@ -1,7 +1,8 @@
 import { listBlocks, readColumn } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
 import type { Value } from '../packed-column.ts';
-import { breathe, derive, type FaceTable } from './face-table.ts';
+import { breathe } from '../breathe.ts';
+import { derive, type FaceTable } from './face-table.ts';
 
 /** A packed column's value for each face; the column `dataset` is the block's own. */
 export async function columnValues(

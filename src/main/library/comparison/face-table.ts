@@ -2,7 +2,6 @@
  * Every face's errors in a comparison, kept so that tables, groupings and picks need no scoring. When the
  * library changes, only the blocks of frames whose entries changed are scored again.
  */
-import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { ComparisonRequest } from '../../../contracts/comparison.ts';
 import { InputError } from '../../../core/errors.ts';
@@ -12,6 +11,7 @@ import type { FaceOrigins } from '../../../core/metrics/paired.ts';
 import { byMeasure } from '../../../core/metrics/scoreboard.ts';
 import type { Scheme } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
+import { breathe } from '../breathe.ts';
 import type { Library } from '../library.ts';
 import { selectIds } from '../selection.ts';
 import { contestOf, type Contest, type Entry } from './contest.ts';
@@ -20,7 +20,6 @@ import { scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
 /** Frames are blocked by id, so that leaving one out shifts no other block. */
 const BLOCK_IDS = 256;
 const KEPT_COMPARISONS = 4;
-const BUSY_MS = 10;
 
 export interface FaceTable extends FaceOrigins {
   contest: Contest;
@@ -43,15 +42,6 @@ interface Kept {
 }
 
 const keptByLibrary = new WeakMap<Library, LRUCache<string, Kept>>();
-let lastBreath = 0;
-
-/** Lets other requests through, if they have waited long enough. */
-export async function breathe(signal?: AbortSignal): Promise<void> {
-  signal?.throwIfAborted();
-  if (performance.now() - lastBreath < BUSY_MS) return;
-  await setImmediate();
-  lastBreath = performance.now();
-}
 
 function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
   return Map.groupBy(frameIds, (id) => Math.floor(id / BLOCK_IDS));

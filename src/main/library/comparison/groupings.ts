@@ -4,8 +4,10 @@ import { METADATA_PREFIX, poseColumn } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
 import type { Value } from '../packed-column.ts';
 import { faceYaws } from '../pose/face-yaws.ts';
+import { naturally } from '../text-ranks.ts';
 import { columnValues } from './face-columns.ts';
-import { breathe, derive, type FaceTable } from './face-table.ts';
+import { breathe } from '../breathe.ts';
+import { derive, type FaceTable } from './face-table.ts';
 
 /** Numbers with more distinct values than this are gathered into ranges of about equally many faces. */
 const MAX_PLAIN_NUMBERS = 16;
@@ -20,8 +22,6 @@ export interface FaceGroup {
 }
 
 type Valued = [value: Value | undefined, faces: number[]];
-
-const naturally = new Intl.Collator('en', { numeric: true });
 
 async function valuesOf(library: Library, table: FaceTable, by: Grouping): Promise<(Value | undefined)[]> {
   if (by.kind === 'subject') return Array.from(table.subjects, (id) => id || undefined);

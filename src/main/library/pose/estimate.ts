@@ -4,7 +4,7 @@ import type { poseExportRequest, poseRequest } from '../../../contracts/pose-tas
 import { NO_HEAD } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { breathe } from '../comparison/face-table.ts';
+import { breathe } from '../breathe.ts';
 import { fatalFiles } from '../fatal-files.ts';
 import { jobFrames, requireFrames } from '../frames.ts';
 import { batches, type Library } from '../library.ts';

@@ -4,9 +4,11 @@ import { storedClasses } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
 import { ANGLES, PoseTally, total, type Angle, type PoseScores } from '../../../core/pose/pose-tally.ts';
 import type { HeadPose } from '../../../core/records/frame.ts';
+import { breathe } from '../breathe.ts';
 import { datasetById } from '../datasets.ts';
 import { METADATA_PREFIX, poseColumn, readColumn, type Block } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
+import type { PackedColumn } from '../packed-column.ts';
 import { Selection } from '../selection.ts';
 import { notEstimated } from './estimate.ts';
 
@@ -26,14 +28,13 @@ export interface PoseComparison {
 
 /** Reads one row of a block's angles into the same pose each time; an angle that it lacks is NaN. */
 function angleReader(
-  library: Library,
   block: Block,
-  nameOf: (angle: Angle) => string,
+  columns: (PackedColumn | undefined)[],
   reversed: readonly Angle[] = [],
 ): (row: number) => HeadPose {
-  const [yaws, pitches, rolls] = ANGLES.map((angle) => {
+  const [yaws, pitches, rolls] = ANGLES.map((angle, i) => {
     const values = new Float64Array(block.size).fill(NaN);
-    const column = readColumn(library, block, nameOf(angle));
+    const column = columns[i];
     if (!column) return values;
     const { codes, numbers } = column;
     const sign = reversed.includes(angle) ? -1 : 1;
@@ -52,28 +53,34 @@ function angleReader(
   };
 }
 
-function tallyBlock(
+/** Reads a block now, and gives the work of counting it. */
+function blockTally(
   library: Library,
   block: Selection['blocks'][number],
   tallies: Map<PoseMethod, PoseTally>,
   reversed: readonly Angle[],
-): void {
-  const classes = Array.from(tallies.keys(), (method) =>
-    readColumn(library, block, poseColumn({ method, field: 'class' })),
-  );
-  if (!classes.every((column) => column !== undefined)) return;
-  const shared = block.kept.slice();
-  for (const { codes } of classes)
-    for (let row = 0; row < codes.length; row++) if (!codes[row]) shared[row] = 0;
-  const truthAt = angleReader(library, block, (angle) => METADATA_PREFIX + angle, reversed);
-  [...tallies].forEach(([method, tally], i) => {
-    const estimateAt = angleReader(library, block, (field) => poseColumn({ method, field }));
-    const { codes } = classes[i]!;
-    const places = classes[i]!.allTexts().map((text) => storedClasses.findIndex((name) => name === text));
-    for (let row = 0; row < codes.length; row++) {
-      if (shared[row]) tally.add(truthAt(row), estimateAt(row), places[codes[row]! - 1]!);
-    }
-  });
+): () => void {
+  const anglesIn = (nameOf: (angle: Angle) => string): (PackedColumn | undefined)[] =>
+    ANGLES.map((angle) => readColumn(library, block, nameOf(angle)));
+  const methods = [...tallies.keys()];
+  const classes = methods.map((method) => readColumn(library, block, poseColumn({ method, field: 'class' })));
+  if (!classes.every((column) => column !== undefined)) return () => {};
+  const truths = anglesIn((angle) => METADATA_PREFIX + angle);
+  const estimates = methods.map((method) => anglesIn((field) => poseColumn({ method, field })));
+  return () => {
+    const shared = block.kept.slice();
+    for (const { codes } of classes)
+      for (let row = 0; row < codes.length; row++) if (!codes[row]) shared[row] = 0;
+    const truthAt = angleReader(block, truths, reversed);
+    [...tallies.values()].forEach((tally, i) => {
+      const estimateAt = angleReader(block, estimates[i]!);
+      const { codes } = classes[i]!;
+      const places = classes[i]!.allTexts().map((text) => storedClasses.findIndex((name) => name === text));
+      for (let row = 0; row < codes.length; row++) {
+        if (shared[row]) tally.add(truthAt(row), estimateAt(row), places[codes[row]! - 1]!);
+      }
+    });
+  };
 }
 
 type Counted = Omit<PoseComparison, 'warnings' | 'notes'>;
@@ -100,8 +107,9 @@ function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: rea
 }
 
 /** Each method's classes and angles against the true angles in the frames' metadata. */
-export function comparePoses(library: Library, request: PoseScoresRequest): PoseComparison {
-  return library.read(() => {
+export async function comparePoses(library: Library, request: PoseScoresRequest): Promise<PoseComparison> {
+  // All is read at one moment; other requests get through while it is counted.
+  const { selected, datasets, tallies, blocks } = library.read(() => {
     const selection = new Selection(library, request.filter);
     const hasLooked = (method: PoseMethod): boolean =>
       selection.tally(poseColumn({ method, field: 'class' })).size > 0;
@@ -109,24 +117,34 @@ export function comparePoses(library: Library, request: PoseScoresRequest): Pose
     const chosen = request.methods ?? poseMethods.filter(hasLooked);
     if (idle || chosen.length === 0) throw notEstimated(idle);
     const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
-    for (const block of selection.blocks) tallyBlock(library, block, tallies, request.reversed);
-    const methods = Array.from(tallies, ([method, { scores }]) => ({ method, ...scores }));
-    const frames = total(methods[0]!.estimated);
-    if (frames === 0)
-      throw new InputError(`${chosen.join(' and ')} have estimated no frame in common. Choose one method.`);
-    const datasets = Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id));
-    const comparison = {
-      datasets: datasets.map(({ name }) => name),
-      frames,
-      leftOut: selection.count - frames,
-      withTruth: total(methods[0]!.confusion.flat()),
-      methods,
-    };
-    const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
     return {
-      ...comparison,
-      warnings: warningsOn(comparison, layouts),
-      notes: notesOn(comparison, request.reversed),
+      selected: selection.count,
+      datasets: Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id)),
+      tallies,
+      blocks: selection.blocks.map((block) => blockTally(library, block, tallies, request.reversed)),
     };
   });
+  for (const count of blocks) {
+    await breathe();
+    count();
+  }
+  const methods = Array.from(tallies, ([method, { scores }]) => ({ method, ...scores }));
+  const frames = total(methods[0]!.estimated);
+  if (frames === 0)
+    throw new InputError(
+      `${[...tallies.keys()].join(' and ')} have estimated no frame in common. Choose one method.`,
+    );
+  const comparison = {
+    datasets: datasets.map(({ name }) => name),
+    frames,
+    leftOut: selected - frames,
+    withTruth: total(methods[0]!.confusion.flat()),
+    methods,
+  };
+  const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
+  return {
+    ...comparison,
+    warnings: warningsOn(comparison, layouts),
+    notes: notesOn(comparison, request.reversed),
+  };
 }
