@@ -1,7 +1,9 @@
+import { personalOf, sdmsOf } from '../adaptation/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import type { AnyModel } from '../models/any-model.ts';
 import { poseOfShape } from '../pose/shape-angles.ts';
 import type { Landmarks } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
@@ -47,6 +49,12 @@ export class Suggester {
       stances.length > 1
         ? new ViewFinder(detector, new ViewChooser(stances))
         : new FaceFinder(detector, stances[0]!.cascade, model.card.repeats);
+  }
+
+  /** From now on, suggests as `model` would, which is its own model after other lessons. */
+  personalise(model: AnyModel): void {
+    const cascades = [...new Set(this.stances.map(({ cascade }) => cascade))];
+    sdmsOf(model).forEach((sdm, view) => cascades[view]!.personalise(personalOf(sdm)));
   }
 
   /** Whether the models alone place every point of `scheme`. */

@@ -12,6 +12,8 @@ import { taughtModel } from '../models/taught-model.ts';
 import { loadKernels } from '../resources.ts';
 
 interface Loaded {
+  base: AnyModel;
+  /** What lessons have made of it. */
   model: AnyModel;
   suggester: Suggester;
   pyramid: Pyramid;
@@ -27,16 +29,18 @@ function load(model: AnyModel): Loaded {
     throw new InputError('An appearance model cannot suggest faces to correct. Choose an SDM.');
   const kernels = loadKernels();
   const suggester = new Suggester(kernels, loadDetector(kernels), model, openSideViews());
-  return { model, suggester, pyramid: new Pyramid(kernels) };
+  return { base: model, model, suggester, pyramid: new Pyramid(kernels) };
 }
 
 export const suggest: Handler<'suggest'> = async (params, context) => {
   const { media, stamp, scheme, start } = params;
-  const { model } = await taughtModel(params, context);
-  const own = (loaded = loaded?.model === model ? loaded : load(model));
+  const { base, model } = await taughtModel(params, context);
+  const own = (loaded = loaded?.base === base ? loaded : load(base));
   const image = await heldPicture(media, stamp, context);
   const examples = own.suggester.covers(scheme) ? [] : await Array.fromAsync(context.input());
-  // Nothing is awaited from here on, so another request cannot change the pyramid under this one.
+  // Nothing is awaited from here on, so another request cannot change the model or pyramid under this one.
+  if (own.model !== model) own.suggester.personalise(model);
+  own.model = model;
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;
   return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples);

@@ -21,6 +21,8 @@ type Context = Pick<JobContext, 'signal' | 'reading' | 'progress'>;
 type Outcome = ReturnType<Learner['study']>;
 
 export interface Taught {
+  /** Before any lesson; the same object for as long as the model's name is. */
+  base: AnyModel;
   /** The same object for as long as the lessons are the same. */
   model: AnyModel;
   /** For each lesson: why it taught nothing, or null. */
@@ -63,7 +65,7 @@ class Classroom {
     const refusals = Array.from(outcomes.values(), (outcome) =>
       'refusal' in outcome! ? outcome.refusal : null,
     );
-    return { model: this.last.model, refusals };
+    return { base: this.base, model: this.last.model, refusals };
   }
 
   private study({ faces }: Lesson, image: GreyImage): Outcome {
