@@ -1,3 +1,4 @@
+import { dot } from '../../core/linalg/dot.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 
 const GRID = 32;
@@ -9,8 +10,7 @@ const COSINES = Array.from({ length: FREQUENCIES }, (_, k) =>
 );
 
 /** Sums `line` over GRID equal parts, sharing out the values that straddle two. */
-function cellSums(line: Uint8Array | Float64Array): Float64Array {
-  const sums = new Float64Array(GRID);
+function cellSums(line: Uint8Array | Float64Array, sums: Float64Array): Float64Array {
   let whole = 0;
   let at = 0;
   let before = 0;
@@ -24,19 +24,21 @@ function cellSums(line: Uint8Array | Float64Array): Float64Array {
   return sums;
 }
 
-function harmonics(cells: Float64Array): number[] {
-  return COSINES.map((cosine) => cells.reduce((sum, value, i) => sum + value * cosine[i]!, 0));
+function harmonics(cells: ArrayLike<number>): number[] {
+  return COSINES.map((cosine) => dot(cosine, cells));
 }
 
 /** One bit for each of 8 x 8 low frequencies of the picture's cosine transform: is it above their median? */
 export function perceptualHash({ width, height, pixels }: GreyImage): bigint {
-  const columns = COSINES.map(() => new Float64Array(height));
+  const sums = new Float64Array(GRID);
+  const columns = Array.from(sums, () => new Float64Array(height));
   for (let y = 0; y < height; y++) {
-    harmonics(cellSums(pixels.subarray(y * width, (y + 1) * width))).forEach((value, k) => {
-      columns[k]![y] = value;
-    });
+    cellSums(pixels.subarray(y * width, (y + 1) * width), sums);
+    for (let cell = 0; cell < GRID; cell++) columns[cell]![y] = sums[cell]!;
   }
-  const spectrum = columns.flatMap((column) => harmonics(cellSums(column)));
+  const down = columns.map((column) => harmonics(cellSums(column, sums)));
+  const across = COSINES.map((_, k) => harmonics(down.map((values) => values[k]!)));
+  const spectrum = COSINES.flatMap((_, k) => across.map((values) => values[k]!));
   const median = spectrum.toSorted((a, b) => a - b)[spectrum.length / 2 - 1]!;
   return spectrum.reduce((hash, value) => (hash << 1n) | BigInt(value > median), 0n);
 }

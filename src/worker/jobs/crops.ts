@@ -1,3 +1,4 @@
+import { pMapIterable } from 'p-map';
 import type { ExportResult } from '../../contracts/file-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
@@ -10,12 +11,14 @@ import { formatRow } from '../../formats/table.ts';
 import { roundCoordinate } from '../../formats/text.ts';
 import { planEyes, planFace, type CropPlan } from '../crops/crop-plan.ts';
 import { cutCrop } from '../crops/cut-crop.ts';
-import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
+import { decodedFrames, skippedFrame, type Decoded } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 import { writeWholeFolder } from '../output.ts';
 
 const SIZES = { least: 8, most: 2048 };
+/** Encoding runs on Node's thread pool, beside the cutting. */
+const ENCODES_IN_FLIGHT = 4;
 const TABLE = 'crops.csv';
 const COLUMNS = 'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0';
 
@@ -31,6 +34,17 @@ const KINDS = {
 
 /** `plans` holds the crops of each of the frame's faces. */
 type PlannedFrame = Frame & { plans: CropPlan[][] };
+
+/** The picture gives way to a PNG for each of the plans. */
+async function encoded(decoded: Decoded<Raster, PlannedFrame>): Promise<Decoded<Buffer[][], PlannedFrame>> {
+  if ('fault' in decoded) return decoded;
+  const { frame, image } = decoded;
+  const png = (plan: CropPlan): Promise<Buffer> =>
+    pipelineOf(cutCrop(image, plan)).png({ compressionLevel: 3 }).toBuffer();
+  const pngs: Buffer[][] = [];
+  for (const plans of frame.plans) pngs.push(await Promise.all(plans.map(png)));
+  return { frame, image: pngs };
+}
 
 function tableRow(name: string, frame: Frame, face: number, plan: CropPlan): string {
   const { media } = frame;
@@ -71,18 +85,18 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
 
   await writeWholeFolder(out, { overwrite }, async (folder) => {
     let table = `${COLUMNS}\n`;
-    for await (const decoded of decodedFrames(plannedFrames(), context, read)) {
+    const pictures = decodedFrames(plannedFrames(), context, read);
+    for await (const decoded of pMapIterable(pictures, encoded, { concurrency: ENCODES_IN_FLIGHT })) {
       if ('fault' in decoded) {
         result.skipped.push(skippedFrame(decoded));
         continue;
       }
-      const { frame, image } = decoded;
+      const { frame, image: pngs } = decoded;
       const written = new Set<number>();
       for (const [face, plans] of frame.plans.entries()) {
-        for (const plan of plans) {
+        for (const [part, plan] of plans.entries()) {
           const name = `${frameStem(frame)}_${plan.part}${face === 0 ? '' : `-${face + 1}`}.png`;
-          const png = await pipelineOf(cutCrop(image, plan)).png({ compressionLevel: 3 }).toBuffer();
-          const refused = folder.add(name, png, frame.media.path);
+          const refused = folder.add(name, pngs[face]![part]!, frame.media.path);
           if (refused) {
             result.skipped.push(refused);
             continue;
