@@ -1,13 +1,14 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempDisposableSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { File, ready, type Group } from 'h5wasm/node';
-import { scratch } from '../scratch.ts';
+import { File, ready, type Dataset, type Group } from 'h5wasm/node';
 
 /** A matrix by rows, or a struct array. */
 export type MatInput = number[][] | { structs: Record<string, MatInput>[] };
 
 function byColumns(rows: number[][]) {
-  return Float64Array.from((rows[0] ?? []).flatMap((_, column) => rows.map((row) => row[column])));
+  return Float64Array.from((rows[0] ?? []).flatMap((_, column) => rows.map((row) => row[column]!)));
 }
 
 /** A level 5 file. Like MATLAB, it stores small whole numbers as bytes and packs short elements. */
@@ -29,13 +30,13 @@ export function mat5(variables: Record<string, MatInput>, { compress = false, bi
       element(1, Buffer.from(name)),
     ];
     if ('structs' in value) {
-      const names = Object.keys(value.structs[0]);
+      const names = Object.keys(value.structs[0]!);
       return element(
         14,
         ...heading(2, 1, value.structs.length),
         element(5, words(32)),
         element(1, Buffer.from(names.map((field) => field.padEnd(32, '\0')).join(''))),
-        Buffer.concat(value.structs.flatMap((struct) => names.map((field) => matrix(struct[field])))),
+        Buffer.concat(value.structs.flatMap((struct) => names.map((field) => matrix(struct[field]!)))),
       );
     }
     if (value.length === 0 && !name) return element(14);
@@ -58,18 +59,19 @@ export function mat5(variables: Record<string, MatInput>, { compress = false, bi
 /** A version 7.3 file. */
 export async function mat73(variables: Record<string, MatInput>) {
   await ready;
-  const path = `${scratch()}/body.h5`;
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'lineament-test-'));
+  const path = join(folder.path, 'body.h5');
   const file = new File(path, 'w');
   const referenced = file.create_group('#refs#');
   let count = 0;
-  const put = (parent: Group, name: string, value: MatInput) => {
+  const put = (parent: Group, name: string, value: MatInput): Group | Dataset => {
     if ('structs' in value) {
       const group = parent.create_group(name);
-      for (const field of Object.keys(value.structs[0])) {
-        if (value.structs.length === 1) put(group, field, value.structs[0][field]);
+      for (const field of Object.keys(value.structs[0]!)) {
+        if (value.structs.length === 1) put(group, field, value.structs[0]![field]!);
         else {
           const data = value.structs.map((struct) =>
-            put(referenced, `r${count++}`, struct[field]).create_reference(),
+            put(referenced, `r${count++}`, struct[field]!).create_reference(),
           );
           group.create_dataset({ name: field, data, shape: [data.length, 1] });
         }
@@ -79,7 +81,7 @@ export async function mat73(variables: Record<string, MatInput>) {
     const dataset =
       value.length === 0
         ? parent.create_dataset({ name, data: new BigUint64Array(2) })
-        : parent.create_dataset({ name, data: byColumns(value), shape: [value[0].length, value.length] });
+        : parent.create_dataset({ name, data: byColumns(value), shape: [value[0]!.length, value.length] });
     if (value.length === 0) dataset.create_attribute('MATLAB_empty', 1);
     dataset.create_attribute('MATLAB_class', 'double');
     return dataset;
