@@ -12,6 +12,11 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
+/** JSON has no NaN or Infinity. */
+export function finiteOrNull(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}
+
 /** At most `most` indexes into `length` items, evenly spaced from the first. */
 export function spreadIndexes(length: number, most: number): number[] {
   const taken = Math.min(most, length);

@@ -1,3 +1,4 @@
+import { sum } from '../numbers.ts';
 import type { HeadPose } from '../records/frame.ts';
 import { POSE_CLASSES, poseClass } from './angles.ts';
 
@@ -31,10 +32,6 @@ export interface PoseScores {
   /** Over the frames. */
   accuracy: number | null;
   angles: Record<Angle, AngleScore>;
-}
-
-export function total(counts: readonly number[]): number {
-  return counts.reduce((sum, count) => sum + count, 0);
 }
 
 export function share(part: number, whole: number): number | null {
@@ -88,14 +85,14 @@ export class PoseTally {
   get scores(): PoseScores {
     const { estimated, confusion } = this;
     const { yaw, pitch, roll } = this.angles;
-    const success = confusion.map((row, i) => share(row[i]!, total(row)));
+    const success = confusion.map((row, i) => share(row[i]!, sum(row)));
     const occurring = success.filter((value) => value !== null);
     return {
       estimated,
       confusion,
       success,
-      meanSuccess: share(total(occurring), occurring.length),
-      accuracy: share(total(confusion.map((row, i) => row[i]!)), total(confusion.flat())),
+      meanSuccess: share(sum(occurring), occurring.length),
+      accuracy: share(sum(confusion.map((row, i) => row[i]!)), sum(confusion.flat())),
       angles: { yaw: yaw.score, pitch: pitch.score, roll: roll.score },
     };
   }

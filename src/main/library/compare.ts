@@ -7,15 +7,16 @@ import { measures, type Measure } from '../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../core/metrics/paired.ts';
 import { PointTally, typicalShape } from '../../core/metrics/point-tally.ts';
 import { byMeasure, scoresOf, tallyFor, type Scores } from '../../core/metrics/scoreboard.ts';
+import { finiteOrNull } from '../../core/numbers.ts';
 import { allFaces, pairFaces } from './comparison/breakdown.ts';
-import { contestOf, landmarksIn, type Contender, type Entry } from './comparison/contest.ts';
+import { contestOf, type Contender, type Entry } from './comparison/contest.ts';
 import { breathe } from './breathe.ts';
 import { derive, faceTable, type FaceTable } from './comparison/face-table.ts';
 import type { LeftOut } from './comparison/scored-block.ts';
 import { frameSummary, type FrameSummary } from './frames.ts';
 import type { Library } from './library.ts';
 import { seenFrames, seenSubjects, type SeenSubjects } from './seen-subjects.ts';
-import { facesAsJson } from './stored-faces.ts';
+import { facesAsJson, landmarksIn } from './stored-faces.ts';
 
 const MAX_EXAMPLES = 200;
 
@@ -43,17 +44,13 @@ export interface FrameComparison {
   runs: { faces: FaceJson[]; scores: FaceScoreJson[] }[];
 }
 
-function finite(value: number): number | null {
-  return Number.isFinite(value) ? value : null;
-}
-
 function errorsByPoint({ blocks, contest, scheme }: FaceTable): Comparison['byPoint'] {
   const tally = new PointTally(contest.contenders.length, scheme.pointCount);
   for (const { points } of blocks) tally.absorb(points);
   const examples = blocks.flatMap((block) => block.examples);
   const spacing = Math.ceil(examples.length / MAX_EXAMPLES);
   const shape = typicalShape(examples.filter((_, i) => i % spacing === 0));
-  return { scheme: scheme.id, shape: Array.from(shape, finite), errors: tally.means };
+  return { scheme: scheme.id, shape: Array.from(shape, finiteOrNull), errors: tally.means };
 }
 
 async function contenderScores({ blocks, errors, scheme }: FaceTable, contender: number): Promise<Scores> {
@@ -120,7 +117,7 @@ export function compareRuns(
 }
 
 function scoreAsJson(score: FaceScore): FaceScoreJson {
-  return { found: score.nme !== Infinity, ...byMeasure((measure) => finite(score[measure])) };
+  return { found: score.nme !== Infinity, ...byMeasure((measure) => finiteOrNull(score[measure])) };
 }
 
 export function compareFrame(library: Library, contenders: Contenders, frameId: number): FrameComparison {

@@ -10,6 +10,7 @@ import type {
 } from '../../contracts/library.ts';
 import type { FramePoses } from '../../contracts/stored-pose.ts';
 import { InputError } from '../../core/errors.ts';
+import { finiteOrNull } from '../../core/numbers.ts';
 import type { Frame, Media, Metadata } from '../../core/records/frame.ts';
 import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
@@ -153,17 +154,13 @@ export function namedFrame(library: Library, id: number): NamedFrame {
   return { id, name, videoFrame, entry };
 }
 
-function finite(value: number): number | null {
-  return Number.isFinite(value) ? value : null;
-}
-
 function withRun(library: Library, runId: number, frames: FrameSummary[]): PagedFrame[] {
   const ids = Float64Array.from(frames, ({ id }) => id);
   const errors = new RunScores(library, runId, 'error').of(ids);
   const confidences = new RunScores(library, runId, 'confidence').of(ids);
   return frames.map((frame, i) => {
     const faces = runFaces(library, runId, frame.id);
-    const scores = { error: finite(errors[i]!), confidence: finite(confidences[i]!) };
+    const scores = { error: finiteOrNull(errors[i]!), confidence: finiteOrNull(confidences[i]!) };
     return { ...frame, run: faces ? { faces: facesAsJson(faces), ...scores } : null };
   });
 }

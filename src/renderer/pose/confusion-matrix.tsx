@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { Table, UnstyledButton } from '@mantine/core';
 import { storedClasses, type StoredClass } from '../../contracts/stored-pose.ts';
+import { sum } from '../../core/numbers.ts';
 import { POSE_CLASSES, type PoseClass } from '../../core/pose/angles.ts';
-import { total } from '../../core/pose/pose-tally.ts';
 import { count, counted } from '../app/format.ts';
 import { className } from './pose-text.ts';
 
@@ -38,7 +38,7 @@ export function ConfusionMatrix({ caption, confusion, onPick }: Props): ReactEle
             {storedClasses.map((estimate, column) => {
               const frames = confusion[row]![column]!;
               const hue = `var(--mantine-color-${row === column ? 'teal' : 'orange'}-6)`;
-              const strength = 10 + (40 * frames) / total(confusion[row]!);
+              const strength = 10 + (40 * frames) / sum(confusion[row]!);
               return (
                 <Table.Td key={estimate} ta="center" h={26} c={frames ? undefined : 'dimmed'}>
                   {frames ? (

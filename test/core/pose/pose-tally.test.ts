@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sum } from '../../../src/core/numbers.ts';
 import { POSE_CLASSES, poseClass } from '../../../src/core/pose/angles.ts';
-import { MISSED, PoseTally, total } from '../../../src/core/pose/pose-tally.ts';
+import { MISSED, PoseTally } from '../../../src/core/pose/pose-tally.ts';
 
 const turned = (yaw: number, pitch = NaN) => ({ yaw, pitch, roll: NaN });
 
@@ -48,7 +49,7 @@ test('every frame is counted once, and mirroring the faces mirrors the table', a
   const property = fc.property(fc.array(fc.tuple(yaw, yaw)), (pairs) => {
     const scores = scoresOf(pairs);
     const mirrored = scoresOf(pairs.map(([truth, estimate]) => [-truth, -estimate]));
-    expect(total(scores.confusion.flat())).toBe(pairs.length);
+    expect(sum(scores.confusion.flat())).toBe(pairs.length);
     expect(mirrored.success).toEqual(scores.success.toReversed());
     expect(mirrored.angles.yaw.error).toBe(scores.angles.yaw.error);
   });

@@ -126,5 +126,3 @@ export async function listAuthors(library: Library): Promise<{ author: string; f
   }
   return Array.from(counts, ([author, frames]) => ({ author, frames })).sort((a, b) => b.frames - a.frames);
 }
-
-export { landmarksIn };

@@ -2,13 +2,14 @@ import { poseMethods } from '../../../contracts/pose-job.ts';
 import { poseOfShape } from '../../../core/pose/shape-angles.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { tellsYaw } from '../../../core/views/reach.ts';
-import { landmarksIn, type Contest, type Entry } from '../comparison/contest.ts';
+import type { Contest, Entry } from '../comparison/contest.ts';
 import { columnValues } from '../comparison/face-columns.ts';
 import { breathe } from '../breathe.ts';
 import { derive, type FaceTable } from '../comparison/face-table.ts';
 import type { ScoredBlock } from '../comparison/scored-block.ts';
 import { METADATA_PREFIX, poseColumn } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
+import { landmarksIn } from '../stored-faces.ts';
 
 /** Faces are gathered around the multiples of this many degrees. */
 export const YAW_STEP = 15;

@@ -1,7 +1,8 @@
 import { storedClasses } from '../../../contracts/stored-pose.ts';
 import type { Report, ReportTable } from '../../../core/experiment/report.ts';
+import { sum } from '../../../core/numbers.ts';
 import { POSE_CLASSES } from '../../../core/pose/angles.ts';
-import { ANGLES, MISSED, share, total } from '../../../core/pose/pose-tally.ts';
+import { ANGLES, MISSED, share } from '../../../core/pose/pose-tally.ts';
 import type { PoseComparison } from './scores.ts';
 
 type Row = ReportTable['rows'][number];
@@ -36,7 +37,7 @@ function successTable({ methods, withTruth }: PoseComparison): ReportTable {
     rows: [
       ...POSE_CLASSES.map((name, i) =>
         percentRow(name, [
-          share(total(methods[0]!.confusion[i]!), withTruth),
+          share(sum(methods[0]!.confusion[i]!), withTruth),
           ...methods.map(({ success }) => success[i]!),
         ]),
       ),

@@ -2,7 +2,8 @@ import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
 import type { PoseScoresRequest } from '../../../contracts/pose-tasks.ts';
 import { storedClasses } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
-import { ANGLES, PoseTally, total, type Angle, type PoseScores } from '../../../core/pose/pose-tally.ts';
+import { sum } from '../../../core/numbers.ts';
+import { ANGLES, PoseTally, type Angle, type PoseScores } from '../../../core/pose/pose-tally.ts';
 import type { HeadPose } from '../../../core/records/frame.ts';
 import { breathe } from '../breathe.ts';
 import { datasetById } from '../datasets.ts';
@@ -129,7 +130,7 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
     count();
   }
   const methods = Array.from(tallies, ([method, { scores }]) => ({ method, ...scores }));
-  const frames = total(methods[0]!.estimated);
+  const frames = sum(methods[0]!.estimated);
   if (frames === 0)
     throw new InputError(
       `${[...tallies.keys()].join(' and ')} have estimated no frame in common. Choose one method.`,
@@ -138,7 +139,7 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
     datasets: datasets.map(({ name }) => name),
     frames,
     leftOut: selected - frames,
-    withTruth: total(methods[0]!.confusion.flat()),
+    withTruth: sum(methods[0]!.confusion.flat()),
     methods,
   };
   const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
