@@ -1,10 +1,11 @@
+import { finiteOrNull } from '../core/numbers.ts';
 import type { Face } from '../core/records/frame.ts';
 import type { FaceJson } from './library.ts';
 
 /** JSON has no NaN, so a missing coordinate travels as null. */
 export function faceToJson({ landmarks, pointConfidence, ...rest }: Face): FaceJson {
   if (!landmarks) return rest;
-  const points = Array.from(landmarks.points, (value) => (Number.isFinite(value) ? value : null));
+  const points = Array.from(landmarks.points, finiteOrNull);
   const sure = pointConfidence && {
     pointConfidence: Array.from(pointConfidence, (value) => Number(value.toFixed(2))),
   };

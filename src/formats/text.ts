@@ -117,5 +117,3 @@ export function roundCoordinate(value: number): number {
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
-
-export { counted } from '../core/wording.ts';

@@ -11,13 +11,15 @@ import { readingMedia, type ReadingContext } from './reading.ts';
 const DECODES_IN_FLIGHT = 4;
 const BATCH = { frames: 16, pixels: 4_000_000 };
 
+export type DecodingContext = ReadingContext & Pick<JobContext, 'signal'>;
+
 export type Decoded<Image = GreyImage, Item = Frame> =
   { frame: Item; image: Image } | { frame: Item; fault: string };
 
 /** Decodes a few frames ahead and yields them in order. One that cannot be read comes with its fault. */
 export function decodedFrames<Image = GreyImage, Item extends { media: Media } = Frame>(
   frames: AsyncIterable<Item> | Iterable<Item>,
-  context: ReadingContext & Pick<JobContext, 'signal'>,
+  context: DecodingContext,
   read = readGrey as (media: Media) => Promise<Image>,
 ): AsyncIterable<Decoded<Image, Item>> {
   const decode = async (frame: Item): Promise<Decoded<Image, Item>> => {
@@ -47,7 +49,7 @@ export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault:
  */
 export async function* decodedBatches(
   frames: AsyncIterable<Frame>,
-  context: ReadingContext & Pick<JobContext, 'signal'>,
+  context: DecodingContext,
 ): AsyncGenerator<Decoded[]> {
   const quiet: typeof context = { ...context, reading: (_, read) => read() };
   const batch: Frame[] = [];

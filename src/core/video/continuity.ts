@@ -1,4 +1,4 @@
-import type { Frame, GreyImage, Media } from '../records/frame.ts';
+import { withEntry, type Frame, type GreyImage, type Media } from '../records/frame.ts';
 import { CUT, glanceAt, movement, type Glance } from './glance.ts';
 
 /** Less than between any two posed photos of one sitting, and more than between most frames of a video. */
@@ -13,7 +13,7 @@ export type Place = 'photo' | 'first' | 'next';
 
 function isNumberedNext(before: Media, after: Media): boolean {
   const [a, b] = [before, after].map(({ path, entry }) => {
-    const name = entry === undefined ? path : `${path}/${entry}`;
+    const name = withEntry(path, entry);
     return /^(.*\D)(\d+)([^\d/\\]*\.\w+)$/s.exec(name);
   });
   return !!a && !!b && a[1] === b[1] && a[3] === b[3] && BigInt(a[2]!) + 1n === BigInt(b[2]!);

@@ -1,14 +1,14 @@
 import type { EvaluateParams, Evaluation, FitOptions } from '../../contracts/model-jobs.ts';
 import { Scoreboard } from '../../core/metrics/scoreboard.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
-import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { naming } from '../../formats/text.ts';
 import { skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
-import { landmarksOf, nothingFound } from '../models/labelled-frames.ts';
+import { nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
 import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';

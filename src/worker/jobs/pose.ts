@@ -2,7 +2,7 @@ import { pMapIterable } from 'p-map';
 import type { PosedFrame, PoseMethod, PoseParams, PoseResult } from '../../contracts/pose-job.ts';
 import type { PosedFace } from '../../core/pose/estimator.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
-import { decodedFrames, skippedFrame, type Decoded } from '../decoded-frames.ts';
+import { decodedFrames, skippedFrame, type Decoded, type DecodingContext } from '../decoded-frames.ts';
 import { sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
@@ -21,7 +21,7 @@ export const pose: Handler<'pose'> = ({ source, method, out }, context) => {
 export async function* posedFrames(
   frames: AsyncIterable<Frame>,
   method: PoseMethod,
-  context: Parameters<typeof decodedFrames>[1],
+  context: DecodingContext,
 ): AsyncGenerator<Posed> {
   await using pool = new ThreadPool('pose');
   // A video stays on one thread, which follows its face; anything else goes to the next.

@@ -41,5 +41,3 @@ export function labelReader(scheme: Scheme, skipped: Skipped[]): (frame: Frame) 
       return [];
     });
 }
-
-export { landmarksOf };

@@ -6,7 +6,7 @@ import type { Box } from '../../core/shapes/shape.ts';
 import { checkOnline, type TrackedFace } from '../../core/tracking/tracker.ts';
 import { Continuity } from '../../core/video/continuity.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
-import { decodedBatches, decodedFrames, type Decoded } from '../decoded-frames.ts';
+import { decodedBatches, decodedFrames, type Decoded, type DecodingContext } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import type { Exposure, TrackerSpec } from '../threads/tracking-work.ts';
 import { inLanes } from './lanes.ts';
@@ -54,7 +54,7 @@ export class TrackingPool implements AsyncDisposable {
   /** Pictures are let go at once, so `noteOf` takes from each what the caller will need. */
   async *trackFrames<Note>(
     frames: AsyncIterable<Frame>,
-    context: Parameters<typeof decodedFrames>[1],
+    context: DecodingContext,
     noteOf: (image: GreyImage) => Note,
   ): AsyncGenerator<Tracked<Note>> {
     yield* this.trackPart(frames, context, noteOf);
@@ -64,7 +64,7 @@ export class TrackingPool implements AsyncDisposable {
   /** For a part of the input, which the boxes need not name at all. */
   trackPart<Note>(
     frames: AsyncIterable<Frame>,
-    context: Parameters<typeof decodedFrames>[1],
+    context: DecodingContext,
     noteOf: (image: GreyImage) => Note,
   ): AsyncGenerator<Tracked<Note>> {
     return inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) => {

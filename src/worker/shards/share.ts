@@ -3,9 +3,7 @@ import { shareOf, type Shard } from '../../contracts/shards.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import { startsAfresh } from '../../core/video/continuity.ts';
 import { statOf } from '../../formats/folder.ts';
-import { decodedFrames } from '../decoded-frames.ts';
-
-type Context = Parameters<typeof decodedFrames>[1];
+import { decodedFrames, type DecodingContext } from '../decoded-frames.ts';
 
 /** The digest is the same wherever the files are mounted. */
 export async function survey(frames: AsyncIterable<Frame>): Promise<{ total: number; digest: string }> {
@@ -22,7 +20,7 @@ export async function survey(frames: AsyncIterable<Frame>): Promise<{ total: num
 }
 
 /** Whether nothing that a job remembers would pass from one frame to the next. */
-async function mayCut(pair: [Frame, Frame], bySubject: boolean, context: Context): Promise<boolean> {
+async function mayCut(pair: [Frame, Frame], bySubject: boolean, context: DecodingContext): Promise<boolean> {
   const [before, after] = pair;
   if (bySubject && before.subject === after.subject) return false;
   if (after.media.frame !== undefined && before.media.path === after.media.path) return false;
@@ -43,7 +41,7 @@ export class Share {
     this.bySubject = bySubject;
   }
 
-  async *of(frames: AsyncIterable<Frame>, context: Context): AsyncGenerator<Frame> {
+  async *of(frames: AsyncIterable<Frame>, context: DecodingContext): AsyncGenerator<Frame> {
     let before: Frame | undefined;
     let begun = false;
     let position = 0;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
 import { poseFieldKey, poseFieldsOf, poseValue } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
+import { withEntry } from '../../../core/records/frame.ts';
 import type { Facets } from '../../library/facets.ts';
 import type { FrameSummary } from '../../library/frames.ts';
 import { integer } from '../arguments.ts';
@@ -9,7 +10,7 @@ import { moment, plural, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, paged } from './command.ts';
 
 export function frameTitle({ dataset, name, videoFrame, entry }: FrameSummary): string {
-  return `${dataset}/${name}${entry ? `/${entry}` : ''}${videoFrame === null ? '' : ` #${videoFrame}`}`;
+  return `${dataset}/${withEntry(name, entry)}${videoFrame === null ? '' : ` #${videoFrame}`}`;
 }
 
 function flagsOf({ excluded, changed, missing, fault }: FrameSummary): string {
