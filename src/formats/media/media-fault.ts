@@ -7,7 +7,8 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/^Input Buffer is empty/, 'the file is empty'],
   [/unsupported image format/, 'it is not an image in a known format'],
   [/(?:premature|unexpected) end|end of stream|read error|truncated/i, 'the image is cut off'],
-  [/corrupt header/, 'the image is damaged or cut off'],
+  // libvips keeps one error text for all threads, so another decode may have cleared it.
+  [/corrupt header|^Unknown error/, 'the image is damaged or cut off'],
 ];
 
 export function mediaName({ path, frame, entry }: Media): string {

@@ -61,7 +61,10 @@ export function decodeModel(bytes: Buffer, folder = '.'): AnyModel {
   const whole =
     kindOf(decoded) === 'difference' ? joined(decoded, (name) => decodeBase(folder, name)) : decoded;
   const model = asAnyModel(whole);
-  if (!model) throw new InputError('This model is damaged: its parts do not fit together.');
+  if (!model)
+    throw new InputError(
+      'Its parts do not fit together, so no release of Lineament wrote it. Train it again.',
+    );
   return model;
 }
 
