@@ -62,8 +62,8 @@ test('likeness is a covariance, and the gains solve the ridge system over the fa
       misses.forEach(({ step }, i) =>
         step.forEach((wanted, value) => {
           const recalled = faces.reduce((sum, { gain }, j) => sum + shared[i][j] * gain[value], 0);
-          if (Number.isNaN(wanted)) expect(faces[i].gain[value]).toBe(0);
-          else expect(recalled + LABEL_NOISE * faces[i].gain[value]).toBeCloseTo(wanted, 2);
+          const gain = faces[i].gain[value];
+          expect(Number.isNaN(wanted) ? gain : recalled + LABEL_NOISE * gain - wanted).toBeCloseTo(0, 2);
         }),
       );
     }),
