@@ -2,7 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { addModel } from '../../src/main/library/models.ts';
 
 /** Lists a model that learnt from `frameIds`, with a file that no job can load. */
-export function listModel(library, name: string, frameIds: number[], { subjects = [], ...record }: any = {}) {
+export function listModel(
+  library,
+  name: string,
+  frameIds: number[],
+  { subjects = [], appearanceViews, ...record }: any = {},
+) {
   const adaptations = record.subjectId ? [{ method: 'auto', images: [] }] : [];
   const card = {
     scheme: 'points2',
@@ -13,6 +18,7 @@ export function listModel(library, name: string, frameIds: number[], { subjects 
     faces: 1,
     subjects,
     stageErrors: [],
+    appearanceViews,
     adaptations,
   };
   return addModel(library, { name, recipe: {}, ...record }, async (out) => {

@@ -22,6 +22,8 @@ export interface Run {
   modelId: number | null;
   /** Whether its model is a personal one, or adapted while tracking. */
   adaptive: boolean;
+  /** Whether its model is an appearance model. */
+  appearance: boolean;
   scheme: string;
   recipe: Recipe;
   /** Frames that it has read, and those in which it found a face. */
@@ -33,15 +35,18 @@ export interface Run {
   createdAt: number;
 }
 
-type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive'> & {
+type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive' | 'appearance'> & {
   recipe: string;
   complete: number;
   adaptive: number;
+  appearance: number;
 };
 
 const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, complete, author,
   created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR recipe ->> '$.personal' IS NOT NULL OR
-    EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive
+    EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive,
+  iif(model_id IS NULL, model = 'aam',
+    EXISTS (SELECT 1 FROM models WHERE id = model_id AND card -> '$.appearanceViews' IS NOT NULL)) AS appearance
   FROM runs`;
 
 function runOf(row: RunRow): Run {
@@ -50,6 +55,7 @@ function runOf(row: RunRow): Run {
     recipe: JSON.parse(row.recipe) as Recipe,
     complete: Boolean(row.complete),
     adaptive: Boolean(row.adaptive),
+    appearance: Boolean(row.appearance),
   };
 }
 

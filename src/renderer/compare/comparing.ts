@@ -59,7 +59,13 @@ export interface Comparing {
   browse: (change: Partial<Browsing>) => void;
 }
 
-export const KIND_NAMES = { sdm: 'SDM', adaptive: 'Adaptive', imported: 'Imported', person: 'Person' };
+export const KIND_NAMES = {
+  sdm: 'SDM',
+  adaptive: 'Adaptive',
+  aam: 'AAM',
+  imported: 'Imported',
+  person: 'Person',
+};
 
 /** Green and red are kept for our own two methods, while other looks last. */
 export function badgesOf(contenders: readonly Named[]): Badge[] {
@@ -72,7 +78,7 @@ export function badgesOf(contenders: readonly Named[]): Badge[] {
     const number = alike.length > 1 ? ` ${alike.indexOf(contender) + 1}` : '';
     return {
       name,
-      short: thesis[kind] ? KIND_NAMES[kind] + number : name,
+      short: kind === 'imported' || kind === 'person' ? name : KIND_NAMES[kind] + number,
       look: (alike[0] === contender && thesis[kind]) || spare.shift()!,
     };
   });

@@ -44,6 +44,15 @@ function SubjectCheck({ comparison }: Comparing): ReactElement | ReactElement[] 
       </Alert>
     ));
   }
+  // The library knows only the training frames of the models that were trained in it.
+  const bundled = new Set(runs.flatMap(({ run }) => (run?.modelId === null ? `“${run.model}”` : [])));
+  if (bundled.size > 0) {
+    return (
+      <Text fz={11} c="dimmed">
+        Not checked: whether {[...bundled].join(' or ')} learnt from these people. See Terms, in Models.
+      </Text>
+    );
+  }
   return (
     <Group gap={5} wrap="nowrap">
       <IconShieldCheck size={14} color="var(--mantine-color-teal-6)" />

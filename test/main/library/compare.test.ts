@@ -60,3 +60,16 @@ test('subjects that a model was trained on are named, also after merging and thr
     sameName: [{ dataset: 'copy', name: 'a' }],
   });
 });
+
+test('an appearance model’s run is not taken for an SDM’s', async () => {
+  const { api, library } = openLab();
+  const ids = addFrames(library, 'set', people(1, 1));
+  const own = await listModel(library, 'own', [], { appearanceViews: ['frontal'] });
+  const sdm = await listModel(library, 'sdm', []);
+  const runIds = [own.id, sdm.id, null, null].map((modelId) =>
+    addRun(library, ids, () => [face(1)], { modelId }),
+  );
+  library.write(() => library.run(`UPDATE runs SET model = 'aam' WHERE id = ?`, runIds[2]));
+  const { runs } = await api.compare.runs.query({ runIds });
+  expect(runs.map(({ kind }) => kind)).toEqual(['aam', 'sdm', 'aam', 'sdm']);
+});
