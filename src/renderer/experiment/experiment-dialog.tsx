@@ -11,7 +11,7 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { AutoFields, useTeacher, type AutoChoices } from '../models/auto-fields.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
 import { MethodField } from '../models/method-field.tsx';
-import { ModelField, useModel } from '../models/model-field.tsx';
+import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
 import { OpiumFields } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
@@ -33,9 +33,9 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
   const { method, maxImages } = { ...DEFAULTS, ...options };
   const [auto, setAuto] = useSetState<AutoChoices>({ labels: start.options?.labels, teacher: start.teacher });
-  const fallback = useModel(name);
-  // An earlier experiment's model may be gone, and no other may silently take its place.
-  const model = name === undefined || fallback?.name === name ? fallback : undefined;
+  const named = useModel(name, isSingleSdm);
+  // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
+  const model = named && isSingleSdm(named) ? named : undefined;
   const teacher = useTeacher(model, auto);
   const request = { filter, boxes, teacher, options: { ...options, labels: auto.labels } };
   return (
@@ -49,8 +49,15 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
     >
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
-        <ModelField model={model} onChange={(next) => choose({ model: next })} />
-        <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
+        <ModelField
+          offers={isSingleSdm}
+          description={
+            named && !model ? `An experiment needs a single SDM, which ${named.name} is not.` : undefined
+          }
+          model={model}
+          onChange={(next) => choose({ model: next })}
+        />
+        <MethodField model={model} method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
       {method === 'auto' && <AutoFields pupil={model} value={auto} onChange={setAuto} />}
       <MoreOptions title="Options">

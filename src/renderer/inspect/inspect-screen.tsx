@@ -9,7 +9,7 @@ import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { Problem } from '../forms/problem.tsx';
-import { ModelField, useModel, useModels } from '../models/model-field.tsx';
+import { isSdm, isSingleSdm, ModelField, useModel, useModels } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/attention.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
@@ -20,7 +20,7 @@ const LISTED = 100;
 
 export function InspectScreen(): ReactElement {
   const studio = useStudio();
-  const model = useModel(useModels().find(({ name }) => name === studio.model)?.name);
+  const model = useModel(useModels().find((one) => one.name === studio.model && isSdm(one))?.name);
   const [repeats, setRepeats] = useState<number | null>(null);
   const { filter, sort, frameIndex = 0, go } = studio;
   const offset = frameIndex - (frameIndex % LISTED);
@@ -47,7 +47,11 @@ export function InspectScreen(): ReactElement {
     <>
       <nav className="side" aria-label="What to inspect">
         <div className="section" {...releasingKeys}>
-          <ModelField model={model} onChange={(name) => go({ model: name })} />
+          <ModelField
+            description={model && !isSingleSdm(model) ? 'Only its frontal view is shown.' : undefined}
+            model={model}
+            onChange={(name) => go({ model: name })}
+          />
           <Select
             label="Repeats (J)"
             placeholder={model && `${model.card.repeats}, as the model has it`}

@@ -5,7 +5,7 @@ import type { OnlineOptions } from '../../contracts/model-jobs.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Empty } from '../app/empty.tsx';
 import { Heading } from '../app/facts.tsx';
-import { ModelField, useModel } from '../models/model-field.tsx';
+import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
 import type { Recording } from './frame-loop.ts';
 import { LiveStage } from './live-stage.tsx';
@@ -29,7 +29,7 @@ export function LiveScreen(): ReactElement {
   const { stream, fault = failure } = useCamera(request);
   const cameras = useCameraList(stream);
   const model = useModel(modelName);
-  const adapts = !model?.card.appearanceViews && (model?.card.views?.length ?? 1) === 1;
+  const adapts = !model || isSingleSdm(model);
   const online = adapts && method ? { method, resetPeriod: resetPeriod || undefined } : undefined;
   const deviceId = cameras.find(({ value }) => value === chosen)?.value;
 
@@ -63,7 +63,7 @@ export function LiveScreen(): ReactElement {
             )}
           </div>
           <div className="section">
-            <ModelField anyKind model={model} onChange={setModelName} />
+            <ModelField offers={() => true} model={model} onChange={setModelName} />
             <OnlineMethodField value={online?.method} disabled={!adapts} onChange={setMethod} />
             {online && (
               <ResetPeriodField method={online.method} value={resetPeriod} onChange={setResetPeriod} />

@@ -14,7 +14,7 @@ import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
 import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { MethodField } from './method-field.tsx';
+import { MethodField, methodFor } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
@@ -48,11 +48,16 @@ function useSubjects(model: Model | undefined): { unseen: Subject[]; seen: Subje
   };
 }
 
+/** Somebody on whom the result can be scored, if there is one. */
+function likeliest(subjects: readonly Subject[]): Subject | undefined {
+  return subjects.find(({ labelled }) => labelled > 1) ?? subjects[0];
+}
+
 export function AdaptDialog({
   onClose,
   ...start
 }: DialogProps & Pick<Choices, 'model' | 'subjectId'>): ReactElement {
-  const { showJob } = useStudio();
+  const { showJob, filter: shownFilter } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const model = useModel(choices.model);
@@ -60,9 +65,13 @@ export function AdaptDialog({
   const subjects = useSubjects(model);
   const { unseen = [], seen = [] } = subjects ?? {};
   const all = [...unseen, ...seen];
+  const { data: shown } = useQuery(trpc.subjects.list.queryOptions({ filter: shownFilter }));
+  const shownIds = new Set(shown?.map(({ id }) => id));
   const subject =
-    all.find(({ id }) => id === choices.subjectId) ?? all.find(({ labelled }) => labelled > 1) ?? all[0];
-  const method = choices.method ?? 'auto';
+    all.find(({ id }) => id === choices.subjectId) ??
+    likeliest(unseen.filter(({ id }) => shownIds.has(id))) ??
+    likeliest(all);
+  const method = methodFor(model, choices.method);
   const scorable = (subject?.labelled ?? 0) > 1;
   const compare = scorable && (choices.compare ?? true);
   const usualImages = Math.min(USUAL_TAU, Math.floor((subject?.labelled ?? 0) / 2));
@@ -111,9 +120,10 @@ export function AdaptDialog({
           onChange={(id) => choose({ subjectId: id! })}
         />
       </Group>
-      {subjects && !subject && (
+      {shown?.length === 0 && start.subjectId === undefined && (
         <Alert color="yellow">
-          The library names no subject. Select one person’s frames, and choose Actions, Assign to a subject.
+          The frames that the library shows have no subject. To adapt to them, select one person’s, and choose
+          Actions, Assign to a subject.
         </Alert>
       )}
       {subject && seen.includes(subject) && (
@@ -122,7 +132,7 @@ export function AdaptDialog({
         </Alert>
       )}
       <Group grow align="flex-start" gap="xs">
-        <MethodField method={method} onChange={(next) => choose({ method: next })} />
+        <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
         <OptionalNumber
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."

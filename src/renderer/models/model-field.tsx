@@ -16,6 +16,11 @@ export function isSdm({ card }: Model): boolean {
   return !card.appearanceViews;
 }
 
+/** Experiments, the OPIUM methods and adapting while tracking need one. */
+export function isSingleSdm(model: Model): boolean {
+  return isSdm(model) && (model.card.views?.length ?? 1) === 1;
+}
+
 export function isRunOf(run: Run, { id, name }: Model): boolean {
   return run.modelId === id && (id !== null || (run.model === name && !run.recipe.importedFrom));
 }
@@ -28,31 +33,33 @@ export function modelGroups(models: readonly Model[]): { group: string; members:
   ].filter(({ members }) => members.length > 0);
 }
 
-/** The model of that name. With no name: the newest generic one, else the first bundled one. */
-export function useModel(name: string | undefined): Model | undefined {
+/** The model of that name. With no name: the newest generic one that suits, else the first bundled one. */
+export function useModel(name: string | undefined, suits = isSdm): Model | undefined {
   const models = useModels();
-  const generic = models.filter((model) => isSdm(model) && !isPersonal(model));
+  const generic = models.filter((model) => suits(model) && !isPersonal(model));
   if (name !== undefined) return models.find((model) => model.name === name);
   return generic.find((model) => model.id) ?? generic[0];
 }
 
 export function ModelField({
   model,
-  anyKind,
+  offers = isSdm,
+  description,
   onChange,
 }: {
   model: Model | undefined;
-  /** Offer appearance models too. */
-  anyKind?: boolean;
+  offers?: (model: Model) => boolean;
+  description?: string;
   onChange: (name: string) => void;
 }): ReactElement {
-  const data = modelGroups(useModels().filter((one) => anyKind || isSdm(one))).map(({ group, members }) => ({
+  const data = modelGroups(useModels().filter(offers)).map(({ group, members }) => ({
     group,
     items: members.map(({ name }) => name),
   }));
   return (
     <Select
       label="Model"
+      description={description}
       allowDeselect={false}
       data={data}
       value={model?.name ?? null}

@@ -10,7 +10,7 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { USUAL_TAU } from './adapt-dialog.tsx';
 import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
-import { MethodField } from './method-field.tsx';
+import { MethodField, methodFor } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
 
@@ -29,8 +29,9 @@ export function PersonaliseDialog({
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', compare: false });
   const [opium, setOpium] = useSetState<OpiumChoices>({});
-  const { filter, method, labels, compare } = choices;
+  const { filter, labels, compare } = choices;
   const model = useModel(choices.model);
+  const method = methodFor(model, choices.method);
   const teacher = useTeacher(model, choices);
   const images = choices.images ?? (compare ? USUAL_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opium) };
@@ -64,7 +65,7 @@ export function PersonaliseDialog({
           onChange={(next) => choose({ images: next })}
         />
       </Group>
-      <MethodField method={method} onChange={(next) => choose({ method: next })} />
+      <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
         <AutoFields pupil={model} value={choices} onChange={choose} />
       ) : (

@@ -11,7 +11,7 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { ModelField, useModel } from './model-field.tsx';
+import { isSingleSdm, ModelField, useModel } from './model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from './online-fields.tsx';
 import { OpiumFields, type OpiumChoices } from './opium-fields.tsx';
 
@@ -30,8 +30,10 @@ export function TrackDialog({
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
-  const { filter, method, resetPeriod, repeats, frameByFrame, name, boxes } = choices;
+  const { filter, resetPeriod, repeats, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
+  const adapts = !model || isSingleSdm(model);
+  const method = adapts ? choices.method : undefined;
   const { data: seen } = useQuery(
     trpc.models.seenSubjects.queryOptions({ model: model?.name ?? '', filter }, { enabled: Boolean(model) }),
   );
@@ -53,8 +55,8 @@ export function TrackDialog({
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
-        <ModelField anyKind model={model} onChange={(next) => choose({ model: next })} />
-        <OnlineMethodField value={method} onChange={(next) => choose({ method: next })} />
+        <ModelField offers={() => true} model={model} onChange={(next) => choose({ model: next })} />
+        <OnlineMethodField disabled={!adapts} value={method} onChange={(next) => choose({ method: next })} />
       </Group>
       {method && model && (
         <>

@@ -1,7 +1,7 @@
 import { Inspector } from '../../core/inspection/inspector.ts';
 import { readGrey } from '../../formats/media/read-media.ts';
 import type { Handler } from '../job-context.ts';
-import { openModel } from '../models/model-store.ts';
+import { openReviewer } from '../models/review-pool.ts';
 import { readingMedia } from '../reading.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
@@ -20,7 +20,7 @@ export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, 
     if (held?.model !== model) {
       const kernels = loadKernels();
       const detector = loadDetector(kernels);
-      held = { model, inspector: new Inspector(kernels, detector, openModel(model)) };
+      held = { model, inspector: new Inspector(kernels, detector, openReviewer(model)) };
     }
     held.picture = undefined;
     held.inspector.load(image, faces);
