@@ -21,19 +21,20 @@ function FrameTitle(): ReactElement | undefined {
   return (
     frame && (
       <>
-        <Text size="sm" fw={600} truncate>
+        <Text size="sm" fw={600} truncate title={frameName(frame)}>
           {frameName(frame)}
         </Text>
-        <StatusBadge status={frame.status} />
-        {frame.refitId && (
+        {frame.refitId ? (
           <Badge
             color="grape"
             variant="outline"
             flex="none"
-            title="By the model that your corrections taught"
+            title="Predicted by the model that your corrections taught"
           >
             Refitted
           </Badge>
+        ) : (
+          <StatusBadge status={frame.status} />
         )}
       </>
     )

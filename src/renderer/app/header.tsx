@@ -42,7 +42,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
             variant={name === screen ? 'light' : 'subtle'}
             color={name === screen ? undefined : 'gray'}
             aria-current={name === screen ? 'page' : undefined}
-            px={10}
+            px={roomy ? 10 : 6}
             leftSection={roomy && <Glyph size={16} />}
             onClick={() => go({ screen: name as Screen })}
           >

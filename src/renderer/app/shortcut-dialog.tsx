@@ -8,7 +8,7 @@ import type { Screen } from './studio.tsx';
 type Line = readonly [keys: string, action: string];
 
 const EVERYWHERE: Line[] = [
-  ['Ctrl+1 to 7', 'Go to a screen'],
+  [`Ctrl+1 to ${Object.keys(SCREENS).length}`, 'Go to a screen'],
   ['?', 'All the keys of the screen you are on'],
 ];
 

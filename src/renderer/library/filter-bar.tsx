@@ -61,13 +61,15 @@ export function FilterBar({
   useShortcuts({ F: () => search.current?.select() });
   return (
     <>
-      <div className="bar">
+      <div className="bar folding">
         <TextInput
           aria-label="Search file names"
-          placeholder="Search file names"
+          placeholder="Search"
           leftSection={<IconSearch size={14} />}
           ref={search}
-          flex="0 1 200px"
+          flex="1 1 88px"
+          miw={0}
+          maw={200}
           maxLength={500}
           value={filter.text ?? ''}
           onChange={(event) => onChange({ ...filter, text: event.currentTarget.value || undefined })}

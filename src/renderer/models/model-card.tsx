@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { Button, Menu, Text } from '@mantine/core';
+import { Button, Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
@@ -93,35 +93,37 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
   return (
     <>
-      <div className="bar">
-        <Text component="h2" fw={600} flex={1} pl={2} truncate>
+      <div className="bar folding">
+        <Text component="h2" fw={600} flex="1 1 120px" pl={2} truncate>
           {name}
         </Text>
-        {isSdm(model) && (
+        <Group gap={8} wrap="nowrap">
+          {isSdm(model) && (
+            <Button
+              variant="light"
+              onClick={() =>
+                open((dialog) => <AdaptDialog {...dialog} model={name} subjectId={subjectId ?? undefined} />)
+              }
+            >
+              Adapt to a subject…
+            </Button>
+          )}
+          {isSdm(model) && !subjectId && (
+            <Button
+              variant="light"
+              onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={name} filter={filter} />)}
+            >
+              Personalise all…
+            </Button>
+          )}
           <Button
             variant="light"
-            onClick={() =>
-              open((dialog) => <AdaptDialog {...dialog} model={name} subjectId={subjectId ?? undefined} />)
-            }
+            onClick={() => open((dialog) => <TrackDialog {...dialog} model={name} filter={tracked} />)}
           >
-            Adapt to a subject…
+            Track…
           </Button>
-        )}
-        {isSdm(model) && !subjectId && (
-          <Button
-            variant="light"
-            onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={name} filter={filter} />)}
-          >
-            Personalise all…
-          </Button>
-        )}
-        <Button
-          variant="light"
-          onClick={() => open((dialog) => <TrackDialog {...dialog} model={name} filter={tracked} />)}
-        >
-          Track…
-        </Button>
-        <ModelMenu model={model} />
+          <ModelMenu model={model} />
+        </Group>
       </div>
       <div className="scrolls" role="group" aria-label="Model card" tabIndex={0}>
         {subjectId && (
