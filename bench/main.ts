@@ -26,6 +26,8 @@ import { benchHardFaces } from './hard-faces.ts';
 import { benchAam } from './aam.ts';
 import { benchDetection } from './detection.ts';
 import { benchPointing, benchPose } from './pose.ts';
+import { benchFeatures } from './features.ts';
+import { benchScreens } from './screens.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },
@@ -47,6 +49,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,
+  features: () => benchFeatures(faces),
+  screens: () => benchScreens(faces),
   pose: () => benchPose(faces),
   pointing: () => benchPointing(faces),
   detection: () => benchDetection(faces),
