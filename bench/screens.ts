@@ -34,7 +34,7 @@ function manage(item: string): Step {
 const STEPS: Record<string, Step> = {
   'Library, a dataset opened': press('button', 'large'),
   ...Object.fromEntries(
-    ['Annotate', 'Models', 'Inspect', 'Experiment', 'Schemes', 'Live', 'Compare'].map((name) => [
+    ['Models', 'Inspect', 'Experiment', 'Schemes', 'Live', 'Compare'].map((name) => [
       name,
       press('button', name),
     ]),
@@ -83,7 +83,17 @@ async function answerSeconds(page: Page, step: Step): Promise<number> {
   return (last - start) / 1000;
 }
 
-export async function screenSeconds(browser: Browser, library: string): Promise<Map<string, number>> {
+/** Refitting the subject's other frames goes on behind it, so Annotate has answered once it shows the picture. */
+async function annotateSeconds(page: Page): Promise<number> {
+  await page.keyboard.press('Escape');
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
+  const start = performance.now();
+  await press('button', 'Annotate')(page);
+  await page.waitForFunction(() => document.querySelector('figure.canvas-surface[aria-busy=false]') !== null);
+  return (performance.now() - start) / 1000;
+}
+
+async function screenSeconds(browser: Browser, library: string): Promise<Map<string, number>> {
   await using studio = await serveStudio(library);
   await using page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -91,7 +101,7 @@ export async function screenSeconds(browser: Browser, library: string): Promise<
   await page.goto(studio.address);
   await page.locator('.cell canvas').first().waitFor();
   for (const [name, step] of Object.entries(STEPS)) seconds.set(name, await answerSeconds(page, step));
-  return seconds;
+  return seconds.set('Annotate', await annotateSeconds(page));
 }
 
 /** None is cached yet, and all are asked for at once. */
@@ -101,7 +111,7 @@ async function thumbnailSeconds({ address, api }: ServedStudio, count: number): 
   const start = performance.now();
   const made = await Promise.all(
     ids.map(async (id) => {
-      const response = await fetch(new URL(`/api/frames/${id}/picture?maxSide=256`, address), { headers });
+      const response = await fetch(new URL(`/api/frames/${id}/picture?maxSide=320`, address), { headers });
       await response.bytes();
       return response.ok;
     }),

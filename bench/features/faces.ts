@@ -57,7 +57,7 @@ export const faceFeatures: Feature[] = [
   {
     ...photos,
     name: 'crops',
-    counted: 'crops',
+    counted: 'faces',
     command: async (bench, size) => [
       'crops',
       ...(await inLibrary(bench, imm(bench, size))),
