@@ -45,14 +45,15 @@ const STEPS: Record<string, Step> = {
   'Suspect labels': manage('Suspect labels…'),
 };
 
-/** Every label that the list has room for is a suspect. */
+/** The first subject's come first, as only its frames have pictures. */
 function addSuspects(dir: string, count: number): void {
   const library = new Library(dir);
   const finding = JSON.stringify({ fault: 'stray', points: [30], reason: 'A point is astray.' });
   library.write(() =>
     library.run(
       `INSERT INTO suspects (frame_id, face, label_id, score, finding)
-       SELECT id, 0, label_id, 5 + id * 7919 % 10007 / 100.0, ? FROM frames WHERE labelled LIMIT ?`,
+       SELECT id, 0, label_id, 5 + id * 7919 % 10007 / 100.0 + 200 * (subject_id = 1), ?
+       FROM frames WHERE labelled LIMIT ?`,
       finding,
       count,
     ),
