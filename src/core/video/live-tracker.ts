@@ -1,4 +1,4 @@
-import { withPersonal } from '../adaptation/personal.ts';
+import { mapSdms, withPersonal } from '../adaptation/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
@@ -19,9 +19,9 @@ export class LiveTracker {
   private together = false;
 
   constructor(kernels: Kernels, detector: Detector, model: AnyModel, online: TrackerSettings['online']) {
-    const base = 'kind' in model ? model : withPersonal(model, undefined);
+    const base = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
     this.generic = new Tracker(kernels, detector, base, { wanted: 'largest' });
-    if (online || (base !== model && model.card.adaptations.length > 0))
+    if (online || model.card.adaptations.length > 0)
       this.adaptive = new Tracker(kernels, detector, model, { wanted: 'largest', online });
   }
 
