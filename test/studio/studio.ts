@@ -78,6 +78,8 @@ export async function openStudio(library = scratch(), inBrowser = browser) {
     menu: async (opener: string, item: string) => {
       await button(opener).click();
       await page.getByRole('menuitem', { name: item, exact: true }).click();
+      // While it fades, it would catch a forced click on the dialog beneath.
+      await shown(page.getByRole('menu')).toHaveCount(0);
     },
     /** Where a point of the image is on the page, by Konva's own transform. */
     onScreen: (x: number, y: number) =>
