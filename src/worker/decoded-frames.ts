@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { pMapIterable } from 'p-map';
+import { threadCount } from '../contracts/thread-count.ts';
 import { InputError } from '../core/errors.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../core/records/frame.ts';
 import { mediaName } from '../formats/media/media-fault.ts';
@@ -7,8 +9,8 @@ import { reasonOf } from '../formats/text.ts';
 import type { JobContext } from './job-context.ts';
 import { readingMedia, type ReadingContext } from './reading.ts';
 
-/** The size of Node's thread pool, on which the decoders run. */
-const DECODES_IN_FLIGHT = 4;
+/** A decode is seven short steps on Node's thread pool, and waits between them. Fewer leave cores idle. */
+const DECODES_IN_FLIGHT = 4 + 4 * threadCount(process.env, availableParallelism());
 const BATCH = { frames: 16, pixels: 4_000_000 };
 
 export type DecodingContext = ReadingContext & Pick<JobContext, 'signal'>;
@@ -31,10 +33,7 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
       throw error;
     }
   };
-  return pMapIterable(frames, decode, {
-    concurrency: DECODES_IN_FLIGHT,
-    backpressure: 2 * DECODES_IN_FLIGHT,
-  });
+  return pMapIterable(frames, decode, { concurrency: DECODES_IN_FLIGHT });
 }
 
 /** For a report, whose lines already begin with the file. */
