@@ -48,7 +48,7 @@ export async function* changeRows(
   change: Change,
 ): AsyncGenerator<BenchRow> {
   const pyramid = new Pyramid(kernels);
-  const steps = (await unseenHeads(faces)).flatMap((head, seed) => {
+  const [scan, ...others] = (await unseenHeads(faces)).map((head, seed) => {
     const seen = span(0, TURN_FRAMES).map((frame) => {
       const { picture } = photograph(head, poseAt(frame), 256, new Random(seed));
       return estimator.estimate(pyramid.load(greyOf(picture)), frame > 0);
@@ -61,11 +61,17 @@ export async function* changeRows(
       };
     });
   });
-  for (const angle of ANGLES) {
-    // A frame with no face counts as no turn.
-    const error = mean(steps.map((step) => Math.abs((step.found?.[angle] ?? 0) - step.true[angle])));
-    yield atMost(`Renders: mean error of the change in ${angle} between frames`, error, '°', 3);
-  }
+  for (const [heads, steps] of Object.entries({ scan: scan!, 'made heads': others.flat() }))
+    for (const angle of ANGLES) {
+      // A frame with no face counts as no turn.
+      const error = mean(steps.map((step) => Math.abs((step.found?.[angle] ?? 0) - step.true[angle])));
+      yield atMost(
+        `Renders of the ${heads}: mean error of the change in ${angle} between frames`,
+        error,
+        '°',
+        3,
+      );
+    }
 }
 
 /** By processor time, which takes in the decoder's threads. */

@@ -65,11 +65,13 @@ export function pointingPose({ metadata }: Frame): HeadPose {
 
 type Truth = Pick<Example, 'frame' | 'pose'>;
 
-function truthOf({ points, scheme }: Landmarks): Truth | undefined {
+/** What was turned in 3D has an exact yaw. A photograph's is put on Pointing'04's scale. */
+function truthOf({ points, scheme }: Landmarks, isExact = false): Truth | undefined {
   const shape = converterTo(face68)(points, scheme)!;
   const fit = fitHead(shape, face68);
   const frame = fit && headFrame(shape, fit);
   if (!fit || !frame || Number.isNaN(frame.x)) return undefined;
+  if (isExact) return { frame, pose: fit.pose };
   return { frame, pose: { ...fit.pose, yaw: Math.sign(fit.pose.yaw) * toMarks(Math.abs(fit.pose.yaw)) } };
 }
 
@@ -81,7 +83,7 @@ class Collector implements Material {
 
   async addLabelled(source: Source, frames: Frame[]): Promise<void> {
     for (const { name, media, faces } of frames) {
-      const truth = faces[0]?.landmarks && truthOf(faces[0].landmarks);
+      const truth = faces[0]?.landmarks && truthOf(faces[0].landmarks, source === 'turned');
       if (!truth) continue;
       const image = await readGrey(media);
       this.addExample({ source, name, image, ...truth });
@@ -189,7 +191,9 @@ export async function readMaterial(faces: string, profiles: string): Promise<Mat
   for (const series of Map.groupBy(pointing, ({ subject, sequence }) => `${subject}/${sequence}`).values())
     await collector.addPointingSeries(series, labels);
   const headOf = await headMaker(faces);
-  for (const sitter of sittersIn(faces).filter((number) => Number(number) < FIRST_UNSEEN_SITTER))
-    collector.addRenders(sitter, await headOf(sitter));
+  const sitters = sittersIn(faces).filter((number) => Number(number) < FIRST_UNSEEN_SITTER);
+  // The photographs hold hardly a bald profile, and the networks would come to look for hair.
+  for (const [index, sitter] of sitters.entries())
+    collector.addRenders(sitter, await headOf(sitter, index % 2 === 1));
   return { examples: collector.examples, scenes: collector.scenes };
 }

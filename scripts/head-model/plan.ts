@@ -28,11 +28,11 @@ export interface Plan {
   samples: number[];
   rate: number;
   decay: number;
-  /** How many faces in twenty come from each source. */
+  /** Each source's share of the faces, in parts. */
   mix: Record<Source, number>;
 }
 
-const mix = { wild: 9, studio: 2, pointing: 5, turned: 2, rendered: 2 };
+const mix = { wild: 9, studio: 2, pointing: 5, turned: 2, rendered: 3 };
 
 export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> = {
   scanner: {

@@ -38,7 +38,13 @@ function mixed(a: Vector, b: Vector, share: number): Vector {
  */
 export function dressed(
   atlas: Atlas,
-  head: { vertices: Float64Array; normals: Float32Array; landmarks: Float64Array; hair: number[] },
+  head: {
+    vertices: Float64Array;
+    normals: Float32Array;
+    landmarks: Float64Array;
+    hair: number[];
+    isBald: boolean;
+  },
   { photo, pixelOf, centre, hairline }: Portrait,
   random: Random,
 ): Picture & { channels: 3; pixels: Uint8Array } {
@@ -77,8 +83,8 @@ export function dressed(
     const point = vectorAt(head.vertices, i);
     const [x, y, z] = point;
     const pixel = pixelOf(point);
-    const past = pastHairline(pixel) * ramp(-0.1, -0.3, y);
-    const hairy = Math.max(scalp, past);
+    const past = head.isBald ? ramp(-0.32, -0.45, y) : pastHairline(pixel) * ramp(-0.1, -0.3, y);
+    const hairy = head.isBald ? 0 : Math.max(scalp, past);
     let [colour, weight] = [cheeks, 8];
     for (const { place, colour: near } of skin) {
       const pull = 1 / (0.02 + (x - place[0]) ** 2 + (y - place[1]) ** 2 + (z - place[2]) ** 2) ** 2 / 8;

@@ -44,7 +44,7 @@ export function sittersIn(faces: string): string[] {
  * Makes a head of each sitter of the Face Research Lab London Set (DeBruine and Jones, CC BY 4.0): Lee
  * Perry-Smith's scan (CC BY 3.0), reshaped to their landmarks, varied in depth and textured from their photograph.
  */
-export async function headMaker(faces: string): Promise<(sitter: string) => Promise<Head>> {
+export async function headMaker(faces: string): Promise<(sitter: string, isBald?: boolean) => Promise<Head>> {
   const { renderer, axes, landmarks } = await scannedHead(faces);
   const upright = (point: Vector): Vector =>
     plus([0, 0, 0], rotate(axes.rotation, ...minus(point, axes.origin)), 1 / axes.unit);
@@ -56,7 +56,7 @@ export async function headMaker(faces: string): Promise<(sitter: string) => Prom
   const scanNormals = normalsOf(scan).normals;
   const atlas = atlasOf(scan);
 
-  return async (sitter) => {
+  return async (sitter, isBald = false) => {
     const stem = join(faces, 'london', `${sitter}_03`);
     const london = parsePts(readFileSync(`${stem}.pts`, 'utf8'));
     const photo = await readRaster({ path: `${stem}.jpg` });
@@ -72,7 +72,9 @@ export async function headMaker(faces: string): Promise<(sitter: string) => Prom
     const warp = warpBetween(mapPoints(scanPoints, relief), points);
 
     const [length, thickness] = [0.55 + 0.6 * random.unit() ** 2, 0.03 + 0.17 * random.unit()];
-    const hair = span(0, scan.vertices.length / 3 - 1).map((i) => hairAt(vectorAt(scan.vertices, i), length));
+    const hair = span(0, scan.vertices.length / 3 - 1).map((i) =>
+      isBald ? 0 : hairAt(vectorAt(scan.vertices, i), length),
+    );
     const vertices = mapPoints(scan.vertices, (point, i) => {
       const height = clamp(0.3 - point[1], 0.3, 1);
       return warp(relief(plus(point, vectorAt(scanNormals, i), thickness * height * hair[i]!)));
@@ -86,7 +88,7 @@ export async function headMaker(faces: string): Promise<(sitter: string) => Prom
       hairline: HAIRLINE.map((point) => pointAt(london, point)),
     };
     const { normals } = normalsOf({ ...scan, vertices });
-    const picture = dressed(atlas, { vertices, normals, landmarks: points, hair }, portrait, random);
+    const picture = dressed(atlas, { vertices, normals, landmarks: points, hair, isBald }, portrait, random);
     const own = { scheme: face68.id, points };
     return { renderer: new MeshRenderer({ ...scan, vertices, picture }), landmarks: own, axes: axesOf(own)! };
   };
