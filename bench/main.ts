@@ -84,7 +84,8 @@ console.log(
 );
 for (const part of asked.length > 0 ? asked : Object.keys(parts)) {
   for await (const { name, value, unit, target, met } of parts[part]!()) {
-    const goal = target === undefined ? '' : `${target} ${unit}${met ? '' : ', **missed**'}`;
+    const goal =
+      target === undefined ? '' : `${Number(target.toPrecision(3))} ${unit}${met ? '' : ', **missed**'}`;
     console.log(`| ${name} | ${Number(value.toPrecision(3))} ${unit} | ${goal} |`);
     if (met === false) process.exitCode = 1;
   }

@@ -8,9 +8,9 @@ import { atLeast, atMost, type BenchRow } from './row.ts';
 import { readWild, wildFolder, wildWithBoxes, type WildFace } from './wild.ts';
 
 const TARGETS = {
-  thesis: { nme: 3.7, seconds: 30 },
-  fast: { nme: 2.8, seconds: 30 },
-  accurate: { nme: 2.45, seconds: 90 },
+  thesis: { nme: 3.7, within: 92, seconds: 30 },
+  fast: { nme: 2.8, within: 98, seconds: 30 },
+  accurate: { nme: 2.45, within: 98, seconds: 90 },
 };
 
 /** As other detectors might draw them: the size's factor, and the shift downward in heights. */
@@ -71,7 +71,7 @@ export async function* benchPresets(
       target.nme,
     );
     const own = await scoreOf(file, wildFolder(faces, 'test'));
-    yield atLeast(`${preset}: within 8 % NME, own detector`, 100 * (1 - own.failureRate), '%', 92);
+    yield atLeast(`${preset}: within 8 % NME, own detector`, 100 * (1 - own.failureRate), '%', target.within);
     yield {
       name: `${preset}: NME, own detector (${own.notFound} left out)`,
       value: 100 * own.nme!,

@@ -94,13 +94,11 @@ export async function personaliseAll(
   if (adapted.length === 0) throw new InputError(`No subject could be adapted to. ${skipped[0]!.reason}`);
   return {
     made: adapted.length,
-    subjects: adapted
-      .slice(0, LISTED_FILES)
-      .map(({ subject, model }) => ({
-        subject: subject.name,
-        model: model.name,
-        ...countFrameUse(library, model.id!),
-      })),
+    subjects: adapted.slice(0, LISTED_FILES).map(({ subject, model }) => ({
+      subject: subject.name,
+      model: model.name,
+      ...countFrameUse(library, model.id!),
+    })),
     withoutSubject: subjects.reduce((left, subject) => left - subject.frames, frames),
     runIds: request.compare ? await compareAll(library, request, adapted, context) : undefined,
     ...skippedReport(skipped),
