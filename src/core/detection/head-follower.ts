@@ -12,6 +12,8 @@ const PATIENCE = 30;
 const REVIEW_PERIOD = 15;
 /** Sizes within this factor are alike. */
 const ALIKE = 1.3;
+/** A head so many times as large takes over. A followed box settles up to a tenth smaller than a fresh one. */
+const CLEARLY_LARGER = 1.45;
 
 /** Keeps to one head through a video: the largest, until a clearly larger one comes. */
 export class HeadFollower {
@@ -41,10 +43,10 @@ export class HeadFollower {
     const kept = followed && followed.score >= KEPT_SCORE ? followed : undefined;
     if (kept && (this.frames + 1) % REVIEW_PERIOD !== 0) return kept;
     const size = scaleOf(frame);
-    const [found] = this.finder.find(pyramid, 'largest', kept ? size * ALIKE : size / ALIKE ** 2);
+    const [found] = this.finder.find(pyramid, 'largest', kept ? size * CLEARLY_LARGER : size / ALIKE ** 2);
     if (!found) return kept;
     const [ratio, isCertain] = [scaleOf(found.frame) / size, found.score >= SCORE.certain];
-    if (kept) return isCertain && ratio > ALIKE ? found : kept;
+    if (kept) return isCertain && ratio > CLEARLY_LARGER ? found : kept;
     return distance(found.frame, frame) < size || (isCertain && ratio > 1 / ALIKE) ? found : undefined;
   }
 }

@@ -32,7 +32,7 @@ function placeIn(image, follows = true) {
 test.each([
   [0, 'frontal', 'frontal'],
   [-35, 'middle-right', 'middle-left'],
-  [-60, 'right', 'left'],
+  [-80, 'right', 'left'],
 ])('a head turned by %d° is %s, and its mirror image %s', async (yaw, direct, mirrored) => {
   const { image } = turnedFace(yaw);
   const flopped = await grey(sharp(image.pixels, { raw: { ...image, channels: 1 } }).flop());

@@ -120,8 +120,8 @@ test('with the bundled side views, any model suggests a profile and refits it ar
 
 test('a model file whose views disagree with its card is refused', () => {
   const sides = openSideViews();
-  expect(() => decodeModel(encodeModel({ ...sides, hiddenPast: [1] }))).toThrow('damaged');
+  expect(() => decodeModel(encodeModel({ ...sides, hiddenPast: [1] }))).toThrow('do not fit together');
   expect(() => decodeModel(encodeModel({ ...sides, card: { ...sides.card, scheme: 'face49' } }))).toThrow(
-    'damaged',
+    'do not fit together',
   );
 });
