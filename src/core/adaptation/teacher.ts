@@ -19,7 +19,7 @@ import {
   type Box,
   type Shape,
 } from '../shapes/shape.ts';
-import type { FaceFitter, FittedFace } from '../tracking/fitter.ts';
+import { facesIn, type FaceFitter, type FittedFace } from '../tracking/fitter.ts';
 import { randomSimilarity } from '../training/samples.ts';
 import { Facing } from '../views/facing.ts';
 import { isPersonal, sdmsOf } from './personal.ts';
@@ -58,8 +58,7 @@ export class Teacher {
 
   /** On the largest face. With no `boxes`, our detector looks for it. */
   advise(view: View, boxes: readonly Box[]): Advice {
-    const { fitter } = this;
-    const [face] = boxes.length > 0 ? fitter.inBoxes(view, boxes, 'largest') : fitter.find(view, 'largest');
+    const [face] = facesIn(this.fitter, view, boxes, 'largest');
     return face ? this.adviseNear(view, face.shape) : { refusal: 'No face was found.' };
   }
 
@@ -68,11 +67,10 @@ export class Teacher {
     const opinions = this.opinions(view, shape);
     const confidence = median(opinions.map((opinion) => opinion.confidence));
     if (!(confidence >= LEAST_CONFIDENCE)) return { refusal: 'The teacher doubts its fit.' };
-    const label = shape.map(
-      (_, i) => opinions.reduce((sum, opinion) => sum + opinion.shape[i]!, 0) / OPINIONS,
-    );
+    const label = shape.map((_, i) => mean(opinions.map((opinion) => opinion.shape[i]!)));
+    const points = presentPoints(label);
     const gaps = opinions.flatMap((opinion) =>
-      presentPoints(label).map((point) => distance(pointAt(opinion.shape, point), pointAt(label, point))),
+      points.map((point) => distance(pointAt(opinion.shape, point), pointAt(label, point))),
     );
     const disagreement = mean(gaps) / boxSize(boundingBox(label));
     if (!(disagreement <= MOST_DISAGREEMENT))

@@ -13,7 +13,8 @@ import { Cascade } from '../sdm/cascade.ts';
 import type { Model } from '../sdm/model.ts';
 import type { Affine } from '../shapes/affine.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
-import { FaceFinder, type FoundFace, type Wanted } from '../tracking/face-finder.ts';
+import { FaceFinder } from '../tracking/face-finder.ts';
+import { facesIn } from '../tracking/fitter.ts';
 import { REPEATS } from './plan.ts';
 
 export interface SweepSettings extends Omit<OpiumSettings, 'method'> {
@@ -103,7 +104,7 @@ export class Sweep {
       if (study) this.studies.push(study);
       else if (!this.teacher) return false;
     } else {
-      const [face] = this.faces(view, boxes, 'largest');
+      const [face] = facesIn(this.finder, view, boxes, 'largest');
       if (!face) return false;
       this.opiums.forEach((opium, column) => opium.learn(view, face.start, REPEATS[column]!));
     }
@@ -117,14 +118,10 @@ export class Sweep {
    */
   fit({ image, boxes, label }: Trial): Shape[] | undefined {
     const view = plainView(this.pyramid.load(image));
-    const faces = this.faces(view, boxes, 'all');
+    const faces = facesIn(this.finder, view, boxes, 'all');
     const shapes = faces.map(({ shape }) => shape);
     const face = faces[matchByOverlap([label], shapes)[0]!];
     return face && this.variants.flatMap((variant) => this.fitsOf(variant, view, face.start));
-  }
-
-  private faces(view: View, boxes: readonly Box[], wanted: Wanted): FoundFace[] {
-    return boxes.length > 0 ? this.finder.inBoxes(view, boxes, wanted) : this.finder.find(view, wanted);
   }
 
   private snapshot(): Variant[] {

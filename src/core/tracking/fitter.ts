@@ -26,3 +26,16 @@ export interface FaceFitter {
   /** Fits the face that was `previous` a frame ago, with no detection. A confidence under 0.5 means doubt. */
   follow(view: View, previous: FittedFace): FittedFace;
 }
+
+/** The faces in `boxes`; with none, those that are detected. */
+export function facesIn<Face>(
+  finder: {
+    find(view: View, wanted: Wanted): Face[];
+    inBoxes(view: View, boxes: readonly Box[], wanted: Wanted): Face[];
+  },
+  view: View,
+  boxes: readonly Box[],
+  wanted: Wanted,
+): Face[] {
+  return boxes.length > 0 ? finder.inBoxes(view, boxes, wanted) : finder.find(view, wanted);
+}

@@ -14,7 +14,7 @@ import { Follower } from '../video/follower.ts';
 import type { Glance } from '../video/glance.ts';
 import { isUntrained } from '../views/reach.ts';
 import type { Wanted } from './face-finder.ts';
-import type { FaceFitter, FittedFace } from './fitter.ts';
+import { facesIn, type FaceFitter, type FittedFace } from './fitter.ts';
 import { headStart } from './head-start.ts';
 import { OPIUM_RESET_PERIOD, type OnlineSettings } from './online-settings.ts';
 
@@ -119,7 +119,7 @@ export class Tracker {
     const { fitter, followers } = this;
     const { wanted } = this.settings;
     if (!video) {
-      const faces = boxes.length > 0 ? fitter.inBoxes(view, boxes, wanted) : fitter.find(view, wanted);
+      const faces = facesIn(fitter, view, boxes, wanted);
       return { faces, lead: faces[0] };
     }
     if (video.first) followers[video.lane] = new Follower(this.kernels, fitter, wanted);

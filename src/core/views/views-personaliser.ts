@@ -1,4 +1,4 @@
-import { withPersonal, type Personal } from '../adaptation/personal.ts';
+import { mapSdms, withPersonal, type Personal } from '../adaptation/personal.ts';
 import { Personaliser, type Study } from '../adaptation/personaliser.ts';
 import { plainView, type View } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
@@ -76,8 +76,5 @@ export class ViewsPersonaliser {
 
 /** A view that nothing was learnt for stays as it is. */
 export function withViewsPersonal(model: ViewsModel, personal: ViewsPersonal): ViewsModel {
-  const views = model.views.map((view, index) =>
-    personal[index] ? { ...view, model: withPersonal(view.model, personal[index]) } : view,
-  );
-  return { ...model, views };
+  return mapSdms(model, (sdm, index) => (personal[index] ? withPersonal(sdm, personal[index]) : sdm));
 }
