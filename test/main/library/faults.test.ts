@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import sharp from 'sharp';
@@ -232,7 +233,9 @@ test.skipIf(process.platform === 'win32')(
     const slow = await sharp({ create: { width: 3000, height: 3000, channels: 3, background: '#888' } })
       .png()
       .toBuffer();
-    const path = scratch(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`large${i}.png`, slow])));
+    // Several times as many as are decoded at once, so that some are still being read at the kill.
+    const length = 24 * (availableParallelism() + 1);
+    const path = scratch(Object.fromEntries(Array.from({ length }, (_, i) => [`large${i}.png`, slow])));
     await resultOf(api.datasets.import.mutate({ path, name: 'set' }));
     const { jobId } = await api.frames.check.mutate({ filter: {}, decode: true });
     await until(async () => (await api.jobs.get.query({ jobId })).progress?.step === 'Comparing pictures');
