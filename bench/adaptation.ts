@@ -1,3 +1,4 @@
+import { refined } from '../src/core/adaptation/personal.ts';
 import { Personaliser, type Study } from '../src/core/adaptation/personaliser.ts';
 import { Teacher } from '../src/core/adaptation/teacher.ts';
 import { plainView, type View } from '../src/core/features/face-features.ts';
@@ -31,6 +32,11 @@ interface Outcome {
   harmed: number;
 }
 
+interface Lessons {
+  personaliser: Personaliser;
+  studies: Map<MuctFace, Study | undefined>;
+}
+
 /** Adapts one model to subjects, and scores it on their other images, with our own detection. */
 class Trial {
   private readonly kernels = loadKernels();
@@ -39,14 +45,12 @@ class Trial {
   private readonly model: Model;
   private readonly subjects: MuctFace[][];
   private readonly fitter: SdmFitter;
-  private readonly personaliser: Personaliser;
   private readonly generic: Map<MuctFace, number>;
 
   constructor(model: Model, subjects: MuctFace[][]) {
     this.model = model;
     this.subjects = subjects;
     this.fitter = new SdmFitter(this.detector, new Cascade(this.kernels, model));
-    this.personaliser = new Personaliser(this.kernels, model);
     this.generic = new Map(subjects.flat().map((face) => [face, this.errorOn(face)]));
   }
 
@@ -54,28 +58,28 @@ class Trial {
     return mean([...this.generic.values()].filter(Number.isFinite));
   }
 
-  labelled(): Map<MuctFace, Study | undefined> {
+  labelled(): Lessons {
     const convert = converterTo(schemeById(this.model.card.scheme));
-    return this.studies((face) => convert(face.label, 'muct76'));
+    return this.lessons(refined(this.model), (face) => convert(face.label, 'muct76'));
   }
 
-  unlabelled(stronger?: Model): Map<MuctFace, Study | undefined> {
+  unlabelled(stronger?: Model): Lessons {
     const teacher = new Teacher(this.kernels, this.detector, this.model, stronger);
-    return this.studies((_, view) => {
+    return this.lessons(this.model, (_, view) => {
       const advice = teacher.advise(view, []);
       return 'label' in advice ? advice.label : undefined;
     });
   }
 
   /** The control learns from the next subject's images instead. */
-  run(studies: Map<MuctFace, Study | undefined>, count: number, isControl = false): Outcome {
+  run({ personaliser, studies }: Lessons, count: number, isControl = false): Outcome {
     const { subjects, generic } = this;
     const lost = (face: MuctFace): number => Math.max(FAILURE_NME, generic.get(face)!);
     const pairs = subjects.map((faces, index) =>
       Array.from({ length: DRAWS }, (_, draw) => {
         const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
-        const lessons = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
-        const personal = this.personaliser.learn(lessons.flatMap((face) => studies.get(face) ?? []));
+        const taught = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
+        const personal = personaliser.learn(taught.flatMap((face) => studies.get(face) ?? []));
         this.fitter.cascade.personalise(personal);
         const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
         const before = mean(scored.map((face) => generic.get(face)!));
@@ -94,15 +98,14 @@ class Trial {
     return { gain: scale * gain, margin: scale * (interval![1] - gain), harmed };
   }
 
-  private studies(
-    labelOf: (face: MuctFace, view: View) => Shape | undefined,
-  ): Map<MuctFace, Study | undefined> {
+  private lessons(pupil: Model, labelOf: (face: MuctFace, view: View) => Shape | undefined): Lessons {
+    const personaliser = new Personaliser(this.kernels, pupil);
     const study = (face: MuctFace): Study | undefined => {
       const view = plainView(this.pyramid.load(face.image));
       const label = labelOf(face, view);
-      return label && this.personaliser.study(view, label);
+      return label && personaliser.study(view, label);
     };
-    return new Map(this.subjects.flat().map((face) => [face, study(face)]));
+    return { personaliser, studies: new Map(this.subjects.flat().map((face) => [face, study(face)])) };
   }
 
   private errorOn({ image, label }: MuctFace): number {
@@ -124,28 +127,30 @@ export async function* benchAdaptation(
 ): AsyncGenerator<BenchRow> {
   const subjects = await unseenSubjects(faces, part);
   const accurate = await muctModel(faces, 'accurate');
-  for (const [name, model] of Object.entries({ accurate, face68: openModel('face68') })) {
+  // Labels also turn the refiner on. A model that refines already shows what is gained apart from that.
+  const models = { accurate, 'accurate, refined': refined(accurate), face68: openModel('face68') };
+  for (const [name, model] of Object.entries(models)) {
     const trial = new Trial(model, subjects);
-    const studies = trial.labelled();
+    const lessons = trial.labelled();
     yield { name: `${name}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
     for (const [count, target] of Object.entries(LABELLED_TARGETS)) {
-      const own = trial.run(studies, Number(count));
+      const own = trial.run(lessons, Number(count));
       yield gainRow(`${name}, ${count} labelled`, own, model === accurate ? target : undefined);
       yield { name: `${name}, ${count} labelled: over 3 % worse`, value: own.harmed, unit: '%' };
-      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(studies, Number(count), true));
+      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(lessons, Number(count), true));
     }
   }
   for (const [preset, target] of Object.entries(UNLABELLED_TARGETS)) {
     const trial = new Trial(await muctModel(faces, preset as keyof typeof UNLABELLED_TARGETS), subjects);
-    const studies = trial.unlabelled();
+    const lessons = trial.unlabelled();
     const title = `${preset}, ${UNLABELLED_IMAGES} unlabelled`;
-    const own = trial.run(studies, UNLABELLED_IMAGES);
-    const used = mean([...studies.values()].map((study) => Number(study !== undefined)));
+    const own = trial.run(lessons, UNLABELLED_IMAGES);
+    const used = mean([...lessons.studies.values()].map((study) => Number(study !== undefined)));
     yield { name: `${preset}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
     yield { name: `${title}: images used`, value: 100 * used, unit: '%' };
     yield gainRow(title, own, target);
     yield atMost(`${title}: over 3 % worse`, own.harmed, '%', 5);
-    yield gainRow(`${title} of somebody else`, trial.run(studies, UNLABELLED_IMAGES, true));
+    yield gainRow(`${title} of somebody else`, trial.run(lessons, UNLABELLED_IMAGES, true));
     if (preset !== 'accurate')
       yield gainRow(`${title}, taught by accurate`, trial.run(trial.unlabelled(accurate), UNLABELLED_IMAGES));
   }

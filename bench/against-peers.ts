@@ -34,10 +34,10 @@ function scoresOf(test: WildFace[], scheme: string, shapes: number[][][]): Score
 }
 
 /** From decoded pixels and a box to landmarks: copying the image in, locating and judging are all counted. */
-function millisecondsAFace(file: string, faces: WildFace[], images: GreyImage[]): number {
+function millisecondsAFace(file: string, faces: WildFace[], images: GreyImage[], refine = false): number {
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
-  const tracker = new Tracker(kernels, loadDetector(kernels), openModel(file), { wanted: 'largest' });
+  const tracker = new Tracker(kernels, loadDetector(kernels), openModel(file), { wanted: 'largest', refine });
   const round = (): number => {
     const start = performance.now();
     faces.forEach(({ box }, i) => tracker.track(plainView(pyramid.load(images[i]!)), { boxes: [box] }));
@@ -67,6 +67,11 @@ export async function* benchAgainstPeers(
   for (const [preset, { file, cpuSeconds }] of trained) {
     const own = millisecondsAFace(file, test, images);
     yield { name: `${preset}: alignment`, value: own, unit: 'ms' };
+    yield {
+      name: `${preset}: alignment, refined`,
+      value: millisecondsAFace(file, test, images, true),
+      unit: 'ms',
+    };
     yield atLeast(`${preset}: alignment against dlib`, dlib / own, 'x', TARGETS[preset]?.alignment);
     const speedUp = training.cpuSeconds / cpuSeconds;
     yield atLeast(`${preset}: training's CPU time against dlib`, speedUp, 'x', TARGETS[preset]?.training);

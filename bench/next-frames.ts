@@ -1,3 +1,4 @@
+import { refined } from '../src/core/adaptation/personal.ts';
 import { Personaliser } from '../src/core/adaptation/personaliser.ts';
 import { plainView, type View } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
@@ -34,7 +35,7 @@ function prepare(model: Model, subjects: MuctFace[][]): Subject[] {
   const kernels = loadKernels();
   const [generic, adapted] = [new Cascade(kernels, model), new Cascade(kernels, model)];
   const finder = new FaceFinder(loadDetector(kernels), generic, model.card.repeats);
-  const personaliser = new Personaliser(kernels, model);
+  const personaliser = new Personaliser(kernels, refined(model));
   const likeness = new Likeness(kernels, muct76.mirror);
   const pyramid = new Pyramid(kernels);
   const viewOf = ({ image }: MuctFace): View => plainView(pyramid.load(image));

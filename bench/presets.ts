@@ -70,6 +70,8 @@ export async function* benchPresets(
       '%',
       target.nme,
     );
+    const refined = await scoreOf(file, ...wildWithBoxes(faces, 'test'), '--refine');
+    yield { name: `${preset}: NME, supplied boxes, refined`, value: 100 * refined.nme!, unit: '%' };
     const own = await scoreOf(file, wildFolder(faces, 'test'));
     yield atLeast(`${preset}: within 8 % NME, own detector`, 100 * (1 - own.failureRate), '%', target.within);
     yield {
@@ -100,6 +102,8 @@ export async function* benchBundled(faces: string): AsyncGenerator<BenchRow> {
       value: 100 * supplied.nme!,
       unit: '%',
     };
+    const refined = await scoreOf(model, ...wildWithBoxes(faces, 'test'), '--refine');
+    yield { name: `${model}: NME, supplied boxes, refined`, value: 100 * refined.nme!, unit: '%' };
     yield { name: `${model}: within 8 % NME, own detector`, value: 100 * (1 - own.failureRate), unit: '%' };
   }
 }

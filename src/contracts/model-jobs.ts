@@ -75,6 +75,8 @@ export type OnlineOptions = z.infer<typeof onlineOptions>;
 export const fitOptions = z.object({
   /** J, in place of the model's own. */
   repeats: repeats.optional(),
+  /** End each fit with the model's refiner, if it has one. */
+  refine: z.boolean().optional(),
   online: onlineOptions.optional(),
   /** Fit each frame of a video on its own. */
   frameByFrame: z.boolean().optional(),
@@ -109,7 +111,7 @@ export interface AdaptParams extends FramesAndBoxes {
   options: AdaptOptions;
   /** τ: adapt on this many of the frames, drawn by the seed. The default is all. */
   images?: number;
-  /** The model that labels the unlabelled frames for `auto`, in place of the one that `model` carries. */
+  /** The model that labels the unlabelled frames for `auto`, in place of `model` with its refiner. */
   teacher?: string;
   /** Write only what was learnt, and keep the generic part beside it as a file that such models share. */
   difference?: boolean;

@@ -3,8 +3,8 @@ import type { Model, Personal } from '../sdm/model.ts';
 
 export type { Personal };
 
-export function personalOf({ stages, memory }: Model): Personal {
-  return { stages: stages.map(({ personal }) => personal), memory };
+export function personalOf({ stages, refines, memory }: Model): Personal {
+  return { stages: stages.map(({ personal }) => personal), refines, memory };
 }
 
 export function isPersonal({ stages, memory }: Model): boolean {
@@ -14,7 +14,7 @@ export function isPersonal({ stages, memory }: Model): boolean {
 /** It replaces any that the model had. */
 export function withPersonal(model: Model, personal: Personal | undefined): Model {
   const stages = model.stages.map((stage, k) => ({ ...stage, personal: personal?.stages[k] }));
-  return { ...model, stages, memory: personal?.memory };
+  return { ...model, stages, refines: personal?.refines, memory: personal?.memory };
 }
 
 /** A model with each of its SDMs changed. */
@@ -23,6 +23,11 @@ export function mapSdms<M extends AnyModel>(model: M, change: (sdm: Model, index
   if (!('kind' in any)) return change(any, 0) as M;
   if (any.kind === 'aam') return model;
   return { ...model, views: any.views.map((view, index) => ({ ...view, model: change(view.model, index) })) };
+}
+
+/** With its refiner running. What has learnt a person stays as it is, since its lessons fit it only so. */
+export function refined<M extends AnyModel>(model: M): M {
+  return mapSdms(model, (sdm) => (sdm.refiner && !isPersonal(sdm) ? { ...sdm, refines: true } : sdm));
 }
 
 export function sdmsOf(model: AnyModel): Model[] {

@@ -47,14 +47,14 @@ export class Personaliser {
   /** `label` is in the model's scheme, and may miss points. With too few of them there is no study. */
   study(view: View, label: Shape): Study | undefined {
     const { cascade } = this;
-    const { meanShape, stages, card } = cascade.model;
+    const { meanShape, stages, refiner = [], card } = cascade.model;
     const pose = fitSimilarity(meanShape, label);
     if (presentPoints(label).length < FEWEST_POINTS || !(scaleOf(pose) >= SMALLEST_FACE)) return undefined;
     const from = startsFromBox(cascade.model) ? similarity(scaleOf(pose), 0, pose) : pose;
     const own = settle(cascade, view, from, card.repeats);
     // The model's own fit stands in for missing points, which so teach nothing new.
     const whole = label.map((value, i) => (Number.isNaN(value) ? own.shape[i]! : value));
-    const plans = stages.map(({ plan }) => plan);
+    const plans = [...stages, ...refiner].map(({ plan }) => plan);
     const { image, fromImage } = cutFace(view.pyramid, whole, meanShape, plans);
     return {
       image,
@@ -81,6 +81,6 @@ export class Personaliser {
       missOf(cascade, plainView(pyramid.load(image)), start, label),
     );
     cascade.personalise(before);
-    return { stages, memory: [...(before.memory ?? []), ...remember(this.likeness, misses)] };
+    return { ...before, stages, memory: [...(before.memory ?? []), ...remember(this.likeness, misses)] };
   }
 }

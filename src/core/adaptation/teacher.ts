@@ -22,7 +22,7 @@ import {
 import { facesIn, type FaceFitter, type FittedFace } from '../tracking/fitter.ts';
 import { randomSimilarity } from '../training/samples.ts';
 import { Facing } from '../views/facing.ts';
-import { isPersonal, sdmsOf } from './personal.ts';
+import { isPersonal, refined, sdmsOf } from './personal.ts';
 
 const OPINIONS = 8;
 /** Of each opinion's start: its position in face sizes, the logarithm of its size, and its roll. */
@@ -33,13 +33,8 @@ const MOST_DISAGREEMENT = 0.015;
 
 export type Advice = { label: Shape } | { refusal: string };
 
-/** The stronger model that it carries, unless it has learnt a person, whom that one would make it forget. */
-function ownTeacher(model: AnyModel): AnyModel {
-  return 'kind' in model || isPersonal(model) ? model : (model.teacher ?? model);
-}
-
 /**
- * Labels faces for a pupil: the mean of several fits, from other starts and in the mirror. It never learns
+ * Labels faces for a pupil: the mean of several refined fits, from other starts and in the mirror. It never learns
  * itself, so the pupil cannot drift.
  */
 export class Teacher {
@@ -49,8 +44,8 @@ export class Teacher {
   private readonly mirrors: boolean;
   private readonly toPupil: ReturnType<typeof converterTo>;
 
-  constructor(kernels: Kernels, detector: Detector, pupil: AnyModel, model = ownTeacher(pupil)) {
-    this.fitter = createFitter(kernels, detector, model);
+  constructor(kernels: Kernels, detector: Detector, pupil: AnyModel, model = pupil) {
+    this.fitter = createFitter(kernels, detector, refined(model));
     this.scheme = schemeById(model.card.scheme);
     this.mirrors = !sdmsOf(model).some(isPersonal);
     this.toPupil = converterTo(schemeById(pupil.card.scheme));

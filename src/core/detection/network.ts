@@ -1,21 +1,12 @@
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import { Perceptron, type Layer, type PerceptronData } from '../perceptrons/perceptron.ts';
 import type { Affine } from '../shapes/affine.ts';
 import { canvasToImage, CELL_FEATURES, Cells, windowLength, type Window } from './cells.ts';
 
-/** A perceptron on a window of cells, with rectified hidden layers. */
-export interface NetworkData {
+/** A perceptron on a window of cells. */
+export interface NetworkData extends PerceptronData<number[]> {
   window: Window;
-  /** A row of signed bytes and a scale for each unit. The units are a multiple of four. */
-  first: { weights: Uint8Array; scales: number[]; biases: number[] };
-  /** A row of weights for each input. */
-  further: { weights: number[]; biases: number[] }[];
-}
-
-interface Layer {
-  weights: number;
-  biases: Float32Array;
-  values: Float32Array;
 }
 
 /** A network, loaded into one thread's kernels. */
@@ -23,39 +14,24 @@ export class Network {
   readonly window: Window;
   private readonly kernels: Kernels;
   private readonly cells: Cells;
-  private readonly scales: number;
-  private readonly layers: Layer[];
+  private readonly perceptron: Perceptron;
 
-  constructor(kernels: Kernels, { window, first, further }: NetworkData) {
-    const { heap } = kernels;
+  constructor(kernels: Kernels, data: NetworkData) {
     this.kernels = kernels;
-    this.window = window;
+    this.window = data.window;
     this.cells = new Cells(kernels);
-    this.scales = heap.copy(Float32Array, first.scales).byteOffset;
-    this.layers = [first, ...further].map(({ weights, biases }, index) => ({
-      weights: (index === 0 ? heap.copy(Uint8Array, weights) : heap.copy(Float32Array, weights)).byteOffset,
-      biases: heap.copy(Float32Array, biases),
-      values: heap.zeros(Float32Array, biases.length),
-    }));
+    this.perceptron = new Perceptron(kernels, data);
   }
 
   /** The outputs for the window on `frame`. They last until the next call. */
   look(pyramid: Pyramid, frame: Affine): Float32Array {
-    const { kernels, cells, window, layers } = this;
+    const { kernels, cells, window } = this;
     using _ = kernels.heap.scope();
-    const length = windowLength(window);
-    const features = kernels.heap.reserve(length);
+    const features = kernels.heap.reserve(windowLength(window));
     const canvas = cells.reserveCanvas(window.side, window.side);
     pyramid.warp(canvasToImage(canvas, frame, window.span), canvas);
     cells.describeWindow(canvas, window, features);
-    layers.forEach(({ weights, biases, values }, index) => {
-      const inputs = layers[index - 1]?.values;
-      values.set(biases);
-      if (inputs)
-        kernels.addRectified(inputs.byteOffset, inputs.length, weights, values.length, values.byteOffset);
-      else kernels.applyRegressor(weights, this.scales, values.length, length, features, values.byteOffset);
-    });
-    return layers.at(-1)!.values;
+    return this.perceptron.apply(features);
   }
 
   /**
@@ -65,7 +41,7 @@ export class Network {
   scan(pyramid: Pyramid, frame: Affine, columns: number, rows: number): Float32Array {
     const { kernels, cells, window } = this;
     const { heap } = kernels;
-    const [hidden, output] = this.layers as [Layer, Layer];
+    const [hidden, output] = this.perceptron.layers as [Layer, Layer];
     const [width, height] = [columns + window.side - 1, rows + window.side - 1];
     const scores = heap.zeros(Float32Array, columns * rows);
     using _ = heap.scope();
@@ -75,7 +51,7 @@ export class Network {
     pyramid.warp(canvasToImage(canvas, frame, window.span), canvas);
     cells.describe(canvas, features);
     // prettier-ignore
-    kernels.scanWindows(features, width, height, window.side, hidden.weights, this.scales, hidden.biases.byteOffset, hidden.values.length, output.weights, scratch, scores.byteOffset);
+    kernels.scanWindows(features, width, height, window.side, hidden.weights, this.perceptron.scales, hidden.biases.byteOffset, hidden.values.length, output.weights, scratch, scores.byteOffset);
     const bias = output.biases[0]!;
     for (let i = 0; i < scores.length; i++) scores[i]! += bias;
     return scores;

@@ -1,5 +1,5 @@
 import { Opium, type OpiumSettings } from '../adaptation/opium.ts';
-import { personalOf, type Personal } from '../adaptation/personal.ts';
+import { personalOf, refined, type Personal } from '../adaptation/personal.ts';
 import { Personaliser, type Study } from '../adaptation/personaliser.ts';
 import { Teacher } from '../adaptation/teacher.ts';
 import type { Detector } from '../detection/detector.ts';
@@ -73,7 +73,7 @@ export class Sweep {
     this.base = new Cascade(kernels, model);
     this.scored = new Cascade(kernels, model);
     this.finder = new FaceFinder(detector, this.base, model.card.repeats);
-    this.personaliser = new Personaliser(kernels, model);
+    this.personaliser = new Personaliser(kernels, settings.labels ? refined(model) : model);
     this.teacher =
       method === 'auto' && !settings.labels ? new Teacher(kernels, detector, model, teacher) : undefined;
     this.opiums =

@@ -24,6 +24,7 @@ export type Routines = Record<
   | 'scanCascade'
   | 'normaliseCells'
   | 'scanWindows'
+  | 'standardise'
   | 'addRectified'
   | 'adamStep',
   Kernel

@@ -8,6 +8,7 @@ import { driftPenalty } from './confidence.ts';
 import { driftOf, Judge, type Verdict } from './judge.ts';
 import { Memory } from './memory.ts';
 import type { Model, Personal } from './model.ts';
+import { Refiner } from './refiner.ts';
 import { Stage, startAt, type Fit } from './stage.ts';
 
 export interface JudgedFit extends Verdict {
@@ -25,19 +26,26 @@ export class Cascade {
   private readonly locator: Stage[];
   private readonly memory: Memory;
   private readonly fitJudge: Judge;
+  private readonly kernels: Kernels;
+  private refiner: Refiner | undefined;
+  private refines = false;
 
   constructor(kernels: Kernels, model: Model) {
+    this.kernels = kernels;
     this.model = model;
     this.stages = model.stages.map((data) => new Stage(kernels, data, model.meanShape));
     this.memory = new Memory(kernels, model.meanShape, schemeById(model.card.scheme).mirror);
-    this.personalise({ stages: model.stages.map(({ personal }) => personal), memory: model.memory });
+    this.personalise({ ...model, stages: model.stages.map(({ personal }) => personal) });
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
     this.fitJudge = new Judge(kernels, model.judge, this.locator, model.meanShape);
   }
 
   /** In place of whatever adaptation had added. */
-  personalise({ stages, memory }: Personal): void {
+  personalise({ stages, refines = false, memory }: Personal): void {
+    const { refiner, meanShape } = this.model;
+    if (refines && refiner) this.refiner ??= new Refiner(this.kernels, refiner, meanShape);
     this.stages.forEach(({ regressor }, index) => regressor.personalise(stages[index]));
+    this.refines = refines;
     this.memory.hold(memory);
   }
 
@@ -90,7 +98,10 @@ export class Cascade {
   private sweep(view: View, fit: Fit, afterStage?: AfterStage): void {
     this.stages.forEach((stage, index) => {
       stage.advance(view, fit);
-      if (index === this.stages.length - 1) this.memory.correct(fit.shape, stage.observer.features);
+      if (index === this.stages.length - 1) {
+        if (this.refines) this.refiner?.refine(view, fit.shape);
+        this.memory.correct(fit.shape, stage.observer.features);
+      }
       afterStage?.(index, fit);
     });
   }

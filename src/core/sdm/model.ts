@@ -5,6 +5,7 @@ import type { Shape } from '../shapes/shape.ts';
 import type { Calibration } from './confidence.ts';
 import type { Remembered } from './memory.ts';
 import type { Placement } from './placement.ts';
+import type { RefinerMember } from './refiner.ts';
 
 /** How the canonical image is lined up with the mean shape before a stage. */
 export type Alignment = 'none' | 'rotation' | 'similarity';
@@ -50,6 +51,8 @@ export interface JudgeData extends TrainedStage {
 export interface Personal {
   /** For each stage, what is added to R. */
   stages: (Quantised | undefined)[];
+  /** Whether the refiner follows the last stage. */
+  refines?: boolean;
   memory?: Remembered[];
 }
 
@@ -64,8 +67,9 @@ export interface Model {
   /** Coarse stages that take a box to the face's pose. */
   locator: TrainedStage[];
   stages: StageData[];
-  /** A stronger model of the same faces, which this one learns a person from when there are no labels. */
-  teacher?: Model;
+  /** The members of its refiner, which is slower than all its stages, and so runs only if it `refines`. */
+  refiner?: RefinerMember[];
+  refines?: boolean;
   /** The faces that it was personalised on. */
   memory?: Remembered[];
   judge: JudgeData;

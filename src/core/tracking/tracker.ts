@@ -1,5 +1,6 @@
 import { OnlineLearner } from '../adaptation/online-learner.ts';
 import { adaptedStages, Opium } from '../adaptation/opium.ts';
+import { refined } from '../adaptation/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
 import type { View } from '../features/face-features.ts';
@@ -25,6 +26,7 @@ export interface TrackerSettings {
   wanted: Wanted;
   /** J; the default is the model's. */
   repeats?: number;
+  refine?: boolean;
   online?: OnlineSettings;
 }
 
@@ -70,7 +72,7 @@ export class Tracker {
     this.card = model.card;
     this.settings = settings;
     this.repeats = settings.repeats ?? model.card.repeats;
-    this.fitter = createFitter(kernels, detector, model, settings.repeats);
+    this.fitter = createFitter(kernels, detector, settings.refine ? refined(model) : model, settings.repeats);
     const { cascade } = this.fitter;
     if (online && cascade) {
       const { method } = online;

@@ -2,6 +2,7 @@ import { median } from '../linalg/median.ts';
 import { FAILURE_NME } from '../metrics/scoreboard.ts';
 import { confidenceOf, expectedError, MOST_ERROR, type Calibration, type Line } from '../sdm/confidence.ts';
 import type { JudgeData } from '../sdm/model.ts';
+import type { Shape } from '../shapes/shape.ts';
 
 /** The scores taken at their word. */
 export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
@@ -76,15 +77,15 @@ export interface ScoredTrial {
   points: Outcome[];
   /** Given for a fair trial, if the model reviews its fits. */
   drift?: number;
+  /** Given for a fair trial that did not fail: the step from the fit to the label. */
+  miss?: Shape;
 }
 
 export function calibrateJudge(
-  scored: readonly ScoredTrial[],
+  trials: readonly ScoredTrial[],
   faces: number,
   below: number | undefined,
 ): Pick<JudgeData, 'calibration' | 'review'> {
-  // Threads take trials in any order, and the order of a sum shows in its last digits.
-  const trials = scored.toSorted((a, b) => a.index - b.index);
   const face = calibrate(
     trials.map((trial) => trial.face),
     faces,

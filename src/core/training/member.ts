@@ -14,12 +14,17 @@ import {
 import { quantise } from '../linalg/quantised.ts';
 import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
+import { FAILURE_NME } from '../metrics/scoreboard.ts';
+import { Random } from '../random.ts';
+import { stepTo } from '../sdm/stage.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { compressRegressor, Regressor } from '../sdm/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
 import { localPenalties } from './locality.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { Pictures, type FaceLoader } from './pictures.ts';
+import { RefinerLearner } from './refiner-learner.ts';
 import { labelOf } from './samples.ts';
 import type { Solution, Task, Workspace } from './tasks.ts';
 import { detectLabelled } from './training-face.ts';
@@ -67,6 +72,9 @@ export class Member {
         return {};
       case 'score':
         return { trials: this.score(task) };
+      case 'refine':
+        for (const item of this.items(task.members.length)) this.refine(task, item);
+        return {};
       case 'solve':
         return this.solve(task);
     }
@@ -110,9 +118,20 @@ export class Member {
         index,
         face: face!,
         points,
+        miss:
+          trial.kind === 'usual' && errors[0]! < FAILURE_NME
+            ? stepTo(trial.label!, { shape: trial.shape, frame: fitSimilarity(plan.meanShape, trial.shape) })
+            : undefined,
         drift: isFair && plan.reviewBelow ? trials.drift(trial) : undefined,
       };
     });
+  }
+
+  private refine({ members, misses, batches }: Task & { kind: 'refine' }, index: number): void {
+    const { kernels, workspace, pictures } = this;
+    kernels.heap.clear();
+    const learner = new RefinerLearner(kernels, workspace, pictures, members[index]!, misses);
+    for (const batch of batches) learner.learnBatch(batch, new Random(workspace.plan.seed, ~index, batch));
   }
 
   private solve({ moments, samples, stage, withPrior }: Task & { kind: 'solve' }): Solution {

@@ -4,6 +4,7 @@ import type { StagePlan } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../shapes/shape.ts';
 import type { Disturbance, Preset, StageRecipe } from './presets.ts';
+import { REFINER_BATCH } from './refiner-member.ts';
 
 /** Fewer faces than this are easily learnt by heart, so they get more starts and a larger penalty. */
 const AMPLE_FACES = 1600;
@@ -13,8 +14,10 @@ const HELPER_RIDGE = 0.003;
 /** In face units. */
 const FRONTAL_EYE_DISTANCE = 0.95;
 
-/** On fewer faces, further stages learn them by heart and know no better than the first. */
-const FEWEST_TO_TEACH = 200;
+/** On fewer faces, a refiner learns them by heart and knows no better than the stages. */
+const FEWEST_TO_REFINE = 30;
+/** It gains nothing from seeing a face more often. */
+const REFINER_SAMPLES_A_FACE = 100;
 
 export interface Overrides {
   stages?: number;
@@ -35,7 +38,7 @@ export interface TrainingPlan {
   scheme?: Scheme;
   locator: StagePlan[];
   stages: StagePlan[];
-  teaching: StagePlan[];
+  refiner: { members: StagePlan[]; batches: number };
   judge: StagePlan;
   reviewBelow?: number;
   repeats: number;
@@ -101,7 +104,10 @@ export function planTraining(
       }),
     ),
     locator: preset.locator.map(planned),
-    teaching: faces < FEWEST_TO_TEACH ? [] : (preset.teaching ?? []).map(planned),
+    refiner: {
+      members: faces < FEWEST_TO_REFINE ? [] : preset.refiner.members.map(planned),
+      batches: Math.ceil(Math.min(preset.refiner.samples, REFINER_SAMPLES_A_FACE * faces) / REFINER_BATCH),
+    },
     judge: planned(preset.judge),
     reviewBelow: preset.reviewBelow,
     repeats: overrides.repeats ?? preset.repeats,

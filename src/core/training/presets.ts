@@ -34,8 +34,8 @@ export interface Preset {
   /** Coarse stages that take a box to the face's pose. */
   locator: StageRecipe[];
   stages: StageRecipe[];
-  /** Further stages, which only the model's teacher runs. They cost far less than a `teacher` of its own. */
-  teaching?: StageRecipe[];
+  /** The refiner's members, which train side by side, and how many samples each learns from. */
+  refiner: { members: StageRecipe[]; samples: number };
   judge: StageRecipe;
   /** Fits whose confidence is below this get a second look, which takes twice as long as the first. */
   reviewBelow?: number;
@@ -51,8 +51,6 @@ export interface Preset {
   /** Whether the starts and λ are ours, and may grow for a small training set. */
   isTuned: boolean;
   disturbance: Disturbance;
-  /** A stronger model, trained on the same faces and kept inside this one, from which it can learn without labels. */
-  teacher?: Preset;
 }
 
 const fine: Grid = { level: 1, cells: 3, spacing: 2 };
@@ -65,6 +63,15 @@ function soft(scale: number, patches: number, grids: Grid[], bins = 6): StageRec
 
 function thesis(align: Alignment): StageRecipe {
   return { scale: 80, align, descriptor: { kind: 'max', norm: 'l2', gain: 1 }, patches: 80, shapeGain: 0 };
+}
+
+function close(scale: number): StageRecipe {
+  const grids = [
+    { level: 1, cells: 4, spacing: 2 },
+    { level: 2, cells: 4, spacing: 3 },
+  ];
+  const descriptor: Descriptor = { kind: 'soft', bins: 8, grids, norm: 'l1-sqrt', gain: 3 };
+  return { scale, align: 'none', descriptor, patches: 100, shapeGain: 0 };
 }
 
 const judge: StageRecipe = soft(32, 24, [fine, wide]);
@@ -97,6 +104,7 @@ const fast: Preset = {
   locator: [soft(11, 8, [fine, wide]), soft(15, 10, [fine]), soft(20, 14, [fine])],
   judge,
   stages: [soft(24, 16, [fine]), soft(34, 22, [fine]), soft(48, 38, [fine])],
+  refiner: { members: [close(106)], samples: 12_000 },
   reviewBelow: 0.8,
   repeats: 1,
   starts: 8,
@@ -112,6 +120,7 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
     locator,
     judge,
     stages: [thesis('none'), thesis('rotation'), thesis('rotation'), thesis('none')],
+    refiner: { members: [close(128), close(104)], samples: 25_000 },
     repeats: 1,
     starts: 4,
     samples: 200_000,
@@ -127,21 +136,8 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
       located: 0,
       nearlySolved: 0.15,
     },
-    teacher: {
-      ...fast,
-      locator,
-      stages: [
-        soft(22, 16, [fine]),
-        soft(34, 26, [fine]),
-        soft(52, 44, [fine]),
-        soft(70, 49, [fine]),
-        soft(96, 56, [fine]),
-      ],
-      starts: 6,
-      ridge: 0.002,
-    },
   },
-  fast: { ...fast, teaching: [soft(80, 52, [fine])] },
+  fast,
   accurate: {
     locator,
     judge: soft(48, 42, [fine, wide]),
@@ -154,6 +150,7 @@ export const presets: Record<'thesis' | 'fast' | 'accurate', Preset> = {
       soft(86, 56, [fine, wide]),
       soft(106, 68, [fine], 8),
     ],
+    refiner: { members: [close(128), close(104)], samples: 60_000 },
     reviewBelow: 0.98,
     repeats: 1,
     starts: 16,

@@ -1,8 +1,10 @@
 import type { Moments, NormalEquations } from '../linalg/normal-equations.ts';
 import type { Prior, RegressorData, StagePlan, TrainedStage } from '../sdm/model.ts';
+import type { Shape } from '../shapes/shape.ts';
 import type { ScoredTrial } from './calibration.ts';
 import type { TrainingPlan } from './plan.ts';
 import type { Disturbance } from './presets.ts';
+import type { UntrainedMember } from './refiner-member.ts';
 import type { TrainingSet } from './samples.ts';
 import type { Fitter } from './trials.ts';
 
@@ -39,6 +41,7 @@ export type Task =
   | { kind: 'describe'; first: number; count: number }
   | { kind: 'sum'; count: number }
   | { kind: 'score'; fitter: Fitter; judge: TrainedStage; samples: number[] }
+  | { kind: 'refine'; members: UntrainedMember[]; misses: Shape[]; batches: number[] }
   | ({ kind: 'solve'; moments: Moments; samples: number } & Solving);
 
 export interface Solving {

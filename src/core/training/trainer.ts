@@ -6,14 +6,18 @@ import {
   finishEquations,
   type NormalEquations,
 } from '../linalg/normal-equations.ts';
+import { Random } from '../random.ts';
 import { evidenceCount } from '../sdm/judge.ts';
-import type { JudgeData, Model, StageData, TrainedStage } from '../sdm/model.ts';
+import type { Model, StageData, TrainedStage } from '../sdm/model.ts';
+import type { RefinerMember } from '../sdm/refiner.ts';
+import { span } from '../shapes/scheme.ts';
 import { pointCount, type Box, type Shape } from '../shapes/shape.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
-import { calibrateJudge } from './calibration.ts';
+import { calibrateJudge, type ScoredTrial } from './calibration.ts';
 import { holdOut } from './held-out.ts';
 import type { TrainingPlan } from './plan.ts';
 import { LOCATOR_DISTURBANCE } from './presets.ts';
+import { finishMember, REFINER_BATCH, startMember } from './refiner-member.ts';
 import {
   KEPT_STEPS,
   type Pass,
@@ -31,6 +35,8 @@ const JUDGE_SAMPLES = 20_000;
 /** Fewer for a scheme of many points, since each point's outcome is kept. */
 const CALIBRATION = { samples: 3000, points: 300_000 };
 const DETECT_BATCH = 512;
+/** Of the refiner, between two reports of progress. */
+const ROUND_BATCHES = 48;
 
 /** In the coordinates of the face's cut. */
 export interface TrainingFace {
@@ -108,7 +114,7 @@ export class Trainer {
     this.workspace = createWorkspace(plan, faces, order);
   }
 
-  async train(): Promise<Omit<Model, 'card'> & { teaching: StageData[] }> {
+  async train(): Promise<Omit<Model, 'card'>> {
     const { workspace, monitor } = this;
     const { plan } = workspace;
     const samples = workspace.errors.length;
@@ -116,8 +122,9 @@ export class Trainer {
     const judging = thinned(this.taught, JUDGE_SAMPLES);
     this.total =
       plan.locator.length * locating.count +
-      (plan.stages.length + plan.teaching.length) * samples +
-      judging.count;
+      plan.stages.length * samples +
+      judging.count +
+      plan.refiner.members.length * plan.refiner.batches * REFINER_BATCH;
     await this.team.join(workspace);
     await this.detect();
     const placements = anchorFaces(workspace, this.boxes);
@@ -132,15 +139,15 @@ export class Trainer {
     const pass: Pass = { kind: 'judge', ...judging, fitter: { locator, stages }, next: plan.judge };
     const judge = await this.regress('Learning to judge fits', pass);
     await monitor.stageDone(stages.length, this.meanError());
-    const calibrated = await this.calibrate(judge, { locator, stages: unseeing });
+    const trials = await this.tryHeldOut(judge, { locator, stages: unseeing });
     return {
       meanShape: plan.meanShape,
       samples,
       placements,
       locator,
       stages,
-      judge: calibrated,
-      teaching: await this.trainTeaching(stages.at(-1)!),
+      judge: { ...judge, ...calibrateJudge(trials, this.heldOut, plan.reviewBelow) },
+      refiner: await this.trainRefiner(trials.flatMap(({ miss }) => (miss ? [miss] : []))),
     };
   }
 
@@ -173,30 +180,30 @@ export class Trainer {
     return { stages, unseeing };
   }
 
-  private async trainTeaching(last: StageData): Promise<StageData[]> {
-    const { plan, errors, steps } = this.workspace;
-    const { disturbance } = plan;
-    const count = errors.length;
-    const stages: StageData[] = [];
-    for (const next of plan.teaching) {
-      using _ = this.kernels.heap.scope();
-      const previous = stages.at(-1) ?? last;
-      const equations = await this.begin({ kind: 'stage', stride: 1, count, disturbance, previous, next });
-      await this.sum('Training its teacher', 0, count);
-      const { regressor, prior } = await this.solve(equations, count, { stage: next, withPrior: true });
-      stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
+  private async trainRefiner(misses: Shape[]): Promise<RefinerMember[] | undefined> {
+    const { kernels } = this;
+    const { refiner, meanShape, seed } = this.workspace.plan;
+    if (refiner.members.length === 0 || misses.length === 0) return undefined;
+    using _ = kernels.heap.scope();
+    const random = new Random(seed);
+    const members = refiner.members.map((plan) => startMember(kernels, plan, meanShape, random));
+    for (let first = 0; first < refiner.batches; first += ROUND_BATCHES) {
+      this.monitor.progress('Learning to refine fits', this.done, this.total);
+      const batches = span(first, Math.min(first + ROUND_BATCHES, refiner.batches) - 1);
+      await this.run({ kind: 'refine', members, misses, batches });
+      this.done += members.length * batches.length * REFINER_BATCH;
     }
-    return stages;
+    return members.map((member) => finishMember(kernels, member));
   }
 
-  private async calibrate(judge: TrainedStage, fitter: Fitter): Promise<JudgeData> {
+  private async tryHeldOut(judge: TrainedStage, fitter: Fitter): Promise<ScoredTrial[]> {
     const { plan, errors } = this.workspace;
     const most = Math.min(CALIBRATION.samples, CALIBRATION.points / pointCount(plan.meanShape));
     const { stride, count } = thinned(errors.length - this.taught, most);
     const samples = Array.from({ length: count }, (_, index) => this.taught + index * stride);
     const shares = await this.run({ kind: 'score', fitter, judge, samples });
-    const trials = shares.flatMap((share) => share.trials!);
-    return { ...judge, ...calibrateJudge(trials, this.heldOut, plan.reviewBelow) };
+    // Threads take trials in any order, which must not show in the model.
+    return shares.flatMap((share) => share.trials!).sort((a, b) => a.index - b.index);
   }
 
   private async detect(): Promise<void> {

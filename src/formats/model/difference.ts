@@ -19,6 +19,7 @@ const difference = z.object({
   personals: z.array(
     z.object({
       stages: z.array(z.custom<Personal['stages'][number] | null>().transform((stage) => stage ?? undefined)),
+      refines: z.boolean().optional(),
       memory: z.custom<Personal['memory']>().optional(),
     }),
   ),

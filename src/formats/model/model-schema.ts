@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { blockNorms } from '../../core/features/descriptor.ts';
+import { blockNorms, descriptorLength } from '../../core/features/descriptor.ts';
 import { featureCount } from '../../core/features/face-features.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
 import { evidenceCount } from '../../core/sdm/judge.ts';
 import type { Model, StagePlan, TrainedStage } from '../../core/sdm/model.ts';
+import type { RefinerMember } from '../../core/sdm/refiner.ts';
 import { ownScheme } from '../../core/shapes/own-scheme.ts';
 import { learnSchemes, schemeById } from '../../core/shapes/schemes.ts';
 
@@ -45,6 +46,19 @@ const plan = z.object({
   hidden: z.object({ units: z.int().min(1).max(4096), seed: z.int() }).optional(),
 });
 
+const refinerMember = z.object({
+  plan,
+  patches: z.array(
+    z.object({
+      moved: z.array(z.int().min(0)),
+      perceptron: z.object({
+        first: z.object({ weights: bytesAs(Uint8Array), scales: floats, biases: floats }),
+        further: z.array(z.object({ weights: floats, biases: floats })).length(1),
+      }),
+    }),
+  ),
+});
+
 export const card = z.object({
   scheme: z.string(),
   ownScheme: ownScheme.optional(),
@@ -65,8 +79,36 @@ export const card = z.object({
 
 export const memory = z.array(z.object({ shape: floats, features: bytesAs(Int8Array), gain: floats }));
 
+function memberFits({ plan, patches }: RefinerMember, pointCount: number): boolean {
+  const inputs = descriptorLength(plan.descriptor);
+  return (
+    inputs % 16 === 0 &&
+    patches.length === plan.points.length &&
+    plan.points.every((point) => point < pointCount) &&
+    patches.every(({ moved, perceptron: { first, further } }) => {
+      const units = first.biases.length;
+      return (
+        units % 4 === 0 &&
+        first.scales.length === units &&
+        first.weights.length === units * inputs &&
+        further[0]!.weights.length === units * moved.length &&
+        further[0]!.biases.length === moved.length &&
+        moved.every((coordinate) => coordinate < 2 * pointCount)
+      );
+    })
+  );
+}
+
 /** The kernels check no bounds, so every size must agree before they see the model. */
-function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judge }: Model): boolean {
+function sizesAgree({
+  card,
+  meanShape,
+  locator,
+  stages,
+  refiner = [],
+  memory: faces = [],
+  judge,
+}: Model): boolean {
   const { pointCount } = schemeById(card.scheme);
   const holds = ({ scales, values }: Quantised, columns: number, rows = scales.length): boolean =>
     scales.length === rows && values.length === rows * columns;
@@ -86,6 +128,7 @@ function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judg
         gain.length === outputs &&
         features.length === featureCount(stages.at(-1)!.plan, pointCount),
     ) &&
+    refiner.every((member) => memberFits(member, pointCount)) &&
     locator.every((stage) => gives(stage, outputs)) &&
     stages.every(
       (stage) =>
@@ -97,12 +140,14 @@ function sizesAgree({ card, meanShape, locator, stages, memory: faces = [], judg
   );
 }
 
-const sdm = z.object({
+const model: z.ZodType<Model> = z.object({
   card,
   meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
   locator: z.array(z.object({ plan, regressor })).min(1),
+  refiner: z.array(refinerMember).min(1).optional(),
+  refines: z.boolean().optional(),
   memory: memory.optional(),
   stages: z.array(
     z.object({
@@ -121,11 +166,9 @@ const sdm = z.object({
   }),
 });
 
-const model: z.ZodType<Model> = sdm.extend({ teacher: sdm.optional() });
-
 /** Also makes the scheme that the model carries known to this process. */
 export function asModel(decoded: unknown): Model | undefined {
   const { data } = model.safeParse(decoded);
   if (data?.card.ownScheme) learnSchemes([data.card.ownScheme]);
-  return data && sizesAgree(data) && (!data.teacher || sizesAgree(data.teacher)) ? data : undefined;
+  return data && sizesAgree(data) ? data : undefined;
 }

@@ -18,6 +18,7 @@ function settingsOf(options: object): string[] {
   const { method } = options as { method?: string };
   return Object.entries(options).flatMap(([key, value]: [string, unknown]) => {
     if (key === 'terms' || (key in READ_BY && READ_BY[key] !== method)) return [];
+    if (key === 'refine') return value ? 'refined' : [];
     if (key === 'frameByFrame') return value ? 'frame by frame' : [];
     if (key === 'online') return ['adapts while tracking', ...settingsOf(value as object)];
     return `${SYMBOLS[key] ?? key} ${String(value)}`;

@@ -20,6 +20,7 @@ interface Choices extends FitChoices {
   model?: string;
   method?: OnlineOptions['method'];
   resetPeriod?: number;
+  refine?: true;
   frameByFrame?: true;
 }
 
@@ -30,7 +31,7 @@ export function TrackDialog({
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
-  const { filter, resetPeriod, repeats, frameByFrame, name, boxes } = choices;
+  const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
   const adapts = !model || isSingleSdm(model);
   const method = adapts ? choices.method : undefined;
@@ -39,6 +40,7 @@ export function TrackDialog({
   );
   const options = {
     repeats,
+    refine,
     frameByFrame,
     online: method && { method, resetPeriod, ...(method !== 'auto' && opium) },
   };
@@ -70,6 +72,11 @@ export function TrackDialog({
           />
         </>
       )}
+      <Checkbox
+        label="Refine each fit"
+        description="A closer look at every point: more accurate, and slower."
+        onChange={(event) => choose({ refine: event.currentTarget.checked || undefined })}
+      />
       <Checkbox
         label="Fit each frame of a video on its own"
         description="Otherwise faces are followed from frame to frame, which is steadier and faster."

@@ -1,3 +1,4 @@
+import { refined } from '../../core/adaptation/personal.ts';
 import { Teacher, type Advice } from '../../core/adaptation/teacher.ts';
 import { faceSize } from '../../core/editing/face-size.ts';
 import { plainView, type View } from '../../core/features/face-features.ts';
@@ -52,6 +53,8 @@ export async function byAuto(model: Pupil, adapting: Adapting): Promise<Pupil> {
     }
     return learner.taught(studies);
   };
+  // Whoever takes the trouble to label faces wants the best fit more than the fastest.
+  if (labelled.length > 0) model = refined(model);
   if (unlabelled.length > 0)
     model = await taught(model, unlabelled, adviser(kernels, model, unlabelled, adapting));
   return labelled.length > 0 ? taught(model, labelled, ({ label }) => ({ label: label! })) : model;

@@ -18,11 +18,14 @@ export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerato
 }
 
 /** With online adaptation, each model is followed by its adaptive twin. */
-export function evaluatedTrackers(models: AnyModel[], { repeats, online }: FitOptions): TrackerSpec[] {
+export function evaluatedTrackers(
+  models: AnyModel[],
+  { repeats, refine, online }: FitOptions,
+): TrackerSpec[] {
   return models.flatMap((model) =>
     (online ? [undefined, online] : [undefined]).map((online) => ({
       model,
-      settings: { wanted: 'all' as const, repeats, online },
+      settings: { wanted: 'all' as const, repeats, refine, online },
     })),
   );
 }

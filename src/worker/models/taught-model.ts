@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Lesson, TaughtParams } from '../../contracts/teaching-jobs.ts';
+import { refined } from '../../core/adaptation/personal.ts';
 import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
@@ -39,7 +40,7 @@ class Classroom {
 
   constructor(name: string) {
     this.name = name;
-    this.base = openAnyModel(name);
+    this.base = refined(openAnyModel(name));
   }
 
   async taught(lessons: readonly Lesson[], context: Context): Promise<Taught> {

@@ -29,16 +29,9 @@ export async function trainSdm(
   source: FrameSource,
 ): Promise<Model> {
   const labelled = images.reduce((sum, { labels }) => sum + labels.length, 0);
-  const data = { scheme, meanShape, faces: labelled };
-  // A model with several views teaches itself.
-  const preset = {
-    ...presets[options.preset],
-    ...(options.views && { teacher: undefined, teaching: undefined }),
-  };
-  const { seed, terms, mirror } = options;
-  const plan = planTraining(preset, options, data);
-  const teacherPlan = preset.teacher && planTraining(preset.teacher, { seed, mirror }, data);
-  const stages = [...plan.locator, ...plan.stages, ...plan.teaching, ...(teacherPlan?.stages ?? [])];
+  const { preset, seed, terms } = options;
+  const plan = planTraining(presets[preset], options, { scheme, meanShape, faces: labelled });
+  const stages = [...plan.locator, ...plan.stages, ...plan.refiner.members];
   const kernels = loadKernels();
   using store = new FaceStore();
   const { faces, subjects } = await storeFaces(
@@ -58,42 +51,31 @@ export async function trainSdm(
     },
     run: (task) => pool.onAll((thread) => thread.train(task)),
   };
-  const trainBy = async (own: TrainingPlan, isTeacher: boolean): Promise<Model> => {
-    const stageErrors: number[] = [];
-    const { teaching, ...trained } = await new Trainer(kernels, team, own, faces, {
-      progress(step, done, total) {
-        context.signal.throwIfAborted();
-        context.progress({ step: isTeacher ? 'Training its teacher' : step, done, total });
-      },
-      async stageDone(stage, nme) {
-        stageErrors[stage - 1] = nme;
-        if (!isTeacher) await context.send([{ stage, nme }]);
-      },
-    }).train();
-    const card = {
-      preset: isTeacher ? 'teacher' : options.preset,
-      seed,
-      terms,
-      stages: own.stages.length,
-      repeats: own.repeats,
-      scheme: scheme.id,
-      ownScheme: isOwn(scheme) ? scheme : undefined,
-      faces: faces.length,
-      subjects,
-      stageErrors,
-      adaptations: [],
-    };
-    if (teaching.length === 0) return { ...trained, card };
-    const longer = [...trained.stages, ...teaching];
-    const teacher = {
-      ...trained,
-      stages: longer,
-      card: { ...card, preset: 'teacher', stages: longer.length },
-    };
-    return { ...trained, card, teacher };
+  const stageErrors: number[] = [];
+  const trained = await new Trainer(kernels, team, plan, faces, {
+    progress(step, done, total) {
+      context.signal.throwIfAborted();
+      context.progress({ step, done, total });
+    },
+    async stageDone(stage, nme) {
+      stageErrors[stage - 1] = nme;
+      await context.send([{ stage, nme }]);
+    },
+  }).train();
+  const card = {
+    preset,
+    seed,
+    terms,
+    stages: plan.stages.length,
+    repeats: plan.repeats,
+    scheme: scheme.id,
+    ownScheme: isOwn(scheme) ? scheme : undefined,
+    faces: faces.length,
+    subjects,
+    stageErrors,
+    adaptations: [],
   };
-  const model = await trainBy(plan, false);
-  return teacherPlan ? { ...model, teacher: await trainBy(teacherPlan, true) } : model;
+  return { ...trained, card };
 }
 
 async function storeFaces(

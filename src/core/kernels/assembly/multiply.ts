@@ -57,6 +57,11 @@ function pack(
   depth: i32,
   target: usize,
 ): void {
+  if (lineStride === 1 && lines === width) {
+    for (let i = 0; i < depth; i++, source += 4 * step)
+      for (let at = 0; at < 4 * width; at += 16, target += 16) v128.store(target, v128.load(source + at));
+    return;
+  }
   for (let line = 0; line < width; line++) {
     let from = source + 4 * line * lineStride;
     for (

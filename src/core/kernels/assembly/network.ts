@@ -80,6 +80,16 @@ export function scanWindows(
   }
 }
 
+/** floats = (bytes - centre) x scale, for a `count` that is a multiple of 8. */
+export function standardise(bytes: usize, count: i32, centre: i32, scale: f32, floats: usize): void {
+  const scales = f32x4.splat(scale);
+  for (let i = 0; i < count; i += 8, floats += 32) {
+    const shorts = i16x8.sub(v128.load8x8_s(bytes + i), i16x8.splat(<i16>centre));
+    v128.store(floats, f32x4.mul(lowFloats(shorts), scales));
+    v128.store(floats, f32x4.mul(highFloats(shorts), scales), 16);
+  }
+}
+
 /** outputs += max(inputs, 0) x weights, which has a row for each input. */
 export function addRectified(inputs: usize, rows: i32, weights: usize, columns: i32, outputs: usize): void {
   for (let row = 0; row < rows; row++) {

@@ -62,6 +62,7 @@ export function addOpiumOptions(command: Command): Command {
 
 export interface OnlineFlags {
   repeats?: number;
+  refine?: boolean;
   adapt?: string;
   stages?: number[];
   c?: number;
@@ -83,11 +84,12 @@ export function addOnlineOptions(command: Command): Command {
       'go back to the given model this often (default: 16, or never with auto)',
       integer,
     )
+    .option('--refine', "end each fit with the model's refiner: more accurate, and slower")
     .option('--frame-by-frame', 'fit each frame of a video on its own, as if it were a photo');
 }
 
 export function fitOptionsOf(flags: OnlineFlags): FitOptions {
-  const { repeats, frameByFrame, adapt, stages, c, alpha, resetPeriod } = flags;
+  const { repeats, refine, frameByFrame, adapt, stages, c, alpha, resetPeriod } = flags;
   if (!adapt && (stages ?? c ?? alpha ?? resetPeriod) !== undefined) {
     throw new InputError('--stages, --c, --alpha and --reset-period need --adapt.');
   }
@@ -95,6 +97,7 @@ export function fitOptionsOf(flags: OnlineFlags): FitOptions {
     throw new InputError('--stages, --c and --alpha belong to the OPIUM methods, not to auto.');
   return fitOptions.parse({
     repeats,
+    refine,
     frameByFrame,
     online: adapt && { method: adapt, stages, c, alpha, resetPeriod },
   });

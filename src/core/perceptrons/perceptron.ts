@@ -1,0 +1,49 @@
+import type { Kernels } from '../kernels/kernels.ts';
+
+/** Layers with rectifiers between them, on 7-bit features whose number is a multiple of 16. */
+export interface PerceptronData<Numbers extends ArrayLike<number> = Float32Array> {
+  /** A row of signed bytes and a scale for each unit. The units are a multiple of four. */
+  first: { weights: Uint8Array; scales: Numbers; biases: Numbers };
+  /** A row of weights for each input. */
+  further: { weights: Numbers; biases: Numbers }[];
+}
+
+export interface Layer {
+  weights: number;
+  biases: Float32Array;
+  values: Float32Array;
+}
+
+/** A perceptron, loaded into one thread's kernels. */
+export class Perceptron {
+  /** The address of the first layer's scales. */
+  readonly scales: number;
+  readonly layers: Layer[];
+  private readonly kernels: Kernels;
+  private readonly inputs: number;
+
+  constructor(kernels: Kernels, { first, further }: PerceptronData<ArrayLike<number>>) {
+    const { heap } = kernels;
+    this.kernels = kernels;
+    this.inputs = first.weights.length / first.biases.length;
+    this.scales = heap.copy(Float32Array, first.scales).byteOffset;
+    this.layers = [first, ...further].map(({ weights, biases }, index) => ({
+      weights: (index === 0 ? heap.copy(Uint8Array, weights) : heap.copy(Float32Array, weights)).byteOffset,
+      biases: heap.copy(Float32Array, biases),
+      values: heap.zeros(Float32Array, biases.length),
+    }));
+  }
+
+  /** `features` is an address. The outputs last until the next call. */
+  apply(features: number): Float32Array {
+    const { kernels, layers, scales } = this;
+    layers.forEach(({ weights, biases, values }, index) => {
+      const below = layers[index - 1]?.values;
+      values.set(biases);
+      if (below)
+        kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
+      else kernels.applyRegressor(weights, scales, values.length, this.inputs, features, values.byteOffset);
+    });
+    return layers.at(-1)!.values;
+  }
+}
