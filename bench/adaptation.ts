@@ -17,7 +17,7 @@ import { loadKernels } from '../src/worker/resources.ts';
 import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
-const DRAWS = 3;
+const DRAWS = 8;
 const LABELLED_TARGETS = { 1: 7, 4: 20, 8: 25 };
 const UNLABELLED_TARGETS = { accurate: 3, fast: 6, thesis: 6 };
 const UNLABELLED_IMAGES = 8;

@@ -7,10 +7,8 @@ import { Random } from '../src/core/random.ts';
 import { glimpseOf } from '../src/core/review/glimpse.ts';
 import { chooseFrames, shareOut, type Choice } from '../src/core/review/next-frames.ts';
 import { Cascade } from '../src/core/sdm/cascade.ts';
-import { Likeness } from '../src/core/sdm/likeness.ts';
+import { likenessOf } from '../src/core/sdm/likeness.ts';
 import type { Model } from '../src/core/sdm/model.ts';
-
-import { muct76 } from '../src/core/shapes/face-schemes.ts';
 import { FaceFinder } from '../src/core/tracking/face-finder.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { loadKernels } from '../src/worker/resources.ts';
@@ -36,7 +34,7 @@ function prepare(model: Model, subjects: MuctFace[][]): Subject[] {
   const [generic, adapted] = [new Cascade(kernels, model), new Cascade(kernels, model)];
   const finder = new FaceFinder(loadDetector(kernels), generic, model.card.repeats);
   const personaliser = new Personaliser(kernels, refined(model));
-  const likeness = new Likeness(kernels, muct76.mirror);
+  const likeness = likenessOf(kernels, model);
   const pyramid = new Pyramid(kernels);
   const viewOf = ({ image }: MuctFace): View => plainView(pyramid.load(image));
   return subjects.map((faces) => {

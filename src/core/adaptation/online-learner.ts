@@ -2,9 +2,8 @@ import type { Detector } from '../detection/detector.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { Cascade } from '../sdm/cascade.ts';
-import { Likeness } from '../sdm/likeness.ts';
+import { likenessOf, type Likeness } from '../sdm/likeness.ts';
 import { transformShape, type Affine } from '../shapes/affine.ts';
-import { schemeById } from '../shapes/schemes.ts';
 import { personalOf } from './personal.ts';
 import { missOf, remember, type Miss } from './remember.ts';
 import { Teacher } from './teacher.ts';
@@ -29,7 +28,7 @@ export class OnlineLearner {
     this.cascade = cascade;
     this.given = new Cascade(kernels, model);
     this.teacher = new Teacher(kernels, detector, model);
-    this.likeness = new Likeness(kernels, schemeById(model.card.scheme).mirror);
+    this.likeness = likenessOf(kernels, model);
   }
 
   reset(): void {

@@ -2,11 +2,10 @@ import { plainView, type View } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { Cascade } from '../sdm/cascade.ts';
-import { Likeness } from '../sdm/likeness.ts';
+import { likenessOf, type Likeness } from '../sdm/likeness.ts';
 import type { Model } from '../sdm/model.ts';
 import { compose, scaleOf, similarity, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
-import { schemeById } from '../shapes/schemes.ts';
 import { presentPoints, type Shape } from '../shapes/shape.ts';
 import { settle, startsFromBox } from '../tracking/aligner.ts';
 import { cutFace } from '../training/training-face.ts';
@@ -41,7 +40,7 @@ export class Personaliser {
     this.kernels = kernels;
     this.cascade = new Cascade(kernels, model);
     this.pyramid = new Pyramid(kernels);
-    this.likeness = new Likeness(kernels, schemeById(model.card.scheme).mirror);
+    this.likeness = likenessOf(kernels, model);
   }
 
   /** `label` is in the model's scheme, and may miss points. With too few of them there is no study. */

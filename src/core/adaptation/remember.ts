@@ -1,13 +1,13 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import type { View } from '../features/face-features.ts';
 import type { Cascade } from '../sdm/cascade.ts';
-import { LABEL_NOISE, type Likeness, type Look } from '../sdm/likeness.ts';
+import { covarianceOf, TIE_COUNT, type Likeness, type Look } from '../sdm/likeness.ts';
 import { lookOf, type Remembered } from '../sdm/memory.ts';
 import { stepTo } from '../sdm/stage.ts';
 import type { Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span } from '../shapes/scheme.ts';
 import type { Shape } from '../shapes/shape.ts';
+import { explain, type Covariance } from './explain.ts';
 
 /** In face units. A larger error is a failed fit, which says little about the next face. */
 const MOST_MISS = 0.25;
@@ -28,31 +28,32 @@ export function missOf(cascade: Cascade, view: View, start: Affine, label: Shape
   return { ...lookOf(shape, cascade.stages.at(-1)!.observer.features.slice(), meanShape), step };
 }
 
-/**
- * Greville's block update in its kernel form, gains = (K + noise × I)⁻¹ steps, with likeness as the inner
- * product. Each point learns from the faces that have it.
- */
+/** Each region learns by itself, and each of its points from the faces that have it. */
 export function remember(likeness: Likeness, misses: readonly Miss[]): Remembered[] {
   if (misses.length === 0) return [];
   likeness.know(misses);
-  const shared = new Matrix(misses.map((miss) => likeness.to(miss)));
-  const system = Matrix.add(shared, shared.transpose())
-    .div(2)
-    .add(Matrix.eye(misses.length).mul(LABEL_NOISE));
+  const { length } = misses[0]!.step;
+  const ties = misses.map((miss) => likeness.to(miss));
   const faces = misses.map(({ shape, features }) => ({
     shape,
     features,
-    gain: new Float32Array(shape.length),
+    gain: new Float32Array(TIE_COUNT * length),
   }));
-  const having = (value: number): number[] =>
-    span(0, misses.length - 1).filter((face) => !Number.isNaN(misses[face]!.step[value]));
-  const groups = Map.groupBy(span(0, misses[0]!.step.length - 1), (value) => having(value).join());
-  for (const values of groups.values()) {
-    const rows = having(values[0]!);
-    if (rows.length === 0) continue;
-    const steps = rows.map((face) => values.map((value) => misses[face]!.step[value]!));
-    const gains = new CholeskyDecomposition(system.selection(rows, rows)).solve(new Matrix(steps));
-    rows.forEach((face, i) => values.forEach((value, j) => (faces[face]!.gain[value] = gains.get(i, j))));
-  }
+  const having = (coordinate: number): number[] =>
+    span(0, misses.length - 1).filter((face) => !Number.isNaN(misses[face]!.step[coordinate]));
+  likeness.regions.forEach(({ coordinates }, region) => {
+    for (const group of Map.groupBy(coordinates, (coordinate) => having(coordinate).join()).values()) {
+      const rows = having(group[0]!);
+      if (rows.length === 0) continue;
+      const steps = rows.map((face) => group.map((coordinate) => misses[face]!.step[coordinate]!));
+      const covariance: Covariance = (i, j, spread) =>
+        covarianceOf(ties[rows[i]!]![region]!, rows[j]!, spread);
+      explain(steps, covariance).forEach((gains, tie) =>
+        rows.forEach((face, i) =>
+          group.forEach((coordinate, j) => (faces[face]!.gain[tie * length + coordinate] = gains.get(i, j))),
+        ),
+      );
+    }
+  });
   return faces;
 }

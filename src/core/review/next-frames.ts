@@ -1,6 +1,10 @@
-import { LABEL_NOISE, type Likeness } from '../sdm/likeness.ts';
+import { mean } from '../numbers.ts';
+import { covarianceOf, type Likeness, type Spread } from '../sdm/likeness.ts';
 import { span } from '../shapes/scheme.ts';
 import type { Glimpse } from './glimpse.ts';
+
+/** What to expect of errors that no label has shown yet. */
+const EXPECTED: Spread = { ties: [0.3, 0.5, 0.25, 0.6], noise: 0.15 };
 
 /** One more frame to correct. */
 export interface Choice {
@@ -24,13 +28,16 @@ export function chooseFrames(
   if (open.length === 0) return [];
   const faces = [...open, ...known];
   likeness.know(faces);
-  const alike = faces.map((face) => likeness.to(face));
+  const alike = faces.map((face) => {
+    const regions = likeness.to(face);
+    return faces.map((_, other) => mean(regions.map((ties) => covarianceOf(ties, other, EXPECTED))));
+  });
   const covariance = alike.map((row) => Float64Array.from(row));
   const labelled: number[] = [];
   const learn = (index: number): void => {
     const shared = covariance[index]!.slice();
     covariance.forEach((row, i) => {
-      const share = shared[i]! / (shared[index]! + LABEL_NOISE);
+      const share = shared[i]! / (shared[index]! + EXPECTED.noise);
       for (let j = 0; j < row.length; j++) row[j]! -= share * shared[j]!;
     });
     labelled.push(index);
@@ -38,7 +45,7 @@ export function chooseFrames(
   const gainOf = (index: number): number => {
     const shared = covariance[index]!;
     const explained = open.reduce((sum, { error }, j) => sum + error * shared[j]! ** 2, 0);
-    return explained / (shared[index]! + LABEL_NOISE);
+    return explained / (shared[index]! + EXPECTED.noise);
   };
 
   known.forEach((_, i) => learn(open.length + i));

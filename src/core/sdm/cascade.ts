@@ -2,7 +2,6 @@ import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
-import { schemeById } from '../shapes/schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { driftPenalty } from './confidence.ts';
 import { driftOf, Judge, type Verdict } from './judge.ts';
@@ -34,7 +33,7 @@ export class Cascade {
     this.kernels = kernels;
     this.model = model;
     this.stages = model.stages.map((data) => new Stage(kernels, data, model.meanShape));
-    this.memory = new Memory(kernels, model.meanShape, schemeById(model.card.scheme).mirror);
+    this.memory = new Memory(kernels, model);
     this.personalise({ ...model, stages: model.stages.map(({ personal }) => personal) });
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
     this.fitJudge = new Judge(kernels, model.judge, this.locator, model.meanShape);

@@ -1,7 +1,9 @@
-import { Heap } from '../kernels/heap.ts';
+import { Heap, roundUp } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { dot } from '../linalg/dot.ts';
 import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
+import { schemeById } from '../shapes/schemes.ts';
+import type { Model } from './model.ts';
+import { regionsOf, type Region } from './regions.ts';
 import { Regressor } from './regressor.ts';
 
 /** How a face looked to the model: the fit in face units, and the last stage's features. */
@@ -10,89 +12,112 @@ export interface Look {
   features: Int8Array;
 }
 
-/** The variance of a label's own error, in the units of `Likeness`. */
-export const LABEL_NOISE = 0.2;
-
 /**
- * What two faces' errors have in common, as a sum of variances that each fade with distance. `turn` and `bend`
- * are mean squares in face units; `features` is a cosine distance.
+ * What two faces' errors in one region can have in common, and the distances over which each fades: `turn` is a
+ * mean square in face units, and `features` the cosine distance between the region's own.
  */
-const SHARED_ERRORS = [
-  // The person, in any picture.
-  { variance: 0.8, turn: Infinity, bend: Infinity, features: 0.3 },
-  // The person seen from the same side. It is the largest part on real faces.
-  { variance: 1.4, turn: 0.004, bend: Infinity, features: 0.6 },
-  // The same pose and expression.
-  { variance: 1.2, turn: 0.0004, bend: 0.03, features: 0.3 },
-  // The same light.
-  { variance: 2, turn: Infinity, bend: Infinity, features: 0.06 },
+const TIES = [
+  // The person, and the labeller's habit.
+  { turn: 0.05, features: 1.6 },
+  // The same side of the head.
+  { turn: 0.0004, features: 0.43 },
+  // The same light and expression.
+  { turn: Infinity, features: 0.08 },
   // All but the same picture, as in neighbouring frames of a video.
-  { variance: 0.8, turn: Infinity, bend: Infinity, features: 0.01 },
+  { turn: Infinity, features: 0.01 },
 ];
 
-function inverseLength(features: Int8Array): number {
-  return 1 / Math.sqrt(dot(features, features));
+export const TIE_COUNT = TIES.length;
+export const SIDE_TIE = 1;
+
+/** Variances, in squared hundredths of a face unit: what each tie adds to an error, and what the label does. */
+export interface Spread {
+  ties: readonly [person: number, side: number, light: number, picture: number];
+  noise: number;
 }
 
-/** The covariance between the model's error on a face and its errors on some known faces. */
+/** Of a region's errors on two faces. `ties` is that region's from `Likeness.to`, and `known` says which face. */
+export function covarianceOf(ties: Float32Array, known: number, spread: Spread): number {
+  let sum = 0;
+  for (let tie = 0; tie < TIE_COUNT; tie++) sum += spread.ties[tie]! * ties[known * TIE_COUNT + tie]!;
+  return sum;
+}
+
+/** Copies a region's features out, and returns the inverse of their length. */
+function gather({ features: places }: Region, features: Int8Array, into: Int8Array): number {
+  let squares = 0;
+  for (let i = 0; i < places.length; i++) squares += (into[i] = features[places[i]!]!) ** 2;
+  // A flat picture has no features at all.
+  return 1 / Math.sqrt(squares || 1);
+}
+
+export function likenessOf(kernels: Kernels, { meanShape, stages, card }: Model): Likeness {
+  return new Likeness(kernels, regionsOf(meanShape, stages.at(-1)!.plan), schemeById(card.scheme).mirror);
+}
+
+/** How closely a face is tied to some known faces, region by region. */
 export class Likeness {
+  readonly regions: readonly Region[];
   private readonly kernels: Kernels;
   private readonly mirror: readonly number[] | undefined;
   private known: readonly Look[] = [];
-  private comparer: { products: Regressor; features: Int8Array } | undefined;
+  private comparers: { products: Regressor; features: Int8Array }[] = [];
 
-  /** Without a `mirror`, a turn of the head cannot be told from any other change of shape. */
-  constructor(kernels: Kernels, mirror: readonly number[] | undefined) {
+  /** Without a `mirror`, a turn of the head cannot be told from any other sideways change of shape. */
+  constructor(kernels: Kernels, regions: readonly Region[], mirror: readonly number[] | undefined) {
     this.kernels = { ...kernels, heap: new Heap(kernels.heap.memory) };
+    this.regions = regions;
     this.mirror = mirror;
   }
 
   /** Takes at least one look, in place of those that it knew. */
   know(looks: readonly Look[]): this {
     const { kernels } = this;
-    const { length } = looks[0]!.features;
-    const values = new Int8Array(looks.length * length);
-    looks.forEach(({ features }, i) => values.set(features, i * length));
-    const scales = Float32Array.from(looks, ({ features }) => FEATURE_SCALE * inverseLength(features));
     kernels.heap.clear();
     this.known = looks;
-    this.comparer = {
-      products: new Regressor(kernels, { weights: { scales, values }, bias: new Float32Array(looks.length) }),
-      features: kernels.heap.zeros(Int8Array, length),
-    };
+    this.comparers = this.regions.map((region) => {
+      const length = roundUp(region.features.length, 16);
+      const values = new Int8Array(looks.length * length);
+      const scales = Float32Array.from(
+        looks,
+        ({ features }, i) => FEATURE_SCALE * gather(region, features, values.subarray(i * length)),
+      );
+      return {
+        products: new Regressor(kernels, {
+          weights: { scales, values },
+          bias: new Float32Array(looks.length),
+        }),
+        features: kernels.heap.zeros(Int8Array, length),
+      };
+    });
     return this;
   }
 
-  /** One value for each known look. */
-  to(look: Look): number[] {
-    const { products, features } = this.comparer!;
-    features.set(look.features);
-    const cosines = products.apply(features);
-    const scale = inverseLength(features);
-    return this.known.map(({ shape }, i) => {
-      const { turn, bend } = this.shapeDistances(look.shape, shape);
-      const apart = Math.max(0, 1 - scale * cosines[i]!);
-      let sum = 0;
-      for (const part of SHARED_ERRORS)
-        sum += part.variance * Math.exp(-turn / part.turn - bend / part.bend - apart / part.features);
-      return sum;
+  /** For each region, a row for each known look: the strength of every tie, from 0 to 1. */
+  to(look: Look): Float32Array[] {
+    const turns = this.known.map(({ shape }) => this.turnBetween(look.shape, shape));
+    return this.comparers.map(({ products, features }, region) => {
+      const scale = gather(this.regions[region]!, look.features, features);
+      const cosines = products.apply(features);
+      const ties = new Float32Array(turns.length * TIE_COUNT);
+      for (let known = 0, at = 0; known < turns.length; known++) {
+        const apart = Math.max(0, 1 - scale * cosines[known]!);
+        for (const tie of TIES) ties[at++] = Math.exp(-turns[known]! / tie.turn - apart / tie.features);
+      }
+      return ties;
     });
   }
 
   /** Yaw moves a point and its mirror twin the same way, while pitch and expressions move them symmetrically. */
-  private shapeDistances(a: Float32Array, b: Float32Array): { turn: number; bend: number } {
+  private turnBetween(a: Float32Array, b: Float32Array): number {
     const points = a.length / 2;
-    let all = 0;
-    let turn = 0;
+    let squares = 0;
     for (let point = 0; point < points; point++) {
-      const x = a[2 * point]! - b[2 * point]!;
-      const y = a[2 * point + 1]! - b[2 * point + 1]!;
       const twin = 2 * (this.mirror?.[point] ?? point);
-      const sideways = (x + a[twin]! - b[twin]!) / 2;
-      const tilting = (y - a[twin + 1]! + b[twin + 1]!) / 2;
-      all += x * x + y * y;
-      turn += sideways * sideways + tilting * tilting;
+      const sideways = (a[2 * point]! - b[2 * point]! + a[twin]! - b[twin]!) / 2;
+      const tilting = (a[2 * point + 1]! - b[2 * point + 1]! - a[twin + 1]! + b[twin + 1]!) / 2;
+      squares += sideways * sideways + tilting * tilting;
     }
-    return { turn: turn / points, bend: (all - turn) / points };
+    return squares / points;
   }
 }

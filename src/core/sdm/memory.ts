@@ -2,10 +2,12 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { invert, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { Likeness, type Look } from './likeness.ts';
+import { FamiliarShape } from './familiar-shape.ts';
+import { likenessOf, TIE_COUNT, type Likeness, type Look } from './likeness.ts';
+import type { Model } from './model.ts';
 import { takeStep } from './stage.ts';
 
-/** A face that taught the model. A face like it moves by `gain` times their likeness, in face units. */
+/** A face that taught the model. `gain` has a row for each tie: how far a face so tied to it moves, in face units. */
 export interface Remembered extends Look {
   gain: Float32Array;
 }
@@ -20,12 +22,13 @@ export class Memory {
   private readonly likeness: Likeness;
   private readonly mean: Shape;
   private readonly lastMove: Shape;
+  private familiar: FamiliarShape | undefined;
   private faces: readonly Remembered[] = [];
 
-  constructor(kernels: Kernels, mean: Shape, mirror: readonly number[] | undefined) {
-    this.likeness = new Likeness(kernels, mirror);
-    this.mean = mean;
-    this.lastMove = new Float64Array(mean.length);
+  constructor(kernels: Kernels, model: Model) {
+    this.likeness = likenessOf(kernels, model);
+    this.mean = model.meanShape;
+    this.lastMove = new Float64Array(this.mean.length);
   }
 
   hold(faces: readonly Remembered[] = []): void {
@@ -37,10 +40,17 @@ export class Memory {
   correct(shape: Shape, features: Int8Array): void {
     const { faces, mean } = this;
     if (faces.length === 0) return;
-    const step = new Float64Array(shape.length);
-    this.likeness.to(lookOf(shape, features, mean)).forEach((likeness, face) => {
-      const { gain } = faces[face]!;
-      for (let i = 0; i < step.length; i++) step[i]! += likeness * gain[i]!;
+    const look = lookOf(shape, features, mean);
+    const tiesByRegion = this.likeness.to(look);
+    this.familiar ??= new FamiliarShape(mean, this.likeness.regions);
+    const step = this.familiar.stepFor(look, faces, tiesByRegion);
+    tiesByRegion.forEach((ties, region) => {
+      const { coordinates } = this.likeness.regions[region]!;
+      for (let at = 0; at < ties.length; at++) {
+        const { gain } = faces[Math.floor(at / TIE_COUNT)]!;
+        const row = (at % TIE_COUNT) * step.length;
+        for (const i of coordinates) step[i]! += ties[at]! * gain[row + i]!;
+      }
     });
     takeStep({ shape: this.lastMove.fill(0), frame: fitSimilarity(mean, shape) }, step);
     this.move(shape, 1);

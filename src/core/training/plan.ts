@@ -2,7 +2,8 @@ import type { BlockNorm } from '../features/descriptor.ts';
 import { normalisingLength } from '../metrics/face-error.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
-import { distance, pointAt, type Shape } from '../shapes/shape.ts';
+import type { Shape } from '../shapes/shape.ts';
+import { spreadPoints } from '../shapes/spread-points.ts';
 import type { Disturbance, Preset, StageRecipe } from './presets.ts';
 import { REFINER_BATCH } from './refiner-member.ts';
 
@@ -51,21 +52,6 @@ export interface TrainingPlan {
   reach?: number;
   pca?: number;
   disturbance: Disturbance;
-}
-
-/** Points spread over the face: each next one is the farthest from those already taken. */
-function spreadPoints(mean: Shape, count: number): number[] {
-  const all = span(0, mean.length / 2 - 1);
-  if (count >= all.length) return all;
-  const gaps = all.map((point) => 10 + distance(pointAt(mean, point), { x: 0, y: 0 }));
-  const taken: number[] = [];
-  while (taken.length < count) {
-    const next = gaps.indexOf(Math.max(...gaps));
-    taken.push(next);
-    for (const point of all)
-      gaps[point] = Math.min(gaps[point]!, distance(pointAt(mean, point), pointAt(mean, next)));
-  }
-  return taken.sort((a, b) => a - b);
 }
 
 /** Another K keeps the preset's course from coarse to fine, or for one scale, its first stages. */

@@ -3,6 +3,7 @@ import { blockNorms, descriptorLength } from '../../core/features/descriptor.ts'
 import { featureCount } from '../../core/features/face-features.ts';
 import type { Quantised } from '../../core/linalg/quantised.ts';
 import { evidenceCount } from '../../core/sdm/judge.ts';
+import { TIE_COUNT } from '../../core/sdm/likeness.ts';
 import type { Model, StagePlan, TrainedStage } from '../../core/sdm/model.ts';
 import type { RefinerMember } from '../../core/sdm/refiner.ts';
 import { ownScheme } from '../../core/shapes/own-scheme.ts';
@@ -125,7 +126,7 @@ function sizesAgree({
     faces.every(
       ({ shape, features, gain }) =>
         shape.length === outputs &&
-        gain.length === outputs &&
+        gain.length === TIE_COUNT * outputs &&
         features.length === featureCount(stages.at(-1)!.plan, pointCount),
     ) &&
     refiner.every((member) => memberFits(member, pointCount)) &&

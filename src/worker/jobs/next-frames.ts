@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { Glimpse } from '../../core/review/glimpse.ts';
 import { chooseFrames, shareOut, type Choice } from '../../core/review/next-frames.ts';
-import { Likeness } from '../../core/sdm/likeness.ts';
+import { likenessOf } from '../../core/sdm/likeness.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
@@ -65,7 +65,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
     return glimpses;
   };
 
-  const likeness = new Likeness(loadKernels(), schemeById(model.card.scheme).mirror);
+  const likeness = likenessOf(loadKernels(), model);
   const ranked: { choices: (Choice & Omit<NextFrame, 'standsFor'>)[]; scale: number }[] = [];
   for (const sample of samples) {
     const open = await glimpse(sample.open);

@@ -1,17 +1,13 @@
-import * as fc from 'fast-check';
-import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { beforeAll, expect, test } from 'vitest';
 import { OnlineLearner } from '../../../src/core/adaptation/online-learner.ts';
-import { withPersonal } from '../../../src/core/adaptation/personal.ts';
+import { refined, withPersonal } from '../../../src/core/adaptation/personal.ts';
 import { Personaliser } from '../../../src/core/adaptation/personaliser.ts';
-import { remember } from '../../../src/core/adaptation/remember.ts';
 import { Teacher } from '../../../src/core/adaptation/teacher.ts';
 import { plainView } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../src/core/metrics/face-error.ts';
 import { Random } from '../../../src/core/random.ts';
 import { Cascade } from '../../../src/core/sdm/cascade.ts';
-import { LABEL_NOISE, Likeness } from '../../../src/core/sdm/likeness.ts';
 import { fitSimilarity } from '../../../src/core/shapes/procrustes.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 import { settle } from '../../../src/core/tracking/aligner.ts';
@@ -39,37 +35,6 @@ const fitOf = (cascade, still) =>
   settle(cascade, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
 const taught = (personal) => new Cascade(kernels, withPersonal(model, personal));
 const gap = (cascade, still, points) => pointErrors(raised(still), fitOf(cascade, still).shape, points).mean;
-
-function randomMisses(seed: number, count: number) {
-  const random = new Random(seed);
-  return Array.from({ length: count }, () => ({
-    shape: Float32Array.from({ length: 4 }, () => 0.03 * random.normal()),
-    features: Int8Array.from({ length: 32 }, () => 60 + random.below(30)),
-    step: Float64Array.from({ length: 4 }, () => random.normal()),
-  }));
-}
-
-test('likeness is a covariance, and the gains solve the ridge system over the faces that have each point', async () => {
-  await fc.assert(
-    fc.property(fc.nat(1e6), fc.integer({ min: 2, max: 12 }), (seed, count) => {
-      const misses = randomMisses(seed, count);
-      misses[0].step.fill(NaN, 2);
-      const likeness = new Likeness(kernels, [1, 0]);
-      const faces = remember(likeness, misses);
-      const shared = misses.map((miss) => likeness.to(miss));
-      const { realEigenvalues } = new EigenvalueDecomposition(new Matrix(shared));
-      expect(Math.min(...realEigenvalues)).toBeGreaterThan(-1e-3);
-      misses.forEach(({ step }, i) =>
-        step.forEach((wanted, value) => {
-          const recalled = faces.reduce((sum, { gain }, j) => sum + shared[i][j] * gain[value], 0);
-          const gain = faces[i].gain[value];
-          expect(Number.isNaN(wanted) ? gain : recalled + LABEL_NOISE * gain - wanted).toBeCloseTo(0, 2);
-        }),
-      );
-    }),
-    { numRuns: 25 },
-  );
-});
 
 test("one correction moves that frame nearly all the way, and the subject's others a good part of it", () => {
   const cascade = taught(personaliser.learn([personaliser.study(viewOf(stills[0]), raised(stills[0]))]));
@@ -111,21 +76,33 @@ test('the teacher labels a face, and refuses noise, with or without a box', () =
   expect(teacher.advise(viewOf({ image }), [box]).refusal).toMatch(/doubts|disagree/);
 });
 
-test('online learning takes on what its teacher knows, keeps what labels taught, and resets', () => {
-  const teacher = withPersonal(
+test('online learning takes on what the refiner knows, and resets', () => {
+  const cascade = new Cascade(kernels, model);
+  const before = fitOf(cascade, stills[0]);
+  const wanted = fitOf(new Cascade(kernels, refined(model)), stills[0]).shape;
+  const miss = ({ shape }) => pointErrors(wanted, shape, span(0, 67)).mean;
+  const learner = new OnlineLearner(kernels, detector, cascade);
+  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), before.start);
+  expect(miss(fitOf(cascade, stills[0]))).toBeLessThan(0.6 * miss(before));
+  learner.reset();
+  expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
+});
+
+test.each([false, true])('online learning keeps what labels taught (refined: %s)', (refines) => {
+  const pupil = new Personaliser(kernels, { ...model, refines });
+  const cascade = taught(pupil.learn([pupil.study(viewOf(stills[0]), raised(stills[0]))]));
+  expect(cascade.model.refines).toBe(refines);
+  const { start } = fitOf(cascade, stills[0]);
+  const learner = new OnlineLearner(kernels, detector, cascade);
+  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), start);
+  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
+});
+
+test('a model that learnt a person without its refiner is not refined afterwards', () => {
+  const personal = withPersonal(
     model,
-    personaliser.learn([personaliser.study(viewOf(stills[0]), raised(stills[0]))]),
+    personaliser.learn([personaliser.study(viewOf(stills[0]), stills[0].label)]),
   );
-  for (const given of [
-    { ...model, teacher },
-    { ...teacher, teacher: model },
-  ]) {
-    const cascade = new Cascade(kernels, given);
-    const before = fitOf(cascade, stills[0]);
-    const learner = new OnlineLearner(kernels, detector, cascade);
-    for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), before.start);
-    expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
-    learner.reset();
-    expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
-  }
+  expect(refined(model).refines).toBe(true);
+  expect(refined(personal).refines).toBeUndefined();
 });

@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/random.ts';
 import { chooseFrames, shareOut } from '../../../src/core/review/next-frames.ts';
 import { Likeness } from '../../../src/core/sdm/likeness.ts';
+import { span } from '../../../src/core/shapes/scheme.ts';
 import { kernels } from '../../support/kernels.ts';
 
-const likeness = new Likeness(kernels, undefined);
+const likeness = new Likeness(kernels, [{ coordinates: span(0, 3), features: span(0, 63) }], undefined);
 
 /** Faces of one pose look much the same, and unlike those of any other. */
 function glimpse(pose: number, index = 0) {

@@ -28,3 +28,14 @@ test('a newer format, and sizes that disagree under a right checksum, are refuse
   model.stages[0].plan.points.splice(0, 2);
   expect(() => decodeModel(encodeModel(model))).toThrow('do not fit together');
 });
+
+test.each([
+  ['a patch too few', (member) => member.patches.pop()],
+  ['a point that the scheme lacks', (member) => (member.patches[0].moved[0] = 28)],
+  ['weights for other features', (member) => member.plan.descriptor.grids.pop()],
+  ['an output too few', (member) => member.patches[0].moved.pop()],
+])('a refiner with %s is refused', (_, damage) => {
+  const model = decodeModel(bytes);
+  damage(model.refiner[0]);
+  expect(() => decodeModel(encodeModel(model))).toThrow('do not fit together');
+});

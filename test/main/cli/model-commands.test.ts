@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { parsePts } from '../../../src/formats/labels/pts.ts';
+import { openModel } from '../../../src/worker/models/model-store.ts';
 import { drawnFaces } from '../../support/drawn-faces.ts';
 import { cli, startCli } from '../../support/lab.ts';
 import { flatPicture, franck } from '../../support/pictures.ts';
@@ -38,6 +39,20 @@ test.each([
   const { results } = await succeeds('evaluate', ...withBoxes(scratch(testing)), '--model', model);
   expect(results).toMatchObject([{ faces: 20, notFound: 0, points: 7, normaliser: 'face size' }]);
   expect(results[0].nme).toBeLessThan(limit);
+});
+
+test('--refine lowers the error, and so does adapting without a label', async () => {
+  const [model, personal] = [await trained('--preset', 'thesis'), join(scratch(), 'personal.model')];
+  const data = withBoxes(scratch(testing));
+  const nme = async (...flags: string[]) => (await succeeds('evaluate', ...data, ...flags)).results[0].nme;
+  const plain = await nme('--model', model);
+  expect(await nme('--model', model, '--refine')).toBeLessThan(0.8 * plain);
+  const unlabelled = withBoxes(scratch(await drawnFaces(16, 4)));
+  await succeeds('adapt', ...unlabelled, '--no-labels', '--model', model, '--out', personal);
+  expect(await nme('--model', personal)).toBeLessThan(0.97 * plain);
+  expect(openModel(personal).refines).toBeUndefined();
+  await succeeds('adapt', ...unlabelled, '--images', '1', '--model', model, '--out', personal);
+  expect(openModel(personal).refines).toBe(true);
 });
 
 test("the thesis preset copes with another detector's boxes", async () => {
