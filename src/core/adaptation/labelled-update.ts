@@ -11,11 +11,11 @@ import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Shape } from '../shapes/shape.ts';
 import { StageLearner, type Lesson } from './stage-learner.ts';
 
-const STARTS = { fewest: 2, most: 32 };
+const STARTS = { fewest: 2, most: 48 };
 /** The block's usual size, which the update's time grows with. Many images get fewer starts each. */
 const LESSONS = 192;
 /** What one labelled image weighs against the whole generic training set. */
-const IMAGE_WEIGHT = 0.015;
+const IMAGE_WEIGHT = 0.02;
 /** With whole steps, the update spends itself on the starts' scatter and less on the person. */
 const STEP_SHARE = 0.5;
 

@@ -4,7 +4,7 @@ import { span } from '../shapes/scheme.ts';
 import type { Glimpse } from './glimpse.ts';
 
 /** What to expect of errors that no label has shown yet. */
-const EXPECTED: Spread = { ties: [0.3, 0.5, 0.25, 0.6], noise: 0.15 };
+const EXPECTED: Spread = { ties: [0.3, 0.8, 0.8, 0.3], noise: 0.15 };
 
 /** One more frame to correct. */
 export interface Choice {

@@ -67,7 +67,7 @@ export interface Model {
   /** Coarse stages that take a box to the face's pose. */
   locator: TrainedStage[];
   stages: StageData[];
-  /** The members of its refiner, which is slower than all its stages, and so runs only if it `refines`. */
+  /** The members of its refiner, which about doubles a fit's time, and so runs only if the model `refines`. */
   refiner?: RefinerMember[];
   refines?: boolean;
   /** The faces that it was personalised on. */

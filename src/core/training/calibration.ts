@@ -77,7 +77,7 @@ export interface ScoredTrial {
   points: Outcome[];
   /** Given for a fair trial, if the model reviews its fits. */
   drift?: number;
-  /** Given for a fair trial that did not fail: the step from the fit to the label. */
+  /** Given for a usual trial that did not fail: the step from the fit to the label. */
   miss?: Shape;
 }
 

@@ -16,8 +16,6 @@ import { solveRidge, solveRidgeOnComponents } from '../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../linalg/subspace.ts';
 import { FAILURE_NME } from '../metrics/scoreboard.ts';
 import { Random } from '../random.ts';
-import { stepTo } from '../sdm/stage.ts';
-import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { StagePlan } from '../sdm/model.ts';
 import { compressRegressor, Regressor } from '../sdm/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
@@ -118,10 +116,7 @@ export class Member {
         index,
         face: face!,
         points,
-        miss:
-          trial.kind === 'usual' && errors[0]! < FAILURE_NME
-            ? stepTo(trial.label!, { shape: trial.shape, frame: fitSimilarity(plan.meanShape, trial.shape) })
-            : undefined,
+        miss: trial.kind === 'usual' && errors[0]! < FAILURE_NME ? trials.miss(trial) : undefined,
         drift: isFair && plan.reviewBelow ? trials.drift(trial) : undefined,
       };
     });

@@ -10,7 +10,7 @@ export class Pictures {
   private readonly original: Pyramid;
   private readonly copy: Pyramid;
   private face = -1;
-  private version = -1;
+  private version: string | undefined;
 
   constructor(kernels: Kernels, load: FaceLoader) {
     this.load = load;
@@ -22,13 +22,13 @@ export class Pictures {
     if (face !== this.face) {
       this.load(face, this.original);
       this.face = face;
-      this.version = -1;
+      this.version = undefined;
     }
     return this.original;
   }
 
   /** `version` names what `spoil` does. */
-  spoilt(face: number, version: number, spoil: (picture: Pyramid) => void): Pyramid {
+  spoilt(face: number, version: string, spoil: (picture: Pyramid) => void): Pyramid {
     const original = this.plain(face);
     if (version !== this.version) spoil(this.copy.load(original));
     this.version = version;

@@ -15,7 +15,7 @@ const SCHEDULE = { rate: 0.008, decay: 0.3 };
 const ROUNDING = 0.005;
 /** Milder than the stages', as it only has to better fits that are already good. */
 const DISTURBANCE = { located: 1, zoom: 0.06, turn: 0.07, spoilt: 0.1, blur: 0.1, stretch: 0.04 };
-/** With whole misses, it trusts the stages too little and oversteps. */
+/** The misses come from harder samples than real faces are, and whole ones make it overstep. */
 const MISS_SHARE = 0.9;
 
 /** From what is left of a step to the slopes of the loss, in place. */

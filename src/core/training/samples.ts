@@ -76,7 +76,9 @@ export function drawSample(
   const fate = new Random(plan.seed, face, index >> 1);
   const pyramid =
     fate.unit() < spoilt
-      ? pictures.spoilt(face, index >> 1, (picture) => spoil(picture, own, scaleOf(pose), fate))
+      ? pictures.spoilt(face, `${plan.seed} ${index >> 1}`, (picture) =>
+          spoil(picture, own, scaleOf(pose), fate),
+        )
       : pictures.plain(face);
   const widening = stretch * random.normal();
   const stretched = { ...IDENTITY, xx: 1 + widening, yy: 1 - widening, xy: stretch * random.normal() };

@@ -4,7 +4,7 @@ import { normalisingLength } from '../metrics/face-error.ts';
 import { Random } from '../random.ts';
 import { driftOf, Evidence } from '../sdm/judge.ts';
 import type { TrainedStage } from '../sdm/model.ts';
-import { Stage, startAt, type Fit } from '../sdm/stage.ts';
+import { Stage, startAt, stepTo, type Fit } from '../sdm/stage.ts';
 import { scaleOf, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { pointCount, type Shape } from '../shapes/shape.ts';
@@ -89,6 +89,11 @@ export class Trials {
     const { meanShape } = this.plan;
     const fit = this.sweep(view, startAt(fitSimilarity(meanShape, shape), meanShape));
     return driftOf(fit.shape.slice(), this.sweep(view, fit));
+  }
+
+  /** The step from a trial's fit to its label. */
+  miss({ shape, label }: Trial): Shape {
+    return stepTo(label!, { shape, frame: fitSimilarity(this.plan.meanShape, shape) });
   }
 
   /** The evidence is overwritten by the next call. */

@@ -4,7 +4,6 @@ import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.
 import type { Glimpse } from '../../core/review/glimpse.ts';
 import { chooseFrames, shareOut, type Choice } from '../../core/review/next-frames.ts';
 import { likenessOf } from '../../core/sdm/likeness.ts';
-import { schemeById } from '../../core/shapes/schemes.ts';
 import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
