@@ -96,7 +96,7 @@ function controlNote({ rmse, control }: GroupResult, largest: number): string {
   );
   return (
     `At τ = ${largest} the RMSE changed by ${own} % with a subject's own images, and by ${other} % with somebody ` +
-    "else's. What the control gains was learnt of the dataset, not of the person."
+    "else's. What the control gains was not learnt of the person."
   );
 }
 

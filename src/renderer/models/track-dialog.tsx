@@ -11,7 +11,7 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { isSingleSdm, ModelField, useModel } from './model-field.tsx';
+import { isPersonal, isSdm, isSingleSdm, ModelField, useModel } from './model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from './online-fields.tsx';
 import { OpiumFields, type OpiumChoices } from './opium-fields.tsx';
 
@@ -34,13 +34,15 @@ export function TrackDialog({
   const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
   const adapts = !model || isSingleSdm(model);
+  // How a personal model was taught has settled whether it refines.
+  const mayRefine = !model || (isSdm(model) && !isPersonal(model));
   const method = adapts ? choices.method : undefined;
   const { data: seen } = useQuery(
     trpc.models.seenSubjects.queryOptions({ model: model?.name ?? '', filter }, { enabled: Boolean(model) }),
   );
   const options = {
     repeats,
-    refine,
+    refine: mayRefine ? refine : undefined,
     frameByFrame,
     online: method && { method, resetPeriod, ...(method !== 'auto' && opium) },
   };
@@ -72,11 +74,14 @@ export function TrackDialog({
           />
         </>
       )}
-      <Checkbox
-        label="Refine each fit"
-        description="A closer look at every point: more accurate, and slower."
-        onChange={(event) => choose({ refine: event.currentTarget.checked || undefined })}
-      />
+      {mayRefine && (
+        <Checkbox
+          label="Refine each fit"
+          description="A closer look at every point: more accurate, and slower."
+          checked={refine ?? false}
+          onChange={(event) => choose({ refine: event.currentTarget.checked || undefined })}
+        />
+      )}
       <Checkbox
         label="Fit each frame of a video on its own"
         description="Otherwise faces are followed from frame to frame, which is steadier and faster."
