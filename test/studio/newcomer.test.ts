@@ -68,7 +68,9 @@ test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_0
   await button('Track…').click();
   await shown(dialog).toContainText('was trained on 1 subject');
   await choose('Adapt while tracking', 'OPIUM-Light');
+  await dialog.getByLabel('Refine each fit').check();
   await expectAccessible(page, 'track');
   await press('Track');
   await stored("SELECT recipe ->> '$.options.online.method' FROM runs WHERE id = 4").toEqual(['opium-light']);
+  expect(column("SELECT recipe ->> '$.options.refine' FROM runs WHERE id = 4")).toEqual([1]);
 });
