@@ -1,3 +1,4 @@
+import { personalOf } from '../adaptation/personal.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Affine } from '../shapes/affine.ts';
@@ -34,7 +35,7 @@ export class Cascade {
     this.model = model;
     this.stages = model.stages.map((data) => new Stage(kernels, data, model.meanShape));
     this.memory = new Memory(kernels, model);
-    this.personalise({ ...model, stages: model.stages.map(({ personal }) => personal) });
+    this.personalise(personalOf(model));
     this.locator = model.locator.map((data) => new Stage(kernels, data, model.meanShape));
     this.fitJudge = new Judge(kernels, model.judge, this.locator, model.meanShape);
   }

@@ -19,33 +19,40 @@ export function lookOf(shape: Shape, features: Int8Array, mean: Shape): Look {
 
 /** Corrects a finished fit as the faces most like it had to be corrected. */
 export class Memory {
-  private readonly likeness: Likeness;
-  private readonly mean: Shape;
+  private readonly kernels: Kernels;
+  private readonly model: Model;
   private readonly lastMove: Shape;
-  private familiar: FamiliarShape | undefined;
+  /** Made with the first faces, as most models never get any. */
+  private recall: { likeness: Likeness; familiar: FamiliarShape } | undefined;
   private faces: readonly Remembered[] = [];
 
   constructor(kernels: Kernels, model: Model) {
-    this.likeness = likenessOf(kernels, model);
-    this.mean = model.meanShape;
-    this.lastMove = new Float64Array(this.mean.length);
+    this.kernels = kernels;
+    this.model = model;
+    this.lastMove = new Float64Array(model.meanShape.length);
   }
 
   hold(faces: readonly Remembered[] = []): void {
     this.faces = faces;
-    if (faces.length > 0) this.likeness.know(faces);
+    if (faces.length === 0) return;
+    if (!this.recall) {
+      const likeness = likenessOf(this.kernels, this.model);
+      this.recall = { likeness, familiar: new FamiliarShape(this.model.meanShape, likeness.regions) };
+    }
+    this.recall.likeness.know(faces);
   }
 
   /** Changes `shape` in place. `features` are those that the last stage saw. */
   correct(shape: Shape, features: Int8Array): void {
-    const { faces, mean } = this;
+    const { faces } = this;
     if (faces.length === 0) return;
+    const { likeness, familiar } = this.recall!;
+    const mean = this.model.meanShape;
     const look = lookOf(shape, features, mean);
-    const tiesByRegion = this.likeness.to(look);
-    this.familiar ??= new FamiliarShape(mean, this.likeness.regions);
-    const step = this.familiar.stepFor(look, faces, tiesByRegion);
+    const tiesByRegion = likeness.to(look);
+    const step = familiar.stepFor(look, faces, tiesByRegion);
     tiesByRegion.forEach((ties, region) => {
-      const { coordinates } = this.likeness.regions[region]!;
+      const { coordinates } = likeness.regions[region]!;
       for (let at = 0; at < ties.length; at++) {
         const { gain } = faces[Math.floor(at / TIE_COUNT)]!;
         const row = (at % TIE_COUNT) * step.length;
