@@ -1,6 +1,7 @@
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
-import type { FrameSource, Job } from './job.ts';
+import type { ExportParams, ExportResult } from './export-job.ts';
+import type { Job } from './job.ts';
 
 /** A frame with the size, modification time and checksum of its media file. */
 export interface ScannedFrame extends Frame {
@@ -15,24 +16,6 @@ export interface ScanResult {
   /** The absolute folder that frame names start from. */
   root: string;
   layouts: string[];
-}
-
-export const exportFormats = ['pts', 'imglab', 'coco', 'cvat', 'ljson', 'csv'] as const;
-export type ExportFormat = (typeof exportFormats)[number];
-
-export interface ExportParams {
-  source: FrameSource;
-  format: ExportFormat;
-  out: string;
-  overwrite?: boolean;
-}
-
-export interface ExportResult {
-  frames: number;
-  faces: number;
-  /** What the format could not hold, and which frame the coordinates are in; a sentence each. */
-  notes: string[];
-  skipped: Skipped[];
 }
 
 /** A table that the user wrote, such as tags by subject. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { resultsRequest } from './comparison.ts';
 import { experimentRequest } from './experiment.ts';
-import { exportFormats } from './file-jobs.ts';
+import { exportFormats } from './export-job.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';

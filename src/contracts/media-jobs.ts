@@ -1,5 +1,5 @@
 import type { Frame, Media, Skipped } from '../core/records/frame.ts';
-import type { ExportResult } from './file-jobs.ts';
+import type { ExportResult } from './export-job.ts';
 import type { FrameSource, Job } from './job.ts';
 
 export interface Picture {

@@ -1,4 +1,4 @@
-import type { ExportResult } from '../../contracts/file-jobs.ts';
+import type { ExportResult } from '../../contracts/export-job.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { poseMethods } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';

@@ -1,5 +1,5 @@
 import { pMapIterable } from 'p-map';
-import type { ExportResult } from '../../contracts/file-jobs.ts';
+import type { ExportResult } from '../../contracts/export-job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';

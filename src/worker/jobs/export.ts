@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { pMapIterable } from 'p-map';
-import type { ExportFormat } from '../../contracts/file-jobs.ts';
+import type { ExportFormat } from '../../contracts/export-job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
 import { cocoExporter } from '../../formats/exporters/coco.ts';

@@ -1,20 +1,13 @@
 import type { Command } from 'commander';
-import { exportFormats, type ExportFormat } from '../../../contracts/file-jobs.ts';
 import type { TaskInput } from '../../../contracts/library-tasks.ts';
 import { datasetName, terms } from '../../../contracts/library.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
-import type { ExportReport } from '../../library/export.ts';
 import type { ImportReport } from '../../library/import.ts';
 import type { SourceReport } from '../../library/sources.ts';
-import { absolute, addScanOptions, choice, integer, scanOptionsOf } from '../arguments.ts';
+import { absolute, addScanOptions, integer, scanOptionsOf } from '../arguments.ts';
 import { moment, plural, skippedLines, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, requireYes, type Answer } from './command.ts';
-
-interface OutOptions {
-  out: string;
-  run?: number;
-  overwrite?: boolean;
-}
+import { registerExportCommands } from './export.ts';
 
 function importLines(report: ImportReport): string[] {
   const { name, layouts, images, labelled, subjects } = report;
@@ -40,18 +33,6 @@ function sourceAnswer(report: SourceReport): Answer {
       `${plural(frames, 'frame')}: ${missing} missing, ${changed} changed since labelled, ${broken} known to be broken.`,
     ],
   ];
-}
-
-function exportAnswer(report: ExportReport, out: string): Answer {
-  const summary = `Wrote ${plural(report.faces, 'face')} of ${plural(report.frames, 'frame')} to ${out}.`;
-  return [report, [summary, ...report.notes, ...skippedLines(report)]];
-}
-
-function withDestination(command: Command): Command {
-  return command
-    .requiredOption('--out <path>', 'the file or folder to write', absolute)
-    .option('--run <id>', "this run's predictions, in place of the labels", integer)
-    .option('--overwrite', 'replace what is there');
 }
 
 export function registerDatasetCommands(program: Command): void {
@@ -106,32 +87,7 @@ export function registerDatasetCommands(program: Command): void {
       ),
     );
 
-  withDestination(
-    filteredCommand(program, 'export <datasets...>', 'write labels or a run in an exchange format'),
-  )
-    .requiredOption('--format <format>', exportFormats.join(', '), choice(exportFormats))
-    .action(
-      onLibrary<OutOptions & { format: ExportFormat }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
-          const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await services.runTask(library, 'export', request), options.out);
-        },
-      ),
-    );
-
-  withDestination(
-    filteredCommand(program, 'crops <datasets...>', 'write aligned face crops or normalised eye crops'),
-  )
-    .option('--kind <kind>', 'faces or eyes', choice(['faces', 'eyes']), 'faces')
-    .option('--size <pixels>', "a crop's width", integer)
-    .action(
-      onLibrary<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
-          const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await services.runTask(library, 'crops', request), options.out);
-        },
-      ),
-    );
+  registerExportCommands(program);
 
   libraryCommand(program, 'relink <dataset> <root>', 'say where a dataset has moved to').action(
     onLibrary(async ({ library, services }, name: string, root: string) => {

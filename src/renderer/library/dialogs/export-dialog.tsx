@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ExportFormat } from '../../../contracts/file-jobs.ts';
+import type { ExportFormat } from '../../../contracts/export-job.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { CropParams } from '../../../contracts/media-jobs.ts';
 import type { PoseMethod } from '../../../contracts/pose-job.ts';
