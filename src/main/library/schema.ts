@@ -1,3 +1,11 @@
+import { filesChanges } from './migrations/files.ts';
+import { modelsChanges } from './migrations/models.ts';
+import { compareChanges } from './migrations/compare.ts';
+import { scannerChanges } from './migrations/scanner.ts';
+import { exchangeChanges } from './migrations/exchange.ts';
+import { personaliseChanges } from './migrations/personalise.ts';
+import { annotateChanges } from './migrations/annotate.ts';
+import { curationChanges } from './migrations/curation.ts';
 import { editingTables } from './tables/editing-tables.ts';
 import { experimentTables } from './tables/experiment-tables.ts';
 import { personalTables } from './tables/personal-tables.ts';
@@ -261,4 +269,14 @@ export const migrations: readonly string[] = [
   ${editingTables} ${schemeTables} ${experimentTables}
   `,
   `${personalTables} ${reviewTables} ${poseTables(staleMark)}`,
+  [
+    filesChanges,
+    modelsChanges,
+    compareChanges,
+    scannerChanges,
+    exchangeChanges,
+    personaliseChanges,
+    annotateChanges,
+    curationChanges,
+  ].join('\n'),
 ];

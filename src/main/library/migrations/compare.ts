@@ -1,0 +1,2 @@
+/** Part of the third migration. */
+export const compareChanges = '';
