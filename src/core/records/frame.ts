@@ -26,7 +26,7 @@ export interface Landmarks {
 export interface Face {
   landmarks?: Landmarks;
   box?: Box;
-  /** The prediction's, if the face comes from a run. */
+  /** From 0 to 1, if a model placed the face. */
   confidence?: number;
   pointConfidence?: Float32Array;
 }
@@ -51,8 +51,28 @@ export interface Prediction {
 
 export type Metadata = Record<string, string | number>;
 
+export const labelKinds = ['imported', 'predicted', 'corrected', 'approved'] as const;
+export type LabelKind = (typeof labelKinds)[number];
+
+/** Who or what made a frame's label. A label file that does not say has neither field. */
+export interface Provenance {
+  /** `predicted` is a model's work that nobody has checked. It is never learnt from or scored against. */
+  status?: LabelKind;
+  /** A person's name, or for a prediction the model's. */
+  author?: string;
+}
+
+/** Of a frame whose faces come from several files or rows. One unchecked face leaves the frame unchecked. */
+export function jointProvenance(parts: readonly Provenance[]): Provenance {
+  const { status, author } =
+    parts.find((part) => part.status === 'predicted') ??
+    parts.find((part) => part.status ?? part.author) ??
+    {};
+  return { ...(status && { status }), ...(author && { author }) };
+}
+
 /** One image, or one frame of a video, with all that is known of it. */
-export interface Frame {
+export interface Frame extends Provenance {
   /** The library's key, if the frame comes from one. */
   id?: number;
   /** The media's path from the folder the user named, with `/` between its parts. */
