@@ -14,6 +14,8 @@ export interface Labels {
   faces: Face[];
   /** Why the faces could not be read. */
   fault?: string;
+  /** A sentence for each shape that was not used, with the reason. Equal sentences are listed once, with their count. */
+  unused?: string[];
   /** In a video, from 0. */
   frame?: number;
   /** In a zip archive. */
@@ -58,6 +60,11 @@ export interface Listing {
 /** A listing whose labels are already read. */
 export type Listed = Listing & { labels: Labels };
 
+/** A sentence on a document as a whole, or on a shape of no picture. It is listed like `Labels.unused`. */
+export interface Notice {
+  notice: string;
+}
+
 /** A format with one file for many pictures. Errors do not name the file. */
 export interface DocumentFormat {
   name: string;
@@ -66,7 +73,7 @@ export interface DocumentFormat {
   inParts?: boolean;
   recognises(head: string): boolean;
   /** A format that must read far before its first listing yields undefined meanwhile, so that it can be stopped. */
-  read(path: string, options: ScanOptions): Iterable<Listing | undefined>;
+  read(path: string, options: ScanOptions): Iterable<Listing | Notice | undefined>;
 }
 
 /** Our exports carry one of these where the format has room for it. */

@@ -35,6 +35,10 @@ async function* readDocument(
   for (const listing of format.read(file, options)) {
     await breathe();
     if (!listing) continue;
+    if ('notice' in listing) {
+      yield { skipped: { file, reason: listing.notice } };
+      continue;
+    }
     const { file: name, labels, sidecar } = listing;
     const source = `${format.inParts ? dirname(file) : file}\0${name}`;
     for (const one of typeof labels === 'function' ? labels() : [labels]) {

@@ -78,7 +78,8 @@ export class Documents implements Disposable {
     const document = this.documents.push({ source, format: format.name, file }) - 1;
     const first = this.listings.length;
     for (const listing of format.read(file, this.options)) {
-      if (listing) {
+      if (listing && 'notice' in listing) this.skipped.push({ file, reason: listing.notice });
+      else if (listing) {
         const { labels } = listing;
         const kept = typeof labels === 'function' ? this.deferred.push(labels) - 1 : labels;
         this.listings.add({ ...listing, document, labels: kept });
