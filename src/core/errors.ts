@@ -1,3 +1,6 @@
+import { z } from 'zod';
+import { plainMessage } from './schema-messages.ts';
+
 /** A fault in what the user gave us. Its message is one line, shown as it is. */
 export class InputError extends Error {
   override name = 'InputError';
@@ -12,5 +15,6 @@ export class Cancelled extends Error {
 }
 
 export function messageOf(error: unknown): string {
+  if (error instanceof z.ZodError) return plainMessage(error);
   return error instanceof Error ? error.message : String(error);
 }
