@@ -22,10 +22,18 @@ export function InspectScreen(): ReactElement {
   const studio = useStudio();
   const model = useModel(useModels().find((one) => one.name === studio.model && isSdm(one))?.name);
   const [repeats, setRepeats] = useState<number | null>(null);
-  const { filter, sort, frameIndex = 0, go } = studio;
+  const { sort, go } = studio;
+  // A search has a place of its own, as the library's filter and position are shared with the other screens.
+  const [search, setSearch] = useState({ text: '', index: 0 });
+  const filter = search.text ? { ...studio.filter, text: search.text } : studio.filter;
+  const frameIndex = search.text ? search.index : (studio.frameIndex ?? 0);
   const offset = frameIndex - (frameIndex % LISTED);
   // While other frames load, the inspector keeps its view and step.
-  const { data: page, error } = useQuery({
+  const {
+    data: page,
+    error,
+    isPlaceholderData,
+  } = useQuery({
     queryKey: ['inspected frames', filter, sort, offset],
     queryFn: async () => ({
       offset,
@@ -38,10 +46,13 @@ export function InspectScreen(): ReactElement {
   // The frames may have become fewer, and Annotate opens the frame that was last inspected.
   const index = total ? Math.min(frameIndex, total - 1) : frameIndex;
   const frameId = page?.frames[index - page.offset]?.id;
-  const moved = index !== frameIndex || (frameId !== undefined && frameId !== studio.frameId);
+  const place = search.text ? studio.frameIndex : index;
+  const moved =
+    !isPlaceholderData &&
+    (place !== studio.frameIndex || (frameId !== undefined && frameId !== studio.frameId));
   useEffect(() => {
-    if (moved) go({ frameIndex: index, frameId });
-  }, [moved, go, index, frameId]);
+    if (moved) go({ frameIndex: place, frameId });
+  }, [moved, go, place, frameId]);
 
   return (
     <>
@@ -63,8 +74,8 @@ export function InspectScreen(): ReactElement {
             aria-label="Find a frame"
             placeholder="Find a frame by name"
             leftSection={<IconSearch size={14} />}
-            value={filter.text ?? ''}
-            onChange={(event) => go({ filter: { ...filter, text: event.currentTarget.value || undefined } })}
+            value={search.text}
+            onChange={(event) => setSearch({ text: event.currentTarget.value, index: 0 })}
           />
         </div>
         <Problem error={error} />
@@ -73,7 +84,11 @@ export function InspectScreen(): ReactElement {
             {...page}
             shown={frame}
             index={index}
-            onIndex={(chosen) => go({ frameIndex: chosen, frameId: undefined })}
+            onIndex={(chosen) =>
+              search.text
+                ? setSearch({ ...search, index: chosen })
+                : go({ frameIndex: chosen, frameId: undefined })
+            }
           />
         )}
       </nav>
