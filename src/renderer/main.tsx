@@ -9,9 +9,12 @@ import { createRoot } from 'react-dom/client';
 import { queryClient, trpc } from './api/client.ts';
 import { App } from './app/app.tsx';
 import { CrashGuard } from './app/crash-guard.tsx';
+import { guardAgainstRepeats } from './app/repeat-guard.ts';
 import { cssVariables, theme } from './app/theme.ts';
 
 const nonce = document.querySelector<HTMLElement>('meta[property=csp-nonce]')!.nonce!;
+
+guardAgainstRepeats();
 
 // Asked for side by side with what the window needs first, and not after it.
 void queryClient.prefetchQuery(trpc.datasets.list.queryOptions());

@@ -2,7 +2,7 @@ import { createContext, use, type ReactElement, type ReactNode } from 'react';
 import { ActionIcon, Button, Tooltip, type ButtonProps } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
 import { canRun, type Action, type Desk } from './actions/action.ts';
-import { perform } from './actions/index.ts';
+import { actions, perform } from './actions/index.ts';
 import type { EditorState } from './editor.ts';
 import { chordLabel } from './keys.ts';
 import { useStore } from './store.ts';
@@ -48,6 +48,7 @@ export function ActionIconButton({
         variant={isOn ? 'light' : 'subtle'}
         color={isOn ? undefined : 'gray'}
         aria-label={action.label}
+        data-repeats={action.repeats || action === actions.undo || action === actions.redo || undefined}
         aria-pressed={isOn}
         {...button}
       >

@@ -1,8 +1,9 @@
 import { notifications } from '@mantine/notifications';
 import { MutationCache, QueryClient } from '@tanstack/react-query';
-import { createTRPCClient, httpLink } from '@trpc/client';
+import { createTRPCClient, httpLink, splitLink, type TRPCLink } from '@trpc/client';
 import type { inferRouterOutputs } from '@trpc/server';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
+import { messageOf } from '../../core/errors.ts';
 import type { Api } from '../../main/api/router.ts';
 
 export type Outputs = inferRouterOutputs<Api>;
@@ -23,18 +24,44 @@ export async function callBackend(url: RequestInfo | URL, init: RequestInit = {}
   const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
     throw init.signal?.aborted ? error : new Error('Lineament is not answering. It may have been stopped.');
   });
+  if (response.status === 401)
+    throw new Error(
+      'This page is not connected, as happens when Lineament is restarted. Open the whole address that it printed last.',
+    );
   const explainedInJson = response.headers.get('Content-Type')?.includes('json');
   if (!response.ok && !explainedInJson) throw new Error(await response.text());
   return response;
 }
 
+let lastChange: { request: string; response: Promise<Response> } | undefined;
+
+/** A change that is asked for again while it is still on its way is made once, and both callers get its answer. */
+async function changeOnce(url: RequestInfo | URL, init: RequestInit): Promise<Response> {
+  const request = JSON.stringify([url, init.body]);
+  if (lastChange?.request !== request) lastChange = { request, response: callBackend(url, init) };
+  const change = lastChange;
+  try {
+    return (await change.response).clone();
+  } finally {
+    if (lastChange === change) lastChange = undefined;
+  }
+}
+
+/** Not batched, so that a slow answer holds up no other; by POST, since a selection can outgrow an address. */
+function linkThrough(call: typeof changeOnce): TRPCLink<Api> {
+  return httpLink({
+    url: '/api/trpc',
+    methodOverride: 'POST',
+    fetch: (url, init) => call(url, init as RequestInit),
+  });
+}
+
 export const api = createTRPCClient<Api>({
-  // Not batched, so that a slow answer holds up no other; by POST, since a selection can outgrow an address.
   links: [
-    httpLink({
-      url: '/api/trpc',
-      methodOverride: 'POST',
-      fetch: (url, init) => callBackend(url, init as RequestInit),
+    splitLink({
+      condition: ({ type }) => type === 'mutation',
+      true: linkThrough(changeOnce),
+      false: linkThrough(callBackend),
     }),
   ],
 });
@@ -49,7 +76,7 @@ export const queryClient = new QueryClient({
     onSettled: () => void refresh(true),
     onError(error, _variables, _result, mutation) {
       if (!mutation.meta?.showsError)
-        notifications.show({ color: 'red', message: error.message, autoClose: false });
+        notifications.show({ color: 'red', message: messageOf(error), autoClose: false });
     },
   }),
 });

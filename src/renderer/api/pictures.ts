@@ -1,6 +1,7 @@
 import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import type { Size } from '../canvas/view.ts';
 import { callBackend, type FrameSummary } from './client.ts';
+import { awaited } from './connection.ts';
 
 /** The size is the original's, which landmarks refer to; the bitmap may be smaller. */
 export interface Picture extends Size {
@@ -25,7 +26,7 @@ async function loadPicture(url: string, signal?: AbortSignal): Promise<Picture> 
 export function pictureQuery({ id, changed }: PictureOf): UseQueryOptions<Picture> {
   return queryOptions<Picture>({
     queryKey: ['picture', id, changed],
-    queryFn: ({ signal }) => loadPicture(`/api/frames/${id}/picture`, signal),
+    queryFn: ({ signal }) => awaited(loadPicture(`/api/frames/${id}/picture`, signal)),
     meta: { picture: true },
     // A decoded photograph can take 100 MB.
     gcTime: 1000,

@@ -1,12 +1,13 @@
 import { Suspense, useEffect, type ReactElement } from 'react';
-import { Alert } from '@mantine/core';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { refresh, trpc } from '../api/client.ts';
+import { api, refresh, trpc } from '../api/client.ts';
+import { awaited } from '../api/connection.ts';
 import { DialogHost } from '../forms/dialogs.tsx';
 import { JobWatcher } from '../jobs/job-watcher.tsx';
 import { useOwnSchemes } from '../schemes/use-schemes.ts';
 import { DropZone } from '../start/drop-zone.tsx';
+import { ConnectionNotice } from './connection-notice.tsx';
 import { Empty } from './empty.tsx';
 import { Header } from './header.tsx';
 import { SCREENS } from './screens.ts';
@@ -27,9 +28,11 @@ function CurrentScreen(): ReactElement {
 
 export function App(): ReactElement | null {
   // Jobs and the command line change the library too; its revision tells.
-  const { data: library, error } = useQuery(
-    trpc.library.info.queryOptions(undefined, { refetchInterval: POLL_MS }),
-  );
+  const { data: library, error } = useQuery({
+    queryKey: trpc.library.info.queryKey(),
+    queryFn: () => awaited(api.library.info.query()),
+    refetchInterval: POLL_MS,
+  });
   const schemes = useOwnSchemes();
   const revision = library?.revision;
   useEffect(() => {
@@ -44,11 +47,7 @@ export function App(): ReactElement | null {
     <StudioProvider libraryDir={library.dir}>
       <DialogHost>
         <Header libraryDir={library.dir} />
-        {error && (
-          <Alert color="red" radius={0} flex="none" icon={<IconPlugConnectedX size={18} />}>
-            {error.message}
-          </Alert>
-        )}
+        <ConnectionNotice error={error} />
         <DropZone>{schemes && <CurrentScreen />}</DropZone>
         <JobWatcher />
       </DialogHost>

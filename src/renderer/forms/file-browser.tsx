@@ -39,6 +39,7 @@ export function FileBrowser({ request: { title, kind, extensions }, onDone }: Pr
           <IconButton label="Home folder" icon={IconHome} onClick={() => enter('.')} />
           <IconButton
             label="Parent folder"
+            data-repeats
             icon={IconArrowUp}
             onClick={() => enter(listing?.parent ?? `${folder}/..`)}
           />

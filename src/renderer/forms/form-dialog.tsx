@@ -1,4 +1,4 @@
-import { createContext, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
+import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Problem } from './problem.tsx';
@@ -30,10 +30,14 @@ export function FormDialog({
   children,
 }: Props): ReactElement {
   const [covered, setCovered] = useState(false);
+  const submitting = useRef(false);
   const submission = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: { showsError: true } });
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    submission.mutate();
+    // The button shows that it is busy only after the next render, and a form can be sent without it.
+    if (disabled || submitting.current) return;
+    submitting.current = true;
+    submission.mutate(undefined, { onSettled: () => (submitting.current = false) });
   };
   return (
     <Modal

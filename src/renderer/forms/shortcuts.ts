@@ -6,14 +6,14 @@ export function isForScreen({ target }: KeyboardEvent): boolean {
   return !(target as Element).closest(OWNS_ITS_KEYS) && !document.querySelector('[aria-modal=true]');
 }
 
-/** A screen's shortcuts, which must not act from behind a dialog or a menu. */
-export function useShortcuts(actions: Record<string, () => void>): void {
+/** A screen's shortcuts, which must not act from behind a dialog or a menu. Only keys that step repeat when held. */
+export function useShortcuts(actions: Record<string, () => void>, steppingKeys = /^(Arrow|Page)/): void {
   const hotkeys = Object.entries(actions).map(([keys, action]): HotkeyItem => [
     keys,
     (event) => {
       if (!isForScreen(event)) return;
       event.preventDefault();
-      action();
+      if (!event.repeat || steppingKeys.test(keys)) action();
     },
     { preventDefault: false },
   ]);

@@ -10,6 +10,7 @@ export function usePaging(limit: number): { page: Page; pager: (total: number) =
     pager: (total) => (
       <Pagination
         size="xs"
+        data-repeats
         hideWithOnePage
         total={Math.max(number, Math.ceil(total / limit))}
         value={number}

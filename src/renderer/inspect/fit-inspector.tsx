@@ -138,12 +138,14 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
           </Button>
           <IconButton
             label="Previous step"
+            data-repeats
             keys="↑"
             icon={IconPlayerSkipBack}
             onClick={() => goTo(index - 1)}
           />
           <IconButton
             label="Next step"
+            data-repeats
             keys="↓"
             icon={IconPlayerSkipForward}
             onClick={() => goTo(index + 1)}

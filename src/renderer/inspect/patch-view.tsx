@@ -28,7 +28,10 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
       { placeholderData: keepPreviousData },
     ),
   );
-  useShortcuts({ N: () => onPoint((point + 1) % count), B: () => onPoint((point + count - 1) % count) });
+  useShortcuts(
+    { N: () => onPoint((point + 1) % count), B: () => onPoint((point + count - 1) % count) },
+    /N|B/,
+  );
 
   const shape = shapeOf(step.shape);
   const pick = ({ currentTarget, clientX, clientY }: PointerEvent<SVGSVGElement>): void => {
