@@ -70,3 +70,15 @@ export type OwnScheme = z.infer<typeof ownScheme>;
 export function isOwn(scheme: Scheme): scheme is Scheme & OwnScheme {
   return scheme.keys !== undefined;
 }
+
+export interface ListedScheme {
+  scheme: OwnScheme;
+  /** The newest version of a scheme that was not retired: the one to offer. */
+  current: boolean;
+}
+
+/** The version on offer of the scheme that `id` is a version of. Any other scheme stands for itself. */
+export function newestVersion(listed: readonly ListedScheme[], id: string): string {
+  const family = listed.find(({ scheme }) => scheme.id === id)?.scheme.family;
+  return listed.find(({ scheme, current }) => current && scheme.family === family)?.scheme.id ?? id;
+}

@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../../core/errors.ts';
-import { ownScheme, type OwnScheme, type SchemeContent } from '../../core/shapes/own-scheme.ts';
+import {
+  newestVersion,
+  ownScheme,
+  type ListedScheme,
+  type OwnScheme,
+  type SchemeContent,
+} from '../../core/shapes/own-scheme.ts';
 import { attachSchemeStore } from '../../core/shapes/schemes.ts';
 import type { Connection } from './database.ts';
 import type { Library } from './library.ts';
-
-export interface ListedScheme {
-  scheme: OwnScheme;
-  /** The newest version of a scheme that was not retired: the one to offer. */
-  current: boolean;
-}
 
 function parsed(definition: string): OwnScheme {
   return JSON.parse(definition) as OwnScheme;
@@ -34,6 +34,12 @@ export function listSchemes(library: Library): ListedScheme[] {
       families.add(scheme.family);
       return { scheme, current };
     });
+}
+
+/** Gives the id that new labels take in place of a scheme's: that of its newest version, or else its own. */
+export function newestVersions(library: Library): (schemeId: string) => string {
+  const listed = listSchemes(library);
+  return (schemeId) => newestVersion(listed, schemeId);
 }
 
 function store(library: Library, scheme: OwnScheme): void {

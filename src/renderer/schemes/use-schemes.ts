@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
+import type { ListedScheme } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { learnSchemes, namedSchemes } from '../../core/shapes/schemes.ts';
-import type { ListedScheme } from '../../main/library/schemes.ts';
 import { api } from '../api/client.ts';
 
 async function loadSchemes(): Promise<ListedScheme[]> {
