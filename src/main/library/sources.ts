@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -13,8 +14,8 @@ import { batches, type Library } from './library.ts';
 import { countFrames, selectIds } from './selection.ts';
 import type { TaskContext } from './task.ts';
 
-/** How many frames are looked for before a new root is believed. */
-const RELINK_SAMPLE = 200;
+/** How many frames are looked for to tell whether a folder holds a dataset. */
+const SAMPLED_FRAMES = 200;
 
 export interface Stamp {
   bytes: number;
@@ -89,12 +90,29 @@ export function noteSource(library: Library, frame: FrameRow, stamp: Stamp | und
   );
 }
 
-/** Records why a picture could not be read, or with null that it could. */
-export function noteFault(library: Library, frameId: number, fault: string | null): void {
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Records why a picture could not be read, or with null that it could. A file that is not there is missing
+ * rather than broken. Returns whether it is missing.
+ */
+export function noteFault(library: Library, frameId: number, fault: string | null): boolean {
+  const frame = fault === null ? undefined : joinedFrame(library, frameId);
+  if (frame && !isFile(mediaOf(frame).path)) {
+    noteSource(library, frame, undefined);
+    return true;
+  }
   library.run(
-    'UPDATE frames SET fault = :fault WHERE id = :frameId AND fault IS NOT :fault AND NOT missing',
+    'UPDATE frames SET fault = :fault, missing = 0 WHERE id = :frameId AND (fault IS NOT :fault OR missing)',
     { fault, frameId },
   );
+  return false;
 }
 
 /** The frame, after a look at its file. */
@@ -137,9 +155,30 @@ async function visitFiles(
   }
 }
 
+/** Looks for some of the frames' files under `root`. */
+function sampleStamps(
+  library: Library,
+  ids: readonly number[],
+  root: string,
+): Promise<(Stamp | undefined)[]> {
+  const stride = Math.ceil(ids.length / SAMPLED_FRAMES);
+  const sample = ids.filter((_, i) => i % stride === 0);
+  return Promise.all(sample.map((id) => stampOf(resolve(root, frameById(library, id).name), [])));
+}
+
 /** Brings the frames' missing and changed flags up to date. */
 export function checkSources(library: Library, ids: readonly number[], watcher: Watcher): Promise<void> {
   return visitFiles(library, ids, watcher);
+}
+
+/** Clears the flag of missing frames whose folder is back. A few of each dataset's files tell whether to look at all. */
+export async function recoverMissing(library: Library): Promise<void> {
+  const quiet = { signal: new AbortController().signal, onProgress: (): void => {} };
+  for (const datasetId of library.values('SELECT id FROM datasets')) {
+    const ids = selectIds(library, { datasetIds: [datasetId], missing: true, excluded: 'show' });
+    const stamps = await sampleStamps(library, ids, datasetById(library, datasetId).root);
+    if (stamps.some(Boolean)) await checkSources(library, ids, quiet);
+  }
 }
 
 /** Looks at the files of a selection's labels, and lists those that have changed and so are left out. */
@@ -175,11 +214,9 @@ export async function relinkDataset(
   const root = resolve(request.root);
   const filter = { datasetIds: [dataset.id], excluded: 'show' as const };
   const ids = selectIds(library, filter);
-  const stride = Math.ceil(ids.length / RELINK_SAMPLE);
-  const names = ids.filter((_, i) => i % stride === 0).map((id) => frameById(library, id).name);
-  const stamps = await Promise.all(names.map((name) => stampOf(resolve(root, name))));
-  if (!stamps.some(Boolean)) {
-    throw new InputError(`${root} does not hold the files of "${dataset.name}", such as ${names[0]}.`);
+  if (ids.length > 0 && !(await sampleStamps(library, ids, root)).some(Boolean)) {
+    const { name } = frameById(library, ids[0]!);
+    throw new InputError(`${root} does not hold the files of "${dataset.name}", such as ${name}.`);
   }
   await visitFiles(library, ids, context, root);
   library.write(() => library.run('UPDATE datasets SET root = ? WHERE id = ?', root, dataset.id));
