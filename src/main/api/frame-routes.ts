@@ -14,6 +14,7 @@ import {
   terms,
 } from '../../contracts/library.ts';
 import { synthesisRequest } from '../../contracts/synthesis.ts';
+import { labelHistory } from '../features/curate/label-history.ts';
 import { listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 import { facetsOf, fieldValues } from '../library/facets.ts';
 import { frameDetail, framePage } from '../library/frames.ts';
@@ -127,6 +128,9 @@ export const labels = router({
     return saveLabel(ctx.library, input);
   }),
   approve: procedure.input(selected).mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
+  history: procedure
+    .input(page.extend({ frameId: id }))
+    .query(({ ctx, input }) => labelHistory(ctx.library, input.frameId, input)),
   revert: procedure
     .input(z.object({ labelId: id }))
     .mutation(({ ctx, input }) => revertLabel(ctx.library, input.labelId)),
