@@ -10,6 +10,12 @@ export const edit = labelEdit.extend({
   joins: z.boolean(),
   /** Makes it safe to send the edit again when its answer was lost. */
   token: z.uuid(),
+  /** The token of the edit that this one was made on top of. Once that has arrived, it stands for `basedOn`. */
+  after: z.uuid().optional(),
+  /** The pinned points of each face. */
+  pins: z.array(z.array(z.int().min(0))).optional(),
+  /** Only the pins have changed, which makes no version and nothing to undo. */
+  pinsOnly: z.boolean().optional(),
 });
 export type Edit = z.infer<typeof edit>;
 

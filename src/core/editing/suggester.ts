@@ -10,7 +10,7 @@ import type { ModelCard } from '../records/model-card.ts';
 import type { Model } from '../sdm/model.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { pointMapping } from '../shapes/schemes.ts';
-import type { Box, Shape } from '../shapes/shape.ts';
+import { pointCount, presentPoints, type Box, type Shape } from '../shapes/shape.ts';
 import { FaceFinder } from '../tracking/face-finder.ts';
 import { hiddenIn } from '../views/hidden-points.ts';
 import { isUntrained, untrainedMessage } from '../views/reach.ts';
@@ -30,6 +30,17 @@ interface Found {
   shape: Shape;
   stance?: Stance;
   yaw?: number;
+}
+
+function requireFreePoints(points: Shape, pins: readonly number[]): void {
+  const placed = presentPoints(points);
+  if (placed.some((point) => !pins.includes(point))) return;
+  throw new InputError(
+    placed.length < pointCount(points)
+      ? 'There is nothing to refit: a refit keeps pinned points and leaves missing ones missing, and this face has ' +
+          'no others. Start from the model or from a box to get all the points.'
+      : 'There is nothing to refit, because every point is pinned. Unpin those that the model should place.',
+  );
 }
 
 /** Proposes faces to correct, each from the view that serves its pose. */
@@ -66,6 +77,7 @@ export class Suggester {
   suggest(view: View, start: Start, scheme: Scheme, examples: readonly Shape[]): Landmarks[] {
     const bare = (points: Shape): Landmarks[] => [{ scheme: scheme.id, points }];
     if (start.kind === 'refit') {
+      requireFreePoints(start.points, start.pins);
       const yaw = this.stances.length > 1 ? (poseOfShape(start.points, scheme)?.yaw ?? 0) : 0;
       this.requireTrained(yaw);
       const proposer = this.proposers.get(nearestStance(this.stances, yaw))!;

@@ -31,7 +31,7 @@ export const editing = router({
     .query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),
   suggest: procedure
     .input(suggestion)
-    .query(({ ctx, input }) => suggestFaces(ctx.library, ctx.quickLane, input)),
+    .query(({ ctx, input, signal }) => suggestFaces(ctx.library, ctx.quickLane, input, signal)),
   /** Brings the model of a frame's subject up to date with their labels, and refits their other frames. */
   teach: procedure.input(teachingRequest).mutation(({ ctx, input }) => {
     prepareSuggestions(ctx.library, ctx.quickLane, input);

@@ -1,11 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../contracts/editing.ts';
 import { poseStamp } from '../../contracts/stored-pose.ts';
-import { frameSummary, joinedFrame, type FrameSummary, type JoinedFrame } from './frames.ts';
-import { addCurrent, addVersion, clearChanged, currentLabel, labelById, type LabelRow } from './labels.ts';
+import { frameById, frameSummary, joinedFrame, type FrameSummary, type JoinedFrame } from './frames.ts';
+import {
+  addCurrent,
+  addVersion,
+  clearChanged,
+  currentLabel,
+  labelById,
+  packEdit,
+  type LabelRow,
+} from './labels.ts';
 import type { Library } from './library.ts';
+import { pinsOf, storePins } from './pins.ts';
 import { framePoses } from './pose/stored-poses.ts';
-import { faceFromJson, packFaces } from './stored-faces.ts';
 
 /** Older edits can no longer be undone; their versions stay in the history. */
 const UNDO_DEPTH = 1000;
@@ -25,9 +33,14 @@ export interface Change {
   was_changed: number;
 }
 
+export interface EditedFrame extends FrameSummary {
+  /** The pinned points of each face. */
+  pins: number[][];
+}
+
 export interface Saved {
   /** Null if it has been removed from the library. */
-  frame: FrameSummary | null;
+  frame: EditedFrame | null;
   /** The version that the edit became, or null if somebody else's was in the way. */
   labelId: number | null;
 }
@@ -40,12 +53,17 @@ export interface Travelled {
   kept: number;
 }
 
+function editedFrame(library: Library, id: number): EditedFrame {
+  const frame = frameSummary(library, id);
+  return { ...frame, pins: pinsOf(library, id, frame.faces) };
+}
+
 /** Leaves out the frames that are still as `known` has them, and those that were removed. */
 export function framesWithNews(
   library: Library,
   ids: readonly number[],
   known: readonly KnownFrame[],
-): FrameSummary[] {
+): EditedFrame[] {
   const byId = new Map(known.map((frame) => [frame.id, frame]));
   const isNews = (id: number): boolean => {
     const row = library.row<Pick<JoinedFrame, 'label_id' | 'refit_id' | 'changed'>>(
@@ -62,7 +80,7 @@ export function framesWithNews(
         poseStamp(framePoses(library, id)) !== old.poseStamp)
     );
   };
-  return library.read(() => [...new Set(ids)].filter(isNews).map((id) => frameSummary(library, id)));
+  return library.read(() => [...new Set(ids)].filter(isNews).map((id) => editedFrame(library, id)));
 }
 
 function nextEdit(library: Library, direction: Direction): EditRow | undefined {
@@ -79,7 +97,7 @@ export function undoTitles(library: Library): Record<Direction, string | null> {
 }
 
 /** Puts changes that were just made on the author's undo stack, as one step. */
-export function recordEdit(library: Library, title: string, frameId: number, changes: Change[]): number {
+export function recordEdit(library: Library, title: string, frameId: number, changes: Change[]): void {
   library.run(
     `DELETE FROM edits WHERE author = :author AND (undone OR id <= (
        SELECT id FROM edits WHERE author = :author AND undone = 0 ORDER BY id DESC LIMIT 1 OFFSET ${UNDO_DEPTH - 1}))`,
@@ -96,22 +114,31 @@ export function recordEdit(library: Library, title: string, frameId: number, cha
       ...change,
     });
   }
-  return editId;
+}
+
+/** The version that an edit became: null if it was set aside, and undefined if it has not arrived. */
+function outcomeOf(library: Library, frameId: number, token: string): number | null | undefined {
+  return library.value(
+    'SELECT label_id FROM received_edits WHERE frame_id = ? AND token = ?',
+    frameId,
+    token,
+  );
 }
 
 function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
-  const { frameId, kind, basedOn, title, token } = edit;
-  const repeated = library.value(
-    'SELECT after_id FROM edits JOIN edit_frames ON edit_id = id WHERE edits.frame_id = ? AND token = ?',
-    [frameId, token],
-  );
-  if (repeated) return repeated;
+  const { frameId, kind, title, after } = edit;
+  const frame = frameById(library, frameId);
+  const earlier = after === undefined ? undefined : outcomeOf(library, frameId, after);
+  const basedOn = earlier ?? edit.basedOn;
   const action = kind === 'approved' ? 'approve' : 'edit';
-  if (basedOn !== (currentLabel(library, frameId)?.id ?? null)) {
-    addVersion(library, frameId, { kind, action, faces, note: `${title}; set aside for a newer change` });
+  if (earlier === null || basedOn !== frame.label_id) {
+    if (!edit.pinsOnly)
+      addVersion(library, frameId, { kind, action, faces, note: `${title}; set aside for a newer change` });
     return null;
   }
-  const was_changed = library.value('SELECT changed FROM frames WHERE id = ?', frameId)!;
+  if (edit.pins) storePins(library, frameId, edit.faces, edit.pins);
+  // The next refit would move a pinned point, so a refit that gets a pin becomes a version.
+  if (edit.pinsOnly && basedOn !== null && frame.refit_id === null) return basedOn;
   clearChanged(library, frameId);
   const uid = kind === 'predicted' ? null : randomUUID();
   const labelId = addCurrent(library, frameId, { kind, action, faces, uid, note: title });
@@ -122,22 +149,26 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
       'UPDATE edit_frames SET after_id = ? WHERE edit_id = ? AND after_id = ? RETURNING edit_id',
       [labelId, last.id, basedOn],
     );
-  const editId =
-    joined ||
-    recordEdit(library, title, frameId, [
-      { frame_id: frameId, before_id: basedOn, after_id: labelId, was_changed },
-    ]);
-  library.run('UPDATE edits SET token = ? WHERE id = ?', token, editId);
+  const change = { frame_id: frameId, before_id: basedOn, after_id: labelId, was_changed: frame.changed };
+  if (!joined) recordEdit(library, title, frameId, [change]);
   return labelId;
 }
 
-/** An edit of a version that is no longer current goes into the history only, so that neither is lost. */
+/**
+ * An edit of a version that is no longer current goes into the history only, so that neither is lost. One that has
+ * arrived before gets the same answer, and changes nothing.
+ */
 export function saveEdit(library: Library, edit: Edit): Saved {
-  const faces = packFaces(edit.faces.map(faceFromJson));
+  const { frameId, token } = edit;
+  const faces = packEdit(edit);
   return library.write(() => {
-    if (!joinedFrame(library, edit.frameId)) return { frame: null, labelId: null };
-    const labelId = applyEdit(library, edit, faces);
-    return { frame: frameSummary(library, edit.frameId), labelId };
+    if (!joinedFrame(library, frameId)) return { frame: null, labelId: null };
+    let labelId = outcomeOf(library, frameId, token);
+    if (labelId === undefined) {
+      labelId = applyEdit(library, edit, faces);
+      library.run('INSERT INTO received_edits VALUES (?, ?, ?)', frameId, token, labelId);
+    }
+    return { frame: editedFrame(library, frameId), labelId };
   });
 }
 
@@ -152,11 +183,12 @@ export function restoreLabel(
   label: LabelRow | undefined,
   action: Direction,
   note: string,
+  restores_id?: number,
 ): void {
   if (label) {
     // A label that no person made stays one, so a later import or merge may still replace it.
     const uid = label.uid && randomUUID();
-    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid });
+    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid, restores_id });
   } else {
     library.run(
       `UPDATE frames SET label_id = NULL, status = 'unlabelled', labelled = 0, changed = 0 WHERE id = ?`,
@@ -176,7 +208,7 @@ export function travel(library: Library, direction: Direction): Travelled | null
       const ids = direction === 'undo' ? [after_id, before_id] : [before_id, after_id];
       const [from, to] = ids.map((id) => (id === null ? undefined : labelById(library, id)));
       if (sameLabel(currentLabel(library, frame_id), from)) {
-        restoreLabel(library, frame_id, to, direction, edit.title);
+        restoreLabel(library, frame_id, to, direction, edit.title, to?.restores_id ?? to?.id);
         if (was_changed)
           library.run('UPDATE frames SET changed = ? WHERE id = ?', Number(direction === 'undo'), frame_id);
         restored++;

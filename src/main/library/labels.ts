@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { FaceJson, FrameFilter, LabelEdit, LabelKind } from '../../contracts/library.ts';
+import { approvalRefusal, hasPlacedPoints } from '../../core/editing/approval.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { found, type Library } from './library.ts';
@@ -19,6 +20,8 @@ export interface LabelRow {
   author: string;
   created_at: number;
   faces: Buffer;
+  /** For a copy that Undo or Redo made, the version that first held the label. */
+  restores_id: number | null;
 }
 
 export interface LabelVersion {
@@ -34,7 +37,7 @@ export interface LabelVersion {
 }
 
 type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
-  Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at'>>;
+  Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at' | 'restores_id'>>;
 
 export function versionOf(row: LabelRow): LabelVersion {
   const { id, previous_id, kind, action, note, author, created_at, faces } = row;
@@ -68,16 +71,25 @@ export function addVersion(library: Library, frameId: number, version: NewVersio
     note = null,
     author = library.author,
     created_at = Date.now(),
+    restores_id = null,
   } = version;
   return library.insert(
-    `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces)
-     VALUES (?, (SELECT label_id FROM frames WHERE id = ?), ?, ?, ?, ?, ?, ?, ?)`,
-    [frameId, frameId, uid, kind, action, note, author, created_at, faces],
+    `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces, restores_id)
+     VALUES (?, (SELECT label_id FROM frames WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?)`,
+    [frameId, frameId, uid, kind, action, note, author, created_at, faces, restores_id],
   );
 }
 
 export function hasLandmarks(faces: readonly Face[]): boolean {
-  return faces.some((face) => face.landmarks);
+  return faces.some(hasPlacedPoints);
+}
+
+/** The faces of an edit, as they are stored. */
+export function packEdit({ faces, kind }: { faces: FaceJson[]; kind: LabelKind }): Buffer {
+  const checked = faces.map(faceFromJson);
+  const refusal = kind === 'approved' && approvalRefusal(checked);
+  if (refusal) throw new InputError(refusal);
+  return packFaces(checked);
 }
 
 export function makeCurrent(
@@ -115,7 +127,7 @@ export function decide(library: Library, frameId: number, version: NewVersion): 
 }
 
 export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: LabelEdit): LabelVersion {
-  const packed = packFaces(faces.map(faceFromJson));
+  const packed = packEdit({ faces, kind });
   return library.write(() => {
     const current = found(
       library.value<number | null>('SELECT label_id FROM frames WHERE id = ?', frameId),
@@ -133,14 +145,14 @@ export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: L
   });
 }
 
-/** Approves the labels of the frames as they are. Returns how many that changed. */
+/** Approves the labels of the frames as they are, except any with a face that has no points. Returns how many that changed. */
 export async function approveLabels(library: Library, filter: FrameFilter): Promise<number> {
   let approved = 0;
   await library.writeEach(selectIds(library, filter), (frameId) => {
     const label = currentLabel(library, frameId);
     const faces =
       library.value<Buffer | null>('SELECT faces FROM refits WHERE frame_id = ?', frameId) ?? label?.faces;
-    if (!faces) return;
+    if (!faces || approvalRefusal(unpackFaces(faces))) return;
     clearChanged(library, frameId);
     if (label?.kind === 'approved') return;
     decide(library, frameId, { kind: 'approved', action: 'approve', faces });

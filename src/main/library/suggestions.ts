@@ -60,6 +60,7 @@ export async function suggestFaces(
   library: Library,
   worker: WorkerProcess,
   request: Suggestion,
+  signal?: AbortSignal,
 ): Promise<FaceJson[]> {
   const { scheme } = request;
   const model = existingModelSource(library, request.model);
@@ -74,7 +75,7 @@ export async function suggestFaces(
       scheme: schemeById(scheme),
       start: startOf(request),
     },
-    { input: exampleShapes(library, frame.dataset_id, scheme) },
+    { input: exampleShapes(library, frame.dataset_id, scheme), signal },
   );
   return faces.map((landmarks) => faceToJson({ landmarks }));
 }

@@ -87,6 +87,50 @@ test('an edit sent twice counts once, and one of an old version goes into the hi
   expect(await api.editing.save.mutate(lost)).toEqual({ frame: null, labelId: null });
 });
 
+test('any edit that is sent again gets its first answer and changes nothing, after a restart too', () => {
+  const library = openLibrary();
+  const [frameId] = addFrames(library, 'set', [{ name: 'a' }]);
+  const tokens = [0, 1, 2, 3].map(() => randomUUID());
+  const queue = [{}, { after: tokens[0], joins: true }, {}, { after: tokens[2] }];
+  const send = (to) =>
+    queue.map((more, i) => edit(to, frameId, i, { basedOn: null, token: tokens[i], ...more }).labelId);
+  expect(send(library)).toEqual([1, 2, null, null]);
+  travel(library, 'undo');
+  edit(library, frameId, 9);
+  const history = labelHistory(library, frameId);
+
+  expect(send(openLibrary(library.dir))).toEqual([1, 2, null, null]);
+  expect(labelHistory(library, frameId)).toEqual(history);
+});
+
+test('pins stay with their points through undo, redo and approval, and pinning alone makes no version', async () => {
+  const { api, library } = openLab();
+  const frameIds = addFrames(library, 'set', [{ name: 'a', faces: [face(0)] }]);
+  const pins = async () => (await api.editing.frames.query({ frameIds }))[0].pins;
+  edit(library, 1, 1, { pins: [[0]] });
+  edit(library, 1, 2, { pins: [[0, 1]] });
+  travel(library, 'undo');
+  expect(await pins()).toEqual([[0]]);
+  travel(library, 'redo');
+  await api.labels.approve.mutate({ filter: {} });
+  expect(await pins()).toEqual([[0, 1]]);
+
+  const history = labelHistory(library, 1);
+  edit(library, 1, 2, { pins: [[1]], pinsOnly: true });
+  expect(await pins()).toEqual([[1]]);
+  expect(labelHistory(library, 1)).toEqual(history);
+});
+
+test('a face with no points is not labelled, and cannot be approved', async () => {
+  const { api, library, frames } = openLab();
+  addFrames(library, 'set', [{ name: 'a' }]);
+  const faces = [{ landmarks: { scheme: 'points2', points: [null, null, null, null] } }];
+  edit(library, 1, 0, { faces });
+  expect(await frames({ labelled: true })).toEqual([]);
+  expect(() => edit(library, 1, 0, { faces, kind: 'approved' })).toThrow('no points cannot be approved');
+  expect(await api.labels.approve.mutate({ filter: {} })).toBe(0);
+});
+
 test("interpolation stays in its clip, spares people's labels unless asked, and is one step", () => {
   const library = openLibrary();
   const frames = [0, 1, 2, 3, 4, 5, 6].map((i) => ({
