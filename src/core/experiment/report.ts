@@ -16,6 +16,8 @@ export interface ReportTable {
   digits: number;
   /** How many of the last columns hold counts. */
   wholeColumns?: number;
+  /** Columns that mean nothing without the one before, such as an interval's ends. */
+  dependentColumns?: number[];
 }
 
 export interface ReportLine {
@@ -44,12 +46,19 @@ export interface Report {
   title: string;
   /** The data and the settings. */
   facts: [label: string, value: string][];
+  /** Which of a library's frames were chosen, in words. */
+  filter?: string;
   /** Sentences that a reader of the numbers must know. */
   notes: string[];
   tables: ReportTable[];
   figures: ReportFigure[];
   /** In an experiment, it draws the last table. */
   plot?: ReportPlot;
+}
+
+/** What every table and figure carries with it, as each may be passed on alone. */
+export function footnotes({ filter, notes }: Pick<Report, 'filter' | 'notes'>): string[] {
+  return filter ? [`Frames chosen: ${filter}.`, ...notes] : notes;
 }
 
 export function cellTexts(

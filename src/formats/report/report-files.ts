@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import type { Report } from '../../core/experiment/report.ts';
+import { footnotes, type Report } from '../../core/experiment/report.ts';
 import { figureSvgs } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';
@@ -10,11 +10,12 @@ const PRINT_DPI = 300;
 /** Every file of a report, by name. */
 export async function reportFiles(report: Report): Promise<Map<string, string | Uint8Array>> {
   const files = new Map<string, string | Uint8Array>();
+  const notes = footnotes(report);
   for (const table of report.tables) {
-    files.set(`${table.name}.csv`, tableCsv(table));
-    files.set(`${table.name}.tex`, tableLatex(table));
+    files.set(`${table.name}.csv`, tableCsv(table, notes));
+    files.set(`${table.name}.tex`, tableLatex(table, notes));
   }
-  for (const [name, svg] of figureSvgs(report)) {
+  for (const [name, svg] of figureSvgs(report, notes)) {
     files.set(`${name}.svg`, svg);
     files.set(`${name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
   }

@@ -1,38 +1,62 @@
 import { unescape } from 'node:querystring';
-import { cellTexts, type Report, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, footnotes, type Report, type ReportTable } from '../../core/experiment/report.ts';
 import { figureSvgs } from './figure-svg.ts';
+import { columnPieces, pieceCaption } from './layout.ts';
 import { markupText } from './markup.ts';
+
+/** As many as fit across a printed page. */
+const PAGE_COLUMNS = 8;
 
 const STYLE = `
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1.5em }
-h1, dd, li { overflow-wrap: anywhere }
+h1, dt, dd, li, caption { overflow-wrap: anywhere }
 h1 { font-size: 1.5em }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2em 1.5em }
+dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 0.2em 1.5em }
 dt { color: #666 }
 dd { margin: 0 }
 ul { padding-left: 1.2em }
-section { display: grid; grid-template-columns: repeat(auto-fill, minmax(360px, 1fr)); gap: 2em; align-items: start; margin: 2em 0 }
-table { font-size: 14px; border-collapse: collapse; font-variant-numeric: tabular-nums; break-inside: avoid }
+section { display: flex; flex-wrap: wrap; gap: 2em 3em; align-items: start; margin: 2em 0 }
+section > div { max-width: 100%; overflow-x: auto }
+table { min-width: 20em; font-size: 14px; border-collapse: collapse; font-variant-numeric: tabular-nums }
 caption { text-align: left; font-weight: 600; padding-bottom: 0.5em }
 th, td { padding: 0.2em 0.4em; text-align: right; border-bottom: 1px solid #ddd }
+th { vertical-align: bottom }
+th span { display: inline-block; max-width: 7em; overflow-wrap: break-word }
 th:first-child { text-align: left }
+th:first-child span { max-width: 14em }
 strong { text-decoration: underline }
-svg { width: 100%; height: auto }`;
+svg { max-width: 100%; height: auto }
+@media print {
+  body { font-size: 12px; margin: 0; padding: 0 }
+  section { display: block }
+  section > div { overflow: visible; margin-bottom: 2em; break-inside: avoid }
+  table { font-size: 10px }
+  tr, svg { break-inside: avoid }
+}`;
 
 function element(name: string, text: string): string {
   return `<${name}>${markupText(text)}</${name}>`;
 }
 
-function tableHtml(table: ReportTable): string {
-  const { caption, corner, columns, rows } = table;
-  const head = [corner, ...columns].map((name) => `<th scope="col">${markupText(name)}</th>`);
-  const body = rows.map(({ label, values, marked }) => {
-    const cells = cellTexts(table, values).map(
-      (text, column) => `<td>${marked.includes(column) ? element('strong', text) : text}</td>`,
-    );
-    return `<tr><th scope="row">${markupText(label)}</th>${cells.join('')}</tr>`;
+function heading(scope: 'row' | 'col', text: string): string {
+  return `<th scope="${scope}">${element('span', text)}</th>`;
+}
+
+/** A table too wide for a page goes on in further ones. */
+function tableHtml(table: ReportTable): string[] {
+  return columnPieces(table, PAGE_COLUMNS).map((columns, piece) => {
+    const head = [table.corner, ...columns.map((column) => table.columns[column]!)];
+    const body = table.rows.map(({ label, values, marked }) => {
+      const cells = cellTexts(table, values).map(
+        (text, column) => `<td>${marked.includes(column) ? element('strong', text) : text}</td>`,
+      );
+      return `<tr>${heading('row', label)}${columns.map((column) => cells[column]).join('')}</tr>`;
+    });
+    return `<div><table>${element('caption', pieceCaption(table.caption, piece))}
+<thead><tr>${head.map((name) => heading('col', name)).join('')}</tr></thead>
+${body.join('\n')}
+</table></div>`;
   });
-  return `<table>${element('caption', caption)}\n<tr>${head.join('')}</tr>\n${body.join('\n')}\n</table>`;
 }
 
 /** The files that were written with a report's page. */
@@ -42,7 +66,7 @@ export function filesBeside(html: string): string[] {
 
 /** One page that loads nothing and runs nothing. */
 export function reportHtml(report: Report, files: readonly string[]): string {
-  const { title, facts, notes, tables } = report;
+  const { title, facts, tables } = report;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -57,9 +81,11 @@ ${element('title', title)}
 <body>
 ${element('h1', title)}
 <dl>${facts.map(([label, value]) => element('dt', label) + element('dd', value)).join('\n')}</dl>
-<ul>${notes.map((note) => element('li', note)).join('\n')}</ul>
-<section>${tables.map(tableHtml).join('\n')}</section>
-<section>${[...figureSvgs(report).values()].join('')}</section>
+<ul>${footnotes(report)
+    .map((note) => element('li', note))
+    .join('\n')}</ul>
+<section>${tables.flatMap(tableHtml).join('\n')}</section>
+<section>${[...figureSvgs(report, []).values()].join('')}</section>
 </body>
 </html>
 `;

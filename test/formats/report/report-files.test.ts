@@ -1,16 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { SaxesParser } from 'saxes';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { columnPieces, wrapText } from '../../../src/formats/report/layout.ts';
 import { reportFiles } from '../../../src/formats/report/report-files.ts';
 import { tableLatex } from '../../../src/formats/report/tables.ts';
+import { scratch } from '../../support/scratch.ts';
 
 const NAME = "O'Neil & <b>";
 const curve = (shares: number[]) => ({ errors: [0, 1, 2], shares });
 const files = await reportFiles({
   title: NAME,
   facts: [[NAME, NAME]],
-  notes: [NAME],
+  filter: 'Split: test',
+  notes: [`${NAME} was left out.`],
   tables: [
     {
       name: 'table',
@@ -51,8 +56,8 @@ test('names stay text in the page and the figure', () => {
 
 test('a CSV keeps every digit and runs no formula', () => {
   expect(Papa.parse(text('table.csv')).data.slice(0, 2)).toEqual([
-    ['τ', NAME, 'faces'],
-    ["'=1+1", '-1.23456', '12'],
+    ['τ', NAME, 'faces', 'Notes'],
+    ["'=1+1", '-1.23456', '12', `Frames chosen: Split: test. ${NAME} was left out.`],
   ]);
 });
 
@@ -60,7 +65,66 @@ test('LaTeX obeys nothing in a name', () => {
   const latex = text('table.tex');
   expect(latex).toContain(String.raw`\caption{O'Neil \& \textless{}b\textgreater{}}`);
   expect(latex).toContain(String.raw`=1+1 & \textbf{$-$1.23} & 12 \\`);
-  expect(latex).toContain(String.raw`{[}a]\_100\% \textbackslash{}input\{x\}   & - & 3 \\`);
+  expect(latex).toContain(String.raw`{[}a]\_100\% \textbackslash{}input\{x\} & - & 3 \\`);
+});
+
+test.each(['report.html', 'table.csv', 'table.tex', 'figure.svg'])(
+  '%s carries the filter and the notes',
+  (name) => {
+    expect(text(name)).toContain('Frames chosen: Split: test.');
+    expect(text(name)).toContain('was left out.');
+  },
+);
+
+const foreign = {
+  name: 'foreign',
+  caption: 'σ of 被试',
+  corner: 'Þór',
+  columns: ['σ=2', '模型'],
+  rows: ['Жанна', 'Jose\u0301 😀', '-15°'].map((label) => ({ label, values: [1, 2], marked: [] })),
+  digits: 0,
+};
+
+test('LaTeX holds no bare character that its default fonts lack', () => {
+  const latex = tableLatex(foreign, ['被试']);
+  expect(latex).toContain(String.raw`\caption{$\sigma$ of \unicodechar{88AB}{被}`);
+  expect(latex.replaceAll(/\\unicodechar\{\w+\}\{.\}/gu, '').match(/[^\n -~]/gu)).toEqual(['ó', 'é']);
+});
+
+test.skipIf(spawnSync('pdflatex', ['--version']).error)(
+  'pdfLaTeX compiles a table, whatever its names hold',
+  () => {
+    const letters = String.fromCodePoint(...Array.from({ length: 0x460 }, (_, code) => code));
+    const cwd = scratch({
+      'table.tex': tableLatex(foreign, [letters, '“”‘’–—…−']),
+      'paper.tex': String.raw`\documentclass{article}\begin{document}\listoftables\input{table}\end{document}`,
+    });
+    for (const _pass of [1, 2]) {
+      const { status, stdout } = spawnSync('pdflatex', ['-halt-on-error', '-draftmode', 'paper'], { cwd });
+      expect([status, String(stdout).match(/^!.*/m)]).toEqual([0, null]);
+    }
+  },
+);
+
+test('wrapped text keeps every letter, and no line is too wide', async () => {
+  const property = fc.property(
+    fc.string({ maxLength: 200, size: 'max' }),
+    fc.integer({ min: 1, max: 40 }),
+    (words, width) => {
+      const lines = wrapText(words, width, () => 1);
+      expect(lines.join('').replaceAll(' ', '')).toBe(words.replaceAll(' ', ''));
+      expect(lines.filter((line) => line.length > width)).toEqual([]);
+    },
+  );
+  await fc.assert(property, { seed: 1 });
+});
+
+test('a wide table is not cut between a difference and its interval', () => {
+  const table = { ...foreign, columns: Array.from('abcdefghijk'), dependentColumns: [4, 5, 7, 8] };
+  expect(columnPieces(table, 7)).toEqual([
+    [0, 1, 2, 3, 4, 5],
+    [6, 7, 8, 9, 10],
+  ]);
 });
 
 test('the PNG shows the better curve above the other', async () => {
@@ -84,7 +148,7 @@ test('a table too large for a page goes on in further floats, with every cell on
     values: columns.map((_name, column) => 9 * row + column),
     marked: [],
   }));
-  const latex = tableLatex({ name: 'large', caption: 'Large', corner: '', columns, rows, digits: 1 });
+  const latex = tableLatex({ name: 'large', caption: 'Large', corner: '', columns, rows, digits: 1 }, []);
   expect(latex.match(/\(continued\)/g)).toHaveLength(3);
   expect(latex).toContain(String.raw`\shortstack[r]{the run\\number\\8}`);
   expect(

@@ -100,6 +100,7 @@ function pairedTable(
     }),
     digits: 3,
     wholeColumns: 2,
+    dependentColumns: later.flatMap((_, i) => [1, 2].map((end) => runs.length + 3 * i + end)),
   };
 }
 
