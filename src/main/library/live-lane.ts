@@ -8,6 +8,8 @@ import { recordFrame } from './recordings.ts';
 
 /** After this long without a frame the worker ends, and what it learnt of a face with it. */
 const IDLE_MS = 30_000;
+/** A frame is then cancelled, which ends a worker that has hung. The next frame starts another. */
+const FRAME_LIMIT_MS = 15_000;
 
 /** The camera's frames have a worker of their own, so that no refit or thumbnail makes the picture stall. */
 export class LiveLane {
@@ -53,7 +55,12 @@ export class LiveLane {
   }: LiveFrame): Promise<LiveFit<FaceJson>> {
     const jpeg = Buffer.from(frame.jpeg, 'base64');
     const params = { stream, model: existingModelSource(this.library, model), online, jpeg };
-    const { generic, adaptive, ...rest } = await (this.worker ??= new WorkerProcess()).run('live', params);
+    const signal = AbortSignal.timeout(FRAME_LIMIT_MS);
+    const { generic, adaptive, ...rest } = await (this.worker ??= new WorkerProcess())
+      .run('live', params, { signal })
+      .catch((error: unknown) => {
+        throw signal.aborted ? new Error('The tracker stopped answering.') : error;
+      });
     const note = `live: ${model}${adaptive && online ? ` + ${online.method}` : ''}`;
     if (record) await recordFrame(this.library, record, jpeg, { face: adaptive ?? generic, note });
     return { ...rest, generic: generic && faceToJson(generic), adaptive: adaptive && faceToJson(adaptive) };

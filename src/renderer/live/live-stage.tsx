@@ -55,7 +55,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
           />
         ))}
       </div>
-      {running && live && (
+      {running && live && !live.stalled && (
         <div className="section figures">
           <Heading>Now</Heading>
           <Facts facts={factsOf(live)} labelWidth={120} />
@@ -94,7 +94,7 @@ export function LiveStage({ camera, settings, onFailure, children }: Props): Rea
   const read = useThrottledValue(live, READOUT_MS);
   return (
     <>
-      {camera ? <LiveView frame={live?.frame} shown={shown} /> : children}
+      {camera ? <LiveView live={live} recording={Boolean(settings?.recording)} shown={shown} /> : children}
       <Readout live={read} running={Boolean(camera)} shown={shown} setShown={setShown} />
     </>
   );

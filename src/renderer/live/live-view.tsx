@@ -4,18 +4,24 @@ import { overlaysOf } from '../canvas/faces.ts';
 import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
 import { ADAPTIVE_LOOK, SDM_LOOK } from '../canvas/looks.ts';
 import type { Overlay } from '../canvas/overlay.ts';
-import type { FittedFrame } from './frame-loop.ts';
+import type { Live } from './use-live.ts';
 
 export const LAYERS = { generic: SDM_LOOK, adaptive: ADAPTIVE_LOOK };
 
 export type Shown = Record<keyof typeof LAYERS | 'axes', boolean>;
 
 interface Props {
-  frame: FittedFrame | undefined;
+  live: Live | undefined;
+  /** Whether a recording is asked for. */
+  recording: boolean;
   shown: Shown;
 }
 
-export function LiveView({ frame, shown }: Props): ReactElement {
+export function LiveView({ live, recording, shown }: Props): ReactElement {
+  const frame = live?.stalled ? undefined : live?.frame;
+  const notice = live?.stalled
+    ? `No frame is coming through${recording ? ', so nothing is being saved' : ''}. Waiting for the tracker and the camera…`
+    : frame?.warning;
   const view = useState<SharedView[0]>({ framing: 'picture' });
   const overlays = (['generic', 'adaptive'] as const).flatMap((layer): Overlay[] =>
     frame?.[layer] && shown[layer] ? overlaysOf(layer, [frame[layer]], LAYERS[layer]) : [],
@@ -26,17 +32,17 @@ export function LiveView({ frame, shown }: Props): ReactElement {
     <LandmarkCanvas
       frameKey={0}
       label="The camera's picture"
-      picture={frame?.picture}
+      picture={live?.frame.picture}
       overlays={[...overlays, ...axes]}
       framed={view[0].framing === 'faces' ? overlays : []}
       shared={view}
     >
-      {frame?.warning && (
+      {notice && (
         <Alert className="canvas-notice" color="yellow" variant="default" role="note">
-          {frame.warning}
+          {notice}
         </Alert>
       )}
-      {frame?.recording && (
+      {recording && frame?.recording && (
         <Badge className="canvas-readout" color="red.9" variant="filled">
           Recording
         </Badge>

@@ -1,10 +1,15 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { runFrames, type FittedFrame, type LiveSettings, type Recording } from './frame-loop.ts';
 
+/** With no answer for this long, what was last seen is no longer live. */
+const STALL_MS = 2000;
+
 export interface Live {
   frame: FittedFrame;
   /** Frames in the last second. */
   rate: number;
+  /** No frame is coming through, so the last one tells nothing of the present, and nothing is being recorded. */
+  stalled?: boolean;
   /** The latest recording, and how many frames the library has confirmed. */
   recorded?: Recording & { frames: number };
 }
@@ -23,7 +28,11 @@ export function useLive(
     if (!camera || !ready) return undefined;
     const stopped = new AbortController();
     const times: number[] = [];
+    let watchdog: number | undefined;
+    const stall = (): void => setLive((last) => last && { ...last, stalled: true });
     const show = (frame: FittedFrame): void => {
+      clearTimeout(watchdog);
+      watchdog = window.setTimeout(stall, STALL_MS);
       times.push(performance.now());
       while (times[0]! <= times.at(-1)! - 1000) times.shift();
       const rate = times.length;
@@ -37,7 +46,10 @@ export function useLive(
         };
       });
     };
-    runFrames(camera, current, show, stopped.signal).catch(fail);
+    // A late failure must not turn off a camera that has been started since.
+    runFrames(camera, current, show, stopped.signal).catch(
+      (error: unknown) => stopped.signal.aborted || fail(error),
+    );
     return () => stopped.abort();
   }, [camera, ready]);
   const bitmap = live?.frame.picture.bitmap;
