@@ -2,8 +2,8 @@ import { median } from '../linalg/median.ts';
 import type { Model } from '../sdm/model.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { pointMapping, schemeById } from '../shapes/schemes.ts';
-import { Examiner } from './examiner.ts';
-import { SUSPECT_SCORE, type Finding } from './finding.ts';
+import { Examiner, type Examined } from './examiner.ts';
+import { SUSPECT_SCORE } from './finding.ts';
 import { Habit } from './habit.ts';
 import { FACE_CONFIDENCE, type Sighting } from './second-opinion.ts';
 
@@ -43,7 +43,7 @@ export class Auditor {
     }
   }
 
-  examine(sighting: Numbered): Finding | undefined {
+  examine(sighting: Numbered): Examined | undefined {
     return this.examiners[sighting.number % FOLDS]!.examine(sighting);
   }
 

@@ -36,7 +36,12 @@ interface Repair {
   moved: number;
   /** How many shifts it was free to choose. */
   shifts: number;
+  /** Of strays: the gaps that are left when they are put back. */
+  rest?: Shape;
 }
+
+/** A finding, with the label as it would be without the fault, in the sighting's units. */
+export type Examined = Finding & { right?: Shape };
 
 function amount(length: number): string {
   return `${Math.round(100 * length)} % of the eye distance`;
@@ -70,7 +75,7 @@ export class Examiner {
   }
 
   /** Undefined if the habit knows none of the label's points. */
-  examine({ label, fit, confidence, error }: Sighting): Finding | undefined {
+  examine({ label, fit, confidence, error }: Sighting): Examined | undefined {
     const expected = this.habit.expected(fit);
     const gaps = minus(label, expected);
     const present = presentPoints(gaps);
@@ -103,10 +108,11 @@ export class Examiner {
       const reason = 'The model sees no face here, so it cannot check the label.';
       return { score: SUSPECT_SCORE, fault: 'no-face', points: [], reason };
     }
-    if (repaired) return { score, ...best.finding };
+    if (repaired)
+      return { score, ...best.finding, right: expected.map((value, i) => value + (best.rest?.[i] ?? 0)) };
     const { mean } = pointErrors(label, expected, present);
     const reason = `The label does not fit this face: on average it is off by ${amount(mean)}.`;
-    return { score, fault: 'wrong-face', points: [], reason };
+    return { score, fault: 'wrong-face', points: [], reason, right: expected };
   }
 
   private squaredDistance(gaps: Shape): number {
@@ -140,6 +146,7 @@ export class Examiner {
         left,
         moved,
         shifts: points.length,
+        rest: rest.slice(),
       });
     }
     return repairs;

@@ -14,4 +14,6 @@ export interface Finding {
   reason: string;
   /** Of a swap: point i belongs where the label has point `order[i]`. */
   order?: number[];
+  /** Of a suspect: where `points`, or else all points, belong, as x0, y0, x1, ...; null where that is unknown. */
+  target?: (number | null)[];
 }

@@ -19,6 +19,8 @@ const FRONTAL_YAW = 25;
 export interface Sighting {
   label: Shape;
   fit: Shape;
+  /** From those units to the picture. */
+  pose: Affine;
   confidence: number;
   /** The NME that the model expects of its fit. */
   error: number;
@@ -53,11 +55,13 @@ export class SecondOpinion {
       const { points } = label;
       const away = (face: JudgedFit): number => distance(poseOf(face), boxCentre(boundingBox(points)));
       const fit = isFace(fits[i]!) ? fits[i]! : (others.toSorted((a, b) => away(a) - away(b))[0] ?? fits[i]!);
-      const toFace = invert(poseOf(fit));
+      const pose = poseOf(fit);
+      const toFace = invert(pose);
       const { confidence, error } = fit;
       return {
         label: transformShape(toFace, points),
         fit: transformShape(toFace, fit.shape),
+        pose,
         confidence,
         error,
       };

@@ -37,5 +37,5 @@ export const review = router({
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('nextFrames', input).id })),
   judge: procedure
     .input(z.object({ frameId: id, model: name, face: faceJson }))
-    .query(({ ctx, input }) => judgeOnFrame(ctx.library, ctx.quickLane, input)),
+    .query(({ ctx, input, signal }) => judgeOnFrame(ctx.library, ctx.quickLane, input, signal)),
 });

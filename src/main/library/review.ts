@@ -93,11 +93,11 @@ export async function auditLabels(
   );
 
   const stillDismissed = dismissedFaces(library);
-  const isDismissed = (frameId: number, face: number): boolean =>
-    stillDismissed.get(frameId)?.some((one) => one.face === face) ?? false;
   const stale = library
-    .tuples<[id: number, frameId: number, face: number]>('SELECT id, frame_id, face FROM suspects')
-    .filter(([, frameId, face]) => selected.has(frameId) && !isDismissed(frameId, face));
+    .tuples<[id: number, frameId: number]>('SELECT id, frame_id FROM suspects')
+    .filter(
+      ([id, frameId]) => selected.has(frameId) && !stillDismissed.get(frameId)?.some((one) => one.id === id),
+    );
   await library.writeEach(stale, ([id]) => library.run('DELETE FROM suspects WHERE id = ?', id));
   await library.writeEach(
     ranked.filter(({ score }) => score >= SUSPECT_SCORE),
@@ -152,10 +152,12 @@ export async function judgeOnFrame(
   library: Library,
   worker: WorkerProcess,
   { frameId, model, face }: { frameId: number; model: string; face: FaceJson },
+  signal?: AbortSignal,
 ): Promise<Judgement | null> {
   const { landmarks } = faceFromJson(face);
   if (!landmarks) return null;
   const frame = await checkedFrame(library, frameId);
   const stamp = `${frame.id} ${frame.bytes} ${frame.modified_ms}`;
-  return worker.run('judge', { media: mediaOf(frame), stamp, model: sourceOf(library, model), landmarks });
+  const params = { media: mediaOf(frame), stamp, model: sourceOf(library, model), landmarks };
+  return worker.run('judge', params, { signal });
 }

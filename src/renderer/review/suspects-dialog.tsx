@@ -91,8 +91,7 @@ export function SuspectsDialog({ onClose }: DialogProps): ReactElement {
               ]}
             />
             <Text size="xs" c="dimmed">
-              {counts.settled > 0 &&
-                `${count(counts.settled)} changed, approved or excluded since the audit.`}
+              {counts.settled > 0 && `${count(counts.settled)} put right or excluded since the audit.`}
             </Text>
           </Group>
           {counts[state] === 0 && (

@@ -10,9 +10,11 @@ import {
 import { Random } from '../../core/random.ts';
 import type { Landmarks, Skipped } from '../../core/records/frame.ts';
 import { Auditor, SAMPLE_SIZE, type Numbered } from '../../core/review/auditor.ts';
+import type { Examined } from '../../core/review/examiner.ts';
 import { SUSPECT_SCORE } from '../../core/review/finding.ts';
+import { transformShape } from '../../core/shapes/affine.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { presentPoints } from '../../core/shapes/shape.ts';
+import { presentPoints, selectPoints } from '../../core/shapes/shape.ts';
 import { Spool } from '../../formats/spool.ts';
 import { formatRow } from '../../formats/table.ts';
 import { decodedFrames } from '../decoded-frames.ts';
@@ -31,6 +33,16 @@ function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks
   return faces.flatMap(({ landmarks }, face) =>
     landmarks && presentPoints(landmarks.points).length > 0 ? { face, landmarks } : [],
   );
+}
+
+function suspectOf({ place, pose }: Sighted, { right, ...finding }: Examined): Suspect {
+  if (!right || finding.score < SUSPECT_SCORE) return { ...place, ...finding };
+  const wanted = transformShape(
+    pose,
+    finding.points.length > 0 ? selectPoints(right, finding.points) : right,
+  );
+  const target = Array.from(wanted, (value) => (Number.isNaN(value) ? null : Number(value.toFixed(2))));
+  return { ...place, ...finding, target };
 }
 
 function worst(suspects: Suspect[], count: number): Suspect[] {
@@ -101,7 +113,7 @@ async function rankLabels(
       result[finding ? 'faces' : 'unchecked']++;
       if (!finding) continue;
       if (finding.score >= SUSPECT_SCORE) result.suspects++;
-      if (top || finding.score >= SUSPECT_SCORE) ranked.push({ ...sighting.place, ...finding });
+      if (top || finding.score >= SUSPECT_SCORE) ranked.push(suspectOf(sighting, finding));
       if (ranked.length > 2 * kept) ranked = worst(ranked, kept);
     }
   }

@@ -1,2 +1,5 @@
-/** Part of the third migration. */
-export const annotateChanges = '';
+/** A suspect outlasts edits that leave its fault, so it may be dismissed at a later version than was examined. */
+export const annotateChanges = `
+  ALTER TABLE suspects ADD COLUMN dismissed_label_id INTEGER;
+  UPDATE suspects SET dismissed_label_id = label_id WHERE dismissed;
+`;
