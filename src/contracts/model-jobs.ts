@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { blockNorms } from '../core/features/descriptor.ts';
-import type { Scores } from '../core/metrics/scoreboard.ts';
 import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
+import type { EvaluateParams, Evaluation } from './evaluation.ts';
 import type { FrameSource, Job } from './job.ts';
 import { aamPresetNames } from '../core/aam/presets.ts';
 
@@ -132,6 +132,8 @@ export interface AdaptedFrame {
 
 export interface ModelAdapted extends ModelWritten {
   frames: AdaptedFrame[];
+  /** Whether the teacher that was named labelled any frame that was learnt from. */
+  taught: boolean;
   /** The name of the file that a difference needs beside it. */
   baseFile?: string;
 }
@@ -163,21 +165,7 @@ export interface TrackResult {
   skipped: Skipped[];
 }
 
-export interface EvaluateParams extends FramesAndBoxes {
-  models: { name: string; file: string }[];
-  options: FitOptions;
-}
-
-export interface Evaluation {
-  /** One for each model; with online adaptation, each is followed by its adaptive twin. */
-  results: (Scores & { model: string })[];
-  /** Labelled frames left out because a model was adapted on them. */
-  adaptedOn: number;
-  withoutBox: number;
-  /** For each model that has any, the scored subjects that it was trained on. */
-  seenSubjects: { model: string; subjects: string[] }[];
-  skipped: Skipped[];
-}
+export type { EvaluateParams, Evaluation };
 
 export interface ModelJobs {
   train: Job<TrainParams, ModelWritten, StageReport, Frame>;

@@ -1,3 +1,4 @@
+import type { SeenData } from '../seen/seen-data.ts';
 import type { OwnScheme } from '../shapes/own-scheme.ts';
 
 /** What a model says of itself. */
@@ -14,6 +15,8 @@ export interface ModelCard {
   faces: number;
   /** The names of the subjects that it was trained on, where the data named them. */
   subjects: string[];
+  /** What it was trained on, and what its teachers had seen. Read it through `seenData`. */
+  seen?: SeenData[];
   /** Mean NME over the training samples after each stage. */
   stageErrors: number[];
   /** Only an appearance model has them. */

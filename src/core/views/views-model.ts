@@ -1,5 +1,6 @@
 import type { ModelCard } from '../records/model-card.ts';
 import type { Model } from '../sdm/model.ts';
+import { mergeSeen } from '../seen/seen-data.ts';
 
 /** In degrees of yaw, to either side. */
 export interface YawRange {
@@ -56,12 +57,14 @@ export function viewName(yaw: number): string {
 export function cardOfViews(views: readonly HeadView[], faces: number): ModelCard {
   const cards = views.map(({ model }) => model.card);
   const terms = new Set(cards.flatMap(({ terms }) => terms ?? []));
+  const seen = mergeSeen(cards.flatMap((card) => card.seen ?? []));
   const lastError = ({ stageErrors }: ModelCard, stage: number): number =>
     stageErrors[stage] ?? stageErrors.at(-1)!;
   return {
     ...cards[0]!,
     faces,
     subjects: [...new Set(cards.flatMap(({ subjects }) => subjects))],
+    seen: seen.length > 0 ? seen : undefined,
     stageErrors: cards[0]!.stageErrors.map(
       (_, stage) => cards.reduce((sum, card) => sum + lastError(card, stage), 0) / cards.length,
     ),

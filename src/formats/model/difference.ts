@@ -7,6 +7,7 @@ import type { ModelCard } from '../../core/records/model-card.ts';
 export interface Difference {
   kind: 'difference';
   base: string;
+  /** Without the record of the training data, which the base holds. */
   card: ModelCard;
   /** One for each SDM. */
   personals: Personal[];
@@ -15,7 +16,7 @@ export interface Difference {
 /** Only its outline: the parts are checked once they are joined to the base. */
 const difference = z.object({
   base: z.string().regex(/^base-[\da-f]{16}\.model$/),
-  card: z.custom<ModelCard>(),
+  card: z.looseObject({ seen: z.array(z.unknown()).optional() }),
   personals: z.array(
     z.object({
       stages: z.array(z.custom<Personal['stages'][number] | null>().transform((stage) => stage ?? undefined)),
@@ -27,11 +28,20 @@ const difference = z.object({
 
 export function genericOf(model: AnyModel): AnyModel {
   const generic = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
-  return { ...generic, card: { ...model.card, terms: undefined, adaptations: [] } };
+  const trained = model.card.seen?.filter(({ teacher }) => !teacher);
+  const seen = trained?.length ? trained : undefined;
+  return { ...generic, card: { ...model.card, terms: undefined, seen, adaptations: [] } };
 }
 
 export function differenceOf(model: AnyModel, base: string): Difference {
-  return { kind: 'difference', base, card: model.card, personals: sdmsOf(model).map(personalOf) };
+  const taught = model.card.seen?.filter(({ teacher }) => teacher);
+  const seen = taught?.length ? taught : undefined;
+  return {
+    kind: 'difference',
+    base,
+    card: { ...model.card, seen },
+    personals: sdmsOf(model).map(personalOf),
+  };
 }
 
 /** Works on what MessagePack decoded, and gives what it would have for the whole model. */
@@ -39,5 +49,7 @@ export function joined(decoded: unknown, decodeBase: (name: string) => unknown):
   const { data } = difference.safeParse(decoded);
   if (!data) return undefined;
   const base = decodeBase(data.base) as AnyModel;
-  return { ...mapSdms(base, (sdm, index) => withPersonal(sdm, data.personals[index])), card: data.card };
+  const seen = [base.card.seen, data.card.seen].flatMap((part) => part ?? []);
+  const card = { ...data.card, ...(seen.length > 0 && { seen }) };
+  return { ...mapSdms(base, (sdm, index) => withPersonal(sdm, data.personals[index])), card };
 }

@@ -12,7 +12,8 @@ import { asViewsModel } from './views-schema.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
 const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
-const VERSION = 1;
+/** Format 2 added `seen` to the card. */
+const VERSION = 2;
 const DIGEST_AT = SIGNATURE.length + 4;
 const BODY_AT = DIGEST_AT + 32;
 const MAX_MB = 1024;
@@ -45,7 +46,7 @@ function decodeBody(bytes: Buffer): unknown {
     throw new InputError('It is not a Lineament model, or its start is damaged.');
   }
   const version = bytes.readUInt32LE(SIGNATURE.length);
-  if (version !== VERSION) {
+  if (version < 1 || version > VERSION) {
     throw new InputError(`This model is in format ${version}: it needs a newer Lineament, or it is damaged.`);
   }
   const body = bytes.subarray(BODY_AT);

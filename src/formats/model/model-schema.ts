@@ -69,6 +69,16 @@ export const card = z.object({
   repeats: z.int().min(1).max(64),
   faces: z.int(),
   subjects: z.array(z.string()),
+  seen: z
+    .array(
+      z.object({
+        step: z.enum(['training', 'adaptation']),
+        teacher: z.boolean(),
+        subjects: z.array(z.object({ name: z.string(), origin: z.string().optional() })),
+        pictures: z.array(z.string()),
+      }),
+    )
+    .optional(),
   stageErrors: z.array(z.number()),
   terms: z.string().optional(),
   views: z

@@ -105,7 +105,8 @@ export async function adaptModel(
       skipped = [...changed, ...written.skipped];
       const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
-      return { card, baseFile, frameIds, refused: frames.filter(({ used }) => !used) };
+      const teacherId = written.taught ? (await modelNamed(library, teacher!)).id : null;
+      return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
     });
   }
   return { model, ...skippedReport(skipped) };

@@ -11,6 +11,7 @@ import {
 } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { liveJobs } from '../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
 import { modelFilesIn } from './upkeep/backups.ts';
@@ -40,6 +41,9 @@ export interface Model {
   name: string;
   card: ModelCard;
   recipe: Recipe;
+  /** The model that it was adapted from, and the one that labelled its frames. Null if bundled, or if there is none. */
+  baseId: number | null;
+  teacherId: number | null;
   /** Set for a personal model. */
   subjectId: number | null;
   subject: string | null;
@@ -60,7 +64,8 @@ interface ModelRow extends Omit<Model, 'card' | 'recipe' | 'inUse' | 'rolledBack
   recipe: string;
 }
 
-const MODELS = `SELECT models.id, models.name, file, card, recipe, subject_id AS subjectId, subjects.name AS subject,
+const MODELS = `SELECT models.id, models.name, file, card, recipe, base_id AS baseId, teacher_id AS teacherId,
+  subject_id AS subjectId, subjects.name AS subject,
   author, created_at AS createdAt, rolled_back AS rolledBack, bytes,
   rolled_back IS 0 AND NOT EXISTS (
     SELECT 1 FROM models AS later JOIN personal_models ON model_id = later.id
@@ -99,6 +104,8 @@ async function describeBundled(names: readonly string[]): Promise<Model[]> {
       name,
       card,
       recipe: {},
+      baseId: null,
+      teacherId: null,
       subjectId: null,
       subject: null,
       inUse: false,
@@ -195,6 +202,7 @@ interface Written {
   frameIds: readonly number[];
   /** For a personal model. */
   baseFile?: string;
+  teacherId?: number | null;
   refused?: { id?: number; reason?: string }[];
 }
 
@@ -212,7 +220,7 @@ export async function addModel(
   const out = modelFile(library, file);
   mkdirSync(modelsDir(library.dir), { recursive: true });
   try {
-    const { card, frameIds, baseFile = null, refused = [] } = await write(out);
+    const { card, frameIds, baseFile = null, teacherId = null, refused = [] } = await write(out);
     const handle = await open(out, 'r+');
     await handle.sync().finally(() => handle.close());
     return library.write(() => {
@@ -221,11 +229,13 @@ export async function addModel(
       const owner = 'SELECT coalesce(merged_into, id) FROM subjects WHERE id = ? AND NOT removed';
       const ownerId = subjectId ? found(library.value(owner, subjectId), `subject ${subjectId}`) : null;
       const id = library.insert(
-        `INSERT INTO models (name, file, card, recipe, base_id, subject_id, job_id, author, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        [free, file, JSON.stringify(card), JSON.stringify(recipe), baseId, ownerId, jobId ?? null],
-        [library.author, Date.now()],
+        `INSERT INTO models (name, file, card, recipe, base_id, teacher_id, subject_id, job_id, author, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [free, file, JSON.stringify(withoutSeen(card)), JSON.stringify(recipe), baseId, teacherId, ownerId],
+        [jobId ?? null, library.author, Date.now()],
       );
+      if (card.seen && !ownerId)
+        library.run('INSERT INTO seen_data VALUES (?, ?)', id, JSON.stringify(card.seen));
       library.run(
         'INSERT INTO model_frames SELECT ?, id FROM frames WHERE id IN (SELECT value FROM json_each(?))',
         id,

@@ -56,6 +56,7 @@ async function compareAll(
     `${base.name}, personalised, on ${datasets.join(', ')}`,
     base,
     recipe,
+    before.run.total!,
   );
   await onAllCores('Tracking with the personal models', adapted, context, ({ subject, model }, worker) => {
     const ids = selectIds(library, { ...filter, subjectIds: [subject.id] });

@@ -22,6 +22,8 @@ export interface Run {
   modelId: number | null;
   /** Whether its model is a personal one, or adapted while tracking. */
   adaptive: boolean;
+  /** How it was adapted, while tracking or else before. */
+  method: string | null;
   /** Whether its model is an appearance model. */
   appearance: boolean;
   scheme: string;
@@ -29,6 +31,8 @@ export interface Run {
   /** Frames that it has read, and those in which it found a face. */
   frames: number;
   found: number;
+  /** Frames that it was asked for; null if that is not known. */
+  total: number | null;
   /** False while it runs, and if it was cut short. */
   complete: boolean;
   author: string;
@@ -42,7 +46,10 @@ type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive' | 'appearance'> & {
   appearance: number;
 };
 
-const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, complete, author,
+const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, total, complete, author,
+  coalesce(recipe ->> '$.options.online.method', (
+    SELECT card ->> '$.adaptations[#-1].method' FROM models
+    WHERE id = iif(runs.recipe ->> '$.personal', (SELECT min(id) FROM models WHERE job_id = runs.job_id), model_id))) AS method,
   created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR recipe ->> '$.personal' IS NOT NULL OR
     EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive,
   iif(model_id IS NULL, model = 'aam',
@@ -101,6 +108,7 @@ export function runOfJob(
   name: string,
   model: Model,
   recipe: Recipe,
+  total: number,
 ): NamedRun {
   const id =
     library.value(
@@ -110,8 +118,9 @@ export function runOfJob(
     ) ??
     library.write(() =>
       library.insert(
-        `INSERT INTO runs (name, model, model_id, scheme, recipe, job_id, author, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-        [name, model.name, model.id, model.card.scheme, JSON.stringify(recipe), jobId],
+        `INSERT INTO runs (name, model, model_id, scheme, recipe, total, job_id, author, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [name, model.name, model.id, model.card.scheme, JSON.stringify(recipe), total, jobId],
         [library.author, Date.now()],
       ),
     );
@@ -135,7 +144,7 @@ export async function trackFrames(
   const title =
     name ??
     `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
-  const run = runOfJob(library, context, title, model, recipe);
+  const run = runOfJob(library, context, title, model, recipe, ids.length);
   // What online adaptation had learnt ended with its process, so such a run starts over.
   if (options.online) await emptyRun(library, run.id);
   try {

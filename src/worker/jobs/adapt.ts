@@ -3,7 +3,9 @@ import type { AdaptedFrame } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
+import { adaptedCard } from '../adaptation/adapted-card.ts';
 import type { Adapting } from '../adaptation/adapting.ts';
 import { byAuto } from '../adaptation/by-auto.ts';
 import { byOpium } from '../adaptation/by-opium.ts';
@@ -11,6 +13,7 @@ import { skippedFrame } from '../decoded-frames.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { openAnyModel, storeBase, writeModel } from '../models/model-store.ts';
+import { openTeacher } from '../models/teacher-model.ts';
 
 export const adapt: Handler<'adapt'> = async (params, context) => {
   const base = openAnyModel(params.model);
@@ -40,20 +43,17 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
       throw new InputError(`${params.model}: OPIUM needs a single SDM. Use the method auto.`);
     return byOpium(base, method, adapting);
   };
-  const { model, baseFile } = await writeModel(params.out, async () => {
+  const { model, baseFile, taught } = await writeModel(params.out, async () => {
     const learnt = await adapted();
     if (images.length === 0) {
       const refused = frames.map(({ file, reason }) => ({ file, reason: reason! }));
       throw nothingFound(params.source, 'faces to adapt to', refused.length > 0 ? refused : skipped);
     }
-    const terms = [...new Set([base.card.terms, params.terms].flatMap((text) => text?.split('\n') ?? []))];
-    const card = {
-      ...base.card,
-      terms: terms.join('\n') || undefined,
-      adaptations: [...base.card.adaptations, { method, images }],
-    };
+    const unlabelled = method === 'auto' && frames.some(({ used, labelled }) => used && !labelled);
+    const teacher = unlabelled ? openTeacher(params.teacher, base)?.card : undefined;
+    const card = adaptedCard(base.card, { method, images }, { terms: params.terms, teacher });
     const baseFile = params.difference ? await storeBase(dirname(params.out), base) : undefined;
-    return { model: { ...learnt, card }, baseFile };
+    return { model: { ...learnt, card }, baseFile, taught: teacher !== undefined };
   });
-  return { card: model.card, baseFile, frames, skipped };
+  return { card: withoutSeen(model.card), baseFile, taught, frames, skipped };
 };

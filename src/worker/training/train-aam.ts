@@ -9,6 +9,7 @@ import { Pyramid } from '../../core/image/pyramid.ts';
 import { poseOfShape } from '../../core/pose/shape-angles.ts';
 import { Random } from '../../core/random.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
+import { TrainingRecord } from '../../core/seen/seen-data.ts';
 import { face21 } from '../../core/shapes/face-schemes.ts';
 import { isOwn } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
@@ -17,6 +18,7 @@ import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
 import { sideShapes } from '../../core/views/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
+import { pictureDigest } from '../models/model-store.ts';
 import { loadKernels } from '../resources.ts';
 import { loadDetector } from '../models/detector.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
@@ -98,7 +100,7 @@ export async function trainAam(
   const pyramid = new Pyramid(kernels);
   const chosen = new Set(balanced(faces, FACES_PER_CLASS));
   const examples: Example[] = [];
-  const subjects = new Set<string>();
+  const record = new TrainingRecord();
   // In the source's order, since a video is slow to read in any other.
   const inOrder = faces.filter((face) => chosen.has(face));
   for await (const decoded of decodedFrames<GreyImage, LabelledFace>(inOrder, context)) {
@@ -107,8 +109,8 @@ export async function trainAam(
       skipped.push(skippedFrame(decoded));
       continue;
     }
-    const { subject, label, yaw } = decoded.frame;
-    if (subject !== undefined) subjects.add(subject);
+    const { label, yaw } = decoded.frame;
+    record.add(decoded.frame, pictureDigest(decoded.image));
     examples.push(cutExample(pyramid.load(decoded.image), label, yaw));
   }
   if (examples.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);
@@ -136,7 +138,7 @@ export async function trainAam(
       stages: stageErrors.length,
       repeats: 1,
       faces: examples.length,
-      subjects: [...subjects],
+      ...record.card,
       stageErrors,
       adaptations: [],
       appearanceViews: viewsOf(learnt).map(({ name }) => name),

@@ -4,6 +4,7 @@ import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
+import { TrainingRecord } from '../../core/seen/seen-data.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
 import { isOwn } from '../../core/shapes/own-scheme.ts';
 import { planTraining, type TrainingPlan } from '../../core/training/plan.ts';
@@ -13,6 +14,7 @@ import { Trainer, type TrainingFace } from '../../core/training/trainer.ts';
 import { boxOfLabel, cutFace } from '../../core/training/training-face.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
+import { pictureDigest } from '../models/model-store.ts';
 import { FaceStore } from './face-store.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { facingLeft, type TrainingImage, type TrainingLabels } from './training-labels.ts';
@@ -34,14 +36,7 @@ export async function trainSdm(
   const stages = [...plan.locator, ...plan.stages, ...plan.refiner.members];
   const kernels = loadKernels();
   using store = new FaceStore();
-  const { faces, subjects } = await storeFaces(
-    kernels,
-    { meanShape, stages },
-    images,
-    store,
-    context,
-    skipped,
-  );
+  const { faces, record } = await storeFaces(kernels, { meanShape, stages }, images, store, context, skipped);
   if (faces.length === 0) throw nothingFound(source, 'readable labelled images', skipped);
 
   await using pool = new ThreadPool('training');
@@ -71,7 +66,7 @@ export async function trainSdm(
     scheme: scheme.id,
     ownScheme: isOwn(scheme) ? scheme : undefined,
     faces: faces.length,
-    subjects,
+    ...record.card,
     stageErrors,
     adaptations: [],
   };
@@ -85,10 +80,10 @@ async function storeFaces(
   store: FaceStore,
   context: Context,
   skipped: Skipped[],
-): Promise<{ faces: TrainingFace[]; subjects: string[] }> {
+): Promise<{ faces: TrainingFace[]; record: TrainingRecord }> {
   const pyramid = new Pyramid(kernels);
   const faces: TrainingFace[] = [];
-  const subjects = new Set<string>();
+  const record = new TrainingRecord();
   let done = 0;
   for await (const decoded of decodedFrames<GreyImage, TrainingImage>(images, context)) {
     context.progress({ step: 'Reading images', done: ++done, total: images.length });
@@ -98,7 +93,7 @@ async function storeFaces(
     }
     const { subject } = decoded.frame;
     const { image: picture, labels, boxes } = facingLeft(decoded.image, decoded.frame);
-    if (subject !== undefined) subjects.add(subject);
+    record.add(decoded.frame, pictureDigest(decoded.image));
     pyramid.load(picture);
     for (const label of labels) {
       const { image, fromImage } = cutFace(pyramid, label, meanShape, stages);
@@ -111,5 +106,5 @@ async function storeFaces(
       });
     }
   }
-  return { faces, subjects: [...subjects] };
+  return { faces, record };
 }

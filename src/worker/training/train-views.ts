@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { poseOfShape } from '../../core/pose/shape-angles.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
+import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { mirrored } from '../../core/shapes/mean-shape.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { hasPoint, type Shape } from '../../core/shapes/shape.ts';
@@ -128,6 +129,7 @@ export async function trainViews(
   }
   const used = faces.filter(({ yaw }) => ranges.some((range) => gapTo(range, yaw) <= OVERLAP));
   const card = cardOfViews(views, used.length);
+  for (const { model } of views) model.card = withoutSeen(model.card);
   await context.send(card.stageErrors.map((nme, k) => ({ stage: k + 1, nme })));
   return { kind: 'views', card, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
 }

@@ -1,0 +1,131 @@
+import type { Frame } from '../records/frame.ts';
+import type { ModelCard } from '../records/model-card.ts';
+import { subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
+
+/** The route by which data reached a model. What its base has seen counts as its own. */
+export interface Route {
+  step: 'training' | 'adaptation';
+  /** It was the data of a model that labelled this one's frames. */
+  teacher: boolean;
+}
+
+export interface SeenData extends Route {
+  /** Empty for an adaptation: a personal model is meant to be scored on its subject's other frames. */
+  subjects: SeenSubject[];
+  /** Digests of the pictures' pixels. */
+  pictures: string[];
+}
+
+/** How a model knows a frame. */
+export interface Seen extends Route {
+  /** This very picture, other pictures of its subject, or only a subject of the same name in other data. */
+  what: 'picture' | 'subject' | 'name';
+}
+
+/** Whether a score on the frame would flatter the model. A shared name alone is worth only a note. */
+export function isSeen(seen: Seen | undefined): boolean {
+  return seen !== undefined && seen.what !== 'name';
+}
+
+/** The more certain of two answers, or else the first. */
+export function surer(a: Seen | undefined, b: Seen | undefined): Seen | undefined {
+  const rank = (seen?: Seen): number => (seen ? ['name', 'subject', 'picture'].indexOf(seen.what) : -1);
+  return rank(b) > rank(a) ? b : a;
+}
+
+/** All that a model has seen. One that was trained in format 1 tells only its subjects' names. */
+export function seenData({ seen = [], subjects, adaptations }: ModelCard): SeenData[] {
+  const own = { teacher: false, subjects: [], pictures: [] };
+  const listed: SeenData[] = seen.some(({ teacher }) => !teacher)
+    ? []
+    : [{ ...own, step: 'training', subjects: subjects.map(subjectListedAs) }];
+  const adapted = adaptations.map(({ images }): SeenData => ({
+    ...own,
+    step: 'adaptation',
+    pictures: images,
+  }));
+  return [...adapted, ...listed, ...seen].filter((data) => data.subjects.length + data.pictures.length > 0);
+}
+
+/** For lists and reports: the record can be megabytes long. */
+export function withoutSeen({ seen: _seen, ...card }: ModelCard): ModelCard {
+  return card;
+}
+
+/** One entry for each route, with nothing listed twice. */
+export function mergeSeen(data: readonly SeenData[]): SeenData[] {
+  const routes = Map.groupBy(data, ({ step, teacher }) => `${step} ${teacher}`);
+  return Array.from(routes.values(), (parts) => ({
+    ...parts[0]!,
+    subjects: [
+      ...new Map(parts.flatMap(({ subjects }) => subjects.map((one) => [keyOf(one), one]))).values(),
+    ],
+    pictures: [...new Set(parts.flatMap(({ pictures }) => pictures))],
+  }));
+}
+
+function keyOf({ name, origin }: SeenSubject): string {
+  return `${origin} ${name}`;
+}
+
+type Located = Pick<Frame, 'subject' | 'media'>;
+
+/** Collects a model's training pictures as they are read. */
+export class TrainingRecord {
+  private readonly subjects = new Map<string, SeenSubject>();
+  private readonly pictures = new Set<string>();
+
+  add({ subject: name, media }: Located, digest: string): void {
+    this.pictures.add(digest);
+    if (name === undefined) return;
+    const subject = subjectAt(name, media.path);
+    this.subjects.set(keyOf(subject), subject);
+  }
+
+  get card(): Pick<ModelCard, 'subjects' | 'seen'> {
+    const subjects = [...this.subjects.values()];
+    return {
+      subjects: [...new Set(subjects.map(({ name }) => name))],
+      seen: [{ step: 'training', teacher: false, subjects, pictures: [...this.pictures] }],
+    };
+  }
+}
+
+/** Answers whether a model has seen a frame or its subject, and how. */
+export class SeenIndex {
+  private readonly pictures = new Map<string, Seen>();
+  private readonly names = new Map<string, Seen>();
+  private readonly subjects = new Map<string, Seen>();
+
+  constructor(data: readonly SeenData[]) {
+    for (const { pictures, subjects, ...route } of data.toReversed()) {
+      const picture: Seen = { ...route, what: 'picture' };
+      for (const digest of pictures)
+        if (this.pictures.get(digest)?.step !== 'training') this.pictures.set(digest, picture);
+      for (const subject of subjects) {
+        this.subjects.set(keyOf(subject), { ...route, what: 'subject' });
+        this.names.set(subject.name, { ...route, what: 'name' });
+      }
+    }
+  }
+
+  /** If not, `of` needs no digest. */
+  get hasPictures(): boolean {
+    return this.pictures.size > 0;
+  }
+
+  /**
+   * A training picture also gives its subject away, whatever they are called here. So ask about every frame
+   * once, and then again for the final answers.
+   */
+  of({ subject: name, media }: Located, digest?: string): Seen | undefined {
+    const picture = digest === undefined ? undefined : this.pictures.get(digest);
+    if (name === undefined) return picture;
+    const key = keyOf(subjectAt(name, media.path));
+    if (picture?.step === 'training' && !this.subjects.has(key))
+      this.subjects.set(key, { ...picture, what: 'subject' });
+    // Nothing can clear a name that was recorded without its origin.
+    const subject = this.subjects.get(key) ?? this.subjects.get(keyOf({ name }));
+    return picture ?? subject ?? this.names.get(name);
+  }
+}

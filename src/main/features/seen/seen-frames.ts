@@ -1,0 +1,151 @@
+import type { ModelCard } from '../../../core/records/model-card.ts';
+import {
+  seenData,
+  SeenIndex,
+  surer,
+  type Route,
+  type Seen,
+  type SeenData,
+} from '../../../core/seen/seen-data.ts';
+import { subjectAt, type SeenSubject } from '../../../core/seen/subject-origin.ts';
+import { joinedFrame, mediaOf } from '../../library/frames.ts';
+import type { Library } from '../../library/library.ts';
+
+/** What some models have seen of a library. */
+export interface SeenFrames {
+  /** By id: the frames whose very picture was learnt from. */
+  frames: Map<number, Seen>;
+  /** By id: the subjects of the training data, and those who only share a name with one. */
+  subjects: Map<number, Seen>;
+  of(frameId: number, subjectId: number | null): Seen | undefined;
+}
+
+/** Data that reached a model, with the frames that the library itself gave it. */
+export interface Source extends SeenData {
+  frameIds: number[];
+  /** They were trained on before cards listed their pictures. */
+  unrecorded?: boolean;
+}
+
+interface Ancestor {
+  id: number;
+  teacher: number;
+  personal: number;
+  card: string;
+  data: string | null;
+}
+
+/** The models, their bases and their teachers, to any depth. Removed models keep their rows for this. */
+function ancestors(library: Library, modelIds: readonly number[]): Ancestor[] {
+  return library.rows(
+    `WITH RECURSIVE lineage (id, teacher) AS (
+       SELECT value, 0 FROM json_each(?)
+       UNION SELECT base_id, teacher FROM lineage JOIN models USING (id)
+       UNION SELECT teacher_id, 1 FROM lineage JOIN models USING (id))
+     SELECT id, teacher, subject_id IS NOT NULL AS personal, card, data
+     FROM lineage JOIN models USING (id) LEFT JOIN seen_data ON model_id = id ORDER BY teacher, id DESC`,
+    JSON.stringify(modelIds),
+  );
+}
+
+function ownersOf(library: Library, frameIds: readonly number[]): [subjectId: number, frameId: number][] {
+  return library.tuples(
+    `SELECT subject_id, min(frames.id) FROM json_each(?) CROSS JOIN frames ON frames.id = value
+     WHERE subject_id IS NOT NULL GROUP BY subject_id, dataset_id`,
+    JSON.stringify(frameIds),
+  );
+}
+
+function subjectsOf(library: Library, frameIds: readonly number[]): SeenSubject[] {
+  return ownersOf(library, frameIds).map(([, frameId]) => {
+    const frame = joinedFrame(library, frameId)!;
+    return subjectAt(frame.subject!, mediaOf(frame).path);
+  });
+}
+
+function sourcesOf(library: Library, { id, teacher, personal, card: json, data }: Ancestor): Source[] {
+  const card = JSON.parse(json) as ModelCard;
+  const frameIds = library.values('SELECT frame_id FROM model_frames WHERE model_id = ?', id);
+  const given: Source = {
+    step: personal ? 'adaptation' : 'training',
+    teacher: false,
+    frameIds,
+    unrecorded: !personal && data === null,
+    subjects: personal ? [] : subjectsOf(library, frameIds),
+    pictures: library.values(
+      'SELECT digest FROM model_frames JOIN picture_digests USING (frame_id) WHERE model_id = ?',
+      id,
+    ),
+  };
+  // The library's frames say more than the bare names on a card, and a base speaks for itself.
+  const subjects = personal || frameIds.length > 0 ? [] : card.subjects;
+  const recorded = seenData({ ...card, subjects, seen: JSON.parse(data ?? '[]') as SeenData[] });
+  return [given, ...recorded.map((part) => ({ ...part, frameIds: [] }))].map((source) => ({
+    ...source,
+    teacher: source.teacher || Boolean(teacher),
+  }));
+}
+
+/** All the data that reached some models. */
+export function seenSources(library: Library, modelIds: readonly number[]): Source[] {
+  return ancestors(library, modelIds).flatMap((ancestor) => sourcesOf(library, ancestor));
+}
+
+/** The subjects that go, or once went, by a name that the data lists. */
+export function namesakes(library: Library, data: readonly SeenData[]): [subjectId: number, name: string][] {
+  return library.tuples(
+    'SELECT coalesce(merged_into, id), name FROM subjects WHERE name IN (SELECT value FROM json_each(?))',
+    JSON.stringify(data.flatMap(({ subjects }) => subjects.map(({ name }) => name))),
+  );
+}
+
+function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
+  const frames = new Map<number, Seen>();
+  const subjects = new Map<number, Seen>();
+  const note = (into: Map<number, Seen>, id: number, seen: Seen | undefined): void => {
+    if (seen) into.set(id, surer(into.get(id), seen)!);
+  };
+  for (const { step, teacher, frameIds, pictures } of sources) {
+    const route: Route = { step, teacher };
+    const copies = library.values(
+      'SELECT frame_id FROM json_each(?) CROSS JOIN picture_digests ON digest = value',
+      JSON.stringify(pictures),
+    );
+    const ids = [...frameIds, ...copies];
+    const picture: Seen = { ...route, what: 'picture' };
+    for (const id of ids) note(frames, id, picture);
+    if (step === 'training')
+      for (const [id] of ownersOf(library, ids)) note(subjects, id, { ...route, what: 'subject' });
+  }
+  const index = new SeenIndex(
+    sources.map(({ step, teacher, subjects }) => ({ step, teacher, subjects, pictures: [] })),
+  );
+  for (const [id, subject] of namesakes(library, sources)) {
+    const frame = joinedFrame(
+      library,
+      library.value('SELECT id FROM frames WHERE subject_id = ? LIMIT 1', id) ?? 0,
+    );
+    if (frame) note(subjects, id, index.of({ subject, media: mediaOf(frame) }));
+  }
+  return {
+    frames,
+    subjects,
+    of: (frameId, subjectId) => frames.get(frameId) ?? subjects.get(subjectId ?? 0),
+  };
+}
+
+/** What models have seen, by themselves, their bases and their teachers. Null stands for a bundled model. */
+export function seenByModels(library: Library, modelIds: readonly (number | null)[]): SeenFrames {
+  const ids = modelIds.filter((id) => id !== null);
+  return library.read(() => seenOf(library, seenSources(library, ids)));
+}
+
+/** The same for a run, which may have tracked each subject with their own model. */
+export function seenByRun(library: Library, runId: number): SeenFrames {
+  const modelIds = library.values<number | null>(
+    `SELECT model_id FROM runs WHERE id = :runId UNION
+     SELECT models.id FROM runs JOIN models USING (job_id) WHERE runs.id = :runId AND runs.recipe ->> '$.personal'`,
+    { runId },
+  );
+  return seenByModels(library, modelIds);
+}
