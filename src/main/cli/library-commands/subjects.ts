@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { name as validName, splitRequest } from '../../../contracts/library.ts';
+import { name as validName } from '../../../contracts/library.ts';
 import type { SubjectRemoval } from '../../library/removal.ts';
-import { collecting, integer, pair } from '../arguments.ts';
 import { plural, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, requireYes } from './command.ts';
+import { registerSplitCommand } from './split.ts';
 
 function removalLines({
   subject,
@@ -86,33 +86,5 @@ export function registerSubjectCommands(program: Command): void {
       }),
     );
 
-  filteredCommand(program, 'split <datasets...>', 'deal subjects into splits, so that nobody is in two')
-    .option(
-      '--share <name=share>',
-      'a split and its share; repeat for each (default: train=80 and test=20)',
-      collecting(pair),
-    )
-    .option('--seed <n>', 'one seed gives one split', integer, 1)
-    .action(
-      onLibrary<{ share?: [string, string][]; seed: number }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
-          const shares =
-            options.share && Object.fromEntries(options.share.map(([name, share]) => [name, Number(share)]));
-          const report = await services.splitSubjects(
-            library,
-            splitRequest.parse({ filter: filter(names), shares, seed: options.seed }),
-          );
-          const lines = report.splits.map(
-            ({ name, subjects, frames }) =>
-              `${name}: ${plural(subjects, 'subject')}, ${plural(frames, 'frame')}`,
-          );
-          if (report.withoutSubject) {
-            lines.push(
-              `Frames with no subject: ${report.withoutSubject}. They were split by sequence or file, which may not keep people apart.`,
-            );
-          }
-          return [report, lines];
-        },
-      ),
-    );
+  registerSplitCommand(program);
 }
