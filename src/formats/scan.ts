@@ -125,7 +125,7 @@ class Scanner implements Scan {
       }
       const frame = {
         ...finding.frame,
-        subject: this.databases.subjectOf(layout.name, finding.frame.subject),
+        subject: this.databases.subjectOf(layout.name, finding.frame.subject ?? undefined),
       };
       const { entry } = frame.media;
       if (entry !== undefined && archive?.path !== path)

@@ -1,20 +1,34 @@
 import type { FrameSource } from '../contracts/job.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
+import { counted } from '../core/wording.ts';
 import { scanPath } from '../formats/scan.ts';
 import type { JobContext } from './job-context.ts';
 
-/** A job's frames, wherever they come from. Files that a scan cannot use are added to `skipped`. */
+/**
+ * A job's frames, wherever they come from. Files that a scan cannot use are added to `skipped`. So are unchecked
+ * predictions in files, whose frames come without faces, so that no job learns from them or scores against them.
+ */
 export async function* framesOf(
   source: FrameSource,
   context: Pick<JobContext<never, Frame>, 'input' | 'signal'>,
   skipped: Skipped[],
+  { keepPredictions = false } = {},
 ): AsyncGenerator<Frame> {
   if (source.kind === 'input') return yield* context.input();
   for (const path of source.paths) {
+    const predictions = { file: path, reason: '' };
+    let predicted = 0;
     for await (const finding of scanPath(path, source.options, { signal: context.signal }).findings) {
       context.signal.throwIfAborted();
-      if ('frame' in finding) yield finding.frame;
-      else skipped.push(finding.skipped);
+      if ('skipped' in finding) skipped.push(finding.skipped);
+      else if (keepPredictions || finding.frame.status !== 'predicted') yield finding.frame;
+      else {
+        // It comes first, since a job that finds no labels quotes the first reason.
+        if (predicted++ === 0) skipped.unshift(predictions);
+        predictions.reason = `The points of ${counted(predicted, 'frame')} are unchecked predictions, not labels. Import them, and approve or correct them first.`;
+        const { status: _status, author: _author, ...frame } = finding.frame;
+        yield { ...frame, faces: [] };
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import type { Face, Metadata } from '../../core/records/frame.ts';
+import type { Face, Metadata, Provenance } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { findScheme, MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
@@ -10,7 +10,7 @@ export const GRIDS = ['upright', 'stored'] as const;
 export type Grid = (typeof GRIDS)[number];
 
 /** What a label file says of one picture. Coordinates are 0-based. */
-export interface Labels {
+export interface Labels extends Provenance {
   faces: Face[];
   /** Why the faces could not be read. */
   fault?: string;
@@ -20,7 +20,8 @@ export interface Labels {
   frame?: number;
   /** In a zip archive. */
   entry?: string;
-  subject?: string;
+  /** Null if the file states that there is none, so that no folder's name stands in. */
+  subject?: string | null;
   sequence?: string;
   metadata?: Metadata;
   /** The number that the format was taken to give the first pixel, if not 0. */

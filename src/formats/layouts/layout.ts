@@ -10,7 +10,7 @@ export interface Folder {
 }
 
 /** The scanner adds `name`, since only it knows the root. */
-export type FoundFrame = Omit<Frame, 'id' | 'name'>;
+export type FoundFrame = Omit<Frame, 'id' | 'name' | 'subject'> & { subject?: string | null };
 
 export type Finding = { frame: FoundFrame } | { skipped: Skipped };
 
