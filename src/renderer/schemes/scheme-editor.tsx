@@ -89,8 +89,14 @@ function Tools({ editing }: { editing: Editing }): ReactElement {
         disabled={!point}
         onClick={editing.remove}
       />
-      <IconButton label="Undo" keys="Ctrl+Z" icon={IconArrowBackUp} onClick={editing.undo} />
-      <IconButton label="Redo" keys="Ctrl+Shift+Z" icon={IconArrowForwardUp} onClick={editing.redo} />
+      <IconButton label="Undo" data-repeats keys="Ctrl+Z" icon={IconArrowBackUp} onClick={editing.undo} />
+      <IconButton
+        label="Redo"
+        data-repeats
+        keys="Ctrl+Shift+Z"
+        icon={IconArrowForwardUp}
+        onClick={editing.redo}
+      />
     </div>
   );
 }
