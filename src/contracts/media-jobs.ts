@@ -14,6 +14,8 @@ export interface Fingerprint {
   id: number;
   /** Equal for exact duplicates. */
   digest: string;
+  /** What a model's card calls the picture. */
+  pictureDigest: string;
   /** 64 bits; near duplicates differ in few of them. */
   perceptualHash: bigint;
 }

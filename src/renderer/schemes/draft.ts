@@ -101,7 +101,7 @@ export function contentOf(draft: Draft): SchemeContent {
     eyeCorners: cornersOf(CORNERS.slice(0, 4)),
     mouthCorners: cornersOf(CORNERS.slice(4)),
   });
-  if (error) throw new InputError(error.issues[0]!.message);
+  if (error) throw error;
   return data;
 }
 

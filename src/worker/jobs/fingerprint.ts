@@ -5,6 +5,7 @@ import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
+import { pictureDigest } from '../models/model-store.ts';
 
 const BATCH_ROWS = 200;
 
@@ -23,7 +24,12 @@ export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) =
     if ('fault' in decoded) skipped.push(skippedFrame(decoded));
     else {
       const { frame, image } = decoded;
-      rows.push({ id: frame.id ?? done, digest: digestOf(image), perceptualHash: perceptualHash(image) });
+      rows.push({
+        id: frame.id ?? done,
+        digest: digestOf(image),
+        pictureDigest: pictureDigest(image),
+        perceptualHash: perceptualHash(image),
+      });
     }
     if (rows.length === BATCH_ROWS) await context.send(rows.splice(0));
     context.progress({ step: 'Comparing pictures', done: ++done, total });
