@@ -1,3 +1,4 @@
+import type { Source } from '../core/records/source.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { EditingJobs } from './editing-jobs.ts';
 import type { ExperimentJobs } from './experiment.ts';
@@ -39,9 +40,9 @@ export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */
 export type Command = { id: number } &
-  /** `schemes` are the lab's own that the process does not know yet. */
+  /** `schemes` are the lab's own that the process does not know yet, and `sources` what no output may replace. */
   (
-    | { type: 'start'; name: JobName; params: unknown; schemes: Scheme[] }
+    | { type: 'start'; name: JobName; params: unknown; schemes: Scheme[]; sources: Source[] }
     | { type: 'cancel' }
     /** Answers the job's request number `request`. */
     | { type: 'reply'; request: number; value: unknown }

@@ -1,6 +1,7 @@
 import type { Command, Report } from '../contracts/protocol.ts';
 import { Cancelled, messageOf } from '../core/errors.ts';
 import { learnSchemes } from '../core/shapes/schemes.ts';
+import { asWriter } from '../files/sources.ts';
 import { handlers } from './handlers.ts';
 import type { JobContext } from './job-context.ts';
 import { receiveCommands } from './receive-commands.ts';
@@ -59,13 +60,16 @@ function contextFor(id: number, signal: AbortSignal): JobContext<unknown, unknow
   };
 }
 
-async function run({ id, name, params, schemes }: Command & { type: 'start' }): Promise<void> {
+async function run({ id, name, params, schemes, sources }: Command & { type: 'start' }): Promise<void> {
   const cancellation = new AbortController();
   running.set(id, cancellation);
   try {
     learnSchemes(schemes);
     const handler = (await handlers[name]()) as (params: unknown, context: unknown) => Promise<unknown>;
-    report({ id, type: 'done', result: await handler(params, contextFor(id, cancellation.signal)) });
+    // Gathered shards give the files of an unsharded run.
+    const writer = { name: name === 'gather' ? 'track' : name, sources };
+    const result = await asWriter(writer, () => handler(params, contextFor(id, cancellation.signal)));
+    report({ id, type: 'done', result });
   } catch (error) {
     report({
       id,

@@ -1,10 +1,15 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { RECORD_NAME } from '../../src/files/output-record.ts';
 import { writeWholeFile, writeWholeFolder } from '../../src/worker/output.ts';
 import { scratch } from '../support/scratch.ts';
 
-const tree = (folder) => readdirSync(folder, { recursive: true }).map(String).sort();
+const tree = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map(String)
+    .filter((name) => !name.endsWith(RECORD_NAME))
+    .sort();
 const text = (...parts) => readFileSync(join(...parts), 'utf8');
 
 test('a file appears only when it is whole, with text and bytes in order', async () => {
@@ -37,15 +42,16 @@ test('a failure leaves the old file and nothing else', async () => {
       writeWholeFolder(
         target,
         options,
-        failing((out) => out.add('a.txt', 'new', '')),
+        failing((out) => out.add('b.txt', 'new', '')),
       ),
     ).rejects.toThrow('Stopped.');
   }
   expect([tree(folder), text(folder, 'a.txt')]).toEqual([['a.txt'], 'old']);
 });
 
-test('files join a folder that exists, and replace others only if asked', async () => {
-  const folder = scratch({ 's/a.pts': 'old', 's/keep.jpg': '' });
+test('files join a folder that exists, and replace an earlier output only if asked', async () => {
+  const folder = scratch({ 's/keep.jpg': '' });
+  await writeWholeFolder(folder, {}, async (out) => out.add('s/a.pts', 'old', ''));
   const fill = async (out) => ['b.pts', 's/a.pts'].map((name) => out.add(name, 'new', name));
   await expect(writeWholeFolder(folder, {}, fill)).rejects.toThrow(/a\.pts already exists/);
   expect(tree(folder)).toEqual(['s', 's/a.pts', 's/keep.jpg']);

@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { fullPath } from '../../files/paths.ts';
 
 export function integer(text: string): number {
   if (/^-?\d{1,15}$/.test(text)) return Number(text);
@@ -10,7 +10,7 @@ export function integer(text: string): number {
 /** A job may be resumed from another folder, so its paths are absolute. */
 export function absolute(text: string): string {
   if (!text) throw new InvalidArgumentError('A path cannot be empty.');
-  return resolve(text);
+  return fullPath(text);
 }
 
 /** For an option that may be repeated. */

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
 import type { Library } from '../library/library.ts';
 
 export const ACTIVE = `state IN ('queued', 'running')`;
@@ -17,7 +18,7 @@ function leaseFile(libraryDir: string, jobId: number): string {
 /** Returns the function that gives the lease up. */
 export function takeLease(libraryDir: string, jobId: number): () => void {
   const file = leaseFile(libraryDir, jobId);
-  mkdirSync(dirname(file), { recursive: true });
+  prepareLibraryFile(libraryDir, file);
   const lock = new Database(file);
   lock.pragma('journal_mode = MEMORY');
   lock.exec('BEGIN EXCLUSIVE');
@@ -42,10 +43,10 @@ export function isLeased(libraryDir: string, jobId: number): boolean {
 
 /** Only for a job that cannot be resumed any more. */
 export function removeLeaseFile(libraryDir: string, jobId: number): void {
-  rmSync(leaseFile(libraryDir, jobId), { force: true });
+  removeLibraryFile(libraryDir, leaseFile(libraryDir, jobId));
 }
 
 /** Ids of the jobs that some live process is working on or has queued. */
 export function liveJobs(library: Library): number[] {
-  return library.values(`SELECT id FROM jobs WHERE ${ACTIVE}`).filter((id) => isLeased(library.dir, id));
+  return library.values(`SELECT id FROM jobs WHERE ${ACTIVE}`).filter((id) => isLeased(library.workDir, id));
 }

@@ -4,6 +4,7 @@ import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import { ownSchemes } from '../../core/shapes/schemes.ts';
+import { inputsOf, librarySources } from '../../files/sources.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
 import { sendCommand } from './send-command.ts';
 
@@ -78,6 +79,7 @@ export class WorkerProcess {
     hooks: HooksOf<Name> = {},
   ): Promise<Jobs[Name]['result']> {
     if (this.closed || hooks.signal?.aborted) throw new Cancelled();
+    const sources = 'out' in params ? [...librarySources(), ...inputsOf(params)] : [];
     const id = this.nextId++;
     const job: RunningJob = {
       hooks: hooks as JobHooks<unknown, unknown>,
@@ -93,7 +95,7 @@ export class WorkerProcess {
     this.child ??= this.start(hooks.background);
     const schemes = ownSchemes().filter((scheme) => !this.taught.has(scheme.id));
     for (const scheme of schemes) this.taught.add(scheme.id);
-    this.command({ id, type: 'start', name, params, schemes });
+    this.command({ id, type: 'start', name, params, schemes, sources });
     try {
       return (await job.outcome.promise) as Jobs[Name]['result'];
     } finally {

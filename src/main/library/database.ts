@@ -1,7 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { InputError } from '../../core/errors.ts';
+import { libraryStaging, moveLibraryFile } from '../../files/library-files.ts';
+import { journalModeFor } from './journal-mode.ts';
 import { backupsDir } from './location.ts';
 import { APPLICATION_ID, migrations } from './schema.ts';
 
@@ -17,6 +18,10 @@ export function explained(error: unknown, file: string): unknown {
     return new DamagedLibrary(
       `${file} is damaged (${error.message}). See "lineament backup restore --help".`,
     );
+  }
+  if (error.code === 'SQLITE_CONSTRAINT_TRIGGER') return new InputError(error.message);
+  if (/^SQLITE_IOERR_\w*LOCK/.test(error.code)) {
+    return new InputError(`Cannot use ${file}: its drive cannot lock files. Keep the library on another.`);
   }
   if (/^SQLITE_(FULL|IOERR)/.test(error.code)) {
     return new InputError(`Cannot write to ${file}: the disk is full or failing. Earlier work is safe.`);
@@ -85,7 +90,7 @@ export class Connection {
 }
 
 /** The schema's version, 0 for an empty database. Refuses what this program must not write to. */
-export function schemaVersion(db: Database.Database, known = migrations.length): number {
+export function schemaVersion(db: Database.Database, known = migrations.length, file = db.name): number {
   const { application, version, tables } = db
     .prepare<[], { application: number; version: number; tables: number }>(
       `SELECT application_id AS application, user_version AS version,
@@ -93,10 +98,10 @@ export function schemaVersion(db: Database.Database, known = migrations.length):
     )
     .get()!;
   if (application !== APPLICATION_ID && (application || version || tables)) {
-    throw new InputError(`${db.name} is another program's database, not a Lineament library.`);
+    throw new InputError(`${file} is another program's database, not a Lineament library.`);
   }
   if (version > known) {
-    throw new InputError(`${db.name} was written by a newer Lineament. Update Lineament to open it.`);
+    throw new InputError(`${file} was written by a newer Lineament. Update Lineament to open it.`);
   }
   return version;
 }
@@ -119,48 +124,60 @@ export function backupName(reason: string): string {
   return `${new Date().toISOString().replaceAll(':', '-')}_${reason}.sqlite`;
 }
 
-/** Opens a library's database, making it or bringing it up to date. */
-export function openDatabase(file: string, steps = migrations): Database.Database {
+/**
+ * Opens a library's database, making it or bringing it up to date. A copy is upgraded with no backup, and its faults
+ * are told of the file that it is a `copyOf`.
+ */
+export function openDatabase(
+  file: string,
+  steps = migrations,
+  { copyOf }: { copyOf?: string } = {},
+): Database.Database {
   let db: Database.Database | undefined;
   try {
     db = new Database(file, { timeout: BUSY_TIMEOUT_MS });
-    const version = schemaVersion(db, steps.length);
+    const version = schemaVersion(db, steps.length, copyOf);
     db.pragma('page_size = 8192');
-    enterWal(db);
-    // FULL syncs the log at each commit, so an acknowledged edit outlives a power cut.
-    db.pragma('synchronous = FULL');
+    const journal = journalModeFor(dirname(file));
+    setJournalMode(db, journal);
+    // An acknowledged edit must outlive a power cut. A rollback journal's removal is synced only with EXTRA.
+    db.pragma(`synchronous = ${journal === 'WAL' ? 'FULL' : 'EXTRA'}`);
     // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
     db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
     db.pragma('secure_delete = ON');
     db.pragma('temp_store = MEMORY');
     db.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
-    if (version < steps.length) migrate(db, version, steps);
+    if (version > 0 && version < steps.length && !copyOf) backUpBeforeUpgrade(db);
+    if (version < steps.length) migrate(db, steps);
     return db;
   } catch (error) {
     db?.close();
-    throw explained(error, file);
+    throw explained(error, copyOf ?? file);
   }
 }
 
 /** When two processes make one library at once, SQLite turns one away here without waiting. */
-function enterWal(db: Database.Database, tries = 10): void {
+function setJournalMode(db: Database.Database, mode: string, tries = 10): void {
   try {
-    db.pragma('journal_mode = WAL');
+    db.pragma(`journal_mode = ${mode}`);
   } catch (error) {
     if (tries === 1 || !(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
     // This does wait for the other.
     db.exec('BEGIN IMMEDIATE; ROLLBACK');
-    enterWal(db, tries - 1);
+    setJournalMode(db, mode, tries - 1);
   }
 }
 
-function migrate(db: Database.Database, version: number, steps: readonly string[]): void {
-  if (version > 0) {
-    const folder = backupsDir(dirname(db.name));
-    mkdirSync(folder, { recursive: true });
-    db.prepare('VACUUM INTO ?').run(join(folder, backupName('before-upgrade')));
-  }
+function backUpBeforeUpgrade(db: Database.Database): void {
+  const libraryDir = dirname(db.name);
+  using staging = libraryStaging(libraryDir);
+  const copy = join(staging.path, 'backup');
+  db.prepare('VACUUM INTO ?').run(copy);
+  moveLibraryFile(libraryDir, copy, join(backupsDir(libraryDir), backupName('before-upgrade')));
+}
+
+function migrate(db: Database.Database, steps: readonly string[]): void {
   db.transaction(() => {
     // Another process may have done it while this one waited for the lock.
     for (const step of steps.slice(schemaVersion(db, steps.length))) db.exec(step);

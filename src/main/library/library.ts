@@ -1,8 +1,14 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
-import { userInfo } from 'node:os';
+import { existsSync, statSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Cancelled, InputError } from '../../core/errors.ts';
+import type { Source } from '../../core/records/source.ts';
+import { libraryFilesIn, makeLibraryFolder } from '../../files/library-files.ts';
+import { isReadOnlyLibrary } from '../../files/library-names.ts';
+import { attachSources } from '../../files/sources.ts';
+import { Staging } from '../../files/staging.ts';
+import { openCopyIn } from './database-copy.ts';
 import {
   Connection,
   DamagedLibrary,
@@ -12,8 +18,9 @@ import {
   schemaVersion,
 } from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
-import { backupsDir, databaseFile, filesIn } from './location.ts';
-import { relinkOwnDatasets } from './own-files.ts';
+import { backupsDir, databaseFile } from './location.ts';
+import { clearLeftovers, relinkOwnDatasets } from './own-files.ts';
+import { refuseChanges } from './read-only.ts';
 import { scoreStaleFrames } from './run-scores.ts';
 import { attachSchemes } from './schemes.ts';
 
@@ -35,29 +42,51 @@ function userName(): string {
   }
 }
 
+function openIn(staging: Staging | undefined, file: string): Connection['db'] {
+  try {
+    return staging ? openCopyIn(staging, file) : openDatabase(file);
+  } catch (error) {
+    staging?.[Symbol.dispose]();
+    throw error;
+  }
+}
+
 /** One folder: the database, models, thumbnails and backups. */
 export class Library extends Connection {
   readonly dir: string;
+  /** A library that this user may not write is read from a copy of its database, and refuses every change. */
+  readonly readOnly: boolean;
+  /** Where leases and new thumbnails go: `dir`, or the folder of a read-only library's copy. */
+  readonly workDir: string;
   /** Who the history credits with this process's changes. */
   readonly author = process.env.LINEAMENT_AUTHOR || userName();
   private readonly detachSchemes = attachSchemes(this);
+  private readonly detachSources = attachSources(() => this.sources());
+  private readonly staging: Staging | undefined;
 
   constructor(dir: string, { create = true } = {}) {
     dir = resolve(dir);
     const file = databaseFile(dir);
+    const readOnly = isReadOnlyLibrary(dir);
     if (statSync(file, { throwIfNoEntry: false })?.size) {
       // Closing a writable connection would fold the log into a database that is not ours to change.
-      if (existsSync(`${file}-wal`)) openReadOnly(file).close();
-    } else if (filesIn(backupsDir(dir)).some((name) => name.endsWith('.sqlite'))) {
+      if (!readOnly && existsSync(`${file}-wal`)) openReadOnly(file).close();
+    } else if (libraryFilesIn(dir, backupsDir(dir), 'backup').length > 0) {
       throw new DamagedLibrary(`${file} is missing or empty. See "lineament backup restore --help".`);
     } else if (!create) {
       throw new InputError(`There is no library in ${dir}. "lineament import" makes one.`);
     }
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    super(openDatabase(file));
+    makeLibraryFolder(dir);
+    const staging = readOnly ? new Staging(tmpdir()) : undefined;
+    super(openIn(staging, file));
     this.dir = dir;
+    this.readOnly = readOnly;
+    this.staging = staging;
+    this.workDir = staging?.path ?? dir;
     try {
       relinkOwnDatasets(this);
+      if (readOnly) refuseChanges(this);
+      else clearLeftovers(dir);
     } catch (error) {
       this.close();
       throw explained(error, file);
@@ -116,7 +145,19 @@ export class Library extends Connection {
 
   close(): void {
     this.detachSchemes();
+    this.detachSources();
     this.db.close();
+    this.staging?.[Symbol.dispose]();
+  }
+
+  private sources(): Source[] {
+    if (!this.db.open) return [];
+    return this.tuples<[string, string, string, number | null]>(
+      'SELECT name, root, source, imported_at FROM datasets',
+    ).map(([name, root, source, importedAt]) => ({
+      path: resolve(root, source),
+      dataset: { name, importedAt },
+    }));
   }
 }
 

@@ -1,13 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { DATABASE_NAME } from '../../files/library-names.ts';
 
 export function defaultLibraryDir(): string {
   return join(envPaths('lineament', { suffix: '' }).data, 'library');
 }
 
 export function databaseFile(libraryDir: string): string {
-  return join(libraryDir, 'library.sqlite');
+  return join(libraryDir, DATABASE_NAME);
 }
 
 export function backupsDir(libraryDir: string): string {

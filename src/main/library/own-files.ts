@@ -1,17 +1,16 @@
 /** Pictures that live in the library's folder: dropped copies, recordings and renderings. */
 import { existsSync } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
+import { isWithin } from '../../files/paths.ts';
+import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './database.ts';
 import type { Library } from './library.ts';
-import { droppedDir, filesIn, recordingsDir, renderedDir } from './location.ts';
+import { backupsDir, droppedDir, filesIn, modelsDir, recordingsDir, renderedDir } from './location.ts';
 
 const OWN_DIRS = [droppedDir, recordingsDir, renderedDir];
 /** A UUID, or a job's id and time. A lab may keep a `recordings` folder of its own beside the database. */
 const OWN_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d+-\d{13})$/;
-
-export function isWithin(folder: string, path: string): boolean {
-  return (path + sep).startsWith(join(folder, sep));
-}
 
 /**
  * Where a dataset's root is in this library, if it is one of the library's own. It may have been stored while the
@@ -27,6 +26,13 @@ export function ownRoot(libraryDir: string, root: string): string | undefined {
         : [],
     )
     .find((folder) => existsSync(folder));
+}
+
+/** Deletes what killed processes were writing. */
+export function clearLeftovers(libraryDir: string): void {
+  for (const folder of [libraryDir, modelsDir(libraryDir), renderedDir(libraryDir)]) clearStaging(folder);
+  for (const path of libraryFilesIn(libraryDir, backupsDir(libraryDir), 'unfinished'))
+    removeLibraryFile(libraryDir, path);
 }
 
 export function rootsIn(database: Connection): string[] {

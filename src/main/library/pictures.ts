@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import pLimit from 'p-limit';
-import writeFileAtomic from 'write-file-atomic';
 import type { Picture } from '../../contracts/media-jobs.ts';
 import { InputError } from '../../core/errors.ts';
+import { removeLibraryFiles, writeLibraryFile } from '../../files/library-files.ts';
+import { namesIn } from '../../files/paths.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
 import { FATAL, joinedFrame, mediaOf, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
@@ -25,7 +25,7 @@ interface Thumbnail {
 }
 
 function thumbnailFolder(library: Library, frameId: number): string {
-  return join(thumbnailsDir(library.dir), String(Math.floor(frameId / 1000)));
+  return join(thumbnailsDir(library.workDir), String(Math.floor(frameId / 1000)));
 }
 
 /** Differs whenever the picture may. */
@@ -89,20 +89,30 @@ export async function framePicture(
     return decodePicture(library, worker, frame, maxSide);
   });
   // A full disk must not keep the picture from being shown.
-  await mkdir(folder, { recursive: true })
-    .then(() => writeFileAtomic(file, Buffer.from(encode({ stamp, picture })), { fsync: false }))
-    .catch(() => {});
-  keepWithinLimit(thumbnailsDir(library.dir), picture.bytes.length).catch(() => {});
+  await writeLibraryFile(library.workDir, file, encode({ stamp, picture }), { cache: true }).catch(() => {});
+  keepWithinLimit(library.workDir, picture.bytes.length).catch(() => {});
   // Its subject may have been removed meanwhile.
-  if (!joinedFrame(library, frameId)) await rm(file, { force: true });
+  if (!joinedFrame(library, frameId)) await removeLibraryFiles(library.workDir, [file]);
   return picture;
 }
 
 export async function removeThumbnails(library: Library, frameIds: readonly number[]): Promise<void> {
   const doomed = new Set(frameIds);
   for (const folder of new Set(frameIds.map((id) => thumbnailFolder(library, id)))) {
-    if (!existsSync(folder)) continue;
-    const files = (await readdir(folder)).filter((file) => doomed.has(Number.parseInt(file)));
-    await Promise.all(files.map((file) => rm(join(folder, file), { force: true })));
+    const names = namesIn(folder).filter((name) => doomed.has(Number.parseInt(name)));
+    await removeLibraryFiles(
+      library.workDir,
+      names.map((name) => join(folder, name)),
+    );
+  }
+}
+
+export async function clearThumbnails(libraryDir: string): Promise<void> {
+  for (const part of namesIn(thumbnailsDir(libraryDir))) {
+    const folder = join(thumbnailsDir(libraryDir), part);
+    await removeLibraryFiles(
+      libraryDir,
+      namesIn(folder).map((name) => join(folder, name)),
+    );
   }
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { z } from 'zod';
 import type { LiveFrame, recordingRequest } from '../../contracts/live.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Prediction } from '../../core/records/frame.ts';
+import { addLibraryFile, prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
 import { datasetById, freeDatasetName } from './datasets.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
@@ -16,13 +15,17 @@ import { stampOf } from './sources.ts';
 import { packFaces } from './stored-faces.ts';
 import { subjectFor } from './subjects.ts';
 
+function pictureName(position: number): string {
+  return `${String(position + 1).padStart(6, '0')}.jpg`;
+}
+
 /** A recording is a dataset of one subject. It is whole after every frame, so it needs no ending. */
 export function startRecording(
   library: Library,
   request: z.infer<typeof recordingRequest>,
 ): { datasetId: number; name: string } {
   const root = join(recordingsDir(library.dir), randomUUID());
-  mkdirSync(root, { recursive: true });
+  prepareLibraryFile(library.dir, join(root, pictureName(0)));
   return library.write(() => {
     const name = freeDatasetName(library, request.name ?? 'recording');
     const datasetId = library.insert(
@@ -67,8 +70,8 @@ export async function recordFrame(
     throw new InputError(`The library's disk is nearly full, so "${dataset}" ends here.`);
   const position =
     1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', datasetId) ?? -1);
-  const name = `${String(position + 1).padStart(6, '0')}.jpg`;
-  await writeFile(join(root, name), jpeg, { flag: 'wx', flush: true });
+  const name = pictureName(position);
+  await addLibraryFile(library.dir, join(root, name), jpeg, { flush: true });
   const stamp = await stampOf(join(root, name));
   const store = (): void => {
     // The subject may have been merged or removed while the picture was written.
@@ -94,7 +97,7 @@ export async function recordFrame(
   try {
     library.write(store);
   } catch (error) {
-    await rm(join(root, name), { force: true });
+    removeLibraryFile(library.dir, join(root, name));
     throw error;
   }
 }

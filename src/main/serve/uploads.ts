@@ -1,12 +1,17 @@
-import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
 import { InputError } from '../../core/errors.ts';
-import { droppedDir, filesIn } from '../library/location.ts';
+import {
+  addLibraryFile,
+  libraryFilesIn,
+  moveLibraryFile,
+  prepareLibraryFile,
+  removeLibraryFiles,
+} from '../../files/library-files.ts';
+import { droppedDir } from '../library/location.ts';
 import { hasRoom } from '../library/room.ts';
 import { oneLine } from '../one-line.ts';
 import type { Handler } from './site.ts';
@@ -28,22 +33,21 @@ function partsOf(name: string): string[] {
   return parts;
 }
 
-async function store(file: string, name: string, request: Request): Promise<void> {
+async function store(libraryDir: string, file: string, name: string, request: Request): Promise<void> {
   const bytes = Number(request.headers.get('content-length') ?? NaN);
   if (!(bytes <= UPLOAD_LIMITS.bytes))
     throw new InputError(`${name} must come with a size of at most ${UPLOAD_LIMITS.bytes / 1e9} GB.`);
-  await mkdir(dirname(file), { recursive: true });
+  prepareLibraryFile(libraryDir, file);
   if (!(await hasRoom(dirname(file), bytes)))
     throw new InputError(`The library's disk has no room for ${name}. Import it where it is instead.`);
-  await pipeline(request.body ?? [], createWriteStream(file, { flags: 'wx' }));
+  await addLibraryFile(libraryDir, file, request.body ?? new Uint8Array());
 }
 
 /** What a closed tab left behind. */
-async function removeAbandoned(root: string): Promise<void> {
-  for (const name of filesIn(root).filter((one) => one.endsWith(UNFINISHED))) {
-    const folder = join(root, name);
-    if (Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS) await rm(folder, { recursive: true });
-  }
+async function removeAbandoned(libraryDir: string): Promise<void> {
+  for (const folder of libraryFilesIn(libraryDir, droppedDir(libraryDir), 'upload'))
+    if (Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS)
+      await removeLibraryFiles(libraryDir, [folder]);
 }
 
 /** Answers `UPLOAD_ROUTE`, and leaves the rest to `api`. */
@@ -54,17 +58,17 @@ export function withUploads(libraryDir: string, api: Handler): Handler {
   const app = new Hono();
   app.put(route, async ({ req }) => {
     const name = req.query('name') ?? '';
-    await store(join(folderOf(req.param('id')) + UNFINISHED, ...partsOf(name)), name, req.raw);
+    await store(libraryDir, join(folderOf(req.param('id')) + UNFINISHED, ...partsOf(name)), name, req.raw);
     return new Response(null, { status: 204 });
   });
   app.post(route, async ({ req }) => {
     const folder = folderOf(req.param('id'));
-    await rename(folder + UNFINISHED, folder);
-    await removeAbandoned(root);
+    moveLibraryFile(libraryDir, folder + UNFINISHED, folder);
+    await removeAbandoned(libraryDir);
     return Response.json(folder);
   });
   app.delete(route, async ({ req }) => {
-    await rm(folderOf(req.param('id')) + UNFINISHED, { recursive: true, force: true, maxRetries: 3 });
+    await removeLibraryFiles(libraryDir, [folderOf(req.param('id')) + UNFINISHED]);
     return new Response(null, { status: 204 });
   });
   app.notFound(async ({ req }) => api(req.raw));

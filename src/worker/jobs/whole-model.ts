@@ -1,10 +1,7 @@
-import { encodeModel } from '../../formats/model/model-file.ts';
 import type { Handler } from '../job-context.ts';
-import { openAnyModel } from '../models/model-store.ts';
-import { writeWholeFile } from '../output.ts';
+import { openAnyModel, writeModel } from '../models/model-store.ts';
 
 export const wholeModel: Handler<'wholeModel'> = async ({ model: name, out, overwrite }) => {
-  const model = openAnyModel(name);
-  await writeWholeFile(out, { overwrite }, async (file) => file.write(encodeModel(model)));
+  const { model } = await writeModel(out, async () => ({ model: openAnyModel(name) }), overwrite);
   return model.card;
 };

@@ -1,15 +1,13 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { basename, join } from 'node:path';
 import { bundledModels } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
-import { statOf } from '../../formats/folder.ts';
 import { differenceOf, genericOf } from '../../formats/model/difference.ts';
-import { baseFileName, encodeModel, isModelFile, readModel } from '../../formats/model/model-file.ts';
+import { baseFileName, encodeModel, readModel } from '../../formats/model/model-file.ts';
 import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
 import { bundledViews } from './side-views.ts';
@@ -30,17 +28,17 @@ export function openModel(name: string): Model {
 }
 
 /**
- * Checks that `path` can be written before `make` spends minutes on it. An earlier model there is replaced;
- * any other file is not. With a `baseFile`, only the difference from it is written.
+ * Checks that `path` can be written before `make` spends minutes on it. With a `baseFile`, only the difference from it
+ * is written.
  */
 export function writeModel<T extends { model: AnyModel; baseFile?: string }>(
   path: string,
   make: () => Promise<T>,
+  overwrite = false,
 ): Promise<T> {
-  const existing = statOf(path);
-  const overwrite = existing?.isFile() === true && (existing.size === 0 || isModelFile(path));
-  if (existing && !overwrite) throw new InputError(`${path} exists and is not a model. Choose another name.`);
-  return writeWholeFile(path, { overwrite }, async (file) => {
+  if (/^base-[\da-f]{16}\.model$/.test(basename(path)))
+    throw new InputError(`${path} is the name of a base that personal models need. Choose another name.`);
+  return writeWholeFile(path, { overwrite, model: true }, async (file) => {
     const made = await make();
     file.write(encodeModel(made.baseFile ? differenceOf(made.model, made.baseFile) : made.model));
     return made;
@@ -51,7 +49,12 @@ export function writeModel<T extends { model: AnyModel; baseFile?: string }>(
 export async function storeBase(folder: string, model: AnyModel): Promise<string> {
   const bytes = encodeModel(genericOf(model));
   const name = baseFileName(bytes);
-  if (!existsSync(join(folder, name))) await writeFileAtomic(join(folder, name), bytes);
+  const path = join(folder, name);
+  if (existsSync(path)) return name;
+  await writeWholeFile(path, { model: true }, async (file) => file.write(bytes)).catch((error: unknown) => {
+    // Another job may have stored the same base meanwhile.
+    if (!existsSync(path)) throw error;
+  });
   return name;
 }
 

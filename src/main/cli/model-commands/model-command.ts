@@ -10,6 +10,7 @@ import type { PoseResult } from '../../../contracts/pose-job.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
+import { checkOutputFile } from '../../../files/output-file.ts';
 import { absolute, addScanOptions, choice, integer } from '../arguments.ts';
 import { plural, printable } from '../output.ts';
 import {
@@ -138,16 +139,18 @@ export function printOutcome({ data, lines }: Outcome, json = false): void {
 export interface ModelDestination {
   out?: string;
   name?: string;
+  overwrite?: boolean;
 }
 
 export function addModelDestination(command: Command): Command {
   return command
     .option('--out <model>', 'the model file to write', absolute)
+    .option('--overwrite', 'replace the model that is there')
     .option('--name <name>', 'with --library: keep the model there, under this name');
 }
 
 interface ModelMakers {
-  toFile(out: string): Promise<{ card: ModelCard; skipped: Skipped[] }>;
+  toFile(out: string, overwrite: boolean): Promise<{ card: ModelCard; skipped: Skipped[] }>;
   inLibrary(
     services: typeof Services,
     within: NonNullable<OpenSelection['within']>,
@@ -157,17 +160,18 @@ interface ModelMakers {
 
 export async function makeModel(
   { within }: OpenSelection,
-  { out, name }: ModelDestination,
+  { out, name, overwrite = false }: ModelDestination,
   makers: ModelMakers,
 ): Promise<{ model: string; card: ModelCard; skipped: Skipped[] }> {
   if (name === undefined) {
     if (!out) throw new InputError(`Say where the model goes, with --out${within ? ' or --name' : ''}.`);
-    const { card, skipped } = await makers.toFile(out);
+    const { card, skipped } = await makers.toFile(out, overwrite);
     return { model: out, card, skipped };
   }
   if (!within) throw new InputError('--name keeps the model in a library, so it needs --library.');
+  if (out) checkOutputFile(out, { overwrite, model: true });
   const services = await import('../services.ts');
   const { model, skipped } = await makers.inLibrary(services, within, name);
-  if (out) await services.exportModel(within.library, model.name, out, false);
+  if (out) await services.exportModel(within.library, model.name, out, overwrite);
   return { model: model.name, card: model.card, skipped };
 }

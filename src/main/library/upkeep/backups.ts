@@ -1,14 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync, statSync } from 'node:fs';
-import { copyFile, mkdir, rename, rm } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type Database from 'better-sqlite3';
 import { messageOf } from '../../../core/errors.ts';
+import {
+  copyLibraryFile,
+  libraryFilesIn,
+  libraryStaging,
+  moveLibraryFile,
+  prepareLibraryFile,
+  removeLibraryFiles,
+} from '../../../files/library-files.ts';
+import { isWithin } from '../../../files/paths.ts';
 import { vacuumInto } from '../database-thread.ts';
 import { backupName, Connection, explained, openReadOnly } from '../database.ts';
 import { found, type Library } from '../library.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from '../location.ts';
-import { isWithin, ownRoot, rootsIn } from '../own-files.ts';
+import { ownRoot, rootsIn } from '../own-files.ts';
 
 const HOUR_MS = 3_600_000;
 /** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
@@ -48,7 +56,10 @@ export async function removeBackup(libraryDir: string, name: string): Promise<vo
 /** With them go the models and the library's own pictures that nothing else lists. */
 async function removeBackups(libraryDir: string, names: string[]): Promise<void> {
   const roots = names.flatMap((name) => askBackup(libraryDir, name, rootsIn) ?? []);
-  for (const name of names) await rm(join(backupsDir(libraryDir), name), { force: true });
+  await removeLibraryFiles(
+    libraryDir,
+    names.map((name) => join(backupsDir(libraryDir), name)),
+  );
   await dropUnlistedModels(libraryDir);
   await dropUnlistedPictures(libraryDir, roots);
 }
@@ -65,7 +76,7 @@ async function dropUnlistedPictures(libraryDir: string, roots: string[]): Promis
     .map((root) => ownRoot(libraryDir, root) ?? root);
   for (const folder of folders) {
     if (!listed.some((root) => isWithin(root, folder) || isWithin(folder, root)))
-      await rm(folder, { recursive: true, force: true });
+      await removeLibraryFiles(libraryDir, [folder]);
   }
 }
 
@@ -75,7 +86,6 @@ export async function copyDatabase(from: string, to: string): Promise<void> {
   try {
     await vacuumInto(from, to);
   } catch (error) {
-    await rm(to, { force: true });
     throw explained(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
   }
 }
@@ -89,10 +99,7 @@ export async function copyModels(
 ): Promise<void> {
   for (const file of files) {
     if (existsSync(join(to, file)) || !existsSync(join(from, file))) continue;
-    const partial = await partialFile(libraryDir);
-    await mkdir(to, { recursive: true });
-    await copyFile(join(from, file), partial, constants.COPYFILE_FICLONE);
-    await rename(partial, join(to, file));
+    await copyLibraryFile(libraryDir, join(from, file), join(to, file));
   }
 }
 
@@ -105,26 +112,31 @@ export function modelFilesIn(database: Connection): string[] {
 
 async function dropUnlistedModels(libraryDir: string): Promise<void> {
   const folder = backedUpModelsDir(libraryDir);
-  const files = filesIn(folder);
+  const files = libraryFilesIn(libraryDir, folder, 'model').map((path) => basename(path));
   if (files.length === 0) return;
   const listed = listBackups(libraryDir).flatMap(
     ({ name }) => askBackup(libraryDir, name, modelFilesIn) ?? files,
   );
-  for (const file of new Set(files).difference(new Set(listed)))
-    await rm(join(folder, file), { force: true });
+  const unlisted = new Set(files).difference(new Set(listed));
+  await removeLibraryFiles(
+    libraryDir,
+    Array.from(unlisted, (file) => join(folder, file)),
+  );
 }
 
 /** A path for a copy that is still being made or used. One that a crash leaves behind is cleared away later. */
 export async function partialFile(libraryDir: string): Promise<string> {
-  await mkdir(backupsDir(libraryDir), { recursive: true });
-  return join(backupsDir(libraryDir), `${randomUUID()}.partial`);
+  const path = join(backupsDir(libraryDir), `${randomUUID()}.partial`);
+  prepareLibraryFile(libraryDir, path);
+  return path;
 }
 
 export async function backUp(libraryDir: string, reason: string): Promise<string> {
   const name = backupName(reason);
-  const partial = await partialFile(libraryDir);
-  await copyDatabase(databaseFile(libraryDir), partial);
-  await rename(partial, join(backupsDir(libraryDir), name));
+  using staging = libraryStaging(libraryDir);
+  const copy = join(staging.path, 'backup');
+  await copyDatabase(databaseFile(libraryDir), copy);
+  moveLibraryFile(libraryDir, copy, join(backupsDir(libraryDir), name));
   const models = askBackup(libraryDir, name, modelFilesIn) ?? [];
   await copyModels(libraryDir, models, modelsDir(libraryDir), backedUpModelsDir(libraryDir));
   return name;
@@ -157,17 +169,13 @@ async function prune(libraryDir: string): Promise<void> {
     ([last]) => last,
   );
   const kept = new Set([...automatic.slice(0, KEPT_NEWEST), ...lastOfDay.slice(0, KEPT_DAYS)]);
-  const folder = backupsDir(libraryDir);
-  const abandoned = filesIn(folder).filter(
-    (name) => name.includes('.partial') && statSync(join(folder, name)).mtimeMs < Date.now() - HOUR_MS,
-  );
   const surplus = automatic.filter((backup) => !kept.has(backup)).map(({ name }) => name);
-  for (const name of abandoned) await rm(join(folder, name), { force: true });
   await removeBackups(libraryDir, surplus);
 }
 
 /** Backs up a library that has changed since its last backup, at most once an hour. A failure only warns. */
 export async function backUpIfDue(library: Library): Promise<void> {
+  if (library.readOnly) return;
   try {
     const [last] = listBackups(library.dir);
     if (last && Math.abs(Date.now() - last.createdAt) < HOUR_MS) return;

@@ -1,22 +1,15 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../../../core/errors.ts';
+import { libraryStaging, moveLibraryFile } from '../../../files/library-files.ts';
 import { liveJobs } from '../../jobs/lease.ts';
-import {
-  backUp,
-  backupFile,
-  copyDatabase,
-  copyModels,
-  listBackups,
-  modelFilesIn,
-  partialFile,
-} from './backups.ts';
+import { backUp, backupFile, copyDatabase, copyModels, listBackups, modelFilesIn } from './backups.ts';
 import { passesCheck, replaceDatabase } from '../database-thread.ts';
 import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../database.ts';
 import { Library } from '../library.ts';
-import { backedUpModelsDir, backupsDir, databaseFile, modelsDir, thumbnailsDir } from '../location.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../location.ts';
 import { relinkOwnDatasets } from '../own-files.ts';
+import { clearThumbnails } from '../pictures.ts';
 import { settleRemovals } from '../removal.ts';
 
 export interface RestoreReport {
@@ -61,7 +54,7 @@ async function stage(libraryDir: string, name: string, staged: string): Promise<
   try {
     if (statSync(file).size === 0) throw new DamagedLibrary(`${file} is empty.`);
     await copyDatabase(file, staged);
-    copy = new Connection(openDatabase(staged));
+    copy = new Connection(openDatabase(staged, undefined, { copyOf: file }));
     await requireSound(staged);
   } catch (error) {
     copy?.db.close();
@@ -82,6 +75,9 @@ async function replaceSound(library: Library, copy: Connection): Promise<string>
   if (liveJobs(library).length > 0)
     throw new InputError('A job is running. Let it end or cancel it, then restore.');
   const replaced = await backUp(library.dir, 'before-restore');
+  // Where a dataset's files are is a fact about the disk, which a restore does not take back.
+  for (const [root, id] of library.tuples<[string, number]>('SELECT root, id FROM datasets'))
+    copy.run('UPDATE datasets SET root = ? WHERE id = ?', root, id);
   // Ids given out since the backup are not given out again.
   for (const [table, given] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence'))
     moveIdsOn(copy, table, (last) => Math.max(last, given));
@@ -98,10 +94,9 @@ function replaceDamaged(libraryDir: string, copy: Connection): string {
   copy.db.close();
   const file = databaseFile(libraryDir);
   const folder = join(backupsDir(libraryDir), basename(backupName('damaged'), '.sqlite'));
-  mkdirSync(folder);
   for (const part of [`${file}-wal`, `${file}-shm`, file].filter(existsSync))
-    renameSync(part, join(folder, basename(part)));
-  renameSync(copy.db.name, file);
+    moveLibraryFile(libraryDir, part, join(folder, basename(part)));
+  moveLibraryFile(libraryDir, copy.db.name, file);
   return folder;
 }
 
@@ -112,22 +107,21 @@ export async function restoreBackup(
   { withRemoved = false } = {},
 ): Promise<RestoreReport> {
   if (!name) throw new InputError(`There is no backup in ${backupsDir(libraryDir)}.`);
-  const staged = await partialFile(libraryDir);
+  using staging = libraryStaging(libraryDir);
   let copy: Connection | undefined;
   let library: Library | undefined;
   try {
-    copy = await stage(libraryDir, name, staged);
+    copy = await stage(libraryDir, name, join(staging.path, 'restored'));
     library = await openIfSound(libraryDir);
     const replaced = library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy);
     library ??= new Library(libraryDir);
     relinkOwnDatasets(library);
     const removedAgain = await settleRemovals(library, !withRemoved);
     // Some may be of frames that are gone now, which no removal would ever find.
-    await rm(thumbnailsDir(libraryDir), { recursive: true, force: true });
+    await clearThumbnails(libraryDir);
     return { restored: name, replaced, removedAgain };
   } finally {
     library?.close();
     copy?.db.close();
-    rmSync(staged, { force: true });
   }
 }

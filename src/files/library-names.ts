@@ -1,0 +1,88 @@
+/**
+ * Which files in a library's folder are the library's. The folder may hold the lab's own `models` or `backups` too, so
+ * a place proves nothing: each of the library's files has a name that only Lineament gives, with a random id or a time.
+ */
+import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { foldersAbove, statOf } from './paths.ts';
+
+export const DATABASE_NAME = 'library.sqlite';
+
+const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const MOMENT = String.raw`\d{4}-\d\d-\d\dT[\d.-]+Z`;
+const SQLITE_PARTS = '(?:-wal|-shm|-journal)?';
+
+/** `head` is how the file starts, for the two kinds whose names a person might also choose. */
+const KINDS = {
+  database: { name: String.raw`library\.sqlite${SQLITE_PARTS}` },
+  model: { name: String.raw`(?:backups/)?models/(?:(?:\d+|generic)-${UUID}|base-[\da-f]{16})\.model` },
+  backup: { name: String.raw`backups/${MOMENT}_(?:[a-z-]+\.sqlite${SQLITE_PARTS}|damaged(?:/.+)?)` },
+  unfinished: { name: String.raw`backups/${UUID}\.partial${SQLITE_PARTS}` },
+  picture: { name: String.raw`(?:dropped|recordings|rendered)/(?:${UUID}|\d+-\d{13})(?:/.+)?` },
+  upload: { name: String.raw`dropped/${UUID}\.partial(?:/.+)?` },
+  removal: { name: String.raw`removals/${UUID}\.json` },
+  thumbnail: { name: String.raw`thumbnails/\d+/\d+-\d+(?:\.\d+)?`, head: /^$|^\x82\xa5stamp/ },
+  lease: { name: String.raw`leases/\d+`, head: /^$/ },
+} satisfies Record<string, { name: string; head?: RegExp }>;
+
+export type LibraryFileKind = keyof typeof KINDS;
+
+const PATTERNS = Object.entries(KINDS).map(([kind, { name, ...rest }]) => ({
+  kind: kind as LibraryFileKind,
+  name: new RegExp(`^${name}$`, 'is'),
+  head: 'head' in rest ? rest.head : undefined,
+}));
+
+/** A file's first bytes, one character each. */
+export function headOf(path: string, bytes = 16): string {
+  if (!statOf(path)?.size) return '';
+  const descriptor = openSync(path, 'r');
+  try {
+    const head = Buffer.alloc(bytes);
+    return head.toString('latin1', 0, readSync(descriptor, head));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function patternFor(libraryDir: string, path: string): (typeof PATTERNS)[number] | undefined {
+  const name = relative(libraryDir, path).replaceAll(sep, '/');
+  return PATTERNS.find((pattern) => pattern.name.test(name));
+}
+
+/** Never opens the file, so it is quick but proves less than `libraryFileKind`. */
+export function hasLibraryName(libraryDir: string, path: string): boolean {
+  return patternFor(libraryDir, path) !== undefined;
+}
+
+/** Undefined if the path, which need not exist, is not the library's. */
+export function libraryFileKind(libraryDir: string, path: string): LibraryFileKind | undefined {
+  const known = patternFor(libraryDir, path);
+  if (known?.head && (statOf(path)?.isDirectory() || !known.head.test(headOf(path)))) return undefined;
+  return known?.kind;
+}
+
+/** The library, open or not, that a path belongs to. */
+export function libraryOwning(path: string): { dir: string; kind: LibraryFileKind } | undefined {
+  for (const dir of foldersAbove(path)) {
+    const kind = libraryFileKind(dir, path);
+    if (kind && existsSync(join(dir, DATABASE_NAME))) return { dir, kind };
+  }
+  return undefined;
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    // An administrator may write anywhere, but what is marked read-only is meant to stay as it is.
+    return (statOf(path)!.mode & 0o222) !== 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a library exists that this user may only read. */
+export function isReadOnlyLibrary(libraryDir: string): boolean {
+  const database = join(libraryDir, DATABASE_NAME);
+  return existsSync(database) && !(isWritable(database) && isWritable(libraryDir));
+}

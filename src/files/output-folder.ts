@@ -1,0 +1,196 @@
+import * as fs from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import type { Skipped } from '../core/records/frame.ts';
+import { counted, firstNames } from '../core/wording.ts';
+import { writing } from './faults.ts';
+import { removeEmptyFolders } from './library-files.ts';
+import { stagingFor } from './output-file.ts';
+import { digestOf, OutputRecord, RECORD_NAME, recordText, type WrittenFile } from './output-record.ts';
+import { entryAt, statOf } from './paths.ts';
+import { Protection } from './protection.ts';
+
+/** These write label files under the same names, so a folder holds the output of only one of them. */
+const LABEL_WRITERS = ['export', 'track'];
+
+export interface FolderOptions {
+  overwrite?: boolean;
+  /** Is told what became of an earlier output's files. */
+  notes?: string[];
+  /**
+   * Without `overwrite`, lets files join an earlier output. Only the file of this name, which lists the others, is
+   * then replaced.
+   */
+  index?: string;
+  /** The files of an earlier output in a folder that has no record. */
+  unrecorded?: (folder: string) => WrittenFile[];
+}
+
+export interface OutputFolder {
+  /** Whether `name` was already added. */
+  has(name: string): boolean;
+  /** Whether the folder holds `name` now, and will still do so afterwards unless it is added. */
+  keeps(name: string): boolean;
+  /**
+   * `name` is relative, with `/` between its parts. If another frame took it, or it leads out of the
+   * folder, nothing is written and the answer says so of `source`.
+   */
+  add(name: string, content: string | Uint8Array | Iterable<string>, source: string): Skipped | undefined;
+}
+
+/** One writing of a folder: which of its files go, and the moves that put the new ones in. */
+class FolderUpdate {
+  readonly added: WrittenFile[] = [];
+  readonly protection: Protection;
+  private readonly target: string;
+  private readonly options: FolderOptions;
+  /** In a library's own folder, every file is Lineament's. */
+  private readonly inLibrary: boolean;
+  private record: OutputRecord;
+
+  constructor(target: string, options: FolderOptions) {
+    this.target = target;
+    this.options = options;
+    this.protection = new Protection(options, 'folder');
+    this.protection.checkLibraries(target);
+    this.inLibrary = this.protection.checkLibraries(join(target, RECORD_NAME));
+    this.record = new OutputRecord(target, () => options.unrecorded?.(target) ?? []);
+    if (options.overwrite || options.index) return;
+    const earlier = this.earlierNames().find((name) => entryAt(join(target, name)));
+    if (earlier) this.protection.checkAsked(join(target, earlier));
+  }
+
+  check(name: string): void {
+    if (this.inLibrary) return;
+    const { target, record, options } = this;
+    this.protection.checkFolderFile(join(target, name), name, record, name === options.index);
+  }
+
+  keeps(name: string): boolean {
+    return entryAt(join(this.target, name)) !== undefined && !this.isStale(name);
+  }
+
+  /** Puts the files of `staged` in the folder. Those that go wait in `spare`, so that a failure can be undone. */
+  commit(staged: string, spare: string): void {
+    const { target, added } = this;
+    // Another run may have written here meanwhile.
+    if (entryAt(join(target, RECORD_NAME))) this.record = new OutputRecord(target);
+    const names = new Set(added.map(({ name }) => name));
+    const { stale, edited } = this.leftovers(names);
+    for (const name of [...names, ...stale]) this.check(name);
+    const superseded = new Set([...names, ...stale, ...edited]);
+    const kept = this.record.files.filter(({ name }) => !superseded.has(name) && entryAt(join(target, name)));
+
+    const moves: [string, string][] = [];
+    const move = (from: string, to: string): void => {
+      fs.renameSync(from, to);
+      moves.push([from, to]);
+    };
+    const setAside = (path: string): void => move(path, join(spare, `replaced-${moves.length}`));
+    const place = (from: string, to: string): void => {
+      if (!entryAt(to)) return move(from, to);
+      if (statOf(from)!.isDirectory())
+        return fs.readdirSync(from).forEach((name) => place(join(from, name), join(to, name)));
+      setAside(to);
+      move(from, to);
+    };
+    const writeRecord = (folder: string, files: WrittenFile[]): void => {
+      if (this.inLibrary) return;
+      const draft = join(spare, `record-${moves.length}`);
+      fs.writeFileSync(draft, recordText(files));
+      place(draft, join(folder, RECORD_NAME));
+    };
+    try {
+      fs.mkdirSync(dirname(target), { recursive: true });
+      const isNew = !entryAt(target);
+      // It lists both outputs until the moves are over, so that it is true if the process is killed among them.
+      writeRecord(isNew ? staged : target, [...this.record.files, ...added]);
+      for (const name of stale) setAside(join(target, name));
+      place(staged, target);
+      if (!isNew) writeRecord(target, [...kept, ...added]);
+    } catch (error) {
+      for (const [from, to] of moves.reverse()) fs.renameSync(to, from);
+      throw error;
+    }
+    for (const folder of new Set(stale.map((name) => dirname(join(target, name)))))
+      removeEmptyFolders(folder, (one) => one !== target);
+    this.report(stale, edited);
+  }
+
+  private isEarlier({ writer }: WrittenFile): boolean {
+    const ours = this.protection.writer;
+    return writer === ours || (LABEL_WRITERS.includes(writer) && LABEL_WRITERS.includes(ours));
+  }
+
+  private earlierNames(): string[] {
+    return [...new Set(this.record.files.filter((file) => this.isEarlier(file)).map(({ name }) => name))];
+  }
+
+  private isStale(name: string): boolean {
+    const written = this.options.overwrite ? this.record.unchanged(name) : undefined;
+    return written !== undefined && this.isEarlier(written);
+  }
+
+  /** The earlier output's files that the new one lacks. */
+  private leftovers(names: Set<string>): Record<'stale' | 'edited', string[]> {
+    const earlier = this.options.overwrite ? this.earlierNames() : [];
+    const left = earlier.filter((name) => !names.has(name) && entryAt(join(this.target, name)));
+    const { stale = [], edited = [] } = Object.groupBy(left, (name) =>
+      this.isStale(name) ? 'stale' : 'edited',
+    );
+    return { stale, edited };
+  }
+
+  private report(stale: string[], edited: string[]): void {
+    const { notes } = this.options;
+    if (stale.length) notes?.push(`Deleted ${counted(stale.length, 'file')} of the earlier output.`);
+    if (edited.length)
+      notes?.push(
+        `Left ${counted(edited.length, 'file')} of the earlier output that someone has edited: ${firstNames(edited, 3)}.`,
+      );
+  }
+}
+
+/**
+ * Writes files into a folder, new or not. They appear, all of them, only if `fill` succeeds. With `overwrite` they
+ * take the place of the earlier output there. Files that Lineament did not write are never touched.
+ */
+export async function writeWholeFolder<T>(
+  path: string,
+  options: FolderOptions,
+  fill: (folder: OutputFolder) => Promise<T>,
+): Promise<T> {
+  const target = resolve(path);
+  if (statOf(target)?.isDirectory() === false) throw new InputError(`${target} is a file, not a folder.`);
+  const update = writing(target, () => new FolderUpdate(target, options));
+  using staging = stagingFor(target, target);
+  const staged = join(staging.path, 'output');
+  let lastFolder = staged;
+  writing(target, () => fs.mkdirSync(staged));
+  const has = (name: string): boolean => statOf(join(staged, name)) !== undefined;
+  const add: OutputFolder['add'] = (given, content, source) => {
+    const file = join(staged, given);
+    if (!file.startsWith(staged + sep)) return { file: source, reason: `${given} is outside ${target}.` };
+    const name = file.slice(staged.length + 1).replaceAll(sep, '/');
+    if (has(name)) return { file: source, reason: `Another frame was already written as ${name}.` };
+    writing(join(target, name), () => {
+      update.check(name);
+      if (dirname(file) !== lastFolder) {
+        update.protection.checkLibraries(join(target, name));
+        fs.mkdirSync((lastFolder = dirname(file)), { recursive: true });
+      }
+      const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+      const descriptor = fs.openSync(file, 'w');
+      try {
+        for (const piece of pieces) fs.writeFileSync(descriptor, piece);
+      } finally {
+        fs.closeSync(descriptor);
+      }
+      update.added.push({ name, digest: digestOf(file), writer: update.protection.writer });
+    });
+    return undefined;
+  };
+  const result = await fill({ has, add, keeps: (name) => !has(name) && update.keeps(name) });
+  writing(target, () => update.commit(staged, staging.path));
+  return result;
+}

@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { entryAt, isWithin, statOf } from './paths.ts';
+
+export const RECORD_NAME = '.written-by-lineament';
+const HEADING = '# The files that Lineament wrote in this folder. It replaces and deletes no others.\n';
+const chunk = Buffer.allocUnsafeSlow(256 * 1024);
+
+export interface WrittenFile {
+  /** Relative to the folder, with `/` between its parts. */
+  name: string;
+  digest: string;
+  /** What wrote it, such as "export". */
+  writer: string;
+}
+
+export function digestOf(path: string): string {
+  const digest = createHash('sha256');
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let length; (length = readSync(descriptor, chunk));) digest.update(chunk.subarray(0, length));
+  } finally {
+    closeSync(descriptor);
+  }
+  return digest.digest('base64url').slice(0, 22);
+}
+
+export function recordLine({ name, digest, writer }: WrittenFile): string {
+  return `${JSON.stringify([name, digest, writer])}\n`;
+}
+
+/** Sorted, so that equal outputs have equal records. */
+export function recordText(files: readonly WrittenFile[]): string {
+  return HEADING + files.map(recordLine).sort().join('');
+}
+
+function parsed(line: string): WrittenFile[] {
+  try {
+    const [name, digest, writer] = JSON.parse(line) as unknown[];
+    return [{ name: String(name), digest: String(digest), writer: String(writer) }];
+  } catch {
+    // The heading, or a line that was cut short, whose file then counts as the user's.
+    return [];
+  }
+}
+
+/** What Lineament has written in a folder. A name has two entries while its file is being replaced. */
+export class OutputRecord {
+  readonly files: WrittenFile[];
+  private readonly folder: string;
+  private readonly byName: Map<string, WrittenFile[]>;
+
+  /** `unrecorded` lists what an output from before there were records consists of. */
+  constructor(folder: string, unrecorded: () => WrittenFile[] = () => []) {
+    const path = join(folder, RECORD_NAME);
+    const listed = statOf(path)?.isFile()
+      ? readFileSync(path, 'utf8').split('\n').flatMap(parsed)
+      : unrecorded();
+    this.folder = folder;
+    this.files = listed.filter(({ name }) => isWithin(folder, resolve(folder, name)));
+    this.byName = Map.groupBy(this.files, ({ name }) => name);
+  }
+
+  lists(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  /** The entry of a file that is still as Lineament wrote it. One that was edited since is the user's. */
+  unchanged(name: string): WrittenFile | undefined {
+    const entries = this.byName.get(name);
+    const path = join(this.folder, name);
+    if (!entries || !entryAt(path)?.isFile()) return undefined;
+    const digest = digestOf(path);
+    return entries.findLast((entry) => entry.digest === digest);
+  }
+}

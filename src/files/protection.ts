@@ -1,0 +1,123 @@
+/** The one judgement of whether an output may take a path. */
+import { InputError } from '../core/errors.ts';
+import { mediaKind } from '../core/records/media-kind.ts';
+import type { Source } from '../core/records/source.ts';
+import { writing } from './faults.ts';
+import { headOf, libraryOwning } from './library-names.ts';
+import type { OutputRecord } from './output-record.ts';
+import { entryAt, realPath, statOf } from './paths.ts';
+import { currentWriter, SourceFinder } from './sources.ts';
+
+/** No output that is one file has these formats. */
+const SOURCE_FORMAT = /\.(pts|ljson|asf|mat|bnd|obj|mtl|wrl|zip)$/i;
+/** JPEG, PNG, GIF, TIFF, RIFF (AVI and WebP), Matroska, and MP4 with its relatives, whatever the file is called. */
+const MEDIA_HEAD = /^(\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*[^ -~]|MM[^ -~]\*|RIFF|.E\xdf\xa3|....ftyp)/s;
+/** These writers' files are read by an import, unlike a report's or a shard's. */
+const IMPORTABLE = /^(export|track|crops|synthesise|sampleLab)\b/;
+
+function refusal(path: string, reason: string): InputError {
+  return new InputError(`${path} ${reason}. Choose another place.`);
+}
+
+function describe({ path, dataset }: Source): string {
+  return dataset ? `the dataset "${dataset.name}"` : `the input ${path}`;
+}
+
+export interface OutputOptions {
+  overwrite?: boolean;
+  /** The file is a model. It replaces nothing but a model, and nothing else replaces one. */
+  model?: boolean;
+}
+
+export class Protection {
+  readonly writer: string;
+  private readonly sources: SourceFinder;
+  private readonly options: OutputOptions;
+
+  constructor(options: OutputOptions, shape: 'file' | 'folder') {
+    const { name, sources } = currentWriter();
+    this.writer = shape === 'file' ? `${name} file` : name;
+    this.sources = new SourceFinder(sources);
+    this.options = options;
+  }
+
+  /** Throws if the path is a library's, unless it is what the library has this job make. Says whether it is that. */
+  checkLibraries(path: string): boolean {
+    const owner = libraryOwning(path) ?? libraryOwning(realPath(path));
+    if (!owner) return false;
+    if (owner.kind === 'model' && this.options.model && !entryAt(path)) return true;
+    if (owner.kind === 'picture' && this.writer === 'synthesise' && !this.importedWith(path, -Infinity))
+      return true;
+    throw refusal(path, `belongs to the library in ${owner.dir}, and is never replaced`);
+  }
+
+  /** Whether a later run needs the record to tell this file from the sources around it. */
+  isAmongSources(path: string): boolean {
+    return !this.options.model && this.sources.around(path).length > 0;
+  }
+
+  /** Throws unless an output that is one file may be written here. */
+  checkFile(path: string, name: string, record: () => OutputRecord): void {
+    this.checkLibraries(path);
+    if (!this.exists(path)) return;
+    const real = realPath(path);
+    const head = writing(path, () => headOf(path));
+    const isModel = head.startsWith('LINEAMENT\r\n');
+    if (head.startsWith('SQLite format 3')) throw refusal(path, 'is a database, and is never replaced');
+    if (mediaKind(path) || mediaKind(real) || MEDIA_HEAD.test(head))
+      throw refusal(path, 'is a picture or a video, and is never replaced');
+    if (this.options.model && head && !isModel)
+      throw new InputError(`${path} exists and is not a model. Choose another name.`);
+    if (!this.options.model && isModel) throw refusal(path, 'is a model, and only a model replaces it');
+    if (SOURCE_FORMAT.test(real)) throw refusal(path, 'is a source file, and is never replaced');
+    this.checkNotRead(path);
+    const [source] = this.options.model ? [] : [path, real].flatMap((one) => this.sources.around(one));
+    if (source) this.checkOwn(path, record().unchanged(name)?.writer, source);
+    this.checkAsked(path);
+  }
+
+  /** Throws unless the file that an output folder has under `name`, if any, may be replaced. */
+  checkFolderFile(path: string, name: string, record: OutputRecord, asked: boolean): void {
+    if (!this.exists(path)) return;
+    const written = record.unchanged(name);
+    const [source] = this.sources.around(path);
+    if (!written && record.lists(name))
+      throw refusal(path, 'already exists, and was edited since Lineament wrote it, so it is not replaced');
+    if (source) this.checkOwn(path, written?.writer, source);
+    if (!written)
+      throw refusal(path, 'already exists, and Lineament did not write it, so it is not replaced');
+    this.checkNotRead(path);
+    if (!asked) this.checkAsked(path);
+  }
+
+  checkAsked(path: string): void {
+    if (!this.options.overwrite)
+      throw new InputError(`${path} already exists. Choose another place, or ask to overwrite it.`);
+  }
+
+  private exists(path: string): boolean {
+    if (!entryAt(path)) return false;
+    if (statOf(path)?.isFile()) return true;
+    throw new InputError(`Cannot write ${path}. It exists and is not a file.`);
+  }
+
+  private checkNotRead(path: string): void {
+    const source = this.sources.named(path);
+    if (source)
+      throw refusal(path, `is ${source.dataset ? describe(source) : 'an input'}, and is never replaced`);
+  }
+
+  /** Among sources, a writer replaces only what it wrote itself, and only until an import has taken that in. */
+  private checkOwn(path: string, writer: string | undefined, around: Source): void {
+    const imported = IMPORTABLE.test(this.writer) && this.importedWith(path, statOf(path)!.mtimeMs);
+    if (imported || writer !== this.writer)
+      throw refusal(
+        path,
+        `already exists as a part of ${describe(imported || around)}, and is never replaced`,
+      );
+  }
+
+  private importedWith(path: string, writtenAt: number): Source | undefined {
+    return this.sources.around(path).find(({ dataset }) => (dataset?.importedAt ?? -Infinity) > writtenAt);
+  }
+}
