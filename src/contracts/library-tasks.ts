@@ -4,7 +4,7 @@ import { resultsRequest } from './comparison.ts';
 import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './export-job.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
-import { adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
+import { adaptationImages, adaptOptions, fitOptions, trainOptions } from './model-jobs.ts';
 import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
 import { synthesisRequest } from './synthesis.ts';
 import { auditRequest, nextRequest } from './review.ts';
@@ -34,15 +34,14 @@ const adaptation = z.object({
   subjectId: id,
   /** Narrows the subject's frames. */
   filter: frameFilter.default({}),
-  /** The name of a bundled model or of one in the library. */
+  /** The name of a bundled model, or the name or `ref` of one in the library. */
   model: name,
   /** Another such name: a stronger model, to label the unlabelled frames. */
   teacher: name.optional(),
   /** The personal model's name. */
   name: name.optional(),
   options: adaptOptions.prefault({}),
-  /** τ. */
-  images: z.int().min(1).optional(),
+  images: adaptationImages.optional(),
   boxes: path.optional(),
 });
 

@@ -13,6 +13,15 @@ export const presetNames = ['accurate', 'fast', 'thesis'] as const;
 const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
 
+/** Stands for a library's model wherever a request takes a model's name. */
+export function modelRef(id: number): string {
+  return `id:${id}`;
+}
+
+export function idInRef(ref: string): number | undefined {
+  return /^id:\d+$/.test(ref) ? Number(ref.slice('id:'.length)) : undefined;
+}
+
 const repeats = z.int().min(1).max(16);
 const seed = z
   .int()
@@ -40,19 +49,26 @@ export const trainOptions = z.object({
   elm: z.int().min(1).max(2000).optional(),
   /** One SDM for each view, from the front to the profile. */
   views: z.boolean().optional(),
+  /** Train on the test and validation splits too. */
+  allSplits: z.boolean().optional(),
   /** The terms of the training data, kept in the model's card. */
   terms: z.string().max(2000).optional(),
 });
 export type TrainOptions = z.infer<typeof trainOptions>;
 export type SdmOptions = TrainOptions & { preset: (typeof presetNames)[number] };
 
+const ALPHA_RANGE = 'The weight of the newest frame (α) must be at least 1, and less than 2.';
+
+/** τ. */
+export const adaptationImages = z.int().min(1, 'The number of frames to adapt on (τ) must be 1 or more.');
+
 export const opiumOptions = z.object({
   /** The stages that OPIUM changes, from 1. The default is the last but one. */
   stages: z.array(z.int().min(1)).min(1).optional(),
   /** OPIUM-Light's θ = cI. */
-  c: z.number().positive().default(1),
+  c: z.number().positive('The step constant (c) must be more than 0.').default(1),
   /** OPIUM-Dynamic's weight on the newest sample. */
-  alpha: z.number().min(1).lt(2).default(1.01),
+  alpha: z.number().min(1, ALPHA_RANGE).lt(2, ALPHA_RANGE).default(1.01),
 });
 
 export const adaptOptions = opiumOptions.extend({
@@ -98,6 +114,13 @@ export interface StageReport {
 export interface ModelWritten {
   card: ModelCard;
   skipped: Skipped[];
+}
+
+/** How many labelled frames training left out, by the split that they, or copies of them, are in. */
+export type HeldOut = Record<string, number>;
+
+export interface ModelTrained extends ModelWritten {
+  heldOut: HeldOut;
 }
 
 export interface TrainParams extends FramesAndBoxes {
@@ -168,7 +191,7 @@ export interface TrackResult {
 export type { EvaluateParams, Evaluation };
 
 export interface ModelJobs {
-  train: Job<TrainParams, ModelWritten, StageReport, Frame>;
+  train: Job<TrainParams, ModelTrained, StageReport, Frame>;
   adapt: Job<AdaptParams, ModelAdapted, never, Frame>;
   track: Job<TrackParams, TrackResult, TrackedFrame, Frame>;
   evaluate: Job<EvaluateParams, Evaluation, never, Frame>;

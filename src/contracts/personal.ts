@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { frameFilter, name, path } from './library.ts';
-import { adaptOptions } from './model-jobs.ts';
+import { adaptationImages, adaptOptions } from './model-jobs.ts';
 
 /** A personal model for each subject of a selection. */
 export const personaliseAllRequest = z.object({
@@ -9,7 +9,7 @@ export const personaliseAllRequest = z.object({
   teacher: name.optional(),
   options: adaptOptions.prefault({}),
   /** τ, for each subject. */
-  images: z.int().min(1).optional(),
+  images: adaptationImages.optional(),
   boxes: path.optional(),
   /** Then make two runs: the model on every subject, and each subject's own on them. */
   compare: z.boolean().default(false),

@@ -11,7 +11,7 @@ import { pastFatalFiles } from '../library/fatal-files.ts';
 import { found, type Library } from '../library/library.ts';
 import type { TaskContext } from '../library/task.ts';
 import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.ts';
-import { tasks, type Task, type TaskResult } from './tasks.ts';
+import { tasks, withPinnedModels, type Task, type TaskResult } from './tasks.ts';
 import { stepTimer } from './time-left.ts';
 
 /** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
@@ -82,14 +82,15 @@ export class JobQueue {
     listener?: ProgressListener,
   ): StartedJob<TaskResult<Kind>> {
     const { library } = this;
-    const request = taskRequests[kind].parse(input);
+    const request = withPinnedModels(library, taskRequests[kind].parse(input));
     const task = tasks[kind] as Task<unknown, TaskResult<Kind>>;
-    return this.enqueue(task, request, listener, () =>
-      library.insert(
+    return this.enqueue(task, request, listener, () => {
+      task.check?.(request, library);
+      return library.insert(
         `INSERT INTO jobs (kind, title, request, state, created_at) VALUES (?, ?, ?, 'queued', ?)`,
         [kind, task.title(request, library), JSON.stringify(request), Date.now()],
-      ),
-    );
+      );
+    });
   }
 
   /** Takes up a job that did not finish, keeping what it had stored. */

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { TaskKind, TaskRequest } from '../../contracts/library-tasks.ts';
+import { checkTraining, trainModel } from '../features/train/train-model.ts';
 import { datasetById } from '../library/datasets.ts';
 import { importDropped } from '../library/drop.ts';
 import { checkFrames, findDuplicates } from '../library/upkeep/duplicates.ts';
@@ -7,7 +8,8 @@ import { runExperiment } from '../library/experiments.ts';
 import { exportCrops, exportLabels } from '../library/export.ts';
 import { importDataset } from '../library/import.ts';
 import { importResults } from '../library/imported-runs.ts';
-import { adaptModel, personalise, trainModel } from '../library/learning.ts';
+import { adaptModel, checkAdaptation, checkPersonalising, personalise } from '../library/learning.ts';
+import { modelName, pinnedModel } from '../library/models.ts';
 import type { Library } from '../library/library.ts';
 import { mergeLibrary } from '../library/upkeep/merge.ts';
 import { trackSelection } from '../library/runs.ts';
@@ -23,6 +25,8 @@ import { estimatePoses, exportPoses } from '../library/pose/estimate.ts';
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
   lane: 'files' | 'cores' | 'drops';
+  /** Refuses a request that could only fail, before the job has waited its turn. */
+  check?: (request: Request, library: Library) => void;
   title: (request: Request, library: Library) => string;
   run: (library: Library, request: Request, context: TaskContext) => Promise<Result>;
 }
@@ -45,32 +49,57 @@ export const tasks = {
   merge: { lane: 'files', title: ({ path }) => `Merge ${basename(path)}`, run: mergeLibrary },
   export: { lane: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportLabels },
   crops: { lane: 'cores', title: ({ kind }) => `Export crops of ${kind}`, run: exportCrops },
-  train: { lane: 'cores', title: ({ name }) => `Train ${name}`, run: trainModel },
+  train: { lane: 'cores', check: checkTraining, title: ({ name }) => `Train ${name}`, run: trainModel },
   adapt: {
     lane: 'cores',
-    title: ({ model, subjectId }, library) => `Adapt ${model} to ${subjectById(library, subjectId).name}`,
+    check: checkAdaptation,
+    title: ({ model, subjectId }, library) =>
+      `Adapt ${modelName(library, model)} to ${subjectById(library, subjectId).name}`,
     run: adaptModel,
   },
-  track: { lane: 'cores', title: ({ model }) => `Track with ${model}`, run: trackSelection },
+  track: {
+    lane: 'cores',
+    title: ({ model }, library) => `Track with ${modelName(library, model)}`,
+    run: trackSelection,
+  },
   personalise: {
     lane: 'cores',
+    check: checkPersonalising,
     title: ({ model, subjectId }, library) =>
-      `Personalise ${model} for ${subjectById(library, subjectId).name}`,
+      `Personalise ${modelName(library, model)} for ${subjectById(library, subjectId).name}`,
     run: personalise,
   },
-  experiment: { lane: 'cores', title: ({ model }) => `Experiment with ${model}`, run: runExperiment },
+  experiment: {
+    lane: 'cores',
+    title: ({ model }, library) => `Experiment with ${modelName(library, model)}`,
+    run: runExperiment,
+  },
   results: { lane: 'files', title: ({ name }) => `Import the results of ${name}`, run: importResults },
   synthesise: { lane: 'cores', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
   audit: { lane: 'cores', title: () => 'Audit labels', run: auditLabels },
   nextFrames: { lane: 'cores', title: () => 'Suggest frames to correct', run: suggestNextFrames },
   personaliseAll: {
     lane: 'cores',
-    title: ({ model }) => `Personalise ${model} for every subject`,
+    title: ({ model }, library) => `Personalise ${modelName(library, model)} for every subject`,
     run: personaliseAll,
   },
-  compareModels: { lane: 'cores', title: ({ model }) => `Compare ${model}`, run: compareModels },
+  compareModels: {
+    lane: 'cores',
+    title: ({ model }, library) => `Compare ${modelName(library, model)}`,
+    run: compareModels,
+  },
   pose: { lane: 'cores', title: ({ method }) => `Estimate head pose with ${method}`, run: estimatePoses },
   poseExport: { lane: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportPoses },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
+
+/** A job keeps its models by id, since they may be renamed while it waits, or before it is resumed. */
+export function withPinnedModels<Request extends object>(library: Library, request: Request): Request {
+  const pinned = Object.entries(request).flatMap(([key, value]) =>
+    ['model', 'teacher', 'other'].includes(key) && typeof value === 'string'
+      ? [[key, pinnedModel(library, value)]]
+      : [],
+  );
+  return { ...request, ...Object.fromEntries(pinned) } as Request;
+}
 
 export type TaskResult<Kind extends TaskKind> = Awaited<ReturnType<(typeof tasks)[Kind]['run']>>;

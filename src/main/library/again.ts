@@ -1,40 +1,39 @@
 import { taskRequests, type TaskRequest } from '../../contracts/library-tasks.ts';
+import { modelRef } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Library } from './library.ts';
-import { freeModelName, ownModelNamed, type Model } from './models.ts';
+import { freeModelName, ownModelNamed, pinnedModel, type Model } from './models.ts';
 import { runById } from './runs.ts';
 import { followingMerges } from './saved-filters.ts';
 
 export type Repetition =
   { kind: 'train'; request: TaskRequest<'train'> } | { kind: 'adapt'; request: TaskRequest<'adapt'> };
 
-/** The model may have been renamed, and another may have its old name. Null stands for a bundled one. */
-function presentName(library: Library, id: number | null, name: string): string {
-  if (id === null) return name;
-  const present = library.value<string>('SELECT name FROM models WHERE id = ? AND file IS NOT NULL', id);
-  if (present === undefined) throw new InputError(`It needs the model "${name}", which was removed.`);
-  return present;
+/** Null stands for a bundled model. Refuses one that was removed. */
+function refTo(library: Library, id: number | null, name: string): string {
+  return id === null ? name : pinnedModel(library, modelRef(id));
 }
 
-/** What the model that a personal one was adapted from is called now. */
-export function baseOf(library: Library, { id, recipe }: Model): string {
-  const baseId = library.value<number | null>('SELECT base_id FROM models WHERE id = ?', id) ?? null;
-  return presentName(library, baseId, recipe.base!);
+/** The `ref` of the model that a personal one was adapted from. */
+export function baseOf(library: Library, { baseId, recipe }: Model): string {
+  return refTo(library, baseId, recipe.base!);
 }
 
 /** The job that makes a model anew from its recipe, with the frames and labels of today. */
 export function modelAgain(library: Library, name: string): Repetition {
   const made = ownModelNamed(library, name);
   const { recipe, subjectId } = made;
-  if (!recipe.filter) throw new InputError(`"${name}" was imported, so the library cannot make it again.`);
+  if (!recipe.filter)
+    throw new InputError(`"${made.name}" was imported, so the library cannot make it again.`);
   const request = {
     ...recipe,
     filter: followingMerges(library, recipe.filter),
-    name: freeModelName(library, name.replace(/ \(\d+\)$/, '')),
+    name: freeModelName(library, made.name.replace(/ \(\d+\)$/, '')),
   };
   if (recipe.base === undefined) return { kind: 'train', request: taskRequests.train.parse(request) };
   const model = baseOf(library, made);
-  return { kind: 'adapt', request: taskRequests.adapt.parse({ ...request, model, subjectId }) };
+  const teacher = recipe.teacher && refTo(library, made.teacherId, recipe.teacher);
+  return { kind: 'adapt', request: taskRequests.adapt.parse({ ...request, model, teacher, subjectId }) };
 }
 
 export function runAgain(library: Library, runId: number): TaskRequest<'track'> {
@@ -46,7 +45,7 @@ export function runAgain(library: Library, runId: number): TaskRequest<'track'> 
   const request = {
     ...recipe,
     filter: followingMerges(library, recipe.filter),
-    model: presentName(library, modelId, model),
+    model: refTo(library, modelId, model),
     name: `${name.replace(/, again$/, '').slice(0, 190)}, again`,
   };
   return taskRequests.track.parse(request);

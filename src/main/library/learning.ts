@@ -1,21 +1,24 @@
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
+import type { AdaptOptions } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { counted } from '../../core/wording.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { findDataset } from './datasets.ts';
-import { fatalFiles } from './fatal-files.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import type { Library } from './library.ts';
 import {
   addModel,
-  framesLearnt,
+  framesAdaptedOn,
   modelMadeBy,
   modelNamed,
   modelSource,
+  removeModel,
   requireFreeName,
   type Model,
 } from './models.ts';
-import { datasetNames, trackFrames } from './runs.ts';
+import { putToUse } from './personal-models.ts';
+import { datasetNames, removeRun, trackFrames } from './runs.ts';
 import { changedSinceLabelling } from './sources.ts';
 import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
@@ -38,46 +41,44 @@ export function termsOf(library: Library, datasets: string[], own?: string): str
   return [...(own ? [own] : []), ...lines].join('\n') || undefined;
 }
 
-export async function trainModel(
-  library: Library,
-  { name, filter, options, boxes }: TaskRequest<'train'>,
-  context: TaskContext,
-): Promise<ModelReport> {
-  let skipped: Skipped[] = [];
-  let model = modelMadeBy(library, context.jobId);
-  if (!model) {
-    requireFreeName(library, name);
-    const labelled = { ...filter, labelled: true };
-    const changed = await changedSinceLabelling(library, filter, context);
-    const frameIds = requireFrames(library, labelled);
-    const datasets = datasetNames(library, labelled);
-    const terms = termsOf(library, datasets, options.terms);
-    const recipe = { filter, datasets, options, boxes };
-    model = await addModel(library, { name, recipe, jobId: context.jobId }, async (out) => {
-      const { source, input } = jobFrames(library, frameIds);
-      const written = await runJob(
-        'train',
-        { source, options: { ...options, terms }, boxes, out },
-        { ...context, input, onRows: context.onStages },
-      );
-      skipped = [...changed, ...fatalFiles(library, frameIds), ...written.skipped];
-      return { card: written.card, frameIds };
-    });
-  }
-  return { model, ...skippedReport(skipped) };
+/** For the names of models and runs, so that those of one subject can be told apart. */
+export function byMethod({ method, labels }: AdaptOptions): string {
+  return `by ${method}${method === 'auto' && !labels ? ' without labels' : ''}`;
 }
 
+/** For the run that a subject's personal model is compared with. */
+export function baseRunName(model: Model, subject: string): string {
+  return model.subjectId === null ? `${model.name} for ${subject}, not adapted` : model.name;
+}
+
+export function checkAdaptation({ name }: Pick<TaskRequest<'adapt'>, 'name'>, library: Library): void {
+  if (name) requireFreeName(library, name);
+}
+
+export function checkPersonalising(request: TaskRequest<'personalise'>, library: Library): void {
+  checkAdaptation(request, library);
+  const { name, id } = subjectById(library, request.subjectId);
+  const { length: frames } = requireFrames(library, { ...request.filter, subjectIds: [id] });
+  if (request.images >= frames) {
+    throw new InputError(
+      `Subject ${name} has ${counted(frames, 'frame')}, so adapting on ${request.images} leaves none to compare on.`,
+    );
+  }
+}
+
+/** `setAside` keeps the model out of use, for a job that has yet to score it. */
 export async function adaptModel(
   library: Library,
-  { subjectId, model: baseName, name, teacher, options, images, boxes, ...request }: TaskRequest<'adapt'>,
+  { subjectId, model: baseName, name, options, images, boxes, ...request }: TaskRequest<'adapt'>,
   context: TaskContext,
+  setAside = false,
 ): Promise<ModelReport> {
   let skipped: Skipped[] = [];
   let model = modelMadeBy(library, context.jobId, subjectId);
   if (!model) {
-    if (name) requireFreeName(library, name);
     const subject = subjectById(library, subjectId);
     const base = await modelNamed(library, baseName);
+    const teacher = request.teacher === undefined ? undefined : await modelNamed(library, request.teacher);
     const filter = { ...request.filter, subjectIds: [subjectId] };
     const changed = options.method === 'auto' ? await changedSinceLabelling(library, filter, context) : [];
     const { source, input } = jobFrames(library, requireFrames(library, filter));
@@ -85,34 +86,48 @@ export async function adaptModel(
       filter,
       datasets: datasetNames(library, filter),
       base: base.name,
-      teacher,
+      teacher: teacher?.name,
       options,
       images,
       boxes,
     };
     const record = {
-      name: name ?? `${base.name} for ${subject.name}`,
+      name: name ?? `${base.name} for ${subject.name} ${byMethod(options)}`,
       recipe,
       baseId: base.id,
       subjectId,
+      setAside,
       jobId: context.jobId,
     };
     model = await addModel(library, record, async (out) => {
       const terms = termsOf(library, recipe.datasets);
-      const params = { source, model: modelSource(library, base.name), options, images, boxes, terms, out };
-      const taught = { teacher: teacher && modelSource(library, teacher), difference: true };
+      const params = { source, model: modelSource(library, base.ref), options, images, boxes, terms, out };
+      const taught = { teacher: teacher && modelSource(library, teacher.ref), difference: true };
       const written = await runJob('adapt', { ...params, ...taught }, { ...context, input });
       skipped = [...changed, ...written.skipped];
       const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
-      const teacherId = written.taught ? (await modelNamed(library, teacher!)).id : null;
+      // A teacher that labelled nothing passed on nothing that it has seen.
+      if (!written.taught) recipe.teacher = undefined;
+      const teacherId = written.taught ? teacher!.id : null;
       return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
     });
   }
   return { model, ...skippedReport(skipped) };
 }
 
-/** Adapts on τ of a subject's frames, then runs the base and the personal model on the rest. */
+/** Takes back all that a cancelled job has made. */
+async function discardWork(library: Library, jobId: number, subjectId: number): Promise<void> {
+  for (const runId of library.values('SELECT id FROM runs WHERE job_id = ?', jobId))
+    await removeRun(library, runId);
+  const model = modelMadeBy(library, jobId, subjectId);
+  if (model) removeModel(library, model.ref);
+}
+
+/**
+ * Adapts on τ of a subject's frames, then runs the base and the personal model on the rest. The model comes
+ * into use only when both runs are done.
+ */
 export async function personalise(
   library: Library,
   request: TaskRequest<'personalise'>,
@@ -121,26 +136,29 @@ export async function personalise(
   const subject = subjectById(library, request.subjectId);
   const filter = { ...request.filter, subjectIds: [subject.id] };
   const ids = requireFrames(library, filter);
-  if (request.images >= ids.length) {
-    throw new InputError(
-      `Subject ${subject.name} has ${ids.length} frames, so adapting on ${request.images} leaves none to compare on.`,
-    );
-  }
-  const adapted = await adaptModel(library, request, context);
-  const used = new Set(framesLearnt(library, adapted.model.id, 'adaptation'));
+  const base = await modelNamed(library, request.model);
+  const { model, skipped } = await adaptModel(library, request, context, true);
+  const used = new Set(framesAdaptedOn(library, model.id));
   const rest = ids.filter((id) => !used.has(id));
-  const track = (model: string, name: string): ReturnType<typeof trackFrames> =>
+  const track = ({ ref }: Model, name: string): ReturnType<typeof trackFrames> =>
     trackFrames(
       library,
-      { filter, model, name, options: { repeats: request.options.repeats }, boxes: request.boxes },
+      { filter, model: ref, name, options: { repeats: request.options.repeats }, boxes: request.boxes },
       rest,
       context,
     );
-  const before = await track(request.model, `${request.model} on ${subject.name}`);
-  const after = await track(adapted.model.name, adapted.model.name);
-  return {
-    model: adapted.model,
-    runIds: [before.run.id, after.run.id],
-    ...skippedReport([...adapted.skipped, ...after.skipped]),
-  };
+  try {
+    const before = await track(base, baseRunName(base, subject.name));
+    const after = await track(model, model.name);
+    context.signal.throwIfAborted();
+    putToUse(library, model.ref);
+    return {
+      model: await modelNamed(library, model.ref),
+      runIds: [before.run.id, after.run.id],
+      ...skippedReport([...skipped, ...after.skipped]),
+    };
+  } catch (error) {
+    if (context.signal.aborted) await discardWork(library, context.jobId, request.subjectId);
+    throw error;
+  }
 }

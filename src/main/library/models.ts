@@ -2,11 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import type { TaskKind } from '../../contracts/library-tasks.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import {
   bundledModels,
+  idInRef,
+  modelRef,
   type AdaptOptions,
   type FitOptions,
+  type HeldOut,
   type TrainOptions,
 } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
@@ -23,8 +27,9 @@ export interface Recipe {
   filter?: FrameFilter;
   /** The datasets' names at the time. */
   datasets?: string[];
+  heldOut?: HeldOut;
   options?: TrainOptions | AdaptOptions | FitOptions;
-  /** The model that was adapted, and τ. */
+  /** The model that was adapted, and τ. Models are named as they are called now. */
   base?: string;
   images?: number;
   teacher?: string;
@@ -37,7 +42,8 @@ export interface Recipe {
 export interface Model {
   /** Null for a bundled model. */
   id: number | null;
-  /** What every request calls it. */
+  /** What requests should call it: unlike its name, this never changes or passes to another model. */
+  ref: string;
   name: string;
   card: ModelCard;
   recipe: Recipe;
@@ -56,7 +62,7 @@ export interface Model {
   createdAt: number | null;
 }
 
-interface ModelRow extends Omit<Model, 'card' | 'recipe' | 'inUse' | 'rolledBack'> {
+interface ModelRow extends Omit<Model, 'ref' | 'card' | 'recipe' | 'inUse' | 'rolledBack'> {
   rolledBack: number | null;
   inUse: number;
   file: string;
@@ -64,7 +70,14 @@ interface ModelRow extends Omit<Model, 'card' | 'recipe' | 'inUse' | 'rolledBack
   recipe: string;
 }
 
-const MODELS = `SELECT models.id, models.name, file, card, recipe, base_id AS baseId, teacher_id AS teacherId,
+/** SQL. A removed model's name may have passed to another, so it is marked. */
+function presentName(role: 'base' | 'teacher'): string {
+  return `coalesce((SELECT name || iif(file IS NULL, ' (removed)', '') FROM models AS other
+    WHERE other.id = models.${role}_id), recipe ->> '$.${role}')`;
+}
+
+const MODELS = `SELECT models.id, models.name, file, card, base_id AS baseId, teacher_id AS teacherId,
+  json_replace(recipe, '$.base', ${presentName('base')}, '$.teacher', ${presentName('teacher')}) AS recipe,
   subject_id AS subjectId, subjects.name AS subject,
   author, created_at AS createdAt, rolled_back AS rolledBack, bytes,
   rolled_back IS 0 AND NOT EXISTS (
@@ -77,6 +90,7 @@ const MODELS = `SELECT models.id, models.name, file, card, recipe, base_id AS ba
 function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
   return {
     ...row,
+    ref: modelRef(row.id!),
     card: JSON.parse(card) as ModelCard,
     recipe: JSON.parse(recipe) as Recipe,
     inUse: Boolean(row.inUse),
@@ -84,8 +98,25 @@ function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
   };
 }
 
+/** Wherever a function here takes a model's name, it takes its `ref` too. */
 function rowNamed(library: Library, name: string): ModelRow | undefined {
-  return library.row(`${MODELS} AND models.name = ?`, name);
+  const id = idInRef(name);
+  if (id === undefined) return library.row(`${MODELS} AND models.name = ?`, name);
+  const row = library.row<ModelRow>(`${MODELS} AND models.id = ?`, id);
+  const removed = row ? undefined : library.value<string>('SELECT name FROM models WHERE id = ?', id);
+  if (removed !== undefined) throw new InputError(`It needs the model "${removed}", which was removed.`);
+  return row;
+}
+
+/** For a request that will be carried out later. A bundled model's name and a file's path stand for themselves. */
+export function pinnedModel(library: Library, name: string): string {
+  const row = rowNamed(library, name);
+  return row ? modelRef(row.id!) : name;
+}
+
+/** What to call a model that a request refers to. */
+export function modelName(library: Library, ref: string): string {
+  return library.value<string>('SELECT name FROM models WHERE id = ?', idInRef(ref) ?? null) ?? ref;
 }
 
 function isBundled(name: string): boolean {
@@ -101,6 +132,7 @@ async function describeBundled(names: readonly string[]): Promise<Model[]> {
     bundledCards.set(name, card);
     return {
       id: null,
+      ref: name,
       name,
       card,
       recipe: {},
@@ -160,6 +192,11 @@ export function framesLearnt(
   );
 }
 
+/** The frames that a personal model, or one that it descends from, was adapted on. */
+export function framesAdaptedOn(library: Library, modelId: number | null): number[] {
+  return framesLearnt(library, modelId, 'adaptation');
+}
+
 export function modelFile(library: Library, file: string): string {
   return join(modelsDir(library.dir), file);
 }
@@ -180,13 +217,28 @@ export function existingModelSource(library: Library, name: string): string {
   return modelSource(library, name);
 }
 
+/** The names that waiting and running jobs will give their models. */
+function promisedNames(library: Library): string[] {
+  const kinds: TaskKind[] = ['train', 'adapt', 'personalise'];
+  return library.values<string>(
+    `SELECT request ->> '$.name' FROM jobs
+     WHERE id IN (SELECT value FROM json_each(?)) AND kind IN (SELECT value FROM json_each(?))`,
+    [JSON.stringify(liveJobs(library)), JSON.stringify(kinds)],
+  );
+}
+
 export function freeModelName(library: Library, name: string): string {
-  return freeName(name, (taken) => hasModel(library, taken));
+  const promised = promisedNames(library);
+  return freeName(name, (taken) => hasModel(library, taken) || promised.includes(taken));
 }
 
 export function requireFreeName(library: Library, name: string): void {
+  if (idInRef(name) !== undefined)
+    throw new InputError(`"${name}" reads as a model's id. Choose another name.`);
   if (hasModel(library, name))
     throw new InputError(`There is already a model "${name}". Choose another name.`);
+  if (promisedNames(library).includes(name))
+    throw new InputError(`A job is already making a model "${name}". Choose another name.`);
 }
 
 export interface NewModel {
@@ -194,6 +246,8 @@ export interface NewModel {
   recipe: Recipe;
   baseId?: number | null;
   subjectId?: number;
+  /** A personal model that is not to be used until `putToUse`. */
+  setAside?: boolean;
   jobId?: number;
 }
 
@@ -212,7 +266,7 @@ interface Written {
  */
 export async function addModel(
   library: Library,
-  { name, recipe, baseId = null, subjectId, jobId }: NewModel,
+  { name, recipe, baseId = null, subjectId, setAside = false, jobId }: NewModel,
   write: (out: string) => Promise<Written>,
 ): Promise<Model> {
   // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
@@ -224,7 +278,7 @@ export async function addModel(
     const handle = await open(out, 'r+');
     await handle.sync().finally(() => handle.close());
     return library.write(() => {
-      const free = freeModelName(library, name);
+      const free = freeName(name, (taken) => hasModel(library, taken));
       // The subject may have been merged or removed while the model was being made.
       const owner = 'SELECT coalesce(merged_into, id) FROM subjects WHERE id = ? AND NOT removed';
       const ownerId = subjectId ? found(library.value(owner, subjectId), `subject ${subjectId}`) : null;
@@ -242,8 +296,9 @@ export async function addModel(
         JSON.stringify(frameIds),
       );
       if (ownerId) {
-        const row = 'INSERT INTO personal_models (model_id, base_file, bytes) VALUES (?, ?, ?)';
-        library.run(row, id, baseFile, statSync(out).size);
+        const row =
+          'INSERT INTO personal_models (model_id, base_file, bytes, rolled_back) VALUES (?, ?, ?, ?)';
+        library.run(row, id, baseFile, statSync(out).size, Number(setAside));
       }
       for (const frame of refused) {
         const row = 'INSERT OR IGNORE INTO refused_frames SELECT ?, id, ? FROM frames WHERE id = ?';
@@ -282,15 +337,15 @@ export async function exportModel(
   out: string,
   overwrite: boolean,
 ): Promise<void> {
-  const { file } = ownModel(library, name);
+  const model = existingModelSource(library, name);
   if (!overwrite && existsSync(out)) throw new InputError(`${out} already exists.`);
-  await runJob('wholeModel', { model: modelFile(library, file), out, overwrite });
+  await runJob('wholeModel', { model, out, overwrite });
 }
 
 export function renameModel(library: Library, name: string, newName: string): void {
   library.write(() => {
-    const { id } = ownModel(library, name);
-    if (newName !== name) requireFreeName(library, newName);
+    const { id, name: oldName } = ownModel(library, name);
+    if (newName !== oldName) requireFreeName(library, newName);
     library.run('UPDATE models SET name = ? WHERE id = ?', newName, id);
     library.run('UPDATE runs SET model = ? WHERE model_id = ?', newName, id);
   });

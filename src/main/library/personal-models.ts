@@ -12,7 +12,7 @@ export type PersonalModel = Model & { subjectId: number };
 export function personalModelNamed(library: Library, name: string): PersonalModel {
   const model = ownModelNamed(library, name);
   if (model.subjectId === null)
-    throw new InputError(`"${name}" is not the personal model of a subject here.`);
+    throw new InputError(`"${model.name}" is not the personal model of a subject here.`);
   return { ...model, subjectId: model.subjectId };
 }
 

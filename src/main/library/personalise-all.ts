@@ -8,10 +8,10 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { onAllCores } from '../jobs/all-cores.ts';
 import { baseOf } from './again.ts';
 import { requireFrames } from './frames.ts';
-import { adaptModel } from './learning.ts';
+import { adaptModel, baseRunName, byMethod } from './learning.ts';
 import type { Library } from './library.ts';
 import { modelNamed, type Model } from './models.ts';
-import { countFrameUse, personalModelNamed } from './personal-models.ts';
+import { countFrameUse, personalModelNamed, putToUse } from './personal-models.ts';
 import { datasetNames, fillRun, finishRun, runOfJob, trackFrames } from './runs.ts';
 import { selectIds } from './selection.ts';
 import { listSubjects, type Subject } from './subjects.ts';
@@ -32,19 +32,19 @@ interface Adapted {
   model: Model;
 }
 
-/** One run in which each subject is tracked by their own model. */
+/** One run in which each subject is tracked by their own model. Only then do the models come into use. */
 async function compareAll(
   library: Library,
-  { filter, model: baseName, options: { repeats }, boxes }: PersonaliseAllRequest,
+  { filter, model: baseName, options, boxes }: PersonaliseAllRequest,
   adapted: readonly Adapted[],
   context: TaskContext,
 ): Promise<[number, number]> {
   const base = await modelNamed(library, baseName);
-  const fit = { options: { repeats }, boxes };
+  const fit = { options: { repeats: options.repeats }, boxes };
   const all = { ...filter, subjectIds: adapted.map(({ subject }) => subject.id) };
   const before = await trackFrames(
     library,
-    { ...fit, filter: all, model: base.name },
+    { ...fit, filter: all, model: base.ref },
     selectIds(library, all),
     context,
   );
@@ -53,7 +53,7 @@ async function compareAll(
   const run = runOfJob(
     library,
     context,
-    `${base.name}, personalised, on ${datasets.join(', ')}`,
+    `${base.name}, personalised ${byMethod(options)}, on ${datasets.join(', ')}`,
     base,
     recipe,
     before.run.total!,
@@ -63,6 +63,7 @@ async function compareAll(
     return fillRun(library, run, model, fit, ids, { ...context, worker, onProgress() {} });
   });
   finishRun(library, run.id);
+  library.write(() => adapted.forEach(({ model }) => putToUse(library, model.ref)));
   return [before.run.id, run.id];
 }
 
@@ -83,7 +84,12 @@ export async function personaliseAll(
   const outcomes = await onAllCores('Subjects', subjects, context, async (subject, worker) => {
     try {
       const own = { ...context, worker, onProgress() {} };
-      const { model } = await adaptModel(library, { ...request, subjectId: subject.id }, own);
+      const { model } = await adaptModel(
+        library,
+        { ...request, subjectId: subject.id },
+        own,
+        request.compare,
+      );
       return [{ subject, model }];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -106,21 +112,22 @@ export async function personaliseAll(
   };
 }
 
-/** The other model's run comes first. Comparing them leaves out the frames that either has learnt from. */
+/** The run of the generic or the older model comes first. Comparing them leaves out the frames that either has learnt from. */
 export async function compareModels(
   library: Library,
   request: CompareModelsRequest,
   context: TaskContext,
 ): Promise<{ runIds: number[] }> {
   const personal = personalModelNamed(library, request.model);
-  const other = request.other ?? baseOf(library, personal);
-  if (other === personal.name) throw new InputError('Name two different models.');
+  const other = await modelNamed(library, request.other ?? baseOf(library, personal));
+  if (other.id === personal.id) throw new InputError('Name two different models.');
+  const isLater = other.subjectId !== null && other.id! > personal.id!;
   const filter = { subjectIds: [personal.subjectId] };
   const ids = requireFrames(library, filter);
   const runIds = [];
-  for (const model of [other, personal.name]) {
-    const name = `${model} on ${personal.subject}`;
-    runIds.push((await trackFrames(library, { filter, model, name, options: {} }, ids, context)).run.id);
+  for (const model of isLater ? [personal, other] : [other, personal]) {
+    const fit = { filter, model: model.ref, name: baseRunName(model, personal.subject!), options: {} };
+    runIds.push((await trackFrames(library, fit, ids, context)).run.id);
   }
   return { runIds };
 }

@@ -1,13 +1,15 @@
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
-import type { TrackedFrame } from '../../contracts/model-jobs.ts';
+import type { TrackedFrame, TrackResult } from '../../contracts/model-jobs.ts';
+import { recognisePictures } from '../features/seen/picture-digests.ts';
+import { whileSourcesLast } from '../features/track/source-watch.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { datasetById } from './datasets.ts';
 import { fatalFiles } from './fatal-files.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
-import { framesLearnt, modelNamed, modelSource, type Model, type Recipe } from './models.ts';
+import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from './models.ts';
 import { runFaces } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { checkSources, noteFault } from './sources.ts';
@@ -171,7 +173,7 @@ export async function fillRun(
      ORDER BY key`,
     [JSON.stringify(ids), runId],
   );
-  const adapted = new Set(framesLearnt(library, model.id, 'adaptation'));
+  const adapted = new Set(framesAdaptedOn(library, model.id));
   const store = ({ id, faces, fault, adaptedOn }: TrackedFrame): void => {
     noteFault(library, id!, fault ?? null);
     if (fault) return;
@@ -192,9 +194,13 @@ export async function fillRun(
       });
     }
   };
-  const params = { source, model: modelSource(library, model.name), options, boxes };
+  const params = { source, model: modelSource(library, model.ref), options, boxes };
+  const track = async (): Promise<TrackResult> => {
+    await recognisePictures(library, [model.id], left, context);
+    return runJob('track', params, { ...context, input, onRows });
+  };
   const { skipped, withoutBox, warning } = left.length
-    ? await runJob('track', params, { ...context, input, onRows })
+    ? await whileSourcesLast(library, { ids: left, resumed: left.length < ids.length }, context, track)
     : { skipped: [], withoutBox: 0, warning: undefined };
   return { withoutBox, warning, ...skippedReport([...fatalFiles(library, left), ...skipped]) };
 }
@@ -219,9 +225,10 @@ export function renameRun(library: Library, runId: number, name: string): void {
 /** Returns false if the frame has a label already, or the run found no face in it. */
 function acceptFrame(library: Library, run: NamedRun, frameId: number): boolean {
   if (library.value('SELECT label_id FROM frames WHERE id = ?', frameId) !== null) return false;
-  const faces = unpackFaces(runFaces(library, run.id, frameId)).map(({ landmarks, box }) => ({
+  const faces = unpackFaces(runFaces(library, run.id, frameId)).map(({ landmarks, box, confidence }) => ({
     landmarks,
     box,
+    confidence,
   }));
   if (faces.length === 0) return false;
   const labelId = addVersion(library, frameId, {

@@ -65,7 +65,7 @@ export async function buildSampleLab(
       filter: test,
       options: { online: { method: 'opium-light' } },
     },
-    { name: model.name, model: model.name, filter: { datasetIds: [id], subjectIds: [subject.id] } },
+    { name: model.name, model: model.ref, filter: { datasetIds: [id], subjectIds: [subject.id] } },
   ];
   const runIds: number[] = [];
   for (const run of runs) {

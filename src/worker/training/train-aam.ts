@@ -22,7 +22,7 @@ import { pictureDigest } from '../models/model-store.ts';
 import { loadKernels } from '../resources.ts';
 import { loadDetector } from '../models/detector.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { completeLabels, readLabelledImages, type TrainingLabels } from './training-labels.ts';
+import { completeLabels, type LabelledImages, type TrainingLabels } from './training-labels.ts';
 
 type Context = JobContext<StageReport, Frame>;
 
@@ -32,7 +32,7 @@ const FACES_PER_CLASS = 2000;
 const YAW_TOLERANCE = 35;
 /** In degrees of yaw. */
 const AHEAD = 30;
-const SHARED_OPTIONS = new Set(['preset', 'seed', 'scheme', 'mirror', 'terms']);
+const SHARED_OPTIONS = new Set(['preset', 'seed', 'scheme', 'mirror', 'terms', 'allSplits']);
 
 type WholeLabels = Omit<TrainingLabels, 'meanShape'>;
 
@@ -43,7 +43,7 @@ interface LabelledFace {
   yaw: number;
 }
 
-function refuseSdmOptions({ options, boxes }: TrainParams): void {
+export function refuseSdmOptions({ options, boxes }: TrainParams): void {
   const given = Object.entries({ ...options, boxes })
     .filter(([name, value]) => value !== undefined && value !== false && !SHARED_OPTIONS.has(name))
     .map(([name]) => name);
@@ -87,14 +87,14 @@ function facesOf(
 }
 
 export async function trainAam(
+  labelled: LabelledImages,
   params: TrainParams,
   preset: AamPresetName,
   context: Context,
   skipped: Skipped[],
 ): Promise<AamModel> {
-  refuseSdmOptions(params);
   const { seed, terms, mirror = true } = params.options;
-  const labels = wholeLabels(await readLabelledImages(params, context, skipped), params.options);
+  const labels = wholeLabels(labelled, params.options);
   const { scheme, faces } = facesOf(labels, params.options.scheme !== undefined);
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);

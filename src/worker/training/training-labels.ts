@@ -1,4 +1,6 @@
+import { sep } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
+import type { HeldOut, TrainOptions } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import {
   landmarksOf,
@@ -14,6 +16,7 @@ import { isOwn } from '../../core/shapes/own-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
+import { heldOutFolder, onlyHeldOut } from '../../core/training/held-out-splits.ts';
 import { mirrorImage } from '../../core/views/facing.ts';
 import { hiddenIn } from '../../core/views/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
@@ -59,12 +62,26 @@ export interface TrainingLabels {
 interface Request {
   source: FrameSource;
   boxes?: string;
-  options: { scheme?: string; mirror?: boolean };
+  options: Pick<TrainOptions, 'scheme' | 'mirror' | 'allSplits'>;
 }
 
-function commonestScheme(frames: readonly Frame[]): string {
-  const groups = Map.groupBy(frames.flatMap(landmarksOf), ({ scheme }) => scheme);
-  return [...groups].reduce((best, group) => (group[1].length > best[1].length ? group : best))[0];
+/** Of a lab's scheme, the newest version that any label has. */
+function commonestScheme(frames: readonly Frame[]): Scheme {
+  const schemes = frames.flatMap(landmarksOf).map(({ scheme }) => schemeById(scheme));
+  const families = Map.groupBy(schemes, (scheme) => (isOwn(scheme) ? scheme.family : scheme.id));
+  const commonest = [...families.values()].reduce((best, group) =>
+    group.length > best.length ? group : best,
+  );
+  const version = (scheme: Scheme): number => (isOwn(scheme) ? scheme.version : 0);
+  return commonest.reduce((newest, scheme) => (version(scheme) > version(newest) ? scheme : newest));
+}
+
+/** Plain files have no marks, so their folders tell their split. A folder that the user named is meant. */
+function heldOutAs(source: FrameSource, { media }: Frame): string | undefined {
+  if (source.kind !== 'paths') return undefined;
+  const within = source.paths.filter((path) => media.path.startsWith(path + sep));
+  const nearest = within.toSorted((a, b) => b.length - a.length)[0];
+  return nearest && heldOutFolder(media.path.slice(nearest.length));
 }
 
 export interface LabelledImages {
@@ -78,21 +95,25 @@ export async function readLabelledImages(
   { source, boxes, options }: Request,
   context: Omit<JobContext<never, Frame>, 'send'>,
   skipped: Skipped[],
-): Promise<LabelledImages> {
+): Promise<LabelledImages & { heldOut: HeldOut }> {
   const named = options.scheme === undefined ? undefined : schemeById(options.scheme);
   const boxesOf = boxes === undefined ? () => [] : readBoxes(boxes);
   const frames: (Frame & Pick<TrainingImage, 'yaw'>)[] = [];
+  const heldOut: HeldOut = {};
   for await (const frame of framesOf(source, context, skipped)) {
     const yaw = frame.metadata?.['yaw'];
-    if (landmarksOf(frame).length > 0)
-      frames.push({ ...frame, metadata: undefined, yaw: typeof yaw === 'number' ? yaw : undefined });
+    const split = options.allSplits ? undefined : heldOutAs(source, frame);
+    if (landmarksOf(frame).length === 0) continue;
+    if (split) heldOut[split] = (heldOut[split] ?? 0) + 1;
+    else frames.push({ ...frame, metadata: undefined, yaw: typeof yaw === 'number' ? yaw : undefined });
     if (frames.length > MAX_FACES)
       throw new InputError(`Training takes at most ${MAX_FACES} labelled images.`);
     context.progress({ step: 'Reading labels', done: frames.length });
   }
+  if (frames.length === 0 && Object.keys(heldOut).length > 0) throw onlyHeldOut(heldOut);
   if (frames.length === 0) throw nothingFound(source, 'labelled images', skipped);
 
-  const scheme = named ?? schemeById(commonestScheme(frames));
+  const scheme = named ?? commonestScheme(frames);
   const labelsOf = labelReader(scheme, skipped);
   const images = frames
     .map((frame) => {
@@ -113,7 +134,7 @@ export async function readLabelledImages(
     .filter(({ labels }) => labels.length > 0);
   if (images.length === 0) throw nothingFound(source, 'usable labels', skipped);
   if (boxes !== undefined && images.every((image) => image.boxes.length === 0)) throw noBoxMatches(boxes);
-  return { scheme, images };
+  return { scheme, images, heldOut };
 }
 
 /** Takes the mean shape, and fills in the points that labels miss. */

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
+import { heldOutLines } from '../../../core/training/held-out-splits.ts';
 import { absolute } from '../arguments.ts';
 import { moment, skippedLines, table } from '../output.ts';
 import { seenLines } from '../seen-lines.ts';
@@ -32,7 +33,8 @@ export function registerModelListCommands(program: Command): void {
     onLibrary(async ({ library, services }, name: string) => {
       const { kind, request } = services.modelAgain(library, name);
       const report = await services.runTask(library, kind, request);
-      return [report, [`Made the model ${report.model.name}.`, ...skippedLines(report)]];
+      const heldOut = 'heldOut' in report ? heldOutLines(report.heldOut) : [];
+      return [report, [`Made the model ${report.model.name}.`, ...heldOut, ...skippedLines(report)]];
     }),
   );
 

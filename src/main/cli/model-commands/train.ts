@@ -1,13 +1,21 @@
 import type { Command } from 'commander';
-import { trainOptions, type StageReport } from '../../../contracts/model-jobs.ts';
+import {
+  trainOptions,
+  type HeldOut,
+  type StageReport,
+  type TrainOptions,
+} from '../../../contracts/model-jobs.ts';
 import { missingViews } from '../../../core/aam/missing-views.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
+import { withoutSeen } from '../../../core/seen/seen-data.ts';
+import { heldOutLines } from '../../../core/training/held-out-splits.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { stageLine } from '../score-lines.ts';
+import type { OpenSelection } from '../selection.ts';
 import {
   addModelDestination,
   decimal,
@@ -32,6 +40,7 @@ export function registerTrain(program: Command): void {
     .option('--no-mirror', 'do not train on mirror images')
     .option('--pca <n>', "regress on this many of the features' principal components", integer)
     .option('--elm <n>', 'add this many higher-order features, from a random hidden layer', integer)
+    .option('--all-splits', 'train on the test and validation splits too')
     .option('--terms <text>', "the training data's terms, kept in the model")
     .action(train);
 }
@@ -40,29 +49,49 @@ function viewLines({ views = [] }: ModelCard): string[] {
   return views.map(({ from, to, faces }) => `Turns of ${from}° to ${to}°: ${plural(faces, 'face')}.`);
 }
 
+async function framesToTrainOn(
+  selection: OpenSelection,
+  options: TrainOptions,
+): Promise<Pick<OpenSelection, 'source' | 'input'> & { heldOut?: HeldOut }> {
+  if (!selection.within) return selection;
+  const { library, filter } = selection.within;
+  const { jobFrames } = await import('../services.ts');
+  const { requireTrainingFrames } = await import('../../features/train/training-frames.ts');
+  const { frameIds, heldOut } = requireTrainingFrames(library, filter, options);
+  return { ...jobFrames(library, frameIds), heldOut };
+}
+
 function train(inputs: string[], flags: ModelOptions & ModelDestination): Promise<void> {
   const options = trainOptions.parse(flags);
   const { boxes } = flags;
   return onSelection(inputs, flags, { labelled: true }, async (selection) => {
-    const { source, input } = selection;
+    let heldOut: HeldOut = {};
     const made = await makeModel(selection, flags, {
-      toFile: (out) =>
-        withProgress((watch) => {
+      async toFile(out) {
+        const { source, input, ...frames } = await framesToTrainOn(selection, options);
+        const written = await withProgress((watch) => {
           const onRows = (stages: StageReport[]): void => stages.map(stageLine).forEach(watch.note);
           return runJob(
             'train',
             { source, boxes, options: { ...options, terms: selection.terms(options.terms) }, out },
             { ...watch, input, onRows },
           );
-        }),
-      inLibrary: (services, { library, filter }, name) =>
-        services.runTask(library, 'train', { name, filter, options, boxes }),
+        });
+        heldOut = frames.heldOut ?? written.heldOut;
+        return { ...written, card: withoutSeen(written.card) };
+      },
+      async inLibrary(services, { library, filter }, name) {
+        const report = await services.runTask(library, 'train', { name, filter, options, boxes });
+        heldOut = report.heldOut;
+        return report;
+      },
     });
     const { scheme, preset, faces } = made.card;
     return {
-      data: made,
+      data: { ...made, heldOut },
       lines: [
         `Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`,
+        ...heldOutLines(heldOut),
         ...(options.views ? viewLines(made.card) : []),
         ...missingViews(made.card),
       ],

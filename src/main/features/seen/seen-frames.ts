@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import {
   seenData,
@@ -7,9 +8,12 @@ import {
   type Seen,
   type SeenData,
 } from '../../../core/seen/seen-data.ts';
-import { subjectAt, type SeenSubject } from '../../../core/seen/subject-origin.ts';
-import { joinedFrame, mediaOf } from '../../library/frames.ts';
+import { subjectAt, subjectListedAs, type SeenSubject } from '../../../core/seen/subject-origin.ts';
 import type { Library } from '../../library/library.ts';
+import bundledSubjects from './bundled-subjects.json' with { type: 'json' };
+
+/** A library model's id, or a bundled model's name. */
+export type ModelKey = number | string | null;
 
 /** What some models have seen of a library. */
 export interface SeenFrames {
@@ -56,11 +60,22 @@ function ownersOf(library: Library, frameIds: readonly number[]): [subjectId: nu
   );
 }
 
+/** Where one of a subject's pictures lies. */
+function pathOf(library: Library, column: 'frames.id' | 'subject_id', id: number): string | undefined {
+  const [place] = library.tuples<[string, string]>(
+    `SELECT root, frames.name FROM frames JOIN datasets ON datasets.id = dataset_id WHERE ${column} = ? LIMIT 1`,
+    id,
+  );
+  return place && resolve(...place);
+}
+
 function subjectsOf(library: Library, frameIds: readonly number[]): SeenSubject[] {
-  return ownersOf(library, frameIds).map(([, frameId]) => {
-    const frame = joinedFrame(library, frameId)!;
-    return subjectAt(frame.subject!, mediaOf(frame).path);
-  });
+  return ownersOf(library, frameIds).map(([subjectId, frameId]) =>
+    subjectAt(
+      library.value<string>('SELECT name FROM subjects WHERE id = ?', subjectId)!,
+      pathOf(library, 'frames.id', frameId)!,
+    ),
+  );
 }
 
 function sourcesOf(library: Library, { id, teacher, personal, card: json, data }: Ancestor): Source[] {
@@ -86,9 +101,21 @@ function sourcesOf(library: Library, { id, teacher, personal, card: json, data }
   }));
 }
 
+/** Only a worker can open a bundled model, so the subjects that their cards list are repeated beside this file. */
+function bundledSources(name: string): Source[] {
+  const [, listed = []] = Object.entries(bundledSubjects).find(([model]) => model === name) ?? [];
+  return [
+    { step: 'training', teacher: false, subjects: listed.map(subjectListedAs), pictures: [], frameIds: [] },
+  ];
+}
+
 /** All the data that reached some models. */
-export function seenSources(library: Library, modelIds: readonly number[]): Source[] {
-  return ancestors(library, modelIds).flatMap((ancestor) => sourcesOf(library, ancestor));
+export function seenSources(library: Library, models: readonly ModelKey[]): Source[] {
+  const ids = models.filter((model) => typeof model === 'number');
+  return [
+    ...ancestors(library, ids).flatMap((ancestor) => sourcesOf(library, ancestor)),
+    ...models.filter((model) => typeof model === 'string').flatMap(bundledSources),
+  ];
 }
 
 /** The subjects that go, or once went, by a name that the data lists. */
@@ -121,11 +148,8 @@ function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
     sources.map(({ step, teacher, subjects }) => ({ step, teacher, subjects, pictures: [] })),
   );
   for (const [id, subject] of namesakes(library, sources)) {
-    const frame = joinedFrame(
-      library,
-      library.value('SELECT id FROM frames WHERE subject_id = ? LIMIT 1', id) ?? 0,
-    );
-    if (frame) note(subjects, id, index.of({ subject, media: mediaOf(frame) }));
+    const path = pathOf(library, 'subject_id', id);
+    if (path) note(subjects, id, index.of({ subject, media: { path } }));
   }
   return {
     frames,
@@ -134,18 +158,17 @@ function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
   };
 }
 
-/** What models have seen, by themselves, their bases and their teachers. Null stands for a bundled model. */
-export function seenByModels(library: Library, modelIds: readonly (number | null)[]): SeenFrames {
-  const ids = modelIds.filter((id) => id !== null);
-  return library.read(() => seenOf(library, seenSources(library, ids)));
+/** What models have seen, by themselves, their bases and their teachers. */
+export function seenByModels(library: Library, models: readonly ModelKey[]): SeenFrames {
+  return library.read(() => seenOf(library, seenSources(library, models)));
 }
 
 /** The same for a run, which may have tracked each subject with their own model. */
 export function seenByRun(library: Library, runId: number): SeenFrames {
-  const modelIds = library.values<number | null>(
-    `SELECT model_id FROM runs WHERE id = :runId UNION
+  const models = library.values<ModelKey>(
+    `SELECT coalesce(model_id, model) FROM runs WHERE id = :runId AND recipe ->> '$.importedFrom' IS NULL UNION
      SELECT models.id FROM runs JOIN models USING (job_id) WHERE runs.id = :runId AND runs.recipe ->> '$.personal'`,
     { runId },
   );
-  return seenByModels(library, modelIds);
+  return seenByModels(library, models);
 }
