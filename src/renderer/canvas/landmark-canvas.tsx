@@ -99,11 +99,11 @@ export function LandmarkCanvas(props: Props): ReactElement {
       {tools && (
         <Paper className="canvas-tools" p={2} withBorder>
           <Group gap={0}>
-            <IconButton label="Zoom out" icon={IconMinus} onClick={() => zoom(1 / ZOOM_STEP)} />
+            <IconButton label="Zoom out" data-repeats icon={IconMinus} onClick={() => zoom(1 / ZOOM_STEP)} />
             <Text size="xs" w={46} ta="center" className="figures">
               {Math.round(view.scale * 100)}%
             </Text>
-            <IconButton label="Zoom in" icon={IconPlus} onClick={() => zoom(ZOOM_STEP)} />
+            <IconButton label="Zoom in" data-repeats icon={IconPlus} onClick={() => zoom(ZOOM_STEP)} />
             <IconButton label="Fit the faces" keys="F" icon={IconFaceId} onClick={() => frame('faces')} />
             <IconButton
               label="Fit the picture"

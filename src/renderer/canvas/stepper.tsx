@@ -15,7 +15,7 @@ interface Props {
 export function Stepper({ index, total, onStep }: Props): ReactElement {
   useShortcuts({ ArrowLeft: () => onStep(-1), ArrowRight: () => onStep(1) });
   return (
-    <Group gap={2} wrap="nowrap" flex="none">
+    <Group gap={2} wrap="nowrap" flex="none" data-repeats>
       <IconButton label="Previous frame" keys="←" icon={IconChevronLeft} onClick={() => onStep(-1)} />
       <Text size="xs" className="figures">
         {count(Math.min(index + 1, total))} of {count(total)}
