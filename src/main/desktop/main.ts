@@ -13,7 +13,8 @@ import { recentLibraries, rememberLibrary } from './recent-libraries.ts';
 import { SCHEME, showStudio } from './window.ts';
 
 // Not strict: Chromium's own switches are among the arguments.
-const { library } = parseArgs({ args: process.argv.slice(1), strict: false }).values;
+const options = { library: { type: 'string' } } as const;
+const { library } = parseArgs({ args: process.argv.slice(1), options, strict: false }).values;
 const asked = typeof library === 'string' ? resolve(library) : undefined;
 const recentFile = join(app.getPath('userData'), 'recent-libraries.json');
 
@@ -80,7 +81,8 @@ protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
 ]);
 app.on('window-all-closed', () => libraries.busy || app.quit());
-app.once('will-quit', (event) => {
+// Every time: a second Quit must not cut the library's last backup short. `exit` emits no event.
+app.on('will-quit', (event) => {
   event.preventDefault();
   void libraries.close().finally(() => app.exit());
 });

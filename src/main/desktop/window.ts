@@ -48,7 +48,8 @@ export async function showStudio(libraryDir: string): Promise<LibraryWindow> {
   webContents.session.setSpellCheckerLanguages([]);
 
   let answerClose: ((closed: boolean) => void) | undefined;
-  window.on('closed', () => answerClose?.(true));
+  // Electron frees a window's name only after `closed` and its microtasks, and the next window needs that name.
+  window.on('closed', () => setImmediate(() => answerClose?.(true)));
   webContents.on('will-prevent-unload', (event) => {
     if (mayLeave(window)) event.preventDefault();
     else answerClose?.(false);

@@ -13,12 +13,13 @@ import { startLineament } from '../../support/built-app.ts';
 import { scratch } from '../../support/scratch.ts';
 import { stills } from '../../studio/studio.ts';
 
-test.skipIf(!hasElectron() || !hasDisplay())(
+// The workflow that is there to run this test must not pass by skipping it.
+test.runIf(process.env.LINEAMENT_NEEDS_WINDOW || (hasElectron() && hasDisplay()))(
   'Electron shows the studio, sandboxed, and stays on it',
   async () => {
     const library = scratch();
     const app = await _electron.launch({
-      args: [packageRoot(), `--library=${library}`, `--user-data-dir=${scratch()}`],
+      args: [packageRoot(), '--library', library, `--user-data-dir=${scratch()}`],
     });
     onTestFinished(() => app.close());
     const page = await app.firstWindow();
