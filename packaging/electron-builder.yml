@@ -15,6 +15,7 @@ npmRebuild: false
 files:
   - out
   - resources
+  - README.md
   - LICENSE
   - NOTICE.md
   - '!**/node_modules/better-sqlite3/{deps,src}/**'
@@ -30,9 +31,30 @@ extraResources:
     filter: '*/LICENSE'
 afterPack: packaging/after-pack.ts
 
+# The default runtime of an AppImage needs libfuse2, which Ubuntu no longer installs. This one is static.
+toolsets:
+  appimage: 1.0.3
 linux:
-  target: [AppImage, tar.gz]
+  target: [deb, AppImage, tar.gz]
+  # `lineament` is the command line.
+  executableName: lineament-studio
   category: Science
+  maintainer: The Lineament authors
+  synopsis: Facial landmarks for research labs
+# Its install script gives Chromium's sandbox the AppArmor profile that Ubuntu 24.04 asks for.
+deb:
+  depends:
+    - libasound2t64 | libasound2
+    - libatspi2.0-0
+    - libgbm1
+    - libgtk-3-0
+    - libnss3
+    - xdg-utils
+  recommends: [libnotify4]
+  fpm: [packaging/lineament.sh=/usr/bin/lineament]
+# A .deb must name a home page, and its README is the one that every copy has.
+extraMetadata:
+  homepage: file:///opt/Lineament/resources/app/README.md
 mac:
   target: dmg
   category: public.app-category.education

@@ -47,10 +47,19 @@ jobs:
           node-version: 24
       - run: npm ci
       - run: npm run dist
+      - name: Install the .deb, and open its window with the sandbox on
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes ./dist/*.deb xvfb
+          lineament --version
+          timeout 30 xvfb-run --auto-servernum lineament-studio --library "$RUNNER_TEMP/library" >window.log || true
+          grep 'Lineament is open' window.log
       - uses: actions/upload-artifact@v5
         with:
           name: installer-${{ matrix.os }}
           path: |
+            dist/*.deb
             dist/*.AppImage
             dist/*.tar.gz
             dist/*.dmg
