@@ -11,9 +11,10 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/corrupt header|^Unknown error/, 'the image is damaged or cut off'],
 ];
 
+/** People count frames from 1. */
 export function mediaName({ path, frame, entry }: Media): string {
   if (entry !== undefined) return `${path} (${entry})`;
-  return frame === undefined ? path : `${path} (frame ${frame})`;
+  return frame === undefined ? path : `${path} (frame ${frame + 1})`;
 }
 
 /** Turns whatever a decoder throws into one line that names the file. */

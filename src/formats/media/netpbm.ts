@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { stretchedLevels } from './levels.ts';
 import { checkSize, type Raster, type Size } from './raster.ts';
 
 /** Comments make a header's length open-ended; none in real use comes near this. */
@@ -40,8 +41,10 @@ export function decodeNetpbm(bytes: Buffer): Raster {
   if (!plain && white === 255) return { width, height, channels, pixels: data.subarray(0, count) };
 
   const sample = plain ? plainSamples(data) : (i: number) => (wide ? data.readUInt16BE(2 * i) : data[i]!);
-  const pixels = new Uint8Array(count);
-  for (let i = 0; i < count; i++) pixels[i] = Math.min(255, (255 * sample(i)) / white + 0.5);
+  const samples = new Uint16Array(count);
+  for (let i = 0; i < count; i++) samples[i] = Math.min(white, sample(i));
+  const stretched = white > 255 ? stretchedLevels(samples, white) : undefined;
+  const pixels = stretched ?? new Uint8Array(count).map((_, i) => (255 * samples[i]!) / white + 0.5);
   return { width, height, channels, pixels };
 }
 

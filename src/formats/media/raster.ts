@@ -1,16 +1,14 @@
 import { InputError } from '../../core/errors.ts';
+import type { ShownSize, Size } from '../../core/image/pixel-grid.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 
 export const MAX_SIDE = 16_384;
 export const MAX_PIXELS = 128_000_000;
 
-export interface Size {
-  width: number;
-  height: number;
-}
+export type { Size };
 
 /** 8-bit grey or RGB pixels, row by row, upright. */
-export interface Raster extends Size {
+export interface Raster extends ShownSize {
   channels: 1 | 3;
   pixels: Uint8Array;
 }
@@ -26,11 +24,12 @@ export function checkSize({ width, height }: Size): void {
 }
 
 /** BT.601 luma, as JPEG and OpenCV compute it. The weights sum to 2^16, so grey stays as it is. */
-export function greyOf({ width, height, channels, pixels }: Raster): GreyImage {
-  if (channels === 1) return { width, height, pixels };
+export function greyOf({ width, height, stored, channels, pixels }: Raster): GreyImage & ShownSize {
+  const size = stored ? { width, height, stored } : { width, height };
+  if (channels === 1) return { ...size, pixels };
   const grey = new Uint8Array(width * height);
   for (let to = 0, from = 0; to < grey.length; to++, from += 3) {
     grey[to] = (19595 * pixels[from]! + 38470 * pixels[from + 1]! + 7471 * pixels[from + 2]! + 32768) >> 16;
   }
-  return { width, height, pixels: grey };
+  return { ...size, pixels: grey };
 }

@@ -1,4 +1,5 @@
 import type { Sharp } from 'sharp';
+import type { ShownSize } from '../../core/image/pixel-grid.ts';
 import type { Media } from '../../core/records/frame.ts';
 import { namingFaults } from './media-fault.ts';
 import type { Raster, Size } from './raster.ts';
@@ -9,8 +10,10 @@ import { decodeBitmap, openStill, pipelineOf } from './still.ts';
 const ENDINGS: Record<string, string> = { jpeg: 'ffd9', png: '49454e44ae426082' };
 const THUMBNAIL_SIDE = 512;
 
-/** The size is that of the upright original. */
+/** The size is that of the upright original, in the pixels that landmarks count. */
 export interface EncodedPicture extends Size {
+  /** The width of such a pixel over its height, if it is not square. */
+  pixelAspect?: number;
   bytes: Uint8Array;
   contentType: string;
 }
@@ -36,10 +39,17 @@ export function readPicture(media: Media, maxSide = Infinity): Promise<EncodedPi
   });
 }
 
-async function encode(image: Sharp, { width, height }: Size, maxSide: number): Promise<EncodedPicture> {
+async function encode(
+  image: Sharp,
+  { width, height, stored }: ShownSize,
+  maxSide: number,
+): Promise<EncodedPicture> {
   if (Math.max(width, height) > maxSide) image.resize(maxSide, maxSide, { fit: 'inside' });
   // Landmarks are placed on the larger pictures at high zoom. Optimised coding would double the time.
   const quality = maxSide <= THUMBNAIL_SIDE ? { quality: 80 } : { quality: 95, chromaSubsampling: '4:4:4' };
   const bytes = await image.jpeg({ ...quality, optimiseCoding: false }).toBuffer();
-  return { bytes, contentType: 'image/jpeg', width, height };
+  const size = stored
+    ? { ...stored, pixelAspect: (width * stored.height) / (height * stored.width) }
+    : { width, height };
+  return { bytes, contentType: 'image/jpeg', ...size };
 }

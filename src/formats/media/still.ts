@@ -1,6 +1,8 @@
-import sharp, { type Sharp } from 'sharp';
+import { readFile } from 'node:fs/promises';
+import sharp, { type Metadata, type Sharp } from 'sharp';
 import { InputError } from '../../core/errors.ts';
 import { decodeBmp, isBmp } from './bmp.ts';
+import { stretchedLevels } from './levels.ts';
 import { decodeNetpbm, isNetpbm } from './netpbm.ts';
 import { checkSize, type Raster, type Size } from './raster.ts';
 
@@ -20,7 +22,7 @@ export interface ImageHeader extends Size {
 
 export interface Still extends ImageHeader {
   format: string;
-  /** Whether the stored pixels are upright, opaque, and grey or RGB. */
+  /** Whether the stored pixels are upright, opaque, and 8-bit grey or RGB. */
   plain: boolean;
   /** Upright, 8-bit grey or RGB. */
   pipeline(): Promise<Sharp>;
@@ -31,12 +33,14 @@ export async function openStill(input: Buffer | string): Promise<Still> {
   const header = await sharp(input, { limitInputPixels: false }).metadata();
   if (!FORMATS.includes(header.format)) throw new InputError(`${header.format} images are not supported`);
   checkSize(header);
+  const deep = header.depth !== 'uchar';
   return {
     ...header.autoOrient,
     orientation: header.orientation ?? 1,
     format: header.format,
-    plain: (header.orientation ?? 1) === 1 && !header.hasAlpha && header.space !== 'cmyk',
+    plain: (header.orientation ?? 1) === 1 && !header.hasAlpha && header.space !== 'cmyk' && !deep,
     async pipeline() {
+      if (header.compression === 'hevc') return decodeHeic(input);
       // Many cameras' JPEGs draw harmless warnings; `error` still refuses cut-off ones. Colour profiles
       // are ignored so that a copy without one has the same pixels, but inks mean nothing without theirs.
       const image = sharp(input, { autoOrient: true, failOn: 'error', ignoreIcc: header.space !== 'cmyk' });
@@ -45,9 +49,32 @@ export async function openStill(input: Buffer | string): Promise<Still> {
         const rgb = await undoInkFormula(image.clone());
         if (rgb) return pipelineOf(rgb);
       }
+      const stretched = deep && header.space !== 'cmyk' && (await stretchedRaster(image.clone(), header));
+      if (stretched) return pipelineOf(stretched);
       return header.channels <= 2 ? image.toColourspace('b-w') : image;
     },
   };
+}
+
+/** sharp reads a HEIC's header, but its builds leave out the HEVC decoder. */
+async function decodeHeic(input: Buffer | string): Promise<Sharp> {
+  const { default: decode } = await import('heic-decode');
+  const { width, height, data } = await decode({
+    buffer: Buffer.isBuffer(input) ? input : await readFile(input),
+  });
+  return sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+}
+
+/** Reads the samples as they are stored: any change of colour space would cut them to 8 bits first. */
+async function stretchedRaster(image: Sharp, { space, depth }: Metadata): Promise<Raster | undefined> {
+  const { data, info } = await image
+    .pipelineColourspace(space)
+    .toColourspace(space)
+    .raw({ depth: 'float' })
+    .toBuffer({ resolveWithObject: true });
+  const samples = new Float32Array(data.buffer, data.byteOffset, data.length / 4);
+  const pixels = stretchedLevels(samples, depth === 'ushort' ? 65_535 : Infinity);
+  return pixels && { width: info.width, height: info.height, channels: info.channels as 1 | 3, pixels };
 }
 
 /**

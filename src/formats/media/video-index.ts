@@ -1,8 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_NOPTS_VALUE, AV_PKT_FLAG_DISCARD } from 'node-av/constants';
+import {
+  AV_CODEC_ID_H264,
+  AV_FRAME_FLAG_INTERLACED,
+  AV_CODEC_ID_MPEG4,
+  AV_CODEC_ID_VP8,
+  AV_NOPTS_VALUE,
+  AV_PKT_DATA_PALETTE,
+  AV_PKT_FLAG_DISCARD,
+} from 'node-av/constants';
 import { InputError } from '../../core/errors.ts';
 import { versionOf } from './open-files.ts';
+import type { Size } from './raster.ts';
 import { indexing } from './video-progress.ts';
 import { VideoStream } from './video-stream.ts';
 
@@ -16,10 +25,14 @@ const VP8_SHOW_FRAME = 0x10;
 export interface Keyframe {
   packet: number;
   time: bigint;
+  /** A palette is stored only where it changes, so a seek may pass it by. */
+  palette?: Buffer;
 }
 
 /** Which packet holds which frame. Frames are counted in presentation order. */
 export interface VideoIndex {
+  /** The stored size that the video starts with. */
+  size: Size;
   /** For each packet, its frame, or -1 if it is never shown. */
   frameOfPacket: Int32Array;
   /** For each frame, the keyframe from which it can be decoded. */
@@ -39,7 +52,8 @@ export function videoIndex(path: string): Promise<VideoIndex> {
 }
 
 async function buildIndex(path: string): Promise<VideoIndex> {
-  const { times, hidden, keyframes, timesTellOrder } = await withStream(path, listPackets);
+  const { size, times, hidden, keyframes, ...packets } = await withStream(path, listPackets);
+  const timesTellOrder = packets.timesTellOrder && !(await withStream(path, mayStoreFields));
   const order = timesTellOrder
     ? times.map((_, packet) => packet).sort((a, b) => times[a]! - times[b]!)
     : await withStream(path, decodedOrder);
@@ -55,7 +69,7 @@ async function buildIndex(path: string): Promise<VideoIndex> {
     if (start && !hidden.has(packet)) frameOfPacket[packet] = startOfFrame.push(start) - 1;
   }
   if (startOfFrame.length === 0) throw new InputError('the video has no frames');
-  return { frameOfPacket, startOfFrame, keyframes };
+  return { size, frameOfPacket, startOfFrame, keyframes };
 }
 
 async function withStream<T>(
@@ -71,6 +85,7 @@ async function withStream<T>(
 }
 
 interface Packets {
+  size: Size;
   times: number[];
   /** Decoded only for the sake of others: cut by an edit list, or VP8's reference pictures. */
   hidden: Set<number>;
@@ -80,25 +95,39 @@ interface Packets {
 
 async function listPackets(stream: VideoStream, path: string): Promise<Packets> {
   const { packet } = stream;
-  const { codecId, videoDelay } = stream.track.codecpar;
+  const { codecId, videoDelay, width, height } = stream.track.codecpar;
   // AVI stores no presentation times, so FFmpeg only guesses those of reordered frames.
   const guessed = stream.format.iformat?.name === 'avi' && videoDelay > 0;
-  const packets: Packets = { times: [], hidden: new Set(), keyframes: new Map(), timesTellOrder: !guessed };
+  const packets: Packets = {
+    size: { width, height },
+    times: [],
+    hidden: new Set(),
+    keyframes: new Map(),
+    timesTellOrder: !guessed,
+  };
+  let palette: Buffer | undefined;
+  let lastDecodingTime: bigint | undefined;
   while (stream.readPacket()) {
     const number = stream.packetNumber;
     if (number >= MAX_FRAMES) throw new InputError(`the video is over the limit of ${MAX_FRAMES} frames`);
     const timed = packet.pts !== AV_NOPTS_VALUE;
     packets.times.push(Number(packet.pts));
+    palette = packet.getSideData(AV_PKT_DATA_PALETTE) ?? palette;
     if (packet.isKeyframe) {
       packets.keyframes.set(stream.packetIdentity(), {
         packet: number,
         time: timed ? packet.pts : packet.dts,
+        palette,
       });
     }
     const reference = codecId === AV_CODEC_ID_VP8 && !(packet.data![0]! & VP8_SHOW_FRAME);
     if (reference || packet.hasFlags(AV_PKT_FLAG_DISCARD)) packets.hidden.add(number);
     const maybeUncoded = codecId === AV_CODEC_ID_MPEG4 && packet.size <= UNCODED_FRAME_BYTES;
-    if (!timed || maybeUncoded) packets.timesTellOrder = false;
+    // The clock starts again where two recordings were joined.
+    const restarted =
+      packet.dts !== AV_NOPTS_VALUE && lastDecodingTime !== undefined && packet.dts < lastDecodingTime;
+    lastDecodingTime = packet.dts;
+    if (!timed || maybeUncoded || restarted) packets.timesTellOrder = false;
     if (number % PACKETS_BETWEEN_PAUSES === 0) {
       indexing.emit(path, number);
       await setImmediate();
@@ -106,6 +135,13 @@ async function listPackets(stream: VideoStream, path: string): Promise<Packets> 
   }
   if (packets.keyframes.size === 0) packets.timesTellOrder = false;
   return packets;
+}
+
+/** Camcorders may store each field of interlaced H.264 as a packet, so that two packets make one frame. */
+async function mayStoreFields(stream: VideoStream): Promise<boolean> {
+  if (stream.track.codecpar.codecId !== AV_CODEC_ID_H264) return false;
+  using picture = await stream.nextPicture();
+  return Boolean(picture && picture.flags & AV_FRAME_FLAG_INTERLACED);
 }
 
 async function decodedOrder(stream: VideoStream, path: string): Promise<number[]> {

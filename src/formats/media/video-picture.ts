@@ -1,31 +1,72 @@
-import { AV_PIX_FMT_GRAY8, AV_PIX_FMT_RGB24, AVCOL_RANGE_JPEG } from 'node-av/constants';
-import { FFmpegError, Frame, type SoftwareScaleContext } from 'node-av/lib';
-import { checkSize, type Raster } from './raster.ts';
+import {
+  AV_PIX_FMT_GRAY8,
+  AV_PIX_FMT_GRAY16LE,
+  AV_PIX_FMT_RGB24,
+  AVCOL_PRI_UNSPECIFIED,
+  AVCOL_RANGE_JPEG,
+  AVCOL_SPC_BT2020_NCL,
+  AVCOL_SPC_BT709,
+  AVCOL_SPC_RESERVED,
+  AVCOL_SPC_UNSPECIFIED,
+  AVCOL_SPC_YCGCO,
+  AVCOL_TRC_UNSPECIFIED,
+  type AVColorSpace,
+  type AVPixelFormat,
+} from 'node-av/constants';
+import { avGetPixFmtName, FFmpegError, Frame, type SoftwareScaleContext } from 'node-av/lib';
+import { stretchedLevels } from './levels.ts';
+import { checkSize, type Raster, type Size } from './raster.ts';
 
-/** Converts to full-range grey or RGB by the picture's own colour range and matrix. */
+/** Infrared and machine-vision cameras record in these, and seldom fill their range. */
+const DEEP_GREY = /^gray(1[0246]|f32)/;
+
+/** The scaler refuses the other matrices, of which BT.2020's variants come last. Luma means the same in all. */
+function nearestMatrix(matrix: AVColorSpace): AVColorSpace {
+  if (matrix === AVCOL_SPC_RESERVED) return AVCOL_SPC_UNSPECIFIED;
+  if (matrix === AVCOL_SPC_YCGCO) return AVCOL_SPC_BT709;
+  return matrix > AVCOL_SPC_BT2020_NCL ? AVCOL_SPC_BT2020_NCL : matrix;
+}
+
+async function converted(
+  picture: Frame,
+  size: Size,
+  format: AVPixelFormat,
+  scaler: SoftwareScaleContext,
+): Promise<Buffer> {
+  const result = new Frame();
+  result.alloc();
+  try {
+    Object.assign(result, size, { format, colorRange: AVCOL_RANGE_JPEG });
+    // Tones are kept as they are coded, and the scaler refuses some transfer curves even then.
+    for (const frame of [picture, result]) {
+      frame.colorPrimaries = AVCOL_PRI_UNSPECIFIED;
+      frame.colorTrc = AVCOL_TRC_UNSPECIFIED;
+    }
+    picture.colorSpace = nearestMatrix(picture.colorSpace);
+    // The scaler refuses to turn an interlaced picture into one that is not.
+    result.flags = picture.flags;
+    FFmpegError.throwIfError(await scaler.scaleFrame(result, picture), 'converting its colours');
+    return result.toBuffer();
+  } finally {
+    result.free();
+  }
+}
+
+/** Converts to full-range grey or RGB of the given size, by the picture's own colour range and matrix. */
 export async function rasterOfPicture(
   picture: Frame,
+  size: Size,
   channels: 1 | 3,
   scaler: SoftwareScaleContext,
 ): Promise<Raster> {
-  const { width, height } = picture;
-  checkSize({ width, height });
-  const converted = new Frame();
-  converted.alloc();
-  try {
-    converted.width = width;
-    converted.height = height;
-    converted.format = channels === 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
-    converted.colorRange = AVCOL_RANGE_JPEG;
-    converted.colorPrimaries = picture.colorPrimaries;
-    converted.colorTrc = picture.colorTrc;
-    // The scaler refuses to turn an interlaced picture into one that is not.
-    converted.flags = picture.flags;
-    FFmpegError.throwIfError(await scaler.scaleFrame(converted, picture), 'converting its colours');
-    return { width, height, channels, pixels: converted.toBuffer() };
-  } finally {
-    converted.free();
+  checkSize(size);
+  if (DEEP_GREY.test(avGetPixFmtName(picture.format as AVPixelFormat) ?? '')) {
+    const { buffer, byteOffset, length } = await converted(picture, size, AV_PIX_FMT_GRAY16LE, scaler);
+    const pixels = stretchedLevels(new Uint16Array(buffer, byteOffset, length / 2), 65_535);
+    if (pixels) return { ...size, channels: 1, pixels };
   }
+  const format = channels === 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
+  return { ...size, channels, pixels: await converted(picture, size, format, scaler) };
 }
 
 /**
@@ -45,7 +86,7 @@ export function upright(raster: Raster, displayMatrix: Buffer | null): Raster {
   const yBackwards = (turned ? c : d) < 0;
   if (!turned && !xBackwards && !yBackwards) return raster;
 
-  const { width, height, channels, pixels } = raster;
+  const { width, height, stored, channels, pixels } = raster;
   const [xStep, yStep] = turned ? [height, 1] : [1, width];
   const shown = new Uint8Array(pixels.length);
   for (let y = 0, from = 0; y < height; y++) {
@@ -55,5 +96,6 @@ export function upright(raster: Raster, displayMatrix: Buffer | null): Raster {
       for (let channel = 0; channel < channels; channel++) shown[to + channel] = pixels[from++]!;
     }
   }
-  return { width: turned ? height : width, height: turned ? width : height, channels, pixels: shown };
+  const turn = (size: Size): Size => (turned ? { width: size.height, height: size.width } : size);
+  return { ...turn({ width, height }), stored: stored && turn(stored), channels, pixels: shown };
 }

@@ -10,6 +10,9 @@ import { VideoStream } from './video-stream.ts';
 /** Pictures just decoded are kept, for stepping back and for reads that arrive out of turn. */
 const RECENT = { frames: 32, pixels: 32_000_000 };
 
+/** How far back a frame is tried from, before it counts as damaged. */
+const REFRESH_KEYFRAMES = 3;
+
 /** Any frame of one video, exactly as decoding from the start would give it. One read at a time. */
 export class VideoReader {
   private readonly path: string;
@@ -38,7 +41,14 @@ export class VideoReader {
   }
 
   async read(frame: number, channels: 1 | 3): Promise<Raster> {
-    const raster = await rasterOfPicture(await this.picture(frame), channels, this.scaler);
+    const picture = await this.picture(frame);
+    const { size } = this.index;
+    // As in a player's window, a video keeps the height that it starts with.
+    const width = Math.round(
+      (size.height * picture.width * this.stream.pixelAspect(picture)) / picture.height,
+    );
+    const raster = await rasterOfPicture(picture, { width, height: size.height }, channels, this.scaler);
+    if (width !== size.width) raster.stored = size;
     return upright(raster, this.stream.track.codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX));
   }
 
@@ -62,8 +72,9 @@ export class VideoReader {
     let picture = await this.decodeTo(frame);
 
     // Some streams refresh the picture gradually, so their keyframes give nothing for a while.
-    const earlier = startOfFrame[frameOfPacket[start.packet]! - 1];
-    if (!picture && !onTheWay && earlier) {
+    let earlier: Keyframe | undefined = start;
+    for (let tries = onTheWay ? 0 : REFRESH_KEYFRAMES; !picture && tries > 0; tries--) {
+      if (!(earlier = startOfFrame[frameOfPacket[earlier.packet]! - 1])) break;
       await this.startAt(earlier);
       picture = await this.decodeTo(frame);
     }
@@ -97,7 +108,7 @@ export class VideoReader {
     while (this.stream.packetNumber < keyframe.packet) {
       if (!this.stream.readPacket()) throw new InputError('the video is cut off');
     }
-    this.stream.decodeFromHere();
+    this.stream.decodeFromHere(keyframe.palette);
     this.position = Math.max(0, this.index.frameOfPacket[keyframe.packet]!) - 1;
   }
 

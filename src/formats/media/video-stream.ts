@@ -2,19 +2,44 @@ import { resolve } from 'node:path';
 import {
   AV_DISPOSITION_ATTACHED_PIC,
   AV_LOG_QUIET,
+  AV_PKT_DATA_PALETTE,
   AVDISCARD_ALL,
+  AVIO_FLAG_READ,
   AVERROR_EOF,
   AVMEDIA_TYPE_VIDEO,
   AVSEEK_FLAG_BACKWARD,
 } from 'node-av/constants';
-import { Codec, CodecContext, Dictionary, FormatContext, Frame, Log, Packet, type Stream } from 'node-av/lib';
+import {
+  Codec,
+  CodecContext,
+  Dictionary,
+  FormatContext,
+  Frame,
+  InputFormat,
+  IOContext,
+  Log,
+  Packet,
+  type Stream,
+} from 'node-av/lib';
 import { InputError } from '../../core/errors.ts';
 import { checkSize, MAX_PIXELS } from './raster.ts';
 
 Log.setLevel(AV_LOG_QUIET);
 
-/** FFmpeg goes by content, not by name, and its playlist formats open whatever a file tells them to. */
-const LOCAL_CONTAINERS_ONLY = { protocol_whitelist: 'file', format_whitelist: 'mov,matroska,avi' };
+const NOT_A_VIDEO = 'it is not a video in a known format, or it is damaged';
+
+/** By the file's content alone. */
+async function containerOf(url: string): Promise<InputFormat | null> {
+  const file = new IOContext();
+  if ((await file.open2(url, AVIO_FLAG_READ)) < 0) return null;
+  return InputFormat.probeBuffer(file).finally(() => file.closep());
+}
+
+function isPictureTrack(stream: Stream): boolean {
+  return (
+    stream.codecpar.codecType === AVMEDIA_TYPE_VIDEO && !stream.hasDisposition(AV_DISPOSITION_ATTACHED_PIC)
+  );
+}
 
 /**
  * The packets and pictures of a file's video track. Packets are numbered from 0 in the order in which they
@@ -39,21 +64,21 @@ export class VideoStream {
   }
 
   static async open(path: string): Promise<VideoStream> {
+    const url = `file:${resolve(path)}`;
+    const container = await containerOf(url);
+    if (!container?.name) throw new InputError(NOT_A_VIDEO);
     const format = new FormatContext();
-    const options = Dictionary.fromObject(LOCAL_CONTAINERS_ONLY);
+    // A playlist opens whatever its text names. This way it can open no address, and no video.
+    const options = Dictionary.fromObject({ protocol_whitelist: 'file', format_whitelist: container.name });
     try {
-      if ((await format.openInput(`file:${resolve(path)}`, null, options)) < 0) {
-        throw new InputError('it is not an MP4, MOV, MKV, WebM or AVI video, or it is damaged');
-      }
-      const track = format.streams.find(
-        (stream) =>
-          stream.codecpar.codecType === AVMEDIA_TYPE_VIDEO &&
-          !stream.hasDisposition(AV_DISPOSITION_ATTACHED_PIC),
-      );
-      if (!track) throw new InputError('it has no video track');
-      if (track.codecpar.width > 0) checkSize(track.codecpar);
-      for (const stream of format.streams) if (stream.index !== track.index) stream.discard = AVDISCARD_ALL;
+      if ((await format.openInput(url, container, options)) < 0) throw new InputError(NOT_A_VIDEO);
+      for (const { codecpar } of format.streams.filter(isPictureTrack))
+        if (codecpar.width > 0) checkSize(codecpar);
+      // Some containers have no header, and name their tracks only as they are read.
       await format.findStreamInfo();
+      const track = format.streams.find(isPictureTrack);
+      if (!track) throw new InputError('it has no video track');
+      for (const stream of format.streams) if (stream.index !== track.index) stream.discard = AVDISCARD_ALL;
       const codec = Codec.findDecoder(track.codecpar.codecId);
       if (!codec) throw new InputError('its video codec is not supported');
       return new VideoStream(format, track, codec);
@@ -80,13 +105,20 @@ export class VideoStream {
     return `${this.packet.pos} ${this.packet.pts}`;
   }
 
+  /** A pixel's width over its height. As in players, the container's word comes before the codec's. */
+  pixelAspect(picture: Frame): number {
+    const stated = [this.track, picture].map(({ sampleAspectRatio: { num, den } }) => num / den);
+    return stated.find((aspect) => aspect > 0 && Number.isFinite(aspect)) ?? 1;
+  }
+
   /** Lands on some packet near `time`; the caller must work out its number. */
   async seek(time: bigint): Promise<boolean> {
     return (await this.format.seekFrame(this.track.index, time, AVSEEK_FLAG_BACKWARD)) >= 0;
   }
 
   /** Starts decoding afresh at the current packet. */
-  decodeFromHere(): void {
+  decodeFromHere(palette?: Buffer): void {
+    if (palette) this.packet.addSideData(AV_PKT_DATA_PALETTE, palette);
     this.decoder?.flushBuffers();
     this.pending = true;
   }

@@ -13,6 +13,14 @@ export function countVideoFrames(path: string): Promise<number> {
   });
 }
 
+/** Whether a file whose name says nothing is a video that FFmpeg plays. A lone picture is none. */
+export function holdsVideo(path: string): Promise<boolean> {
+  return readVideoFrame(path, 1, 1).then(
+    () => true,
+    () => false,
+  );
+}
+
 export function readVideoFrame(path: string, frame: number, channels: 1 | 3): Promise<Raster> {
   return withReader(path, (reader) => reader.read(frame, channels));
 }

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import { readImageHeader } from '../../../src/formats/media/image-header.ts';
 import { readGrey } from '../../../src/formats/media/read-media.ts';
+import { readPicture } from '../../../src/formats/media/read-picture.ts';
 import { bmpOf, flatPicture, franck, paint, sharpOf } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -25,12 +26,16 @@ const netpbm = (header: string, body: Uint8Array) => Buffer.concat([Buffer.from(
 /** An uncompressed TIFF with C = 255 - R and so on, and no black. */
 function formulaCmyk() {
   const inks = Buffer.alloc(4 * luma.length).map((_, i) => (i % 4 === 3 ? 0 : 255 - data[i - (i >> 2)]));
-  const tags = { 256: face.width, 257: face.height, 258: 8, 262: 5, 273: 8, 277: 4, 279: inks.length };
+  return tiffOf(inks, { 258: 8, 262: 5, 277: 4 });
+}
+
+function tiffOf(samples: Uint8Array, format: Record<number, number>) {
+  const tags = { 256: face.width, 257: face.height, 273: 8, 279: samples.length, ...format };
   const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
   const entries = Object.entries(tags).map(([tag, value]) => words(Number(tag) + (4 << 16), 1, value));
   return Buffer.concat([
-    words(0x2a4949, 8 + inks.length),
-    inks,
+    words(0x2a4949, 8 + samples.length),
+    samples,
     Buffer.of(entries.length, 0),
     ...entries,
     words(0),
@@ -73,6 +78,70 @@ const copies: [name: string, make: () => Promise<Uint8Array> | Uint8Array, toler
   ],
   ['plain.pgm', () => Buffer.from(`P2 ${size} 255\n${luma.join(' ')}`)],
 ];
+
+const deepGrey = (sample: (value: number) => number) =>
+  sharp(Uint16Array.from(luma, sample), {
+    raw: { width: face.width, height: face.height, channels: 1 },
+  }).toColourspace('grey16');
+
+/** An uncompressed TIFF of 32-bit floats. */
+function floatTiff(sample: (value: number) => number) {
+  const samples = Buffer.from(Float32Array.from(luma, sample).buffer);
+  return tiffOf(samples, { 258: 32, 262: 1, 277: 1, 339: 3 });
+}
+
+test.each([
+  [
+    '10-bit.png',
+    () =>
+      deepGrey((value) => 4 * value)
+        .png()
+        .toBuffer(),
+  ],
+  [
+    'infrared.tif',
+    () =>
+      deepGrey((value) => 8000 + value)
+        .tiff({ compression: 'lzw' })
+        .toBuffer(),
+  ],
+  [
+    '12-bit.pgm',
+    () =>
+      netpbm(
+        `P5 ${size} 65535\n`,
+        Buffer.from(Uint16Array.from(luma, (value) => 16 * value).buffer).swap16(),
+      ),
+  ],
+  ['fractions.tif', () => floatTiff((value) => value / 255)],
+  ['degrees.tif', () => floatTiff((value) => 20 + value / 16)],
+])(
+  '%s, which uses a part of its range, is stretched for the models and for the screen',
+  async (name, make) => {
+    const path = saved(name, await make());
+    const sorted = luma.toSorted();
+    const [darkest, brightest] = [sorted[10], sorted.at(-10)!];
+    const stretched = Uint8Array.from(
+      Uint8ClampedArray.from(luma, (value) => (255 * (value - darkest)) / (brightest - darkest)),
+    );
+    expect(meanDifference((await readGrey({ path })).pixels, stretched)).toBeLessThan(3);
+    const shown = await sharp((await readPicture({ path })).bytes)
+      .toColourspace('b-w')
+      .raw()
+      .toBuffer();
+    expect(meanDifference(shown, stretched)).toBeLessThan(4);
+  },
+);
+
+test('a HEIC is read upright', async () => {
+  const bytes = readFileSync('test/fixtures/heic/halves.heic');
+  // A quarter turn clockwise takes the place of a property that decoding does not need.
+  bytes.write('irot\x03', bytes.indexOf('pixi'), 'latin1');
+  const path = saved('turned.heic', bytes);
+  const { width, height, pixels } = await readGrey({ path });
+  expect(await readImageHeader(path)).toMatchObject({ width, height });
+  expect([width, height, pixels[63] > 200, pixels.at(-64)! < 50]).toEqual([64, 96, true, true]);
+});
 
 test.each(copies)('%s has the luminance of its RGB original', async (name, make, tolerance = 0.01) => {
   const path = saved(name, await make());

@@ -6,10 +6,12 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import type { GreyImage } from '../../../src/core/records/frame.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 import { readGrey, readRaster } from '../../../src/formats/media/read-media.ts';
+import { readPicture } from '../../../src/formats/media/read-picture.ts';
 import { VideoReader } from '../../../src/formats/media/video-reader.ts';
 import { VideoStream } from '../../../src/formats/media/video-stream.ts';
-import { countVideoFrames } from '../../../src/formats/media/video.ts';
+import { countVideoFrames, holdsVideo } from '../../../src/formats/media/video.ts';
 import { damagedCopies, readsOrRefuses } from '../../support/damage.ts';
+import { franck } from '../../support/pictures.ts';
 import { scratch } from '../../support/scratch.ts';
 
 const fixture = (name: string) => resolve('test/fixtures/video', name);
@@ -33,6 +35,14 @@ test.each([
   ['ten-bit.mov', 0],
   ['sound-first.mov', 0],
   ['vp9.webm', 0],
+  ['camcorder.m2ts', 0],
+  ['b-frames.mpg', 0],
+  ['plain.wmv', 0],
+  ['intra-refresh.mkv', 0],
+  ['log.mp4', 0],
+  ['infrared.mkv', 0],
+  ['wide-pixels.mp4', 0],
+  ['joined.m2ts', 0],
 ])('%s: every frame, sought afresh, is the one that decoding in order gives', async (name, first) => {
   const path = fixture(name);
   const count = await countVideoFrames(path);
@@ -41,7 +51,7 @@ test.each([
 
   for (const frame of span(0, count - 1)) {
     const reader = await VideoReader.open(path);
-    for (const wanted of [frame, (37 * frame + 11) % count]) {
+    for (const wanted of [frame, Math.max(0, frame - 1), (37 * frame + 11) % count]) {
       expect(Buffer.compare((await reader.read(wanted, 1)).pixels, inOrder[wanted].pixels)).toBe(0);
     }
     await reader.close();
@@ -49,8 +59,33 @@ test.each([
   await expect(readGrey({ path, frame: count })).rejects.toThrow(`has only ${count} frames`);
 });
 
+test('a palette holds for every frame, whichever is read first', async () => {
+  const path = fixture('palette.avi');
+  for (const frame of [2, 0, 1]) expect(shownNumber(await readGrey({ path, frame }))).toBe(frame);
+});
+
+test('pixels come square, and a video keeps the size that it starts with', async () => {
+  const wide = { path: fixture('wide-pixels.mp4'), frame: 0 };
+  expect(await readGrey(wide)).toMatchObject({ width: 96, height: 48, stored: { width: 72, height: 48 } });
+  expect(await readPicture(wide)).toMatchObject({ width: 72, height: 48, pixelAspect: 4 / 3 });
+  const { pixels, ...size } = await readGrey({ path: fixture('joined.m2ts'), frame: 50 });
+  expect([size, pixels.length]).toEqual([{ width: 96, height: 48 }, 96 * 48]);
+});
+
+test('a video is known by its content, and other files are not taken for one', async () => {
+  expect(await holdsVideo(copyOf('plain.wmv', 'CLIP0001'))).toBe(true);
+  const others = { 'a.bak': readFileSync(franck), 'notes.nfo': 'A line of text.\n'.repeat(999), empty: '' };
+  const folder = scratch(others);
+  for (const name of Object.keys(others)) expect(await holdsVideo(join(folder, name))).toBe(false);
+});
+
+test('a fault counts frames from 1', async () => {
+  await expect(readGrey({ path: fixture('plain.avi'), frame: 60 })).rejects.toThrow('(frame 61)');
+});
+
 test('reads in order decode each frame once, though many are asked for at a time', async () => {
   const path = copyOf('open-gop.mkv');
+  await countVideoFrames(path);
   const decode = vi.spyOn(VideoStream.prototype, 'nextPicture');
   onTestFinished(() => decode.mockRestore());
   await Promise.all(span(0, 59).map((turn) => readGrey({ path, frame: turn ^ 1 })));
@@ -104,7 +139,7 @@ test('a playlist or an address in place of a video opens nothing', async () => {
     'concat.avi': 'ffconcat version 1.0\nfile real.mp4\n',
   });
   for (const name of ['hls.mp4', 'concat.avi']) {
-    await expect(countVideoFrames(join(folder, name))).rejects.toThrow(`${name}: it is not an MP4`);
+    await expect(countVideoFrames(join(folder, name))).rejects.toThrow(`${name}: it is not a video`);
   }
   await expect(readGrey({ path: url, frame: 0 })).rejects.toThrow('the file is missing');
   expect(connected).not.toHaveBeenCalled();
