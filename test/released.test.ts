@@ -16,12 +16,14 @@ const rowsOf = (file: string) =>
     .data;
 
 /** Relaxed SIMD may round differently on another processor. */
+const near = (value: number) => expect.closeTo(value, 1);
+
 function expectTable(file: string, name: string, columns = /^(file|frame|success|confidence|[xy]_\d+)$/) {
   const expected = rowsOf(join(RELEASE, 'expected', name)).map((row) =>
     Object.fromEntries(
       Object.entries(row)
         .filter(([column]) => columns.test(column))
-        .map(([column, value]) => [column, typeof value === 'number' ? expect.closeTo(value, 1) : value]),
+        .map(([column, value]) => [column, typeof value === 'number' ? near(value) : value]),
     ),
   );
   expect(expected.length).toBeGreaterThan(0);

@@ -18,7 +18,7 @@ export function stretchedLevels(samples: Uint16Array | Float32Array, white: numb
     .filter(Number.isFinite)
     .sort();
   const outliers = Math.floor(OUTLIERS * drawn.length);
-  const [darkest = 0, brightest = 0] = [drawn[outliers], drawn.at(-1 - outliers)];
+  const [darkest, brightest] = [drawn[outliers] ?? 0, drawn.at(-1 - outliers) ?? 0];
   const range = brightest - darkest;
   if (range === 0 || range >= NARROW * white) return undefined;
   const pixels = new Uint8Array(samples.length);
