@@ -99,7 +99,9 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   });
   const nudged = label('aaa/1.jpg');
 
-  await keys('a', 'Delete');
+  await desk.button('Approve').dblclick({ delay: 100 });
+  await at('aaa/2.jpg');
+  await keys('Delete');
   await saved('aaa/2.jpg').toEqual({ status: 'corrected', faces: 0 });
   expect([label('aaa/1.jpg'), label('bbb/1.jpg')]).toEqual([{ ...nudged, status: 'approved' }, imported]);
   await page.close();
@@ -186,12 +188,19 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await dragPoint(desk, [found[16], found[17]], [0, 15]);
   await saved().toMatchObject({ status: 'corrected' });
   const pinned = label('1.jpg').points.slice(16, 18);
+  await keys('d');
+  await at('2.jpg');
+  await keys('s');
+  await at('1.jpg');
+  await shown(page.getByRole('button', { name: /^8 .*pinned/ })).toBeAttached();
+  await page.reload();
+  await at('1.jpg');
   await keys('r');
   await expect.poll(() => label('1.jpg').points[15], PATIENCE).toBeGreaterThan(found[15] + 5);
   expect(label('1.jpg').points.slice(16, 18)).toEqual(pinned);
 
   const refitted = label('1.jpg');
-  await keys('Escape', 'Shift+R');
+  await keys('Shift+R');
   const [x0, y0, x1, y1] = refitted.points.slice(36, 40);
   await dragPoint(desk, [(x0 + x1) / 2, (y0 + y1) / 2], [0, -6]);
   await expect
@@ -270,14 +279,14 @@ test("edits wait out a failure and a reload, and never overwrite a colleague's c
   expect(label('aaa/1.jpg')).toMatchObject(theirs[0].landmarks);
 });
 
-test("a run's face is taken, unsaved edits are discarded, and editing does not wait for the list of frames", async () => {
+test("a run's face is taken, unsaved edits are discarded, and keys wait neither for a hung backend nor for the list of frames", async () => {
   const dir = await labelled();
   const points = IMPORTED.with(0, 290);
   const library = openLibrary(dir);
   addRun(library, library.values('SELECT id FROM frames'), () => [
     { landmarks: { scheme: 'points5', points: Float64Array.from(points) } },
   ]);
-  const { page, keys, saved, label, hint, press, button, at } = await annotate(dir, 'aaa/1.jpg');
+  const { page, keys, saved, label, hint, press, button, at, server } = await annotate(dir, 'aaa/1.jpg');
   await button('Use as label: run').click();
   await saved().toMatchObject({ status: 'predicted', points });
   await shown(hint).toContainText('replaces the imported label');
@@ -292,6 +301,18 @@ test("a run's face is taken, unsaved edits are discarded, and editing does not w
   await shown(button('Delete the face')).toBeEnabled();
   await page.unroute('**/editing.save*');
   expect(label('aaa/1.jpg')).toEqual(imported);
+
+  // A backend that hangs gives no error.
+  server.child.kill('SIGSTOP');
+  try {
+    await keys('r', 'a', 'd');
+    await shown(page.getByText('Lineament is not answering')).toBeVisible();
+    await shown(page.getByRole('figure')).toHaveAccessibleName('aaa/2.jpg with its landmarks');
+  } finally {
+    server.child.kill('SIGCONT');
+  }
+  await shown(page.getByText('Lineament is not answering')).toBeHidden();
+  expect([label('aaa/1.jpg'), label('aaa/2.jpg')]).toEqual([imported, imported]);
 
   await button('Library').click();
   const listing = Promise.withResolvers<void>();

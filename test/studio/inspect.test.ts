@@ -15,7 +15,7 @@ test('a fit is stepped and played through, turned onto the mean, and looked at p
     'b.jpg': stills[2],
     'c.pgm': Buffer.concat([Buffer.from('P5 64 64 255\n'), Buffer.alloc(4096)]),
   });
-  const { page, button } = await openStudio(await importInto(scratch(), folder));
+  const { page, button, cells } = await openStudio(await importInto(scratch(), folder));
   const press = (key: string) => page.keyboard.press(key);
   const choose = async (name: string, option: string) => {
     await page.getByRole('combobox', { name }).click();
@@ -57,6 +57,8 @@ test('a fit is stepped and played through, turned onto the mean, and looked at p
   await press('ArrowRight');
   await shown(page.getByText('This face has no label')).toBeVisible();
   expect(await current.textContent()).not.toContain('%');
-  await button('c.pgm').click();
+  await page.getByLabel('Find a frame').fill('pgm');
   await shown(page.getByText('No face here')).toBeVisible();
+  await button('Library').click();
+  await shown(cells).toHaveCount(3);
 });

@@ -32,6 +32,9 @@ test('a refusal is explained; then both models and the pose show, and a recordin
   await button('Record').click();
   const count = page.getByText(/\d+ frames saved in recording/);
   const confirmed = Number.parseInt((await count.textContent())!);
+  await page.route('**/live.frame*', () => {});
+  await shown(page.getByText('so nothing is being saved')).toBeVisible();
+  await shown(page.getByText(/^(Recording|Confidence)$/)).toHaveCount(0);
   await page.close();
   const statuses = column('SELECT status FROM frames');
   expect(statuses.length).toBeGreaterThanOrEqual(confirmed);

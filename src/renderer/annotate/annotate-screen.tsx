@@ -39,7 +39,7 @@ function onKey(desk: Desk, event: KeyboardEvent): void {
     if (chord === 'Escape') desk.surface.cancel();
   } else if (!event.repeat) perform(desk, candidates, chord);
   // A held key must not run on after it is let go.
-  else if (desk.editor.backlog === 0)
+  else if (desk.editor.commands.ready && candidates.some(({ repeats }) => repeats))
     perform(
       desk,
       candidates.filter(({ repeats }) => repeats),
@@ -110,6 +110,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
       disconnect();
       clearTimeout(timer);
       remember();
+      editor.stopAsking();
       editor.labels.warnOfUnsaved();
     };
   }, [editor, navigator]);

@@ -1,12 +1,15 @@
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson, LabelKind } from '../../contracts/library.ts';
-import { messageOf } from '../../core/errors.ts';
+import { approvalRefusal } from '../../core/editing/approval.ts';
+import { Cancelled, messageOf } from '../../core/errors.ts';
 import { clamp } from '../../core/numbers.ts';
 import type { Face, Landmarks } from '../../core/records/frame.ts';
-import { distance, hasPoint, pointAt, pointCount } from '../../core/shapes/shape.ts';
-import type { FrameSummary } from '../api/client.ts';
+import type { ListedScheme } from '../../core/shapes/own-scheme.ts';
+import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts';
+import { announce } from '../api/use-action.ts';
 import type { Overlay } from '../canvas/overlay.ts';
-import type { LabelStore } from './label-store.ts';
+import { CommandQueue } from './command-queue.ts';
+import type { EditedFrame, LabelStore } from './label-store.ts';
 import { Navigator } from './navigator.ts';
 import { Store } from './store.ts';
 import { NEUTRAL, type Tone } from './tone.ts';
@@ -52,6 +55,9 @@ export interface EditorState extends Preferences {
   tone: Tone;
   /** For new faces. */
   scheme: string;
+  /** Every version of the lab's own schemes. */
+  ownSchemes: readonly ListedScheme[];
+  /** Empty until it is known. */
   model: string;
   notice?: { text: string; isError: boolean };
 }
@@ -60,12 +66,16 @@ export interface EditorState extends Preferences {
 export class Editor extends Store<EditorState> {
   readonly labels: LabelStore;
   readonly navigator: Navigator;
-  /** Commands that are running or waiting. */
-  backlog = 0;
+  readonly commands = new CommandQueue((dropped) => {
+    if (this.questions + dropped > 0)
+      announce('A command that was still waiting for Lineament was not carried out.');
+    this.stopAsking();
+  });
   /** Counts edits, so that a slow answer can tell that it is out of date. */
   edits = 0;
-  private queue: Promise<unknown> = Promise.resolve();
-  private shown: FrameSummary | undefined;
+  private asking = new AbortController();
+  private questions = 0;
+  private shown: EditedFrame | undefined;
   private last: { label: string; at: number } | undefined;
 
   constructor(labels: LabelStore, preferences: Preferences) {
@@ -80,14 +90,15 @@ export class Editor extends Store<EditorState> {
       bare: false,
       tone: NEUTRAL,
       scheme: 'face68',
-      model: 'face68',
+      ownSchemes: [],
+      model: '',
     });
     this.labels = labels;
     this.navigator = new Navigator(labels);
     this.navigator.subscribe(() => this.follow());
   }
 
-  get frame(): FrameSummary | undefined {
+  get frame(): EditedFrame | undefined {
     return this.navigator.state.frame;
   }
 
@@ -112,13 +123,43 @@ export class Editor extends Store<EditorState> {
     return selected.length === 1 && this.placed.length === 0 ? selected[0] : undefined;
   }
 
-  /** Runs commands one after another, so that keys pressed quickly act on what the one before left. */
-  run(command: () => unknown): void {
-    this.backlog++;
-    this.queue = this.queue
-      .then(command)
-      .catch((error: unknown) => this.set({ notice: { text: messageOf(error), isError: true } }))
-      .finally(() => this.backlog--);
+  /** Queues a command. `writes` tells whether it would change the person's work. */
+  run(command: () => unknown, writes?: () => boolean): void {
+    this.commands.add({ run: () => this.attempt(command), writes });
+  }
+
+  /** Runs a command at once, and shows why if it fails. */
+  async attempt(command: () => unknown): Promise<void> {
+    try {
+      await command();
+    } catch (error) {
+      if (!(error instanceof Cancelled)) this.set({ notice: { text: messageOf(error), isError: true } });
+    }
+  }
+
+  /** Waits for an answer about the frame as it is. If that is edited or left first, the command that asked ends here. */
+  ask<Answer>(request: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
+    const { signal } = this.asking;
+    this.questions++;
+    return request(signal).finally(() => {
+      if (!signal.aborted) this.questions--;
+      signal.throwIfAborted();
+    });
+  }
+
+  /** Answers that are on their way no longer apply. */
+  stopAsking(): void {
+    this.asking.abort(new Cancelled());
+    this.asking = new AbortController();
+    this.questions = 0;
+  }
+
+  /** Resolves once the model and the scheme for this frame are known. */
+  async chosen(): Promise<void> {
+    if (this.state.model) return;
+    const known = Promise.withResolvers<void>();
+    const stop = this.subscribe(() => this.state.model && known.resolve());
+    await known.promise.finally(stop);
   }
 
   say(text: string): void {
@@ -126,50 +167,84 @@ export class Editor extends Store<EditorState> {
   }
 
   activate(active: number): void {
-    if (active !== this.state.active) this.set({ active, selected: [], pins: [] });
+    if (active === this.state.active) return;
+    this.stopAsking();
+    this.set({ active, selected: [], pins: this.frame?.pins[active] ?? [] });
   }
 
-  commit({ label, undo }: Step, faces: readonly FaceJson[], kind: LabelKind = 'corrected'): void {
+  /** Without `pins`, those stay whose points stay. */
+  commit(
+    { label, undo }: Step,
+    faces: readonly FaceJson[],
+    kind: LabelKind = 'corrected',
+    pins?: number[][],
+  ): void {
+    const refusal = kind === 'approved' && approvalRefusal(faces.map(faceOf));
+    if (refusal) throw new Error(refusal);
+    const frame = this.frame!;
     const at = performance.now();
     const repeats = undo === 'burst' && this.last?.label === label && at - this.last.at < BURST_MS;
+    const joins = repeats || undo === 'follows';
+    this.labels.save(frame, { faces: [...faces], kind, title: label, joins, pins });
     this.last = { label, at };
     this.edits++;
-    const { status } = this.frame!;
-    if (kind === 'predicted' && status !== 'predicted' && status !== 'unlabelled')
-      this.say(`This prediction replaces the ${status} label. Approve it, or undo.`);
-    this.labels.save(this.frame!, {
-      faces: [...faces],
-      kind,
-      title: label,
-      joins: repeats || undo === 'follows',
-    });
+    this.stopAsking();
+    if (kind === 'predicted' && frame.status !== 'predicted' && frame.status !== 'unlabelled')
+      this.say(`This prediction replaces the ${frame.status} label. Approve it, or undo.`);
   }
 
-  /** Changes the active face's points. */
-  change(step: Step, edit: (landmarks: Landmarks) => Landmarks, kind?: LabelKind): void {
+  /** Changes the active face's points. `pins` are all of its pins afterwards. */
+  change(
+    step: Step,
+    edit: (landmarks: Landmarks) => Landmarks,
+    { kind, pins = this.state.pins }: { kind?: LabelKind; pins?: readonly number[] } = {},
+  ): void {
     const { faces, active } = this.state;
     const { landmarks } = this;
     if (!landmarks) return;
     const face = faceToJson({ ...faces[active], landmarks: edit(landmarks) });
-    this.commit(step, this.frame!.faces.with(active, face), kind);
+    this.commit(step, this.frame!.faces.with(active, face), kind, this.pinsWith(pins));
   }
 
-  /** A point that a person has placed is right, so a refit must leave it there. */
-  pin(indices: readonly number[]): void {
-    this.set({ pins: [...new Set([...this.state.pins, ...indices])] });
+  /**
+   * Moves points by hand. That says that they are right, so they are pinned, and a refit leaves them. Moving a whole
+   * face says so of no point, and leaves a prediction a prediction.
+   */
+  move(step: Step, indices: readonly number[], edit: (landmarks: Landmarks) => Landmarks): void {
+    if (!this.isWholeFace(indices))
+      return this.change(step, edit, { pins: [...this.state.pins, ...indices] });
+    if (this.frame!.status !== 'predicted') return this.change(step, edit);
+    this.change(step, edit, { kind: 'predicted' });
+    this.say('Moved as a whole, the face is still a prediction. Correct a point of it, or approve it.');
   }
 
-  /** Runs a change that the library works out, and shows the result. Pins that it moves are let go. */
-  async changeInLibrary<Result>(change: () => Promise<Result>): Promise<Result> {
-    const before = this.landmarks?.points;
-    const result = await this.labels.afterSaving(change);
+  isWholeFace(indices: readonly number[]): boolean {
+    return indices.length > 1 && indices.length === presentPoints(this.landmarks!.points).length;
+  }
+
+  /** Changes which points of the active face are pinned, and nothing else. */
+  setPins(pins: readonly number[]): void {
+    const frame = this.frame!;
+    const change = { faces: frame.faces, kind: frame.status as LabelKind, title: 'Pin', joins: false };
+    this.labels.save(frame, { ...change, pins: this.pinsWith(pins), pinsOnly: true });
     this.last = undefined;
-    await this.navigator.reload();
-    const after = this.landmarks?.points;
-    const stayed = (pin: number): boolean =>
-      Boolean(before && after && distance(pointAt(before, pin), pointAt(after, pin)) === 0);
-    this.set({ pins: this.state.pins.filter(stayed) });
-    return result;
+    this.stopAsking();
+  }
+
+  /** Runs a change that the library works out, and shows the result. */
+  async changeInLibrary<Result>(change: () => Promise<Result>): Promise<Result> {
+    await this.ask(() => this.labels.saved());
+    this.last = undefined;
+    return this.labels.afterSaving(async () => {
+      const result = await change();
+      await this.navigator.reload();
+      return result;
+    });
+  }
+
+  private pinsWith(own: readonly number[]): number[][] {
+    const { faces, pins } = this.frame!;
+    return faces.map((_, face) => (face === this.state.active ? [...new Set(own)] : (pins[face] ?? [])));
   }
 
   private follow(): void {
@@ -178,21 +253,23 @@ export class Editor extends Store<EditorState> {
     if (!frame) return;
     const faces = frame.faces === shown?.faces ? this.state.faces : frame.faces.map(faceOf);
     const active = clamp(this.state.active, 0, faces.length - 1);
+    const pins = frame.pins[active] ?? [];
     if (frame.id !== shown?.id) {
       this.last = undefined;
+      this.stopAsking();
       return this.set({
         faces,
         active,
+        pins,
         selected: [],
-        pins: [],
         passed: undefined,
         ghosts: [],
         notice: undefined,
       });
     }
+    const { selected } = this.state;
     const points = faces[active]?.landmarks?.points;
-    const existing = (indices: readonly number[]): readonly number[] =>
-      indices.every((index) => points && index < pointCount(points)) ? indices : [];
-    this.set({ faces, active, selected: existing(this.state.selected), pins: existing(this.state.pins) });
+    const exists = selected.every((index) => points && index < pointCount(points));
+    this.set({ faces, active, pins, selected: exists ? selected : [] });
   }
 }

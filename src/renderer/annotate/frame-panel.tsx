@@ -3,20 +3,20 @@ import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconWand } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { FaceJson, LabelKind } from '../../contracts/library.ts';
 import { api, trpc, type FrameDetail } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { counted, moment } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { Problem } from '../forms/problem.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useDesk, useEditor } from './desk.tsx';
 import { PosePanel } from './pose-panel.tsx';
 import { Range } from './range.tsx';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
-import { replaceFaces } from './starts.ts';
+import { replaceFaces, startFromFaces } from './starts.ts';
 import { useStore } from './store.ts';
 import { TONE_RANGE } from './tone.ts';
 
@@ -87,8 +87,11 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
     const version = previewed && frame.history.find(({ id }) => id === previewed.id);
     editor.set({ ghosts: [...ghosts, ...overlaysOf('version', version?.faces ?? [], OTHER_LOOKS[0]!)] });
   });
-  const take = (label: string, faces: FaceJson[], kind?: LabelKind): void =>
-    editor.run(() => editor.frame?.id === frame.id && replaceFaces(editor, { label }, faces, kind));
+  const take = (edit: () => void): void =>
+    editor.run(
+      () => editor.frame?.id === frame.id && edit(),
+      () => true,
+    );
 
   return (
     <div className="details" inert={!current}>
@@ -113,7 +116,9 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
                   variant="subtle"
                   flex="none"
                   aria-label={`Use as label: ${run}`}
-                  onClick={() => take(`Start from run ${runId}`, faces)}
+                  onClick={() =>
+                    take(() => startFromFaces(editor, { label: `Start from run ${runId}` }, faces))
+                  }
                 >
                   Use
                 </Button>
@@ -166,7 +171,16 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
                 variant="subtle"
                 fw={500}
                 aria-label={`Restore version ${version.id}`}
-                onClick={() => take(`Restore version ${version.id}`, version.faces, version.kind)}
+                onClick={() =>
+                  take(() =>
+                    replaceFaces(
+                      editor,
+                      { label: `Restore version ${version.id}` },
+                      version.faces,
+                      version.kind,
+                    ),
+                  )
+                }
               >
                 Restore
               </Button>
@@ -190,13 +204,19 @@ function SettledDetails(): ReactElement | undefined {
   const latest = useStore(useDesk().editor.navigator, ({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`);
   const [settled] = useDebouncedValue(latest, SETTLE_MS);
   const frameId = Number.parseInt(settled);
-  const { data } = useQuery({
+  const { data, error } = useQuery({
     queryKey: ['annotated', settled],
     queryFn: () => api.frames.get.query({ frameId }),
     enabled: frameId > 0,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+  if (error)
+    return (
+      <div className="section">
+        <Problem error={error} />
+      </div>
+    );
   return data && <Details frame={data} />;
 }
 

@@ -36,13 +36,14 @@ export function pan(view: View, from: Point): Gesture {
   return { drag: (_at, to) => ({ view: panView(view, from, to) }) };
 }
 
-/** A person has put some points right: they are pinned and, if asked for, the rest follow. */
-function settle(editor: Editor, indices: readonly number[]): void {
-  if (indices.length === presentPoints(editor.landmarks!.points).length) return;
-  editor.pin(indices);
-  const { edits } = editor;
-  if (editor.state.live)
-    editor.run(() => edits === editor.edits && refit(editor, { label: 'Refit', undo: 'follows' }));
+/** If asked for, the other points follow those that a person has put right. */
+function refitAfterDrag(editor: Editor): void {
+  const { edits, frame } = editor;
+  const unchanged = (): boolean => edits === editor.edits && frame!.id === editor.frame!.id;
+  editor.run(
+    () => unchanged() && refit(editor, { label: 'Refit', undo: 'follows' }),
+    () => true,
+  );
 }
 
 function transform(editor: Editor, verb: string, motion: (at: Point, centre: Point) => Affine): Gesture {
@@ -57,8 +58,8 @@ function transform(editor: Editor, verb: string, motion: (at: Point, centre: Poi
       return { edit: (landmarks) => withPoints(landmarks, indices, (index) => pointAt(points, index)) };
     },
     drop({ edit }) {
-      editor.change({ label }, edit!);
-      settle(editor, indices);
+      editor.move({ label }, indices, edit!);
+      if (editor.state.live && !editor.isWholeFace(indices)) refitAfterDrag(editor);
     },
   };
 }
@@ -69,7 +70,10 @@ function drawBox(editor: Editor, from: Point, view: View): Gesture {
     drop({ box }) {
       if (Math.min(box!.width, box!.height) * view.scale < LEAST_BOX) return;
       editor.set({ tool: 'points' });
-      editor.run(() => startInBox(editor, { label: 'Start from a box' }, 'box', box!));
+      editor.run(
+        () => startInBox(editor, { label: 'Start from a box' }, 'box', box!),
+        () => true,
+      );
     },
   };
 }

@@ -2,7 +2,7 @@ import { QueriesObserver, type QueryObserverOptions } from '@tanstack/react-quer
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import { api, queryClient, type FrameSummary } from '../api/client.ts';
 import { pictureQuery, type Picture } from '../api/pictures.ts';
-import type { LabelStore } from './label-store.ts';
+import type { EditedFrame, LabelStore } from './label-store.ts';
 import { Store } from './store.ts';
 
 /** Frames on each side of the current one that are kept loaded, and that the timeline shows. */
@@ -23,7 +23,7 @@ interface State {
   ids?: readonly number[];
   /** Where the frame is among them or, if it is not, the one that comes next. */
   index: number;
-  frame?: FrameSummary;
+  frame?: EditedFrame;
   picture?: Picture;
   pictureError?: Error;
   playing: boolean;
@@ -68,6 +68,8 @@ export class Navigator extends Store<State> {
   /** Resolves once a frame can be edited. Listing a large library takes a moment longer, and only stepping waits for it. */
   async open(route: Route): Promise<void> {
     const { frameId, frameIndex = 0 } = route;
+    // Since the last visit, frames may have been removed or given to another subject.
+    this.labels.set({ frames: new Map() });
     if (frameId) await this.labels.load([frameId]);
     if (frameId && this.labels.state.frames.has(frameId)) await this.moveTo(frameId, frameIndex);
     this.listing = this.list(route);

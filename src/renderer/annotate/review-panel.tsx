@@ -1,11 +1,12 @@
 import { useEffect, type ReactElement } from 'react';
-import { Anchor, Text } from '@mantine/core';
+import { Anchor, Button, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { count, percent } from '../app/format.ts';
 import { confidenceText, doubtfulPoints } from '../canvas/doubt.ts';
+import { Problem } from '../forms/problem.tsx';
 import { actions } from './actions/index.ts';
 import { pointOut } from './actions/review-actions.ts';
 import { ActionButton, useDesk, useEditor } from './desk.tsx';
@@ -28,26 +29,41 @@ function useRings(points: readonly number[]): void {
 }
 
 function Verdict({ request, current }: { request: Judged; current: boolean }): ReactElement | undefined {
-  const { data, isPlaceholderData } = useQuery({
+  const { data, error, isPlaceholderData, refetch } = useQuery({
     ...judgementQuery(request),
     placeholderData: keepPreviousData,
   });
   const fresh = current && !isPlaceholderData;
   const doubtful = doubtfulPoints(data?.pointConfidence);
   useRings(fresh ? doubtful : []);
-  if (!data) return undefined;
+  if (data === undefined && !error) return undefined;
   return (
     <section className="section" aria-label="Confidence" aria-busy={!fresh}>
       <Heading>Confidence</Heading>
-      <Facts
-        labelWidth={110}
-        facts={[
-          ['Face', confidenceText(data.confidence)],
-          ['Expected error', percent(data.error, 1)],
-          ['Doubtful points', doubtful.length],
-        ]}
-      />
-      <ActionButton action={actions.leastSure}>Least sure point</ActionButton>
+      <Problem error={error} />
+      {error && (
+        <Button variant="default" onClick={() => void refetch()}>
+          Try again
+        </Button>
+      )}
+      {data === null && (
+        <Text size="xs" c="dimmed">
+          The model {request.model} has none of this face’s points, so it gives no confidence.
+        </Text>
+      )}
+      {data && !error && (
+        <>
+          <Facts
+            labelWidth={110}
+            facts={[
+              ['Face', confidenceText(data.confidence)],
+              ['Expected error', percent(data.error, 1)],
+              ['Doubtful points', doubtful.length],
+            ]}
+          />
+          <ActionButton action={actions.leastSure}>Least sure point</ActionButton>
+        </>
+      )}
     </section>
   );
 }
@@ -77,7 +93,9 @@ export function SuspectPanel(): ReactElement | undefined {
   const frameId = useStore(editor.navigator, ({ frame }) => frame?.id);
   const [settled] = useDebouncedValue(frameId, SETTLE_MS);
 
-  const { data } = useQuery(trpc.review.ofFrame.queryOptions(settled ? { frameId: settled } : skipToken));
+  const { data, error } = useQuery(
+    trpc.review.ofFrame.queryOptions(settled ? { frameId: settled } : skipToken),
+  );
   const suspects = (settled === frameId && data) || [];
   const open = suspects.filter(({ state }) => state === 'open');
   useRings(open.find(({ face }) => face === active)?.points ?? []);
@@ -86,6 +104,7 @@ export function SuspectPanel(): ReactElement | undefined {
     <section className="section" aria-label="Audit">
       <Heading>Audit: {waiting > COUNTED ? `${count(COUNTED)}+` : count(waiting)} to review</Heading>
       <ActionButton action={actions.nextSuspect}>Next suspect</ActionButton>
+      <Problem error={error} />
       {suspects.map((suspect) =>
         suspect.state === 'open' ? (
           <Anchor
@@ -93,7 +112,11 @@ export function SuspectPanel(): ReactElement | undefined {
             component="button"
             size="xs"
             ta="left"
-            onClick={() => pointOut(desk, suspect)}
+            title="Select these points"
+            onClick={() => {
+              pointOut(desk, suspect);
+              editor.set({ selected: suspect.points });
+            }}
           >
             {suspect.reason}
           </Anchor>

@@ -1,11 +1,12 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useLayoutEffect, useState, type ReactElement } from 'react';
 import { NativeSelect, SimpleGrid } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
+import { newestVersion } from '../../core/shapes/own-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { Heading } from '../app/facts.tsx';
 import { isSdm, useModels } from '../models/model-field.tsx';
-import { useSchemes } from '../schemes/use-schemes.ts';
+import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
 import { actions } from './actions/index.ts';
 import { ActionButton, useDesk, useEditor } from './desk.tsx';
 import { useStore } from './store.ts';
@@ -15,9 +16,14 @@ const WIDEST = 'face68';
 const ALL_ROUND = 'views68';
 
 /** For these points: the subject's personal model, else the lab's newest, else a bundled one. Failing all, the widest's. */
-function bestModel(models: readonly Model[], scheme: string, subjectId: number | null): string {
-  const fitting = models.filter(({ card }) => card.scheme === scheme);
-  if (fitting.length === 0 && scheme !== WIDEST) return bestModel(models, WIDEST, subjectId);
+function bestModel(
+  models: readonly Model[],
+  scheme: string,
+  subjectId: number | null,
+  newest: (scheme: string) => string,
+): string {
+  const fitting = models.filter(({ card }) => newest(card.scheme) === scheme);
+  if (fitting.length === 0 && scheme !== WIDEST) return bestModel(models, WIDEST, subjectId, newest);
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
   const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
   const bundled = generic.find(({ name }) => name === ALL_ROUND) ?? generic[0];
@@ -52,20 +58,26 @@ function Choices(): ReactElement {
   const { editor } = useDesk();
   const models = useModels().filter(isSdm);
   const schemes = useSchemes();
+  const ownSchemes = useOwnSchemes()!;
   const datasetId = useStore(editor.navigator, ({ frame }) => frame?.datasetId);
   const subjectId = useStore(editor.navigator, ({ frame }) => frame?.subjectId ?? null);
   const own = useEditor(() => editor.landmarks?.scheme);
-  const { data: usual } = useQuery(
+  const { data: usual, isPending } = useQuery(
     trpc.editing.usualScheme.queryOptions(datasetId ? { datasetId } : skipToken),
   );
   const [chosenScheme, setScheme] = useState('');
   const [chosenModel, setModel] = useState('');
 
-  const automatic = own ?? usual ?? models.find(({ name }) => name === chosenModel)?.card.scheme ?? WIDEST;
+  const newest = (id: string): string => newestVersion(ownSchemes, id);
+  const automatic = newest(
+    own ?? usual ?? models.find(({ name }) => name === chosenModel)?.card.scheme ?? WIDEST,
+  );
   const scheme = chosenScheme || automatic;
-  const best = bestModel(models, scheme, subjectId);
-  const model = chosenModel || best;
-  useEffect(() => editor.set({ scheme, model }), [editor, scheme, model]);
+  const best = bestModel(models, scheme, subjectId, newest);
+  const known = models.length > 0 && Boolean(own ?? !isPending);
+  const model = known ? chosenModel || best : '';
+  // At once, or a key pressed right after a step would start from the last frame's model.
+  useLayoutEffect(() => editor.set({ scheme, ownSchemes, model }), [editor, scheme, ownSchemes, model]);
   return (
     <>
       <Choice

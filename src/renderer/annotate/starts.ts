@@ -2,6 +2,8 @@ import type { Suggestion } from '../../contracts/editing.ts';
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson, LabelKind } from '../../contracts/library.ts';
 import { withPoints } from '../../core/editing/point-edits.ts';
+import { faceConverter } from '../../core/shapes/convert-face.ts';
+import { newestVersion } from '../../core/shapes/own-scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { overlap, type Box, type Point } from '../../core/shapes/shape.ts';
 import { api } from '../api/client.ts';
@@ -11,17 +13,11 @@ import type { Editor, Step } from './editor.ts';
 /** A new face that overlaps an old one by this much takes its place. */
 const SAME_FACE = 0.25;
 
-/** Undefined if the frame or its faces changed while the model worked. */
-async function suggest(
-  editor: Editor,
-  start: Suggestion['start'],
-  scheme = editor.state.scheme,
-): Promise<FaceJson[] | undefined> {
-  const { edits } = editor;
-  const frameId = editor.frame!.id;
-  const { model, teach } = editor.state;
-  const faces = await api.editing.suggest.query({ frameId, model, teach, scheme, start });
-  return edits === editor.edits && frameId === editor.frame?.id ? faces : undefined;
+async function suggest(editor: Editor, start: Suggestion['start'], own?: string): Promise<FaceJson[]> {
+  await editor.ask(() => editor.chosen());
+  const { model, teach, scheme } = editor.state;
+  const request = { frameId: editor.frame!.id, model, teach, scheme: own ?? scheme, start };
+  return editor.ask((signal) => api.editing.suggest.query(request, { signal }));
 }
 
 /** Points that no person has touched stay a prediction, which nothing learns from or is scored against. */
@@ -40,18 +36,29 @@ export function replaceFaces(
     faces.map(({ landmarks, box }) => ({ landmarks, box })),
     kind,
   );
-  editor.set({ active: 0, selected: [], pins: [] });
+  editor.activate(0);
+  editor.set({ selected: [] });
+}
+
+/** Starts from faces that were made elsewhere. As new labels, they take the newest version of their scheme. */
+export function startFromFaces(editor: Editor, step: Step, faces: readonly FaceJson[]): void {
+  const convert = faceConverter((scheme) => newestVersion(editor.state.ownSchemes, scheme));
+  replaceFaces(
+    editor,
+    step,
+    faces.map((face) => faceToJson(convert(faceOf(face)).face)),
+  );
 }
 
 export async function startFromModel(editor: Editor, step: Step): Promise<void> {
   const faces = await suggest(editor, { kind: 'detect' });
-  if (faces?.length === 0) editor.say('The model found no face. Draw a box around one.');
-  else if (faces) replaceFaces(editor, step, faces);
+  if (faces.length === 0) editor.say('The model found no face. Draw a box around one.');
+  else replaceFaces(editor, step, faces);
 }
 
 export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean', box: Box): Promise<void> {
-  const [face] = (await suggest(editor, { kind, box })) ?? [];
-  if (!face) return;
+  const [face] = await suggest(editor, { kind, box });
+  if (!face) throw new Error('The model could not fit a face in this box.');
   const { faces } = editor.frame!;
   const around = overlayBox(faceOf(face)) ?? box;
   const overlaps = editor.state.faces.map((old) => overlap(overlayBox(old) ?? around, around));
@@ -59,7 +66,8 @@ export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean
   const active = overlaps.includes(most) ? overlaps.indexOf(most) : faces.length;
   const next = faces.toSpliced(active, 1, { ...face, box: faces[active]?.box });
   editor.commit(step, next, kindBeside(editor, next.length - 1));
-  editor.set({ active, selected: [], pins: [] });
+  editor.activate(active);
+  editor.set({ selected: [] });
 }
 
 /** Places the selected missing point, or the first of a new face, and selects the next one that is missing. */
@@ -70,10 +78,12 @@ export function placePoint(editor: Editor, at: Point): void {
   if (tool === 'hand') {
     const points = new Float64Array(2 * schemeById(scheme).pointCount).fill(NaN);
     const face = faceToJson({ landmarks: withPoints({ scheme, points }, [0], () => at) });
-    editor.commit(step, [...editor.frame!.faces, face]);
+    editor.commit(step, [...editor.frame!.faces, face], 'corrected', [...editor.frame!.pins, [0]]);
     editor.activate(faces.length);
-  } else editor.change(step, (landmarks) => withPoints(landmarks, [index], () => at));
-  editor.pin([index]);
+  } else
+    editor.change(step, (landmarks) => withPoints(landmarks, [index], () => at), {
+      pins: [...editor.state.pins, index],
+    });
   const next = editor.landmarks!.points.findIndex((value, i) => i > 2 * index && Number.isNaN(value));
   editor.set({ tool: 'points', selected: [next < 0 ? index : next / 2] });
 }
@@ -83,9 +93,8 @@ export async function refit(editor: Editor, step: Step): Promise<void> {
   const { landmarks, box } = editor.frame!.faces[active]!;
   if (!landmarks) return startInBox(editor, step, 'box', box!);
   const start = { kind: 'refit' as const, points: landmarks.points, pins: [...pins] };
-  const [face] = (await suggest(editor, start, landmarks.scheme)) ?? [];
-  if (!face || active !== editor.state.active) return;
-  const { points } = faceOf(face).landmarks!;
+  const [face] = await suggest(editor, start, landmarks.scheme);
+  const { points } = faceOf(face!).landmarks!;
   const kind = pins.length > 0 ? 'corrected' : kindBeside(editor, faces.length - 1);
-  editor.change(step, (old) => ({ ...old, points }), kind);
+  editor.change(step, (old) => ({ ...old, points }), { kind });
 }

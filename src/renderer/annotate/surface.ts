@@ -41,6 +41,8 @@ interface Press {
   /** Which face it holds, by `heldFace`. */
   face?: string;
   draft?: Draft;
+  /** It is the second of a double-click, which must not place a second point. */
+  repeated?: boolean;
 }
 
 function heldFace({ state, landmarks }: Editor): string {
@@ -102,8 +104,10 @@ export class Surface extends Store<{ percent: number }> {
       listener: (event: HTMLElementEventMap[Name]) => void,
     ): void => container.addEventListener(name, listener, { signal: mounted.signal, passive: false });
     on('pointerdown', (event) => this.pressed(event));
+    // Only mouse events count clicks.
+    on('mousedown', ({ detail }) => this.press && (this.press.repeated = detail > 1));
     on('pointermove', (event) => this.moved(event));
-    on('pointerup', () => this.released());
+    on('pointerup', () => void this.editor.attempt(() => this.released()));
     on('pointercancel', () => this.cancel());
     on('pointerleave', () => this.point(undefined));
     on('contextmenu', (event) => event.preventDefault());
@@ -246,7 +250,7 @@ export class Surface extends Store<{ percent: number }> {
     const { press } = this;
     this.cancel();
     if (press?.draft) press.gesture.drop?.(press.draft);
-    else press?.gesture.click?.();
+    else if (!press?.repeated) press?.gesture.click?.();
   }
 
   private paintMarks(context: CanvasRenderingContext2D): void {

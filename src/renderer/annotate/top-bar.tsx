@@ -42,7 +42,7 @@ function FrameTitle(): ReactElement | undefined {
 }
 
 function SaveState(): ReactElement {
-  const state = useStore(useDesk().editor.labels, ({ fault, pending }) =>
+  const state = useStore(useDesk().editor.labels.unsaved, ({ fault, pending }) =>
     fault ? 'Not saved' : pending.length > 0 ? 'Saving…' : 'Saved',
   );
   return (
@@ -96,8 +96,10 @@ export function TopBar(): ReactElement {
 export function Warnings(): ReactElement {
   const { editor, confirm } = useDesk();
   const { labels, navigator } = editor;
-  const fault = useStore(labels, (state) => state.fault);
-  const unsaved = useStore(labels, (state) => (state.fault ? counted(state.pending.length, 'edit') : ''));
+  const fault = useStore(labels.unsaved, (state) => state.fault);
+  const unsaved = useStore(labels.unsaved, (state) =>
+    state.fault ? counted(state.pending.length, 'edit') : '',
+  );
   const changed = useStore(navigator, ({ frame }) => frame?.changed);
   const discard = (): void =>
     confirm('Discard unsaved edits?', `${unsaved} will be lost.`, 'Discard', () =>
@@ -111,7 +113,7 @@ export function Warnings(): ReactElement {
             <Text inherit flex={1} className="wraps">
               {unsaved} not saved yet; trying again. {fault}
             </Text>
-            <Button size="compact-xs" flex="none" color="red.9" onClick={() => labels.send()}>
+            <Button size="compact-xs" flex="none" color="red.9" onClick={() => void labels.unsaved.send()}>
               Try now
             </Button>
             <Button size="compact-xs" flex="none" variant="default" onClick={discard}>

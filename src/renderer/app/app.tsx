@@ -1,6 +1,7 @@
 import { Suspense, useEffect, type ReactElement } from 'react';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { labelStore } from '../annotate/label-store.ts';
 import { api, refresh, trpc } from '../api/client.ts';
 import { awaited } from '../api/connection.ts';
 import { DialogHost } from '../forms/dialogs.tsx';
@@ -38,6 +39,11 @@ export function App(): ReactElement | null {
   useEffect(() => {
     if (revision !== undefined) void refresh(false);
   }, [revision]);
+  // Edits that an earlier page left are saved now, whichever screen opens.
+  const libraryDir = library?.dir;
+  useEffect(() => {
+    if (libraryDir) labelStore(libraryDir);
+  }, [libraryDir]);
 
   if (!library)
     return (

@@ -18,6 +18,8 @@ export interface Action extends Step {
   repeats?: boolean;
   /** Its key gives its direction, so a menu cannot run it. */
   directed?: boolean;
+  /** It changes the person's work, though it has no `undo` rule. */
+  writes?: boolean;
   when?: (editor: Editor) => boolean;
   /** For a switch. */
   isOn?: (editor: Editor) => boolean;

@@ -1,7 +1,7 @@
 import { boxCentre } from '../../../core/shapes/shape.ts';
 import { overlayBox } from '../../canvas/overlay.ts';
 import type { Editor } from '../editor.ts';
-import { replaceFaces, startFromModel, startInBox } from '../starts.ts';
+import { replaceFaces, startFromFaces, startFromModel, startInBox } from '../starts.ts';
 import { editable, hasFace, type Action } from './action.ts';
 import { approve } from './frame-actions.ts';
 import { points } from './point-actions.ts';
@@ -48,9 +48,9 @@ export const faces = {
     undo: 'step',
     when: editable,
     async run({ editor }, step) {
-      await editor.navigator.listed();
+      await editor.ask(() => editor.navigator.listed());
       const previous = editor.navigator.beside(-1)?.faces;
-      if (previous?.length) replaceFaces(editor, step, previous);
+      if (previous?.length) startFromFaces(editor, step, previous);
       else editor.say('The previous frame has no face to copy.');
     },
   },

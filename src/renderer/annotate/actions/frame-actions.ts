@@ -66,10 +66,10 @@ export const frames = {
     label: 'Play or pause',
     keys: ['Space'],
     isOn: ({ navigator }) => navigator.state.playing,
-    run({ editor: { navigator } }) {
+    run({ editor }) {
+      const { navigator } = editor;
       if (navigator.state.playing) navigator.set({ playing: false });
-      // Playback only fails with the connection, which the window reports.
-      else navigator.play().catch(() => {});
+      else void editor.attempt(() => navigator.play());
     },
   },
   interpolate: {
@@ -87,10 +87,19 @@ export const frames = {
         'Replace imported labels?',
         'Imported labels between the nearest corrected or approved frames give way to interpolated ones. They stay in the history, and Undo brings them back.',
         'Replace',
-        () => editor.run(() => interpolate(editor, true)),
+        () =>
+          editor.run(
+            () => interpolate(editor, true),
+            () => true,
+          ),
       ),
   },
-  undo: { label: 'Undo', keys: ['Mod+Z'], run: ({ editor }) => travel(editor, 'undo') },
-  redo: { label: 'Redo', keys: ['Mod+Shift+Z', 'Mod+Y'], run: ({ editor }) => travel(editor, 'redo') },
+  undo: { label: 'Undo', keys: ['Mod+Z'], writes: true, run: ({ editor }) => travel(editor, 'undo') },
+  redo: {
+    label: 'Redo',
+    keys: ['Mod+Shift+Z', 'Mod+Y'],
+    writes: true,
+    run: ({ editor }) => travel(editor, 'redo'),
+  },
   leave: { label: 'Back to the library', keys: ['Escape'], run: ({ leave }) => leave() },
 } satisfies Record<string, Action>;

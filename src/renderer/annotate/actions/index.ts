@@ -19,14 +19,19 @@ export const actionGroups: Record<string, Action[]> = {
 /** Runs the first of `candidates` that can run once the commands before it are done. */
 export function perform(desk: Desk, candidates: readonly Action[], chord?: string): void {
   const { editor } = desk;
-  editor.run(async () => {
-    // An edit that was typed ahead waits for its picture.
-    if (!editor.editable && candidates.every(({ undo }) => undo)) await editor.navigator.pictureLoaded();
-    const action = candidates.find((one) => canRun(one, editor));
-    if (!action) return;
-    editor.set({ notice: undefined });
-    if (action !== frames.play && !actionGroups.View!.includes(action))
-      editor.navigator.set({ playing: false });
-    return action.run(desk, action, chord);
-  });
+  const chosen = (): Action | undefined => candidates.find((one) => canRun(one, editor));
+  const isEdit = candidates.every(({ undo }) => undo);
+  editor.run(
+    async () => {
+      // An edit that was typed ahead waits for its picture.
+      if (!editor.editable && isEdit) await editor.ask(() => editor.navigator.pictureLoaded());
+      const action = chosen();
+      if (!action) return;
+      editor.set({ notice: undefined });
+      if (action !== frames.play && !actionGroups.View!.includes(action))
+        editor.navigator.set({ playing: false });
+      return action.run(desk, action, chord);
+    },
+    () => isEdit || Boolean(chosen()?.undo ?? chosen()?.writes),
+  );
 }

@@ -29,20 +29,21 @@ function nudge(label: string, modifier: string, by: number): Action {
     when: hasPlaced,
     run({ editor }, step, chord) {
       const [x, y] = ways[chord!.slice(modifier.length) as keyof typeof ways];
-      editor.change(step, (landmarks) => moved(landmarks, editor.placed, shift(by * x, by * y)));
-      if (editor.placed.length < presentPoints(editor.landmarks!.points).length) editor.pin(editor.placed);
+      editor.move(step, editor.placed, (landmarks) => moved(landmarks, editor.placed, shift(by * x, by * y)));
     },
   };
 }
 
 /** Acts on the selection if it has several points, and else on the whole face. */
 function reshape(label: string, key: string, scale: number, degrees: number): Action {
-  const run: Action['run'] = ({ editor }, step) =>
-    editor.change(step, (landmarks) => {
-      const indices = editor.placed.length > 1 ? editor.placed : presentPoints(landmarks.points);
+  const run: Action['run'] = ({ editor }, step) => {
+    const indices = editor.placed.length > 1 ? editor.placed : presentPoints(editor.landmarks!.points);
+    if (indices.length < 2) return;
+    editor.move(step, indices, (landmarks) => {
       const centre = boxCentre(boxOfPoints(landmarks, indices));
       return moved(landmarks, indices, about(centre, scale, (degrees * Math.PI) / 180));
     });
+  };
   return { label, keys: [key], undo: 'burst', repeats: true, when: hasPoints, run };
 }
 
@@ -105,13 +106,10 @@ export const points = {
     when: hasPlaced,
     run({ editor }, step) {
       const { placed } = editor;
-      editor.change(step, (landmarks) => withMissing(landmarks, placed));
+      const pins = editor.state.pins.filter((pin) => !placed.includes(pin));
+      editor.change(step, (landmarks) => withMissing(landmarks, placed), { pins });
       // Left selected, the point would be placed again by the next click.
-      editor.set({
-        selected: [],
-        passed: placed.at(-1),
-        pins: editor.state.pins.filter((pin) => !placed.includes(pin)),
-      });
+      editor.set({ selected: [], passed: placed.at(-1) });
     },
   },
 } satisfies Record<string, Action>;
@@ -120,15 +118,17 @@ export const shape = {
   pin: {
     label: 'Pin or unpin',
     keys: ['T'],
+    writes: true,
     when: hasPlaced,
     isOn: (editor) => hasPlaced(editor) && editor.placed.every((index) => editor.state.pins.includes(index)),
-    run: ({ editor }) => editor.set({ pins: toggled(editor.state.pins, editor.placed) }),
+    run: ({ editor }) => editor.setPins(toggled(editor.state.pins, editor.placed)),
   },
   unpinAll: {
     label: 'Unpin all',
     keys: ['Shift+T'],
+    writes: true,
     when: ({ state }) => state.pins.length > 0,
-    run: ({ editor }) => editor.set({ pins: [] }),
+    run: ({ editor }) => editor.setPins([]),
   },
   refit: {
     label: 'Refit around the pins',

@@ -9,31 +9,32 @@ import { hasPoints, type Action, type Desk } from './action.ts';
 
 type Suspect = Outputs['review']['ofFrame'][number];
 
+/** The points at fault are ringed and not selected, so that an arrow key still goes to another frame. */
 export function pointOut({ editor, surface }: Desk, { face, points, reason }: Suspect): void {
   if (!editor.state.faces[face]) return;
   editor.activate(face);
-  editor.set({ selected: points });
+  editor.set({ selected: [] });
   const shape = editor.landmarks?.points;
   if (shape && hasPoint(shape, points[0]!)) surface.reveal(pointAt(shape, points[0]!));
   editor.say(reason);
 }
 
+/** The active face's comes first. */
 async function openSuspects(editor: Editor): Promise<Suspect[]> {
-  const suspects = await editor.labels.afterSaving(() =>
-    api.review.ofFrame.query({ frameId: editor.frame!.id }),
-  );
-  return suspects.filter(({ state }) => state === 'open');
+  await editor.ask(() => editor.labels.saved());
+  const suspects = await editor.ask(() => api.review.ofFrame.query({ frameId: editor.frame!.id }));
+  const isActive = ({ face }: Suspect): number => Number(face === editor.state.active);
+  return suspects.filter(({ state }) => state === 'open').sort((a, b) => isActive(b) - isActive(a));
 }
 
 async function step(desk: Desk, by: -1 | 1): Promise<void> {
   const { editor } = desk;
-  const suspect = await editor.labels.afterSaving(() =>
-    api.review.beside.query({ frameId: editor.frame!.id, by }),
-  );
+  await editor.ask(() => editor.labels.saved());
+  const suspect = await editor.ask(() => api.review.beside.query({ frameId: editor.frame!.id, by }));
   if (!suspect) return editor.say('No other suspect is waiting.');
-  await editor.labels.load([suspect.frameId]);
+  await editor.ask(() => editor.labels.load([suspect.frameId]));
   await editor.navigator.visit(suspect.frameId);
-  pointOut(desk, suspect);
+  if (editor.frame!.id === suspect.frameId) pointOut(desk, suspect);
 }
 
 export const review = {
@@ -42,7 +43,8 @@ export const review = {
     keys: ['U'],
     when: hasPoints,
     async run({ editor, surface }) {
-      const judgement = await queryClient.fetchQuery(judgementQuery(judged(editor)!));
+      await editor.ask(() => editor.chosen());
+      const judgement = await editor.ask(() => queryClient.fetchQuery(judgementQuery(judged(editor)!)));
       const { pins, selected } = editor.state;
       const order = byDoubt(judgement?.pointConfidence ?? []).filter((point) => !pins.includes(point));
       const point = order[(order.indexOf(selected.length === 1 ? selected[0]! : -1) + 1) % order.length];
@@ -59,11 +61,14 @@ export const review = {
   dismiss: {
     label: 'Dismiss the suspect and go on',
     keys: ['K'],
+    writes: true,
     async run(desk) {
       const [suspect, another] = await openSuspects(desk.editor);
       if (!suspect) return desk.editor.say('No suspect is waiting in this frame.');
+      const { edits, frame } = desk.editor;
       await api.review.dismiss.mutate({ suspectId: suspect.id });
       void refresh(true);
+      if (edits !== desk.editor.edits || frame!.id !== desk.editor.frame!.id) return;
       return another ? pointOut(desk, another) : step(desk, 1);
     },
   },
@@ -76,7 +81,8 @@ export const review = {
       const suspect = (await openSuspects(editor)).find(({ order }) => order);
       if (!suspect) return editor.say('No swapped points are known in this frame.');
       editor.activate(suspect.face);
-      editor.change(edit, (landmarks) => renumbered(landmarks, suspect.order!));
+      const pins = editor.state.pins.map((pin) => suspect.order!.indexOf(pin));
+      editor.change(edit, (landmarks) => renumbered(landmarks, suspect.order!), { pins });
     },
   },
 } satisfies Record<string, Action>;
