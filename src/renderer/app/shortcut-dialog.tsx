@@ -18,7 +18,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
     ['Arrows, Page Up, Page Down, Home, End', 'Select a frame; with Shift, a range'],
     ['Space', 'Add or remove one frame'],
     ['Enter', 'Annotate the frame'],
-    ['Esc', 'Select none'],
+    ['Ctrl+A, Esc', 'Select all; select none'],
     ['F', 'Search file names'],
   ],
   inspect: [
