@@ -126,6 +126,7 @@ export interface ModelTrained extends ModelWritten {
 export interface TrainParams extends FramesAndBoxes {
   options: TrainOptions;
   out: string;
+  overwrite?: boolean;
 }
 
 /** Every `model` is a file's path or a bundled model's name. */
@@ -141,6 +142,7 @@ export interface AdaptParams extends FramesAndBoxes {
   /** The terms of the frames, which the model's card then holds beside its own. */
   terms?: string;
   out: string;
+  overwrite?: boolean;
 }
 
 /** One for every frame that was drawn. */

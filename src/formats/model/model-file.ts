@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
-import { naming, readHead, withFile } from '../text.ts';
+import { naming, withFile } from '../text.ts';
 import { asAamModel } from './aam-schema.ts';
 import { joined, type Difference } from './difference.ts';
 import { asModel } from './model-schema.ts';
@@ -91,9 +91,4 @@ function bytesOf(path: string): Buffer {
 
 export function readModel(path: string): AnyModel {
   return naming(path, () => decodeModel(bytesOf(path), dirname(path)));
-}
-
-/** Whether a file may be replaced by a new model without asking. */
-export function isModelFile(path: string): boolean {
-  return readHead(path).startsWith(SIGNATURE.toString());
 }

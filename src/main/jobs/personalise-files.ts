@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { ScannedFrame } from '../../contracts/file-jobs.ts';
 import type { FrameSource } from '../../contracts/job.ts';
 import type { AdaptedFrame, AdaptParams } from '../../contracts/model-jobs.ts';
@@ -14,18 +13,20 @@ import {
 } from '../../contracts/shards.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { checkOutputFile, removeOutputFile, writeWholeFile } from '../../files/output-file.ts';
 import { onAllCores } from './all-cores.ts';
 import { runJob, type JobHooks } from './worker-process.ts';
 
 type Settings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | 'boxes'>;
 type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
 
-/** The .json beside a model. It is written last, so it also says that the subject is done. */
+/** The .json beside a model. It is written before the model too, so that a run that was cut short knows its own files. */
 interface Account {
   subject: string;
   /** Of the base model's card, the settings, the files and their labels. */
   digest: string;
-  frames: AdaptedFrame[];
+  /** Null until the subject is done. */
+  frames: AdaptedFrame[] | null;
 }
 
 /** Subjects of one name in two folders are two people. */
@@ -67,10 +68,17 @@ function fileStems(subjects: readonly string[]): string[] {
 function accountAt(path: string): Account | undefined {
   if (!existsSync(path)) return undefined;
   try {
-    return JSON.parse(readFileSync(path, 'utf8')) as Account;
+    const account = JSON.parse(readFileSync(path, 'utf8')) as Account;
+    if (typeof account.digest === 'string') return account;
   } catch {
-    throw new InputError(`${path} is not the account of a personal model. Choose another folder.`);
+    // It is refused below, as any other JSON is.
   }
+  throw new InputError(`${path} is not the account of a personal model. Choose another folder.`);
+}
+
+function writeAccount(path: string, account: Account): Promise<void> {
+  const text = `${JSON.stringify(account, null, 2)}\n`;
+  return writeWholeFile(path, { overwrite: true }, async (file) => file.write(text));
 }
 
 /** Writes a model for each subject into a folder, passing over those that an equal run has finished. */
@@ -97,38 +105,41 @@ export async function personaliseFiles(
     const [stem, files] = [stems[start + place]!, contents[start + place]];
     const [model, json] = [join(out, `${stem}.model`), join(out, `${stem}.json`)];
     const digest = hash('sha256', JSON.stringify([card, { ...settings, model: undefined }, files]));
-    const earlier = existsSync(model) ? accountAt(json) : undefined;
-    if (earlier && earlier.digest !== digest && !overwrite)
+    const earlier = accountAt(json);
+    const isSame = earlier?.digest === digest;
+    if (earlier && !isSame && existsSync(model) && !overwrite)
       throw new InputError(
         `${model} was made from other images or settings. Choose another folder, or add --overwrite.`,
       );
-    return { subject, frames, model, json, digest, done: earlier?.digest === digest ? earlier : undefined };
+    const done = isSame && existsSync(model) ? earlier.frames : null;
+    if (!done) checkOutputFile(model, { overwrite: overwrite || isSame, model: true });
+    return { subject, frames, model, json, digest, done };
   });
   report.kept = plans.filter(({ done }) => done).length;
-  mkdirSync(out, { recursive: true });
 
   const outcomes = await onAllCores('Subjects', plans, watcher, async (plan, worker) => {
     const { subject, frames, model, json, digest } = plan;
-    let account = plan.done;
+    let adapted = plan.done;
     try {
-      if (!account) {
-        rmSync(json, { force: true });
+      if (!adapted) {
+        await writeAccount(json, { subject, digest, frames: null });
         const params = { ...settings, source: { kind: 'input' as const, total: frames.length }, out: model };
         const made = await worker.run(
           'adapt',
-          { ...params, difference: true },
+          { ...params, difference: true, overwrite: true },
           { signal: watcher.signal, input: [frames] },
         );
-        account = { subject, digest, frames: made.frames };
-        await writeFileAtomic(json, `${JSON.stringify(account, null, 2)}\n`);
+        adapted = made.frames;
+        await writeAccount(json, { subject, digest, frames: adapted });
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      if (!existsSync(model)) removeOutputFile(json);
       report.skipped.push({ file: `subject ${subject}`, reason: error.message });
       return [];
     }
-    const used = account.frames.filter((frame) => frame.used).length;
-    return [{ subject, model, used, refused: account.frames.length - used }];
+    const used = adapted.filter((frame) => frame.used).length;
+    return [{ subject, model, used, refused: adapted.length - used }];
   });
   report.subjects = outcomes.flat();
   const digest = hash(

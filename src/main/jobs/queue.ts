@@ -137,7 +137,7 @@ export class JobQueue {
         'DELETE FROM jobs WHERE id NOT IN (SELECT value FROM json_each(?)) RETURNING id',
         kept,
       );
-      for (const id of ended) removeLeaseFile(library.dir, id);
+      for (const id of ended) removeLeaseFile(library.workDir, id);
     });
   }
 
@@ -151,7 +151,7 @@ export class JobQueue {
   /** A job whose process died needs no repair: that its lease is free says that it was interrupted. */
   private recordOf(row: JobRow): JobRecord {
     const active = row.state === 'queued' || row.state === 'running';
-    if (active && !this.live.has(row.id) && !isLeased(this.library.dir, row.id)) {
+    if (active && !this.live.has(row.id) && !isLeased(this.library.workDir, row.id)) {
       // It may have ended properly since the row was read.
       row = this.library.row<JobRow>(`${JOBS} WHERE id = ? AND NOT ${ACTIVE}`, row.id) ?? {
         ...row,
@@ -176,7 +176,7 @@ export class JobQueue {
     try {
       id = library.write(() => {
         const claimed = claim();
-        release = takeLease(library.dir, claimed);
+        release = takeLease(library.workDir, claimed);
         return claimed;
       });
     } catch (error) {
@@ -192,7 +192,7 @@ export class JobQueue {
       release();
       this.live.delete(id);
     });
-    job.ended = outcome.then(() => removeLeaseFile(library.dir, id)).catch(() => {});
+    job.ended = outcome.then(() => removeLeaseFile(library.workDir, id)).catch(() => {});
     this.lanes[task.lane] = Promise.all([turn, job.ended]).then(() => {});
     return { id, outcome };
   }

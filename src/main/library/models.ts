@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
 import type { TaskKind } from '../../contracts/library-tasks.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import {
@@ -16,11 +15,12 @@ import {
 import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
+import { prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
 import { liveJobs } from '../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
-import { modelFilesIn } from './upkeep/backups.ts';
 import { found, freeName, type Library } from './library.ts';
-import { filesIn, modelsDir } from './location.ts';
+import { modelsDir } from './location.ts';
+import { removeUnusedBases } from './model-bases.ts';
 
 /** How a model or a run was made: enough to make it again. */
 export interface Recipe {
@@ -272,11 +272,9 @@ export async function addModel(
   // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
   const file = `${subjectId ?? 'generic'}-${randomUUID()}.model`;
   const out = modelFile(library, file);
-  mkdirSync(modelsDir(library.dir), { recursive: true });
+  prepareLibraryFile(library.dir, out);
   try {
     const { card, frameIds, baseFile = null, teacherId = null, refused = [] } = await write(out);
-    const handle = await open(out, 'r+');
-    await handle.sync().finally(() => handle.close());
     return library.write(() => {
       const free = freeName(name, (taken) => hasModel(library, taken));
       // The subject may have been merged or removed while the model was being made.
@@ -307,7 +305,7 @@ export async function addModel(
       return modelOf(rowNamed(library, free)!);
     });
   } catch (error) {
-    rmSync(out, { force: true });
+    removeLibraryFile(library.dir, out);
     throw error;
   }
 }
@@ -330,16 +328,16 @@ export function ownModelNamed(library: Library, name: string): Model {
   return modelOf(ownModel(library, name));
 }
 
-/** The file needs no other: a personal model's holds its base too. */
+/** The file needs no other: a personal model's holds its base too. Returns its full path. */
 export async function exportModel(
   library: Library,
   name: string,
   out: string,
   overwrite: boolean,
-): Promise<void> {
+): Promise<string> {
   const model = existingModelSource(library, name);
-  if (!overwrite && existsSync(out)) throw new InputError(`${out} already exists.`);
   await runJob('wholeModel', { model, out, overwrite });
+  return resolve(out);
 }
 
 export function renameModel(library: Library, name: string, newName: string): void {
@@ -351,19 +349,10 @@ export function renameModel(library: Library, name: string, newName: string): vo
   });
 }
 
-/** A base is kept in a file of its own for as long as a difference needs it, whatever becomes of its model. */
-function removeUnusedBases(library: Library): void {
-  // A model that is being made is not listed yet.
-  if (liveJobs(library).length > 0) return;
-  const needed = new Set(modelFilesIn(library));
-  for (const file of filesIn(modelsDir(library.dir)))
-    if (file.startsWith('base-') && !needed.has(file)) rmSync(modelFile(library, file), { force: true });
-}
-
 /** Its runs stay. */
 export function removeModel(library: Library, name: string): void {
   const { id, file } = ownModel(library, name);
   library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
-  rmSync(modelFile(library, file), { force: true });
+  removeLibraryFile(library.dir, modelFile(library, file));
   removeUnusedBases(library);
 }

@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { taskRequests, type TaskRequest } from '../../contracts/library-tasks.ts';
+import { RECORD_NAME } from '../../files/output-record.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { freeDatasetName, type DatasetRow } from './datasets.ts';
 import { requireFrames } from './frames.ts';
 import { importDataset } from './import.ts';
 import { adaptModel } from './learning.ts';
-import type { Library } from './library.ts';
+import { freeName, type Library } from './library.ts';
 import { trackFrames } from './runs.ts';
 import { splitSubjects } from './splits.ts';
 import { listSubjects } from './subjects.ts';
@@ -29,8 +31,12 @@ async function sampleDataset(
   settings: TaskRequest<'sampleLab'>,
   context: TaskContext,
 ): Promise<Pick<DatasetRow, 'id' | 'name'>> {
-  const out = join(library.dir, 'sample');
-  const known = library.row<DatasetRow>('SELECT * FROM datasets WHERE root = ?', out);
+  const datasetIn = (folder: string): DatasetRow | undefined =>
+    library.row('SELECT * FROM datasets WHERE root = ?', folder);
+  const isUsers = (folder: string): boolean =>
+    existsSync(folder) && !existsSync(join(folder, RECORD_NAME)) && !datasetIn(folder)?.synthetic;
+  const out = freeName(join(library.dir, 'sample'), isUsers);
+  const known = datasetIn(out);
   if (known?.imported_at && known.synthetic) return known;
   const { terms } = await runJob('sampleLab', { ...settings, out, overwrite: true }, context);
   const name = known?.name ?? freeDatasetName(library, 'sample');

@@ -35,7 +35,7 @@ function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactE
       disabled={!out}
       onClose={onClose}
       onSubmit={() =>
-        api.models.export.mutate({ model, out, overwrite }).then(() => announce(`Wrote ${out}.`))
+        api.models.export.mutate({ model, out, overwrite }).then((path) => announce(`Wrote ${path}.`))
       }
     >
       <PathField

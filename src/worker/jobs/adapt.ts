@@ -43,7 +43,7 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
       throw new InputError(`${params.model}: OPIUM needs a single SDM. Use the method auto.`);
     return byOpium(base, method, adapting);
   };
-  const { model, baseFile, taught } = await writeModel(params.out, async () => {
+  const make = async (): Promise<{ model: AnyModel; baseFile?: string; taught: boolean }> => {
     const learnt = await adapted();
     if (images.length === 0) {
       const refused = frames.map(({ file, reason }) => ({ file, reason: reason! }));
@@ -54,6 +54,7 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
     const card = adaptedCard(base.card, { method, images }, { terms: params.terms, teacher });
     const baseFile = params.difference ? await storeBase(dirname(params.out), base) : undefined;
     return { model: { ...learnt, card }, baseFile, taught: teacher !== undefined };
-  });
+  };
+  const { model, baseFile, taught } = await writeModel(params.out, make, params.overwrite);
   return { card: withoutSeen(model.card), baseFile, taught, frames, skipped };
 };

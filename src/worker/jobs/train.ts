@@ -12,7 +12,7 @@ import { readLabelledImages } from '../training/training-labels.ts';
 export const train: Handler<'train'> = async (params, context) => {
   const { source } = params;
   const skipped: Skipped[] = [];
-  const { model, heldOut } = await writeModel<{ model: AnyModel; heldOut: HeldOut }>(params.out, async () => {
+  const make = async (): Promise<{ model: AnyModel; heldOut: HeldOut }> => {
     const { preset } = params.options;
     if (isAamPreset(preset) && params.options.views)
       throw new InputError('An appearance model has its own three views. Leave out --views.');
@@ -23,6 +23,7 @@ export const train: Handler<'train'> = async (params, context) => {
     const options = { ...params.options, preset };
     const trainer = options.views ? trainViews : trainOneView;
     return { model: await trainer(labelled, options, context, skipped, source), heldOut };
-  });
+  };
+  const { model, heldOut } = await writeModel(params.out, make, params.overwrite);
   return { card: model.card, heldOut, skipped };
 };

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import type { FaceLoader } from '../../core/training/pictures.ts';
+import { ScratchFile } from '../../files/staging.ts';
 
 /** Threads share the process's descriptors, so this is all that one needs to read the faces. */
 export interface StoredFaces {
@@ -13,33 +12,24 @@ export interface StoredFaces {
   places: Float64Array;
 }
 
-/**
- * The training faces' cuts, on disk so that memory does not grow with the set. The file loses its name at once:
- * no other program can open it, and it is gone however the process ends.
- */
+/** The training faces' cuts, on disk so that memory does not grow with the set. */
 export class FaceStore implements Disposable {
-  private readonly descriptor: number;
+  private readonly file = writing(() => new ScratchFile());
   private readonly places: number[] = [];
   private end = 0;
 
-  constructor() {
-    const path = join(tmpdir(), `lineament-${randomUUID()}`);
-    this.descriptor = writing(() => openSync(path, 'wx+', 0o600));
-    unlinkSync(path);
-  }
-
   get stored(): StoredFaces {
-    return { descriptor: this.descriptor, places: Float64Array.from(this.places) };
+    return { descriptor: this.file.descriptor, places: Float64Array.from(this.places) };
   }
 
   add({ width, height, pixels }: GreyImage): void {
-    writing(() => writeFileSync(this.descriptor, pixels));
+    writing(() => this.file.append(pixels));
     this.places.push(this.end, width, height);
     this.end += pixels.length;
   }
 
   [Symbol.dispose](): void {
-    closeSync(this.descriptor);
+    this.file[Symbol.dispose]();
   }
 }
 

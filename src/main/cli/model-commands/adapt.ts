@@ -42,7 +42,7 @@ function adapt(inputs: string[], flags: Flags): Promise<void> {
     const { source, input } = selection;
     let refused: AdaptedFrame[] = [];
     const made = await makeModel(selection, flags, {
-      toFile: (out) =>
+      toFile: (out, overwrite) =>
         withProgress((watch) =>
           runJob(
             'adapt',
@@ -54,6 +54,7 @@ function adapt(inputs: string[], flags: Flags): Promise<void> {
               options,
               images,
               out,
+              overwrite,
               terms: selection.terms(),
             },
             { ...watch, input },

@@ -67,13 +67,13 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
   return onSelection(inputs, flags, { labelled: true }, async (selection) => {
     let heldOut: HeldOut = {};
     const made = await makeModel(selection, flags, {
-      async toFile(out) {
+      async toFile(out, overwrite) {
         const { source, input, ...frames } = await framesToTrainOn(selection, options);
         const written = await withProgress((watch) => {
           const onRows = (stages: StageReport[]): void => stages.map(stageLine).forEach(watch.note);
           return runJob(
             'train',
-            { source, boxes, options: { ...options, terms: selection.terms(options.terms) }, out },
+            { source, boxes, options: { ...options, terms: selection.terms(options.terms) }, out, overwrite },
             { ...watch, input, onRows },
           );
         });
