@@ -11,7 +11,7 @@ export { JobQueue };
 export { modelAgain, runAgain } from '../library/again.ts';
 export { backUp, listBackups, removeBackup } from '../library/upkeep/backups.ts';
 export { compareRuns } from '../library/compare.ts';
-export { listConflicts, resolveConflict } from '../library/upkeep/conflicts.ts';
+export * from '../features/curate/services.ts';
 export { explained } from '../library/database.ts';
 export { datasetNamed, listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 export { listDuplicates } from '../library/upkeep/duplicates.ts';
@@ -21,7 +21,6 @@ export { approveLabels, revertLabel } from '../library/labels.ts';
 export { termsOf } from '../library/learning.ts';
 export { Library } from '../library/library.ts';
 export { markFromTable } from '../library/mark-table.ts';
-export { markFrames, markSubjects } from '../library/marks.ts';
 export * from '../library/models.ts';
 export * from '../library/personal-models.ts';
 export { removeDataset, removeSubject } from '../library/removal.ts';
@@ -30,8 +29,6 @@ export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../libr
 export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
 export { seenFrames, seenSubjects } from '../library/seen-subjects.ts';
 export { countBySubject } from '../library/selection.ts';
-export { changedSinceLabelling } from '../library/sources.ts';
-export { splitSubjects } from '../library/splits.ts';
 export { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
 export { filterOf, subjectNamed } from './filter-options.ts';
 
