@@ -16,7 +16,7 @@ const HELPER_RIDGE = 0.003;
 const FRONTAL_EYE_DISTANCE = 0.95;
 
 /** On fewer faces, a refiner learns them by heart and knows no better than the stages. */
-const FEWEST_TO_REFINE = 30;
+export const FEWEST_TO_REFINE = 30;
 /** It gains nothing from seeing a face more often. */
 const REFINER_SAMPLES_A_FACE = 100;
 

@@ -1,0 +1,24 @@
+import { isPersonal, sdmsOf } from '../adaptation/personal.ts';
+import { InputError } from '../errors.ts';
+import type { ModelCard } from '../records/model-card.ts';
+import { FEWEST_TO_REFINE } from '../training/plan.ts';
+import type { AnyModel } from './any-model.ts';
+
+/** Whether asking for the refiner changes a model's fits, as far as its card tells. */
+export function offersRefiner({ appearanceViews, adaptations, views, faces }: ModelCard): boolean {
+  const counts = views && views.length > 1 ? views.map((view) => view.faces) : [faces];
+  return !appearanceViews && adaptations.length === 0 && Math.max(...counts) >= FEWEST_TO_REFINE;
+}
+
+/** Refuses to pass plain fits off as refined ones. */
+export function requireRefiner(model: AnyModel): void {
+  const sdms = sdmsOf(model);
+  if (sdms.some((sdm) => sdm.refiner && (sdm.refines || !isPersonal(sdm)))) return;
+  const reason =
+    sdms.length === 0
+      ? 'An appearance model has no refiner'
+      : sdms.some(({ refiner }) => refiner)
+        ? 'A model that was adapted without labels cannot use the refiner'
+        : `A model that was trained on fewer than ${FEWEST_TO_REFINE} faces has no refiner`;
+  throw new InputError(`${reason}. Leave out --refine.`);
+}
