@@ -1,8 +1,9 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, BrowserWindow, dialog, Menu, protocol, shell } from 'electron';
 import { PICK_ROUTE, pickRequest } from '../../contracts/pick.ts';
 import { messageOf } from '../../core/errors.ts';
+import { fullPath } from '../../files/paths.ts';
 import { defaultLibraryDir } from '../library/location.ts';
 import { createSite } from '../serve/site.ts';
 import { OPENED_LINE } from './handshake.ts';
@@ -15,7 +16,7 @@ import { SCHEME, showStudio } from './window.ts';
 // Not strict: Chromium's own switches are among the arguments.
 const options = { library: { type: 'string' } } as const;
 const { library } = parseArgs({ args: process.argv.slice(1), options, strict: false }).values;
-const asked = typeof library === 'string' ? resolve(library) : undefined;
+const asked = typeof library === 'string' ? fullPath(library) : undefined;
 const recentFile = join(app.getPath('userData'), 'recent-libraries.json');
 
 const libraries = new LibrarySwitch((dir) => {

@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { writeSettingsFile } from '../../files/settings-file.ts';
 import { databaseFile } from '../library/location.ts';
 
 const KEPT = 10;
@@ -25,6 +24,5 @@ export function recentLibraries(file: string): string[] {
 }
 
 export function rememberLibrary(file: string, dir: string): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, JSON.stringify([...new Set([dir, ...remembered(file)])].slice(0, KEPT)));
+  writeSettingsFile(file, JSON.stringify([...new Set([dir, ...remembered(file)])].slice(0, KEPT)));
 }
