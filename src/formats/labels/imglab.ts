@@ -1,47 +1,52 @@
 import { InputError } from '../../core/errors.ts';
-import type { Face } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
+import { faceTest, meaningOf, notAFace } from './face-labels.ts';
 import {
   checkPointCount,
   emptyShape,
   faceOf,
-  facesOrFault,
   frameIndex,
   requireNumber,
   schemeSize,
   GRIDS,
   type DocumentFormat,
-  type Labels,
 } from './label-format.ts';
-import { orderPoints, type PointOrder } from './point-names.ts';
+import { undeclaredOrder, type PointOrder } from './point-names.ts';
+import { provenanceOf, withConfidence } from './provenance.ts';
+import { labelsFrom, type ShapeReading } from './shape-reading.ts';
 import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
 /** A box whose parts cannot be placed until the names in the whole file are known. */
 interface RawFace {
   box: Box;
-  label?: string;
+  label: string;
+  ignored: boolean;
+  /** dlib's `detection_score`, which only a model's box has. */
+  score?: string;
   /** Joined by NUL, which XML cannot hold. */
   names: string;
   values: Float64Array;
 }
 
-/** dlib writes file names as they are, between single quotes. */
+/** By a box's label, the names of its parts in all of the file. */
+type PartNames = Map<string, Set<string>>;
+
+/** dlib writes file names as they are, and reads them so. */
 function escapeFileNames(lines: string): string {
   return lines.replace(
-    /(<image file=')([^\n]{0,4096}?)('(?: \w+='[^'\n]*')*\s*\/?>)/g,
-    (_, start: string, name: string, end: string) =>
+    /(<image file=(['"]))([^\n]{0,4096}?)(\2(?: \w+=(?:'[^'\n]*'|"[^"\n]*"))*\s*\/?>)/g,
+    (_, start: string, quote: string, name: string, end: string) =>
       start +
-      name.replace(
-        /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-f]+);)|[<']/gi,
-        (found) => `&#${found.charCodeAt(0)};`,
+      name.replace(/&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-f]+);)|[<']/gi, (found) =>
+        quote === '"' && found !== '&' ? found : `&#${found.charCodeAt(0)};`,
       ) +
       end,
   );
 }
 
-function rawFace(element: XmlElement, allNames: Set<string>): RawFace {
+function rawFace(element: XmlElement, partNames: PartNames): RawFace {
   const side = (name: string): number => requireNumber(element.attributes[name], `A box's ${name}`);
   const parts = childrenOf(element, 'part').map((part) => part.attributes);
   const values = emptyShape(parts.length);
@@ -54,51 +59,98 @@ function rawFace(element: XmlElement, allNames: Set<string>): RawFace {
     throw new InputError(`A box has two parts named ${quoted(twice)}.`);
   }
   const box = { x: side('left'), y: side('top'), width: side('width'), height: side('height') };
-  for (const name of names) allNames.add(name);
-  checkPointCount(allNames.size);
-  return { box, label: textOf(element, 'label'), names: names.join('\0'), values };
+  const label = textOf(element, 'label') ?? '';
+  const { ignore, detection_score: score } = element.attributes;
+  const ignored = ignore === '1';
+  if (!ignored) {
+    const known = partNames.get(label) ?? new Set<string>();
+    for (const name of names) known.add(name);
+    checkPointCount(known.size);
+    partNames.set(label, known);
+  }
+  return { box, label, ignored, score: Number(score) ? score : undefined, names: names.join('\0'), values };
 }
 
-function placed({ box, label, names: joined, values }: RawFace, order: () => PointOrder): Face {
-  if (values.length === 0) return faceOf(values, { box });
-  const names = joined.split('\0');
-  const size = schemeSize(label) ?? 0;
-  const numbered = names.every((name) => /^\d+$/.test(name) && Number(name) < size);
-  const points = emptyShape(numbered ? size : order().count);
-  names.forEach((name, i) => {
-    points.set(
-      values.subarray(2 * i, 2 * i + 2),
-      2 * (numbered ? Number(name) : order().positions.get(name)!),
-    );
-  });
-  return faceOf(points, { box, name: label });
+/** In a box that is labelled with its scheme, as ours are, a part's name ends in its index. */
+function schemeOrder(label: string, names: Set<string>): PointOrder | undefined {
+  const count = schemeSize(label) ?? 0;
+  const indexes = Array.from(names, (name) => [name, Number(/(?:^|_)(\d+)$/.exec(name)?.[1])] as const);
+  const fits = count > 0 && indexes.every(([, index]) => index < count);
+  return fits ? { count, positions: new Map(indexes), scheme: label } : undefined;
+}
+
+/** The order of the parts under each label that is a face's. Labels may also name people, who share one order. */
+function faceOrders(partNames: PartNames, scheme: string | undefined): Map<string, PointOrder> {
+  const labels = Array.from(partNames, ([label, names]) => ({
+    label,
+    names,
+    meaning: meaningOf(label, names.size, [...names]),
+    own: schemeOrder(label, names),
+  }));
+  const isFace = faceTest(labels.map(({ meaning }) => meaning));
+  // dlib's own face datasets have no labels.
+  const faces = labels.filter(({ label, meaning }) => isFace(meaning) || (!label && meaning !== 'other'));
+  const shared = undeclaredOrder(
+    faces.flatMap(({ names, own }) => (own ? [] : [...names])),
+    0,
+    scheme,
+  );
+  return new Map(faces.map(({ label, own }) => [label, own ?? shared]));
+}
+
+function placed(raw: RawFace, orders: Map<string, PointOrder>): ShapeReading {
+  const { box, label, score, values } = raw;
+  const order = orders.get(label);
+  if (raw.ignored) return { unused: 'A box that is marked "ignore" was not used.' };
+  if (!order) return { unused: notAFace('A box', label) };
+  const points = emptyShape(values.length > 0 ? order.count : 0);
+  for (const [i, name] of values.length > 0 ? raw.names.split('\0').entries() : [])
+    points.set(values.subarray(2 * i, 2 * i + 2), 2 * order.positions.get(name)!);
+  const face = withConfidence(faceOf(points, { box, name: order.scheme }), score);
+  return { face, status: score === undefined ? undefined : 'predicted' };
 }
 
 export const imglab: DocumentFormat = {
   name: 'dlib imglab',
   extensions: ['xml'],
   recognises: (head) => rootName(head) === 'dataset',
-  *read(path) {
-    using images = new Spool<{ file: string; labels: Labels; raw: RawFace[] }>();
-    const names = new Set<string>();
+  *read(path, { scheme }) {
+    using images = new Spool<{ attributes: XmlElement['attributes']; raw: RawFace[]; fault?: string }>();
+    const partNames: PartNames = new Map();
     for (const element of readXml(path, ['image'], escapeFileNames)) {
-      const { file = '', frame, entry } = element.attributes;
-      const grid = GRIDS.find((name) => name === element.attributes['grid']);
       let raw: RawFace[] = [];
-      const { fault } = facesOrFault(() => {
-        const boxes = childrenOf(element, 'box').filter(({ attributes }) => attributes['ignore'] !== '1');
-        raw = boxes.map((box) => rawFace(box, names));
+      const { fault } = labelsFrom(() => {
+        raw = childrenOf(element, 'box').map((box) => rawFace(box, partNames));
         return [];
       });
-      images.add({ file, raw, labels: { faces: [], fault, frame: frameIndex(frame), entry, grid } });
+      images.add({ attributes: element.attributes, raw, fault });
       yield undefined;
     }
 
-    let order: PointOrder | undefined;
-    const orderOfFile = (): PointOrder => (order ??= orderPoints(names, false));
-    for (const { file, labels, raw } of images) {
-      const faces = facesOrFault(() => raw.map((face) => placed(face, orderOfFile)));
-      yield { file, labels: { ...labels, ...faces, usualGrid: 'stored' } };
+    const orders = faceOrders(partNames, scheme);
+    for (const { notice } of new Set(orders.values())) if (notice) yield { notice };
+    for (const { attributes, raw, fault } of images) {
+      const {
+        file = '',
+        escaped_file: escaped,
+        frame,
+        entry,
+        subject,
+        sequence,
+        status,
+        author,
+      } = attributes;
+      const labels = {
+        fault,
+        ...provenanceOf(status, author),
+        ...labelsFrom(() => raw.map((face) => placed(face, orders))),
+        frame: frameIndex(frame),
+        grid: GRIDS.find((name) => name === attributes['grid']),
+        entry,
+        subject: subject === '' ? null : subject,
+        sequence,
+      };
+      yield { file: escaped ?? file, labels: { ...labels, usualGrid: 'stored' } };
     }
   },
 };

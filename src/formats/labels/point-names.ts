@@ -1,32 +1,70 @@
-import { MAX_POINTS } from '../../core/shapes/schemes.ts';
+import { MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { sortNaturally } from '../folder.ts';
-import { checkPointCount } from './label-format.ts';
+import { checkPointCount, schemeSize } from './label-format.ts';
 
 export interface PointOrder {
   count: number;
   positions: Map<string, number>;
+  /** Set where the number of points must not choose the scheme. */
+  scheme?: string;
+  /** What had to be assumed, as a sentence. */
+  notice?: string;
+}
+
+function inOrder(names: readonly string[]): PointOrder {
+  return { count: names.length, positions: new Map(names.map((name, i) => [name, i])) };
+}
+
+/** The numbers of names such as `7`, `07` or `pt7`, if all differ in nothing else. */
+function numbersOf(names: readonly string[]): number[] | undefined {
+  const prefixes = names.map((name) => name.replace(/\d+$/, ''));
+  const alike = names.every((name, i) => prefixes[i] === prefixes[0] && prefixes[i] !== name);
+  return alike && names.length > 0 ? names.map((name) => Number(name.slice(prefixes[0]!.length))) : undefined;
+}
+
+function byNumber(names: readonly string[], numbers: number[], first: number, count: number): PointOrder {
+  return { count, positions: new Map(names.map((name, i) => [name, numbers[i]! - first])) };
+}
+
+/** Numbers that run from 0 or 1 without a gap, in any order. */
+function completeRun(names: readonly string[], numbers: number[]): PointOrder | undefined {
+  const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
+  const complete = first <= 1 && last - first + 1 === new Set(numbers).size;
+  return complete ? byNumber(names, numbers, first, last - first + 1) : undefined;
+}
+
+/** Where the points that a file declares go in a shape: by number if they are numbered throughout, else as listed. */
+export function declaredOrder(declared: Iterable<string>): PointOrder {
+  const names = [...new Set(declared)];
+  checkPointCount(names.length);
+  const numbers = numbersOf(names);
+  const run = numbers && completeRun(names, numbers);
+  return run?.count === names.length ? run : inOrder(names);
 }
 
 /**
- * Where named points go in a shape. Names that are numbers go by number, from 0 or else from 1, and a
- * gap is a missing point. Other names keep the order that the file declares, or else natural order.
+ * Where points go when a file declares none; `used` are the names in all of it. A number is an index, and a gap is
+ * a missing point. `usualFirst` is the number that the format's own tool gives the first point.
  */
-export function orderPoints(names: Iterable<string>, declared: boolean): PointOrder {
-  const unique = [...new Set(names)];
-  checkPointCount(unique.length);
-  const numbers = unique.map((name) => (/^\d+$/.test(name) ? Number(name) : NaN));
-  const first = numbers.includes(0) ? 0 : 1;
-  const last = Math.max(first - 1, ...numbers);
-  // A declared list says how many points there are, whatever they are called.
-  const numbered = declared ? last - first + 1 === unique.length : last - first < MAX_POINTS;
-  if (numbered) {
-    return {
-      count: last - first + 1,
-      positions: new Map(unique.map((name, i) => [name, numbers[i]! - first])),
-    };
-  }
-  const ordered = declared ? unique : sortNaturally(unique);
-  return { count: ordered.length, positions: new Map(ordered.map((name, i) => [name, i])) };
+export function undeclaredOrder(used: Iterable<string>, usualFirst: 0 | 1, scheme?: string): PointOrder {
+  const names = [...new Set(used)];
+  checkPointCount(names.length);
+  const numbers = numbersOf(names);
+  if (!numbers || Math.max(...numbers) > MAX_POINTS) return inOrder(sortNaturally(names));
+  const run = completeRun(names, numbers);
+  if (run) return run;
+
+  const [lowest, last] = [Math.min(...numbers), Math.max(...numbers)];
+  // Only face68 is common enough to be known by its last number alone.
+  const size = schemeSize(scheme) ?? schemeSize('face68')!;
+  const first = lowest === 0 ? 0 : last === size ? 1 : usualFirst;
+  const count = Math.max(last - first + 1, schemeSize(scheme) ?? 0);
+  const named = count === size ? (scheme ?? schemeIdForCount(count)) : `points${count}`;
+  const notice =
+    lowest === 0 || last === size
+      ? undefined
+      : `Its points have numbers from ${lowest} to ${last}, and it does not say whether the first point of a face is 0 or 1. It was taken to be ${first}, as is usual in this format.`;
+  return { ...byNumber(names, numbers, first, count), scheme: named, notice };
 }
 
 /** Padded, because dlib sorts names as text. */

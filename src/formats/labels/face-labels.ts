@@ -1,0 +1,65 @@
+import { findScheme, schemeIdForCount } from '../../core/shapes/schemes.ts';
+
+/**
+ * General annotation tools hold bodies, hands and cars beside faces. What a label's name and points show it to be:
+ * a whole face, a part of one, another thing, or nothing certain.
+ */
+export type LabelMeaning = 'face' | 'part' | 'other' | 'unknown';
+
+/** Fewer points than this may as well be a body's or a hand's, so their number alone shows nothing. */
+const TELLING_COUNT = 49;
+
+function anyWord(words: string): RegExp {
+  return new RegExp(`\\b(?:${words.replaceAll(/\s+/g, '|')})(?:e?s)?\\b`);
+}
+
+const FACE = /(?<!sur|inter)fac(?:e|ial)|(?<!fore)head(?!\s?(?:light|lamp|phone|set|rest))/;
+const FACE_PART = anyWord(
+  `jaw jawline chin cheek forehead brow eyebrow eye eyelid pupil iris nose nostril mouth lip ear`,
+);
+const LIMB = anyWord(`hand finger thumb palm wrist elbow arm shoulder torso hip leg knee ankle foot feet toe
+  heel paw tail wheel`);
+const THING = anyWord(`person people pedestrian human body pose animal dog cat horse bird car vehicle truck
+  bicycle plate hair hat glasses`);
+const OWN_SCHEME_ID = /-v\d+-[\da-f]{8}$/;
+
+/** `leftEye_2` becomes `left eye `. */
+function wordsOf(name: string): string {
+  return name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .replace(/\P{L}+/gu, ' ')
+    .toLowerCase();
+}
+
+/** Our exports label each face with its scheme, which the reading library may not have. */
+export function isSchemeId(label: string): boolean {
+  return OWN_SCHEME_ID.test(label) || findScheme(label) !== undefined;
+}
+
+/** `count` is the number of points that shapes with this label have, and `pointNames` their names, if any. */
+export function meaningOf(label: string, count = 0, pointNames: readonly string[] = []): LabelMeaning {
+  if (isSchemeId(label)) return 'face';
+  const [name, points] = [wordsOf(label), pointNames.map(wordsOf)];
+  const share = (words: RegExp): number => points.filter((point) => words.test(point)).length / points.length;
+  if (share(LIMB) > 0) return 'other';
+  if (FACE_PART.test(name) && count < TELLING_COUNT) return 'part';
+  if (FACE.test(name) || share(FACE_PART) > 0.5) return 'face';
+  if (LIMB.test(name)) return 'other';
+  if (count >= TELLING_COUNT && schemeIdForCount(count) !== `points${count}`) return 'face';
+  return THING.test(name) ? 'other' : 'unknown';
+}
+
+/** Takes the meanings of a file's labels. Where some are plainly faces, the rest are not. */
+export function faceTest(meanings: Iterable<LabelMeaning>): (meaning: LabelMeaning) => boolean {
+  const plain = [...meanings].includes('face');
+  return (meaning) => (plain ? meaning === 'face' : meaning !== 'other');
+}
+
+/** A box has no points to show what it is, so its label must. */
+export function isFaceBox(label: string | undefined): boolean {
+  return !label || meaningOf(label) === 'face';
+}
+
+export function notAFace(shape: string, label: string): string {
+  return `${shape} labelled ${JSON.stringify(label)} was not used, because it is not a face.`;
+}
