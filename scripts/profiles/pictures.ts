@@ -21,7 +21,10 @@ const MARGIN = 0.2;
 /** Writes the label beside the picture. */
 export function writeLabel({ path, points, hidden }: Labelled): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path.replace(/\w+$/, 'ljson'), formatLjson([{ scheme: face68.id, points, hidden }]));
+  writeFileSync(
+    path.replace(/\w+$/, 'ljson'),
+    formatLjson({ faces: [{ landmarks: { scheme: face68.id, points, hidden } }] }),
+  );
 }
 
 async function tileOf({ path, points, hidden }: Labelled, caption: string): Promise<string> {

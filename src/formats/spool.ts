@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Decoder, Encoder, ExtensionCodec } from '@msgpack/msgpack';
 import { InputError } from '../core/errors.ts';
+import { ScratchFile } from '../files/staging.ts';
 import { reasonOf } from './text.ts';
 
 const BYTES_IN_MEMORY = 1024 * 1024;
@@ -32,7 +31,7 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
   /** The bytes after the first `written`, which are in the file. */
   private readonly pending = Buffer.allocUnsafeSlow(BYTES_IN_MEMORY);
   private written = 0;
-  private descriptor: number | undefined;
+  private scratch: ScratchFile | undefined;
   /** A key's records are chained from its last one: an array for each key would double the memory. */
   private readonly lastOfKey = new Map<Key, number>();
   private readonly previous: number[] = [];
@@ -55,7 +54,7 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
     const start = this.offsets[record]!;
     const bytes = Buffer.allocUnsafe(this.offsets[record + 1]! - start);
     if (start >= this.written) this.pending.copy(bytes, 0, start - this.written);
-    else readSync(this.descriptor!, bytes, 0, bytes.length, start);
+    else readSync(this.scratch!.descriptor, bytes, 0, bytes.length, start);
     return decoder.decode(bytes) as Item;
   }
 
@@ -81,19 +80,13 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
   }
 
   [Symbol.dispose](): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
-    this.descriptor = undefined;
+    this.scratch?.[Symbol.dispose]();
+    this.scratch = undefined;
   }
 
   private write(bytes: Uint8Array): void {
     try {
-      if (this.descriptor === undefined) {
-        const path = join(tmpdir(), `lineament-${randomUUID()}`);
-        this.descriptor = openSync(path, 'wx+', 0o600);
-        // With no name, the file goes when the process does, even if that is killed.
-        unlinkSync(path);
-      }
-      writeFileSync(this.descriptor, bytes);
+      (this.scratch ??= new ScratchFile()).append(bytes);
       this.written += bytes.length;
     } catch (error) {
       throw new SpoolFailure(`Cannot write a temporary file in ${tmpdir()}. ${reasonOf(error)}`);

@@ -64,7 +64,7 @@ export async function turnedFiles(yaws: number[], seed?: number) {
     files[`${i}.png`] = await sharp(image.pixels, { raw: { ...image, channels: 1 } })
       .png()
       .toBuffer();
-    files[`${i}.ljson`] = formatLjson([landmarks]);
+    files[`${i}.ljson`] = formatLjson({ faces: [{ landmarks }] });
   }
   return files;
 }

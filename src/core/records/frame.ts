@@ -1,3 +1,4 @@
+import type { ShownSize } from '../image/pixel-grid.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
 
 /** Where one picture's pixels are. */
@@ -24,6 +25,8 @@ export interface Landmarks {
 
 /** A labelled face: landmarks, a box, or both. */
 export interface Face {
+  /** The number that a label file gave the person, which is the same in each frame of a clip. */
+  id?: number;
   landmarks?: Landmarks;
   box?: Box;
   /** From 0 to 1, if a model placed the face. */
@@ -71,8 +74,12 @@ export function jointProvenance(parts: readonly Provenance[]): Provenance {
   return { ...(status && { status }), ...(author && { author }) };
 }
 
+export interface Label extends Provenance {
+  faces: Face[];
+}
+
 /** One image, or one frame of a video, with all that is known of it. */
-export interface Frame extends Provenance {
+export interface Frame extends Label {
   /** The library's key, if the frame comes from one. */
   id?: number;
   /** The media's path from the folder the user named, with `/` between its parts. */
@@ -80,7 +87,6 @@ export interface Frame extends Provenance {
   media: Media;
   subject?: string;
   sequence?: string;
-  faces: Face[];
   metadata?: Metadata;
 }
 
@@ -95,8 +101,6 @@ export interface Skipped {
 }
 
 /** 8-bit luminance, row by row, upright. */
-export interface GreyImage {
-  width: number;
-  height: number;
+export interface GreyImage extends ShownSize {
   pixels: Uint8Array;
 }

@@ -5,6 +5,7 @@ import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { edgesOf } from '../labels/edges.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
 import { pointName } from '../labels/point-names.ts';
+import { roundConfidence } from '../labels/provenance.ts';
 import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
 import { boxOf, frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
@@ -36,10 +37,11 @@ function categoryOf(name: string, id: number): object {
 
 export const cocoExporter: DocumentExporter = {
   title: 'COCO',
-  holds: { boxes: true, hidden: true, fractions: true, scheme: true, subjects: true, blanks: true },
+  holds: { boxes: true, hidden: true, fractions: true, blanks: true },
   grid: 'upright',
   origin: 0,
   sized: true,
+  mark: 'by each annotation\'s "status"',
   async write(frames, target) {
     using annotations = new Spool<string>();
     const categories: string[] = [];
@@ -47,7 +49,7 @@ export const cocoExporter: DocumentExporter = {
     let [images, faces] = [0, 0];
     await target.write(`{"info":${JSON.stringify(info)},"licenses":[],\n"images":[`);
     for await (const frame of frames) {
-      const { name, media, size, subject, sequence } = frame;
+      const { name, media, size, subject, sequence, status, author } = frame;
       const image = {
         id: ++images,
         file_name: name,
@@ -63,7 +65,15 @@ export const cocoExporter: DocumentExporter = {
       for (const face of frame.faces) {
         const category = face.landmarks?.scheme ?? BOX_ONLY;
         const categoryId = categories.indexOf(category) + 1 || categories.push(category);
-        const annotation = { id: ++faces, image_id: images, category_id: categoryId, ...annotationOf(face) };
+        const annotation = {
+          id: ++faces,
+          image_id: images,
+          category_id: categoryId,
+          ...annotationOf(face),
+          status,
+          author,
+          score: roundConfidence(face.confidence),
+        };
         annotations.add(`${faces > 1 ? ',' : ''}\n${JSON.stringify(annotation)}`);
       }
     }
@@ -72,5 +82,6 @@ export const cocoExporter: DocumentExporter = {
     await target.write(
       `\n],\n"categories":${JSON.stringify(categories.map((name, i) => categoryOf(name, i + 1)))}}\n`,
     );
+    return [];
   },
 };

@@ -1,70 +1,101 @@
 import { onOneHead } from '../../core/pose/same-head.ts';
 import { boundingBox, pointCount } from '../../core/shapes/shape.ts';
+import { roundConfidence } from '../labels/provenance.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
 import { roundCoordinate } from '../text.ts';
-import { frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
+import { frameNumber, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
 import { POSE_COLUMNS, poseCells } from './pose-cells.ts';
 
 type Cell = string | number;
 
-type Row = [before: Cell[], coordinates: ArrayLike<number>, after: Cell[], pose?: Cell[]];
+/** The cells between which the points' columns and the pose's are put, once all rows are known. */
+interface Row {
+  start: Cell[];
+  scheme?: string;
+  points?: Float64Array;
+  details: Cell[];
+  pose?: Cell[];
+  maker: Cell[];
+}
 
-/** One row a face, and one for each frame that has none. The widest scheme sets the number of columns.
- * If there are poses, each goes on the row of the face that it was estimated on. */
+export const START_COLUMNS = ['file', 'frame', 'success', 'confidence'];
+const DETAIL_COLUMNS = ['face_id', 'scheme', 'hidden', 'subject', 'sequence', 'entry', 'path'];
+export const MAKER_COLUMNS = ['status', 'author'];
+
+/** A cell for every point's x, then one for every point's y. */
+export function byAxis<T>(count: number, cell: (point: number, axis: number) => T): T[] {
+  return Array.from({ length: 2 * count }, (_, i) => cell(i % count, Math.floor(i / count)));
+}
+
+export function pointColumns(count: number, prefix = ''): string[] {
+  return byAxis(count, (point, axis) => `${prefix}${'xy'[axis]}_${point}`);
+}
+
+/** One for each face, or one if there is none. A pose goes with the face that it was estimated on. */
+function rowsOf(frame: SizedFrame, folder: string): Row[] {
+  const { name, media, head, subject = '', sequence = '', status = '', author = '' } = frame;
+  const start = [name, frameNumber(frame) ?? 1];
+  const place = [subject, sequence, media.entry ?? '', pathFrom(folder, media.path)];
+  const pose = head && poseCells(head).map((cell) => cell!);
+  const faces = frame.faces.filter((face) => face.landmarks);
+  if (faces.length === 0)
+    return [{ start: [...start, 0, 0], details: ['', '', '', ...place], pose, maker: ['', ''] }];
+  return faces.map(({ landmarks, confidence, id }, index) => {
+    const { scheme, points, hidden = [] } = landmarks!;
+    return {
+      start: [...start, 1, roundConfidence(confidence) ?? (status === 'predicted' ? '' : 1)],
+      scheme,
+      points: points.map(roundCoordinate),
+      details: [id ?? index, scheme, hidden.join(' '), ...place],
+      pose: !head?.box || onOneHead(head.box, boundingBox(points)) ? pose : undefined,
+      maker: [status, author],
+    };
+  });
+}
+
+/** A column holds one point of one scheme: the commonest scheme has `x_0` and so on, and each other its own. */
 export const csvExporter: DocumentExporter = {
   title: 'CSV',
-  holds: { boxes: false, hidden: true, fractions: true, scheme: true, subjects: true, blanks: true },
+  holds: { boxes: false, hidden: true, fractions: true, blanks: true },
   grid: 'upright',
   origin: 0,
+  mark: 'in the column "status"',
   async write(frames, target) {
-    using records = new Spool<Row>();
-    let widest = 0;
+    using rows = new Spool<Row>();
+    const schemes = new Map<string, { id: string; count: number; faces: number }>();
     let posed = false;
     for await (const frame of frames) {
-      const { name, media, head, subject = '', sequence = '' } = frame;
-      const start = [name, frameNumber(frame) ?? 1];
-      const end = [subject, sequence, media.entry ?? '', pathFrom(target.folder, media.path)];
-      const faces = frame.faces.flatMap(({ landmarks, confidence = 1 }) =>
-        landmarks ? { ...landmarks, confidence } : [],
-      );
-      const pose = head && poseCells(head).map((cell) => cell!);
-      posed ||= Boolean(head);
-      if (faces.length === 0) records.add([[...start, 0, 0], [], ['', '', '', ...end], pose]);
-      faces.forEach(({ scheme, points, hidden = [], confidence }, id) => {
-        widest = Math.max(widest, pointCount(points));
-        records.add([
-          [...start, 1, Number(confidence.toFixed(3))],
-          points.map(roundCoordinate),
-          [id, scheme, hidden.join(' '), ...end],
-          !head?.box || onOneHead(head.box, boundingBox(points)) ? pose : undefined,
-        ]);
-      });
+      posed ||= Boolean(frame.head);
+      for (const row of rowsOf(frame, target.folder)) {
+        rows.add(row);
+        const { scheme: id, points } = row;
+        if (id && points)
+          schemes.set(id, { id, count: pointCount(points), faces: (schemes.get(id)?.faces ?? 0) + 1 });
+      }
     }
-    const byAxis = <T>(cell: (point: number, axis: number) => T): T[] =>
-      Array.from({ length: 2 * widest }, (_, i) => cell(i % widest, Math.floor(i / widest)));
-    const names = byAxis((point, axis) => `${'xy'[axis]}_${point}`);
-    const extras = [
-      'face_id',
-      'scheme',
-      'hidden',
-      'subject',
-      'sequence',
-      'entry',
-      'path',
-      ...(posed ? POSE_COLUMNS : []),
-    ];
+    const [main = { id: '', count: 0 }, ...others] = [...schemes.values()].sort((a, b) => b.faces - a.faces);
+    await target.write(
+      formatRow([
+        ...START_COLUMNS,
+        ...pointColumns(main.count),
+        ...DETAIL_COLUMNS,
+        ...(posed ? POSE_COLUMNS : []),
+        ...MAKER_COLUMNS,
+        ...others.flatMap(({ id, count }) => pointColumns(count, `${id}_`)),
+      ]),
+    );
     const noPose = posed ? poseCells(undefined) : [];
-    await target.write(formatRow(['file', 'frame', 'success', 'confidence', ...names, ...extras]));
-    for (const [before, coordinates, after, pose] of records) {
+    for (const { start, scheme, points, details, pose = noPose, maker } of rows) {
+      const cells = ({ id, count }: typeof main): number[] =>
+        byAxis(count, (point, axis) => (id === scheme ? points![2 * point + axis]! : NaN));
       await target.write(
-        formatRow([
-          ...before,
-          ...byAxis((point, axis) => coordinates[2 * point + axis] ?? NaN),
-          ...after,
-          ...(pose ?? noPose),
-        ]),
+        formatRow([...start, ...cells(main), ...details, ...pose, ...maker, ...others.flatMap(cells)]),
       );
     }
+    return others.map(
+      ({ id }) =>
+        `The columns from x_0 hold the points of ${main.id}. Those of ${id} are in the columns from ${id}_x_0.`,
+    );
   },
 };

@@ -1,6 +1,6 @@
 import { isAbsolute, parse, relative } from 'node:path';
 import type { PosedFace } from '../../core/pose/estimator.ts';
-import type { Face, Frame, Landmarks, Skipped } from '../../core/records/frame.ts';
+import type { Face, Frame, Label, Skipped } from '../../core/records/frame.ts';
 import { boundingBox, type Box } from '../../core/shapes/shape.ts';
 import type { Grid } from '../labels/label-format.ts';
 import type { Orientation } from '../labels/orientation.ts';
@@ -19,8 +19,6 @@ export interface Capacity {
   boxes: boolean;
   hidden: boolean;
   fractions: boolean;
-  scheme: boolean;
-  subjects: boolean;
   /** Pictures with no face. */
   blanks: boolean;
 }
@@ -36,6 +34,8 @@ interface Exporter {
   /** Whether its frames need their `size`. */
   sized?: boolean;
   refuses?(frame: Frame): string | undefined;
+  /** Where it says that a label is an unchecked prediction. */
+  mark: string;
 }
 
 export interface DocumentTarget {
@@ -46,19 +46,24 @@ export interface DocumentTarget {
 }
 
 export interface DocumentExporter extends Exporter {
-  write(frames: AsyncIterable<SizedFrame>, target: DocumentTarget): Promise<void>;
+  /** Returns what a user of the format's own tool needs to know of this file, a sentence each. */
+  write(frames: AsyncIterable<SizedFrame>, target: DocumentTarget): Promise<string[]>;
 }
 
 export interface FolderTarget {
   folder: string;
   has(name: string): boolean;
+  /** Whether a file that was there before stays. */
+  keeps(name: string): boolean;
   add(name: string, content: string | Iterable<string>, source: string): Skipped | undefined;
 }
 
 export interface SidecarExporter extends Exporter {
   extension: string;
-  /** The contents of a frame's files. */
-  format(faces: Landmarks[]): string[];
+  /** Whether it has a file for each face, which a manifest then describes. */
+  manifest?: boolean;
+  /** The contents of a frame's files. Every face has landmarks. */
+  format(label: Label): string[];
 }
 
 /** For formats in which every face has a box. */

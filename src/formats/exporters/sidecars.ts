@@ -1,33 +1,35 @@
-import { join } from 'node:path';
-import { InputError } from '../../core/errors.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
-import { statOf } from '../folder.ts';
-import { LABEL_INDEX_COLUMNS, LABEL_INDEX_NAME, readIndexRows } from '../labels/label-index.ts';
+import { LABEL_INDEX_COLUMNS, LABEL_INDEX_NAME } from '../labels/label-index.ts';
 import { frameStem } from '../labels/label-name.ts';
 import { formatLjson } from '../labels/ljson.ts';
+import { MANIFEST_NAME } from '../labels/manifest.ts';
 import { formatPts } from '../labels/pts.ts';
+import { folderIdentity } from '../scanner/identity.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
-import { reasonOf } from '../text.ts';
 import { frameNumber, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
+import { Manifests } from './manifests.ts';
 
 export const ptsExporter: SidecarExporter = {
   title: '.pts',
-  holds: { boxes: false, hidden: false, fractions: true, scheme: false, subjects: false, blanks: false },
+  holds: { boxes: false, hidden: false, fractions: true, blanks: false },
   grid: 'upright',
   origin: 1,
   missing: 'written as "NaN NaN"',
+  mark: `in ${MANIFEST_NAME}, which must stay beside them`,
   extension: 'pts',
-  format: (faces) => faces.map(({ points }) => formatPts(points)),
+  manifest: true,
+  format: (label) => landmarksOf(label).map(({ points }) => formatPts(points)),
 };
 
 export const ljsonExporter: SidecarExporter = {
   title: 'LJSON',
-  holds: { boxes: false, hidden: true, fractions: true, scheme: true, subjects: false, blanks: false },
+  holds: { boxes: false, hidden: true, fractions: true, blanks: false },
   grid: 'upright',
   origin: 0,
+  mark: 'by each file\'s "status"',
   extension: 'ljson',
-  format: (faces) => [formatLjson(faces)],
+  format: (label) => [formatLjson(label)],
 };
 
 /** `a.pts`, or `a_1.pts` and `a_2.pts`; `a.png.pts` if `a.jpg` took the plain name. */
@@ -41,19 +43,6 @@ function freeNames(frame: Frame, count: number, extension: string, target: Folde
     : plain;
 }
 
-/** The rows of an earlier export to the same folder are kept for the files that this one left alone. */
-function* indexRows(target: FolderTarget, rows: Iterable<string>): Generator<string> {
-  yield formatRow(LABEL_INDEX_COLUMNS);
-  const path = join(target.folder, LABEL_INDEX_NAME);
-  try {
-    for (const cells of statOf(path) ? readIndexRows(path) : [])
-      if (!target.has(cells[0]!)) yield formatRow(cells);
-  } catch (error) {
-    throw new InputError(`${path}: ${reasonOf(error)}`);
-  }
-  yield* rows;
-}
-
 /**
  * Writes each frame's files, and an index of their pictures unless the files' places say it all. `refuse` is told
  * of a frame whose names are taken. Returns whether there is an index.
@@ -65,12 +54,14 @@ export async function writeSidecars(
   refuse: (frame: Frame, skipped: Skipped) => void,
 ): Promise<boolean> {
   using rows = new Spool<string>();
+  using manifests = new Manifests();
+  rows.add(formatRow(LABEL_INDEX_COLUMNS));
   let needsIndex = false;
   for await (const frame of frames) {
-    const { name, media } = frame;
-    const faces = landmarksOf(frame);
+    const { name, media, subject, sequence } = frame;
+    const faces = frame.faces.filter((face) => face.landmarks);
     if (faces.length === 0) continue;
-    const contents = exporter.format(faces);
+    const contents = exporter.format({ ...frame, faces });
     const names = freeNames(frame, contents.length, exporter.extension, target);
     const taken = names.find((label) => target.has(label));
     const refusal = taken
@@ -83,9 +74,13 @@ export async function writeSidecars(
     const path = pathFrom(target.folder, media.path);
     // `a_1.pts` could also be the label of `a_1.jpg`.
     needsIndex ||= path !== name || media.entry !== undefined || names.length > 1;
-    for (const label of names) rows.add(formatRow([label, name, frameNumber(frame), media.entry, path]));
+    needsIndex ||= subject !== undefined && subject !== folderIdentity(name, media).subject;
+    if (exporter.manifest) names.forEach((label, i) => manifests.add(label, faces[i]!, frame));
+    for (const label of names)
+      rows.add(formatRow([label, name, frameNumber(frame), media.entry, path, subject, sequence]));
   }
+  manifests.write(target);
   if (!needsIndex) return false;
-  target.add(LABEL_INDEX_NAME, indexRows(target, rows), target.folder);
+  target.add(LABEL_INDEX_NAME, rows, target.folder);
   return true;
 }

@@ -1,9 +1,12 @@
 import { landmarksOf } from '../../core/records/frame.ts';
-import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
 import type { DocumentExporter, SidecarExporter, SizedFrame } from './exporter.ts';
+
+export function predictedNote(frames: number, mark: string): string {
+  return `Predicted labels that nobody has checked: ${frames}. They are marked ${mark}.`;
+}
 
 /** Counts what an export writes, and what its format cannot hold. */
 export class Tally {
@@ -16,8 +19,7 @@ export class Tally {
     hidden: 0,
     missing: 0,
     fractions: 0,
-    schemes: 0,
-    subjects: 0,
+    predicted: 0,
     metadata: 0,
     embedded: 0,
     unsized: 0,
@@ -38,18 +40,17 @@ export class Tally {
     if (faces === 0 && !exporter.holds.blanks) return;
     this.frames += weight;
     this.faces += weight * faces;
-    add('subjects', (frame.subject ?? frame.sequence) !== undefined);
+    add('predicted', faces > 0 && frame.status === 'predicted');
     add('metadata', Object.keys(frame.metadata ?? {}).length > 0);
     add('embedded', (frame.media.frame ?? frame.media.entry) !== undefined);
     add('unsized', !frame.size);
-    for (const { scheme, points, hidden = [] } of landmarksOf(frame)) {
+    for (const { points, hidden = [] } of landmarksOf(frame)) {
       add('hidden', hidden.length);
       add('missing', pointCount(points) - presentPoints(points).length);
       add(
         'fractions',
         points.some((value) => Math.abs(value - Math.round(value)) > 1e-6),
       );
-      add('schemes', scheme !== schemeIdForCount(pointCount(points)));
     }
   }
 
@@ -65,7 +66,7 @@ export class Tally {
   }
 
   notes(): string[] {
-    const { title, holds, grid, origin, missing, sized } = this.exporter;
+    const { title, holds, grid, origin, missing, sized, mark } = this.exporter;
     const { seen } = this;
     const notes = [`${GRID_STATEMENTS[grid]} The top-left pixel is (${origin}, ${origin}).`];
     const note = (
@@ -76,6 +77,7 @@ export class Tally {
     ): void => {
       if (applies && count > 0) notes.push(sentence(counted(count, noun)));
     };
+    if (seen.predicted > 0) notes.push(predictedNote(seen.predicted, mark));
     note(!holds.blanks, seen.blanks, 'frame', (n) => `No file was written for ${n} without landmarks.`);
     note(!holds.boxes, seen.boxes, 'face', (n) => `${title} holds no boxes: the box of ${n} was left out.`);
     note(!holds.hidden, seen.hidden, 'point', (n) => `${title} holds no hidden flags: ${n} became visible.`);
@@ -86,13 +88,6 @@ export class Tally {
       'face',
       (n) => `${title} holds no fractions: the points of ${n} were rounded to whole pixels.`,
     );
-    note(
-      !holds.scheme,
-      seen.schemes,
-      'face',
-      (n) => `${title} does not name the scheme of ${n}: set it when you import.`,
-    );
-    note(!holds.subjects, seen.subjects, 'frame', (n) => `The subject and sequence of ${n} were left out.`);
     note(true, seen.metadata, 'frame', (n) => `The metadata of ${n} was left out.`);
     note(
       true,

@@ -5,27 +5,34 @@ import { sidecarFormatOf } from './sidecar-formats.ts';
 
 /** An exported folder of `.pts` or LJSON files says in this table where its pictures are. */
 export const LABEL_INDEX_NAME = 'lineament-index.csv';
-export const LABEL_INDEX_COLUMNS = ['label_file', 'file', 'frame', 'entry', 'path'];
+const PLACE_COLUMNS = ['label_file', 'file', 'frame', 'entry', 'path'];
+export const LABEL_INDEX_COLUMNS = [...PLACE_COLUMNS, 'subject', 'sequence'];
 const KEY = ['label_file'];
-
-/** The cells of each row, in the order of `LABEL_INDEX_COLUMNS`. */
-export function readIndexRows(path: string): Iterable<string[]> {
-  const { header, rows } = openTable(path, KEY);
-  const columns = LABEL_INDEX_COLUMNS.map((name) => header.require(name));
-  return rows.map((row) => columns.map((column) => row.text(column)));
-}
 
 export const labelIndex: DocumentFormat = {
   name: 'Lineament export',
   extensions: ['csv'],
-  recognises: (head) => findHeader(head, KEY)?.columns.join() === LABEL_INDEX_COLUMNS.join(),
+  recognises: (head) =>
+    findHeader(head, KEY)?.columns.slice(0, PLACE_COLUMNS.length).join() === PLACE_COLUMNS.join(),
   *read(path) {
-    for (const [label = '', file = '', frame, entry, location] of readIndexRows(path)) {
+    const { header, rows } = openTable(path, KEY);
+    const columns = LABEL_INDEX_COLUMNS.map((name) => header.find(name));
+    const namesSubjects = header.find('subject') >= 0;
+    for (const row of rows) {
+      const [label = '', file = '', frame, entry, location, subject, sequence] = columns.map((at) =>
+        row.text(at),
+      );
       yield {
         file,
         path: location,
         sidecar: sidecarFormatOf(label) && resolve(dirname(path), label),
-        labels: { faces: [], frame: frameIndex(frame), entry: entry || undefined, grid: 'upright' },
+        labels: {
+          faces: [],
+          frame: frameIndex(frame),
+          entry: entry || undefined,
+          grid: 'upright',
+          ...(namesSubjects && { subject: subject || null, sequence: sequence || undefined }),
+        },
       };
     }
   },

@@ -2,6 +2,7 @@ import { readText } from '../text.ts';
 import { parseAsf } from './asf.ts';
 import { faceOf, type Labels, type SidecarFormat } from './label-format.ts';
 import { parseLjson } from './ljson.ts';
+import { withManifest } from './manifest.ts';
 import { parsePointing, POINTING_NAME } from './pointing04.ts';
 import { parsePts } from './pts.ts';
 
@@ -31,5 +32,5 @@ export function sidecarFormatOf(name: string): SidecarFormat | undefined {
 }
 
 export function readSidecar(path: string, format: SidecarFormat): Labels {
-  return format.parse(readText(path));
+  return withManifest(path, format.parse(readText(path)));
 }

@@ -2,12 +2,13 @@ import type { ExportResult } from '../../contracts/export-job.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { poseMethods } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
+import { ExportSource } from '../features/export/export-source.ts';
+import { importShortfalls, runShortfall } from '../features/export/missing-frames.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
 import { withHeads } from './pose/stored-poses.ts';
 import { runById, runFrameIds } from './runs.ts';
-import { runFaces } from './run-scores.ts';
 import { countBySubject, countFrames } from './selection.ts';
 import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
@@ -24,39 +25,52 @@ function subjectNamer(library: Library, filter: Origin['filter']): (row: JoinedF
   return (row) => names.get(row.subject_id ?? 0) ?? row.subject;
 }
 
-function framesToExport(
-  library: Library,
-  { filter, runId }: Origin,
-  exported?: Parameters<typeof jobFrames>[3],
-): JobFrames {
-  const ids = requireFrames(library, filter);
-  if (runId === undefined) return jobFrames(library, ids, (row) => row.faces, exported);
-  const run = runById(library, runId);
-  const tracked = runFrameIds(library, runId);
-  const shared = ids.filter((id) => tracked.has(id));
-  if (shared.length === 0)
-    throw new InputError(`Run ${runId} (${run.name}) has none of the selected frames.`);
-  return jobFrames(library, shared, (row) => runFaces(library, runId, row.id), exported);
+interface ExportFrames extends JobFrames {
+  /** To be asked once the frames are written. */
+  report: (result: ExportResult) => ExportReport;
 }
 
-function reportOf(library: Library, { filter, runId }: Origin, result: ExportResult): ExportReport {
+function cautions(library: Library, { filter, runId }: Origin): string[] {
   const count = (extra: Origin['filter']): number => countFrames(library, { ...filter, ...extra });
-  const ofLabels = runId === undefined;
-  const cautions: [number, string][] = [
+  const counts: [number, string][] = [
     [
-      ofLabels && filter.statuses?.includes('predicted') !== false ? count({ statuses: ['predicted'] }) : 0,
-      'Predicted labels that nobody has checked',
-    ],
-    [
-      ofLabels && filter.changed !== false ? count({ changed: true }) : 0,
+      runId === undefined && filter.changed !== false ? count({ changed: true }) : 0,
       'Images that have changed since they were labelled',
     ],
     [filter.excluded ? 0 : count({ excluded: 'only' }), 'Excluded frames, which were left out'],
   ];
-  const notes = cautions
-    .filter(([frames]) => frames > 0)
-    .map(([frames, caution]) => `${caution}: ${frames}.`);
-  return { ...result, notes: [...result.notes, ...notes], ...skippedReport(result.skipped) };
+  return counts.filter(([frames]) => frames > 0).map(([frames, caution]) => `${caution}: ${frames}.`);
+}
+
+async function framesToExport(
+  library: Library,
+  origin: Origin,
+  context: TaskContext,
+  exported?: Parameters<typeof jobFrames>[3],
+): Promise<ExportFrames> {
+  const { filter, runId } = origin;
+  const selected = requireFrames(library, filter);
+  const run = runId === undefined ? undefined : runById(library, runId);
+  const tracked = run && runFrameIds(library, run.id);
+  const ids = tracked ? selected.filter((id) => tracked.has(id)) : selected;
+  if (run && ids.length === 0)
+    throw new InputError(`Run ${runId} (${run.name}) has none of the selected frames.`);
+  const unimported = await importShortfalls(library, filter, context);
+  const labels = new ExportSource(library);
+  return {
+    ...jobFrames(library, ids, (row) => (run ? labels.ofRun(run, row) : labels.ofLabel(row)), exported),
+    report(result) {
+      const runs = run ? [run] : [...labels.usedRuns].filter(({ complete }) => !complete);
+      const notes = [
+        ...unimported,
+        ...runs.flatMap((one) => runShortfall(one, tracked ?? runFrameIds(library, one.id), selected)),
+        ...result.notes,
+        ...labels.notes(),
+        ...cautions(library, origin),
+      ];
+      return { ...result, notes, ...skippedReport(result.skipped) };
+    },
+  };
 }
 
 export async function exportLabels(
@@ -64,7 +78,7 @@ export async function exportLabels(
   request: TaskRequest<'export'>,
   context: TaskContext,
 ): Promise<ExportReport> {
-  const { source, input } = framesToExport(library, request, {
+  const { source, input, report } = await framesToExport(library, request, context, {
     subjectOf: subjectNamer(library, request.filter),
   });
   const { filter, format, out, overwrite } = request;
@@ -76,7 +90,7 @@ export async function exportLabels(
   const frames = method ? withHeads(library, input, method) : input;
   const result = await runJob('export', { source, format, out, overwrite }, { ...context, input: frames });
   if (method) result.notes.push(`yaw, pitch, roll and class are estimates, by the method ${method}.`);
-  return reportOf(library, request, result);
+  return report(result);
 }
 
 export async function exportCrops(
@@ -84,11 +98,7 @@ export async function exportCrops(
   request: TaskRequest<'crops'>,
   context: TaskContext,
 ): Promise<ExportReport> {
-  const { source, input } = framesToExport(library, request);
+  const { source, input, report } = await framesToExport(library, request, context);
   const { kind, out, size, overwrite } = request;
-  return reportOf(
-    library,
-    request,
-    await runJob('crops', { source, kind, out, size, overwrite }, { ...context, input }),
-  );
+  return report(await runJob('crops', { source, kind, out, size, overwrite }, { ...context, input }));
 }

@@ -11,8 +11,9 @@ import type {
 import type { FramePoses } from '../../contracts/stored-pose.ts';
 import { InputError } from '../../core/errors.ts';
 import { finiteOrNull } from '../../core/numbers.ts';
-import type { Frame, Media, Metadata } from '../../core/records/frame.ts';
-import { labelHistory, type LabelVersion } from './labels.ts';
+import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
+import { labelHistory } from '../features/curate/label-history.ts';
+import type { LabelVersion } from './labels.ts';
 import { batches, found, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
 import { framePoses } from './pose/stored-poses.ts';
@@ -23,6 +24,8 @@ import { facesAsJson, unpackFaces } from './stored-faces.ts';
 
 /** The fault of a file that no job is given again until it changes. */
 export const FATAL = 'Reading it crashes or hangs the decoder.';
+
+const RECENT_VERSIONS = 100;
 
 export interface FrameRow {
   id: number;
@@ -88,8 +91,9 @@ export interface PagedFrame extends FrameSummary {
 
 export interface FrameDetail extends FrameSummary {
   path: string;
-  /** Newest first. The current version is the one with `labelId`. */
+  /** The newest of its `versionCount` versions, newest first. The current one has `labelId`. */
   history: LabelVersion[];
+  versionCount: number;
   predictions: { runId: number; run: string; faces: FaceJson[] }[];
 }
 
@@ -178,11 +182,16 @@ export function framePage(
   });
 }
 
+function recentHistory(library: Library, id: number): Pick<FrameDetail, 'history' | 'versionCount'> {
+  const { versions, total } = labelHistory(library, id, { offset: 0, limit: RECENT_VERSIONS });
+  return { history: versions, versionCount: total };
+}
+
 export function frameDetail(library: Library, id: number): FrameDetail {
   return library.read(() => ({
     ...frameSummary(library, id),
     path: mediaOf(frameById(library, id)).path,
-    history: labelHistory(library, id),
+    ...recentHistory(library, id),
     predictions: library
       .rows<{ runId: number; run: string; faces: Buffer }>(
         `SELECT run_id AS runId, name AS run, faces FROM run_frames JOIN runs ON id = run_id
@@ -211,6 +220,10 @@ function groundTruth(row: JoinedFrame): Buffer | null {
   return row.status === 'predicted' || row.changed ? null : row.faces;
 }
 
+function asLabel(faces: Buffer | Label | null | undefined): Label {
+  return faces && 'faces' in faces ? faces : { faces: unpackFaces(faces) };
+}
+
 /** Their names, by id. */
 export function fatalFrames(library: Library): Map<number, string> {
   return new Map(
@@ -225,7 +238,8 @@ export function fatalFrames(library: Library): Map<number, string> {
 export function jobFrames(
   library: Library,
   ids: readonly number[],
-  facesOf: (row: JoinedFrame) => Buffer | null | undefined = groundTruth,
+  /** Packed faces, or a label that also says who made it. */
+  facesOf: (row: JoinedFrame) => Buffer | Label | null | undefined = groundTruth,
   /** An export opens no picture, so it needs no file left out; it may name subjects in its own way. */
   exported?: { subjectOf: (row: JoinedFrame) => string | null },
 ): JobFrames {
@@ -243,7 +257,7 @@ export function jobFrames(
     media: mediaOf(row),
     subject: (exported ? exported.subjectOf(row) : row.subject) ?? undefined,
     sequence: row.sequence ?? undefined,
-    faces: unpackFaces(facesOf(row)),
+    ...asLabel(facesOf(row)),
     metadata: row.metadata ? (JSON.parse(row.metadata) as Metadata) : undefined,
   });
   function* input(): Generator<Frame[]> {

@@ -15,6 +15,7 @@ interface Packed {
   confidence?: number;
   /** In 255ths. */
   pointConfidence?: Uint8Array;
+  id?: number;
 }
 
 const encoder = new Encoder({ ignoreUndefined: true });
@@ -22,13 +23,14 @@ const decoder = new Decoder();
 
 /** Equal faces give equal bytes. */
 export function packFaces(faces: readonly Face[]): Buffer {
-  const packed = faces.map(({ landmarks, box, confidence, pointConfidence }) => ({
+  const packed = faces.map(({ landmarks, box, confidence, pointConfidence, id }) => ({
     scheme: landmarks?.scheme,
     points: landmarks?.points.map((value) => (Number.isFinite(value) ? value + 0 : NaN)),
     hidden: landmarks?.hidden?.length ? landmarks.hidden.toSorted((a, b) => a - b) : undefined,
     box: box && { x: box.x, y: box.y, width: box.width, height: box.height },
     confidence,
     pointConfidence: pointConfidence && Uint8Array.from(pointConfidence, (value) => Math.round(255 * value)),
+    id,
   }));
   return Buffer.from(encoder.encodeSharedRef(packed));
 }

@@ -3,7 +3,9 @@ import type { ExportResult } from '../../contracts/export-job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';
+import { predictedNote } from '../../formats/exporters/tally.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
+import { roundConfidence } from '../../formats/labels/provenance.ts';
 import type { Raster } from '../../formats/media/raster.ts';
 import { readGrey, readRaster } from '../../formats/media/read-media.ts';
 import { pipelineOf } from '../../formats/media/still.ts';
@@ -20,7 +22,8 @@ const SIZES = { least: 8, most: 2048 };
 /** Encoding runs on Node's thread pool, beside the cutting. */
 const ENCODES_IN_FLIGHT = 4;
 const TABLE = 'crops.csv';
-const COLUMNS = 'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0';
+const COLUMNS =
+  'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence';
 
 const KINDS = {
   faces: { size: 256, plan: planFace, read: readRaster, needs: 'landmarks or a box' },
@@ -59,6 +62,9 @@ function tableRow(name: string, frame: Frame, face: number, plan: CropPlan): str
     plan.part,
     plan.alignedBy,
     ...[plan.width, plan.height, plan.a, plan.b, plan.x0, plan.y0].map(roundCoordinate),
+    frame.status,
+    frame.author,
+    roundConfidence(frame.faces[face]!.confidence),
   ]);
 }
 
@@ -71,10 +77,10 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
   const result: ExportResult = { frames: 0, faces: 0, notes: [], skipped: [] };
   const total = source.kind === 'input' ? source.total : undefined;
   const lacking = { frames: 0, faces: 0, eyes: 0 };
-  let done = 0;
+  let [done, predicted] = [0, 0];
 
   async function* plannedFrames(): AsyncGenerator<PlannedFrame> {
-    for await (const frame of framesOf(source, context, result.skipped)) {
+    for await (const frame of framesOf(source, context, result.skipped, { keepPredictions: true })) {
       context.progress({ step: 'Cutting crops', done: ++done, total });
       const plans = frame.faces.map((face) => planCrops(face, width));
       if (plans.length === 0) lacking.frames++;
@@ -83,7 +89,7 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
     }
   }
 
-  await writeWholeFolder(out, { overwrite }, async (folder) => {
+  await writeWholeFolder(out, { overwrite, notes: result.notes }, async (folder) => {
     let table = `${COLUMNS}\n`;
     const pictures = decodedFrames(plannedFrames(), context, read);
     for await (const decoded of pMapIterable(pictures, encoded, { concurrency: ENCODES_IN_FLIGHT })) {
@@ -108,6 +114,7 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
       }
       result.faces += written.size;
       if (written.size > 0) result.frames++;
+      if (written.size > 0 && frame.status === 'predicted') predicted++;
     }
     if (result.faces === 0) {
       const [first] = result.skipped;
@@ -118,7 +125,8 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
   });
 
   const { notes } = result;
-  notes.push(`${TABLE} maps each crop to its source, in 0-based pixels of the upright picture.`);
+  notes.unshift(`${TABLE} maps each crop to its source, in 0-based pixels of the upright picture.`);
+  if (predicted) notes.push(predictedNote(predicted, `in the column "status" of ${TABLE}`));
   if (lacking.frames) notes.push(`Left out ${counted(lacking.frames, 'frame')} with no labelled face.`);
   if (lacking.faces) notes.push(`Left out ${counted(lacking.faces, 'face')} without ${needs}.`);
   if (lacking.eyes) notes.push(`Cut out ${counted(lacking.eyes, 'face')} unrotated, for want of both eyes.`);

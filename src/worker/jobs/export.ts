@@ -32,7 +32,8 @@ const exporters: Record<ExportFormat, DocumentExporter | SidecarExporter> = {
 
 async function sizeOf(media: Media): Promise<Orientation> {
   if (media.frame === undefined && media.entry === undefined) return readImageHeader(media.path);
-  const { width, height } = await (await import('../../formats/media/read-media.ts')).readGrey(media);
+  const image = await (await import('../../formats/media/read-media.ts')).readGrey(media);
+  const { width, height } = image.stored ?? image;
   return { width, height, orientation: 1 };
 }
 
@@ -59,7 +60,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
   const tally = new Tally(exporter);
 
   async function* frames(): AsyncGenerator<SizedFrame> {
-    const found = framesOf(source, context, skipped);
+    const found = framesOf(source, context, skipped, { keepPredictions: true });
     const total = totalOf(source);
     let done = 0;
     for await (const frame of exporter.sized ? withSizes(found, context) : found) {
@@ -73,7 +74,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
       }
       const faces = frame.faces.flatMap((face) => {
         if (face.landmarks?.points.some(Number.isFinite)) return [face];
-        return face.box ? [{ box: face.box }] : [];
+        return face.box ? [{ box: face.box, confidence: face.confidence }] : [];
       });
       const kept = { ...frame, faces };
       tally.count(kept);
@@ -83,7 +84,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
     throw new InputError(tally.emptiness() + (skipped[0] ? ` ${skipped[0].file}: ${skipped[0].reason}` : ''));
   }
 
-  let indexed = false;
+  const remarks: string[] = [];
   if ('write' in exporter) {
     await writeWholeFile(path, { overwrite }, async (file) => {
       const write = async (text: string): Promise<void> => {
@@ -91,18 +92,18 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
         context.signal.throwIfAborted();
         file.write(text);
       };
-      await exporter.write(frames(), { folder: dirname(path), write });
+      remarks.push(...(await exporter.write(frames(), { folder: dirname(path), write })));
     });
   } else {
-    indexed = await writeWholeFolder(path, { overwrite }, (folder) =>
+    const indexed = await writeWholeFolder(path, { overwrite, notes: remarks }, (folder) =>
       writeSidecars(exporter, frames(), { ...folder, folder: path }, (frame, refusal) => {
         tally.count(frame, -1);
         skipped.push(refusal);
       }),
     );
+    if (indexed)
+      remarks.push(`${LABEL_INDEX_NAME} says where each file's picture is, so the folder imports as it is.`);
   }
-  const notes = tally.notes();
-  if (indexed)
-    notes.push(`${LABEL_INDEX_NAME} says where each file's picture is, so the folder imports as it is.`);
+  const notes = [...tally.notes(), ...remarks];
   return { frames: tally.frames, faces: tally.faces, notes, skipped };
 };

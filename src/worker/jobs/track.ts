@@ -1,11 +1,14 @@
 import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
-import type { Frame, Prediction, Skipped } from '../../core/records/frame.ts';
+import type { Frame, Prediction, Provenance, Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
-import { span } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { untrainedMessage } from '../../core/views/reach.ts';
 import { counted } from '../../core/wording.ts';
+import { byAxis, MAKER_COLUMNS, pointColumns, START_COLUMNS } from '../../formats/exporters/csv.ts';
+import { Manifests } from '../../formats/exporters/manifests.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
+import { MANIFEST_NAME } from '../../formats/labels/manifest.ts';
+import { roundConfidence } from '../../formats/labels/provenance.ts';
 import { formatPts } from '../../formats/labels/pts.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { formatRow } from '../../formats/table.ts';
@@ -39,7 +42,7 @@ export const track: Handler<'track'> = async ({ source, boxes, options, out, mod
 };
 
 /** Writes tracked frames to `out`, or sends them to main. */
-export function reportTracks(
+export async function reportTracks(
   tracked: AsyncIterable<Tracked<boolean>>,
   reporting: Reporting,
   context: JobContext<TrackedFrame, unknown>,
@@ -48,34 +51,49 @@ export function reportTracks(
   const run = (sink: Sink<TrackedFrame>): Promise<Counts> => trackInto(sink, tracked, reporting, context);
 
   if (!out) return sendingRows(context, run);
+  const maker = { status: 'predicted', author: authorOf(card) } as const;
   if (/\.csv$/i.test(out.path)) {
     return writeWholeFile(out.path, out, (file) => {
-      const points = span(0, schemeById(card.scheme).pointCount - 1);
-      const axes = ['x', 'y'].flatMap((axis) => points.map((point) => `${axis}_${point}`));
-      file.write(formatRow(['file', 'frame', 'success', 'confidence', ...axes]));
-      return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], points))));
+      const { pointCount } = schemeById(card.scheme);
+      file.write(formatRow([...START_COLUMNS, ...pointColumns(pointCount), ...MAKER_COLUMNS]));
+      return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], pointCount, maker))));
     });
   }
-  return writeWholeFolder(out.path, out, (folder) =>
-    run((frame, { faces: [face], fault }) => {
-      const file = mediaName(frame.media);
-      const clash = face && folder.add(`${frameStem(frame)}.pts`, formatPts(face.landmarks.points), file);
+  const notes: string[] = [];
+  const options = { ...out, notes, index: MANIFEST_NAME };
+  const written = await writeWholeFolder(out.path, options, async (folder) => {
+    using manifests = new Manifests();
+    const counts = await run((frame, { faces: [face], fault }) => {
+      const [file, name] = [mediaName(frame.media), `${frameStem(frame)}.pts`];
+      const clash = face && folder.add(name, formatPts(face.landmarks.points), file);
       if (clash) skipped.push(clash);
-      if (!face && !fault && frame.media.frame === undefined)
+      else if (face) manifests.add(name, face, maker);
+      else if (!fault && frame.media.frame === undefined)
         skipped.push({ file, reason: 'No face was found.' });
-    }),
-  );
+    });
+    manifests.write({ ...folder, folder: out.path });
+    return counts;
+  });
+  return { ...written, warning: [written.warning ?? [], notes].flat().join(' ') || undefined };
+}
+
+/** A model file has no name of its own, and its path is no business of those who get the output. */
+function authorOf({ preset, adaptations }: ModelCard): string {
+  return `${adaptations.length > 0 ? 'personal ' : ''}${preset} model`;
 }
 
 function csvCells(
   frame: Frame,
   face: Prediction | undefined,
-  points: number[],
+  pointCount: number,
+  { status, author }: Provenance,
 ): (string | number | undefined)[] {
-  const coordinates = [0, 1].flatMap((axis) =>
-    points.map((point) => face && roundCoordinate(face.landmarks.points[2 * point + axis]!)),
+  const coordinates = byAxis(
+    pointCount,
+    (point, axis) => face && roundCoordinate(face.landmarks.points[2 * point + axis]!),
   );
-  return [...frameCells(frame), face ? 1 : 0, Number(face?.confidence.toFixed(3) ?? 0), ...coordinates];
+  const start = [...frameCells(frame), face ? 1 : 0, roundConfidence(face?.confidence) ?? 0];
+  return [...start, ...coordinates, face && status, face && author];
 }
 
 async function trackInto(

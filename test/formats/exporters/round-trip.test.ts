@@ -7,11 +7,10 @@ import { describe, expect, test } from 'vitest';
 import { exportFormats } from '../../../src/contracts/export-job.ts';
 import { formatPts } from '../../../src/formats/labels/pts.ts';
 import { turnFace } from '../../../src/formats/labels/orientation.ts';
-import { exportLabels } from '../../../src/worker/jobs/export.ts';
-import { JPEG, photo, runHandler, scanAll } from '../../support/scanning.ts';
+import { exported, face, frame, OUT } from '../../support/exporting.ts';
+import { JPEG, photo, scanAll } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
-const OUT = { pts: 'pts', ljson: 'ljson', imglab: 'x.xml', cvat: 'x.xml', coco: 'x.json', csv: 'x.csv' };
 const NAMES = ['a.jpg', 'a.png', 'a_1.jpg', '人脸/样本 1.jpg', `O'Neil & <b> ",;.png`, '=1+1/-2.jpg'];
 const videos = join(import.meta.dirname, '../../fixtures/video');
 const AVI = readFileSync(
@@ -20,21 +19,6 @@ const AVI = readFileSync(
     readdirSync(videos).find((name) => name.endsWith('.avi')),
   ),
 );
-
-const face = (values, more = {}) => ({
-  landmarks: { scheme: `points${values.length / 2}`, points: Float64Array.from(values), ...more },
-});
-const frame = (root, name, faces, media = {}) => ({
-  name,
-  media: { path: join(root, name), ...media },
-  faces,
-});
-
-async function exported(frames, format, folder, more = {}) {
-  const out = join(folder, OUT[format]);
-  const params = { source: { kind: 'input', total: frames.length }, format, out, ...more };
-  return { out, ...(await runHandler(exportLabels, params, frames)).result };
-}
 
 /** The part of the labelled frames that `format` promises to keep. */
 function kept(frames, format) {
@@ -169,14 +153,13 @@ test.each([
   for (const note of expected) expect(notes).toContainEqual(expect.stringMatching(note));
 });
 
-test('.pts beside their images need no index; a later export adds to an index', async () => {
+test('.pts beside their images need no index, and others have one', async () => {
   const folder = scratch({ 'pts/a.jpg': JPEG, 'data/a.jpg': JPEG, 'data/b.jpg': JPEG });
   await exported([frame(join(folder, 'pts'), 'a.jpg', [face([0, 0])])], 'pts', folder);
   expect(readdirSync(join(folder, 'pts'))).toEqual(['a.jpg', 'a.pts']);
   rmSync(join(folder, 'pts'), { recursive: true });
-  for (const name of ['a.jpg', 'b.jpg']) {
-    await exported([frame(join(folder, 'data'), name, [face([1, 1])])], 'pts', folder, { overwrite: true });
-  }
+  const away = ['a.jpg', 'b.jpg'].map((name) => frame(join(folder, 'data'), name, [face([1, 1])]));
+  await exported(away, 'pts', folder);
   expect(existsSync(join(folder, 'pts/lineament-index.csv'))).toBe(true);
   expect((await scanAll(join(folder, 'pts'))).firstXs).toEqual({ 'a.jpg': [1], 'b.jpg': [1] });
 });

@@ -120,7 +120,12 @@ test('track writes 1-based .pts in subfolders, or a 0-based row for every image'
   const { code, stderr } = await cli('track', input, '--out', join(out, 'pts'));
   expect([code, stderr]).toEqual([0, expect.stringMatching(/Skipped \S+cut\.jpg/)]);
   expect(stderr).not.toContain('=a.pts');
-  expect(readdirSync(join(out, 'pts'), { recursive: true })).toEqual(['sub', 'sub/=a.pts']);
+  expect(readdirSync(join(out, 'pts'), { recursive: true, encoding: 'utf8' }).toSorted()).toEqual([
+    '.written-by-lineament',
+    'sub',
+    'sub/=a.pts',
+    'sub/lineament-manifest.csv',
+  ]);
   const shape = parsePts(readFileSync(join(out, 'pts/sub/=a.pts'), 'utf8'), 0);
 
   await succeeds('track', input, '--out', join(out, 'all.csv'));
@@ -129,7 +134,7 @@ test('track writes 1-based .pts in subfolders, or a 0-based row for every image'
     .split(/\r?\n/)
     .map((row) => row.split(','));
   expect([header.length, ...header.slice(0, 5), header[72]]).toEqual([
-    140,
+    142,
     'file',
     'frame',
     'success',
@@ -138,9 +143,9 @@ test('track writes 1-based .pts in subfolders, or a 0-based row for every image'
     'y_0',
   ]);
   expect(rows.map((row) => [row[0], row[2], row.length])).toEqual([
-    ['blank.png', '0', 140],
-    ['cut.jpg', '0', 140],
-    ['sub/=a.jpg', '1', 140],
+    ['blank.png', '0', 142],
+    ['cut.jpg', '0', 142],
+    ['sub/=a.jpg', '1', 142],
   ]);
   expect(Number(rows[2][4]) + 1).toBeCloseTo(shape[0], 2);
   expect(Number(rows[2][72]) + 1).toBeCloseTo(shape[1], 2);

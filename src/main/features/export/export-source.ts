@@ -1,0 +1,86 @@
+import type { Face, Label } from '../../../core/records/frame.ts';
+import { faceConverter } from '../../../core/shapes/convert-face.ts';
+import { counted } from '../../../core/wording.ts';
+import type { JoinedFrame } from '../../library/frames.ts';
+import { labelById, type LabelRow } from '../../library/labels.ts';
+import type { Library } from '../../library/library.ts';
+import { runFaces } from '../../library/run-scores.ts';
+import { listRuns, type Run } from '../../library/runs.ts';
+import { newestVersions } from '../../library/schemes.ts';
+import { unpackFaces } from '../../library/stored-faces.ts';
+
+const REFIT_AUTHOR = 'personal model';
+
+/** Gives each exported frame its faces, in the newest version of their scheme, and says who or what made them. */
+export class ExportSource {
+  /** The runs whose predictions were exported. */
+  readonly usedRuns = new Set<Run>();
+  private readonly library: Library;
+  private readonly runs: Map<number, Run>;
+  private readonly convert: ReturnType<typeof faceConverter>;
+  private readonly counts = { converted: 0, droppedPoints: 0 };
+
+  constructor(library: Library) {
+    this.library = library;
+    this.runs = new Map(listRuns(library).map((run) => [run.id, run]));
+    this.convert = faceConverter(newestVersions(library));
+  }
+
+  ofRun(run: Run, row: JoinedFrame): Label {
+    const faces = unpackFaces(runFaces(this.library, run.id, row.id));
+    return { faces: this.newest(faces), status: 'predicted', author: run.model };
+  }
+
+  ofLabel(row: JoinedFrame): Label {
+    const faces = this.newest(unpackFaces(row.faces));
+    if (row.refit_id !== null) return { faces, status: 'predicted', author: REFIT_AUTHOR };
+    if (row.label_id === null || row.status === 'unlabelled') return { faces };
+    const version = this.original(row.label_id);
+    if (version.kind === 'predicted') return this.prediction(version, faces);
+    // An approved prediction still holds the model's confidence, but a person now answers for it.
+    const checked = faces.map((face) => ({ ...face, confidence: undefined }));
+    return { faces: checked, status: version.kind, author: version.author };
+  }
+
+  notes(): string[] {
+    const { converted, droppedPoints } = this.counts;
+    if (converted === 0) return [];
+    const lost =
+      droppedPoints > 0 ? ` That version has no place for ${counted(droppedPoints, 'point')}.` : '';
+    return [`Wrote ${counted(converted, 'face')} in the newest version of an edited scheme.${lost}`];
+  }
+
+  /** Undo, redo and revert copy a version. Its points were made by whoever made that one. */
+  private original(labelId: number): LabelRow {
+    const version = labelById(this.library, labelId);
+    const { restores_id, action, note, frame_id } = version;
+    const earlierId = restores_id ?? (action === 'revert' ? Number(note?.replace('version ', '')) : NaN);
+    // A merged version's note counts the versions of another library.
+    const same = 'SELECT id FROM labels WHERE id = ? AND id < ? AND frame_id = ? AND kind = ?';
+    const copied = earlierId && this.library.value(same, earlierId, labelId, frame_id, version.kind);
+    return copied ? this.original(copied) : version;
+  }
+
+  /** The stored author of a prediction is whoever accepted it, unless it was imported. Its note names its maker. */
+  private prediction({ frame_id, action, note, author }: LabelRow, faces: Face[]): Label {
+    const run = this.runs.get(Number(/^run (\d+):/.exec(note ?? '')?.[1]));
+    if (!run)
+      return { faces, status: 'predicted', author: action === 'import' ? author : (note ?? undefined) };
+    this.usedRuns.add(run);
+    // In a library of schema 2, only the run holds the confidence.
+    if (faces[0]?.confidence === undefined) {
+      const found = unpackFaces(runFaces(this.library, run.id, frame_id));
+      faces = faces.map((face, i) => ({ ...face, confidence: found[i]?.confidence }));
+    }
+    return { faces, status: 'predicted', author: run.model };
+  }
+
+  private newest(faces: Face[]): Face[] {
+    return faces.map((stored) => {
+      const { face, dropped } = this.convert(stored);
+      this.counts.converted += Number(face !== stored);
+      this.counts.droppedPoints += dropped.length;
+      return face;
+    });
+  }
+}

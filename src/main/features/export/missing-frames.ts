@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { ScanOptions } from '../../../core/records/scan-options.ts';
+import { count, counted } from '../../../core/wording.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import type { Library } from '../../library/library.ts';
+import type { Run } from '../../library/runs.ts';
+import { countFrames, Selection } from '../../library/selection.ts';
+import type { TaskContext } from '../../library/task.ts';
+
+interface UnfinishedImport {
+  id: number;
+  name: string;
+  root: string;
+  source: string;
+  options: string;
+}
+
+/** Says how many of the selected frames a run has no result for. */
+export function runShortfall(run: Run, tracked: ReadonlySet<number>, selected: readonly number[]): string[] {
+  const lacking = selected.filter((id) => !tracked.has(id)).length;
+  if (lacking === 0 && run.complete) return [];
+  const share = lacking > 0 ? `no result for ${count(lacking)} of` : 'a result for each of';
+  const state = run.complete ? '' : ' is unfinished. It';
+  return [
+    `Run ${run.id} (${run.name})${state} has ${share} the ${counted(selected.length, 'selected frame')}.`,
+  ];
+}
+
+/** An import does not know its total until it ends, so the folder is counted again. Undefined if it cannot be read. */
+async function framesInSource(dataset: UnfinishedImport, context: TaskContext): Promise<number | undefined> {
+  const options = JSON.parse(dataset.options) as ScanOptions;
+  let frames = 0;
+  try {
+    await runJob(
+      'scan',
+      { path: resolve(dataset.root, dataset.source), options },
+      { ...context, onRows: (rows) => void (frames += rows.filter((row) => 'frame' in row).length) },
+    );
+    return frames;
+  } catch (error) {
+    context.signal?.throwIfAborted();
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Says, of each selected dataset whose import did not end, how many frames the library lacks. */
+export async function importShortfalls(
+  library: Library,
+  filter: FrameFilter,
+  context: TaskContext,
+): Promise<string[]> {
+  const selected = library.read(() => new Selection(library, filter).countByDataset());
+  const unfinished = library
+    .rows<UnfinishedImport>('SELECT id, name, root, source, options FROM datasets WHERE imported_at IS NULL')
+    .filter(({ id }) => selected.has(id));
+  const notes: string[] = [];
+  for (const dataset of unfinished) {
+    const stored = countFrames(library, { datasetIds: [dataset.id], excluded: 'show' });
+    const total = await framesInSource(dataset, context);
+    const amount =
+      total === undefined
+        ? `The library has ${counted(stored, 'frame')} of it, and its folder cannot be read to count the rest.`
+        : `The library lacks ${count(Math.max(0, total - stored))} of its ${counted(total, 'frame')}.`;
+    notes.push(`The import of "${dataset.name}" is unfinished. ${amount} Import it again to finish.`);
+  }
+  return notes;
+}
