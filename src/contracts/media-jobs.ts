@@ -18,6 +18,8 @@ export interface Fingerprint {
   pictureDigest: string;
   /** 64 bits; near duplicates differ in few of them. */
   perceptualHash: bigint;
+  /** Tells a copy from a photo that is only much alike. Null for a blank picture. */
+  miniature: Int8Array | null;
 }
 
 export interface CropParams {

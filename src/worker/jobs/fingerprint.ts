@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Fingerprint } from '../../contracts/media-jobs.ts';
+import { miniatureOf } from '../../core/image/miniature.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
@@ -29,6 +30,7 @@ export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) =
         digest: digestOf(image),
         pictureDigest: pictureDigest(image),
         perceptualHash: perceptualHash(image),
+        miniature: miniatureOf(image),
       });
     }
     if (rows.length === BATCH_ROWS) await context.send(rows.splice(0));

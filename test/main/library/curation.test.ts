@@ -123,6 +123,7 @@ test('a table of files can name their subjects, whose splits must then agree', a
 });
 
 test('near hashes are grouped as comparing all pairs would group them', async () => {
+  const alike = (i: number, j: number) => i % 3 === j % 3;
   const near = fc
     .tuple(fc.constantFrom(0n, 0xfedcba9876543210n, 2n ** 64n - 1n), fc.array(fc.nat(63), { maxLength: 7 }))
     .map(([centre, bits]) => bits.reduce((hash, bit) => hash ^ (1n << BigInt(bit)), centre));
@@ -131,12 +132,13 @@ test('near hashes are grouped as comparing all pairs would group them', async ()
       let expected = hashes.map((_, i) => i);
       hashes.forEach((a, i) =>
         hashes.forEach((b, j) => {
-          if ((a ^ b).toString(2).replaceAll('0', '').length > distance) return;
+          if ((a ^ b).toString(2).replaceAll('0', '').length > distance || !alike(i, j)) return;
           const pair = [expected[i], expected[j]];
           expected = expected.map((group) => (pair.includes(group) ? Math.min(...pair) : group));
         }),
       );
-      expect([...(await groupNearHashes(BigUint64Array.from(hashes), distance))]).toEqual(expected);
+      const sets = await groupNearHashes(hashes, distance, alike);
+      expect(hashes.map((_, i) => sets.find(i))).toEqual(expected);
     }),
   );
 });

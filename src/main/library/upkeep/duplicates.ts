@@ -1,8 +1,8 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { TaskRequest } from '../../../contracts/library-tasks.ts';
 import type { Page } from '../../../contracts/library.ts';
 import type { Fingerprint } from '../../../contracts/media-jobs.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
+import { eachFrameRow, groupCopies } from '../../features/curate/copies.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { fatalFiles } from '../fatal-files.ts';
 import {
@@ -13,12 +13,13 @@ import {
   requireFrames,
   type FrameSummary,
 } from '../frames.ts';
-import { batches, type Library } from '../library.ts';
-import { groupNearHashes } from './near-hashes.ts';
+import type { Library } from '../library.ts';
 import { checkSources, noteFault, sourceReport, type SourceReport } from '../sources.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../task.ts';
 
 const LISTED_FRAMES = 100;
+const UNREAD =
+  'digest IS NULL OR fault IS NOT NULL OR frames.id NOT IN (SELECT frame_id FROM frame_miniatures)';
 
 export interface DuplicateGroup {
   /** Whether all its frames have the same pixels. */
@@ -33,19 +34,12 @@ export interface DuplicateReport extends SkippedReport {
   groups: number;
 }
 
-async function rowsFor<Row>(
-  library: Library,
-  ids: readonly number[],
-  columns: string,
-  condition: string,
-): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const batch of batches(ids, 5000)) {
-    const sql = `SELECT ${columns} FROM json_each(?) CROSS JOIN frames ON frames.id = value WHERE NOT missing AND ${condition}`;
-    rows.push(...library.tuples<Row>(sql, JSON.stringify(batch)));
-    await breathe();
-  }
-  return rows;
+/** Those of the frames whose file is there, and that meet a condition in SQL. */
+async function presentFrames(library: Library, ids: readonly number[], condition: string): Promise<number[]> {
+  const present: number[] = [];
+  const query = { columns: 'frames.id', rest: `WHERE NOT missing AND (${condition})` };
+  await eachFrameRow<[number]>(library, ids, query, (_, id) => present.push(id));
+  return present;
 }
 
 /** Reads the pictures that have no fingerprint yet, and notes which of them are broken. */
@@ -56,15 +50,18 @@ async function fingerprintFrames(
 ): Promise<Skipped[]> {
   const fatal = fatalFrames(library);
   const unread = async (among: readonly number[]): Promise<number[]> =>
-    (await rowsFor<[number]>(library, among, 'frames.id', 'digest IS NULL'))
-      .flat()
-      .filter((id) => !fatal.has(id));
+    (await presentFrames(library, among, UNREAD)).filter((id) => !fatal.has(id));
   const wanted = await unread(ids);
   if (wanted.length === 0) return [];
-  const store = ({ id, digest, perceptualHash }: Fingerprint): void => {
+  const store = ({ id, digest, perceptualHash, miniature }: Fingerprint): void => {
     const hash = Buffer.alloc(8);
     hash.writeBigUInt64LE(perceptualHash);
     library.run('UPDATE frames SET digest = ?, perceptual_hash = ? WHERE id = ?', digest, hash, id);
+    library.run(
+      'INSERT OR REPLACE INTO frame_miniatures SELECT id, ? FROM frames WHERE id = ?',
+      miniature,
+      id,
+    );
     noteFault(library, id, null);
   };
   const { source, input } = jobFrames(library, wanted, () => null);
@@ -100,28 +97,31 @@ export async function findDuplicates(
   await checkSources(library, ids, context);
   const skipped = await fingerprintFrames(library, ids, context);
   context.onProgress({ step: 'Matching pictures', done: 0 });
-  const rows = await rowsFor<[id: number, hash: Buffer, video: string | null, sequence: string]>(
+  const read = await presentFrames(library, ids, 'digest IS NOT NULL');
+  const copies = await groupCopies(library, read, { distance, signal: context.signal });
+  const places = new Map<number, { video: string; sequence: string }>();
+  const columns = `frames.id, iif(video_frame >= 0, dataset_id || '/' || name, 'still ' || frames.id),
+    concat_ws('/', dataset_id, subject_id, sequence)`;
+  await eachFrameRow<[number, string, string]>(
     library,
-    ids,
-    `frames.id, perceptual_hash, iif(video_frame >= 0, dataset_id || '/' || name, NULL),
-     concat_ws('/', dataset_id, subject_id, sequence)`,
-    'digest IS NOT NULL',
+    copies.flat(),
+    { columns, rest: '' },
+    (_, id, video, sequence) => places.set(id, { video, sequence }),
   );
-  const hashes = BigUint64Array.from(rows, ([, hash]) => hash.readBigUInt64LE());
-  const firsts = await groupNearHashes(hashes, distance, context.signal);
+  const spans = (group: number[], place: 'video' | 'sequence'): boolean =>
+    group.some((id) => places.get(id)?.[place] !== places.get(group[0]!)?.[place]);
   // That the frames of one video look alike is no news, and those of one sequence are listed last.
-  const spanning = firsts.filter((first, i) => rows[i]![3] !== rows[first]![3]);
-  const others = firsts.filter(
-    (first, i) => first !== i && (!rows[i]![2] || rows[i]![2] !== rows[first]![2]),
-  );
-  const groups = new Map([...new Set([...spanning, ...others])].map((first, rank) => [first, rank]));
-  const members = rows.flatMap(([id], i) => (groups.has(firsts[i]!) ? [[groups.get(firsts[i]!), id]] : []));
+  const groups = [
+    ...copies.filter((group) => spans(group, 'sequence')),
+    ...copies.filter((group) => !spans(group, 'sequence') && spans(group, 'video')),
+  ];
+  const members = groups.flatMap((group, rank) => group.map((id) => [rank, id]));
   library.write(() => library.run('DELETE FROM duplicates'));
   const add = 'INSERT OR REPLACE INTO duplicates SELECT id, ? FROM frames WHERE id = ?';
   await library.writeEach(members, (member) => library.run(add, ...member), context.signal);
   return {
-    frames: rows.length,
-    groups: groups.size,
+    frames: read.length,
+    groups: groups.length,
     ...skippedReport([...fatalFiles(library, ids), ...skipped]),
   };
 }

@@ -1,8 +1,11 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { DisjointSets } from '../../features/curate/disjoint-sets.ts';
 
 const BANDS = 4;
 const BAND_BITS = 16;
 const SLICE_MS = 10;
+/** For each picture. A long video of a still scene has thousands of frames with nearly one hash. */
+const MAX_COMPARISONS = 500;
 
 function bitCount(word: number): number {
   word -= (word >>> 1) & 0x55555555;
@@ -11,56 +14,80 @@ function bitCount(word: number): number {
 }
 
 /**
- * Joins 64-bit hashes that differ in at most `distance` (up to 7) bits, and returns for each the index of
- * the first of its group. Multi-index hashing: of two such hashes' four 16-bit bands, one pair differs in
- * at most a quarter of those bits, so only hashes that meet in a band's table are compared.
+ * Joins pictures whose 64-bit hashes differ in at most `distance` (up to 7) bits and that are `alike`.
+ * Multi-index hashing: of two such hashes' four 16-bit bands, one pair differs in at most a quarter of
+ * those bits, so only hashes that meet in a band's table are compared.
  */
 export async function groupNearHashes(
-  hashes: BigUint64Array,
+  hashes: readonly (bigint | undefined)[],
   distance: number,
+  alike: (a: number, b: number) => boolean,
   signal?: AbortSignal,
-): Promise<Int32Array> {
-  const words = new Int32Array(hashes.buffer, hashes.byteOffset, 2 * hashes.length);
-  const bands = new Uint16Array(hashes.buffer, hashes.byteOffset, BANDS * hashes.length);
+): Promise<DisjointSets> {
+  const { buffer } = BigUint64Array.from(hashes, (hash) => hash ?? 0n);
+  const words = new Int32Array(buffer);
+  const bands = new Uint16Array(buffer);
   const flips = [0, ...(distance < BANDS ? [] : Array.from({ length: BAND_BITS }, (_, bit) => 1 << bit))];
-  // Each bucket is a chain through `earlier`, starting at `latest`.
+  // A bucket holds the first picture of each hash. It is a chain through `earlier`, starting at `latest`.
   const latest = new Int32Array(BANDS << BAND_BITS).fill(-1);
   const earlier = new Int32Array(bands.length);
-  const parents = Int32Array.from({ length: hashes.length }, (_, i) => i);
-  const rootOf = (index: number): number => {
-    while (parents[index] !== index) index = parents[index] = parents[parents[index]!]!;
-    return index;
-  };
   const firstWith = new Map<bigint, number>();
-  let deadline = performance.now() + SLICE_MS;
-  for (let i = 0; i < hashes.length; i++) {
-    const twin = firstWith.get(hashes[i]!);
-    if (twin !== undefined) {
-      parents[i] = twin;
-      continue;
+  // The later pictures of that hash that were like none before them, as a chain from the first.
+  const next = new Int32Array(hashes.length).fill(-1);
+  const sets = new DisjointSets(hashes.length);
+  let comparisons = 0;
+
+  /** Joins picture `i` to those on a chain that it is like. Returns whether there was one. */
+  const joinAlike = (i: number, first: number): boolean => {
+    let joined = false;
+    for (let other = first; other >= 0 && comparisons < MAX_COMPARISONS; other = next[other]!) {
+      comparisons++;
+      if (sets.find(other) === sets.find(i) || !alike(i, other)) continue;
+      sets.join(i, other);
+      joined = true;
     }
-    firstWith.set(hashes[i]!, i);
+    return joined;
+  };
+  const joinNeighbours = (i: number): void => {
+    const met = new Set<number>();
     for (let band = 0; band < BANDS; band++) {
       const bucket = (band << BAND_BITS) | bands[BANDS * i + band]!;
       for (const flip of flips) {
         for (let other = latest[bucket ^ flip]!; other >= 0; other = earlier[BANDS * other + band]!) {
-          if (
-            bitCount(words[2 * i]! ^ words[2 * other]!) +
-              bitCount(words[2 * i + 1]! ^ words[2 * other + 1]!) >
-            distance
-          )
-            continue;
-          const [a, b] = [rootOf(i), rootOf(other)];
-          parents[Math.max(a, b)] = Math.min(a, b);
+          const bits =
+            bitCount(words[2 * i]! ^ words[2 * other]!) + bitCount(words[2 * i + 1]! ^ words[2 * other + 1]!);
+          if (bits === 0 || bits > distance || met.has(other)) continue;
+          met.add(other);
+          joinAlike(i, other);
+          if (comparisons === MAX_COMPARISONS) return;
         }
       }
+    }
+  };
+
+  let deadline = performance.now() + SLICE_MS;
+  for (const [i, hash] of hashes.entries()) {
+    if (performance.now() > deadline) {
+      await breathe();
+      signal?.throwIfAborted();
+      deadline = performance.now() + SLICE_MS;
+    }
+    if (hash === undefined) continue;
+    comparisons = 0;
+    const first = firstWith.get(hash);
+    if (first !== undefined && joinAlike(i, first)) continue;
+    joinNeighbours(i);
+    if (first !== undefined) {
+      next[i] = next[first]!;
+      next[first] = i;
+      continue;
+    }
+    firstWith.set(hash, i);
+    for (let band = 0; band < BANDS; band++) {
+      const bucket = (band << BAND_BITS) | bands[BANDS * i + band]!;
       earlier[BANDS * i + band] = latest[bucket]!;
       latest[bucket] = i;
     }
-    if (performance.now() < deadline) continue;
-    await breathe();
-    signal?.throwIfAborted();
-    deadline = performance.now() + SLICE_MS;
   }
-  return parents.map((_, i) => rootOf(i));
+  return sets;
 }

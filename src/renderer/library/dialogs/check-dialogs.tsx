@@ -11,9 +11,9 @@ type Props = DialogProps & { filter: FrameFilter };
 
 /** In bits of the perceptual hash. */
 const DISTANCES = [
-  { value: 0, label: 'The same to the eye' },
-  { value: 4, label: 'Nearly the same, such as resized copies' },
-  { value: 7, label: 'Much alike' },
+  { value: 0, label: 'Only among the closest matches' },
+  { value: 4, label: 'Widely enough for most copies' },
+  { value: 7, label: 'Widest, for tiny or badly compressed copies' },
 ];
 
 export function CheckDialog({ filter, onClose }: Props): ReactElement {
@@ -50,7 +50,8 @@ export function DuplicateSearchDialog({ onClose, ...start }: Props): ReactElemen
     >
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Select
-        label="Pictures that are"
+        label="Search"
+        description="Resized and re-encoded copies count. Other photos of the same sitting do not."
         allowDeselect={false}
         data={DISTANCES}
         value={distance}

@@ -68,6 +68,7 @@ export function DuplicatesDialog({ onClose }: DialogProps): ReactElement {
           <section key={frames[0]!.id} className="section outlined">
             <Heading>
               {size} {exact ? 'exact copies' : 'near copies'}
+              {size > frames.length && `, of which the first ${frames.length} are shown`}
             </Heading>
             <Group gap="xs">
               {frames.map((frame) => (
