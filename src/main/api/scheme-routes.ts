@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { frameFilter } from '../../contracts/library.ts';
 import { schemeContent } from '../../core/shapes/own-scheme.ts';
 import { convertLabels, labelledShapes } from '../library/scheme-labels.ts';
-import { listSchemes, retireScheme, saveScheme } from '../library/schemes.ts';
+import { listSchemes, resolveSchemeConflict, retireScheme, saveScheme } from '../library/schemes.ts';
 import { procedure, router } from './procedures.ts';
 
 export const schemes = router({
@@ -13,6 +13,9 @@ export const schemes = router({
   retire: procedure
     .input(z.object({ family: z.string() }))
     .mutation(({ ctx, input }) => retireScheme(ctx.library, input.family)),
+  resolve: procedure
+    .input(z.object({ conflictId: z.string(), keep: z.enum(['ours', 'theirs']) }))
+    .mutation(({ ctx, input }) => resolveSchemeConflict(ctx.library, input.conflictId, input.keep)),
   shapes: procedure.query(({ ctx }) => labelledShapes(ctx.library)),
   convert: procedure
     .input(z.object({ scheme: z.string(), filter: frameFilter }))

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { pointErrors } from '../../core/metrics/face-error.ts';
-import type { Face } from '../../core/records/frame.ts';
+import { faceConverter } from '../../core/shapes/convert-face.ts';
 import { alignedTo, meanShapeOf } from '../../core/shapes/mean-shape.ts';
+import { isOwn } from '../../core/shapes/own-scheme.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
 import {
@@ -13,8 +14,10 @@ import {
   selectPoints,
   type Shape,
 } from '../../core/shapes/shape.ts';
+import { counted } from '../../core/wording.ts';
 import { addVersion, currentLabel, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
+import { listSchemes } from './schemes.ts';
 import { selectIds, Selection } from './selection.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
 
@@ -66,39 +69,52 @@ export function labelledShapes(library: Library): LabelledShape[] {
 
 export interface ConversionReport {
   converted: number;
-  /** Frames left as they are, because the scheme lacks a point that their label has. */
+  /** Those among them that had a point which was removed from the scheme. */
+  shortened: number;
+  /** Frames left as they are, because their label has a point that the scheme never had. */
   kept: number;
+  /** The same, in sentences. */
+  summary: string;
 }
 
-/** Gives undefined for a face that would lose a point, and the very face if it needs no change. */
-function faceConverter(to: Scheme): (face: Face) => Face | undefined {
-  const mappings = new Map<string, number[]>();
-  return (face) => {
-    if (!face.landmarks || face.landmarks.scheme === to.id) return face;
-    const { scheme, points, hidden = [] } = face.landmarks;
-    if (!mappings.has(scheme)) mappings.set(scheme, pointMapping(schemeById(scheme), to) ?? []);
-    const mapping = mappings.get(scheme)!;
-    const moved = selectPoints(points, mapping);
-    if (presentPoints(moved).length < presentPoints(points).length) return undefined;
-    const covered = hidden.map((point) => mapping.indexOf(point)).filter((point) => point >= 0);
-    return { ...face, landmarks: { scheme: to.id, points: moved, hidden: covered } };
+/** Tells whether a point of some scheme is one that a version of `to` has had. */
+function formerPoints(library: Library, to: Scheme): (schemeId: string, point: number) => boolean {
+  const versions = listSchemes(library).flatMap(({ scheme }) =>
+    isOwn(to) && scheme.family === to.family ? scheme : [],
+  );
+  const points = new Map<string, Set<number>>();
+  return (id, point) => {
+    if (!points.has(id))
+      points.set(id, new Set(versions.flatMap((version) => pointMapping(schemeById(id), version) ?? [])));
+    return points.get(id)!.has(point);
   };
 }
 
-/** Gives each label a new version in the scheme, with the same author and status. No point moves or is lost. */
+/**
+ * Gives each label a new version in the scheme, with the same author and status. No point moves, and only
+ * those that were removed from the scheme are left behind.
+ */
 export async function convertLabels(
   library: Library,
   schemeId: string,
   filter: FrameFilter,
 ): Promise<ConversionReport> {
-  const convert = faceConverter(schemeById(schemeId));
-  const report = { converted: 0, kept: 0 };
+  const wasRemoved = formerPoints(library, schemeById(schemeId));
+  const convert = faceConverter(() => schemeId);
+  const report = { converted: 0, shortened: 0, kept: 0 };
   await library.writeEach(selectIds(library, filter), (frameId) => {
     const label = currentLabel(library, frameId);
     const before = unpackFaces(label?.faces);
-    const faces = before.flatMap((face) => convert(face) ?? []);
-    if (faces.length < before.length) report.kept++;
+    const results = before.map(convert);
+    const faces = results.map(({ face }) => face);
+    if (
+      results.some(({ dropped }, i) =>
+        dropped.some((point) => !wasRemoved(before[i]!.landmarks!.scheme, point)),
+      )
+    )
+      report.kept++;
     else if (label && faces.some((face, index) => face !== before[index])) {
+      if (results.some(({ dropped }) => dropped.length > 0)) report.shortened++;
       const { kind, author, uid } = label;
       const version = { kind, author, uid: uid && randomUUID(), faces: packFaces(faces) };
       const id = addVersion(library, frameId, {
@@ -110,5 +126,11 @@ export async function convertLabels(
       report.converted++;
     }
   });
-  return report;
+  const { converted, shortened, kept } = report;
+  const sentences = [
+    `Converted ${counted(converted, 'label')} to ${schemeById(schemeId).title}.`,
+    shortened > 0 && `Removed points stay in the history of ${counted(shortened, 'label')}.`,
+    kept > 0 && `Left ${counted(kept, 'label')} with points that it never had.`,
+  ];
+  return { ...report, summary: sentences.filter(Boolean).join(' ') };
 }

@@ -7,6 +7,7 @@ import {
   type OwnScheme,
   type SchemeContent,
 } from '../../core/shapes/own-scheme.ts';
+import { schemeDifferences } from '../../core/shapes/scheme-differences.ts';
 import { attachSchemeStore } from '../../core/shapes/schemes.ts';
 import type { Connection } from './database.ts';
 import type { Library } from './library.ts';
@@ -21,30 +22,33 @@ export function attachSchemes(library: Connection): () => void {
   return attachSchemeStore((known) => library.values<string>(unknown, JSON.stringify(known)).map(parsed));
 }
 
-/** Every version, newest first. */
+interface VersionRow {
+  id: string;
+  family: string;
+  definition: string;
+  retired: number;
+  conflict: string | null;
+}
+
+/** Newest first. */
+function versionRows(library: Connection): VersionRow[] {
+  return library.rows('SELECT * FROM scheme_versions ORDER BY version DESC, arrival DESC');
+}
+
+/** Every version, newest first. One that is in conflict with this library's own is not offered. */
 export function listSchemes(library: Library): ListedScheme[] {
   const families = new Set<string>();
-  return library
-    .rows<{ definition: string; retired: number }>(
-      `SELECT definition, retired FROM schemes ORDER BY definition ->> '$.version' DESC, rowid DESC`,
-    )
-    .map(({ definition, retired }) => {
-      const scheme = parsed(definition);
-      const current = !retired && !families.has(scheme.family);
-      families.add(scheme.family);
-      return { scheme, current };
-    });
+  return versionRows(library).map(({ family, definition, retired, conflict }) => {
+    const current = !retired && !conflict && !families.has(family);
+    if (!conflict) families.add(family);
+    return { scheme: parsed(definition), current };
+  });
 }
 
 /** Gives the id that new labels take in place of a scheme's: that of its newest version, or else its own. */
 export function newestVersions(library: Library): (schemeId: string) => string {
   const listed = listSchemes(library);
   return (schemeId) => newestVersion(listed, schemeId);
-}
-
-function store(library: Library, scheme: OwnScheme): void {
-  const insert = 'INSERT INTO schemes (id, definition) VALUES (?, ?) ON CONFLICT DO NOTHING';
-  library.run(insert, scheme.id, JSON.stringify(scheme));
 }
 
 function versionId(title: string, version: number): string {
@@ -56,20 +60,29 @@ function versionId(title: string, version: number): string {
   return `${words?.join('-').slice(0, 24) ?? 'scheme'}-v${version}-${randomBytes(4).toString('hex')}`;
 }
 
+function addVersion(library: Library, content: SchemeContent, family?: string): OwnScheme {
+  const last = library.value<number | null>(
+    'SELECT max(version) FROM scheme_versions WHERE family = ?',
+    family ?? null,
+  );
+  if (family && !last) throw new InputError(`The library has no scheme ${family}.`);
+  const version = (last ?? 0) + 1;
+  const id = versionId(content.title, version);
+  const scheme = { ...content, id, family: family ?? id, version, pointCount: content.keys.length };
+  library.run('INSERT INTO schemes (id, definition) VALUES (?, ?)', id, JSON.stringify(scheme));
+  return scheme;
+}
+
 /** Adds a scheme, or the next version of `family`. */
 export function saveScheme(library: Library, content: SchemeContent, family?: string): OwnScheme {
   return library.write(() => {
     const listed = listSchemes(library);
-    const { title, keys } = content;
-    if (listed.some(({ scheme, current }) => current && scheme.title === title && scheme.family !== family))
+    const { title } = content;
+    // A merge can bring a scheme of the same name, which must not keep either from being changed.
+    const namesakes = listed.filter(({ scheme, current }) => current && scheme.title === title);
+    if (namesakes.length > 0 && !namesakes.some(({ scheme }) => scheme.family === family))
       throw new InputError(`There is already a scheme "${title}". Choose another name.`);
-    const last = listed.find(({ scheme }) => scheme.family === family)?.scheme;
-    if (family && !last) throw new InputError(`The library has no scheme ${family}.`);
-    const version = (last?.version ?? 0) + 1;
-    const id = versionId(title, version);
-    const scheme = { ...content, id, family: family ?? id, version, pointCount: keys.length };
-    store(library, scheme);
-    return scheme;
+    return addVersion(library, content, family);
   });
 }
 
@@ -80,8 +93,64 @@ export function retireScheme(library: Library, family: string): void {
   );
 }
 
-/** A colleague's schemes must arrive before the labels that use them. */
-export function mergeSchemes(library: Library, other: Connection): void {
-  const theirs = other.values<string>('SELECT definition FROM schemes ORDER BY rowid');
-  library.write(() => theirs.forEach((definition) => store(library, ownScheme.parse(parsed(definition)))));
+/**
+ * Copies a colleague's schemes, which must arrive before the labels that use them. Where each of you has
+ * versions that the other lacks, theirs are in conflict and yours stays on offer. Returns how many conflicts are new.
+ */
+export function mergeSchemes(library: Library, other: Connection): number {
+  return library.write(() => {
+    const before = new Set(listSchemeConflicts(library).map(({ id }) => id));
+    const ourFamilies = Map.groupBy(versionRows(library), ({ family }) => family);
+    for (const [family, theirs] of Map.groupBy(versionRows(other), ({ family }) => family)) {
+      const ours = (ourFamilies.get(family) ?? []).filter(({ conflict }) => !conflict);
+      const accepted = theirs.filter(({ conflict }) => !conflict);
+      const known = ours.some(({ id }) => id === accepted[0]?.id);
+      const descends = !ours[0] || accepted.some(({ id }) => id === ours[0]!.id);
+      for (const row of theirs.toReversed()) {
+        if (ours.some(({ id }) => id === row.id)) continue;
+        const scheme = ownScheme.parse(parsed(row.definition));
+        library.run(
+          `INSERT INTO schemes (id, definition, retired, conflict) VALUES (?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET conflict = excluded.conflict`,
+          [
+            scheme.id,
+            JSON.stringify(scheme),
+            ours[0]?.retired ?? row.retired,
+            row.conflict ?? (known || descends ? null : accepted[0]!.id),
+          ],
+        );
+      }
+    }
+    return listSchemeConflicts(library).filter(({ id }) => !before.has(id)).length;
+  });
+}
+
+export interface SchemeConflict {
+  /** That of their version. */
+  id: string;
+  ours: OwnScheme;
+  theirs: OwnScheme;
+  /** What each has that the other does not, in words. */
+  differences: Record<'ours' | 'theirs', string[]>;
+}
+
+export function listSchemeConflicts(library: Library): SchemeConflict[] {
+  const rows = versionRows(library);
+  return rows.flatMap(({ id, family, definition, conflict }) => {
+    const own = id === conflict && rows.find((row) => row.family === family && !row.conflict);
+    if (!own) return [];
+    const [ours, theirs] = [parsed(own.definition), parsed(definition)];
+    const differences = { ours: schemeDifferences(ours, theirs), theirs: schemeDifferences(theirs, ours) };
+    return [{ id, ours, theirs, differences }];
+  });
+}
+
+/** The choice becomes the next version, so that merging back settles the colleague's library too. */
+export function resolveSchemeConflict(library: Library, id: string, keep: 'ours' | 'theirs'): OwnScheme {
+  return library.write(() => {
+    const conflict = listSchemeConflicts(library).find((one) => one.id === id);
+    if (!conflict) throw new InputError(`The library has no conflict ${id}.`);
+    library.run('UPDATE schemes SET conflict = NULL WHERE conflict = ?', id);
+    return addVersion(library, conflict[keep], conflict[keep].family);
+  });
 }

@@ -6,7 +6,6 @@ import { isUnnamed, schemeById } from '../../core/shapes/schemes.ts';
 import type { LabelledShape } from '../../main/library/scheme-labels.ts';
 import { api } from '../api/client.ts';
 import { announce } from '../api/use-action.ts';
-import { counted } from '../app/format.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
@@ -72,9 +71,7 @@ interface ConvertProps extends DialogProps {
 export function ConvertDialog({ scheme, filter: initial, ...dialog }: ConvertProps): ReactElement {
   const [filter, setFilter] = useState(initial);
   const convert = async (): Promise<void> => {
-    const { converted, kept } = await api.schemes.convert.mutate({ scheme: scheme.id, filter });
-    const rest = kept ? ` Left ${counted(kept, 'label')} with points that it lacks.` : '';
-    announce(`Converted ${counted(converted, 'label')} to ${scheme.title}.${rest}`);
+    announce((await api.schemes.convert.mutate({ scheme: scheme.id, filter })).summary);
   };
   return (
     <FormDialog
@@ -86,8 +83,8 @@ export function ConvertDialog({ scheme, filter: initial, ...dialog }: ConvertPro
     >
       <Text size="sm">
         The labels take this scheme&apos;s names, lines and order. No point moves, and points that they lack
-        are missing until you place them. A label that would lose a point is left as it is. History keeps the
-        former versions.
+        are missing until you place them. Points that were removed from the scheme are left out. A label with
+        a point that it never had is left as it is. History keeps the former versions.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
     </FormDialog>

@@ -8,7 +8,7 @@ import { scaleOf } from '../../core/shapes/affine.ts';
 import { isOwn, type SchemeContent } from '../../core/shapes/own-scheme.ts';
 import { fitSimilarity } from '../../core/shapes/procrustes.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
-import { converterTo } from '../../core/shapes/schemes.ts';
+import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import type { LabelledShape } from '../../main/library/scheme-labels.ts';
 import { api, refresh, trpc } from '../api/client.ts';
@@ -80,9 +80,14 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
   const own = scheme && isOwn(scheme) ? scheme : undefined;
   const work = drafts[key];
   const labelled = shapes.filter((one) =>
-    work?.datasetId ? one.datasetId === work.datasetId : one.scheme === scheme?.id,
+    work?.datasetId ? one.datasetId === work.datasetId : familyOf(schemeById(one.scheme)) === key,
   );
-  const template = scheme && templateOf(scheme, labelled[0]);
+  const template =
+    scheme &&
+    templateOf(
+      scheme,
+      labelled.find((one) => one.scheme === scheme.id),
+    );
   const draft = work?.draft ?? { ...draftOf(scheme!, template!), title: scheme!.title };
 
   const create = (original?: string): void =>
@@ -103,8 +108,8 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
       const saved = await api.schemes.save.mutate({ content, family: own?.family });
       await refresh(true);
       put(key, undefined, saved.family);
-      const datasetIds = labelled.map(({ datasetId }) => datasetId);
-      if (datasetIds.length > 0) convert(saved, { datasetIds });
+      const datasetIds = [...new Set(labelled.map(({ datasetId }) => datasetId))];
+      if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
     });
   const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
     open((dialog) => (

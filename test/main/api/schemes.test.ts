@@ -12,6 +12,7 @@ import {
   renumber,
 } from '../../../src/renderer/schemes/draft.ts';
 import { completed, templateOf } from '../../../src/renderer/schemes/templates.ts';
+import { newestVersions } from '../../../src/main/library/schemes.ts';
 import { drawnFaces } from '../../support/drawn-faces.ts';
 import { addFrames, cli, openLab } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -38,14 +39,14 @@ test('every point of a built-in scheme has a name of its own, and a copy keeps i
     expect(swapped[point]).toBe(names[schemeById('face68').mirror[point]]);
 });
 
-test('a new version disturbs no label, and converting one loses no point', async () => {
+test('a new version disturbs no label, and converting one loses only points that were removed', async () => {
   const lab = openLab();
   oneFrame(lab);
   const label = async () => (await lab.frames())[0].faces[0].landmarks;
   const convert = ({ id }) => lab.api.schemes.convert.mutate({ scheme: id, filter: {} });
   const draft = copyOf(schemeById('points3'));
   const first = await save(lab, draft);
-  expect(await convert(first)).toEqual({ converted: 1, kept: 0 });
+  expect(await convert(first)).toMatchObject({ converted: 1, kept: 0 });
   const before = await label();
 
   const second = await save(lab, renumber(addPoint(draft, { x: 1, y: 1 }), first.keys[0], 3), first.family);
@@ -56,14 +57,17 @@ test('a new version disturbs no label, and converting one loses no point', async
   expect(
     pointMapping(first, await save(lab, { ...copyOf(schemeById('points3')), title: 'Other' })),
   ).toBeUndefined();
-  expect(await convert(third)).toEqual({ converted: 0, kept: 1 });
-  expect(await convert(second)).toEqual({ converted: 1, kept: 0 });
-  expect(await convert(second)).toEqual({ converted: 0, kept: 0 });
+  expect(await convert({ id: 'ut6' })).toMatchObject({ converted: 0, kept: 1 });
+  expect(await convert(second)).toMatchObject({ converted: 1, shortened: 0, kept: 0 });
+  expect(await convert(second)).toMatchObject({ converted: 0, kept: 0 });
   expect(await label()).toEqual({
     scheme: second.id,
     points: [40, 0, 20, 30, null, null, 0, 0],
     hidden: [3],
   });
+  expect(await convert(third)).toMatchObject({ converted: 1, shortened: 1, kept: 0 });
+  expect(await label()).toEqual({ scheme: third.id, points: [0, 0, 20, 30, null, null], hidden: [0] });
+  expect([first.id, 'face68'].map(newestVersions(lab.library))).toEqual([third.id, 'face68']);
   expect((await lab.frames())[0].status).toBe('imported');
 
   await lab.api.schemes.retire.mutate({ family: first.family });
@@ -102,6 +106,33 @@ test("a merge brings a colleague's scheme with the labels that use it", async ()
   await ours.resultOf(ours.api.library.merge.mutate({ path: theirs.dir }));
   expect((await ours.frames())[0].faces).toEqual([{ landmarks }]);
   expect(await ours.api.schemes.list.query()).toEqual([{ scheme, current: true }]);
+});
+
+test('a scheme that both libraries changed is a conflict, and one choice settles both', async () => {
+  const [ours, theirs] = [openLab(), openLab()];
+  const merge = async (into, from) =>
+    (await into.resultOf(into.api.library.merge.mutate({ path: from.dir }))).schemeConflicts;
+  const offered = async (lab) =>
+    (await lab.api.schemes.list.query()).filter(({ current }) => current).map(({ scheme }) => scheme);
+  const conflicts = async (lab) => (await lab.api.conflicts.list.query({})).schemes;
+  const draft = copyOf(schemeById('points4'));
+  const { family, keys } = await save(ours, draft);
+  expect(await merge(theirs, ours)).toBe(0);
+  const mine = await save(ours, removePoints(draft, [keys[0]]), family);
+  await save(theirs, addPoint(draft, { x: 1, y: 1 }), family);
+  const other = await save(theirs, { ...draft, title: 'Renamed' }, family);
+
+  expect([await merge(ours, theirs), await merge(ours, theirs), await merge(theirs, ours)]).toEqual([
+    1, 0, 1,
+  ]);
+  expect([await offered(ours), await offered(theirs)]).toEqual([[mine], [other]]);
+  const [conflict] = await conflicts(ours);
+  expect(conflict.differences.theirs).toEqual(['is called "Renamed"', 'has "point 0"']);
+  const settled = await ours.api.schemes.resolve.mutate({ conflictId: conflict.id, keep: 'ours' });
+  expect(settled).toMatchObject({ version: 4, keys: mine.keys });
+  expect([await merge(ours, theirs), await merge(theirs, ours)]).toEqual([0, 0]);
+  for (const lab of [ours, theirs])
+    expect([await offered(lab), await conflicts(lab)]).toEqual([[settled], []]);
 });
 
 test('an own scheme trains, scores, exports and travels inside its model', { timeout: 240_000 }, async () => {

@@ -3,6 +3,7 @@ import { frameSummary, type FrameSummary } from '../frames.ts';
 import { currentLabel, decide, labelById, versionOf, type LabelVersion } from '../labels.ts';
 import { found, type Library } from '../library.ts';
 import { supersede } from '../lineage.ts';
+import { listSchemeConflicts, type SchemeConflict } from '../schemes.ts';
 
 export interface Conflict {
   id: number;
@@ -12,8 +13,17 @@ export interface Conflict {
   theirs: LabelVersion;
 }
 
-export function listConflicts(library: Library, page: Page): { total: number; conflicts: Conflict[] } {
+export interface Conflicts {
+  /** How many frames are in conflict. */
+  total: number;
+  conflicts: Conflict[];
+  /** All of them, on every page. */
+  schemes: SchemeConflict[];
+}
+
+export function listConflicts(library: Library, page: Page): Conflicts {
   return library.read(() => ({
+    schemes: listSchemeConflicts(library),
     total: library.value('SELECT count(*) FROM conflicts')!,
     conflicts: library
       .values('SELECT label_id FROM conflicts ORDER BY 1 LIMIT ? OFFSET ?', page.limit, page.offset)

@@ -1,9 +1,10 @@
-import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import type { TaskRequest } from '../../../contracts/library-tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
-import { backUp, copyDatabase, partialFile } from './backups.ts';
-import { Connection, openDatabase } from '../database.ts';
+import { backUp } from './backups.ts';
+import { openOtherLibrary } from '../database-copy.ts';
+import type { Connection } from '../database.ts';
 import type { FrameRow } from '../frames.ts';
 import { currentLabel, makeCurrent, type LabelRow } from '../labels.ts';
 import type { Library } from '../library.ts';
@@ -20,6 +21,8 @@ export interface MergeReport extends SkippedReport {
   /** Frames that the two of you changed differently. Yours stays current. */
   conflicts: number;
   unchanged: number;
+  /** Schemes that the two of you changed. Yours stays on offer. */
+  schemeConflicts: number;
   backup: string;
 }
 
@@ -126,33 +129,24 @@ export async function mergeLibrary(
   const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? databaseFile(path) : path;
   if (!existsSync(file) || statSync(file).size === 0) throw new InputError(`There is no library in ${path}.`);
   if (realpathSync(file) === realpathSync(library.db.name)) throw new InputError(`${path} is this library.`);
-  // A copy holds still, and can be brought up to this version's schema.
-  const copy = await partialFile(library.dir);
-  await copyDatabase(file, copy);
-  let other: Connection | undefined;
-  try {
-    const source = (other = new Connection(openDatabase(copy)));
-    const backup = await backUp(library.dir, 'before-merge');
-    mergeSchemes(library, source);
-    const counts = { merged: 0, conflicts: 0, unchanged: 0 };
-    const skipped: Skipped[] = [];
-    const ids = source.values('SELECT DISTINCT frame_id FROM labels WHERE uid IS NOT NULL');
-    let done = 0;
-    const merge = (id: number): void => {
-      const theirs = source.row<TheirFrame>(
-        'SELECT frames.*, datasets.name AS dataset FROM frames JOIN datasets ON datasets.id = dataset_id WHERE frames.id = ?',
-        id,
-      )!;
-      const ours = ourFrame(library, theirs);
-      if (ours) counts[mergeFrame(library, source, theirs, ours)]++;
-      else
-        skipped.push({ file: `${theirs.dataset}/${theirs.name}`, reason: 'This library has no such frame.' });
-      context.onProgress({ step: 'Merging', done: ++done, total: ids.length });
-    };
-    await library.writeEach(ids, merge, context.signal);
-    return { ...counts, backup, ...skippedReport(skipped) };
-  } finally {
-    other?.db.close();
-    rmSync(copy, { force: true });
-  }
+  using source = openOtherLibrary(library.dir, file);
+  const backup = await backUp(library.dir, 'before-merge');
+  const schemeConflicts = mergeSchemes(library, source);
+  const counts = { merged: 0, conflicts: 0, unchanged: 0 };
+  const skipped: Skipped[] = [];
+  const ids = source.values('SELECT DISTINCT frame_id FROM labels WHERE uid IS NOT NULL');
+  let done = 0;
+  const merge = (id: number): void => {
+    const theirs = source.row<TheirFrame>(
+      'SELECT frames.*, datasets.name AS dataset FROM frames JOIN datasets ON datasets.id = dataset_id WHERE frames.id = ?',
+      id,
+    )!;
+    const ours = ourFrame(library, theirs);
+    if (ours) counts[mergeFrame(library, source, theirs, ours)]++;
+    else
+      skipped.push({ file: `${theirs.dataset}/${theirs.name}`, reason: 'This library has no such frame.' });
+    context.onProgress({ step: 'Merging', done: ++done, total: ids.length });
+  };
+  await library.writeEach(ids, merge, context.signal);
+  return { ...counts, schemeConflicts, backup, ...skippedReport(skipped) };
 }

@@ -1,7 +1,8 @@
 import { lazy, Suspense, type ReactElement } from 'react';
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, List, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { trpc } from '../../api/client.ts';
+import { api, trpc, type Outputs } from '../../api/client.ts';
+import { announce } from '../../api/use-action.ts';
 import { counted, frameName, moment } from '../../app/format.ts';
 import { overlaysOf } from '../../canvas/faces.ts';
 import { LABEL_LOOK, OTHER_LOOKS } from '../../canvas/looks.ts';
@@ -20,29 +21,74 @@ const SIDES = [
   { side: 'theirs', action: 'Take theirs', look: OTHER_LOOKS[0]! },
 ] as const;
 
+function SchemeChoice({
+  conflict,
+}: {
+  conflict: Outputs['conflicts']['list']['schemes'][number];
+}): ReactElement {
+  const resolution = useMutation({
+    mutationFn: (keep: 'ours' | 'theirs') => api.schemes.resolve.mutate({ conflictId: conflict.id, keep }),
+    onSuccess: ({ title, version }) =>
+      announce(`New labels use version ${version} of ${title}. Convert the older ones in Schemes.`),
+  });
+  return (
+    <>
+      <Text size="sm">
+        You both changed the scheme <b>{conflict.ours.title}</b>. The one that you choose becomes its next
+        version. Labels that were made with the other keep their points until you convert them.
+      </Text>
+      <Group grow align="stretch">
+        {SIDES.map(({ side, action }) => (
+          <Stack key={side} gap="xs" p="xs" className="outlined">
+            <Text size="sm" fw={600}>
+              {side === 'ours' ? 'Yours' : 'Theirs'}, with {counted(conflict[side].pointCount, 'point')}
+            </Text>
+            <List size="sm" flex={1}>
+              {conflict.differences[side].map((phrase) => (
+                <List.Item key={phrase}>It {phrase}.</List.Item>
+              ))}
+            </List>
+            <Button variant="light" disabled={resolution.isPending} onClick={() => resolution.mutate(side)}>
+              {action}
+            </Button>
+          </Stack>
+        ))}
+      </Group>
+    </>
+  );
+}
+
 export function ConflictsDialog({ onClose }: DialogProps): ReactElement {
   const { page, pager } = usePaging(1);
   const { data, error } = useQuery(
     trpc.conflicts.list.queryOptions(page, { placeholderData: keepPreviousData }),
   );
   const resolution = useMutation(trpc.conflicts.resolve.mutationOptions());
-  const conflict = data?.conflicts[0];
+  const [scheme] = data?.schemes ?? [];
+  // Schemes come first, since they say what the points of the labels mean.
+  const conflict = scheme ? undefined : data?.conflicts[0];
+  const total = data && data.total + data.schemes.length;
   return (
     <ReportDialog
-      title={data?.total ? counted(data.total, 'conflict') : 'Conflicts'}
-      width={conflict ? 820 : 460}
+      title={total ? counted(total, 'conflict') : 'Conflicts'}
+      width={total ? 820 : 460}
       onClose={onClose}
     >
       <Problem error={error} />
-      {data?.total === 0 && (
+      {total === 0 && (
         <Text size="sm">
-          None. A conflict arises when a colleague’s library is merged in and you both changed a frame.
+          None. A conflict arises when a colleague’s library is merged in and you both changed a frame or a
+          scheme.
         </Text>
       )}
+      {scheme && <SchemeChoice conflict={scheme} />}
       {conflict && (
         <>
           <Text size="sm">
-            <b>{frameName(conflict.frame)}</b>. Whichever you choose, both versions stay in its history.
+            <b>
+              {conflict.frame.dataset}/{frameName(conflict.frame)}
+            </b>
+            . Whichever you choose, both versions stay in its history.
           </Text>
           <Stack h={360}>
             <Suspense>
@@ -76,7 +122,7 @@ export function ConflictsDialog({ onClose }: DialogProps): ReactElement {
           </Group>
         </>
       )}
-      {pager(data?.total ?? 0)}
+      {!scheme && pager(data?.total ?? 0)}
     </ReportDialog>
   );
 }

@@ -23,7 +23,8 @@ export function LibraryMenu({
 }): ReactElement {
   const { showJob } = useStudio();
   const open = useDialog();
-  const conflicts = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 })).data?.total ?? 0;
+  const { data: disputed } = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 }));
+  const conflicts = disputed ? disputed.total + disputed.schemes.length : 0;
   const merge = (): void =>
     open((dialog) => (
       <PathPrompt
@@ -33,8 +34,8 @@ export function LibraryMenu({
         field={{ label: 'Their library folder', kinds: ['folder'] }}
         onSubmit={(path) => api.library.merge.mutate({ path }).then(showJob)}
       >
-        Brings in their corrections and approvals. Where you both changed a frame, yours stays and the
-        conflict is listed. Their library is only read, and yours is backed up first.
+        Brings in their corrections and approvals. Where you both changed a frame or a scheme, yours stays and
+        the conflict is listed. Their library is only read, and yours is backed up first.
       </PathPrompt>
     ));
   return (
