@@ -19,7 +19,7 @@ export const datasetName = name.regex(
   "A dataset's name cannot hold a slash, or be only dots",
 );
 
-export const path = z.string().min(1).max(4096);
+export { path } from './path.ts';
 
 export const labelKinds = ['imported', 'predicted', 'corrected', 'approved'] as const;
 export type LabelKind = (typeof labelKinds)[number];
@@ -104,6 +104,10 @@ export const splitRequest = z.object({
   /** Each split's share of the subjects; they need not add up to 1. */
   shares: z.record(name, z.number().positive()).default({ train: 80, test: 20 }),
   seed: z.int().min(0).default(1),
+  /** Deal the subjects that are in a split already, too. */
+  again: z.boolean().optional(),
+  /** Read no pictures to look for copies. Identical files, and pictures read before, are still compared. */
+  quick: z.boolean().optional(),
 });
 export type SplitRequest = z.infer<typeof splitRequest>;
 

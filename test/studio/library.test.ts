@@ -18,6 +18,13 @@ test('frames are selected, tagged, filtered, excluded and exported', async () =>
   await type('Tag', 'blurred');
   await page.keyboard.press('Enter');
   await stored("SELECT count(*) FROM frame_marks WHERE key = 'tag:blurred'").toEqual([2]);
+  await shown(page.getByText('Gave the tag “blurred” to 2 frames.')).toBeVisible();
+  await shown(cells.first()).toContainText('blurred');
+  await shown(page.getByRole('dialog')).toHaveCount(0);
+  await cells.first().press('ControlOrMeta+A');
+  await shown(page.getByText('6 frames, 6 selected')).toBeVisible();
+  await cells.nth(1).click({ modifiers: ['ControlOrMeta'] });
+  await shown(page.getByText('6 frames, 5 selected')).toBeVisible();
 
   await button('Filter').click();
   await choose('Has all the tags', 'blurred');
@@ -26,6 +33,10 @@ test('frames are selected, tagged, filtered, excluded and exported', async () =>
   await type('Name', 'Blurred');
   await press('Save');
   await stored('SELECT filter FROM saved_filters').toEqual(['{"tags":["blurred"]}']);
+  await menu('Saved', 'Save this filter…');
+  await type('Name', 'Blurred');
+  await press('Save');
+  await press('Replace');
   await menu('Actions', 'Exclude');
   await press('Exclude');
   await button('Show all frames').click();
@@ -57,6 +68,9 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
   await stored("SELECT value FROM subject_marks WHERE key = 'group:age'").toEqual(['young']);
 
   await menu('Actions for lab', 'Split by subject…');
+  await type('Train share', '0.7');
+  await type('Test share', '0.3');
+  await shown(dialog).toContainText(/70% of the subjects.*30% of the subjects/);
   await press('Split');
   await press('Done');
   await stored("SELECT value FROM subject_marks WHERE key = 'split' ORDER BY 1").toEqual([

@@ -23,8 +23,8 @@ export const library = router({
 export const filters = router({
   list: procedure.query(({ ctx }) => listSavedFilters(ctx.library)),
   save: procedure
-    .input(z.object({ name, filter: frameFilter }))
-    .mutation(({ ctx, input }) => saveFilter(ctx.library, input.name, input.filter)),
+    .input(z.object({ name, filter: frameFilter, overwrite: z.boolean().default(false) }))
+    .mutation(({ ctx, input }) => saveFilter(ctx.library, input.name, input.filter, input)),
   remove: procedure
     .input(z.object({ name }))
     .mutation(({ ctx, input }) => removeSavedFilter(ctx.library, input.name)),

@@ -25,9 +25,9 @@ import { previewImport } from '../library/preview.ts';
 import { removeDataset, removeSubject } from '../library/removal.ts';
 import { countFrames } from '../library/selection.ts';
 import { prepareSort } from '../library/sorting.ts';
-import { checkedFrame } from '../library/sources.ts';
-import { splitSubjects } from '../library/splits.ts';
-import { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
+import { checkedFrame, recoverMissing } from '../library/sources.ts';
+import { readAndSplit } from '../library/splits.ts';
+import { assignFrames, listSubjects, mergeSubjects } from '../library/subjects.ts';
 import { procedure, router } from './procedures.ts';
 
 const selected = z.object({ filter: frameFilter });
@@ -71,7 +71,13 @@ export const subjects = router({
   mark: procedure
     .input(z.object({ subjectIds: z.array(id), mark }))
     .mutation(({ ctx, input }) => markSubjects(ctx.library, input.subjectIds, input.mark)),
-  split: procedure.input(splitRequest).mutation(({ ctx, input }) => splitSubjects(ctx.library, input)),
+  split: procedure.input(splitRequest).mutation(({ ctx: { library, queue }, input, signal }) =>
+    readAndSplit(library, input, (request) => {
+      const { id, outcome } = queue.start('check', request);
+      signal?.addEventListener('abort', () => queue.cancel(id));
+      return outcome;
+    }),
+  ),
   merge: procedure
     .input(z.object({ subjectIds: z.array(id), intoId: id }))
     .mutation(({ ctx, input }) => mergeSubjects(ctx.library, input.subjectIds, input.intoId)),
@@ -92,7 +98,10 @@ export const frames = router({
       await prepareSort(ctx.library, input.sort);
       return framePage(ctx.library, input.filter, input);
     }),
-  count: procedure.input(selected).query(({ ctx, input }) => countFrames(ctx.library, input.filter)),
+  count: procedure.input(selected).query(async ({ ctx, input }) => {
+    if (input.filter.missing !== undefined) await recoverMissing(ctx.library);
+    return countFrames(ctx.library, input.filter);
+  }),
   get: procedure.input(z.object({ frameId: id })).query(async ({ ctx, input }) => {
     await checkedFrame(ctx.library, input.frameId);
     return frameDetail(ctx.library, input.frameId);
@@ -109,7 +118,7 @@ export const frames = router({
     .mutation(({ ctx, input }) => markFromTable(ctx.library, input.datasetId, input.path)),
   reassign: procedure
     .input(selected.extend({ subject: name.nullable() }))
-    .mutation(({ ctx, input }) => reassignFrames(ctx.library, input.filter, input.subject)),
+    .mutation(({ ctx, input }) => assignFrames(ctx.library, input.filter, input.subject)),
   check: procedure
     .input(taskRequests.check)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('check', input).id })),

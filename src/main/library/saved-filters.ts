@@ -1,4 +1,5 @@
 import type { FrameFilter } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
 import { found, type Library } from './library.ts';
 
 export function listSavedFilters(library: Library): { name: string; filter: FrameFilter }[] {
@@ -22,10 +23,19 @@ export function followingMerges(library: Library, filter: FrameFilter): FrameFil
   return filter.subjectIds ? { ...filter, subjectIds: filter.subjectIds.map(present) } : filter;
 }
 
-export function saveFilter(library: Library, name: string, filter: FrameFilter): void {
-  library.write(() =>
-    library.run('INSERT OR REPLACE INTO saved_filters VALUES (?, ?)', name, JSON.stringify(filter)),
-  );
+export function saveFilter(
+  library: Library,
+  name: string,
+  filter: FrameFilter,
+  { overwrite = false } = {},
+): void {
+  library.write(() => {
+    if (!overwrite && library.value('SELECT 1 FROM saved_filters WHERE name = ?', name))
+      throw new InputError(
+        `There is already a saved filter "${name}". Choose another name, or add --overwrite.`,
+      );
+    library.run('INSERT OR REPLACE INTO saved_filters VALUES (?, ?)', name, JSON.stringify(filter));
+  });
 }
 
 export function removeSavedFilter(library: Library, name: string): void {

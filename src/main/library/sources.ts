@@ -173,6 +173,7 @@ export function checkSources(library: Library, ids: readonly number[], watcher: 
 
 /** Clears the flag of missing frames whose folder is back. A few of each dataset's files tell whether to look at all. */
 export async function recoverMissing(library: Library): Promise<void> {
+  if (library.readOnly) return;
   const quiet = { signal: new AbortController().signal, onProgress: (): void => {} };
   for (const datasetId of library.values('SELECT id FROM datasets')) {
     const ids = selectIds(library, { datasetIds: [datasetId], missing: true, excluded: 'show' });

@@ -1,93 +1,175 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import type { TaskInput } from '../../contracts/library-tasks.ts';
 import type { SplitRequest } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { sum } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
-import { requireFrames } from './frames.ts';
-import { batches, type Library } from './library.ts';
+import { counted } from '../../core/wording.ts';
+import { splitScope, unitGroups, type Unit } from '../features/curate/split-units.ts';
+import type { Library } from './library.ts';
 import { putMark } from './marks.ts';
+import type { SourceReport } from './sources.ts';
 
 export interface SplitReport {
+  /** Where the chosen subjects now are, with all their frames that are in use. */
   splits: { name: string; subjects: number; frames: number }[];
   /** Frames that name no subject. They were split by sequence or by file, which may not keep people apart. */
   withoutSubject: number;
+  /** Whether some were in a split already, and stayed there. */
+  kept: boolean;
+  /** What the table does not show, in sentences. */
+  notes: string[];
 }
 
-/** What must stay on one side: a subject, else a sequence, else a file. */
-interface Unit {
-  subjectId: number | null;
-  frameIds: number[];
-}
-
-/** Whole numbers, none of them 0, that add up to `total` and follow `shares` as nearly as they can. */
-export function apportion(total: number, shares: readonly number[]): number[] {
+/**
+ * Adds `extra` to the sizes, one at a time, so that they follow `shares` as nearly as they can.
+ * Empty ones are served first.
+ */
+export function apportion(
+  extra: number,
+  shares: readonly number[],
+  before: readonly number[] = shares.map(() => 0),
+): number[] {
+  const total = extra + sum(before);
   const whole = sum(shares);
-  const sizes = shares.map(() => 1);
-  for (let given = shares.length; given < total; given++) {
-    const owed = shares.map((share, i) => (total * share) / whole - sizes[i]!);
+  const sizes = [...before];
+  for (let given = 0; given < extra; given++) {
+    const waiting = sizes.includes(0);
+    const owed = shares.map((share, i) =>
+      waiting && sizes[i] ? -Infinity : (total * share) / whole - sizes[i]!,
+    );
     sizes[owed.indexOf(Math.max(...owed))]!++;
   }
   return sizes;
 }
 
-/** Keyed by names, so that one seed gives one split in every library that holds the same data. */
-async function unitsOf(library: Library, ids: readonly number[]): Promise<Unit[]> {
-  const units = new Map<string, Unit>();
-  for (const batch of batches(ids, 5000)) {
-    const rows = library.tuples<[number, number | null, string]>(
-      `SELECT frames.id, subject_id, coalesce(
-         'subject ' || subjects.name || char(0) || coalesce(datasets.name, subject_id),
-         'sequence ' || sequence || char(0) || datasets.name, 'file ' || frames.name || char(0) || datasets.name)
-       FROM json_each(?) CROSS JOIN frames ON frames.id = value LEFT JOIN subjects ON subjects.id = subject_id
-       LEFT JOIN datasets ON datasets.id = iif(subject_id, subjects.dataset_id, frames.dataset_id)`,
-      JSON.stringify(batch),
-    );
-    for (const [id, subjectId, key] of rows) {
-      if (!units.has(key)) units.set(key, { subjectId, frameIds: [] });
-      units.get(key)!.frameIds.push(id);
-    }
-    await breathe();
-  }
-  return [...units.keys()].sort().map((key) => units.get(key)!);
+function splitsOf(units: readonly Unit[]): string[] {
+  return [
+    ...new Set(units.flatMap((unit) => Array.from(unit.frames.keys()).filter((split) => split !== null))),
+  ].sort();
 }
 
-/** Deals a selection's subjects into splits, in place of those they were in. */
-export async function splitSubjects(
-  library: Library,
-  { filter, shares, seed }: SplitRequest,
-): Promise<SplitReport> {
+/** The split that a group is bound to. If it is in several, its pictures are already trained on. */
+function boundSplit(units: readonly Unit[]): string | undefined {
+  const splits = splitsOf(units);
+  return splits.includes('train') ? 'train' : splits[0];
+}
+
+/** Gives each group a split: the one that it is bound to, or else one by lot. */
+function deal(groups: readonly Unit[][], { shares, seed }: SplitRequest): Map<Unit[], string> {
   const names = Object.keys(shares).sort();
   if (names.length === 0) throw new InputError('Name at least one split.');
-  const units = new Random(seed).shuffled(await unitsOf(library, requireFrames(library, filter)));
-  if (units.length < names.length) {
+  const dealt = new Map<Unit[], string>();
+  for (const group of groups) {
+    const split = boundSplit(group);
+    if (split !== undefined) dealt.set(group, split);
+  }
+  if (dealt.size === 0 && groups.length < names.length) {
+    const joined = groups.some((group) => group.length > 1) ? ' Those who share a picture count as one.' : '';
     throw new InputError(
-      `${names.length} splits need as many subjects, and the selection has ${units.length}.`,
+      `${names.length} splits need as many subjects, and the selection has ${groups.length}.${joined}`,
     );
   }
+  const free = new Random(seed).shuffled(groups.filter((group) => !dealt.has(group)));
+  const bound = [...dealt.values()];
+  const before = names.map((name) => bound.filter((split) => split === name).length);
   const sizes = apportion(
-    units.length,
+    free.length,
     names.map((name) => shares[name]!),
+    before,
   );
-  const dealt = names.map((name, i) => ({ name, units: units.splice(0, sizes[i]) }));
-  const loose = dealt.flatMap(({ name, units }) =>
-    units.filter((unit) => !unit.subjectId).flatMap((unit) => unit.frameIds.map((id) => ({ id, name }))),
+  names.forEach((name, i) =>
+    free.splice(0, sizes[i]! - before[i]!).forEach((group) => dealt.set(group, name)),
   );
-  library.write(() => {
-    for (const { name, units } of dealt) {
-      for (const { subjectId } of units)
-        if (subjectId) putMark(library, 'subject', subjectId, { kind: 'split', value: name });
+  return dealt;
+}
+
+/** As in "2 subjects and 5 frames with no subject". */
+function described(units: readonly Unit[]): string {
+  const subjects = units.filter((unit) => unit.subjectId).length;
+  const loose = sum(
+    units.flatMap((unit) => (unit.subjectId ? [] : [...unit.frames.values()].map((ids) => ids.length))),
+  );
+  return [subjects && counted(subjects, 'subject'), loose && `${counted(loose, 'frame')} with no subject`]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+function notesOn(groups: readonly Unit[][]): string[] {
+  const unitsIn = (test: (group: Unit[]) => boolean): Unit[] =>
+    groups.filter(test).flatMap((group) => group.filter((unit) => unit.chosen));
+  const isSplit = (unit: Unit): boolean => splitsOf([unit]).length > 0;
+  const facts: [Unit[], string][] = [
+    [unitsIn(() => true).filter(isSplit), 'Already in a split, and left there'],
+    [
+      unitsIn((group) => group.some(isSplit)).filter((unit) => !isSplit(unit)),
+      'Put with copies of their pictures that were split earlier',
+    ],
+    [
+      unitsIn((group) => group.length > 1 && !group.some(isSplit)),
+      'Dealt together with those who share their pictures',
+    ],
+    [
+      unitsIn((group) => group.length > 1 && splitsOf(group).length > 1),
+      'Sharing pictures across splits, until all their datasets are dealt again',
+    ],
+  ];
+  return facts.filter(([units]) => units.length > 0).map(([units, fact]) => `${fact}: ${described(units)}.`);
+}
+
+/**
+ * Deals a selection's subjects into splits. Those that have one keep it, unless `again` is asked for.
+ * Copies are found by what is stored of the pictures; `readAndSplit` reads them first.
+ */
+export async function splitSubjects(library: Library, request: SplitRequest): Promise<SplitReport> {
+  const { groups, chosen, inUse } = await unitGroups(library, request);
+  const changes: ['subject' | 'frame', number, string][] = [];
+  const tallies = new Map(
+    Object.keys(request.shares).map((name) => [name, { name, subjects: 0, frames: 0 }]),
+  );
+  let withoutSubject = 0;
+  for (const [group, dealt] of deal(groups, request)) {
+    for (const { subjectId, frames } of group.filter((unit) => unit.chosen)) {
+      for (const [split, ids] of frames) {
+        const name = split ?? dealt;
+        if (!tallies.has(name)) tallies.set(name, { name, subjects: 0, frames: 0 });
+        const used = ids.filter((id) => inUse.has(id)).length;
+        tallies.get(name)!.frames += used;
+        if (subjectId) tallies.get(name)!.subjects++;
+        else withoutSubject += used;
+        if (split !== null) continue;
+        if (subjectId) changes.push(['subject', subjectId, name]);
+        else for (const id of ids) changes.push(['frame', id, name]);
+      }
     }
-  });
-  loose.sort((a, b) => a.id - b.id);
-  await library.writeEach(loose, ({ id, name }) =>
-    putMark(library, 'frame', id, { kind: 'split', value: name }),
+  }
+  changes.sort((a, b) => a[1] - b[1]);
+  await library.writeEach(changes, ([owner, id, value]) =>
+    putMark(library, owner, id, { kind: 'split', value }),
   );
-  return {
-    splits: dealt.map(({ name, units }) => ({
-      name,
-      subjects: units.filter((unit) => unit.subjectId).length,
-      frames: units.reduce((sum, unit) => sum + unit.frameIds.length, 0),
-    })),
-    withoutSubject: loose.length,
-  };
+
+  const splits = [...tallies.keys()].sort().map((name) => tallies.get(name)!);
+  const beyond = sum(splits.map(({ frames }) => frames)) - chosen;
+  const notes = notesOn(groups);
+  if (beyond > 0)
+    notes.push(
+      `Outside the filter, but in the same subjects or sequences and so counted: ${counted(beyond, 'frame')}.`,
+    );
+  const kept = groups.some((group) => splitsOf(group.filter((unit) => unit.chosen)).length > 0);
+  return { splits, withoutSubject, kept, notes };
+}
+
+/** Splits after `check` has read the pictures that have no fingerprint yet, unless the request is `quick`. */
+export async function readAndSplit(
+  library: Library,
+  request: SplitRequest,
+  check: (request: TaskInput<'check'>) => Promise<SourceReport>,
+): Promise<SplitReport> {
+  const filter = { datasetIds: splitScope(library, request.filter), excluded: 'show' as const };
+  const sources = request.quick ? undefined : await check({ filter, decode: true });
+  const report = await splitSubjects(library, request);
+  if (sources?.missing)
+    report.notes.push(
+      `Missing, so that altered copies of them may not be found: ${counted(sources.missing, 'frame')}.`,
+    );
+  return report;
 }

@@ -1,30 +1,62 @@
-import { useRef, type ReactElement, type ReactNode } from 'react';
+import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
 import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
-import { useDialog } from '../forms/dialogs.tsx';
-import { NamePrompt } from '../forms/prompts.tsx';
+import { announce, useAction } from '../api/use-action.ts';
+import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { Confirmation } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
 import { conditionsOf } from '../selection/conditions.ts';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { SortMenu } from './sort-menu.tsx';
 
+function SaveFilterDialog({ filter, onClose }: DialogProps & Pick<FilterProps, 'filter'>): ReactElement {
+  const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
+  const open = useDialog();
+  const [typed, setTyped] = useState('');
+  const name = typed.trim();
+  const save = async (overwrite: boolean): Promise<void> => {
+    await api.filters.save.mutate({ name, filter, overwrite });
+    announce(`Saved the filter “${name}”.`);
+  };
+  const ask = async (): Promise<void> =>
+    open((dialog) => (
+      <Confirmation
+        {...dialog}
+        destructive
+        title={`Replace “${name}”?`}
+        action="Replace"
+        onSubmit={() => save(true)}
+      >
+        A saved filter has that name. Its conditions will be lost.
+      </Confirmation>
+    ));
+  return (
+    <FormDialog
+      title="Save this filter"
+      action="Save"
+      disabled={!name}
+      onClose={onClose}
+      onSubmit={saved.some((one) => one.name === name) ? ask : () => save(false)}
+    >
+      <TextInput
+        label="Name"
+        data-autofocus
+        value={typed}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}
+
 function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const open = useDialog();
   const act = useAction();
-  const save = (): void =>
-    open((dialog) => (
-      <NamePrompt
-        {...dialog}
-        title="Save this filter"
-        action="Save"
-        onSubmit={(name) => api.filters.save.mutate({ name, filter })}
-      />
-    ));
+  const save = (): void => open((dialog) => <SaveFilterDialog {...dialog} filter={filter} />);
   return (
     <Menu position="bottom-start">
       <Menu.Target>

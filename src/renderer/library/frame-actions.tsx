@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Button, Menu } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
-import type { FrameFilter } from '../../contracts/library.ts';
+import type { FrameFilter, Mark } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { announce, useAction } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
@@ -13,7 +13,7 @@ import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
 import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
 import { ExportDialog } from './dialogs/export-dialog.tsx';
-import { MarkDialog } from './dialogs/mark-dialog.tsx';
+import { announceMark, MarkDialog } from './dialogs/mark-dialog.tsx';
 import { SplitDialog } from './dialogs/split-dialog.tsx';
 import { ReassignDialog } from './dialogs/subject-dialogs.tsx';
 
@@ -38,21 +38,16 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
       </Confirmation>
     ));
   };
-  const approve = async (): Promise<void> =>
-    announce(`Approved ${counted(await api.labels.approve.mutate({ filter }), 'label')}.`);
-  const exclude = async (on: boolean): Promise<void> => {
-    const marked = await api.frames.mark.mutate({ filter, mark: { kind: 'excluded', on } });
-    announce(`${on ? 'Excluded' : 'Included'} ${counted(marked, 'frame')}.`);
+  const approve = async (): Promise<void> => {
+    const approved = await api.labels.approve.mutate({ filter });
+    const rest = approved < frames ? ` The rest were approved already, or have nothing to approve.` : '';
+    announce(`Approved ${counted(approved, 'label')}.${rest}`);
   };
+  const put = async (mark: Mark): Promise<void> =>
+    announceMark(mark, 'frame', await api.frames.mark.mutate({ filter, mark }));
+  const exclude = (on: boolean): Promise<void> => put({ kind: 'excluded', on });
   const mark = (kind: 'tag' | 'group'): void =>
-    open((dialog) => (
-      <MarkDialog
-        {...dialog}
-        kind={kind}
-        target={these}
-        onMark={(mark) => api.frames.mark.mutate({ filter, mark })}
-      />
-    ));
+    open((dialog) => <MarkDialog {...dialog} kind={kind} target={these} onMark={put} />);
 
   return (
     <Menu>
@@ -95,10 +90,10 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
             Exclude
           </Menu.Item>
         )}
-        {filter.excluded && (
+        {(filter.excluded ?? 'hide') !== 'hide' && (
           <Menu.Item
             onClick={() =>
-              change('Include', 'They are used again, unless their subject is excluded.', () =>
+              change('Include', 'They are used again, even if their subject is excluded.', () =>
                 exclude(false),
               )
             }

@@ -9,6 +9,7 @@ import { useStudio } from '../app/studio.tsx';
 import { LABEL_LOOK } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { Problem } from '../forms/problem.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
 import { stateText } from '../jobs/job-status.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
 import { ModelActions } from '../models/model-actions.tsx';
@@ -23,14 +24,15 @@ import { useFrameSelection } from './use-frame-selection.ts';
 export function FrameBrowser(): ReactElement {
   const { filter, sort, frameIndex, go } = useStudio();
   const filterKey = hashKey([filter, sort]);
-  const selection = useFrameSelection(filter, sort, frameIndex);
+  const { data: total, error } = useQuery(trpc.frames.count.queryOptions({ filter }));
+  const selection = useFrameSelection(filter, sort, total ?? 0, frameIndex);
   const [shownKey, setShownKey] = useState(filterKey);
   if (shownKey !== filterKey) {
     setShownKey(filterKey);
     selection.clear();
     selection.moveCursor(0);
   }
-  const { data: total, error } = useQuery(trpc.frames.count.queryOptions({ filter }));
+  useShortcuts({ 'mod+A': selection.selectAll });
 
   // An action can take selected frames out of the filter; what is no longer shown is no longer acted on.
   const pickedFilter = { ...filter, frameIds: [...selection.ids] };
@@ -50,6 +52,7 @@ export function FrameBrowser(): ReactElement {
     if (runIsGone) forgetRun();
   }, [runIsGone]);
 
+  const selected = selection.all ? (total ?? 0) : picked;
   const target = picked ? pickedFilter : filter;
   return (
     <div className="column">
@@ -83,9 +86,9 @@ export function FrameBrowser(): ReactElement {
       <div className="bar bottom panel">
         <Text size="xs" component="output" className="figures">
           {total !== undefined && counted(total, 'frame')}
-          {picked > 0 && `, ${count(picked)} selected`}
+          {selected > 0 && `, ${count(selected)} selected`}
         </Text>
-        {picked > 0 && (
+        {selected > 0 && (
           <Anchor component="button" size="xs" onClick={selection.clear}>
             Select none
           </Anchor>

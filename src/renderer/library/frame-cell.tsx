@@ -8,7 +8,7 @@ import { LABEL_LOOK, OTHER_LOOKS } from '../canvas/looks.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { className, degrees } from '../pose/pose-text.ts';
 import { GazeArrow } from './gaze-arrow.tsx';
-import { flagsOf, FrameFlags, StatusIcon } from './status.tsx';
+import { flagsOf, FrameFlags, markNames, StatusIcon } from './status.tsx';
 
 export const RUN_LOOK = OTHER_LOOKS[0]!;
 
@@ -29,7 +29,7 @@ function figureOf({ run, metadata, poses }: FrameSummary, sort: FrameSort | unde
 
 /** All that the cell shows, in its order. */
 export function cellLabel(frame: FrameSummary, sort: FrameSort | undefined): string {
-  return [...flagsOf(frame), figureOf(frame, sort), frameName(frame), frame.status]
+  return [...flagsOf(frame), ...frame.tags, figureOf(frame, sort), frameName(frame), frame.status]
     .filter(Boolean)
     .join(', ');
 }
@@ -59,7 +59,7 @@ export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): 
       <GazeArrow metadata={frame.metadata} side={side} />
       <FrameFlags frame={frame} />
       {figure && <span className="cell-figure figures">{figure} </span>}
-      <div className="cell-caption" title={frameName(frame)}>
+      <div className="cell-caption" title={[frameName(frame), ...markNames(frame)].join('\n')}>
         <StatusIcon status={frame.status} />
         <span>
           <bdi>{frameName(frame)}</bdi>

@@ -74,7 +74,7 @@ export function FrameGrid({ filter, sort, total, selection, takesFocus, onOpen }
         id={`cell-${index}`}
         role="option"
         aria-label={cellLabel(frame, sort)}
-        aria-selected={selection.ids.has(frame.id)}
+        aria-selected={selection.all || selection.ids.has(frame.id)}
         aria-posinset={index + 1}
         aria-setsize={total}
         data-cursor={index === cursor}

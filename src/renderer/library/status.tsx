@@ -51,16 +51,27 @@ export function flagsOf(frame: FrameSummary): string[] {
   return flags.filter((flag) => flag) as string[];
 }
 
+/** Tags, and groups as in "glasses: yes". */
+export function markNames({ tags, groups }: Pick<FrameSummary, 'tags' | 'groups'>): string[] {
+  return [...tags, ...Object.entries(groups).map(([name, value]) => `${name}: ${value}`)];
+}
+
 export function FrameFlags({ frame }: { frame: FrameSummary }): ReactElement | null {
   const flags = flagsOf(frame);
-  if (flags.length === 0) return null;
+  const { tags } = frame;
+  if (flags.length + tags.length === 0) return null;
   return (
-    <Stack gap={3} className="cell-flags">
+    <Stack gap={3} className="cell-flags" maw="80%">
       {flags.map((flag) => (
         <Badge key={flag} variant="filled" color="orange.9" size="xs">
           {flag}{' '}
         </Badge>
       ))}
+      {tags.length > 0 && (
+        <Badge variant="filled" color="dark.6" size="xs" tt="none" maw="100%" title={tags.join(', ')}>
+          {tags.join(', ')}{' '}
+        </Badge>
+      )}
     </Stack>
   );
 }

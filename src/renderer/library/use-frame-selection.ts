@@ -15,6 +15,9 @@ export interface Modifiers {
 
 export interface FrameSelection {
   ids: ReadonlySet<number>;
+  /** Every frame of the filter is selected, however many they are. `ids` is then empty. */
+  all: boolean;
+  selectAll: () => void;
   /** The position that the keyboard moves from. */
   cursor: number;
   moveCursor: (index: number) => void;
@@ -26,24 +29,36 @@ export interface FrameSelection {
 export function useFrameSelection(
   filter: FrameFilter,
   sort: FrameSort | undefined,
+  total: number,
   start = 0,
 ): FrameSelection {
   const [ids, setIds] = useState<ReadonlySet<number>>(new Set());
+  const [all, setAll] = useState(false);
   const [cursor, moveCursor] = useState(start);
   const anchor = useRef(start);
   const latest = useRef(0);
 
+  const idsAt = async (first: number, last: number): Promise<Set<number>> =>
+    new Set((await framesAt(filter, first, last, sort)).map(({ id }) => id));
+  const reset = (everything: boolean): void => {
+    setAll(everything);
+    setIds(new Set());
+  };
+
   async function pick(index: number, { shiftKey, ctrlKey, metaKey }: Modifiers): Promise<void> {
     if (!shiftKey) anchor.current = index;
     const [first, last] = [Math.min(anchor.current, index), Math.max(anchor.current, index)];
-    if (last - first >= MAX_RANGE) {
+    const trimsAll = all && (ctrlKey || metaKey);
+    if (last - first >= MAX_RANGE || (trimsAll && total > MAX_RANGE)) {
       return announce(
         `A range holds at most ${count(MAX_RANGE)} frames. With none selected, actions apply to all that the filter shows.`,
       );
     }
     moveCursor(index);
     const turn = ++latest.current;
-    const picked = new Set((await framesAt(filter, first, last, sort)).map(({ id }) => id));
+    const picked = await idsAt(first, last);
+    if (trimsAll) setIds(await idsAt(0, total - 1));
+    setAll(false);
     if (ctrlKey || metaKey)
       setIds((before) => (shiftKey ? before.union(picked) : before.symmetricDifference(picked)));
     else if (turn === latest.current) setIds(picked);
@@ -51,9 +66,11 @@ export function useFrameSelection(
 
   return {
     ids,
+    all,
+    selectAll: () => reset(true),
     cursor,
     moveCursor,
     pick: (index, modifiers) => void pick(index, modifiers),
-    clear: () => setIds(new Set()),
+    clear: () => reset(false),
   };
 }

@@ -11,6 +11,7 @@ import { plural, skippedLines, table } from '../output.ts';
 import { filtersGiven } from '../selection.ts';
 import { filteredCommand, libraryCommand, onLibrary, paged } from './command.ts';
 import { frameTitle } from './frames.ts';
+import { registerSchemeCommands } from './schemes.ts';
 
 /**
  * Marks the selected frames. A selection made with `--subject` alone marks the subjects, so that frames
@@ -22,24 +23,13 @@ function marking(markOf: (text: string, remove: boolean) => Mark): (this: Comman
       const mark = validMark.parse(markOf(String(args[0]), options.remove ?? false));
       const filter = { excluded: 'show' as const, ...target(args.at(-1) as string[]) };
       if (filtersGiven(options).join() !== 'subject') {
-        const frames = await services.markFrames(library, filter, mark);
-        const inherited = options.remove
-          ? ' What a subject was given stays until it is removed with --subject alone.'
-          : '';
-        return [{ frames }, [`Changed ${plural(frames, 'frame')}.${inherited}`]];
+        const { changed, notes } = await services.markFrames(library, filter, mark);
+        return [{ frames: changed, notes }, [`Changed ${plural(changed, 'frame')}.`, ...notes]];
       }
-      services.markSubjects(library, filter.subjectIds!, mark);
-      // The frames' own marks would hide the subject's.
-      if (mark.kind !== 'split')
-        await services.markFrames(
-          library,
-          filter,
-          'on' in mark ? { ...mark, on: false } : { ...mark, value: null },
-        );
-      return [
-        { subjects: filter.subjectIds!.length },
-        [`Changed ${plural(filter.subjectIds!.length, 'subject')}.`],
-      ];
+      const { changed, notes } = services.markSubjects(library, filter.subjectIds!, mark, {
+        replaceOwn: true,
+      });
+      return [{ subjects: changed, notes }, [`Changed ${plural(changed, 'subject')}.`, ...notes]];
     },
   );
 }
@@ -96,12 +86,16 @@ function registerFilters(filters: Command): void {
     }),
   );
 
-  filteredCommand(filters, 'save <name> [datasets...]', 'save a choice of frames, for --filter').action(
-    onLibrary(({ library, services, filter }, name: string, datasets: string[]) => {
-      services.saveFilter(library, validName.parse(name), filter(datasets));
-      return [{ name }, [`Saved ${name}.`]];
-    }),
-  );
+  filteredCommand(filters, 'save <name> [datasets...]', 'save a choice of frames, for --filter')
+    .option('--overwrite', 'replace a saved filter of that name')
+    .action(
+      onLibrary<{ overwrite?: boolean }, [string, string[]]>(
+        ({ library, services, options, filter }, name, datasets) => {
+          services.saveFilter(library, validName.parse(name), filter(datasets), options);
+          return [{ name }, [`Saved ${name}.`]];
+        },
+      ),
+    );
 
   libraryCommand(filters, 'remove <name>', 'remove a saved filter').action(
     onLibrary(({ library, services }, name: string) => {
@@ -113,10 +107,17 @@ function registerFilters(filters: Command): void {
 
 export function registerCurationCommands(program: Command): void {
   registerMarks(program.command('mark').description('tag, group or exclude frames and subjects'));
+  registerSchemeCommands(program);
   registerFilters(program.command('filters').description('list, save and remove filters'));
 
-  paged(filteredCommand(program, 'duplicates [datasets...]', 'find exact and near duplicates'))
-    .option('--distance <bits>', 'how many of 64 hash bits may differ, up to 7', integer, 4)
+  paged(
+    filteredCommand(
+      program,
+      'duplicates [datasets...]',
+      'find copies of pictures, also resized or re-encoded ones',
+    ),
+  )
+    .option('--distance <bits>', 'compare pictures whose 64-bit hashes differ this much, up to 7', integer, 4)
     .action(
       onLibrary<Page & { distance: number }, [string[]]>(
         async ({ library, services, options, filter }, names) => {

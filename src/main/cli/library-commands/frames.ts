@@ -10,7 +10,7 @@ import { moment, plural, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, paged } from './command.ts';
 
 export function frameTitle({ dataset, name, videoFrame, entry }: FrameSummary): string {
-  return `${dataset}/${withEntry(name, entry)}${videoFrame === null ? '' : ` #${videoFrame}`}`;
+  return `${dataset}/${withEntry(name, entry)}${videoFrame === null ? '' : ` #${videoFrame + 1}`}`;
 }
 
 function flagsOf({ excluded, changed, missing, fault }: FrameSummary): string {
@@ -49,8 +49,9 @@ export function registerFrameCommands(program: Command): void {
     .option('--descending', 'the largest first')
     .option('--run <id>', "show this run's error and confidence", integer)
     .action(
-      onLibrary<ListOptions, [string[]]>(({ library, services, options, filter }, names) => {
+      onLibrary<ListOptions, [string[]]>(async ({ library, services, options, filter }, names) => {
         const chosen = filter(names);
+        await services.recoverMissing(library);
         const sort = sortOf(options, () => services.facetsOf(library, chosen));
         const listed = services.framePage(library, chosen, {
           ...page.parse(options),
@@ -84,12 +85,15 @@ export function registerFrameCommands(program: Command): void {
 
   const labels = program.command('labels').description("see a label's history, revert it, approve labels");
 
-  libraryCommand(labels, 'history', "list the versions of a frame's label")
+  libraryCommand(labels, 'history', "list the versions of a frame's label, newest first")
+    .option('--limit <n>', 'how many to list, at most 1000', integer, 1000)
+    .option('--offset <n>', 'how many to pass over first', integer, 0)
     .argument('<frame>', "the frame's id", integer)
     .action(
-      onLibrary(({ library, services }, frameId: number) => {
+      onLibrary<Page, [number]>(({ library, services, options }, frameId) => {
         const frame = services.frameDetail(library, frameId);
-        const rows = frame.history.map(({ id, kind, action, author, createdAt, note }) => ({
+        const { total, versions } = services.labelHistory(library, frameId, page.parse(options));
+        const rows = versions.map(({ id, kind, action, author, createdAt, note }) => ({
           version: `${id}${id === frame.labelId ? ' (current)' : ''}`,
           kind,
           action,
@@ -97,7 +101,18 @@ export function registerFrameCommands(program: Command): void {
           when: moment(createdAt),
           from: note,
         }));
-        return [frame, [frameTitle(frame), ...table(rows, 'It has never had a label.')]];
+        const rest =
+          rows.length < total
+            ? [`${rows.length} of ${plural(total, 'version')}. --offset lists others.`]
+            : [];
+        return [
+          { ...frame, history: versions, versionCount: total },
+          [
+            frameTitle(frame),
+            ...table(rows, total ? 'No versions to list.' : 'It has never had a label.'),
+            ...rest,
+          ],
+        ];
       }),
     );
 

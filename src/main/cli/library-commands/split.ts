@@ -1,8 +1,15 @@
 import type { Command } from 'commander';
 import { splitRequest } from '../../../contracts/library.ts';
+import { InputError } from '../../../core/errors.ts';
 import { collecting, integer, pair } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { filteredCommand, onLibrary } from './command.ts';
+
+function shareOf(text: string): number {
+  const share = Number(text.replace(/%$/, '').replace(',', '.'));
+  if (share > 0) return share;
+  throw new InputError(`A share is a number above 0, such as 80 or 0.8, not "${text}".`);
+}
 
 export function registerSplitCommand(program: Command): void {
   filteredCommand(program, 'split <datasets...>', 'deal subjects into splits, so that nobody is in two')
@@ -12,14 +19,17 @@ export function registerSplitCommand(program: Command): void {
       collecting(pair),
     )
     .option('--seed <n>', 'one seed gives one split', integer, 1)
+    .option('--again', 'deal the subjects that are in a split already, too')
+    .option('--quick', 'read no pictures; of copies, only identical files are sure to stay together')
     .action(
-      onLibrary<{ share?: [string, string][]; seed: number }, [string[]]>(
+      onLibrary<{ share?: [string, string][]; seed: number; again?: boolean; quick?: boolean }, [string[]]>(
         async ({ library, services, options, filter }, names) => {
           const shares =
-            options.share && Object.fromEntries(options.share.map(([name, share]) => [name, Number(share)]));
-          const report = await services.splitSubjects(
+            options.share && Object.fromEntries(options.share.map(([name, share]) => [name, shareOf(share)]));
+          const report = await services.readAndSplit(
             library,
-            splitRequest.parse({ filter: filter(names), shares, seed: options.seed }),
+            splitRequest.parse({ ...options, filter: filter(names), shares }),
+            (request) => services.runTask(library, 'check', request),
           );
           const lines = report.splits.map(
             ({ name, subjects, frames }) =>
@@ -30,7 +40,8 @@ export function registerSplitCommand(program: Command): void {
               `Frames with no subject: ${report.withoutSubject}. They were split by sequence or file, which may not keep people apart.`,
             );
           }
-          return [report, lines];
+          const advice = report.kept ? ['Add --again to deal all the chosen subjects again.'] : [];
+          return [report, [...lines, ...report.notes, ...advice]];
         },
       ),
     );

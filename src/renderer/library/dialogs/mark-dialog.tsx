@@ -2,10 +2,33 @@ import { useState, type ReactElement } from 'react';
 import { Autocomplete, SegmentedControl } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { Mark } from '../../../contracts/library.ts';
-import { trpc } from '../../api/client.ts';
-import { capitalised } from '../../app/format.ts';
+import { trpc, type Outputs } from '../../api/client.ts';
+import { announce } from '../../api/use-action.ts';
+import { capitalised, counted } from '../../app/format.ts';
 import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
+
+function deedOf(mark: Mark): string {
+  switch (mark.kind) {
+    case 'excluded':
+      return mark.on ? 'Excluded' : 'Included';
+    case 'tag':
+      return mark.on ? `Gave the tag “${mark.name}” to` : `Took the tag “${mark.name}” from`;
+    case 'group':
+      return mark.value ? `Set ${mark.name} to “${mark.value}” for` : `Took the group ${mark.name} from`;
+    case 'split':
+      return mark.value ? `Set the split to “${mark.value}” for` : 'Took the split from';
+  }
+}
+
+/** Says what a change of marks did. */
+export function announceMark(
+  mark: Mark,
+  noun: 'frame' | 'subject',
+  { changed, notes }: Outputs['frames']['mark'],
+): void {
+  announce([`${deedOf(mark)} ${counted(changed, noun)}.`, ...notes].join(' '));
+}
 
 interface Props extends DialogProps {
   kind: 'tag' | 'group' | 'split';
@@ -15,7 +38,7 @@ interface Props extends DialogProps {
 }
 
 export function MarkDialog({ kind, target, onMark, onClose }: Props): ReactElement {
-  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: {} }));
+  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: { excluded: 'show' } }));
   const [verb, setVerb] = useState<'Set' | 'Remove'>('Set');
   const [name, setName] = useState('');
   const [typed, setTyped] = useState('');

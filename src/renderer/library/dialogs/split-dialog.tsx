@@ -1,13 +1,16 @@
-import { useState, type ReactElement } from 'react';
-import { Alert, Button, Group, Table, Text } from '@mantine/core';
+import { useRef, useState, type ReactElement } from 'react';
+import { Alert, Button, Checkbox, Group, Table, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../../contracts/library.ts';
+import { sum } from '../../../core/numbers.ts';
 import { api, type Outputs } from '../../api/client.ts';
 import { capitalised, count, counted } from '../../app/format.ts';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
+import { stateText } from '../../jobs/job-status.tsx';
+import { isActive, useJobs } from '../../jobs/use-jobs.ts';
 import { TrainDialog } from '../../models/train-dialog.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
@@ -32,6 +35,11 @@ function SplitReport({
       }
     >
       <Table data={{ head: ['Split', 'Subjects', 'Frames'], body }} />
+      {report.notes.map((note) => (
+        <Text key={note} size="sm">
+          {note}
+        </Text>
+      ))}
       {report.withoutSubject > 0 && (
         <Alert color="yellow">
           With no subject named, {counted(report.withoutSubject, 'frame')} went by sequence or file, so one
@@ -47,16 +55,35 @@ export function SplitDialog({ onClose, ...start }: DialogProps & { filter: Frame
   const [filter, setFilter] = useState(start.filter);
   const [shares, setShares] = useSetState(SHARES);
   const [seed, setSeed] = useState<number>();
+  const [{ again, quick }, setChoices] = useSetState({ again: false, quick: false });
+  const cancellation = useRef<AbortController>(undefined);
+  const check = useJobs().find((job) => job.kind === 'check' && isActive(job));
+  const whole = sum(Object.values(shares));
+  const cancel = (): void => {
+    cancellation.current?.abort();
+    onClose();
+  };
   const submit = async (): Promise<void> => {
     const wanted = Object.fromEntries(Object.entries(shares).filter(([, share]) => share > 0));
-    const report = await api.subjects.split.mutate({ filter, shares: wanted, seed });
+    const { signal } = (cancellation.current = new AbortController());
+    const report = await api.subjects.split.mutate(
+      { filter, shares: wanted, seed, again, quick },
+      { signal },
+    );
     open((dialog) => <SplitReport {...dialog} report={report} filter={filter} />);
   };
   return (
-    <FormDialog title="Split by subject" action="Split" width={560} onClose={onClose} onSubmit={submit}>
+    <FormDialog
+      title="Split by subject"
+      action="Split"
+      width={560}
+      disabled={whole === 0}
+      onClose={cancel}
+      onSubmit={submit}
+    >
       <Text size="sm">
-        All frames of a subject go to one split, so a model can be scored on people it has never seen. This
-        replaces the splits that they are in.
+        All frames of a subject go to one split, so a model can be scored on people it has never seen. Those
+        who share a picture go together. Those who are in a split already stay there.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
@@ -65,12 +92,37 @@ export function SplitDialog({ onClose, ...start }: DialogProps & { filter: Frame
             key={name}
             label={`${capitalised(name)} share`}
             min={0}
+            allowDecimal
+            description={`${whole && Number(((100 * shares[name as keyof typeof SHARES]) / whole).toFixed(1))}% of the subjects`}
             defaultValue={share}
             onChange={(next = 0) => setShares({ [name]: next })}
           />
         ))}
-        <OptionalNumber label="Seed" placeholder="1" min={0} onChange={setSeed} />
+        <OptionalNumber
+          label="Seed"
+          description="Draws the lots"
+          placeholder="1"
+          min={0}
+          onChange={setSeed}
+        />
       </Group>
+      <Checkbox
+        label="Deal those who are in a split already, too"
+        description="Models that were trained before may then have seen the test subjects."
+        checked={again}
+        onChange={(event) => setChoices({ again: event.currentTarget.checked })}
+      />
+      <Checkbox
+        label="Read no pictures to look for copies"
+        description="Quicker in a large library, but only identical files are then sure to stay together."
+        checked={quick}
+        onChange={(event) => setChoices({ quick: event.currentTarget.checked })}
+      />
+      {check && (
+        <Text size="xs" c="dimmed">
+          {check.title}: {stateText(check)}
+        </Text>
+      )}
     </FormDialog>
   );
 }

@@ -7,8 +7,9 @@ import { capitalised, counted } from '../../app/format.ts';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
 import { NextFramesDialog } from '../../review/next-frames-dialog.tsx';
-import { MarkDialog } from '../dialogs/mark-dialog.tsx';
+import { announceMark, MarkDialog } from '../dialogs/mark-dialog.tsx';
 import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dialogs.tsx';
+import { markNames } from '../status.tsx';
 
 export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): ReactElement {
   const open = useDialog();
@@ -16,13 +17,17 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
   const only = subjects.length === 1 ? subjects[0] : undefined;
   const target = only ? `subject ${only.name}` : counted(subjects.length, 'subject');
   const excluded = subjects.every((subject) => subject.excluded);
-  const put = (mark: Mark): Promise<void> =>
-    api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark });
+  const put = async (mark: Mark): Promise<void> =>
+    announceMark(
+      mark,
+      'subject',
+      await api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark }),
+    );
   const ask = (kind: 'tag' | 'group' | 'split'): void =>
     open((dialog) => <MarkDialog {...dialog} kind={kind} target={target} onMark={put} />);
   return (
     <>
-      <Menu.Label>{capitalised(target)}</Menu.Label>
+      <Menu.Label maw={260}>{[capitalised(target), ...(only ? markNames(only) : [])].join(' · ')}</Menu.Label>
       {only && (
         <Menu.Item onClick={() => open((dialog) => <AdaptDialog {...dialog} subjectId={only.id} />)}>
           Adapt a model…
