@@ -110,7 +110,7 @@ function notesOn(groups: readonly Unit[][]): string[] {
     ],
     [
       unitsIn((group) => group.length > 1 && splitsOf(group).length > 1),
-      'Sharing pictures across splits, until all their datasets are dealt again',
+      'In different splits although they share pictures, until they are dealt again',
     ],
   ];
   return facts.filter(([units]) => units.length > 0).map(([units, fact]) => `${fact}: ${described(units)}.`);
@@ -150,6 +150,8 @@ export async function splitSubjects(library: Library, request: SplitRequest): Pr
   const splits = [...tallies.keys()].sort().map((name) => tallies.get(name)!);
   const beyond = sum(splits.map(({ frames }) => frames)) - chosen;
   const notes = notesOn(groups);
+  if (request.again && groups.some((group) => boundSplit(group) !== undefined))
+    notes.push('To deal those again, choose their copies too.');
   if (beyond > 0)
     notes.push(
       `Outside the filter, but in the same subjects or sequences and so counted: ${counted(beyond, 'frame')}.`,
