@@ -7,6 +7,7 @@ import { mediaName } from '../formats/media/media-fault.ts';
 import { readGrey } from '../formats/media/read-media.ts';
 import { reasonOf } from '../formats/text.ts';
 import type { JobContext } from './job-context.ts';
+import { noteRead, requireSource } from './lost-source.ts';
 import { readingMedia, type ReadingContext } from './reading.ts';
 
 /** A decode is seven short steps on Node's thread pool, and waits between them. Fewer leave cores idle. */
@@ -27,10 +28,13 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
   const decode = async (frame: Item): Promise<Decoded<Image, Item>> => {
     context.signal.throwIfAborted();
     try {
-      return { frame, image: await readingMedia(context, frame.media.path, () => read(frame.media)) };
+      const image = await readingMedia(context, frame.media.path, () => read(frame.media));
+      noteRead(context.signal, frame.media.path);
+      return { frame, image };
     } catch (error) {
-      if (error instanceof InputError) return { frame, fault: error.message };
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      requireSource(context.signal);
+      return { frame, fault: error.message };
     }
   };
   return pMapIterable(frames, decode, { concurrency: DECODES_IN_FLIGHT });

@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { pMapIterable } from 'p-map';
 import { InputError } from '../../core/errors.ts';
+import { requireRefiner } from '../../core/models/refinement.ts';
 import type { Frame, GreyImage } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { checkOnline, type TrackedFace } from '../../core/tracking/tracker.ts';
@@ -38,7 +39,10 @@ export class TrackingPool implements AsyncDisposable {
   private readonly loading: Promise<void>[] = [];
 
   constructor(specs: TrackerSpec[], boxes: string | undefined, frameByFrame = false) {
-    for (const { model, settings } of specs) checkOnline(model, settings.online);
+    for (const { model, settings } of specs) {
+      checkOnline(model, settings.online);
+      if (settings.refine) requireRefiner(model);
+    }
     this.specs = specs;
     this.frameByFrame = frameByFrame;
     this.threads = specs.some(({ settings }) => settings.online) ? 1 : this.pool.size;
