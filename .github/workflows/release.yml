@@ -23,6 +23,7 @@ jobs:
       - name: Check that the tag is the package's version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(node --print 'require("./package.json").version')"
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: npm pack
       - uses: actions/upload-artifact@v5
