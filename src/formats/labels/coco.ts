@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import type { Face, Provenance } from '../../core/records/frame.ts';
 import { Spool } from '../spool.ts';
-import { faceTest, isFaceBox, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
+import { isFaceBox, meaningOf, notAFace, wholeFaceTest, type LabelMeaning } from './face-labels.ts';
 import { readJsonItems, shaped } from './json.ts';
 import {
   emptyShape,
@@ -91,7 +91,7 @@ function categoriesOf(
   const namesOf = (key: Id): string[] => declared.get(key)?.keypoints?.map(String) ?? [];
   for (const [key, { count }] of usages)
     if (count > 0) meanings.set(key, meaningOf(declared.get(key)?.name ?? '', count, namesOf(key)));
-  const isFace = faceTest(meanings.values());
+  const isFace = wholeFaceTest([...meanings.values()]);
   return new Map(
     Array.from(usages, ([key, { hasVisible }]) => {
       const names = namesOf(key);

@@ -5,7 +5,7 @@ import { boundingBox, boxCentre, pointCount, type Box, type Point } from '../../
 import { counted } from '../../core/wording.ts';
 import { quoted } from '../text.ts';
 import type { CvatShape } from './cvat-shapes.ts';
-import { faceTest, isFaceBox, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
+import { faceTest, isFaceBox, isSchemeId, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
 import { checkPointCount, emptyShape, faceOf } from './label-format.ts';
 import { declaredOrder, undeclaredOrder, type PointOrder } from './point-names.ts';
 import { withConfidence } from './provenance.ts';
@@ -75,6 +75,19 @@ function planOf(label: string, use: LabelUse, declared: DeclaredLabel[], scheme?
   return { meaning: part ? 'part' : meaning, size, order };
 }
 
+/** Corrects what single labels seem to mean by what the others are. */
+function settleMeanings(byLabel: Map<string, LabelPlan>): void {
+  const plans = [...byLabel.values()];
+  // A body that is drawn point by point has a nose and eyes too.
+  const singles = plans.filter(({ size, order }) => size === 1 && !order);
+  if (2 * singles.filter(({ meaning }) => meaning === 'other').length > singles.length)
+    for (const plan of singles) plan.meaning = 'other';
+  // A "face" with fewer points than the eyes, nose and mouth beside it is their outline.
+  const inParts = plans.reduce((sum, { meaning, size }) => sum + (meaning === 'part' ? size : 0), 0);
+  for (const [label, plan] of byLabel)
+    if (plan.meaning === 'face' && plan.size < inParts && !isSchemeId(label)) plan.meaning = 'part';
+}
+
 /** The number of points names the scheme only if each of that scheme's lines lies within one part. */
 function schemeOfParts(starts: number[], count: number): string {
   const id = schemeIdForCount(count);
@@ -136,11 +149,8 @@ export class CvatFaces {
 
   constructor(declared: DeclaredLabel[], uses: LabelUses, scheme?: string) {
     this.plans = new Map([...uses].map(([label, use]) => [label, planOf(label, use, declared, scheme)]));
+    settleMeanings(this.plans);
     const plans = [...this.plans.values()];
-    // A body that is drawn point by point has a nose and eyes too.
-    const singles = plans.filter(({ size, order }) => size === 1 && !order);
-    if (2 * singles.filter(({ meaning }) => meaning === 'other').length > singles.length)
-      for (const plan of singles) plan.meaning = 'other';
     this.isFace = faceTest(plans.map(({ meaning }) => meaning));
     const parts = [...this.plans].filter(([, { meaning }]) => meaning === 'part' && this.isFace(meaning));
     this.layout = layoutOf(new Map(parts), declared, uses, scheme);
@@ -159,7 +169,7 @@ export class CvatFaces {
       const { label, type } = shape;
       const plan = hasPoints(shape) ? this.plans.get(label)! : undefined;
       if (!plan) {
-        const unused = `A ${type} labelled ${quoted(label)} was not used: only skeletons, points and boxes are read.`;
+        const unused = `The ${type} labelled ${quoted(label)} was not used: only skeletons, points and boxes are read.`;
         found.push({ shape, unused });
       } else if (!this.isFace(plan.meaning))
         found.push({ shape, unused: notAFace('A set of points', label) });

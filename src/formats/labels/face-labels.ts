@@ -1,4 +1,5 @@
 import { findScheme, schemeIdForCount } from '../../core/shapes/schemes.ts';
+import { quoted } from '../text.ts';
 
 /**
  * General annotation tools hold bodies, hands and cars beside faces. What a label's name and points show it to be:
@@ -15,7 +16,8 @@ function anyWord(words: string): RegExp {
 
 const FACE = /(?<!sur|inter)fac(?:e|ial)|(?<!fore)head(?!\s?(?:light|lamp|phone|set|rest))/;
 const FACE_PART = anyWord(
-  `jaw jawline chin cheek forehead brow eyebrow eye eyelid pupil iris nose nostril mouth lip ear`,
+  `jaw jawline chin cheek forehead brow eyebrow eye eyelid pupil iris nose nostril mouth lip ear
+  outline contour oval`,
 );
 const LIMB = anyWord(`hand finger thumb palm wrist elbow arm shoulder torso hip leg knee ankle foot feet toe
   heel paw tail wheel`);
@@ -40,10 +42,10 @@ export function isSchemeId(label: string): boolean {
 export function meaningOf(label: string, count = 0, pointNames: readonly string[] = []): LabelMeaning {
   if (isSchemeId(label)) return 'face';
   const [name, points] = [wordsOf(label), pointNames.map(wordsOf)];
-  const share = (words: RegExp): number => points.filter((point) => words.test(point)).length / points.length;
-  if (share(LIMB) > 0) return 'other';
+  const facial = points.filter((point) => FACE_PART.test(point));
+  if (points.some((point) => LIMB.test(point) && !FACE_PART.test(point))) return 'other';
   if (FACE_PART.test(name) && count < TELLING_COUNT) return 'part';
-  if (FACE.test(name) || share(FACE_PART) > 0.5) return 'face';
+  if (FACE.test(name) || 2 * facial.length > points.length) return 'face';
   if (LIMB.test(name)) return 'other';
   if (count >= TELLING_COUNT && schemeIdForCount(count) !== `points${count}`) return 'face';
   return THING.test(name) ? 'other' : 'unknown';
@@ -55,11 +57,18 @@ export function faceTest(meanings: Iterable<LabelMeaning>): (meaning: LabelMeani
   return (meaning) => (plain ? meaning === 'face' : meaning !== 'other');
 }
 
+/** For a format that does not say which parts belong together. A lone part, such as the eyes, is all that was labelled. */
+export function wholeFaceTest(meanings: readonly LabelMeaning[]): (meaning: LabelMeaning) => boolean {
+  const isFace = faceTest(meanings);
+  const inParts = meanings.filter((meaning) => meaning === 'part').length > 1;
+  return (meaning) => isFace(meaning) && !(inParts && meaning === 'part');
+}
+
 /** A box has no points to show what it is, so its label must. */
 export function isFaceBox(label: string | undefined): boolean {
   return !label || meaningOf(label) === 'face';
 }
 
 export function notAFace(shape: string, label: string): string {
-  return `${shape} labelled ${JSON.stringify(label)} was not used, because it is not a face.`;
+  return `${shape} labelled ${quoted(label)} was not used, because it is not a whole face. If it is one, label it "face".`;
 }

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
-import { faceTest, meaningOf, notAFace } from './face-labels.ts';
+import { isFaceBox, meaningOf, notAFace, wholeFaceTest } from './face-labels.ts';
 import {
   checkPointCount,
   emptyShape,
@@ -87,9 +87,11 @@ function faceOrders(partNames: PartNames, scheme: string | undefined): Map<strin
     meaning: meaningOf(label, names.size, [...names]),
     own: schemeOrder(label, names),
   }));
-  const isFace = faceTest(labels.map(({ meaning }) => meaning));
+  const isFace = wholeFaceTest(labels.flatMap(({ names, meaning }) => (names.size > 0 ? meaning : [])));
   // dlib's own face datasets have no labels.
-  const faces = labels.filter(({ label, meaning }) => isFace(meaning) || (!label && meaning !== 'other'));
+  const faces = labels.filter(({ label, names, meaning }) =>
+    names.size === 0 ? isFaceBox(label) : isFace(meaning) || (!label && meaning !== 'other'),
+  );
   const shared = undeclaredOrder(
     faces.flatMap(({ names, own }) => (own ? [] : [...names])),
     0,

@@ -63,7 +63,7 @@ export function undeclaredOrder(used: Iterable<string>, usualFirst: 0 | 1, schem
   const notice =
     lowest === 0 || last === size
       ? undefined
-      : `Its points have numbers from ${lowest} to ${last}, and it does not say whether the first point of a face is 0 or 1. It was taken to be ${first}, as is usual in this format.`;
+      : `It was read, but its points have only some numbers from ${lowest} to ${last}, so it does not show whether they count from 0 or 1. They were counted from ${first}, as is usual in this format.`;
   return { ...byNumber(names, numbers, first, count), scheme: named, notice };
 }
 
