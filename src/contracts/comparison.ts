@@ -18,7 +18,11 @@ export const contenders = z
   .refine(({ authors }) => !authors || authors[0] !== authors[1], 'Name two different authors');
 export type Contenders = z.output<typeof contenders>;
 
-export const comparisonRequest = contenders.safeExtend({ filter: frameFilter.default({}) });
+export const comparisonRequest = contenders.safeExtend({
+  filter: frameFilter.default({}),
+  /** Scores the frames that would flatter a model too. */
+  includeSeen: z.boolean().optional(),
+});
 export type ComparisonRequest = z.output<typeof comparisonRequest>;
 
 export const measure = z.enum(measures);

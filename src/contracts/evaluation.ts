@@ -1,7 +1,13 @@
 import type { Scores } from '../core/metrics/scoreboard.ts';
-import type { Skipped } from '../core/records/frame.ts';
+import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource } from './job.ts';
 import type { FitOptions } from './model-jobs.ts';
+
+export interface CheckedFrame extends Frame {
+  /** From a library, by the place of each model that it keeps: how that model knows the frame, or null. */
+  seen?: Record<number, Seen | null>;
+}
 
 export interface EvaluateParams {
   source: FrameSource;
@@ -9,6 +15,8 @@ export interface EvaluateParams {
   boxes?: string;
   models: { name: string; file: string }[];
   options: FitOptions;
+  /** Scores the frames that would flatter a model too. */
+  includeSeen?: boolean;
 }
 
 export interface Evaluation {
@@ -16,6 +24,10 @@ export interface Evaluation {
   results: (Scores & { model: string })[];
   /** Labelled frames left out because a model was adapted on them. */
   adaptedOn: number;
+  /** Labelled frames left out because a model has seen them or their subject, or predicted their label. */
+  leftOut: { seen: number; fromPrediction: number };
+  /** Sentences about those, whether they were left out or not. */
+  warnings: string[];
   withoutBox: number;
   /** For each model that has any, the subjects here that it was trained on. */
   seenSubjects: { model: string; subjects: string[] }[];

@@ -2,17 +2,21 @@ import { z } from 'zod';
 import { IMAGE_COUNTS } from '../core/experiment/plan.ts';
 import type { Report } from '../core/experiment/report.ts';
 import type { ExperimentResult, ExperimentSettings } from '../core/experiment/result.ts';
-import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { Skipped } from '../core/records/frame.ts';
+import type { CheckedFrame } from './evaluation.ts';
 import type { FrameSource, Job } from './job.ts';
 import { frameFilter, name, path } from './library.ts';
 import { adaptMethods, adaptOptions } from './model-jobs.ts';
 
 const MOST_IMAGES = Math.max(...IMAGE_COUNTS);
+const FRAMES = 'Draw from 1 to 10,000 frames of each sequence.';
+const IMAGES = `The largest τ, the number of images to adapt on, must be from 1 to ${MOST_IMAGES}.`;
 
 export const experimentOptions = adaptOptions.omit({ repeats: true }).extend({
   method: z.enum(adaptMethods).default('opium-light'),
-  frames: z.int().min(1).max(10_000).default(32),
-  maxImages: z.int().min(1).max(MOST_IMAGES).default(MOST_IMAGES),
+  frames: z.int(FRAMES).min(1, FRAMES).max(10_000, FRAMES).default(32),
+  maxImages: z.int(IMAGES).min(1, IMAGES).max(MOST_IMAGES, IMAGES).default(MOST_IMAGES),
+  includeSeen: z.boolean().optional(),
 }) satisfies z.ZodType<ExperimentSettings>;
 
 /** What a library is asked, and keeps so that the experiment can be run again. */
@@ -36,11 +40,9 @@ export interface ExperimentParams {
 }
 
 /** Subjects of one name are different people if they come from different places. */
-export interface PlacedFrame extends Frame {
+export interface PlacedFrame extends CheckedFrame {
   /** The folder or dataset that its subject belongs to. */
   place: string;
-  /** Whether the model is known to have been trained on its subject. */
-  trainedOn?: boolean;
 }
 
 export interface ExperimentOutcome extends ExperimentResult {

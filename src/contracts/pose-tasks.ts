@@ -26,6 +26,8 @@ export const poseScoresRequest = z.object({
   methods: z.array(poseMethod).min(1).optional(),
   /** True angles whose sign runs against ours. */
   reversed: z.array(z.enum(ANGLES)).default([]),
+  /** Scores the datasets that the bundled models learnt from too. */
+  includeSeen: z.boolean().optional(),
 });
 export type PoseScoresRequest = z.output<typeof poseScoresRequest>;
 

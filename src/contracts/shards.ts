@@ -40,7 +40,7 @@ export type ShardWork = {
   models: { name: string; file: string }[];
   boxes?: string;
 } & (
-  | { command: 'track' | 'evaluate'; options: FitOptions }
+  | { command: 'track' | 'evaluate'; options: FitOptions; includeSeen?: boolean }
   | { command: 'pose'; options: { method: PoseMethod } }
   | PersonalisedShare
 );
@@ -65,6 +65,8 @@ export interface GatherParams {
   /** Shards, or folders of them. */
   paths: string[];
   out?: { path: string; overwrite: boolean };
+  /** For `evaluate`, whose shards hold every frame. */
+  includeSeen?: boolean;
   version: string;
 }
 

@@ -21,6 +21,20 @@ export function firstNames(names: readonly string[], shown: number): string {
   return names.slice(0, shown).join(', ') + (names.length > shown ? ', ...' : '');
 }
 
+export function percent(fraction: number | null, digits = 2): string {
+  return fraction === null ? '–' : `${(100 * fraction).toFixed(digits)}%`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** As in "a, b, c and 4 more". */
+export function abridged(names: readonly string[], shown = 5): string {
+  const rest = names.length - shown;
+  return names.slice(0, shown).join(', ') + (rest > 0 ? ` and ${count(rest)} more` : '');
+}
+
 function nounFor(value: number, noun: string): string {
   return value === 1 ? noun : `${noun}s`;
 }

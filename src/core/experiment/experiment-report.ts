@@ -100,20 +100,21 @@ function controlNote({ rmse, control }: GroupResult, largest: number): string {
   );
 }
 
-function trainingNotes({ model, result }: ExperimentRecord): string[] {
+function trainingNotes({ model, teacher, options, result }: ExperimentRecord): string[] {
+  const who = teacher && !options.labels ? `${model} or its teacher ${teacher}` : model;
   const { trainedOn, sameName, modelNamesSubjects } = result;
   const notes = [];
   if (trainedOn.length > 0)
     notes.push(
-      `${model} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so its scores flatter it.`,
+      `${who} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so these scores are flattered.`,
     );
   if (sameName.length > 0)
     notes.push(
-      `${model} may have been trained on ${namedSubjects(sameName, LISTED_NAMES)} of these: its data had the same names.`,
+      `${who} may have been trained on ${namedSubjects(sameName, LISTED_NAMES)} of these: its data had the same names.`,
     );
   if (notes.length > 0) return notes;
   return modelNamesSubjects
-    ? [`None of these subjects is among those that ${model} was trained on, going by their names.`]
+    ? [`None of the scored subjects is among those that ${who} was trained on.`]
     : [`${model} is not known to have been trained on any of these subjects; its training data named none.`];
 }
 
@@ -167,6 +168,7 @@ export function experimentReport(record: ExperimentRecord): Report {
       ['Starts', boxes ? `the boxes in ${boxes}` : 'found in the images, without labels'],
       ['Unit', `canonical pixels (${result.normaliser}: ${result.canonicalLength} px)`],
     ],
+    filter: record.chosen,
     notes: notesOf(record),
     tables: [...result.groups.map((group) => tableOf(group, result)), ...(curve ? [curve.table] : [])],
     plot: curve?.plot,

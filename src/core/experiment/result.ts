@@ -7,6 +7,8 @@ export interface ExperimentSettings extends Omit<SweepSettings, 'imageCounts'> {
   frames: number;
   /** The largest τ to try. */
   maxImages: number;
+  /** Scores the subjects that the model or its teacher was trained on too. */
+  includeSeen?: boolean;
 }
 
 /** What an experiment found. Libraries keep it as JSON, so a field may be added but never changed. */
@@ -28,7 +30,7 @@ export interface ExperimentResult {
   notFound: number;
   /** Fits that diverged so far that their error was capped, over all cells. */
   lostFits: number;
-  /** Scored subjects that a library knows the model was trained on. */
+  /** Scored subjects that the model or its teacher was trained on. */
   trainedOn: string[];
   /** Others with a name that the model's card lists. */
   sameName: string[];
@@ -40,6 +42,8 @@ export interface ExperimentResult {
 export interface ExperimentRecord {
   /** The names of its folders or datasets. */
   data: string[];
+  /** Which of a library's frames were chosen, in words. */
+  chosen?: string;
   model: string;
   teacher?: string;
   /** The CSV of boxes that fits started from. */

@@ -10,6 +10,22 @@ import type { Measure, PointGroup } from './measures.ts';
 /** Infinity if the face was not found; NaN for a group that the label has no point of. */
 export type FaceScore = Record<Measure, number>;
 
+/** In pixels. Points this close are one point that was copied, perhaps through a file, and not placed twice. */
+const COPY_DISTANCE = 1e-3;
+
+function isCopied(label: Shape, fit: Shape | undefined, point: number): boolean {
+  return (
+    fit !== undefined &&
+    Math.abs(label[2 * point]! - fit[2 * point]!) < COPY_DISTANCE &&
+    Math.abs(label[2 * point + 1]! - fit[2 * point + 1]!) < COPY_DISTANCE
+  );
+}
+
+/** Whether half or more of a label is one run's own prediction, which that run cannot miss. */
+export function isFromPrediction({ points, copied }: ScoredFace, run: number): boolean {
+  return 2 * copied[run]! >= points.length;
+}
+
 /** One label and what each run made of it, all in the scorer's scheme. */
 export interface ScoredFace {
   label: Shape;
@@ -18,6 +34,8 @@ export interface ScoredFace {
   /** Those that the label and every fit of it have. */
   points: number[];
   fits: (Shape | undefined)[];
+  /** For each fit, how many of its points are the label's own. */
+  copied: number[];
   scores: FaceScore[];
 }
 
@@ -25,11 +43,13 @@ export interface ScoredFace {
 export class FaceScorer {
   /** The first run's. */
   readonly scheme: Scheme;
+  readonly movedOnly: boolean;
   private readonly convert: ReturnType<typeof converterTo>;
   private readonly groups: Record<PointGroup, number[]>;
 
-  /** Takes each run's scheme. */
-  constructor(schemeIds: readonly string[]) {
+  /** Takes each run's scheme. `movedOnly` leaves out the copied points, which may be all of a face's. */
+  constructor(schemeIds: readonly string[], movedOnly = false) {
+    this.movedOnly = movedOnly;
     const schemes = schemeIds.map(schemeById);
     const scheme = (this.scheme = schemes[0]!);
     const mappings = schemes.map((other) => pointMapping(other, scheme) ?? []);
@@ -67,7 +87,7 @@ export class FaceScorer {
           matched.map((fits) => fits[i]),
         ),
       )
-      .filter(({ points }) => points.length > 0);
+      .filter(({ points, copied }) => points.length > 0 || copied.some(Boolean));
   }
 
   private inScheme({ points, scheme }: Landmarks): Shape {
@@ -83,8 +103,13 @@ export class FaceScorer {
     const length = normalisingLength(label, this.scheme);
     const inAll = (point: number): boolean =>
       hasPoint(label, point) && fits.every((fit) => !fit || hasPoint(fit, point));
-    const points = this.groups.all.filter(inAll);
-    const [eyes, mouth] = [this.groups.eyeCorners.filter(inAll), this.groups.mouthCorners.filter(inAll)];
+    const shared = this.groups.all.filter(inAll);
+    const copied = fits.map((fit) => shared.filter((point) => isCopied(label, fit, point)).length);
+    const counts = (point: number): boolean =>
+      !this.movedOnly || !fits.some((fit) => isCopied(label, fit, point));
+    const points = shared.filter(counts);
+    const scoredIn = (group: PointGroup): number[] => this.groups[group].filter(inAll).filter(counts);
+    const [eyes, mouth] = [scoredIn('eyeCorners'), scoredIn('mouthCorners')];
     const pixels = CANONICAL_LENGTH[normaliserOf(this.scheme)];
     const scores = fits.map((fit): FaceScore => {
       const penalty = fit ? 0 : Infinity;
@@ -97,6 +122,6 @@ export class FaceScorer {
         mouthCorners: rmse(pointErrors(label, fit ?? label, mouth)),
       };
     });
-    return { label, length, points, fits, scores };
+    return { label, length, points, fits, copied, scores };
   }
 }

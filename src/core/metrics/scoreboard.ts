@@ -2,7 +2,7 @@ import type { Landmarks } from '../records/frame.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { ErrorTally, type Curve } from './error-tally.ts';
 import { CANONICAL_LENGTH, normaliserOf, type Normaliser } from './face-error.ts';
-import { FaceScorer, type FaceScore } from './face-scorer.ts';
+import { FaceScorer, isFromPrediction, type FaceScore } from './face-scorer.ts';
 import { measures, type Measure, type PointGroup } from './measures.ts';
 
 export type { FaceScore };
@@ -83,12 +83,24 @@ export function scoresOf(
   };
 }
 
+/** One frame's scores, small enough to be kept until it is known whether they count. */
+export interface FrameScores {
+  /** Each run's score of each label. */
+  scores: FaceScore[][];
+  unscored: number;
+  /** The points that were compared. */
+  points: readonly number[];
+  /** Whether a label is mostly one of the runs' own prediction. */
+  fromPrediction: boolean;
+}
+
 /** Sums the scores of several runs frame by frame, in constant memory. */
 export class Scoreboard {
   private readonly scorer: FaceScorer;
   private readonly tallies: Record<Measure, ErrorTally>[];
   private readonly compared = new Set<number>();
   private unscored = 0;
+  private lastPoints: readonly number[] = [];
 
   /** Takes each run's scheme. */
   constructor(schemeIds: readonly string[]) {
@@ -97,16 +109,34 @@ export class Scoreboard {
     this.tallies = schemeIds.map(() => byMeasure((measure) => tallyFor(measure, normaliser)));
   }
 
-  /** Adds one frame: its labels, and what each run found in it. Returns each run's score of each label. */
-  add(labels: readonly Landmarks[], runs: readonly (readonly Landmarks[])[]): FaceScore[][] {
+  /** Scores one frame without counting it: its labels, and what each run found in it. */
+  score(labels: readonly Landmarks[], runs: readonly (readonly Landmarks[])[]): FrameScores {
     const faces = this.scorer.score(labels, runs);
-    this.unscored += labels.length - faces.length;
-    for (const { points } of faces) for (const point of points) this.compared.add(point);
-    return this.tallies.map((tallies, run) => {
-      const scores = faces.map((face) => face.scores[run]!);
-      for (const score of scores) for (const measure of measures) tallies[measure].add(score[measure]);
-      return scores;
+    const points = faces.flatMap((face) => face.points);
+    // Most frames have the same points, and then share one list.
+    if (points.length !== this.lastPoints.length || points.some((point, i) => point !== this.lastPoints[i]))
+      this.lastPoints = points;
+    return {
+      scores: runs.map((_, run) => faces.map((face) => face.scores[run]!)),
+      unscored: labels.length - faces.length,
+      points: this.lastPoints,
+      fromPrediction: faces.some((face) => runs.some((_, run) => isFromPrediction(face, run))),
+    };
+  }
+
+  count({ scores, unscored, points }: FrameScores): void {
+    this.unscored += unscored;
+    for (const point of points) this.compared.add(point);
+    this.tallies.forEach((tallies, run) => {
+      for (const score of scores[run]!) for (const measure of measures) tallies[measure].add(score[measure]);
     });
+  }
+
+  /** Scores and counts one frame. Returns each run's score of each label. */
+  add(labels: readonly Landmarks[], runs: readonly (readonly Landmarks[])[]): FaceScore[][] {
+    const frame = this.score(labels, runs);
+    this.count(frame);
+    return frame.scores;
   }
 
   /** One for each run. */

@@ -4,7 +4,7 @@ import { figureSvgs } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';
 
-export const REPORT_PAGE = 'report.html';
+const REPORT_PAGE = 'report.html';
 const PRINT_DPI = 300;
 
 /** Every file of a report, by name. */
@@ -19,5 +19,5 @@ export async function reportFiles(report: Report): Promise<Map<string, string | 
     files.set(`${name}.svg`, svg);
     files.set(`${name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
   }
-  return new Map([[REPORT_PAGE, reportHtml(report, [...files.keys()])], ...files]);
+  return new Map([[REPORT_PAGE, reportHtml(report)], ...files]);
 }

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import { cellTexts, footnotes, type Report, type ReportTable } from '../../core/experiment/report.ts';
 import { figureSvgs } from './figure-svg.ts';
 import { columnPieces, pieceCaption } from './layout.ts';
@@ -59,13 +58,8 @@ ${body.join('\n')}
   });
 }
 
-/** The files that were written with a report's page. */
-export function filesBeside(html: string): string[] {
-  return /<meta name="lineament-files" content="([^"]+)">/.exec(html)?.[1]!.split(' ').map(unescape) ?? [];
-}
-
 /** One page that loads nothing and runs nothing. */
-export function reportHtml(report: Report, files: readonly string[]): string {
+export function reportHtml(report: Report): string {
   const { title, facts, tables } = report;
   return `<!doctype html>
 <html lang="en">
@@ -73,7 +67,6 @@ export function reportHtml(report: Report, files: readonly string[]): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="lineament-files" content="${files.map(encodeURIComponent).join(' ')}">
 ${element('title', title)}
 <style>${STYLE}
 </style>

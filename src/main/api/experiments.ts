@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { experimentRequest } from '../../contracts/experiment.ts';
 import { id, path } from '../../contracts/library.ts';
 import { experimentReport } from '../../core/experiment/experiment-report.ts';
-import { experimentById, listExperiments, removeExperiment } from '../library/experiments.ts';
+import {
+  checkExperiment,
+  experimentById,
+  listExperiments,
+  removeExperiment,
+} from '../library/experiments.ts';
 import { procedure, router } from './procedures.ts';
 
 const one = z.object({ experimentId: id });
@@ -12,9 +17,10 @@ export const experiments = router({
   report: procedure
     .input(one)
     .query(({ ctx, input }) => experimentReport(experimentById(ctx.library, input.experimentId))),
-  run: procedure
-    .input(experimentRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('experiment', input).id })),
+  run: procedure.input(experimentRequest).mutation(async ({ ctx, input }) => {
+    await checkExperiment(ctx.library, input);
+    return { jobId: ctx.queue.start('experiment', input).id };
+  }),
   export: procedure
     .input(one.extend({ out: path, overwrite: z.boolean().default(false) }))
     .mutation(({ ctx, input: { experimentId, out, overwrite } }) => {

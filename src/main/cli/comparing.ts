@@ -10,8 +10,10 @@ import type { Library } from '../library/library.ts';
 export { runJob } from '../jobs/worker-process.ts';
 export { compare } from '../library/compare.ts';
 export { breakdown } from '../library/comparison/breakdown.ts';
+export { frameChecker } from '../library/comparison/checked-frames.ts';
 export { faceTable } from '../library/comparison/face-table.ts';
 export { comparisonReport } from '../library/comparison/report.ts';
+export { filterText } from '../library/filter-text.ts';
 export { poseReport } from '../library/pose/report.ts';
 export { comparePoses } from '../library/pose/scores.ts';
 

@@ -1,10 +1,10 @@
+import { footnotes } from '../../core/experiment/report.ts';
 import type { Estimate } from '../../core/metrics/interval.ts';
 import { measures, measureTitle, unitOf, type Measure } from '../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../core/metrics/paired.ts';
 import type { Comparison } from '../library/compare.ts';
 import type { GroupRow } from '../library/comparison/breakdown.ts';
 import type { Contender } from '../library/comparison/contest.ts';
-import { seenLines } from './seen-lines.ts';
 import { percent, plural, table } from './output.ts';
 import { scoreLines } from './score-lines.ts';
 
@@ -55,25 +55,15 @@ function pairedLines({ runs, paired }: Comparison): string[] {
 }
 
 export function comparisonLines(comparison: Comparison): string[] {
-  const { runs, frameIds, leftOut, trainedOn, referenceName } = comparison;
+  const { runs, frameIds, referenceName, filter, warnings, notes } = comparison;
   const people = !runs[0]!.run;
-  const left = [
-    ...(people ? [] : [`${leftOut.adaptedOn} left out as adapted on`]),
-    `${leftOut.unlabelled} unlabelled`,
-    ...(leftOut.otherScheme ? [`${leftOut.otherScheme} in a scheme with no points in common`] : []),
-  ];
   return [
     ...scoreLines(
       people ? `against ${referenceName}` : 'run',
       runs.map(({ run, name, scores }) => ({ name: run ? `${run.id} ${name}` : name, scores })),
     ),
-    `Frames: ${frameIds.length} scored, ${left.join(', ')}.`,
-    ...(trainedOn.frames
-      ? [`Scored frames that a model knows from training, or whose subject it knows: ${trainedOn.frames}.`]
-      : []),
-    ...runs.flatMap(({ run, seen }) =>
-      run ? [...seenLines(run.model, seen), ...(run.complete ? [] : [`Run ${run.id} is unfinished.`])] : [],
-    ),
+    `Frames: ${frameIds.length} scored.`,
+    ...footnotes({ filter, notes: [...warnings, ...notes] }),
     ...pairedLines(comparison),
   ];
 }

@@ -2,6 +2,12 @@ import type { StageReport } from '../../contracts/model-jobs.ts';
 import type { GroupScores, Scores } from '../../core/metrics/scoreboard.ts';
 import { percent, plural, table } from './output.ts';
 
+/** For every command that scores a model. */
+export const includeSeenOption = [
+  '--include-seen',
+  'also score the frames and subjects that a model has seen, which flatters it',
+] as const;
+
 export function stageLine({ stage, nme }: StageReport): string {
   return `Stage ${stage}: training NME ${percent(nme)}`;
 }

@@ -2,31 +2,40 @@ import type { ComparisonRequest, Contenders } from '../../contracts/comparison.t
 import type { FaceJson, FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { normaliserOf } from '../../core/metrics/face-error.ts';
-import { FaceScorer, type FaceScore } from '../../core/metrics/face-scorer.ts';
+import type { FaceScore } from '../../core/metrics/face-scorer.ts';
 import { measures, type Measure } from '../../core/metrics/measures.ts';
 import type { PairedErrors } from '../../core/metrics/paired.ts';
 import { PointTally, typicalShape } from '../../core/metrics/point-tally.ts';
 import { byMeasure, scoresOf, tallyFor, type Scores } from '../../core/metrics/scoreboard.ts';
 import { finiteOrNull } from '../../core/numbers.ts';
 import { allFaces, pairFaces } from './comparison/breakdown.ts';
-import { contestOf, type Contender, type Entry } from './comparison/contest.ts';
+import { contestOf, scorerOf, type Contender, type Entry } from './comparison/contest.ts';
 import { breathe } from './breathe.ts';
 import { derive, faceTable, type FaceTable } from './comparison/face-table.ts';
+import { notesOn, totalOf, warningsOn } from './comparison/notes.ts';
 import type { LeftOut } from './comparison/scored-block.ts';
+import { filterText } from './filter-text.ts';
 import { frameSummary, type FrameSummary } from './frames.ts';
 import type { Library } from './library.ts';
-import { seenFrames, seenSubjects, type SeenSubjects } from './seen-subjects.ts';
 import { facesAsJson, landmarksIn } from './stored-faces.ts';
+import { subjectById, type SubjectName } from './subjects.ts';
 
 const MAX_EXAMPLES = 200;
 
 export interface Comparison {
   referenceName: string;
-  runs: (Contender & { scores: Scores; seen: SeenSubjects })[];
+  /** `seen` has the chosen subjects that a run's model or its teachers were trained on, and their namesakes. */
+  runs: (Contender & { scores: Scores; seen: Record<'trainedOn' | 'sameName', SubjectName[]> })[];
+  /** Which frames were chosen, in words; absent if all were. */
+  filter?: string;
+  /** Reasons to doubt the numbers, and what was left out so that they are not flattered. */
+  warnings: string[];
+  /** Sentences that a reader must know besides. */
+  notes: string[];
   /** The frames that were scored, in order. */
   frameIds: number[];
   leftOut: LeftOut;
-  /** Scored frames that one of the models was trained on, or whose subject it was trained on. */
+  /** Scored frames that one of the models was trained on, or whose subject it was. Only `includeSeen` gives any. */
   trainedOn: { frames: number; subjects: number };
   /** On the faces that every contender found. */
   paired: Record<Measure, PairedErrors>;
@@ -53,34 +62,33 @@ function errorsByPoint({ blocks, contest, scheme }: FaceTable): Comparison['byPo
   return { scheme: scheme.id, shape: Array.from(shape, finiteOrNull), errors: tally.means };
 }
 
-async function contenderScores({ blocks, errors, scheme }: FaceTable, contender: number): Promise<Scores> {
+async function contenderScores(table: FaceTable, contender: number): Promise<Scores> {
+  const { blocks, errors, scheme } = table;
   const tallies = byMeasure((measure) => tallyFor(measure, normaliserOf(scheme)));
   for (const measure of measures) {
     errors[measure][contender]!.forEach((error) => tallies[measure].add(error));
     await breathe();
   }
   return scoresOf(tallies, scheme, {
-    unscored: blocks.reduce((sum, { unscored }) => sum + unscored, 0),
+    unscored: totalOf(table, 'unscored'),
     points: blocks.reduce((all, { compared }) => all.union(compared), new Set<number>()).size,
   });
 }
 
-async function summarise(library: Library, table: FaceTable): Promise<Comparison> {
-  const { contest, frames, leftOut } = table;
+async function summarise(library: Library, table: FaceTable, filter: FrameFilter): Promise<Comparison> {
+  const { contest, frames, leftOut, seen, includeSeen } = table;
   const faces = allFaces(table);
   const firsts = faces.filter((face) => frames[face] !== frames[face - 1]);
-  const bySubject = Map.groupBy(firsts, (face) => table.subjects[face]!);
-  const withoutSubject = (bySubject.get(0) ?? []).map((face) => frames[face]!);
-  bySubject.delete(0);
+  const named = (ids: Set<number>): SubjectName[] => Array.from(ids, (id) => subjectById(library, id));
+  const known = seen.models.map(({ trainedOn, taughtOn }) => trainedOn.union(taughtOn));
   const runs: Comparison['runs'] = [];
-  const loose = new Set<number>();
   for (const [i, contender] of contest.contenders.entries()) {
-    const modelId = contender.run?.modelId ?? null;
-    const seen = seenSubjects(library, modelId, bySubject.keys());
-    for (const frameId of seenFrames(library, modelId, withoutSubject)) loose.add(frameId);
-    runs.push({ ...contender, seen, scores: await contenderScores(table, i) });
+    runs.push({
+      ...contender,
+      seen: { trainedOn: named(known[i]!), sameName: named(seen.models[i]!.sameName) },
+      scores: await contenderScores(table, i),
+    });
   }
-  const known = new Set(runs.flatMap(({ seen }) => seen.trainedOn.map(({ id }) => id)));
   const paired = new Map<Measure, PairedErrors>();
   for (const measure of measures) paired.set(measure, await pairFaces(table, measure, faces));
   return {
@@ -88,32 +96,34 @@ async function summarise(library: Library, table: FaceTable): Promise<Comparison
     runs,
     frameIds: firsts.map((face) => frames[face]!),
     leftOut,
-    trainedOn: {
-      frames: [...known].reduce((sum, id) => sum + bySubject.get(id)!.length, loose.size),
-      subjects: known.size,
-    },
+    trainedOn: includeSeen
+      ? { frames: seen.frames, subjects: known.reduce((all, ids) => all.union(ids)).size }
+      : { frames: 0, subjects: 0 },
+    filter: filterText(library, filter),
+    warnings: warningsOn(library, table),
+    notes: notesOn(table, paired.get('nme')!),
     paired: byMeasure((measure) => paired.get(measure)!),
     byPoint: errorsByPoint(table),
   };
 }
 
-/** Scores contenders on the labelled frames that they all have and that none of their models was adapted on. */
+/** Scores contenders on the labelled frames that they all have and that none of their models has seen. */
 export async function compare(
   library: Library,
   request: ComparisonRequest,
   signal?: AbortSignal,
 ): Promise<Comparison> {
   const table = await faceTable(library, request, signal);
-  return derive(table, ['summary'], () => summarise(library, table));
+  return derive(table, ['summary'], () => summarise(library, table, request.filter));
 }
 
 export function compareRuns(
   library: Library,
   runIds: readonly number[],
   filter: FrameFilter,
-  signal?: AbortSignal,
+  includeSeen?: boolean,
 ): Promise<Comparison> {
-  return compare(library, { runIds: [...runIds], filter }, signal);
+  return compare(library, { runIds: [...runIds], filter, includeSeen });
 }
 
 function scoreAsJson(score: FaceScore): FaceScoreJson {
@@ -130,7 +140,7 @@ export function compareFrame(library: Library, contenders: Contenders, frameId: 
     const [, , , adaptedOn] = entry;
     const labels = adaptedOn ? [] : landmarksIn(reference);
     const scored = labels.length
-      ? new FaceScorer(contest.schemes(entry)).score(labels, own.map(landmarksIn))
+      ? scorerOf(contest, contest.schemes(entry)).score(labels, own.map(landmarksIn))
       : [];
     return {
       frame,

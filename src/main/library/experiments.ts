@@ -1,22 +1,32 @@
 import type { ExperimentRequest, PlacedFrame } from '../../contracts/experiment.ts';
+import { adaptedStages } from '../../core/adaptation/opium.ts';
+import { InputError } from '../../core/errors.ts';
 import type { ExperimentRecord, ExperimentResult } from '../../core/experiment/result.ts';
+import { allSeen } from '../../core/metrics/seen-tally.ts';
 import type { Frame } from '../../core/records/frame.ts';
+import { isSeen } from '../../core/seen/seen-data.ts';
+import { seenByModels } from '../features/seen/seen-frames.ts';
 import { runJob } from '../jobs/worker-process.ts';
+import { frameChecker } from './comparison/checked-frames.ts';
+import { filterText } from './filter-text.ts';
 import { jobFrames, requireFrames } from './frames.ts';
 import { found, type Library } from './library.ts';
-import { modelNamed, modelSource } from './models.ts';
+import { hasModel, modelName, modelNamed, modelSource } from './models.ts';
 import { datasetNames } from './runs.ts';
-import { seenFrames, seenSubjects } from './seen-subjects.ts';
-import { countBySubject } from './selection.ts';
+import { countBySubject, Selection } from './selection.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
+/** `model` and `teacher` are what those models are called now. */
 export interface ExperimentSummary extends ExperimentRequest, Pick<ExperimentRecord, 'data'> {
   id: number;
+  /** What a request calls them, whatever their names become. */
+  refs: Pick<ExperimentRequest, 'model' | 'teacher'>;
+  datasetIds: number[];
   author: string;
   createdAt: number;
 }
 
-export interface Experiment extends ExperimentSummary {
+export interface Experiment extends ExperimentSummary, Pick<ExperimentRecord, 'chosen'> {
   result: ExperimentResult;
 }
 
@@ -30,19 +40,33 @@ type SummaryRow = Pick<ExperimentSummary, 'id' | 'author' | 'createdAt'> & { rec
 
 const SUMMARY = 'id, recipe, author, created_at AS createdAt';
 
-function summaryOf({ id, author, createdAt, recipe }: SummaryRow): ExperimentSummary {
-  return { ...(JSON.parse(recipe) as ExperimentSummary), id, author, createdAt };
+function presentName(library: Library, ref: string): string {
+  const name = modelName(library, ref);
+  return name === ref || hasModel(library, ref) ? name : `${name} (removed)`;
+}
+
+function summaryOf(library: Library, { id, author, createdAt, recipe }: SummaryRow): ExperimentSummary {
+  const { model, teacher, ...stored } = JSON.parse(recipe) as ExperimentSummary;
+  const names = { model: presentName(library, model), teacher: teacher && presentName(library, teacher) };
+  return { ...stored, ...names, refs: { model, teacher }, id, author, createdAt };
 }
 
 /** Newest first. */
 export function listExperiments(library: Library): ExperimentSummary[] {
-  return library.rows<SummaryRow>(`SELECT ${SUMMARY} FROM experiments ORDER BY id DESC`).map(summaryOf);
+  return library
+    .rows<SummaryRow>(`SELECT ${SUMMARY} FROM experiments ORDER BY id DESC`)
+    .map((row) => summaryOf(library, row));
 }
 
 export function experimentById(library: Library, id: number): Experiment {
   const sql = `SELECT ${SUMMARY}, result FROM experiments WHERE id = ?`;
   const row = found(library.row<SummaryRow & { result: string }>(sql, id), `experiment ${id}`);
-  return { ...summaryOf(row), result: JSON.parse(row.result) as ExperimentResult };
+  const summary = summaryOf(library, row);
+  return {
+    ...summary,
+    chosen: filterText(library, summary.filter),
+    result: JSON.parse(row.result) as ExperimentResult,
+  };
 }
 
 export function removeExperiment(library: Library, id: number): void {
@@ -83,6 +107,29 @@ function ownerOf(library: Library, frameId: number): Owner | undefined {
   );
 }
 
+async function teacherIdOf(library: Library, { teacher }: ExperimentRequest): Promise<number | null> {
+  return teacher && hasModel(library, teacher) ? (await modelNamed(library, teacher)).id : null;
+}
+
+/** Refuses at once what would otherwise fail after its wait in the queue. */
+export async function checkExperiment(library: Library, request: ExperimentRequest): Promise<void> {
+  const { method, stages, labels, includeSeen } = request.options;
+  const model = await modelNamed(library, request.model);
+  if (method !== 'auto') adaptedStages(model.card.stages, stages);
+  const filter = { ...request.filter, labelled: true };
+  const { length: frames } = requireFrames(library, filter);
+  const counts = [...countBySubject(library, filter)];
+  const withoutSubject = counts.reduce((left, [, count]) => left - count, frames);
+  if (withoutSubject > 1) return;
+  const usable = counts.filter(([, count]) => count > 1);
+  if (usable.length === 0)
+    throw new InputError('No subject has two labelled frames: one to adapt on, and one to score.');
+  const teacherId = method === 'auto' && !labels ? await teacherIdOf(library, request) : null;
+  const { subjects } = seenByModels(library, [model.id, teacherId]);
+  if (!includeSeen && usable.every(([id]) => isSeen(subjects.get(id))))
+    throw allSeen(['The model or its teacher was trained on every one of these subjects.']);
+}
+
 export async function runExperiment(
   library: Library,
   request: ExperimentRequest,
@@ -96,10 +143,10 @@ export async function runExperiment(
   const data = datasetNames(library, filter).map((name) =>
     synthetic.includes(name) ? `${name} (synthetic)` : name,
   );
-  const recipe = { ...request, data };
-  const seen = seenSubjects(library, model.id, countBySubject(library, filter).keys());
-  const trainedSubjects = new Set<number | null>(seen.trainedOn.map(({ id }) => id));
-  const trainedFrames = new Set(seenFrames(library, model.id, ids));
+  const teacherId = await teacherIdOf(library, request);
+  const datasetIds = library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
+  const recipe = { ...request, data, datasetIds };
+  const checked = frameChecker(library, [model.id, teacherId]);
   const { source, input } = jobFrames(library, ids);
 
   const places = new Map<number, string>();
@@ -107,8 +154,7 @@ export async function runExperiment(
     const owner = ownerOf(library, frame.id!);
     if (!owner) return [];
     if (owner.subjectId !== null) places.set(owner.subjectId, owner.dataset);
-    const trainedOn = trainedSubjects.has(owner.subjectId) || trainedFrames.has(frame.id!);
-    return [{ ...frame, place: owner.dataset, trainedOn }];
+    return [{ ...checked(frame), place: owner.dataset }];
   };
   const batches = Iterator.from(input)
     .map((frames) => library.read(() => frames.flatMap(placed)))
@@ -117,7 +163,7 @@ export async function runExperiment(
     'experiment',
     {
       source,
-      model: modelSource(library, model.name),
+      model: modelSource(library, model.ref),
       teacher: teacher && modelSource(library, teacher),
       options,
       boxes,

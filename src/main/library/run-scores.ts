@@ -51,7 +51,7 @@ export function runFaces(connection: Connection, runId: number, frameId: number)
 /** The NME of the frame's worst face: infinite if one was not found, and NaN if none can be scored. */
 function frameError(board: () => Scoreboard, label: Buffer, found: Buffer): number {
   try {
-    const scores = board().add(landmarksIn(label), [landmarksIn(found)])[0]!;
+    const scores = board().score(landmarksIn(label), [landmarksIn(found)]).scores[0]!;
     return scores.length > 0 ? Math.max(...scores.map(({ nme }) => nme)) : NaN;
   } catch (error) {
     // A label whose scheme does not map to the run's must still be saved.

@@ -31,10 +31,15 @@ function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' 
   );
   const badges = useMemo(() => badgesOf(comparison?.runs ?? []), [comparison]);
   if (error) {
-    const advice = request.authors
-      ? 'Only frames that both have labelled are compared.'
-      : 'To see a run’s points without scores, open a frame in the library and tick the run.';
-    return <Empty icon={IconRulerOff} title="Nothing to score" text={`${error.message} ${advice}`} />;
+    return (
+      <Empty icon={IconRulerOff} title="Nothing to score" text={error.message}>
+        {Object.values(request.filter).some((condition) => condition !== undefined) && (
+          <Button size="sm" variant="default" onClick={() => change({ filter: {} })}>
+            Use all frames
+          </Button>
+        )}
+      </Empty>
+    );
   }
   if (!comparison) {
     return (
@@ -95,17 +100,23 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
 function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string }): ReactElement {
   const { runIds, go } = useStudio();
   const open = useDialog();
-  const [setup, change] = useSetup(libraryDir);
   const chosen = runIds?.flatMap((id) => runs.find((run) => run.id === id) ?? []) ?? newestRuns(runs);
+  const chosenIds = chosen.map(({ id }) => id);
+  const [setup, change] = useSetup(libraryDir, chosenIds);
   const authors = chosen.length === 0 ? setup.authors : undefined;
   const compareAuthors = (pair: [string, string]): void => {
-    change({ authors: pair });
+    change({ authors: pair, runIds: [] });
     go({ runIds: [] });
   };
   const onPeople = (): void =>
     open((dialog) => <PeopleDialog {...dialog} authors={setup.authors} onChoose={compareAuthors} />);
   if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
-  const request: ComparisonRequest = { runIds: chosen.map(({ id }) => id), authors, filter: setup.filter };
+  const request: ComparisonRequest = {
+    runIds: chosenIds,
+    authors,
+    filter: setup.filter,
+    includeSeen: setup.includeSeen,
+  };
   return (
     <>
       <RunList
@@ -113,9 +124,12 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
         chosen={chosen}
         authors={authors}
         filter={setup.filter}
+        includeSeen={setup.includeSeen}
+        onIncludeSeen={(includeSeen) => change({ includeSeen })}
         onChoose={(next) => {
-          change({ authors: undefined });
-          go({ runIds: next.map(({ id }) => id) });
+          const ids = next.map(({ id }) => id);
+          change({ authors: undefined, runIds: ids });
+          go({ runIds: ids });
         }}
         onPeople={onPeople}
         onFilter={(filter) => change({ filter })}

@@ -2,12 +2,13 @@ import { useSessionStorage } from '@mantine/hooks';
 import type { ComparisonRequest, FacePick, Grouping } from '../../contracts/comparison.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { unitOf, type Measure } from '../../core/metrics/measures.ts';
-import type { Outputs } from '../api/client.ts';
+import type { Outputs, Run } from '../api/client.ts';
+import { METHODS, type Method } from '../models/opium-fields.tsx';
 import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
 import type { Look } from '../canvas/markers.ts';
 
 export type Comparison = Outputs['compare']['runs'];
-type Named = Pick<Comparison['runs'][number], 'name' | 'kind'>;
+type Named = Pick<Comparison['runs'][number], 'name' | 'kind' | 'run'>;
 
 export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'corrections'] as const;
 
@@ -15,9 +16,12 @@ export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'correctio
 export interface Setup {
   /** Compared while no run is ticked. */
   authors?: [string, string];
+  /** The runs that the next three were chosen for. */
+  runIds: number[];
   filter: FrameFilter;
-  measure: Measure;
+  includeSeen: boolean;
   tab: (typeof TABS)[number];
+  measure: Measure;
   sideBySide: boolean;
   worstFirst: boolean;
   by?: Grouping;
@@ -31,13 +35,28 @@ export interface Browsing extends Omit<FacePick, 'measure' | 'row'> {
   index: number;
 }
 
-export function useSetup(libraryDir: string): [Setup, (change: Partial<Setup>) => void] {
-  const [setup, setSetup] = useSessionStorage<Setup>({
+/** A comparison that another screen opens starts afresh, since an earlier filter may leave none of its frames. */
+export function useSetup(libraryDir: string, runIds: number[]): [Setup, (change: Partial<Setup>) => void] {
+  const fresh = { runIds, filter: {}, includeSeen: false, tab: 'scores' } as const;
+  const [stored, store] = useSessionStorage<Setup>({
     key: `compare:${libraryDir}`,
-    defaultValue: { filter: {}, measure: 'nme', tab: 'scores', sideBySide: false, worstFirst: false },
+    defaultValue: { ...fresh, measure: 'nme', sideBySide: false, worstFirst: false },
     getInitialValueInEffect: false,
   });
-  return [setup, (change) => setSetup((current) => ({ ...current, ...change }))];
+  const present = (setup: Setup): Setup =>
+    String(setup.runIds) === String(runIds) ? setup : { ...setup, ...fresh };
+  return [present(stored), (change) => store((setup) => ({ ...present(setup), ...change }))];
+}
+
+/** Plain runs before adaptive ones, and then the older first, so that differences are from the baseline. */
+function inUsualOrder(runs: readonly Run[]): Run[] {
+  return runs.toSorted((a, b) => Number(a.adaptive) - Number(b.adaptive) || a.id - b.id);
+}
+
+/** An order that the user has chosen stays. */
+export function withRun(chosen: readonly Run[], run: Run): Run[] {
+  const usual = inUsualOrder(chosen).every((one, place) => one === chosen[place]);
+  return usual ? inUsualOrder([...chosen, run]) : [...chosen, run];
 }
 
 export interface Badge {
@@ -59,13 +78,19 @@ export interface Comparing {
   browse: (change: Partial<Browsing>) => void;
 }
 
-export const KIND_NAMES = {
+const KIND_NAMES = {
   sdm: 'SDM',
   adaptive: 'Adaptive',
   aam: 'AAM',
   imported: 'Imported',
   person: 'Person',
 };
+
+/** Such as SDM or OPIUM-Light. */
+export function methodName({ kind, run }: Omit<Named, 'name'>): string {
+  if (run?.method === 'auto') return 'Adaptive (auto)';
+  return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind];
+}
 
 /** Green and red are kept for our own two methods, while other looks last. */
 export function badgesOf(contenders: readonly Named[]): Badge[] {
@@ -75,10 +100,12 @@ export function badgesOf(contenders: readonly Named[]): Badge[] {
   return contenders.map((contender) => {
     const { name, kind } = contender;
     const alike = contenders.filter((other) => other.kind === kind);
-    const number = alike.length > 1 ? ` ${alike.indexOf(contender) + 1}` : '';
+    const method = methodName(contender);
+    const same = contenders.filter((other) => methodName(other) === method);
+    const number = same.length > 1 ? ` ${same.indexOf(contender) + 1}` : '';
     return {
       name,
-      short: kind === 'imported' || kind === 'person' ? name : KIND_NAMES[kind] + number,
+      short: kind === 'imported' || kind === 'person' ? name : method + number,
       look: (alike[0] === contender && thesis[kind]) || spare.shift()!,
     };
   });

@@ -1,31 +1,41 @@
 import type { ReactElement } from 'react';
 import { Button, Stack, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { trpc } from '../api/client.ts';
+import { trpc, type Model, type Run } from '../api/client.ts';
 import { abridged, moment } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';
 import { LearningFigure, SweepTable } from '../experiment/report-view.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
-import { useModels } from '../models/model-field.tsx';
+import { isRunOf, useModels } from '../models/model-field.tsx';
 import type { Comparing } from './comparing.ts';
 
 const CORRECTIONS = 8;
 
+/** The run's model or, for a personal one, its base. Names will not do, as a model may take another's. */
+function baseModelOf(run: Run, models: readonly Model[]): Model | undefined {
+  const own = models.find((model) => isRunOf(run, model));
+  if (own?.recipe.base === undefined) return own;
+  return models.find(({ id, name }) => id === own.baseId && (id !== null || name === own.recipe.base));
+}
+
 /** What corrections would gain: the newest experiment with `auto` on the compared runs' base model and datasets. */
-export function CorrectionsTab({ comparison }: Comparing): ReactElement {
+export function CorrectionsTab({ comparison, request }: Comparing): ReactElement {
   const { showJob } = useStudio();
   const open = useDialog();
   const models = useModels();
   const run = comparison.runs.find((one) => one.run && !one.run.recipe.importedFrom)?.run;
-  const own = models.find(({ name }) => name === run?.model);
-  const model = own?.recipe.base ?? own?.name;
+  const model = (run && baseModelOf(run, models)) ?? undefined;
+  const { data: datasets } = useQuery(
+    trpc.compare.breakdown.queryOptions({ ...request, by: { kind: 'dataset' }, measure: 'nme', limit: 1000 }),
+  );
   const { data: experiments = [] } = useQuery(trpc.experiments.list.queryOptions());
   const shown = experiments.find(
     (one) =>
       one.options.method === 'auto' &&
-      one.model === model &&
-      one.data.some((name) => run?.recipe.datasets?.includes(name.replace(/ \(synthetic\)$/, ''))),
+      one.refs.model === model?.ref &&
+      (request.includeSeen || !one.options.includeSeen) &&
+      datasets?.rows.some(({ key }) => one.datasetIds.includes(Number(key))),
   );
   const { data: report } = useQuery(
     trpc.experiments.report.queryOptions(shown ? { experimentId: shown.id } : skipToken),
@@ -33,8 +43,8 @@ export function CorrectionsTab({ comparison }: Comparing): ReactElement {
   const start = {
     // The control needs somebody else, so a run on one subject widens to their datasets.
     filter: { ...run?.recipe.filter, subjectIds: undefined },
-    model,
-    options: { method: 'auto' as const, maxImages: CORRECTIONS },
+    model: model?.name,
+    options: { method: 'auto' as const, maxImages: CORRECTIONS, includeSeen: request.includeSeen },
   };
   return (
     <Stack p="sm" gap="sm">
@@ -42,7 +52,7 @@ export function CorrectionsTab({ comparison }: Comparing): ReactElement {
       {report?.plot && <SweepTable table={report.tables.at(-1)!} />}
       <Text size="xs" c="dimmed">
         {shown
-          ? `From the experiment of ${moment(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on.`
+          ? `From the experiment of ${moment(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on. ${report?.notes.slice(1).join(' ') ?? ''}`
           : `How far does the error fall with 1, 2, 4 and ${CORRECTIONS} corrected frames of each subject? An experiment measures it, beside a control that learns from somebody else.`}
       </Text>
       <Button

@@ -1,12 +1,13 @@
 import type { ReactElement } from 'react';
-import { Button, Checkbox, Group, Menu, Pill, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Menu, Pill, Stack, Switch, Text } from '@mantine/core';
 import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { runKind } from '../../core/metrics/run-kind.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
 import { api, type Run } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
-import { counted, moment } from '../app/format.ts';
+import { count, counted, moment } from '../app/format.ts';
 import { MAX_RUNS } from '../canvas/looks.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
@@ -16,7 +17,7 @@ import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { RunDialog } from '../models/run-dialog.tsx';
 import { ConditionPills } from '../selection/condition-pills.tsx';
-import { badgesOf, KIND_NAMES } from './comparing.ts';
+import { badgesOf, methodName, withRun } from './comparing.ts';
 import { FramesDialog, ResultsDialog } from './dialogs.tsx';
 
 function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
@@ -51,11 +52,20 @@ function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | und
   );
 }
 
+function progressText({ frames, total, complete }: Run): string {
+  if (complete) return counted(frames, 'frame');
+  return total === null
+    ? `${counted(frames, 'frame')} so far`
+    : `${count(frames)} of ${counted(total, 'frame')}`;
+}
+
 interface Props {
   runs: readonly Run[];
   chosen: readonly Run[];
   authors: [string, string] | undefined;
   filter: FrameFilter;
+  includeSeen: boolean;
+  onIncludeSeen: (includeSeen: boolean) => void;
   onChoose: (chosen: Run[]) => void;
   onPeople: () => void;
   onFilter: (filter: FrameFilter) => void;
@@ -68,17 +78,19 @@ export function RunList({
   chosen,
   authors,
   filter,
+  includeSeen,
+  onIncludeSeen,
   onChoose,
   onPeople,
   onFilter,
 }: Props): ReactElement {
   const open = useDialog();
-  const badges = badgesOf(chosen.map((run) => ({ name: run.name, kind: runKind(run) })));
+  const badges = badgesOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
   const row = (run: Run): ReactElement => {
     const place = chosen.indexOf(run);
     const badge = badges[place];
     const others = chosen.filter((other) => other !== run);
-    const kind = badge && !run.recipe.importedFrom ? badge.short : KIND_NAMES[runKind(run)];
+    const kind = badge && !run.recipe.importedFrom ? badge.short : methodName({ kind: runKind(run), run });
     return (
       <div key={run.id} className="item" data-active={Boolean(badge)}>
         <Checkbox
@@ -86,10 +98,10 @@ export function RunList({
           flex={1}
           py={7}
           label={run.name}
-          description={`${kind} · ${counted(run.frames, 'frame')}${run.complete ? '' : ' so far'}`}
+          description={`${kind} · ${progressText(run)}`}
           checked={Boolean(badge)}
           disabled={!badge && chosen.length >= MAX_RUNS}
-          onChange={() => onChoose(badge ? others : [...chosen, run])}
+          onChange={() => onChoose(badge ? others : withRun(chosen, run))}
         />
         {badge && <MarkerIcon {...badge.look} />}
         <RunMenu run={run} onBaseline={place > 0 ? () => onChoose([run, ...others]) : undefined} />
@@ -144,6 +156,15 @@ export function RunList({
           )}
           <ConditionPills filter={filter} onChange={onFilter} />
         </Group>
+        {!authors && (
+          <Switch
+            p={6}
+            size="xs"
+            label={INCLUDE_SEEN_LABEL}
+            checked={includeSeen}
+            onChange={(event) => onIncludeSeen(event.currentTarget.checked)}
+          />
+        )}
       </Stack>
     </nav>
   );

@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from 'react';
-import { Group, SegmentedControl, Tabs, Text } from '@mantine/core';
+import { Alert, Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { measures, type Measure } from '../../core/metrics/measures.ts';
 import { measuresOf } from '../../core/metrics/scoreboard.ts';
@@ -70,6 +70,11 @@ function Panel(comparing: Comparing): ReactElement {
           <Text fz={11} c="dimmed" px={12} pt={4}>
             {counted(faces, 'face')}, {counted(points, 'point')}
           </Text>
+        )}
+        {setup.tab !== 'corrections' && comparison.warnings.length > 0 && (
+          <Alert color="yellow" flex="none" mx={12} mt={4} py={4} role="note" className="wraps">
+            <Text size="xs">{comparison.warnings.join(' ')}</Text>
+          </Alert>
         )}
         {setup.tab !== 'points' && setup.tab !== 'corrections' && (
           <SegmentedControl

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
-import { Group, Select } from '@mantine/core';
+import { Group, Select, Switch } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
 import { IMAGE_COUNTS } from '../../core/experiment/plan.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
 import { api } from '../api/client.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
@@ -31,13 +32,18 @@ interface Props extends DialogProps {
 export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactElement {
   const [{ filter, boxes, model: name }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
-  const { method, maxImages } = { ...DEFAULTS, ...options };
+  const { method, maxImages, includeSeen = false } = { ...DEFAULTS, ...options };
   const [auto, setAuto] = useSetState<AutoChoices>({ labels: start.options?.labels, teacher: start.teacher });
   const named = useModel(name, isSingleSdm);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
   const model = named && isSingleSdm(named) ? named : undefined;
   const teacher = useTeacher(model, auto);
-  const request = { filter, boxes, teacher, options: { ...options, labels: auto.labels } };
+  // A field that the method hides must not be a reason to refuse the form.
+  const constants = {
+    c: method === 'opium-light' ? options.c : undefined,
+    alpha: method === 'opium-dynamic' ? options.alpha : undefined,
+  };
+  const request = { filter, boxes, teacher, options: { ...options, ...constants, labels: auto.labels } };
   return (
     <FormDialog
       title="Run the experiment"
@@ -60,6 +66,12 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
         <MethodField model={model} method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
       {method === 'auto' && <AutoFields pupil={model} value={auto} onChange={setAuto} />}
+      <Switch
+        label={INCLUDE_SEEN_LABEL}
+        description="Subjects that the model or its teacher was trained on flatter the scores, and are otherwise left out."
+        checked={includeSeen}
+        onChange={(event) => setOptions({ includeSeen: event.currentTarget.checked })}
+      />
       <MoreOptions title="Options">
         <Group grow gap="xs">
           <OptionalNumber

@@ -104,7 +104,7 @@ export function LearningFigure({ plot }: { plot: ReportPlot }): ReactElement {
 
 /** Each table above its figure, then what they were measured on. */
 export function ReportView({
-  report: { facts, notes, tables, figures, plot },
+  report: { facts, filter, notes, tables, figures, plot },
 }: {
   report: Report;
 }): ReactElement {
@@ -131,7 +131,7 @@ export function ReportView({
           <List.Item key={note}>{note}</List.Item>
         ))}
       </List>
-      <Facts facts={facts} />
+      <Facts facts={filter ? [['Frames chosen', filter], ...facts] : facts} />
     </Stack>
   );
 }

@@ -8,12 +8,14 @@ import {
   Loader,
   SegmentedControl,
   SimpleGrid,
+  Switch,
   Text,
 } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { poseMethods, type PoseMethod } from '../../contracts/pose-job.ts';
 import type { StoredClass } from '../../contracts/stored-pose.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
 import type { PoseClass } from '../../core/pose/angles.ts';
 import { ANGLES, type Angle } from '../../core/pose/pose-tally.ts';
 import { api, trpc } from '../api/client.ts';
@@ -38,7 +40,8 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
   const [filter, setFilter] = useState(start.filter);
   const [shown, setShown] = useState<PoseMethod | typeof ALL>(ALL);
   const [reversed, setReversed] = useState<Angle[]>([]);
-  const request = { filter, reversed, methods: shown === ALL ? undefined : [shown] };
+  const [includeSeen, setIncludeSeen] = useState(false);
+  const request = { filter, reversed, includeSeen, methods: shown === ALL ? undefined : [shown] };
   const { data, error } = useQuery(
     trpc.poses.scores.queryOptions(request, { placeholderData: keepPreviousData }),
   );
@@ -84,6 +87,11 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
         )}
         <ConditionPills filter={filter} onChange={setFilter} />
         <Group gap="xs" ml="auto">
+          <Switch
+            label={INCLUDE_SEEN_LABEL}
+            checked={includeSeen}
+            onChange={(event) => setIncludeSeen(event.currentTarget.checked)}
+          />
           {ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].count > 0)).map((angle) => (
             <Checkbox
               key={angle}

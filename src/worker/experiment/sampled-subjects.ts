@@ -4,7 +4,8 @@ import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
 import { SubjectSample } from '../../core/experiment/plan.ts';
 import { normaliserOf, normalisingLength } from '../../core/metrics/face-error.ts';
-import { landmarksOf, type Frame, type Media, type Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
+import type { Seen } from '../../core/seen/seen-data.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
@@ -13,14 +14,14 @@ import { readBoxes } from '../../formats/labels/boxes.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
+import { aboutSubject, type Knowledge } from './seen-subjects.ts';
 
 /** The sample's labels are all that is held for every subject at once. */
 const MAX_SAMPLED = 1_000_000;
 
 export type ExperimentContext = JobContext<never, PlacedFrame>;
 
-export interface SampledFrame {
-  media: Media;
+export interface SampledFrame extends Pick<PlacedFrame, 'media' | 'subject' | 'seen'> {
   /** Its place in the input, which is the cheap order to decode a video in. */
   position: number;
   label: Shape;
@@ -32,7 +33,8 @@ export interface SampledSubject {
   name: string;
   /** What its frames call it, if anything. */
   given: string | undefined;
-  trainedOn: boolean;
+  /** How the model or its teacher knows them, as far as that shows without reading a picture. */
+  seen: Seen | undefined;
   /** In random order. */
   frames: SampledFrame[];
 }
@@ -68,12 +70,16 @@ function subjectLabelReader(scheme: Scheme): (frame: Frame) => Shape | string {
 export async function sampleSubjects(
   { source, boxes, options }: ExperimentParams,
   scheme: Scheme,
+  knowledge: Knowledge,
   context: ExperimentContext,
   skipped: Skipped[],
 ): Promise<SampledSubject[]> {
   const labelOf = subjectLabelReader(scheme);
   const boxesOf = boxes === undefined ? () => [] : readBoxes(boxes);
-  const subjects = new Map<string, { first: PlacedFrame; sample: SubjectSample<SampledFrame> }>();
+  const subjects = new Map<
+    string,
+    { first: PlacedFrame; sample: SubjectSample<SampledFrame>; seen?: Seen }
+  >();
   let position = 0;
   let sampled = 0;
   for await (const frame of placedFrames(source, context, skipped)) {
@@ -82,16 +88,16 @@ export async function sampleSubjects(
     const key = JSON.stringify([place, subject]);
     if (!subjects.has(key))
       subjects.set(key, { first: frame, sample: new SubjectSample(options.frames, options.seed) });
-    const { first, sample } = subjects.get(key)!;
-    first.trainedOn ||= frame.trainedOn;
+    const own = subjects.get(key)!;
+    own.seen = aboutSubject(own.seen, knowledge(frame));
     if (landmarksOf(frame).length === 0) continue;
     const label = labelOf(frame);
     if (typeof label === 'string') skipped.push({ file: mediaName(media), reason: label });
     else {
       // No folder is part of the name, so that data which moves, or enters a library, gives the same sample.
       const name = JSON.stringify([subject, sequence, basename(media.path), media.entry, media.frame]);
-      const item = { media, position, label, boxes: boxesOf(frame) };
-      if (sample.offer(item, sequence, name) && ++sampled > MAX_SAMPLED)
+      const item = { media, subject, seen: frame.seen, position, label, boxes: boxesOf(frame) };
+      if (own.sample.offer(item, sequence, name) && ++sampled > MAX_SAMPLED)
         throw new InputError(
           `An experiment samples at most ${MAX_SAMPLED} frames. Draw fewer from each sequence.`,
         );
@@ -100,10 +106,10 @@ export async function sampleSubjects(
   const shortName = ({ subject, place }: PlacedFrame): string => subject ?? basename(place);
   const namesakes = Map.groupBy(subjects.values(), ({ first }) => shortName(first));
   return [...namesakes].flatMap(([name, group]) =>
-    group.map(({ first, sample }) => ({
+    group.map(({ first, sample, seen }) => ({
       name: group.length > 1 ? `${name} in ${first.place}` : name,
       given: first.subject,
-      trainedOn: first.trainedOn === true,
+      seen,
       frames: sample.drawn(),
     })),
   );

@@ -1,10 +1,12 @@
 import type { FrameErrors, SweepScores } from '../../core/experiment/sweep-scores.ts';
 import type { Trial } from '../../core/experiment/sweep.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
+import { isSeen, type Seen } from '../../core/seen/seen-data.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { pictureDigest } from '../models/model-store.ts';
 import type { RemoteThread } from '../threads/pool.ts';
-import type { ExperimentContext, SampledFrame } from './sampled-subjects.ts';
+import type { ExperimentContext, SampledFrame, SampledSubject } from './sampled-subjects.ts';
+import { aboutSubject, type Knowledge } from './seen-subjects.ts';
 
 /** What the runs of all subjects share. */
 export interface Bench {
@@ -12,8 +14,8 @@ export interface Bench {
   scores: SweepScores;
   /** The largest τ. */
   images: number;
-  /** Whether the model was adapted on a picture before this experiment. */
-  adaptedBefore: (image: GreyImage) => boolean;
+  knowledge: Knowledge;
+  includeSeen: boolean;
   onFrame: () => void;
 }
 
@@ -21,41 +23,51 @@ export interface SubjectRun {
   /** One for each test frame; none if adaptation used up the frames. */
   errors: FrameErrors[];
   notFound: number;
+  /** Unless seen subjects are included, the run stops at a picture that shows the subject to be one. */
+  seen: Seen | undefined;
   skipped: Skipped[];
 }
 
 /** Adapts on the first frames that allow it, and as a control on `strangers`, then scores every cell on the rest. */
 export async function runSubject(
-  frames: readonly SampledFrame[],
+  { frames, seen }: SampledSubject,
   strangers: Iterator<SampledFrame, undefined> | undefined,
   thread: RemoteThread<'sweep'>,
-  { context, scores, images, adaptedBefore, onFrame }: Bench,
+  { context, scores, images, knowledge, includeSeen, onFrame }: Bench,
 ): Promise<SubjectRun> {
-  const run: SubjectRun = { errors: [], notFound: 0, skipped: [] };
+  const run: SubjectRun = { errors: [], notFound: 0, seen, skipped: [] };
   const skip = (frame: SampledFrame, fault: string): unknown =>
     run.skipped.push(skippedFrame({ frame, fault }));
   const learnt = new Set<string>();
+  const stopped = (): boolean => isSeen(run.seen) && !includeSeen;
 
   async function* trials(batch: SampledFrame[]): AsyncGenerator<[SampledFrame, Trial]> {
     for await (const decoded of decodedFrames<GreyImage, SampledFrame>(batch, context)) {
       context.signal.throwIfAborted();
       const { frame } = decoded;
       if ('fault' in decoded) skip(frame, decoded.fault);
-      else if (adaptedBefore(decoded.image) || learnt.has(pictureDigest(decoded.image)))
-        skip(frame, 'The same picture was already adapted on.');
-      else yield [frame, { image: decoded.image, boxes: frame.boxes, label: frame.label }];
+      else {
+        const digest = pictureDigest(decoded.image);
+        const known = knowledge(frame, digest);
+        run.seen = aboutSubject(run.seen, known);
+        if (stopped()) return;
+        if (known?.step === 'adaptation' || learnt.has(digest))
+          skip(frame, 'The same picture was already adapted on.');
+        else yield [frame, { image: decoded.image, boxes: frame.boxes, label: frame.label }];
+      }
       onFrame();
     }
   }
 
   await thread.startSubject();
   const waiting = [...frames];
-  while (learnt.size < images && waiting.length > 0) {
+  while (learnt.size < images && waiting.length > 0 && !stopped()) {
     for await (const [frame, trial] of trials(waiting.splice(0, images - learnt.size))) {
       if (await thread.learnInSweep(trial)) learnt.add(pictureDigest(trial.image));
       else skip(frame, 'No face was found to adapt on.');
     }
   }
+  if (stopped()) return run;
   if (strangers && waiting.length > 0) {
     await thread.startControl();
     // Their faults are reported in their own subject's run.

@@ -1,15 +1,19 @@
-import type { EvaluateParams, Evaluation, FitOptions } from '../../contracts/model-jobs.ts';
-import { Scoreboard } from '../../core/metrics/scoreboard.ts';
+import type { CheckedFrame, EvaluateParams, Evaluation } from '../../contracts/evaluation.ts';
+import type { FitOptions } from '../../contracts/model-jobs.ts';
+import { Scoreboard, type FrameScores } from '../../core/metrics/scoreboard.ts';
+import { allSeen, seenOutcomes, SeenTally } from '../../core/metrics/seen-tally.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
-import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import { seenData } from '../../core/seen/seen-data.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { naming } from '../../formats/text.ts';
 import { skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
+import { openAnyModel, pictureDigest } from '../models/model-store.ts';
+import { isAdaptedOn, SeenCheck } from '../models/seen-check.ts';
 import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
@@ -30,13 +34,19 @@ export function evaluatedTrackers(
   );
 }
 
+/** Gives a picture's digest, or null if no model lists any to compare it with. */
+export function digestFor(models: readonly AnyModel[]): (image: GreyImage) => string | null {
+  const needed = models.some(({ card }) => seenData(card).some(({ pictures }) => pictures.length > 0));
+  return (image) => (needed ? pictureDigest(image) : null);
+}
+
 export const evaluate: Handler<'evaluate'> = async (params, context) => {
   const { source, boxes, options } = params;
   const models = params.models.map(({ file }) => openAnyModel(file));
   const skipped: Skipped[] = [];
   await using pool = new TrackingPool(evaluatedTrackers(models, options), boxes, options.frameByFrame);
   const frames = onlyLabelled(framesOf(source, context, skipped));
-  const tracked = pool.trackFrames(frames, context, adaptedPictures(models));
+  const tracked = pool.trackFrames(frames, context, digestFor(models));
   const cards = models.map(({ card }) => card);
   return {
     ...(await reportScores(tracked, { ...params, cards, skipped }, context)),
@@ -44,13 +54,18 @@ export const evaluate: Handler<'evaluate'> = async (params, context) => {
   };
 };
 
-/** Scores what `evaluatedTrackers` found. */
+interface ScoredFrame extends Pick<CheckedFrame, 'subject' | 'media' | 'seen'>, FrameScores {
+  digest: string | undefined;
+}
+
+/** Scores what `evaluatedTrackers` found. Frames are counted at the end, when all that was seen is known. */
 export async function reportScores(
-  frames: AsyncIterable<Tracked<boolean>>,
+  frames: AsyncIterable<Tracked<string | null>>,
   {
     source,
     models,
     options: { online },
+    includeSeen = false,
     cards,
     skipped,
   }: EvaluateParams & { cards: ModelCard[]; skipped: Skipped[] },
@@ -61,32 +76,44 @@ export async function reportScores(
     endings.map((ending) => ({ name: name + ending, card: cards[i]! })),
   );
   const scoreboard = new Scoreboard(runs.map(({ card }) => card.scheme));
-  const subjects = new Set<string | undefined>();
+  const check = new SeenCheck(cards);
+  const scored: ScoredFrame[] = [];
   let adaptedOn = 0;
   let done = 0;
   for await (const tracked of frames) {
     context.progress({ step: 'Evaluating', done: ++done, total: totalOf(source) });
     if ('fault' in tracked) skipped.push(skippedFrame(tracked));
-    else if (tracked.note) adaptedOn++;
+    else if (check.of(tracked.frame, tracked.note ?? undefined).some(isAdaptedOn)) adaptedOn++;
     else {
+      const { subject, media, seen }: CheckedFrame = tracked.frame;
       const found = tracked.faces.map((faces) => faces.map(({ landmarks }) => landmarks));
-      naming(mediaName(tracked.frame.media), () => scoreboard.add(landmarksOf(tracked.frame), found));
-      subjects.add(tracked.frame.subject);
+      const scores = naming(mediaName(media), () => scoreboard.score(landmarksOf(tracked.frame), found));
+      scored.push({ subject, media, seen, digest: tracked.note ?? undefined, ...scores });
     }
   }
 
+  const tally = new SeenTally<string>(models.map(({ name }) => name));
+  const flattering = { seen: 0, fromPrediction: 0 };
+  for (const frame of scored) {
+    const seen = tally.add(check.of(frame, frame.digest), frame.subject);
+    if (seen || frame.fromPrediction) flattering[seen ? 'seen' : 'fromPrediction']++;
+    if (includeSeen || !(seen || frame.fromPrediction)) scoreboard.count(frame);
+  }
+  const leftOut = includeSeen ? { seen: 0, fromPrediction: 0 } : flattering;
+  const warnings = [...tally.causes(String), ...seenOutcomes(flattering, includeSeen)];
   const results = scoreboard.results().map((scores, run) => ({ model: runs[run]!.name, ...scores }));
   if (results[0]!.faces === 0) {
+    if (leftOut.seen + leftOut.fromPrediction > 0) throw allSeen(warnings);
     const what = adaptedOn
       ? 'labelled images that no model was adapted on'
       : 'labelled images that can be scored';
     throw nothingFound(source, what, skipped);
   }
-  const seenSubjects = models
-    .map(({ name }, i) => ({
-      model: name,
-      subjects: cards[i]!.subjects.filter((seen) => subjects.has(seen)),
+  const seenSubjects = tally.models
+    .map(({ model, trainedOn, taughtOn, sameName }) => ({
+      model,
+      subjects: [...trainedOn.union(taughtOn).union(sameName)],
     }))
-    .filter((seen) => seen.subjects.length > 0);
-  return { results, adaptedOn, seenSubjects, skipped };
+    .filter(({ subjects }) => subjects.length > 0);
+  return { results, adaptedOn, leftOut, warnings, seenSubjects, skipped };
 }

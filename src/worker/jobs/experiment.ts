@@ -5,17 +5,23 @@ import { allowedImageCounts, REPEATS } from '../../core/experiment/plan.ts';
 import type { ExperimentResult } from '../../core/experiment/result.ts';
 import { SweepScores } from '../../core/experiment/sweep-scores.ts';
 import { CANONICAL_LENGTH, normaliserOf } from '../../core/metrics/face-error.ts';
+import { allSeen } from '../../core/metrics/seen-tally.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { isSeen } from '../../core/seen/seen-data.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
+import { namedSubjects } from '../../core/wording.ts';
 import { sampleSubjects, type SampledFrame, type SampledSubject } from '../experiment/sampled-subjects.ts';
+import { knowledgeOf, seenReason } from '../experiment/seen-subjects.ts';
 import { runSubject, type Bench, type SubjectRun } from '../experiment/subject-run.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { adaptedPictures, openModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 import { openTeacher } from '../models/teacher-model.ts';
 import { noBoxMatches } from '../models/tracked-frames.ts';
 import { ThreadPool } from '../threads/pool.ts';
 import type { SweepWork } from '../threads/sweep-work.ts';
+
+const LISTED_SUBJECTS = 10;
 
 /** The next subject's frames and, should too few of those be usable, the next one's after that. */
 function* strangersTo(
@@ -40,10 +46,15 @@ async function* runSubjects(
   const runOne = async (subject: SampledSubject, index: number): Promise<[SampledSubject, SubjectRun]> => {
     const thread = idle.pop()!;
     const strangers = control ? strangersTo(subjects, index) : undefined;
-    const run = await runSubject(subject.frames, strangers, thread, bench).finally(() => idle.push(thread));
+    const run = await runSubject(subject, strangers, thread, bench).finally(() => idle.push(thread));
     return [subject, run];
   };
   yield* pMapIterable(subjects, runOne, { concurrency, backpressure: 4 * concurrency });
+}
+
+function noneUnseen(seen: ExperimentResult['leftOut']): InputError {
+  const names = seen.map(({ subject }) => subject);
+  return allSeen([`The model or its teacher was trained on ${namedSubjects(names, LISTED_SUBJECTS)}.`]);
 }
 
 export const experiment: Handler<'experiment'> = async (params, context) => {
@@ -53,8 +64,18 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const teacher = openTeacher(params.teacher, model);
   if (options.method !== 'auto') adaptedStages(model.stages.length, options.stages);
   const skipped: Skipped[] = [];
-  const subjects = await sampleSubjects(params, scheme, context, skipped);
+  const { includeSeen = false } = options;
+  const teaches = teacher && options.method === 'auto' && !options.labels;
+  const knowledge = knowledgeOf(teaches ? [model.card, teacher.card] : [model.card]);
+  const seenOut: ExperimentResult['leftOut'] = [];
+  const admit = ({ name, seen, frames }: SampledSubject): boolean => {
+    const reason = includeSeen || frames.length === 0 ? undefined : seenReason(seen);
+    if (reason) seenOut.push({ subject: name, reason });
+    return !reason;
+  };
+  const subjects = (await sampleSubjects(params, scheme, knowledge, context, skipped)).filter(admit);
   const sizes = subjects.map(({ frames }) => frames.length);
+  if (seenOut.length > 0 && sizes.every((size) => size < 2)) throw noneUnseen(seenOut);
   if (!sizes.some(Boolean)) throw nothingFound(source, 'labelled images that can be scored', skipped);
   const imageCounts = allowedImageCounts(sizes, options.maxImages);
   const images = imageCounts.at(-1)!;
@@ -74,7 +95,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   let done = 0;
   const onFrame = (): void =>
     context.progress({ step: 'Adapting and scoring', done: ++done, total: sampled.length });
-  const bench = { context, scores, images, adaptedBefore: adaptedPictures([model]), onFrame };
+  const bench = { context, scores, images, knowledge, includeSeen, onFrame };
   const scored: SampledSubject[] = [];
   const counts = { testFrames: 0, notFound: 0 };
   for await (const [subject, run] of runSubjects(
@@ -83,6 +104,8 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
     bench,
     control,
   )) {
+    subject.seen = run.seen;
+    if (!admit(subject)) continue;
     for (const file of run.skipped) skipped.push(file);
     for (const errors of run.errors) scores.add(errors);
     counts.testFrames += run.errors.length;
@@ -93,6 +116,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
       leftOut.push({ subject: subject.name, reason });
     }
   }
+  if (scored.length === 0 && seenOut.length > 0) throw noneUnseen(seenOut);
   if (counts.notFound === counts.testFrames) {
     const error = nothingFound(source, `faces left to score after adapting on ${images}`, skipped);
     if (scheme.mouthCorners) error.message += ' Images of the upper face need the model eyes14.';
@@ -101,7 +125,6 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
 
   const named = (test: (subject: SampledSubject) => boolean): string[] =>
     scored.filter(test).map(({ name }) => name);
-  const onCard = new Set<string | undefined>(model.card.subjects);
   return {
     imageCounts,
     repeats: [...REPEATS],
@@ -109,13 +132,13 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
     canonicalLength: CANONICAL_LENGTH[normaliserOf(scheme)],
     groups: scores.results(),
     subjects: named(() => true),
-    leftOut,
+    leftOut: [...seenOut, ...leftOut],
     assumedSubjects: named(({ given }) => given === undefined),
     ...counts,
     lostFits: scores.lostFits,
-    trainedOn: named(({ trainedOn }) => trainedOn),
-    sameName: named(({ given, trainedOn }) => !trainedOn && onCard.has(given)),
-    modelNamesSubjects: onCard.size > 0,
+    trainedOn: named(({ seen }) => isSeen(seen)),
+    sameName: named(({ seen }) => seen?.what === 'name'),
+    modelNamesSubjects: model.card.subjects.length > 0,
     withoutBox,
     skipped,
   };

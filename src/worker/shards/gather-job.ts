@@ -14,7 +14,7 @@ import { completeSet, type ShardFile } from './complete-set.ts';
 import type { Header, Trailer } from './records.ts';
 
 /** The rows go, in their first order, through the code that reports an unsharded run. So even sums round alike. */
-export const gather: Handler<'gather'> = async ({ paths, out, version }, job) => {
+export const gather: Handler<'gather'> = async ({ paths, out, version, includeSeen }, job) => {
   const shards = completeSet(paths, version);
   const { work, cards, total, skipped } = shards[0]!;
   const { command, source } = work;
@@ -35,7 +35,8 @@ export const gather: Handler<'gather'> = async ({ paths, out, version }, job) =>
     const result = await reportTracks(replay.rows(), { card: cards[0]!, source, out, skipped }, context);
     return { command: 'track', result: { ...result, withoutBox: replay.withoutBox } };
   }
-  const result = await reportScores(replay.rows(), { ...work, cards, skipped }, context);
+  includeSeen ||= shards.every((shard) => 'includeSeen' in shard.work && shard.work.includeSeen);
+  const result = await reportScores(replay.rows(), { ...work, includeSeen, cards, skipped }, context);
   return { command: 'evaluate', result: { ...result, withoutBox: replay.withoutBox } };
 };
 

@@ -9,7 +9,7 @@ import { encodeRecord, SHARD_END, SHARD_SIGNATURE } from '../../formats/shard-fi
 import { naming } from '../../formats/text.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
-import { evaluatedTrackers, onlyLabelled } from '../jobs/evaluate.ts';
+import { digestFor, evaluatedTrackers, onlyLabelled } from '../jobs/evaluate.ts';
 import { posedFrames } from '../jobs/pose.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
@@ -104,7 +104,8 @@ async function fit(
       ? evaluatedTrackers(models, options)
       : [{ model: models[0]!, settings: { ...options, wanted: 'largest' } }];
   await using pool = new TrackingPool(specs, work.boxes, options.frameByFrame);
-  await record(pool.trackPart(frames, context, adaptedPictures(models)));
+  const noteOf = work.command === 'evaluate' ? digestFor(models) : adaptedPictures(models);
+  await record(pool.trackPart<unknown>(frames, context, noteOf));
   put({ start: share.start, withBox: pool.withBox, withoutBox: pool.withoutBox });
   return done;
 }

@@ -60,7 +60,8 @@ test('from photos to a comparison: track, approve, train, personalise, export an
     resultOf(api.models.personalise.mutate({ subjectId: 1, model: 'mine', images }));
   await expect(personalise(stills.length)).rejects.toThrow('leaves none');
   const { model, runIds } = await personalise(4);
-  const compared = await api.compare.runs.query({ runIds });
+  await expect(api.compare.runs.query({ runIds })).rejects.toThrow('No frame is left to score');
+  const compared = await api.compare.runs.query({ runIds, includeSeen: true });
   expect(compared).toMatchObject({
     trainedOn: { subjects: 1, frames: stills.length - 4 },
     runs: [{ run: { adaptive: false }, scores: { points: 14, notFound: 0 } }, { run: { adaptive: true } }],
@@ -73,7 +74,7 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   await expect(api.models.export.mutate({ model: model.name, out })).rejects.toThrow('already exists');
   await api.models.import.mutate({ path: out });
   const copy = await resultOf(api.runs.track.mutate({ filter: {}, model: 'copy' }));
-  expect(await api.compare.runs.query({ runIds: [run.id, copy.run.id] })).toMatchObject({
+  expect(await api.compare.runs.query({ runIds: [run.id, copy.run.id], includeSeen: true })).toMatchObject({
     frameIds: compared.frameIds,
     leftOut: { adaptedOn: 4 },
   });

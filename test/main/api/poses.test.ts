@@ -84,14 +84,18 @@ test('poses are stored beside the true angles, and only what is left, or has cha
 });
 
 test('by command, a library gives the table that its files give, and scores it', async () => {
-  const { dir, folder } = await pointingLab();
+  const { api, dir, folder } = await pointingLab();
   const [stored, plain] = ['stored.csv', 'plain.csv'].map((name) => join(scratch(), name));
   const inLibrary = (...args: string[]) => cli(...args, '--library', dir);
-  expect((await inLibrary('pose-report')).stderr).toContain('Estimate their head pose first');
+  expect((await inLibrary('pose-report', '--include-seen')).stderr).toContain(
+    'Estimate their head pose first',
+  );
   await Promise.all([inLibrary('pose', 'lab', '--out', stored), cli('pose', folder, '--out', plain)]);
   expect(readFileSync(stored, 'utf8')).toBe(readFileSync(plain, 'utf8'));
+  await expect(api.poses.scores.query({ filter: {} })).rejects.toThrow(/No frame is left.*Pointing'04/);
   const { stdout } = await inLibrary(
     'pose-report',
+    '--include-seen',
     'lab',
     '--pose',
     'class=frontal',
@@ -194,7 +198,7 @@ test("error goes against the true yaw, else the estimated one, else that of the 
     id === ids[0] ? [label(0, 3)] : id === ids[1] ? [] : faces[ids.indexOf(id)],
   );
   library.write(() => library.run(`UPDATE runs SET scheme = 'face68'`));
-  const request = { runIds: [runId], measure: 'nme' as const };
+  const request = { runIds: [runId], measure: 'nme' as const, includeSeen: true };
   const { steps, origin } = await api.poses.errorAgainstYaw.query(request);
   expect(steps.map(({ yaw, means }) => [yaw, means[0]?.toFixed(2)])).toEqual([
     [-30, '0.00'],

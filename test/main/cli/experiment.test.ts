@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { experimentOptions } from '../../../src/contracts/experiment.ts';
 import { runJob } from '../../../src/main/jobs/worker-process.ts';
 import { experimentById } from '../../../src/main/library/experiments.ts';
+import { modelSource } from '../../../src/main/library/models.ts';
 import { removeSubject } from '../../../src/main/library/removal.ts';
 import { cli, openLibrary } from '../../support/lab.ts';
 import { labelledStills, subjectFiles } from '../../support/labelled-stills.ts';
@@ -14,9 +15,9 @@ const stills = await labelledStills();
 const aaa = subjectFiles('aaa', stills.slice(0, 4));
 const bbb = subjectFiles('bbb', stills.slice(4, 8));
 
-function run(paths: string[], options = {}, hooks = {}) {
+function run(paths: string[], { model = 'eyes14', ...options }: any = {}, hooks = {}) {
   const source = { kind: 'paths' as const, paths };
-  return runJob('experiment', { source, model: 'eyes14', options: experimentOptions.parse(options) }, hooks);
+  return runJob('experiment', { source, model, options: experimentOptions.parse(options) }, hooks);
 }
 
 test('prints the tables, says who was left out, and writes the report once', async () => {
@@ -27,7 +28,7 @@ test('prints the tables, says who was left out, and writes the report once', asy
   expect(stdout.match(/^Table \d/gm)).toEqual(['Table 1', 'Table 2', 'Table 3']);
   expect(stdout).toContain('τ = 0, 1, 2\nTest set: 4 frames of 2 subjects');
   expect(stdout).toContain("Left out 1 subject (O'Neil & <b>): τ = 2 needs 3 labelled frames.");
-  expect(readdirSync(out)).toHaveLength(13);
+  expect(readdirSync(out).filter((name) => !name.startsWith('.'))).toHaveLength(13);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain("O'Neil &amp; &lt;b&gt;");
   expect((await cli('experiment', data, '--out', out)).stderr).toContain('already holds a report');
 
@@ -131,11 +132,34 @@ test("a library gives the folder's numbers, knows whom its model was trained on,
     '8',
     ...within,
   );
-  const { trainedOn, notes } = await result('lab', '--model', 'own', ...within);
+  const { trainedOn, notes } = await result('lab', '--model', 'own', '--include-seen', ...within);
   expect(trainedOn).toEqual(['aaa']);
   expect(notes).toContainEqual(expect.stringContaining('own was trained on 1 subject (aaa)'));
 
   const library = openLibrary(within[1]);
+  // The model's file alone tells the same, under whatever name the subject comes.
+  const model = modelSource(library, 'own');
+  const renamed = scratch({ ...subjectFiles('zzz', stills.slice(0, 4)), ...bbb });
+  expect(await run([renamed], { model })).toMatchObject({
+    subjects: ['bbb'],
+    leftOut: [{ subject: 'zzz', reason: 'the model was trained on them.' }],
+  });
+  const evaluate = (paths: string[], includeSeen?: boolean) =>
+    runJob('evaluate', {
+      source: { kind: 'paths', paths, options: {} },
+      models: [{ name: 'own', file: model }],
+      options: {},
+      includeSeen,
+    });
+  // Its first picture is new to the model, and only the second gives the subject away.
+  const mixed = scratch({
+    ...subjectFiles('zzz', [stills[9], stills[0]]),
+    ...subjectFiles('bbb', [stills[10]]),
+  });
+  const [fair, flattered] = await Promise.all([evaluate([mixed]), evaluate([mixed], true)]);
+  expect(fair).toMatchObject({ results: [{ faces: 1 }], leftOut: { seen: 2 } });
+  expect(flattered).toMatchObject({ results: [{ faces: 3 }], seenSubjects: [{ subjects: ['zzz'] }] });
+
   await removeSubject(library, library.value("SELECT id FROM subjects WHERE name = 'aaa'"));
   expect(experimentById(library, 2).result).toMatchObject({
     subjects: ['a removed subject', 'bbb'],

@@ -14,7 +14,10 @@ test('runs are scored on the frames they share, never on one that a model adapte
   });
   const runIds = [generic, personal];
   const { runs, frameIds, leftOut } = await api.compare.runs.query({ runIds });
-  expect([frameIds, leftOut]).toEqual([[2, 3, 4], { adaptedOn: 1, unlabelled: 1, otherScheme: 0 }]);
+  expect([frameIds, leftOut]).toMatchObject([
+    [2, 3, 4],
+    { adaptedOn: 1, unlabelled: 1, otherScheme: 0, notShared: 2 },
+  ]);
   expect(runs.map(({ scores }) => scores)).toMatchObject([
     { faces: 3, notFound: 0, nme: expect.closeTo(errorOf(0.5), 9), failureRate: 0 },
     { faces: 3, notFound: 1, nme: expect.closeTo(errorOf(0.25), 9), failureRate: 1 / 3 },
@@ -31,10 +34,12 @@ test('runs are scored on the frames they share, never on one that a model adapte
     { scores: [] },
     { scores: [] },
   ]);
-  await expect(api.compare.runs.query({ runIds, filter: { frameIds: [1] } })).rejects.toThrow('1 adapted on');
+  await expect(api.compare.runs.query({ runIds, filter: { frameIds: [1] } })).rejects.toThrow(
+    '1 frame adapted on',
+  );
 });
 
-test('subjects that a model was trained on are named, also after merging and through adaptation', async () => {
+test('subjects that a model was trained on are left out, also after merging and through adaptation', async () => {
   const { api, library } = openLab();
   addFrames(library, 'set', people(4, 2));
   addFrames(library, 'copy', people(1, 1), '/elsewhere');
@@ -49,7 +54,8 @@ test('subjects that a model was trained on are named, also after merging and thr
 
   await api.subjects.merge.mutate({ subjectIds: [2], intoId: 3 });
   await api.models.remove.mutate({ model: 'base' });
-  expect(await api.compare.runs.query({ runIds })).toMatchObject({
+  expect(await api.compare.runs.query({ runIds })).toMatchObject({ frameIds: [8], leftOut: { seen: 2 } });
+  expect(await api.compare.runs.query({ runIds, includeSeen: true })).toMatchObject({
     trainedOn: { frames: 2, subjects: 1 },
     runs: [{ run: { adaptive: true }, seen: { trainedOn: [{ name: 'c' }] } }],
   });

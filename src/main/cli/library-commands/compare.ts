@@ -7,6 +7,7 @@ import type { ResultsReport } from '../../library/imported-runs.ts';
 import { absolute, choice, collecting, integer } from '../arguments.ts';
 import { breakdownLines, comparisonLines } from '../comparison-lines.ts';
 import { plural, skippedLines } from '../output.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { filteredCommand, onLibrary } from './command.ts';
 
 const MEASURES = {
@@ -21,6 +22,7 @@ interface CompareOptions {
   dataset?: string[];
   reference?: string;
   labeller?: string;
+  includeSeen?: boolean;
   by?: string[];
   measure: keyof typeof MEASURES;
   out?: string;
@@ -45,18 +47,24 @@ export function registerCompareCommand(program: Command): void {
       collecting(String),
     )
     .option('--measure <name>', `what --by shows: ${measureNames.join(', ')}`, choice(measureNames), 'nme')
+    .option(...includeSeenOption)
     .option('--out <dir>', 'write the tables (CSV, LaTeX), curves (SVG, PNG) and report.html', absolute)
     .option('--overwrite', 'replace files that are there')
     .action(
       onLibrary<CompareOptions, [number[]]>(async ({ library, options, filter }, runIds) => {
         const analysis = await import('../comparing.ts');
-        const { reference, labeller, out, overwrite } = options;
+        const { reference, labeller, includeSeen, out, overwrite } = options;
         const people = reference !== undefined && labeller !== undefined;
         if (people === runIds.length > 0 || (!people && (reference ?? labeller) !== undefined)) {
           throw new InputError('Name runs, or both --reference and --labeller.');
         }
         const authors = people ? await analysis.knownAuthors(library, [reference, labeller]) : undefined;
-        const request = comparisonRequest.parse({ runIds, authors, filter: filter(options.dataset ?? []) });
+        const request = comparisonRequest.parse({
+          runIds,
+          authors,
+          includeSeen,
+          filter: filter(options.dataset ?? []),
+        });
         const groupings = (options.by ?? []).map((text) =>
           analysis.groupingNamed(library, request.filter, text),
         );

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { comparisonRequest } from '../../../contracts/comparison.ts';
 import { collecting } from '../arguments.ts';
 import { comparisonLines } from '../comparison-lines.ts';
 import { moment, table } from '../output.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { libraryCommand, onLibrary } from './command.ts';
 
 /** `models` is the command that they go under. */
@@ -49,14 +49,17 @@ export function registerPersonalModelCommands(models: Command): void {
     models,
     'compare <model> [other]',
     "score a personal model against its base, or another model, on the subject's other frames",
-  ).action(
-    onLibrary(async ({ library, services }, model: string, other: string | undefined) => {
-      const { runIds } = await services.runTask(library, 'compareModels', { model, other });
-      const { compare } = await import('../comparing.ts');
-      const comparison = await compare(library, comparisonRequest.parse({ runIds, filter: {} }));
-      return [comparison, comparisonLines(comparison)];
-    }),
-  );
+  )
+    .option(...includeSeenOption)
+    .action(
+      onLibrary<{ includeSeen?: boolean }, [string, string | undefined]>(
+        async ({ library, services, options: { includeSeen } }, model, other) => {
+          const { runIds } = await services.runTask(library, 'compareModels', { model, other });
+          const comparison = await services.compareRuns(library, runIds, {}, includeSeen);
+          return [comparison, comparisonLines(comparison)];
+        },
+      ),
+    );
 
   libraryCommand(models, 'rollback <model>', 'set a personal model aside, with its later versions').action(
     onLibrary(({ library, services }, name: string) => {

@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
+import { footnotes } from '../../../core/experiment/report.ts';
 import { ANGLES, type Angle } from '../../../core/pose/pose-tally.ts';
 import { absolute, choice, collecting } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { tableLines } from '../report-lines.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { filteredCommand, onLibrary } from './command.ts';
 
 interface Options {
   method?: PoseMethod[];
   reverse?: Angle[];
+  includeSeen?: boolean;
   out?: string;
   overwrite?: boolean;
 }
@@ -25,19 +28,25 @@ export function registerPoseReport(program: Command): void {
       'the dataset counts this angle the other way; repeat for several',
       collecting(choice(ANGLES)),
     )
+    .option(...includeSeenOption)
     .option('--out <dir>', 'write the tables (CSV, LaTeX) and report.html', absolute)
     .option('--overwrite', 'replace files that are there')
     .action(
       onLibrary<Options, [string[]]>(async ({ library, options, filter }, names) => {
         const { comparePoses, poseReport, runJob } = await import('../comparing.ts');
-        const { method: methods, reverse: reversed = [], out, overwrite } = options;
-        const comparison = await comparePoses(library, { filter: filter(names), methods, reversed });
+        const { method: methods, reverse: reversed = [], includeSeen, out, overwrite } = options;
+        const comparison = await comparePoses(library, {
+          filter: filter(names),
+          methods,
+          reversed,
+          includeSeen,
+        });
         const report = poseReport(comparison);
         const lines = [
           `${plural(comparison.frames, 'frame')} of ${comparison.datasets.join(', ')}`,
           '',
           ...report.tables.flatMap(tableLines),
-          ...report.notes,
+          ...footnotes(report),
         ];
         if (out) {
           const { files } = await runJob('report', { report, out, overwrite });

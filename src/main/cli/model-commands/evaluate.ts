@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import type { Evaluation } from '../../../contracts/model-jobs.ts';
+import type { Evaluation } from '../../../contracts/evaluation.ts';
 import { InputError } from '../../../core/errors.ts';
+import { footnotes } from '../../../core/experiment/report.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, collecting } from '../arguments.ts';
-import { seenLines } from '../seen-lines.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { scoreLines } from '../score-lines.ts';
+import { includeSeenOption, scoreLines } from '../score-lines.ts';
 import type { OpenSelection } from '../selection.ts';
 import {
   addOnlineOptions,
@@ -21,6 +21,7 @@ import { addShardOption, runShard, type ShardFlags } from './sharding.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
   model?: string[];
+  includeSeen?: boolean;
 }
 
 export function registerEvaluate(program: Command): void {
@@ -29,21 +30,28 @@ export function registerEvaluate(program: Command): void {
     'a model file or name; repeat to compare several (default: face68)',
     collecting(String),
   );
-  addShardOption(addOnlineOptions(command))
+  addShardOption(addOnlineOptions(command.option(...includeSeenOption)))
     .option('--out <dir>', 'with --shard: the folder for the shards', absolute)
     .option('--overwrite', 'with --shard: replace this shard if it is there')
     .action(evaluate);
 }
 
-/** A library knows its models' training frames, which outlasts renaming and merging subjects. */
-async function seenInLibrary({ within }: OpenSelection, model: string): Promise<string[]> {
-  if (!within) return [];
-  const services = await import('../services.ts');
+/** A library's frames with what its models know of them, and its filter in words. */
+async function fromLibrary(
+  { within, input = [] }: OpenSelection,
+  names: string[],
+): Promise<Pick<OpenSelection, 'input'> & { filter?: string }> {
+  if (!within) return {};
   const { library, filter } = within;
-  if (!services.hasModel(library, model)) return [];
-  const { id } = await services.modelNamed(library, model);
-  const { trainedOn } = services.seenSubjects(library, id, services.countBySubject(library, filter).keys());
-  return trainedOn.map(({ name }) => name);
+  const { hasModel, modelNamed } = await import('../services.ts');
+  const { filterText, frameChecker } = await import('../comparing.ts');
+  const idOf = async (name: string): Promise<number | null> =>
+    hasModel(library, name) ? (await modelNamed(library, name)).id : null;
+  const checked = frameChecker(library, await Promise.all(names.map(idOf)));
+  return {
+    input: Iterator.from(input).map((frames) => frames.map(checked)),
+    filter: filterText(library, { ...filter, labelled: undefined }),
+  };
 }
 
 function evaluate(inputs: string[], flags: Flags): Promise<void> {
@@ -51,36 +59,27 @@ function evaluate(inputs: string[], flags: Flags): Promise<void> {
   const names = flags.model ?? ['face68'];
   if (flags.out && !flags.shard) throw new InputError('--out is for --shard. Scores go to stdout.');
   return onSelection(inputs, flags, { labelled: true }, async (selection) => {
-    const { source, input } = selection;
+    const { source } = selection;
     const models = names.map((name) => ({ name, file: selection.model(name) }));
-    if (flags.shard)
-      return runShard(source, { command: 'evaluate', models, boxes: flags.boxes, options }, flags);
+    const work = { models, boxes: flags.boxes, options, includeSeen: flags.includeSeen };
+    if (flags.shard) return runShard(source, { command: 'evaluate', ...work }, flags);
+    const { input, filter } = await fromLibrary(selection, names);
     const evaluation = await withProgress((watch) =>
-      runJob('evaluate', { source, boxes: flags.boxes, models, options }, { ...watch, input }),
+      runJob('evaluate', { source, ...work }, { ...watch, input }),
     );
-    const inLibrary = new Map<string, string[]>();
-    for (const name of names) inLibrary.set(name, await seenInLibrary(selection, name));
-    return evaluationOutcome(evaluation, inLibrary);
+    return evaluationOutcome(evaluation, filter);
   });
 }
 
-/** `inLibrary` has, for each model, the subjects that a library knows it was trained on. */
-export function evaluationOutcome(evaluation: Evaluation, inLibrary = new Map<string, string[]>()): Outcome {
-  const lines = scoreLines(
-    'model',
-    evaluation.results.map((scores) => ({ name: scores.model, scores })),
-  );
-  if (evaluation.adaptedOn)
-    lines.push(`Not scored: ${plural(evaluation.adaptedOn, 'image')} that a model was adapted on.`);
-  const seenSubjects: Evaluation['seenSubjects'] = [];
-  for (const { model } of evaluation.results) {
-    const trainedOn = inLibrary.get(model) ?? [];
-    const byName = evaluation.seenSubjects.find((seen) => seen.model === model)?.subjects ?? [];
-    const sameName = byName.filter((name) => !trainedOn.includes(name));
-    const named = (subjects: string[]): { name: string }[] => subjects.map((name) => ({ name }));
-    lines.push(...seenLines(model, { trainedOn: named(trainedOn), sameName: named(sameName) }));
-    if (trainedOn.length + sameName.length > 0)
-      seenSubjects.push({ model, subjects: [...trainedOn, ...sameName] });
-  }
-  return { data: { ...evaluation, seenSubjects }, lines };
+export function evaluationOutcome(evaluation: Evaluation, filter?: string): Outcome {
+  const { results, adaptedOn, warnings } = evaluation;
+  const lines = [
+    ...scoreLines(
+      'model',
+      results.map((scores) => ({ name: scores.model, scores })),
+    ),
+    ...(adaptedOn ? [`Not scored: ${plural(adaptedOn, 'image')} that a model was adapted on.`] : []),
+    ...footnotes({ filter, notes: warnings }),
+  ];
+  return { data: { ...evaluation, filter }, lines };
 }

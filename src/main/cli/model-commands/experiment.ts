@@ -5,13 +5,14 @@ import { experimentOptions, type ExperimentOutcome } from '../../../contracts/ex
 import { adaptMethods } from '../../../contracts/model-jobs.ts';
 import { InputError } from '../../../core/errors.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import type { Report } from '../../../core/experiment/report.ts';
+import { footnotes, type Report } from '../../../core/experiment/report.ts';
 import type { ExperimentRecord, ExperimentSettings } from '../../../core/experiment/result.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, addScanOptions, choice, integer } from '../arguments.ts';
 import { plural } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { tableLines } from '../report-lines.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { addSelectionOptions, type OpenSelection } from '../selection.ts';
 import { addOpiumOptions, onSelection, type ModelOptions } from './model-command.ts';
 
@@ -22,7 +23,7 @@ interface Flags extends ModelOptions {
   overwrite?: boolean;
 }
 
-type Run = Pick<ExperimentRecord, 'data' | 'model' | 'result'> &
+type Run = Pick<ExperimentRecord, 'data' | 'chosen' | 'model' | 'result'> &
   Pick<ExperimentOutcome, 'skipped' | 'withoutBox'>;
 
 export function registerExperiment(program: Command): void {
@@ -41,20 +42,22 @@ export function registerExperiment(program: Command): void {
       'start from these boxes (file,x,y,width,height), in place of the detector',
       absolute,
     )
+    .option(...includeSeenOption)
     .option('--out <dir>', 'write the figures, the tables and report.html into this folder', absolute)
     .option('--overwrite', 'replace an earlier report there')
     .option('--json', 'print the result as JSON');
   addSelectionOptions(addScanOptions(addOpiumOptions(command))).action(experiment);
 }
 
-function reportLines({ title, facts, notes, tables }: Report): string[] {
+function reportLines(report: Report): string[] {
+  const { title, facts, tables } = report;
   return [
     title,
     ...facts.map(([label, value]) => `${label}: ${value}`),
     '',
     ...tables.flatMap(tableLines),
     '* marks the best of each column.',
-    ...notes,
+    ...footnotes(report),
   ];
 }
 
@@ -82,8 +85,8 @@ async function run(
     options,
     boxes,
   });
-  const { data, result } = experimentById(library, experimentId);
-  return { data, model, result, skipped, withoutBox };
+  const { data, chosen, result } = experimentById(library, experimentId);
+  return { data, chosen, model, result, skipped, withoutBox };
 }
 
 function experiment(inputs: string[], flags: Flags): Promise<void> {

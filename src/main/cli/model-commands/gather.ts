@@ -4,6 +4,7 @@ import { packageVersion } from '../../installation.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute } from '../arguments.ts';
 import { withProgress } from '../progress.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { evaluationOutcome } from './evaluate.ts';
 import { foundOutcome, printOutcome, type Outcome } from './model-command.ts';
 import { personalisedOutcome } from './personalise.ts';
@@ -11,6 +12,7 @@ import { personalisedOutcome } from './personalise.ts';
 interface Flags {
   out?: string;
   overwrite?: boolean;
+  includeSeen?: boolean;
   json?: boolean;
 }
 
@@ -20,6 +22,7 @@ export function registerGather(program: Command): void {
     .description('join the parts made with --shard into the whole result')
     .option('--out <dir|file.csv>', 'for track and pose: as their own --out', absolute)
     .option('--overwrite', 'replace files that are there')
+    .option(...includeSeenOption)
     .option('--json', 'print the result as JSON')
     .action(gather);
 }
@@ -30,10 +33,11 @@ function outcomeOf(gathered: Gathered, out: string | undefined): Outcome {
   return foundOutcome(gathered.result, out!);
 }
 
-async function gather(shards: string[], { out, overwrite = false, json }: Flags): Promise<void> {
+async function gather(shards: string[], { out, overwrite = false, includeSeen, json }: Flags): Promise<void> {
   const params = {
     paths: shards.map(absolute),
     out: out === undefined ? undefined : { path: out, overwrite },
+    includeSeen,
     version: packageVersion(),
   };
   printOutcome(outcomeOf(await withProgress((watch) => runJob('gather', params, watch)), out), json);

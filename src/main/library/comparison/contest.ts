@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Contenders } from '../../../contracts/comparison.ts';
 import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
+import { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import type { Library } from '../library.ts';
 import { runFaces } from '../run-scores.ts';
 import { runById, type Run } from '../runs.ts';
@@ -15,7 +16,8 @@ export interface Contender {
 
 /**
  * A frame that all contenders have. Versions and finished runs never change, so equal entries score alike.
- * `reference` is a label version, null if there is none to score against; `own` is a person's version.
+ * `reference` is a label version: null if there is none, and 0 if its picture has changed since. `own` is a
+ * person's version.
  */
 export type Entry = [
   frameId: number,
@@ -32,8 +34,12 @@ export interface Contest {
   contenders: Contender[];
   /** The entries of some frames as JSON, which is quick to compare with an earlier answer. */
   entries(frameIds: readonly number[]): string;
+  /** How many of some frames only some of the contenders have. */
+  notShared(frameIds: readonly number[]): number;
   /** Each contender's scheme. `first` is the first entry that can be scored. */
   schemes(first: Entry): string[];
+  /** Whether the label can have been made from a contender's prediction. */
+  mayHaveLabelled(contender: number, entry: Entry): boolean;
   /** The reference's stored faces, then each contender's. */
   faces(entry: Entry): (Buffer | undefined)[];
 }
@@ -49,17 +55,28 @@ function runContest(library: Library, runIds: readonly number[]): Contest {
   );
   const adapted = runs.map((_, i) => `r${i}.adapted_on`).join(' OR ');
   const sql = `SELECT json_group_array(json_array(
-      frames.id, subject_id, sequence, ${adapted}, iif(labelled AND NOT changed, label_id, NULL)) ORDER BY key)
+      frames.id, subject_id, sequence, ${adapted}, iif(labelled, iif(changed, 0, label_id), NULL)) ORDER BY key)
     FROM json_each(?) ${joins.join(' ')} CROSS JOIN frames ON frames.id = value`;
+  const partly = `SELECT count(*) FROM json_each(?) WHERE (
+    SELECT count(*) FROM run_frames WHERE frame_id = value AND run_id IN (${runs.map(() => '?').join()})
+  ) BETWEEN 1 AND ${runs.length - 1}`;
   return {
     referenceName: 'Label',
     contenders: runs.map((run) => ({
-      name: run.name,
+      name: runs.some((other) => other !== run && other.name === run.name)
+        ? `${run.name} (run ${run.id})`
+        : run.name,
       kind: runKind(run),
       run,
     })),
     entries: (frameIds) => library.value<string>(sql, JSON.stringify(frameIds), ...runIds)!,
+    notShared: (frameIds) =>
+      runs.length < 2 ? 0 : library.value(partly, JSON.stringify(frameIds), ...runIds)!,
     schemes: () => runs.map((run) => run.scheme),
+    // Labels and results that were both imported may rightly be the same files.
+    mayHaveLabelled: (contender, [, , , , reference]) =>
+      !runs[contender]!.recipe.importedFrom ||
+      library.value<string>('SELECT kind FROM labels WHERE id = ?', reference) !== 'imported',
     faces: ([frameId, , , , reference]) => [
       versionFaces(library, reference),
       ...runIds.map((runId) => runFaces(library, runId, frameId)),
@@ -67,18 +84,17 @@ function runContest(library: Library, runIds: readonly number[]): Contest {
   };
 }
 
-/** Approving a colleague's points, or taking them in a conflict, would pass for perfect agreement. */
+/** The version repeats a colleague's points, as approving them or taking them in a conflict does. */
 const IS_COPY = `EXISTS (
   SELECT 1 FROM labels other WHERE other.frame_id = mine.frame_id AND other.uid IS NOT NULL
     AND other.author != mine.author AND other.faces = mine.faces
     AND (other.created_at, other.id) < (mine.created_at, mine.id))`;
 
-/** SQL for an author's latest own version of a frame; null if there is none, or they undid it. */
+/** SQL for an author's latest version of a frame, their own before a copy; null if there is none, or they undid it. */
 function latestVersion(frameId: string, author: string): string {
-  return `(SELECT iif(kind IN ('corrected', 'approved') AND NOT ${IS_COPY}, mine.id, NULL) FROM labels mine
-    WHERE mine.frame_id = ${frameId} AND mine.author = ${author} AND uid IS NOT NULL
-      AND (action = 'undo' OR NOT ${IS_COPY})
-    ORDER BY created_at DESC, mine.id DESC LIMIT 1)`;
+  return `(SELECT iif(kind IN ('corrected', 'approved') AND NOT (action = 'undo' AND ${IS_COPY}), mine.id, NULL)
+    FROM labels mine WHERE mine.frame_id = ${frameId} AND mine.author = ${author} AND uid IS NOT NULL
+    ORDER BY action != 'undo' AND ${IS_COPY}, created_at DESC, mine.id DESC LIMIT 1)`;
 }
 
 function peopleContest(library: Library, authors: readonly [string, string]): Contest {
@@ -86,12 +102,14 @@ function peopleContest(library: Library, authors: readonly [string, string]): Co
   const sql = `WITH versions AS MATERIALIZED (
       SELECT key, frames.id, subject_id, sequence, changed, ${version} AS reference, ${version} AS own
       FROM json_each(?) CROSS JOIN frames ON frames.id = value)
-    SELECT json_group_array(json_array(id, subject_id, sequence, 0, iif(changed, NULL, reference), own) ORDER BY key)
+    SELECT json_group_array(json_array(id, subject_id, sequence, 0, iif(changed, 0, reference), own) ORDER BY key)
     FROM versions WHERE reference AND own`;
   return {
     referenceName: authors[0],
     contenders: [{ name: authors[1], kind: 'person', run: null }],
     entries: (frameIds) => library.value<string>(sql, ...authors, JSON.stringify(frameIds))!,
+    notShared: () => 0,
+    mayHaveLabelled: () => false,
     schemes: ([, , , , reference]) =>
       landmarksIn(versionFaces(library, reference))
         .slice(0, 1)
@@ -102,6 +120,11 @@ function peopleContest(library: Library, authors: readonly [string, string]): Co
 
 export function contestOf(library: Library, { runIds, authors }: Contenders): Contest {
   return authors ? peopleContest(library, authors) : runContest(library, runIds);
+}
+
+/** Two people are scored on the points that either moved, since those of a shared start cannot differ. */
+export function scorerOf({ contenders }: Contest, schemeIds: readonly string[]): FaceScorer {
+  return new FaceScorer(schemeIds, contenders[0]!.kind === 'person');
 }
 
 const VERSIONS_AT_ONCE = 2000;

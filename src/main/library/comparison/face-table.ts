@@ -4,18 +4,21 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { ComparisonRequest } from '../../../contracts/comparison.ts';
-import { InputError } from '../../../core/errors.ts';
-import { FaceScorer } from '../../../core/metrics/face-scorer.ts';
+import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import { measures, type Measure } from '../../../core/metrics/measures.ts';
 import type { FaceOrigins } from '../../../core/metrics/paired.ts';
 import { byMeasure } from '../../../core/metrics/scoreboard.ts';
+import { SeenTally } from '../../../core/metrics/seen-tally.ts';
 import type { Scheme } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
+import { seenByRun, type SeenFrames } from '../../features/seen/seen-frames.ts';
 import { breathe } from '../breathe.ts';
+import { filterText } from '../filter-text.ts';
 import type { Library } from '../library.ts';
 import { selectIds } from '../selection.ts';
-import { contestOf, type Contest, type Entry } from './contest.ts';
-import { scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
+import { contestOf, scorerOf, type Contest, type Entry } from './contest.ts';
+import { nothingToScore } from './notes.ts';
+import { nothingLeftOut, scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
 
 /** Frames are blocked by id, so that leaving one out shifts no other block. */
 const BLOCK_IDS = 256;
@@ -26,6 +29,9 @@ export interface FaceTable extends FaceOrigins {
   scheme: Scheme;
   blocks: ScoredBlock[];
   leftOut: LeftOut;
+  /** What the contenders' models have seen of the chosen frames, by subject id. */
+  seen: SeenTally<number>;
+  includeSeen: boolean;
   /** For each measure, a column for each contender. */
   errors: Record<Measure, Float64Array[]>;
   /** What has been worked out from the table, by a key of the caller's. */
@@ -48,7 +54,7 @@ function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
 }
 
 async function assemble(
-  parts: Pick<FaceTable, 'contest' | 'scheme' | 'blocks' | 'leftOut'>,
+  parts: Pick<FaceTable, 'contest' | 'scheme' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>,
 ): Promise<FaceTable> {
   const { contest, blocks } = parts;
   const size = blocks.reduce((sum, { frames }) => sum + frames.length, 0);
@@ -73,15 +79,17 @@ async function assemble(
   return { ...parts, frames, subjects, sequences, errors, derived: new LRUCache({ max: 16 }) };
 }
 
-function nothingToScore({ contenders }: Contest, leftOut: LeftOut, unscored: number): InputError {
-  const reasons = [
-    `${leftOut.unlabelled} unlabelled`,
-    ...(contenders[0]!.run ? [`${leftOut.adaptedOn} adapted on`] : []),
-    ...(leftOut.otherScheme ? [`${leftOut.otherScheme} labelled in a scheme with no points in common`] : []),
-    ...(unscored ? [`${unscored} without the points to normalise by`] : []),
-  ];
-  const who = contenders[0]!.run ? 'These runs' : 'These two';
-  return new InputError(`${who} share no frame that can be scored (${reasons.join(', ')}).`);
+/** Tallies what the models have seen of some entries, and gives the entries that none has. */
+function unseenEntries(entries: string, known: SeenFrames[], tally: SeenTally<number>): string {
+  if (known.every(({ frames, subjects }) => frames.size + subjects.size === 0)) return entries;
+  const isUnseen = ([frameId, subjectId, , adaptedOn, reference]: Entry): boolean =>
+    Boolean(adaptedOn) ||
+    !reference ||
+    !tally.add(
+      known.map((seen) => seen.of(frameId, subjectId)),
+      subjectId ?? undefined,
+    );
+  return JSON.stringify((JSON.parse(entries) as Entry[]).filter(isUnseen));
 }
 
 async function scoreFaces(
@@ -92,7 +100,10 @@ async function scoreFaces(
 ): Promise<FaceTable> {
   const contest = contestOf(library, request);
   const blocks: ScoredBlock[] = [];
-  const leftOut: LeftOut = { adaptedOn: 0, unlabelled: 0, otherScheme: 0 };
+  const leftOut = nothingLeftOut();
+  const { includeSeen = false } = request;
+  const known = request.runIds.map((runId) => seenByRun(library, runId));
+  const seen = new SeenTally<number>(contest.contenders.map(({ name, run }) => run?.model ?? name));
   let scorer: FaceScorer | undefined;
   const scorerFor = (entries: Entry[]): FaceScorer | undefined => {
     const schemeIds = entries
@@ -107,31 +118,35 @@ async function scoreFaces(
     ]);
     if (basis !== kept.basis) kept.blocks.clear();
     kept.basis = basis;
-    return new FaceScorer(schemeIds);
+    return scorerOf(contest, schemeIds);
   };
   for (const [key, frameIds] of blocksOf(selectIds(library, request.filter))) {
     await breathe(signal);
     library.read(() => {
-      const entries = contest.entries(frameIds);
+      leftOut.notShared += contest.notShared(frameIds);
+      const shared = contest.entries(frameIds);
+      const unseen = unseenEntries(shared, known, seen);
+      const entries = includeSeen ? shared : unseen;
       if (entries === '[]') return;
       scorer ??= scorerFor(JSON.parse(entries) as Entry[]);
-      if (!scorer) return void (leftOut.unlabelled += (JSON.parse(entries) as Entry[]).length);
+      if (!scorer) {
+        for (const [, , , , reference] of JSON.parse(entries) as Entry[])
+          leftOut[reference === 0 ? 'changed' : 'unlabelled']++;
+        return;
+      }
       if (kept.blocks.get(key)?.entries !== entries)
-        kept.blocks.set(key, scoreBlock(contest, scorer, entries));
+        kept.blocks.set(key, scoreBlock(contest, scorer, entries, includeSeen));
       blocks.push(kept.blocks.get(key)!);
     });
   }
   for (const block of blocks) {
     for (const reason of Object.keys(leftOut) as (keyof LeftOut)[]) leftOut[reason] += block.leftOut[reason];
   }
-  if (scorer && blocks.some(({ frames }) => frames.length > 0)) {
-    return assemble({ contest, scheme: scorer.scheme, blocks, leftOut });
-  }
-  throw nothingToScore(
-    contest,
-    leftOut,
-    blocks.reduce((sum, { unscored }) => sum + unscored, 0),
-  );
+  if (!includeSeen) leftOut.seen = seen.frames;
+  const scope = { contest, blocks, leftOut, seen, includeSeen };
+  if (scorer && blocks.some(({ frames }) => frames.length > 0))
+    return assemble({ ...scope, scheme: scorer.scheme });
+  throw nothingToScore(library, scope, filterText(library, request.filter));
 }
 
 /** A request that is given up keeps the blocks that it scored. */
@@ -142,7 +157,7 @@ export function faceTable(
 ): Promise<FaceTable> {
   const all = keptByLibrary.get(library) ?? new LRUCache<string, Kept>({ max: KEPT_COMPARISONS });
   keptByLibrary.set(library, all);
-  const key = JSON.stringify([request.runIds, request.authors, request.filter]);
+  const key = JSON.stringify([request.runIds, request.authors, request.filter, Boolean(request.includeSeen)]);
   const kept: Kept = all.get(key) ?? { blocks: new Map(), turn: Promise.resolve() };
   all.set(key, kept);
   const table = kept.turn.then(async () => {

@@ -150,24 +150,16 @@ function figure(comparison: Comparison, measure: Measure): ReportFigure {
   };
 }
 
-/** What a reader of the numbers must know about the faces behind them. */
-function notesOn({ runs, leftOut, trainedOn, paired: { nme } }: Comparison): string[] {
-  const { failureThreshold, unscored } = runs[0]!.scores;
+/** How the figures are defined. */
+function factsOf({ runs, paired: { nme } }: Comparison): Report['facts'] {
+  const { points, normaliser, rmseUnit, failureThreshold } = runs[0]!.scores;
+  const differences = `from ${runs[0]!.name}; below 0 is better. The overall intervals take each ${nme.unit} as independent (${nme.units} in all).`;
   return [
-    `AUC and failures are at ${100 * failureThreshold}% of the normalising length. Faces not found fail, and are left out of means.`,
-    `Not scored: ${leftOut.adaptedOn} frames adapted on, ${leftOut.unlabelled} unlabelled, ${leftOut.otherScheme} in other schemes, and ${unscored} faces without the points to normalise by.`,
-    `Differences, groups and points use the ${nme.paired} faces that all found, which leaves out ${nme.leftOut}.`,
-    ...(runs.length > 1
-      ? [
-          `Differences are from ${runs[0]!.name}; below 0 is better. The overall intervals take each ${nme.unit} as independent (${nme.units} in all).`,
-        ]
-      : []),
-    ...(trainedOn.frames
-      ? [
-          `A model knows ${trainedOn.frames} of the frames, or their subjects, from training, which flatters it.`,
-        ]
-      : []),
-    ...runs.flatMap(({ name, run }) => (run?.complete === false ? [`${name} is unfinished.`] : [])),
+    ['Points', String(points)],
+    ['NME', `normalised by the ${normaliser}`],
+    ['RMSE', rmseUnit],
+    ['AUC and failures', `at ${100 * failureThreshold}% of the normalising length`],
+    ...(runs.length > 1 ? [['Differences', differences] as [string, string]] : []),
   ];
 }
 
@@ -179,7 +171,7 @@ export async function comparisonReport(
 ): Promise<Report> {
   const [comparison, table] = await Promise.all([compare(library, request), faceTable(library, request)]);
   const { runs, paired, referenceName } = comparison;
-  const { faces, points, normaliser, rmseUnit } = runs[0]!.scores;
+  const { faces } = runs[0]!.scores;
   const used = measuresOf(runs);
   const tables = [scoreTable(comparison, used)];
   if (runs.length > 1) {
@@ -229,11 +221,10 @@ export async function comparisonReport(
         `${faces - scores.notFound} of ${faces} faces found`,
       ]),
       ['Reference', request.authors ? referenceName : 'the labels'],
-      ['Points', String(points)],
-      ['NME', `normalised by the ${normaliser}`],
-      ['RMSE', rmseUnit],
+      ...factsOf(comparison),
     ],
-    notes: [...notesOn(comparison), ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
+    filter: comparison.filter,
+    notes: [...comparison.warnings, ...comparison.notes, ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
     tables: [...tables, pointTable(comparison)],
     figures: used.map((measure) => figure(comparison, measure)),
     plot: byYaw && yawPlot(comparison, byYaw),

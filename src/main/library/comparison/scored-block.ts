@@ -1,24 +1,57 @@
-import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
+import { isFromPrediction, type FaceScorer, type ScoredFace } from '../../../core/metrics/face-scorer.ts';
 import { measures } from '../../../core/metrics/measures.ts';
 import { PointTally } from '../../../core/metrics/point-tally.ts';
 import type { Shape } from '../../../core/shapes/shape.ts';
 import { landmarksIn } from '../stored-faces.ts';
 import type { Contest, Entry } from './contest.ts';
 
-/** Frames that all contenders have, but that were not scored. */
+/** Chosen frames that were not scored. */
 export interface LeftOut {
   adaptedOn: number;
   unlabelled: number;
+  /** Their picture changed after it was labelled. */
+  changed: number;
   /** Labelled in a scheme that shares no points with the contenders'. */
   otherScheme: number;
+  /** A model has seen them, or their subject. */
+  seen: number;
+  /** Their label is mostly a run's own prediction. */
+  fromPrediction: number;
+  /** Two people's labels that are the same in every point. */
+  unchanged: number;
+  /** Only some of the runs have them. */
+  notShared: number;
 }
 
-/** The scores of a few hundred frames, which stand until one of their entries changes. */
-export interface ScoredBlock {
-  entries: string;
-  leftOut: LeftOut;
+export function nothingLeftOut(): LeftOut {
+  return {
+    adaptedOn: 0,
+    unlabelled: 0,
+    changed: 0,
+    otherScheme: 0,
+    seen: 0,
+    fromPrediction: 0,
+    unchanged: 0,
+    notShared: 0,
+  };
+}
+
+interface Counts {
   /** Labels without the points to normalise by. */
   unscored: number;
+  /** Frames whose label is mostly a run's own prediction, scored or not. */
+  fromPrediction: number;
+  /** Faces on which two people have a point in exactly the same place, and those faces' points. */
+  sharedStarts: number;
+  movedPoints: number;
+  unmovedPoints: number;
+}
+export type BlockCount = keyof Counts;
+
+/** The scores of a few hundred frames, which stand until one of their entries changes. */
+export interface ScoredBlock extends Counts {
+  entries: string;
+  leftOut: LeftOut;
   /** For each face. */
   frames: number[];
   subjects: number[];
@@ -33,12 +66,28 @@ export interface ScoredBlock {
 
 const EXAMPLE_SPACING = 32;
 
-export function scoreBlock(contest: Contest, scorer: FaceScorer, entries: string): ScoredBlock {
+function countSharedStart(counts: Counts, { points, copied: [unmoved] }: ScoredFace): void {
+  if (!unmoved) return;
+  counts.sharedStarts++;
+  counts.movedPoints += points.length;
+  counts.unmovedPoints += unmoved;
+}
+
+export function scoreBlock(
+  contest: Contest,
+  scorer: FaceScorer,
+  entries: string,
+  includeSeen: boolean,
+): ScoredBlock {
   const errors: number[] = [];
   const block: Omit<ScoredBlock, 'errors'> = {
     entries,
-    leftOut: { adaptedOn: 0, unlabelled: 0, otherScheme: 0 },
+    leftOut: nothingLeftOut(),
     unscored: 0,
+    fromPrediction: 0,
+    sharedStarts: 0,
+    movedPoints: 0,
+    unmovedPoints: 0,
     frames: [],
     subjects: [],
     sequences: [],
@@ -49,11 +98,21 @@ export function scoreBlock(contest: Contest, scorer: FaceScorer, entries: string
   const add = (entry: Entry): keyof LeftOut | undefined => {
     const [frameId, subjectId, sequence, adaptedOn, reference] = entry;
     if (adaptedOn) return 'adaptedOn';
+    if (reference === 0) return 'changed';
     const [labels = [], ...found] = reference ? contest.faces(entry).map(landmarksIn) : [];
     if (labels.length === 0) return 'unlabelled';
     if (![labels, ...found].every((all) => all.every((one) => scorer.accepts(one)))) return 'otherScheme';
-    const faces = scorer.score(labels, found);
-    block.unscored += labels.length - faces.length;
+    const scored = scorer.score(labels, found);
+    block.unscored += labels.length - scored.length;
+    const isSource = (contender: number): boolean =>
+      scored.some((face) => isFromPrediction(face, contender)) && contest.mayHaveLabelled(contender, entry);
+    if (found.keys().some(isSource)) {
+      block.fromPrediction++;
+      if (!includeSeen) return 'fromPrediction';
+    }
+    if (scorer.movedOnly) for (const face of scored) countSharedStart(block, face);
+    const faces = scored.filter(({ points }) => points.length > 0);
+    if (faces.length === 0 && scored.length > 0) return 'unchanged';
     for (const { label, length, points, fits, scores } of faces) {
       if (block.frames.length % EXAMPLE_SPACING === 0 || block.frames.length < 8) block.examples.push(label);
       block.frames.push(frameId);

@@ -87,13 +87,14 @@ export function summaryTables(comparison: PoseComparison): ReportTable[] {
 }
 
 export function poseReport(comparison: PoseComparison): Report {
-  const { datasets, frames, withTruth, methods, warnings, notes } = comparison;
+  const { datasets, filter, frames, withTruth, methods, warnings, notes } = comparison;
   return {
     title: 'Head pose',
     facts: [
       ['Data', datasets.join(', ')],
       ['Frames', String(frames)],
     ],
+    filter,
     notes: [...warnings, ...notes],
     tables: [...summaryTables(comparison), ...(withTruth > 0 ? methods.map(confusionTable) : [])],
     figures: [],

@@ -2,19 +2,25 @@ import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
 import type { PoseScoresRequest } from '../../../contracts/pose-tasks.ts';
 import { storedClasses } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
+import { allSeen, seenOutcomes } from '../../../core/metrics/seen-tally.ts';
 import { sum } from '../../../core/numbers.ts';
 import { ANGLES, PoseTally, type Angle, type PoseScores } from '../../../core/pose/pose-tally.ts';
 import type { HeadPose } from '../../../core/records/frame.ts';
 import { breathe } from '../breathe.ts';
 import { datasetById } from '../datasets.ts';
+import { filterText } from '../filter-text.ts';
 import { METADATA_PREFIX, poseColumn, readColumn, type Block } from '../frame-columns.ts';
 import type { Library } from '../library.ts';
 import type { PackedColumn } from '../packed-column.ts';
 import { Selection } from '../selection.ts';
 import { notEstimated } from './estimate.ts';
 
+const LEARNT_LAYOUT = "Pointing'04";
+
 export interface PoseComparison {
   datasets: string[];
+  /** Which frames were chosen, in words; absent if all were. */
+  filter?: string;
   /** Frames that every method has estimated, which are all that the scores describe. */
   frames: number;
   leftOut: number;
@@ -86,13 +92,33 @@ function blockTally(
 
 type Counted = Omit<PoseComparison, 'warnings' | 'notes'>;
 
-function warningsOn({ methods }: Counted, layouts: string[]): string[] {
-  const signs = ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed)).map(
+function signWarnings({ methods }: Counted): string[] {
+  return ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed)).map(
     (angle) =>
       `The estimated ${angle} falls as the true one rises, so the two may count it in opposite ways.`,
   );
-  const seen = "The bundled models learnt from the subjects of Pointing'04, which flatters these scores.";
-  return layouts.includes("Pointing'04") ? [...signs, seen] : signs;
+}
+
+/** The frames to score, which unless asked for are not those of the database that taught the bundled models. */
+function framesToScore(
+  library: Library,
+  { filter, includeSeen = false }: PoseScoresRequest,
+): { selection: Selection; warnings: string[] } {
+  const chosen = new Selection(library, filter);
+  const counts = chosen.countByDataset();
+  const isLearnt = (id: number): boolean =>
+    (JSON.parse(datasetById(library, id).layouts) as string[]).includes(LEARNT_LAYOUT);
+  const learnt = [...counts.keys()].filter(isLearnt);
+  if (learnt.length === 0) return { selection: chosen, warnings: [] };
+  const seen = sum(learnt.map((id) => counts.get(id)!));
+  const warnings = [
+    `The bundled models learnt from the subjects of ${LEARNT_LAYOUT}.`,
+    ...seenOutcomes({ seen, fromPrediction: 0 }, includeSeen),
+  ];
+  if (includeSeen) return { selection: chosen, warnings };
+  const datasetIds = [...counts.keys()].filter((id) => !learnt.includes(id));
+  if (datasetIds.length === 0) throw allSeen(warnings);
+  return { selection: new Selection(library, { ...filter, datasetIds }), warnings };
 }
 
 function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: readonly Angle[]): string[] {
@@ -110,15 +136,17 @@ function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: rea
 /** Each method's classes and angles against the true angles in the frames' metadata. */
 export async function comparePoses(library: Library, request: PoseScoresRequest): Promise<PoseComparison> {
   // All is read at one moment; other requests get through while it is counted.
-  const { selected, datasets, tallies, blocks } = library.read(() => {
-    const selection = new Selection(library, request.filter);
+  const { selected, datasets, tallies, blocks, seenWarnings } = library.read(() => {
+    const { selection, warnings } = framesToScore(library, request);
     const hasLooked = (method: PoseMethod): boolean =>
       selection.tally(poseColumn({ method, field: 'class' })).size > 0;
     const idle = request.methods?.find((method) => !hasLooked(method));
     const chosen = request.methods ?? poseMethods.filter(hasLooked);
+    if (chosen.length === 0 && warnings.length > 0 && !request.includeSeen) throw allSeen(warnings);
     if (idle || chosen.length === 0) throw notEstimated(idle);
     const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
     return {
+      seenWarnings: warnings,
       selected: selection.count,
       datasets: Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id)),
       tallies,
@@ -142,10 +170,10 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
     withTruth: sum(methods[0]!.confusion.flat()),
     methods,
   };
-  const layouts = datasets.flatMap((dataset) => JSON.parse(dataset.layouts) as string[]);
   return {
     ...comparison,
-    warnings: warningsOn(comparison, layouts),
+    filter: filterText(library, request.filter),
+    warnings: [...signWarnings(comparison), ...seenWarnings],
     notes: notesOn(comparison, request.reversed),
   };
 }

@@ -120,8 +120,10 @@ test('groupings and picks score nothing, and an edit scores only its neighbours 
     [0, 10, 20, 30, 40, 50, 60, 70].map((low) => [`${low} to ${low + 9}`, 150]),
   );
 
-  label(library, 700, 'aaa', 0.5);
-  expect((await api.compare.runs.query({ runIds })).runs[0].scores.nme).toEqual(near((0.5 * 1199) / 1200));
+  label(library, 700, 'aaa', 0.25);
+  expect((await api.compare.runs.query({ runIds })).runs[0].scores.nme).toEqual(
+    near((0.5 * 1199 + 0.25) / 1200),
+  );
   expect(scoring.mock.calls.length).toBeLessThan(1500);
 });
 
@@ -141,16 +143,20 @@ test("two people are compared on each one's latest own version of the frames tha
   expect(await api.compare.runs.query({ authors })).toMatchObject({
     referenceName: 'aaa',
     frameIds: [1, 2],
+    leftOut: { unchanged: 1 },
     runs: [{ name: 'bbb', kind: 'person', scores: { nme: near(0.3) } }],
   });
   expect((await api.compare.frame.query({ authors, frameId: 2 })).reference[0].landmarks.points[0]).toBe(5);
-  expect(await api.compare.authors.query()).toEqual(authors.map((author) => ({ author, frames: 3 })));
+  expect(await api.compare.authors.query()).toEqual([
+    { author: 'bbb', frames: 4 },
+    { author: 'aaa', frames: 3 },
+  ]);
   await expect(api.compare.runs.query({ authors: ['aaa', 'aaa'] })).rejects.toThrow('two different');
   const [good, misspelt] = await Promise.all(
     ['bbb', 'rob'].map((name) => cli('compare', '--reference', 'aaa', '--labeller', name, '--library', dir)),
   );
   expect(good.stdout).toMatch(/bbb +4\.24 %/);
-  expect(misspelt.stderr).toContain('Known: aaa, bbb');
+  expect(misspelt.stderr).toContain('Known: bbb, aaa');
 });
 
 test('the command prints differences and breakdowns, and writes tables and curves', async () => {

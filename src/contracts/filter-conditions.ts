@@ -1,0 +1,83 @@
+import type { FrameFilter } from './library.ts';
+import { poseFieldName, poseFields } from './stored-pose.ts';
+import { abridged, capitalised, counted, percent } from '../core/wording.ts';
+
+/** One condition of a filter, in words, and the filter without it. */
+export interface Condition {
+  text: string;
+  without: FrameFilter;
+}
+
+export const SOURCE_FLAGS = {
+  changed: 'Source changed',
+  missing: 'Source missing',
+  broken: 'Unreadable',
+} as const;
+
+export function withEntry<Value>(
+  record: Record<string, Value> | undefined,
+  key: string,
+  value: Value | undefined,
+): Record<string, Value> | undefined {
+  const others = Object.entries(record ?? {}).filter(([other]) => other !== key);
+  const entries = value === undefined ? others : [...others, [key, value] as const];
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Undefined once its last condition is gone. */
+export function withPose(pose: NonNullable<FrameFilter['pose']>): FrameFilter['pose'] {
+  return (pose.yaw ?? pose.pitch ?? pose.roll ?? pose.classes) && pose;
+}
+
+function rangeText(
+  { min, max }: { min?: number; max?: number },
+  written: (value: number) => string = String,
+): string {
+  if (min === undefined) return max === undefined ? 'any' : `up to ${written(max)}`;
+  return max === undefined ? `from ${written(min)}` : `${written(min)} to ${written(max)}`;
+}
+
+/** All conditions but those on datasets and subjects, which the tree and the picker show by name. */
+export function conditionsOf(filter: FrameFilter): Condition[] {
+  const conditions: Condition[] = [];
+  const add = (text: string, removal: FrameFilter): void =>
+    void conditions.push({ text, without: { ...filter, ...removal } });
+  if (filter.frameIds) add(counted(filter.frameIds.length, 'chosen frame'), { frameIds: undefined });
+  for (const [key, title] of [
+    ['splits', 'Split'],
+    ['sequences', 'Sequence'],
+    ['statuses', 'Status'],
+    ['tags', 'Tags'],
+  ] as const) {
+    if (filter[key]) add(`${title}: ${abridged(filter[key])}`, { [key]: undefined });
+  }
+  for (const key of ['groups', 'metadata'] as const) {
+    const fields: FrameFilter['metadata'] = filter[key];
+    for (const [name, wanted] of Object.entries(fields ?? {})) {
+      const values = Array.isArray(wanted) ? abridged(wanted.map(String)) : rangeText(wanted);
+      add(`${name}: ${values}`, { [key]: withEntry(fields, name, undefined) });
+    }
+  }
+  const { pose } = filter;
+  if (pose && !withPose(pose)) add(`Pose estimated by ${pose.method}`, { pose: undefined });
+  for (const field of pose ? poseFields : []) {
+    const key = field === 'class' ? 'classes' : field;
+    const wanted = pose![key];
+    if (!wanted) continue;
+    const values = Array.isArray(wanted) ? abridged(wanted) : rangeText(wanted, (angle) => `${angle}°`);
+    const title = capitalised(poseFieldName({ ...pose!, field }));
+    add(`${title}: ${values}`, { pose: withPose({ ...pose!, [key]: undefined }) });
+  }
+  if (filter.error) add(`Error: ${rangeText(filter.error, percent)}`, { error: undefined });
+  if (filter.confidence) add(`Confidence: ${rangeText(filter.confidence)}`, { confidence: undefined });
+  if (filter.text) add(`Name holds “${filter.text}”`, { text: undefined });
+  if (filter.excluded)
+    add({ hide: 'Without excluded', show: 'With excluded', only: 'Excluded only' }[filter.excluded], {
+      excluded: undefined,
+    });
+  for (const [key, title] of Object.entries({ labelled: 'Labelled', ...SOURCE_FLAGS })) {
+    const wanted = filter[key as keyof FrameFilter];
+    if (wanted !== undefined) add(wanted ? title : `Not: ${title.toLowerCase()}`, { [key]: undefined });
+  }
+  return conditions;
+}

@@ -1,0 +1,37 @@
+import type { CheckedFrame } from '../../contracts/evaluation.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
+import { seenData, SeenIndex, surer, type Seen } from '../../core/seen/seen-data.ts';
+
+type Located = Pick<CheckedFrame, 'subject' | 'media' | 'seen'>;
+
+/** How each of some models knows a frame, by its card and by the library that the frame comes from. */
+export class SeenCheck {
+  private readonly byCard: SeenIndex[];
+  /** A library knows better than a card's bare names who they are. */
+  private readonly withoutBareNames: SeenIndex[];
+
+  constructor(cards: readonly ModelCard[]) {
+    const data = cards.map(seenData);
+    this.byCard = data.map((parts) => new SeenIndex(parts));
+    this.withoutBareNames = data.map(
+      (parts) =>
+        new SeenIndex(
+          parts.map((part) => ({ ...part, subjects: part.subjects.filter(({ origin }) => origin) })),
+        ),
+    );
+  }
+
+  /** A training picture gives its subject away, so an answer is final only once every frame has been asked about. */
+  of(frame: Located, digest?: string): (Seen | undefined)[] {
+    return this.byCard.map((index, model) => {
+      const inLibrary = frame.seen?.[model];
+      if (inLibrary === undefined) return index.of(frame, digest);
+      return surer(inLibrary ?? undefined, this.withoutBareNames[model]!.of(frame, digest));
+    });
+  }
+}
+
+/** Such a frame is never scored: the model has been given the answer. */
+export function isAdaptedOn(seen: Seen | undefined): boolean {
+  return seen?.step === 'adaptation' && !seen.teacher;
+}
