@@ -1,5 +1,5 @@
 import type { Sharp } from 'sharp';
-import type { ShownSize } from '../../core/image/pixel-grid.ts';
+import { pixelAspectOf, type ShownSize } from '../../core/image/pixel-grid.ts';
 import type { Media } from '../../core/records/frame.ts';
 import { namingFaults } from './media-fault.ts';
 import type { Raster, Size } from './raster.ts';
@@ -39,17 +39,16 @@ export function readPicture(media: Media, maxSide = Infinity): Promise<EncodedPi
   });
 }
 
-async function encode(
-  image: Sharp,
-  { width, height, stored }: ShownSize,
-  maxSide: number,
-): Promise<EncodedPicture> {
+async function encode(image: Sharp, size: ShownSize, maxSide: number): Promise<EncodedPicture> {
+  const { width, height } = size;
   if (Math.max(width, height) > maxSide) image.resize(maxSide, maxSide, { fit: 'inside' });
   // Landmarks are placed on the larger pictures at high zoom. Optimised coding would double the time.
   const quality = maxSide <= THUMBNAIL_SIDE ? { quality: 80 } : { quality: 95, chromaSubsampling: '4:4:4' };
   const bytes = await image.jpeg({ ...quality, optimiseCoding: false }).toBuffer();
-  const size = stored
-    ? { ...stored, pixelAspect: (width * stored.height) / (height * stored.width) }
-    : { width, height };
-  return { bytes, contentType: 'image/jpeg', ...size };
+  return {
+    bytes,
+    contentType: 'image/jpeg',
+    ...(size.stored ?? { width, height }),
+    pixelAspect: pixelAspectOf(size),
+  };
 }

@@ -6,12 +6,14 @@ import {
   AV_CODEC_ID_MPEG4,
   AV_CODEC_ID_VP8,
   AV_NOPTS_VALUE,
+  AV_PKT_DATA_DISPLAYMATRIX,
   AV_PKT_DATA_PALETTE,
   AV_PKT_FLAG_DISCARD,
 } from 'node-av/constants';
 import { InputError } from '../../core/errors.ts';
+import type { ShownSize } from '../../core/image/pixel-grid.ts';
 import { versionOf } from './open-files.ts';
-import type { Size } from './raster.ts';
+import { shownSize } from './video-geometry.ts';
 import { indexing } from './video-progress.ts';
 import { VideoStream } from './video-stream.ts';
 
@@ -31,8 +33,9 @@ export interface Keyframe {
 
 /** Which packet holds which frame. Frames are counted in presentation order. */
 export interface VideoIndex {
-  /** The stored size that the video starts with. */
-  size: Size;
+  /** What the video starts with, before it is turned upright. */
+  size: ShownSize;
+  displayMatrix: Buffer | null;
   /** For each packet, its frame, or -1 if it is never shown. */
   frameOfPacket: Int32Array;
   /** For each frame, the keyframe from which it can be decoded. */
@@ -52,8 +55,9 @@ export function videoIndex(path: string): Promise<VideoIndex> {
 }
 
 async function buildIndex(path: string): Promise<VideoIndex> {
-  const { size, times, hidden, keyframes, ...packets } = await withStream(path, listPackets);
-  const timesTellOrder = packets.timesTellOrder && !(await withStream(path, mayStoreFields));
+  const { times, hidden, keyframes, ...packets } = await withStream(path, listPackets);
+  const { size, displayMatrix, mayStoreFields } = await withStream(path, describeStart);
+  const timesTellOrder = packets.timesTellOrder && !mayStoreFields;
   const order = timesTellOrder
     ? times.map((_, packet) => packet).sort((a, b) => times[a]! - times[b]!)
     : await withStream(path, decodedOrder);
@@ -69,7 +73,7 @@ async function buildIndex(path: string): Promise<VideoIndex> {
     if (start && !hidden.has(packet)) frameOfPacket[packet] = startOfFrame.push(start) - 1;
   }
   if (startOfFrame.length === 0) throw new InputError('the video has no frames');
-  return { size, frameOfPacket, startOfFrame, keyframes };
+  return { size, displayMatrix, frameOfPacket, startOfFrame, keyframes };
 }
 
 async function withStream<T>(
@@ -85,7 +89,6 @@ async function withStream<T>(
 }
 
 interface Packets {
-  size: Size;
   times: number[];
   /** Decoded only for the sake of others: cut by an edit list, or VP8's reference pictures. */
   hidden: Set<number>;
@@ -95,11 +98,10 @@ interface Packets {
 
 async function listPackets(stream: VideoStream, path: string): Promise<Packets> {
   const { packet } = stream;
-  const { codecId, videoDelay, width, height } = stream.track.codecpar;
+  const { codecId, videoDelay } = stream.track.codecpar;
   // AVI stores no presentation times, so FFmpeg only guesses those of reordered frames.
   const guessed = stream.format.iformat?.name === 'avi' && videoDelay > 0;
   const packets: Packets = {
-    size: { width, height },
     times: [],
     hidden: new Set(),
     keyframes: new Map(),
@@ -137,11 +139,20 @@ async function listPackets(stream: VideoStream, path: string): Promise<Packets> 
   return packets;
 }
 
-/** Camcorders may store each field of interlaced H.264 as a packet, so that two packets make one frame. */
-async function mayStoreFields(stream: VideoStream): Promise<boolean> {
-  if (stream.track.codecpar.codecId !== AV_CODEC_ID_H264) return false;
+interface Start extends Pick<VideoIndex, 'size' | 'displayMatrix'> {
+  /** Camcorders may store each field of interlaced H.264 as a packet, so that two packets make one frame. */
+  mayStoreFields: boolean;
+}
+
+async function describeStart(stream: VideoStream): Promise<Start> {
+  const { codecpar } = stream.track;
   using picture = await stream.nextPicture();
-  return Boolean(picture && picture.flags & AV_FRAME_FLAG_INTERLACED);
+  if (!picture) throw new InputError('the video has no frames');
+  return {
+    size: shownSize({ width: picture.width, height: picture.height }, stream.pixelAspect(picture)),
+    displayMatrix: codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX),
+    mayStoreFields: codecpar.codecId === AV_CODEC_ID_H264 && (picture.flags & AV_FRAME_FLAG_INTERLACED) !== 0,
+  };
 }
 
 async function decodedOrder(stream: VideoStream, path: string): Promise<number[]> {

@@ -68,34 +68,3 @@ export async function rasterOfPicture(
   const format = channels === 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
   return { ...size, channels, pixels: await converted(picture, size, format, scaler) };
 }
-
-/**
- * Applies a display matrix, which sends the stored pixel (x, y) to (a x + c y, b x + d y), rounded to the
- * nearest quarter turn or mirror image.
- */
-export function upright(raster: Raster, displayMatrix: Buffer | null): Raster {
-  if (!displayMatrix || displayMatrix.length < 36) return raster;
-  const [a, b, c, d] = [0, 4, 12, 16].map((at) => displayMatrix.readInt32LE(at)) as [
-    number,
-    number,
-    number,
-    number,
-  ];
-  const turned = Math.abs(b) > Math.abs(a);
-  const xBackwards = (turned ? b : a) < 0;
-  const yBackwards = (turned ? c : d) < 0;
-  if (!turned && !xBackwards && !yBackwards) return raster;
-
-  const { width, height, stored, channels, pixels } = raster;
-  const [xStep, yStep] = turned ? [height, 1] : [1, width];
-  const shown = new Uint8Array(pixels.length);
-  for (let y = 0, from = 0; y < height; y++) {
-    const row = (yBackwards ? height - 1 - y : y) * yStep;
-    for (let x = 0; x < width; x++) {
-      const to = channels * (row + (xBackwards ? width - 1 - x : x) * xStep);
-      for (let channel = 0; channel < channels; channel++) shown[to + channel] = pixels[from++]!;
-    }
-  }
-  const turn = (size: Size): Size => (turned ? { width: size.height, height: size.width } : size);
-  return { ...turn({ width, height }), stored: stored && turn(stored), channels, pixels: shown };
-}

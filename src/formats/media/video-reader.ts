@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { AV_PKT_DATA_DISPLAYMATRIX } from 'node-av/constants';
 import { SoftwareScaleContext, type Frame } from 'node-av/lib';
 import { InputError } from '../../core/errors.ts';
 import type { Raster } from './raster.ts';
 import { videoIndex, type Keyframe, type VideoIndex } from './video-index.ts';
-import { rasterOfPicture, upright } from './video-picture.ts';
+import { centredIn, sizeWithin, upright } from './video-geometry.ts';
+import { rasterOfPicture } from './video-picture.ts';
 import { VideoStream } from './video-stream.ts';
 
 /** Pictures just decoded are kept, for stepping back and for reads that arrive out of turn. */
@@ -42,14 +42,11 @@ export class VideoReader {
 
   async read(frame: number, channels: 1 | 3): Promise<Raster> {
     const picture = await this.picture(frame);
-    const { size } = this.index;
-    // As in a player's window, a video keeps the height that it starts with.
-    const width = Math.round(
-      (size.height * picture.width * this.stream.pixelAspect(picture)) / picture.height,
-    );
-    const raster = await rasterOfPicture(picture, { width, height: size.height }, channels, this.scaler);
-    if (width !== size.width) raster.stored = size;
-    return upright(raster, this.stream.track.codecpar.getCodedSideData(AV_PKT_DATA_DISPLAYMATRIX));
+    const { size, displayMatrix } = this.index;
+    // As in a player's window, a video keeps the size that it starts with.
+    const shape = (picture.width * this.stream.pixelAspect(picture)) / picture.height;
+    const raster = await rasterOfPicture(picture, sizeWithin(size, shape), channels, this.scaler);
+    return upright({ ...centredIn(size, raster), stored: size.stored }, displayMatrix);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,8 @@
+import type { ShownSize } from '../../core/image/pixel-grid.ts';
 import { namingFaults } from './media-fault.ts';
 import { openFiles } from './open-files.ts';
 import type { Raster } from './raster.ts';
+import { uprightSize } from './video-geometry.ts';
 
 // FFmpeg is loaded on first use: most folders hold no video.
 const withReader = openFiles(async (path) => (await import('./video-reader.ts')).VideoReader.open(path));
@@ -10,6 +12,15 @@ export function countVideoFrames(path: string): Promise<number> {
   return namingFaults({ path }, async () => {
     const { videoIndex } = await import('./video-index.ts');
     return (await videoIndex(path)).startOfFrame.length;
+  });
+}
+
+/** The size of every frame. */
+export function videoSize(path: string): Promise<ShownSize> {
+  return namingFaults({ path }, async () => {
+    const { videoIndex } = await import('./video-index.ts');
+    const { size, displayMatrix } = await videoIndex(path);
+    return uprightSize(size, displayMatrix);
   });
 }
 

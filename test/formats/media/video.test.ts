@@ -38,7 +38,6 @@ test.each([
   ['camcorder.m2ts', 0],
   ['b-frames.mpg', 0],
   ['plain.wmv', 0],
-  ['intra-refresh.mkv', 0],
   ['log.mp4', 0],
   ['infrared.mkv', 0],
   ['wide-pixels.mp4', 0],
@@ -57,6 +56,15 @@ test.each([
     await reader.close();
   }
   await expect(readGrey({ path, frame: count })).rejects.toThrow(`has only ${count} frames`);
+});
+
+test('a stream that refreshes slowly can be stepped through backwards', async () => {
+  const path = fixture('slow-refresh.mp4');
+  const inOrder = await Promise.all(span(0, 129).map((frame) => readGrey({ path, frame })));
+  const reader = await VideoReader.open(path);
+  onTestFinished(() => reader.close());
+  for (const frame of span(129, 0))
+    expect(Buffer.compare((await reader.read(frame, 1)).pixels, inOrder[frame].pixels)).toBe(0);
 });
 
 test('a palette holds for every frame, whichever is read first', async () => {
