@@ -53,17 +53,19 @@ function detected(api: Api, frameId: number): Promise<FaceJson[]> {
 
 /** Times a correction from its sending until the subject's model has learnt it, and until the others are refitted. */
 async function correct(api: Api, frameId: number, faces: FaceJson[], visible: number[]): Promise<Timing> {
+  const shown = { frameId, model: MODEL };
+  await api.personalisation.open.mutate({ ...shown, visible });
   const start = performance.now();
   await save(api, frameId, faces, 'corrected');
-  let teaching = (await api.editing.teach.mutate({ frameId, model: MODEL, visible }))!;
+  let status = (await api.personalisation.status.query(shown))!;
   const learnt = performance.now() - start;
-  const refusal = teaching.fault ?? teaching.lessons.find(({ id }) => id === frameId)!.refusal;
+  const refusal = status.fault ?? status.corrections.find(({ id }) => id === frameId)!.refusal;
   if (refusal) throw new Error(refusal);
-  while (teaching.waiting > 0) {
+  while (status.waiting > 0) {
     await pause(20);
-    teaching = (await api.editing.teach.mutate({ frameId, model: MODEL, visible }))!;
+    status = (await api.personalisation.status.query(shown))!;
   }
-  return { learnt, rate: (1000 * teaching.refitted) / (performance.now() - start) };
+  return { learnt, rate: (1000 * status.refitted) / (performance.now() - start) };
 }
 
 function timeRows(what: string, timings: readonly Timing[]): BenchRow[] {
@@ -103,7 +105,7 @@ async function* benchPhotos(api: Api, faces: string): AsyncGenerator<BenchRow> {
   for (const { id } of (await api.subjects.list.query({ filter })).slice(0, SUBJECTS)) {
     const frames = new Random(id).shuffled(await framesOf(api, { subjectIds: [id] }));
     // As Annotate does on opening a frame.
-    await api.editing.teach.mutate({ frameId: frames[0]!.id, model: MODEL });
+    await api.personalisation.open.mutate({ frameId: frames[0]!.id, model: MODEL });
     for (const frame of frames) await save(api, frame.id, await detected(api, frame.id), 'predicted');
     const scored = frames.splice(SCORED_AFTER.at(-1)!);
     errors[0]! += (await errorOf(api, scored)) / SUBJECTS;

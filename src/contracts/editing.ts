@@ -34,8 +34,6 @@ const box = faceJson.shape.box.unwrap();
 export const suggestion = z.object({
   frameId: id,
   model: name,
-  /** Whether the model first learns from the subject's other corrected and approved frames. */
-  teach: z.boolean().default(true),
   scheme: z.string(),
   start: z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('detect') }),
@@ -49,8 +47,8 @@ export const suggestion = z.object({
 });
 export type Suggestion = z.infer<typeof suggestion>;
 
-/** `visible` are the frames to refit first, in that order. */
-export const teachingRequest = suggestion
-  .pick({ frameId: true, model: true, teach: true })
+/** The frame that Annotate shows, and the model under Start from. `visible` are the frames to refit first, in order. */
+export const annotatedFrame = suggestion
+  .pick({ frameId: true, model: true })
   .extend({ visible: z.array(id).max(1000).default([]) });
-export type TeachingRequest = z.infer<typeof teachingRequest>;
+export type AnnotatedFrame = z.infer<typeof annotatedFrame>;

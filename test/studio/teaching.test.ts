@@ -26,8 +26,7 @@ test('approving a frame refits the others, Undo takes that back, and the model c
 
   await button('Keep as a model…').click();
   await press('Keep');
-  await shown(page.getByRole('dialog')).toContainText('1 frame used, 0 refused');
-  await press('Done');
+  await shown(page.getByText('Kept “views68 for aaa”')).toBeVisible();
   await button('Models').click();
   await page.getByRole('button', { name: /^views68 for aaa/ }).click();
   await button('Roll back: views68 for aaa').click();

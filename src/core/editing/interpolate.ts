@@ -1,4 +1,4 @@
-import { landmarksOf, type Face, type Landmarks } from '../records/frame.ts';
+import type { Face, Landmarks } from '../records/frame.ts';
 import { angleOf, compose, IDENTITY, invert, scaleOf, similarity, transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { boundingBox, boxCentre, distance, type Point } from '../shapes/shape.ts';
@@ -7,21 +7,58 @@ function centreOf({ points }: Landmarks): Point {
   return boxCentre(boundingBox(points));
 }
 
-/** The same faces in two frames, whatever their order: nearest first, each used once. */
-export function pairFaces(from: readonly Face[], to: readonly Face[]): [Landmarks, Landmarks][] {
-  const [starts, ends] = [from, to].map((faces) => landmarksOf({ faces }));
-  const candidates = starts!
-    .flatMap((start) => ends!.map((end) => ({ start, end, gap: distance(centreOf(start), centreOf(end)) })))
-    .filter(({ start, end, gap }) => start.scheme === end.scheme && Number.isFinite(gap))
+/** Pairs faces by place, whatever their order: nearest first, each used once. */
+function pairByPlace(
+  from: readonly Face[],
+  to: readonly Face[],
+  mayPair: (start: Face, end: Face) => boolean = () => true,
+): Map<Face, Face> {
+  const place = ({ landmarks, box }: Face): Point => (landmarks ? centreOf(landmarks) : boxCentre(box!));
+  const candidates = from
+    .flatMap((start) => to.map((end) => ({ start, end, gap: distance(place(start), place(end)) })))
+    .filter(({ start, end, gap }) => Number.isFinite(gap) && mayPair(start, end))
     .sort((a, b) => a.gap - b.gap);
-  const partners = new Map<Landmarks, Landmarks>();
-  const taken = new Set<Landmarks>();
+  const partners = new Map<Face, Face>();
+  const taken = new Set<Face>();
   for (const { start, end } of candidates) {
     if (partners.has(start) || taken.has(end)) continue;
     partners.set(start, end);
     taken.add(end);
   }
-  return starts!.filter((start) => partners.has(start)).map((start) => [start, partners.get(start)!]);
+  return partners;
+}
+
+export interface KeyframeFaces {
+  pairs: [Landmarks, Landmarks][];
+  /** Those that only one of the keyframes has. */
+  unpaired: Face[];
+}
+
+/** The same faces in two keyframes. */
+export function pairFaces(from: readonly Face[], to: readonly Face[]): KeyframeFaces {
+  const partners = pairByPlace(
+    from,
+    to,
+    (a, b) => !!a.landmarks && a.landmarks.scheme === b.landmarks?.scheme,
+  );
+  const paired = new Set([...partners].flat());
+  return {
+    pairs: from
+      .filter((face) => partners.has(face))
+      .map((face) => [face.landmarks!, partners.get(face)!.landmarks!]),
+    unpaired: [...from, ...to].filter((face) => !paired.has(face)),
+  };
+}
+
+/** A frame's faces with the keyframes' pairs at `t` in place of their own. Other people's faces stay. */
+export function withInterpolated(
+  faces: readonly Face[],
+  { pairs, unpaired }: KeyframeFaces,
+  t: number,
+): Face[] {
+  const blended: Face[] = pairs.map(([start, end]) => ({ landmarks: between(start, end, t) }));
+  const partners = pairByPlace(faces, [...blended, ...unpaired]);
+  return [...blended, ...faces.filter((face) => !blended.includes(partners.get(face)!))];
 }
 
 /**

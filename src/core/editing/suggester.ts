@@ -1,13 +1,11 @@
-import { personalOf, sdmsOf } from '../adaptation/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import type { AnyModel } from '../models/any-model.ts';
 import { poseOfShape } from '../pose/shape-angles.ts';
 import type { Landmarks } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
-import type { Model } from '../sdm/model.ts';
+import type { Model, Personal } from '../sdm/model.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { pointMapping } from '../shapes/schemes.ts';
 import { pointCount, presentPoints, type Box, type Shape } from '../shapes/shape.ts';
@@ -62,10 +60,10 @@ export class Suggester {
         : new FaceFinder(detector, stances[0]!.cascade, model.card.repeats);
   }
 
-  /** From now on, suggests as `model` would, which is its own model after other lessons. */
-  personalise(model: AnyModel): void {
+  /** Replaces what each of the model's SDMs has learnt of a person. */
+  personalise(personals: readonly Personal[]): void {
     const cascades = [...new Set(this.stances.map(({ cascade }) => cascade))];
-    sdmsOf(model).forEach((sdm, view) => cascades[view]!.personalise(personalOf(sdm)));
+    personals.forEach((personal, view) => cascades[view]!.personalise(personal));
   }
 
   /** Whether the models alone place every point of `scheme`. */

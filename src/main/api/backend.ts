@@ -2,13 +2,13 @@ import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
+import { PersonalisationService } from '../features/personalise/service.ts';
 import { JobQueue } from '../jobs/queue.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
 import { backUpIfDue } from '../library/upkeep/backups.ts';
 import { Library } from '../library/library.ts';
 import { LiveLane } from '../library/live-lane.ts';
 import { framePicture } from '../library/pictures.ts';
-import { Teacher } from '../library/teaching/teacher.ts';
 import { oneLine } from '../one-line.ts';
 import type { Context } from './procedures.ts';
 import { api } from './router.ts';
@@ -38,7 +38,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
     library,
     queue: new JobQueue(library, { background }),
     quickLane: new WorkerProcess(),
-    teacher: new Teacher(library),
+    personalisation: new PersonalisationService(library),
     liveLane: new LiveLane(library),
   };
   const app = new Hono();
@@ -80,7 +80,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
       await context.liveLane.close();
       await context.queue.close();
       context.quickLane.close();
-      await context.teacher.close();
+      await context.personalisation.close();
       await backUpNext();
       library.close();
     },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { edit, knownFrame, suggestion, teachingRequest } from '../../contracts/editing.ts';
+import { edit, knownFrame, suggestion } from '../../contracts/editing.ts';
 import { frameFilter, frameSort, id } from '../../contracts/library.ts';
 import { framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.ts';
 import { joinedFrame } from '../library/frames.ts';
@@ -7,7 +7,7 @@ import { interpolate } from '../library/keyframes.ts';
 import { Selection } from '../library/selection.ts';
 import { prepareSort, sortedPage } from '../library/sorting.ts';
 import { checkedFrame } from '../library/sources.ts';
-import { prepareSuggestions, suggestFaces, usualScheme } from '../library/suggestions.ts';
+import { suggestFaces, usualScheme } from '../library/suggestions.ts';
 import { procedure, router } from './procedures.ts';
 
 export const editing = router({
@@ -31,12 +31,9 @@ export const editing = router({
     .query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),
   suggest: procedure
     .input(suggestion)
-    .query(({ ctx, input, signal }) => suggestFaces(ctx.library, ctx.quickLane, input, signal)),
-  /** Brings the model of a frame's subject up to date with their labels, and refits their other frames. */
-  teach: procedure.input(teachingRequest).mutation(({ ctx, input }) => {
-    prepareSuggestions(ctx.library, ctx.quickLane, input);
-    return ctx.teacher.follow(input);
-  }),
+    .query(({ ctx, input, signal }) =>
+      suggestFaces(ctx.library, ctx.quickLane, ctx.personalisation.models, input, signal),
+    ),
   save: procedure.input(edit).mutation(async ({ ctx: { library }, input }) => {
     // The label is for the file as it is now, so an earlier change must not flag it later.
     if (joinedFrame(library, input.frameId)) await checkedFrame(library, input.frameId);
@@ -44,7 +41,7 @@ export const editing = router({
   }),
   interpolate: procedure
     .input(z.object({ frameId: id, overImported: z.boolean().default(false) }))
-    .mutation(({ ctx, input }) => interpolate(ctx.library, input.frameId, input.overImported)),
+    .mutation(({ ctx, input }) => interpolate(ctx.library, ctx.quickLane, input.frameId, input.overImported)),
   undoTitles: procedure.query(({ ctx }) => undoTitles(ctx.library)),
   undo: procedure.mutation(({ ctx }) => travel(ctx.library, 'undo')),
   redo: procedure.mutation(({ ctx }) => travel(ctx.library, 'redo')),

@@ -1,12 +1,12 @@
 import { initTRPC, TRPCError } from '@trpc/server';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
+import type { PersonalisationService } from '../features/personalise/service.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
 import { explained } from '../library/database.ts';
 import type { Library } from '../library/library.ts';
 import type { LiveLane } from '../library/live-lane.ts';
-import type { Teacher } from '../library/teaching/teacher.ts';
 import { oneLine } from '../one-line.ts';
 
 export interface Context {
@@ -14,7 +14,7 @@ export interface Context {
   queue: JobQueue;
   /** For what a person is waiting on; it never runs a long job. */
   quickLane: WorkerProcess;
-  teacher: Teacher;
+  personalisation: PersonalisationService;
   liveLane: LiveLane;
 }
 
@@ -23,8 +23,9 @@ const trpc = initTRPC.context<Context>().create({ isDev: false });
 export const router = trpc.router;
 
 /** Every error reaches the caller as one line; the user's own faults are bad requests. */
-export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
+export const procedure = trpc.procedure.use(async ({ ctx, next, type }) => {
   const result = await next();
+  if (type === 'mutation') ctx.personalisation.wake();
   if (result.ok) return result;
   const cause = explained(result.error.cause ?? result.error, ctx.library.db.name);
   const mistake = cause instanceof InputError || cause instanceof z.ZodError;

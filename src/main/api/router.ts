@@ -1,3 +1,4 @@
+import { personalisation } from '../features/personalise/routes.ts';
 import { backups, conflicts, duplicates, filters, library } from './curation-routes.ts';
 import { filesRouter } from './files.ts';
 import { datasets, frames, labels, subjects } from './frame-routes.ts';
@@ -29,6 +30,7 @@ export const api = router({
   compare,
   jobs,
   editing,
+  personalisation,
   inspect,
   schemes,
   experiments,

@@ -12,6 +12,7 @@ export { modelAgain, runAgain } from '../library/again.ts';
 export { backUp, listBackups, removeBackup } from '../library/upkeep/backups.ts';
 export { compareRuns } from '../library/compare.ts';
 export * from '../features/curate/services.ts';
+export * from '../features/personalise/services.ts';
 export { explained } from '../library/database.ts';
 export { datasetNamed, listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 export { listDuplicates } from '../library/upkeep/duplicates.ts';

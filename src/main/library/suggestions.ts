@@ -1,4 +1,4 @@
-import type { Suggestion, TeachingRequest } from '../../contracts/editing.ts';
+import type { Suggestion } from '../../contracts/editing.ts';
 import { faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
 import type { Start } from '../../core/editing/suggester.ts';
@@ -6,15 +6,15 @@ import { spreadIndexes } from '../../core/numbers.ts';
 import type { Landmarks } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
+import type { PersonalModelCache } from '../features/personalise/personal-model-cache.ts';
+import { scopeOf } from '../features/personalise/scope.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
-import { frameById, mediaOf, stampOf } from './frames.ts';
+import { mediaOf, stampOf } from './frames.ts';
 import { currentLabel } from './labels.ts';
 import type { Library } from './library.ts';
-import { existingModelSource } from './models.ts';
 import { Selection } from './selection.ts';
 import { checkedFrame } from './sources.ts';
 import { faceFromJson, landmarksIn } from './stored-faces.ts';
-import { lessonsFor } from './teaching/lessons.ts';
 
 const EXAMPLES = 200;
 
@@ -48,30 +48,23 @@ function startOf({ start, scheme }: Suggestion): Start {
   };
 }
 
-/** Has the worker learn a frame's lessons before a person waits for a suggestion, which would report any failure. */
-export function prepareSuggestions(library: Library, worker: WorkerProcess, request: TeachingRequest): void {
-  const model = existingModelSource(library, request.model);
-  const lessons = request.teach ? lessonsFor(library, frameById(library, request.frameId)) : [];
-  if (lessons.length > 0) worker.run('teach', { model, lessons }).catch(() => {});
-}
-
 /** Nothing is stored: the window saves what it takes as an edit. */
 export async function suggestFaces(
   library: Library,
   worker: WorkerProcess,
+  models: PersonalModelCache,
   request: Suggestion,
   signal?: AbortSignal,
 ): Promise<FaceJson[]> {
   const { scheme } = request;
-  const model = existingModelSource(library, request.model);
   const frame = await checkedFrame(library, request.frameId);
+  const { params } = await models.get(scopeOf(frame), request.model, frame.id);
   const faces = await worker.run(
     'suggest',
     {
       media: mediaOf(frame),
       stamp: stampOf(frame),
-      model,
-      lessons: request.teach ? lessonsFor(library, frame) : [],
+      ...params,
       scheme: schemeById(scheme),
       start: startOf(request),
     },

@@ -1,23 +1,23 @@
 import { useState, type ReactElement } from 'react';
 import { Text, TextInput } from '@mantine/core';
 import { api } from '../api/client.ts';
-import { useStudio } from '../app/studio.tsx';
+import { announce } from '../api/use-action.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import type { Editor } from './editor.ts';
-import type { Teaching } from './teach-panel.tsx';
+import type { Personalisation } from './teach-panel.tsx';
 
 export function KeepDialog({
-  pupil,
-  editor: { labels, state },
+  status: { name, subjectId },
+  editor,
   onClose,
-}: DialogProps & { pupil: Teaching['pupil']; editor: Editor }): ReactElement {
-  const { showJob } = useStudio();
-  const [subject, setSubject] = useState(pupil.name);
+}: DialogProps & { status: Personalisation; editor: Editor }): ReactElement {
+  const [subjectName, setSubjectName] = useState(name);
   const keep = async (): Promise<void> => {
-    showJob(
-      await labels.afterSaving(() => api.models.keep.mutate({ ...pupil, name: subject, model: state.model })),
-    );
+    const { labels, frame, state } = editor;
+    const request = { frameId: frame!.id, model: state.model, ...(subjectId === null && { subjectName }) };
+    const kept = await labels.afterSaving(() => api.personalisation.keep.mutate(request));
+    announce(`Kept “${kept.name}”. It is listed in Models.`);
     // The frames may have a subject now.
     await labels.load([...labels.state.frames.keys()]);
   };
@@ -25,20 +25,20 @@ export function KeepDialog({
     <FormDialog
       title="Keep what the model has learnt"
       action="Keep"
-      disabled={!subject.trim()}
+      disabled={!subjectName.trim()}
       onClose={onClose}
       onSubmit={keep}
     >
       <Text size="sm">
-        This adds a personal model to Models, made from all corrected and approved frames of {pupil.name}. It
-        can then be compared, exported and rolled back.
+        This adds the model that refits {name} to Models, exactly as it is now. It can then be used for
+        tracking, compared, exported and rolled back.
       </Text>
-      {pupil.subjectId === null && (
+      {subjectId === null && (
         <TextInput
           label="Subject"
           description="A personal model belongs to a subject, so the frames are assigned to this one."
-          value={subject}
-          onChange={({ currentTarget }) => setSubject(currentTarget.value)}
+          value={subjectName}
+          onChange={({ currentTarget }) => setSubjectName(currentTarget.value)}
         />
       )}
     </FormDialog>

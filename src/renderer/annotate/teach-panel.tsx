@@ -1,8 +1,9 @@
 import { useEffect, type ReactElement } from 'react';
 import { Anchor, Button, Group, Switch, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { api, type Outputs } from '../api/client.ts';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { api, trpc, type Outputs } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { count, counted, frameName } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
@@ -12,9 +13,9 @@ import { KeepDialog } from './keep-dialog.tsx';
 import { REACH, type Navigator } from './navigator.ts';
 import { useStore } from './store.ts';
 
-export type Teaching = NonNullable<Outputs['editing']['teach']>;
+export type Personalisation = NonNullable<Outputs['personalisation']['status']>;
 
-/** Frames that are only stepped over, and the steps of a held key, are not worth an update each. */
+/** Frames that are only stepped over, and the steps of a held key, are not worth a request each. */
 const SETTLE_MS = 100;
 const PROGRESS_MS = 200;
 
@@ -24,45 +25,49 @@ function visibleFrames({ state: { ids = [], index, frame } }: Navigator): number
   return [...new Set([frame!.id, ...around])];
 }
 
-/** Tells the library of each saved edit and each new frame, and shows the refits as they come. */
-function useTeaching(): { teaching: Teaching | null | undefined; error: Error | null } {
+/** Says which frames are on screen, so that they are refitted first, and shows the refits as they come. */
+function usePersonalisation(): UseQueryResult<Personalisation | null> {
   const { editor } = useDesk();
   const { navigator, labels } = editor;
-  const frameId = useStore(navigator, ({ frame }) => frame?.id);
-  const listed = useStore(navigator, ({ ids }) => ids !== undefined);
+  const place = useStore(navigator, ({ ids, frame }) => ids && frame && `${frame.id} ${frame.subjectId}`);
   const writes = useStore(labels, (state) => state.writes);
-  const settings = useEditor(({ model, teach }) => `${teach} ${model}`);
-  const [settled] = useDebouncedValue(listed && frameId && `${frameId} ${writes} ${settings}`, SETTLE_MS);
-  const { data, error, dataUpdatedAt } = useQuery({
-    queryKey: ['teaching', settled],
-    queryFn() {
-      const { model, teach } = editor.state;
-      return api.editing.teach.mutate({
-        frameId: editor.frame!.id,
-        model,
-        teach,
-        visible: visibleFrames(navigator),
-      });
-    },
+  const model = useEditor((state) => state.model);
+  const [settled] = useDebouncedValue(place && model && `${place} ${model}`, SETTLE_MS);
+  const [settledWrites] = useDebouncedValue(writes, SETTLE_MS);
+  const request = (): { frameId: number; model: string } => ({
+    frameId: editor.frame!.id,
+    model: editor.state.model,
+  });
+  // Only a person's step says this. Otherwise two windows with different models would take turns for ever.
+  const opened = useQuery({
+    queryKey: ['personalisation opened', settled],
+    queryFn: () =>
+      api.personalisation.open.mutate({ ...request(), visible: visibleFrames(navigator) }).then(() => true),
     enabled: Boolean(settled),
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => Boolean(state.data?.waiting) && PROGRESS_MS,
-    // Were it asked again at each change of the library, two windows with different models would refit in turn for ever.
     staleTime: 'static',
     gcTime: 0,
   });
+  const status = useQuery({
+    queryKey: ['personalisation', settled, settledWrites],
+    queryFn: () => api.personalisation.status.query(request()),
+    enabled: opened.isFetched,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => Boolean(state.data?.waiting) && PROGRESS_MS,
+    gcTime: 0,
+  });
+  const { dataUpdatedAt } = status;
   useEffect(() => {
     // The window reports a lost connection.
-    if (data && dataUpdatedAt) navigator.reload().catch(() => {});
-  }, [navigator, data, dataUpdatedAt]);
-  return { teaching: data, error };
+    if (dataUpdatedAt) navigator.reload().catch(() => {});
+  }, [navigator, dataUpdatedAt]);
+  return status;
 }
 
-function Lessons({ lessons }: Pick<Teaching, 'lessons'>): ReactElement {
+function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): ReactElement {
   const { editor } = useDesk();
   return (
-    <ul className="lessons" aria-label="Lessons">
-      {lessons.map(({ refusal, ...frame }) => (
+    <ul className="lessons" aria-label="Corrections">
+      {corrections.map(({ refusal, ...frame }) => (
         <li key={frame.id} className="wraps">
           <Anchor
             component="button"
@@ -83,31 +88,31 @@ function Lessons({ lessons }: Pick<Teaching, 'lessons'>): ReactElement {
   );
 }
 
-function refitsText({ refitted, waiting }: Teaching): string {
+function refitsText({ refitted, waiting }: Personalisation): string {
   if (refitted === 0) return waiting > 0 ? `Refitting ${counted(waiting, 'other frame')}…` : '';
   return `${counted(refitted, 'other frame')} refitted${waiting > 0 ? `, ${count(waiting)} to go` : ''}.`;
 }
 
-function Progress({ teaching }: { teaching: Teaching }): ReactElement {
+function Progress({ status }: { status: Personalisation }): ReactElement {
   const { editor } = useDesk();
   const open = useDialog();
-  const { pupil, checked, lessons, fault } = teaching;
-  const used = lessons.filter(({ refusal }) => !refusal).length;
-  const whom = pupil.subjectId === null ? pupil.name : `subject ${pupil.name}`;
+  const { name, subjectId, checked, corrections, keepable, fault } = status;
+  const used = corrections.filter(({ refusal }) => !refusal).length;
+  const whom = subjectId === null ? name : `subject ${name}`;
   const sample = checked > used ? `${count(used)} of ${counted(checked, 'frame')}` : counted(used, 'frame');
   return (
     <>
       <Text component="output" size="xs" className="wraps" c={used > 0 ? undefined : 'dimmed'}>
         {used > 0
-          ? `Learnt ${whom} from ${sample}. ${refitsText(teaching)}`
+          ? `Learnt ${whom} from ${sample}. ${refitsText(status)}`
           : `Correct or approve a frame, and the model learns ${whom} and refits the others.`}
       </Text>
       <Problem error={fault} />
-      {lessons.length > 0 && <Lessons lessons={lessons} />}
-      {used > 0 && (
+      {corrections.length > 0 && <Corrections corrections={corrections} />}
+      {keepable && (
         <Button
           variant="default"
-          onClick={() => open((dialog) => <KeepDialog {...dialog} pupil={pupil} editor={editor} />)}
+          onClick={() => open((dialog) => <KeepDialog {...dialog} status={status} editor={editor} />)}
         >
           Keep as a model…
         </Button>
@@ -117,9 +122,9 @@ function Progress({ teaching }: { teaching: Teaching }): ReactElement {
 }
 
 export function TeachPanel(): ReactElement {
-  const { editor } = useDesk();
-  const teach = useEditor((state) => state.teach);
-  const { teaching, error } = useTeaching();
+  const act = useAction();
+  const { data: learning } = useQuery(trpc.personalisation.learning.queryOptions());
+  const { data: status, error } = usePersonalisation();
   return (
     <section className="section" aria-label="Learning">
       <Group gap={0} wrap="nowrap">
@@ -127,16 +132,17 @@ export function TeachPanel(): ReactElement {
         <Switch
           size="xs"
           aria-label="Learn from corrections"
-          checked={teach}
+          checked={learning ?? true}
           onChange={({ currentTarget }) => {
-            editor.set({ teach: currentTarget.checked });
+            const on = currentTarget.checked;
+            act(() => api.personalisation.setLearning.mutate({ on }));
             currentTarget.blur();
           }}
         />
       </Group>
       <Problem error={error} />
-      {teach && teaching && <Progress teaching={teaching} />}
-      {teach && teaching === null && (
+      {learning && status && <Progress status={status} />}
+      {learning && status === null && (
         <Text size="xs" c="dimmed">
           This frame has no subject, video or sequence, so it teaches nothing. Assign one person’s frames to a
           subject in the library.

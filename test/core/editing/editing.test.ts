@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { between, pairFaces } from '../../../src/core/editing/interpolate.ts';
+import { between, pairFaces, withInterpolated } from '../../../src/core/editing/interpolate.ts';
 import { about, moved, shift } from '../../../src/core/editing/point-edits.ts';
 import { Covariance } from '../../../src/core/editing/spread.ts';
 import { Suggester } from '../../../src/core/editing/suggester.ts';
@@ -55,11 +55,20 @@ test('interpolation meets both keyframes, and a face that only rolls keeps its s
 
 test('faces are paired by place, not by order', () => {
   const at = (x: number) => ({ landmarks: moved(square, span(0, 3), shift(x, 0)) });
-  const pairs = pairFaces([at(0), at(100), at(500)], [at(110), at(5)]);
+  const { pairs } = pairFaces([at(0), at(100), at(500)], [at(110), at(5)]);
   expect(pairs.map((pair) => pair.map(({ points }) => points[0]))).toEqual([
     [0, 5],
     [100, 110],
   ]);
+});
+
+test('interpolating replaces the paired faces, and leaves all others', () => {
+  const at = (x: number) => ({ landmarks: moved(square, span(0, 3), shift(x, 0)) });
+  const keyframes = pairFaces([at(0), at(500)], [at(20)]);
+  const xs = (faces) =>
+    withInterpolated(faces, keyframes, 0.5).map(({ landmarks }) => Math.round(landmarks!.points[0]));
+  expect(xs([at(490), at(70), at(900)])).toEqual([10, 490, 900]);
+  expect(xs([at(490)])).toEqual([10, 490]);
 });
 
 const suggester = new Suggester(kernels, loadDetector(kernels), openModel('face68'));

@@ -131,7 +131,8 @@ test('a face with no points is not labelled, and cannot be approved', async () =
   expect(await api.labels.approve.mutate({ filter: {} })).toBe(0);
 });
 
-test("interpolation stays in its clip, spares people's labels unless asked, and is one step", () => {
+test("interpolation stays in its clip, spares people's labels unless asked, and is one step", async () => {
+  const noCuts: any = { run: async () => null };
   const library = openLibrary();
   const frames = [0, 1, 2, 3, 4, 5, 6].map((i) => ({
     name: `${i}.jpg`,
@@ -141,11 +142,11 @@ test("interpolation stays in its clip, spares people's labels unless asked, and 
   const ids = addFrames(library, 'set', frames);
   for (const i of [0, 4, 6]) edit(library, ids[i], 10 * i);
   const xs = () => states(library, ids).map(([, x]) => x && Math.round(x));
-  expect(() => interpolate(library, ids[5], false)).toThrow('Nothing to fill');
-  expect(interpolate(library, ids[2], false)).toBe(2);
+  await expect(interpolate(library, noCuts, ids[5], false)).rejects.toThrow('Nothing to fill');
+  expect(await interpolate(library, noCuts, ids[2], false)).toBe(2);
   expect(xs()).toEqual([0, 50, 100, 70, 40, undefined, 60]);
   expect(states(library, ids)[1][0]).toBe('predicted');
-  expect(interpolate(library, ids[1], true)).toBe(3);
+  expect(await interpolate(library, noCuts, ids[1], true)).toBe(3);
   expect(xs()).toEqual([0, 10, 20, 30, 40, undefined, 60]);
   saveLabel(library, { frameId: ids[3], faces: [faceJson(33)], kind: 'corrected' });
   expect(travel(library, 'undo')).toMatchObject({ restored: 2, kept: 1 });

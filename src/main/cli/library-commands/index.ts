@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerLearningCommands } from '../../features/personalise/command.ts';
 import { registerCurationCommands } from './curation.ts';
 import { registerDatasetCommands } from './datasets.ts';
 import { registerFrameCommands } from './frames.ts';
@@ -14,6 +15,7 @@ export function registerLibraryCommands(program: Command): void {
   registerSubjectCommands(program);
   registerCurationCommands(program);
   registerModelListCommands(program.commandsGroup("A library's models and runs:"));
+  registerLearningCommands(program);
   registerRunCommands(program);
   registerPoseReport(program);
   registerUpkeepCommands(program.commandsGroup('Looking after a library:'));

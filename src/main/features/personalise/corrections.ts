@@ -1,0 +1,59 @@
+import { hash } from 'node:crypto';
+import type { Correction } from '../../../contracts/personalisation-jobs.ts';
+import { frameById, mediaOf, stampOf } from '../../library/frames.ts';
+import { currentLabel } from '../../library/labels.ts';
+import type { Library } from '../../library/library.ts';
+import { selectIds } from '../../library/selection.ts';
+import { unpackFaces } from '../../library/stored-faces.ts';
+import { filterOf, type SubjectScope } from './scope.ts';
+
+/** An update's time grows with its corrections, and its gain hardly does past this many. */
+const MAX_CORRECTIONS = 16;
+/** The others are drawn from all earlier ones, so that a run of like frames does not crowd them out. */
+const NEWEST_CORRECTIONS = 8;
+
+export interface FrameCorrection extends Correction {
+  frameId: number;
+  /** The version that first held the label. It tells the label's age, which Undo and Redo so do not change. */
+  labelId: number;
+  facesDigest: string;
+}
+
+/** The scope's frames that a person has corrected or approved, newest first. */
+export function checkedFrames(library: Library, scope: SubjectScope): number[] {
+  const ids = selectIds(library, { ...filterOf(scope), statuses: ['corrected', 'approved'], labelled: true });
+  return library.values(
+    `SELECT frames.id FROM frames JOIN labels ON labels.id = label_id
+     WHERE frames.id IN (SELECT value FROM json_each(?)) AND +subject_id IS ?
+     ORDER BY coalesce(restores_id, labels.id) DESC`,
+    JSON.stringify(ids),
+    scope.subjectId,
+  );
+}
+
+/** Knuth's multiplicative hash. A frame keeps its rank as others come and go, so few must be decoded anew. */
+function rankOf(frameId: number): number {
+  return Math.imul(frameId, 0x9e3779b1);
+}
+
+/** Those of the checked frames that a model learns from, in the order of their ids. */
+export function correctionsAmong(library: Library, newestFirst: readonly number[]): FrameCorrection[] {
+  const earlier = newestFirst.slice(NEWEST_CORRECTIONS).sort((a, b) => rankOf(a) - rankOf(b));
+  return [...newestFirst.slice(0, NEWEST_CORRECTIONS), ...earlier]
+    .slice(0, MAX_CORRECTIONS)
+    .sort((a, b) => a - b)
+    .map((frameId) => {
+      const frame = frameById(library, frameId);
+      const { id, restores_id, kind, faces } = currentLabel(library, frameId)!;
+      const facesDigest = hash('sha1', faces);
+      return {
+        frameId,
+        labelId: restores_id ?? id,
+        facesDigest,
+        key: `${stampOf(frame)} ${facesDigest}`,
+        media: mediaOf(frame),
+        faces: unpackFaces(faces),
+        approved: kind === 'approved',
+      };
+    });
+}

@@ -1,0 +1,103 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { idInRef } from '../../../contracts/model-jobs.ts';
+import type { PersonalParams } from '../../../contracts/personalisation-jobs.ts';
+import type { Jobs } from '../../../contracts/protocol.ts';
+import { WorkerProcess } from '../../jobs/worker-process.ts';
+import type { Library } from '../../library/library.ts';
+import { existingModelSource, pinnedModel } from '../../library/models.ts';
+import { checkedFrames, correctionsAmong, type FrameCorrection } from './corrections.ts';
+import { isLearning, type SubjectScope } from './scope.ts';
+
+/** Each takes a megabyte or two. */
+const KEPT_MODELS = 8;
+
+export interface LearntCorrection extends FrameCorrection {
+  refusal: string | null;
+  /** The digest of its picture, unless it was refused or the base had learnt it already. */
+  picture?: string;
+}
+
+/** A base model after a scope's corrections. */
+export interface PersonalModel {
+  params: PersonalParams & { digest: string };
+  /** The number of corrected and approved frames, of which `corrections` are the chosen. */
+  checked: number;
+  corrections: LearntCorrection[];
+  /** Some picture could not be read, so learning again may give another model. */
+  incomplete: boolean;
+}
+
+type Learning = Promise<Jobs['learnCorrections']['result']>;
+
+export function digestOf(parts: unknown): string {
+  return hash('sha1', JSON.stringify(parts), 'base64');
+}
+
+/**
+ * The one place where corrections are learnt. Suggestions, refits, exports and kept models all take their model from
+ * here, and it depends on nothing but the base and the labels as they are now.
+ */
+export class PersonalModelCache {
+  /** Not the one that a person waits on, so that no picture or suggestion queues behind learning or refitting. */
+  readonly worker = new WorkerProcess();
+  private readonly library: Library;
+  private readonly models = new LRUCache<string, Learning>({ max: KEPT_MODELS });
+
+  constructor(library: Library) {
+    this.library = library;
+  }
+
+  /** `leftOut` is a frame that is being corrected, whose wrong points would pass for right in its own suggestions. */
+  async get(scope: SubjectScope | undefined, base: string, leftOut?: number): Promise<PersonalModel> {
+    const { library } = this;
+    const model = existingModelSource(library, base);
+    const { checked, chosen } = library.read(() => {
+      const ids = scope && isLearning(library) ? checkedFrames(library, scope) : [];
+      const others = ids.filter((id) => id !== leftOut);
+      return { checked: ids.length, chosen: correctionsAmong(library, others) };
+    });
+    const fresh = chosen.filter((correction) => !this.isKeptIn(base, correction));
+    const digest = digestOf([model, ...fresh.map(({ key, approved }) => [key, approved])]);
+    const { personals, outcomes } = await (fresh.length > 0
+      ? this.learn(digest, model, fresh)
+      : { personals: undefined, outcomes: [] });
+    return {
+      params: { model, personals, digest: digestOf([digest, outcomes]) },
+      checked,
+      corrections: chosen.map((one) => ({ ...one, refusal: null, ...outcomes[fresh.indexOf(one)] })),
+      incomplete: outcomes.some((outcome) => 'unreadable' in outcome),
+    };
+  }
+
+  /** Starts the worker and loads the base, so that the first correction waits for neither. */
+  async warmUp(base: string): Promise<void> {
+    const model = existingModelSource(this.library, base);
+    await this.learn(model, model, []);
+  }
+
+  [Symbol.dispose](): void {
+    this.worker.close();
+  }
+
+  /** A kept model must not learn the same label a second time. */
+  private isKeptIn(base: string, { frameId, facesDigest }: FrameCorrection): boolean {
+    const modelId = idInRef(pinnedModel(this.library, base)) ?? null;
+    const sql = 'SELECT 1 FROM kept_corrections WHERE model_id = ? AND frame_id = ? AND faces_digest = ?';
+    return this.library.value(sql, modelId, frameId, facesDigest) !== undefined;
+  }
+
+  private learn(digest: string, model: string, corrections: FrameCorrection[]): Learning {
+    let learning = this.models.get(digest);
+    if (!learning) {
+      learning = this.worker.run('learnCorrections', { model, corrections }, { background: true });
+      this.models.set(digest, learning);
+      const forget = (): boolean => this.models.delete(digest);
+      learning.then(
+        ({ outcomes }) => outcomes.some((outcome) => 'unreadable' in outcome) && forget(),
+        forget,
+      );
+    }
+    return learning;
+  }
+}

@@ -1,0 +1,138 @@
+import { faceSize, landmarksBySize } from '../../../core/editing/face-size.ts';
+import type { Start } from '../../../core/editing/suggester.ts';
+import type { Face, Landmarks } from '../../../core/records/frame.ts';
+import { schemeById } from '../../../core/shapes/schemes.ts';
+import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../../core/shapes/shape.ts';
+import type { WorkerProcess } from '../../jobs/worker-process.ts';
+import { frameById, mediaOf, stampOf, type FrameRow } from '../../library/frames.ts';
+import { INTERPOLATE } from '../../library/keyframes.ts';
+import { currentLabel } from '../../library/labels.ts';
+import type { Library } from '../../library/library.ts';
+import { packFaces, unpackFaces } from '../../library/stored-faces.ts';
+import { exampleShapes } from '../../library/suggestions.ts';
+import { digestOf, type LearntCorrection, type PersonalModel } from './personal-model-cache.ts';
+import type { FollowedScope } from './scope.ts';
+
+/** All that a scope's refits depend on, besides each frame's own picture and label. */
+export interface RefitPlan {
+  digest: string;
+  params: PersonalModel['params'];
+  corrections: LearntCorrection[];
+  /** The subject's face in the newest correction. New faces get its scheme. */
+  latest: Landmarks;
+  /** The label version of the newest correction. */
+  newest: number;
+  /** By scheme: what a model that lacks some of its points infers them from. */
+  examples: Map<string, Shape[][]>;
+}
+
+export interface Refit {
+  frameId: number;
+  /** Null if no face could be fitted. */
+  faces: Buffer | null;
+}
+
+/** Undefined if the model has learnt nothing, and the scope is to have no refits. */
+export function planOf(scope: FollowedScope, { params, corrections }: PersonalModel): RefitPlan | undefined {
+  const used = corrections.filter(({ refusal }) => !refusal);
+  const [last] = used.toSorted((a, b) => b.labelId - a.labelId);
+  if (!last) return undefined;
+  const labels = used.map(({ frameId, facesDigest }) => [frameId, facesDigest]);
+  return {
+    digest: digestOf([scope.id, scope.model, last.labelId, labels]),
+    params,
+    corrections: used,
+    latest: landmarksBySize(last.faces)[0]!,
+    newest: last.labelId,
+    examples: new Map(),
+  };
+}
+
+/**
+ * Those of some frames whose refit is missing or out of date, in the order given. A frame is refitted if it has no
+ * points but a model's. A prediction that a person interpolated, or chose after the newest correction, is left alone.
+ */
+export function dueAmong(
+  library: Library,
+  ids: readonly number[],
+  { subjectId, datasetId, sequence }: FollowedScope,
+  { digest, newest }: RefitPlan,
+): number[] {
+  return library.values(
+    `SELECT frames.id FROM json_each(:ids) AS wanted CROSS JOIN frames ON frames.id = wanted.value
+     LEFT JOIN refits ON refits.frame_id = frames.id LEFT JOIN labels AS current ON current.id = label_id
+     LEFT JOIN labels AS first ON first.id = coalesce(current.restores_id, current.id)
+     WHERE subject_id IS :subjectId AND (:sequence IS NULL OR (dataset_id, sequence) = (:datasetId, :sequence))
+       AND plan IS NOT :digest AND status IN ('unlabelled', 'predicted', 'imported')
+       AND NOT labelled AND NOT changed AND NOT missing AND fault IS NULL
+       AND (first.id IS NULL OR first.action NOT IN ('edit', 'revert') OR first.id < :newest)
+       AND first.note IS NOT :interpolate
+     ORDER BY wanted.key`,
+    { ids: JSON.stringify(ids), subjectId, datasetId, sequence, digest, newest, interpolate: INTERPOLATE },
+  );
+}
+
+/** The subject's among some faces: in a video the nearest to where they were corrected, otherwise the largest. */
+function subjectsFace(faces: readonly Face[], frame: FrameRow, { latest }: RefitPlan): Face | undefined {
+  const known = boxCentre(boundingBox(latest.points));
+  const around = ({ landmarks, box }: Face): Box => (landmarks ? boundingBox(landmarks.points) : box!);
+  const cost = (box: Box): number =>
+    frame.video_frame < 0 ? -box.width * box.height : distance(boxCentre(box), known);
+  return faces
+    .filter(({ landmarks, box }) => (landmarks ? faceSize(landmarks.points) > 0 : box))
+    .sort((a, b) => cost(around(a)) - cost(around(b)))[0];
+}
+
+function startAt(face: Face | undefined): Start {
+  if (face?.landmarks) return { kind: 'refit', points: face.landmarks.points, pins: [] };
+  return face?.box ? { kind: 'box', box: face.box } : { kind: 'detect' };
+}
+
+/** Refits the subject's face, or finds one. It never starts from an earlier refit, so that Undo gives the same again. */
+export async function refitFrame(
+  library: Library,
+  worker: WorkerProcess,
+  frameId: number,
+  plan: RefitPlan,
+): Promise<Buffer | null> {
+  const frame = frameById(library, frameId);
+  const faces = unpackFaces(currentLabel(library, frameId)?.faces);
+  const own = subjectsFace(faces, frame, plan);
+  const { scheme } = own?.landmarks ?? plan.latest;
+  function* input(): Generator<Shape[]> {
+    const { examples } = plan;
+    if (!examples.has(scheme)) examples.set(scheme, [...exampleShapes(library, frame.dataset_id, scheme)]);
+    yield* examples.get(scheme)!;
+  }
+  const request = {
+    media: mediaOf(frame),
+    stamp: stampOf(frame),
+    scheme: schemeById(scheme),
+    start: startAt(own),
+  };
+  const found = await worker.run(
+    'suggest',
+    { ...plan.params, ...request },
+    { input: input(), background: true },
+  );
+  const fitted = subjectsFace(
+    found.map((landmarks) => ({ landmarks })),
+    frame,
+    plan,
+  );
+  if (!fitted) return null;
+  const face = { box: own?.box, ...fitted };
+  return packFaces(own ? faces.with(faces.indexOf(own), face) : [...faces, face]);
+}
+
+/** The plan's corrections are stored too, so that a trigger takes its refits back when one of them goes. */
+export function storeRefits(library: Library, scope: FollowedScope, plan: RefitPlan, refits: Refit[]): void {
+  const { digest, corrections } = plan;
+  library.run('INSERT OR IGNORE INTO refit_plans VALUES (?, ?)', digest, scope.id);
+  for (const { frameId, labelId } of corrections)
+    library.run('INSERT OR REPLACE INTO refit_corrections VALUES (?, ?, ?)', digest, frameId, labelId);
+  for (const { frameId, faces } of refits) {
+    library.run('DELETE FROM refits WHERE frame_id = ?', frameId);
+    library.run('INSERT INTO refits (frame_id, plan, faces) VALUES (?, ?, ?)', frameId, digest, faces);
+  }
+}

@@ -1,0 +1,93 @@
+import { LRUCache } from 'lru-cache';
+import type { Correction, CorrectionOutcome } from '../../contracts/personalisation-jobs.ts';
+import { personalOf, sdmsOf, type Personal } from '../../core/adaptation/personal.ts';
+import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
+import { unfinishedReason } from '../../core/editing/unfinished-label.ts';
+import { plainView } from '../../core/features/face-features.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
+import { learnerFor, type AnyStudy, type Learner } from '../../core/models/learner.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
+import { judgeFace } from '../../core/review/judge-face.ts';
+import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
+import { stancesOf, type Stance } from '../../core/views/stances.ts';
+import { withSideViews } from '../../core/views/with-side-views.ts';
+import { decodedFrames, skippedFrame, type DecodingContext } from '../decoded-frames.ts';
+import { pictureDigest } from '../models/model-store.ts';
+import { loadKernels } from '../resources.ts';
+import type { BaseModel } from './base-model.ts';
+
+/** The corrections of a few subjects, with the versions that Undo may bring back. */
+const KEPT_SAMPLES = 64;
+/** A second face of this size, against the largest, may just as well be the subject's. */
+const RIVAL_SIZE = 0.6;
+
+/** What is taken from one correction's picture. */
+interface Sample {
+  study: AnyStudy;
+  picture: string;
+  label: Shape;
+  expectedError: number;
+}
+
+type Refusal = Extract<CorrectionOutcome, { refusal: string }>;
+
+/** Learns one base model's corrections. Only those that are new to it are decoded. */
+export class CorrectionLearner {
+  readonly base: BaseModel;
+  private readonly learner: Learner;
+  private readonly stances: Stance[];
+  private readonly pyramid: Pyramid;
+  private readonly samples = new LRUCache<string, Sample | Refusal>({ max: KEPT_SAMPLES });
+
+  constructor(base: BaseModel) {
+    const kernels = loadKernels();
+    this.base = base;
+    this.learner = learnerFor(kernels, base);
+    this.stances = stancesOf(kernels, 'kind' in base ? base : withSideViews(base, undefined));
+    this.pyramid = new Pyramid(kernels);
+  }
+
+  async learn(
+    corrections: readonly Correction[],
+    context: DecodingContext,
+  ): Promise<{ personals?: Personal[]; outcomes: CorrectionOutcome[] }> {
+    const samples = new Map(corrections.map((one) => [one, this.samples.get(one.key)]));
+    const unread = corrections.filter((one) => !samples.get(one));
+    for await (const decoded of decodedFrames<GreyImage, Correction>(unread, context)) {
+      const { frame } = decoded;
+      if ('fault' in decoded) samples.set(frame, { refusal: skippedFrame(decoded).reason, unreadable: true });
+      else {
+        samples.set(frame, this.sampleOf(frame, decoded.image));
+        this.samples.set(frame.key, samples.get(frame));
+      }
+    }
+    const { meanShape } = sdmsOf(this.base)[0]!;
+    const studies: AnyStudy[] = [];
+    const outcomes = corrections.map((correction): CorrectionOutcome => {
+      const sample = samples.get(correction)!;
+      if ('refusal' in sample) return sample;
+      const { label, expectedError, study, picture } = sample;
+      const refusal = unfinishedReason(label, meanShape, { expectedError, approved: correction.approved });
+      if (refusal) return { refusal };
+      studies.push(study);
+      return { picture };
+    });
+    const personals = studies.length > 0 ? sdmsOf(this.learner.taught(studies)).map(personalOf) : undefined;
+    return { personals, outcomes };
+  }
+
+  private sampleOf({ faces }: Correction, image: GreyImage): Sample | Refusal {
+    const scheme = schemeById(this.base.card.scheme);
+    const [own, rival] = landmarksBySize(faces);
+    if (rival && faceSize(rival.points) > RIVAL_SIZE * faceSize(own!.points))
+      return { refusal: 'It has several faces of like size, and any may be the subject’s.' };
+    const label = converterTo(scheme)(own!.points, own!.scheme);
+    if (!label) return { refusal: `Its points (${own!.scheme}) do not map to the model’s (${scheme.id}).` };
+    const view = plainView(this.pyramid.load(image));
+    const outcome = this.learner.study(view, label);
+    if ('refusal' in outcome) return outcome;
+    const expectedError = judgeFace(this.stances, view, { scheme: scheme.id, points: label })!.error;
+    return { study: outcome.study, picture: pictureDigest(image), label, expectedError };
+  }
+}
