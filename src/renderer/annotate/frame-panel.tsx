@@ -2,8 +2,8 @@ import { memo, useEffect, useState, type ReactElement } from 'react';
 import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconWand } from '@tabler/icons-react';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { api, trpc, type FrameDetail } from '../api/client.ts';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { counted, moment } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
@@ -20,11 +20,12 @@ import { replaceFaces, startFromFaces } from './starts.ts';
 import { useStore } from './store.ts';
 import { TONE_RANGE } from './tone.ts';
 
-type Version = FrameDetail['history'][number];
+type Version = Outputs['labels']['history']['versions'][number];
 
 /** The history waits for a pause in stepping or editing, so that it slows neither. */
 const SETTLE_MS = 120;
 const VERSIONS_SHOWN = 8;
+const MORE_VERSIONS = 100;
 
 const ACTIONS: Record<Version['action'], string> = {
   import: 'Imported',
@@ -69,12 +70,46 @@ function Light(): ReactElement {
   );
 }
 
+interface History {
+  versions: Version[];
+  total: number | undefined;
+  /** How many are not shown yet. */
+  earlier: number;
+  error: Error | null;
+  /** The versions are still those of the last frame. */
+  stale: boolean;
+  showMore: () => void;
+}
+
+/** The newest versions first, and more on request, as a frame may have thousands. */
+function useHistory({ id: frameId, labelId }: FrameDetail): History {
+  const { data, error, isPlaceholderData, fetchNextPage } = useInfiniteQuery({
+    queryKey: ['history', frameId, labelId],
+    queryFn: ({ pageParam: offset }) =>
+      api.labels.history.query({ frameId, offset, limit: offset === 0 ? VERSIONS_SHOWN : MORE_VERSIONS }),
+    initialPageParam: 0,
+    getNextPageParam: ({ versions }, _pages, offset) => offset + versions.length,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const versions = data?.pages.flatMap((page) => page.versions) ?? [];
+  const total = data?.pages[0]!.total;
+  return {
+    stale: isPlaceholderData,
+    versions,
+    total,
+    earlier: (total ?? 0) - versions.length,
+    error,
+    showMore: () => void fetchNextPage(),
+  };
+}
+
 const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactElement {
   const { editor } = useDesk();
   const { data: runs } = useQuery(trpc.runs.list.queryOptions());
   const [shownIds, setShownIds] = useState<number[]>([]);
   const [previewed, setPreviewed] = useState<Version>();
-  const [limit, setLimit] = useState(VERSIONS_SHOWN);
+  const history = useHistory(frame);
   const current = useStore(editor.navigator, (state) => state.frame?.id === frame.id);
 
   const shown = (runs ?? []).filter(({ id }) => shownIds.includes(id));
@@ -84,7 +119,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
     const ghosts = frame.predictions.flatMap(({ runId, faces }) =>
       looks.has(runId) ? overlaysOf('run', faces, looks.get(runId)!) : [],
     );
-    const version = previewed && frame.history.find(({ id }) => id === previewed.id);
+    const version = previewed && history.versions.find(({ id }) => id === previewed.id);
     editor.set({ ghosts: [...ghosts, ...overlaysOf('version', version?.faces ?? [], OTHER_LOOKS[0]!)] });
   });
   const take = (edit: () => void): void =>
@@ -143,14 +178,15 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
           ]}
         />
       </section>
-      <section className="section" aria-label="History">
+      <section className="section" aria-label="History" inert={history.stale}>
         <Heading>History</Heading>
-        {frame.history.length === 0 && (
+        <Problem error={history.error} />
+        {history.total === 0 && (
           <Text size="xs" c="dimmed">
             No label yet.
           </Text>
         )}
-        {frame.history.slice(0, limit).map((version) => (
+        {history.versions.map((version) => (
           <div
             key={version.id}
             className="version"
@@ -190,9 +226,9 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
             </Text>
           </div>
         ))}
-        {frame.history.length > limit && (
-          <Button variant="default" onClick={() => setLimit(limit + 100)}>
-            {counted(frame.history.length - limit, 'earlier version')}
+        {history.earlier > 0 && (
+          <Button variant="default" onClick={history.showMore}>
+            {counted(history.earlier, 'earlier version')}
           </Button>
         )}
       </section>

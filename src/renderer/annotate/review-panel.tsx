@@ -48,7 +48,7 @@ function Verdict({ request, current }: { request: Judged; current: boolean }): R
       )}
       {data === null && (
         <Text size="xs" c="dimmed">
-          The model {request.model} has none of this face’s points, so it gives no confidence.
+          The chosen model has none of this face’s points, so it gives no confidence.
         </Text>
       )}
       {data && !error && (

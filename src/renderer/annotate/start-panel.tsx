@@ -27,7 +27,7 @@ function bestModel(
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
   const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
   const bundled = generic.find(({ name }) => name === ALL_ROUND) ?? generic[0];
-  return (personal ?? generic.find(({ id }) => id) ?? bundled)?.name ?? ALL_ROUND;
+  return (personal ?? generic.find(({ id }) => id) ?? bundled)?.ref ?? ALL_ROUND;
 }
 
 interface ChoiceProps {
@@ -66,11 +66,12 @@ function Choices(): ReactElement {
     trpc.editing.usualScheme.queryOptions(datasetId ? { datasetId } : skipToken),
   );
   const [chosenScheme, setScheme] = useState('');
-  const [chosenModel, setModel] = useState('');
+  const [wantedModel, setModel] = useState('');
+  const chosenModel = models.some(({ ref }) => ref === wantedModel) ? wantedModel : '';
 
   const newest = (id: string): string => newestVersion(ownSchemes, id);
   const automatic = newest(
-    own ?? usual ?? models.find(({ name }) => name === chosenModel)?.card.scheme ?? WIDEST,
+    own ?? usual ?? models.find(({ ref }) => ref === chosenModel)?.card.scheme ?? WIDEST,
   );
   const scheme = chosenScheme || automatic;
   const best = bestModel(models, scheme, subjectId, newest);
@@ -82,8 +83,8 @@ function Choices(): ReactElement {
     <>
       <Choice
         label="Model"
-        automatic={best}
-        options={models.map(({ name }) => ({ value: name, label: name }))}
+        automatic={models.find(({ ref }) => ref === best)?.name ?? best}
+        options={models.map(({ ref, name }) => ({ value: ref, label: name }))}
         value={chosenModel}
         onChange={setModel}
       />
