@@ -3,7 +3,7 @@ import type { FaceJson } from '../../contracts/library.ts';
 import type { LiveFit, LiveFrame } from '../../contracts/live.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
 import type { Library } from './library.ts';
-import { existingModelSource } from './models.ts';
+import { existingModelSource, modelName } from './models.ts';
 import { recordFrame } from './recordings.ts';
 
 /** After this long without a frame the worker ends, and what it learnt of a face with it. */
@@ -61,7 +61,7 @@ export class LiveLane {
       .catch((error: unknown) => {
         throw signal.aborted ? new Error('The tracker stopped answering.') : error;
       });
-    const note = `live: ${model}${adaptive && online ? ` + ${online.method}` : ''}`;
+    const note = `live: ${modelName(this.library, model)}${adaptive && online ? ` + ${online.method}` : ''}`;
     if (record) await recordFrame(this.library, record, jpeg, { face: adaptive ?? generic, note });
     return { ...rest, generic: generic && faceToJson(generic), adaptive: adaptive && faceToJson(adaptive) };
   }

@@ -14,7 +14,7 @@ import { Navigator } from './navigator.ts';
 import { Store } from './store.ts';
 import { NEUTRAL, type Tone } from './tone.ts';
 
-/** Repeats of a command that follow each other this closely are one step. */
+/** Repeats of a command on the same points that follow each other this closely are one step. */
 const BURST_MS = 800;
 
 /** How an edit is undone: alone, with the repeats just before it, or with the edit that led to it. */
@@ -76,7 +76,7 @@ export class Editor extends Store<EditorState> {
   private asking = new AbortController();
   private questions = 0;
   private shown: EditedFrame | undefined;
-  private last: { label: string; at: number } | undefined;
+  private last: { what: string; at: number } | undefined;
 
   constructor(labels: LabelStore, preferences: Preferences) {
     super({
@@ -183,10 +183,11 @@ export class Editor extends Store<EditorState> {
     if (refusal) throw new Error(refusal);
     const frame = this.frame!;
     const at = performance.now();
-    const repeats = undo === 'burst' && this.last?.label === label && at - this.last.at < BURST_MS;
+    const what = `${label} ${this.state.active} ${this.state.selected.join()}`;
+    const repeats = undo === 'burst' && this.last?.what === what && at - this.last.at < BURST_MS;
     const joins = repeats || undo === 'follows';
     this.labels.save(frame, { faces: [...faces], kind, title: label, joins, pins });
-    this.last = { label, at };
+    this.last = { what, at };
     this.edits++;
     this.stopAsking();
     if (kind === 'predicted' && frame.status !== 'predicted' && frame.status !== 'unlabelled')

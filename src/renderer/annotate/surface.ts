@@ -65,6 +65,8 @@ export class Surface extends Store<{ percent: number }> {
   private painted: unknown[] = [];
   private pointer: Point | undefined;
   private press: Press | undefined;
+  /** Where on the page the canvas begins, while a button is down. */
+  private pressedTop = 0;
 
   constructor(editor: Editor) {
     super({ percent: 100 });
@@ -182,7 +184,18 @@ export class Surface extends Store<{ percent: number }> {
     const old = stage!.size();
     if (width === old.width && height === old.height) return;
     stage!.size({ width, height });
-    this.show({ ...view, x: view.x + (width - old.width) / 2, y: view.y + (height - old.height) / 2 });
+    const { press } = this;
+    if (!press)
+      return this.show({
+        ...view,
+        x: view.x + (width - old.width) / 2,
+        y: view.y + (height - old.height) / 2,
+      });
+    // A warning that appears during a drag must not move the picture under the pointer.
+    const { top } = stage!.container().getBoundingClientRect();
+    this.show({ ...view, y: view.y + this.pressedTop - top });
+    press.from = { ...press.from, y: press.from.y + this.pressedTop - top };
+    this.pressedTop = top;
   }
 
   private update(): void {
@@ -228,6 +241,7 @@ export class Surface extends Store<{ percent: number }> {
     this.stage!.container().setPointerCapture(event.pointerId);
     const from = pointerIn(this.stage!.container(), event);
     this.point(from);
+    this.pressedTop = this.stage!.container().getBoundingClientRect().top;
     if (event.button !== 0 || editor.state.bare)
       return void (this.press = { from, gesture: pan(view, from) });
     editor.navigator.set({ playing: false });

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import { useMediaQuery, useWindowEvent } from '@mantine/hooks';
+import { useWindowEvent } from '@mantine/hooks';
 import { IconMoon, IconSun } from '@tabler/icons-react';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
@@ -19,7 +19,6 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   const dark = useComputedColorScheme() === 'dark';
   // Mantine would switch transitions off with a style sheet that the content policy forbids.
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const roomy = useMediaQuery('(min-width: 1240px)', true, { getInitialValueInEffect: false });
   const open = useDialog();
   const showKeys = (): void => open((dialog) => <ShortcutDialog {...dialog} screen={screen} />);
   useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
@@ -28,22 +27,21 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
     if (event.key === '?' && screen !== 'annotate' && isForScreen(event)) showKeys();
   });
   return (
-    <header className="bar panel">
-      <Group gap={8} mr="md" wrap="nowrap">
+    <header className="bar panel header">
+      <Group gap={8} flex="none" wrap="nowrap" className="brand">
         <img src={mark} width={20} height={20} alt="" />
         <Text component="h1" fw={650}>
           Lineament
         </Text>
       </Group>
-      <Group component="nav" aria-label="Screens" gap={2} flex={1} wrap="nowrap">
+      <Group component="nav" aria-label="Screens" className="screens" gap={2} flex={1} wrap="nowrap">
         {Object.entries(SCREENS).map(([name, { label, icon: Glyph }]) => (
           <Button
             key={name}
             variant={name === screen ? 'light' : 'subtle'}
             color={name === screen ? undefined : 'gray'}
             aria-current={name === screen ? 'page' : undefined}
-            px={roomy ? 10 : 6}
-            leftSection={roomy && <Glyph size={16} />}
+            leftSection={<Glyph size={16} />}
             onClick={() => go({ screen: name as Screen })}
           >
             {label}

@@ -77,7 +77,7 @@ export function LiveScreen(): ReactElement {
       </nav>
       <LiveStage
         camera={stream}
-        settings={model && { model: model.name, online, recording }}
+        settings={model && { model: model.ref, online, recording }}
         onFailure={(error) => turn(undefined, { title: 'The live view has stopped', text: messageOf(error) })}
       >
         <Empty icon={fault ? IconVideoOff : IconVideo} {...(fault ?? (request ? STARTING : OFF))}>
