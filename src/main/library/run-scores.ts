@@ -2,14 +2,19 @@
  * Each run's confidence and error in each frame, packed by frame id for sorting and filtering. Triggers note
  * the frames whose prediction or label changed, and they are scored again inside the same transaction.
  */
+import { LRUCache } from 'lru-cache';
 import type { Measure } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { Scoreboard } from '../../core/metrics/scoreboard.ts';
+import { isSeen } from '../../core/seen/seen-data.ts';
+import { seenByRun } from '../features/seen/seen-frames.ts';
 import type { Connection } from './database.ts';
+import type { Library } from './library.ts';
 import { landmarksIn } from './stored-faces.ts';
 
 /** So many doubles fill one page of the database. */
 const CHUNK_SIZE = 1000;
+const KEPT_RUNS = 4;
 
 const SCORES = 'SELECT packed FROM run_scores WHERE run_id = ? AND measure = ? AND chunk = ?';
 
@@ -19,15 +24,44 @@ function unpacked(packed: Buffer | undefined): Float64Array {
     : new Float64Array(CHUNK_SIZE).fill(NaN);
 }
 
-/** A run's values of one measure, with NaN for a frame that has none. Use it within one transaction. */
+const seenByLibrary = new WeakMap<Library, LRUCache<string, Map<number, number[]>>>();
+
+/** By chunk, the frames that a run's models have seen, or whose subject they have. */
+function seenFrameIds(library: Library, runId: number): Map<number, number[]> {
+  const kept = seenByLibrary.get(library) ?? new LRUCache<string, Map<number, number[]>>({ max: KEPT_RUNS });
+  seenByLibrary.set(library, kept);
+  const key = `${library.revision} ${runId}`;
+  if (!kept.has(key)) {
+    const { frames, subjects } = seenByRun(library, runId);
+    const ofSubjects = library.values(
+      'SELECT id FROM frames WHERE subject_id IN (SELECT value FROM json_each(?))',
+      JSON.stringify([...subjects.keys()].filter((id) => isSeen(subjects.get(id)))),
+    );
+    kept.set(
+      key,
+      Map.groupBy([...frames.keys(), ...ofSubjects], (id) => Math.floor(id / CHUNK_SIZE)),
+    );
+  }
+  return kept.get(key)!;
+}
+
+/**
+ * A run's values of one measure, with NaN for a frame that has none. A frame that its model has seen has an
+ * error only with `includeSeen`. Use it within one transaction.
+ */
 export class RunScores {
   private readonly chunks: Float64Array[] = [];
   private readonly load: (chunk: number) => Float64Array;
 
-  constructor(connection: Connection, runId: number, measure: Measure) {
-    if (!connection.value('SELECT 1 FROM runs WHERE id = ?', runId))
+  constructor(library: Library, runId: number, measure: Measure, includeSeen = false) {
+    if (!library.value('SELECT 1 FROM runs WHERE id = ?', runId))
       throw new InputError(`The library has no run ${runId}.`);
-    this.load = (chunk) => unpacked(connection.value(SCORES, runId, measure, chunk));
+    const seen = measure === 'error' && !includeSeen ? seenFrameIds(library, runId) : undefined;
+    this.load = (chunk) => {
+      const values = unpacked(library.value(SCORES, runId, measure, chunk));
+      for (const id of seen?.get(chunk) ?? []) values[id % CHUNK_SIZE] = NaN;
+      return values;
+    };
   }
 
   of(frameIds: Float64Array, scores: Float64Array = new Float64Array(frameIds.length)): Float64Array {

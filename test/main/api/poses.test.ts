@@ -213,7 +213,7 @@ test("error goes against the true yaw, else the estimated one, else that of the 
     by: { kind: 'pose', method: 'auto', field: 'class' },
   });
   expect(rows.map(({ name }) => name)).toEqual(['frontal', 'right', '(no estimated class)']);
-  const card = { adaptations: [], trainingSubjects: [], views: [{ from: 0, to: 35, faces: 1 }] };
+  const card = { adaptations: [], subjects: [], views: [{ from: 0, to: 35, faces: 1 }] };
   library.write(() => {
     const sql = `INSERT INTO models (name, file, card, recipe, author, created_at) VALUES ('model', 'x', ?, '{}', '', 0)`;
     library.run('UPDATE runs SET model_id = ?', library.insert(sql, JSON.stringify(card)));
