@@ -19,7 +19,7 @@ export function heldOutFolder(path: string): string | undefined {
     .find((folder) => FOLDER.test(folder));
 }
 
-function listed(heldOut: Record<string, number>): string {
+export function heldOutFrames(heldOut: Record<string, number>): string {
   const parts = Object.entries(heldOut).map(
     ([split, frames]) => `${counted(frames, 'labelled frame')} of the ${split} split`,
   );
@@ -27,11 +27,13 @@ function listed(heldOut: Record<string, number>): string {
 }
 
 export function heldOutLines(heldOut: Record<string, number>): string[] {
-  return Object.keys(heldOut).length > 0 ? [`Left out ${listed(heldOut)}, to keep them for scoring.`] : [];
+  return Object.keys(heldOut).length > 0
+    ? [`Left out ${heldOutFrames(heldOut)}, to keep them for scoring.`]
+    : [];
 }
 
 export function onlyHeldOut(heldOut: Record<string, number>): InputError {
   return new InputError(
-    `There is nothing to train on but ${listed(heldOut)}, kept for scoring. To train on them all the same, add --all-splits.`,
+    `There is nothing to train on but ${heldOutFrames(heldOut)}, kept for scoring. To train on them all the same, add --all-splits.`,
   );
 }

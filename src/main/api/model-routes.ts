@@ -1,7 +1,13 @@
 import { z } from 'zod';
-import { taskRequests } from '../../contracts/library-tasks.ts';
+import { taskRequests, type TaskInput, type TaskRequest } from '../../contracts/library-tasks.ts';
 import { frameFilter, id, name, path, type FrameFilter } from '../../contracts/library.ts';
+import type { AdaptOptions, FitOptions } from '../../contracts/model-jobs.ts';
+import { adaptedStages } from '../../core/adaptation/opium.ts';
+import { seenSelection, suggestTeacher } from '../features/seen/seen-selection.ts';
+import { trainingFrames } from '../features/train/training-frames.ts';
+import type { JobQueue } from '../jobs/queue.ts';
 import { modelAgain, runAgain } from '../library/again.ts';
+import type { Library } from '../library/library.ts';
 import {
   exportModel,
   importModel,
@@ -12,26 +18,35 @@ import {
 } from '../library/models.ts';
 import { frameUse, nameClip, putToUse, rollBack } from '../library/personal-models.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
-import { seenSubjects } from '../library/seen-subjects.ts';
-import { countBySubject } from '../library/selection.ts';
 import { procedure, router } from './procedures.ts';
 
 const named = z.object({ model: name });
+
+/** Stages that the model lacks are refused now, and not when the job's turn comes. */
+async function startFitting<Kind extends 'adapt' | 'personalise' | 'personaliseAll' | 'track'>(
+  { library, queue }: { library: Library; queue: JobQueue },
+  kind: Kind,
+  request: TaskRequest<Kind> & TaskInput<Kind>,
+): Promise<{ jobId: number }> {
+  const { card } = await modelNamed(library, request.model);
+  const options: AdaptOptions | FitOptions = request.options;
+  const adaptation = 'method' in options ? options : options.online;
+  if (adaptation && adaptation.method !== 'auto') adaptedStages(card.stages, adaptation.stages);
+  return { jobId: queue.start(kind, request).id };
+}
 
 export const models = router({
   list: procedure.query(({ ctx }) => listModels(ctx.library)),
   train: procedure
     .input(taskRequests.train)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('train', input).id })),
-  adapt: procedure
-    .input(taskRequests.adapt)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('adapt', input).id })),
+  adapt: procedure.input(taskRequests.adapt).mutation(({ ctx, input }) => startFitting(ctx, 'adapt', input)),
   personalise: procedure
     .input(taskRequests.personalise)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personalise', input).id })),
+    .mutation(({ ctx, input }) => startFitting(ctx, 'personalise', input)),
   personaliseAll: procedure
     .input(taskRequests.personaliseAll)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('personaliseAll', input).id })),
+    .mutation(({ ctx, input }) => startFitting(ctx, 'personaliseAll', input)),
   /** Makes a personal model of what Annotate has taught. A clip without a subject is given one of this name. */
   keep: procedure
     .input(named.extend({ subjectId: id.nullable(), filter: frameFilter, name }))
@@ -52,10 +67,17 @@ export const models = router({
   }),
   seenSubjects: procedure
     .input(named.extend({ filter: frameFilter }))
-    .query(async ({ ctx: { library }, input }) => {
-      const model = await modelNamed(library, input.model);
-      return seenSubjects(library, model.id, countBySubject(library, input.filter).keys());
-    }),
+    .query(async ({ ctx: { library }, input }) =>
+      seenSelection(library, await modelNamed(library, input.model), input.filter),
+    ),
+  suggestedTeacher: procedure
+    .input(named.extend({ filter: frameFilter }))
+    .query(({ ctx, input }) => suggestTeacher(ctx.library, input.model, input.filter)),
+  /** What training on a selection would use and leave out. */
+  trainingFrames: procedure.input(z.object({ filter: frameFilter })).query(({ ctx, input }) => {
+    const { frameIds, heldOut } = trainingFrames(ctx.library, input.filter, {});
+    return { frames: frameIds.length, heldOut };
+  }),
   import: procedure
     .input(z.object({ path, name: name.optional() }))
     .mutation(({ ctx, input }) => importModel(ctx.library, input.path, input.name)),
@@ -72,9 +94,7 @@ const run = z.object({ runId: id });
 
 export const runs = router({
   list: procedure.query(({ ctx }) => listRuns(ctx.library)),
-  track: procedure
-    .input(taskRequests.track)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('track', input).id })),
+  track: procedure.input(taskRequests.track).mutation(({ ctx, input }) => startFitting(ctx, 'track', input)),
   again: procedure.input(run).mutation(({ ctx, input }) => ({
     jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
   })),

@@ -1,5 +1,5 @@
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
-import type { AdaptOptions } from '../../contracts/model-jobs.ts';
+import { adaptOptions, type AdaptOptions } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';
@@ -19,6 +19,7 @@ import {
 } from './models.ts';
 import { putToUse } from './personal-models.ts';
 import { datasetNames, removeRun, trackFrames } from './runs.ts';
+import { countFrames } from './selection.ts';
 import { changedSinceLabelling } from './sources.ts';
 import { subjectById } from './subjects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from './task.ts';
@@ -46,9 +47,11 @@ export function byMethod({ method, labels }: AdaptOptions): string {
   return `by ${method}${method === 'auto' && !labels ? ' without labels' : ''}`;
 }
 
-/** For the run that a subject's personal model is compared with. */
-export function baseRunName(model: Model, subject: string): string {
-  return model.subjectId === null ? `${model.name} for ${subject}, not adapted` : model.name;
+/** For runs that are made to be compared: it says whether the model was adapted, and how. */
+export function comparedRunName({ name, subjectId, recipe }: Model, subject: string): string {
+  if (subjectId === null) return `${name} for ${subject}, not adapted`;
+  const method = byMethod(adaptOptions.parse(recipe.options ?? {}));
+  return name.includes(method) ? name : `${name} ${method}`;
 }
 
 export function checkAdaptation({ name }: Pick<TaskRequest<'adapt'>, 'name'>, library: Library): void {
@@ -62,6 +65,18 @@ export function checkPersonalising(request: TaskRequest<'personalise'>, library:
   if (request.images >= frames) {
     throw new InputError(
       `Subject ${name} has ${counted(frames, 'frame')}, so adapting on ${request.images} leaves none to compare on.`,
+    );
+  }
+  // Labelled frames are drawn first.
+  const labelled = countFrames(library, { ...request.filter, subjectIds: [id], labelled: true });
+  if (
+    request.options.method === 'auto' &&
+    request.options.labels &&
+    labelled > 0 &&
+    request.images >= labelled
+  ) {
+    throw new InputError(
+      `Subject ${name} has ${counted(labelled, 'labelled frame')}, so adapting on ${request.images} leaves none to score.`,
     );
   }
 }
@@ -91,8 +106,9 @@ export async function adaptModel(
       images,
       boxes,
     };
+    const isUsual = options.method === 'auto' && options.labels;
     const record = {
-      name: name ?? `${base.name} for ${subject.name} ${byMethod(options)}`,
+      name: name ?? `${base.name} for ${subject.name}${isUsual ? '' : ` ${byMethod(options)}`}`,
       recipe,
       baseId: base.id,
       subjectId,
@@ -140,16 +156,22 @@ export async function personalise(
   const { model, skipped } = await adaptModel(library, request, context, true);
   const used = new Set(framesAdaptedOn(library, model.id));
   const rest = ids.filter((id) => !used.has(id));
-  const track = ({ ref }: Model, name: string): ReturnType<typeof trackFrames> =>
+  const track = (tracker: Model): ReturnType<typeof trackFrames> =>
     trackFrames(
       library,
-      { filter, model: ref, name, options: { repeats: request.options.repeats }, boxes: request.boxes },
+      {
+        filter,
+        model: tracker.ref,
+        name: comparedRunName(tracker, subject.name),
+        options: { repeats: request.options.repeats },
+        boxes: request.boxes,
+      },
       rest,
       context,
     );
   try {
-    const before = await track(base, baseRunName(base, subject.name));
-    const after = await track(model, model.name);
+    const before = await track(base);
+    const after = await track(model);
     context.signal.throwIfAborted();
     putToUse(library, model.ref);
     return {

@@ -8,7 +8,7 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { onAllCores } from '../jobs/all-cores.ts';
 import { baseOf } from './again.ts';
 import { requireFrames } from './frames.ts';
-import { adaptModel, baseRunName, byMethod } from './learning.ts';
+import { adaptModel, comparedRunName, byMethod } from './learning.ts';
 import type { Library } from './library.ts';
 import { modelNamed, type Model } from './models.ts';
 import { countFrameUse, personalModelNamed, putToUse } from './personal-models.ts';
@@ -126,7 +126,7 @@ export async function compareModels(
   const ids = requireFrames(library, filter);
   const runIds = [];
   for (const model of isLater ? [personal, other] : [other, personal]) {
-    const fit = { filter, model: model.ref, name: baseRunName(model, personal.subject!), options: {} };
+    const fit = { filter, model: model.ref, name: comparedRunName(model, personal.subject!), options: {} };
     runIds.push((await trackFrames(library, fit, ids, context)).run.id);
   }
   return { runIds };

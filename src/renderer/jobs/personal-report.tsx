@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Anchor, Table } from '@mantine/core';
+import { modelRef } from '../../contracts/model-jobs.ts';
 import type { Job } from '../api/client.ts';
 import { count } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -16,7 +17,9 @@ export function PersonalReport({
   const { go } = useStudio();
   if (!job.result) return undefined;
   if (job.kind === 'adapt' || job.kind === 'personalise')
-    return <FrameUse model={job.result.model.name} subjectId={job.request.subjectId} onLeave={onLeave} />;
+    return (
+      <FrameUse model={modelRef(job.result.model.id!)} subjectId={job.request.subjectId} onLeave={onLeave} />
+    );
   if (job.kind !== 'personaliseAll') return undefined;
   const body = job.result.subjects.map(({ subject, model, used, refused }) => [
     <Anchor

@@ -15,8 +15,8 @@ import { subjectOptions } from '../selection/subject-options.ts';
 import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { MethodField, methodFor } from './method-field.tsx';
-import { ModelField, useModel } from './model-field.tsx';
-import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
+import { ModelField, useModel, useSeen } from './model-field.tsx';
+import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 export const USUAL_TAU = 4;
 
@@ -34,12 +34,7 @@ interface Choices extends FitChoices, AutoChoices {
 /** The library's subjects, by whether a model was trained on them. Undefined until that is known. */
 function useSubjects(model: Model | undefined): { unseen: Subject[]; seen: Subject[] } | undefined {
   const { data: subjects } = useQuery(trpc.subjects.list.queryOptions({ filter: {} }));
-  const { data: known } = useQuery(
-    trpc.models.seenSubjects.queryOptions(
-      { model: model?.name ?? '', filter: {} },
-      { enabled: Boolean(model) },
-    ),
-  );
+  const known = useSeen(model, {});
   if (!subjects || !known) return undefined;
   const ids = new Set(known.trainedOn.map(({ id }) => id));
   return {
@@ -61,7 +56,6 @@ export function AdaptDialog({
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const model = useModel(choices.model);
-  const teacher = useTeacher(model, choices);
   const subjects = useSubjects(model);
   const { unseen = [], seen = [] } = subjects ?? {};
   const all = [...unseen, ...seen];
@@ -71,22 +65,25 @@ export function AdaptDialog({
     all.find(({ id }) => id === choices.subjectId) ??
     likeliest(unseen.filter(({ id }) => shownIds.has(id))) ??
     likeliest(all);
+  const frames = { ...choices.filter, subjectIds: subject ? [subject.id] : [] };
+  const teacher = useTeacher(model, choices, frames);
   const method = methodFor(model, choices.method);
+  const isKnown = subject !== undefined && seen.includes(subject);
   const scorable = (subject?.labelled ?? 0) > 1;
-  const compare = scorable && (choices.compare ?? true);
+  const compare = scorable && (choices.compare ?? !isKnown);
   const usualImages = Math.min(USUAL_TAU, Math.floor((subject?.labelled ?? 0) / 2));
   const options = subjectOptions(all);
 
   const submit = async (): Promise<void> => {
     const { images, repeats, seed, name, boxes, filter, labels } = choices;
     const request = {
-      model: model!.name,
+      model: model!.ref,
       subjectId: subject!.id,
       name,
       boxes,
       filter,
       teacher: method === 'auto' ? teacher : undefined,
-      options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opium) },
+      options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) },
     };
     showJob(
       await (compare
@@ -100,12 +97,12 @@ export function AdaptDialog({
       title="Adapt a model to a subject"
       action={compare ? 'Adapt and compare' : 'Adapt'}
       width={580}
-      disabled={!subject}
+      disabled={!subject || !model || Boolean(opiumProblem(method, model.card.stages, opium))}
       onClose={onClose}
       onSubmit={submit}
     >
       <Group grow align="flex-start" gap="xs">
-        <ModelField model={model} onChange={(name) => choose({ model: name })} />
+        <ModelField model={model} onChange={(ref) => choose({ model: ref })} />
         <Select
           label="Subject"
           searchable
@@ -126,9 +123,9 @@ export function AdaptDialog({
           Actions, Assign to a subject.
         </Alert>
       )}
-      {subject && seen.includes(subject) && (
+      {isKnown && (
         <Alert color="yellow">
-          The model was trained on this subject, so its scores on them will flatter it.
+          The model was trained on this subject, so their frames will be left out of its scores.
         </Alert>
       )}
       <Group grow align="flex-start" gap="xs">
@@ -137,14 +134,14 @@ export function AdaptDialog({
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."
           placeholder={compare ? String(usualImages) : 'All'}
-          min={1}
+          allowNegative={false}
           onChange={(images) => choose({ images })}
         />
       </Group>
       {method !== 'auto' && model && (
         <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
       )}
-      {method === 'auto' && <AutoFields pupil={model} value={choices} onChange={choose} />}
+      {method === 'auto' && <AutoFields pupil={model} filter={frames} value={choices} onChange={choose} />}
       <Checkbox
         label="Then run both models on the subject’s other frames, to compare them"
         description={subject && !scorable && 'This needs two labelled frames or more.'}

@@ -1,7 +1,10 @@
 import type { ReactElement } from 'react';
-import { Checkbox, Group, Select } from '@mantine/core';
-import type { Model } from '../api/client.ts';
-import { isPersonal, isSdm, useModels } from './model-field.tsx';
+import { Alert, Checkbox, Group, Select } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { trpc, type Model } from '../api/client.ts';
+import { counted } from '../app/format.ts';
+import { findModel, isPersonal, isSdm, useModels, useSeen } from './model-field.tsx';
 
 export interface AutoChoices {
   labels?: boolean;
@@ -9,46 +12,60 @@ export interface AutoChoices {
   teacher?: string | null;
 }
 
-/** The teacher that was chosen or, for a `fast` pupil, the library's newest `accurate` model of the same points. */
-export function useTeacher(pupil: Model | undefined, { teacher }: AutoChoices): string | undefined {
-  const stronger = useModels().find(
-    (model) =>
-      model.id &&
-      !isPersonal(model) &&
-      model.card.preset === 'accurate' &&
-      model.card.scheme === pupil?.card.scheme,
+/** The `ref` of the teacher that was chosen or, for a `fast` pupil, of a stronger one to which `filter` is new. */
+export function useTeacher(
+  pupil: Model | undefined,
+  { teacher }: AutoChoices,
+  filter: FrameFilter = {},
+): string | undefined {
+  const { data: suggested } = useQuery(
+    trpc.models.suggestedTeacher.queryOptions(
+      { model: pupil?.ref ?? '', filter },
+      { enabled: Boolean(pupil) && teacher === undefined },
+    ),
   );
-  if (teacher !== undefined) return teacher ?? undefined;
-  return pupil?.card.preset === 'fast' ? stronger?.name : undefined;
+  return (teacher === undefined ? suggested : teacher) ?? undefined;
 }
 
 interface Props {
   pupil: Model | undefined;
+  /** The frames to adapt on. */
+  filter?: FrameFilter;
   value: AutoChoices;
   onChange: (change: AutoChoices) => void;
 }
 
-export function AutoFields({ pupil, value, onChange }: Props): ReactElement {
+export function AutoFields({ pupil, filter = {}, value, onChange }: Props): ReactElement {
   const others = useModels().filter((model) => isSdm(model) && !isPersonal(model) && model !== pupil);
+  const teacher = findModel(others, useTeacher(pupil, value, filter));
+  const seen = useSeen(teacher, filter)?.trainedOn ?? [];
   return (
-    <Group grow align="flex-start" gap="xs">
-      <Select
-        label="Teacher"
-        description="A stronger model, to label the unlabelled frames."
-        placeholder="The model’s own"
-        clearable
-        clearButtonProps={{ 'aria-label': 'Use the model’s own teacher' }}
-        data={others.map(({ name }) => name)}
-        value={useTeacher(pupil, value) ?? null}
-        onChange={(teacher) => onChange({ teacher })}
-      />
-      <Checkbox
-        mt={28}
-        label="Learn from labels"
-        description="If not, every frame counts as unlabelled."
-        checked={value.labels ?? true}
-        onChange={(event) => onChange({ labels: event.currentTarget.checked })}
-      />
-    </Group>
+    <>
+      <Group grow align="flex-start" gap="xs">
+        <Select
+          label="Teacher"
+          description="A stronger model, to label the unlabelled frames."
+          placeholder="The model’s own"
+          clearable
+          clearButtonProps={{ 'aria-label': 'Use the model’s own teacher' }}
+          data={others.map(({ ref, name }) => ({ value: ref, label: name }))}
+          value={teacher?.ref ?? null}
+          onChange={(ref) => onChange({ teacher: ref })}
+        />
+        <Checkbox
+          mt={28}
+          label="Learn from labels"
+          description="If not, every frame counts as unlabelled."
+          checked={value.labels ?? true}
+          onChange={(event) => onChange({ labels: event.currentTarget.checked })}
+        />
+      </Group>
+      {seen.length > 0 && (
+        <Alert color="yellow">
+          This teacher was trained on {counted(seen.length, 'subject')} here. Their frames will be left out of
+          the scores of the models that it teaches.
+        </Alert>
+      )}
+    </>
   );
 }

@@ -24,12 +24,12 @@ import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { recipeFacts } from './recipe-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
-function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactElement {
+function SaveDialog({ model: { ref: model, name }, onClose }: DialogProps & { model: Model }): ReactElement {
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   return (
     <FormDialog
-      title={`Save ${model} as a file`}
+      title={`Save ${name} as a file`}
       action="Save"
       width={540}
       disabled={!out}
@@ -41,7 +41,7 @@ function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactE
       <PathField
         label="File to write"
         kinds={['folder']}
-        newName={`${model.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model`}
+        newName={`${name.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model`}
         value={out}
         onChange={setOut}
       />
@@ -50,14 +50,15 @@ function SaveDialog({ model, onClose }: DialogProps & { model: string }): ReactE
   );
 }
 
-function ModelMenu({ model: { name: model, id, recipe } }: { model: Model }): ReactElement {
+function ModelMenu({ model: shown }: { model: Model }): ReactElement {
+  const { ref: model, name, id, recipe } = shown;
   const { go, showJob } = useStudio();
   const open = useDialog();
   const act = useAction();
   return (
     <Menu>
       <Menu.Target>
-        <IconButton label={`Actions for ${model}`} icon={IconDots} />
+        <IconButton label={`Actions for ${name}`} icon={IconDots} />
       </Menu.Target>
       <Menu.Dropdown>
         {recipe.filter && (
@@ -65,18 +66,16 @@ function ModelMenu({ model: { name: model, id, recipe } }: { model: Model }): Re
             {recipe.base ? 'Adapt' : 'Train'} again, with today’s labels
           </Menu.Item>
         )}
-        <Menu.Item onClick={() => open((dialog) => <SaveDialog {...dialog} model={model} />)}>
+        <Menu.Item onClick={() => open((dialog) => <SaveDialog {...dialog} model={shown} />)}>
           Save as a file…
         </Menu.Item>
         {id && (
           <>
             <RenameItem
-              name={model}
-              onRename={(name) =>
-                api.models.rename.mutate({ model, name }).then(() => go({ model: name.trim() }))
-              }
+              name={name}
+              onRename={(next) => api.models.rename.mutate({ model, name: next }).then(() => go({ model }))}
             />
-            <RemoveItem name={model} onRemove={() => api.models.remove.mutate({ model })}>
+            <RemoveItem name={name} onRemove={() => api.models.remove.mutate({ model })}>
               Its file is deleted for good. Its runs stay.
             </RemoveItem>
           </>
@@ -89,7 +88,7 @@ function ModelMenu({ model: { name: model, id, recipe } }: { model: Model }): Re
 export function ModelCard({ model }: { model: Model }): ReactElement {
   const { filter } = useStudio();
   const open = useDialog();
-  const { name, card, recipe, subjectId, bytes, createdAt } = model;
+  const { ref, name, card, recipe, subjectId, bytes, createdAt } = model;
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
   return (
     <>
@@ -102,7 +101,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             <Button
               variant="light"
               onClick={() =>
-                open((dialog) => <AdaptDialog {...dialog} model={name} subjectId={subjectId ?? undefined} />)
+                open((dialog) => <AdaptDialog {...dialog} model={ref} subjectId={subjectId ?? undefined} />)
               }
             >
               Adapt to a subject…
@@ -111,14 +110,14 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
           {isSdm(model) && !subjectId && (
             <Button
               variant="light"
-              onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={name} filter={filter} />)}
+              onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={ref} filter={filter} />)}
             >
               Personalise all…
             </Button>
           )}
           <Button
             variant="light"
-            onClick={() => open((dialog) => <TrackDialog {...dialog} model={name} filter={tracked} />)}
+            onClick={() => open((dialog) => <TrackDialog {...dialog} model={ref} filter={tracked} />)}
           >
             Track…
           </Button>
@@ -131,7 +130,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             <ModelVersions model={model} />
             <section className="section" aria-label="Frames learnt from">
               <Heading>Frames</Heading>
-              <FrameUse model={name} subjectId={subjectId} />
+              <FrameUse model={ref} subjectId={subjectId} />
             </section>
           </>
         )}

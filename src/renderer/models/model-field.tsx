@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
 
 export function useModels(): Model[] {
@@ -33,12 +34,26 @@ export function modelGroups(models: readonly Model[]): { group: string; members:
   ].filter(({ members }) => members.length > 0);
 }
 
-/** The model of that name. With no name: the newest generic one that suits, else the first bundled one. */
-export function useModel(name: string | undefined, suits = isSdm): Model | undefined {
+/** By its `ref`, or else its name. */
+export function findModel(models: readonly Model[], ref: string | undefined): Model | undefined {
+  return models.find((model) => model.ref === ref) ?? models.find((model) => model.name === ref);
+}
+
+/** The model of that `ref` or name. With neither: the newest generic one that suits, else the first bundled one. */
+export function useModel(ref: string | undefined, suits = isSdm): Model | undefined {
   const models = useModels();
   const generic = models.filter((model) => suits(model) && !isPersonal(model));
-  if (name !== undefined) return models.find((model) => model.name === name);
+  if (ref !== undefined) return findModel(models, ref);
   return generic.find((model) => model.id) ?? generic[0];
+}
+
+/** The subjects of a selection that a model knows from training. Undefined until that is known. */
+export function useSeen(
+  model: Model | undefined,
+  filter: FrameFilter,
+): { trainedOn: { id: number }[] } | undefined {
+  const request = { model: model?.ref ?? '', filter };
+  return useQuery(trpc.models.seenSubjects.queryOptions(request, { enabled: Boolean(model) })).data;
 }
 
 export function ModelField({
@@ -50,11 +65,11 @@ export function ModelField({
   model: Model | undefined;
   offers?: (model: Model) => boolean;
   description?: string;
-  onChange: (name: string) => void;
+  onChange: (ref: string) => void;
 }): ReactElement {
   const data = modelGroups(useModels().filter(offers)).map(({ group, members }) => ({
     group,
-    items: members.map(({ name }) => name),
+    items: members.map(({ ref, name }) => ({ value: ref, label: name })),
   }));
   return (
     <Select
@@ -62,8 +77,8 @@ export function ModelField({
       description={description}
       allowDeselect={false}
       data={data}
-      value={model?.name ?? null}
-      onChange={(name) => onChange(name!)}
+      value={model?.ref ?? null}
+      onChange={(ref) => onChange(ref!)}
     />
   );
 }

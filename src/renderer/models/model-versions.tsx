@@ -27,41 +27,43 @@ function Step({
 /** A subject's personal models of one scheme, newest first, and then their base. */
 export function ModelVersions({ model: shown }: { model: Model }): ReactElement {
   const { go, showJob } = useStudio();
-  const versions = useModels().filter(
+  const models = useModels();
+  const versions = models.filter(
     ({ subjectId, card }) => subjectId === shown.subjectId && card.scheme === shown.card.scheme,
   );
   const compare = (other?: string): Promise<void> =>
-    api.models.compare.mutate({ model: shown.name, other }).then(showJob);
-  const body = versions.map(({ name: model, card, inUse, rolledBack, createdAt }) => {
+    api.models.compare.mutate({ model: shown.ref, other }).then(showJob);
+  const body = versions.map(({ ref: model, name, card, inUse, rolledBack, createdAt }) => {
     const { method, images } = card.adaptations.at(-1)!;
     return [
-      model === shown.name ? (
-        <b key="name">{model}</b>
+      model === shown.ref ? (
+        <b key="name">{name}</b>
       ) : (
         <Anchor key="name" component="button" inherit ta="left" onClick={() => go({ model })}>
-          {model}
+          {name}
         </Anchor>
       ),
       `${method}, ${counted(images.length, 'frame')}`,
       moment(createdAt!),
       inUse ? 'In use' : rolledBack ? 'Rolled back' : 'Earlier',
       <Group key="steps" gap={0} justify="flex-end" wrap="nowrap">
-        {model !== shown.name && <Step label="Compare" about={model} take={() => compare(model)} />}
+        {model !== shown.ref && <Step label="Compare" about={name} take={() => compare(model)} />}
         {inUse ? (
-          <Step label="Roll back" about={model} take={() => api.models.rollBack.mutate({ model })} />
+          <Step label="Roll back" about={name} take={() => api.models.rollBack.mutate({ model })} />
         ) : (
-          <Step label="Use" about={model} take={() => api.models.use.mutate({ model })} />
+          <Step label="Use" about={name} take={() => api.models.use.mutate({ model })} />
         )}
       </Group>,
     ];
   });
+  const hasBase = shown.baseId === null || models.some(({ id }) => id === shown.baseId);
   const base = [
     shown.recipe.base,
     'The base',
     '',
-    versions.some(({ inUse }) => inUse) ? '' : 'In use',
+    hasBase && !versions.some(({ inUse }) => inUse) ? 'In use' : '',
     <Group key="steps" justify="flex-end">
-      <Step label="Compare" about={shown.recipe.base!} take={() => compare()} />
+      {hasBase && <Step label="Compare" about={shown.recipe.base!} take={() => compare()} />}
     </Group>,
   ];
   return (

@@ -11,14 +11,14 @@ import { Problem } from '../forms/problem.tsx';
 import { PathPrompt } from '../forms/prompts.tsx';
 import { JobList } from '../jobs/job-list.tsx';
 import { ModelCard } from './model-card.tsx';
-import { modelGroups, useModel } from './model-field.tsx';
+import { findModel, modelGroups, useModel } from './model-field.tsx';
 import { TrainDialog } from './train-dialog.tsx';
 
 export function ModelsScreen(): ReactElement {
-  const { model: name, filter, go } = useStudio();
+  const { model: ref, filter, go } = useStudio();
   const open = useDialog();
   const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
-  const shown = useModel(models.find((model) => model.name === name)?.name);
+  const shown = useModel(findModel(models, ref)?.ref);
   const add = (): void =>
     open((dialog) => (
       <PathPrompt
@@ -26,7 +26,7 @@ export function ModelsScreen(): ReactElement {
         title="Add a model file"
         action="Add"
         field={{ label: 'Model file', kinds: ['file'], description: 'It is copied into the library.' }}
-        onSubmit={async (path) => go({ model: (await api.models.import.mutate({ path })).name })}
+        onSubmit={async (path) => go({ model: (await api.models.import.mutate({ path })).ref })}
       />
     ));
   return (
@@ -46,12 +46,12 @@ export function ModelsScreen(): ReactElement {
                 {group}
               </Text>
               {members.map((model) => (
-                <div key={model.name} className="item" data-active={model === shown}>
+                <div key={model.ref} className="item" data-active={model === shown}>
                   <UnstyledButton
                     className="item-main"
                     pr={6}
                     aria-pressed={model === shown}
-                    onClick={() => go({ model: model.name })}
+                    onClick={() => go({ model: model.ref })}
                   >
                     <Text inherit truncate flex={1} fw={500} title={model.name}>
                       {model.name}

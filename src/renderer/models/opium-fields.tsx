@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
 import { Group, MultiSelect } from '@mantine/core';
 import { opiumOptions, type AdaptOptions } from '../../contracts/model-jobs.ts';
+import { adaptedStages } from '../../core/adaptation/opium.ts';
+import { messageOf } from '../../core/errors.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 
@@ -33,6 +35,30 @@ interface Props {
   onChange: (change: OpiumChoices) => void;
 }
 
+/** Without what was typed in the fields of another method. */
+export function opiumSettings(method: Method, { stages, c, alpha }: OpiumChoices): OpiumChoices {
+  return { stages, ...(method === 'opium-light' && { c }), ...(method === 'opium-dynamic' && { alpha }) };
+}
+
+function numberProblem(value: Pick<OpiumChoices, 'c' | 'alpha'>): string | undefined {
+  return opiumOptions.safeParse(value).error?.issues[0]?.message;
+}
+
+function stagesProblem(stageCount: number, stages: number[] | undefined): string | undefined {
+  try {
+    adaptedStages(stageCount, stages);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Why the fields' values cannot be used, if they cannot. */
+export function opiumProblem(method: Method, stageCount: number, value: OpiumChoices): string | undefined {
+  if (method === 'auto') return undefined;
+  return stagesProblem(stageCount, value.stages) ?? numberProblem(opiumSettings(method, value));
+}
+
 export function OpiumFields({ method, stageCount, value, onChange }: Props): ReactElement {
   return (
     <Group grow align="flex-start" gap="xs">
@@ -40,6 +66,7 @@ export function OpiumFields({ method, stageCount, value, onChange }: Props): Rea
         label="Stages to adapt"
         placeholder={value.stages ? undefined : 'The last but one'}
         data={span(1, stageCount)}
+        error={stagesProblem(stageCount, value.stages)}
         value={value.stages ?? []}
         onChange={(stages) =>
           onChange({ stages: stages.length > 0 ? stages.toSorted((a, b) => a - b) : undefined })
@@ -49,7 +76,7 @@ export function OpiumFields({ method, stageCount, value, onChange }: Props): Rea
         <OptionalNumber
           label="Step constant (c)"
           allowDecimal
-          min={0}
+          error={numberProblem({ c: value.c })}
           placeholder={String(DEFAULTS.c)}
           defaultValue={value.c}
           onChange={(c) => onChange({ c })}
@@ -59,8 +86,7 @@ export function OpiumFields({ method, stageCount, value, onChange }: Props): Rea
         <OptionalNumber
           label="Weight of the newest frame (α)"
           allowDecimal
-          min={1}
-          max={1.99}
+          error={numberProblem({ alpha: value.alpha })}
           placeholder={String(DEFAULTS.alpha)}
           defaultValue={value.alpha}
           onChange={(alpha) => onChange({ alpha })}

@@ -12,7 +12,7 @@ import { USUAL_TAU } from './adapt-dialog.tsx';
 import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { MethodField, methodFor } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
-import { OpiumFields, type Method, type OpiumChoices } from './opium-fields.tsx';
+import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 interface Choices extends AutoChoices {
   filter: FrameFilter;
@@ -32,21 +32,21 @@ export function PersonaliseDialog({
   const { filter, labels, compare } = choices;
   const model = useModel(choices.model);
   const method = methodFor(model, choices.method);
-  const teacher = useTeacher(model, choices);
+  const teacher = useTeacher(model, choices, filter);
   const images = choices.images ?? (compare ? USUAL_TAU : undefined);
-  const options = { method, ...(method === 'auto' ? { labels } : opium) };
+  const options = { method, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) };
   return (
     <FormDialog
       title="Personalise every subject"
       action="Personalise"
       width={600}
-      disabled={!model}
+      disabled={!model || Boolean(opiumProblem(method, model.card.stages, opium))}
       onClose={onClose}
       onSubmit={() =>
         api.models.personaliseAll
           .mutate({
             filter,
-            model: model!.name,
+            model: model!.ref,
             ...(method === 'auto' && { teacher }),
             options,
             images,
@@ -57,17 +57,17 @@ export function PersonaliseDialog({
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
-        <ModelField model={model} onChange={(name) => choose({ model: name })} />
+        <ModelField model={model} onChange={(ref) => choose({ model: ref })} />
         <OptionalNumber
           label="Frames of each subject to adapt on (τ)"
           placeholder={compare ? String(USUAL_TAU) : 'All'}
-          min={1}
+          allowNegative={false}
           onChange={(next) => choose({ images: next })}
         />
       </Group>
       <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
-        <AutoFields pupil={model} value={choices} onChange={choose} />
+        <AutoFields pupil={model} filter={filter} value={choices} onChange={choose} />
       ) : (
         model && (
           <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />

@@ -1,3 +1,4 @@
+import { heldOutFrames } from '../../core/training/held-out-splits.ts';
 import type { Run } from '../api/client.ts';
 import type { Fact } from '../app/facts.tsx';
 import { counted } from '../app/format.ts';
@@ -19,6 +20,7 @@ function settingsOf(options: object): string[] {
   return Object.entries(options).flatMap(([key, value]: [string, unknown]) => {
     if (key === 'terms' || (key in READ_BY && READ_BY[key] !== method)) return [];
     if (key === 'refine') return value ? 'refined' : [];
+    if (key === 'allSplits') return value ? 'test and validation splits too' : [];
     if (key === 'frameByFrame') return value ? 'frame by frame' : [];
     if (key === 'online') return ['adapts while tracking', ...settingsOf(value as object)];
     return `${SYMBOLS[key] ?? key} ${String(value)}`;
@@ -26,7 +28,15 @@ function settingsOf(options: object): string[] {
 }
 
 /** The data and the settings that made a model or a run. */
-export function recipeFacts({ filter, datasets, options, boxes, importedFrom }: Run['recipe']): Fact[] {
+export function recipeFacts({
+  filter,
+  datasets,
+  heldOut = {},
+  teacher,
+  options,
+  boxes,
+  importedFrom,
+}: Run['recipe']): Fact[] {
   const conditions = [
     ...(filter?.subjectIds ? [counted(filter.subjectIds.length, 'subject')] : []),
     ...conditionsOf(filter ?? {}).map(({ text }) => text),
@@ -34,6 +44,8 @@ export function recipeFacts({ filter, datasets, options, boxes, importedFrom }: 
   return [
     ['Datasets', datasets?.join(', ')],
     ['Frames chosen', filter && (conditions.join('; ') || 'All')],
+    ['Left out', heldOutFrames(heldOut)],
+    ['Teacher', teacher],
     ['Settings', options && (settingsOf(options).join(', ') || 'The model’s own')],
     ['Boxes', boxes],
     ['Added from', importedFrom],

@@ -34,7 +34,9 @@ export function RunDialog({ run, onClose }: DialogProps & { run: Run }): ReactEl
           <Button variant="default" onClick={showWorst}>
             Show its worst frames
           </Button>
-          {recipe.options && <Button onClick={() => act(again)}>Run again</Button>}
+          {recipe.options && model && !recipe.personal && (
+            <Button onClick={() => act(again)}>Run again</Button>
+          )}
         </>
       }
     >

@@ -1,19 +1,19 @@
 import type { ReactElement } from 'react';
 import { Alert, Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { OnlineOptions } from '../../contracts/model-jobs.ts';
-import { api, trpc } from '../api/client.ts';
+import { offersRefiner } from '../../core/models/refinement.ts';
+import { api } from '../api/client.ts';
 import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { isPersonal, isSdm, isSingleSdm, ModelField, useModel } from './model-field.tsx';
+import { isSingleSdm, ModelField, useModel, useSeen } from './model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from './online-fields.tsx';
-import { OpiumFields, type OpiumChoices } from './opium-fields.tsx';
+import { OpiumFields, opiumProblem, opiumSettings, type OpiumChoices } from './opium-fields.tsx';
 
 interface Choices extends FitChoices {
   filter: FrameFilter;
@@ -34,27 +34,24 @@ export function TrackDialog({
   const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
   const adapts = !model || isSingleSdm(model);
-  // How a personal model was taught has settled whether it refines.
-  const mayRefine = !model || (isSdm(model) && !isPersonal(model));
+  const mayRefine = !model || offersRefiner(model.card);
   const method = adapts ? choices.method : undefined;
-  const { data: seen } = useQuery(
-    trpc.models.seenSubjects.queryOptions({ model: model?.name ?? '', filter }, { enabled: Boolean(model) }),
-  );
+  const seen = useSeen(model, filter);
   const options = {
     repeats,
     refine: mayRefine ? refine : undefined,
     frameByFrame,
-    online: method && { method, resetPeriod, ...(method !== 'auto' && opium) },
+    online: method && { method, resetPeriod, ...(method !== 'auto' && opiumSettings(method, opium)) },
   };
   return (
     <FormDialog
       title="Track"
       action="Track"
       width={600}
-      disabled={!model}
+      disabled={!model || Boolean(method && opiumProblem(method, model.card.stages, opium))}
       onClose={onClose}
       onSubmit={() =>
-        api.runs.track.mutate({ filter, model: model!.name, name, options, boxes }).then(showJob)
+        api.runs.track.mutate({ filter, model: model!.ref, name, options, boxes }).then(showJob)
       }
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
@@ -89,8 +86,8 @@ export function TrackDialog({
       />
       {Boolean(seen?.trainedOn.length) && (
         <Alert color="yellow">
-          The model was trained on {counted(seen!.trainedOn.length, 'subject')} here, so its scores will
-          flatter it.
+          The model was trained on {counted(seen!.trainedOn.length, 'subject')} here, so their frames will be
+          left out of its scores.
         </Alert>
       )}
       <FitFields nameLabel="Run name" value={choices} onChange={choose} />

@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import { heldOutLines } from '../../../core/training/held-out-splits.ts';
+import { namedSubjects } from '../../../core/wording.ts';
 import { absolute } from '../arguments.ts';
 import { moment, skippedLines, table } from '../output.ts';
-import { seenLines } from '../seen-lines.ts';
+import { withProgress } from '../progress.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 import { registerPersonalModelCommands } from './personal-models.ts';
+
+const NAMED_SUBJECTS = 10;
 
 export function registerModelListCommands(program: Command): void {
   const models = program
@@ -45,30 +48,30 @@ export function registerModelListCommands(program: Command): void {
   ).action(
     onLibrary(async ({ library, services, filter }, name: string, datasets: string[]) => {
       const model = await services.modelNamed(library, name);
-      const subjects = services.countBySubject(library, filter(datasets));
-      const seen = services.seenSubjects(library, model.id, subjects.keys());
-      const frames = services.seenFrames(
-        library,
-        model.id,
-        services.requireFrames(library, filter(datasets)),
-      ).length;
-      if (seen.trainedOn.length + frames > 0) process.exitCode = 1;
+      const selection = filter(datasets);
+      const ids = services.requireFrames(library, selection);
+      const { recognisePictures } = await import('../../features/seen/picture-digests.ts');
+      const { seenSelection } = await import('../../features/seen/seen-selection.ts');
+      await withProgress((watch) => recognisePictures(library, [model.id], ids, watch));
+      const seen = seenSelection(library, model, selection);
+      if (seen.trainedOn.length + seen.frames > 0) process.exitCode = 1;
+      const named = (subjects: { name: string }[]): string =>
+        namedSubjects(
+          subjects.map((subject) => subject.name),
+          NAMED_SUBJECTS,
+        );
+      const learner = model.teacherId === null ? model.name : `${model.name}, or its teacher,`;
       const lines = [
-        ...seenLines(name, seen),
-        ...(frames ? [`It was trained on ${frames} of these very frames.`] : []),
+        seen.trainedOn.length > 0 && `${learner} was trained on ${named(seen.trainedOn)} of these.`,
+        seen.frames > 0 && `It was trained on ${seen.frames} of these very frames.`,
+        seen.sameName.length > 0 &&
+          `${learner} may have been trained on ${named(seen.sameName)} of these: other data had the same names.`,
+      ].filter((line) => line !== false);
+      const nothing = [
+        `Found no sign that ${model.name} was trained on these frames or subjects.`,
+        ...(services.countBySubject(library, selection).size ? [] : ['These frames name no subjects.']),
       ];
-      const gaps = [
-        ...(model.recipe.filter
-          ? []
-          : ["It was not trained in this library, so only its card's names were checked."]),
-        ...(subjects.size ? [] : ['These frames name no subjects.']),
-      ];
-      return [
-        { ...seen, frames },
-        lines.length
-          ? lines
-          : [`Found no sign that ${name} was trained on these frames or subjects.`, ...gaps],
-      ];
+      return [seen, lines.length ? lines : nothing];
     }),
   );
 

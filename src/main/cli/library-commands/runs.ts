@@ -5,6 +5,7 @@ import { InputError } from '../../../core/errors.ts';
 import { absolute, choice, integer } from '../arguments.ts';
 import { comparisonLines } from '../comparison-lines.ts';
 import { moment, plural, skippedLines, table } from '../output.ts';
+import { includeSeenOption } from '../score-lines.ts';
 import { filteredCommand, libraryCommand, onLibrary } from './command.ts';
 import { registerCompareCommand, registerResultsImport } from './compare.ts';
 
@@ -13,6 +14,7 @@ interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'rep
   images: number;
   name?: string;
   boxes?: string;
+  includeSeen?: boolean;
 }
 
 function registerRunList(runs: Command): void {
@@ -89,6 +91,7 @@ export function registerRunCommands(program: Command): void {
     .option('--repeats <n>', 'how often the stages are repeated', integer)
     .option('--seed <n>', 'draws the frames to adapt on', integer, 1)
     .option('--boxes <csv>', 'start from these boxes, in place of the detector', absolute)
+    .option(...includeSeenOption)
     .action(
       onLibrary<PersonaliseOptions, [string[]]>(async ({ library, services, options, filter }, names) => {
         const frames = filter(names);
@@ -105,10 +108,12 @@ export function registerRunCommands(program: Command): void {
           `Made the model ${report.model.name}, and runs ${report.runIds.join(' and ')}.`,
           ...skippedLines(report),
         ];
-        const comparison = await services.compareRuns(library, report.runIds, {}).catch((error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          made.push(error.message);
-        });
+        const comparison = await services
+          .compareRuns(library, report.runIds, {}, options.includeSeen)
+          .catch((error: unknown) => {
+            if (!(error instanceof InputError)) throw error;
+            made.push(error.message);
+          });
         return [{ ...report, comparison }, [...made, ...(comparison ? comparisonLines(comparison) : [])]];
       }),
     );
