@@ -1,5 +1,6 @@
-import { withPersonal } from '../adaptation/personal.ts';
+import { sdmsOf, withPersonal } from '../adaptation/personal.ts';
 import { Personaliser, type Study } from '../adaptation/personaliser.ts';
+import { hasUnmovedMean } from '../adaptation/unmoved-mean.ts';
 import type { View } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { poseOfShape } from '../pose/shape-angles.ts';
@@ -27,6 +28,8 @@ export function learnerFor(kernels: Kernels, model: Model | ViewsModel): Learner
     apply: (personal: P) => Model | ViewsModel,
   ): Learner => ({
     study(view, label) {
+      if (hasUnmovedMean(label, sdmsOf(model)[0]!.meanShape))
+        return { refusal: 'Many of its points are still the mean shape’s. Refit the face, or place them.' };
       // Learning a view that it has never seen would spoil a model for those that it knows.
       const yaw = poseOfShape(label, schemeById(card.scheme))?.yaw ?? 0;
       if (isUntrained(card, yaw)) return { refusal: untrainedMessage(card, yaw) };

@@ -28,7 +28,6 @@ export { removeDataset, removeSubject } from '../library/removal.ts';
 export { restoreBackup } from '../library/upkeep/restore.ts';
 export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../library/runs.ts';
 export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
-export { seenFrames, seenSubjects } from '../library/seen-subjects.ts';
 export { countBySubject } from '../library/selection.ts';
 export { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
 export { filterOf, subjectNamed } from './filter-options.ts';

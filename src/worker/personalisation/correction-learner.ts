@@ -2,14 +2,12 @@ import { LRUCache } from 'lru-cache';
 import type { Correction, CorrectionOutcome } from '../../contracts/personalisation-jobs.ts';
 import { personalOf, sdmsOf, type Personal } from '../../core/adaptation/personal.ts';
 import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
-import { unfinishedReason } from '../../core/editing/unfinished-label.ts';
 import { plainView } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { learnerFor, type AnyStudy, type Learner } from '../../core/models/learner.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import { judgeFace } from '../../core/review/judge-face.ts';
 import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
-import type { Shape } from '../../core/shapes/shape.ts';
 import { stancesOf, type Stance } from '../../core/views/stances.ts';
 import { withSideViews } from '../../core/views/with-side-views.ts';
 import { decodedFrames, skippedFrame, type DecodingContext } from '../decoded-frames.ts';
@@ -21,12 +19,16 @@ import type { BaseModel } from './base-model.ts';
 const KEPT_SAMPLES = 64;
 /** A second face of this size, against the largest, may just as well be the subject's. */
 const RIVAL_SIZE = 0.6;
+/**
+ * The NME that the confidence estimator expects of a label. It is lower for nearly all finished labels of 300-W and AFLW,
+ * and higher for most shapes that lie a tenth of the eye distance off the face.
+ */
+const OFF_THE_FACE = 0.1;
 
 /** What is taken from one correction's picture. */
 interface Sample {
   study: AnyStudy;
   picture: string;
-  label: Shape;
   expectedError: number;
 }
 
@@ -62,16 +64,18 @@ export class CorrectionLearner {
         this.samples.set(frame.key, samples.get(frame));
       }
     }
-    const { meanShape } = sdmsOf(this.base)[0]!;
     const studies: AnyStudy[] = [];
     const outcomes = corrections.map((correction): CorrectionOutcome => {
       const sample = samples.get(correction)!;
       if ('refusal' in sample) return sample;
-      const { label, expectedError, study, picture } = sample;
-      const refusal = unfinishedReason(label, meanShape, { expectedError, approved: correction.approved });
-      if (refusal) return { refusal };
-      studies.push(study);
-      return { picture };
+      // A covered face looks as wrong to the model as a misplaced label does, so a person's approval has the last word.
+      if (sample.expectedError > OFF_THE_FACE && !correction.approved)
+        return {
+          refusal:
+            'Its points do not seem to lie on a face yet. Finish the label, or approve it if it is right.',
+        };
+      studies.push(sample.study);
+      return { picture: sample.picture };
     });
     const personals = studies.length > 0 ? sdmsOf(this.learner.taught(studies)).map(personalOf) : undefined;
     return { personals, outcomes };
@@ -88,6 +92,6 @@ export class CorrectionLearner {
     const outcome = this.learner.study(view, label);
     if ('refusal' in outcome) return outcome;
     const expectedError = judgeFace(this.stances, view, { scheme: scheme.id, points: label })!.error;
-    return { study: outcome.study, picture: pictureDigest(image), label, expectedError };
+    return { study: outcome.study, picture: pictureDigest(image), expectedError };
   }
 }

@@ -50,7 +50,7 @@ export function planOf(scope: FollowedScope, { params, corrections }: PersonalMo
 
 /**
  * Those of some frames whose refit is missing or out of date, in the order given. A frame is refitted if it has no
- * points but a model's. A prediction that a person interpolated, or chose after the newest correction, is left alone.
+ * points but a model's. An interpolated prediction is left alone, and so is one that came after the newest correction.
  */
 export function dueAmong(
   library: Library,
@@ -65,7 +65,7 @@ export function dueAmong(
      WHERE subject_id IS :subjectId AND (:sequence IS NULL OR (dataset_id, sequence) = (:datasetId, :sequence))
        AND plan IS NOT :digest AND status IN ('unlabelled', 'predicted', 'imported')
        AND NOT labelled AND NOT changed AND NOT missing AND fault IS NULL
-       AND (first.id IS NULL OR first.action NOT IN ('edit', 'revert') OR first.id < :newest)
+       AND (first.id IS NULL OR first.kind != 'predicted' OR first.id < :newest)
        AND first.note IS NOT :interpolate
      ORDER BY wanted.key`,
     { ids: JSON.stringify(ids), subjectId, datasetId, sequence, digest, newest, interpolate: INTERPOLATE },
