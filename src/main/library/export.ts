@@ -4,6 +4,7 @@ import { poseMethods } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
 import { ExportSource } from '../features/export/export-source.ts';
 import { importShortfalls, runShortfall } from '../features/export/missing-frames.ts';
+import { updateRefits } from '../features/personalise/update-refits.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from './frames.ts';
 import type { Library } from './library.ts';
@@ -49,6 +50,7 @@ async function framesToExport(
   exported?: Parameters<typeof jobFrames>[3],
 ): Promise<ExportFrames> {
   const { filter, runId } = origin;
+  if (runId === undefined) await updateRefits(library, filter, context);
   const selected = requireFrames(library, filter);
   const run = runId === undefined ? undefined : runById(library, runId);
   const tracked = run && runFrameIds(library, run.id);
