@@ -177,7 +177,7 @@ test('selections move, scale and turn at any zoom, and the light changes only th
 });
 
 test('a clip is started from the model, a box and the previous frame, refitted and interpolated', async () => {
-  const files = Object.fromEntries([1, 2, 3, 4, 5].map((i) => [`clip/${i}.jpg`, stills[i]]));
+  const files = Object.fromEntries([1, 1, 2, 2, 3].map((still, i) => [`clip/${i + 1}.jpg`, stills[still]]));
   const desk = await annotate(await importInto(scratch(), join(scratch(files), 'clip')), '1.jpg');
   const { page, keys, saved, label, at, hint, column } = desk;
   await keys('m');

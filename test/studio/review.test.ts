@@ -11,8 +11,12 @@ test('from an audit to its suspects in Annotate: dismiss one, put swapped points
   const hint = page.getByRole('status', { name: 'Hint' });
   const audit = page.getByRole('region', { name: 'Audit' });
   await menu('Actions', 'Audit labels…');
-  await press('Audit');
+  await dialog.getByRole('button', { name: 'Audit', exact: true }).evaluate((button: HTMLElement) => {
+    button.click();
+    button.click();
+  });
   await press('Review the suspects');
+  expect(studio.column("SELECT state FROM jobs WHERE kind = 'audit'")).toEqual(['done']);
   await shown(dialog.getByRole('listitem')).toHaveCount(3);
   await press('Dismiss man/2.jpg');
   await shown(dialog.getByRole('listitem')).toHaveCount(2);
@@ -39,4 +43,14 @@ test('from an audit to its suspects in Annotate: dismiss one, put swapped points
   await shown(page.getByRole('region', { name: 'Confidence' })).toContainText(/Face\d+%/);
   await page.keyboard.press('u');
   await shown(hint).toContainText('confidence');
+
+  await page.route('**/conflicts.list*', async (route) => {
+    const { result } = await (await route.fetch()).json();
+    await route.fulfill({ json: { result: { data: { ...result.data, total: 1234 } } } });
+  });
+  await page.setViewportSize({ width: 1000, height: 720 });
+  await page.keyboard.press('a');
+  await shown(page.getByRole('banner')).toContainText('1,234 conflicts');
+  for (const name of ['Live', 'Dark theme']) await shown(studio.button(name)).toBeInViewport({ ratio: 1 });
+  await page.unrouteAll({ behavior: 'wait' });
 });

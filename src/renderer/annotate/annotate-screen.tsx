@@ -72,7 +72,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
   const studio = useStudio();
   const open = useDialog();
   const [desk] = useState((): Desk => {
-    const defaultValue = { loupe: true, numbers: false, mesh: false, axes: false, live: false, teach: true };
+    const defaultValue = { loupe: true, numbers: false, mesh: false, axes: false, live: false };
     const editor = new Editor(
       labelStore(libraryDir),
       readLocalStorageValue<Preferences>({ key: PREFERENCES, defaultValue }),
@@ -120,8 +120,8 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
     if (navigator.state.ids) navigator.reload().catch(() => {});
   }, [navigator, revision]);
 
-  const preferences = useStore(editor, ({ loupe, numbers, mesh, axes, live, teach }) =>
-    JSON.stringify({ loupe, numbers, mesh, axes, live, teach }),
+  const preferences = useStore(editor, ({ loupe, numbers, mesh, axes, live }) =>
+    JSON.stringify({ loupe, numbers, mesh, axes, live }),
   );
   useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
   useWindowEvent('keydown', (event) => onKey(desk, event));

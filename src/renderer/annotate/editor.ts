@@ -32,8 +32,6 @@ export interface Preferences {
   axes: boolean;
   /** Refit after each dragged point. */
   live: boolean;
-  /** Corrections teach the subject's model. */
-  teach: boolean;
 }
 
 export interface EditorState extends Preferences {

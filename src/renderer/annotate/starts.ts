@@ -15,8 +15,8 @@ const SAME_FACE = 0.25;
 
 async function suggest(editor: Editor, start: Suggestion['start'], own?: string): Promise<FaceJson[]> {
   await editor.ask(() => editor.chosen());
-  const { model, teach, scheme } = editor.state;
-  const request = { frameId: editor.frame!.id, model, teach, scheme: own ?? scheme, start };
+  const { model, scheme } = editor.state;
+  const request = { frameId: editor.frame!.id, model, scheme: own ?? scheme, start };
   return editor.ask((signal) => api.editing.suggest.query(request, { signal }));
 }
 

@@ -37,7 +37,7 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
   const [point, setPoint] = useState<number>();
   const [started, setStarted] = useState(false);
   const face = chosenFace.frameId === frameId ? chosenFace.face : 0;
-  const request: FitRequest = { frameId, model: model.name, face, repeats };
+  const request: FitRequest = { frameId, model: model.ref, face, repeats };
   // The last fit stays until the next is here, with all that belongs to it.
   const { data, error, isPlaceholderData } = useQuery({
     queryKey: ['inspection', request],

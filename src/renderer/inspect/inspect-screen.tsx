@@ -9,7 +9,7 @@ import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { Problem } from '../forms/problem.tsx';
-import { isSdm, isSingleSdm, ModelField, useModel, useModels } from '../models/model-field.tsx';
+import { findModel, isSdm, isSingleSdm, ModelField, useModel, useModels } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/attention.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
@@ -20,7 +20,7 @@ const LISTED = 100;
 
 export function InspectScreen(): ReactElement {
   const studio = useStudio();
-  const model = useModel(useModels().find((one) => one.name === studio.model && isSdm(one))?.name);
+  const model = useModel(findModel(useModels().filter(isSdm), studio.model)?.ref);
   const [repeats, setRepeats] = useState<number | null>(null);
   const { sort, go } = studio;
   // A search has a place of its own, as the library's filter and position are shared with the other screens.
@@ -61,7 +61,7 @@ export function InspectScreen(): ReactElement {
           <ModelField
             description={model && !isSingleSdm(model) ? 'Only its frontal view is shown.' : undefined}
             model={model}
-            onChange={(name) => go({ model: name })}
+            onChange={(ref) => go({ model: ref })}
           />
           <Select
             label="Repeats (J)"
