@@ -160,7 +160,7 @@ export class WorkerProcess {
     job.stopped = reason;
     this.command({ id, type: 'cancel' });
     clearTimeout(job.watchdog);
-    job.watchdog = setTimeout(() => this.abandon('did not stop'), CANCEL_GRACE_MS);
+    job.watchdog = setTimeout(() => this.abandon('stopped answering'), CANCEL_GRACE_MS);
   }
 
   private receive(report: Report): void {

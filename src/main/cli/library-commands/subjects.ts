@@ -53,8 +53,8 @@ export function registerSubjectCommands(program: Command): void {
     .action(
       onLibrary<{ into: string }, [string[]]>(({ library, services, options }, names) => {
         const [intoId, ...ids] = [options.into, ...names].map((name) => services.subjectNamed(library, name));
-        services.mergeSubjects(library, ids, intoId!);
-        return [{ subjectId: intoId }, [`Merged ${names.join(', ')} into ${options.into}.`]];
+        const notes = services.mergeSubjects(library, ids, intoId!);
+        return [{ subjectId: intoId, notes }, [`Merged ${names.join(', ')} into ${options.into}.`, ...notes]];
       }),
     );
 
@@ -62,12 +62,15 @@ export function registerSubjectCommands(program: Command): void {
     .requiredOption('--to <name>', 'the subject, made if it is new; "" for nobody')
     .action(
       onLibrary<{ to: string }, [string[]]>(async ({ library, services, options, target }, names) => {
-        const frames = await services.reassignFrames(
+        const { frames, notes } = await services.assignFrames(
           library,
           target(names),
           options.to ? validName.parse(options.to) : null,
         );
-        return [{ frames }, [`Gave ${plural(frames, 'frame')} to ${options.to || 'nobody'}.`]];
+        return [
+          { frames, notes },
+          [`Gave ${plural(frames, 'frame')} to ${options.to || 'nobody'}.`, ...notes],
+        ];
       }),
     );
 

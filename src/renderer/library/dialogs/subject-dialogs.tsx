@@ -3,6 +3,7 @@ import { Autocomplete, Select, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { api, trpc, type Subject } from '../../api/client.ts';
+import { announce } from '../../api/use-action.ts';
 import { Facts } from '../../app/facts.tsx';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
@@ -25,12 +26,16 @@ export function ReassignDialog({ filter, target, onClose }: ReassignProps): Reac
   const names = [...new Set(useAllSubjects().map(({ name }) => name))];
   const [name, setName] = useState('');
   const subject = name.trim() || null;
+  const assign = async (): Promise<void> => {
+    const { frames, notes } = await api.frames.reassign.mutate({ filter, subject });
+    announce([`Gave ${counted(frames, 'frame')} to ${subject ?? 'nobody'}.`, ...notes].join(' '));
+  };
   return (
     <FormDialog
       title={`Subject of ${target}`}
       action={subject ? 'Assign' : 'Assign to nobody'}
       onClose={onClose}
-      onSubmit={() => api.frames.reassign.mutate({ filter, subject })}
+      onSubmit={assign}
     >
       <Autocomplete
         label="Subject"
@@ -54,7 +59,8 @@ export function MergeSubjectsDialog({
   const candidates = useAllSubjects().filter(({ id }) => subjects.length > 1 || !subjectIds.includes(id));
   const [intoId, setIntoId] = useState<number | null>(null);
   const merge = async (): Promise<void> => {
-    await api.subjects.merge.mutate({ subjectIds, intoId: intoId! });
+    const notes = await api.subjects.merge.mutate({ subjectIds, intoId: intoId! });
+    announce([`Merged ${target}.`, ...notes].join(' '));
     go({ filter: { subjectIds: [intoId!] } });
   };
   return (
