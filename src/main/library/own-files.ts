@@ -2,11 +2,10 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
-import { isWithin } from '../../files/paths.ts';
 import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './database.ts';
 import type { Library } from './library.ts';
-import { backupsDir, droppedDir, filesIn, modelsDir, recordingsDir, renderedDir } from './location.ts';
+import { backupsDir, droppedDir, modelsDir, recordingsDir, renderedDir } from './location.ts';
 
 const OWN_DIRS = [droppedDir, recordingsDir, renderedDir];
 /** A UUID, or a job's id and time. A lab may keep a `recordings` folder of its own beside the database. */
@@ -48,32 +47,7 @@ export function relinkOwnDatasets(library: Library): void {
   }
 }
 
-/** Each file of one of the library's own datasets, with a frame that needs it. */
-function filesOf(library: Library, datasetId: number, root: string): { id: number; path: string }[] {
-  const frames = library.tuples<[number, string]>(
-    'SELECT id, name FROM frames WHERE dataset_id = ? ORDER BY name',
-    datasetId,
-  );
-  const files = frames.map(([id, name]) => ({ id, name }));
-  const last = files.at(-1);
-  // A rendered picture's landmarks are in a table named after its mesh.
-  if (isWithin(renderedDir(library.dir), root))
-    for (const [id, name] of frames) files.push({ id, name: name.replace(/^(.*)_y[+-].*$/, '$1.csv') });
-  // A crash or a restore may have left a recording's end without frames.
-  if (last && isWithin(recordingsDir(library.dir), root))
-    for (const name of filesIn(root)) if (name > last.name) files.push({ id: last.id, name });
-  return files.map(({ id, name }) => ({ id, path: resolve(root, name) }));
-}
-
-/** Of the library's own files, those that these frames show and no others do. */
-export function ownCopies(library: Library, ids: readonly number[]): string[] {
-  const doomed = new Set(ids);
-  const files = library.tuples<[number, string]>('SELECT id, root FROM datasets').flatMap(([id, root]) => {
-    const own = ownRoot(library.dir, root);
-    return own ? filesOf(library, id, own) : [];
-  });
-  return [...Map.groupBy(files, ({ path }) => path)]
-    .filter(([, users]) => users.every(({ id }) => doomed.has(id)))
-    .map(([path]) => path)
-    .filter((path) => ownRoot(library.dir, path) === path);
+/** One for each drop, recording and rendering. */
+export function ownFolders(libraryDir: string): string[] {
+  return OWN_DIRS.flatMap((dir) => libraryFilesIn(libraryDir, dir(libraryDir), 'picture'));
 }

@@ -5,7 +5,7 @@ import type { LiveFrame, recordingRequest } from '../../contracts/live.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Prediction } from '../../core/records/frame.ts';
 import { addLibraryFile, prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
-import { datasetById, freeDatasetName } from './datasets.ts';
+import { freeDatasetName, type DatasetRow } from './datasets.ts';
 import { addVersion, makeCurrent } from './labels.ts';
 import type { Library } from './library.ts';
 import { recordingsDir } from './location.ts';
@@ -47,7 +47,9 @@ function openRecording(
   library: Library,
   datasetId: number,
 ): { root: string; name: string; subjectId: number } {
-  const { root: stored, name } = datasetById(library, datasetId);
+  const dataset = library.row<DatasetRow>('SELECT * FROM datasets WHERE id = ?', datasetId);
+  if (!dataset) throw new InputError('The recording has been removed. Start a new recording.');
+  const { root: stored, name } = dataset;
   const root = recordingRoot(library, stored);
   const subject = library.row<{ id: number; removed: number }>(
     'SELECT coalesce(merged_into, id) AS id, removed FROM subjects WHERE dataset_id = ? ORDER BY subjects.id',

@@ -1,163 +1,203 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { askBackup, backUp, listBackups } from './upkeep/backups.ts';
-import type { Connection } from './database.ts';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import {
+  libraryFilesIn,
+  removeEmptyFolders,
+  removeLibraryFile,
+  removeLibraryFiles,
+  requireWritable,
+  writeLibraryFile,
+} from '../../files/library-files.ts';
+import { hasLibraryName } from '../../files/library-names.ts';
+import { rewriteBackup, surveyBackups, type BackupSurvey } from '../features/remove/backups.ts';
+import { OwnCopyFinder, type OwnCopies } from '../features/remove/own-copies.ts';
+import { among, findPerson, idsOf, namesOf, type Person, type PersonIds } from '../features/remove/person.ts';
+import {
+  erasePerson,
+  listedNames,
+  modelsTrainedOn,
+  personalModelsOf,
+  removeFrames,
+  runsOf,
+  type OwnFiles,
+} from '../features/remove/rows.ts';
 import { datasetById } from './datasets.ts';
-import { forgetInExperiments } from './experiments.ts';
 import type { Library } from './library.ts';
-import { backedUpModelsDir, backupsDir, filesIn, modelsDir, removalsDir } from './location.ts';
-import { ownCopies } from './own-files.ts';
-import { removeThumbnails } from './pictures.ts';
-import { removeRun } from './runs.ts';
+import { backedUpModelsDir, backupsDir, modelsDir, removalsDir } from './location.ts';
+import { clearLeftovers, ownRoot } from './own-files.ts';
 import { selectIds } from './selection.ts';
 import { subjectById } from './subjects.ts';
+import { backUp, dropUnlistedModels } from './upkeep/backups.ts';
 
+/** What a removal did or, before it, what it would do. */
 export interface SubjectRemoval {
   subject: string;
   frames: number;
+  /** Of the frames, those that another dataset has of the same pictures. */
+  twins: number;
   personalModels: string[];
   /** Runs of those models, and runs of nobody else. Other runs lose the subject's frames. */
   runs: number;
+  /** Recorded, dropped and rendered files in the library's folder, which may have no other copy. */
+  ownFiles: number;
+  /** Files outside the library's folder, which stay. */
+  sourceFiles: number;
+  /** Dropped videos and archives that stay, since other people's frames need them. */
+  sharedFiles: string[];
   /** Generic models that were trained on the subject. They stay. */
   trainedModels: string[];
-  /** Backups that still hold the subject's file names, labels and predictions. */
+  /** Backups that lose the subject, and keep everybody else. */
+  cleanedBackups: string[];
+  /** Damaged backups, which are deleted because they cannot be cleaned. */
+  deletedBackups: string[];
+  /** Backups that still hold the subject's file names, labels and predictions, or may. */
   backups: string[];
 }
 
-/** Their labels, marks and predictions go with them. Returns the number of runs that this left empty. */
-async function removeFrames(
-  library: Library,
-  ids: readonly number[],
-  before?: (id: number) => void,
-): Promise<number> {
-  const touched = new Set<number>();
-  await removeThumbnails(library, ids);
-  await library.writeEach(ids, (id) => {
-    for (const runId of library.values('SELECT run_id FROM run_frames WHERE frame_id = ?', id))
-      touched.add(runId);
-    before?.(id);
-    library.run('DELETE FROM frames WHERE id = ?', id);
-  });
-  await removeThumbnails(library, ids);
-  const emptied = 'DELETE FROM runs WHERE frames = 0 AND id IN (SELECT value FROM json_each(?))';
-  return library.write(() => library.run(emptied, JSON.stringify([...touched])).changes);
+interface RemovalOptions {
+  keepBackups?: boolean;
 }
 
-/** A later import leaves these frames out. */
-function removeForGood(library: Library, ids: readonly number[]): Promise<number> {
-  for (const path of ownCopies(library, ids)) rmSync(path, { force: true });
-  const remember =
-    'INSERT OR IGNORE INTO removed_frames SELECT dataset_id, name, video_frame, entry FROM frames WHERE id = ?';
-  return removeFrames(library, ids, (id) => library.run(remember, id));
+interface Plan {
+  person: Person;
+  copies: OwnCopies;
+  backups: BackupSurvey;
+  summary: Omit<SubjectRemoval, 'subject'>;
 }
 
-interface Removal {
-  subjectIds: number[];
-  frameIds: number[];
-}
-
-/** For a restored library: removes the subjects that were removed since its backup, or forgets that they were. */
-export async function settleRemovals(library: Library, repeat: boolean): Promise<string[]> {
-  const folder = removalsDir(library.dir);
-  const names: string[] = [];
-  for (const file of filesIn(folder).filter((name) => name.endsWith('.json'))) {
-    const { subjectIds, frameIds } = JSON.parse(readFileSync(join(folder, file), 'utf8')) as Removal;
-    const present = library.values(
-      'SELECT id FROM subjects WHERE id IN (SELECT value FROM json_each(?)) AND merged_into IS NULL AND NOT removed',
-      JSON.stringify(subjectIds),
-    );
-    // Some may have been given to the subject after the backup.
-    const frames = (): number[] => selectIds(library, { frameIds, excluded: 'show' });
-    if (!repeat) {
-      if (present.length > 0 || frames().length > 0) rmSync(join(folder, file));
-      continue;
-    }
-    for (const id of present) names.push((await removeSubject(library, id)).subject);
-    await removeForGood(library, frames());
-  }
-  return names;
-}
-
-/** Backups that cannot be read, and damaged databases that were set aside, may hold anyone. */
-function backupsHolding(library: Library, subjectIds: number[]): string[] {
-  const readable = new Set(listBackups(library.dir).map(({ name }) => name));
-  const holds = (backup: Connection): number | undefined =>
-    backup.value(
-      'SELECT EXISTS (SELECT 1 FROM frames WHERE subject_id IN (SELECT value FROM json_each(?)))',
-      JSON.stringify(subjectIds),
-    );
-  return filesIn(backupsDir(library.dir)).filter((name) =>
-    readable.has(name)
-      ? askBackup(library.dir, name, holds) !== 0
-      : name !== basename(backedUpModelsDir(library.dir)),
-  );
-}
-
-/** Deletes what the library holds of a subject at this moment. */
-async function erase(
-  library: Library,
-  subjectId: number,
-  aliases: number[],
-): Promise<Omit<SubjectRemoval, 'subject' | 'backups'>> {
-  const learntFrom = `SELECT model_id FROM frames JOIN model_frames ON frame_id = frames.id WHERE frames.subject_id = :subjectId`;
-  const trainedModels = library.values<string>(
-    `SELECT name FROM models WHERE subject_id IS NULL AND file IS NOT NULL AND id IN (${learntFrom})`,
-    { subjectId },
-  );
-  const personal = library.rows<{ id: number; name: string; file: string | null }>(
-    `WITH RECURSIVE personal AS (
-       SELECT id FROM models WHERE subject_id = :subjectId OR subject_id IS NOT NULL AND id IN (${learntFrom})
-       UNION SELECT models.id FROM models JOIN personal ON base_id = personal.id)
-     SELECT id, name, file FROM models JOIN personal USING (id)`,
-    { subjectId },
-  );
-  const runIds = personal.flatMap(({ id }) => library.values('SELECT id FROM runs WHERE model_id = ?', id));
-  for (const runId of runIds) await removeRun(library, runId);
-  for (const folder of [modelsDir(library.dir), backedUpModelsDir(library.dir)]) {
-    for (const file of filesIn(folder)) {
-      const theirs = aliases.includes(Number.parseInt(file)) || personal.some((model) => model.file === file);
-      if (theirs) rmSync(join(folder, file), { force: true });
-    }
-  }
-  library.write(() => personal.forEach(({ id }) => library.run('DELETE FROM models WHERE id = ?', id)));
-
-  const ids = selectIds(library, { subjectIds: [subjectId], excluded: 'show' });
-  mkdirSync(removalsDir(library.dir), { recursive: true });
-  const record: Removal = { subjectIds: aliases, frameIds: ids };
-  await writeFileAtomic(join(removalsDir(library.dir), `${randomUUID()}.json`), JSON.stringify(record));
-  const emptied = await removeForGood(library, ids);
-  return {
-    frames: ids.length,
-    personalModels: personal.filter(({ file }) => file).map(({ name }) => name),
-    runs: runIds.length + emptied,
-    trainedModels,
+async function planRemoval(library: Library, person: Person, { keepBackups }: RemovalOptions): Promise<Plan> {
+  const finder = new OwnCopyFinder(library.dir);
+  finder.add(library, person);
+  const backups = await surveyBackups(library, person, finder);
+  const copies = finder.find(namesOf(library, person.subjectIds));
+  const holding = backups.holding.map(({ name }) => name);
+  const paths = new Set(person.frames.map(({ root, name }) => resolve(root, name)));
+  const isOwn = (path: string): boolean => hasLibraryName(library.dir, path);
+  const summary = {
+    frames: person.frames.length,
+    twins: person.twins,
+    personalModels: listedNames(personalModelsOf(library, person)),
+    runs: runsOf(library, person).length,
+    ownFiles: copies.files.length,
+    sourceFiles: [...paths].filter((path) => !isOwn(path)).length,
+    sharedFiles: copies.shared.filter(isOwn),
+    trainedModels: modelsTrainedOn(library, person),
+    cleanedBackups: keepBackups ? [] : holding,
+    deletedBackups: keepBackups ? [] : backups.damaged,
+    backups: [...(keepBackups ? [...holding, ...backups.damaged] : []), ...backups.closed],
   };
+  return { person, copies, backups, summary };
 }
 
-/** Source files are not touched. The subject stays listed until all is gone, so an interrupted removal can be repeated. */
-export async function removeSubject(library: Library, subjectId: number): Promise<SubjectRemoval> {
-  const subject = subjectById(library, subjectId);
-  const aliases = library.values('SELECT id FROM subjects WHERE ? IN (id, merged_into)', subjectId);
-  const erased = await erase(library, subjectId, aliases);
-  library.write(() => {
-    for (const id of aliases) forgetInExperiments(library, id);
-    library.run('DELETE FROM subject_marks WHERE subject_id = ?', subjectId);
-    library.run('UPDATE subjects SET removed = 1 WHERE ? IN (id, merged_into)', subjectId);
-  });
-  // A recording, an import or an adaptation may have added more meanwhile. From now on none can.
-  const late = await erase(library, subjectId, aliases);
+/** A model's file is named after its subject, so one that a crash or a restore left unlisted is found too. */
+function modelFilesOf(library: Library, person: Person): string[] {
+  const listed = personalModelsOf(library, person).map(({ file }) => file);
+  return [modelsDir(library.dir), backedUpModelsDir(library.dir)]
+    .flatMap((folder) => libraryFilesIn(library.dir, folder, 'model'))
+    .filter(
+      (path) =>
+        listed.includes(basename(path)) || person.subjectIds.includes(Number.parseInt(basename(path))),
+    );
+}
+
+/** The subject stays listed until all else is gone, so an interrupted removal can be repeated. */
+async function carryOut(
+  library: Library,
+  { person, copies, backups, summary }: Plan,
+): Promise<Plan['summary']> {
+  const { dir } = library;
+  const deleted = new Set(copies.files);
+  const own: OwnFiles = {
+    isOwn: (root) => ownRoot(dir, root) !== undefined,
+    isDeleted: (root, name) => deleted.has(resolve(ownRoot(dir, root) ?? root, name)),
+  };
+  await removeLibraryFiles(dir, [...copies.files, ...modelFilesOf(library, person)]);
+  for (const backup of backups.holding.filter(({ name }) => summary.cleanedBackups.includes(name)))
+    await rewriteBackup(dir, backup.name, (copy) => erasePerson(copy, backup.person, own));
+  await removeLibraryFiles(
+    dir,
+    summary.deletedBackups.map((name) => join(backupsDir(dir), name)),
+  );
+  const erased = await erasePerson(library, person, own);
+  await dropUnlistedModels(dir);
+  for (const folder of new Set(copies.files.map(dirname)))
+    removeEmptyFolders(folder, (one) => hasLibraryName(dir, one));
+  clearLeftovers(dir);
   // Deleted rows are overwritten in the database; this clears them from its log too.
   library.db.pragma('wal_checkpoint(TRUNCATE)');
-  return {
-    subject: subject.name,
-    frames: erased.frames + late.frames,
-    personalModels: [...erased.personalModels, ...late.personalModels],
-    runs: erased.runs + late.runs,
-    trainedModels: erased.trainedModels,
-    backups: backupsHolding(library, aliases),
+  return { ...summary, ...erased };
+}
+
+function personOf(library: Library, subjectId: number): Person {
+  return findPerson(library, { subjectIds: [subjectId], frameIds: [] });
+}
+
+export async function previewRemoval(
+  library: Library,
+  subjectId: number,
+  options: RemovalOptions = {},
+): Promise<SubjectRemoval> {
+  const { name } = subjectById(library, subjectId);
+  return { subject: name, ...(await planRemoval(library, personOf(library, subjectId), options)).summary };
+}
+
+/** Deletes all that the library holds of a person, in its backups too. Files outside its folder are not touched. */
+export async function removeSubject(
+  library: Library,
+  subjectId: number,
+  options: RemovalOptions = {},
+): Promise<SubjectRemoval> {
+  requireWritable(library.dir);
+  const { name } = subjectById(library, subjectId);
+  const remove = async (person: Person): Promise<Plan['summary']> => {
+    const plan = await planRemoval(library, person, options);
+    const record = join(removalsDir(library.dir), `${randomUUID()}.json`);
+    await writeLibraryFile(library.dir, record, JSON.stringify(idsOf(person)));
+    return carryOut(library, plan);
   };
+  const person = personOf(library, subjectId);
+  const first = await remove(person);
+  // A recording, an import or an adaptation may have added more meanwhile. From now on none can.
+  const rest = findPerson(library, { subjectIds: person.subjectIds, frameIds: [] });
+  if (rest.frames.length === 0 && modelFilesOf(library, rest).length === 0)
+    return { subject: name, ...first };
+  const late = await remove(rest);
+  return {
+    subject: name,
+    ...first,
+    frames: first.frames + late.frames,
+    personalModels: [...first.personalModels, ...late.personalModels],
+    runs: first.runs + late.runs,
+    ownFiles: first.ownFiles + late.ownFiles,
+  };
+}
+
+/**
+ * For a restored library: removes the subjects that were removed since its backup was made or, `withRemoved`, forgets
+ * that they were. Returns the names of those who stay removed.
+ */
+export async function settleRemovals(
+  library: Library,
+  { madeAt, withRemoved, spared }: { madeAt: number; withRemoved: boolean; spared: Set<number> },
+): Promise<string[]> {
+  const names = new Set<string>();
+  for (const file of libraryFilesIn(library.dir, removalsDir(library.dir), 'removal')) {
+    const ids = JSON.parse(readFileSync(file, 'utf8')) as PersonIds;
+    const person = findPerson(library, ids, (id) => !withRemoved && spared.has(id));
+    const subjects = library.rows<{ name: string; removed: number }>(
+      `SELECT name, removed FROM subjects WHERE merged_into IS NULL AND id ${among('?')}`,
+      JSON.stringify(ids.subjectIds),
+    );
+    const isHeld = person.frames.length > 0 || subjects.some(({ removed }) => !removed);
+    if (isHeld && withRemoved) {
+      removeLibraryFile(library.dir, file);
+      continue;
+    }
+    if (isHeld) await carryOut(library, await planRemoval(library, person, { keepBackups: true }));
+    if (isHeld || statSync(file).mtimeMs > madeAt) for (const { name } of subjects) names.add(name);
+  }
+  return [...names];
 }
 
 /** Models stay. A backup is made first, since the dataset's corrections go with it. */

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { datasetById } from '../../../src/main/library/datasets.ts';
 import { recordFrame, startRecording } from '../../../src/main/library/recordings.ts';
@@ -12,16 +12,16 @@ test('a frame with no face is kept too, and removing the subject deletes the pic
   const { datasetId, name } = startRecording(library, {});
   const jpeg = await flatPicture('jpeg');
   const record = () => recordFrame(library, { datasetId, seconds: 0 }, jpeg, { face: undefined, note: '' });
-  const pictures = () => readdirSync(datasetById(library, datasetId).root);
+  const { root } = datasetById(library, datasetId);
   await record();
   await record();
-  expect(pictures()).toEqual(['000001.jpg', '000002.jpg']);
+  expect(readdirSync(root)).toEqual(['000001.jpg', '000002.jpg']);
   expect(library.values('SELECT status FROM frames')).toEqual(['unlabelled', 'unlabelled']);
   expect(startRecording(library, {}).name).not.toBe(name);
 
   await removeSubject(library, listSubjects(library, { datasetIds: [datasetId] })[0]!.id);
   await expect(record()).rejects.toThrow('Start a new recording');
-  expect(pictures()).toEqual([]);
+  expect(existsSync(root)).toBe(false);
 });
 
 test('importing a recording again keeps its frames’ times', async () => {

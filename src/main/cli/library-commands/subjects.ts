@@ -5,21 +5,29 @@ import { plural, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, requireYes } from './command.ts';
 import { registerSplitCommand } from './split.ts';
 
-function removalLines({
-  subject,
-  frames,
-  personalModels,
-  runs,
-  trainedModels,
-  backups,
-}: SubjectRemoval): string[] {
-  const gone = [
-    plural(frames, 'frame'),
+/** As in "3 frames, 1 personal model, 2 runs". */
+function whatGoes({ frames, twins, personalModels, runs, ownFiles }: SubjectRemoval): string {
+  return [
+    plural(frames, 'frame') + (twins ? ` (${twins} of them in other datasets)` : ''),
     plural(personalModels.length, 'personal model'),
     plural(runs, 'run'),
-  ];
+    ...(ownFiles
+      ? [`${plural(ownFiles, 'recorded, dropped or rendered file')} in the library's folder`]
+      : []),
+  ].join(', ');
+}
+
+function removalLines(removal: SubjectRemoval): string[] {
+  const { subject, sourceFiles, sharedFiles, trainedModels, cleanedBackups, deletedBackups, backups } =
+    removal;
   return [
-    `Removed subject ${subject}: ${gone.join(', ')}. Source files and exports were not touched.`,
+    `Removed subject ${subject}: ${whatGoes(removal)}.`,
+    ...(cleanedBackups.length ? [`Removed them from ${plural(cleanedBackups.length, 'backup')} too.`] : []),
+    ...deletedBackups.map((backup) => `Deleted the damaged backup ${backup}, which may have held them.`),
+    sourceFiles
+      ? 'Source files and exports were not touched. The library keeps their name and paths, so that an import leaves them out.'
+      : 'Exports were not touched.',
+    ...sharedFiles.map((file) => `${file} stays, since other people's frames are in it.`),
     ...trainedModels.map((model) => `The model ${model} was trained on this subject, and stays.`),
     ...backups.map(
       (backup) => `The backup ${backup} still holds this subject's file names, labels and predictions.`,
@@ -77,16 +85,25 @@ export function registerSubjectCommands(program: Command): void {
   libraryCommand(
     subjects,
     'remove <subject>',
-    'remove a subject with their labels, thumbnails, runs and personal models',
+    'remove all that the library and its backups hold of a subject',
   )
+    .option('--keep-backups', 'leave their labels in the backups')
     .option('--yes', 'go ahead')
     .action(
-      onLibrary<{ yes?: boolean }, [string]>(async ({ library, services, options }, name) => {
-        const id = services.subjectNamed(library, name);
-        requireYes(options, `removes all that the library holds of ${name}, and makes no backup`);
-        const removal = await services.removeSubject(library, id);
-        return [removal, removalLines(removal)];
-      }),
+      onLibrary<{ yes?: boolean; keepBackups?: boolean }, [string]>(
+        async ({ library, services, options }, name) => {
+          const id = services.subjectNamed(library, name);
+          if (!options.yes) {
+            const { previewRemoval } = await import('../../library/removal.ts');
+            const preview = await previewRemoval(library, id, options);
+            const backups = preview.cleanedBackups.length + preview.deletedBackups.length;
+            const also = backups ? `, and clears them from ${plural(backups, 'backup')}` : '';
+            requireYes(options, `deletes subject ${name} for good, with ${whatGoes(preview)}${also}`);
+          }
+          const removal = await services.removeSubject(library, id, options);
+          return [removal, removalLines(removal)];
+        },
+      ),
     );
 
   registerSplitCommand(program);

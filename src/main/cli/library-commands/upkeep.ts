@@ -28,7 +28,7 @@ function registerBackups(backup: Command): void {
     'restore [backup]',
     'go back to a backup (default: the newest); the state it replaces is kept, even if damaged',
   )
-    .option('--with-removed', 'bring back the subjects that were removed since, too')
+    .option('--with-removed', 'bring back the subjects that were removed since with --keep-backups, too')
     .action(async (name: string | undefined, options: CommonOptions & { withRemoved?: boolean }) => {
       const report = await (await import('../services.ts')).restoreBackup(options.library, name, options);
       const removed = report.removedAgain.map(

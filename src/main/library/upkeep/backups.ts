@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type Database from 'better-sqlite3';
@@ -8,7 +7,6 @@ import {
   libraryFilesIn,
   libraryStaging,
   moveLibraryFile,
-  prepareLibraryFile,
   removeLibraryFiles,
 } from '../../../files/library-files.ts';
 import { isWithin } from '../../../files/paths.ts';
@@ -110,7 +108,7 @@ export function modelFilesIn(database: Connection): string[] {
   );
 }
 
-async function dropUnlistedModels(libraryDir: string): Promise<void> {
+export async function dropUnlistedModels(libraryDir: string): Promise<void> {
   const folder = backedUpModelsDir(libraryDir);
   const files = libraryFilesIn(libraryDir, folder, 'model').map((path) => basename(path));
   if (files.length === 0) return;
@@ -122,13 +120,6 @@ async function dropUnlistedModels(libraryDir: string): Promise<void> {
     libraryDir,
     Array.from(unlisted, (file) => join(folder, file)),
   );
-}
-
-/** A path for a copy that is still being made or used. One that a crash leaves behind is cleared away later. */
-export async function partialFile(libraryDir: string): Promise<string> {
-  const path = join(backupsDir(libraryDir), `${randomUUID()}.partial`);
-  prepareLibraryFile(libraryDir, path);
-  return path;
 }
 
 export async function backUp(libraryDir: string, reason: string): Promise<string> {

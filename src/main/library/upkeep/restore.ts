@@ -3,7 +3,15 @@ import { basename, join } from 'node:path';
 import { InputError } from '../../../core/errors.ts';
 import { libraryStaging, moveLibraryFile } from '../../../files/library-files.ts';
 import { liveJobs } from '../../jobs/lease.ts';
-import { backUp, backupFile, copyDatabase, copyModels, listBackups, modelFilesIn } from './backups.ts';
+import {
+  askBackup,
+  backUp,
+  backupFile,
+  copyDatabase,
+  copyModels,
+  listBackups,
+  modelFilesIn,
+} from './backups.ts';
 import { passesCheck, replaceDatabase } from '../database-thread.ts';
 import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../database.ts';
 import { Library } from '../library.ts';
@@ -16,7 +24,7 @@ export interface RestoreReport {
   restored: string;
   /** Where the state that was replaced is now: a backup, or a folder with the damaged files. */
   replaced: string;
-  /** Subjects that the backup holds, but that were removed since and stay so. */
+  /** Subjects that were removed since the backup was made, and stay so. */
   removedAgain: string[];
 }
 
@@ -70,14 +78,21 @@ async function stage(libraryDir: string, name: string, staged: string): Promise<
   return copy;
 }
 
+function rootsById(database: Connection): [string, number][] {
+  return database.tuples('SELECT root, id FROM datasets');
+}
+
+/** Where a dataset's files are is a fact about the disk, which a restore does not take back. */
+function keepRoots(copy: Connection, roots: [string, number][]): void {
+  for (const [root, id] of roots) copy.run('UPDATE datasets SET root = ? WHERE id = ?', root, id);
+}
+
 async function replaceSound(library: Library, copy: Connection): Promise<string> {
   const { revision } = library;
   if (liveJobs(library).length > 0)
     throw new InputError('A job is running. Let it end or cancel it, then restore.');
   const replaced = await backUp(library.dir, 'before-restore');
-  // Where a dataset's files are is a fact about the disk, which a restore does not take back.
-  for (const [root, id] of library.tuples<[string, number]>('SELECT root, id FROM datasets'))
-    copy.run('UPDATE datasets SET root = ? WHERE id = ?', root, id);
+  keepRoots(copy, rootsById(library));
   // Ids given out since the backup are not given out again.
   for (const [table, given] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence'))
     moveIdsOn(copy, table, (last) => Math.max(last, given));
@@ -89,6 +104,7 @@ async function replaceSound(library: Library, copy: Connection): Promise<string>
 }
 
 function replaceDamaged(libraryDir: string, copy: Connection): string {
+  keepRoots(copy, askBackup(libraryDir, listBackups(libraryDir)[0]!.name, rootsById) ?? []);
   for (const table of copy.values<string>(`SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%'`))
     moveIdsOn(copy, table, (last) => last + (ID_GAPS[table] ?? ID_GAP));
   copy.db.close();
@@ -112,11 +128,13 @@ export async function restoreBackup(
   let library: Library | undefined;
   try {
     copy = await stage(libraryDir, name, join(staging.path, 'restored'));
+    const madeAt = listBackups(libraryDir).find((backup) => backup.name === name)!.createdAt;
     library = await openIfSound(libraryDir);
+    const spared = new Set(library?.values('SELECT id FROM frames'));
     const replaced = library ? await replaceSound(library, copy) : replaceDamaged(libraryDir, copy);
     library ??= new Library(libraryDir);
     relinkOwnDatasets(library);
-    const removedAgain = await settleRemovals(library, !withRemoved);
+    const removedAgain = await settleRemovals(library, { madeAt, withRemoved, spared });
     // Some may be of frames that are gone now, which no removal would ever find.
     await clearThumbnails(libraryDir);
     return { restored: name, replaced, removedAgain };

@@ -33,6 +33,7 @@ function RestoreDialog({ backup, onClose }: DialogProps & { backup: Backup }): R
       </Text>
       <Checkbox
         label="Bring back the subjects that were removed since"
+        description="Only those whom you chose to keep in the backups."
         checked={withRemoved}
         onChange={(event) => setWithRemoved(event.currentTarget.checked)}
       />
@@ -57,7 +58,8 @@ export function BackupsDialog({ onClose }: DialogProps): ReactElement {
         onClose={comeBack}
         onSubmit={() => api.backups.remove.mutate({ name })}
       >
-        The backup of {moment(createdAt)} is deleted for good.
+        The backup of {moment(createdAt)} is deleted for good. So are the removed models, and the recorded,
+        dropped and rendered pictures of removed datasets, that no other backup has.
       </Confirmation>
     ));
 

@@ -1,0 +1,81 @@
+import { basename, join } from 'node:path';
+import {
+  copyLibraryFile,
+  libraryFilesIn,
+  libraryStaging,
+  moveLibraryFile,
+} from '../../../files/library-files.ts';
+import { breathe } from '../../library/breathe.ts';
+import { Connection, DamagedLibrary, explained, openReadOnly } from '../../library/database.ts';
+import { Library } from '../../library/library.ts';
+import { backupsDir, databaseFile } from '../../library/location.ts';
+import { listBackups } from '../../library/upkeep/backups.ts';
+import type { OwnCopyFinder } from './own-copies.ts';
+import { among, findPerson, idsOf, type Person } from './person.ts';
+
+export interface BackupSurvey {
+  holding: { name: string; person: Person }[];
+  /** Damaged backups, and damaged databases that a restore set aside. They may hold anyone. */
+  damaged: string[];
+  /** Those that cannot be opened for another reason, such as a newer Lineament's. */
+  closed: string[];
+}
+
+/** Looks for a person in every backup. A frame that the library has since given to somebody else is not theirs. */
+export async function surveyBackups(
+  library: Library,
+  person: Person,
+  copies: OwnCopyFinder,
+): Promise<BackupSurvey> {
+  const ids = idsOf(person);
+  const theirs = new Set(ids.frameIds);
+  const spared = (id: number): boolean =>
+    !theirs.has(id) && library.value('SELECT 1 FROM frames WHERE id = ?', id) !== undefined;
+  const folder = backupsDir(library.dir);
+  const damaged = libraryFilesIn(library.dir, folder, 'backup')
+    .map((path) => basename(path))
+    .filter((name) => name.endsWith('_damaged'));
+  const survey: BackupSurvey = { holding: [], damaged, closed: [] };
+  for (const { name } of listBackups(library.dir).reverse()) {
+    await breathe();
+    let backup: Connection | undefined;
+    try {
+      backup = new Connection(openReadOnly(join(folder, name)));
+      const found = findPerson(backup, ids, spared);
+      copies.add(backup, found);
+      const listed = backup.value(
+        `SELECT 1 FROM subjects WHERE NOT removed AND id ${among('?')}`,
+        JSON.stringify(found.subjectIds),
+      );
+      if (listed || found.frames.length > 0) survey.holding.push({ name, person: found });
+    } catch (error) {
+      survey[explained(error, name) instanceof DamagedLibrary ? 'damaged' : 'closed'].push(name);
+    } finally {
+      backup?.db.close();
+    }
+  }
+  return survey;
+}
+
+/** Makes a change in a copy of a backup, which then takes its place. */
+export async function rewriteBackup(
+  libraryDir: string,
+  name: string,
+  change: (backup: Library) => Promise<unknown>,
+): Promise<void> {
+  using staging = libraryStaging(libraryDir);
+  const [file, copy] = [join(backupsDir(libraryDir), name), databaseFile(staging.path)];
+  await copyLibraryFile(staging.path, file, copy);
+  const backup = new Library(staging.path);
+  try {
+    const { revision } = backup;
+    await change(backup);
+    // The revision tells whether the library has changed since the backup.
+    backup.run('UPDATE library SET revision = ?', revision);
+    // A backup is one file, with no log.
+    backup.db.pragma('journal_mode = DELETE');
+  } finally {
+    backup.close();
+  }
+  moveLibraryFile(libraryDir, copy, file);
+}
