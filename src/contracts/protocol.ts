@@ -11,7 +11,7 @@ import type { PoseJobs } from './pose-job.ts';
 import type { PreviewJobs } from './preview-job.ts';
 import type { ResultsJobs } from './results-jobs.ts';
 import type { SampleJobs } from './sample-lab.ts';
-import type { TeachingJobs } from './teaching-jobs.ts';
+import type { PersonalisationJobs } from './personalisation-jobs.ts';
 import type { SynthesisJobs } from './synthesis.ts';
 import type { ReviewJobs } from './review.ts';
 import type { AppearanceJobs } from './appearance-job.ts';
@@ -28,7 +28,7 @@ export type Jobs = ModelJobs &
   InspectJobs &
   PoseJobs &
   PreviewJobs &
-  TeachingJobs &
+  PersonalisationJobs &
   SynthesisJobs &
   ReviewJobs &
   AppearanceJobs &
