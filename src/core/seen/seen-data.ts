@@ -1,5 +1,6 @@
 import type { Frame } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
+import { PictureIndex } from './picture-index.ts';
 import { subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
 
 /** The route by which data reached a model. What its base has seen counts as its own. */
@@ -12,7 +13,7 @@ export interface Route {
 export interface SeenData extends Route {
   /** Empty for an adaptation: a personal model is meant to be scored on its subject's other frames. */
   subjects: SeenSubject[];
-  /** Digests of the pictures' pixels. */
+  /** Keys, as `PictureIndex` takes them. Those of an adaptation are digests alone, since a video's next frame is not seen. */
   pictures: string[];
 }
 
@@ -75,8 +76,8 @@ export class TrainingRecord {
   private readonly subjects = new Map<string, SeenSubject>();
   private readonly pictures = new Set<string>();
 
-  add({ subject: name, media }: Located, digest: string): void {
-    this.pictures.add(digest);
+  add({ subject: name, media }: Located, key: string): void {
+    this.pictures.add(key);
     if (name === undefined) return;
     const subject = subjectAt(name, media.path);
     this.subjects.set(keyOf(subject), subject);
@@ -93,15 +94,14 @@ export class TrainingRecord {
 
 /** Answers whether a model has seen a frame or its subject, and how. */
 export class SeenIndex {
-  private readonly pictures = new Map<string, Seen>();
+  private readonly pictures: { index: PictureIndex; seen: Seen }[] = [];
   private readonly names = new Map<string, Seen>();
   private readonly subjects = new Map<string, Seen>();
 
   constructor(data: readonly SeenData[]) {
     for (const { pictures, subjects, ...route } of data.toReversed()) {
-      const picture: Seen = { ...route, what: 'picture' };
-      for (const digest of pictures)
-        if (this.pictures.get(digest)?.step !== 'training') this.pictures.set(digest, picture);
+      if (pictures.length > 0)
+        this.pictures.unshift({ index: new PictureIndex(pictures), seen: { ...route, what: 'picture' } });
       for (const subject of subjects) {
         this.subjects.set(keyOf(subject), { ...route, what: 'subject' });
         this.names.set(subject.name, { ...route, what: 'name' });
@@ -109,23 +109,20 @@ export class SeenIndex {
     }
   }
 
-  /** If not, `of` needs no digest. */
-  get hasPictures(): boolean {
-    return this.pictures.size > 0;
-  }
-
   /**
    * A training picture also gives its subject away, whatever they are called here. So ask about every frame
    * once, and then again for the final answers.
    */
-  of({ subject: name, media }: Located, digest?: string): Seen | undefined {
-    const picture = digest === undefined ? undefined : this.pictures.get(digest);
-    if (name === undefined) return picture;
+  of({ subject: name, media }: Located, pictureKey?: string): Seen | undefined {
+    const hits = this.pictures.flatMap(({ index, seen }) =>
+      pictureKey && index.find(pictureKey) ? seen : [],
+    );
+    if (name === undefined) return hits[0];
     const key = keyOf(subjectAt(name, media.path));
-    if (picture?.step === 'training' && !this.subjects.has(key))
-      this.subjects.set(key, { ...picture, what: 'subject' });
+    const trained = hits.find(({ step }) => step === 'training');
+    if (trained && !this.subjects.has(key)) this.subjects.set(key, { ...trained, what: 'subject' });
     // Nothing can clear a name that was recorded without its origin.
     const subject = this.subjects.get(key) ?? this.subjects.get(keyOf({ name }));
-    return picture ?? subject ?? this.names.get(name);
+    return hits[0] ?? subject ?? this.names.get(name);
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { taskRequests, type TaskInput, type TaskRequest } from '../../contracts/library-tasks.ts';
-import { frameFilter, id, name, path, type FrameFilter } from '../../contracts/library.ts';
+import { frameFilter, id, name, path } from '../../contracts/library.ts';
 import type { AdaptOptions, FitOptions } from '../../contracts/model-jobs.ts';
 import { adaptedStages } from '../../core/adaptation/opium.ts';
 import { seenSelection, suggestTeacher } from '../features/seen/seen-selection.ts';
@@ -16,7 +16,7 @@ import {
   removeModel,
   renameModel,
 } from '../library/models.ts';
-import { frameUse, nameClip, putToUse, rollBack } from '../library/personal-models.ts';
+import { frameUse, putToUse, rollBack } from '../library/personal-models.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from '../library/runs.ts';
 import { procedure, router } from './procedures.ts';
 
@@ -47,14 +47,6 @@ export const models = router({
   personaliseAll: procedure
     .input(taskRequests.personaliseAll)
     .mutation(({ ctx, input }) => startFitting(ctx, 'personaliseAll', input)),
-  /** Makes a personal model of what Annotate has taught. A clip without a subject is given one of this name. */
-  keep: procedure
-    .input(named.extend({ subjectId: id.nullable(), filter: frameFilter, name }))
-    .mutation(async ({ ctx, input }) => {
-      const subjectId = input.subjectId ?? (await nameClip(ctx.library, input.filter, input.name));
-      const filter: FrameFilter = { statuses: ['corrected', 'approved'] };
-      return { jobId: ctx.queue.start('adapt', { model: input.model, subjectId, filter }).id };
-    }),
   compare: procedure
     .input(taskRequests.compareModels)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('compareModels', input).id })),

@@ -16,6 +16,8 @@ import { InputError } from '../../core/errors.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
+import { checkOutputFile } from '../../files/output-file.ts';
+import { completedRecord } from '../features/seen/model-record.ts';
 import { liveJobs } from '../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../jobs/worker-process.ts';
 import { found, freeName, type Library } from './library.ts';
@@ -176,25 +178,15 @@ export function modelMadeBy(
   return row && modelOf(row);
 }
 
-/** The frames that a model, or one that it descends from, was trained or adapted on. */
-export function framesLearnt(
-  library: Library,
-  modelId: number | null,
-  by: 'training' | 'adaptation',
-): number[] {
+/** The frames that a personal model, or one that it descends from, was adapted on. */
+export function framesAdaptedOn(library: Library, modelId: number | null): number[] {
   return library.values(
     `WITH RECURSIVE lineage AS (
        SELECT id, base_id, subject_id FROM models WHERE id = ? UNION ALL
        SELECT models.id, models.base_id, models.subject_id FROM models JOIN lineage ON models.id = lineage.base_id)
-     SELECT frame_id FROM lineage CROSS JOIN model_frames ON model_id = id WHERE (subject_id IS NULL) = ?`,
+     SELECT frame_id FROM lineage CROSS JOIN model_frames ON model_id = id WHERE subject_id IS NOT NULL`,
     modelId,
-    Number(by === 'training'),
   );
-}
-
-/** The frames that a personal model, or one that it descends from, was adapted on. */
-export function framesAdaptedOn(library: Library, modelId: number | null): number[] {
-  return framesLearnt(library, modelId, 'adaptation');
 }
 
 export function modelFile(library: Library, file: string): string {
@@ -336,7 +328,9 @@ export async function exportModel(
   overwrite: boolean,
 ): Promise<string> {
   const model = existingModelSource(library, name);
-  await runJob('wholeModel', { model, out, overwrite });
+  checkOutputFile(out, { overwrite, model: true });
+  const seen = await completedRecord(library, rowNamed(library, name)?.id ?? null);
+  await runJob('wholeModel', { model, out, overwrite, seen: seen.length > 0 ? seen : undefined });
   return resolve(out);
 }
 

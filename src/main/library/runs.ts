@@ -1,7 +1,7 @@
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { TrackedFrame, TrackResult } from '../../contracts/model-jobs.ts';
-import { recognisePictures } from '../features/seen/picture-digests.ts';
+import { recognisePictures } from '../features/seen/picture-keys.ts';
 import { whileSourcesLast } from '../features/track/source-watch.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { datasetById } from './datasets.ts';

@@ -18,7 +18,7 @@ import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
 import { sideShapes } from '../../core/views/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { pictureKey } from '../models/picture-key.ts';
 import { loadKernels } from '../resources.ts';
 import { loadDetector } from '../models/detector.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
@@ -110,7 +110,7 @@ export async function trainAam(
       continue;
     }
     const { label, yaw } = decoded.frame;
-    record.add(decoded.frame, pictureDigest(decoded.image));
+    record.add(decoded.frame, pictureKey(decoded.image));
     examples.push(cutExample(pyramid.load(decoded.image), label, yaw));
   }
   if (examples.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);

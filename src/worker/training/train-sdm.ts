@@ -14,7 +14,7 @@ import { Trainer, type TrainingFace } from '../../core/training/trainer.ts';
 import { boxOfLabel, cutFace } from '../../core/training/training-face.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { pictureKey } from '../models/picture-key.ts';
 import { FaceStore } from './face-store.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { facingLeft, type TrainingImage, type TrainingLabels } from './training-labels.ts';
@@ -93,7 +93,7 @@ async function storeFaces(
     }
     const { subject } = decoded.frame;
     const { image: picture, labels, boxes } = facingLeft(decoded.image, decoded.frame);
-    record.add(decoded.frame, pictureDigest(decoded.image));
+    record.add(decoded.frame, pictureKey(decoded.image));
     pyramid.load(picture);
     for (const label of labels) {
       const { image, fromImage } = cutFace(pyramid, label, meanShape, stages);

@@ -50,7 +50,7 @@ export function registerModelListCommands(program: Command): void {
       const model = await services.modelNamed(library, name);
       const selection = filter(datasets);
       const ids = services.requireFrames(library, selection);
-      const { recognisePictures } = await import('../../features/seen/picture-digests.ts');
+      const { recognisePictures } = await import('../../features/seen/picture-keys.ts');
       const { seenSelection } = await import('../../features/seen/seen-selection.ts');
       await withProgress((watch) => recognisePictures(library, [model.id], ids, watch));
       const seen = seenSelection(library, model, selection);

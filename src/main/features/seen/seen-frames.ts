@@ -81,16 +81,19 @@ function subjectsOf(library: Library, frameIds: readonly number[]): SeenSubject[
 function sourcesOf(library: Library, { id, teacher, personal, card: json, data }: Ancestor): Source[] {
   const card = JSON.parse(json) as ModelCard;
   const frameIds = library.values('SELECT frame_id FROM model_frames WHERE model_id = ?', id);
+  const unrecorded = !personal && data === null;
   const given: Source = {
     step: personal ? 'adaptation' : 'training',
     teacher: false,
     frameIds,
-    unrecorded: !personal && data === null,
+    unrecorded,
     subjects: personal ? [] : subjectsOf(library, frameIds),
-    pictures: library.values(
-      'SELECT digest FROM model_frames JOIN picture_digests USING (frame_id) WHERE model_id = ?',
-      id,
-    ),
+    pictures: unrecorded
+      ? library.values(
+          'SELECT key FROM model_frames JOIN picture_keys USING (frame_id) WHERE model_id = ?',
+          id,
+        )
+      : [],
   };
   // The library's frames say more than the bare names on a card, and a base speaks for itself.
   const subjects = personal || frameIds.length > 0 ? [] : card.subjects;
@@ -135,7 +138,7 @@ function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
   for (const { step, teacher, frameIds, pictures } of sources) {
     const route: Route = { step, teacher };
     const copies = library.values(
-      'SELECT frame_id FROM json_each(?) CROSS JOIN picture_digests ON digest = value',
+      'SELECT frame_id FROM json_each(?) CROSS JOIN seen_copies ON picture = value',
       JSON.stringify(pictures),
     );
     const ids = [...frameIds, ...copies];

@@ -6,17 +6,24 @@ export const modelsChanges = `
     data TEXT NOT NULL
   ) STRICT;
 
-  -- What models call a frame's picture. Only frames that some model may have seen are read for it.
-  CREATE TABLE picture_digests (
+  -- Only frames that some model may have seen are read for their key.
+  CREATE TABLE picture_keys (
     frame_id INTEGER PRIMARY KEY REFERENCES frames ON DELETE CASCADE,
-    digest TEXT NOT NULL
+    key TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX picture_digests_by_digest ON picture_digests (digest);
-  CREATE TRIGGER picture_digest_outdated AFTER UPDATE OF bytes, checksum ON frames
+  CREATE TRIGGER picture_key_outdated AFTER UPDATE OF bytes, checksum ON frames
     WHEN (new.bytes, new.checksum) IS NOT (old.bytes, old.checksum)
   BEGIN
-    DELETE FROM picture_digests WHERE frame_id = new.id;
+    DELETE FROM picture_keys WHERE frame_id = new.id;
   END;
+
+  -- Frames that were found to show a picture that a model lists, under the name that it has there.
+  CREATE TABLE seen_copies (
+    picture TEXT NOT NULL,
+    frame_id INTEGER NOT NULL REFERENCES picture_keys ON DELETE CASCADE,
+    PRIMARY KEY (picture, frame_id)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX seen_copies_by_frame ON seen_copies (frame_id);
 
   -- Null for a bundled teacher, and for none. Earlier recipes name theirs; a renamed one is known by its job's report.
   ALTER TABLE models ADD COLUMN teacher_id INTEGER REFERENCES models ON DELETE SET NULL;

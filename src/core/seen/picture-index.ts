@@ -1,0 +1,79 @@
+import { cellMeans } from '../image/miniature.ts';
+import { dot } from '../linalg/dot.ts';
+import type { GreyImage } from '../records/frame.ts';
+
+/** In hexadecimal digits. A picture's key is the digest of its pixels, and then its `cosineHash`. */
+const DIGEST_DIGITS = 16;
+const BAND_DIGITS = 4;
+const GRID = 32;
+const FREQUENCIES = 16;
+/**
+ * Of 256 bits. Halving a photo or compressing it hard changes up to 9; photos of two people in one studio
+ * differ in over 40. Fewer than the hash has bands, so that two copies always share a band.
+ */
+const COPY_DISTANCE = 15;
+/** For each band. A long video of a still scene has thousands of frames with nearly one hash. */
+const BUCKET_SIZE = 256;
+
+const COSINES = Array.from({ length: FREQUENCIES }, (_, k) =>
+  Float64Array.from({ length: GRID }, (_, i) => Math.cos((Math.PI * (k + 1) * (i + 0.5)) / GRID)),
+);
+
+/** The signs of 16 x 16 low frequencies of the picture's cosine transform. Model files hold it, so it never changes. */
+export function cosineHash(image: GreyImage): string {
+  const columns = cellMeans(image, GRID);
+  const rows = COSINES.map((down) => {
+    const line = columns.map((column) => dot(down, column));
+    return COSINES.reduce((bits, across) => 2 * bits + Number(dot(across, line) > 0), 0);
+  });
+  return rows.map((bits) => bits.toString(16).padStart(BAND_DIGITS, '0')).join('');
+}
+
+function bandsOf(key: string): number[] {
+  const bands = [];
+  for (let at = DIGEST_DIGITS; at < key.length; at += BAND_DIGITS)
+    bands.push(Number.parseInt(key.slice(at, at + BAND_DIGITS), 16));
+  return bands;
+}
+
+function isNear(bands: readonly number[], key: string): boolean {
+  let distance = 0;
+  for (let band = 0; band < bands.length && distance <= COPY_DISTANCE; band++) {
+    const at = DIGEST_DIGITS + band * BAND_DIGITS;
+    let bits = bands[band]! ^ Number.parseInt(key.slice(at, at + BAND_DIGITS), 16);
+    for (; bits !== 0; bits &= bits - 1) distance++;
+  }
+  return distance <= COPY_DISTANCE;
+}
+
+/**
+ * Finds the picture that another is a copy of. One that is listed by its whole key is found resized or re-encoded
+ * too; one that is listed by its digest alone, only in the same pixels.
+ */
+export class PictureIndex {
+  private readonly byDigest = new Map<string, string>();
+  private readonly byBand = new Map<number, string[]>();
+
+  constructor(pictures: Iterable<string>) {
+    for (const key of pictures) {
+      this.byDigest.set(key.slice(0, DIGEST_DIGITS), key);
+      bandsOf(key).forEach((bits, band) => {
+        const bucket = this.byBand.get((band << 16) | bits);
+        if (!bucket) this.byBand.set((band << 16) | bits, [key]);
+        else if (bucket.length < BUCKET_SIZE) bucket.push(key);
+      });
+    }
+  }
+
+  /** The listed picture, as it was listed. */
+  find(key: string): string | undefined {
+    const same = this.byDigest.get(key.slice(0, DIGEST_DIGITS));
+    if (same !== undefined) return same;
+    const bands = bandsOf(key);
+    for (const [band, bits] of bands.entries()) {
+      const near = this.byBand.get((band << 16) | bits)?.find((other) => isNear(bands, other));
+      if (near !== undefined) return near;
+    }
+    return undefined;
+  }
+}

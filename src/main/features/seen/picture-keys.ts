@@ -1,0 +1,63 @@
+import type { Fingerprint } from '../../../contracts/media-jobs.ts';
+import { PictureIndex } from '../../../core/seen/picture-index.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { jobFrames } from '../../library/frames.ts';
+import type { Library } from '../../library/library.ts';
+import type { TaskContext } from '../../library/task.ts';
+import { namesakes, seenSources, type ModelKey } from './seen-frames.ts';
+
+type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
+
+/** Reads those of the frames that have no key yet. */
+export async function readKeys(library: Library, ids: readonly number[], watch: Watch): Promise<void> {
+  const unread = library.values(
+    `SELECT DISTINCT frames.id FROM json_each(?) CROSS JOIN frames ON frames.id = value
+     WHERE NOT missing AND fault IS NULL AND NOT EXISTS (SELECT 1 FROM picture_keys WHERE frame_id = frames.id)
+     ORDER BY dataset_id, position`,
+    JSON.stringify(ids),
+  );
+  if (unread.length === 0 || library.readOnly) return;
+  const store = ({ id, pictureDigest }: Fingerprint): unknown =>
+    library.run(
+      'INSERT OR IGNORE INTO picture_keys SELECT id, ? FROM frames WHERE id = ?',
+      pictureDigest,
+      id,
+    );
+  const { source, input } = jobFrames(library, unread, () => null);
+  const onRows = (rows: Fingerprint[]): void => library.write(() => rows.forEach(store));
+  await runJob('fingerprint', { source }, { ...watch, input, onRows });
+}
+
+/**
+ * Reads what `seenByModels` needs to recognise copies of the models' pictures among some frames. A frame
+ * is read only once, and none is for a bundled model.
+ */
+export async function recognisePictures(
+  library: Library,
+  models: readonly ModelKey[],
+  frameIds: readonly number[],
+  watch: Watch,
+): Promise<void> {
+  if (library.readOnly) return;
+  const sources = seenSources(library, models);
+  // The tracker itself compares the pictures that a model was adapted on.
+  const inherited = sources.filter(({ step, teacher }) => step === 'training' || teacher);
+  if (!inherited.some((source) => source.frameIds.length + source.pictures.length > 0)) return;
+  // A namesake's other frames tell whether they are the same person.
+  const ofNamesakes = library.values(
+    `SELECT id FROM frames WHERE subject_id IN (
+       SELECT subject_id FROM json_each(:frames) CROSS JOIN frames ON frames.id = value
+       INTERSECT SELECT value ->> 0 FROM json_each(:namesakes))`,
+    { frames: JSON.stringify(frameIds), namesakes: JSON.stringify(namesakes(library, sources)) },
+  );
+  const learnt = inherited.flatMap((source) => (source.unrecorded ? source.frameIds : []));
+  const ids = [...new Set([...frameIds, ...ofNamesakes])];
+  await readKeys(library, [...ids, ...learnt], watch);
+  const indexes = seenSources(library, models).map(({ pictures }) => new PictureIndex(pictures));
+  const noteCopy = (id: number): void => {
+    const key = library.value<string>('SELECT key FROM picture_keys WHERE frame_id = ?', id);
+    for (const picture of indexes.flatMap((index) => (key && index.find(key)) || []))
+      library.run('INSERT OR IGNORE INTO seen_copies VALUES (?, ?)', picture, id);
+  };
+  await library.writeEach(ids, noteCopy, watch.signal);
+}
