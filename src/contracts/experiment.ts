@@ -61,5 +61,5 @@ export interface ReportParams {
 export interface ExperimentJobs {
   experiment: Job<ExperimentParams, ExperimentOutcome, never, PlacedFrame>;
   /** Writes any report: figures as SVG and PNG, tables as CSV and LaTeX, and all as report.html. */
-  report: Job<ReportParams, { files: string[] }>;
+  report: Job<ReportParams, { out: string; files: string[] }>;
 }

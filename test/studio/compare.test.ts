@@ -35,15 +35,21 @@ async function openCompare(prepare: (library) => void) {
 }
 
 test("a run is compared with another tool's results", { timeout: 240_000 }, async () => {
-  const { page, dialog, button, press, type, column, painted, scores, cells, faces } = await openCompare(
-    (library) => {
+  const { page, dialog, button, press, type, choose, menu, column, painted, scores, cells, faces } =
+    await openCompare((library) => {
       addRun(library, [1, 2, 3, 4, 5, 6], (id) => [face(id)]);
       markSubjects(library, [1, 2], { kind: 'group', name: 'skin', value: 'dark' });
-    },
-  );
+    });
   const results = Object.fromEntries(
     [...NAMES.slice(0, 5), 'dee/1'].map((name) => [`${name}.pts`, pts(0.5)]),
   );
+  // A filter that leaves nothing must not outlive its comparison.
+  await button('Only some frames…').click();
+  await dialog.getByText('Split, tags and other conditions').click();
+  await choose('Status', /predicted/i);
+  await dialog.getByText('Frames to compare on').click();
+  await press('Compare');
+  await shown(page.getByRole('main')).toContainText('Frames chosen: Status: predicted');
   await button('Import results…').click();
   await type('Folder or file', scratch(results));
   await type('Run name', 'dlib');
@@ -53,6 +59,8 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
   await press('Score it');
   expect(column("SELECT found || ' of ' || frames FROM runs WHERE name = 'dlib'")).toEqual(['5 of 6']);
   await page.getByRole('checkbox', { name: 'run', exact: true }).click();
+  await shown(cells(/^NME/)).toHaveText(['3.50%', '0.50%']);
+  await menu('Actions for dlib', 'Take differences from this run');
   await shown(cells(/^NME/)).toHaveText(['0.50%', '3.50%']);
   await shown(cells('Not found')).toHaveText(['1', '0']);
   await shown(cells('Paired difference').last()).toContainText('+2.50');

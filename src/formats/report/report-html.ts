@@ -22,7 +22,7 @@ th, td { padding: 0.2em 0.4em; text-align: right; border-bottom: 1px solid #ddd 
 th { vertical-align: bottom }
 th span { display: inline-block; max-width: 7em; overflow-wrap: break-word }
 th:first-child { text-align: left }
-th:first-child span { max-width: 14em }
+th:first-child span { max-width: 17em }
 strong { text-decoration: underline }
 svg { max-width: 100%; height: auto }
 @media print {

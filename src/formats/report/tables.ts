@@ -7,9 +7,9 @@ import { columnPieces, pieceCaption, pieces, wrapText } from './layout.ts';
 const PAGE_LINES = 40;
 const PAGE_COLUMNS = 7;
 const ROOMY_COLUMNS = 3;
-const HEADING_WIDTH = 7;
-const HEADING_WORD_WIDTH = 11;
-const LABEL_WIDTH = 22;
+/** For a table with more than that many columns, and for one with fewer. */
+const TIGHT = { heading: 7, word: 11, label: 24 };
+const ROOMY = { heading: 12, word: 12, label: 36 };
 const NOTE_WIDTH = 90;
 
 /**
@@ -30,12 +30,17 @@ function stacked(lines: string[], side: 'l' | 'r'): string {
   return lines.length < 2 ? text : String.raw`\shortstack[${side}]{${text}}`;
 }
 
-function headingLines(heading: string): string[] {
-  return wrapText(heading, HEADING_WIDTH, latexWidth, HEADING_WORD_WIDTH);
+function widthsOf({ columns }: ReportTable): typeof TIGHT {
+  return columns.length > ROOMY_COLUMNS ? TIGHT : ROOMY;
 }
 
-function labelLines(label: string): string[] {
-  return wrapText(label, LABEL_WIDTH, latexWidth);
+function headingLines(table: ReportTable, heading: string): string[] {
+  const widths = widthsOf(table);
+  return wrapText(heading, widths.heading, latexWidth, widths.word);
+}
+
+function labelLines(table: ReportTable, label: string): string[] {
+  return wrapText(label, widthsOf(table).label, latexWidth);
 }
 
 function float(
@@ -44,7 +49,7 @@ function float(
   noteLines: string[],
 ): string {
   const line = (label: string, cells: string[]): string =>
-    `    ${[stacked(labelLines(label), 'l'), ...cells].join(' & ')} \\\\`;
+    `    ${[stacked(labelLines(table, label), 'l'), ...cells].join(' & ')} \\\\`;
   const body = rows.map(({ label, values, marked }) => {
     const texts = cellTexts(table, values).map((text, column) => {
       const signed = text.replace(/^-(?=\d)/, '$$-$$');
@@ -60,12 +65,12 @@ function float(
     String.raw`\begin{table}`,
     String.raw`  \centering`,
     String.raw`  \caption{${latexText(caption)}}`,
-    ...(columns.length > ROOMY_COLUMNS ? [String.raw`  \footnotesize\setlength{\tabcolsep}{2pt}`] : []),
+    widthsOf(table) === TIGHT ? String.raw`  \footnotesize\setlength{\tabcolsep}{2pt}` : String.raw`  \small`,
     String.raw`  \begin{tabular}{l${'r'.repeat(columns.length)}}`,
     rule,
     line(
       table.corner,
-      columns.map((column) => stacked(headingLines(table.columns[column]!), 'r')),
+      columns.map((column) => stacked(headingLines(table, table.columns[column]!), 'r')),
     ),
     rule,
     ...body,
@@ -85,8 +90,8 @@ function float(
 export function tableLatex(table: ReportTable, notes: readonly string[]): string {
   const caption = table.caption.replace(/^Table \d+\. /, '');
   const noteLines = wrapText(notes.join(' '), NOTE_WIDTH, latexWidth);
-  const headLines = Math.max(...table.columns.map((heading) => headingLines(heading).length));
-  const rowLines = table.rows.reduce((most, { label }) => Math.max(most, labelLines(label).length), 1);
+  const headLines = Math.max(...table.columns.map((heading) => headingLines(table, heading).length));
+  const rowLines = table.rows.reduce((most, { label }) => Math.max(most, labelLines(table, label).length), 1);
   const pageRows = Math.max(4, Math.floor((PAGE_LINES - headLines - noteLines.length) / rowLines));
   const floats = pieces(table.rows, pageRows)
     .flatMap((rows) => columnPieces(table, PAGE_COLUMNS).map((columns) => ({ rows, columns })))

@@ -12,7 +12,7 @@ interface Props extends DialogProps {
   newName: string;
   /** A sentence on what this report holds. */
   note?: string;
-  write: (target: { out: string; overwrite: boolean }) => Promise<{ files: string[] }>;
+  write: (target: { out: string; overwrite: boolean }) => Promise<{ out: string; files: string[] }>;
 }
 
 /** Asks where a report's tables and figures go. */
@@ -20,8 +20,8 @@ export function ReportExportDialog({ title, newName, note = '', write, onClose }
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   const submit = async (): Promise<void> => {
-    const { files } = await write({ out, overwrite });
-    announce(`Wrote ${counted(files.length, 'file')} to ${out}.`);
+    const written = await write({ out, overwrite });
+    announce(`Wrote ${counted(written.files.length, 'file')} to ${written.out}.`);
   };
   return (
     <FormDialog title={title} action="Export" width={540} disabled={!out} onClose={onClose} onSubmit={submit}>

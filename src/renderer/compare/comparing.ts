@@ -88,7 +88,6 @@ const KIND_NAMES = {
 
 /** Such as SDM or OPIUM-Light. */
 export function methodName({ kind, run }: Omit<Named, 'name'>): string {
-  if (run?.method === 'auto') return 'Adaptive (auto)';
   return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind];
 }
 

@@ -43,7 +43,7 @@ export function CorrectionsTab({ comparison, request }: Comparing): ReactElement
   const start = {
     // The control needs somebody else, so a run on one subject widens to their datasets.
     filter: { ...run?.recipe.filter, subjectIds: undefined },
-    model: model?.name,
+    model: model?.ref,
     options: { method: 'auto' as const, maxImages: CORRECTIONS, includeSeen: request.includeSeen },
   };
   return (

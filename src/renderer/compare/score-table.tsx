@@ -25,7 +25,7 @@ function Row({
   const winner = new Set(cells.map(({ text }) => text)).size > 1 ? best?.(...values) : undefined;
   return (
     <Table.Tr>
-      <Table.Th scope="row" fw={400} className="figures">
+      <Table.Th scope="row" fw={400}>
         {name}
       </Table.Th>
       {cells.map(({ value, text, note }, i) => (

@@ -13,7 +13,7 @@ import { AutoFields, useTeacher, type AutoChoices } from '../models/auto-fields.
 import { BoxesField } from '../models/boxes-field.tsx';
 import { MethodField } from '../models/method-field.tsx';
 import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
-import { OpiumFields } from '../models/opium-fields.tsx';
+import { OpiumFields, opiumProblem, opiumSettings } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
 const DEFAULTS = experimentOptions.parse({});
@@ -30,28 +30,25 @@ interface Props extends DialogProps {
 }
 
 export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactElement {
-  const [{ filter, boxes, model: name }, choose] = useSetState(start);
+  const [{ filter, boxes, model: ref }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
   const { method, maxImages, includeSeen = false } = { ...DEFAULTS, ...options };
   const [auto, setAuto] = useSetState<AutoChoices>({ labels: start.options?.labels, teacher: start.teacher });
-  const named = useModel(name, isSingleSdm);
+  const named = useModel(ref, isSingleSdm);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
   const model = named && isSingleSdm(named) ? named : undefined;
-  const teacher = useTeacher(model, auto);
-  // A field that the method hides must not be a reason to refuse the form.
-  const constants = {
-    c: method === 'opium-light' ? options.c : undefined,
-    alpha: method === 'opium-dynamic' ? options.alpha : undefined,
-  };
-  const request = { filter, boxes, teacher, options: { ...options, ...constants, labels: auto.labels } };
+  const teacher = useTeacher(model, auto, filter);
+  const { stages, c, alpha, ...common } = options;
+  const settings = { ...common, ...opiumSettings(method, { stages, c, alpha }), labels: auto.labels };
+  const request = { filter, boxes, teacher, options: settings };
   return (
     <FormDialog
       title="Run the experiment"
       action="Run"
       width={600}
-      disabled={!model}
+      disabled={!model || Boolean(opiumProblem(method, model.card.stages, options))}
       onClose={onClose}
-      onSubmit={() => api.experiments.run.mutate({ ...request, model: model!.name }).then(onStarted)}
+      onSubmit={() => api.experiments.run.mutate({ ...request, model: model!.ref }).then(onStarted)}
     >
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
@@ -65,7 +62,7 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
         />
         <MethodField model={model} method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
-      {method === 'auto' && <AutoFields pupil={model} value={auto} onChange={setAuto} />}
+      {method === 'auto' && <AutoFields pupil={model} filter={filter} value={auto} onChange={setAuto} />}
       <Switch
         label={INCLUDE_SEEN_LABEL}
         description="Subjects that the model or its teacher was trained on flatter the scores, and are otherwise left out."

@@ -82,7 +82,7 @@ export function ExperimentScreen(): ReactElement {
         <ExperimentList experiments={experiments} shown={shown} onChoose={setChosen} />
       </nav>
       {shown ? (
-        <Results experimentId={shown.id} onRepeat={() => ask(shown)} />
+        <Results experimentId={shown.id} onRepeat={() => ask({ ...shown, ...shown.refs })} />
       ) : (
         <Empty
           icon={IconFlask}

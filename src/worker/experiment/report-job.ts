@@ -11,5 +11,5 @@ export const report: Handler<'report'> = async (params) => {
       if (refusal) throw new InputError(refusal.reason);
     }
   });
-  return { files: [...files.keys()] };
+  return { out: params.out, files: [...files.keys()] };
 };
