@@ -4,6 +4,7 @@ import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { isSeen, type Seen } from '../../core/seen/seen-data.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { pictureDigest } from '../models/model-store.ts';
+import { pictureKey } from '../models/picture-key.ts';
 import type { RemoteThread } from '../threads/pool.ts';
 import type { ExperimentContext, SampledFrame, SampledSubject } from './sampled-subjects.ts';
 import { aboutSubject, type Knowledge } from './seen-subjects.ts';
@@ -48,7 +49,7 @@ export async function runSubject(
       if ('fault' in decoded) skip(frame, decoded.fault);
       else {
         const digest = pictureDigest(decoded.image);
-        const known = knowledge(frame, digest);
+        const known = knowledge(frame, pictureKey(decoded.image));
         run.seen = aboutSubject(run.seen, known);
         if (stopped()) return;
         if (known?.step === 'adaptation' || learnt.has(digest))

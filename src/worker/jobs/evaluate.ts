@@ -12,7 +12,8 @@ import { skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openAnyModel, pictureDigest } from '../models/model-store.ts';
+import { openAnyModel } from '../models/model-store.ts';
+import { pictureKey } from '../models/picture-key.ts';
 import { isAdaptedOn, SeenCheck } from '../models/seen-check.ts';
 import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
@@ -34,10 +35,10 @@ export function evaluatedTrackers(
   );
 }
 
-/** Gives a picture's digest, or null if no model lists any to compare it with. */
+/** Gives a picture's key, or null if no model lists any to compare it with. */
 export function digestFor(models: readonly AnyModel[]): (image: GreyImage) => string | null {
   const needed = models.some(({ card }) => seenData(card).some(({ pictures }) => pictures.length > 0));
-  return (image) => (needed ? pictureDigest(image) : null);
+  return (image) => (needed ? pictureKey(image) : null);
 }
 
 export const evaluate: Handler<'evaluate'> = async (params, context) => {
