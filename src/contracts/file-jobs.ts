@@ -16,6 +16,8 @@ export interface ScanResult {
   /** The absolute folder that frame names start from. */
   root: string;
   layouts: string[];
+  /** The label files, or folders of them, that were used from outside the scanned path. */
+  labelFiles: string[];
 }
 
 /** A table that the user wrote, such as tags by subject. */

@@ -9,6 +9,8 @@ export interface Preview {
   complete: boolean;
   images: number;
   labelled: number;
+  /** Frames with a model's unchecked prediction, which `labelled` does not count. */
+  predicted: number;
   subjects: number;
   skipped: Skipped[];
   samples: { frame: Frame; picture: Picture }[];

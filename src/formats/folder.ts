@@ -1,6 +1,9 @@
-import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { readdirSync, type Dirent, type Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { statOf } from '../files/paths.ts';
 import type { Folder } from './layouts/layout.ts';
+
+export { statOf };
 
 const CLUTTER = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin|node_modules)$)/i;
 
@@ -21,15 +24,6 @@ export function sortNaturally(names: Iterable<string>): string[] {
   return Array.from(names, (name) => ({ name, key: naturalKey(name) }))
     .sort((a, b) => compareText(a.key, b.key) || compareText(a.name, b.name))
     .map(({ name }) => name);
-}
-
-/** What a path leads to, or undefined if it cannot be reached. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function targetOf(folder: string, entry: Dirent): Dirent | Stats | undefined {

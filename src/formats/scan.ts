@@ -1,7 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import type { Frame, Skipped } from '../core/records/frame.ts';
+import { spreadIndexes } from '../core/numbers.ts';
+import { jointProvenance, type Frame, type Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
@@ -9,14 +10,17 @@ import type { DocumentFormat } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
 import { mediaKind } from '../core/records/media-kind.ts';
-import type { Claim } from './scanner/claim.ts';
+import { labelsOf, type Claim } from './scanner/claim.ts';
 import { DatabasesFound } from './scanner/databases-found.ts';
 import { Documents } from './scanner/documents.ts';
+import type { Sample } from './scanner/exif-grid.ts';
 import type { ScanHooks } from './scanner/hooks.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
+import { mayBeMedia } from './scanner/media-kinds.ts';
 import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
 import { PictureReader } from './scanner/picture-reader.ts';
-import { claimsIn, survey, type ClaimsOn } from './scanner/survey.ts';
+import { claimsIn, survey, type ClaimsOn, type Survey } from './scanner/survey.ts';
+import { isArchive, UnusedFiles, whyUnread } from './scanner/unused-files.ts';
 import { breathe, walk } from './scanner/walk.ts';
 import { SpoolFailure } from './spool.ts';
 import { naming, quoted, reasonOf } from './text.ts';
@@ -32,25 +36,40 @@ export interface Scan {
   /** Fills as the scan goes. */
   layouts: Set<string>;
   findings: AsyncIterable<ScanFinding>;
+  /** The label files, or folders of them, that were used from outside the chosen path. Fills as the scan goes. */
+  labelFiles: Set<string>;
+  /** The files that are so far known to be unused. A scan that runs to its end yields them itself. */
+  unused(): Skipped[];
 }
+
+const SAMPLES_IN_FOLDER = 200;
+const DERIVED = 'OpenFace made it from another picture, by drawing on that or by cutting a face from it.';
 
 /** Reads a folder, an image, a video or an annotation file, in natural order. */
 export function scanPath(path: string, options: ScanOptions = {}, hooks: ScanHooks = {}): Scan {
   return new Scanner(resolve(path), { ...options }, hooks);
 }
 
-function formatOfChosenFile(path: string): DocumentFormat {
+/** Undefined if only the decoder can tell what the file is. */
+function formatOfChosenFile(path: string): DocumentFormat | undefined {
   if (sidecarFormatOf(basename(path)))
     throw new InputError('It labels one image. Choose the image, or its folder.');
-  const format = statSync(path).isFile() ? documentFormatOf(path, true) : undefined;
-  if (format) return format;
-  throw new InputError('It is not an image, a video or an annotation file that Lineament reads.');
+  if (statSync(path).isFile() && !isArchive(path)) {
+    const format = documentFormatOf(path, true);
+    if (format ?? mayBeMedia(path)) return format;
+  }
+  throw new InputError(whyUnread(path));
 }
 
 class Scanner implements Scan {
   root: string;
   readonly layouts = new Set<string>();
   readonly findings: AsyncIterable<ScanFinding>;
+  readonly labelFiles = new Set<string>();
+  private readonly unusedFiles = new UnusedFiles();
+  private documents: Documents | undefined;
+  /** Unless the pictures are those that documents name. */
+  private tree: { labels: Survey; only?: string } | undefined;
   private readonly options: ScanOptions;
   private readonly hooks: ScanHooks;
   private readonly databases = new DatabasesFound((path) => ({
@@ -70,26 +89,36 @@ class Scanner implements Scan {
     this.root = isFolder ? path : dirname(path);
     this.options = options;
     this.hooks = hooks;
-    this.reader = new PictureReader(options, this.layouts, hooks.reading);
+    this.reader = new PictureReader(options, this.layouts, () => this.samples(), hooks.reading);
     this.pattern = options.pattern ? compilePattern(options.pattern) : undefined;
-    if (isFolder) this.findings = this.named(this.readTree());
-    else if (mediaKind(path)) this.findings = this.named(this.readTree(path));
-    else
-      this.findings = this.named(
-        this.readDocument(
-          path,
-          naming(path, () => formatOfChosenFile(path)),
-        ),
-      );
+    const format = isFolder || mediaKind(path) ? undefined : naming(path, () => formatOfChosenFile(path));
+    this.findings = this.named(
+      format ? this.readDocument(path, format) : this.readTree(isFolder ? undefined : path),
+    );
+  }
+
+  unused(): Skipped[] {
+    return [...(this.documents?.skipped ?? []), ...this.reader.unused(), ...this.unusedFiles.list()];
   }
 
   /** Everything under the root, or the one file `only` in it. */
   private async *readTree(only?: string): AsyncGenerator<Finding> {
-    using documents = new Documents(this.root, this.options, this.hooks);
-    const { databases } = this;
+    using documents = (this.documents = new Documents(this.root, this.options, this.hooks));
+    const { databases, unusedFiles: unused } = this;
+    if (only && !(await this.reader.kinds.of(only))) throw new InputError(`${only}: ${whyUnread(only)}`);
+    this.reader.onUse = ({ file, source }): void => {
+      if (only ?? !isInside(this.root, file)) this.labelFiles.add(only ? file : source);
+    };
     const labels = this.options.ignoreLabels
       ? undefined
-      : await survey(this.root, this.options, { documents, databases }, only, this.hooks.signal);
+      : await survey(
+          this.root,
+          this.options,
+          { documents, databases, unused, kinds: this.reader.kinds },
+          only,
+          this.hooks.signal,
+        );
+    if (labels?.holdsPictures) this.tree = { labels, only };
     for await (const visit of walk(this.root, () => !only)) {
       if ('skipped' in visit) {
         yield visit;
@@ -102,7 +131,7 @@ class Scanner implements Scan {
       if (labels && !only) for (const skipped of labels.sidecars.orphansIn(folder)) yield { skipped };
     }
     if (labels && !labels.holdsPictures) yield* this.readListed(documents);
-    for (const skipped of [...documents.skipped, ...databases.unusedLabels()]) yield { skipped };
+    databases.addUnusedTo(unused);
   }
 
   private async *readLayout(
@@ -114,11 +143,14 @@ class Scanner implements Scan {
     this.layouts.add(layout.name);
     let found = false;
     let archive: { path: string; members: Map<string | undefined, Claim[]> } | undefined;
-    for await (const finding of layout.read(folder, this.options)) {
+    const findLabels = (sequence: string): string[] =>
+      this.databases.labelFiles(layout, sequence, folder.path);
+    for await (const finding of layout.read(folder, this.options, findLabels)) {
+      this.databases.see(finding);
+      if ('used' in finding) continue;
       const path = 'frame' in finding ? finding.frame.media.path : finding.skipped.file;
       if (only && path !== only) continue;
       found = true;
-      this.databases.see(finding);
       if ('skipped' in finding) {
         yield finding;
         continue;
@@ -140,18 +172,21 @@ class Scanner implements Scan {
   private async *readFolder(folder: Folder, claimsOn: ClaimsOn, only?: string): AsyncGenerator<Finding> {
     for (const path of only ? [only] : folder.files.map((name) => join(folder.path, name))) {
       const claims = claimsOn(path);
-      if (mediaKind(path) || claims.length > 0) yield* this.reader.read(path, claims);
+      if (!only && claims.length === 0 && this.documents!.isDerived(path))
+        this.unusedFiles.add(path, DERIVED);
+      else if (claims.length > 0 || (await this.reader.kinds.of(path))) yield* this.reader.read(path, claims);
+      // With labels, the survey has listed it already.
+      else if (this.options.ignoreLabels && mayBeMedia(path)) this.unusedFiles.add(path);
     }
   }
 
   private async *readDocument(path: string, format: DocumentFormat): AsyncGenerator<Finding> {
-    using documents = new Documents(this.root, this.options, this.hooks);
+    using documents = (this.documents = new Documents(this.root, this.options, this.hooks));
     await documents.add(path, format, 'all').catch((error: unknown) => {
       this.hooks.signal?.throwIfAborted();
       throw error instanceof SpoolFailure ? error : new InputError(`${path}: ${reasonOf(error)}`);
     });
     yield* this.readListed(documents);
-    for (const skipped of documents.skipped) yield { skipped };
   }
 
   /** The pictures that documents name, wherever they are. */
@@ -167,13 +202,39 @@ class Scanner implements Scan {
     }
   }
 
+  /** Some labelled pictures from each folder, which show how the dataset was labelled. */
+  private async *samples(): AsyncGenerator<Sample> {
+    function* from(paths: string[], claimsOn: ClaimsOn): Generator<Sample> {
+      const labelled = paths.filter((path) => mediaKind(path) === 'image' && claimsOn(path).length > 0);
+      for (const path of spreadIndexes(labelled.length, SAMPLES_IN_FOLDER).map((i) => labelled[i]!)) {
+        for (const claim of claimsOn(path))
+          yield { format: claim.format, path, labels: () => labelsOf(claim) };
+      }
+    }
+    const { tree, documents } = this;
+    if (!tree) {
+      for (const folder of documents!.folders())
+        yield* from(documents!.picturesIn(folder), (path) => documents!.claimsOn(path));
+      return;
+    }
+    for await (const visit of walk(this.root, () => !tree.only)) {
+      if ('skipped' in visit) continue;
+      const { folder } = visit;
+      yield* from(
+        folder.files.map((name) => join(folder.path, name)),
+        claimsIn(folder, tree.labels),
+      );
+    }
+  }
+
   private async *named(findings: AsyncIterable<Finding>): AsyncGenerator<ScanFinding> {
     let frames = 0;
     for await (const finding of findings) {
+      this.databases.see(finding);
       if ('frame' in finding && ++frames % 256 === 0) await breathe();
       yield 'frame' in finding ? { frame: this.identified(finding.frame) } : finding;
     }
-    for (const skipped of this.reader.unused()) yield { skipped };
+    for (const skipped of this.unused()) yield { skipped };
     if (this.pattern && frames > 0 && !this.patternMatched) {
       yield {
         skipped: { file: this.root, reason: `No file matches the pattern ${quoted(this.options.pattern!)}.` },
@@ -193,7 +254,7 @@ class Scanner implements Scan {
     }
     this.patternMatched ||= matched !== undefined;
     const folders = dataset || found.subject !== undefined ? undefined : folderIdentity(name, media);
-    const frame: Frame = { name, media, faces };
+    const frame: Frame = { name, media, faces, ...jointProvenance([found]) };
     for (const key of ['subject', 'sequence'] as const) {
       const value = found[key] ?? dataset?.[key] ?? matched?.[key] ?? folders?.[key];
       if (value !== undefined) frame[key] = value;

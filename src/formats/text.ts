@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
-import { InputError, messageOf } from '../core/errors.ts';
+import { InputError } from '../core/errors.ts';
+import { faultOf } from '../files/faults.ts';
 
 const MB = 1024 * 1024;
 /** A file that labels one picture. */
@@ -10,21 +11,9 @@ const CHUNK_BYTES = MB / 16;
 
 const utf8 = new TextDecoder();
 
-const systemFaults: Record<string, string> = {
-  ENOENT: 'There is no such file or folder.',
-  ENOTDIR: 'A part of its path is a file, not a folder.',
-  EISDIR: 'It is a folder, not a file.',
-  EACCES: 'Permission is denied.',
-  EPERM: 'Permission is denied.',
-  EROFS: 'The disk is read-only.',
-  ENOSPC: 'The disk is full.',
-  ELOOP: 'Its links form a loop.',
-  ENAMETOOLONG: 'Its name is too long.',
-};
-
 /** Why a file could not be used, as a sentence. Give `path` if the error may begin with it. */
 export function reasonOf(error: unknown, path?: string): string {
-  const message = systemFaults[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? messageOf(error);
+  const message = faultOf(error);
   if (!path || !message.startsWith(`${path}: `)) return message;
   return message.slice(path.length + 2).replace(/^./, (first) => first.toUpperCase());
 }

@@ -15,7 +15,7 @@ test('a scan of nested folders arrives in batches, in order', async () => {
   const batches = [];
   const result = await runJob('scan', { path }, { onRows: (rows) => void batches.push(rows) });
   expect([result, batches.map((rows) => rows.length)]).toEqual([
-    { root: path, layouts: ['images'] },
+    { root: path, layouts: ['images'], labelFiles: [] },
     [500, 500, 100],
   ]);
   expect(batches.flat().map(({ frame }) => frame.name)).toEqual(names);

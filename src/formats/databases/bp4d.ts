@@ -4,8 +4,8 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { sortNaturally } from '../folder.ts';
-import type { Finding, Folder, Layout } from '../layouts/layout.ts';
+import { extensionOf, sortNaturally } from '../folder.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
 import { readActionUnits, readFeatures, type Features } from './bp4d-labels.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, strays } from './findings.ts';
 import { childrenOf, findAbove, perScan } from './surroundings.ts';
@@ -17,6 +17,9 @@ const ARCHIVE = /^([FM]\d{3})\.zip$/i;
 const NUMBERED = /^\d+\.\w+$/;
 /** Meshes go by their last number too: `0012.obj`, `F001_T1_0012.obj`, or BP4D+'s `0012.wrl`. */
 const MESH = /(?:^|_)(\d+)\.(?:obj|wrl)$/i;
+/** A tracker's tables may have the same names as the action units, so those go by their folder too. */
+const LABEL = /[/\\]([FM]\d{3}_T\d+)\.mat$|OCC[^/\\]*[/\\]([FM]\d{3}_T\d+)\.csv$/i;
+const IN_3D = /3D[-_ ]?Feat/i;
 const NAMES_RELEASE = /2D\+3D|BP4D/i;
 const NAMES_PLUS = /^2D\+3D$|BP4D[-_ ]?(?:\+|plus)/i;
 const FILES_AHEAD = 2;
@@ -49,19 +52,23 @@ function readFeaturesAhead(path: string, scan: ScanOptions): Promise<Features> {
   return features;
 }
 
-async function readClip(clip: Clip, options: ScanOptions): Promise<Finding[]> {
+async function readClip(clip: Clip, options: ScanOptions, findLabels: LabelFinder): Promise<LayoutFinding[]> {
   const { subject, folder, names } = clip;
   const sequence = `${subject}_${clip.task}`;
   const findLabel = (...places: string[][]): string | undefined =>
     options.ignoreLabels ? undefined : findAbove(folder, places, options);
-  const featuresFile = findLabel(
-    ['2DFeatures', `${sequence}.mat`],
-    ['2DFeatures', '2DFeatures', `${sequence}.mat`],
-  );
-  const unitsFile = findLabel(['AUCoding', 'AU_OCC', `${sequence}.csv`], ['AU_OCC', `${sequence}.csv`]);
-  const meshLandmarks = findLabel(['3DFeatures', `${sequence}.mat`]);
+  const elsewhere = (extension: string, in3D = false): string | undefined =>
+    findLabels(sequence).find(
+      (path) => extensionOf(path) === extension && IN_3D.test(basename(dirname(path))) === in3D,
+    );
+  const featuresFile =
+    findLabel(['2DFeatures', `${sequence}.mat`], ['2DFeatures', '2DFeatures', `${sequence}.mat`]) ??
+    elsewhere('mat');
+  const unitsFile =
+    findLabel(['AUCoding', 'AU_OCC', `${sequence}.csv`], ['AU_OCC', `${sequence}.csv`]) ?? elsewhere('csv');
+  const meshLandmarks = findLabel(['3DFeatures', `${sequence}.mat`]) ?? elsewhere('mat', true);
 
-  const findings: Finding[] = [];
+  const findings: LayoutFinding[] = meshLandmarks ? [{ used: meshLandmarks }] : [];
   const features = await attemptAsync(featuresFile, findings, (path) => readFeaturesAhead(path, options));
   const units = attempt(unitsFile, findings, readActionUnits);
   // BP4D+ counts its labels from 1 and its images from 0.
@@ -98,9 +105,14 @@ async function readClip(clip: Clip, options: ScanOptions): Promise<Finding[]> {
   return findings;
 }
 
-async function* readArchive(folder: string, archive: string, options: ScanOptions): AsyncGenerator<Finding> {
+async function* readArchive(
+  folder: string,
+  archive: string,
+  options: ScanOptions,
+  findLabels: LabelFinder,
+): AsyncGenerator<LayoutFinding> {
   const path = join(folder, archive);
-  const faults: Finding[] = [];
+  const faults: LayoutFinding[] = [];
   const members = await attemptAsync(path, faults, (await import('../media/zip.ts')).listZip);
   if (!members) return yield* faults;
   const inTasks = sortNaturally(members).filter((member) => TASK.test(posix.basename(posix.dirname(member))));
@@ -113,7 +125,7 @@ async function* readArchive(folder: string, archive: string, options: ScanOption
       names: entries.map((entry) => posix.basename(entry)),
       locate: (name) => ({ path, entry: `${inner}/${name}` }),
     };
-    yield* await readClip(clip, options);
+    yield* await readClip(clip, options, findLabels);
   }
 }
 
@@ -132,9 +144,10 @@ function archivesIn({ files, folders }: Folder): string[] {
 
 export const bp4d: Layout = {
   name: 'BP4D',
-  landmarkFile: /2DFeatures[/\\]([FM]\d{3}_T\d+)\.mat$/i,
+  labelFile: LABEL,
+  companionFile: MESH,
   recognises: (folder) => isTaskFolder(folder) || archivesIn(folder).length > 0,
-  async *read(folder, options) {
+  async *read(folder, options, findLabels) {
     const { path, files } = folder;
     const ownImages = isTaskFolder(folder);
     if (ownImages) {
@@ -145,9 +158,9 @@ export const bp4d: Layout = {
         names: files,
         locate: (name) => ({ path: join(path, name) }),
       };
-      yield* await readClip(clip, options);
+      yield* await readClip(clip, options, findLabels);
     }
-    for (const archive of archivesIn(folder)) yield* readArchive(path, archive, options);
+    for (const archive of archivesIn(folder)) yield* readArchive(path, archive, options, findLabels);
     yield* strays(folder, ownImages ? NUMBERED : ARCHIVE);
   },
 };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Face, Metadata } from '../../core/records/frame.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
-import type { Finding, Layout } from '../layouts/layout.ts';
+import type { LayoutFinding, Layout } from '../layouts/layout.ts';
 import { readVrmlExtent } from '../meshes/vrml-extent.ts';
 import { readText } from '../text.ts';
 import { parseBnd, placeOnPicture, readRenderedBox } from './bu3dfe-points.ts';
@@ -34,7 +34,7 @@ async function readFaces(
   picture: string,
   bndFile: string,
   meshFile: string,
-  findings: Finding[],
+  findings: LayoutFinding[],
 ): Promise<Face[]> {
   const bnd = attempt(bndFile, findings, (path) => parseBnd(readText(path)));
   const mesh = attempt(meshFile, findings, readVrmlExtent);
@@ -43,7 +43,7 @@ async function readFaces(
   return points ? [{ landmarks: { scheme: bu3dfe83.id, points } }] : [];
 }
 
-async function readScan(folder: string, names: string[], withLabels: boolean): Promise<Finding[]> {
+async function readScan(folder: string, names: string[], withLabels: boolean): Promise<LayoutFinding[]> {
   const [, scan, subject, expression, level, ancestry] = FILE.exec(names[0]!.toUpperCase())!;
   const pictures = names.filter((name) => isImageNamed(name, PICTURE));
   if (pictures.length === 0) return [skip(join(folder, names[0]!), `There is no picture ${scan}_F2D.bmp.`)];
@@ -61,7 +61,7 @@ async function readScan(folder: string, names: string[], withLabels: boolean): P
     ...companions,
   };
 
-  const findings: Finding[] = [];
+  const findings: LayoutFinding[] = [];
   const bnd = withLabels && companions.meshLandmarks && join(folder, companions.meshLandmarks);
   const mesh = companions.mesh && join(folder, companions.mesh);
   if (bnd && !mesh) findings.push(skip(bnd, `Its points cannot be placed without ${scan}_F3D.wrl.`));
@@ -75,6 +75,7 @@ async function readScan(folder: string, names: string[], withLabels: boolean): P
 
 export const bu3dfe: Layout = {
   name: 'BU-3DFE',
+  companionFile: FILE,
   recognises: ({ files }) => files.some((name) => FILE.test(name)),
   async *read(folder, options) {
     const own = folder.files.filter((name) => FILE.test(name));

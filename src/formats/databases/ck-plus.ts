@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { Finding, Layout } from '../layouts/layout.ts';
+import type { LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
 import { readText } from '../text.ts';
 import { attempt, faceOf, isImageNamed, skip, strays } from './findings.ts';
 import { parseNumberRows, parseNumbers } from './number-rows.ts';
@@ -11,47 +11,38 @@ import { findAbove, perScan } from './surroundings.ts';
 
 /** Subject, take and frame. */
 const IMAGE = /^(S\d{3})_(\d{3})_(\d{8})\.\w+$/i;
-const LABEL = /^(S\d{3}_\d{3})_(\d{8})_(landmarks|facs|emotion)\.txt$/i;
+const LABEL = /[/\\](S\d{3}_\d{3})_(\d{8})_(landmarks|facs|emotion)\.txt$/i;
 const EMOTIONS = ['neutral', 'anger', 'contempt', 'disgust', 'fear', 'happy', 'sadness', 'surprise'];
 
 /** Each kind of label, with the archive that it comes in. */
 const ARCHIVES = { landmarks: 'Landmarks', facs: 'FACS_labels', emotion: 'Emotion_labels' };
 type LabelKind = keyof typeof ARCHIVES;
 
-interface LabelFile {
-  kind: string;
-  frame: number;
-  path: string;
-}
-
 /** By sequence. */
-const labelsIn = perScan((folder) => {
-  const matches = listFolderOrNothing(folder).files.flatMap((name) => {
-    const [, sequence, frame, kind] = LABEL.exec(name) ?? [];
-    if (!sequence) return [];
-    return {
-      sequence: sequence.toUpperCase(),
-      kind: kind!.toLowerCase(),
-      frame: Number(frame),
-      path: join(folder, name),
-    };
-  });
-  return Map.groupBy<string, LabelFile & { sequence: string }>(matches, ({ sequence }) => sequence);
-});
+const labelsIn = perScan((folder) =>
+  Map.groupBy(
+    listFolderOrNothing(folder).files.map((name) => join(folder, name)),
+    (path) => LABEL.exec(path)?.[1]!.toUpperCase(),
+  ),
+);
 
-/** By the frame that they label. They lie beside the images, or in a tree of their own. */
+/** By the frame that they label. They lie beside the images, in their usual tree, or anywhere else in the scan. */
 function labelFiles(
   kind: LabelKind,
   sequence: string,
   images: string,
   options: ScanOptions,
+  findLabels: LabelFinder,
 ): Map<number, string> {
-  const own = (folder: string | undefined): LabelFile[] =>
-    (folder ? (labelsIn(folder, options).get(sequence) ?? []) : []).filter((label) => label.kind === kind);
+  const ofKind = (paths: string[] = []): string[] =>
+    paths.filter((path) => LABEL.exec(path)![3]!.toLowerCase() === kind);
+  const own = (folder: string | undefined): string[] =>
+    folder ? ofKind(labelsIn(folder, options).get(sequence)) : [];
   const place = [kind, ...sequence.split('_')];
   let labels = own(images);
   if (labels.length === 0) labels = own(findAbove(images, [place, [ARCHIVES[kind], ...place]], options));
-  return new Map(labels.map(({ frame, path }) => [frame + (options.frameOffset ?? 0), path]));
+  if (labels.length === 0) labels = ofKind(findLabels(sequence)).toReversed();
+  return new Map(labels.map((path) => [Number(LABEL.exec(path)![2]) + (options.frameOffset ?? 0), path]));
 }
 
 function readEmotion(path: string): string {
@@ -72,10 +63,18 @@ function readFacs(path: string): Metadata {
   return metadata;
 }
 
-function readSequence(folder: string, sequence: string, names: string[], options: ScanOptions): Finding[] {
-  const findings: Finding[] = [];
+function readSequence(
+  folder: string,
+  sequence: string,
+  names: string[],
+  options: ScanOptions,
+  findLabels: LabelFinder,
+): LayoutFinding[] {
+  const findings: LayoutFinding[] = [];
   const [landmarks, facs, emotions] = (['landmarks', 'facs', 'emotion'] as const).map((kind) =>
-    options.ignoreLabels ? new Map<number, string>() : labelFiles(kind, sequence, folder, options),
+    options.ignoreLabels
+      ? new Map<number, string>()
+      : labelFiles(kind, sequence, folder, options, findLabels),
   ) as [Map<number, string>, Map<number, string>, Map<number, string>];
   const [peak, emotionFile] = [...emotions].at(-1) ?? [];
   const emotion = attempt(emotionFile, findings, readEmotion);
@@ -98,12 +97,13 @@ function readSequence(folder: string, sequence: string, names: string[], options
 
 export const ckPlus: Layout = {
   name: 'CK+',
-  landmarkFile: /[/\\](S\d{3}_\d{3})_\d{8}_landmarks\.txt$/i,
+  labelFile: /[/\\](S\d{3}_\d{3})_\d{8}_(?:landmarks|facs|emotion)\.txt$/i,
   recognises: ({ files }) => files.some((name) => isImageNamed(name, IMAGE)),
-  *read(folder, options) {
+  *read(folder, options, findLabels) {
     const images = folder.files.filter((name) => isImageNamed(name, IMAGE));
     const sequences = Map.groupBy(images, (name) => name.slice(0, 'S000_000'.length).toUpperCase());
-    for (const [sequence, names] of sequences) yield* readSequence(folder.path, sequence, names, options);
+    for (const [sequence, names] of sequences)
+      yield* readSequence(folder.path, sequence, names, options, findLabels);
     yield* strays(folder, IMAGE);
   },
 };

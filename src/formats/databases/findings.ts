@@ -2,37 +2,41 @@ import { join, relative, sep } from 'node:path';
 import type { Face } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import type { Finding, Folder } from '../layouts/layout.ts';
+import type { LayoutFinding, Folder } from '../layouts/layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { reasonOf } from '../text.ts';
 
-export function skip(file: string, reason: string): Finding {
+export function skip(file: string, reason: string): LayoutFinding {
   return { skipped: { file, reason } };
 }
 
 /** Reads `file` if there is one. A fault is added to `findings`, and the frames go on without what it held. */
 export function attempt<T>(
   file: string | undefined,
-  findings: Finding[],
+  findings: LayoutFinding[],
   read: (file: string) => T,
 ): T | undefined {
+  if (file === undefined) return undefined;
+  findings.push({ used: file });
   try {
-    return file === undefined ? undefined : read(file);
+    return read(file);
   } catch (error) {
-    findings.push(skip(file!, reasonOf(error)));
+    findings.push(skip(file, reasonOf(error)));
     return undefined;
   }
 }
 
 export async function attemptAsync<T>(
   file: string | undefined,
-  findings: Finding[],
+  findings: LayoutFinding[],
   read: (file: string) => Promise<T>,
 ): Promise<T | undefined> {
+  if (file === undefined) return undefined;
+  findings.push({ used: file });
   try {
-    return file === undefined ? undefined : await read(file);
+    return await read(file);
   } catch (error) {
-    findings.push(skip(file!, reasonOf(error, file)));
+    findings.push(skip(file, reasonOf(error, file)));
     return undefined;
   }
 }
@@ -47,7 +51,7 @@ export function isImageNamed(name: string, pattern: RegExp): boolean {
 }
 
 /** Pictures that are not the database's own are still listed, without labels. */
-export function strays({ path, files }: Folder, own: RegExp): Finding[] {
+export function strays({ path, files }: Folder, own: RegExp): LayoutFinding[] {
   return files.flatMap((name) => {
     const kind = mediaKind(name);
     if (kind === 'video')

@@ -5,7 +5,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { profile39left, profile39right } from '../../core/shapes/database-schemes.ts';
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { Finding, Folder, Layout } from '../layouts/layout.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
 import { attemptAsync, faceOf, isImageNamed, strays } from './findings.ts';
 import { pointsOfMatrix } from './mat-points.ts';
@@ -69,6 +69,10 @@ function labelsOfShot(shot: string, folder: string, scan: ScanOptions): Map<numb
   return above === undefined ? undefined : labelsAt(above, scan).get(shot);
 }
 
+function byIllumination(paths: string[]): Map<number, string> {
+  return new Map(paths.toReversed().map((path) => [Number(LABEL.exec(basename(path))![2]), path]));
+}
+
 async function readLabel(path: string, options: ScanOptions): Promise<Face> {
   const points = pointsOfMatrix(await readMatVariable(path, 'pts'), 'pts');
   const count = points ? pointCount(points) : 0;
@@ -89,12 +93,18 @@ function shotMetadata(session: number, recording: number, camera: string): Metad
   return metadata;
 }
 
-async function* readShots(folder: Folder, options: ScanOptions): AsyncGenerator<Finding> {
+async function* readShots(
+  folder: Folder,
+  options: ScanOptions,
+  findLabels: LabelFinder,
+): AsyncGenerator<LayoutFinding> {
   const images = folder.files.filter((name) => isImageNamed(name, IMAGE)).map((name) => IMAGE.exec(name)!);
   for (const [shot, ofShot] of Map.groupBy(images, (image) => image[1]!)) {
-    const findings: Finding[] = [];
+    const findings: LayoutFinding[] = [];
     const faces = new Map<number, Face>();
-    const labels = options.ignoreLabels ? undefined : labelsOfShot(shot, folder.path, options);
+    const labels = options.ignoreLabels
+      ? undefined
+      : (labelsOfShot(shot, folder.path, options) ?? byIllumination(findLabels(shot)));
     for (const [illumination, file] of labels ?? []) {
       const face = await attemptAsync(file, findings, (path) => readLabel(path, options));
       if (face) faces.set(illumination, face);
@@ -117,7 +127,7 @@ async function* readShots(folder: Folder, options: ScanOptions): AsyncGenerator<
   yield* strays(folder, IMAGE);
 }
 
-function* readHighResolution(folder: Folder): Generator<Finding> {
+function* readHighResolution(folder: Folder): Generator<LayoutFinding> {
   for (const name of folder.files.filter((file) => isImageNamed(file, HIGH_RESOLUTION_IMAGE))) {
     const [, subject, session] = HIGH_RESOLUTION_IMAGE.exec(name)!;
     const metadata = { session: Number(session), camera: 'highres' };
@@ -135,8 +145,8 @@ function isHighResolution({ path, files }: Folder): boolean {
 
 export const multiPie: Layout = {
   name: 'Multi-PIE',
-  landmarkFile: /[/\\](\d{3}_\d\d_\d\d_\d{3})_\d\d_lm\.mat$/i,
+  labelFile: /[/\\](\d{3}_\d\d_\d\d_\d{3})_\d\d_lm\.mat$/i,
   recognises: (folder) => folder.files.some((name) => isImageNamed(name, IMAGE)) || isHighResolution(folder),
-  read: (folder, options) =>
-    isHighResolution(folder) ? readHighResolution(folder) : readShots(folder, options),
+  read: (folder, options, findLabels) =>
+    isHighResolution(folder) ? readHighResolution(folder) : readShots(folder, options, findLabels),
 };

@@ -5,7 +5,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { ut6 } from '../../core/shapes/database-schemes.ts';
 import { counted } from '../../core/wording.ts';
 import { withoutExtension } from '../folder.ts';
-import type { Finding, Folder, Layout } from '../layouts/layout.ts';
+import type { LayoutFinding, Folder, Layout } from '../layouts/layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { readText } from '../text.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, skip, strays } from './findings.ts';
@@ -27,7 +27,7 @@ const CROPS = /^(\d{3})_(left|right)\.zip$/i;
 
 /** What all of a subject's samples share. Its faults are taken out when they are first reported. */
 const gazeTargets = perScan((raw, scan) => {
-  const faults: Finding[] = [];
+  const faults: LayoutFinding[] = [];
   const monitor = attempt(findBelow(raw, ['monitor.txt'], scan), faults, (path) =>
     parseMonitor(readText(path)),
   );
@@ -44,7 +44,7 @@ const gazeTargets = perScan((raw, scan) => {
 });
 
 /** `sNN/raw/imgNNN/images`. */
-function readViews(folder: Folder, options: ScanOptions): Finding[] {
+function readViews(folder: Folder, options: ScanOptions): LayoutFinding[] {
   const sampleFolder = dirname(folder.path);
   const raw = dirname(sampleFolder);
   const subject = basename(dirname(raw));
@@ -77,9 +77,9 @@ function readViews(folder: Folder, options: ScanOptions): Finding[] {
 }
 
 /** `sNN/test/000_left.zip`, with a row of its CSV for each image, in the archive's order. */
-async function readCrops(folder: string, archive: string, options: ScanOptions): Promise<Finding[]> {
+async function readCrops(folder: string, archive: string, options: ScanOptions): Promise<LayoutFinding[]> {
   const path = join(folder, archive);
-  const findings: Finding[] = [];
+  const findings: LayoutFinding[] = [];
   const members = await attemptAsync(path, findings, (await import('../media/zip.ts')).listZip);
   if (!members) return findings;
   const entries = members.filter((name) => mediaKind(name) === 'image');
@@ -121,6 +121,7 @@ function holdsViews({ path, files }: Folder): boolean {
 
 export const utMultiview: Layout = {
   name: 'UT Multi-view',
+  labelFile: /[/\\](?:(?:headpose|monitor|cparams[/\\]\d{8})\.txt|(?:gazedata|\d{3}_(?:left|right))\.csv)$/i,
   recognises: (folder) => holdsViews(folder) || folder.files.some((name) => CROPS.test(name)),
   async *read(folder, options) {
     const views = holdsViews(folder);

@@ -8,7 +8,7 @@ import { imglab } from './imglab.ts';
 import type { DocumentFormat } from './label-format.ts';
 import { labelIndex } from './label-index.ts';
 import { muct } from './muct.ts';
-import { openFace } from './openface.ts';
+import { openFace, pyFeat } from './openface.ts';
 import { sidecarFormatOf } from './sidecar-formats.ts';
 import { wflw } from './wflw.ts';
 
@@ -20,6 +20,7 @@ export const documentFormats: readonly DocumentFormat[] = [
   cvat,
   coco,
   imglab,
+  pyFeat,
   openFace,
 ];
 

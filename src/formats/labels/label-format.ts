@@ -30,7 +30,7 @@ export interface Labels extends Provenance {
   fractions?: boolean;
   /** Set when the file states its grid. */
   grid?: Grid;
-  /** The grid of the format's own tools, if not upright. */
+  /** The grid of the format's own tool, where its source settles that. */
   usualGrid?: Grid;
   /** The picture's width as the file gives it. */
   width?: number;
@@ -54,8 +54,12 @@ export interface Listing {
   labels: Labels | (() => Labels[]);
   /** The absolute path of the sidecar that holds the labels, if the document only says where they go. */
   sidecar?: string;
-  /** The picture's absence is no fault. */
-  optional?: boolean;
+  /** Why the picture may be absent, as the end of a sentence, if that is no fault. */
+  optional?: string;
+  /** The absolute path of a copy of the picture that the tool drew its points on. It is not one of the dataset's. */
+  drawnCopy?: string;
+  /** Nor are the pictures in this folder, into which the tool cut the faces. */
+  crops?: string;
 }
 
 /** A listing whose labels are already read. */
@@ -72,6 +76,8 @@ export interface DocumentFormat {
   extensions: string[];
   /** The files of one folder may each hold some of a picture's faces. */
   inParts?: boolean;
+  /** It may be a tracker's output, so it counts only if the user chose it or its folder, and other labels come first. */
+  fromTracker?: boolean;
   recognises(head: string): boolean;
   /** A format that must read far before its first listing yields undefined meanwhile, so that it can be stopped. */
   read(path: string, options: ScanOptions): Iterable<Listing | Notice | undefined>;
@@ -122,11 +128,6 @@ export function faceOf(points: Shape, more: { name?: string; hidden?: number[]; 
   return face;
 }
 
-/** General annotation tools also hold boxes of other things. */
-export function namesFace(label: string | undefined): boolean {
-  return !label || /face|head/i.test(label);
-}
-
 /** One bad record costs its own labels, not the whole document's. */
 export function facesOrFault(read: () => Face[]): Pick<Labels, 'faces' | 'fault'> {
   try {
@@ -146,4 +147,12 @@ export function requireNumber(text: string | undefined, what: string): number {
 export function frameIndex(number: string | number | undefined): number | undefined {
   const value = typeof number === 'string' ? parseNumber(number) : number;
   return Number.isInteger(value) ? value! - 1 : undefined;
+}
+
+/** What to add to frame numbers that are taken to count from 1. The user's offset applies to them as they are written. */
+export function frameShift(
+  countsFromZero: boolean,
+  { frameOffset }: Pick<ScanOptions, 'frameOffset'>,
+): number {
+  return countsFromZero && !frameOffset ? 1 : 0;
 }

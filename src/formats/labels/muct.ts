@@ -4,6 +4,7 @@ import { findHeader, openTable, type Header, type Row } from '../table.ts';
 import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listed } from './label-format.ts';
 
 const ROWS_TO_JUDGE = 100;
+const MIRRORED = 'mirrored copies, which MUCT leaves to its users to make';
 
 function pointColumns(header: Header): number[] {
   const columns: number[] = [];
@@ -35,15 +36,14 @@ function countsFromCentre(listings: Listed[]): boolean {
 export const muct: DocumentFormat = {
   name: 'MUCT',
   extensions: ['csv', 'tsv'],
-  recognises: (head) => (findHeader(head, ['x00'])?.find('name') ?? -1) >= 0,
+  recognises: (head) => (findHeader(head, ['x00'])?.find('y00') ?? -1) >= 0,
   *read(path) {
     const { header, rows } = openTable(path, ['x00']);
     const name = header.require('name');
     const columns = pointColumns(header);
     const first: Listed[] = [];
     for (const row of rows) {
-      // The release labels mirrored copies, `ir000qa-fn`, but leaves it to the user to make them.
-      const optional = /^ir\d{3}/.test(row.text(name));
+      const optional = /^ir\d{3}/.test(row.text(name)) ? MIRRORED : undefined;
       const listing = { file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) };
       if (first.length < ROWS_TO_JUDGE) first.push(listing);
       yield listing;

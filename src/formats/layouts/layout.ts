@@ -14,16 +14,28 @@ export type FoundFrame = Omit<Frame, 'id' | 'name' | 'subject'> & { subject?: st
 
 export type Finding = { frame: FoundFrame } | { skipped: Skipped };
 
+/** A layout also names each label file that it reads, so that the others can be listed. */
+export type LayoutFinding = Finding | { used: string };
+
+/** The paths of a sequence's label files, wherever they lie in the scan, the nearest first. */
+export type LabelFinder = (sequence: string) => string[];
+
 /** A database's way of arranging its files. The first to recognise a folder reads its files, not its subfolders. */
 export interface Layout {
   name: string;
-  /** Matches the path of a file of landmarks, and captures the `sequence` of the frames that it labels. */
-  landmarkFile?: RegExp;
+  /** Matches the path of a label file, and captures the `sequence` of the frames that it labels, if its name says. */
+  labelFile?: RegExp;
+  /** Matches the names of the files beside its pictures that belong to them, such as meshes. */
+  companionFile?: RegExp;
   /** Asked of every folder in a scan, so it must be quick to say no. */
   recognises(folder: Folder): boolean;
   /**
    * Yields frames in their natural order. A bad file is yielded as skipped, never thrown. Each scan has
    * one `options` object of its own, so caches may be keyed on it.
    */
-  read(folder: Folder, options: ScanOptions): Iterable<Finding> | AsyncIterable<Finding>;
+  read(
+    folder: Folder,
+    options: ScanOptions,
+    findLabels: LabelFinder,
+  ): Iterable<LayoutFinding> | AsyncIterable<LayoutFinding>;
 }

@@ -1,9 +1,11 @@
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { withEntry, type Frame } from '../../core/records/frame.ts';
-import { extensionOf, listFolderOrNothing, tailsOf, withoutExtension } from '../folder.ts';
+import { extensionOf, tailsOf, withoutExtension } from '../folder.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
+import { countedImages } from '../labels/openface-files.ts';
+import { OPENFACE } from '../labels/table-labels.ts';
 import { folderKey } from '../scanner/folder-roles.ts';
-import { filesOfKind, frameOfLabel } from '../scanner/pairing.ts';
+import { frameOfLabel } from '../scanner/pairing.ts';
 import { append } from '../scanner/paths.ts';
 import type { Result } from './read-results.ts';
 
@@ -94,9 +96,14 @@ export class FrameFinder {
     this.folders.add(folder, posix.dirname(name), (depth) => ({ path: folder, depth: Math.max(1, depth) }));
   }
 
-  find({ file, name, sidecar, labels: { frame, entry } }: Result): Outcome<Match> {
-    if (!name) return undefined;
-    if (sidecar) return this.bySidecar(name, withoutExtension(file));
+  /** Throws if the result counts through a folder in an order that it does not state. */
+  find(result: Result): Outcome<Match> {
+    const { file, name, alias, sidecar, shift = 0 } = result;
+    if (sidecar) return this.bySidecar(name, withoutExtension(file), shift);
+    return (name ? this.byName(name, result) : undefined) ?? (alias ? this.byName(alias, result) : undefined);
+  }
+
+  private byName(name: string, { file, labels: { frame, entry, author } }: Result): Outcome<Match> {
     const picture = withEntry(name, entry);
     const path = join(dirname(file), picture);
     if (frame === undefined) return this.stills.find(picture, path);
@@ -106,12 +113,12 @@ export class FrameFinder {
       this.inVideo(picture, path, number) ??
       (mediaKind(picture)
         ? undefined
-        : (this.inFolder(picture, path, number) ?? this.stills.find(picture, path)))
+        : (this.inFolder(picture, path, number, author === OPENFACE) ?? this.stills.find(picture, path)))
     );
   }
 
   /** `a.pts` and, for further faces, `a_1.pts`; `clip/000001.pts` for a video's first frame. */
-  private bySidecar(name: string, path: string): Outcome<Match> {
+  private bySidecar(name: string, path: string, shift: number): Outcome<Match> {
     const shifted = (text: string): string =>
       text.replace(/\d+$/, (digits) =>
         this.frameOffset ? String(Number(digits) + this.frameOffset).padStart(digits.length, '0') : digits,
@@ -123,7 +130,7 @@ export class FrameFinder {
       this.stills.find(shifted(firstFace(name)), shifted(firstFace(path))) ??
       (frame === undefined
         ? undefined
-        : this.inVideo(posix.dirname(name), dirname(path), frame + this.frameOffset))
+        : this.inVideo(posix.dirname(name), dirname(path), frame + shift + this.frameOffset))
     );
   }
 
@@ -135,10 +142,10 @@ export class FrameFinder {
   }
 
   /** OpenFace numbers the images of a folder, broken ones too, so they are counted on the disk. */
-  private inFolder(name: string, path: string, frame: number): Outcome<Match> {
+  private inFolder(name: string, path: string, frame: number, byOpenFace: boolean): Outcome<Match> {
     const folder = this.folders.find(name, path);
     if (typeof folder !== 'object') return folder;
-    const images = this.listings.get(folder.path) ?? filesOfKind(listFolderOrNothing(folder.path), 'image');
+    const images = this.listings.get(folder.path) ?? countedImages(folder.path, byOpenFace);
     this.listings.set(folder.path, images);
     const image = images[frame] && join(folder.path, images[frame]);
     const still = image ? this.stills.find(image, image) : undefined;

@@ -2,12 +2,16 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { withoutExtension } from '../folder.ts';
 import { documentFormatOf, mayBeDocument } from '../labels/document-formats.ts';
-import type { DocumentFormat, Labels } from '../labels/label-format.ts';
+import { frameShift, type DocumentFormat, type Labels } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
+import { labelsOf } from '../scanner/claim.ts';
+import { countFromZero, sidecarsIn } from '../scanner/pairing.ts';
 import { nameFrom } from '../scanner/paths.ts';
+import { isArchive, UnusedFiles, whyUnread } from '../scanner/unused-files.ts';
 import { breathe, walk } from '../scanner/walk.ts';
 import { naming, reasonOf } from '../text.ts';
 
@@ -17,7 +21,11 @@ export interface Result {
   format: string;
   /** The picture's name: as a document writes it, or a sidecar's own path from the chosen folder. */
   name: string;
+  /** The name to try if no frame has that one: a table's own, if the input that it records is not on this disk. */
+  alias?: string;
   sidecar: boolean;
+  /** Added to the number in a sidecar's name, if that is a video's frame. */
+  shift?: number;
   /** A picture takes all its faces from one source. */
   source: string;
   labels: Labels;
@@ -40,9 +48,11 @@ async function* readDocument(
       continue;
     }
     const { file: name, labels, sidecar } = listing;
+    const alias =
+      typeof labels === 'function' && !listing.path ? withoutExtension(basename(file)) : undefined;
     const source = `${format.inParts ? dirname(file) : file}\0${name}`;
-    for (const one of typeof labels === 'function' ? labels() : [labels]) {
-      const result = { file, format: format.name, name, sidecar: false, source, labels: one };
+    for (const one of labelsOf(listing)) {
+      const result = { file, format: format.name, name, alias, sidecar: false, source, labels: one };
       if (sidecar) listed.add(sidecar);
       yield sidecar ? withSidecar(sidecar, result) : result;
     }
@@ -58,22 +68,24 @@ function withSidecar(file: string, result: Result): Found {
   }
 }
 
-function sidecarResult(root: string, file: string): Found {
+function sidecarResult(root: string, file: string, shift = 0): Found {
   const format = sidecarFormatOf(basename(file))!.name;
   const name = withoutExtension(nameFrom(root, file));
   const source = `${dirname(file)}\0${format}`;
-  return withSidecar(file, { file, format, name, sidecar: true, source, labels: { faces: [] } });
+  return withSidecar(file, { file, format, name, sidecar: true, shift, source, labels: { faces: [] } });
 }
 
 /** Every result in a file or under a folder. No picture is looked for. */
 export async function* readResults(path: string, options: ScanOptions): AsyncGenerator<Found> {
   const listed = new Set<string>();
+  const unused = new UnusedFiles();
   const isFolder = naming(path, () => statSync(path).isDirectory());
   async function* document(file: string): AsyncGenerator<Found> {
     try {
-      const format = documentFormatOf(file, !isFolder);
+      const format = isArchive(file) ? undefined : documentFormatOf(file, !isFolder);
       if (format) yield* readDocument(file, format, options, listed);
-      else if (!isFolder) throw new InputError('It is not a file of landmarks that Lineament reads.');
+      else if (isFolder) unused.add(file);
+      else throw new InputError(whyUnread(file, 'It is not a file of landmarks that Lineament reads.'));
     } catch (error) {
       // Going on would count the frames after the fault as faces that the tool missed.
       throw new InputError(`${file}: ${reasonOf(error)}`);
@@ -95,9 +107,15 @@ export async function* readResults(path: string, options: ScanOptions): AsyncGen
       if (statSync(file, { throwIfNoEntry: false })?.size) yield* document(file);
       else yield { skipped: { file, reason: 'The file is empty.' } };
     }
-    for (const file of visit.folder.files.filter((name) => sidecarFormatOf(name)).map(inFolder)) {
-      if (!listed.has(file)) yield sidecarResult(path, file);
+    const sidecars = sidecarsIn(visit.folder);
+    const shift = frameShift(countFromZero(sidecars), options);
+    for (const file of sidecars.map(inFolder)) {
+      if (!listed.has(file)) yield sidecarResult(path, file, shift);
       await breathe();
     }
+    for (const name of visit.folder.files) {
+      if (!(mediaKind(name) ?? sidecarFormatOf(name) ?? mayBeDocument(name))) unused.add(inFolder(name));
+    }
   }
+  for (const skipped of unused.list()) yield { skipped };
 }

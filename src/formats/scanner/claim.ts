@@ -11,5 +11,11 @@ export interface Claim {
   entry?: string;
   /** For labels that are not read yet. */
   boxesOnly?: boolean;
+  fromTracker?: boolean;
   labels: Labels | (() => Labels[]);
+}
+
+/** Throws if the file cannot be read. */
+export function labelsOf({ labels }: Pick<Claim, 'labels'>): Labels[] {
+  return typeof labels === 'function' ? labels() : [labels];
 }

@@ -1,53 +1,23 @@
 import { InputError } from '../../core/errors.ts';
 import type { Face } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { pointAt, pointCount } from '../../core/shapes/shape.ts';
+import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
-import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { readImageHeader } from '../media/image-header.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
+import type { Size } from '../media/raster.ts';
+import { ExifGrids, type Sample } from './exif-grid.ts';
 
-const MAY_BE_ROTATED = /\.(?:jpe?g|tiff?|webp|png|avif)$/i;
-
-/** Whether most faces have their eye line within 45° of level, left eye first. Undefined if none has eyes. */
-function standsUpright(faces: Face[]): boolean | undefined {
-  let votes: number | undefined;
-  for (const { landmarks } of faces) {
-    const corners = landmarks && schemeById(landmarks.scheme).eyeCorners;
-    if (!corners) continue;
-    const [left, right] = [pointAt(landmarks.points, corners[0]), pointAt(landmarks.points, corners[3])];
-    const lead = right.x - left.x - Math.abs(right.y - left.y);
-    if (!Number.isNaN(lead)) votes = (votes ?? 0) + Math.sign(lead);
-  }
-  return votes === undefined ? undefined : votes > 0;
-}
-
-/**
- * Some tools apply an image's EXIF rotation and some do not, and few files say which. In order, the
- * evidence is: what the file states; the grid in which the faces stand upright; the width that the file
- * gives; the habit of the format's own tools. The image is opened only if the answer could be "stored".
- */
-async function upright(faces: Face[], labels: Labels, image: string): Promise<Face[]> {
-  if (labels.grid === 'upright' || !MAY_BE_ROTATED.test(image)) return faces;
-  const standing = labels.grid ? false : standsUpright(faces);
-  if (standing ?? (!labels.usualGrid && !labels.width)) return faces;
-  // An image that cannot be opened is reported when it is decoded; its labels are kept.
-  const header = await readImageHeader(image).catch(() => undefined);
-  if (!header || header.orientation === 1) return faces;
-  const turned = faces.map((face) => turnFace(face, 'upright', header));
-  return labels.grid === 'stored' || standsUpright(turned) || declaresStored(labels, header) ? turned : faces;
-}
-
-function declaresStored({ width, usualGrid }: Labels, header: Orientation): boolean {
-  const telling = width && header.orientation >= 5 && header.width !== header.height;
-  return telling ? width === header.height : usualGrid === 'stored';
-}
+/** MediaPipe's face mesh, without and with the irises. Its points are fractions of the picture's size. */
+const MEDIAPIPE_POINTS = [468, 478];
+const FEWEST_POINTS_TO_JUDGE = 3;
 
 function moved(face: Face, move: (value: number, axis: number) => number): Face {
   const { landmarks, box } = face;
   return {
+    ...face,
     ...(landmarks && {
       landmarks: { ...landmarks, points: landmarks.points.map((value, i) => move(value, i % 2)) },
     }),
@@ -63,21 +33,63 @@ function inScheme(face: Face, id: string): Face {
   return { ...face, landmarks: { ...face.landmarks, scheme: id } };
 }
 
-/** A file's faces in our coordinates: 0-based pixels of the upright picture. */
-export async function placeFaces(
-  labels: Labels,
-  path: string,
-  { origin, scheme }: ScanOptions,
-): Promise<Face[]> {
-  let faces = scheme ? labels.faces.map((face) => inScheme(face, scheme)) : labels.faces;
-  if (faces.length === 0) return faces;
-  const isImage = mediaKind(path) === 'image';
-  if (labels.fractions) {
-    if (!isImage) throw new InputError('Its points are fractions of a size, which is read for images only.');
-    const { width, height } = await readImageHeader(path);
-    faces = faces.map((face) => moved(face, (value, axis) => value * (axis === 0 ? width : height)));
+/** Whether a face's numbers, as its file gives them, are too small to be pixels. */
+function isNormalised({ landmarks }: Face, origin: number): boolean {
+  if (!landmarks || landmarks.points.some((value) => Math.abs(value + origin) >= 2)) return false;
+  const values = landmarks.points.filter(Number.isFinite);
+  return values.length >= 2 * FEWEST_POINTS_TO_JUDGE && !values.every(Number.isInteger);
+}
+
+/** Throws if the points are fractions of something that neither the file nor its tool names. */
+function holdsFractions({ faces, fractions, origin, grid }: Labels): boolean {
+  // Only our own exports state their grid, and they hold pixels.
+  if (fractions || grid || !faces.some((face) => isNormalised(face, origin ?? 0))) return Boolean(fractions);
+  if (faces.every(({ landmarks }) => landmarks && MEDIAPIPE_POINTS.includes(pointCount(landmarks.points))))
+    return true;
+  throw new InputError(
+    'Its points are fractions, not pixels, and it does not say whether of the picture or of a box. Convert them to pixels.',
+  );
+}
+
+/** Brings the faces of label files into our coordinates: 0-based pixels of the upright picture. */
+export class FacePlacer {
+  private readonly options: ScanOptions;
+  private readonly grids: ExifGrids;
+  private measured: { path: string; size: Promise<Size> } | undefined;
+
+  constructor(options: ScanOptions, samples: () => AsyncIterable<Sample>) {
+    this.options = options;
+    this.grids = new ExifGrids(samples);
   }
-  const shift = origin === undefined ? 0 : (labels.origin ?? 0) - origin;
-  if (shift !== 0) faces = faces.map((face) => moved(face, (value) => value + shift));
-  return isImage && !labels.fractions ? upright(faces, labels, path) : faces;
+
+  async place(labels: Labels, path: string, format: string): Promise<Labels> {
+    if (labels.faces.length === 0) return labels;
+    const { origin, scheme } = this.options;
+    let faces = scheme ? labels.faces.map((face) => inScheme(face, scheme)) : labels.faces;
+    const fractions = holdsFractions(labels);
+    const given = labels.origin ?? 0;
+    if (fractions) {
+      const { width, height } = await this.sizeOf(path);
+      faces = faces.map((face) =>
+        moved(face, (value, axis) => (value + given) * (axis === 0 ? width : height)),
+      );
+    }
+    const shift = origin === undefined ? 0 : (fractions ? 0 : given) - origin;
+    if (shift !== 0) faces = faces.map((face) => moved(face, (value) => value + shift));
+    const placed = { ...labels, faces };
+    return fractions ? placed : this.grids.upright(placed, path, format);
+  }
+
+  private sizeOf(path: string): Promise<Size> {
+    if (this.measured?.path !== path) {
+      const size =
+        mediaKind(path) === 'image'
+          ? readImageHeader(path)
+          : import('../media/video.ts')
+              .then(({ readVideoFrame }) => readVideoFrame(path, 0, 1))
+              .then((frame) => frame.stored ?? frame);
+      this.measured = { path, size };
+    }
+    return this.measured.size;
+  }
 }

@@ -1,22 +1,22 @@
-import { join } from 'node:path';
-import type { Skipped } from '../../core/records/frame.ts';
-import { databaseLayouts } from '../databases/index.ts';
-import type { Finding, Folder, Layout } from '../layouts/layout.ts';
+import { dirname, join } from 'node:path';
 import { mediaKind } from '../../core/records/media-kind.ts';
+import { databaseLayouts } from '../databases/index.ts';
+import type { Folder, Layout, LayoutFinding } from '../layouts/layout.ts';
 import { datasetIdentity, type Identity } from './identity.ts';
-import { append } from './paths.ts';
+import { append, commonFolder } from './paths.ts';
+import { isArchive, type UnusedFiles } from './unused-files.ts';
 
 /** Every database names its subjects so: `01`, `007`, `S900`, `F0001`. */
 const LIKE_A_DATABASE_ID = /^[a-z]?\d{2,4}$/i;
 
-/** The databases in one scan: whether their subjects could be confused, and which labels found no image. */
+/** The databases in one scan: whether their subjects could be confused, where their labels are, and which were used. */
 export class DatabasesFound {
   /** The databases, and '' for a lab's own folders whose subjects are named like theirs. */
   private readonly namers = new Set<string>();
-  /** By sequence, the label files that nothing has used or reported yet. */
-  private readonly waiting = new Map<string, string[]>();
+  private readonly bySequence = new Map<string, string[]>();
+  /** The files that may yet be used, with the sequence that each labels, if its name says. */
+  private readonly waiting = new Map<string, string | undefined>();
   private readonly pictured = new Set<string>();
-  private readonly reported = new Set<string>();
   private readonly ownIdentity: (path: string) => Identity;
 
   /** `ownIdentity` is what a picture gets if it is of no database. */
@@ -26,10 +26,27 @@ export class DatabasesFound {
 
   survey({ path, files }: Folder, layout: Layout | undefined): void {
     if (layout) this.namers.add(layout.name);
-    for (const name of files) {
-      if (!mediaKind(name)) this.noteLabel(join(path, name));
-      else if (!layout) this.notePicture(join(path, name));
-    }
+    else for (const name of files) if (mediaKind(name)) this.notePicture(join(path, name));
+  }
+
+  /** Takes a file that no label format knows, if it may turn out to be a database's, or an archive of pictures. */
+  hold(path: string): boolean {
+    const match = databaseLayouts.map(({ labelFile }) => labelFile?.exec(path)).find(Boolean);
+    if (!match && !isArchive(path)) return false;
+    const sequence = match?.slice(1).find(Boolean)?.toUpperCase();
+    if (sequence) append(this.bySequence, sequence, path);
+    this.waiting.set(path, sequence);
+    return true;
+  }
+
+  /** A sequence's label files wherever they lie in the scan, those nearest to `folder` first. */
+  labelFiles(layout: Layout, sequence: string, folder: string): string[] {
+    // Two releases may give the same names to different people.
+    const isRival = ({ name, labelFile }: Layout): boolean =>
+      name !== layout.name && labelFile === layout.labelFile && this.namers.has(name);
+    if (databaseLayouts.some(isRival)) return [];
+    const nearness = (path: string): number => commonFolder(folder, [dirname(path)]).length;
+    return (this.bySequence.get(sequence) ?? []).toSorted((a, b) => nearness(b) - nearness(a));
   }
 
   /** Databases number their people alike, so where there are several each id gets its database's name. */
@@ -37,27 +54,21 @@ export class DatabasesFound {
     return id !== undefined && this.namers.size > 1 ? `${database} ${id}` : id;
   }
 
-  /** Takes each finding of a layout. */
-  see(finding: Finding): void {
-    if ('skipped' in finding) return void this.reported.add(finding.skipped.file);
-    const { sequence = '', faces } = finding.frame;
-    if (faces.length > 0) this.waiting.delete(sequence);
-    else if (this.waiting.has(sequence)) this.pictured.add(sequence);
+  see(finding: LayoutFinding): void {
+    if ('frame' in finding) {
+      const { sequence = '', media } = finding.frame;
+      if (this.bySequence.has(sequence)) this.pictured.add(sequence);
+      this.waiting.delete(media.path);
+    } else this.waiting.delete('used' in finding ? finding.used : finding.skipped.file);
   }
 
-  unusedLabels(): Skipped[] {
-    return [...this.waiting].flatMap(([sequence, files]) => {
-      const reason = this.pictured.has(sequence)
+  /** Call at the end of the scan. */
+  addUnusedTo(unused: UnusedFiles): void {
+    for (const [path, sequence] of this.waiting) {
+      const reason = this.pictured.has(sequence!)
         ? `The images of ${sequence} did not take it. Put it where the database keeps its labels.`
         : `There is no image of ${sequence}.`;
-      return files.filter((file) => !this.reported.has(file)).map((file) => ({ file, reason }));
-    });
-  }
-
-  private noteLabel(path: string): void {
-    for (const { landmarkFile } of databaseLayouts) {
-      const sequence = landmarkFile?.exec(path)?.[1];
-      if (sequence) return append(this.waiting, sequence.toUpperCase(), path);
+      unused.add(path, sequence && reason);
     }
   }
 

@@ -2,7 +2,7 @@ import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
-import { sortNaturally } from '../folder.ts';
+import { sortNaturally, withoutExtension } from '../folder.ts';
 import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
@@ -11,11 +11,12 @@ import { quoted } from '../text.ts';
 import type { Claim } from './claim.ts';
 import type { ScanHooks } from './hooks.ts';
 import { Locator, type Location } from './locator.ts';
+import { mayBeMedia } from './media-kinds.ts';
+import { Notes } from './notes.ts';
 import { append, isInside } from './paths.ts';
+import { MAX_NAMED } from './unused-files.ts';
 import { breathe } from './walk.ts';
 
-/** Up to this many missing pictures are reported one by one. */
-const MAX_NAMED = 20;
 const ZIP_MEMBER = /^(.+?\.zip)\/(.+)$/i;
 
 /**
@@ -27,17 +28,17 @@ export type Reach = 'inside' | 'all' | 'borrowed';
 /** A listing as the spool holds it. `document`, and `labels` if it is a number, are places in lists. */
 type Kept = Omit<Listing, 'labels'> & { document: number; labels: Labels | number };
 
-function report(document: string, files: Set<string>, complaint: string): Skipped[] {
+function report(document: string, files: Set<string>, complaint: string, mostNamed = MAX_NAMED): Skipped[] {
   const names = [...files];
   const reasons =
-    names.length <= MAX_NAMED
+    names.length <= mostNamed
       ? names.map((name) => `It names ${quoted(name)}: ${complaint}.`)
       : [`It names ${counted(names.length, 'file')}, such as ${quoted(names[0]!)}: ${complaint}.`];
   return reasons.map((reason) => ({ file: document, reason }));
 }
 
 function isPicture(path: string, { labels }: Kept): boolean {
-  if (mediaKind(path)) return true;
+  if (mediaKind(path) ?? mayBeMedia(path)) return true;
   return /\.zip$/i.test(path) && typeof labels !== 'number' && labels.entry !== undefined;
 }
 
@@ -53,12 +54,14 @@ export class Documents implements Disposable {
   /** Where our own exports say that their pictures' names start. */
   readonly nameRoots = new Set<string>();
   readonly skipped: Skipped[] = [];
+  /** Pictures and folders that a tool made of the pictures that it labelled. */
+  private readonly derived = new Set<string>();
   private readonly listings = new Spool<Kept>();
   /** Both are filed by folder, so that only one folder's names are in memory at a time. */
   private readonly placed = new Spool<[picture: string, listing: number]>();
   private readonly sidecars = new Spool<string>();
   private current: { folder: string; listings: Map<string, number[]> } | undefined;
-  private readonly documents: Pick<Claim, 'source' | 'format' | 'file'>[] = [];
+  private readonly documents: Pick<Claim, 'source' | 'format' | 'file' | 'fromTracker'>[] = [];
   private readonly deferred: (() => Labels[])[] = [];
   private readonly root: string;
   private readonly options: ScanOptions;
@@ -75,10 +78,12 @@ export class Documents implements Disposable {
   /** Throws if the document cannot be read to its end, and then none of it counts. */
   async add(file: string, format: DocumentFormat, reach: Reach): Promise<void> {
     const source = format.inParts ? dirname(file) : file;
-    const document = this.documents.push({ source, format: format.name, file }) - 1;
+    const document =
+      this.documents.push({ source, format: format.name, file, fromTracker: format.fromTracker }) - 1;
     const first = this.listings.length;
+    const notes = new Notes();
     for (const listing of format.read(file, this.options)) {
-      if (listing && 'notice' in listing) this.skipped.push({ file, reason: listing.notice });
+      if (listing && 'notice' in listing) notes.add({ source, file }, listing.notice);
       else if (listing) {
         const { labels } = listing;
         const kept = typeof labels === 'function' ? this.deferred.push(labels) - 1 : labels;
@@ -88,11 +93,15 @@ export class Documents implements Disposable {
     }
 
     const [missing, ambiguous, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const excused = new Map<string, string[]>();
     const count = this.listings.length - first;
     for await (const [record, listing, path] of this.located(file, first, reach === 'inside')) {
+      for (const made of [listing.drawnCopy, listing.crops])
+        if (made && made !== path) this.derived.add(made);
       if (path === null) ambiguous.add(listing.file);
       else if (!path || !isPicture(path, listing)) {
-        if (!listing.optional) missing.add(listing.file);
+        if (listing.optional) append(excused, listing.optional, listing.file);
+        else missing.add(listing.file);
       } else if (reach !== 'all' && !isInside(this.root, path)) outside.add(listing.file);
       else {
         this.placed.file(dirname(path), [basename(path), record]);
@@ -105,8 +114,10 @@ export class Documents implements Disposable {
     if (reach === 'borrowed') return;
     if (count === 0) this.skipped.push({ file, reason: 'It names no images.' });
     this.skipped.push(
+      ...notes.list(),
+      ...[...excused].flatMap(([why, names]) => report(file, new Set(names), why, 1)),
       ...report(file, missing, 'no such image or video was found'),
-      ...report(file, ambiguous, 'several folders hold a file of that name'),
+      ...report(file, ambiguous, 'several folders or kinds of file have that name'),
       ...report(file, outside, 'outside the chosen folder; choose the annotation file itself to follow it'),
     );
   }
@@ -114,6 +125,10 @@ export class Documents implements Disposable {
   /** The folders whose pictures have claims, in natural order. Ask this and what follows after the last `add`. */
   folders(): string[] {
     return sortNaturally(this.placed.keys());
+  }
+
+  isDerived(picture: string): boolean {
+    return this.derived.has(picture) || this.derived.has(dirname(picture));
   }
 
   picturesIn(folder: string): string[] {
@@ -131,11 +146,9 @@ export class Documents implements Disposable {
       const claim = this.documents[document]!;
       if (typeof labels === 'number') return { ...claim, labels: this.deferred[labels]! };
       if (sidecar) {
-        const { frame, entry, grid } = labels;
-        const read = (): Labels[] => [
-          { ...readSidecar(sidecar, sidecarFormatOf(sidecar)!), frame, entry, grid },
-        ];
-        return { ...claim, entry, file: sidecar, labels: read };
+        const { faces: _none, ...stated } = labels;
+        const read = (): Labels[] => [{ ...readSidecar(sidecar, sidecarFormatOf(sidecar)!), ...stated }];
+        return { ...claim, entry: labels.entry, file: sidecar, labels: read };
       }
       return { ...claim, entry: labels.entry, labels };
     });
@@ -176,9 +189,19 @@ export class Documents implements Disposable {
     if (strayed.length === 0) return;
 
     // If some paths hold as they are, the folders have not been rearranged, and the others are missing.
-    const found = await locator.search(document, names, strayed.length === end - first);
-    const locate = (listing: Kept): Location =>
-      found.get(listing.file) ?? locator.asWritten(document, listing, confined) ?? found.get(listing.file);
+    const { drawnCopy } = listings.at(strayed[0]!);
+    const found = await locator.search(document, names, strayed.length === end - first, drawnCopy);
+    const locate = (listing: Kept): Location => {
+      const { file } = listing;
+      // A table that names no picture may well be of the one beside it, if there is no other.
+      const last =
+        found.get(file) === undefined && drawnCopy && file === withoutExtension(basename(drawnCopy));
+      return (
+        found.get(file) ??
+        locator.asWritten(document, listing, confined) ??
+        (last ? drawnCopy : found.get(file))
+      );
+    };
     for (const record of strayed) {
       const listing = listings.at(record);
       const path = locate(listing);

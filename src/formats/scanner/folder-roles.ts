@@ -32,6 +32,16 @@ export function folderKey(path: string): string {
   return foldName(path.split(sep).map(ownName).filter(Boolean).join('/'));
 }
 
+/** The same without the folders that name labels, whatever else they say: equal for `s1` and `s1/points_20`. */
+export function keyWithoutLabels(path: string): string {
+  return folderKey(
+    path
+      .split(sep)
+      .filter((name) => !namesLabels(name))
+      .join(sep),
+  );
+}
+
 /** The folders of a relative path that may name a subject or a sequence. */
 export function namingFolders(folderNames: string[]): string[] {
   return folderNames.flatMap((name) => {

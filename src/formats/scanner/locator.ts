@@ -22,19 +22,27 @@ export class Locator {
   /** Where a listing's own paths lead. With `confined`, a copy inside the root comes before the original. */
   asWritten(
     document: string,
-    { file, path }: Pick<Listing, 'file' | 'path'>,
+    { file, path, drawnCopy }: Pick<Listing, 'file' | 'path' | 'drawnCopy'>,
     confined: boolean,
   ): string | undefined {
     return (path ? [path, file] : [file])
       .flatMap((name) => (name.includes('\\') ? [name, name.replaceAll('\\', '/')] : [name]))
       .map((name) => resolve(dirname(document), name))
       .sort((a, b) => (confined ? Number(isInside(this.root, b)) - Number(isInside(this.root, a)) : 0))
-      .find((candidate) => statOf(candidate)?.isFile());
+      .find((candidate) => candidate !== drawnCopy && statOf(candidate)?.isFile());
   }
 
-  /** Looks near the document for paths that end in `files`; failing all, and if allowed, in their last parts. */
-  async search(document: string, files: Set<string>, mayShorten: boolean): Promise<Map<string, Location>> {
-    const search = await this.searcher(document, files);
+  /**
+   * Looks near the document for paths that end in `files`; failing all, and if allowed, in their last parts.
+   * `except` is a file beside the document that is known to be another picture.
+   */
+  async search(
+    document: string,
+    files: Set<string>,
+    mayShorten: boolean,
+    except?: string,
+  ): Promise<Map<string, Location>> {
+    const search = await this.searcher(document, files, except);
     const all = (shorten: boolean): Map<string, Location> =>
       new Map(files.values().map((file) => [file, search(file, shorten)]));
     const whole = all(false);
@@ -44,8 +52,12 @@ export class Locator {
   private async searcher(
     document: string,
     files: Set<string>,
+    except: string | undefined,
   ): Promise<(file: string, shorten: boolean) => Location> {
-    const byName = await this.index(dirname(document));
+    const folder = dirname(document);
+    const byName = await this.index(
+      except && isInside(this.root, dirname(folder)) ? dirname(folder) : folder,
+    );
     const uses = new Map<string, number>();
     for (const file of new Set(files.values().map((name) => tailsOf(name)[0] ?? ''))) {
       for (const tail of tailsOf(file)) uses.set(tail, (uses.get(tail) ?? 0) + 1);
@@ -53,6 +65,7 @@ export class Locator {
     const byTail = new Map<string, string[]>();
     for (const name of uses.keys()) {
       for (const path of byName.get(name) ?? []) {
+        if (path === except) continue;
         const bare = foldName(basename(path)) !== name;
         for (const tail of tailsOf(bare ? withoutExtension(path) : path))
           if (uses.has(tail)) append(byTail, tail, path);
@@ -61,14 +74,14 @@ export class Locator {
     // COCO's `keypoints_val2017.json` goes with `val2017/`.
     const title = `_${foldName(withoutExtension(basename(document))).replace(/[-. ]/g, '_')}_`;
     const inTitle = (path: string): boolean =>
-      [dirname(path), dirname(dirname(path))].some((folder) =>
-        title.includes(`_${foldName(basename(folder))}_`),
+      [dirname(path), dirname(dirname(path))].some((above) =>
+        title.includes(`_${foldName(basename(above))}_`),
       );
     return (file, shorten) => {
       const tails = tailsOf(file).filter((tail, i) => i === 0 || (shorten && uses.get(tail) === 1));
       const paths = tails.map((tail) => byTail.get(tail)).find(Boolean);
       if (!paths || paths.length === 1) return paths?.[0];
-      const preferred = [paths.filter((path) => dirname(path) === dirname(document)), paths.filter(inTitle)];
+      const preferred = [paths.filter((path) => dirname(path) === folder), paths.filter(inTitle)];
       return preferred.find((some) => some.length === 1)?.[0] ?? null;
     };
   }

@@ -51,6 +51,11 @@ export function frameOfLabel(file: string): number | undefined {
   return number ? Number(number[1] ?? number[2]) - 1 : undefined;
 }
 
+/** Whether the label files of one video number its frames from 0. */
+export function countFromZero(files: string[]): boolean {
+  return files.some((file) => frameOfLabel(file) === -1);
+}
+
 /** Adds `offset` to the number that a label file's name ends in, and finds the image with that number. */
 export function pairByNumber(images: string[], labelFiles: string[], offset: number): Pairing {
   const keyOf = (name: string, shift: number): string =>

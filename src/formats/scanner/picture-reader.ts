@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Media, Metadata, Skipped } from '../../core/records/frame.ts';
+import { jointProvenance, type Media, type Metadata, type Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../layouts/layout.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { quoted, reasonOf } from '../text.ts';
-import type { Claim } from './claim.ts';
-import { placeFaces } from './coordinates.ts';
+import { labelsOf, type Claim } from './claim.ts';
+import { FacePlacer } from './coordinates.ts';
+import type { Sample } from './exif-grid.ts';
 import type { Reading } from './hooks.ts';
+import { MediaKinds } from './media-kinds.ts';
+import { Notes } from './notes.ts';
 import { append } from './paths.ts';
 
 /** Labels in our coordinates, with the file that they came from. */
@@ -26,6 +28,14 @@ function hasLandmarks({ labels, boxesOnly }: Claim): boolean {
   return labels.fault !== undefined || labels.faces.some((face) => face.landmarks);
 }
 
+function isPredicted(claim: Claim): boolean {
+  try {
+    return jointProvenance(labelsOf(claim)).status === 'predicted';
+  } catch {
+    return false;
+  }
+}
+
 /** Where several faces give a flag, such as WFLW's `blur`, the picture has it if any face does. */
 function mergedMetadata(parts: Labels[]): Metadata | undefined {
   let merged: Metadata | undefined;
@@ -38,11 +48,18 @@ function mergedMetadata(parts: Labels[]): Metadata | undefined {
 function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
   const faces = parts.flatMap((part) => part.faces);
   const { subject, sequence } = parts[0] ?? {};
-  return { frame: { media, faces, subject, sequence, metadata: mergedMetadata(parts) } };
+  return {
+    frame: { media, faces, subject, sequence, metadata: mergedMetadata(parts), ...jointProvenance(parts) },
+  };
 }
 
 /** Turns an image, video or archive, with the claims on it, into frames. */
 export class PictureReader {
+  /** Told of each claim that is read. */
+  onUse: ((claim: Claim) => void) | undefined;
+  readonly kinds: MediaKinds;
+  private readonly placer: FacePlacer;
+  private readonly notes = new Notes();
   private readonly options: ScanOptions;
   private readonly layouts: Set<string>;
   private readonly reading: Reading;
@@ -51,7 +68,14 @@ export class PictureReader {
     { source: string; format: string; count: number; example: string }
   >();
 
-  constructor(options: ScanOptions, layouts: Set<string>, reading: Reading = (_, read) => read()) {
+  constructor(
+    options: ScanOptions,
+    layouts: Set<string>,
+    samples: () => AsyncIterable<Sample>,
+    reading: Reading = (_, read) => read(),
+  ) {
+    this.placer = new FacePlacer(options, samples);
+    this.kinds = new MediaKinds(reading);
     this.reading = reading;
     this.options = options;
     this.layouts = layouts;
@@ -59,7 +83,7 @@ export class PictureReader {
 
   /** `claims` come in order of precedence. */
   async *read(path: string, claims: Claim[]): AsyncGenerator<Finding> {
-    const kind = mediaKind(path);
+    const kind = await this.kinds.of(path);
     let frames = 0;
     try {
       // A tracker owes a row to every image, and finds the broken ones itself.
@@ -79,7 +103,7 @@ export class PictureReader {
     const parts = await this.load(path, this.chosen(path, claims), skipped);
     if (parts.length === 0 && kind) this.layouts.add(kind === 'video' ? 'videos' : 'images');
     for (const fault of skipped) yield { skipped: fault };
-    if (kind === 'image') yield frameOf({ path }, parts);
+    if (kind === 'image') yield* this.imageFrame(path, parts);
     else if (kind === 'video') yield* this.videoFrames(path, frames, parts);
     else {
       for (const [entry, members] of Map.groupBy(parts, (part) => part.entry)) {
@@ -95,22 +119,29 @@ export class PictureReader {
     const chosen = this.chosen(path, [own, ...claims]);
     if (chosen[0] === own) return yield { frame };
     for await (const finding of this.read(path, chosen)) {
-      yield 'frame' in finding ? { frame: { ...frame, faces: finding.frame.faces } } : finding;
+      yield 'frame' in finding
+        ? { frame: { ...frame, faces: finding.frame.faces, ...jointProvenance([finding.frame]) } }
+        : finding;
     }
   }
 
-  /** One line for each source of labels that lost to another. */
+  /** One line for each source of labels that lost to another, and for each kind of shape that was not used. */
   unused(): Skipped[] {
-    return Array.from(this.passedOver.values(), ({ source, format, count, example }) => ({
+    const lost = Array.from(this.passedOver.values(), ({ source, format, count, example }) => ({
       file: source,
       reason: `Its ${format} labels for ${counted(count, 'file')} were not used, because other labels come first: ${example}.`,
     }));
+    return [...lost, ...this.notes.list()];
   }
 
   private chosen(path: string, claims: Claim[]): Claim[] {
-    if (claims.length <= 1) return claims;
     const keyOf = ({ source, format }: Claim): string => `${format}\0${source}`;
-    const winner = claims.find(hasLandmarks) ?? claims.find((claim) => !isBlank(claim)) ?? claims[0]!;
+    if (claims.every((claim) => keyOf(claim) === keyOf(claims[0]!))) return claims;
+    const winner =
+      claims.find((claim) => hasLandmarks(claim) && !isPredicted(claim)) ??
+      claims.find(hasLandmarks) ??
+      claims.find((claim) => !isBlank(claim)) ??
+      claims[0]!;
     for (const [key, lost] of Map.groupBy(claims, keyOf)) {
       if (key === keyOf(winner) || lost.every(isBlank)) continue;
       const { source, format } = lost[0]!;
@@ -124,26 +155,40 @@ export class PictureReader {
 
   private async load(path: string, claims: Claim[], skipped: Skipped[]): Promise<Placed[]> {
     const parts: Placed[] = [];
-    for (const { labels, file, format } of claims) {
+    const faults = new Notes();
+    for (const claim of claims) {
+      const { file, format } = claim;
+      this.onUse?.(claim);
       this.layouts.add(format);
       let records: Labels[] = [];
       try {
-        records = typeof labels === 'function' ? labels() : [labels];
+        records = labelsOf(claim);
       } catch (error) {
         skipped.push({ file, reason: reasonOf(error) });
       }
       for (const record of records) {
-        const part: Placed = { ...record, file, faces: [] };
+        let part: Placed = { ...record, file, faces: [] };
         try {
-          if (!this.options.ignoreLabels) part.faces = await placeFaces(record, path, this.options);
+          if (!this.options.ignoreLabels) part = { ...(await this.placer.place(record, path, format)), file };
         } catch (error) {
           part.fault = reasonOf(error);
         }
-        if (part.fault) skipped.push({ file, reason: `For ${quoted(basename(path))}: ${part.fault}` });
+        if (part.fault) faults.add({ source: file, file }, part.fault, path);
+        for (const sentence of part.unused ?? []) this.notes.add(claim, sentence, path);
         parts.push(part);
       }
     }
+    for (const fault of faults.list()) skipped.push(fault);
     return parts;
+  }
+
+  private *imageFrame(path: string, parts: Placed[]): Generator<Finding> {
+    const frames = new Set(parts.map(({ frame }) => frame));
+    // A table of a video is not the label of a still that has the video's name.
+    if (frames.size <= 1) return yield frameOf({ path }, parts);
+    const reason = `It labels ${counted(frames.size, 'frame')}, but ${quoted(basename(path))} is one image.`;
+    yield { skipped: { file: parts[0]!.file, reason } };
+    yield frameOf({ path });
   }
 
   private *videoFrames(path: string, frames: number, parts: Placed[]): Generator<Finding> {
@@ -156,7 +201,10 @@ export class PictureReader {
     }
     for (const [file, lost] of Map.groupBy(beyond, (part) => part.file)) {
       const video = `${basename(path)}, whose frames are 1 to ${frames}`;
-      const reason = `It has ${counted(lost.length, 'label')} for no frame of ${video}. A frame offset may be needed.`;
+      const advice = lost.every(({ frame }) => frame === undefined)
+        ? 'It does not say which frame each is for.'
+        : 'A frame offset may be needed.';
+      const reason = `It has ${counted(lost.length, 'label')} for no frame of ${video}. ${advice}`;
       yield { skipped: { file, reason } };
     }
     for (let frame = 0; frame < frames; frame++) yield frameOf({ path, frame }, byFrame.get(frame));

@@ -1,11 +1,20 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
+import { frameShift } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
 import type { Folder } from '../layouts/layout.ts';
 import type { Claim } from './claim.ts';
-import { folderKey, namesLabels } from './folder-roles.ts';
-import { filesOfKind, frameOfLabel, pairByName, pairByNumber, sidecarsIn, type Pairing } from './pairing.ts';
+import { folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
+import {
+  countFromZero,
+  filesOfKind,
+  frameOfLabel,
+  pairByName,
+  pairByNumber,
+  sidecarsIn,
+  type Pairing,
+} from './pairing.ts';
 import { append } from './paths.ts';
 
 /** Past this many look-alike folders, a folder of labels is not tried against each. */
@@ -76,8 +85,9 @@ export class Sidecars {
     this.listedIn = listedIn;
     if (this.looseFolders.length === 0) return;
     const byKey = Map.groupBy(this.imageFolders, folderKey);
+    const byLooseKey = Map.groupBy(this.imageFolders, keyWithoutLabels);
     const byBlur = new Map<string, string[]>();
-    for (const path of this.imageFolders) for (const key of blurred(path)) append(byBlur, key, path);
+    for (const path of this.imageFolders) for (const blur of blurred(path)) append(byBlur, blur, path);
 
     const unnamed = this.looseFolders.filter(({ path, mayGuess }) => {
       const images = byKey.get(folderKey(path))?.filter((other) => other !== path) ?? [];
@@ -89,12 +99,14 @@ export class Sidecars {
       return mayGuess && images.length + videos.length === 0;
     });
     for (const { path } of unnamed) {
-      const alike = blurred(path).flatMap((key) => byBlur.get(key) ?? []);
-      const prefix = `${folderKey(path)}/`;
-      const below = namesLabels(basename(path))
-        ? [...byKey].flatMap(([key, paths]) => (key.startsWith(prefix) ? paths : []))
-        : (byKey.get(folderKey(dirname(path))) ?? []);
-      this.guess(path, new Set([...(alike.length > MAX_GUESSES ? [] : alike), ...below]));
+      const alike = blurred(path).flatMap((blur) => byBlur.get(blur) ?? []);
+      const key = keyWithoutLabels(path);
+      const near = namesLabels(basename(path))
+        ? [...byLooseKey].flatMap(([other, paths]) => (`${other}/`.startsWith(`${key}/`) ? paths : []))
+        : [...(byKey.get(folderKey(dirname(path))) ?? []), ...(byLooseKey.get(key) ?? [])];
+      this.guess(path, new Set([...(alike.length > MAX_GUESSES ? [] : alike), ...near]));
+      const { images, ambiguous } = this.partners.get(path)!;
+      if (images.length === 0 && !ambiguous) this.join(path, [], [...new Set(this.videosByKey.get(key))]);
     }
   }
 
@@ -131,14 +143,16 @@ export class Sidecars {
   }
 
   private frameClaims(video: string): Claim[] {
-    return (this.labelFolders.get(video) ?? []).flatMap((path) =>
-      byPrecedence(
-        this.loose(path).flatMap((file) => {
+    return (this.labelFolders.get(video) ?? []).flatMap((path) => {
+      const files = this.loose(path);
+      const shift = frameShift(countFromZero(files), { frameOffset: this.frameOffset });
+      return byPrecedence(
+        files.flatMap((file) => {
           const frame = frameOfLabel(file);
-          return frame === undefined ? [] : [claimOf(path, file, frame)];
+          return frame === undefined ? [] : [claimOf(path, file, frame + shift)];
         }),
-      ),
-    );
+      );
+    });
   }
 
   private join(path: string, images: string[], videos: string[], ambiguous = false): void {

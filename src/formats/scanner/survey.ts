@@ -3,8 +3,8 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { documentFormatOf, documentFormats, mayBeDocument } from '../labels/document-formats.ts';
 import type { DocumentFormat } from '../labels/label-format.ts';
-import { openFace } from '../labels/openface.ts';
-import type { Folder } from '../layouts/layout.ts';
+import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
+import type { Folder, Layout } from '../layouts/layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { SpoolFailure } from '../spool.ts';
 import { reasonOf } from '../text.ts';
@@ -12,7 +12,9 @@ import type { Claim } from './claim.ts';
 import type { DatabasesFound } from './databases-found.ts';
 import type { Documents, Reach } from './documents.ts';
 import { namesLabels, namesPartOfDataset } from './folder-roles.ts';
+import type { MediaKinds } from './media-kinds.ts';
 import { Sidecars } from './sidecars.ts';
+import type { UnusedFiles } from './unused-files.ts';
 import { breathe, walk, type Enter } from './walk.ts';
 
 /** How far above the chosen folder the rest of its dataset may begin. */
@@ -23,6 +25,14 @@ export interface Survey {
   documents: Documents;
   sidecars: Sidecars;
   holdsPictures: boolean;
+}
+
+/** What a survey fills, or asks. */
+interface Collectors {
+  documents: Documents;
+  databases: DatabasesFound;
+  unused: UnusedFiles;
+  kinds: MediaKinds;
 }
 
 /** For `data/images/s1`: `data`, then what is under `data/labels/s1`, then the top of `data/labels`. */
@@ -52,7 +62,7 @@ async function* foldersAround(root: string): AsyncGenerator<Folder> {
 export async function survey(
   root: string,
   options: ScanOptions,
-  { documents, databases }: { documents: Documents; databases: DatabasesFound },
+  { documents, databases, unused, kinds }: Collectors,
   only?: string,
   signal?: AbortSignal,
 ): Promise<Survey> {
@@ -61,21 +71,24 @@ export async function survey(
     whole || (depth <= 2 && (namesLabels(name) || name === withoutExtension(basename(only))));
   const sidecars = new Sidecars(options.frameOffset ?? 0);
   const found: { path: string; format: DocumentFormat; inScan: boolean }[] = [];
-  let holdsPictures = false;
+  let holdsPictures = !whole;
 
   const fail = (file: string, error: unknown): void =>
     void documents.skipped.push({ file, reason: reasonOf(error) });
-  const look = async (folder: Folder, inScan: boolean): Promise<void> => {
+  const look = async (folder: Folder, inScan: boolean, layout?: Layout): Promise<void> => {
     sidecars.survey(folder, inScan);
-    for (const name of folder.files.filter(mayBeDocument)) {
+    for (const name of folder.files) {
+      if (mediaKind(name) ?? sidecarFormatOf(name) ?? layout?.companionFile?.test(name)) continue;
       const path = join(folder.path, name);
       await breathe();
       try {
-        const format = documentFormatOf(path);
-        // A tracker's output must not pass for labels unless it is in the folder that was chosen.
-        if (format && (inScan || format !== openFace)) found.push({ path, format, inScan });
+        const format = mayBeDocument(name) ? documentFormatOf(path) : undefined;
+        if (format && (inScan || !format.fromTracker)) found.push({ path, format, inScan });
+        else if (!inScan || !whole || databases.hold(path)) continue;
+        else if (await kinds.of(path)) holdsPictures = true;
+        else unused.add(path);
       } catch (error) {
-        if (inScan && whole) fail(path, error);
+        if (inScan && whole && !databases.hold(path)) fail(path, error);
       }
     }
   };
@@ -86,11 +99,7 @@ export async function survey(
     holdsPictures ||= visit.layout !== undefined || visit.folder.files.some(mediaKind);
     const { folder, layout } = visit;
     if (whole) databases.survey(folder, layout);
-    // A database's own tables and text files are its layout's business.
-    await look(
-      layout ? { ...folder, files: folder.files.filter((name) => !/\.(?:csv|txt)$/i.test(name)) } : folder,
-      true,
-    );
+    await look(folder, true, layout);
   }
   if (holdsPictures) for await (const folder of foldersAround(root)) await look(folder, false);
 
@@ -115,8 +124,8 @@ export function claimsIn(folder: Folder, { documents, sidecars }: Survey): Claim
   return (path) => {
     const { beside, elsewhere } = sidecarsOf(basename(path));
     const listed = documents.claimsOn(path);
-    const tracked = listed.filter(({ format }) => format === openFace.name);
-    const annotated = listed.filter(({ format }) => format !== openFace.name);
+    const tracked = listed.filter(({ fromTracker }) => fromTracker);
+    const annotated = listed.filter(({ fromTracker }) => !fromTracker);
     return [...beside, ...annotated, ...elsewhere, ...tracked];
   };
 }

@@ -2,8 +2,10 @@ import type { ResultRow } from '../../contracts/results-jobs.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { FrameFinder } from '../../formats/results/frame-finder.ts';
 import { readResults, type Result } from '../../formats/results/read-results.ts';
-import { placeFaces } from '../../formats/scanner/coordinates.ts';
-import { quoted, reasonOf } from '../../formats/text.ts';
+import { FacePlacer } from '../../formats/scanner/coordinates.ts';
+import type { Sample } from '../../formats/scanner/exif-grid.ts';
+import { Notes } from '../../formats/scanner/notes.ts';
+import { naming, quoted, reasonOf } from '../../formats/text.ts';
 import type { Handler } from '../job-context.ts';
 
 const BATCH_ROWS = 250;
@@ -19,11 +21,22 @@ export const matchResults: Handler<'matchResults'> = async ({ path, options }, c
   for await (const frame of context.input()) finder.add(frame);
   const given = new Map<number, Pick<Result, 'file' | 'source'> & { agreement: number }>();
   const formats = new Set<string>();
+  const notes = new Notes();
+  const placer = new FacePlacer(options, samples);
+
+  async function* samples(): AsyncGenerator<Sample> {
+    for await (const found of readResults(path, options)) {
+      if ('skipped' in found) continue;
+      const match = finder.find(found);
+      if (typeof match === 'object')
+        yield { format: found.format, path: match.path, labels: () => [found.labels] };
+    }
+  }
 
   async function* rowsOf(result: Result): AsyncGenerator<ResultRow> {
     const { file, source, labels } = result;
     formats.add(result.format);
-    const match = finder.find(result);
+    const match = naming(file, () => finder.find(result));
     if (!match) return yield refusal(result, 'No frame has this name.');
     if (match === 'ambiguous') return yield refusal(result, 'Several frames have this name.');
     if (labels.fault) return yield refusal(result, labels.fault);
@@ -34,7 +47,9 @@ export const matchResults: Handler<'matchResults'> = async ({ path, options }, c
       return yield refusal(result, `Its frame already has a result, from ${earlier.file}.`);
     }
     try {
-      const faces = await placeFaces(labels, match.path, options);
+      const { faces, unused = [] } = await placer.place(labels, match.path, result.format);
+      for (const sentence of unused)
+        notes.add({ source: result.sidecar ? source : file, file }, sentence, match.path);
       yield { frameId, faces: faces.filter((face) => face.landmarks), more };
     } catch (error) {
       return yield refusal(result, reasonOf(error));
@@ -52,6 +67,6 @@ export const matchResults: Handler<'matchResults'> = async ({ path, options }, c
     context.progress({ step: 'Matching results', done: ++done });
     if (batch.length >= BATCH_ROWS) await context.send(batch.splice(0));
   }
-  await context.send(batch);
+  await context.send([...batch, ...notes.list().map((skipped) => ({ skipped }))]);
   return { formats: [...formats] };
 };

@@ -15,6 +15,7 @@ const SURVEY_MS = 3000;
 const READING_MS = 1000;
 const MAX_FRAMES = 5000;
 const LISTED_FILES = 100;
+const FILES_OF_A_REASON = 20;
 
 interface Glance extends Pick<Preview, 'layouts' | 'complete' | 'skipped'> {
   frames: Frame[];
@@ -41,6 +42,7 @@ async function glance(
     complete = frames.length < MAX_FRAMES && performance.now() < deadline;
     if (!complete) break;
   }
+  if (!complete) skipped.push(...scan.unused());
   return { frames, skipped, complete, layouts: [...scan.layouts] };
 }
 
@@ -69,6 +71,7 @@ export const preview: Handler<'preview'> = async ({ path, options, samples: coun
     return { ...seen, complete: seen.complete && part === path };
   });
   const labelled = frames.filter(({ faces }) => faces.some((face) => face.landmarks));
+  const predicted = labelled.filter(({ status }) => status === 'predicted').length;
   const shown = spread(labelled.length > 0 ? labelled : frames, count);
   const samples: Preview['samples'] = [];
   for await (const decoded of decodedFrames(shown, context, (media) => readPicture(media, maxSide))) {
@@ -78,9 +81,12 @@ export const preview: Handler<'preview'> = async ({ path, options, samples: coun
   return {
     ...read,
     images: frames.length,
-    labelled: labelled.length,
+    labelled: labelled.length - predicted,
+    predicted,
     subjects: new Set(frames.flatMap(({ subject }) => subject ?? [])).size,
-    skipped: skipped.slice(0, LISTED_FILES),
+    skipped: [...Map.groupBy(skipped, ({ reason }) => reason).values()]
+      .flatMap((files) => files.slice(0, FILES_OF_A_REASON))
+      .slice(0, LISTED_FILES),
     samples,
   };
 };

@@ -69,5 +69,5 @@ export const scan: Handler<'scan'> = async ({ path, options, passOver = [] }, jo
   }
   await flush();
   await storing;
-  return { root: found.root, layouts: [...found.layouts] };
+  return { root: found.root, layouts: [...found.layouts], labelFiles: [...found.labelFiles] };
 };

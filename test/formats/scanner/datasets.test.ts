@@ -26,7 +26,11 @@ test.each(['', 'muct', 'muct/jpg', 'muct/jpg/i007qa-fg.jpg', 'muct/muct-landmark
     const { frames, skipped, layouts } = await scanAll(join(folder, start));
     expect([frames.length, layouts]).toEqual([1, ['MUCT']]);
     const bothTablesChosen = start === '' || start === 'muct';
-    expect(skipped.map(({ reason }) => reason.includes('centre'))).toEqual(bothTablesChosen ? [true] : []);
+    const tableChosen = bothTablesChosen || start.endsWith('.csv');
+    expect(skipped.map(({ reason }) => /mirrored|centre/.exec(reason)[0])).toEqual([
+      ...(bothTablesChosen ? ['centre'] : []),
+      ...(tableChosen ? ['mirrored'] : []),
+    ]);
     expect(pointsOf(frames[0])).toEqual([5, 6.5, NaN, NaN]);
     expect(frames[0]).toMatchObject({
       subject: '007',
@@ -111,7 +115,7 @@ const OPENFACE =
 test.each([
   ['a video', { 'clip.avi': AVI, 'processed/clip.csv': OPENFACE }, ''],
   ['a video, from the table', { 'clip.avi': AVI, 'processed/clip.csv': OPENFACE }, 'processed/clip.csv'],
-  ['a folder of images', { 'clip/9.jpg': JPEG, 'clip/10.jpg': JPEG, 'clip.csv': OPENFACE }, ''],
+  ['a folder of images', { 'clip/09.jpg': JPEG, 'clip/10.jpg': JPEG, 'clip.csv': OPENFACE }, ''],
 ])("OpenFace's table for %s", async (_, files, start) => {
   const { frames, skipped } = await scanAll(join(scratch(files), start));
   expect([pointsOf(frames[0]), pointsOf(frames[0], 1)]).toEqual([

@@ -147,6 +147,7 @@ test("a database's labels that no image took are reported", async () => {
     'data/008_01_02_050_06.png': JPEG,
     'labels/007_01_02_050_06_lm.mat': label,
     'labels/009_01_02_050_06_lm.mat': label,
+    'labels/008_01_02_050_06_lm.mat': label,
     'other/008_01_02_050_06_lm.mat': label,
     'Landmarks/S900/001/S900_001_00000001_landmarks.txt': '1 2',
   });

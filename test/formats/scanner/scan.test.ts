@@ -21,13 +21,13 @@ describe('folders', () => {
       ...images('a.jpg', '._a.jpg', '__MACOSX/a.jpg'),
       'Thumbs.db': 'x',
       'notes.txt': 'x',
-      'package.json': '{}',
+      'README.md': 'x',
       'empty.jpg': '',
     });
     symlinkSync('gone.jpg', join(folder, 'link.jpg'));
     const scan = await scanAll(folder);
     expect(scan.firstXs).toEqual({ 'a.jpg': [] });
-    expect(skippedNames(scan)).toEqual(['empty.jpg', 'link.jpg']);
+    expect(skippedNames(scan)).toEqual(['empty.jpg', 'link.jpg', 'notes.txt']);
   });
 
   test('links that loop or repeat give each image once, under its own name', async () => {

@@ -1,0 +1,131 @@
+import type { Metadata } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { openTable, type Header, type Row } from '../table.ts';
+import { FILE_COLUMNS } from './boxes.ts';
+import { facesOrFault, frameShift, type Labels, type Listed } from './label-format.ts';
+import { provenanceOf, withConfidence } from './provenance.ts';
+import { faceReader, optionalNumber } from './table-faces.ts';
+
+export const FIRST_POINT = ['x_0'];
+export const OPENFACE = 'OpenFace';
+const FRAME_COLUMNS = [
+  'frame',
+  'frame_number',
+  'frame_num',
+  'frame_no',
+  'frame_index',
+  'frame_idx',
+  'frame_id',
+];
+/** Rendered faces have `true_yaw` and so on. A column named `yaw` is a tracker's guess, and no metadata. */
+const ANGLES = ['yaw', 'pitch', 'roll'];
+const ROWS_TO_JUDGE = 1000;
+const FIRST_FRAME_UNSTATED =
+  'The table does not show whether it counts frames from 0 or from 1, and was read from 1. If it counts from 0, give a frame offset of 1.';
+
+export type Tool = 'Lineament' | typeof OPENFACE | 'py-feat';
+
+/** What a tool's source says of all its tables. OpenCV applies an image's EXIF rotation, and torchvision does not. */
+const BY_TOOL: Record<Tool, Partial<Labels>> = {
+  Lineament: { grid: 'upright' },
+  OpenFace: { usualGrid: 'upright', author: OPENFACE },
+  'py-feat': { usualGrid: 'stored', author: 'py-feat' },
+};
+
+/** The program that wrote a table, if its columns show it. */
+export function toolOf(header: Header): Tool | undefined {
+  const has = (...names: string[]): boolean => names.every((name) => header.find(name) >= 0);
+  if (has('FaceRectX')) return 'py-feat';
+  if (has('file', 'success') && !has('timestamp')) return 'Lineament';
+  return has('success') || has('face', 'confidence') || has('timestamp', 'face_id') ? OPENFACE : undefined;
+}
+
+export function frameColumn(header: Header): number {
+  return header.find(...FRAME_COLUMNS);
+}
+
+/** The column that says which picture a row is for: by its name, or else by what it holds. */
+export function fileColumn(header: Header, first: Row | undefined): number {
+  const named = header.find(...FILE_COLUMNS);
+  return named >= 0 || !first
+    ? named
+    : header.columns.findIndex((_, column) => mediaKind(first.text(column)));
+}
+
+function anglesIn(row: Row, columns: (readonly [name: string, column: number])[]): Metadata {
+  const angles = columns.map(([name, column]) => [name, optionalNumber(row, column)] as const);
+  return Object.fromEntries(angles.filter((angle): angle is [string, number] => angle[1] !== undefined));
+}
+
+/** Who made each row's face, and how sure a model was of it. */
+function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Labels) => Labels {
+  const tool = toolOf(header);
+  const [status, author, confidence] = [
+    header.find('status'),
+    header.find('author'),
+    header.find('confidence'),
+  ];
+  const isUnsure = (row: Row): boolean =>
+    row.text(header.find('success')) === '1' && (optionalNumber(row, confidence) ?? 1) < 1;
+  // Before our tables had a status, a label's confidence was always 1, and a prediction's was the model's.
+  const unstated = tool === 'Lineament' && status < 0 && sample.some(isUnsure) ? 'predicted' : undefined;
+  return (row, labels) => {
+    if (labels.faces.length === 0) return labels;
+    const made: Labels = { ...labels, status: unstated, ...provenanceOf(row.text(status), row.text(author)) };
+    if (made.status !== 'predicted' && tool !== OPENFACE) return made;
+    return {
+      ...made,
+      faces: made.faces.map((face) => withConfidence(face, optionalNumber(row, confidence))),
+    };
+  };
+}
+
+/** The rows of a table of landmarks. `file` is empty if the table does not name its pictures. */
+export function* readTableLabels(path: string, options: ScanOptions): Generator<Listed> {
+  const { header, rows } = openTable(path, FIRST_POINT);
+  const facesIn = faceReader(header);
+  const sample: Row[] = [];
+  while (sample.length < ROWS_TO_JUDGE) {
+    const next = rows.next();
+    if (next.done) break;
+    sample.push(next.value);
+  }
+  const tool = toolOf(header);
+  const withProvenance = provenanceReader(header, sample);
+  const [file, frame] = [fileColumn(header, sample[0]), frameColumn(header)];
+  const [entry, location] = [header.find('entry'), header.find('path')];
+  const [subject, sequence] = [header.find('subject'), header.find('sequence')];
+  const angles = ANGLES.map((name) => [name, header.find(`true_${name}`)] as const).filter(
+    ([, column]) => column >= 0,
+  );
+  const numbers = sample.flatMap((row) =>
+    mediaKind(row.text(file)) === 'image' ? [] : (optionalNumber(row, frame) ?? []),
+  );
+  const shift = frameShift(tool === 'py-feat' || numbers.includes(0), options) - 1;
+  let unsettled =
+    !tool && options.frameOffset === undefined && numbers.length > 0 && Math.min(...numbers) > 1;
+
+  for (const some of [sample, rows]) {
+    for (const row of some) {
+      const number = optionalNumber(row, frame);
+      const labels: Labels = {
+        ...(tool && BY_TOOL[tool]),
+        ...facesOrFault(() => facesIn(row)),
+        frame: Number.isInteger(number) ? number! + shift : undefined,
+        entry: row.text(entry) || undefined,
+        // In our own export, an empty cell says that the frame has no subject.
+        subject: row.text(subject) || (tool === 'Lineament' && subject >= 0 ? null : undefined),
+        sequence: row.text(sequence) || undefined,
+        metadata: angles.length > 0 ? anglesIn(row, angles) : undefined,
+      };
+      if (unsettled) labels.unused = [FIRST_FRAME_UNSTATED];
+      unsettled = false;
+      yield {
+        file: row.text(file),
+        path: row.text(location) || undefined,
+        labels: withProvenance(row, labels),
+      };
+    }
+  }
+}

@@ -1,0 +1,140 @@
+/** Some tools apply an image's EXIF rotation before it is labelled and some do not, and few label files say which. */
+import type { Face } from '../../core/records/frame.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { pointAt, presentPoints } from '../../core/shapes/shape.ts';
+import { GRIDS, type Grid, type Labels } from '../labels/label-format.ts';
+import { turnFace, type Orientation } from '../labels/orientation.ts';
+import { readImageHeader } from '../media/image-header.ts';
+
+const MAY_BE_ROTATED = /\.(?:jpe?g|jfif|tiff?|webp|png|avif|hei[cf])$/i;
+const MAX_SAMPLES = 2000;
+const BY_EYES =
+  'The photo has an EXIF rotation, and its labels do not say whether they were made before it. They were turned with the photo, which makes the eyes level.';
+const NO_EVIDENCE =
+  'The photo has an EXIF rotation, and its labels do not say whether they were made before it. They were taken to be of the upright photo.';
+
+/** A labelled picture of the dataset. */
+export interface Sample {
+  format: string;
+  path: string;
+  labels: () => Labels[];
+}
+
+/** The header of a photo that has an EXIF rotation. One that cannot be opened is reported when it is decoded. */
+async function rotationOf(path: string): Promise<Orientation | undefined> {
+  const header = MAY_BE_ROTATED.test(path) ? await readImageHeader(path).catch(() => undefined) : undefined;
+  return header?.orientation === 1 ? undefined : header;
+}
+
+/** The faces in the upright picture, if their coordinates are in `grid`. */
+function readAs(grid: Grid, faces: Face[], header: Orientation): Face[] {
+  return grid === 'upright' ? faces : faces.map((face) => turnFace(face, 'upright', header));
+}
+
+/** Whether most faces have their eye line within 45° of level, left eye first. Undefined if none has eyes. */
+function standsUpright(faces: Face[]): boolean | undefined {
+  let votes: number | undefined;
+  for (const { landmarks } of faces) {
+    const corners = landmarks && schemeById(landmarks.scheme).eyeCorners;
+    if (!corners) continue;
+    const [left, right] = [pointAt(landmarks.points, corners[0]), pointAt(landmarks.points, corners[3])];
+    const lead = right.x - left.x - Math.abs(right.y - left.y);
+    if (!Number.isNaN(lead)) votes = (votes ?? 0) + Math.sign(lead);
+  }
+  return votes === undefined ? undefined : votes > 0;
+}
+
+function gridByEyes(faces: Face[], header: Orientation): Grid | undefined {
+  return GRIDS.find((grid) => standsUpright(readAs(grid, faces, header)));
+}
+
+/** The grid that alone has all points in the picture, or else the one whose width the file gives. */
+function gridBySize({ faces, width }: Labels, header: Orientation): Grid | undefined {
+  if (header.orientation < 5 || header.width === header.height) return undefined;
+  const [upright, stored] = GRIDS.map((grid) => {
+    const points = readAs(grid, faces, header).flatMap(({ landmarks }) =>
+      landmarks ? presentPoints(landmarks.points).map((point) => pointAt(landmarks.points, point)) : [],
+    );
+    const outside = points.filter(({ x, y }) => x < -1 || y < -1 || x > header.width || y > header.height);
+    return outside.length / points.length;
+  }) as [number, number];
+  // A face at the picture's edge may well have a few points outside it.
+  if (Math.min(upright, stored) === 0 && Math.max(upright, stored) > 1 / 4)
+    return upright ? 'stored' : 'upright';
+  return width === header.width ? 'upright' : width === header.height ? 'stored' : undefined;
+}
+
+/** What the labelled pictures of one format show. */
+class Poll {
+  private readonly bySize = { upright: 0, stored: 0 };
+  private readonly byEyes = { upright: 0, stored: 0 };
+  /** Among pictures with no rotation, those whose faces lie on their side, less those whose faces stand. */
+  private lying = 0;
+
+  add(labels: Labels, header: Orientation | undefined): void {
+    if (labels.grid || labels.fractions) return;
+    if (!header) {
+      const standing = standsUpright(labels.faces);
+      if (standing !== undefined) this.lying += standing ? -1 : 1;
+      return;
+    }
+    const [size, eyes] = [gridBySize(labels, header), gridByEyes(labels.faces, header)];
+    if (size) this.bySize[size]++;
+    if (eyes) this.byEyes[eyes]++;
+  }
+
+  verdict(): { grid: Grid; note?: string } | undefined {
+    const winner = (votes: Record<Grid, number>, least: number): Grid | undefined =>
+      GRIDS.find((grid) => votes[grid] >= Math.max(least, (2 / 3) * (votes.upright + votes.stored)));
+    const [size, eyes] = [winner(this.bySize, 1), winner(this.byEyes, 2)];
+    // One photo is enough to leave the others' labels as they are, but not to turn them.
+    if (size === 'upright' || (size && this.bySize.stored > 1)) return { grid: size };
+    if (this.lying > 0) return { grid: 'upright', note: NO_EVIDENCE };
+    return eyes && { grid: eyes, note: eyes === 'stored' ? BY_EYES : undefined };
+  }
+}
+
+/** Settles, for each rotated photo of one scan, which pixels its labels count. */
+export class ExifGrids {
+  private readonly samples: () => AsyncIterable<Sample>;
+  private polls: Promise<Map<string, Poll>> | undefined;
+
+  /** `samples` is called at most once, and only if a photo's own labels leave doubt. */
+  constructor(samples: () => AsyncIterable<Sample>) {
+    this.samples = samples;
+  }
+
+  /**
+   * The labels in the upright photo. In order, the evidence is: what the file states; the photo's size; the format's
+   * own tool; the dataset's other photos; and last this photo's eye line, which misleads for a person who lies down.
+   */
+  async upright(labels: Labels, path: string, format: string): Promise<Labels> {
+    const header = labels.grid === 'upright' ? undefined : await rotationOf(path);
+    if (!header) return labels;
+    const stated = labels.grid ?? gridBySize(labels, header) ?? labels.usualGrid;
+    const polled = stated ? undefined : (await (this.polls ??= this.poll())).get(format)?.verdict();
+    const own = gridByEyes(labels.faces, header);
+    const grid = stated ?? polled?.grid ?? own ?? 'upright';
+    const ownNote = own ? own === 'stored' && BY_EYES : NO_EVIDENCE;
+    const note = !stated && (polled ? polled.note : ownNote);
+    const faces = readAs(grid, labels.faces, header);
+    return { ...labels, faces, unused: note ? [...(labels.unused ?? []), note] : labels.unused };
+  }
+
+  private async poll(): Promise<Map<string, Poll>> {
+    const polls = new Map<string, Poll>();
+    let seen = 0;
+    for await (const { format, path, labels } of this.samples()) {
+      const poll = polls.get(format) ?? new Poll();
+      polls.set(format, poll);
+      const header = await rotationOf(path);
+      try {
+        for (const record of labels()) poll.add(record, header);
+      } catch {
+        // A broken label is reported when its turn comes.
+      }
+      if (++seen === MAX_SAMPLES) break;
+    }
+    return polls;
+  }
+}

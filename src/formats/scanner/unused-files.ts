@@ -1,0 +1,58 @@
+import { basename, sep } from 'node:path';
+import type { Skipped } from '../../core/records/frame.ts';
+import { counted } from '../../core/wording.ts';
+import { extensionOf } from '../folder.ts';
+import { MANIFEST_NAME } from '../labels/manifest.ts';
+import { isOpenFaceDetails } from '../labels/openface-files.ts';
+import { lacksLandmarks } from '../labels/openface.ts';
+import { readHead, reasonOf } from '../text.ts';
+
+/** Up to this many files of one kind are listed one by one. */
+export const MAX_NAMED = 20;
+const ARCHIVE = /\.(?:zip|tar|t?gz|bz2|xz|7z|rar)$/i;
+const ABOUT_THE_DATA = /^(?:read_?me|licen[cs]e|copying|citation)(?:\.(?:txt|md|rst|pdf|html?|cff|bib))?$/i;
+
+export function isArchive(path: string): boolean {
+  return ARCHIVE.test(path);
+}
+
+/** Why a file that no reader recognises gives no labels. */
+export function whyUnread(
+  path: string,
+  otherwise = 'It is not an image, a video or an annotation file that Lineament reads.',
+): string {
+  if (isArchive(path)) return 'It is an archive. Unpack it, and choose the folder that it makes.';
+  if (!/\.[ct]sv$/i.test(path)) return otherwise;
+  try {
+    return (
+      lacksLandmarks(readHead(path)) ??
+      'It is not a table of landmarks that Lineament reads, which has columns named x_0, y_0, x_1 and so on.'
+    );
+  } catch (error) {
+    return reasonOf(error);
+  }
+}
+
+/** The files under a folder that nothing used, by kind, so that one odd file is not lost among thousands of another. */
+export class UnusedFiles {
+  private readonly kinds = new Map<string, { reason: string; named: string[]; total: number }>();
+
+  /** Files that describe a dataset, or that are read along with a label file, are left out. */
+  add(path: string, reason = whyUnread(path)): void {
+    const name = basename(path);
+    if (ABOUT_THE_DATA.test(name) || name === MANIFEST_NAME || isOpenFaceDetails(path)) return;
+    const key = [extensionOf(name), path.split(sep).length, reason].join('\0');
+    const kind = this.kinds.get(key) ?? { reason, named: [], total: 0 };
+    if (++kind.total <= MAX_NAMED) kind.named.push(path);
+    this.kinds.set(key, kind);
+  }
+
+  list(): Skipped[] {
+    return [...this.kinds.values()].flatMap(({ reason, named, total }) => {
+      if (total === named.length) return named.map((file) => ({ file, reason }));
+      const extension = extensionOf(named[0]!);
+      const files = counted(total, extension ? `.${extension} file` : 'file');
+      return { file: named[0]!, reason: `${reason} It is the first of ${files} like it.` };
+    });
+  }
+}
