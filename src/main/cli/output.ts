@@ -45,6 +45,16 @@ export function skippedLines({
   skipped: Skipped[];
   skippedCount?: number;
 }): string[] {
-  const shown = skipped.slice(0, SHOWN_FILES).map(({ file, reason }) => `Skipped ${file}: ${reason}`);
-  return skippedCount > shown.length ? [...shown, `Skipped ${skippedCount - shown.length} more.`] : shown;
+  // In a long list, files with one reason share a line, so that every reason shows.
+  const groups =
+    skipped.length > SHOWN_FILES
+      ? [...Map.groupBy(skipped, ({ reason }) => reason).values()]
+      : skipped.map((one) => [one]);
+  const shown = groups.slice(0, SHOWN_FILES);
+  const lines = shown.map(
+    ([first, ...others]) =>
+      `Skipped ${first!.file}${others.length > 0 ? ` and ${others.length} more` : ''}: ${first!.reason}`,
+  );
+  const rest = skippedCount - shown.flat().length;
+  return rest > 0 ? [...lines, `Skipped ${rest} more.`] : lines;
 }

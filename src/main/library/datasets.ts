@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import type { Page } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { realPath } from '../../files/paths.ts';
 import { found, freeName, type Library } from './library.ts';
 import { Selection } from './selection.ts';
 
@@ -45,6 +47,19 @@ export function findDataset(library: Library, name: string): DatasetRow | undefi
   return library.row('SELECT * FROM datasets WHERE name = ?', name);
 }
 
+/** The dataset that a folder or file was imported as, however its path is spelt and through whatever link. */
+export function datasetAt(library: Library, path: string): DatasetRow | undefined {
+  const real = realPath(resolve(path));
+  return library
+    .rows<DatasetRow>('SELECT * FROM datasets ORDER BY id')
+    .find(({ root, source }) => realPath(resolve(root, source)) === real);
+}
+
+/** The options of a dataset's last import. */
+export function optionsOf(dataset: Pick<DatasetRow, 'options'> | undefined): ScanOptions {
+  return JSON.parse(dataset?.options ?? '{}') as ScanOptions;
+}
+
 export function datasetNamed(library: Library, name: string): DatasetRow {
   const names = library.values<string>('SELECT name FROM datasets ORDER BY name');
   return found(findDataset(library, name), `dataset "${name}" (it has ${names.join(', ') || 'none'})`);
@@ -57,7 +72,7 @@ export function listDatasets(library: Library): Dataset[] {
       const all = new Selection(library, { excluded: 'show', datasetIds: [row.id] });
       return {
         ...row,
-        options: JSON.parse(row.options) as ScanOptions,
+        options: optionsOf(row),
         layouts: JSON.parse(row.layouts) as string[],
         synthetic: Boolean(row.synthetic),
         importedAt: imported_at,
@@ -91,6 +106,9 @@ export function setTerms(library: Library, id: number, terms: string): void {
 const SKIPPED = `SELECT file, reason FROM skipped_files WHERE dataset_id = :datasetId UNION ALL
   SELECT name, fault FROM frames INDEXED BY broken_frames WHERE dataset_id = :datasetId AND fault IS NOT NULL`;
 
+/** So many files of each reason come first, so that a short list shows every reason. */
+const FIRST_OF_A_REASON = 20;
+
 /** What the last import skipped, then the pictures that were found broken since. */
 export function skippedFiles(
   library: Library,
@@ -99,6 +117,11 @@ export function skippedFiles(
 ): { total: number; files: Skipped[] } {
   return library.read(() => ({
     total: library.value(`SELECT count(*) FROM (${SKIPPED})`, { datasetId })!,
-    files: library.rows<Skipped>(`${SKIPPED} LIMIT :limit OFFSET :offset`, { datasetId, ...page }),
+    files: library.rows<Skipped>(
+      `SELECT file, reason FROM (SELECT *, row_number() OVER () AS place FROM (${SKIPPED}))
+       ORDER BY row_number() OVER (PARTITION BY reason ORDER BY place) > ${FIRST_OF_A_REASON}, place
+       LIMIT :limit OFFSET :offset`,
+      { datasetId, ...page },
+    ),
   }));
 }

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
+import type { ScanResult } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
+import { isWithin, realPath } from '../../files/paths.ts';
 import { runJob, WorkerCrash, type WorkerProcess } from '../jobs/worker-process.ts';
-import { datasetById, findDataset, skippedFiles } from './datasets.ts';
-import { Importer } from './importer.ts';
+import { datasetAt, datasetById, findDataset, optionsOf, skippedFiles } from './datasets.ts';
+import { Importer, sameOptions } from './importer.ts';
 import type { Library } from './library.ts';
 import { countFrames, selectIds } from './selection.ts';
 import { naturally } from './text-ranks.ts';
@@ -13,11 +15,14 @@ import { LISTED_FILES, type SkippedReport, type TaskContext } from './task.ts';
 
 export interface ImportReport extends SkippedReport {
   datasetId: number;
+  /** Not the name that was asked for, if the path was in the library already. */
   name: string;
   layouts: string[];
   /** Images and video frames that were read, of which `labelled` came with landmarks. */
   images: number;
   labelled: number;
+  /** Frames that came with a model's unchecked prediction, which is no label. */
+  predicted: number;
   subjects: number;
   /** Frames that the dataset did not have. */
   added: number;
@@ -45,6 +50,23 @@ async function putInOrder(library: Library, datasetId: number, { signal }: TaskC
   );
 }
 
+/** One folder is one dataset, so that no picture can be in a training set and a test set under two names. */
+function asKnown(library: Library, request: TaskRequest<'import'>): TaskRequest<'import'> {
+  const named = findDataset(library, request.name);
+  const known = named ?? datasetAt(library, request.path);
+  if (!known) return request;
+  const options = optionsOf(known);
+  if (!named && !sameOptions(request.options, {}) && !sameOptions(request.options, options)) {
+    throw new InputError(
+      `${request.path} is in the library already, as "${known.name}". Import it under that name to change its options.`,
+    );
+  }
+  const [root, real] = [realPath(known.root), realPath(resolve(request.path))];
+  const throughLink = !isWithin(known.root, resolve(request.path)) && isWithin(root, real);
+  const path = throughLink ? join(known.root, relative(root, real)) : request.path;
+  return named ? { ...request, path } : { ...request, path, name: known.name, options };
+}
+
 /** In a folder of several databases, only a scan of all of it names each one's subjects apart. */
 function pathToScan(library: Library, { path, name }: TaskRequest<'import'>): string {
   const known = findDataset(library, name);
@@ -58,7 +80,7 @@ async function scanInto(
   request: TaskRequest<'import'>,
   context: TaskContext,
   worker?: WorkerProcess,
-): Promise<{ importer: Importer; layouts: string[] }> {
+): Promise<ScanResult & { importer: Importer }> {
   const run = worker?.run.bind(worker) ?? runJob;
   const suspects = new Set<string>();
   const passOver: string[] = [];
@@ -66,8 +88,8 @@ async function scanInto(
     const importer = new Importer(library, request);
     const params = { path: request.path, options: importer.options, passOver };
     try {
-      const { layouts } = await run('scan', params, { ...context, onRows: (rows) => importer.store(rows) });
-      return { importer, layouts };
+      const result = await run('scan', params, { ...context, onRows: (rows) => importer.store(rows) });
+      return { ...result, importer };
     } catch (error) {
       const file = error instanceof WorkerCrash ? error.files.at(-1) : undefined;
       if (file === undefined || passOver.includes(file)) throw error;
@@ -77,19 +99,21 @@ async function scanInto(
   }
 }
 
-/** Many small imports can share one `worker`. */
+/** Many small imports can share one `worker`. The labels that it takes from beside its path are added to `labelFiles`. */
 export async function importDataset(
   library: Library,
-  request: TaskRequest<'import'>,
+  asked: TaskRequest<'import'>,
   context: TaskContext,
-  worker?: WorkerProcess,
+  shared?: { worker: WorkerProcess; labelFiles: Set<string> },
 ): Promise<ImportReport> {
-  const { importer, layouts } = await scanInto(
+  const request = asKnown(library, asked);
+  const { importer, layouts, labelFiles } = await scanInto(
     library,
     { ...request, path: pathToScan(library, request) },
     context,
-    worker,
+    shared?.worker,
   );
+  for (const file of labelFiles) shared?.labelFiles.add(realPath(file));
   const { datasetId } = importer;
   if (datasetId === undefined) {
     const [first] = importer.unstored;
@@ -105,9 +129,11 @@ export async function importDataset(
   const earlier = importer.whole ? [] : (JSON.parse(datasetById(library, datasetId).layouts) as string[]);
   library.write(() =>
     library.run(
-      'UPDATE datasets SET layouts = ?, imported_at = ? WHERE id = ?',
+      // New options are stored last, so that an import that starts over still sees that they have changed.
+      'UPDATE datasets SET options = ?, layouts = ?, imported_at = ? WHERE id = ?',
+      JSON.stringify(importer.options),
       JSON.stringify([...new Set([...earlier, ...layouts])]),
-      Date.now(),
+      importer.wasUnfinished && !importer.whole ? null : Date.now(),
       datasetId,
     ),
   );

@@ -1,26 +1,54 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ScannedFrame, ScanRow } from '../../contracts/file-jobs.ts';
 import type { TaskRequest } from '../../contracts/library-tasks.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Metadata, Skipped } from '../../core/records/frame.ts';
+import type { Face, Metadata, Skipped } from '../../core/records/frame.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { findDataset, setTerms } from './datasets.ts';
+import { findDataset, optionsOf, setTerms } from './datasets.ts';
+import { restoreLabel } from './edits.ts';
 import type { FrameRow } from './frames.ts';
-import { addVersion, clearChanged, currentLabel, hasLandmarks, makeCurrent } from './labels.ts';
+import {
+  addVersion,
+  clearChanged,
+  currentLabel,
+  hasLandmarks,
+  makeCurrent,
+  type LabelRow,
+} from './labels.ts';
 import type { Library } from './library.ts';
 import { recordingRoot } from './recordings.ts';
 import { noteSource } from './sources.ts';
-import { packFaces } from './stored-faces.ts';
+import { packFaces, unpackFaces } from './stored-faces.ts';
 import { subjectFor } from './subjects.ts';
 
 const MET = 1;
 const MET_WITH_FACES = 2;
 
+/** Without the options that are blank, or that change nothing. */
+export function settledOptions({ origin, frameOffset, pattern, scheme }: ScanOptions): ScanOptions {
+  return {
+    ...(origin !== undefined && { origin }),
+    ...(frameOffset && { frameOffset }),
+    ...(pattern && { pattern }),
+    ...(scheme && { scheme }),
+  };
+}
+
+export function sameOptions(a: ScanOptions, b: ScanOptions): boolean {
+  return isDeepStrictEqual(settledOptions(a), settledOptions(b));
+}
+
+function samePlaces(label: LabelRow, faces: Face[]): boolean {
+  const places = (some: Face[]): Buffer => packFaces(some.map(({ landmarks, box }) => ({ landmarks, box })));
+  return places(unpackFaces(label.faces)).equals(places(faces));
+}
+
 /** Stores what one scan finds. Storing a frame again changes nothing, so an import resumes by starting over. */
 export class Importer {
   readonly options: ScanOptions;
-  readonly counts = { images: 0, labelled: 0, added: 0, updated: 0, kept: 0 };
+  readonly counts = { images: 0, labelled: 0, predicted: 0, added: 0, updated: 0, kept: 0 };
   readonly subjects = new Set<number>();
   datasetId: number | undefined;
   /** Skipped before any frame was found; a folder without frames makes no dataset. */
@@ -34,14 +62,19 @@ export class Importer {
   private recorded = false;
   /** Scanning all of a dataset puts its frames in order again; scanning a part adds to its end. */
   whole = true;
+  /** The last import of the dataset was cut short, which a scan of a part does not make up for. */
+  readonly wasUnfinished: boolean;
+  /** The options have changed, so a label that they no longer give to a frame is not the frame's. */
+  private readonly readsAnew: boolean;
   private position = 0;
 
   constructor(library: Library, request: TaskRequest<'import'>) {
     this.library = library;
     this.request = request;
-    const last = JSON.parse(findDataset(library, request.name)?.options ?? '{}') as ScanOptions;
-    const given = Object.entries(request.options).filter(([, value]) => value !== undefined);
-    this.options = { ...last, ...Object.fromEntries(given) };
+    this.options = settledOptions(request.options);
+    const known = findDataset(library, request.name);
+    this.wasUnfinished = known?.imported_at === null && mediaKind(known.source) !== 'image';
+    this.readsAnew = !sameOptions(optionsOf(known), this.options);
   }
 
   store(rows: readonly ScanRow[]): void {
@@ -86,7 +119,7 @@ export class Importer {
     }
     const id = library.value(
       `INSERT INTO datasets (name, root, source, options) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET source = excluded.source, options = excluded.options, imported_at = NULL RETURNING id`,
+       ON CONFLICT DO UPDATE SET source = excluded.source, imported_at = NULL RETURNING id`,
       [name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
     )!;
     if (this.request.terms !== undefined) setTerms(library, id, this.request.terms);
@@ -133,8 +166,9 @@ export class Importer {
     if (id >= this.met.length) this.met.buffer.resize(2 * id);
     this.met[id] = frame.faces.length > 0 ? MET_WITH_FACES : MET;
     if (subjectId) this.subjects.add(subjectId);
-    if (hasLandmarks(frame.faces)) counts.labelled++;
+    if (hasLandmarks(frame.faces)) counts[frame.status === 'predicted' ? 'predicted' : 'labelled']++;
     if (frame.faces.length > 0) this.storeLabel(id, frame, known);
+    else if (known && this.readsAnew) this.withdrawLabel(id);
   }
 
   private refresh(known: FrameRow, frame: ScannedFrame, details: unknown[]): void {
@@ -152,17 +186,31 @@ export class Importer {
 
   private storeLabel(id: number, frame: ScannedFrame, known: FrameRow | undefined): void {
     const { library } = this;
-    const faces = packFaces(frame.faces);
-    const lastImported = `SELECT faces FROM labels WHERE frame_id = ? AND action = 'import' ORDER BY id DESC LIMIT 1`;
-    if (known && library.value<Buffer>(lastImported, id)?.equals(faces)) return;
-    const labelId = addVersion(library, id, { kind: 'imported', action: 'import', faces });
-    if (known && currentLabel(library, id)?.uid) {
+    const { faces, author } = frame;
+    const kind = frame.status === 'predicted' ? 'predicted' : 'imported';
+    const lastImported = `SELECT * FROM labels WHERE frame_id = ? AND action = 'import' ORDER BY id DESC LIMIT 1`;
+    const last = known && library.row<LabelRow>(lastImported, id);
+    const current = known && currentLabel(library, id);
+    const ids = (some: Face[]): string => some.map((face) => face.id).join();
+    const isSame =
+      last?.kind === kind && samePlaces(last, faces) && ids(unpackFaces(last.faces)) === ids(faces);
+    if (isSame && current) return;
+    const labelId = addVersion(library, id, { kind, action: 'import', faces: packFaces(faces), author });
+    // A prediction takes a label's place only if that label was this very prediction, before it had its mark.
+    const outranked = kind === 'predicted' && known?.labelled && current && !samePlaces(current, faces);
+    if (current?.uid ?? outranked) {
       this.counts.kept++;
       return;
     }
-    makeCurrent(library, id, labelId, 'imported', frame.faces);
+    makeCurrent(library, id, labelId, kind, faces);
     if (!known) return;
     clearChanged(library, id);
+    this.counts.updated++;
+  }
+
+  private withdrawLabel(id: number): void {
+    if (currentLabel(this.library, id)?.action !== 'import') return;
+    restoreLabel(this.library, id, undefined, 'undo', '');
     this.counts.updated++;
   }
 }

@@ -33,7 +33,7 @@ function useSteps(job: Job): Step[] {
       const filter = { datasetIds: [job.result.datasetId] };
       const { images, labelled, subjects, added } = job.result;
       return [
-        labelled < images && [
+        labelled + job.result.predicted < images && [
           'Find landmarks…',
           () =>
             open((dialog) => <TrackDialog {...dialog} filter={{ ...filter, statuses: ['unlabelled'] }} />),
@@ -91,7 +91,7 @@ function useSteps(job: Job): Step[] {
       ];
     case 'merge':
       return [
-        job.result.conflicts > 0 && [
+        (job.result.conflicts > 0 || job.result.schemeConflicts > 0) && [
           'Review the conflicts',
           () => open((dialog) => <ConflictsDialog {...dialog} />),
         ],

@@ -9,9 +9,11 @@ export function reportFacts(job: Job): Fact[] {
     case 'import': {
       const { layouts, images, labelled, subjects, added, updated, kept, missing, changed } = job.result;
       return [
+        ['Already in the library as', job.result.name !== job.request.name && job.result.name],
         ['Recognised as', layouts.join(', ')],
         ['Frames read', images],
         ['With landmarks', labelled],
+        ['With unchecked predictions', job.result.predicted || null],
         ['Subjects', subjects],
         ['New frames', added < images && added],
         ['Labels updated', updated || null],
@@ -77,6 +79,7 @@ export function reportFacts(job: Job): Fact[] {
       return [
         ['Frames that took theirs', job.result.merged],
         ['Conflicts', job.result.conflicts],
+        ['Conflicts in schemes', job.result.schemeConflicts || null],
         ['Unchanged', job.result.unchanged],
         ['Backup made first', job.result.backup],
       ];
@@ -114,6 +117,7 @@ export function reportFacts(job: Job): Fact[] {
           'Landmarks',
           job.result.runId === null ? 'Read from the files' : `Predicted by ${job.request.model}`,
         ],
+        ['With no face found', job.result.withoutFace || null],
       ];
     case 'sampleLab':
       return [

@@ -2,8 +2,9 @@ import { UPLOAD_LIMITS } from '../../contracts/upload.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { abridged, count } from '../app/format.ts';
 
-/** Loose files are copied into a folder of this name, which their dataset then takes. */
+/** Loose photos are copied into a folder of this name, which their dataset then takes. */
 const LOOSE_FOLDER = 'Dropped files';
+const TEXT = /\.(?:txt|[ct]sv|l?json|xml|pts|md|pdf|docx?|xlsx?)$/i;
 
 export interface NamedFile {
   /** With its folders, below what was dropped. */
@@ -56,10 +57,17 @@ export async function listFiles(
       }
     }
   }
-  // Some databases keep their pictures in zip archives.
-  if (!files.some(({ name }) => mediaKind(name) ?? /\.zip$/i.test(name)))
+  // A file of unknown kind may be a video, which only the decoder can tell.
+  if (files.every(({ name, file }) => !mediaKind(name) && (file.size === 0 || TEXT.test(name))))
     throw new Error(`There is no image or video in ${abridged(items.map(({ name }) => name))}.`);
   const isLoose = ({ name }: NamedFile): boolean => !name.includes('/');
-  if (files.filter(isLoose).every(({ name }) => mediaKind(name) === 'video')) return files;
-  return files.map((one) => (isLoose(one) ? { ...one, name: `${LOOSE_FOLDER}/${one.name}` } : one));
+  const stemOf = ({ name }: NamedFile): string => name.replace(/(?:_of_details)?\.[^.]+$/, '');
+  // Some databases keep their pictures in zip archives.
+  const isStill = ({ name }: NamedFile): boolean => mediaKind(name) === 'image' || /\.zip$/i.test(name);
+  const loose = files.filter(isLoose);
+  if (!loose.some(isStill)) return files;
+  // Each video is a dataset of its own, and the label files of its name stay beside it.
+  const videos = new Set(loose.filter(({ name }) => mediaKind(name) === 'video').map(stemOf));
+  const staysOut = (one: NamedFile): boolean => !isLoose(one) || (videos.has(stemOf(one)) && !isStill(one));
+  return files.map((one) => (staysOut(one) ? one : { ...one, name: `${LOOSE_FOLDER}/${one.name}` }));
 }

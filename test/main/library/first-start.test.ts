@@ -16,6 +16,9 @@ test('dropped photos share a dataset and get predicted labels; what cannot be re
     'set/a.jpg': JPEG,
     'set/a.pts': pts(1, 1, 68),
     'notes.doc': 'text',
+    'loose/blank.jpg': JPEG,
+    'loose/a.jpg': JPEG,
+    'loose/a.pts': pts(1, 1, 68),
   });
   const drop = (...names: string[]) =>
     resultOf(api.datasets.drop.mutate({ paths: names.map((name) => join(root, name)) }));
@@ -28,6 +31,10 @@ test('dropped photos share a dataset and get predicted labels; what cannot be re
     'trip 2.jpg predicted',
     'trip 10.jpg predicted',
   ]);
+  expect(await drop('loose/a.pts', 'loose/a.jpg', 'loose/blank.jpg')).toMatchObject({
+    withoutFace: 1,
+    skipped: [{ file: 'blank.jpg', reason: 'No face was found.' }],
+  });
 });
 
 test('a preview shows points and pictures, and stores nothing', async () => {

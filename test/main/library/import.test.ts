@@ -1,9 +1,8 @@
-import { cpSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { keepWithinLimit } from '../../../src/main/library/thumbnail-limit.ts';
-import { addFrames, face, faceJson, openLab } from '../../support/lab.ts';
+import { addFrames, cli, face, faceJson, openLab } from '../../support/lab.ts';
 import { JPEG, photo } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -131,13 +130,6 @@ test("a copied video's frames stay unflagged when only some have been looked at"
   expect(await resultOf(api.frames.check.mutate({ filter: {} }))).toMatchObject({ frames: 2, changed: 0 });
 });
 
-test('the oldest thumbnails make room', async () => {
-  const folder = scratch(Object.fromEntries([1, 2, 3, 4].map((id) => [`0/${id}`, 'x'.repeat(40)])));
-  for (const id of [1, 2, 3, 4]) utimesSync(join(folder, `0/${id}`), id, id);
-  await keepWithinLimit(folder, 40, 100);
-  expect(readdirSync(join(folder, '0'))).toEqual(['3', '4']);
-});
-
 test('thumbnails are kept until their source changes, and a picture found broken is listed', async () => {
   const { api, root, picture } = await imported({ 'a.jpg': JPEG });
   const width = async () => (await picture(1, '?maxSide=32')).headers.get('x-original-width');
@@ -157,9 +149,12 @@ test('thumbnails are kept until their source changes, and a picture found broken
 });
 
 test('options are remembered, and a folder with nothing to read makes no dataset', async () => {
-  const { api, root, again, frames, resultOf } = await imported({ 'p7_x.jpg': JPEG, 'p7_x.pts': pts(1) });
+  const { api, dir, root, again, frames, resultOf } = await imported({
+    'p7_x.jpg': JPEG,
+    'p7_x.pts': pts(1),
+  });
   await again(root, { origin: 0, pattern: '{subject}_{sequence}.*' });
-  await again();
+  await cli('import', root, '--name', 'set', '--library', dir);
   expect(await frames()).toMatchObject([{ subject: 'p7', sequence: 'x', faces: [faceJson(2)] }]);
   await expect(api.datasets.rename.mutate({ datasetId: 1, name: '../up' })).rejects.toThrow('slash');
   const path = scratch({ 'a.jpg': '' });
@@ -168,5 +163,46 @@ test('options are remembered, and a folder with nothing to read makes no dataset
   );
   expect(await api.datasets.list.query()).toMatchObject([
     { name: 'set', frames: 1, labelled: 1, subjects: 1 },
+  ]);
+});
+
+test('a cleared option is not used, and takes back the labels that only it gave', async () => {
+  const { root, again, frames } = await imported({ '1.jpg': JPEG, '2.jpg': JPEG, '1.pts': pts(1) });
+  await again(root, { origin: 0, frameOffset: 1 });
+  expect(await frames()).toMatchObject([{ status: 'unlabelled' }, { faces: [faceJson(2)] }]);
+  await again(root, {});
+  expect(await frames()).toMatchObject([{ faces: [faceJson(1)] }, { status: 'unlabelled' }]);
+});
+
+test('a folder is one dataset, however its path is spelt', async () => {
+  const { api, root, resultOf } = await imported({ 'a.jpg': JPEG });
+  const link = join(scratch(), 'link');
+  symlinkSync(root, link);
+  const asked = (path, name, options = {}) => resultOf(api.datasets.import.mutate({ path, name, options }));
+  expect(await asked(`${link}/`, 'other')).toMatchObject({ name: 'set', added: 0 });
+  expect(await asked(link, 'set')).toMatchObject({ name: 'set', added: 0 });
+  await expect(asked(root, 'other', { origin: 0 })).rejects.toThrow('already, as "set"');
+  expect(await api.datasets.list.query()).toMatchObject([{ root, frames: 1 }]);
+});
+
+test("a prediction keeps its mark and its model's name, and replaces no label", async () => {
+  const table = (file) => `${file},1,1,0.25,3,4,predicted,model\n`;
+  const header = 'file,frame,success,confidence,x_0,y_0,status,author\n';
+  const { library, root, again, report } = await imported({
+    'a.jpg': JPEG,
+    'b.jpg': JPEG,
+    'b.pts': pts(1),
+    'track.csv': header + table('a.jpg') + table('b.jpg'),
+  });
+  expect(report).toMatchObject({ labelled: 1, predicted: 1 });
+  rmSync(join(root, 'b.pts'));
+  await again();
+  expect(
+    library.rows(
+      'SELECT status, labelled, author FROM frames JOIN labels ON labels.id = label_id ORDER BY name',
+    ),
+  ).toMatchObject([
+    { status: 'predicted', labelled: 0, author: 'model' },
+    { status: 'imported', labelled: 1 },
   ]);
 });

@@ -91,13 +91,18 @@ test("OpenFace's tables and numbered files find a video's frames, or a folder's 
   );
   expect((await video.read({ 'clip.csv': table })).starts).toEqual([[1, 40], [], [3]]);
   expect((await video.read({ 'clip/000002.pts': pts(2) })).starts).toEqual([[], [2], []]);
+  const pyFeat = `FaceRectX,x_0,x_1,y_0,y_1,input,frame\n0,${row(7)},clip.mp4,1\n`;
+  expect((await video.read({ 'out.csv': pyFeat })).starts).toEqual([[], [7], []]);
   expect(await video.read({ 'clip.csv': table }, { options: { frameOffset: 1 } })).toMatchObject({
     starts: [[], [1, 40], []],
     skippedCount: 1,
   });
   const root = scratch({ 's/1.jpg': '', 's/2.jpg': '', 's/10.jpg': '' });
-  const folder = lab([{ name: 's/1.jpg' }, { name: 's/10.jpg' }], root);
-  expect((await folder.read({ 's.csv': table })).starts).toEqual([[1, 40], [3]]);
+  const folder = lab([{ name: 's/1.jpg' }, { name: 's/2.jpg' }, { name: 's/10.jpg' }], root);
+  expect(await folder.read({ 's.csv': table, 's.npy': 'points' })).toMatchObject({
+    starts: [[1, 40], [3], []],
+    skipped: [{ file: expect.stringContaining('s.npy') }],
+  });
 });
 
 test('an odd point count is reported, and results that match nothing leave no run', async () => {

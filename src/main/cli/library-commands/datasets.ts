@@ -9,15 +9,17 @@ import { moment, plural, skippedLines, table } from '../output.ts';
 import { filteredCommand, libraryCommand, onLibrary, requireYes, type Answer } from './command.ts';
 import { registerExportCommands } from './export.ts';
 
-function importLines(report: ImportReport): string[] {
+function importLines(report: ImportReport, askedName: string): string[] {
   const { name, layouts, images, labelled, subjects } = report;
   const news: [number, string][] = [
+    [report.predicted, 'Frames with unchecked predictions, which are not labels'],
     [report.updated, 'Labels that followed their changed files'],
-    [report.kept, 'Corrections kept although their label files changed'],
+    [report.kept, 'Labels and corrections kept although their label files changed'],
     [report.changed, 'Images changed since they were labelled'],
     [report.missing, 'Frames whose file is missing'],
   ];
   return [
+    ...(name === askedName ? [] : [`It is in the library already, as ${name}, which was imported again.`]),
     `${name}: ${plural(images, 'image')} (${report.added} new), ${labelled} labelled, ${plural(subjects, 'subject')}.`,
     ...(layouts.length ? [`Read as: ${layouts.join(', ')}.`] : []),
     ...news.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
@@ -45,11 +47,17 @@ export function registerDatasetCommands(program: Command): void {
   )
     .requiredOption('--name <name>', "the dataset's name")
     .option('--scheme <id>', "the labels' scheme, if their number of points does not tell it")
+    .option('--reset-options', 'forget the options of the last import')
     .option('--terms <text>', "the data's terms of use, which the models trained on it carry")
     .action(
-      onLibrary<ScanOptions & { name: string; terms?: string }, [string]>(
+      onLibrary<ScanOptions & { name: string; terms?: string; resetOptions?: boolean }, [string]>(
         async ({ library, services, options }, path) => {
-          const scan = { ...scanOptionsOf(options), scheme: options.scheme };
+          const given = Object.entries({ ...scanOptionsOf(options), scheme: options.scheme });
+          const last = services.listDatasets(library).find(({ name }) => name === options.name)?.options;
+          const scan: ScanOptions = {
+            ...(!options.resetOptions && last),
+            ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+          };
           const report = await services.runTask(library, 'import', {
             path: absolute(path),
             name: options.name,
@@ -58,7 +66,10 @@ export function registerDatasetCommands(program: Command): void {
           });
           const { skippedCount, ...counts } = report;
           const skippedFiles = services.skippedFiles(library, report.datasetId).files;
-          return [{ ...counts, skipped: skippedCount, skippedFiles }, importLines(report)];
+          return [
+            { ...counts, skipped: skippedCount, skippedFiles },
+            importLines({ ...report, skipped: skippedFiles }, options.name.trim()),
+          ];
         },
         { create: true },
       ),

@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react';
-import { Group, Loader, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Group, Loader, ScrollArea, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
-import { count, counted, lastPart } from '../../app/format.ts';
+import { abridged, count, counted, lastPart } from '../../app/format.ts';
 import { overlaysOf } from '../../canvas/faces.ts';
 import { LABEL_LOOK } from '../../canvas/looks.ts';
 import { drawOverlay, overlayBox } from '../../canvas/overlay.ts';
@@ -50,22 +50,34 @@ function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElemen
 }
 
 function Findings({ preview }: { preview: Preview }): ReactElement {
-  const { layouts, complete, images, labelled, subjects, skipped, samples } = preview;
+  const { layouts, complete, images, labelled, predicted, subjects, skipped, samples } = preview;
   return (
     <>
       <Text size="xs" component="output">
         <b>{layouts.join(', ')}</b>: {complete ? '' : 'in its first '}
-        {counted(images, 'frame')}, {count(labelled)} with landmarks, {counted(subjects, 'subject')}
+        {counted(images, 'frame')}, {count(labelled)} with landmarks,{' '}
+        {predicted > 0 && `${count(predicted)} with unchecked predictions, `}
+        {counted(subjects, 'subject')}
       </Text>
       <SimpleGrid cols={3} spacing="xs" verticalSpacing={6}>
         {samples.map((sample, index) => (
           <Sample key={index} sample={sample} />
         ))}
       </SimpleGrid>
-      {skipped[0] && (
-        <Text size="xs" c="dimmed" className="wraps" lineClamp={2}>
-          Some files will be skipped, such as {lastPart(skipped[0].file)}: {skipped[0].reason}
-        </Text>
+      {skipped.length > 0 && (
+        <ScrollArea.Autosize mah={96} type="auto" offsetScrollbars="present" viewportProps={{ tabIndex: 0 }}>
+          <Text size="xs" fw={600}>
+            Some files will be skipped, in whole or in part
+          </Text>
+          {Array.from(
+            Map.groupBy(skipped, ({ reason }) => reason),
+            ([reason, files]) => (
+              <Text key={reason} size="xs" c="dimmed" className="wraps" mb={4}>
+                {abridged(files.map(({ file }) => lastPart(file)))}: {reason}
+              </Text>
+            ),
+          )}
+        </ScrollArea.Autosize>
       )}
     </>
   );
