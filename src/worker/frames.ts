@@ -3,6 +3,7 @@ import type { Frame, Skipped } from '../core/records/frame.ts';
 import { counted } from '../core/wording.ts';
 import { scanPath } from '../formats/scan.ts';
 import type { JobContext } from './job-context.ts';
+import { requireStillThere } from './lost-source.ts';
 
 /**
  * A job's frames, wherever they come from. Files that a scan cannot use are added to `skipped`. So are unchecked
@@ -18,8 +19,10 @@ export async function* framesOf(
   for (const path of source.paths) {
     const predictions = { file: path, reason: '' };
     let predicted = 0;
+    let last = path;
     for await (const finding of scanPath(path, source.options, { signal: context.signal }).findings) {
       context.signal.throwIfAborted();
+      if ('frame' in finding) last = finding.frame.media.path;
       if ('skipped' in finding) skipped.push(finding.skipped);
       else if (keepPredictions || finding.frame.status !== 'predicted') yield finding.frame;
       else {
@@ -30,6 +33,8 @@ export async function* framesOf(
         yield { ...frame, faces: [] };
       }
     }
+    // A scan passes over folders that it cannot list, so it would not notice this.
+    requireStillThere(last);
   }
 }
 

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { modelRef } from '../../contracts/model-jobs.ts';
 import { trpc, type Job } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -97,7 +98,7 @@ function useSteps(job: Job): Step[] {
         ],
       ];
     case 'train': {
-      const model = job.result.model.name;
+      const model = modelRef(job.result.model.id!);
       const adapt = (): void => {
         go({ screen: 'models', model });
         open((dialog) => <AdaptDialog {...dialog} model={model} />);
@@ -106,7 +107,7 @@ function useSteps(job: Job): Step[] {
     }
     case 'adapt': {
       const filter = { subjectIds: [job.request.subjectId] };
-      const model = job.result.model.name;
+      const model = modelRef(job.result.model.id!);
       return [
         ['Track with it…', () => open((dialog) => <TrackDialog {...dialog} model={model} filter={filter} />)],
       ];

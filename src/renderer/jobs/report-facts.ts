@@ -1,3 +1,4 @@
+import { heldOutFrames } from '../../core/training/held-out-splits.ts';
 import type { Job } from '../api/client.ts';
 import type { Fact } from '../app/facts.tsx';
 import { count, counted } from '../app/format.ts';
@@ -96,6 +97,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Model', job.result.model.name],
         ['Scheme', job.result.model.card.scheme],
         ['Faces', job.result.model.card.faces],
+        ['Left out, for scoring', heldOutFrames(job.result.model.recipe.heldOut ?? {})],
       ];
     case 'adapt':
     case 'personalise':
@@ -113,10 +115,7 @@ export function reportFacts(job: Job): Fact[] {
     case 'drop':
       return [
         ['Datasets', job.result.datasetIds.length],
-        [
-          'Landmarks',
-          job.result.runId === null ? 'Read from the files' : `Predicted by ${job.request.model}`,
-        ],
+        ['Landmarks', job.result.runId === null ? 'Read from the files' : 'Predicted by a model'],
         ['With no face found', job.result.withoutFace || null],
       ];
     case 'sampleLab':
@@ -126,10 +125,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Runs', job.result.runIds.length],
       ];
     case 'experiment':
-      return [
-        ['Model', job.request.model],
-        ['Method', job.request.options.method],
-      ];
+      return [['Method', job.request.options.method]];
     case 'results': {
       const { run, formats, matched, absent, absentNames, outside } = job.result;
       return [
