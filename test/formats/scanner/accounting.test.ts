@@ -172,7 +172,7 @@ describe("trackers' tables", () => {
   test("MediaPipe's fractions become pixels, and other fractions are refused", async () => {
     const table = (count) => {
       const points = Array.from({ length: count }, (_, i) => i);
-      return `frame,${points.map((i) => `x_${i},y_${i},z_${i}`)}\n1,${points.map(() => '0.25,0.5,-0.1')}\n`;
+      return `frame,${points.map((i) => `x_${i},y_${i},z_${i}`).join()}\n1,${points.map(() => '0.25,0.5,-0.1').join()}\n`;
     };
     const [video, still] = (
       await read({ 'a.avi': AVI, 'a.csv': table(478), 'b.jpg': JPEG, 'b.csv': table(468) })
