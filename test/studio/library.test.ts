@@ -163,5 +163,5 @@ test('a long grid draws only what is on the screen, and reaches its last frame',
 test('an address without its token says what is wrong', async () => {
   const { page } = await openStudio();
   await page.goto(new URL('/', page.url()).href);
-  expect(await page.getByText('Open the whole address').textContent()).toContain('with its token');
+  expect(await page.getByText('Open the whole address').textContent()).toContain('not connected');
 });

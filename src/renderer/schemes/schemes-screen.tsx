@@ -33,7 +33,8 @@ const HINT =
 /** Unsaved work, which outlives a change of screen. Schemes go by family, and new ones by a name of their own. */
 interface Desk {
   shown?: string;
-  drafts: Record<string, { draft: Draft; isNew?: boolean; datasetId?: number } | undefined>;
+  /** `basedOn` is the id of the version that a draft began as. */
+  drafts: Record<string, { draft: Draft; isNew?: boolean; datasetId?: number; basedOn?: string } | undefined>;
 }
 
 function familyOf(scheme: Scheme): string {
@@ -103,14 +104,13 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
     ));
   const convert = (to: Scheme, frames: FrameFilter): void =>
     open((dialog) => <ConvertDialog {...dialog} scheme={to} filter={frames} />);
-  const save = (content: SchemeContent): void =>
-    act(async () => {
-      const saved = await api.schemes.save.mutate({ content, family: own?.family });
-      await refresh(true);
-      put(key, undefined, saved.family);
-      const datasetIds = [...new Set(labelled.map(({ datasetId }) => datasetId))];
-      if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
-    });
+  const store = async (content: SchemeContent): Promise<void> => {
+    const saved = await api.schemes.save.mutate({ content, family: own?.family });
+    await refresh(true);
+    put(key, undefined, saved.family);
+    const datasetIds = [...new Set(labelled.map(({ datasetId }) => datasetId))];
+    if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
+  };
   const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
     open((dialog) => (
       <Confirmation
@@ -123,6 +123,12 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
         {text}
       </Confirmation>
     ));
+  const save = (content: SchemeContent): void => {
+    if (!work?.basedOn || work.basedOn === own?.id) return act(() => store(content));
+    confirm('Replace', 'A newer version has arrived since you began. Yours will not have its changes.', () =>
+      store(content),
+    );
+  };
   const discard = (): void =>
     confirm('Discard', 'What you have changed since it was last saved will be lost.', async () =>
       put(key, undefined),
@@ -174,7 +180,7 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
       <SchemeEditor
         key={key}
         draft={draft}
-        onChange={editable ? (changed) => put(key, { ...work, draft: changed }) : undefined}
+        onChange={editable ? (changed) => put(key, { basedOn: own?.id, ...work, draft: changed }) : undefined}
         onSave={work && save}
         example={exampleFor([...labelled, ...shapes], scheme, template)}
         note={editable ? HINT : `A built-in scheme cannot be changed, but a copy can.${unplaced}`}

@@ -49,7 +49,7 @@ export interface CopySearch {
 
 /**
  * Groups the frames that show one picture: in the same pixels, or resized or re-encoded. A frame that has
- * not been read is grouped with those of an identical file. Blank pictures are in no group.
+ * not been read is grouped with those of an identical file.
  */
 export async function groupCopies(
   library: Library,
@@ -59,6 +59,7 @@ export async function groupCopies(
   const hashes: (bigint | undefined)[] = [];
   const twins: [number, number][] = [];
   const firstWith = new Map<string, number>();
+  let anyUnread = false;
   const meet = (key: string, index: number): void => {
     if (firstWith.has(key)) twins.push([firstWith.get(key)!, index]);
     else firstWith.set(key, index);
@@ -67,17 +68,18 @@ export async function groupCopies(
     library,
     ids,
     {
-      columns: `${FILE_KEY}, digest, iif(frame_id, perceptual_hash, NULL)`,
-      rest: 'LEFT JOIN frame_miniatures ON frame_id = frames.id WHERE cells IS NOT NULL OR frame_id IS NULL OR digest IS NULL',
+      columns: `${FILE_KEY}, digest, iif(cells IS NULL, NULL, perceptual_hash)`,
+      rest: 'LEFT JOIN frame_miniatures ON frame_id = frames.id',
     },
     (index, file, digest, hash) => {
       if (hash) hashes[index] = hash.readBigUInt64LE();
+      anyUnread ||= !digest;
       if (digest) meet(digest, index);
       else if (file) meet(file, index);
     },
   );
   // A checksum samples its file, so it is believed only where the pixels are not known.
-  if (ids.some((_, index) => hashes[index] === undefined)) {
+  if (anyUnread) {
     await eachFrameRow<[file: string]>(
       library,
       ids,

@@ -48,11 +48,12 @@ const UNITS = {
 };
 
 /**
- * Videos of different people often begin and end alike, with a title or an empty chair. So of a video's
- * frames, only the labelled ones and the middle one make its copies belong together.
+ * Whether a frame makes its copies belong together. Different people's recordings can share a blank picture,
+ * and their videos often begin and end alike, so of a video's unlabelled frames only the middle one does.
  */
-const BINDING = `video_frame < 0 OR labelled OR video_frame = (SELECT max(video_frame) / 2 FROM frames AS sibling
-  WHERE sibling.dataset_id = frames.dataset_id AND sibling.name = frames.name)`;
+const BINDING = `labelled OR NOT EXISTS (SELECT 1 FROM frame_miniatures WHERE frame_id = frames.id AND cells IS NULL)
+  AND (video_frame < 0 OR video_frame = (SELECT max(video_frame) / 2 FROM frames AS sibling
+    WHERE sibling.dataset_id = frames.dataset_id AND sibling.name = frames.name))`;
 
 /** The groups of copies that must stay on one side. Excluding a frame takes it out of its group. */
 async function bindingCopies(library: Library, ids: readonly number[]): Promise<number[][]> {

@@ -64,8 +64,8 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
       <RenameItem name={name} onRename={(next) => api.datasets.rename.mutate({ datasetId, name: next })} />
       <RemoveItem name={name} onRemove={remove}>
         Its {counted(dataset.frames, 'frame')} leave the library, with their corrections and predictions. A
-        backup is made first. Your source files and models stay. Recorded, rendered and dropped pictures stay
-        until no backup has the dataset.
+        backup is made first. Your source files and models stay. Pictures that were recorded, rendered or
+        dropped into a browser are deleted with the last backup that has the dataset.
       </RemoveItem>
     </>
   );

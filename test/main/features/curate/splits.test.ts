@@ -106,7 +106,7 @@ test('copies of a picture land on one side, whatever their names, encoding and o
   // The smile leaves the hash all but unchanged, yet makes another photo.
   await resultOf(api.duplicates.find.mutate({ filter: {}, distance: 7 }));
   const { groups } = await api.duplicates.list.query({});
-  expect(groups).toHaveLength(8);
+  expect(groups.filter(({ exact }) => !exact)).toHaveLength(8);
   expect(groups.flatMap((group) => group.frames.map(({ name }) => name))).not.toContain('s3/smiling.png');
 });
 
