@@ -167,6 +167,7 @@ test('an own scheme trains, scores, exports and travels inside its model', { tim
   const evaluated = await cli(
     'evaluate',
     folder,
+    '--include-seen',
     '--model',
     join(out, 'own.model'),
     '--boxes',
