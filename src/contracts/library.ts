@@ -52,6 +52,8 @@ export const frameFilter = z.strictObject({
   splits: z.array(z.string()).optional(),
   metadata: z.record(z.string(), z.union([z.array(z.union([z.string(), z.number()])), range])).optional(),
   error: range.extend({ runId: id }).optional(),
+  /** Frames that a run's model has seen have an error too, to filter and sort by. */
+  includeSeen: z.boolean().optional(),
   confidence: range.extend({ runId: id }).optional(),
   /** Estimated head pose; true angles are metadata. With no angle and no class: every frame that the method has looked at. */
   pose: z

@@ -22,7 +22,7 @@ import { approveLabels, revertLabel, saveLabel } from '../library/labels.ts';
 import { markFromTable } from '../library/mark-table.ts';
 import { markFrames, markSubjects } from '../library/marks.ts';
 import { previewImport } from '../library/preview.ts';
-import { removeDataset, removeSubject } from '../library/removal.ts';
+import { previewRemoval, removeDataset, removeSubject } from '../library/removal.ts';
 import { countFrames } from '../library/selection.ts';
 import { prepareSort } from '../library/sorting.ts';
 import { checkedFrame, recoverMissing } from '../library/sources.ts';
@@ -66,6 +66,8 @@ export const datasets = router({
     .mutation(({ ctx, input }) => removeDataset(ctx.library, input.datasetId)),
 });
 
+const subjectRemoval = z.object({ subjectId: id, keepBackups: z.boolean().default(false) });
+
 export const subjects = router({
   list: procedure.input(selected).query(({ ctx, input }) => listSubjects(ctx.library, input.filter)),
   mark: procedure
@@ -81,9 +83,12 @@ export const subjects = router({
   merge: procedure
     .input(z.object({ subjectIds: z.array(id), intoId: id }))
     .mutation(({ ctx, input }) => mergeSubjects(ctx.library, input.subjectIds, input.intoId)),
+  previewRemoval: procedure
+    .input(subjectRemoval)
+    .query(({ ctx, input }) => previewRemoval(ctx.library, input.subjectId, input)),
   remove: procedure
-    .input(z.object({ subjectId: id }))
-    .mutation(({ ctx, input }) => removeSubject(ctx.library, input.subjectId)),
+    .input(subjectRemoval)
+    .mutation(({ ctx, input }) => removeSubject(ctx.library, input.subjectId, input)),
 });
 
 const field = z.union([

@@ -103,9 +103,10 @@ function scoreWithin(
   library: Library,
   measure: Measure,
   range: NonNullable<FrameFilter[Measure]>,
+  includeSeen?: boolean,
 ): Condition {
   const { runId, min = -Infinity, max = Infinity } = range;
-  const ofRun = new RunScores(library, runId, measure);
+  const ofRun = new RunScores(library, runId, measure, includeSeen);
   return (block, kept) => {
     const scores = ofRun.of(readIds(library, block));
     for (let row = 0; row < scores.length; row++) {
@@ -155,7 +156,7 @@ function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
   }
   for (const measure of measures) {
     const range = filter[measure];
-    if (range) conditions.push(scoreWithin(library, measure, range));
+    if (range) conditions.push(scoreWithin(library, measure, range, filter.includeSeen));
   }
   if (filter.text) conditions.push(nameHolds(library, searchable(filter.text)));
   return conditions;
@@ -171,10 +172,12 @@ function sum(flags: Uint8Array): number {
 export class Selection {
   readonly count: number = 0;
   readonly blocks: SelectedBlock[] = [];
+  readonly includeSeen: boolean | undefined;
   private readonly library: Library;
 
   constructor(library: Library, filter: FrameFilter) {
     this.library = library;
+    this.includeSeen = filter.includeSeen;
     const conditions = conditionsOf(library, filter);
     for (const block of listBlocks(library)) {
       const kept = new Uint8Array(block.size).fill(1);

@@ -4,6 +4,7 @@ import { IconCheck, IconSortAscending, IconSortDescending } from '@tabler/icons-
 import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameSort } from '../../contracts/library.ts';
 import { poseFieldKey, poseFieldName, poseFieldsOf } from '../../contracts/stored-pose.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
 import { trpc } from '../api/client.ts';
 import { capitalised } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -39,6 +40,14 @@ function Orders(): ReactElement {
       >
         Descending
       </Menu.Item>
+      {(sort?.by === 'error' || filter.error) && (
+        <Menu.Item
+          leftSection={<Tick on={Boolean(filter.includeSeen)} />}
+          onClick={() => go({ filter: { ...filter, includeSeen: filter.includeSeen ? undefined : true } })}
+        >
+          {INCLUDE_SEEN_LABEL}
+        </Menu.Item>
+      )}
       <Menu.Divider />
       {item('As imported')}
       {item('Name', { by: 'name' })}

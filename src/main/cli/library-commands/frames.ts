@@ -22,6 +22,7 @@ interface ListOptions extends Page {
   sort?: string;
   descending?: boolean;
   run?: number;
+  includeSeen?: boolean;
 }
 
 function sortOf(
@@ -48,9 +49,10 @@ export function registerFrameCommands(program: Command): void {
     )
     .option('--descending', 'the largest first')
     .option('--run <id>', "show this run's error and confidence", integer)
+    .option('--include-seen', "give an error for the frames that the run's model has seen too")
     .action(
       onLibrary<ListOptions, [string[]]>(async ({ library, services, options, filter }, names) => {
-        const chosen = filter(names);
+        const chosen = { ...filter(names), includeSeen: options.includeSeen };
         await services.recoverMissing(library);
         const sort = sortOf(options, () => services.facetsOf(library, chosen));
         const listed = services.framePage(library, chosen, {
