@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import sharp from 'sharp';
@@ -159,5 +159,11 @@ test('exact and near duplicates are found among real pictures', async () => {
   expect(groups.map(({ exact, frames }) => [exact, ...frames.map(({ name }) => name).sort()])).toEqual([
     [false, 'a-small.jpg', 'a.jpg'],
     [true, 'b.jpg', 'b2.jpg'],
+  ]);
+
+  writeFileSync(join(path, 'c.jpg'), '');
+  expect(await resultOf(api.frames.check.mutate({ filter: {}, decode: true }))).toMatchObject({ broken: 1 });
+  expect((await api.datasets.skipped.query({ datasetId: 1 })).files).toEqual([
+    { file: 'c.jpg', reason: 'The file is empty.' },
   ]);
 });

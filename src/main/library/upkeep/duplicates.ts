@@ -10,6 +10,7 @@ import {
   frameSummary,
   jobFrames,
   joinedFrame,
+  mediaOf,
   requireFrames,
   type FrameSummary,
 } from '../frames.ts';
@@ -70,7 +71,7 @@ async function fingerprintFrames(
   const reasons = new Map(skipped.map(({ file, reason }) => [file, reason]));
   await library.writeEach(await unread(wanted), (id) => {
     const frame = joinedFrame(library, id);
-    const reason = frame && (reasons.get(frame.name) ?? reasons.get(`${frame.dataset}/${frame.name}`));
+    const reason = frame && reasons.get(mediaOf(frame).path);
     noteFault(library, id, reason ?? 'The picture cannot be read.');
   });
   return skipped;
