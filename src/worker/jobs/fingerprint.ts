@@ -6,7 +6,7 @@ import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { pictureKey } from '../models/picture-key.ts';
 
 const BATCH_ROWS = 200;
 
@@ -28,7 +28,7 @@ export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) =
       rows.push({
         id: frame.id ?? done,
         digest: digestOf(image),
-        pictureDigest: pictureDigest(image),
+        pictureDigest: pictureKey(image),
         perceptualHash: perceptualHash(image),
         miniature: miniatureOf(image),
       });
