@@ -120,7 +120,8 @@ test('frames are chosen by names, and a misspelt one is an error', async () => {
     ['b', 3],
     ['c', 6],
   ]);
-  expect(await run('split one --share x=1 --share y=2')).toMatch(/x: 1 subject.*\ny: 2 subjects/);
+  expect(await run('split one --share x=1 --share y=2')).toMatch(/^test: 1 subject[^]*--again/);
+  expect(await run('split one --share x=1 --share y=2 --again')).toMatch(/^x: 1 subject.*\ny: 2 subjects/);
 });
 
 test('labels, runs and backups are managed from the command line', async () => {

@@ -8,7 +8,7 @@ import { approveLabels } from '../../../src/main/library/labels.ts';
 import { markFrames, markSubjects } from '../../../src/main/library/marks.ts';
 import { selectIds } from '../../../src/main/library/selection.ts';
 import { splitSubjects } from '../../../src/main/library/splits.ts';
-import { mergeSubjects, reassignFrames } from '../../../src/main/library/subjects.ts';
+import { assignFrames, mergeSubjects } from '../../../src/main/library/subjects.ts';
 import { addFrames, face, openLibrary } from '../../support/lab.ts';
 
 const words = ['a', 'ab', 'Ab/', '人脸', "O'Neil & <b>", '%_', 'É'];
@@ -61,7 +61,7 @@ test('every page of every filter agrees with a look at each frame, after all kin
   await markFrames(library, some(), { kind: 'tag', name: 'y', on: true });
   await markFrames(library, some(), { kind: 'group', name: 'age', value: 'old' });
   await markFrames(library, some(), { kind: 'excluded', on: true });
-  await reassignFrames(library, some(), 'p');
+  await assignFrames(library, some(), 'p');
   markSubjects(library, [1, 5], { kind: 'tag', name: 'x', on: true });
   markSubjects(library, [2, 3], { kind: 'group', name: 'age', value: 'young' });
   markSubjects(library, [4], { kind: 'excluded', on: true });
