@@ -29,7 +29,7 @@ export { restoreBackup } from '../library/upkeep/restore.ts';
 export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../library/runs.ts';
 export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
 export { countBySubject } from '../library/selection.ts';
-export { listSubjects, mergeSubjects, reassignFrames } from '../library/subjects.ts';
+export { listSubjects, mergeSubjects } from '../library/subjects.ts';
 export { filterOf, subjectNamed } from './filter-options.ts';
 
 export async function closeLibrary(library: Library): Promise<void> {

@@ -1,1 +1,0 @@
-export type { PersonalisationJobs as TeachingJobs } from './personalisation-jobs.ts';
