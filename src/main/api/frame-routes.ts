@@ -15,7 +15,7 @@ import {
 } from '../../contracts/library.ts';
 import { synthesisRequest } from '../../contracts/synthesis.ts';
 import { labelHistory } from '../features/curate/label-history.ts';
-import { listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
+import { datasetAt, listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
 import { facetsOf, fieldValues } from '../library/facets.ts';
 import { frameDetail, framePage } from '../library/frames.ts';
 import { approveLabels, revertLabel, saveLabel } from '../library/labels.ts';
@@ -34,6 +34,10 @@ const selected = z.object({ filter: frameFilter });
 
 export const datasets = router({
   list: procedure.query(({ ctx }) => listDatasets(ctx.library)),
+  /** The dataset that a path was imported as. */
+  at: procedure
+    .input(taskRequests.import.pick({ path: true }))
+    .query(({ ctx, input }) => datasetAt(ctx.library, input.path)?.id ?? null),
   import: procedure
     .input(taskRequests.import)
     .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('import', input).id })),
