@@ -155,7 +155,3 @@ export async function assignFrames(
   });
   return { frames, notes: moves.notes() };
 }
-
-export async function reassignFrames(...request: Parameters<typeof assignFrames>): Promise<number> {
-  return (await assignFrames(...request)).frames;
-}
