@@ -84,6 +84,8 @@ export class Library extends Connection {
     this.staging = staging;
     this.workDir = staging?.path ?? dir;
     try {
+      // An upgrade may have changed frames, and only a write packs their columns again.
+      if (this.value('SELECT 1 FROM stale_blocks')) this.write(() => {});
       relinkOwnDatasets(this);
       if (readOnly) refuseChanges(this);
       else clearLeftovers(dir);

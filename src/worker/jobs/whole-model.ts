@@ -1,7 +1,9 @@
 import type { Handler } from '../job-context.ts';
 import { openAnyModel, writeModel } from '../models/model-store.ts';
 
-export const wholeModel: Handler<'wholeModel'> = async ({ model: name, out, overwrite }) => {
-  const { model } = await writeModel(out, async () => ({ model: openAnyModel(name) }), overwrite);
+export const wholeModel: Handler<'wholeModel'> = async ({ model: name, out, overwrite, seen }) => {
+  const opened = openAnyModel(name);
+  const model = seen ? { ...opened, card: { ...opened.card, seen } } : opened;
+  await writeModel(out, async () => ({ model }), overwrite);
   return model.card;
 };
