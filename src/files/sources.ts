@@ -42,6 +42,11 @@ export function inputsOf(params: unknown, key = ''): Source[] {
   return Object.entries(params).flatMap(([name, value]) => inputsOf(value, name));
 }
 
+/** For a job that learns of further inputs as it runs. */
+export function protectInputs(params: unknown): void {
+  writers.getStore()?.sources.push(...inputsOf(params));
+}
+
 function stemOf(path: string): string {
   return basename(path).replace(/\.[^.]*$/, '');
 }

@@ -14,9 +14,14 @@ const SCRIPT = `
     async replace() {
       const target = new Database(to);
       const changed = new Error();
+      const stamp = () => require('node:fs').statSync(to, { bigint: true }).mtimeNs;
+      const atRevision = () => target.prepare('SELECT revision FROM library').pluck().get() === revision;
+      // With a rollback journal the write lock shuts out readers too, but then every commit changes the file itself.
+      const [before, began] = [stamp(), atRevision()];
+      const hasLog = target.pragma('journal_mode', { simple: true }) === 'wal';
       // The first call comes with the write lock taken; one step then copies all, so nothing comes between.
       const progress = () => {
-        if (target.prepare('SELECT revision FROM library').pluck().get() !== revision) throw changed;
+        if (!(hasLog ? atRevision() : began && stamp() === before)) throw changed;
         return 2 ** 31 - 1;
       };
       try {

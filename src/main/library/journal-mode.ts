@@ -34,9 +34,9 @@ function isOnNetwork(folder: string): boolean {
   if (process.platform === 'win32') return realPath(folder).startsWith('\\\\');
   if (process.platform === 'linux')
     return SHARED_TYPES.has(Number(BigInt.asUintN(32, statfsSync(folder, { bigint: true }).type)));
-  // macOS numbers its file systems as they load, but `df -l` lists a folder only if its disk is local.
-  const { stdout } = spawnSync('/bin/df', ['-l', folder], { encoding: 'utf8' });
-  return (stdout ?? '').trim().split('\n').length < 2;
+  // macOS gives its file systems no fixed numbers, but only a local one comes from a device.
+  const { stdout } = spawnSync('/bin/df', ['-P', folder], { encoding: 'utf8' });
+  return !stdout?.includes('\n/dev/');
 }
 
 export function journalModeFor(folder: string): 'WAL' | 'DELETE' {

@@ -2,11 +2,14 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
+import { statOf } from '../../files/paths.ts';
 import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './database.ts';
 import type { Library } from './library.ts';
 import { backupsDir, droppedDir, modelsDir, recordingsDir, renderedDir } from './location.ts';
 
+/** No upload takes longer. */
+const UPLOAD_MS = 24 * 3_600_000;
 const OWN_DIRS = [droppedDir, recordingsDir, renderedDir];
 /** A UUID, or a job's id and time. A lab may keep a `recordings` folder of its own beside the database. */
 const OWN_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d+-\d{13})$/;
@@ -27,11 +30,19 @@ export function ownRoot(libraryDir: string, root: string): string | undefined {
     .find((folder) => existsSync(folder));
 }
 
-/** Deletes what killed processes were writing. */
+/** Deletes what killed processes were writing, and what a closed tab was uploading. */
 export function clearLeftovers(libraryDir: string): void {
   for (const folder of [libraryDir, modelsDir(libraryDir), renderedDir(libraryDir)]) clearStaging(folder);
-  for (const path of libraryFilesIn(libraryDir, backupsDir(libraryDir), 'unfinished'))
-    removeLibraryFile(libraryDir, path);
+  const uploads = libraryFilesIn(libraryDir, droppedDir(libraryDir), 'upload').filter(
+    (folder) => Date.now() - (statOf(folder)?.mtimeMs ?? Infinity) > UPLOAD_MS,
+  );
+  for (const path of [...uploads, ...libraryFilesIn(libraryDir, backupsDir(libraryDir), 'unfinished')]) {
+    try {
+      removeLibraryFile(libraryDir, path);
+    } catch {
+      // It is another user's, and must not keep the library from opening.
+    }
+  }
 }
 
 export function rootsIn(database: Connection): string[] {
@@ -47,7 +58,11 @@ export function relinkOwnDatasets(library: Library): void {
   }
 }
 
-/** One for each drop, recording and rendering. */
+/** One for each drop, recording and rendering, finished or not. */
 export function ownFolders(libraryDir: string): string[] {
-  return OWN_DIRS.flatMap((dir) => libraryFilesIn(libraryDir, dir(libraryDir), 'picture'));
+  const uploads = libraryFilesIn(libraryDir, droppedDir(libraryDir), 'upload');
+  return [
+    ...OWN_DIRS.flatMap((dir) => libraryFilesIn(libraryDir, dir(libraryDir), 'picture')),
+    ...uploads,
+  ].filter((path) => statOf(path)?.isDirectory());
 }

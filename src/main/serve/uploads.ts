@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
@@ -6,18 +5,17 @@ import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
 import { InputError } from '../../core/errors.ts';
 import {
   addLibraryFile,
-  libraryFilesIn,
   moveLibraryFile,
   prepareLibraryFile,
   removeLibraryFiles,
 } from '../../files/library-files.ts';
 import { droppedDir } from '../library/location.ts';
+import { clearLeftovers } from '../library/own-files.ts';
 import { hasRoom } from '../library/room.ts';
 import { oneLine } from '../one-line.ts';
 import type { Handler } from './site.ts';
 
 const UNFINISHED = '.partial';
-const ABANDONED_MS = 24 * 3600 * 1000;
 const UNSAFE_PART =
   process.platform === 'win32'
     ? /^$|[. ]$|[\p{Cc}\\<>:"|?*]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu
@@ -43,13 +41,6 @@ async function store(libraryDir: string, file: string, name: string, request: Re
   await addLibraryFile(libraryDir, file, request.body ?? new Uint8Array());
 }
 
-/** What a closed tab left behind. */
-async function removeAbandoned(libraryDir: string): Promise<void> {
-  for (const folder of libraryFilesIn(libraryDir, droppedDir(libraryDir), 'upload'))
-    if (Date.now() - (await stat(folder)).mtimeMs > ABANDONED_MS)
-      await removeLibraryFiles(libraryDir, [folder]);
-}
-
 /** Answers `UPLOAD_ROUTE`, and leaves the rest to `api`. */
 export function withUploads(libraryDir: string, api: Handler): Handler {
   const root = droppedDir(libraryDir);
@@ -64,7 +55,7 @@ export function withUploads(libraryDir: string, api: Handler): Handler {
   app.post(route, async ({ req }) => {
     const folder = folderOf(req.param('id'));
     moveLibraryFile(libraryDir, folder + UNFINISHED, folder);
-    await removeAbandoned(libraryDir);
+    clearLeftovers(libraryDir);
     return Response.json(folder);
   });
   app.delete(route, async ({ req }) => {

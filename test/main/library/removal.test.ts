@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addFrames, addRun, face, faceJson, openLab, people } from '../../support/lab.ts';
 import { JPEG } from '../../support/scanning.ts';
@@ -30,13 +30,21 @@ test('removing a subject removes their labels, thumbnails, runs and personal mod
   const shared = addRun(library, [1, 2], () => [face(1)], { modelId: base.id });
   const backup = await api.backups.create.mutate();
 
-  expect(await api.subjects.remove.mutate({ subjectId: 1 })).toEqual({
+  const preview = await api.subjects.previewRemoval.query({ subjectId: 1 });
+  expect(await api.subjects.remove.mutate({ subjectId: 1 })).toEqual(preview);
+  expect(preview).toEqual({
     subject: 'a',
     frames: 1,
     personalModels: ['personal', 'derived'],
     runs: 2,
     trainedModels: ['base'],
-    backups: [backup],
+    twins: 0,
+    ownFiles: 0,
+    sourceFiles: 1,
+    sharedFiles: [],
+    cleanedBackups: [backup],
+    deletedBackups: [],
+    backups: [],
   });
   expect(await api.runs.list.query()).toMatchObject([{ id: shared, frames: 1 }]);
   expect(readdirSync(join(dir, 'thumbnails/0'))).toEqual(['2-32']);
@@ -48,9 +56,12 @@ test('removing a subject removes their labels, thumbnails, runs and personal mod
       // Closing a file frees this process's locks on it, which no later step here relies on.
       (name) => statSync(join(dir, name)).isFile() && readFileSync(join(dir, name)).includes(trace),
     );
-  expect(holding('confidential')).toEqual([join('backups', backup)]);
-  expect(holding(Buffer.from(Float64Array.of(123.456).buffer))).toEqual([join('backups', backup)]);
+  expect(holding('confidential')).toEqual([]);
+  expect(holding(Buffer.from(Float64Array.of(123.456).buffer))).toEqual([]);
 
+  expect(await api.backups.restore.mutate({ name: backup, withRemoved: true })).toMatchObject({
+    removedAgain: ['a'],
+  });
   addFrames(library, 'set', [...given, { name: 'new.jpg', subject: 'a' }], root);
   expect(await frames()).toMatchObject([{ name: 'b.jpg' }]);
 });
@@ -65,21 +76,115 @@ test('a removed dataset is backed up first, and its ids are not given out again'
   expect(await api.datasets.list.query()).toMatchObject([{ id: 1, frames: 4, subjects: 2 }]);
 });
 
-test("a removed subject's dropped copies go, unless another frame shows them", async () => {
+const filesIn = (dir) =>
+  readdirSync(dir, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(dir, name)).isFile())
+    .sort();
+
+test('all of a dropped person goes, with the files that no frame shows, and nothing of anybody else', async () => {
   const drop = `dropped/${randomUUID()}`;
-  const dir = scratch({ [`${drop}/a.jpg`]: 'a', [`${drop}/both.jpg`]: 'both' });
-  const { api, library } = openLab(dir);
-  const [root, outside] = [join(dir, drop), scratch({ 'source.jpg': 'a' })];
+  const theirs = [
+    'alice/1.jpg',
+    'alice/1.pts',
+    'alice/unreadable.jpg',
+    'labels/alice/1.pts',
+    'loose.jpg',
+    'loose.pts',
+    'all.xml',
+  ];
+  const others = [
+    'bob/1.jpg',
+    'bob/1.pts',
+    'bob/unreadable.jpg',
+    'both.mp4',
+    'labels/bob/1.pts',
+    'notes.txt',
+  ];
+  const dir = scratch({
+    ...Object.fromEntries([...theirs, ...others].map((name) => [`${drop}/${name}`, ''])),
+    [`${drop}/all.xml`]: '<image file="alice/1.jpg"/><image file="bob/1.jpg"/>',
+    'rendered/7-1700000000000/alice/never-imported.jpg': '',
+  });
+  const { api, library, close } = openLab(dir);
+  const root = join(dir, drop);
+  const video = (frame, subject) => ({
+    name: 'both.mp4',
+    subject,
+    media: { path: join(root, 'both.mp4'), frame },
+  });
+  const stills = [
+    ['alice/1.jpg', 'alice'],
+    ['loose.jpg', 'alice'],
+    ['bob/1.jpg', 'bob'],
+  ];
   addFrames(
     library,
     'set',
-    ['a.jpg', 'both.jpg', relative(root, join(outside, 'source.jpg'))].map((name) => ({
-      name,
-      subject: 'a',
-    })),
+    [...stills.map(([name, subject]) => ({ name, subject })), video(0, 'alice'), video(1, 'bob')],
     root,
   );
-  addFrames(library, 'other', [{ name: 'both.jpg', subject: 'b' }], root);
-  await api.subjects.remove.mutate({ subjectId: 1 });
-  expect([readdirSync(root), readdirSync(outside)]).toEqual([['both.jpg'], ['source.jpg']]);
+  library.run(`INSERT INTO skipped_files VALUES (1, 'alice/unreadable.jpg', '')`);
+  await api.backups.create.mutate();
+  mkdirSync(join(dir, 'rendered/.lineament-0123456789ab/output/alice'), { recursive: true });
+
+  expect(await api.subjects.remove.mutate({ subjectId: 1 })).toMatchObject({
+    ownFiles: theirs.length + 1,
+    sourceFiles: 0,
+    sharedFiles: [join(root, 'both.mp4')],
+  });
+  expect([filesIn(root), readdirSync(join(dir, 'rendered'))]).toEqual([others, []]);
+  await close();
+  expect(filesIn(dir).filter((name) => readFileSync(join(dir, name)).includes('alice'))).toEqual([]);
+});
+
+test('the same pictures go from other datasets, but an equal picture of somebody else stays', async () => {
+  const { api, library, frames } = openLab();
+  const root = scratch({ 'a/1.jpg': JPEG, 'b/1.jpg': JPEG });
+  const frame = (name, subject) => ({ name, subject, checksum: 7, faces: [face(0)] });
+  addFrames(library, 'set', [frame('a/1.jpg', 'a'), frame('b/1.jpg', 'b')], root);
+  const link = join(scratch(), 'link');
+  symlinkSync(join(root, 'a'), link);
+  addFrames(library, 'linked', [frame('1.jpg', undefined)], link);
+  addFrames(library, 'copied', [
+    frame('a/1.jpg', 'a'),
+    { name: 'a/2.jpg', subject: 'a' },
+    frame('c/1.jpg', 'c'),
+  ]);
+  expect(await api.subjects.remove.mutate({ subjectId: 1 })).toMatchObject({ frames: 4, twins: 3 });
+  expect((await frames()).map(({ subject }) => String(subject)).sort()).toEqual(['b', 'c']);
+  expect(filesIn(root)).toHaveLength(2);
+});
+
+test.each([false, true])(
+  'a frame given to somebody else since a backup keeps its picture (backups kept: %s)',
+  async (keepBackups) => {
+    const drop = `dropped/${randomUUID()}`;
+    const { api, library, dir, frames } = openLab(scratch({ [`${drop}/1.jpg`]: '', [`${drop}/2.jpg`]: '' }));
+    addFrames(
+      library,
+      'set',
+      ['1.jpg', '2.jpg'].map((name) => ({ name, subject: 'a' })),
+      join(dir, drop),
+    );
+    const name = await api.backups.create.mutate();
+    await api.frames.reassign.mutate({ filter: { frameIds: [2] }, subject: 'b' });
+    await api.subjects.remove.mutate({ subjectId: 1, keepBackups });
+    await api.backups.restore.mutate({ name });
+    expect([await frames(), filesIn(join(dir, drop))]).toMatchObject([[{ name: '2.jpg' }], ['2.jpg']]);
+  },
+);
+
+test('a damaged backup, which cannot be cleaned, is deleted unless backups are kept', async () => {
+  const { api, library, dir } = openLab();
+  addFrames(library, 'set', people(2, 1));
+  const name = await api.backups.create.mutate();
+  writeFileSync(join(dir, 'backups', name), 'damaged'.repeat(99));
+  expect(await api.subjects.remove.mutate({ subjectId: 1, keepBackups: true })).toMatchObject({
+    backups: [name],
+  });
+  expect(await api.subjects.remove.mutate({ subjectId: 2 })).toMatchObject({
+    deletedBackups: [name],
+    backups: [],
+  });
+  expect(await api.backups.list.query()).toEqual([]);
 });

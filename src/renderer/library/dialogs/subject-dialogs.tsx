@@ -1,15 +1,15 @@
 import { useState, type ReactElement } from 'react';
-import { Autocomplete, Select, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Autocomplete, Checkbox, Select, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { api, trpc, type Subject } from '../../api/client.ts';
+import { api, trpc, type Outputs, type Subject } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
-import { Facts } from '../../app/facts.tsx';
+import { Facts, Heading, type Fact } from '../../app/facts.tsx';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { Confirmation } from '../../forms/prompts.tsx';
+import { Problem } from '../../forms/problem.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { subjectOptions } from '../../selection/subject-options.ts';
 
@@ -87,38 +87,94 @@ export function MergeSubjectsDialog({
   );
 }
 
+/** The same list says what will go and, when it is `done`, what went. */
+function RemovalFacts({
+  removal,
+  done,
+}: {
+  removal: Outputs['subjects']['remove'];
+  done?: boolean;
+}): ReactElement {
+  const goes: Fact[] = [
+    ['Frames, with their labels', removal.frames],
+    ['Of those, in other datasets', removal.twins || null],
+    ['Recorded, dropped or rendered files', removal.ownFiles || null],
+    ['Runs', removal.runs],
+    ['Personal models', removal.personalModels.join(', ')],
+    [
+      'Their part of the backups',
+      removal.cleanedBackups.length > 0 && counted(removal.cleanedBackups.length, 'backup'),
+    ],
+    ['Damaged backups', removal.deletedBackups.join(', ')],
+  ];
+  const stays: Fact[] = [
+    ['Source files outside the library', removal.sourceFiles || null],
+    ['Files that show other people too', removal.sharedFiles.join(', ')],
+    ['Models trained on them', removal.trainedModels.join(', ')],
+    ['Backups that hold their labels', removal.backups.length || null],
+  ];
+  return (
+    <>
+      <Heading>{done ? 'Deleted' : 'Will be deleted'}</Heading>
+      <Facts labelWidth={230} facts={goes} />
+      {stays.some(([, value]) => Boolean(value)) && (
+        <>
+          <Heading>{done ? 'Kept' : 'Will be kept'}</Heading>
+          <Facts labelWidth={230} facts={stays} />
+        </>
+      )}
+    </>
+  );
+}
+
 export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subject: Subject }): ReactElement {
   const { filter, go } = useStudio();
   const open = useDialog();
+  const [keepBackups, setKeepBackups] = useState(false);
+  const [started, setStarted] = useState(false);
+  const request = { subjectId: subject.id, keepBackups };
+  const preview = useQuery(
+    trpc.subjects.previewRemoval.queryOptions(request, {
+      enabled: !started,
+      gcTime: 0,
+      placeholderData: keepPreviousData,
+    }),
+  );
   const remove = async (): Promise<void> => {
-    const removal = await api.subjects.remove.mutate({ subjectId: subject.id });
+    setStarted(true);
+    const removal = await api.subjects.remove.mutate(request);
     go({ filter: { ...filter, subjectIds: undefined, sequences: undefined } });
     open((dialog) => (
       <ReportDialog {...dialog} title={`Subject ${subject.name} is removed`}>
-        <Facts
-          labelWidth={190}
-          facts={[
-            ['Frames removed', removal.frames],
-            ['Runs removed', removal.runs],
-            ['Personal models removed', removal.personalModels.join(', ')],
-            ['Models trained on them, kept', removal.trainedModels.join(', ')],
-            ['Backups that hold their labels', removal.backups.join(', ')],
-          ]}
-        />
+        <RemovalFacts removal={removal} done />
       </ReportDialog>
     ));
   };
   return (
-    <Confirmation
+    <FormDialog
       destructive
       title={`Remove subject ${subject.name}?`}
       action="Remove"
+      disabled={!preview.data}
       onClose={onClose}
       onSubmit={remove}
     >
-      Their {counted(subject.frames, 'frame')} here, and any in other datasets, leave the library with their
-      labels, thumbnails, runs and personal models. No backup is made, and importing again does not bring them
-      back. Source files stay. To set them aside for now, exclude them instead.
-    </Confirmation>
+      <Text size="sm">
+        This cannot be undone, and importing again does not bring them back. To set them aside for now,
+        exclude them instead.
+      </Text>
+      <Problem error={preview.error} />
+      {preview.data && <RemovalFacts removal={preview.data} />}
+      {Boolean(preview.data?.ownFiles) && (
+        <Text size="sm" fw={600}>
+          The recorded, dropped or rendered files are in the library’s folder, and may be the only copies.
+        </Text>
+      )}
+      <Checkbox
+        label="Keep their labels in the backups"
+        checked={keepBackups}
+        onChange={(event) => setKeepBackups(event.currentTarget.checked)}
+      />
+    </FormDialog>
   );
 }

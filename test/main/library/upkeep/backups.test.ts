@@ -64,7 +64,7 @@ test('a restore brings back removed models, but a removed subject only when aske
   await listModel(library, 'personal', [1], { subjectId: 1 });
   const name = await api.backups.create.mutate();
   await api.models.remove.mutate({ model: 'generic' });
-  await api.subjects.remove.mutate({ subjectId: 1 });
+  await api.subjects.remove.mutate({ subjectId: 1, keepBackups: true });
   const contents = (folder: string) =>
     readdirSync(join(dir, folder)).map((file) => readFileSync(join(dir, folder, file), 'utf8'));
 
