@@ -2,8 +2,8 @@ import { transformShape } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { distance, pointAt, presentPoints, type Shape } from '../shapes/shape.ts';
 
-/** In face units. Points that a person or a model placed lie ten times as far from the mean shape's. */
-const UNMOVED = 0.002;
+/** In face units. It allows for rounding only, since a real face may be very like the mean. */
+const UNMOVED = 1e-6;
 const UNMOVED_SHARE = 1 / 3;
 const FEWEST_UNMOVED = 5;
 

@@ -21,8 +21,13 @@ import { Proposer } from './proposer.ts';
 
 export type Start =
   | { kind: 'detect' }
+  /** One person's face: the largest, or with a box any that may be the nearest to it. It spares most of the search. */
+  | { kind: 'subject'; near?: Box }
   | { kind: 'box' | 'mean'; box: Box }
   | { kind: 'refit'; points: Shape; pins: readonly number[] };
+
+/** A fit as confident as this, where the person was, is taken for their face. */
+const FOUND_NEAR = 0.9;
 
 interface Found {
   shape: Shape;
@@ -86,15 +91,22 @@ export class Suggester {
     if (start.kind === 'mean' || (start.kind === 'box' && modelless))
       return bare(first.meanIn(start.box, scheme, examples));
     first.mappingTo(scheme);
-    const faces: Found[] =
-      start.kind === 'detect' ? this.finder.find(view, 'all') : this.finder.inBoxes(view, [start.box], 'all');
-    return faces.map(({ shape, stance = this.stances[0]!, yaw = 0 }, rank) => {
+    return this.find(view, start).map(({ shape, stance = this.stances[0]!, yaw = 0 }, rank) => {
       if (rank === 0) this.requireTrained(yaw);
       const proposer = this.proposers.get(stance)!;
       const hidden = hiddenIn(scheme, proposer.scheme, stance.hiddenAt(yaw));
       const points = proposer.fromFit(shape, scheme, examples);
       return { scheme: scheme.id, points, hidden: hidden.length > 0 ? hidden : undefined };
     });
+  }
+
+  private find(view: View, start: Exclude<Start, { kind: 'refit' }>): Found[] {
+    const { finder } = this;
+    if ('box' in start) return finder.inBoxes(view, [start.box], 'all');
+    if (start.kind === 'detect') return finder.find(view, 'all');
+    if (!start.near) return finder.find(view, 'largest');
+    const near = finder.inBoxes(view, [start.near], 'all');
+    return near[0]!.confidence >= FOUND_NEAR ? near : finder.find(view, 'all');
   }
 
   private requireTrained(yaw: number): void {

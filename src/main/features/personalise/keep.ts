@@ -8,7 +8,7 @@ import { nameClip } from '../../library/personal-models.ts';
 import { datasetNames } from '../../library/runs.ts';
 import { subjectById } from '../../library/subjects.ts';
 import type { PersonalModelCache } from './personal-model-cache.ts';
-import { filterOf, followScope, isLearning, subjectScope, type SubjectScope } from './scope.ts';
+import { filterOf, followScope, forgetScope, isLearning, subjectScope, type SubjectScope } from './scope.ts';
 
 /**
  * Stores the very model that refits a scope, as its subject's personal model and its new base. The frames of a clip
@@ -51,6 +51,7 @@ export async function keepModel(
     );
     for (const { frameId, facesDigest } of learnt)
       library.run('INSERT INTO kept_corrections VALUES (?, ?, ?)', kept.id, frameId, facesDigest);
+    if (scope.subjectId === null) forgetScope(library, scope);
     followScope(library, subjectScope(kept.subjectId!), kept.ref);
   });
   return kept;

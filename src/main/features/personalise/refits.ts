@@ -1,10 +1,10 @@
 import { faceSize, landmarksBySize } from '../../../core/editing/face-size.ts';
 import type { Start } from '../../../core/editing/suggester.ts';
-import type { Face, Landmarks } from '../../../core/records/frame.ts';
+import type { Face, Media } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { frameById, mediaOf, stampOf, type FrameRow } from '../../library/frames.ts';
+import { frameById, mediaOf, stampOf } from '../../library/frames.ts';
 import { INTERPOLATE } from '../../library/keyframes.ts';
 import { currentLabel } from '../../library/labels.ts';
 import type { Library } from '../../library/library.ts';
@@ -18,8 +18,8 @@ export interface RefitPlan {
   digest: string;
   params: PersonalModel['params'];
   corrections: LearntCorrection[];
-  /** The subject's face in the newest correction. New faces get its scheme. */
-  latest: Landmarks;
+  /** That of the newest correction, which new faces get. */
+  scheme: string;
   /** The label version of the newest correction. */
   newest: number;
   /** By scheme: what a model that lacks some of its points infers them from. */
@@ -42,7 +42,7 @@ export function planOf(scope: FollowedScope, { params, corrections }: PersonalMo
     digest: digestOf([scope.id, scope.model, last.labelId, labels]),
     params,
     corrections: used,
-    latest: landmarksBySize(last.faces)[0]!,
+    scheme: landmarksBySize(last.faces)[0]!.scheme,
     newest: last.labelId,
     examples: new Map(),
   };
@@ -72,20 +72,28 @@ export function dueAmong(
   );
 }
 
-/** The subject's among some faces: in a video the nearest to where they were corrected, otherwise the largest. */
-function subjectsFace(faces: readonly Face[], frame: FrameRow, { latest }: RefitPlan): Face | undefined {
-  const known = boxCentre(boundingBox(latest.points));
+/** In a video: where the subject is in the correction that is nearest in time. */
+function knownPlace(media: Media, { corrections }: RefitPlan): Box | undefined {
+  if (media.frame === undefined) return undefined;
+  const gapTo = ({ media: { path, frame } }: LearntCorrection): number =>
+    path === media.path ? Math.abs(frame! - media.frame!) : Number.MAX_VALUE;
+  const [nearest] = corrections.toSorted((a, b) => gapTo(a) - gapTo(b));
+  return boundingBox(landmarksBySize(nearest!.faces)[0]!.points);
+}
+
+/** The subject's among some faces: the nearest to a known place, or else the largest. */
+function subjectsFace(faces: readonly Face[], near: Box | undefined): Face | undefined {
   const around = ({ landmarks, box }: Face): Box => (landmarks ? boundingBox(landmarks.points) : box!);
   const cost = (box: Box): number =>
-    frame.video_frame < 0 ? -box.width * box.height : distance(boxCentre(box), known);
+    near ? distance(boxCentre(box), boxCentre(near)) : -box.width * box.height;
   return faces
     .filter(({ landmarks, box }) => (landmarks ? faceSize(landmarks.points) > 0 : box))
     .sort((a, b) => cost(around(a)) - cost(around(b)))[0];
 }
 
-function startAt(face: Face | undefined): Start {
+function startAt(face: Face | undefined, near: Box | undefined): Start {
   if (face?.landmarks) return { kind: 'refit', points: face.landmarks.points, pins: [] };
-  return face?.box ? { kind: 'box', box: face.box } : { kind: 'detect' };
+  return face?.box ? { kind: 'box', box: face.box } : { kind: 'subject', near };
 }
 
 /** Refits the subject's face, or finds one. It never starts from an earlier refit, so that Undo gives the same again. */
@@ -97,18 +105,20 @@ export async function refitFrame(
 ): Promise<Buffer | null> {
   const frame = frameById(library, frameId);
   const faces = unpackFaces(currentLabel(library, frameId)?.faces);
-  const own = subjectsFace(faces, frame, plan);
-  const { scheme } = own?.landmarks ?? plan.latest;
+  const media = mediaOf(frame);
+  const near = knownPlace(media, plan);
+  const own = subjectsFace(faces, near);
+  const { scheme } = own?.landmarks ?? plan;
   function* input(): Generator<Shape[]> {
     const { examples } = plan;
     if (!examples.has(scheme)) examples.set(scheme, [...exampleShapes(library, frame.dataset_id, scheme)]);
     yield* examples.get(scheme)!;
   }
   const request = {
-    media: mediaOf(frame),
+    media,
     stamp: stampOf(frame),
     scheme: schemeById(scheme),
-    start: startAt(own),
+    start: startAt(own, near),
   };
   const found = await worker.run(
     'suggest',
@@ -117,8 +127,7 @@ export async function refitFrame(
   );
   const fitted = subjectsFace(
     found.map((landmarks) => ({ landmarks })),
-    frame,
-    plan,
+    near,
   );
   if (!fitted) return null;
   const face = { box: own?.box, ...fitted };

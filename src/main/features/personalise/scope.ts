@@ -97,3 +97,7 @@ export function followScope(library: Library, scope: SubjectScope, base: string)
     ),
   );
 }
+
+export function forgetScope(library: Library, scope: SubjectScope): void {
+  library.run('DELETE FROM subject_scopes WHERE id = ?', followedScope(library, scope)?.id ?? null);
+}
