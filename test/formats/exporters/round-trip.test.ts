@@ -156,7 +156,7 @@ test.each([
 test('.pts beside their images need no index, and others have one', async () => {
   const folder = scratch({ 'pts/a.jpg': JPEG, 'data/a.jpg': JPEG, 'data/b.jpg': JPEG });
   await exported([frame(join(folder, 'pts'), 'a.jpg', [face([0, 0])])], 'pts', folder);
-  expect(readdirSync(join(folder, 'pts'))).toEqual(['a.jpg', 'a.pts']);
+  expect(readdirSync(join(folder, 'pts'))).toEqual(['.written-by-lineament', 'a.jpg', 'a.pts']);
   rmSync(join(folder, 'pts'), { recursive: true });
   const away = ['a.jpg', 'b.jpg'].map((name) => frame(join(folder, 'data'), name, [face([1, 1])]));
   await exported(away, 'pts', folder);
