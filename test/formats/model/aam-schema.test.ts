@@ -5,8 +5,8 @@ import { resourcePath } from '../../../src/worker/resources.ts';
 
 const bytes = readFileSync(resourcePath('models', 'aam.model'));
 
-test('an appearance model is written back byte for byte', () => {
-  expect(encodeModel(decodeModel(bytes)).equals(bytes)).toBe(true);
+test('an appearance model is written back byte for byte, but for the format’s number', () => {
+  expect(encodeModel(decodeModel(bytes)).equals(Buffer.from(bytes).fill(2, 12, 13))).toBe(true);
 });
 
 test.each([

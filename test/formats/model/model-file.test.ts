@@ -6,8 +6,8 @@ import { resourcePath } from '../../../src/worker/resources.ts';
 
 const bytes = readFileSync(resourcePath('models', 'eyes14.model'));
 
-test('a model is written back byte for byte', () => {
-  expect(encodeModel(decodeModel(bytes)).equals(bytes)).toBe(true);
+test('a model in format 1 is written back in format 2, and otherwise byte for byte', () => {
+  expect(encodeModel(decodeModel(bytes)).equals(Buffer.from(bytes).fill(2, 12, 13))).toBe(true);
 });
 
 test('any changed or missing byte is refused', async () => {
@@ -23,7 +23,7 @@ test('any changed or missing byte is refused', async () => {
 });
 
 test('a newer format, and sizes that disagree under a right checksum, are refused', () => {
-  expect(() => decodeModel(Buffer.from(bytes).fill(2, 12, 13))).toThrow('newer Lineament');
+  expect(() => decodeModel(Buffer.from(bytes).fill(3, 12, 13))).toThrow('newer Lineament');
   const model = decodeModel(bytes);
   model.stages[0].plan.points.splice(0, 2);
   expect(() => decodeModel(encodeModel(model))).toThrow('do not fit together');

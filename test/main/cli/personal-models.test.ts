@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runJob } from '../../../src/main/jobs/worker-process.ts';
@@ -41,9 +41,12 @@ test('personalises a folder, says what it refused, and takes up where it stopped
     { file: expect.stringContaining('blank.png'), reason: expect.stringMatching(/face/) },
   ]);
 
-  rmSync(join(out, 'subject-aaa.json'));
+  const account = join(out, 'subject-aaa.json');
+  writeFileSync(account, JSON.stringify({ ...JSON.parse(readFileSync(account, 'utf8')), frames: null }));
   expect(await run()).toEqual({ ...first, kept: 1 });
   expect(await run('--images', '1')).toContain('made from other images or settings');
+  rmSync(account);
+  expect(await run()).toContain('subject-aaa.model already exists');
 });
 
 test('personalises a library in small differences, which compare, export and outlive their base', async () => {
