@@ -76,9 +76,9 @@ test('a resized, re-encoded copy of a photo is found by its key but not by its d
   expect(new PictureIndex([original.slice(0, 16)]).find(original)).toBeDefined();
 });
 
-test('a hash is found exactly when at most 15 of its bits differ', () => {
+test('a hash is found exactly when at most 15 of its bits differ', async () => {
   const key = (digest: string, hash: bigint) => digest.repeat(16) + hash.toString(16).padStart(64, '0');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.bigInt(0n, 2n ** 256n - 1n),
       fc.uniqueArray(fc.nat(255), { maxLength: 30, size: 'max' }),

@@ -43,7 +43,7 @@ test('jobs and recipes follow a model through a rename, and a promised name is r
   const base = await listModel(library, 'one', []);
   const recipe = { base: 'one', filter: {} };
   await listModel(library, 'personal', [], { baseId: base.id, subjectId: 1, recipe });
-  vi.spyOn(tasks.train, 'run').mockImplementation(
+  vi.spyOn(tasks.train, 'run').mockImplementationOnce(
     (_library, _request, { signal }) =>
       new Promise((_, fail) => signal.addEventListener('abort', () => fail(signal.reason))),
   );
