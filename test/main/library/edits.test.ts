@@ -4,8 +4,9 @@ import { expect, test, vi } from 'vitest';
 import { saveEdit, travel, undoTitles } from '../../../src/main/library/edits.ts';
 import { frameSummary } from '../../../src/main/library/frames.ts';
 import { interpolate } from '../../../src/main/library/keyframes.ts';
-import { labelHistory, saveLabel } from '../../../src/main/library/labels.ts';
+import { saveLabel } from '../../../src/main/library/labels.ts';
 import { addFrames, face, faceJson, openLab, openLibrary } from '../../support/lab.ts';
+import { labelHistory } from '../../support/label-history.ts';
 
 function edit(library, frameId: number, x: number, more = {}) {
   const basedOn = frameSummary(library, frameId).labelId;

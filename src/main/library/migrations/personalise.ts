@@ -84,7 +84,7 @@ const refitTriggers = `
     DELETE FROM refits WHERE plan = old.digest;
   END;
   CREATE TRIGGER scope_frame_added AFTER INSERT ON frames BEGIN ${MARK_PENDING} WHERE ${scopeOf('new')}; END;
-  CREATE TRIGGER scope_frame_removed BEFORE DELETE ON frames BEGIN
+  CREATE TRIGGER scope_frame_removed AFTER DELETE ON frames BEGIN
     ${withdrawCorrection('old.id')}
     ${MARK_PENDING} WHERE ${scopeOf('old')};
     -- A clip that was given to a subject may bear that person's name.

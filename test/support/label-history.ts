@@ -1,0 +1,7 @@
+import { labelHistory as page } from '../../src/main/features/curate/label-history.ts';
+import type { Library } from '../../src/main/library/library.ts';
+
+/** All of a frame's versions, newest first. */
+export function labelHistory(library: Library, frameId: number) {
+  return page(library, frameId, { offset: 0, limit: 1e6 }).versions;
+}
