@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { labelKinds, type LabelKind } from '../core/records/frame.ts';
 import type { Box } from '../core/shapes/shape.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
 import { poseField, poseMethod, storedClasses } from './stored-pose.ts';
@@ -21,8 +22,7 @@ export const datasetName = name.regex(
 
 export { path } from './path.ts';
 
-export const labelKinds = ['imported', 'predicted', 'corrected', 'approved'] as const;
-export type LabelKind = (typeof labelKinds)[number];
+export { labelKinds, type LabelKind };
 export const frameStatuses = ['unlabelled', ...labelKinds] as const;
 export type FrameStatus = (typeof frameStatuses)[number];
 

@@ -89,8 +89,10 @@ test('subjects are grouped from a table, split, merged and removed, and a backup
   await press('Assign');
   await shown(button('ccc')).toBeVisible();
   await menu('Actions for aaa', 'Remove…');
+  await shown(dialog).toContainText(/Will be deleted\s*Frames, with their labels\s*3/);
+  await dialog.getByRole('checkbox', { name: 'Keep their labels in the backups' }).check();
   await press('Remove');
-  await shown(dialog).toContainText(/Frames removed\s*3/);
+  await shown(dialog).toContainText(/is removed.*Frames, with their labels\s*3/);
   await press('Done');
   await stored('SELECT count(*) FROM frames').toEqual([3]);
 
