@@ -12,12 +12,16 @@ export interface OutputFile {
   write(content: string | Uint8Array): void;
 }
 
+/** Clears what killed runs left of an output at `path`, before or after its folder was made. */
+export function clearStagingOf(path: string): void {
+  const near = nearestExisting(path);
+  for (const folder of [near, dirname(near)]) clearStaging(folder);
+}
+
 /** On the disk of `folder`, so that a rename puts the output in its place. */
 export function stagingFor(folder: string, target: string): Staging {
-  const near = nearestExisting(folder);
-  // A run that was killed before the folder existed left its own there.
-  clearStaging(dirname(near));
-  return writing(target, () => new Staging(near));
+  clearStagingOf(folder);
+  return writing(target, () => new Staging(nearestExisting(folder)));
 }
 
 /** Throws what `writeWholeFile` would, so that long work can be refused before it starts. */

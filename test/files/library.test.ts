@@ -72,6 +72,16 @@ test('opening a library clears what kills left in it', () => {
   expect(tree(dir).filter((name) => !name.startsWith('library.sqlite'))).toEqual(['backups', 'rendered']);
 });
 
+test('and what its killed export left outside it', () => {
+  const [library, folder] = [openLibrary(), scratch({ '.lineament-0123456789ab/output': '' })];
+  library.run(
+    `INSERT INTO jobs (kind, title, request, state, created_at) VALUES ('export', '', ?, 'running', 0)`,
+    JSON.stringify({ out: join(folder, 'new/out.json') }),
+  );
+  openLibrary(library.dir);
+  expect(tree(folder)).toEqual([]);
+});
+
 test('another library is read whole, open or closed, and nothing is written beside it', () => {
   const [ours, theirs] = [openLibrary(), new Library(scratch())];
   addFrames(theirs, 'set', people(2, 1));

@@ -19,7 +19,7 @@ import {
 } from './database.ts';
 import { packStaleBlocks } from './frame-columns.ts';
 import { backupsDir, databaseFile } from './location.ts';
-import { clearLeftovers, relinkOwnDatasets } from './own-files.ts';
+import { clearLeftovers, clearUnfinishedOutputs, relinkOwnDatasets } from './own-files.ts';
 import { refuseChanges } from './read-only.ts';
 import { scoreStaleFrames } from './run-scores.ts';
 import { attachSchemes } from './schemes.ts';
@@ -88,7 +88,10 @@ export class Library extends Connection {
       if (this.value('SELECT 1 FROM stale_blocks')) this.write(() => {});
       relinkOwnDatasets(this);
       if (readOnly) refuseChanges(this);
-      else clearLeftovers(dir);
+      else {
+        clearLeftovers(dir);
+        clearUnfinishedOutputs(this);
+      }
     } catch (error) {
       this.close();
       throw explained(error, file);

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
+import { clearStagingOf } from '../../files/output-file.ts';
 import { statOf } from '../../files/paths.ts';
 import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './database.ts';
@@ -43,6 +44,12 @@ export function clearLeftovers(libraryDir: string): void {
       // It is another user's, and must not keep the library from opening.
     }
   }
+}
+
+/** The same for the exports of jobs that never ended, wherever they were going. */
+export function clearUnfinishedOutputs(library: Library): void {
+  const outs = `SELECT request ->> '$.out' FROM jobs WHERE state = 'running' AND json_type(request, '$.out') = 'text'`;
+  for (const out of library.values<string>(outs)) clearStagingOf(out);
 }
 
 export function rootsIn(database: Connection): string[] {

@@ -41,7 +41,7 @@ export interface SubjectRemoval {
   runs: number;
   /** Recorded, dropped and rendered files in the library's folder, which may have no other copy. */
   ownFiles: number;
-  /** Files outside the library's folder, which stay. */
+  /** Imported files, which are not the library's and so stay. */
   sourceFiles: number;
   /** Dropped videos and archives that stay, since other people's frames need them. */
   sharedFiles: string[];

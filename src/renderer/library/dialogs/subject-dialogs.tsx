@@ -108,7 +108,7 @@ function RemovalFacts({
     ['Damaged backups', removal.deletedBackups.join(', ')],
   ];
   const stays: Fact[] = [
-    ['Source files outside the library', removal.sourceFiles || null],
+    ['Source files', removal.sourceFiles || null],
     ['Files that show other people too', removal.sharedFiles.join(', ')],
     ['Models trained on them', removal.trainedModels.join(', ')],
     ['Backups that hold their labels', removal.backups.length || null],
@@ -160,8 +160,8 @@ export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subjec
       onSubmit={remove}
     >
       <Text size="sm">
-        This cannot be undone, and importing again does not bring them back. To set them aside for now,
-        exclude them instead.
+        This cannot be undone, and importing their dataset again does not bring them back. To set them aside
+        for now, exclude them instead.
       </Text>
       <Problem error={preview.error} />
       {preview.data && <RemovalFacts removal={preview.data} />}
