@@ -7,7 +7,7 @@ import { naming } from '../text.ts';
 
 export const FILE_COLUMNS = ['file', 'filename', 'image', 'path'];
 
-/** By video frame from 0; -1 holds the boxes that name no frame. */
+/** By video frame as the table numbers it; -1 holds the boxes that name no frame. */
 type BoxesByFrame = Map<number, Box[]>;
 
 function readBoxRows(path: string): Map<string, BoxesByFrame> {
@@ -29,7 +29,7 @@ function readBoxRows(path: string): Map<string, BoxesByFrame> {
     const [x, y, width, height] = values as [number, number, number, number];
     const name = tailsOf(row.text(file))[0];
     if (!name) throw row.fault(file, 'is not a file name');
-    const frame = (row.number(frameColumn) || 0) - 1;
+    const frame = Number.isNaN(row.number(frameColumn)) ? -1 : row.number(frameColumn);
     const frames: BoxesByFrame = files.get(name) ?? new Map();
     files.set(name, frames);
     if (!frames.get(frame)?.push({ x, y, width, height })) frames.set(frame, [{ x, y, width, height }]);
@@ -39,7 +39,7 @@ function readBoxRows(path: string): Map<string, BoxesByFrame> {
 }
 
 /**
- * Reads `file,x,y,width,height` in 0-based pixels, with `frame` (from 1) for videos. A row belongs to
+ * Reads `file,x,y,width,height` in 0-based pixels, with `frame` for videos, from 1 unless there is a 0. A row belongs to
  * the picture whose path ends in its `file`, or else to the one picture whose name its `file` ends in.
  */
 export function readBoxes(path: string): (frame: Frame) => Box[] {
@@ -64,6 +64,6 @@ export function readBoxes(path: string): (frame: Frame) => Box[] {
       );
     }
     if (media.frame === undefined) return [...frames.values()].flat();
-    return frames.get(media.frame) ?? frames.get(-1) ?? [];
+    return frames.get(media.frame + (frames.has(0) ? 0 : 1)) ?? frames.get(-1) ?? [];
   };
 }

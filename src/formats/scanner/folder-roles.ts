@@ -42,6 +42,13 @@ export function keyWithoutLabels(path: string): string {
   );
 }
 
+/** `s1_pts` and `s2`, or `001` and `002`: two of a series, such as two subjects, whose files may well share names. */
+export function areOfOneSeries(folderName: string, otherName: string): boolean {
+  const [own, other] = [ownName(folderName), ownName(otherName)];
+  const isNamed = /\p{L}/u.test(own) || own === folderName;
+  return isNamed && own !== other && own.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
+}
+
 /** The folders of a relative path that may name a subject or a sequence. */
 export function namingFolders(folderNames: string[]): string[] {
   return folderNames.flatMap((name) => {

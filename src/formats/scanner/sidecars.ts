@@ -5,7 +5,7 @@ import { frameShift } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
 import type { Folder } from '../layouts/layout.ts';
 import type { Claim } from './claim.ts';
-import { folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
+import { areOfOneSeries, folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
 import {
   countFromZero,
   filesOfKind,
@@ -168,6 +168,7 @@ export class Sidecars {
     const images: string[] = [];
     const keyOf = (image: string): string => foldName(withoutExtension(image));
     for (const candidate of candidates) {
+      if (areOfOneSeries(basename(path), basename(candidate))) continue;
       for (const image of imagesAt(candidate)) {
         homes.set(keyOf(image), (homes.get(keyOf(image)) ?? new Set<string>()).add(candidate));
         images.push(image);

@@ -85,7 +85,7 @@ export async function survey(
         const format = mayBeDocument(name) ? documentFormatOf(path) : undefined;
         if (format && (inScan || !format.fromTracker)) found.push({ path, format, inScan });
         else if (!inScan || !whole || databases.hold(path)) continue;
-        else if (await kinds.of(path)) holdsPictures = true;
+        else if (!layout && (await kinds.of(path))) holdsPictures = true;
         else unused.add(path);
       } catch (error) {
         if (inScan && whole && !databases.hold(path)) fail(path, error);

@@ -31,3 +31,9 @@ test.each([
 ])('refuses %j', (table, reason) => {
   expect(() => lookup(table)).toThrow(reason);
 });
+
+test("a video's boxes count from 0 if there is a frame 0", () => {
+  const folder = scratch({ 'boxes.csv': 'file,frame,x,y,w,h\nclip.mp4,0,10,0,5,5\nclip.mp4,1,20,0,5,5\n' });
+  const boxesOf = readBoxes(join(folder, 'boxes.csv'));
+  expect(boxesOf({ name: 'clip.mp4', media: { path: '/clip.mp4', frame: 1 } })).toMatchObject([{ x: 20 }]);
+});

@@ -73,6 +73,11 @@ describe('folders of labels', () => {
     expect([scan.firstXs, scan.skipped]).toEqual([{ [image]: [7] }, []]);
   });
 
+  test("one subject's labels never go to another's images", async () => {
+    const scan = await read({ 's2/1.jpg': JPEG, 's1_pts/1.pts': pts(8) });
+    expect([labelled(scan), lines(scan)]).toEqual([{}, [expect.stringContaining('No image')]]);
+  });
+
   test("a video's files may count from 0", async () => {
     const scan = await read({ 'vid.avi': AVI, 'annot_v2/0.pts': pts(8), 'annot_v2/1.pts': pts(9) });
     expect([labelled(scan), scan.skipped]).toEqual([{ 'vid.avi#0': [7], 'vid.avi#1': [8] }, []]);
