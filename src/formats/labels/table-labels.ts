@@ -67,7 +67,7 @@ function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Lab
     header.find('confidence'),
   ];
   const isUnsure = (row: Row): boolean =>
-    row.text(header.find('success')) === '1' && (optionalNumber(row, confidence) ?? 1) < 1;
+    optionalNumber(row, header.find('success')) === 1 && (optionalNumber(row, confidence) ?? 1) < 1;
   // Before our tables had a status, a label's confidence was always 1, and a prediction's was the model's.
   const unstated = tool === 'Lineament' && status < 0 && sample.some(isUnsure) ? 'predicted' : undefined;
   return (row, labels) => {

@@ -32,7 +32,9 @@ function report(document: string, files: Set<string>, complaint: string, mostNam
   const names = [...files];
   const reasons =
     names.length <= mostNamed
-      ? names.map((name) => `It names ${quoted(name)}: ${complaint}.`)
+      ? names.map((name) =>
+          name ? `It names ${quoted(name)}: ${complaint}.` : 'A row or record in it names no picture.',
+        )
       : [`It names ${counted(names.length, 'file')}, such as ${quoted(names[0]!)}: ${complaint}.`];
   return reasons.map((reason) => ({ file: document, reason }));
 }
