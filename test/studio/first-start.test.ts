@@ -48,6 +48,8 @@ test('dropped photos get landmarks, a dropped folder keeps its labels, and a dat
   await type('Folder or file', join(loose, 'absent'));
   const preview = dialog.getByRole('region', { name: 'Preview' });
   await shown(preview).toContainText('absent');
+  await type('Folder or file', `${root}/`);
+  await shown(dialog.getByLabel('Dataset name')).toHaveValue('Dropped files');
   await type('Folder or file', scratch(await utMultiviewFiles({ subjects: 1, samples: 1 })));
   await shown(preview).toContainText('6 frames, 2 with landmarks, 1 subject');
   await shown(preview.getByRole('figure').first()).toBeVisible();

@@ -5,8 +5,9 @@ import { turnFace } from '../../../src/formats/labels/orientation.ts';
 import { formatPts } from '../../../src/formats/labels/pts.ts';
 import { scanPath } from '../../../src/formats/scan.ts';
 import { framesOf } from '../../../src/worker/frames.ts';
+import { exportLabels } from '../../../src/worker/jobs/export.ts';
 import { bp4dFiles } from '../../support/databases/bp4d.ts';
-import { JPEG, photo, pts, scanAll } from '../../support/scanning.ts';
+import { JPEG, photo, pts, runHandler, scanAll } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
 const AVI = readFileSync(join(import.meta.dirname, '../../fixtures/video/plain.avi'));
@@ -210,6 +211,25 @@ describe("trackers' tables", () => {
     const scan = await read({ 'clip.jpg': JPEG, 'clip.csv': openFace(1, 2) });
     expect([labelled(scan), lines(scan)]).toEqual([{}, [expect.stringContaining('is one image')]]);
   });
+});
+
+test.each([
+  ['pts', 'out'],
+  ['ljson', 'out'],
+  ['csv', 'out.csv'],
+  ['coco', 'out.json'],
+  ['cvat', 'out.xml'],
+  ['imglab', 'out.xml'],
+])('frames of no subject from several folders come back from %s with none', async (format, name) => {
+  const root = scratch(images('drop1/files/a.jpg', 'drop2/files/b.jpg'));
+  const frames = ['drop1/files/a.jpg', 'drop2/files/b.jpg'].map((path) => ({
+    name: basename(path),
+    media: { path: join(root, path) },
+    faces: [{ landmarks: { scheme: 'points2', points: Float64Array.of(3, 4, 15, 16) } }],
+  }));
+  const out = join(scratch(), name);
+  await runHandler(exportLabels, { source: { kind: 'input', total: 2 }, format, out }, frames);
+  expect((await scanAll(out)).frames.map(({ subject }) => subject)).toEqual([undefined, undefined]);
 });
 
 describe('predictions', () => {

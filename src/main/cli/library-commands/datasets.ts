@@ -165,7 +165,11 @@ function registerDatasetList(datasets: Command): void {
     }),
   );
 
-  libraryCommand(datasets, 'remove <dataset>', 'remove a dataset from the library; its source files stay')
+  libraryCommand(
+    datasets,
+    'remove <dataset>',
+    "remove a dataset; source files stay, and the library's own pictures go with the last backup that has them",
+  )
     .option('--yes', 'go ahead')
     .action(
       onLibrary<{ yes?: boolean }, [string]>(async ({ library, services, options }, name) => {

@@ -28,12 +28,15 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
   const { showJob } = useStudio();
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
   const [path, setPath] = useState(dataset ? sourceOf(dataset) : '');
-  const [typedName, setName] = useState(dataset?.name);
-  const [options, setOptions] = useSetState<ScanOptions>(dataset?.options ?? {});
+  const [typedName, setName] = useState<string>();
+  const [changes, changeOptions] = useSetState<ScanOptions>({});
   const [terms, setTerms] = useState<string>();
-  const name =
-    typedName ?? datasets.find((one) => sourceOf(one) === path)?.name ?? freeName(lastPart(path), datasets);
-  const again = datasets.some((one) => one.name === name.trim());
+  const { data: knownId } = useQuery(trpc.datasets.at.queryOptions({ path }, { enabled: path !== '' }));
+  const sameFolder = dataset ?? datasets.find(({ id }) => id === knownId);
+  const name = sameFolder?.name ?? typedName ?? freeName(lastPart(path), datasets);
+  const known = datasets.find((one) => one.name === name.trim());
+  // The form shows, and the import uses, the options of the last import until they are changed or cleared.
+  const options = { ...known?.options, ...changes };
   return (
     <FormDialog
       title={dataset ? `Import ${dataset.name} again` : 'Import'}
@@ -55,9 +58,9 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
           <TextInput
             label="Dataset name"
             description={
-              again && 'This dataset is in the library: what is new is added, and corrections are kept.'
+              known && 'This dataset is in the library: what is new is added, and corrections are kept.'
             }
-            readOnly={Boolean(dataset)}
+            readOnly={Boolean(sameFolder)}
             value={name}
             onChange={(event) => setName(event.currentTarget.value)}
           />
@@ -66,12 +69,12 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
             placeholder="{subject}_{sequence}_*"
             description="For file names that hold the subject or sequence. Any other {field} becomes metadata."
             value={options.pattern ?? ''}
-            onChange={(event) => setOptions({ pattern: event.currentTarget.value })}
+            onChange={(event) => changeOptions({ pattern: event.currentTarget.value })}
           />
           <SchemeField
             placeholder="By the number of points"
             value={options.scheme}
-            onChange={(scheme) => setOptions({ scheme })}
+            onChange={(scheme) => changeOptions({ scheme })}
           />
           <Group grow align="flex-start" gap="xs">
             <Select
@@ -80,14 +83,15 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
               clearable
               data={ORIGINS}
               value={options.origin ?? null}
-              onChange={(origin) => setOptions({ origin: origin ?? undefined })}
+              onChange={(origin) => changeOptions({ origin: origin ?? undefined })}
             />
             <OptionalNumber
+              key={known?.id}
               label="Frame offset"
               placeholder="0"
               description="Added to each label’s frame number."
               defaultValue={options.frameOffset}
-              onChange={(frameOffset) => setOptions({ frameOffset })}
+              onChange={(frameOffset) => changeOptions({ frameOffset })}
             />
           </Group>
           <TermsField current={dataset?.terms} onChange={setTerms} />
