@@ -158,9 +158,14 @@ export function namedFrame(library: Library, id: number): NamedFrame {
   return { id, name, videoFrame, entry };
 }
 
-function withRun(library: Library, runId: number, frames: FrameSummary[]): PagedFrame[] {
+function withRun(
+  library: Library,
+  runId: number,
+  frames: FrameSummary[],
+  includeSeen?: boolean,
+): PagedFrame[] {
   const ids = Float64Array.from(frames, ({ id }) => id);
-  const errors = new RunScores(library, runId, 'error').of(ids);
+  const errors = new RunScores(library, runId, 'error', includeSeen).of(ids);
   const confidences = new RunScores(library, runId, 'confidence').of(ids);
   return frames.map((frame, i) => {
     const faces = runFaces(library, runId, frame.id);
@@ -178,7 +183,10 @@ export function framePage(
     const selection = new Selection(library, filter);
     const ids = sort ? sortedPage(library, selection, sort, page) : selection.ids(page);
     const frames = ids.map((id) => frameSummary(library, id));
-    return { total: selection.count, frames: runId ? withRun(library, runId, frames) : frames };
+    return {
+      total: selection.count,
+      frames: runId ? withRun(library, runId, frames, filter.includeSeen) : frames,
+    };
   });
 }
 
