@@ -151,13 +151,18 @@ test('track writes 1-based .pts in subfolders, or a 0-based row for every image'
   expect(Number(rows[2][72]) + 1).toBeCloseTo(shape[1], 2);
 });
 
-test('track replaces no label unasked', async () => {
+test('track replaces its own output when asked, and never a label', async () => {
   const folder = scratch({ 'a.jpg': photo, 'b.jpg': photo, 'b.pts': pts(1) });
-  expect((await cli('track', folder, '--out', folder)).code).toBe(1);
+  expect((await cli('track', folder, '--out', folder, '--overwrite')).code).toBe(1);
   expect(readdirSync(folder)).toEqual(['a.jpg', 'b.jpg', 'b.pts']);
   expect(readFileSync(join(folder, 'b.pts'), 'utf8')).toBe(pts(1));
-  await succeeds('track', folder, '--out', folder, '--overwrite', '--model', 'eyes14');
-  expect(readFileSync(join(folder, 'b.pts'), 'utf8')).toContain('n_points: 14');
+  const out = scratch();
+  for (const name of ['a.jpg', 'b.jpg']) await succeeds('track', join(folder, name), '--out', out);
+  const manifest = () => readFileSync(join(out, 'lineament-manifest.csv'), 'utf8').match(/^\w\.pts,\w+/gm);
+  expect(manifest()).toEqual(['a.pts,predicted', 'b.pts,predicted']);
+  await succeeds('track', join(folder, 'b.jpg'), '--out', out, '--overwrite', '--model', 'eyes14');
+  expect(readFileSync(join(out, 'b.pts'), 'utf8')).toContain('n_points: 14');
+  expect(manifest()).toEqual(['b.pts,predicted']);
 });
 
 test('a large copy of a photo gives the same landmarks, scaled', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { eyes14 } from '../../../src/core/shapes/face-schemes.ts';
+import { schemeById } from '../../../src/core/shapes/schemes.ts';
 import { contentOf, draftOf, removePoints } from '../../../src/renderer/schemes/draft.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../support/lab.ts';
 import { JPEG } from '../../support/scanning.ts';
@@ -57,7 +57,7 @@ test('accepted predictions stay predictions in an export, and an unfinished run 
 test('labels in two versions of a scheme are exported in the newest', async () => {
   const { api, library, resultOf } = openLab();
   const numbered = (count) => Float64Array.from({ length: 2 * count }, (_, i) => i);
-  const draft = draftOf(eyes14, numbered(14));
+  const draft = draftOf(schemeById('points14'), numbered(14));
   const first = await api.schemes.save.mutate({ content: contentOf(draft) });
   const content = contentOf(removePoints(draft, [draft.points[0].key]));
   const second = await api.schemes.save.mutate({ content, family: first.family });
