@@ -24,6 +24,8 @@ export interface SubjectOutcome {
   subject: string;
   /** A name in the library, or a file. */
   model: string;
+  /** In a library. */
+  ref?: string;
   used: number;
   refused: number;
 }

@@ -67,6 +67,9 @@ test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_0
 
   await button('Track…').click();
   await shown(dialog).toContainText('was trained on 1 subject');
+  // Six faces are too few to train a refiner.
+  await shown(dialog.getByLabel('Refine each fit')).toHaveCount(0);
+  await choose('Model', 'face49');
   await choose('Adapt while tracking', 'OPIUM-Light');
   await dialog.getByLabel('Refine each fit').check();
   await expectAccessible(page, 'track');

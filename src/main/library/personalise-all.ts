@@ -104,6 +104,7 @@ export async function personaliseAll(
     subjects: adapted.slice(0, LISTED_FILES).map(({ subject, model }) => ({
       subject: subject.name,
       model: model.name,
+      ref: model.ref,
       ...countFrameUse(library, model.id!),
     })),
     withoutSubject: subjects.reduce((left, subject) => left - subject.frames, frames),

@@ -21,7 +21,7 @@ export function PersonalReport({
       <FrameUse model={modelRef(job.result.model.id!)} subjectId={job.request.subjectId} onLeave={onLeave} />
     );
   if (job.kind !== 'personaliseAll') return undefined;
-  const body = job.result.subjects.map(({ subject, model, used, refused }) => [
+  const body = job.result.subjects.map(({ subject, model, ref, used, refused }) => [
     <Anchor
       key="subject"
       component="button"
@@ -29,7 +29,7 @@ export function PersonalReport({
       ta="left"
       onClick={() => {
         onLeave();
-        go({ screen: 'models', model });
+        go({ screen: 'models', model: ref ?? model });
       }}
     >
       {subject}
