@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Gathered, PersonalisedShare } from '../../contracts/shards.ts';
 import { InputError } from '../../core/errors.ts';
 import { learnSchemes } from '../../core/shapes/schemes.ts';
+import { protectInputs } from '../../files/sources.ts';
 import { statOf } from '../../formats/folder.ts';
 import { readRecords } from '../../formats/shard-file.ts';
 import { breathe } from '../../formats/scanner/walk.ts';
@@ -18,6 +19,7 @@ export const gather: Handler<'gather'> = async ({ paths, out, version, includeSe
   const shards = completeSet(paths, version);
   const { work, cards, total, skipped } = shards[0]!;
   const { command, source } = work;
+  protectInputs(work);
   const writes = command === 'track' || command === 'pose';
   if (writes && !out) throw new InputError(`Say where the results of ${command} go, with --out.`);
   if (!writes && out) throw new InputError(`Shards of ${command} are gathered without --out.`);
