@@ -69,6 +69,7 @@ export function conditionsOf(filter: FrameFilter): Condition[] {
     add(`${title}: ${values}`, { pose: withPose({ ...pose!, [key]: undefined }) });
   }
   if (filter.error) add(`Error: ${rangeText(filter.error, percent)}`, { error: undefined });
+  if (filter.includeSeen) add('Errors of seen frames too', { includeSeen: undefined });
   if (filter.confidence) add(`Confidence: ${rangeText(filter.confidence)}`, { confidence: undefined });
   if (filter.text) add(`Name holds “${filter.text}”`, { text: undefined });
   if (filter.excluded)

@@ -17,6 +17,8 @@ test('from estimating pose to a confused frame, its axes and its timeline', asyn
     await importInto(scratch(), folder),
   );
   await menu('Actions', 'Head pose report…');
+  await shown(dialog).toContainText("learnt from the subjects of Pointing'04");
+  await dialog.getByRole('switch').check();
   await shown(dialog).toContainText('Estimate their head pose first');
   await press('Estimate…');
   await press('Estimate');
@@ -44,7 +46,12 @@ test('a step of yaw in Compare shows its faces, with their mesh', async () => {
   const library = openLibrary();
   const folder = scratch({ '0.jpg': stills[0], '1.jpg': stills[1], '2.jpg': stills[2] });
   const corners = (shift: number) => [
-    { landmarks: { scheme: 'points3', points: Float64Array.of(200, 200, 400, 200, 300, 400 + shift) } },
+    {
+      landmarks: {
+        scheme: 'points3',
+        points: Float64Array.of(200, 200, 400, 200, 300, 400).map((at) => at + shift),
+      },
+    },
   ];
   const frames = [0, 44, 47].map((yaw, i) => {
     const { size: bytes, mtimeMs: modifiedMs } = statSync(join(folder, `${i}.jpg`));

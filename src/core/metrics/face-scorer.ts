@@ -21,9 +21,9 @@ function isCopied(label: Shape, fit: Shape | undefined, point: number): boolean 
   );
 }
 
-/** Whether half or more of a label is one run's own prediction, which that run cannot miss. */
-export function isFromPrediction({ points, copied }: ScoredFace, run: number): boolean {
-  return 2 * copied[run]! >= points.length;
+/** Whether half or more of a label's `points` are a model's own prediction, which that model cannot miss. */
+export function isFromPrediction(label: Shape, fit: Shape | undefined, points: readonly number[]): boolean {
+  return 2 * points.filter((point) => isCopied(label, fit, point)).length >= Math.max(1, points.length);
 }
 
 /** One label and what each run made of it, all in the scorer's scheme. */
@@ -34,8 +34,8 @@ export interface ScoredFace {
   /** Those that the label and every fit of it have. */
   points: number[];
   fits: (Shape | undefined)[];
-  /** For each fit, how many of its points are the label's own. */
-  copied: number[];
+  /** Points that `movedOnly` left out. */
+  unmoved: number;
   scores: FaceScore[];
 }
 
@@ -43,7 +43,7 @@ export interface ScoredFace {
 export class FaceScorer {
   /** The first run's. */
   readonly scheme: Scheme;
-  readonly movedOnly: boolean;
+  private readonly movedOnly: boolean;
   private readonly convert: ReturnType<typeof converterTo>;
   private readonly groups: Record<PointGroup, number[]>;
 
@@ -87,7 +87,7 @@ export class FaceScorer {
           matched.map((fits) => fits[i]),
         ),
       )
-      .filter(({ points, copied }) => points.length > 0 || copied.some(Boolean));
+      .filter(({ points, unmoved }) => points.length + unmoved > 0);
   }
 
   private inScheme({ points, scheme }: Landmarks): Shape {
@@ -104,7 +104,6 @@ export class FaceScorer {
     const inAll = (point: number): boolean =>
       hasPoint(label, point) && fits.every((fit) => !fit || hasPoint(fit, point));
     const shared = this.groups.all.filter(inAll);
-    const copied = fits.map((fit) => shared.filter((point) => isCopied(label, fit, point)).length);
     const counts = (point: number): boolean =>
       !this.movedOnly || !fits.some((fit) => isCopied(label, fit, point));
     const points = shared.filter(counts);
@@ -122,6 +121,6 @@ export class FaceScorer {
         mouthCorners: rmse(pointErrors(label, fit ?? label, mouth)),
       };
     });
-    return { label, length, points, fits, copied, scores };
+    return { label, length, points, fits, unmoved: shared.length - points.length, scores };
   }
 }

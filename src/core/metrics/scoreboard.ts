@@ -120,7 +120,9 @@ export class Scoreboard {
       scores: runs.map((_, run) => faces.map((face) => face.scores[run]!)),
       unscored: labels.length - faces.length,
       points: this.lastPoints,
-      fromPrediction: faces.some((face) => runs.some((_, run) => isFromPrediction(face, run))),
+      fromPrediction: faces.some((face) =>
+        face.fits.some((fit) => isFromPrediction(face.label, fit, face.points)),
+      ),
     };
   }
 

@@ -79,14 +79,14 @@ function listedKeys(library: Library, name: string, order: readonly string[]): K
   };
 }
 
-function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>): Keys {
+function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>, includeSeen?: boolean): Keys {
   if (sort.by === 'metadata') return naturalKeys(library, METADATA_PREFIX + sort.key);
   if (sort.by === 'status') return listedKeys(library, 'status', frameStatuses);
   if (sort.by === 'pose') {
     const name = poseColumn(sort);
     return sort.field === 'class' ? listedKeys(library, name, storedClasses) : naturalKeys(library, name);
   }
-  const scores = new RunScores(library, sort.runId, sort.by);
+  const scores = new RunScores(library, sort.runId, sort.by, includeSeen);
   return (block, keys) => void scores.of(readIds(library, block), keys);
 }
 
@@ -148,7 +148,7 @@ function pageByName(library: Library, selection: Selection, descending: boolean,
 export function sortedPage(library: Library, selection: Selection, sort: FrameSort, page: Page): number[] {
   if (sort.by === 'name')
     return selection.idsAt(pageByName(library, selection, sort.descending ?? false, page));
-  const fill = keysOf(library, sort);
+  const fill = keysOf(library, sort, selection.includeSeen);
   const sign = sort.descending ? -1 : 1;
   const keys = new Float64Array(selection.count);
   let next = 0;

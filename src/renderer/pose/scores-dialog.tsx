@@ -50,7 +50,8 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
 
   const pick = (method: PoseMethod, truth: PoseClass, estimate: StoredClass): void => {
     onClose();
-    go({ screen: 'library', filter: cellFilter(filter, method, truth, estimate, reversed.includes('yaw')) });
+    const scored = { ...filter, datasetIds: data?.datasetIds ?? filter.datasetIds };
+    go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
   };
   const estimate = (): void =>
     open((dialog) => <EstimateDialog {...dialog} filter={filter} method={shown === ALL ? lacking : shown} />);

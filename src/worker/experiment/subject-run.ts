@@ -1,7 +1,10 @@
+import { REPEATS } from '../../core/experiment/plan.ts';
 import type { FrameErrors, SweepScores } from '../../core/experiment/sweep-scores.ts';
 import type { Trial } from '../../core/experiment/sweep.ts';
+import { isFromPrediction } from '../../core/metrics/face-scorer.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { isSeen, type Seen } from '../../core/seen/seen-data.ts';
+import { presentPoints } from '../../core/shapes/shape.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { pictureDigest } from '../models/model-store.ts';
 import { pictureKey } from '../models/picture-key.ts';
@@ -82,8 +85,16 @@ export async function runSubject(
       }
     }
   }
-  for await (const [, trial] of trials(waiting.sort((a, b) => a.position - b.position))) {
+  for await (const [frame, trial] of trials(waiting.sort((a, b) => a.position - b.position))) {
     const fits = await thread.fitInSweep(trial);
+    const unadapted = fits?.slice(0, REPEATS.length) ?? [];
+    if (
+      !includeSeen &&
+      unadapted.some((fit) => isFromPrediction(trial.label, fit, presentPoints(trial.label)))
+    ) {
+      skip(frame, "Half or more of its label is this model's own prediction, unchanged.");
+      continue;
+    }
     if (!fits) run.notFound++;
     run.errors.push(scores.measure(trial.label, fits));
   }

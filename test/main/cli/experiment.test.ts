@@ -104,6 +104,8 @@ test('namesakes in two folders are two people', async () => {
 
 test('too little data is refused, and a run can be cancelled', async () => {
   await expect(run([scratch(subjectFiles('aaa', stills.slice(0, 1)))])).rejects.toThrow('No subject has two');
+  const predicted = scratch(subjectFiles('aaa', stills.slice(0, 2), 0));
+  await expect(run([predicted], { model: 'face68' })).rejects.toThrow("this model's own prediction");
   const cancellation = new AbortController();
   const onProgress = ({ step }) => step.startsWith('Adapting') && cancellation.abort();
   await expect(

@@ -66,7 +66,7 @@ export interface ScoredBlock extends Counts {
 
 const EXAMPLE_SPACING = 32;
 
-function countSharedStart(counts: Counts, { points, copied: [unmoved] }: ScoredFace): void {
+function countSharedStart(counts: Counts, { points, unmoved }: ScoredFace): void {
   if (!unmoved) return;
   counts.sharedStarts++;
   counts.movedPoints += points.length;
@@ -105,12 +105,13 @@ export function scoreBlock(
     const scored = scorer.score(labels, found);
     block.unscored += labels.length - scored.length;
     const isSource = (contender: number): boolean =>
-      scored.some((face) => isFromPrediction(face, contender)) && contest.mayHaveLabelled(contender, entry);
+      scored.some(({ label, fits, points }) => isFromPrediction(label, fits[contender], points)) &&
+      contest.mayHaveLabelled(contender, entry);
     if (found.keys().some(isSource)) {
       block.fromPrediction++;
       if (!includeSeen) return 'fromPrediction';
     }
-    if (scorer.movedOnly) for (const face of scored) countSharedStart(block, face);
+    for (const face of scored) countSharedStart(block, face);
     const faces = scored.filter(({ points }) => points.length > 0);
     if (faces.length === 0 && scored.length > 0) return 'unchanged';
     for (const { label, length, points, fits, scores } of faces) {

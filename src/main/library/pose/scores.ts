@@ -19,6 +19,8 @@ const LEARNT_LAYOUT = "Pointing'04";
 
 export interface PoseComparison {
   datasets: string[];
+  /** The datasets that were scored, if others were left out as seen. */
+  datasetIds?: number[];
   /** Which frames were chosen, in words; absent if all were. */
   filter?: string;
   /** Frames that every method has estimated, which are all that the scores describe. */
@@ -103,7 +105,7 @@ function signWarnings({ methods }: Counted): string[] {
 function framesToScore(
   library: Library,
   { filter, includeSeen = false }: PoseScoresRequest,
-): { selection: Selection; warnings: string[] } {
+): { selection: Selection; warnings: string[]; datasetIds?: number[] } {
   const chosen = new Selection(library, filter);
   const counts = chosen.countByDataset();
   const isLearnt = (id: number): boolean =>
@@ -118,7 +120,7 @@ function framesToScore(
   if (includeSeen) return { selection: chosen, warnings };
   const datasetIds = [...counts.keys()].filter((id) => !learnt.includes(id));
   if (datasetIds.length === 0) throw allSeen(warnings);
-  return { selection: new Selection(library, { ...filter, datasetIds }), warnings };
+  return { selection: new Selection(library, { ...filter, datasetIds }), warnings, datasetIds };
 }
 
 function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: readonly Angle[]): string[] {
@@ -136,8 +138,8 @@ function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: rea
 /** Each method's classes and angles against the true angles in the frames' metadata. */
 export async function comparePoses(library: Library, request: PoseScoresRequest): Promise<PoseComparison> {
   // All is read at one moment; other requests get through while it is counted.
-  const { selected, datasets, tallies, blocks, seenWarnings } = library.read(() => {
-    const { selection, warnings } = framesToScore(library, request);
+  const { selected, datasets, tallies, blocks, seenWarnings, datasetIds } = library.read(() => {
+    const { selection, warnings, datasetIds } = framesToScore(library, request);
     const hasLooked = (method: PoseMethod): boolean =>
       selection.tally(poseColumn({ method, field: 'class' })).size > 0;
     const idle = request.methods?.find((method) => !hasLooked(method));
@@ -147,6 +149,7 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
     const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
     return {
       seenWarnings: warnings,
+      datasetIds,
       selected: selection.count,
       datasets: Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id)),
       tallies,
@@ -172,6 +175,7 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
   };
   return {
     ...comparison,
+    datasetIds,
     filter: filterText(library, request.filter),
     warnings: [...signWarnings(comparison), ...seenWarnings],
     notes: notesOn(comparison, request.reversed),

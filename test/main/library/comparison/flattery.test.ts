@@ -33,6 +33,12 @@ test("a teacher's subjects are left out unless asked for, and every export says 
     /No frame is left to score\. Frames chosen: Subject: a\..*--include-seen/,
   );
 
+  const best = async (filter) => {
+    const sort = { by: 'error', runId: runIds[1] } as const;
+    return (await api.frames.page.query({ filter, sort, runId: runIds[1] })).frames[0].run.error;
+  };
+  expect([await best({}), await best({ includeSeen: true })]).toEqual([near(1), near(0.1)]);
+
   const out = join(scratch(), 'report');
   await api.compare.export.mutate({ runIds, filter: { subjectIds: [1, 2] }, groupings: [], out });
   for (const name of ['report.html', 'scores.csv', 'points.tex', 'ced-nme.svg']) {
