@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import sharp from 'sharp';
@@ -144,7 +144,7 @@ test('an unfinished label teaches nothing until it is finished or approved', asy
 });
 
 test('the kept model fits as the preview did, and goes on from there', async () => {
-  const { api, frames, correct, suggested, refitted } = await openSubject();
+  const { api, library, frames, correct, suggested, refitted } = await openSubject();
   const shown = async () => (await frames()).map(({ faces }) => faces);
   await expect(api.personalisation.keep.mutate({ frameId: 1, model: MODEL })).rejects.toThrow(
     'nothing to keep',
@@ -166,6 +166,12 @@ test('the kept model fits as the preview did, and goes on from there', async () 
   expect(await settled(api, 1, model)).toMatchObject({ refitted: 2, keepable: true });
   await api.models.rollBack.mutate({ model });
   expect(await refitted()).toEqual([]);
+
+  await api.personalisation.open.mutate({ frameId: 1, model: MODEL });
+  expect(await settled(api)).toMatchObject({ refitted: 2 });
+  await api.subjects.remove.mutate({ subjectId: 1 });
+  for (const table of ['refits', 'refit_corrections', 'kept_corrections', 'received_edits'])
+    expect([table, library.value(`SELECT count(*) FROM ${table}`)]).toEqual([table, 0]);
 });
 
 test('separate photos are not interpolated, and a refit with nothing to move says so', async () => {
@@ -179,6 +185,17 @@ test('separate photos are not interpolated, and a refit with nothing to move say
   await expect(suggested(1, { kind: 'refit', points, pins: [0, 1, 2, 3, 4, 5] })).rejects.toThrow(
     'nothing to refit',
   );
+});
+
+test('the refits of a released library stay, and go with the correction that they rest on', async () => {
+  const dir = scratch();
+  cpSync('test/fixtures/released/0.1.0/library', dir, { recursive: true });
+  const { library, frames } = openLab(dir);
+  const refitted = async () => (await frames({ statuses: ['predicted'] })).filter(({ refitId }) => refitId);
+  await vi.waitUntil(() => !library.value('SELECT count(pending) FROM subject_scopes'), 20_000);
+  expect(await refitted()).toHaveLength(2);
+  library.write(() => putMark(library, 'frame', 13, { kind: 'excluded', on: true }));
+  expect(await refitted()).toEqual([]);
 });
 
 test('a subject or a sequence is one person, and a dataset is not', () => {

@@ -19,16 +19,30 @@ import { scratch } from '../../../support/scratch.ts';
 const FRAMES = 5;
 /** Set LINEAMENT_SEEDS to try more. */
 const SEEDS = Array.from({ length: Number(process.env.LINEAMENT_SEEDS ?? 1) }, (_, i) => i + 1);
-const STEPS = {
-  edit: 12,
-  approve: 3,
-  interpolate: 9,
-  undo: 10,
-  redo: 5,
-  exclude: 6,
-  learning: 2,
-  restart: 3,
-};
+const EPISODES = 8;
+
+type Step = 'edit' | 'approve' | 'interpolate' | 'undo' | 'redo' | 'exclude' | 'learning' | 'restart';
+
+/** Most changes are taken back soon, since a clip that is full of labels has no refits to get wrong. */
+function randomPlan(random: Random): [Step, number][] {
+  const steps: [Step, number][] = [
+    ['edit', 0],
+    ['edit', FRAMES - 2],
+  ];
+  const add = (step: Step, index = random.below(FRAMES)) => steps.push([step, index]);
+  // An interpolated frame that Undo brought back must outlast a later correction.
+  for (const step of ['interpolate', 'edit', 'undo'] as const) add(step, 1);
+  for (const step of ['edit', 'undo', 'undo'] as const) add(step, 0);
+  for (let episode = 0; episode < EPISODES; episode++) {
+    const changes = random.shuffled<Step>(['edit', 'edit', 'interpolate', 'interpolate', 'approve']).slice(2);
+    const during = (['exclude', 'restart', 'exclude', 'learning'] as const)[episode % 4];
+    for (const step of random.shuffled([...changes, during])) add(step);
+    for (let undone = changes.length; undone > 0; undone--) add('undo');
+    if (random.below(3) === 0) add('redo');
+    if (during !== 'restart') add(during);
+  }
+  return steps;
+}
 
 type Label = { status: string; faces: any[]; pins: number[] } | undefined;
 
@@ -140,16 +154,21 @@ test.each(SEEDS)('random work in Annotate shows what a plain reference shows (se
     sent.push([edit, (await lab.api.editing.save.mutate(edit)).labelId]);
     reference.push(reference.labels.with(index, label));
   };
-  const steps: Record<keyof typeof STEPS, (index: number) => Promise<unknown>> = {
+  const steps: Record<Step, (index: number) => Promise<unknown>> = {
     async edit(index) {
       const { faces, pins } = reference.shown()[index];
-      const point = 27 + sent.length;
+      const point = 27 + (sent.length % 40);
       const start = faces.length > 0 ? faces : reference.fits([])[index];
-      await save(index, { status: 'corrected', faces: nudged(start, point, 2), pins: [...pins, point] });
+      await save(index, {
+        status: 'corrected',
+        faces: nudged(start, point, 2),
+        pins: [...new Set([...pins, point])].sort((a, b) => a - b),
+      });
     },
     async approve(index) {
       const label = reference.shown()[index];
-      if (label.faces.length > 0) await save(index, { ...label, status: 'approved' });
+      const faces = label.faces.length > 0 ? label.faces : reference.fits([])[index];
+      await save(index, { ...label, faces, status: 'approved' });
     },
     async interpolate(index) {
       const outcome = await lab.api.editing.interpolate.mutate({ frameId: index + 1 }).catch(String);
@@ -160,6 +179,7 @@ test.each(SEEDS)('random work in Annotate shows what a plain reference shows (se
     async exclude(index) {
       const [hidden] = reference.excluded;
       const on = hidden === undefined;
+      index = reference.keyframes[index % reference.keyframes.length] ?? index;
       await lab.api.frames.mark.mutate({
         filter: { frameIds: [(hidden ?? index) + 1], excluded: 'show' },
         mark: { kind: 'excluded', on },
@@ -178,14 +198,7 @@ test.each(SEEDS)('random work in Annotate shows what a plain reference shows (se
     },
   };
 
-  const names = Object.entries(STEPS).flatMap(([name, count]) =>
-    Array<keyof typeof STEPS>(count).fill(name as any),
-  );
-  const plan: [keyof typeof STEPS, number][] = [
-    ['edit', 0],
-    ['edit', FRAMES - 1],
-  ];
-  for (const name of random.shuffled(names)) plan.push([name, random.below(FRAMES)]);
+  const plan = randomPlan(random);
   for (const [count, [name, index]] of plan.entries()) {
     const where = plan.slice(0, count + 1).join(' ');
     await steps[name](index);
