@@ -85,7 +85,7 @@ export class Protection {
       throw refusal(path, 'already exists, and was edited since Lineament wrote it, so it is not replaced');
     if (source) this.checkOwn(path, written?.writer, source);
     if (!written)
-      throw refusal(path, 'already exists, and Lineament did not write it, so it is not replaced');
+      throw refusal(path, 'already exists, and is not known as a part of an earlier output to this folder');
     this.checkNotRead(path);
     if (!asked) this.checkAsked(path);
   }
