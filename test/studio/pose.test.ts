@@ -23,6 +23,7 @@ test('from estimating pose to a confused frame, its axes and its timeline', asyn
   await press('Estimate…');
   await press('Estimate');
   await press('Show the report');
+  await dialog.getByRole('switch').check();
   await shown(dialog.getByRole('row', { name: 'All frames' })).toContainText('66.7');
   await expectAccessible(page, 'The pose report');
   await dialog.getByTitle('Show 1 frame: truly left, estimated frontal').click();

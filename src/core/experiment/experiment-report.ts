@@ -101,9 +101,13 @@ function controlNote({ rmse, control }: GroupResult, largest: number): string {
 }
 
 function trainingNotes({ model, teacher, options, result }: ExperimentRecord): string[] {
-  const who = teacher && !options.labels ? `${model} or its teacher ${teacher}` : model;
+  const who = result.teacherChecked ? `${model} or its teacher ${teacher}` : model;
   const { trainedOn, sameName, modelNamesSubjects } = result;
   const notes = [];
+  if (teacher && options.method === 'auto' && !options.labels && !result.teacherChecked)
+    notes.push(
+      `Not checked: whether the teacher ${teacher} was trained on these subjects. Run the experiment again.`,
+    );
   if (trainedOn.length > 0)
     notes.push(
       `${who} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so these scores are flattered.`,

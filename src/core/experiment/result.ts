@@ -34,6 +34,8 @@ export interface ExperimentResult {
   trainedOn: string[];
   /** Others with a name that the model's card lists. */
   sameName: string[];
+  /** Whether those two lists cover a teacher's data too. They do not in a result of version 0.1. */
+  teacherChecked?: boolean;
   /** Whether the model's card lists any subject. */
   modelNamesSubjects: boolean;
 }

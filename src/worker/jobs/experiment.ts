@@ -138,6 +138,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
     lostFits: scores.lostFits,
     trainedOn: named(({ seen }) => isSeen(seen)),
     sameName: named(({ seen }) => seen?.what === 'name'),
+    teacherChecked: Boolean(teaches),
     modelNamesSubjects: model.card.subjects.length > 0,
     withoutBox,
     skipped,
