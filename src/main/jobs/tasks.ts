@@ -19,7 +19,7 @@ import { subjectById } from '../library/subjects.ts';
 import type { TaskContext } from '../library/task.ts';
 import { synthesiseDataset } from '../library/synthesis.ts';
 import { auditLabels, suggestNextFrames } from '../library/review.ts';
-import { compareModels, personaliseAll } from '../library/personalise-all.ts';
+import { checkPersonalisingAll, compareModels, personaliseAll } from '../library/personalise-all.ts';
 import { estimatePoses, exportPoses } from '../library/pose/estimate.ts';
 
 export interface Task<Request, Result> {
@@ -80,6 +80,7 @@ export const tasks = {
   nextFrames: { lane: 'cores', title: () => 'Suggest frames to correct', run: suggestNextFrames },
   personaliseAll: {
     lane: 'cores',
+    check: checkPersonalisingAll,
     title: ({ model }, library) => `Personalise ${modelName(library, model)} for every subject`,
     run: personaliseAll,
   },

@@ -5,6 +5,7 @@ import type {
 } from '../../contracts/personal.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
+import { counted } from '../../core/wording.ts';
 import { onAllCores } from '../jobs/all-cores.ts';
 import { baseOf } from './again.ts';
 import { requireFrames } from './frames.ts';
@@ -13,7 +14,7 @@ import type { Library } from './library.ts';
 import { modelNamed, type Model } from './models.ts';
 import { countFrameUse, personalModelNamed, putToUse } from './personal-models.ts';
 import { datasetNames, fillRun, finishRun, runOfJob, trackFrames } from './runs.ts';
-import { selectIds } from './selection.ts';
+import { countBySubject, selectIds } from './selection.ts';
 import { listSubjects, type Subject } from './subjects.ts';
 import { LISTED_FILES, skippedReport, type SkippedReport, type TaskContext } from './task.ts';
 
@@ -65,6 +66,18 @@ async function compareAll(
   finishRun(library, run.id);
   library.write(() => adapted.forEach(({ model }) => putToUse(library, model.ref)));
   return [before.run.id, run.id];
+}
+
+export function checkPersonalisingAll(
+  { filter, images, compare }: PersonaliseAllRequest,
+  library: Library,
+): void {
+  if (!compare || images === undefined) return;
+  const counts = [...countBySubject(library, filter).values()];
+  if (counts.length > 0 && counts.every((frames) => frames <= images))
+    throw new InputError(
+      `No subject has more than ${counted(images, 'frame')}, so adapting on ${images} leaves none to compare on.`,
+    );
 }
 
 /** A resumed job keeps the models that it has made. A subject that cannot be adapted to stops no other. */

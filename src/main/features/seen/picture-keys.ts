@@ -1,10 +1,11 @@
 import type { Fingerprint } from '../../../contracts/media-jobs.ts';
 import { PictureIndex } from '../../../core/seen/picture-index.ts';
+import { isSeen } from '../../../core/seen/seen-data.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames } from '../../library/frames.ts';
 import type { Library } from '../../library/library.ts';
 import type { TaskContext } from '../../library/task.ts';
-import { namesakes, seenSources, type ModelKey } from './seen-frames.ts';
+import { seenByModels, seenSources, type ModelKey } from './seen-frames.ts';
 
 type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
 
@@ -43,15 +44,17 @@ export async function recognisePictures(
   // The tracker itself compares the pictures that a model was adapted on.
   const inherited = sources.filter(({ step, teacher }) => step === 'training' || teacher);
   if (!inherited.some((source) => source.frameIds.length + source.pictures.length > 0)) return;
+  const known = seenByModels(library, models);
+  const namesakes = [...known.subjects].flatMap(([id, seen]) => (isSeen(seen) ? [] : id));
   // A namesake's other frames tell whether they are the same person.
   const ofNamesakes = library.values(
     `SELECT id FROM frames WHERE subject_id IN (
        SELECT subject_id FROM json_each(:frames) CROSS JOIN frames ON frames.id = value
-       INTERSECT SELECT value ->> 0 FROM json_each(:namesakes))`,
-    { frames: JSON.stringify(frameIds), namesakes: JSON.stringify(namesakes(library, sources)) },
+       INTERSECT SELECT value FROM json_each(:namesakes))`,
+    { frames: JSON.stringify(frameIds), namesakes: JSON.stringify(namesakes) },
   );
   const learnt = inherited.flatMap((source) => (source.unrecorded ? source.frameIds : []));
-  const ids = [...new Set([...frameIds, ...ofNamesakes])];
+  const ids = [...new Set([...frameIds, ...ofNamesakes])].filter((id) => !known.frames.has(id));
   await readKeys(library, [...ids, ...learnt], watch);
   const indexes = seenSources(library, models).map(({ pictures }) => new PictureIndex(pictures));
   const noteCopy = (id: number): void => {

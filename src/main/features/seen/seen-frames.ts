@@ -25,7 +25,7 @@ export interface SeenFrames {
 }
 
 /** Data that reached a model, with the frames that the library itself gave it. */
-export interface Source extends SeenData {
+interface Source extends SeenData {
   frameIds: number[];
   /** They were trained on before cards listed their pictures. */
   unrecorded?: boolean;
@@ -122,7 +122,7 @@ export function seenSources(library: Library, models: readonly ModelKey[]): Sour
 }
 
 /** The subjects that go, or once went, by a name that the data lists. */
-export function namesakes(library: Library, data: readonly SeenData[]): [subjectId: number, name: string][] {
+function namesakes(library: Library, data: readonly SeenData[]): [subjectId: number, name: string][] {
   return library.tuples(
     'SELECT coalesce(merged_into, id), name FROM subjects WHERE name IN (SELECT value FROM json_each(?))',
     JSON.stringify(data.flatMap(({ subjects }) => subjects.map(({ name }) => name))),

@@ -51,6 +51,8 @@ test('jobs and recipes follow a model through a rename, and a promised name is r
   queue.start('train', { name: 'new', filter: {} });
   expect(() => queue.start('train', { name: 'new', filter: {} })).toThrow('already making');
   expect(() => queue.start('personalise', { model: 'one', subjectId: 1, images: 2 })).toThrow('leaves none');
+  const everybody = { model: 'one', filter: {}, images: 2, compare: true };
+  expect(() => queue.start('personaliseAll', everybody)).toThrow('leaves none');
   const waiting = queue.start('track', { model: 'one', filter: {} });
 
   models.renameModel(library, 'one', 'two');
@@ -99,6 +101,9 @@ test('what a teacher has seen reaches another library; a cancel changes nothing;
   const options = { preset: 'fast', starts: 8 };
   await run('train', { name: 'teacher', filter: {}, options, boxes });
   await run('train', { name: 'pupil', filter: { subjectIds: [1] }, options, boxes });
+  await expect(run('track', { model: 'pupil', filter: {}, options: { refine: true } })).rejects.toThrow(
+    'has no refiner',
+  );
   const adaptation = { model: 'pupil', subjectId: 2, images: 2, boxes };
 
   const { id, outcome } = queue.start('personalise', adaptation, ({ step }) => {
