@@ -168,10 +168,3 @@ export function revertLabel(library: Library, labelId: number): LabelVersion {
     return decide(library, frame_id, { kind, action: 'revert', faces, note: `version ${labelId}` });
   });
 }
-
-/** Newest first. */
-export function labelHistory(library: Library, frameId: number): LabelVersion[] {
-  return library
-    .rows<LabelRow>('SELECT * FROM labels WHERE frame_id = ? ORDER BY id DESC', frameId)
-    .map(versionOf);
-}

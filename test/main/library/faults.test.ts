@@ -8,7 +8,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { frameStatuses } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
 import { JobQueue } from '../../../src/main/jobs/queue.ts';
-import { labelHistory, saveLabel } from '../../../src/main/library/labels.ts';
+import { saveLabel } from '../../../src/main/library/labels.ts';
 import { Library } from '../../../src/main/library/library.ts';
 import { countFrames } from '../../../src/main/library/selection.ts';
 import {
@@ -21,6 +21,7 @@ import {
   startCli,
   startScript,
 } from '../../support/lab.ts';
+import { labelHistory } from '../../support/label-history.ts';
 import { franck } from '../../support/pictures.ts';
 import { JPEG, pts } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
