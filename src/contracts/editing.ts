@@ -14,6 +14,8 @@ export const edit = labelEdit.extend({
   after: z.uuid().optional(),
   /** The pinned points of each face. */
   pins: z.array(z.array(z.int().min(0))).optional(),
+  /** A prediction that holds a person's work on some of its faces, which no model may replace. */
+  partlyCorrected: z.boolean().optional(),
   /** Only the pins have changed, which makes no version and nothing to undo. */
   pinsOnly: z.boolean().optional(),
 });

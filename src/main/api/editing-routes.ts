@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { edit, knownFrame, suggestion } from '../../contracts/editing.ts';
 import { frameFilter, frameSort, id } from '../../contracts/library.ts';
-import { framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.ts';
+import { dismissAsEdit, framesWithNews, saveEdit, travel, undoTitles } from '../library/edits.ts';
 import { joinedFrame } from '../library/frames.ts';
 import { interpolate } from '../library/keyframes.ts';
 import { Selection } from '../library/selection.ts';
@@ -42,6 +42,9 @@ export const editing = router({
   interpolate: procedure
     .input(z.object({ frameId: id, overImported: z.boolean().default(false) }))
     .mutation(({ ctx, input }) => interpolate(ctx.library, ctx.quickLane, input.frameId, input.overImported)),
+  dismiss: procedure
+    .input(z.object({ suspectId: id }))
+    .mutation(({ ctx, input }) => dismissAsEdit(ctx.library, input.suspectId)),
   undoTitles: procedure.query(({ ctx }) => undoTitles(ctx.library)),
   undo: procedure.mutation(({ ctx }) => travel(ctx.library, 'undo')),
   redo: procedure.mutation(({ ctx }) => travel(ctx.library, 'redo')),

@@ -7,6 +7,7 @@ import {
   addVersion,
   clearChanged,
   currentLabel,
+  isPartlyCorrected,
   labelById,
   packEdit,
   type LabelRow,
@@ -14,6 +15,7 @@ import {
 import type { Library } from './library.ts';
 import { pinsOf, storePins } from './pins.ts';
 import { framePoses } from './pose/stored-poses.ts';
+import { dismissSuspect } from './suspects.ts';
 
 /** Older edits can no longer be undone; their versions stay in the history. */
 const UNDO_DEPTH = 1000;
@@ -24,6 +26,8 @@ interface EditRow {
   id: number;
   title: string;
   frame_id: number;
+  /** The suspect that it dismissed. */
+  suspect_id: number | null;
 }
 
 export interface Change {
@@ -36,6 +40,7 @@ export interface Change {
 export interface EditedFrame extends FrameSummary {
   /** The pinned points of each face. */
   pins: number[][];
+  partlyCorrected: boolean;
 }
 
 export interface Saved {
@@ -55,7 +60,11 @@ export interface Travelled {
 
 function editedFrame(library: Library, id: number): EditedFrame {
   const frame = frameSummary(library, id);
-  return { ...frame, pins: pinsOf(library, id, frame.faces) };
+  return {
+    ...frame,
+    pins: pinsOf(library, id, frame.faces),
+    partlyCorrected: isPartlyCorrected(library, id),
+  };
 }
 
 /** Leaves out the frames that are still as `known` has them, and those that were removed. */
@@ -97,7 +106,7 @@ export function undoTitles(library: Library): Record<Direction, string | null> {
 }
 
 /** Puts changes that were just made on the author's undo stack, as one step. */
-export function recordEdit(library: Library, title: string, frameId: number, changes: Change[]): void {
+export function recordEdit(library: Library, title: string, frameId: number, changes: Change[]): number {
   library.run(
     `DELETE FROM edits WHERE author = :author AND (undone OR id <= (
        SELECT id FROM edits WHERE author = :author AND undone = 0 ORDER BY id DESC LIMIT 1 OFFSET ${UNDO_DEPTH - 1}))`,
@@ -114,6 +123,17 @@ export function recordEdit(library: Library, title: string, frameId: number, cha
       ...change,
     });
   }
+  return editId;
+}
+
+/** Dismisses a suspect as a step that Undo takes back. */
+export function dismissAsEdit(library: Library, suspectId: number): void {
+  library.write(() => {
+    dismissSuspect(library, suspectId, true);
+    const frameId = library.value<number>('SELECT frame_id FROM suspects WHERE id = ?', suspectId)!;
+    const editId = recordEdit(library, 'Dismiss the suspect', frameId, []);
+    library.run('UPDATE edits SET suspect_id = ? WHERE id = ?', suspectId, editId);
+  });
 }
 
 /** The version that an edit became: null if it was set aside, and undefined if it has not arrived. */
@@ -140,7 +160,7 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
   // The next refit would move a pinned point, so a refit that gets a pin becomes a version.
   if (edit.pinsOnly && basedOn !== null && frame.refit_id === null) return basedOn;
   clearChanged(library, frameId);
-  const uid = kind === 'predicted' ? null : randomUUID();
+  const uid = kind === 'predicted' && !edit.partlyCorrected ? null : randomUUID();
   const labelId = addCurrent(library, frameId, { kind, action, faces, uid, note: title });
   const last = edit.joins && nextEdit(library, 'undo');
   const joined =
@@ -214,8 +234,13 @@ export function travel(library: Library, direction: Direction): Travelled | null
         restored++;
       } else library.run('DELETE FROM edit_frames WHERE edit_id = ? AND frame_id = ?', edit.id, frame_id);
     }
+    const kept = changes.length - restored;
+    if (edit.suspect_id !== null) {
+      dismissSuspect(library, edit.suspect_id, direction === 'redo');
+      restored++;
+    }
     if (restored > 0) library.run('UPDATE edits SET undone = NOT undone WHERE id = ?', edit.id);
     else library.run('DELETE FROM edits WHERE id = ?', edit.id);
-    return { title: edit.title, frameId: edit.frame_id, restored, kept: changes.length - restored };
+    return { title: edit.title, frameId: edit.frame_id, restored, kept };
   });
 }

@@ -5,7 +5,7 @@ import { withEntry } from '../../core/records/frame.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
 import { recordEdit, type Change } from './edits.ts';
 import { frameById, mediaOf, type FrameRow } from './frames.ts';
-import { addCurrent, clearChanged, currentLabel } from './labels.ts';
+import { addCurrent, clearChanged, currentLabel, isPartlyCorrected } from './labels.ts';
 import type { Library } from './library.ts';
 import { marksOf } from './marks.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
@@ -22,10 +22,14 @@ function sameClip(a: FrameRow, b: FrameRow): boolean {
   return sameSource && a.sequence === b.sequence && a.subject_id === b.subject_id;
 }
 
+function isKeyframe(library: Library, { id, status }: FrameRow, keys: FrameStatus[]): boolean {
+  return keys.includes(status) || isPartlyCorrected(library, id);
+}
+
 /** An excluded frame is neither a keyframe nor filled. Nor is one whose label is of an earlier picture. */
 function isIgnored(library: Library, frame: FrameRow, keys: FrameStatus[]): boolean {
   return (
-    (frame.changed === 1 && keys.includes(frame.status)) ||
+    (frame.changed === 1 && isKeyframe(library, frame, keys)) ||
     marksOf(library, frame.subject_id, frame.id).excluded
   );
 }
@@ -42,7 +46,7 @@ function upToKeyframe(library: Library, frame: FrameRow, step: -1 | 1, keys: Fra
     if (!sameClip(frame, row)) break;
     if (isIgnored(library, row, keys)) continue;
     side.push(row);
-    if (keys.includes(row.status)) return side;
+    if (isKeyframe(library, row, keys)) return side;
   }
   return [];
 }
@@ -53,7 +57,7 @@ function gapsAround(library: Library, frameId: number, keys: FrameStatus[]): Gap
   const before = upToKeyframe(library, frame, -1, keys).reverse();
   const after = upToKeyframe(library, frame, 1, keys);
   const gaps =
-    own.length > 0 && keys.includes(frame.status)
+    own.length > 0 && isKeyframe(library, frame, keys)
       ? [before.concat(own), [frame, ...after]]
       : [before.length > 0 && after.length > 0 ? [...before, ...own, ...after] : []];
   return gaps.filter((gap) => gap.length > 2);

@@ -39,6 +39,9 @@ export interface LabelVersion {
 type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
   Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at' | 'restores_id'>>;
 
+/** SQL about `first`, the version that first held a label. Reverting to a prediction corrects nothing. */
+export const PARTLY_CORRECTED = `(first.kind = 'predicted' AND first.uid IS NOT NULL AND first.action != 'revert')`;
+
 export function versionOf(row: LabelRow): LabelVersion {
   const { id, previous_id, kind, action, note, author, created_at, faces } = row;
   return {
@@ -59,6 +62,14 @@ export function currentLabel(library: Library, frameId: number): LabelRow | unde
 
 export function labelById(library: Library, labelId: number): LabelRow {
   return found(library.row('SELECT * FROM labels WHERE id = ?', labelId), `label version ${labelId}`);
+}
+
+/** The frame counts as predicted only because some of its faces are unchecked. The others are a person's work. */
+export function isPartlyCorrected(library: Library, frameId: number): boolean {
+  const sql = `SELECT 1 FROM frames JOIN labels AS current ON current.id = label_id
+    JOIN labels AS first ON first.id = coalesce(current.restores_id, current.id)
+    WHERE frames.id = ? AND ${PARTLY_CORRECTED}`;
+  return library.value(sql, frameId) !== undefined;
 }
 
 /** Adds a version to a frame's history, without making it current. */

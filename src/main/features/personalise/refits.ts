@@ -6,7 +6,7 @@ import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../..
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
 import { frameById, mediaOf, stampOf } from '../../library/frames.ts';
 import { INTERPOLATE } from '../../library/keyframes.ts';
-import { currentLabel } from '../../library/labels.ts';
+import { currentLabel, PARTLY_CORRECTED } from '../../library/labels.ts';
 import type { Library } from '../../library/library.ts';
 import { packFaces, unpackFaces } from '../../library/stored-faces.ts';
 import { exampleShapes } from '../../library/suggestions.ts';
@@ -66,7 +66,7 @@ export function dueAmong(
        AND plan IS NOT :digest AND status IN ('unlabelled', 'predicted', 'imported')
        AND NOT labelled AND NOT changed AND NOT missing AND fault IS NULL
        AND (first.id IS NULL OR first.kind != 'predicted' OR first.id < :newest)
-       AND first.note IS NOT :interpolate
+       AND first.note IS NOT :interpolate AND NOT ${PARTLY_CORRECTED}
      ORDER BY wanted.key`,
     { ids: JSON.stringify(ids), subjectId, datasetId, sequence, digest, newest, interpolate: INTERPOLATE },
   );
