@@ -58,7 +58,7 @@ function setUp() {
     steps: library.value('SELECT count(*) FROM edits'),
     setAside: setAside.length,
   });
-  return { storage, openWindow, saved };
+  return { storage, openWindow, saved, library, frameId };
 }
 
 test('edits that a cut-off window left are saved once by the next, however often the first tries again', async () => {
@@ -81,6 +81,16 @@ test('edits that a cut-off window left are saved once by the next, however often
   old.line = 'up';
   await old.queue.send();
   expect(saved()).toEqual({ x: 4, versions: 4, steps: 4, setAside: 0 });
+});
+
+test('the list of unsaved edits that 0.1.0 left is saved in order', async () => {
+  const { storage, openWindow, saved, library, frameId } = setUp();
+  const edit = { frameId, kind: 'corrected', title: 'Move', joins: false, basedOn: null };
+  const list = [1, 2].map((x) => ({ ...edit, faces: [faceJson(x)], token: crypto.randomUUID() }));
+  storage.setItem(`unsaved:${library.dir}`, JSON.stringify(list));
+  await openWindow('up').queue.send();
+  expect(saved()).toEqual({ x: 2, versions: 2, steps: 2, setAside: 0 });
+  expect(Object.keys(storage)).toEqual([]);
 });
 
 test('a window that cannot reach the library learns that another has saved its edits', async () => {

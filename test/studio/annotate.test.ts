@@ -247,6 +247,18 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await saved('5.jpg').toMatchObject({ faces: 1, points: end });
   await keys('n');
   await saved('5.jpg').toMatchObject({ points: expect.not.arrayContaining([end[0]]) });
+
+  // The mean shape is still a prediction when a second face is placed, and the other way round.
+  await keys('Escape', 'Shift+N');
+  await desk.click(found[0] - 40, found[1]);
+  await saved('5.jpg').toMatchObject({ faces: 2, status: 'predicted' });
+  await shown(page.getByText('Partly corrected')).toBeVisible();
+  await keys('c', 'e', 'ArrowDown');
+  await saved('5.jpg').toMatchObject({ faces: 2, status: 'corrected' });
+  await keys('n');
+  await saved('5.jpg').toMatchObject({ faces: 2, status: 'predicted' });
+  await keys('Escape', 'Delete');
+  await saved('5.jpg').toMatchObject({ faces: 1, status: 'corrected' });
 });
 
 test("edits wait out a failure and a reload, and never overwrite a colleague's change", async () => {

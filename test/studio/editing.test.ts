@@ -38,15 +38,21 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
     await studio.page.getByRole('option', { name: 'aaa/1.jpg' }).dblclick();
     await dragPoint(studio, [300, 250], [by, 0]);
     await studio.stored(ACTIONS).toEqual(['import', 'edit']);
+    for (const key of ['d', 'e', by < 0 ? 'ArrowUp' : 'ArrowDown']) await studio.page.keyboard.press(key);
+    await studio.stored("SELECT count(*) FROM frames WHERE status = 'corrected'").toEqual([2]);
     return studio;
   };
   await correct(theirs, -10);
-  const { menu, type, press, stored, points } = await correct(ours, 10);
+  const { menu, type, press, stored, points, dialog } = await correct(ours, 10);
 
   await menu('Manage', 'Merge a colleague’s library…');
   await type('Their library folder', theirs);
   await press('Merge');
   await press('Review the conflicts');
+  await press('2');
+  await shown(dialog).toContainText('aaa/2.jpg');
+  await press('Keep mine');
+  await shown(dialog).toContainText('aaa/1.jpg');
   expect(points('aaa/1.jpg')[0]).toBeCloseTo(310, 0);
   await press('Take theirs');
   await stored('SELECT count(*) FROM conflicts').toEqual([0]);

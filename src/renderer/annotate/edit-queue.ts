@@ -35,6 +35,7 @@ export class EditQueue extends Store<State> {
     this.prefix = `unsaved:${JSON.stringify(libraryDir)}:`;
     this.deliver = deliver;
     this.readStorage();
+    this.takeOverList(`unsaved:${libraryDir}`);
   }
 
   add(edit: Edit): void {
@@ -78,6 +79,17 @@ export class EditQueue extends Store<State> {
       this.unstored.delete(token);
     }
     this.show(this.state.pending.filter(({ token }) => !tokens.has(token)));
+  }
+
+  /** Version 0.1.0 kept its unsaved edits in one list, each on top of the frame's one before it. */
+  private takeOverList(key: string): void {
+    const edits = JSON.parse(this.storage.getItem(key) ?? '[]') as Edit[];
+    const latest = new Map<number, string>();
+    for (const edit of edits) {
+      this.add({ ...edit, after: latest.get(edit.frameId) });
+      latest.set(edit.frameId, edit.token);
+    }
+    this.storage.removeItem(key);
   }
 
   private show(pending: readonly QueuedEdit[], fault = this.state.fault): void {

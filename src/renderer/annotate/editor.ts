@@ -9,7 +9,7 @@ import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts'
 import { announce } from '../api/use-action.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { CommandQueue } from './command-queue.ts';
-import type { EditedFrame, LabelStore } from './label-store.ts';
+import type { Change, EditedFrame, LabelStore } from './label-store.ts';
 import { Navigator } from './navigator.ts';
 import { Store } from './store.ts';
 import { NEUTRAL, type Tone } from './tone.ts';
@@ -19,6 +19,8 @@ const BURST_MS = 800;
 
 /** How an edit is undone: alone, with the repeats just before it, or with the edit that led to it. */
 export type UndoRule = 'step' | 'burst' | 'follows';
+
+type FaceKind = Extract<LabelKind, 'predicted' | 'corrected'>;
 
 export interface Step {
   label: string;
@@ -175,7 +177,7 @@ export class Editor extends Store<EditorState> {
     { label, undo }: Step,
     faces: readonly FaceJson[],
     kind: LabelKind = 'corrected',
-    pins?: number[][],
+    more: Pick<Change, 'pins' | 'partlyCorrected'> = {},
   ): void {
     const refusal = kind === 'approved' && approvalRefusal(faces.map(faceOf));
     if (refusal) throw new Error(refusal);
@@ -184,25 +186,51 @@ export class Editor extends Store<EditorState> {
     const what = `${label} ${this.state.active} ${this.state.selected.join()}`;
     const repeats = undo === 'burst' && this.last?.what === what && at - this.last.at < BURST_MS;
     const joins = repeats || undo === 'follows';
-    this.labels.save(frame, { faces: [...faces], kind, title: label, joins, pins });
+    this.labels.save(frame, { faces: [...faces], kind, title: label, joins, ...more });
     this.last = { what, at };
     this.edits++;
     this.stopAsking();
-    if (kind === 'predicted' && frame.status !== 'predicted' && frame.status !== 'unlabelled')
+    if (more.partlyCorrected)
+      this.say('This frame stays predicted until you have corrected each of its faces, or approve it.');
+    else if (kind === 'predicted' && frame.status !== 'predicted' && frame.status !== 'unlabelled')
       this.say(`This prediction replaces the ${frame.status} label. Approve it, or undo.`);
+  }
+
+  /**
+   * Replaces one face, or adds it after the last. `kind` is what that face would be alone. A frame has one status, so
+   * it is corrected only if no face is left unchecked. In a prediction, a pin shows that a face was checked.
+   */
+  commitFace(step: Step, index: number, face: FaceJson, kind: FaceKind, ownPins: readonly number[]): void {
+    const frame = this.frame!;
+    const faces = frame.faces.toSpliced(index, 1, face);
+    const pins = this.pinsWith(ownPins, index);
+    const checked = faces.map((_, i) => (i === index ? kind === 'corrected' : this.isChecked(i)));
+    if (checked.every(Boolean)) return this.commit(step, faces, 'corrected', { pins });
+    const partlyCorrected = checked.some(Boolean) || (frame.partlyCorrected && faces.length > 1);
+    this.commit(step, faces, 'predicted', { pins, partlyCorrected });
+  }
+
+  /** Taking out a false find says nothing of the faces that remain. */
+  deleteFace(step: Step): void {
+    const { faces, partlyCorrected } = this.frame!;
+    const { active } = this.state;
+    const left = faces.toSpliced(active, 1);
+    if (faces.every((_, i) => i === active || this.isChecked(i))) this.commit(step, left);
+    else this.commit(step, left, 'predicted', { partlyCorrected });
+    this.activate(0);
   }
 
   /** Changes the active face's points. `pins` are all of its pins afterwards. */
   change(
     step: Step,
     edit: (landmarks: Landmarks) => Landmarks,
-    { kind, pins = this.state.pins }: { kind?: LabelKind; pins?: readonly number[] } = {},
+    { kind = 'corrected', pins = this.state.pins }: { kind?: FaceKind; pins?: readonly number[] } = {},
   ): void {
     const { faces, active } = this.state;
     const { landmarks } = this;
     if (!landmarks) return;
     const face = faceToJson({ ...faces[active], landmarks: edit(landmarks) });
-    this.commit(step, this.frame!.faces.with(active, face), kind, this.pinsWith(pins));
+    this.commitFace(step, active, face, kind, pins);
   }
 
   /**
@@ -212,7 +240,7 @@ export class Editor extends Store<EditorState> {
   move(step: Step, indices: readonly number[], edit: (landmarks: Landmarks) => Landmarks): void {
     if (!this.isWholeFace(indices))
       return this.change(step, edit, { pins: [...this.state.pins, ...indices] });
-    if (this.frame!.status !== 'predicted') return this.change(step, edit);
+    if (this.isChecked(this.state.active)) return this.change(step, edit);
     this.change(step, edit, { kind: 'predicted' });
     this.say('Moved as a whole, the face is still a prediction. Correct a point of it, or approve it.');
   }
@@ -224,7 +252,8 @@ export class Editor extends Store<EditorState> {
   /** Changes which points of the active face are pinned, and nothing else. */
   setPins(pins: readonly number[]): void {
     const frame = this.frame!;
-    const change = { faces: frame.faces, kind: frame.status as LabelKind, title: 'Pin', joins: false };
+    const { faces, status, partlyCorrected } = frame;
+    const change = { faces, kind: status as LabelKind, partlyCorrected, title: 'Pin', joins: false };
     this.labels.save(frame, { ...change, pins: this.pinsWith(pins), pinsOnly: true });
     this.last = undefined;
     this.stopAsking();
@@ -241,9 +270,14 @@ export class Editor extends Store<EditorState> {
     });
   }
 
-  private pinsWith(own: readonly number[]): number[][] {
+  private isChecked(face: number): boolean {
+    const { status, partlyCorrected, pins } = this.frame!;
+    return status !== 'predicted' || (partlyCorrected && Boolean(pins[face]?.length));
+  }
+
+  private pinsWith(own: readonly number[], index = this.state.active): number[][] {
     const { faces, pins } = this.frame!;
-    return faces.map((_, face) => (face === this.state.active ? [...new Set(own)] : (pins[face] ?? [])));
+    return faces.map((_, face) => pins[face] ?? []).toSpliced(index, 1, [...new Set(own)]);
   }
 
   private follow(): void {

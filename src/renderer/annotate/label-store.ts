@@ -13,7 +13,10 @@ export type EditedFrame = Outputs['editing']['frames'][number] & {
   unsaved?: string;
 };
 
-export type Change = Pick<Edit, 'faces' | 'kind' | 'title' | 'joins' | 'pins' | 'pinsOnly'>;
+export type Change = Pick<
+  Edit,
+  'faces' | 'kind' | 'title' | 'joins' | 'pins' | 'pinsOnly' | 'partlyCorrected'
+>;
 
 interface State {
   /** As the library has them, with the unsaved edits on top. */
@@ -35,13 +38,15 @@ function pinsThatHold({ faces, pins }: EditedFrame, { landmarks }: FaceJson): nu
   );
 }
 
-function withEdit(frame: EditedFrame, { frameId, faces, kind, pins, token }: Edit): EditedFrame {
+function withEdit(frame: EditedFrame, edit: Edit): EditedFrame {
+  const { frameId, faces, kind, pins, token, partlyCorrected = false } = edit;
   if (frameId !== frame.id) return frame;
   return {
     ...frame,
     faces,
     pins: pins ?? faces.map((face) => pinsThatHold(frame, face)),
     status: kind,
+    partlyCorrected,
     refitId: null,
     unsaved: token,
   };

@@ -20,11 +20,6 @@ async function suggest(editor: Editor, start: Suggestion['start'], own?: string)
   return editor.ask((signal) => api.editing.suggest.query(request, { signal }));
 }
 
-/** Points that no person has touched stay a prediction, which nothing learns from or is scored against. */
-function kindBeside(editor: Editor, others: number): LabelKind {
-  return others === 0 || editor.frame!.status === 'predicted' ? 'predicted' : 'corrected';
-}
-
 export function replaceFaces(
   editor: Editor,
   step: Step,
@@ -64,8 +59,7 @@ export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean
   const overlaps = editor.state.faces.map((old) => overlap(overlayBox(old) ?? around, around));
   const most = Math.max(SAME_FACE, ...overlaps);
   const active = overlaps.includes(most) ? overlaps.indexOf(most) : faces.length;
-  const next = faces.toSpliced(active, 1, { ...face, box: faces[active]?.box });
-  editor.commit(step, next, kindBeside(editor, next.length - 1));
+  editor.commitFace(step, active, { ...face, box: faces[active]?.box }, 'predicted', []);
   editor.activate(active);
   editor.set({ selected: [] });
 }
@@ -78,7 +72,7 @@ export function placePoint(editor: Editor, at: Point): void {
   if (tool === 'hand') {
     const points = new Float64Array(2 * schemeById(scheme).pointCount).fill(NaN);
     const face = faceToJson({ landmarks: withPoints({ scheme, points }, [0], () => at) });
-    editor.commit(step, [...editor.frame!.faces, face], 'corrected', [...editor.frame!.pins, [0]]);
+    editor.commitFace(step, faces.length, face, 'corrected', [0]);
     editor.activate(faces.length);
   } else
     editor.change(step, (landmarks) => withPoints(landmarks, [index], () => at), {
@@ -89,12 +83,12 @@ export function placePoint(editor: Editor, at: Point): void {
 }
 
 export async function refit(editor: Editor, step: Step): Promise<void> {
-  const { active, pins, faces } = editor.state;
+  const { active, pins } = editor.state;
   const { landmarks, box } = editor.frame!.faces[active]!;
   if (!landmarks) return startInBox(editor, step, 'box', box!);
   const start = { kind: 'refit' as const, points: landmarks.points, pins: [...pins] };
   const [face] = await suggest(editor, start, landmarks.scheme);
   const { points } = faceOf(face!).landmarks!;
-  const kind = pins.length > 0 ? 'corrected' : kindBeside(editor, faces.length - 1);
+  const kind = pins.length > 0 ? 'corrected' : 'predicted';
   editor.change(step, (old) => ({ ...old, points }), { kind });
 }

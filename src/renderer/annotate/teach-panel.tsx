@@ -89,8 +89,9 @@ function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): Rea
 }
 
 function refitsText({ refitted, waiting }: Personalisation): string {
-  if (refitted === 0) return waiting > 0 ? `Refitting ${counted(waiting, 'other frame')}…` : '';
-  return `${counted(refitted, 'other frame')} refitted${waiting > 0 ? `, ${count(waiting)} to go` : ''}.`;
+  // Until the end, `refitted` counts the refits of the model before, too.
+  if (waiting > 0) return `Refitting: ${counted(waiting, 'frame')} to go…`;
+  return refitted > 0 ? `${counted(refitted, 'other frame')} refitted.` : '';
 }
 
 function Progress({ status }: { status: Personalisation }): ReactElement {

@@ -35,10 +35,10 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
               tabIndex={-1}
               title={
                 frame
-                  ? `${frameName(frame)}: ${frame.refitId ? 'refitted' : frame.status}`
+                  ? `${frameName(frame)}: ${frame.refitId ? 'refitted' : frame.partlyCorrected ? 'partly corrected' : frame.status}`
                   : `Frame ${first + i + 1}`
               }
-              data-status={frame?.status}
+              data-status={frame?.partlyCorrected ? 'corrected' : frame?.status}
               data-refitted={Boolean(frame?.refitId)}
               data-cut={before && frame && !sameClip(before, frame)}
               aria-current={id === currentId}

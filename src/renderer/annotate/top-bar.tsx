@@ -33,6 +33,14 @@ function FrameTitle(): ReactElement | undefined {
           >
             Refitted
           </Badge>
+        ) : frame.partlyCorrected ? (
+          <Badge
+            color="grape"
+            flex="none"
+            title="It counts as predicted until each face is corrected, or you approve it"
+          >
+            Partly corrected
+          </Badge>
         ) : (
           <StatusBadge status={frame.status} />
         )}

@@ -25,6 +25,8 @@ export class RefitPass {
   private plan: RefitPlan | undefined;
   /** The frames that are still to be looked at. Undefined until the model has learnt. */
   private queue: number[] | undefined;
+  /** Those of the queue that were refitted before their turn, being on screen. */
+  private readonly early = new Set<number>();
   /** Frames that could not be refitted now. They keep the scope pending, so that a later pass tries again. */
   private readonly postponed = new Set<number>();
   private incomplete = false;
@@ -36,7 +38,7 @@ export class RefitPass {
   }
 
   get waiting(): number | undefined {
-    return this.queue?.length;
+    return this.queue && this.queue.length - this.early.size;
   }
 
   /** `visible` are the frames to refit first. The step ends early if `interrupted` says so. */
@@ -55,7 +57,9 @@ export class RefitPass {
       if (performance.now() > until || interrupted() || this.isOutdated()) break;
     }
     if (refits.length > 0) this.write(() => storeRefits(this.library, this.scope, plan, refits));
-    queue.splice(0, due.length > 0 ? stretch.indexOf(due[0]!) : stretch.length);
+    for (const { frameId } of refits) this.early.add(frameId);
+    const passed = queue.splice(0, due.length > 0 ? stretch.indexOf(due[0]!) : stretch.length);
+    for (const frameId of passed) this.early.delete(frameId);
   }
 
   private async learn(visible: readonly number[]): Promise<void> {

@@ -1,7 +1,7 @@
 import { boxCentre } from '../../../core/shapes/shape.ts';
 import { overlayBox } from '../../canvas/overlay.ts';
 import type { Editor } from '../editor.ts';
-import { replaceFaces, startFromFaces, startFromModel, startInBox } from '../starts.ts';
+import { startFromFaces, startFromModel, startInBox } from '../starts.ts';
 import { editable, hasFace, type Action } from './action.ts';
 import { approve } from './frame-actions.ts';
 import { points } from './point-actions.ts';
@@ -71,14 +71,7 @@ export const faces = {
     undo: 'step',
     when: (editor) => hasFace(editor) && editor.state.selected.length === 0,
     run({ editor }, step) {
-      const left = editor.frame!.faces.toSpliced(editor.state.active, 1);
-      // Taking out a false find says nothing of the faces that remain.
-      replaceFaces(
-        editor,
-        step,
-        left,
-        left.length > 0 && editor.frame!.status === 'predicted' ? 'predicted' : 'corrected',
-      );
+      editor.deleteFace(step);
       editor.say('Deleted the face. Undo brings it back.');
     },
   },

@@ -66,7 +66,7 @@ export const review = {
       const [suspect, another] = await openSuspects(desk.editor);
       if (!suspect) return desk.editor.say('No suspect is waiting in this frame.');
       const { edits, frame } = desk.editor;
-      await api.review.dismiss.mutate({ suspectId: suspect.id });
+      await desk.editor.changeInLibrary(() => api.editing.dismiss.mutate({ suspectId: suspect.id }));
       void refresh(true);
       if (edits !== desk.editor.edits || frame!.id !== desk.editor.frame!.id) return;
       return another ? pointOut(desk, another) : step(desk, 1);

@@ -68,6 +68,19 @@ test('a correction refits the subject’s open frames outside the history, and U
   expect(await frames()).toEqual(before);
 });
 
+test('a partly corrected frame teaches nothing, and neither a refit nor an interpolation replaces it', async () => {
+  const { api, frame, suggested, correct, refitted } = await openSubject();
+  const edit = editOf(await frame(3), nudged(await suggested(3), NOSE, SHIFT), 'predicted');
+  const { frame: partly } = await api.editing.save.mutate({ ...edit, partlyCorrected: true });
+  expect(partly).toMatchObject({ status: 'predicted', partlyCorrected: true });
+  await correct(1);
+  await correct(5);
+  expect((await settled(api)).corrections.map(({ id }) => id)).toEqual([1, 5]);
+  expect(await refitted()).toEqual([2, 4]);
+  expect(await api.editing.interpolate.mutate({ frameId: 2 })).toBe(1);
+  expect((await frame(3)).faces).toEqual(partly.faces);
+});
+
 test('a refit is in no edit’s way, is what gets approved, and leaves a chosen prediction alone', async () => {
   const { api, frame, save, correct } = await openSubject();
   const seenBeforeRefit = await frame(2);
