@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import type { Skipped } from '../core/records/frame.ts';
 import { counted, firstNames } from '../core/wording.ts';
@@ -60,10 +60,15 @@ class FolderUpdate {
     if (earlier) this.protection.checkAsked(join(target, earlier));
   }
 
-  check(name: string): void {
+  check(file: { name: string; digest?: string }): void {
     if (this.inLibrary) return;
     const { target, record, options } = this;
-    this.protection.checkFolderFile(join(target, name), name, record, name === options.index);
+    this.protection.checkFolderFile(
+      join(target, file.name),
+      file,
+      record,
+      basename(file.name) === options.index,
+    );
   }
 
   keeps(name: string): boolean {
@@ -77,7 +82,7 @@ class FolderUpdate {
     if (entryAt(join(target, RECORD_NAME))) this.record = new OutputRecord(target);
     const names = new Set(added.map(({ name }) => name));
     const { stale, edited } = this.leftovers(names);
-    for (const name of [...names, ...stale]) this.check(name);
+    for (const file of [...added, ...stale.map((name) => ({ name }))]) this.check(file);
     const superseded = new Set([...names, ...stale, ...edited]);
     const kept = this.record.files.filter(({ name }) => !superseded.has(name) && entryAt(join(target, name)));
 
@@ -127,7 +132,8 @@ class FolderUpdate {
   }
 
   private isStale(name: string): boolean {
-    const written = this.options.overwrite ? this.record.unchanged(name) : undefined;
+    const written =
+      this.options.overwrite && this.record.owns(name) ? this.record.unchanged(name) : undefined;
     return written !== undefined && this.isEarlier(written);
   }
 
@@ -174,7 +180,6 @@ export async function writeWholeFolder<T>(
     const name = file.slice(staged.length + 1).replaceAll(sep, '/');
     if (has(name)) return { file: source, reason: `Another frame was already written as ${name}.` };
     writing(join(target, name), () => {
-      update.check(name);
       if (dirname(file) !== lastFolder) {
         update.protection.checkLibraries(join(target, name));
         fs.mkdirSync((lastFolder = dirname(file)), { recursive: true });
@@ -186,7 +191,9 @@ export async function writeWholeFolder<T>(
       } finally {
         fs.closeSync(descriptor);
       }
-      update.added.push({ name, digest: digestOf(file), writer: update.protection.writer });
+      const written = { name, digest: digestOf(file), writer: update.protection.writer };
+      update.check(written);
+      update.added.push(written);
     });
     return undefined;
   };

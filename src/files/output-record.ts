@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { entryAt, isWithin, statOf } from './paths.ts';
+import { join, relative, resolve, sep } from 'node:path';
+import { entryAt, foldersAbove, isWithin, statOf } from './paths.ts';
 
 export const RECORD_NAME = '.written-by-lineament';
 const HEADING = '# The files that Lineament wrote in this folder. It replaces and deletes no others.\n';
@@ -50,6 +50,7 @@ export class OutputRecord {
   readonly files: WrittenFile[];
   private readonly folder: string;
   private readonly byName: Map<string, WrittenFile[]>;
+  private readonly others = new Map<string, OutputRecord>();
 
   /** `unrecorded` lists what an output from before there were records consists of. */
   constructor(folder: string, unrecorded: () => WrittenFile[] = () => []) {
@@ -63,15 +64,32 @@ export class OutputRecord {
   }
 
   lists(name: string): boolean {
-    return this.byName.has(name);
+    return this.entriesOf(name).length > 0;
   }
 
   /** The entry of a file that is still as Lineament wrote it. One that was edited since is the user's. */
   unchanged(name: string): WrittenFile | undefined {
-    const entries = this.byName.get(name);
+    const entries = this.entriesOf(name);
     const path = join(this.folder, name);
-    if (!entries || !entryAt(path)?.isFile()) return undefined;
+    if (entries.length === 0 || !entryAt(path)?.isFile()) return undefined;
     const digest = digestOf(path);
     return entries.findLast((entry) => entry.digest === digest);
+  }
+
+  /** Whether the file is a part of the output to this very folder. */
+  owns(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  /** An output to a folder above or below this one may have written the file too. */
+  private entriesOf(name: string): WrittenFile[] {
+    const path = join(this.folder, name);
+    return foldersAbove(path).flatMap((folder) => {
+      const record = folder === this.folder ? this : (this.others.get(folder) ?? new OutputRecord(folder));
+      this.others.set(folder, record);
+      return record.files.length > 0
+        ? (record.byName.get(relative(folder, path).replaceAll(sep, '/')) ?? [])
+        : [];
+    });
   }
 }

@@ -1,11 +1,13 @@
 /** The one judgement of whether an output may take a path. */
+import { dirname } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { mediaKind } from '../core/records/media-kind.ts';
 import type { Source } from '../core/records/source.ts';
 import { writing } from './faults.ts';
 import { headOf, libraryOwning } from './library-names.ts';
-import type { OutputRecord } from './output-record.ts';
-import { entryAt, realPath, statOf } from './paths.ts';
+import { digestOf, type OutputRecord, type WrittenFile } from './output-record.ts';
+import { entryAt, namesIn, realPath, statOf } from './paths.ts';
+import { HEAD_BYTES, isTrackedPts, mayBeOthersLabels, signedBy } from './signatures.ts';
 import { currentWriter, SourceFinder } from './sources.ts';
 
 /** No output that is one file has these formats. */
@@ -14,6 +16,7 @@ const SOURCE_FORMAT = /\.(pts|ljson|asf|mat|bnd|obj|mtl|wrl|zip)$/i;
 const MEDIA_HEAD = /^(\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*[^ -~]|MM[^ -~]\*|RIFF|.E\xdf\xa3|....ftyp)/s;
 /** These writers' files are read by an import, unlike a report's or a shard's. */
 const IMPORTABLE = /^(export|track|crops|synthesise|sampleLab)\b/;
+const HOLDS_LABELS = /^(export|crops|synthesise|sampleLab)\b/;
 
 function refusal(path: string, reason: string): InputError {
   return new InputError(`${path} ${reason}. Choose another place.`);
@@ -33,6 +36,7 @@ export class Protection {
   readonly writer: string;
   private readonly sources: SourceFinder;
   private readonly options: OutputOptions;
+  private readonly holdsPictures = new Map<string, boolean>();
 
   constructor(options: OutputOptions, shape: 'file' | 'folder') {
     const { name, sources } = currentWriter();
@@ -61,7 +65,7 @@ export class Protection {
     this.checkLibraries(path);
     if (!this.exists(path)) return;
     const real = realPath(path);
-    const head = writing(path, () => headOf(path));
+    const head = writing(path, () => headOf(path, HEAD_BYTES));
     const isModel = head.startsWith('LINEAMENT\r\n');
     if (head.startsWith('SQLite format 3')) throw refusal(path, 'is a database, and is never replaced');
     if (mediaKind(path) || mediaKind(real) || MEDIA_HEAD.test(head))
@@ -71,21 +75,35 @@ export class Protection {
     if (!this.options.model && isModel) throw refusal(path, 'is a model, and only a model replaces it');
     if (SOURCE_FORMAT.test(real)) throw refusal(path, 'is a source file, and is never replaced');
     this.checkNotRead(path);
-    const [source] = this.options.model ? [] : [path, real].flatMap((one) => this.sources.around(one));
-    if (source) this.checkOwn(path, record().unchanged(name)?.writer, source);
+    if (this.options.model) return this.checkAsked(path);
+    const [source] = [path, real].flatMap((one) => this.sources.around(one));
+    if (source) {
+      const earlier = record();
+      const signer = signedBy(head);
+      const writer = earlier.lists(name)
+        ? this.requireUnedited(path, earlier.unchanged(name)).writer
+        : signer && `${signer} file`;
+      this.checkOwn(path, writer, source);
+    } else if (mayBeOthersLabels(head)) {
+      throw refusal(path, 'holds data that Lineament did not write, and is never replaced');
+    }
     this.checkAsked(path);
   }
 
-  /** Throws unless the file that an output folder has under `name`, if any, may be replaced. */
-  checkFolderFile(path: string, name: string, record: OutputRecord, asked: boolean): void {
+  /** Throws unless what an output folder has under `name`, if anything, may give way to a file of this `digest`. */
+  checkFolderFile(
+    path: string,
+    { name, digest }: { name: string; digest?: string },
+    record: OutputRecord,
+    asked: boolean,
+  ): void {
     if (!this.exists(path)) return;
-    const written = record.unchanged(name);
+    const writer = record.lists(name)
+      ? this.requireUnedited(path, record.unchanged(name)).writer
+      : this.unrecordedWriter(path, digest);
     const [source] = this.sources.around(path);
-    if (!written && record.lists(name))
-      throw refusal(path, 'already exists, and was edited since Lineament wrote it, so it is not replaced');
-    if (source) this.checkOwn(path, written?.writer, source);
-    if (!written)
-      throw refusal(path, 'already exists, and is not known as a part of an earlier output to this folder');
+    if (source) this.checkOwn(path, writer, source);
+    if (!writer) throw refusal(path, 'already exists, and is not known as a part of an earlier output');
     this.checkNotRead(path);
     if (!asked) this.checkAsked(path);
   }
@@ -101,16 +119,32 @@ export class Protection {
     throw new InputError(`Cannot write ${path}. It exists and is not a file.`);
   }
 
+  private requireUnedited(path: string, written: WrittenFile | undefined): WrittenFile {
+    if (written) return written;
+    throw refusal(path, 'already exists, and was edited since Lineament wrote it, so it is not replaced');
+  }
+
+  /** The first release kept no record, and a copy of a folder may lack it. */
+  private unrecordedWriter(path: string, digest: string | undefined): string | undefined {
+    const inDataset = this.sources.around(path).some(({ dataset }) => dataset);
+    if (!inDataset && digestOf(path) === digest) return this.writer;
+    if (this.writer !== 'track' || !isTrackedPts(headOf(path, HEAD_BYTES))) return undefined;
+    // Beside pictures, it may be a label that somebody exported.
+    const folder = dirname(path);
+    if (!this.holdsPictures.has(folder)) this.holdsPictures.set(folder, namesIn(folder).some(mediaKind));
+    return this.holdsPictures.get(folder) ? undefined : this.writer;
+  }
+
   private checkNotRead(path: string): void {
     const source = this.sources.named(path);
     if (source)
       throw refusal(path, `is ${source.dataset ? describe(source) : 'an input'}, and is never replaced`);
   }
 
-  /** Among sources, a writer replaces only what it wrote itself, and only until an import has taken that in. */
+  /** Among sources, an output is replaced only until an import has taken it in, and labels only by their own writer. */
   private checkOwn(path: string, writer: string | undefined, around: Source): void {
-    const imported = IMPORTABLE.test(this.writer) && this.importedWith(path, statOf(path)!.mtimeMs);
-    if (imported || writer !== this.writer)
+    const imported = IMPORTABLE.test(writer ?? '') && this.importedWith(path, statOf(path)!.mtimeMs);
+    if (imported || !writer || (writer !== this.writer && HOLDS_LABELS.test(writer)))
       throw refusal(
         path,
         `already exists as a part of ${describe(imported || around)}, and is never replaced`,

@@ -179,3 +179,47 @@ test('~ is the home folder only at the start of a path', () => {
     '/work/a/~',
   ]);
 });
+
+const TRACKED = 'version: 1\nn_points: 2\n{\n43.39157 120.398878\n41.998558 144.331599\n}\n';
+
+test.each([
+  ['labels.csv', 'name,x0,y0,x1,y1\na.jpg,10,20,30,40\n'],
+  ['labels.json', '{"shapes":[{"points":[[1.5,2],[3,4],[5,6],[7,8]]}]}'],
+])("somebody's %s is not overwritten, even outside the inputs", async (name, content) => {
+  await expect(file(join(scratch({ [name]: content }), name), overwrite)).rejects.toThrow('did not write');
+});
+
+test('an output with no record is known by its content, also among the inputs', async () => {
+  const root = scratch({
+    'a.json': '{"info":{"description":"Exported by Lineament."},"images":[1,2,3,4,5,6,7,8]}',
+    'b.csv': '\ufeff"file";"frame";"success";"confidence";"x_0";"y_0"\na.jpg;1;1;0,9;10,5;20,5\n',
+    'pictures/a.jpg': JPEG,
+    'pictures/a.pts': TRACKED,
+    'tracked/a.pts': TRACKED,
+    'labels/a.pts': TRACKED.replace('.398878', '.398870'),
+  });
+  const sources = [{ path: root }];
+  const track = (name, content) =>
+    folder(join(root, name), { 'a.pts': content }, overwrite, 'track', sources);
+  await file(join(root, 'a.json'), overwrite, sources);
+  await expect(file(join(root, 'b.csv'), overwrite, sources)).rejects.toThrow('part of the input');
+  await file(join(root, 'b.csv'), overwrite);
+  await track('tracked', 'new');
+  await expect(track('labels', 'new')).rejects.toThrow('part of the input');
+  await expect(track('pictures', 'new')).rejects.toThrow('part of the input');
+  await track('pictures', TRACKED);
+  expect(contents(root)).toMatchObject({
+    'a.json': 'new',
+    'b.csv': 'new',
+    [join('tracked', 'a.pts')]: 'new',
+  });
+});
+
+test('a part of an output is written again into its subfolder, and then the whole', async () => {
+  const root = scratch({});
+  await folder(root, { 's1/a.txt': '1', 's2/b.txt': '1' });
+  await folder(join(root, 's1'), { 'a.txt': '2' }, overwrite);
+  expect(Object.values(contents(root))).toEqual(['2', '1']);
+  await folder(root, { 's1/a.txt': '3' }, overwrite);
+  expect(contents(root)).toEqual({ [join('s1', 'a.txt')]: '3' });
+});
