@@ -29,6 +29,7 @@ test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_0
   await stored("SELECT count(*) FROM frames WHERE status = 'predicted'").toEqual([11]);
   await button('Remove “Status: predicted”').click();
   await menu('Actions', 'Approve');
+  await shown(dialog).toContainText('11 unchecked predictions');
   await press('Approve');
   await stored('SELECT DISTINCT status FROM frames').toEqual(['approved']);
 

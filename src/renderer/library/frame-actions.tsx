@@ -30,8 +30,8 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const these = counted(frames, 'frame');
 
   /** What is picked by hand changes at once; a whole filter may hold more than the user has seen. */
-  const change = (verb: string, effect: string, run: () => Promise<unknown>): void => {
-    if (picked) return act(run);
+  const change = (verb: string, effect: string, run: () => Promise<unknown>, asks = !picked): void => {
+    if (!asks) return act(run);
     open((dialog) => (
       <Confirmation {...dialog} title={`${verb} ${these}?`} action={verb} onSubmit={run}>
         {effect}
@@ -42,6 +42,17 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
     const approved = await api.labels.approve.mutate({ filter });
     const rest = approved < frames ? ` The rest were approved already, or have nothing to approve.` : '';
     announce(`Approved ${counted(approved, 'label')}.${rest}`);
+  };
+  /** A range of picked frames, too, may hold predictions that were never on screen. */
+  const askToApprove = async (): Promise<void> => {
+    const statuses = filter.statuses?.length ? filter.statuses : ['predicted'];
+    const predicted = statuses.includes('predicted')
+      ? await api.frames.count.query({ filter: { ...filter, statuses: ['predicted'] } })
+      : 0;
+    const effect = 'Their labels are marked as checked by you, as they are.';
+    const warning = `${counted(predicted, 'unchecked prediction')} will then be trained on and scored against.`;
+    if (predicted > 0 && frames > 1) change('Approve', `${effect} ${warning}`, approve, true);
+    else change('Approve', effect, approve);
   };
   const put = async (mark: Mark): Promise<void> =>
     announceMark(mark, 'frame', await api.frames.mark.mutate({ filter, mark }));
@@ -58,13 +69,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>{picked ? `${these} selected` : `All ${these} shown`}</Menu.Label>
-        <Menu.Item
-          onClick={() =>
-            change('Approve', 'Their labels are marked as checked by you, as they are.', approve)
-          }
-        >
-          Approve
-        </Menu.Item>
+        <Menu.Item onClick={() => act(askToApprove)}>Approve</Menu.Item>
         <Menu.Item
           onClick={() => open((dialog) => <AcceptDialog {...dialog} filter={filter} target={these} />)}
         >

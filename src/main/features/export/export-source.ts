@@ -61,11 +61,15 @@ export class ExportSource {
     return copied ? this.original(copied) : version;
   }
 
-  /** The stored author of a prediction is whoever accepted it, unless it was imported. Its note names its maker. */
-  private prediction({ frame_id, action, note, author }: LabelRow, faces: Face[]): Label {
+  /** Unless a prediction was imported or partly corrected, its stored author only accepted it. Its note names its maker. */
+  private prediction({ frame_id, action, note, author, uid }: LabelRow, faces: Face[]): Label {
     const run = this.runs.get(Number(/^run (\d+):/.exec(note ?? '')?.[1]));
     if (!run)
-      return { faces, status: 'predicted', author: action === 'import' ? author : (note ?? undefined) };
+      return {
+        faces,
+        status: 'predicted',
+        author: action === 'import' || uid ? author : (note ?? undefined),
+      };
     this.usedRuns.add(run);
     // In a library of schema 2, only the run holds the confidence.
     if (faces[0]?.confidence === undefined) {
