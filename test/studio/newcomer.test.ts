@@ -38,6 +38,9 @@ test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_0
   await shown(dialog).toContainText('6 labelled frames of 1 subject');
   await dialog.getByRole('radio', { name: /Fast/ }).click();
   await dialog.getByText('Parameters').click();
+  await type('Stages (K)', '0.3');
+  await press('Train');
+  await shown(dialog).toContainText('Give a whole number from 1 to');
   await type('Stages (K)', '3');
   await type('Terms of the data', 'For tests only.');
   await expectAccessible(page, 'train');

@@ -1,26 +1,40 @@
 import { useState, type ReactElement } from 'react';
-import { NumberInput, type NumberInputProps } from '@mantine/core';
+import { TextInput, type TextInputProps } from '@mantine/core';
+import { typedNumber, type NumberRule } from './typed-number.ts';
 
-interface Props extends Omit<NumberInputProps, 'defaultValue' | 'value' | 'onChange'> {
+interface Props
+  extends NumberRule, Omit<TextInputProps, 'defaultValue' | 'value' | 'onChange' | 'min' | 'max'> {
   defaultValue?: number | undefined;
-  /** Undefined for an empty field, which leaves the default in force. */
+  /** Undefined for an empty field, which leaves the default in force, and for one that holds its form back. */
   onChange: (value: number | undefined) => void;
 }
 
-/** Keeps the text as typed: "0.0" is on its way to "0.01". */
-export function OptionalNumber({ defaultValue, onChange, ...input }: Props): ReactElement {
-  const [text, setText] = useState<string | number>(defaultValue ?? '');
+/** Mantine's NumberInput drops keys that it does not expect, and so would read 2.5 as 25 and 1e3 as 13. */
+export function OptionalNumber({
+  defaultValue,
+  onChange,
+  min,
+  max,
+  allowDecimal,
+  error,
+  ...input
+}: Props): ReactElement {
+  const [text, setText] = useState(String(defaultValue ?? ''));
+  const rule = { min, max, allowDecimal };
+  const { problem } = typedNumber(text, rule);
   return (
-    <NumberInput
-      hideControls
-      allowDecimal={false}
-      allowedDecimalSeparators={['.', ',']}
+    <TextInput
       {...input}
+      ref={(field) => field?.setCustomValidity(problem ?? '')}
+      inputMode="decimal"
+      autoComplete="off"
+      error={problem ?? error}
       value={text}
-      onChange={(typed) => {
-        setText(typed);
-        onChange(typed === '' || Number.isNaN(Number(typed)) ? undefined : Number(typed));
+      onChange={({ currentTarget: { value } }) => {
+        setText(value);
+        onChange(typedNumber(value, rule).value);
       }}
+      onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
     />
   );
 }

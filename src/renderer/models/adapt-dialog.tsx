@@ -134,7 +134,7 @@ export function AdaptDialog({
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."
           placeholder={compare ? String(usualImages) : 'All'}
-          allowNegative={false}
+          min={0}
           onChange={(images) => choose({ images })}
         />
       </Group>

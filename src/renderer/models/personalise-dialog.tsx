@@ -61,7 +61,7 @@ export function PersonaliseDialog({
         <OptionalNumber
           label="Frames of each subject to adapt on (τ)"
           placeholder={compare ? String(USUAL_TAU) : 'All'}
-          allowNegative={false}
+          min={0}
           onChange={(next) => choose({ images: next })}
         />
       </Group>

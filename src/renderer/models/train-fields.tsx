@@ -37,20 +37,20 @@ interface Props {
   children: ReactNode;
 }
 
-function SdmFields({ preset, value, onChange }: { preset: Preset } & Omit<Props, 'children'>): ReactElement {
+function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onChange'>): ReactElement {
   const { stages, repeats, starts, ridge } = preset;
   const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off', elm: 'Off' };
   return (
     <>
       {NUMBERS.map(([name, label]) => {
-        const schema = trainOptions.shape[name];
-        const { minValue, maxValue, isInt } = schema.unwrap();
+        const { minValue, maxValue, isInt } = trainOptions.shape[name].unwrap();
         return (
           <OptionalNumber
             key={name}
             label={label}
             placeholder={String(usual[name])}
-            error={!schema.safeParse(value[name]).success && `Give a number from ${minValue} to ${maxValue}.`}
+            min={minValue!}
+            max={maxValue!}
             allowDecimal={!isInt}
             onChange={(number) => onChange({ [name]: number })}
           />
@@ -104,7 +104,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           onChange={(scheme) => onChange({ scheme })}
         />
         <SimpleGrid cols={3} spacing="xs">
-          {!isAamPreset(preset) && <SdmFields preset={presets[preset]} value={value} onChange={onChange} />}
+          {!isAamPreset(preset) && <SdmFields preset={presets[preset]} onChange={onChange} />}
           <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => onChange({ seed })} />
           <Select
             label="Mirror images"

@@ -1,10 +1,11 @@
 import { useState, type ReactElement } from 'react';
-import { Checkbox, NumberInput, Text } from '@mantine/core';
+import { Checkbox, Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
+import { OptionalNumber } from '../forms/optional-number.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
@@ -13,7 +14,7 @@ export function NextFramesDialog({ onClose, ...start }: DialogProps & { filter: 
   const [filter, setFilter] = useState(start.filter);
   const [name, setName] = useState<string>();
   const model = useModel(name);
-  const [count, setCount] = useState<number | string>(8);
+  const [count, setCount] = useState<number | undefined>(8);
   const [each, setEach] = useState(false);
   const [ignoreLabels, setIgnoreLabels] = useState(false);
   return (
@@ -33,13 +34,13 @@ export function NextFramesDialog({ onClose, ...start }: DialogProps & { filter: 
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <ModelField model={model} onChange={setName} />
-      <NumberInput
+      <OptionalNumber
         label="Frames to suggest"
         required
         min={1}
         max={100}
-        allowDecimal={false}
-        value={count}
+
+        defaultValue={count}
         onChange={setCount}
       />
       <Checkbox

@@ -96,7 +96,7 @@ export function SynthesisDialog({ onClose }: DialogProps): ReactElement {
               key={key}
               label={label}
               placeholder={String(usual)}
-              allowNegative={false}
+              min={0}
               onChange={(value) => setOptions({ [key]: value })}
             />
           ))}
