@@ -8,6 +8,8 @@ export interface Picture {
   /** Of the upright original, which landmarks refer to. */
   width: number;
   height: number;
+  /** The width of its pixels over their height, if they are not square. */
+  pixelAspect?: number;
 }
 
 export interface Fingerprint {

@@ -1,17 +1,20 @@
 import type { FrameSource } from '../contracts/job.ts';
+import { inShownPixels, type ShownSize } from '../core/image/pixel-grid.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import { counted } from '../core/wording.ts';
+import { videoSize } from '../formats/media/video.ts';
 import { scanPath } from '../formats/scan.ts';
 import type { JobContext } from './job-context.ts';
 import { requireStillThere } from './lost-source.ts';
+import { readingMedia, type ReadingContext } from './reading.ts';
 
 /**
  * A job's frames, wherever they come from. Files that a scan cannot use are added to `skipped`. So are unchecked
  * predictions in files, whose frames come without faces, so that no job learns from them or scores against them.
  */
-export async function* framesOf(
+export async function* storedFramesOf(
   source: FrameSource,
-  context: Pick<JobContext<never, Frame>, 'input' | 'signal'>,
+  context: Pick<JobContext<never, Frame>, 'input' | 'signal'> & ReadingContext,
   skipped: Skipped[],
   { keepPredictions = false } = {},
 ): AsyncGenerator<Frame> {
@@ -35,6 +38,22 @@ export async function* framesOf(
     }
     // A scan passes over folders that it cannot list, so it would not notice this.
     requireStillThere(last);
+  }
+}
+
+/** The same, with their faces in the pixels of the pictures that decoding gives. */
+export async function* framesOf(...request: Parameters<typeof storedFramesOf>): AsyncGenerator<Frame> {
+  const [, context] = request;
+  let video: { path: string; size?: ShownSize } | undefined;
+  for await (const frame of storedFramesOf(...request)) {
+    const { path, frame: number } = frame.media;
+    // A video that does not open is reported when its frames are decoded.
+    if (number !== undefined && path !== video?.path)
+      video = { path, size: await readingMedia(context, path, () => videoSize(path)).catch(() => undefined) };
+    const shown = number === undefined ? undefined : video!.size;
+    yield shown?.stored
+      ? { ...frame, shown, faces: frame.faces.map((face) => inShownPixels(shown, face)) }
+      : frame;
   }
 }
 

@@ -2,8 +2,8 @@
  * A video may be stored with pixels that are not square. Faces are fitted and drawn on the picture as a player
  * shows it, while coordinates in files and in the library always count the stored pixels.
  */
-import { IDENTITY, transformShape, type Affine } from '../shapes/affine.ts';
-import type { Shape } from '../shapes/shape.ts';
+import { IDENTITY, transformBox, transformShape, type Affine } from '../shapes/affine.ts';
+import type { Box, Shape } from '../shapes/shape.ts';
 
 export interface Size {
   width: number;
@@ -17,9 +17,34 @@ export interface ShownSize extends Size {
 }
 
 /** Takes the pixel centres of one grid to those of another that covers the same picture. */
-export function gridMap(from: Size, to: Size): Affine {
+function gridMap(from: Size, to: Size): Affine {
   const [xx, yy] = [to.width / from.width, to.height / from.height];
   return { xx, xy: 0, x: (xx - 1) / 2, yx: 0, yy, y: (yy - 1) / 2 };
+}
+
+/** Anything that has coordinates in a picture: a face, a prediction, landmarks, or the start of a fit. */
+interface Located {
+  points?: Shape;
+  box?: Box;
+  landmarks?: { points: Shape };
+}
+
+function moved<Item extends Located>(map: Affine, item: Item): Item {
+  const { points, box, landmarks } = item;
+  return {
+    ...item,
+    ...(points && { points: transformShape(map, points) }),
+    ...(box && { box: transformBox(map, box) }),
+    ...(landmarks && { landmarks: moved(map, landmarks) }),
+  };
+}
+
+export function inShownPixels<Item extends Located>(size: ShownSize | undefined, item: Item): Item {
+  return size?.stored ? moved(gridMap(size.stored, size), item) : item;
+}
+
+export function inStoredPixels<Item extends Located>(size: ShownSize | undefined, item: Item): Item {
+  return size?.stored ? moved(gridMap(size, size.stored), item) : item;
 }
 
 /** A stored pixel's width over its height; undefined if it is square. */
@@ -27,7 +52,10 @@ export function pixelAspectOf({ width, height, stored }: ShownSize): number | un
   return stored && (width * stored.height) / (height * stored.width);
 }
 
+/** The metadata key under which a video's frames hold it. */
+export const PIXEL_ASPECT = 'pixel_aspect';
+
 /** A stored shape in its true proportions. */
-export function unstretched(shape: Shape, pixelAspect = 1): Shape {
-  return pixelAspect === 1 ? shape : transformShape({ ...IDENTITY, xx: pixelAspect }, shape);
+export function unstretched(shape: Shape, pixelAspect: unknown): Shape {
+  return typeof pixelAspect === 'number' ? transformShape({ ...IDENTITY, xx: pixelAspect }, shape) : shape;
 }

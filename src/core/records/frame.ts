@@ -88,6 +88,8 @@ export interface Frame extends Label {
   subject?: string;
   sequence?: string;
   metadata?: Metadata;
+  /** Set in a job that fits a video whose pixels are not square. `faces` are then in this picture's pixels. */
+  shown?: ShownSize;
 }
 
 export function landmarksOf({ faces }: { faces: readonly Face[] }): Landmarks[] {

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { PIXEL_ASPECT, pixelAspectOf } from '../../core/image/pixel-grid.ts';
 import { jointProvenance, type Media, type Metadata, type Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../layouts/layout.ts';
 import { isCutOff } from '../media/video-ending.ts';
-import { quoted, reasonOf } from '../text.ts';
+import { quoted, reasonOf, roundCoordinate } from '../text.ts';
 import { labelsOf, type Claim } from './claim.ts';
 import { FacePlacer } from './coordinates.ts';
 import type { Sample } from './exif-grid.ts';
@@ -85,12 +86,14 @@ export class PictureReader {
   async *read(path: string, claims: Claim[]): AsyncGenerator<Finding> {
     const kind = await this.kinds.of(path);
     let frames = 0;
+    let pixelAspect: number | undefined;
     try {
       // A tracker owes a row to every image, and finds the broken ones itself.
       if (!this.options.ignoreLabels && statSync(path).size === 0) throw new Error('The file is empty.');
       if (kind === 'video') {
-        const { countVideoFrames } = await import('../media/video.ts');
+        const { countVideoFrames, videoSize } = await import('../media/video.ts');
         frames = await this.reading(path, () => countVideoFrames(path));
+        pixelAspect = pixelAspectOf(await videoSize(path));
         if (isCutOff(path)) {
           const reason = `The video is cut off. Only its first ${counted(frames, 'frame')} could be read.`;
           yield { skipped: { file: path, reason } };
@@ -104,7 +107,7 @@ export class PictureReader {
     if (parts.length === 0 && kind) this.layouts.add(kind === 'video' ? 'videos' : 'images');
     for (const fault of skipped) yield { skipped: fault };
     if (kind === 'image') yield* this.imageFrame(path, parts);
-    else if (kind === 'video') yield* this.videoFrames(path, frames, parts);
+    else if (kind === 'video') yield* this.videoFrames(path, frames, parts, pixelAspect);
     else {
       for (const [entry, members] of Map.groupBy(parts, (part) => part.entry)) {
         if (entry !== undefined) yield frameOf({ path, entry }, members);
@@ -191,7 +194,12 @@ export class PictureReader {
     yield frameOf({ path });
   }
 
-  private *videoFrames(path: string, frames: number, parts: Placed[]): Generator<Finding> {
+  private *videoFrames(
+    path: string,
+    frames: number,
+    parts: Placed[],
+    pixelAspect?: number,
+  ): Generator<Finding> {
     const byFrame = new Map<number, Placed[]>();
     const beyond: Placed[] = [];
     for (const part of parts) {
@@ -207,6 +215,11 @@ export class PictureReader {
       const reason = `It has ${counted(lost.length, 'label')} for no frame of ${video}. ${advice}`;
       yield { skipped: { file, reason } };
     }
-    for (let frame = 0; frame < frames; frame++) yield frameOf({ path, frame }, byFrame.get(frame));
+    for (let frame = 0; frame < frames; frame++) {
+      const found = frameOf({ path, frame }, byFrame.get(frame));
+      if (pixelAspect)
+        found.frame.metadata = { ...found.frame.metadata, [PIXEL_ASPECT]: roundCoordinate(pixelAspect) };
+      yield found;
+    }
   }
 }

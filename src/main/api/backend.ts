@@ -63,6 +63,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
       'cache-control': 'no-store',
       'x-original-width': String(picture.width),
       'x-original-height': String(picture.height),
+      'x-pixel-aspect': String(picture.pixelAspect ?? 1),
     };
     return new Response(picture.bytes as Uint8Array<ArrayBuffer>, { headers });
   });

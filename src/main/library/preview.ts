@@ -14,7 +14,7 @@ export interface ImportPreview extends Omit<Preview, 'samples'> {
     sequence: string | null;
     faces: FaceJson[];
     /** The size is the upright original's, which the points refer to. */
-    picture: { url: string; width: number; height: number };
+    picture: { url: string; width: number; height: number; pixelAspect?: number };
   }[];
 }
 
@@ -28,12 +28,12 @@ export async function previewImport(
   const { samples, ...preview } = await runJob('preview', params, { signal });
   return {
     ...preview,
-    samples: samples.map(({ frame, picture: { bytes, contentType, width, height } }) => ({
+    samples: samples.map(({ frame, picture: { bytes, contentType, ...size } }) => ({
       name: frame.name,
       subject: frame.subject ?? null,
       sequence: frame.sequence ?? null,
       faces: facesAsJson(packFaces(frame.faces)),
-      picture: { url: `data:${contentType};base64,${Buffer.from(bytes).toString('base64')}`, width, height },
+      picture: { url: `data:${contentType};base64,${Buffer.from(bytes).toString('base64')}`, ...size },
     })),
   };
 }

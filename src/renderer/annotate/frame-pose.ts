@@ -1,6 +1,7 @@
 import { faceOf } from '../../contracts/face-json.ts';
 import { poseMethods } from '../../contracts/pose-job.ts';
 import { preferredHead } from '../../contracts/stored-pose.ts';
+import { PIXEL_ASPECT } from '../../core/image/pixel-grid.ts';
 import { poseClass, type PoseClass } from '../../core/pose/angles.ts';
 import type { Angle } from '../../core/pose/pose-tally.ts';
 import type { Face, HeadPose } from '../../core/records/frame.ts';
@@ -17,8 +18,8 @@ export interface Reading {
   poseClass?: PoseClass | null;
 }
 
-export function readingOfPoints(faces: readonly Face[]): Reading | undefined {
-  const heads = faces.flatMap(({ landmarks }) => headOfPoints(landmarks) ?? []);
+export function readingOfPoints(faces: readonly Face[], { metadata }: FrameSummary): Reading | undefined {
+  const heads = faces.flatMap(({ landmarks }) => headOfPoints(landmarks, metadata[PIXEL_ASPECT]) ?? []);
   const [largest] = heads.sort((a, b) => boxSize(b.box) - boxSize(a.box));
   return largest && { pose: largest.pose, poseClass: poseClass(largest.pose.yaw) };
 }
@@ -45,8 +46,9 @@ const readingsOfLabels = new WeakMap<FrameSummary['faces'], Reading | undefined>
 
 export const POINTS: PoseSource = {
   name: 'Points',
-  read({ faces }) {
-    if (!readingsOfLabels.has(faces)) readingsOfLabels.set(faces, readingOfPoints(faces.map(faceOf)));
+  read(frame) {
+    const { faces } = frame;
+    if (!readingsOfLabels.has(faces)) readingsOfLabels.set(faces, readingOfPoints(faces.map(faceOf), frame));
     return readingsOfLabels.get(faces);
   },
 };

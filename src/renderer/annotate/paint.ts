@@ -5,7 +5,7 @@ import { hasPoint, pointAt, presentPoints, type Box, type Point } from '../../co
 import type { Picture } from '../api/pictures.ts';
 import { LABEL_LOOK } from '../canvas/looks.ts';
 import { drawOverlay } from '../canvas/overlay.ts';
-import { pictureBox, PIXEL_SCALE } from '../canvas/view.ts';
+import { aspectOf, circles, pictureBox, PIXEL_SCALE } from '../canvas/view.ts';
 import type { EditorState } from './editor.ts';
 import type { Handles, Target } from './targets.ts';
 import { applyTone, type Tone } from './tone.ts';
@@ -30,15 +30,6 @@ export function paintPicture(context: Context, picture: Picture, tone: Tone, sca
   applyTone(context, tone);
 }
 
-function discs(centres: readonly Point[], radius: number): Path2D {
-  const path = new Path2D();
-  for (const { x, y } of centres) {
-    path.moveTo(x + radius, y);
-    path.arc(x, y, radius, 0, 2 * Math.PI);
-  }
-  return path;
-}
-
 /** Light on dark, so that it shows on any picture. */
 function outline(context: Context, path: Path2D, scale: number, colour = '#fff', width = 1.25): void {
   context.strokeStyle = EDGE;
@@ -57,7 +48,7 @@ function rectangle({ x, y, width, height }: Box): Path2D {
 
 function write(context: Context, text: string, { x, y }: Point, scale: number, size: number): void {
   context.save();
-  context.transform(1 / scale, 0, 0, 1 / scale, x, y);
+  context.transform(1 / (scale * aspectOf(context)), 0, 0, 1 / scale, x, y);
   context.font = `${size}px system-ui, sans-serif`;
   context.lineWidth = 3;
   context.lineJoin = 'round';
@@ -82,8 +73,8 @@ export function paintFaces(context: Context, scene: Scene, scale: number): void 
   });
   const landmarks = scene.faces[scene.active]?.landmarks;
   if (!landmarks) return;
-  outline(context, discs(placesOf(landmarks, scene.pins), 4.5 / scale), scale, PIN_COLOUR, 1.75);
-  outline(context, discs(placesOf(landmarks, scene.selected), 7 / scale), scale);
+  outline(context, circles(context, placesOf(landmarks, scene.pins), 4.5 / scale), scale, PIN_COLOUR, 1.75);
+  outline(context, circles(context, placesOf(landmarks, scene.selected), 7 / scale), scale);
 }
 
 export function pointLabel(landmarks: Landmarks, index: number): string {
@@ -96,7 +87,7 @@ function paintHover(context: Context, faces: readonly Face[], hover: Target, sca
   if (!landmarks) return;
   const places = placesOf(landmarks, hover.points);
   context.fillStyle = '#fff6';
-  context.fill(discs(places, 7 / scale));
+  context.fill(circles(context, places, 7 / scale));
   if (hover.kind === 'point' && places[0])
     write(context, pointLabel(landmarks, hover.points[0]!), places[0], scale, 13);
 }
@@ -113,7 +104,7 @@ export function paintAids(context: Context, scene: Scene, scale: number): void {
     frame.moveTo(handles.knob.x, handles.knob.y);
     frame.lineTo(handles.knob.x, handles.box.y);
     outline(context, frame, scale, '#fffc', 0.75);
-    const grips = discs([...handles.corners, handles.knob], 4 / scale);
+    const grips = circles(context, [...handles.corners, handles.knob], 4 / scale);
     outline(context, grips, scale);
     context.fillStyle = '#fff';
     context.fill(grips);

@@ -18,7 +18,7 @@ export function PosePanel(): ReactElement | undefined {
   const rows = [
     { name: 'Dataset', reading: trueReading(frame) },
     ...ESTIMATES.map(({ name, read }) => ({ name, reading: read(frame) })),
-    { name: 'Points', reading: face && readingOfPoints([face]) },
+    { name: 'Points', reading: face && readingOfPoints([face], frame) },
   ].flatMap(({ name, reading }) => (reading ? { name, ...reading } : []));
   return (
     <section className="section" aria-label="Head pose">

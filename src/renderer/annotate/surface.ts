@@ -3,10 +3,13 @@ import { distance, pointAt, sharedArea, type Box, type Point } from '../../core/
 import type { FrameSummary } from '../api/client.ts';
 import { overlayBox } from '../canvas/overlay.ts';
 import {
+  drawThrough,
   fitView,
   framedView,
   pointerIn,
+  stageAttributes,
   toImage,
+  viewWith,
   wheelZoom,
   zoomView,
   type Framing,
@@ -59,7 +62,7 @@ export class Surface extends Store<{ percent: number }> {
   private readonly markLayer = new Konva.Layer({ listening: false });
   private stage: Konva.Stage | undefined;
   private loupe: HTMLCanvasElement | undefined;
-  private view: View = { scale: 1, x: 0, y: 0 };
+  private view: View = { scale: 1, aspect: 1, x: 0, y: 0 };
   private framing: Framing = 'faces';
   private framed: FrameSummary | undefined;
   private painted: unknown[] = [];
@@ -149,7 +152,7 @@ export class Surface extends Store<{ percent: number }> {
   }
 
   zoomTo(box: Box): void {
-    const view = fitView(box, this.stage!.size(), 0.6);
+    const view = fitView(box, this.stage!.size(), 0.6, this.view.aspect);
     // A single point has no size to fill the screen with.
     const scale = box.width + box.height > 0 ? view.scale : 3 * this.view.scale;
     this.show(view);
@@ -159,12 +162,7 @@ export class Surface extends Store<{ percent: number }> {
   /** Pans to a point that is off the screen. */
   reveal(point: Point): void {
     if (Number.isNaN(point.x) || contains(this.visible, point)) return;
-    const { scale } = this.view;
-    this.show({
-      scale,
-      x: this.stage!.width() / 2 - point.x * scale,
-      y: this.stage!.height() / 2 - point.y * scale,
-    });
+    this.show(viewWith(this.view, point, { x: this.stage!.width() / 2, y: this.stage!.height() / 2 }));
   }
 
   /** Ends a drag, leaving the points as they were. */
@@ -175,7 +173,7 @@ export class Surface extends Store<{ percent: number }> {
 
   private show(view: View): void {
     this.view = view;
-    this.stage!.setAttrs({ x: view.x, y: view.y, scaleX: view.scale, scaleY: view.scale }).batchDraw();
+    this.stage!.setAttrs(stageAttributes(view)).batchDraw();
     this.set({ percent: Math.round(100 * view.scale) });
   }
 
@@ -306,14 +304,16 @@ export class Surface extends Store<{ percent: number }> {
     loupe.hidden = !centre;
     if (!centre) return;
     loupe.dataset.side =
-      centre.x * view.scale + view.x > this.stage!.width() - 2 * LOUPE_SIDE ? 'left' : 'right';
+      centre.x * view.scale * view.aspect + view.x > this.stage!.width() - 2 * LOUPE_SIDE ? 'left' : 'right';
     const side = Math.round(LOUPE_SIDE * devicePixelRatio);
     if (loupe.width !== side) loupe.width = loupe.height = side;
     const context = loupe.getContext('2d')!;
     const scale = LOUPE_POWER * view.scale;
-    const pixels = scale * devicePixelRatio;
     context.reset();
-    context.setTransform(pixels, 0, 0, pixels, side / 2 - centre.x * pixels, side / 2 - centre.y * pixels);
+    drawThrough(
+      context,
+      viewWith({ ...view, scale: scale * devicePixelRatio }, centre, { x: side / 2, y: side / 2 }),
+    );
     paintPicture(context, this.editor.navigator.state.picture!, scene.tone, scale);
     paintFaces(context, scene, scale);
   }

@@ -20,6 +20,7 @@ async function loadPicture(url: string, signal?: AbortSignal): Promise<Picture> 
     bitmap: await createImageBitmap(await response.blob()),
     width: Number(response.headers.get('x-original-width')),
     height: Number(response.headers.get('x-original-height')),
+    pixelAspect: Number(response.headers.get('x-pixel-aspect')),
   };
 }
 

@@ -8,7 +8,16 @@ import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { drawOverlay, overlayBox, type Overlay } from './overlay.ts';
 import { usePanAndZoom } from './use-pan-and-zoom.ts';
-import { framedView, pictureBox, PIXEL_SCALE, ZOOM_STEP, zoomView, type Framing, type View } from './view.ts';
+import {
+  framedView,
+  pictureBox,
+  PIXEL_SCALE,
+  stageAttributes,
+  ZOOM_STEP,
+  zoomView,
+  type Framing,
+  type View,
+} from './view.ts';
 
 interface Viewpoint {
   framing: Framing;
@@ -71,7 +80,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
         {...gestures}
       >
         {screen.width > 0 && screen.height > 0 && (
-          <Stage {...screen} x={view.x} y={view.y} scaleX={view.scale} scaleY={view.scale} listening={false}>
+          <Stage {...screen} {...stageAttributes(view)} listening={false}>
             <Layer imageSmoothingEnabled={view.scale < PIXEL_SCALE}>
               {picture && <Image image={picture.bitmap} {...pictureBox(picture)} />}
             </Layer>

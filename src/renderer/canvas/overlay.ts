@@ -10,6 +10,7 @@ import {
 } from '../../core/shapes/shape.ts';
 import { markerOutline, type Look } from './markers.ts';
 import { drawPoseAxes } from './pose-axes.ts';
+import { aspectOf, circles } from './view.ts';
 
 /** One face as it is drawn over a picture. */
 export interface Overlay extends Face {
@@ -52,13 +53,8 @@ function partLines(points: Shape, scheme: string): Path2D {
 export const DOUBT_COLOUR = '#ff4d4d';
 
 function ring(context: CanvasRenderingContext2D, points: Shape, indices: readonly number[], pen: Pen): void {
-  const rings = new Path2D();
-  const radius = (2.2 * pen.radius) / pen.scale;
-  for (const index of indices) {
-    const { x, y } = pointAt(points, index);
-    rings.moveTo(x + radius, y);
-    rings.arc(x, y, radius, 0, 2 * Math.PI);
-  }
+  const centres = indices.map((index) => pointAt(points, index));
+  const rings = circles(context, centres, (2.2 * pen.radius) / pen.scale);
   context.lineWidth = (pen.lineWidth + 2) / pen.scale;
   context.stroke(rings);
   context.strokeStyle = DOUBT_COLOUR;
@@ -80,9 +76,15 @@ export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay,
     const marker = new Path2D(markerOutline(look.marker));
     const [solid, hollow] = [new Path2D(), new Path2D()];
     const size = pen.radius / pen.scale;
+    const across = size / aspectOf(context);
     for (const index of presentPoints(landmarks.points)) {
       const { x, y } = pointAt(landmarks.points, index);
-      (landmarks.hidden?.includes(index) ? hollow : solid).addPath(marker, { a: size, d: size, e: x, f: y });
+      (landmarks.hidden?.includes(index) ? hollow : solid).addPath(marker, {
+        a: across,
+        d: size,
+        e: x,
+        f: y,
+      });
     }
     context.stroke(hollow);
     context.strokeStyle = '#000a';

@@ -1,6 +1,7 @@
 import { rotate, rotationOf } from '../../core/pose/angles.ts';
 import type { HeadPose } from '../../core/records/frame.ts';
 import { boxCentre, boxSize, type Box } from '../../core/shapes/shape.ts';
+import { aspectOf } from './view.ts';
 
 /** Across the face, up it, and out of its nose, which is drawn last. */
 const AXES = [
@@ -23,7 +24,7 @@ export function drawPoseAxes(
     const [across, down] = rotate(rotation, direction[0], direction[1], direction[2]);
     context.beginPath();
     context.moveTo(x, y);
-    context.lineTo(x + across * boxSize(box), y + down * boxSize(box));
+    context.lineTo(x + (across * boxSize(box)) / aspectOf(context), y + down * boxSize(box));
     for (const [style, width] of [
       ['#000a', 4.5],
       [colour, 2.5],

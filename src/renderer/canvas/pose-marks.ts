@@ -1,4 +1,5 @@
 import { trianglesOf } from '../../core/aam/mesh.ts';
+import { unstretched } from '../../core/image/pixel-grid.ts';
 import { poseOfShape } from '../../core/pose/shape-angles.ts';
 import type { HeadPose, Landmarks } from '../../core/records/frame.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
@@ -6,6 +7,7 @@ import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes
 import { tellsYaw } from '../../core/views/reach.ts';
 import { drawPoseAxes } from './pose-axes.ts';
 import { onOneHead } from '../../core/pose/same-head.ts';
+import { aspectOf } from './view.ts';
 
 export interface PoseView {
   mesh: boolean;
@@ -23,9 +25,9 @@ export interface Head {
 }
 
 /** The pose that a face's points give, if its scheme has the depth to tell one. */
-export function headOfPoints(landmarks: Landmarks | undefined): Head | undefined {
+export function headOfPoints(landmarks: Landmarks | undefined, pixelAspect: unknown): Head | undefined {
   const scheme = landmarks && findScheme(landmarks.scheme);
-  const pose = scheme && tellsYaw(scheme) && poseOfShape(landmarks.points, scheme);
+  const pose = scheme && tellsYaw(scheme) && poseOfShape(unstretched(landmarks.points, pixelAspect), scheme);
   return pose ? { pose, box: boundingBox(landmarks.points) } : undefined;
 }
 
@@ -64,7 +66,9 @@ export function drawPoseMarks(
   }
   context.globalAlpha = 1;
   const drawn: Head[] = [];
-  for (const head of axes ? [estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks))] : []) {
+  for (const head of axes
+    ? [estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, aspectOf(context)))]
+    : []) {
     if (!head || drawn.some(({ box }) => onOneHead(box, head.box))) continue;
     drawPoseAxes(context, head.pose, head.box, scale);
     drawn.push(head);

@@ -6,7 +6,7 @@ import { thumbnailQuery } from '../api/pictures.ts';
 import { overlaysOf } from './faces.ts';
 import { LABEL_LOOK } from './looks.ts';
 import { drawOverlay, type Overlay } from './overlay.ts';
-import { fitView, pictureBox } from './view.ts';
+import { drawThrough, fitView, pictureBox } from './view.ts';
 
 /** A frame's picture with its label, fitted into a square. */
 export const Thumbnail = memo(function Thumbnail({
@@ -27,12 +27,12 @@ export const Thumbnail = memo(function Thumbnail({
     const context = canvas.current?.getContext('2d');
     if (!context || !picture) return;
     const box = pictureBox(picture);
-    const { scale, x, y } = fitView(box, { width: pixels, height: pixels });
+    const view = fitView(box, { width: pixels, height: pixels }, 1, picture.pixelAspect);
     context.reset();
-    context.setTransform(scale, 0, 0, scale, x, y);
+    drawThrough(context, view);
     context.imageSmoothingQuality = 'medium';
     context.drawImage(picture.bitmap, box.x, box.y, box.width, box.height);
-    const pen = { scale: scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, edged: false };
+    const pen = { scale: view.scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, edged: false };
     for (const overlay of overlays ?? overlaysOf('label', frame.faces, LABEL_LOOK))
       drawOverlay(context, overlay, pen);
   }, [picture, frame.faces, overlays, pixels]);

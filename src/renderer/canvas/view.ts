@@ -1,14 +1,17 @@
 import { clamp } from '../../core/numbers.ts';
-import type { Box, Point } from '../../core/shapes/shape.ts';
+import { boxCentre, type Box, type Point } from '../../core/shapes/shape.ts';
 
 export interface Size {
   width: number;
   height: number;
+  /** Of a picture whose pixels are not square: their width over their height. */
+  pixelAspect?: number;
 }
 
-/** Takes image coordinates to the screen's: screen = image × scale + (x, y). */
+/** Takes image coordinates to the screen's: screen = image × scale + (x, y), with x stretched by `aspect` first. */
 export interface View extends Point {
   scale: number;
+  aspect: number;
 }
 
 export type Framing = 'faces' | 'picture';
@@ -39,15 +42,51 @@ export function union(boxes: readonly Box[]): Box {
 }
 
 /** Centres `box`, filling the share `fill` of the screen's tighter side. */
-export function fitView(box: Box, screen: Size, fill = 1): View {
+export function fitView(box: Box, screen: Size, fill = 1, aspect = 1): View {
   const scale = clampScale(
-    fill * Math.min(screen.width / (box.width || 1), screen.height / (box.height || 1)),
+    fill * Math.min(screen.width / (aspect * box.width || 1), screen.height / (box.height || 1)),
   );
-  return {
-    scale,
-    x: screen.width / 2 - (box.x + box.width / 2) * scale,
-    y: screen.height / 2 - (box.y + box.height / 2) * scale,
-  };
+  return viewWith({ scale, aspect }, boxCentre(box), { x: screen.width / 2, y: screen.height / 2 });
+}
+
+/** The view at this zoom that shows a point of the image at a point of the screen. */
+export function viewWith({ scale, aspect }: Omit<View, keyof Point>, inImage: Point, onScreen: Point): View {
+  return { scale, aspect, x: onScreen.x - inImage.x * scale * aspect, y: onScreen.y - inImage.y * scale };
+}
+
+/** As Konva's attributes. */
+export function stageAttributes({
+  scale,
+  aspect,
+  x,
+  y,
+}: View): Record<'x' | 'y' | 'scaleX' | 'scaleY', number> {
+  return { x, y, scaleX: scale * aspect, scaleY: scale };
+}
+
+export function drawThrough(context: CanvasRenderingContext2D, { scale, aspect, x, y }: View): void {
+  context.setTransform(scale * aspect, 0, 0, scale, x, y);
+}
+
+/** How much the context stretches x, which marks must undo to stay round. */
+export function aspectOf(context: CanvasRenderingContext2D): number {
+  const { a, d } = context.getTransform();
+  return a / d;
+}
+
+/** Circles on the screen, with a radius in the image's height. */
+export function circles(
+  context: CanvasRenderingContext2D,
+  centres: readonly Point[],
+  radius: number,
+): Path2D {
+  const path = new Path2D();
+  const across = radius / aspectOf(context);
+  for (const { x, y } of centres) {
+    path.moveTo(x + across, y);
+    path.ellipse(x, y, across, radius, 0, 0, 2 * Math.PI);
+  }
+  return path;
 }
 
 export function framedView(
@@ -56,20 +95,19 @@ export function framedView(
   faces: readonly Box[],
   screen: Size,
 ): View {
-  if (framing === 'faces' && faces.length > 0) return fitView(union(faces), screen, 0.74);
+  if (framing === 'faces' && faces.length > 0)
+    return fitView(union(faces), screen, 0.74, picture?.pixelAspect);
   // The faces count too, so that a point outside the picture can be reached.
-  return fitView(union([pictureBox(picture ?? screen), ...faces]), screen, 0.96);
+  return fitView(union([pictureBox(picture ?? screen), ...faces]), screen, 0.96, picture?.pixelAspect);
 }
 
 export function toImage(view: View, onScreen: Point): Point {
-  return { x: (onScreen.x - view.x) / view.scale, y: (onScreen.y - view.y) / view.scale };
+  return { x: (onScreen.x - view.x) / (view.scale * view.aspect), y: (onScreen.y - view.y) / view.scale };
 }
 
 /** What is under `anchor`, a point of the screen, stays there. */
 export function zoomView(view: View, anchor: Point, factor: number): View {
-  const scale = clampScale(view.scale * factor);
-  const fixed = toImage(view, anchor);
-  return { scale, x: anchor.x - fixed.x * scale, y: anchor.y - fixed.y * scale };
+  return viewWith({ ...view, scale: clampScale(view.scale * factor) }, toImage(view, anchor), anchor);
 }
 
 export function wheelZoom(view: View, anchor: Point, deltaY: number): View {
@@ -77,8 +115,8 @@ export function wheelZoom(view: View, anchor: Point, deltaY: number): View {
 }
 
 /** What was under `from`, a point of the screen, comes under `to`. */
-export function panView({ scale, x, y }: View, from: Point, to: Point): View {
-  return { scale, x: x + to.x - from.x, y: y + to.y - from.y };
+export function panView(view: View, from: Point, to: Point): View {
+  return { ...view, x: view.x + to.x - from.x, y: view.y + to.y - from.y };
 }
 
 export function pointerIn(

@@ -7,6 +7,7 @@ import {
   type Listed,
   type Suspect,
 } from '../../contracts/review.ts';
+import { inStoredPixels, type ShownSize } from '../../core/image/pixel-grid.ts';
 import { Random } from '../../core/random.ts';
 import type { Landmarks, Skipped } from '../../core/records/frame.ts';
 import { Auditor, SAMPLE_SIZE, type Numbered } from '../../core/review/auditor.ts';
@@ -27,7 +28,7 @@ import { writeWholeFile, type OutputFile } from '../output.ts';
 
 const BATCH = 500;
 
-type Sighted = Numbered & { place: Listed & { face: number }; unlisted: boolean };
+type Sighted = Numbered & { place: Listed & { face: number }; unlisted: boolean; shown?: ShownSize };
 
 function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks }[] {
   return faces.flatMap(({ landmarks }, face) =>
@@ -35,13 +36,15 @@ function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks
   );
 }
 
-function suspectOf({ place, pose }: Sighted, { right, ...finding }: Examined): Suspect {
+function suspectOf({ place, pose, shown }: Sighted, { right, ...finding }: Examined): Suspect {
   if (!right || finding.score < SUSPECT_SCORE) return { ...place, ...finding };
   const wanted = transformShape(
     pose,
     finding.points.length > 0 ? selectPoints(right, finding.points) : right,
   );
-  const target = Array.from(wanted, (value) => (Number.isNaN(value) ? null : Number(value.toFixed(2))));
+  const target = Array.from(inStoredPixels(shown, { points: wanted }).points, (value) =>
+    Number.isNaN(value) ? null : Number(value.toFixed(2)),
+  );
   return { ...place, ...finding, target };
 }
 
@@ -85,7 +88,13 @@ async function rankLabels(
       const { records } = habits.get(key) ?? habits.set(key, { scheme, records: [] }).get(key)!;
 
       records.push(
-        sightings.add({ ...sighting, number: records.length, place: { ...listed(frame), face }, unlisted }),
+        sightings.add({
+          ...sighting,
+          number: records.length,
+          place: { ...listed(frame), face },
+          unlisted,
+          shown: frame.shown,
+        }),
       );
     });
   }

@@ -23,7 +23,7 @@ const SIZES = { least: 8, most: 2048 };
 const ENCODES_IN_FLIGHT = 4;
 const TABLE = 'crops.csv';
 const COLUMNS =
-  'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence';
+  'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence,shown_width,shown_height';
 
 const KINDS = {
   faces: { size: 256, plan: planFace, read: readRaster, needs: 'landmarks or a box' },
@@ -65,6 +65,8 @@ function tableRow(name: string, frame: Frame, face: number, plan: CropPlan): str
     frame.status,
     frame.author,
     roundConfidence(frame.faces[face]!.confidence),
+    frame.shown?.width,
+    frame.shown?.height,
   ]);
 }
 

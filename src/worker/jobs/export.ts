@@ -14,7 +14,7 @@ import { LABEL_INDEX_NAME } from '../../formats/labels/label-index.ts';
 import type { Orientation } from '../../formats/labels/orientation.ts';
 import { readImageHeader } from '../../formats/media/image-header.ts';
 import { breathe } from '../../formats/scanner/walk.ts';
-import { framesOf, totalOf } from '../frames.ts';
+import { storedFramesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import { readingMedia } from '../reading.ts';
@@ -60,7 +60,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
   const tally = new Tally(exporter);
 
   async function* frames(): AsyncGenerator<SizedFrame> {
-    const found = framesOf(source, context, skipped, { keepPredictions: true });
+    const found = storedFramesOf(source, context, skipped, { keepPredictions: true });
     const total = totalOf(source);
     let done = 0;
     for await (const frame of exporter.sized ? withSizes(found, context) : found) {

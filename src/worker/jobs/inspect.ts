@@ -1,3 +1,4 @@
+import { inShownPixels } from '../../core/image/pixel-grid.ts';
 import { Inspector } from '../../core/inspection/inspector.ts';
 import { readGrey } from '../../formats/media/read-media.ts';
 import type { Handler } from '../job-context.ts';
@@ -23,7 +24,10 @@ export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, 
       held = { model, inspector: new Inspector(kernels, detector, openReviewer(model)) };
     }
     held.picture = undefined;
-    held.inspector.load(image, faces);
+    held.inspector.load(
+      image,
+      faces.map((face) => inShownPixels(image, face)),
+    );
     held.picture = picture;
   }
   release.refresh();

@@ -1,4 +1,5 @@
 import { plainView } from '../../core/features/face-features.ts';
+import { inShownPixels } from '../../core/image/pixel-grid.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { judgeFace } from '../../core/review/judge-face.ts';
 import { stancesOf, type Stance } from '../../core/views/stances.ts';
@@ -32,7 +33,8 @@ function load(name: string): Loaded {
 export const judge: Handler<'judge'> = async ({ media, stamp, model, landmarks }, context) => {
   const image = await heldPicture(media, stamp, context);
   const { stances, pyramid } = (loaded = loaded?.name === model ? loaded : load(model));
-  const verdict = stances.length > 0 && judgeFace(stances, plainView(pyramid.load(image)), landmarks);
+  const verdict =
+    stances.length > 0 && judgeFace(stances, plainView(pyramid.load(image)), inShownPixels(image, landmarks));
   if (!verdict) return null;
   const pointConfidence = Array.from(verdict.pointConfidence, (value) =>
     Number.isNaN(value) ? null : value,

@@ -1,5 +1,6 @@
 import { pMapIterable } from 'p-map';
 import type { PosedFrame, PoseMethod, PoseParams, PoseResult } from '../../contracts/pose-job.ts';
+import { inStoredPixels } from '../../core/image/pixel-grid.ts';
 import type { PosedFace } from '../../core/pose/estimator.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
 import { decodedFrames, skippedFrame, type Decoded, type DecodingContext } from '../decoded-frames.ts';
@@ -34,7 +35,8 @@ export async function* posedFrames(
     const follows = media.path === last?.path && last.frame !== undefined && media.frame === last.frame + 1;
     last = media;
     if (!follows) turn++;
-    return { frame, face: await pool.thread(turn).estimatePose(method, image, follows) };
+    const face = await pool.thread(turn).estimatePose(method, image, follows);
+    return { frame, face: face && inStoredPixels(frame.shown, face) };
   };
   const concurrency = 2 * pool.size;
   yield* pMapIterable(decodedFrames(frames, context), estimate, {

@@ -1,6 +1,7 @@
 import { personalOf, sdmsOf } from '../../core/adaptation/personal.ts';
 import { Suggester } from '../../core/editing/suggester.ts';
 import { plainView } from '../../core/features/face-features.ts';
+import { inShownPixels, inStoredPixels } from '../../core/image/pixel-grid.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import { heldPicture } from '../held-picture.ts';
@@ -40,5 +41,8 @@ export const suggest: Handler<'suggest'> = async (params, context) => {
   own.digest = digest;
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;
-  return own.suggester.suggest(plainView(own.pyramid), start, scheme, examples);
+  const shownStart = start.kind === 'detect' ? start : inShownPixels(image, start);
+  const shownExamples = examples.map((points) => inShownPixels(image, { points }).points);
+  const found = own.suggester.suggest(plainView(own.pyramid), shownStart, scheme, shownExamples);
+  return found.map((landmarks) => inStoredPixels(image, landmarks));
 };

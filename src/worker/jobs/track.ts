@@ -1,4 +1,5 @@
 import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
+import { inStoredPixels } from '../../core/image/pixel-grid.ts';
 import type { Frame, Prediction, Provenance, Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
@@ -114,7 +115,8 @@ async function trackInto(
       const [face] = tracked.faces[0]!;
       if (face) counts.found++;
       if (face?.untrainedYaw !== undefined && untrained.frames++ === 0) untrained.yaw = face.untrainedYaw;
-      await sink(tracked.frame, { faces: tracked.faces[0]!, adaptedOn: tracked.note });
+      const faces = tracked.faces[0]!.map((found) => inStoredPixels(tracked.frame.shown, found));
+      await sink(tracked.frame, { faces, adaptedOn: tracked.note });
     }
     context.progress({ step: 'Tracking', done: ++counts.frames, total: totalOf(source) });
   }

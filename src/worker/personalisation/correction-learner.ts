@@ -3,6 +3,7 @@ import type { Correction, CorrectionOutcome } from '../../contracts/personalisat
 import { personalOf, sdmsOf, type Personal } from '../../core/adaptation/personal.ts';
 import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
 import { plainView } from '../../core/features/face-features.ts';
+import { inShownPixels } from '../../core/image/pixel-grid.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { learnerFor, type AnyStudy, type Learner } from '../../core/models/learner.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
@@ -60,7 +61,8 @@ export class CorrectionLearner {
       const { frame } = decoded;
       if ('fault' in decoded) samples.set(frame, { refusal: skippedFrame(decoded).reason, unreadable: true });
       else {
-        samples.set(frame, this.sampleOf(frame, decoded.image));
+        const faces = frame.faces.map((face) => inShownPixels(decoded.image, face));
+        samples.set(frame, this.sampleOf({ ...frame, faces }, decoded.image));
         this.samples.set(frame.key, samples.get(frame));
       }
     }

@@ -1,4 +1,5 @@
 import { poseMethods } from '../../../contracts/pose-job.ts';
+import { PIXEL_ASPECT, unstretched } from '../../../core/image/pixel-grid.ts';
 import { poseOfShape } from '../../../core/pose/shape-angles.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { tellsYaw } from '../../../core/views/reach.ts';
@@ -30,16 +31,19 @@ function nearestStep(yaw: number): number {
 }
 
 /** Gives the yaws of a frame's labels, which are fitted only when they are asked for. */
-function shapeYaws(contest: Contest, block: ScoredBlock): (frameId: number) => (number | undefined)[] {
+function shapeYaws(
+  contest: Contest,
+  block: ScoredBlock,
+): (frameId: number, pixelAspect: unknown) => (number | undefined)[] {
   const known = shapeYawsByBlock.get(block) ?? new Map<number, (number | undefined)[]>();
   shapeYawsByBlock.set(block, known);
   let entries: Map<number, Entry> | undefined;
-  return (frameId) => {
+  return (frameId, pixelAspect) => {
     if (!known.has(frameId)) {
       entries ??= new Map((JSON.parse(block.entries) as Entry[]).map((entry) => [entry[0], entry]));
       const yaws = landmarksIn(contest.faces(entries.get(frameId)!)[0]).map(({ points, scheme: id }) => {
         const scheme = schemeById(id);
-        return tellsYaw(scheme) ? poseOfShape(points, scheme)?.yaw : undefined;
+        return tellsYaw(scheme) ? poseOfShape(unstretched(points, pixelAspect), scheme)?.yaw : undefined;
       });
       known.set(frameId, yaws);
     }
@@ -53,6 +57,7 @@ export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> 
     const columns = [await columnValues(library, table, `${METADATA_PREFIX}yaw`)];
     for (const method of poseMethods)
       columns.push(await columnValues(library, table, poseColumn({ method, field: 'yaw' })));
+    const aspects = await columnValues(library, table, METADATA_PREFIX + PIXEL_ASPECT);
     const { steps, sources }: FaceYaws = {
       steps: [],
       sources: { true: 0, estimated: 0, shape: 0, unknown: 0 },
@@ -70,7 +75,7 @@ export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> 
           add(stored ? 'estimated' : 'true', columns[stored]![first] as number);
           continue;
         }
-        const yaws = yawsOf(frameId);
+        const yaws = yawsOf(frameId, aspects[first]);
         // If some of the labels were not scored, it is not known which.
         for (let face = 0; face < length; face++)
           add('shape', yaws.length === length ? yaws[face] : undefined);

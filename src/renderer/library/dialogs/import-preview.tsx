@@ -8,7 +8,7 @@ import { abridged, count, counted, lastPart } from '../../app/format.ts';
 import { overlaysOf } from '../../canvas/faces.ts';
 import { LABEL_LOOK } from '../../canvas/looks.ts';
 import { drawOverlay, overlayBox } from '../../canvas/overlay.ts';
-import { framedView, pictureBox } from '../../canvas/view.ts';
+import { drawThrough, framedView, pictureBox } from '../../canvas/view.ts';
 
 type Preview = Outputs['datasets']['preview'];
 
@@ -24,13 +24,13 @@ function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElemen
     if (!canvas || !image) return;
     const overlays = overlaysOf('label', faces, LABEL_LOOK);
     const boxes = overlays.flatMap((overlay) => overlayBox(overlay) ?? []);
-    const { scale, x, y } = framedView('faces', picture, boxes, { width: pixels, height: pixels });
+    const view = framedView('faces', picture, boxes, { width: pixels, height: pixels });
     const box = pictureBox(picture);
     const context = canvas.getContext('2d')!;
     context.reset();
-    context.setTransform(scale, 0, 0, scale, x, y);
+    drawThrough(context, view);
     context.drawImage(image, box.x, box.y, box.width, box.height);
-    const pen = { scale: scale / devicePixelRatio, radius: 1.4, lineWidth: 1, edged: false };
+    const pen = { scale: view.scale / devicePixelRatio, radius: 1.4, lineWidth: 1, edged: false };
     for (const overlay of overlays) drawOverlay(context, overlay, pen);
   };
   return (
