@@ -26,15 +26,17 @@ function gridMap(from: Size, to: Size): Affine {
 interface Located {
   points?: Shape;
   box?: Box;
+  near?: Box;
   landmarks?: { points: Shape };
 }
 
 function moved<Item extends Located>(map: Affine, item: Item): Item {
-  const { points, box, landmarks } = item;
+  const { points, box, near, landmarks } = item;
   return {
     ...item,
     ...(points && { points: transformShape(map, points) }),
     ...(box && { box: transformBox(map, box) }),
+    ...(near && { near: transformBox(map, near) }),
     ...(landmarks && { landmarks: moved(map, landmarks) }),
   };
 }

@@ -10,7 +10,8 @@ import { readHead, reasonOf } from '../text.ts';
 /** Up to this many files of one kind are listed one by one. */
 export const MAX_NAMED = 20;
 const ARCHIVE = /\.(?:zip|tar|t?gz|bz2|xz|7z|rar)$/i;
-const ABOUT_THE_DATA = /^(?:read_?me|licen[cs]e|copying|citation|synthetic)(?:\.(?:txt|md|rst|pdf|html?|cff|bib))?$/i;
+const ABOUT_THE_DATA =
+  /^(?:read_?me|licen[cs]e|copying|citation|synthetic)(?:\.(?:txt|md|rst|pdf|html?|cff|bib))?$/i;
 
 export function isArchive(path: string): boolean {
   return ARCHIVE.test(path);

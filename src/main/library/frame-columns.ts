@@ -9,7 +9,7 @@ import { poseFields, type PoseField } from '../../contracts/stored-pose.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Connection } from './database.ts';
 import { packColumn, PackedColumn, type Value } from './packed-column.ts';
-import { BLOCK_SIZE } from './schema.ts';
+import { BLOCK_SIZE } from './migrations/1-library.ts';
 
 const plainColumns = ['id', 'subject', 'sequence', 'status', 'labelled', 'changed', 'missing', 'broken'];
 type PackedRow = [name: string, metadata: string | null, id: number, ...rest: (Value | null)[]];

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compareChanges } from '../../../../src/main/library/migrations/compare.ts';
+import { experimentsById } from '../../../../src/main/library/migrations/3-seen-data.ts';
 import { decide } from '../../../../src/main/library/labels.ts';
 import { packFaces } from '../../../../src/main/library/stored-faces.ts';
 import { addFrames, addRun, face, openLab, people } from '../../../support/lab.ts';
@@ -108,7 +108,7 @@ test('an experiment of an earlier library follows its model through renames', as
       const recipe = JSON.stringify({ model, filter: {}, data: ['set'] });
       library.run(`INSERT INTO experiments VALUES (NULL, ?, '{}', 'aaa', ?)`, recipe, Date.now());
     }
-    library.db.exec(compareChanges);
+    library.db.exec(experimentsById);
   });
   await api.models.rename.mutate({ model: 'mine', name: 'old' });
   await listModel(library, 'mine', []);

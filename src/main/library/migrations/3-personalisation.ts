@@ -117,8 +117,7 @@ const refitTriggers = `
   END;
 `;
 
-/** Part of the third migration. */
-export const personaliseChanges = `
+export const personalisationChanges = `
   -- Points that a person placed (see pins.ts).
   CREATE TABLE pins (
     frame_id INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,

@@ -1,4 +1,3 @@
-/** Part of the third migration. */
 export const curationChanges = `
   -- Read together with the frame's digest, and of use only while it has one.
   CREATE TABLE frame_miniatures (
@@ -27,4 +26,12 @@ export const curationChanges = `
       WHERE family = new.card ->> '$.ownScheme.family' AND version BETWEEN 2 AND new.card ->> '$.ownScheme.version'
       ON CONFLICT DO NOTHING;
   END;
+
+  -- A suspect outlasts edits that leave its fault, so it may be dismissed at a later version than was examined.
+  ALTER TABLE suspects ADD COLUMN dismissed_label_id INTEGER;
+  UPDATE suspects SET dismissed_label_id = label_id WHERE dismissed;
+
+  -- The suspect that a step of Undo dismissed.
+  ALTER TABLE edits ADD COLUMN suspect_id INTEGER REFERENCES suspects ON DELETE CASCADE;
+  CREATE INDEX edits_by_suspect ON edits (suspect_id) WHERE suspect_id IS NOT NULL;
 `;

@@ -1,5 +1,6 @@
-/** Part of the second migration, so it never changes once released. */
-export const personalTables = `
+import { staleMark } from './1-library.ts';
+
+export const refitsSuspectsAndPoses = `
   -- What a taught model made of a frame that has a predicted label, only boxes or nothing. It is shown in that label's
   -- place, but is no version: it is in no history, an edit's way or an undo's.
   CREATE TABLE refits (
@@ -38,4 +39,37 @@ export const personalTables = `
     PRIMARY KEY (model_id, frame_id)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX refused_frames_by_frame ON refused_frames (frame_id);
+
+  -- Faces whose labels an audit doubts.
+  CREATE TABLE suspects (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    frame_id INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+    face INTEGER NOT NULL,
+    label_id INTEGER NOT NULL, -- the version that was examined
+    score REAL NOT NULL,
+    finding TEXT NOT NULL,
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (frame_id, face)
+  ) STRICT;
+  CREATE INDEX suspects_in_order ON suspects (score DESC, id);
+
+  -- Estimated head poses. A dataset's true angles are in its frames' metadata, and never here.
+  CREATE TABLE poses (
+    frame_id INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
+    method TEXT NOT NULL,
+    job_id INTEGER NOT NULL,
+    class TEXT NOT NULL, -- 'none', with the rest null, if no head was found
+    yaw REAL,
+    pitch REAL,
+    roll REAL,
+    face BLOB,
+    PRIMARY KEY (frame_id, method)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER pose_added AFTER INSERT ON poses BEGIN ${staleMark('new')} END;
+  CREATE TRIGGER pose_removed AFTER DELETE ON poses BEGIN ${staleMark('old')} END;
+  CREATE TRIGGER pose_outdated AFTER UPDATE OF bytes, checksum ON frames
+    WHEN (new.bytes, new.checksum) IS NOT (old.bytes, old.checksum)
+  BEGIN
+    DELETE FROM poses WHERE frame_id = new.id;
+  END;
 `;

@@ -1,5 +1,24 @@
-/** Part of the third migration. */
-export const modelsChanges = `
+/** Earlier experiments name their model and teacher. One that was renamed since is known by its job's report. */
+function referById(role: 'model' | 'teacher'): string {
+  const name = `(experiments.recipe ->> '$.${role}')`;
+  const earlier = 'models.created_at <= experiments.created_at';
+  return `UPDATE experiments SET recipe = json_set(recipe, '$.${role}', coalesce(
+      (SELECT 'id:' || max(models.id) FROM models JOIN jobs ON jobs.id = job_id
+       WHERE ${earlier} AND jobs.result ->> '$.model.name' = ${name}),
+      (SELECT 'id:' || max(id) FROM models WHERE ${earlier} AND name = ${name}),
+      ${name} || ' (removed)'))
+    WHERE ${name} NOT IN ('face68', 'face49', 'eyes14', 'views68', 'aam');`;
+}
+
+export const experimentsById = `
+  ${referById('model')}
+  ${referById('teacher')}
+  UPDATE experiments SET recipe = json_set(recipe, '$.datasetIds', json((
+    SELECT json_group_array(datasets.id) FROM datasets, json_each(experiments.recipe, '$.data')
+    WHERE value IN (name, name || ' (synthetic)'))));
+`;
+
+export const seenDataChanges = `
   -- The card's record of what a trained or imported model has seen. A personal model's follows from its base and teacher.
   CREATE TABLE seen_data (
     model_id INTEGER PRIMARY KEY REFERENCES models ON DELETE CASCADE,
@@ -35,4 +54,6 @@ export const modelsChanges = `
 
   -- How many frames a run was asked for; null if that is not known.
   ALTER TABLE runs ADD COLUMN total INTEGER;
+
+  ${experimentsById}
 `;

@@ -1,2 +1,0 @@
-/** Part of the third migration. */
-export const exchangeChanges = '';
