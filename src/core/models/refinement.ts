@@ -10,10 +10,14 @@ export function offersRefiner({ appearanceViews, adaptations, views, faces }: Mo
   return !appearanceViews && adaptations.length === 0 && Math.max(...counts) >= FEWEST_TO_REFINE;
 }
 
+export function canRefine(model: AnyModel): boolean {
+  return sdmsOf(model).some((sdm) => sdm.refiner && (sdm.refines || !isPersonal(sdm)));
+}
+
 /** Refuses to pass plain fits off as refined ones. */
 export function requireRefiner(model: AnyModel): void {
+  if (canRefine(model)) return;
   const sdms = sdmsOf(model);
-  if (sdms.some((sdm) => sdm.refiner && (sdm.refines || !isPersonal(sdm)))) return;
   const reason =
     sdms.length === 0
       ? 'An appearance model has no refiner'

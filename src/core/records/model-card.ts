@@ -30,6 +30,6 @@ export interface ModelCard {
 
 export interface Adaptation {
   method: string;
-  /** Digests of the pixels that it learnt from, so that they are never scored. */
+  /** Keys of the pictures that it learnt from, so that they are never scored. Format 1 has their digests alone. */
   images: string[];
 }

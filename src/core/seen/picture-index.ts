@@ -1,9 +1,10 @@
 import { cellMeans } from '../image/miniature.ts';
 import { dot } from '../linalg/dot.ts';
-import type { GreyImage } from '../records/frame.ts';
+import type { GreyImage, Media } from '../records/frame.ts';
 
 /** In hexadecimal digits. A picture's key is the digest of its pixels, and then its `cosineHash`. */
 const DIGEST_DIGITS = 16;
+const KEY_DIGITS = DIGEST_DIGITS + 64;
 const BAND_DIGITS = 4;
 const GRID = 32;
 const FREQUENCIES = 16;
@@ -31,7 +32,7 @@ export function cosineHash(image: GreyImage): string {
 
 function bandsOf(key: string): number[] {
   const bands = [];
-  for (let at = DIGEST_DIGITS; at < key.length; at += BAND_DIGITS)
+  for (let at = DIGEST_DIGITS; at < Math.min(key.length, KEY_DIGITS); at += BAND_DIGITS)
     bands.push(Number.parseInt(key.slice(at, at + BAND_DIGITS), 16));
   return bands;
 }
@@ -46,6 +47,27 @@ function isNear(bands: readonly number[], key: string): boolean {
   return distance <= COPY_DISTANCE;
 }
 
+/** What tells a frame from its neighbours: its place in a video, or else the numbers in its name. */
+function numberOf({ path, entry, frame }: Media): string {
+  if (frame !== undefined) return String(frame + 1);
+  const stem = (entry ?? path)
+    .split(/[\\/]/)
+    .at(-1)!
+    .replace(/\.[^.]*$/, '');
+  return stem.match(/\d+/g)?.map(Number).join('-') ?? '';
+}
+
+/** The key of a picture whose neighbours in a recording are not to count as copies of it, however alike they are. */
+export function numberedKey(key: string, media: Media): string {
+  return `${key} ${numberOf(media)}`;
+}
+
+/** False where the numbers alone show that the frame at `media` is a neighbour of a listed picture, and no copy. */
+export function mayBeCopyOf(listed: string, media?: Media): boolean {
+  const number = listed.slice(KEY_DIGITS + 1);
+  return !number || !media || [number, ''].includes(numberOf(media));
+}
+
 /**
  * Finds the picture that another is a copy of. One that is listed by its whole key is found resized or re-encoded
  * too; one that is listed by its digest alone, only in the same pixels.
@@ -54,24 +76,28 @@ export class PictureIndex {
   private readonly byDigest = new Map<string, string>();
   private readonly byBand = new Map<number, string[]>();
 
-  constructor(pictures: Iterable<string>) {
-    for (const key of pictures) {
-      this.byDigest.set(key.slice(0, DIGEST_DIGITS), key);
-      bandsOf(key).forEach((bits, band) => {
-        const bucket = this.byBand.get((band << 16) | bits);
-        if (!bucket) this.byBand.set((band << 16) | bits, [key]);
-        else if (bucket.length < BUCKET_SIZE) bucket.push(key);
-      });
-    }
+  constructor(pictures: Iterable<string> = []) {
+    for (const key of pictures) this.add(key);
+  }
+
+  add(key: string): void {
+    this.byDigest.set(key.slice(0, DIGEST_DIGITS), key);
+    bandsOf(key).forEach((bits, band) => {
+      const bucket = this.byBand.get((band << 16) | bits);
+      if (!bucket) this.byBand.set((band << 16) | bits, [key]);
+      else if (bucket.length < BUCKET_SIZE) bucket.push(key);
+    });
   }
 
   /** The listed picture, as it was listed. */
-  find(key: string): string | undefined {
+  find(key: string, media?: Media): string | undefined {
     const same = this.byDigest.get(key.slice(0, DIGEST_DIGITS));
     if (same !== undefined) return same;
     const bands = bandsOf(key);
     for (const [band, bits] of bands.entries()) {
-      const near = this.byBand.get((band << 16) | bits)?.find((other) => isNear(bands, other));
+      const near = this.byBand
+        .get((band << 16) | bits)
+        ?.find((other) => isNear(bands, other) && mayBeCopyOf(other, media));
       if (near !== undefined) return near;
     }
     return undefined;

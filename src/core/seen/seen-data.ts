@@ -1,7 +1,7 @@
 import type { Frame } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
 import { PictureIndex } from './picture-index.ts';
-import { subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
+import { is300WTraining, subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
 
 /** The route by which data reached a model. What its base has seen counts as its own. */
 export interface Route {
@@ -13,8 +13,10 @@ export interface Route {
 export interface SeenData extends Route {
   /** Empty for an adaptation: a personal model is meant to be scored on its subject's other frames. */
   subjects: SeenSubject[];
-  /** Keys, as `PictureIndex` takes them. Those of an adaptation are digests alone, since a video's next frame is not seen. */
+  /** Keys, as `PictureIndex` takes them. Those of an adaptation are numbered, since a video's next frame is not seen. */
   pictures: string[];
+  /** It includes the training photos of 300-W, which are known by their paths. */
+  with300W?: boolean;
 }
 
 /** How a model knows a frame. */
@@ -34,8 +36,12 @@ export function surer(a: Seen | undefined, b: Seen | undefined): Seen | undefine
   return rank(b) > rank(a) ? b : a;
 }
 
+/** Every bundled model's terms say this, and so do those of every model that was adapted from one. */
+const TRAINED_ON_300W =
+  /Trained on (?:faces of )?300-W \(Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013\)/;
+
 /** All that a model has seen. One that was trained in format 1 tells only its subjects' names. */
-export function seenData({ seen = [], subjects, adaptations }: ModelCard): SeenData[] {
+export function seenData({ seen = [], subjects, adaptations, terms = '' }: ModelCard): SeenData[] {
   const own = { teacher: false, subjects: [], pictures: [] };
   const listed: SeenData[] = seen.some(({ teacher }) => !teacher)
     ? []
@@ -45,7 +51,12 @@ export function seenData({ seen = [], subjects, adaptations }: ModelCard): SeenD
     step: 'adaptation',
     pictures: images,
   }));
-  return [...adapted, ...listed, ...seen].filter((data) => data.subjects.length + data.pictures.length > 0);
+  const bundled: SeenData[] = TRAINED_ON_300W.test(terms)
+    ? [{ ...own, step: 'training', with300W: true }]
+    : [];
+  return [...adapted, ...listed, ...seen, ...bundled].filter(
+    (data) => data.with300W || data.subjects.length + data.pictures.length > 0,
+  );
 }
 
 /** For lists and reports: the record can be megabytes long. */
@@ -62,6 +73,7 @@ export function mergeSeen(data: readonly SeenData[]): SeenData[] {
       ...new Map(parts.flatMap(({ subjects }) => subjects.map((one) => [keyOf(one), one]))).values(),
     ],
     pictures: [...new Set(parts.flatMap(({ pictures }) => pictures))],
+    ...(parts.some(({ with300W }) => with300W) && { with300W: true }),
   }));
 }
 
@@ -97,9 +109,11 @@ export class SeenIndex {
   private readonly pictures: { index: PictureIndex; seen: Seen }[] = [];
   private readonly names = new Map<string, Seen>();
   private readonly subjects = new Map<string, Seen>();
+  private readonly of300W: Seen | undefined;
 
   constructor(data: readonly SeenData[]) {
-    for (const { pictures, subjects, ...route } of data.toReversed()) {
+    for (const { pictures, subjects, with300W, ...route } of data.toReversed()) {
+      if (with300W) this.of300W = { ...route, what: 'picture' };
       if (pictures.length > 0)
         this.pictures.unshift({ index: new PictureIndex(pictures), seen: { ...route, what: 'picture' } });
       for (const subject of subjects) {
@@ -115,8 +129,9 @@ export class SeenIndex {
    */
   of({ subject: name, media }: Located, pictureKey?: string): Seen | undefined {
     const hits = this.pictures.flatMap(({ index, seen }) =>
-      pictureKey && index.find(pictureKey) ? seen : [],
+      pictureKey && index.find(pictureKey, media) ? seen : [],
     );
+    if (this.of300W && is300WTraining(media.path)) return hits[0] ?? this.of300W;
     if (name === undefined) return hits[0];
     const key = keyOf(subjectAt(name, media.path));
     const trained = hits.find(({ step }) => step === 'training');

@@ -5,15 +5,23 @@ export interface SeenSubject {
   origin?: string;
 }
 
-/** Public databases whose file names tell the subject, wherever the files are copied to. */
+/** Public databases whose file names tell the subject, wherever the files are copied to, and in their crops. */
 const DATABASES: Record<string, RegExp> = {
-  MUCT: /^ir?(\d{3})[q-z][a-e]-[fm]\w\./i,
-  IMM: /^(\d\d)-\d[fm]\./i,
-  "Pointing'04": /^person(?:ne)?(\d\d)\d{3}[+-]\d+[+-]\d+\./i,
-  'CK+': /^(S\d{3})_\d{3}_\d{8}\./i,
-  'Multi-PIE': /^(\d{3})_\d\d_\d\d_\d{3}_\d\d\./,
-  'BU-3DFE': /^([FM]\d{4})_[A-Z]{2}\d\d[A-Z]{2}_F2D\./i,
+  MUCT: /^ir?(\d{3})[q-z][a-e]-[fm]\w[._]/i,
+  IMM: /^(\d\d)-\d[fm][._]/i,
+  "Pointing'04": /^person(?:ne)?(\d\d)\d{3}[+-]\d+[+-]\d+[._]/i,
+  'CK+': /^(S\d{3})_\d{3}_\d{8}[._]/i,
+  'Multi-PIE': /^(\d{3})_\d\d_\d\d_\d{3}_\d\d[._]/,
+  'BU-3DFE': /^([FM]\d{4})_[A-Z]{2}\d\d[A-Z]{2}_F2D[._]/i,
 };
+
+/** AFW, and the training sets of LFPW and Helen: in the folders that they are published in, or named after those. */
+const TRAINING_300W =
+  /(?:^|[\\/])(?:afw[\\/_]\d{5,}_\d+|helen[\\/_]?train(?:set)?[\\/_]\d{5,}_\d+|lfpw[\\/_]?train(?:set)?[\\/_]image_\d{4})(?:_[a-z]+)?\.\w+$/i;
+
+export function is300WTraining(path: string): boolean {
+  return TRAINING_300W.test(path);
+}
 
 /** `train`, `images`: folders that divide a dataset without making it another. */
 const PART_OF_DATASET =

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { extensionOf } from '../folder.ts';
 import { readHead } from '../text.ts';
 import { coco } from './coco.ts';
+import { cropTable } from './crop-table.ts';
 import { cvat } from './cvat.ts';
 import { imglab } from './imglab.ts';
 import type { DocumentFormat } from './label-format.ts';
@@ -22,6 +23,7 @@ export const documentFormats: readonly DocumentFormat[] = [
   imglab,
   pyFeat,
   openFace,
+  cropTable,
 ];
 
 const extensions = new Set(documentFormats.flatMap((format) => format.extensions));

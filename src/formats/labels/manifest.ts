@@ -4,7 +4,7 @@ import type { Face, Provenance } from '../../core/records/frame.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { statOf } from '../folder.ts';
 import { openTable } from '../table.ts';
-import { reasonOf } from '../text.ts';
+import { reasonOf, roundCoordinate } from '../text.ts';
 import { faceOf, type Labels } from './label-format.ts';
 import { confidenceOf, provenanceOf, roundConfidence, withConfidence } from './provenance.ts';
 
@@ -32,7 +32,9 @@ export function manifestCells(
   { status, author }: Provenance,
 ): (string | number | undefined)[] {
   const { scheme, points } = face.landmarks!;
-  const predicted = status === 'predicted' ? Array.from(points, (value) => value.toFixed(2)) : [];
+  // Rounded from what the 1-based file holds, so that reading it gives these very digits.
+  const digits = (value: number): string => (roundCoordinate(value + 1) - 1).toFixed(2);
+  const predicted = status === 'predicted' ? Array.from(points, digits) : [];
   return [name, status, author, roundConfidence(face.confidence), scheme, predicted.join(' ')];
 }
 
@@ -43,16 +45,23 @@ export function readManifestRows(path: string): Iterable<string[]> {
   return rows.map((row) => columns.map((column) => row.text(column)));
 }
 
+/** No file's name is like it. */
+function pointsKey(points: ArrayLike<number>): string {
+  return `/${Array.from(points, (value) => Number(value.toFixed(2))).join()}`;
+}
+
 function readEntries(path: string): Map<string, Entry> | InputError {
   const entries = new Map<string, Entry>();
   try {
     for (const [name = '', status, author, confidence, scheme = '', points = ''] of readManifestRows(path)) {
-      entries.set(name.normalize(), {
+      const entry = {
         ...provenanceOf(status, author),
         confidence: confidenceOf(confidence?.replace(',', '.')),
         scheme,
         predicted: Float32Array.from(points.match(/\S+/g) ?? [], Number),
-      });
+      };
+      entries.set(name.normalize(), entry);
+      if (entry.predicted.length > 0) entries.set(pointsKey(points.trim().split(/\s+/).map(Number)), entry);
     }
     return entries;
   } catch (error) {
@@ -65,14 +74,17 @@ function readEntries(path: string): Map<string, Entry> | InputError {
 /** A folder's label files are read one after another, so the last manifest is kept. */
 let last: { stamp: string; entries: Map<string, Entry> | InputError } | undefined;
 
-function entryOf(labelPath: string): Entry | undefined {
+/** A prediction whose file was renamed is still known by its points. */
+function entryOf(labelPath: string, points: Shape): Entry | undefined {
   const path = join(dirname(labelPath), MANIFEST_NAME);
   const stat = statOf(path);
   if (!stat) return undefined;
   const stamp = `${path} ${stat.ino} ${stat.size} ${stat.mtimeMs}`;
   if (last?.stamp !== stamp) last = { stamp, entries: readEntries(path) };
   if (last.entries instanceof InputError) throw last.entries;
-  return last.entries.get(basename(labelPath).normalize());
+  const named = last.entries.get(basename(labelPath).normalize());
+  if (named && !isEdited(points, named.predicted)) return named;
+  return last.entries.get(pointsKey(points)) ?? named;
 }
 
 /** A tool that only saves the file again may round it, to a decimal or to whole pixels. That is no edit. */
@@ -87,7 +99,7 @@ function isEdited(points: Shape, predicted: Float32Array): boolean {
 /** The labels of the `.pts` file at `path`, with what the manifest beside it says of them. */
 export function withManifest(path: string, labels: Labels): Labels {
   const points = labels.faces[0]?.landmarks?.points;
-  const entry = points && /\.pts$/i.test(path) ? entryOf(path) : undefined;
+  const entry = points && /\.pts$/i.test(path) ? entryOf(path, points) : undefined;
   if (!points || !entry) return labels;
   const { scheme, predicted, confidence, ...provenance } = entry;
   const face = faceOf(points, { name: scheme });

@@ -76,6 +76,7 @@ export const card = z.object({
         teacher: z.boolean(),
         subjects: z.array(z.object({ name: z.string(), origin: z.string().optional() })),
         pictures: z.array(z.string()),
+        with300W: z.boolean().optional(),
       }),
     )
     .optional(),

@@ -11,6 +11,9 @@ const LABELS = words(
 );
 const SPLIT = /^(?:train|test|val|valid|validation)(?:ing)?[-_ ]?(?:set|\d{4})?$/i;
 
+/** The parts of 300-W. Helen is also a person's name, so it counts only above its own `trainset` or `testset`. */
+const PART_OF_300W = /^(?:300-?w|afw|ibug|lfpw|0[12]_(?:in|out)door|helen(?=\/(?:train|test)set$))(?:\/|$)/i;
+
 /** `annot`, `muct-landmarks`. */
 export function namesLabels(folderName: string): boolean {
   return folderName.search(LABELS) >= 0;
@@ -51,9 +54,9 @@ export function areOfOneSeries(folderName: string, otherName: string): boolean {
 
 /** The folders of a relative path that may name a subject or a sequence. */
 export function namingFolders(folderNames: string[]): string[] {
-  return folderNames.flatMap((name) => {
+  return folderNames.flatMap((name, i) => {
     const own = ownName(name);
-    if (!own || SPLIT.test(own)) return [];
+    if (!own || SPLIT.test(own) || PART_OF_300W.test(folderNames.slice(i, i + 2).join('/'))) return [];
     return /^\d+$/.test(own) ? [name] : [own];
   });
 }

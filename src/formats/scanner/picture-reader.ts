@@ -46,6 +46,16 @@ function mergedMetadata(parts: Labels[]): Metadata | undefined {
   return merged;
 }
 
+/** A table that only says whose a picture is, as that of our crops does, holds beside labels from another file. */
+function withSubject(parts: Placed[], claims: Claim[]): Placed[] {
+  const [stated] = claims.flatMap(({ labels }) =>
+    typeof labels !== 'function' && labels.subject !== undefined ? labels : [],
+  );
+  return stated
+    ? parts.map((part) => ({ subject: stated.subject, sequence: stated.sequence, ...part }))
+    : parts;
+}
+
 function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
   const faces = parts.flatMap((part) => part.faces);
   const { subject, sequence } = parts[0] ?? {};
@@ -106,7 +116,7 @@ export class PictureReader {
     const parts = await this.load(path, this.chosen(path, claims), skipped);
     if (parts.length === 0 && kind) this.layouts.add(kind === 'video' ? 'videos' : 'images');
     for (const fault of skipped) yield { skipped: fault };
-    if (kind === 'image') yield* this.imageFrame(path, parts);
+    if (kind === 'image') yield* this.imageFrame(path, withSubject(parts, claims));
     else if (kind === 'video') yield* this.videoFrames(path, frames, parts, pixelAspect);
     else {
       for (const [entry, members] of Map.groupBy(parts, (part) => part.entry)) {

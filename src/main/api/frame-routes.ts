@@ -26,7 +26,7 @@ import { previewRemoval, removeDataset, removeSubject } from '../library/removal
 import { countFrames } from '../library/selection.ts';
 import { prepareSort } from '../library/sorting.ts';
 import { checkedFrame, recoverMissing } from '../library/sources.ts';
-import { readAndSplit } from '../library/splits.ts';
+import { readAndSplit, withSplitNotes } from '../library/splits.ts';
 import { assignFrames, listSubjects, mergeSubjects } from '../library/subjects.ts';
 import { procedure, router } from './procedures.ts';
 
@@ -76,7 +76,14 @@ export const subjects = router({
   list: procedure.input(selected).query(({ ctx, input }) => listSubjects(ctx.library, input.filter)),
   mark: procedure
     .input(z.object({ subjectIds: z.array(id), mark }))
-    .mutation(({ ctx, input }) => markSubjects(ctx.library, input.subjectIds, input.mark)),
+    .mutation(({ ctx: { library }, input: { subjectIds, mark } }) =>
+      withSplitNotes(
+        library,
+        { subjectIds, excluded: 'show' },
+        mark,
+        markSubjects(library, subjectIds, mark),
+      ),
+    ),
   split: procedure.input(splitRequest).mutation(({ ctx: { library, queue }, input, signal }) =>
     readAndSplit(library, input, (request) => {
       const { id, outcome } = queue.start('check', request);
@@ -121,7 +128,9 @@ export const frames = router({
     .query(({ ctx, input }) => fieldValues(ctx.library, input.filter, input.field)),
   mark: procedure
     .input(selected.extend({ mark }))
-    .mutation(({ ctx, input }) => markFrames(ctx.library, input.filter, input.mark)),
+    .mutation(async ({ ctx: { library }, input: { filter, mark } }) =>
+      withSplitNotes(library, filter, mark, await markFrames(library, filter, mark)),
+    ),
   markFromTable: procedure
     .input(z.object({ datasetId: id, path }))
     .mutation(({ ctx, input }) => markFromTable(ctx.library, input.datasetId, input.path)),

@@ -7,6 +7,7 @@ import { listAuthors } from '../library/comparison/contest.ts';
 import { facetsOf } from '../library/facets.ts';
 import type { Library } from '../library/library.ts';
 
+export { recogniseUnrecorded } from '../features/seen/picture-keys.ts';
 export { runJob } from '../jobs/worker-process.ts';
 export { compare } from '../library/compare.ts';
 export { breakdown } from '../library/comparison/breakdown.ts';
@@ -14,6 +15,7 @@ export { frameChecker } from '../library/comparison/checked-frames.ts';
 export { faceTable } from '../library/comparison/face-table.ts';
 export { comparisonReport } from '../library/comparison/report.ts';
 export { filterText } from '../library/filter-text.ts';
+export { selectIds } from '../library/selection.ts';
 export { poseReport } from '../library/pose/report.ts';
 export { comparePoses } from '../library/pose/scores.ts';
 

@@ -5,6 +5,7 @@ import type { ExperimentRecord, ExperimentResult } from '../../core/experiment/r
 import { allSeen } from '../../core/metrics/seen-tally.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
+import { recogniseUnrecorded } from '../features/seen/picture-keys.ts';
 import { seenByModels } from '../features/seen/seen-frames.ts';
 import { runJob } from '../jobs/worker-process.ts';
 import { frameChecker } from './comparison/checked-frames.ts';
@@ -146,6 +147,7 @@ export async function runExperiment(
   const teacherId = await teacherIdOf(library, request);
   const datasetIds = library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
   const recipe = { ...request, data, datasetIds };
+  await recogniseUnrecorded(library, [model.id, teacherId], () => ids, context);
   const checked = frameChecker(library, [model.id, teacherId]);
   const { source, input } = jobFrames(library, ids);
 

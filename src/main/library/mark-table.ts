@@ -7,6 +7,7 @@ import { datasetById } from './datasets.ts';
 import type { Library } from './library.ts';
 import { putMark } from './marks.ts';
 import { framesByName, subjectsByName } from './name-lookup.ts';
+import { straddlingNotes } from './splits.ts';
 import { reassignFrame, subjectById } from './subjects.ts';
 
 const fileColumns = ['file', 'filename', 'image'];
@@ -18,6 +19,7 @@ export interface TableReport {
   /** The keys of the other rows, with the reason. */
   unmatched: { key: string; reason: string }[];
   groups: string[];
+  notes: string[];
 }
 
 function tidy(cell: string): string {
@@ -94,7 +96,7 @@ export async function markFromTable(library: Library, datasetId: number, path: s
     });
   };
 
-  const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [] };
+  const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [], notes: [] };
   const changes: (() => void)[] = [];
   for (const [line, row] of table.rows.entries()) {
     if (line % 500 === 0) await breathe();
@@ -129,5 +131,7 @@ export async function markFromTable(library: Library, datasetId: number, path: s
   if (report.matched === 0)
     throw new InputError(`No row of ${path} names a ${keyedBy} of "${dataset.name}".`);
   await library.writeEach(changes, (change) => change());
+  if (columns.map(folded).includes('split'))
+    report.notes = await straddlingNotes(library, { datasetIds: [datasetId], excluded: 'show' });
   return report;
 }

@@ -38,11 +38,26 @@ function versionRows(library: Connection): VersionRow[] {
 /** Every version, newest first. One that is in conflict with this library's own is not offered. */
 export function listSchemes(library: Library): ListedScheme[] {
   const families = new Set<string>();
-  return versionRows(library).map(({ family, definition, retired, conflict }) => {
+  const listed = versionRows(library).map(({ family, definition, retired, conflict }) => {
     const current = !retired && !conflict && !families.has(family);
     if (!conflict) families.add(family);
     return { scheme: parsed(definition), current };
   });
+  // A merge or a model can bring a scheme whose name is taken, and the later to arrive is then shown with a number.
+  const offered = new Map(
+    listed.flatMap(({ scheme, current }) => (current ? [[scheme.family, scheme] as const] : [])),
+  );
+  const titles = new Set<string>();
+  for (const family of library.values<string>(
+    'SELECT family FROM scheme_versions GROUP BY family ORDER BY min(arrival)',
+  )) {
+    const scheme = offered.get(family);
+    if (!scheme) continue;
+    const { title } = scheme;
+    for (let n = 2; titles.has(scheme.title); n++) scheme.title = `${title} (${n})`;
+    titles.add(scheme.title);
+  }
+  return listed;
 }
 
 /** Gives the id that new labels take in place of a scheme's: that of its newest version, or else its own. */
@@ -78,9 +93,7 @@ export function saveScheme(library: Library, content: SchemeContent, family?: st
   return library.write(() => {
     const listed = listSchemes(library);
     const { title } = content;
-    // A merge can bring a scheme of the same name, which must not keep either from being changed.
-    const namesakes = listed.filter(({ scheme, current }) => current && scheme.title === title);
-    if (namesakes.length > 0 && !namesakes.some(({ scheme }) => scheme.family === family))
+    if (listed.some(({ scheme, current }) => current && scheme.title === title && scheme.family !== family))
       throw new InputError(`There is already a scheme "${title}". Choose another name.`);
     return addVersion(library, content, family);
   });

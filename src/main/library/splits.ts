@@ -1,13 +1,15 @@
 import type { TaskInput } from '../../contracts/library-tasks.ts';
-import type { SplitRequest } from '../../contracts/library.ts';
+import type { FrameFilter, Mark, SplitRequest } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { sum } from '../../core/numbers.ts';
 import { Random } from '../../core/random.ts';
-import { counted } from '../../core/wording.ts';
+import { counted, namedSubjects } from '../../core/wording.ts';
 import { splitScope, unitGroups, type Unit } from '../features/curate/split-units.ts';
 import type { Library } from './library.ts';
-import { putMark } from './marks.ts';
+import { putMark, type MarkReport } from './marks.ts';
+import { countFrames } from './selection.ts';
 import type { SourceReport } from './sources.ts';
+import { subjectById } from './subjects.ts';
 
 export interface SplitReport {
   /** Where the chosen subjects now are, with all their frames that are in use. */
@@ -114,6 +116,32 @@ function notesOn(groups: readonly Unit[][]): string[] {
     ],
   ];
   return facts.filter(([units]) => units.length > 0).map(([units, fact]) => `${fact}: ${described(units)}.`);
+}
+
+/** For splits that were set by hand: says who, of a selection, shares a picture with someone in another split. */
+export async function straddlingNotes(library: Library, filter: FrameFilter): Promise<string[]> {
+  if (countFrames(library, filter) === 0) return [];
+  const { groups } = await unitGroups(library, { filter });
+  const straddling = groups.filter((group) => group.length > 1 && splitsOf(group).length > 1).flat();
+  if (straddling.length === 0) return [];
+  const names = straddling.flatMap(({ subjectId }) =>
+    subjectId ? subjectById(library, subjectId).name : [],
+  );
+  const who = names.length === straddling.length ? namedSubjects(names, 10) : described(straddling);
+  return [
+    `Copies of a picture are now in different splits (${splitsOf(straddling).join(', ')}): ${who}. Put them in one split, or exclude the copies.`,
+  ];
+}
+
+/** Adds those notes to the report of a mark, if it set a split. */
+export async function withSplitNotes(
+  library: Library,
+  filter: FrameFilter,
+  mark: Mark,
+  report: MarkReport,
+): Promise<MarkReport> {
+  if (mark.kind !== 'split' || mark.value === null || report.changed === 0) return report;
+  return { ...report, notes: [...report.notes, ...(await straddlingNotes(library, filter))] };
 }
 
 /**

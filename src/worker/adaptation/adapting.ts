@@ -9,8 +9,8 @@ export interface Candidate extends Frame {
   label?: Shape;
 }
 
-/** A frame that was learnt from has its picture's digest. */
-export type Outcome = { digest: string } | { refusal: string } | { fault: string };
+/** A frame that was learnt from has its picture's key. */
+export type Outcome = { key: string } | { refusal: string } | { fault: string };
 
 /** One run of the adapt job. */
 export interface Adapting {

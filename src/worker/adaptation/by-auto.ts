@@ -14,7 +14,7 @@ import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import { loadDetector } from '../models/detector.ts';
 import { labelReader } from '../models/labelled-frames.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { adaptedKey } from '../models/picture-key.ts';
 import { openTeacher } from '../models/teacher-model.ts';
 import { noBoxMatches } from '../models/tracked-frames.ts';
 import { loadKernels } from '../resources.ts';
@@ -49,7 +49,7 @@ export async function byAuto(model: Pupil, adapting: Adapting): Promise<Pupil> {
       const advice = advise(frame, view);
       const outcome = 'label' in advice ? learner.study(view, advice.label) : advice;
       if ('study' in outcome) studies.push(outcome.study);
-      adapting.record(frame, 'study' in outcome ? { digest: pictureDigest(image) } : outcome, total);
+      adapting.record(frame, 'study' in outcome ? { key: adaptedKey(image, frame) } : outcome, total);
     }
     return learner.taught(studies);
   };

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { OpiumSettings } from '../../core/adaptation/opium.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { adaptedKey } from '../models/picture-key.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import { draw, type Adapting } from './adapting.ts';
 
@@ -23,12 +23,12 @@ export async function byOpium(
     ...frame,
     subject: undefined,
   }));
-  for await (const tracked of pool.trackFrames(Readable.from(frames), context, pictureDigest)) {
+  for await (const tracked of pool.trackFrames(Readable.from(frames), context, adaptedKey)) {
     const outcome =
       'fault' in tracked
         ? tracked
         : tracked.faces[0]!.length > 0
-          ? { digest: tracked.note }
+          ? { key: tracked.note }
           : { refusal: 'No face was found.' };
     adapting.record(tracked.frame, outcome, frames.length);
   }

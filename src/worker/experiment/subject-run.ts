@@ -3,11 +3,11 @@ import type { FrameErrors, SweepScores } from '../../core/experiment/sweep-score
 import type { Trial } from '../../core/experiment/sweep.ts';
 import { isFromPrediction } from '../../core/metrics/face-scorer.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
+import { PictureIndex } from '../../core/seen/picture-index.ts';
 import { isSeen, type Seen } from '../../core/seen/seen-data.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
-import { pictureDigest } from '../models/model-store.ts';
-import { pictureKey } from '../models/picture-key.ts';
+import { adaptedKey, pictureKey } from '../models/picture-key.ts';
 import type { RemoteThread } from '../threads/pool.ts';
 import type { ExperimentContext, SampledFrame, SampledSubject } from './sampled-subjects.ts';
 import { aboutSubject, type Knowledge } from './seen-subjects.ts';
@@ -42,7 +42,8 @@ export async function runSubject(
   const run: SubjectRun = { errors: [], notFound: 0, seen, skipped: [] };
   const skip = (frame: SampledFrame, fault: string): unknown =>
     run.skipped.push(skippedFrame({ frame, fault }));
-  const learnt = new Set<string>();
+  const learnt = new PictureIndex();
+  let learntCount = 0;
   const stopped = (): boolean => isSeen(run.seen) && !includeSeen;
 
   async function* trials(batch: SampledFrame[]): AsyncGenerator<[SampledFrame, Trial]> {
@@ -51,11 +52,11 @@ export async function runSubject(
       const { frame } = decoded;
       if ('fault' in decoded) skip(frame, decoded.fault);
       else {
-        const digest = pictureDigest(decoded.image);
-        const known = knowledge(frame, pictureKey(decoded.image));
+        const key = pictureKey(decoded.image);
+        const known = knowledge(frame, key);
         run.seen = aboutSubject(run.seen, known);
         if (stopped()) return;
-        if (known?.step === 'adaptation' || learnt.has(digest))
+        if (known?.step === 'adaptation' || learnt.find(key, frame.media))
           skip(frame, 'The same picture was already adapted on.');
         else yield [frame, { image: decoded.image, boxes: frame.boxes, label: frame.label }];
       }
@@ -65,10 +66,12 @@ export async function runSubject(
 
   await thread.startSubject();
   const waiting = [...frames];
-  while (learnt.size < images && waiting.length > 0 && !stopped()) {
-    for await (const [frame, trial] of trials(waiting.splice(0, images - learnt.size))) {
-      if (await thread.learnInSweep(trial)) learnt.add(pictureDigest(trial.image));
-      else skip(frame, 'No face was found to adapt on.');
+  while (learntCount < images && waiting.length > 0 && !stopped()) {
+    for await (const [frame, trial] of trials(waiting.splice(0, images - learntCount))) {
+      if (await thread.learnInSweep(trial)) {
+        learnt.add(adaptedKey(trial.image, frame));
+        learntCount++;
+      } else skip(frame, 'No face was found to adapt on.');
     }
   }
   if (stopped()) return run;
@@ -79,7 +82,7 @@ export async function runSubject(
       const { value: stranger } = strangers.next();
       if (!stranger) return run;
       for await (const decoded of decodedFrames<GreyImage, SampledFrame>([stranger], context)) {
-        if ('fault' in decoded || learnt.has(pictureDigest(decoded.image))) continue;
+        if ('fault' in decoded || learnt.find(pictureKey(decoded.image), stranger.media)) continue;
         const { boxes, label } = stranger;
         if (await thread.learnInSweep({ image: decoded.image, boxes, label })) taught++;
       }

@@ -26,7 +26,7 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
     context,
     skipped,
     record(frame, outcome, total) {
-      if ('digest' in outcome) images.push(outcome.digest);
+      if ('key' in outcome) images.push(outcome.key);
       if ('fault' in outcome) skipped.push(skippedFrame({ frame, fault: outcome.fault }));
       const reason =
         'fault' in outcome ? skipped.at(-1)!.reason : 'refusal' in outcome ? outcome.refusal : undefined;

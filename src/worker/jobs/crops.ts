@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';
 import { predictedNote } from '../../formats/exporters/tally.ts';
+import { CROP_COLUMNS, CROP_TABLE_NAME } from '../../formats/labels/crop-table.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
 import { roundConfidence } from '../../formats/labels/provenance.ts';
 import type { Raster } from '../../formats/media/raster.ts';
@@ -21,9 +22,6 @@ import { writeWholeFolder } from '../output.ts';
 const SIZES = { least: 8, most: 2048 };
 /** Encoding runs on Node's thread pool, beside the cutting. */
 const ENCODES_IN_FLIGHT = 4;
-const TABLE = 'crops.csv';
-const COLUMNS =
-  'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence,shown_width,shown_height';
 
 const KINDS = {
   faces: { size: 256, plan: planFace, read: readRaster, needs: 'landmarks or a box' },
@@ -92,7 +90,7 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
   }
 
   await writeWholeFolder(out, { overwrite, notes: result.notes }, async (folder) => {
-    let table = `${COLUMNS}\n`;
+    let table = `${CROP_COLUMNS}\n`;
     const pictures = decodedFrames(plannedFrames(), context, read);
     for await (const decoded of pMapIterable(pictures, encoded, { concurrency: ENCODES_IN_FLIGHT })) {
       if ('fault' in decoded) {
@@ -123,12 +121,12 @@ export const crops: Handler<'crops'> = async ({ source, kind, out, size, overwri
       const cause = first ? `${first.file}: ${first.reason}` : `No face has ${needs}.`;
       throw new InputError(`There is nothing to crop. ${cause}`);
     }
-    folder.add(TABLE, table, out);
+    folder.add(CROP_TABLE_NAME, table, out);
   });
 
   const { notes } = result;
-  notes.unshift(`${TABLE} maps each crop to its source, in 0-based pixels of the upright picture.`);
-  if (predicted) notes.push(predictedNote(predicted, `in the column "status" of ${TABLE}`));
+  notes.unshift(`${CROP_TABLE_NAME} maps each crop to its source, in 0-based pixels of the upright picture.`);
+  if (predicted) notes.push(predictedNote(predicted, `in the column "status" of ${CROP_TABLE_NAME}`));
   if (lacking.frames) notes.push(`Left out ${counted(lacking.frames, 'frame')} with no labelled face.`);
   if (lacking.faces) notes.push(`Left out ${counted(lacking.faces, 'face')} without ${needs}.`);
   if (lacking.eyes) notes.push(`Cut out ${counted(lacking.eyes, 'face')} unrotated, for want of both eyes.`);

@@ -3,6 +3,7 @@ import type { FitOptions } from '../../contracts/model-jobs.ts';
 import { Scoreboard, type FrameScores } from '../../core/metrics/scoreboard.ts';
 import { allSeen, seenOutcomes, SeenTally } from '../../core/metrics/seen-tally.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
+import { canRefine } from '../../core/models/refinement.ts';
 import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { seenData } from '../../core/seen/seen-data.ts';
@@ -22,17 +23,27 @@ export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerato
   for await (const frame of frames) if (landmarksOf(frame).length > 0) yield frame;
 }
 
-/** With online adaptation, each model is followed by its adaptive twin. */
+/** With online adaptation, each model is followed by its adaptive twin. `refine` is refused only if none can. */
 export function evaluatedTrackers(
   models: AnyModel[],
   { repeats, refine, online }: FitOptions,
 ): TrackerSpec[] {
+  const refines = (model: AnyModel): boolean => canRefine(model) || !models.some(canRefine);
   return models.flatMap((model) =>
     (online ? [undefined, online] : [undefined]).map((online) => ({
       model,
-      settings: { wanted: 'all' as const, repeats, refine, online },
+      settings: { wanted: 'all' as const, repeats, refine: refine && refines(model), online },
     })),
   );
+}
+
+/** Says which models `evaluatedTrackers` leaves unrefined. */
+export function refinerNotes(
+  { models, options }: Pick<EvaluateParams, 'models' | 'options'>,
+  opened: readonly AnyModel[],
+): string[] {
+  const plain = options.refine ? models.filter((_, i) => !canRefine(opened[i]!)) : [];
+  return plain.map(({ name }) => `${name} cannot use a refiner, so it was scored without one.`);
 }
 
 /** Gives a picture's key, or null if no model lists any to compare it with. */
@@ -50,7 +61,11 @@ export const evaluate: Handler<'evaluate'> = async (params, context) => {
   const tracked = pool.trackFrames(frames, context, digestFor(models));
   const cards = models.map(({ card }) => card);
   return {
-    ...(await reportScores(tracked, { ...params, cards, skipped }, context)),
+    ...(await reportScores(
+      tracked,
+      { ...params, cards, skipped, notes: refinerNotes(params, models) },
+      context,
+    )),
     withoutBox: pool.withoutBox,
   };
 };
@@ -69,7 +84,8 @@ export async function reportScores(
     includeSeen = false,
     cards,
     skipped,
-  }: EvaluateParams & { cards: ModelCard[]; skipped: Skipped[] },
+    notes,
+  }: EvaluateParams & { cards: ModelCard[]; skipped: Skipped[]; notes: string[] },
   context: Pick<JobContext, 'progress'>,
 ): Promise<Omit<Evaluation, 'withoutBox'>> {
   const endings = online ? ['', ` + ${online.method}`] : [''];
@@ -116,5 +132,5 @@ export async function reportScores(
       subjects: [...trainedOn.union(taughtOn).union(sameName)],
     }))
     .filter(({ subjects }) => subjects.length > 0);
-  return { results, adaptedOn, leftOut, warnings, seenSubjects, skipped };
+  return { results, adaptedOn, leftOut, warnings: [...warnings, ...notes], seenSubjects, skipped };
 }

@@ -1,10 +1,8 @@
-import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { bundledModels } from '../../contracts/model-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { AnyModel } from '../../core/models/any-model.ts';
-import type { GreyImage } from '../../core/records/frame.ts';
 import type { Model } from '../../core/sdm/model.ts';
 import { differenceOf, genericOf } from '../../formats/model/difference.ts';
 import { baseFileName, encodeModel, readModel } from '../../formats/model/model-file.ts';
@@ -56,15 +54,4 @@ export async function storeBase(folder: string, model: AnyModel): Promise<string
     if (!existsSync(path)) throw error;
   });
   return name;
-}
-
-/** Names a picture whatever its file is called. */
-export function pictureDigest({ pixels }: GreyImage): string {
-  return hash('sha256', pixels).slice(0, 16);
-}
-
-/** Tells whether any of the models was adapted on a picture. */
-export function adaptedPictures(models: readonly AnyModel[]): (image: GreyImage) => boolean {
-  const digests = new Set(models.flatMap(({ card }) => card.adaptations.flatMap(({ images }) => images)));
-  return (image) => digests.size > 0 && digests.has(pictureDigest(image));
 }

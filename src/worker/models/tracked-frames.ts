@@ -59,7 +59,7 @@ export class TrackingPool implements AsyncDisposable {
   async *trackFrames<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,
-    noteOf: (image: GreyImage) => Note,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
   ): AsyncGenerator<Tracked<Note>> {
     yield* this.trackPart(frames, context, noteOf);
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
@@ -69,7 +69,7 @@ export class TrackingPool implements AsyncDisposable {
   trackPart<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,
-    noteOf: (image: GreyImage) => Note,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
   ): AsyncGenerator<Tracked<Note>> {
     return inLanes(frames, this.frameByFrame ? 1 : this.threads, (part, lane) => {
       const batches = part.isVideo
@@ -99,7 +99,7 @@ export class TrackingPool implements AsyncDisposable {
     batches: AsyncIterable<Decoded | Decoded[]>,
     lane: number,
     pinned: boolean,
-    noteOf: (image: GreyImage) => Note,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
   ): AsyncGenerator<Tracked<Note>> {
     const { inFlight } = this;
     const continuity = new Continuity();
@@ -113,10 +113,11 @@ export class TrackingPool implements AsyncDisposable {
     };
     const trackBatch = async (next: Decoded | Decoded[]): Promise<Tracked<Note>[]> => {
       const batch = [next].flat();
-      const exposures = batch.filter((decoded) => 'image' in decoded).map(exposureOf);
+      const pictures = batch.filter((decoded) => 'image' in decoded);
+      const exposures = pictures.map(exposureOf);
       if (!pinned && exposures[0] && exposures[0].place !== 'next') thread = this.idlestThread();
       const index = thread;
-      const notes = exposures.map(({ image }) => noteOf(image));
+      const notes = pictures.map(({ image, frame }) => noteOf(image, frame));
       // A video's pixels are handed over. An image's belong to its decoder, and the next is compared with them.
       const handed = Array.isArray(next) ? exposures.map(({ image }) => image.pixels.buffer) : [];
       inFlight[index]!++;

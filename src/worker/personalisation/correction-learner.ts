@@ -12,7 +12,7 @@ import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
 import { stancesOf, type Stance } from '../../core/views/stances.ts';
 import { withSideViews } from '../../core/views/with-side-views.ts';
 import { decodedFrames, skippedFrame, type DecodingContext } from '../decoded-frames.ts';
-import { pictureDigest } from '../models/model-store.ts';
+import { adaptedKey } from '../models/picture-key.ts';
 import { loadKernels } from '../resources.ts';
 import type { BaseModel } from './base-model.ts';
 
@@ -83,7 +83,7 @@ export class CorrectionLearner {
     return { personals, outcomes };
   }
 
-  private sampleOf({ faces }: Correction, image: GreyImage): Sample | Refusal {
+  private sampleOf({ faces, media }: Correction, image: GreyImage): Sample | Refusal {
     const scheme = schemeById(this.base.card.scheme);
     const [own, rival] = landmarksBySize(faces);
     if (rival && faceSize(rival.points) > RIVAL_SIZE * faceSize(own!.points))
@@ -94,6 +94,6 @@ export class CorrectionLearner {
     const outcome = this.learner.study(view, label);
     if ('refusal' in outcome) return outcome;
     const expectedError = judgeFace(this.stances, view, { scheme: scheme.id, points: label })!.error;
-    return { study: outcome.study, picture: pictureDigest(image), expectedError };
+    return { study: outcome.study, picture: adaptedKey(image, { media }), expectedError };
   }
 }

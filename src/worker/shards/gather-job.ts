@@ -17,7 +17,7 @@ import type { Header, Trailer } from './records.ts';
 /** The rows go, in their first order, through the code that reports an unsharded run. So even sums round alike. */
 export const gather: Handler<'gather'> = async ({ paths, out, version, includeSeen }, job) => {
   const shards = completeSet(paths, version);
-  const { work, cards, total, skipped } = shards[0]!;
+  const { work, cards, total, skipped, notes } = shards[0]!;
   const { command, source } = work;
   protectInputs(work);
   const writes = command === 'track' || command === 'pose';
@@ -38,7 +38,7 @@ export const gather: Handler<'gather'> = async ({ paths, out, version, includeSe
     return { command: 'track', result: { ...result, withoutBox: replay.withoutBox } };
   }
   includeSeen ||= shards.every((shard) => 'includeSeen' in shard.work && shard.work.includeSeen);
-  const result = await reportScores(replay.rows(), { ...work, includeSeen, cards, skipped }, context);
+  const result = await reportScores(replay.rows(), { ...work, includeSeen, cards, skipped, notes }, context);
   return { command: 'evaluate', result: { ...result, withoutBox: replay.withoutBox } };
 };
 

@@ -16,6 +16,8 @@ export interface Header {
   total: number;
   /** By the scan, which is the same in every shard. */
   skipped: Skipped[];
+  /** What the scores are to say of the models. */
+  notes: string[];
 }
 
 /** The last record. Those between the two are lists of rows, one for each frame. */

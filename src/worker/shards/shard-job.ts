@@ -9,10 +9,11 @@ import { encodeRecord, SHARD_END, SHARD_SIGNATURE } from '../../formats/shard-fi
 import { naming } from '../../formats/text.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
-import { digestFor, evaluatedTrackers, onlyLabelled } from '../jobs/evaluate.ts';
+import { digestFor, evaluatedTrackers, onlyLabelled, refinerNotes } from '../jobs/evaluate.ts';
 import { posedFrames } from '../jobs/pose.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { adaptedPictures, openAnyModel } from '../models/model-store.ts';
+import { openAnyModel } from '../models/model-store.ts';
+import { adaptedPictures } from '../models/picture-key.ts';
 import { TrackingPool } from '../models/tracked-frames.ts';
 import { writeWholeFile } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
@@ -42,8 +43,18 @@ export const shard: Handler<'shard'> = ({ shard: part, work, out, version }, con
             ),
       input: digest,
     };
+    const notes = work.command === 'evaluate' ? refinerNotes(work, models) : [];
     output.write(SHARD_SIGNATURE);
-    put({ version, shard: part, work, cards: models.map(({ card }) => card), digests, total, skipped });
+    put({
+      version,
+      shard: part,
+      work,
+      cards: models.map(({ card }) => card),
+      digests,
+      total,
+      skipped,
+      notes,
+    });
     const { start, end } = shareOf(part, total);
     const done =
       work.command === 'personalise-all' ? end - start : await fit(work, models, part, total, put, context);

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { PictureIndex } from '../../../src/core/seen/picture-index.ts';
+import { numberedKey, PictureIndex } from '../../../src/core/seen/picture-index.ts';
 import { seenData, SeenIndex, TrainingRecord } from '../../../src/core/seen/seen-data.ts';
+import { folderIdentity } from '../../../src/formats/scanner/identity.ts';
 import { adaptedCard } from '../../../src/worker/adaptation/adapted-card.ts';
+import { openAnyModel } from '../../../src/worker/models/model-store.ts';
 import { pictureKey } from '../../../src/worker/models/picture-key.ts';
 import { franck } from '../../support/pictures.ts';
 
@@ -90,4 +92,43 @@ test('a hash is found exactly when at most 15 of its bits differ', async () => {
       },
     ),
   );
+});
+
+test('a re-encoded copy of a frame that was adapted on is found, and its neighbour is not, however alike', () => {
+  const key = (digest: string) => digest.repeat(16) + '5'.repeat(64);
+  const isFound = (learnt, met, digest = 'b') =>
+    new PictureIndex([numberedKey(key('a'), learnt)]).find(key(digest), met) !== undefined;
+  const still = { path: '/s1/frame_012.png' };
+  expect(isFound(still, { path: '/copy7/f12.jpg' })).toBe(true);
+  expect(isFound(still, { path: '/copy/portrait.jpg' })).toBe(true);
+  expect(isFound(still, { path: '/s1/frame_013.png' })).toBe(false);
+  expect(isFound(still, { path: '/s1/frame_013.png' }, 'a')).toBe(true);
+  const video = { path: '/take2.mp4', frame: 11 };
+  expect(isFound(video, { path: '/take2/000012.jpg' })).toBe(true);
+  expect(isFound(video, { ...video, frame: 12 })).toBe(false);
+});
+
+test.each(['face49', 'aam'])('%s and its pupils have seen the training photos of 300-W alone', (name) => {
+  const teacher = openAnyModel(name).card;
+  const pupil = adaptedCard({ subjects: [], adaptations: [] }, { method: 'auto', images: [] }, { teacher });
+  for (const index of [teacher, pupil].map(indexOf)) {
+    const knows = (path: string) => index.of(at(undefined, path)) !== undefined;
+    const training = ['/d/afw/134212_1.jpg', '/d/helen/trainset/232194_1.jpg', '/d/lfpwtrain_image_0001.png'];
+    const others = [
+      '/d/helen/testset/296961468_1.jpg',
+      '/d/lfpw/testset/image_0001.png',
+      '/d/helen/train/1.jpg',
+    ];
+    expect([...training, ...others].filter(knows)).toEqual(training);
+  }
+});
+
+test('the parts of 300-W are not subjects, whose test sets would count as seen', () => {
+  const names = ['lfpw/testset/a.png', 'helen/trainset/a.jpg', 'afw/a.jpg', 'helen/day1/a.jpg'];
+  expect(names.map((name) => folderIdentity(name, { path: name }).subject)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+    'helen',
+  ]);
 });

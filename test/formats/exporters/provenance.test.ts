@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportFormats } from '../../../src/contracts/export-job.ts';
@@ -54,6 +54,13 @@ describe('a predicted .pts', () => {
     const { out } = await exportPair('pts');
     rewrite(join(out, 'drop1/a.pts'), () => formatPts(Float64Array.from(points)).replaceAll('\n', '\r\n'));
     expect(await statuses(out)).toEqual([status, 'corrected']);
+  });
+
+  test('stays marked when it is renamed with its picture', async () => {
+    const { out } = await exportPair('pts');
+    renameSync(join(out, 'drop1/a.pts'), join(out, 'drop1/z.pts'));
+    writeFileSync(join(out, 'drop1/z.jpg'), JPEG);
+    expect(await statuses(join(out, 'drop1'))).toEqual(['predicted']);
   });
 
   test('stays marked when only its own folder is read', async () => {

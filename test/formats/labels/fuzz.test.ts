@@ -15,6 +15,7 @@ const samples = {
     '{"version":3,"groups":{"a":{"labels":[{"label":"hidden","mask":[0]}],"landmarks":{"points":[[1,2],[null,null]]}}}}',
   "Pointing'04": 'a.jpg\n\nFace\n1\n2\n3\n4\n',
   'Lineament export': 'label_file,file,frame,entry,path\na.pts,a.jpg,,,../a.jpg\n',
+  'Lineament crops': 'crop,subject,sequence,aligned_by\na_face.png,s1,,eyes\n',
   MUCT: 'name,tag,x00,y00,x01,y01\na,0,1,2,3,4\n',
   WFLW: `${'1 '.repeat(196)}1 2 30 40 0 1 0 1 0 1 a.jpg\n`,
   CVAT: '<annotations><image name="a.jpg"><skeleton label="f"><points label="1" occluded="1" points="1,2"/></skeleton><points points="1,2;3,4"/><box xtl="0" ytl="0" xbr="9" ybr="9"/></image></annotations>',

@@ -135,6 +135,26 @@ test('a scheme that both libraries changed is a conflict, and one choice settles
     expect([await offered(lab), await conflicts(lab)]).toEqual([[settled], []]);
 });
 
+test('a model’s rival version hides none of yours, and a merged namesake is told apart', async () => {
+  const [ours, theirs] = [openLab(), openLab()];
+  const offered = async () =>
+    (await ours.api.schemes.list.query()).filter(({ current }) => current).map(({ scheme }) => scheme);
+  const draft = { ...copyOf(schemeById('points4')), title: 'Lips' };
+  const { family, keys } = await save(ours, draft);
+  const mine = await save(ours, removePoints(draft, [keys[0]]), family);
+  const rival = { ...mine, id: 'lips-v3-0000aaaa', version: 3 };
+  ours.library.run(
+    `INSERT INTO models (name, file, card, recipe, author, created_at) VALUES ('m', 'm.model', ?, '{}', 'x', 0)`,
+    JSON.stringify({ ownScheme: rival }),
+  );
+  expect(await offered()).toEqual([mine]);
+  expect((await ours.api.conflicts.list.query({})).schemes).toMatchObject([{ theirs: rival }]);
+
+  const namesake = await save(theirs, draft);
+  await ours.resultOf(ours.api.library.merge.mutate({ path: theirs.dir }));
+  expect(await offered()).toEqual([mine, { ...namesake, title: 'Lips (2)' }]);
+});
+
 test('an own scheme trains, scores, exports and travels inside its model', { timeout: 240_000 }, async () => {
   const lab = openLab();
   const { api, resultOf } = lab;

@@ -22,14 +22,13 @@ function marking(markOf: (text: string, remove: boolean) => Mark): (this: Comman
     async ({ library, services, options, target }, ...args) => {
       const mark = validMark.parse(markOf(String(args[0]), options.remove ?? false));
       const filter = { excluded: 'show' as const, ...target(args.at(-1) as string[]) };
-      if (filtersGiven(options).join() !== 'subject') {
-        const { changed, notes } = await services.markFrames(library, filter, mark);
-        return [{ frames: changed, notes }, [`Changed ${plural(changed, 'frame')}.`, ...notes]];
-      }
-      const { changed, notes } = services.markSubjects(library, filter.subjectIds!, mark, {
-        replaceOwn: true,
-      });
-      return [{ subjects: changed, notes }, [`Changed ${plural(changed, 'subject')}.`, ...notes]];
+      const owner = filtersGiven(options).join() === 'subject' ? 'subject' : 'frame';
+      const report =
+        owner === 'subject'
+          ? services.markSubjects(library, filter.subjectIds!, mark, { replaceOwn: true })
+          : await services.markFrames(library, filter, mark);
+      const { changed, notes } = await services.withSplitNotes(library, filter, mark, report);
+      return [{ [`${owner}s`]: changed, notes }, [`Changed ${plural(changed, owner)}.`, ...notes]];
     },
   );
 }
@@ -67,7 +66,7 @@ function registerMarks(marks: Command): void {
       );
       const skipped = report.unmatched.map(({ key, reason }) => ({ file: `"${key}"`, reason }));
       const summary = `Matched ${plural(report.matched, 'row')} by ${report.keyedBy}. Groups: ${report.groups.join(', ') || 'none'}.`;
-      return [report, [summary, ...skippedLines({ skipped })]];
+      return [report, [summary, ...report.notes, ...skippedLines({ skipped })]];
     }),
   );
 }

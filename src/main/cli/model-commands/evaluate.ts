@@ -44,10 +44,12 @@ async function fromLibrary(
   if (!within) return {};
   const { library, filter } = within;
   const { hasModel, modelNamed } = await import('../services.ts');
-  const { filterText, frameChecker } = await import('../comparing.ts');
+  const { filterText, frameChecker, recogniseUnrecorded, selectIds } = await import('../comparing.ts');
   const idOf = async (name: string): Promise<number | null> =>
     hasModel(library, name) ? (await modelNamed(library, name)).id : null;
-  const checked = frameChecker(library, await Promise.all(names.map(idOf)));
+  const ids = await Promise.all(names.map(idOf));
+  await withProgress((watch) => recogniseUnrecorded(library, ids, () => selectIds(library, filter), watch));
+  const checked = frameChecker(library, ids);
   return {
     input: Iterator.from(input).map((frames) => frames.map(checked)),
     filter: filterText(library, { ...filter, labelled: undefined }),

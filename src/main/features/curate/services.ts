@@ -3,7 +3,7 @@ export { markFrames, markSubjects } from '../../library/marks.ts';
 export { convertLabels } from '../../library/scheme-labels.ts';
 export { listSchemes, resolveSchemeConflict } from '../../library/schemes.ts';
 export { changedSinceLabelling, recoverMissing } from '../../library/sources.ts';
-export { readAndSplit } from '../../library/splits.ts';
+export { readAndSplit, withSplitNotes } from '../../library/splits.ts';
 export { assignFrames } from '../../library/subjects.ts';
 export { listConflicts, resolveConflict } from '../../library/upkeep/conflicts.ts';
 export { labelHistory } from './label-history.ts';

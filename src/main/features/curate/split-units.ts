@@ -82,7 +82,10 @@ export interface UnitGroups {
   inUse: Set<number>;
 }
 
-export async function unitGroups(library: Library, { filter, again }: SplitRequest): Promise<UnitGroups> {
+export async function unitGroups(
+  library: Library,
+  { filter, again }: Pick<SplitRequest, 'filter'> & { again?: boolean },
+): Promise<UnitGroups> {
   const datasetIds = splitScope(library, filter);
   const ids = selectIds(library, { datasetIds, excluded: 'show' });
   const chosen = new Set(selectIds(library, filter));

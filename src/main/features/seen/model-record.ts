@@ -15,7 +15,5 @@ export async function completedRecord(library: Library, modelId: number | null):
   const sources = seenSources(library, [modelId]).filter(
     ({ step, teacher }) => step === 'training' || teacher,
   );
-  return mergeSeen(
-    sources.map(({ step, teacher, subjects, pictures }) => ({ step, teacher, subjects, pictures })),
-  );
+  return mergeSeen(sources.map(({ frameIds: _frameIds, unrecorded: _unrecorded, ...data }) => data));
 }

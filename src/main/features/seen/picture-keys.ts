@@ -58,9 +58,53 @@ export async function recognisePictures(
   await readKeys(library, [...ids, ...learnt], watch);
   const indexes = seenSources(library, models).map(({ pictures }) => new PictureIndex(pictures));
   const noteCopy = (id: number): void => {
-    const key = library.value<string>('SELECT key FROM picture_keys WHERE frame_id = ?', id);
-    for (const picture of indexes.flatMap((index) => (key && index.find(key)) || []))
+    const [row] = library.tuples<[string, string, string, number]>(
+      'SELECT key, name, entry, video_frame FROM picture_keys JOIN frames ON id = frame_id WHERE id = ?',
+      id,
+    );
+    if (!row) return;
+    const [key, name, entry, frame] = row;
+    const media = { path: entry || name, frame: frame < 0 ? undefined : frame };
+    for (const picture of indexes.flatMap((index) => index.find(key, media) ?? []))
       library.run('INSERT OR IGNORE INTO seen_copies VALUES (?, ?)', picture, id);
   };
   await library.writeEach(ids, noteCopy, watch.signal);
+}
+
+/** A worker knows copies by a model's file. Where that lists no training pictures, the library must find them. */
+export async function recogniseUnrecorded(
+  library: Library,
+  models: readonly ModelKey[],
+  frameIds: () => readonly number[],
+  watch: Watch,
+): Promise<void> {
+  if (
+    seenSources(library, models).some(({ unrecorded, frameIds: learnt }) => unrecorded && learnt.length > 0)
+  )
+    await recognisePictures(library, models, frameIds(), watch);
+}
+
+const recognisedRuns = new WeakMap<Library, Set<number>>();
+
+/** A run looks for copies as it starts. One from 0.1.0, which has no total, did not, so that is done before it is scored. */
+export async function recogniseForEarlierRuns(
+  library: Library,
+  runIds: readonly number[],
+  watch: Watch,
+): Promise<void> {
+  const done = recognisedRuns.get(library) ?? new Set();
+  recognisedRuns.set(library, done);
+  for (const runId of runIds.filter((id) => !done.has(id))) {
+    const modelId = library.value<number | null>(
+      'SELECT model_id FROM runs WHERE id = ? AND total IS NULL',
+      runId,
+    );
+    if (!modelId) continue;
+    const ids = library.values(
+      'SELECT id FROM run_frames JOIN frames ON id = frame_id WHERE run_id = ? AND labelled',
+      runId,
+    );
+    await recognisePictures(library, [modelId], ids, watch);
+    done.add(runId);
+  }
 }

@@ -8,7 +8,12 @@ import {
   type Seen,
   type SeenData,
 } from '../../../core/seen/seen-data.ts';
-import { subjectAt, subjectListedAs, type SeenSubject } from '../../../core/seen/subject-origin.ts';
+import {
+  is300WTraining,
+  subjectAt,
+  subjectListedAs,
+  type SeenSubject,
+} from '../../../core/seen/subject-origin.ts';
 import type { Library } from '../../library/library.ts';
 import bundledSubjects from './bundled-subjects.json' with { type: 'json' };
 
@@ -108,7 +113,14 @@ function sourcesOf(library: Library, { id, teacher, personal, card: json, data }
 function bundledSources(name: string): Source[] {
   const [, listed = []] = Object.entries(bundledSubjects).find(([model]) => model === name) ?? [];
   return [
-    { step: 'training', teacher: false, subjects: listed.map(subjectListedAs), pictures: [], frameIds: [] },
+    {
+      step: 'training',
+      teacher: false,
+      subjects: listed.map(subjectListedAs),
+      pictures: [],
+      with300W: true,
+      frameIds: [],
+    },
   ];
 }
 
@@ -129,13 +141,30 @@ function namesakes(library: Library, data: readonly SeenData[]): [subjectId: num
   );
 }
 
+const found300W = new WeakMap<Library, { stamp: string; ids: number[] }>();
+
+/** The search reads every frame's name, so it is repeated only when frames have come or a dataset has moved. */
+function framesOf300W(library: Library): number[] {
+  const stamp = library.value<string>(
+    'SELECT json_array((SELECT max(id) FROM frames), json_group_array(root)) FROM datasets',
+  )!;
+  if (found300W.get(library)?.stamp !== stamp) {
+    const likely = library.tuples<[number, string]>(
+      `SELECT frames.id, root || '/' || frames.name AS path FROM frames JOIN datasets ON datasets.id = dataset_id
+       WHERE video_frame < 0 AND (path LIKE '%afw%' OR path LIKE '%lfpw%' OR path LIKE '%helen%')`,
+    );
+    found300W.set(library, { stamp, ids: likely.flatMap(([id, path]) => (is300WTraining(path) ? id : [])) });
+  }
+  return found300W.get(library)!.ids;
+}
+
 function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
   const frames = new Map<number, Seen>();
   const subjects = new Map<number, Seen>();
   const note = (into: Map<number, Seen>, id: number, seen: Seen | undefined): void => {
     if (seen) into.set(id, surer(into.get(id), seen)!);
   };
-  for (const { step, teacher, frameIds, pictures } of sources) {
+  for (const { step, teacher, frameIds, pictures, with300W } of sources) {
     const route: Route = { step, teacher };
     const copies = library.values(
       'SELECT frame_id FROM json_each(?) CROSS JOIN seen_copies ON picture = value',
@@ -143,7 +172,7 @@ function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
     );
     const ids = [...frameIds, ...copies];
     const picture: Seen = { ...route, what: 'picture' };
-    for (const id of ids) note(frames, id, picture);
+    for (const id of with300W ? [...ids, ...framesOf300W(library)] : ids) note(frames, id, picture);
     if (step === 'training')
       for (const [id] of ownersOf(library, ids)) note(subjects, id, { ...route, what: 'subject' });
   }

@@ -11,6 +11,7 @@ import { byMeasure } from '../../../core/metrics/scoreboard.ts';
 import { SeenTally } from '../../../core/metrics/seen-tally.ts';
 import type { Scheme } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
+import { recogniseForEarlierRuns } from '../../features/seen/picture-keys.ts';
 import { seenByRun, type SeenFrames } from '../../features/seen/seen-frames.ts';
 import { breathe } from '../breathe.ts';
 import { filterText } from '../filter-text.ts';
@@ -161,6 +162,7 @@ export function faceTable(
   const kept: Kept = all.get(key) ?? { blocks: new Map(), turn: Promise.resolve() };
   all.set(key, kept);
   const table = kept.turn.then(async () => {
+    await recogniseForEarlierRuns(library, request.runIds, { signal });
     const { revision } = library;
     if (kept.latest?.revision !== revision) {
       kept.latest = { revision, table: await scoreFaces(library, request, kept, signal) };

@@ -82,7 +82,7 @@ export function TermsDialog({ dataset, onClose }: Props): ReactElement {
 export function TableDialog({ dataset, onClose }: Props): ReactElement {
   const open = useDialog();
   const read = async (path: string): Promise<void> => {
-    const { keyedBy, matched, unmatched, groups } = await api.frames.markFromTable.mutate({
+    const { keyedBy, matched, unmatched, groups, notes } = await api.frames.markFromTable.mutate({
       datasetId: dataset.id,
       path,
     });
@@ -95,6 +95,9 @@ export function TableDialog({ dataset, onClose }: Props): ReactElement {
             ['Groups', groups.join(', ')],
           ]}
         />
+        {notes.map((note) => (
+          <p key={note}>{note}</p>
+        ))}
         <ReasonTable
           heading="Not matched"
           rows={unmatched.slice(0, 1000).map(({ key, reason }) => ({ file: key, reason }))}

@@ -1,0 +1,22 @@
+import { findHeader, openTable } from '../table.ts';
+import type { DocumentFormat } from './label-format.ts';
+
+export const CROP_TABLE_NAME = 'crops.csv';
+export const CROP_COLUMNS =
+  'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence,shown_width,shown_height';
+const KEY = ['crop', 'aligned_by'];
+
+/** Says whose each of our own crops is, so that one person's crops are split and scored as one person. */
+export const cropTable: DocumentFormat = {
+  name: 'Lineament crops',
+  extensions: ['csv'],
+  recognises: (head) => KEY.every((column) => findHeader(head, KEY)?.columns.includes(column)),
+  *read(path) {
+    const { header, rows } = openTable(path, KEY);
+    const columns = ['crop', 'subject', 'sequence'].map((name) => header.require(name));
+    for (const row of rows) {
+      const [file = '', subject, sequence] = columns.map((column) => row.text(column));
+      yield { file, labels: { faces: [], subject: subject || null, sequence: sequence || undefined } };
+    }
+  },
+};
