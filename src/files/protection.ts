@@ -14,8 +14,7 @@ import { currentWriter, SourceFinder } from './sources.ts';
 const SOURCE_FORMAT = /\.(pts|ljson|asf|mat|bnd|obj|mtl|wrl|zip)$/i;
 /** JPEG, PNG, GIF, TIFF, RIFF (AVI and WebP), Matroska, and MP4 with its relatives, whatever the file is called. */
 const MEDIA_HEAD = /^(\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*[^ -~]|MM[^ -~]\*|RIFF|.E\xdf\xa3|....ftyp)/s;
-/** These writers' files are read by an import, unlike a report's or a shard's. */
-const IMPORTABLE = /^(export|track|crops|synthesise|sampleLab)\b/;
+/** These writers' files become a dataset's labels or pictures, unlike predictions, reports and shards. */
 const HOLDS_LABELS = /^(export|crops|synthesise|sampleLab)\b/;
 
 function refusal(path: string, reason: string): InputError {
@@ -141,10 +140,11 @@ export class Protection {
       throw refusal(path, `is ${source.dataset ? describe(source) : 'an input'}, and is never replaced`);
   }
 
-  /** Among sources, an output is replaced only until an import has taken it in, and labels only by their own writer. */
+  /** Among sources, only an output is replaced. If it holds labels, only its writer does so, until an import takes it in. */
   private checkOwn(path: string, writer: string | undefined, around: Source): void {
-    const imported = IMPORTABLE.test(writer ?? '') && this.importedWith(path, statOf(path)!.mtimeMs);
-    if (imported || !writer || (writer !== this.writer && HOLDS_LABELS.test(writer)))
+    const holdsLabels = HOLDS_LABELS.test(writer ?? '');
+    const imported = holdsLabels && this.importedWith(path, statOf(path)!.mtimeMs);
+    if (imported || !writer || (holdsLabels && writer !== this.writer))
       throw refusal(
         path,
         `already exists as a part of ${describe(imported || around)}, and is never replaced`,
