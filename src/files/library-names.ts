@@ -4,6 +4,7 @@
  */
 import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import { InputError } from '../core/errors.ts';
 import { foldersAbove, statOf } from './paths.ts';
 
 export const DATABASE_NAME = 'library.sqlite';
@@ -78,6 +79,16 @@ function isWritable(path: string): boolean {
     return (statOf(path)!.mode & 0o222) !== 0;
   } catch {
     return false;
+  }
+}
+
+/** A new library is private, so a colleague's often cannot be opened. */
+export function requireReadable(libraryDir: string): void {
+  try {
+    accessSync(join(libraryDir, DATABASE_NAME), constants.R_OK);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EACCES') return;
+    throw new InputError(`You may not read ${libraryDir}. Ask its owner for permission, or for a copy.`);
   }
 }
 

@@ -5,7 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import type { Source } from '../../core/records/source.ts';
 import { libraryFilesIn, makeLibraryFolder } from '../../files/library-files.ts';
-import { isReadOnlyLibrary } from '../../files/library-names.ts';
+import { isReadOnlyLibrary, requireReadable } from '../../files/library-names.ts';
 import { attachSources } from '../../files/sources.ts';
 import { Staging } from '../../files/staging.ts';
 import { openCopyIn } from './database-copy.ts';
@@ -67,6 +67,7 @@ export class Library extends Connection {
   constructor(dir: string, { create = true } = {}) {
     dir = resolve(dir);
     const file = databaseFile(dir);
+    requireReadable(dir);
     const readOnly = isReadOnlyLibrary(dir);
     if (statSync(file, { throwIfNoEntry: false })?.size) {
       // Closing a writable connection would fold the log into a database that is not ours to change.

@@ -70,6 +70,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Frames with an estimate', job.result.estimated],
         ['Heads found', job.result.found],
         ['Frames without one', job.result.frames - job.result.estimated || null],
+        ...(job.result.notes ?? []).map((note): Fact => ['Note', note]),
       ];
     case 'duplicates':
       return [

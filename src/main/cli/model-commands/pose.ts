@@ -46,10 +46,10 @@ async function inLibrary(
 ): Promise<Outcome> {
   const { runTask } = await import('../services.ts');
   const report = await runTask(library, 'pose', { filter, method, again });
-  if (out) await runTask(library, 'poseExport', { filter, method, out, overwrite });
+  const { notes = [] } = out ? await runTask(library, 'poseExport', { filter, method, out, overwrite }) : {};
   const kept = `Kept the earlier pose of ${plural(report.kept, 'frame')}; --again replaces it.`;
   return {
-    data: { ...report, out },
-    lines: [foundLine(report, out && `wrote ${out}`), ...(report.kept ? [kept] : [])],
+    data: { ...report, out, notes },
+    lines: [foundLine(report, out && `wrote ${out}`), ...(report.kept ? [kept] : []), ...notes],
   };
 }

@@ -3,6 +3,7 @@ import type { PosedFrame, PoseMethod } from '../../../contracts/pose-job.ts';
 import type { poseExportRequest, poseRequest } from '../../../contracts/pose-tasks.ts';
 import { NO_HEAD } from '../../../contracts/stored-pose.ts';
 import { InputError } from '../../../core/errors.ts';
+import { importShortfalls } from '../../features/export/missing-frames.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { breathe } from '../breathe.ts';
 import { fatalFiles } from '../fatal-files.ts';
@@ -91,7 +92,7 @@ export async function exportPoses(
   library: Library,
   { filter, method, out, overwrite }: z.output<typeof poseExportRequest>,
   context: TaskContext,
-): Promise<PoseCounts> {
+): Promise<PoseCounts & { notes?: string[] }> {
   const ids = requireFrames(library, filter);
   const counts = await countPoses(library, ids, method);
   if (counts.estimated === 0) throw notEstimated(method);
@@ -102,5 +103,5 @@ export async function exportPoses(
   const frames = jobFrames(library, listed, () => null, { subjectOf: () => null });
   const input = withHeads(library, frames.input, method);
   await runJob('writePoses', { out, overwrite, total: listed.length }, { ...context, input });
-  return counts;
+  return { ...counts, notes: await importShortfalls(library, filter, context) };
 }

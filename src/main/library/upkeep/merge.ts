@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import type { TaskRequest } from '../../../contracts/library-tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import { requireReadable } from '../../../files/library-names.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { backUp } from './backups.ts';
 import { openOtherLibrary } from '../database-copy.ts';
@@ -126,6 +127,7 @@ export async function mergeLibrary(
   { path }: TaskRequest<'merge'>,
   context: TaskContext,
 ): Promise<MergeReport> {
+  requireReadable(path);
   const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? databaseFile(path) : path;
   if (!existsSync(file) || statSync(file).size === 0) throw new InputError(`There is no library in ${path}.`);
   if (realpathSync(file) === realpathSync(library.db.name)) throw new InputError(`${path} is this library.`);
