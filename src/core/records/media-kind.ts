@@ -1,4 +1,4 @@
-const IMAGE = /\.(jpe?g|jpe|jfif|png|bmp|dib|p[gpn]m|tiff?|webp|gif|avif|hei[cf]|hif)$/i;
+const IMAGE = /\.(jpe?g|jpe|jfif|mpo|png|bmp|dib|p[gpn]m|tiff?|webp|gif|avif|hei[cf]|hif)$/i;
 const VIDEO =
   /\.(mp4|m4v|mkv|avi|mov|qt|webm|wmv|m2?ts|m2t|ts|mpe?g|m2v|vob|mod|tod|flv|f4v|3g[p2]|mxf|dv|ogv|y4m|mjpe?g|h26[45]|hevc)$/i;
 

@@ -18,7 +18,7 @@ import { stretchedLevels } from './levels.ts';
 import { checkSize, type Raster, type Size } from './raster.ts';
 
 /** Infrared and machine-vision cameras record in these, and seldom fill their range. */
-const DEEP_GREY = /^gray(1[0246]|f32)/;
+const DEEP = /^(gray(1[0246]|f32)|gbra?p(16|f32)|(rgb|bgr)48|bayer_.{4}16)/;
 
 /** The scaler refuses the other matrices, of which BT.2020's variants come last. Luma means the same in all. */
 function nearestMatrix(matrix: AVColorSpace): AVColorSpace {
@@ -60,7 +60,7 @@ export async function rasterOfPicture(
   scaler: SoftwareScaleContext,
 ): Promise<Raster> {
   checkSize(size);
-  if (DEEP_GREY.test(avGetPixFmtName(picture.format as AVPixelFormat) ?? '')) {
+  if (DEEP.test(avGetPixFmtName(picture.format as AVPixelFormat) ?? '')) {
     const { buffer, byteOffset, length } = await converted(picture, size, AV_PIX_FMT_GRAY16LE, scaler);
     const pixels = stretchedLevels(new Uint16Array(buffer, byteOffset, length / 2), 65_535);
     if (pixels) return { ...size, channels: 1, pixels };

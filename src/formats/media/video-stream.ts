@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import {
   AV_DISPOSITION_ATTACHED_PIC,
+  AV_DISPOSITION_DEFAULT,
   AV_LOG_QUIET,
   AV_PKT_DATA_PALETTE,
   AVDISCARD_ALL,
@@ -76,7 +77,8 @@ export class VideoStream {
         if (codecpar.width > 0) checkSize(codecpar);
       // Some containers have no header, and name their tracks only as they are read.
       await format.findStreamInfo();
-      const track = format.streams.find(isPictureTrack);
+      const tracks = format.streams.filter(isPictureTrack);
+      const track = tracks.find((one) => one.hasDisposition(AV_DISPOSITION_DEFAULT)) ?? tracks[0];
       if (!track) throw new InputError('it has no video track');
       for (const stream of format.streams) if (stream.index !== track.index) stream.discard = AVDISCARD_ALL;
       const codec = Codec.findDecoder(track.codecpar.codecId);

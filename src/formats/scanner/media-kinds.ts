@@ -15,7 +15,7 @@ const MAX_MISSES = 50;
 export function mayBeMedia(path: string): boolean {
   if (mayBeDocument(path) || sidecarFormatOf(path) || isArchive(path) || DATA.test(path)) return false;
   try {
-    return readHead(path).includes('\0');
+    return /[\0\uFFFD]/.test(readHead(path));
   } catch {
     return false;
   }
