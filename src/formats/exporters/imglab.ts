@@ -43,10 +43,9 @@ function boxElement(face: Face, predicted: boolean, mainScheme: string | undefin
   return `${text}    </box>\n`;
 }
 
-/** Said where it matters. If the image could not be opened its rotation is unknown, so its points stay upright. */
-function gridOf(size: Orientation | undefined): Grid | undefined {
-  if (!size) return 'upright';
-  return size.orientation === 1 ? undefined : 'stored';
+/** If the image could not be opened its rotation is unknown, so its points stay upright. */
+function gridOf(size: Orientation | undefined): Grid {
+  return size ? 'stored' : 'upright';
 }
 
 /** dlib ignores EXIF rotation and opens images from the XML's folder, so this file does the same. */

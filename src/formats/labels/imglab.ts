@@ -148,6 +148,7 @@ export const imglab: DocumentFormat = {
         ...labelsFrom(() => raw.map((face) => placed(face, orders))),
         frame: frameIndex(frame),
         grid: GRIDS.find((name) => name === attributes['grid']),
+        width: Number(attributes['width']) || undefined,
         entry,
         subject: subject === '' ? null : subject,
         sequence,

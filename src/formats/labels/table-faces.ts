@@ -41,7 +41,7 @@ function pointColumns(header: Header, prefix: string): PointColumns {
 
 /** A cell that only describes a face. If it holds no number, the face is still good. */
 export function optionalNumber(row: Row, column: number): number | undefined {
-  return parseNumber(row.text(column).replace(',', '.'));
+  return parseNumber(row.text(column).normalize('NFKC').replace(',', '.'));
 }
 
 /** Reads the face of each row of a table whose points are in the columns `x_0`, `y_0` and so on. */

@@ -9,6 +9,8 @@ import { faceReader, optionalNumber } from './table-faces.ts';
 
 export const FIRST_POINT = ['x_0'];
 export const OPENFACE = 'OpenFace';
+/** These may give a picture's name without its extension. */
+const PICTURE_COLUMNS = ['image_name', 'image_file', 'image_path', 'img', 'img_name', 'picture', 'photo'];
 const FRAME_COLUMNS = [
   'frame',
   'frame_number',
@@ -47,7 +49,7 @@ export function frameColumn(header: Header): number {
 
 /** The column that says which picture a row is for: by its name, or else by what it holds. */
 export function fileColumn(header: Header, first: Row | undefined): number {
-  const named = header.find(...FILE_COLUMNS);
+  const named = header.find(...FILE_COLUMNS, ...PICTURE_COLUMNS);
   return named >= 0 || !first
     ? named
     : header.columns.findIndex((_, column) => mediaKind(first.text(column)));

@@ -7,8 +7,9 @@ import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import { readImageHeader } from '../media/image-header.ts';
-import type { Size } from '../media/raster.ts';
+import type { ImageHeader } from '../media/still.ts';
 import { ExifGrids, type Sample } from './exif-grid.ts';
+import { sizeDoubt, withoutPlaceholders } from './misfits.ts';
 
 /** MediaPipe's face mesh, without and with the irises. Its points are fractions of the picture's size. */
 const MEDIAPIPE_POINTS = [468, 478];
@@ -55,14 +56,15 @@ function holdsFractions({ faces, fractions, origin, grid }: Labels): boolean {
 export class FacePlacer {
   private readonly options: ScanOptions;
   private readonly grids: ExifGrids;
-  private measured: { path: string; size: Promise<Size> } | undefined;
+  private measured: { path: string; size: Promise<ImageHeader> } | undefined;
 
   constructor(options: ScanOptions, samples: () => AsyncIterable<Sample>) {
     this.options = options;
     this.grids = new ExifGrids(samples);
   }
 
-  async place(labels: Labels, path: string, format: string): Promise<Labels> {
+  async place(read: Labels, path: string, format: string): Promise<Labels> {
+    const labels = withoutPlaceholders(read);
     if (labels.faces.length === 0) return labels;
     const { origin, scheme } = this.options;
     let faces = scheme ? labels.faces.map((face) => inScheme(face, scheme)) : labels.faces;
@@ -77,17 +79,23 @@ export class FacePlacer {
     const shift = origin === undefined ? 0 : (fractions ? 0 : given) - origin;
     if (shift !== 0) faces = faces.map((face) => moved(face, (value) => value + shift));
     const placed = { ...labels, faces };
-    return fractions ? placed : this.grids.upright(placed, path, format);
+    if (fractions || labels.entry !== undefined) return placed;
+    // A picture that cannot be opened is reported when it is decoded.
+    const header = await this.sizeOf(path).catch(() => undefined);
+    if (!header) return placed;
+    const upright = await this.grids.upright(placed, header, format);
+    const doubt = sizeDoubt(upright, header);
+    return doubt ? { ...upright, unused: [...(upright.unused ?? []), doubt] } : upright;
   }
 
-  private sizeOf(path: string): Promise<Size> {
+  private sizeOf(path: string): Promise<ImageHeader> {
     if (this.measured?.path !== path) {
       const size =
         mediaKind(path) === 'image'
           ? readImageHeader(path)
           : import('../media/video.ts')
-              .then(({ readVideoFrame }) => readVideoFrame(path, 0, 1))
-              .then((frame) => frame.stored ?? frame);
+              .then(({ videoSize }) => videoSize(path))
+              .then((shown) => ({ ...(shown.stored ?? shown), orientation: 1 }));
       this.measured = { path, size };
     }
     return this.measured.size;

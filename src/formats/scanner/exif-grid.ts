@@ -108,9 +108,8 @@ export class ExifGrids {
    * The labels in the upright photo. In order, the evidence is: what the file states; the photo's size; the format's
    * own tool; the dataset's other photos; and last this photo's eye line, which misleads for a person who lies down.
    */
-  async upright(labels: Labels, path: string, format: string): Promise<Labels> {
-    const header = labels.grid === 'upright' ? undefined : await rotationOf(path);
-    if (!header) return labels;
+  async upright(labels: Labels, header: Orientation, format: string): Promise<Labels> {
+    if (labels.grid === 'upright' || header.orientation === 1) return labels;
     const stated = labels.grid ?? gridBySize(labels, header) ?? labels.usualGrid;
     const polled = stated ? undefined : (await (this.polls ??= this.poll())).get(format)?.verdict();
     const own = gridByEyes(labels.faces, header);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JPEG, pts, scanAll } from '../../support/scanning.ts';
+import { JPEG, photo, pts, scanAll } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 
 const videos = join(import.meta.dirname, '../../fixtures/video');
@@ -67,7 +67,7 @@ test.each(['', 'WFLW_images', 'WFLW_images/0--Parade', 'WFLW_annotations'])(
     const line = (x, flags) =>
       `${Array.from({ length: 196 }, (_, i) => x + i).join(' ')} 1 2 11 22 ${flags} 0--Parade/a.jpg\n`;
     const folder = scratch({
-      'WFLW_images/0--Parade/a.jpg': JPEG,
+      'WFLW_images/0--Parade/a.jpg': await photo(210, 210),
       'WFLW_annotations/list_98pt_rect_attr_train_test/list_98pt_rect_attr_train.txt': line(5, '0 0 0 0 0 1'),
       // A photo's faces may be spread over both lists.
       'WFLW_annotations/list_98pt_rect_attr_train_test/list_98pt_rect_attr_test.txt': line(7, '1 0 0 0 0 0'),
