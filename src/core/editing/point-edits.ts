@@ -6,9 +6,10 @@ export function shift(x: number, y: number): Affine {
   return similarity(1, 0, { x, y });
 }
 
-/** Scales and turns clockwise, leaving `pivot` where it is. */
-export function about(pivot: Point, scale: number, angle: number): Affine {
-  return compose(similarity(scale, angle, pivot), shift(-pivot.x, -pivot.y));
+/** Scales and turns clockwise, leaving `pivot` where it is. The turn is rigid in pixels `aspect` times as wide as high. */
+export function about(pivot: Point, scale: number, angle: number, aspect = 1): Affine {
+  const turn = similarity(scale, angle, pivot);
+  return compose({ ...turn, xy: turn.xy / aspect, yx: turn.yx * aspect }, shift(-pivot.x, -pivot.y));
 }
 
 export function withPoints(

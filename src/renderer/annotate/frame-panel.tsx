@@ -165,7 +165,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
       <section className="section" aria-label="Frame">
         <Heading>Frame</Heading>
         <Facts
-          labelWidth={76}
+          labelWidth={86}
           facts={[
             ['Dataset', frame.dataset],
             ['Subject', frame.subject],

@@ -1,6 +1,6 @@
 import { about, moved, shift, toggled, withPoints } from '../../core/editing/point-edits.ts';
 import type { Landmarks } from '../../core/records/frame.ts';
-import { compose, IDENTITY, invert, transformPoint, type Affine } from '../../core/shapes/affine.ts';
+import type { Affine } from '../../core/shapes/affine.ts';
 import {
   boxCentre,
   distance,
@@ -119,13 +119,11 @@ export function beginGesture(
   }
   if (target.kind === 'turn') {
     // Angles are those on the screen, where a video's pixels may be stretched.
-    const stretch = { ...IDENTITY, xx: view.aspect };
     const bearing = (at: Point, centre: Point): number =>
       Math.atan2(at.y - centre.y, view.aspect * (at.x - centre.x));
-    return transform(editor, 'Rotate', (at, centre) => {
-      const turn = about(transformPoint(stretch, centre), 1, bearing(at, centre) - bearing(from, centre));
-      return compose(invert(stretch), compose(turn, stretch));
-    });
+    return transform(editor, 'Rotate', (at, centre) =>
+      about(centre, 1, bearing(at, centre) - bearing(from, centre), view.aspect),
+    );
   }
   const selected = held?.points ?? [];
   if (!selected.every((index) => editor.state.selected.includes(index))) editor.set({ selected });

@@ -34,7 +34,11 @@ export function OptionalNumber({
         setText(value);
         onChange(typedNumber(value, rule).value);
       }}
-      onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
+      onInvalid={({ currentTarget }) => {
+        currentTarget.closest('details')?.setAttribute('open', '');
+        // The browser would leave it under the dialog's footer.
+        currentTarget.scrollIntoView({ block: 'center' });
+      }}
     />
   );
 }

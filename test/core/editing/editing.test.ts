@@ -111,3 +111,9 @@ test('examples complete a scheme that the model knows only in part, or not at al
   expect([...boxed]).toEqual(near(Float64Array.of(20, 30, 60, 30, 60, 70, 20, 70)));
   expect(() => suggester.suggest(view, { kind: 'detect' }, four, [])).toThrow('no points in common');
 });
+
+test('a quarter turn in pixels twice as wide as high keeps the lengths that the screen shows', () => {
+  const line = { scheme: 'points2', points: Float64Array.of(15, 5, 5, 9) };
+  const { points } = moved(line, [0, 1], about({ x: 5, y: 5 }, 1, Math.PI / 2, 2));
+  expect([...points]).toEqual([5, 25, 3, 5].map((value) => expect.closeTo(value, 9)));
+});

@@ -39,9 +39,10 @@ function reshape(label: string, key: string, scale: number, degrees: number): Ac
   const run: Action['run'] = ({ editor }, step) => {
     const indices = editor.placed.length > 1 ? editor.placed : presentPoints(editor.landmarks!.points);
     if (indices.length < 2) return;
+    const aspect = editor.navigator.state.picture?.pixelAspect;
     editor.move(step, indices, (landmarks) => {
       const centre = boxCentre(boxOfPoints(landmarks, indices));
-      return moved(landmarks, indices, about(centre, scale, (degrees * Math.PI) / 180));
+      return moved(landmarks, indices, about(centre, scale, (degrees * Math.PI) / 180, aspect));
     });
   };
   return { label, keys: [key], undo: 'burst', repeats: true, when: hasPoints, run };
