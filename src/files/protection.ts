@@ -125,8 +125,8 @@ export class Protection {
 
   /** The first release kept no record, and a copy of a folder may lack it. */
   private unrecordedWriter(path: string, digest: string | undefined): string | undefined {
-    const inDataset = this.sources.around(path).some(({ dataset }) => dataset);
-    if (!inDataset && digestOf(path) === digest) return this.writer;
+    if (this.sources.around(path).some(({ dataset }) => dataset)) return undefined;
+    if (digestOf(path) === digest) return this.writer;
     if (this.writer !== 'track' || !isTrackedPts(headOf(path, HEAD_BYTES))) return undefined;
     // Beside pictures, it may be a label that somebody exported.
     const folder = dirname(path);
