@@ -6,6 +6,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../layouts/layout.ts';
+import { holdsFurtherPictures } from '../media/further-pictures.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { quoted, reasonOf, roundCoordinate } from '../text.ts';
 import { labelsOf, type Claim } from './claim.ts';
@@ -15,6 +16,9 @@ import type { Reading } from './hooks.ts';
 import { MediaKinds } from './media-kinds.ts';
 import { Notes } from './notes.ts';
 import { append } from './paths.ts';
+
+const FURTHER_PICTURES =
+  'It is an animation or has several pages, and only its first picture was used. Save it as a video, or as separate images.';
 
 /** Labels in our coordinates, with the file that they came from. */
 type Placed = Labels & { file: string };
@@ -100,6 +104,8 @@ export class PictureReader {
     try {
       // A tracker owes a row to every image, and finds the broken ones itself.
       if (!this.options.ignoreLabels && statSync(path).size === 0) throw new Error('The file is empty.');
+      if (kind === 'image' && (await holdsFurtherPictures(path)))
+        yield { skipped: { file: path, reason: FURTHER_PICTURES } };
       if (kind === 'video') {
         const { countVideoFrames, videoSize } = await import('../media/video.ts');
         frames = await this.reading(path, () => countVideoFrames(path));
