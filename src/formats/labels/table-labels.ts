@@ -74,7 +74,9 @@ function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Lab
   const unstated = tool === 'Lineament' && status < 0 && sample.some(isUnsure) ? 'predicted' : undefined;
   return (row, labels) => {
     if (labels.faces.length === 0) return labels;
-    const made: Labels = { ...labels, status: unstated, ...provenanceOf(row.text(status), row.text(author)) };
+    // A spreadsheet may have spoilt or emptied the status.
+    const implied = tool === 'Lineament' && isUnsure(row) ? 'predicted' : unstated;
+    const made: Labels = { ...labels, status: implied, ...provenanceOf(row.text(status), row.text(author)) };
     if (made.status !== 'predicted' && tool !== OPENFACE) return made;
     return {
       ...made,

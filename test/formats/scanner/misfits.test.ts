@@ -35,3 +35,9 @@ test('a table is believed where it names its pictures without their extensions',
   const { firstXs } = await scanAll(scratch({ 's/a.jpg': JPEG, 's/b.jpg': JPEG, 's.csv': table }));
   expect(firstXs).toEqual({ 's/a.jpg': [10], 's/b.jpg': [20] });
 });
+
+test('a prediction whose status was spoilt is known by its confidence', async () => {
+  const table = 'file,success,confidence,x_0,y_0,status\na.jpg,1,０.５,10,5,\n';
+  const { frames } = await scanAll(scratch({ 'a.jpg': JPEG, 'a.csv': table }));
+  expect(frames).toMatchObject([{ status: 'predicted', faces: [{ confidence: 0.5 }] }]);
+});
