@@ -39,8 +39,10 @@ export interface LabelVersion {
 type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
   Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at' | 'restores_id'>>;
 
-/** SQL about `first`, the version that first held a label. Reverting to a prediction corrects nothing. */
-export const PARTLY_CORRECTED = `(first.kind = 'predicted' AND first.uid IS NOT NULL AND first.action != 'revert')`;
+/** SQL about the version `current`. It goes by the points, since undoing, restoring and reverting make copies. */
+export const PARTLY_CORRECTED = `(current.kind IS 'predicted' AND EXISTS (
+  SELECT 1 FROM labels AS edited WHERE edited.frame_id = current.frame_id AND edited.uid IS NOT NULL
+    AND edited.kind = 'predicted' AND edited.action = 'edit' AND edited.faces = current.faces))`;
 
 export function versionOf(row: LabelRow): LabelVersion {
   const { id, previous_id, kind, action, note, author, created_at, faces } = row;
@@ -67,7 +69,6 @@ export function labelById(library: Library, labelId: number): LabelRow {
 /** The frame counts as predicted only because some of its faces are unchecked. The others are a person's work. */
 export function isPartlyCorrected(library: Library, frameId: number): boolean {
   const sql = `SELECT 1 FROM frames JOIN labels AS current ON current.id = label_id
-    JOIN labels AS first ON first.id = coalesce(current.restores_id, current.id)
     WHERE frames.id = ? AND ${PARTLY_CORRECTED}`;
   return library.value(sql, frameId) !== undefined;
 }

@@ -69,10 +69,12 @@ test('a correction refits the subject’s open frames outside the history, and U
 });
 
 test('a partly corrected frame teaches nothing, and neither a refit nor an interpolation replaces it', async () => {
-  const { api, frame, suggested, correct, refitted } = await openSubject();
+  const { api, frame, save, suggested, correct, refitted } = await openSubject();
   const edit = editOf(await frame(3), nudged(await suggested(3), NOSE, SHIFT), 'predicted');
   const { frame: partly } = await api.editing.save.mutate({ ...edit, partlyCorrected: true });
   expect(partly).toMatchObject({ status: 'predicted', partlyCorrected: true });
+  await save(3, []);
+  expect((await save(3, partly.faces, 'predicted')).frame.partlyCorrected).toBe(true);
   await correct(1);
   await correct(5);
   expect((await settled(api)).corrections.map(({ id }) => id)).toEqual([1, 5]);
