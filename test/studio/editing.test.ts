@@ -43,7 +43,7 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
     return studio;
   };
   await correct(theirs, -10);
-  const { menu, type, press, stored, points, dialog } = await correct(ours, 10);
+  const { menu, type, press, stored, points, dialog, page } = await correct(ours, 10);
 
   await menu('Manage', 'Merge a colleague’s library…');
   await type('Their library folder', theirs);
@@ -57,4 +57,11 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
   await press('Take theirs');
   await stored('SELECT count(*) FROM conflicts').toEqual([0]);
   expect(points('aaa/1.jpg')[0]).toBeCloseTo(290, 0);
+
+  // The button that had the focus is gone, and Escape must still close only the dialog.
+  await shown(dialog).toContainText('None.');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('d');
+  await shown(page.getByText('3 of 6')).toBeVisible();
 });

@@ -2,8 +2,14 @@ import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 
 const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox]), .recharts-wrapper';
 
+/** Noted as a key goes down, since Escape has closed the dialog by the time that it reaches the screen. */
+let underDialog = false;
+addEventListener('keydown', () => (underDialog = document.querySelector('[aria-modal=true]') !== null), {
+  capture: true,
+});
+
 export function isForScreen({ target }: KeyboardEvent): boolean {
-  return !(target as Element).closest(OWNS_ITS_KEYS) && !document.querySelector('[aria-modal=true]');
+  return !(target as Element).closest(OWNS_ITS_KEYS) && !underDialog;
 }
 
 /** A screen's shortcuts, which must not act from behind a dialog or a menu. Only keys that step repeat when held. */
