@@ -1,4 +1,5 @@
 import type { Model } from '../../core/sdm/model.ts';
+import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
 import { VIEW_RANGES, type ViewsModel } from '../../core/views/views-model.ts';
 import { withSideViews } from '../../core/views/with-side-views.ts';
 import { readModel } from '../../formats/model/model-file.ts';
@@ -13,5 +14,6 @@ export function openSideViews(): ViewsModel {
 
 /** `views68` is put together from `face68`, so that the two agree on frontal faces and it is shipped once. */
 export function bundledViews(face68: Model): ViewsModel {
-  return withSideViews(face68, openSideViews(), VIEW_RANGES.frontal.to);
+  const model = withSideViews(face68, openSideViews(), VIEW_RANGES.frontal.to);
+  return { ...model, card: { ...model.card, subjects: bundledSubjects('views68') } };
 }

@@ -51,7 +51,7 @@ test('--refine lowers the error, and so does adapting without a label', async ()
   await succeeds('adapt', ...unlabelled, '--no-labels', '--model', model, '--out', personal);
   expect(await nme('--model', personal)).toBeLessThan(0.97 * plain);
   expect(openModel(personal).refines).toBeUndefined();
-  await succeeds('adapt', ...unlabelled, '--images', '1', '--model', model, '--out', personal);
+  await succeeds('adapt', ...unlabelled, '--images', '1', '--model', model, '--out', personal, '--overwrite');
   expect(openModel(personal).refines).toBe(true);
 });
 
@@ -73,7 +73,17 @@ test("the thesis preset copes with another detector's boxes", async () => {
 test('one seed gives one model on any number of threads, and another seed another', async () => {
   const [data, out] = [scratch(training), scratch()];
   const bytes = async (threads: number, seed: string) => {
-    const args = ['train', ...withBoxes(data), '--out', join(out, 'm'), '--preset', 'fast', '--seed', seed];
+    const args = [
+      'train',
+      ...withBoxes(data),
+      '--out',
+      join(out, 'm'),
+      '--overwrite',
+      '--preset',
+      'fast',
+      '--seed',
+      seed,
+    ];
     expect((await startCli(args, `export LINEAMENT_THREADS=${threads}`).ended).code).toBe(0);
     return hash('sha256', readFileSync(join(out, 'm')).subarray(2000));
   };

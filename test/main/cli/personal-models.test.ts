@@ -42,7 +42,10 @@ test('personalises a folder, says what it refused, and takes up where it stopped
   ]);
 
   const account = join(out, 'subject-aaa.json');
-  writeFileSync(account, JSON.stringify({ ...JSON.parse(readFileSync(account, 'utf8')), frames: null }));
+  writeFileSync(
+    account,
+    JSON.stringify({ ...JSON.parse(readFileSync(account, 'utf8')), frames: null }, null, 2),
+  );
   expect(await run()).toEqual({ ...first, kept: 1 });
   expect(await run('--images', '1')).toContain('made from other images or settings');
   rmSync(account);

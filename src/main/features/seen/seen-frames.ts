@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { ModelCard } from '../../../core/records/model-card.ts';
+import { bundledSubjects } from '../../../core/seen/bundled-subjects.ts';
 import {
   seenData,
   SeenIndex,
@@ -15,7 +16,6 @@ import {
   type SeenSubject,
 } from '../../../core/seen/subject-origin.ts';
 import type { Library } from '../../library/library.ts';
-import bundledSubjects from './bundled-subjects.json' with { type: 'json' };
 
 /** A library model's id, or a bundled model's name. */
 export type ModelKey = number | string | null;
@@ -109,14 +109,12 @@ function sourcesOf(library: Library, { id, teacher, personal, card: json, data }
   }));
 }
 
-/** Only a worker can open a bundled model, so the subjects that their cards list are repeated beside this file. */
 function bundledSources(name: string): Source[] {
-  const [, listed = []] = Object.entries(bundledSubjects).find(([model]) => model === name) ?? [];
   return [
     {
       step: 'training',
       teacher: false,
-      subjects: listed.map(subjectListedAs),
+      subjects: bundledSubjects(name).map(subjectListedAs),
       pictures: [],
       with300W: true,
       frameIds: [],

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import bundledSubjects from '../../../../src/main/features/seen/bundled-subjects.json' with { type: 'json' };
+import { bundledSubjects } from '../../../../src/core/seen/bundled-subjects.ts';
 import { seenByModels, seenByRun } from '../../../../src/main/features/seen/seen-frames.ts';
 import { seenSelection, suggestTeacher } from '../../../../src/main/features/seen/seen-selection.ts';
 import { JobQueue } from '../../../../src/main/jobs/queue.ts';
@@ -17,8 +17,10 @@ import { addFrames, addRun, face, openLibrary, people } from '../../../support/l
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
 
-test('the library’s list of the subjects of the bundled aam is its card’s', () => {
-  expect(bundledSubjects.aam).toEqual(openAnyModel('aam').card.subjects);
+test('the library’s list of the subjects of a bundled model is its card’s', () => {
+  for (const name of ['aam', 'views68', 'face68'])
+    expect(bundledSubjects(name)).toEqual(openAnyModel(name).card.subjects);
+  expect(bundledSubjects('views68')).toContain('IMM 01');
 });
 
 test('a model in format 1 is known by its frames, and no teacher who has seen the subject is suggested', async () => {
