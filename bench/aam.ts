@@ -1,8 +1,11 @@
 import { fitPointing, LAST_TRAINING_SUBJECT, withClassesOf } from '../scripts/aam/pointing-shapes.ts';
-import type { AamModel } from '../src/core/aam/model.ts';
-import { classOfShape } from '../src/core/aam/pose-classes.ts';
-import { POSE_CLASSES, poseClass } from '../src/core/pose/angles.ts';
-import { turnBetween, turnOf } from '../src/core/pose/shape-angles.ts';
+import type { AamModel } from '../src/core/models/aam/model.ts';
+import { classOfShape } from '../src/core/models/aam/pose-classifier.ts';
+import { POSE_CLASSES, poseClass } from '../src/core/head-geometry/angles.ts';
+import {
+  rotationBetweenShapes,
+  rotationBetweenPoses,
+} from '../src/core/head-geometry/pose-from-landmarks.ts';
 import { face21 } from '../src/core/shapes/face-schemes.ts';
 import { loadAamEstimator, openAam } from '../src/worker/models/aam-estimator.ts';
 import { loadKernels } from '../src/worker/resources.ts';
@@ -39,8 +42,8 @@ export async function* benchAam(faces: string, model: AamModel = openAam('aam'))
   const estimator = loadAamEstimator(kernels, model);
   yield await speedRow(kernels, estimator);
   yield* changeRows(faces, kernels, estimator, {
-    found: (from, to) => turnBetween(from.landmarks!.points, to.landmarks!.points, face21),
-    true: turnOf,
+    found: (from, to) => rotationBetweenShapes(from.landmarks!.points, to.landmarks!.points, face21),
+    true: rotationBetweenPoses,
   });
   yield* classes(faces, model);
 }

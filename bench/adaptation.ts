@@ -1,16 +1,16 @@
-import { refined } from '../src/core/adaptation/personal.ts';
-import { Personaliser, type Study } from '../src/core/adaptation/personaliser.ts';
-import { Teacher } from '../src/core/adaptation/teacher.ts';
-import { plainView, type View } from '../src/core/features/face-features.ts';
+import { refined } from '../src/core/models/sdm/adapt/personal.ts';
+import { Personaliser, type PersonalSample } from '../src/core/models/sdm/adapt/personaliser.ts';
+import { PseudoLabeller } from '../src/core/models/sdm/adapt/pseudo-labeller.ts';
+import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { clusteredMean } from '../src/core/metrics/interval.ts';
-import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import { clusteredMean } from '../src/core/metrics/confidence-interval.ts';
+import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import { Random } from '../src/core/random.ts';
-import { Cascade } from '../src/core/sdm/cascade.ts';
-import type { Model } from '../src/core/sdm/model.ts';
+import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { converterTo, schemeById } from '../src/core/shapes/schemes.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { SdmFitter } from '../src/core/tracking/sdm-fitter.ts';
+import { SdmFitter } from '../src/core/models/sdm/fit/sdm-fitter.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
@@ -32,22 +32,22 @@ interface Outcome {
   harmed: number;
 }
 
-interface Lessons {
+interface TrainingSamples {
   personaliser: Personaliser;
-  studies: Map<MuctFace, Study | undefined>;
+  studies: Map<MuctFace, PersonalSample | undefined>;
 }
 
 /** Adapts one model to subjects, and scores it on their other images, with our own detection. */
-class Trial {
+class AdaptationTrial {
   private readonly kernels = loadKernels();
   private readonly detector = loadDetector(this.kernels);
   private readonly pyramid = new Pyramid(this.kernels);
-  private readonly model: Model;
+  private readonly model: SdmModel;
   private readonly subjects: MuctFace[][];
   private readonly fitter: SdmFitter;
   private readonly generic: Map<MuctFace, number>;
 
-  constructor(model: Model, subjects: MuctFace[][]) {
+  constructor(model: SdmModel, subjects: MuctFace[][]) {
     this.model = model;
     this.subjects = subjects;
     this.fitter = new SdmFitter(this.detector, new Cascade(this.kernels, model));
@@ -58,28 +58,28 @@ class Trial {
     return mean([...this.generic.values()].filter(Number.isFinite));
   }
 
-  labelled(): Lessons {
+  labelled(): TrainingSamples {
     const convert = converterTo(schemeById(this.model.card.scheme));
-    return this.lessons(refined(this.model), (face) => convert(face.label, 'muct76'));
+    return this.samplesFor(refined(this.model), (face) => convert(face.label, 'muct76'));
   }
 
-  unlabelled(stronger?: Model): Lessons {
-    const teacher = new Teacher(this.kernels, this.detector, this.model, stronger);
-    return this.lessons(this.model, (_, view) => {
-      const advice = teacher.advise(view, []);
+  unlabelled(stronger?: SdmModel): TrainingSamples {
+    const teacher = new PseudoLabeller(this.kernels, this.detector, this.model, stronger);
+    return this.samplesFor(this.model, (_, view) => {
+      const advice = teacher.label(view, []);
       return 'label' in advice ? advice.label : undefined;
     });
   }
 
   /** The control learns from the next subject's images instead. */
-  run({ personaliser, studies }: Lessons, count: number, isControl = false): Outcome {
+  run({ personaliser, studies }: TrainingSamples, count: number, isControl = false): Outcome {
     const { subjects, generic } = this;
     const lost = (face: MuctFace): number => Math.max(FAILURE_NME, generic.get(face)!);
     const pairs = subjects.map((faces, index) =>
       Array.from({ length: DRAWS }, (_, draw) => {
         const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
-        const taught = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
-        const personal = personaliser.learn(taught.flatMap((face) => studies.get(face) ?? []));
+        const training = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
+        const personal = personaliser.learn(training.flatMap((face) => studies.get(face) ?? []));
         this.fitter.cascade.personalise(personal);
         const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
         const before = mean(scored.map((face) => generic.get(face)!));
@@ -98,18 +98,21 @@ class Trial {
     return { gain: scale * gain, margin: scale * (interval![1] - gain), harmed };
   }
 
-  private lessons(pupil: Model, labelOf: (face: MuctFace, view: View) => Shape | undefined): Lessons {
-    const personaliser = new Personaliser(this.kernels, pupil);
-    const study = (face: MuctFace): Study | undefined => {
-      const view = plainView(this.pyramid.load(face.image));
+  private samplesFor(
+    base: SdmModel,
+    labelOf: (face: MuctFace, view: WarpedImage) => Shape | undefined,
+  ): TrainingSamples {
+    const personaliser = new Personaliser(this.kernels, base);
+    const study = (face: MuctFace): PersonalSample | undefined => {
+      const view = unwarped(this.pyramid.load(face.image));
       const label = labelOf(face, view);
-      return label && personaliser.study(view, label);
+      return label && personaliser.prepare(view, label);
     };
     return { personaliser, studies: new Map(this.subjects.flat().map((face) => [face, study(face)])) };
   }
 
   private errorOn({ image, label }: MuctFace): number {
-    const [face] = this.fitter.find(plainView(this.pyramid.load(image)), 'largest');
+    const [face] = this.fitter.find(unwarped(this.pyramid.load(image)), 'largest');
     return face
       ? innerError(label, converterTo(schemeById('muct76'))(face.shape, this.model.card.scheme)!)
       : NaN;
@@ -130,27 +133,30 @@ export async function* benchAdaptation(
   // Labels also turn the refiner on. A model that refines already shows what is gained apart from that.
   const models = { accurate, 'accurate, refined': refined(accurate), face68: openModel('face68') };
   for (const [name, model] of Object.entries(models)) {
-    const trial = new Trial(model, subjects);
-    const lessons = trial.labelled();
+    const trial = new AdaptationTrial(model, subjects);
+    const samples = trial.labelled();
     yield { name: `${name}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
     for (const [count, target] of Object.entries(LABELLED_TARGETS)) {
-      const own = trial.run(lessons, Number(count));
+      const own = trial.run(samples, Number(count));
       yield gainRow(`${name}, ${count} labelled`, own, model === accurate ? target : undefined);
       yield { name: `${name}, ${count} labelled: over 3 % worse`, value: own.harmed, unit: '%' };
-      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(lessons, Number(count), true));
+      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(samples, Number(count), true));
     }
   }
   for (const [preset, target] of Object.entries(UNLABELLED_TARGETS)) {
-    const trial = new Trial(await muctModel(faces, preset as keyof typeof UNLABELLED_TARGETS), subjects);
-    const lessons = trial.unlabelled();
+    const trial = new AdaptationTrial(
+      await muctModel(faces, preset as keyof typeof UNLABELLED_TARGETS),
+      subjects,
+    );
+    const samples = trial.unlabelled();
     const title = `${preset}, ${UNLABELLED_IMAGES} unlabelled`;
-    const own = trial.run(lessons, UNLABELLED_IMAGES);
-    const used = mean([...lessons.studies.values()].map((study) => Number(study !== undefined)));
+    const own = trial.run(samples, UNLABELLED_IMAGES);
+    const used = mean([...samples.studies.values()].map((study) => Number(study !== undefined)));
     yield { name: `${preset}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
     yield { name: `${title}: images used`, value: 100 * used, unit: '%' };
     yield gainRow(title, own, target);
     yield atMost(`${title}: over 3 % worse`, own.harmed, '%', 5);
-    yield gainRow(`${title} of somebody else`, trial.run(lessons, UNLABELLED_IMAGES, true));
+    yield gainRow(`${title} of somebody else`, trial.run(samples, UNLABELLED_IMAGES, true));
     if (preset !== 'accurate')
       yield gainRow(`${title}, taught by accurate`, trial.run(trial.unlabelled(accurate), UNLABELLED_IMAGES));
   }

@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { Scoreboard, type Scores } from '../src/core/metrics/scoreboard.ts';
+import { ScoreAccumulator, type Scores } from '../src/core/metrics/scores.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face49, face68 } from '../src/core/shapes/face-schemes.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
-import { boxOfLabel } from '../src/core/training/training-face.ts';
+import { boxOfLabel } from '../src/core/models/sdm/train/face-crop.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
@@ -23,7 +23,7 @@ const TARGETS: Record<string, { alignment?: number; training?: number } | undefi
 const MOST_MEGABYTES = 10;
 
 function scoresOf(test: WildFace[], scheme: string, shapes: number[][][]): Scores {
-  const board = new Scoreboard([face49.id]);
+  const board = new ScoreAccumulator([face49.id]);
   test.forEach(({ label }, i) =>
     board.add(
       [{ scheme: face49.id, points: label }],
@@ -40,7 +40,7 @@ function millisecondsAFace(file: string, faces: WildFace[], images: GreyImage[],
   const tracker = new Tracker(kernels, loadDetector(kernels), openModel(file), { wanted: 'largest', refine });
   const round = (): number => {
     const start = performance.now();
-    faces.forEach(({ box }, i) => tracker.track(plainView(pyramid.load(images[i]!)), { boxes: [box] }));
+    faces.forEach(({ box }, i) => tracker.track(unwarped(pyramid.load(images[i]!)), { boxes: [box] }));
     return (performance.now() - start) / faces.length;
   };
   return median(Array.from({ length: ROUNDS }, round));

@@ -3,15 +3,15 @@ import { labelledFramesIn } from '../scripts/data-sets.ts';
 import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { Random } from '../src/core/random.ts';
 import type { Frame, Landmarks } from '../src/core/records/frame.ts';
-import { Auditor, SAMPLE_SIZE } from '../src/core/review/auditor.ts';
-import { SUSPECT_SCORE, type Fault } from '../src/core/review/finding.ts';
-import type { Sighting } from '../src/core/review/second-opinion.ts';
+import { Auditor, SAMPLE_SIZE } from '../src/core/audit/auditor.ts';
+import { SUSPECT_SCORE, type Fault } from '../src/core/audit/finding.ts';
+import type { ReferenceFit } from '../src/core/audit/reference-fit.ts';
 import { moved, renumbered, shift } from '../src/core/editing/point-edits.ts';
 import { schemeById } from '../src/core/shapes/schemes.ts';
 import { boundingBox, presentPoints } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
-import { ReviewWork } from '../src/worker/threads/review-work.ts';
+import { AuditWork } from '../src/worker/threads/audit-work.ts';
 import { atLeast, type BenchRow } from './row.ts';
 
 const PLANTED = 0.02;
@@ -41,11 +41,11 @@ function withFault(kind: Kind, label: Landmarks, another: Landmarks, random: Ran
 /** Each trial plants faults anew, and learns the habit with them in it. */
 async function* plantAndFind(set: string, frames: Frame[], trials: number): AsyncGenerator<BenchRow> {
   const model = openModel('face68');
-  const work = new ReviewWork();
+  const work = new AuditWork();
   work.load(model);
-  const sight = async ({ media }: Frame, label: Landmarks): Promise<Sighting | undefined> =>
-    work.sight(await readGrey(media), [label])[0];
-  const clean: (Sighting | undefined)[] = [];
+  const sight = async ({ media }: Frame, label: Landmarks): Promise<ReferenceFit | undefined> =>
+    work.fitAtLabels(await readGrey(media), [label])[0];
+  const clean: (ReferenceFit | undefined)[] = [];
   for (const frame of frames) clean.push(await sight(frame, labelOf(frame)));
 
   const outcomes: { kind: Kind; ranked: boolean; named: boolean }[] = [];
@@ -65,7 +65,7 @@ async function* plantAndFind(set: string, frames: Frame[], trials: number): Asyn
     const sample = random.shuffled(sightings.flatMap((one) => one ?? [])).slice(0, SAMPLE_SIZE);
     const auditor = new Auditor(model, schemeById(labelOf(frames[0]!).scheme), sample);
     const findings = sightings.map(
-      (sighting) => (sighting && auditor.examine(sighting)) ?? { score: 0, fault: undefined },
+      (sighting) => (sighting && auditor.test(sighting)) ?? { score: 0, fault: undefined },
     );
     const cut = findings.map(({ score }) => score).sort((a, b) => b - a)[Math.floor(TOP * frames.length)]!;
     for (const [number, kind] of planted)

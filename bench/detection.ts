@@ -1,20 +1,20 @@
 import { pattern } from '../scripts/head-model/patterns.ts';
-import { plainView, type View } from '../src/core/features/face-features.ts';
+import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import { Random } from '../src/core/random.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
-import { Cascade } from '../src/core/sdm/cascade.ts';
+import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { FaceFinder } from '../src/core/tracking/face-finder.ts';
-import { searchByHaar } from '../src/core/tracking/haar-search.ts';
+import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
+import { searchByHaar } from '../src/core/models/sdm/fit/haar-search.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
-import { hardCopies } from './hard-copies.ts';
+import { degradedCopies } from './degraded-copies.ts';
 import { nmeOf } from './nme.ts';
 import { atLeast, mean, type BenchRow } from './row.ts';
 import { readWild } from './wild.ts';
@@ -32,20 +32,21 @@ export async function* benchDetection(faces: string): AsyncGenerator<BenchRow> {
   const { repeats } = cascade.model.card;
   const finder = new FaceFinder(detector, cascade, repeats);
   const searches = {
-    'Own detector': (view: View) => finder.find(view, 'largest'),
-    'Viola-Jones': (view: View) => searchByHaar(detector.violaJones, cascade, repeats, view, 'largest'),
+    'Own detector': (view: WarpedImage) => finder.find(view, 'largest'),
+    'Viola-Jones': (view: WarpedImage) =>
+      searchByHaar(detector.violaJones, cascade, repeats, view, 'largest'),
   };
   const pictures: { kind: string; image: GreyImage; label: Shape }[] = [];
   for (const [index, { frame, label, box }] of (await readWild(faces, 'test')).entries()) {
     const face = { image: await readGrey(frame.media), label, box };
-    const copies = { [PLAIN]: face, ...(index % HARD_STRIDE === 0 && (await hardCopies(face, index))) };
+    const copies = { [PLAIN]: face, ...(index % HARD_STRIDE === 0 && (await degradedCopies(face, index))) };
     for (const [kind, copy] of Object.entries(copies)) pictures.push({ kind, ...copy });
   }
   const random = new Random(2);
   const faceless = await Array.fromAsync(span(1, FACELESS), () => pattern(random));
 
   for (const [name, search] of Object.entries(searches)) {
-    const shapeIn = (image: GreyImage): Shape | undefined => search(plainView(pyramid.load(image)))[0]?.shape;
+    const shapeIn = (image: GreyImage): Shape | undefined => search(unwarped(pyramid.load(image)))[0]?.shape;
     for (const [kind, group] of Map.groupBy(pictures, (picture) => picture.kind)) {
       const hits = group.map(({ image, label }) => {
         const shape = shapeIn(image);

@@ -1,15 +1,15 @@
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { Random } from '../src/core/random.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { boundingBox } from '../src/core/shapes/shape.ts';
-import { Camera } from '../src/core/synthesis/camera.ts';
-import { Cast } from '../src/core/synthesis/cast.ts';
-import { choreograph } from '../src/core/synthesis/motion.ts';
+import { PortraitRenderer } from '../src/core/synthesis/portraits/portrait-renderer.ts';
+import { SubjectGenerator } from '../src/core/synthesis/portraits/subject-generator.ts';
+import { animateClip } from '../src/core/synthesis/portraits/animation.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
-import { readPortraitModel } from '../src/formats/model/appearance-file.ts';
+import { readPortraitModel } from '../src/formats/model/portrait-file.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels, resourcePath } from '../src/worker/resources.ts';
@@ -23,8 +23,8 @@ const SIZE = 192;
 /** One subject's generated clips, tracked by the generic model and by `auto` that is never reset. */
 export async function* benchDrift(): AsyncGenerator<BenchRow> {
   const portraits = readPortraitModel(resourcePath('sample', 'portraits.model'));
-  const subject = new Cast(portraits, 1).subject(0);
-  const camera = new Camera(portraits, SIZE);
+  const subject = new SubjectGenerator(portraits, 1).subject(0);
+  const camera = new PortraitRenderer(portraits, SIZE);
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
   const online = { method: 'auto' as const, resetPeriod: Infinity, c: 1, alpha: 1 };
@@ -37,11 +37,11 @@ export async function* benchDrift(): AsyncGenerator<BenchRow> {
   );
   const changes = span(0, CLIPS - 1).map((clip) => {
     const random = new Random(1, clip);
-    const momentAt = choreograph(clip, random);
+    const momentAt = animateClip(clip, random);
     const sums = [0, 0];
     for (let frame = 0; frame < FRAMES; frame++) {
-      const { pixels, labels } = camera.shoot(subject, momentAt(frame), random);
-      const view = plainView(pyramid.load(greyOf({ width: SIZE, height: SIZE, channels: 3, pixels })));
+      const { pixels, labels } = camera.render(subject, momentAt(frame), random);
+      const view = unwarped(pyramid.load(greyOf({ width: SIZE, height: SIZE, channels: 3, pixels })));
       trackers.forEach((tracker, i) => {
         const { points } = tracker.track(view, { boxes: [boundingBox(labels)] })[0]!.landmarks;
         sums[i]! += nmeOf(labels, points, face68);

@@ -1,7 +1,7 @@
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { normalisingLength } from '../src/core/metrics/face-error.ts';
-import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face49, muct76 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
@@ -42,7 +42,7 @@ export async function* benchFaceGroups(faces: string): AsyncGenerator<BenchRow> 
     .map((face) => ({ ...face, label: convert(face.label, muct76.id)! }))
     .filter(({ label }) => normalisingLength(label, face49) > 0)
     .map(({ name, image, label }) => {
-      const fit = tracker.track(plainView(pyramid.load(image)), { boxes: [] })[0]?.landmarks.points;
+      const fit = tracker.track(unwarped(pyramid.load(image)), { boxes: [] })[0]?.landmarks.points;
       const camera = /(\w)-\w+\.\w+$/.exec(name)![1]!;
       return { camera, grey: brightness(image, label), nme: fit ? nmeOf(label, fit, face49) : NaN };
     });

@@ -1,26 +1,26 @@
 import { join } from 'node:path';
-import { trainOptions, type TrainOptions } from '../src/contracts/model-jobs.ts';
+import { trainOptions, type TrainOptions } from '../src/contracts/models.ts';
 import { UPRIGHT } from '../src/core/detection/viola-jones.ts';
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { normalisingLength } from '../src/core/metrics/face-error.ts';
-import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
+import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
-import { Cascade, type JudgedFit } from '../src/core/sdm/cascade.ts';
-import type { Model } from '../src/core/sdm/model.ts';
-import { frameInBox, type Placement } from '../src/core/sdm/placement.ts';
+import { Cascade, type ScoredFit } from '../src/core/models/sdm/fit/cascade.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
+import { frameInBox, type Placement } from '../src/core/shapes/placement.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { boxCentre, distance, pointAt, type Box, type Shape } from '../src/core/shapes/shape.ts';
-import { align } from '../src/core/tracking/aligner.ts';
+import { fitWithRestarts } from '../src/core/models/sdm/fit/initialisation.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { runJob } from '../src/main/jobs/worker-process.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { scratchFolder } from './command.ts';
-import { auroc, calibrationError, type Forecast } from './forecasts.ts';
-import { hardCopies, type BoxedFace } from './hard-copies.ts';
+import { auroc, calibrationError, type ScoredOutcome } from './calibration.ts';
+import { degradedCopies, type BoxedFace } from './degraded-copies.ts';
 import { nmeOf } from './nme.ts';
 import { atLeast, mean, type BenchRow } from './row.ts';
 import { readWild, wildFolder, type WildFace } from './wild.ts';
@@ -30,15 +30,15 @@ const POINTS = span(0, face49.pointCount - 1);
 interface Scored {
   kind: string;
   nme: number;
-  face: Forecast;
-  points: Forecast[];
+  face: ScoredOutcome;
+  points: ScoredOutcome[];
 }
 
 function isHard({ frame }: WildFace): boolean {
   return frame.name.startsWith('afw_');
 }
 
-async function trainedOn(faces: string, training: WildFace[], options: TrainOptions): Promise<Model> {
+async function trainedOn(faces: string, training: WildFace[], options: TrainOptions): Promise<SdmModel> {
   using folder = scratchFolder();
   const out = join(folder.path, 'easy.model');
   const source = { kind: 'input' as const, total: training.length };
@@ -47,7 +47,7 @@ async function trainedOn(faces: string, training: WildFace[], options: TrainOpti
   return openModel(out);
 }
 
-function scored(kind: string, label: Shape, { shape, confidence, pointConfidence }: JudgedFit): Scored {
+function scored(kind: string, label: Shape, { shape, confidence, pointConfidence }: ScoredFit): Scored {
   const unit = normalisingLength(label, face49);
   const nme = nmeOf(label, shape, face49);
   const points = POINTS.map((point) => ({
@@ -69,14 +69,17 @@ export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const [pyramid, cascade] = [new Pyramid(kernels), new Cascade(kernels, model)];
   const { violaJones } = loadDetector(kernels);
-  const fitted = (image: GreyImage, box: Box, placement: Placement): JudgedFit =>
-    align(cascade, plainView(pyramid.load(image)), frameInBox(placement, box), 1);
+  const fitted = (image: GreyImage, box: Box, placement: Placement): ScoredFit =>
+    fitWithRestarts(cascade, unwarped(pyramid.load(image)), frameInBox(placement, box), 1);
 
   const results: Scored[] = [];
-  const falseDetections: JudgedFit[] = [];
+  const falseDetections: ScoredFit[] = [];
   for (const [index, { frame, label, box }] of wild.filter(isHard).entries()) {
     const face: BoxedFace = { image: await readGrey(frame.media), label, box };
-    for (const [kind, copy] of Object.entries({ 'as they are': face, ...(await hardCopies(face, index)) }))
+    for (const [kind, copy] of Object.entries({
+      'as they are': face,
+      ...(await degradedCopies(face, index)),
+    }))
       results.push(scored(kind, copy.label, fitted(copy.image, copy.box, model.placements.supplied)));
     // Upside down, whatever the detector finds is false. The face itself is left out, as a fit may turn to meet it.
     const inverted = { ...face.image, pixels: face.image.pixels.toReversed() };

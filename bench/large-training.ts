@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ModelWritten } from '../src/contracts/model-jobs.ts';
+import type { ModelWritten } from '../src/contracts/models.ts';
 import { lineament, scratchFolder } from './command.ts';
 import { atMost, type BenchRow } from './row.ts';
 import { wildFolder } from './wild.ts';

@@ -5,12 +5,12 @@ import type { FrameFilter, FrameSort } from '../src/contracts/library.ts';
 import { Random } from '../src/core/random.ts';
 import type { Metadata } from '../src/core/records/frame.ts';
 import { openBackend } from '../src/main/api/backend.ts';
-import { Importer } from '../src/main/library/importer.ts';
-import { approveLabels } from '../src/main/library/labels.ts';
-import { Library } from '../src/main/library/library.ts';
-import { markFrames, markSubjects } from '../src/main/library/marks.ts';
-import { splitSubjects } from '../src/main/library/splits.ts';
-import { packFaces } from '../src/main/library/stored-faces.ts';
+import { Importer } from '../src/main/features/import/importer.ts';
+import { approveLabels } from '../src/main/store/labels.ts';
+import { Library } from '../src/main/store/library.ts';
+import { markFrames, markSubjects } from '../src/main/store/marks.ts';
+import { splitSubjects } from '../src/main/features/curate/splits.ts';
+import { packFaces } from '../src/main/store/stored-faces.ts';
 import { lineament, scratchFolder } from './command.ts';
 import { atLeast, atMost, median, type BenchRow } from './row.ts';
 

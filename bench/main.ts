@@ -13,12 +13,12 @@ import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
 import { benchStudio } from './studio.ts';
 import { benchLifting, benchSynthesis } from './synthesis.ts';
-import { benchTeaching } from './teaching.ts';
+import { benchPersonalisation } from './personalisation.ts';
 import { benchAudit } from './audit.ts';
 import { benchAdaptation } from './adaptation.ts';
 import { benchDrift } from './drift.ts';
 import { benchLive } from './live.ts';
-import { benchSteadiness, benchVideoSpeed } from './video.ts';
+import { benchSmoothing, benchVideoSpeed } from './video.ts';
 import { benchViews } from './views.ts';
 import { benchPoseLibrary } from './pose-library.ts';
 import { benchFaceGroups } from './face-groups.ts';
@@ -59,14 +59,14 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   'face-groups': () => benchFaceGroups(faces),
   'pose-library': () => benchPoseLibrary(),
   views: () => benchViews(faces),
-  steadiness: benchSteadiness,
+  steadiness: benchSmoothing,
   video: benchVideoSpeed,
   'next-frames': () => benchNextFrames(faces),
   live: benchLive,
   adaptation: () => benchAdaptation(faces),
   drift: benchDrift,
   audit: () => benchAudit(faces),
-  teaching: () => benchTeaching(faces),
+  teaching: () => benchPersonalisation(faces),
   synthesis: () => benchSynthesis(faces),
   lifting: () => benchLifting(faces),
   'large-training': () => benchLargeTraining(faces),

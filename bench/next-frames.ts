@@ -1,15 +1,15 @@
-import { refined } from '../src/core/adaptation/personal.ts';
-import { Personaliser } from '../src/core/adaptation/personaliser.ts';
-import { plainView, type View } from '../src/core/features/face-features.ts';
+import { refined } from '../src/core/models/sdm/adapt/personal.ts';
+import { Personaliser } from '../src/core/models/sdm/adapt/personaliser.ts';
+import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { clusteredMean, type Cluster } from '../src/core/metrics/interval.ts';
+import { clusteredMean, type Cluster } from '../src/core/metrics/confidence-interval.ts';
 import { Random } from '../src/core/random.ts';
-import { glimpseOf } from '../src/core/review/glimpse.ts';
-import { chooseFrames, shareOut, type Choice } from '../src/core/review/next-frames.ts';
-import { Cascade } from '../src/core/sdm/cascade.ts';
-import { likenessOf } from '../src/core/sdm/likeness.ts';
-import type { Model } from '../src/core/sdm/model.ts';
-import { FaceFinder } from '../src/core/tracking/face-finder.ts';
+import { describeFit } from '../src/core/audit/fit-descriptor.ts';
+import { chooseFrames, allocate, type Choice } from '../src/core/audit/next-frames.ts';
+import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import { residualKernelOf } from '../src/core/models/sdm/fit/residual-kernel.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
+import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
@@ -29,14 +29,14 @@ interface Subject {
 }
 
 /** Frames in which the detector finds no face, or that cannot be scored, are left out for both ways of picking. */
-function prepare(model: Model, subjects: MuctFace[][]): Subject[] {
+function prepare(model: SdmModel, subjects: MuctFace[][]): Subject[] {
   const kernels = loadKernels();
   const [generic, adapted] = [new Cascade(kernels, model), new Cascade(kernels, model)];
   const finder = new FaceFinder(loadDetector(kernels), generic, model.card.repeats);
   const personaliser = new Personaliser(kernels, refined(model));
-  const likeness = likenessOf(kernels, model);
+  const likeness = residualKernelOf(kernels, model);
   const pyramid = new Pyramid(kernels);
-  const viewOf = ({ image }: MuctFace): View => plainView(pyramid.load(image));
+  const viewOf = ({ image }: MuctFace): WarpedImage => unwarped(pyramid.load(image));
   return subjects.map((faces) => {
     const frames = faces.flatMap((face) => {
       const view = viewOf(face);
@@ -46,8 +46,8 @@ function prepare(model: Model, subjects: MuctFace[][]): Subject[] {
       return {
         face,
         start: fit.start,
-        glimpse: glimpseOf(generic, view, fit),
-        study: personaliser.study(view, face.label)!,
+        glimpse: describeFit(generic, view, fit),
+        study: personaliser.prepare(view, face.label)!,
       };
     });
     const known = new Map<string, number[]>();
@@ -132,7 +132,7 @@ export async function* benchNextFrames(faces: string): AsyncGenerator<BenchRow> 
     );
   }
   const budget = BUDGET * subjects.length;
-  const shares = shareOut(
+  const shares = allocate(
     subjects.map(({ choices }) => choices.map(({ gain }) => gain)),
     budget,
   );

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { poseMethods } from '../src/contracts/pose-job.ts';
-import { poseClass } from '../src/core/pose/angles.ts';
+import { poseClass } from '../src/core/head-geometry/angles.ts';
 import { Random } from '../src/core/random.ts';
-import { Importer } from '../src/main/library/importer.ts';
-import { framePage } from '../src/main/library/frames.ts';
-import { Library } from '../src/main/library/library.ts';
-import { comparePoses } from '../src/main/library/pose/scores.ts';
-import { storePose } from '../src/main/library/pose/stored-poses.ts';
+import { Importer } from '../src/main/features/import/importer.ts';
+import { framePage } from '../src/main/store/frames.ts';
+import { Library } from '../src/main/store/library.ts';
+import { comparePoses } from '../src/main/features/measures/pose/scores.ts';
+import { storePose } from '../src/main/store/measures.ts';
 import { scratchFolder } from './command.ts';
 import { PAGE_MS } from './library.ts';
 import { atMost, median, type BenchRow } from './row.ts';

@@ -1,9 +1,9 @@
-import { FIRST_UNSEEN_SITTER } from '../scripts/head-model/material.ts';
+import { FIRST_UNSEEN_SITTER } from '../scripts/head-model/training-data.ts';
 import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { photograph, type Head } from '../src/core/meshes/head.ts';
-import type { PosedFace, PoseEstimator } from '../src/core/pose/estimator.ts';
-import { ANGLES } from '../src/core/pose/pose-tally.ts';
+import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
+import type { PosedFace, PoseEstimator } from '../src/core/measures/pose/estimator.ts';
+import { ANGLES } from '../src/core/measures/pose/pose-tally.ts';
 import { Random } from '../src/core/random.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { span } from '../src/core/shapes/scheme.ts';
@@ -14,7 +14,7 @@ import { TALKING_HEAD } from '../test/support/fake-camera.ts';
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
 /** The first of the unseen sitters were used to choose settings. */
-const TUNED_SITTERS = 5;
+const TUNING_SUBJECTS = 5;
 const TURN_FRAMES = 60;
 const VIDEO_FRAMES = 2000;
 
@@ -33,11 +33,11 @@ function poseAt(frame: number): HeadPose {
   };
 }
 
-async function unseenHeads(faces: string): Promise<Head[]> {
+async function unseenHeads(faces: string): Promise<HeadMesh[]> {
   const headOf = await headMaker(faces);
   const heads = [await scannedHead(faces)];
   const unseen = sittersIn(faces).filter((sitter) => Number(sitter) >= FIRST_UNSEEN_SITTER);
-  for (const sitter of unseen.slice(TUNED_SITTERS)) heads.push(await headOf(sitter));
+  for (const sitter of unseen.slice(TUNING_SUBJECTS)) heads.push(await headOf(sitter));
   return heads;
 }
 
@@ -50,7 +50,7 @@ export async function* changeRows(
   const pyramid = new Pyramid(kernels);
   const [scan, ...others] = (await unseenHeads(faces)).map((head, seed) => {
     const seen = span(0, TURN_FRAMES).map((frame) => {
-      const { picture } = photograph(head, poseAt(frame), 256, new Random(seed));
+      const { picture } = renderHead(head, poseAt(frame), 256, new Random(seed));
       return estimator.estimate(pyramid.load(greyOf(picture)), frame > 0);
     });
     return span(1, TURN_FRAMES).map((frame) => {

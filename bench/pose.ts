@@ -2,14 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { framesIn } from '../scripts/data-sets.ts';
-import { pointingPose, readMaterial } from '../scripts/head-model/material.ts';
+import { pointingPose, readTrainingData } from '../scripts/head-model/training-data.ts';
 import { HeadTrainer } from '../scripts/head-model/train-heads.ts';
 import type { HeadModel } from '../src/core/detection/head.ts';
-import { HeadFinder } from '../src/core/detection/head-finder.ts';
+import { HeadDetector } from '../src/core/detection/head-detector.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { POSE_CLASSES } from '../src/core/pose/angles.ts';
-import { AppearanceEstimator } from '../src/core/pose/appearance-estimator.ts';
-import { MISSED, PoseTally } from '../src/core/pose/pose-tally.ts';
+import { POSE_CLASSES } from '../src/core/head-geometry/angles.ts';
+import { AppearanceEstimator } from '../src/core/measures/pose/appearance-estimator.ts';
+import { MISSED, PoseTally } from '../src/core/measures/pose/pose-tally.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { boxCentre, distance } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
@@ -43,7 +43,7 @@ export async function* benchPose(faces: string): AsyncGenerator<BenchRow> {
 async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
-  const estimator = new AppearanceEstimator(kernels, new HeadFinder(kernels, model), model.poser);
+  const estimator = new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.poser);
   const tally = new PoseTally();
   const placed: number[] = [];
   for (const frame of await framesIn(join(faces, 'pointing04'))) {
@@ -72,7 +72,7 @@ export async function* benchPointing(faces: string): AsyncGenerator<BenchRow> {
     execFileSync(process.execPath, ['--conditions=lineament-source', script, faces, `${PROFILES}.partial`]);
     renameSync(`${PROFILES}.partial`, PROFILES);
   }
-  const { examples, scenes } = await readMaterial(faces, PROFILES);
+  const { examples, scenes } = await readTrainingData(faces, PROFILES);
   const isLearnt = ({ name }: { name: string }): boolean => !SCORED_SUBJECTS.includes(name);
   yield* pointingRows(
     faces,

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { frontalModels, type Evaluation } from '../src/contracts/model-jobs.ts';
-import type { Scores } from '../src/core/metrics/scoreboard.ts';
+import { frontalModels, type Evaluation } from '../src/contracts/models.ts';
+import type { Scores } from '../src/core/metrics/scores.ts';
 import { formatRow } from '../src/formats/table.ts';
 import { lineament } from './command.ts';
 import { atLeast, atMost, type BenchRow } from './row.ts';

@@ -1,6 +1,6 @@
 import { withPoints } from '../src/core/editing/point-edits.ts';
 import { Suggester } from '../src/core/editing/suggester.ts';
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
@@ -23,7 +23,7 @@ export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
   const test = await readWild(faces, 'test');
   const nme = { before: 0, after: 0 };
   for (const { frame, box, label } of test) {
-    const view = plainView(pyramid.load(await readGrey(frame.media)));
+    const view = unwarped(pyramid.load(await readGrey(frame.media)));
     const first = suggester.suggest(view, { kind: 'box', box }, face49, [])[0]!.points;
     const free = span(0, face49.pointCount - 1);
     const pins: number[] = [];

@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser, Page, Request } from 'playwright';
 import { MOST_SUSPECTS } from '../src/contracts/review.ts';
-import { Library } from '../src/main/library/library.ts';
+import { Library } from '../src/main/store/library.ts';
 import { launchBrowser } from '../test/support/browser.ts';
 import { lineament, scratchFolder } from './command.ts';
 import { pointing } from './features/faces.ts';
@@ -14,7 +14,7 @@ import { generateStudioLibrary } from './studio-library.ts';
 
 /** A screen has answered once it has asked for nothing for this long. */
 const QUIET_MS = 600;
-const PATIENCE_MS = 300_000;
+const TIMEOUT_MS = 300_000;
 const BUSY = '[aria-busy=true], .mantine-Loader-root';
 /** What the window asks again and again, whatever is on screen. */
 const POLL = /\/trpc\/((library\.info|jobs\.list),?)+(\?|$)/;
@@ -77,7 +77,7 @@ async function answerSeconds(page: Page, step: Step): Promise<number> {
   const start = await clicked.evaluate(({ at }) => at);
   last = Math.max(last, Date.now());
   while (waiting.size > 0 || Date.now() - last < QUIET_MS || (await page.locator(BUSY).count()) > 0) {
-    if (Date.now() - start > PATIENCE_MS) throw new Error('The screen never answered.');
+    if (Date.now() - start > TIMEOUT_MS) throw new Error('The screen never answered.');
     await pause(50);
   }
   page.off('request', ask).off('requestfinished', answer).off('requestfailed', answer);
@@ -97,7 +97,7 @@ async function annotateSeconds(page: Page): Promise<number> {
 async function screenSeconds(browser: Browser, library: string): Promise<Map<string, number>> {
   await using studio = await serveStudio(library);
   await using page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  page.setDefaultTimeout(PATIENCE_MS);
+  page.setDefaultTimeout(TIMEOUT_MS);
   const seconds = new Map<string, number>();
   await page.goto(studio.address);
   await page.locator('.cell canvas').first().waitFor();

@@ -3,7 +3,7 @@ import { linkSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
-import { Library } from '../src/main/library/library.ts';
+import { Library } from '../src/main/store/library.ts';
 import { lineament } from './command.ts';
 import { generateLibrary } from './library.ts';
 

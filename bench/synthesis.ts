@@ -5,12 +5,12 @@ import { headMaker, sittersIn } from '../scripts/heads/varied-heads.ts';
 import { writeMesh } from '../scripts/heads/write-mesh.ts';
 import type { SynthesisResult } from '../src/contracts/synthesis.ts';
 import { InputError } from '../src/core/errors.ts';
-import type { Head } from '../src/core/meshes/head.ts';
-import { liftHead } from '../src/core/meshes/lift.ts';
-import type { TexturedMesh } from '../src/core/meshes/mesh.ts';
-import { MeshRenderer } from '../src/core/meshes/mesh-renderer.ts';
-import { chained, inverseOf, minus, vectorAt } from '../src/core/meshes/vector.ts';
-import { DEGREE, rotate, rotationOf } from '../src/core/pose/angles.ts';
+import type { HeadMesh } from '../src/core/synthesis/meshes/head.ts';
+import { landmarkHead } from '../src/core/synthesis/meshes/back-project.ts';
+import type { TexturedMesh } from '../src/core/synthesis/meshes/mesh.ts';
+import { MeshRenderer } from '../src/core/synthesis/meshes/mesh-renderer.ts';
+import { chained, inverseOf, minus, vectorAt } from '../src/core/synthesis/meshes/vector.ts';
+import { DEGREE, rotate, rotationOf } from '../src/core/head-geometry/angles.ts';
 import { Random } from '../src/core/random.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { fitFace } from '../src/worker/synthesis/open-head.ts';
@@ -55,7 +55,7 @@ function denser({ vertices, triangles, texture, picture }: TexturedMesh): Textur
 
 /** Turns a head any way round, and lifts its landmarks again. Undefined if no face is found. */
 function liftingError(
-  { renderer, landmarks, axes }: Head,
+  { renderer, landmarks, axes }: HeadMesh,
   random: Random,
 ): { points: number; front: number } | undefined {
   const turn = rotationOf({
@@ -65,7 +65,7 @@ function liftingError(
   });
   const turned = (points: Float64Array): Float64Array => mapPoints(points, (point) => rotate(turn, ...point));
   try {
-    const lifted = liftHead(
+    const lifted = landmarkHead(
       new MeshRenderer({ ...renderer.mesh, vertices: turned(renderer.mesh.vertices) }),
       fitFace,
     );

@@ -1,12 +1,12 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { boundingBox, distance, pointAt, type Shape } from '../src/core/shapes/shape.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
-import { glanceAt } from '../src/core/video/glance.ts';
+import { frameSignature } from '../src/core/tracking/video/frame-signature.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { pipelineOf } from '../src/formats/media/still.ts';
 import { countVideoFrames } from '../src/formats/media/video.ts';
@@ -56,8 +56,8 @@ function bothWays(): (image: GreyImage, first: boolean) => Fits {
   const pyramid = new Pyramid(kernels);
   const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
   return (image, first) => {
-    const view = plainView(pyramid.load(image));
-    const [followed, single] = [{ lane: 0, first, glance: glanceAt(image) }, undefined].map(
+    const view = unwarped(pyramid.load(image));
+    const [followed, single] = [{ lane: 0, first, signature: frameSignature(image) }, undefined].map(
       (video) => tracker.track(view, { boxes: [], video })[0]!.landmarks.points,
     );
     return { followed: followed!, single: single! };
@@ -107,7 +107,7 @@ function* blinkRows(fits: Fits[]): Generator<BenchRow> {
 }
 
 /** Following against frame-by-frame fitting, on the talking head and on generated clips. */
-export async function* benchSteadiness(): AsyncGenerator<BenchRow> {
+export async function* benchSmoothing(): AsyncGenerator<BenchRow> {
   const fit = bothWays();
   const fits: Fits[] = [];
   const changes: number[] = [];
@@ -118,9 +118,9 @@ export async function* benchSteadiness(): AsyncGenerator<BenchRow> {
     changes.push(last ? changeOn(fits.at(-1)!.single, last, image) : Infinity);
     last = image;
   }
-  const unrest = (frame: number): number => Math.max(...changes.slice(frame - AROUND, frame + AROUND));
+  const motion = (frame: number): number => Math.max(...changes.slice(frame - AROUND, frame + AROUND));
   const still = span(AROUND, fits.length - AROUND)
-    .sort((a, b) => unrest(a) - unrest(b))
+    .sort((a, b) => motion(a) - motion(b))
     .slice(0, STILL_SHARE * fits.length);
   const jitter = (way: keyof Fits): number =>
     mean(still.map((frame) => apart(fits[frame]![way], fits[frame - 1]![way])));

@@ -1,21 +1,21 @@
 import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads.ts';
-import { plainView, type View } from '../src/core/features/face-features.ts';
+import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { photograph, type Head } from '../src/core/meshes/head.ts';
+import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
 import { pointErrors } from '../src/core/metrics/face-error.ts';
-import { FAILURE_NME } from '../src/core/metrics/scoreboard.ts';
-import type { AnyModel } from '../src/core/models/any-model.ts';
-import { createFitter } from '../src/core/models/create-fitter.ts';
+import { FAILURE_NME } from '../src/core/metrics/scores.ts';
+import type { Model } from '../src/core/models/interface/model.ts';
+import { createFitter } from '../src/core/models/registry.ts';
 import { learnerFor } from '../src/core/models/learner.ts';
-import { fitHead } from '../src/core/pose/shape-angles.ts';
+import { fitHead } from '../src/core/head-geometry/pose-from-landmarks.ts';
 import { Random } from '../src/core/random.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import type { FaceFitter, FittedFace } from '../src/core/tracking/fitter.ts';
-import { squareOn } from '../src/core/views/side-shapes.ts';
-import type { ViewsModel } from '../src/core/views/views-model.ts';
+import type { FaceFitter, FittedFace } from '../src/core/models/interface/fitter.ts';
+import { squareBox } from '../src/core/models/multiview/side-shapes.ts';
+import type { MultiviewModel } from '../src/core/models/multiview/model.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openAnyModel, openModel } from '../src/worker/models/model-store.ts';
@@ -24,11 +24,11 @@ import { mean, median, type BenchRow } from './row.ts';
 
 const SIZE = 256;
 /** The last of the London Set. No model here is trained on any of that set. */
-const SITTERS = 11;
+const SUBJECTS = 11;
 const YAWS = [0, 22.5, 45, 60, 80, 90, 105];
 const PITCHES = [-20, 0, 20];
 const PERSONAL_VIEWS = { 'three-quarter': 47, profile: 82 };
-const LESSONS = [1, 4];
+const CORRECTIONS = [1, 4];
 const TRIALS = 12;
 const INNER = span(17, 67);
 
@@ -41,13 +41,13 @@ interface Render {
 const kernels = loadKernels();
 const pyramid = new Pyramid(kernels);
 
-function render(head: Head, yaw: number, pitch: number, random: Random): Render {
-  const { picture, landmarks } = photograph(head, { yaw, pitch, roll: 0 }, SIZE, random);
+function render(head: HeadMesh, yaw: number, pitch: number, random: Random): Render {
+  const { picture, landmarks } = renderHead(head, { yaw, pitch, roll: 0 }, SIZE, random);
   return { image: greyOf(picture), ...landmarks };
 }
 
-function viewOf({ image }: Render): View {
-  return plainView(pyramid.load(image));
+function viewOf({ image }: Render): WarpedImage {
+  return unwarped(pyramid.load(image));
 }
 
 /** In percent of the head's own eye distance, over the inner points that are seen. */
@@ -62,7 +62,7 @@ function shareWithin(errors: readonly number[]): number {
   return 100 * mean(errors.map((error) => +(error <= 100 * FAILURE_NME)));
 }
 
-function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
+function* againstYaw(heads: readonly HeadMesh[], model: MultiviewModel): Generator<BenchRow> {
   const detector = loadDetector(kernels);
   const [views, single] = [model, openModel('face68')].map((each) => createFitter(kernels, detector, each));
   const random = new Random(1);
@@ -85,7 +85,7 @@ function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<Bench
     yield { name: `Yaw ${yaw}°, views68: median error`, value: median(errors), unit: '%' };
     yield { name: `Yaw ${yaw}°, views68: found and within 8 %`, value: shareWithin(errors), unit: '%' };
     const boxed = renders.map((one) =>
-      errorOf(one, views!.inBoxes(viewOf(one), [squareOn(one.points)], 'largest')[0]),
+      errorOf(one, views!.inBoxes(viewOf(one), [squareBox(one.points)], 'largest')[0]),
     );
     yield { name: `Yaw ${yaw}°, views68: within 8 % from a box`, value: shareWithin(boxed), unit: '%' };
     yield { name: `Yaw ${yaw}°, face68: median error`, value: median(errorsOf(single!)), unit: '%' };
@@ -98,25 +98,25 @@ function* againstYaw(heads: readonly Head[], model: ViewsModel): Generator<Bench
 }
 
 /** Each head's model is scored on its own renders and, as a control, on the next head's. */
-function* personalised(heads: readonly Head[], model: ViewsModel): Generator<BenchRow> {
+function* personalised(heads: readonly HeadMesh[], model: MultiviewModel): Generator<BenchRow> {
   const learner = learnerFor(kernels, model);
   const random = new Random(2);
-  const scorer = (scored: AnyModel): ((renders: Render[]) => number) => {
+  const scorer = (scored: Model): ((renders: Render[]) => number) => {
     const own = loadKernels();
     const fitter = createFitter(own, loadDetector(own), scored);
     const held = new Pyramid(own);
     const fit = ({ image, points }: Render): FittedFace | undefined =>
-      fitter.inBoxes(plainView(held.load(image)), [squareOn(points)], 'largest')[0];
+      fitter.inBoxes(unwarped(held.load(image)), [squareBox(points)], 'largest')[0];
     return (renders) => median(renders.map((one) => errorOf(one, fit(one))));
   };
   for (const [view, yaw] of Object.entries(PERSONAL_VIEWS)) {
-    const draw = (head: Head, count: number): Render[] =>
+    const draw = (head: HeadMesh, count: number): Render[] =>
       span(1, count).map((i) =>
         render(head, (i % 2 ? 1 : -1) * (yaw + random.within(10)), random.within(20), random),
       );
     const trials = heads.map((head) => draw(head, TRIALS));
     const before = mean(trials.map(scorer(model)));
-    for (const count of LESSONS) {
+    for (const count of CORRECTIONS) {
       const after = heads.map((head, i) => {
         const outcomes = draw(head, count).map((one) => learner.study(viewOf(one), one.points));
         const score = scorer(
@@ -134,10 +134,10 @@ function* personalised(heads: readonly Head[], model: ViewsModel): Generator<Ben
 
 /** On renders of the head scan and of heads made from it, with their exact landmarks. */
 export async function* benchViews(faces: string): AsyncGenerator<BenchRow> {
-  const model = openAnyModel('views68') as ViewsModel;
+  const model = openAnyModel('views68') as MultiviewModel;
   const headOf = await headMaker(faces);
   const heads = [await scannedHead(faces)];
-  for (const sitter of sittersIn(faces).slice(-SITTERS)) heads.push(await headOf(sitter));
+  for (const sitter of sittersIn(faces).slice(-SUBJECTS)) heads.push(await headOf(sitter));
   yield* againstYaw(heads, model);
   yield* personalised(heads, model);
 }

@@ -4,13 +4,13 @@
 // each head of build-heads.ts. docs/aam.md gives the commands.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { trainOptions } from '../src/contracts/model-jobs.ts';
+import { trainOptions } from '../src/contracts/models.ts';
 import { runJob } from '../src/main/jobs/worker-process.ts';
 import { openAam } from '../src/worker/models/aam-estimator.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
 import { resourcePath } from '../src/worker/resources.ts';
 import { fitPointing, LAST_TRAINING_SUBJECT, withClassesOf } from './aam/pointing-shapes.ts';
-import { FIRST_UNSEEN_SITTER } from './head-model/material.ts';
+import { FIRST_UNSEEN_SITTER } from './head-model/training-data.ts';
 
 const TERMS =
   'For non-commercial research only. Trained on 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013); on ' +

@@ -2,12 +2,12 @@
 import { encode } from '@msgpack/msgpack';
 import { sync as writeFile } from 'write-file-atomic';
 import { HEAD_MODEL_PATH } from '../src/worker/models/detector.ts';
-import { readMaterial } from './head-model/material.ts';
+import { readTrainingData } from './head-model/training-data.ts';
 import { HeadTrainer } from './head-model/train-heads.ts';
 
 const [faces, profiles] = process.argv.slice(2);
 if (!faces || !profiles)
   throw new Error('Name the folder of the datasets, and the one that label-profiles.ts wrote.');
 
-const model = new HeadTrainer(await readMaterial(faces, profiles)).train();
+const model = new HeadTrainer(await readTrainingData(faces, profiles)).train();
 writeFile(HEAD_MODEL_PATH, Buffer.from(encode(model, { forceFloat32: true })));

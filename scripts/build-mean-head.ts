@@ -1,12 +1,12 @@
 /**
  * `node scripts/build-mean-head.ts FOLDER`: recovers the 3D mean of the 68 points from the labels in FOLDER,
- * by solving in turn for every face's pose and for the points, and writes src/core/pose/mean-head.json.
+ * by solving in turn for every face's pose and for the points, and writes src/core/head-geometry/mean-head.json.
  */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Matrix, solve } from 'ml-matrix';
-import { DEGREE, rotationOf } from '../src/core/pose/angles.ts';
-import { fitRigid, turned, type RigidFit, type Solid } from '../src/core/pose/rigid-fit.ts';
+import { DEGREE, rotationOf } from '../src/core/head-geometry/angles.ts';
+import { fitRigid, rotateShape, type RigidFit, type Shape3D } from '../src/core/head-geometry/rigid-fit.ts';
 import { landmarksOf } from '../src/core/records/frame.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { meanShapeOf, symmetricMean } from '../src/core/shapes/mean-shape.ts';
@@ -23,12 +23,12 @@ if (!folder) throw new Error('Name a folder of faces labelled with 68 points.');
 const shapes = (await framesIn(folder)).flatMap(landmarksOf).map(({ points }) => points);
 
 /** The jaw line follows the silhouette, not the skull, so it has no say in the pose. */
-function posesOf(head: Solid, faces: Shape[]): RigidFit[] {
+function posesOf(head: Shape3D, faces: Shape[]): RigidFit[] {
   const inner = head.map((value, i) => (i < 3 * 17 && Math.floor(i / 3) !== 8 ? NaN : value));
   return faces.map((shape) => fitRigid(inner, shape)!);
 }
 
-function pointsOf(fits: RigidFit[], faces: Shape[]): Solid {
+function pointsOf(fits: RigidFit[], faces: Shape[]): Shape3D {
   const rows = new Matrix(fits.flatMap(({ pose }) => [0, 3].map((at) => rotationOf(pose).slice(at, at + 3))));
   const seen = fits.flatMap(({ scale, x, y }, face) =>
     [x, y].map((origin, axis) =>
@@ -45,7 +45,7 @@ function pointsOf(fits: RigidFit[], faces: Shape[]): Solid {
 
 const flat = symmetricMean(meanShapeOf(shapes, face68), face68);
 // Any guess will do that puts the middle of the face nearer than its sides.
-let head: Solid = Float64Array.from(
+let head: Shape3D = Float64Array.from(
   span(0, 67).flatMap((point) => {
     const x = flat[2 * point]!;
     return [x, flat[2 * point + 1]!, x * x - (point >= 29 && point <= 35 ? 0.2 : 0)];
@@ -57,7 +57,7 @@ for (let round = 0; round < ROUNDS; round++) head = pointsOf(posesOf(head, telli
 
 // A head is level when its chin is straight below the root of its nose.
 const pitch = Math.atan2(head[3 * 8 + 2]! - head[3 * 27 + 2]!, head[3 * 8 + 1]! - head[3 * 27 + 1]!) / DEGREE;
-const level = turned(head, { yaw: 0, pitch, roll: 0 });
+const level = rotateShape(head, { yaw: 0, pitch, roll: 0 });
 const centre = [0, 1, 2].map((axis) => span(0, 67).reduce((sum, i) => sum + level[3 * i + axis]! / 68, 0));
 const table = span(0, 67).map((i) =>
   centre.map((mid, axis) => Number((level[3 * i + axis]! - mid).toFixed(3))),

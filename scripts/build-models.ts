@@ -1,7 +1,7 @@
 /** `npm run models -- FOLDER`: rebuilds the bundled models from FOLDER/train and FOLDER/train.boxes.csv. */
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { frontalModels } from '../src/contracts/model-jobs.ts';
+import { frontalModels } from '../src/contracts/models.ts';
 
 const TERMS =
   'Trained on faces of 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013). For non-commercial research only.';

@@ -3,16 +3,20 @@
 // FOLDER holds NNN_03.jpg (neutral) with NNN_03.pts, and NNN_08.jpg (smiling).
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { plainView } from '../src/core/features/face-features.ts';
+import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { pointCount } from '../src/core/shapes/shape.ts';
-import { learnPortraits, type FittedPhoto, type Sitter } from '../src/core/synthesis/learn-portraits.ts';
-import { hasFringe, LONDON_POINTS } from '../src/core/synthesis/london-mesh.ts';
+import {
+  trainPortraits,
+  type FittedPhoto,
+  type TrainingSubject,
+} from '../src/core/synthesis/portraits/train-portraits.ts';
+import { hasFringe, LONDON_POINTS } from '../src/core/synthesis/portraits/london-mesh.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
 import { parsePts } from '../src/formats/labels/pts.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
 import { readRaster } from '../src/formats/media/read-media.ts';
-import { encodePortraitModel } from '../src/formats/model/appearance-file.ts';
+import { encodePortraitModel } from '../src/formats/model/portrait-file.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { loadKernels, resourcePath } from '../src/worker/resources.ts';
@@ -33,12 +37,12 @@ const tracker = new Tracker(kernels, detector, openModel('face68'), { wanted: 'l
 
 async function fitted(path: string): Promise<FittedPhoto> {
   const photo = await readRaster({ path });
-  const [face] = tracker.track(plainView(pyramid.load(greyOf(photo))), { boxes: [] });
+  const [face] = tracker.track(unwarped(pyramid.load(greyOf(photo))), { boxes: [] });
   if (!face?.landmarks) throw new Error(`${path}: No face was found.`);
   return { photo, fit: face.landmarks.points };
 }
 
-const sitters: Sitter[] = [];
+const sitters: TrainingSubject[] = [];
 for (const name of readdirSync(folder).sort()) {
   if (!name.endsWith('_03.pts')) continue;
   const path = join(folder, name);
@@ -50,7 +54,7 @@ for (const name of readdirSync(folder).sort()) {
 }
 if (sitters.length === 0) throw new Error(`${folder} holds no NNN_03.pts files.`);
 
-const { model, ownShares } = learnPortraits(sitters, TERMS);
+const { model, ownShares } = trainPortraits(sitters, TERMS);
 const largest = Math.max(...ownShares);
 console.log(
   `${sitters.length} people; none is more than ${(100 * largest).toFixed(0)} % of their nearest face.`,

@@ -3,12 +3,12 @@
 // The Pointing'04 subjects that are named, such as 08, are left out so that they can be measured on.
 import { join, parse } from 'node:path';
 import type { FrameSource } from '../src/contracts/job.ts';
-import { trainOptions } from '../src/contracts/model-jobs.ts';
-import { mapSdms } from '../src/core/adaptation/personal.ts';
-import type { AnyModel } from '../src/core/models/any-model.ts';
-import { isSide } from '../src/core/views/views-model.ts';
+import { trainOptions } from '../src/contracts/models.ts';
+import { mapSdms } from '../src/core/models/sdm/adapt/personal.ts';
+import type { Model } from '../src/core/models/interface/model.ts';
+import { isSide } from '../src/core/models/multiview/model.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
-import { trainViews } from '../src/worker/training/train-views.ts';
+import { trainMultiView } from '../src/worker/training/train-multiview.ts';
 import { readLabelledImages } from '../src/worker/training/training-labels.ts';
 import { resourcePath } from '../src/worker/resources.ts';
 import { quiet } from './profiles/quiet.ts';
@@ -26,7 +26,7 @@ function subjectOf(path: string): string {
 }
 
 /** A thousand names of files would tell a reader of the card nothing. */
-function nameless<M extends AnyModel>(model: M): M {
+function nameless<M extends Model>(model: M): M {
   return { ...model, card: { ...model.card, subjects: [] } };
 }
 
@@ -40,7 +40,7 @@ const kept = images
   .map((image) => ({ ...image, subject: subjectOf(image.media.path) }))
   .filter(({ subject }) => !leftOut.some((number) => subject === `Person${number}`));
 const { model } = await writeModel(out, async () => {
-  const trained = await trainViews({ scheme, images: kept }, options, quiet, [], source, isSide);
+  const trained = await trainMultiView({ scheme, images: kept }, options, quiet, [], source, isSide);
   return { model: nameless(mapSdms(trained, nameless)) };
 });
 for (const { from, to, faces } of model.card.views!) console.log(`${from}° to ${to}°: ${faces} faces`);

@@ -2,15 +2,15 @@
 //   node --conditions=lineament-source scripts/label-profiles.ts FACES OUT
 // FACES holds pointing04, wild/train, muct, imm and head. docs/views.md says what OUT gets.
 import { join, parse } from 'node:path';
-import { Cascade } from '../src/core/sdm/cascade.ts';
+import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { openHead } from '../src/worker/synthesis/open-head.ts';
 import { kernels, trainSide } from './profiles/fitting.ts';
 import { turnOtherPeople } from './profiles/other-people.ts';
 import { writeContactSheet, type Labelled } from './profiles/pictures.ts';
 import { readShots, STEP, Subject, type Shot } from './profiles/pointing.ts';
-import { TurnedSet } from './profiles/turned-set.ts';
-import { Turner } from './profiles/turner.ts';
+import { SynthesisedViews } from './profiles/synthesised-views.ts';
+import { ViewSynthesiser } from './profiles/view-synthesiser.ts';
 
 /** The frontal model labels the marks up to this yaw. */
 const FRONTAL_RINGS = 30;
@@ -25,23 +25,23 @@ const SIDE_RINGS = [
 const [faces, out] = process.argv.slice(2);
 if (!faces || !out) throw new Error('Name the folder of the datasets, and one to write to.');
 
-const turner = new Turner(
+const synthesiser = new ViewSynthesiser(
   await openHead({ path: join(faces, 'head', 'head.obj'), subject: '', name: 'head' }),
 );
-const turned = new TurnedSet(turner);
-const real: Labelled[] = await turnOtherPeople(faces, out, turner, turned);
+const turned = new SynthesisedViews(synthesiser);
+const real: Labelled[] = await turnOtherPeople(faces, out, synthesiser, turned);
 console.log(`Other datasets give ${real.length} side views and ${turned.faces.length} turned photographs.`);
 
 const shots = await readShots(join(faces, 'pointing04'));
 const subjects = [...Map.groupBy(shots, ({ subject }) => subject).values()].map(
-  (own) => new Subject(own, turner),
+  (own) => new Subject(own, synthesiser),
 );
 
 /** Labels one ring. Its photographs are then turned farther, which adapts the next models to these people. */
-async function carryTo(ring: number, cascade: Cascade): Promise<void> {
+async function propagateTo(ring: number, cascade: Cascade): Promise<void> {
   const kept: Shot[] = [];
   for (const subject of subjects) {
-    for (const shot of subject.carryTo(ring, cascade)) {
+    for (const shot of subject.propagateTo(ring, cascade)) {
       const label = subject.label(shot, join(out!, 'pointing04'));
       if (shot.refusal) continue;
       kept.push(shot);
@@ -64,9 +64,9 @@ async function carryTo(ring: number, cascade: Cascade): Promise<void> {
 }
 
 const frontal = new Cascade(kernels, openModel('face68'));
-for (let ring = 0; ring <= FRONTAL_RINGS; ring += STEP) await carryTo(ring, frontal);
+for (let ring = 0; ring <= FRONTAL_RINGS; ring += STEP) await propagateTo(ring, frontal);
 for (const { ring, ...range } of SIDE_RINGS)
-  await carryTo(ring, await trainSide([...real, ...turned.faces], range));
+  await propagateTo(ring, await trainSide([...real, ...turned.faces], range));
 
 for (const [key, sheet] of Map.groupBy(shots, ({ subject, series }) => `${subject}-${series}`)) {
   const tiles = sheet

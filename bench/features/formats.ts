@@ -1,5 +1,5 @@
 /** Every importer and exporter, on generated labels. */
-import { exportFormats, type ExportFormat } from '../../src/contracts/export-job.ts';
+import { exportFormats, type ExportFormat } from '../../src/contracts/export.ts';
 import { Random } from '../../src/core/random.ts';
 import { bp4dFiles } from '../../test/support/databases/bp4d.ts';
 import { bu3dfeFiles } from '../../test/support/databases/bu3dfe.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { AamFitter } from '../../src/core/aam/aam-fitter.ts';
-import type { AamModel } from '../../src/core/aam/model.ts';
-import { learnClassifier } from '../../src/core/aam/pose-classes.ts';
-import { plainView } from '../../src/core/features/face-features.ts';
+import { AamFitter } from '../../src/core/models/aam/aam-fitter.ts';
+import type { AamModel } from '../../src/core/models/aam/model.ts';
+import { trainPoseClassifier } from '../../src/core/models/aam/pose-classifier.ts';
+import { unwarped } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { face21 } from '../../src/core/shapes/face-schemes.ts';
 import { mirrored } from '../../src/core/shapes/mean-shape.ts';
@@ -47,7 +47,7 @@ export async function fitPointing(faces: string, model: AamModel): Promise<Fitte
     const { name, media, metadata } = finding.frame;
     if (Math.abs(Number(metadata!.pitch)) > STEEPEST_PITCH) continue;
     rescued = false;
-    const [face] = fitter.find(plainView(pyramid.load(await readGrey(media))), 'largest');
+    const [face] = fitter.find(unwarped(pyramid.load(await readGrey(media))), 'largest');
     const subject = Number(POINTING_NAME.exec(name.split('/').at(-1)!)![1]);
     shots.push({ subject, yaw: Number(metadata!.yaw), shape: face?.shape, rescued });
   }
@@ -64,5 +64,5 @@ export function withClassesOf(model: AamModel, shots: readonly FittedShot[]): Aa
         ]
       : [],
   );
-  return { ...model, classifier: learnClassifier(model.views.frontal.reference, examples) };
+  return { ...model, classifier: trainPoseClassifier(model.views.frontal.reference, examples) };
 }

@@ -1,5 +1,5 @@
-import type { Window } from '../../src/core/detection/cells.ts';
-import type { Source } from './material.ts';
+import type { Window } from '../../src/core/detection/dense-hog.ts';
+import type { Source } from './training-data.ts';
 
 export const TERMS: string =
   'Trained on faces of 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013), MUCT (Milborrow, Morkel and ' +
@@ -70,7 +70,7 @@ export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> 
 };
 
 /** Pitch that was read from landmarks owes much to the face's own shape. */
-export const PITCH_TRUST: Record<Source, number> = {
+export const PITCH_WEIGHT: Record<Source, number> = {
   wild: 0.3,
   studio: 0.3,
   turned: 0.3,

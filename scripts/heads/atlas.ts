@@ -1,6 +1,6 @@
-import { DepthBuffer } from '../../src/core/meshes/depth-buffer.ts';
-import type { TexturedMesh } from '../../src/core/meshes/mesh.ts';
-import { mipmapOf, sample } from '../../src/core/meshes/mipmap.ts';
+import { DepthBuffer } from '../../src/core/synthesis/meshes/depth-buffer.ts';
+import type { TexturedMesh } from '../../src/core/synthesis/meshes/mesh.ts';
+import { mipmapOf, sample } from '../../src/core/synthesis/meshes/mipmap.ts';
 
 export const ATLAS_SIDE = 768;
 /** Texels this far outside a piece of the atlas repeat its edge, since a small picture blends them in. */
@@ -31,7 +31,7 @@ export function atlasOf({ triangles, texture, picture }: TexturedMesh): Atlas {
     centre: { x: -0.5, y: -0.5 },
     size: side,
   });
-  let sources = Int32Array.from(buffer.nearness, (near, at) => (near ? at : -1));
+  let sources = Int32Array.from(buffer.inverseDepth, (near, at) => (near ? at : -1));
   for (let step = 0; step < GUTTER; step++) {
     const last = sources;
     sources = last.map((source, at) =>
@@ -50,9 +50,9 @@ export function atlasOf({ triangles, texture, picture }: TexturedMesh): Atlas {
   sources.forEach((source, at) => {
     if (source < 0) return;
     const [first, b, c] = [
-      3 * buffer.seen[source]!,
-      buffer.shares[2 * source]!,
-      buffer.shares[2 * source + 1]!,
+      3 * buffer.triangleIds[source]!,
+      buffer.barycentric[2 * source]!,
+      buffer.barycentric[2 * source + 1]!,
     ];
     atlas.vertices.set(triangles.subarray(first, first + 3), 3 * at);
     atlas.shares.set([1 - b - c, b, c], 3 * at);

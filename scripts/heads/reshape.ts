@@ -1,5 +1,5 @@
 import { Matrix, solve } from 'ml-matrix';
-import { plus, vectorAt, type Vector } from '../../src/core/meshes/vector.ts';
+import { plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import type { Random } from '../../src/core/random.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 

@@ -1,24 +1,24 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { axesOf, type Head } from '../../src/core/meshes/head.ts';
-import { normalsOf } from '../../src/core/meshes/mesh.ts';
-import { MeshRenderer } from '../../src/core/meshes/mesh-renderer.ts';
-import { minus, plus, vectorAt, type Vector } from '../../src/core/meshes/vector.ts';
+import { axesOf, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
+import { normalsOf } from '../../src/core/synthesis/meshes/mesh.ts';
+import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
+import { minus, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import { clamp } from '../../src/core/numbers.ts';
-import { rotate } from '../../src/core/pose/angles.ts';
+import { rotate } from '../../src/core/head-geometry/angles.ts';
 import { Random } from '../../src/core/random.ts';
 import { invert, transformShape } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { pointAt, type Point } from '../../src/core/shapes/shape.ts';
-import { labelsOf } from '../../src/core/synthesis/london-mesh.ts';
-import { shapeOf } from '../../src/core/synthesis/portrait.ts';
+import { labelsOf } from '../../src/core/synthesis/portraits/london-mesh.ts';
+import { shapeOf } from '../../src/core/synthesis/portraits/portrait.ts';
 import { parsePts } from '../../src/formats/labels/pts.ts';
 import { readRaster } from '../../src/formats/media/read-media.ts';
 import { openHead } from '../../src/worker/synthesis/open-head.ts';
 import { atlasOf } from './atlas.ts';
-import { dressed, hairAt } from './dress.ts';
+import { textured, hairAt } from './texture.ts';
 import { mapPoints, randomRelief, warpBetween } from './reshape.ts';
 
 /** How far the London Set's camera is taken to stand, in eye distances. */
@@ -30,7 +30,7 @@ function inPerspective([x, y, z]: Vector): [number, number] {
 }
 
 /** The scan in `faces/head`, with 68 lifted landmarks. */
-export function scannedHead(faces: string): Promise<Head> {
+export function scannedHead(faces: string): Promise<HeadMesh> {
   return openHead({ path: join(faces, 'head', 'head.obj'), subject: 'head', name: 'head' });
 }
 
@@ -44,7 +44,9 @@ export function sittersIn(faces: string): string[] {
  * Makes a head of each sitter of the Face Research Lab London Set (DeBruine and Jones, CC BY 4.0): Lee
  * Perry-Smith's scan (CC BY 3.0), reshaped to their landmarks, varied in depth and textured from their photograph.
  */
-export async function headMaker(faces: string): Promise<(sitter: string, isBald?: boolean) => Promise<Head>> {
+export async function headMaker(
+  faces: string,
+): Promise<(sitter: string, isBald?: boolean) => Promise<HeadMesh>> {
   const { renderer, axes, landmarks } = await scannedHead(faces);
   const upright = (point: Vector): Vector =>
     plus([0, 0, 0], rotate(axes.rotation, ...minus(point, axes.origin)), 1 / axes.unit);
@@ -88,7 +90,7 @@ export async function headMaker(faces: string): Promise<(sitter: string, isBald?
       hairline: HAIRLINE.map((point) => pointAt(london, point)),
     };
     const { normals } = normalsOf({ ...scan, vertices });
-    const picture = dressed(atlas, { vertices, normals, landmarks: points, hair, isBald }, portrait, random);
+    const picture = textured(atlas, { vertices, normals, landmarks: points, hair, isBald }, portrait, random);
     const own = { scheme: face68.id, points };
     return { renderer: new MeshRenderer({ ...scan, vertices, picture }), landmarks: own, axes: axesOf(own)! };
   };

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { TexturedMesh } from '../../src/core/meshes/mesh.ts';
+import type { TexturedMesh } from '../../src/core/synthesis/meshes/mesh.ts';
 import { pipelineOf } from '../../src/formats/media/still.ts';
 
 function rows(values: ArrayLike<number>, width: number, cell: (at: number) => string, keyword = ''): string {

@@ -1,21 +1,21 @@
-import { trainOptions } from '../../src/contracts/model-jobs.ts';
-import { plainView } from '../../src/core/features/face-features.ts';
+import { trainOptions } from '../../src/contracts/models.ts';
+import { unwarped } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import { median } from '../../src/core/linalg/median.ts';
 import { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
-import { Cascade } from '../../src/core/sdm/cascade.ts';
+import { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
 import { compose } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
-import { settle } from '../../src/core/tracking/aligner.ts';
-import { randomSimilarity } from '../../src/core/training/samples.ts';
-import { Facing } from '../../src/core/views/facing.ts';
-import { gapTo, type YawRange } from '../../src/core/views/views-model.ts';
+import { locateAndFit } from '../../src/core/models/sdm/fit/initialisation.ts';
+import { randomSimilarity } from '../../src/core/models/sdm/train/samples.ts';
+import { Mirroring } from '../../src/core/features/mirroring.ts';
+import { gapTo, type YawRange } from '../../src/core/models/multiview/model.ts';
 import { trainSdm } from '../../src/worker/training/train-sdm.ts';
-import { sideLabels, turnedFaces } from '../../src/worker/training/train-views.ts';
+import { sideLabels, turnedFaces } from '../../src/worker/training/train-multiview.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
 import type { Labelled } from './pictures.ts';
 import { quiet } from './quiet.ts';
@@ -45,20 +45,20 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
 }
 
 /** The median of fits from several starts around `guess`. `side` is -1 to fit the mirror image. */
-export function steadyFit(
+export function medianFit(
   cascade: Cascade,
   photo: GreyImage,
   guess: Shape,
   side: number,
 ): { shape: Shape; confidence: number } {
-  const facing = new Facing(face68, side < 0);
-  const view = facing.view(plainView(pyramid.load(photo)));
+  const facing = new Mirroring(face68, side < 0);
+  const view = facing.picture(unwarped(pyramid.load(photo)));
   const start = fitSimilarity(cascade.model.meanShape, facing.shape(guess));
   const random = new Random(STARTS);
   const fits = Array.from(
     { length: STARTS },
-    () => settle(cascade, view, compose(start, randomSimilarity(random, 0.08, 0.05, 0.05)), 1).shape,
+    () => locateAndFit(cascade, view, compose(start, randomSimilarity(random, 0.08, 0.05, 0.05)), 1).shape,
   );
   const shape = guess.map((_, i) => median(fits.map((fit) => fit[i]!)));
-  return { shape: facing.shape(shape), confidence: cascade.judge(view, shape).confidence };
+  return { shape: facing.shape(shape), confidence: cascade.assess(view, shape).confidence };
 }

@@ -1,9 +1,9 @@
 import { copyFileSync, globSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { plainView } from '../../src/core/features/face-features.ts';
+import { unwarped } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
-import { createFitter } from '../../src/core/models/create-fitter.ts';
-import { project } from '../../src/core/pose/rigid-fit.ts';
+import { createFitter } from '../../src/core/models/registry.ts';
+import { project } from '../../src/core/head-geometry/rigid-fit.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
 import { parsePts } from '../../src/formats/labels/pts.ts';
@@ -12,9 +12,9 @@ import { loadDetector } from '../../src/worker/models/detector.ts';
 import { openModel } from '../../src/worker/models/model-store.ts';
 import { kernels } from './fitting.ts';
 import { writeLabel, type Labelled } from './pictures.ts';
-import { lifted, MEAN_SOLID, placeSolid, variedSolid } from './solids.ts';
-import type { TurnedSet } from './turned-set.ts';
-import type { Turner } from './turner.ts';
+import { lifted, MEAN_SOLID, placeSolid, variedSolid } from './shapes-3d.ts';
+import type { SynthesisedViews } from './synthesised-views.ts';
+import type { ViewSynthesiser } from './view-synthesiser.ts';
 
 /** A face that is turned less shows too little of its cheek to be turned to the profile. */
 const LEAST_YAW = 13;
@@ -51,7 +51,7 @@ async function* turnedPhotos(faces: string): AsyncGenerator<Photo> {
   const pyramid = new Pyramid(kernels);
   for (const path of [...found('muct/**/i???[qtwy]c-*.jpg'), ...found('imm/*-[34]?.jpg')]) {
     const photo = await readGrey({ path });
-    const [face] = fitter.find(plainView(pyramid.load(photo)), 'largest');
+    const [face] = fitter.find(unwarped(pyramid.load(photo)), 'largest');
     if (face && face.confidence >= SURE && isTurned(face.shape)) yield { path, photo, label: face.shape };
   }
 }
@@ -60,8 +60,8 @@ async function* turnedPhotos(faces: string): AsyncGenerator<Photo> {
 export async function turnOtherPeople(
   faces: string,
   out: string,
-  turner: Turner,
-  set: TurnedSet,
+  synthesiser: ViewSynthesiser,
+  set: SynthesisedViews,
 ): Promise<Labelled[]> {
   const sides: Labelled[] = [];
   for await (const { path, photo, label } of turnedPhotos(faces)) {
@@ -70,7 +70,7 @@ export async function turnOtherPeople(
     const fit = placeSolid(MEAN_SOLID, label);
     if (Math.abs(fit.pose.yaw) < SIDE_YAW) continue;
     const points = project(lifted(label, MEAN_SOLID, fit), fit);
-    const side = { path: join(out, 'sides', base), points, hidden: turner.hiddenIn(fit.pose) };
+    const side = { path: join(out, 'sides', base), points, hidden: synthesiser.hiddenIn(fit.pose) };
     writeLabel(side);
     copyFileSync(path, side.path);
     sides.push(side);

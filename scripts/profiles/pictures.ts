@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import sharp from 'sharp';
-import { squareOn } from '../../src/core/views/side-shapes.ts';
+import { squareBox } from '../../src/core/models/multiview/side-shapes.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
@@ -28,7 +28,7 @@ export function writeLabel({ path, points, hidden }: Labelled): void {
 }
 
 async function tileOf({ path, points, hidden }: Labelled, caption: string): Promise<string> {
-  const { x, y, width: side } = squareOn(points);
+  const { x, y, width: side } = squareBox(points);
   const { data, info } = await sharp(path).jpeg().toBuffer({ resolveWithObject: true });
   const dots = span(0, face68.pointCount - 1).map((point) => {
     const colour = hidden.includes(point) ? 'red" opacity="0.45' : 'lime';

@@ -1,15 +1,22 @@
 import { copyFileSync, globSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { project, type RigidFit, type Solid } from '../../src/core/pose/rigid-fit.ts';
+import { project, type RigidFit, type Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
-import type { Cascade } from '../../src/core/sdm/cascade.ts';
+import type { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../src/core/shapes/shape.ts';
 import { parsePointing, POINTING_NAME } from '../../src/formats/labels/pointing04.ts';
 import { readGrey } from '../../src/formats/media/read-media.ts';
-import { steadyFit } from './fitting.ts';
+import { medianFit } from './fitting.ts';
 import { writeLabel, type Labelled } from './pictures.ts';
-import { explained, MEAN_SOLID, placeSolid, triangulated, without, withoutFarJaw } from './solids.ts';
-import type { Turner } from './turner.ts';
+import {
+  rigidApproximation,
+  MEAN_SOLID,
+  placeSolid,
+  triangulated,
+  without,
+  withoutFarJaw,
+} from './shapes-3d.ts';
+import type { ViewSynthesiser } from './view-synthesiser.ts';
 
 export const STEP = 15;
 const MOST_PITCH = 30;
@@ -59,23 +66,23 @@ export async function readShots(folder: string): Promise<Shot[]> {
 /** One person's photographs, and the 3D shape that those labelled so far give them. */
 export class Subject {
   readonly shots: Shot[];
-  solid: Solid = MEAN_SOLID;
-  private readonly turner: Turner;
+  solid: Shape3D = MEAN_SOLID;
+  private readonly synthesiser: ViewSynthesiser;
 
-  constructor(shots: Shot[], turner: Turner) {
+  constructor(shots: Shot[], synthesiser: ViewSynthesiser) {
     this.shots = shots;
-    this.turner = turner;
+    this.synthesiser = synthesiser;
   }
 
   /** Fits the shots whose mark is `ring` degrees to either side, and lets the good ones refine the solid. */
-  carryTo(ring: number, cascade: Cascade): Shot[] {
+  propagateTo(ring: number, cascade: Cascade): Shot[] {
     const shots = this.shots.filter(({ yaw }) => Math.abs(yaw) === ring);
     for (const shot of shots) {
       const guess = this.predicted(shot);
-      const { shape, confidence } = steadyFit(cascade, shot.photo, guess, shot.yaw);
+      const { shape, confidence } = medianFit(cascade, shot.photo, guess, shot.yaw);
       const { pose, scale } = placeSolid(this.solid, shape);
       const zoom = scale / placeSolid(this.solid, guess).scale;
-      const hidden = this.turner.hiddenIn(pose);
+      const hidden = this.synthesiser.hiddenIn(pose);
       shot.seen = without(withoutFarJaw(shape, pose.yaw), (point) => hidden.includes(point));
       if (confidence < LEAST_CONFIDENCE) shot.refusal = 'doubtful';
       if (Math.max(zoom, 1 / zoom) > LARGEST_ZOOM) shot.refusal = 'wrong size';
@@ -87,7 +94,7 @@ export class Subject {
       this.solid,
     );
     for (const shot of shots) {
-      const { fit, gap } = explained(this.solid, shot.seen!);
+      const { fit, gap } = rigidApproximation(this.solid, shot.seen!);
       if (gap > LARGEST_GAP) shot.refusal ??= 'not rigid';
       shot.fit = fit;
     }
@@ -96,11 +103,11 @@ export class Subject {
 
   /** Copies the photograph to `folder`, and writes its label unless it was refused. */
   label(shot: Shot, folder: string): Labelled {
-    const { fit, rigid } = explained(this.solid, shot.seen!);
+    const { fit, rigid } = rigidApproximation(this.solid, shot.seen!);
     const points = shot.seen!.map((value, i) =>
       Number.isNaN(value) ? rigid[i]! : value + SOLID_SHARE * (rigid[i]! - value),
     );
-    const hidden = this.turner.hiddenIn(fit.pose);
+    const hidden = this.synthesiser.hiddenIn(fit.pose);
     if (shot.refusal) return (shot.label = { path: shot.path, points, hidden });
     shot.label = { path: join(folder, `Person${shot.subject}`, parse(shot.path).base), points, hidden };
     writeLabel(shot.label);

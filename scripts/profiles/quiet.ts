@@ -1,4 +1,4 @@
-import type { StageReport } from '../../src/contracts/model-jobs.ts';
+import type { StageReport } from '../../src/contracts/models.ts';
 import type { Frame } from '../../src/core/records/frame.ts';
 import type { JobContext } from '../../src/worker/job-context.ts';
 

@@ -1,6 +1,6 @@
-import type { ViewName } from '../core/aam/model.ts';
-import type { Triangle } from '../core/appearance/warp.ts';
-import type { PoseClass } from '../core/pose/angles.ts';
+import type { ViewName } from '../core/models/aam/model.ts';
+import type { Triangle } from '../core/image/piecewise-affine.ts';
+import type { PoseClass } from '../core/head-geometry/angles.ts';
 import type { Job } from './job.ts';
 
 /** A linear model: the mean, then a row for each mode, one standard deviation long. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { measures } from '../core/metrics/measures.ts';
+import { errorMetrics } from '../core/metrics/error-metrics.ts';
 import { frameFilter, id, name, path } from './library.ts';
-import { poseField, poseFieldName } from './stored-pose.ts';
+import { poseField, poseFieldName } from './measures.ts';
 
 const author = z.string().min(1);
 
 /** Runs against the labels, or one person's labels against another's. */
-export const contenders = z
+export const comparedSources = z
   .object({
     /** Differences are from the first. */
     runIds: z.array(id).max(16).default([]),
@@ -16,16 +16,16 @@ export const contenders = z
   .refine(({ runIds, authors }) => runIds.length > 0 !== Boolean(authors), 'Name runs, or two authors')
   .refine(({ runIds }) => new Set(runIds).size === runIds.length, 'A run is named twice')
   .refine(({ authors }) => !authors || authors[0] !== authors[1], 'Name two different authors');
-export type Contenders = z.output<typeof contenders>;
+export type ComparedSources = z.output<typeof comparedSources>;
 
-export const comparisonRequest = contenders.safeExtend({
+export const comparisonRequest = comparedSources.safeExtend({
   filter: frameFilter.default({}),
   /** Scores the frames that would flatter a model too. */
   includeSeen: z.boolean().optional(),
 });
 export type ComparisonRequest = z.output<typeof comparisonRequest>;
 
-export const measure = z.enum(measures);
+export const errorMetric = z.enum(errorMetrics);
 
 /** `head-yaw` is a face's yaw from the best source that it has, in even steps. */
 export const plainGroupings = ['subject', 'sequence', 'dataset', 'split', 'head-yaw'] as const;
@@ -46,7 +46,7 @@ export function groupingName(by: Grouping): string {
 /** The faces that meet every condition given. */
 export const facePick = z.object({
   /** What `stretch` and the order go by. */
-  measure,
+  measure: errorMetric,
   /** A place among the contenders. Without it, any of them may lie in the stretch, and the worst counts. */
   contender: z.int().min(0).optional(),
   /** Without `to` it is open, and takes in the faces that were not found. */

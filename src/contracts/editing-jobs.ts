@@ -3,7 +3,7 @@ import type { Landmarks, Media } from '../core/records/frame.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { Shape } from '../core/shapes/shape.ts';
 import type { Job } from './job.ts';
-import type { PersonalParams } from './personalisation-jobs.ts';
+import type { PersonalParams } from './personalise.ts';
 
 export interface SuggestParams extends PersonalParams {
   /** Differs whenever `personals` do. */

@@ -1,8 +1,8 @@
-import type { Scores } from '../core/metrics/scoreboard.ts';
+import type { Scores } from '../core/metrics/scores.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource } from './job.ts';
-import type { FitOptions } from './model-jobs.ts';
+import type { FitOptions } from './models.ts';
 
 export interface CheckedFrame extends Frame {
   /** From a library, by the place of each model that it keeps: how that model knows the frame, or null. */

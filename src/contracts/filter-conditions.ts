@@ -1,5 +1,5 @@
 import type { FrameFilter } from './library.ts';
-import { poseFieldName, poseFields } from './stored-pose.ts';
+import { poseFieldName, poseFields } from './measures.ts';
 import { abridged, capitalised, counted, percent } from '../core/wording.ts';
 
 /** One condition of a filter, in words, and the filter without it. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { labelKinds, type LabelKind } from '../core/records/frame.ts';
 import type { Box } from '../core/shapes/shape.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
-import { poseField, poseMethod, storedClasses } from './stored-pose.ts';
+import { poseField, poseMethod, storedClasses } from './measures.ts';
 
 export const id = z.int().positive();
 
@@ -29,8 +29,8 @@ export type FrameStatus = (typeof frameStatuses)[number];
 const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
 
 /** Of a run in a frame. The error is the NME of the frame's worst face, and infinite if a face was not found. */
-export const measures = ['error', 'confidence'] as const;
-export type Measure = (typeof measures)[number];
+export const scoreKinds = ['error', 'confidence'] as const;
+export type ScoreKind = (typeof scoreKinds)[number];
 
 /** The terms under which a dataset may be used. */
 export const terms = z.string().trim().max(2000);
@@ -81,7 +81,7 @@ export const frameSort = z.discriminatedUnion('by', [
   direction.extend({ by: z.literal('name') }),
   direction.extend({ by: z.literal('status') }),
   direction.extend({ by: z.literal('metadata'), key: z.string() }),
-  direction.extend({ by: z.enum(measures), runId: id }),
+  direction.extend({ by: z.enum(scoreKinds), runId: id }),
   direction.extend({ by: z.literal('pose'), ...poseField.shape }),
 ]);
 export type FrameSort = z.infer<typeof frameSort>;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Prediction } from '../core/records/frame.ts';
-import type { LiveHead } from '../core/video/live-pose.ts';
+import type { LiveHead } from '../core/measures/pose/live-pose.ts';
 import type { Job } from './job.ts';
 import { datasetName, id, name } from './library.ts';
-import { onlineOptions, type OnlineOptions } from './model-jobs.ts';
+import { onlineOptions, type OnlineOptions } from './models.ts';
 
 /** Ten times a 4K frame. */
 const MAX_JPEG_CHARACTERS = 30_000_000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { frameFilter, name, path } from './library.ts';
-import { adaptationImages, adaptOptions } from './model-jobs.ts';
+import { adaptationImages, adaptOptions } from './models.ts';
 
 /** A personal model for each subject of a selection. */
 export const personaliseAllRequest = z.object({

@@ -1,4 +1,4 @@
-import type { PosedFace } from '../core/pose/estimator.ts';
+import type { PosedFace } from '../core/measures/pose/estimator.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { PosedFace } from '../core/pose/estimator.ts';
-import { ANGLES } from '../core/pose/pose-tally.ts';
+import type { PosedFace } from '../core/measures/pose/estimator.ts';
+import { ANGLES } from '../core/measures/pose/pose-tally.ts';
 import type { Frame } from '../core/records/frame.ts';
 import type { Job } from './job.ts';
 import { frameFilter, path } from './library.ts';
-import { poseMethod } from './stored-pose.ts';
+import { poseMethod } from './measures.ts';
 
 export const poseRequest = z.object({
   filter: frameFilter,

@@ -1,7 +1,7 @@
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import type { Job } from './job.ts';
-import type { Picture } from './media-jobs.ts';
+import type { Picture } from './media.ts';
 
 export interface Preview {
   layouts: string[];

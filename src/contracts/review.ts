@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Frame, Landmarks, Media, Skipped } from '../core/records/frame.ts';
-import type { Finding } from '../core/review/finding.ts';
+import type { Finding } from '../core/audit/finding.ts';
 import type { FrameSource, Job } from './job.ts';
 import { frameFilter, name, path } from './library.ts';
 
@@ -74,7 +74,7 @@ export interface NextResult {
 }
 
 /** What a model thinks of a face's points. A point that it does not have is null. */
-export interface Judgement {
+export interface FaceQuality {
   confidence: number;
   error: number;
   pointConfidence: (number | null)[];
@@ -95,5 +95,5 @@ export interface ReviewJobs {
     Frame
   >;
   /** Null if the model has none of the points. */
-  judge: Job<{ media: Media; stamp: string; model: string; landmarks: Landmarks }, Judgement | null>;
+  judge: Job<{ media: Media; stamp: string; model: string; landmarks: Landmarks }, FaceQuality | null>;
 }

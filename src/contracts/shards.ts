@@ -1,6 +1,6 @@
 import type { Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
-import type { Evaluation, FitOptions, TrackResult } from './model-jobs.ts';
+import type { Evaluation, FitOptions, TrackResult } from './models.ts';
 import type { SubjectOutcome } from './personal.ts';
 import type { PoseMethod, PoseResult } from './pose-job.ts';
 

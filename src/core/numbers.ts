@@ -18,7 +18,7 @@ export function finiteOrNull(value: number): number | null {
 }
 
 /** At most `most` indexes into `length` items, evenly spaced from the first. */
-export function spreadIndexes(length: number, most: number): number[] {
-  const taken = Math.min(most, length);
+export function evenlySpacedIndexes(length: number, maxCount: number): number[] {
+  const taken = Math.min(maxCount, length);
   return Array.from({ length: taken }, (_, i) => Math.floor((i * length) / taken));
 }

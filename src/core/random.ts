@@ -15,8 +15,8 @@ export class Random {
   }
 
   /** In [-reach, reach). */
-  within(reach: number): number {
-    return (2 * this.unit() - 1) * reach;
+  within(limit: number): number {
+    return (2 * this.unit() - 1) * limit;
   }
 
   /** An integer in [0, count). */

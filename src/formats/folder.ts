@@ -1,7 +1,7 @@
 import { readdirSync, type Dirent, type Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { statOf } from '../files/paths.ts';
-import type { Folder } from './layouts/layout.ts';
+import type { Folder } from './databases/layout.ts';
 
 export { statOf };
 

@@ -1,16 +1,16 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { spreadIndexes } from '../core/numbers.ts';
+import { evenlySpacedIndexes } from '../core/numbers.ts';
 import { jointProvenance, type Frame, type Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
-import type { Finding, Folder, FoundFrame, Layout } from './layouts/layout.ts';
+import type { Finding, Folder, FoundFrame, Layout } from './databases/layout.ts';
 import { mediaKind } from '../core/records/media-kind.ts';
-import { labelsOf, type Claim } from './scanner/claim.ts';
+import { labelsOf, type LabelCandidate } from './scanner/label-candidate.ts';
 import { DatabasesFound } from './scanner/databases-found.ts';
 import { Documents } from './scanner/documents.ts';
 import type { Sample } from './scanner/exif-grid.ts';
@@ -19,9 +19,9 @@ import { compilePattern, datasetIdentity, folderIdentity, type Identity } from '
 import { mayBeMedia } from './scanner/media-kinds.ts';
 import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
 import { PictureReader } from './scanner/picture-reader.ts';
-import { claimsIn, survey, type ClaimsOn, type Survey } from './scanner/survey.ts';
+import { candidatesIn, survey, type CandidatesFor, type Survey } from './scanner/survey.ts';
 import { isArchive, UnusedFiles, whyUnread } from './scanner/unused-files.ts';
-import { breathe, walk } from './scanner/walk.ts';
+import { yieldToEventLoop, walk } from './scanner/walk.ts';
 import { SpoolFailure } from './spool.ts';
 import { naming, quoted, reasonOf } from './text.ts';
 
@@ -125,7 +125,7 @@ class Scanner implements Scan {
         continue;
       }
       const { folder, layout } = visit;
-      const claimsOn = labels?.holdsPictures ? claimsIn(folder, labels) : () => [];
+      const claimsOn = labels?.holdsPictures ? candidatesIn(folder, labels) : () => [];
       if (layout) yield* this.readLayout(layout, folder, claimsOn, only);
       else if (labels?.holdsPictures !== false) yield* this.readFolder(folder, claimsOn, only);
       if (labels && !only) for (const skipped of labels.sidecars.orphansIn(folder)) yield { skipped };
@@ -137,12 +137,12 @@ class Scanner implements Scan {
   private async *readLayout(
     layout: Layout,
     folder: Folder,
-    claimsOn: ClaimsOn,
+    claimsOn: CandidatesFor,
     only?: string,
   ): AsyncGenerator<Finding> {
     this.layouts.add(layout.name);
     let found = false;
-    let archive: { path: string; members: Map<string | undefined, Claim[]> } | undefined;
+    let archive: { path: string; members: Map<string | undefined, LabelCandidate[]> } | undefined;
     const findLabels = (sequence: string): string[] =>
       this.databases.labelFiles(layout, sequence, folder.path);
     for await (const finding of layout.read(folder, this.options, findLabels)) {
@@ -169,7 +169,7 @@ class Scanner implements Scan {
     if (only && !found) yield* this.reader.read(only, claimsOn(only));
   }
 
-  private async *readFolder(folder: Folder, claimsOn: ClaimsOn, only?: string): AsyncGenerator<Finding> {
+  private async *readFolder(folder: Folder, claimsOn: CandidatesFor, only?: string): AsyncGenerator<Finding> {
     for (const path of only ? [only] : folder.files.map((name) => join(folder.path, name))) {
       const claims = claimsOn(path);
       if (!only && claims.length === 0 && this.documents!.isDerived(path))
@@ -198,15 +198,15 @@ class Scanner implements Scan {
     }
     for (const folder of folders) {
       for (const path of documents.picturesIn(folder))
-        yield* this.reader.read(path, documents.claimsOn(path));
+        yield* this.reader.read(path, documents.candidatesFor(path));
     }
   }
 
   /** Some labelled pictures from each folder, which show how the dataset was labelled. */
   private async *samples(): AsyncGenerator<Sample> {
-    function* from(paths: string[], claimsOn: ClaimsOn): Generator<Sample> {
+    function* from(paths: string[], claimsOn: CandidatesFor): Generator<Sample> {
       const labelled = paths.filter((path) => mediaKind(path) === 'image' && claimsOn(path).length > 0);
-      for (const path of spreadIndexes(labelled.length, SAMPLES_IN_FOLDER).map((i) => labelled[i]!)) {
+      for (const path of evenlySpacedIndexes(labelled.length, SAMPLES_IN_FOLDER).map((i) => labelled[i]!)) {
         for (const claim of claimsOn(path))
           yield { format: claim.format, path, labels: () => labelsOf(claim) };
       }
@@ -214,7 +214,7 @@ class Scanner implements Scan {
     const { tree, documents } = this;
     if (!tree) {
       for (const folder of documents!.folders())
-        yield* from(documents!.picturesIn(folder), (path) => documents!.claimsOn(path));
+        yield* from(documents!.picturesIn(folder), (path) => documents!.candidatesFor(path));
       return;
     }
     for await (const visit of walk(this.root, () => !tree.only)) {
@@ -222,7 +222,7 @@ class Scanner implements Scan {
       const { folder } = visit;
       yield* from(
         folder.files.map((name) => join(folder.path, name)),
-        claimsIn(folder, tree.labels),
+        candidatesIn(folder, tree.labels),
       );
     }
   }
@@ -231,7 +231,7 @@ class Scanner implements Scan {
     let frames = 0;
     for await (const finding of findings) {
       this.databases.see(finding);
-      if ('frame' in finding && ++frames % 256 === 0) await breathe();
+      if ('frame' in finding && ++frames % 256 === 0) await yieldToEventLoop();
       yield 'frame' in finding ? { frame: this.identified(finding.frame) } : finding;
     }
     for (const skipped of this.unused()) yield { skipped };

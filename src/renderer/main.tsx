@@ -8,7 +8,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient, trpc } from './api/client.ts';
 import { App } from './app/app.tsx';
-import { CrashGuard } from './app/crash-guard.tsx';
+import { ErrorBoundary } from './app/error-boundary.tsx';
 import { guardAgainstRepeats } from './app/repeat-guard.ts';
 import { cssVariables, theme } from './app/theme.ts';
 
@@ -28,9 +28,9 @@ createRoot(document.getElementById('root')!).render(
   >
     <QueryClientProvider client={queryClient}>
       <Notifications position="bottom-left" limit={4} containerWidth={260} />
-      <CrashGuard>
+      <ErrorBoundary>
         <App />
-      </CrashGuard>
+      </ErrorBoundary>
     </QueryClientProvider>
   </MantineProvider>,
 );

@@ -1,5 +1,5 @@
 import type { FrameSource } from '../contracts/job.ts';
-import { inShownPixels, type ShownSize } from '../core/image/pixel-grid.ts';
+import { inDisplayPixels, type DisplaySize } from '../core/shapes/pixel-aspect.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
 import { counted } from '../core/wording.ts';
 import { videoSize } from '../formats/media/video.ts';
@@ -44,7 +44,7 @@ export async function* storedFramesOf(
 /** The same, with their faces in the pixels of the pictures that decoding gives. */
 export async function* framesOf(...request: Parameters<typeof storedFramesOf>): AsyncGenerator<Frame> {
   const [, context] = request;
-  let video: { path: string; size?: ShownSize } | undefined;
+  let video: { path: string; size?: DisplaySize } | undefined;
   for await (const frame of storedFramesOf(...request)) {
     const { path, frame: number } = frame.media;
     // A video that does not open is reported when its frames are decoded.
@@ -52,7 +52,7 @@ export async function* framesOf(...request: Parameters<typeof storedFramesOf>): 
       video = { path, size: await readingMedia(context, path, () => videoSize(path)).catch(() => undefined) };
     const shown = number === undefined ? undefined : video!.size;
     yield shown?.stored
-      ? { ...frame, shown, faces: frame.faces.map((face) => inShownPixels(shown, face)) }
+      ? { ...frame, displaySize: shown, faces: frame.faces.map((face) => inDisplayPixels(shown, face)) }
       : frame;
   }
 }

@@ -1,4 +1,4 @@
-import type { PosedFace } from '../core/pose/estimator.ts';
+import type { PosedFace } from '../core/measures/pose/estimator.ts';
 import type { Frame } from '../core/records/frame.ts';
 import { POSE_COLUMNS, poseCells } from '../formats/exporters/pose-cells.ts';
 import { formatRow } from '../formats/table.ts';

@@ -1,6 +1,6 @@
 import type { Command, Report } from '../contracts/protocol.ts';
 import { Cancelled, messageOf } from '../core/errors.ts';
-import { learnSchemes } from '../core/shapes/schemes.ts';
+import { registerSchemes } from '../core/shapes/schemes.ts';
 import { asWriter } from '../files/sources.ts';
 import { handlers } from './handlers.ts';
 import type { JobContext } from './job-context.ts';
@@ -64,7 +64,7 @@ async function run({ id, name, params, schemes, sources }: Command & { type: 'st
   const cancellation = new AbortController();
   running.set(id, cancellation);
   try {
-    learnSchemes(schemes);
+    registerSchemes(schemes);
     const handler = (await handlers[name]()) as (params: unknown, context: unknown) => Promise<unknown>;
     // Gathered shards give the files of an unsharded run.
     const writer = { name: name === 'gather' ? 'track' : name, sources };

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitView, toImage, zoomView } from '../../src/renderer/canvas/view.ts';
+import { fitView, toImage, zoomView } from '../../src/renderer/canvas/viewport.ts';
 import {
   gridLayout,
   MAX_SCROLL_HEIGHT,
@@ -42,9 +42,9 @@ test('every cell of a grid of any size can be scrolled to, with few cells drawn'
       expect(layout.scrollHeight).toBeLessThanOrEqual(MAX_SCROLL_HEIGHT);
       const range = Math.max(0, layout.scrollHeight - screen.height);
       for (const index of [0, pick % total, total - 1]) {
-        const scrollTop = offsetShowing(layout, index, 0, screen.height) / layout.gearing;
+        const scrollTop = offsetShowing(layout, index, 0, screen.height) / layout.scrollRatio;
         expect(scrollTop).toBeLessThanOrEqual(range + 1e-6);
-        const { first, end } = visibleCells(layout, total, scrollTop * layout.gearing, screen.height);
+        const { first, end } = visibleCells(layout, total, scrollTop * layout.scrollRatio, screen.height);
         expect(first <= index && index < end).toBe(true);
         expect(end - first).toBeLessThan(400);
       }

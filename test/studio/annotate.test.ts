@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { frameSummary } from '../../src/main/library/frames.ts';
-import { saveLabel } from '../../src/main/library/labels.ts';
+import { frameSummary } from '../../src/main/store/frames.ts';
+import { saveLabel } from '../../src/main/store/labels.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import {

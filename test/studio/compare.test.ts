@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decide } from '../../src/main/library/labels.ts';
-import { markSubjects } from '../../src/main/library/marks.ts';
-import { packFaces } from '../../src/main/library/stored-faces.ts';
-import { runLooks } from '../../src/renderer/canvas/looks.ts';
+import { addManualVersion } from '../../src/main/store/labels.ts';
+import { markSubjects } from '../../src/main/store/marks.ts';
+import { packFaces } from '../../src/main/store/stored-faces.ts';
+import { runStyles } from '../../src/core/report/marker-styles.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import { importInto, openStudio, PATIENCE, shown, stills, shareBrowser } from './studio.ts';
@@ -66,7 +66,7 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
   await shown(cells('Paired difference').last()).toContainText('+2.50');
 
   await shown(scores.locator('.recharts-line-curve')).toHaveCount(2);
-  const green = () => painted(runLooks([{ adaptive: false }])[0]!.colour);
+  const green = () => painted(runStyles([{ adaptive: false }])[0]!.colour);
   await expect.poll(green, PATIENCE).toBeGreaterThan(2);
   await page.getByRole('checkbox', { name: 'SDM NME 1.00%' }).click();
   await expect.poll(green, PATIENCE).toBe(0);
@@ -129,7 +129,7 @@ test("two people's labels are compared without any run", { timeout: 120_000 }, a
       ['bbb', 3, [2, 3]],
     ] as const) {
       const version = { kind: 'corrected', action: 'edit', author, faces: packFaces([face(shift)]) } as const;
-      for (const id of ids) library.write(() => decide(library, id, version));
+      for (const id of ids) library.write(() => addManualVersion(library, id, version));
     }
   });
   await button('Annotate').click();

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { ADAPTIVE_LOOK, SDM_LOOK } from '../../src/renderer/canvas/looks.ts';
+import { ADAPTIVE_STYLE, SDM_STYLE } from '../../src/core/report/marker-styles.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { fakeCamera } from '../support/fake-camera.ts';
 import { scratch } from '../support/scratch.ts';
@@ -21,9 +21,9 @@ test('a refusal is explained; then both models and the pose show, and a recordin
   await shown(page.getByText('The camera was refused')).toBeVisible();
   await page.context().grantPermissions(['camera']);
   await button('Try again').click();
-  await expect.poll(() => painted(ADAPTIVE_LOOK.colour), PATIENCE).toBeGreaterThan(50);
+  await expect.poll(() => painted(ADAPTIVE_STYLE.colour), PATIENCE).toBeGreaterThan(50);
   await page.getByLabel('Adaptive').uncheck();
-  await expect.poll(() => painted(SDM_LOOK.colour), PATIENCE).toBeGreaterThan(50);
+  await expect.poll(() => painted(SDM_STYLE.colour), PATIENCE).toBeGreaterThan(50);
   await shown(page.getByRole('complementary')).toContainText(/frontal.*Yaw-?\d+°/);
 
   await expectAccessible(page, 'Live');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { pointErrors } from '../../src/core/metrics/face-error.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
-import { frameSummary } from '../../src/main/library/frames.ts';
+import { frameSummary } from '../../src/main/store/frames.ts';
 import { openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import { turnedFace, turnedFiles } from '../support/turned-faces.ts';

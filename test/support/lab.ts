@@ -6,9 +6,9 @@ import { createTRPCClient, httpLink } from '@trpc/client';
 import { onTestFinished, vi } from 'vitest';
 import { openBackend } from '../../src/main/api/backend.ts';
 import type { Api } from '../../src/main/api/router.ts';
-import { Importer } from '../../src/main/library/importer.ts';
-import { Library } from '../../src/main/library/library.ts';
-import { packFaces } from '../../src/main/library/stored-faces.ts';
+import { Importer } from '../../src/main/features/import/importer.ts';
+import { Library } from '../../src/main/store/library.ts';
+import { packFaces } from '../../src/main/store/stored-faces.ts';
 import { scratch } from './scratch.ts';
 
 export function openLibrary(dir = scratch()) {
@@ -68,7 +68,7 @@ export function addFrames(library: Library, dataset: string, frames: any[], root
       frame: { faces: [], bytes: 1, modifiedMs: 0, media: { path: join(root, frame.name) }, ...frame },
     })),
   );
-  return library.values('SELECT id FROM frames ORDER BY position').filter((id) => importer.hasMet(id));
+  return library.values('SELECT id FROM frames ORDER BY position').filter((id) => importer.wasScanned(id));
 }
 
 /** Subjects a, b, c, ... with `each` labelled frames. */

@@ -1,5 +1,5 @@
-import { labelHistory as page } from '../../src/main/features/curate/label-history.ts';
-import type { Library } from '../../src/main/library/library.ts';
+import { labelHistory as page } from '../../src/main/store/label-history.ts';
+import type { Library } from '../../src/main/store/library.ts';
 
 /** All of a frame's versions, newest first. */
 export function labelHistory(library: Library, frameId: number) {

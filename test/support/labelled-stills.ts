@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { plainView } from '../../src/core/features/face-features.ts';
+import { unwarped } from '../../src/core/features/face-features.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { Tracker } from '../../src/core/tracking/tracker.ts';
 import { formatPts } from '../../src/formats/labels/pts.ts';
@@ -19,7 +19,7 @@ export async function labelledStills() {
   for (const name of readdirSync(dirname(franck)).filter((file) => /^franck_\d+\.jpg$/.test(file))) {
     const path = join(dirname(franck), name);
     const image = await readGrey({ path });
-    const [face] = tracker.track(plainView(pyramid.load(image)), { boxes: [] });
+    const [face] = tracker.track(unwarped(pyramid.load(image)), { boxes: [] });
     stills.push({ bytes: readFileSync(path), image, label: face.landmarks.points });
   }
   return stills;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Library } from '../../src/main/library/library.ts';
+import { Library } from '../../src/main/store/library.ts';
 
 /** Makes libraries at set times, so that two of these race for each. */
 const [folder, start] = process.argv.slice(2);

@@ -1,5 +1,5 @@
-import { poseClass } from '../../src/core/pose/angles.ts';
-import { storePose } from '../../src/main/library/pose/stored-poses.ts';
+import { poseClass } from '../../src/core/head-geometry/angles.ts';
+import { storePose } from '../../src/main/store/measures.ts';
 
 /** Stores a yaw for each frame: null is a head that was not found, and undefined a frame not looked at. */
 export function addPoses(library, ids: number[], yaws: (number | null | undefined)[], method: any = 'auto') {

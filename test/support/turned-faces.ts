@@ -1,11 +1,11 @@
 import sharp from 'sharp';
-import { lifted, MEAN_SOLID, placeSolid } from '../../scripts/profiles/solids.ts';
-import { triangulate } from '../../src/core/appearance/warp.ts';
-import { photograph } from '../../src/core/meshes/head.ts';
-import { MeshRenderer } from '../../src/core/meshes/mesh-renderer.ts';
-import { plus, vectorAt } from '../../src/core/meshes/vector.ts';
-import { rotationOf } from '../../src/core/pose/angles.ts';
-import { project } from '../../src/core/pose/rigid-fit.ts';
+import { lifted, MEAN_SOLID, placeSolid } from '../../scripts/profiles/shapes-3d.ts';
+import { triangulate } from '../../src/core/image/piecewise-affine.ts';
+import { renderHead } from '../../src/core/synthesis/meshes/head.ts';
+import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
+import { plus, vectorAt } from '../../src/core/synthesis/meshes/vector.ts';
+import { rotationOf } from '../../src/core/head-geometry/angles.ts';
+import { project } from '../../src/core/head-geometry/rigid-fit.ts';
 import { Random } from '../../src/core/random.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
@@ -47,7 +47,7 @@ const head = {
 /** A real photograph on a coarse head through its own landmarks. With a seed, the light and the background vary. */
 export function turnedFace(yaw: number, seed?: number) {
   const random = seed === undefined ? undefined : new Random(seed);
-  const { picture, landmarks } = photograph(
+  const { picture, landmarks } = renderHead(
     head,
     { ...LEVEL, yaw, pitch: random?.within(8) ?? 0 },
     176,

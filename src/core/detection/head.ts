@@ -1,18 +1,18 @@
 import type { HeadPose } from '../records/frame.ts';
 import { scaleOf, type Affine } from '../shapes/affine.ts';
 import type { Box } from '../shapes/shape.ts';
-import type { NetworkData } from './network.ts';
+import type { WindowNetworkData } from './window-network.ts';
 
 /** The networks that find a head from any side, and tell its pose. */
 export interface HeadModel {
   /** Proposes windows. */
-  scanner: NetworkData;
+  scanner: WindowNetworkData;
   /** Gives the log odds of a face, the move onto it (x, y, log scale, angle), and its yaw in radians. */
-  examiner: NetworkData;
+  examiner: WindowNetworkData;
   /** Gives the log odds of a face again, more sharply, as it only sees frames that have settled. */
-  verifier: NetworkData;
+  verifier: WindowNetworkData;
   /** Gives yaw, pitch and the roll within the window, in radians. */
-  poser: NetworkData;
+  poser: WindowNetworkData;
   terms: string;
 }
 

@@ -15,10 +15,10 @@ export interface SizeRange {
 export function* scanSizes(
   { width, height }: Pyramid,
   range: SizeRange,
-  fewestPixels: number,
+  minPixels: number,
   step: number,
 ): Generator<number> {
-  const finest = Math.max(fewestPixels, SMALLEST_SHARE * Math.max(width, height));
+  const finest = Math.max(minPixels, SMALLEST_SHARE * Math.max(width, height));
   let size = Math.min(range.largest, LARGEST_SHARE * Math.min(width, height));
   for (; size >= Math.max(finest, range.smallest); size /= step) yield size;
 }

@@ -2,7 +2,7 @@ import type { Pyramid } from '../image/pyramid.ts';
 import { roundUp } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { compose, IDENTITY, MIRROR, similarity, transformPoint } from '../shapes/affine.ts';
-import { overlap, type Box } from '../shapes/shape.ts';
+import { intersectionOverUnion, type Box } from '../shapes/shape.ts';
 import { loadCascade, type HaarCascades } from './haar-cascade.ts';
 import { scanSizes, type SizeRange } from './scan-sizes.ts';
 
@@ -15,14 +15,14 @@ const MAX_HITS = 4096;
 const SAME_FACE_OVERLAP = 0.45;
 
 /** One way of looking for faces. */
-export interface Scan {
+export interface HaarScan {
   cascade: keyof HaarCascades;
   /** The roll, clockwise in radians, of the faces that it finds. */
   angle: number;
   mirrored: boolean;
 }
 
-export const UPRIGHT: Scan = { cascade: 'frontal', angle: 0, mirrored: false };
+export const UPRIGHT: HaarScan = { cascade: 'frontal', angle: 0, mirrored: false };
 
 /** The mean of the overlapping windows that passed. */
 export interface Detection {
@@ -51,17 +51,17 @@ export class ViolaJones {
   }
 
   /** Yields large faces first. */
-  *detect(pyramid: Pyramid, scan: Scan, range: SizeRange): Generator<Detection> {
+  *detect(pyramid: Pyramid, scan: HaarScan, range: SizeRange): Generator<Detection> {
     let open: Detection[] = [];
     for (const size of scanSizes(pyramid, range, this.cascades[scan.cascade].size, SIZE_STEP)) {
-      const touched = new Set(this.windowsAt(pyramid, scan, size).map((box) => join(open, box)));
+      const touched = new Set(this.windowsAt(pyramid, scan, size).map((box) => mergeWindow(open, box)));
       yield* strongestFirst(open.filter((detection) => !touched.has(detection)));
       open = [...touched];
     }
     yield* strongestFirst(open);
   }
 
-  private windowsAt(pyramid: Pyramid, scan: Scan, size: number): Box[] {
+  private windowsAt(pyramid: Pyramid, scan: HaarScan, size: number): Box[] {
     const { kernels, sums, squares, hits } = this;
     using _ = kernels.heap.scope();
     const window = this.cascades[scan.cascade].size;
@@ -97,8 +97,8 @@ export class ViolaJones {
 }
 
 /** Adds a window to the detection that it overlaps, or starts a new one. */
-function join(detections: Detection[], window: Box): Detection {
-  let detection = detections.find(({ box }) => overlap(box, window) > SAME_FACE_OVERLAP);
+function mergeWindow(detections: Detection[], window: Box): Detection {
+  let detection = detections.find(({ box }) => intersectionOverUnion(box, window) > SAME_FACE_OVERLAP);
   if (!detection) detections.push((detection = { box: { ...window }, windows: 0 }));
   detection.windows++;
   for (const key of ['x', 'y', 'width', 'height'] as const) {

@@ -1,23 +1,23 @@
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
-import type { View } from '../features/face-features.ts';
+import type { WarpedImage } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { poseOfShape } from '../pose/shape-angles.ts';
+import { poseOfShape } from '../head-geometry/pose-from-landmarks.ts';
 import type { Landmarks } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
-import type { Model, Personal } from '../sdm/model.ts';
+import type { SdmModel, PersonalParameters } from '../models/sdm/fit/model.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { pointMapping } from '../shapes/schemes.ts';
 import { pointCount, presentPoints, type Box, type Shape } from '../shapes/shape.ts';
-import { FaceFinder } from '../tracking/face-finder.ts';
-import { hiddenIn } from '../views/hidden-points.ts';
-import { isUntrained, untrainedMessage } from '../views/reach.ts';
-import { nearestStance, stancesOf, type Stance } from '../views/stances.ts';
-import { ViewChooser } from '../views/view-chooser.ts';
-import { ViewFinder } from '../views/view-finder.ts';
-import type { ViewsModel } from '../views/views-model.ts';
-import { withSideViews } from '../views/with-side-views.ts';
-import { Proposer } from './proposer.ts';
+import { FaceFinder } from '../models/sdm/fit/face-finder.ts';
+import { hiddenIn } from '../models/multiview/hidden-points.ts';
+import { isUntrained, untrainedMessage } from '../models/interface/yaw-range.ts';
+import { viewForYaw, loadViews, type ViewModel } from '../models/multiview/view-model.ts';
+import { ViewSelector } from '../models/multiview/view-selector.ts';
+import { ViewFinder } from '../models/multiview/view-finder.ts';
+import type { MultiviewModel } from '../models/multiview/model.ts';
+import { withSideViews } from '../models/multiview/with-side-views.ts';
+import { ShapeCompleter } from './shape-completer.ts';
 
 export type Start =
   | { kind: 'detect' }
@@ -31,7 +31,7 @@ const FOUND_NEAR = 0.9;
 
 interface Found {
   shape: Shape;
-  stance?: Stance;
+  stance?: ViewModel;
   yaw?: number;
 }
 
@@ -49,26 +49,31 @@ function requireFreePoints(points: Shape, pins: readonly number[]): void {
 /** Proposes faces to correct, each from the view that serves its pose. */
 export class Suggester {
   private readonly card: ModelCard;
-  private readonly stances: Stance[];
-  private readonly proposers: Map<Stance, Proposer>;
+  private readonly stances: ViewModel[];
+  private readonly proposers: Map<ViewModel, ShapeCompleter>;
   private readonly finder: FaceFinder | ViewFinder;
 
   /** `sides` stands in for the side views that a single SDM was not trained for. */
-  constructor(kernels: Kernels, detector: Detector, model: Model | ViewsModel, sides?: ViewsModel) {
+  constructor(
+    kernels: Kernels,
+    detector: Detector,
+    model: SdmModel | MultiviewModel,
+    sides?: MultiviewModel,
+  ) {
     const whole = 'kind' in model ? model : withSideViews(model, sides);
-    const stances = (this.stances = stancesOf(kernels, whole));
+    const stances = (this.stances = loadViews(kernels, whole));
     this.card = whole.card;
-    this.proposers = new Map(stances.map((stance) => [stance, new Proposer(stance)]));
+    this.proposers = new Map(stances.map((stance) => [stance, new ShapeCompleter(stance)]));
     this.finder =
       stances.length > 1
-        ? new ViewFinder(detector, new ViewChooser(stances))
+        ? new ViewFinder(detector, new ViewSelector(stances))
         : new FaceFinder(detector, stances[0]!.cascade, model.card.repeats);
   }
 
   /** Replaces what each of the model's SDMs has learnt of a person. */
-  personalise(personals: readonly Personal[]): void {
+  personalise(personals: readonly PersonalParameters[]): void {
     const cascades = [...new Set(this.stances.map(({ cascade }) => cascade))];
-    personals.forEach((personal, view) => cascades[view]!.personalise(personal));
+    personals.forEach((personal, picture) => cascades[picture]!.personalise(personal));
   }
 
   /** Whether the models alone place every point of `scheme`. */
@@ -77,21 +82,21 @@ export class Suggester {
   }
 
   /** `examples` are labels in `scheme`, which place the points that a model lacks. Largest first. */
-  suggest(view: View, start: Start, scheme: Scheme, examples: readonly Shape[]): Landmarks[] {
+  suggest(picture: WarpedImage, start: Start, scheme: Scheme, examples: readonly Shape[]): Landmarks[] {
     const bare = (points: Shape): Landmarks[] => [{ scheme: scheme.id, points }];
     if (start.kind === 'refit') {
       requireFreePoints(start.points, start.pins);
       const yaw = this.stances.length > 1 ? (poseOfShape(start.points, scheme)?.yaw ?? 0) : 0;
       this.requireTrained(yaw);
-      const proposer = this.proposers.get(nearestStance(this.stances, yaw))!;
-      return bare(proposer.refit(view, start.points, start.pins, scheme, examples));
+      const proposer = this.proposers.get(viewForYaw(this.stances, yaw))!;
+      return bare(proposer.refit(picture, start.points, start.pins, scheme, examples));
     }
     const first = this.proposers.get(this.stances[0]!)!;
     const modelless = !pointMapping(first.scheme, scheme) && first.statistics(scheme, examples);
     if (start.kind === 'mean' || (start.kind === 'box' && modelless))
       return bare(first.meanIn(start.box, scheme, examples));
     first.mappingTo(scheme);
-    return this.find(view, start).map(({ shape, stance = this.stances[0]!, yaw = 0 }, rank) => {
+    return this.find(picture, start).map(({ shape, stance = this.stances[0]!, yaw = 0 }, rank) => {
       if (rank === 0) this.requireTrained(yaw);
       const proposer = this.proposers.get(stance)!;
       const hidden = hiddenIn(scheme, proposer.scheme, stance.hiddenAt(yaw));
@@ -100,13 +105,13 @@ export class Suggester {
     });
   }
 
-  private find(view: View, start: Exclude<Start, { kind: 'refit' }>): Found[] {
+  private find(picture: WarpedImage, start: Exclude<Start, { kind: 'refit' }>): Found[] {
     const { finder } = this;
-    if ('box' in start) return finder.inBoxes(view, [start.box], 'all');
-    if (start.kind === 'detect') return finder.find(view, 'all');
-    if (!start.near) return finder.find(view, 'largest');
-    const near = finder.inBoxes(view, [start.near], 'all');
-    return near[0]!.confidence >= FOUND_NEAR ? near : finder.find(view, 'all');
+    if ('box' in start) return finder.inBoxes(picture, [start.box], 'all');
+    if (start.kind === 'detect') return finder.find(picture, 'all');
+    if (!start.near) return finder.find(picture, 'largest');
+    const near = finder.inBoxes(picture, [start.near], 'all');
+    return near[0]!.confidence >= FOUND_NEAR ? near : finder.find(picture, 'all');
   }
 
   private requireTrained(yaw: number): void {

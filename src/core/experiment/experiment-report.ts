@@ -1,10 +1,16 @@
-import type { Curve } from '../metrics/error-tally.ts';
-import { pointGroups, type PointGroup } from '../metrics/scoreboard.ts';
+import type { CedCurve } from '../metrics/error-distribution.ts';
+import { pointGroups, type PointGroup } from '../metrics/scores.ts';
 import { firstNames, namedSubjects, plural } from '../wording.ts';
 import { learningCurve } from './learning-curve.ts';
-import { ADAPTIVE_RED, SDM_GREEN, type Report, type ReportFigure, type ReportTable } from './report.ts';
+import {
+  ADAPTIVE_RED,
+  SDM_GREEN,
+  type Report,
+  type ReportFigure,
+  type ReportTable,
+} from '../report/report.ts';
 import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
-import { LOST_ERROR, type GroupResult } from './sweep-scores.ts';
+import { MAX_ERROR, type GroupResult } from './grid-scores.ts';
 
 const LISTED_NAMES = 20;
 
@@ -53,7 +59,7 @@ function bestAdaptedRow({ rmse }: GroupResult): number {
 }
 
 /** Drops the second half of the axis if nothing happens there. */
-function zoomed(curves: Curve[]): Curve[] {
+function zoomed(curves: CedCurve[]): CedCurve[] {
   const middle = curves[0]!.shares.length >> 1;
   const settled = curves.every(
     ({ shares }) => shares[middle]! > 0 && shares[middle]! >= 0.99 * shares.at(-1)!,
@@ -80,7 +86,7 @@ function figureOf(scores: GroupResult, result: ExperimentResult): ReportFigure {
   };
 }
 
-function verdict({ groups: [all], imageCounts }: ExperimentResult): string {
+function conclusion({ groups: [all], imageCounts }: ExperimentResult): string {
   const row = bestAdaptedRow(all!);
   const change = all!.rmse[row]![0]! / all!.rmse[0]![0]! - 1;
   const size = `${Math.abs(100 * change).toFixed(1)} %`;
@@ -128,7 +134,7 @@ function notesOf(record: ExperimentRecord): string[] {
   const largest = imageCounts.at(-1)!;
   const absent = pointGroups.filter((name) => !groups.some(({ group }) => group === name));
   return [
-    verdict(record.result),
+    conclusion(record.result),
     2 * largest <= record.options.maxImages &&
       `The data allowed τ up to ${largest}: most subjects have no more than ${2 * largest} sampled frames.`,
     ...[...Map.groupBy(leftOut, ({ reason }) => reason)].map(
@@ -143,7 +149,7 @@ function notesOf(record: ExperimentRecord): string[] {
     notFound > 0 &&
       `The face was not found in ${plural(notFound, 'test frame')}: a failure in every curve, and in no mean.`,
     lostFits > 0 &&
-      `Adaptation diverged in ${plural(lostFits, 'fit')}; each counts as an error of ${LOST_ERROR * canonicalLength} px.`,
+      `Adaptation diverged in ${plural(lostFits, 'fit')}; each counts as an error of ${MAX_ERROR * canonicalLength} px.`,
     record.options.method === 'auto' && controlNote(groups[0]!, largest),
     ...trainingNotes(record),
     ...absent.map(

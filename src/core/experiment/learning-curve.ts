@@ -1,4 +1,4 @@
-import { ADAPTIVE_RED, SDM_GREEN, type ReportPlot, type ReportTable } from './report.ts';
+import { ADAPTIVE_RED, SDM_GREEN, type ReportPlot, type ReportTable } from '../report/report.ts';
 import type { ExperimentRecord } from './result.ts';
 
 const CONTROL_BLUE = '#2166ac';

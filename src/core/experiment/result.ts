@@ -1,8 +1,8 @@
 import type { Normaliser } from '../metrics/face-error.ts';
-import type { GroupResult } from './sweep-scores.ts';
-import type { SweepSettings } from './sweep.ts';
+import type { GroupResult } from './grid-scores.ts';
+import type { GridSettings } from './adaptation-grid.ts';
 
-export interface ExperimentSettings extends Omit<SweepSettings, 'imageCounts'> {
+export interface ExperimentSettings extends Omit<GridSettings, 'imageCounts'> {
   /** Drawn from each sequence. */
   frames: number;
   /** The largest τ to try. */

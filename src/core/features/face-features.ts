@@ -24,13 +24,13 @@ export interface FeaturePlan {
 }
 
 /** An image, perhaps seen through a training disturbance. */
-export interface View {
+export interface WarpedImage {
   pyramid: Pyramid;
   toImage: Affine;
   softness: number;
 }
 
-export function plainView(pyramid: Pyramid): View {
+export function unwarped(pyramid: Pyramid): WarpedImage {
   return { pyramid, toImage: IDENTITY, softness: 1 };
 }
 
@@ -70,7 +70,7 @@ export class FaceFeatures {
   }
 
   /** `shape` is in face units, which `frame` takes to the view. `features` lies in the kernels' memory. */
-  describe(view: View, frame: Affine, shape: Shape, features: Int8Array): void {
+  describe(view: WarpedImage, frame: Affine, shape: Shape, features: Int8Array): void {
     const { kernels, plan, mean, patchesEnd } = this;
     using _ = kernels.heap.scope();
     const { x, y, width, height } = this.placePatches(shape);

@@ -10,7 +10,7 @@ export interface HiddenPlan {
 }
 
 /** The spread of the units' inputs: wide enough to leave the sigmoid's straight part. */
-const DRIVE = 2;
+const INPUT_DEVIATION = 2;
 
 /** An extreme learning machine's hidden layer: sigmoids of random sums of the HOG values. */
 export class HiddenLayer {
@@ -44,7 +44,7 @@ export class HiddenLayer {
     // A sum of values with random signs spreads as far as their vector is long, whatever the block norm.
     let squares = 1;
     for (let i = 0; i < inputs; i++) squares += features[i]! ** 2;
-    const gain = DRIVE / Math.sqrt(squares);
+    const gain = INPUT_DEVIATION / Math.sqrt(squares);
     for (let unit = 0; unit < units; unit++) {
       features[offset + unit] = 0.5 + FEATURE_SCALE / (1 + Math.exp(-gain * sums[unit]!));
     }

@@ -16,7 +16,7 @@ export interface Plane {
 }
 
 /** Part of an image, and the map from the image's coordinates to the part's. */
-export interface Cut {
+export interface Crop {
   image: GreyImage;
   fromImage: Affine;
 }
@@ -32,7 +32,7 @@ export class Pyramid {
   private readonly kernels: Kernels;
   private readonly heap: Heap;
   private levels: Plane[] = [];
-  private leastStep = 0;
+  private minStep = 0;
 
   constructor(kernels: Kernels) {
     this.kernels = kernels;
@@ -53,28 +53,28 @@ export class Pyramid {
   }
 
   load({ width, height, pixels }: GreyImage): this {
-    this.blank(width, height).set(pixels);
+    this.allocate(width, height).set(pixels);
     return this;
   }
 
   /** Starts a new image, whose pixels the caller writes. */
-  blank(width: number, height: number): Uint8Array {
+  allocate(width: number, height: number): Uint8Array {
     this.heap.clear();
     // The warp reads a row below an image that is one pixel high.
     const address = this.heap.reserve(width * (height + 1));
     this.levels = [{ address, width, height }];
-    this.leastStep = 0;
+    this.minStep = 0;
     return this.pixels;
   }
 
   /** From now on, reads this image as if its pixels lay about `step` apart. */
   coarsen(step: number): void {
-    this.leastStep = step;
+    this.minStep = step;
   }
 
   /** Fills a 16-bit canvas. A `softness` above 1 reads as if the image had that much less resolution. */
   warp(canvasToImage: Affine, canvas: Plane, softness = 1): void {
-    const level = this.levelFor(Math.max(this.leastStep, scaleOf(canvasToImage) * softness));
+    const level = this.levelFor(Math.max(this.minStep, scaleOf(canvasToImage) * softness));
     const { address, width, height } = this.levels[level]!;
     const { xx, xy, x, yx, yy, y } = compose(toLevel(level), canvasToImage);
     this.kernels.warp(
@@ -94,7 +94,7 @@ export class Pyramid {
   }
 
   /** Copies a region out of the level that a warp of this step reads, so that warping the copy is the same. */
-  cut(region: Box, step: number): Cut {
+  crop(region: Box, step: number): Crop {
     const level = this.levelFor(step);
     const plane = this.levels[level]!;
     const first = transformPoint(toLevel(level), region);

@@ -8,7 +8,7 @@ import { boundingBox, type Box, type Point, type Shape } from '../shapes/shape.t
 const MARGIN = 0.42;
 
 /** Grey levels, row by row. The first pixel's centre is at (x, y), and each is `step` wide. */
-export interface Plate extends Point {
+export interface CanonicalImageData extends Point {
   step: number;
   width: number;
   height: number;
@@ -33,7 +33,7 @@ export function canonicalImage(
   frame: Affine,
   { x, y, ...size }: Box,
   scale: number,
-): Plate {
+): CanonicalImageData {
   using _ = heap.scope();
   const width = roundUp(size.width * scale + 1, 8);
   const height = Math.ceil(size.height * scale + 1);

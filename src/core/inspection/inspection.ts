@@ -1,16 +1,16 @@
-import type { Alignment } from '../sdm/model.ts';
+import type { Alignment } from '../models/sdm/fit/model.ts';
 import type { Box } from '../shapes/shape.ts';
-import type { Plate } from './canonical-image.ts';
+import type { CanonicalImageData } from './canonical-image.ts';
 import type { Patch } from './patch.ts';
 
 /** Shapes are in face units, and NaN where a point is missing. */
-export interface Scene {
-  image: Plate;
+export interface ShapeOnImage {
+  image: CanonicalImageData;
   shape: number[];
 }
 
 /** x_k of one repeat, in the canonical image of the stage that reads it next. The result is in the last stage's. */
-export interface Step extends Scene {
+export interface Step extends ShapeOnImage {
   /** From 0. */
   repeat: number;
   /** k: how many of this repeat's stages have been applied. */
@@ -46,8 +46,8 @@ export interface Superimposition {
   points: number[];
   /** Clockwise, in radians. */
   angle: number;
-  before: Scene & { distance: number };
-  after: Scene & { distance: number };
+  before: ShapeOnImage & { distance: number };
+  after: ShapeOnImage & { distance: number };
 }
 
 export interface Inspections {
@@ -57,7 +57,7 @@ export interface Inspections {
 }
 export type Inspection = Inspections[keyof Inspections];
 
-export type Question =
+export type InspectionQuery =
   | { kind: 'trace' }
   | { kind: 'patch'; step: number; point: number }
   | { kind: 'procrustes'; step: number; thesisTen: boolean };
@@ -67,5 +67,5 @@ export interface InspectionRequest {
   face: number;
   /** J; the default is the model's. */
   repeats?: number;
-  question: Question;
+  question: InspectionQuery;
 }

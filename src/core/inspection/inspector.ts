@@ -1,25 +1,25 @@
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
-import { plainView, type View } from '../features/face-features.ts';
+import { unwarped, type WarpedImage } from '../features/face-features.ts';
 import { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from '../metrics/face-error.ts';
 import { matchByOverlap } from '../metrics/matching.ts';
 import type { Face, GreyImage } from '../records/frame.ts';
-import { Cascade } from '../sdm/cascade.ts';
-import type { Model } from '../sdm/model.ts';
-import { startAt, type Fit } from '../sdm/stage.ts';
+import { Cascade } from '../models/sdm/fit/cascade.ts';
+import type { SdmModel } from '../models/sdm/fit/model.ts';
+import { startAt, type Fit } from '../models/sdm/fit/stage.ts';
 import { invert, scaleOf, transformShape, type Affine } from '../shapes/affine.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { converterTo, schemeById } from '../shapes/schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { startsFromBox } from '../tracking/aligner.ts';
-import { FaceFinder } from '../tracking/face-finder.ts';
-import { boxOfLabel } from '../training/training-face.ts';
-import { canonicalImage, regionAround, type Plate } from './canonical-image.ts';
+import { startsFromBox } from '../models/sdm/fit/initialisation.ts';
+import { FaceFinder } from '../models/sdm/fit/face-finder.ts';
+import { boxOfLabel } from '../models/sdm/train/face-crop.ts';
+import { canonicalImage, regionAround, type CanonicalImageData } from './canonical-image.ts';
 import type { Inspection, InspectionRequest, Start, Step, Superimposition, Trace } from './inspection.ts';
-import { observePatch } from './patch.ts';
+import { extractPatch } from './patch.ts';
 import { superimpose, thesisPoints, type Pose } from './superimposition.ts';
 
 /** The thesis's canonical image, in which the Procrustes view is drawn and moves are measured. */
@@ -36,20 +36,20 @@ export class Inspector {
   private readonly kernels: Kernels;
   private readonly detector: Detector;
   private readonly cascade: Cascade;
-  private readonly model: Model;
+  private readonly model: SdmModel;
   private readonly scheme: Scheme;
-  private readonly view: View;
+  private readonly view: WarpedImage;
   private faces: readonly Face[] = [];
   /** By J, which bears on the start that the search settles on. */
   private readonly targets = new Map<number, Target[]>();
 
-  constructor(kernels: Kernels, detector: Detector, model: Model) {
+  constructor(kernels: Kernels, detector: Detector, model: SdmModel) {
     this.kernels = kernels;
     this.detector = detector;
     this.cascade = new Cascade(kernels, model);
     this.model = model;
     this.scheme = schemeById(model.card.scheme);
-    this.view = plainView(new Pyramid(kernels));
+    this.view = unwarped(new Pyramid(kernels));
   }
 
   /** `faces` are the picture's label, if it has one. */
@@ -89,7 +89,7 @@ export class Inspector {
     if (question.point >= this.scheme.pointCount)
       throw new InputError(`${this.scheme.id} has no point ${question.point}.`);
     const { plan } = stages[this.readerOf(fits, question.step)]!;
-    return observePatch(kernels, plan, meanShape, view, fit, question.point);
+    return extractPatch(kernels, plan, meanShape, view, fit, question.point);
   }
 
   /** The detector's faces, then labelled ones that it missed. */
@@ -124,7 +124,7 @@ export class Inspector {
     return Math.min(index, fits.length - 2) % this.model.stages.length;
   }
 
-  private image(frame: Affine, scale: number): Plate {
+  private image(frame: Affine, scale: number): CanonicalImageData {
     return canonicalImage(this.kernels, this.view.pyramid, frame, regionAround(this.model.meanShape), scale);
   }
 
@@ -135,7 +135,7 @@ export class Inspector {
     const reader = this.readerOf(fits, index);
     const observed = { ...fits[index]! };
     // Observing lines the frame up, as it did when the stage ran.
-    this.cascade.stages[reader]!.observer.observe(this.view, observed);
+    this.cascade.stages[reader]!.extractor.extract(this.view, observed);
     const { frame } = observed;
     const placed = (points: Shape | undefined): number[] | null =>
       points ? [...transformShape(invert(frame), points)] : null;

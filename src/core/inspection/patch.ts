@@ -1,9 +1,9 @@
 import { descriptorReach, type Descriptor } from '../features/descriptor.ts';
-import type { View } from '../features/face-features.ts';
+import type { WarpedImage } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
-import type { StagePlan } from '../sdm/model.ts';
-import { Observer, type Fit } from '../sdm/stage.ts';
+import type { StagePlan } from '../models/sdm/fit/model.ts';
+import { FeatureExtractor, type Fit } from '../models/sdm/fit/stage.ts';
 import { span } from '../shapes/scheme.ts';
 import type { Point, Shape } from '../shapes/shape.ts';
 import { greyLevel } from './canonical-image.ts';
@@ -12,7 +12,7 @@ import { greyLevel } from './canonical-image.ts';
 const THESIS = { side: 24, cells: 3, pitch: 6, bins: 9 };
 
 /** A square of histograms, in the patch's pixels. */
-export interface Glyphs {
+export interface HistogramGrid {
   centre: Point;
   cells: number;
   /** Between the centres of cells. */
@@ -33,10 +33,10 @@ export interface Patch {
   pixels: number[];
   dx: number[];
   dy: number[];
-  grids: Glyphs[];
+  grids: HistogramGrid[];
 }
 
-interface Seen {
+interface Captured {
   width: number;
   planes: Record<'pixels' | 'dx' | 'dy', Int16Array>;
   /** The address of the patches' centres on the canvas. */
@@ -44,11 +44,11 @@ interface Seen {
 }
 
 /** The same kernels, but noting what passes through them, since later ones overwrite the gradients. */
-function watched(kernels: Kernels, seen: Partial<Seen>): Kernels {
+function capturing(kernels: Kernels, captured: Partial<Captured>): Kernels {
   const noting =
     (describe: Kernels['describeGrids']): Kernels['describeGrids'] =>
     (...values) => {
-      seen.centres = values[4]!;
+      captured.centres = values[4]!;
       return describe(...values);
     };
   return {
@@ -59,14 +59,14 @@ function watched(kernels: Kernels, seen: Partial<Seen>): Kernels {
       const result = kernels.gradients(canvas, width, height, dx, dy);
       const copy = (address: number): Int16Array =>
         kernels.heap.view(Int16Array, address, width * height).slice();
-      seen.width = width;
-      seen.planes = { pixels: copy(canvas + 2 * width), dx: copy(dx), dy: copy(dy) };
+      captured.width = width;
+      captured.planes = { pixels: copy(canvas + 2 * width), dx: copy(dx), dy: copy(dy) };
       return result;
     },
   };
 }
 
-function layoutOf(descriptor: Descriptor, point: Point): Omit<Glyphs, 'values'>[] {
+function layoutOf(descriptor: Descriptor, point: Point): Omit<HistogramGrid, 'values'>[] {
   const around = (bins: number, offset: number): number[] =>
     span(0, bins - 1).map((bin) => (2 * Math.PI * (bin + offset)) / bins);
   if (descriptor.kind === 'max') {
@@ -82,11 +82,11 @@ function layoutOf(descriptor: Descriptor, point: Point): Omit<Glyphs, 'values'>[
 }
 
 /** Has the stage observe `fit`, with a patch added for the point if it gives it none. */
-export function observePatch(
+export function extractPatch(
   kernels: Kernels,
   plan: StagePlan,
   mean: Shape,
-  view: View,
+  picture: WarpedImage,
   fit: Fit,
   point: number,
 ): Patch {
@@ -94,15 +94,18 @@ export function observePatch(
   const read = plan.points.includes(point);
   const points = read ? plan.points : [...plan.points, point];
   const place = points.indexOf(point);
-  const seen = {} as Seen;
-  const features = new Observer(watched(kernels, seen), { ...plan, points }, mean).observe(view, { ...fit });
+  const captured = {} as Captured;
+  const features = new FeatureExtractor(capturing(kernels, captured), { ...plan, points }, mean).extract(
+    picture,
+    { ...fit },
+  );
 
-  const [x = 0, y = 0] = kernels.heap.view(Float32Array, seen.centres + 8 * place, 2);
+  const [x = 0, y = 0] = kernels.heap.view(Float32Array, captured.centres + 8 * place, 2);
   const side = plan.descriptor.kind === 'max' ? THESIS.side : 2 * descriptorReach(plan.descriptor);
   const [left, top] = [Math.floor(x) + 1 - side / 2, Math.floor(y) + 1 - side / 2];
   const cut = (plane: Int16Array): number[] =>
     span(top, top + side - 1).flatMap((row) =>
-      Array.from(plane.subarray(row * seen.width + left, row * seen.width + left + side), greyLevel),
+      Array.from(plane.subarray(row * captured.width + left, row * captured.width + left + side), greyLevel),
     );
   const centre = { x: x - left, y: y - top };
   let offset = 0;
@@ -113,6 +116,6 @@ export function observePatch(
     offset += points.length * length;
     return { ...grid, values: Array.from(own, (value) => value / FEATURE_SCALE) };
   });
-  const { pixels, dx, dy } = seen.planes;
+  const { pixels, dx, dy } = captured.planes;
   return { read, side, point: centre, pixels: cut(pixels), dx: cut(dx), dy: cut(dy), grids };
 }

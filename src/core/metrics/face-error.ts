@@ -18,7 +18,7 @@ export const CANONICAL_LENGTH: Record<Normaliser, number> = { 'outer eye corners
  * Toward the profile the eye corners come to coincide. From about 55° on, this share of the distance from the
  * eyes to the mouth stands in for theirs.
  */
-const LEAST_PER_HEIGHT = 0.75;
+const MIN_WIDTH_PER_HEIGHT = 0.75;
 
 export function normaliserOf(scheme: Scheme): Normaliser {
   return scheme.eyeCorners ? 'outer eye corners' : 'face size';
@@ -30,11 +30,11 @@ export function normalisingLength(label: Shape, scheme: Scheme): number {
   const [left, , , right] = scheme.eyeCorners;
   const across = distance(pointAt(label, left), pointAt(label, right));
   if (!scheme.mouthCorners) return across;
-  const down = distance(midway(label, left, right), midway(label, ...scheme.mouthCorners));
-  return LEAST_PER_HEIGHT * down > across ? LEAST_PER_HEIGHT * down : across;
+  const down = distance(midpoint(label, left, right), midpoint(label, ...scheme.mouthCorners));
+  return MIN_WIDTH_PER_HEIGHT * down > across ? MIN_WIDTH_PER_HEIGHT * down : across;
 }
 
-function midway(shape: Shape, a: number, b: number): Point {
+function midpoint(shape: Shape, a: number, b: number): Point {
   return { x: (shape[2 * a]! + shape[2 * b]!) / 2, y: (shape[2 * a + 1]! + shape[2 * b + 1]!) / 2 };
 }
 

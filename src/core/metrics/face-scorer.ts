@@ -5,10 +5,10 @@ import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
 import { hasPoint, type Shape } from '../shapes/shape.ts';
 import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from './face-error.ts';
 import { matchByOverlap } from './matching.ts';
-import type { Measure, PointGroup } from './measures.ts';
+import type { ErrorMetric, PointGroup } from './error-metrics.ts';
 
 /** Infinity if the face was not found; NaN for a group that the label has no point of. */
-export type FaceScore = Record<Measure, number>;
+export type FaceScore = Record<ErrorMetric, number>;
 
 /** In pixels. Points this close are one point that was copied, perhaps through a file, and not placed twice. */
 const COPY_DISTANCE = 1e-3;

@@ -1,4 +1,4 @@
-import { overlap, type Box, type Shape } from '../shapes/shape.ts';
+import { intersectionOverUnion, type Box, type Shape } from '../shapes/shape.ts';
 
 /** Low, so that a poor fit of the right face is scored as poor and not left out of the means. */
 const MIN_OVERLAP = 0.1;
@@ -12,7 +12,7 @@ export function matchByOverlap(labels: readonly Shape[], fits: readonly Shape[])
     fits.map((fitShape, fit) => ({
       label,
       fit,
-      share: overlap(squareAround(labelShape, fitShape), squareAround(fitShape, labelShape)),
+      share: intersectionOverUnion(squareAround(labelShape, fitShape), squareAround(fitShape, labelShape)),
     })),
   );
   const matches = labels.map(() => -1);

@@ -1,7 +1,7 @@
-import { clusteredMean, type Cluster, type Estimate } from './interval.ts';
+import { clusteredMean, type Cluster, type Estimate } from './confidence-interval.ts';
 
 /** A lone sequence is cut into this many stretches, since neighbouring frames are not independent. */
-const STRETCHES = 5;
+const SEGMENTS = 5;
 
 /** For each face, in the frames' order. 0 stands for no subject, or no sequence. */
 export interface FaceOrigins {
@@ -11,13 +11,13 @@ export interface FaceOrigins {
 }
 
 /** What an interval takes to be independent. */
-export type Unit = 'subject' | 'sequence' | 'stretch' | 'frame';
+export type SamplingUnit = 'subject' | 'sequence' | 'stretch' | 'frame';
 
 export interface PairedErrors {
   /** Faces that have an error in every column, which are all that the rest describes. */
   paired: number;
   leftOut: number;
-  unit: Unit;
+  unit: SamplingUnit;
   units: number;
   /** One for each column; none without paired faces. */
   means: number[];
@@ -26,7 +26,7 @@ export interface PairedErrors {
 }
 
 /** The largest things that faces share and of which there are several. */
-function clustersOf(faces: number[], origins: FaceOrigins): { unit: Unit; clusters: number[][] } {
+function clustersOf(faces: number[], origins: FaceOrigins): { unit: SamplingUnit; clusters: number[][] } {
   const { subjects, sequences, frames } = origins;
   const by = (key: (face: number, place: number) => number): number[][] => [
     ...Map.groupBy(faces, key).values(),
@@ -41,7 +41,7 @@ function clustersOf(faces: number[], origins: FaceOrigins): { unit: Unit; cluste
   const clusters = by(sequenceOf);
   if (!faces.some((face) => sequences[face])) return { unit: 'frame', clusters };
   if (clusters.length > 1) return { unit: 'sequence', clusters };
-  return { unit: 'stretch', clusters: by((_, place) => Math.floor((place * STRETCHES) / faces.length)) };
+  return { unit: 'stretch', clusters: by((_, place) => Math.floor((place * SEGMENTS) / faces.length)) };
 }
 
 /** Compares columns of errors on some faces. An error that is not finite leaves its face out of all columns. */

@@ -1,21 +1,21 @@
-import { isPersonal, sdmsOf } from '../adaptation/personal.ts';
+import { isPersonal, sdmsOf } from './sdm/adapt/personal.ts';
 import { InputError } from '../errors.ts';
 import type { ModelCard } from '../records/model-card.ts';
-import { FEWEST_TO_REFINE } from '../training/plan.ts';
-import type { AnyModel } from './any-model.ts';
+import { MIN_REFINER_FACES } from './sdm/train/plan.ts';
+import type { Model } from './interface/model.ts';
 
 /** Whether asking for the refiner changes a model's fits, as far as its card tells. */
 export function offersRefiner({ appearanceViews, adaptations, views, faces }: ModelCard): boolean {
   const counts = views && views.length > 1 ? views.map((view) => view.faces) : [faces];
-  return !appearanceViews && adaptations.length === 0 && Math.max(...counts) >= FEWEST_TO_REFINE;
+  return !appearanceViews && adaptations.length === 0 && Math.max(...counts) >= MIN_REFINER_FACES;
 }
 
-export function canRefine(model: AnyModel): boolean {
+export function canRefine(model: Model): boolean {
   return sdmsOf(model).some((sdm) => sdm.refiner && (sdm.refines || !isPersonal(sdm)));
 }
 
 /** Refuses to pass plain fits off as refined ones. */
-export function requireRefiner(model: AnyModel): void {
+export function requireRefiner(model: Model): void {
   if (canRefine(model)) return;
   const sdms = sdmsOf(model);
   const reason =
@@ -23,6 +23,6 @@ export function requireRefiner(model: AnyModel): void {
       ? 'An appearance model has no refiner'
       : sdms.some(({ refiner }) => refiner)
         ? 'A model that was adapted without labels cannot use the refiner'
-        : `A model that was trained on fewer than ${FEWEST_TO_REFINE} faces has no refiner`;
+        : `A model that was trained on fewer than ${MIN_REFINER_FACES} faces has no refiner`;
   throw new InputError(`${reason}. Leave out --refine.`);
 }

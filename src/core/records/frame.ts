@@ -1,4 +1,4 @@
-import type { ShownSize } from '../image/pixel-grid.ts';
+import type { DisplaySize } from '../shapes/pixel-aspect.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
 
 /** Where one picture's pixels are. */
@@ -89,7 +89,7 @@ export interface Frame extends Label {
   sequence?: string;
   metadata?: Metadata;
   /** Set in a job that fits a video whose pixels are not square. `faces` are then in this picture's pixels. */
-  shown?: ShownSize;
+  displaySize?: DisplaySize;
 }
 
 export function landmarksOf({ faces }: { faces: readonly Face[] }): Landmarks[] {
@@ -103,6 +103,6 @@ export interface Skipped {
 }
 
 /** 8-bit luminance, row by row, upright. */
-export interface GreyImage extends ShownSize {
+export interface GreyImage extends DisplaySize {
   pixels: Uint8Array;
 }

@@ -1,11 +1,11 @@
 import type { SeenData } from '../seen/seen-data.ts';
-import type { OwnScheme } from '../shapes/own-scheme.ts';
+import type { CustomScheme } from '../shapes/custom-scheme.ts';
 
 /** What a model says of itself. */
 export interface ModelCard {
   scheme: string;
   /** The scheme itself if it is a lab's own, so that the model works outside its library. */
-  ownScheme?: OwnScheme;
+  ownScheme?: CustomScheme;
   preset: string;
   seed: number;
   /** K. */

@@ -1,4 +1,4 @@
-import { cellMeans } from '../image/miniature.ts';
+import { cellMeans } from '../image/thumbnail-hash.ts';
 import { dot } from '../linalg/dot.ts';
 import type { GreyImage, Media } from '../records/frame.ts';
 

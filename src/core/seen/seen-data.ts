@@ -31,7 +31,7 @@ export function isSeen(seen: Seen | undefined): boolean {
 }
 
 /** The more certain of two answers, or else the first. */
-export function surer(a: Seen | undefined, b: Seen | undefined): Seen | undefined {
+export function moreCertain(a: Seen | undefined, b: Seen | undefined): Seen | undefined {
   const rank = (seen?: Seen): number => (seen ? ['name', 'subject', 'picture'].indexOf(seen.what) : -1);
   return rank(b) > rank(a) ? b : a;
 }

@@ -7,7 +7,7 @@ import { distance, hasPoint, pointAt, presentPoints, selectPoints, type Shape } 
 
 /** Without eye corners, this share of the face size stands in for the distance between them. */
 const EYE_DISTANCE_PER_FACE_SIZE = 0.62;
-const ROUNDS = 4;
+const ITERATIONS = 4;
 
 /** `shape` brought onto `reference` by a similarity. */
 export function alignedTo(reference: Shape, shape: Shape): Shape {
@@ -53,15 +53,15 @@ function inFaceUnits(shape: Shape, scheme: Scheme, angle: number): Shape {
 export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape {
   const counts = shapes.map((shape) => presentPoints(shape).length);
   let mean = shapes[counts.indexOf(counts.reduce((a, b) => Math.max(a, b)))]!;
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const reference = mean;
     mean = averageShape(shapes, (shape) => alignedTo(reference, shape));
   }
-  const never = span(0, scheme.pointCount - 1).filter((point) => !hasPoint(mean, point));
-  if (never.length > 0) {
+  const unlabelled = span(0, scheme.pointCount - 1).filter((point) => !hasPoint(mean, point));
+  if (unlabelled.length > 0) {
     throw new InputError(
-      `Wrong point count: ${never.length} of the ${scheme.pointCount} points of ${scheme.id} are labelled ` +
-        `in no face (the first is point ${never[0]}). Choose another scheme, or add faces that have them.`,
+      `Wrong point count: ${unlabelled.length} of the ${scheme.pointCount} points of ${scheme.id} are labelled ` +
+        `in no face (the first is point ${unlabelled[0]}). Choose another scheme, or add faces that have them.`,
     );
   }
   const angles = shapes.map((shape) => angleOf(fitSimilarity(mean, shape)));
@@ -78,8 +78,8 @@ export function symmetricMean(mean: Shape, scheme: Scheme): Shape {
 /** False when the points cannot be in the scheme's order: its mirror pairs do not mirror each other. */
 export function fitsScheme(mean: Shape, { mirror }: Scheme): boolean {
   if (!mirror) return true;
-  const twin = alignedTo(mean, mirrored(mean, mirror));
-  const gaps = mirror.map((_, point) => distance(pointAt(mean, point), pointAt(twin, point)));
+  const reflection = alignedTo(mean, mirrored(mean, mirror));
+  const gaps = mirror.map((_, point) => distance(pointAt(mean, point), pointAt(reflection, point)));
   const radii = mirror.map((_, point) => distance(pointAt(mean, point), { x: 0, y: 0 }));
   // Loose enough for a set of faces that all turn the same way.
   return Math.hypot(...gaps) < 0.5 * Math.hypot(...radii);

@@ -1,5 +1,5 @@
 import { firstNames } from '../wording.ts';
-import type { SchemeContent } from './own-scheme.ts';
+import type { SchemeContent } from './custom-scheme.ts';
 
 const NAMES_SHOWN = 8;
 

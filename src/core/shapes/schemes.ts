@@ -16,42 +16,42 @@ export function schemeIdForCount(count: number): string {
 }
 
 /** A version of a lab's scheme never changes and its id is unique everywhere, so a process can share them. */
-const learnt = new Map<string, Scheme>();
+const registered = new Map<string, Scheme>();
 const stores = new Set<() => void>();
 
 /** Makes a lab's own schemes known to `schemeById`. */
-export function learnSchemes(schemes: readonly Scheme[]): void {
-  for (const scheme of schemes) if (!learnt.has(scheme.id)) learnt.set(scheme.id, scheme);
+export function registerSchemes(schemes: readonly Scheme[]): void {
+  for (const scheme of schemes) if (!registered.has(scheme.id)) registered.set(scheme.id, scheme);
 }
 
 /** For a store that other processes add to: `read` gives its schemes but the known. Returns how to let go. */
 export function attachSchemeStore(read: (known: string[]) => Scheme[]): () => void {
-  const refresh = (): void => learnSchemes(read([...learnt.keys()]));
+  const refresh = (): void => registerSchemes(read([...registered.keys()]));
   stores.add(refresh);
   return () => {
     stores.delete(refresh);
-    learnt.clear();
+    registered.clear();
   };
 }
 
-export function ownSchemes(): Scheme[] {
+export function customSchemes(): Scheme[] {
   for (const refresh of stores) refresh();
-  return [...learnt.values()];
+  return [...registered.values()];
 }
 
 /** A built-in scheme, a version of a lab's own, or `pointsN`: N points of unknown meaning. */
 export function findScheme(id: string): Scheme | undefined {
-  const known = namedSchemes.find((scheme) => scheme.id === id) ?? learnt.get(id);
+  const known = namedSchemes.find((scheme) => scheme.id === id) ?? registered.get(id);
   if (known) return known;
   const count = Number(/^points([1-9]\d*)$/.exec(id)?.[1]);
   if (count <= MAX_POINTS) return { id, title: `${count} points`, pointCount: count, parts: [] };
-  return ownSchemes().find((scheme) => scheme.id === id);
+  return customSchemes().find((scheme) => scheme.id === id);
 }
 
 export function schemeById(id: string): Scheme {
   const scheme = findScheme(id);
   if (scheme) return scheme;
-  const ids = [...namedSchemes, ...ownSchemes()].map((known) => known.id).join(', ');
+  const ids = [...namedSchemes, ...customSchemes()].map((known) => known.id).join(', ');
   throw new InputError(
     `Unknown scheme "${id}". Use ${ids}, or pointsN for N points (at most ${MAX_POINTS}).`,
   );

@@ -72,14 +72,14 @@ export function boxSize(box: Box): number {
   return Math.sqrt(box.width * box.height);
 }
 
-export function sharedArea(a: Box, b: Box): number {
+export function intersectionArea(a: Box, b: Box): number {
   const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
   const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
   return width > 0 && height > 0 ? width * height : 0;
 }
 
 /** Intersection over union. */
-export function overlap(a: Box, b: Box): number {
-  const shared = sharedArea(a, b);
+export function intersectionOverUnion(a: Box, b: Box): number {
+  const shared = intersectionArea(a, b);
   return shared && shared / (a.width * a.height + b.width * b.height - shared);
 }

@@ -1,4 +1,4 @@
-import type { OpiumSettings } from '../adaptation/opium.ts';
+import type { OpiumSettings } from '../models/sdm/adapt/opium.ts';
 
 /** The thesis's updates drift, so they start afresh this often. `auto` does not. */
 export const OPIUM_RESET_PERIOD = 16;

@@ -1,29 +1,29 @@
-import { OnlineLearner } from '../adaptation/online-learner.ts';
-import { adaptedStages, Opium } from '../adaptation/opium.ts';
-import { refined } from '../adaptation/personal.ts';
+import { OnlineAdapter } from '../models/sdm/adapt/online-adapter.ts';
+import { adaptedStages, Opium } from '../models/sdm/adapt/opium.ts';
+import { refined } from '../models/sdm/adapt/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import { InputError } from '../errors.ts';
-import type { View } from '../features/face-features.ts';
+import type { WarpedImage } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import type { AnyModel } from '../models/any-model.ts';
-import { createFitter } from '../models/create-fitter.ts';
+import type { Model } from '../models/interface/model.ts';
+import { createFitter } from '../models/registry.ts';
 import type { Prediction } from '../records/frame.ts';
 import type { ModelCard } from '../records/model-card.ts';
-import type { StageData } from '../sdm/model.ts';
+import type { StageData } from '../models/sdm/fit/model.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
-import { Follower } from '../video/follower.ts';
-import type { Glance } from '../video/glance.ts';
-import { isUntrained } from '../views/reach.ts';
-import type { Wanted } from './face-finder.ts';
-import { facesIn, type FaceFitter, type FittedFace } from './fitter.ts';
-import { headStart } from './head-start.ts';
+import { MultiFaceTracker } from './video/multi-face-tracker.ts';
+import type { FrameSignature } from './video/frame-signature.ts';
+import { isUntrained } from '../models/interface/yaw-range.ts';
+import type { WantedFaces } from '../models/sdm/fit/face-finder.ts';
+import { facesIn, type FaceFitter, type FittedFace } from '../models/interface/fitter.ts';
+import { headFrameAround } from '../detection/head-start.ts';
 import { OPIUM_RESET_PERIOD, type OnlineSettings } from './online-settings.ts';
 
 /** A fit this good is not worth asking about. */
-const BEYOND_DOUBT = 0.9;
+const SKIP_YAW_CHECK_CONFIDENCE = 0.9;
 
 export interface TrackerSettings {
-  wanted: Wanted;
+  wanted: WantedFaces;
   /** J; the default is the model's. */
   repeats?: number;
   refine?: boolean;
@@ -35,16 +35,16 @@ export interface TrackedFace extends Prediction {
   untrainedYaw?: number;
 }
 
-export interface Shot {
+export interface FrameContext {
   /** With none, our detector looks for the faces. */
   boxes: readonly Box[];
   subject?: string;
   /** Absent for a photo. Several videos may be under way, each in its own `lane`. */
-  video?: { lane: number; first: boolean; glance: Glance };
+  video?: { lane: number; first: boolean; signature: FrameSignature };
 }
 
 /** Throws if the model cannot adapt as asked. */
-export function checkOnline(model: AnyModel, online: OnlineSettings | undefined): void {
+export function checkOnline(model: Model, online: OnlineSettings | undefined): void {
   if (!online) return;
   if ('kind' in model) throw new InputError('Only a single SDM can adapt while it tracks.');
   if (online.method !== 'auto') adaptedStages(model.stages.length, online.stages);
@@ -53,18 +53,18 @@ export function checkOnline(model: AnyModel, online: OnlineSettings | undefined)
 /** Takes frames in order and gives their faces, adapting as it goes if asked to. */
 export class Tracker {
   private readonly kernels: Kernels;
-  private readonly followers: Follower[] = [];
+  private readonly videoTrackers: MultiFaceTracker[] = [];
   private readonly detector: Detector;
   private readonly card: ModelCard;
   private readonly settings: TrackerSettings;
   private readonly repeats: number;
   private readonly fitter: FaceFitter;
-  private readonly learner: Opium | OnlineLearner | undefined;
+  private readonly learner: Opium | OnlineAdapter | undefined;
   private readonly resetPeriod: number;
   private subject: string | undefined;
   private sinceReset = 0;
 
-  constructor(kernels: Kernels, detector: Detector, model: AnyModel, settings: TrackerSettings) {
+  constructor(kernels: Kernels, detector: Detector, model: Model, settings: TrackerSettings) {
     const { online } = settings;
     checkOnline(model, online);
     this.kernels = kernels;
@@ -78,7 +78,7 @@ export class Tracker {
       const { method } = online;
       this.learner =
         method === 'auto'
-          ? new OnlineLearner(kernels, detector, cascade)
+          ? new OnlineAdapter(kernels, detector, cascade)
           : new Opium(kernels, cascade, { ...online, method });
     }
     this.resetPeriod = online?.resetPeriod ?? (this.learner instanceof Opium ? OPIUM_RESET_PERIOD : Infinity);
@@ -89,43 +89,46 @@ export class Tracker {
     return this.learner instanceof Opium ? this.learner.stages : [];
   }
 
-  track(view: View, shot: Shot): TrackedFace[] {
+  track(image: WarpedImage, context: FrameContext): TrackedFace[] {
     const { learner } = this;
     const { scheme } = this.card;
-    const { subject } = shot;
+    const { subject } = context;
     if (subject !== this.subject || this.sinceReset === this.resetPeriod) {
       learner?.reset();
       this.sinceReset = 0;
     }
     this.subject = subject;
     this.sinceReset++;
-    const { faces, lead } = this.fit(view, shot);
-    if (lead?.start) learner?.learn(view, lead.start, this.repeats);
+    const { faces, primary } = this.fit(image, context);
+    if (primary?.start) learner?.learn(image, primary.start, this.repeats);
     return faces.map(({ shape, hidden, box, confidence, pointConfidence, pose }) => ({
       landmarks: { scheme, points: shape, hidden },
       box,
       confidence,
       pointConfidence,
       pose,
-      untrainedYaw: confidence < BEYOND_DOUBT ? this.untrainedYaw(view, shape) : undefined,
+      untrainedYaw: confidence < SKIP_YAW_CHECK_CONFIDENCE ? this.untrainedYaw(image, shape) : undefined,
     }));
   }
 
   /** The detector is asked, as a model's own landmarks never turn farther than it was taught. */
-  private untrainedYaw({ pyramid }: View, shape: Shape): number | undefined {
-    const head = this.card.views && this.detector.heads.headAt(pyramid, headStart(shape));
+  private untrainedYaw({ pyramid }: WarpedImage, shape: Shape): number | undefined {
+    const head = this.card.views && this.detector.heads.headAt(pyramid, headFrameAround(shape));
     return head && head.score > 0 && isUntrained(this.card, head.yaw) ? head.yaw : undefined;
   }
 
-  private fit(view: View, { boxes, video }: Shot): { faces: FittedFace[]; lead: FittedFace | undefined } {
-    const { fitter, followers } = this;
+  private fit(
+    image: WarpedImage,
+    { boxes, video }: FrameContext,
+  ): { faces: FittedFace[]; primary: FittedFace | undefined } {
+    const { fitter, videoTrackers } = this;
     const { wanted } = this.settings;
     if (!video) {
-      const faces = facesIn(fitter, view, boxes, wanted);
-      return { faces, lead: faces[0] };
+      const faces = facesIn(fitter, image, boxes, wanted);
+      return { faces, primary: faces[0] };
     }
-    if (video.first) followers[video.lane] = new Follower(this.kernels, fitter, wanted);
-    const follower = followers[video.lane]!;
-    return { faces: follower.next(view, video.glance, boxes), lead: follower.lead };
+    if (video.first) videoTrackers[video.lane] = new MultiFaceTracker(this.kernels, fitter, wanted);
+    const videoTracker = videoTrackers[video.lane]!;
+    return { faces: videoTracker.next(image, video.signature, boxes), primary: videoTracker.primary };
   }
 }

@@ -5,10 +5,10 @@ import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import { extensionOf, sortNaturally } from '../folder.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readActionUnits, readFeatures, type Features } from './bp4d-labels.ts';
-import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, strays } from './findings.ts';
-import { childrenOf, findAbove, perScan } from './surroundings.ts';
+import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, unusedFiles } from './findings.ts';
+import { childrenOf, findAbove, perScan } from './nearby-folders.ts';
 
 const SUBJECT = /^[FM]\d{3}$/i;
 const TASK = /^T\d+$/i;
@@ -161,7 +161,7 @@ export const bp4d: Layout = {
       yield* await readClip(clip, options, findLabels);
     }
     for (const archive of archivesIn(folder)) yield* readArchive(path, archive, options, findLabels);
-    yield* strays(folder, ownImages ? NUMBERED : ARCHIVE);
+    yield* unusedFiles(folder, ownImages ? NUMBERED : ARCHIVE);
   },
 };
 

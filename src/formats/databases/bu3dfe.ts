@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Face, Metadata } from '../../core/records/frame.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
-import type { LayoutFinding, Layout } from '../layouts/layout.ts';
+import type { LayoutFinding, Layout } from './layout.ts';
 import { readVrmlExtent } from '../meshes/vrml-extent.ts';
 import { readText } from '../text.ts';
 import { parseBnd, placeOnPicture, readRenderedBox } from './bu3dfe-points.ts';
-import { attempt, attemptAsync, isImageNamed, skip, strays } from './findings.ts';
+import { attempt, attemptAsync, isImageNamed, skip, unusedFiles } from './findings.ts';
 
 /** The scan: subject, expression, level and ancestry. Then which of its files this is. */
 const FILE = /^(([FM]\d{4})_([A-Z]{2})(\d\d)([A-Z]{2}))_(?:F2D|F3D|RAW)\./i;
@@ -82,6 +82,6 @@ export const bu3dfe: Layout = {
     for (const names of Map.groupBy(own, (name) => FILE.exec(name)![1]!.toUpperCase()).values()) {
       yield* await readScan(folder.path, names, !options.ignoreLabels);
     }
-    yield* strays(folder, FILE);
+    yield* unusedFiles(folder, FILE);
   },
 };

@@ -3,11 +3,11 @@ import { InputError } from '../../core/errors.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
+import type { LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readText } from '../text.ts';
-import { attempt, faceOf, isImageNamed, skip, strays } from './findings.ts';
+import { attempt, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
 import { parseNumberRows, parseNumbers } from './number-rows.ts';
-import { findAbove, perScan } from './surroundings.ts';
+import { findAbove, perScan } from './nearby-folders.ts';
 
 /** Subject, take and frame. */
 const IMAGE = /^(S\d{3})_(\d{3})_(\d{8})\.\w+$/i;
@@ -104,6 +104,6 @@ export const ckPlus: Layout = {
     const sequences = Map.groupBy(images, (name) => name.slice(0, 'S000_000'.length).toUpperCase());
     for (const [sequence, names] of sequences)
       yield* readSequence(folder.path, sequence, names, options, findLabels);
-    yield* strays(folder, IMAGE);
+    yield* unusedFiles(folder, IMAGE);
   },
 };

@@ -2,7 +2,7 @@ import { join, relative, sep } from 'node:path';
 import type { Face } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import type { LayoutFinding, Folder } from '../layouts/layout.ts';
+import type { LayoutFinding, Folder } from './layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { reasonOf } from '../text.ts';
 
@@ -51,7 +51,7 @@ export function isImageNamed(name: string, pattern: RegExp): boolean {
 }
 
 /** Pictures that are not the database's own are still listed, without labels. */
-export function strays({ path, files }: Folder, own: RegExp): LayoutFinding[] {
+export function unusedFiles({ path, files }: Folder, own: RegExp): LayoutFinding[] {
   return files.flatMap((name) => {
     const kind = mediaKind(name);
     if (kind === 'video')

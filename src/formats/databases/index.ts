@@ -1,4 +1,4 @@
-import type { Layout } from '../layouts/layout.ts';
+import type { Layout } from './layout.ts';
 import { bp4d, bp4dPlus } from './bp4d.ts';
 import { bu3dfe } from './bu3dfe.ts';
 import { ckPlus } from './ck-plus.ts';

@@ -5,11 +5,11 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { profile39left, profile39right } from '../../core/shapes/database-schemes.ts';
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from '../layouts/layout.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
-import { attemptAsync, faceOf, isImageNamed, strays } from './findings.ts';
+import { attemptAsync, faceOf, isImageNamed, unusedFiles } from './findings.ts';
 import { pointsOfMatrix } from './mat-points.ts';
-import { foldersUpFrom, perScan } from './surroundings.ts';
+import { foldersUpFrom, perScan } from './nearby-folders.ts';
 
 /** Subject, session, recording and camera, which make a shot; then the illumination. */
 const IMAGE = /^((\d{3})_(\d\d)_(\d\d)_(\d{3}))_(\d\d)\.\w+$/;
@@ -124,7 +124,7 @@ async function* readShots(
     }
     yield* findings;
   }
-  yield* strays(folder, IMAGE);
+  yield* unusedFiles(folder, IMAGE);
 }
 
 function* readHighResolution(folder: Folder): Generator<LayoutFinding> {
@@ -133,7 +133,7 @@ function* readHighResolution(folder: Folder): Generator<LayoutFinding> {
     const metadata = { session: Number(session), camera: 'highres' };
     yield { frame: { media: { path: join(folder.path, name) }, subject, faces: [], metadata } };
   }
-  yield* strays(folder, HIGH_RESOLUTION_IMAGE);
+  yield* unusedFiles(folder, HIGH_RESOLUTION_IMAGE);
 }
 
 function isHighResolution({ path, files }: Folder): boolean {

@@ -5,12 +5,12 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { ut6 } from '../../core/shapes/database-schemes.ts';
 import { counted } from '../../core/wording.ts';
 import { withoutExtension } from '../folder.ts';
-import type { LayoutFinding, Folder, Layout } from '../layouts/layout.ts';
+import type { LayoutFinding, Folder, Layout } from './layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { readText } from '../text.ts';
-import { attempt, attemptAsync, faceOf, isImageNamed, skip, strays } from './findings.ts';
+import { attempt, attemptAsync, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
 import { parseNumberRows } from './number-rows.ts';
-import { findBelow, perScan } from './surroundings.ts';
+import { findBelow, perScan } from './nearby-folders.ts';
 import {
   gazeAt,
   headPose,
@@ -127,6 +127,6 @@ export const utMultiview: Layout = {
     const views = holdsViews(folder);
     if (views) yield* readViews(folder, options);
     for (const name of folder.files) if (CROPS.test(name)) yield* await readCrops(folder.path, name, options);
-    yield* strays(folder, views ? VIEW : CROPS);
+    yield* unusedFiles(folder, views ? VIEW : CROPS);
   },
 };

@@ -1,4 +1,4 @@
-import { onOneHead } from '../../core/pose/same-head.ts';
+import { boxesOfSameFace } from '../../core/measures/same-face.ts';
 import { boundingBox, pointCount } from '../../core/shapes/shape.ts';
 import { roundConfidence } from '../labels/provenance.ts';
 import { Spool } from '../spool.ts';
@@ -48,7 +48,7 @@ function rowsOf(frame: SizedFrame, folder: string): Row[] {
       scheme,
       points: points.map(roundCoordinate),
       details: [id ?? index, scheme, hidden.join(' '), ...place],
-      pose: !head?.box || onOneHead(head.box, boundingBox(points)) ? pose : undefined,
+      pose: !head?.box || boxesOfSameFace(head.box, boundingBox(points)) ? pose : undefined,
       maker: [status, author],
     };
   });

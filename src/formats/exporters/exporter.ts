@@ -1,5 +1,5 @@
 import { isAbsolute, parse, relative } from 'node:path';
-import type { PosedFace } from '../../core/pose/estimator.ts';
+import type { PosedFace } from '../../core/measures/pose/estimator.ts';
 import type { Face, Frame, Label, Skipped } from '../../core/records/frame.ts';
 import { boundingBox, type Box } from '../../core/shapes/shape.ts';
 import type { Grid } from '../labels/label-format.ts';

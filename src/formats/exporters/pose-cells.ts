@@ -1,5 +1,5 @@
-import type { PosedFace } from '../../core/pose/estimator.ts';
-import { ANGLES } from '../../core/pose/pose-tally.ts';
+import type { PosedFace } from '../../core/measures/pose/estimator.ts';
+import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
 
 /** Estimates. True angles are written as `true_yaw` and so on. */
 export const POSE_COLUMNS: readonly string[] = [...ANGLES, 'class'];

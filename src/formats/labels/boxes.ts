@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { inShownPixels } from '../../core/image/pixel-grid.ts';
+import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { tailsOf } from '../folder.ts';
@@ -52,7 +52,7 @@ export function readBoxes(path: string): (frame: Frame) => Box[] {
   }
   const owners = new Map<BoxesByFrame, { name: string; path: string }>();
 
-  return ({ name, media, shown }) => {
+  return ({ name, media, displaySize: shown }) => {
     const exact = tailsOf(media.path).find((tail) => files.has(tail));
     const frames = exact ? files.get(exact) : byTail.get(tailsOf(name)[0]!);
     if (!frames) return [];
@@ -66,6 +66,6 @@ export function readBoxes(path: string): (frame: Frame) => Box[] {
     }
     if (media.frame === undefined) return [...frames.values()].flat();
     const boxes = frames.get(media.frame + (frames.has(0) ? 0 : 1)) ?? frames.get(-1) ?? [];
-    return boxes.map((box) => inShownPixels(shown, { box }).box);
+    return boxes.map((box) => inDisplayPixels(shown, { box }).box);
   };
 }

@@ -8,7 +8,7 @@ import { quoted } from '../text.ts';
 export type LabelMeaning = 'face' | 'part' | 'other' | 'unknown';
 
 /** Fewer points than this may as well be a body's or a hand's, so their number alone shows nothing. */
-const TELLING_COUNT = 49;
+const MIN_FACE_POINTS = 49;
 
 function anyWord(words: string): RegExp {
   return new RegExp(`\\b(?:${words.replaceAll(/\s+/g, '|')})(?:e?s)?\\b`);
@@ -44,10 +44,10 @@ export function meaningOf(label: string, count = 0, pointNames: readonly string[
   const [name, points] = [wordsOf(label), pointNames.map(wordsOf)];
   const facial = points.filter((point) => FACE_PART.test(point));
   if (points.some((point) => LIMB.test(point) && !FACE_PART.test(point))) return 'other';
-  if (FACE_PART.test(name) && count < TELLING_COUNT) return 'part';
+  if (FACE_PART.test(name) && count < MIN_FACE_POINTS) return 'part';
   if (FACE.test(name) || 2 * facial.length > points.length) return 'face';
   if (LIMB.test(name)) return 'other';
-  if (count >= TELLING_COUNT && schemeIdForCount(count) !== `points${count}`) return 'face';
+  if (count >= MIN_FACE_POINTS && schemeIdForCount(count) !== `points${count}`) return 'face';
   return THING.test(name) ? 'other' : 'unknown';
 }
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import type { Face, Label, Landmarks } from '../../core/records/frame.ts';
-import { onOneHead } from '../../core/pose/same-head.ts';
+import { boxesOfSameFace } from '../../core/measures/same-face.ts';
 import { edgesOf } from './edges.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { span } from '../../core/shapes/scheme.ts';
-import { boundingBox, hasPoint, overlap, pointCount } from '../../core/shapes/shape.ts';
+import { boundingBox, hasPoint, intersectionOverUnion, pointCount } from '../../core/shapes/shape.ts';
 import { quoted, roundCoordinate } from '../text.ts';
 import { faceTest, isSchemeId, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
 import { parseJson, shaped } from './json.ts';
@@ -58,7 +58,9 @@ function liesOn({ name, face }: Group, larger: Group): boolean {
   const [own, other] = [face, larger.face].map(({ landmarks }) => landmarks.points);
   if (2 * own!.length < other!.length) return true;
   const boxes = [boundingBox(own!), boundingBox(other!)] as const;
-  return own!.length === other!.length ? overlap(...boxes) > SAME_FACE_OVERLAP : onOneHead(...boxes);
+  return own!.length === other!.length
+    ? intersectionOverUnion(...boxes) > SAME_FACE_OVERLAP
+    : boxesOfSameFace(...boxes);
 }
 
 /** The reason why each group that is no face of its own is not used. */

@@ -3,7 +3,7 @@ import type { Face } from '../../core/records/frame.ts';
 import { findHeader, openTable, type Header, type Row } from '../table.ts';
 import { emptyShape, faceOf, facesOrFault, type DocumentFormat, type Listed } from './label-format.ts';
 
-const ROWS_TO_JUDGE = 100;
+const SAMPLE_ROWS = 100;
 const MIRRORED = 'mirrored copies, which MUCT leaves to its users to make';
 
 function pointColumns(header: Header): number[] {
@@ -45,7 +45,7 @@ export const muct: DocumentFormat = {
     for (const row of rows) {
       const optional = /^ir\d{3}/.test(row.text(name)) ? MIRRORED : undefined;
       const listing = { file: row.text(name), optional, labels: facesOrFault(() => [faceIn(row, columns)]) };
-      if (first.length < ROWS_TO_JUDGE) first.push(listing);
+      if (first.length < SAMPLE_ROWS) first.push(listing);
       yield listing;
     }
     if (countsFromCentre(first)) {

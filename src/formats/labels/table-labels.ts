@@ -22,7 +22,7 @@ const FRAME_COLUMNS = [
 ];
 /** Rendered faces have `true_yaw` and so on. A column named `yaw` is a tracker's guess, and no metadata. */
 const ANGLES = ['yaw', 'pitch', 'roll'];
-const ROWS_TO_JUDGE = 1000;
+const SAMPLE_ROWS = 1000;
 const FIRST_FRAME_UNSTATED =
   'The table does not show whether it counts frames from 0 or from 1, and was read from 1. If it counts from 0, give a frame offset of 1.';
 
@@ -90,7 +90,7 @@ export function* readTableLabels(path: string, options: ScanOptions): Generator<
   const { header, rows } = openTable(path, FIRST_POINT);
   const facesIn = faceReader(header);
   const sample: Row[] = [];
-  while (sample.length < ROWS_TO_JUDGE) {
+  while (sample.length < SAMPLE_ROWS) {
     const next = rows.next();
     if (next.done) break;
     sample.push(next.value);

@@ -10,7 +10,7 @@ const THREADS = 2;
 /** Left to itself, a thread keeps some 100 MB of garbage. */
 const resourceLimits = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 };
 /** Dozens of times what a sound file takes. */
-const PATIENCE = { ms: 20_000, msPerMegabyte: 2000 };
+const TIMEOUT = { ms: 20_000, msPerMegabyte: 2000 };
 
 interface Request {
   path: string;
@@ -24,33 +24,36 @@ interface Reply {
 }
 
 /** Each has its own thread, started when it is first needed, and takes one file at a time. */
-interface Lane {
+interface ReaderThread {
   thread?: Worker;
   queue: Promise<unknown>;
   waiting: number;
 }
 
-const lanes: Lane[] = Array.from({ length: THREADS }, () => ({ queue: Promise.resolve(), waiting: 0 }));
+const readers: ReaderThread[] = Array.from({ length: THREADS }, () => ({
+  queue: Promise.resolve(),
+  waiting: 0,
+}));
 
 /** One variable of a version 7.3 MAT file of `bytes` bytes. */
 export function mat73Variable(request: Request, bytes: number): Promise<MatValue | undefined> {
-  const lane = lanes.reduce((best, other) => (other.waiting < best.waiting ? other : best));
-  lane.waiting++;
-  const result = lane.queue.then(() =>
-    ask(lane, request, PATIENCE.ms + (PATIENCE.msPerMegabyte * bytes) / 2 ** 20),
+  const reader = readers.reduce((best, other) => (other.waiting < best.waiting ? other : best));
+  reader.waiting++;
+  const result = reader.queue.then(() =>
+    ask(reader, request, TIMEOUT.ms + (TIMEOUT.msPerMegabyte * bytes) / 2 ** 20),
   );
-  lane.queue = result.catch(() => {}).then(() => lane.waiting--);
+  reader.queue = result.catch(() => {}).then(() => reader.waiting--);
   return result;
 }
 
-async function ask(lane: Lane, request: Request, patienceMs: number): Promise<MatValue | undefined> {
+async function ask(reader: ReaderThread, request: Request, timeoutMs: number): Promise<MatValue | undefined> {
   // `stderr` keeps HDF5's own complaints off the user's terminal.
-  const worker = (lane.thread ??= new Worker(new URL(import.meta.url), {
+  const worker = (reader.thread ??= new Worker(new URL(import.meta.url), {
     workerData: THREAD_ROLE,
     stderr: true,
     resourceLimits,
   }));
-  const signal = AbortSignal.timeout(Math.ceil(patienceMs));
+  const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   try {
     worker.ref();
     worker.postMessage(request);
@@ -59,7 +62,7 @@ async function ask(lane: Lane, request: Request, patienceMs: number): Promise<Ma
     worker.unref();
     return value;
   } catch (error) {
-    lane.thread = undefined;
+    reader.thread = undefined;
     await worker.terminate();
     throw signal.aborted ? new InputError('Reading it did not end, so it is probably damaged.') : error;
   }

@@ -1,4 +1,4 @@
-import { cellMeans } from '../../core/image/miniature.ts';
+import { cellMeans } from '../../core/image/thumbnail-hash.ts';
 import { dot } from '../../core/linalg/dot.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 

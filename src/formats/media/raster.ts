@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import type { ShownSize, Size } from '../../core/image/pixel-grid.ts';
+import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 
 export const MAX_SIDE = 16_384;
@@ -8,7 +8,7 @@ export const MAX_PIXELS = 128_000_000;
 export type { Size };
 
 /** 8-bit grey or RGB pixels, row by row, upright. */
-export interface Raster extends ShownSize {
+export interface Raster extends DisplaySize {
   channels: 1 | 3;
   pixels: Uint8Array;
 }
@@ -24,7 +24,7 @@ export function checkSize({ width, height }: Size): void {
 }
 
 /** BT.601 luma, as JPEG and OpenCV compute it. The weights sum to 2^16, so grey stays as it is. */
-export function greyOf({ width, height, stored, channels, pixels }: Raster): GreyImage & ShownSize {
+export function greyOf({ width, height, stored, channels, pixels }: Raster): GreyImage & DisplaySize {
   const size = stored ? { width, height, stored } : { width, height };
   if (channels === 1) return { ...size, pixels };
   const grey = new Uint8Array(width * height);

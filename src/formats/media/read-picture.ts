@@ -1,5 +1,5 @@
 import type { Sharp } from 'sharp';
-import { pixelAspectOf, type ShownSize } from '../../core/image/pixel-grid.ts';
+import { pixelAspectOf, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import type { Media } from '../../core/records/frame.ts';
 import { namingFaults } from './media-fault.ts';
 import type { Raster, Size } from './raster.ts';
@@ -39,7 +39,7 @@ export function readPicture(media: Media, maxSide = Infinity): Promise<EncodedPi
   });
 }
 
-async function encode(image: Sharp, size: ShownSize, maxSide: number): Promise<EncodedPicture> {
+async function encode(image: Sharp, size: DisplaySize, maxSide: number): Promise<EncodedPicture> {
   const { width, height } = size;
   if (Math.max(width, height) > maxSide) image.resize(maxSide, maxSide, { fit: 'inside' });
   // Landmarks are placed on the larger pictures at high zoom. Optimised coding would double the time.

@@ -1,12 +1,12 @@
 /** Where a player puts a video's pixels. */
-import type { ShownSize, Size } from '../../core/image/pixel-grid.ts';
+import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 import type { Raster } from './raster.ts';
 
 /** A picture whose shape is this close to the window's fills it. */
 const SAME_SHAPE = 0.01;
 
 /** Players keep the height, and stretch the width until the pixels are square. */
-export function shownSize(stored: Size, pixelAspect: number): ShownSize {
+export function shownSize(stored: Size, pixelAspect: number): DisplaySize {
   const width = Math.round(stored.width * pixelAspect);
   return width === stored.width ? stored : { width, height: stored.height, stored };
 }
@@ -43,7 +43,10 @@ function orientationOf(
   return { turned, xBackwards: (turned ? b : a) < 0, yBackwards: (turned ? c : d) < 0 };
 }
 
-export function uprightSize({ width, height, stored }: ShownSize, displayMatrix: Buffer | null): ShownSize {
+export function uprightSize(
+  { width, height, stored }: DisplaySize,
+  displayMatrix: Buffer | null,
+): DisplaySize {
   const size = orientationOf(displayMatrix).turned ? { width: height, height: width } : { width, height };
   return stored ? { ...size, stored: uprightSize(stored, displayMatrix) } : size;
 }

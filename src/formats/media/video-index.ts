@@ -11,7 +11,7 @@ import {
   AV_PKT_FLAG_DISCARD,
 } from 'node-av/constants';
 import { InputError } from '../../core/errors.ts';
-import type { ShownSize } from '../../core/image/pixel-grid.ts';
+import type { DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { versionOf } from './open-files.ts';
 import { shownSize } from './video-geometry.ts';
 import { indexing } from './video-progress.ts';
@@ -34,7 +34,7 @@ export interface Keyframe {
 /** Which packet holds which frame. Frames are counted in presentation order. */
 export interface VideoIndex {
   /** What the video starts with, before it is turned upright. */
-  size: ShownSize;
+  size: DisplaySize;
   displayMatrix: Buffer | null;
   /** For each packet, its frame, or -1 if it is never shown. */
   frameOfPacket: Int32Array;

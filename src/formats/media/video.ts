@@ -1,4 +1,4 @@
-import type { ShownSize } from '../../core/image/pixel-grid.ts';
+import type { DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { namingFaults } from './media-fault.ts';
 import { openFiles } from './open-files.ts';
 import type { Raster } from './raster.ts';
@@ -16,7 +16,7 @@ export function countVideoFrames(path: string): Promise<number> {
 }
 
 /** The size of every frame. */
-export function videoSize(path: string): Promise<ShownSize> {
+export function videoSize(path: string): Promise<DisplaySize> {
   return namingFaults({ path }, async () => {
     const { videoIndex } = await import('./video-index.ts');
     const { size, displayMatrix } = await videoIndex(path);

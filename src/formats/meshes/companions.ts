@@ -1,7 +1,7 @@
 import { dirname, join, posix } from 'node:path';
 import type { Media } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import { findBelow } from '../databases/surroundings.ts';
+import { findBelow } from '../databases/nearby-folders.ts';
 import { foldName, statOf } from '../folder.ts';
 import { listZip, readZipMember } from '../media/zip.ts';
 import { readText } from '../text.ts';

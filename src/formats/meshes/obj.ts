@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
-import type { Mesh } from '../../core/meshes/mesh.ts';
+import type { Mesh } from '../../core/synthesis/meshes/mesh.ts';
 import { meshNumber, triangulate } from './mesh.ts';
-import { Words } from './words.ts';
+import { Tokenizer } from './tokenizer.ts';
 
 /** Such as `-clamp on -s 1 1 1`, before the name of a picture. */
 const MAP_OPTIONS = /^(?:-\w+\s+(?:(?:[-+.\d]+|on|off)\s+)+)+/;
@@ -18,7 +18,7 @@ export function parseObj(text: string): Mesh {
   const coordinates: number[] = [];
   const faces: number[] = [];
   const textureFaces: number[] = [];
-  const words = new Words(text.replace(/\\\r?\n/g, ' '));
+  const words = new Tokenizer(text.replace(/\\\r?\n/g, ' '));
   do {
     const keyword = words.word();
     if (keyword === 'v') {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import type { TexturedMesh } from '../../core/meshes/mesh.ts';
+import type { TexturedMesh } from '../../core/synthesis/meshes/mesh.ts';
 import type { Media } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { extensionOf, withoutExtension } from '../folder.ts';

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import type { Mesh } from '../../core/meshes/mesh.ts';
+import type { Mesh } from '../../core/synthesis/meshes/mesh.ts';
 import { meshNumber, triangulate } from './mesh.ts';
 
 export const STRING_OR_COMMENT = /"[^"]*"|#[^\r\n]*/g;

@@ -1,6 +1,12 @@
 import { z } from 'zod';
-import { mapSdms, personalOf, sdmsOf, withPersonal, type Personal } from '../../core/adaptation/personal.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import {
+  mapSdms,
+  personalOf,
+  sdmsOf,
+  withPersonal,
+  type PersonalParameters,
+} from '../../core/models/sdm/adapt/personal.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 
 /** A personal model without its generic part, which many of them share as one file in the same folder. */
@@ -10,7 +16,7 @@ export interface Difference {
   /** Without the record of the training data, which the base holds. */
   card: ModelCard;
   /** One for each SDM. */
-  personals: Personal[];
+  personals: PersonalParameters[];
 }
 
 /** Only its outline: the parts are checked once they are joined to the base. */
@@ -19,23 +25,25 @@ const difference = z.object({
   card: z.looseObject({ seen: z.array(z.unknown()).optional() }),
   personals: z.array(
     z.object({
-      stages: z.array(z.custom<Personal['stages'][number] | null>().transform((stage) => stage ?? undefined)),
+      stages: z.array(
+        z.custom<PersonalParameters['stages'][number] | null>().transform((stage) => stage ?? undefined),
+      ),
       refines: z.boolean().optional(),
-      memory: z.custom<Personal['memory']>().optional(),
+      memory: z.custom<PersonalParameters['memory']>().optional(),
     }),
   ),
 });
 
-export function genericOf(model: AnyModel): AnyModel {
+export function genericOf(model: Model): Model {
   const generic = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
   const trained = model.card.seen?.filter(({ teacher }) => !teacher);
   const seen = trained?.length ? trained : undefined;
   return { ...generic, card: { ...model.card, terms: undefined, seen, adaptations: [] } };
 }
 
-export function differenceOf(model: AnyModel, base: string): Difference {
-  const taught = model.card.seen?.filter(({ teacher }) => teacher);
-  const seen = taught?.length ? taught : undefined;
+export function differenceOf(model: Model, base: string): Difference {
+  const byTeacher = model.card.seen?.filter(({ teacher }) => teacher);
+  const seen = byTeacher?.length ? byTeacher : undefined;
   return {
     kind: 'difference',
     base,
@@ -45,10 +53,10 @@ export function differenceOf(model: AnyModel, base: string): Difference {
 }
 
 /** Works on what MessagePack decoded, and gives what it would have for the whole model. */
-export function joined(decoded: unknown, decodeBase: (name: string) => unknown): unknown {
+export function joinDifference(decoded: unknown, decodeBase: (name: string) => unknown): unknown {
   const { data } = difference.safeParse(decoded);
   if (!data) return undefined;
-  const base = decodeBase(data.base) as AnyModel;
+  const base = decodeBase(data.base) as Model;
   const seen = [base.card.seen, data.card.seen].flatMap((part) => part ?? []);
   const card = { ...data.card, ...(seen.length > 0 && { seen }) };
   return { ...mapSdms(base, (sdm, index) => withPersonal(sdm, data.personals[index])), card };

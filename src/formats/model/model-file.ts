@@ -3,12 +3,12 @@ import { existsSync, fstatSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import { naming, withFile } from '../text.ts';
-import { asAamModel } from './aam-schema.ts';
-import { joined, type Difference } from './difference.ts';
-import { asModel } from './model-schema.ts';
-import { asViewsModel } from './views-schema.ts';
+import { asAamModel } from '../../core/models/aam/schema.ts';
+import { joinDifference, type Difference } from './difference.ts';
+import { asSdmModel } from '../../core/models/sdm/schema.ts';
+import { asMultiViewModel } from '../../core/models/multiview/schema.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
 const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
@@ -18,7 +18,7 @@ const DIGEST_AT = SIGNATURE.length + 4;
 const BODY_AT = DIGEST_AT + 32;
 const MAX_MB = 1024;
 
-export function encodeModel(model: AnyModel | Difference): Buffer {
+export function encodeModel(model: Model | Difference): Buffer {
   const body = encode(model, { ignoreUndefined: true, sortKeys: true });
   const version = Buffer.alloc(4);
   version.writeUInt32LE(VERSION);
@@ -34,11 +34,11 @@ function kindOf(decoded: unknown): unknown {
   return (decoded as { kind?: unknown } | undefined)?.kind;
 }
 
-function asAnyModel(decoded: unknown): AnyModel | undefined {
+function asAnyModel(decoded: unknown): Model | undefined {
   const kind = kindOf(decoded);
   if (kind === 'aam') return asAamModel(decoded);
-  if (kind === 'views') return asViewsModel(decoded);
-  return asModel(decoded);
+  if (kind === 'views') return asMultiViewModel(decoded);
+  return asSdmModel(decoded);
 }
 
 function decodeBody(bytes: Buffer): unknown {
@@ -57,10 +57,10 @@ function decodeBody(bytes: Buffer): unknown {
 }
 
 /** A difference's base is looked for in `folder`. */
-export function decodeModel(bytes: Buffer, folder = '.'): AnyModel {
+export function decodeModel(bytes: Buffer, folder = '.'): Model {
   const decoded = decodeBody(bytes);
   const whole =
-    kindOf(decoded) === 'difference' ? joined(decoded, (name) => decodeBase(folder, name)) : decoded;
+    kindOf(decoded) === 'difference' ? joinDifference(decoded, (name) => decodeBase(folder, name)) : decoded;
   const model = asAnyModel(whole);
   if (!model)
     throw new InputError(
@@ -89,6 +89,6 @@ function bytesOf(path: string): Buffer {
   });
 }
 
-export function readModel(path: string): AnyModel {
+export function readModel(path: string): Model {
   return naming(path, () => decodeModel(bytesOf(path), dirname(path)));
 }

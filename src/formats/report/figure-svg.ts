@@ -1,6 +1,6 @@
 import { scaleLinear, type ScaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
-import type { Report, ReportFigure, ReportLine, ReportPlot } from '../../core/experiment/report.ts';
+import type { Report, ReportFigure, ReportLine, ReportPlot } from '../../core/report/report.ts';
 import { formatAttributes } from '../labels/xml.ts';
 import { wrapText } from './layout.ts';
 import { markupText } from './markup.ts';

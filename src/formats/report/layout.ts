@@ -1,5 +1,5 @@
 /** Fitting a report's text and tables to a page. */
-import type { ReportTable } from '../../core/experiment/report.ts';
+import type { ReportTable } from '../../core/report/report.ts';
 import { sum } from '../../core/numbers.ts';
 import { withoutControls } from './markup.ts';
 
@@ -26,15 +26,15 @@ export function wrapText(text: string, width: number, widthOf = letterWidth, wor
 }
 
 /** `items` in runs of at most `most`, as even as they can be. */
-export function pieces<Item>(items: readonly Item[], most: number): Item[][] {
+export function evenChunks<Item>(items: readonly Item[], most: number): Item[][] {
   const count = Math.max(1, Math.ceil(items.length / most));
   const edge = (piece: number): number => Math.ceil((piece * items.length) / count);
   return Array.from({ length: count }, (_, piece) => items.slice(edge(piece), edge(piece + 1)));
 }
 
 /** A table's columns in runs of at most `most`, none of which starts with a dependent column. */
-export function columnPieces({ columns, dependentColumns = [] }: ReportTable, most: number): number[][] {
-  if (dependentColumns.length === 0) return pieces([...columns.keys()], most);
+export function columnChunks({ columns, dependentColumns = [] }: ReportTable, most: number): number[][] {
+  if (dependentColumns.length === 0) return evenChunks([...columns.keys()], most);
   const runs: number[][] = [];
   for (let end = columns.length; end > 0; end = runs[0]![0]!) {
     let start = Math.max(0, end - most);
@@ -44,6 +44,6 @@ export function columnPieces({ columns, dependentColumns = [] }: ReportTable, mo
   return runs;
 }
 
-export function pieceCaption(caption: string, piece: number): string {
+export function chunkCaption(caption: string, piece: number): string {
   return piece > 0 ? `${caption} (continued)` : caption;
 }

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { footnotes, type Report } from '../../core/experiment/report.ts';
+import { footnotes, type Report } from '../../core/report/report.ts';
 import { figureSvgs } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';

@@ -1,6 +1,6 @@
-import { cellTexts, footnotes, type Report, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, footnotes, type Report, type ReportTable } from '../../core/report/report.ts';
 import { figureSvgs } from './figure-svg.ts';
-import { columnPieces, pieceCaption } from './layout.ts';
+import { columnChunks, chunkCaption } from './layout.ts';
 import { markupText } from './markup.ts';
 
 /** As many as fit across a printed page. */
@@ -43,7 +43,7 @@ function heading(scope: 'row' | 'col', text: string): string {
 
 /** A table too wide for a page goes on in further ones. */
 function tableHtml(table: ReportTable): string[] {
-  return columnPieces(table, PAGE_COLUMNS).map((columns, piece) => {
+  return columnChunks(table, PAGE_COLUMNS).map((columns, piece) => {
     const head = [table.corner, ...columns.map((column) => table.columns[column]!)];
     const body = table.rows.map(({ label, values, marked }) => {
       const cells = cellTexts(table, values).map(
@@ -51,7 +51,7 @@ function tableHtml(table: ReportTable): string[] {
       );
       return `<tr>${heading('row', label)}${columns.map((column) => cells[column]).join('')}</tr>`;
     });
-    return `<div><table>${element('caption', pieceCaption(table.caption, piece))}
+    return `<div><table>${element('caption', chunkCaption(table.caption, piece))}
 <thead><tr>${head.map((name) => heading('col', name)).join('')}</tr></thead>
 ${body.join('\n')}
 </table></div>`;

@@ -1,15 +1,15 @@
-import { cellTexts, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, type ReportTable } from '../../core/report/report.ts';
 import { formatRow } from '../table.ts';
 import { latexText, latexWidth, UNICODE_COMMAND } from './latex-text.ts';
-import { columnPieces, pieceCaption, pieces, wrapText } from './layout.ts';
+import { columnChunks, chunkCaption, evenChunks, wrapText } from './layout.ts';
 
 /** What fits on a page of LaTeX's `article`, in lines, columns and letters. A larger float runs off it. */
 const PAGE_LINES = 40;
 const PAGE_COLUMNS = 7;
-const ROOMY_COLUMNS = 3;
+const MAX_WIDE_COLUMNS = 3;
 /** For a table with more than that many columns, and for one with fewer. */
-const TIGHT = { heading: 7, word: 11, label: 24 };
-const ROOMY = { heading: 12, word: 12, label: 36 };
+const NARROW = { heading: 7, word: 11, label: 24 };
+const WIDE = { heading: 12, word: 12, label: 36 };
 const NOTE_WIDTH = 90;
 
 /**
@@ -30,8 +30,8 @@ function stacked(lines: string[], side: 'l' | 'r'): string {
   return lines.length < 2 ? text : String.raw`\shortstack[${side}]{${text}}`;
 }
 
-function widthsOf({ columns }: ReportTable): typeof TIGHT {
-  return columns.length > ROOMY_COLUMNS ? TIGHT : ROOMY;
+function widthsOf({ columns }: ReportTable): typeof NARROW {
+  return columns.length > MAX_WIDE_COLUMNS ? NARROW : WIDE;
 }
 
 function headingLines(table: ReportTable, heading: string): string[] {
@@ -65,7 +65,9 @@ function float(
     String.raw`\begin{table}`,
     String.raw`  \centering`,
     String.raw`  \caption{${latexText(caption)}}`,
-    widthsOf(table) === TIGHT ? String.raw`  \footnotesize\setlength{\tabcolsep}{2pt}` : String.raw`  \small`,
+    widthsOf(table) === NARROW
+      ? String.raw`  \footnotesize\setlength{\tabcolsep}{2pt}`
+      : String.raw`  \small`,
     String.raw`  \begin{tabular}{l${'r'.repeat(columns.length)}}`,
     rule,
     line(
@@ -93,9 +95,9 @@ export function tableLatex(table: ReportTable, notes: readonly string[]): string
   const headLines = Math.max(...table.columns.map((heading) => headingLines(table, heading).length));
   const rowLines = table.rows.reduce((most, { label }) => Math.max(most, labelLines(table, label).length), 1);
   const pageRows = Math.max(4, Math.floor((PAGE_LINES - headLines - noteLines.length) / rowLines));
-  const floats = pieces(table.rows, pageRows)
-    .flatMap((rows) => columnPieces(table, PAGE_COLUMNS).map((columns) => ({ rows, columns })))
-    .map((part, i) => float(table, { ...part, caption: pieceCaption(caption, i) }, noteLines));
+  const floats = evenChunks(table.rows, pageRows)
+    .flatMap((rows) => columnChunks(table, PAGE_COLUMNS).map((columns) => ({ rows, columns })))
+    .map((part, i) => float(table, { ...part, caption: chunkCaption(caption, i) }, noteLines));
   // Only so many floats can wait for a page.
   const latex = floats.join(floats.length > 2 ? '\\clearpage\n' : '');
   return latex.includes(String.raw`\unicodechar`) ? `${UNICODE_COMMAND}\n${latex}` : latex;

@@ -8,11 +8,11 @@ import { withoutExtension } from '../folder.ts';
 import { documentFormatOf, mayBeDocument } from '../labels/document-formats.ts';
 import { frameShift, type DocumentFormat, type Labels } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import { labelsOf } from '../scanner/claim.ts';
+import { labelsOf } from '../scanner/label-candidate.ts';
 import { countFromZero, sidecarsIn } from '../scanner/pairing.ts';
 import { nameFrom } from '../scanner/paths.ts';
 import { isArchive, UnusedFiles, whyUnread } from '../scanner/unused-files.ts';
-import { breathe, walk } from '../scanner/walk.ts';
+import { yieldToEventLoop, walk } from '../scanner/walk.ts';
 import { naming, reasonOf } from '../text.ts';
 
 /** What a tool says of one picture. */
@@ -41,7 +41,7 @@ async function* readDocument(
   listed: Set<string>,
 ): AsyncGenerator<Found> {
   for (const listing of format.read(file, options)) {
-    await breathe();
+    await yieldToEventLoop();
     if (!listing) continue;
     if ('notice' in listing) {
       yield { skipped: { file, reason: listing.notice } };
@@ -111,7 +111,7 @@ export async function* readResults(path: string, options: ScanOptions): AsyncGen
     const shift = frameShift(countFromZero(sidecars), options);
     for (const file of sidecars.map(inFolder)) {
       if (!listed.has(file)) yield sidecarResult(path, file, shift);
-      await breathe();
+      await yieldToEventLoop();
     }
     for (const name of visit.folder.files) {
       if (!(mediaKind(name) ?? sidecarFormatOf(name) ?? mayBeDocument(name))) unused.add(inFolder(name));

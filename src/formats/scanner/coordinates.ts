@@ -9,11 +9,11 @@ import type { Labels } from '../labels/label-format.ts';
 import { readImageHeader } from '../media/image-header.ts';
 import type { ImageHeader } from '../media/still.ts';
 import { ExifGrids, type Sample } from './exif-grid.ts';
-import { sizeDoubt, withoutPlaceholders } from './misfits.ts';
+import { sizeWarning, withoutPlaceholders } from './label-checks.ts';
 
 /** MediaPipe's face mesh, without and with the irises. Its points are fractions of the picture's size. */
 const MEDIAPIPE_POINTS = [468, 478];
-const FEWEST_POINTS_TO_JUDGE = 3;
+const MIN_POINTS_FOR_UNITS = 3;
 
 function moved(face: Face, move: (value: number, axis: number) => number): Face {
   const { landmarks, box } = face;
@@ -38,7 +38,7 @@ function inScheme(face: Face, id: string): Face {
 function isNormalised({ landmarks }: Face, origin: number): boolean {
   if (!landmarks || landmarks.points.some((value) => Math.abs(value + origin) >= 2)) return false;
   const values = landmarks.points.filter(Number.isFinite);
-  return values.length >= 2 * FEWEST_POINTS_TO_JUDGE && !values.every(Number.isInteger);
+  return values.length >= 2 * MIN_POINTS_FOR_UNITS && !values.every(Number.isInteger);
 }
 
 /** Throws if the points are fractions of something that neither the file nor its tool names. */
@@ -84,7 +84,7 @@ export class FacePlacer {
     const header = await this.sizeOf(path).catch(() => undefined);
     if (!header) return placed;
     const upright = await this.grids.upright(placed, header, format);
-    const doubt = sizeDoubt(upright, header);
+    const doubt = sizeWarning(upright, header);
     return doubt ? { ...upright, unused: [...(upright.unused ?? []), doubt] } : upright;
   }
 

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { databaseLayouts } from '../databases/index.ts';
-import type { Folder, Layout, LayoutFinding } from '../layouts/layout.ts';
+import type { Folder, Layout, LayoutFinding } from '../databases/layout.ts';
 import { datasetIdentity, type Identity } from './identity.ts';
 import { append, commonFolder } from './paths.ts';
 import { isArchive, type UnusedFiles } from './unused-files.ts';

@@ -8,14 +8,14 @@ import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
-import type { Claim } from './claim.ts';
+import type { LabelCandidate } from './label-candidate.ts';
 import type { ScanHooks } from './hooks.ts';
 import { Locator, type Location } from './locator.ts';
 import { mayBeMedia } from './media-kinds.ts';
 import { Notes } from './notes.ts';
 import { append, isInside } from './paths.ts';
 import { MAX_NAMED } from './unused-files.ts';
-import { breathe } from './walk.ts';
+import { yieldToEventLoop } from './walk.ts';
 
 const ZIP_MEMBER = /^(.+?\.zip)\/(.+)$/i;
 
@@ -23,7 +23,7 @@ const ZIP_MEMBER = /^(.+?\.zip)\/(.+)$/i;
  * Which of a document's pictures count: `inside` takes those in the root and reports the rest; `all` takes
  * them wherever they are; `borrowed`, for a document that the user did not pick, reports nothing.
  */
-export type Reach = 'inside' | 'all' | 'borrowed';
+export type DocumentScope = 'inside' | 'all' | 'borrowed';
 
 /** A listing as the spool holds it. `document`, and `labels` if it is a number, are places in lists. */
 type Kept = Omit<Listing, 'labels'> & { document: number; labels: Labels | number };
@@ -63,7 +63,7 @@ export class Documents implements Disposable {
   private readonly placed = new Spool<[picture: string, listing: number]>();
   private readonly sidecars = new Spool<string>();
   private current: { folder: string; listings: Map<string, number[]> } | undefined;
-  private readonly documents: Pick<Claim, 'source' | 'format' | 'file' | 'fromTracker'>[] = [];
+  private readonly documents: Pick<LabelCandidate, 'source' | 'format' | 'file' | 'fromTracker'>[] = [];
   private readonly deferred: (() => Labels[])[] = [];
   private readonly root: string;
   private readonly options: ScanOptions;
@@ -78,7 +78,7 @@ export class Documents implements Disposable {
   }
 
   /** Throws if the document cannot be read to its end, and then none of it counts. */
-  async add(file: string, format: DocumentFormat, reach: Reach): Promise<void> {
+  async add(file: string, format: DocumentFormat, reach: DocumentScope): Promise<void> {
     const source = format.inParts ? dirname(file) : file;
     const document =
       this.documents.push({ source, format: format.name, file, fromTracker: format.fromTracker }) - 1;
@@ -142,7 +142,7 @@ export class Documents implements Disposable {
     return new Set(this.sidecars.under(folder));
   }
 
-  claimsOn(path: string): Claim[] {
+  candidatesFor(path: string): LabelCandidate[] {
     return (this.listingsIn(dirname(path)).get(basename(path)) ?? []).map((record) => {
       const { document, labels, sidecar } = this.listings.at(record);
       const claim = this.documents[document]!;
@@ -215,7 +215,7 @@ export class Documents implements Disposable {
 
   private async pause(): Promise<void> {
     this.hooks.progress?.(this.listings.length);
-    await breathe();
+    await yieldToEventLoop();
     this.hooks.signal?.throwIfAborted();
   }
 }

@@ -65,7 +65,7 @@ function gridBySize({ faces, width }: Labels, header: Orientation): Grid | undef
 }
 
 /** What the labelled pictures of one format show. */
-class Poll {
+class GridVotes {
   private readonly bySize = { upright: 0, stored: 0 };
   private readonly byEyes = { upright: 0, stored: 0 };
   /** Among pictures with no rotation, those whose faces lie on their side, less those whose faces stand. */
@@ -97,7 +97,7 @@ class Poll {
 /** Settles, for each rotated photo of one scan, which pixels its labels count. */
 export class ExifGrids {
   private readonly samples: () => AsyncIterable<Sample>;
-  private polls: Promise<Map<string, Poll>> | undefined;
+  private polls: Promise<Map<string, GridVotes>> | undefined;
 
   /** `samples` is called at most once, and only if a photo's own labels leave doubt. */
   constructor(samples: () => AsyncIterable<Sample>) {
@@ -120,11 +120,11 @@ export class ExifGrids {
     return { ...labels, faces, unused: note ? [...(labels.unused ?? []), note] : labels.unused };
   }
 
-  private async poll(): Promise<Map<string, Poll>> {
-    const polls = new Map<string, Poll>();
+  private async poll(): Promise<Map<string, GridVotes>> {
+    const polls = new Map<string, GridVotes>();
     let seen = 0;
     for await (const { format, path, labels } of this.samples()) {
-      const poll = polls.get(format) ?? new Poll();
+      const poll = polls.get(format) ?? new GridVotes();
       polls.set(format, poll);
       const header = await rotationOf(path);
       try {

@@ -1,6 +1,6 @@
 import { foldName, withoutExtension } from '../folder.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import type { Folder } from '../layouts/layout.ts';
+import type { Folder } from '../databases/layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { append } from './paths.ts';
 

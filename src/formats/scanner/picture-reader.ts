@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { PIXEL_ASPECT, pixelAspectOf } from '../../core/image/pixel-grid.ts';
+import { PIXEL_ASPECT, pixelAspectOf } from '../../core/shapes/pixel-aspect.ts';
 import { jointProvenance, type Media, type Metadata, type Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
-import type { Finding, FoundFrame } from '../layouts/layout.ts';
+import type { Finding, FoundFrame } from '../databases/layout.ts';
 import { holdsFurtherPictures } from '../media/further-pictures.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { quoted, reasonOf, roundCoordinate } from '../text.ts';
-import { labelsOf, type Claim } from './claim.ts';
+import { labelsOf, type LabelCandidate } from './label-candidate.ts';
 import { FacePlacer } from './coordinates.ts';
 import type { Sample } from './exif-grid.ts';
 import type { Reading } from './hooks.ts';
@@ -23,17 +23,17 @@ const FURTHER_PICTURES =
 /** Labels in our coordinates, with the file that they came from. */
 type Placed = Labels & { file: string };
 
-function isBlank({ labels }: Claim): boolean {
+function isBlank({ labels }: LabelCandidate): boolean {
   return typeof labels !== 'function' && labels.faces.length === 0 && !labels.fault;
 }
 
 /** A broken label counts, so that another source does not quietly stand in for it. */
-function hasLandmarks({ labels, boxesOnly }: Claim): boolean {
+function hasLandmarks({ labels, boxesOnly }: LabelCandidate): boolean {
   if (typeof labels === 'function') return !boxesOnly;
   return labels.fault !== undefined || labels.faces.some((face) => face.landmarks);
 }
 
-function isPredicted(claim: Claim): boolean {
+function isPredicted(claim: LabelCandidate): boolean {
   try {
     return jointProvenance(labelsOf(claim)).status === 'predicted';
   } catch {
@@ -51,7 +51,7 @@ function mergedMetadata(parts: Labels[]): Metadata | undefined {
 }
 
 /** A table that only says whose a picture is, as that of our crops does, holds beside labels from another file. */
-function withSubject(parts: Placed[], claims: Claim[]): Placed[] {
+function withSubject(parts: Placed[], claims: LabelCandidate[]): Placed[] {
   const [stated] = claims.flatMap(({ labels }) =>
     typeof labels !== 'function' && labels.subject !== undefined ? labels : [],
   );
@@ -71,7 +71,7 @@ function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
 /** Turns an image, video or archive, with the claims on it, into frames. */
 export class PictureReader {
   /** Told of each claim that is read. */
-  onUse: ((claim: Claim) => void) | undefined;
+  onUse: ((claim: LabelCandidate) => void) | undefined;
   readonly kinds: MediaKinds;
   private readonly placer: FacePlacer;
   private readonly notes = new Notes();
@@ -97,7 +97,7 @@ export class PictureReader {
   }
 
   /** `claims` come in order of precedence. */
-  async *read(path: string, claims: Claim[]): AsyncGenerator<Finding> {
+  async *read(path: string, claims: LabelCandidate[]): AsyncGenerator<Finding> {
     const kind = await this.kinds.of(path);
     let frames = 0;
     let pixelAspect: number | undefined;
@@ -132,7 +132,7 @@ export class PictureReader {
   }
 
   /** Labels a picture of a database from other files, if the database itself has none for it. */
-  async *complete(frame: FoundFrame, layout: string, claims: Claim[]): AsyncGenerator<Finding> {
+  async *complete(frame: FoundFrame, layout: string, claims: LabelCandidate[]): AsyncGenerator<Finding> {
     const { path } = frame.media;
     const own = { source: path, format: layout, file: `its ${layout} label`, labels: frame };
     const chosen = this.chosen(path, [own, ...claims]);
@@ -153,8 +153,8 @@ export class PictureReader {
     return [...lost, ...this.notes.list()];
   }
 
-  private chosen(path: string, claims: Claim[]): Claim[] {
-    const keyOf = ({ source, format }: Claim): string => `${format}\0${source}`;
+  private chosen(path: string, claims: LabelCandidate[]): LabelCandidate[] {
+    const keyOf = ({ source, format }: LabelCandidate): string => `${format}\0${source}`;
     if (claims.every((claim) => keyOf(claim) === keyOf(claims[0]!))) return claims;
     const winner =
       claims.find((claim) => hasLandmarks(claim) && !isPredicted(claim)) ??
@@ -172,7 +172,7 @@ export class PictureReader {
     return claims.filter((claim) => keyOf(claim) === keyOf(winner));
   }
 
-  private async load(path: string, claims: Claim[], skipped: Skipped[]): Promise<Placed[]> {
+  private async load(path: string, claims: LabelCandidate[], skipped: Skipped[]): Promise<Placed[]> {
     const parts: Placed[] = [];
     const faults = new Notes();
     for (const claim of claims) {

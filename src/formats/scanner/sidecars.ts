@@ -3,8 +3,8 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { frameShift } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
-import type { Folder } from '../layouts/layout.ts';
-import type { Claim } from './claim.ts';
+import type { Folder } from '../databases/layout.ts';
+import type { LabelCandidate } from './label-candidate.ts';
 import { areOfOneSeries, folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
 import {
   countFromZero,
@@ -21,12 +21,12 @@ import { append } from './paths.ts';
 const MAX_GUESSES = 32;
 
 /** The path with each part blanked in turn. Paths that differ in one part share one of these. */
-function blurred(path: string): string[] {
+function withWildcards(path: string): string[] {
   const parts = path.split(sep);
   return parts.map((_, i) => parts.with(i, '\0').join(sep));
 }
 
-function claimOf(folder: string, name: string, frame?: number): Claim {
+function candidateOf(folder: string, name: string, frame?: number): LabelCandidate {
   const format = sidecarFormatOf(name)!;
   const file = join(folder, name);
   return {
@@ -38,8 +38,9 @@ function claimOf(folder: string, name: string, frame?: number): Claim {
   };
 }
 
-function byPrecedence(claims: Claim[]): Claim[] {
-  const rank = (claim: Claim): number => sidecarFormats.findIndex(({ name }) => name === claim.format);
+function byPrecedence(claims: LabelCandidate[]): LabelCandidate[] {
+  const rank = (claim: LabelCandidate): number =>
+    sidecarFormats.findIndex(({ name }) => name === claim.format);
   return claims.length > 1 ? claims.sort((a, b) => rank(a) - rank(b)) : claims;
 }
 
@@ -87,7 +88,7 @@ export class Sidecars {
     const byKey = Map.groupBy(this.imageFolders, folderKey);
     const byLooseKey = Map.groupBy(this.imageFolders, keyWithoutLabels);
     const byBlur = new Map<string, string[]>();
-    for (const path of this.imageFolders) for (const blur of blurred(path)) append(byBlur, blur, path);
+    for (const path of this.imageFolders) for (const blur of withWildcards(path)) append(byBlur, blur, path);
 
     const unnamed = this.looseFolders.filter(({ path, mayGuess }) => {
       const images = byKey.get(folderKey(path))?.filter((other) => other !== path) ?? [];
@@ -99,7 +100,7 @@ export class Sidecars {
       return mayGuess && images.length + videos.length === 0;
     });
     for (const { path } of unnamed) {
-      const alike = blurred(path).flatMap((blur) => byBlur.get(blur) ?? []);
+      const alike = withWildcards(path).flatMap((blur) => byBlur.get(blur) ?? []);
       const key = keyWithoutLabels(path);
       const near = namesLabels(basename(path))
         ? [...byLooseKey].flatMap(([other, paths]) => (`${other}/`.startsWith(`${key}/`) ? paths : []))
@@ -111,15 +112,15 @@ export class Sidecars {
   }
 
   /** By file name: the labels beside each picture, and those in other folders. */
-  claimsIn(folder: Folder): (name: string) => { beside: Claim[]; elsewhere: Claim[] } {
+  candidatesIn(folder: Folder): (name: string) => { beside: LabelCandidate[]; elsewhere: LabelCandidate[] } {
     const beside = this.pairBeside(folder).labels;
     const images = filesOfKind(folder, 'image');
     const linked = (this.labelFolders.get(folder.path) ?? []).map((path) => ({
       path,
       labels: this.pair(images, this.shares.get(path)?.get(folder.path) ?? this.loose(path)).labels,
     }));
-    const claims = (path: string, files: string[] = []): Claim[] =>
-      byPrecedence(files.map((file) => claimOf(path, file)));
+    const claims = (path: string, files: string[] = []): LabelCandidate[] =>
+      byPrecedence(files.map((file) => candidateOf(path, file)));
     return (name) => ({
       beside: claims(folder.path, beside.get(name)),
       elsewhere: [
@@ -142,14 +143,14 @@ export class Sidecars {
     return files.map((file) => ({ file: join(folder.path, file), reason }));
   }
 
-  private frameClaims(video: string): Claim[] {
+  private frameClaims(video: string): LabelCandidate[] {
     return (this.labelFolders.get(video) ?? []).flatMap((path) => {
       const files = this.loose(path);
       const shift = frameShift(countFromZero(files), { frameOffset: this.frameOffset });
       return byPrecedence(
         files.flatMap((file) => {
           const frame = frameOfLabel(file);
-          return frame === undefined ? [] : [claimOf(path, file, frame + shift)];
+          return frame === undefined ? [] : [candidateOf(path, file, frame + shift)];
         }),
       );
     });

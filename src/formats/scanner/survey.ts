@@ -4,21 +4,21 @@ import { listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { documentFormatOf, documentFormats, mayBeDocument } from '../labels/document-formats.ts';
 import type { DocumentFormat } from '../labels/label-format.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import type { Folder, Layout } from '../layouts/layout.ts';
+import type { Folder, Layout } from '../databases/layout.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { SpoolFailure } from '../spool.ts';
 import { reasonOf } from '../text.ts';
-import type { Claim } from './claim.ts';
+import type { LabelCandidate } from './label-candidate.ts';
 import type { DatabasesFound } from './databases-found.ts';
-import type { Documents, Reach } from './documents.ts';
+import type { Documents, DocumentScope } from './documents.ts';
 import { namesLabels, namesPartOfDataset } from './folder-roles.ts';
 import type { MediaKinds } from './media-kinds.ts';
 import { Sidecars } from './sidecars.ts';
 import type { UnusedFiles } from './unused-files.ts';
-import { breathe, walk, type Enter } from './walk.ts';
+import { yieldToEventLoop, walk, type Enter } from './walk.ts';
 
 /** How far above the chosen folder the rest of its dataset may begin. */
-const MAX_CLIMB = 3;
+const MAX_PARENT_LEVELS = 3;
 
 /** Where a scan's labels are, found before its first picture is reported. */
 export interface Survey {
@@ -38,7 +38,7 @@ interface Collectors {
 /** For `data/images/s1`: `data`, then what is under `data/labels/s1`, then the top of `data/labels`. */
 async function* foldersAround(root: string): AsyncGenerator<Folder> {
   const seen = new Set<string>();
-  for (let part = root, climbed = 0; climbed < MAX_CLIMB; part = dirname(part), climbed++) {
+  for (let part = root, climbed = 0; climbed < MAX_PARENT_LEVELS; part = dirname(part), climbed++) {
     if (!namesPartOfDataset(basename(part))) continue;
     const dataset = listFolderOrNothing(dirname(part));
     yield dataset;
@@ -80,7 +80,7 @@ export async function survey(
     for (const name of folder.files) {
       if (mediaKind(name) ?? sidecarFormatOf(name) ?? layout?.companionFile?.test(name)) continue;
       const path = join(folder.path, name);
-      await breathe();
+      await yieldToEventLoop();
       try {
         const format = mayBeDocument(name) ? documentFormatOf(path) : undefined;
         if (format && (inScan || !format.fromTracker)) found.push({ path, format, inScan });
@@ -105,7 +105,7 @@ export async function survey(
 
   found.sort((a, b) => documentFormats.indexOf(a.format) - documentFormats.indexOf(b.format));
   for (const { path, format, inScan } of found) {
-    const reach: Reach = !inScan || !whole ? 'borrowed' : holdsPictures ? 'inside' : 'all';
+    const reach: DocumentScope = !inScan || !whole ? 'borrowed' : holdsPictures ? 'inside' : 'all';
     await documents.add(path, format, reach).catch((error: unknown) => {
       signal?.throwIfAborted();
       if (error instanceof SpoolFailure) throw error;
@@ -116,14 +116,14 @@ export async function survey(
   return { documents, sidecars, holdsPictures };
 }
 
-export type ClaimsOn = (path: string) => Claim[];
+export type CandidatesFor = (path: string) => LabelCandidate[];
 
 /** The claims on each file of a folder, in order of precedence. A tracker's table comes last. */
-export function claimsIn(folder: Folder, { documents, sidecars }: Survey): ClaimsOn {
-  const sidecarsOf = sidecars.claimsIn(folder);
+export function candidatesIn(folder: Folder, { documents, sidecars }: Survey): CandidatesFor {
+  const sidecarsOf = sidecars.candidatesIn(folder);
   return (path) => {
     const { beside, elsewhere } = sidecarsOf(basename(path));
-    const listed = documents.claimsOn(path);
+    const listed = documents.candidatesFor(path);
     const tracked = listed.filter(({ fromTracker }) => fromTracker);
     const annotated = listed.filter(({ fromTracker }) => !fromTracker);
     return [...beside, ...annotated, ...elsewhere, ...tracked];

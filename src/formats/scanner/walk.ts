@@ -4,12 +4,12 @@ import { setImmediate } from 'node:timers/promises';
 import type { Skipped } from '../../core/records/frame.ts';
 import { databaseLayouts } from '../databases/index.ts';
 import { listFolder } from '../folder.ts';
-import type { Folder, Layout } from '../layouts/layout.ts';
+import type { Folder, Layout } from '../databases/layout.ts';
 import { reasonOf } from '../text.ts';
 import { isInside } from './paths.ts';
 
 const MAX_FOLDER_DEPTH = 64;
-const BREATH_MS = 50;
+const YIELD_INTERVAL_MS = 50;
 
 /** A folder that no layout recognises holds loose pictures and label files. */
 export type Visit = { folder: Folder; layout?: Layout } | { skipped: Skipped };
@@ -17,13 +17,13 @@ export type Visit = { folder: Folder; layout?: Layout } | { skipped: Skipped };
 /** Says whether to enter the folder `name`, which is `depth` levels below the start. */
 export type Enter = (name: string, depth: number) => boolean;
 
-let lastBreath = 0;
+let lastYield = 0;
 
 /** Files are read synchronously, for speed. This lets a cancel and other jobs through. */
-export async function breathe(): Promise<void> {
-  if (performance.now() - lastBreath < BREATH_MS) return;
+export async function yieldToEventLoop(): Promise<void> {
+  if (performance.now() - lastYield < YIELD_INTERVAL_MS) return;
   await setImmediate();
-  lastBreath = performance.now();
+  lastYield = performance.now();
 }
 
 /** Each folder once, parents first, in natural order. */
@@ -53,7 +53,7 @@ export async function* walk(root: string, enter: Enter = () => true): AsyncGener
   };
 
   for (let next; (next = pending.pop());) {
-    await breathe();
+    await yieldToEventLoop();
     const found = visit(next.path, next.depth);
     yield found;
     if ('skipped' in found) continue;

@@ -5,10 +5,10 @@ import { InputError } from '../../core/errors.ts';
 import { PersonalisationService } from '../features/personalise/service.ts';
 import { JobQueue } from '../jobs/queue.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
-import { backUpIfDue } from '../library/upkeep/backups.ts';
-import { Library } from '../library/library.ts';
-import { LiveLane } from '../library/live-lane.ts';
-import { framePicture } from '../library/pictures.ts';
+import { backUpIfDue } from '../features/backup/backups.ts';
+import { Library } from '../store/library.ts';
+import { LiveService } from '../features/live/service.ts';
+import { framePicture } from '../features/browse/pictures.ts';
 import { oneLine } from '../one-line.ts';
 import type { Context } from './procedures.ts';
 import { api } from './router.ts';
@@ -37,9 +37,9 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
   const context: Context = {
     library,
     queue: new JobQueue(library, { background }),
-    quickLane: new WorkerProcess(),
+    interactiveWorker: new WorkerProcess(),
     personalisation: new PersonalisationService(library),
-    liveLane: new LiveLane(library),
+    live: new LiveService(library),
   };
   const app = new Hono();
   app.all('/api/trpc/*', ({ req }) =>
@@ -56,7 +56,7 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
       id: req.param('id'),
       maxSide: req.query('maxSide') || undefined,
     });
-    const picture = await framePicture(library, context.quickLane, id, maxSide, req.raw.signal);
+    const picture = await framePicture(library, context.interactiveWorker, id, maxSide, req.raw.signal);
     const headers = {
       'content-type': picture.contentType,
       // Faces stay out of the browser's disk cache, which removing a subject could not clear.
@@ -78,9 +78,9 @@ export function openBackend(libraryDir: string, { background = true } = {}): Bac
     fetch: async (request) => app.fetch(request),
     async close() {
       clearInterval(timer);
-      await context.liveLane.close();
+      await context.live.close();
       await context.queue.close();
-      context.quickLane.close();
+      context.interactiveWorker.close();
       await context.personalisation.close();
       await backUpNext();
       library.close();

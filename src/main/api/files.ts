@@ -2,7 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, join, resolve } from 'node:path';
 import { path, resolvePathsWith } from '../../contracts/path.ts';
-import { pickRequest } from '../../contracts/pick.ts';
+import { pickRequest } from '../../contracts/file-choice.ts';
 import { InputError } from '../../core/errors.ts';
 import { fullPath } from '../../files/paths.ts';
 import { procedure, router } from './procedures.ts';

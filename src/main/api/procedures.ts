@@ -4,18 +4,18 @@ import { InputError } from '../../core/errors.ts';
 import type { PersonalisationService } from '../features/personalise/service.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
-import { explained } from '../library/database.ts';
-import type { Library } from '../library/library.ts';
-import type { LiveLane } from '../library/live-lane.ts';
+import { explained } from '../store/connection.ts';
+import type { Library } from '../store/library.ts';
+import type { LiveService } from '../features/live/service.ts';
 import { oneLine } from '../one-line.ts';
 
 export interface Context {
   library: Library;
   queue: JobQueue;
   /** For what a person is waiting on; it never runs a long job. */
-  quickLane: WorkerProcess;
+  interactiveWorker: WorkerProcess;
   personalisation: PersonalisationService;
-  liveLane: LiveLane;
+  live: LiveService;
 }
 
 const trpc = initTRPC.context<Context>().create({ isDev: false });

@@ -1,14 +1,14 @@
 import type { FrameFilter } from '../../contracts/library.ts';
 import { poseMethods } from '../../contracts/pose-job.ts';
-import { storedClasses } from '../../contracts/stored-pose.ts';
+import { storedClasses } from '../../contracts/measures.ts';
 import { InputError } from '../../core/errors.ts';
-import { ANGLES } from '../../core/pose/pose-tally.ts';
-import { datasetNamed } from '../library/datasets.ts';
-import { facetsOf } from '../library/facets.ts';
-import { found, type Library } from '../library/library.ts';
-import { notEstimated } from '../library/pose/estimate.ts';
-import { savedFilter } from '../library/saved-filters.ts';
-import { subjectFinder } from '../library/subjects.ts';
+import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
+import { datasetNamed } from '../store/datasets.ts';
+import { facetsOf } from '../store/facets.ts';
+import { requireFound, type Library } from '../store/library.ts';
+import { notEstimated } from '../features/measures/measure-frames.ts';
+import { savedFilter } from '../features/curate/saved-filters.ts';
+import { subjectFinder } from '../store/subjects.ts';
 import type { FilterOptions } from './selection.ts';
 
 type Wanted = NonNullable<FrameFilter['metadata']>[string];
@@ -22,7 +22,7 @@ export function subjectNamed(library: Library, name: string, datasetIds?: number
   }
   if (ids.length > 1)
     throw new InputError(`Several datasets have a subject "${name}". Write DATASET/${name}.`);
-  return found(ids[0], `subject "${name}"${datasetIds ? ' in the datasets named' : ''}`);
+  return requireFound(ids[0], `subject "${name}"${datasetIds ? ' in the datasets named' : ''}`);
 }
 
 function byName<Result>(

@@ -3,8 +3,8 @@ import { Cancelled } from '../../core/errors.ts';
 import { packageVersion } from '../installation.ts';
 import { oneLine } from '../one-line.ts';
 import { registerServeCommand } from '../serve/command.ts';
-import { registerLibraryCommands } from './library-commands/index.ts';
-import { registerModelCommands } from './model-commands/index.ts';
+import { registerLibraryCommands } from './library-commands.ts';
+import { registerModelCommands } from './commands.ts';
 import { printable } from './output.ts';
 
 /** What a shell reports for a program that Ctrl+C ended. */

@@ -16,7 +16,7 @@ export function percent(fraction: number | null): string {
 }
 
 /** In the user's time zone, as 2026-03-01 14:05. */
-export function moment(time: number | null): string {
+export function dateTime(time: number | null): string {
   return time === null ? '' : new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
 }
 

@@ -8,7 +8,7 @@ const LOG_MS = 5000;
 const QUIET_MS = 2000;
 
 /** What a job's hooks need from the command line. */
-export interface Watch {
+export interface ProgressHooks {
   /** Aborted by Ctrl+C. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
@@ -17,7 +17,7 @@ export interface Watch {
 }
 
 /** Runs `work` with its progress on stderr, and with Ctrl+C cancelling it. */
-export async function withProgress<Result>(work: (watch: Watch) => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(work: (watch: ProgressHooks) => Promise<Result>): Promise<Result> {
   const { stderr } = process;
   const cancellation = new AbortController();
   const cancel = (): void => cancellation.abort(new Cancelled());

@@ -1,4 +1,4 @@
-import { cellTexts, type ReportTable } from '../../core/experiment/report.ts';
+import { cellTexts, type ReportTable } from '../../core/report/report.ts';
 import { table } from './output.ts';
 
 export function tableLines(scores: ReportTable): string[] {

@@ -1,5 +1,5 @@
-import type { StageReport } from '../../contracts/model-jobs.ts';
-import type { GroupScores, Scores } from '../../core/metrics/scoreboard.ts';
+import type { StageReport } from '../../contracts/models.ts';
+import type { GroupScores, Scores } from '../../core/metrics/scores.ts';
 import { percent, plural, table } from './output.ts';
 
 /** For every command that scores a model. */

@@ -4,7 +4,7 @@ import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contrac
 import { InputError } from '../../core/errors.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import type { Library } from '../library/library.ts';
+import type { Library } from '../store/library.ts';
 import { absolute, choice, collecting, integer, pair, scanOptionsOf } from './arguments.ts';
 import { plural } from './output.ts';
 import { withProgress } from './progress.ts';

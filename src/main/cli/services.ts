@@ -1,35 +1,35 @@
 /** All that commands need of a library. They import it on demand, so that those on plain files never load SQLite. */
-import type { TaskInput, TaskKind } from '../../contracts/library-tasks.ts';
+import type { TaskInput, TaskKind } from '../../contracts/tasks.ts';
 import { JobQueue, type ProgressListener, type StartedJob } from '../jobs/queue.ts';
 import type { TaskResult } from '../jobs/tasks.ts';
-import { backUpIfDue } from '../library/upkeep/backups.ts';
-import type { Library } from '../library/library.ts';
+import { backUpIfDue } from '../features/backup/backups.ts';
+import type { Library } from '../store/library.ts';
 import { withProgress } from './progress.ts';
 import { stageLine } from './score-lines.ts';
 
 export { JobQueue };
-export { modelAgain, runAgain } from '../library/again.ts';
-export { backUp, listBackups, removeBackup } from '../library/upkeep/backups.ts';
-export { compareRuns } from '../library/compare.ts';
+export { modelAgain, runAgain } from '../features/models/rerun.ts';
+export { backUp, listBackups, removeBackup } from '../features/backup/backups.ts';
+export { compareRuns } from '../features/compare/service.ts';
 export * from '../features/curate/services.ts';
 export * from '../features/personalise/services.ts';
-export { explained } from '../library/database.ts';
-export { datasetNamed, listDatasets, renameDataset, setTerms, skippedFiles } from '../library/datasets.ts';
-export { listDuplicates } from '../library/upkeep/duplicates.ts';
-export { facetsOf } from '../library/facets.ts';
-export { frameDetail, framePage, jobFrames, requireFrames } from '../library/frames.ts';
-export { approveLabels, revertLabel } from '../library/labels.ts';
-export { termsOf } from '../library/learning.ts';
-export { Library } from '../library/library.ts';
-export { markFromTable } from '../library/mark-table.ts';
-export * from '../library/models.ts';
-export * from '../library/personal-models.ts';
-export { removeDataset, removeSubject } from '../library/removal.ts';
-export { restoreBackup } from '../library/upkeep/restore.ts';
-export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../library/runs.ts';
-export { listSavedFilters, removeSavedFilter, saveFilter } from '../library/saved-filters.ts';
-export { countBySubject } from '../library/selection.ts';
-export { listSubjects, mergeSubjects } from '../library/subjects.ts';
+export { explained } from '../store/connection.ts';
+export { datasetNamed, listDatasets, renameDataset, setTerms, skippedFiles } from '../store/datasets.ts';
+export { listDuplicates } from '../features/duplicates/duplicates.ts';
+export { facetsOf } from '../store/facets.ts';
+export { frameDetail, framePage, jobFrames, requireFrames } from '../store/frames.ts';
+export { approveLabels, revertLabel } from '../store/labels.ts';
+export { termsOf } from '../features/personalise/adapt.ts';
+export { Library } from '../store/library.ts';
+export { markFromTable } from '../features/curate/mark-table.ts';
+export * from '../features/models/models.ts';
+export * from '../features/personalise/personal-models.ts';
+export { removeDataset, removeSubject } from '../features/remove/removal.ts';
+export { restoreBackup } from '../features/backup/restore.ts';
+export { acceptRun, datasetNames, listRuns, removeRun, renameRun } from '../features/track/runs.ts';
+export { listSavedFilters, removeSavedFilter, saveFilter } from '../features/curate/saved-filters.ts';
+export { countBySubject } from '../store/selection.ts';
+export { listSubjects, mergeSubjects } from '../store/subjects.ts';
 export { filterOf, subjectNamed } from './filter-options.ts';
 
 export async function closeLibrary(library: Library): Promise<void> {

@@ -8,8 +8,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { packageRoot } from '../installation.ts';
 import { OPENED_LINE } from './handshake.ts';
 
-const DOWNLOAD_PATIENCE_MS = 20_000;
-const OPENING_PATIENCE_MS = 30_000;
+const DOWNLOAD_TIMEOUT_MS = 20_000;
+const OPENING_TIMEOUT_MS = 30_000;
 
 const require = createRequire(import.meta.url);
 
@@ -49,7 +49,7 @@ async function downloadElectron(): Promise<void> {
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const finished = Promise.all([text(installer.stderr), once(installer, 'close')]);
-  const outcome = await Promise.race([finished, delay(DOWNLOAD_PATIENCE_MS, undefined, { ref: false })]);
+  const outcome = await Promise.race([finished, delay(DOWNLOAD_TIMEOUT_MS, undefined, { ref: false })]);
   if (!outcome) {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => installer.kill());
     throw new NoDesktop('Electron is still downloading, and will be used from the next start');
@@ -65,7 +65,7 @@ function untilOpened(electron: ChildProcess): Promise<void> {
     const timer = setTimeout(() => {
       fail('it showed no window');
       electron.kill('SIGKILL');
-    }, OPENING_PATIENCE_MS).unref();
+    }, OPENING_TIMEOUT_MS).unref();
     electron.stderr!.on('data', collect);
     electron.stdout!.on('data', (chunk: Buffer) => {
       process.stdout.write(chunk);

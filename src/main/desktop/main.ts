@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, BrowserWindow, dialog, Menu, protocol, shell } from 'electron';
-import { PICK_ROUTE, pickRequest } from '../../contracts/pick.ts';
+import { PICK_ROUTE, pickRequest } from '../../contracts/file-choice.ts';
 import { messageOf } from '../../core/errors.ts';
 import { fullPath } from '../../files/paths.ts';
-import { defaultLibraryDir } from '../library/location.ts';
+import { defaultLibraryDir } from '../store/paths.ts';
 import { createSite } from '../serve/site.ts';
 import { OPENED_LINE } from './handshake.ts';
 import { LibrarySwitch } from './library-switch.ts';
@@ -33,7 +33,7 @@ function theWindow(): BrowserWindow | undefined {
   return BrowserWindow.getAllWindows()[0];
 }
 
-function complain(error: unknown): void {
+function showError(error: unknown): void {
   console.error(`Error: ${messageOf(error)}`);
   dialog.showErrorBox('The library cannot be opened', messageOf(error));
 }
@@ -41,7 +41,7 @@ function complain(error: unknown): void {
 function switchTo(choice: Promise<string | undefined> | string): void {
   void Promise.resolve(choice)
     .then((dir) => (dir ? libraries.open(dir) : undefined))
-    .catch(complain)
+    .catch(showError)
     .finally(() => theWindow() ?? app.quit());
 }
 
@@ -73,7 +73,7 @@ async function start(): Promise<void> {
   });
   const last = asked ? undefined : recentLibraries(recentFile)[0];
   // A last library that no longer opens must not lock the user out of the others.
-  if (last && last !== defaultLibraryDir()) await libraries.open(last).catch(complain);
+  if (last && last !== defaultLibraryDir()) await libraries.open(last).catch(showError);
   if (!theWindow()) await libraries.open(asked ?? defaultLibraryDir());
   console.log(OPENED_LINE);
 }
@@ -91,7 +91,7 @@ app.on('will-quit', (event) => {
 if (app.requestSingleInstanceLock(asked ? { dir: asked } : {})) {
   // Not awaited: Electron becomes ready only after this module has finished loading.
   start().catch((error: unknown) => {
-    complain(error);
+    showError(error);
     app.exit(1);
   });
 } else {

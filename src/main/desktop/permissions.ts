@@ -1,6 +1,6 @@
 import type { Session } from 'electron';
 
-interface Asker {
+interface Requester {
   isMainFrame: boolean;
   requestingUrl?: string;
 }
@@ -10,7 +10,7 @@ export function allowCameraOnly(
   session: Pick<Session, 'setPermissionCheckHandler' | 'setPermissionRequestHandler'>,
   home: string,
 ): void {
-  const isOurMedia = (permission: string, { isMainFrame, requestingUrl }: Asker): boolean =>
+  const isOurMedia = (permission: string, { isMainFrame, requestingUrl }: Requester): boolean =>
     permission === 'media' && isMainFrame && requestingUrl?.startsWith(home) === true;
   session.setPermissionCheckHandler(
     (_contents, permission, _origin, details) =>

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { dialog, type BrowserWindow } from 'electron';
-import type { PickRequest } from '../../contracts/pick.ts';
+import type { PickRequest } from '../../contracts/file-choice.ts';
 import { InputError } from '../../core/errors.ts';
-import { filesIn } from '../library/location.ts';
+import { filesIn } from '../store/paths.ts';
 import { isLibrary } from './recent-libraries.ts';
 
 /** Left to itself, Electron opens every dialog in Downloads. */

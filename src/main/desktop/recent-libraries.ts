@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { writeSettingsFile } from '../../files/settings-file.ts';
-import { databaseFile } from '../library/location.ts';
+import { databaseFile } from '../store/paths.ts';
 
 const KEPT = 10;
 

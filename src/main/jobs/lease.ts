@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { prepareLibraryFile, removeLibraryFile } from '../../files/library-files.ts';
-import type { Library } from '../library/library.ts';
+import type { Library } from '../store/library.ts';
 
 export const ACTIVE = `state IN ('queued', 'running')`;
 

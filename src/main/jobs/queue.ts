@@ -1,17 +1,12 @@
 import type { Progress } from '../../contracts/job.ts';
-import {
-  taskRequests,
-  type TaskInput,
-  type TaskKind,
-  type TaskRequest,
-} from '../../contracts/library-tasks.ts';
-import type { StageReport } from '../../contracts/model-jobs.ts';
+import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
+import type { StageReport } from '../../contracts/models.ts';
 import { Cancelled, InputError, messageOf } from '../../core/errors.ts';
-import { pastFatalFiles } from '../library/fatal-files.ts';
-import { found, type Library } from '../library/library.ts';
-import type { TaskContext } from '../library/task.ts';
+import { retryPastCrashingFiles } from './crashing-files.ts';
+import { requireFound, type Library } from '../store/library.ts';
+import type { TaskContext } from './task-context.ts';
 import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.ts';
-import { tasks, withPinnedModels, type Task, type TaskResult } from './tasks.ts';
+import { tasks, withStableModelRefs, type Task, type TaskResult } from './tasks.ts';
 import { stepTimer } from './time-left.ts';
 
 /** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
@@ -67,7 +62,7 @@ const JOBS = `SELECT id, kind, title, request, state, progress, result, error, c
 export class JobQueue {
   private readonly library: Library;
   private readonly live = new Map<number, LiveJob>();
-  private readonly lanes = { files: Promise.resolve(), cores: Promise.resolve(), drops: Promise.resolve() };
+  private readonly queues = { files: Promise.resolve(), cores: Promise.resolve(), drops: Promise.resolve() };
   private readonly background: boolean;
   private closing = false;
 
@@ -82,7 +77,7 @@ export class JobQueue {
     listener?: ProgressListener,
   ): StartedJob<TaskResult<Kind>> {
     const { library } = this;
-    const request = withPinnedModels(library, taskRequests[kind].parse(input));
+    const request = withStableModelRefs(library, taskRequests[kind].parse(input));
     const task = tasks[kind] as Task<unknown, TaskResult<Kind>>;
     return this.enqueue(task, request, listener, () => {
       task.check?.(request, library);
@@ -115,7 +110,7 @@ export class JobQueue {
   }
 
   get(id: number): JobRecord {
-    return this.recordOf(found(this.library.row<JobRow>(`${JOBS} WHERE id = ?`, id), `job ${id}`));
+    return this.recordOf(requireFound(this.library.row<JobRow>(`${JOBS} WHERE id = ?`, id), `job ${id}`));
   }
 
   /** Newest first. */
@@ -185,7 +180,7 @@ export class JobQueue {
     }
     const job: LiveJob = { cancellation: new AbortController(), progress: null };
     const sync = setInterval(() => this.sync(id, job), SYNC_MS);
-    const turn = this.lanes[task.lane];
+    const turn = this.queues[task.queue];
     this.live.set(id, job);
     const outcome = this.execute(id, job, turn, task, request, listener).finally(() => {
       clearInterval(sync);
@@ -193,7 +188,7 @@ export class JobQueue {
       this.live.delete(id);
     });
     job.ended = outcome.then(() => removeLeaseFile(library.workDir, id)).catch(() => {});
-    this.lanes[task.lane] = Promise.all([turn, job.ended]).then(() => {});
+    this.queues[task.queue] = Promise.all([turn, job.ended]).then(() => {});
     return { id, outcome };
   }
 
@@ -228,18 +223,20 @@ export class JobQueue {
       const context: TaskContext = {
         jobId: id,
         // A person is waiting for what they dropped.
-        background: this.background && task.lane !== 'drops',
+        background: this.background && task.queue !== 'drops',
         signal,
         onProgress: (progress) =>
           report({ total: undefined, ...progress, msLeft: timeLeft(progress, performance.now()) }),
         onStages: (stages) => report({ stages: [...(job.progress?.stages ?? []), ...stages] }),
       };
-      const result = await pastFatalFiles(library, context, () => task.run(library, request, context));
+      const result = await retryPastCrashingFiles(library, context, () =>
+        task.run(library, request, context),
+      );
       end('done', result, null);
       return result;
     } catch (error) {
       // If the disk is too full to record this, the job shows as interrupted.
-      tolerate(() =>
+      ignoreErrors(() =>
         signal.aborted
           ? end(this.closing ? 'interrupted' : 'cancelled', null, null)
           : end('failed', null, messageOf(error)),
@@ -249,7 +246,7 @@ export class JobQueue {
   }
 
   private sync(id: number, job: LiveJob): void {
-    tolerate(() => {
+    ignoreErrors(() => {
       const { library } = this;
       const progress = JSON.stringify(job.progress);
       const stored = library.row<{ progress: string | null; cancel_asked: number }>(
@@ -264,7 +261,7 @@ export class JobQueue {
 }
 
 /** For bookkeeping whose failure must not hide how the job itself fares. */
-function tolerate(write: () => unknown): void {
+function ignoreErrors(write: () => unknown): void {
   try {
     write();
   } catch {

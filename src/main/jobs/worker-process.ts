@@ -3,7 +3,7 @@ import { availableParallelism, constants, getPriority, setPriority } from 'node:
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
-import { ownSchemes } from '../../core/shapes/schemes.ts';
+import { customSchemes } from '../../core/shapes/schemes.ts';
 import { inputsOf, librarySources } from '../../files/sources.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
 import { sendCommand } from './send-command.ts';
@@ -59,7 +59,7 @@ export class WorkerProcess {
   private readonly hangMs: number;
   private readonly threads: number | undefined;
   /** The lab's own schemes that the child has been sent. */
-  private readonly taught = new Set<string>();
+  private readonly sentSchemes = new Set<string>();
   private nextId = 0;
   private closed = false;
 
@@ -93,8 +93,8 @@ export class WorkerProcess {
     this.jobs.set(id, job);
     hooks.signal?.addEventListener('abort', cancel);
     this.child ??= this.start(hooks.background);
-    const schemes = ownSchemes().filter((scheme) => !this.taught.has(scheme.id));
-    for (const scheme of schemes) this.taught.add(scheme.id);
+    const schemes = customSchemes().filter((scheme) => !this.sentSchemes.has(scheme.id));
+    for (const scheme of schemes) this.sentSchemes.add(scheme.id);
     this.command({ id, type: 'start', name, params, schemes, sources });
     try {
       return (await job.outcome.promise) as Jobs[Name]['result'];
@@ -115,7 +115,7 @@ export class WorkerProcess {
   }
 
   private start(background = false): ChildProcess {
-    this.taught.clear();
+    this.sentSchemes.clear();
     const conditions = process.execArgv.filter((flag) => flag === '--conditions=lineament-source');
     const child = spawn(nodeRuntime(), [...conditions, ...this.nodeFlags, workerScript()], {
       env: {

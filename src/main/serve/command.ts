@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { defaultLibraryDir } from '../library/location.ts';
+import { defaultLibraryDir } from '../store/paths.ts';
 
-interface DoorOptions {
+interface StudioOptions {
   library?: string;
   port?: number;
 }
@@ -12,7 +12,7 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
 }
 
-function withDoorOptions(command: Command, usualLibrary: string): Command {
+function withStudioOptions(command: Command, usualLibrary: string): Command {
   return command
     .option('--library <dir>', `the library folder, made if it is new (default: ${usualLibrary})`)
     .option(
@@ -22,12 +22,12 @@ function withDoorOptions(command: Command, usualLibrary: string): Command {
     );
 }
 
-async function serve({ library = defaultLibraryDir(), port }: DoorOptions): Promise<void> {
+async function serve({ library = defaultLibraryDir(), port }: StudioOptions): Promise<void> {
   const { serveStudio } = await import('./server.ts');
   await serveStudio(resolve(library), port);
 }
 
-async function openOrServe(options: DoorOptions): Promise<void> {
+async function openOrServe(options: StudioOptions): Promise<void> {
   const { NoDesktop, runDesktop } = await import('../desktop/launch.ts');
   try {
     process.exitCode = await runDesktop(options.library && resolve(options.library));
@@ -40,10 +40,10 @@ async function openOrServe(options: DoorOptions): Promise<void> {
 
 /** `serve`, and `studio`, which falls back on it. */
 export function registerServeCommand(program: Command): void {
-  withDoorOptions(program.command('studio'), "the window's last one")
+  withStudioOptions(program.command('studio'), "the window's last one")
     .description('open the studio in a window or, where none can open, serve it')
     .action(openOrServe);
-  withDoorOptions(program.command('serve'), defaultLibraryDir())
+  withStudioOptions(program.command('serve'), defaultLibraryDir())
     .description('serve the studio to a browser on this machine')
     .action(serve);
 }

@@ -9,9 +9,9 @@ import {
   prepareLibraryFile,
   removeLibraryFiles,
 } from '../../files/library-files.ts';
-import { droppedDir } from '../library/location.ts';
-import { clearLeftovers } from '../library/own-files.ts';
-import { hasRoom } from '../library/room.ts';
+import { droppedDir } from '../store/paths.ts';
+import { clearTemporaryFiles } from '../store/own-files.ts';
+import { hasDiskSpace } from '../store/disk-space.ts';
 import { oneLine } from '../one-line.ts';
 import type { Handler } from './site.ts';
 
@@ -36,7 +36,7 @@ async function store(libraryDir: string, file: string, name: string, request: Re
   if (!(bytes <= UPLOAD_LIMITS.bytes))
     throw new InputError(`${name} must come with a size of at most ${UPLOAD_LIMITS.bytes / 1e9} GB.`);
   prepareLibraryFile(libraryDir, file);
-  if (!(await hasRoom(dirname(file), bytes)))
+  if (!(await hasDiskSpace(dirname(file), bytes)))
     throw new InputError(`The library's disk has no room for ${name}. Import it where it is instead.`);
   await addLibraryFile(libraryDir, file, request.body ?? new Uint8Array());
 }
@@ -55,7 +55,7 @@ export function withUploads(libraryDir: string, api: Handler): Handler {
   app.post(route, async ({ req }) => {
     const folder = folderOf(req.param('id'));
     moveLibraryFile(libraryDir, folder + UNFINISHED, folder);
-    clearLeftovers(libraryDir);
+    clearTemporaryFiles(libraryDir);
     return Response.json(folder);
   });
   app.delete(route, async ({ req }) => {

@@ -9,20 +9,20 @@ import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
-import type { Action, Desk } from './actions/action.ts';
+import type { Action, ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
 import { ShortcutSheet } from './command-list.tsx';
-import { DeskContext } from './desk.tsx';
-import { EditingCanvas } from './editing-canvas.tsx';
+import { AnnotateContext } from './action-buttons.tsx';
+import { CanvasPanel } from './canvas-panel.tsx';
 import { Editor, type Preferences } from './editor.ts';
 import { FramePanel } from './frame-panel.tsx';
 import { chordOf, isForEditor, releaseFocus } from './keys.ts';
 import { labelStore } from './label-store.ts';
 import { PointsPanel } from './points-panel.tsx';
 import { StartPanel } from './start-panel.tsx';
-import { useStore } from './store.ts';
-import { Surface } from './surface.ts';
-import { TeachPanel } from './teach-panel.tsx';
+import { useStore } from '../app/store.ts';
+import { EditorCanvas } from './editor-canvas.ts';
+import { PersonalisationPanel } from './personalisation-panel.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar, Warnings } from './top-bar.tsx';
 
@@ -30,18 +30,18 @@ const PREFERENCES = 'annotate-preferences';
 /** The studio hears of the place after a pause, so that stepping does not render the whole window. */
 const REMEMBER_MS = 300;
 
-function onKey(desk: Desk, event: KeyboardEvent): void {
+function onKey(context: ActionContext, event: KeyboardEvent): void {
   const chord = chordOf(event);
   const candidates = Object.values<Action>(actions).filter(({ keys }) => keys?.includes(chord));
   if (candidates.length === 0 || !isForEditor(event)) return;
   event.preventDefault();
-  if (desk.surface.dragging) {
-    if (chord === 'Escape') desk.surface.cancel();
-  } else if (!event.repeat) perform(desk, candidates, chord);
+  if (context.canvas.dragging) {
+    if (chord === 'Escape') context.canvas.cancel();
+  } else if (!event.repeat) perform(context, candidates, chord);
   // A held key must not run on after it is let go.
-  else if (desk.editor.commands.ready && candidates.some(({ repeats }) => repeats))
+  else if (context.editor.commands.ready && candidates.some(({ repeats }) => repeats))
     perform(
-      desk,
+      context,
       candidates.filter(({ repeats }) => repeats),
       chord,
     );
@@ -57,21 +57,21 @@ const Panels = memo(function Panels(): ReactElement {
       <div className="column">
         <TopBar />
         <Warnings />
-        <EditingCanvas />
+        <CanvasPanel />
         <Timeline />
       </div>
       <aside className="side right annotating" aria-label="About the frame">
-        <TeachPanel />
+        <PersonalisationPanel />
         <FramePanel />
       </aside>
     </>
   );
 });
 
-function Workplace({ libraryDir, revision }: { libraryDir: string; revision: number }): ReactElement {
+function Workspace({ libraryDir, revision }: { libraryDir: string; revision: number }): ReactElement {
   const studio = useStudio();
   const open = useDialog();
-  const [desk] = useState((): Desk => {
+  const [context] = useState((): ActionContext => {
     const defaultValue = { loupe: true, numbers: false, mesh: false, axes: false, live: false };
     const editor = new Editor(
       labelStore(libraryDir),
@@ -79,7 +79,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
     );
     return {
       editor,
-      surface: new Surface(editor),
+      canvas: new EditorCanvas(editor),
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
       showShortcuts: () => open((dialog) => <ShortcutSheet {...dialog} />),
       confirm: (title, text, action, then) =>
@@ -90,7 +90,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
         )),
     };
   });
-  const { editor } = desk;
+  const { editor } = context;
   const { navigator } = editor;
 
   const start = useEffectEvent(() => editor.run(() => navigator.open(studio)));
@@ -110,7 +110,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
       disconnect();
       clearTimeout(timer);
       remember();
-      editor.stopAsking();
+      editor.cancelRequests();
       editor.labels.warnOfUnsaved();
     };
   }, [editor, navigator]);
@@ -124,7 +124,7 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
     JSON.stringify({ loupe, numbers, mesh, axes, live }),
   );
   useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
-  useWindowEvent('keydown', (event) => onKey(desk, event));
+  useWindowEvent('keydown', (event) => onKey(context, event));
   useWindowEvent('click', releaseFocus);
   // The tab that was clicked to come here would keep Space.
   useEffect(() => document.querySelector<HTMLElement>('button:focus:not(:focus-visible)')?.blur(), []);
@@ -136,14 +136,14 @@ function Workplace({ libraryDir, revision }: { libraryDir: string; revision: num
         title="No frames to annotate"
         text="Annotate steps through the frames that the library shows. Import some, or widen the filter."
       >
-        <Button onClick={desk.leave}>Go to the library</Button>
+        <Button onClick={context.leave}>Go to the library</Button>
       </Empty>
     );
   }
   return (
-    <DeskContext value={desk}>
+    <AnnotateContext value={context}>
       <Panels />
-    </DeskContext>
+    </AnnotateContext>
   );
 }
 
@@ -152,7 +152,7 @@ export function AnnotateScreen(): ReactElement | undefined {
   const { filter, sort, openedAt } = useStudio();
   return (
     library && (
-      <Workplace
+      <Workspace
         key={hashKey([filter, sort, openedAt])}
         libraryDir={library.dir}
         revision={library.revision}

@@ -5,7 +5,7 @@ import { Heading } from '../app/facts.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import type { Action } from './actions/action.ts';
 import { actionGroups } from './actions/index.ts';
-import { keyOf, useAction } from './desk.tsx';
+import { keyOf, useActionState } from './action-buttons.tsx';
 import { chordLabel } from './keys.ts';
 
 const POINTER = [
@@ -18,7 +18,7 @@ const POINTER = [
 ] as const;
 
 function Command({ action }: { action: Action }): ReactElement {
-  const { isOn, ...item } = useAction(action);
+  const { isOn, ...item } = useActionState(action);
   return (
     <Menu.Item
       {...item}
@@ -46,7 +46,7 @@ export function CommandMenu(): ReactElement {
         {Object.entries(actionGroups).map(([group, members]) => (
           <Fragment key={group}>
             <Menu.Label>{group}</Menu.Label>
-            {members.map((action) => action.directed || <Command key={action.label} action={action} />)}
+            {members.map((action) => action.directional || <Command key={action.label} action={action} />)}
           </Fragment>
         ))}
       </Menu.Dropdown>
@@ -69,7 +69,7 @@ function Line({ label, keys }: { label: string; keys: readonly string[] }): Reac
   );
 }
 
-function keysOf({ keys = [], directed }: Action): string[] {
+function keysOf({ keys = [], directional: directed }: Action): string[] {
   return directed ? [chordLabel(keys[0]!).replace('←', '←↑↓→')] : keys.map(chordLabel);
 }
 

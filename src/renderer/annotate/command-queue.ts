@@ -1,4 +1,4 @@
-import { awaited } from '../api/connection.ts';
+import { reportIfOverdue } from '../api/connection.ts';
 
 export interface Command {
   /** Reports its own failure. */
@@ -43,10 +43,10 @@ export class CommandQueue {
     const own = { overdue: false };
     this.running = command && own;
     if (!command) return;
-    await awaited(command.run(), () => {
+    await reportIfOverdue(command.run(), () => {
       own.overdue = true;
-      const harmless = this.waiting.filter(({ writes }) => !writes?.());
-      if (harmless.length > 0) this.giveUp(harmless, this.waiting.length - harmless.length);
+      const readOnly = this.waiting.filter(({ writes }) => !writes?.());
+      if (readOnly.length > 0) this.giveUp(readOnly, this.waiting.length - readOnly.length);
     });
     if (this.running === own) void this.runNext();
   }

@@ -1,6 +1,6 @@
-import type { Edit } from '../../contracts/editing.ts';
+import type { Edit } from '../../contracts/annotate.ts';
 import { messageOf } from '../../core/errors.ts';
-import { Store } from './store.ts';
+import { Store } from '../app/store.ts';
 
 const RETRY_MS = 1500;
 
@@ -12,7 +12,7 @@ interface State {
   /** Oldest first; the first is the one being sent. */
   pending: readonly QueuedEdit[];
   /** Why the last try to save failed. */
-  fault: string | undefined;
+  error: string | undefined;
 }
 
 /**
@@ -30,12 +30,12 @@ export class EditQueue extends Store<State> {
   private retry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(storage: Storage, libraryDir: string, deliver: (edit: Edit) => Promise<void>) {
-    super({ pending: [], fault: undefined });
+    super({ pending: [], error: undefined });
     this.storage = storage;
     this.prefix = `unsaved:${JSON.stringify(libraryDir)}:`;
     this.deliver = deliver;
     this.readStorage();
-    this.takeOverList(`unsaved:${libraryDir}`);
+    this.migrateList(`unsaved:${libraryDir}`);
   }
 
   add(edit: Edit): void {
@@ -82,7 +82,7 @@ export class EditQueue extends Store<State> {
   }
 
   /** Version 0.1.0 kept its unsaved edits in one list, each on top of the frame's one before it. */
-  private takeOverList(key: string): void {
+  private migrateList(key: string): void {
     const edits = JSON.parse(this.storage.getItem(key) ?? '[]') as Edit[];
     const latest = new Map<number, string>();
     for (const edit of edits) {
@@ -92,8 +92,8 @@ export class EditQueue extends Store<State> {
     this.storage.removeItem(key);
   }
 
-  private show(pending: readonly QueuedEdit[], fault = this.state.fault): void {
-    this.set({ pending, fault: pending.length > 0 ? fault : undefined });
+  private show(pending: readonly QueuedEdit[], failure = this.state.error): void {
+    this.set({ pending, error: pending.length > 0 ? failure : undefined });
   }
 
   private sendLater(): void {
@@ -105,7 +105,7 @@ export class EditQueue extends Store<State> {
     try {
       for (let [edit] = this.state.pending; edit; [edit] = this.state.pending) {
         await this.deliver(edit);
-        this.set({ fault: undefined });
+        this.set({ error: undefined });
         this.remove([edit]);
       }
     } catch (error) {

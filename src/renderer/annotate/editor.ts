@@ -4,15 +4,15 @@ import { approvalRefusal } from '../../core/editing/approval.ts';
 import { Cancelled, messageOf } from '../../core/errors.ts';
 import { clamp } from '../../core/numbers.ts';
 import type { Face, Landmarks } from '../../core/records/frame.ts';
-import type { ListedScheme } from '../../core/shapes/own-scheme.ts';
+import type { ListedScheme } from '../../core/shapes/custom-scheme.ts';
 import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { announce } from '../api/use-action.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { CommandQueue } from './command-queue.ts';
 import type { Change, EditedFrame, LabelStore } from './label-store.ts';
 import { Navigator } from './navigator.ts';
-import { Store } from './store.ts';
-import { NEUTRAL, type Tone } from './tone.ts';
+import { Store } from '../app/store.ts';
+import { NO_ADJUSTMENT, type ImageAdjustment } from './image-adjustment.ts';
 
 /** Repeats of a command on the same points that follow each other this closely are one step. */
 const BURST_MS = 800;
@@ -43,16 +43,16 @@ export interface EditorState extends Preferences {
   selected: readonly number[];
   pins: readonly number[];
   /** The point last marked as missing, from which stepping through the points goes on. */
-  passed?: number;
+  lastMissing?: number;
   /** The active face's points that the model is unsure of. */
-  doubtful?: readonly number[];
+  flagged?: readonly number[];
   /** What the next press on the picture starts. */
   tool: 'points' | 'box' | 'hand';
   /** Runs and earlier versions, shown for comparison. */
-  ghosts: readonly Overlay[];
+  references: readonly Overlay[];
   /** Shows the picture alone. */
   bare: boolean;
-  tone: Tone;
+  adjustment: ImageAdjustment;
   /** For new faces. */
   scheme: string;
   /** Every version of the lab's own schemes. */
@@ -67,14 +67,14 @@ export class Editor extends Store<EditorState> {
   readonly labels: LabelStore;
   readonly navigator: Navigator;
   readonly commands = new CommandQueue((dropped) => {
-    if (this.questions + dropped > 0)
+    if (this.openRequests + dropped > 0)
       announce('A command that was still waiting for Lineament was not carried out.');
-    this.stopAsking();
+    this.cancelRequests();
   });
   /** Counts edits, so that a slow answer can tell that it is out of date. */
   edits = 0;
-  private asking = new AbortController();
-  private questions = 0;
+  private cancellation = new AbortController();
+  private openRequests = 0;
   private shown: EditedFrame | undefined;
   private last: { what: string; at: number } | undefined;
 
@@ -86,16 +86,16 @@ export class Editor extends Store<EditorState> {
       selected: [],
       pins: [],
       tool: 'points',
-      ghosts: [],
+      references: [],
       bare: false,
-      tone: NEUTRAL,
+      adjustment: NO_ADJUSTMENT,
       scheme: 'face68',
       ownSchemes: [],
       model: '',
     });
     this.labels = labels;
     this.navigator = new Navigator(labels);
-    this.navigator.subscribe(() => this.follow());
+    this.navigator.subscribe(() => this.syncWithFrame());
   }
 
   get frame(): EditedFrame | undefined {
@@ -138,37 +138,37 @@ export class Editor extends Store<EditorState> {
   }
 
   /** Waits for an answer about the frame as it is. If that is edited or left first, the command that asked ends here. */
-  ask<Answer>(request: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
-    const { signal } = this.asking;
-    this.questions++;
-    return request(signal).finally(() => {
-      if (!signal.aborted) this.questions--;
+  request<Answer>(send: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
+    const { signal } = this.cancellation;
+    this.openRequests++;
+    return send(signal).finally(() => {
+      if (!signal.aborted) this.openRequests--;
       signal.throwIfAborted();
     });
   }
 
   /** Answers that are on their way no longer apply. */
-  stopAsking(): void {
-    this.asking.abort(new Cancelled());
-    this.asking = new AbortController();
-    this.questions = 0;
+  cancelRequests(): void {
+    this.cancellation.abort(new Cancelled());
+    this.cancellation = new AbortController();
+    this.openRequests = 0;
   }
 
   /** Resolves once the model and the scheme for this frame are known. */
-  async chosen(): Promise<void> {
+  async modelKnown(): Promise<void> {
     if (this.state.model) return;
     const known = Promise.withResolvers<void>();
     const stop = this.subscribe(() => this.state.model && known.resolve());
     await known.promise.finally(stop);
   }
 
-  say(text: string): void {
+  notify(text: string): void {
     this.set({ notice: { text, isError: false } });
   }
 
   activate(active: number): void {
     if (active === this.state.active) return;
-    this.stopAsking();
+    this.cancelRequests();
     this.set({ active, selected: [], pins: this.frame?.pins[active] ?? [] });
   }
 
@@ -189,11 +189,11 @@ export class Editor extends Store<EditorState> {
     this.labels.save(frame, { faces: [...faces], kind, title: label, joins, ...more });
     this.last = { what, at };
     this.edits++;
-    this.stopAsking();
+    this.cancelRequests();
     if (more.partlyCorrected)
-      this.say('This frame stays predicted until you have corrected each of its faces, or approve it.');
+      this.notify('This frame stays predicted until you have corrected each of its faces, or approve it.');
     else if (kind === 'predicted' && frame.status !== 'predicted' && frame.status !== 'unlabelled')
-      this.say(`This prediction replaces the ${frame.status} label. Approve it, or undo.`);
+      this.notify(`This prediction replaces the ${frame.status} label. Approve it, or undo.`);
   }
 
   /**
@@ -242,7 +242,7 @@ export class Editor extends Store<EditorState> {
       return this.change(step, edit, { pins: [...this.state.pins, ...indices] });
     if (this.isChecked(this.state.active)) return this.change(step, edit);
     this.change(step, edit, { kind: 'predicted' });
-    this.say('Moved as a whole, the face is still a prediction. Correct a point of it, or approve it.');
+    this.notify('Moved as a whole, the face is still a prediction. Correct a point of it, or approve it.');
   }
 
   isWholeFace(indices: readonly number[]): boolean {
@@ -256,12 +256,12 @@ export class Editor extends Store<EditorState> {
     const change = { faces, kind: status as LabelKind, partlyCorrected, title: 'Pin', joins: false };
     this.labels.save(frame, { ...change, pins: this.pinsWith(pins), pinsOnly: true });
     this.last = undefined;
-    this.stopAsking();
+    this.cancelRequests();
   }
 
   /** Runs a change that the library works out, and shows the result. */
   async changeInLibrary<Result>(change: () => Promise<Result>): Promise<Result> {
-    await this.ask(() => this.labels.saved());
+    await this.request(() => this.labels.saved());
     this.last = undefined;
     return this.labels.afterSaving(async () => {
       const result = await change();
@@ -280,7 +280,7 @@ export class Editor extends Store<EditorState> {
     return faces.map((_, face) => pins[face] ?? []).toSpliced(index, 1, [...new Set(own)]);
   }
 
-  private follow(): void {
+  private syncWithFrame(): void {
     const { frame, shown } = this;
     this.shown = frame;
     if (!frame) return;
@@ -289,14 +289,14 @@ export class Editor extends Store<EditorState> {
     const pins = frame.pins[active] ?? [];
     if (frame.id !== shown?.id) {
       this.last = undefined;
-      this.stopAsking();
+      this.cancelRequests();
       return this.set({
         faces,
         active,
         pins,
         selected: [],
-        passed: undefined,
-        ghosts: [],
+        lastMissing: undefined,
+        references: [],
         notice: undefined,
       });
     }

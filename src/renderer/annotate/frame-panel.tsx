@@ -5,25 +5,25 @@ import { IconWand } from '@tabler/icons-react';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
-import { counted, moment } from '../app/format.ts';
+import { counted, formatDateTime } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
-import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
+import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
-import { ActionIconButton, useDesk, useEditor } from './desk.tsx';
-import { PosePanel } from './pose-panel.tsx';
+import { ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
+import { PosePanel } from '../measures/measure-panel.tsx';
 import { Range } from './range.tsx';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
-import { replaceFaces, startFromFaces } from './starts.ts';
-import { useStore } from './store.ts';
-import { TONE_RANGE } from './tone.ts';
+import { replaceFaces, startFromFaces } from './fitting.ts';
+import { useStore } from '../app/store.ts';
+import { ADJUSTMENT_RANGE } from './image-adjustment.ts';
 
 type Version = Outputs['labels']['history']['versions'][number];
 
 /** The history waits for a pause in stepping or editing, so that it slows neither. */
-const SETTLE_MS = 120;
+const DEBOUNCE_MS = 120;
 const VERSIONS_SHOWN = 8;
 const MORE_VERSIONS = 100;
 
@@ -43,26 +43,26 @@ function describe({ action, note }: Version): string {
   return note && note !== 'Approve' ? `${ACTIONS[action]} (${note})` : ACTIONS[action];
 }
 
-function Light(): ReactElement {
-  const { editor } = useDesk();
-  const tone = useEditor((state) => state.tone);
+function BrightnessPanel(): ReactElement {
+  const { editor } = useAnnotate();
+  const adjustment = useEditor((state) => state.adjustment);
   return (
     <section className="section" aria-label="Light">
       <Group gap={0} my={-6}>
         <Heading>Light</Heading>
-        <ActionIconButton action={actions.autoTone} icon={IconWand} />
+        <ActionIconButton action={actions.autoGamma} icon={IconWand} />
       </Group>
       {(['brightness', 'gamma'] as const).map((name) => (
         <label key={name} className="slider-line">
           <span>{name}</span>
           <Range
-            {...TONE_RANGE}
+            {...ADJUSTMENT_RANGE}
             step={0.05}
-            value={tone[name]}
-            onSlide={(value) => editor.set({ tone: { ...tone, [name]: value } })}
+            value={adjustment[name]}
+            onSlide={(value) => editor.set({ adjustment: { ...adjustment, [name]: value } })}
           />
           <span className="figures" aria-hidden>
-            {tone[name].toFixed(2)}
+            {adjustment[name].toFixed(2)}
           </span>
         </label>
       ))}
@@ -105,7 +105,7 @@ function useHistory({ id: frameId, labelId }: FrameDetail): History {
 }
 
 const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactElement {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const { data: runs } = useQuery(trpc.runs.list.queryOptions());
   const [shownIds, setShownIds] = useState<number[]>([]);
   const [previewed, setPreviewed] = useState<Version>();
@@ -113,14 +113,16 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
   const current = useStore(editor.navigator, (state) => state.frame?.id === frame.id);
 
   const shown = (runs ?? []).filter(({ id }) => shownIds.includes(id));
-  const looks = new Map(runLooks(shown).map((look, index) => [shown[index]!.id, look]));
+  const styles = new Map(runStyles(shown).map((style, index) => [shown[index]!.id, style]));
   useEffect(() => {
     if (!current) return;
-    const ghosts = frame.predictions.flatMap(({ runId, faces }) =>
-      looks.has(runId) ? overlaysOf('run', faces, looks.get(runId)!) : [],
+    const references = frame.predictions.flatMap(({ runId, faces }) =>
+      styles.has(runId) ? overlaysOf('run', faces, styles.get(runId)!) : [],
     );
     const version = previewed && history.versions.find(({ id }) => id === previewed.id);
-    editor.set({ ghosts: [...ghosts, ...overlaysOf('version', version?.faces ?? [], OTHER_LOOKS[0]!)] });
+    editor.set({
+      references: [...references, ...overlaysOf('version', version?.faces ?? [], OTHER_STYLES[0]!)],
+    });
   });
   const take = (edit: () => void): void =>
     editor.run(
@@ -144,7 +146,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
                   setShownIds(checked ? [...shownIds, runId] : shownIds.filter((id) => id !== runId))
                 }
               />
-              {looks.has(runId) && <MarkerIcon {...looks.get(runId)!} />}
+              {styles.has(runId) && <MarkerIcon {...styles.get(runId)!} />}
               {faces.length > 0 && (
                 <Button
                   size="compact-xs"
@@ -180,7 +182,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
       </section>
       <section className="section" aria-label="History" inert={history.stale}>
         <Heading>History</Heading>
-        <Problem error={history.error} />
+        <ErrorAlert error={history.error} />
         {history.total === 0 && (
           <Text size="xs" c="dimmed">
             No label yet.
@@ -222,7 +224,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
               </Button>
             )}
             <Text fz="0.7rem" c="dimmed" className="wraps" title={`Version ${version.id}`}>
-              {version.author}, {moment(version.createdAt)}
+              {version.author}, {formatDateTime(version.createdAt)}
             </Text>
           </div>
         ))}
@@ -236,12 +238,15 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
   );
 });
 
-function SettledDetails(): ReactElement | undefined {
-  const latest = useStore(useDesk().editor.navigator, ({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`);
-  const [settled] = useDebouncedValue(latest, SETTLE_MS);
-  const frameId = Number.parseInt(settled);
+function DebouncedDetails(): ReactElement | undefined {
+  const latest = useStore(
+    useAnnotate().editor.navigator,
+    ({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`,
+  );
+  const [debounced] = useDebouncedValue(latest, DEBOUNCE_MS);
+  const frameId = Number.parseInt(debounced);
   const { data, error } = useQuery({
-    queryKey: ['annotated', settled],
+    queryKey: ['annotated', debounced],
     queryFn: () => api.frames.get.query({ frameId }),
     enabled: frameId > 0,
     placeholderData: keepPreviousData,
@@ -250,7 +255,7 @@ function SettledDetails(): ReactElement | undefined {
   if (error)
     return (
       <div className="section">
-        <Problem error={error} />
+        <ErrorAlert error={error} />
       </div>
     );
   return data && <Details frame={data} />;
@@ -259,11 +264,11 @@ function SettledDetails(): ReactElement | undefined {
 export function FramePanel(): ReactElement {
   return (
     <div className="scrolls">
-      <Light />
+      <BrightnessPanel />
       <SuspectPanel />
       <ConfidencePanel />
       <PosePanel />
-      <SettledDetails />
+      <DebouncedDetails />
     </div>
   );
 }

@@ -9,19 +9,19 @@ import {
   type Box,
   type Point,
 } from '../../core/shapes/shape.ts';
-import { panView, toImage, type View } from '../canvas/view.ts';
+import { panView, toImage, type Viewport } from '../canvas/viewport.ts';
 import type { Editor } from './editor.ts';
-import { placePoint, refit, startInBox } from './starts.ts';
-import { boxBetween, boxOfPoints, contains, type Target } from './targets.ts';
+import { placePoint, refit, startInBox } from './fitting.ts';
+import { boxBetween, boxOfPoints, contains, type Target } from './hit-test.ts';
 
 /** A drawn box with a shorter side than this on the screen was a slip. */
-const LEAST_BOX = 8;
+const MIN_BOX_SIDE = 8;
 
 /** What a drag shows before it is dropped. */
 export interface Draft {
   edit?: (landmarks: Landmarks) => Landmarks;
   box?: Box;
-  view?: View;
+  view?: Viewport;
 }
 
 /** One press of a button. `at` is in the image, and `onScreen` is the same place on the canvas. */
@@ -32,7 +32,7 @@ export interface Gesture {
   click?(): void;
 }
 
-export function pan(view: View, from: Point): Gesture {
+export function pan(view: Viewport, from: Point): Gesture {
   return { drag: (_at, to) => ({ view: panView(view, from, to) }) };
 }
 
@@ -64,11 +64,11 @@ function transform(editor: Editor, verb: string, motion: (at: Point, centre: Poi
   };
 }
 
-function drawBox(editor: Editor, from: Point, view: View): Gesture {
+function drawBox(editor: Editor, from: Point, view: Viewport): Gesture {
   return {
     drag: (at) => ({ box: boxBetween(from, at) }),
     drop({ box }) {
-      if (Math.min(box!.width, box!.height) * view.scale < LEAST_BOX) return;
+      if (Math.min(box!.width, box!.height) * view.scale < MIN_BOX_SIDE) return;
       editor.set({ tool: 'points' });
       editor.run(
         () => startInBox(editor, { label: 'Start from a box' }, 'box', box!),
@@ -95,7 +95,7 @@ function select(editor: Editor, from: Point, clicked: readonly number[]): Gestur
 /** What the main button starts when it goes down on `target`. */
 export function beginGesture(
   editor: Editor,
-  view: View,
+  view: Viewport,
   onScreen: Point,
   target: Target | undefined,
   withShift: boolean,

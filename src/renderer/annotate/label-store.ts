@@ -1,12 +1,12 @@
 import { notifications } from '@mantine/notifications';
-import { edit as validEdit, type Edit, type KnownFrame } from '../../contracts/editing.ts';
+import { edit as validEdit, type Edit, type KnownFrame } from '../../contracts/annotate.ts';
 import type { FaceJson } from '../../contracts/library.ts';
-import { poseStamp } from '../../contracts/stored-pose.ts';
+import { poseStamp } from '../../contracts/measures.ts';
 import { api, type Outputs } from '../api/client.ts';
-import { awaited } from '../api/connection.ts';
+import { reportIfOverdue } from '../api/connection.ts';
 import { frameName } from '../app/format.ts';
 import { EditQueue } from './edit-queue.ts';
-import { Store } from './store.ts';
+import { Store } from '../app/store.ts';
 
 export type EditedFrame = Outputs['editing']['frames'][number] & {
   /** The token of the edit that it shows, until the library confirms that. */
@@ -30,7 +30,7 @@ function warn(message: string): string {
 }
 
 /** As in the library, a pin holds while its point stays in its place. */
-function pinsThatHold({ faces, pins }: EditedFrame, { landmarks }: FaceJson): number[] {
+function unmovedPins({ faces, pins }: EditedFrame, { landmarks }: FaceJson): number[] {
   const stays = (face: number, i: number): boolean =>
     faces[face]?.landmarks?.points[i] === landmarks?.points[i];
   return pins.flatMap((points, face) =>
@@ -44,7 +44,7 @@ function withEdit(frame: EditedFrame, edit: Edit): EditedFrame {
   return {
     ...frame,
     faces,
-    pins: pins ?? faces.map((face) => pinsThatHold(frame, face)),
+    pins: pins ?? faces.map((face) => unmovedPins(frame, face)),
     status: kind,
     partlyCorrected,
     refitId: null,
@@ -89,10 +89,10 @@ export class LabelStore extends Store<State> {
     const loaded = await api.editing.frames.query({ frameIds, known });
     if (loaded.length === 0) return;
     // The answer may be older than a change that was made while it was on its way.
-    const overtaken = writes !== this.state.writes;
+    const stale = writes !== this.state.writes;
     const frames = new Map(this.state.frames);
     for (const frame of loaded) {
-      if (!overtaken || !frames.has(frame.id))
+      if (!stale || !frames.has(frame.id))
         frames.set(frame.id, this.unsaved.state.pending.reduce(withEdit, frame));
     }
     this.set({ frames });
@@ -110,7 +110,7 @@ export class LabelStore extends Store<State> {
   /** Resolves once the library has all edits. */
   async saved(): Promise<void> {
     await this.unsaved.send();
-    if (this.unsaved.state.fault) throw new Error('That has to wait until your earlier edits are saved.');
+    if (this.unsaved.state.error) throw new Error('That has to wait until your earlier edits are saved.');
   }
 
   /** Runs a change that the library works out itself, after the edits that came before it and before any other. */
@@ -129,7 +129,7 @@ export class LabelStore extends Store<State> {
   /** For when the screen closes, taking its own warning with it. */
   warnOfUnsaved(): void {
     const { unsaved } = this;
-    if (!unsaved.state.fault) return;
+    if (!unsaved.state.error) return;
     const id = warn('Some of your edits are not saved yet. Lineament keeps trying; Annotate shows why.');
     const stop = unsaved.subscribe(() => {
       if (unsaved.state.pending.length > 0) return;
@@ -149,7 +149,7 @@ export class LabelStore extends Store<State> {
   }
 
   private async deliver(edit: Edit): Promise<void> {
-    const { frame, labelId } = await awaited(api.editing.save.mutate(edit));
+    const { frame, labelId } = await reportIfOverdue(api.editing.save.mutate(edit));
     const later = this.unsaved.state.pending.filter(
       ({ frameId, token }) => frameId === edit.frameId && token !== edit.token,
     );

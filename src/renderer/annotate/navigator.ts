@@ -3,10 +3,10 @@ import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import { api, queryClient, type FrameSummary } from '../api/client.ts';
 import { pictureQuery, type Picture } from '../api/pictures.ts';
 import type { EditedFrame, LabelStore } from './label-store.ts';
-import { Store } from './store.ts';
+import { Store } from '../app/store.ts';
 
 /** Frames on each side of the current one that are kept loaded, and that the timeline shows. */
-export const REACH = 40;
+export const TIMELINE_RADIUS = 40;
 /** The frame on screen stays this long while the next picture loads, so that stepping does not flash. */
 const PICTURE_WAIT_MS = 150;
 const PLAYBACK_MS = 40;
@@ -157,7 +157,7 @@ export class Navigator extends Store<State> {
 
   private nearby(): number[] {
     const { ids = [], index, frame } = this.state;
-    const around = ids.slice(Math.max(0, index - 2 * REACH), index + 2 * REACH + 1);
+    const around = ids.slice(Math.max(0, index - 2 * TIMELINE_RADIUS), index + 2 * TIMELINE_RADIUS + 1);
     return frame ? [...around, frame.id] : around;
   }
 
@@ -171,15 +171,15 @@ export class Navigator extends Store<State> {
     if (!labels.state.frames.has(frameId)) await labels.load([frameId]);
     const frame = labels.state.frames.get(frameId);
     if (!frame || move !== this.moves) return Boolean(frame);
-    const heading = index < state.index ? -1 : 1;
-    this.holdPictures(frame, index, heading);
+    const direction = index < state.index ? -1 : 1;
+    this.prefetchPictures(frame, index, direction);
     await Promise.race([this.pictureOf(frame), pause(PICTURE_WAIT_MS)]);
     if (move !== this.moves) return true;
     this.show(frameId, index, frame);
-    if (this.state.ids && Math.abs(index - this.loadedAround) > REACH / 2) {
+    if (this.state.ids && Math.abs(index - this.loadedAround) > TIMELINE_RADIUS / 2) {
       // A failure shows as the window's lost connection, and the next step tries again.
       this.reload().then(
-        () => move === this.moves && this.holdPictures(frame, index, heading),
+        () => move === this.moves && this.prefetchPictures(frame, index, direction),
         () => (this.loadedAround = -Infinity),
       );
     }
@@ -187,9 +187,9 @@ export class Navigator extends Store<State> {
   }
 
   /** Loads two pictures ahead. The one behind is only kept, since a video decodes slowly backwards. */
-  private holdPictures(frame: FrameSummary, index: number, heading: -1 | 1): void {
+  private prefetchPictures(frame: FrameSummary, index: number, direction: -1 | 1): void {
     const queries = [1, 2, -1].flatMap((by) => {
-      const other = this.labels.state.frames.get(this.state.ids?.[index + by * heading] ?? 0);
+      const other = this.labels.state.frames.get(this.state.ids?.[index + by * direction] ?? 0);
       return other ? { ...pictureQuery(other), enabled: by > 0 } : [];
     });
     this.pictures.setQueries([pictureQuery(frame), ...queries] as QueryObserverOptions[]);
@@ -211,6 +211,6 @@ export class Navigator extends Store<State> {
     )
       return;
     this.set({ frame, index, picture, pictureError });
-    if (same && frame.changed !== old.frame?.changed) this.holdPictures(frame, index, 1);
+    if (same && frame.changed !== old.frame?.changed) this.prefetchPictures(frame, index, 1);
   }
 }

@@ -8,10 +8,10 @@ import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
 import { Heading } from '../app/facts.tsx';
 import { capitalised } from '../app/format.ts';
 import { actions } from './actions/index.ts';
-import { ActionButton, ActionIconButton, useDesk, useEditor } from './desk.tsx';
+import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
 
 function Faces(): ReactElement {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const faces = useEditor((state) => state.faces.length);
   const active = useEditor((state) => state.active);
   return (
@@ -38,7 +38,7 @@ function Faces(): ReactElement {
 }
 
 function PointList(): ReactElement {
-  const { editor, surface } = useDesk();
+  const { editor, canvas } = useAnnotate();
   const schemeId = useEditor(() => editor.landmarks?.scheme);
   const selected = useEditor((state) => state.selected);
   const pins = useEditor((state) => state.pins);
@@ -63,7 +63,7 @@ function PointList(): ReactElement {
   const pick = (event: MouseEvent, points: readonly number[]): void => {
     const adds = event.shiftKey || event.ctrlKey || event.metaKey;
     editor.set({ selected: adds ? toggled(selected, points) : points, tool: 'points', notice: undefined });
-    surface.reveal(pointAt(editor.landmarks!.points, points[0]!));
+    canvas.reveal(pointAt(editor.landmarks!.points, points[0]!));
   };
 
   return (

@@ -5,42 +5,48 @@ import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { count, percent } from '../app/format.ts';
-import { confidenceText, doubtfulPoints } from '../canvas/doubt.ts';
-import { Problem } from '../forms/problem.tsx';
+import { confidenceText, lowConfidencePoints } from '../canvas/confidence.ts';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { actions } from './actions/index.ts';
-import { pointOut } from './actions/review-actions.ts';
-import { ActionButton, useDesk, useEditor } from './desk.tsx';
-import { judged, judgementQuery, type Judged } from './judgement.ts';
-import { useStore } from './store.ts';
+import { showSuspect } from './actions/review-actions.ts';
+import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
+import { fitQualityRequest, fitQualityQuery, type FitQualityRequest } from './fit-quality.ts';
+import { useStore } from '../app/store.ts';
 
 /** The model is asked in a pause of stepping or editing, so that it slows neither. */
-const SETTLE_MS = 120;
+const DEBOUNCE_MS = 120;
 
 /** Rings these points of the active face, beside any that are ringed already. */
-function useRings(points: readonly number[]): void {
-  const { editor } = useDesk();
+function useFlaggedPoints(points: readonly number[]): void {
+  const { editor } = useAnnotate();
   const key = points.join();
   useEffect(() => {
     if (!key) return undefined;
     const own = key.split(',').map(Number);
-    editor.set({ doubtful: [...(editor.state.doubtful ?? []), ...own] });
-    return () => editor.set({ doubtful: editor.state.doubtful?.filter((point) => !own.includes(point)) });
+    editor.set({ flagged: [...(editor.state.flagged ?? []), ...own] });
+    return () => editor.set({ flagged: editor.state.flagged?.filter((point) => !own.includes(point)) });
   }, [editor, key]);
 }
 
-function Verdict({ request, current }: { request: Judged; current: boolean }): ReactElement | undefined {
+function FitQualitySection({
+  request,
+  current,
+}: {
+  request: FitQualityRequest;
+  current: boolean;
+}): ReactElement | undefined {
   const { data, error, isPlaceholderData, refetch } = useQuery({
-    ...judgementQuery(request),
+    ...fitQualityQuery(request),
     placeholderData: keepPreviousData,
   });
   const fresh = current && !isPlaceholderData;
-  const doubtful = doubtfulPoints(data?.pointConfidence);
-  useRings(fresh ? doubtful : []);
+  const uncertain = lowConfidencePoints(data?.pointConfidence);
+  useFlaggedPoints(fresh ? uncertain : []);
   if (data === undefined && !error) return undefined;
   return (
     <section className="section" aria-label="Confidence" aria-busy={!fresh}>
       <Heading>Confidence</Heading>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       {error && (
         <Button variant="default" onClick={() => void refetch()}>
           Try again
@@ -58,10 +64,10 @@ function Verdict({ request, current }: { request: Judged; current: boolean }): R
             facts={[
               ['Face', confidenceText(data.confidence)],
               ['Expected error', percent(data.error, 1)],
-              ['Doubtful points', doubtful.length],
+              ['Doubtful points', uncertain.length],
             ]}
           />
-          <ActionButton action={actions.leastSure}>Least sure point</ActionButton>
+          <ActionButton action={actions.leastConfident}>Least sure point</ActionButton>
         </>
       )}
     </section>
@@ -70,41 +76,45 @@ function Verdict({ request, current }: { request: Judged; current: boolean }): R
 
 /** What the model thinks of a prediction, as it is being corrected. */
 export function ConfidencePanel(): ReactElement | undefined {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const latest = useEditor(() => {
     const status = editor.frame?.status;
-    return status === 'predicted' || status === 'corrected' ? JSON.stringify(judged(editor)) : undefined;
+    return status === 'predicted' || status === 'corrected'
+      ? JSON.stringify(fitQualityRequest(editor))
+      : undefined;
   });
-  const [settled] = useDebouncedValue(latest, SETTLE_MS);
-  if (settled === undefined) return undefined;
-  return <Verdict request={JSON.parse(settled) as Judged} current={settled === latest} />;
+  const [debounced] = useDebouncedValue(latest, DEBOUNCE_MS);
+  if (debounced === undefined) return undefined;
+  return (
+    <FitQualitySection request={JSON.parse(debounced) as FitQualityRequest} current={debounced === latest} />
+  );
 }
 
 /** The count is asked for after every edit, so it stops here. */
-const COUNTED = 999;
+const MAX_COUNT = 999;
 const NOTES = { dismissed: 'Dismissed.', settled: 'Settled since the audit.' };
 
 /** Shown while the library has suspects, or this frame was one. */
 export function SuspectPanel(): ReactElement | undefined {
-  const desk = useDesk();
-  const { editor } = desk;
-  const { data: waiting = 0 } = useQuery(trpc.review.waiting.queryOptions({ most: COUNTED + 1 }));
+  const context = useAnnotate();
+  const { editor } = context;
+  const { data: waiting = 0 } = useQuery(trpc.review.waiting.queryOptions({ most: MAX_COUNT + 1 }));
   const active = useEditor((state) => state.active);
   const frameId = useStore(editor.navigator, ({ frame }) => frame?.id);
-  const [settled] = useDebouncedValue(frameId, SETTLE_MS);
+  const [debounced] = useDebouncedValue(frameId, DEBOUNCE_MS);
 
   const { data, error } = useQuery(
-    trpc.review.ofFrame.queryOptions(settled ? { frameId: settled } : skipToken),
+    trpc.review.ofFrame.queryOptions(debounced ? { frameId: debounced } : skipToken),
   );
-  const suspects = (settled === frameId && data) || [];
+  const suspects = (debounced === frameId && data) || [];
   const open = suspects.filter(({ state }) => state === 'open');
-  useRings(open.find(({ face }) => face === active)?.points ?? []);
+  useFlaggedPoints(open.find(({ face }) => face === active)?.points ?? []);
   if (waiting === 0 && suspects.length === 0) return undefined;
   return (
     <section className="section" aria-label="Audit">
-      <Heading>Audit: {waiting > COUNTED ? `${count(COUNTED)}+` : count(waiting)} to review</Heading>
+      <Heading>Audit: {waiting > MAX_COUNT ? `${count(MAX_COUNT)}+` : count(waiting)} to review</Heading>
       <ActionButton action={actions.nextSuspect}>Next suspect</ActionButton>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       {suspects.map((suspect) =>
         suspect.state === 'open' ? (
           <Anchor
@@ -114,7 +124,7 @@ export function SuspectPanel(): ReactElement | undefined {
             ta="left"
             title="Select these points"
             onClick={() => {
-              pointOut(desk, suspect);
+              showSuspect(context, suspect);
               editor.set({ selected: suspect.points });
             }}
           >

@@ -1,19 +1,19 @@
 import { useLayoutEffect, useState, type ReactElement } from 'react';
 import { NativeSelect, SimpleGrid } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { newestVersion } from '../../core/shapes/own-scheme.ts';
+import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { Heading } from '../app/facts.tsx';
 import { isSdm, useModels } from '../models/model-field.tsx';
 import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
 import { actions } from './actions/index.ts';
-import { ActionButton, useDesk, useEditor } from './desk.tsx';
-import { useStore } from './store.ts';
+import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
+import { useStore } from '../app/store.ts';
 
-const WIDEST = 'face68';
+const DEFAULT_SCHEME = 'face68';
 /** The bundled model of those points that also knows profiles. */
-const ALL_ROUND = 'views68';
+const DEFAULT_MODEL = 'views68';
 
 /** For these points: the subject's personal model, else the lab's newest, else a bundled one. Failing all, the widest's. */
 function bestModel(
@@ -23,11 +23,12 @@ function bestModel(
   newest: (scheme: string) => string,
 ): string {
   const fitting = models.filter(({ card }) => newest(card.scheme) === scheme);
-  if (fitting.length === 0 && scheme !== WIDEST) return bestModel(models, WIDEST, subjectId, newest);
+  if (fitting.length === 0 && scheme !== DEFAULT_SCHEME)
+    return bestModel(models, DEFAULT_SCHEME, subjectId, newest);
   const generic = fitting.filter(({ card }) => card.adaptations.length === 0);
   const personal = fitting.find((model) => model.inUse && model.subjectId === subjectId);
-  const bundled = generic.find(({ name }) => name === ALL_ROUND) ?? generic[0];
-  return (personal ?? generic.find(({ id }) => id) ?? bundled)?.ref ?? ALL_ROUND;
+  const bundled = generic.find(({ name }) => name === DEFAULT_MODEL) ?? generic[0];
+  return (personal ?? generic.find(({ id }) => id) ?? bundled)?.ref ?? DEFAULT_MODEL;
 }
 
 interface ChoiceProps {
@@ -55,7 +56,7 @@ function Choice({ label, automatic, options, value, onChange }: ChoiceProps): Re
 }
 
 function Choices(): ReactElement {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const models = useModels().filter(isSdm);
   const schemes = useSchemes();
   const ownSchemes = useOwnSchemes()!;
@@ -71,7 +72,7 @@ function Choices(): ReactElement {
 
   const newest = (id: string): string => newestVersion(ownSchemes, id);
   const automatic = newest(
-    own ?? usual ?? models.find(({ ref }) => ref === chosenModel)?.card.scheme ?? WIDEST,
+    own ?? usual ?? models.find(({ ref }) => ref === chosenModel)?.card.scheme ?? DEFAULT_SCHEME,
   );
   const scheme = chosenScheme || automatic;
   const best = bestModel(models, scheme, subjectId, newest);

@@ -10,19 +10,19 @@ import {
 import { clamp } from '../../core/numbers.ts';
 import { count, frameName } from '../app/format.ts';
 import { actions } from './actions/index.ts';
-import { ActionIconButton, useDesk } from './desk.tsx';
-import { REACH, sameClip } from './navigator.ts';
-import { PoseStrip } from './pose-strip.tsx';
+import { ActionIconButton, useAnnotate } from './action-buttons.tsx';
+import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
+import { PoseStrip } from '../measures/timeline-plot.tsx';
 import { Range } from './range.tsx';
-import { useStore } from './store.ts';
+import { useStore } from '../app/store.ts';
 
 /** The frames around the current one, marked by status; the diamonds are keyframes. */
 function Strip({ ids, index }: { ids: readonly number[]; index: number }): ReactElement {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const frames = useStore(editor.labels, (state) => state.frames);
   const currentId = useStore(editor.navigator, ({ frame }) => frame?.id);
-  const first = clamp(index - REACH, 0, ids.length - 2 * REACH - 1);
-  const shown = ids.slice(first, first + 2 * REACH + 1);
+  const first = clamp(index - TIMELINE_RADIUS, 0, ids.length - 2 * TIMELINE_RADIUS - 1);
+  const shown = ids.slice(first, first + 2 * TIMELINE_RADIUS + 1);
   return (
     <>
       <fieldset className="strip" aria-label="Nearby frames">
@@ -53,7 +53,7 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
 }
 
 export function Timeline(): ReactElement {
-  const { editor } = useDesk();
+  const { editor } = useAnnotate();
   const { navigator } = editor;
   const ids = useStore(navigator, (state) => state.ids) ?? [];
   const index = useStore(navigator, (state) => state.index);

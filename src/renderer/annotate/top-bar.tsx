@@ -13,11 +13,11 @@ import { counted, frameName } from '../app/format.ts';
 import { StatusBadge } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { CommandMenu } from './command-list.tsx';
-import { ActionButton, ActionIconButton, useDesk } from './desk.tsx';
-import { useStore } from './store.ts';
+import { ActionButton, ActionIconButton, useAnnotate } from './action-buttons.tsx';
+import { useStore } from '../app/store.ts';
 
 function FrameTitle(): ReactElement | undefined {
-  const frame = useStore(useDesk().editor.navigator, (state) => state.frame);
+  const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);
   return (
     frame && (
       <>
@@ -50,8 +50,8 @@ function FrameTitle(): ReactElement | undefined {
 }
 
 function SaveState(): ReactElement {
-  const state = useStore(useDesk().editor.labels.unsaved, ({ fault, pending }) =>
-    fault ? 'Not saved' : pending.length > 0 ? 'Saving…' : 'Saved',
+  const state = useStore(useAnnotate().editor.labels.unsaved, ({ error, pending }) =>
+    error ? 'Not saved' : pending.length > 0 ? 'Saving…' : 'Saved',
   );
   return (
     <Text
@@ -68,7 +68,7 @@ function SaveState(): ReactElement {
 }
 
 function UndoButtons(): ReactElement {
-  const writes = useStore(useDesk().editor.labels, (state) => state.writes);
+  const writes = useStore(useAnnotate().editor.labels, (state) => state.writes);
   const { data: titles } = useQuery({
     queryKey: ['undo-titles', writes],
     queryFn: () => api.editing.undoTitles.query(),
@@ -102,11 +102,11 @@ export function TopBar(): ReactElement {
 }
 
 export function Warnings(): ReactElement {
-  const { editor, confirm } = useDesk();
+  const { editor, confirm } = useAnnotate();
   const { labels, navigator } = editor;
-  const fault = useStore(labels.unsaved, (state) => state.fault);
+  const error = useStore(labels.unsaved, (state) => state.error);
   const unsaved = useStore(labels.unsaved, (state) =>
-    state.fault ? counted(state.pending.length, 'edit') : '',
+    state.error ? counted(state.pending.length, 'edit') : '',
   );
   const changed = useStore(navigator, ({ frame }) => frame?.changed);
   const discard = (): void =>
@@ -115,11 +115,11 @@ export function Warnings(): ReactElement {
     );
   return (
     <>
-      {fault && (
+      {error && (
         <Alert color="red" radius={0} flex="none" icon={<IconCloudOff size={18} />}>
           <Group gap="xs" wrap="nowrap">
             <Text inherit flex={1} className="wraps">
-              {unsaved} not saved yet; trying again. {fault}
+              {unsaved} not saved yet; trying again. {error}
             </Text>
             <Button size="compact-xs" flex="none" color="red.9" onClick={() => void labels.unsaved.send()}>
               Try now

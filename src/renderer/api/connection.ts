@@ -1,4 +1,4 @@
-import { Store } from '../annotate/store.ts';
+import { Store } from '../app/store.ts';
 
 /** An answer that a person is waiting for is overdue after this long. */
 export const OVERDUE_MS = 3000;
@@ -7,7 +7,10 @@ export const OVERDUE_MS = 3000;
 export const connection = new Store({ overdue: 0 });
 
 /** Reports `answer` to the window for as long as it is overdue. */
-export async function awaited<Result>(answer: Promise<Result>, onOverdue?: () => void): Promise<Result> {
+export async function reportIfOverdue<Result>(
+  answer: Promise<Result>,
+  onOverdue?: () => void,
+): Promise<Result> {
   let overdue = false;
   const timer = setTimeout(() => {
     overdue = true;

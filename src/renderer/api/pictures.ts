@@ -1,7 +1,7 @@
 import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
-import type { Size } from '../canvas/view.ts';
+import type { Size } from '../canvas/viewport.ts';
 import { callBackend, type FrameSummary } from './client.ts';
-import { awaited } from './connection.ts';
+import { reportIfOverdue } from './connection.ts';
 
 /** The size is the original's, which landmarks refer to; the bitmap may be smaller. */
 export interface Picture extends Size {
@@ -12,7 +12,7 @@ export type PictureOf = Pick<FrameSummary, 'id' | 'changed'>;
 
 const THUMBNAIL_SIDE = 320;
 /** A browser opens six connections to a host; thumbnails must leave some for edits. */
-const THUMBNAIL_LANES = 4;
+const CONCURRENT_THUMBNAILS = 4;
 
 async function loadPicture(url: string, signal?: AbortSignal): Promise<Picture> {
   const response = await callBackend(url, { signal });
@@ -27,7 +27,7 @@ async function loadPicture(url: string, signal?: AbortSignal): Promise<Picture> 
 export function pictureQuery({ id, changed }: PictureOf): UseQueryOptions<Picture> {
   return queryOptions<Picture>({
     queryKey: ['picture', id, changed],
-    queryFn: ({ signal }) => awaited(loadPicture(`/api/frames/${id}/picture`, signal)),
+    queryFn: ({ signal }) => reportIfOverdue(loadPicture(`/api/frames/${id}/picture`, signal)),
     meta: { picture: true },
     // A decoded photograph can take 100 MB.
     gcTime: 1000,
@@ -39,7 +39,7 @@ export function thumbnailQuery({ id, changed }: PictureOf): UseQueryOptions<Pict
     queryKey: ['thumbnail', id, changed],
     // One that was sent keeps its lane: Electron passes no abort on, so its decoding would go on and pile up.
     queryFn: ({ signal }) =>
-      navigator.locks.request(`thumbnail-${id % THUMBNAIL_LANES}`, { signal }, () =>
+      navigator.locks.request(`thumbnail-${id % CONCURRENT_THUMBNAILS}`, { signal }, () =>
         loadPicture(`/api/frames/${id}/picture?maxSide=${THUMBNAIL_SIDE}`),
       ),
     meta: { picture: true },

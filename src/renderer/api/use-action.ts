@@ -6,6 +6,6 @@ export function announce(message: string): void {
 }
 
 /** Runs a change that has no form of its own. A failure shows as a notification. */
-export function useAction(): (action: () => Promise<unknown>) => void {
+export function useMutate(): (action: () => Promise<unknown>) => void {
   return useMutation({ mutationFn: (action: () => Promise<unknown>) => action() }).mutate;
 }

@@ -3,7 +3,7 @@ import { IconPlugConnectedX } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { labelStore } from '../annotate/label-store.ts';
 import { api, refresh, trpc } from '../api/client.ts';
-import { awaited } from '../api/connection.ts';
+import { reportIfOverdue } from '../api/connection.ts';
 import { DialogHost } from '../forms/dialogs.tsx';
 import { JobWatcher } from '../jobs/job-watcher.tsx';
 import { useOwnSchemes } from '../schemes/use-schemes.ts';
@@ -31,7 +31,7 @@ export function App(): ReactElement | null {
   // Jobs and the command line change the library too; its revision tells.
   const { data: library, error } = useQuery({
     queryKey: trpc.library.info.queryKey(),
-    queryFn: () => awaited(api.library.info.query()),
+    queryFn: () => reportIfOverdue(api.library.info.query()),
     refetchInterval: POLL_MS,
   });
   const schemes = useOwnSchemes();

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Alert } from '@mantine/core';
 import { IconPlugConnectedX } from '@tabler/icons-react';
 import { connection } from '../api/connection.ts';
-import { useStore } from '../annotate/store.ts';
+import { useStore } from './store.ts';
 
 /** It lies over the screen, so that nothing moves under the pointer when it appears. */
 export function ConnectionNotice({ error }: { error: Error | null }): ReactElement | undefined {

@@ -5,11 +5,11 @@ export { abridged, capitalised, count, counted, percent } from '../../core/wordi
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-export function moment(time: number | string): string {
+export function formatDateTime(time: number | string): string {
   return dateAndTime.format(new Date(time));
 }
 
-export function lastPart(path: string): string {
+export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 

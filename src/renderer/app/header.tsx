@@ -6,7 +6,7 @@ import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { isForScreen, useShortcuts } from '../forms/shortcuts.ts';
 import { JobsButton } from '../jobs/job-list.tsx';
-import { LibraryMenu } from '../library/upkeep/library-menu.tsx';
+import { LibraryMenu } from '../library/maintenance/library-menu.tsx';
 import mark from './mark.svg';
 import { SCREENS } from './screens.ts';
 import { ShortcutDialog } from './shortcut-dialog.tsx';

@@ -13,7 +13,7 @@ import {
 import { LibraryScreen } from '../library/library-screen.tsx';
 import type { Screen } from './studio.tsx';
 
-function later(load: () => Promise<ComponentType>): ComponentType {
+function lazyScreen(load: () => Promise<ComponentType>): ComponentType {
   return lazy(async () => ({ default: await load() }));
 }
 
@@ -23,36 +23,36 @@ export const SCREENS: Record<Screen, { label: string; icon: Icon; view: Componen
   annotate: {
     label: 'Annotate',
     icon: IconPencil,
-    view: later(async () => (await import('../annotate/annotate-screen.tsx')).AnnotateScreen),
+    view: lazyScreen(async () => (await import('../annotate/annotate-screen.tsx')).AnnotateScreen),
   },
   models: {
     label: 'Models',
     icon: IconBrain,
-    view: later(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
+    view: lazyScreen(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
   },
   inspect: {
     label: 'Inspect',
     icon: IconMicroscope,
-    view: later(async () => (await import('../inspect/inspect-screen.tsx')).InspectScreen),
+    view: lazyScreen(async () => (await import('../inspect/inspect-screen.tsx')).InspectScreen),
   },
   compare: {
     label: 'Compare',
     icon: IconChartLine,
-    view: later(async () => (await import('../compare/compare-screen.tsx')).CompareScreen),
+    view: lazyScreen(async () => (await import('../compare/compare-screen.tsx')).CompareScreen),
   },
   experiment: {
     label: 'Experiment',
     icon: IconFlask,
-    view: later(async () => (await import('../experiment/experiment-screen.tsx')).ExperimentScreen),
+    view: lazyScreen(async () => (await import('../experiment/experiment-screen.tsx')).ExperimentScreen),
   },
   schemes: {
     label: 'Schemes',
     icon: IconVectorSpline,
-    view: later(async () => (await import('../schemes/schemes-screen.tsx')).SchemesScreen),
+    view: lazyScreen(async () => (await import('../schemes/schemes-screen.tsx')).SchemesScreen),
   },
   live: {
     label: 'Live',
     icon: IconVideo,
-    view: later(async () => (await import('../live/live-screen.tsx')).LiveScreen),
+    view: lazyScreen(async () => (await import('../live/live-screen.tsx')).LiveScreen),
   },
 };

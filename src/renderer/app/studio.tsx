@@ -7,7 +7,7 @@ export type Screen =
   'library' | 'annotate' | 'models' | 'inspect' | 'compare' | 'experiment' | 'schemes' | 'live';
 
 /** Where the user is. It outlives a change of screen, and a reload. */
-interface Place {
+interface StudioState {
   screen: Screen;
   /** The frames that the library shows. */
   filter: FrameFilter;
@@ -21,15 +21,15 @@ interface Place {
   runIds?: number[];
 }
 
-interface Studio extends Place {
-  go: (change: Partial<Place>) => void;
+interface Studio extends StudioState {
+  go: (change: Partial<StudioState>) => void;
   /** The job whose progress or report is in front. */
   shownJob: number | undefined;
   showJob: (job: { jobId: number } | undefined) => void;
 }
 
 /** A position means nothing under another filter or order. */
-function moved(place: Place, change: Partial<Place>): Place {
+function moved(place: StudioState, change: Partial<StudioState>): StudioState {
   const next = { ...place, ...change };
   if (hashKey([next.filter, next.sort]) === hashKey([place.filter, place.sort])) return next;
   return { ...next, frameId: change.frameId, frameIndex: change.frameIndex };
@@ -44,7 +44,7 @@ export function StudioProvider({
   libraryDir: string;
   children: ReactNode;
 }): ReactElement {
-  const [place, setPlace] = useSessionStorage<Place>({
+  const [place, setPlace] = useSessionStorage<StudioState>({
     key: `place:${libraryDir}`,
     defaultValue: { screen: 'library', filter: {} },
     getInitialValueInEffect: false,

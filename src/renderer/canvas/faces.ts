@@ -1,15 +1,15 @@
 import { faceOf } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
-import { doubtfulPoints } from './doubt.ts';
-import type { Look } from './markers.ts';
+import { lowConfidencePoints } from './confidence.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import type { Overlay } from './overlay.ts';
 
-export function overlaysOf(key: string, faces: readonly FaceJson[], look: Look): Overlay[] {
+export function overlaysOf(key: string, faces: readonly FaceJson[], style: MarkerStyle): Overlay[] {
   return faces.map((face, index) => ({
     ...faceOf(face),
     key: `${key}-${index}`,
-    look,
-    doubtful: doubtfulPoints(face.pointConfidence).filter(
+    style,
+    doubtful: lowConfidencePoints(face.pointConfidence).filter(
       (point) => !face.landmarks?.hidden?.includes(point),
     ),
   }));

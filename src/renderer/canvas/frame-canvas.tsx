@@ -6,7 +6,7 @@ import type { FrameSummary } from '../api/client.ts';
 import { pictureQuery } from '../api/pictures.ts';
 import { frameName } from '../app/format.ts';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { LandmarkCanvas, type ViewProps } from './landmark-canvas.tsx';
 import type { Overlay } from './overlay.ts';
@@ -22,15 +22,15 @@ function PoseSwitch({
   onChange: (view: PoseView) => void;
 }): ReactElement {
   const { label, key } = POSE_SWITCHES[name];
-  const flip = (): void => onChange({ ...view, [name]: !view[name] });
-  useShortcuts({ [key]: flip });
+  const toggle = (): void => onChange({ ...view, [name]: !view[name] });
+  useShortcuts({ [key]: toggle });
   return (
     <IconButton
       label={label}
       keys={key}
       icon={name === 'mesh' ? IconTriangles : IconGizmo}
       aria-pressed={view[name]}
-      onClick={flip}
+      onClick={toggle}
     />
   );
 }
@@ -50,7 +50,7 @@ export function FrameCanvas({
     defaultValue: { mesh: false, axes: false },
     getInitialValueInEffect: false,
   });
-  const faces = overlays.map(({ landmarks, look }) => ({ landmarks, colour: look.colour })).reverse();
+  const faces = overlays.map(({ landmarks, style }) => ({ landmarks, colour: style.colour })).reverse();
   return (
     <LandmarkCanvas
       {...viewing}
@@ -58,13 +58,13 @@ export function FrameCanvas({
       label={`${frameName(frame)} with its landmarks`}
       picture={picture.data}
       overlays={overlays}
-      paint={(context, scale) => drawPoseMarks(context, view, scale, faces)}
+      drawUnder={(context, scale) => drawPoseMarks(context, view, scale, faces)}
       buttons={(['mesh', 'axes'] as const).map((name) => (
         <PoseSwitch key={name} name={name} view={view} onChange={setView} />
       ))}
     >
       <div className="canvas-notice">
-        <Problem error={picture.error} />
+        <ErrorAlert error={picture.error} />
       </div>
     </LandmarkCanvas>
   );

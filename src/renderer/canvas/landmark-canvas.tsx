@@ -16,13 +16,13 @@ import {
   ZOOM_STEP,
   zoomView,
   type Framing,
-  type View,
-} from './view.ts';
+  type Viewport,
+} from './viewport.ts';
 
 interface Viewpoint {
   framing: Framing;
   /** Where the user has zoomed or panned to. */
-  chosen?: { frameKey: number; view: View };
+  chosen?: { frameKey: number; view: Viewport };
 }
 
 export type SharedView = [Viewpoint, (viewpoint: Viewpoint) => void];
@@ -47,7 +47,7 @@ interface Props extends ViewProps {
   picture: Picture | undefined;
   overlays: readonly Overlay[];
   /** Draws under the overlays, in image coordinates. */
-  paint?: (context: CanvasRenderingContext2D, scale: number) => void;
+  drawUnder?: (context: CanvasRenderingContext2D, scale: number) => void;
   /** For the end of the zoom bar. */
   buttons?: ReactNode;
   /** Shown over the picture. */
@@ -62,7 +62,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
   const [{ framing, chosen }, setViewpoint] = shared ?? own;
   const faces = framed.flatMap((overlay) => overlayBox(overlay) ?? []);
   const view = chosen?.frameKey === frameKey ? chosen.view : framedView(framing, picture, faces, screen);
-  const setView = (next: View): void => setViewpoint({ framing, chosen: { frameKey, view: next } });
+  const setView = (next: Viewport): void => setViewpoint({ framing, chosen: { frameKey, view: next } });
   const gestures = usePanAndZoom(view, setView);
 
   const zoom = (factor: number): void =>
@@ -85,7 +85,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
               {picture && <Image image={picture.bitmap} {...pictureBox(picture)} />}
             </Layer>
             <Layer>
-              <Shape sceneFunc={(context) => props.paint?.(context._context, view.scale)} />
+              <Shape sceneFunc={(context) => props.drawUnder?.(context._context, view.scale)} />
               {overlays.map((overlay) => (
                 <Shape
                   key={overlay.key}
@@ -95,7 +95,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
                       scale: view.scale,
                       radius: 2.6,
                       lineWidth: 1,
-                      edged: true,
+                      outlined: true,
                     })
                   }
                 />

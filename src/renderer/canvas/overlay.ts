@@ -8,16 +8,16 @@ import {
   type Box,
   type Shape,
 } from '../../core/shapes/shape.ts';
-import { markerOutline, type Look } from './markers.ts';
+import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
 import { drawPoseAxes } from './pose-axes.ts';
-import { aspectOf, circles } from './view.ts';
+import { aspectOf, circles } from './viewport.ts';
 
 /** One face as it is drawn over a picture. */
 export interface Overlay extends Face {
   key: string;
-  look: Look;
+  style: MarkerStyle;
   /** Points to ring, except in a thumbnail. */
-  doubtful?: readonly number[];
+  flagged?: readonly number[];
   /** Drawn in its box. */
   axes?: { pose: HeadPose; box: Box };
 }
@@ -29,7 +29,7 @@ export interface Pen {
   radius: number;
   lineWidth: number;
   /** A dark edge keeps markers clear on skin of any tone. */
-  edged: boolean;
+  outlined: boolean;
 }
 
 export function overlayBox({ landmarks, box }: Face): Box | undefined {
@@ -50,30 +50,30 @@ function partLines(points: Shape, scheme: string): Path2D {
   return lines;
 }
 
-export const DOUBT_COLOUR = '#ff4d4d';
+export const FLAG_COLOUR = '#ff4d4d';
 
 function ring(context: CanvasRenderingContext2D, points: Shape, indices: readonly number[], pen: Pen): void {
   const centres = indices.map((index) => pointAt(points, index));
   const rings = circles(context, centres, (2.2 * pen.radius) / pen.scale);
   context.lineWidth = (pen.lineWidth + 2) / pen.scale;
   context.stroke(rings);
-  context.strokeStyle = DOUBT_COLOUR;
+  context.strokeStyle = FLAG_COLOUR;
   context.lineWidth = (pen.lineWidth + 0.6) / pen.scale;
   context.stroke(rings);
 }
 
 /** `context` is in image coordinates. Hidden points are hollow. */
 export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay, pen: Pen): void {
-  const { landmarks, box, look } = overlay;
+  const { landmarks, box, style } = overlay;
   context.save();
-  context.strokeStyle = context.fillStyle = look.colour;
+  context.strokeStyle = context.fillStyle = style.colour;
   context.lineWidth = pen.lineWidth / pen.scale;
   context.lineJoin = 'round';
   if (landmarks) {
     context.globalAlpha = 0.65;
     context.stroke(partLines(landmarks.points, landmarks.scheme));
     context.globalAlpha = 1;
-    const marker = new Path2D(markerOutline(look.marker));
+    const marker = new Path2D(markerOutline(style.marker));
     const [solid, hollow] = [new Path2D(), new Path2D()];
     const size = pen.radius / pen.scale;
     const across = size / aspectOf(context);
@@ -89,9 +89,9 @@ export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay,
     context.stroke(hollow);
     context.strokeStyle = '#000a';
     context.lineWidth = 1.5 / pen.scale;
-    if (pen.edged) context.stroke(solid);
+    if (pen.outlined) context.stroke(solid);
     context.fill(solid);
-    if (pen.edged && overlay.doubtful?.length) ring(context, landmarks.points, overlay.doubtful, pen);
+    if (pen.outlined && overlay.flagged?.length) ring(context, landmarks.points, overlay.flagged, pen);
   } else if (box) context.strokeRect(box.x, box.y, box.width, box.height);
   if (overlay.axes) drawPoseAxes(context, overlay.axes.pose, overlay.axes.box, pen.scale);
   context.restore();

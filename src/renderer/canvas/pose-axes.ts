@@ -1,7 +1,7 @@
-import { rotate, rotationOf } from '../../core/pose/angles.ts';
+import { rotate, rotationOf } from '../../core/head-geometry/angles.ts';
 import type { HeadPose } from '../../core/records/frame.ts';
 import { boxCentre, boxSize, type Box } from '../../core/shapes/shape.ts';
-import { aspectOf } from './view.ts';
+import { aspectOf } from './viewport.ts';
 
 /** Across the face, up it, and out of its nose, which is drawn last. */
 const AXES = [

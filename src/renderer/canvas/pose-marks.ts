@@ -1,13 +1,13 @@
-import { trianglesOf } from '../../core/aam/mesh.ts';
-import { unstretched } from '../../core/image/pixel-grid.ts';
-import { poseOfShape } from '../../core/pose/shape-angles.ts';
+import { trianglesOf } from '../../core/models/aam/mesh.ts';
+import { withSquarePixels } from '../../core/shapes/pixel-aspect.ts';
+import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
 import type { HeadPose, Landmarks } from '../../core/records/frame.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes/shape.ts';
-import { tellsYaw } from '../../core/views/reach.ts';
+import { canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
 import { drawPoseAxes } from './pose-axes.ts';
-import { onOneHead } from '../../core/pose/same-head.ts';
-import { aspectOf } from './view.ts';
+import { boxesOfSameFace } from '../../core/measures/same-face.ts';
+import { aspectOf } from './viewport.ts';
 
 export interface PoseView {
   mesh: boolean;
@@ -27,7 +27,8 @@ export interface Head {
 /** The pose that a face's points give, if its scheme has the depth to tell one. */
 export function headOfPoints(landmarks: Landmarks | undefined, pixelAspect: unknown): Head | undefined {
   const scheme = landmarks && findScheme(landmarks.scheme);
-  const pose = scheme && tellsYaw(scheme) && poseOfShape(unstretched(landmarks.points, pixelAspect), scheme);
+  const pose =
+    scheme && canEstimateYaw(scheme) && poseOfShape(withSquarePixels(landmarks.points, pixelAspect), scheme);
   return pose ? { pose, box: boundingBox(landmarks.points) } : undefined;
 }
 
@@ -69,7 +70,7 @@ export function drawPoseMarks(
   for (const head of axes
     ? [estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, aspectOf(context)))]
     : []) {
-    if (!head || drawn.some(({ box }) => onOneHead(box, head.box))) continue;
+    if (!head || drawn.some(({ box }) => boxesOfSameFace(box, head.box))) continue;
     drawPoseAxes(context, head.pose, head.box, scale);
     drawn.push(head);
   }

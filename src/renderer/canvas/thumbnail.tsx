@@ -4,9 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import type { FrameSummary } from '../api/client.ts';
 import { thumbnailQuery } from '../api/pictures.ts';
 import { overlaysOf } from './faces.ts';
-import { LABEL_LOOK } from './looks.ts';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { drawOverlay, type Overlay } from './overlay.ts';
-import { drawThrough, fitView, pictureBox } from './view.ts';
+import { drawThrough, fitView, pictureBox } from './viewport.ts';
 
 /** A frame's picture with its label, fitted into a square. */
 export const Thumbnail = memo(function Thumbnail({
@@ -32,8 +32,8 @@ export const Thumbnail = memo(function Thumbnail({
     drawThrough(context, view);
     context.imageSmoothingQuality = 'medium';
     context.drawImage(picture.bitmap, box.x, box.y, box.width, box.height);
-    const pen = { scale: view.scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, edged: false };
-    for (const overlay of overlays ?? overlaysOf('label', frame.faces, LABEL_LOOK))
+    const pen = { scale: view.scale / devicePixelRatio, radius: 0.8, lineWidth: 0.8, outlined: false };
+    for (const overlay of overlays ?? overlaysOf('label', frame.faces, LABEL_STYLE))
       drawOverlay(context, overlay, pen);
   }, [picture, frame.faces, overlays, pixels]);
 

@@ -1,10 +1,13 @@
 import { useState, type HTMLAttributes } from 'react';
 import type { Point } from '../../core/shapes/shape.ts';
-import { panView, pointerIn, wheelZoom, type View } from './view.ts';
+import { panView, pointerIn, wheelZoom, type Viewport } from './viewport.ts';
 
 /** Props for an element on which the wheel zooms and a drag pans. */
-export function usePanAndZoom(view: View, setView: (view: View) => void): HTMLAttributes<HTMLElement> {
-  const [grip, setGrip] = useState<{ from: Point; view: View }>();
+export function usePanAndZoom(
+  view: Viewport,
+  setView: (view: Viewport) => void,
+): HTMLAttributes<HTMLElement> {
+  const [grip, setGrip] = useState<{ from: Point; view: Viewport }>();
   return {
     style: { cursor: grip ? 'grabbing' : 'grab' },
     onPointerDown(event) {

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
-import type { Curve } from '../../core/metrics/error-tally.ts';
-import type { Look } from '../canvas/markers.ts';
+import type { CedCurve } from '../../core/metrics/error-distribution.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import { ChartMarker, lineStroke } from './chart-marker.tsx';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
-import { StretchBrush, StretchSlider, type Picking } from './stretch-picker.tsx';
+import { RangeBrush, ErrorRangeSlider, type RangePickerProps } from './range-picker.tsx';
 
 const STEPS_BETWEEN_MARKERS = 10;
 const STEPS_BETWEEN_TICKS = 25;
@@ -16,8 +16,8 @@ const BRUSH_LAYER = 1500;
 export interface CedSeries {
   key: string;
   name: string;
-  look: Look;
-  curve: Curve;
+  look: MarkerStyle;
+  curve: CedCurve;
   dotted?: boolean;
 }
 
@@ -30,7 +30,7 @@ interface Props {
   /** The error above which a fit has failed. */
   threshold?: number;
   /** Lets the user pick a stretch of errors. The chart must then be in a flex column. */
-  picking?: Picking;
+  picking?: RangePickerProps;
 }
 
 const shortPercent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
@@ -94,7 +94,7 @@ export function CedChart({
       ))}
       {picking && (
         <ZIndexLayer zIndex={BRUSH_LAYER}>
-          <StretchBrush {...picking} errors={errors} />
+          <RangeBrush {...picking} errors={errors} />
         </ZIndexLayer>
       )}
     </LineChart>
@@ -103,7 +103,7 @@ export function CedChart({
   return (
     <>
       <div className="column">{chart}</div>
-      <StretchSlider
+      <ErrorRangeSlider
         {...picking}
         errors={errors}
         format={formatError}

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { LineProps } from 'recharts';
-import { markerOutline, type Look } from '../canvas/markers.ts';
+import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
 
-export function ChartMarker({ look, x, y }: { look: Look; x?: number; y?: number }): ReactElement {
+export function ChartMarker({ look, x, y }: { look: MarkerStyle; x?: number; y?: number }): ReactElement {
   return (
     <path d={markerOutline(look.marker)} transform={`translate(${x} ${y}) scale(3.6)`} fill={look.colour} />
   );
@@ -13,7 +13,7 @@ type Stroke = Pick<
   'stroke' | 'strokeWidth' | 'strokeDasharray' | 'strokeLinecap' | 'isAnimationActive'
 >;
 
-export function lineStroke({ colour }: Look, dotted: boolean | undefined): Stroke {
+export function lineStroke({ colour }: MarkerStyle, dotted: boolean | undefined): Stroke {
   return {
     stroke: colour,
     strokeWidth: 2,

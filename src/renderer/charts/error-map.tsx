@@ -5,7 +5,7 @@ import type { Scheme } from '../../core/shapes/scheme.ts';
 import { boundingBox, hasPoint, pointAt, type Shape } from '../../core/shapes/shape.ts';
 
 /** Evenly spaced colours, from the value `from` to the value `to`. */
-export interface Ramp {
+export interface ColourScale {
   from: number;
   to: number;
   colours: readonly string[];
@@ -18,7 +18,7 @@ interface Props {
   shape: Shape;
   /** For each point; null if it has none. */
   values: readonly (number | null)[];
-  ramp: Ramp;
+  ramp: ColourScale;
 }
 
 /** A face whose points grow and change colour with their values. */
@@ -82,7 +82,7 @@ export function ErrorMap({
   );
 }
 
-export function RampLegend({ from, to, colours, format }: Ramp): ReactElement {
+export function ColourBar({ from, to, colours, format }: ColourScale): ReactElement {
   return (
     <Group gap={6} wrap="nowrap" justify="center" className="figures">
       <Text fz={11}>{format(from)}</Text>

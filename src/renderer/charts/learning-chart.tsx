@@ -1,12 +1,18 @@
 import type { ReactElement } from 'react';
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
-import type { ReportPlot } from '../../core/experiment/report.ts';
-import type { Look } from '../canvas/markers.ts';
+import type { ReportPlot } from '../../core/report/report.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import { ChartMarker, lineStroke } from './chart-marker.tsx';
 import { AXIS, axisTitle, GRID, TOOLTIP } from './chart-style.ts';
 
 /** Error against the number of images adapted on. `looks` has one for each series. */
-export function LearningChart({ plot, looks }: { plot: ReportPlot; looks: readonly Look[] }): ReactElement {
+export function LearningChart({
+  plot,
+  looks,
+}: {
+  plot: ReportPlot;
+  looks: readonly MarkerStyle[];
+}): ReactElement {
   const { caption, counts, countTitle, errorTitle, series } = plot;
   return (
     <LineChart

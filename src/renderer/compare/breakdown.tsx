@@ -2,16 +2,16 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { groupingName, type Grouping } from '../../contracts/comparison.ts';
-import { poseFieldsOf } from '../../contracts/stored-pose.ts';
-import { measureTitle } from '../../core/metrics/measures.ts';
-import { measureScores } from '../../core/metrics/scoreboard.ts';
+import { poseFieldsOf } from '../../contracts/measures.ts';
+import { metricTitle } from '../../core/metrics/error-metrics.ts';
+import { metricScores } from '../../core/metrics/scores.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { capitalised, count, counted, percent } from '../app/format.ts';
 import { IntervalBar } from '../charts/interval-bar.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
-import { BadgeName } from './badge-name.tsx';
-import { figure, intervalText, signed, type Comparing } from './comparing.ts';
+import { SourceName } from './source-name.tsx';
+import { formatError, intervalText, signed, type ComparisonProps } from './compare-state.ts';
 
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 
@@ -32,7 +32,7 @@ function Small({ children }: { children: ReactNode }): ReactElement {
 }
 
 /** Each group's errors on the faces that all runs found, and one run's difference from the first. */
-export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNode }): ReactElement {
+export function Breakdown(props: ComparisonProps & { by: Grouping; children?: ReactNode }): ReactElement {
   const { request, comparison, badges, browsing, browse, by, children } = props;
   const { measure } = props.setup;
   const [other, setOther] = useState(Math.min(1, badges.length - 1));
@@ -50,7 +50,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
     key: 'all',
     name: 'All',
     faces: comparison.runs[0]!.scores.faces,
-    failureRates: comparison.runs.map(({ scores }) => measureScores(scores, measure).failureRate),
+    failureRates: comparison.runs.map(({ scores }) => metricScores(scores, measure).failureRate),
   };
   const rows = [overall, ...(data?.rows ?? [])];
   const shown = other > 0 ? [0, other] : [0];
@@ -99,7 +99,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
         </Table.Th>
         {shown.map((run) => (
           <Table.Td key={run} ta="right" className="figures">
-            {paired ? figure(means[run]!, measure) : '–'}
+            {paired ? formatError(means[run]!, measure) : '–'}
             {failureRates[run]! > 0 && <Small>{percent(failureRates[run]!, 1)} fail</Small>}
           </Table.Td>
         ))}
@@ -141,12 +141,12 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
         />
       </Group>
       <Small>
-        {measureTitle(measure)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
+        {metricTitle(measure)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
         {other > 0 &&
           `Below 0, ${badges[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
         Choose a row to see its faces.
       </Small>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <Table
         aria-label={`By ${groupingName(by)}`}
         layout="fixed"
@@ -163,7 +163,7 @@ export function Breakdown(props: Comparing & { by: Grouping; children?: ReactNod
             </Table.Th>
             {shown.map((run) => (
               <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 92 : 68) : 140}>
-                <BadgeName {...badges[run]!} />
+                <SourceName {...badges[run]!} />
               </Table.Th>
             ))}
             {other > 0 && (
@@ -192,7 +192,7 @@ interface Groupings {
   chosen: Grouping | undefined;
 }
 
-export function useGroupings({ request: { filter }, setup: { by } }: Comparing): Groupings {
+export function useGroupings({ request: { filter }, setup: { by } }: ComparisonProps): Groupings {
   const { data: facets } = useQuery(
     trpc.frames.facets.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
   );
@@ -211,7 +211,7 @@ export function useGroupings({ request: { filter }, setup: { by } }: Comparing):
 export function GroupsTab({
   groupings: { all, chosen },
   ...comparing
-}: Comparing & { groupings: Groupings }): ReactElement | undefined {
+}: ComparisonProps & { groupings: Groupings }): ReactElement | undefined {
   return (
     chosen && (
       <Breakdown key={JSON.stringify(chosen)} {...comparing} by={chosen}>

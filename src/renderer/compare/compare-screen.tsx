@@ -4,15 +4,15 @@ import { Button, Loader, Stack, Text, SimpleGrid } from '@mantine/core';
 import { IconChartLine, IconRulerOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ComparisonRequest } from '../../contracts/comparison.ts';
-import { measuresOf } from '../../core/metrics/scoreboard.ts';
+import { availableMetrics } from '../../core/metrics/scores.ts';
 import { trpc, type Run } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
-import { badgesOf, useSetup, type Comparing } from './comparing.ts';
+import { legendOf, useCompareSettings, type ComparisonProps } from './compare-state.ts';
 import { PeopleDialog, ResultsDialog } from './dialogs.tsx';
 import { FaceBrowser } from './face-browser.tsx';
 import { RunList } from './run-list.tsx';
@@ -25,11 +25,15 @@ function newestRuns([last, ...earlier]: readonly Run[]): Run[] {
   return plain ? [plain, last] : [last];
 }
 
-function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' | 'change'>): ReactElement {
+function Scored({
+  request,
+  setup,
+  change,
+}: Pick<ComparisonProps, 'request' | 'setup' | 'change'>): ReactElement {
   const { data: comparison, error } = useQuery(
     trpc.compare.runs.queryOptions(request, { trpc: { abortOnUnmount: true } }),
   );
-  const badges = useMemo(() => badgesOf(comparison?.runs ?? []), [comparison]);
+  const badges = useMemo(() => legendOf(comparison?.runs ?? []), [comparison]);
   if (error) {
     return (
       <Empty icon={IconRulerOff} title="Nothing to score" text={error.message}>
@@ -53,8 +57,8 @@ function Scored({ request, setup, change }: Pick<Comparing, 'request' | 'setup' 
   }
   const of = JSON.stringify(request);
   const browsing = setup.browsing?.of === of ? setup.browsing : { index: 0 };
-  const scorable = measuresOf(comparison.runs).includes(setup.measure);
-  const comparing: Comparing = {
+  const scorable = availableMetrics(comparison.runs).includes(setup.measure);
+  const comparing: ComparisonProps = {
     request,
     comparison,
     badges,
@@ -102,7 +106,7 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
   const open = useDialog();
   const chosen = runIds?.flatMap((id) => runs.find((run) => run.id === id) ?? []) ?? newestRuns(runs);
   const chosenIds = chosen.map(({ id }) => id);
-  const [setup, change] = useSetup(libraryDir, chosenIds);
+  const [setup, change] = useCompareSettings(libraryDir, chosenIds);
   const authors = chosen.length === 0 ? setup.authors : undefined;
   const compareAuthors = (pair: [string, string]): void => {
     change({ authors: pair, runIds: [] });
@@ -150,5 +154,5 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
 export function CompareScreen(): ReactElement {
   const { data: runs, error } = useQuery(trpc.runs.list.queryOptions());
   const { data: library } = useQuery(trpc.library.info.queryOptions());
-  return runs && library ? <Screen runs={runs} libraryDir={library.dir} /> : <Problem error={error} />;
+  return runs && library ? <Screen runs={runs} libraryDir={library.dir} /> : <ErrorAlert error={error} />;
 }

@@ -2,13 +2,13 @@ import type { ReactElement } from 'react';
 import { Button, Stack, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { trpc, type Model, type Run } from '../api/client.ts';
-import { abridged, moment } from '../app/format.ts';
+import { abridged, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';
-import { LearningFigure, SweepTable } from '../experiment/report-view.tsx';
+import { LearningFigure, ResultTable } from '../experiment/report-view.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { isRunOf, useModels } from '../models/model-field.tsx';
-import type { Comparing } from './comparing.ts';
+import type { ComparisonProps } from './compare-state.ts';
 
 const CORRECTIONS = 8;
 
@@ -20,7 +20,7 @@ function baseModelOf(run: Run, models: readonly Model[]): Model | undefined {
 }
 
 /** What corrections would gain: the newest experiment with `auto` on the compared runs' base model and datasets. */
-export function CorrectionsTab({ comparison, request }: Comparing): ReactElement {
+export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactElement {
   const { showJob } = useStudio();
   const open = useDialog();
   const models = useModels();
@@ -49,10 +49,10 @@ export function CorrectionsTab({ comparison, request }: Comparing): ReactElement
   return (
     <Stack p="sm" gap="sm">
       {report?.plot && <LearningFigure plot={report.plot} />}
-      {report?.plot && <SweepTable table={report.tables.at(-1)!} />}
+      {report?.plot && <ResultTable table={report.tables.at(-1)!} />}
       <Text size="xs" c="dimmed">
         {shown
-          ? `From the experiment of ${moment(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on. ${report?.notes.slice(1).join(' ') ?? ''}`
+          ? `From the experiment of ${formatDateTime(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on. ${report?.notes.slice(1).join(' ') ?? ''}`
           : `How far does the error fall with 1, 2, 4 and ${CORRECTIONS} corrected frames of each subject? An experiment measures it, beside a control that learns from somebody else.`}
       </Text>
       <Button

@@ -9,7 +9,7 @@ import {
   type ResultsRequest,
 } from '../../contracts/comparison.ts';
 import { api, trpc } from '../api/client.ts';
-import { counted, lastPart } from '../app/format.ts';
+import { counted, baseName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
@@ -28,7 +28,7 @@ export function ResultsDialog({ onClose }: DialogProps): ReactElement {
   const [typedName, setName] = useState<string>();
   const [partial, setPartial] = useState(false);
   const [options, setOptions] = useSetState<ResultsRequest['options']>({});
-  const name = typedName ?? lastPart(path);
+  const name = typedName ?? baseName(path);
   return (
     <FormDialog
       title="Import another tool’s results"

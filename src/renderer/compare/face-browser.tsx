@@ -9,8 +9,8 @@ import {
   IconZoomCancel,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { Contenders } from '../../contracts/comparison.ts';
-import { MEASURE_NAMES } from '../../core/metrics/measures.ts';
+import type { ComparedSources } from '../../contracts/comparison.ts';
+import { METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
 import { clamp } from '../../core/numbers.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
@@ -20,9 +20,9 @@ import { overlaysOf } from '../canvas/faces.ts';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { figure, withUnit, type Comparing } from './comparing.ts';
+import { formatError, withUnit, type ComparisonProps } from './compare-state.ts';
 import { FrameComparison } from './frame-comparison.tsx';
 
 const THUMBNAIL = 72;
@@ -31,9 +31,9 @@ const THUMBNAIL_PITCH = 80;
 const MAX_FRAMES_TO_LIBRARY = 10_000;
 
 interface CellProps {
-  contenders: Contenders;
+  contenders: ComparedSources;
   frameId: number;
-  badges: Comparing['badges'];
+  badges: ComparisonProps['badges'];
   current: boolean;
   onClick: () => void;
 }
@@ -57,16 +57,16 @@ function PickPills({
   browse,
   setup: { measure },
   badges,
-}: Comparing): ReactElement[] {
+}: ComparisonProps): ReactElement[] {
   const whose = contender === undefined ? '' : `${badges[contender]!.short}: `;
   const range =
     stretch &&
     (stretch.to === undefined
       ? `${withUnit(stretch.from, measure, 1)} and over, or not found`
-      : `${figure(stretch.from, measure, 1)} to ${withUnit(stretch.to, measure, 1)}`);
+      : `${formatError(stretch.from, measure, 1)} to ${withUnit(stretch.to, measure, 1)}`);
   const pills = [
     [row?.name, () => browse({ row: undefined })],
-    [range && `${whose}${MEASURE_NAMES[measure]} ${range}`, () => browse({ stretch: undefined })],
+    [range && `${whose}${METRIC_NAMES[measure]} ${range}`, () => browse({ stretch: undefined })],
   ] as const;
   return pills.flatMap(([text, onRemove], i) =>
     text === undefined ? (
@@ -86,7 +86,7 @@ function PickPills({
 }
 
 /** The compared faces, or those that were picked, one at a time above a strip of their neighbours. */
-export function FaceBrowser(comparing: Comparing): ReactElement {
+export function FaceBrowser(comparing: ComparisonProps): ReactElement {
   const { request, comparison, badges, setup, change, browsing, browse } = comparing;
   const { stretch, row, contender } = browsing;
   const { ref: strip, width } = useElementSize();
@@ -162,7 +162,7 @@ export function FaceBrowser(comparing: Comparing): ReactElement {
         />
       )}
       <section className="panel" aria-label="Faces" style={{ borderTop: '1px solid var(--line)' }}>
-        <Problem error={ranked ? picked.error : null} />
+        <ErrorAlert error={ranked ? picked.error : null} />
         <Group gap={6} wrap="nowrap" px={10} pt={2} h={32}>
           <Text size="xs" className="figures" component="output">
             {counted(faces, 'face')}

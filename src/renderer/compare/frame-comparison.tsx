@@ -2,28 +2,28 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Paper, Text } from '@mantine/core';
 import { IconCircle } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { Measure } from '../../core/metrics/measures.ts';
+import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
-import { confidenceText } from '../canvas/doubt.ts';
+import { confidenceText } from '../canvas/confidence.ts';
 import { overlaysOf } from '../canvas/faces.ts';
 import { FrameCanvas } from '../canvas/frame-canvas.tsx';
 import { useSharedView } from '../canvas/landmark-canvas.tsx';
-import { LABEL_LOOK } from '../canvas/looks.ts';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { DOUBT_COLOUR } from '../canvas/overlay.ts';
-import { Problem } from '../forms/problem.tsx';
-import { withUnit, type Comparing } from './comparing.ts';
-import { useLeastSure } from './use-least-sure.ts';
+import { FLAG_COLOUR } from '../canvas/overlay.ts';
+import { ErrorAlert } from '../forms/error-alert.tsx';
+import { withUnit, type ComparisonProps } from './compare-state.ts';
+import { useLeastConfidentPoint } from './use-least-confident-point.ts';
 
-interface Props extends Comparing {
+interface Props extends ComparisonProps {
   frameId: number;
   /** For the two ends of the bar. */
   stepper: ReactNode;
   tools: ReactNode;
 }
 
-function errorText({ scores }: Outputs['compare']['frame']['runs'][number], measure: Measure): string {
+function errorText({ scores }: Outputs['compare']['frame']['runs'][number], measure: ErrorMetric): string {
   const errors = scores.map(({ found, [measure]: error }) => {
     if (!found) return 'not found';
     return error === null ? '–' : `${measure === 'nme' ? 'NME' : 'RMSE'} ${withUnit(error, measure)}`;
@@ -57,7 +57,13 @@ export function FrameComparison({
   const layers = (
     data
       ? [
-          { key: 'label', name: referenceName, text: referenceName, look: LABEL_LOOK, faces: data.reference },
+          {
+            key: 'label',
+            name: referenceName,
+            text: referenceName,
+            look: LABEL_STYLE,
+            faces: data.reference,
+          },
           ...badges.map(({ name, short, look }, i) => {
             const run = data.runs[i]!;
             return {
@@ -76,7 +82,7 @@ export function FrameComparison({
     shown.filter((one) => one === layers[0]),
     shown.filter((one) => one !== layers[0]),
   ];
-  const spot = useLeastSure(frameId, others, shared);
+  const closeUp = useLeastConfidentPoint(frameId, others, shared);
   // Each stands over the reference; a lone one stands beside it.
   const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
   // An odd number would leave a hole in the grid, which the overlay of all fills.
@@ -92,15 +98,15 @@ export function FrameComparison({
         </Text>
         {tools}
       </div>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <div className="compare-panes" style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}>
         {data &&
           panes.map((pane, i) => (
             <div key={i} className="compare-pane">
               <FrameCanvas
                 frame={data.frame}
-                overlays={[...pane.flatMap(({ overlays }) => overlays), ...(spot ? [spot.mark] : [])]}
-                framed={spot ? [spot.area] : layers[0]!.overlays}
+                overlays={[...pane.flatMap(({ overlays }) => overlays), ...(closeUp ? [closeUp.mark] : [])]}
+                framed={closeUp ? [closeUp.area] : layers[0]!.overlays}
                 shared={shared}
                 tools={i === panes.length - 1}
               />
@@ -130,9 +136,10 @@ export function FrameComparison({
             }
           />
         ))}
-        {(spot ?? shown.some(({ overlays }) => overlays.some(({ doubtful }) => doubtful?.length))) && (
+        {(closeUp ??
+          shown.some(({ overlays }) => overlays.some(({ flagged: doubtful }) => doubtful?.length))) && (
           <Text size="xs" className="compare-name">
-            <IconCircle size={12} stroke={3} color={DOUBT_COLOUR} /> {spot?.text ?? 'Doubtful (U)'}
+            <IconCircle size={12} stroke={3} color={FLAG_COLOUR} /> {closeUp?.text ?? 'Doubtful (U)'}
           </Text>
         )}
       </Group>

@@ -3,9 +3,9 @@ import { Table, Text } from '@mantine/core';
 import { mean } from '../../core/numbers.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { capitalised, counted, percent } from '../app/format.ts';
-import { ErrorMap, RampLegend, type Ramp } from '../charts/error-map.tsx';
-import { BadgeName } from './badge-name.tsx';
-import { signed, type Comparing } from './comparing.ts';
+import { ErrorMap, ColourBar, type ColourScale } from '../charts/error-map.tsx';
+import { SourceName } from './source-name.tsx';
+import { signed, type ComparisonProps } from './compare-state.ts';
 
 // Neither ramp uses the runs' green and red, or needs them told apart.
 const ERROR_COLOURS = ['#4c6ef5', '#9c4fd0', '#dd5a78', '#fa9b3d', '#f7e225'];
@@ -15,7 +15,7 @@ function known(values: readonly (number | null)[]): number[] {
   return values.filter((value) => value !== null);
 }
 
-export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Comparing): ReactElement {
+export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: ComparisonProps): ReactElement {
   const { errors } = byPoint;
   const scheme = schemeById(byPoint.scheme);
   const shape = Float64Array.from(byPoint.shape, (value) => value ?? NaN);
@@ -31,13 +31,13 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
     .slice(1)
     .map((own) => own.map((error, i) => (error === null ? null : error - errors[0]![i]!)));
   const reach = Math.max(0, ...known(differences.flat()).map(Math.abs));
-  const errorRamp: Ramp = {
+  const errorRamp: ColourScale = {
     from: 0,
     to: Math.max(...known(errors.flat())),
     colours: ERROR_COLOURS,
     format: percent,
   };
-  const gapRamp: Ramp = {
+  const gapRamp: ColourScale = {
     from: -reach,
     to: reach,
     colours: DIFFERENCE_COLOURS,
@@ -67,7 +67,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
         {maps.map(({ badge, values, ramp }, i) => (
           <div key={i} style={{ minWidth: 0 }}>
             <Text size="xs" fw={600} ta="center">
-              <BadgeName {...badge} />
+              <SourceName {...badge} />
             </Text>
             <ErrorMap
               title={`Error by point: ${badge.short}`}
@@ -76,7 +76,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
               values={values}
               ramp={ramp}
             />
-            <RampLegend {...ramp} />
+            <ColourBar {...ramp} />
           </div>
         ))}
       </div>
@@ -89,7 +89,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
               </Table.Th>
               {badges.map((badge, i) => (
                 <Table.Th key={i} scope="col" ta="right">
-                  <BadgeName {...badge} />
+                  <SourceName {...badge} />
                 </Table.Th>
               ))}
             </Table.Tr>

@@ -3,12 +3,12 @@ import { Button, Checkbox, Group, Menu, Pill, Stack, Switch, Text } from '@manti
 import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { runKind } from '../../core/metrics/run-kind.ts';
-import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { api, type Run } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
-import { count, counted, moment } from '../app/format.ts';
-import { MAX_RUNS } from '../canvas/looks.ts';
+import { count, counted, formatDateTime } from '../app/format.ts';
+import { MAX_RUNS } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
@@ -17,17 +17,17 @@ import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { RunDialog } from '../models/run-dialog.tsx';
 import { ConditionPills } from '../selection/condition-pills.tsx';
-import { badgesOf, methodName, withRun } from './comparing.ts';
+import { legendOf, methodName, withRun } from './compare-state.ts';
 import { FramesDialog, ResultsDialog } from './dialogs.tsx';
 
 function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const { id: runId, name, recipe } = run;
   return (
     <MoreMenu about={name}>
       <Menu.Label>
-        {run.author}, {moment(run.createdAt)}
+        {run.author}, {formatDateTime(run.createdAt)}
       </Menu.Label>
       {onBaseline && <Menu.Item onClick={onBaseline}>Take differences from this run</Menu.Item>}
       <Menu.Item onClick={() => open((dialog) => <RunDialog {...dialog} run={run} />)}>
@@ -71,7 +71,7 @@ interface Props {
   onFilter: (filter: FrameFilter) => void;
 }
 
-const WAY = { variant: 'subtle', color: 'gray', justify: 'flex-start', fw: 500, px: 6 };
+const ACTION_BUTTON = { variant: 'subtle', color: 'gray', justify: 'flex-start', fw: 500, px: 6 };
 
 export function RunList({
   runs,
@@ -85,7 +85,7 @@ export function RunList({
   onFilter,
 }: Props): ReactElement {
   const open = useDialog();
-  const badges = badgesOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
+  const badges = legendOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
   const row = (run: Run): ReactElement => {
     const place = chosen.indexOf(run);
     const badge = badges[place];
@@ -116,13 +116,13 @@ export function RunList({
       <div className="scrolls">{runs.map(row)}</div>
       <Stack gap={0} p={6} style={{ borderTop: '1px solid var(--line)' }}>
         <Button
-          {...WAY}
+          {...ACTION_BUTTON}
           leftSection={<IconFileImport size={15} />}
           onClick={() => open((dialog) => <ResultsDialog {...dialog} />)}
         >
           Import results…
         </Button>
-        <Button {...WAY} leftSection={<IconUsers size={15} />} onClick={onPeople}>
+        <Button {...ACTION_BUTTON} leftSection={<IconUsers size={15} />} onClick={onPeople}>
           Two people’s labels…
         </Button>
         {authors && (
@@ -131,7 +131,7 @@ export function RunList({
           </Text>
         )}
         <Button
-          {...WAY}
+          {...ACTION_BUTTON}
           leftSection={<IconFilter size={15} />}
           onClick={() => open((dialog) => <FramesDialog {...dialog} filter={filter} onChange={onFilter} />)}
         >

@@ -1,21 +1,21 @@
 import { memo, type ReactElement } from 'react';
 import { Alert, Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
-import { measures, type Measure } from '../../core/metrics/measures.ts';
-import { measuresOf } from '../../core/metrics/scoreboard.ts';
+import { errorMetrics, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import { availableMetrics } from '../../core/metrics/scores.ts';
 import { capitalised, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Breakdown, GroupsTab, useGroupings } from './breakdown.tsx';
-import { TABS, type Comparing, type Setup } from './comparing.ts';
+import { TABS, type ComparisonProps, type CompareSettings } from './compare-state.ts';
 import { CorrectionsTab } from './corrections-tab.tsx';
 import { ExportReportDialog } from './dialogs.tsx';
 import { PointsTab } from './points-tab.tsx';
 import { ScoresTab } from './scores-tab.tsx';
 import { YawTab } from './yaw-tab.tsx';
 
-const MEASURE_LABELS: Record<Measure, string> = {
+const MEASURE_LABELS: Record<ErrorMetric, string> = {
   nme: 'NME',
   all: 'RMSE',
   eyeCorners: 'Eye corners',
@@ -26,13 +26,13 @@ function after<Item>(items: readonly Item[], item: Item): Item {
   return items[(items.indexOf(item) + 1) % items.length]!;
 }
 
-function Panel(comparing: Comparing): ReactElement {
+function Panel(comparing: ComparisonProps): ReactElement {
   const { request, comparison, setup, change, browse } = comparing;
   const open = useDialog();
   const { faces, points } = comparison.runs[0]!.scores;
   const groupings = useGroupings(comparing);
-  const usable = measuresOf(comparison.runs);
-  const setMeasure = (measure: Measure): void => {
+  const usable = availableMetrics(comparison.runs);
+  const setMeasure = (measure: ErrorMetric): void => {
     change({ measure });
     // A stretch is in the units of the measure that it was picked on.
     if (comparing.browsing.stretch) browse({ stretch: undefined });
@@ -46,7 +46,7 @@ function Panel(comparing: Comparing): ReactElement {
       <Tabs
         className="column"
         value={setup.tab}
-        onChange={(tab) => change({ tab: tab as Setup['tab'] })}
+        onChange={(tab) => change({ tab: tab as CompareSettings['tab'] })}
         styles={{ tab: { fontSize: 'var(--mantine-font-size-xs)', padding: '0 8px' } }}
       >
         <Group gap={6} wrap="nowrap" className="bar" pl={2}>
@@ -82,7 +82,7 @@ function Panel(comparing: Comparing): ReactElement {
             mx={12}
             my={6}
             flex="none"
-            data={measures.map((value) => ({
+            data={errorMetrics.map((value) => ({
               value,
               label: MEASURE_LABELS[value],
               disabled: !usable.includes(value),
@@ -110,7 +110,7 @@ function Panel(comparing: Comparing): ReactElement {
   );
 }
 
-function withoutPlace({ setup, browsing }: Comparing): string {
+function withoutPlace({ setup, browsing }: ComparisonProps): string {
   return JSON.stringify({ ...setup, browsing: { ...browsing, index: 0 } });
 }
 

@@ -1,10 +1,10 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Table, Text } from '@mantine/core';
-import { MEASURE_NAMES, pointGroups, type Measure } from '../../core/metrics/measures.ts';
-import { failureThreshold, measureScores } from '../../core/metrics/scoreboard.ts';
+import { METRIC_NAMES, pointGroups, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import { failureThreshold, metricScores } from '../../core/metrics/scores.ts';
 import { count, percent } from '../app/format.ts';
-import { BadgeName } from './badge-name.tsx';
-import { intervalText, signed, withUnit, type Comparing } from './comparing.ts';
+import { SourceName } from './source-name.tsx';
+import { intervalText, signed, withUnit, type ComparisonProps } from './compare-state.ts';
 
 interface Cell {
   value: number | null;
@@ -47,15 +47,15 @@ export function ScoreTable({
   comparison: { runs, paired },
   badges,
   setup: { measure },
-}: Comparing): ReactElement {
-  const meansOf = (one: Measure): Cell[] =>
+}: ComparisonProps): ReactElement {
+  const meansOf = (one: ErrorMetric): Cell[] =>
     runs.map(({ scores }) => {
-      const { mean, leftOut } = measureScores(scores, one);
+      const { mean, leftOut } = metricScores(scores, one);
       if (mean === null) return { value: null, text: '–' };
       const note = leftOut > scores.notFound ? `${count(leftOut)} left out` : undefined;
       return { value: mean, text: withUnit(mean, one), note };
     });
-  const chosen = runs.map(({ scores }) => measureScores(scores, measure));
+  const chosen = runs.map(({ scores }) => metricScores(scores, measure));
   const threshold = withUnit(
     failureThreshold(measure, runs[0]!.scores.normaliser),
     measure,
@@ -78,14 +78,14 @@ export function ScoreTable({
             <Table.Td />
             {badges.map((badge, i) => (
               <Table.Th key={i} scope="col" ta="right">
-                <BadgeName {...badge} width={110} />
+                <SourceName {...badge} width={110} />
               </Table.Th>
             ))}
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
           {[...pointGroups, 'nme' as const].map((one) => (
-            <Row key={one} name={MEASURE_NAMES[one]} cells={meansOf(one)} best={Math.min} />
+            <Row key={one} name={METRIC_NAMES[one]} cells={meansOf(one)} best={Math.min} />
           ))}
           <Row
             name="Not found"

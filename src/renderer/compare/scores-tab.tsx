@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
 import { Group, Select, Text } from '@mantine/core';
-import { MEASURE_NAMES } from '../../core/metrics/measures.ts';
-import { failureThreshold, measureScores } from '../../core/metrics/scoreboard.ts';
+import { METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
+import { failureThreshold, metricScores } from '../../core/metrics/scores.ts';
 import { Heading } from '../app/facts.tsx';
 import { CedChart } from '../charts/ced-chart.tsx';
-import { withUnit, type Comparing } from './comparing.ts';
+import { withUnit, type ComparisonProps } from './compare-state.ts';
 import { ScoreTable } from './score-table.tsx';
 
-export function ScoresTab(comparing: Comparing): ReactElement {
+export function ScoresTab(comparing: ComparisonProps): ReactElement {
   const { comparison, badges, setup, browsing, browse } = comparing;
   const { measure } = setup;
   const { normaliser, rmseUnit } = comparison.runs[0]!.scores;
@@ -16,7 +16,7 @@ export function ScoresTab(comparing: Comparing): ReactElement {
     name: short,
     look,
     dotted: badges.length > 1 && comparison.runs[i]!.kind === 'sdm',
-    curve: measureScores(comparison.runs[i]!.scores, measure).ced,
+    curve: metricScores(comparison.runs[i]!.scores, measure).ced,
   }));
   return (
     <>
@@ -49,7 +49,7 @@ export function ScoresTab(comparing: Comparing): ReactElement {
         <CedChart
           title="Cumulative error distributions"
           series={series}
-          errorTitle={measure === 'nme' ? `NME, by ${normaliser}` : `${MEASURE_NAMES[measure]}, canonical px`}
+          errorTitle={measure === 'nme' ? `NME, by ${normaliser}` : `${METRIC_NAMES[measure]}, canonical px`}
           formatError={(error) => withUnit(error, measure, 1)}
           threshold={failureThreshold(measure, normaliser)}
           picking={{ stretch: browsing.stretch, onPick: (stretch) => browse({ stretch, row: undefined }) }}

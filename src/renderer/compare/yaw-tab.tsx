@@ -3,16 +3,16 @@ import { Alert, Box, Group, Loader, SegmentedControl, Stack, Text } from '@manti
 import { useToggle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
-import { measureTitle, unitOf } from '../../core/metrics/measures.ts';
+import { metricTitle, unitOf } from '../../core/metrics/error-metrics.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { counted } from '../app/format.ts';
 import { ChartMarker, lineStroke } from '../charts/chart-marker.tsx';
 import { AXIS, axisTitle, GRID, TOOLTIP } from '../charts/chart-style.ts';
-import { Problem } from '../forms/problem.tsx';
-import { degrees } from '../pose/pose-text.ts';
-import { BadgeName } from './badge-name.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
+import { degrees } from '../measures/pose/pose-text.ts';
+import { SourceName } from './source-name.tsx';
 import { Breakdown } from './breakdown.tsx';
-import type { Badge, Comparing } from './comparing.ts';
+import type { LegendEntry, ComparisonProps } from './compare-state.ts';
 
 type Step = Outputs['poses']['errorAgainstYaw']['steps'][number];
 
@@ -20,7 +20,7 @@ const MOST_TICKS = 7;
 
 interface ChartProps {
   steps: Step[];
-  badges: Badge[];
+  badges: LegendEntry[];
   title: string;
   valueOf: (step: Step, contender: number) => number | undefined;
 }
@@ -70,13 +70,13 @@ function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
 }
 
 /** Every contender's error against the face's yaw, and the same as a table whose rows pick faces. */
-export function YawTab(comparing: Comparing): ReactElement {
+export function YawTab(comparing: ComparisonProps): ReactElement {
   const { request, badges } = comparing;
   const { measure } = comparing.setup;
   const [shown, show] = useToggle(['Mean error', 'Failures']);
   const { data, error } = useQuery(trpc.poses.errorAgainstYaw.queryOptions({ ...request, measure }));
   if (!data)
-    return error ? <Problem error={error} /> : <Loader m="auto" aria-label="Finding each face’s yaw" />;
+    return error ? <ErrorAlert error={error} /> : <Loader m="auto" aria-label="Finding each face’s yaw" />;
   const { steps, origin, warnings } = data;
   if (steps.length === 0) {
     return (
@@ -90,7 +90,7 @@ export function YawTab(comparing: Comparing): ReactElement {
     shown === 'Failures'
       ? { title: 'Failures (%)', valueOf: ({ failureRates }, i) => 100 * failureRates[i]! }
       : {
-          title: measureTitle(measure),
+          title: metricTitle(measure),
           valueOf: ({ means }, i) => means[i] && means[i] * unitOf(measure).factor,
         };
   return (
@@ -103,7 +103,7 @@ export function YawTab(comparing: Comparing): ReactElement {
         ))}
         <Group gap="sm" fz="xs" style={{ rowGap: 0 }}>
           {badges.map((badge, i) => (
-            <BadgeName key={i} {...badge} />
+            <SourceName key={i} {...badge} />
           ))}
           <SegmentedControl
             ml="auto"

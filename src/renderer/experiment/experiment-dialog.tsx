@@ -2,14 +2,14 @@ import type { ReactElement } from 'react';
 import { Group, Select, Switch } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
-import { IMAGE_COUNTS } from '../../core/experiment/plan.ts';
-import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-tally.ts';
+import { IMAGE_COUNTS } from '../../core/experiment/sampling.ts';
+import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { api } from '../api/client.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
-import { AutoFields, useTeacher, type AutoChoices } from '../models/auto-fields.tsx';
+import { AutoFields, useLabeller, type AutoChoices } from '../models/auto-fields.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
 import { MethodField } from '../models/method-field.tsx';
 import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
@@ -33,11 +33,14 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
   const [{ filter, boxes, model: ref }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
   const { method, maxImages, includeSeen = false } = { ...DEFAULTS, ...options };
-  const [auto, setAuto] = useSetState<AutoChoices>({ labels: start.options?.labels, teacher: start.teacher });
+  const [auto, setAuto] = useSetState<AutoChoices>({
+    labels: start.options?.labels,
+    labeller: start.teacher,
+  });
   const named = useModel(ref, isSingleSdm);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
   const model = named && isSingleSdm(named) ? named : undefined;
-  const teacher = useTeacher(model, auto, filter);
+  const teacher = useLabeller(model, auto, filter);
   const { stages, c, alpha, ...common } = options;
   const settings = { ...common, ...opiumSettings(method, { stages, c, alpha }), labels: auto.labels };
   const request = { filter, boxes, teacher, options: settings };
@@ -62,7 +65,7 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
         />
         <MethodField model={model} method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
-      {method === 'auto' && <AutoFields pupil={model} filter={filter} value={auto} onChange={setAuto} />}
+      {method === 'auto' && <AutoFields base={model} filter={filter} value={auto} onChange={setAuto} />}
       <Switch
         label={INCLUDE_SEEN_LABEL}
         description="Subjects that the model or its teacher was trained on flatter the scores, and are otherwise left out."

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Group, Text, UnstyledButton } from '@mantine/core';
 import type { Outputs } from '../api/client.ts';
-import { abridged, moment } from '../app/format.ts';
+import { abridged, formatDateTime } from '../app/format.ts';
 import { JobControl, JobStatus } from '../jobs/job-status.tsx';
 import { isActive, useJobs } from '../jobs/use-jobs.ts';
 import { METHODS } from '../models/opium-fields.tsx';
@@ -48,7 +48,7 @@ export function ExperimentList({ experiments, shown, onChoose }: Props): ReactEl
               {options.method === 'auto' && !options.labels && ', no labels'} · seed {options.seed}
             </Text>
             <Text inherit truncate c="dimmed">
-              {moment(createdAt)}
+              {formatDateTime(createdAt)}
             </Text>
           </UnstyledButton>
         </div>

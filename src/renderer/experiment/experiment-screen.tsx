@@ -9,7 +9,7 @@ import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { ExperimentDialog, type ExperimentStart } from './experiment-dialog.tsx';
 import { ExperimentList } from './experiment-list.tsx';
@@ -53,7 +53,7 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
         </Button>
         <IconButton label="Remove this experiment" icon={IconTrash} onClick={remove} />
       </div>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       {report && <ReportView report={report} />}
     </div>
   );
@@ -64,7 +64,7 @@ export function ExperimentScreen(): ReactElement {
   const open = useDialog();
   const [chosen, setChosen] = useState<number>();
   const { data: experiments, error } = useQuery(trpc.experiments.list.queryOptions());
-  if (!experiments) return <Problem error={error} />;
+  if (!experiments) return <ErrorAlert error={error} />;
   const shown = experiments.find(({ id }) => id === chosen) ?? experiments[0];
   const onStarted = (job: { jobId: number }): void => {
     setChosen(undefined);

@@ -6,16 +6,16 @@ import {
   type ReportFigure,
   type ReportPlot,
   type ReportTable,
-} from '../../core/experiment/report.ts';
+} from '../../core/report/report.ts';
 import { Facts } from '../app/facts.tsx';
-import { OTHER_LOOKS, runLooks } from '../canvas/looks.ts';
+import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { CedChart } from '../charts/ced-chart.tsx';
 import { LearningChart } from '../charts/learning-chart.tsx';
 
-const LOOKS = [...runLooks([{ adaptive: false }, { adaptive: true }]), ...OTHER_LOOKS];
+const LOOKS = [...runStyles([{ adaptive: false }, { adaptive: true }]), ...OTHER_STYLES];
 
-export function SweepTable({ table }: { table: ReportTable }): ReactElement {
+export function ResultTable({ table }: { table: ReportTable }): ReactElement {
   const { caption, corner, columns, rows } = table;
   return (
     <Table captionSide="top" verticalSpacing={3} horizontalSpacing={4}>
@@ -108,20 +108,20 @@ export function ReportView({
 }: {
   report: Report;
 }): ReactElement {
-  const [verdict, ...caveats] = notes;
+  const [conclusion, ...caveats] = notes;
   return (
     <Stack className="scrolls" p="md" gap="md" component="section" aria-label="Results" tabIndex={0}>
-      <Text size="sm">{verdict}</Text>
+      <Text size="sm">{conclusion}</Text>
       {plot && (
         <SimpleGrid cols={2} spacing="lg" maw={1100} style={{ alignItems: 'start' }}>
           <LearningFigure plot={plot} />
-          <SweepTable table={tables.at(-1)!} />
+          <ResultTable table={tables.at(-1)!} />
         </SimpleGrid>
       )}
       <SimpleGrid minColWidth={310} spacing="lg">
         {figures.map((figure, order) => (
           <Stack key={figure.name} gap="md" miw={0}>
-            <SweepTable table={tables[order]!} />
+            <ResultTable table={tables[order]!} />
             <CedFigure figure={figure} />
           </Stack>
         ))}

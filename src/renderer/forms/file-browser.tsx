@@ -3,11 +3,11 @@ import { Button, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@m
 import { useSessionStorage } from '@mantine/hooks';
 import { IconArrowUp, IconFile, IconFolder, IconHome } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import type { PickRequest } from '../../contracts/pick.ts';
+import type { PickRequest } from '../../contracts/file-choice.ts';
 import { trpc } from '../api/client.ts';
 import { counted } from '../app/format.ts';
 import { IconButton } from './icon-button.tsx';
-import { Problem } from './problem.tsx';
+import { ErrorAlert } from './error-alert.tsx';
 import { VirtualList } from './virtual-list.tsx';
 
 interface Props {
@@ -53,7 +53,7 @@ export function FileBrowser({ request: { title, kind, extensions }, onDone }: Pr
             onBlur={() => typed !== undefined && enter(typed)}
           />
         </Group>
-        <Problem error={error} />
+        <ErrorAlert error={error} />
         <Stack className="outlined" h={320}>
           <VirtualList key={folder} label="Contents" items={entries}>
             {({ name, path }, index) => {

@@ -1,7 +1,7 @@
 import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { Problem } from './problem.tsx';
+import { ErrorAlert } from './error-alert.tsx';
 
 /** A field says here that it has put a dialog over the form, so that Escape closes only that one. */
 export const SetCovered = createContext<(covered: boolean) => void>(() => {});
@@ -53,7 +53,7 @@ export function FormDialog({
           <Stack gap="sm">{children}</Stack>
         </SetCovered>
         <Stack className="dialog-footer" gap="sm">
-          <Problem error={submission.error} />
+          <ErrorAlert error={submission.error} />
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={onClose}>
               Cancel

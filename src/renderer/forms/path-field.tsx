@@ -1,8 +1,8 @@
 import { use, useState, type ReactElement } from 'react';
 import { Button, Group, Input, TextInput } from '@mantine/core';
-import { PICK_ROUTE, type PickRequest } from '../../contracts/pick.ts';
+import { PICK_ROUTE, type PickRequest } from '../../contracts/file-choice.ts';
 import { callBackend } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { FileBrowser } from './file-browser.tsx';
 import { SetCovered } from './form-dialog.tsx';
 
@@ -31,7 +31,7 @@ export function PathField({
 }: Props): ReactElement {
   const [browsing, setBrowsing] = useState<PickRequest>();
   const setCovered = use(SetCovered);
-  const act = useAction();
+  const act = useMutate();
   const finish = (path: string | null): void => {
     setBrowsing(undefined);
     setCovered(false);

@@ -2,9 +2,9 @@ import { useLayoutEffect, useRef, type ComponentProps, type ReactElement, type R
 import { Group, Text } from '@mantine/core';
 import type { SchemePart } from '../../core/shapes/scheme.ts';
 import { pointAt, presentPoints, type Box, type Shape } from '../../core/shapes/shape.ts';
-import type { EncodedPlate } from '../../main/api/inspect-routes.ts';
+import type { EncodedPlate } from '../../main/features/inspect/routes.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { markerOutline, type Look } from '../canvas/markers.ts';
+import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
 import { linePath } from '../schemes/line-path.ts';
 
 interface FigureProps extends Pick<ComponentProps<'svg'>, 'onPointerDown' | 'children'> {
@@ -63,7 +63,7 @@ export function CanonicalImage({ x, y, step, width, base64 }: EncodedPlate): Rea
 
 interface MarksProps {
   shape: Shape;
-  look: Look;
+  look: MarkerStyle;
   radius: number;
   parts?: readonly SchemePart[];
   /** The others are drawn hollow. */
@@ -96,7 +96,7 @@ export function Legend({
   entries,
   children,
 }: {
-  entries: [Look, string][];
+  entries: [MarkerStyle, string][];
   children?: ReactNode;
 }): ReactElement {
   return (

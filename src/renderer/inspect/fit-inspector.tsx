@@ -11,7 +11,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
-import { runLooks } from '../canvas/looks.ts';
+import { runStyles } from '../../core/report/marker-styles.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { isPersonal } from '../models/model-field.tsx';
@@ -85,7 +85,7 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
         index,
         step: trace.steps[index]!,
         scheme: schemeById(data.model.card.scheme),
-        look: runLooks([{ adaptive: isPersonal(data.model) }])[0]!,
+        look: runStyles([{ adaptive: isPersonal(data.model) }])[0]!,
       }
     : undefined;
   return (

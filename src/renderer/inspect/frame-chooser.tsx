@@ -5,7 +5,7 @@ import type { FrameSummary } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
-import { reveal } from '../schemes/attention.ts';
+import { reveal } from '../schemes/focus.ts';
 
 interface Props {
   /** Those of the `total` from `offset` on. */

@@ -8,14 +8,14 @@ import { span } from '../../core/shapes/scheme.ts';
 import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { findModel, isSdm, isSingleSdm, ModelField, useModel, useModels } from '../models/model-field.tsx';
-import { releasingKeys } from '../schemes/attention.ts';
+import { releasingKeys } from '../schemes/focus.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
 
 /** As far as the thesis goes. */
-const MOST_REPEATS = 8;
+const MAX_REPEATS = 8;
 const LISTED = 100;
 
 export function InspectScreen(): ReactElement {
@@ -66,7 +66,7 @@ export function InspectScreen(): ReactElement {
           <Select
             label="Repeats (J)"
             placeholder={model && `${model.card.repeats}, as the model has it`}
-            data={span(1, MOST_REPEATS)}
+            data={span(1, MAX_REPEATS)}
             value={repeats}
             onChange={setRepeats}
           />
@@ -78,7 +78,7 @@ export function InspectScreen(): ReactElement {
             onChange={(event) => setSearch({ text: event.currentTarget.value, index: 0 })}
           />
         </div>
-        <Problem error={error} />
+        <ErrorAlert error={error} />
         {page && frame && (
           <FrameChooser
             {...page}

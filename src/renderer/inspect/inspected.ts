@@ -1,6 +1,6 @@
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import type { Outputs } from '../api/client.ts';
-import type { Look } from '../canvas/markers.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 
 export type Trace = NonNullable<Outputs['inspect']['trace']>;
 export type Step = Trace['steps'][number];
@@ -19,7 +19,7 @@ export interface Inspected {
   index: number;
   step: Step;
   scheme: Scheme;
-  look: Look;
+  look: MarkerStyle;
 }
 
 /** In face units. */

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
-import type { Glyphs, Patch } from '../../core/inspection/patch.ts';
+import type { HistogramGrid, Patch } from '../../core/inspection/patch.ts';
 import { Figure, Pixels } from './drawing.tsx';
 
 /** More strokes than this along a side could not be told apart. */
-const MOST_STROKES = 24;
+const MAX_STROKES = 24;
 
 function gradientStrokes({ side, dx, dy }: Patch, strongest: number): string {
-  const stride = Math.ceil(side / MOST_STROKES);
+  const stride = Math.ceil(side / MAX_STROKES);
   const length = (1.6 * stride) / strongest;
   const strokes = dx.map((across, i) => {
     const [x, y] = [i % side, Math.floor(i / side)];
@@ -16,7 +16,7 @@ function gradientStrokes({ side, dx, dy }: Patch, strongest: number): string {
 }
 
 /** A wedge for each bin, as long as its feature is large. */
-function Roses({ centre, cells, pitch, angles, values }: Glyphs): ReactElement[] {
+function Histograms({ centre, cells, pitch, angles, values }: HistogramGrid): ReactElement[] {
   const spread = (0.8 * Math.PI) / angles.length;
   return Array.from({ length: cells * cells }, (_, cell) => {
     const x = centre.x + ((cell % cells) - (cells - 1) / 2) * pitch;
@@ -63,7 +63,7 @@ export function PatchFigures({ patch }: { patch: Patch }): ReactElement {
             detail={`${cells}×${cells}×${angles.length}, every ${pitch} px`}
           >
             <Pixels width={side} greys={pixels.map((grey) => 0.4 * grey)} />
-            <Roses {...grid} />
+            <Histograms {...grid} />
           </Figure>
         );
       })}

@@ -4,9 +4,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import { distance, pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import { trpc } from '../api/client.ts';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { releasingKeys } from '../schemes/attention.ts';
+import { releasingKeys } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
 import { indexed, stepName, type Inspected } from './inspected.ts';
@@ -45,7 +45,7 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
   const { x, y } = pointAt(shape, point);
   return (
     <>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <div className="plates stacked">
         <div className="plate-row picking">
           <Figure

@@ -2,19 +2,19 @@ import { useState, type ReactElement } from 'react';
 import { Checkbox, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { thesisPoints } from '../../core/inspection/superimposition.ts';
-import { DEGREE } from '../../core/pose/angles.ts';
+import { DEGREE } from '../../core/head-geometry/angles.ts';
 import { trpc } from '../api/client.ts';
-import type { Look } from '../canvas/markers.ts';
-import { Problem } from '../forms/problem.tsx';
+import type { MarkerStyle } from '../../core/report/markers.ts';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
 import { MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
 
 // The thesis's colours.
-const MEAN: Look = { colour: '#ffd43b', marker: 'diamond' };
-const BEFORE: Look = { colour: '#22b84f', marker: 'square' };
-const AFTER: Look = { colour: '#fa3e3e', marker: 'triangle' };
+const MEAN: MarkerStyle = { colour: '#ffd43b', marker: 'diamond' };
+const BEFORE: MarkerStyle = { colour: '#22b84f', marker: 'square' };
+const AFTER: MarkerStyle = { colour: '#fa3e3e', marker: 'triangle' };
 
 /** The thesis's figure 11. */
 export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactElement {
@@ -29,7 +29,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
       { placeholderData: keepPreviousData },
     ),
   );
-  const marks = (shape: number[], look: Look): ReactElement => (
+  const marks = (shape: number[], look: MarkerStyle): ReactElement => (
     <Marks
       shape={shapeOf(shape).map((value, i) => (data!.points.includes(i >> 1) ? value : NaN))}
       look={look}
@@ -40,7 +40,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
   const degrees = (data?.angle ?? 0) / DEGREE;
   return (
     <>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <div className="plates stacked">
         {data && (
           <>

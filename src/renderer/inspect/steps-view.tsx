@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { percent } from '../app/format.ts';
-import { LABEL_LOOK } from '../canvas/looks.ts';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
 import { indexed, MARK_RADIUS, stepName, type Inspected } from './inspected.ts';
@@ -25,7 +25,7 @@ export function StepsView({ inspected }: { inspected: Inspected }): ReactElement
         >
           <CanonicalImage {...image} />
           {previous && <path className="trails" d={trails(previous, shape)} />}
-          {label && <Marks {...marks} shape={shapeOf(label)} look={LABEL_LOOK} />}
+          {label && <Marks {...marks} shape={shapeOf(label)} look={LABEL_STYLE} />}
           <Marks {...marks} shape={shapeOf(shape)} look={look} />
         </Figure>
       </div>
@@ -34,7 +34,7 @@ export function StepsView({ inspected }: { inspected: Inspected }): ReactElement
           label
             ? [
                 [look, 'Fit'],
-                [LABEL_LOOK, 'Label'],
+                [LABEL_STYLE, 'Label'],
               ]
             : [[look, 'Fit']]
         }

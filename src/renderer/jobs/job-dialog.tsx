@@ -3,7 +3,7 @@ import type { Job } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReasonTable } from '../forms/reason-table.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';
@@ -26,7 +26,7 @@ export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactEl
       actions={job.state === 'done' ? <NextSteps job={job} onLeave={onClose} /> : <JobControl job={job} />}
     >
       <JobStatus job={job} />
-      <Problem error={job.error} />
+      <ErrorAlert error={job.error} />
       <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
       <PersonalReport job={job} onLeave={onClose} />
       <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { Button, Group, Loader, Popover, Text, UnstyledButton } from '@mantine/core';
 import { IconListCheck } from '@tabler/icons-react';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';
@@ -10,7 +10,7 @@ import { isActive, useJobs } from './use-jobs.ts';
 
 export function JobList({ onOpen }: { onOpen?: () => void }): ReactElement {
   const { showJob } = useStudio();
-  const act = useAction();
+  const act = useMutate();
   const jobs = useJobs();
   const show = (jobId: number): void => {
     onOpen?.();

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Button, Progress, Text } from '@mantine/core';
 import { api, type Job } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { capitalised, count } from '../app/format.ts';
 import { isActive } from './use-jobs.ts';
 
@@ -44,7 +44,7 @@ export function JobStatus({ job }: { job: Job }): ReactElement {
 
 /** Cancels a job that is under way, and resumes one that stopped short. */
 export function JobControl({ job, size }: { job: Job; size?: 'compact-xs' }): ReactElement | null {
-  const act = useAction();
+  const act = useMutate();
   if (job.state === 'done') return null;
   const input = { jobId: job.id };
   const active = isActive(job);

@@ -2,21 +2,21 @@ import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { modelRef } from '../../contracts/model-jobs.ts';
+import { modelRef } from '../../contracts/models.ts';
 import { trpc, type Job } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
-import { ConflictsDialog } from '../library/upkeep/conflicts-dialog.tsx';
-import { DuplicatesDialog } from '../library/upkeep/duplicates-dialog.tsx';
+import { ConflictsDialog } from '../library/maintenance/conflicts-dialog.tsx';
+import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { TrackDialog } from '../models/track-dialog.tsx';
 import { SOURCE_FLAGS } from '../selection/conditions.ts';
 import { PicksDialog } from '../review/picks-dialog.tsx';
 import { SuspectsDialog } from '../review/suspects-dialog.tsx';
-import { PoseReportDialog } from '../pose/pose-items.tsx';
+import { PoseReportDialog } from '../measures/menu-items.tsx';
 
 /** The last that applies is the one to take. */
 type Step = false | readonly [label: string, take: () => void];
@@ -24,7 +24,7 @@ type Step = false | readonly [label: string, take: () => void];
 function useSteps(job: Job): Step[] {
   const { go } = useStudio();
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const tracked = job.kind === 'track' ? job.request.filter : { frameIds: [] };
   const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: tracked }));
   const showFrames = (filter: FrameFilter): void => go({ screen: 'library', filter });

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Anchor, Table } from '@mantine/core';
-import { modelRef } from '../../contracts/model-jobs.ts';
+import { modelRef } from '../../contracts/models.ts';
 import type { Job } from '../api/client.ts';
 import { count } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';

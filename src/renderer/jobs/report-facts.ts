@@ -1,4 +1,4 @@
-import { heldOutFrames } from '../../core/training/held-out-splits.ts';
+import { heldOutFrames } from '../../core/records/held-out-splits.ts';
 import type { Job } from '../api/client.ts';
 import type { Fact } from '../app/facts.tsx';
 import { count, counted } from '../app/format.ts';

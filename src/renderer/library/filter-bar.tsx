@@ -3,7 +3,7 @@ import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
 import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
-import { announce, useAction } from '../api/use-action.ts';
+import { announce, useMutate } from '../api/use-action.ts';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
@@ -55,7 +55,7 @@ function SaveFilterDialog({ filter, onClose }: DialogProps & Pick<FilterProps, '
 function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const save = (): void => open((dialog) => <SaveFilterDialog {...dialog} filter={filter} />);
   return (
     <Menu position="bottom-start">

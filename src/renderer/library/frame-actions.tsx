@@ -3,11 +3,11 @@ import { Button, Menu } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
 import type { FrameFilter, Mark } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
-import { announce, useAction } from '../api/use-action.ts';
+import { announce, useMutate } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
-import { PoseItems } from '../pose/pose-items.tsx';
+import { PoseItems } from '../measures/menu-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
 import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
@@ -26,7 +26,7 @@ interface Props {
 
 export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const these = counted(frames, 'frame');
 
   /** What is picked by hand changes at once; a whole filter may hold more than the user has seen. */

@@ -6,16 +6,16 @@ import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import { LABEL_LOOK } from '../canvas/looks.ts';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { stateText } from '../jobs/job-status.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
 import { ModelActions } from '../models/model-actions.tsx';
 import { FilterBar } from './filter-bar.tsx';
 import { FrameActions } from './frame-actions.tsx';
-import { RUN_LOOK } from './frame-cell.tsx';
+import { RUN_STYLE } from './frame-cell.tsx';
 import { FrameGrid } from './frame-grid.tsx';
 import { runInView } from './frame-pages.ts';
 import { useFrameSelection } from './use-frame-selection.ts';
@@ -61,7 +61,7 @@ export function FrameBrowser(): ReactElement {
         <ModelActions filter={target} />
       </FilterBar>
       <div className="column" style={{ padding: '5px 0 0 5px' }}>
-        <Problem error={error} />
+        <ErrorAlert error={error} />
         {total === 0 && job?.kind !== 'drop' && (
           <Empty
             icon={IconFilterOff}
@@ -95,8 +95,8 @@ export function FrameBrowser(): ReactElement {
         )}
         {run && (
           <Text size="xs" ml="md" truncate>
-            <MarkerIcon {...LABEL_LOOK} /> Label&emsp;
-            <MarkerIcon {...RUN_LOOK} /> {run.name}
+            <MarkerIcon {...LABEL_STYLE} /> Label&emsp;
+            <MarkerIcon {...RUN_STYLE} /> {run.name}
           </Text>
         )}
         <Text size="xs" c="dimmed" ml="auto" truncate>

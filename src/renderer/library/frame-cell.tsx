@@ -1,19 +1,22 @@
 import { memo, useMemo, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
-import { poseValue } from '../../contracts/stored-pose.ts';
+import { poseValue } from '../../contracts/measures.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { frameName, percent } from '../app/format.ts';
 import { overlaysOf } from '../canvas/faces.ts';
-import { LABEL_LOOK, OTHER_LOOKS } from '../canvas/looks.ts';
+import { LABEL_STYLE, OTHER_STYLES } from '../../core/report/marker-styles.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
-import { className, degrees } from '../pose/pose-text.ts';
+import { className, degrees } from '../measures/pose/pose-text.ts';
 import { GazeArrow } from './gaze-arrow.tsx';
 import { flagsOf, FrameFlags, markNames, StatusIcon } from './status.tsx';
 
-export const RUN_LOOK = OTHER_LOOKS[0]!;
+export const RUN_STYLE = OTHER_STYLES[0]!;
 
 /** What the frames are sorted or filtered by. */
-function figureOf({ run, metadata, poses }: FrameSummary, sort: FrameSort | undefined): string | undefined {
+function sortValueOf(
+  { run, metadata, poses }: FrameSummary,
+  sort: FrameSort | undefined,
+): string | undefined {
   if (sort?.by === 'metadata') {
     const value = metadata[sort.key];
     return typeof value === 'number' ? String(Number(value.toFixed(3))) : value;
@@ -29,7 +32,7 @@ function figureOf({ run, metadata, poses }: FrameSummary, sort: FrameSort | unde
 
 /** All that the cell shows, in its order. */
 export function cellLabel(frame: FrameSummary, sort: FrameSort | undefined): string {
-  return [...flagsOf(frame), ...frame.tags, figureOf(frame, sort), frameName(frame), frame.status]
+  return [...flagsOf(frame), ...frame.tags, sortValueOf(frame, sort), frameName(frame), frame.status]
     .filter(Boolean)
     .join(', ');
 }
@@ -46,19 +49,19 @@ export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): 
   const head = sort?.by === 'pose' ? frame.poses[sort.method] : undefined;
   const overlays = useMemo(
     () => [
-      ...overlaysOf('label', faces, LABEL_LOOK),
-      ...overlaysOf('run', run?.faces ?? [], RUN_LOOK),
-      ...(head?.box ? [{ key: 'pose', look: LABEL_LOOK, axes: { pose: head.pose, box: head.box } }] : []),
+      ...overlaysOf('label', faces, LABEL_STYLE),
+      ...overlaysOf('run', run?.faces ?? [], RUN_STYLE),
+      ...(head?.box ? [{ key: 'pose', style: LABEL_STYLE, axes: { pose: head.pose, box: head.box } }] : []),
     ],
     [faces, run, head],
   );
-  const figure = figureOf(frame, sort);
+  const sortValue = sortValueOf(frame, sort);
   return (
     <>
       <Thumbnail frame={frame} side={side} overlays={overlays} />
       <GazeArrow metadata={frame.metadata} side={side} />
       <FrameFlags frame={frame} />
-      {figure && <span className="cell-figure figures">{figure} </span>}
+      {sortValue && <span className="cell-figure figures">{sortValue} </span>}
       <div className="cell-caption" title={[frameName(frame), ...markNames(frame)].join('\n')}>
         <StatusIcon status={frame.status} />
         <span>

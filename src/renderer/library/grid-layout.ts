@@ -1,4 +1,4 @@
-import type { Size } from '../canvas/view.ts';
+import type { Size } from '../canvas/viewport.ts';
 
 /** Browsers cut an element off at 17 to 33 million device pixels, and screens have up to 3 to the CSS pixel. */
 export const MAX_SCROLL_HEIGHT = 5_000_000;
@@ -12,7 +12,7 @@ export interface GridLayout {
   /** The height of the element that gives the scroll bar its range. */
   scrollHeight: number;
   /** Pixels of offset for each pixel scrolled: 1 until the grid outgrows that element. */
-  gearing: number;
+  scrollRatio: number;
 }
 
 export function gridLayout(total: number, screen: Size, minCellWidth: number): GridLayout {
@@ -21,8 +21,8 @@ export function gridLayout(total: number, screen: Size, minCellWidth: number): G
   const rowHeight = cellWidth + CAPTION_HEIGHT;
   const height = Math.ceil(total / columns) * rowHeight;
   const scrollHeight = Math.min(height, MAX_SCROLL_HEIGHT);
-  const gearing = height > scrollHeight ? (height - screen.height) / (scrollHeight - screen.height) : 1;
-  return { columns, cellWidth, rowHeight, scrollHeight, gearing };
+  const scrollRatio = height > scrollHeight ? (height - screen.height) / (scrollHeight - screen.height) : 1;
+  return { columns, cellWidth, rowHeight, scrollHeight, scrollRatio };
 }
 
 /** The cells from `first` up to `end` that are on the screen, and one row more. */

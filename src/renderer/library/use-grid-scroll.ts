@@ -19,7 +19,7 @@ export function useGridScroll(total: number, cursor: number): GridScroll {
   const [screen, setScreen] = useState({ width: MIN_CELL_WIDTH, height: 0 });
   const [scrollTop, setScrollTop] = useState(0);
   const layout = gridLayout(total, screen, MIN_CELL_WIDTH);
-  const { gearing } = layout;
+  const { scrollRatio } = layout;
 
   useLayoutEffect(() => {
     if (!scroller) return undefined;
@@ -32,7 +32,7 @@ export function useGridScroll(total: number, cursor: number): GridScroll {
 
   const reveal = useEffectEvent((index: number) => {
     scroller?.scrollTo({
-      top: offsetShowing(layout, index, scroller.scrollTop * gearing, screen.height) / gearing,
+      top: offsetShowing(layout, index, scroller.scrollTop * scrollRatio, screen.height) / scrollRatio,
     });
   });
   const measured = screen.height > 0;
@@ -42,17 +42,17 @@ export function useGridScroll(total: number, cursor: number): GridScroll {
 
   // The wheel should move a geared grid no faster than any other.
   useEffect(() => {
-    if (!scroller || gearing === 1) return undefined;
+    if (!scroller || scrollRatio === 1) return undefined;
     const slow = (event: WheelEvent): void => {
       if (event.ctrlKey) return;
       event.preventDefault();
-      scroller.scrollBy({ top: Math.sign(event.deltaY) * Math.max(1, Math.abs(event.deltaY) / gearing) });
+      scroller.scrollBy({ top: Math.sign(event.deltaY) * Math.max(1, Math.abs(event.deltaY) / scrollRatio) });
     };
     scroller.addEventListener('wheel', slow, { passive: false });
     return () => scroller.removeEventListener('wheel', slow);
-  }, [scroller, gearing]);
+  }, [scroller, scrollRatio]);
 
-  const offset = Math.round(scrollTop * gearing);
+  const offset = Math.round(scrollTop * scrollRatio);
   return {
     scroller,
     scrollerProps: { ref: setScroller, onScroll: (event) => setScrollTop(event.currentTarget.scrollTop) },

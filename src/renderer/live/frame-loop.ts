@@ -1,8 +1,8 @@
 import type { FaceJson } from '../../contracts/library.ts';
 import type { LiveFit } from '../../contracts/live.ts';
-import type { OnlineOptions } from '../../contracts/model-jobs.ts';
+import type { OnlineOptions } from '../../contracts/models.ts';
 import { api } from '../api/client.ts';
-import { awaited } from '../api/connection.ts';
+import { reportIfOverdue } from '../api/connection.ts';
 import type { Picture } from '../api/pictures.ts';
 
 const JPEG_QUALITY = 0.92;
@@ -84,7 +84,7 @@ export async function runFrames(
     const jpeg = canvas.toDataURL('image/jpeg', JPEG_QUALITY).split(',')[1]!;
     const bitmap = createImageBitmap(canvas);
     last = last.then(async () => {
-      const fit = await awaited(api.live.frame.mutate({ ...fitting, stream, jpeg, record }));
+      const fit = await reportIfOverdue(api.live.frame.mutate({ ...fitting, stream, jpeg, record }));
       underWay--;
       show({ ...fit, recording, picture: { bitmap: await bitmap, width, height } });
     });

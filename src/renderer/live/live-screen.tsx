@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { Button, Select } from '@mantine/core';
 import { IconVideo, IconVideoOff } from '@tabler/icons-react';
-import type { OnlineOptions } from '../../contracts/model-jobs.ts';
+import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Empty } from '../app/empty.tsx';
 import { Heading } from '../app/facts.tsx';
@@ -10,7 +10,7 @@ import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx
 import type { Recording } from './frame-loop.ts';
 import { LiveStage } from './live-stage.tsx';
 import { Recorder } from './recorder.tsx';
-import { useCamera, useCameraList, type CameraFault } from './use-camera.ts';
+import { useCamera, useCameraList, type CameraError } from './use-camera.ts';
 
 const OFF = {
   title: 'The camera is off',
@@ -21,7 +21,7 @@ const STARTING = { title: 'Starting the camera', text: 'You may be asked to allo
 export function LiveScreen(): ReactElement {
   const [request, setRequest] = useState<{ deviceId?: string }>();
   const [chosen, setChosen] = useState<string>();
-  const [failure, setFailure] = useState<CameraFault>();
+  const [failure, setFailure] = useState<CameraError>();
   const [modelName, setModelName] = useState<string>();
   const [method, setMethod] = useState<OnlineOptions['method'] | undefined>('auto');
   const [resetPeriod, setResetPeriod] = useState<number>();
@@ -33,7 +33,7 @@ export function LiveScreen(): ReactElement {
   const online = adapts && method ? { method, resetPeriod: resetPeriod || undefined } : undefined;
   const deviceId = cameras.find(({ value }) => value === chosen)?.value;
 
-  const turn = (next: typeof request, why?: CameraFault): void => {
+  const turn = (next: typeof request, why?: CameraError): void => {
     setRecording(undefined);
     setFailure(why);
     setRequest(next);

@@ -4,7 +4,7 @@ import { useSetState, useThrottledValue } from '@mantine/hooks';
 import { Facts, Heading, type Fact } from '../app/facts.tsx';
 import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import { confidenceText } from '../canvas/doubt.ts';
+import { confidenceText } from '../canvas/confidence.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import type { LiveSettings } from './frame-loop.ts';
 import { LAYERS, LiveView, type Shown } from './live-view.tsx';

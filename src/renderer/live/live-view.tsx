@@ -2,11 +2,11 @@ import { useState, type ReactElement } from 'react';
 import { Alert, Badge } from '@mantine/core';
 import { overlaysOf } from '../canvas/faces.ts';
 import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
-import { ADAPTIVE_LOOK, SDM_LOOK } from '../canvas/looks.ts';
+import { ADAPTIVE_STYLE, SDM_STYLE } from '../../core/report/marker-styles.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import type { Live } from './use-live.ts';
 
-export const LAYERS = { generic: SDM_LOOK, adaptive: ADAPTIVE_LOOK };
+export const LAYERS = { generic: SDM_STYLE, adaptive: ADAPTIVE_STYLE };
 
 export type Shown = Record<keyof typeof LAYERS | 'axes', boolean>;
 
@@ -27,7 +27,7 @@ export function LiveView({ live, recording, shown }: Props): ReactElement {
     frame?.[layer] && shown[layer] ? overlaysOf(layer, [frame[layer]], LAYERS[layer]) : [],
   );
   const axes: Overlay[] =
-    frame?.head && shown.axes ? [{ key: 'axes', look: SDM_LOOK, axes: frame.head }] : [];
+    frame?.head && shown.axes ? [{ key: 'axes', style: SDM_STYLE, axes: frame.head }] : [];
   return (
     <LandmarkCanvas
       frameKey={0}

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 /** Enough for a face at a desk. `ideal` never refuses a camera. */
 const FORMAT = { width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 60 } };
 
-export interface CameraFault {
+export interface CameraError {
   title: string;
   text: string;
 }
@@ -17,7 +17,7 @@ const IN_USE = {
 const LOST = { title: 'The camera has stopped', text: 'It was unplugged, or its use was forbidden.' };
 
 /** By the names that getUserMedia gives its errors. */
-const FAULTS: Record<string, CameraFault> = {
+const ERRORS: Record<string, CameraError> = {
   NotFoundError: NO_CAMERA,
   OverconstrainedError: NO_CAMERA,
   NotReadableError: IN_USE,
@@ -30,7 +30,7 @@ const FAULTS: Record<string, CameraFault> = {
 
 export interface Camera {
   stream?: MediaStream;
-  fault?: CameraFault;
+  fault?: CameraError;
 }
 
 /** A new `request` opens the camera afresh, and none turns it off. So does leaving the screen. */
@@ -48,7 +48,7 @@ export function useCamera(request: { deviceId?: string } | undefined): Camera {
       },
       (error: Error) => {
         if (wanted)
-          setOpened({ request, fault: FAULTS[error.name] ?? { ...IN_USE, text: messageOf(error) } });
+          setOpened({ request, fault: ERRORS[error.name] ?? { ...IN_USE, text: messageOf(error) } });
       },
     );
     return () => {

@@ -12,13 +12,13 @@ import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
-import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
+import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { MethodField, methodFor } from './method-field.tsx';
 import { ModelField, useModel, useSeen } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
-export const USUAL_TAU = 4;
+export const DEFAULT_TAU = 4;
 
 interface Choices extends FitChoices, AutoChoices {
   model?: string;
@@ -66,12 +66,12 @@ export function AdaptDialog({
     likeliest(unseen.filter(({ id }) => shownIds.has(id))) ??
     likeliest(all);
   const frames = { ...choices.filter, subjectIds: subject ? [subject.id] : [] };
-  const teacher = useTeacher(model, choices, frames);
+  const labeller = useLabeller(model, choices, frames);
   const method = methodFor(model, choices.method);
   const isKnown = subject !== undefined && seen.includes(subject);
   const scorable = (subject?.labelled ?? 0) > 1;
   const compare = scorable && (choices.compare ?? !isKnown);
-  const usualImages = Math.min(USUAL_TAU, Math.floor((subject?.labelled ?? 0) / 2));
+  const defaultImages = Math.min(DEFAULT_TAU, Math.floor((subject?.labelled ?? 0) / 2));
   const options = subjectOptions(all);
 
   const submit = async (): Promise<void> => {
@@ -82,12 +82,12 @@ export function AdaptDialog({
       name,
       boxes,
       filter,
-      teacher: method === 'auto' ? teacher : undefined,
+      teacher: method === 'auto' ? labeller : undefined,
       options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) },
     };
     showJob(
       await (compare
-        ? api.models.personalise.mutate({ ...request, images: images ?? usualImages })
+        ? api.models.personalise.mutate({ ...request, images: images ?? defaultImages })
         : api.models.adapt.mutate({ ...request, images })),
     );
   };
@@ -133,7 +133,7 @@ export function AdaptDialog({
         <OptionalNumber
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."
-          placeholder={compare ? String(usualImages) : 'All'}
+          placeholder={compare ? String(defaultImages) : 'All'}
           min={0}
           onChange={(images) => choose({ images })}
         />
@@ -141,7 +141,7 @@ export function AdaptDialog({
       {method !== 'auto' && model && (
         <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
       )}
-      {method === 'auto' && <AutoFields pupil={model} filter={frames} value={choices} onChange={choose} />}
+      {method === 'auto' && <AutoFields base={model} filter={frames} value={choices} onChange={choose} />}
       <Checkbox
         label="Then run both models on the subject’s other frames, to compare them"
         description={subject && !scorable && 'This needs two labelled frames or more.'}

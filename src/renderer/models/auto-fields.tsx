@@ -9,36 +9,36 @@ import { findModel, isPersonal, isSdm, useModels, useSeen } from './model-field.
 export interface AutoChoices {
   labels?: boolean;
   /** Null once the user has chosen none. */
-  teacher?: string | null;
+  labeller?: string | null;
 }
 
 /** The `ref` of the teacher that was chosen or, for a `fast` pupil, of a stronger one to which `filter` is new. */
-export function useTeacher(
-  pupil: Model | undefined,
-  { teacher }: AutoChoices,
+export function useLabeller(
+  base: Model | undefined,
+  { labeller }: AutoChoices,
   filter: FrameFilter = {},
 ): string | undefined {
   const { data: suggested } = useQuery(
     trpc.models.suggestedTeacher.queryOptions(
-      { model: pupil?.ref ?? '', filter },
-      { enabled: Boolean(pupil) && teacher === undefined },
+      { model: base?.ref ?? '', filter },
+      { enabled: Boolean(base) && labeller === undefined },
     ),
   );
-  return (teacher === undefined ? suggested : teacher) ?? undefined;
+  return (labeller === undefined ? suggested : labeller) ?? undefined;
 }
 
 interface Props {
-  pupil: Model | undefined;
+  base: Model | undefined;
   /** The frames to adapt on. */
   filter?: FrameFilter;
   value: AutoChoices;
   onChange: (change: AutoChoices) => void;
 }
 
-export function AutoFields({ pupil, filter = {}, value, onChange }: Props): ReactElement {
-  const others = useModels().filter((model) => isSdm(model) && !isPersonal(model) && model !== pupil);
-  const teacher = findModel(others, useTeacher(pupil, value, filter));
-  const seen = useSeen(teacher, filter)?.trainedOn ?? [];
+export function AutoFields({ base, filter = {}, value, onChange }: Props): ReactElement {
+  const others = useModels().filter((model) => isSdm(model) && !isPersonal(model) && model !== base);
+  const labeller = findModel(others, useLabeller(base, value, filter));
+  const seen = useSeen(labeller, filter)?.trainedOn ?? [];
   return (
     <>
       <Group grow align="flex-start" gap="xs">
@@ -49,8 +49,8 @@ export function AutoFields({ pupil, filter = {}, value, onChange }: Props): Reac
           clearable
           clearButtonProps={{ 'aria-label': 'Use the model’s own teacher' }}
           data={others.map(({ ref, name }) => ({ value: ref, label: name }))}
-          value={teacher?.ref ?? null}
-          onChange={(ref) => onChange({ teacher: ref })}
+          value={labeller?.ref ?? null}
+          onChange={(ref) => onChange({ labeller: ref })}
         />
         <Checkbox
           mt={28}

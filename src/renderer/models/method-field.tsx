@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
-import { adaptMethods } from '../../contracts/model-jobs.ts';
+import { adaptMethods } from '../../contracts/models.ts';
 import type { Model } from '../api/client.ts';
 import { isSingleSdm } from './model-field.tsx';
 import { METHODS, type Method } from './opium-fields.tsx';

@@ -3,9 +3,9 @@ import { Button, Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
-import { announce, useAction } from '../api/use-action.ts';
+import { announce, useMutate } from '../api/use-action.ts';
 import { Facts, Heading } from '../app/facts.tsx';
-import { abridged, count, counted, moment } from '../app/format.ts';
+import { abridged, count, counted, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
@@ -21,7 +21,7 @@ import { isSdm } from './model-field.tsx';
 import { ModelRuns } from './model-runs.tsx';
 import { ModelVersions } from './model-versions.tsx';
 import { PersonaliseDialog } from './personalise-dialog.tsx';
-import { recipeFacts } from './recipe-facts.ts';
+import { provenanceFacts } from './provenance-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
 function SaveDialog({ model: { ref: model, name }, onClose }: DialogProps & { model: Model }): ReactElement {
@@ -54,7 +54,7 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
   const { ref: model, name, id, recipe } = shown;
   const { go, showJob } = useStudio();
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   return (
     <Menu>
       <Menu.Target>
@@ -162,8 +162,8 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
                   (card.subjects.length > 0 ? ` of ${counted(card.subjects.length, 'subject')}` : ''),
               ],
               ['Training subjects', abridged(card.subjects, 24)],
-              ...recipeFacts(recipe),
-              ['Made', createdAt && `${moment(createdAt)} by ${model.author}`],
+              ...provenanceFacts(recipe),
+              ['Made', createdAt && `${formatDateTime(createdAt)} by ${model.author}`],
             ]}
           />
         </section>

@@ -3,7 +3,7 @@ import { Anchor, Table } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { trpc, type Model } from '../api/client.ts';
 import { Heading } from '../app/facts.tsx';
-import { count, moment } from '../app/format.ts';
+import { count, formatDateTime } from '../app/format.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { isRunOf } from './model-field.tsx';
 import { RunDialog } from './run-dialog.tsx';
@@ -24,7 +24,7 @@ export function ModelRuns({ model }: { model: Model }): ReactElement | null {
         {run.name}
       </Anchor>,
       count(run.frames),
-      moment(run.createdAt),
+      formatDateTime(run.createdAt),
     ]);
   if (body.length === 0) return null;
   return (

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { Anchor, Button, Group, Table } from '@mantine/core';
 import { api, type Model } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
-import { counted, moment } from '../app/format.ts';
+import { counted, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useModels } from './model-field.tsx';
 
@@ -16,7 +16,7 @@ function Step({
   about: string;
   take: () => Promise<unknown>;
 }): ReactElement {
-  const act = useAction();
+  const act = useMutate();
   return (
     <Button size="compact-xs" variant="subtle" aria-label={`${label}: ${about}`} onClick={() => act(take)}>
       {label}
@@ -44,7 +44,7 @@ export function ModelVersions({ model: shown }: { model: Model }): ReactElement 
         </Anchor>
       ),
       `${method}, ${counted(images.length, 'frame')}`,
-      moment(createdAt!),
+      formatDateTime(createdAt!),
       inUse ? 'In use' : rolledBack ? 'Rolled back' : 'Earlier',
       <Group key="steps" gap={0} justify="flex-end" wrap="nowrap">
         {model !== shown.ref && <Step label="Compare" about={name} take={() => compare(model)} />}

@@ -7,7 +7,7 @@ import { Heading } from '../app/facts.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { PathPrompt } from '../forms/prompts.tsx';
 import { JobList } from '../jobs/job-list.tsx';
 import { ModelCard } from './model-card.tsx';
@@ -67,7 +67,7 @@ export function ModelsScreen(): ReactElement {
         </div>
       </nav>
       <div className="column">
-        <Problem error={error} />
+        <ErrorAlert error={error} />
         {shown && <ModelCard model={shown} />}
       </div>
       <aside className="side right" aria-label="Jobs">

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
-import { adaptMethods, type OnlineOptions } from '../../contracts/model-jobs.ts';
+import { adaptMethods, type OnlineOptions } from '../../contracts/models.ts';
 import { OPIUM_RESET_PERIOD } from '../../core/tracking/online-settings.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { METHODS } from './opium-fields.tsx';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Group, MultiSelect } from '@mantine/core';
-import { opiumOptions, type AdaptOptions } from '../../contracts/model-jobs.ts';
-import { adaptedStages } from '../../core/adaptation/opium.ts';
+import { opiumOptions, type AdaptOptions } from '../../contracts/models.ts';
+import { adaptedStages } from '../../core/models/sdm/adapt/opium.ts';
 import { messageOf } from '../../core/errors.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';

@@ -8,8 +8,8 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
-import { USUAL_TAU } from './adapt-dialog.tsx';
-import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
+import { DEFAULT_TAU } from './adapt-dialog.tsx';
+import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
 import { MethodField, methodFor } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
@@ -32,8 +32,8 @@ export function PersonaliseDialog({
   const { filter, labels, compare } = choices;
   const model = useModel(choices.model);
   const method = methodFor(model, choices.method);
-  const teacher = useTeacher(model, choices, filter);
-  const images = choices.images ?? (compare ? USUAL_TAU : undefined);
+  const teacher = useLabeller(model, choices, filter);
+  const images = choices.images ?? (compare ? DEFAULT_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) };
   return (
     <FormDialog
@@ -60,14 +60,14 @@ export function PersonaliseDialog({
         <ModelField model={model} onChange={(ref) => choose({ model: ref })} />
         <OptionalNumber
           label="Frames of each subject to adapt on (τ)"
-          placeholder={compare ? String(USUAL_TAU) : 'All'}
+          placeholder={compare ? String(DEFAULT_TAU) : 'All'}
           min={0}
           onChange={(next) => choose({ images: next })}
         />
       </Group>
       <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
-        <AutoFields pupil={model} filter={filter} value={choices} onChange={choose} />
+        <AutoFields base={model} filter={filter} value={choices} onChange={choose} />
       ) : (
         model && (
           <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />

@@ -2,18 +2,18 @@ import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { api, trpc, type Run } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { Facts } from '../app/facts.tsx';
-import { count, moment } from '../app/format.ts';
+import { count, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { isRunOf } from './model-field.tsx';
-import { recipeFacts } from './recipe-facts.ts';
+import { provenanceFacts } from './provenance-facts.ts';
 
 export function RunDialog({ run, onClose }: DialogProps & { run: Run }): ReactElement {
   const { go, showJob } = useStudio();
-  const act = useAction();
+  const act = useMutate();
   const { id: runId, recipe } = run;
   const model = useQuery(trpc.models.list.queryOptions()).data?.find((one) => isRunOf(run, one));
   const showWorst = (): void => {
@@ -45,8 +45,8 @@ export function RunDialog({ run, onClose }: DialogProps & { run: Run }): ReactEl
           ['Model', model ? `${model.name}, ${model.card.preset}, seed ${model.card.seed}` : run.model],
           ['Scheme', run.scheme],
           ['Frames', `${count(run.frames)}${run.complete ? '' : ' so far'}, ${count(run.found)} with a face`],
-          ...recipeFacts(recipe),
-          ['Made', `${moment(run.createdAt)} by ${run.author}`],
+          ...provenanceFacts(recipe),
+          ['Made', `${formatDateTime(run.createdAt)} by ${run.author}`],
         ]}
       />
     </ReportDialog>

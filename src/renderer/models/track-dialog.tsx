@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Alert, Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
-import type { OnlineOptions } from '../../contracts/model-jobs.ts';
+import type { OnlineOptions } from '../../contracts/models.ts';
 import { offersRefiner } from '../../core/models/refinement.ts';
 import { api } from '../api/client.ts';
 import { counted } from '../app/format.ts';

@@ -3,9 +3,9 @@ import { Alert, Checkbox, Stack, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { trainOptions } from '../../contracts/model-jobs.ts';
-import { isAamPreset } from '../../core/aam/presets.ts';
-import { heldOutFrames, isHeldOutSplit } from '../../core/training/held-out-splits.ts';
+import { trainOptions } from '../../contracts/models.ts';
+import { isAamPreset } from '../../core/models/aam/presets.ts';
+import { heldOutFrames, isHeldOutSplit } from '../../core/records/held-out-splits.ts';
 import { api, trpc } from '../api/client.ts';
 import { abridged, counted, freeName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -18,7 +18,7 @@ import { useModels } from './model-field.tsx';
 import { TrainFields } from './train-fields.tsx';
 
 /** The names that waiting and running jobs will give their models. */
-function usePromisedNames(): { name: string }[] {
+function useReservedNames(): { name: string }[] {
   return useJobs()
     .filter(isActive)
     .flatMap((job) => (job.kind === 'train' ? { name: job.request.name } : []));
@@ -33,7 +33,7 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
   const takesBoxes = !isAamPreset(options.preset);
   const boxes = takesBoxes ? chosenBoxes : undefined;
 
-  const taken = [...useModels(), ...usePromisedNames()];
+  const taken = [...useModels(), ...useReservedNames()];
   const { data: everyone } = useQuery(trpc.subjects.list.queryOptions({ filter: { labelled: true } }));
   const { data: subjects } = useQuery(
     trpc.subjects.list.queryOptions({ filter: { ...filter, labelled: true } }),

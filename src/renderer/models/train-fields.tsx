@@ -1,9 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Checkbox, Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
-import { trainOptions, type TrainOptions } from '../../contracts/model-jobs.ts';
-import { isAamPreset } from '../../core/aam/presets.ts';
+import { trainOptions, type TrainOptions } from '../../contracts/models.ts';
+import { isAamPreset } from '../../core/models/aam/presets.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
-import { presets, type Preset } from '../../core/training/presets.ts';
+import { presets, type Preset } from '../../core/models/sdm/train/presets.ts';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';

@@ -5,7 +5,7 @@ import { trpc, type Job } from '../api/client.ts';
 import { counted, frameName, percent } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import { StatusBadge } from '../library/status.tsx';
@@ -39,7 +39,7 @@ export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }):
       onClose={onClose}
       actions={<Button onClick={() => correct(Math.min(...picks.map(({ id }) => id)))}>Correct them</Button>}
     >
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <Stack component="ol" aria-label="Suggested frames" gap={6} m={0} p={0}>
         {shown.map(({ id, standsFor, error: expected }, i) => {
           const frame = data?.frames.find((one) => one.id === id);

@@ -2,11 +2,11 @@ import { useState, type ReactElement } from 'react';
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { count, frameName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import { AuditDialog } from './audit-dialog.tsx';
@@ -16,7 +16,7 @@ type Shown = 'open' | 'dismissed';
 
 function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total: number }): ReactElement {
   const { go } = useStudio();
-  const act = useAction();
+  const act = useMutate();
   const { page, pager } = usePaging(20);
   const { data, error } = useQuery(
     trpc.review.suspects.queryOptions({ ...page, state }, { placeholderData: keepPreviousData }),
@@ -24,7 +24,7 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
   const verb = state === 'open' ? 'Dismiss' : 'Restore';
   return (
     <>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <Stack component="ol" aria-label="Suspects" gap={6} m={0} p={0}>
         {data?.map(({ id, frame, score, reason }, i) => (
           <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { isOwn, schemeContent, type SchemeContent } from '../../core/shapes/own-scheme.ts';
+import { isCustom, schemeContent, type SchemeContent } from '../../core/shapes/custom-scheme.ts';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { isUnnamed, pointKeys } from '../../core/shapes/schemes.ts';
@@ -46,7 +46,7 @@ export function draftOf(scheme: Scheme, template: Shape): Draft {
   const keys = pointKeys(scheme).map((key) => key + suffix);
   const corners = [...(scheme.eyeCorners ?? [-1, -1, -1, -1]), ...(scheme.mouthCorners ?? [])];
   return {
-    title: isOwn(scheme) ? scheme.title : scheme.id,
+    title: isCustom(scheme) ? scheme.title : scheme.id,
     points: pointNames(scheme).map((name, point) => ({
       key: keys[point]!,
       name,
@@ -172,9 +172,10 @@ export function pairByPosition(draft: Draft): Draft {
       .slice(index)
       .map((other) => ({ one, other, gap: distance(one, { x: 2 * midline - other.x, y: other.y }) })),
   );
-  const twins = new Map<string, string>();
+  const mirrors = new Map<string, string>();
   for (const { one, other } of matches.toSorted((a, b) => a.gap - b.gap)) {
-    if (!twins.has(one.key) && !twins.has(other.key)) twins.set(one.key, other.key).set(other.key, one.key);
+    if (!mirrors.has(one.key) && !mirrors.has(other.key))
+      mirrors.set(one.key, other.key).set(other.key, one.key);
   }
-  return withEach(draft, ({ key, twin }) => ({ twin: twin ?? twins.get(key) }));
+  return withEach(draft, ({ key, twin }) => ({ twin: twin ?? mirrors.get(key) }));
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Button, Group, NumberInput, Select, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { CORNERS, changePoint, pair, pairByPosition, renumber, unpairAll, type DraftPoint } from './draft.ts';
-import { reveal } from './attention.ts';
+import { reveal } from './focus.ts';
 import type { Editing } from './use-editing.ts';
 
 export const NAME_FIELD = 'scheme-point-name';

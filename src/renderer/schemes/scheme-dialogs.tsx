@@ -3,7 +3,7 @@ import { Select, Text, TextInput } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { isUnnamed, schemeById } from '../../core/shapes/schemes.ts';
-import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
 import { api } from '../api/client.ts';
 import { announce } from '../api/use-action.ts';
 import type { DialogProps } from '../forms/dialogs.tsx';

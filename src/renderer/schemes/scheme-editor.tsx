@@ -9,10 +9,10 @@ import {
   IconTrash,
 } from '@tabler/icons-react';
 import { messageOf } from '../../core/errors.ts';
-import type { SchemeContent } from '../../core/shapes/own-scheme.ts';
+import type { SchemeContent } from '../../core/shapes/custom-scheme.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { releasingKeys } from './attention.ts';
+import { releasingKeys } from './focus.ts';
 import type { Example } from './backdrop.tsx';
 import { contentOf, movePoints, renumber, type Draft } from './draft.ts';
 import { LinePanel } from './line-panel.tsx';

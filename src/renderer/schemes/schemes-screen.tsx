@@ -5,20 +5,20 @@ import { useSessionStorage } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { scaleOf } from '../../core/shapes/affine.ts';
-import { isOwn, type SchemeContent } from '../../core/shapes/own-scheme.ts';
+import { isCustom, type SchemeContent } from '../../core/shapes/custom-scheme.ts';
 import { fitSimilarity } from '../../core/shapes/procrustes.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
 import { api, refresh, trpc } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
-import { Problem } from '../forms/problem.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import type { Example } from './backdrop.tsx';
 import { draftOf, type Draft } from './draft.ts';
@@ -31,14 +31,14 @@ const HINT =
   'Double-click adds a point, dragging moves it, Shift-click chooses several. ↑ ↓ choose, R renames.';
 
 /** Unsaved work, which outlives a change of screen. Schemes go by family, and new ones by a name of their own. */
-interface Desk {
+interface SchemeDrafts {
   shown?: string;
   /** `basedOn` is the id of the version that a draft began as. */
   drafts: Record<string, { draft: Draft; isNew?: boolean; datasetId?: number; basedOn?: string } | undefined>;
 }
 
 function familyOf(scheme: Scheme): string {
-  return isOwn(scheme) ? scheme.family : scheme.id;
+  return isCustom(scheme) ? scheme.family : scheme.id;
 }
 
 /** A labelled face laid under the template by the points that they share, or else as its own mean lies. */
@@ -58,18 +58,24 @@ function exampleFor(
   return { frameId, placement: fitSimilarity(shapeOf(points), meanOf(first)) };
 }
 
-function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir: string }): ReactElement {
+function SchemeWorkspace({
+  shapes,
+  libraryDir,
+}: {
+  shapes: LabelledShape[];
+  libraryDir: string;
+}): ReactElement {
   const { filter } = useStudio();
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const schemes = useSchemes();
-  const [{ shown: wanted, drafts }, setDesk] = useSessionStorage<Desk>({
+  const [{ shown: wanted, drafts }, setStored] = useSessionStorage<SchemeDrafts>({
     key: `schemes:${libraryDir}`,
     defaultValue: { drafts: {} },
     getInitialValueInEffect: false,
   });
-  const put = (key: string, work: Desk['drafts'][string], shown = key): void =>
-    setDesk((desk) => ({ shown, drafts: { ...desk.drafts, [key]: work } }));
+  const put = (key: string, work: SchemeDrafts['drafts'][string], shown = key): void =>
+    setStored((stored) => ({ shown, drafts: { ...stored.drafts, [key]: work } }));
 
   const rows = [
     ...Object.entries(drafts).flatMap(([key, work]) =>
@@ -78,7 +84,7 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
     ...schemes.map((scheme) => ({ key: familyOf(scheme), title: scheme.title, scheme })),
   ];
   const { key, scheme } = rows.find((row) => row.key === wanted) ?? rows[0]!;
-  const own = scheme && isOwn(scheme) ? scheme : undefined;
+  const own = scheme && isCustom(scheme) ? scheme : undefined;
   const work = drafts[key];
   const labelled = shapes.filter((one) =>
     work?.datasetId ? one.datasetId === work.datasetId : familyOf(schemeById(one.scheme)) === key,
@@ -163,7 +169,7 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
         ))}
       </>
     );
-  const builtIn = rows.filter((row) => row.scheme && !isOwn(row.scheme));
+  const builtIn = rows.filter((row) => row.scheme && !isCustom(row.scheme));
   const editable = Boolean(own ?? work);
   return (
     <>
@@ -213,6 +219,6 @@ function Workbench({ shapes, libraryDir }: { shapes: LabelledShape[]; libraryDir
 export function SchemesScreen(): ReactElement {
   const { data: library } = useQuery(trpc.library.info.queryOptions());
   const { data: shapes, error } = useQuery(trpc.schemes.shapes.queryOptions());
-  if (!shapes || !library) return <Problem error={error} />;
-  return <Workbench shapes={shapes} libraryDir={library.dir} />;
+  if (!shapes || !library) return <ErrorAlert error={error} />;
+  return <SchemeWorkspace shapes={shapes} libraryDir={library.dir} />;
 }

@@ -1,7 +1,7 @@
 import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { useElementSize } from '@mantine/hooks';
 import { boundingBox, distance, presentPoints, type Point } from '../../core/shapes/shape.ts';
-import { fitView, toImage, union, wheelZoom, type View } from '../canvas/view.ts';
+import { fitView, toImage, union, wheelZoom, type Viewport } from '../canvas/viewport.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Backdrop, type Example } from './backdrop.tsx';
 import { movePoints, partsOf, shapeOfDraft, type Draft, type DraftPoint } from './draft.ts';
@@ -11,12 +11,12 @@ import type { Editing } from './use-editing.ts';
 /** A scheme with few points or none still gets room for a face. */
 const FACE = { x: -80, y: -80, width: 160, height: 160 };
 /** In screen pixels. */
-const REACH = 10;
-const SLIP = 3;
+const POINT_TOLERANCE = 10;
+const DRAG_THRESHOLD = 3;
 
 interface Drag {
   from: Point;
-  view: View;
+  view: Viewport;
   /** None while panning. */
   keys: string[];
   moved?: Draft;
@@ -29,7 +29,7 @@ function pointerOf(event: MouseEvent): Point {
 
 export function TemplateCanvas({ editing, example }: { editing: Editing; example?: Example }): ReactElement {
   const { ref, ...screen } = useElementSize();
-  const [chosenView, setView] = useState<View>();
+  const [chosenView, setView] = useState<Viewport>();
   const [drag, setDrag] = useState<Drag>();
   const { keys, locked } = editing;
   const draft = drag?.moved ?? editing.draft;
@@ -41,7 +41,9 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
 
   const under = (at: Point): DraftPoint | undefined => {
     const gap = (point: Point): number => distance(point, toImage(view, at)) * view.scale;
-    return draft.points.filter((point) => gap(point) < REACH).toSorted((a, b) => gap(a) - gap(b))[0];
+    return draft.points
+      .filter((point) => gap(point) < POINT_TOLERANCE)
+      .toSorted((a, b) => gap(a) - gap(b))[0];
   };
   const press = (event: PointerEvent): void => {
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -54,7 +56,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
   };
   const move = (event: PointerEvent): void => {
     const at = pointerOf(event);
-    if (!drag || (!drag.moved && distance(at, drag.from) < SLIP)) return;
+    if (!drag || (!drag.moved && distance(at, drag.from) < DRAG_THRESHOLD)) return;
     const [x, y] = [at.x - drag.from.x, at.y - drag.from.y];
     if (drag.keys.length === 0) return setView({ ...view, x: drag.view.x + x, y: drag.view.y + y });
     setDrag({
@@ -65,7 +67,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
   const release = (event: PointerEvent): void => {
     const at = pointerOf(event);
     if (drag?.moved) editing.change(drag.moved);
-    else if (drag && distance(at, drag.from) < SLIP) editing.choose([under(at)?.key ?? []].flat());
+    else if (drag && distance(at, drag.from) < DRAG_THRESHOLD) editing.choose([under(at)?.key ?? []].flat());
     setDrag(undefined);
   };
   const onScreen = ({ x, y }: Point): Point => ({ x: x * view.scale + view.x, y: y * view.scale + view.y });

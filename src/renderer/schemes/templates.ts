@@ -2,7 +2,7 @@ import { face68 } from '../../core/shapes/face-schemes.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo, isUnnamed } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt, pointCount, type Shape } from '../../core/shapes/shape.ts';
-import type { LabelledShape } from '../../main/library/scheme-labels.ts';
+import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
 
 /** Templates are drawn with the outer eye corners this far apart. */
 const EYE_DISTANCE = 100;

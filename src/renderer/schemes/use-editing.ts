@@ -39,7 +39,7 @@ export function useEditing(draft: Draft, onChange: ((draft: Draft) => void) | un
     });
     onChange(next);
   };
-  const travel = (to: Draft | undefined, next: typeof history): void => {
+  const restore = (to: Draft | undefined, next: typeof history): void => {
     if (!to) return;
     setHistory(next);
     onChange?.(to);
@@ -55,8 +55,8 @@ export function useEditing(draft: Draft, onChange: ((draft: Draft) => void) | un
       else choose(keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key]);
     },
     change,
-    undo: () => travel(past.at(-1), { past: past.slice(0, -1), future: [...future, draft] }),
-    redo: () => travel(future.at(-1), { past: [...past, draft], future: future.slice(0, -1) }),
+    undo: () => restore(past.at(-1), { past: past.slice(0, -1), future: [...future, draft] }),
+    redo: () => restore(future.at(-1), { past: [...past, draft], future: future.slice(0, -1) }),
     add(at) {
       const next = addPoint(draft, at);
       change(next);

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ListedScheme } from '../../core/shapes/own-scheme.ts';
+import type { ListedScheme } from '../../core/shapes/custom-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
-import { learnSchemes, namedSchemes } from '../../core/shapes/schemes.ts';
+import { registerSchemes, namedSchemes } from '../../core/shapes/schemes.ts';
 import { api } from '../api/client.ts';
 
 async function loadSchemes(): Promise<ListedScheme[]> {
   const listed = await api.schemes.list.query();
-  learnSchemes(listed.map(({ scheme }) => scheme));
+  registerSchemes(listed.map(({ scheme }) => scheme));
   return listed;
 }
 

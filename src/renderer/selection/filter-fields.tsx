@@ -4,10 +4,10 @@ import { useQuery } from '@tanstack/react-query';
 import { frameStatuses } from '../../contracts/library.ts';
 import { trpc } from '../api/client.ts';
 import { capitalised, count } from '../app/format.ts';
-import { PoseFields } from '../pose/pose-fields.tsx';
+import { PoseFields } from '../measures/measure-fields.tsx';
 import type { FilterProps } from './condition-pills.tsx';
 import { orAny, SOURCE_FLAGS, withEntry } from './conditions.ts';
-import { MeasureFields, RangeFields } from './range-fields.tsx';
+import { RunScoreFields, RangeFields } from './range-fields.tsx';
 import { INLINE } from './run-field.tsx';
 
 const EXCLUSION = [
@@ -112,7 +112,7 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
         <FieldValues field={fields[fieldIndex ?? -1]} filter={filter} onChange={onChange} />
       </SimpleGrid>
       {facets?.poses[0] && <PoseFields filter={filter} onChange={onChange} first={facets.poses[0]} />}
-      <MeasureFields filter={filter} onChange={onChange} />
+      <RunScoreFields filter={filter} onChange={onChange} />
       <Group gap="sm">
         {(['changed', 'missing', 'broken'] as const).map((flag) => (
           <Checkbox

@@ -1,6 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { Group, Input, SimpleGrid } from '@mantine/core';
-import { measures } from '../../contracts/library.ts';
+import { scoreKinds } from '../../contracts/library.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import type { FilterProps } from './condition-pills.tsx';
 import { RunField } from './run-field.tsx';
@@ -44,10 +44,10 @@ export function RangeFields({ label, value, onChange, unit = 1, disabled }: Prop
   );
 }
 
-const MEASURES = { error: { label: 'Error (NME, %)', unit: 100 }, confidence: { label: 'Confidence' } };
+const SCORE_FIELDS = { error: { label: 'Error (NME, %)', unit: 100 }, confidence: { label: 'Confidence' } };
 
 /** Conditions on how well a run did. */
-export function MeasureFields({ filter, onChange }: FilterProps): ReactElement {
+export function RunScoreFields({ filter, onChange }: FilterProps): ReactElement {
   const [chosen, setChosen] = useState<number>();
   const runId = (filter.error ?? filter.confidence)?.runId ?? chosen;
   const changeRun = (next: number | undefined): void => {
@@ -60,10 +60,10 @@ export function MeasureFields({ filter, onChange }: FilterProps): ReactElement {
   return (
     <SimpleGrid cols={3} spacing="xs">
       <RunField label="In the run" value={runId} onChange={changeRun} />
-      {measures.map((measure) => (
+      {scoreKinds.map((measure) => (
         <RangeFields
           key={`${measure} ${runId}`}
-          {...MEASURES[measure]}
+          {...SCORE_FIELDS[measure]}
           disabled={!runId}
           value={filter[measure]}
           onChange={(range) => onChange({ ...filter, [measure]: range && { ...range, runId } })}

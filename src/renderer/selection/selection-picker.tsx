@@ -16,15 +16,15 @@ interface Props extends FilterProps {
 
 /** Chooses the frames that a job works on, and says how many they are. */
 export function SelectionPicker({ filter, onChange, labelled }: Props): ReactElement {
-  const tallied = { filter: labelled ? { ...filter, labelled } : filter };
+  const countedFrames = { filter: labelled ? { ...filter, labelled } : filter };
   const steady = { placeholderData: keepPreviousData };
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const { data: subjects = [] } = useQuery(
     trpc.subjects.list.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
   );
-  const { data: frames } = useQuery({ ...trpc.frames.count.queryOptions(tallied), ...steady });
-  const { data: people } = useQuery({ ...trpc.subjects.list.queryOptions(tallied), ...steady });
+  const { data: frames } = useQuery({ ...trpc.frames.count.queryOptions(countedFrames), ...steady });
+  const { data: people } = useQuery({ ...trpc.subjects.list.queryOptions(countedFrames), ...steady });
   return (
     <Stack gap="xs" p="xs" className="outlined panel" component="section" aria-label="Frames">
       <Group gap={6} mih={22}>

@@ -2,7 +2,7 @@ import { createContext, use, useState, type ReactElement, type ReactNode } from 
 import { Progress, Text } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
 import { api } from '../api/client.ts';
-import { useAction } from '../api/use-action.ts';
+import { useMutate } from '../api/use-action.ts';
 import { count } from '../app/format.ts';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { listFiles } from './dropped-files.ts';
@@ -29,7 +29,7 @@ function bringsFiles({ dataTransfer }: DragEvent): boolean {
 
 /** The whole window takes dropped photos, videos and folders, and finds their landmarks. */
 export function DropZone({ children }: { children: ReactNode }): ReactElement {
-  const act = useAction();
+  const act = useMutate();
   const follow = useFollowDrop();
   const [hovering, setHovering] = useState(false);
   const [copying, setCopying] = useState<AbortController>();
@@ -58,14 +58,14 @@ export function DropZone({ children }: { children: ReactNode }): ReactElement {
     });
 
   // Unless these events are cancelled, a browser leaves the studio to show the file.
-  const welcome = (event: DragEvent): void => {
+  const acceptDrag = (event: DragEvent): void => {
     if (!bringsFiles(event)) return;
     event.preventDefault();
     event.dataTransfer!.dropEffect = copying ? 'none' : 'copy';
     setHovering(!copying);
   };
-  useWindowEvent('dragenter', welcome);
-  useWindowEvent('dragover', welcome);
+  useWindowEvent('dragenter', acceptDrag);
+  useWindowEvent('dragover', acceptDrag);
   useWindowEvent('dragleave', ({ relatedTarget }) => relatedTarget ?? setHovering(false));
   useWindowEvent('drop', (event) => {
     if (!bringsFiles(event)) return;

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { SimpleGrid, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import type { TaskInput } from '../../contracts/library-tasks.ts';
+import type { TaskInput } from '../../contracts/tasks.ts';
 import { sampleLabSettings } from '../../contracts/sample-lab.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';

@@ -4,7 +4,7 @@ import { callBackend } from '../api/client.ts';
 import type { NamedFile } from './dropped-files.ts';
 
 /** Of the six connections that a browser opens to a host. */
-const LANES = 3;
+const CONCURRENT_UPLOADS = 3;
 
 /** Copies files into the library's folder, all or none, and gives the paths of the topmost. */
 export async function upload(
@@ -25,7 +25,7 @@ export async function upload(
     onCopied(++copied);
   };
   try {
-    await pMap(files, copy, { concurrency: LANES });
+    await pMap(files, copy, { concurrency: CONCURRENT_UPLOADS });
   } catch (error) {
     failure.abort();
     await callBackend(route, { method: 'DELETE' });

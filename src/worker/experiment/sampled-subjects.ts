@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { ExperimentParams, PlacedFrame } from '../../contracts/experiment.ts';
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
-import { SubjectSample } from '../../core/experiment/plan.ts';
+import { SubjectSample } from '../../core/experiment/sampling.ts';
 import { normaliserOf, normalisingLength } from '../../core/metrics/face-error.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { Seen } from '../../core/seen/seen-data.ts';
@@ -14,7 +14,7 @@ import { readBoxes } from '../../formats/labels/boxes.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { aboutSubject, type Knowledge } from './seen-subjects.ts';
+import { subjectSeen, type SeenLookup } from './seen-subjects.ts';
 
 /** The sample's labels are all that is held for every subject at once. */
 const MAX_SAMPLED = 1_000_000;
@@ -70,7 +70,7 @@ function subjectLabelReader(scheme: Scheme): (frame: Frame) => Shape | string {
 export async function sampleSubjects(
   { source, boxes, options }: ExperimentParams,
   scheme: Scheme,
-  knowledge: Knowledge,
+  knowledge: SeenLookup,
   context: ExperimentContext,
   skipped: Skipped[],
 ): Promise<SampledSubject[]> {
@@ -89,7 +89,7 @@ export async function sampleSubjects(
     if (!subjects.has(key))
       subjects.set(key, { first: frame, sample: new SubjectSample(options.frames, options.seed) });
     const own = subjects.get(key)!;
-    own.seen = aboutSubject(own.seen, knowledge(frame));
+    own.seen = subjectSeen(own.seen, knowledge(frame));
     if (landmarksOf(frame).length === 0) continue;
     const label = labelOf(frame);
     if (typeof label === 'string') skipped.push({ file: mediaName(media), reason: label });

@@ -1,25 +1,25 @@
 import type { CheckedFrame } from '../../contracts/evaluation.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
-import { isSeen, surer, type Seen } from '../../core/seen/seen-data.ts';
+import { isSeen, moreCertain, type Seen } from '../../core/seen/seen-data.ts';
 import { SeenCheck } from '../models/seen-check.ts';
 
 /** What an experiment's model, or the teacher after it in `cards`, has seen of one frame. */
-export type Knowledge = (
+export type SeenLookup = (
   frame: Pick<CheckedFrame, 'subject' | 'media' | 'seen'>,
   digest?: string,
 ) => Seen | undefined;
 
-export function knowledgeOf(cards: readonly ModelCard[]): Knowledge {
+export function seenLookup(cards: readonly ModelCard[]): SeenLookup {
   const check = new SeenCheck(cards);
   return (frame, digest) => {
     const [own, teachers] = check.of(frame, digest);
-    return surer(own, teachers && { ...teachers, teacher: true });
+    return moreCertain(own, teachers && { ...teachers, teacher: true });
   };
 }
 
 /** One training picture makes its whole subject seen. A picture that was adapted on is only skipped. */
-export function aboutSubject(earlier: Seen | undefined, ofFrame: Seen | undefined): Seen | undefined {
-  return ofFrame?.step === 'training' ? surer(earlier, ofFrame) : earlier;
+export function subjectSeen(earlier: Seen | undefined, ofFrame: Seen | undefined): Seen | undefined {
+  return ofFrame?.step === 'training' ? moreCertain(earlier, ofFrame) : earlier;
 }
 
 /** Why a subject is left out, if they are seen. */

@@ -1,6 +1,6 @@
-import { REPEATS } from '../../core/experiment/plan.ts';
-import type { FrameErrors, SweepScores } from '../../core/experiment/sweep-scores.ts';
-import type { Trial } from '../../core/experiment/sweep.ts';
+import { REPEATS } from '../../core/experiment/sampling.ts';
+import type { FrameErrors, GridScores } from '../../core/experiment/grid-scores.ts';
+import type { LabelledImage } from '../../core/experiment/adaptation-grid.ts';
 import { isFromPrediction } from '../../core/metrics/face-scorer.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { PictureIndex } from '../../core/seen/picture-index.ts';
@@ -10,15 +10,15 @@ import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import { adaptedKey, pictureKey } from '../models/picture-key.ts';
 import type { RemoteThread } from '../threads/pool.ts';
 import type { ExperimentContext, SampledFrame, SampledSubject } from './sampled-subjects.ts';
-import { aboutSubject, type Knowledge } from './seen-subjects.ts';
+import { subjectSeen, type SeenLookup } from './seen-subjects.ts';
 
 /** What the runs of all subjects share. */
-export interface Bench {
+export interface RunContext {
   context: ExperimentContext;
-  scores: SweepScores;
+  scores: GridScores;
   /** The largest τ. */
   images: number;
-  knowledge: Knowledge;
+  knowledge: SeenLookup;
   includeSeen: boolean;
   onFrame: () => void;
 }
@@ -35,9 +35,9 @@ export interface SubjectRun {
 /** Adapts on the first frames that allow it, and as a control on `strangers`, then scores every cell on the rest. */
 export async function runSubject(
   { frames, seen }: SampledSubject,
-  strangers: Iterator<SampledFrame, undefined> | undefined,
+  controlFrames: Iterator<SampledFrame, undefined> | undefined,
   thread: RemoteThread<'sweep'>,
-  { context, scores, images, knowledge, includeSeen, onFrame }: Bench,
+  { context, scores, images, knowledge, includeSeen, onFrame }: RunContext,
 ): Promise<SubjectRun> {
   const run: SubjectRun = { errors: [], notFound: 0, seen, skipped: [] };
   const skip = (frame: SampledFrame, fault: string): unknown =>
@@ -46,7 +46,7 @@ export async function runSubject(
   let learntCount = 0;
   const stopped = (): boolean => isSeen(run.seen) && !includeSeen;
 
-  async function* trials(batch: SampledFrame[]): AsyncGenerator<[SampledFrame, Trial]> {
+  async function* labelledImages(batch: SampledFrame[]): AsyncGenerator<[SampledFrame, LabelledImage]> {
     for await (const decoded of decodedFrames<GreyImage, SampledFrame>(batch, context)) {
       context.signal.throwIfAborted();
       const { frame } = decoded;
@@ -54,7 +54,7 @@ export async function runSubject(
       else {
         const key = pictureKey(decoded.image);
         const known = knowledge(frame, key);
-        run.seen = aboutSubject(run.seen, known);
+        run.seen = subjectSeen(run.seen, known);
         if (stopped()) return;
         if (known?.step === 'adaptation' || learnt.find(key, frame.media))
           skip(frame, 'The same picture was already adapted on.');
@@ -67,29 +67,29 @@ export async function runSubject(
   await thread.startSubject();
   const waiting = [...frames];
   while (learntCount < images && waiting.length > 0 && !stopped()) {
-    for await (const [frame, trial] of trials(waiting.splice(0, images - learntCount))) {
-      if (await thread.learnInSweep(trial)) {
+    for await (const [frame, trial] of labelledImages(waiting.splice(0, images - learntCount))) {
+      if (await thread.learn(trial)) {
         learnt.add(adaptedKey(trial.image, frame));
         learntCount++;
       } else skip(frame, 'No face was found to adapt on.');
     }
   }
   if (stopped()) return run;
-  if (strangers && waiting.length > 0) {
+  if (controlFrames && waiting.length > 0) {
     await thread.startControl();
     // Their faults are reported in their own subject's run.
     for (let taught = 0; taught < images;) {
-      const { value: stranger } = strangers.next();
-      if (!stranger) return run;
-      for await (const decoded of decodedFrames<GreyImage, SampledFrame>([stranger], context)) {
-        if ('fault' in decoded || learnt.find(pictureKey(decoded.image), stranger.media)) continue;
-        const { boxes, label } = stranger;
-        if (await thread.learnInSweep({ image: decoded.image, boxes, label })) taught++;
+      const { value: controlFrame } = controlFrames.next();
+      if (!controlFrame) return run;
+      for await (const decoded of decodedFrames<GreyImage, SampledFrame>([controlFrame], context)) {
+        if ('fault' in decoded || learnt.find(pictureKey(decoded.image), controlFrame.media)) continue;
+        const { boxes, label } = controlFrame;
+        if (await thread.learn({ image: decoded.image, boxes, label })) taught++;
       }
     }
   }
-  for await (const [frame, trial] of trials(waiting.sort((a, b) => a.position - b.position))) {
-    const fits = await thread.fitInSweep(trial);
+  for await (const [frame, trial] of labelledImages(waiting.sort((a, b) => a.position - b.position))) {
+    const fits = await thread.fit(trial);
     const unadapted = fits?.slice(0, REPEATS.length) ?? [];
     if (
       !includeSeen &&
@@ -99,7 +99,7 @@ export async function runSubject(
       continue;
     }
     if (!fits) run.notFound++;
-    run.errors.push(scores.measure(trial.label, fits));
+    run.errors.push(scores.errorsOf(trial.label, fits));
   }
   return run;
 }

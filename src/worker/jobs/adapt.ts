@@ -1,14 +1,14 @@
 import { dirname } from 'node:path';
-import type { AdaptedFrame } from '../../contracts/model-jobs.ts';
+import type { AdaptedFrame } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { adaptedCard } from '../adaptation/adapted-card.ts';
-import type { Adapting } from '../adaptation/adapting.ts';
-import { byAuto } from '../adaptation/by-auto.ts';
-import { byOpium } from '../adaptation/by-opium.ts';
+import type { AdaptRun } from '../adaptation/adapt-run.ts';
+import { adaptAuto } from '../adaptation/adapt-auto.ts';
+import { adaptOpium } from '../adaptation/adapt-opium.ts';
 import { skippedFrame } from '../decoded-frames.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
@@ -21,7 +21,7 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
   const skipped: Skipped[] = [];
   const frames: AdaptedFrame[] = [];
   const images: string[] = [];
-  const adapting: Adapting = {
+  const adapting: AdaptRun = {
     params,
     context,
     skipped,
@@ -35,15 +35,15 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
       context.progress({ step: 'Adapting', done: frames.length, total });
     },
   };
-  const adapted = (): Promise<AnyModel> => {
+  const adapted = (): Promise<Model> => {
     if ('kind' in base && base.kind === 'aam')
       throw new InputError(`${params.model}: An appearance model cannot be personalised. Choose an SDM.`);
-    if (method === 'auto') return byAuto(base, adapting);
+    if (method === 'auto') return adaptAuto(base, adapting);
     if ('kind' in base)
       throw new InputError(`${params.model}: OPIUM needs a single SDM. Use the method auto.`);
-    return byOpium(base, method, adapting);
+    return adaptOpium(base, method, adapting);
   };
-  const make = async (): Promise<{ model: AnyModel; baseFile?: string; taught: boolean }> => {
+  const make = async (): Promise<{ model: Model; baseFile?: string; taught: boolean }> => {
     const learnt = await adapted();
     if (images.length === 0) {
       const refused = frames.map(({ file, reason }) => ({ file, reason: reason! }));

@@ -7,12 +7,12 @@ import {
   type Listed,
   type Suspect,
 } from '../../contracts/review.ts';
-import { inStoredPixels, type ShownSize } from '../../core/image/pixel-grid.ts';
+import { inStoredPixels, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { Random } from '../../core/random.ts';
 import type { Landmarks, Skipped } from '../../core/records/frame.ts';
-import { Auditor, SAMPLE_SIZE, type Numbered } from '../../core/review/auditor.ts';
-import type { Examined } from '../../core/review/examiner.ts';
-import { SUSPECT_SCORE } from '../../core/review/finding.ts';
+import { Auditor, SAMPLE_SIZE, type NumberedFit } from '../../core/audit/auditor.ts';
+import type { FaultTestResult } from '../../core/audit/label-fault-test.ts';
+import { SUSPECT_SCORE } from '../../core/audit/finding.ts';
 import { transformShape } from '../../core/shapes/affine.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { presentPoints, selectPoints } from '../../core/shapes/shape.ts';
@@ -23,12 +23,12 @@ import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 
-import { listed, openReviewer, ReviewPool } from '../models/review-pool.ts';
+import { listed, openReviewer, AuditPool } from '../models/audit-pool.ts';
 import { writeWholeFile, type OutputFile } from '../output.ts';
 
 const BATCH = 500;
 
-type Sighted = Numbered & { place: Listed & { face: number }; unlisted: boolean; shown?: ShownSize };
+type AuditedFace = NumberedFit & { place: Listed & { face: number }; unlisted: boolean; shown?: DisplaySize };
 
 function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks }[] {
   return faces.flatMap(({ landmarks }, face) =>
@@ -36,7 +36,10 @@ function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks
   );
 }
 
-function suspectOf({ place, pose, shown }: Sighted, { right, ...finding }: Examined): Suspect {
+function suspectOf(
+  { place, pose, shown }: AuditedFace,
+  { repaired: right, ...finding }: FaultTestResult,
+): Suspect {
   if (!right || finding.score < SUSPECT_SCORE) return { ...place, ...finding };
   const wanted = transformShape(
     pose,
@@ -61,8 +64,8 @@ async function rankLabels(
   const model = openReviewer(name);
   const skipped: Skipped[] = [];
   const result = { faces: 0, suspects: 0, unchecked: 0, skipped };
-  const habits = new Map<string, { scheme: string; records: number[] }>();
-  using sightings = new Spool<Sighted>();
+  const groups = new Map<string, { scheme: string; records: number[] }>();
+  using fits = new Spool<AuditedFace>();
 
   async function* labelledFrames(): AsyncGenerator<AuditedFrame> {
     let done = 0;
@@ -72,57 +75,57 @@ async function rankLabels(
     }
   }
 
-  await using pool = new ReviewPool(model, skipped);
-  const looks = pool.look(decodedFrames(labelledFrames(), context), (thread, image, frame) =>
-    thread.sight(
+  await using pool = new AuditPool(model, skipped);
+  const looks = pool.map(decodedFrames(labelledFrames(), context), (thread, image, frame) =>
+    thread.fitAtLabels(
       image,
       labelsOf(frame).map(({ landmarks }) => landmarks),
     ),
   );
-  for await (const { frame, seen } of looks) {
+  for await (const { frame, result: seen } of looks) {
     labelsOf(frame).forEach(({ face, landmarks: { scheme } }, i) => {
-      const [sighting, unlisted] = [seen[i], frame.unlisted?.includes(face) ?? false];
-      if (!sighting && !unlisted) result.unchecked++;
-      if (!sighting) return;
+      const [fit, unlisted] = [seen[i], frame.unlisted?.includes(face) ?? false];
+      if (!fit && !unlisted) result.unchecked++;
+      if (!fit) return;
       const key = `${frame.dataset} ${scheme}`;
-      const { records } = habits.get(key) ?? habits.set(key, { scheme, records: [] }).get(key)!;
+      const { records } = groups.get(key) ?? groups.set(key, { scheme, records: [] }).get(key)!;
 
       records.push(
-        sightings.add({
-          ...sighting,
+        fits.add({
+          ...fit,
           number: records.length,
           place: { ...listed(frame), face },
           unlisted,
-          shown: frame.shown,
+          shown: frame.displaySize,
         }),
       );
     });
   }
-  if (sightings.length + result.unchecked === 0) throw nothingFound(source, 'labelled images', skipped);
+  if (fits.length + result.unchecked === 0) throw nothingFound(source, 'labelled images', skipped);
 
   const kept = top ?? MOST_SUSPECTS;
   let ranked: Suspect[] = [];
   let done = 0;
-  for (const { scheme, records } of habits.values()) {
+  for (const { scheme, records } of groups.values()) {
     const sample = new Random(1).shuffled(records).slice(0, SAMPLE_SIZE);
     const auditor = new Auditor(
       model,
       schemeById(scheme),
-      sample.map((record) => sightings.at(record)),
+      sample.map((record) => fits.at(record)),
     );
     for (const record of records) {
       if (done++ % BATCH === 0) {
-        context.progress({ step: 'Examining the labels', done, total: sightings.length });
+        context.progress({ step: 'Examining the labels', done, total: fits.length });
         await breathe();
         context.signal.throwIfAborted();
       }
-      const sighting = sightings.at(record);
-      if (sighting.unlisted) continue;
-      const finding = auditor.examine(sighting);
+      const fit = fits.at(record);
+      if (fit.unlisted) continue;
+      const finding = auditor.test(fit);
       result[finding ? 'faces' : 'unchecked']++;
       if (!finding) continue;
       if (finding.score >= SUSPECT_SCORE) result.suspects++;
-      if (top || finding.score >= SUSPECT_SCORE) ranked.push(suspectOf(sighting, finding));
+      if (top || finding.score >= SUSPECT_SCORE) ranked.push(suspectOf(fit, finding));
       if (ranked.length > 2 * kept) ranked = worst(ranked, kept);
     }
   }

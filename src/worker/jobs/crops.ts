@@ -1,9 +1,9 @@
 import { pMapIterable } from 'p-map';
-import type { ExportResult } from '../../contracts/export-job.ts';
+import type { ExportResult } from '../../contracts/export.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';
-import { predictedNote } from '../../formats/exporters/tally.ts';
+import { predictedNote } from '../../formats/exporters/export-counts.ts';
 import { CROP_COLUMNS, CROP_TABLE_NAME } from '../../formats/labels/crop-table.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
 import { roundConfidence } from '../../formats/labels/provenance.ts';
@@ -63,8 +63,8 @@ function tableRow(name: string, frame: Frame, face: number, plan: CropPlan): str
     frame.status,
     frame.author,
     roundConfidence(frame.faces[face]!.confidence),
-    frame.shown?.width,
-    frame.shown?.height,
+    frame.displaySize?.width,
+    frame.displaySize?.height,
   ]);
 }
 

@@ -1,8 +1,8 @@
 import type { CheckedFrame, EvaluateParams, Evaluation } from '../../contracts/evaluation.ts';
-import type { FitOptions } from '../../contracts/model-jobs.ts';
-import { Scoreboard, type FrameScores } from '../../core/metrics/scoreboard.ts';
-import { allSeen, seenOutcomes, SeenTally } from '../../core/metrics/seen-tally.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { FitOptions } from '../../contracts/models.ts';
+import { ScoreAccumulator, type FrameScores } from '../../core/metrics/scores.ts';
+import { allSeenError, seenOutcomes, SeenCounter } from '../../core/metrics/seen-counter.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import { canRefine } from '../../core/models/refinement.ts';
 import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
@@ -16,7 +16,7 @@ import { nothingFound } from '../models/labelled-frames.ts';
 import { openAnyModel } from '../models/model-store.ts';
 import { pictureKey } from '../models/picture-key.ts';
 import { isAdaptedOn, SeenCheck } from '../models/seen-check.ts';
-import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
+import { TrackingPool, type Tracked } from '../models/tracking-pool.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerator<Frame> {
@@ -24,11 +24,8 @@ export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerato
 }
 
 /** With online adaptation, each model is followed by its adaptive twin. `refine` is refused only if none can. */
-export function evaluatedTrackers(
-  models: AnyModel[],
-  { repeats, refine, online }: FitOptions,
-): TrackerSpec[] {
-  const refines = (model: AnyModel): boolean => canRefine(model) || !models.some(canRefine);
+export function evaluatedTrackers(models: Model[], { repeats, refine, online }: FitOptions): TrackerSpec[] {
+  const refines = (model: Model): boolean => canRefine(model) || !models.some(canRefine);
   return models.flatMap((model) =>
     (online ? [undefined, online] : [undefined]).map((online) => ({
       model,
@@ -40,14 +37,14 @@ export function evaluatedTrackers(
 /** Says which models `evaluatedTrackers` leaves unrefined. */
 export function refinerNotes(
   { models, options }: Pick<EvaluateParams, 'models' | 'options'>,
-  opened: readonly AnyModel[],
+  opened: readonly Model[],
 ): string[] {
   const plain = options.refine ? models.filter((_, i) => !canRefine(opened[i]!)) : [];
   return plain.map(({ name }) => `${name} cannot use a refiner, so it was scored without one.`);
 }
 
 /** Gives a picture's key, or null if no model lists any to compare it with. */
-export function digestFor(models: readonly AnyModel[]): (image: GreyImage) => string | null {
+export function digestFor(models: readonly Model[]): (image: GreyImage) => string | null {
   const needed = models.some(({ card }) => seenData(card).some(({ pictures }) => pictures.length > 0));
   return (image) => (needed ? pictureKey(image) : null);
 }
@@ -92,7 +89,7 @@ export async function reportScores(
   const runs = models.flatMap(({ name }, i) =>
     endings.map((ending) => ({ name: name + ending, card: cards[i]! })),
   );
-  const scoreboard = new Scoreboard(runs.map(({ card }) => card.scheme));
+  const scoreboard = new ScoreAccumulator(runs.map(({ card }) => card.scheme));
   const check = new SeenCheck(cards);
   const scored: ScoredFrame[] = [];
   let adaptedOn = 0;
@@ -109,7 +106,7 @@ export async function reportScores(
     }
   }
 
-  const tally = new SeenTally<string>(models.map(({ name }) => name));
+  const tally = new SeenCounter<string>(models.map(({ name }) => name));
   const flattering = { seen: 0, fromPrediction: 0 };
   for (const frame of scored) {
     const seen = tally.add(check.of(frame, frame.digest), frame.subject);
@@ -117,10 +114,10 @@ export async function reportScores(
     if (includeSeen || !(seen || frame.fromPrediction)) scoreboard.count(frame);
   }
   const leftOut = includeSeen ? { seen: 0, fromPrediction: 0 } : flattering;
-  const warnings = [...tally.causes(String), ...seenOutcomes(flattering, includeSeen)];
+  const warnings = [...tally.explanations(String), ...seenOutcomes(flattering, includeSeen)];
   const results = scoreboard.results().map((scores, run) => ({ model: runs[run]!.name, ...scores }));
   if (results[0]!.faces === 0) {
-    if (leftOut.seen + leftOut.fromPrediction > 0) throw allSeen(warnings);
+    if (leftOut.seen + leftOut.fromPrediction > 0) throw allSeenError(warnings);
     const what = adaptedOn
       ? 'labelled images that no model was adapted on'
       : 'labelled images that can be scored';

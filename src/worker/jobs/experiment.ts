@@ -1,25 +1,25 @@
 import { pMapIterable } from 'p-map';
-import { adaptedStages } from '../../core/adaptation/opium.ts';
+import { adaptedStages } from '../../core/models/sdm/adapt/opium.ts';
 import { InputError } from '../../core/errors.ts';
-import { allowedImageCounts, REPEATS } from '../../core/experiment/plan.ts';
+import { allowedImageCounts, REPEATS } from '../../core/experiment/sampling.ts';
 import type { ExperimentResult } from '../../core/experiment/result.ts';
-import { SweepScores } from '../../core/experiment/sweep-scores.ts';
+import { GridScores } from '../../core/experiment/grid-scores.ts';
 import { CANONICAL_LENGTH, normaliserOf } from '../../core/metrics/face-error.ts';
-import { allSeen } from '../../core/metrics/seen-tally.ts';
+import { allSeenError } from '../../core/metrics/seen-counter.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { namedSubjects } from '../../core/wording.ts';
 import { sampleSubjects, type SampledFrame, type SampledSubject } from '../experiment/sampled-subjects.ts';
-import { knowledgeOf, seenReason } from '../experiment/seen-subjects.ts';
-import { runSubject, type Bench, type SubjectRun } from '../experiment/subject-run.ts';
+import { seenLookup, seenReason } from '../experiment/seen-subjects.ts';
+import { runSubject, type RunContext, type SubjectRun } from '../experiment/subject-run.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { openModel } from '../models/model-store.ts';
 import { openTeacher } from '../models/teacher-model.ts';
-import { noBoxMatches } from '../models/tracked-frames.ts';
+import { noBoxMatches } from '../models/tracking-pool.ts';
 import { ThreadPool } from '../threads/pool.ts';
-import type { SweepWork } from '../threads/sweep-work.ts';
+import type { GridWork } from '../threads/grid-work.ts';
 
 const LISTED_SUBJECTS = 10;
 
@@ -35,14 +35,14 @@ function* strangersTo(
 /** One subject on each thread. Runs come back in the subjects' order, so sums do not depend on the threads. */
 async function* runSubjects(
   subjects: SampledSubject[],
-  sweep: Parameters<SweepWork['loadSweep']>,
-  bench: Bench,
+  sweep: Parameters<GridWork['loadGrid']>,
+  bench: RunContext,
   control: boolean,
 ): AsyncGenerator<[SampledSubject, SubjectRun]> {
   await using pool = new ThreadPool('sweep');
   const concurrency = Math.min(pool.size, subjects.length);
   const idle = Array.from({ length: concurrency }, (_, index) => pool.thread(index));
-  await Promise.all(idle.map((thread) => thread.loadSweep(...sweep)));
+  await Promise.all(idle.map((thread) => thread.loadGrid(...sweep)));
   const runOne = async (subject: SampledSubject, index: number): Promise<[SampledSubject, SubjectRun]> => {
     const thread = idle.pop()!;
     const strangers = control ? strangersTo(subjects, index) : undefined;
@@ -54,7 +54,7 @@ async function* runSubjects(
 
 function noneUnseen(seen: ExperimentResult['leftOut']): InputError {
   const names = seen.map(({ subject }) => subject);
-  return allSeen([`The model or its teacher was trained on ${namedSubjects(names, LISTED_SUBJECTS)}.`]);
+  return allSeenError([`The model or its teacher was trained on ${namedSubjects(names, LISTED_SUBJECTS)}.`]);
 }
 
 export const experiment: Handler<'experiment'> = async (params, context) => {
@@ -66,7 +66,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const skipped: Skipped[] = [];
   const { includeSeen = false } = options;
   const teaches = teacher && options.method === 'auto' && !options.labels;
-  const knowledge = knowledgeOf(teaches ? [model.card, teacher.card] : [model.card]);
+  const knowledge = seenLookup(teaches ? [model.card, teacher.card] : [model.card]);
   const seenOut: ExperimentResult['leftOut'] = [];
   const admit = ({ name, seen, frames }: SampledSubject): boolean => {
     const reason = includeSeen || frames.length === 0 ? undefined : seenReason(seen);
@@ -91,7 +91,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   if (withoutBox === sampled.length) throw noBoxMatches(boxes!);
 
   const control = options.method === 'auto' && chosen.length > 1;
-  const scores = new SweepScores(scheme, imageCounts.length, control);
+  const scores = new GridScores(scheme, imageCounts.length, control);
   let done = 0;
   const onFrame = (): void =>
     context.progress({ step: 'Adapting and scoring', done: ++done, total: sampled.length });

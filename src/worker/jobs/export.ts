@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { pMapIterable } from 'p-map';
-import type { ExportFormat } from '../../contracts/export-job.ts';
+import type { ExportFormat } from '../../contracts/export.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
 import { cocoExporter } from '../../formats/exporters/coco.ts';
@@ -9,11 +9,11 @@ import { cvatExporter } from '../../formats/exporters/cvat.ts';
 import type { DocumentExporter, SidecarExporter, SizedFrame } from '../../formats/exporters/exporter.ts';
 import { imglabExporter } from '../../formats/exporters/imglab.ts';
 import { ljsonExporter, ptsExporter, writeSidecars } from '../../formats/exporters/sidecars.ts';
-import { Tally } from '../../formats/exporters/tally.ts';
+import { ExportCounts } from '../../formats/exporters/export-counts.ts';
 import { LABEL_INDEX_NAME } from '../../formats/labels/label-index.ts';
 import type { Orientation } from '../../formats/labels/orientation.ts';
 import { readImageHeader } from '../../formats/media/image-header.ts';
-import { breathe } from '../../formats/scanner/walk.ts';
+import { yieldToEventLoop } from '../../formats/scanner/walk.ts';
 import { storedFramesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
@@ -57,14 +57,14 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
   const exporter = exporters[format];
   const path = resolve(out);
   const skipped: Skipped[] = [];
-  const tally = new Tally(exporter);
+  const tally = new ExportCounts(exporter);
 
   async function* frames(): AsyncGenerator<SizedFrame> {
     const found = storedFramesOf(source, context, skipped, { keepPredictions: true });
     const total = totalOf(source);
     let done = 0;
     for await (const frame of exporter.sized ? withSizes(found, context) : found) {
-      await breathe();
+      await yieldToEventLoop();
       context.signal.throwIfAborted();
       context.progress({ step: 'Exporting', done: ++done, total });
       const reason = exporter.refuses?.(frame);
@@ -88,7 +88,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
   if ('write' in exporter) {
     await writeWholeFile(path, { overwrite }, async (file) => {
       const write = async (text: string): Promise<void> => {
-        await breathe();
+        await yieldToEventLoop();
         context.signal.throwIfAborted();
         file.write(text);
       };

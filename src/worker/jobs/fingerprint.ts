@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Fingerprint } from '../../contracts/media-jobs.ts';
-import { miniatureOf } from '../../core/image/miniature.ts';
+import type { Fingerprint } from '../../contracts/media.ts';
+import { thumbnailHash } from '../../core/image/thumbnail-hash.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { perceptualHash } from '../../formats/media/perceptual-hash.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
@@ -30,7 +30,7 @@ export const fingerprint: Handler<'fingerprint'> = async ({ source }, context) =
         digest: digestOf(image),
         pictureDigest: pictureKey(image),
         perceptualHash: perceptualHash(image),
-        miniature: miniatureOf(image),
+        miniature: thumbnailHash(image),
       });
     }
     if (rows.length === BATCH_ROWS) await context.send(rows.splice(0));

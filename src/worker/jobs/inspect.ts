@@ -1,8 +1,8 @@
-import { inShownPixels } from '../../core/image/pixel-grid.ts';
+import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import { Inspector } from '../../core/inspection/inspector.ts';
 import { readGrey } from '../../formats/media/read-media.ts';
 import type { Handler } from '../job-context.ts';
-import { openReviewer } from '../models/review-pool.ts';
+import { openReviewer } from '../models/audit-pool.ts';
 import { readingMedia } from '../reading.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
@@ -26,7 +26,7 @@ export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, 
     held.picture = undefined;
     held.inspector.load(
       image,
-      faces.map((face) => inShownPixels(image, face)),
+      faces.map((face) => inDisplayPixels(image, face)),
     );
     held.picture = picture;
   }

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { mapSdms, withPersonal } from '../../core/adaptation/personal.ts';
+import { mapSdms, withPersonal } from '../../core/models/sdm/adapt/personal.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { adaptedCard } from '../adaptation/adapted-card.ts';
 import type { Handler } from '../job-context.ts';

@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { LiveFit, LiveJobs } from '../../contracts/live.ts';
 import { InputError } from '../../core/errors.ts';
-import { plainView } from '../../core/features/face-features.ts';
+import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import { AppearanceEstimator } from '../../core/pose/appearance-estimator.ts';
+import { AppearanceEstimator } from '../../core/measures/pose/appearance-estimator.ts';
 import type { GreyImage, Prediction } from '../../core/records/frame.ts';
-import { glanceAt } from '../../core/video/glance.ts';
-import { LivePose } from '../../core/video/live-pose.ts';
-import { LiveTracker } from '../../core/video/live-tracker.ts';
-import { isUntrained, untrainedMessage } from '../../core/views/reach.ts';
+import { frameSignature } from '../../core/tracking/video/frame-signature.ts';
+import { LivePose } from '../../core/measures/pose/live-pose.ts';
+import { LiveTracker } from '../../core/tracking/live-tracker.ts';
+import { isUntrained, untrainedMessage } from '../../core/models/interface/yaw-range.ts';
 import { namingFaults } from '../../formats/media/media-fault.ts';
 import { greyOf } from '../../formats/media/raster.ts';
 import { openStill, rasterOf } from '../../formats/media/still.ts';
@@ -34,7 +34,7 @@ function openStream({ model: name, online }: LiveJobs['live']['params']): Stream
     new AppearanceEstimator(kernels, detector.heads, loadHeadModel().poser),
   );
   return (image) => {
-    const fit = tracker.next(plainView(pyramid.load(image)), glanceAt(image));
+    const fit = tracker.next(unwarped(pyramid.load(image)), frameSignature(image));
     const head = poser.next(pyramid, fit.generic?.landmarks);
     const untrained = head && isUntrained(card, head.pose.yaw);
     return { ...fit, head, warning: untrained ? untrainedMessage(card, head.pose.yaw) : undefined };

@@ -1,21 +1,21 @@
 import type { NextFrame } from '../../contracts/review.ts';
 import { InputError } from '../../core/errors.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
-import type { Glimpse } from '../../core/review/glimpse.ts';
-import { chooseFrames, shareOut, type Choice } from '../../core/review/next-frames.ts';
-import { likenessOf } from '../../core/sdm/likeness.ts';
+import type { FitDescriptor } from '../../core/audit/fit-descriptor.ts';
+import { chooseFrames, allocate, type Choice } from '../../core/audit/next-frames.ts';
+import { residualKernelOf } from '../../core/models/sdm/fit/residual-kernel.ts';
 import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 
-import { listed, openReviewer, ReviewPool } from '../models/review-pool.ts';
+import { listed, openReviewer, AuditPool } from '../models/audit-pool.ts';
 import { loadKernels } from '../resources.ts';
 
 /** Of each subject, at most this many unlabelled and labelled frames are looked at. */
-const MOST_OPEN = 300;
-const MOST_KNOWN = 60;
+const MAX_UNLABELLED = 300;
+const MAX_LABELLED = 60;
 
 function evenlySpread(records: readonly number[], most: number): number[] {
   const count = Math.min(most, records.length);
@@ -28,7 +28,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
 ) => {
   const skipped: Skipped[] = [];
   const model = openReviewer(modelName);
-  await using pool = new ReviewPool(model, skipped);
+  await using pool = new AuditPool(model, skipped);
   using frames = new Spool<Frame>();
   const subjects = new Map<string | undefined, { open: number[]; known: number[] }>();
   for await (const frame of framesOf(source, context, skipped)) {
@@ -42,33 +42,35 @@ export const nextFrames: Handler<'nextFrames'> = async (
     .filter(({ open }) => open.length > 0)
     .map(({ open, known }) => ({
       size: open.length,
-      open: evenlySpread(open, MOST_OPEN),
-      known: evenlySpread(known, MOST_KNOWN),
+      open: evenlySpread(open, MAX_UNLABELLED),
+      known: evenlySpread(known, MAX_LABELLED),
     }));
   if (samples.length === 0)
     throw new InputError('Every frame has a label. Audit the labels, or ask to ignore them.');
 
   const total = samples.reduce((sum, { open, known }) => sum + open.length + known.length, 0);
   let [done, faceless] = [0, 0];
-  const glimpse = async (records: number[]): Promise<(Glimpse & { frame: Frame })[]> => {
+  const describe = async (records: number[]): Promise<(FitDescriptor & { frame: Frame })[]> => {
     const decoded = decodedFrames(
       records.map((record) => frames.at(record)),
       context,
     );
-    const glimpses = [];
-    for await (const { frame, seen } of pool.look(decoded, (thread, image) => thread.glimpse(image))) {
-      if (seen) glimpses.push({ ...seen, frame });
+    const descriptors = [];
+    for await (const { frame, result: seen } of pool.map(decoded, (thread, image) =>
+      thread.describe(image),
+    )) {
+      if (seen) descriptors.push({ ...seen, frame });
       else faceless++;
       context.progress({ step: 'Looking at the frames', done: ++done, total });
     }
-    return glimpses;
+    return descriptors;
   };
 
-  const likeness = likenessOf(loadKernels(), model);
+  const likeness = residualKernelOf(loadKernels(), model);
   const ranked: { choices: (Choice & Omit<NextFrame, 'standsFor'>)[]; scale: number }[] = [];
   for (const sample of samples) {
-    const open = await glimpse(sample.open);
-    const choices = chooseFrames(likeness, open, await glimpse(sample.known), count).map((choice) => {
+    const open = await describe(sample.open);
+    const choices = chooseFrames(likeness, open, await describe(sample.known), count).map((choice) => {
       const { frame, error } = open[choice.index]!;
       return { ...choice, ...listed(frame), subject: frame.subject, error };
     });
@@ -76,7 +78,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
   }
   const order = each
     ? ranked.flatMap(({ choices }, subject) => choices.map(() => subject))
-    : shareOut(
+    : allocate(
         ranked.map(({ choices, scale }) => choices.map(({ gain }) => scale * gain)),
         count,
       );
@@ -85,7 +87,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
   const picks: NextFrame[] = [];
   for (const [subject, ranks] of Map.groupBy(order.keys(), (rank) => order[rank]!)) {
     const { choices, scale } = ranked[subject]!;
-    const { followers } = choices[ranks.length - 1]!;
+    const { clusterSizes: followers } = choices[ranks.length - 1]!;
     ranks.forEach((rank, place) => {
       const { id, file, frame, subject: name, error } = choices[place]!;
       picks[rank] = {

@@ -1,5 +1,5 @@
 import type { Preview } from '../../contracts/preview-job.ts';
-import { spreadIndexes } from '../../core/numbers.ts';
+import { evenlySpacedIndexes } from '../../core/numbers.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
@@ -17,16 +17,16 @@ const MAX_FRAMES = 5000;
 const LISTED_FILES = 100;
 const FILES_OF_A_REASON = 20;
 
-interface Glance extends Pick<Preview, 'layouts' | 'complete' | 'skipped'> {
+interface PartialScan extends Pick<Preview, 'layouts' | 'complete' | 'skipped'> {
   frames: Frame[];
 }
 
-async function glance(
+async function partialScan(
   path: string,
   options: ScanOptions,
   context: JobContext,
   signal = context.signal,
-): Promise<Glance> {
+): Promise<PartialScan> {
   const scan = scanPath(path, options, {
     signal,
     reading: (file, read) => readingMedia(context, file, read),
@@ -54,12 +54,12 @@ async function firstFolderOfPictures(path: string): Promise<string> {
 }
 
 function spread<Item>(items: Item[], count: number): Item[] {
-  return spreadIndexes(items.length, count).map((index) => items[index]!);
+  return evenlySpacedIndexes(items.length, count).map((index) => items[index]!);
 }
 
 export const preview: Handler<'preview'> = async ({ path, options, samples: count, maxSide }, context) => {
   const patience = AbortSignal.timeout(SURVEY_MS);
-  const { frames, skipped, ...read } = await glance(
+  const { frames, skipped, ...read } = await partialScan(
     path,
     options,
     context,
@@ -67,7 +67,7 @@ export const preview: Handler<'preview'> = async ({ path, options, samples: coun
   ).catch(async (error: unknown) => {
     if (error !== patience.reason) throw error;
     const part = await firstFolderOfPictures(path);
-    const seen = await glance(part, options, context);
+    const seen = await partialScan(part, options, context);
     return { ...seen, complete: seen.complete && part === path };
   });
   const labelled = frames.filter(({ faces }) => faces.some((face) => face.landmarks));

@@ -4,13 +4,13 @@ import sharp from 'sharp';
 import { sampleLabSettings, type SampleLabSettings } from '../../contracts/sample-lab.ts';
 import { InputError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
-import { Camera, type Shot } from '../../core/synthesis/camera.ts';
-import { Cast } from '../../core/synthesis/cast.ts';
-import { actOf, choreograph } from '../../core/synthesis/motion.ts';
-import type { PortraitModel } from '../../core/synthesis/portrait.ts';
+import { PortraitRenderer, type RenderedPortrait } from '../../core/synthesis/portraits/portrait-renderer.ts';
+import { SubjectGenerator } from '../../core/synthesis/portraits/subject-generator.ts';
+import { motionNameOf, animateClip } from '../../core/synthesis/portraits/animation.ts';
+import type { PortraitModel } from '../../core/synthesis/portraits/portrait.ts';
 import { formatPts } from '../../formats/labels/pts.ts';
 import { pipelineOf } from '../../formats/media/still.ts';
-import { readPortraitModel } from '../../formats/model/appearance-file.ts';
+import { readPortraitModel } from '../../formats/model/portrait-file.ts';
 import type { Handler } from '../job-context.ts';
 import { writeWholeFolder } from '../output.ts';
 import { resourcePath } from '../resources.ts';
@@ -48,18 +48,21 @@ function subjectName(index: number): string {
   return `sample-${numbered(index, 2)}`;
 }
 
-function* film(model: PortraitModel, settings: SampleLabSettings): Generator<Shot & { stem: string }> {
+function* film(
+  model: PortraitModel,
+  settings: SampleLabSettings,
+): Generator<RenderedPortrait & { stem: string }> {
   const { subjects, clips, frames, size, seed } = settings;
-  const cast = new Cast(model, seed);
-  const camera = new Camera(model, size);
+  const cast = new SubjectGenerator(model, seed);
+  const camera = new PortraitRenderer(model, size);
   for (let index = 0; index < subjects; index++) {
     const subject = cast.subject(index);
     for (let clip = 0; clip < clips; clip++) {
       const random = new Random(seed, index, clip);
-      const momentAt = choreograph(clip, random);
-      const folder = `${subjectName(index)}/${numbered(clip, 2)}-${actOf(clip)}`;
+      const momentAt = animateClip(clip, random);
+      const folder = `${subjectName(index)}/${numbered(clip, 2)}-${motionNameOf(clip)}`;
       for (let frame = 0; frame < frames; frame++)
-        yield { stem: `${folder}/${numbered(frame, 4)}`, ...camera.shoot(subject, momentAt(frame), random) };
+        yield { stem: `${folder}/${numbered(frame, 4)}`, ...camera.render(subject, momentAt(frame), random) };
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { ScanRow } from '../../contracts/file-jobs.ts';
+import type { ScanRow } from '../../contracts/import.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Media } from '../../core/records/frame.ts';
 import { scanPath } from '../../formats/scan.ts';

@@ -1,6 +1,6 @@
 import type { Rows, ShownScatter } from '../../contracts/appearance-job.ts';
-import { SCATTER_COMPONENTS, viewsOf, type PackedModel, type Scatter } from '../../core/aam/model.ts';
-import { POSE_CLASSES } from '../../core/pose/angles.ts';
+import { SCATTER_COMPONENTS, viewsOf, type QuantisedPca, type Scatter } from '../../core/models/aam/model.ts';
+import { POSE_CLASSES } from '../../core/head-geometry/angles.ts';
 import type { Handler } from '../job-context.ts';
 import { openAam } from '../models/aam-estimator.ts';
 
@@ -9,7 +9,7 @@ function rounded(value: number): number {
   return Math.round(1000 * value) / 1000;
 }
 
-function unpacked({ mean, modes: { scales, values } }: PackedModel): Rows {
+function unpacked({ mean, modes: { scales, values } }: QuantisedPca): Rows {
   const modes = Array.from(scales, (scale, k) =>
     Array.from(values.subarray(k * mean.length, (k + 1) * mean.length), (value) => rounded(scale * value)),
   );

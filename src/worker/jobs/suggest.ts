@@ -1,10 +1,10 @@
-import { personalOf, sdmsOf } from '../../core/adaptation/personal.ts';
+import { personalOf, sdmsOf } from '../../core/models/sdm/adapt/personal.ts';
 import { Suggester } from '../../core/editing/suggester.ts';
-import { plainView } from '../../core/features/face-features.ts';
-import { inShownPixels, inStoredPixels } from '../../core/image/pixel-grid.ts';
+import { unwarped } from '../../core/features/face-features.ts';
+import { inDisplayPixels, inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import { heldPicture } from '../held-picture.ts';
+import { cachedPicture } from '../picture-cache.ts';
 import type { Handler } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
 import { openSideViews } from '../models/side-views.ts';
@@ -34,15 +34,15 @@ export const suggest: Handler<'suggest'> = async (params, context) => {
   const { media, stamp, scheme, start, personals, digest } = params;
   const base = baseModel(params.model);
   const own = (loaded = loaded?.base === base ? loaded : load(base));
-  const image = await heldPicture(media, stamp, context);
+  const image = await cachedPicture(media, stamp, context);
   const examples = own.suggester.covers(scheme) ? [] : await Array.fromAsync(context.input());
   // Nothing is awaited from here on, so another request cannot change the model or pyramid under this one.
   if (own.digest !== digest) own.suggester.personalise(personals ?? sdmsOf(base).map(personalOf));
   own.digest = digest;
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;
-  const shownStart = start.kind === 'detect' ? start : inShownPixels(image, start);
-  const shownExamples = examples.map((points) => inShownPixels(image, { points }).points);
-  const found = own.suggester.suggest(plainView(own.pyramid), shownStart, scheme, shownExamples);
+  const shownStart = start.kind === 'detect' ? start : inDisplayPixels(image, start);
+  const shownExamples = examples.map((points) => inDisplayPixels(image, { points }).points);
+  const found = own.suggester.suggest(unwarped(own.pyramid), shownStart, scheme, shownExamples);
   return found.map((landmarks) => inStoredPixels(image, landmarks));
 };

@@ -1,9 +1,9 @@
-import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/model-jobs.ts';
-import { inStoredPixels } from '../../core/image/pixel-grid.ts';
+import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/models.ts';
+import { inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Frame, Prediction, Provenance, Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { untrainedMessage } from '../../core/views/reach.ts';
+import { untrainedMessage } from '../../core/models/interface/yaw-range.ts';
 import { counted } from '../../core/wording.ts';
 import { byAxis, MAKER_COLUMNS, pointColumns, START_COLUMNS } from '../../formats/exporters/csv.ts';
 import { Manifests } from '../../formats/exporters/manifests.ts';
@@ -21,7 +21,7 @@ import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { openAnyModel } from '../models/model-store.ts';
 import { adaptedPictures } from '../models/picture-key.ts';
-import { TrackingPool, type Tracked } from '../models/tracked-frames.ts';
+import { TrackingPool, type Tracked } from '../models/tracking-pool.ts';
 import { writeWholeFile, writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
@@ -116,7 +116,7 @@ async function trackInto(
       const [face] = tracked.faces[0]!;
       if (face) counts.found++;
       if (face?.untrainedYaw !== undefined && untrained.frames++ === 0) untrained.yaw = face.untrainedYaw;
-      const faces = tracked.faces[0]!.map((found) => inStoredPixels(tracked.frame.shown, found));
+      const faces = tracked.faces[0]!.map((found) => inStoredPixels(tracked.frame.displaySize, found));
       await sink(tracked.frame, { faces, adaptedOn: tracked.note });
     }
     context.progress({ step: 'Tracking', done: ++counts.frames, total: totalOf(source) });

@@ -1,9 +1,9 @@
-import { AamEstimator } from '../../core/aam/aam-estimator.ts';
-import { AamFitter } from '../../core/aam/aam-fitter.ts';
-import type { AamModel } from '../../core/aam/model.ts';
+import { AamEstimator } from '../../core/measures/pose/aam-estimator.ts';
+import { AamFitter } from '../../core/models/aam/aam-fitter.ts';
+import type { AamModel } from '../../core/models/aam/model.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
-import type { PoseEstimator } from '../../core/pose/estimator.ts';
+import type { PoseEstimator } from '../../core/measures/pose/estimator.ts';
 import { loadDetector } from './detector.ts';
 import { openAnyModel } from './model-store.ts';
 

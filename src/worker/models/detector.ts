@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { decode } from '@msgpack/msgpack';
 import type { Detector } from '../../core/detection/detector.ts';
 import type { HeadModel } from '../../core/detection/head.ts';
-import { HeadFinder } from '../../core/detection/head-finder.ts';
+import { HeadDetector } from '../../core/detection/head-detector.ts';
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
 import { Heap } from '../../core/kernels/heap.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
@@ -18,13 +18,13 @@ export function loadHeadModel(): HeadModel {
 export function loadDetector(kernels: Kernels): Detector {
   const own = { ...kernels, heap: new Heap(kernels.heap.memory) };
   let violaJones: ViolaJones | undefined;
-  let heads: HeadFinder | undefined;
+  let heads: HeadDetector | undefined;
   return {
     get violaJones() {
       return (violaJones ??= new ViolaJones(own, loadHaarCascades()));
     },
     get heads() {
-      return (heads ??= new HeadFinder(own, loadHeadModel()));
+      return (heads ??= new HeadDetector(own, loadHeadModel()));
     },
   };
 }

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { bundledModels } from '../../contracts/model-jobs.ts';
+import { bundledModels } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
-import type { Model } from '../../core/sdm/model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
 import { differenceOf, genericOf } from '../../formats/model/difference.ts';
 import { baseFileName, encodeModel, readModel } from '../../formats/model/model-file.ts';
 import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
 import { bundledViews } from './side-views.ts';
 
-export function openAnyModel(name: string): AnyModel {
+export function openAnyModel(name: string): Model {
   if (name === 'views68') return bundledViews(openModel('face68'));
   if (bundledModels.some((bundled) => bundled === name))
     return readModel(resourcePath('models', `${name}.model`));
@@ -19,7 +19,7 @@ export function openAnyModel(name: string): AnyModel {
 }
 
 /** For what only a single SDM can do. */
-export function openModel(name: string): Model {
+export function openModel(name: string): SdmModel {
   const model = openAnyModel(name);
   if ('kind' in model) throw new InputError(`${name}: This needs a model that is one SDM, such as face68.`);
   return model;
@@ -29,7 +29,7 @@ export function openModel(name: string): Model {
  * Checks that `path` can be written before `make` spends minutes on it. With a `baseFile`, only the difference from it
  * is written.
  */
-export function writeModel<T extends { model: AnyModel; baseFile?: string }>(
+export function writeModel<T extends { model: Model; baseFile?: string }>(
   path: string,
   make: () => Promise<T>,
   overwrite = false,
@@ -44,7 +44,7 @@ export function writeModel<T extends { model: AnyModel; baseFile?: string }>(
 }
 
 /** Puts a model's generic part in a folder, unless it is there, and gives the file's name. */
-export async function storeBase(folder: string, model: AnyModel): Promise<string> {
+export async function storeBase(folder: string, model: Model): Promise<string> {
   const bytes = encodeModel(genericOf(model));
   const name = baseFileName(bytes);
   const path = join(folder, name);

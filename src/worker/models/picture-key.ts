@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import type { Frame, GreyImage } from '../../core/records/frame.ts';
 import { cosineHash, mayBeCopyOf, numberedKey, PictureIndex } from '../../core/seen/picture-index.ts';
 
@@ -20,7 +20,7 @@ export function adaptedKey(image: GreyImage, { media }: Located): string {
 }
 
 /** Tells whether any of the models was adapted on a picture, or on a copy of it. */
-export function adaptedPictures(models: readonly AnyModel[]): (image: GreyImage, frame: Located) => boolean {
+export function adaptedPictures(models: readonly Model[]): (image: GreyImage, frame: Located) => boolean {
   const keys = models.flatMap(({ card }) => card.adaptations.flatMap(({ images }) => images));
   const index = new PictureIndex(keys);
   return (image, { media }) => {

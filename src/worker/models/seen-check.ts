@@ -1,6 +1,6 @@
 import type { CheckedFrame } from '../../contracts/evaluation.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
-import { seenData, SeenIndex, surer, type Seen } from '../../core/seen/seen-data.ts';
+import { seenData, SeenIndex, moreCertain, type Seen } from '../../core/seen/seen-data.ts';
 
 type Located = Pick<CheckedFrame, 'subject' | 'media' | 'seen'>;
 
@@ -26,7 +26,7 @@ export class SeenCheck {
     return this.byCard.map((index, model) => {
       const inLibrary = frame.seen?.[model];
       if (inLibrary === undefined) return index.of(frame, digest);
-      return surer(inLibrary ?? undefined, this.withoutBareNames[model]!.of(frame, digest));
+      return moreCertain(inLibrary ?? undefined, this.withoutBareNames[model]!.of(frame, digest));
     });
   }
 }

@@ -1,10 +1,10 @@
-import { refined } from '../../core/adaptation/personal.ts';
+import { refined } from '../../core/models/sdm/adapt/personal.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Model } from '../../core/sdm/model.ts';
-import type { ViewsModel } from '../../core/views/views-model.ts';
+import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import type { MultiviewModel } from '../../core/models/multiview/model.ts';
 import { openAnyModel } from '../models/model-store.ts';
 
-export type BaseModel = Model | ViewsModel;
+export type BaseModel = SdmModel | MultiviewModel;
 
 let loaded: { name: string; model: BaseModel } | undefined;
 

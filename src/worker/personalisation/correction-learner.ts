@@ -1,16 +1,16 @@
 import { LRUCache } from 'lru-cache';
-import type { Correction, CorrectionOutcome } from '../../contracts/personalisation-jobs.ts';
-import { personalOf, sdmsOf, type Personal } from '../../core/adaptation/personal.ts';
+import type { Correction, CorrectionOutcome } from '../../contracts/personalise.ts';
+import { personalOf, sdmsOf, type PersonalParameters } from '../../core/models/sdm/adapt/personal.ts';
 import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
-import { plainView } from '../../core/features/face-features.ts';
-import { inShownPixels } from '../../core/image/pixel-grid.ts';
+import { unwarped } from '../../core/features/face-features.ts';
+import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { learnerFor, type AnyStudy, type Learner } from '../../core/models/learner.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import { judgeFace } from '../../core/review/judge-face.ts';
+import { labelQuality } from '../../core/audit/label-quality.ts';
 import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
-import { stancesOf, type Stance } from '../../core/views/stances.ts';
-import { withSideViews } from '../../core/views/with-side-views.ts';
+import { loadViews, type ViewModel } from '../../core/models/multiview/view-model.ts';
+import { withSideViews } from '../../core/models/multiview/with-side-views.ts';
 import { decodedFrames, skippedFrame, type DecodingContext } from '../decoded-frames.ts';
 import { adaptedKey } from '../models/picture-key.ts';
 import { loadKernels } from '../resources.ts';
@@ -19,12 +19,12 @@ import type { BaseModel } from './base-model.ts';
 /** The corrections of a few subjects, with the versions that Undo may bring back. */
 const KEPT_SAMPLES = 64;
 /** A second face of this size, against the largest, may just as well be the subject's. */
-const RIVAL_SIZE = 0.6;
+const AMBIGUOUS_SIZE = 0.6;
 /**
  * The NME that the confidence estimator expects of a label. It is lower for nearly all finished labels of 300-W and AFLW,
  * and higher for most shapes that lie a tenth of the eye distance off the face.
  */
-const OFF_THE_FACE = 0.1;
+const MAX_EXPECTED_ERROR = 0.1;
 
 /** What is taken from one correction's picture. */
 interface Sample {
@@ -39,7 +39,7 @@ type Refusal = Extract<CorrectionOutcome, { refusal: string }>;
 export class CorrectionLearner {
   readonly base: BaseModel;
   private readonly learner: Learner;
-  private readonly stances: Stance[];
+  private readonly stances: ViewModel[];
   private readonly pyramid: Pyramid;
   private readonly samples = new LRUCache<string, Sample | Refusal>({ max: KEPT_SAMPLES });
 
@@ -47,21 +47,21 @@ export class CorrectionLearner {
     const kernels = loadKernels();
     this.base = base;
     this.learner = learnerFor(kernels, base);
-    this.stances = stancesOf(kernels, 'kind' in base ? base : withSideViews(base, undefined));
+    this.stances = loadViews(kernels, 'kind' in base ? base : withSideViews(base, undefined));
     this.pyramid = new Pyramid(kernels);
   }
 
   async learn(
     corrections: readonly Correction[],
     context: DecodingContext,
-  ): Promise<{ personals?: Personal[]; outcomes: CorrectionOutcome[] }> {
+  ): Promise<{ personals?: PersonalParameters[]; outcomes: CorrectionOutcome[] }> {
     const samples = new Map(corrections.map((one) => [one, this.samples.get(one.key)]));
     const unread = corrections.filter((one) => !samples.get(one));
     for await (const decoded of decodedFrames<GreyImage, Correction>(unread, context)) {
       const { frame } = decoded;
       if ('fault' in decoded) samples.set(frame, { refusal: skippedFrame(decoded).reason, unreadable: true });
       else {
-        const faces = frame.faces.map((face) => inShownPixels(decoded.image, face));
+        const faces = frame.faces.map((face) => inDisplayPixels(decoded.image, face));
         samples.set(frame, this.sampleOf({ ...frame, faces }, decoded.image));
         this.samples.set(frame.key, samples.get(frame));
       }
@@ -71,7 +71,7 @@ export class CorrectionLearner {
       const sample = samples.get(correction)!;
       if ('refusal' in sample) return sample;
       // A covered face looks as wrong to the model as a misplaced label does, so a person's approval has the last word.
-      if (sample.expectedError > OFF_THE_FACE && !correction.approved)
+      if (sample.expectedError > MAX_EXPECTED_ERROR && !correction.approved)
         return {
           refusal:
             'Its points do not seem to lie on a face yet. Finish the label, or approve it if it is right.',
@@ -85,15 +85,15 @@ export class CorrectionLearner {
 
   private sampleOf({ faces, media }: Correction, image: GreyImage): Sample | Refusal {
     const scheme = schemeById(this.base.card.scheme);
-    const [own, rival] = landmarksBySize(faces);
-    if (rival && faceSize(rival.points) > RIVAL_SIZE * faceSize(own!.points))
+    const [own, second] = landmarksBySize(faces);
+    if (second && faceSize(second.points) > AMBIGUOUS_SIZE * faceSize(own!.points))
       return { refusal: 'It has several faces of like size, and any may be the subject’s.' };
     const label = converterTo(scheme)(own!.points, own!.scheme);
     if (!label) return { refusal: `Its points (${own!.scheme}) do not map to the model’s (${scheme.id}).` };
-    const view = plainView(this.pyramid.load(image));
+    const view = unwarped(this.pyramid.load(image));
     const outcome = this.learner.study(view, label);
     if ('refusal' in outcome) return outcome;
-    const expectedError = judgeFace(this.stances, view, { scheme: scheme.id, points: label })!.error;
+    const expectedError = labelQuality(this.stances, view, { scheme: scheme.id, points: label })!.error;
     return { study: outcome.study, picture: adaptedKey(image, { media }), expectedError };
   }
 }

@@ -1,16 +1,16 @@
 import { basename, dirname, join } from 'node:path';
 import type { Gathered, PersonalisedShare } from '../../contracts/shards.ts';
 import { InputError } from '../../core/errors.ts';
-import { learnSchemes } from '../../core/shapes/schemes.ts';
+import { registerSchemes } from '../../core/shapes/schemes.ts';
 import { protectInputs } from '../../files/sources.ts';
 import { statOf } from '../../formats/folder.ts';
 import { readRecords } from '../../formats/shard-file.ts';
-import { breathe } from '../../formats/scanner/walk.ts';
+import { yieldToEventLoop } from '../../formats/scanner/walk.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { reportScores } from '../jobs/evaluate.ts';
-import { reportPoses } from '../jobs/pose.ts';
+import { reportPoses } from '../jobs/measure.ts';
 import { reportTracks } from '../jobs/track.ts';
-import { noBoxMatches } from '../models/tracked-frames.ts';
+import { noBoxMatches } from '../models/tracking-pool.ts';
 import { completeSet, type ShardFile } from './complete-set.ts';
 import type { Header, Trailer } from './records.ts';
 
@@ -25,7 +25,7 @@ export const gather: Handler<'gather'> = async ({ paths, out, version, includeSe
   if (!writes && out) throw new InputError(`Shards of ${command} are gathered without --out.`);
   if (work.command === 'personalise-all') return personalised(shards, work);
 
-  learnSchemes(cards.flatMap(({ ownScheme }) => ownScheme ?? []));
+  registerSchemes(cards.flatMap(({ ownScheme }) => ownScheme ?? []));
   const context: JobContext<unknown> = {
     ...job,
     progress: ({ done }) => job.progress({ step: 'Gathering', done, total }),
@@ -60,7 +60,7 @@ class Replay {
     for (const { path } of this.shards) {
       const before = count;
       for (const record of readRecords(path) as Generator<Header | Row[] | Trailer>) {
-        await breathe();
+        await yieldToEventLoop();
         this.signal.throwIfAborted();
         if (Array.isArray(record)) {
           count += record.length;

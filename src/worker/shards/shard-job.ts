@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shareOf, type Shard, type ShardWork } from '../../contracts/shards.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
 import { encodeModel } from '../../formats/model/model-file.ts';
 import { encodeRecord, SHARD_END, SHARD_SIGNATURE } from '../../formats/shard-file.ts';
@@ -10,11 +10,11 @@ import { naming } from '../../formats/text.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { digestFor, evaluatedTrackers, onlyLabelled, refinerNotes } from '../jobs/evaluate.ts';
-import { posedFrames } from '../jobs/pose.ts';
+import { posedFrames } from '../jobs/measure.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { openAnyModel } from '../models/model-store.ts';
 import { adaptedPictures } from '../models/picture-key.ts';
-import { TrackingPool } from '../models/tracked-frames.ts';
+import { TrackingPool } from '../models/tracking-pool.ts';
 import { writeWholeFile } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 import { SHARD_EXTENSION, type Header, type Trailer } from './records.ts';
@@ -86,7 +86,7 @@ async function inputOf(
 /** Writes the rows and the trailer, and gives the number of rows. */
 async function fit(
   work: FrameWork,
-  models: AnyModel[],
+  models: Model[],
   part: Shard,
   total: number,
   put: (record: unknown[] | Trailer) => void,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { shareOf, type Shard } from '../../contracts/shards.ts';
 import type { Frame } from '../../core/records/frame.ts';
-import { startsAfresh } from '../../core/video/continuity.ts';
+import { isShotBoundary } from '../../core/tracking/video/shot-segmenter.ts';
 import { statOf } from '../../formats/folder.ts';
 import { decodedFrames, type DecodingContext } from '../decoded-frames.ts';
 
@@ -26,7 +26,7 @@ async function mayCut(pair: [Frame, Frame], bySubject: boolean, context: Decodin
   if (after.media.frame !== undefined && before.media.path === after.media.path) return false;
   // What a job remembers passes over a frame that cannot be read.
   const [a, b] = await Array.fromAsync(decodedFrames(pair, context));
-  return 'image' in a! && 'image' in b! && startsAfresh(a, b);
+  return 'image' in a! && 'image' in b! && isShotBoundary(a, b);
 }
 
 /** A shard's frames: an equal run of the input, with each end moved on to the next place where it may be cut. */

@@ -1,8 +1,8 @@
-import { plainView } from '../../core/features/face-features.ts';
+import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import type { Head } from '../../core/meshes/head.ts';
-import { headOf, type PictureFitter } from '../../core/meshes/lift.ts';
-import { MeshRenderer } from '../../core/meshes/mesh-renderer.ts';
+import type { HeadMesh } from '../../core/synthesis/meshes/head.ts';
+import { headOf, type PictureFitter } from '../../core/synthesis/meshes/back-project.ts';
+import { MeshRenderer } from '../../core/synthesis/meshes/mesh-renderer.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { Tracker } from '../../core/tracking/tracker.ts';
 import { greyOf } from '../../formats/media/raster.ts';
@@ -21,11 +21,14 @@ export const fitFace: PictureFitter = (picture) => {
     const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
     tracking = { pyramid: new Pyramid(kernels), tracker };
   }
-  return tracking.tracker.track(plainView(tracking.pyramid.load(greyOf(picture))), { boxes: [] })[0];
+  return tracking.tracker.track(unwarped(tracking.pyramid.load(greyOf(picture))), { boxes: [] })[0];
 };
 
 /** A mesh that is ready to be photographed. With `ignoreLabels`, its landmarks are lifted even if it has some. */
-export async function openHead(file: MeshFile, scan: ScanOptions = {}): Promise<Head & { lifted: boolean }> {
+export async function openHead(
+  file: MeshFile,
+  scan: ScanOptions = {},
+): Promise<HeadMesh & { lifted: boolean }> {
   const renderer = new MeshRenderer(await readTexturedMesh(file, scan));
   const landmarks = scan.ignoreLabels ? undefined : await readMeshLandmarks(file, scan);
   return { ...headOf(renderer, landmarks, fitFace), lifted: !landmarks };

@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { wrap, type Remote } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import { threadCount } from '../../contracts/thread-count.ts';
-import { ownSchemes } from '../../core/shapes/schemes.ts';
+import { customSchemes } from '../../core/shapes/schemes.ts';
 import type { ThreadStart, Work, WorkName } from './thread.ts';
 
 export type RemoteThread<Name extends WorkName> = Remote<Work<Name>>;
@@ -23,7 +23,7 @@ export class ThreadPool<Name extends WorkName> implements AsyncDisposable {
   thread(index: number): RemoteThread<Name> {
     while (this.threads.length <= index % this.size) {
       const worker = new Worker(createRequire(import.meta.url).resolve('#thread'), {
-        workerData: { work: this.work, schemes: ownSchemes() } satisfies ThreadStart,
+        workerData: { work: this.work, schemes: customSchemes() } satisfies ThreadStart,
       });
       this.workers.push(worker);
       this.threads.push(wrap<Work<Name>>(nodeEndpoint(worker)));

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { SynthesisOptions } from '../../contracts/synthesis.ts';
-import { photograph, type Head } from '../../core/meshes/head.ts';
+import { renderHead, type HeadMesh } from '../../core/synthesis/meshes/head.ts';
 import { Random } from '../../core/random.ts';
 import type { HeadPose } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
@@ -32,7 +32,7 @@ function fileName({ name }: MeshFile, { pose: { yaw, pitch, roll }, copy }: View
 
 export class SynthesisWork {
   private readonly scan: ScanOptions = {};
-  private current!: { mesh: MeshFile; head: Head };
+  private current!: { mesh: MeshFile; head: HeadMesh };
 
   /** A bad mesh is an answer, not an error: the job goes on without it. */
   async open(
@@ -56,7 +56,7 @@ export class SynthesisWork {
       views.map(async (view) => {
         const file = fileName(mesh, view);
         const random = plain ? undefined : new Random(seed, crc32(mesh.subject), crc32(file));
-        const { picture, landmarks } = photograph(head, view.pose, size, random);
+        const { picture, landmarks } = renderHead(head, view.pose, size, random);
         const row = renderedRow(file, mesh.subject, view.pose, landmarks);
         return { file, row, jpeg: await pipelineOf(picture).jpeg(JPEG).toBuffer() };
       }),

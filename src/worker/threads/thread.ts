@@ -2,16 +2,16 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import type { Scheme } from '../../core/shapes/scheme.ts';
-import { learnSchemes } from '../../core/shapes/schemes.ts';
+import { registerSchemes } from '../../core/shapes/schemes.ts';
 
 /** What a job can ask of a thread. A thread serves one job, and loads only that job's code. */
 const works = {
   training: async () => new (await import('./training-work.ts')).TrainingWork(),
   tracking: async () => new (await import('./tracking-work.ts')).TrackingWork(),
-  sweep: async () => new (await import('./sweep-work.ts')).SweepWork(),
+  sweep: async () => new (await import('./grid-work.ts')).GridWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
-  review: async () => new (await import('./review-work.ts')).ReviewWork(),
-  pose: async () => new (await import('./pose-work.ts')).PoseWork(),
+  review: async () => new (await import('./audit-work.ts')).AuditWork(),
+  pose: async () => new (await import('./measure-work.ts')).PoseWork(),
 };
 
 export type WorkName = keyof typeof works;
@@ -24,6 +24,6 @@ export interface ThreadStart {
 }
 
 const start = workerData as ThreadStart;
-learnSchemes(start.schemes);
+registerSchemes(start.schemes);
 // The port holds its messages until it has a listener.
 void works[start.work]().then((work) => expose(work, nodeEndpoint(parentPort!)));

@@ -1,22 +1,27 @@
-import { plainView } from '../../core/features/face-features.ts';
+import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import type { AnyModel } from '../../core/models/any-model.ts';
+import type { Model } from '../../core/models/interface/model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import type { StageData } from '../../core/sdm/model.ts';
-import { Tracker, type Shot, type TrackedFace, type TrackerSettings } from '../../core/tracking/tracker.ts';
-import type { Place } from '../../core/video/continuity.ts';
-import { glanceAt } from '../../core/video/glance.ts';
+import type { StageData } from '../../core/models/sdm/fit/model.ts';
+import {
+  Tracker,
+  type FrameContext,
+  type TrackedFace,
+  type TrackerSettings,
+} from '../../core/tracking/tracker.ts';
+import type { ShotPosition } from '../../core/tracking/video/shot-segmenter.ts';
+import { frameSignature } from '../../core/tracking/video/frame-signature.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
 
 export interface TrackerSpec {
-  model: AnyModel;
+  model: Model;
   settings: TrackerSettings;
 }
 
-export interface Exposure extends Omit<Shot, 'video'> {
+export interface TrackingInput extends Omit<FrameContext, 'video'> {
   image: GreyImage;
-  place: Place;
+  place: ShotPosition;
 }
 
 export class TrackingWork {
@@ -30,12 +35,12 @@ export class TrackingWork {
   }
 
   /** For each picture, each tracker's faces. */
-  track(exposures: Exposure[], lane: number): TrackedFace[][][] {
+  track(inputs: TrackingInput[], lane: number): TrackedFace[][][] {
     const { pyramid, trackers } = this.tracking;
-    return exposures.map(({ image, place, ...shot }) => {
+    return inputs.map(({ image, place, ...shot }) => {
       const video =
-        place === 'photo' ? undefined : { lane, first: place === 'first', glance: glanceAt(image) };
-      const view = plainView(pyramid.load(image));
+        place === 'photo' ? undefined : { lane, first: place === 'first', signature: frameSignature(image) };
+      const view = unwarped(pyramid.load(image));
       // Frees the pixels now. Left to the collector, they cost as much as fitting a face.
       (image.pixels.buffer as ArrayBuffer).transfer(0);
       return trackers.map((tracker) => tracker.track(view, { ...shot, video }));

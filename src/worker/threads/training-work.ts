@@ -1,15 +1,15 @@
 import { ViolaJones } from '../../core/detection/viola-jones.ts';
-import { Member } from '../../core/training/member.ts';
-import type { Solution, Task, Workspace } from '../../core/training/tasks.ts';
+import { TrainingWorker } from '../../core/models/sdm/train/training-worker.ts';
+import type { TaskResult, Task, Workspace } from '../../core/models/sdm/train/tasks.ts';
 import { faceLoader, type StoredFaces } from '../training/face-store.ts';
 import { loadHaarCascades, loadKernels } from '../resources.ts';
 
 export class TrainingWork {
-  private member!: Member;
+  private member!: TrainingWorker;
 
   joinTraining(memory: WebAssembly.Memory, workspace: Workspace, faces: StoredFaces): void {
     const kernels = loadKernels(memory);
-    this.member = new Member(
+    this.member = new TrainingWorker(
       kernels,
       new ViolaJones(kernels, loadHaarCascades()),
       workspace,
@@ -17,7 +17,7 @@ export class TrainingWork {
     );
   }
 
-  train(task: Task): Solution {
+  train(task: Task): TaskResult {
     return this.member.run(task);
   }
 }

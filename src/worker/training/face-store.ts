@@ -2,7 +2,7 @@ import { readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { InputError, messageOf } from '../../core/errors.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import type { FaceLoader } from '../../core/training/pictures.ts';
+import type { FaceLoader } from '../../core/models/sdm/train/image-cache.ts';
 import { ScratchFile } from '../../files/staging.ts';
 
 /** Threads share the process's descriptors, so this is all that one needs to read the faces. */
@@ -45,7 +45,7 @@ function writing<T>(write: () => T): T {
 
 export function faceLoader({ descriptor, places }: StoredFaces): FaceLoader {
   return (face, pyramid) => {
-    const pixels = pyramid.blank(places[3 * face + 1]!, places[3 * face + 2]!);
+    const pixels = pyramid.allocate(places[3 * face + 1]!, places[3 * face + 2]!);
     readSync(descriptor, pixels, 0, pixels.length, places[3 * face]!);
   };
 }

@@ -1,21 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
-import type { StageReport, TrainOptions, TrainParams } from '../../contracts/model-jobs.ts';
-import { cutExample, type Example } from '../../core/aam/example.ts';
-import { balanced, learnAam } from '../../core/aam/learn-aam.ts';
-import { viewsOf, type AamModel } from '../../core/aam/model.ts';
-import { aamPresets, type AamPresetName } from '../../core/aam/presets.ts';
+import type { StageReport, TrainOptions, TrainParams } from '../../contracts/models.ts';
+import { cropExample, type TrainingExample } from '../../core/models/aam/training-example.ts';
+import { balanced, trainAamLevels } from '../../core/models/aam/train-aam.ts';
+import { viewsOf, type AamModel } from '../../core/models/aam/model.ts';
+import { aamPresets, type AamPresetName } from '../../core/models/aam/presets.ts';
 import { InputError } from '../../core/errors.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import { poseOfShape } from '../../core/pose/shape-angles.ts';
+import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
 import { Random } from '../../core/random.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
 import { TrainingRecord } from '../../core/seen/seen-data.ts';
 import { face21 } from '../../core/shapes/face-schemes.ts';
-import { isOwn } from '../../core/shapes/own-scheme.ts';
+import { isCustom } from '../../core/shapes/custom-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping } from '../../core/shapes/schemes.ts';
 import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
-import { sideShapes } from '../../core/views/side-shapes.ts';
+import { sideShapes } from '../../core/models/multiview/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { pictureKey } from '../models/picture-key.ts';
@@ -99,7 +99,7 @@ export async function trainAam(
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
   const chosen = new Set(balanced(faces, FACES_PER_CLASS));
-  const examples: Example[] = [];
+  const examples: TrainingExample[] = [];
   const record = new TrainingRecord();
   // In the source's order, since a video is slow to read in any other.
   const inOrder = faces.filter((face) => chosen.has(face));
@@ -111,13 +111,13 @@ export async function trainAam(
     }
     const { label, yaw } = decoded.frame;
     record.add(decoded.frame, pictureKey(decoded.image));
-    examples.push(cutExample(pyramid.load(decoded.image), label, yaw));
+    examples.push(cropExample(pyramid.load(decoded.image), label, yaw));
   }
   if (examples.length === 0) throw nothingFound(params.source, 'readable labelled images', skipped);
 
   const workshop = { kernels, pyramid, random: new Random(seed) };
   const plan = { scheme, mirror, preset: aamPresets[preset] };
-  const learning = learnAam(workshop, loadDetector(kernels).violaJones, examples, plan);
+  const learning = trainAamLevels(workshop, loadDetector(kernels).violaJones, examples, plan);
   let state = learning.next();
   for (; !state.done; state = learning.next()) {
     context.progress({ step: 'Learning the views', done: Math.round(100 * state.value), total: 100 });
@@ -134,7 +134,7 @@ export async function trainAam(
       seed,
       terms,
       scheme: scheme.id,
-      ownScheme: isOwn(scheme) ? scheme : undefined,
+      ownScheme: isCustom(scheme) ? scheme : undefined,
       stages: stageErrors.length,
       repeats: 1,
       faces: examples.length,

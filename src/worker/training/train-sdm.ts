@@ -1,17 +1,17 @@
 import type { FrameSource } from '../../contracts/job.ts';
-import type { SdmOptions, StageReport } from '../../contracts/model-jobs.ts';
+import type { SdmOptions, StageReport } from '../../contracts/models.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
-import type { Model } from '../../core/sdm/model.ts';
+import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
 import { TrainingRecord } from '../../core/seen/seen-data.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
-import { isOwn } from '../../core/shapes/own-scheme.ts';
-import { planTraining, type TrainingPlan } from '../../core/training/plan.ts';
-import { presets } from '../../core/training/presets.ts';
-import type { Team } from '../../core/training/tasks.ts';
-import { Trainer, type TrainingFace } from '../../core/training/trainer.ts';
-import { boxOfLabel, cutFace } from '../../core/training/training-face.ts';
+import { isCustom } from '../../core/shapes/custom-scheme.ts';
+import { planTraining, type TrainingPlan } from '../../core/models/sdm/train/plan.ts';
+import { presets } from '../../core/models/sdm/train/presets.ts';
+import type { TrainingPool } from '../../core/models/sdm/train/tasks.ts';
+import { Trainer, type TrainingFace } from '../../core/models/sdm/train/trainer.ts';
+import { boxOfLabel, cropFace } from '../../core/models/sdm/train/face-crop.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { pictureKey } from '../models/picture-key.ts';
@@ -29,18 +29,18 @@ export async function trainSdm(
   context: Context,
   skipped: Skipped[],
   source: FrameSource,
-): Promise<Model> {
+): Promise<SdmModel> {
   const labelled = images.reduce((sum, { labels }) => sum + labels.length, 0);
   const { preset, seed, terms } = options;
   const plan = planTraining(presets[preset], options, { scheme, meanShape, faces: labelled });
-  const stages = [...plan.locator, ...plan.stages, ...plan.refiner.members];
+  const stages = [...plan.locator, ...plan.stages, ...plan.refiner.networks];
   const kernels = loadKernels();
   using store = new FaceStore();
   const { faces, record } = await storeFaces(kernels, { meanShape, stages }, images, store, context, skipped);
   if (faces.length === 0) throw nothingFound(source, 'readable labelled images', skipped);
 
   await using pool = new ThreadPool('training');
-  const team: Team = {
+  const team: TrainingPool = {
     async join(workspace) {
       await pool.onAll((thread) => thread.joinTraining(kernels.heap.memory, workspace, store.stored));
     },
@@ -64,7 +64,7 @@ export async function trainSdm(
     stages: plan.stages.length,
     repeats: plan.repeats,
     scheme: scheme.id,
-    ownScheme: isOwn(scheme) ? scheme : undefined,
+    ownScheme: isCustom(scheme) ? scheme : undefined,
     faces: faces.length,
     ...record.card,
     stageErrors,
@@ -96,7 +96,7 @@ async function storeFaces(
     record.add(decoded.frame, pictureKey(decoded.image));
     pyramid.load(picture);
     for (const label of labels) {
-      const { image, fromImage } = cutFace(pyramid, label, meanShape, stages);
+      const { image, fromImage } = cropFace(pyramid, label, meanShape, stages);
       const box = boxOfLabel(boxes, label);
       store.add(image);
       faces.push({

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
-import type { HeldOut, TrainOptions } from '../../contracts/model-jobs.ts';
+import type { HeldOut, TrainOptions } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
 import {
   landmarksOf,
@@ -10,20 +10,20 @@ import {
   type Skipped,
 } from '../../core/records/frame.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
-import { fillMissing } from '../../core/shapes/fill-missing.ts';
+import { imputeMissingPoints } from '../../core/shapes/impute-points.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
-import { isOwn } from '../../core/shapes/own-scheme.ts';
+import { isCustom } from '../../core/shapes/custom-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
-import { heldOutFolder, onlyHeldOut } from '../../core/training/held-out-splits.ts';
-import { mirrorImage } from '../../core/views/facing.ts';
-import { hiddenIn } from '../../core/views/hidden-points.ts';
+import { heldOutFolder, onlyHeldOut } from '../../core/records/held-out-splits.ts';
+import { mirrorImage } from '../../core/features/mirroring.ts';
+import { hiddenIn } from '../../core/models/multiview/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { labelReader, nothingFound } from '../models/labelled-frames.ts';
-import { noBoxMatches } from '../models/tracked-frames.ts';
+import { noBoxMatches } from '../models/tracking-pool.ts';
 
 const MAX_FACES = 1_000_000;
 
@@ -68,11 +68,11 @@ interface Request {
 /** Of a lab's scheme, the newest version that any label has. */
 function commonestScheme(frames: readonly Frame[]): Scheme {
   const schemes = frames.flatMap(landmarksOf).map(({ scheme }) => schemeById(scheme));
-  const families = Map.groupBy(schemes, (scheme) => (isOwn(scheme) ? scheme.family : scheme.id));
+  const families = Map.groupBy(schemes, (scheme) => (isCustom(scheme) ? scheme.family : scheme.id));
   const commonest = [...families.values()].reduce((best, group) =>
     group.length > best.length ? group : best,
   );
-  const version = (scheme: Scheme): number => (isOwn(scheme) ? scheme.version : 0);
+  const version = (scheme: Scheme): number => (isCustom(scheme) ? scheme.version : 0);
   return commonest.reduce((newest, scheme) => (version(scheme) > version(newest) ? scheme : newest));
 }
 
@@ -145,7 +145,7 @@ export function completeLabels(
   const labels = images.flatMap((image) => image.labels);
   let meanShape = meanShapeOf(labels, scheme);
   const mirroring = options.mirror !== false;
-  if (isOwn(scheme)) {
+  if (isCustom(scheme)) {
     if (mirroring && !fitsScheme(meanShape, scheme)) {
       throw new InputError(
         `The mirror pairs of "${scheme.title}" do not mirror each other in these labels. Correct them, or train without mirroring.`,
@@ -161,7 +161,7 @@ export function completeLabels(
     scheme = own;
     meanShape = meanShapeOf(labels, scheme);
   }
-  const filled = fillMissing(labels, meanShape).values();
+  const filled = imputeMissingPoints(labels, meanShape).values();
   for (const image of images) image.labels = image.labels.map(() => filled.next().value!);
   const mirrored = scheme.mirror && mirroring;
   return { scheme, meanShape: mirrored ? symmetricMean(meanShape, scheme) : meanShape, images };

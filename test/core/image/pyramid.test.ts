@@ -53,7 +53,7 @@ test('warping a cut equals warping the image', () => {
   pyramid.load(image(300, 300, () => random.below(256)));
   const map = similarity(2.2, 0.3, { x: 120, y: 110 });
   const whole = warped(map);
-  const cut = pyramid.cut({ x: 91, y: 87, width: 100, height: 100 }, 2.2);
+  const cut = pyramid.crop({ x: 91, y: 87, width: 100, height: 100 }, 2.2);
   pyramid.load(cut.image);
   expect(cut.image.width).toBe(50);
   expect(warped(compose(cut.fromImage, map))).toEqual(whole);

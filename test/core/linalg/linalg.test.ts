@@ -7,7 +7,7 @@ import * as normal from '../../../src/core/linalg/normal-equations.ts';
 import { dequantise, quantise } from '../../../src/core/linalg/quantised.ts';
 import { solveRidge, solveRidgeOnComponents } from '../../../src/core/linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../../../src/core/linalg/subspace.ts';
-import { compressRegressor, Regressor } from '../../../src/core/sdm/regressor.ts';
+import { compressRegressor, Regressor } from '../../../src/core/models/sdm/fit/regressor.ts';
 import { expectNear, fromKernels, kernels, randomMatrix, toKernels } from '../../support/kernels.ts';
 
 const size = (max: number) => fc.integer({ min: 1, max });

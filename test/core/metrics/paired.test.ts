@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clusteredMean } from '../../../src/core/metrics/interval.ts';
+import { clusteredMean } from '../../../src/core/metrics/confidence-interval.ts';
 import { pairErrors } from '../../../src/core/metrics/paired.ts';
 import { Random } from '../../../src/core/random.ts';
 

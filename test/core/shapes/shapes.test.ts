@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Random } from '../../../src/core/random.ts';
 import { angleOf, compose, invert, similarity, transformShape } from '../../../src/core/shapes/affine.ts';
 import { eyes14, face49, face68, imm58, muct76 } from '../../../src/core/shapes/face-schemes.ts';
-import { fillMissing } from '../../../src/core/shapes/fill-missing.ts';
+import { imputeMissingPoints } from '../../../src/core/shapes/impute-points.ts';
 import { alignedTo, fitsScheme, meanShapeOf } from '../../../src/core/shapes/mean-shape.ts';
 import { fitRotation, fitSimilarity } from '../../../src/core/shapes/procrustes.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
@@ -77,7 +77,7 @@ test('the mean shape and the missing points are recovered though no face is whol
   const holed = whole.map((shape, i) => shape.slice().fill(NaN, 2 * (i % 46), 2 * (i % 46) + 8));
   const learnt = meanShapeOf(holed, face49);
   expect(gap(alignedTo(mean, learnt), mean)).toBeLessThan(0.02);
-  fillMissing(holed, learnt).forEach((filled, i) => {
+  imputeMissingPoints(holed, learnt).forEach((filled, i) => {
     expect(gap(filled, whole[i])).toBeLessThan(1.5);
     expect(filled.filter((_, j) => !Number.isNaN(holed[i][j]))).toEqual(holed[i].filter(Number.isFinite));
   });

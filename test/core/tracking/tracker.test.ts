@@ -1,16 +1,16 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { plainView } from '../../../src/core/features/face-features.ts';
+import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../src/core/metrics/face-error.ts';
 import { Random } from '../../../src/core/random.ts';
-import { Cascade } from '../../../src/core/sdm/cascade.ts';
-import { frameInBox } from '../../../src/core/sdm/placement.ts';
+import { Cascade } from '../../../src/core/models/sdm/fit/cascade.ts';
+import { frameInBox } from '../../../src/core/shapes/placement.ts';
 import { angleOf } from '../../../src/core/shapes/affine.ts';
 import { fitSimilarity } from '../../../src/core/shapes/procrustes.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 import { boundingBox, distance, pointAt } from '../../../src/core/shapes/shape.ts';
-import { Opium } from '../../../src/core/adaptation/opium.ts';
+import { Opium } from '../../../src/core/models/sdm/adapt/opium.ts';
 import { Tracker } from '../../../src/core/tracking/tracker.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
 import { loadDetector } from '../../../src/worker/models/detector.ts';
@@ -26,7 +26,7 @@ async function viewOf(picture = sharp(franck)) {
     .greyscale()
     .raw()
     .toBuffer({ resolveWithObject: true });
-  return plainView(pyramid.load({ width: info.width, height: info.height, pixels: data }));
+  return unwarped(pyramid.load({ width: info.width, height: info.height, pixels: data }));
 }
 
 function track(view, boxes = [], settings = {}) {
@@ -70,7 +70,7 @@ test.each([
   [200, 150],
 ])('noise of %i x %i holds no face', (width, height) => {
   const random = new Random(1);
-  const view = plainView(
+  const view = unwarped(
     pyramid.load({
       width,
       height,

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { exportFormats } from '../../../src/contracts/export-job.ts';
+import { exportFormats } from '../../../src/contracts/export.ts';
 import { formatPts } from '../../../src/formats/labels/pts.ts';
 import { exported, face, frame } from '../../support/exporting.ts';
 import { JPEG, scanAll } from '../../support/scanning.ts';

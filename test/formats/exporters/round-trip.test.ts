@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { exportFormats } from '../../../src/contracts/export-job.ts';
+import { exportFormats } from '../../../src/contracts/export.ts';
 import { formatPts } from '../../../src/formats/labels/pts.ts';
 import { turnFace } from '../../../src/formats/labels/orientation.ts';
 import { exported, face, frame, OUT } from '../../support/exporting.ts';

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { adaptOptions } from '../../../src/contracts/model-jobs.ts';
+import { adaptOptions } from '../../../src/contracts/models.ts';
 import { encodeModel, readModel } from '../../../src/formats/model/model-file.ts';
 import { adapt } from '../../../src/worker/jobs/adapt.ts';
 import { resourcePath } from '../../../src/worker/resources.ts';

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { SaxesParser } from 'saxes';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { columnPieces, wrapText } from '../../../src/formats/report/layout.ts';
+import { columnChunks, wrapText } from '../../../src/formats/report/layout.ts';
 import { reportFiles } from '../../../src/formats/report/report-files.ts';
 import { tableLatex } from '../../../src/formats/report/tables.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -121,7 +121,7 @@ test('wrapped text keeps every letter, and no line is too wide', async () => {
 
 test('a wide table is not cut between a difference and its interval', () => {
   const table = { ...foreign, columns: Array.from('abcdefghijk'), dependentColumns: [4, 5, 7, 8] };
-  expect(columnPieces(table, 7)).toEqual([
+  expect(columnChunks(table, 7)).toEqual([
     [0, 1, 2, 3, 4, 5],
     [6, 7, 8, 9, 10],
   ]);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { exportFormats } from '../../../src/contracts/export-job.ts';
+import { exportFormats } from '../../../src/contracts/export.ts';
 import { exportLabels } from '../../../src/worker/jobs/export.ts';
 import { picture } from '../../../src/worker/jobs/picture.ts';
 import { scan } from '../../../src/worker/jobs/scan.ts';

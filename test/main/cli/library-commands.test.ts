@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
-import { registerLibraryCommands } from '../../../src/main/cli/library-commands/index.ts';
+import { registerLibraryCommands } from '../../../src/main/cli/library-commands.ts';
 import { addFrames, addRun, cli, face, openLibrary, people, startCli } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';
 import { JPEG, pts } from '../../support/scanning.ts';

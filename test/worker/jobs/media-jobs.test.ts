@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import sharp from 'sharp';
 import { afterAll, describe, expect, test } from 'vitest';
-import type { CropParams, Fingerprint } from '../../../src/contracts/media-jobs.ts';
+import type { CropParams, Fingerprint } from '../../../src/contracts/media.ts';
 import type { Face, Frame } from '../../../src/core/records/frame.ts';
 import { readGrey } from '../../../src/formats/media/read-media.ts';
 import { WorkerProcess } from '../../../src/main/jobs/worker-process.ts';

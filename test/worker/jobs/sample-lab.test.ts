@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { plainView } from '../../../src/core/features/face-features.ts';
+import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 import { distance, pointAt } from '../../../src/core/shapes/shape.ts';
 import { Tracker } from '../../../src/core/tracking/tracker.ts';
 import { readGrey } from '../../../src/formats/media/read-media.ts';
-import { encodePortraitModel, readPortraitModel } from '../../../src/formats/model/appearance-file.ts';
+import { encodePortraitModel, readPortraitModel } from '../../../src/formats/model/portrait-file.ts';
 import { sampleLab } from '../../../src/worker/jobs/sample-lab.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
 import { loadDetector } from '../../../src/worker/models/detector.ts';
@@ -46,7 +46,7 @@ test(
     for (const { media, faces } of frames) {
       const { scheme, points } = faces[0]!.landmarks!;
       expect(scheme).toBe('face68');
-      const found = tracker.track(plainView(pyramid.load(await readGrey(media))), { boxes: [] });
+      const found = tracker.track(unwarped(pyramid.load(await readGrey(media))), { boxes: [] });
       expect(found).toHaveLength(1);
       const gaps = span(0, 67).map((i) =>
         distance(pointAt(points, i), pointAt(found[0]!.landmarks!.points, i)),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { Continuity } from '../../../src/core/video/continuity.ts';
+import { ShotSegmenter } from '../../../src/core/tracking/video/shot-segmenter.ts';
 import { readGrey } from '../../../src/formats/media/read-media.ts';
 import { encodeRecord, readRecords, SHARD_END, SHARD_SIGNATURE } from '../../../src/formats/shard-file.ts';
 import { framesOf } from '../../../src/worker/frames.ts';
@@ -30,10 +30,10 @@ test('numbered images are cut between films and between photos, and never within
   }
   const folder = scratch(files);
   const placed = async (frames) => {
-    const continuity = new Continuity();
+    const continuity = new ShotSegmenter();
     const places = [];
     for await (const frame of frames)
-      places.push([frame.name, continuity.placeOf(frame, await readGrey(frame.media))]);
+      places.push([frame.name, continuity.positionOf(frame, await readGrey(frame.media))]);
     return places;
   };
   const whole = await placed(framesIn(folder));

@@ -1,9 +1,9 @@
 /** What the commands on marks, splits, sources, schemes and conflicts need of a library. */
-export { markFrames, markSubjects } from '../../library/marks.ts';
-export { convertLabels } from '../../library/scheme-labels.ts';
-export { listSchemes, resolveSchemeConflict } from '../../library/schemes.ts';
-export { changedSinceLabelling, recoverMissing } from '../../library/sources.ts';
-export { readAndSplit, withSplitNotes } from '../../library/splits.ts';
-export { assignFrames } from '../../library/subjects.ts';
-export { listConflicts, resolveConflict } from '../../library/upkeep/conflicts.ts';
-export { labelHistory } from './label-history.ts';
+export { markFrames, markSubjects } from '../../store/marks.ts';
+export { convertLabels } from '../schemes/scheme-labels.ts';
+export { listSchemes, resolveSchemeConflict } from '../schemes/schemes.ts';
+export { changedSinceLabelling, recoverMissing } from '../sources/sources.ts';
+export { readAndSplit, withSplitNotes } from './splits.ts';
+export { assignFrames } from '../../store/subjects.ts';
+export { listConflicts, resolveConflict } from '../merge/conflicts.ts';
+export { labelHistory } from '../../store/label-history.ts';

@@ -1,15 +1,15 @@
 import type { FrameFilter, SplitRequest } from '../../../contracts/library.ts';
-import { requireFrames } from '../../library/frames.ts';
-import type { Library } from '../../library/library.ts';
-import { selectIds, Selection } from '../../library/selection.ts';
-import { eachFrameRow, groupCopies } from './copies.ts';
-import { DisjointSets } from './disjoint-sets.ts';
+import { requireFrames } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { selectIds, Selection } from '../../store/selection.ts';
+import { eachFrameRow, groupCopies } from '../duplicates/copies.ts';
+import { DisjointSets } from '../duplicates/disjoint-sets.ts';
 
 /** In bits. A copy that is missed flatters a score, so the search is as wide as it can be. */
 const COPY_DISTANCE = 7;
 
 /** What must stay on one side: a subject, else a sequence, else a file. */
-export interface Unit {
+export interface SplitUnit {
   subjectId: number | null;
   /** Whether the selection has any of its frames. */
   chosen: boolean;
@@ -75,7 +75,7 @@ async function bindingCopies(library: Library, ids: readonly number[]): Promise<
 
 export interface UnitGroups {
   /** The selection's units, each with all those that it shares a picture with, in the order of their keys. */
-  groups: Unit[][];
+  groups: SplitUnit[][];
   /** How many frames the selection has. */
   chosen: number;
   /** The frames that are not excluded, and those of the selection. */
@@ -89,8 +89,8 @@ export async function unitGroups(
   const datasetIds = splitScope(library, filter);
   const ids = selectIds(library, { datasetIds, excluded: 'show' });
   const chosen = new Set(selectIds(library, filter));
-  const byKey = new Map<string, Unit>();
-  const unitOf = new Map<number, Unit>();
+  const byKey = new Map<string, SplitUnit>();
+  const unitOf = new Map<number, SplitUnit>();
   await eachFrameRow<[number, number | null, string, string | null]>(
     library,
     ids,

@@ -1,13 +1,13 @@
 import type { Face, Label } from '../../../core/records/frame.ts';
-import { faceConverter } from '../../../core/shapes/convert-face.ts';
+import { faceConverter } from '../../../core/records/convert-face.ts';
 import { counted } from '../../../core/wording.ts';
-import type { JoinedFrame } from '../../library/frames.ts';
-import { labelById, type LabelRow } from '../../library/labels.ts';
-import type { Library } from '../../library/library.ts';
-import { runFaces } from '../../library/run-scores.ts';
-import { listRuns, type Run } from '../../library/runs.ts';
-import { newestVersions } from '../../library/schemes.ts';
-import { unpackFaces } from '../../library/stored-faces.ts';
+import type { JoinedFrame } from '../../store/frames.ts';
+import { labelById, type LabelRow } from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
+import { runFaces } from '../../store/run-scores.ts';
+import { listRuns, type Run } from '../track/runs.ts';
+import { newestVersions } from '../schemes/schemes.ts';
+import { unpackFaces } from '../../store/stored-faces.ts';
 
 const REFIT_AUTHOR = 'personal model';
 

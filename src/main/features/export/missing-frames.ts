@@ -4,10 +4,10 @@ import { InputError } from '../../../core/errors.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { count, counted } from '../../../core/wording.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import type { Library } from '../../library/library.ts';
-import type { Run } from '../../library/runs.ts';
-import { countFrames, Selection } from '../../library/selection.ts';
-import type { TaskContext } from '../../library/task.ts';
+import type { Library } from '../../store/library.ts';
+import type { Run } from '../track/runs.ts';
+import { countFrames, Selection } from '../../store/selection.ts';
+import type { TaskContext } from '../../jobs/task-context.ts';
 
 interface UnfinishedImport {
   id: number;
@@ -18,7 +18,11 @@ interface UnfinishedImport {
 }
 
 /** Says how many of the selected frames a run has no result for. */
-export function runShortfall(run: Run, tracked: ReadonlySet<number>, selected: readonly number[]): string[] {
+export function untrackedFrameNotes(
+  run: Run,
+  tracked: ReadonlySet<number>,
+  selected: readonly number[],
+): string[] {
   const lacking = selected.filter((id) => !tracked.has(id)).length;
   if (lacking === 0 && run.complete) return [];
   const share = lacking > 0 ? `no result for ${count(lacking)} of` : 'a result for each of';
@@ -47,7 +51,7 @@ async function framesInSource(dataset: UnfinishedImport, context: TaskContext): 
 }
 
 /** Says, of each selected dataset whose import did not end, how many frames the library lacks. */
-export async function importShortfalls(
+export async function unfinishedImportNotes(
   library: Library,
   filter: FrameFilter,
   context: TaskContext,

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import type { Correction } from '../../../contracts/personalisation-jobs.ts';
-import { frameById, mediaOf, stampOf } from '../../library/frames.ts';
-import { currentLabel } from '../../library/labels.ts';
-import type { Library } from '../../library/library.ts';
-import { selectIds } from '../../library/selection.ts';
-import { unpackFaces } from '../../library/stored-faces.ts';
+import type { Correction } from '../../../contracts/personalise.ts';
+import { frameById, mediaOf, pictureVersion } from '../../store/frames.ts';
+import { currentLabel } from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
+import { selectIds } from '../../store/selection.ts';
+import { unpackFaces } from '../../store/stored-faces.ts';
 import { filterOf, type SubjectScope } from './scope.ts';
 
 /** An update's time grows with its corrections, and its gain hardly does past this many. */
@@ -50,7 +50,7 @@ export function correctionsAmong(library: Library, newestFirst: readonly number[
         frameId,
         labelId: restores_id ?? id,
         facesDigest,
-        key: `${stampOf(frame)} ${facesDigest}`,
+        key: `${pictureVersion(frame)} ${facesDigest}`,
         media: mediaOf(frame),
         faces: unpackFaces(faces),
         approved: kind === 'approved',

@@ -1,12 +1,12 @@
-import { adaptOptions } from '../../../contracts/model-jobs.ts';
+import { adaptOptions } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { termsOf } from '../../library/learning.ts';
-import type { Library } from '../../library/library.ts';
-import { addModel, modelNamed, type Model } from '../../library/models.ts';
-import { nameClip } from '../../library/personal-models.ts';
-import { datasetNames } from '../../library/runs.ts';
-import { subjectById } from '../../library/subjects.ts';
+import { termsOf } from './adapt.ts';
+import type { Library } from '../../store/library.ts';
+import { addModel, modelNamed, type Model } from '../models/models.ts';
+import { assignClipToSubject } from './personal-models.ts';
+import { datasetNames } from '../track/runs.ts';
+import { subjectById } from '../../store/subjects.ts';
 import type { PersonalModelCache } from './personal-model-cache.ts';
 import { filterOf, followScope, forgetScope, isLearning, subjectScope, type SubjectScope } from './scope.ts';
 
@@ -27,7 +27,7 @@ export async function keepModel(
   if (!personals)
     throw new InputError(`There is nothing to keep: no correction adds to what "${base.name}" has learnt.`);
   const subjectId =
-    scope.subjectId ?? (await nameClip(library, filterOf(scope), subjectName ?? scope.sequence));
+    scope.subjectId ?? (await assignClipToSubject(library, filterOf(scope), subjectName ?? scope.sequence));
   const learnt = corrections.filter(({ picture }) => picture);
   const frameIds = learnt.map(({ frameId }) => frameId);
   const datasets = datasetNames(library, { frameIds });

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { idInRef } from '../../../contracts/model-jobs.ts';
-import type { PersonalParams } from '../../../contracts/personalisation-jobs.ts';
+import { idInRef } from '../../../contracts/models.ts';
+import type { PersonalParams } from '../../../contracts/personalise.ts';
 import type { Jobs } from '../../../contracts/protocol.ts';
 import { WorkerProcess } from '../../jobs/worker-process.ts';
-import type { Library } from '../../library/library.ts';
-import { existingModelSource, pinnedModel } from '../../library/models.ts';
+import type { Library } from '../../store/library.ts';
+import { existingModelSource, stableModelRef } from '../models/models.ts';
 import { checkedFrames, correctionsAmong, type FrameCorrection } from './corrections.ts';
 import { isLearning, type SubjectScope } from './scope.ts';
 
@@ -28,7 +28,7 @@ export interface PersonalModel {
   incomplete: boolean;
 }
 
-type Learning = Promise<Jobs['learnCorrections']['result']>;
+type PendingUpdate = Promise<Jobs['learnCorrections']['result']>;
 
 export function digestOf(parts: unknown): string {
   return hash('sha1', JSON.stringify(parts), 'base64');
@@ -42,7 +42,7 @@ export class PersonalModelCache {
   /** Not the one that a person waits on, so that no picture or suggestion queues behind learning or refitting. */
   readonly worker = new WorkerProcess();
   private readonly library: Library;
-  private readonly models = new LRUCache<string, Learning>({ max: KEPT_MODELS });
+  private readonly models = new LRUCache<string, PendingUpdate>({ max: KEPT_MODELS });
 
   constructor(library: Library) {
     this.library = library;
@@ -82,12 +82,12 @@ export class PersonalModelCache {
 
   /** A kept model must not learn the same label a second time. */
   private isKeptIn(base: string, { frameId, facesDigest }: FrameCorrection): boolean {
-    const modelId = idInRef(pinnedModel(this.library, base)) ?? null;
+    const modelId = idInRef(stableModelRef(this.library, base)) ?? null;
     const sql = 'SELECT 1 FROM kept_corrections WHERE model_id = ? AND frame_id = ? AND faces_digest = ?';
     return this.library.value(sql, modelId, frameId, facesDigest) !== undefined;
   }
 
-  private learn(digest: string, model: string, corrections: FrameCorrection[]): Learning {
+  private learn(digest: string, model: string, corrections: FrameCorrection[]): PendingUpdate {
     let learning = this.models.get(digest);
     if (!learning) {
       learning = this.worker.run('learnCorrections', { model, corrections }, { background: true });

@@ -1,14 +1,14 @@
 import { InputError } from '../../../core/errors.ts';
 import { WorkerCrash } from '../../jobs/worker-process.ts';
-import type { Library } from '../../library/library.ts';
-import { selectIds } from '../../library/selection.ts';
+import type { Library } from '../../store/library.ts';
+import { selectIds } from '../../store/selection.ts';
 import { checkedFrames } from './corrections.ts';
 import type { PersonalModelCache } from './personal-model-cache.ts';
 import { dueAmong, planOf, refitFrame, storeRefits, type Refit, type RefitPlan } from './refits.ts';
 import { filterOf, followedScope, type FollowedScope } from './scope.ts';
 
 /** Frames that one query looks through. */
-const STRETCH = 500;
+const BATCH_SIZE = 500;
 /** How long refits gather before they are stored: briefly for those that somebody is looking at. */
 const VISIBLE_MS = 60;
 const UNSEEN_MS = 1000;
@@ -47,8 +47,8 @@ export class RefitPass {
     if (!queue) return this.learn(visible);
     if (!plan || queue.length === 0) return this.finish();
     const onScreen = this.due(visible, plan);
-    const stretch = onScreen.length > 0 ? [] : queue.slice(0, STRETCH);
-    const due = onScreen.length > 0 ? onScreen : this.due(stretch, plan);
+    const batch = onScreen.length > 0 ? [] : queue.slice(0, BATCH_SIZE);
+    const due = onScreen.length > 0 ? onScreen : this.due(batch, plan);
     const until = performance.now() + (onScreen.length > 0 ? VISIBLE_MS : UNSEEN_MS);
     const refits: Refit[] = [];
     for (let frameId; (frameId = due.shift());) {
@@ -58,7 +58,7 @@ export class RefitPass {
     }
     if (refits.length > 0) this.write(() => storeRefits(this.library, this.scope, plan, refits));
     for (const { frameId } of refits) this.early.add(frameId);
-    const passed = queue.splice(0, due.length > 0 ? stretch.indexOf(due[0]!) : stretch.length);
+    const passed = queue.splice(0, due.length > 0 ? batch.indexOf(due[0]!) : batch.length);
     for (const frameId of passed) this.early.delete(frameId);
   }
 

@@ -4,12 +4,12 @@ import type { Face, Media } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { frameById, mediaOf, stampOf } from '../../library/frames.ts';
-import { INTERPOLATE } from '../../library/keyframes.ts';
-import { currentLabel, PARTLY_CORRECTED } from '../../library/labels.ts';
-import type { Library } from '../../library/library.ts';
-import { packFaces, unpackFaces } from '../../library/stored-faces.ts';
-import { exampleShapes } from '../../library/suggestions.ts';
+import { frameById, mediaOf, pictureVersion } from '../../store/frames.ts';
+import { INTERPOLATE } from '../annotate/interpolation.ts';
+import { currentLabel, PARTLY_CORRECTED } from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
+import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
+import { exampleShapes } from '../annotate/suggestions.ts';
 import { digestOf, type LearntCorrection, type PersonalModel } from './personal-model-cache.ts';
 import type { FollowedScope } from './scope.ts';
 
@@ -116,7 +116,7 @@ export async function refitFrame(
   }
   const request = {
     media,
-    stamp: stampOf(frame),
+    stamp: pictureVersion(frame),
     scheme: schemeById(scheme),
     start: startAt(own, near),
   };

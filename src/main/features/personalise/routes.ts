@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { annotatedFrame } from '../../../contracts/editing.ts';
+import { annotatedFrame } from '../../../contracts/annotate.ts';
 import { name } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
 import { procedure, router } from '../../api/procedures.ts';
-import { frameById } from '../../library/frames.ts';
+import { frameById } from '../../store/frames.ts';
 import { keepModel } from './keep.ts';
 import { isLearning, scopeOf, setLearning } from './scope.ts';
 

@@ -1,8 +1,8 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { idInRef } from '../../../contracts/model-jobs.ts';
-import type { JoinedFrame } from '../../library/frames.ts';
-import type { Library } from '../../library/library.ts';
-import { existingModelSource, modelName, pinnedModel } from '../../library/models.ts';
+import { idInRef } from '../../../contracts/models.ts';
+import type { JoinedFrame } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { existingModelSource, modelName, stableModelRef } from '../models/models.ts';
 
 /** The frames that are taken to show one person: a subject's or, without a subject, a video's or sequence's. */
 export type SubjectScope =
@@ -86,7 +86,7 @@ export function setLearning(library: Library, on: boolean): void {
 /** Has a scope's refits follow its labels, with this base model. */
 export function followScope(library: Library, scope: SubjectScope, base: string): void {
   existingModelSource(library, base);
-  const model = pinnedModel(library, base);
+  const model = stableModelRef(library, base);
   if (followedScope(library, scope)?.model === model) return;
   library.write(() =>
     library.run(

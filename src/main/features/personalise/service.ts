@@ -1,8 +1,8 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { AnnotatedFrame } from '../../../contracts/editing.ts';
+import type { AnnotatedFrame } from '../../../contracts/annotate.ts';
 import { messageOf } from '../../../core/errors.ts';
-import { frameById, namedFrame, type NamedFrame } from '../../library/frames.ts';
-import type { Library } from '../../library/library.ts';
+import { frameById, namedFrame, type NamedFrame } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
 import { PersonalModelCache } from './personal-model-cache.ts';
 import { RefitPass } from './refit-pass.ts';
 import { countRefits, followedScope, followScope, isLearning, pendingScopes, scopeOf } from './scope.ts';

@@ -1,8 +1,8 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { Cancelled } from '../../../core/errors.ts';
-import type { Library } from '../../library/library.ts';
-import { Selection } from '../../library/selection.ts';
-import type { TaskContext } from '../../library/task.ts';
+import type { Library } from '../../store/library.ts';
+import { Selection } from '../../store/selection.ts';
+import type { TaskContext } from '../../jobs/task-context.ts';
 import { PersonalModelCache } from './personal-model-cache.ts';
 import { RefitPass } from './refit-pass.ts';
 import { followedScope, pendingScopes, type FollowedScope } from './scope.ts';

@@ -5,11 +5,11 @@ import {
   libraryStaging,
   moveLibraryFile,
 } from '../../../files/library-files.ts';
-import { breathe } from '../../library/breathe.ts';
-import { Connection, DamagedLibrary, explained, openReadOnly } from '../../library/database.ts';
-import { Library } from '../../library/library.ts';
-import { backupsDir, databaseFile } from '../../library/location.ts';
-import { listBackups } from '../../library/upkeep/backups.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
+import { Connection, DamagedLibrary, explained, openReadOnly } from '../../store/connection.ts';
+import { Library } from '../../store/library.ts';
+import { backupsDir, databaseFile } from '../../store/paths.ts';
+import { listBackups } from '../backup/backups.ts';
 import type { OwnCopyFinder } from './own-copies.ts';
 import { among, findPerson, idsOf, type Person } from './person.ts';
 
@@ -37,7 +37,7 @@ export async function surveyBackups(
     .filter((name) => name.endsWith('_damaged'));
   const survey: BackupSurvey = { holding: [], damaged, closed: [] };
   for (const { name } of listBackups(library.dir).reverse()) {
-    await breathe();
+    await yieldToEventLoop();
     let backup: Connection | undefined;
     try {
       backup = new Connection(openReadOnly(join(folder, name)));

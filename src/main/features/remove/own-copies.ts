@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { mediaKind } from '../../../core/records/media-kind.ts';
 import { foldersAbove, isWithin } from '../../../files/paths.ts';
-import type { Connection } from '../../library/database.ts';
-import { ownFolders, ownRoot } from '../../library/own-files.ts';
+import type { Connection } from '../../store/connection.ts';
+import { ownFolders, ownRoot } from '../../store/own-files.ts';
 import { wordFinder, type Person } from './person.ts';
 
 /** A table of labels names every picture, so a few of a person's find it. */

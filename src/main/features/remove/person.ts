@@ -1,7 +1,7 @@
 /** What one database holds of a person. The queries work on every version of the schema, since backups are asked too. */
 import { relative, resolve, sep } from 'node:path';
 import { realPath } from '../../../files/paths.ts';
-import type { Connection } from '../../library/database.ts';
+import type { Connection } from '../../store/connection.ts';
 
 export interface PersonIds {
   /** With the names that were merged into them. */
@@ -59,7 +59,7 @@ function withAliases(database: Connection, subjectIds: number[]): number[] {
  * The frames of other datasets that show the same files, or copies of them under the same subject's name. Equal content
  * alone is not enough, since a blank picture may stand in for anybody's.
  */
-function twinsOf(database: Connection, frames: PersonFrame[]): PersonFrame[] {
+function copiesInOtherDatasets(database: Connection, frames: PersonFrame[]): PersonFrame[] {
   const real = new Map<string, string>();
   const pathOf = ({ root, name }: PersonFrame): string => {
     const path = resolve(root, name);
@@ -95,7 +95,7 @@ export function findPerson(
 ): Person {
   const known = withAliases(database, ids.subjectIds);
   const own = framesOf(database, { ...ids, subjectIds: known }).filter(({ id }) => !isSpared(id));
-  const twins = twinsOf(database, own).filter(({ id }) => !isSpared(id));
+  const twins = copiesInOtherDatasets(database, own).filter(({ id }) => !isSpared(id));
   const names = new Set(own.map(({ subject }) => subject));
   // Another dataset's subject is this person if they have the same name too, or no other picture.
   const same = [...Map.groupBy(twins, ({ subjectId }) => subjectId)].flatMap(([id, shared]) => {

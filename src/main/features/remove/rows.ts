@@ -1,10 +1,10 @@
 /** Deletes a person from one database: the library's, or a copy of a backup. */
 import { liveJobs } from '../../jobs/lease.ts';
-import type { Connection } from '../../library/database.ts';
-import { forgetInExperiments } from '../../library/experiments.ts';
-import type { Library } from '../../library/library.ts';
-import { removeThumbnails } from '../../library/pictures.ts';
-import { removeRun } from '../../library/runs.ts';
+import type { Connection } from '../../store/connection.ts';
+import { forgetInExperiments } from '../experiment/service.ts';
+import type { Library } from '../../store/library.ts';
+import { removeThumbnails } from '../browse/pictures.ts';
+import { removeRun } from '../track/runs.ts';
 import { among, idsOf, namesOf, wordFinder, type Person } from './person.ts';
 
 export interface PersonalModel {

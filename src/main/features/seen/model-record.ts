@@ -1,7 +1,7 @@
 import { mergeSeen, type SeenData } from '../../../core/seen/seen-data.ts';
-import type { Library } from '../../library/library.ts';
+import type { Library } from '../../store/library.ts';
 import { readKeys } from './picture-keys.ts';
-import { seenSources } from './seen-frames.ts';
+import { seenSources } from '../../store/seen-frames.ts';
 
 /**
  * What a model's file should say that it has seen, where the library knows more than the file: files in format 1

@@ -1,11 +1,11 @@
-import type { Fingerprint } from '../../../contracts/media-jobs.ts';
+import type { Fingerprint } from '../../../contracts/media.ts';
 import { PictureIndex } from '../../../core/seen/picture-index.ts';
 import { isSeen } from '../../../core/seen/seen-data.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { jobFrames } from '../../library/frames.ts';
-import type { Library } from '../../library/library.ts';
-import type { TaskContext } from '../../library/task.ts';
-import { seenByModels, seenSources, type ModelKey } from './seen-frames.ts';
+import { jobFrames } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import type { TaskContext } from '../../jobs/task-context.ts';
+import { seenByModels, seenSources, type ModelKey } from '../../store/seen-frames.ts';
 
 type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
 

@@ -1,10 +1,10 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { isSeen } from '../../../core/seen/seen-data.ts';
-import type { Library } from '../../library/library.ts';
-import { listModels, modelNamed, type Model } from '../../library/models.ts';
-import { countBySubject, countFrames } from '../../library/selection.ts';
-import { subjectById, type SubjectName } from '../../library/subjects.ts';
-import { seenByModels } from './seen-frames.ts';
+import type { Library } from '../../store/library.ts';
+import { listModels, modelNamed, type Model } from '../models/models.ts';
+import { countBySubject, countFrames } from '../../store/selection.ts';
+import { subjectById, type SubjectName } from '../../store/subjects.ts';
+import { seenByModels } from '../../store/seen-frames.ts';
 
 export interface SeenSelection {
   /** Subjects that the model, its base or its teacher was trained on. */
@@ -37,10 +37,10 @@ export function seenSelection(library: Library, model: Model, filter: FrameFilte
  */
 export async function suggestTeacher(
   library: Library,
-  pupil: string,
+  student: string,
   filter: FrameFilter,
 ): Promise<string | null> {
-  const { preset, scheme } = (await modelNamed(library, pupil)).card;
+  const { preset, scheme } = (await modelNamed(library, student)).card;
   if (preset !== 'fast') return null;
   const teacher = (await listModels(library)).find((model) => {
     const { id, card } = model;

@@ -1,15 +1,15 @@
-import type { TaskRequest } from '../../../contracts/library-tasks.ts';
-import type { HeldOut } from '../../../contracts/model-jobs.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import type { HeldOut } from '../../../contracts/models.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { fatalFiles } from '../../library/fatal-files.ts';
-import { jobFrames } from '../../library/frames.ts';
-import { termsOf, type ModelReport } from '../../library/learning.ts';
-import type { Library } from '../../library/library.ts';
-import { addModel, modelMadeBy, requireFreeName } from '../../library/models.ts';
-import { datasetNames } from '../../library/runs.ts';
-import { changedSinceLabelling } from '../../library/sources.ts';
-import { skippedReport, type TaskContext } from '../../library/task.ts';
+import { crashingFiles } from '../../jobs/crashing-files.ts';
+import { jobFrames } from '../../store/frames.ts';
+import { termsOf, type ModelReport } from '../personalise/adapt.ts';
+import type { Library } from '../../store/library.ts';
+import { addModel, modelMadeBy, requireFreeName } from '../models/models.ts';
+import { datasetNames } from '../track/runs.ts';
+import { changedSinceLabelling } from '../sources/sources.ts';
+import { skippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { requireTrainingFrames } from './training-frames.ts';
 
 export interface TrainingReport extends ModelReport {
@@ -40,7 +40,7 @@ export async function trainModel(
       { source, options: { ...options, terms }, boxes, out },
       { ...context, input, onRows: context.onStages },
     );
-    skipped = [...changed, ...fatalFiles(library, frameIds), ...written.skipped];
+    skipped = [...changed, ...crashingFiles(library, frameIds), ...written.skipped];
     return { card: written.card, frameIds };
   });
   return { model, heldOut, ...skippedReport(skipped) };

@@ -1,10 +1,10 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { HeldOut, TrainOptions } from '../../../contracts/model-jobs.ts';
+import type { HeldOut, TrainOptions } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
-import { heldOutFolder, isHeldOutSplit, onlyHeldOut } from '../../../core/training/held-out-splits.ts';
-import { facetsOf } from '../../library/facets.ts';
-import type { Library } from '../../library/library.ts';
-import { selectIds } from '../../library/selection.ts';
+import { heldOutFolder, isHeldOutSplit, onlyHeldOut } from '../../../core/records/held-out-splits.ts';
+import { facetsOf } from '../../store/facets.ts';
+import type { Library } from '../../store/library.ts';
+import { selectIds } from '../../store/selection.ts';
 
 export interface TrainingFrames {
   frameIds: number[];

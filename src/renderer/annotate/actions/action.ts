@@ -1,10 +1,10 @@
 import type { Editor, Preferences, Step } from '../editor.ts';
-import type { Surface } from '../surface.ts';
+import type { EditorCanvas } from '../editor-canvas.ts';
 
 /** All that a command can reach. */
-export interface Desk {
+export interface ActionContext {
   editor: Editor;
-  surface: Surface;
+  canvas: EditorCanvas;
   leave: () => void;
   showShortcuts: () => void;
   confirm: (title: string, text: string, action: string, then: () => void) => void;
@@ -17,13 +17,13 @@ export interface Action extends Step {
   /** Whether holding the key repeats it. */
   repeats?: boolean;
   /** Its key gives its direction, so a menu cannot run it. */
-  directed?: boolean;
+  directional?: boolean;
   /** It changes the person's work, though it has no `undo` rule. */
   writes?: boolean;
   when?: (editor: Editor) => boolean;
   /** For a switch. */
   isOn?: (editor: Editor) => boolean;
-  run: (desk: Desk, step: Step, chord?: string) => unknown;
+  run: (context: ActionContext, step: Step, chord?: string) => unknown;
 }
 
 export const editable = (editor: Editor): boolean => editor.editable;
@@ -32,7 +32,7 @@ export const hasPoints = (editor: Editor): boolean => editor.editable && editor.
 export const hasPlaced = (editor: Editor): boolean => editor.editable && editor.placed.length > 0;
 export const hasLabel = (editor: Editor): boolean => editor.editable && editor.frame!.status !== 'unlabelled';
 
-export function flip(label: string, key: string, name: keyof Preferences | 'bare'): Action {
+export function toggleAction(label: string, key: string, name: keyof Preferences | 'bare'): Action {
   const isOn = (editor: Editor): boolean => editor.state[name];
   return { label, keys: [key], isOn, run: ({ editor }) => editor.set({ [name]: !isOn(editor) }) };
 }

@@ -1,7 +1,7 @@
 import { boxCentre } from '../../../core/shapes/shape.ts';
 import { overlayBox } from '../../canvas/overlay.ts';
 import type { Editor } from '../editor.ts';
-import { startFromFaces, startFromModel, startInBox } from '../starts.ts';
+import { startFromFaces, startFromModel, startInBox } from '../fitting.ts';
 import { editable, hasFace, type Action } from './action.ts';
 import { approve } from './frame-actions.ts';
 import { points } from './point-actions.ts';
@@ -19,9 +19,9 @@ export const faces = {
     keys: ['M'],
     undo: 'step',
     when: editable,
-    async run({ editor, surface }, step) {
+    async run({ editor, canvas }, step) {
       await startFromModel(editor, step);
-      surface.fit();
+      canvas.fit();
     },
   },
   fromBox: tool('Start from a box', 'B', 'box'),
@@ -30,16 +30,16 @@ export const faces = {
     keys: ['N'],
     undo: 'step',
     when: editable,
-    async run(desk, step) {
-      const { x, y } = boxCentre(desk.surface.visible);
-      const side = 0.5 * Math.min(desk.surface.visible.width, desk.surface.visible.height);
-      await startInBox(desk.editor, step, 'mean', {
+    async run(context, step) {
+      const { x, y } = boxCentre(context.canvas.visible);
+      const side = 0.5 * Math.min(context.canvas.visible.width, context.canvas.visible.height);
+      await startInBox(context.editor, step, 'mean', {
         x: x - side / 2,
         y: y - side / 2,
         width: side,
         height: side,
       });
-      if (desk.editor.landmarks) points.selectAll.run(desk);
+      if (context.editor.landmarks) points.selectAll.run(context);
     },
   },
   fromPrevious: {
@@ -48,10 +48,10 @@ export const faces = {
     undo: 'step',
     when: editable,
     async run({ editor }, step) {
-      await editor.ask(() => editor.navigator.listed());
+      await editor.request(() => editor.navigator.listed());
       const previous = editor.navigator.beside(-1)?.faces;
       if (previous?.length) startFromFaces(editor, step, previous);
-      else editor.say('The previous frame has no face to copy.');
+      else editor.notify('The previous frame has no face to copy.');
     },
   },
   byHand: tool('Place a face point by point', 'Shift+N', 'hand'),
@@ -59,10 +59,10 @@ export const faces = {
     label: 'Next face',
     keys: ['C'],
     when: ({ state }) => state.faces.length > 1,
-    run({ editor, surface }) {
+    run({ editor, canvas }) {
       editor.activate((editor.state.active + 1) % editor.state.faces.length);
       const box = overlayBox(editor.state.faces[editor.state.active]!);
-      if (box) surface.zoomTo(box);
+      if (box) canvas.zoomTo(box);
     },
   },
   deleteFace: {
@@ -72,7 +72,7 @@ export const faces = {
     when: (editor) => hasFace(editor) && editor.state.selected.length === 0,
     run({ editor }, step) {
       editor.deleteFace(step);
-      editor.say('Deleted the face. Undo brings it back.');
+      editor.notify('Deleted the face. Undo brings it back.');
     },
   },
   noFace: {

@@ -1,16 +1,16 @@
 import { api } from '../../api/client.ts';
 import { counted } from '../../app/format.ts';
 import type { Editor, Step } from '../editor.ts';
-import { hasLabel, type Action, type Desk } from './action.ts';
+import { hasLabel, type Action, type ActionContext } from './action.ts';
 
-export function approve({ editor }: Desk, { undo }: Step): void {
+export function approve({ editor }: ActionContext, { undo }: Step): void {
   const { status, changed, faces } = editor.frame!;
   if (status !== 'approved' || changed) editor.commit({ label: 'Approve', undo }, faces, 'approved');
 }
 
-async function travel(editor: Editor, direction: 'undo' | 'redo'): Promise<void> {
+async function undoOrRedo(editor: Editor, direction: 'undo' | 'redo'): Promise<void> {
   const result = await editor.changeInLibrary(() => api.editing[direction].mutate());
-  if (!result) return editor.say(`Nothing to ${direction}.`);
+  if (!result) return editor.notify(`Nothing to ${direction}.`);
   const { title, frameId, restored, kept } = result;
   await editor.labels.load([frameId]);
   await editor.navigator.visit(frameId);
@@ -19,7 +19,7 @@ async function travel(editor: Editor, direction: 'undo' | 'redo'): Promise<void>
     throw new Error(
       `“${title}” was not ${done}: the frame has been changed elsewhere since. See its history.`,
     );
-  editor.say(
+  editor.notify(
     `“${title}” ${done}.${kept ? ` ${counted(kept, 'frame')} changed elsewhere since stayed as they are.` : ''}`,
   );
 }
@@ -29,7 +29,7 @@ async function interpolate(editor: Editor, overImported: boolean): Promise<void>
   const filled = await editor.changeInLibrary(() =>
     api.editing.interpolate.mutate({ frameId, overImported }),
   );
-  editor.say(`Filled ${counted(filled, 'frame')} between keyframes.`);
+  editor.notify(`Filled ${counted(filled, 'frame')} between keyframes.`);
 }
 
 export const frames = {
@@ -38,9 +38,10 @@ export const frames = {
     keys: ['A'],
     undo: 'step',
     when: hasLabel,
-    async run(desk, step) {
-      approve(desk, step);
-      if (!(await desk.editor.navigator.step(1))) desk.editor.say('Approved. That was the last frame.');
+    async run(context, step) {
+      approve(context, step);
+      if (!(await context.editor.navigator.step(1)))
+        context.editor.notify('Approved. That was the last frame.');
     },
   },
   approve: { label: 'Approve and stay', keys: ['Shift+A'], undo: 'step', when: hasLabel, run: approve },
@@ -94,12 +95,12 @@ export const frames = {
           ),
       ),
   },
-  undo: { label: 'Undo', keys: ['Mod+Z'], writes: true, run: ({ editor }) => travel(editor, 'undo') },
+  undo: { label: 'Undo', keys: ['Mod+Z'], writes: true, run: ({ editor }) => undoOrRedo(editor, 'undo') },
   redo: {
     label: 'Redo',
     keys: ['Mod+Shift+Z', 'Mod+Y'],
     writes: true,
-    run: ({ editor }) => travel(editor, 'redo'),
+    run: ({ editor }) => undoOrRedo(editor, 'redo'),
   },
   leave: { label: 'Back to the library', keys: ['Escape'], run: ({ leave }) => leave() },
 } satisfies Record<string, Action>;

@@ -9,9 +9,9 @@ import {
 import { span } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { boxCentre, pointAt, pointCount, presentPoints } from '../../../core/shapes/shape.ts';
-import { refit } from '../starts.ts';
-import { boxOfPoints } from '../targets.ts';
-import { flip, hasFace, hasPlaced, hasPoints, type Action } from './action.ts';
+import { refit } from '../fitting.ts';
+import { boxOfPoints } from '../hit-test.ts';
+import { toggleAction, hasFace, hasPlaced, hasPoints, type Action } from './action.ts';
 import type { Editor } from '../editor.ts';
 
 function allHidden(editor: Editor): boolean {
@@ -19,16 +19,16 @@ function allHidden(editor: Editor): boolean {
 }
 
 function nudge(label: string, modifier: string, by: number): Action {
-  const ways = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const;
+  const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] } as const;
   return {
     label,
-    keys: Object.keys(ways).map((key) => modifier + key),
+    keys: Object.keys(directions).map((key) => modifier + key),
     undo: 'burst',
     repeats: true,
-    directed: true,
+    directional: true,
     when: hasPlaced,
     run({ editor }, step, chord) {
-      const [x, y] = ways[chord!.slice(modifier.length) as keyof typeof ways];
+      const [x, y] = directions[chord!.slice(modifier.length) as keyof typeof directions];
       editor.move(step, editor.placed, (landmarks) => moved(landmarks, editor.placed, shift(by * x, by * y)));
     },
   };
@@ -48,20 +48,20 @@ function reshape(label: string, key: string, scale: number, degrees: number): Ac
   return { label, keys: [key], undo: 'burst', repeats: true, when: hasPoints, run };
 }
 
-function walk(label: string, key: string, by: -1 | 1): Action {
-  const run: Action['run'] = ({ editor, surface }) => {
+function selectNeighbour(label: string, key: string, by: -1 | 1): Action {
+  const run: Action['run'] = ({ editor, canvas }) => {
     const { points } = editor.landmarks!;
-    const from = editor.state.selected.at(-1) ?? editor.state.passed ?? (by > 0 ? -1 : 0);
+    const from = editor.state.selected.at(-1) ?? editor.state.lastMissing ?? (by > 0 ? -1 : 0);
     const index = (from + by + pointCount(points)) % pointCount(points);
     editor.set({ selected: [index] });
-    surface.reveal(pointAt(points, index));
+    canvas.reveal(pointAt(points, index));
   };
   return { label, keys: [key], repeats: true, when: hasPoints, run };
 }
 
 export const points = {
-  previousPoint: walk('Previous point', 'Q', -1),
-  nextPoint: walk('Next point', 'E', 1),
+  previousPoint: selectNeighbour('Previous point', 'Q', -1),
+  nextPoint: selectNeighbour('Next point', 'E', 1),
   selectPart: {
     label: 'Select the whole part',
     keys: ['W'],
@@ -110,7 +110,7 @@ export const points = {
       const pins = editor.state.pins.filter((pin) => !placed.includes(pin));
       editor.change(step, (landmarks) => withMissing(landmarks, placed), { pins });
       // Left selected, the point would be placed again by the next click.
-      editor.set({ selected: [], passed: placed.at(-1) });
+      editor.set({ selected: [], lastMissing: placed.at(-1) });
     },
   },
 } satisfies Record<string, Action>;
@@ -138,9 +138,9 @@ export const shape = {
     when: hasFace,
     run: ({ editor }, step) => refit(editor, step),
   },
-  live: flip('Refit after each drag', 'Shift+R', 'live'),
-  turnLeft: reshape('Rotate left', ',', 1, -1),
-  turnRight: reshape('Rotate right', '.', 1, 1),
+  live: toggleAction('Refit after each drag', 'Shift+R', 'live'),
+  rotateLeft: reshape('Rotate left', ',', 1, -1),
+  rotateRight: reshape('Rotate right', '.', 1, 1),
   shrink: reshape('Shrink', '<', 1 / 1.02, 0),
   grow: reshape('Enlarge', '>', 1.02, 0),
 } satisfies Record<string, Action>;

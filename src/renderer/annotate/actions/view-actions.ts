@@ -1,46 +1,46 @@
 import { overlayBox } from '../../canvas/overlay.ts';
 import { POSE_SWITCHES } from '../../canvas/pose-marks.ts';
-import { pictureBox, ZOOM_STEP } from '../../canvas/view.ts';
-import { boxOfPoints } from '../targets.ts';
-import { NEUTRAL, toneFor } from '../tone.ts';
-import { editable, flip, hasPlaced, type Action } from './action.ts';
+import { pictureBox, ZOOM_STEP } from '../../canvas/viewport.ts';
+import { boxOfPoints } from '../hit-test.ts';
+import { NO_ADJUSTMENT, autoGamma } from '../image-adjustment.ts';
+import { editable, toggleAction, hasPlaced, type Action } from './action.ts';
 
 export const view = {
-  fitFaces: { label: 'Fit the faces', keys: ['F'], run: ({ surface }) => surface.fit('faces') },
-  fitPicture: { label: 'Fit the picture', keys: ['0'], run: ({ surface }) => surface.fit('picture') },
+  fitFaces: { label: 'Fit the faces', keys: ['F'], run: ({ canvas }) => canvas.fit('faces') },
+  fitPicture: { label: 'Fit the picture', keys: ['0'], run: ({ canvas }) => canvas.fit('picture') },
   zoomToSelection: {
     label: 'Zoom to the selection',
     keys: ['Z'],
     when: hasPlaced,
-    run: ({ editor, surface }) => surface.zoomTo(boxOfPoints(editor.landmarks!, editor.placed)),
+    run: ({ editor, canvas }) => canvas.zoomTo(boxOfPoints(editor.landmarks!, editor.placed)),
   },
   zoomIn: {
     label: 'Zoom in',
     keys: ['+', '='],
     repeats: true,
-    run: ({ surface }) => surface.zoom(ZOOM_STEP),
+    run: ({ canvas }) => canvas.zoom(ZOOM_STEP),
   },
   zoomOut: {
     label: 'Zoom out',
     keys: ['-'],
     repeats: true,
-    run: ({ surface }) => surface.zoom(1 / ZOOM_STEP),
+    run: ({ canvas }) => canvas.zoom(1 / ZOOM_STEP),
   },
-  loupe: flip('Loupe', 'L', 'loupe'),
-  numbers: flip('Point numbers', 'O', 'numbers'),
-  mesh: flip(POSE_SWITCHES.mesh.label, POSE_SWITCHES.mesh.key, 'mesh'),
-  axes: flip(POSE_SWITCHES.axes.label, POSE_SWITCHES.axes.key, 'axes'),
-  bare: flip('Picture alone', 'V', 'bare'),
-  autoTone: {
+  loupe: toggleAction('Loupe', 'L', 'loupe'),
+  numbers: toggleAction('Point numbers', 'O', 'numbers'),
+  mesh: toggleAction(POSE_SWITCHES.mesh.label, POSE_SWITCHES.mesh.key, 'mesh'),
+  axes: toggleAction(POSE_SWITCHES.axes.label, POSE_SWITCHES.axes.key, 'axes'),
+  bare: toggleAction('Picture alone', 'V', 'bare'),
+  autoGamma: {
     label: 'Even out the light, or reset it',
     keys: ['G'],
     when: editable,
-    isOn: ({ state }) => state.tone !== NEUTRAL,
+    isOn: ({ state }) => state.adjustment !== NO_ADJUSTMENT,
     run({ editor }) {
-      const { tone, faces: all, active } = editor.state;
+      const { adjustment, faces: all, active } = editor.state;
       const picture = editor.navigator.state.picture!;
       const region = overlayBox(all[active] ?? {}) ?? pictureBox(picture);
-      editor.set({ tone: tone === NEUTRAL ? toneFor(picture, region) : NEUTRAL });
+      editor.set({ adjustment: adjustment === NO_ADJUSTMENT ? autoGamma(picture, region) : NO_ADJUSTMENT });
     },
   },
   shortcuts: { label: 'Shortcuts', keys: ['?'], run: ({ showShortcuts }) => showShortcuts() },

@@ -3,10 +3,10 @@ import { Code, Textarea } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { Facts } from '../../app/facts.tsx';
-import { moment } from '../../app/format.ts';
+import { formatDateTime } from '../../app/format.ts';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { Problem } from '../../forms/problem.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { ReasonTable } from '../../forms/reason-table.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
@@ -31,14 +31,14 @@ export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
           ['Layout', dataset.layouts.join(', ')],
           ['People', dataset.synthetic && 'Synthetic: invented, and drawn by Lineament'],
           ['Terms', dataset.terms ?? 'None recorded'],
-          ['Imported', dataset.importedAt ? moment(dataset.importedAt) : 'Not to the end'],
+          ['Imported', dataset.importedAt ? formatDateTime(dataset.importedAt) : 'Not to the end'],
           ['Frames', dataset.frames],
           ['Labelled', dataset.labelled],
           ['Subjects', dataset.subjects],
           ['Skipped', skipped?.total],
         ]}
       />
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       <ReasonTable heading="Skipped" rows={skipped?.files ?? []} />
       {pager(skipped?.total ?? 0)}
     </ReportDialog>

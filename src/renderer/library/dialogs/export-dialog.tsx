@@ -1,9 +1,9 @@
 import { useState, type ReactElement } from 'react';
 import { Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ExportFormat } from '../../../contracts/export-job.ts';
+import type { ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { CropParams } from '../../../contracts/media-jobs.ts';
+import type { CropParams } from '../../../contracts/media.ts';
 import type { PoseMethod } from '../../../contracts/pose-job.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
@@ -12,7 +12,7 @@ import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
-import { MethodSelect } from '../../pose/method-select.tsx';
+import { MethodSelect } from '../../measures/method-select.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
 type Format = ExportFormat | CropParams['kind'] | 'poses';

@@ -4,7 +4,7 @@ import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { api, trpc, type Dataset } from '../../api/client.ts';
-import { freeName, lastPart } from '../../app/format.ts';
+import { freeName, baseName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
@@ -33,7 +33,7 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
   const [terms, setTerms] = useState<string>();
   const { data: knownId } = useQuery(trpc.datasets.at.queryOptions({ path }, { enabled: path !== '' }));
   const sameFolder = dataset ?? datasets.find(({ id }) => id === knownId);
-  const name = sameFolder?.name ?? typedName ?? freeName(lastPart(path), datasets);
+  const name = sameFolder?.name ?? typedName ?? freeName(baseName(path), datasets);
   const known = datasets.find((one) => one.name === name.trim());
   // The form shows, and the import uses, the options of the last import until they are changed or cleared.
   const options = { ...known?.options, ...changes };

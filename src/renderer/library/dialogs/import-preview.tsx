@@ -4,11 +4,11 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
-import { abridged, count, counted, lastPart } from '../../app/format.ts';
+import { abridged, count, counted, baseName } from '../../app/format.ts';
 import { overlaysOf } from '../../canvas/faces.ts';
-import { LABEL_LOOK } from '../../canvas/looks.ts';
+import { LABEL_STYLE } from '../../../core/report/marker-styles.ts';
 import { drawOverlay, overlayBox } from '../../canvas/overlay.ts';
-import { drawThrough, framedView, pictureBox } from '../../canvas/view.ts';
+import { drawThrough, framedView, pictureBox } from '../../canvas/viewport.ts';
 
 type Preview = Outputs['datasets']['preview'];
 
@@ -22,7 +22,7 @@ function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElemen
   const pixels = Math.round(SIDE * devicePixelRatio);
   const draw = (canvas: HTMLCanvasElement | null): void => {
     if (!canvas || !image) return;
-    const overlays = overlaysOf('label', faces, LABEL_LOOK);
+    const overlays = overlaysOf('label', faces, LABEL_STYLE);
     const boxes = overlays.flatMap((overlay) => overlayBox(overlay) ?? []);
     const view = framedView('faces', picture, boxes, { width: pixels, height: pixels });
     const box = pictureBox(picture);
@@ -30,7 +30,7 @@ function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElemen
     context.reset();
     drawThrough(context, view);
     context.drawImage(image, box.x, box.y, box.width, box.height);
-    const pen = { scale: view.scale / devicePixelRatio, radius: 1.4, lineWidth: 1, edged: false };
+    const pen = { scale: view.scale / devicePixelRatio, radius: 1.4, lineWidth: 1, outlined: false };
     for (const overlay of overlays) drawOverlay(context, overlay, pen);
   };
   return (
@@ -40,7 +40,7 @@ function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElemen
         <canvas ref={draw} width={pixels} height={pixels} />
       </div>
       <Text component="figcaption" fz={11} mt={2} truncate>
-        {lastPart(name)}
+        {baseName(name)}
         <Text inherit span display="block" c="dimmed" truncate>
           {[subject, sequence].filter(Boolean).join(' · ') || 'No subject'}
         </Text>
@@ -73,7 +73,7 @@ function Findings({ preview }: { preview: Preview }): ReactElement {
             Map.groupBy(skipped, ({ reason }) => reason),
             ([reason, files]) => (
               <Text key={reason} size="xs" c="dimmed" className="wraps" mb={4}>
-                {abridged(files.map(({ file }) => lastPart(file)))}: {reason}
+                {abridged(files.map(({ file }) => baseName(file)))}: {reason}
               </Text>
             ),
           )}
@@ -85,8 +85,8 @@ function Findings({ preview }: { preview: Preview }): ReactElement {
 
 /** What importing `path` would find. */
 export function ImportPreview({ path, options }: { path: string; options: ScanOptions }): ReactElement {
-  const [settled] = useDebouncedValue(JSON.stringify({ path, options }), TYPING_MS);
-  const request = JSON.parse(settled) as { path: string; options: ScanOptions };
+  const [debounced] = useDebouncedValue(JSON.stringify({ path, options }), TYPING_MS);
+  const request = JSON.parse(debounced) as { path: string; options: ScanOptions };
   const { data, error, isLoading } = useQuery(
     trpc.datasets.preview.queryOptions(request, {
       enabled: request.path !== '',

@@ -8,7 +8,7 @@ import { capitalised, counted } from '../../app/format.ts';
 import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 
-function deedOf(mark: Mark): string {
+function describeMark(mark: Mark): string {
   switch (mark.kind) {
     case 'excluded':
       return mark.on ? 'Excluded' : 'Included';
@@ -27,7 +27,7 @@ export function announceMark(
   noun: 'frame' | 'subject',
   { changed, notes }: Outputs['frames']['mark'],
 ): void {
-  announce([`${deedOf(mark)} ${counted(changed, noun)}.`, ...notes].join(' '));
+  announce([`${describeMark(mark)} ${counted(changed, noun)}.`, ...notes].join(' '));
 }
 
 interface Props extends DialogProps {

@@ -9,7 +9,7 @@ import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { Problem } from '../../forms/problem.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { subjectOptions } from '../../selection/subject-options.ts';
 
@@ -163,7 +163,7 @@ export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subjec
         This cannot be undone, and importing their dataset again does not bring them back. To set them aside
         for now, exclude them instead.
       </Text>
-      <Problem error={preview.error} />
+      <ErrorAlert error={preview.error} />
       {preview.data && <RemovalFacts removal={preview.data} />}
       {Boolean(preview.data?.ownFiles) && (
         <Text size="sm" fw={600}>

@@ -4,7 +4,7 @@ import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { synthesisDefaults, type SynthesisOptions } from '../../../contracts/synthesis.ts';
 import { api, trpc } from '../../api/client.ts';
-import { counted, freeName, lastPart } from '../../app/format.ts';
+import { counted, freeName, baseName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
@@ -44,7 +44,7 @@ export function SynthesisDialog({ onClose }: DialogProps): ReactElement {
     rolls: synthesisDefaults.rolls.map(String),
   });
   const name =
-    typedName ?? (path && freeName(`${lastPart(path).replace(/\.(obj|wrl|zip)$/i, '')}-rendered`, datasets));
+    typedName ?? (path && freeName(`${baseName(path).replace(/\.(obj|wrl|zip)$/i, '')}-rendered`, datasets));
   const taken = datasets.some((dataset) => dataset.name === name.trim());
   const lists = Object.values(angles);
   const pictures = lists.reduce((product, list) => product * list.length, options.copies ?? 1);

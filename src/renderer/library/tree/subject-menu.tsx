@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Menu } from '@mantine/core';
 import type { Mark } from '../../../contracts/library.ts';
 import { api, type Subject } from '../../api/client.ts';
-import { useAction } from '../../api/use-action.ts';
+import { useMutate } from '../../api/use-action.ts';
 import { capitalised, counted } from '../../app/format.ts';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
@@ -13,7 +13,7 @@ import { markNames } from '../status.tsx';
 
 export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): ReactElement {
   const open = useDialog();
-  const act = useAction();
+  const act = useMutate();
   const only = subjects.length === 1 ? subjects[0] : undefined;
   const target = only ? `subject ${only.name}` : counted(subjects.length, 'subject');
   const excluded = subjects.every((subject) => subject.excluded);

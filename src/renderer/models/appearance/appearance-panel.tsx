@@ -1,9 +1,9 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { missingViews } from '../../../core/aam/missing-views.ts';
+import { missingViews } from '../../../core/models/aam/missing-views.ts';
 import { trpc, type Model } from '../../api/client.ts';
-import { Problem } from '../../forms/problem.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ModeSliders } from './mode-sliders.tsx';
 import './appearance.css';
 
@@ -20,7 +20,7 @@ export function AppearancePanel({ model: { name, card } }: { model: Model }): Re
           {note}
         </Alert>
       ))}
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       {data && (
         <>
           <ModeSliders key={name} views={data.views} />

@@ -2,12 +2,12 @@ import { useState, type ReactElement } from 'react';
 import { Group, SegmentedControl, Text } from '@mantine/core';
 import { CartesianGrid, Scatter, ScatterChart, XAxis, YAxis } from 'recharts';
 import type { ShownScatter } from '../../../contracts/appearance-job.ts';
-import { POSE_CLASSES } from '../../../core/pose/angles.ts';
+import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
 import { Heading } from '../../app/facts.tsx';
 import { capitalised, percent } from '../../app/format.ts';
 import { POSE_LOOKS } from '../../canvas/pose-looks.ts';
 import { MarkerIcon } from '../../canvas/marker-icon.tsx';
-import { markerOutline } from '../../canvas/markers.ts';
+import { markerOutline } from '../../../core/report/markers.ts';
 import { AXIS, axisTitle, GRID } from '../../charts/chart-style.ts';
 
 const PAIRS = { '1 and 2': [0, 1], '1 and 3': [0, 2], '2 and 3': [1, 2] } as const;

@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { frameTitle } from '../../../../src/main/cli/library-commands/frames.ts';
-import { saveLabel } from '../../../../src/main/library/labels.ts';
-import { noteFault } from '../../../../src/main/library/sources.ts';
+import { frameTitle } from '../../../../src/main/features/browse/command.ts';
+import { saveLabel } from '../../../../src/main/store/labels.ts';
+import { recordFault } from '../../../../src/main/features/sources/sources.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 
@@ -70,14 +70,14 @@ test('frames whose folder goes away are missing, not broken, until it returns', 
   const ids = addFrames(library, 'set', people(1, 2), root);
   const count = (filter) => api.frames.count.query({ filter });
   renameSync(root, `${root}-away`);
-  expect(library.write(() => ids.map((id) => noteFault(library, id, 'It cannot be read.')))).toEqual([
+  expect(library.write(() => ids.map((id) => recordFault(library, id, 'It cannot be read.')))).toEqual([
     true,
     true,
   ]);
   expect([await count({ missing: true }), await count({ broken: true })]).toEqual([2, 0]);
   renameSync(`${root}-away`, root);
   expect(await count({ missing: true })).toBe(0);
-  expect(library.write(() => noteFault(library, ids[0], 'It is damaged.'))).toBe(false);
+  expect(library.write(() => recordFault(library, ids[0], 'It is damaged.'))).toBe(false);
   expect(await count({ broken: true })).toBe(1);
 });
 

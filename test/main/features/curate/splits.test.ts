@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { splitSubjects } from '../../../../src/main/library/splits.ts';
+import { splitSubjects } from '../../../../src/main/features/curate/splits.ts';
 import { addFrames, openLab, people } from '../../../support/lab.ts';
 import { flatPicture, paint, sharpOf } from '../../../support/pictures.ts';
 import { scratch } from '../../../support/scratch.ts';

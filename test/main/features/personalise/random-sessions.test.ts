@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { faceOf, faceToJson } from '../../../../src/contracts/face-json.ts';
-import { personalOf, refined } from '../../../../src/core/adaptation/personal.ts';
+import { personalOf, refined } from '../../../../src/core/models/sdm/adapt/personal.ts';
 import { between } from '../../../../src/core/editing/interpolate.ts';
 import { Suggester } from '../../../../src/core/editing/suggester.ts';
-import { plainView } from '../../../../src/core/features/face-features.ts';
+import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { learnerFor } from '../../../../src/core/models/learner.ts';
 import { Random } from '../../../../src/core/random.ts';
@@ -60,7 +60,7 @@ class Reference {
   constructor(images) {
     const kernels = loadKernels();
     const base = refined(openModel(MODEL));
-    this.views = images.map((image) => plainView(new Pyramid(kernels).load(image)));
+    this.views = images.map((image) => unwarped(new Pyramid(kernels).load(image)));
     this.learner = learnerFor(kernels, base);
     this.suggester = new Suggester(kernels, loadDetector(kernels), base);
   }

@@ -1,0 +1,63 @@
+import { windowLength, type Window } from '../../src/core/detection/dense-hog.ts';
+import type { WindowNetworkData } from '../../src/core/detection/window-network.ts';
+import type { Kernels } from '../../src/core/kernels/kernels.ts';
+import {
+  PerceptronTrainer,
+  initialiseLayers,
+  type Schedule,
+} from '../../src/core/networks/perceptron-trainer.ts';
+import type { Random } from '../../src/core/random.ts';
+
+const BATCH = 128;
+
+/** Given the outputs for a sample, replaces them by the loss's slopes. */
+export type LossGradient = (outputs: Float32Array) => void;
+
+export interface TrainingRound extends Omit<Schedule, 'steps'> {
+  samples: number;
+  /** Writes a fresh sample's features. */
+  draw(features: Int8Array): LossGradient;
+}
+
+/** Trains a network on samples that are drawn as they are needed and never seen twice. */
+export class NetworkTrainer {
+  private readonly window: Window;
+  private readonly features: Int8Array;
+  private readonly trainer: PerceptronTrainer;
+
+  constructor(kernels: Kernels, window: Window, widths: number[], random: Random) {
+    this.window = window;
+    this.features = kernels.heap.zeros(Int8Array, windowLength(window));
+    this.trainer = new PerceptronTrainer(
+      kernels,
+      initialiseLayers(kernels, [this.features.length, ...widths], BATCH, random),
+    );
+  }
+
+  get network(): WindowNetworkData {
+    const { first, further } = this.trainer.perceptron;
+    return {
+      window: this.window,
+      first: { weights: first.weights, scales: [...first.scales], biases: [...first.biases] },
+      further: further.map(({ weights, biases }) => ({ weights: [...weights], biases: [...biases] })),
+    };
+  }
+
+  train(round: TrainingRound): void {
+    const { trainer, features } = this;
+    const schedule = { ...round, steps: Math.ceil(round.samples / BATCH) };
+    for (let step = 0; step < schedule.steps; step++) {
+      const lossGradients = Array.from({ length: BATCH }, (_, sample) => {
+        const lossGradient = round.draw(features);
+        trainer.feed(sample, features);
+        return lossGradient;
+      });
+      const outputs = trainer.forward();
+      const width = outputs.length / BATCH;
+      lossGradients.forEach((lossGradient, sample) =>
+        lossGradient(outputs.subarray(sample * width, (sample + 1) * width)),
+      );
+      trainer.learn(step, schedule);
+    }
+  }
+}

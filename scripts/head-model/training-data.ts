@@ -1,0 +1,199 @@
+import { scaleLinear } from 'd3-scale';
+import { join } from 'node:path';
+import { Pyramid } from '../../src/core/image/pyramid.ts';
+import { median } from '../../src/core/linalg/median.ts';
+import { renderHead, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
+import { fitHead } from '../../src/core/head-geometry/pose-from-landmarks.ts';
+import { Random } from '../../src/core/random.ts';
+import type { Frame, GreyImage, HeadPose, Landmarks } from '../../src/core/records/frame.ts';
+import { compose, scaleOf, similarity, type Affine } from '../../src/core/shapes/affine.ts';
+import { face68 } from '../../src/core/shapes/face-schemes.ts';
+import { converterTo } from '../../src/core/shapes/schemes.ts';
+import { boxCentre } from '../../src/core/shapes/shape.ts';
+import { headFrame } from '../../src/core/models/multiview/head-frame.ts';
+import { greyOf } from '../../src/formats/media/raster.ts';
+import { readGrey, readRaster } from '../../src/formats/media/read-media.ts';
+import { loadKernels } from '../../src/worker/resources.ts';
+import { framesIn } from '../data-sets.ts';
+import { headMaker, sittersIn } from '../heads/varied-heads.ts';
+import { wallMask, withBackdrop } from './backdrop.ts';
+import { pattern } from './patterns.ts';
+
+/** From the yaw that landmarks give to the mark that a Pointing'04 sitter with that yaw was looking at. */
+const toMarks = scaleLinear([0, 27, 38, 48, 58, 67, 76, 90, 105], [0, 28, 43, 60, 78, 88, 90, 90, 105]);
+/** What is kept of a picture, in boxes, and the fewest pixels across a box. */
+const KEPT = { whole: 2.8, tight: 1.1, pixels: 64 };
+const TIGHT_SHARE = 0.12;
+/** MUCT shows each sitter many times. This shares no factor with its five cameras. */
+const MUCT_STRIDE = 3;
+/** About as far as sitters nod toward the marks at 60°. */
+const STEEPEST_NOD = 42;
+const BACKDROPS_EACH = 2;
+const PATTERNS = 600;
+const RENDERS = { each: 56, size: 160, yaw: 102, pitch: 45 };
+/** The London Set's later sitters are kept for measuring. */
+export const FIRST_UNSEEN_SITTER = 130;
+
+export type Source = 'wild' | 'studio' | 'pointing' | 'turned' | 'rendered';
+
+export interface Example {
+  source: Source;
+  /** A Pointing'04 subject, or a file's name. */
+  name: string;
+  image: GreyImage;
+  frame: Affine;
+  pose: HeadPose;
+}
+
+/** A picture in which to look for false faces. */
+export interface Scene {
+  name: string;
+  image: GreyImage;
+  face?: Affine;
+  /** It may show other people, so only the face's own parts are known to be no face. */
+  crowded?: boolean;
+}
+
+export interface TrainingData {
+  examples: Example[];
+  scenes: Scene[];
+}
+
+export function pointingPose({ metadata }: Frame): HeadPose {
+  return { yaw: Number(metadata!.yaw), pitch: Number(metadata!.pitch), roll: 0 };
+}
+
+type Truth = Pick<Example, 'frame' | 'pose'>;
+
+/** What was turned in 3D has an exact yaw. A photograph's is put on Pointing'04's scale. */
+function truthOf({ points, scheme }: Landmarks, isExact = false): Truth | undefined {
+  const shape = converterTo(face68)(points, scheme)!;
+  const fit = fitHead(shape, face68);
+  const frame = fit && headFrame(shape, fit);
+  if (!fit || !frame || Number.isNaN(frame.x)) return undefined;
+  if (isExact) return { frame, pose: fit.pose };
+  return { frame, pose: { ...fit.pose, yaw: Math.sign(fit.pose.yaw) * toMarks(Math.abs(fit.pose.yaw)) } };
+}
+
+class Collector implements TrainingData {
+  readonly examples: Example[] = [];
+  readonly scenes: Scene[] = [];
+  private readonly pyramid = new Pyramid(loadKernels());
+  private readonly random = new Random(1);
+
+  async addLabelled(source: Source, frames: Frame[]): Promise<void> {
+    for (const { name, media, faces } of frames) {
+      const truth = faces[0]?.landmarks && truthOf(faces[0].landmarks, source === 'turned');
+      if (!truth) continue;
+      const image = await readGrey(media);
+      this.addExample({ source, name, image, ...truth });
+      // Upside down, a picture holds no face at all.
+      if (source === 'wild')
+        this.scenes.push({ name, image: { ...image, pixels: image.pixels.toReversed() } });
+      if (source !== 'turned' && this.random.unit() < 0.3)
+        this.addScene(name, truth.frame, source === 'wild');
+    }
+  }
+
+  /** Its boxes vary in size, so the pictures that have landmarks set the size of those that have none. */
+  async addPointingSeries(frames: Frame[], labels: Map<string, Truth | undefined>): Promise<void> {
+    const { pyramid, random } = this;
+    const shots = frames.map((frame) => ({
+      frame,
+      box: frame.faces[0]!.box!,
+      truth: labels.get(frame.name),
+    }));
+    const known = shots.filter(({ truth }) => truth);
+    const size = median(known.map(({ truth }) => scaleOf(truth!.frame)));
+    const lift = median(known.map(({ truth, box }) => boxCentre(box).y - truth!.frame.y));
+    const backdrops = this.scenes.filter(({ face }) => !face);
+    for (const { frame: shot, box, truth } of shots) {
+      const raster = await readRaster(shot.media);
+      const [image, wall, mark, { x, y }] = [
+        greyOf(raster),
+        wallMask(raster, box),
+        pointingPose(shot),
+        boxCentre(box),
+      ];
+      const frame = truth?.frame ?? similarity(size, 0, { x, y: y - lift });
+      const pitch = Math.sign(mark.pitch) * Math.min(Math.abs(mark.pitch), STEEPEST_NOD);
+      // A sitter misses each mark by several degrees, and landmarks tell yaw well but pitch poorly.
+      const pose = truth ? { ...truth.pose, pitch } : { ...mark, pitch };
+      const example = { source: 'pointing', name: shot.subject!, frame, pose } as const;
+      for (let copy = 0; copy <= BACKDROPS_EACH; copy++) {
+        const backdrop = backdrops[random.below(backdrops.length)]!.image;
+        this.addExample({
+          ...example,
+          image: wall && copy > 0 ? withBackdrop(image, wall, backdrop, random) : image,
+        });
+      }
+      pyramid.load(image);
+      if (random.unit() < 0.25) this.addScene(example.name, frame, false);
+    }
+  }
+
+  addRenders(name: string, head: HeadMesh): void {
+    const { random } = this;
+    for (let count = 0; count < RENDERS.each; count++) {
+      const pose = { yaw: random.within(RENDERS.yaw), pitch: random.within(RENDERS.pitch), roll: 0 };
+      const { picture, landmarks } = renderHead(head, pose, RENDERS.size, random);
+      const { frame } = truthOf(landmarks)!;
+      this.addExample({
+        source: 'rendered',
+        name,
+        image: greyOf(picture),
+        frame: similarity(scaleOf(frame), 0, frame),
+        pose,
+      });
+    }
+  }
+
+  async addPatterns(): Promise<void> {
+    for (let i = 0; i < PATTERNS; i++)
+      this.scenes.push({ name: 'pattern', image: await pattern(this.random) });
+  }
+
+  private addExample(example: Example): void {
+    const { frame } = example;
+    const side = scaleOf(frame) * (this.random.unit() < TIGHT_SHARE ? KEPT.tight : KEPT.whole);
+    const region = { x: frame.x - side / 2, y: frame.y - side / 2, width: side, height: side };
+    const { image, fromImage } = this.pyramid.load(example.image).crop(region, scaleOf(frame) / KEPT.pixels);
+    this.examples.push({ ...example, image, frame: compose(fromImage, frame) });
+  }
+
+  /** Of the picture that is loaded. */
+  private addScene(name: string, face: Affine, crowded: boolean): void {
+    const { width, height } = this.pyramid;
+    const { image, fromImage } = this.pyramid.crop(
+      { x: 0, y: 0, width, height },
+      scaleOf(face) / (1.5 * KEPT.pixels),
+    );
+    this.scenes.push({ name, image, face: compose(fromImage, face), crowded });
+  }
+}
+
+/** `faces` holds wild/train, muct, imm, pointing04, london and head; `profiles`, what label-profiles.ts wrote. */
+export async function readTrainingData(faces: string, profiles: string): Promise<TrainingData> {
+  const collector = new Collector();
+  await collector.addLabelled('wild', await framesIn(join(faces, 'wild', 'train')));
+  const muct = (await framesIn(join(faces, 'muct'))).filter((_, index) => index % MUCT_STRIDE === 0);
+  await collector.addLabelled('studio', [...muct, ...(await framesIn(join(faces, 'imm')))]);
+  await collector.addLabelled('turned', await framesIn(join(profiles, 'turned')));
+  await collector.addPatterns();
+  const labelled = await framesIn(join(profiles, 'pointing04'));
+  const labels = new Map(
+    labelled.map(({ name, faces: [face] }) => [name, face?.landmarks && truthOf(face.landmarks)]),
+  );
+  // Straight up or down, no face shows.
+  const pointing = (await framesIn(join(faces, 'pointing04'))).filter(
+    (frame) => Math.abs(pointingPose(frame).pitch) < 90,
+  );
+  for (const series of Map.groupBy(pointing, ({ subject, sequence }) => `${subject}/${sequence}`).values())
+    await collector.addPointingSeries(series, labels);
+  const headOf = await headMaker(faces);
+  const sitters = sittersIn(faces).filter((number) => Number(number) < FIRST_UNSEEN_SITTER);
+  // The photographs hold hardly a bald profile, and the networks would come to look for hair.
+  for (const [index, sitter] of sitters.entries())
+    collector.addRenders(sitter, await headOf(sitter, index % 2 === 1));
+  return { examples: collector.examples, scenes: collector.scenes };
+}

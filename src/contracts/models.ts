@@ -1,0 +1,201 @@
+import { z } from 'zod';
+import { blockNorms } from '../core/features/descriptor.ts';
+import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
+import type { ModelCard } from '../core/records/model-card.ts';
+import type { EvaluateParams, Evaluation } from './evaluation.ts';
+import type { FrameSource, Job } from './job.ts';
+import { aamPresetNames } from '../core/models/aam/presets.ts';
+
+/** Each is one SDM, named for its scheme. */
+export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
+export const bundledModels = [...frontalModels, 'views68', 'aam'] as const;
+export const presetNames = ['accurate', 'fast', 'thesis'] as const;
+const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
+export const adaptMethods = ['auto', ...opiumMethods] as const;
+
+/** Stands for a library's model wherever a request takes a model's name. */
+export function modelRef(id: number): string {
+  return `id:${id}`;
+}
+
+export function idInRef(ref: string): number | undefined {
+  return /^id:\d+$/.test(ref) ? Number(ref.slice('id:'.length)) : undefined;
+}
+
+const repeats = z.int().min(1).max(16);
+const seed = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+
+/** All but `preset` and `seed` replace the preset's own value when given. */
+export const trainOptions = z.object({
+  scheme: z.string().optional(),
+  preset: z.enum([...presetNames, ...aamPresetNames]).default('accurate'),
+  seed: seed.default(1),
+  /** K. */
+  stages: z.int().min(1).max(16).optional(),
+  /** J, stored as the model's default. */
+  repeats: repeats.optional(),
+  /** Monte Carlo starts for each face, and as many for its mirror image. */
+  starts: z.int().min(1).max(256).optional(),
+  /** The ridge penalty for each sample: λ = ridge × m. */
+  ridge: z.number().min(1e-4).max(1000).optional(),
+  norm: z.enum(blockNorms).optional(),
+  mirror: z.boolean().optional(),
+  /** Regress on this many principal components of the features. */
+  pca: z.int().min(2).max(2000).optional(),
+  /** Units of a random hidden layer over HOG, whose outputs are further features. */
+  elm: z.int().min(1).max(2000).optional(),
+  /** One SDM for each view, from the front to the profile. */
+  views: z.boolean().optional(),
+  /** Train on the test and validation splits too. */
+  allSplits: z.boolean().optional(),
+  /** The terms of the training data, kept in the model's card. */
+  terms: z.string().max(2000).optional(),
+});
+export type TrainOptions = z.infer<typeof trainOptions>;
+export type SdmOptions = TrainOptions & { preset: (typeof presetNames)[number] };
+
+const ALPHA_RANGE = 'The weight of the newest frame (α) must be at least 1, and less than 2.';
+
+/** τ. */
+export const adaptationImages = z.int().min(1, 'The number of frames to adapt on (τ) must be 1 or more.');
+
+export const opiumOptions = z.object({
+  /** The stages that OPIUM changes, from 1. The default is the last but one. */
+  stages: z.array(z.int().min(1)).min(1).optional(),
+  /** OPIUM-Light's θ = cI. */
+  c: z.number().positive('The step constant (c) must be more than 0.').default(1),
+  /** OPIUM-Dynamic's weight on the newest sample. */
+  alpha: z.number().min(1, ALPHA_RANGE).lt(2, ALPHA_RANGE).default(1.01),
+});
+
+export const adaptOptions = opiumOptions.extend({
+  method: z.enum(adaptMethods).default('auto'),
+  /** Whether `auto` learns from the labels that the frames have. */
+  labels: z.boolean().default(true),
+  repeats: repeats.optional(),
+  seed: seed.default(1),
+});
+export type AdaptOptions = z.infer<typeof adaptOptions>;
+
+/** Adaptation while tracking. Each subject starts from the model as it was given. */
+export const onlineOptions = opiumOptions.extend({
+  method: z.enum(adaptMethods),
+  /** Go back to the given model after this many frames. The default is 16 for OPIUM, and never for `auto`. */
+  resetPeriod: z.int().min(1).optional(),
+});
+export type OnlineOptions = z.infer<typeof onlineOptions>;
+
+export const fitOptions = z.object({
+  /** J, in place of the model's own. */
+  repeats: repeats.optional(),
+  /** End each fit with the model's refiner, if it has one. */
+  refine: z.boolean().optional(),
+  online: onlineOptions.optional(),
+  /** Fit each frame of a video on its own. */
+  frameByFrame: z.boolean().optional(),
+});
+export type FitOptions = z.infer<typeof fitOptions>;
+
+interface FramesAndBoxes {
+  source: FrameSource;
+  /** A CSV of `file,x,y,width,height` to start from, in place of our detector. */
+  boxes?: string;
+}
+
+export interface StageReport {
+  stage: number;
+  /** Mean over the training samples after this stage, as a fraction. */
+  nme: number;
+}
+
+export interface ModelWritten {
+  card: ModelCard;
+  skipped: Skipped[];
+}
+
+/** How many labelled frames training left out, by the split that they, or copies of them, are in. */
+export type HeldOut = Record<string, number>;
+
+export interface ModelTrained extends ModelWritten {
+  heldOut: HeldOut;
+}
+
+export interface TrainParams extends FramesAndBoxes {
+  options: TrainOptions;
+  out: string;
+  overwrite?: boolean;
+}
+
+/** Every `model` is a file's path or a bundled model's name. */
+export interface AdaptParams extends FramesAndBoxes {
+  model: string;
+  options: AdaptOptions;
+  /** τ: adapt on this many of the frames, drawn by the seed. The default is all. */
+  images?: number;
+  /** The model that labels the unlabelled frames for `auto`, in place of `model` with its refiner. */
+  teacher?: string;
+  /** Write only what was learnt, and keep the generic part beside it as a file that such models share. */
+  difference?: boolean;
+  /** The terms of the frames, which the model's card then holds beside its own. */
+  terms?: string;
+  out: string;
+  overwrite?: boolean;
+}
+
+/** One for every frame that was drawn. */
+export interface AdaptedFrame {
+  id?: number;
+  file: string;
+  labelled: boolean;
+  used: boolean;
+  /** Why it was not used. */
+  reason?: string;
+}
+
+export interface ModelAdapted extends ModelWritten {
+  frames: AdaptedFrame[];
+  /** Whether the teacher that was named labelled any frame that was learnt from. */
+  taught: boolean;
+  /** The name of the file that a difference needs beside it. */
+  baseFile?: string;
+}
+
+export interface TrackParams extends FramesAndBoxes {
+  model: string;
+  options: FitOptions;
+  /** With `out`, the largest face of each frame is written there; without, every face comes back in rows. */
+  out?: { path: string; overwrite: boolean };
+}
+
+/** One for every frame. Faces come largest first. */
+export interface TrackedFrame {
+  id?: number;
+  faces: Prediction[];
+  /** Why the picture could not be read. */
+  fault?: string;
+  /** Whether the model was adapted on this very picture. */
+  adaptedOn?: boolean;
+}
+
+export interface TrackResult {
+  frames: number;
+  found: number;
+  /** Frames that the CSV of boxes has no row for; our detector was used on them. */
+  withoutBox: number;
+  /** About faces turned farther than the model knows. */
+  warning?: string;
+  skipped: Skipped[];
+}
+
+export type { EvaluateParams, Evaluation };
+
+export interface ModelJobs {
+  train: Job<TrainParams, ModelTrained, StageReport, Frame>;
+  adapt: Job<AdaptParams, ModelAdapted, never, Frame>;
+  track: Job<TrackParams, TrackResult, TrackedFrame, Frame>;
+  evaluate: Job<EvaluateParams, Evaluation, never, Frame>;
+  describeModel: Job<{ model: string }, ModelCard>;
+}

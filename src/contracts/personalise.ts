@@ -1,0 +1,37 @@
+import type { Face, Media } from '../core/records/frame.ts';
+import type { ModelCard } from '../core/records/model-card.ts';
+import type { PersonalParameters } from '../core/models/sdm/fit/model.ts';
+import type { Job } from './job.ts';
+
+/** A frame that a person has corrected or approved. */
+export interface Correction {
+  /** Differs whenever the picture or the faces do, so that the worker can keep what it made of them. */
+  key: string;
+  media: Media;
+  faces: Face[];
+  approved: boolean;
+}
+
+/** The digest of the picture that was learnt from, or why it was not. A file that is unreadable may come back. */
+export type CorrectionOutcome = { picture: string } | { refusal: string; unreadable?: true };
+
+/** A base model, and what corrections have added to each of its SDMs. */
+export interface PersonalParams {
+  model: string;
+  personals?: PersonalParameters[];
+}
+
+export interface PersonalisationJobs {
+  /** Gives an outcome for each correction, and no `personals` if it refused them all. */
+  learnCorrections: Job<
+    { model: string; corrections: Correction[] },
+    { personals?: PersonalParameters[]; outcomes: CorrectionOutcome[] }
+  >;
+  /** Writes the difference from the base, and the base beside it. */
+  writePersonalModel: Job<
+    Required<PersonalParams> & { pictures: string[]; terms?: string; out: string },
+    { card: ModelCard; baseFile: string }
+  >;
+  /** Writes a model that needs no other file. `seen` takes the place of the card's own record. */
+  wholeModel: Job<{ model: string; out: string; overwrite: boolean; seen?: ModelCard['seen'] }, ModelCard>;
+}

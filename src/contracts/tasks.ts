@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import type { ScanOptions } from '../core/records/scan-options.ts';
+import { resultsRequest } from './comparison.ts';
+import { experimentRequest } from './experiment.ts';
+import { exportFormats } from './export.ts';
+import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
+import { adaptationImages, adaptOptions, fitOptions, trainOptions } from './models.ts';
+import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
+import { synthesisRequest } from './synthesis.ts';
+import { auditRequest, nextRequest } from './review.ts';
+import { compareModelsRequest, personaliseAllRequest } from './personal.ts';
+import { poseExportRequest, poseRequest } from './pose-tasks.ts';
+
+const scanOptions = z.object({
+  origin: z.literal([0, 1]).optional(),
+  frameOffset: z.int().optional(),
+  pattern: z.string().max(500).optional(),
+  scheme: z.string().optional(),
+}) satisfies z.ZodType<ScanOptions>;
+
+function sampleSetting(setting: keyof SampleLabSettings): z.ZodOptional<z.ZodInt> {
+  return z.int().min(sampleLabSettings[setting].least).max(sampleLabSettings[setting].most).optional();
+}
+
+const destination = z.object({
+  filter: frameFilter,
+  /** Write this run's predictions in place of the labels. */
+  runId: id.optional(),
+  out: path,
+  overwrite: z.boolean().default(false),
+});
+
+const adaptation = z.object({
+  subjectId: id,
+  /** Narrows the subject's frames. */
+  filter: frameFilter.default({}),
+  /** The name of a bundled model, or the name or `ref` of one in the library. */
+  model: name,
+  /** Another such name: a stronger model, to label the unlabelled frames. */
+  teacher: name.optional(),
+  /** The personal model's name. */
+  name: name.optional(),
+  options: adaptOptions.prefault({}),
+  images: adaptationImages.optional(),
+  boxes: path.optional(),
+});
+
+/** What each kind of library job is asked. A job keeps its request, so that it can be resumed. */
+export const taskRequests = {
+  /** Into a dataset that exists, options that are not given keep their last values. */
+  import: z.object({ path, name: datasetName, options: scanOptions.default({}), terms: terms.optional() }),
+  /** Imports photos, videos or folders, and predicts labels for the frames that have none. */
+  drop: z.object({ paths: z.array(path).min(1).max(10_000), model: name.default('face68') }),
+  sampleLab: z.object({
+    subjects: z
+      .int()
+      .min(2, 'A sample lab needs two subjects to split')
+      .max(sampleLabSettings.subjects.most)
+      .optional(),
+    clips: sampleSetting('clips'),
+    frames: sampleSetting('frames'),
+    size: sampleSetting('size'),
+    seed: sampleSetting('seed'),
+  }),
+  relink: z.object({ datasetId: id, root: path }),
+  /** With `decode`, every picture is read too, which finds the broken ones. */
+  check: z.object({ filter: frameFilter, decode: z.boolean().default(false) }),
+  /** `distance` is how many of 64 hash bits may differ between near duplicates. */
+  duplicates: z.object({ filter: frameFilter, distance: z.int().min(0).max(7).default(4) }),
+  merge: z.object({ path }),
+  export: destination.extend({ format: z.enum(exportFormats) }),
+  crops: destination.extend({ kind: z.enum(['faces', 'eyes']), size: z.int().min(8).max(2048).optional() }),
+  train: z.object({ name, filter: frameFilter, options: trainOptions.prefault({}), boxes: path.optional() }),
+  adapt: adaptation,
+  track: z.object({
+    filter: frameFilter,
+    model: name,
+    name: name.optional(),
+    options: fitOptions.default({}),
+    boxes: path.optional(),
+  }),
+  /** The thesis's offline protocol: adapt on τ frames, then run both models on the rest. */
+  personalise: adaptation.required({ images: true }),
+  experiment: experimentRequest,
+  results: resultsRequest,
+  pose: poseRequest,
+  poseExport: poseExportRequest,
+  personaliseAll: personaliseAllRequest,
+  compareModels: compareModelsRequest,
+  audit: auditRequest,
+  nextFrames: nextRequest,
+  synthesise: synthesisRequest,
+};
+
+export type TaskKind = keyof typeof taskRequests;
+export type TaskRequest<Kind extends TaskKind> = z.output<(typeof taskRequests)[Kind]>;
+export type TaskInput<Kind extends TaskKind> = z.input<(typeof taskRequests)[Kind]>;

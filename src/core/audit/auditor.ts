@@ -1,0 +1,65 @@
+import { median } from '../linalg/median.ts';
+import type { SdmModel } from '../models/sdm/fit/model.ts';
+import { span, type Scheme } from '../shapes/scheme.ts';
+import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import { LabelFaultTest, type FaultTestResult } from './label-fault-test.ts';
+import { SUSPECT_SCORE } from './finding.ts';
+import { AnnotationBias } from './annotation-bias.ts';
+import { FACE_CONFIDENCE, type ReferenceFit } from './reference-fit.ts';
+
+/** More labels than this, drawn from the whole dataset, teach no more. */
+export const SAMPLE_SIZE = 1000;
+/** No label is judged by a habit that it helped to shape, or a fault would excuse itself. */
+const FOLDS = 4;
+const ROUNDS = 2;
+/** However loosely a dataset is labelled, this share of its labels teaches. */
+const MIN_INLIER_SHARE = 0.6;
+/** Mild strays teach too: some points often wander, and without them those would look steadier than they are. */
+const STRAY_ALLOWANCE = 2;
+
+/** A sighting, with a number that tells its fold. */
+export type NumberedFit = ReferenceFit & { number: number };
+
+/** Learns one scheme's habit from a sample of its labels, some of them wrong, and examines any label by it. */
+export class Auditor {
+  private tests: LabelFaultTest[];
+
+  constructor(model: Pick<SdmModel, 'card' | 'meanShape'>, scheme: Scheme, sample: readonly NumberedFit[]) {
+    const mapping =
+      pointMapping(schemeById(model.card.scheme), scheme) ?? span(1, scheme.pointCount).fill(-1);
+    const confident = sample.filter(({ confidence }) => confidence >= FACE_CONFIDENCE);
+    const medianError = median(sample.map(({ error }) => error));
+    const outside = (fold: number, among: NumberedFit[]): NumberedFit[] =>
+      among.filter(({ number }) => number % FOLDS !== fold);
+    const biases = span(0, FOLDS - 1).map(
+      (fold) => new AnnotationBias(outside(fold, confident), mapping, model.meanShape),
+    );
+    let precisions = biases.map((bias) => bias.estimatePrecision([]));
+    const tests = (): LabelFaultTest[] =>
+      biases.map((bias, fold) => new LabelFaultTest(scheme, bias, precisions[fold]!, medianError));
+    this.tests = tests();
+    for (let round = 0; round < ROUNDS; round++) {
+      const inliers = this.inliers(confident);
+      precisions = biases.map((bias, fold) =>
+        bias.estimatePrecision(outside(fold, inliers), precisions[fold]),
+      );
+      this.tests = tests();
+    }
+  }
+
+  test(fit: NumberedFit): FaultTestResult | undefined {
+    return this.tests[fit.number % FOLDS]!.test(fit);
+  }
+
+  private inliers(fits: readonly NumberedFit[]): NumberedFit[] {
+    const scores = Float64Array.from(fits, (fit) => {
+      const { score = Infinity, fault } = this.test(fit) ?? {};
+      return fault === 'stray' ? score / STRAY_ALLOWANCE : score;
+    });
+    const limit = Math.max(
+      SUSPECT_SCORE,
+      scores.toSorted()[Math.floor(MIN_INLIER_SHARE * (scores.length - 1))]!,
+    );
+    return fits.filter((_, i) => scores[i]! <= limit);
+  }
+}

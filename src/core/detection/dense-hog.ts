@@ -1,0 +1,101 @@
+import { GREY_LEVEL, voteTable } from '../features/hog.ts';
+import type { Plane } from '../image/pyramid.ts';
+import type { Kernels } from '../kernels/kernels.ts';
+import { compose, similarity, type Affine } from '../shapes/affine.ts';
+
+/** A cell's side, in canvas pixels. */
+export const CELL = 4;
+export const CELL_FEATURES = 8;
+const GAIN = 300;
+/** Keeps the noise of a flat area from being stretched into edges. */
+const EPSILON = 12 * GREY_LEVEL;
+
+/** The square of cells through which a network sees a head. */
+export interface Window {
+  /** A multiple of four. */
+  side: number;
+  /** Cells across the head's box. */
+  span: number;
+  /** Whether each cell's brightness and contrast within the window follow the orientations. */
+  shaded: boolean;
+}
+
+export function windowLength({ side, shaded }: Window): number {
+  return (CELL_FEATURES + (shaded ? 2 : 0)) * side * side;
+}
+
+/** Dense HOG: for each cell, eight signed orientations normalised by the cells around it. */
+export class DenseHog {
+  private readonly kernels: Kernels;
+  private readonly table: number;
+
+  constructor(kernels: Kernels) {
+    this.kernels = kernels;
+    this.table = kernels.heap.copy(Int16Array, voteTable(CELL_FEATURES)).byteOffset;
+  }
+
+  /** Room for the pixels of so many cells (an even number across), with the border that they need. */
+  reserveCanvas(columns: number, rows: number): Plane {
+    const [width, height] = [CELL * (columns + 2), CELL * (rows + 2) + 2];
+    return { address: this.kernels.heap.reserve(2 * width * height), width, height };
+  }
+
+  describeWindow(canvas: Plane, { side, shaded }: Window, features: number): void {
+    const { heap } = this.kernels;
+    this.describe(canvas, features);
+    if (!shaded) return;
+    const pixels = heap.view(Int16Array, canvas.address, canvas.width * canvas.height);
+    appendIntensityFeatures(
+      pixels,
+      canvas.width,
+      side,
+      heap.view(Int8Array, features + CELL_FEATURES * side ** 2, 2 * side ** 2),
+    );
+  }
+
+  describe(canvas: Plane, cells: number): void {
+    const { kernels } = this;
+    using _ = kernels.heap.scope();
+    const { width } = canvas;
+    const height = canvas.height - 2;
+    const [first, second, votes] = [0, 1, 2].map(() => kernels.heap.reserve(4 * width * height));
+    kernels.gradients(canvas.address, width, height, first!, second!);
+    kernels.softVotes(first!, second!, width, height, this.table, votes!);
+    kernels.blurChannels(votes!, width / 2, height / 2, first!);
+    kernels.poolChannels(first!, width / 2, height / 2, votes!);
+    kernels.normaliseCells(votes!, width / CELL, height / CELL, GAIN, EPSILON, cells);
+  }
+}
+
+/** What normalising each cell loses: which parts of the window are bright, and which are smooth. */
+function appendIntensityFeatures(pixels: Int16Array, width: number, side: number, features: Int8Array): void {
+  const count = side * side;
+  const moments = new Float32Array(2 * count);
+  let [total, squares] = [0, 0];
+  for (let cell = 0; cell < count; cell++) {
+    let at = (CELL * Math.floor(cell / side) + CELL + 1) * width + CELL * (cell % side) + CELL;
+    let [sum, sumOfSquares] = [0, 0];
+    for (let row = 0; row < CELL; row++, at += width) {
+      for (let i = at; i < at + CELL; i++) {
+        sum += pixels[i]!;
+        sumOfSquares += pixels[i]! * pixels[i]!;
+      }
+    }
+    const mean = sum / CELL ** 2;
+    moments[cell] = mean;
+    moments[count + cell] = sumOfSquares / CELL ** 2 - mean * mean;
+    total += mean / count;
+    squares += sumOfSquares / (count * CELL ** 2);
+  }
+  const deviation = Math.sqrt(Math.max(0, squares - total * total)) + GREY_LEVEL;
+  for (let cell = 0; cell < count; cell++) {
+    features[cell] = Math.max(0, Math.min(127, 56 + (28 * (moments[cell]! - total)) / deviation));
+    features[count + cell] = Math.min(127, 90 * Math.sqrt(Math.sqrt(moments[count + cell]!) / deviation));
+  }
+}
+
+/** For a canvas centred on `frame`'s origin, with `span` cells to its unit. */
+export function canvasToImage({ width, height }: Plane, frame: Affine, span: number): Affine {
+  const step = 1 / (CELL * span);
+  return compose(frame, similarity(step, 0, { x: (step * (1 - width)) / 2, y: (step * (1 - height)) / 2 }));
+}

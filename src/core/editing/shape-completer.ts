@@ -1,0 +1,157 @@
+import { InputError } from '../errors.ts';
+import type { WarpedImage } from '../features/face-features.ts';
+import { similarity, transformShape, type Affine } from '../shapes/affine.ts';
+import { alignedTo, meanShapeOf } from '../shapes/mean-shape.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
+import { span, type Scheme } from '../shapes/scheme.ts';
+import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import {
+  boundingBox,
+  boxCentre,
+  boxSize,
+  presentPoints,
+  selectPoints,
+  type Box,
+  type Shape,
+} from '../shapes/shape.ts';
+import type { ViewModel } from '../models/multiview/view-model.ts';
+import { ShapeCovariance } from './shape-covariance.ts';
+
+/** A pose found from some points only is off by about this much, in face units. */
+const POSE_VARIANCE = 0.05 ** 2;
+/** Two schemes never mean quite the same place, so the model's points only guide those of another. */
+const GUIDE_VARIANCE = 0.03 ** 2;
+
+/** What labelled examples tell of a scheme. */
+interface Statistics {
+  mean: Shape;
+  covariance: ShapeCovariance;
+}
+
+function statisticsOf(examples: readonly Shape[], scheme: Scheme): Statistics | undefined {
+  const usable = examples.filter((shape) => boxSize(boundingBox(shape)) > 0);
+  if (new Set(usable.flatMap(presentPoints)).size < scheme.pointCount) return undefined;
+  const mean = meanShapeOf(usable, scheme);
+  const deviations = usable.flatMap((shape) =>
+    Array.from(alignedTo(mean, shape), (value, i) => value - mean[i]! || 0),
+  );
+  return { mean, covariance: new ShapeCovariance(mean, Float64Array.from(deviations), POSE_VARIANCE) };
+}
+
+/** `top`, with the points that it is missing taken from `under`. */
+function over(top: Shape, under: Shape): Shape {
+  return top.map((value, i) => (Number.isNaN(value) ? under[i]! : value));
+}
+
+function poseOf(mean: Shape, shape: Shape): Affine | undefined {
+  const pose = fitSimilarity(mean, shape);
+  return Math.hypot(pose.xx, pose.yx) > 1e-3 ? pose : undefined;
+}
+
+/** The likeliest shape that has the pinned points and lies near the guiding ones. */
+function likeliest(
+  { mean, covariance }: Statistics,
+  pose: Affine,
+  guides: Shape,
+  pins: readonly number[] = [],
+): Shape {
+  const targetVariance = (point: number): number => (pins.includes(point) ? 0 : GUIDE_VARIANCE);
+  return covariance.conditionOn(transformShape(pose, mean), guides, pose, targetVariance);
+}
+
+/** Makes one view's SDM give shapes in its own scheme or, with labelled examples of it, in any other. */
+export class ShapeCompleter {
+  readonly scheme: Scheme;
+  private readonly stance: ViewModel;
+  /** Of the error that each stage leaves: the steps that the next one had to take in training. */
+  private readonly errors: ShapeCovariance[];
+
+  constructor(stance: ViewModel) {
+    const { card, stages, meanShape } = stance.cascade.model;
+    this.stance = stance;
+    this.scheme = schemeById(card.scheme);
+    this.errors = stages.map((stage, k) => new ShapeCovariance(meanShape, (stages[k + 1] ?? stage).steps));
+  }
+
+  /** Whether the model alone places every point of `scheme`. */
+  covers(scheme: Scheme): boolean {
+    return pointMapping(this.scheme, scheme)?.every((point) => point >= 0) ?? false;
+  }
+
+  /** Undefined if the model needs none, or there is nothing to take them from. */
+  statistics(scheme: Scheme, examples: readonly Shape[]): Statistics | undefined {
+    if (this.covers(scheme)) return undefined;
+    const template = scheme.template ? [Float64Array.from(scheme.template)] : [];
+    return statisticsOf(examples, scheme) ?? statisticsOf(template, scheme);
+  }
+
+  meanIn(box: Box, scheme: Scheme, examples: readonly Shape[]): Shape {
+    const mean =
+      this.statistics(scheme, examples)?.mean ??
+      selectPoints(this.stance.cascade.model.meanShape, this.mappingTo(scheme));
+    const own = boundingBox(mean);
+    const { x, y } = boxCentre(own);
+    const centred = transformShape(similarity(1, 0, { x: -x, y: -y }), mean);
+    return transformShape(similarity(boxSize(box) / boxSize(own), 0, boxCentre(box)), centred);
+  }
+
+  /** Points that neither the fit nor the examples can place are missing. */
+  fromFit(fit: Shape, scheme: Scheme, examples: readonly Shape[]): Shape {
+    const statistics = this.statistics(scheme, examples);
+    const shared = selectPoints(fit, this.mappingTo(scheme));
+    const pose = statistics && poseOf(statistics.mean, shared);
+    return pose ? likeliest(statistics, pose, shared) : shared;
+  }
+
+  mappingTo(scheme: Scheme): number[] {
+    const mapping = pointMapping(this.scheme, scheme);
+    if (mapping) return mapping;
+    throw new InputError(
+      `This model (${this.scheme.id}) has no points in common with ${scheme.id}. ` +
+        'Place a face by hand, then start from the mean shape or train a model on it.',
+    );
+  }
+
+  /** Pinned points keep their exact place, and missing ones stay missing. */
+  refit(
+    picture: WarpedImage,
+    points: Shape,
+    pins: readonly number[],
+    scheme: Scheme,
+    examples: readonly Shape[],
+  ): Shape {
+    const known = this.statistics(scheme, examples);
+    const pinned = selectPoints(
+      points,
+      span(0, scheme.pointCount - 1).map((point) => (pins.includes(point) ? point : -1)),
+    );
+    const { cascade, mirroring: facing } = this.stance;
+    const toModel = pointMapping(scheme, this.scheme);
+    const start = toModel && poseOf(cascade.model.meanShape, facing.shape(selectPoints(points, toModel)));
+    const pose = known && poseOf(known.mean, points);
+    if (!start && !pose) {
+      throw new InputError(`Too few of this face's points are in the model (${this.scheme.id}) to refit it.`);
+    }
+    const fitted =
+      start &&
+      facing.shape(
+        this.fitPinned(facing.picture(picture), start, facing.shape(selectPoints(pinned, toModel))),
+      );
+    const targets = fitted ? over(pinned, selectPoints(fitted, this.mappingTo(scheme))) : pinned;
+    const shape = pose ? likeliest(known, pose, targets, pins) : over(targets, points);
+    return shape.map((value, i) => (Number.isNaN(points[i]) ? NaN : value));
+  }
+
+  /** Runs the cascade, pulling the fit onto the pins after every stage. */
+  private fitPinned(picture: WarpedImage, start: Affine, pinned: Shape): Shape {
+    const { errors } = this;
+    const { cascade } = this.stance;
+    const { meanShape, card } = cascade.model;
+    const run = (frame: Affine): Shape =>
+      cascade.fit(picture, frame, card.repeats, (stage, fit) =>
+        fit.shape.set(errors[stage]!.conditionOn(fit.shape, pinned, fit.frame)),
+      ).shape;
+    // The stages expect to start near the face's pose, which a poor shape may not give at the first go.
+    return run(fitSimilarity(meanShape, run(start)));
+  }
+}

@@ -1,0 +1,36 @@
+import { unwarped } from '../../features/face-features.ts';
+import type { Pyramid } from '../../image/pyramid.ts';
+import type { PosedFace, PoseEstimator } from './estimator.ts';
+import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
+import type { AamModel } from '../../models/aam/model.ts';
+import { classOfShape } from '../../models/aam/pose-classifier.ts';
+
+/** Below the first confidence the detectors run. If they find nothing, a face is kept down to the second. */
+const REDETECT_CONFIDENCE = 0.5;
+const MIN_CONFIDENCE = 0.2;
+
+/** The pose paper's pipeline: detect or follow, fit the views, then classify the shape and solve for its angles. */
+export class AamEstimator implements PoseEstimator {
+  private readonly fitter: FaceFitter;
+  private readonly model: AamModel;
+  private previous: FittedFace | undefined;
+
+  constructor(fitter: FaceFitter, model: AamModel) {
+    this.fitter = fitter;
+    this.model = model;
+  }
+
+  estimate(pyramid: Pyramid, follows: boolean): PosedFace | undefined {
+    const { fitter, model, previous } = this;
+    const image = unwarped(pyramid);
+    const followed = follows && previous ? fitter.follow(image, previous) : undefined;
+    const confidence = followed?.confidence ?? 0;
+    const found = confidence >= REDETECT_CONFIDENCE ? followed : fitter.find(image, 'largest')[0];
+    const face = found ?? (confidence >= MIN_CONFIDENCE ? followed : undefined);
+    this.previous = face;
+    if (!face?.pose) return undefined;
+    const { shape, hidden, pose, box } = face;
+    const landmarks = { scheme: model.card.scheme, points: shape, hidden };
+    return { pose, poseClass: classOfShape(model, shape), box, landmarks };
+  }
+}

@@ -1,0 +1,166 @@
+import {
+  selectFaces,
+  MIN_RELATIVE_SIZE,
+  selectBoxes,
+  type WantedFaces,
+} from '../../detection/face-selection.ts';
+import type { Detector } from '../../detection/detector.ts';
+import { headBox } from '../../detection/head.ts';
+import { UPRIGHT, type HaarScan } from '../../detection/viola-jones.ts';
+import type { WarpedImage } from '../../features/face-features.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
+import { frameInBox } from '../../shapes/placement.ts';
+import { angleOf, compose, IDENTITY, scaleOf, similarity, type Affine } from '../../shapes/affine.ts';
+import { mirrored } from '../../shapes/mean-shape.ts';
+import type { Scheme } from '../../shapes/scheme.ts';
+import { schemeById } from '../../shapes/schemes.ts';
+import { boundingBox, boxCentre, type Box, type Shape } from '../../shapes/shape.ts';
+import type { FaceFitter, FittedFace } from '../interface/fitter.ts';
+import { VIEW_NAMES, viewsOf, type AamModel, type NamedView, type ViewName } from './model.ts';
+import type { Match } from './level-search.ts';
+import { mirroredImage, mirroredBox, AamViewFitter } from './view-fitter.ts';
+
+/** Each scan, and the views that its detections start. */
+const SEARCHES: [HaarScan, readonly ViewName[]][] = [
+  [UPRIGHT, VIEW_NAMES],
+  [{ cascade: 'profile', angle: 0, mirrored: false }, ['left', 'frontal']],
+  [{ cascade: 'profile', angle: 0, mirrored: true }, ['frontal', 'right']],
+];
+/** The profile scans stop at this share of the shorter side. */
+const SMALLEST_SHARE = 0.1;
+/** A detection is a face if its misfit is below `alone`, plus `forWindows` times the log of its windows. */
+const MAX_ERROR = { base: 0.1, perLogWindow: 0.22 };
+/** Other boxes differ from the Viola-Jones detector's mostly in size and height. */
+const BOX_STARTS = [IDENTITY, similarity(1.25, 0, { x: 0, y: -0.15 }), similarity(0.8, 0)];
+/** The misfit at which confidence is 0.5. */
+const HALF_CONFIDENCE_ERROR = 0.5;
+const STEEPNESS = 10;
+/** The model can draw a wall or a door frame well, but only with extreme parameters. */
+const PRIOR_WEIGHT = 0.7;
+/** A head that is turned less than this toward a side, in degrees, is not tried with that side's view. */
+const MIN_SIDE_YAW = 20;
+const FRONTAL = VIEW_NAMES.indexOf('frontal');
+
+interface Candidate extends FittedFace {
+  /** E, where 0 is usual for the view on a face and 1 beside one, so that the views' errors compare. */
+  relativeError: number;
+}
+
+interface LoadedView extends NamedView {
+  fitter: AamViewFitter;
+}
+
+function bestOf(candidates: readonly Candidate[]): Candidate {
+  return candidates.reduce((best, other) => (other.relativeError < best.relativeError ? other : best));
+}
+
+function frameOf({ shape }: FittedFace): Affine {
+  const box = boundingBox(shape);
+  return similarity(Math.max(box.width, box.height), 0, boxCentre(box));
+}
+
+/** Starts the views from the frontal and profile detectors, or from the last frame, and keeps the least error. */
+export class AamFitter implements FaceFitter {
+  private readonly detector: Detector;
+  private readonly scheme: Scheme;
+  private readonly views: LoadedView[];
+
+  constructor(kernels: Kernels, detector: Detector, model: AamModel) {
+    this.detector = detector;
+    this.scheme = schemeById(model.card.scheme);
+    this.views = viewsOf(model).map((image) => ({
+      ...image,
+      fitter: new AamViewFitter(kernels, image.model),
+    }));
+  }
+
+  /** The head finder is asked only if Viola-Jones finds nothing, as with a tilted or half-covered face. */
+  find(image: WarpedImage, wanted: WantedFaces): FittedFace[] {
+    const detected = this.detect(image, wanted);
+    if (detected.length > 0) return detected.map((face) => this.follow(image, face));
+    return this.detector.heads
+      .find(image.pyramid, wanted)
+      .map((head) => this.inBox(image, headBox(head), angleOf(head.frame)));
+  }
+
+  inBoxes(image: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): FittedFace[] {
+    return selectBoxes(boxes, wanted).map((box) => this.inBox(image, box, 0));
+  }
+
+  /** The view may change only to a neighbour. */
+  follow(image: WarpedImage, { shape, box, viewIndex = FRONTAL, pose }: FittedFace): FittedFace {
+    const isReachable = ({ name }: LoadedView): boolean => {
+      const steps = VIEW_NAMES.indexOf(name) - viewIndex;
+      if (Math.abs(steps) !== 1) return steps === 0;
+      return name === 'frontal' || !pose || -steps * pose.yaw > MIN_SIDE_YAW;
+    };
+    const fits = this.views.filter(isReachable).map((loaded) => {
+      const oriented = loaded.mirrored ? mirroredImage(image) : image;
+      return this.candidate(loaded, box, loaded.fitter.fromShape(oriented, this.mirrorFor(loaded, shape)));
+    });
+    const { relativeError: _, ...face } = bestOf(fits);
+    return { ...face, pose: poseOfShape(face.shape, this.scheme) };
+  }
+
+  private detect(image: WarpedImage, wanted: WantedFaces): FittedFace[] {
+    const { pyramid } = image;
+    const range = { largest: Infinity, smallest: 0 };
+    const found: { face: FittedFace; frame: Affine; score: number }[] = [];
+    for (const [scan, names] of SEARCHES) {
+      const views = this.views.filter(({ name }) => names.includes(name));
+      for (const { box, windows } of this.detector.violaJones.detect(pyramid, scan, range)) {
+        const face = bestOf(views.map((loaded) => this.fromBox(image, loaded, scan, box)));
+        if (!(face.relativeError < MAX_ERROR.base + MAX_ERROR.perLogWindow * Math.log(windows))) continue;
+        const frame = frameOf(face);
+        found.push({ face, frame, score: -face.relativeError });
+        range.smallest = Math.max(range.smallest, MIN_RELATIVE_SIZE[wanted] * scaleOf(frame));
+      }
+      range.smallest = Math.max(range.smallest, SMALLEST_SHARE * Math.min(pyramid.width, pyramid.height));
+    }
+    return selectFaces(found, wanted).map(({ face }) => face);
+  }
+
+  private inBox(image: WarpedImage, box: Box, angle: number): FittedFace {
+    const fits = this.views.flatMap((loaded) =>
+      BOX_STARTS.map((start) => this.fromBox(image, loaded, { ...UPRIGHT, angle }, box, start)),
+    );
+    return this.follow(image, bestOf(fits));
+  }
+
+  private fromBox(
+    image: WarpedImage,
+    loaded: LoadedView,
+    scan: HaarScan,
+    box: Box,
+    start = IDENTITY,
+  ): Candidate {
+    const placement = loaded.model.placements[scan.cascade];
+    const [oriented, pose] = loaded.mirrored
+      ? [mirroredImage(image), frameInBox(placement, mirroredBox(box), -scan.angle)]
+      : [image, frameInBox(placement, box, scan.angle)];
+    return this.candidate(loaded, box, loaded.fitter.fromPose(oriented, compose(pose, start)));
+  }
+
+  /** Between the image and the runner's view of it, either way. */
+  private mirrorFor(loaded: LoadedView, shape: Shape): Shape {
+    return loaded.mirrored ? mirrored(shape, this.scheme.mirror!) : shape;
+  }
+
+  private candidate(loaded: LoadedView, box: Box, matches: Match[]): Candidate {
+    const { shape, error, mahalanobis } = matches.at(-1)!;
+    const { errors, hidden } = loaded.model;
+    const relativeError = (error - errors.fitted) / (errors.lost - errors.fitted);
+    return {
+      shape: this.mirrorFor(loaded, shape),
+      box,
+      hidden: loaded.mirrored ? hidden.map((point) => this.scheme.mirror![point]!) : hidden,
+      viewIndex: VIEW_NAMES.indexOf(loaded.name),
+      relativeError,
+      confidence:
+        1 /
+        (1 +
+          Math.exp(STEEPNESS * (relativeError + PRIOR_WEIGHT * (mahalanobis - 1) - HALF_CONFIDENCE_ERROR))),
+    };
+  }
+}

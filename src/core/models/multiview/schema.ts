@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { schemeById } from '../../shapes/schemes.ts';
+import type { MultiviewModel } from './model.ts';
+import { asSdmModel, card } from '../sdm/schema.ts';
+
+const sdm = z
+  .unknown()
+  .transform(asSdmModel)
+  .refine((model) => model !== undefined);
+
+const viewsModel: z.ZodType<MultiviewModel> = z.object({
+  kind: z.literal('views'),
+  card,
+  views: z
+    .array(z.object({ from: z.number().min(0), to: z.number(), model: sdm }))
+    .min(1)
+    .max(16),
+  hiddenPast: z.array(z.number()),
+});
+
+export function asMultiViewModel(decoded: unknown): MultiviewModel | undefined {
+  const { data } = viewsModel.safeParse(decoded);
+  if (!data?.views.every(({ model }) => model.card.scheme === data.card.scheme)) return undefined;
+  return schemeById(data.card.scheme).mirror?.length === data.hiddenPast.length ? data : undefined;
+}

@@ -1,0 +1,77 @@
+import { selectFaces, MIN_RELATIVE_SIZE, type WantedFaces } from '../../../detection/face-selection.ts';
+import { UPRIGHT, type HaarScan, type ViolaJones } from '../../../detection/viola-jones.ts';
+import type { WarpedImage } from '../../../features/face-features.ts';
+import type { Cascade } from './cascade.ts';
+import { frameInBox } from '../../../shapes/placement.ts';
+import { compose, similarity, type Affine } from '../../../shapes/affine.ts';
+import { boxCentre, boxSize } from '../../../shapes/shape.ts';
+import { locateAndFit } from './initialisation.ts';
+import type { FoundFace } from './found-face.ts';
+
+/** So many windows make a face, whatever the judge thinks: it is harsh on faces unlike its training set. */
+const CONFIDENT_WINDOWS = 8;
+/** So many make a whole face, unless it is small, if nothing better is found. */
+const MIN_WINDOWS = 3;
+const MIN_CONFIDENCE = 0.5;
+/** With fewer than `FAIR_WINDOWS`, as a nose or a fold may have. */
+const MIN_CONFIDENCE_FEW_WINDOWS = 0.7;
+/** Any texture holds a few small windows that pass by chance. Small is below this share of the shorter side. */
+const SMALL_SHARE = 0.3;
+/** A profile's features lie this far from its box's centre, in face units, toward where it looks. */
+const PROFILE_SHIFT = 0.25;
+
+/** The further scans stop at this share of the shorter side: finer ones cost most, and find mostly texture. */
+const FALLBACK_MIN_SHARE = 0.1;
+
+/** Tried only when the upright frontal scan finds nothing. */
+const FALLBACK_SCANS: HaarScan[] = [
+  { cascade: 'frontal', angle: 0.5, mirrored: false },
+  { cascade: 'frontal', angle: -0.5, mirrored: false },
+  { cascade: 'profile', angle: 0, mirrored: false },
+  { cascade: 'profile', angle: 0, mirrored: true },
+];
+
+interface Candidate {
+  face: FoundFace;
+  frame: Affine;
+  score: number;
+}
+
+/** The thesis's start: Viola-Jones boxes, of which those are kept that the detector or the judge is sure of. */
+export function searchByHaar(
+  detector: ViolaJones,
+  cascade: Cascade,
+  repeats: number,
+  image: WarpedImage,
+  wanted: WantedFaces,
+): FoundFace[] {
+  const side = Math.min(image.pyramid.width, image.pyramid.height);
+  const range = { largest: Infinity, smallest: 0 };
+  const confident: Candidate[] = [];
+  let weak: { face: FoundFace; windows: number } | undefined;
+  const search = (scan: HaarScan): void => {
+    const shift = scan.cascade === 'profile' ? (scan.mirrored ? PROFILE_SHIFT : -PROFILE_SHIFT) : 0;
+    for (const { box, windows } of detector.detect(image.pyramid, scan, range)) {
+      const frame = frameInBox(cascade.model.placements.detected, box, scan.angle);
+      const face = {
+        ...locateAndFit(cascade, image, compose(frame, similarity(1, 0, { x: shift, y: 0 })), repeats),
+        box,
+      };
+      const needed = windows < MIN_WINDOWS ? MIN_CONFIDENCE_FEW_WINDOWS : MIN_CONFIDENCE;
+      if (windows >= CONFIDENT_WINDOWS || face.confidence >= needed) {
+        confident.push({ face, frame: similarity(boxSize(box), 0, boxCentre(box)), score: face.confidence });
+        range.smallest = Math.max(range.smallest, MIN_RELATIVE_SIZE[wanted] * boxSize(box));
+      } else if (
+        windows >= MIN_WINDOWS &&
+        windows > (weak?.windows ?? 0) &&
+        boxSize(box) >= SMALL_SHARE * side
+      )
+        weak = { face, windows };
+    }
+  };
+  search(UPRIGHT);
+  range.smallest = FALLBACK_MIN_SHARE * side;
+  if (confident.length === 0) FALLBACK_SCANS.forEach(search);
+  if (confident.length === 0) return weak ? [weak.face] : [];
+  return selectFaces(confident, wanted).map(({ face }) => face);
+}

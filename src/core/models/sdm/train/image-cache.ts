@@ -1,0 +1,37 @@
+import { Pyramid } from '../../../image/pyramid.ts';
+import type { Kernels } from '../../../kernels/kernels.ts';
+
+/** Puts a face's cut into the pyramid. */
+export type FaceLoader = (face: number, pyramid: Pyramid) => void;
+
+/** One thread's training pictures. Consecutive samples share one, so the last of each kind is kept. */
+export class ImageCache {
+  private readonly load: FaceLoader;
+  private readonly original: Pyramid;
+  private readonly copy: Pyramid;
+  private face = -1;
+  private version: string | undefined;
+
+  constructor(kernels: Kernels, load: FaceLoader) {
+    this.load = load;
+    this.original = new Pyramid(kernels);
+    this.copy = new Pyramid(kernels);
+  }
+
+  plain(face: number): Pyramid {
+    if (face !== this.face) {
+      this.load(face, this.original);
+      this.face = face;
+      this.version = undefined;
+    }
+    return this.original;
+  }
+
+  /** `version` names what `spoil` does. */
+  degraded(face: number, version: string, degrade: (picture: Pyramid) => void): Pyramid {
+    const original = this.plain(face);
+    if (version !== this.version) degrade(this.copy.load(original));
+    this.version = version;
+    return this.copy;
+  }
+}

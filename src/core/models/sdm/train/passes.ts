@@ -1,0 +1,59 @@
+import type { Kernels } from '../../../kernels/kernels.ts';
+import { scoreTarget } from '../fit/confidence-calibration.ts';
+import { FeatureExtractor, Stage, stepTo, type Fit } from '../fit/stage.ts';
+import type { ImageCache } from './image-cache.ts';
+import { drawSample, drawStart } from './samples.ts';
+import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
+import { errorsOf, FitSimulator } from './fit-simulator.ts';
+
+/** Writes the features of a pass's sample number `index`, and returns its targets. */
+export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;
+
+export function passDescriber(
+  kernels: Kernels,
+  { plan, set, fits, errors, steps }: Workspace,
+  pass: Pass,
+  pictures: ImageCache,
+): Describer {
+  const { meanShape } = plan;
+  if (pass.kind === 'judge') {
+    const trials = new FitSimulator(kernels, plan, set, pictures, pass.fitter);
+    return (index, features) => {
+      const trial = trials.run(index * pass.stride);
+      const { evidence, errors: own } = trials.examine(trial);
+      features.set(evidence);
+      if (trial.kind === 'usual') errors[index] = own[0]!;
+      return own.map(scoreTarget);
+    };
+  }
+
+  const previous = pass.previous && new Stage(kernels, pass.previous, meanShape);
+  const observer = new FeatureExtractor(kernels, pass.next, meanShape);
+  const rowLength = meanShape.length + 4;
+  const keepEvery = errors.length / KEPT_STEPS;
+  return (index, features) => {
+    const sample = drawSample(plan, set, pass.disturbance, index * pass.stride, pictures);
+    const row = fits.subarray(index * rowLength, (index + 1) * rowLength);
+    const fit = previous ? readFit(row) : drawStart(plan, set, sample);
+    previous?.advance(sample.view, fit);
+    observer.extract(sample.view, fit, features);
+    writeFit(fit, row);
+    errors[index] = errorsOf(fit.shape, sample.label, plan)[0]!;
+    const step = stepTo(sample.label, fit);
+    for (let kept = Math.ceil(index / keepEvery); kept < (index + 1) / keepEvery; kept++) {
+      steps.set(step, kept * step.length);
+    }
+    return step;
+  };
+}
+
+function readFit(row: Float32Array): Fit {
+  const end = row.length - 4;
+  const [xx, yx, x, y] = [row[end]!, row[end + 1]!, row[end + 2]!, row[end + 3]!];
+  return { shape: new Float64Array(row.subarray(0, end)), frame: { xx, xy: -yx, x, yx, yy: xx, y } };
+}
+
+function writeFit({ shape, frame }: Fit, row: Float32Array): void {
+  row.set(shape);
+  row.set([frame.xx, frame.yx, frame.x, frame.y], shape.length);
+}

@@ -1,0 +1,108 @@
+import type { BlockNorm } from '../../../features/descriptor.ts';
+import { normalisingLength } from '../../../metrics/face-error.ts';
+import type { StagePlan } from '../fit/model.ts';
+import { span, type Scheme } from '../../../shapes/scheme.ts';
+import type { Shape } from '../../../shapes/shape.ts';
+import { farthestPoints } from '../../../shapes/farthest-points.ts';
+import type { Augmentation, Preset, StageRecipe } from './presets.ts';
+import { REFINER_BATCH } from './refiner-network.ts';
+
+/** Fewer faces than this are easily learnt by heart, so they get more starts and a larger penalty. */
+const AMPLE_FACES = 1600;
+const MAX_SCARCITY = 16;
+const MAX_EXTRA_STARTS = 3;
+const AUXILIARY_RIDGE = 0.003;
+/** In face units. */
+const FRONTAL_EYE_DISTANCE = 0.95;
+
+/** On fewer faces, a refiner learns them by heart and knows no better than the stages. */
+export const MIN_REFINER_FACES = 30;
+/** It gains nothing from seeing a face more often. */
+const REFINER_SAMPLES_PER_FACE = 100;
+
+export interface Overrides {
+  stages?: number;
+  repeats?: number;
+  starts?: number;
+  ridge?: number;
+  norm?: BlockNorm;
+  mirror?: boolean;
+  pca?: number;
+  elm?: number;
+}
+
+/** A preset, made definite for one training set. */
+export interface TrainingPlan {
+  seed: number;
+  meanShape: Shape;
+  /** Says what NME is measured by. Missing if the faces are so turned that their eye corners draw together. */
+  scheme?: Scheme;
+  locator: StagePlan[];
+  stages: StagePlan[];
+  refiner: { networks: StagePlan[]; batches: number };
+  confidence: StagePlan;
+  refitBelow?: number;
+  repeats: number;
+  samplesPerFace: number;
+  /** Every second sample is mirrored, if this is given. */
+  mirror?: readonly number[];
+  ridge: number;
+  /** For the locator and the judge. */
+  auxiliaryRidge: number;
+  reach?: number;
+  pca?: number;
+  augmentation: Augmentation;
+}
+
+/** Another K keeps the preset's course from coarse to fine, or for one scale, its first stages. */
+function withStageCount(recipes: StageRecipe[], count: number): StageRecipe[] {
+  const last = recipes.length - 1;
+  const oneScale = recipes[0]!.scale === recipes[last]!.scale;
+  return span(0, count - 1).map(
+    (stage) =>
+      recipes[oneScale ? Math.min(stage, last) : Math.round((stage * last) / Math.max(1, count - 1))]!,
+  );
+}
+
+export function planTraining(
+  preset: Preset,
+  overrides: Overrides & { seed: number },
+  { scheme, meanShape, faces }: { scheme: Scheme; meanShape: Shape; faces: number },
+): TrainingPlan {
+  const planned = ({ patches, ...recipe }: StageRecipe): StagePlan => ({
+    ...recipe,
+    points: farthestPoints(meanShape, patches),
+  });
+  const mirror = overrides.mirror === false ? undefined : scheme.mirror;
+  const sides = mirror ? 2 : 1;
+  const affordable = Math.max(1, Math.floor(preset.samples / faces / sides));
+  const scarcity = Math.min(MAX_SCARCITY, Math.max(1, AMPLE_FACES / faces));
+  const caution = preset.isTuned ? scarcity : 1;
+  const starts = Math.round(preset.starts * Math.min(MAX_EXTRA_STARTS, Math.sqrt(caution)));
+  return {
+    seed: overrides.seed,
+    meanShape,
+    scheme: normalisingLength(meanShape, scheme) > FRONTAL_EYE_DISTANCE ? scheme : undefined,
+    stages: withStageCount(preset.stages, overrides.stages ?? preset.stages.length).map(
+      ({ descriptor, ...recipe }, stage) => ({
+        ...planned({ ...recipe, descriptor: { ...descriptor, norm: overrides.norm ?? descriptor.norm } }),
+        ...(overrides.elm && { hidden: { units: overrides.elm, seed: overrides.seed + stage } }),
+      }),
+    ),
+    locator: preset.locator.map(planned),
+    refiner: {
+      networks: faces < MIN_REFINER_FACES ? [] : preset.refiner.networks.map(planned),
+      batches: Math.ceil(Math.min(preset.refiner.samples, REFINER_SAMPLES_PER_FACE * faces) / REFINER_BATCH),
+    },
+    confidence: planned(preset.confidence),
+    refitBelow: preset.refitBelow,
+    repeats: overrides.repeats ?? preset.repeats,
+    samplesPerFace: sides * (overrides.starts ?? Math.min(starts, affordable)),
+    mirror,
+    ridge: overrides.ridge ?? caution * preset.ridge,
+    auxiliaryRidge: AUXILIARY_RIDGE * scarcity,
+    reach: preset.reach,
+    pca: overrides.pca,
+    augmentation: preset.augmentation,
+  };
+}

@@ -1,0 +1,135 @@
+import type { Kernels } from '../kernels/kernels.ts';
+import {
+  block,
+  copyOf,
+  entries,
+  multiplyAdd,
+  rowOf,
+  rowRange,
+  transposed,
+  zeroMatrix,
+  type Matrix,
+} from '../linalg/matrix.ts';
+import { quantise } from '../linalg/quantised.ts';
+import type { Random } from '../random.ts';
+import type { PerceptronData } from './perceptron.ts';
+
+const WARM_UP_STEPS = 60;
+/** Features enter as (byte - CENTRE) / SPREAD. */
+const CENTRE = 28;
+const SCALE = 32;
+
+/** The rate rises to `rate`, then falls evenly to nothing at the last of the `steps`. */
+export interface Schedule {
+  steps: number;
+  rate: number;
+  /** Each step shrinks the weights by this times the rate. */
+  decay: number;
+}
+
+/** Plain data in the kernels' memory, so that any thread can take up the training. */
+export interface TrainableLayer {
+  /** A row for each sample. The last column is 1, so the last row of `weights` holds the biases. */
+  inputs: Matrix;
+  weights: Matrix;
+  gradients: Matrix;
+  means: Matrix;
+  squares: Matrix;
+  /** The outputs on the way forward, and the loss's slopes on the way back. */
+  signals: Matrix;
+}
+
+/** `widths` begins with the number of features, and ends with that of the outputs. */
+export function initialiseLayers(
+  kernels: Kernels,
+  widths: number[],
+  batch: number,
+  random: Random,
+): TrainableLayer[] {
+  return widths.slice(1).map((width, index) => {
+    const count = widths[index]!;
+    const sized = (): Matrix => zeroMatrix(kernels, count + 1, width);
+    const [inputs, weights] = [zeroMatrix(kernels, batch, count + 1), sized()];
+    entries(kernels, inputs).fill(1);
+    const spread = Math.sqrt((index < widths.length - 2 ? 1 : 0.05) / count);
+    entries(kernels, rowRange(weights, 0, count)).forEach((_, i, all) => (all[i] = spread * random.normal()));
+    const signals = zeroMatrix(kernels, batch, width);
+    return { inputs, weights, gradients: sized(), means: sized(), squares: sized(), signals };
+  });
+}
+
+/** Trains a perceptron by Adam. For each batch: `feed` its samples, go `forward`, then `learn`. */
+export class PerceptronTrainer {
+  private readonly kernels: Kernels;
+  private readonly layers: TrainableLayer[];
+
+  constructor(kernels: Kernels, layers: TrainableLayer[]) {
+    this.kernels = kernels;
+    this.layers = layers;
+  }
+
+  get perceptron(): PerceptronData {
+    const { kernels } = this;
+    using _ = kernels.heap.scope();
+    const [first, ...further] = this.layers.map(({ weights }) => ({
+      weights: rowRange(weights, 0, weights.rows - 1),
+      biases: rowOf(kernels, weights, weights.rows - 1).slice(),
+    }));
+    const { scales, values } = quantise(kernels, copyOf(kernels, transposed(first!.weights)));
+    const length = first!.weights.rows;
+    const sumOf = (unit: number): number =>
+      values.subarray(unit * length, (unit + 1) * length).reduce((sum, value) => sum + value, 0);
+    return {
+      first: {
+        weights: new Uint8Array(values.buffer),
+        scales: scales.map((scale) => scale / SCALE),
+        biases: first!.biases.map((bias, unit) => bias - (CENTRE / SCALE) * scales[unit]! * sumOf(unit)),
+      },
+      further: further.map(({ weights, biases }) => ({ weights: entries(kernels, weights).slice(), biases })),
+    };
+  }
+
+  /** `features` lie in the kernels' memory. */
+  feed(sample: number, { byteOffset, length }: Int8Array): void {
+    const { address, rowStride } = this.layers[0]!.inputs;
+    this.kernels.standardise(byteOffset, length, CENTRE, 1 / SCALE, address + 4 * sample * rowStride);
+  }
+
+  /** Returns a row of outputs for each sample, which the caller replaces by the loss's slopes. */
+  forward(): Float32Array {
+    const { kernels, layers } = this;
+    layers.forEach(({ inputs, weights, signals }, index) => {
+      const outputs = entries(kernels, signals).fill(0);
+      multiplyAdd(kernels, signals, inputs, weights);
+      if (index + 1 === layers.length) return;
+      const next = entries(kernels, layers[index + 1]!.inputs);
+      for (let sample = 0, i = 0; sample < signals.rows; sample++)
+        for (let unit = 0; unit < signals.columns; unit++, i++) next[i + sample] = Math.max(0, outputs[i]!);
+    });
+    return entries(kernels, layers.at(-1)!.signals);
+  }
+
+  learn(step: number, schedule: Schedule): void {
+    this.backward();
+    const rate = schedule.rate * Math.min((step + 1) / WARM_UP_STEPS, 1 - step / schedule.steps);
+    for (const { weights, gradients, means, squares } of this.layers) {
+      const operands = [weights, gradients, means, squares].map(({ address }) => address);
+      this.kernels.adamStep(...operands, weights.rows * weights.columns, rate, 1 - rate * schedule.decay);
+    }
+  }
+
+  private backward(): void {
+    const { kernels, layers } = this;
+    for (let index = layers.length - 1; index >= 0; index--) {
+      const { inputs, weights, gradients, signals } = layers[index]!;
+      multiplyAdd(kernels, gradients, transposed(inputs), signals);
+      if (index === 0) break;
+      const below = layers[index - 1]!.signals;
+      const slopes = entries(kernels, below).fill(0);
+      multiplyAdd(kernels, below, signals, transposed(block(weights, 0, 0, below.columns, weights.columns)));
+      const active = entries(kernels, inputs);
+      for (let sample = 0, i = 0; sample < below.rows; sample++)
+        for (let unit = 0; unit < below.columns; unit++, i++) if (active[i + sample] === 0) slopes[i] = 0;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { WarpedImage } from '../../features/face-features.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import { dot } from '../../linalg/dot.ts';
+import { compose, similarity, transformShape, type Affine } from '../../shapes/affine.ts';
+import { fitSimilarity } from '../../shapes/procrustes.ts';
+import { boundingBox, boxCentre, type Shape } from '../../shapes/shape.ts';
+
+export const PATCH_SIDE = 72;
+/** The landmarks span this many of its pixels, which leaves room for a window around each. */
+const SPAN = 56;
+/** A look averages 2 x 2 pixels. */
+const DESCRIPTOR_BLOCK = 2;
+/** The warp's values have six fraction bits. */
+export const GREY_LEVEL = 64;
+
+/** A face, cut out of a frame. */
+export interface FacePatch {
+  pixels: Int16Array;
+  toImage: Affine;
+}
+
+/** Where a face's points lie in its patches. It needs nothing of the model, so it serves every kind. */
+export function layoutOf(shape: Shape): Shape {
+  const box = boundingBox(shape);
+  const scale = SPAN / Math.max(box.width, box.height);
+  const { x, y } = boxCentre(box);
+  const middle = (PATCH_SIDE - 1) / 2;
+  return transformShape(similarity(scale, 0, { x: middle - scale * x, y: middle - scale * y }), shape);
+}
+
+export function cutPatch({ heap }: Kernels, image: WarpedImage, layout: Shape, shape: Shape): FacePatch {
+  using _ = heap.scope();
+  const toImage = fitSimilarity(layout, shape);
+  const address = heap.reserve(2 * PATCH_SIDE ** 2);
+  image.pyramid.warp(compose(image.toImage, toImage), { address, width: PATCH_SIDE, height: PATCH_SIDE });
+  return { pixels: heap.view(Int16Array, address, PATCH_SIDE ** 2).slice(), toImage };
+}
+
+/** A coarse picture of a face's gradients. The dot product of two is their likeness, at most 1. */
+export function descriptorOf({ pixels }: FacePatch): Float64Array {
+  const margin = (PATCH_SIDE - SPAN) / 2;
+  const side = SPAN / DESCRIPTOR_BLOCK;
+  const blocks = new Int32Array(side * side);
+  for (let block = 0; block < blocks.length; block++) {
+    const top = margin + DESCRIPTOR_BLOCK * Math.floor(block / side);
+    const at = top * PATCH_SIDE + margin + DESCRIPTOR_BLOCK * (block % side);
+    blocks[block] = pixels[at]! + pixels[at + 1]! + pixels[at + PATCH_SIDE]! + pixels[at + PATCH_SIDE + 1]!;
+  }
+  const descriptor = new Float64Array(2 * blocks.length);
+  for (let block = side; block < blocks.length; block++) {
+    if (block % side === 0) continue;
+    const dx = blocks[block]! - blocks[block - 1]!;
+    const dy = blocks[block]! - blocks[block - side]!;
+    // The root keeps one strong edge, such as the head's outline, from outweighing the features.
+    const scale = 1 / Math.sqrt(Math.sqrt(dx * dx + dy * dy) + GREY_LEVEL);
+    descriptor[2 * block] = scale * dx;
+    descriptor[2 * block + 1] = scale * dy;
+  }
+  return normalise(descriptor);
+}
+
+/** In place. */
+export function normalise(descriptor: Float64Array): Float64Array {
+  const length = Math.sqrt(dot(descriptor, descriptor)) || 1;
+  for (let i = 0; i < descriptor.length; i++) descriptor[i]! /= length;
+  return descriptor;
+}

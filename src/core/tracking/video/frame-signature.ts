@@ -1,0 +1,43 @@
+import type { GreyImage } from '../../records/frame.ts';
+
+const CELLS = 32;
+/** Along each side of a cell. */
+const SAMPLES = 3;
+/** In grey levels: more than noise and flicker. */
+const MIN_CHANGE = 12;
+
+/** More `movement` than this from one frame to the next is a cut. */
+export const CUT_MOTION = 0.5;
+
+/** A picture in 32 x 32 mean grey levels, whatever its size. */
+export type FrameSignature = Float32Array;
+
+export function frameSignature({ width, height, pixels }: GreyImage): FrameSignature {
+  const count = CELLS * SAMPLES;
+  const cells = new Float32Array(CELLS ** 2);
+  const columns = new Int32Array(count).map((_, column) => ((column + 0.5) * width) / count);
+  for (let row = 0; row < count; row++) {
+    const line = Math.floor(((row + 0.5) * height) / count) * width;
+    let cell = Math.floor(row / SAMPLES) * CELLS;
+    for (let column = 0; column < count; cell++) {
+      let sum = 0;
+      for (let sample = 0; sample < SAMPLES; sample++) sum += pixels[line + columns[column++]!]!;
+      cells[cell]! += sum / SAMPLES ** 2;
+    }
+  }
+  return cells;
+}
+
+export function changedCells(a: FrameSignature, b: FrameSignature): number {
+  return a.reduce((count, level, i) => count + Number(Math.abs(level - b[i]!) > MIN_CHANGE), 0);
+}
+
+/** The change between two pictures against their detail: about how many cells the detail has moved. */
+export function motionBetween(a: FrameSignature, b: FrameSignature): number {
+  let [change, detail] = [0, 1];
+  for (let i = CELLS; i < a.length; i++) {
+    change += (a[i]! - b[i]!) ** 2;
+    detail += (a[i]! - a[i - CELLS]!) ** 2 + (i % CELLS ? (a[i]! - a[i - 1]!) ** 2 : 0);
+  }
+  return Math.sqrt(change / detail);
+}

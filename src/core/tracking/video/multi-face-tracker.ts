@@ -1,0 +1,173 @@
+import type { WarpedImage } from '../../features/face-features.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import type { Box } from '../../shapes/shape.ts';
+import type { WantedFaces } from '../../models/sdm/fit/face-finder.ts';
+import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
+import { changedCells, CUT_MOTION, motionBetween, type FrameSignature } from './frame-signature.ts';
+import { CONFIDENT, inSamePlace, Track, type Observation } from './track.ts';
+
+/** Likeness that tells a person wherever they turn up. */
+const REIDENTIFY_SIMILARITY = 0.7;
+/** What being near a track's last place adds to it. */
+const PROXIMITY_BONUS = 0.6;
+/** Below this likeness something is coming over the face, and it may be another. */
+const OCCLUDED_SIMILARITY = 0.6;
+/** Frames for which a lost face is sought in its last place, and after which a newcomer may take the lead. */
+const MAX_MISSED_FRAMES = 50;
+/** Lost faces that are remembered. */
+const MAX_LOST_TRACKS = 16;
+/** Frames between searches of the whole picture, which cost ten to a hundred times as much as following. */
+const DETECTION_PERIOD = { lost: 3, unconfident: 15, occluded: 50, stable: 250 };
+/** So many changed cells of a glance may be a face that has come in. */
+const MIN_CHANGED_CELLS = 3;
+
+type Observations = Map<Track, Observation>;
+
+/** Follows the faces of one video. The lead is the largest face at first, and then stays the same person. */
+export class MultiFaceTracker {
+  private readonly kernels: Kernels;
+  private readonly fitter: FaceFitter;
+  private readonly wanted: WantedFaces;
+  /** The lead, then the others as they came. Those are followed even when unwanted, so as not to be taken for it. */
+  private tracks: Track[] = [];
+  private lastSignature: FrameSignature | undefined;
+  private detectionSignature: FrameSignature | undefined;
+  private sinceDetection = 0;
+
+  constructor(kernels: Kernels, fitter: FaceFitter, wanted: WantedFaces) {
+    this.kernels = kernels;
+    this.fitter = fitter;
+    this.wanted = wanted;
+  }
+
+  /** The lead's fit in the last frame, before steadying. */
+  get primary(): FittedFace | undefined {
+    return this.tracks[0]?.missing === 0 ? this.tracks[0].face : undefined;
+  }
+
+  /** With `boxes`, their faces replace those that were followed. */
+  next(image: WarpedImage, signature: FrameSignature, boxes: readonly Box[]): FittedFace[] {
+    if (boxes.length > 0) this.startFrom(image, boxes);
+    else this.follow(image, signature);
+    this.lastSignature = signature;
+    return this.tracks
+      .slice(0, this.wanted === 'largest' ? 1 : undefined)
+      .filter(({ missing }) => missing === 0)
+      .map(({ smoothed }) => smoothed);
+  }
+
+  private startFrom(image: WarpedImage, boxes: readonly Box[]): void {
+    this.tracks = this.fitter
+      .inBoxes(image, boxes, this.wanted)
+      .map((face) => new Track(this.kernels, image, face));
+    for (const track of this.tracks) track.confirmed = true;
+  }
+
+  private follow(image: WarpedImage, signature: FrameSignature): void {
+    const observed = this.fitFromLastFrame(image);
+    const cut = !this.lastSignature || motionBetween(this.lastSignature, signature) > CUT_MOTION;
+    if (cut && !observed.values().some(({ similarity }) => similarity >= OCCLUDED_SIMILARITY)) {
+      this.tracks = [];
+      observed.clear();
+    }
+    const detected = new Set<Track>();
+    this.sinceDetection++;
+    const mustDetect = cut || this.sinceDetection >= this.detectionPeriod(observed, signature);
+    const newFaces = mustDetect ? this.detect(image, signature, observed, detected) : [];
+    for (const track of this.tracks) track.update(observed.get(track), detected.has(track));
+    // Beside a real face, a doubtful one is most often no face.
+    const requireConfidence =
+      this.tracks.some(({ confirmed }) => confirmed) ||
+      newFaces.some(({ confidence }) => confidence >= CONFIDENT);
+    for (const face of newFaces) {
+      if (!requireConfidence || face.confidence >= CONFIDENT)
+        this.tracks.push(new Track(this.kernels, image, face));
+    }
+    this.updateTracks();
+  }
+
+  private fitFromLastFrame(image: WarpedImage): Observations {
+    const accepted = this.tracks
+      .filter(({ missing }, index) => index === 0 || missing < MAX_MISSED_FRAMES)
+      .map((track) => [track, track.observe(image, this.fitter.follow(image, track.face))] as const)
+      .filter(([track, observation]) => track.accepts(observation));
+    // When one person passes before another, both fits land on the nearer.
+    const observed: Observations = new Map();
+    for (const [track, observation] of accepted.sort((a, b) => b[1].similarity - a[1].similarity)) {
+      if (!observed.values().some(({ face }) => inSamePlace(face, observation.face)))
+        observed.set(track, observation);
+    }
+    return observed;
+  }
+
+  private detectionPeriod(observed: Observations, signature: FrameSignature): number {
+    const [primary] = this.tracks;
+    const observation = primary && observed.get(primary);
+    if (this.tracks.some((track) => track.confirmed && track.missing === 0 && !observed.has(track))) return 1;
+    const sceneChanged = (): boolean =>
+      !this.detectionSignature || changedCells(this.detectionSignature, signature) >= MIN_CHANGED_CELLS;
+    if (!observation) {
+      const urgent = observed.size === 0 || primary!.missing < MAX_MISSED_FRAMES;
+      return urgent && sceneChanged() ? DETECTION_PERIOD.lost : DETECTION_PERIOD.unconfident;
+    }
+    if (!primary.confirmed || observation.face.confidence < CONFIDENT) return DETECTION_PERIOD.unconfident;
+    if (this.wanted === 'all' && sceneChanged()) return DETECTION_PERIOD.unconfident;
+    return observation.similarity < OCCLUDED_SIMILARITY ? DETECTION_PERIOD.occluded : DETECTION_PERIOD.stable;
+  }
+
+  /** Gives detected faces to the tracks that they belong to, and returns the rest, largest first. */
+  private detect(
+    image: WarpedImage,
+    signature: FrameSignature,
+    observed: Observations,
+    detected: Set<Track>,
+  ): FittedFace[] {
+    this.detectionSignature = signature;
+    this.sinceDetection = 0;
+    const unassigned = new Set(this.fitter.find(image, 'all'));
+    const assign = (track: Track, observation: Observation): void => {
+      observed.set(track, observation);
+      detected.add(track);
+    };
+    for (const face of unassigned) {
+      const [track, followed] = observed.entries().find(([, other]) => inSamePlace(face, other.face)) ?? [];
+      if (!track || !followed) continue;
+      const { confidence } = followed.face;
+      assign(
+        track,
+        confidence < Math.min(CONFIDENT, face.confidence) ? track.observe(image, face) : followed,
+      );
+      unassigned.delete(face);
+    }
+    const score = ({ similarity, near }: Observation): number => similarity + (near ? PROXIMITY_BONUS : 0);
+    const matches = this.tracks
+      .filter((track) => !detected.has(track) && (observed.get(track)?.face.confidence ?? 0) < CONFIDENT)
+      .flatMap((track) => [...unassigned].map((face) => ({ track, sighting: track.observe(image, face) })))
+      .filter(
+        ({ track, sighting: observation }) =>
+          (observed.has(track) ? observation.similarity : score(observation)) >= REIDENTIFY_SIMILARITY,
+      )
+      .sort((a, b) => score(b.sighting) - score(a.sighting));
+    for (const { track, sighting: observation } of matches) {
+      if (!detected.has(track) && unassigned.delete(observation.face)) assign(track, observation);
+    }
+    return [...unassigned];
+  }
+
+  /** Notes who is seen beside the lead, passes the lead on if it is gone or was no face, and forgets. */
+  private updateTracks(): void {
+    const [primary, ...others] = this.tracks;
+    if (!primary) return;
+    const present = others.filter(({ missing }) => missing === 0);
+    const isConfident = primary.missing === 0 && primary.face.confidence >= CONFIDENT;
+    if (isConfident) for (const other of present) primary.coOccurring.add(other);
+    const successor = primary.confirmed
+      ? primary.missing >= MAX_MISSED_FRAMES &&
+        present.find((other) => other.confirmed && !primary.coOccurring.has(other))
+      : !isConfident && present.find((other) => other.confirmed || primary.missing > 0);
+    if (successor) this.tracks = [successor, primary, ...others.filter((other) => other !== successor)];
+    const lost = this.tracks.slice(1).filter(({ missing }) => missing > 0);
+    const dropped = lost.sort((a, b) => a.missing - b.missing).slice(MAX_LOST_TRACKS);
+    this.tracks = this.tracks.filter((track) => !dropped.includes(track));
+  }
+}

@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Library } from '../store/library.ts';
+import { defaultLibraryDir } from '../store/paths.ts';
+import { absolute, integer } from './arguments.ts';
+import { printable } from './output.ts';
+import { addFilterOptions, filtersGiven, type FilterOptions } from './selection.ts';
+import type * as Services from './services.ts';
+
+export interface CommonOptions {
+  library: string;
+  json?: boolean;
+}
+
+/** What `--json` prints, and the lines for a person. */
+export type CommandOutput = [data: unknown, lines: string[]];
+
+interface CommandContext<Options> {
+  library: Library;
+  services: typeof Services;
+  options: Options & FilterOptions & CommonOptions;
+  /** The frames that the datasets and the filter options name. */
+  filter: (datasets: string[]) => FrameFilter;
+  /** The same, for a change, which must not reach the whole library by an oversight. */
+  target: (datasets: string[]) => FrameFilter;
+}
+
+/** `usage` is the command's name and arguments. */
+export function libraryCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage, { isDefault: /^list\b/.test(usage) })
+    .description(description)
+    .option('--library <dir>', 'the library folder', absolute, defaultLibraryDir())
+    .option('--json', 'print the result as JSON');
+}
+
+export function filteredCommand(parent: Command, usage: string, description: string): Command {
+  return addFilterOptions(libraryCommand(parent, usage, description));
+}
+
+export function paged(command: Command): Command {
+  return command
+    .option('--limit <n>', 'how many to list, at most 1000', integer, 50)
+    .option('--offset <n>', 'how many to pass over first', integer, 0);
+}
+
+export function print({ json }: CommonOptions, [data, lines]: CommandOutput): void {
+  console.log(json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
+}
+
+/** A command's action: opens the library, prints what `work` answers, and closes it. */
+export function onLibrary<Options = object, Args extends unknown[] = []>(
+  work: (call: CommandContext<Options>, ...args: Args) => CommandOutput | Promise<CommandOutput>,
+  { create = false } = {},
+): (this: Command) => Promise<void> {
+  return async function () {
+    const options = this.opts() as CommandContext<Options>['options'];
+    const services = await import('./services.ts');
+    const library = new services.Library(options.library, { create });
+    const filter = (datasets: string[]): FrameFilter => services.filterOf(library, datasets, options);
+    const target = (datasets: string[]): FrameFilter => {
+      if (datasets.length > 0 || filtersGiven(options).length > 0) return filter(datasets);
+      throw new InputError('Name a dataset, or choose frames with options such as --subject.');
+    };
+    try {
+      print(
+        options,
+        await work({ library, services, options, filter, target }, ...(this.processedArgs as Args)),
+      );
+    } catch (error) {
+      const cause = services.explained(error, library.db.name);
+      library.close();
+      throw cause;
+    }
+    await services.closeLibrary(library);
+  };
+}
+
+export function requireYes(options: { yes?: boolean }, consequence: string): void {
+  if (!options.yes) throw new InputError(`This ${consequence}. Add --yes to go ahead.`);
+}

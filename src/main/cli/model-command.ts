@@ -1,0 +1,172 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { fitOptions, adaptMethods, type FitOptions, type TrackResult } from '../../contracts/models.ts';
+import type { PoseResult } from '../../contracts/pose-job.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
+import { checkOutputFile } from '../../files/output-file.ts';
+import { absolute, addScanOptions, choice, integer } from './arguments.ts';
+import { plural, printable } from './output.ts';
+import {
+  addSelectionOptions,
+  openSelection,
+  type OpenSelection,
+  type SelectionOptions,
+} from './selection.ts';
+import type * as Services from './services.ts';
+
+export interface ModelOptions extends SelectionOptions {
+  boxes?: string;
+  json?: boolean;
+}
+
+export interface Outcome {
+  /** What `--json` prints. */
+  data: { skipped: Skipped[]; withoutBox?: number; warning?: string } & Record<string, unknown>;
+  lines: string[];
+}
+
+export function decimal(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number.');
+}
+
+/** A command that works on images or, with `--library`, on datasets. */
+export function modelCommand(program: Command, usage: string, description: string): Command {
+  const command = program
+    .command(usage)
+    .description(description)
+    .option(
+      '--boxes <csv>',
+      'start from these boxes (file,x,y,width,height), in place of the detector',
+      absolute,
+    )
+    .option('--repeats <J>', 'how often the stages are run', integer)
+    .option('--json', 'print the result as JSON');
+  return addSelectionOptions(addScanOptions(command));
+}
+
+export function addOpiumOptions(command: Command): Command {
+  return command
+    .option('--stages <list>', 'the stages that OPIUM changes (default: the last but one)', (text) =>
+      text.split(',').map(integer),
+    )
+    .option('--c <c>', "OPIUM-Light's constant (default: 1)", decimal)
+    .option('--alpha <α>', "OPIUM-Dynamic's weight on the newest frame (default: 1.01)", decimal);
+}
+
+export interface OnlineFlags {
+  repeats?: number;
+  refine?: boolean;
+  adapt?: string;
+  stages?: number[];
+  c?: number;
+  alpha?: number;
+  resetPeriod?: number;
+  frameByFrame?: boolean;
+}
+
+export function addOnlineOptions(command: Command): Command {
+  return addOpiumOptions(
+    command.option(
+      '--adapt <method>',
+      `adapt while tracking: ${adaptMethods.join(', ')}`,
+      choice(adaptMethods),
+    ),
+  )
+    .option(
+      '--reset-period <frames>',
+      'go back to the given model this often (default: 16, or never with auto)',
+      integer,
+    )
+    .option('--refine', "end each fit with the model's refiner: more accurate, and slower")
+    .option('--frame-by-frame', 'fit each frame of a video on its own, as if it were a photo');
+}
+
+export function fitOptionsOf(flags: OnlineFlags): FitOptions {
+  const { repeats, refine, frameByFrame, adapt, stages, c, alpha, resetPeriod } = flags;
+  if (!adapt && (stages ?? c ?? alpha ?? resetPeriod) !== undefined) {
+    throw new InputError('--stages, --c, --alpha and --reset-period need --adapt.');
+  }
+  if (adapt === 'auto' && (stages ?? c ?? alpha) !== undefined)
+    throw new InputError('--stages, --c and --alpha belong to the OPIUM methods, not to auto.');
+  return fitOptions.parse({
+    repeats,
+    refine,
+    frameByFrame,
+    online: adapt && { method: adapt, stages, c, alpha, resetPeriod },
+  });
+}
+
+export function foundLine({ found, frames }: { found: number; frames: number }, then?: string): string {
+  return `Found a face in ${found} of ${plural(frames, 'frame')}${then ? `; ${then}` : ''}.`;
+}
+
+export function foundOutcome(result: TrackResult | PoseResult, out: string): Outcome {
+  return { data: { ...result, out }, lines: [foundLine(result, `wrote ${out}`)] };
+}
+
+/** Opens the inputs, runs `work` and prints its outcome. */
+export async function onSelection(
+  inputs: string[],
+  options: ModelOptions,
+  narrow: FrameFilter,
+  work: (selection: OpenSelection) => Promise<Outcome>,
+): Promise<void> {
+  const selection = await openSelection(inputs, options, narrow);
+  printOutcome(await work(selection).finally(selection.close), options.json);
+}
+
+/** Lists what was skipped on stderr, and the result on stdout. */
+export function printOutcome({ data, lines }: Outcome, json = false): void {
+  for (const { file, reason } of data.skipped) console.error(printable(`Skipped ${file}: ${reason}`));
+  if (data.warning) console.error(data.warning);
+  if (data.withoutBox) {
+    console.error(
+      `${plural(data.withoutBox, 'image')} had no row in the boxes' file; faces were detected or followed there.`,
+    );
+  }
+  console.log(json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
+}
+
+/** Where a new model goes: into a file, into the library under a name, or both. */
+export interface ModelDestination {
+  out?: string;
+  name?: string;
+  overwrite?: boolean;
+}
+
+export function addModelDestination(command: Command): Command {
+  return command
+    .option('--out <model>', 'the model file to write', absolute)
+    .option('--overwrite', 'replace the model that is there')
+    .option('--name <name>', 'with --library: keep the model there, under this name');
+}
+
+interface ModelMakers {
+  toFile(out: string, overwrite: boolean): Promise<{ card: ModelCard; skipped: Skipped[] }>;
+  inLibrary(
+    services: typeof Services,
+    within: NonNullable<OpenSelection['within']>,
+    name: string,
+  ): Promise<{ model: { name: string; card: ModelCard }; skipped: Skipped[] }>;
+}
+
+export async function makeModel(
+  { within }: OpenSelection,
+  { out, name, overwrite = false }: ModelDestination,
+  makers: ModelMakers,
+): Promise<{ model: string; card: ModelCard; skipped: Skipped[] }> {
+  if (name === undefined) {
+    if (!out) throw new InputError(`Say where the model goes, with --out${within ? ' or --name' : ''}.`);
+    const { card, skipped } = await makers.toFile(out, overwrite);
+    return { model: out, card, skipped };
+  }
+  if (!within) throw new InputError('--name keeps the model in a library, so it needs --library.');
+  if (out) checkOutputFile(out, { overwrite, model: true });
+  const services = await import('./services.ts');
+  const { model, skipped } = await makers.inLibrary(services, within, name);
+  if (out) await services.exportModel(within.library, model.name, out, overwrite);
+  return { model: model.name, card: model.card, skipped };
+}

@@ -1,0 +1,252 @@
+import { randomUUID } from 'node:crypto';
+import type { Edit, KnownFrame } from '../../../contracts/annotate.ts';
+import { poseStamp } from '../../../contracts/measures.ts';
+import {
+  frameById,
+  frameSummary,
+  joinedFrame,
+  type FrameSummary,
+  type JoinedFrame,
+} from '../../store/frames.ts';
+import {
+  addCurrent,
+  addVersion,
+  clearChanged,
+  currentLabel,
+  isPartlyCorrected,
+  labelById,
+  packEdit,
+  type LabelRow,
+} from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
+import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
+import { framePoses } from '../../store/measures.ts';
+import { dismissSuspect } from '../review/suspects.ts';
+
+/** Older edits can no longer be undone; their versions stay in the history. */
+const UNDO_DEPTH = 1000;
+
+export type Direction = 'undo' | 'redo';
+
+interface EditRow {
+  id: number;
+  title: string;
+  frame_id: number;
+  /** The suspect that it dismissed. */
+  suspect_id: number | null;
+}
+
+export interface LabelChange {
+  frame_id: number;
+  before_id: number | null;
+  after_id: number;
+  was_changed: number;
+}
+
+export interface EditedFrame extends FrameSummary {
+  /** The pinned points of each face. */
+  pins: number[][];
+  partlyCorrected: boolean;
+}
+
+export interface SavedEdit {
+  /** Null if it has been removed from the library. */
+  frame: EditedFrame | null;
+  /** The version that the edit became, or null if somebody else's was in the way. */
+  labelId: number | null;
+}
+
+export interface UndoResult {
+  title: string;
+  frameId: number;
+  restored: number;
+  /** Frames left as they are, because they were changed elsewhere since. */
+  kept: number;
+}
+
+function editedFrame(library: Library, id: number): EditedFrame {
+  const frame = frameSummary(library, id);
+  return {
+    ...frame,
+    pins: pinnedPoints(library, id, frame.faces),
+    partlyCorrected: isPartlyCorrected(library, id),
+  };
+}
+
+/** Leaves out the frames that are still as `known` has them, and those that were removed. */
+export function changedFrames(
+  library: Library,
+  ids: readonly number[],
+  known: readonly KnownFrame[],
+): EditedFrame[] {
+  const byId = new Map(known.map((frame) => [frame.id, frame]));
+  const hasChanged = (id: number): boolean => {
+    const row = library.row<Pick<JoinedFrame, 'label_id' | 'refit_id' | 'changed'>>(
+      `SELECT label_id, refits.id AS refit_id, changed FROM frames
+       LEFT JOIN refits ON frame_id = frames.id AND faces IS NOT NULL WHERE frames.id = ?`,
+      id,
+    );
+    const old = byId.get(id);
+    return (
+      row !== undefined &&
+      (row.label_id !== old?.labelId ||
+        row.refit_id !== old.refitId ||
+        Boolean(row.changed) !== old.changed ||
+        poseStamp(framePoses(library, id)) !== old.poseStamp)
+    );
+  };
+  return library.read(() => [...new Set(ids)].filter(hasChanged).map((id) => editedFrame(library, id)));
+}
+
+function nextEdit(library: Library, direction: Direction): EditRow | undefined {
+  return library.row(
+    `SELECT * FROM edits WHERE author = ? AND undone = ? ORDER BY id ${direction === 'undo' ? 'DESC' : ''} LIMIT 1`,
+    [library.author, Number(direction === 'redo')],
+  );
+}
+
+/** The titles of what Undo and Redo would do next. */
+export function undoTitles(library: Library): Record<Direction, string | null> {
+  const title = (direction: Direction): string | null => nextEdit(library, direction)?.title ?? null;
+  return library.read(() => ({ undo: title('undo'), redo: title('redo') }));
+}
+
+/** Puts changes that were just made on the author's undo stack, as one step. */
+export function recordEdit(library: Library, title: string, frameId: number, changes: LabelChange[]): number {
+  library.run(
+    `DELETE FROM edits WHERE author = :author AND (undone OR id <= (
+       SELECT id FROM edits WHERE author = :author AND undone = 0 ORDER BY id DESC LIMIT 1 OFFSET ${UNDO_DEPTH - 1}))`,
+    { author: library.author },
+  );
+  const editId = library.insert('INSERT INTO edits (author, title, frame_id) VALUES (?, ?, ?)', [
+    library.author,
+    title,
+    frameId,
+  ]);
+  for (const change of changes) {
+    library.run('INSERT INTO edit_frames VALUES (:editId, :frame_id, :before_id, :after_id, :was_changed)', {
+      editId,
+      ...change,
+    });
+  }
+  return editId;
+}
+
+/** Dismisses a suspect as a step that Undo takes back. */
+export function dismissAsEdit(library: Library, suspectId: number): void {
+  library.write(() => {
+    dismissSuspect(library, suspectId, true);
+    const frameId = library.value<number>('SELECT frame_id FROM suspects WHERE id = ?', suspectId)!;
+    const editId = recordEdit(library, 'Dismiss the suspect', frameId, []);
+    library.run('UPDATE edits SET suspect_id = ? WHERE id = ?', suspectId, editId);
+  });
+}
+
+/** The version that an edit became: null if it was set aside, and undefined if it has not arrived. */
+function outcomeOf(library: Library, frameId: number, token: string): number | null | undefined {
+  return library.value(
+    'SELECT label_id FROM received_edits WHERE frame_id = ? AND token = ?',
+    frameId,
+    token,
+  );
+}
+
+function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
+  const { frameId, kind, title, after } = edit;
+  const frame = frameById(library, frameId);
+  const earlier = after === undefined ? undefined : outcomeOf(library, frameId, after);
+  const basedOn = earlier ?? edit.basedOn;
+  const action = kind === 'approved' ? 'approve' : 'edit';
+  if (earlier === null || basedOn !== frame.label_id) {
+    if (!edit.pinsOnly)
+      addVersion(library, frameId, { kind, action, faces, note: `${title}; set aside for a newer change` });
+    return null;
+  }
+  if (edit.pins) storePinnedPoints(library, frameId, edit.faces, edit.pins);
+  // The next refit would move a pinned point, so a refit that gets a pin becomes a version.
+  if (edit.pinsOnly && basedOn !== null && frame.refit_id === null) return basedOn;
+  clearChanged(library, frameId);
+  const uid = kind === 'predicted' && !edit.partlyCorrected ? null : randomUUID();
+  const labelId = addCurrent(library, frameId, { kind, action, faces, uid, note: title });
+  const last = edit.joins && nextEdit(library, 'undo');
+  const joined =
+    last &&
+    library.value(
+      'UPDATE edit_frames SET after_id = ? WHERE edit_id = ? AND after_id = ? RETURNING edit_id',
+      [labelId, last.id, basedOn],
+    );
+  const change = { frame_id: frameId, before_id: basedOn, after_id: labelId, was_changed: frame.changed };
+  if (!joined) recordEdit(library, title, frameId, [change]);
+  return labelId;
+}
+
+/**
+ * An edit of a version that is no longer current goes into the history only, so that neither is lost. One that has
+ * arrived before gets the same answer, and changes nothing.
+ */
+export function saveEdit(library: Library, edit: Edit): SavedEdit {
+  const { frameId, token } = edit;
+  const faces = packEdit(edit);
+  return library.write(() => {
+    if (!joinedFrame(library, frameId)) return { frame: null, labelId: null };
+    let labelId = outcomeOf(library, frameId, token);
+    if (labelId === undefined) {
+      labelId = applyEdit(library, edit, faces);
+      library.run('INSERT INTO received_edits VALUES (?, ?, ?)', frameId, token, labelId);
+    }
+    return { frame: editedFrame(library, frameId), labelId };
+  });
+}
+
+/** By content, since undoing brings a version back as a copy. */
+function sameLabel(a: LabelRow | undefined, b: LabelRow | undefined): boolean {
+  return a && b ? a.kind === b.kind && a.faces.equals(b.faces) : a === b;
+}
+
+export function restoreLabel(
+  library: Library,
+  frameId: number,
+  label: LabelRow | undefined,
+  action: Direction,
+  note: string,
+  restores_id?: number,
+): void {
+  if (label) {
+    // A label that no person made stays one, so a later import or merge may still replace it.
+    const uid = label.uid && randomUUID();
+    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid, restores_id });
+  } else {
+    library.run(
+      `UPDATE frames SET label_id = NULL, status = 'unlabelled', labelled = 0, changed = 0 WHERE id = ?`,
+      frameId,
+    );
+  }
+}
+
+/** Undoes or redoes one step. A frame that is no longer as the step left it keeps its label, and leaves the step. */
+export function undoOrRedo(library: Library, direction: Direction): UndoResult | null {
+  return library.write(() => {
+    const edit = nextEdit(library, direction);
+    if (!edit) return null;
+    const changes = library.rows<LabelChange>('SELECT * FROM edit_frames WHERE edit_id = ?', edit.id);
+    let restored = 0;
+    for (const { frame_id, before_id, after_id, was_changed } of changes) {
+      const ids = direction === 'undo' ? [after_id, before_id] : [before_id, after_id];
+      const [from, to] = ids.map((id) => (id === null ? undefined : labelById(library, id)));
+      if (sameLabel(currentLabel(library, frame_id), from)) {
+        restoreLabel(library, frame_id, to, direction, edit.title, to?.restores_id ?? to?.id);
+        if (was_changed)
+          library.run('UPDATE frames SET changed = ? WHERE id = ?', Number(direction === 'undo'), frame_id);
+        restored++;
+      } else library.run('DELETE FROM edit_frames WHERE edit_id = ? AND frame_id = ?', edit.id, frame_id);
+    }
+    const kept = changes.length - restored;
+    if (edit.suspect_id !== null) {
+      dismissSuspect(library, edit.suspect_id, direction === 'redo');
+      restored++;
+    }
+    if (restored > 0) library.run('UPDATE edits SET undone = NOT undone WHERE id = ?', edit.id);
+    else library.run('DELETE FROM edits WHERE id = ?', edit.id);
+    return { title: edit.title, frameId: edit.frame_id, restored, kept };
+  });
+}

@@ -1,0 +1,182 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type Database from 'better-sqlite3';
+import { messageOf } from '../../../core/errors.ts';
+import {
+  copyLibraryFile,
+  libraryFilesIn,
+  libraryStaging,
+  moveLibraryFile,
+  removeLibraryFiles,
+} from '../../../files/library-files.ts';
+import { isWithin } from '../../../files/paths.ts';
+import { vacuumInto } from './database-tasks.ts';
+import { backupName, Connection, explained, openReadOnly } from '../../store/connection.ts';
+import { requireFound, type Library } from '../../store/library.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from '../../store/paths.ts';
+import { ownRoot, rootsIn } from '../../store/own-files.ts';
+
+const HOUR_MS = 3_600_000;
+/** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
+const KEPT_NEWEST = 3;
+const KEPT_DAYS = 7;
+
+export interface Backup {
+  name: string;
+  /** `automatic`, `manual`, or what it was made before. */
+  reason: string;
+  createdAt: number;
+  bytes: number;
+}
+
+/** Newest first. */
+export function listBackups(libraryDir: string): Backup[] {
+  const folder = backupsDir(libraryDir);
+  const names = filesIn(folder).sort().reverse();
+  return names.flatMap((name) => {
+    const [, day, time, reason] = /^(\d{4}-\d\d-\d\d)T([\d.-]+Z)_([a-z-]+)\.sqlite$/.exec(name) ?? [];
+    const stats = reason && statSync(join(folder, name), { throwIfNoEntry: false });
+    return stats
+      ? [{ name, reason, createdAt: Date.parse(`${day}T${time!.replaceAll('-', ':')}`), bytes: stats.size }]
+      : [];
+  });
+}
+
+export function backupFile(libraryDir: string, name: string): string {
+  const backup = listBackups(libraryDir).find((backup) => backup.name === name);
+  return join(backupsDir(libraryDir), requireFound(backup, `backup "${name}"`).name);
+}
+
+export async function removeBackup(libraryDir: string, name: string): Promise<void> {
+  await removeBackups(libraryDir, [basename(backupFile(libraryDir, name))]);
+}
+
+/** With them go the models and the library's own pictures that nothing else lists. */
+async function removeBackups(libraryDir: string, names: string[]): Promise<void> {
+  const roots = names.flatMap((name) => queryBackup(libraryDir, name, rootsIn) ?? []);
+  await removeLibraryFiles(
+    libraryDir,
+    names.map((name) => join(backupsDir(libraryDir), name)),
+  );
+  await removeUnlistedModels(libraryDir);
+  await removeUnlistedPictures(libraryDir, roots);
+}
+
+async function removeUnlistedPictures(libraryDir: string, roots: string[]): Promise<void> {
+  const folders = roots.flatMap((root) => ownRoot(libraryDir, root) ?? []);
+  if (folders.length === 0) return;
+  const listed = [
+    queryDatabase(databaseFile(libraryDir), rootsIn),
+    ...listBackups(libraryDir).map(({ name }) => queryBackup(libraryDir, name, rootsIn)),
+  ]
+    // What cannot be read may list any.
+    .flatMap((some) => some ?? folders)
+    .map((root) => ownRoot(libraryDir, root) ?? root);
+  for (const folder of folders) {
+    if (!listed.some((root) => isWithin(root, folder) || isWithin(folder, root)))
+      await removeLibraryFiles(libraryDir, [folder]);
+  }
+}
+
+/** Copies one moment of a database into a file that stands alone. Every row is read, so damage is not passed on. */
+export async function copyDatabase(from: string, to: string): Promise<void> {
+  openReadOnly(from).close();
+  try {
+    await vacuumInto(from, to);
+  } catch (error) {
+    throw explained(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
+  }
+}
+
+/** Model files never change, so one that `to` has already is the same. Those that `from` lacks are passed over. */
+export async function copyModels(
+  libraryDir: string,
+  files: string[],
+  from: string,
+  to: string,
+): Promise<void> {
+  for (const file of files) {
+    if (existsSync(join(to, file)) || !existsSync(join(from, file))) continue;
+    await copyLibraryFile(libraryDir, join(from, file), join(to, file));
+  }
+}
+
+export function modelFilesIn(database: Connection): string[] {
+  return database.values(
+    `SELECT file FROM models WHERE file IS NOT NULL UNION
+     SELECT base_file FROM personal_models JOIN models ON id = model_id WHERE file IS NOT NULL AND base_file IS NOT NULL`,
+  );
+}
+
+export async function removeUnlistedModels(libraryDir: string): Promise<void> {
+  const folder = backedUpModelsDir(libraryDir);
+  const files = libraryFilesIn(libraryDir, folder, 'model').map((path) => basename(path));
+  if (files.length === 0) return;
+  const listed = listBackups(libraryDir).flatMap(
+    ({ name }) => queryBackup(libraryDir, name, modelFilesIn) ?? files,
+  );
+  const unlisted = new Set(files).difference(new Set(listed));
+  await removeLibraryFiles(
+    libraryDir,
+    Array.from(unlisted, (file) => join(folder, file)),
+  );
+}
+
+export async function backUp(libraryDir: string, reason: string): Promise<string> {
+  const name = backupName(reason);
+  using staging = libraryStaging(libraryDir);
+  const copy = join(staging.path, 'backup');
+  await copyDatabase(databaseFile(libraryDir), copy);
+  moveLibraryFile(libraryDir, copy, join(backupsDir(libraryDir), name));
+  const models = queryBackup(libraryDir, name, modelFilesIn) ?? [];
+  await copyModels(libraryDir, models, modelsDir(libraryDir), backedUpModelsDir(libraryDir));
+  return name;
+}
+
+/** Undefined if the backup cannot be read. */
+export function queryBackup<Answer>(
+  libraryDir: string,
+  name: string,
+  ask: (backup: Connection) => Answer,
+): Answer | undefined {
+  return queryDatabase(join(backupsDir(libraryDir), name), ask);
+}
+
+function queryDatabase<Answer>(file: string, ask: (database: Connection) => Answer): Answer | undefined {
+  let db: Database.Database | undefined;
+  try {
+    db = openReadOnly(file);
+    return ask(new Connection(db));
+  } catch {
+    return undefined;
+  } finally {
+    db?.close();
+  }
+}
+
+async function prune(libraryDir: string): Promise<void> {
+  const automatic = listBackups(libraryDir).filter(({ reason }) => reason === 'automatic');
+  const lastOfDay = [...Map.groupBy(automatic, ({ name }) => name.split('T')[0]).values()].map(
+    ([last]) => last,
+  );
+  const kept = new Set([...automatic.slice(0, KEPT_NEWEST), ...lastOfDay.slice(0, KEPT_DAYS)]);
+  const surplus = automatic.filter((backup) => !kept.has(backup)).map(({ name }) => name);
+  await removeBackups(libraryDir, surplus);
+}
+
+/** Backs up a library that has changed since its last backup, at most once an hour. A failure only warns. */
+export async function backUpIfDue(library: Library): Promise<void> {
+  if (library.readOnly) return;
+  try {
+    const [last] = listBackups(library.dir);
+    if (last && Math.abs(Date.now() - last.createdAt) < HOUR_MS) return;
+    const saved = last
+      ? queryBackup(library.dir, last.name, (backup) => backup.value('SELECT revision FROM library'))
+      : 0;
+    if (saved === library.revision) return;
+    await backUp(library.dir, 'automatic');
+    await prune(library.dir);
+  } catch (error) {
+    console.error(`No backup was made. ${messageOf(error)}`);
+  }
+}

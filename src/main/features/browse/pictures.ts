@@ -1,0 +1,118 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { decode, encode } from '@msgpack/msgpack';
+import pLimit from 'p-limit';
+import type { Picture } from '../../../contracts/media.ts';
+import { InputError } from '../../../core/errors.ts';
+import { removeLibraryFiles, writeLibraryFile } from '../../../files/library-files.ts';
+import { namesIn } from '../../../files/paths.ts';
+import type { WorkerProcess } from '../../jobs/worker-process.ts';
+import { DECODER_CRASH, joinedFrame, mediaOf, type JoinedFrame } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { thumbnailsDir } from '../../store/paths.ts';
+import { checkedFrame, recordFault } from '../sources/sources.ts';
+import { keepWithinLimit } from './thumbnail-limit.ts';
+
+/** Pictures up to this size are kept on disk. */
+const THUMBNAIL_SIDE = 512;
+
+/** A screenful of thumbnails waits here, so that the picture a person has opened never waits behind them. */
+const thumbnailLimit = pLimit(3);
+
+interface Thumbnail {
+  stamp: string;
+  picture: Picture;
+}
+
+function thumbnailFolder(library: Library, frameId: number): string {
+  return join(thumbnailsDir(library.workDir), String(Math.floor(frameId / 1000)));
+}
+
+/** Differs whenever the picture may. */
+function pictureStamp(frame: JoinedFrame): string {
+  return JSON.stringify([
+    frame.name,
+    frame.video_frame,
+    frame.entry,
+    frame.bytes,
+    frame.modified_ms,
+    frame.checksum,
+  ]);
+}
+
+async function readThumbnail(file: string): Promise<Thumbnail | undefined> {
+  try {
+    return decode(await readFile(file)) as Thumbnail;
+  } catch {
+    return undefined;
+  }
+}
+
+async function decodePicture(
+  library: Library,
+  worker: WorkerProcess,
+  frame: JoinedFrame,
+  maxSide?: number,
+): Promise<Picture> {
+  const media = mediaOf(frame);
+  if (frame.missing)
+    throw new InputError(`${media.path} is missing. Relink "${frame.dataset}" if it has moved.`);
+  if (frame.fault === DECODER_CRASH) throw new InputError(`${media.path}: ${DECODER_CRASH}`);
+  const note = (fault: string | null): void => {
+    if (fault !== frame.fault) library.write(() => recordFault(library, frame.id, fault));
+  };
+  const picture = await worker.run('picture', { media, maxSide }).catch((error: unknown) => {
+    if (error instanceof InputError) note(error.message);
+    throw error;
+  });
+  note(null);
+  return picture;
+}
+
+/** A frame's picture, from the cache or from `worker`. A thumbnail is still shown when its source is missing. */
+export async function framePicture(
+  library: Library,
+  worker: WorkerProcess,
+  frameId: number,
+  maxSide?: number,
+  signal?: AbortSignal,
+): Promise<Picture> {
+  const frame = await checkedFrame(library, frameId);
+  if (!maxSide || maxSide > THUMBNAIL_SIDE) return decodePicture(library, worker, frame, maxSide);
+  const folder = thumbnailFolder(library, frameId);
+  const file = join(folder, `${frameId}-${maxSide}`);
+  const stamp = pictureStamp(frame);
+  const cached = await readThumbnail(file);
+  if (cached?.stamp === stamp) return cached.picture;
+  const picture = await thumbnailLimit(() => {
+    signal?.throwIfAborted();
+    return decodePicture(library, worker, frame, maxSide);
+  });
+  // A full disk must not keep the picture from being shown.
+  await writeLibraryFile(library.workDir, file, encode({ stamp, picture }), { cache: true }).catch(() => {});
+  keepWithinLimit(library.workDir, picture.bytes.length).catch(() => {});
+  // Its subject may have been removed meanwhile.
+  if (!joinedFrame(library, frameId)) await removeLibraryFiles(library.workDir, [file]);
+  return picture;
+}
+
+export async function removeThumbnails(library: Library, frameIds: readonly number[]): Promise<void> {
+  const removed = new Set(frameIds);
+  for (const folder of new Set(frameIds.map((id) => thumbnailFolder(library, id)))) {
+    const names = namesIn(folder).filter((name) => removed.has(Number.parseInt(name)));
+    await removeLibraryFiles(
+      library.workDir,
+      names.map((name) => join(folder, name)),
+    );
+  }
+}
+
+export async function clearThumbnails(libraryDir: string): Promise<void> {
+  for (const part of namesIn(thumbnailsDir(libraryDir))) {
+    const folder = join(thumbnailsDir(libraryDir), part);
+    await removeLibraryFiles(
+      libraryDir,
+      namesIn(folder).map((name) => join(folder, name)),
+    );
+  }
+}

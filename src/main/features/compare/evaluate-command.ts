@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import type { Evaluation } from '../../../contracts/evaluation.ts';
+import { InputError } from '../../../core/errors.ts';
+import { footnotes } from '../../../core/report/report.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { absolute, collecting } from '../../cli/arguments.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
+import type { OpenSelection } from '../../cli/selection.ts';
+import {
+  addOnlineOptions,
+  fitOptionsOf,
+  modelCommand,
+  onSelection,
+  type ModelOptions,
+  type OnlineFlags,
+  type Outcome,
+} from '../../cli/model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+
+interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
+  model?: string[];
+  includeSeen?: boolean;
+}
+
+export function registerEvaluate(program: Command): void {
+  const command = modelCommand(program, 'evaluate <inputs...>', 'score models against labels').option(
+    '--model <model>',
+    'a model file or name; repeat to compare several (default: face68)',
+    collecting(String),
+  );
+  addShardOption(addOnlineOptions(command.option(...includeSeenOption)))
+    .option('--out <dir>', 'with --shard: the folder for the shards', absolute)
+    .option('--overwrite', 'with --shard: replace this shard if it is there')
+    .action(evaluate);
+}
+
+/** A library's frames with what its models know of them, and its filter in words. */
+async function fromLibrary(
+  { within, input = [] }: OpenSelection,
+  names: string[],
+): Promise<Pick<OpenSelection, 'input'> & { filter?: string }> {
+  if (!within) return {};
+  const { library, filter } = within;
+  const { hasModel, modelNamed } = await import('../../cli/services.ts');
+  const { filterText, frameChecker, recogniseUnrecorded, selectIds } = await import('./services.ts');
+  const idOf = async (name: string): Promise<number | null> =>
+    hasModel(library, name) ? (await modelNamed(library, name)).id : null;
+  const ids = await Promise.all(names.map(idOf));
+  await withProgress((watch) => recogniseUnrecorded(library, ids, () => selectIds(library, filter), watch));
+  const checked = frameChecker(library, ids);
+  return {
+    input: Iterator.from(input).map((frames) => frames.map(checked)),
+    filter: filterText(library, { ...filter, labelled: undefined }),
+  };
+}
+
+function evaluate(inputs: string[], flags: Flags): Promise<void> {
+  const options = fitOptionsOf(flags);
+  const names = flags.model ?? ['face68'];
+  if (flags.out && !flags.shard) throw new InputError('--out is for --shard. Scores go to stdout.');
+  return onSelection(inputs, flags, { labelled: true }, async (selection) => {
+    const { source } = selection;
+    const models = names.map((name) => ({ name, file: selection.model(name) }));
+    const work = { models, boxes: flags.boxes, options, includeSeen: flags.includeSeen };
+    if (flags.shard) return runShard(source, { command: 'evaluate', ...work }, flags);
+    const { input, filter } = await fromLibrary(selection, names);
+    const evaluation = await withProgress((watch) =>
+      runJob('evaluate', { source, ...work }, { ...watch, input }),
+    );
+    return evaluationOutcome(evaluation, filter);
+  });
+}
+
+export function evaluationOutcome(evaluation: Evaluation, filter?: string): Outcome {
+  const { results, adaptedOn, warnings } = evaluation;
+  const lines = [
+    ...scoreLines(
+      'model',
+      results.map((scores) => ({ name: scores.model, scores })),
+    ),
+    ...(adaptedOn ? [`Not scored: ${plural(adaptedOn, 'image')} that a model was adapted on.`] : []),
+    ...footnotes({ filter, notes: warnings }),
+  ];
+  return { data: { ...evaluation, filter }, lines };
+}

@@ -1,0 +1,46 @@
+import { listBlocks, readColumn } from '../../store/frame-columns.ts';
+import type { Library } from '../../store/library.ts';
+import type { Value } from '../../store/packed-column.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
+import { memoise, type FaceTable } from './face-table.ts';
+
+/** A packed column's value for each face; the column `dataset` is the block's own. */
+export async function columnValues(
+  library: Library,
+  table: FaceTable,
+  name: string,
+): Promise<(Value | undefined)[]> {
+  // A frame's faces are neighbours in the table.
+  const firstFaces = await memoise(table, ['first faces'], async () => {
+    const firsts = new Map<number, number>();
+    for (let face = table.frames.length - 1; face >= 0; face--) {
+      firsts.set(table.frames[face]!, face);
+      if (face % 4096 === 0) await yieldToEventLoop();
+    }
+    return firsts;
+  });
+  const values = Array.from<Value | undefined>({ length: table.frames.length });
+  for (const { datasetId, block } of listBlocks(library)) {
+    await yieldToEventLoop();
+    library.read(() => {
+      // It may have been packed again since it was listed.
+      const size = library.value(
+        `SELECT size FROM frame_columns WHERE name = 'id' AND dataset_id = ? AND block = ?`,
+        [datasetId, block],
+      );
+      if (!size) return;
+      const [ids, column] = ['id', name].map((one) => readColumn(library, { datasetId, block, size }, one));
+      if (!column && name !== 'dataset') return;
+      const decoded: (Value | undefined)[] = [];
+      ids!.codes.forEach((idCode, row) => {
+        const id = ids!.value(idCode) as number;
+        for (let face = firstFaces.get(id) ?? -1; table.frames[face] === id; face++) {
+          values[face] = column
+            ? (decoded[column.codes[row]!] ??= column.value(column.codes[row]!))
+            : datasetId;
+        }
+      });
+    });
+  }
+  return values;
+}

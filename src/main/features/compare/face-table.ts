@@ -1,0 +1,182 @@
+/**
+ * Every face's errors in a comparison, kept so that tables, groupings and picks need no scoring. When the
+ * library changes, only the blocks of frames whose entries changed are scored again.
+ */
+import { LRUCache } from 'lru-cache';
+import type { ComparisonRequest } from '../../../contracts/comparison.ts';
+import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
+import { errorMetrics, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import type { FaceOrigins } from '../../../core/metrics/paired.ts';
+import { byMetric } from '../../../core/metrics/scores.ts';
+import { SeenCounter } from '../../../core/metrics/seen-counter.ts';
+import type { Scheme } from '../../../core/shapes/scheme.ts';
+import { schemeById } from '../../../core/shapes/schemes.ts';
+import { recogniseForEarlierRuns } from '../seen/picture-keys.ts';
+import { seenByRun, type SeenFrames } from '../../store/seen-frames.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
+import { filterText } from '../../store/filter-text.ts';
+import type { Library } from '../../store/library.ts';
+import { selectIds } from '../../store/selection.ts';
+import { comparisonSpec, scorerOf, type ComparisonSpec, type FrameEntry } from './comparison-spec.ts';
+import { nothingToScore } from './notes.ts';
+import { nothingLeftOut, scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
+
+/** Frames are blocked by id, so that leaving one out shifts no other block. */
+const BLOCK_IDS = 256;
+const CACHED_COMPARISONS = 4;
+
+export interface FaceTable extends FaceOrigins {
+  contest: ComparisonSpec;
+  scheme: Scheme;
+  blocks: ScoredBlock[];
+  leftOut: LeftOut;
+  /** What the contenders' models have seen of the chosen frames, by subject id. */
+  seen: SeenCounter<number>;
+  includeSeen: boolean;
+  /** For each measure, a column for each contender. */
+  errors: Record<ErrorMetric, Float64Array[]>;
+  /** What has been worked out from the table, by a key of the caller's. */
+  memoised: LRUCache<string, object>;
+}
+
+interface CachedComparison {
+  /** What all the blocks rest on. */
+  basis?: string;
+  blocks: Map<number, ScoredBlock>;
+  latest?: { revision: number; table: FaceTable };
+  /** Requests take turns, so that those which arrive together share one scoring. */
+  pending: Promise<unknown>;
+}
+
+const cacheByLibrary = new WeakMap<Library, LRUCache<string, CachedComparison>>();
+
+function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
+  return Map.groupBy(frameIds, (id) => Math.floor(id / BLOCK_IDS));
+}
+
+async function assemble(
+  parts: Pick<FaceTable, 'contest' | 'scheme' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>,
+): Promise<FaceTable> {
+  const { contest, blocks } = parts;
+  const size = blocks.reduce((sum, { frames }) => sum + frames.length, 0);
+  const column = (): Float64Array => new Float64Array(size);
+  const errors = byMetric(() => contest.contenders.map(column));
+  const columns = contest.contenders.flatMap((_, i) => errorMetrics.map((measure) => errors[measure][i]!));
+  const [frames, subjects, sequences] = [column(), column(), column()];
+  const sequenceIds = new Map<string | null, number>([[null, 0]]);
+  let start = 0;
+  for (const block of blocks) {
+    frames.set(block.frames, start);
+    subjects.set(block.subjects, start);
+    block.sequences.forEach((sequence, face) => {
+      if (!sequenceIds.has(sequence)) sequenceIds.set(sequence, sequenceIds.size);
+      sequences[start + face] = sequenceIds.get(sequence)!;
+      for (let i = 0; i < columns.length; i++)
+        columns[i]![start + face] = block.errors[face * columns.length + i]!;
+    });
+    start += block.frames.length;
+    await yieldToEventLoop();
+  }
+  return { ...parts, frames, subjects, sequences, errors, memoised: new LRUCache({ max: 16 }) };
+}
+
+/** Tallies what the models have seen of some entries, and gives the entries that none has. */
+function unseenEntries(entries: string, known: SeenFrames[], counter: SeenCounter<number>): string {
+  if (known.every(({ frames, subjects }) => frames.size + subjects.size === 0)) return entries;
+  const isUnseen = ([frameId, subjectId, , adaptedOn, reference]: FrameEntry): boolean =>
+    Boolean(adaptedOn) ||
+    !reference ||
+    !counter.add(
+      known.map((seen) => seen.of(frameId, subjectId)),
+      subjectId ?? undefined,
+    );
+  return JSON.stringify((JSON.parse(entries) as FrameEntry[]).filter(isUnseen));
+}
+
+async function scoreFaces(
+  library: Library,
+  request: ComparisonRequest,
+  cached: CachedComparison,
+  signal?: AbortSignal,
+): Promise<FaceTable> {
+  const contest = comparisonSpec(library, request);
+  const blocks: ScoredBlock[] = [];
+  const leftOut = nothingLeftOut();
+  const { includeSeen = false } = request;
+  const known = request.runIds.map((runId) => seenByRun(library, runId));
+  const seen = new SeenCounter<number>(contest.contenders.map(({ name, run }) => run?.model ?? name));
+  let scorer: FaceScorer | undefined;
+  const scorerFor = (entries: FrameEntry[]): FaceScorer | undefined => {
+    const schemeIds = entries
+      .values()
+      .map((entry) => contest.schemes(entry))
+      .find((ids) => ids.length > 0);
+    if (!schemeIds) return undefined;
+    // A scheme can be edited, and an unfinished run may yet replace its rows.
+    const basis = JSON.stringify([
+      schemeIds.map(schemeById),
+      contest.contenders.map(({ run }) => run?.complete),
+    ]);
+    if (basis !== cached.basis) cached.blocks.clear();
+    cached.basis = basis;
+    return scorerOf(contest, schemeIds);
+  };
+  for (const [key, frameIds] of blocksOf(selectIds(library, request.filter))) {
+    await yieldToEventLoop(signal);
+    library.read(() => {
+      leftOut.notShared += contest.notShared(frameIds);
+      const shared = contest.entries(frameIds);
+      const unseen = unseenEntries(shared, known, seen);
+      const entries = includeSeen ? shared : unseen;
+      if (entries === '[]') return;
+      scorer ??= scorerFor(JSON.parse(entries) as FrameEntry[]);
+      if (!scorer) {
+        for (const [, , , , reference] of JSON.parse(entries) as FrameEntry[])
+          leftOut[reference === 0 ? 'changed' : 'unlabelled']++;
+        return;
+      }
+      if (cached.blocks.get(key)?.entries !== entries)
+        cached.blocks.set(key, scoreBlock(contest, scorer, entries, includeSeen));
+      blocks.push(cached.blocks.get(key)!);
+    });
+  }
+  for (const block of blocks) {
+    for (const reason of Object.keys(leftOut) as (keyof LeftOut)[]) leftOut[reason] += block.leftOut[reason];
+  }
+  if (!includeSeen) leftOut.seen = seen.frames;
+  const scope = { contest, blocks, leftOut, seen, includeSeen };
+  if (scorer && blocks.some(({ frames }) => frames.length > 0))
+    return assemble({ ...scope, scheme: scorer.scheme });
+  throw nothingToScore(library, scope, filterText(library, request.filter));
+}
+
+/** A request that is given up keeps the blocks that it scored. */
+export function faceTable(
+  library: Library,
+  request: ComparisonRequest,
+  signal?: AbortSignal,
+): Promise<FaceTable> {
+  const all =
+    cacheByLibrary.get(library) ?? new LRUCache<string, CachedComparison>({ max: CACHED_COMPARISONS });
+  cacheByLibrary.set(library, all);
+  const key = JSON.stringify([request.runIds, request.authors, request.filter, Boolean(request.includeSeen)]);
+  const cached: CachedComparison = all.get(key) ?? { blocks: new Map(), pending: Promise.resolve() };
+  all.set(key, cached);
+  const table = cached.pending.then(async () => {
+    await recogniseForEarlierRuns(library, request.runIds, { signal });
+    const { revision } = library;
+    if (cached.latest?.revision !== revision) {
+      cached.latest = { revision, table: await scoreFaces(library, request, cached, signal) };
+    }
+    return cached.latest.table;
+  });
+  cached.pending = table.catch(() => {});
+  return table;
+}
+
+/** Works something out from a table once. */
+export function memoise<Value>(table: FaceTable, key: unknown[], work: () => Promise<Value>): Promise<Value> {
+  const text = JSON.stringify(key);
+  if (!table.memoised.has(text)) table.memoised.set(text, work());
+  return table.memoised.get(text) as Promise<Value>;
+}

@@ -1,0 +1,90 @@
+import { footnotes } from '../../../core/report/report.ts';
+import type { Estimate } from '../../../core/metrics/confidence-interval.ts';
+import { errorMetrics, metricTitle, unitOf, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import type { Comparison } from './service.ts';
+import type { GroupRow } from './breakdown.ts';
+import type { PredictionSource } from './comparison-spec.ts';
+import { percent, plural, table } from '../../cli/output.ts';
+import { scoreLines } from '../../cli/score-lines.ts';
+
+function shortName({ run, name }: PredictionSource): string {
+  return run ? `run ${run.id}` : name;
+}
+
+function figure(value: number, measure: ErrorMetric, signed = false): string {
+  return (signed && value > 0 ? '+' : '') + (value * unitOf(measure).factor).toFixed(signed ? 3 : 2);
+}
+
+function differenceText(estimate: Estimate | undefined, measure: ErrorMetric): string {
+  if (!estimate) return '-';
+  const ends = estimate.interval?.map((end) => figure(end, measure, true));
+  return figure(estimate.mean, measure, true) + (ends ? ` [${ends.join(', ')}]` : '');
+}
+
+function differenceCells(
+  runs: PredictionSource[],
+  measure: ErrorMetric,
+  { differences }: PairedErrors,
+): Record<string, string> {
+  const headed = (run: PredictionSource, i: number): [string, string] => [
+    `${shortName(run)} - ${shortName(runs[0]!)} [95 % interval]`,
+    differenceText(differences[i], measure),
+  ];
+  return Object.fromEntries(runs.slice(1).map(headed));
+}
+
+function pairedLines({ runs, paired }: Comparison): string[] {
+  if (runs.length < 2) return [];
+  const rows = errorMetrics
+    .filter((measure) => paired[measure].paired > 0)
+    .map((measure) => ({
+      'paired difference': metricTitle(measure),
+      ...differenceCells(runs, measure, paired[measure]),
+      faces: paired[measure].paired,
+    }));
+  const { leftOut, unit, units } = paired.nme;
+  const basis =
+    units > 1 ? `Intervals take each ${unit} as independent (${units} in all).` : 'Too few for an interval.';
+  return [
+    '',
+    ...table(rows, 'No face was found by every run.'),
+    '',
+    `Paired on the faces that every run found, which leaves out ${plural(leftOut, 'face')}. ${basis}`,
+  ];
+}
+
+export function comparisonLines(comparison: Comparison): string[] {
+  const { runs, frameIds, referenceName, filter, warnings, notes } = comparison;
+  const people = !runs[0]!.run;
+  return [
+    ...scoreLines(
+      people ? `against ${referenceName}` : 'run',
+      runs.map(({ run, name, scores }) => ({ name: run ? `${run.id} ${name}` : name, scores })),
+    ),
+    `Frames: ${frameIds.length} scored.`,
+    ...footnotes({ filter, notes: [...warnings, ...notes] }),
+    ...pairedLines(comparison),
+  ];
+}
+
+export function breakdownLines(
+  { runs }: Comparison,
+  by: string,
+  measure: ErrorMetric,
+  rows: GroupRow[],
+): string[] {
+  const cells = rows.map((row) => ({
+    [`by ${by}`]: row.name,
+    faces: row.faces,
+    'left out': row.leftOut,
+    ...Object.fromEntries(
+      runs.flatMap((run, i) => [
+        [`${shortName(run)} mean`, row.paired ? figure(row.means[i]!, measure) : '-'],
+        [`${shortName(run)} failures`, percent(row.failureRates[i]!)],
+      ]),
+    ),
+    ...differenceCells(runs, measure, row),
+  }));
+  return ['', `${metricTitle(measure)}:`, ...table(cells, '')];
+}

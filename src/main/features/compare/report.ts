@@ -1,0 +1,235 @@
+import { groupingName, type ComparisonRequest, type Grouping } from '../../../contracts/comparison.ts';
+import type {
+  Report,
+  ReportFigure,
+  ReportLine,
+  ReportPlot,
+  ReportTable,
+} from '../../../core/report/report.ts';
+import { METRIC_NAMES, metricTitle, unitOf, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import { metricScores, availableMetrics } from '../../../core/metrics/scores.ts';
+import { compare, type Comparison } from './service.ts';
+import type { Library } from '../../store/library.ts';
+import { errorAgainstYaw, type ErrorAgainstYaw } from '../measures/pose/error-against-yaw.ts';
+import { breakdown } from './breakdown.ts';
+import type { PredictionSource } from './comparison-spec.ts';
+import { faceTable } from './face-table.ts';
+
+const FILE_NAMES: Record<ErrorMetric, string> = {
+  nme: 'nme',
+  all: 'rmse',
+  eyeCorners: 'rmse-eye-corners',
+  mouthCorners: 'rmse-mouth-corners',
+};
+
+/** The window's hues, darker for paper. */
+const THESIS_COLOURS: Partial<Record<PredictionSource['kind'], string>> = {
+  sdm: '#1a9641',
+  adaptive: '#e02828',
+};
+const OTHER_COLOURS = ['#d98600', '#8e44d8', '#d6429a', '#3b5bdb', '#8a6240', '#444444'];
+
+function shown(value: number | null | undefined, measure: ErrorMetric): number | null {
+  return typeof value === 'number' ? value * unitOf(measure).factor : null;
+}
+
+/** The places of the best of some values, unless all are equal. */
+function best(values: (number | null)[], pick = Math.min): number[] {
+  const known = values.filter((value) => value !== null);
+  return new Set(known).size > 1 ? [...values.keys()].filter((i) => values[i] === pick(...known)) : [];
+}
+
+function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
+  const rows = used.flatMap((measure) => {
+    const all = runs.map(({ scores }) => metricScores(scores, measure));
+    const row = (label: string, values: (number | null)[], pick = Math.min): ReportTable['rows'][number] => ({
+      label,
+      values,
+      marked: best(values, pick),
+    });
+    return [
+      row(
+        metricTitle(measure),
+        all.map(({ mean }) => shown(mean, measure)),
+      ),
+      row(
+        `AUC of ${METRIC_NAMES[measure]}`,
+        all.map(({ auc }) => auc),
+        Math.max,
+      ),
+      row(
+        `Failures by ${METRIC_NAMES[measure]} (%)`,
+        all.map(({ failureRate }) => 100 * failureRate),
+      ),
+    ];
+  });
+  return {
+    name: 'scores',
+    caption: 'Scores',
+    corner: '',
+    columns: runs.map(({ name }) => name),
+    rows,
+    digits: 3,
+  };
+}
+
+/** `rows` have their own labels, and may have their own measures. */
+function pairedTable(
+  { runs }: Comparison,
+  head: Pick<ReportTable, 'name' | 'caption' | 'corner'>,
+  rows: [label: string, measure: ErrorMetric, errors: PairedErrors][],
+): ReportTable {
+  const later = runs.slice(1);
+  return {
+    ...head,
+    columns: [
+      ...runs.map(({ name }) => name),
+      ...later.flatMap(({ name }) => [
+        later.length > 1 ? `Difference, ${name}` : 'Difference',
+        '95% low',
+        '95% high',
+      ]),
+      'Faces',
+      'Left out',
+    ],
+    rows: rows.map(([label, measure, { means, differences, paired, leftOut }]) => {
+      const own = runs.map((_, i) => shown(means[i], measure));
+      const gaps = later.flatMap((_, i) => {
+        const { mean, interval } = differences[i] ?? {};
+        return [mean, interval?.[0], interval?.[1]].map((value) => shown(value, measure));
+      });
+      return { label, values: [...own, ...gaps, paired, leftOut], marked: best(own) };
+    }),
+    digits: 3,
+    wholeColumns: 2,
+    dependentColumns: later.flatMap((_, i) => [1, 2].map((end) => runs.length + 3 * i + end)),
+  };
+}
+
+function pointTable({ runs, byPoint: { errors, scheme } }: Comparison): ReportTable {
+  const rows = errors[0]!.flatMap((error, point) => {
+    const values = errors.map((own) => shown(own[point], 'nme'));
+    return error === null ? [] : [{ label: String(point), values, marked: best(values) }];
+  });
+  const caption = `Mean error of each point of ${scheme} (%)`;
+  return { name: 'points', caption, corner: 'Point', columns: runs.map(({ name }) => name), rows, digits: 3 };
+}
+
+function linesOf({ runs }: Comparison): ReportLine[] {
+  let others = 0;
+  return runs.map(({ name, kind }, i) => {
+    const thesis = runs.findIndex((other) => other.kind === kind) === i ? THESIS_COLOURS[kind] : undefined;
+    const colour = thesis ?? OTHER_COLOURS[others++ % OTHER_COLOURS.length]!;
+    return { name, colour, dotted: thesis ? kind === 'sdm' : others % 2 === 0 };
+  });
+}
+
+function yawPlot(comparison: Comparison, { steps }: ErrorAgainstYaw): ReportPlot | undefined {
+  const known = steps.filter(({ means }) => means.length > 0);
+  if (known.length < 2) return undefined;
+  return {
+    name: 'nme-against-yaw',
+    caption: 'Error against yaw',
+    errorTitle: metricTitle('nme'),
+    countTitle: 'Yaw (degrees)',
+    counts: known.map(({ yaw }) => yaw),
+    series: linesOf(comparison).map((line, i) => ({
+      ...line,
+      values: known.map(({ means }) => shown(means[i], 'nme')!),
+    })),
+  };
+}
+
+function figure(comparison: Comparison, measure: ErrorMetric): ReportFigure {
+  return {
+    name: `ced-${FILE_NAMES[measure]}`,
+    caption: `CED of ${METRIC_NAMES[measure]}`,
+    errorTitle: metricTitle(measure),
+    series: linesOf(comparison).map((line, i) => {
+      const { errors, shares } = metricScores(comparison.runs[i]!.scores, measure).ced;
+      return { ...line, curve: { errors: errors.map((error) => shown(error, measure)!), shares } };
+    }),
+  };
+}
+
+/** How the figures are defined. */
+function factsOf({ runs, paired: { nme } }: Comparison): Report['facts'] {
+  const { points, normaliser, rmseUnit, failureThreshold } = runs[0]!.scores;
+  const differences = `from ${runs[0]!.name}; below 0 is better. The overall intervals take each ${nme.unit} as independent (${nme.units} in all).`;
+  return [
+    ['Points', String(points)],
+    ['NME', `normalised by the ${normaliser}`],
+    ['RMSE', rmseUnit],
+    ['AUC and failures', `at ${100 * failureThreshold}% of the normalising length`],
+    ...(runs.length > 1 ? [['Differences', differences] as [string, string]] : []),
+  ];
+}
+
+/** All tables and curves, with a breakdown by each of `groupings`. */
+export async function comparisonReport(
+  library: Library,
+  request: ComparisonRequest,
+  groupings: readonly Grouping[],
+): Promise<Report> {
+  const [comparison, table] = await Promise.all([compare(library, request), faceTable(library, request)]);
+  const { runs, paired, referenceName } = comparison;
+  const { faces } = runs[0]!.scores;
+  const used = availableMetrics(runs);
+  const tables = [scoreTable(comparison, used)];
+  if (runs.length > 1) {
+    const head = { name: 'differences', caption: 'Paired differences', corner: '' };
+    tables.push(
+      pairedTable(
+        comparison,
+        head,
+        used.map((one) => [metricTitle(one), one, paired[one]]),
+      ),
+    );
+  }
+  const asked = groupings.some(({ kind }) => kind === 'head-yaw');
+  const yaws = asked ? await errorAgainstYaw(library, table, 'nme') : undefined;
+  const byYaw = yaws?.steps.length ? yaws : undefined;
+  const stems = new Set<string>();
+  for (const by of new Map(groupings.map((one) => [JSON.stringify(one), one])).values()) {
+    if (by.kind === 'head-yaw' && !byYaw) continue;
+    const corner = groupingName(by);
+    let stem = corner
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\p{N}]+/gu, '-')
+      .slice(0, 40);
+    while (stems.has(stem)) stem += '-2';
+    stems.add(stem);
+    for (const measure of used) {
+      const rows = await breakdown(library, table, by, measure);
+      const head = {
+        name: `${FILE_NAMES[measure]}-by-${stem}`,
+        caption: `${metricTitle(measure)} by ${corner}`,
+        corner,
+      };
+      tables.push(
+        pairedTable(
+          comparison,
+          head,
+          rows.map((row) => [row.name, measure, row]),
+        ),
+      );
+    }
+  }
+  return {
+    title: 'Comparison',
+    facts: [
+      ...runs.map(({ name, scores }): [string, string] => [
+        name,
+        `${faces - scores.notFound} of ${faces} faces found`,
+      ]),
+      ['Reference', request.authors ? referenceName : 'the labels'],
+      ...factsOf(comparison),
+    ],
+    filter: comparison.filter,
+    notes: [...comparison.warnings, ...comparison.notes, ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
+    tables: [...tables, pointTable(comparison)],
+    figures: used.map((measure) => figure(comparison, measure)),
+    plot: byYaw && yawPlot(comparison, byYaw),
+  };
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import {
+  comparisonRequest,
+  comparedSources,
+  facePick,
+  grouping,
+  errorMetric,
+  resultsRequest,
+} from '../../../contracts/comparison.ts';
+import { id, page, path } from '../../../contracts/library.ts';
+import { compare as compareAll, compareFrame } from './service.ts';
+import { breakdown, pickFaces, worstFirst } from './breakdown.ts';
+import { listAuthors } from './comparison-spec.ts';
+import { faceTable } from './face-table.ts';
+import { comparisonReport } from './report.ts';
+import { procedure, router } from '../../api/procedures.ts';
+
+const breakdownRequest = comparisonRequest.safeExtend({
+  by: grouping,
+  measure: errorMetric,
+  /** Sorts by this contender's difference from the first, the largest first; the first goes by its own error. */
+  worstOf: z.int().min(0).optional(),
+  ...page.shape,
+});
+
+const exportRequest = comparisonRequest.safeExtend({
+  groupings: z.array(grouping).max(50),
+  out: path,
+  overwrite: z.boolean().default(false),
+});
+
+export const compare = router({
+  runs: procedure
+    .input(comparisonRequest)
+    .query(({ ctx, input, signal }) => compareAll(ctx.library, input, signal)),
+  frame: procedure
+    .input(comparedSources.safeExtend({ frameId: id }))
+    .query(({ ctx, input }) => compareFrame(ctx.library, input, input.frameId)),
+  breakdown: procedure.input(breakdownRequest).query(async ({ ctx: { library }, input, signal }) => {
+    const { by, worstOf, offset, limit } = input;
+    const rows = await breakdown(library, await faceTable(library, input, signal), by, input.measure);
+    const sorted = worstOf === undefined ? rows : worstFirst(rows, worstOf);
+    return { measure: input.measure, total: rows.length, rows: sorted.slice(offset, offset + limit) };
+  }),
+  pick: procedure
+    .input(comparisonRequest.safeExtend({ pick: facePick }))
+    .query(async ({ ctx: { library }, input, signal }) =>
+      pickFaces(library, await faceTable(library, input, signal), input.pick),
+    ),
+  authors: procedure.query(({ ctx }) => listAuthors(ctx.library)),
+  export: procedure.input(exportRequest).mutation(async ({ ctx, input }) => {
+    const report = await comparisonReport(ctx.library, input, input.groupings);
+    return ctx.interactiveWorker.run('report', { report, out: input.out, overwrite: input.overwrite });
+  }),
+  importResults: procedure
+    .input(resultsRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('results', input).id })),
+});

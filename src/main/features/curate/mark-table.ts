@@ -1,0 +1,137 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { mark, name as validName, type Mark } from '../../../contracts/library.ts';
+import { InputError } from '../../../core/errors.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { oneLine } from '../../one-line.ts';
+import { datasetById } from '../../store/datasets.ts';
+import type { Library } from '../../store/library.ts';
+import { putMark } from '../../store/marks.ts';
+import { framesByName, subjectsByName } from './name-lookup.ts';
+import { leakageNotes } from './splits.ts';
+import { reassignFrame, subjectById } from '../../store/subjects.ts';
+
+const fileColumns = ['file', 'filename', 'image'];
+
+export interface TableReport {
+  keyedBy: 'subject' | 'file';
+  /** Rows that named something in the dataset. */
+  matched: number;
+  /** The keys of the other rows, with the reason. */
+  unmatched: { key: string; reason: string }[];
+  groups: string[];
+  notes: string[];
+}
+
+function collapseSpaces(cell: string): string {
+  return cell.replaceAll(/\s+/g, ' ').trim();
+}
+
+/** People type `Yes`, `yes` and `yes.` for one thing. */
+function normalised(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\p{L})\.$/u, '');
+}
+
+/** Turns cells into marks, and holds a table to saying one thing about each subject or file. */
+class CellReader {
+  private readonly spellings = new Map<string, string>();
+  private readonly said = new Map<string, string>();
+
+  marksIn(column: string, cell: string): Mark[] {
+    if (!cell || !column) return [];
+    if (normalised(column) === 'split') return [mark.parse({ kind: 'split', value: normalised(cell) })];
+    if (!/^tags?$/.test(normalised(column))) {
+      return [mark.parse({ kind: 'group', name: column, value: this.firstSpelling(column, cell) })];
+    }
+    const names = cell.split(/[,;|]/).map(collapseSpaces).filter(Boolean);
+    return names.map((name) => mark.parse({ kind: 'tag', name: this.firstSpelling('', name), on: true }));
+  }
+
+  requireConsistent(owner: string | number, what: string, value: string): void {
+    const key = JSON.stringify([owner, what]);
+    const earlier = this.said.get(key) ?? value;
+    if (earlier !== value) throw new InputError(`${what} is both "${earlier}" and "${value}".`);
+    this.said.set(key, value);
+  }
+
+  private firstSpelling(column: string, text: string): string {
+    const key = JSON.stringify([column, normalised(text)]);
+    if (!this.spellings.has(key)) this.spellings.set(key, text);
+    return this.spellings.get(key)!;
+  }
+}
+
+/**
+ * Reads marks from a table with a `subject` or a `file` column: `tags` and `split` as such, any other column
+ * as a group. With both, it also says whose each file is. Nothing changes unless the whole table makes sense.
+ */
+export async function markFromTable(library: Library, datasetId: number, path: string): Promise<TableReport> {
+  const dataset = datasetById(library, datasetId);
+  const table = await runJob('readTable', { path, keyColumns: ['subject', ...fileColumns] });
+  const columns = table.columns.map(collapseSpaces);
+  const fileColumn = columns.findIndex((column) => fileColumns.includes(normalised(column)));
+  const subjectColumn = columns.map(normalised).indexOf('subject');
+  const keyedBy = fileColumn < 0 ? 'subject' : 'file';
+  const findSubject = subjectsByName(library, datasetId);
+  const find = keyedBy === 'file' ? await framesByName(library, datasetId) : findSubject;
+  const reader = new CellReader();
+  const subjectOf = (frameId: number): number | null | undefined =>
+    library.value('SELECT subject_id FROM frames WHERE id = ?', frameId);
+
+  const planForFile = async (ids: number[], given: string, marks: Mark[]): Promise<(() => void)[]> => {
+    const present = subjectOf(ids[0]!);
+    const knownId = given ? (await findSubject(given))[0]?.[0] : present;
+    const subject = knownId ? subjectById(library, knownId).name : given && validName.parse(given);
+    if (given) reader.requireConsistent(ids[0]!, 'subject', subject);
+    const split = marks.find((mark) => mark.kind === 'split');
+    if (split && subject) reader.requireConsistent(subject, `the split of subject ${subject}`, split.value!);
+    return ids.map((id) => () => {
+      if (given && knownId !== present) reassignFrame(library, id, subject);
+      for (const mark of marks) {
+        if (mark === split && subject) putMark(library, 'subject', subjectOf(id)!, mark);
+        else putMark(library, 'frame', id, mark);
+      }
+    });
+  };
+
+  const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [], notes: [] };
+  const changes: (() => void)[] = [];
+  for (const [line, row] of table.rows.entries()) {
+    if (line % 500 === 0) await breathe();
+    const cells = row.map(collapseSpaces);
+    const key = row[keyedBy === 'file' ? fileColumn : subjectColumn]!.trim();
+    const [ids, ...others] = await find(key);
+    if (!ids || others.length > 0) {
+      report.unmatched.push({
+        key,
+        reason: ids ? `It could mean ${others.length + 1} ${keyedBy}s.` : `There is no such ${keyedBy}.`,
+      });
+      continue;
+    }
+    report.matched++;
+    try {
+      const marks = columns.flatMap((column, i) =>
+        i === fileColumn || i === subjectColumn ? [] : reader.marksIn(column, cells[i]!),
+      );
+      for (const mark of marks) {
+        if ('value' in mark)
+          reader.requireConsistent(ids[0]!, 'name' in mark ? mark.name : 'split', mark.value!);
+        if (mark.kind === 'group' && !report.groups.includes(mark.name)) report.groups.push(mark.name);
+      }
+      if (keyedBy === 'subject')
+        changes.push(() => marks.forEach((mark) => putMark(library, 'subject', ids[0]!, mark)));
+      else
+        for (const change of await planForFile(ids, cells[subjectColumn] ?? '', marks)) changes.push(change);
+    } catch (error) {
+      throw new InputError(`${path}, ${keyedBy} "${key}": ${oneLine(error)}`);
+    }
+  }
+  if (report.matched === 0)
+    throw new InputError(`No row of ${path} names a ${keyedBy} of "${dataset.name}".`);
+  await library.writeEach(changes, (change) => change());
+  if (columns.map(normalised).includes('split'))
+    report.notes = await leakageNotes(library, { datasetIds: [datasetId], excluded: 'show' });
+  return report;
+}

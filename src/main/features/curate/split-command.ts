@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { splitRequest } from '../../../contracts/library.ts';
+import { InputError } from '../../../core/errors.ts';
+import { collecting, integer, pair } from '../../cli/arguments.ts';
+import { plural } from '../../cli/output.ts';
+import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+
+function shareOf(text: string): number {
+  const share = Number(text.replace(/%$/, '').replace(',', '.'));
+  if (share > 0) return share;
+  throw new InputError(`A share is a number above 0, such as 80 or 0.8, not "${text}".`);
+}
+
+export function registerSplitCommand(program: Command): void {
+  filteredCommand(program, 'split <datasets...>', 'deal subjects into splits, so that nobody is in two')
+    .option(
+      '--share <name=share>',
+      'a split and its share; repeat for each (default: train=80 and test=20)',
+      collecting(pair),
+    )
+    .option('--seed <n>', 'one seed gives one split', integer, 1)
+    .option('--again', 'deal the subjects that are in a split already, too')
+    .option('--quick', 'read no pictures; of copies, only identical files are sure to stay together')
+    .action(
+      onLibrary<{ share?: [string, string][]; seed: number; again?: boolean; quick?: boolean }, [string[]]>(
+        async ({ library, services, options, filter }, names) => {
+          const shares =
+            options.share && Object.fromEntries(options.share.map(([name, share]) => [name, shareOf(share)]));
+          const report = await services.readAndSplit(
+            library,
+            splitRequest.parse({ ...options, filter: filter(names), shares }),
+            (request) => services.runTask(library, 'check', request),
+          );
+          const lines = report.splits.map(
+            ({ name, subjects, frames }) =>
+              `${name}: ${plural(subjects, 'subject')}, ${plural(frames, 'frame')}`,
+          );
+          if (report.withoutSubject) {
+            lines.push(
+              `Frames with no subject: ${report.withoutSubject}. They were split by sequence or file, which may not keep people apart.`,
+            );
+          }
+          const advice = report.kept ? ['Add --again to deal all the chosen subjects again.'] : [];
+          return [report, [...lines, ...report.notes, ...advice]];
+        },
+      ),
+    );
+}

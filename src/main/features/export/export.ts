@@ -1,0 +1,106 @@
+import type { ExportResult } from '../../../contracts/export.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import { poseMethods } from '../../../contracts/pose-job.ts';
+import { InputError } from '../../../core/errors.ts';
+import { ExportSource } from './export-source.ts';
+import { unfinishedImportNotes, untrackedFrameNotes } from './missing-frames.ts';
+import { updateRefits } from '../personalise/update-refits.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { withHeads } from '../../store/measures.ts';
+import { runById, runFrameIds } from '../track/runs.ts';
+import { countBySubject, countFrames } from '../../store/selection.ts';
+import { subjectById } from '../../store/subjects.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+
+export type ExportReport = ExportResult & SkippedReport;
+
+type Origin = Pick<TaskRequest<'export'>, 'filter' | 'runId'>;
+
+/** Two people of one name get their datasets' names too, or an import would take them for one. */
+function subjectNamer(library: Library, filter: Origin['filter']): (row: JoinedFrame) => string | null {
+  const subjects = Array.from(countBySubject(library, filter).keys(), (id) => subjectById(library, id));
+  const alike = [...Map.groupBy(subjects, ({ name }) => name).values()].filter((group) => group.length > 1);
+  const names = new Map(alike.flat().map(({ id, name, dataset }) => [id, `${dataset ?? id} ${name}`]));
+  return (row) => names.get(row.subject_id ?? 0) ?? row.subject;
+}
+
+interface ExportFrames extends JobFrames {
+  /** To be asked once the frames are written. */
+  report: (result: ExportResult) => ExportReport;
+}
+
+function exportWarnings(library: Library, { filter, runId }: Origin): string[] {
+  const count = (extra: Origin['filter']): number => countFrames(library, { ...filter, ...extra });
+  const counts: [number, string][] = [
+    [
+      runId === undefined && filter.changed !== false ? count({ changed: true }) : 0,
+      'Images that have changed since they were labelled',
+    ],
+    [filter.excluded ? 0 : count({ excluded: 'only' }), 'Excluded frames, which were left out'],
+  ];
+  return counts.filter(([frames]) => frames > 0).map(([frames, caution]) => `${caution}: ${frames}.`);
+}
+
+async function framesToExport(
+  library: Library,
+  origin: Origin,
+  context: TaskContext,
+  exported?: Parameters<typeof jobFrames>[3],
+): Promise<ExportFrames> {
+  const { filter, runId } = origin;
+  if (runId === undefined) await updateRefits(library, filter, context);
+  const selected = requireFrames(library, filter);
+  const run = runId === undefined ? undefined : runById(library, runId);
+  const tracked = run && runFrameIds(library, run.id);
+  const ids = tracked ? selected.filter((id) => tracked.has(id)) : selected;
+  if (run && ids.length === 0)
+    throw new InputError(`Run ${runId} (${run.name}) has none of the selected frames.`);
+  const unimported = await unfinishedImportNotes(library, filter, context);
+  const labels = new ExportSource(library);
+  return {
+    ...jobFrames(library, ids, (row) => (run ? labels.ofRun(run, row) : labels.ofLabel(row)), exported),
+    report(result) {
+      const runs = run ? [run] : [...labels.usedRuns].filter(({ complete }) => !complete);
+      const notes = [
+        ...unimported,
+        ...runs.flatMap((one) => untrackedFrameNotes(one, tracked ?? runFrameIds(library, one.id), selected)),
+        ...result.notes,
+        ...labels.notes(),
+        ...exportWarnings(library, origin),
+      ];
+      return { ...result, notes, ...skippedReport(result.skipped) };
+    },
+  };
+}
+
+export async function exportLabels(
+  library: Library,
+  request: TaskRequest<'export'>,
+  context: TaskContext,
+): Promise<ExportReport> {
+  const { source, input, report } = await framesToExport(library, request, context, {
+    subjectOf: subjectNamer(library, request.filter),
+  });
+  const { filter, format, out, overwrite } = request;
+  // Only the CSV holds poses, and one method's: the filter's, or else the first that has any.
+  const methods = format === 'csv' ? (filter.pose ? [filter.pose.method] : poseMethods) : [];
+  const method = methods.find((one) =>
+    countFrames(library, { ...filter, pose: { ...filter.pose, method: one } }),
+  );
+  const frames = method ? withHeads(library, input, method) : input;
+  const result = await runJob('export', { source, format, out, overwrite }, { ...context, input: frames });
+  if (method) result.notes.push(`yaw, pitch, roll and class are estimates, by the method ${method}.`);
+  return report(result);
+}
+
+export async function exportCrops(
+  library: Library,
+  request: TaskRequest<'crops'>,
+  context: TaskContext,
+): Promise<ExportReport> {
+  const { source, input, report } = await framesToExport(library, request, context);
+  const { kind, out, size, overwrite } = request;
+  return report(await runJob('crops', { source, kind, out, size, overwrite }, { ...context, input }));
+}

@@ -1,0 +1,90 @@
+import { poseMethods } from '../../../../contracts/pose-job.ts';
+import { PIXEL_ASPECT, withSquarePixels } from '../../../../core/shapes/pixel-aspect.ts';
+import { poseOfShape } from '../../../../core/head-geometry/pose-from-landmarks.ts';
+import { schemeById } from '../../../../core/shapes/schemes.ts';
+import { canEstimateYaw } from '../../../../core/models/interface/yaw-range.ts';
+import type { ComparisonSpec, FrameEntry } from '../../compare/comparison-spec.ts';
+import { columnValues } from '../../compare/face-columns.ts';
+import { yieldToEventLoop } from '../../../store/event-loop.ts';
+import { memoise, type FaceTable } from '../../compare/face-table.ts';
+import type { ScoredBlock } from '../../compare/scored-block.ts';
+import { METADATA_PREFIX, poseColumn } from '../../../store/frame-columns.ts';
+import type { Library } from '../../../store/library.ts';
+import { landmarksIn } from '../../../store/stored-faces.ts';
+
+/** Faces are gathered around the multiples of this many degrees. */
+export const YAW_STEP = 15;
+
+export interface FaceYaws {
+  /** For each face of the table, its yaw to the nearest step. */
+  steps: (number | undefined)[];
+  /** How many faces have their yaw from each source. */
+  sources: Record<'true' | 'estimated' | 'shape' | 'unknown', number>;
+}
+
+/** A block stands until its labels change, and so do the yaws of their shapes. */
+const shapeYawsByBlock = new WeakMap<ScoredBlock, Map<number, (number | undefined)[]>>();
+
+/** A yaw between two steps goes to the one nearer to frontal, as it does between two classes. */
+function nearestStep(yaw: number): number {
+  return Math.sign(yaw) * YAW_STEP * Math.ceil(Math.abs(yaw) / YAW_STEP - 0.5) + 0;
+}
+
+/** Gives the yaws of a frame's labels, which are fitted only when they are asked for. */
+function shapeYaws(
+  contest: ComparisonSpec,
+  block: ScoredBlock,
+): (frameId: number, pixelAspect: unknown) => (number | undefined)[] {
+  const known = shapeYawsByBlock.get(block) ?? new Map<number, (number | undefined)[]>();
+  shapeYawsByBlock.set(block, known);
+  let entries: Map<number, FrameEntry> | undefined;
+  return (frameId, pixelAspect) => {
+    if (!known.has(frameId)) {
+      entries ??= new Map((JSON.parse(block.entries) as FrameEntry[]).map((entry) => [entry[0], entry]));
+      const yaws = landmarksIn(contest.faces(entries.get(frameId)!)[0]).map(({ points, scheme: id }) => {
+        const scheme = schemeById(id);
+        return canEstimateYaw(scheme)
+          ? poseOfShape(withSquarePixels(points, pixelAspect), scheme)?.yaw
+          : undefined;
+      });
+      known.set(frameId, yaws);
+    }
+    return known.get(frameId)!;
+  };
+}
+
+/** A frame has one true and one estimated pose, so where it has several faces, each goes by its label's shape. */
+export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> {
+  return memoise(table, ['yaws'], async () => {
+    const columns = [await columnValues(library, table, `${METADATA_PREFIX}yaw`)];
+    for (const method of poseMethods)
+      columns.push(await columnValues(library, table, poseColumn({ method, field: 'yaw' })));
+    const aspects = await columnValues(library, table, METADATA_PREFIX + PIXEL_ASPECT);
+    const { steps, sources }: FaceYaws = {
+      steps: [],
+      sources: { true: 0, estimated: 0, shape: 0, unknown: 0 },
+    };
+    const add = (source: keyof typeof sources, yaw: number | undefined): void => {
+      sources[yaw === undefined ? 'unknown' : source]++;
+      steps.push(yaw === undefined ? undefined : nearestStep(yaw));
+    };
+    for (const block of table.blocks) {
+      const yawsOf = shapeYaws(table.contest, block);
+      for (const [frameId, { length }] of Map.groupBy(block.frames, (id) => id)) {
+        const first = steps.length;
+        const stored = length > 1 ? -1 : columns.findIndex((values) => typeof values[first] === 'number');
+        if (stored >= 0) {
+          add(stored ? 'estimated' : 'true', columns[stored]![first] as number);
+          continue;
+        }
+        const yaws = yawsOf(frameId, aspects[first]);
+        // If some of the labels were not scored, it is not known which.
+        for (let face = 0; face < length; face++)
+          add('shape', yaws.length === length ? yaws[face] : undefined);
+        await yieldToEventLoop();
+      }
+      await yieldToEventLoop();
+    }
+    return { steps, sources };
+  });
+}

@@ -1,0 +1,183 @@
+import { poseMethods, type PoseMethod } from '../../../../contracts/pose-job.ts';
+import type { PoseScoresRequest } from '../../../../contracts/pose-tasks.ts';
+import { storedClasses } from '../../../../contracts/measures.ts';
+import { InputError } from '../../../../core/errors.ts';
+import { allSeenError, seenOutcomes } from '../../../../core/metrics/seen-counter.ts';
+import { sum } from '../../../../core/numbers.ts';
+import { ANGLES, PoseTally, type Angle, type PoseScores } from '../../../../core/measures/pose/pose-tally.ts';
+import type { HeadPose } from '../../../../core/records/frame.ts';
+import { yieldToEventLoop } from '../../../store/event-loop.ts';
+import { datasetById } from '../../../store/datasets.ts';
+import { filterText } from '../../../store/filter-text.ts';
+import { METADATA_PREFIX, poseColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
+import type { Library } from '../../../store/library.ts';
+import type { PackedColumn } from '../../../store/packed-column.ts';
+import { Selection } from '../../../store/selection.ts';
+import { notEstimated } from '../measure-frames.ts';
+
+const LEARNT_LAYOUT = "Pointing'04";
+
+export interface PoseComparison {
+  datasets: string[];
+  /** The datasets that were scored, if others were left out as seen. */
+  datasetIds?: number[];
+  /** Which frames were chosen, in words; absent if all were. */
+  filter?: string;
+  /** Frames that every method has estimated, which are all that the scores describe. */
+  frames: number;
+  leftOut: number;
+  /** Those of them with a true yaw. */
+  withTruth: number;
+  methods: (PoseScores & { method: PoseMethod })[];
+  /** Reasons to doubt the numbers. */
+  warnings: string[];
+  /** Sentences that a reader must know besides. */
+  notes: string[];
+}
+
+/** Reads one row of a block's angles into the same pose each time; an angle that it lacks is NaN. */
+function angleReader(
+  block: Block,
+  columns: (PackedColumn | undefined)[],
+  reversed: readonly Angle[] = [],
+): (row: number) => HeadPose {
+  const [yaws, pitches, rolls] = ANGLES.map((angle, i) => {
+    const values = new Float64Array(block.size).fill(NaN);
+    const column = columns[i];
+    if (!column) return values;
+    const { codes, numbers } = column;
+    const sign = reversed.includes(angle) ? -1 : 1;
+    for (let row = 0; row < codes.length; row++) {
+      const code = codes[row]!;
+      if (code > 0 && code <= numbers.length) values[row] = sign * numbers[code - 1]!;
+    }
+    return values;
+  });
+  const pose = { yaw: NaN, pitch: NaN, roll: NaN };
+  return (row) => {
+    pose.yaw = yaws![row]!;
+    pose.pitch = pitches![row]!;
+    pose.roll = rolls![row]!;
+    return pose;
+  };
+}
+
+/** Reads a block now, and gives the work of counting it. */
+function blockTally(
+  library: Library,
+  block: Selection['blocks'][number],
+  tallies: Map<PoseMethod, PoseTally>,
+  reversed: readonly Angle[],
+): () => void {
+  const anglesIn = (nameOf: (angle: Angle) => string): (PackedColumn | undefined)[] =>
+    ANGLES.map((angle) => readColumn(library, block, nameOf(angle)));
+  const methods = [...tallies.keys()];
+  const classes = methods.map((method) => readColumn(library, block, poseColumn({ method, field: 'class' })));
+  if (!classes.every((column) => column !== undefined)) return () => {};
+  const truths = anglesIn((angle) => METADATA_PREFIX + angle);
+  const estimates = methods.map((method) => anglesIn((field) => poseColumn({ method, field })));
+  return () => {
+    const shared = block.kept.slice();
+    for (const { codes } of classes)
+      for (let row = 0; row < codes.length; row++) if (!codes[row]) shared[row] = 0;
+    const truthAt = angleReader(block, truths, reversed);
+    [...tallies.values()].forEach((tally, i) => {
+      const estimateAt = angleReader(block, estimates[i]!);
+      const { codes } = classes[i]!;
+      const places = classes[i]!.allTexts().map((text) => storedClasses.findIndex((name) => name === text));
+      for (let row = 0; row < codes.length; row++) {
+        if (shared[row]) tally.add(truthAt(row), estimateAt(row), places[codes[row]! - 1]!);
+      }
+    });
+  };
+}
+
+type Counted = Omit<PoseComparison, 'warnings' | 'notes'>;
+
+function signWarnings({ methods }: Counted): string[] {
+  return ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed)).map(
+    (angle) =>
+      `The estimated ${angle} falls as the true one rises, so the two may count it in opposite ways.`,
+  );
+}
+
+/** The frames to score, which unless asked for are not those of the database that taught the bundled models. */
+function framesToScore(
+  library: Library,
+  { filter, includeSeen = false }: PoseScoresRequest,
+): { selection: Selection; warnings: string[]; datasetIds?: number[] } {
+  const chosen = new Selection(library, filter);
+  const counts = chosen.countByDataset();
+  const isLearnt = (id: number): boolean =>
+    (JSON.parse(datasetById(library, id).layouts) as string[]).includes(LEARNT_LAYOUT);
+  const learnt = [...counts.keys()].filter(isLearnt);
+  if (learnt.length === 0) return { selection: chosen, warnings: [] };
+  const seen = sum(learnt.map((id) => counts.get(id)!));
+  const warnings = [
+    `The bundled models learnt from the subjects of ${LEARNT_LAYOUT}.`,
+    ...seenOutcomes({ seen, fromPrediction: 0 }, includeSeen),
+  ];
+  if (includeSeen) return { selection: chosen, warnings };
+  const datasetIds = [...counts.keys()].filter((id) => !learnt.includes(id));
+  if (datasetIds.length === 0) throw allSeenError(warnings);
+  return { selection: new Selection(library, { ...filter, datasetIds }), warnings, datasetIds };
+}
+
+function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: readonly Angle[]): string[] {
+  return [
+    reversed.length > 0 && `The sign of the true ${reversed.join(' and ')} is reversed.`,
+    withTruth === 0 && 'No frame has a true yaw (a number in its metadata), so success cannot be measured.',
+    withTruth > 0 && withTruth < frames && `Success is measured on the ${withTruth} frames with a true yaw.`,
+    leftOut > 0 &&
+      `Left out: ${leftOut} of the selected frames, which ${methods.length > 1 ? 'not every method has' : 'have not been'} estimated.`,
+    withTruth > 0 &&
+      'A head that was not found counts as a wrong class, and is left out of the angle errors.',
+  ].filter((note) => note !== false);
+}
+
+/** Each method's classes and angles against the true angles in the frames' metadata. */
+export async function comparePoses(library: Library, request: PoseScoresRequest): Promise<PoseComparison> {
+  // All is read at one moment; other requests get through while it is counted.
+  const { selected, datasets, tallies, blocks, seenWarnings, datasetIds } = library.read(() => {
+    const { selection, warnings, datasetIds } = framesToScore(library, request);
+    const hasLooked = (method: PoseMethod): boolean =>
+      selection.tally(poseColumn({ method, field: 'class' })).size > 0;
+    const idle = request.methods?.find((method) => !hasLooked(method));
+    const chosen = request.methods ?? poseMethods.filter(hasLooked);
+    if (chosen.length === 0 && warnings.length > 0 && !request.includeSeen) throw allSeenError(warnings);
+    if (idle || chosen.length === 0) throw notEstimated(idle);
+    const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
+    return {
+      seenWarnings: warnings,
+      datasetIds,
+      selected: selection.count,
+      datasets: Array.from(selection.countByDataset().keys(), (id) => datasetById(library, id)),
+      tallies,
+      blocks: selection.blocks.map((block) => blockTally(library, block, tallies, request.reversed)),
+    };
+  });
+  for (const count of blocks) {
+    await yieldToEventLoop();
+    count();
+  }
+  const methods = Array.from(tallies, ([method, { scores }]) => ({ method, ...scores }));
+  const frames = sum(methods[0]!.estimated);
+  if (frames === 0)
+    throw new InputError(
+      `${[...tallies.keys()].join(' and ')} have estimated no frame in common. Choose one method.`,
+    );
+  const comparison = {
+    datasets: datasets.map(({ name }) => name),
+    frames,
+    leftOut: selected - frames,
+    withTruth: sum(methods[0]!.confusion.flat()),
+    methods,
+  };
+  return {
+    ...comparison,
+    datasetIds,
+    filter: filterText(library, request.filter),
+    warnings: [...signWarnings(comparison), ...seenWarnings],
+    notes: notesOn(comparison, request.reversed),
+  };
+}

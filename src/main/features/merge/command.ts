@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import { page, type Page } from '../../../contracts/library.ts';
+import type { CustomScheme } from '../../../core/shapes/custom-scheme.ts';
+import type { LabelVersion } from '../../store/labels.ts';
+import type { SchemeConflict } from '../schemes/schemes.ts';
+import { absolute, choice } from '../../cli/arguments.ts';
+import { dateTime, plural, skippedLines, table } from '../../cli/output.ts';
+import { libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
+import { frameTitle } from '../browse/command.ts';
+
+function credit(version: LabelVersion | null): string {
+  return version ? `${version.kind} by ${version.author}, ${dateTime(version.createdAt)}` : 'no label';
+}
+
+function schemeLines({ id, ours, theirs, differences }: SchemeConflict): string[] {
+  const side = (whose: string, scheme: CustomScheme, phrases: string[]): string =>
+    `  ${whose}: ${[plural(scheme.pointCount, 'point'), ...phrases].join('; ')}`;
+  return [
+    `Conflict ${id}: you both changed the scheme "${ours.title}".`,
+    side('ours', ours, differences.ours),
+    side('theirs', theirs, differences.theirs),
+  ];
+}
+
+function registerConflicts(conflicts: Command): void {
+  paged(libraryCommand(conflicts, 'list', 'list the frames and schemes that a merge left in dispute')).action(
+    onLibrary<Page>(({ library, services, options }) => {
+      const listed = services.listConflicts(library, page.parse(options));
+      const rows = listed.conflicts.map(({ id, frame, ours, theirs }) => ({
+        id,
+        frame: frameTitle(frame),
+        ours: credit(ours),
+        theirs: credit(theirs),
+      }));
+      const frames = [
+        ...table(rows, 'No conflicts to list.'),
+        `${rows.length} of ${plural(listed.total, 'conflict')}.`,
+      ];
+      const schemes = listed.schemes.flatMap(schemeLines);
+      return [listed, [...schemes, ...(schemes.length > 0 && listed.total === 0 ? [] : frames)]];
+    }),
+  );
+
+  libraryCommand(conflicts, 'resolve', 'choose a version; the other stays in the history')
+    .argument('<conflicts...>', "the conflicts' ids")
+    .requiredOption('--keep <whose>', 'ours or theirs', choice(['ours', 'theirs']))
+    .action(
+      onLibrary<{ keep: 'ours' | 'theirs' }, [string[]]>(
+        ({ library, services, options: { keep } }, given) => {
+          const ids = [...new Set(given)];
+          const schemes = library.write(() =>
+            ids.flatMap((id) => {
+              if (!/^\d+$/.test(id)) return services.resolveSchemeConflict(library, id, keep);
+              services.resolveConflict(library, Number(id), keep);
+              return [];
+            }),
+          );
+          const advice = schemes.map(
+            ({ id, title }) =>
+              `New labels of "${title}" use ${id}. "lineament schemes convert" brings older ones to it.`,
+          );
+          return [{ resolved: ids.length }, [`Resolved ${plural(ids.length, 'conflict')}.`, ...advice]];
+        },
+      ),
+    );
+}
+
+export function registerMergeCommands(program: Command): void {
+  libraryCommand(program, 'merge <path>', "bring in the corrections in a colleague's library").action(
+    onLibrary(async ({ library, services }, path: string) => {
+      const report = await services.runTask(library, 'merge', { path: absolute(path) });
+      const inSchemes = report.schemeConflicts ? `, and ${report.schemeConflicts} in schemes` : '';
+      const summary = `Merged ${plural(report.merged, 'frame')}; ${report.unchanged} unchanged; ${plural(report.conflicts, 'conflict')}${inSchemes}.`;
+      const advice =
+        report.conflicts + report.schemeConflicts
+          ? ['"lineament conflicts" lists them. Both versions are kept, and yours is current.']
+          : [];
+      return [report, [summary, ...advice, ...skippedLines(report)]];
+    }),
+  );
+  registerConflicts(program.command('conflicts').description('list and resolve the conflicts of a merge'));
+}

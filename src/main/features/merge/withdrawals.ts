@@ -1,0 +1,28 @@
+import type { Connection } from '../../store/connection.ts';
+import { restoreLabel } from '../annotate/edits.ts';
+import type { FrameRow } from '../../store/frames.ts';
+import { currentLabel, type LabelRow } from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
+import { labelAncestry } from './label-ancestry.ts';
+
+/** The versions that a frame has left behind. One that was undone to no label has left them all, bar disputed ones. */
+export function earlierVersions(connection: Connection, frame: FrameRow): Set<number> {
+  if (frame.label_id !== null) return labelAncestry(connection, frame.label_id);
+  return new Set(
+    connection.values('SELECT id FROM labels WHERE frame_id = ? AND id NOT IN conflicts', frame.id),
+  );
+}
+
+/**
+ * Follows a colleague who has undone the version that is current here, back to a label that no person made or to none.
+ * Returns whether they had.
+ */
+export function followUndo(library: Library, other: Connection, theirs: FrameRow, ours: FrameRow): boolean {
+  const held = currentLabel(library, ours.id)?.uid ?? null;
+  const twin = other.value('SELECT id FROM labels WHERE frame_id = ? AND uid = ?', theirs.id, held);
+  if (twin === undefined || !earlierVersions(other, theirs).has(twin)) return false;
+  const label = other.row<LabelRow>('SELECT * FROM labels WHERE id = ?', theirs.label_id);
+  if (label && (label.uid || label.action !== 'undo')) return false;
+  restoreLabel(library, ours.id, label, 'undo', 'by a colleague');
+  return true;
+}

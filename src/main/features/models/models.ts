@@ -1,0 +1,354 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
+import type { TaskKind } from '../../../contracts/tasks.ts';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import {
+  bundledModels,
+  idInRef,
+  modelRef,
+  type AdaptOptions,
+  type FitOptions,
+  type HeldOut,
+  type TrainOptions,
+} from '../../../contracts/models.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { ModelCard } from '../../../core/records/model-card.ts';
+import { withoutSeen } from '../../../core/seen/seen-data.ts';
+import { prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
+import { checkOutputFile } from '../../../files/output-file.ts';
+import { completedRecord } from '../seen/model-record.ts';
+import { liveJobs } from '../../jobs/lease.ts';
+import { runJob, WorkerProcess } from '../../jobs/worker-process.ts';
+import { requireFound, freeName, type Library } from '../../store/library.ts';
+import { modelsDir } from '../../store/paths.ts';
+import { removeUnusedBases } from './model-bases.ts';
+
+/** How a model or a run was made: enough to make it again. */
+export interface Recipe {
+  filter?: FrameFilter;
+  /** The datasets' names at the time. */
+  datasets?: string[];
+  heldOut?: HeldOut;
+  options?: TrainOptions | AdaptOptions | FitOptions;
+  /** The model that was adapted, and τ. Models are named as they are called now. */
+  base?: string;
+  images?: number;
+  teacher?: string;
+  boxes?: string;
+  importedFrom?: string;
+  /** For a run: each subject was tracked by their own model. */
+  personal?: boolean;
+}
+
+export interface Model {
+  /** Null for a bundled model. */
+  id: number | null;
+  /** What requests should call it: unlike its name, this never changes or passes to another model. */
+  ref: string;
+  name: string;
+  card: ModelCard;
+  recipe: Recipe;
+  /** The model that it was adapted from, and the one that labelled its frames. Null if bundled, or if there is none. */
+  baseId: number | null;
+  teacherId: number | null;
+  /** Set for a personal model. */
+  subjectId: number | null;
+  subject: string | null;
+  /** It is the subject's newest of its scheme that was not rolled back, and so the one that Annotate starts from. */
+  inUse: boolean;
+  rolledBack: boolean;
+  /** Of its file, which for a personal model holds only the difference from its base. */
+  bytes: number | null;
+  author: string | null;
+  createdAt: number | null;
+}
+
+interface ModelRow extends Omit<Model, 'ref' | 'card' | 'recipe' | 'inUse' | 'rolledBack'> {
+  rolledBack: number | null;
+  inUse: number;
+  file: string;
+  card: string;
+  recipe: string;
+}
+
+/** SQL. A removed model's name may have passed to another, so it is marked. */
+function presentName(role: 'base' | 'teacher'): string {
+  return `coalesce((SELECT name || iif(file IS NULL, ' (removed)', '') FROM models AS other
+    WHERE other.id = models.${role}_id), recipe ->> '$.${role}')`;
+}
+
+const MODELS = `SELECT models.id, models.name, file, card, base_id AS baseId, teacher_id AS teacherId,
+  json_replace(recipe, '$.base', ${presentName('base')}, '$.teacher', ${presentName('teacher')}) AS recipe,
+  subject_id AS subjectId, subjects.name AS subject,
+  author, created_at AS createdAt, rolled_back AS rolledBack, bytes,
+  rolled_back IS 0 AND NOT EXISTS (
+    SELECT 1 FROM models AS later JOIN personal_models ON model_id = later.id
+    WHERE later.subject_id = models.subject_id AND later.id > models.id AND later.file IS NOT NULL
+      AND NOT rolled_back AND later.card ->> '$.scheme' = models.card ->> '$.scheme') AS inUse
+  FROM models LEFT JOIN subjects ON subjects.id = subject_id LEFT JOIN personal_models ON model_id = models.id
+  WHERE file IS NOT NULL`;
+
+function modelOf({ file: _file, card, recipe, ...row }: ModelRow): Model {
+  return {
+    ...row,
+    ref: modelRef(row.id!),
+    card: JSON.parse(card) as ModelCard,
+    recipe: JSON.parse(recipe) as Recipe,
+    inUse: Boolean(row.inUse),
+    rolledBack: Boolean(row.rolledBack),
+  };
+}
+
+/** Wherever a function here takes a model's name, it takes its `ref` too. */
+function rowNamed(library: Library, name: string): ModelRow | undefined {
+  const id = idInRef(name);
+  if (id === undefined) return library.row(`${MODELS} AND models.name = ?`, name);
+  const row = library.row<ModelRow>(`${MODELS} AND models.id = ?`, id);
+  const removed = row ? undefined : library.value<string>('SELECT name FROM models WHERE id = ?', id);
+  if (removed !== undefined) throw new InputError(`It needs the model "${removed}", which was removed.`);
+  return row;
+}
+
+/** For a request that will be carried out later. A bundled model's name and a file's path stand for themselves. */
+export function stableModelRef(library: Library, name: string): string {
+  const row = rowNamed(library, name);
+  return row ? modelRef(row.id!) : name;
+}
+
+/** What to call a model that a request refers to. */
+export function modelName(library: Library, ref: string): string {
+  return library.value<string>('SELECT name FROM models WHERE id = ?', idInRef(ref) ?? null) ?? ref;
+}
+
+function isBundled(name: string): boolean {
+  return bundledModels.some((bundled) => bundled === name);
+}
+
+const bundledCards = new Map<string, ModelCard>();
+
+async function describeBundled(names: readonly string[]): Promise<Model[]> {
+  const worker = new WorkerProcess();
+  const describe = async (name: string): Promise<Model> => {
+    const card = bundledCards.get(name) ?? (await worker.run('describeModel', { model: name }));
+    bundledCards.set(name, card);
+    return {
+      id: null,
+      ref: name,
+      name,
+      card,
+      recipe: {},
+      baseId: null,
+      teacherId: null,
+      subjectId: null,
+      subject: null,
+      inUse: false,
+      rolledBack: false,
+      bytes: null,
+      author: null,
+      createdAt: null,
+    };
+  };
+  return Promise.all(names.map(describe)).finally(() => worker.close());
+}
+
+/** The bundled models, then the library's, newest first. */
+export async function listModels(library: Library): Promise<Model[]> {
+  const bundled = await describeBundled(bundledModels);
+  return [...bundled, ...library.rows<ModelRow>(`${MODELS} ORDER BY models.id DESC`).map(modelOf)];
+}
+
+export async function modelNamed(library: Library, name: string): Promise<Model> {
+  if (isBundled(name)) return (await describeBundled([name]))[0]!;
+  return modelOf(requireFound(rowNamed(library, name), `model "${name}"`));
+}
+
+/** Every subject's, or one subject's. Newest first. */
+export function personalModels(library: Library, subjectId: number | null = null): Model[] {
+  const sql = `${MODELS} AND subject_id = coalesce(?, subject_id) ORDER BY models.id DESC`;
+  return library.rows<ModelRow>(sql, subjectId).map(modelOf);
+}
+
+export function modelMadeBy(
+  library: Library,
+  jobId: number,
+  subjectId: number | null = null,
+): Model | undefined {
+  const row = library.row<ModelRow>(`${MODELS} AND job_id = ? AND subject_id IS ?`, jobId, subjectId);
+  return row && modelOf(row);
+}
+
+/** The frames that a personal model, or one that it descends from, was adapted on. */
+export function framesAdaptedOn(library: Library, modelId: number | null): number[] {
+  return library.values(
+    `WITH RECURSIVE lineage AS (
+       SELECT id, base_id, subject_id FROM models WHERE id = ? UNION ALL
+       SELECT models.id, models.base_id, models.subject_id FROM models JOIN lineage ON models.id = lineage.base_id)
+     SELECT frame_id FROM lineage CROSS JOIN model_frames ON model_id = id WHERE subject_id IS NOT NULL`,
+    modelId,
+  );
+}
+
+export function modelFile(library: Library, file: string): string {
+  return join(modelsDir(library.dir), file);
+}
+
+/** What a worker job takes as `model`: the file of a library model, and any other name as it is. */
+export function modelSource(library: Library, name: string): string {
+  const row = rowNamed(library, name);
+  return row ? modelFile(library, row.file) : name;
+}
+
+export function hasModel(library: Library, name: string): boolean {
+  return isBundled(name) || rowNamed(library, name) !== undefined;
+}
+
+/** For requests that must not name a file. */
+export function existingModelSource(library: Library, name: string): string {
+  if (!hasModel(library, name)) throw new InputError(`The library has no model "${name}".`);
+  return modelSource(library, name);
+}
+
+/** The names that waiting and running jobs will give their models. */
+function reservedNames(library: Library): string[] {
+  const kinds: TaskKind[] = ['train', 'adapt', 'personalise'];
+  return library.values<string>(
+    `SELECT request ->> '$.name' FROM jobs
+     WHERE id IN (SELECT value FROM json_each(?)) AND kind IN (SELECT value FROM json_each(?))`,
+    [JSON.stringify(liveJobs(library)), JSON.stringify(kinds)],
+  );
+}
+
+export function freeModelName(library: Library, name: string): string {
+  const promised = reservedNames(library);
+  return freeName(name, (taken) => hasModel(library, taken) || promised.includes(taken));
+}
+
+export function requireFreeName(library: Library, name: string): void {
+  if (idInRef(name) !== undefined)
+    throw new InputError(`"${name}" reads as a model's id. Choose another name.`);
+  if (hasModel(library, name))
+    throw new InputError(`There is already a model "${name}". Choose another name.`);
+  if (reservedNames(library).includes(name))
+    throw new InputError(`A job is already making a model "${name}". Choose another name.`);
+}
+
+export interface NewModel {
+  name: string;
+  recipe: Recipe;
+  baseId?: number | null;
+  subjectId?: number;
+  /** A personal model that is not to be used until `putToUse`. */
+  setAside?: boolean;
+  jobId?: number;
+}
+
+interface Written {
+  card: ModelCard;
+  frameIds: readonly number[];
+  /** For a personal model. */
+  baseFile?: string;
+  teacherId?: number | null;
+  refused?: { id?: number; reason?: string }[];
+}
+
+/**
+ * Has `write` make a model's file, then lists the model. If its name was taken meanwhile, it gets a
+ * number, since the work should not be lost.
+ */
+export async function addModel(
+  library: Library,
+  { name, recipe, baseId = null, subjectId, setAside = false, jobId }: NewModel,
+  write: (out: string) => Promise<Written>,
+): Promise<Model> {
+  // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
+  const file = `${subjectId ?? 'generic'}-${randomUUID()}.model`;
+  const out = modelFile(library, file);
+  prepareLibraryFile(library.dir, out);
+  try {
+    const { card, frameIds, baseFile = null, teacherId = null, refused = [] } = await write(out);
+    return library.write(() => {
+      const free = freeName(name, (taken) => hasModel(library, taken));
+      // The subject may have been merged or removed while the model was being made.
+      const owner = 'SELECT coalesce(merged_into, id) FROM subjects WHERE id = ? AND NOT removed';
+      const ownerId = subjectId
+        ? requireFound(library.value(owner, subjectId), `subject ${subjectId}`)
+        : null;
+      const id = library.insert(
+        `INSERT INTO models (name, file, card, recipe, base_id, teacher_id, subject_id, job_id, author, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [free, file, JSON.stringify(withoutSeen(card)), JSON.stringify(recipe), baseId, teacherId, ownerId],
+        [jobId ?? null, library.author, Date.now()],
+      );
+      if (card.seen && !ownerId)
+        library.run('INSERT INTO seen_data VALUES (?, ?)', id, JSON.stringify(card.seen));
+      library.run(
+        'INSERT INTO model_frames SELECT ?, id FROM frames WHERE id IN (SELECT value FROM json_each(?))',
+        id,
+        JSON.stringify(frameIds),
+      );
+      if (ownerId) {
+        const row =
+          'INSERT INTO personal_models (model_id, base_file, bytes, rolled_back) VALUES (?, ?, ?, ?)';
+        library.run(row, id, baseFile, statSync(out).size, Number(setAside));
+      }
+      for (const frame of refused) {
+        const row = 'INSERT OR IGNORE INTO refused_frames SELECT ?, id, ? FROM frames WHERE id = ?';
+        library.run(row, id, frame.reason, frame.id);
+      }
+      return modelOf(rowNamed(library, free)!);
+    });
+  } catch (error) {
+    removeLibraryFile(library.dir, out);
+    throw error;
+  }
+}
+
+export async function importModel(library: Library, path: string, name = parse(path).name): Promise<Model> {
+  requireFreeName(library, name);
+  if (!existsSync(path)) throw new InputError(`${path} does not exist.`);
+  return addModel(library, { name, recipe: { importedFrom: path } }, async (out) => ({
+    card: await runJob('wholeModel', { model: path, out, overwrite: false }),
+    frameIds: [],
+  }));
+}
+
+function ownModel(library: Library, name: string): ModelRow {
+  if (isBundled(name)) throw new InputError(`"${name}" comes with Lineament and is not kept in the library.`);
+  return requireFound(rowNamed(library, name), `model "${name}"`);
+}
+
+export function ownModelNamed(library: Library, name: string): Model {
+  return modelOf(ownModel(library, name));
+}
+
+/** The file needs no other: a personal model's holds its base too. Returns its full path. */
+export async function exportModel(
+  library: Library,
+  name: string,
+  out: string,
+  overwrite: boolean,
+): Promise<string> {
+  const model = existingModelSource(library, name);
+  checkOutputFile(out, { overwrite, model: true });
+  const seen = await completedRecord(library, rowNamed(library, name)?.id ?? null);
+  await runJob('wholeModel', { model, out, overwrite, seen: seen.length > 0 ? seen : undefined });
+  return resolve(out);
+}
+
+export function renameModel(library: Library, name: string, newName: string): void {
+  library.write(() => {
+    const { id, name: oldName } = ownModel(library, name);
+    if (newName !== oldName) requireFreeName(library, newName);
+    library.run('UPDATE models SET name = ? WHERE id = ?', newName, id);
+    library.run('UPDATE runs SET model = ? WHERE model_id = ?', newName, id);
+  });
+}
+
+/** Its runs stay. */
+export function removeModel(library: Library, name: string): void {
+  const { id, file } = ownModel(library, name);
+  library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
+  removeLibraryFile(library.dir, modelFile(library, file));
+  removeUnusedBases(library);
+}

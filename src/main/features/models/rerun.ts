@@ -1,0 +1,52 @@
+import { taskRequests, type TaskRequest } from '../../../contracts/tasks.ts';
+import { modelRef } from '../../../contracts/models.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Library } from '../../store/library.ts';
+import { freeModelName, ownModelNamed, stableModelRef, type Model } from './models.ts';
+import { runById } from '../track/runs.ts';
+import { followingMerges } from '../curate/saved-filters.ts';
+
+export type RerunJob =
+  { kind: 'train'; request: TaskRequest<'train'> } | { kind: 'adapt'; request: TaskRequest<'adapt'> };
+
+/** Null stands for a bundled model. Refuses one that was removed. */
+function requireModelRef(library: Library, id: number | null, name: string): string {
+  return id === null ? name : stableModelRef(library, modelRef(id));
+}
+
+/** The `ref` of the model that a personal one was adapted from. */
+export function baseModelRef(library: Library, { baseId, recipe }: Model): string {
+  return requireModelRef(library, baseId, recipe.base!);
+}
+
+/** The job that makes a model anew from its recipe, with the frames and labels of today. */
+export function modelAgain(library: Library, name: string): RerunJob {
+  const made = ownModelNamed(library, name);
+  const { recipe, subjectId } = made;
+  if (!recipe.filter)
+    throw new InputError(`"${made.name}" was imported, so the library cannot make it again.`);
+  const request = {
+    ...recipe,
+    filter: followingMerges(library, recipe.filter),
+    name: freeModelName(library, made.name.replace(/ \(\d+\)$/, '')),
+  };
+  if (recipe.base === undefined) return { kind: 'train', request: taskRequests.train.parse(request) };
+  const model = baseModelRef(library, made);
+  const teacher = recipe.teacher && requireModelRef(library, made.teacherId, recipe.teacher);
+  return { kind: 'adapt', request: taskRequests.adapt.parse({ ...request, model, teacher, subjectId }) };
+}
+
+export function runAgain(library: Library, runId: number): TaskRequest<'track'> {
+  const { name, model, modelId, recipe } = runById(library, runId);
+  if (recipe.personal)
+    throw new InputError(`Run ${runId} used a model for each subject. Personalise them again.`);
+  if (!recipe.filter || !recipe.options)
+    throw new InputError(`Run ${runId} was not made by tracking here, so it cannot be run again.`);
+  const request = {
+    ...recipe,
+    filter: followingMerges(library, recipe.filter),
+    model: requireModelRef(library, modelId, model),
+    name: `${name.replace(/, again$/, '').slice(0, 190)}, again`,
+  };
+  return taskRequests.track.parse(request);
+}

@@ -1,0 +1,90 @@
+import type { Command } from 'commander';
+import { adaptMethods, adaptOptions, type AdaptedFrame } from '../../../contracts/models.ts';
+import { InputError } from '../../../core/errors.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { choice, integer } from '../../cli/arguments.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import {
+  addModelDestination,
+  addOpiumOptions,
+  makeModel,
+  modelCommand,
+  onSelection,
+  type ModelDestination,
+  type ModelOptions,
+} from '../../cli/model-command.ts';
+
+interface Flags extends ModelOptions, ModelDestination {
+  model: string;
+  images?: number;
+  teacher?: string;
+}
+
+export function registerAdapt(program: Command): void {
+  const command = addModelDestination(
+    modelCommand(program, 'adapt <inputs...>', "fit a model to one subject's images"),
+  )
+    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
+    .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
+    .option('--no-labels', 'treat every image as unlabelled')
+    .option('--teacher <model>', 'a stronger model, to label the unlabelled images')
+    .option('--images <τ>', 'adapt on this many of the images (default: all)', integer)
+    .option('--seed <n>', 'draws the images (default: 1)', integer);
+  addOpiumOptions(command).action(adapt);
+}
+
+function adapt(inputs: string[], flags: Flags): Promise<void> {
+  const options = adaptOptions.parse(flags);
+  const { boxes, images, model, teacher } = flags;
+  if (images !== undefined && images < 1) throw new InputError('--images must be 1 or more.');
+  return onSelection(inputs, flags, {}, async (selection) => {
+    const { source, input } = selection;
+    let refused: AdaptedFrame[] = [];
+    const made = await makeModel(selection, flags, {
+      toFile: (out, overwrite) =>
+        withProgress((watch) =>
+          runJob(
+            'adapt',
+            {
+              source,
+              boxes,
+              model: selection.model(model),
+              teacher: teacher && selection.model(teacher),
+              options,
+              images,
+              out,
+              overwrite,
+              terms: selection.terms(),
+            },
+            { ...watch, input },
+          ),
+        ).then((adapted) => {
+          refused = adapted.frames.filter(({ used }) => !used);
+          return adapted;
+        }),
+      inLibrary(services, { library, filter }, name) {
+        const [subjectId, ...others] = services.countBySubject(library, filter).keys();
+        if (!subjectId || others.length > 0) throw new InputError('Name one subject with --subject.');
+        return services.runTask(library, 'adapt', {
+          name,
+          subjectId,
+          filter,
+          model,
+          teacher,
+          options,
+          images,
+          boxes,
+        });
+      },
+    });
+    const learnt = plural(made.card.adaptations.at(-1)!.images.length, 'image');
+    return {
+      data: { ...made, refused },
+      lines: [
+        ...refused.map(({ file, reason }) => `Refused ${file}: ${reason}`),
+        `Adapted ${model} on ${learnt} by ${options.method}, as ${made.model}.`,
+      ],
+    };
+  });
+}

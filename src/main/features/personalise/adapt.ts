@@ -1,0 +1,186 @@
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import { adaptOptions, type AdaptOptions } from '../../../contracts/models.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Skipped } from '../../../core/records/frame.ts';
+import { counted } from '../../../core/wording.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { findDataset } from '../../store/datasets.ts';
+import { jobFrames, requireFrames } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import {
+  addModel,
+  framesAdaptedOn,
+  modelMadeBy,
+  modelNamed,
+  modelSource,
+  removeModel,
+  requireFreeName,
+  type Model,
+} from '../models/models.ts';
+import { activatePersonalModel } from './personal-models.ts';
+import { datasetNames, removeRun, trackFrames } from '../track/runs.ts';
+import { countFrames } from '../../store/selection.ts';
+import { changedSinceLabelling } from '../sources/sources.ts';
+import { subjectById } from '../../store/subjects.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+
+export interface ModelReport extends SkippedReport {
+  model: Model;
+}
+
+export interface PersonaliseReport extends ModelReport {
+  /** The base model's run, then the personal model's. */
+  runIds: [number, number];
+}
+
+/** A line for each of the datasets that has terms, after the user's own. */
+export function termsOf(library: Library, datasets: string[], own?: string): string | undefined {
+  const lines = datasets.flatMap((name) => {
+    const terms = findDataset(library, name)?.terms;
+    return terms ? [`${name}: ${terms}`] : [];
+  });
+  return [...(own ? [own] : []), ...lines].join('\n') || undefined;
+}
+
+/** For the names of models and runs, so that those of one subject can be told apart. */
+export function byMethod({ method, labels }: AdaptOptions): string {
+  return `by ${method}${method === 'auto' && !labels ? ' without labels' : ''}`;
+}
+
+/** For runs that are made to be compared: it says whether the model was adapted, and how. */
+export function comparedRunName({ name, subjectId, recipe }: Model, subject: string): string {
+  if (subjectId === null) return `${name} for ${subject}, not adapted`;
+  const method = byMethod(adaptOptions.parse(recipe.options ?? {}));
+  return name.includes(method) ? name : `${name} ${method}`;
+}
+
+export function checkAdaptation({ name }: Pick<TaskRequest<'adapt'>, 'name'>, library: Library): void {
+  if (name) requireFreeName(library, name);
+}
+
+export function checkPersonalise(request: TaskRequest<'personalise'>, library: Library): void {
+  checkAdaptation(request, library);
+  const { name, id } = subjectById(library, request.subjectId);
+  const { length: frames } = requireFrames(library, { ...request.filter, subjectIds: [id] });
+  if (request.images >= frames) {
+    throw new InputError(
+      `Subject ${name} has ${counted(frames, 'frame')}, so adapting on ${request.images} leaves none to compare on.`,
+    );
+  }
+  // Labelled frames are drawn first.
+  const labelled = countFrames(library, { ...request.filter, subjectIds: [id], labelled: true });
+  if (
+    request.options.method === 'auto' &&
+    request.options.labels &&
+    labelled > 0 &&
+    request.images >= labelled
+  ) {
+    throw new InputError(
+      `Subject ${name} has ${counted(labelled, 'labelled frame')}, so adapting on ${request.images} leaves none to score.`,
+    );
+  }
+}
+
+/** `setAside` keeps the model out of use, for a job that has yet to score it. */
+export async function adaptModel(
+  library: Library,
+  { subjectId, model: baseName, name, options, images, boxes, ...request }: TaskRequest<'adapt'>,
+  context: TaskContext,
+  setAside = false,
+): Promise<ModelReport> {
+  let skipped: Skipped[] = [];
+  let model = modelMadeBy(library, context.jobId, subjectId);
+  if (!model) {
+    const subject = subjectById(library, subjectId);
+    const base = await modelNamed(library, baseName);
+    const teacher = request.teacher === undefined ? undefined : await modelNamed(library, request.teacher);
+    const filter = { ...request.filter, subjectIds: [subjectId] };
+    const changed = options.method === 'auto' ? await changedSinceLabelling(library, filter, context) : [];
+    const { source, input } = jobFrames(library, requireFrames(library, filter));
+    const recipe = {
+      filter,
+      datasets: datasetNames(library, filter),
+      base: base.name,
+      teacher: teacher?.name,
+      options,
+      images,
+      boxes,
+    };
+    const isUsual = options.method === 'auto' && options.labels;
+    const record = {
+      name: name ?? `${base.name} for ${subject.name}${isUsual ? '' : ` ${byMethod(options)}`}`,
+      recipe,
+      baseId: base.id,
+      subjectId,
+      setAside,
+      jobId: context.jobId,
+    };
+    model = await addModel(library, record, async (out) => {
+      const terms = termsOf(library, recipe.datasets);
+      const params = { source, model: modelSource(library, base.ref), options, images, boxes, terms, out };
+      const taught = { teacher: teacher && modelSource(library, teacher.ref), difference: true };
+      const written = await runJob('adapt', { ...params, ...taught }, { ...context, input });
+      skipped = [...changed, ...written.skipped];
+      const { card, baseFile, frames } = written;
+      const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
+      // A teacher that labelled nothing passed on nothing that it has seen.
+      if (!written.taught) recipe.teacher = undefined;
+      const teacherId = written.taught ? teacher!.id : null;
+      return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
+    });
+  }
+  return { model, ...skippedReport(skipped) };
+}
+
+/** Takes back all that a cancelled job has made. */
+async function discardWork(library: Library, jobId: number, subjectId: number): Promise<void> {
+  for (const runId of library.values('SELECT id FROM runs WHERE job_id = ?', jobId))
+    await removeRun(library, runId);
+  const model = modelMadeBy(library, jobId, subjectId);
+  if (model) removeModel(library, model.ref);
+}
+
+/**
+ * Adapts on τ of a subject's frames, then runs the base and the personal model on the rest. The model comes
+ * into use only when both runs are done.
+ */
+export async function personalise(
+  library: Library,
+  request: TaskRequest<'personalise'>,
+  context: TaskContext,
+): Promise<PersonaliseReport> {
+  const subject = subjectById(library, request.subjectId);
+  const filter = { ...request.filter, subjectIds: [subject.id] };
+  const ids = requireFrames(library, filter);
+  const base = await modelNamed(library, request.model);
+  const { model, skipped } = await adaptModel(library, request, context, true);
+  const used = new Set(framesAdaptedOn(library, model.id));
+  const rest = ids.filter((id) => !used.has(id));
+  const track = (tracker: Model): ReturnType<typeof trackFrames> =>
+    trackFrames(
+      library,
+      {
+        filter,
+        model: tracker.ref,
+        name: comparedRunName(tracker, subject.name),
+        options: { repeats: request.options.repeats },
+        boxes: request.boxes,
+      },
+      rest,
+      context,
+    );
+  try {
+    const before = await track(base);
+    const after = await track(model);
+    context.signal.throwIfAborted();
+    activatePersonalModel(library, model.ref);
+    return {
+      model: await modelNamed(library, model.ref),
+      runIds: [before.run.id, after.run.id],
+      ...skippedReport([...skipped, ...after.skipped]),
+    };
+  } catch (error) {
+    if (context.signal.aborted) await discardWork(library, context.jobId, request.subjectId);
+    throw error;
+  }
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { InputError } from '../../../core/errors.ts';
+import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { table } from '../../cli/output.ts';
+
+export function registerLearningCommands(program: Command): void {
+  const learning = program
+    .command('learning')
+    .description('learning from corrections, and the refits that it makes');
+
+  libraryCommand(learning, 'list', 'list the subjects that learn from their corrections').action(
+    onLibrary(({ library, services }) => {
+      const on = services.isLearning(library);
+      const subjects = services.listScopes(library);
+      const rows = subjects.map(({ upToDate, ...row }) => ({
+        ...row,
+        'up to date': upToDate ? 'yes' : 'no',
+      }));
+      const lines = table(rows, 'Annotate has not opened any subject yet.');
+      return [{ on, subjects }, [`Learning is ${on ? 'on' : 'off'}.`, ...lines]];
+    }),
+  );
+
+  for (const [state, effect] of [
+    ['on', 'The studio, or the next export, refits the frames.'],
+    ['off', 'The library has no refits now.'],
+  ]) {
+    libraryCommand(learning, state!, `switch learning ${state} for the whole library`).action(
+      onLibrary(({ library, services }) => {
+        services.setLearning(library, state === 'on');
+        return [{ on: state === 'on' }, [`Learning is ${state}. ${effect}`]];
+      }),
+    );
+  }
+
+  libraryCommand(learning, 'keep <subject>', 'store what a subject’s corrections taught as a personal model')
+    .option(
+      '--model <name>',
+      'the model that learns (default: the one that Annotate last used for the subject)',
+    )
+    .action(
+      onLibrary<{ model?: string }, [string]>(async ({ library, services, options }, subject) => {
+        const scope = services.subjectScope(services.subjectNamed(library, subject));
+        const model = options.model ?? services.followedScope(library, scope)?.model;
+        if (!model)
+          throw new InputError(`Annotate has not opened ${subject} yet. Choose a model with --model.`);
+        using models = new services.PersonalModelCache(library);
+        const kept = await services.keepModel(library, models, scope, { model });
+        return [kept, [`Kept "${kept.name}", which the subject now uses.`]];
+      }),
+    );
+}

@@ -1,0 +1,108 @@
+import type { Command } from 'commander';
+import { adaptMethods, adaptOptions } from '../../../contracts/models.ts';
+import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personal.ts';
+import type { PersonalisedFiles } from '../../../contracts/shards.ts';
+import { InputError } from '../../../core/errors.ts';
+import { personaliseFiles } from './personalise-files.ts';
+import { absolute, choice, integer } from '../../cli/arguments.ts';
+import { plural, table } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import {
+  addOpiumOptions,
+  modelCommand,
+  onSelection,
+  type ModelOptions,
+  type Outcome,
+} from '../../cli/model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+
+interface Flags extends ModelOptions, ShardFlags {
+  model: string;
+  teacher?: string;
+  images?: number;
+  compare?: boolean;
+}
+
+export function registerPersonalise(program: Command): void {
+  const command = modelCommand(
+    program,
+    'personalise-all <inputs...>',
+    'adapt a model to every subject, on all cores',
+  )
+    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
+    .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
+    .option('--no-labels', 'have auto treat every image as unlabelled')
+    .option('--teacher <model>', 'a stronger model, to label the unlabelled images')
+    .option('--images <τ>', "adapt on this many of each subject's images (default: all)", integer)
+    .option('--seed <n>', 'draws the images (default: 1)', integer)
+    .option('--out <dir>', 'without --library: the folder for the models; run again to resume', absolute)
+    .option('--overwrite', 'replace models there that were made otherwise')
+    .option('--compare', 'with --library: then make one run of the model, and one of the personal models');
+  addShardOption(addOpiumOptions(command)).action(personalise);
+}
+
+function summary({
+  subjects,
+  withoutSubject,
+}: {
+  subjects: SubjectOutcome[];
+  withoutSubject: number;
+}): string[] {
+  return [
+    ...table(
+      subjects.map(({ subject, model, used, refused }) => ({ subject, used, refused, model })),
+      '',
+    ),
+    ...(withoutSubject ? [`Left out ${plural(withoutSubject, 'frame')} without a subject.`] : []),
+  ];
+}
+
+function personalise(inputs: string[], flags: Flags): Promise<void> {
+  const { model, teacher, boxes, out, overwrite = false, compare, shard } = flags;
+  const settings = { model, teacher, boxes, options: adaptOptions.parse(flags), images: flags.images };
+  personaliseAllRequest.pick({ images: true }).parse(settings);
+  return onSelection(inputs, flags, {}, async ({ source, within }) => {
+    if (within) {
+      if (out)
+        throw new InputError('A library keeps its personal models; "models export" writes one to a file.');
+      const { runTask } = await import('../../cli/services.ts');
+      const data = await runTask(within.library, 'personaliseAll', {
+        ...settings,
+        filter: within.filter,
+        compare,
+      });
+      const next = data.runIds ? [`Score them with "lineament compare ${data.runIds.join(' ')}".`] : [];
+      const made = `Made ${plural(data.made, 'personal model')}; "lineament models frames MODEL" says which frames each used.`;
+      return { data: { ...data }, lines: [...summary(data), made, ...next] };
+    }
+    if (compare) throw new InputError('--compare makes runs, so it needs --library.');
+    if (!out || source.kind !== 'paths') throw new InputError('Say where the models go, with --out.');
+    const share = await withProgress((watch) =>
+      personaliseFiles(source, settings, { out, overwrite, shard }, watch),
+    );
+    if (!shard)
+      return personalisedOutcome({ ...share.done, skipped: [...share.skipped, ...share.done.skipped] }, out);
+    const models = [model, teacher ?? []].flat().map((name) => ({ name, file: name }));
+    const options = { ...settings.options, images: settings.images };
+    // The record is replaced, since running again is how this command resumes.
+    return runShard(
+      source,
+      { command: 'personalise-all', models, boxes, options, ...share },
+      { ...flags, overwrite: true },
+    );
+  });
+}
+
+export function personalisedOutcome(data: PersonalisedFiles, out: string): Outcome {
+  if (data.subjects.length === 0)
+    throw new InputError(`No subject could be adapted to. ${data.skipped.at(-1)!.reason}`);
+  const made = `${out} holds ${plural(data.subjects.length, 'personal model')}, ${data.kept} from an earlier run.`;
+  return {
+    data: { ...data },
+    lines: [
+      ...summary(data),
+      made,
+      'The .json beside each says which frames it used, and why it refused others.',
+    ],
+  };
+}

@@ -1,0 +1,149 @@
+import type { Command } from 'commander';
+import {
+  auditOptions,
+  nextOptions,
+  type AuditResult,
+  type Listed,
+  type NextResult,
+  type Suspect,
+} from '../../../contracts/review.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import type { Library } from '../../store/library.ts';
+import { absolute, addScanOptions, integer } from '../../cli/arguments.ts';
+import { percent, plural, table } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
+import { onSelection, type ModelOptions } from '../../cli/model-command.ts';
+
+/** Without `--top`, the terminal gets this many suspects. */
+const SHOWN = 50;
+
+interface AuditFlags extends ModelOptions {
+  model: string;
+  top?: number;
+  out?: string;
+  overwrite?: boolean;
+}
+
+interface NextFlags extends ModelOptions {
+  model: string;
+  count?: number;
+  each?: boolean;
+}
+
+function reviewCommand(program: Command, usage: string, description: string): Command {
+  const command = program
+    .command(usage)
+    .description(description)
+    .option('--model <model>', 'a model file or name', 'face68')
+    .option('--json', 'print the result as JSON');
+  return addSelectionOptions(addScanOptions(command));
+}
+
+export function registerReview(program: Command): void {
+  reviewCommand(program, 'audit <inputs...>', 'rank the labels that are likely to be wrong')
+    .option('--top <count>', 'list this many of the worst labels, suspect or not', integer)
+    .option('--out <file.csv>', 'write the list to this file', absolute)
+    .option('--overwrite', 'replace a file that is there')
+    .action(audit);
+  reviewCommand(program, 'next <inputs...>', 'suggest the frames whose correction will help most')
+    .option('--count <count>', 'how many frames (default: 8)', integer)
+    .option('--each', 'that many for each subject')
+    .option('--ignore-labels', 'choose as if no frame had a label yet')
+    .action(next);
+}
+
+function title({ file, frame }: Listed): string {
+  return frame ? `${file} #${frame}` : file;
+}
+
+/** A library's reports hold ids alone. */
+async function named<Row extends { id?: number }>(
+  library: Library,
+  rows: Row[],
+): Promise<(Row & Listed & { subject?: string })[]> {
+  const { frameSummary } = await import('../../store/frames.ts');
+  return rows.map((row) => {
+    const { dataset, name, entry, videoFrame, subject } = frameSummary(library, row.id!);
+    const file = [dataset, name, entry].filter(Boolean).join('/');
+    return {
+      file,
+      frame: videoFrame === null ? undefined : videoFrame + 1,
+      subject: subject ?? undefined,
+      ...row,
+    };
+  });
+}
+
+function audit(inputs: string[], flags: AuditFlags): Promise<void> {
+  const { model, top, out, overwrite } = flags;
+  const options = auditOptions.parse({ top, out: out && { path: out, overwrite } });
+  const run = async ({
+    source,
+    input,
+    within,
+    model: modelFile,
+  }: OpenSelection): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
+    if (within) {
+      const { runTask } = await import('../../cli/services.ts');
+      const report = await runTask(within.library, 'audit', { ...options, model, filter: within.filter });
+      const { suspectsAmong } = await import('./suspects.ts');
+      const worst = report.worst ?? suspectsAmong(within.library, within.filter);
+      return { ...report, worst: await named(within.library, worst) };
+    }
+    const worst: Suspect[] = [];
+    const onRows = (rows: Suspect[]): void => void worst.push(...rows);
+    const params = { ...options, source, model: modelFile(model) };
+    const result = await withProgress((watch) => runJob('audit', params, { ...watch, input, onRows }));
+    return { ...result, dismissed: 0, worst };
+  };
+  return onSelection(inputs, flags, {}, async (selection) => {
+    const data = await run(selection);
+    const { faces, suspects, unchecked, dismissed, worst } = data;
+    const rows = worst.slice(0, top ?? SHOWN).map((suspect, i) => ({
+      rank: i + 1,
+      file: title(suspect) + (suspect.face > 0 ? `, face ${suspect.face}` : ''),
+      score: suspect.score.toFixed(1),
+      reason: suspect.reason,
+    }));
+    const notes = [
+      `${plural(suspects, 'suspect')} among ${plural(faces, 'label')}.`,
+      dismissed > 0 && `${dismissed} dismissed earlier.`,
+      unchecked > 0 &&
+        `${plural(unchecked, 'label')} could not be checked: the head is turned too far for the model, or too few labels have these points.`,
+      out
+        ? `Wrote ${out}.`
+        : !top && suspects > rows.length && `Showing the worst ${rows.length}; --out writes them all.`,
+    ];
+    return {
+      data: { ...data },
+      lines: [...(rows.length > 0 ? table(rows, '') : []), notes.filter(Boolean).join(' ')],
+    };
+  });
+}
+
+function next(inputs: string[], flags: NextFlags): Promise<void> {
+  const options = nextOptions.parse(flags);
+  const { model } = flags;
+  const run = async ({ source, input, within, model: modelFile }: OpenSelection): Promise<NextResult> => {
+    if (!within) {
+      const params = { ...options, source, model: modelFile(model) };
+      return withProgress((watch) => runJob('nextFrames', params, { ...watch, input }));
+    }
+    const { runTask } = await import('../../cli/services.ts');
+    const report = await runTask(within.library, 'nextFrames', { ...options, model, filter: within.filter });
+    return { ...report, picks: await named(within.library, report.picks) };
+  };
+  return onSelection(inputs, flags, {}, async (selection) => {
+    const data = await run(selection);
+    const rows = data.picks.map((pick, i) => ({
+      rank: i + 1,
+      file: title(pick),
+      subject: pick.subject,
+      'stands for': plural(pick.standsFor, 'frame'),
+      'expected error': percent(pick.error),
+    }));
+    const faceless = data.faceless > 0 ? [`No face was found in ${plural(data.faceless, 'frame')}.`] : [];
+    return { data: { ...data }, lines: [...table(rows, ''), ...faceless] };
+  });
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { faceJson, id, name, page } from '../../../contracts/library.ts';
+import { auditRequest, nextRequest } from '../../../contracts/review.ts';
+import { estimateFitQuality } from './review.ts';
+import {
+  countOpenSuspects,
+  countSuspects,
+  dismissSuspect,
+  listSuspects,
+  adjacentSuspect,
+  suspectsOfFrame,
+} from './suspects.ts';
+import { procedure, router } from '../../api/procedures.ts';
+
+export const review = router({
+  audit: procedure
+    .input(auditRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('audit', input).id })),
+  counts: procedure.query(({ ctx }) => countSuspects(ctx.library)),
+  waiting: procedure
+    .input(z.object({ most: z.int().min(1) }))
+    .query(({ ctx, input }) => countOpenSuspects(ctx.library, input.most)),
+  suspects: procedure
+    .input(page.extend({ state: z.enum(['open', 'dismissed']).default('open') }))
+    .query(({ ctx, input }) => listSuspects(ctx.library, input.state, input)),
+  ofFrame: procedure
+    .input(z.object({ frameId: id }))
+    .query(({ ctx, input }) => suspectsOfFrame(ctx.library, input.frameId)),
+  beside: procedure
+    .input(z.object({ frameId: id, by: z.literal([-1, 1]) }))
+    .query(({ ctx, input }) => adjacentSuspect(ctx.library, input.frameId, input.by)),
+  dismiss: procedure
+    .input(z.object({ suspectId: id, dismissed: z.boolean().default(true) }))
+    .mutation(({ ctx, input }) => dismissSuspect(ctx.library, input.suspectId, input.dismissed)),
+  nextFrames: procedure
+    .input(nextRequest)
+    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('nextFrames', input).id })),
+  judge: procedure
+    .input(z.object({ frameId: id, model: name, face: faceJson }))
+    .query(({ ctx, input, signal }) => estimateFitQuality(ctx.library, ctx.interactiveWorker, input, signal)),
+});

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import type { Gathered } from '../../../contracts/shards.ts';
+import { packageVersion } from '../../installation.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { absolute } from '../../cli/arguments.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { includeSeenOption } from '../../cli/score-lines.ts';
+import { evaluationOutcome } from '../compare/evaluate-command.ts';
+import { foundOutcome, printOutcome, type Outcome } from '../../cli/model-command.ts';
+import { personalisedOutcome } from '../personalise/personalise-all-command.ts';
+
+interface Flags {
+  out?: string;
+  overwrite?: boolean;
+  includeSeen?: boolean;
+  json?: boolean;
+}
+
+export function registerGather(program: Command): void {
+  program
+    .command('gather <shards...>')
+    .description('join the parts made with --shard into the whole result')
+    .option('--out <dir|file.csv>', 'for track and pose: as their own --out', absolute)
+    .option('--overwrite', 'replace files that are there')
+    .option(...includeSeenOption)
+    .option('--json', 'print the result as JSON')
+    .action(gather);
+}
+
+function outcomeOf(gathered: Gathered, out: string | undefined): Outcome {
+  if (gathered.command === 'evaluate') return evaluationOutcome(gathered.result);
+  if (gathered.command === 'personalise-all') return personalisedOutcome(gathered.result, gathered.folder);
+  return foundOutcome(gathered.result, out!);
+}
+
+async function gather(shards: string[], { out, overwrite = false, includeSeen, json }: Flags): Promise<void> {
+  const params = {
+    paths: shards.map(absolute),
+    out: out === undefined ? undefined : { path: out, overwrite },
+    includeSeen,
+    version: packageVersion(),
+  };
+  printOutcome(outcomeOf(await withProgress((watch) => runJob('gather', params, watch)), out), json);
+}

@@ -1,0 +1,48 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { FrameSource } from '../../../contracts/job.ts';
+import type { Shard, ShardWork } from '../../../contracts/shards.ts';
+import { InputError } from '../../../core/errors.ts';
+import { packageVersion } from '../../installation.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import type { Outcome } from '../../cli/model-command.ts';
+
+const MOST_SHARDS = 10_000;
+
+export interface ShardFlags {
+  shard?: Shard;
+  out?: string;
+  overwrite?: boolean;
+}
+
+function parseShard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`Give i/n, with i from 1 to n, and n at most ${MOST_SHARDS}.`);
+}
+
+/** Machines cannot share SQLite safely, so a shard takes plain files. */
+export function addShardOption(command: Command): Command {
+  const about = 'do part i of n, into the folder --out; "lineament gather" joins the parts';
+  return command.addOption(
+    command.createOption('--shard <i/n>', about).argParser(parseShard).conflicts('library'),
+  );
+}
+
+type Task = ShardWork extends infer Work ? (Work extends unknown ? Omit<Work, 'source'> : never) : never;
+
+export async function runShard(source: FrameSource, task: Task, flags: ShardFlags): Promise<Outcome> {
+  const { out, overwrite = false } = flags;
+  const shard = flags.shard!;
+  if (!out || /\.csv$/i.test(out))
+    throw new InputError('With --shard, --out is the folder that all the shards write to.');
+  const work = { ...task, source } as ShardWork;
+  const params = { shard, work, out: { path: out, overwrite }, version: packageVersion() };
+  const result = await withProgress((watch) => runJob('shard', params, watch));
+  const whole = plural(result.total, task.command === 'personalise-all' ? 'subject' : 'frame');
+  return {
+    data: { ...result, skipped: [] },
+    lines: [`Shard ${shard.index} of ${shard.count} took ${result.done} of ${whole}; wrote ${result.file}.`],
+  };
+}

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { InputError } from '../../../core/errors.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { absolute } from '../../cli/arguments.ts';
+import { withProgress } from '../../cli/progress.ts';
+import {
+  addOnlineOptions,
+  fitOptionsOf,
+  foundLine,
+  foundOutcome,
+  modelCommand,
+  onSelection,
+  type ModelOptions,
+  type OnlineFlags,
+} from '../../cli/model-command.ts';
+import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+
+interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
+  model: string;
+}
+
+export function registerTrack(program: Command): void {
+  const command = modelCommand(program, 'track <inputs...>', 'find the landmarks in images or a video')
+    .option(
+      '--out <dir|file.csv>',
+      'a folder for .pts files, or one CSV (with --library, the default is a run)',
+      absolute,
+    )
+    .option('--model <model>', 'a model file or name', 'face68')
+    .option('--overwrite', 'replace files that are there');
+  addShardOption(addOnlineOptions(command)).action(track);
+}
+
+function track(inputs: string[], flags: Flags): Promise<void> {
+  const options = fitOptionsOf(flags);
+  const { boxes, model, out, overwrite = false } = flags;
+  return onSelection(inputs, flags, {}, async ({ source, input, within, model: modelFile }) => {
+    if (flags.shard)
+      return runShard(
+        source,
+        { command: 'track', models: [{ name: model, file: model }], boxes, options },
+        flags,
+      );
+    if (out) {
+      const params = { source, boxes, model: modelFile(model), options, out: { path: out, overwrite } };
+      const result = await withProgress((watch) => runJob('track', params, { ...watch, input }));
+      return foundOutcome(result, out);
+    }
+    if (!within) throw new InputError('Say where the landmarks go, with --out.');
+    const { runTask } = await import('../../cli/services.ts');
+    const { run, skipped, warning } = await runTask(within.library, 'track', {
+      filter: within.filter,
+      model,
+      options,
+      boxes,
+    });
+    return { data: { run, skipped, warning }, lines: [foundLine(run, `kept as run ${run.id}`)] };
+  });
+}

@@ -1,0 +1,252 @@
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import type { TrackedFrame, TrackResult } from '../../../contracts/models.ts';
+import { recognisePictures } from '../seen/picture-keys.ts';
+import { failIfSourcesGoMissing } from '../sources/missing-sources.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { datasetById } from '../../store/datasets.ts';
+import { crashingFiles } from '../../jobs/crashing-files.ts';
+import { jobFrames, requireFrames } from '../../store/frames.ts';
+import { addVersion, makeCurrent } from '../../store/labels.ts';
+import { batches, requireFound, type Library } from '../../store/library.ts';
+import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from '../models/models.ts';
+import { runFaces } from '../../store/run-scores.ts';
+import { selectIds, Selection } from '../../store/selection.ts';
+import { checkSources, recordFault } from '../sources/sources.ts';
+import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+
+export interface Run {
+  id: number;
+  name: string;
+  model: string;
+  /** Null for a bundled model. */
+  modelId: number | null;
+  /** Whether its model is a personal one, or adapted while tracking. */
+  adaptive: boolean;
+  /** How it was adapted, while tracking or else before. */
+  method: string | null;
+  /** Whether its model is an appearance model. */
+  appearance: boolean;
+  scheme: string;
+  recipe: Recipe;
+  /** Frames that it has read, and those in which it found a face. */
+  frames: number;
+  found: number;
+  /** Frames that it was asked for; null if that is not known. */
+  total: number | null;
+  /** False while it runs, and if it was cut short. */
+  complete: boolean;
+  author: string;
+  createdAt: number;
+}
+
+type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive' | 'appearance'> & {
+  recipe: string;
+  complete: number;
+  adaptive: number;
+  appearance: number;
+};
+
+const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, total, complete, author,
+  coalesce(recipe ->> '$.options.online.method', (
+    SELECT card ->> '$.adaptations[#-1].method' FROM models
+    WHERE id = iif(runs.recipe ->> '$.personal', (SELECT min(id) FROM models WHERE job_id = runs.job_id), model_id))) AS method,
+  created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR recipe ->> '$.personal' IS NOT NULL OR
+    EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive,
+  iif(model_id IS NULL, model = 'aam',
+    EXISTS (SELECT 1 FROM models WHERE id = model_id AND card -> '$.appearanceViews' IS NOT NULL)) AS appearance
+  FROM runs`;
+
+function runOf(row: RunRow): Run {
+  return {
+    ...row,
+    recipe: JSON.parse(row.recipe) as Recipe,
+    complete: Boolean(row.complete),
+    adaptive: Boolean(row.adaptive),
+    appearance: Boolean(row.appearance),
+  };
+}
+
+export function listRuns(library: Library): Run[] {
+  return library.rows<RunRow>(`${RUNS} ORDER BY id DESC`).map(runOf);
+}
+
+export function runById(library: Library, id: number): Run {
+  return runOf(requireFound(library.row<RunRow>(`${RUNS} WHERE id = ?`, id), `run ${id}`));
+}
+
+export function runFrameIds(library: Library, runId: number): Set<number> {
+  return new Set(library.values('SELECT frame_id FROM run_frames WHERE run_id = ?', runId));
+}
+
+export function datasetNames(library: Library, filter: FrameFilter): string[] {
+  const counts = library.read(() => new Selection(library, filter).countByDataset());
+  return [...counts.keys()].map((id) => datasetById(library, id).name);
+}
+
+export interface RunReport extends SkippedReport {
+  run: Run;
+  /** Frames that the CSV of boxes has no row for. */
+  withoutBox: number;
+  warning?: string;
+}
+
+export function trackSelection(
+  library: Library,
+  request: TaskRequest<'track'>,
+  context: TaskContext,
+): Promise<RunReport> {
+  return trackFrames(library, request, requireFrames(library, request.filter), context);
+}
+
+type NamedRun = Pick<Run, 'id' | 'name'>;
+type Fitting = Pick<TaskRequest<'track'>, 'options' | 'boxes'> & { accept?: boolean };
+
+/** A new run, or the one that the job began before it was resumed. */
+export function runOfJob(
+  library: Library,
+  { jobId }: TaskContext,
+  name: string,
+  model: Model,
+  recipe: Recipe,
+  total: number,
+): NamedRun {
+  const id =
+    library.value(
+      `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)
+         AND recipe ->> '$.personal' IS ?`,
+      [jobId, model.id, JSON.stringify(recipe.options), recipe.personal ? 1 : null],
+    ) ??
+    library.write(() =>
+      library.insert(
+        `INSERT INTO runs (name, model, model_id, scheme, recipe, total, job_id, author, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        [name, model.name, model.id, model.card.scheme, JSON.stringify(recipe), total, jobId],
+        [library.author, Date.now()],
+      ),
+    );
+  return { id, name };
+}
+
+export function finishRun(library: Library, runId: number): Run {
+  library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
+  return runById(library, runId);
+}
+
+export async function trackFrames(
+  library: Library,
+  request: TaskRequest<'track'> & Fitting,
+  ids: readonly number[],
+  context: TaskContext,
+): Promise<RunReport> {
+  const { filter, name, options, boxes } = request;
+  const model = await modelNamed(library, request.model);
+  const recipe: Recipe = { filter, datasets: datasetNames(library, filter), options, boxes };
+  const title =
+    name ??
+    `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
+  const run = runOfJob(library, context, title, model, recipe, ids.length);
+  // What online adaptation had learnt ended with its process, so such a run starts over.
+  if (options.online) await emptyRun(library, run.id);
+  try {
+    const report = await fillRun(library, run, model, request, ids, context);
+    return { run: finishRun(library, run.id), ...report };
+  } catch (error) {
+    library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', run.id));
+    throw error;
+  }
+}
+
+/** Tracks the frames that have no row yet. Stores rows as they come, and with `accept` makes them predicted labels too. */
+export async function fillRun(
+  library: Library,
+  run: NamedRun,
+  model: Model,
+  { options, boxes, accept }: Fitting,
+  ids: readonly number[],
+  context: TaskContext,
+): Promise<Omit<RunReport, 'run'>> {
+  const runId = run.id;
+  const left = library.values(
+    `SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM run_frames WHERE run_id = ? AND frame_id = value)
+     ORDER BY key`,
+    [JSON.stringify(ids), runId],
+  );
+  const adapted = new Set(framesAdaptedOn(library, model.id));
+  const store = ({ id, faces, fault, adaptedOn }: TrackedFrame): void => {
+    recordFault(library, id!, fault ?? null);
+    if (fault) return;
+    library.run(
+      'INSERT INTO run_frames SELECT ?, id, ?, ?, ?, ? FROM frames WHERE id = ?',
+      [runId, Number(faces.length > 0), faces[0]?.confidence ?? null, Number(adaptedOn || adapted.has(id!))],
+      [packFaces(faces), id],
+    );
+    if (accept) acceptFrame(library, run, id!);
+  };
+  await checkSources(library, left, context);
+  const { source, input } = jobFrames(library, left, () => null);
+  const onRows = (rows: TrackedFrame[]): void => {
+    for (const batch of batches(rows)) {
+      library.write(() => {
+        runById(library, runId);
+        batch.forEach(store);
+      });
+    }
+  };
+  const params = { source, model: modelSource(library, model.ref), options, boxes };
+  const track = async (): Promise<TrackResult> => {
+    await recognisePictures(library, [model.id], left, context);
+    return runJob('track', params, { ...context, input, onRows });
+  };
+  const { skipped, withoutBox, warning } = left.length
+    ? await failIfSourcesGoMissing(library, { ids: left, resumed: left.length < ids.length }, context, track)
+    : { skipped: [], withoutBox: 0, warning: undefined };
+  return { withoutBox, warning, ...skippedReport([...crashingFiles(library, left), ...skipped]) };
+}
+
+async function emptyRun(library: Library, runId: number): Promise<void> {
+  library.write(() => library.run('UPDATE runs SET complete = 0 WHERE id = ?', runId));
+  await library.writeEach([...runFrameIds(library, runId)], (frameId) =>
+    library.run('DELETE FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId),
+  );
+}
+
+export async function removeRun(library: Library, runId: number): Promise<void> {
+  runById(library, runId);
+  await emptyRun(library, runId);
+  library.write(() => library.run('DELETE FROM runs WHERE id = ?', runId));
+}
+
+export function renameRun(library: Library, runId: number, name: string): void {
+  library.write(() => library.run('UPDATE runs SET name = ? WHERE id = ?', name, runById(library, runId).id));
+}
+
+/** Returns false if the frame has a label already, or the run found no face in it. */
+function acceptFrame(library: Library, run: NamedRun, frameId: number): boolean {
+  if (library.value('SELECT label_id FROM frames WHERE id = ?', frameId) !== null) return false;
+  const faces = unpackFaces(runFaces(library, run.id, frameId)).map(({ landmarks, box, confidence }) => ({
+    landmarks,
+    box,
+    confidence,
+  }));
+  if (faces.length === 0) return false;
+  const labelId = addVersion(library, frameId, {
+    kind: 'predicted',
+    action: 'accept',
+    faces: packFaces(faces),
+    note: `run ${run.id}: ${run.name}`,
+  });
+  makeCurrent(library, frameId, labelId, 'predicted', faces);
+  return true;
+}
+
+/** Gives a run's faces, as predicted labels, to the frames that have no label at all. Returns their number. */
+export async function acceptRun(library: Library, runId: number, filter: FrameFilter): Promise<number> {
+  const run = runById(library, runId);
+  let accepted = 0;
+  await library.writeEach(selectIds(library, filter), (frameId) => {
+    if (acceptFrame(library, run, frameId)) accepted++;
+  });
+  return accepted;
+}

@@ -1,0 +1,29 @@
+import type { Progress } from '../../contracts/job.ts';
+import type { StageReport } from '../../contracts/models.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import type { WorkerProcess } from './worker-process.ts';
+
+/** What the job queue hands to the work that it runs. */
+export interface TaskContext {
+  /** The same when a job is resumed, so a task can find what it has already stored. */
+  jobId: number;
+  signal: AbortSignal;
+  /** Its workers give way to the window. */
+  background?: boolean;
+  /** Runs its jobs, if the task shares the cores out itself. */
+  worker?: WorkerProcess;
+  onProgress: (progress: Progress) => void;
+  onStages: (stages: StageReport[]) => void;
+}
+
+/** A job's result is stored and sent whole, so it lists only this many files. */
+export const LISTED_FILES = 1000;
+
+export interface SkippedReport {
+  skipped: Skipped[];
+  skippedCount: number;
+}
+
+export function skippedReport(skipped: Skipped[]): SkippedReport {
+  return { skipped: skipped.slice(0, LISTED_FILES), skippedCount: skipped.length };
+}

@@ -1,0 +1,278 @@
+import { resolve } from 'node:path';
+import type { FrameSource } from '../../contracts/job.ts';
+import type {
+  FaceJson,
+  FrameFilter,
+  FrameSort,
+  FrameStatus,
+  ScoreKind,
+  Page,
+} from '../../contracts/library.ts';
+import type { FramePoses } from '../../contracts/measures.ts';
+import { InputError } from '../../core/errors.ts';
+import { finiteOrNull } from '../../core/numbers.ts';
+import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
+import { labelHistory } from './label-history.ts';
+import type { LabelVersion } from './labels.ts';
+import { batches, requireFound, type Library } from './library.ts';
+import { marksOf, type Marks } from './marks.ts';
+import { framePoses } from './measures.ts';
+import { runFaces, RunScores } from './run-scores.ts';
+import { selectIds, Selection } from './selection.ts';
+import { sortedPage } from './sorting.ts';
+import { facesAsJson, unpackFaces } from './stored-faces.ts';
+
+/** The fault of a file that no job is given again until it changes. */
+export const DECODER_CRASH = 'Reading it crashes or hangs the decoder.';
+
+const RECENT_VERSIONS = 100;
+
+export interface FrameRow {
+  id: number;
+  dataset_id: number;
+  position: number;
+  name: string;
+  video_frame: number;
+  entry: string;
+  subject_id: number | null;
+  reassigned: number;
+  sequence: string | null;
+  metadata: string | null;
+  bytes: number;
+  modified_ms: number;
+  checksum: number | null;
+  label_id: number | null;
+  status: FrameStatus;
+  labelled: number;
+  changed: number;
+  missing: number;
+  fault: string | null;
+}
+
+export interface JoinedFrame extends FrameRow {
+  dataset: string;
+  root: string;
+  subject: string | null;
+  /** A refit's if it has one, else its label's. */
+  faces: Buffer | null;
+  refit_id: number | null;
+}
+
+export interface FrameSummary extends Marks {
+  id: number;
+  datasetId: number;
+  dataset: string;
+  name: string;
+  /** In a video, counted from 0. */
+  videoFrame: number | null;
+  /** In a zip archive. */
+  entry: string | null;
+  subjectId: number | null;
+  subject: string | null;
+  sequence: string | null;
+  status: FrameStatus;
+  labelId: number | null;
+  /** Set while `faces` are a refit by the subject's taught model, which stands in for a prediction or for none. */
+  refitId: number | null;
+  faces: FaceJson[];
+  metadata: Metadata;
+  /** Estimated; the dataset's own angles are in `metadata`. */
+  poses: FramePoses;
+  changed: boolean;
+  missing: boolean;
+  /** Why the picture could not be read. */
+  fault: string | null;
+}
+
+export interface PagedFrame extends FrameSummary {
+  /** What the run that was asked for found, if it has the frame. A measure that is not finite is null. */
+  run?: ({ faces: FaceJson[] } & Record<ScoreKind, number | null>) | null;
+}
+
+export interface FrameDetail extends FrameSummary {
+  path: string;
+  /** The newest of its `versionCount` versions, newest first. The current one has `labelId`. */
+  history: LabelVersion[];
+  versionCount: number;
+  predictions: { runId: number; run: string; faces: FaceJson[] }[];
+}
+
+export function joinedFrame(library: Library, id: number): JoinedFrame | undefined {
+  return library.row(
+    `SELECT frames.*, labelled AND NOT changed AS labelled, datasets.name AS dataset, root, subjects.name AS subject,
+       coalesce(refits.faces, labels.faces) AS faces, refits.id AS refit_id
+     FROM frames JOIN datasets ON datasets.id = frames.dataset_id
+     LEFT JOIN subjects ON subjects.id = subject_id LEFT JOIN labels ON labels.id = label_id
+     LEFT JOIN refits ON refits.frame_id = frames.id AND refits.faces IS NOT NULL
+     WHERE frames.id = ?`,
+    id,
+  );
+}
+
+export function frameById(library: Library, id: number): JoinedFrame {
+  return requireFound(joinedFrame(library, id), `frame ${id}`);
+}
+
+export function mediaOf({ root, name, video_frame, entry }: JoinedFrame): Media {
+  return {
+    path: resolve(root, name),
+    ...(video_frame >= 0 && { frame: video_frame }),
+    ...(entry && { entry }),
+  };
+}
+
+/** Differs whenever the picture may. */
+export function pictureVersion({ id, bytes, modified_ms }: FrameRow): string {
+  return `${id} ${bytes} ${modified_ms}`;
+}
+
+export function frameSummary(library: Library, id: number): FrameSummary {
+  const row = frameById(library, id);
+  return {
+    id,
+    datasetId: row.dataset_id,
+    dataset: row.dataset,
+    name: row.name,
+    videoFrame: row.video_frame < 0 ? null : row.video_frame,
+    entry: row.entry || null,
+    subjectId: row.subject_id,
+    subject: row.subject,
+    sequence: row.sequence,
+    status: row.status,
+    labelId: row.label_id,
+    refitId: row.refit_id,
+    faces: facesAsJson(row.faces),
+    metadata: JSON.parse(row.metadata ?? '{}') as Metadata,
+    poses: framePoses(library, id),
+    changed: Boolean(row.changed),
+    missing: Boolean(row.missing),
+    fault: row.fault,
+    ...marksOf(library, row.subject_id, id),
+  };
+}
+
+export type NamedFrame = Pick<FrameSummary, 'id' | 'name' | 'videoFrame' | 'entry'>;
+
+export function namedFrame(library: Library, id: number): NamedFrame {
+  const { name, videoFrame, entry } = frameSummary(library, id);
+  return { id, name, videoFrame, entry };
+}
+
+function withRun(
+  library: Library,
+  runId: number,
+  frames: FrameSummary[],
+  includeSeen?: boolean,
+): PagedFrame[] {
+  const ids = Float64Array.from(frames, ({ id }) => id);
+  const errors = new RunScores(library, runId, 'error', includeSeen).of(ids);
+  const confidences = new RunScores(library, runId, 'confidence').of(ids);
+  return frames.map((frame, i) => {
+    const faces = runFaces(library, runId, frame.id);
+    const scores = { error: finiteOrNull(errors[i]!), confidence: finiteOrNull(confidences[i]!) };
+    return { ...frame, run: faces ? { faces: facesAsJson(faces), ...scores } : null };
+  });
+}
+
+export function framePage(
+  library: Library,
+  filter: FrameFilter,
+  { sort, runId, ...page }: Page & { sort?: FrameSort; runId?: number },
+): { total: number; frames: PagedFrame[] } {
+  return library.read(() => {
+    const selection = new Selection(library, filter);
+    const ids = sort ? sortedPage(library, selection, sort, page) : selection.ids(page);
+    const frames = ids.map((id) => frameSummary(library, id));
+    return {
+      total: selection.count,
+      frames: runId ? withRun(library, runId, frames, filter.includeSeen) : frames,
+    };
+  });
+}
+
+function recentHistory(library: Library, id: number): Pick<FrameDetail, 'history' | 'versionCount'> {
+  const { versions, total } = labelHistory(library, id, { offset: 0, limit: RECENT_VERSIONS });
+  return { history: versions, versionCount: total };
+}
+
+export function frameDetail(library: Library, id: number): FrameDetail {
+  return library.read(() => ({
+    ...frameSummary(library, id),
+    path: mediaOf(frameById(library, id)).path,
+    ...recentHistory(library, id),
+    predictions: library
+      .rows<{ runId: number; run: string; faces: Buffer }>(
+        `SELECT run_id AS runId, name AS run, faces FROM run_frames JOIN runs ON id = run_id
+         WHERE frame_id = ? ORDER BY run_id DESC`,
+        id,
+      )
+      .map((row) => ({ ...row, faces: facesAsJson(row.faces) })),
+  }));
+}
+
+/** The ids of a selection that a job is to work on. */
+export function requireFrames(library: Library, filter: FrameFilter): number[] {
+  const ids = selectIds(library, filter);
+  if (ids.length === 0)
+    throw new InputError(`The selection has no ${filter.labelled ? 'labelled ' : ''}frames.`);
+  return ids;
+}
+
+export interface JobFrames {
+  source: FrameSource;
+  input: Iterable<Frame[]>;
+}
+
+/** A model's own predictions, and the labels of a picture that has changed, are never what it learns from or is scored against. */
+function groundTruth(row: JoinedFrame): Buffer | null {
+  return row.status === 'predicted' || row.changed ? null : row.faces;
+}
+
+function asLabel(faces: Buffer | Label | null | undefined): Label {
+  return faces && 'faces' in faces ? faces : { faces: unpackFaces(faces) };
+}
+
+/** Their names, by id. */
+export function crashingFrames(library: Library): Map<number, string> {
+  return new Map(
+    library.tuples<[number, string]>(
+      'SELECT id, name FROM frames INDEXED BY broken_frames WHERE fault = ?',
+      DECODER_CRASH,
+    ),
+  );
+}
+
+/** Streams frames to a worker job. Frames of several datasets are named `dataset/name`, to tell them apart. */
+export function jobFrames(
+  library: Library,
+  ids: readonly number[],
+  /** Packed faces, or a label that also says who made it. */
+  facesOf: (row: JoinedFrame) => Buffer | Label | null | undefined = groundTruth,
+  /** An export opens no picture, so it needs no file left out; it may name subjects in its own way. */
+  exported?: { subjectOf: (row: JoinedFrame) => string | null },
+): JobFrames {
+  if (!exported) {
+    const fatal = crashingFrames(library);
+    ids = ids.filter((id) => !fatal.has(id));
+  }
+  // A selection lists one dataset after another.
+  const [first, last] = [ids[0], ids.at(-1)].map((id) =>
+    library.value('SELECT dataset_id FROM frames WHERE id = ?', id ?? 0),
+  );
+  const frameOf = (row: JoinedFrame): Frame => ({
+    id: row.id,
+    name: first === last ? row.name : `${row.dataset}/${row.name}`,
+    media: mediaOf(row),
+    subject: (exported ? exported.subjectOf(row) : row.subject) ?? undefined,
+    sequence: row.sequence ?? undefined,
+    ...asLabel(facesOf(row)),
+    metadata: row.metadata ? (JSON.parse(row.metadata) as Metadata) : undefined,
+  });
+  function* input(): Generator<Frame[]> {
+    for (const batch of batches(ids, 250)) {
+      const frames = library.read(() => batch.flatMap((id) => joinedFrame(library, id) ?? []).map(frameOf));
+      if (frames.length > 0) yield frames;
+    }
+  }
+  return { source: { kind: 'input', total: ids.length }, input: { [Symbol.iterator]: input } };
+}

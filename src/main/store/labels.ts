@@ -1,0 +1,182 @@
+import { randomUUID } from 'node:crypto';
+import type { FaceJson, FrameFilter, LabelEdit, LabelKind } from '../../contracts/library.ts';
+import { approvalRefusal, hasPlacedPoints } from '../../core/editing/approval.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Face } from '../../core/records/frame.ts';
+import { requireFound, type Library } from './library.ts';
+import { selectIds } from './selection.ts';
+import { faceFromJson, facesAsJson, packFaces, unpackFaces } from './stored-faces.ts';
+
+export type LabelAction = 'import' | 'accept' | 'edit' | 'approve' | 'revert' | 'resolve' | 'undo' | 'redo';
+
+export interface LabelRow {
+  id: number;
+  frame_id: number;
+  previous_id: number | null;
+  uid: string | null;
+  kind: LabelKind;
+  action: LabelAction;
+  note: string | null;
+  author: string;
+  created_at: number;
+  faces: Buffer;
+  /** For a copy that Undo or Redo made, the version that first held the label. */
+  restores_id: number | null;
+}
+
+export interface LabelVersion {
+  id: number;
+  previousId: number | null;
+  kind: LabelKind;
+  action: LabelAction;
+  /** Where its points came from, such as a run or an earlier version. */
+  note: string | null;
+  author: string;
+  createdAt: number;
+  faces: FaceJson[];
+}
+
+type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
+  Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at' | 'restores_id'>>;
+
+/** SQL about the version `current`. It goes by the points, since undoing, restoring and reverting make copies. */
+export const PARTLY_CORRECTED = `(current.kind IS 'predicted' AND EXISTS (
+  SELECT 1 FROM labels AS edited WHERE edited.frame_id = current.frame_id AND edited.uid IS NOT NULL
+    AND edited.kind = 'predicted' AND edited.action = 'edit' AND edited.faces = current.faces))`;
+
+export function versionOf(row: LabelRow): LabelVersion {
+  const { id, previous_id, kind, action, note, author, created_at, faces } = row;
+  return {
+    id,
+    previousId: previous_id,
+    kind,
+    action,
+    note,
+    author,
+    createdAt: created_at,
+    faces: facesAsJson(faces),
+  };
+}
+
+export function currentLabel(library: Library, frameId: number): LabelRow | undefined {
+  return library.row('SELECT * FROM labels WHERE id = (SELECT label_id FROM frames WHERE id = ?)', frameId);
+}
+
+export function labelById(library: Library, labelId: number): LabelRow {
+  return requireFound(library.row('SELECT * FROM labels WHERE id = ?', labelId), `label version ${labelId}`);
+}
+
+/** The frame counts as predicted only because some of its faces are unchecked. The others are a person's work. */
+export function isPartlyCorrected(library: Library, frameId: number): boolean {
+  const sql = `SELECT 1 FROM frames JOIN labels AS current ON current.id = label_id
+    WHERE frames.id = ? AND ${PARTLY_CORRECTED}`;
+  return library.value(sql, frameId) !== undefined;
+}
+
+/** Adds a version to a frame's history, without making it current. */
+export function addVersion(library: Library, frameId: number, version: NewVersion): number {
+  const {
+    kind,
+    action,
+    faces,
+    uid = null,
+    note = null,
+    author = library.author,
+    created_at = Date.now(),
+    restores_id = null,
+  } = version;
+  return library.insert(
+    `INSERT INTO labels (frame_id, previous_id, uid, kind, action, note, author, created_at, faces, restores_id)
+     VALUES (?, (SELECT label_id FROM frames WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?)`,
+    [frameId, frameId, uid, kind, action, note, author, created_at, faces, restores_id],
+  );
+}
+
+export function hasLandmarks(faces: readonly Face[]): boolean {
+  return faces.some(hasPlacedPoints);
+}
+
+/** The faces of an edit, as they are stored. */
+export function packEdit({ faces, kind }: { faces: FaceJson[]; kind: LabelKind }): Buffer {
+  const checked = faces.map(faceFromJson);
+  const refusal = kind === 'approved' && approvalRefusal(checked);
+  if (refusal) throw new InputError(refusal);
+  return packFaces(checked);
+}
+
+export function makeCurrent(
+  library: Library,
+  frameId: number,
+  labelId: number,
+  kind: LabelKind,
+  faces: readonly Face[],
+): void {
+  const labelled = Number(kind !== 'predicted' && hasLandmarks(faces));
+  library.run(
+    'UPDATE frames SET label_id = ?, status = ?, labelled = ? WHERE id = ?',
+    labelId,
+    kind,
+    labelled,
+    frameId,
+  );
+}
+
+/** The label now describes the source file as it is. */
+export function clearChanged(library: Library, frameId: number): void {
+  library.run('UPDATE frames SET changed = 0 WHERE id = ? AND changed', frameId);
+}
+
+/** Adds a version and makes it current. */
+export function addCurrent(library: Library, frameId: number, version: NewVersion): number {
+  const labelId = addVersion(library, frameId, version);
+  makeCurrent(library, frameId, labelId, version.kind, unpackFaces(version.faces));
+  return labelId;
+}
+
+/** Makes a person's decision the frame's current version. */
+export function addManualVersion(library: Library, frameId: number, version: NewVersion): LabelVersion {
+  return versionOf(labelById(library, addCurrent(library, frameId, { ...version, uid: randomUUID() })));
+}
+
+export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: LabelEdit): LabelVersion {
+  const packed = packEdit({ faces, kind });
+  return library.write(() => {
+    const current = requireFound(
+      library.value<number | null>('SELECT label_id FROM frames WHERE id = ?', frameId),
+      `frame ${frameId}`,
+    );
+    if (basedOn !== undefined && basedOn !== current) {
+      throw new InputError('This frame was changed elsewhere after you opened it. Open it again to edit it.');
+    }
+    clearChanged(library, frameId);
+    return addManualVersion(library, frameId, {
+      kind,
+      action: kind === 'approved' ? 'approve' : 'edit',
+      faces: packed,
+    });
+  });
+}
+
+/** Approves the labels of the frames as they are, except any with a face that has no points. Returns how many that changed. */
+export async function approveLabels(library: Library, filter: FrameFilter): Promise<number> {
+  let approved = 0;
+  await library.writeEach(selectIds(library, filter), (frameId) => {
+    const label = currentLabel(library, frameId);
+    const faces =
+      library.value<Buffer | null>('SELECT faces FROM refits WHERE frame_id = ?', frameId) ?? label?.faces;
+    if (!faces || approvalRefusal(unpackFaces(faces))) return;
+    clearChanged(library, frameId);
+    if (label?.kind === 'approved') return;
+    addManualVersion(library, frameId, { kind: 'approved', action: 'approve', faces });
+    approved++;
+  });
+  return approved;
+}
+
+/** Brings an earlier version back as a new one, so that the history loses nothing. */
+export function revertLabel(library: Library, labelId: number): LabelVersion {
+  return library.write(() => {
+    const { frame_id, kind, faces } = labelById(library, labelId);
+    return addManualVersion(library, frame_id, { kind, action: 'revert', faces, note: `version ${labelId}` });
+  });
+}

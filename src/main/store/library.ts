@@ -1,0 +1,181 @@
+import { existsSync, statSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { resolve } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Cancelled, InputError } from '../../core/errors.ts';
+import type { Source } from '../../core/records/source.ts';
+import { libraryFilesIn, makeLibraryFolder } from '../../files/library-files.ts';
+import { isReadOnlyLibrary, requireReadable } from '../../files/library-names.ts';
+import { attachSources } from '../../files/sources.ts';
+import { Staging } from '../../files/staging.ts';
+import { openCopyIn } from './database-copy.ts';
+import {
+  Connection,
+  DamagedLibrary,
+  explained,
+  openDatabase,
+  openReadOnly,
+  schemaVersion,
+} from './connection.ts';
+import { packStaleBlocks } from './frame-columns.ts';
+import { backupsDir, databaseFile } from './paths.ts';
+import { clearTemporaryFiles, clearUnfinishedOutputs, relinkOwnDatasets } from './own-files.ts';
+import { refuseChanges } from './read-only.ts';
+import { scoreStaleFrames } from './run-scores.ts';
+import { attachSchemes } from '../features/schemes/schemes.ts';
+
+/** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
+const BATCH_SIZE = 500;
+/** Scattered frames end it sooner, since each block that it touches is packed again. */
+const BATCH_BLOCKS = 4;
+
+export function* batches<Item>(items: readonly Item[], size = BATCH_SIZE): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no account.
+    return `user ${process.getuid?.()}`;
+  }
+}
+
+function openIn(staging: Staging | undefined, file: string): Connection['db'] {
+  try {
+    return staging ? openCopyIn(staging, file) : openDatabase(file);
+  } catch (error) {
+    staging?.[Symbol.dispose]();
+    throw error;
+  }
+}
+
+/** One folder: the database, models, thumbnails and backups. */
+export class Library extends Connection {
+  readonly dir: string;
+  /** A library that this user may not write is read from a copy of its database, and refuses every change. */
+  readonly readOnly: boolean;
+  /** Where leases and new thumbnails go: `dir`, or the folder of a read-only library's copy. */
+  readonly workDir: string;
+  /** Who the history credits with this process's changes. */
+  readonly author = process.env.LINEAMENT_AUTHOR || userName();
+  private readonly detachSchemes = attachSchemes(this);
+  private readonly detachSources = attachSources(() => this.sources());
+  private readonly staging: Staging | undefined;
+
+  constructor(dir: string, { create = true } = {}) {
+    dir = resolve(dir);
+    const file = databaseFile(dir);
+    requireReadable(dir);
+    const readOnly = isReadOnlyLibrary(dir);
+    if (statSync(file, { throwIfNoEntry: false })?.size) {
+      // Closing a writable connection would fold the log into a database that is not ours to change.
+      if (!readOnly && existsSync(`${file}-wal`)) openReadOnly(file).close();
+    } else if (libraryFilesIn(dir, backupsDir(dir), 'backup').length > 0) {
+      throw new DamagedLibrary(`${file} is missing or empty. See "lineament backup restore --help".`);
+    } else if (!create) {
+      throw new InputError(`There is no library in ${dir}. "lineament import" makes one.`);
+    }
+    makeLibraryFolder(dir);
+    const staging = readOnly ? new Staging(tmpdir()) : undefined;
+    super(openIn(staging, file));
+    this.dir = dir;
+    this.readOnly = readOnly;
+    this.staging = staging;
+    this.workDir = staging?.path ?? dir;
+    try {
+      // An upgrade may have changed frames, and only a write packs their columns again.
+      if (this.value('SELECT 1 FROM stale_blocks')) this.write(() => {});
+      relinkOwnDatasets(this);
+      if (readOnly) refuseChanges(this);
+      else {
+        clearTemporaryFiles(dir);
+        clearUnfinishedOutputs(this);
+      }
+    } catch (error) {
+      this.close();
+      throw explained(error, file);
+    }
+  }
+
+  /** Rises with every change, by any process. */
+  get revision(): number {
+    return this.value('SELECT revision FROM library')!;
+  }
+
+  /** Runs `query` on one consistent state. */
+  read<Result>(query: () => Result): Result {
+    try {
+      return this.db.transaction(query)();
+    } catch (error) {
+      throw explained(error, this.db.name);
+    }
+  }
+
+  /** All of `change` is on the disk when this returns, or none of it. */
+  write<Result>(change: () => Result): Result {
+    if (this.db.inTransaction) return change();
+    const transaction = this.db.transaction(() => {
+      // A newer Lineament may have upgraded the library since it was opened.
+      schemaVersion(this.db);
+      const result = change();
+      packStaleBlocks(this);
+      scoreStaleFrames(this);
+      this.run('UPDATE library SET revision = revision + 1');
+      return result;
+    });
+    try {
+      return transaction.immediate();
+    } catch (error) {
+      throw explained(error, this.db.name);
+    }
+  }
+
+  /** For a change too long for one transaction. `change` must be safe to repeat after an interruption. */
+  async writeEach<Item>(
+    items: readonly Item[],
+    change: (item: Item) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    for (let next = 0; next < items.length;) {
+      if (signal?.aborted) throw new Cancelled();
+      const end = Math.min(items.length, next + BATCH_SIZE);
+      this.write(() => {
+        do change(items[next++]!);
+        while (next < end && this.value('SELECT count(*) FROM stale_blocks')! < BATCH_BLOCKS);
+      });
+      await pause(2);
+    }
+  }
+
+  close(): void {
+    this.detachSchemes();
+    this.detachSources();
+    this.db.close();
+    this.staging?.[Symbol.dispose]();
+  }
+
+  private sources(): Source[] {
+    if (!this.db.open) return [];
+    return this.tuples<[string, string, string, number | null]>(
+      'SELECT name, root, source, imported_at FROM datasets',
+    ).map(([name, root, source, importedAt]) => ({
+      path: resolve(root, source),
+      dataset: { name, importedAt },
+    }));
+  }
+}
+
+/** For look-ups by id or name. */
+export function requireFound<Row>(row: Row | undefined, what: string): Row {
+  if (row === undefined) throw new InputError(`The library has no ${what}.`);
+  return row;
+}
+
+/** `name`, or the first of "name (2)", "name (3)", ... that is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let copy = 2; isTaken(free); copy++) free = `${name} (${copy})`;
+  return free;
+}

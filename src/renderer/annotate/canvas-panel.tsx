@@ -1,0 +1,111 @@
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
+import { Group, Paper, Text } from '@mantine/core';
+import {
+  IconFaceId,
+  IconGizmo,
+  IconMaximize,
+  IconMinus,
+  IconNumbers,
+  IconPlus,
+  IconTriangles,
+  IconZoomScan,
+} from '@tabler/icons-react';
+import { pointAt } from '../../core/shapes/shape.ts';
+import { frameName } from '../app/format.ts';
+import { ErrorAlert } from '../forms/error-alert.tsx';
+import { actions } from './actions/index.ts';
+import { ActionIconButton, keyOf, useAnnotate, useEditor } from './action-buttons.tsx';
+import type { Editor } from './editor.ts';
+import { pointLabel } from './draw.ts';
+import { useStore } from '../app/store.ts';
+
+/** What the next click or key would do. */
+function hintOf(editor: Editor): string {
+  const { landmarks, placed, unplaced, state } = editor;
+  const named = (index: number): string => pointLabel(landmarks!, index);
+  if (!editor.editable || editor.navigator.state.playing) return '';
+  if (state.bare) return `The picture alone. ${keyOf(actions.bare)} shows the points again.`;
+  if (state.tool === 'box') return 'Drag a box around a face.';
+  if (state.tool === 'hand') return 'Click where point 0 belongs.';
+  if (unplaced !== undefined)
+    return `Click to place ${named(unplaced)}. ${keyOf(actions.nextPoint)} skips it.`;
+  if (placed.length > 1)
+    return `${placed.length} points. Drag inside to move, a corner to scale, the knob to rotate.`;
+  if (placed.length === 1) {
+    const { x, y } = pointAt(landmarks!.points, placed[0]!);
+    return `${named(placed[0]!)} · ${x.toFixed(1)}, ${y.toFixed(1)} · arrows nudge`;
+  }
+  if (state.faces.length > 0) return landmarks ? '' : `${keyOf(actions.refit)} fits the model in this box.`;
+  return `No face yet. ${keyOf(actions.fromModel)} starts from the model, ${keyOf(actions.fromBox)} from a box.`;
+}
+
+function Hint(): ReactElement {
+  const { editor } = useAnnotate();
+  const text = useEditor(({ notice }) => notice?.text ?? hintOf(editor));
+  const isError = useEditor(({ notice }) => notice?.isError);
+  return (
+    <Paper
+      component="output"
+      aria-label="Hint"
+      className="canvas-readout hint"
+      px="xs"
+      py={4}
+      fz="xs"
+      withBorder
+      data-error={isError}
+    >
+      {text}
+    </Paper>
+  );
+}
+
+function Zoom(): ReactElement {
+  return (
+    <Text size="xs" w={46} ta="center" className="figures">
+      {useStore(useAnnotate().canvas, ({ percent }) => percent)}%
+    </Text>
+  );
+}
+
+function Picture(): ReactElement {
+  const { editor, canvas } = useAnnotate();
+  const container = useRef<HTMLDivElement>(null);
+  const loupe = useRef<HTMLCanvasElement>(null);
+  const name = useStore(editor.navigator, ({ frame }) => (frame ? frameName(frame) : 'The frame'));
+  const busy = useStore(editor.navigator, ({ picture }) => !picture);
+  const error = useStore(editor.navigator, ({ pictureError }) => pictureError);
+  useLayoutEffect(() => canvas.mount(container.current!, loupe.current!), [canvas]);
+  return (
+    <>
+      <figure className="canvas-surface" aria-label={`${name} with its landmarks`} aria-busy={busy}>
+        <div ref={container} className="canvas-surface" />
+      </figure>
+      <canvas ref={loupe} className="loupe" aria-hidden hidden />
+      <div className="canvas-notice">
+        <ErrorAlert error={error} />
+      </div>
+    </>
+  );
+}
+
+export function CanvasPanel(): ReactElement {
+  return (
+    <div className="canvas">
+      <Picture />
+      <Hint />
+      <Paper className="canvas-tools" p={2} withBorder>
+        <Group gap={0}>
+          <ActionIconButton action={actions.zoomOut} icon={IconMinus} />
+          <Zoom />
+          <ActionIconButton action={actions.zoomIn} icon={IconPlus} />
+          <ActionIconButton action={actions.fitFaces} icon={IconFaceId} />
+          <ActionIconButton action={actions.fitPicture} icon={IconMaximize} />
+          <ActionIconButton action={actions.loupe} icon={IconZoomScan} />
+          <ActionIconButton action={actions.numbers} icon={IconNumbers} />
+          <ActionIconButton action={actions.mesh} icon={IconTriangles} />
+          <ActionIconButton action={actions.axes} icon={IconGizmo} />
+        </Group>
+      </Paper>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { useState, type ReactElement } from 'react';
+import { Text, TextInput } from '@mantine/core';
+import { api } from '../api/client.ts';
+import { announce } from '../api/use-action.ts';
+import type { DialogProps } from '../forms/dialogs.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import type { Editor } from './editor.ts';
+import type { Personalisation } from './personalisation-panel.tsx';
+
+export function KeepModelDialog({
+  status: { name, subjectId },
+  editor,
+  onClose,
+}: DialogProps & { status: Personalisation; editor: Editor }): ReactElement {
+  const [subjectName, setSubjectName] = useState(name);
+  const keep = async (): Promise<void> => {
+    const { labels, frame, state } = editor;
+    const request = { frameId: frame!.id, model: state.model, ...(subjectId === null && { subjectName }) };
+    const kept = await labels.afterSaving(() => api.personalisation.keep.mutate(request));
+    announce(`Kept “${kept.name}”. It is listed in Models.`);
+    // The frames may have a subject now.
+    await labels.load([...labels.state.frames.keys()]);
+  };
+  return (
+    <FormDialog
+      title="Keep what the model has learnt"
+      action="Keep"
+      disabled={!subjectName.trim()}
+      onClose={onClose}
+      onSubmit={keep}
+    >
+      <Text size="sm">
+        This adds the model that refits {name} to Models, exactly as it is now. It can then be used for
+        tracking, compared, exported and rolled back.
+      </Text>
+      {subjectId === null && (
+        <TextInput
+          label="Subject"
+          description="A personal model belongs to a subject, so the frames are assigned to this one."
+          value={subjectName}
+          onChange={({ currentTarget }) => setSubjectName(currentTarget.value)}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,157 @@
+import { useEffect, type ReactElement } from 'react';
+import { Anchor, Button, Group, Switch, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { api, trpc, type Outputs } from '../api/client.ts';
+import { useMutate } from '../api/use-action.ts';
+import { Heading } from '../app/facts.tsx';
+import { count, counted, frameName } from '../app/format.ts';
+import { useDialog } from '../forms/dialogs.tsx';
+import { ErrorAlert } from '../forms/error-alert.tsx';
+import { useAnnotate, useEditor } from './action-buttons.tsx';
+import { KeepModelDialog } from './keep-model-dialog.tsx';
+import { TIMELINE_RADIUS, type Navigator } from './navigator.ts';
+import { useStore } from '../app/store.ts';
+
+export type Personalisation = NonNullable<Outputs['personalisation']['status']>;
+
+/** Frames that are only stepped over, and the steps of a held key, are not worth a request each. */
+const DEBOUNCE_MS = 100;
+const PROGRESS_MS = 200;
+
+/** The frame on screen, then the timeline's: first those ahead, as a video decodes best that way. */
+function visibleFrames({ state: { ids = [], index, frame } }: Navigator): number[] {
+  const around = [
+    ...ids.slice(index, index + TIMELINE_RADIUS + 1),
+    ...ids.slice(Math.max(0, index - TIMELINE_RADIUS), index),
+  ];
+  return [...new Set([frame!.id, ...around])];
+}
+
+/** Says which frames are on screen, so that they are refitted first, and shows the refits as they come. */
+function usePersonalisation(): UseQueryResult<Personalisation | null> {
+  const { editor } = useAnnotate();
+  const { navigator, labels } = editor;
+  const place = useStore(navigator, ({ ids, frame }) => ids && frame && `${frame.id} ${frame.subjectId}`);
+  const writes = useStore(labels, (state) => state.writes);
+  const model = useEditor((state) => state.model);
+  const [debounced] = useDebouncedValue(place && model && `${place} ${model}`, DEBOUNCE_MS);
+  const [debouncedWrites] = useDebouncedValue(writes, DEBOUNCE_MS);
+  const request = (): { frameId: number; model: string } => ({
+    frameId: editor.frame!.id,
+    model: editor.state.model,
+  });
+  // Only a person's step says this. Otherwise two windows with different models would take turns for ever.
+  const opened = useQuery({
+    queryKey: ['personalisation opened', debounced],
+    queryFn: () =>
+      api.personalisation.open.mutate({ ...request(), visible: visibleFrames(navigator) }).then(() => true),
+    enabled: Boolean(debounced),
+    staleTime: 'static',
+    gcTime: 0,
+  });
+  const status = useQuery({
+    queryKey: ['personalisation', debounced, debouncedWrites],
+    queryFn: () => api.personalisation.status.query(request()),
+    enabled: opened.isFetched,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => Boolean(state.data?.waiting) && PROGRESS_MS,
+    gcTime: 0,
+  });
+  const { dataUpdatedAt } = status;
+  useEffect(() => {
+    // The window reports a lost connection.
+    if (dataUpdatedAt) navigator.reload().catch(() => {});
+  }, [navigator, dataUpdatedAt]);
+  return status;
+}
+
+function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): ReactElement {
+  const { editor } = useAnnotate();
+  return (
+    <ul className="lessons" aria-label="Corrections">
+      {corrections.map(({ refusal, ...frame }) => (
+        <li key={frame.id} className="wraps">
+          <Anchor
+            component="button"
+            inherit
+            ta="left"
+            onClick={() => editor.run(() => editor.navigator.visit(frame.id))}
+          >
+            {frameName(frame)}
+          </Anchor>
+          {refusal && (
+            <Text inherit c="dimmed">
+              Not used. {refusal}
+            </Text>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function refitsText({ refitted, waiting }: Personalisation): string {
+  // Until the end, `refitted` counts the refits of the model before, too.
+  if (waiting > 0) return `Refitting: ${counted(waiting, 'frame')} to go…`;
+  return refitted > 0 ? `${counted(refitted, 'other frame')} refitted.` : '';
+}
+
+function Progress({ status }: { status: Personalisation }): ReactElement {
+  const { editor } = useAnnotate();
+  const open = useDialog();
+  const { name, subjectId, checked, corrections, keepable, fault } = status;
+  const used = corrections.filter(({ refusal }) => !refusal).length;
+  const whom = subjectId === null ? name : `subject ${name}`;
+  const sample = checked > used ? `${count(used)} of ${counted(checked, 'frame')}` : counted(used, 'frame');
+  return (
+    <>
+      <Text component="output" size="xs" className="wraps" c={used > 0 ? undefined : 'dimmed'}>
+        {used > 0
+          ? `Learnt ${whom} from ${sample}. ${refitsText(status)}`
+          : `Correct or approve a frame, and the model learns ${whom} and refits the others.`}
+      </Text>
+      <ErrorAlert error={fault} />
+      {corrections.length > 0 && <Corrections corrections={corrections} />}
+      {keepable && (
+        <Button
+          variant="default"
+          onClick={() => open((dialog) => <KeepModelDialog {...dialog} status={status} editor={editor} />)}
+        >
+          Keep as a model…
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function PersonalisationPanel(): ReactElement {
+  const act = useMutate();
+  const { data: learning } = useQuery(trpc.personalisation.learning.queryOptions());
+  const { data: status, error } = usePersonalisation();
+  return (
+    <section className="section" aria-label="Learning">
+      <Group gap={0} wrap="nowrap">
+        <Heading>Learning</Heading>
+        <Switch
+          size="xs"
+          aria-label="Learn from corrections"
+          checked={learning ?? true}
+          onChange={({ currentTarget }) => {
+            const on = currentTarget.checked;
+            act(() => api.personalisation.setLearning.mutate({ on }));
+            currentTarget.blur();
+          }}
+        />
+      </Group>
+      <ErrorAlert error={error} />
+      {learning && status && <Progress status={status} />}
+      {learning && status === null && (
+        <Text size="xs" c="dimmed">
+          This frame has no subject, video or sequence, so it teaches nothing. Assign one person’s frames to a
+          subject in the library.
+        </Text>
+      )}
+    </section>
+  );
+}

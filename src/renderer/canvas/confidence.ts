@@ -1,0 +1,22 @@
+import { percent } from '../app/format.ts';
+
+/** A point with less confidence than this is ringed. */
+const LOW_CONFIDENCE = 0.8;
+
+type Confidences = readonly (number | null)[];
+
+/** The least sure first. Points that the model does not have are left out. */
+export function leastConfidentFirst(pointConfidence: Confidences): number[] {
+  return [...pointConfidence.keys()]
+    .filter((point) => pointConfidence[point] !== null)
+    .sort((a, b) => pointConfidence[a]! - pointConfidence[b]!);
+}
+
+export function lowConfidencePoints(pointConfidence: Confidences = []): number[] {
+  return leastConfidentFirst(pointConfidence).filter((point) => pointConfidence[point]! < LOW_CONFIDENCE);
+}
+
+/** Never rounded up to certainty. */
+export function confidenceText(confidence: number): string {
+  return percent(Math.min(confidence, 0.99), 0);
+}

@@ -1,0 +1,133 @@
+import { useSessionStorage } from '@mantine/hooks';
+import type { ComparisonRequest, FacePick, Grouping } from '../../contracts/comparison.ts';
+import type { FrameFilter } from '../../contracts/library.ts';
+import { unitOf, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import type { Outputs, Run } from '../api/client.ts';
+import { METHODS, type Method } from '../models/opium-fields.tsx';
+import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
+
+export type Comparison = Outputs['compare']['runs'];
+type Named = Pick<Comparison['runs'][number], 'name' | 'kind' | 'run'>;
+
+export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'corrections'] as const;
+
+/** How the user has set the screen up. It outlives a visit to another screen. */
+export interface CompareSettings {
+  /** Compared while no run is ticked. */
+  authors?: [string, string];
+  /** The runs that the next three were chosen for. */
+  runIds: number[];
+  filter: FrameFilter;
+  includeSeen: boolean;
+  tab: (typeof TABS)[number];
+  measure: ErrorMetric;
+  sideBySide: boolean;
+  worstFirst: boolean;
+  by?: Grouping;
+  /** It holds for the request that `of` spells out. */
+  browsing?: { of: string } & Browsing;
+}
+
+/** Which faces are shown, and the place among them. */
+export interface Browsing extends Omit<FacePick, 'measure' | 'row'> {
+  row?: FacePick['row'] & { name: string };
+  index: number;
+}
+
+/** A comparison that another screen opens starts afresh, since an earlier filter may leave none of its frames. */
+export function useCompareSettings(
+  libraryDir: string,
+  runIds: number[],
+): [CompareSettings, (change: Partial<CompareSettings>) => void] {
+  const fresh = { runIds, filter: {}, includeSeen: false, tab: 'scores' } as const;
+  const [stored, store] = useSessionStorage<CompareSettings>({
+    key: `compare:${libraryDir}`,
+    defaultValue: { ...fresh, measure: 'nme', sideBySide: false, worstFirst: false },
+    getInitialValueInEffect: false,
+  });
+  const present = (setup: CompareSettings): CompareSettings =>
+    String(setup.runIds) === String(runIds) ? setup : { ...setup, ...fresh };
+  return [present(stored), (change) => store((setup) => ({ ...present(setup), ...change }))];
+}
+
+/** Plain runs before adaptive ones, and then the older first, so that differences are from the baseline. */
+function inUsualOrder(runs: readonly Run[]): Run[] {
+  return runs.toSorted((a, b) => Number(a.adaptive) - Number(b.adaptive) || a.id - b.id);
+}
+
+/** An order that the user has chosen stays. */
+export function withRun(chosen: readonly Run[], run: Run): Run[] {
+  const usual = inUsualOrder(chosen).every((one, place) => one === chosen[place]);
+  return usual ? inUsualOrder([...chosen, run]) : [...chosen, run];
+}
+
+export interface LegendEntry {
+  name: string;
+  /** Fits a column's head, and differs from the others'. */
+  short: string;
+  look: MarkerStyle;
+}
+
+/** What every part of a comparison is given. */
+export interface ComparisonProps {
+  request: ComparisonRequest;
+  comparison: Comparison;
+  badges: LegendEntry[];
+  setup: CompareSettings;
+  change: (change: Partial<CompareSettings>) => void;
+  browsing: Browsing;
+  /** Goes back to the first face, unless it is given another. */
+  browse: (change: Partial<Browsing>) => void;
+}
+
+const KIND_NAMES = {
+  sdm: 'SDM',
+  adaptive: 'Adaptive',
+  aam: 'AAM',
+  imported: 'Imported',
+  person: 'Person',
+};
+
+/** Such as SDM or OPIUM-Light. */
+export function methodName({ kind, run }: Omit<Named, 'name'>): string {
+  return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind];
+}
+
+/** Green and red are kept for our own two methods, while other looks last. */
+export function legendOf(contenders: readonly Named[]): LegendEntry[] {
+  const [sdm, adaptive] = runStyles([{ adaptive: false }, { adaptive: true }]);
+  const thesis: Partial<Record<Named['kind'], MarkerStyle>> = { sdm, adaptive };
+  const spare = [...OTHER_STYLES, sdm!];
+  return contenders.map((contender) => {
+    const { name, kind } = contender;
+    const alike = contenders.filter((other) => other.kind === kind);
+    const method = methodName(contender);
+    const same = contenders.filter((other) => methodName(other) === method);
+    const number = same.length > 1 ? ` ${same.indexOf(contender) + 1}` : '';
+    return {
+      name,
+      short: kind === 'imported' || kind === 'person' ? name : method + number,
+      look: (alike[0] === contender && thesis[kind]) || spare.shift()!,
+    };
+  });
+}
+
+export function formatError(value: number, measure: ErrorMetric, digits = 2): string {
+  return (value * unitOf(measure).factor).toFixed(digits);
+}
+
+export function withUnit(value: number, measure: ErrorMetric, digits = 2): string {
+  return formatError(value, measure, digits) + (measure === 'nme' ? '%' : ' px');
+}
+
+/** A small difference gets a third decimal, so that it does not read as none. */
+export function signed(value: number, measure: ErrorMetric): string {
+  const size = Math.abs(value);
+  const text = formatError(size, measure, size * unitOf(measure).factor < 0.01 ? 3 : 2);
+  return Number(text) === 0 ? '0.00' : (value > 0 ? '+' : '−') + text;
+}
+
+export function intervalText(interval: readonly number[] | null, measure: ErrorMetric): string {
+  return interval ? interval.map((end) => signed(end, measure)).join(' to ') : 'no interval';
+}

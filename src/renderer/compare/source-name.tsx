@@ -1,0 +1,11 @@
+import type { ReactElement } from 'react';
+import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import type { LegendEntry } from './compare-state.ts';
+
+export function SourceName({ name, short, look, width }: LegendEntry & { width?: number }): ReactElement {
+  return (
+    <span className="compare-name" title={name} style={{ maxWidth: width, marginLeft: width && 'auto' }}>
+      <MarkerIcon {...look} /> {short}
+    </span>
+  );
+}

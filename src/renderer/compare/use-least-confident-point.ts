@@ -1,0 +1,63 @@
+import { useState } from 'react';
+import { faceOf } from '../../contracts/face-json.ts';
+import type { FaceJson } from '../../contracts/library.ts';
+import { pointTitle } from '../../core/shapes/point-names.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { boundingBox, boxSize, pointAt } from '../../core/shapes/shape.ts';
+import { confidenceText } from '../canvas/confidence.ts';
+import type { SharedView } from '../canvas/landmark-canvas.tsx';
+import type { MarkerStyle } from '../../core/report/markers.ts';
+import type { Overlay } from '../canvas/overlay.ts';
+import { useShortcuts } from '../forms/shortcuts.ts';
+
+/** The view closes in to this share of the face. */
+const CLOSE_UP = 0.4;
+
+interface PointCloseUp {
+  text: string;
+  /** What to frame. */
+  area: Overlay;
+  /** What to draw. */
+  mark: Overlay;
+}
+
+/** U closes in on the least sure point of some runs' faces, then on the next. F, or another frame, lets go. */
+export function useLeastConfidentPoint(
+  frameId: number,
+  runs: readonly { faces: FaceJson[]; look: MarkerStyle }[],
+  [, setViewpoint]: SharedView,
+): PointCloseUp | undefined {
+  const [visit, setVisit] = useState<{ frameId: number; rank: number }>();
+  const rank = visit?.frameId === frameId ? visit.rank : -1;
+  const points = runs
+    .flatMap(({ faces, look }) =>
+      faces.flatMap(
+        (face) => face.pointConfidence?.map((confidence, point) => ({ face, look, point, confidence })) ?? [],
+      ),
+    )
+    .filter(({ face, point }) => !face.landmarks?.hidden?.includes(point))
+    .sort((a, b) => a.confidence - b.confidence);
+  useShortcuts({
+    F: () => setVisit(undefined),
+    U() {
+      if (points.length === 0) return;
+      setVisit({ frameId, rank: (rank + 1) % points.length });
+      setViewpoint({ framing: 'faces' });
+    },
+  });
+  if (!points[rank]) return undefined;
+  const { face, look, point, confidence } = points[rank];
+  const landmarks = faceOf(face).landmarks!;
+  const { x, y } = pointAt(landmarks.points, point);
+  const side = CLOSE_UP * boxSize(boundingBox(landmarks.points));
+  const square = (size: number): Overlay => ({
+    key: 'least-sure',
+    style: look,
+    box: { x: x - size / 2, y: y - size / 2, width: size, height: size },
+  });
+  return {
+    text: `${pointTitle(schemeById(landmarks.scheme), point)} · confidence ${confidenceText(confidence)}`,
+    area: square(side),
+    mark: square(side / 8),
+  };
+}

@@ -1,0 +1,104 @@
+import { useState, type ReactElement } from 'react';
+import { Button, Checkbox, Group, Table, Text } from '@mantine/core';
+import { IconTrash } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { api, trpc, type Outputs } from '../../api/client.ts';
+import { announce } from '../../api/use-action.ts';
+import { abridged, capitalised, formatDateTime } from '../../app/format.ts';
+import { useStudio } from '../../app/studio.tsx';
+import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
+import { IconButton } from '../../forms/icon-button.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { Confirmation } from '../../forms/prompts.tsx';
+import { ReportDialog } from '../../forms/report-dialog.tsx';
+
+type Backup = Outputs['backups']['list'][number];
+
+function RestoreDialog({ backup, onClose }: DialogProps & { backup: Backup }): ReactElement {
+  const { go } = useStudio();
+  const [withRemoved, setWithRemoved] = useState(false);
+  const when = formatDateTime(backup.createdAt);
+  const restore = async (): Promise<void> => {
+    const { removedAgain } = await api.backups.restore.mutate({ name: backup.name, withRemoved });
+    go({ filter: {} });
+    announce(
+      `The library is as it was on ${when}${removedAgain.length > 0 ? `, without ${abridged(removedAgain)}` : ''}.`,
+    );
+  };
+  return (
+    <FormDialog title="Restore this backup?" action="Restore" onClose={onClose} onSubmit={restore}>
+      <Text size="sm">
+        The library goes back to {when}. Its present state is backed up first, so you can return to it.
+      </Text>
+      <Checkbox
+        label="Bring back the subjects that were removed since"
+        description="Only those whom you chose to keep in the backups."
+        checked={withRemoved}
+        onChange={(event) => setWithRemoved(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
+
+export function BackupsDialog({ onClose }: DialogProps): ReactElement {
+  const open = useDialog();
+  const { data: backups = [], error } = useQuery(trpc.backups.list.queryOptions(undefined, { staleTime: 0 }));
+  const creation = useMutation(trpc.backups.create.mutationOptions());
+  const comeBack = (): void => open((dialog) => <BackupsDialog {...dialog} />);
+
+  const confirmRestore = (backup: Backup): void =>
+    open(() => <RestoreDialog backup={backup} onClose={comeBack} />);
+  const confirmDeletion = ({ name, createdAt }: Backup): void =>
+    open(() => (
+      <Confirmation
+        destructive
+        title="Delete this backup?"
+        action="Delete"
+        onClose={comeBack}
+        onSubmit={() => api.backups.remove.mutate({ name })}
+      >
+        The backup of {formatDateTime(createdAt)} is deleted for good. So are the removed models, and the
+        recorded, dropped and rendered pictures of removed datasets, that no other backup has.
+      </Confirmation>
+    ));
+
+  const body = backups.map((backup) => [
+    <span key="when" title={backup.name}>
+      {formatDateTime(backup.createdAt)}
+    </span>,
+    capitalised(backup.reason.replaceAll('-', ' ')),
+    `${(backup.bytes / 1e6).toFixed(1)} MB`,
+    <Group key="actions" gap={4} justify="flex-end">
+      <Button size="compact-xs" variant="light" onClick={() => confirmRestore(backup)}>
+        Restore
+      </Button>
+      <IconButton label="Delete" icon={IconTrash} onClick={() => confirmDeletion(backup)} />
+    </Group>,
+  ]);
+  return (
+    <ReportDialog
+      title="Backups"
+      width={600}
+      onClose={onClose}
+      actions={
+        <Button loading={creation.isPending} onClick={() => creation.mutate()}>
+          Back up now
+        </Button>
+      }
+    >
+      <Text size="sm">
+        A backup holds labels, history and runs, but no pictures. One is made by itself in each hour that the
+        library changes.
+      </Text>
+      <ErrorAlert error={error} />
+      {body.length > 0 ? (
+        <Table data={{ head: ['Made', 'Why', 'Size', ''], body }} />
+      ) : (
+        <Text size="sm" c="dimmed">
+          There is none yet.
+        </Text>
+      )}
+    </ReportDialog>
+  );
+}

@@ -1,0 +1,141 @@
+import { useState, type ReactElement } from 'react';
+import {
+  Alert,
+  Button,
+  Checkbox,
+  Group,
+  List,
+  Loader,
+  SegmentedControl,
+  SimpleGrid,
+  Switch,
+  Text,
+} from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
+import type { StoredClass } from '../../../contracts/measures.ts';
+import { INCLUDE_SEEN_LABEL } from '../../../core/metrics/seen-counter.ts';
+import type { PoseClass } from '../../../core/head-geometry/angles.ts';
+import { ANGLES, type Angle } from '../../../core/measures/pose/pose-tally.ts';
+import { api, trpc } from '../../api/client.ts';
+import { counted } from '../../app/format.ts';
+import { useStudio } from '../../app/studio.tsx';
+import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
+import { ResultTable } from '../../experiment/report-view.tsx';
+import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { ReportDialog } from '../../forms/report-dialog.tsx';
+import { ConditionPills } from '../../selection/condition-pills.tsx';
+import { cellFilter } from './cell-filter.ts';
+import { ConfusionMatrix } from './confusion-matrix.tsx';
+import { EstimateDialog } from '../estimate-dialog.tsx';
+
+const ALL = 'All methods';
+
+/** Occurrence, success, confusion and angle errors of the methods, side by side. */
+export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+  const { go } = useStudio();
+  const open = useDialog();
+  const [filter, setFilter] = useState(start.filter);
+  const [shown, setShown] = useState<PoseMethod | typeof ALL>(ALL);
+  const [reversed, setReversed] = useState<Angle[]>([]);
+  const [includeSeen, setIncludeSeen] = useState(false);
+  const request = { filter, reversed, includeSeen, methods: shown === ALL ? undefined : [shown] };
+  const { data, error } = useQuery(
+    trpc.poses.scores.queryOptions(request, { placeholderData: keepPreviousData }),
+  );
+  const methods = data?.methods ?? [];
+  const lacking = poseMethods.find((method) => !methods.some((one) => one.method === method));
+
+  const pick = (method: PoseMethod, truth: PoseClass, estimate: StoredClass): void => {
+    onClose();
+    const scored = { ...filter, datasetIds: data?.datasetIds ?? filter.datasetIds };
+    go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
+  };
+  const estimate = (): void =>
+    open((dialog) => <EstimateDialog {...dialog} filter={filter} method={shown === ALL ? lacking : shown} />);
+  const save = (): void =>
+    open((dialog) => (
+      <ReportExportDialog
+        {...dialog}
+        title="Export the pose tables"
+        newName="pose-report"
+        write={(target) => api.poses.exportScores.mutate({ ...request, ...target })}
+      />
+    ));
+  const actions = (
+    <>
+      <Button variant={data ? 'default' : 'filled'} onClick={estimate}>
+        Estimate…
+      </Button>
+      {data && <Button onClick={save}>Export…</Button>}
+    </>
+  );
+  return (
+    <ReportDialog title="Head pose report" width={1000} actions={actions} onClose={onClose}>
+      <Group gap="sm">
+        <SegmentedControl
+          aria-label="Methods"
+          data={[ALL, ...poseMethods]}
+          value={shown}
+          onChange={setShown}
+        />
+        {data && (
+          <Text size="sm" fw={600}>
+            {counted(data.frames, 'frame')} of {data.datasets.join(', ')}
+          </Text>
+        )}
+        <ConditionPills filter={filter} onChange={setFilter} />
+        <Group gap="xs" ml="auto">
+          <Switch
+            label={INCLUDE_SEEN_LABEL}
+            checked={includeSeen}
+            onChange={(event) => setIncludeSeen(event.currentTarget.checked)}
+          />
+          {ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].count > 0)).map((angle) => (
+            <Checkbox
+              key={angle}
+              label={`Reverse true ${angle}`}
+              checked={reversed.includes(angle)}
+              onChange={({ currentTarget: { checked } }) =>
+                setReversed(ANGLES.filter((one) => (one === angle ? checked : reversed.includes(one))))
+              }
+            />
+          ))}
+        </Group>
+      </Group>
+      <ErrorAlert error={error} />
+      {!data && !error && <Loader m="xl" mx="auto" aria-label="Counting" />}
+      {data && (
+        <>
+          {data.warnings.map((warning) => (
+            <Alert key={warning} color="yellow" py={4}>
+              {warning}
+            </Alert>
+          ))}
+          <SimpleGrid minColWidth={280} spacing="xl" style={{ alignItems: 'start' }}>
+            {data.summaries.map((table) => (
+              <ResultTable key={table.name} table={table} />
+            ))}
+          </SimpleGrid>
+          <SimpleGrid cols={2} spacing="xl">
+            {(data.withTruth > 0 ? methods : []).map(({ method, confusion }) => (
+              <ConfusionMatrix
+                key={method}
+                caption={`Frames by the class that ${method} gave them`}
+                confusion={confusion}
+                onPick={(truth, estimated) => pick(method, truth, estimated)}
+              />
+            ))}
+          </SimpleGrid>
+          <List size="xs" c="dimmed" className="wraps">
+            {data.notes.map((note) => (
+              <List.Item key={note}>{note}</List.Item>
+            ))}
+          </List>
+        </>
+      )}
+    </ReportDialog>
+  );
+}

@@ -1,0 +1,36 @@
+import { Readable } from 'node:stream';
+import type { OpiumSettings } from '../../core/models/sdm/adapt/opium.ts';
+import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import { framesOf, withoutLabels } from '../frames.ts';
+import { adaptedKey } from '../models/picture-key.ts';
+import { TrackingPool } from '../models/tracking-pool.ts';
+import { sampleInOrder, type AdaptRun } from './adapt-run.ts';
+
+/** The thesis's offline protocol: one pass over the images, in order, with no labels. */
+export async function adaptOpium(
+  model: SdmModel,
+  method: OpiumSettings['method'],
+  run: AdaptRun,
+): Promise<SdmModel> {
+  const { params, context, skipped } = run;
+  const { repeats, seed } = params.options;
+  const online = { ...params.options, method, resetPeriod: Infinity };
+  const specs = [{ model, settings: { wanted: 'largest' as const, repeats, online } }];
+  await using pool = new TrackingPool(specs, params.boxes, true);
+  const all = await Array.fromAsync(framesOf(withoutLabels(params.source), context, skipped));
+  // All of the input is one subject, whatever its folders say.
+  const frames = sampleInOrder(all, params.images ?? Infinity, seed).map((frame) => ({
+    ...frame,
+    subject: undefined,
+  }));
+  for await (const tracked of pool.trackFrames(Readable.from(frames), context, adaptedKey)) {
+    const outcome =
+      'fault' in tracked
+        ? tracked
+        : tracked.faces[0]!.length > 0
+          ? { key: tracked.note }
+          : { refusal: 'No face was found.' };
+    run.record(tracked.frame, outcome, frames.length);
+  }
+  return { ...model, stages: await pool.firstThread.adaptedStages() };
+}

@@ -1,0 +1,28 @@
+import type { AdaptParams } from '../../contracts/models.ts';
+import { Random } from '../../core/random.ts';
+import type { Frame, Skipped } from '../../core/records/frame.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
+import type { JobContext } from '../job-context.ts';
+
+export interface Candidate extends Frame {
+  /** Of its largest face, in the model's scheme. */
+  label?: Shape;
+}
+
+/** A frame that was learnt from has its picture's key. */
+export type Outcome = { key: string } | { refusal: string } | { fault: string };
+
+/** One run of the adapt job. */
+export interface AdaptRun {
+  params: AdaptParams;
+  context: JobContext<never, Frame>;
+  skipped: Skipped[];
+  /** Notes what became of one frame of `total`. */
+  record(frame: Candidate, outcome: Outcome, total: number): void;
+}
+
+/** `count` of the items, in their order. */
+export function sampleInOrder<T>(items: T[], count: number, seed: number): T[] {
+  const drawn = new Set(new Random(seed).shuffled(items).slice(0, count));
+  return items.filter((item) => drawn.has(item));
+}

@@ -1,0 +1,138 @@
+import { transfer } from 'comlink';
+import { pMapIterable } from 'p-map';
+import { InputError } from '../../core/errors.ts';
+import { requireRefiner } from '../../core/models/refinement.ts';
+import type { Frame, GreyImage } from '../../core/records/frame.ts';
+import type { Box } from '../../core/shapes/shape.ts';
+import { checkOnline, type TrackedFace } from '../../core/tracking/tracker.ts';
+import { ShotSegmenter } from '../../core/tracking/video/shot-segmenter.ts';
+import { readBoxes } from '../../formats/labels/boxes.ts';
+import { decodedBatches, decodedFrames, type Decoded, type DecodingContext } from '../decoded-frames.ts';
+import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
+import type { TrackingInput, TrackerSpec } from '../threads/tracking-work.ts';
+import { mapVideosInParallel } from './parallel-videos.ts';
+
+/** One at work and one waiting, so that a thread never idles while its result is handled. */
+const BATCHES_PER_THREAD = 2;
+/** A third is being decoded meanwhile. */
+const VIDEO_BATCHES = 3;
+
+/** `faces` has an entry for each tracker. */
+export type Tracked<Note> =
+  { frame: Frame; faces: TrackedFace[][]; note: Note } | { frame: Frame; fault: string };
+
+export function noBoxMatches(boxes: string): InputError {
+  return new InputError(`${boxes}: None of its rows names one of the images.`);
+}
+
+/** Runs the same trackers on every thread, and gives the frames back in their order. */
+export class TrackingPool implements AsyncDisposable {
+  /** Frames that the CSV of boxes had no row for. */
+  withoutBox = 0;
+  withBox = 0;
+  private readonly pool = new ThreadPool('tracking');
+  private readonly specs: TrackerSpec[];
+  private readonly boxes: { path: string; of: (frame: Frame) => Box[] } | undefined;
+  private readonly frameByFrame: boolean;
+  private readonly threads: number;
+  private readonly inFlight: number[] = [];
+  private readonly loading: Promise<void>[] = [];
+
+  constructor(specs: TrackerSpec[], boxes: string | undefined, frameByFrame = false) {
+    for (const { model, settings } of specs) {
+      checkOnline(model, settings.online);
+      if (settings.refine) requireRefiner(model);
+    }
+    this.specs = specs;
+    this.frameByFrame = frameByFrame;
+    this.threads = specs.some(({ settings }) => settings.online) ? 1 : this.pool.size;
+    this.boxes = boxes === undefined ? undefined : { path: boxes, of: readBoxes(boxes) };
+    this.startThread();
+  }
+
+  /** The only one, when the trackers adapt: each frame then depends on those before it. */
+  get firstThread(): RemoteThread<'tracking'> {
+    return this.pool.thread(0);
+  }
+
+  /** Pictures are let go at once, so `noteOf` takes from each what the caller will need. */
+  async *trackFrames<Note>(
+    frames: AsyncIterable<Frame>,
+    context: DecodingContext,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
+  ): AsyncGenerator<Tracked<Note>> {
+    yield* this.trackPart(frames, context, noteOf);
+    if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
+  }
+
+  /** For a part of the input, which the boxes need not name at all. */
+  trackPart<Note>(
+    frames: AsyncIterable<Frame>,
+    context: DecodingContext,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
+  ): AsyncGenerator<Tracked<Note>> {
+    return mapVideosInParallel(frames, this.frameByFrame ? 1 : this.threads, (part, slot) => {
+      const batches = part.isVideo
+        ? decodedBatches(part.frames, context)
+        : decodedFrames(part.frames, context);
+      return this.trackInSlot(batches, slot, part.isVideo && !this.frameByFrame, noteOf);
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.pool[Symbol.asyncDispose]();
+  }
+
+  private startThread(): void {
+    this.loading.push(this.pool.thread(this.inFlight.length).loadTrackers(this.specs));
+    this.inFlight.push(0);
+  }
+
+  private idlestThread(): number {
+    const { inFlight } = this;
+    if (Math.min(...inFlight) >= BATCHES_PER_THREAD && inFlight.length < this.threads) this.startThread();
+    return inFlight.indexOf(Math.min(...inFlight));
+  }
+
+  /** Photos go to any thread. Frames that follow one another stay on one, which remembers their faces. */
+  private async *trackInSlot<Note>(
+    batches: AsyncIterable<Decoded | Decoded[]>,
+    slot: number,
+    pinned: boolean,
+    noteOf: (image: GreyImage, frame: Frame) => Note,
+  ): AsyncGenerator<Tracked<Note>> {
+    const { inFlight } = this;
+    const continuity = new ShotSegmenter();
+    let thread = pinned ? slot : 0;
+    if (pinned) while (inFlight.length <= slot) this.startThread();
+    const inputOf = ({ frame, image }: { frame: Frame; image: GreyImage }): TrackingInput => {
+      const boxes = this.boxes?.of(frame) ?? [];
+      if (this.boxes) this[boxes.length > 0 ? 'withBox' : 'withoutBox']++;
+      const place = this.frameByFrame ? 'photo' : continuity.positionOf(frame, image);
+      return { image, boxes, subject: frame.subject, place };
+    };
+    const trackBatch = async (next: Decoded | Decoded[]): Promise<Tracked<Note>[]> => {
+      const batch = [next].flat();
+      const pictures = batch.filter((decoded) => 'image' in decoded);
+      const inputs = pictures.map(inputOf);
+      if (!pinned && inputs[0] && inputs[0].place !== 'next') thread = this.idlestThread();
+      const index = thread;
+      const notes = pictures.map(({ image, frame }) => noteOf(image, frame));
+      // A video's pixels are handed over. An image's belong to its decoder, and the next is compared with them.
+      const handed = Array.isArray(next) ? inputs.map(({ image }) => image.pixels.buffer) : [];
+      inFlight[index]!++;
+      const tracking = this.pool.thread(index).track(transfer(inputs, handed), slot);
+      const [faces] = await Promise.all([tracking, this.loading[index]]);
+      inFlight[index]!--;
+      return batch.map((decoded) =>
+        'fault' in decoded ? decoded : { frame: decoded.frame, faces: faces.shift()!, note: notes.shift()! },
+      );
+    };
+    const concurrency = pinned ? VIDEO_BATCHES : BATCHES_PER_THREAD * this.threads;
+    for await (const batch of pMapIterable(batches, trackBatch, {
+      concurrency,
+      backpressure: 2 * concurrency,
+    }))
+      yield* batch;
+  }
+}

@@ -1,0 +1,108 @@
+import { beforeAll, expect, test } from 'vitest';
+import { OnlineAdapter } from '../../../../../src/core/models/sdm/adapt/online-adapter.ts';
+import { refined, withPersonal } from '../../../../../src/core/models/sdm/adapt/personal.ts';
+import { Personaliser } from '../../../../../src/core/models/sdm/adapt/personaliser.ts';
+import { PseudoLabeller } from '../../../../../src/core/models/sdm/adapt/pseudo-labeller.ts';
+import { unwarped } from '../../../../../src/core/features/face-features.ts';
+import { Pyramid } from '../../../../../src/core/image/pyramid.ts';
+import { pointErrors } from '../../../../../src/core/metrics/face-error.ts';
+import { Random } from '../../../../../src/core/random.ts';
+import { Cascade } from '../../../../../src/core/models/sdm/fit/cascade.ts';
+import { fitSimilarity } from '../../../../../src/core/shapes/procrustes.ts';
+import { span } from '../../../../../src/core/shapes/scheme.ts';
+import { locateAndFit } from '../../../../../src/core/models/sdm/fit/initialisation.ts';
+import { loadDetector } from '../../../../../src/worker/models/detector.ts';
+import { openModel } from '../../../../../src/worker/models/model-store.ts';
+import { kernels } from '../../../../support/kernels.ts';
+import { labelledStills } from '../../../../support/labelled-stills.ts';
+
+const model = openModel('face68');
+const pyramid = new Pyramid(kernels);
+const detector = loadDetector(kernels);
+const personaliser = new Personaliser(kernels, model);
+const BROWS = span(17, 26);
+const MOUTH = span(48, 67);
+const RAISE = 6;
+
+let stills;
+beforeAll(async () => void (stills = await labelledStills()));
+
+const viewOf = ({ image }) => unwarped(pyramid.load(image));
+/** A lab that labels the brows' upper edge. */
+const raised = ({ label }) =>
+  label.map((value, i) => (i % 2 && BROWS.includes(i >> 1) ? value - RAISE : value));
+const fitOf = (cascade, still) =>
+  locateAndFit(cascade, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
+const taught = (personal) => new Cascade(kernels, withPersonal(model, personal));
+const gap = (cascade, still, points) => pointErrors(raised(still), fitOf(cascade, still).shape, points).mean;
+
+test("one correction moves that frame nearly all the way, and the subject's others a good part of it", () => {
+  const cascade = taught(personaliser.learn([personaliser.prepare(viewOf(stills[0]), raised(stills[0]))]));
+  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.15 * RAISE);
+  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
+  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+});
+
+test('a label of a few points teaches those, and one of two points teaches nothing', () => {
+  const only = (points) => raised(stills[0]).map((value, i) => (points.includes(i >> 1) ? value : NaN));
+  const study = personaliser.prepare(viewOf(stills[0]), only([...BROWS, 30, 57]));
+  const cascade = taught(personaliser.learn([study]));
+  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
+  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+  expect(personaliser.prepare(viewOf(stills[0]), only([17, 26]))).toBeUndefined();
+});
+
+test('learning again without a study takes its lesson back exactly', () => {
+  const studies = stills.slice(0, 2).map((still) => personaliser.prepare(viewOf(still), raised(still)));
+  const fitAfter = (some) => fitOf(taught(personaliser.learn(some)), stills[2]).shape;
+  const first = fitAfter(studies.slice(0, 1));
+  expect(fitAfter(studies)).not.toEqual(first);
+  expect(fitAfter(studies.slice(0, 1))).toEqual(first);
+  expect(fitAfter([])).toEqual(fitOf(new Cascade(kernels, model), stills[2]).shape);
+});
+
+test('the teacher labels a face, and refuses noise, with or without a box', () => {
+  const teacher = new PseudoLabeller(kernels, detector, model);
+  const { label } = teacher.label(viewOf(stills[0]), []);
+  expect(pointErrors(stills[0].label, label, span(17, 67)).mean).toBeLessThan(1.5);
+  const random = new Random(3);
+  const image = {
+    width: 200,
+    height: 200,
+    pixels: Uint8Array.from({ length: 40_000 }, () => random.below(256)),
+  };
+  expect(teacher.label(viewOf({ image }), [])).toEqual({ refusal: 'No face was found.' });
+  const box = { x: 50, y: 50, width: 100, height: 100 };
+  expect(teacher.label(viewOf({ image }), [box]).refusal).toMatch(/doubts|disagree/);
+});
+
+test('online learning takes on what the refiner knows, and resets', () => {
+  const cascade = new Cascade(kernels, model);
+  const before = fitOf(cascade, stills[0]);
+  const wanted = fitOf(new Cascade(kernels, refined(model)), stills[0]).shape;
+  const miss = ({ shape }) => pointErrors(wanted, shape, span(0, 67)).mean;
+  const learner = new OnlineAdapter(kernels, detector, cascade);
+  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), before.start);
+  expect(miss(fitOf(cascade, stills[0]))).toBeLessThan(0.6 * miss(before));
+  learner.reset();
+  expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
+});
+
+test.each([false, true])('online learning keeps what labels taught (refined: %s)', (refines) => {
+  const pupil = new Personaliser(kernels, { ...model, refines });
+  const cascade = taught(pupil.learn([pupil.prepare(viewOf(stills[0]), raised(stills[0]))]));
+  expect(cascade.model.refines).toBe(refines);
+  const { start } = fitOf(cascade, stills[0]);
+  const learner = new OnlineAdapter(kernels, detector, cascade);
+  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), start);
+  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
+});
+
+test('a model that learnt a person without its refiner is not refined afterwards', () => {
+  const personal = withPersonal(
+    model,
+    personaliser.learn([personaliser.prepare(viewOf(stills[0]), stills[0].label)]),
+  );
+  expect(refined(model).refines).toBe(true);
+  expect(refined(personal).refines).toBeUndefined();
+});

@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { unwarped } from '../../../../src/core/features/face-features.ts';
+import { Pyramid } from '../../../../src/core/image/pyramid.ts';
+import type { GreyImage } from '../../../../src/core/records/frame.ts';
+import {
+  boundingBox,
+  boxCentre,
+  distance,
+  pointAt,
+  type Box,
+  type Shape,
+} from '../../../../src/core/shapes/shape.ts';
+import type { Wanted } from '../../../../src/core/models/sdm/fit/face-finder.ts';
+import { Tracker } from '../../../../src/core/tracking/tracker.ts';
+import { frameSignature } from '../../../../src/core/tracking/video/frame-signature.ts';
+import { loadDetector } from '../../../../src/worker/models/detector.ts';
+import { openModel } from '../../../../src/worker/models/model-store.ts';
+import { loadKernels } from '../../../../src/worker/resources.ts';
+import { filmed } from '../../../support/filmed.ts';
+
+const kernels = loadKernels();
+const detector = loadDetector(kernels);
+const pyramid = new Pyramid(kernels);
+const model = openModel('face68');
+const frames = (count: number) => Array.from({ length: count }, (_, frame) => frame);
+const first = filmed(0, 128)(0).image;
+const second = filmed(4, 112)(0).image;
+const hand = { width: 84, height: 84, pixels: new Uint8Array(84 * 84).fill(150) };
+
+/** Pictures side by side or over each other, each by its centre, before a wall of stripes. */
+function scene(...layers: [GreyImage, number][]) {
+  const [width, height] = [400, 140];
+  const pixels = new Uint8Array(width * height).map((_, i) => ((i % width) % 40 < 20 ? 60 : 200));
+  for (const [layer, x] of layers) {
+    for (let row = 0; row < layer.height; row++) {
+      const at = (row + (height - layer.height) / 2) * width + x - layer.width / 2;
+      pixels.set(layer.pixels.subarray(row * layer.width, (row + 1) * layer.width), at);
+    }
+  }
+  return { width, height, pixels };
+}
+
+function shapes(images: GreyImage[], wanted: Wanted = 'largest', follow = true, firstBoxes: Box[] = []) {
+  const tracker = new Tracker(kernels, detector, model, { wanted });
+  return images.map((image, frame) => {
+    const video = follow ? { lane: 0, first: frame === 0, glance: frameSignature(image) } : undefined;
+    return tracker
+      .track(unwarped(pyramid.load(image)), { boxes: frame === 0 ? firstBoxes : [], video })
+      .map((face) => face.landmarks.points);
+  });
+}
+
+/** Where each frame's faces are, to the nearest 100 pixels. */
+const places = (images: GreyImage[], wanted?: Wanted) =>
+  shapes(images, wanted).map((faces) =>
+    faces.map((shape) => Math.round(boxCentre(boundingBox(shape)).x / 100)),
+  );
+
+const apart = (a: Shape, b: Shape, points = frames(68)) =>
+  points.reduce((sum, point) => sum + distance(pointAt(a, point), pointAt(b, point)), 0) / points.length;
+
+test('a covered face is missing for as long as it takes, and never the one beside it', () => {
+  const both = scene([first, 100], [second, 300]);
+  const covered = scene([first, 100], [second, 300], [hand, 100]);
+  const found = places(frames(70).map((frame) => (frame >= 3 && frame < 65 ? covered : both)));
+  expect(found).toEqual(frames(70).map((frame) => (frame >= 3 && frame < 65 ? [] : [1])));
+});
+
+test('a larger newcomer does not take the track, and is listed second when all faces are wanted', () => {
+  const images = frames(24).map((frame) =>
+    frame < 3 ? scene([second, 300]) : scene([first, 100], [second, 300]),
+  );
+  expect(places(images).flat()).toEqual(frames(24).map(() => 3));
+  expect(places(images, 'all').at(-1)).toEqual([3, 1]);
+});
+
+test('somebody who passes in front does not carry the track away', () => {
+  const found = places(frames(51).map((frame) => scene([first, 200], [second, 340 - 5 * frame])));
+  expect(new Set(found.flat())).toEqual(new Set([2]));
+  expect(found.at(-1)).toEqual([2]);
+});
+
+test('a person is known again wherever they turn up', () => {
+  expect(places([scene([first, 100]), scene([first, 100]), scene([first, 300])])).toEqual([[1], [1], [3]]);
+});
+
+test('a box in the first frame chooses the person', () => {
+  const images = frames(4).map(() => scene([first, 100], [second, 300]));
+  const [last] = shapes(images, 'largest', true, [{ x: 270, y: 42, width: 60, height: 60 }]).at(-1)!;
+  expect(Math.abs(boxCentre(boundingBox(last!)).x - 300)).toBeLessThan(10);
+});
+
+test('a cut starts afresh', () => {
+  const elsewhere = scene([second, 300]);
+  for (let row = 0; row < elsewhere.height; row++) elsewhere.pixels.fill(30, row * 400, row * 400 + 230);
+  expect(places([scene([first, 100]), scene([first, 100]), elsewhere, elsewhere])).toEqual([
+    [1],
+    [1],
+    [3],
+    [3],
+  ]);
+});
+
+test('a still face shakes less than half as much as frame by frame', () => {
+  const shoot = filmed(1, 160);
+  const images = frames(30).map(() => shoot(0).image);
+  const shake = (fits: Shape[][]) =>
+    frames(20).reduce((sum, i) => sum + apart(fits[i + 9]![0]!, fits[i + 10]![0]!), 0);
+  expect(shake(shapes(images))).toBeLessThan(0.5 * shake(shapes(images, 'largest', false)));
+});
+
+test('a moving, blinking face is not lagged behind', () => {
+  const shoot = filmed(0, 200);
+  const shots = frames(40).map(shoot);
+  const images = shots.map(({ image }) => image);
+  const [followed, single] = [shapes(images), shapes(images, 'largest', false)] as [Shape[][], Shape[][]];
+  const error = (fits: Shape[][]) =>
+    shots.reduce((sum, { labels }, i) => sum + apart(fits[i]![0]!, labels), 0);
+  expect(error(followed)).toBeLessThan(1.01 * error(single));
+  const openings = (fits: Shape[][]) => fits.map(([shape]) => shape![83]! - shape![75]!);
+  const shut = (values: number[]) => values.indexOf(Math.min(...values));
+  expect(shut(openings(followed))).toBe(shut(openings(single)));
+});
