@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { IMAGE_COUNTS } from '../core/experiment/sampling.ts';
-import type { Report } from '../core/report/report.ts';
 import type { ExperimentResult, ExperimentSettings } from '../core/experiment/result.ts';
+import { IMAGE_COUNTS } from '../core/experiment/sampling.ts';
 import type { Skipped } from '../core/records/frame.ts';
-import type { CheckedFrame } from './evaluation.ts';
+import type { Report } from '../core/report/report.ts';
 import type { FrameSource, Job } from './job.ts';
 import { frameFilter, name, path } from './library.ts';
-import { adaptMethods, adaptOptions } from './models.ts';
+import { adaptMethods, adaptOptions, type CheckedFrame } from './models.ts';
 
 const MOST_IMAGES = Math.max(...IMAGE_COUNTS);
 const FRAMES = 'Draw from 1 to 10,000 frames of each sequence.';

@@ -1,5 +1,5 @@
-import type { Skipped } from '../core/records/frame.ts';
-import type { FrameSource } from './job.ts';
+import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { FrameSource, Job } from './job.ts';
 
 export const exportFormats = ['pts', 'imglab', 'coco', 'cvat', 'ljson', 'csv'] as const;
 export type ExportFormat = (typeof exportFormats)[number];
@@ -17,4 +17,18 @@ export interface ExportResult {
   /** What the format could not hold, and which frame the coordinates are in; a sentence each. */
   notes: string[];
   skipped: Skipped[];
+}
+
+export interface CropParams {
+  source: FrameSource;
+  kind: 'faces' | 'eyes';
+  out: string;
+  /** The crop's width in pixels. */
+  size?: number;
+  overwrite?: boolean;
+}
+
+export interface ExportJobs {
+  export: Job<ExportParams, ExportResult, never, Frame>;
+  crops: Job<CropParams, ExportResult, never, Frame>;
 }

@@ -1,7 +1,7 @@
-import type { Frame, Skipped } from '../core/records/frame.ts';
+import type { Face, Frame, Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
-import type { ExportParams, ExportResult } from './export.ts';
 import type { Job } from './job.ts';
+import type { Picture } from './media.ts';
 
 /** A frame with the size, modification time and checksum of its media file. */
 export interface ScannedFrame extends Frame {
@@ -26,10 +26,35 @@ export interface Table {
   rows: string[][];
 }
 
-export interface FileJobs {
+export interface Preview {
+  layouts: string[];
+  /** Whether all of the path was read. If not, the counts are of its first frames only. */
+  complete: boolean;
+  images: number;
+  labelled: number;
+  /** Frames with a model's unchecked prediction, which `labelled` does not count. */
+  predicted: number;
+  subjects: number;
+  skipped: Skipped[];
+  samples: { frame: Frame; picture: Picture }[];
+}
+
+export interface MatchedResult {
+  frameId: number;
+  faces: Face[];
+  /** These are further faces of the frame; otherwise they replace what it was given before. */
+  more: boolean;
+}
+
+export type ResultRow = MatchedResult | { skipped: Skipped };
+
+export interface ImportJobs {
   /** `passOver` lists files that ended an earlier scan's process; they are skipped unread. */
   scan: Job<{ path: string; options?: ScanOptions; passOver?: string[] }, ScanResult, ScanRow>;
-  export: Job<ExportParams, ExportResult, never, Frame>;
+
   /** The header is the first row that holds one of `keyColumns`, in any letter case. */
   readTable: Job<{ path: string; keyColumns: string[] }, Table>;
+  preview: Job<{ path: string; options: ScanOptions; samples: number; maxSide: number }, Preview>;
+  /** Reads another tool's results, which need no images beside them, and matches them to the input's frames. */
+  matchResults: Job<{ path: string; options: ScanOptions }, { formats: string[] }, ResultRow, Frame>;
 }

@@ -19,3 +19,9 @@ export interface Progress {
 /** Where a job's frames come from: files that the worker scans, or main, as the job's input. */
 export type FrameSource =
   { kind: 'paths'; paths: string[]; options?: ScanOptions } | { kind: 'input'; total: number };
+
+/** How many cores a job may use. Main sets the variable for a worker that gets only a share. */
+export function threadCount(env: Record<string, string | undefined>, cores: number): number {
+  const asked = Number(env.LINEAMENT_THREADS);
+  return Number.isInteger(asked) && asked > 0 ? asked : cores;
+}

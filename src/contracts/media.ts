@@ -1,5 +1,4 @@
 import type { Frame, Media, Skipped } from '../core/records/frame.ts';
-import type { ExportResult } from './export.ts';
 import type { FrameSource, Job } from './job.ts';
 
 export interface Picture {
@@ -24,18 +23,8 @@ export interface Fingerprint {
   miniature: Int8Array | null;
 }
 
-export interface CropParams {
-  source: FrameSource;
-  kind: 'faces' | 'eyes';
-  out: string;
-  /** The crop's width in pixels. */
-  size?: number;
-  overwrite?: boolean;
-}
-
 export interface MediaJobs {
   /** An upright picture that a browser can show, no larger than `maxSide`. */
   picture: Job<{ media: Media; maxSide?: number }, Picture>;
   fingerprint: Job<{ source: FrameSource }, { skipped: Skipped[] }, Fingerprint, Frame>;
-  crops: Job<CropParams, ExportResult, never, Frame>;
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { blockNorms } from '../core/features/descriptor.ts';
+import type { Scores } from '../core/metrics/scores.ts';
+import { aamPresetNames } from '../core/models/aam/presets.ts';
 import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
-import type { EvaluateParams, Evaluation } from './evaluation.ts';
+import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource, Job } from './job.ts';
-import { aamPresetNames } from '../core/models/aam/presets.ts';
 
 /** Each is one SDM, named for its scheme. */
 export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
@@ -190,7 +191,35 @@ export interface TrackResult {
   skipped: Skipped[];
 }
 
-export type { EvaluateParams, Evaluation };
+export interface CheckedFrame extends Frame {
+  /** From a library, by the place of each model that it keeps: how that model knows the frame, or null. */
+  seen?: Record<number, Seen | null>;
+}
+
+export interface EvaluateParams {
+  source: FrameSource;
+  /** A CSV of `file,x,y,width,height` to start from, in place of our detector. */
+  boxes?: string;
+  models: { name: string; file: string }[];
+  options: FitOptions;
+  /** Scores the frames that would flatter a model too. */
+  includeSeen?: boolean;
+}
+
+export interface Evaluation {
+  /** One for each model; with online adaptation, each is followed by its adaptive twin. */
+  results: (Scores & { model: string })[];
+  /** Labelled frames left out because a model was adapted on them. */
+  adaptedOn: number;
+  /** Labelled frames left out because a model has seen them or their subject, or predicted their label. */
+  leftOut: { seen: number; fromPrediction: number };
+  /** Sentences about those, whether they were left out or not. */
+  warnings: string[];
+  withoutBox: number;
+  /** For each model that has any, the subjects here that it was trained on. */
+  seenSubjects: { model: string; subjects: string[] }[];
+  skipped: Skipped[];
+}
 
 export interface ModelJobs {
   train: Job<TrainParams, ModelTrained, StageReport, Frame>;

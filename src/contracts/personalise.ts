@@ -1,3 +1,6 @@
+import { z } from 'zod';
+import { frameFilter, name, path } from './library.ts';
+import { adaptationImages, adaptOptions } from './models.ts';
 import type { Face, Media } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
 import type { PersonalParameters } from '../core/models/sdm/fit/model.ts';
@@ -34,4 +37,32 @@ export interface PersonalisationJobs {
   >;
   /** Writes a model that needs no other file. `seen` takes the place of the card's own record. */
   wholeModel: Job<{ model: string; out: string; overwrite: boolean; seen?: ModelCard['seen'] }, ModelCard>;
+}
+
+/** A personal model for each subject of a selection. */
+export const personaliseAllRequest = z.object({
+  filter: frameFilter,
+  model: name,
+  teacher: name.optional(),
+  options: adaptOptions.prefault({}),
+  /** τ, for each subject. */
+  images: adaptationImages.optional(),
+  boxes: path.optional(),
+  /** Then make two runs: the model on every subject, and each subject's own on them. */
+  compare: z.boolean().default(false),
+});
+export type PersonaliseAllRequest = z.output<typeof personaliseAllRequest>;
+
+/** Runs a personal model and another, by default its base, on the subject's frames. */
+export const compareModelsRequest = z.object({ model: name, other: name.optional() });
+export type CompareModelsRequest = z.output<typeof compareModelsRequest>;
+
+export interface SubjectOutcome {
+  subject: string;
+  /** A name in the library, or a file. */
+  model: string;
+  /** In a library. */
+  ref?: string;
+  used: number;
+  refused: number;
 }

@@ -1,41 +1,35 @@
 import type { Source } from '../core/records/source.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
-import type { EditingJobs } from './editing-jobs.ts';
+import type { AnnotateJobs } from './annotate.ts';
 import type { ExperimentJobs } from './experiment.ts';
-import type { FileJobs } from './import.ts';
+import type { ExportJobs } from './export.ts';
+import type { ImportJobs } from './import.ts';
 import type { InspectJobs } from './inspect.ts';
+import type { Progress } from './job.ts';
+import type { LiveJobs } from './live.ts';
 import type { MediaJobs } from './media.ts';
 import type { ModelJobs } from './models.ts';
-import type { Progress } from './job.ts';
-import type { PoseJobs } from './pose-job.ts';
-import type { PreviewJobs } from './preview-job.ts';
-import type { ResultsJobs } from './results-jobs.ts';
-import type { SampleJobs } from './sample-lab.ts';
 import type { PersonalisationJobs } from './personalise.ts';
-import type { SynthesisJobs } from './synthesis.ts';
-import type { ReviewJobs } from './review.ts';
-import type { AppearanceJobs } from './appearance-job.ts';
-import type { LiveJobs } from './live.ts';
+import type { PoseJobs } from './pose-job.ts';
 import type { PoseExportJobs } from './pose-tasks.ts';
+import type { ReviewJobs } from './review.ts';
 import type { ShardJobs } from './shards.ts';
+import type { SynthesisJobs } from './synthesis.ts';
 
 export type Jobs = ModelJobs &
-  FileJobs &
+  ImportJobs &
+  ExportJobs &
   MediaJobs &
-  SampleJobs &
   ExperimentJobs &
-  EditingJobs &
+  AnnotateJobs &
   InspectJobs &
   PoseJobs &
-  PreviewJobs &
   PersonalisationJobs &
   SynthesisJobs &
   ReviewJobs &
-  AppearanceJobs &
   LiveJobs &
   PoseExportJobs &
-  ShardJobs &
-  ResultsJobs;
+  ShardJobs;
 export type JobName = keyof Jobs;
 
 /** Main to worker. `id` tells apart the jobs that one process runs at once. */

@@ -1,7 +1,7 @@
 import type { Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
 import type { Evaluation, FitOptions, TrackResult } from './models.ts';
-import type { SubjectOutcome } from './personal.ts';
+import type { SubjectOutcome } from './personalise.ts';
 import type { PoseMethod, PoseResult } from './pose-job.ts';
 
 /** Part `index` of `count`, from 1. */

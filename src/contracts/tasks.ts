@@ -5,11 +5,10 @@ import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './export.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptationImages, adaptOptions, fitOptions, trainOptions } from './models.ts';
-import { sampleLabSettings, type SampleLabSettings } from './sample-lab.ts';
-import { synthesisRequest } from './synthesis.ts';
-import { auditRequest, nextRequest } from './review.ts';
-import { compareModelsRequest, personaliseAllRequest } from './personal.ts';
+import { compareModelsRequest, personaliseAllRequest } from './personalise.ts';
 import { poseExportRequest, poseRequest } from './pose-tasks.ts';
+import { auditRequest, nextRequest } from './review.ts';
+import { sampleLabSettings, synthesisRequest, type SampleLabSettings } from './synthesis.ts';
 
 const scanOptions = z.object({
   origin: z.literal([0, 1]).optional(),

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { pMapIterable } from 'p-map';
-import { threadCount } from '../contracts/thread-count.ts';
+import { threadCount } from '../contracts/job.ts';
 import { InputError } from '../core/errors.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../core/records/frame.ts';
 import { mediaName } from '../formats/media/media-fault.ts';

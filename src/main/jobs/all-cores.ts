@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
-import { threadCount } from '../../contracts/thread-count.ts';
+import { threadCount } from '../../contracts/job.ts';
 import { clamp } from '../../core/numbers.ts';
 import { WorkerProcess, type JobHooks } from './worker-process.ts';
 

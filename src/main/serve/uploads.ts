@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/upload.ts';
+import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/file-choice.ts';
 import { InputError } from '../../core/errors.ts';
 import {
   addLibraryFile,
@@ -9,10 +9,10 @@ import {
   prepareLibraryFile,
   removeLibraryFiles,
 } from '../../files/library-files.ts';
-import { droppedDir } from '../store/paths.ts';
-import { clearTemporaryFiles } from '../store/own-files.ts';
-import { hasDiskSpace } from '../store/disk-space.ts';
 import { oneLine } from '../one-line.ts';
+import { hasDiskSpace } from '../store/disk-space.ts';
+import { clearTemporaryFiles } from '../store/own-files.ts';
+import { droppedDir } from '../store/paths.ts';
 import type { Handler } from './site.ts';
 
 const UNFINISHED = '.partial';

@@ -1,4 +1,4 @@
-import { UPLOAD_LIMITS } from '../../contracts/upload.ts';
+import { UPLOAD_LIMITS } from '../../contracts/file-choice.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { abridged, count } from '../app/format.ts';
 

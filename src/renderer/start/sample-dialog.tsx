@@ -1,8 +1,8 @@
-import type { ReactElement } from 'react';
 import { SimpleGrid, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
+import type { ReactElement } from 'react';
+import { sampleLabSettings } from '../../contracts/synthesis.ts';
 import type { TaskInput } from '../../contracts/tasks.ts';
-import { sampleLabSettings } from '../../contracts/sample-lab.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';

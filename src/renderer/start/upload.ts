@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { UPLOAD_ROUTE } from '../../contracts/upload.ts';
+import { UPLOAD_ROUTE } from '../../contracts/file-choice.ts';
 import { callBackend } from '../api/client.ts';
 import type { NamedFile } from './dropped-files.ts';
 

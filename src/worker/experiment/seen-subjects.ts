@@ -1,4 +1,4 @@
-import type { CheckedFrame } from '../../contracts/evaluation.ts';
+import type { CheckedFrame } from '../../contracts/models.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { isSeen, moreCertain, type Seen } from '../../core/seen/seen-data.ts';
 import { SeenCheck } from '../models/seen-check.ts';

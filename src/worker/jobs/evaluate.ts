@@ -1,7 +1,6 @@
-import type { CheckedFrame, EvaluateParams, Evaluation } from '../../contracts/evaluation.ts';
-import type { FitOptions } from '../../contracts/models.ts';
+import type { CheckedFrame, EvaluateParams, Evaluation, FitOptions } from '../../contracts/models.ts';
 import { ScoreAccumulator, type FrameScores } from '../../core/metrics/scores.ts';
-import { allSeenError, seenOutcomes, SeenCounter } from '../../core/metrics/seen-counter.ts';
+import { allSeenError, SeenCounter, seenOutcomes } from '../../core/metrics/seen-counter.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import { canRefine } from '../../core/models/refinement.ts';
 import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';

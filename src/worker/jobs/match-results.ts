@@ -1,4 +1,4 @@
-import type { ResultRow } from '../../contracts/results-jobs.ts';
+import type { ResultRow } from '../../contracts/import.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { FrameFinder } from '../../formats/results/frame-finder.ts';
 import { readResults, type Result } from '../../formats/results/read-results.ts';

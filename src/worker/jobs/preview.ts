@@ -1,8 +1,8 @@
-import type { Preview } from '../../contracts/preview-job.ts';
+import type { Preview } from '../../contracts/import.ts';
 import { evenlySpacedIndexes } from '../../core/numbers.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
-import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { readPicture } from '../../formats/media/read-picture.ts';
 import { scanPath } from '../../formats/scan.ts';
 import { walk } from '../../formats/scanner/walk.ts';

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { pMapIterable } from 'p-map';
 import sharp from 'sharp';
-import { sampleLabSettings, type SampleLabSettings } from '../../contracts/sample-lab.ts';
+import { sampleLabSettings, type SampleLabSettings } from '../../contracts/synthesis.ts';
 import { InputError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
+import { animateClip, motionNameOf } from '../../core/synthesis/portraits/animation.ts';
+import type { PortraitModel } from '../../core/synthesis/portraits/portrait.ts';
 import { PortraitRenderer, type RenderedPortrait } from '../../core/synthesis/portraits/portrait-renderer.ts';
 import { SubjectGenerator } from '../../core/synthesis/portraits/subject-generator.ts';
-import { motionNameOf, animateClip } from '../../core/synthesis/portraits/animation.ts';
-import type { PortraitModel } from '../../core/synthesis/portraits/portrait.ts';
 import { formatPts } from '../../formats/labels/pts.ts';
 import { pipelineOf } from '../../formats/media/still.ts';
 import { readPortraitModel } from '../../formats/model/portrait-file.ts';

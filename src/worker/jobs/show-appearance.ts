@@ -1,6 +1,6 @@
-import type { Rows, ShownScatter } from '../../contracts/appearance-job.ts';
-import { SCATTER_COMPONENTS, viewsOf, type QuantisedPca, type Scatter } from '../../core/models/aam/model.ts';
+import type { Rows, ShownScatter } from '../../contracts/inspect.ts';
 import { POSE_CLASSES } from '../../core/head-geometry/angles.ts';
+import { SCATTER_COMPONENTS, viewsOf, type QuantisedPca, type Scatter } from '../../core/models/aam/model.ts';
 import type { Handler } from '../job-context.ts';
 import { openAam } from '../models/aam-estimator.ts';
 

@@ -1,6 +1,6 @@
-import type { CheckedFrame } from '../../contracts/evaluation.ts';
+import type { CheckedFrame } from '../../contracts/models.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
-import { seenData, SeenIndex, moreCertain, type Seen } from '../../core/seen/seen-data.ts';
+import { moreCertain, seenData, SeenIndex, type Seen } from '../../core/seen/seen-data.ts';
 
 type Located = Pick<CheckedFrame, 'subject' | 'media' | 'seen'>;
 

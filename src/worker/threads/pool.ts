@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap, type Remote } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import { threadCount } from '../../contracts/thread-count.ts';
+import { threadCount } from '../../contracts/job.ts';
 import { customSchemes } from '../../core/shapes/schemes.ts';
 import type { ThreadStart, Work, WorkName } from './thread.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../../src/contracts/upload.ts';
+import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../../src/contracts/file-choice.ts';
 import { withUploads } from '../../../src/main/serve/uploads.ts';
 import { scratch } from '../../support/scratch.ts';
 

@@ -1,13 +1,8 @@
 import type { Command } from 'commander';
-import type { Evaluation } from '../../../contracts/evaluation.ts';
+import type { Evaluation } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { footnotes } from '../../../core/report/report.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, collecting } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
-import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
-import type { OpenSelection } from '../../cli/selection.ts';
 import {
   addOnlineOptions,
   fitOptionsOf,
@@ -17,6 +12,11 @@ import {
   type OnlineFlags,
   type Outcome,
 } from '../../cli/model-command.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
+import type { OpenSelection } from '../../cli/selection.ts';
+import { runJob } from '../../jobs/worker-process.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {

@@ -1,5 +1,5 @@
+import type { Preview } from '../../../contracts/import.ts';
 import type { FaceJson } from '../../../contracts/library.ts';
-import type { Preview } from '../../../contracts/preview-job.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { facesAsJson, packFaces } from '../../store/stored-faces.ts';

@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
 import { adaptMethods, adaptOptions } from '../../../contracts/models.ts';
-import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personal.ts';
+import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personalise.ts';
 import type { PersonalisedFiles } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
-import { personaliseFiles } from './personalise-files.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
-import { plural, table } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
 import {
   addOpiumOptions,
   modelCommand,
@@ -14,7 +11,10 @@ import {
   type ModelOptions,
   type Outcome,
 } from '../../cli/model-command.ts';
+import { plural, table } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+import { personaliseFiles } from './personalise-files.ts';
 
 interface Flags extends ModelOptions, ShardFlags {
   model: string;

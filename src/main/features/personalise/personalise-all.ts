@@ -2,26 +2,26 @@ import type {
   CompareModelsRequest,
   PersonaliseAllRequest,
   SubjectOutcome,
-} from '../../../contracts/personal.ts';
+} from '../../../contracts/personalise.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { counted } from '../../../core/wording.ts';
 import { onAllCores } from '../../jobs/all-cores.ts';
-import { baseModelRef } from '../models/rerun.ts';
-import { requireFrames } from '../../store/frames.ts';
-import { adaptModel, comparedRunName, byMethod } from './adapt.ts';
-import type { Library } from '../../store/library.ts';
-import { modelNamed, type Model } from '../models/models.ts';
-import { countFrameUse, personalModelNamed, activatePersonalModel } from './personal-models.ts';
-import { datasetNames, fillRun, finishRun, runOfJob, trackFrames } from '../track/runs.ts';
-import { countBySubject, selectIds } from '../../store/selection.ts';
-import { listSubjects, type Subject } from '../../store/subjects.ts';
 import {
   LISTED_FILES,
   skippedReport,
   type SkippedReport,
   type TaskContext,
 } from '../../jobs/task-context.ts';
+import { requireFrames } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { countBySubject, selectIds } from '../../store/selection.ts';
+import { listSubjects, type Subject } from '../../store/subjects.ts';
+import { modelNamed, type Model } from '../models/models.ts';
+import { baseModelRef } from '../models/rerun.ts';
+import { datasetNames, fillRun, finishRun, runOfJob, trackFrames } from '../track/runs.ts';
+import { adaptModel, byMethod, comparedRunName } from './adapt.ts';
+import { activatePersonalModel, countFrameUse, personalModelNamed } from './personal-models.ts';
 
 export interface PersonaliseAllReport extends SkippedReport {
   made: number;

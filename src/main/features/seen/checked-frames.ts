@@ -1,7 +1,7 @@
-import type { CheckedFrame } from '../../../contracts/evaluation.ts';
+import type { CheckedFrame } from '../../../contracts/models.ts';
 import type { Frame } from '../../../core/records/frame.ts';
-import { seenByModels } from '../../store/seen-frames.ts';
 import type { Library } from '../../store/library.ts';
+import { seenByModels } from '../../store/seen-frames.ts';
 
 /**
  * Adds to a frame how each model knows it, which in a library outlasts merging and renaming subjects.

@@ -1,17 +1,17 @@
 import type { ResultsRequest } from '../../../contracts/comparison.ts';
+import type { ResultRow } from '../../../contracts/import.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { ResultRow } from '../../../contracts/results-jobs.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Face, Skipped } from '../../../core/records/frame.ts';
+import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { frameById, jobFrames, requireFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
-import type { Recipe } from '../models/models.ts';
 import { runFaces } from '../../store/run-scores.ts';
-import { datasetNames, removeRun, runById, type Run } from './runs.ts';
 import { selectIds, Selection } from '../../store/selection.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
-import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import type { Recipe } from '../models/models.ts';
+import { datasetNames, removeRun, runById, type Run } from './runs.ts';
 
 export interface ResultsReport extends SkippedReport {
   run: Run;

@@ -1,9 +1,8 @@
-import { useState, type ReactElement } from 'react';
 import { Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ExportFormat } from '../../../contracts/export.ts';
+import { useState, type ReactElement } from 'react';
+import type { CropParams, ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { CropParams } from '../../../contracts/media.ts';
 import type { PoseMethod } from '../../../contracts/pose-job.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';

@@ -1,13 +1,13 @@
-import { useState, type ReactElement } from 'react';
 import { Group, SegmentedControl, Text } from '@mantine/core';
+import { useState, type ReactElement } from 'react';
 import { CartesianGrid, Scatter, ScatterChart, XAxis, YAxis } from 'recharts';
-import type { ShownScatter } from '../../../contracts/appearance-job.ts';
+import type { ShownScatter } from '../../../contracts/inspect.ts';
 import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
+import { markerOutline } from '../../../core/report/markers.ts';
 import { Heading } from '../../app/facts.tsx';
 import { capitalised, percent } from '../../app/format.ts';
-import { POSE_LOOKS } from '../../canvas/pose-looks.ts';
 import { MarkerIcon } from '../../canvas/marker-icon.tsx';
-import { markerOutline } from '../../../core/report/markers.ts';
+import { POSE_LOOKS } from '../../canvas/pose-looks.ts';
 import { AXIS, axisTitle, GRID } from '../../charts/chart-style.ts';
 
 const PAIRS = { '1 and 2': [0, 1], '1 and 3': [0, 2], '2 and 3': [1, 2] } as const;

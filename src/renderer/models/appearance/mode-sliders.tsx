@@ -1,9 +1,9 @@
-import { useState, type ReactElement } from 'react';
 import { Button, Checkbox, Group, SegmentedControl, Slider, Text } from '@mantine/core';
-import type { ShownView } from '../../../contracts/appearance-job.ts';
+import { useState, type ReactElement } from 'react';
+import type { ShownView } from '../../../contracts/inspect.ts';
+import { faceTriangles } from '../../../core/models/aam/mesh.ts';
 import type { ViewName } from '../../../core/models/aam/model.ts';
 import { synthesise } from '../../../core/models/aam/synthesise.ts';
-import { faceTriangles } from '../../../core/models/aam/mesh.ts';
 import { pointAt } from '../../../core/shapes/shape.ts';
 import { Heading } from '../../app/facts.tsx';
 import { capitalised } from '../../app/format.ts';
