@@ -45,12 +45,12 @@ export function groupingName(by: Grouping): string {
 
 /** The faces that meet every condition given. */
 export const facePick = z.object({
-  /** What `stretch` and the order go by. */
-  measure: errorMetric,
-  /** A place among the contenders. Without it, any of them may lie in the stretch, and the worst counts. */
-  contender: z.int().min(0).optional(),
+  /** What `range` and the order go by. */
+  metric: errorMetric,
+  /** A place among the sources. Without it, any of them may lie in the range, and the worst counts. */
+  source: z.int().min(0).optional(),
   /** Without `to` it is open, and takes in the faces that were not found. */
-  stretch: z.object({ from: z.number().min(0), to: z.number().min(0).optional() }).optional(),
+  range: z.object({ from: z.number().min(0), to: z.number().min(0).optional() }).optional(),
   /** A row of a breakdown. */
   row: z.object({ by: grouping, key: z.string() }).optional(),
 });

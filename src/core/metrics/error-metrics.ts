@@ -13,10 +13,10 @@ export const METRIC_NAMES: Record<ErrorMetric, string> = {
 };
 
 /** What people read: NME in per cent, RMSE in canonical pixels. */
-export function unitOf(measure: ErrorMetric): { factor: number; symbol: string } {
-  return measure === 'nme' ? { factor: 100, symbol: '%' } : { factor: 1, symbol: 'px' };
+export function unitOf(metric: ErrorMetric): { factor: number; symbol: string } {
+  return metric === 'nme' ? { factor: 100, symbol: '%' } : { factor: 1, symbol: 'px' };
 }
 
-export function metricTitle(measure: ErrorMetric): string {
-  return `${METRIC_NAMES[measure]} (${unitOf(measure).symbol})`;
+export function metricTitle(metric: ErrorMetric): string {
+  return `${METRIC_NAMES[metric]} (${unitOf(metric).symbol})`;
 }

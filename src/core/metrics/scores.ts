@@ -42,18 +42,18 @@ export interface Scores {
   groups: Record<PointGroup, GroupScores>;
 }
 
-/** The error above which a fit has failed, in the measure's own unit. */
-export function failureThreshold(measure: ErrorMetric, normaliser: Normaliser): number {
-  return FAILURE_NME * (measure === 'nme' ? 1 : CANONICAL_LENGTH[normaliser]);
+/** The error above which a fit has failed, in the metric's own unit. */
+export function failureThreshold(metric: ErrorMetric, normaliser: Normaliser): number {
+  return FAILURE_NME * (metric === 'nme' ? 1 : CANONICAL_LENGTH[normaliser]);
 }
 
-export function errorDistribution(measure: ErrorMetric, normaliser: Normaliser): ErrorDistribution {
-  const length = measure === 'nme' ? 1 : CANONICAL_LENGTH[normaliser];
-  return new ErrorDistribution(CURVE_NME * length, failureThreshold(measure, normaliser));
+export function errorDistribution(metric: ErrorMetric, normaliser: Normaliser): ErrorDistribution {
+  const length = metric === 'nme' ? 1 : CANONICAL_LENGTH[normaliser];
+  return new ErrorDistribution(CURVE_NME * length, failureThreshold(metric, normaliser));
 }
 
-export function byMetric<Value>(make: (measure: ErrorMetric) => Value): Record<ErrorMetric, Value> {
-  return Object.fromEntries(errorMetrics.map((measure) => [measure, make(measure)])) as Record<
+export function byMetric<Value>(make: (metric: ErrorMetric) => Value): Record<ErrorMetric, Value> {
+  return Object.fromEntries(errorMetrics.map((metric) => [metric, make(metric)])) as Record<
     ErrorMetric,
     Value
   >;
@@ -109,7 +109,7 @@ export class ScoreAccumulator {
   constructor(schemeIds: readonly string[]) {
     this.scorer = new FaceScorer(schemeIds);
     const normaliser = normaliserOf(this.scorer.scheme);
-    this.distributions = schemeIds.map(() => byMetric((measure) => errorDistribution(measure, normaliser)));
+    this.distributions = schemeIds.map(() => byMetric((metric) => errorDistribution(metric, normaliser)));
   }
 
   /** Scores one frame without counting it: its labels, and what each run found in it. */
@@ -134,7 +134,7 @@ export class ScoreAccumulator {
     for (const point of points) this.compared.add(point);
     this.distributions.forEach((distributions, run) => {
       for (const score of scores[run]!)
-        for (const measure of errorMetrics) distributions[measure].add(score[measure]);
+        for (const metric of errorMetrics) distributions[metric].add(score[metric]);
     });
   }
 
@@ -155,11 +155,11 @@ export class ScoreAccumulator {
 /** NME's figures and a group's under the same names. */
 export function metricScores(
   scores: Scores,
-  measure: ErrorMetric,
+  metric: ErrorMetric,
 ): Omit<GroupScores, 'rmse'> & { mean: number | null } {
   const { nme, notFound, auc, failureRate, ced } = scores;
-  if (measure === 'nme') return { mean: nme, leftOut: notFound, auc, failureRate, ced };
-  const { rmse, ...rest } = scores.groups[measure];
+  if (metric === 'nme') return { mean: nme, leftOut: notFound, auc, failureRate, ced };
+  const { rmse, ...rest } = scores.groups[metric];
   return { mean: rmse, ...rest };
 }
 

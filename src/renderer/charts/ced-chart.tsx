@@ -16,7 +16,7 @@ const BRUSH_LAYER = 1500;
 export interface CedSeries {
   key: string;
   name: string;
-  look: MarkerStyle;
+  markerStyle: MarkerStyle;
   curve: CedCurve;
   dotted?: boolean;
 }
@@ -29,7 +29,7 @@ interface Props {
   formatError: (error: number) => string;
   /** The error above which a fit has failed. */
   threshold?: number;
-  /** Lets the user pick a stretch of errors. The chart must then be in a flex column. */
+  /** Lets the user pick a range of errors. The chart must then be in a flex column. */
   picking?: RangePickerProps;
 }
 
@@ -78,16 +78,16 @@ export function CedChart({
         formatter={(share) => shortPercent(Number(share))}
         labelFormatter={(error) => `Within ${formatError(Number(error))}`}
       />
-      {series.map(({ key, name, look, curve, dotted }, order) => (
+      {series.map(({ key, name, markerStyle, curve, dotted }, order) => (
         <Line
           key={key}
           name={name}
           dataKey={({ step }: { step: number }) => curve.shares[step]}
-          {...lineStroke(look, dotted)}
+          {...lineStroke(markerStyle, dotted)}
           // Staggered, so that curves which coincide still show both markers.
           dot={({ cx, cy, index }) =>
             (index + 3 * order) % STEPS_BETWEEN_MARKERS === 0 && (
-              <ChartMarker key={index} look={look} x={cx} y={cy} />
+              <ChartMarker key={index} markerStyle={markerStyle} x={cx} y={cy} />
             )
           }
         />

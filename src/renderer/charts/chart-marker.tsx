@@ -2,9 +2,21 @@ import type { ReactElement } from 'react';
 import type { LineProps } from 'recharts';
 import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
 
-export function ChartMarker({ look, x, y }: { look: MarkerStyle; x?: number; y?: number }): ReactElement {
+export function ChartMarker({
+  markerStyle,
+  x,
+  y,
+}: {
+  markerStyle: MarkerStyle;
+  x?: number;
+  y?: number;
+}): ReactElement {
   return (
-    <path d={markerOutline(look.marker)} transform={`translate(${x} ${y}) scale(3.6)`} fill={look.colour} />
+    <path
+      d={markerOutline(markerStyle.marker)}
+      transform={`translate(${x} ${y}) scale(3.6)`}
+      fill={markerStyle.colour}
+    />
   );
 }
 

@@ -37,7 +37,7 @@ export function LearningChart({
           name={name}
           dataKey={({ row }: { row: number }) => values[row]}
           {...lineStroke(looks[order]!, dotted)}
-          dot={({ cx, cy, index }) => <ChartMarker key={index} look={looks[order]!} x={cx} y={cy} />}
+          dot={({ cx, cy, index }) => <ChartMarker key={index} markerStyle={looks[order]!} x={cx} y={cy} />}
         />
       ))}
     </LineChart>

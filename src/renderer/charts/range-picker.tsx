@@ -10,8 +10,8 @@ export interface ErrorRange {
 }
 
 export interface RangePickerProps {
-  stretch: ErrorRange | undefined;
-  onPick: (stretch: ErrorRange | undefined) => void;
+  range: ErrorRange | undefined;
+  onPick: (range: ErrorRange | undefined) => void;
 }
 
 interface Props extends RangePickerProps {
@@ -21,10 +21,10 @@ interface Props extends RangePickerProps {
 
 type Steps = [number, number];
 
-function stepsOf({ stretch, errors }: Props): Steps | undefined {
+function stepsOf({ range, errors }: Props): Steps | undefined {
   const last = errors.length - 1;
   const step = (error = errors[last]!): number => Math.round((error / errors[last]!) * last);
-  return stretch && [step(stretch.from), step(stretch.to)];
+  return range && [step(range.from), step(range.to)];
 }
 
 /** The whole axis picks nothing. */
@@ -33,7 +33,7 @@ function pick({ errors, onPick }: Props, [from, to]: Steps): void {
   onPick(from === 0 && open ? undefined : { from: errors[from]!, to: open ? undefined : errors[to]! });
 }
 
-/** Goes inside a chart. A drag picks a stretch of the x axis, and a click drops it. */
+/** Goes inside a chart. A drag picks a range of the x axis, and a click drops it. */
 export function RangeBrush(props: Props): ReactElement | undefined {
   const area = usePlotArea();
   const [drag, setDrag] = useState<Steps>();
@@ -58,7 +58,7 @@ export function RangeBrush(props: Props): ReactElement | undefined {
       )}
       <rect
         {...area}
-        className="stretch-brush"
+        className="range-brush"
         fill="transparent"
         style={{ cursor: 'crosshair', touchAction: 'none' }}
         // The chart would take the focus, and with it the arrow keys that step through the faces.
@@ -97,7 +97,7 @@ export function ErrorRangeSlider(
       max={last}
       minRange={0}
       thumbSize={12}
-      color={props.stretch ? undefined : 'gray'}
+      color={props.range ? undefined : 'gray'}
       thumbFromLabel="Least error of the faces shown"
       thumbToLabel="Greatest error of the faces shown"
       label={(step) => format(errors[step]!) + (step === last ? ' and over' : '')}

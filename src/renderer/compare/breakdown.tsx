@@ -33,24 +33,24 @@ function Small({ children }: { children: ReactNode }): ReactElement {
 
 /** Each group's errors on the faces that all runs found, and one run's difference from the first. */
 export function Breakdown(props: ComparisonProps & { by: Grouping; children?: ReactNode }): ReactElement {
-  const { request, comparison, badges, browsing, browse, by, children } = props;
-  const { measure } = props.setup;
-  const [other, setOther] = useState(Math.min(1, badges.length - 1));
+  const { request, comparison, legend, browsing, browse, by, children } = props;
+  const { metric } = props.settings;
+  const [other, setOther] = useState(Math.min(1, legend.length - 1));
   const [sorted, setSorted] = useState(false);
   const { page, pager } = usePaging(PAGE_ROWS);
   const { data, error, isPlaceholderData } = useQuery(
     trpc.compare.breakdown.queryOptions(
-      { ...request, ...page, by, measure, worstOf: sorted ? other : undefined },
-      // Rows of another measure would be shown in the wrong unit.
-      { placeholderData: (last) => (last?.measure === measure ? last : undefined) },
+      { ...request, ...page, by, metric, worstOf: sorted ? other : undefined },
+      // Rows of another metric would be shown in the wrong unit.
+      { placeholderData: (last) => (last?.metric === metric ? last : undefined) },
     ),
   );
   const overall: GroupRow = {
-    ...comparison.paired[measure],
+    ...comparison.paired[metric],
     key: 'all',
     name: 'All',
     faces: comparison.runs[0]!.scores.faces,
-    failureRates: comparison.runs.map(({ scores }) => metricScores(scores, measure).failureRate),
+    failureRates: comparison.runs.map(({ scores }) => metricScores(scores, metric).failureRate),
   };
   const rows = [overall, ...(data?.rows ?? [])];
   const shown = other > 0 ? [0, other] : [0];
@@ -69,7 +69,7 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
     const all = row === overall;
     const pick = (): void =>
       browse({
-        stretch: undefined,
+        range: undefined,
         row:
           all || key === picked ? undefined : { by, key, name: `${capitalised(groupingName(by))}: ${name}` },
       });
@@ -99,18 +99,20 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
         </Table.Th>
         {shown.map((run) => (
           <Table.Td key={run} ta="right" className="figures">
-            {paired ? formatError(means[run]!, measure) : '–'}
+            {paired ? formatError(means[run]!, metric) : '–'}
             {failureRates[run]! > 0 && <Small>{percent(failureRates[run]!, 1)} fail</Small>}
           </Table.Td>
         ))}
         {other > 0 && (
           <>
             <Table.Td ta="right" className="figures" title={`From ${count(units)} ${UNITS[unit]}`}>
-              {estimate ? signed(estimate.mean, measure) : '–'}
-              {estimate && <Small>{intervalText(estimate.interval, measure)}</Small>}
+              {estimate ? signed(estimate.mean, metric) : '–'}
+              {estimate && <Small>{intervalText(estimate.interval, metric)}</Small>}
             </Table.Td>
             <Table.Td py={0}>
-              {estimate && <IntervalBar {...estimate} reach={reach} colour={badges[other]!.look.colour} />}
+              {estimate && (
+                <IntervalBar {...estimate} reach={reach} colour={legend[other]!.markerStyle.colour} />
+              )}
             </Table.Td>
           </>
         )}
@@ -122,12 +124,12 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
     <section className="section" style={{ paddingTop: 2 }} aria-busy={!data || isPlaceholderData}>
       <Group gap="xs" wrap="nowrap">
         {children}
-        {badges.length > 2 && (
+        {legend.length > 2 && (
           <Select
             aria-label="Run compared with the first"
             w={130}
             allowDeselect={false}
-            data={badges.map(({ short }, value) => ({ value, label: short })).slice(1)}
+            data={legend.map(({ short }, value) => ({ value, label: short })).slice(1)}
             value={other}
             onChange={(place) => setOther(place!)}
           />
@@ -141,9 +143,9 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
         />
       </Group>
       <Small>
-        {metricTitle(measure)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
+        {metricTitle(metric)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
         {other > 0 &&
-          `Below 0, ${badges[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
+          `Below 0, ${legend[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
         Choose a row to see its faces.
       </Small>
       <ErrorAlert error={error} />
@@ -163,7 +165,7 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
             </Table.Th>
             {shown.map((run) => (
               <Table.Th key={run} scope="col" ta="right" w={other > 0 ? (run ? 92 : 68) : 140}>
-                <SourceName {...badges[run]!} />
+                <SourceName {...legend[run]!} />
               </Table.Th>
             ))}
             {other > 0 && (
@@ -192,7 +194,7 @@ interface Groupings {
   chosen: Grouping | undefined;
 }
 
-export function useGroupings({ request: { filter }, setup: { by } }: ComparisonProps): Groupings {
+export function useGroupings({ request: { filter }, settings: { by } }: ComparisonProps): Groupings {
   const { data: facets } = useQuery(
     trpc.frames.facets.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
   );
@@ -210,11 +212,11 @@ export function useGroupings({ request: { filter }, setup: { by } }: ComparisonP
 
 export function GroupsTab({
   groupings: { all, chosen },
-  ...comparing
+  ...props
 }: ComparisonProps & { groupings: Groupings }): ReactElement | undefined {
   return (
     chosen && (
-      <Breakdown key={JSON.stringify(chosen)} {...comparing} by={chosen}>
+      <Breakdown key={JSON.stringify(chosen)} {...props} by={chosen}>
         <Select
           aria-label="Break down by"
           flex={1}
@@ -224,7 +226,7 @@ export function GroupsTab({
             items: some.map((one) => ({ value: JSON.stringify(one), label: `By ${groupingName(one)}` })),
           }))}
           value={JSON.stringify(chosen)}
-          onChange={(text) => comparing.change({ by: JSON.parse(text!) as Grouping })}
+          onChange={(text) => props.change({ by: JSON.parse(text!) as Grouping })}
         />
       </Breakdown>
     )

@@ -27,13 +27,13 @@ function newestRuns([last, ...earlier]: readonly Run[]): Run[] {
 
 function Scored({
   request,
-  setup,
+  settings,
   change,
-}: Pick<ComparisonProps, 'request' | 'setup' | 'change'>): ReactElement {
+}: Pick<ComparisonProps, 'request' | 'settings' | 'change'>): ReactElement {
   const { data: comparison, error } = useQuery(
     trpc.compare.runs.queryOptions(request, { trpc: { abortOnUnmount: true } }),
   );
-  const badges = useMemo(() => legendOf(comparison?.runs ?? []), [comparison]);
+  const legend = useMemo(() => legendOf(comparison?.runs ?? []), [comparison]);
   if (error) {
     return (
       <Empty icon={IconRulerOff} title="Nothing to score" text={error.message}>
@@ -56,21 +56,21 @@ function Scored({
     );
   }
   const of = JSON.stringify(request);
-  const browsing = setup.browsing?.of === of ? setup.browsing : { index: 0 };
-  const scorable = availableMetrics(comparison.runs).includes(setup.measure);
-  const comparing: ComparisonProps = {
+  const browsing = settings.browsing?.of === of ? settings.browsing : { index: 0 };
+  const scorable = availableMetrics(comparison.runs).includes(settings.metric);
+  const props: ComparisonProps = {
     request,
     comparison,
-    badges,
-    setup: scorable ? setup : { ...setup, measure: 'nme' },
+    legend,
+    settings: scorable ? settings : { ...settings, metric: 'nme' },
     change,
     browsing,
     browse: (next) => change({ browsing: { ...browsing, index: 0, ...next, of } }),
   };
   return (
     <>
-      <FaceBrowser {...comparing} />
-      <ScorePanel {...comparing} />
+      <FaceBrowser {...props} />
+      <ScorePanel {...props} />
     </>
   );
 }
@@ -106,20 +106,20 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
   const open = useDialog();
   const chosen = runIds?.flatMap((id) => runs.find((run) => run.id === id) ?? []) ?? newestRuns(runs);
   const chosenIds = chosen.map(({ id }) => id);
-  const [setup, change] = useCompareSettings(libraryDir, chosenIds);
-  const authors = chosen.length === 0 ? setup.authors : undefined;
+  const [settings, change] = useCompareSettings(libraryDir, chosenIds);
+  const authors = chosen.length === 0 ? settings.authors : undefined;
   const compareAuthors = (pair: [string, string]): void => {
     change({ authors: pair, runIds: [] });
     go({ runIds: [] });
   };
   const onPeople = (): void =>
-    open((dialog) => <PeopleDialog {...dialog} authors={setup.authors} onChoose={compareAuthors} />);
+    open((dialog) => <PeopleDialog {...dialog} authors={settings.authors} onChoose={compareAuthors} />);
   if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
   const request: ComparisonRequest = {
     runIds: chosenIds,
     authors,
-    filter: setup.filter,
-    includeSeen: setup.includeSeen,
+    filter: settings.filter,
+    includeSeen: settings.includeSeen,
   };
   return (
     <>
@@ -127,8 +127,8 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
         runs={runs}
         chosen={chosen}
         authors={authors}
-        filter={setup.filter}
-        includeSeen={setup.includeSeen}
+        filter={settings.filter}
+        includeSeen={settings.includeSeen}
         onIncludeSeen={(includeSeen) => change({ includeSeen })}
         onChoose={(next) => {
           const ids = next.map(({ id }) => id);
@@ -139,7 +139,7 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
         onFilter={(filter) => change({ filter })}
       />
       {chosen.length > 0 || authors ? (
-        <Scored key={JSON.stringify(request)} request={request} setup={setup} change={change} />
+        <Scored key={JSON.stringify(request)} request={request} settings={settings} change={change} />
       ) : (
         <Empty
           icon={IconChartLine}

@@ -21,7 +21,7 @@ export interface CompareSettings {
   filter: FrameFilter;
   includeSeen: boolean;
   tab: (typeof TABS)[number];
-  measure: ErrorMetric;
+  metric: ErrorMetric;
   sideBySide: boolean;
   worstFirst: boolean;
   by?: Grouping;
@@ -30,7 +30,7 @@ export interface CompareSettings {
 }
 
 /** Which faces are shown, and the place among them. */
-export interface Browsing extends Omit<FacePick, 'measure' | 'row'> {
+export interface Browsing extends Omit<FacePick, 'metric' | 'row'> {
   row?: FacePick['row'] & { name: string };
   index: number;
 }
@@ -43,12 +43,12 @@ export function useCompareSettings(
   const fresh = { runIds, filter: {}, includeSeen: false, tab: 'scores' } as const;
   const [stored, store] = useSessionStorage<CompareSettings>({
     key: `compare:${libraryDir}`,
-    defaultValue: { ...fresh, measure: 'nme', sideBySide: false, worstFirst: false },
+    defaultValue: { ...fresh, metric: 'nme', sideBySide: false, worstFirst: false },
     getInitialValueInEffect: false,
   });
-  const present = (setup: CompareSettings): CompareSettings =>
-    String(setup.runIds) === String(runIds) ? setup : { ...setup, ...fresh };
-  return [present(stored), (change) => store((setup) => ({ ...present(setup), ...change }))];
+  const present = (settings: CompareSettings): CompareSettings =>
+    String(settings.runIds) === String(runIds) ? settings : { ...settings, ...fresh };
+  return [present(stored), (change) => store((settings) => ({ ...present(settings), ...change }))];
 }
 
 /** Plain runs before adaptive ones, and then the older first, so that differences are from the baseline. */
@@ -66,15 +66,15 @@ export interface LegendEntry {
   name: string;
   /** Fits a column's head, and differs from the others'. */
   short: string;
-  look: MarkerStyle;
+  markerStyle: MarkerStyle;
 }
 
 /** What every part of a comparison is given. */
 export interface ComparisonProps {
   request: ComparisonRequest;
   comparison: Comparison;
-  badges: LegendEntry[];
-  setup: CompareSettings;
+  legend: LegendEntry[];
+  settings: CompareSettings;
   change: (change: Partial<CompareSettings>) => void;
   browsing: Browsing;
   /** Goes back to the first face, unless it is given another. */
@@ -95,39 +95,39 @@ export function methodName({ kind, run }: Omit<Named, 'name'>): string {
 }
 
 /** Green and red are kept for our own two methods, while other looks last. */
-export function legendOf(contenders: readonly Named[]): LegendEntry[] {
+export function legendOf(sources: readonly Named[]): LegendEntry[] {
   const [sdm, adaptive] = runStyles([{ adaptive: false }, { adaptive: true }]);
   const thesis: Partial<Record<Named['kind'], MarkerStyle>> = { sdm, adaptive };
   const spare = [...OTHER_STYLES, sdm!];
-  return contenders.map((contender) => {
-    const { name, kind } = contender;
-    const alike = contenders.filter((other) => other.kind === kind);
-    const method = methodName(contender);
-    const same = contenders.filter((other) => methodName(other) === method);
-    const number = same.length > 1 ? ` ${same.indexOf(contender) + 1}` : '';
+  return sources.map((source) => {
+    const { name, kind } = source;
+    const alike = sources.filter((other) => other.kind === kind);
+    const method = methodName(source);
+    const same = sources.filter((other) => methodName(other) === method);
+    const number = same.length > 1 ? ` ${same.indexOf(source) + 1}` : '';
     return {
       name,
       short: kind === 'imported' || kind === 'person' ? name : method + number,
-      look: (alike[0] === contender && thesis[kind]) || spare.shift()!,
+      markerStyle: (alike[0] === source && thesis[kind]) || spare.shift()!,
     };
   });
 }
 
-export function formatError(value: number, measure: ErrorMetric, digits = 2): string {
-  return (value * unitOf(measure).factor).toFixed(digits);
+export function formatError(value: number, metric: ErrorMetric, digits = 2): string {
+  return (value * unitOf(metric).factor).toFixed(digits);
 }
 
-export function withUnit(value: number, measure: ErrorMetric, digits = 2): string {
-  return formatError(value, measure, digits) + (measure === 'nme' ? '%' : ' px');
+export function withUnit(value: number, metric: ErrorMetric, digits = 2): string {
+  return formatError(value, metric, digits) + (metric === 'nme' ? '%' : ' px');
 }
 
 /** A small difference gets a third decimal, so that it does not read as none. */
-export function signed(value: number, measure: ErrorMetric): string {
+export function signed(value: number, metric: ErrorMetric): string {
   const size = Math.abs(value);
-  const text = formatError(size, measure, size * unitOf(measure).factor < 0.01 ? 3 : 2);
+  const text = formatError(size, metric, size * unitOf(metric).factor < 0.01 ? 3 : 2);
   return Number(text) === 0 ? '0.00' : (value > 0 ? '+' : '−') + text;
 }
 
-export function intervalText(interval: readonly number[] | null, measure: ErrorMetric): string {
-  return interval ? interval.map((end) => signed(end, measure)).join(' to ') : 'no interval';
+export function intervalText(interval: readonly number[] | null, metric: ErrorMetric): string {
+  return interval ? interval.map((end) => signed(end, metric)).join(' to ') : 'no interval';
 }

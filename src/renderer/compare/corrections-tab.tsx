@@ -27,7 +27,7 @@ export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactE
   const run = comparison.runs.find((one) => one.run && !one.run.recipe.importedFrom)?.run;
   const model = (run && baseModelOf(run, models)) ?? undefined;
   const { data: datasets } = useQuery(
-    trpc.compare.breakdown.queryOptions({ ...request, by: { kind: 'dataset' }, measure: 'nme', limit: 1000 }),
+    trpc.compare.breakdown.queryOptions({ ...request, by: { kind: 'dataset' }, metric: 'nme', limit: 1000 }),
   );
   const { data: experiments = [] } = useQuery(trpc.experiments.list.queryOptions());
   const shown = experiments.find(

@@ -31,18 +31,18 @@ const THUMBNAIL_PITCH = 80;
 const MAX_FRAMES_TO_LIBRARY = 10_000;
 
 interface CellProps {
-  contenders: ComparedSources;
+  sources: ComparedSources;
   frameId: number;
-  badges: ComparisonProps['badges'];
+  legend: ComparisonProps['legend'];
   current: boolean;
   onClick: () => void;
 }
 
-function StripCell({ contenders, frameId, badges, current, onClick }: CellProps): ReactElement {
-  const { data } = useQuery(trpc.compare.frame.queryOptions({ ...contenders, frameId }));
+function StripCell({ sources, frameId, legend, current, onClick }: CellProps): ReactElement {
+  const { data } = useQuery(trpc.compare.frame.queryOptions({ ...sources, frameId }));
   const overlays = useMemo(
-    () => data?.runs.flatMap(({ faces }, i) => overlaysOf(`run-${i}`, faces, badges[i]!.look)),
-    [data, badges],
+    () => data?.runs.flatMap(({ faces }, i) => overlaysOf(`run-${i}`, faces, legend[i]!.markerStyle)),
+    [data, legend],
   );
   const name = data ? frameName(data.frame) : 'Loading';
   return (
@@ -53,20 +53,20 @@ function StripCell({ contenders, frameId, badges, current, onClick }: CellProps)
 }
 
 function PickPills({
-  browsing: { stretch, row, contender },
+  browsing: { range, row, source },
   browse,
-  setup: { measure },
-  badges,
+  settings: { metric },
+  legend,
 }: ComparisonProps): ReactElement[] {
-  const whose = contender === undefined ? '' : `${badges[contender]!.short}: `;
-  const range =
-    stretch &&
-    (stretch.to === undefined
-      ? `${withUnit(stretch.from, measure, 1)} and over, or not found`
-      : `${formatError(stretch.from, measure, 1)} to ${withUnit(stretch.to, measure, 1)}`);
+  const whose = source === undefined ? '' : `${legend[source]!.short}: `;
+  const rangeText =
+    range &&
+    (range.to === undefined
+      ? `${withUnit(range.from, metric, 1)} and over, or not found`
+      : `${formatError(range.from, metric, 1)} to ${withUnit(range.to, metric, 1)}`);
   const pills = [
     [row?.name, () => browse({ row: undefined })],
-    [range && `${whose}${METRIC_NAMES[measure]} ${range}`, () => browse({ stretch: undefined })],
+    [rangeText && `${whose}${METRIC_NAMES[metric]} ${rangeText}`, () => browse({ range: undefined })],
   ] as const;
   return pills.flatMap(([text, onRemove], i) =>
     text === undefined ? (
@@ -86,14 +86,14 @@ function PickPills({
 }
 
 /** The compared faces, or those that were picked, one at a time above a strip of their neighbours. */
-export function FaceBrowser(comparing: ComparisonProps): ReactElement {
-  const { request, comparison, badges, setup, change, browsing, browse } = comparing;
-  const { stretch, row, contender } = browsing;
+export function FaceBrowser(props: ComparisonProps): ReactElement {
+  const { request, comparison, legend, settings, change, browsing, browse } = props;
+  const { range, row, source } = browsing;
   const { ref: strip, width } = useElementSize();
   const { go } = useStudio();
-  const narrowed = Boolean(stretch ?? row);
-  const ranked = narrowed || setup.worstFirst;
-  const pick = { measure: setup.measure, stretch, contender, row: row && { by: row.by, key: row.key } };
+  const narrowed = Boolean(range ?? row);
+  const ranked = narrowed || settings.worstFirst;
+  const pick = { metric: settings.metric, range, source, row: row && { by: row.by, key: row.key } };
   const picked = useQuery(
     trpc.compare.pick.queryOptions(
       { ...request, pick },
@@ -106,10 +106,10 @@ export function FaceBrowser(comparing: ComparisonProps): ReactElement {
   const index = within(browsing.index);
   const cells = Math.max(1, Math.floor((width + 4) / THUMBNAIL_PITCH));
   const first = index - (index % cells);
-  const contenders = { runIds: request.runIds, authors: request.authors };
-  const toggleSides = (): void => change({ sideBySide: !setup.sideBySide });
+  const sources = { runIds: request.runIds, authors: request.authors };
+  const toggleSides = (): void => change({ sideBySide: !settings.sideBySide });
   const toggleOrder = (): void => {
-    change({ worstFirst: !setup.worstFirst });
+    change({ worstFirst: !settings.worstFirst });
     browse({});
   };
   const frameId = frameIds[index];
@@ -125,7 +125,7 @@ export function FaceBrowser(comparing: ComparisonProps): ReactElement {
     W: toggleOrder,
     PageDown: () => browse({ index: within(index + cells) }),
     PageUp: () => browse({ index: within(index - cells) }),
-    Escape: () => narrowed && browse({ stretch: undefined, row: undefined }),
+    Escape: () => narrowed && browse({ range: undefined, row: undefined }),
   });
   const pressed = (on: boolean): object => ({
     'aria-pressed': on,
@@ -146,19 +146,19 @@ export function FaceBrowser(comparing: ComparisonProps): ReactElement {
         keys="S"
         icon={IconLayoutColumns}
         onClick={toggleSides}
-        {...pressed(setup.sideBySide)}
+        {...pressed(settings.sideBySide)}
       />
     </Group>
   );
   return (
     <div className="column">
       {frameId ? (
-        <FrameComparison {...comparing} frameId={frameId} stepper={stepper} tools={tools} />
+        <FrameComparison {...props} frameId={frameId} stepper={stepper} tools={tools} />
       ) : (
         <Empty
           icon={IconZoomCancel}
           title="No face lies there"
-          text="Pick another stretch, or press Escape to see all faces."
+          text="Pick another range, or press Escape to see all faces."
         />
       )}
       <section className="panel" aria-label="Faces" style={{ borderTop: '1px solid var(--line)' }}>
@@ -169,7 +169,7 @@ export function FaceBrowser(comparing: ComparisonProps): ReactElement {
             {ranked && ', worst first'}
           </Text>
           <Group gap={6} wrap="nowrap" flex={1} miw={0}>
-            <PickPills {...comparing} />
+            <PickPills {...props} />
           </Group>
           {narrowed && frameId && frameIds.length <= MAX_FRAMES_TO_LIBRARY && (
             <IconButton
@@ -184,16 +184,16 @@ export function FaceBrowser(comparing: ComparisonProps): ReactElement {
             icon={IconSortDescending}
             disabled={narrowed}
             onClick={toggleOrder}
-            {...pressed(setup.worstFirst)}
+            {...pressed(settings.worstFirst)}
           />
         </Group>
         <div ref={strip} className="compare-strip">
           {frameIds.slice(first, first + cells).map((id, i) => (
             <StripCell
               key={id}
-              contenders={contenders}
+              sources={sources}
               frameId={id}
-              badges={badges}
+              legend={legend}
               current={first + i === index}
               onClick={() => browse({ index: first + i })}
             />

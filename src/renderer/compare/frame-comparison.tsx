@@ -23,10 +23,10 @@ interface Props extends ComparisonProps {
   tools: ReactNode;
 }
 
-function errorText({ scores }: Outputs['compare']['frame']['runs'][number], measure: ErrorMetric): string {
-  const errors = scores.map(({ found, [measure]: error }) => {
+function errorText({ scores }: Outputs['compare']['frame']['runs'][number], metric: ErrorMetric): string {
+  const errors = scores.map(({ found, [metric]: error }) => {
     if (!found) return 'not found';
-    return error === null ? '–' : `${measure === 'nme' ? 'NME' : 'RMSE'} ${withUnit(error, measure)}`;
+    return error === null ? '–' : `${metric === 'nme' ? 'NME' : 'RMSE'} ${withUnit(error, metric)}`;
   });
   return errors.join(', ');
 }
@@ -41,8 +41,8 @@ function confidenceNote({ faces }: Outputs['compare']['frame']['runs'][number]):
 export function FrameComparison({
   request,
   comparison,
-  badges,
-  setup,
+  legend,
+  settings,
   frameId,
   stepper,
   tools,
@@ -61,22 +61,22 @@ export function FrameComparison({
             key: 'label',
             name: referenceName,
             text: referenceName,
-            look: LABEL_STYLE,
+            markerStyle: LABEL_STYLE,
             faces: data.reference,
           },
-          ...badges.map(({ name, short, look }, i) => {
+          ...legend.map(({ name, short, markerStyle }, i) => {
             const run = data.runs[i]!;
             return {
               key: `run-${i}`,
               name,
-              text: `${short} ${errorText(run, setup.measure)}${confidenceNote(run)}`,
-              look,
+              text: `${short} ${errorText(run, settings.metric)}${confidenceNote(run)}`,
+              markerStyle,
               faces: run.faces,
             };
           }),
         ]
       : []
-  ).map((layer) => ({ ...layer, overlays: overlaysOf(layer.key, layer.faces, layer.look) }));
+  ).map((layer) => ({ ...layer, overlays: overlaysOf(layer.key, layer.faces, layer.markerStyle) }));
   const shown = layers.filter(({ key }) => !hidden.includes(key));
   const [references, others] = [
     shown.filter((one) => one === layers[0]),
@@ -87,7 +87,7 @@ export function FrameComparison({
   const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
   // An odd number would leave a hole in the grid, which the overlay of all fills.
   const panes =
-    setup.sideBySide && apart.length > 1 ? [...apart, ...(apart.length % 2 ? [shown] : [])] : [shown];
+    settings.sideBySide && apart.length > 1 ? [...apart, ...(apart.length % 2 ? [shown] : [])] : [shown];
   const columns = panes.length > 4 ? 3 : Math.min(2, panes.length);
   return (
     <>
@@ -112,14 +112,14 @@ export function FrameComparison({
               />
               {pane !== shown && (
                 <Paper className="compare-pane-title compare-name" px={6} py={1} fz={11}>
-                  <MarkerIcon {...pane.at(-1)!.look} /> {pane.at(-1)!.text}
+                  <MarkerIcon {...pane.at(-1)!.markerStyle} /> {pane.at(-1)!.text}
                 </Paper>
               )}
             </div>
           ))}
       </div>
       <Group className="legend panel" role="group" aria-label="Shown on the picture">
-        {layers.map(({ key, name, text, look }) => (
+        {layers.map(({ key, name, text, markerStyle }) => (
           <Checkbox
             key={key}
             color="gray"
@@ -131,7 +131,7 @@ export function FrameComparison({
             }}
             label={
               <span className="figures compare-name" title={name} style={{ maxWidth: 320 }}>
-                <MarkerIcon {...look} /> {text}
+                <MarkerIcon {...markerStyle} /> {text}
               </span>
             }
           />

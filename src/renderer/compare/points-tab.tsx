@@ -15,7 +15,7 @@ function known(values: readonly (number | null)[]): number[] {
   return values.filter((value) => value !== null);
 }
 
-export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: ComparisonProps): ReactElement {
+export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: ComparisonProps): ReactElement {
   const { errors } = byPoint;
   const scheme = schemeById(byPoint.scheme);
   const shape = Float64Array.from(byPoint.shape, (value) => value ?? NaN);
@@ -44,10 +44,10 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
     format: (gap) => signed(gap, 'nme'),
   };
   const maps = [
-    ...badges.map((badge, i) => ({ badge, values: errors[i]!, ramp: errorRamp })),
+    ...legend.map((entry, i) => ({ entry, values: errors[i]!, ramp: errorRamp })),
     ...differences.map((values, i) => {
-      const badge = badges[i + 1]!;
-      return { badge: { ...badge, short: `${badge.short} − ${badges[0]!.short}` }, values, ramp: gapRamp };
+      const entry = legend[i + 1]!;
+      return { entry: { ...entry, short: `${entry.short} − ${legend[0]!.short}` }, values, ramp: gapRamp };
     }),
   ];
   const parts = scheme.parts.flatMap(({ name, points }) => {
@@ -64,13 +64,13 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
         {differences.length > 0 && ' In a difference, blue is better.'}
       </Text>
       <div className="compare-maps">
-        {maps.map(({ badge, values, ramp }, i) => (
+        {maps.map(({ entry, values, ramp }, i) => (
           <div key={i} style={{ minWidth: 0 }}>
             <Text size="xs" fw={600} ta="center">
-              <SourceName {...badge} />
+              <SourceName {...entry} />
             </Text>
             <ErrorMap
-              title={`Error by point: ${badge.short}`}
+              title={`Error by point: ${entry.short}`}
               scheme={scheme}
               shape={shape}
               values={values}
@@ -87,9 +87,9 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, badges }: Com
               <Table.Th scope="col" w={120}>
                 Part
               </Table.Th>
-              {badges.map((badge, i) => (
+              {legend.map((entry, i) => (
                 <Table.Th key={i} scope="col" ta="right">
-                  <SourceName {...badge} />
+                  <SourceName {...entry} />
                 </Table.Th>
               ))}
             </Table.Tr>

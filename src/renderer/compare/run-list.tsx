@@ -85,25 +85,25 @@ export function RunList({
   onFilter,
 }: Props): ReactElement {
   const open = useDialog();
-  const badges = legendOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
+  const legend = legendOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
   const row = (run: Run): ReactElement => {
     const place = chosen.indexOf(run);
-    const badge = badges[place];
+    const entry = legend[place];
     const others = chosen.filter((other) => other !== run);
-    const kind = badge && !run.recipe.importedFrom ? badge.short : methodName({ kind: runKind(run), run });
+    const kind = entry && !run.recipe.importedFrom ? entry.short : methodName({ kind: runKind(run), run });
     return (
-      <div key={run.id} className="item" data-active={Boolean(badge)}>
+      <div key={run.id} className="item" data-active={Boolean(entry)}>
         <Checkbox
           className="wraps"
           flex={1}
           py={7}
           label={run.name}
           description={`${kind} · ${progressText(run)}`}
-          checked={Boolean(badge)}
-          disabled={!badge && chosen.length >= MAX_RUNS}
-          onChange={() => onChoose(badge ? others : withRun(chosen, run))}
+          checked={Boolean(entry)}
+          disabled={!entry && chosen.length >= MAX_RUNS}
+          onChange={() => onChoose(entry ? others : withRun(chosen, run))}
         />
-        {badge && <MarkerIcon {...badge.look} />}
+        {entry && <MarkerIcon {...entry.markerStyle} />}
         <RunMenu run={run} onBaseline={place > 0 ? () => onChoose([run, ...others]) : undefined} />
       </div>
     );

@@ -15,7 +15,7 @@ import { PointsTab } from './points-tab.tsx';
 import { ScoresTab } from './scores-tab.tsx';
 import { YawTab } from './yaw-tab.tsx';
 
-const MEASURE_LABELS: Record<ErrorMetric, string> = {
+const METRIC_LABELS: Record<ErrorMetric, string> = {
   nme: 'NME',
   all: 'RMSE',
   eyeCorners: 'Eye corners',
@@ -26,26 +26,26 @@ function after<Item>(items: readonly Item[], item: Item): Item {
   return items[(items.indexOf(item) + 1) % items.length]!;
 }
 
-function Panel(comparing: ComparisonProps): ReactElement {
-  const { request, comparison, setup, change, browse } = comparing;
+function Panel(props: ComparisonProps): ReactElement {
+  const { request, comparison, settings, change, browse } = props;
   const open = useDialog();
   const { faces, points } = comparison.runs[0]!.scores;
-  const groupings = useGroupings(comparing);
+  const groupings = useGroupings(props);
   const usable = availableMetrics(comparison.runs);
-  const setMeasure = (measure: ErrorMetric): void => {
-    change({ measure });
-    // A stretch is in the units of the measure that it was picked on.
-    if (comparing.browsing.stretch) browse({ stretch: undefined });
+  const setMetric = (metric: ErrorMetric): void => {
+    change({ metric });
+    // A range is in the units of the metric that it was picked on.
+    if (props.browsing.range) browse({ range: undefined });
   };
   useShortcuts({
-    M: () => setMeasure(after(usable, setup.measure)),
-    T: () => change({ tab: after(TABS, setup.tab) }),
+    M: () => setMetric(after(usable, settings.metric)),
+    T: () => change({ tab: after(TABS, settings.tab) }),
   });
   return (
     <aside className="side right" style={{ width: 'clamp(440px, 35vw, 640px)' }} aria-label="Scores">
       <Tabs
         className="column"
-        value={setup.tab}
+        value={settings.tab}
         onChange={(tab) => change({ tab: tab as CompareSettings['tab'] })}
         styles={{ tab: { fontSize: 'var(--mantine-font-size-xs)', padding: '0 8px' } }}
       >
@@ -66,52 +66,52 @@ function Panel(comparing: ComparisonProps): ReactElement {
             }
           />
         </Group>
-        {setup.tab !== 'corrections' && (
+        {settings.tab !== 'corrections' && (
           <Text fz={11} c="dimmed" px={12} pt={4}>
             {counted(faces, 'face')}, {counted(points, 'point')}
           </Text>
         )}
-        {setup.tab !== 'corrections' && comparison.warnings.length > 0 && (
+        {settings.tab !== 'corrections' && comparison.warnings.length > 0 && (
           <Alert color="yellow" flex="none" mx={12} mt={4} py={4} role="note" className="wraps">
             <Text size="xs">{comparison.warnings.join(' ')}</Text>
           </Alert>
         )}
-        {setup.tab !== 'points' && setup.tab !== 'corrections' && (
+        {settings.tab !== 'points' && settings.tab !== 'corrections' && (
           <SegmentedControl
-            aria-label="Measure"
+            aria-label="Error metric"
             mx={12}
             my={6}
             flex="none"
             data={errorMetrics.map((value) => ({
               value,
-              label: MEASURE_LABELS[value],
+              label: METRIC_LABELS[value],
               disabled: !usable.includes(value),
             }))}
-            value={setup.measure}
-            onChange={setMeasure}
+            value={settings.metric}
+            onChange={setMetric}
           />
         )}
         <Tabs.Panel
-          key={setup.tab}
-          value={setup.tab}
+          key={settings.tab}
+          value={settings.tab}
           className="column"
           tabIndex={0}
           style={{ overflowY: 'auto' }}
         >
-          {setup.tab === 'scores' && <ScoresTab {...comparing} />}
-          {setup.tab === 'points' && <PointsTab {...comparing} />}
-          {setup.tab === 'subjects' && <Breakdown {...comparing} by={{ kind: 'subject' }} />}
-          {setup.tab === 'groups' && <GroupsTab {...comparing} groupings={groupings} />}
-          {setup.tab === 'yaw' && <YawTab {...comparing} />}
-          {setup.tab === 'corrections' && <CorrectionsTab {...comparing} />}
+          {settings.tab === 'scores' && <ScoresTab {...props} />}
+          {settings.tab === 'points' && <PointsTab {...props} />}
+          {settings.tab === 'subjects' && <Breakdown {...props} by={{ kind: 'subject' }} />}
+          {settings.tab === 'groups' && <GroupsTab {...props} groupings={groupings} />}
+          {settings.tab === 'yaw' && <YawTab {...props} />}
+          {settings.tab === 'corrections' && <CorrectionsTab {...props} />}
         </Tabs.Panel>
       </Tabs>
     </aside>
   );
 }
 
-function withoutPlace({ setup, browsing }: ComparisonProps): string {
-  return JSON.stringify({ ...setup, browsing: { ...browsing, index: 0 } });
+function withoutPlace({ settings, browsing }: ComparisonProps): string {
+  return JSON.stringify({ ...settings, browsing: { ...browsing, index: 0 } });
 }
 
 /** Stepping through faces does not wait for the charts to be drawn again. */

@@ -42,11 +42,11 @@ function Row({
   );
 }
 
-/** Means of every measure, then more about the chosen one. The best figure of each row is bold. */
+/** Means of every metric, then more about the chosen one. The best figure of each row is bold. */
 export function ScoreTable({
   comparison: { runs, paired },
-  badges,
-  setup: { measure },
+  legend,
+  settings: { metric },
 }: ComparisonProps): ReactElement {
   const meansOf = (one: ErrorMetric): Cell[] =>
     runs.map(({ scores }) => {
@@ -55,19 +55,19 @@ export function ScoreTable({
       const note = leftOut > scores.notFound ? `${count(leftOut)} left out` : undefined;
       return { value: mean, text: withUnit(mean, one), note };
     });
-  const chosen = runs.map(({ scores }) => metricScores(scores, measure));
+  const chosen = runs.map(({ scores }) => metricScores(scores, metric));
   const threshold = withUnit(
-    failureThreshold(measure, runs[0]!.scores.normaliser),
-    measure,
-    measure === 'nme' ? 0 : 1,
+    failureThreshold(metric, runs[0]!.scores.normaliser),
+    metric,
+    metric === 'nme' ? 0 : 1,
   );
   const differences = runs.map((_, i): Cell => {
-    const estimate = paired[measure].differences[i - 1];
+    const estimate = paired[metric].differences[i - 1];
     if (!estimate) return { value: null, text: i ? '–' : '' };
     return {
       value: null,
-      text: signed(estimate.mean, measure),
-      note: intervalText(estimate.interval, measure),
+      text: signed(estimate.mean, metric),
+      note: intervalText(estimate.interval, metric),
     };
   });
   return (
@@ -76,9 +76,9 @@ export function ScoreTable({
         <Table.Thead>
           <Table.Tr>
             <Table.Td />
-            {badges.map((badge, i) => (
+            {legend.map((entry, i) => (
               <Table.Th key={i} scope="col" ta="right">
-                <SourceName {...badge} width={110} />
+                <SourceName {...entry} width={110} />
               </Table.Th>
             ))}
           </Table.Tr>
@@ -108,7 +108,7 @@ export function ScoreTable({
                 <>
                   Paired difference
                   <Text fz={11} c="dimmed">
-                    {measure === 'nme' ? 'NME' : 'RMSE'}, 95% interval
+                    {metric === 'nme' ? 'NME' : 'RMSE'}, 95% interval
                   </Text>
                 </>
               }

@@ -7,21 +7,21 @@ import { CedChart } from '../charts/ced-chart.tsx';
 import { withUnit, type ComparisonProps } from './compare-state.ts';
 import { ScoreTable } from './score-table.tsx';
 
-export function ScoresTab(comparing: ComparisonProps): ReactElement {
-  const { comparison, badges, setup, browsing, browse } = comparing;
-  const { measure } = setup;
+export function ScoresTab(props: ComparisonProps): ReactElement {
+  const { comparison, legend, settings, browsing, browse } = props;
+  const { metric } = settings;
   const { normaliser, rmseUnit } = comparison.runs[0]!.scores;
-  const series = badges.map(({ short, look }, i) => ({
+  const series = legend.map(({ short, markerStyle }, i) => ({
     key: `run-${i}`,
     name: short,
-    look,
-    dotted: badges.length > 1 && comparison.runs[i]!.kind === 'sdm',
-    curve: metricScores(comparison.runs[i]!.scores, measure).ced,
+    markerStyle,
+    dotted: legend.length > 1 && comparison.runs[i]!.kind === 'sdm',
+    curve: metricScores(comparison.runs[i]!.scores, metric).ced,
   }));
   return (
     <>
       <section className="section" style={{ paddingBlock: '2px 8px', gap: 4 }}>
-        <ScoreTable {...comparing} />
+        <ScoreTable {...props} />
         <Text fz={11} c="dimmed">
           RMSE is in {rmseUnit}. {comparison.notes.join(' ')}
         </Text>
@@ -30,29 +30,29 @@ export function ScoresTab(comparing: ComparisonProps): ReactElement {
         <Group gap="xs" wrap="nowrap" h={30}>
           <Heading>CED</Heading>
           <Text fz={11} c="dimmed" truncate>
-            Drag across to see those faces{badges.length > 1 && ' of'}
+            Drag across to see those faces{legend.length > 1 && ' of'}
           </Text>
-          {badges.length > 1 && (
+          {legend.length > 1 && (
             <Select
-              aria-label="Run that a stretch picks from"
+              aria-label="Run that a range picks from"
               w={110}
               allowDeselect={false}
               data={[
                 { value: -1, label: 'any run' },
-                ...badges.map(({ short }, value) => ({ value, label: short })),
+                ...legend.map(({ short }, value) => ({ value, label: short })),
               ]}
-              value={browsing.contender ?? -1}
-              onChange={(place) => browse({ contender: place! < 0 ? undefined : place! })}
+              value={browsing.source ?? -1}
+              onChange={(place) => browse({ source: place! < 0 ? undefined : place! })}
             />
           )}
         </Group>
         <CedChart
           title="Cumulative error distributions"
           series={series}
-          errorTitle={measure === 'nme' ? `NME, by ${normaliser}` : `${METRIC_NAMES[measure]}, canonical px`}
-          formatError={(error) => withUnit(error, measure, 1)}
-          threshold={failureThreshold(measure, normaliser)}
-          picking={{ stretch: browsing.stretch, onPick: (stretch) => browse({ stretch, row: undefined }) }}
+          errorTitle={metric === 'nme' ? `NME, by ${normaliser}` : `${METRIC_NAMES[metric]}, canonical px`}
+          formatError={(error) => withUnit(error, metric, 1)}
+          threshold={failureThreshold(metric, normaliser)}
+          picking={{ range: browsing.range, onPick: (range) => browse({ range, row: undefined }) }}
         />
       </section>
     </>

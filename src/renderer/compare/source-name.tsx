@@ -2,10 +2,15 @@ import type { ReactElement } from 'react';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import type { LegendEntry } from './compare-state.ts';
 
-export function SourceName({ name, short, look, width }: LegendEntry & { width?: number }): ReactElement {
+export function SourceName({
+  name,
+  short,
+  markerStyle,
+  width,
+}: LegendEntry & { width?: number }): ReactElement {
   return (
     <span className="compare-name" title={name} style={{ maxWidth: width, marginLeft: width && 'auto' }}>
-      <MarkerIcon {...look} /> {short}
+      <MarkerIcon {...markerStyle} /> {short}
     </span>
   );
 }

@@ -24,15 +24,16 @@ interface PointCloseUp {
 /** U closes in on the least sure point of some runs' faces, then on the next. F, or another frame, lets go. */
 export function useLeastConfidentPoint(
   frameId: number,
-  runs: readonly { faces: FaceJson[]; look: MarkerStyle }[],
+  runs: readonly { faces: FaceJson[]; markerStyle: MarkerStyle }[],
   [, setViewpoint]: SharedView,
 ): PointCloseUp | undefined {
   const [visit, setVisit] = useState<{ frameId: number; rank: number }>();
   const rank = visit?.frameId === frameId ? visit.rank : -1;
   const points = runs
-    .flatMap(({ faces, look }) =>
+    .flatMap(({ faces, markerStyle }) =>
       faces.flatMap(
-        (face) => face.pointConfidence?.map((confidence, point) => ({ face, look, point, confidence })) ?? [],
+        (face) =>
+          face.pointConfidence?.map((confidence, point) => ({ face, markerStyle, point, confidence })) ?? [],
       ),
     )
     .filter(({ face, point }) => !face.landmarks?.hidden?.includes(point))
@@ -46,13 +47,13 @@ export function useLeastConfidentPoint(
     },
   });
   if (!points[rank]) return undefined;
-  const { face, look, point, confidence } = points[rank];
+  const { face, markerStyle, point, confidence } = points[rank];
   const landmarks = faceOf(face).landmarks!;
   const { x, y } = pointAt(landmarks.points, point);
   const side = CLOSE_UP * boxSize(boundingBox(landmarks.points));
   const square = (size: number): Overlay => ({
     key: 'least-sure',
-    style: look,
+    style: markerStyle,
     box: { x: x - size / 2, y: y - size / 2, width: size, height: size },
   });
   return {

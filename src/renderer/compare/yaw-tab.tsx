@@ -20,12 +20,12 @@ const MOST_TICKS = 7;
 
 interface ChartProps {
   steps: Step[];
-  badges: LegendEntry[];
+  legend: LegendEntry[];
   title: string;
-  valueOf: (step: Step, contender: number) => number | undefined;
+  valueOf: (step: Step, source: number) => number | undefined;
 }
 
-function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
+function YawChart({ steps, legend, title, valueOf }: ChartProps): ReactElement {
   return (
     <LineChart
       responsive
@@ -54,14 +54,14 @@ function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
           `${degrees(Number(yaw))}: ${counted(steps.find((step) => step.yaw === yaw)?.faces ?? 0, 'face')}`
         }
       />
-      {badges.map(({ short, look }, i) => (
+      {legend.map(({ short, markerStyle }, i) => (
         <Line
           key={i}
           name={short}
           dataKey={(step: Step) => valueOf(step, i)}
-          {...lineStroke(look, false)}
+          {...lineStroke(markerStyle, false)}
           dot={({ cx, cy, index }) =>
-            Number.isFinite(cy) && <ChartMarker key={index} look={look} x={cx} y={cy} />
+            Number.isFinite(cy) && <ChartMarker key={index} markerStyle={markerStyle} x={cx} y={cy} />
           }
         />
       ))}
@@ -69,12 +69,12 @@ function YawChart({ steps, badges, title, valueOf }: ChartProps): ReactElement {
   );
 }
 
-/** Every contender's error against the face's yaw, and the same as a table whose rows pick faces. */
-export function YawTab(comparing: ComparisonProps): ReactElement {
-  const { request, badges } = comparing;
-  const { measure } = comparing.setup;
+/** Every source's error against the face's yaw, and the same as a table whose rows pick faces. */
+export function YawTab(props: ComparisonProps): ReactElement {
+  const { request, legend } = props;
+  const { metric } = props.settings;
   const [shown, show] = useToggle(['Mean error', 'Failures']);
-  const { data, error } = useQuery(trpc.poses.errorAgainstYaw.queryOptions({ ...request, measure }));
+  const { data, error } = useQuery(trpc.poses.errorAgainstYaw.queryOptions({ ...request, metric }));
   if (!data)
     return error ? <ErrorAlert error={error} /> : <Loader m="auto" aria-label="Finding each face’s yaw" />;
   const { steps, origin, warnings } = data;
@@ -90,8 +90,8 @@ export function YawTab(comparing: ComparisonProps): ReactElement {
     shown === 'Failures'
       ? { title: 'Failures (%)', valueOf: ({ failureRates }, i) => 100 * failureRates[i]! }
       : {
-          title: metricTitle(measure),
-          valueOf: ({ means }, i) => means[i] && means[i] * unitOf(measure).factor,
+          title: metricTitle(metric),
+          valueOf: ({ means }, i) => means[i] && means[i] * unitOf(metric).factor,
         };
   return (
     <>
@@ -102,8 +102,8 @@ export function YawTab(comparing: ComparisonProps): ReactElement {
           </Alert>
         ))}
         <Group gap="sm" fz="xs" style={{ rowGap: 0 }}>
-          {badges.map((badge, i) => (
-            <SourceName key={i} {...badge} />
+          {legend.map((entry, i) => (
+            <SourceName key={i} {...entry} />
           ))}
           <SegmentedControl
             ml="auto"
@@ -114,13 +114,13 @@ export function YawTab(comparing: ComparisonProps): ReactElement {
           />
         </Group>
         <Box h={200}>
-          <YawChart steps={steps} badges={badges} {...plotted} />
+          <YawChart steps={steps} legend={legend} {...plotted} />
         </Box>
         <Text fz={11} c="dimmed">
           {origin}
         </Text>
       </Stack>
-      <Breakdown {...comparing} by={{ kind: 'head-yaw' }} />
+      <Breakdown {...props} by={{ kind: 'head-yaw' }} />
     </>
   );
 }

@@ -86,7 +86,7 @@ function CedFigure({ figure: { caption, errorTitle, series } }: { figure: Report
     <Figure caption={caption} names={series.map(({ name }) => name)}>
       <CedChart
         title={caption}
-        series={series.map((line, order) => ({ ...line, key: line.name, look: LOOKS[order]! }))}
+        series={series.map((line, order) => ({ ...line, key: line.name, markerStyle: LOOKS[order]! }))}
         errorTitle={errorTitle}
         formatError={(error) => String(Number(error.toFixed(2)))}
       />

@@ -12,7 +12,7 @@ export interface GroupRow extends PairedErrors {
   key: string;
   name: string;
   faces: number;
-  /** For each contender, over all the group's faces: those not found fail. */
+  /** For each source, over all the group's faces: those not found fail. */
   failureRates: number[];
 }
 
@@ -22,26 +22,26 @@ export function allFaces({ frames }: FaceTable): number[] {
 
 export async function pairFaces(
   table: FaceTable,
-  measure: ErrorMetric,
+  metric: ErrorMetric,
   faces: number[],
 ): Promise<PairedErrors> {
   // The t distribution comes in hundreds of files, which no start should wait for.
   const { pairErrors } = await import('../../../core/metrics/paired.ts');
   await yieldToEventLoop();
-  return pairErrors(table.errors[measure], faces, table);
+  return pairErrors(table.errors[metric], faces, table);
 }
 
 export function breakdown(
   library: Library,
   table: FaceTable,
   by: Grouping,
-  measure: ErrorMetric,
+  metric: ErrorMetric,
 ): Promise<GroupRow[]> {
-  return memoise(table, ['breakdown', by, measure], async () => {
+  return memoise(table, ['breakdown', by, metric], async () => {
     const rows: GroupRow[] = [];
     for (const { key, name, faces } of await faceGroups(library, table, by)) {
-      const failureRates = table.errors[measure].map((errors) => {
-        const distribution = errorDistribution(measure, normaliserOf(table.scheme));
+      const failureRates = table.errors[metric].map((errors) => {
+        const distribution = errorDistribution(metric, normaliserOf(table.scheme));
         for (const face of faces) distribution.add(errors[face]!);
         return distribution.failureRate;
       });
@@ -50,7 +50,7 @@ export function breakdown(
         name,
         faces: faces.length,
         failureRates,
-        ...(await pairFaces(table, measure, faces)),
+        ...(await pairFaces(table, metric, faces)),
       });
     }
     return rows;
@@ -61,12 +61,12 @@ export function breakdown(
 export async function pickFaces(
   library: Library,
   table: FaceTable,
-  { measure, contender, stretch, row }: FacePick,
+  { metric, source, range, row }: FacePick,
 ): Promise<{ faces: number; frameIds: number[] }> {
-  const columns = table.errors[measure].filter((_, i) => contender === undefined || i === contender);
+  const columns = table.errors[metric].filter((_, i) => source === undefined || i === source);
   const groups = row && (await faceGroups(library, table, row.by));
   const candidates = groups ? (groups.find(({ key }) => key === row.key)?.faces ?? []) : allFaces(table);
-  const { from, to = Infinity } = stretch ?? { from: 0 };
+  const { from, to = Infinity } = range ?? { from: 0 };
   const faces = candidates.filter((face) =>
     columns.some((errors) => errors[face]! >= from && errors[face]! <= to),
   );
@@ -81,9 +81,9 @@ export async function pickFaces(
   return { faces: faces.length, frameIds: [...new Set(faces.map((face) => table.frames[face]!))] };
 }
 
-/** By a contender's difference from the first or, for the first, by its own error. */
-export function worstFirst(rows: readonly GroupRow[], contender: number): GroupRow[] {
+/** By a source's difference from the first or, for the first, by its own error. */
+export function worstFirst(rows: readonly GroupRow[], source: number): GroupRow[] {
   const sortKey = ({ means, differences }: GroupRow): number =>
-    (contender > 0 ? differences[contender - 1]?.mean : means[0]) ?? Number.MAX_VALUE;
+    (source > 0 ? differences[source - 1]?.mean : means[0]) ?? Number.MAX_VALUE;
   return rows.toSorted((a, b) => sortKey(b) - sortKey(a));
 }

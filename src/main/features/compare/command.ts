@@ -10,13 +10,13 @@ import { plural, skippedLines } from '../../cli/output.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
 import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
 
-const MEASURES = {
+const METRICS = {
   nme: 'nme',
   rmse: 'all',
   'eye-corners': 'eyeCorners',
   'mouth-corners': 'mouthCorners',
 } satisfies Record<string, ErrorMetric>;
-const measureNames = Object.keys(MEASURES);
+const metricNames = Object.keys(METRICS);
 
 interface CompareOptions {
   dataset?: string[];
@@ -24,7 +24,7 @@ interface CompareOptions {
   labeller?: string;
   includeSeen?: boolean;
   by?: string[];
-  measure: keyof typeof MEASURES;
+  measure: keyof typeof METRICS;
   out?: string;
   overwrite?: boolean;
 }
@@ -46,7 +46,7 @@ export function registerCompareCommand(program: Command): void {
       'break down by subject, sequence, dataset, split, head-yaw, pose.class, or a group, tag or metadata field; repeat for several',
       collecting(String),
     )
-    .option('--measure <name>', `what --by shows: ${measureNames.join(', ')}`, choice(measureNames), 'nme')
+    .option('--measure <name>', `what --by shows: ${metricNames.join(', ')}`, choice(metricNames), 'nme')
     .option(...includeSeenOption)
     .option('--out <dir>', 'write the tables (CSV, LaTeX), curves (SVG, PNG) and report.html', absolute)
     .option('--overwrite', 'replace files that are there')
@@ -68,15 +68,15 @@ export function registerCompareCommand(program: Command): void {
         const groupings = (options.by ?? []).map((text) =>
           analysis.groupingNamed(library, request.filter, text),
         );
-        const measure = MEASURES[options.measure];
+        const metric = METRICS[options.measure];
         const comparison = await analysis.compare(library, request);
         const table = await analysis.faceTable(library, request);
         const lines = [comparisonLines(comparison)];
         const breakdowns = [];
         for (const by of groupings) {
-          const rows = await analysis.breakdown(library, table, by, measure);
-          breakdowns.push({ by, measure, rows });
-          lines.push(breakdownLines(comparison, groupingName(by), measure, rows));
+          const rows = await analysis.breakdown(library, table, by, metric);
+          breakdowns.push({ by, measure: metric, rows });
+          lines.push(breakdownLines(comparison, groupingName(by), metric, rows));
         }
         if (out) {
           const report = await analysis.comparisonReport(library, request, [

@@ -15,7 +15,7 @@ export interface PredictionSource {
 }
 
 /**
- * A frame that all contenders have. Versions and finished runs never change, so equal entries score alike.
+ * A frame that all sources have. Versions and finished runs never change, so equal entries score alike.
  * `reference` is a label version: null if there is none, and 0 if its picture has changed since. `own` is a
  * person's version.
  */
@@ -31,16 +31,16 @@ export type FrameEntry = [
 /** Who is compared with what, whether runs or people. */
 export interface ComparisonSpec {
   referenceName: string;
-  contenders: PredictionSource[];
+  sources: PredictionSource[];
   /** The entries of some frames as JSON, which is quick to compare with an earlier answer. */
   entries(frameIds: readonly number[]): string;
-  /** How many of some frames only some of the contenders have. */
+  /** How many of some frames only some of the sources have. */
   notShared(frameIds: readonly number[]): number;
-  /** Each contender's scheme. `first` is the first entry that can be scored. */
+  /** Each source's scheme. `first` is the first entry that can be scored. */
   schemes(first: FrameEntry): string[];
-  /** Whether the label can have been made from a contender's prediction. */
-  mayHaveLabelled(contender: number, entry: FrameEntry): boolean;
-  /** The reference's stored faces, then each contender's. */
+  /** Whether the label can have been made from a source's prediction. */
+  mayHaveLabelled(source: number, entry: FrameEntry): boolean;
+  /** The reference's stored faces, then each source's. */
   faces(entry: FrameEntry): (Buffer | undefined)[];
 }
 
@@ -62,7 +62,7 @@ function runsSpec(library: Library, runIds: readonly number[]): ComparisonSpec {
   ) BETWEEN 1 AND ${runs.length - 1}`;
   return {
     referenceName: 'Label',
-    contenders: runs.map((run) => ({
+    sources: runs.map((run) => ({
       name: runs.some((other) => other !== run && other.name === run.name)
         ? `${run.name} (run ${run.id})`
         : run.name,
@@ -74,8 +74,8 @@ function runsSpec(library: Library, runIds: readonly number[]): ComparisonSpec {
       runs.length < 2 ? 0 : library.value(partly, JSON.stringify(frameIds), ...runIds)!,
     schemes: () => runs.map((run) => run.scheme),
     // Labels and results that were both imported may rightly be the same files.
-    mayHaveLabelled: (contender, [, , , , reference]) =>
-      !runs[contender]!.recipe.importedFrom ||
+    mayHaveLabelled: (source, [, , , , reference]) =>
+      !runs[source]!.recipe.importedFrom ||
       library.value<string>('SELECT kind FROM labels WHERE id = ?', reference) !== 'imported',
     faces: ([frameId, , , , reference]) => [
       versionFaces(library, reference),
@@ -106,7 +106,7 @@ function authorsSpec(library: Library, authors: readonly [string, string]): Comp
     FROM versions WHERE reference AND own`;
   return {
     referenceName: authors[0],
-    contenders: [{ name: authors[1], kind: 'person', run: null }],
+    sources: [{ name: authors[1], kind: 'person', run: null }],
     entries: (frameIds) => library.value<string>(sql, ...authors, JSON.stringify(frameIds))!,
     notShared: () => 0,
     mayHaveLabelled: () => false,
@@ -123,8 +123,8 @@ export function comparisonSpec(library: Library, { runIds, authors }: ComparedSo
 }
 
 /** Two people are scored on the points that either moved, since those of a shared start cannot differ. */
-export function scorerOf({ contenders }: ComparisonSpec, schemeIds: readonly string[]): FaceScorer {
-  return new FaceScorer(schemeIds, contenders[0]!.kind === 'person');
+export function scorerOf({ sources }: ComparisonSpec, schemeIds: readonly string[]): FaceScorer {
+  return new FaceScorer(schemeIds, sources[0]!.kind === 'person');
 }
 
 const VERSIONS_AT_ONCE = 2000;

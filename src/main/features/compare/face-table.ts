@@ -26,14 +26,14 @@ const BLOCK_IDS = 256;
 const CACHED_COMPARISONS = 4;
 
 export interface FaceTable extends FaceOrigins {
-  contest: ComparisonSpec;
+  spec: ComparisonSpec;
   scheme: Scheme;
   blocks: ScoredBlock[];
   leftOut: LeftOut;
-  /** What the contenders' models have seen of the chosen frames, by subject id. */
+  /** What the sources' models have seen of the chosen frames, by subject id. */
   seen: SeenCounter<number>;
   includeSeen: boolean;
-  /** For each measure, a column for each contender. */
+  /** For each metric, a column for each source. */
   errors: Record<ErrorMetric, Float64Array[]>;
   /** What has been worked out from the table, by a key of the caller's. */
   memoised: LRUCache<string, object>;
@@ -55,13 +55,13 @@ function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
 }
 
 async function assemble(
-  parts: Pick<FaceTable, 'contest' | 'scheme' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>,
+  parts: Pick<FaceTable, 'spec' | 'scheme' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>,
 ): Promise<FaceTable> {
-  const { contest, blocks } = parts;
+  const { spec, blocks } = parts;
   const size = blocks.reduce((sum, { frames }) => sum + frames.length, 0);
   const column = (): Float64Array => new Float64Array(size);
-  const errors = byMetric(() => contest.contenders.map(column));
-  const columns = contest.contenders.flatMap((_, i) => errorMetrics.map((measure) => errors[measure][i]!));
+  const errors = byMetric(() => spec.sources.map(column));
+  const columns = spec.sources.flatMap((_, i) => errorMetrics.map((metric) => errors[metric][i]!));
   const [frames, subjects, sequences] = [column(), column(), column()];
   const sequenceIds = new Map<string | null, number>([[null, 0]]);
   let start = 0;
@@ -99,33 +99,30 @@ async function scoreFaces(
   cached: CachedComparison,
   signal?: AbortSignal,
 ): Promise<FaceTable> {
-  const contest = comparisonSpec(library, request);
+  const spec = comparisonSpec(library, request);
   const blocks: ScoredBlock[] = [];
   const leftOut = nothingLeftOut();
   const { includeSeen = false } = request;
   const known = request.runIds.map((runId) => seenByRun(library, runId));
-  const seen = new SeenCounter<number>(contest.contenders.map(({ name, run }) => run?.model ?? name));
+  const seen = new SeenCounter<number>(spec.sources.map(({ name, run }) => run?.model ?? name));
   let scorer: FaceScorer | undefined;
   const scorerFor = (entries: FrameEntry[]): FaceScorer | undefined => {
     const schemeIds = entries
       .values()
-      .map((entry) => contest.schemes(entry))
+      .map((entry) => spec.schemes(entry))
       .find((ids) => ids.length > 0);
     if (!schemeIds) return undefined;
     // A scheme can be edited, and an unfinished run may yet replace its rows.
-    const basis = JSON.stringify([
-      schemeIds.map(schemeById),
-      contest.contenders.map(({ run }) => run?.complete),
-    ]);
+    const basis = JSON.stringify([schemeIds.map(schemeById), spec.sources.map(({ run }) => run?.complete)]);
     if (basis !== cached.basis) cached.blocks.clear();
     cached.basis = basis;
-    return scorerOf(contest, schemeIds);
+    return scorerOf(spec, schemeIds);
   };
   for (const [key, frameIds] of blocksOf(selectIds(library, request.filter))) {
     await yieldToEventLoop(signal);
     library.read(() => {
-      leftOut.notShared += contest.notShared(frameIds);
-      const shared = contest.entries(frameIds);
+      leftOut.notShared += spec.notShared(frameIds);
+      const shared = spec.entries(frameIds);
       const unseen = unseenEntries(shared, known, seen);
       const entries = includeSeen ? shared : unseen;
       if (entries === '[]') return;
@@ -136,7 +133,7 @@ async function scoreFaces(
         return;
       }
       if (cached.blocks.get(key)?.entries !== entries)
-        cached.blocks.set(key, scoreBlock(contest, scorer, entries, includeSeen));
+        cached.blocks.set(key, scoreBlock(spec, scorer, entries, includeSeen));
       blocks.push(cached.blocks.get(key)!);
     });
   }
@@ -144,7 +141,7 @@ async function scoreFaces(
     for (const reason of Object.keys(leftOut) as (keyof LeftOut)[]) leftOut[reason] += block.leftOut[reason];
   }
   if (!includeSeen) leftOut.seen = seen.frames;
-  const scope = { contest, blocks, leftOut, seen, includeSeen };
+  const scope = { spec, blocks, leftOut, seen, includeSeen };
   if (scorer && blocks.some(({ frames }) => frames.length > 0))
     return assemble({ ...scope, scheme: scorer.scheme });
   throw nothingToScore(library, scope, filterText(library, request.filter));

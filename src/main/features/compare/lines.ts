@@ -12,24 +12,24 @@ function shortName({ run, name }: PredictionSource): string {
   return run ? `run ${run.id}` : name;
 }
 
-function figure(value: number, measure: ErrorMetric, signed = false): string {
-  return (signed && value > 0 ? '+' : '') + (value * unitOf(measure).factor).toFixed(signed ? 3 : 2);
+function figure(value: number, metric: ErrorMetric, signed = false): string {
+  return (signed && value > 0 ? '+' : '') + (value * unitOf(metric).factor).toFixed(signed ? 3 : 2);
 }
 
-function differenceText(estimate: Estimate | undefined, measure: ErrorMetric): string {
+function differenceText(estimate: Estimate | undefined, metric: ErrorMetric): string {
   if (!estimate) return '-';
-  const ends = estimate.interval?.map((end) => figure(end, measure, true));
-  return figure(estimate.mean, measure, true) + (ends ? ` [${ends.join(', ')}]` : '');
+  const ends = estimate.interval?.map((end) => figure(end, metric, true));
+  return figure(estimate.mean, metric, true) + (ends ? ` [${ends.join(', ')}]` : '');
 }
 
 function differenceCells(
   runs: PredictionSource[],
-  measure: ErrorMetric,
+  metric: ErrorMetric,
   { differences }: PairedErrors,
 ): Record<string, string> {
   const headed = (run: PredictionSource, i: number): [string, string] => [
     `${shortName(run)} - ${shortName(runs[0]!)} [95 % interval]`,
-    differenceText(differences[i], measure),
+    differenceText(differences[i], metric),
   ];
   return Object.fromEntries(runs.slice(1).map(headed));
 }
@@ -37,11 +37,11 @@ function differenceCells(
 function pairedLines({ runs, paired }: Comparison): string[] {
   if (runs.length < 2) return [];
   const rows = errorMetrics
-    .filter((measure) => paired[measure].paired > 0)
-    .map((measure) => ({
-      'paired difference': metricTitle(measure),
-      ...differenceCells(runs, measure, paired[measure]),
-      faces: paired[measure].paired,
+    .filter((metric) => paired[metric].paired > 0)
+    .map((metric) => ({
+      'paired difference': metricTitle(metric),
+      ...differenceCells(runs, metric, paired[metric]),
+      faces: paired[metric].paired,
     }));
   const { leftOut, unit, units } = paired.nme;
   const basis =
@@ -71,7 +71,7 @@ export function comparisonLines(comparison: Comparison): string[] {
 export function breakdownLines(
   { runs }: Comparison,
   by: string,
-  measure: ErrorMetric,
+  metric: ErrorMetric,
   rows: GroupRow[],
 ): string[] {
   const cells = rows.map((row) => ({
@@ -80,11 +80,11 @@ export function breakdownLines(
     'left out': row.leftOut,
     ...Object.fromEntries(
       runs.flatMap((run, i) => [
-        [`${shortName(run)} mean`, row.paired ? figure(row.means[i]!, measure) : '-'],
+        [`${shortName(run)} mean`, row.paired ? figure(row.means[i]!, metric) : '-'],
         [`${shortName(run)} failures`, percent(row.failureRates[i]!)],
       ]),
     ),
-    ...differenceCells(runs, measure, row),
+    ...differenceCells(runs, metric, row),
   }));
-  return ['', `${metricTitle(measure)}:`, ...table(cells, '')];
+  return ['', `${metricTitle(metric)}:`, ...table(cells, '')];
 }

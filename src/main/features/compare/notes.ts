@@ -10,7 +10,7 @@ import type { PredictionSource } from './comparison-spec.ts';
 import type { FaceTable } from './face-table.ts';
 import type { BlockCount } from './scored-block.ts';
 
-type Scope = Pick<FaceTable, 'contest' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>;
+type Scope = Pick<FaceTable, 'spec' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>;
 
 export function totalOf({ blocks }: Pick<FaceTable, 'blocks'>, count: BlockCount): number {
   return sum(blocks.map((block) => block[count]));
@@ -26,13 +26,13 @@ function unfinished({ name, run }: PredictionSource): string[] {
 }
 
 function sharedStart(scope: Scope): string[] {
-  const { contest, leftOut } = scope;
+  const { spec, leftOut } = scope;
   const [faces, moved, unmoved] = (['sharedStarts', 'movedPoints', 'unmovedPoints'] as const).map((count) =>
     totalOf(scope, count),
   );
   if (!faces) return [];
   return [
-    `${contest.referenceName} and ${contest.contenders[0]!.name} shared a start on ${plural(faces, 'face')}, such as one prediction, so their labels are not independent. ` +
+    `${spec.referenceName} and ${spec.sources[0]!.name} shared a start on ${plural(faces, 'face')}, such as one prediction, so their labels are not independent. ` +
       `On those faces, the scores cover the ${plural(moved!, 'point')} that either moved, and not the ${unmoved} that neither did.`,
     ...(leftOut.unchanged
       ? [
@@ -44,12 +44,12 @@ function sharedStart(scope: Scope): string[] {
 
 /** Reasons to doubt the numbers, and what was left out so that they are not flattered. */
 export function warningsOn(library: Library, scope: Scope): string[] {
-  const { contest, seen, includeSeen } = scope;
+  const { spec, seen, includeSeen } = scope;
   return [
     ...seen.explanations((id) => subjectById(library, id).name),
     ...seenOutcomes({ seen: seen.frames, fromPrediction: totalOf(scope, 'fromPrediction') }, includeSeen),
     ...sharedStart(scope),
-    ...contest.contenders.flatMap(unfinished),
+    ...spec.sources.flatMap(unfinished),
   ];
 }
 
@@ -70,7 +70,7 @@ function unscorable(scope: Scope): string[] {
 export function notesOn(scope: Scope, { paired, leftOut: missed }: PairedErrors): string[] {
   const reasons = unscorable(scope);
   const unchecked = new Set(
-    scope.contest.contenders.flatMap(({ run }) => (run?.modelId === null ? run.model : [])),
+    scope.spec.sources.flatMap(({ run }) => (run?.modelId === null ? run.model : [])),
   );
   return [
     ...(missed > 0
@@ -89,10 +89,10 @@ export function notesOn(scope: Scope, { paired, leftOut: missed }: PairedErrors)
 
 /** `filter` is in words, and undefined if all frames were chosen. */
 export function nothingToScore(library: Library, scope: Scope, filter: string | undefined): InputError {
-  const { contest, leftOut } = scope;
+  const { spec, leftOut } = scope;
   const reasons = unscorable(scope);
   const warnings = warningsOn(library, scope);
-  const who = contest.contenders[0]!.run ? 'that all the runs have' : 'that both have labelled';
+  const who = spec.sources[0]!.run ? 'that all the runs have' : 'that both have labelled';
   return new InputError(
     [
       Object.values(leftOut).some(Boolean) || reasons.length > 0

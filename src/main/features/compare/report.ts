@@ -30,8 +30,8 @@ const THESIS_COLOURS: Partial<Record<PredictionSource['kind'], string>> = {
 };
 const OTHER_COLOURS = ['#d98600', '#8e44d8', '#d6429a', '#3b5bdb', '#8a6240', '#444444'];
 
-function shown(value: number | null | undefined, measure: ErrorMetric): number | null {
-  return typeof value === 'number' ? value * unitOf(measure).factor : null;
+function shown(value: number | null | undefined, metric: ErrorMetric): number | null {
+  return typeof value === 'number' ? value * unitOf(metric).factor : null;
 }
 
 /** The places of the best of some values, unless all are equal. */
@@ -41,8 +41,8 @@ function best(values: (number | null)[], pick = Math.min): number[] {
 }
 
 function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
-  const rows = used.flatMap((measure) => {
-    const all = runs.map(({ scores }) => metricScores(scores, measure));
+  const rows = used.flatMap((metric) => {
+    const all = runs.map(({ scores }) => metricScores(scores, metric));
     const row = (label: string, values: (number | null)[], pick = Math.min): ReportTable['rows'][number] => ({
       label,
       values,
@@ -50,16 +50,16 @@ function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
     });
     return [
       row(
-        metricTitle(measure),
-        all.map(({ mean }) => shown(mean, measure)),
+        metricTitle(metric),
+        all.map(({ mean }) => shown(mean, metric)),
       ),
       row(
-        `AUC of ${METRIC_NAMES[measure]}`,
+        `AUC of ${METRIC_NAMES[metric]}`,
         all.map(({ auc }) => auc),
         Math.max,
       ),
       row(
-        `Failures by ${METRIC_NAMES[measure]} (%)`,
+        `Failures by ${METRIC_NAMES[metric]} (%)`,
         all.map(({ failureRate }) => 100 * failureRate),
       ),
     ];
@@ -74,11 +74,11 @@ function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
   };
 }
 
-/** `rows` have their own labels, and may have their own measures. */
+/** `rows` have their own labels, and may have their own metrics. */
 function pairedTable(
   { runs }: Comparison,
   head: Pick<ReportTable, 'name' | 'caption' | 'corner'>,
-  rows: [label: string, measure: ErrorMetric, errors: PairedErrors][],
+  rows: [label: string, metric: ErrorMetric, errors: PairedErrors][],
 ): ReportTable {
   const later = runs.slice(1);
   return {
@@ -93,11 +93,11 @@ function pairedTable(
       'Faces',
       'Left out',
     ],
-    rows: rows.map(([label, measure, { means, differences, paired, leftOut }]) => {
-      const own = runs.map((_, i) => shown(means[i], measure));
+    rows: rows.map(([label, metric, { means, differences, paired, leftOut }]) => {
+      const own = runs.map((_, i) => shown(means[i], metric));
       const gaps = later.flatMap((_, i) => {
         const { mean, interval } = differences[i] ?? {};
-        return [mean, interval?.[0], interval?.[1]].map((value) => shown(value, measure));
+        return [mean, interval?.[0], interval?.[1]].map((value) => shown(value, metric));
       });
       return { label, values: [...own, ...gaps, paired, leftOut], marked: best(own) };
     }),
@@ -141,14 +141,14 @@ function yawPlot(comparison: Comparison, { steps }: ErrorAgainstYaw): ReportPlot
   };
 }
 
-function figure(comparison: Comparison, measure: ErrorMetric): ReportFigure {
+function figure(comparison: Comparison, metric: ErrorMetric): ReportFigure {
   return {
-    name: `ced-${FILE_NAMES[measure]}`,
-    caption: `CED of ${METRIC_NAMES[measure]}`,
-    errorTitle: metricTitle(measure),
+    name: `ced-${FILE_NAMES[metric]}`,
+    caption: `CED of ${METRIC_NAMES[metric]}`,
+    errorTitle: metricTitle(metric),
     series: linesOf(comparison).map((line, i) => {
-      const { errors, shares } = metricScores(comparison.runs[i]!.scores, measure).ced;
-      return { ...line, curve: { errors: errors.map((error) => shown(error, measure)!), shares } };
+      const { errors, shares } = metricScores(comparison.runs[i]!.scores, metric).ced;
+      return { ...line, curve: { errors: errors.map((error) => shown(error, metric)!), shares } };
     }),
   };
 }
@@ -200,18 +200,18 @@ export async function comparisonReport(
       .slice(0, 40);
     while (stems.has(stem)) stem += '-2';
     stems.add(stem);
-    for (const measure of used) {
-      const rows = await breakdown(library, table, by, measure);
+    for (const metric of used) {
+      const rows = await breakdown(library, table, by, metric);
       const head = {
-        name: `${FILE_NAMES[measure]}-by-${stem}`,
-        caption: `${metricTitle(measure)} by ${corner}`,
+        name: `${FILE_NAMES[metric]}-by-${stem}`,
+        caption: `${metricTitle(metric)} by ${corner}`,
         corner,
       };
       tables.push(
         pairedTable(
           comparison,
           head,
-          rows.map((row) => [row.name, measure, row]),
+          rows.map((row) => [row.name, metric, row]),
         ),
       );
     }
@@ -229,7 +229,7 @@ export async function comparisonReport(
     filter: comparison.filter,
     notes: [...comparison.warnings, ...comparison.notes, ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
     tables: [...tables, pointTable(comparison)],
-    figures: used.map((measure) => figure(comparison, measure)),
+    figures: used.map((metric) => figure(comparison, metric)),
     plot: byYaw && yawPlot(comparison, byYaw),
   };
 }

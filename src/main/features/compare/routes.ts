@@ -17,8 +17,8 @@ import { procedure, router } from '../../api/procedures.ts';
 
 const breakdownRequest = comparisonRequest.safeExtend({
   by: grouping,
-  measure: errorMetric,
-  /** Sorts by this contender's difference from the first, the largest first; the first goes by its own error. */
+  metric: errorMetric,
+  /** Sorts by this source's difference from the first, the largest first; the first goes by its own error. */
   worstOf: z.int().min(0).optional(),
   ...page.shape,
 });
@@ -38,9 +38,9 @@ export const compare = router({
     .query(({ ctx, input }) => compareFrame(ctx.library, input, input.frameId)),
   breakdown: procedure.input(breakdownRequest).query(async ({ ctx: { library }, input, signal }) => {
     const { by, worstOf, offset, limit } = input;
-    const rows = await breakdown(library, await faceTable(library, input, signal), by, input.measure);
+    const rows = await breakdown(library, await faceTable(library, input, signal), by, input.metric);
     const sorted = worstOf === undefined ? rows : worstFirst(rows, worstOf);
-    return { measure: input.measure, total: rows.length, rows: sorted.slice(offset, offset + limit) };
+    return { metric: input.metric, total: rows.length, rows: sorted.slice(offset, offset + limit) };
   }),
   pick: procedure
     .input(comparisonRequest.safeExtend({ pick: facePick }))

@@ -11,7 +11,7 @@ export interface LeftOut {
   unlabelled: number;
   /** Their picture changed after it was labelled. */
   changed: number;
-  /** Labelled in a scheme that shares no points with the contenders'. */
+  /** Labelled in a scheme that shares no points with the sources'. */
   otherScheme: number;
   /** A model has seen them, or their subject. */
   seen: number;
@@ -56,7 +56,7 @@ export interface ScoredBlock extends Counts {
   frames: number[];
   subjects: number[];
   sequences: (string | null)[];
-  /** By face, then contender, then measure. */
+  /** By face, then source, then metric. */
   errors: Float64Array;
   compared: Set<number>;
   points: PointErrorAccumulator;
@@ -74,7 +74,7 @@ function countSharedStart(counts: Counts, { points, unmoved }: ScoredFace): void
 }
 
 export function scoreBlock(
-  contest: ComparisonSpec,
+  spec: ComparisonSpec,
   scorer: FaceScorer,
   entries: string,
   includeSeen: boolean,
@@ -92,21 +92,21 @@ export function scoreBlock(
     subjects: [],
     sequences: [],
     compared: new Set(),
-    points: new PointErrorAccumulator(contest.contenders.length, scorer.scheme.pointCount),
+    points: new PointErrorAccumulator(spec.sources.length, scorer.scheme.pointCount),
     examples: [],
   };
   const add = (entry: FrameEntry): keyof LeftOut | undefined => {
     const [frameId, subjectId, sequence, adaptedOn, reference] = entry;
     if (adaptedOn) return 'adaptedOn';
     if (reference === 0) return 'changed';
-    const [labels = [], ...found] = reference ? contest.faces(entry).map(landmarksIn) : [];
+    const [labels = [], ...found] = reference ? spec.faces(entry).map(landmarksIn) : [];
     if (labels.length === 0) return 'unlabelled';
     if (![labels, ...found].every((all) => all.every((one) => scorer.accepts(one)))) return 'otherScheme';
     const scored = scorer.score(labels, found);
     block.unscored += labels.length - scored.length;
-    const isSource = (contender: number): boolean =>
-      scored.some(({ label, fits, points }) => isFromPrediction(label, fits[contender], points)) &&
-      contest.mayHaveLabelled(contender, entry);
+    const isSource = (source: number): boolean =>
+      scored.some(({ label, fits, points }) => isFromPrediction(label, fits[source], points)) &&
+      spec.mayHaveLabelled(source, entry);
     if (found.keys().some(isSource)) {
       block.fromPrediction++;
       if (!includeSeen) return 'fromPrediction';
@@ -119,7 +119,7 @@ export function scoreBlock(
       block.frames.push(frameId);
       block.subjects.push(subjectId ?? 0);
       block.sequences.push(sequence);
-      for (const score of scores) for (const measure of errorMetrics) errors.push(score[measure]);
+      for (const score of scores) for (const metric of errorMetrics) errors.push(score[metric]);
       if (block.compared.size < scorer.scheme.pointCount)
         for (const point of points) block.compared.add(point);
       if (fits.every((fit) => fit !== undefined)) block.points.add(label, fits, points, length);

@@ -37,9 +37,9 @@ export interface Comparison {
   leftOut: LeftOut;
   /** Scored frames that one of the models was trained on, or whose subject it was. Only `includeSeen` gives any. */
   trainedOn: { frames: number; subjects: number };
-  /** On the faces that every contender found. */
+  /** On the faces that every source found. */
   paired: Record<ErrorMetric, PairedErrors>;
-  /** On those faces too: each contender's mean error at each point, as NME is, and a face to draw it on. */
+  /** On those faces too: each source's mean error at each point, as NME is, and a face to draw it on. */
   byPoint: { scheme: string; shape: (number | null)[]; errors: (number | null)[][] };
 }
 
@@ -49,12 +49,12 @@ export type FaceScoreJson = { found: boolean } & Record<ErrorMetric, number | nu
 export interface FrameComparison {
   frame: FrameSummary;
   reference: FaceJson[];
-  /** For each contender, with a score for each label that can be scored. */
+  /** For each source, with a score for each label that can be scored. */
   runs: { faces: FaceJson[]; scores: FaceScoreJson[] }[];
 }
 
-function errorsByPoint({ blocks, contest, scheme }: FaceTable): Comparison['byPoint'] {
-  const accumulator = new PointErrorAccumulator(contest.contenders.length, scheme.pointCount);
+function errorsByPoint({ blocks, spec, scheme }: FaceTable): Comparison['byPoint'] {
+  const accumulator = new PointErrorAccumulator(spec.sources.length, scheme.pointCount);
   for (const { points } of blocks) accumulator.merge(points);
   const examples = blocks.flatMap((block) => block.examples);
   const spacing = Math.ceil(examples.length / MAX_EXAMPLES);
@@ -62,11 +62,11 @@ function errorsByPoint({ blocks, contest, scheme }: FaceTable): Comparison['byPo
   return { scheme: scheme.id, shape: Array.from(shape, finiteOrNull), errors: accumulator.means };
 }
 
-async function sourceScores(table: FaceTable, contender: number): Promise<Scores> {
+async function sourceScores(table: FaceTable, source: number): Promise<Scores> {
   const { blocks, errors, scheme } = table;
-  const distributions = byMetric((measure) => errorDistribution(measure, normaliserOf(scheme)));
-  for (const measure of errorMetrics) {
-    errors[measure][contender]!.forEach((error) => distributions[measure].add(error));
+  const distributions = byMetric((metric) => errorDistribution(metric, normaliserOf(scheme)));
+  for (const metric of errorMetrics) {
+    errors[metric][source]!.forEach((error) => distributions[metric].add(error));
     await yieldToEventLoop();
   }
   return scoresOf(distributions, scheme, {
@@ -76,23 +76,23 @@ async function sourceScores(table: FaceTable, contender: number): Promise<Scores
 }
 
 async function summarise(library: Library, table: FaceTable, filter: FrameFilter): Promise<Comparison> {
-  const { contest, frames, leftOut, seen, includeSeen } = table;
+  const { spec, frames, leftOut, seen, includeSeen } = table;
   const faces = allFaces(table);
   const firsts = faces.filter((face) => frames[face] !== frames[face - 1]);
   const named = (ids: Set<number>): SubjectName[] => Array.from(ids, (id) => subjectById(library, id));
   const known = seen.models.map(({ trainedOn, taughtOn }) => trainedOn.union(taughtOn));
   const runs: Comparison['runs'] = [];
-  for (const [i, contender] of contest.contenders.entries()) {
+  for (const [i, source] of spec.sources.entries()) {
     runs.push({
-      ...contender,
+      ...source,
       seen: { trainedOn: named(known[i]!), sameName: named(seen.models[i]!.sameName) },
       scores: await sourceScores(table, i),
     });
   }
   const paired = new Map<ErrorMetric, PairedErrors>();
-  for (const measure of errorMetrics) paired.set(measure, await pairFaces(table, measure, faces));
+  for (const metric of errorMetrics) paired.set(metric, await pairFaces(table, metric, faces));
   return {
-    referenceName: contest.referenceName,
+    referenceName: spec.referenceName,
     runs,
     frameIds: firsts.map((face) => frames[face]!),
     leftOut,
@@ -102,12 +102,12 @@ async function summarise(library: Library, table: FaceTable, filter: FrameFilter
     filter: filterText(library, filter),
     warnings: warningsOn(library, table),
     notes: notesOn(table, paired.get('nme')!),
-    paired: byMetric((measure) => paired.get(measure)!),
+    paired: byMetric((metric) => paired.get(metric)!),
     byPoint: errorsByPoint(table),
   };
 }
 
-/** Scores contenders on the labelled frames that they all have and that none of their models has seen. */
+/** Scores sources on the labelled frames that they all have and that none of their models has seen. */
 export async function compare(
   library: Library,
   request: ComparisonRequest,
@@ -127,24 +127,20 @@ export function compareRuns(
 }
 
 function scoreAsJson(score: FaceScore): FaceScoreJson {
-  return { found: score.nme !== Infinity, ...byMetric((measure) => finiteOrNull(score[measure])) };
+  return { found: score.nme !== Infinity, ...byMetric((metric) => finiteOrNull(score[metric])) };
 }
 
-export function compareFrame(
-  library: Library,
-  contenders: ComparedSources,
-  frameId: number,
-): FrameComparison {
+export function compareFrame(library: Library, sources: ComparedSources, frameId: number): FrameComparison {
   return library.read(() => {
     const frame = frameSummary(library, frameId);
-    const contest = comparisonSpec(library, contenders);
-    const [entry] = JSON.parse(contest.entries([frameId])) as FrameEntry[];
+    const spec = comparisonSpec(library, sources);
+    const [entry] = JSON.parse(spec.entries([frameId])) as FrameEntry[];
     if (!entry) throw new InputError(`Not all that are compared have ${frame.name}.`);
-    const [reference, ...own] = contest.faces(entry);
+    const [reference, ...own] = spec.faces(entry);
     const [, , , adaptedOn] = entry;
     const labels = adaptedOn ? [] : landmarksIn(reference);
     const scored = labels.length
-      ? scorerOf(contest, contest.schemes(entry)).score(labels, own.map(landmarksIn))
+      ? scorerOf(spec, spec.schemes(entry)).score(labels, own.map(landmarksIn))
       : [];
     return {
       frame,

@@ -31,8 +31,8 @@ export const poses = router({
       }),
     ),
   errorAgainstYaw: procedure
-    .input(comparisonRequest.safeExtend({ measure: errorMetric }))
+    .input(comparisonRequest.safeExtend({ metric: errorMetric }))
     .query(async ({ ctx: { library }, input, signal }) =>
-      errorAgainstYaw(library, await faceTable(library, input, signal), input.measure),
+      errorAgainstYaw(library, await faceTable(library, input, signal), input.metric),
     ),
 });

@@ -24,7 +24,7 @@ function twoRuns() {
     addRun(lab.library, ids, (id) => (id === 6 ? [] : [face(0.2)])),
   ];
   const rows = async (by, more = {}) =>
-    (await lab.api.compare.breakdown.query({ runIds, by, measure: 'nme', ...more })).rows;
+    (await lab.api.compare.breakdown.query({ runIds, by, metric: 'nme', ...more })).rows;
   return { ...lab, runIds, rows };
 }
 
@@ -88,14 +88,14 @@ test("faces are grouped by groups, tags, splits and metadata; a frame's mark com
   ]);
 });
 
-test('a stretch or a row picks its faces, the worst first', async () => {
+test('a range or a row picks its faces, the worst first', async () => {
   const { api, runIds, rows } = twoRuns();
   const pick = async (more) =>
-    (await api.compare.pick.query({ runIds, pick: { measure: 'nme', ...more } })).frameIds;
+    (await api.compare.pick.query({ runIds, pick: { metric: 'nme', ...more } })).frameIds;
   const low = { from: errorOf(0.15), to: errorOf(0.35) };
-  expect(await pick({ stretch: low, contender: 0 })).toEqual([3, 2]);
-  expect(await pick({ stretch: low })).toEqual([5, 4, 3, 1, 2]);
-  expect(await pick({ stretch: { from: 1 } })).toEqual([6]);
+  expect(await pick({ range: low, source: 0 })).toEqual([3, 2]);
+  expect(await pick({ range: low })).toEqual([5, 4, 3, 1, 2]);
+  expect(await pick({ range: { from: 1 } })).toEqual([6]);
   const by = { kind: 'subject' };
   expect(await pick({ row: { by, key: (await rows(by))[1].key } })).toEqual([4, 3]);
 });
@@ -111,10 +111,10 @@ test('groupings and picks score nothing, and an edit scores only its neighbours 
   const scoring = vi.spyOn(FaceScorer.prototype, 'score');
   onTestFinished(() => scoring.mockRestore());
   const [{ rows }] = await Promise.all([
-    api.compare.breakdown.query({ runIds, by: { kind: 'metadata', name: 'yaw' }, measure: 'nme' }),
+    api.compare.breakdown.query({ runIds, by: { kind: 'metadata', name: 'yaw' }, metric: 'nme' }),
     api.compare.runs.query({ runIds }),
   ]);
-  await api.compare.pick.query({ runIds, pick: { measure: 'all', stretch: { from: 0, to: 1 } } });
+  await api.compare.pick.query({ runIds, pick: { metric: 'all', range: { from: 0, to: 1 } } });
   expect(scoring).toHaveBeenCalledTimes(1200);
   expect(rows.map(({ name, faces }) => [name, faces])).toEqual(
     [0, 10, 20, 30, 40, 50, 60, 70].map((low) => [`${low} to ${low + 9}`, 150]),

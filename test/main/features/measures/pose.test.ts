@@ -198,7 +198,7 @@ test("error goes against the true yaw, else the estimated one, else that of the 
     id === ids[0] ? [label(0, 3)] : id === ids[1] ? [] : faces[ids.indexOf(id)],
   );
   library.write(() => library.run(`UPDATE runs SET scheme = 'face68'`));
-  const request = { runIds: [runId], measure: 'nme' as const, includeSeen: true };
+  const request = { runIds: [runId], metric: 'nme' as const, includeSeen: true };
   const { steps, origin } = await api.poses.errorAgainstYaw.query(request);
   expect(steps.map(({ yaw, means }) => [yaw, means[0]?.toFixed(2)])).toEqual([
     [-30, '0.00'],

@@ -7,7 +7,7 @@ import { hasModel, modelNamed } from '../../models/models.ts';
 import { faceYaws, YAW_STEP, type FaceYaws } from './face-yaws.ts';
 
 export interface ErrorAgainstYaw {
-  /** The steps that have faces, in order, with an entry for each contender. No face that all found: no means. */
+  /** The steps that have faces, in order, with an entry for each source. No face that all found: no means. */
   steps: { yaw: number; faces: number; means: number[]; failureRates: number[] }[];
   /** Where the yaws come from. */
   origin: string;
@@ -36,11 +36,11 @@ function originOf({ sources }: FaceYaws): string {
 
 async function untrainedWarnings(
   library: Library,
-  { contest }: FaceTable,
+  { spec }: FaceTable,
   steps: ErrorAgainstYaw['steps'],
 ): Promise<string[]> {
   const warnings = new Set<string>();
-  for (const { run } of contest.contenders) {
+  for (const { run } of spec.sources) {
     if (!run || run.recipe.importedFrom || !hasModel(library, run.model)) continue;
     const { id, card } = await modelNamed(library, run.model);
     const beyond = id === run.modelId ? steps.filter(({ yaw }) => isUntrained(card, yaw)) : [];
@@ -54,9 +54,9 @@ async function untrainedWarnings(
 export async function errorAgainstYaw(
   library: Library,
   table: FaceTable,
-  measure: ErrorMetric,
+  metric: ErrorMetric,
 ): Promise<ErrorAgainstYaw> {
-  const rows = await breakdown(library, table, { kind: 'head-yaw' }, measure);
+  const rows = await breakdown(library, table, { kind: 'head-yaw' }, metric);
   const steps = rows.flatMap(({ key, faces, means, failureRates }) => {
     const yaw = JSON.parse(key) as number | null;
     return yaw === null ? [] : { yaw, faces, means, failureRates };

@@ -32,7 +32,7 @@ function nearestStep(yaw: number): number {
 
 /** Gives the yaws of a frame's labels, which are fitted only when they are asked for. */
 function shapeYaws(
-  contest: ComparisonSpec,
+  spec: ComparisonSpec,
   block: ScoredBlock,
 ): (frameId: number, pixelAspect: unknown) => (number | undefined)[] {
   const known = shapeYawsByBlock.get(block) ?? new Map<number, (number | undefined)[]>();
@@ -41,7 +41,7 @@ function shapeYaws(
   return (frameId, pixelAspect) => {
     if (!known.has(frameId)) {
       entries ??= new Map((JSON.parse(block.entries) as FrameEntry[]).map((entry) => [entry[0], entry]));
-      const yaws = landmarksIn(contest.faces(entries.get(frameId)!)[0]).map(({ points, scheme: id }) => {
+      const yaws = landmarksIn(spec.faces(entries.get(frameId)!)[0]).map(({ points, scheme: id }) => {
         const scheme = schemeById(id);
         return canEstimateYaw(scheme)
           ? poseOfShape(withSquarePixels(points, pixelAspect), scheme)?.yaw
@@ -69,7 +69,7 @@ export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> 
       steps.push(yaw === undefined ? undefined : nearestStep(yaw));
     };
     for (const block of table.blocks) {
-      const yawsOf = shapeYaws(table.contest, block);
+      const yawsOf = shapeYaws(table.spec, block);
       for (const [frameId, { length }] of Map.groupBy(block.frames, (id) => id)) {
         const first = steps.length;
         const stored = length > 1 ? -1 : columns.findIndex((values) => typeof values[first] === 'number');
