@@ -12,7 +12,7 @@ const systemFaults: Record<string, string> = {
   ENAMETOOLONG: 'Its name is too long.',
 };
 
-/** An error's message, or a plain sentence for the commonest faults of the file system. */
+/** Returns an error's message, or a plain sentence for the commonest faults of the file system. */
 export function faultOf(error: unknown): string {
   return systemFaults[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? messageOf(error);
 }

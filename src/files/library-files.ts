@@ -23,7 +23,7 @@ function requireOwn(libraryDir: string, path: string): void {
     throw new InputError(`${path} is not the library's own file, and is in its way. Move it elsewhere.`);
 }
 
-/** The paths of the library's own files of one kind in one of its folders. */
+/** Lists the library's own files of one kind in one of its folders. */
 export function libraryFilesIn(libraryDir: string, folder: string, kind: LibraryFileKind): string[] {
   return namesIn(folder)
     .map((name) => join(folder, name))
@@ -41,7 +41,7 @@ export function prepareLibraryFile(libraryDir: string, path: string): void {
   writing(path, () => fs.mkdirSync(dirname(path), { recursive: true }));
 }
 
-/** The file appears whole. Unless it is a `cache`, it is on the disk when this ends. */
+/** Writes the file atomically. Unless it is a `cache`, it is also flushed to the disk. */
 export async function writeLibraryFile(
   libraryDir: string,
   path: string,
@@ -83,7 +83,7 @@ export function copyToStaging(from: string, staging: Staging, name: string): str
   return copy;
 }
 
-/** The copy appears whole. */
+/** Copies the file atomically. */
 export async function copyLibraryFile(libraryDir: string, from: string, to: string): Promise<void> {
   using staging = libraryStaging(libraryDir);
   const copy = join(staging.path, 'copy');
@@ -102,7 +102,7 @@ export function removeLibraryFile(libraryDir: string, path: string): void {
   if (libraryFileKind(libraryDir, path)) fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** The same for many, without holding the window up. */
+/** Deletes many of the library's files, and yields between them so that the window stays responsive. */
 export async function removeLibraryFiles(libraryDir: string, paths: Iterable<string>): Promise<void> {
   requireWritable(libraryDir);
   for (const path of paths)
@@ -114,6 +114,6 @@ export function removeEmptyFolders(folder: string, mayGo: (folder: string) => bo
   try {
     for (let next = folder; mayGo(next); next = dirname(next)) fs.rmdirSync(next);
   } catch {
-    // It is not empty.
+    // The folder is not empty.
   }
 }

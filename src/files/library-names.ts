@@ -1,6 +1,6 @@
 /**
- * Which files in a library's folder are the library's. The folder may hold the lab's own `models` or `backups` too, so
- * a place proves nothing: each of the library's files has a name that only Lineament gives, with a random id or a time.
+ * Tells a library's own files from others in its folder. A lab may keep its own `models` or `backups` there too, so
+ * the library's files are known by their names, which hold a random id or a time.
  */
 import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
@@ -34,7 +34,7 @@ const PATTERNS = Object.entries(KINDS).map(([kind, { name, ...rest }]) => ({
   head: 'head' in rest ? rest.head : undefined,
 }));
 
-/** A file's first bytes, one character each. */
+/** Returns a file's first bytes, one character for each. */
 export function headOf(path: string, bytes = 16): string {
   if (!statOf(path)?.size) return '';
   const descriptor = openSync(path, 'r');
@@ -56,14 +56,14 @@ export function hasLibraryName(libraryDir: string, path: string): boolean {
   return patternFor(libraryDir, path) !== undefined;
 }
 
-/** Undefined if the path, which need not exist, is not the library's. */
+/** Returns undefined if the path, which need not exist, is not the library's. */
 export function libraryFileKind(libraryDir: string, path: string): LibraryFileKind | undefined {
   const known = patternFor(libraryDir, path);
   if (known?.head && (statOf(path)?.isDirectory() || !known.head.test(headOf(path)))) return undefined;
   return known?.kind;
 }
 
-/** The library, open or not, that a path belongs to. */
+/** Finds the library, open or not, that a path belongs to. */
 export function libraryOwning(path: string): { dir: string; kind: LibraryFileKind } | undefined {
   for (const dir of foldersAbove(path)) {
     const kind = libraryFileKind(dir, path);

@@ -12,13 +12,13 @@ export interface OutputFile {
   write(content: string | Uint8Array): void;
 }
 
-/** Clears what killed runs left of an output at `path`, before or after its folder was made. */
+/** Deletes the staging folders that killed runs left for an output at `path`. */
 export function clearStagingOf(path: string): void {
   const near = nearestExisting(path);
   for (const folder of [near, dirname(near)]) clearStaging(folder);
 }
 
-/** On the disk of `folder`, so that a rename puts the output in its place. */
+/** Makes a staging folder on the same disk as `folder`, so that a rename puts the output in its place. */
 export function stagingFor(folder: string, target: string): Staging {
   clearStagingOf(folder);
   return writing(target, () => new Staging(nearestExisting(folder)));
@@ -76,7 +76,7 @@ export async function writeWholeFile<T>(
     if (protection.isAmongSources(target)) {
       const record = join(folder, RECORD_NAME);
       const entry = { name: basename(target), digest: digestOf(staged), writer: protection.writer };
-      // Appended, since the shards of a cluster's job write into one folder at once.
+      // The entry is appended, because the shards of a cluster's job write into one folder at once.
       fs.appendFileSync(record, entryAt(record) ? recordLine(entry) : recordText([entry]));
     }
     fs.renameSync(staged, target);

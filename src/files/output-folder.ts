@@ -10,19 +10,19 @@ import { digestOf, OutputRecord, RECORD_NAME, recordText, type WrittenFile } fro
 import { entryAt, statOf } from './paths.ts';
 import { Protection } from './protection.ts';
 
-/** These write label files under the same names, so a folder holds the output of only one of them. */
+/** These commands write label files under the same names, so a folder holds the output of only one of them. */
 const LABEL_WRITERS = ['export', 'track'];
 
 export interface FolderOptions {
   overwrite?: boolean;
-  /** Is told what became of an earlier output's files. */
+  /** Receives sentences about what became of an earlier output's files. */
   notes?: string[];
   /**
    * Without `overwrite`, lets files join an earlier output. Only the file of this name, which lists the others, is
    * then replaced.
    */
   index?: string;
-  /** The files of an earlier output in a folder that has no record. */
+  /** Lists the files of an earlier output in a folder that has no record. */
   unrecorded?: (folder: string) => WrittenFile[];
 }
 
@@ -32,13 +32,13 @@ export interface OutputFolder {
   /** Whether the folder holds `name` now, and will still do so afterwards unless it is added. */
   keeps(name: string): boolean;
   /**
-   * `name` is relative, with `/` between its parts. If another frame took it, or it leads out of the
-   * folder, nothing is written and the answer says so of `source`.
+   * Adds a file under a relative `name`, with `/` between its parts. If another frame took the name, or it leads out
+   * of the folder, nothing is written and the result says why `source` was skipped.
    */
   add(name: string, content: string | Uint8Array | Iterable<string>, source: string): Skipped | undefined;
 }
 
-/** One writing of a folder: which of its files go, and the moves that put the new ones in. */
+/** Updates one folder: it decides which old files are removed, and moves the new ones in. */
 class FolderUpdate {
   readonly added: WrittenFile[] = [];
   readonly protection: Protection;
@@ -75,7 +75,7 @@ class FolderUpdate {
     return entryAt(join(this.target, name)) !== undefined && !this.isStale(name);
   }
 
-  /** Puts the files of `staged` in the folder. Those that go wait in `spare`, so that a failure can be undone. */
+  /** Moves the files of `staged` into the folder. Replaced files wait in `spare`, so that a failure can be undone. */
   commit(staged: string, spare: string): void {
     const { target, added } = this;
     // Another run may have written here meanwhile.
@@ -108,7 +108,7 @@ class FolderUpdate {
     try {
       fs.mkdirSync(dirname(target), { recursive: true });
       const isNew = !entryAt(target);
-      // It lists both outputs until the moves are over, so that it is true if the process is killed among them.
+      // The record lists both outputs until the moves are over, so that it stays true if the process is killed.
       writeRecord(isNew ? staged : target, [...this.record.files, ...added]);
       for (const name of stale) setAside(join(target, name));
       place(staged, target);
@@ -137,7 +137,7 @@ class FolderUpdate {
     return written !== undefined && this.isEarlier(written);
   }
 
-  /** The earlier output's files that the new one lacks. */
+  /** Lists the earlier output's files that the new one lacks. */
   private leftovers(names: Set<string>): Record<'stale' | 'edited', string[]> {
     const earlier = this.options.overwrite ? this.earlierNames() : [];
     const left = earlier.filter((name) => !names.has(name) && entryAt(join(this.target, name)));

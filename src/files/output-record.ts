@@ -8,10 +8,10 @@ const HEADING = '# The files that Lineament wrote in this folder. It replaces an
 const chunk = Buffer.allocUnsafeSlow(256 * 1024);
 
 export interface WrittenFile {
-  /** Relative to the folder, with `/` between its parts. */
+  /** The path relative to the folder, with `/` between its parts. */
   name: string;
   digest: string;
-  /** What wrote it, such as "export". */
+  /** The command that wrote the file, such as "export". */
   writer: string;
 }
 
@@ -30,7 +30,7 @@ export function recordLine({ name, digest, writer }: WrittenFile): string {
   return `${JSON.stringify([name, digest, writer])}\n`;
 }
 
-/** Sorted, so that equal outputs have equal records. */
+/** The lines are sorted, so that equal outputs have equal records. */
 export function recordText(files: readonly WrittenFile[]): string {
   return HEADING + files.map(recordLine).sort().join('');
 }
@@ -40,19 +40,19 @@ function parsed(line: string): WrittenFile[] {
     const [name, digest, writer] = JSON.parse(line) as unknown[];
     return [{ name: String(name), digest: String(digest), writer: String(writer) }];
   } catch {
-    // The heading, or a line that was cut short, whose file then counts as the user's.
+    // This is the heading, or a line that was cut short. The file of such a line counts as the user's.
     return [];
   }
 }
 
-/** What Lineament has written in a folder. A name has two entries while its file is being replaced. */
+/** Records what Lineament has written in a folder. A name has two entries while its file is being replaced. */
 export class OutputRecord {
   readonly files: WrittenFile[];
   private readonly folder: string;
   private readonly byName: Map<string, WrittenFile[]>;
   private readonly others = new Map<string, OutputRecord>();
 
-  /** `unrecorded` lists what an output from before there were records consists of. */
+  /** `unrecorded` lists the files of an output that was written without a record, as version 0.1.0 did. */
   constructor(folder: string, unrecorded: () => WrittenFile[] = () => []) {
     const path = join(folder, RECORD_NAME);
     const listed = statOf(path)?.isFile()
@@ -67,7 +67,7 @@ export class OutputRecord {
     return this.entriesOf(name).length > 0;
   }
 
-  /** The entry of a file that is still as Lineament wrote it. One that was edited since is the user's. */
+  /** Returns the entry of a file that is still as Lineament wrote it. A file that was edited is the user's. */
   unchanged(name: string): WrittenFile | undefined {
     const entries = this.entriesOf(name);
     const path = join(this.folder, name);

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statSync, type Stats } from 'node
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 
-/** A typed path in full. `~` is the home folder, and a relative path starts from `from`. */
+/** Makes a typed path absolute. `~` is the home folder, and a relative path starts from `from`. */
 export function fullPath(typed: string, from = '.'): string {
   return /^~([/\\]|$)/.test(typed) ? resolve(join(homedir(), typed.slice(1))) : resolve(from, typed);
 }
@@ -15,33 +15,33 @@ function orUndefined<T>(look: () => T): T | undefined {
   }
 }
 
-/** What a path leads to, or undefined if it cannot be reached. */
+/** Returns the status of what a path leads to, or undefined if it cannot be reached. */
 export function statOf(path: string): Stats | undefined {
   return orUndefined(() => statSync(path, { throwIfNoEntry: false }));
 }
 
-/** The same, but of a link itself. */
+/** Is like `statOf`, but does not follow a link. */
 export function entryAt(path: string): Stats | undefined {
   return orUndefined(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** Nothing for a folder that is absent or cannot be read. */
+/** Lists a folder. The list is empty if the folder is absent or cannot be read. */
 export function namesIn(folder: string): string[] {
   return orUndefined(() => readdirSync(folder)) ?? [];
 }
 
-/** With links followed and letter case as the disk has it, as far as the path exists. */
+/** Follows links and takes the disk's letter case, as far as the path exists. */
 export function realPath(path: string): string {
   const real = orUndefined(() => realpathSync.native(path));
   return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }
 
-/** The path if it exists, or else the nearest folder above it that does. */
+/** Returns the path if it exists, or else the nearest folder above it that does. */
 export function nearestExisting(path: string): string {
   return statOf(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
 
-/** The folders above a path, nearest first. */
+/** Lists the folders above a path, nearest first. */
 export function foldersAbove(path: string): string[] {
   const parent = dirname(path);
   return parent === path ? [] : [parent, ...foldersAbove(parent)];
@@ -51,7 +51,7 @@ export function isWithin(folder: string, path: string): boolean {
   return (path + sep).startsWith(join(folder, sep));
 }
 
-/** Also true of two hard links to one file. */
+/** Two hard links to one file count as the same file. */
 export function isSameFile(a: string, b: string): boolean {
   const [first, second] = [a, b].map((path) => orUndefined(() => statSync(path, { bigint: true })));
   if (!first || !second) return false;

@@ -1,4 +1,4 @@
-/** The one judgement of whether an output may take a path. */
+/** Decides, for every writer, whether an output may be written at a path. */
 import { dirname } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { mediaKind } from '../core/records/media-kind.ts';
@@ -10,9 +10,9 @@ import { entryAt, namesIn, realPath, statOf } from './paths.ts';
 import { HEAD_BYTES, isTrackedPts, mayBeOthersLabels, signedBy } from './signatures.ts';
 import { currentWriter, SourceFinder } from './sources.ts';
 
-/** No output that is one file has these formats. */
+/** These are formats of source files. No single-file output uses them. */
 const SOURCE_FORMAT = /\.(pts|ljson|asf|mat|bnd|obj|mtl|wrl|zip)$/i;
-/** JPEG, PNG, GIF, TIFF, RIFF (AVI and WebP), Matroska, and MP4 with its relatives, whatever the file is called. */
+/** Matches the start of JPEG, PNG, GIF, TIFF, RIFF (AVI and WebP), Matroska and MP4 files. */
 const MEDIA_HEAD = /^(\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*[^ -~]|MM[^ -~]\*|RIFF|.E\xdf\xa3|....ftyp)/s;
 /** These writers' files become a dataset's labels or pictures, unlike predictions, reports and shards. */
 const HOLDS_LABELS = /^(export|crops|synthesise|sampleLab)\b/;
@@ -44,7 +44,7 @@ export class Protection {
     this.options = options;
   }
 
-  /** Throws if the path is a library's, unless it is what the library has this job make. Says whether it is that. */
+  /** Throws if the path belongs to a library, unless the library asked for this output. Returns whether it did. */
   checkLibraries(path: string): boolean {
     const owner = libraryOwning(path) ?? libraryOwning(realPath(path));
     if (!owner) return false;
@@ -59,7 +59,7 @@ export class Protection {
     return !this.options.model && this.sources.around(path).length > 0;
   }
 
-  /** Throws unless an output that is one file may be written here. */
+  /** Throws unless a single-file output may be written here. */
   checkFile(path: string, name: string, record: () => OutputRecord): void {
     this.checkLibraries(path);
     if (!this.exists(path)) return;
@@ -89,7 +89,7 @@ export class Protection {
     this.checkAsked(path);
   }
 
-  /** Throws unless what an output folder has under `name`, if anything, may give way to a file of this `digest`. */
+  /** Throws unless the output folder's file `name`, if there is one, may be replaced by a file of this `digest`. */
   checkFolderFile(
     path: string,
     { name, digest }: { name: string; digest?: string },
@@ -123,12 +123,12 @@ export class Protection {
     throw refusal(path, 'already exists, and was edited since Lineament wrote it, so it is not replaced');
   }
 
-  /** The first release kept no record, and a copy of a folder may lack it. */
+  /** Finds the writer from the file's content, since version 0.1.0 kept no record and a copied folder may lack it. */
   private unrecordedWriter(path: string, digest: string | undefined): string | undefined {
     if (this.sources.around(path).some(({ dataset }) => dataset)) return undefined;
     if (digestOf(path) === digest) return this.writer;
     if (this.writer !== 'track' || !isTrackedPts(headOf(path, HEAD_BYTES))) return undefined;
-    // Beside pictures, it may be a label that somebody exported.
+    // Beside pictures, the file may be a label that somebody exported.
     const folder = dirname(path);
     if (!this.holdsPictures.has(folder)) this.holdsPictures.set(folder, namesIn(folder).some(mediaKind));
     return this.holdsPictures.get(folder) ? undefined : this.writer;
@@ -140,7 +140,10 @@ export class Protection {
       throw refusal(path, `is ${source.dataset ? describe(source) : 'an input'}, and is never replaced`);
   }
 
-  /** Among sources, only an output is replaced. If it holds labels, only its writer does so, until an import takes it in. */
+  /**
+   * In a source folder, only our own outputs may be replaced. An output that holds labels may be replaced only by the
+   * command that wrote it, and not once it has been imported.
+   */
   private checkOwn(path: string, writer: string | undefined, around: Source): void {
     const holdsLabels = HOLDS_LABELS.test(writer ?? '');
     const imported = holdsLabels && this.importedWith(path, statOf(path)!.mtimeMs);

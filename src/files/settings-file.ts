@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
-/** For a file in the application's own settings folder, whose place no user chooses. */
+/** Writes a file in the application's own settings folder, whose place no user chooses. */
 export function writeSettingsFile(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileAtomic.sync(path, text);

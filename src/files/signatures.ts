@@ -2,7 +2,7 @@
 
 export const HEAD_BYTES = 64 * 1024;
 
-/** How each output that is one file starts. The first match counts. */
+/** These match the start of each single-file output. The first match counts. */
 const SIGNATURES: [writer: string, start: RegExp][] = [
   ['export', /^file,frame,success,confidence,.*,face_id,scheme,/],
   ['export', /^\{"info":\{"description":"Exported by Lineament/],
@@ -14,7 +14,7 @@ const SIGNATURES: [writer: string, start: RegExp][] = [
   ['personalise', /^\{\n {2}"subject": .*\n {2}"digest": /],
 ];
 
-/** The command that writes files which start like this. */
+/** Names the command that writes files which start like this. */
 export function signedBy(head: string): string | undefined {
   return SIGNATURES.find(([, start]) => start.test(head))?.[0];
 }

@@ -1,11 +1,11 @@
-/** What a job must leave as it is: its own inputs, and the datasets of the libraries that are open. */
+/** Tracks the sources that a job must not change: its own inputs, and the datasets of the open libraries. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Source } from '../core/records/source.ts';
 import { foldersAbove, isSameFile, isWithin, realPath, statOf } from './paths.ts';
 
 export interface Writer {
-  /** Such as "export". A folder's files are replaced and cleared by the writer that made them. */
+  /** The command's name, such as "export". Only the writer that made a folder's files may replace them. */
   name: string;
   sources: Source[];
 }
@@ -34,7 +34,7 @@ export function librarySources(): Source[] {
 
 const INPUT_KEYS = new Set(['path', 'paths', 'boxes']);
 
-/** The files and folders that a job's parameters name, at any depth, for it to read. */
+/** Finds the input files and folders that a job's parameters name, at any depth. */
 export function inputsOf(params: unknown, key = ''): Source[] {
   if (typeof params === 'string') return INPUT_KEYS.has(key) ? [{ path: resolve(params) }] : [];
   if (key === 'out' || typeof params !== 'object' || params === null || ArrayBuffer.isView(params)) return [];
@@ -42,7 +42,7 @@ export function inputsOf(params: unknown, key = ''): Source[] {
   return Object.entries(params).flatMap(([name, value]) => inputsOf(value, name));
 }
 
-/** For a job that learns of further inputs as it runs. */
+/** Protects further inputs, which a job learns of as it runs. */
 export function protectInputs(params: unknown): void {
   writers.getStore()?.sources.push(...inputsOf(params));
 }
@@ -70,12 +70,12 @@ export class SourceFinder {
     }));
   }
 
-  /** The source that is this very file. */
+  /** Finds the source that is this very file. */
   named(path: string): Source | undefined {
     return this.sources.find((source) => !source.isFolder && isSameFile(source.path, path));
   }
 
-  /** The sources whose scan may read the path. */
+  /** Lists the sources whose scan may read the path. */
   around(path: string): Source[] {
     const folder = dirname(path);
     // A linked folder inside a source is read as a part of it.

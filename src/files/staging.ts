@@ -1,4 +1,7 @@
-/** Hidden folders for work in progress. A folder's name says which process made it, so that what a kill leaves can be cleared. */
+/**
+ * Staging folders are hidden folders for unfinished output. Each name holds its process's id, so that those of killed
+ * processes can be deleted.
+ */
 import { hash, randomBytes, randomUUID } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
@@ -24,7 +27,7 @@ function isAbandoned(folder: string, name: string): boolean {
   const [matched, host, pid] = STAGING.exec(name) ?? [];
   const entry = matched && entryAt(join(folder, name));
   if (!entry || !entry.isDirectory()) return false;
-  // The first release named no process.
+  // Version 0.1.0 put no process in the name.
   if (!host) return true;
   return host === HOST ? !isRunning(Number(pid)) : Date.now() - entry.mtimeMs > ABANDONED_MS;
 }
@@ -39,12 +42,12 @@ export function clearStaging(folder: string): void {
     try {
       rmSync(join(folder, name), { recursive: true, force: true });
     } catch {
-      // It is another user's, whose own next run clears it.
+      // The folder is another user's, whose own next run deletes it.
     }
   }
 }
 
-/** A new folder that goes, with all that is in it, at the end of its scope. Scans ignore it. */
+/** A new folder that is deleted, with all that is in it, at the end of its scope. Scans ignore it. */
 export class Staging implements Disposable {
   readonly path: string;
 

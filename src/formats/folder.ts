@@ -7,7 +7,7 @@ export { statOf };
 
 const CLUTTER = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin|node_modules)$)/i;
 
-/** Sorts as text in natural order: each run of digits is led by its length. */
+/** Makes a key that sorts in natural order, by putting its length before each run of digits. */
 function naturalKey(name: string): string {
   return name
     .toLowerCase()
@@ -19,7 +19,7 @@ function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** `2.jpg` before `10.jpg`, `099.jpg` before `0100.jpg`; the same in every locale. */
+/** Puts `2.jpg` before `10.jpg` and `099.jpg` before `0100.jpg`, in every locale. */
 export function sortNaturally(names: Iterable<string>): string[] {
   return Array.from(names, (name) => ({ name, key: naturalKey(name) }))
     .sort((a, b) => compareText(a.key, b.key) || compareText(a.name, b.name))
@@ -44,7 +44,7 @@ export function listFolder(path: string): Folder {
   return { path: resolve(path), files: sortNaturally(files), folders: sortNaturally(folders) };
 }
 
-/** For a folder that is only looked into on the chance that it helps. */
+/** Lists a folder that may not exist or be readable, in which case the listing is empty. */
 export function listFolderOrNothing(path: string): Folder {
   try {
     return listFolder(path);
@@ -53,7 +53,7 @@ export function listFolderOrNothing(path: string): Folder {
   }
 }
 
-/** Lower case, without the dot. */
+/** Returns the extension in lower case, without the dot. */
 export function extensionOf(name: string): string {
   return /\.([^./\\]+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
 }
@@ -62,12 +62,12 @@ export function withoutExtension(name: string): string {
   return name.replace(/\.[^./\\]+$/, '');
 }
 
-/** Equal for names that differ only in letter case, or in how an accent or a space is encoded. */
+/** Gives one key to names that differ only in letter case, or in how an accent or a space is encoded. */
 export function foldName(name: string): string {
   return name.normalize('NFKC').toLowerCase();
 }
 
-/** `a/b/c`, `b/c`, `c`, in any letter case and with either slash. */
+/** Returns `a/b/c`, `b/c` and `c`, whatever the path's letter case and slashes. */
 export function tailsOf(path: string): string[] {
   const parts = foldName(path)
     .split(/[/\\]/)

@@ -33,10 +33,10 @@ export interface Scan {
    * final only once the first frame has arrived.
    */
   root: string;
-  /** Fills as the scan goes. */
+  /** The layouts found so far. */
   layouts: Set<string>;
   findings: AsyncIterable<ScanFinding>;
-  /** The label files, or folders of them, that were used from outside the chosen path. Fills as the scan goes. */
+  /** The label files, or folders of them, that were used so far from outside the chosen path. */
   labelFiles: Set<string>;
   /** The files that are so far known to be unused. A scan that runs to its end yields them itself. */
   unused(): Skipped[];
@@ -50,7 +50,7 @@ export function scanPath(path: string, options: ScanOptions = {}, hooks: ScanHoo
   return new Scanner(resolve(path), { ...options }, hooks);
 }
 
-/** Undefined if only the decoder can tell what the file is. */
+/** Returns undefined if only the decoder can tell what the file is. */
 function formatOfChosenFile(path: string): DocumentFormat | undefined {
   if (sidecarFormatOf(basename(path)))
     throw new InputError('It labels one image. Choose the image, or its folder.');
@@ -68,7 +68,7 @@ class Scanner implements Scan {
   readonly labelFiles = new Set<string>();
   private readonly unusedFiles = new UnusedFiles();
   private documents: Documents | undefined;
-  /** Unless the pictures are those that documents name. */
+  /** This is undefined if the pictures are those that annotation files name, and not a folder's. */
   private tree: { labels: Survey; only?: string } | undefined;
   private readonly options: ScanOptions;
   private readonly hooks: ScanHooks;
@@ -101,7 +101,7 @@ class Scanner implements Scan {
     return [...(this.documents?.skipped ?? []), ...this.reader.unused(), ...this.unusedFiles.list()];
   }
 
-  /** Everything under the root, or the one file `only` in it. */
+  /** Reads everything under the root, or the one file `only` in it. */
   private async *readTree(only?: string): AsyncGenerator<Finding> {
     using documents = (this.documents = new Documents(this.root, this.options, this.hooks));
     const { databases, unusedFiles: unused } = this;
@@ -125,9 +125,9 @@ class Scanner implements Scan {
         continue;
       }
       const { folder, layout } = visit;
-      const claimsOn = labels?.holdsPictures ? candidatesIn(folder, labels) : () => [];
-      if (layout) yield* this.readLayout(layout, folder, claimsOn, only);
-      else if (labels?.holdsPictures !== false) yield* this.readFolder(folder, claimsOn, only);
+      const candidatesFor = labels?.holdsPictures ? candidatesIn(folder, labels) : () => [];
+      if (layout) yield* this.readLayout(layout, folder, candidatesFor, only);
+      else if (labels?.holdsPictures !== false) yield* this.readFolder(folder, candidatesFor, only);
       if (labels && !only) for (const skipped of labels.sidecars.orphansIn(folder)) yield { skipped };
     }
     if (labels && !labels.holdsPictures) yield* this.readListed(documents);
@@ -137,7 +137,7 @@ class Scanner implements Scan {
   private async *readLayout(
     layout: Layout,
     folder: Folder,
-    claimsOn: CandidatesFor,
+    candidatesFor: CandidatesFor,
     only?: string,
   ): AsyncGenerator<Finding> {
     this.layouts.add(layout.name);
@@ -161,21 +161,26 @@ class Scanner implements Scan {
       };
       const { entry } = frame.media;
       if (entry !== undefined && archive?.path !== path)
-        archive = { path, members: Map.groupBy(claimsOn(path), (claim) => claim.entry) };
-      const claims = entry === undefined ? claimsOn(path) : (archive!.members.get(entry) ?? []);
-      if (claims.length > 0) yield* this.reader.complete(frame, layout.name, claims);
+        archive = { path, members: Map.groupBy(candidatesFor(path), (candidate) => candidate.entry) };
+      const candidates = entry === undefined ? candidatesFor(path) : (archive!.members.get(entry) ?? []);
+      if (candidates.length > 0) yield* this.reader.complete(frame, layout.name, candidates);
       else yield { frame };
     }
-    if (only && !found) yield* this.reader.read(only, claimsOn(only));
+    if (only && !found) yield* this.reader.read(only, candidatesFor(only));
   }
 
-  private async *readFolder(folder: Folder, claimsOn: CandidatesFor, only?: string): AsyncGenerator<Finding> {
+  private async *readFolder(
+    folder: Folder,
+    candidatesFor: CandidatesFor,
+    only?: string,
+  ): AsyncGenerator<Finding> {
     for (const path of only ? [only] : folder.files.map((name) => join(folder.path, name))) {
-      const claims = claimsOn(path);
-      if (!only && claims.length === 0 && this.documents!.isDerived(path))
+      const candidates = candidatesFor(path);
+      if (!only && candidates.length === 0 && this.documents!.isDerived(path))
         this.unusedFiles.add(path, DERIVED);
-      else if (claims.length > 0 || (await this.reader.kinds.of(path))) yield* this.reader.read(path, claims);
-      // With labels, the survey has listed it already.
+      else if (candidates.length > 0 || (await this.reader.kinds.of(path)))
+        yield* this.reader.read(path, candidates);
+      // When labels are read, the survey has listed the file already.
       else if (this.options.ignoreLabels && mayBeMedia(path)) this.unusedFiles.add(path);
     }
   }
@@ -189,7 +194,7 @@ class Scanner implements Scan {
     yield* this.readListed(documents);
   }
 
-  /** The pictures that documents name, wherever they are. */
+  /** Reads the pictures that annotation files name, wherever they are. */
   private async *readListed(documents: Documents): AsyncGenerator<Finding> {
     const { nameRoots } = documents;
     const folders = documents.folders();
@@ -202,13 +207,13 @@ class Scanner implements Scan {
     }
   }
 
-  /** Some labelled pictures from each folder, which show how the dataset was labelled. */
+  /** Yields some labelled pictures from each folder, which show how the dataset was labelled. */
   private async *samples(): AsyncGenerator<Sample> {
-    function* from(paths: string[], claimsOn: CandidatesFor): Generator<Sample> {
-      const labelled = paths.filter((path) => mediaKind(path) === 'image' && claimsOn(path).length > 0);
+    function* from(paths: string[], candidatesFor: CandidatesFor): Generator<Sample> {
+      const labelled = paths.filter((path) => mediaKind(path) === 'image' && candidatesFor(path).length > 0);
       for (const path of evenlySpacedIndexes(labelled.length, SAMPLES_IN_FOLDER).map((i) => labelled[i]!)) {
-        for (const claim of claimsOn(path))
-          yield { format: claim.format, path, labels: () => labelsOf(claim) };
+        for (const candidate of candidatesFor(path))
+          yield { format: candidate.format, path, labels: () => labelsOf(candidate) };
       }
     }
     const { tree, documents } = this;

@@ -18,17 +18,17 @@ extensionCodec.register({
 const encoder = new Encoder({ extensionCodec, ignoreUndefined: true });
 const decoder = new Decoder({ extensionCodec });
 
-/** Not the fault of the file being read, so it ends the job. */
+/** This is not the fault of the file being read, so it ends the job. */
 export class SpoolFailure extends InputError {}
 
 /**
- * Numbered records, of JSON's types and shapes, that wait in a temporary file, so that memory does not grow with their size. They can
- * also be filed under keys, which do stay in memory.
+ * Keeps numbered records (JSON's types and shapes) in a temporary file, so that memory does not grow with their size.
+ * Records can also be filed under keys, which do stay in memory.
  */
 export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
-  /** Where each record starts, and where the last one ends. */
+  /** Holds where each record starts, and where the last one ends. */
   private readonly offsets = [0];
-  /** The bytes after the first `written`, which are in the file. */
+  /** Holds the bytes that are not yet in the file. */
   private readonly pending = Buffer.allocUnsafeSlow(BYTES_IN_MEMORY);
   private written = 0;
   private scratch: ScratchFile | undefined;
@@ -64,7 +64,7 @@ export class Spool<Item, Key = string> implements Iterable<Item>, Disposable {
     this.lastOfKey.set(key, this.add(item));
   }
 
-  /** In the order in which they were filed. */
+  /** Returns the records in the order in which they were filed. */
   under(key: Key): Item[] {
     const items: Item[] = [];
     for (let at = this.lastOfKey.get(key) ?? -1; at >= 0; at = this.previous[at]!) items.push(this.at(at));

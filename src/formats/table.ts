@@ -6,7 +6,7 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const MAX_TITLE_ROWS = 50;
 const NOT_UTF8 = 'It is not UTF-8 text. Save it as "CSV UTF-8".';
 
-/** Text that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone. */
+/** Matches text that a spreadsheet would run. Leading apostrophes count, so that escaping can be undone. */
 const FORMULA = /^(?![+-]?\d+(?:\.\d+)?$)'*[=+\-@\s]/;
 const ESCAPED = /^'+[=+\-@\s]/;
 const NO_VALUE = /^(?:|-|nan|na|n\/a|#n\/a|null|none)$/i;
@@ -23,7 +23,7 @@ function cellText(cell: string): string {
 export class Header {
   readonly columns: string[];
   readonly separator: string;
-  /** Counted from 1, as a spreadsheet shows it. */
+  /** Rows are counted from 1, as a spreadsheet shows them. */
   readonly row: number;
   private readonly positions = new Map<string, number>();
 
@@ -38,7 +38,7 @@ export class Header {
     }
   }
 
-  /** The column that has the first of these names, or -1. */
+  /** Returns the column that has the first of these names, or -1. */
   find(...names: string[]): number {
     for (const name of names) {
       const position = this.positions.get(`=${name}`) ?? this.positions.get(columnKey(name));
@@ -55,7 +55,7 @@ export class Header {
 }
 
 export class Row {
-  /** Counted from 1, as a spreadsheet shows it. */
+  /** Rows are counted from 1, as a spreadsheet shows them. */
   readonly position: number;
   private readonly header: Header;
   private readonly cells: string[];
@@ -71,12 +71,12 @@ export class Row {
     return column < this.cells.length;
   }
 
-  /** Empty for column -1. */
+  /** Column -1 gives an empty text. */
   text(column: number): string {
     return cellText(this.cells[column] ?? '');
   }
 
-  /** NaN if the cell is empty or says that it has no value. */
+  /** Returns NaN if the cell is empty or says that it has no value. */
   number(column: number): number {
     const text = this.cells[column]?.trim() ?? '';
     const value = parseNumber(text) ?? this.commaNumber(text);
@@ -105,7 +105,7 @@ function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
-/** The first row that holds one of `keyColumns`, split by the separator that gives it most columns. */
+/** Finds the first row that holds one of `keyColumns`, split by the separator that gives it most columns. */
 export function findHeader(head: string, keyColumns: readonly string[]): Header | undefined {
   const text = withPlainLineEnds(head);
   const keys = new Set(keyColumns.map(columnKey));
@@ -120,7 +120,7 @@ export function findHeader(head: string, keyColumns: readonly string[]): Header 
   return best;
 }
 
-/** The cells of each row; undefined for one whose quotes are broken. */
+/** Yields the cells of each row, or undefined for a row whose quotes are broken. */
 function* cellsOf(path: string, delimiter: string): Generator<string[] | undefined> {
   let rest = '';
   function* parse(text: string, more: boolean): Generator<string[] | undefined> {
@@ -160,7 +160,7 @@ function* rowsBelow(path: string, header: Header): Generator<Row> {
   }
 }
 
-/** A table of any size. Its rows, but for empty ones, are read as they are asked for. Errors do not name the file. */
+/** Opens a table of any size. Rows are read on demand, and empty ones are skipped. Errors do not name the file. */
 export function openTable(
   path: string,
   keyColumns: readonly string[],
@@ -172,7 +172,7 @@ export function openTable(
   return { header, rows: rowsBelow(path, header) };
 }
 
-/** One line of CSV with its line end. NaN and undefined are empty; text never becomes a formula. */
+/** Writes one line of CSV with its line end. NaN and undefined are empty, and text never becomes a formula. */
 export function formatRow(cells: readonly (string | number | undefined)[]): string {
   // Numbers never need quotes, and asking Papa about each would take longer than tracking their frame.
   const texts = cells.map((cell) =>

@@ -3,15 +3,15 @@ import { InputError } from '../core/errors.ts';
 import { faultOf } from '../files/faults.ts';
 
 const MB = 1024 * 1024;
-/** A file that labels one picture. */
+/** This limits a file that labels one picture. */
 const MAX_LABEL_BYTES = 4 * MB;
-/** One row or record of a file that labels a dataset. The file itself may be of any size. */
+/** This limits one row or record of a file that labels a dataset. The file itself may be of any size. */
 const MAX_RECORD_CHARACTERS = 32 * MB;
 const CHUNK_BYTES = MB / 16;
 
 const utf8 = new TextDecoder();
 
-/** Why a file could not be used, as a sentence. Give `path` if the error may begin with it. */
+/** Explains in a sentence why a file could not be used. Give `path` if the error may begin with it. */
 export function reasonOf(error: unknown, path?: string): string {
   const message = faultOf(error);
   if (!path || !message.startsWith(`${path}: `)) return message;
@@ -36,7 +36,7 @@ export function withFile<T>(path: string, work: (descriptor: number) => T): T {
   }
 }
 
-/** UTF-8, without its byte-order mark. Errors do not name the file: see `naming` and `reasonOf`. */
+/** Reads UTF-8 and drops its byte-order mark. Errors do not name the file: see `naming` and `reasonOf`. */
 export function readText(path: string, maxBytes = MAX_LABEL_BYTES): string {
   const text = withFile(path, (descriptor) => {
     if (fstatSync(descriptor).size > maxBytes) {
@@ -52,7 +52,7 @@ function checkedText(text: string): string {
   return text;
 }
 
-/** `readText` in pieces. Each ends with a line, unless lines are longer than any that people write. */
+/** Reads text in pieces. Each piece ends at a line's end, unless the line is longer than a piece. */
 export function* textChunks(path: string): Generator<string> {
   const descriptor = openSync(path, 'r');
   try {
@@ -79,7 +79,7 @@ export function checkRecordSize(characters: number): void {
   }
 }
 
-/** Enough of a file's start to tell its format. */
+/** Reads enough of a file's start to tell its format. */
 export function readHead(path: string): string {
   const head = Buffer.allocUnsafe(CHUNK_BYTES);
   return withFile(path, (descriptor) => utf8.decode(head.subarray(0, readSync(descriptor, head))));
@@ -91,18 +91,18 @@ export function splitLines(text: string): string[] {
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
-/** A finite decimal number, else undefined. Unlike `Number`, it refuses "", "0x10" and "Infinity". */
+/** Parses a finite decimal number. Unlike `Number`, it gives undefined for "", "0x10" and "Infinity". */
 export function parseNumber(text: string): number | undefined {
   const value = DECIMAL.test(text) ? Number(text) : NaN;
   return Number.isFinite(value) ? value : undefined;
 }
 
-/** To a millionth, which hides the rounding noise of a change of origin. */
+/** Rounds to a millionth, which hides the rounding noise of a change of origin. */
 export function roundCoordinate(value: number): number {
   return Math.round(value * 1e6) / 1e6 + 0;
 }
 
-/** A piece of a user's file, short and on one line, for a message. */
+/** Quotes a piece of a user's file for a message, shortened and on one line. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

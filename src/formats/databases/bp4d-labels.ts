@@ -17,7 +17,7 @@ const UNIT_NAMES = span(1, OCCLUSION_COLUMN).flatMap((unit) => [`${unit}`, `AU${
 export interface Features {
   /** Whether the file is BP4D+'s. */
   plus: boolean;
-  /** By frame number; `points` is absent where the database's tracker lost the face. */
+  /** Maps frame numbers to labels. `points` is absent where the database's tracker lost the face. */
   frames: Map<number, { points?: Shape; pose: Metadata }>;
 }
 
@@ -31,7 +31,7 @@ function poseOf({ headPose, pose }: MatStruct): Metadata {
   return rotation.length === 9 ? poseOfRotation((row, column) => rotation[3 * column + row]!) : {};
 }
 
-/** A file of `2DFeatures`. The two releases are told apart by their fields, whatever the MAT version. */
+/** Reads a file of `2DFeatures`. The two releases are told apart by their fields, whatever the MAT version. */
 export async function readFeatures(path: string): Promise<Features> {
   const fit = await readMatVariable(path, 'fit', ['frame', 'pred', 'pose', 'rot', 'pts_2d', 'headPose']);
   if (fit.kind !== 'structs') throw new InputError('Its fit is not a struct array.');
@@ -50,7 +50,7 @@ export async function readFeatures(path: string): Promise<Features> {
   return { plus, frames };
 }
 
-/** A file of `AU_OCC`, by frame number: 1 for a unit that is present, 0 if absent, nothing if unknown. */
+/** Reads a file of `AU_OCC`, by frame number. A unit is 1 if present, 0 if absent, and left out if unknown. */
 export function readActionUnits(path: string): Map<number, Metadata> {
   const frames = new Map<number, Metadata>();
   if (!findHeader(readHead(path).replaceAll('\0', ''), UNIT_NAMES)) throw new InputError(NO_UNITS);

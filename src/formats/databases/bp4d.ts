@@ -13,11 +13,11 @@ import { childrenOf, findAbove, perScan } from './nearby-folders.ts';
 const SUBJECT = /^[FM]\d{3}$/i;
 const TASK = /^T\d+$/i;
 const ARCHIVE = /^([FM]\d{3})\.zip$/i;
-/** The padding varies, so frames go by their number. */
+/** The padding with zeros varies, so frames are matched by their number. */
 const NUMBERED = /^\d+\.\w+$/;
-/** Meshes go by their last number too: `0012.obj`, `F001_T1_0012.obj`, or BP4D+'s `0012.wrl`. */
+/** Meshes are matched by their last number: `0012.obj`, `F001_T1_0012.obj`, or BP4D+'s `0012.wrl`. */
 const MESH = /(?:^|_)(\d+)\.(?:obj|wrl)$/i;
-/** A tracker's tables may have the same names as the action units, so those go by their folder too. */
+/** A tracker's tables may have the same names as the action units, so the folder's name must match too. */
 const LABEL = /[/\\]([FM]\d{3}_T\d+)\.mat$|OCC[^/\\]*[/\\]([FM]\d{3}_T\d+)\.csv$/i;
 const IN_3D = /3D[-_ ]?Feat/i;
 const NAMES_RELEASE = /2D\+3D|BP4D/i;
@@ -34,7 +34,7 @@ interface Clip {
   locate(name: string): Media;
 }
 
-/** By the nearest folder whose name tells the releases apart. They give the same ids to different people. */
+/** Tells BP4D+ from BP4D by the nearest folder that names one. They give the same ids to different people. */
 function isPlus(folder: string): boolean {
   return NAMES_PLUS.test(folder.split(sep).findLast((name) => NAMES_RELEASE.test(name)) ?? '');
 }
@@ -46,7 +46,7 @@ function readFeaturesAhead(path: string, scan: ScanOptions): Promise<Features> {
   const features = featuresOf(path, scan);
   const names = [...childrenOf(dirname(path), scan).values()].filter((name) => /\.mat$/i.test(name));
   const next = names.indexOf(basename(path)) + 1;
-  // A fault is reported when that file's turn comes.
+  // A fault is reported later, when that file is asked for.
   for (const name of names.slice(next, next + FILES_AHEAD))
     featuresOf(join(dirname(path), name), scan).catch(() => {});
   return features;

@@ -7,9 +7,9 @@ import type { Size } from '../media/raster.ts';
 import { withFile } from '../text.ts';
 import { parseNumberRows } from './number-rows.ts';
 
-/** Leaves room for the noise of a lossy copy. All ones in binary, so that the channels can be tested together. */
+/** This allows for the noise of a lossy copy. It is all ones in binary, so the channels can be tested together. */
 const BLACK = 15;
-/** In the mesh's millimetres; the two files may round differently. */
+/** The tolerance is in the mesh's millimetres, since the two files may round differently. */
 const SAME_PLACE = 0.1;
 
 /** The database's pictures are under 1 MB. */
@@ -22,19 +22,19 @@ interface ColourRows extends Size {
   rowStart: (y: number) => number;
 }
 
-/** Rows of a vertex's index, x, y and z. */
+/** Reads rows of a vertex's index, x, y and z. */
 export function parseBnd(text: string): number[][] {
   const rows = parseNumberRows(text, 4);
   if (rows.length !== bu3dfe83.pointCount) throw new InputError(`It has ${rows.length} points, not 83.`);
   return rows;
 }
 
-/** Yellow of any brightness. No skin has so little blue with red and green alike. */
+/** The border is yellow of any brightness. No skin has so little blue with red and green alike. */
 function isBorder(red: number, green: number, blue: number): boolean {
   return blue < 0.4 * Math.min(red, green) && Math.abs(red - green) < 0.15 * red;
 }
 
-/** The first column from `from` toward `to`, which is left out, where row `y` shows the face; else `to`. */
+/** Finds the first column, from `from` up to but not including `to`, where row `y` shows the face, or else `to`. */
 function firstFace({ bytes, redAt, rowStart }: ColourRows, y: number, from: number, to: number): number {
   const step = Math.sign(to - from);
   for (let x = from, at = rowStart(y) + 3 * from; x !== to; x += step, at += 3 * step) {
@@ -46,7 +46,7 @@ function firstFace({ bytes, redAt, rowStart }: ColourRows, y: number, from: numb
   return to;
 }
 
-/** The outer edges of what is neither the black ground nor its yellow border. */
+/** Finds the box around all that is neither the black background nor its yellow border. */
 function renderedBox(rows: ColourRows): Box {
   const { width, height } = rows;
   let [left, right, top, bottom] = [width, -1, 0, height - 1];

@@ -7,7 +7,7 @@ import { readText } from '../text.ts';
 import { parseBnd, placeOnPicture, readRenderedBox } from './bu3dfe-points.ts';
 import { attempt, attemptAsync, isImageNamed, skip, unusedFiles } from './findings.ts';
 
-/** The scan: subject, expression, level and ancestry. Then which of its files this is. */
+/** Captures the scan's subject, expression, level and ancestry. The suffix says which of its files this is. */
 const FILE = /^(([FM]\d{4})_([A-Z]{2})(\d\d)([A-Z]{2}))_(?:F2D|F3D|RAW)\./i;
 const PICTURE = /_F2D\./i;
 

@@ -9,7 +9,7 @@ import { attempt, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts'
 import { parseNumberRows, parseNumbers } from './number-rows.ts';
 import { findAbove, perScan } from './nearby-folders.ts';
 
-/** Subject, take and frame. */
+/** Captures the subject, the take and the frame. */
 const IMAGE = /^(S\d{3})_(\d{3})_(\d{8})\.\w+$/i;
 const LABEL = /[/\\](S\d{3}_\d{3})_(\d{8})_(landmarks|facs|emotion)\.txt$/i;
 const EMOTIONS = ['neutral', 'anger', 'contempt', 'disgust', 'fear', 'happy', 'sadness', 'surprise'];
@@ -18,7 +18,7 @@ const EMOTIONS = ['neutral', 'anger', 'contempt', 'disgust', 'fear', 'happy', 's
 const ARCHIVES = { landmarks: 'Landmarks', facs: 'FACS_labels', emotion: 'Emotion_labels' };
 type LabelKind = keyof typeof ARCHIVES;
 
-/** By sequence. */
+/** Lists a folder's label files by sequence. */
 const labelsIn = perScan((folder) =>
   Map.groupBy(
     listFolderOrNothing(folder).files.map((name) => join(folder, name)),
@@ -26,7 +26,7 @@ const labelsIn = perScan((folder) =>
   ),
 );
 
-/** By the frame that they label. They lie beside the images, in their usual tree, or anywhere else in the scan. */
+/** Finds label files by frame. They lie beside the images, in their usual tree, or anywhere else in the scan. */
 function labelFiles(
   kind: LabelKind,
   sequence: string,

@@ -1,6 +1,6 @@
 import type { Metadata } from '../../core/records/frame.ts';
 
-/** Radians to degrees, to a hundredth. Empty unless all three angles are there. */
+/** Converts radians to degrees, to a hundredth. The result is empty unless all three angles are there. */
 export function poseOfAngles(radians: ArrayLike<number>): Metadata {
   const degrees = Array.from(radians, (angle) => Math.round((angle * 18_000) / Math.PI) / 100 + 0);
   if (degrees.length !== 3 || !degrees.every(Number.isFinite)) return {};

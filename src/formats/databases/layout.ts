@@ -3,7 +3,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 
 /** One folder's listing, in natural order, without clutter such as `._a.jpg`. */
 export interface Folder {
-  /** Absolute. */
+  /** The path is absolute. */
   path: string;
   files: string[];
   folders: string[];
@@ -17,7 +17,7 @@ export type Finding = { frame: FoundFrame } | { skipped: Skipped };
 /** A layout also names each label file that it reads, so that the others can be listed. */
 export type LayoutFinding = Finding | { used: string };
 
-/** The paths of a sequence's label files, wherever they lie in the scan, the nearest first. */
+/** Finds a sequence's label files, wherever they lie in the scan, the nearest first. */
 export type LabelFinder = (sequence: string) => string[];
 
 /** A database's way of arranging its files. The first to recognise a folder reads its files, not its subfolders. */
@@ -27,7 +27,7 @@ export interface Layout {
   labelFile?: RegExp;
   /** Matches the names of the files beside its pictures that belong to them, such as meshes. */
   companionFile?: RegExp;
-  /** Asked of every folder in a scan, so it must be quick to say no. */
+  /** This is asked of every folder in a scan, so it must be quick. */
   recognises(folder: Folder): boolean;
   /**
    * Yields frames in their natural order. A bad file is yielded as skipped, never thrown. Each scan has

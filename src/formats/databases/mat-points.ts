@@ -3,7 +3,7 @@ import { MAX_POINTS } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import type { MatValue } from '../mat/mat-value.ts';
 
-/** An N x 2 matrix of x and y, or its transpose. Undefined if it is empty or holds only zeros and NaN. */
+/** Reads an N x 2 matrix of x and y, or its transpose. It gives undefined if there are only zeros and NaN. */
 export function pointsOfMatrix(value: MatValue | undefined, name: string): Shape | undefined {
   if (value?.kind === 'numbers' && !value.values.some(Boolean)) return undefined;
   if (value?.kind !== 'numbers' || value.shape.length !== 2 || !value.shape.includes(2)) {

@@ -11,19 +11,19 @@ import { attemptAsync, faceOf, isImageNamed, unusedFiles } from './findings.ts';
 import { pointsOfMatrix } from './mat-points.ts';
 import { foldersUpFrom, perScan } from './nearby-folders.ts';
 
-/** Subject, session, recording and camera, which make a shot; then the illumination. */
+/** Captures the subject, session, recording and camera, which make a shot, and then the illumination. */
 const IMAGE = /^((\d{3})_(\d\d)_(\d\d)_(\d{3}))_(\d\d)\.\w+$/;
 const LABEL = /^(\d{3}_\d\d_\d\d_\d{3})_(\d\d)_lm\.mat$/i;
 const HIGH_RESOLUTION_IMAGE = /^(\d{3})_(\d\d)[._]/;
 const LABEL_FOLDER = /label|landmark|annot/i;
-/** From a camera's folder to the one that holds the database. */
+/** This many levels lie between a camera's folder and the one that holds the database. */
 const LEVELS_TO_LABELS = 7;
 const LABEL_FOLDER_DEPTH = 6;
 
-/** From -90 to 90 degrees, in steps of 15. */
+/** The cameras stand from -90 to 90 degrees, in steps of 15. */
 const CAMERAS = ['110', '120', '090', '080', '130', '140', '051', '050', '041', '190', '200', '010', '240'];
 const RAISED_CAMERAS = ['081', '191'];
-/** By session and recording. */
+/** The expressions are indexed by session and recording. */
 const EXPRESSIONS = [
   ['neutral', 'smile'],
   ['neutral', 'surprise', 'squint'],
@@ -31,7 +31,7 @@ const EXPRESSIONS = [
   ['neutral', 'neutral', 'scream'],
 ];
 
-/** By shot, then by illumination. */
+/** Holds label files by shot, and then by illumination. */
 type LabelFiles = Map<string, Map<number, string>>;
 
 /** Labs regroup the labels, so they are found by name: in `folder`, and anywhere in its label folders. */
@@ -59,7 +59,7 @@ const labelsAt = perScan((folder) => {
   return labels;
 });
 
-/** From beside the images, else from the nearest folder above that has any labels. */
+/** Finds a shot's labels beside the images, or else in the nearest folder above that has any labels. */
 function labelsOfShot(shot: string, folder: string, scan: ScanOptions): Map<number, string> | undefined {
   const beside = labelsAt(folder, scan).get(shot);
   if (beside) return beside;

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { foldName, listFolderOrNothing } from '../folder.ts';
 
-/** Remembers a few recent answers for the length of one scan, which its options object stands for. */
+/** Caches a few recent results for the length of one scan, which its options object identifies. */
 export function perScan<T extends object>(
   compute: (path: string, scan: ScanOptions) => T,
   max = 64,
@@ -15,13 +15,13 @@ export function perScan<T extends object>(
   };
 }
 
-/** A folder's files and folders by their folded names. */
+/** Maps the folded names of a folder's files and folders to their real names. */
 export const childrenOf = perScan((path) => {
   const { files, folders } = listFolderOrNothing(path);
   return new Map([...files, ...folders].map((name) => [foldName(name), name]));
 });
 
-/** The path of `parts` under `folder`, whatever their letter case; undefined if there is none. */
+/** Finds the path of `parts` under `folder`, whatever their letter case. */
 export function findBelow(folder: string, parts: string[], scan: ScanOptions): string | undefined {
   let path = folder;
   for (const part of parts) {
@@ -32,13 +32,13 @@ export function findBelow(folder: string, parts: string[], scan: ScanOptions): s
   return path;
 }
 
-/** `folder`, then up to `levels` of the folders that hold it. */
+/** Lists `folder`, and then up to `levels` of the folders that hold it. */
 export function foldersUpFrom(folder: string, levels: number): string[] {
   const parent = dirname(folder);
   return levels === 0 || parent === folder ? [folder] : [folder, ...foldersUpFrom(parent, levels - 1)];
 }
 
-/** Enough to get from a clip's frames to the database, and out of an archive unpacked into its own folder. */
+/** This reaches from a clip's frames to the database, even if an archive was unpacked into its own folder. */
 const LEVELS_TO_LABELS = 4;
 
 /** Looks for any of `places` from `folder` upward, since labels lie beside a database's images, not among them. */

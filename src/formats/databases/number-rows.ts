@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { parseNumber, quoted, splitLines } from '../text.ts';
 
-/** Commas part fields, unless blanks or semicolons do: then they are decimal marks. */
+/** Commas separate fields, unless blanks or semicolons do, in which case commas are decimal marks. */
 function fieldsOf(line: string): string[] {
   const fields = line.split(/[\s;]+/).filter(Boolean);
   if (fields.length > 1 && !/,[\s;]|[\s;],/.test(line)) return fields.map((field) => field.replace(',', '.'));
@@ -13,8 +13,8 @@ function fieldsOf(line: string): string[] {
 }
 
 /**
- * The rows of numbers in a text, each of `width` if that is given. Titles (lines that begin with a letter
- * or `#`), quotes and numpy's brackets are passed over. Errors do not name the file.
+ * Reads the rows of numbers in a text, each of `width` if that is given. Titles (lines that begin with a letter or
+ * `#`), quotes and numpy's brackets are passed over. Errors do not name the file.
  */
 export function parseNumberRows(text: string, width?: number): number[][] {
   const rows: number[][] = [];
@@ -33,7 +33,7 @@ export function parseNumberRows(text: string, width?: number): number[][] {
   return rows;
 }
 
-/** Exactly `count` numbers, row by row. */
+/** Reads exactly `count` numbers, row by row. */
 export function parseNumbers(text: string, count: number, width?: number): Float64Array {
   const numbers = parseNumberRows(text, width).flat();
   if (numbers.length !== count) throw new InputError(`It holds ${numbers.length} numbers, not ${count}.`);

@@ -15,7 +15,7 @@ export interface Placement {
 }
 
 export interface Head extends Placement {
-  /** In the order of `ut6`. */
+  /** The points are in the order of the scheme `ut6`. */
   points: Vector[];
 }
 
@@ -69,7 +69,7 @@ export function projectHead({ points }: Head, { projection }: Camera): Shape {
   );
 }
 
-/** As `prefixX`, `prefixY` and `prefixZ`. */
+/** Names the components `prefixX`, `prefixY` and `prefixZ`. */
 export function vectorMetadata(prefix: string, vector: Vector): Metadata {
   return Object.fromEntries(vector.map((value, i) => [prefix + 'XYZ'[i]!, roundCoordinate(value)]));
 }
@@ -83,7 +83,7 @@ export function headPose({ rotation }: Head, { axes }: Camera): Metadata {
   );
 }
 
-/** The unit vector from between the eyes to a point on the monitor, in the camera's axes. */
+/** Returns the unit vector from between the eyes to a point on the monitor, in the camera's axes. */
 export function gazeAt([x, y]: Vector, monitor: Placement, { points }: Head, { axes }: Camera): Metadata {
   const target = plus(
     monitor.rotation.map((row) => dot(row, [x!, y!, 0])),

@@ -25,7 +25,7 @@ const SAMPLE_FOLDER = /^img(\d+)$/i;
 const VIEW = /^\d{8}\.\w+$/;
 const CROPS = /^(\d{3})_(left|right)\.zip$/i;
 
-/** What all of a subject's samples share. Its faults are taken out when they are first reported. */
+/** Reads what all of a subject's samples share. Its faults are reported only once. */
 const gazeTargets = perScan((raw, scan) => {
   const faults: LayoutFinding[] = [];
   const monitor = attempt(findBelow(raw, ['monitor.txt'], scan), faults, (path) =>
@@ -43,7 +43,7 @@ const gazeTargets = perScan((raw, scan) => {
   return { faults, monitor, targets: new Map(rows?.map(([sample, x, y]) => [sample, [x!, y!] as const])) };
 });
 
-/** `sNN/raw/imgNNN/images`. */
+/** Reads the folder `sNN/raw/imgNNN/images`. */
 function readViews(folder: Folder, options: ScanOptions): LayoutFinding[] {
   const sampleFolder = dirname(folder.path);
   const raw = dirname(sampleFolder);
@@ -76,7 +76,7 @@ function readViews(folder: Folder, options: ScanOptions): LayoutFinding[] {
   return findings;
 }
 
-/** `sNN/test/000_left.zip`, with a row of its CSV for each image, in the archive's order. */
+/** Reads `sNN/test/000_left.zip`, whose CSV has a row for each image, in the archive's order. */
 async function readCrops(folder: string, archive: string, options: ScanOptions): Promise<LayoutFinding[]> {
   const path = join(folder, archive);
   const findings: LayoutFinding[] = [];

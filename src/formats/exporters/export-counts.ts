@@ -54,8 +54,8 @@ export class ExportCounts {
     }
   }
 
-  /** Why there is nothing to write. */
-  emptiness(): string {
+  /** Explains why there is nothing to write. */
+  whyEmpty(): string {
     const { boxes, blanks } = this.seen;
     if (boxes > 0 && !this.exporter.holds.boxes) {
       return `Nothing to export: the faces have only boxes, which ${this.exporter.title} cannot hold. Choose imglab, COCO or CVAT.`;

@@ -19,7 +19,7 @@ export interface Capacity {
   boxes: boolean;
   hidden: boolean;
   fractions: boolean;
-  /** Pictures with no face. */
+  /** Whether it can hold pictures with no face. */
   blanks: boolean;
 }
 
@@ -34,14 +34,14 @@ interface Exporter {
   /** Whether its frames need their `size`. */
   sized?: boolean;
   refuses?(frame: Frame): string | undefined;
-  /** Where it says that a label is an unchecked prediction. */
+  /** Describes how the format marks an unchecked prediction. */
   mark: string;
 }
 
 export interface DocumentTarget {
-  /** Where the file will be. */
+  /** The folder in which the file will be. */
   folder: string;
-  /** Waiting for it lets a cancel through. */
+  /** Awaiting the write gives a cancel the chance to take effect. */
   write(text: string): Promise<void>;
 }
 
@@ -62,18 +62,18 @@ export interface SidecarExporter extends Exporter {
   extension: string;
   /** Whether it has a file for each face, which a manifest then describes. */
   manifest?: boolean;
-  /** The contents of a frame's files. Every face has landmarks. */
+  /** Returns the contents of a frame's files. Every face has landmarks. */
   format(label: Label): string[];
 }
 
-/** For formats in which every face has a box. */
+/** Gives every face a box, for formats that demand one. */
 export function boxOf(face: Face): Box {
   const { x, y, width, height } = face.box ?? boundingBox(face.landmarks!.points);
   const round = roundCoordinate;
   return { x: round(x), y: round(y), width: round(width), height: round(height) };
 }
 
-/** Relative, so that the two can move together, unless they share no folder. */
+/** The path is relative, so that the two can move together, unless they share no folder. */
 export function pathFrom(folder: string, path: string): string {
   const apart = isAbsolute(relative(folder, path)) || commonFolder(folder, [path]) === parse(folder).root;
   return apart ? path : nameFrom(folder, path);

@@ -17,7 +17,7 @@ function scoreOf({ confidence }: Face): number {
   return confidence === undefined ? UNKNOWN_SCORE : Math.max(LEAST_SCORE, roundConfidence(confidence)!);
 }
 
-/** dlib decodes nothing in an attribute, so a path is written as it is. Undefined if dlib's parser cannot take it. */
+/** dlib decodes nothing in an attribute, so a path is written as it is, or not at all if dlib cannot parse it. */
 function fileAttribute(path: string): string | undefined {
   const quote = ['"', "'"].find((mark) => !path.includes(mark));
   if (!quote || /[<>\t\n\r]/.test(path)) return undefined;

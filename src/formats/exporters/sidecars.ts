@@ -32,7 +32,7 @@ export const ljsonExporter: SidecarExporter = {
   format: (label) => [formatLjson(label)],
 };
 
-/** `a.pts`, or `a_1.pts` and `a_2.pts`; `a.png.pts` if `a.jpg` took the plain name. */
+/** Names the files `a.pts`, or `a_1.pts` and `a_2.pts`, or `a.png.pts` if `a.jpg` took the plain name. */
 function freeNames(frame: Frame, count: number, extension: string, target: FolderTarget): string[] {
   const namesFor = (stem: string): string[] =>
     Array.from({ length: count }, (_, i) => `${stem}${count > 1 ? `_${i + 1}` : ''}.${extension}`);

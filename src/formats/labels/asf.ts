@@ -3,7 +3,7 @@ import { counted } from '../../core/wording.ts';
 import { quoted, splitLines } from '../text.ts';
 import { emptyShape, faceOf, requireNumber, type Labels } from './label-format.ts';
 
-/** An AAM shape file: a count, then rows of `path type x y index from to`, then the image's name. */
+/** Reads an AAM shape file: a count, then rows of `path type x y index from to`, then the image's name. */
 export function parseAsf(text: string): Labels {
   const [first = '', ...lines] = splitLines(text)
     .map((line) => line.trim())

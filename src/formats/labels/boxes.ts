@@ -8,7 +8,7 @@ import { naming } from '../text.ts';
 
 export const FILE_COLUMNS = ['file', 'filename', 'image', 'path'];
 
-/** By video frame as the table numbers it; -1 holds the boxes that name no frame. */
+/** Holds boxes by video frame, as the table numbers it. Those that name no frame are under -1. */
 type BoxesByFrame = Map<number, Box[]>;
 
 function readBoxRows(path: string): Map<string, BoxesByFrame> {
@@ -45,7 +45,7 @@ function readBoxRows(path: string): Map<string, BoxesByFrame> {
  */
 export function readBoxes(path: string): (frame: Frame) => Box[] {
   const files = naming(path, () => readBoxRows(path));
-  /** Null where several files end alike. */
+  /** An entry is null where several files' paths end alike. */
   const byTail = new Map<string, BoxesByFrame | null>();
   for (const [name, frames] of files) {
     for (const tail of tailsOf(name)) byTail.set(tail, byTail.has(tail) ? null : frames);

@@ -44,7 +44,7 @@ const category = z.object({
 
 const keypoints = z.array(z.number().nullable()).nullish();
 const bbox = z.array(z.number()).nullish();
-/** What is needed of an annotation before the file has ended. */
+/** These fields of an annotation are needed before the file has ended. */
 const annotationHead = z.object({
   image_id: id,
   category_id: extra(id),

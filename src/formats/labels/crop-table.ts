@@ -6,7 +6,7 @@ export const CROP_COLUMNS =
   'crop,file,frame,entry,subject,sequence,face,part,aligned_by,width,height,a,b,x0,y0,status,author,confidence,shown_width,shown_height';
 const KEY = ['crop', 'aligned_by'];
 
-/** Says whose each of our own crops is, so that one person's crops are split and scored as one person. */
+/** Reads the subject of each of our own crops, so that one person's crops are split and scored as one person. */
 export const cropTable: DocumentFormat = {
   name: 'Lineament crops',
   extensions: ['csv'],

@@ -23,7 +23,7 @@ interface LabelUse {
   /** How many shapes have each number of points. */
   sizes: Map<number, number>;
   pointNames: Set<string>;
-  /** It shares a group with points of another label. */
+  /** Whether it shares a group with points of another label. */
   grouped: boolean;
 }
 
@@ -31,7 +31,7 @@ interface LabelUse {
 interface LabelPlan {
   meaning: LabelMeaning;
   size: number;
-  /** Of a skeleton. */
+  /** Only a skeleton has an order of points. */
   order?: PointOrder;
 }
 
@@ -75,7 +75,7 @@ function planOf(label: string, use: LabelUse, declared: DeclaredLabel[], scheme?
   return { meaning: part ? 'part' : meaning, size, order };
 }
 
-/** Corrects what single labels seem to mean by what the others are. */
+/** Corrects the meaning guessed for each label in the light of the other labels. */
 function settleMeanings(byLabel: Map<string, LabelPlan>): void {
   const plans = [...byLabel.values()];
   // A body that is drawn point by point has a nose and eyes too.
@@ -97,7 +97,7 @@ function schemeOfParts(starts: number[], count: number): string {
   return cut ? `points${count}` : id;
 }
 
-/** Undefined if nothing states the parts' order. */
+/** Returns undefined if nothing states the parts' order. */
 function layoutOf(
   parts: Map<string, LabelPlan>,
   declared: DeclaredLabel[],

@@ -5,17 +5,17 @@ import { checkPointCount, requireNumber } from './label-format.ts';
 import { confidenceOf, provenanceOf } from './provenance.ts';
 import { childrenOf, type XmlElement } from './xml.ts';
 
-/** One child of a CVAT `image`, before its label's meaning is known. */
+/** A child element of a CVAT `image`, before its label's meaning is known. */
 export interface CvatShape extends Provenance {
   /** The element's name, such as `skeleton`, `points` or `box`. */
   type: string;
   label: string;
-  /** Absent if it is in no group. */
+  /** This is absent if the shape is in no group. */
   group?: string;
   /** A box has its two corners. A point that is `outside` is missing. */
   points: Shape;
   hidden: number[];
-  /** Of a skeleton's points. */
+  /** The names of a skeleton's points. */
   names?: string[];
   confidence?: number;
 }

@@ -8,7 +8,7 @@ import { frameIndex, statedGrid, type DocumentFormat, type Grid } from './label-
 import { labelsFrom } from './shape-reading.ts';
 import { readXml, rootName, textOf, type XmlElement } from './xml.ts';
 
-/** What CVAT calls the frames of a video, which it counts from 0. */
+/** CVAT names a video's frames like this, counting from 0. */
 const VIDEO_FRAME = /^frame_(\d+)$/;
 
 interface Task {
@@ -38,7 +38,7 @@ function taskOf(meta: XmlElement, path: string): Task {
   return { labels, grid: statedGrid(textOf(meta, 'comment')), video };
 }
 
-/** "CVAT for images 1.1". */
+/** This reads the format "CVAT for images 1.1". */
 export const cvat: DocumentFormat = {
   name: 'CVAT',
   extensions: ['xml'],

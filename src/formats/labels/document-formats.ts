@@ -32,9 +32,9 @@ export function mayBeDocument(name: string): boolean {
   return extensions.has(extensionOf(name)) && !sidecarFormatOf(basename(name));
 }
 
-/** Judged by the file's start. Throws if that cannot be read. */
+/** Tells the format from the file's start. Throws if that cannot be read. */
 export function documentFormatOf(path: string, anyExtension = false): DocumentFormat | undefined {
-  // A UTF-16 file is recognised too, so that its reader refuses it aloud.
+  // A UTF-16 file is recognised too, so that its reader can refuse it with a message.
   const head = readHead(path).replaceAll('\0', '').replaceAll('\uFFFD', '');
   if (!head && extensionOf(path) !== 'txt') throw new InputError('The file is empty.');
   return documentFormats.find(

@@ -1,6 +1,6 @@
 import type { Scheme } from '../../core/shapes/scheme.ts';
 
-/** The pairs of points that a scheme's lines join. */
+/** Lists the pairs of points that a scheme's lines join. */
 export function edgesOf(scheme: Scheme): [number, number][] {
   return scheme.parts.flatMap(({ points, closed }) =>
     points

@@ -2,8 +2,8 @@ import { findScheme, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { quoted } from '../text.ts';
 
 /**
- * General annotation tools hold bodies, hands and cars beside faces. What a label's name and points show it to be:
- * a whole face, a part of one, another thing, or nothing certain.
+ * General annotation tools hold bodies, hands and cars beside faces. A label's name and points show it to be a whole
+ * face, a part of one, another thing, or nothing certain.
  */
 export type LabelMeaning = 'face' | 'part' | 'other' | 'unknown';
 
@@ -51,13 +51,13 @@ export function meaningOf(label: string, count = 0, pointNames: readonly string[
   return THING.test(name) ? 'other' : 'unknown';
 }
 
-/** Takes the meanings of a file's labels. Where some are plainly faces, the rest are not. */
+/** Makes a test of whether a label is a face's. If some of a file's labels are plainly faces, the rest are not. */
 export function faceTest(meanings: Iterable<LabelMeaning>): (meaning: LabelMeaning) => boolean {
   const plain = [...meanings].includes('face');
   return (meaning) => (plain ? meaning === 'face' : meaning !== 'other');
 }
 
-/** For a format that does not say which parts belong together. A lone part, such as the eyes, is all that was labelled. */
+/** Is like `faceTest`, for formats that do not group parts. A lone part, such as the eyes, counts as the face. */
 export function wholeFaceTest(meanings: readonly LabelMeaning[]): (meaning: LabelMeaning) => boolean {
   const isFace = faceTest(meanings);
   const inParts = meanings.filter((meaning) => meaning === 'part').length > 1;

@@ -25,12 +25,12 @@ interface RawFace {
   ignored: boolean;
   /** dlib's `detection_score`, which only a model's box has. */
   score?: string;
-  /** Joined by NUL, which XML cannot hold. */
+  /** The names are joined by NUL, which XML cannot hold. */
   names: string;
   values: Float64Array;
 }
 
-/** By a box's label, the names of its parts in all of the file. */
+/** Maps a box's label to the names that its parts have anywhere in the file. */
 type PartNames = Map<string, Set<string>>;
 
 /** dlib writes file names as they are, and reads them so. */
@@ -79,7 +79,7 @@ function schemeOrder(label: string, names: Set<string>): PointOrder | undefined 
   return fits ? { count, positions: new Map(indexes), scheme: label } : undefined;
 }
 
-/** The order of the parts under each label that is a face's. Labels may also name people, who share one order. */
+/** Finds the order of the parts under each face label. Labels may also name people, who share one order. */
 function faceOrders(partNames: PartNames, scheme: string | undefined): Map<string, PointOrder> {
   const labels = Array.from(partNames, ([label, names]) => ({
     label,

@@ -72,7 +72,7 @@ export function* readJsonItems(path: string): Generator<[list: string, key: stri
   if (!parser.isEnded) throw new InputError('It is not valid JSON: it is cut off.');
 }
 
-/** `value` as `schema` reads it, or an error that says where in `what` it differs. */
+/** Parses `value` with `schema`, or throws an error that says where in `what` it differs. */
 export function shaped<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;

@@ -5,7 +5,7 @@ import { findScheme, MAX_POINTS, schemeIdForCount } from '../../core/shapes/sche
 import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
 import { parseNumber, quoted, reasonOf } from '../text.ts';
 
-/** The pixels that coordinates count: those shown, or those stored before the EXIF rotation. */
+/** A grid is the pixels that coordinates count: those shown, or those stored before the EXIF rotation. */
 export const GRIDS = ['upright', 'stored'] as const;
 export type Grid = (typeof GRIDS)[number];
 
@@ -16,11 +16,11 @@ export interface Labels extends Provenance {
   fault?: string;
   /** A sentence for each shape that was not used, with the reason. Equal sentences are listed once, with their count. */
   unused?: string[];
-  /** In a video, from 0. */
+  /** The frame of a video, counted from 0. */
   frame?: number;
-  /** In a zip archive. */
+  /** The member of a zip archive. */
   entry?: string;
-  /** Null if the file states that there is none, so that no folder's name stands in. */
+  /** This is null if the file states that there is no subject, so that no folder's name stands in. */
   subject?: string | null;
   sequence?: string;
   metadata?: Metadata;
@@ -28,7 +28,7 @@ export interface Labels extends Provenance {
   origin?: 1;
   /** Coordinates are fractions of the picture's width and height. */
   fractions?: boolean;
-  /** Set when the file states its grid. */
+  /** This is set when the file states its grid. */
   grid?: Grid;
   /** The grid of the format's own tool, where its source settles that. */
   usualGrid?: Grid;
@@ -46,19 +46,19 @@ export interface SidecarFormat {
 
 /** A picture that a document names. */
 export interface Listing {
-  /** As written; it may lack its extension. */
+  /** The name as it is written, which may lack its extension. */
   file: string;
   /** Where our own export saw the picture, from the document's folder. */
   path?: string;
-  /** A function where the labels are better read when their turn comes. */
+  /** This is a function if the labels are to be read later, together with their picture. */
   labels: Labels | (() => Labels[]);
   /** The absolute path of the sidecar that holds the labels, if the document only says where they go. */
   sidecar?: string;
   /** Why the picture may be absent, as the end of a sentence, if that is no fault. */
   optional?: string;
-  /** The absolute path of a copy of the picture that the tool drew its points on. It is not one of the dataset's. */
+  /** The absolute path of a copy of the picture that the tool drew its points on. It is not part of the dataset. */
   drawnCopy?: string;
-  /** Nor are the pictures in this folder, into which the tool cut the faces. */
+  /** The folder into which the tool cut the faces. It is not part of the dataset either. */
   crops?: string;
 }
 
@@ -103,7 +103,7 @@ export function emptyShape(count: number): Shape {
   return new Float64Array(2 * count).fill(NaN);
 }
 
-/** The number of points in the scheme with this id, if there is one. Our exports name faces by scheme. */
+/** Returns the number of points in the scheme with this id, if there is one. Our exports name faces by scheme. */
 export function schemeSize(id: string | undefined): number | undefined {
   return id ? findScheme(id)?.pointCount : undefined;
 }
@@ -149,7 +149,7 @@ export function frameIndex(number: string | number | undefined): number | undefi
   return Number.isInteger(value) ? value! - 1 : undefined;
 }
 
-/** What to add to frame numbers that are taken to count from 1. The user's offset applies to them as they are written. */
+/** Returns what to add to frame numbers that count from 1. The user's offset applies to the numbers as written. */
 export function frameShift(
   countsFromZero: boolean,
   { frameOffset }: Pick<ScanOptions, 'frameOffset'>,

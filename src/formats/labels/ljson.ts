@@ -63,7 +63,7 @@ function liesOn({ name, face }: Group, larger: Group): boolean {
     : boxesOfSameFace(...boxes);
 }
 
-/** The reason why each group that is no face of its own is not used. */
+/** Gives the reason why each group that is no face of its own is not used. */
 function unusedGroups(groups: Group[]): Map<Group, string> {
   const size = ({ face }: Group): number => face.landmarks.points.length;
   const isFace = faceTest(groups.map(({ meaning }) => meaning));
@@ -86,7 +86,7 @@ function unusedGroups(groups: Group[]): Map<Group, string> {
   return unused;
 }
 
-/** menpo's versions 2 (one face) and 3 (named groups of points). Points are [y, x]. */
+/** Reads menpo's versions 2 (one face) and 3 (named groups of points). Points are [y, x]. */
 export function parseLjson(text: string): Labels {
   const json = shaped(document, parseJson(text), 'The file');
   if (json.version === 1) throw new InputError('It is LJSON version 1. Save it again with menpo.');
@@ -122,7 +122,7 @@ function groupOf({ scheme: id, points, hidden }: Landmarks, predicted: boolean):
   return { labels, landmarks: { connectivity: edgesOf(scheme), points: rows } };
 }
 
-/** Version 3, with each group named after its scheme. */
+/** Writes version 3, with each group named after its scheme. */
 export function formatLjson({ faces, status, author }: Label): string {
   const groups: Record<string, object> = {};
   for (const { landmarks, confidence } of faces) {

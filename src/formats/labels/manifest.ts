@@ -25,27 +25,27 @@ interface Entry extends Provenance {
   predicted: Float32Array;
 }
 
-/** The cells of a label file's row. A prediction's points are repeated, so that a later edit can be told. */
+/** Returns a label file's row. A prediction's points are repeated there, so that a later edit can be detected. */
 export function manifestCells(
   name: string,
   face: Face,
   { status, author }: Provenance,
 ): (string | number | undefined)[] {
   const { scheme, points } = face.landmarks!;
-  // Rounded from what the 1-based file holds, so that reading it gives these very digits.
+  // The points are rounded from what the 1-based file holds, so that reading it gives the same digits.
   const digits = (value: number): string => (roundCoordinate(value + 1) - 1).toFixed(2);
   const predicted = status === 'predicted' ? Array.from(points, digits) : [];
   return [name, status, author, roundConfidence(face.confidence), scheme, predicted.join(' ')];
 }
 
-/** The cells of each row, in the order of `MANIFEST_COLUMNS`. */
+/** Yields the cells of each row, in the order of `MANIFEST_COLUMNS`. */
 export function readManifestRows(path: string): Iterable<string[]> {
   const { header, rows } = openTable(path, ['label_file']);
   const columns = MANIFEST_COLUMNS.map((name) => header.require(name));
   return rows.map((row) => columns.map((column) => row.text(column)));
 }
 
-/** No file's name is like it. */
+/** Makes a key from the points. It cannot be equal to a file's name. */
 function pointsKey(points: ArrayLike<number>): string {
   return `/${Array.from(points, (value) => Number(value.toFixed(2))).join()}`;
 }
@@ -96,7 +96,7 @@ function isEdited(points: Shape, predicted: Float32Array): boolean {
   return points.length !== predicted.length || points.some(moved);
 }
 
-/** The labels of the `.pts` file at `path`, with what the manifest beside it says of them. */
+/** Adds to the labels of the `.pts` file at `path` what the manifest beside it says of them. */
 export function withManifest(path: string, labels: Labels): Labels {
   const points = labels.faces[0]?.landmarks?.points;
   const entry = points && /\.pts$/i.test(path) ? entryOf(path, points) : undefined;

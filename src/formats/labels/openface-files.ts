@@ -22,7 +22,7 @@ function detailsOf(table: string): Map<string, string> {
   return new Map(lines.map((line) => line.split(/:(.*)/, 2).map((part) => part.trim()) as [string, string]));
 }
 
-/** The image, video or folder that a table with no column of file names is about, and what OpenFace wrote beside it. */
+/** Finds the image, video or folder that a table without file names is about, and what OpenFace wrote beside it. */
 export function inputOf(table: string, isSequence: boolean): Omit<Listing, 'labels'> {
   const [folder, stem] = [dirname(table), withoutExtension(basename(table))];
   const details = detailsOf(table);
@@ -60,8 +60,8 @@ export function inputOf(table: string, isSequence: boolean): Omit<Listing, 'labe
 }
 
 /**
- * A folder's images in the order in which a table counts them. OpenFace sorts their names as text: 1, 10, 2.
- * Of another program's table, the order is known only if sorting as text and as numbers agree.
+ * Lists a folder's images in the order in which a table counts them. OpenFace sorts their names as text: 1, 10, 2.
+ * For another program's table, the order is known only if sorting as text and as numbers agree.
  */
 export function countedImages(folder: string, byOpenFace: boolean): string[] {
   const images = listFolderOrNothing(folder).files.filter((name) => mediaKind(name) === 'image');

@@ -8,13 +8,13 @@ import type { DocumentFormat, Listing, Notice } from './label-format.ts';
 import { countedImages, inputOf } from './openface-files.ts';
 import { fileColumn, FIRST_POINT, frameColumn, OPENFACE, readTableLabels, toolOf } from './table-labels.ts';
 
-/** Spelt with its underscore, to tell it from MUCT's `x00` and from a box's `x0`. */
+/** The column must be spelt with its underscore, to tell it from MUCT's `x00` and from a box's `x0`. */
 function landmarkHeader(head: string): Header | undefined {
   const header = findHeader(head, FIRST_POINT);
   return header?.columns.some((name) => /^[xy][_ ]0$/i.test(name)) ? header : undefined;
 }
 
-/** Why a table of OpenFace's that no format recognises has no labels, if it is one. */
+/** Explains why an OpenFace table has no labels, if it was written without landmarks. */
 export function lacksLandmarks(head: string): string | undefined {
   return findHeader(head, ['pose_Tx', 'gaze_0_x', 'AU01_r', 'AU01_c', 'p_scale'])
     ? 'It has no 2D landmarks. Run OpenFace with -2Dfp for points in pixels.'
@@ -50,7 +50,7 @@ function* readTable(path: string, options: ScanOptions): Generator<Listing | Not
   yield { ...input, labels: () => Array.from(readTableLabels(path, options), ({ labels }) => labels) };
 }
 
-/** OpenFace's tables, ours, which add a `file` column, and any other with the same columns of points. */
+/** This reads OpenFace's tables, ours (which add a `file` column), and any other with the same point columns. */
 export const openFace: DocumentFormat = {
   name: 'OpenFace CSV',
   extensions: ['csv', 'tsv'],

@@ -9,7 +9,7 @@ export interface Orientation {
   orientation: number;
 }
 
-/** From the stored image to the upright one: swap the axes, then reverse either. */
+/** Lists the steps from the stored image to the upright one: swap the axes, then reverse either. */
 function steps(orientation: number): { swap: boolean; flipX: boolean; flipY: boolean } {
   return {
     swap: orientation >= 5,
@@ -18,7 +18,7 @@ function steps(orientation: number): { swap: boolean; flipX: boolean; flipY: boo
   };
 }
 
-/** A face from the other grid in grid `to`. */
+/** Converts a face from the other grid to the grid `to`. */
 export function turnFace(face: Face, to: Grid, { width, height, orientation }: Orientation): Face {
   const { swap, flipX, flipY } = steps(orientation);
   const swapped = (point: Point): Point => (swap ? { x: point.y, y: point.x } : point);

@@ -5,7 +5,7 @@ import { checkPointCount, schemeSize } from './label-format.ts';
 export interface PointOrder {
   count: number;
   positions: Map<string, number>;
-  /** Set where the number of points must not choose the scheme. */
+  /** This is set where the number of points must not choose the scheme. */
   scheme?: string;
   /** What had to be assumed, as a sentence. */
   notice?: string;
@@ -15,7 +15,7 @@ function inOrder(names: readonly string[]): PointOrder {
   return { count: names.length, positions: new Map(names.map((name, i) => [name, i])) };
 }
 
-/** The numbers of names such as `7`, `07` or `pt7`, if all differ in nothing else. */
+/** Returns the numbers in names such as `7`, `07` or `pt7`, if the names differ in nothing else. */
 function numbersOf(names: readonly string[]): number[] | undefined {
   const prefixes = names.map((name) => name.replace(/\d+$/, ''));
   const alike = names.every((name, i) => prefixes[i] === prefixes[0] && prefixes[i] !== name);
@@ -26,14 +26,14 @@ function byNumber(names: readonly string[], numbers: number[], first: number, co
   return { count, positions: new Map(names.map((name, i) => [name, numbers[i]! - first])) };
 }
 
-/** Numbers that run from 0 or 1 without a gap, in any order. */
+/** Orders points whose numbers run from 0 or 1 without a gap. */
 function completeRun(names: readonly string[], numbers: number[]): PointOrder | undefined {
   const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
   const complete = first <= 1 && last - first + 1 === new Set(numbers).size;
   return complete ? byNumber(names, numbers, first, last - first + 1) : undefined;
 }
 
-/** Where the points that a file declares go in a shape: by number if they are numbered throughout, else as listed. */
+/** Orders the points that a file declares: by number if they are numbered throughout, or else as listed. */
 export function declaredOrder(declared: Iterable<string>): PointOrder {
   const names = [...new Set(declared)];
   checkPointCount(names.length);
@@ -43,7 +43,7 @@ export function declaredOrder(declared: Iterable<string>): PointOrder {
 }
 
 /**
- * Where points go when a file declares none; `used` are the names in all of it. A number is an index, and a gap is
+ * Orders points when a file declares none. `used` are the names in the whole file. A number is an index, and a gap is
  * a missing point. `usualFirst` is the number that the format's own tool gives the first point.
  */
 export function undeclaredOrder(used: Iterable<string>, usualFirst: 0 | 1, scheme?: string): PointOrder {
@@ -67,7 +67,7 @@ export function undeclaredOrder(used: Iterable<string>, usualFirst: 0 | 1, schem
   return { ...byNumber(names, numbers, first, count), scheme: named, notice };
 }
 
-/** Padded, because dlib sorts names as text. */
+/** The name is padded with zeros, because dlib sorts names as text. */
 export function pointName(index: number, count: number): string {
   return String(index).padStart(Math.max(2, String(count - 1).length), '0');
 }

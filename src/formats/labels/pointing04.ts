@@ -2,10 +2,10 @@ import { InputError } from '../../core/errors.ts';
 import { splitLines } from '../text.ts';
 import { requireNumber, type Labels } from './label-format.ts';
 
-/** Subject, series, image number, pitch, yaw. */
+/** Captures the subject, series, pitch and yaw. */
 export const POINTING_NAME = /^person(?:ne)?(\d\d)(\d)\d\d([+-]\d+)([+-]\d+)\./i;
 
-/** The image's name, the word "Face", then the face's centre and size, one number a line. */
+/** Reads the image's name, the word "Face", and then the face's centre and size, one number a line. */
 export function parsePointing(text: string): Labels {
   const lines = splitLines(text)
     .map((line) => line.trim())

@@ -1,13 +1,13 @@
 import { labelKinds, type Face, type Provenance } from '../../core/records/frame.ts';
 import { parseNumber } from '../text.ts';
 
-/** From a file's `status` and `author`. A status that is not one of ours is another tool's, and says nothing. */
+/** Reads a file's `status` and `author`. A status that is not one of ours is another tool's, and is ignored. */
 export function provenanceOf(statusText: unknown, author?: unknown): Provenance {
   const status = labelKinds.find((kind) => kind === String(statusText).trim().toLowerCase());
   return { ...(status && { status }), ...(typeof author === 'string' && author && { author }) };
 }
 
-/** Undefined unless it is a number from 0 to 1. */
+/** Returns undefined unless the value is a number from 0 to 1. */
 export function confidenceOf(value: unknown): number | undefined {
   const number = typeof value === 'string' ? parseNumber(value.trim()) : value;
   return typeof number === 'number' && number >= 0 && number <= 1 ? number : undefined;

@@ -8,7 +8,7 @@ function coordinate(text: string): number | undefined {
   return parseNumber(text) ?? (/^-?nan?$/i.test(text) ? NaN : parseNumber(text.replace(',', '.')));
 }
 
-/** Blanks or a semicolon part x from y, and a comma is then a decimal mark; else a comma parts them. */
+/** If blanks or a semicolon separate x from y, a comma is a decimal mark. Otherwise a comma separates them. */
 function pointOf(line: string): [number, number] | undefined {
   let fields = line.split(/[\s;]+/).filter(Boolean);
   if (fields.length !== 2 || fields[0]!.endsWith(',')) fields = line.split(',').map((field) => field.trim());
@@ -17,7 +17,7 @@ function pointOf(line: string): [number, number] | undefined {
   return fields.length === 2 && x !== undefined && y !== undefined ? [x, y] : undefined;
 }
 
-/** A title or a `key: value` line, but not a point with a bad x such as `inf 2`. */
+/** Recognises a title or a `key: value` line, but not a point with a bad x such as `inf 2`. */
 function isHeader(line: string): boolean {
   return /^(?:version|n_?points)/i.test(line) || (/^\p{L}/u.test(line) && !/^\w+[\s,;]+-?[\d.]+$/.test(line));
 }
@@ -55,7 +55,7 @@ export function parsePts(text: string, origin = 1): Shape {
   return Float64Array.from(values);
 }
 
-/** 1-based; a missing point is `NaN NaN`. */
+/** Writes 1-based coordinates. A missing point is `NaN NaN`. */
 export function formatPts(shape: Shape): string {
   let rows = '';
   for (let i = 0; i < pointCount(shape); i++) {

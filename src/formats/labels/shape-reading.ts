@@ -12,7 +12,7 @@ function holdsFace(reading: ShapeReading): reading is ShapeReading & { face: Fac
   return Boolean(reading.face?.landmarks ?? reading.face?.box);
 }
 
-/** A picture's labels from its shapes, none of which is dropped unsaid. One bad shape costs only this picture. */
+/** Makes a picture's labels from its shapes, and reports each unused shape. A bad shape affects only this picture. */
 export function labelsFrom(read: () => ShapeReading[]): Labels {
   try {
     const readings = read();

@@ -4,7 +4,7 @@ import type { Header, Row } from '../table.ts';
 import { parseNumber } from '../text.ts';
 import { checkPointCount, emptyShape, faceOf, schemeSize } from './label-format.ts';
 
-/** By point, its columns of x and y. A point whose columns were cut from the table has none. */
+/** Holds each point's columns of x and y. A point whose columns were cut from the table has none. */
 type PointColumns = ([x: number, y: number] | undefined)[];
 
 /** OpenFace writes pixels as `x_0` and millimetres as `X_0`, so with both the letter case matters. */
@@ -39,7 +39,7 @@ function pointColumns(header: Header, prefix: string): PointColumns {
   });
 }
 
-/** A cell that only describes a face. If it holds no number, the face is still good. */
+/** Reads a cell that only describes a face. If it holds no number, the face is still good. */
 export function optionalNumber(row: Row, column: number): number | undefined {
   return parseNumber(row.text(column).normalize('NFKC').replace(',', '.'));
 }

@@ -28,14 +28,14 @@ const FIRST_FRAME_UNSTATED =
 
 export type Tool = 'Lineament' | typeof OPENFACE | 'py-feat';
 
-/** What a tool's source says of all its tables. OpenCV applies an image's EXIF rotation, and torchvision does not. */
+/** These facts come from each tool's source. OpenCV applies an image's EXIF rotation, and torchvision does not. */
 const BY_TOOL: Record<Tool, Partial<Labels>> = {
   Lineament: { grid: 'upright' },
   OpenFace: { usualGrid: 'upright', author: OPENFACE },
   'py-feat': { usualGrid: 'stored', author: 'py-feat' },
 };
 
-/** The program that wrote a table, if its columns show it. */
+/** Names the program that wrote a table, if its columns show it. */
 export function toolOf(header: Header): Tool | undefined {
   const has = (...names: string[]): boolean => names.every((name) => header.find(name) >= 0);
   if (has('FaceRectX')) return 'py-feat';
@@ -47,7 +47,7 @@ export function frameColumn(header: Header): number {
   return header.find(...FRAME_COLUMNS);
 }
 
-/** The column that says which picture a row is for: by its name, or else by what it holds. */
+/** Finds the column that says which picture a row is for: by its name, or else by what it holds. */
 export function fileColumn(header: Header, first: Row | undefined): number {
   const named = header.find(...FILE_COLUMNS, ...PICTURE_COLUMNS);
   return named >= 0 || !first
@@ -60,7 +60,7 @@ function anglesIn(row: Row, columns: (readonly [name: string, column: number])[]
   return Object.fromEntries(angles.filter((angle): angle is [string, number] => angle[1] !== undefined));
 }
 
-/** Who made each row's face, and how sure a model was of it. */
+/** Reads who made each row's face, and a model's confidence in it. */
 function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Labels) => Labels {
   const tool = toolOf(header);
   const [status, author, confidence] = [
@@ -70,7 +70,7 @@ function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Lab
   ];
   const isUnsure = (row: Row): boolean =>
     optionalNumber(row, header.find('success')) === 1 && (optionalNumber(row, confidence) ?? 1) < 1;
-  // Before our tables had a status, a label's confidence was always 1, and a prediction's was the model's.
+  // Tables of version 0.1.0 have no status. In them a label's confidence is 1, and a prediction's is the model's.
   const unstated = tool === 'Lineament' && status < 0 && sample.some(isUnsure) ? 'predicted' : undefined;
   return (row, labels) => {
     if (labels.faces.length === 0) return labels;
@@ -85,7 +85,7 @@ function provenanceReader(header: Header, sample: Row[]): (row: Row, labels: Lab
   };
 }
 
-/** The rows of a table of landmarks. `file` is empty if the table does not name its pictures. */
+/** Reads the rows of a table of landmarks. `file` is empty if the table does not name its pictures. */
 export function* readTableLabels(path: string, options: ScanOptions): Generator<Listed> {
   const { header, rows } = openTable(path, FIRST_POINT);
   const facesIn = faceReader(header);

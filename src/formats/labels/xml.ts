@@ -19,7 +19,7 @@ export function textOf(element: XmlElement, name: string): string | undefined {
   return childrenOf(element, name)[0]?.text.trim();
 }
 
-/** The name of the first element in the start of an XML file. */
+/** Returns the name of the first element in the start of an XML file. */
 export function rootName(head: string): string | undefined {
   return /<([a-z][\w-]*)/i.exec(head.replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1];
 }
@@ -77,7 +77,7 @@ export function escapeXml(text: string): string {
   return text.replace(/[&<>"\t\n\r]/g, (found) => ESCAPES[found] ?? `&#${found.charCodeAt(0)};`);
 }
 
-/** ` name="value"` for each value that is defined. */
+/** Writes ` name="value"` for each value that is defined. */
 export function formatAttributes(attributes: Record<string, string | number | undefined>): string {
   let text = '';
   for (const [name, value] of Object.entries(attributes)) {

@@ -25,14 +25,14 @@ interface Target {
 
 type Outcome<Found> = Found | 'ambiguous' | undefined;
 
-/** The ends of a path, longest first, without a picture's extension and folders such as `images` or `pts`. */
+/** Lists a path's suffixes, longest first, without a picture's extension and folders such as `images` or `pts`. */
 function endings(name: string): string[] {
   const parts = name.replaceAll(/\.zip(?=[/\\])/gi, '').split(/[/\\]/);
   const last = parts.pop()!;
   return tailsOf(`${folderKey(parts.join(sep))}/${mediaKind(last) ? withoutExtension(last) : last}`);
 }
 
-/** Things by the ends of their paths. */
+/** Indexes items by the suffixes of their paths. */
 class PathIndex<Item extends Target> {
   private readonly byEnding = new Map<string, Item[]>();
 
@@ -60,7 +60,7 @@ class PathIndex<Item extends Target> {
   }
 }
 
-/** So many files of one stem cannot be told apart by their extensions, and searching them would be slow. */
+/** More files of one stem than this cannot be told apart by their extensions, and searching them would be slow. */
 const MAX_NAMESAKES = 16;
 
 /** Finds the frame that a result is about, by names alone. */
@@ -117,7 +117,7 @@ export class FrameFinder {
     );
   }
 
-  /** `a.pts` and, for further faces, `a_1.pts`; `clip/000001.pts` for a video's first frame. */
+  /** Matches `a.pts`, `a_1.pts` for further faces, and `clip/000001.pts` for a video's first frame. */
   private bySidecar(name: string, path: string, shift: number): Outcome<Match> {
     const shifted = (text: string): string =>
       text.replace(/\d+$/, (digits) =>

@@ -24,7 +24,7 @@ export interface Result {
   /** The name to try if no frame has that one: a table's own, if the input that it records is not on this disk. */
   alias?: string;
   sidecar: boolean;
-  /** Added to the number in a sidecar's name, if that is a video's frame. */
+  /** This is added to the number in a sidecar's name, if that is a video's frame. */
   shift?: number;
   /** A picture takes all its faces from one source. */
   source: string;
@@ -75,7 +75,7 @@ function sidecarResult(root: string, file: string, shift = 0): Found {
   return withSidecar(file, { file, format, name, sidecar: true, shift, source, labels: { faces: [] } });
 }
 
-/** Every result in a file or under a folder. No picture is looked for. */
+/** Yields every result in a file or under a folder. No picture is looked for. */
 export async function* readResults(path: string, options: ScanOptions): AsyncGenerator<Found> {
   const listed = new Set<string>();
   const unused = new UnusedFiles();

@@ -11,7 +11,7 @@ import type { ImageHeader } from '../media/still.ts';
 import { ExifGrids, type Sample } from './exif-grid.ts';
 import { sizeWarning, withoutPlaceholders } from './label-checks.ts';
 
-/** MediaPipe's face mesh, without and with the irises. Its points are fractions of the picture's size. */
+/** MediaPipe's face mesh has these many points, without and with the irises. They are fractions of the picture. */
 const MEDIAPIPE_POINTS = [468, 478];
 const MIN_POINTS_FOR_UNITS = 3;
 

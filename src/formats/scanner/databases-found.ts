@@ -6,20 +6,20 @@ import { datasetIdentity, type Identity } from './identity.ts';
 import { append, commonFolder } from './paths.ts';
 import { isArchive, type UnusedFiles } from './unused-files.ts';
 
-/** Every database names its subjects so: `01`, `007`, `S900`, `F0001`. */
+/** Face databases name their subjects like `01`, `007`, `S900` or `F0001`. */
 const LIKE_A_DATABASE_ID = /^[a-z]?\d{2,4}$/i;
 
-/** The databases in one scan: whether their subjects could be confused, where their labels are, and which were used. */
+/** Tracks the databases in one scan: where their labels are, which were used, and whether subjects' ids clash. */
 export class DatabasesFound {
-  /** The databases, and '' for a lab's own folders whose subjects are named like theirs. */
+  /** Holds the databases' names, and '' for a lab's own folders whose subjects are named like theirs. */
   private readonly namers = new Set<string>();
   private readonly bySequence = new Map<string, string[]>();
-  /** The files that may yet be used, with the sequence that each labels, if its name says. */
+  /** Holds the files that may yet be used, with the sequence that each labels, if its name says. */
   private readonly waiting = new Map<string, string | undefined>();
   private readonly pictured = new Set<string>();
   private readonly ownIdentity: (path: string) => Identity;
 
-  /** `ownIdentity` is what a picture gets if it is of no database. */
+  /** `ownIdentity` gives the subject and sequence of a picture that belongs to no database. */
   constructor(ownIdentity: (path: string) => Identity) {
     this.ownIdentity = ownIdentity;
   }
@@ -29,7 +29,7 @@ export class DatabasesFound {
     else for (const name of files) if (mediaKind(name)) this.notePicture(join(path, name));
   }
 
-  /** Takes a file that no label format knows, if it may turn out to be a database's, or an archive of pictures. */
+  /** Keeps a file that no label format knows, if it may be a database's file or an archive of pictures. */
   hold(path: string): boolean {
     const match = databaseLayouts.map(({ labelFile }) => labelFile?.exec(path)).find(Boolean);
     if (!match && !isArchive(path)) return false;
@@ -39,7 +39,7 @@ export class DatabasesFound {
     return true;
   }
 
-  /** A sequence's label files wherever they lie in the scan, those nearest to `folder` first. */
+  /** Finds a sequence's label files wherever they lie in the scan, those nearest to `folder` first. */
   labelFiles(layout: Layout, sequence: string, folder: string): string[] {
     // Two releases may give the same names to different people.
     const isRival = ({ name, labelFile }: Layout): boolean =>

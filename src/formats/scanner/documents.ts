@@ -25,7 +25,7 @@ const ZIP_MEMBER = /^(.+?\.zip)\/(.+)$/i;
  */
 export type DocumentScope = 'inside' | 'all' | 'borrowed';
 
-/** A listing as the spool holds it. `document`, and `labels` if it is a number, are places in lists. */
+/** A listing as the spool holds it. `document`, and `labels` if it is a number, are indices into lists. */
 type Kept = Omit<Listing, 'labels'> & { document: number; labels: Labels | number };
 
 function report(document: string, files: Set<string>, complaint: string, mostNamed = MAX_NAMED): Skipped[] {
@@ -44,22 +44,22 @@ function isPicture(path: string, { labels }: Kept): boolean {
   return /\.zip$/i.test(path) && typeof labels !== 'number' && labels.entry !== undefined;
 }
 
-/** `archive.zip/member`, as `track` writes it. */
+/** Reads a path of the form `archive.zip/member`, as `track` writes it. */
 function asMember(listing: Kept): Kept | undefined {
   const [, file, entry] = ZIP_MEMBER.exec(listing.file) ?? [];
   const { labels } = listing;
   return file && typeof labels !== 'number' ? { ...listing, file, labels: { ...labels, entry } } : undefined;
 }
 
-/** What the annotation files of a scan say, by picture. */
+/** Holds the labels of a scan's documents, by picture. A document is one annotation file for many pictures. */
 export class Documents implements Disposable {
-  /** Where our own exports say that their pictures' names start. */
+  /** Our own exports state the folder that their pictures' names start from. */
   readonly nameRoots = new Set<string>();
   readonly skipped: Skipped[] = [];
-  /** Pictures and folders that a tool made of the pictures that it labelled. */
+  /** These are pictures and folders that a labelling tool made from the source pictures. */
   private readonly derived = new Set<string>();
   private readonly listings = new Spool<Kept>();
-  /** Both are filed by folder, so that only one folder's names are in memory at a time. */
+  /** Both spools are filed by folder, so that only one folder's names are in memory at a time. */
   private readonly placed = new Spool<[picture: string, listing: number]>();
   private readonly sidecars = new Spool<string>();
   private current: { folder: string; listings: Map<string, number[]> } | undefined;
@@ -124,7 +124,7 @@ export class Documents implements Disposable {
     );
   }
 
-  /** The folders whose pictures have claims, in natural order. Ask this and what follows after the last `add`. */
+  /** Lists the folders whose pictures have labels, in natural order. Call this only after the last `add`. */
   folders(): string[] {
     return sortNaturally(this.placed.keys());
   }
@@ -137,7 +137,7 @@ export class Documents implements Disposable {
     return sortNaturally(this.listingsIn(folder).keys()).map((name) => join(folder, name));
   }
 
-  /** The names of the label files that a document gives to a picture. */
+  /** Lists the label files that a document assigns to pictures in the folder. */
   sidecarsIn(folder: string): Set<string> {
     return new Set(this.sidecars.under(folder));
   }
@@ -145,14 +145,14 @@ export class Documents implements Disposable {
   candidatesFor(path: string): LabelCandidate[] {
     return (this.listingsIn(dirname(path)).get(basename(path)) ?? []).map((record) => {
       const { document, labels, sidecar } = this.listings.at(record);
-      const claim = this.documents[document]!;
-      if (typeof labels === 'number') return { ...claim, labels: this.deferred[labels]! };
+      const candidate = this.documents[document]!;
+      if (typeof labels === 'number') return { ...candidate, labels: this.deferred[labels]! };
       if (sidecar) {
         const { faces: _none, ...stated } = labels;
         const read = (): Labels[] => [{ ...readSidecar(sidecar, sidecarFormatOf(sidecar)!), ...stated }];
-        return { ...claim, entry: labels.entry, file: sidecar, labels: read };
+        return { ...candidate, entry: labels.entry, file: sidecar, labels: read };
       }
-      return { ...claim, entry: labels.entry, labels };
+      return { ...candidate, entry: labels.entry, labels };
     });
   }
 
@@ -168,7 +168,7 @@ export class Documents implements Disposable {
     return this.current.listings;
   }
 
-  /** The listings from `first` on. Those whose paths do not hold as they are written come last. */
+  /** Locates the listings from `first` on. Those whose paths are wrong as written come last. */
   private async *located(
     document: string,
     first: number,
@@ -190,12 +190,12 @@ export class Documents implements Disposable {
     }
     if (strayed.length === 0) return;
 
-    // If some paths hold as they are, the folders have not been rearranged, and the others are missing.
+    // If some paths are right as written, the folders have not been rearranged, and the other files are missing.
     const { drawnCopy } = listings.at(strayed[0]!);
     const found = await locator.search(document, names, strayed.length === end - first, drawnCopy);
     const locate = (listing: Kept): Location => {
       const { file } = listing;
-      // A table that names no picture may well be of the one beside it, if there is no other.
+      // A table that names no picture is taken to label the one beside it, if there is no other.
       const last =
         found.get(file) === undefined && drawnCopy && file === withoutExtension(basename(drawnCopy));
       return (

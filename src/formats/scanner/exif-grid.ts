@@ -20,13 +20,13 @@ export interface Sample {
   labels: () => Labels[];
 }
 
-/** The header of a photo that has an EXIF rotation. One that cannot be opened is reported when it is decoded. */
+/** Returns the header of a photo that has an EXIF rotation. An unreadable photo is reported when it is decoded. */
 async function rotationOf(path: string): Promise<Orientation | undefined> {
   const header = MAY_BE_ROTATED.test(path) ? await readImageHeader(path).catch(() => undefined) : undefined;
   return header?.orientation === 1 ? undefined : header;
 }
 
-/** The faces in the upright picture, if their coordinates are in `grid`. */
+/** Returns the faces in the upright picture, given that their coordinates are in `grid`. */
 function readAs(grid: Grid, faces: Face[], header: Orientation): Face[] {
   return grid === 'upright' ? faces : faces.map((face) => turnFace(face, 'upright', header));
 }
@@ -48,7 +48,7 @@ function gridByEyes(faces: Face[], header: Orientation): Grid | undefined {
   return GRIDS.find((grid) => standsUpright(readAs(grid, faces, header)));
 }
 
-/** The grid that alone has all points in the picture, or else the one whose width the file gives. */
+/** Chooses the grid that alone has all points in the picture, or else the one whose width the file gives. */
 function gridBySize({ faces, width }: Labels, header: Orientation): Grid | undefined {
   if (header.orientation < 5 || header.width === header.height) return undefined;
   const [upright, stored] = GRIDS.map((grid) => {
@@ -64,11 +64,11 @@ function gridBySize({ faces, width }: Labels, header: Orientation): Grid | undef
   return width === header.width ? 'upright' : width === header.height ? 'stored' : undefined;
 }
 
-/** What the labelled pictures of one format show. */
+/** Counts which grid the labelled pictures of one format suggest. */
 class GridVotes {
   private readonly bySize = { upright: 0, stored: 0 };
   private readonly byEyes = { upright: 0, stored: 0 };
-  /** Among pictures with no rotation, those whose faces lie on their side, less those whose faces stand. */
+  /** Among pictures with no rotation, this is the number with faces on their side, less the number upright. */
   private lying = 0;
 
   add(labels: Labels, header: Orientation | undefined): void {
@@ -94,7 +94,7 @@ class GridVotes {
   }
 }
 
-/** Settles, for each rotated photo of one scan, which pixels its labels count. */
+/** Decides, for each rotated photo of one scan, whether its labels are in stored or in upright pixels. */
 export class ExifGrids {
   private readonly samples: () => AsyncIterable<Sample>;
   private polls: Promise<Map<string, GridVotes>> | undefined;
@@ -105,8 +105,9 @@ export class ExifGrids {
   }
 
   /**
-   * The labels in the upright photo. In order, the evidence is: what the file states; the photo's size; the format's
-   * own tool; the dataset's other photos; and last this photo's eye line, which misleads for a person who lies down.
+   * Returns the labels in the upright photo. In order, the evidence is: what the file states; the photo's size; the
+   * format's own tool; the dataset's other photos; and last this photo's eye line, which misleads for a person who
+   * lies down.
    */
   async upright(labels: Labels, header: Orientation, format: string): Promise<Labels> {
     if (labels.grid === 'upright' || header.orientation === 1) return labels;
@@ -130,7 +131,7 @@ export class ExifGrids {
       try {
         for (const record of labels()) poll.add(record, header);
       } catch {
-        // A broken label is reported when its turn comes.
+        // A broken label is reported when its own picture is read.
       }
       if (++seen === MAX_SAMPLES) break;
     }

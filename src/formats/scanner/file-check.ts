@@ -7,13 +7,13 @@ import { withFile } from '../text.ts';
 export interface FileCheck {
   bytes: number;
   modifiedMs: number;
-  /** Of a sample of its bytes, so that a copy is known for the same file. */
+  /** The checksum of a sample of the file's bytes, by which a copy is recognised. */
   checksum: number;
   /** Only decoding can settle it: phones append data after a JPEG's end. */
   looksBroken: boolean;
 }
 
-/** `length` bytes from `position`, or from that far before the end. */
+/** Reads `length` bytes from `position`, which counts from the end if it is negative. */
 type Peek = (position: number, length: number) => Buffer;
 
 const PNG_END = Buffer.from('IEND\xAE\x42\x60\x82', 'latin1');
@@ -32,13 +32,13 @@ function netpbmIsWhole(peek: Peek, size: number): boolean {
   return !plain && size >= length + width * height * channels * (white > 255 ? 2 : 1);
 }
 
-/** Most writers put a TIFF's directory after its pixels, where a cut takes it first. */
+/** Most writers put a TIFF's directory after its pixels, so a truncated file lacks it. */
 function tiffIsWhole(peek: Peek, size: number): boolean {
   const head = peek(0, 8);
   return (head[0] === 0x49 ? head.readUInt32LE(4) : head.readUInt32BE(4)) < size;
 }
 
-/** By extension: whether a few bytes say that the image is whole. */
+/** Each extension has a test that tells from a few bytes whether the image is whole. */
 const WHOLE: [RegExp, (peek: Peek, size: number) => boolean][] = [
   [/\.(?:jpe?g|png)$/i, hasEndMark],
   [/\.bmp$/i, (peek, size) => peek(2, 4).readUInt32LE() === size],

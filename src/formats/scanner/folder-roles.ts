@@ -11,31 +11,31 @@ const LABELS = words(
 );
 const SPLIT = /^(?:train|test|val|valid|validation)(?:ing)?[-_ ]?(?:set|\d{4})?$/i;
 
-/** The parts of 300-W. Helen is also a person's name, so it counts only above its own `trainset` or `testset`. */
+/** Matches the parts of 300-W. Helen is also a person's name, so it counts only above `trainset` or `testset`. */
 const PART_OF_300W = /^(?:300-?w|afw|ibug|lfpw|0[12]_(?:in|out)door|helen(?=\/(?:train|test)set$))(?:\/|$)/i;
 
-/** `annot`, `muct-landmarks`. */
+/** Recognises the names of label folders, such as `annot` and `muct-landmarks`. */
 export function namesLabels(folderName: string): boolean {
   return folderName.search(LABELS) >= 0;
 }
 
-/** `jpg`, `WFLW_images`, `train2017`: a part of a dataset, whose labels may be beside it. */
+/** Recognises a part of a dataset whose labels may be beside it, such as `jpg`, `WFLW_images` or `train2017`. */
 export function namesPartOfDataset(folderName: string): boolean {
   return folderName.search(MEDIA) >= 0 || SPLIT.test(folderName);
 }
 
-/** What a folder's name says besides the kind of its files: `s1` of `s1_images`, nothing of `jpg`. */
+/** Removes the kind of files from a folder's name: `s1_images` gives `s1`, and `jpg` gives nothing. */
 function ownName(folderName: string): string {
   const rest = folderName.replace(MEDIA, '').replace(LABELS, '');
   return rest === folderName ? rest : rest.replace(/^[-_. ]+|[-_. ]+$/g, '');
 }
 
-/** Equal for `a/images/s1` and `a/labels/s1`, for `s1` and `s1/annot`, for `s1_img` and `s1_pts`. */
+/** Gives one key to `a/images/s1` and `a/labels/s1`, to `s1` and `s1/annot`, and to `s1_img` and `s1_pts`. */
 export function folderKey(path: string): string {
   return foldName(path.split(sep).map(ownName).filter(Boolean).join('/'));
 }
 
-/** The same without the folders that name labels, whatever else they say: equal for `s1` and `s1/points_20`. */
+/** Is like `folderKey`, but drops label folders whole, so `s1` and `s1/points_20` get one key. */
 export function keyWithoutLabels(path: string): string {
   return folderKey(
     path
@@ -45,14 +45,14 @@ export function keyWithoutLabels(path: string): string {
   );
 }
 
-/** `s1_pts` and `s2`, or `001` and `002`: two of a series, such as two subjects, whose files may well share names. */
+/** Recognises numbered siblings, such as `s1_pts` and `s2`. They are often subjects, whose files share names. */
 export function areOfOneSeries(folderName: string, otherName: string): boolean {
   const [own, other] = [ownName(folderName), ownName(otherName)];
   const isNamed = /\p{L}/u.test(own) || own === folderName;
   return isNamed && own !== other && own.replace(/\d+/g, '0') === other.replace(/\d+/g, '0');
 }
 
-/** The folders of a relative path that may name a subject or a sequence. */
+/** Keeps the folders of a relative path that may name a subject or a sequence. */
 export function namingFolders(folderNames: string[]): string[] {
   return folderNames.flatMap((name, i) => {
     const own = ownName(name);

@@ -4,7 +4,7 @@ export type Reading = <T>(file: string, read: () => Promise<T>) => Promise<T>;
 export interface ScanHooks {
   /** Stops the search for labels, which comes before the first finding. */
   signal?: AbortSignal;
-  /** Told how many records of annotation files that search has read. */
+  /** Receives the number of records of annotation files that the search has read. */
   progress?(records: number): void;
   reading?: Reading;
 }

@@ -12,7 +12,7 @@ export type Identity = Pick<Frame, 'subject' | 'sequence' | 'metadata'>;
 
 const gender = (letter: string): string => (letter.toLowerCase() === 'f' ? 'female' : 'male');
 
-/** What a public dataset's way of naming files says of a picture. */
+/** Reads the subject, sequence and metadata from the file names of known public datasets. */
 export function datasetIdentity(path: string): (Identity & { layout: string }) | undefined {
   const name = basename(path);
   const muct = /^ir?(\d{3})([q-z])([a-e])-([fm])(\w)\./i.exec(name);

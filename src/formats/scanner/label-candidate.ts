@@ -1,15 +1,15 @@
 import type { Labels } from '../labels/label-format.ts';
 
-/** A label file's word on one image, video or archive. */
+/** The labels that one file offers for one image, video or archive. */
 export interface LabelCandidate {
   /** The document, or the folder of sidecars. A picture takes all its labels from one source. */
   source: string;
   format: string;
   /** The file to name if the labels are bad. */
   file: string;
-  /** The member that it labels, in an archive. */
+  /** The member of the archive that is labelled. */
   entry?: string;
-  /** For labels that are not read yet. */
+  /** Says, before the labels are read, that they hold no landmarks. */
   boxesOnly?: boolean;
   fromTracker?: boolean;
   labels: Labels | (() => Labels[]);

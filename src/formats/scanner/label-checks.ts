@@ -1,4 +1,4 @@
-/** Signs that a label is not in the pixels of its picture, or stands in for no label. */
+/** Checks for placeholder points, and for labels that were made on a picture of another size. */
 import type { Face } from '../../core/records/frame.ts';
 import { pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import type { Labels } from '../labels/label-format.ts';
@@ -37,7 +37,7 @@ function liesOutside({ landmarks }: Face, { width, height }: Size): boolean {
   return points.length >= FEWEST_POINTS && outside.length > 0.75 * points.length;
 }
 
-/** A sentence if the labels seem made for a picture of another size. */
+/** Returns a warning if the labels seem made for a picture of another size. */
 export function sizeWarning({ faces, width, grid }: Labels, size: Size): string | undefined {
   const advice =
     'If the picture was resized or cropped after it was labelled, the points are in the wrong places.';

@@ -12,14 +12,14 @@ export type Location = string | null | undefined;
 /** Finds the pictures that documents name, also after they were moved or written on another system. */
 export class Locator {
   private readonly root: string;
-  /** Only the last is kept: documents come folder by folder. */
+  /** Only the last folder's index is kept, because documents come folder by folder. */
   private indexed: { start: string; byName: Map<string, string[]> } | undefined;
 
   constructor(root: string) {
     this.root = root;
   }
 
-  /** Where a listing's own paths lead. With `confined`, a copy inside the root comes before the original. */
+  /** Follows a listing's paths as written. With `confined`, a copy inside the root comes before the original. */
   asWritten(
     document: string,
     { file, path, drawnCopy }: Pick<Listing, 'file' | 'path' | 'drawnCopy'>,
@@ -33,8 +33,8 @@ export class Locator {
   }
 
   /**
-   * Looks near the document for paths that end in `files`; failing all, and if allowed, in their last parts.
-   * `except` is a file beside the document that is known to be another picture.
+   * Looks near the document for paths that end in `files`, and then, if allowed, in their last parts. `except` is a
+   * file beside the document that is known to be another picture.
    */
   async search(
     document: string,
@@ -86,7 +86,7 @@ export class Locator {
     };
   }
 
-  /** The pictures under the nearest folder, from `start` up, that has any; by name and by stem. */
+  /** Indexes, by name and by stem, the pictures under the nearest folder from `start` up that has any. */
   private async index(start: string): Promise<Map<string, string[]>> {
     if (this.indexed?.start === start) return this.indexed.byName;
     const byName = new Map<string, string[]>();

@@ -6,7 +6,7 @@ import { readHead } from '../text.ts';
 import type { Reading } from './hooks.ts';
 import { isArchive } from './unused-files.ts';
 
-/** The binary files that labels, features and models come in. */
+/** Matches the binary files that labels, features and models come in. */
 const DATA = /\.(?:mat|np[yz]|pkl|pickle|h5|hdf5|hog|t7|pth?|onnx|model|sqlite(?:-\w+)?|xlsx?|docx?|pdf)$/i;
 /** After this many files of one extension that hold no video, the decoder is not asked about the rest. */
 const MAX_MISSES = 50;

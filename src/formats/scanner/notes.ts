@@ -3,7 +3,7 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { count } from '../../core/wording.ts';
 import { quoted } from '../text.ts';
 
-/** What readers did not use or had to assume. A sentence that repeats in one source of labels is listed once. */
+/** Collects what readers did not use or had to assume. A sentence that repeats in one source is listed once. */
 export class Notes {
   private readonly bySentence = new Map<
     string,

@@ -5,7 +5,7 @@ import { mediaKind } from '../../core/records/media-kind.ts';
 import { append } from './paths.ts';
 
 export interface Pairing {
-  /** Label files by image. */
+  /** Maps each image to its label files. */
   labels: Map<string, string[]>;
   unpaired: string[];
 }
@@ -45,7 +45,7 @@ export function pairByName(images: string[], labelFiles: string[]): Pairing {
   return pairing;
 }
 
-/** The frame, from 0, of `000001.pts`, `frame_1.pts` or, for a second face, `000001_2.pts`. */
+/** Returns the frame, from 0, of `000001.pts`, `frame_1.pts` or, for a second face, `000001_2.pts`. */
 export function frameOfLabel(file: string): number | undefined {
   const number = /^(?:(\d{4,})_[1-9]\d?|(?:.*\D)?(\d+))$/.exec(withoutExtension(file));
   return number ? Number(number[1] ?? number[2]) - 1 : undefined;

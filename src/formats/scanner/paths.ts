@@ -1,17 +1,17 @@
 import { dirname, relative, sep } from 'node:path';
 
-/** Both absolute and normalised. A folder is inside itself. */
+/** Both paths must be absolute and normalised. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
-/** From `folder`, with `/` between the parts. */
+/** Returns the path relative to `folder`, with `/` between the parts. */
 export function nameFrom(folder: string, path: string): string {
   const name = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
   return sep === '/' ? name : name.replaceAll(sep, '/');
 }
 
-/** The deepest folder that holds `folder` and all of `paths`. */
+/** Returns the deepest folder that holds `folder` and all of `paths`. */
 export function commonFolder(folder: string, paths: Iterable<string>): string {
   let common = folder;
   for (const path of paths) {

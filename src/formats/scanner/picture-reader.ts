@@ -33,9 +33,9 @@ function hasLandmarks({ labels, boxesOnly }: LabelCandidate): boolean {
   return labels.fault !== undefined || labels.faces.some((face) => face.landmarks);
 }
 
-function isPredicted(claim: LabelCandidate): boolean {
+function isPredicted(candidate: LabelCandidate): boolean {
   try {
-    return jointProvenance(labelsOf(claim)).status === 'predicted';
+    return jointProvenance(labelsOf(candidate)).status === 'predicted';
   } catch {
     return false;
   }
@@ -50,9 +50,9 @@ function mergedMetadata(parts: Labels[]): Metadata | undefined {
   return merged;
 }
 
-/** A table that only says whose a picture is, as that of our crops does, holds beside labels from another file. */
-function withSubject(parts: Placed[], claims: LabelCandidate[]): Placed[] {
-  const [stated] = claims.flatMap(({ labels }) =>
+/** A table that gives only a picture's subject, as our table of crops does, combines with labels from another file. */
+function withSubject(parts: Placed[], candidates: LabelCandidate[]): Placed[] {
+  const [stated] = candidates.flatMap(({ labels }) =>
     typeof labels !== 'function' && labels.subject !== undefined ? labels : [],
   );
   return stated
@@ -68,10 +68,10 @@ function frameOf(media: Media, parts: Labels[] = []): { frame: FoundFrame } {
   };
 }
 
-/** Turns an image, video or archive, with the claims on it, into frames. */
+/** Turns an image, video or archive, with its label candidates, into frames. */
 export class PictureReader {
-  /** Told of each claim that is read. */
-  onUse: ((claim: LabelCandidate) => void) | undefined;
+  /** Is called for each candidate that is read. */
+  onUse: ((candidate: LabelCandidate) => void) | undefined;
   readonly kinds: MediaKinds;
   private readonly placer: FacePlacer;
   private readonly notes = new Notes();
@@ -96,13 +96,13 @@ export class PictureReader {
     this.layouts = layouts;
   }
 
-  /** `claims` come in order of precedence. */
-  async *read(path: string, claims: LabelCandidate[]): AsyncGenerator<Finding> {
+  /** The candidates come in order of precedence. */
+  async *read(path: string, candidates: LabelCandidate[]): AsyncGenerator<Finding> {
     const kind = await this.kinds.of(path);
     let frames = 0;
     let pixelAspect: number | undefined;
     try {
-      // A tracker owes a row to every image, and finds the broken ones itself.
+      // Tracking writes a row for every image, and reports the broken ones itself.
       if (!this.options.ignoreLabels && statSync(path).size === 0) throw new Error('The file is empty.');
       if (kind === 'image' && (await holdsFurtherPictures(path)))
         yield { skipped: { file: path, reason: FURTHER_PICTURES } };
@@ -119,10 +119,10 @@ export class PictureReader {
       return yield { skipped: { file: path, reason: reasonOf(error, path) } };
     }
     const skipped: Skipped[] = [];
-    const parts = await this.load(path, this.chosen(path, claims), skipped);
+    const parts = await this.load(path, this.chosen(path, candidates), skipped);
     if (parts.length === 0 && kind) this.layouts.add(kind === 'video' ? 'videos' : 'images');
     for (const fault of skipped) yield { skipped: fault };
-    if (kind === 'image') yield* this.imageFrame(path, withSubject(parts, claims));
+    if (kind === 'image') yield* this.imageFrame(path, withSubject(parts, candidates));
     else if (kind === 'video') yield* this.videoFrames(path, frames, parts, pixelAspect);
     else {
       for (const [entry, members] of Map.groupBy(parts, (part) => part.entry)) {
@@ -132,10 +132,10 @@ export class PictureReader {
   }
 
   /** Labels a picture of a database from other files, if the database itself has none for it. */
-  async *complete(frame: FoundFrame, layout: string, claims: LabelCandidate[]): AsyncGenerator<Finding> {
+  async *complete(frame: FoundFrame, layout: string, candidates: LabelCandidate[]): AsyncGenerator<Finding> {
     const { path } = frame.media;
     const own = { source: path, format: layout, file: `its ${layout} label`, labels: frame };
-    const chosen = this.chosen(path, [own, ...claims]);
+    const chosen = this.chosen(path, [own, ...candidates]);
     if (chosen[0] === own) return yield { frame };
     for await (const finding of this.read(path, chosen)) {
       yield 'frame' in finding
@@ -144,7 +144,7 @@ export class PictureReader {
     }
   }
 
-  /** One line for each source of labels that lost to another, and for each kind of shape that was not used. */
+  /** Lists each source of labels that lost to another, and each kind of shape that was not used. */
   unused(): Skipped[] {
     const lost = Array.from(this.passedOver.values(), ({ source, format, count, example }) => ({
       file: source,
@@ -153,15 +153,15 @@ export class PictureReader {
     return [...lost, ...this.notes.list()];
   }
 
-  private chosen(path: string, claims: LabelCandidate[]): LabelCandidate[] {
+  private chosen(path: string, candidates: LabelCandidate[]): LabelCandidate[] {
     const keyOf = ({ source, format }: LabelCandidate): string => `${format}\0${source}`;
-    if (claims.every((claim) => keyOf(claim) === keyOf(claims[0]!))) return claims;
+    if (candidates.every((candidate) => keyOf(candidate) === keyOf(candidates[0]!))) return candidates;
     const winner =
-      claims.find((claim) => hasLandmarks(claim) && !isPredicted(claim)) ??
-      claims.find(hasLandmarks) ??
-      claims.find((claim) => !isBlank(claim)) ??
-      claims[0]!;
-    for (const [key, lost] of Map.groupBy(claims, keyOf)) {
+      candidates.find((candidate) => hasLandmarks(candidate) && !isPredicted(candidate)) ??
+      candidates.find(hasLandmarks) ??
+      candidates.find((candidate) => !isBlank(candidate)) ??
+      candidates[0]!;
+    for (const [key, lost] of Map.groupBy(candidates, keyOf)) {
       if (key === keyOf(winner) || lost.every(isBlank)) continue;
       const { source, format } = lost[0]!;
       const example = `${basename(path)} has ${winner.file}`;
@@ -169,19 +169,19 @@ export class PictureReader {
       tally.count++;
       this.passedOver.set(key, tally);
     }
-    return claims.filter((claim) => keyOf(claim) === keyOf(winner));
+    return candidates.filter((candidate) => keyOf(candidate) === keyOf(winner));
   }
 
-  private async load(path: string, claims: LabelCandidate[], skipped: Skipped[]): Promise<Placed[]> {
+  private async load(path: string, candidates: LabelCandidate[], skipped: Skipped[]): Promise<Placed[]> {
     const parts: Placed[] = [];
     const faults = new Notes();
-    for (const claim of claims) {
-      const { file, format } = claim;
-      this.onUse?.(claim);
+    for (const candidate of candidates) {
+      const { file, format } = candidate;
+      this.onUse?.(candidate);
       this.layouts.add(format);
       let records: Labels[] = [];
       try {
-        records = labelsOf(claim);
+        records = labelsOf(candidate);
       } catch (error) {
         skipped.push({ file, reason: reasonOf(error) });
       }
@@ -193,7 +193,7 @@ export class PictureReader {
           part.fault = reasonOf(error);
         }
         if (part.fault) faults.add({ source: file, file }, part.fault, path);
-        for (const sentence of part.unused ?? []) this.notes.add(claim, sentence, path);
+        for (const sentence of part.unused ?? []) this.notes.add(candidate, sentence, path);
         parts.push(part);
       }
     }

@@ -20,7 +20,7 @@ import { append } from './paths.ts';
 /** Past this many look-alike folders, a folder of labels is not tried against each. */
 const MAX_GUESSES = 32;
 
-/** The path with each part blanked in turn. Paths that differ in one part share one of these. */
+/** Replaces each part of the path by a wildcard in turn. Paths that differ in one part share one result. */
 function withWildcards(path: string): string[] {
   const parts = path.split(sep);
   return parts.map((_, i) => parts.with(i, '\0').join(sep));
@@ -38,10 +38,10 @@ function candidateOf(folder: string, name: string, frame?: number): LabelCandida
   };
 }
 
-function byPrecedence(claims: LabelCandidate[]): LabelCandidate[] {
-  const rank = (claim: LabelCandidate): number =>
-    sidecarFormats.findIndex(({ name }) => name === claim.format);
-  return claims.length > 1 ? claims.sort((a, b) => rank(a) - rank(b)) : claims;
+function byPrecedence(candidates: LabelCandidate[]): LabelCandidate[] {
+  const rank = (candidate: LabelCandidate): number =>
+    sidecarFormats.findIndex(({ name }) => name === candidate.format);
+  return candidates.length > 1 ? candidates.sort((a, b) => rank(a) - rank(b)) : candidates;
 }
 
 /**
@@ -50,15 +50,15 @@ function byPrecedence(claims: LabelCandidate[]): LabelCandidate[] {
  */
 export class Sidecars {
   private readonly frameOffset: number;
-  /** A folder's label files that a document has already given to a picture. */
+  /** Lists a folder's label files that a document has already assigned to a picture. */
   private listedIn: (folder: string) => ReadonlySet<string> = () => new Set();
   private readonly imageFolders: string[] = [];
   private readonly videosByKey = new Map<string, string[]>();
   private readonly looseFolders: { path: string; mayGuess: boolean }[] = [];
-  /** From an image folder or a video to its folders of labels, and back. */
+  /** These map an image folder or a video to its folders of labels, and back. */
   private readonly labelFolders = new Map<string, string[]>();
   private readonly partners = new Map<string, { images: string[]; videos: string[]; ambiguous: boolean }>();
-  /** By guessed folder of labels, its files for each image folder: it may serve thousands of them. */
+  /** A guessed label folder may serve thousands of image folders, so its files are split by image folder once. */
   private readonly shares = new Map<string, Map<string, string[]>>();
   private lastLoose = { path: '', files: [] as string[] };
 
@@ -111,7 +111,7 @@ export class Sidecars {
     }
   }
 
-  /** By file name: the labels beside each picture, and those in other folders. */
+  /** Looks up, by file name, the labels beside each picture and those in other folders. */
   candidatesIn(folder: Folder): (name: string) => { beside: LabelCandidate[]; elsewhere: LabelCandidate[] } {
     const beside = this.pairBeside(folder).labels;
     const images = filesOfKind(folder, 'image');
@@ -119,18 +119,18 @@ export class Sidecars {
       path,
       labels: this.pair(images, this.shares.get(path)?.get(folder.path) ?? this.loose(path)).labels,
     }));
-    const claims = (path: string, files: string[] = []): LabelCandidate[] =>
+    const candidatesOf = (path: string, files: string[] = []): LabelCandidate[] =>
       byPrecedence(files.map((file) => candidateOf(path, file)));
     return (name) => ({
-      beside: claims(folder.path, beside.get(name)),
+      beside: candidatesOf(folder.path, beside.get(name)),
       elsewhere: [
-        ...linked.flatMap(({ path, labels }) => claims(path, labels.get(name))),
-        ...this.frameClaims(join(folder.path, name)),
+        ...linked.flatMap(({ path, labels }) => candidatesOf(path, labels.get(name))),
+        ...this.frameCandidates(join(folder.path, name)),
       ],
     });
   }
 
-  /** The folder's label files that belong to no picture. */
+  /** Lists the folder's label files that belong to no picture. */
   orphansIn(folder: Folder): Skipped[] {
     const partners = this.partners.get(folder.path);
     if (!partners) return [];
@@ -143,7 +143,7 @@ export class Sidecars {
     return files.map((file) => ({ file: join(folder.path, file), reason }));
   }
 
-  private frameClaims(video: string): LabelCandidate[] {
+  private frameCandidates(video: string): LabelCandidate[] {
     return (this.labelFolders.get(video) ?? []).flatMap((path) => {
       const files = this.loose(path);
       const shift = frameShift(countFromZero(files), { frameOffset: this.frameOffset });
@@ -161,7 +161,7 @@ export class Sidecars {
     for (const partner of [...images, ...videos]) append(this.labelFolders, partner, path);
   }
 
-  /** Folder names say nothing, so the files' names must, and leave no doubt. */
+  /** Where folder names do not help, a label folder is matched by its files' names, if the match is unambiguous. */
   private guess(path: string, candidates: Set<string>): void {
     const files = this.loose(path);
     if (files.length === 0) return;
@@ -195,7 +195,7 @@ export class Sidecars {
     return this.pair(filesOfKind(folder, 'image'), files);
   }
 
-  /** The label files in a folder that have no image beside them. */
+  /** Lists the label files in a folder that have no image beside them. */
   private loose(path: string): string[] {
     if (this.lastLoose.path !== path) {
       this.lastLoose = { path, files: this.pairBeside(listFolderOrNothing(path)).unpaired };

@@ -17,17 +17,16 @@ import { Sidecars } from './sidecars.ts';
 import type { UnusedFiles } from './unused-files.ts';
 import { yieldToEventLoop, walk, type Enter } from './walk.ts';
 
-/** How far above the chosen folder the rest of its dataset may begin. */
+/** The rest of a dataset may begin this many levels above the chosen folder. */
 const MAX_PARENT_LEVELS = 3;
 
-/** Where a scan's labels are, found before its first picture is reported. */
+/** A survey finds where a scan's labels are, before its first picture is reported. */
 export interface Survey {
   documents: Documents;
   sidecars: Sidecars;
   holdsPictures: boolean;
 }
 
-/** What a survey fills, or asks. */
 interface Collectors {
   documents: Documents;
   databases: DatabasesFound;
@@ -35,7 +34,7 @@ interface Collectors {
   kinds: MediaKinds;
 }
 
-/** For `data/images/s1`: `data`, then what is under `data/labels/s1`, then the top of `data/labels`. */
+/** For `data/images/s1`, yields `data`, then what is under `data/labels/s1`, then the top of `data/labels`. */
 async function* foldersAround(root: string): AsyncGenerator<Folder> {
   const seen = new Set<string>();
   for (let part = root, climbed = 0; climbed < MAX_PARENT_LEVELS; part = dirname(part), climbed++) {
@@ -118,7 +117,7 @@ export async function survey(
 
 export type CandidatesFor = (path: string) => LabelCandidate[];
 
-/** The claims on each file of a folder, in order of precedence. A tracker's table comes last. */
+/** Looks up the label candidates of a folder's files, in order of precedence. A tracker's table comes last. */
 export function candidatesIn(folder: Folder, { documents, sidecars }: Survey): CandidatesFor {
   const sidecarsOf = sidecars.candidatesIn(folder);
   return (path) => {

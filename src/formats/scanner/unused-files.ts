@@ -17,7 +17,7 @@ export function isArchive(path: string): boolean {
   return ARCHIVE.test(path);
 }
 
-/** Why a file that no reader recognises gives no labels. */
+/** Explains why a file that no reader recognises gives no labels. */
 export function whyUnread(
   path: string,
   otherwise = 'It is not an image, a video or an annotation file that Lineament reads.',
@@ -34,7 +34,7 @@ export function whyUnread(
   }
 }
 
-/** The files under a folder that nothing used, by kind, so that one odd file is not lost among thousands of another. */
+/** Lists the files that nothing used, by kind, so that one odd file is not lost among thousands of another kind. */
 export class UnusedFiles {
   private readonly kinds = new Map<string, { reason: string; named: string[]; total: number }>();
 

@@ -26,7 +26,7 @@ export async function yieldToEventLoop(): Promise<void> {
   lastYield = performance.now();
 }
 
-/** Each folder once, parents first, in natural order. */
+/** Visits each folder once, parents first, in natural order. */
 export async function* walk(root: string, enter: Enter = () => true): AsyncGenerator<Visit> {
   const seen = new Set<string>();
   const pending = [{ path: root, depth: 0 }];

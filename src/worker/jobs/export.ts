@@ -81,7 +81,7 @@ export const exportLabels: Handler<'export'> = async ({ source, format, out, ove
       yield kept;
     }
     if (tally.faces > 0) return;
-    throw new InputError(tally.emptiness() + (skipped[0] ? ` ${skipped[0].file}: ${skipped[0].reason}` : ''));
+    throw new InputError(tally.whyEmpty() + (skipped[0] ? ` ${skipped[0].file}: ${skipped[0].reason}` : ''));
   }
 
   const remarks: string[] = [];
