@@ -1,5 +1,5 @@
 import type { DisplaySize } from '../shapes/pixel-aspect.ts';
-import type { Box, Shape } from '../shapes/shape.ts';
+import type { AnySpace, Box, Shape, Space } from '../shapes/shape.ts';
 
 /** Where one picture's pixels are. */
 export interface Media {
@@ -16,19 +16,19 @@ export function withEntry(name: string, entry: string | null | undefined): strin
   return entry ? `${name}/${entry}` : name;
 }
 
-export interface Landmarks {
+export interface Landmarks<S extends Space = AnySpace> {
   scheme: string;
-  points: Shape;
-  /** Points that are covered, but placed. */
+  points: Shape<S>;
+  /** Points that are occluded, but have a position. */
   hidden?: number[];
 }
 
 /** A labelled face: landmarks, a box, or both. */
-export interface Face {
+export interface Face<S extends Space = AnySpace> {
   /** The number that a label file gave the person, which is the same in each frame of a clip. */
   id?: number;
-  landmarks?: Landmarks;
-  box?: Box;
+  landmarks?: Landmarks<S>;
+  box?: Box<S>;
   /** From 0 to 1, if a model placed the face. */
   confidence?: number;
   pointConfidence?: Float32Array;
@@ -42,10 +42,10 @@ export interface HeadPose {
 }
 
 /** A face that a model found. */
-export interface Prediction {
-  landmarks: Landmarks;
+export interface Prediction<S extends Space = AnySpace> {
+  landmarks: Landmarks<S>;
   /** The box that fitting started from. */
-  box: Box;
+  box: Box<S>;
   /** 0 to 1; higher is better. */
   confidence: number;
   pointConfidence?: Float32Array;
@@ -65,7 +65,7 @@ export interface Provenance {
   author?: string;
 }
 
-/** Of a frame whose faces come from several files or rows. One unchecked face leaves the frame unchecked. */
+/** Merges the provenance of faces that come from several files or rows. One unchecked face leaves the frame unchecked. */
 export function jointProvenance(parts: readonly Provenance[]): Provenance {
   const { status, author } =
     parts.find((part) => part.status === 'predicted') ??
@@ -74,12 +74,12 @@ export function jointProvenance(parts: readonly Provenance[]): Provenance {
   return { ...(status && { status }), ...(author && { author }) };
 }
 
-export interface Label extends Provenance {
-  faces: Face[];
+export interface Label<S extends Space = AnySpace> extends Provenance {
+  faces: Face<S>[];
 }
 
 /** One image, or one frame of a video, with all that is known of it. */
-export interface Frame extends Label {
+export interface Frame<S extends Space = AnySpace> extends Label<S> {
   /** The library's key, if the frame comes from one. */
   id?: number;
   /** The media's path from the folder the user named, with `/` between its parts. */
@@ -92,7 +92,11 @@ export interface Frame extends Label {
   displaySize?: DisplaySize;
 }
 
-export function landmarksOf({ faces }: { faces: readonly Face[] }): Landmarks[] {
+export function landmarksOf<S extends Space = AnySpace>({
+  faces,
+}: {
+  faces: readonly Face<S>[];
+}): Landmarks<S>[] {
   return faces.flatMap(({ landmarks }) => landmarks ?? []);
 }
 

@@ -1,16 +1,17 @@
-import type { Box, Point, Shape } from './shape.ts';
+import type { AnySpace, Box, Point, Shape, Space } from './shape.ts';
 
-/** Takes (u, v) to (xx u + xy v + x, yx u + yy v + y). */
-export interface Affine {
+declare const source: unique symbol;
+
+/** Takes (u, v) to (xx u + xy v + x, yx u + yy v + y). As a point, it is where the origin goes. */
+export interface Affine<From extends Space = AnySpace, To extends Space = AnySpace> extends Point<To> {
+  readonly [source]?: From;
   xx: number;
   xy: number;
-  x: number;
   yx: number;
   yy: number;
-  y: number;
 }
 
-/** Turns clockwise on screen by `angle` radians, scales, then moves the origin to `to`. */
+/** Rotates clockwise on screen by `angle` radians, scales, then moves the origin to `to`. */
 export function similarity(scale: number, angle: number, to: Point = { x: 0, y: 0 }): Affine {
   const cos = scale * Math.cos(angle);
   const sin = scale * Math.sin(angle);
@@ -21,7 +22,11 @@ export const IDENTITY: Affine = similarity(1, 0);
 export const MIRROR: Affine = { ...IDENTITY, xx: -1 };
 
 /** Applies `inner` first. */
-export function compose(outer: Affine, inner: Affine): Affine {
+export function compose<
+  From extends Space = AnySpace,
+  Via extends Space = AnySpace,
+  To extends Space = AnySpace,
+>(outer: Affine<Via, To>, inner: Affine<From, NoInfer<Via>>): Affine<From, To> {
   return {
     xx: outer.xx * inner.xx + outer.xy * inner.yx,
     xy: outer.xx * inner.xy + outer.xy * inner.yy,
@@ -32,7 +37,14 @@ export function compose(outer: Affine, inner: Affine): Affine {
   };
 }
 
-export function invert({ xx, xy, x, yx, yy, y }: Affine): Affine {
+export function invert<From extends Space = AnySpace, To extends Space = AnySpace>({
+  xx,
+  xy,
+  x,
+  yx,
+  yy,
+  y,
+}: Affine<From, To>): Affine<To, From> {
   const determinant = xx * yy - xy * yx;
   return {
     xx: yy / determinant,
@@ -52,16 +64,19 @@ export function angleOf({ xx, yx }: Affine): number {
   return Math.atan2(yx, xx);
 }
 
-export function transformPoint({ xx, xy, x, yx, yy, y }: Affine, point: Point): Point {
+export function transformPoint<From extends Space = AnySpace, To extends Space = AnySpace>(
+  { xx, xy, x, yx, yy, y }: Affine<From, To>,
+  point: Point<NoInfer<From>>,
+): Point<To> {
   return { x: xx * point.x + xy * point.y + x, y: yx * point.x + yy * point.y + y };
 }
 
 /** `result` may be the shape itself. */
-export function transformShape(
-  { xx, xy, x, yx, yy, y }: Affine,
-  shape: Shape,
+export function transformShape<From extends Space = AnySpace, To extends Space = AnySpace>(
+  { xx, xy, x, yx, yy, y }: Affine<From, To>,
+  shape: Shape<NoInfer<From>>,
   result: Shape = new Float64Array(shape.length),
-): Shape {
+): Shape<To> {
   for (let i = 0; i < shape.length; i += 2) {
     const u = shape[i]!;
     const v = shape[i + 1]!;
@@ -71,7 +86,10 @@ export function transformShape(
   return result;
 }
 
-/** For a map that only moves and scales. */
-export function transformBox(affine: Affine, box: Box): Box {
+/** The transform may only translate and scale. */
+export function transformBox<From extends Space = AnySpace, To extends Space = AnySpace>(
+  affine: Affine<From, To>,
+  box: Box<NoInfer<From>>,
+): Box<To> {
   return { ...transformPoint(affine, box), width: affine.xx * box.width, height: affine.yy * box.height };
 }

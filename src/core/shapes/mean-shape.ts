@@ -3,22 +3,31 @@ import { normalisingLength } from '../metrics/face-error.ts';
 import { angleOf, invert, MIRROR, similarity, transformShape } from './affine.ts';
 import { fitSimilarity } from './procrustes.ts';
 import { span, type Scheme } from './scheme.ts';
-import { distance, hasPoint, pointAt, presentPoints, selectPoints, type Shape } from './shape.ts';
+import {
+  distance,
+  hasPoint,
+  pointAt,
+  presentPoints,
+  selectPoints,
+  type AnySpace,
+  type Shape,
+  type Space,
+} from './shape.ts';
 
 /** Without eye corners, this share of the face size stands in for the distance between them. */
 const EYE_DISTANCE_PER_FACE_SIZE = 0.62;
 const ITERATIONS = 4;
 
-/** `shape` brought onto `reference` by a similarity. */
-export function alignedTo(reference: Shape, shape: Shape): Shape {
+/** Procrustes alignment: moves `shape` onto `reference` by a similarity. */
+export function alignedTo<S extends Space = AnySpace>(reference: Shape<S>, shape: Shape): Shape<S> {
   return transformShape(invert(fitSimilarity(reference, shape)), shape);
 }
 
-export function mirrored(shape: Shape, mirror: readonly number[]): Shape {
+export function mirrored<S extends Space = AnySpace>(shape: Shape<S>, mirror: readonly number[]): Shape<S> {
   return transformShape(MIRROR, selectPoints(shape, mirror));
 }
 
-/** Coordinate by coordinate, over the shapes that have the point. */
+/** Averages each point over the shapes that have it. */
 export function averageShape(
   shapes: readonly Shape[],
   place: (shape: Shape) => Shape = (shape) => shape,
@@ -37,7 +46,7 @@ export function averageShape(
 }
 
 /** Centred, turned by `angle`, and scaled so that the outer eye corners are one unit apart. */
-function inFaceUnits(shape: Shape, scheme: Scheme, angle: number): Shape {
+function inFaceUnits(shape: Shape, scheme: Scheme, angle: number): Shape<'canonical'> {
   const present = presentPoints(shape);
   const centre = [0, 1].map(
     (axis) => present.reduce((sum, i) => sum + shape[2 * i + axis]!, 0) / present.length,
@@ -50,7 +59,7 @@ function inFaceUnits(shape: Shape, scheme: Scheme, angle: number): Shape {
 }
 
 /** Generalised Procrustes analysis. The result is in face units and stands as upright as the average face. */
-export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape {
+export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape<'canonical'> {
   const counts = shapes.map((shape) => presentPoints(shape).length);
   let mean = shapes[counts.indexOf(counts.reduce((a, b) => Math.max(a, b)))]!;
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
@@ -71,7 +80,7 @@ export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape {
 }
 
 /** The mean of a training set that holds every face's mirror image too. */
-export function symmetricMean(mean: Shape, scheme: Scheme): Shape {
+export function symmetricMean(mean: Shape<'canonical'>, scheme: Scheme): Shape<'canonical'> {
   return inFaceUnits(averageShape([mean, mirrored(mean, scheme.mirror!)]), scheme, 0);
 }
 

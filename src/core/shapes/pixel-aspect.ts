@@ -3,7 +3,7 @@
  * shows it, while coordinates in files and in the library always count the stored pixels.
  */
 import { IDENTITY, transformBox, transformShape, type Affine } from './affine.ts';
-import type { Box, Shape } from './shape.ts';
+import type { Box, Shape, Space } from './shape.ts';
 
 export interface Size {
   width: number;
@@ -12,7 +12,7 @@ export interface Size {
 
 /** A picture with square pixels. */
 export interface DisplaySize extends Size {
-  /** The size that its coordinates refer to, if that is another. */
+  /** The size that stored coordinates refer to, if it differs. */
   stored?: Size;
 }
 
@@ -23,30 +23,49 @@ function gridMap(from: Size, to: Size): Affine {
 }
 
 /** Anything that has coordinates in a picture: a face, a prediction, landmarks, or the start of a fit. */
-interface Located {
-  points?: Shape;
-  box?: Box;
-  near?: Box;
-  landmarks?: { points: Shape };
+interface Located<S extends Space> {
+  points?: Shape<S>;
+  box?: Box<S>;
+  near?: Box<S>;
+  landmarks?: { points: Shape<S> };
 }
 
-function moved<Item extends Located>(map: Affine, item: Item): Item {
+/** The type of `Item` once its coordinates are in space `S`. */
+type Converted<Item, S extends Space> = {
+  [Key in keyof Item]: Key extends 'landmarks'
+    ? Converted<Item[Key], S>
+    : Key extends keyof Located<S>
+      ? NonNullable<Located<S>[Key]>
+      : Item[Key];
+};
+
+function convert<Item extends Located<Space>, To extends Space>(
+  map: Affine | undefined,
+  item: Item,
+): Converted<Item, To> {
   const { points, box, near, landmarks } = item;
-  return {
+  const converted = map && {
     ...item,
     ...(points && { points: transformShape(map, points) }),
     ...(box && { box: transformBox(map, box) }),
     ...(near && { near: transformBox(map, near) }),
-    ...(landmarks && { landmarks: moved(map, landmarks) }),
+    ...(landmarks && { landmarks: convert(map, landmarks) }),
   };
+  return (converted ?? item) as Converted<Item, To>;
 }
 
-export function inDisplayPixels<Item extends Located>(size: DisplaySize | undefined, item: Item): Item {
-  return size?.stored ? moved(gridMap(size.stored, size), item) : item;
+export function inDisplayPixels<Item extends Located<'stored'>>(
+  size: DisplaySize | undefined,
+  item: Item,
+): Converted<Item, 'image'> {
+  return convert(size?.stored && gridMap(size.stored, size), item);
 }
 
-export function inStoredPixels<Item extends Located>(size: DisplaySize | undefined, item: Item): Item {
-  return size?.stored ? moved(gridMap(size, size.stored), item) : item;
+export function inStoredPixels<Item extends Located<'image'>>(
+  size: DisplaySize | undefined,
+  item: Item,
+): Converted<Item, 'stored'> {
+  return convert(size?.stored && gridMap(size, size.stored), item);
 }
 
 /** A stored pixel's width over its height; undefined if it is square. */
@@ -57,7 +76,7 @@ export function pixelAspectOf({ width, height, stored }: DisplaySize): number | 
 /** The metadata key under which a video's frames hold it. */
 export const PIXEL_ASPECT = 'pixel_aspect';
 
-/** A stored shape in its true proportions. */
-export function withSquarePixels(shape: Shape, pixelAspect: unknown): Shape {
+/** Gives a stored shape its true proportions, though not the displayed picture's size. */
+export function withSquarePixels(shape: Shape<'stored'>, pixelAspect: unknown): Shape {
   return typeof pixelAspect === 'number' ? transformShape({ ...IDENTITY, xx: pixelAspect }, shape) : shape;
 }

@@ -10,12 +10,18 @@ export interface Placement {
 }
 
 /** The frame, from face units to the image, that a box turned by `angle` suggests. */
-export function frameInBox({ x, y, scale }: Placement, box: Box, angle = 0): Affine {
+export function frameInBox(
+  { x, y, scale }: Placement,
+  box: Box<'image'>,
+  angle = 0,
+): Affine<'canonical', 'image'> {
   return compose(similarity(boxSize(box), angle, boxCentre(box)), similarity(scale, 0, { x, y }));
 }
 
 /** From faces whose true frames and boxes are both known. */
-export function learnPlacement(examples: readonly { frame: Affine; box: Box }[]): Placement {
+export function learnPlacement(
+  examples: readonly { frame: Affine<'canonical', 'image'>; box: Box<'image'> }[],
+): Placement {
   const typical = (measure: (frame: Affine, box: Box) => number): number =>
     median(examples.map(({ frame, box }) => measure(frame, box) / boxSize(box)));
   return {

@@ -1,8 +1,11 @@
 import { angleOf, similarity, transformPoint, type Affine } from './affine.ts';
-import type { Point, Shape } from './shape.ts';
+import type { AnySpace, Point, Shape, Space } from './shape.ts';
 
 /** The similarity that brings `from` closest to `to` in least squares, over the points that both have. */
-export function fitSimilarity(from: Shape, to: Shape): Affine {
+export function fitSimilarity<From extends Space = AnySpace, To extends Space = AnySpace>(
+  from: Shape<From>,
+  to: Shape<To>,
+): Affine<From, To> {
   let count = 0;
   let fromX = 0;
   let fromY = 0;

@@ -1,15 +1,34 @@
 /**
- * Points as x0, y0, x1, y1, ...; a missing point is NaN, NaN. In an image, (0, 0) is the centre of
- * the top-left pixel once the EXIF rotation is applied.
+ * The coordinate spaces. A point, box or shape may state its space, and a transform its two, and the compiler
+ * then refuses to mix them.
+ * - `image`: the square pixels of a decoded, upright picture. (0, 0) is the centre of the top-left pixel.
+ * - `stored`: the pixels that files and the library count. They differ only for a video with non-square pixels.
+ * - `canonical`: a model's frame, in face units. An SDM's mean shape has its outer eye corners one unit apart.
+ * - `patch`: the pixels of a small picture that was warped out of the image.
+ * - `screen`: CSS pixels on the studio's canvas.
  */
-export type Shape = Float64Array;
+export type Space = 'image' | 'stored' | 'canonical' | 'patch' | 'screen';
 
-export interface Point {
+/** The default space, which fits every other. It is for code that works the same in all of them. */
+// oxlint-disable-next-line typescript/no-explicit-any
+export type AnySpace = any;
+
+declare const space: unique symbol;
+
+/** The brand exists only in the type. It is optional so that new coordinates need no cast. */
+interface InSpace<S extends Space> {
+  readonly [space]?: S;
+}
+
+/** Points as x0, y0, x1, y1, and so on. A missing point is NaN, NaN. */
+export type Shape<S extends Space = AnySpace> = Float64Array & InSpace<S>;
+
+export interface Point<S extends Space = AnySpace> extends InSpace<S> {
   x: number;
   y: number;
 }
 
-export interface Box extends Point {
+export interface Box<S extends Space = AnySpace> extends Point<S> {
   width: number;
   height: number;
 }
@@ -18,7 +37,7 @@ export function pointCount(shape: Shape): number {
   return shape.length / 2;
 }
 
-export function pointAt(shape: Shape, index: number): Point {
+export function pointAt<S extends Space = AnySpace>(shape: Shape<S>, index: number): Point<S> {
   return { x: shape[2 * index]!, y: shape[2 * index + 1]! };
 }
 
@@ -33,7 +52,10 @@ export function presentPoints(shape: Shape): number[] {
 }
 
 /** Point i of the result is point `indices[i]` of the shape; -1 gives a missing point. */
-export function selectPoints(shape: Shape, indices: readonly number[]): Shape {
+export function selectPoints<S extends Space = AnySpace>(
+  shape: Shape<S>,
+  indices: readonly number[],
+): Shape<S> {
   const selected = new Float64Array(2 * indices.length);
   indices.forEach((source, target) => {
     selected[2 * target] = shape[2 * source] ?? NaN;
@@ -42,12 +64,12 @@ export function selectPoints(shape: Shape, indices: readonly number[]): Shape {
   return selected;
 }
 
-export function distance(a: Point, b: Point): number {
+export function distance<S extends Space = AnySpace>(a: Point<S>, b: Point<NoInfer<S>>): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-/** Around the points that are present. */
-export function boundingBox(shape: Shape): Box {
+/** Missing points are ignored. */
+export function boundingBox<S extends Space = AnySpace>(shape: Shape<S>): Box<S> {
   let left = Infinity;
   let top = Infinity;
   let right = -Infinity;
@@ -63,8 +85,12 @@ export function boundingBox(shape: Shape): Box {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-export function boxCentre(box: Box): Point {
+export function boxCentre<S extends Space = AnySpace>(box: Box<S>): Point<S> {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+export function longerSide({ width, height }: Box): number {
+  return Math.max(width, height);
 }
 
 /** The side of the square with the same area. */
@@ -78,7 +104,6 @@ export function intersectionArea(a: Box, b: Box): number {
   return width > 0 && height > 0 ? width * height : 0;
 }
 
-/** Intersection over union. */
 export function intersectionOverUnion(a: Box, b: Box): number {
   const shared = intersectionArea(a, b);
   return shared && shared / (a.width * a.height + b.width * b.height - shared);
