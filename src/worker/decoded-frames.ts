@@ -40,15 +40,15 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
   return pMapIterable(frames, decode, { concurrency: DECODES_IN_FLIGHT });
 }
 
-/** For a report, whose lines already begin with the file. */
+/** Leaves the file's name out of the reason, since a report's lines already begin with it. */
 export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault: string }): Skipped {
   const file = mediaName(frame.media);
   return { file, reason: reasonOf(fault, file) };
 }
 
 /**
- * Frames of one video, several at a time: a message for each small frame would cost as much as decoding it.
- * The first batch holds one frame, whose size sets that of the others.
+ * Yields a video's frames in batches, since a message for each small frame would cost as much as decoding it. The
+ * first batch holds one frame, whose size sets that of the others.
  */
 export async function* decodedBatches(
   frames: AsyncIterable<Frame>,

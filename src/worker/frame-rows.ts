@@ -2,7 +2,7 @@ import { withEntry, type Frame } from '../core/records/frame.ts';
 import type { JobContext } from './job-context.ts';
 
 const ROW_BATCH = 128;
-/** Somebody may be watching the results appear. */
+/** Rows are sent at least this often, since somebody may be watching the results appear. */
 const ROW_WAIT_MS = 250;
 
 /** Takes each frame's result, in order. */
@@ -24,7 +24,7 @@ export async function sendingRows<Row extends { id?: number }, Result>(
   return result;
 }
 
-/** A CSV's `file` and `frame`, which counts from 1. */
+/** Returns a CSV's `file` and `frame`, which counts from 1. */
 export function frameCells({ name, media }: Frame): [file: string, frame: number] {
   return [withEntry(name, media.entry), (media.frame ?? 0) + 1];
 }

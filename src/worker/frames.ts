@@ -9,8 +9,9 @@ import { requireStillThere } from './lost-source.ts';
 import { readingMedia, type ReadingContext } from './reading.ts';
 
 /**
- * A job's frames, wherever they come from. Files that a scan cannot use are added to `skipped`. So are unchecked
- * predictions in files, whose frames come without faces, so that no job learns from them or scores against them.
+ * Yields a job's frames, from files or from main. Files that a scan cannot use are added to `skipped`. So are
+ * unchecked predictions in files, whose frames come without faces, so that no job learns from them or scores against
+ * them.
  */
 export async function* storedFramesOf(
   source: FrameSource,
@@ -41,7 +42,7 @@ export async function* storedFramesOf(
   }
 }
 
-/** The same, with their faces in the pixels of the pictures that decoding gives. */
+/** Is like `storedFramesOf`, but gives the faces in the pixels of the decoded pictures. */
 export async function* framesOf(...request: Parameters<typeof storedFramesOf>): AsyncGenerator<Frame> {
   const [, context] = request;
   let video: { path: string; size?: DisplaySize } | undefined;
@@ -61,7 +62,7 @@ export function totalOf(source: FrameSource): number | undefined {
   return source.kind === 'input' ? source.total : undefined;
 }
 
-/** The same pictures, found without opening a label file. */
+/** Makes a source of the same pictures that opens no label file. */
 export function withoutLabels(source: FrameSource): FrameSource {
   return source.kind === 'paths' ? { ...source, options: { ...source.options, ignoreLabels: true } } : source;
 }

@@ -1,7 +1,7 @@
 import type { JobName } from '../contracts/protocol.ts';
 import type { Handler } from './job-context.ts';
 
-/** Loaded on demand: a scan should not wait for the image decoders, nor a thumbnail for the kernels. */
+/** Handlers load on demand, so that a scan does not wait for the decoders, nor a thumbnail for the kernels. */
 export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   scan: async () => (await import('./jobs/scan.ts')).scan,
   export: async () => (await import('./jobs/export.ts')).exportLabels,

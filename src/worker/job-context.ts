@@ -4,7 +4,7 @@ import type { JobName, Jobs } from '../contracts/protocol.ts';
 export interface JobContext<Row = never, Input = never> {
   /** Aborted when the job is cancelled; `signal.throwIfAborted()` then ends it. */
   signal: AbortSignal;
-  /** Cheap enough to call for every item. */
+  /** This is cheap enough to call for every item. */
   progress(progress: Progress): void;
   /** Runs a decoder, so that main can name `file` if the process dies or hangs in it. */
   reading<T>(file: string, read: () => Promise<T>): Promise<T>;

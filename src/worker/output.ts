@@ -1,4 +1,4 @@
-/** What jobs write goes through `src/files`. This adds what only the formats know: the files of a folder with no record. */
+/** Jobs write through `src/files`. This adds a way to list the files of an output folder that has no record. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as folders from '../files/output-folder.ts';
@@ -21,7 +21,7 @@ function reportFiles(path: string): string[] {
   return names?.split(' ').map(decodeURIComponent) ?? [];
 }
 
-/** The first release kept no record, but these outputs of it list their own files. */
+/** Version 0.1.0 kept no record, but these outputs of it list their own files. */
 const LISTINGS = [
   { writer: 'export', index: 'lineament-index.csv', read: column('label_file') },
   { writer: 'crops', index: 'crops.csv', read: column('crop') },

@@ -92,7 +92,7 @@ receiveCommands(process.stdin, (command) => {
   }
 });
 
-// Main is gone, or has done with us: give jobs a moment to remove their temporary files, then follow it.
+// Main has ended or closed the pipe. Jobs get a moment to remove their temporary files before this process exits.
 process.stdin.on('end', () => {
   if (running.size === 0) process.exit();
   for (const cancellation of running.values()) cancellation.abort(new Cancelled());

@@ -3,7 +3,7 @@ import type { JobContext } from './job-context.ts';
 
 export type ReadingContext = Pick<JobContext, 'reading' | 'progress'>;
 
-/** `context.reading`, with progress while a video is indexed, so that a long one is not taken for a hang. */
+/** Wraps `context.reading`, and reports progress while a video is indexed, so that it is not taken for a hang. */
 export async function readingMedia<T>(
   context: ReadingContext,
   file: string,

@@ -7,7 +7,7 @@ const REFERENCED = '/#refs#';
 // By default HDF5 prints its errors and h5wasm goes on with whatever was in memory.
 (await ready).activate_throwing_error_handler();
 
-/** One variable of a version 7.3 MAT file, which is HDF5. If this throws, h5wasm must not be used again. */
+/** Reads one variable of a version 7.3 MAT file, which is HDF5. If this throws, h5wasm must not be used again. */
 export function hdf5Variable(path: string, name: string, fields: readonly string[]): MatValue | undefined {
   const file = new File(path, 'r');
   const value = file.keys().includes(name)
@@ -48,7 +48,7 @@ class Mat73 {
   /** A single struct holds its fields. In an array, each field is a list of references with no class. */
   private structsOf(group: Group): StoredValue {
     const names = group.keys().filter((name) => this.fields.includes(name));
-    // Each call into HDF5 is dear, so a member is opened once.
+    // Each call into HDF5 is slow, so a member is opened once.
     const members = new Map(names.map((name) => [name, group.get(name)]));
     const referencesIn = (name: string): Reference[] | undefined => {
       const member = members.get(name);

@@ -8,8 +8,8 @@ import { mat73Variable } from './mat73.ts';
 const Version = { level5: 0x0100, hdf5: 0x0200 };
 
 /**
- * One variable of a MAT file of version 5 to 7.3. Its structs keep only the named `fields`.
- * Errors do not name the file.
+ * Reads one variable of a MAT file of version 5 to 7.3. Its structs keep only the named `fields`. Errors do not name
+ * the file.
  */
 export async function readMatVariable(
   path: string,

@@ -6,7 +6,7 @@ export const HEADER_BYTES = 128;
 const TAG_BYTES = 8;
 const MAX_VARIABLES = 1000;
 const MAX_DIMENSIONS = 32;
-/** So much of a compressed variable unpacks to its size and name. */
+/** This many bytes of a compressed variable are enough to unpack its size and name. */
 const PEEK_BYTES = 1024;
 
 const Type = { matrix: 14, compressed: 15 };
@@ -15,7 +15,7 @@ const COMPLEX = 0x800;
 
 type NumberReader = (view: DataView, at: number, little: boolean) => number;
 
-/** By data type. MATLAB stores an array in the narrowest type that holds it, whatever its class. */
+/** The index is the data type. MATLAB stores an array in the narrowest type that holds it, whatever its class. */
 const NUMBER_TYPES: Record<number, [size: number, read: NumberReader]> = {
   1: [1, (view, at) => view.getInt8(at)],
   2: [1, (view, at) => view.getUint8(at)],
@@ -79,7 +79,7 @@ class Elements {
   }
 }
 
-/** One variable of a level 5 MAT file, which MATLAB writes for `-v6` and `-v7`. */
+/** Reads one variable of a level 5 MAT file, which MATLAB writes for `-v6` and `-v7`. */
 export function mat5Variable(file: Buffer, little: boolean, name: string): StoredValue | undefined {
   const variables = new Elements(file.subarray(HEADER_BYTES), little);
   const isWanted = (matrix: Buffer): boolean =>

@@ -9,7 +9,7 @@ const THREAD_ROLE = 'MAT 7.3 reader';
 const THREADS = 2;
 /** Left to itself, a thread keeps some 100 MB of garbage. */
 const resourceLimits = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 256 };
-/** Dozens of times what a sound file takes. */
+/** This is dozens of times what an undamaged file takes. */
 const TIMEOUT = { ms: 20_000, msPerMegabyte: 2000 };
 
 interface Request {
@@ -35,7 +35,7 @@ const readers: ReaderThread[] = Array.from({ length: THREADS }, () => ({
   waiting: 0,
 }));
 
-/** One variable of a version 7.3 MAT file of `bytes` bytes. */
+/** Reads one variable of a version 7.3 MAT file of `bytes` bytes. */
 export function mat73Variable(request: Request, bytes: number): Promise<MatValue | undefined> {
   const reader = readers.reduce((best, other) => (other.waiting < best.waiting ? other : best));
   reader.waiting++;

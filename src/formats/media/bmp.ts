@@ -18,7 +18,7 @@ export function bmpSize(bytes: Buffer): Size {
   return size;
 }
 
-/** Windows bitmaps of every depth, with palettes, run lengths or colour masks, in either row order. */
+/** Decodes Windows bitmaps of every depth, with palettes, run lengths or colour masks, in either row order. */
 export function decodeBmp(bytes: Buffer): Raster {
   const { width, height } = bmpSize(bytes);
   const depth = bytes.readUInt16LE(28);
@@ -49,7 +49,7 @@ export function decodeBmp(bytes: Buffer): Raster {
   return { width, height, channels: 3, pixels };
 }
 
-/** A plain 24-bit bitmap's pixels where they lie, as blue, green, red; undefined for any other image. */
+/** Gives a plain 24-bit bitmap's blue, green and red bytes without copying them, or undefined for other images. */
 export function storedBgr(bytes: Buffer): (Size & { rowStart: (y: number) => number }) | undefined {
   if (!isBmp(bytes)) return undefined;
   const { width, height } = bmpSize(bytes);
@@ -101,7 +101,7 @@ function maskedRow(pixelBytes: number, masks: number[]): RowConverter {
   };
 }
 
-/** One palette index a byte. */
+/** Expands run-length coding to one palette index a byte. */
 function expandRuns(runs: Uint8Array, { width, height }: Size, depth: number): Uint8Array {
   const indices = new Uint8Array(width * height);
   let x = 0;

@@ -9,8 +9,9 @@ const OUTLIERS = 0.001;
 const NARROW = 1 / 2;
 
 /**
- * Cameras put 10-bit, 12-bit or infrared readings into 16-bit files, and floats have no fixed `white`. Such a
- * picture is stretched to 8 bits from its darkest to its brightest value. Undefined if it fills its range, or is flat.
+ * Cameras put 10-bit, 12-bit or infrared readings into 16-bit files, and floats have no fixed `white`. Such a picture
+ * is stretched to 8 bits from its darkest to its brightest value. The result is undefined if the picture fills its
+ * range, or is flat.
  */
 export function stretchedLevels(samples: Uint16Array | Float32Array, white: number): Uint8Array | undefined {
   const drawn = new Float32Array(DRAWS)

@@ -28,7 +28,7 @@ export function netpbmHeader(bytes: Buffer): Header {
   return { width, height, channels, plain: kind! < 5, white, length: match[0].length };
 }
 
-/** PGM and PPM, binary or plain, of up to 16 bits. */
+/** Decodes PGM and PPM, binary or plain, of up to 16 bits. */
 export function decodeNetpbm(bytes: Buffer): Raster {
   const { width, height, channels, plain, white, length } = netpbmHeader(bytes);
   const count = width * height * channels;

@@ -7,7 +7,7 @@ const KEPT_OPEN = availableParallelism() + 3;
 /** An open file cannot be moved or deleted on Windows, so none is held for long. */
 const IDLE_MS = 15_000;
 
-/** Changes whenever the file does. */
+/** Returns a text that changes whenever the file does. */
 export function versionOf(path: string): string {
   const { size, ctimeMs } = statSync(path);
   return `${size} ${ctimeMs} ${path}`;

@@ -5,7 +5,7 @@ import type { GreyImage } from '../../core/records/frame.ts';
 const GRID = 32;
 const FREQUENCIES = 8;
 
-/** The constant term is left out: it mostly tells of the light and backdrop, alike in all studio shots. */
+/** The constant term is left out, since it mostly reflects the light and backdrop, which studio shots share. */
 const COSINES = Array.from({ length: FREQUENCIES }, (_, k) =>
   Float64Array.from({ length: GRID }, (_, i) => Math.cos((Math.PI * (k + 1) * (i + 0.5)) / GRID)),
 );
@@ -14,7 +14,7 @@ function harmonics(cells: ArrayLike<number>): number[] {
   return COSINES.map((cosine) => dot(cosine, cells));
 }
 
-/** One bit for each of 8 x 8 low frequencies of the picture's cosine transform: is it above their median? */
+/** Sets one bit for each of the 8 x 8 low frequencies of the cosine transform that is above their median. */
 export function perceptualHash(image: GreyImage): bigint {
   const down = cellMeans(image, GRID).map(harmonics);
   const across = COSINES.map((_, k) => harmonics(down.map((values) => values[k]!)));

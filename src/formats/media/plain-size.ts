@@ -2,7 +2,7 @@
 import type { Size } from './raster.ts';
 
 const JPEG = { start: 0xffd8, baseline: 0xffc0, progressive: 0xffc2, scan: 0xffda };
-/** JFIF, quantisation and Huffman tables, and comments. */
+/** These segments hold JFIF, the quantisation and Huffman tables, and comments. */
 const PLAIN_SEGMENTS = [0xffe0, 0xffdb, 0xffc4, 0xfffe];
 const PNG_START = '\x89PNG\r\n\x1a\n\0\0\0\rIHDR';
 const PLAIN_CHUNKS = ['IHDR', 'PLTE', 'pHYs', 'sRGB', 'gAMA', 'cHRM', 'bKGD', 'tIME'];
@@ -28,7 +28,7 @@ function pngSize(start: Buffer): Size | undefined {
   return undefined;
 }
 
-/** The size of a JPEG or PNG whose first bytes show that it states no rotation. */
+/** Reads the size of a JPEG or PNG whose first bytes show that it states no rotation. */
 export function plainSize(start: Buffer): Size | undefined {
   if (start.toString('latin1', 0, PNG_START.length) === PNG_START) return pngSize(start);
   return start.length >= 2 && start.readUInt16BE() === JPEG.start ? jpegSize(start) : undefined;

@@ -23,7 +23,7 @@ export function checkSize({ width, height }: Size): void {
   }
 }
 
-/** BT.601 luma, as JPEG and OpenCV compute it. The weights sum to 2^16, so grey stays as it is. */
+/** Computes BT.601 luma, as JPEG and OpenCV do. The weights sum to 2^16, so grey stays as it is. */
 export function greyOf({ width, height, stored, channels, pixels }: Raster): GreyImage & DisplaySize {
   const size = stored ? { width, height, stored } : { width, height };
   if (channels === 1) return { ...size, pixels };

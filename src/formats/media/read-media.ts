@@ -8,17 +8,17 @@ import { readVideoFrame } from './video.ts';
 
 const MAX_FILE_MB = 1024;
 
-/** The luminance of an image, a zip member or a video frame. Keep several calls in flight. */
+/** Reads the luminance of an image, a zip member or a video frame. Keep several calls in flight. */
 export function readGrey(media: Media): Promise<GreyImage> {
   return namingFaults(media, async () => greyOf(await decode(await loadMedia(media, 1))));
 }
 
-/** Like `readGrey`, but in colour if the picture has any. */
+/** Is like `readGrey`, but keeps the colour if the picture has any. */
 export function readRaster(media: Media): Promise<Raster> {
   return namingFaults(media, async () => decode(await loadMedia(media, 3)));
 }
 
-/** An image's bytes as they are stored, or a video frame's pixels. */
+/** Loads an image's bytes as they are stored, or a video frame's pixels. */
 export async function loadMedia(
   { path, frame, entry }: Media,
   videoChannels: 1 | 3,

@@ -18,7 +18,7 @@ export interface EncodedPicture extends Size {
   contentType: string;
 }
 
-/** An upright picture that a browser can show, no larger than `maxSide`. */
+/** Encodes an upright picture that a browser can show, no larger than `maxSide`. */
 export function readPicture(media: Media, maxSide = Infinity): Promise<EncodedPicture> {
   return namingFaults(media, async () => {
     const loaded = await loadMedia(media, 3);

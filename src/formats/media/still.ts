@@ -12,7 +12,7 @@ sharp.cache(false);
 sharp.concurrency(1);
 
 const FORMATS = ['jpeg', 'png', 'tiff', 'webp', 'gif', 'heif'];
-/** In levels of 255. */
+/** The tolerance is in levels out of 255. */
 const COMPRESSION_NOISE = 1;
 
 /** The upright size, and the EXIF orientation (1 to 8) that the stored pixels have. */
@@ -24,7 +24,7 @@ export interface Still extends ImageHeader {
   format: string;
   /** Whether the stored pixels are upright, opaque, and 8-bit grey or RGB. */
   plain: boolean;
-  /** Upright, 8-bit grey or RGB. */
+  /** Gives upright pixels in 8-bit grey or RGB. */
   pipeline(): Promise<Sharp>;
 }
 
@@ -78,8 +78,8 @@ async function stretchedRaster(image: Sharp, { space, depth }: Metadata): Promis
 }
 
 /**
- * Imaging libraries make CMYK by a plain formula that never prints all four inks on one spot, as a press
- * separation does in its shadows. That formula can be undone exactly. Undefined for a press separation.
+ * Imaging libraries make CMYK by a plain formula that never prints all four inks on one spot, as a press separation
+ * does in its shadows. This undoes that formula exactly, and gives undefined for a press separation.
  */
 async function undoInkFormula(image: Sharp): Promise<Raster | undefined> {
   const {
@@ -97,7 +97,7 @@ async function undoInkFormula(image: Sharp): Promise<Raster | undefined> {
   return overprint < COMPRESSION_NOISE * width * height ? { width, height, channels: 3, pixels } : undefined;
 }
 
-/** Decodes the formats that libvips lacks; undefined for any other. */
+/** Decodes the formats that libvips lacks, and gives undefined for any other. */
 export function decodeBitmap(bytes: Buffer): Raster | undefined {
   if (isBmp(bytes)) return decodeBmp(bytes);
   return isNetpbm(bytes) ? decodeNetpbm(bytes) : undefined;

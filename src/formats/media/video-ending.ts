@@ -6,7 +6,7 @@ const EBML_HEADER = 0x1a45dfa3;
 const EBML_SEGMENT = 0x18538067;
 const MP4_BOXES = /^(?:ftyp|styp|moov|mdat|moof|sidx|free|skip|wide|uuid)$/;
 
-/** The bytes that a top-level part of an AVI, Matroska or MP4 file declares; undefined if it declares none. */
+/** Reads the size that a top-level part of an AVI, Matroska or MP4 file declares, if it declares one. */
 function declaredBytes(head: Buffer): number | undefined {
   if (head.toString('latin1', 0, 4) === 'RIFF') return 8 + head.readUInt32LE(4);
   if ([EBML_HEADER, EBML_SEGMENT].includes(head.readUInt32BE())) {

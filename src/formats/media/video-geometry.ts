@@ -1,4 +1,4 @@
-/** Where a player puts a video's pixels. */
+/** Computes where a player puts a video's pixels. */
 import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 import type { Raster } from './raster.ts';
 
@@ -11,7 +11,7 @@ export function shownSize(stored: Size, pixelAspect: number): DisplaySize {
   return width === stored.width ? stored : { width, height: stored.height, stored };
 }
 
-/** The largest size of this `shape`, a width over a height, that fits into the window. */
+/** Returns the largest size of this `shape`, a width over a height, that fits into the window. */
 export function sizeWithin({ width, height }: Size, shape: number): Size {
   if (Math.abs((shape * height) / width - 1) < SAME_SHAPE) return { width, height };
   return {
@@ -20,7 +20,7 @@ export function sizeWithin({ width, height }: Size, shape: number): Size {
   };
 }
 
-/** With black around it. */
+/** Centres the picture on a black background. */
 export function centredIn({ width, height }: Size, raster: Raster): Raster {
   if (raster.width === width && raster.height === height) return raster;
   const { channels } = raster;

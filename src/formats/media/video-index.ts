@@ -17,7 +17,7 @@ import { shownSize } from './video-geometry.ts';
 import { indexing } from './video-progress.ts';
 import { VideoStream } from './video-stream.ts';
 
-/** Over 18 hours at 30 frames a second. */
+/** This is over 18 hours at 30 frames a second. */
 const MAX_FRAMES = 2_000_000;
 const PACKETS_BETWEEN_PAUSES = 256;
 /** An MPEG-4 packet this short may only say that the frame was not coded. */
@@ -31,16 +31,16 @@ export interface Keyframe {
   palette?: Buffer;
 }
 
-/** Which packet holds which frame. Frames are counted in presentation order. */
+/** Maps packets to frames. Frames are counted in presentation order. */
 export interface VideoIndex {
-  /** What the video starts with, before it is turned upright. */
+  /** The size that the video starts with, before it is turned upright. */
   size: DisplaySize;
   displayMatrix: Buffer | null;
   /** For each packet, its frame, or -1 if it is never shown. */
   frameOfPacket: Int32Array;
   /** For each frame, the keyframe from which it can be decoded. */
   startOfFrame: Keyframe[];
-  /** By `packetIdentity`. */
+  /** The keys come from `packetIdentity`. */
   keyframes: Map<string, Keyframe>;
 }
 
@@ -90,7 +90,7 @@ async function withStream<T>(
 
 interface Packets {
   times: number[];
-  /** Decoded only for the sake of others: cut by an edit list, or VP8's reference pictures. */
+  /** These packets are decoded but never shown: those cut by an edit list, and VP8's reference pictures. */
   hidden: Set<number>;
   keyframes: VideoIndex['keyframes'];
   timesTellOrder: boolean;

@@ -10,10 +10,10 @@ import { VideoStream } from './video-stream.ts';
 /** Pictures just decoded are kept, for stepping back and for reads that arrive out of turn. */
 const RECENT = { frames: 32, pixels: 32_000_000 };
 
-/** How far back a frame is tried from, before it counts as damaged. */
+/** A frame is tried from this many earlier keyframes before it counts as damaged. */
 const REFRESH_KEYFRAMES = 3;
 
-/** Any frame of one video, exactly as decoding from the start would give it. One read at a time. */
+/** Reads any frame of one video as decoding from the start would give it. It serves one read at a time. */
 export class VideoReader {
   private readonly path: string;
   private readonly index: VideoIndex;
@@ -22,7 +22,7 @@ export class VideoReader {
   private readonly recent = new LRUCache<number, Frame>({
     max: RECENT.frames,
     maxSize: RECENT.pixels,
-    // Never so large that the cache would refuse it.
+    // The size is capped, so that the cache never refuses a picture.
     sizeCalculation: ({ width, height }) => Math.min(width * height, RECENT.pixels / 2),
     dispose: (picture) => picture.free(),
   });
@@ -109,7 +109,7 @@ export class VideoReader {
     this.position = Math.max(0, this.index.frameOfPacket[keyframe.packet]!) - 1;
   }
 
-  /** Containers seek only roughly, so the packet that one lands on is looked up. False if it overshot. */
+  /** Containers seek only roughly, so the packet that is reached is looked up. Returns false if it overshot. */
   private async seekBefore(keyframe: Keyframe): Promise<boolean> {
     if (!(await this.stream.seek(keyframe.time))) return false;
     while (this.stream.readPacket()) {

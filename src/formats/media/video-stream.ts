@@ -29,7 +29,7 @@ Log.setLevel(AV_LOG_QUIET);
 
 const NOT_A_VIDEO = 'it is not a video in a known format, or it is damaged';
 
-/** By the file's content alone. */
+/** Tells the container from the file's content alone. */
 async function containerOf(url: string): Promise<InputFormat | null> {
   const file = new IOContext();
   if ((await file.open2(url, AVIO_FLAG_READ)) < 0) return null;
@@ -69,7 +69,7 @@ export class VideoStream {
     const container = await containerOf(url);
     if (!container?.name) throw new InputError(NOT_A_VIDEO);
     const format = new FormatContext();
-    // A playlist opens whatever its text names. This way it can open no address, and no video.
+    // A playlist opens whatever its text names, so these options keep it from opening any address or video.
     const options = Dictionary.fromObject({ protocol_whitelist: 'file', format_whitelist: container.name });
     try {
       if ((await format.openInput(url, container, options)) < 0) throw new InputError(NOT_A_VIDEO);
@@ -107,7 +107,7 @@ export class VideoStream {
     return `${this.packet.pos} ${this.packet.pts}`;
   }
 
-  /** A pixel's width over its height. As in players, the container's word comes before the codec's. */
+  /** Returns a pixel's width over its height. As in players, the container's value comes before the codec's. */
   pixelAspect(picture: Frame): number {
     const stated = [this.track, picture].map(({ sampleAspectRatio: { num, den } }) => num / den);
     return stated.find((aspect) => aspect > 0 && Number.isFinite(aspect)) ?? 1;
@@ -125,7 +125,7 @@ export class VideoStream {
     this.pending = true;
   }
 
-  /** The next picture in presentation order, which the caller frees; undefined after the last. */
+  /** Decodes the next picture in presentation order, which the caller frees, or gives undefined after the last. */
   async nextPicture(): Promise<Frame | undefined> {
     const decoder = (this.decoder ??= await this.openDecoder());
     const picture = new Frame();

@@ -7,7 +7,7 @@ import { uprightSize } from './video-geometry.ts';
 // FFmpeg is loaded on first use: most folders hold no video.
 const withReader = openFiles(async (path) => (await import('./video-reader.ts')).VideoReader.open(path));
 
-/** The frames that a player would show, whatever the file's header claims. */
+/** Counts the frames that a player would show, whatever the file's header claims. */
 export function countVideoFrames(path: string): Promise<number> {
   return namingFaults({ path }, async () => {
     const { videoIndex } = await import('./video-index.ts');
@@ -15,7 +15,7 @@ export function countVideoFrames(path: string): Promise<number> {
   });
 }
 
-/** The size of every frame. */
+/** Returns the size that every frame is given. */
 export function videoSize(path: string): Promise<DisplaySize> {
   return namingFaults({ path }, async () => {
     const { videoIndex } = await import('./video-index.ts');
@@ -24,7 +24,7 @@ export function videoSize(path: string): Promise<DisplaySize> {
   });
 }
 
-/** Whether a file whose name says nothing is a video that FFmpeg plays. A lone picture is none. */
+/** Whether a file whose name says nothing is a video that FFmpeg plays. A single picture is not. */
 export function holdsVideo(path: string): Promise<boolean> {
   return readVideoFrame(path, 1, 1).then(
     () => true,

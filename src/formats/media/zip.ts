@@ -29,7 +29,7 @@ const withArchive = openFiles(async (path): Promise<Archive> => {
   }
 });
 
-/** The names of an archive's files in the order in which they are stored, without hidden ones. */
+/** Lists an archive's files in the order in which they are stored, without hidden ones. */
 export function listZip(path: string): Promise<string[]> {
   return namingFaults({ path }, () => withArchive(path, async ({ members }) => [...members.keys()]));
 }

@@ -7,8 +7,8 @@ import { listZip, readZipMember } from '../media/zip.ts';
 import { readText } from '../text.ts';
 
 /**
- * A file that a mesh names, beside it on disk or in its archive. Names are often written on another
- * machine, so letter case is ignored, and a path that leads nowhere is tried without its folders.
+ * Finds a file that a mesh names, beside it on disk or in its archive. Names are often written on another machine, so
+ * letter case is ignored, and a path that leads nowhere is tried without its folders.
  */
 export async function findCompanion(
   { path, entry }: Media,

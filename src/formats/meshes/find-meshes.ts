@@ -9,9 +9,9 @@ import { reasonOf } from '../text.ts';
 
 export interface MeshFile extends Media {
   subject: string;
-  /** Unique among the subject's meshes, in any letter case. */
+  /** The name is unique among the subject's meshes, in any letter case. */
   name: string;
-  /** BP4D's `F001_T1`. */
+  /** The name of a BP4D clip, such as `F001_T1`. */
   clip?: string;
 }
 
@@ -46,7 +46,7 @@ function identify(root: string, media: Media): MeshFile {
   return { ...media, subject, name: [...folders, stem].join('_') };
 }
 
-/** The meshes in a folder and all below it, in natural order, or the one mesh that `input` is. */
+/** Finds the meshes in a folder and all below it, in natural order, or the one mesh that `input` is. */
 export async function findMeshes(
   input: string,
   signal: AbortSignal,

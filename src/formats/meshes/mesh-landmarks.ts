@@ -14,7 +14,7 @@ import { naming, reasonOf } from '../text.ts';
 import { findCompanion, textOf } from './companions.ts';
 import type { MeshFile } from './find-meshes.ts';
 
-/** Rows of x, y and z, each perhaps led by a vertex's index, as in BU-3DFE. */
+/** Reads rows of x, y and z, each perhaps led by a vertex's index, as in BU-3DFE. */
 function parsePoints(text: string): MeshLandmarks {
   const rows = parseNumberRows(text);
   const width = rows[0]?.length;
@@ -27,7 +27,7 @@ function parsePoints(text: string): MeshLandmarks {
   };
 }
 
-/** Undefined where the database's tracker lost the face. BP4D's order is not BU-3DFE's, and is not published. */
+/** Gives undefined where the database's tracker lost the face. BP4D's order is unpublished, and not BU-3DFE's. */
 function landmarksOfMatrix(value: MatValue | undefined): MeshLandmarks | undefined {
   if (value?.kind !== 'numbers' || !value.values.some(Boolean)) return undefined;
   const { shape, values } = value;
@@ -38,7 +38,7 @@ function landmarksOfMatrix(value: MatValue | undefined): MeshLandmarks | undefin
   return { scheme: schemeIdForCount(count), points };
 }
 
-/** A file of BP4D's `3DFeatures`, by frame number. */
+/** Reads a file of BP4D's `3DFeatures`, by frame number. */
 const clipLandmarks = perScan(async (path) => {
   const stereo = await readMatVariable(path, 'stereo', ['frame', 'pts_3d']);
   if (stereo.kind !== 'structs') throw new InputError('Its stereo is not a struct array.');
@@ -50,7 +50,7 @@ const clipLandmarks = perScan(async (path) => {
   );
 }, 2);
 
-/** From the `.bnd` file beside a mesh, or from BP4D's `3DFeatures`. Undefined if there are none. */
+/** Reads the `.bnd` file beside a mesh, or else BP4D's `3DFeatures`, if there is one. */
 export async function readMeshLandmarks(
   mesh: MeshFile,
   scan: ScanOptions,

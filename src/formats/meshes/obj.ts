@@ -3,16 +3,16 @@ import type { Mesh } from '../../core/synthesis/meshes/mesh.ts';
 import { meshNumber, triangulate } from './mesh.ts';
 import { Tokenizer } from './tokenizer.ts';
 
-/** Such as `-clamp on -s 1 1 1`, before the name of a picture. */
+/** Matches options such as `-clamp on -s 1 1 1`, which come before the name of a picture. */
 const MAP_OPTIONS = /^(?:-\w+\s+(?:(?:[-+.\d]+|on|off)\s+)+)+/;
 
-/** OBJ counts from 1, or back from the last point so far. NaN for what names no point. */
+/** OBJ counts from 1, or back from the last point so far. An index that names no point gives NaN. */
 function indexOf(stated: number, countSoFar: number): number {
   const index = stated < 0 ? countSoFar + stated : stated - 1;
   return index < 0 ? NaN : index;
 }
 
-/** A Wavefront mesh; its texture is kept if every face has one. Errors do not name the file. */
+/** Reads a Wavefront mesh. Its texture is kept if every face has one. Errors do not name the file. */
 export function parseObj(text: string): Mesh {
   const vertices: number[] = [];
   const coordinates: number[] = [];
@@ -53,12 +53,12 @@ function statements(text: string, keyword: string): string[] {
   );
 }
 
-/** The file that defines a mesh's materials, and those that it uses. */
+/** Finds the file that defines a mesh's materials, and the materials that it uses. */
 export function materialsOf(text: string): { library: string | undefined; used: Set<string> } {
   return { library: statements(text, 'mtllib')[0], used: new Set(statements(text, 'usemtl')) };
 }
 
-/** The colour pictures in an MTL file: those of the `used` materials, or of all if none is named. */
+/** Lists the colour pictures in an MTL file: those of the `used` materials, or of all if none is named. */
 export function texturesOfMaterials(text: string, used: Set<string>): string[] {
   const pictures = text
     .split(/^(?=[ \t]*newmtl\b)/im)

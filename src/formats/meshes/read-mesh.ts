@@ -21,7 +21,7 @@ async function objTextures(file: Media, text: string, scan: ScanOptions): Promis
   return found ? texturesOfMaterials(await textOf(found), used) : [];
 }
 
-/** A `.wrl` or `.obj` file with its texture. Errors do not name the mesh's file. */
+/** Reads a `.wrl` or `.obj` file with its texture. Errors do not name the mesh's file. */
 export async function readTexturedMesh(file: Media, scan: ScanOptions): Promise<TexturedMesh> {
   const name = basename(file.entry ?? file.path);
   const text = await textOf(file, MAX_MESH_BYTES);

@@ -2,7 +2,7 @@ import type { HeadPose, Landmarks } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { formatRow } from '../table.ts';
 
-/** The start of a table in our OpenFace-style CSV, with the true angles. */
+/** Writes the header of our OpenFace-style CSV, with the true angles. */
 export function renderedHeader(pointCount: number): string {
   const columns = ['x', 'y'].flatMap((axis) => span(0, pointCount - 1).map((point) => `${axis}_${point}`));
   return formatRow([

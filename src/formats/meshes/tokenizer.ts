@@ -28,7 +28,7 @@ export class Tokenizer {
     return isInWord(code);
   }
 
-  /** Empty if the line has no more. */
+  /** The word is empty if the line has no more. */
   word(): string {
     this.more();
     const start = this.at;
@@ -36,7 +36,7 @@ export class Tokenizer {
     return this.text.slice(start, this.at);
   }
 
-  /** One part of a word such as `1/2/3`. */
+  /** Reads one part of a word such as `1/2/3`. */
   integer(): number {
     const start = this.at;
     let value = 0;

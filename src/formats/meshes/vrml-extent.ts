@@ -20,7 +20,7 @@ const CLOSE = 0x5d;
 const MAX_DIGITS = 9;
 const POWERS_OF_TEN = Float64Array.from({ length: MAX_DIGITS + 1 }, (_, power) => 10 ** power);
 
-/** One buffer for all files: the compiler can then build its address into the loop. */
+/** All files share one buffer, so that the compiler can build its address into the loop. */
 const chunk = Buffer.allocUnsafeSlow(READ_BYTES + 1);
 
 function listStart(descriptor: number): number {
@@ -91,7 +91,7 @@ class Extent {
 }
 
 /**
- * The x and y that a VRML mesh's vertices span. It reads bytes, and no further than the vertices, since an
+ * Finds the x and y that a VRML mesh's vertices span. It reads bytes, and no further than the vertices, since an
  * import does this for thousands of scans. Errors do not name the file.
  */
 export function readVrmlExtent(path: string): Box {

@@ -12,7 +12,7 @@ export function checkVrml(start: string): void {
   if (!/^\s*#VRML V2\.0/i.test(start)) throw new InputError('It is not a VRML 2.0 file.');
 }
 
-/** The text of the file's one IndexedFaceSet, and whatever follows it. */
+/** Returns the text from the file's one IndexedFaceSet on. */
 function faceSetOf(text: string): string {
   checkVrml(text);
   const [, faceSet, another] = text.replace(STRING_OR_COMMENT, ' ').split(/\bIndexedFaceSet\b/, 3);
@@ -33,7 +33,7 @@ function listAfter(faceSet: string, opening: RegExp, groupSize = 1): Float64Arra
   return values;
 }
 
-/** A scan as BU-3DFE stores it: one IndexedFaceSet, in its own coordinates. Errors do not name the file. */
+/** Reads a scan as BU-3DFE stores it: one IndexedFaceSet, in its own coordinates. Errors do not name the file. */
 export function parseVrml(text: string): Mesh {
   const faceSet = faceSetOf(text);
   const vertices = listAfter(faceSet, VERTICES, 3);
@@ -52,7 +52,7 @@ export function parseVrml(text: string): Mesh {
   return { vertices, triangles, texture: { coordinates, triangles: textureTriangles } };
 }
 
-/** The addresses of the texture's picture, the preferred one first. */
+/** Lists the addresses of the texture's picture, the preferred one first. */
 export function vrmlTextures(text: string): string[] {
   const urls = /\bImageTexture\s*\{[^}]{0,200}?\burl\s*\[?((?:[\s,]*"[^"]*")+)/.exec(text)?.[1] ?? '';
   return Array.from(urls.matchAll(/"([^"]+)"/g), (match) => match[1]!);

@@ -36,7 +36,7 @@ const KINDS = {
 /** `plans` holds the crops of each of the frame's faces. */
 type PlannedFrame = Frame & { plans: CropPlan[][] };
 
-/** The picture gives way to a PNG for each of the plans. */
+/** Replaces the decoded picture by a PNG for each of the plans. */
 async function encoded(decoded: Decoded<Raster, PlannedFrame>): Promise<Decoded<Buffer[][], PlannedFrame>> {
   if ('fault' in decoded) return decoded;
   const { frame, image } = decoded;

@@ -10,7 +10,7 @@ import { pictureKey } from '../models/picture-key.ts';
 
 const BATCH_ROWS = 200;
 
-/** Of the pixels, not the file, so that a lossless copy in another format is an exact duplicate too. */
+/** Hashes the pixels and not the file, so that a lossless copy in another format is an exact duplicate too. */
 function digestOf({ width, height, pixels }: GreyImage): string {
   return createHash('sha256').update(`${width}x${height} `).update(pixels).digest('base64url');
 }

@@ -17,7 +17,7 @@ import { resourcePath } from '../resources.ts';
 
 const MAX_FRAMES = 100_000;
 const JPEG_QUALITY = 90;
-/** Frames being compressed while the next is drawn. */
+/** This many frames are compressed while the next is drawn. */
 const IN_FLIGHT = 3;
 /** The word SYNTHETIC in strokes, since a machine may have no fonts. */
 const MARK = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 70 14" width="70" height="14">

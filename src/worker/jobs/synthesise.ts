@@ -14,7 +14,7 @@ import type { View } from '../threads/synthesis-work.ts';
 
 const MAX_IMAGES = 2_000_000;
 const MAX_VIEWS = 100_000;
-/** In one call to a thread. */
+/** One call to a thread renders this many pixels. */
 const BATCH_PIXELS = 16 * 256 * 256;
 
 function viewsOf({ yaws, pitches, rolls, copies }: SynthesisOptions): View[] {
@@ -108,7 +108,7 @@ export const synthesise: Handler<'synthesise'> = async ({ path, out, overwrite, 
 
   await using pool = new ThreadPool('synthesis');
   await writeWholeFolder(out, { overwrite }, async (folder) => {
-    // Opening a mesh is dear, so threads share one only when there are too few to go round.
+    // Opening a mesh is slow, so threads share one only when there are fewer meshes than threads.
     const threads = span(0, pool.size - 1).slice(0, meshes.length * Math.ceil(views.length / batch));
     const teams = Map.groupBy(threads, (index) => index % meshes.length).values();
     const waiting = meshes.values();

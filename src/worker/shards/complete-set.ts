@@ -10,7 +10,7 @@ export interface ShardFile extends Header {
   path: string;
 }
 
-/** What the shards of one run have in common. */
+/** The shards of one run must agree in all of these. */
 const ASPECTS: Record<string, (header: Header) => unknown> = {
   'another command': ({ work }) => work.command,
   'another number of shards': ({ shard }) => shard.count,
@@ -34,13 +34,13 @@ function openShard(path: string, version: string): ShardFile {
   return { ...header, path };
 }
 
-/** As `sbatch --array` takes them: 2,5-9. */
+/** Writes numbers as `sbatch --array` takes them, such as 2,5-9. */
 function ranges(numbers: number[]): string {
   const runs = Map.groupBy(numbers, (number, place) => number - place).values();
   return Array.from(runs, (run) => (run.length > 1 ? `${run[0]}-${run.at(-1)}` : run[0])).join();
 }
 
-/** The shards in order. Throws, naming the culprit, unless they are all those of one run, once each. */
+/** Puts the shards in order. Throws, naming the wrong one, unless they are all the shards of one run, once each. */
 export function completeSet(paths: string[], version: string): ShardFile[] {
   const shards = paths.flatMap(shardsAt).map((path) => openShard(path, version));
   for (const [difference, aspect] of Object.entries(ASPECTS)) {

@@ -14,7 +14,7 @@ import { noBoxMatches } from '../models/tracking-pool.ts';
 import { completeSet, type ShardFile } from './complete-set.ts';
 import type { Header, Trailer } from './records.ts';
 
-/** The rows go, in their first order, through the code that reports an unsharded run. So even sums round alike. */
+/** The rows go, in their first order, through the code that reports an unsharded run, so even sums round alike. */
 export const gather: Handler<'gather'> = async ({ paths, out, version, includeSeen }, job) => {
   const shards = completeSet(paths, version);
   const { work, cards, total, skipped, notes } = shards[0]!;

@@ -12,11 +12,11 @@ export interface Header {
   work: ShardWork;
   cards: ModelCard[];
   digests: { models: string; boxes: string; input: string };
-  /** Frames or subjects in all the shards. */
+  /** The number of frames or subjects in all the shards. */
   total: number;
-  /** By the scan, which is the same in every shard. */
+  /** The files that the scan skipped, which are the same in every shard. */
   skipped: Skipped[];
-  /** What the scores are to say of the models. */
+  /** The notes on the models that go with the scores. */
   notes: string[];
 }
 

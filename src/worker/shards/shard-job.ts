@@ -93,7 +93,7 @@ async function fit(
   context: JobContext,
 ): Promise<number> {
   const share = new Share(part, total, work.command !== 'pose' && work.options.online !== undefined);
-  // Scanned again, since a dataset's frames need not fit in memory.
+  // The input is scanned again, since a dataset's frames need not fit in memory.
   const frames = share.of(framesFor(work, context, []), context);
   let done = 0;
   const record = async (rows: AsyncIterable<unknown>): Promise<void> => {

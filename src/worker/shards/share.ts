@@ -19,19 +19,19 @@ export async function survey(frames: AsyncIterable<Frame>): Promise<{ total: num
   return { total, digest: digest.digest('hex') };
 }
 
-/** Whether nothing that a job remembers would pass from one frame to the next. */
+/** Whether a shard may end between two frames, which is so if a job carries no state from one to the next. */
 async function mayCut(pair: [Frame, Frame], bySubject: boolean, context: DecodingContext): Promise<boolean> {
   const [before, after] = pair;
   if (bySubject && before.subject === after.subject) return false;
   if (after.media.frame !== undefined && before.media.path === after.media.path) return false;
-  // What a job remembers passes over a frame that cannot be read.
+  // A job's state carries over a frame that cannot be read.
   const [a, b] = await Array.fromAsync(decodedFrames(pair, context));
   return 'image' in a! && 'image' in b! && isShotBoundary(a, b);
 }
 
-/** A shard's frames: an equal run of the input, with each end moved on to the next place where it may be cut. */
+/** Selects a shard's frames: an equal part of the input, with each end moved on to where it may be cut. */
 export class Share {
-  /** How many frames come before the shard's. Known once they have all been taken. */
+  /** The number of frames before the shard's, which is known once they have all been taken. */
   start = 0;
   private readonly equal: { start: number; end: number };
   private readonly bySubject: boolean;
