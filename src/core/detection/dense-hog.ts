@@ -10,11 +10,11 @@ const GAIN = 300;
 /** Keeps the noise of a flat area from being stretched into edges. */
 const EPSILON = 12 * GREY_LEVEL;
 
-/** The square of cells through which a network sees a head. */
+/** The square of cells that is the input of a network. */
 export interface Window {
-  /** A multiple of four. */
+  /** In cells, and a multiple of four. */
   side: number;
-  /** Cells across the head's box. */
+  /** The number of cells across the head's box. */
   span: number;
   /** Whether each cell's brightness and contrast within the window follow the orientations. */
   shaded: boolean;
@@ -34,7 +34,7 @@ export class DenseHog {
     this.table = kernels.heap.copy(Int16Array, voteTable(CELL_FEATURES)).byteOffset;
   }
 
-  /** Room for the pixels of so many cells (an even number across), with the border that they need. */
+  /** Reserves the pixels of these cells, with their border. `columns` must be even. */
   reserveCanvas(columns: number, rows: number): Plane {
     const [width, height] = [CELL * (columns + 2), CELL * (rows + 2) + 2];
     return { address: this.kernels.heap.reserve(2 * width * height), width, height };
@@ -67,7 +67,7 @@ export class DenseHog {
   }
 }
 
-/** What normalising each cell loses: which parts of the window are bright, and which are smooth. */
+/** Adds what normalisation removes: each cell's mean and deviation, relative to the whole window's. */
 function appendIntensityFeatures(pixels: Int16Array, width: number, side: number, features: Int8Array): void {
   const count = side * side;
   const moments = new Float32Array(2 * count);
@@ -94,7 +94,7 @@ function appendIntensityFeatures(pixels: Int16Array, width: number, side: number
   }
 }
 
-/** For a canvas centred on `frame`'s origin, with `span` cells to its unit. */
+/** The canvas is centred on the origin of `frame`, and has `span` cells to its unit. */
 export function canvasToImage({ width, height }: Plane, frame: Affine, span: number): Affine {
   const step = 1 / (CELL * span);
   return compose(frame, similarity(step, 0, { x: (step * (1 - width)) / 2, y: (step * (1 - height)) / 2 }));

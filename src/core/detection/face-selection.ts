@@ -13,7 +13,7 @@ export function onSameFace(a: Affine, b: Affine): boolean {
   return distance(a, b) < SAME_FACE_DISTANCE * Math.max(scaleOf(a), scaleOf(b));
 }
 
-/** Keeps the best-scored of the candidates on each face, and gives them from the largest. */
+/** Non-maximum suppression: keeps the best candidate on each face. Returns them largest first. */
 export function selectFaces<T extends { frame: Affine; score: number }>(
   candidates: T[],
   wanted: WantedFaces,
@@ -24,7 +24,7 @@ export function selectFaces<T extends { frame: Affine; score: number }>(
   return largestFirst(kept, ({ frame }) => scaleOf(frame), wanted);
 }
 
-/** Largest first. */
+/** Returns them largest first. */
 export function selectBoxes(boxes: readonly Box[], wanted: WantedFaces): Box[] {
   return largestFirst(boxes, boxSize, wanted);
 }

@@ -2,8 +2,8 @@ import type { Kernels } from '../kernels/kernels.ts';
 
 type WeightedRectangle = [x: number, y: number, width: number, height: number, weight: number];
 
-/** Votes `below` or `above` as its rectangles' weighted sum, over the window's contrast, meets the threshold. */
-export interface Stump {
+/** A weak classifier. It compares its rectangles' weighted sum, over the window's contrast, with the threshold. */
+interface Stump {
   rectangles: WeightedRectangle[];
   threshold: number;
   below: number;

@@ -8,17 +8,17 @@ import { HeadRefiner } from './head-refiner.ts';
 import { HeadProposer } from './head-proposer.ts';
 import { WindowNetwork } from './window-network.ts';
 
-/** In log odds. A fair head counts only if it is the picture's best; a certain one is not looked at again. */
+/** In log odds. A weak head counts only if it is the picture's best. A certain one suppresses nearby proposals. */
 export const SCORE = { weak: 1, confident: 5, certain: 9 };
 /** A head this far behind the best may be a print or a mask, so it does not count as the largest unless certain. */
 const MAX_SCORE_GAP = 4;
-/** The most that landmarks add. They take less away, as a model fits no view that it was not taught. */
+/** Limits what a landmark fit adds to a score. It subtracts less, since a model cannot fit views that it lacks. */
 const FIT_LOG_ODDS = { max: 4, min: -1.5 };
-/** For each halving of a face below `LARGE_SHARE` of the picture, and for being wholly outside it. */
+/** Log odds are subtracted for each halving below `LARGE_SHARE` of the picture, and for lying outside it. */
 const PENALTY = { halving: 1.2, outside: 6 };
 const LARGE_SHARE = 0.35;
 
-/** Finds faces from profile to profile: one network proposes windows, a second moves them, a third checks them. */
+/** Detects faces from profile to profile with three networks, as in MTCNN: proposal, refinement and verification. */
 export class HeadDetector {
   private readonly proposer: HeadProposer;
   private readonly refiner: HeadRefiner;
@@ -30,7 +30,7 @@ export class HeadDetector {
     this.verifier = new WindowNetwork(kernels, verifier);
   }
 
-  /** The sure heads from the largest, or failing those the likeliest fair one. `smallest` is in pixels. */
+  /** Returns the confident heads, largest first, or else the best weak one. `smallest` is in pixels. */
   find(pyramid: Pyramid, wanted: WantedFaces, smallest = 0): Head[] {
     return this.search(pyramid, wanted, (head) => head, smallest);
   }
@@ -49,8 +49,8 @@ export class HeadDetector {
     }).map(({ fit }) => fit);
   }
 
-  /** The head that a frame is near, if there may be one. */
-  headAt(pyramid: Pyramid, start: Affine): Head | undefined {
+  /** Refines and verifies the head near `start`, if there is one. */
+  headAt(pyramid: Pyramid, start: Head['frame']): Head | undefined {
     const head = this.refiner.refine(pyramid, start);
     if (!head) return undefined;
     const [direct, mirrored] = [head.frame, compose(head.frame, MIRROR)].map(
@@ -92,7 +92,7 @@ export class HeadDetector {
   }
 }
 
-/** A picture has many more chances to hold a small look-alike than a large one, and its edge hides evidence. */
+/** Small false positives are far more common than large ones, and a face at the edge gives less evidence. */
 function priorPenalty({ width, height }: Pyramid, frame: Affine): number {
   const box = headBox({ frame });
   const smallness = Math.log2((LARGE_SHARE * Math.sqrt(width * height)) / box.width);

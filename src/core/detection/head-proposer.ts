@@ -9,9 +9,9 @@ const SIZE_STEP = 1.3;
 const MIN_FACE_SIZE = 22;
 /** A face's centre lies at least this far inside the picture, in faces. */
 const INSET = 0.2;
-/** The log odds from which a window is worth examining. */
+/** A window is proposed from these log odds up. */
 const MIN_SCORE = -1;
-/** For each size. It bounds the time for any picture, and is above the faces of one size in a crowd. */
+/** This limit for each scale bounds the time. It exceeds the faces of one size in a crowd. */
 const MAX_PROPOSALS = 256;
 
 /** Slides a small network over the picture, and proposes the upright windows that may hold a face. */
@@ -24,7 +24,7 @@ export class HeadProposer {
     this.network = new WindowNetwork(kernels, data);
   }
 
-  /** From the largest size, and within each from the best. */
+  /** Yields the largest scale first, and within each scale the best window first. */
   *propose(pyramid: Pyramid, range: SizeRange): Generator<Affine> {
     for (const size of scanSizes(pyramid, range, MIN_FACE_SIZE, SIZE_STEP)) yield* this.peaks(pyramid, size);
   }

@@ -5,13 +5,13 @@ import { compose, similarity, type Affine } from '../shapes/affine.ts';
 import type { Head } from './head.ts';
 import { WindowNetwork, type WindowNetworkData } from './window-network.ts';
 
-/** The log odds under which a frame is given up. */
+/** A frame is rejected below these log odds. */
 const MIN_SCORE = -3;
 const MAX_ITERATIONS = 7;
-/** A move shorter than this, in boxes, has arrived. */
+/** The iteration stops at a step shorter than this, in box sizes. */
 const CONVERGED_STEP = 0.04;
 
-/** Moves a frame onto the face that it is near, in place, size and angle. */
+/** Regresses a frame onto the nearby face, in position, scale and angle. */
 export class HeadRefiner {
   private readonly network: WindowNetwork;
 
@@ -19,7 +19,7 @@ export class HeadRefiner {
     this.network = new WindowNetwork(kernels, data);
   }
 
-  /** `visit` is told of each frame that is not given up. */
+  /** `visit` is called with each frame that is not rejected. */
   refine(pyramid: Pyramid, frame: Affine, visit?: (frame: Affine) => void): Head | undefined {
     for (let iteration = 1; ; iteration++) {
       const [score = 0, x = 0, y = 0, logScale = 0, angle = 0, yaw = 0] = this.network.predict(

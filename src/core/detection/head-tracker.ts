@@ -4,18 +4,18 @@ import { distance } from '../shapes/shape.ts';
 import type { Head } from './head.ts';
 import { SCORE, type HeadDetector } from './head-detector.ts';
 
-/** The log odds down to which a followed head is kept. */
+/** A tracked head is kept down to these log odds. */
 const MIN_TRACKED_SCORE = -1;
-/** For so many frames after a head is lost, a smaller one elsewhere is taken to be somebody else, or a print. */
+/** For this many frames after a head is lost, a smaller one elsewhere is taken to be somebody else, or a print. */
 const MAX_MISSED_FRAMES = 30;
-/** So often, the picture is searched for a larger head. */
+/** The picture is searched for a larger head at this interval, in frames. */
 const REDETECTION_PERIOD = 15;
-/** Sizes within this factor are alike. */
+/** Sizes within this factor count as similar. */
 const SIMILAR_SIZE = 1.3;
-/** A head so many times as large takes over. A followed box settles up to a tenth smaller than a fresh one. */
+/** A head this many times as large takes over. A tracked box is up to a tenth smaller than a fresh one. */
 const TAKEOVER_SIZE = 1.45;
 
-/** Keeps to one head through a video: the largest, until a clearly larger one comes. */
+/** Tracks one head through a video: the largest, until a clearly larger one appears. */
 export class HeadTracker {
   private readonly detector: HeadDetector;
   private last: Head | undefined;
@@ -33,7 +33,7 @@ export class HeadTracker {
     const head = last ? this.track(pyramid, last) : this.detector.find(pyramid, 'largest')[0];
     this.frames = last ? this.frames + 1 : 0;
     this.missed = head || !last ? 0 : this.missed + 1;
-    // A doubtful head is not worth keeping to, as it may be no face at all.
+    // A weak detection is not tracked, since it may be false.
     if (head && (last || head.score >= SCORE.confident)) this.last = head;
     return head;
   }

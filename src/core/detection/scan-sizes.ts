@@ -11,7 +11,7 @@ export interface SizeRange {
   smallest: number;
 }
 
-/** From the largest, so that a caller can stop before the costly fine scales. */
+/** Yields the largest size first, so that a caller can stop before the costly fine scales. */
 export function* scanSizes(
   { width, height }: Pyramid,
   range: SizeRange,

@@ -14,7 +14,7 @@ const MARGIN = 4;
 const MAX_HITS = 4096;
 const SAME_FACE_OVERLAP = 0.45;
 
-/** One way of looking for faces. */
+/** One pass of a cascade over the picture. */
 export interface HaarScan {
   cascade: keyof HaarCascades;
   /** The roll, clockwise in radians, of the faces that it finds. */
@@ -25,8 +25,8 @@ export interface HaarScan {
 export const UPRIGHT: HaarScan = { cascade: 'frontal', angle: 0, mirrored: false };
 
 /** The mean of the overlapping windows that passed. */
-export interface Detection {
-  box: Box;
+interface Detection {
+  box: Box<'image'>;
   windows: number;
 }
 

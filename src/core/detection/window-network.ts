@@ -23,7 +23,7 @@ export class WindowNetwork {
     this.perceptron = new Perceptron(kernels, data);
   }
 
-  /** The outputs for the window on `frame`. They last until the next call. */
+  /** Gives the outputs for the window at `frame`. They are valid until the next call. */
   predict(pyramid: Pyramid, frame: Affine): Float32Array {
     const { kernels, hog: cells, window } = this;
     using _ = kernels.heap.scope();

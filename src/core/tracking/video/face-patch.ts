@@ -1,34 +1,38 @@
 import type { WarpedImage } from '../../features/face-features.ts';
+import { GREY_LEVEL } from '../../features/hog.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
 import { compose, similarity, transformShape, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
-import { boundingBox, boxCentre, type Shape } from '../../shapes/shape.ts';
+import { boundingBox, boxCentre, longerSide, type Shape } from '../../shapes/shape.ts';
 
 export const PATCH_SIDE = 72;
 /** The landmarks span this many of its pixels, which leaves room for a window around each. */
 const SPAN = 56;
-/** A look averages 2 x 2 pixels. */
+/** A descriptor averages blocks of 2 x 2 pixels. */
 const DESCRIPTOR_BLOCK = 2;
-/** The warp's values have six fraction bits. */
-export const GREY_LEVEL = 64;
 
 /** A face, cut out of a frame. */
 export interface FacePatch {
   pixels: Int16Array;
-  toImage: Affine;
+  toImage: Affine<'patch', 'image'>;
 }
 
 /** Where a face's points lie in its patches. It needs nothing of the model, so it serves every kind. */
-export function layoutOf(shape: Shape): Shape {
+export function layoutOf(shape: Shape<'image'>): Shape<'patch'> {
   const box = boundingBox(shape);
-  const scale = SPAN / Math.max(box.width, box.height);
+  const scale = SPAN / longerSide(box);
   const { x, y } = boxCentre(box);
   const middle = (PATCH_SIDE - 1) / 2;
   return transformShape(similarity(scale, 0, { x: middle - scale * x, y: middle - scale * y }), shape);
 }
 
-export function cutPatch({ heap }: Kernels, image: WarpedImage, layout: Shape, shape: Shape): FacePatch {
+export function cutPatch(
+  { heap }: Kernels,
+  image: WarpedImage,
+  layout: Shape<'patch'>,
+  shape: Shape<'image'>,
+): FacePatch {
   using _ = heap.scope();
   const toImage = fitSimilarity(layout, shape);
   const address = heap.reserve(2 * PATCH_SIDE ** 2);
@@ -36,7 +40,7 @@ export function cutPatch({ heap }: Kernels, image: WarpedImage, layout: Shape, s
   return { pixels: heap.view(Int16Array, address, PATCH_SIDE ** 2).slice(), toImage };
 }
 
-/** A coarse picture of a face's gradients. The dot product of two is their likeness, at most 1. */
+/** Describes a face by its coarse gradients, at unit length, so that a dot product is a cosine similarity. */
 export function descriptorOf({ pixels }: FacePatch): Float64Array {
   const margin = (PATCH_SIDE - SPAN) / 2;
   const side = SPAN / DESCRIPTOR_BLOCK;
@@ -59,7 +63,7 @@ export function descriptorOf({ pixels }: FacePatch): Float64Array {
   return normalise(descriptor);
 }
 
-/** In place. */
+/** Scales to unit length, in place. */
 export function normalise(descriptor: Float64Array): Float64Array {
   const length = Math.sqrt(dot(descriptor, descriptor)) || 1;
   for (let i = 0; i < descriptor.length; i++) descriptor[i]! /= length;

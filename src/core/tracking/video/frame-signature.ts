@@ -1,12 +1,12 @@
 import type { GreyImage } from '../../records/frame.ts';
 
 const CELLS = 32;
-/** Along each side of a cell. */
+/** The pixels that are sampled along each side of a cell. */
 const SAMPLES = 3;
-/** In grey levels: more than noise and flicker. */
+/** A change of this many grey levels is more than noise and flicker. */
 const MIN_CHANGE = 12;
 
-/** More `movement` than this from one frame to the next is a cut. */
+/** More motion than this from one frame to the next is a cut. */
 export const CUT_MOTION = 0.5;
 
 /** A picture in 32 x 32 mean grey levels, whatever its size. */
@@ -32,7 +32,7 @@ export function changedCells(a: FrameSignature, b: FrameSignature): number {
   return a.reduce((count, level, i) => count + Number(Math.abs(level - b[i]!) > MIN_CHANGE), 0);
 }
 
-/** The change between two pictures against their detail: about how many cells the detail has moved. */
+/** Divides the temporal by the spatial differences, which estimates how many cells the picture has moved. */
 export function motionBetween(a: FrameSignature, b: FrameSignature): number {
   let [change, detail] = [0, 1];
   for (let i = CELLS; i < a.length; i++) {

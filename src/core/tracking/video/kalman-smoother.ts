@@ -6,20 +6,20 @@ import { flowBetween } from './optical-flow.ts';
 // Distances are in patch pixels, and variances in units of the fit's own.
 /** What even a perfect flow adds to a point's variance in a frame. */
 const PROCESS_NOISE = 0.1;
-/** The flow's doubt at which it is worth no more than a fit. A blink's is a hundred times that. */
+/** At this variance the flow is worth no more than a fit. A blink's is a hundred times as large. */
 const FLOW_VARIANCE_UNIT = 0.025;
-/** A fit this far from the flow's point overrules it. */
+/** A fit this far from the flow's prediction overrides it. */
 const INNOVATION_SCALE = 0.4;
 /** A resting point stays put until its estimate is about this far off: half a percent of the face. */
 const DEAD_BAND = 0.3;
 /** A face whose points keep up this speed is not at rest. */
 const RESTING_SPEED = 0.08;
-/** The newest frame's share in that speed. */
+/** The weight of the newest frame in that speed. */
 const SPEED_RATE = 0.3;
 
 /**
- * Takes the noise out of one face's fits. A Kalman filter for each point predicts by optical flow, and a point is
- * held while the picture around it is at rest. Where the picture changes, the fit passes untouched, so nothing lags.
+ * Removes the jitter from one face's fits. Each point has a Kalman filter that predicts by optical flow, and is
+ * held while the picture around it is at rest. Where the picture changes, the fit passes through, so nothing lags.
  */
 export class KalmanSmoother {
   private patch: FacePatch;
@@ -36,36 +36,28 @@ export class KalmanSmoother {
     this.velocity = new Float64Array(fit.length);
   }
 
-  /** `fit` misses the same points as the first. */
+  /** `fit` must lack the same points as the first fit. */
   next(patch: FacePatch, fit: Shape): Shape {
     const { variance } = this;
-    const { shape: estimate, variance: doubt } = flowBetween(this.patch, patch, this.estimate);
+    const { shape: estimate, variance: flowVariance } = flowBetween(this.patch, patch, this.estimate);
     const pixel = scaleOf(patch.toImage);
     const motion = (this.squaredSpeed(estimate, pixel) / RESTING_SPEED ** 2) ** 2;
     const output = this.output.slice();
     const squaredDistance = (a: Shape, b: Shape, i: number): number =>
       ((a[i]! - b[i]!) ** 2 + (a[i + 1]! - b[i + 1]!) ** 2) / pixel ** 2;
     for (let point = 0, i = 0; i < fit.length; point++, i += 2) {
-      const change = (doubt[point]! / FLOW_VARIANCE_UNIT) ** 2;
-      const prior =
-        variance[point]! +
-        PROCESS_NOISE +
-        change +
-        (squaredDistance(fit, estimate, i) / INNOVATION_SCALE ** 2) ** 2;
-      variance[point] = moveToward(estimate, fit, i, prior);
-      moveToward(
-        output,
-        estimate,
-        i,
-        squaredDistance(estimate, output, i) / DEAD_BAND ** 2 + change + motion,
-      );
+      const change = (flowVariance[point]! / FLOW_VARIANCE_UNIT) ** 2;
+      const innovation = (squaredDistance(fit, estimate, i) / INNOVATION_SCALE ** 2) ** 2;
+      variance[point] = moveToward(estimate, fit, i, variance[point]! + PROCESS_NOISE + change + innovation);
+      const offset = squaredDistance(estimate, output, i) / DEAD_BAND ** 2;
+      moveToward(output, estimate, i, offset + change + motion);
     }
     this.patch = patch;
     this.estimate = estimate;
     return (this.output = output);
   }
 
-  /** Of the points' recent velocities, in which noise cancels and real movement does not. */
+  /** Uses running means of the velocities, in which noise cancels and real movement does not. */
   private squaredSpeed(moved: Shape, pixel: number): number {
     const { velocity, estimate } = this;
     let squares = 0;
@@ -77,7 +69,7 @@ export class KalmanSmoother {
   }
 }
 
-/** Moves the point at `i` toward its target, `odds` to 1. Returns the share of the way. */
+/** Moves the point at `i` toward its target. `odds` is the ratio of their variances. Returns the Kalman gain. */
 function moveToward(shape: Shape, target: Shape, i: number, odds: number): number {
   const gain = odds / (odds + 1);
   shape[i]! += gain * (target[i]! - shape[i]!);

@@ -1,34 +1,33 @@
+import type { WantedFaces } from '../../detection/face-selection.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import type { Box } from '../../shapes/shape.ts';
-import type { WantedFaces } from '../../models/sdm/fit/face-finder.ts';
 import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
 import { changedCells, CUT_MOTION, motionBetween, type FrameSignature } from './frame-signature.ts';
 import { CONFIDENT, inSamePlace, Track, type Observation } from './track.ts';
 
-/** Likeness that tells a person wherever they turn up. */
+/** At this similarity a detection is matched to a track, wherever it is in the picture. */
 const REIDENTIFY_SIMILARITY = 0.7;
-/** What being near a track's last place adds to it. */
+/** This is added to the similarity of a detection near the track's last position. */
 const PROXIMITY_BONUS = 0.6;
-/** Below this likeness something is coming over the face, and it may be another. */
+/** Below this similarity the face is being occluded, perhaps by another face. */
 const OCCLUDED_SIMILARITY = 0.6;
-/** Frames for which a lost face is sought in its last place, and after which a newcomer may take the lead. */
+/** A lost face is sought at its last position for this many frames. Then another may become primary. */
 const MAX_MISSED_FRAMES = 50;
-/** Lost faces that are remembered. */
 const MAX_LOST_TRACKS = 16;
-/** Frames between searches of the whole picture, which cost ten to a hundred times as much as following. */
+/** The frames between detections, which cost ten to a hundred times as much as tracking. */
 const DETECTION_PERIOD = { lost: 3, unconfident: 15, occluded: 50, stable: 250 };
-/** So many changed cells of a glance may be a face that has come in. */
+/** If this many cells of the frame signature change, a face may have entered. */
 const MIN_CHANGED_CELLS = 3;
 
 type Observations = Map<Track, Observation>;
 
-/** Follows the faces of one video. The lead is the largest face at first, and then stays the same person. */
+/** Tracks the faces of one video. The primary face is the largest at first, and then stays the same person. */
 export class MultiFaceTracker {
   private readonly kernels: Kernels;
   private readonly fitter: FaceFitter;
   private readonly wanted: WantedFaces;
-  /** The lead, then the others as they came. Those are followed even when unwanted, so as not to be taken for it. */
+  /** The primary track comes first. The others are tracked even if unwanted, so that they are not mistaken for it. */
   private tracks: Track[] = [];
   private lastSignature: FrameSignature | undefined;
   private detectionSignature: FrameSignature | undefined;
@@ -40,12 +39,12 @@ export class MultiFaceTracker {
     this.wanted = wanted;
   }
 
-  /** The lead's fit in the last frame, before steadying. */
+  /** The primary face's fit in the last frame, before smoothing. */
   get primary(): FittedFace | undefined {
     return this.tracks[0]?.missing === 0 ? this.tracks[0].face : undefined;
   }
 
-  /** With `boxes`, their faces replace those that were followed. */
+  /** If `boxes` are given, their faces replace the tracked ones. */
   next(image: WarpedImage, signature: FrameSignature, boxes: readonly Box[]): FittedFace[] {
     if (boxes.length > 0) this.startFrom(image, boxes);
     else this.follow(image, signature);
@@ -75,7 +74,7 @@ export class MultiFaceTracker {
     const mustDetect = cut || this.sinceDetection >= this.detectionPeriod(observed, signature);
     const newFaces = mustDetect ? this.detect(image, signature, observed, detected) : [];
     for (const track of this.tracks) track.update(observed.get(track), detected.has(track));
-    // Beside a real face, a doubtful one is most often no face.
+    // Next to a real face, an unconfident detection is usually false.
     const requireConfidence =
       this.tracks.some(({ confirmed }) => confirmed) ||
       newFaces.some(({ confidence }) => confidence >= CONFIDENT);
@@ -115,7 +114,7 @@ export class MultiFaceTracker {
     return observation.similarity < OCCLUDED_SIMILARITY ? DETECTION_PERIOD.occluded : DETECTION_PERIOD.stable;
   }
 
-  /** Gives detected faces to the tracks that they belong to, and returns the rest, largest first. */
+  /** Assigns detected faces to their tracks, and returns the rest, largest first. */
   private detect(
     image: WarpedImage,
     signature: FrameSignature,
@@ -132,29 +131,25 @@ export class MultiFaceTracker {
     for (const face of unassigned) {
       const [track, followed] = observed.entries().find(([, other]) => inSamePlace(face, other.face)) ?? [];
       if (!track || !followed) continue;
-      const { confidence } = followed.face;
-      assign(
-        track,
-        confidence < Math.min(CONFIDENT, face.confidence) ? track.observe(image, face) : followed,
-      );
+      const isBetter = followed.face.confidence < Math.min(CONFIDENT, face.confidence);
+      assign(track, isBetter ? track.observe(image, face) : followed);
       unassigned.delete(face);
     }
     const score = ({ similarity, near }: Observation): number => similarity + (near ? PROXIMITY_BONUS : 0);
+    const evidence = (track: Track, observation: Observation): number =>
+      observed.has(track) ? observation.similarity : score(observation);
     const matches = this.tracks
       .filter((track) => !detected.has(track) && (observed.get(track)?.face.confidence ?? 0) < CONFIDENT)
-      .flatMap((track) => [...unassigned].map((face) => ({ track, sighting: track.observe(image, face) })))
-      .filter(
-        ({ track, sighting: observation }) =>
-          (observed.has(track) ? observation.similarity : score(observation)) >= REIDENTIFY_SIMILARITY,
-      )
-      .sort((a, b) => score(b.sighting) - score(a.sighting));
-    for (const { track, sighting: observation } of matches) {
+      .flatMap((track) => [...unassigned].map((face) => ({ track, observation: track.observe(image, face) })))
+      .filter(({ track, observation }) => evidence(track, observation) >= REIDENTIFY_SIMILARITY)
+      .sort((a, b) => score(b.observation) - score(a.observation));
+    for (const { track, observation } of matches) {
       if (!detected.has(track) && unassigned.delete(observation.face)) assign(track, observation);
     }
     return [...unassigned];
   }
 
-  /** Notes who is seen beside the lead, passes the lead on if it is gone or was no face, and forgets. */
+  /** Records who appears with the primary face, replaces it if it is gone or false, and drops old tracks. */
   private updateTracks(): void {
     const [primary, ...others] = this.tracks;
     if (!primary) return;

@@ -1,13 +1,14 @@
+import { GREY_LEVEL } from '../../features/hog.ts';
 import { clamp } from '../../numbers.ts';
 import { invert, transformShape } from '../../shapes/affine.ts';
 import type { Shape } from '../../shapes/shape.ts';
-import { GREY_LEVEL, PATCH_SIDE, type FacePatch } from './face-patch.ts';
+import { PATCH_SIDE, type FacePatch } from './face-patch.ts';
 
-/** From a window's centre to its edge, in patch pixels. */
+/** The radius of a point's window, in patch pixels. */
 const RADIUS = 3;
-/** As if every window also had this squared gradient, in grey levels a pixel, that moved with the whole face. */
+/** Each window also gets this squared gradient as a prior that it moves with the whole face. */
 const REGULARISATION = 10 * GREY_LEVEL ** 2 * (2 * RADIUS + 1) ** 2;
-/** The share of a point's own movement, squared, that may be wrong: a window holds more than the point. */
+/** A window holds more than its point, so this share of its squared local motion counts as error. */
 const LOCAL_MOTION_ERROR = 0.1;
 
 /** A window's sums of products of the gradient (x, y) and the change over time (t). */
@@ -20,10 +21,10 @@ interface Moments {
   tt: number;
 }
 
-export interface Flow {
+interface Flow {
   /** Where the points have gone, in the image. */
-  shape: Shape;
-  /** For each point, how far off it may be: a squared distance in patch pixels. */
+  shape: Shape<'image'>;
+  /** Each point's error variance, in squared patch pixels. */
   variance: Float64Array;
 }
 
@@ -50,7 +51,7 @@ function momentsAt(before: Int16Array, after: Int16Array, x: number, y: number):
   return { xx, xy, yy, xt, yt, tt };
 }
 
-/** The shift that best explains a window's change, drawn toward (x, y). */
+/** Solves for a window's shift in least squares, regularised toward (x, y). */
 function shiftOf({ xx, xy, yy, xt, yt }: Moments, x: number, y: number): [number, number] {
   const [a, d] = [xx + REGULARISATION, yy + REGULARISATION];
   const [u, v] = [xt + REGULARISATION * x, yt + REGULARISATION * y];
@@ -59,29 +60,29 @@ function shiftOf({ xx, xy, yy, xt, yt }: Moments, x: number, y: number): [number
 }
 
 /** One Lucas-Kanade step for each point of `shape`, which lies in the frame that `before` was cut from. */
-export function flowBetween(before: FacePatch, after: FacePatch, shape: Shape): Flow {
+export function flowBetween(before: FacePatch, after: FacePatch, shape: Shape<'image'>): Flow {
   const points = transformShape(invert(before.toImage), shape);
-  const global: Moments = { xx: 0, xy: 0, yy: 0, xt: 0, yt: 0, tt: 0 };
+  const total: Moments = { xx: 0, xy: 0, yy: 0, xt: 0, yt: 0, tt: 0 };
   const windows: Moments[] = [];
   for (let i = 0; i < points.length; i += 2) {
     const window = momentsAt(before.pixels, after.pixels, points[i]!, points[i + 1]!);
-    global.xx += window.xx;
-    global.xy += window.xy;
-    global.yy += window.yy;
-    global.xt += window.xt;
-    global.yt += window.yt;
+    total.xx += window.xx;
+    total.xy += window.xy;
+    total.yy += window.yy;
+    total.xt += window.xt;
+    total.yt += window.yt;
     windows.push(window);
   }
-  const [globalX, globalY] = shiftOf(global, 0, 0);
+  const [faceX, faceY] = shiftOf(total, 0, 0);
   const variance = new Float64Array(windows.length);
   windows.forEach((window, point) => {
     const { xx, xy, yy, xt, yt, tt } = window;
-    const [x, y] = shiftOf(window, globalX, globalY);
+    const [x, y] = shiftOf(window, faceX, faceY);
     const residual = tt - 2 * (x * xt + y * yt) + x * x * xx + 2 * x * y * xy + y * y * yy;
     points[2 * point]! += x;
     points[2 * point + 1]! += y;
     variance[point] =
-      residual / (xx + yy + REGULARISATION) + LOCAL_MOTION_ERROR * ((x - globalX) ** 2 + (y - globalY) ** 2);
+      residual / (xx + yy + REGULARISATION) + LOCAL_MOTION_ERROR * ((x - faceX) ** 2 + (y - faceY) ** 2);
   });
   return { shape: transformShape(after.toImage, points, points), variance };
 }

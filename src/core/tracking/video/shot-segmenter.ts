@@ -1,21 +1,20 @@
 import { withEntry, type Frame, type GreyImage, type Media } from '../../records/frame.ts';
 import { CUT_MOTION, frameSignature, motionBetween, type FrameSignature } from './frame-signature.ts';
 
-/** Less than between any two posed photos of one sitting, and more than between most frames of a video. */
+/** Most frames of a video move less than this, and any two posed photos of one session move more. */
 const SMALL_MOTION = 0.15;
-/** So many calm steps in a row make a film of numbered images. */
+/** After this many small steps in a row, numbered images are treated as a video. */
 const MIN_SMOOTH_STEPS = 2;
-/** A few damaged or excluded frames do not end a passage. */
+/** A few damaged or excluded frames do not end a shot. */
 const MAX_FRAME_GAP = 4;
 
-/** A photo is fitted on its own. A video's frame is the first of a passage, or goes on with one. */
+/** A photo is fitted on its own. A video frame either starts a shot or continues one. */
 export type ShotPosition = 'photo' | 'first' | 'next';
 
 function isNumberedNext(before: Media, after: Media): boolean {
-  const [a, b] = [before, after].map(({ path, entry }) => {
-    const name = withEntry(path, entry);
-    return /^(.*\D)(\d+)([^\d/\\]*\.\w+)$/s.exec(name);
-  });
+  const [a, b] = [before, after].map(({ path, entry }) =>
+    /^(.*\D)(\d+)([^\d/\\]*\.\w+)$/s.exec(withEntry(path, entry)),
+  );
   return !!a && !!b && a[1] === b[1] && a[3] === b[3] && BigInt(a[2]!) + 1n === BigInt(b[2]!);
 }
 
@@ -42,7 +41,7 @@ function mayBeImageSequence(before: DecodedFrame, after: DecodedFrame): boolean 
   );
 }
 
-/** For pictures of two files: whether a passage cannot lead from one to the other, whatever came earlier. */
+/** Whether no shot can run from one file into the next, whatever came earlier. */
 export function isShotBoundary(before: DecodedFrame, after: DecodedFrame): boolean {
   return (
     !mayBeImageSequence(before, after) ||
@@ -50,7 +49,7 @@ export function isShotBoundary(before: DecodedFrame, after: DecodedFrame): boole
   );
 }
 
-/** Tells, frame after frame, which belong to a video or to an image sequence that truly is one. */
+/** Splits a stream of frames into photos and shots. A shot is a continuous run of a video or an image sequence. */
 export class ShotSegmenter {
   private last: (DecodedFrame & { signature?: FrameSignature }) | undefined;
   private smoothSteps = 0;
@@ -61,13 +60,9 @@ export class ShotSegmenter {
     this.last = { frame, image };
     if (media.frame !== undefined) {
       const step = media.frame - (last?.frame.media.frame ?? NaN);
-      return last &&
-        haveSameSubjectAndSize(last, this.last) &&
-        last.frame.media.path === media.path &&
-        step >= 1 &&
-        step <= MAX_FRAME_GAP
-        ? 'next'
-        : 'first';
+      const sameVideo =
+        last && haveSameSubjectAndSize(last, this.last) && last.frame.media.path === media.path;
+      return sameVideo && step >= 1 && step <= MAX_FRAME_GAP ? 'next' : 'first';
     }
     let motion = Infinity;
     if (last && mayBeImageSequence(last, this.last)) {
@@ -75,7 +70,7 @@ export class ShotSegmenter {
       motion = motionBetween(last.signature ?? frameSignature(last.image), this.last.signature);
     }
     if (this.smoothSteps >= MIN_SMOOTH_STEPS && motion <= CUT_MOTION) return 'next';
-    // Copies of one photo differ not at all.
+    // Copies of one photo have no motion at all, and are not a video.
     this.smoothSteps = motion > 0 && motion < SMALL_MOTION ? this.smoothSteps + 1 : 0;
     return this.smoothSteps >= MIN_SMOOTH_STEPS ? 'first' : 'photo';
   }

@@ -1,7 +1,7 @@
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
-import { boundingBox, boxCentre, distance, type Shape } from '../../shapes/shape.ts';
+import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
 import type { FittedFace } from '../../models/interface/fitter.ts';
 import { cutPatch, layoutOf, descriptorOf, normalise, type FacePatch } from './face-patch.ts';
 import { KalmanSmoother } from './kalman-smoother.ts';
@@ -9,36 +9,37 @@ import { KalmanSmoother } from './kalman-smoother.ts';
 export const CONFIDENT = 0.5;
 /** Prints and patterns that pass for a face seldom reach this. */
 const CERTAIN = 0.9;
-/** The newest confident frame's share in a track's look. */
+/** The weight of the newest confident frame in a track's running descriptor. */
 const DESCRIPTOR_RATE = 0.1;
-/** Likeness below which even a confident fit has slid onto something else. */
+/** Below this similarity, even a confident fit has drifted onto something else. */
 const MIN_SIMILARITY = 0.15;
-/** Likeness at which a doubtful fit is still on its face, part of which is covered. */
+/** At this similarity, an unconfident fit is taken to be on a partly occluded face. */
 const PARTLY_OCCLUDED_SIMILARITY = 0.25;
-/** Likeness at which a lost face is back, without the detector's word for it. */
+/** At this similarity, a lost face is reacquired without a detection. */
 const REACQUIRE_SIMILARITY = 0.45;
-/** For how many frames likeness alone keeps a track. */
-const MAX_UNCONFIDENT_FRAMES = { proven: 250, unproven: 20 };
-/** In face sizes: how far a face may move in a frame, how much farther for each that it is missing, and at most. */
+/** Similarity alone keeps a track alive for this many frames. */
+const MAX_UNCONFIDENT_FRAMES = { confirmed: 250, tentative: 20 };
+/** How far a face may move, in face sizes: in one frame, for each further missed frame, and at most. */
 const GATE = { first: 0.6, growth: 0.05, max: 1.2 };
 const MAX_ZOOM = 1.5;
 /** Fits nearer than this, in face sizes, are on one face. */
 const SAME_PLACE = 0.4;
 
-/** A fit, as one track sees it. */
+/** A fit, compared with one track. */
 export interface Observation {
   face: FittedFace;
   patch: FacePatch;
   descriptor: Float64Array;
+  /** The cosine between its descriptor and the track's. */
   similarity: number;
   /** Whether the track's face could have moved there. */
   near: boolean;
 }
 
-/** The distance between two faces in the larger one's sizes, and the ratio of their sizes. */
+/** Gives the distance between two faces, in units of the larger one, and the ratio of their sizes. */
 function separation(a: Shape, b: Shape): { apart: number; zoom: number } {
   const [first, second] = [boundingBox(a), boundingBox(b)];
-  const sizes = [first, second].map(({ width, height }) => Math.max(width, height));
+  const sizes = [first, second].map(longerSide);
   const larger = Math.max(...sizes);
   return { apart: distance(boxCentre(first), boxCentre(second)) / larger, zoom: larger / Math.min(...sizes) };
 }
@@ -50,19 +51,17 @@ export function inSamePlace(a: FittedFace, b: FittedFace): boolean {
 
 /** One person's face over time. */
 export class Track {
-  /** The last fit, before steadying. */
+  /** The last fit, before smoothing. */
   face: FittedFace;
-  /** What is reported for that frame. */
   smoothed: FittedFace;
-  similarity = 1;
   /** Frames since it was last seen. */
   missing = 0;
-  /** Whether it is surely a face. */
+  /** Whether any of its fits was certain to be a face. */
   confirmed: boolean;
-  /** The tracks that it has been seen beside, and so is not. */
+  /** The tracks that shared a frame with it, and so are other people. */
   readonly coOccurring = new WeakSet<Track>();
   private readonly kernels: Kernels;
-  private readonly layout: Shape;
+  private readonly layout: Shape<'patch'>;
   private readonly descriptor: Float64Array;
   private smoother: KalmanSmoother;
   private unconfidentFrames = 0;
@@ -82,37 +81,29 @@ export class Track {
     const descriptor = descriptorOf(patch);
     const { apart, zoom } = separation(this.face.shape, face.shape);
     const gate = Math.min(GATE.max, GATE.first + GATE.growth * this.missing);
-    return {
-      face,
-      patch,
-      descriptor,
-      similarity: dot(descriptor, this.descriptor),
-      near: apart < gate && zoom < MAX_ZOOM,
-    };
+    const near = apart < gate && zoom < MAX_ZOOM;
+    return { face, patch, descriptor, similarity: dot(descriptor, this.descriptor), near };
   }
 
   /** Whether a fit that started from the last one is still on the face. */
   accepts({ face, similarity, near }: Observation): boolean {
     if (!near || (this.missing > 0 && similarity < REACQUIRE_SIMILARITY)) return false;
     if (face.confidence >= CONFIDENT) return similarity >= MIN_SIMILARITY;
-    return (
-      similarity >= PARTLY_OCCLUDED_SIMILARITY &&
-      this.unconfidentFrames < MAX_UNCONFIDENT_FRAMES[this.confirmed ? 'proven' : 'unproven']
-    );
+    const limit = MAX_UNCONFIDENT_FRAMES[this.confirmed ? 'confirmed' : 'tentative'];
+    return similarity >= PARTLY_OCCLUDED_SIMILARITY && this.unconfidentFrames < limit;
   }
 
-  /** Ends a frame. `detected` tells that the detector has found the face in it. */
+  /** Ends a frame. `detected` says that the detector found the face in it. */
   update(observation: Observation | undefined, detected: boolean): void {
     if (!observation) {
       this.missing++;
       return;
     }
-    const { face, patch, descriptor, similarity, near } = observation;
+    const { face, patch, descriptor, near } = observation;
     const smooth = this.missing === 0 && near && hasSamePoints(face.shape, this.face.shape);
     if (!smooth) this.smoother = new KalmanSmoother(patch, face.shape);
     this.smoothed = smooth ? { ...face, shape: this.smoother.next(patch, face.shape) } : face;
     this.face = face;
-    this.similarity = similarity;
     this.missing = 0;
     this.confirmed ||= face.confidence >= CERTAIN;
     this.unconfidentFrames = face.confidence >= CONFIDENT || detected ? 0 : this.unconfidentFrames + 1;

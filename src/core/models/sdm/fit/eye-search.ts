@@ -24,7 +24,7 @@ const MIN_SPAN_SHARE = 0.13;
 /** In pixels. */
 const MIN_SPAN = 16;
 const SIZE_STEP = 1.35;
-/** Between starts, in face units. It is about as far as the coarse stages reach. */
+/** The spacing of the starts, in face units. It is about the capture range of the coarse stages. */
 const SPACING = 0.33;
 /** Bounds the time for a tall image. */
 const MAX_ROWS = 24;
@@ -34,7 +34,7 @@ const MIN_VOTES = 3;
 const POSES_FITTED = 4;
 const MAX_ROLL = 0.6;
 const MIN_CONFIDENCE = 0.7;
-/** Real eyes are at about 90. A picture has many more chances to hold a small look-alike than a large one. */
+/** Real eyes score about 90. The limit is stricter for small fits, where false positives are more common. */
 const MAX_SUBSPACE_DISTANCE = { large: 170, small: 135 };
 const LARGE_SHARE = 0.25;
 /** A face's box is about twice as wide as its eyes. */
@@ -45,7 +45,7 @@ export function canSearchEyes(model: SdmModel): boolean {
   return !startsFromBox(model) && boundingBox(model.meanShape).height < UPPER_FACE_HEIGHT;
 }
 
-/** Evenly spread, from `margin` to `length - margin`. */
+/** Spaces positions evenly from `margin` to `length - margin`. */
 function positions(length: number, margin: number, step: number): number[] {
   const count = clamp(Math.ceil((length - 2 * margin) / step), 1, MAX_ROWS);
   return Array.from({ length: count }, (_, i) => margin + ((length - 2 * margin) * (i + 0.5)) / count);
@@ -100,7 +100,10 @@ export class EyeSearch {
     return selectFaces(found, wanted).map(({ fit }) => fit);
   }
 
-  /** The judge has only ever seen faces, and takes any two dark spots for eyes; so the features must be familiar too. */
+  /**
+   * The confidence estimator was trained on faces alone and accepts any two dark spots, so the features must also
+   * lie near the subspace of the training features.
+   */
   isPlausible(image: WarpedImage, { shape, confidence }: ScoredFit): boolean {
     const { model, stages } = this.cascade;
     const { width, height } = image.pyramid;

@@ -2,7 +2,7 @@ import { dot } from '../../../linalg/dot.ts';
 import type { Quantised } from '../../../linalg/quantised.ts';
 import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
 
-/** The leading directions of one stage's training features, which its prior holds. */
+/** The principal subspace of one stage's training features, taken from its prior. */
 export class FeatureSubspace {
   private readonly basis: Float64Array[] = [];
   /** The mean square of the training features along the weakest direction. */
@@ -22,7 +22,7 @@ export class FeatureSubspace {
     }
   }
 
-  /** The squared distance of features from the space, in units that are much the same for every stage. */
+  /** Gives the squared distance from feature space (DFFS), in units that are similar for every stage. */
   distance(features: Int8Array): number {
     const within = this.basis.reduce((sum, direction) => sum + dot(direction, features) ** 2, 0);
     return (dot(features, features) - within) / this.minVariance;

@@ -8,19 +8,19 @@ import { boxCentre, boxSize } from '../../../shapes/shape.ts';
 import { locateAndFit } from './initialisation.ts';
 import type { FoundFace } from './found-face.ts';
 
-/** So many windows make a face, whatever the judge thinks: it is harsh on faces unlike its training set. */
+/** This many windows are a face whatever the confidence, which is low on faces unlike the training set. */
 const CONFIDENT_WINDOWS = 8;
-/** So many make a whole face, unless it is small, if nothing better is found. */
+/** This many are accepted if the box is large and nothing better is found. */
 const MIN_WINDOWS = 3;
 const MIN_CONFIDENCE = 0.5;
-/** With fewer than `FAIR_WINDOWS`, as a nose or a fold may have. */
+/** A nose or a fold may pass a few windows, so fewer than `MIN_WINDOWS` need this confidence. */
 const MIN_CONFIDENCE_FEW_WINDOWS = 0.7;
 /** Any texture holds a few small windows that pass by chance. Small is below this share of the shorter side. */
 const SMALL_SHARE = 0.3;
 /** A profile's features lie this far from its box's centre, in face units, toward where it looks. */
 const PROFILE_SHIFT = 0.25;
 
-/** The further scans stop at this share of the shorter side: finer ones cost most, and find mostly texture. */
+/** The fallback scans stop at this share of the shorter side. Finer ones cost most, and find mostly texture. */
 const FALLBACK_MIN_SHARE = 0.1;
 
 /** Tried only when the upright frontal scan finds nothing. */
@@ -37,7 +37,7 @@ interface Candidate {
   score: number;
 }
 
-/** The thesis's start: Viola-Jones boxes, of which those are kept that the detector or the judge is sure of. */
+/** Starts from Viola-Jones boxes, as in the thesis, and keeps those with many windows or a confident fit. */
 export function searchByHaar(
   detector: ViolaJones,
   cascade: Cascade,
