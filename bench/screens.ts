@@ -90,7 +90,9 @@ async function annotateSeconds(page: Page): Promise<number> {
   await page.getByRole('dialog').waitFor({ state: 'hidden' });
   const start = performance.now();
   await press('button', 'Annotate')(page);
-  await page.waitForFunction(() => document.querySelector('figure.canvas-surface[aria-busy=false]') !== null);
+  await page.waitForFunction(
+    () => document.querySelector('figure.canvas-viewport[aria-busy=false]') !== null,
+  );
   return (performance.now() - start) / 1000;
 }
 

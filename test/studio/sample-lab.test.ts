@@ -27,7 +27,7 @@ test('the sample lab fills every screen, and each is accessible', { timeout: 300
   await shown(page.getByRole('navigation', { name: 'Datasets' })).toContainText('Synthetic');
   await button('Sort').click();
   await page.getByRole('menuitem', { name: 'Error' }).last().click();
-  const figures = cells.locator('.cell-figure');
+  const figures = cells.locator('.cell-value');
   await shown(figures).toHaveCount(4);
   const errors = (await figures.allTextContents()).map(Number.parseFloat);
   expect(errors).toEqual(errors.toSorted((a, b) => b - a));

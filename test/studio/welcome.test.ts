@@ -67,7 +67,7 @@ test('dropped photos get landmarks, a dropped folder keeps its labels, and a dat
   await choose('Group or metadata', 'headRotationZ');
   await type('Or lies from', '0.25');
   await page.keyboard.press('Escape');
-  await shown(cells.locator('.cell-figure')).toHaveText(['0', '0', '0.6', '0.6']);
+  await shown(cells.locator('.cell-value')).toHaveText(['0', '0', '0.6', '0.6']);
   const turns = await cells
     .locator('.gaze-arrow path')
     .evaluateAll((arrows) => arrows.map((arrow) => arrow.getAttribute('transform')));

@@ -1,7 +1,7 @@
 import './annotate.css';
 import { memo, useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { Button } from '@mantine/core';
-import { readLocalStorageValue, useWindowEvent } from '@mantine/hooks';
+import { useLocalStorage, useWindowEvent } from '@mantine/hooks';
 import { IconPointer } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
@@ -26,7 +26,6 @@ import { PersonalisationPanel } from './personalisation-panel.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar, Warnings } from './top-bar.tsx';
 
-const PREFERENCES = 'annotate-preferences';
 /** The studio hears of the place after a pause, so that stepping does not render the whole window. */
 const REMEMBER_MS = 300;
 
@@ -71,12 +70,13 @@ const Panels = memo(function Panels(): ReactElement {
 function Workspace({ libraryDir, revision }: { libraryDir: string; revision: number }): ReactElement {
   const studio = useStudio();
   const open = useDialog();
+  const [stored, store] = useLocalStorage<Preferences>({
+    key: 'annotate-preferences',
+    defaultValue: { loupe: true, numbers: false, mesh: false, axes: false, live: false },
+    getInitialValueInEffect: false,
+  });
   const [context] = useState((): ActionContext => {
-    const defaultValue = { loupe: true, numbers: false, mesh: false, axes: false, live: false };
-    const editor = new Editor(
-      labelStore(libraryDir),
-      readLocalStorageValue<Preferences>({ key: PREFERENCES, defaultValue }),
-    );
+    const editor = new Editor(labelStore(libraryDir), stored);
     return {
       editor,
       canvas: new EditorCanvas(editor),
@@ -123,7 +123,7 @@ function Workspace({ libraryDir, revision }: { libraryDir: string; revision: num
   const preferences = useStore(editor, ({ loupe, numbers, mesh, axes, live }) =>
     JSON.stringify({ loupe, numbers, mesh, axes, live }),
   );
-  useEffect(() => localStorage.setItem(PREFERENCES, preferences), [preferences]);
+  useEffect(() => store(JSON.parse(preferences) as Preferences), [store, preferences]);
   useWindowEvent('keydown', (event) => onKey(context, event));
   useWindowEvent('click', releaseFocus);
   // The tab that was clicked to come here would keep Space.

@@ -72,13 +72,18 @@ function Picture(): ReactElement {
   const container = useRef<HTMLDivElement>(null);
   const loupe = useRef<HTMLCanvasElement>(null);
   const name = useStore(editor.navigator, ({ frame }) => (frame ? frameName(frame) : 'The frame'));
-  const busy = useStore(editor.navigator, ({ picture }) => !picture);
+  const loading = useStore(editor.navigator, ({ picture }) => !picture);
+  const working = useStore(editor.commands, ({ running }) => running !== undefined);
   const error = useStore(editor.navigator, ({ pictureError }) => pictureError);
   useLayoutEffect(() => canvas.mount(container.current!, loupe.current!), [canvas]);
   return (
     <>
-      <figure className="canvas-surface" aria-label={`${name} with its landmarks`} aria-busy={busy}>
-        <div ref={container} className="canvas-surface" />
+      <figure
+        className="canvas-viewport"
+        aria-label={`${name} with its landmarks`}
+        aria-busy={loading || working}
+      >
+        <div ref={container} className="canvas-viewport" />
       </figure>
       <canvas ref={loupe} className="loupe" aria-hidden hidden />
       <div className="canvas-notice">

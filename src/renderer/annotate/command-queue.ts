@@ -1,39 +1,40 @@
 import { reportIfOverdue } from '../api/connection.ts';
+import { Store } from '../app/store.ts';
 
 export interface Command {
-  /** Reports its own failure. */
+  /** It must report its own failure, and never reject. */
   run: () => Promise<void>;
-  /** Whether it would change the person's work. */
+  /** Whether it would change a label. */
   writes?: () => boolean;
 }
 
 /**
- * Runs commands one after another, so that keys pressed quickly act on what the one before left. A command that is
- * overdue holds up only the edits that were typed ahead of its answer. Any other command gives it up, and those
- * edits with it, as they were meant for a result that never came.
+ * Runs commands one after another, so that keys pressed quickly act on the result of the command before. Once a
+ * command is overdue, only the edits that are already queued keep waiting for it. Any other command abandons it and
+ * drops those edits, because they were meant for a result that never came.
  */
-export class CommandQueue {
+export class CommandQueue extends Store<{ running?: { overdue: boolean } }> {
   private waiting: Command[] = [];
-  private running: { overdue: boolean } | undefined;
-  private readonly onGiveUp: (dropped: number) => void;
+  private readonly onAbandon: (dropped: number) => void;
 
-  constructor(onGiveUp: (dropped: number) => void) {
-    this.onGiveUp = onGiveUp;
+  constructor(onAbandon: (dropped: number) => void) {
+    super({});
+    this.onAbandon = onAbandon;
   }
 
   /** Whether a command would start at once. */
   get ready(): boolean {
-    return !this.running || this.running.overdue;
+    return this.state.running?.overdue ?? true;
   }
 
   add(command: Command): void {
-    if (this.running?.overdue) this.giveUp([command], this.waiting.length);
+    if (this.state.running?.overdue) this.abandon([command], this.waiting.length);
     else this.waiting.push(command);
-    if (!this.running) void this.runNext();
+    if (!this.state.running) void this.runNext();
   }
 
-  private giveUp(next: Command[], dropped: number): void {
-    this.onGiveUp(dropped);
+  private abandon(next: Command[], dropped: number): void {
+    this.onAbandon(dropped);
     this.waiting = next;
     void this.runNext();
   }
@@ -41,13 +42,13 @@ export class CommandQueue {
   private async runNext(): Promise<void> {
     const command = this.waiting.shift();
     const own = { overdue: false };
-    this.running = command && own;
+    this.set({ running: command && own });
     if (!command) return;
     await reportIfOverdue(command.run(), () => {
       own.overdue = true;
       const readOnly = this.waiting.filter(({ writes }) => !writes?.());
-      if (readOnly.length > 0) this.giveUp(readOnly, this.waiting.length - readOnly.length);
+      if (readOnly.length > 0) this.abandon(readOnly, this.waiting.length - readOnly.length);
     });
-    if (this.running === own) void this.runNext();
+    if (this.state.running === own) void this.runNext();
   }
 }

@@ -1,24 +1,24 @@
-import type { Edit } from '../../contracts/annotate.ts';
+import { z } from 'zod';
+import { edit as validEdit, type Edit } from '../../contracts/annotate.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Store } from '../app/store.ts';
 
 const RETRY_MS = 1500;
 
-export interface QueuedEdit extends Edit {
-  order: number;
-}
+const queuedEdit = validEdit.extend({ order: z.number() });
+type QueuedEdit = z.infer<typeof queuedEdit>;
 
 interface State {
-  /** Oldest first; the first is the one being sent. */
+  /** The oldest comes first, and is the one being sent. */
   pending: readonly QueuedEdit[];
-  /** Why the last try to save failed. */
+  /** Why the last attempt to save failed. */
   error: string | undefined;
 }
 
 /**
- * The edits that the library has not confirmed, sent in order until it has. Each is kept under a key of its own in a
- * storage that all of the library's windows share, and is never written twice. So any window can send any edit, and
- * none can bring back one that another has saved. The library knows an edit that arrives again by its token.
+ * The edits that the library has not confirmed yet, which are sent in order until it has. Each is written once, under
+ * a key of its own, to a storage that all of the library's windows share. So any window can send any edit, and none
+ * can bring back one that another has saved. The library recognises a repeated edit by its token.
  */
 export class EditQueue extends Store<State> {
   private readonly storage: Storage;
@@ -39,7 +39,7 @@ export class EditQueue extends Store<State> {
   }
 
   add(edit: Edit): void {
-    const { pending } = this.state;
+    const pending = this.sync();
     const last = pending.at(-1);
     // A held key makes edits faster than they are sent, and only its latest matters.
     const replaces = edit.joins && pending.length > 1 && last?.token === edit.after && !last?.pinsOnly;
@@ -48,7 +48,7 @@ export class EditQueue extends Store<State> {
     try {
       this.storage.setItem(this.prefix + edit.token, JSON.stringify(queued));
     } catch {
-      // It is still in memory, and leaving the page asks first.
+      // The edit stays in memory, and the browser asks before the page is left.
       this.unstored.add(edit.token);
     }
     this.set({ pending: [...pending, queued] });
@@ -56,13 +56,9 @@ export class EditQueue extends Store<State> {
     void this.send();
   }
 
-  /** Takes in what other windows have added or saved. They get a moment to send their own edits. */
+  /** Picks up what other windows have added or saved, and gives them a moment to send their own edits. */
   readStorage(): void {
-    const stored = Object.keys(this.storage)
-      .filter((key) => key.startsWith(this.prefix))
-      .flatMap((key) => (JSON.parse(this.storage.getItem(key) ?? 'null') as QueuedEdit | null) ?? []);
-    const own = this.state.pending.filter(({ token }) => this.unstored.has(token));
-    this.show([...stored, ...own].sort((a, b) => a.order - b.order));
+    this.sync();
     this.sendLater();
   }
 
@@ -73,27 +69,45 @@ export class EditQueue extends Store<State> {
   }
 
   remove(edits: readonly Edit[]): void {
-    const tokens = new Set(edits.map(({ token }) => token));
-    for (const token of tokens) {
+    for (const { token } of edits) {
       this.storage.removeItem(this.prefix + token);
       this.unstored.delete(token);
     }
-    this.show(this.state.pending.filter(({ token }) => !tokens.has(token)));
+    this.sync();
   }
 
-  /** Version 0.1.0 kept its unsaved edits in one list, each on top of the frame's one before it. */
+  /**
+   * Brings the queue in line with the storage. The storage event comes too late to rely on: without this, a window
+   * could replace an edit that another is sending, or send one that another has replaced.
+   */
+  private sync(error = this.state.error): readonly QueuedEdit[] {
+    const known = new Map(this.state.pending.map((edit) => [this.prefix + edit.token, edit]));
+    const pending = Object.keys(this.storage)
+      .filter((key) => key.startsWith(this.prefix))
+      .flatMap((key) => known.get(key) ?? this.read(key, queuedEdit) ?? [])
+      .concat(this.state.pending.filter(({ token }) => this.unstored.has(token)))
+      .sort((a, b) => a.order - b.order);
+    this.set({ pending, error: pending.length > 0 ? error : undefined });
+    return pending;
+  }
+
+  /** An item that cannot be read is passed over, so that it holds up neither the window nor the other edits. */
+  private read<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {
+    try {
+      return schema.parse(JSON.parse(this.storage.getItem(key)!));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Version 0.1.0 kept its unsaved edits in one list, where each builds on the frame's edit before it. */
   private migrateList(key: string): void {
-    const edits = JSON.parse(this.storage.getItem(key) ?? '[]') as Edit[];
     const latest = new Map<number, string>();
-    for (const edit of edits) {
+    for (const edit of this.read(key, z.array(validEdit)) ?? []) {
       this.add({ ...edit, after: latest.get(edit.frameId) });
       latest.set(edit.frameId, edit.token);
     }
     this.storage.removeItem(key);
-  }
-
-  private show(pending: readonly QueuedEdit[], failure = this.state.error): void {
-    this.set({ pending, error: pending.length > 0 ? failure : undefined });
   }
 
   private sendLater(): void {
@@ -103,13 +117,13 @@ export class EditQueue extends Store<State> {
 
   private async sendAll(): Promise<void> {
     try {
-      for (let [edit] = this.state.pending; edit; [edit] = this.state.pending) {
+      for (let [edit] = this.sync(); edit; [edit] = this.state.pending) {
         await this.deliver(edit);
         this.set({ error: undefined });
         this.remove([edit]);
       }
     } catch (error) {
-      this.show(this.state.pending, messageOf(error));
+      this.sync(messageOf(error));
       this.sendLater();
     }
     this.sending = undefined;

@@ -69,7 +69,7 @@ function usePersonalisation(): UseQueryResult<Personalisation | null> {
 function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): ReactElement {
   const { editor } = useAnnotate();
   return (
-    <ul className="lessons" aria-label="Corrections">
+    <ul className="corrections" aria-label="Corrections">
       {corrections.map(({ refusal, ...frame }) => (
         <li key={frame.id} className="wraps">
           <Anchor

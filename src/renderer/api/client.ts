@@ -83,10 +83,19 @@ export const queryClient = new QueryClient({
 
 export const trpc = createTRPCOptionsProxy<Api>({ client: api, queryClient });
 
-/** Asks again for all but the pictures that have loaded. With `restart`, answers on their way are dropped. */
-export function refresh(restart: boolean): Promise<void> {
-  return queryClient.invalidateQueries(
-    { predicate: ({ meta, state }) => !meta?.picture || state.status === 'error' },
-    { cancelRefetch: restart },
-  );
+/**
+ * Loads every query again after a change, except the pictures that have loaded. A request that is under way may
+ * have been answered before the change, so it is repeated when it ends. With `restart`, a reload is cancelled instead.
+ */
+export async function refresh(restart: boolean): Promise<void> {
+  const queries = queryClient.getQueryCache().findAll({
+    predicate: ({ meta, state }) => !meta?.picture || state.status === 'error',
+  });
+  const reload = async (query: (typeof queries)[number]): Promise<void> => {
+    // React Query cancels only a reload. A first load would be kept, and then count as fresh.
+    const cancels = restart && query.state.data !== undefined;
+    if (query.state.fetchStatus === 'fetching' && !cancels) await query.fetch().catch(() => {});
+    await queryClient.invalidateQueries({ predicate: (one) => one === query }, { cancelRefetch: cancels });
+  };
+  await Promise.all(queries.map(reload));
 }

@@ -8,6 +8,7 @@ export const theme = createTheme({
   primaryShade: 7,
   defaultRadius: 'sm',
   cursorType: 'pointer',
+  respectReducedMotion: true,
   fontFamily: 'system-ui, sans-serif',
   fontSizes: { xs: '0.78rem', sm: '0.84rem', md: '0.875rem' },
   headings: { fontWeight: '600' },

@@ -74,7 +74,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
     <div className="canvas">
       <figure
         ref={ref}
-        className="canvas-surface"
+        className="canvas-viewport"
         aria-label={label}
         aria-busy={!picture || screen.width === 0}
         {...gestures}

@@ -61,7 +61,7 @@ export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): 
       <Thumbnail frame={frame} side={side} overlays={overlays} />
       <GazeArrow metadata={frame.metadata} side={side} />
       <FrameFlags frame={frame} />
-      {sortValue && <span className="cell-figure figures">{sortValue} </span>}
+      {sortValue && <span className="cell-value figures">{sortValue} </span>}
       <div className="cell-caption" title={[frameName(frame), ...markNames(frame)].join('\n')}>
         <StatusIcon status={frame.status} />
         <span>

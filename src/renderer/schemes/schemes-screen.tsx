@@ -113,7 +113,11 @@ function SchemeWorkspace({
   const store = async (content: SchemeContent): Promise<void> => {
     const saved = await api.schemes.save.mutate({ content, family: own?.family });
     await refresh(true);
-    put(key, undefined, saved.family);
+    // Another scheme may have been opened while this one was being saved.
+    setStored((stored) => ({
+      shown: stored.shown === key ? saved.family : stored.shown,
+      drafts: { ...stored.drafts, [key]: undefined },
+    }));
     const datasetIds = [...new Set(labelled.map(({ datasetId }) => datasetId))];
     if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
   };

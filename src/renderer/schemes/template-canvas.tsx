@@ -77,7 +77,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
     <div className="canvas">
       <figure
         ref={ref}
-        className="canvas-surface"
+        className="canvas-viewport"
         aria-label="Template shape"
         onPointerDown={press}
         onPointerMove={move}
