@@ -1,3 +1,5 @@
+// Trains a multilayer perceptron with ReLU activations by backpropagation and Adam with decoupled weight decay
+// (AdamW: Loshchilov and Hutter, 2019). The caller supplies the gradient of its own loss.
 import type { Kernels } from '../kernels/kernels.ts';
 import {
   block,
@@ -15,11 +17,11 @@ import type { Random } from '../random.ts';
 import type { PerceptronData } from './perceptron.ts';
 
 const WARM_UP_STEPS = 60;
-/** Features enter as (byte - CENTRE) / SPREAD. */
+/** Features enter as (byte - CENTRE) / SCALE. */
 const CENTRE = 28;
 const SCALE = 32;
 
-/** The rate rises to `rate`, then falls evenly to nothing at the last of the `steps`. */
+/** The learning rate warms up to `rate`, and then falls linearly to zero at the last of the `steps`. */
 export interface Schedule {
   steps: number;
   rate: number;
@@ -29,13 +31,14 @@ export interface Schedule {
 
 /** Plain data in the kernels' memory, so that any thread can take up the training. */
 export interface TrainableLayer {
-  /** A row for each sample. The last column is 1, so the last row of `weights` holds the biases. */
+  /** (batch × (inputs + 1)). The last column is 1, so the last row of `weights` holds the biases. */
   inputs: Matrix;
+  /** ((inputs + 1) × units), as are the gradients and Adam's running means of them and of their squares. */
   weights: Matrix;
   gradients: Matrix;
   means: Matrix;
   squares: Matrix;
-  /** The outputs on the way forward, and the loss's slopes on the way back. */
+  /** (batch × units): the outputs in the forward pass, and the loss's gradient in the backward pass. */
   signals: Matrix;
 }
 
@@ -51,14 +54,16 @@ export function initialiseLayers(
     const sized = (): Matrix => zeroMatrix(kernels, count + 1, width);
     const [inputs, weights] = [zeroMatrix(kernels, batch, count + 1), sized()];
     entries(kernels, inputs).fill(1);
-    const spread = Math.sqrt((index < widths.length - 2 ? 1 : 0.05) / count);
-    entries(kernels, rowRange(weights, 0, count)).forEach((_, i, all) => (all[i] = spread * random.normal()));
+    const deviation = Math.sqrt((index < widths.length - 2 ? 1 : 0.05) / count);
+    entries(kernels, rowRange(weights, 0, count)).forEach(
+      (_, i, all) => (all[i] = deviation * random.normal()),
+    );
     const signals = zeroMatrix(kernels, batch, width);
     return { inputs, weights, gradients: sized(), means: sized(), squares: sized(), signals };
   });
 }
 
-/** Trains a perceptron by Adam. For each batch: `feed` its samples, go `forward`, then `learn`. */
+/** For each batch, `feed` the samples, run `forward`, write the loss's gradient, and call `learn`. */
 export class PerceptronTrainer {
   private readonly kernels: Kernels;
   private readonly layers: TrainableLayer[];
@@ -95,7 +100,7 @@ export class PerceptronTrainer {
     this.kernels.standardise(byteOffset, length, CENTRE, 1 / SCALE, address + 4 * sample * rowStride);
   }
 
-  /** Returns a row of outputs for each sample, which the caller replaces by the loss's slopes. */
+  /** Returns the (batch × outputs) outputs, which the caller replaces by the loss's gradient with respect to them. */
   forward(): Float32Array {
     const { kernels, layers } = this;
     layers.forEach(({ inputs, weights, signals }, index) => {
@@ -118,18 +123,19 @@ export class PerceptronTrainer {
     }
   }
 
-  private backward(): void {
+  /** Adds the loss's gradient with respect to each layer's weights to its `gradients`. */
+  backward(): void {
     const { kernels, layers } = this;
     for (let index = layers.length - 1; index >= 0; index--) {
       const { inputs, weights, gradients, signals } = layers[index]!;
       multiplyAdd(kernels, gradients, transposed(inputs), signals);
       if (index === 0) break;
       const below = layers[index - 1]!.signals;
-      const slopes = entries(kernels, below).fill(0);
+      const upstream = entries(kernels, below).fill(0);
       multiplyAdd(kernels, below, signals, transposed(block(weights, 0, 0, below.columns, weights.columns)));
       const active = entries(kernels, inputs);
       for (let sample = 0, i = 0; sample < below.rows; sample++)
-        for (let unit = 0; unit < below.columns; unit++, i++) if (active[i + sample] === 0) slopes[i] = 0;
+        for (let unit = 0; unit < below.columns; unit++, i++) if (active[i + sample] === 0) upstream[i] = 0;
     }
   }
 }

@@ -1,10 +1,10 @@
 import type { Kernels } from '../kernels/kernels.ts';
 
-/** Layers with rectifiers between them, on 7-bit features whose number is a multiple of 16. */
+/** A multilayer perceptron with ReLU activations. Its inputs are 7-bit features, a multiple of 16 in number. */
 export interface PerceptronData<Numbers extends ArrayLike<number> = Float32Array> {
-  /** A row of signed bytes and a scale for each unit. The units are a multiple of four. */
+  /** Weights are (units × inputs) signed bytes, with a scale for each unit. The units are a multiple of four. */
   first: { weights: Uint8Array; scales: Numbers; biases: Numbers };
-  /** A row of weights for each input. */
+  /** Weights are (inputs × units). */
   further: { weights: Numbers; biases: Numbers }[];
 }
 
@@ -34,7 +34,7 @@ export class Perceptron {
     }));
   }
 
-  /** `features` is an address. The outputs last until the next call. */
+  /** `features` is an address. The next call overwrites the outputs. */
   apply(features: number): Float32Array {
     const { kernels, layers, scales } = this;
     layers.forEach(({ weights, biases, values }, index) => {

@@ -1,12 +1,13 @@
+// The refiner corrects a finished fit with small multilayer perceptrons, one for each HOG patch, which can model
+// what a linear stage cannot. It is an ensemble: the steps of its networks are averaged.
 import { descriptorBlocks, descriptorLength } from '../../../features/descriptor.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { Perceptron, type PerceptronData } from '../../../networks/perceptron.ts';
-import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from './model.ts';
-import { FeatureExtractor, takeStep, type Fit } from './stage.ts';
+import { FeatureExtractor, fitAt, takeStep, type Fit } from './stage.ts';
 
 /** A perceptron for each of the plan's patches, which moves the points around it. Their moves add up. */
 export interface RefinerNetwork {
@@ -15,52 +16,51 @@ export interface RefinerNetwork {
   patches: { moved: number[]; perceptron: PerceptronData }[];
 }
 
-/** Describes a fit, then hands out the features of one patch at a time. */
+/** Extracts a fit's features, and then gives them out one patch at a time. */
 export class PatchFeatures {
-  private readonly observer: FeatureExtractor;
+  private readonly extractor: FeatureExtractor;
   private readonly blocks: number[];
   private readonly count: number;
   private readonly features: Int8Array;
 
   constructor(kernels: Kernels, plan: StagePlan, mean: Shape) {
-    this.observer = new FeatureExtractor(kernels, plan, mean);
+    this.extractor = new FeatureExtractor(kernels, plan, mean);
     this.blocks = descriptorBlocks(plan.descriptor);
     this.count = plan.points.length;
     this.features = kernels.heap.zeros(Int8Array, descriptorLength(plan.descriptor));
   }
 
-  extract(view: WarpedImage, fit: Fit): void {
-    this.observer.extract(view, fit);
+  extract(image: WarpedImage, fit: Fit): void {
+    this.extractor.extract(image, fit);
   }
 
-  /** They lie in the kernels' memory, and last until the next call. */
+  /** The features lie in the kernels' memory, and the next call overwrites them. */
   of(patch: number): Int8Array {
-    const { observer, features, count } = this;
+    const { extractor, features, count } = this;
     let done = 0;
     for (const length of this.blocks) {
       const start = count * done + patch * length;
-      features.set(observer.features.subarray(start, start + length), done);
+      features.set(extractor.features.subarray(start, start + length), done);
       done += length;
     }
     return features;
   }
 }
 
-/** Takes a close look at a finished fit, and sees what a linear stage cannot. Its members' steps are averaged. */
 export class Refiner {
   private readonly mean: Shape;
-  private readonly members: {
+  private readonly networks: {
     patches: PatchFeatures;
-    movers: { moved: number[]; perceptron: Perceptron }[];
+    perceptrons: { moved: number[]; perceptron: Perceptron }[];
   }[];
 
   /** It takes a heap of its own, so that it can be loaded when it is first needed. */
-  constructor(shared: Kernels, members: readonly RefinerNetwork[], mean: Shape) {
+  constructor(shared: Kernels, networks: readonly RefinerNetwork[], mean: Shape) {
     const kernels = { ...shared, heap: new Heap(shared.heap.memory) };
     this.mean = mean;
-    this.members = members.map(({ plan, patches }) => ({
+    this.networks = networks.map(({ plan, patches }) => ({
       patches: new PatchFeatures(kernels, plan, mean),
-      movers: patches.map(({ moved, perceptron }) => ({
+      perceptrons: patches.map(({ moved, perceptron }) => ({
         moved,
         perceptron: new Perceptron(kernels, perceptron),
       })),
@@ -68,13 +68,13 @@ export class Refiner {
   }
 
   /** Changes `shape` in place. */
-  refine(view: WarpedImage, shape: Shape): void {
-    const fit = { shape, frame: fitSimilarity(this.mean, shape) };
+  refine(image: WarpedImage, shape: Shape): void {
+    const fit = fitAt(shape, this.mean);
     const step = new Float64Array(shape.length);
-    const share = 1 / this.members.length;
-    for (const { patches, movers } of this.members) {
-      patches.extract(view, fit);
-      movers.forEach(({ moved, perceptron }, patch) => {
+    const share = 1 / this.networks.length;
+    for (const { patches, perceptrons } of this.networks) {
+      patches.extract(image, fit);
+      perceptrons.forEach(({ moved, perceptron }, patch) => {
         const moves = perceptron.apply(patches.of(patch).byteOffset);
         for (let i = 0; i < moved.length; i++) step[moved[i]!]! += share * moves[i]!;
       });

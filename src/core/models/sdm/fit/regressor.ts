@@ -5,6 +5,7 @@ import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
 import { quantise, type Quantised } from '../../../linalg/quantised.ts';
 import type { RegressorData } from './model.ts';
 
+/** Rounds R (outputs × n) to 8 bits, with a bias that keeps its output at `meanFeatures` (n) as it was. */
 export function compressRegressor(
   kernels: Kernels,
   exact: Matrix,
@@ -54,7 +55,7 @@ export class Regressor {
     if (weights) fill(this.personal, weights);
   }
 
-  /** The result is overwritten by the next call. */
+  /** Maps (n) features to (outputs) values, which the next call overwrites. */
   apply(features: Int8Array): Float32Array {
     this.outputs.set(this.bias);
     this.add(this.generic, features);

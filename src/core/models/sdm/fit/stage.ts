@@ -1,3 +1,7 @@
+// The cascade of the Supervised Descent Method (Xiong and De la Torre, 2013). Each stage extracts features φ around
+// the current shape x, and takes the step x := x + R φ that its regressor R has learnt. The cascade is handed its
+// feature extractors and regressors, and knows nothing of confidence or of subjects.
+// A shape has 2p coordinates, for p points. In face units, the outer eye corners of the mean shape are 1 apart.
 import { FaceFeatures, type WarpedImage } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { compose, invert, transformShape, type Affine } from '../../../shapes/affine.ts';
@@ -8,15 +12,15 @@ import { Regressor } from './regressor.ts';
 
 /** A fit in progress. Stages change it in place. */
 export interface Fit {
-  /** In the view's coordinates. */
+  /** (2p), in the image's coordinates. */
   shape: Shape;
-  /** From face units to the view: the pose of the canonical image. */
+  /** From face units to the image: the pose of the canonical image. */
   frame: Affine;
 }
 
-/** The first half of a stage: lines the canonical image up, and describes the fit in it. */
+/** Aligns the canonical image with a fit, which updates the fit's frame, and computes the features there. */
 export class FeatureExtractor {
-  /** What the last `observe` saw. */
+  /** (n): the features that were last extracted. */
   readonly features: Int8Array;
   private readonly faceFeatures: FaceFeatures;
   private readonly align: Alignment;
@@ -31,7 +35,7 @@ export class FeatureExtractor {
     this.canonical = new Float64Array(mean.length);
   }
 
-  extract(view: WarpedImage, fit: Fit, features: Int8Array = this.features): Int8Array {
+  extract(image: WarpedImage, fit: Fit, features: Int8Array = this.features): Int8Array {
     const { mean, canonical } = this;
     if (this.align === 'similarity') fit.frame = fitSimilarity(mean, fit.shape);
     if (this.align === 'rotation') {
@@ -39,7 +43,7 @@ export class FeatureExtractor {
       fit.frame = compose(fit.frame, invert(rotation));
     }
     this.faceFeatures.describe(
-      view,
+      image,
       fit.frame,
       transformShape(invert(fit.frame), fit.shape, canonical),
       features,
@@ -48,26 +52,61 @@ export class FeatureExtractor {
   }
 }
 
-/** x := x + R φ. */
 export class Stage {
   readonly extractor: FeatureExtractor;
   readonly regressor: Regressor;
 
-  constructor(kernels: Kernels, { plan, regressor }: TrainedStage, mean: Shape) {
-    this.extractor = new FeatureExtractor(kernels, plan, mean);
-    this.regressor = new Regressor(kernels, regressor);
+  constructor(extractor: FeatureExtractor, regressor: Regressor) {
+    this.extractor = extractor;
+    this.regressor = regressor;
   }
 
-  predict(view: WarpedImage, fit: Fit): Float32Array {
-    return this.regressor.apply(this.extractor.extract(view, fit));
+  /** Returns R φ, which the next call overwrites. */
+  predict(image: WarpedImage, fit: Fit): Float32Array {
+    return this.regressor.apply(this.extractor.extract(image, fit));
   }
 
-  advance(view: WarpedImage, fit: Fit): void {
-    takeStep(fit, this.predict(view, fit));
+  advance(image: WarpedImage, fit: Fit): void {
+    takeStep(fit, this.predict(image, fit));
   }
 }
 
-/** `step` is in face units. */
+export type AfterStage = (stage: number, fit: Fit) => void;
+
+export class StageCascade {
+  readonly stages: Stage[];
+  private readonly mean: Shape;
+
+  constructor(stages: Stage[], mean: Shape) {
+    this.stages = stages;
+    this.mean = mean;
+  }
+
+  /** Runs every stage once, and returns `fit`, which it changes in place. */
+  run(image: WarpedImage, fit: Fit, afterStage?: AfterStage): Fit {
+    this.stages.forEach((stage, index) => {
+      stage.advance(image, fit);
+      afterStage?.(index, fit);
+    });
+    return fit;
+  }
+
+  /** The pose of the shape that the stages reach from the mean shape in `frame`. */
+  locate(image: WarpedImage, frame: Affine): Affine {
+    return fitSimilarity(this.mean, this.run(image, startAt(frame, this.mean)).shape);
+  }
+}
+
+export function loadStage(kernels: Kernels, { plan, regressor }: TrainedStage, mean: Shape): Stage {
+  return new Stage(new FeatureExtractor(kernels, plan, mean), new Regressor(kernels, regressor));
+}
+
+export function loadCascade(kernels: Kernels, stages: readonly TrainedStage[], mean: Shape): StageCascade {
+  const loaded = stages.map((stage) => loadStage(kernels, stage, mean));
+  return new StageCascade(loaded, mean);
+}
+
+/** `step` is (2p), in face units. */
 export function takeStep({ shape, frame: { xx, xy, yx, yy } }: Fit, step: ArrayLike<number>): void {
   for (let i = 0; i < shape.length; i += 2) {
     shape[i]! += xx * step[i]! + xy * step[i + 1]!;
@@ -84,4 +123,9 @@ export function stepTo(target: Shape, { shape, frame }: Fit): Shape {
 
 export function startAt(frame: Affine, mean: Shape): Fit {
   return { frame, shape: transformShape(frame, mean) };
+}
+
+/** A fit that stands at `shape`, in the frame that aligns the mean shape with it. */
+export function fitAt(shape: Shape, mean: Shape): Fit {
+  return { shape, frame: fitSimilarity(mean, shape) };
 }

@@ -1,25 +1,25 @@
-import type { SdmModel } from '../fit/model.ts';
-import { frameInBox, learnPlacement, type Placement } from '../../../shapes/placement.ts';
 import { scaleOf, type Affine } from '../../../shapes/affine.ts';
+import { frameInBox, learnPlacement, type Placement } from '../../../shapes/placement.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../../shapes/shape.ts';
+import type { SdmModel } from '../fit/model.ts';
 import { labelOf } from './samples.ts';
 import type { Workspace } from './tasks.ts';
 
-/** So many detections fix the detector's placement well enough. */
+/** This many detections are enough to estimate the placement in the detector's boxes. */
 const CALIBRATION_FACES = 200;
-/** Other tools' boxes hug the face; a Viola-Jones box is about this much larger. */
+/** Other tools' boxes fit the face tightly. A Viola-Jones box is about this much larger. */
 const DETECTED_PER_SUPPLIED = 1.15;
 
 type Boxes = readonly (Box | undefined)[];
 
-/** The faces to run our detector on: those without a box, and enough others to learn its placement. */
+/** The detector runs on the faces that have no box, and on enough others to learn its placement. */
 export function facesToDetect(supplied: Boxes): number[] {
   const every = Math.ceil(supplied.length / CALIBRATION_FACES);
   return supplied.flatMap((box, face) => (!box || face % every === 0 ? [face] : []));
 }
 
-/** For data in which the detector finds nothing: the mean shape fills most of the box. */
+/** If the detector finds no training face, the mean shape is taken to fill most of its box. */
 function centredPlacement(mean: Shape): Placement {
   const box = boundingBox(mean);
   const scale = 0.75 / Math.max(box.width, box.height);

@@ -1,3 +1,4 @@
+// Photometric augmentation of the training images: occlusion, underexposure and loss of resolution.
 import type { Pyramid } from '../../../image/pyramid.ts';
 import type { Random } from '../../../random.ts';
 import { pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
@@ -5,7 +6,7 @@ import { pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
 const OCCLUDED_SHARE = 0.5;
 const DARK_SHARE = 0.2;
 
-/** Covers, darkens or blurs a picture that has just been loaded. `unit` is its pixels between the eye corners. */
+/** Degrades an image that has just been loaded. `unit` is the distance between its eye corners, in pixels. */
 export function degrade(pyramid: Pyramid, label: Shape, unit: number, random: Random): void {
   const kind = random.unit();
   if (kind < OCCLUDED_SHARE) occlude(pyramid, label, unit, random);
@@ -13,12 +14,11 @@ export function degrade(pyramid: Pyramid, label: Shape, unit: number, random: Ra
   else pyramid.coarsen(unit / logUniform(12, 36, random));
 }
 
-/** Evenly on a logarithmic scale. */
 function logUniform(low: number, high: number, random: Random): number {
   return low * (high / low) ** random.unit();
 }
 
-/** A slanted oval near one of the points, in one grey or in what lies elsewhere in the picture. */
+/** Paints a slanted oval near one of the points, in one grey or with pixels from elsewhere in the image. */
 function occlude({ pixels, width, height }: Pyramid, label: Shape, unit: number, random: Random): void {
   const near = pointAt(label, random.below(pointCount(label)));
   const [x, y] = [near.x + random.within(0.3 * unit), near.y + random.within(0.3 * unit)];
@@ -30,14 +30,14 @@ function occlude({ pixels, width, height }: Pyramid, label: Shape, unit: number,
     const middle = x + slant * (row - y);
     const half = across * Math.sqrt(1 - ((row - y) / down) ** 4);
     const end = row * width + Math.min(width, middle + half);
-    // Read backward, so that a copied eye or mouth is upside down.
+    // The pixels are read backward, so that a copied eye or mouth is upside down.
     for (let at = row * width + Math.max(0, Math.ceil(middle - half)); at < end; at++) {
       pixels[at] = grey ?? pixels[Math.abs(elsewhere - at)]!;
     }
   }
 }
 
-/** Underexposed, which leaves few grey levels and lets the sensor's noise show. */
+/** Simulates underexposure, which leaves few grey levels and lets the sensor's noise show. */
 function darken(pixels: Uint8Array, random: Random): void {
   const [white, gamma] = [logUniform(40, 160, random), logUniform(1, 2.2, random)];
   const grain = logUniform(2, 12, random) / 2 ** 32;

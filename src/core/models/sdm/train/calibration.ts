@@ -1,5 +1,8 @@
+// Calibrates the confidence estimator on held-out faces. Logistic regression (Platt scaling) maps a score to the
+// probability of success, and gamma regression with a log link maps it to the expected error.
 import { median } from '../../../linalg/median.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
+import type { Shape } from '../../../shapes/shape.ts';
 import {
   confidenceOf,
   expectedError,
@@ -8,18 +11,17 @@ import {
   type Line,
 } from '../fit/confidence-calibration.ts';
 import type { ConfidenceData } from '../fit/model.ts';
-import type { Shape } from '../../../shapes/shape.ts';
 
-/** The scores taken at their word. */
+/** This is the prior, which takes a score to be exactly the logarithm that it was trained to predict. */
 export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
 
-/** Trials on one face are much alike: together they count as this many independent ones. */
+/** Trials on one face are correlated, so together they count as this many independent ones. */
 const EFFECTIVE_TRIALS_PER_FACE = 4;
 const NEWTON_STEPS = 12;
-/** Newton's method overshoots from afar. */
+/** Newton's method would overshoot when it starts far from the optimum. */
 const MAX_STEP = 1;
 
-/** A score of the judge, and the error that it stood for. */
+/** A score of the confidence estimator, and the true error of that fit. */
 export interface Outcome {
   score: number;
   error: number;
@@ -40,7 +42,7 @@ const gamma: Likelihood = (line, { score, error }) => [
   1,
 ];
 
-/** The likeliest line, under a unit normal prior around `prior`. The outcomes weigh `evidence` in all. */
+/** The MAP line under a unit normal prior around `prior`. The outcomes have a total weight of `evidence`. */
 function fitLine(outcomes: readonly Outcome[], likelihood: Likelihood, prior: Line, evidence: number): Line {
   const line = { ...prior };
   const weight = evidence / outcomes.length;
@@ -65,10 +67,10 @@ function fitLine(outcomes: readonly Outcome[], likelihood: Likelihood, prior: Li
   return line;
 }
 
-/** From trials on `faces` held-out faces. The fewer they are, the less the result departs from `UNCALIBRATED`. */
+/** The outcomes come from `faces` held-out faces. The fewer those are, the less the result departs from `UNCALIBRATED`. */
 export function calibrate(outcomes: readonly Outcome[], faces: number): Calibration {
   const evidence = EFFECTIVE_TRIALS_PER_FACE * faces;
-  // The size of a hopeless fit's error says nothing about the others'.
+  // The size of the error after a hopeless start says nothing about that of other fits.
   const fair = outcomes.filter(({ isFair }) => isFair);
   return {
     odds: fitLine(outcomes, bernoulli, UNCALIBRATED.odds, evidence),
@@ -76,14 +78,14 @@ export function calibrate(outcomes: readonly Outcome[], faces: number): Calibrat
   };
 }
 
-/** What came of one trial on a held-out face. */
+/** The result of one trial on a held-out face. */
 export interface ScoredTrial {
   index: number;
   face: Outcome;
   points: Outcome[];
-  /** Given for a fair trial, if the model reviews its fits. */
+  /** It is given for a fair trial, if the model refits unsure faces. */
   drift?: number;
-  /** Given for a usual trial that did not fail: the step from the fit to the label. */
+  /** (2p): the step from the fit to the label. It is given for a usual trial that did not fail. */
   residual?: Shape;
 }
 
@@ -92,17 +94,10 @@ export function calibrateConfidence(
   faces: number,
   below: number | undefined,
 ): Pick<ConfidenceData, 'calibration' | 'review'> {
-  const face = calibrate(
-    trials.map((trial) => trial.face),
-    faces,
-  );
-  const calibration = {
-    face,
-    point: calibrate(
-      trials.flatMap(({ points }) => points),
-      faces,
-    ),
-  };
+  const over = (outcomes: (trial: ScoredTrial) => Outcome | Outcome[]): Calibration =>
+    calibrate(trials.flatMap(outcomes), faces);
+  const face = over((trial) => trial.face);
+  const calibration = { face, point: over((trial) => trial.points) };
   if (below === undefined) return { calibration };
   const unsure = trials.filter((trial) => confidenceOf(face.odds, trial.face.score) < below);
   const drifts = unsure.flatMap(({ drift }) => drift ?? []);

@@ -1,17 +1,17 @@
 import { UPRIGHT, type ViolaJones } from '../../../detection/viola-jones.ts';
 import { descriptorReach } from '../../../features/descriptor.ts';
 import type { Crop, Pyramid } from '../../../image/pyramid.ts';
-import type { StagePlan } from '../fit/model.ts';
 import { scaleOf, transformShape } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { boundingBox, boxSize, intersectionArea, type Box, type Shape } from '../../../shapes/shape.ts';
+import type { StagePlan } from '../fit/model.ts';
 
 /** How far a start may lie from the label, in face units. */
 const START_MARGIN = 0.35;
 /** The sizes that a Viola-Jones box has, in eye distances. */
 const DETECTED_SIZES = { smallest: 1.3, largest: 2.9 };
 
-/** As much of the image, at as fine a level, as the stages can come to read around this face. */
+/** Crops as much of the image, at as fine a resolution, as the stages can read around this face. */
 export function cropFace(pyramid: Pyramid, label: Shape, mean: Shape, stages: readonly StagePlan[]): Crop {
   const frame = fitSimilarity(mean, label);
   const unit = scaleOf(frame);
@@ -33,7 +33,7 @@ export function boxOfLabel(boxes: readonly Box[], label: Shape): Box | undefined
   return covering.toSorted((a, b) => share(b) - share(a))[0];
 }
 
-/** Our detector's box for a labelled face. */
+/** The Viola-Jones box of a labelled face, if the detector finds it. */
 export function detectLabelled(
   detector: ViolaJones,
   pyramid: Pyramid,

@@ -1,22 +1,34 @@
+// Simulates finished fits, good and bad, whose errors are known. They train and calibrate the confidence estimator,
+// and their residuals give the refiner its starts.
 import type { WarpedImage } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { normalisingLength } from '../../../metrics/face-error.ts';
 import { Random } from '../../../random.ts';
-import { driftOf, ConfidenceFeatures } from '../fit/confidence-estimator.ts';
-import type { TrainedStage } from '../fit/model.ts';
-import { Stage, startAt, stepTo, type Fit } from '../fit/stage.ts';
 import { scaleOf, transformShape } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { pointCount, type Shape } from '../../../shapes/shape.ts';
-import { NegativeSampler } from './negative-sampler.ts';
+import { ConfidenceFeatures, driftOf } from '../fit/confidence-estimator.ts';
+import type { TrainedStage } from '../fit/model.ts';
+import { fitAt, loadCascade, startAt, stepTo, type Fit, type StageCascade } from '../fit/stage.ts';
 import type { ImageCache } from './image-cache.ts';
+import { NegativeSampler } from './negative-sampler.ts';
 import type { TrainingPlan } from './plan.ts';
 import { drawSample, drawStart, randomSimilarity, type TrainingSet } from './samples.ts';
 
-/** What the judge has to tell apart, each as often as it is listed. A nudged fit is moved after it has ended. */
-const KINDS = ['usual', 'usual', 'spoilt', 'spoilt', 'lost', 'lost', 'nudged', 'decoy', 'decoy'] as const;
+/** Each kind is drawn as often as it is listed. A lost fit starts far off, and a displaced one is moved at its end. */
+const KINDS = [
+  'usual',
+  'usual',
+  'degraded',
+  'degraded',
+  'lost',
+  'lost',
+  'displaced',
+  'negative',
+  'negative',
+] as const;
 const LOST_SPREAD = 0.3;
-const WIDEST_NUDGE = 0.1;
+const MAX_DISPLACEMENT = 0.1;
 
 export interface TrainedCascade {
   locator: TrainedStage[];
@@ -25,13 +37,14 @@ export interface TrainedCascade {
 
 export interface Trial {
   kind: (typeof KINDS)[number];
-  view: WarpedImage;
-  /** Missing for a decoy. */
-  label?: Shape;
+  image: WarpedImage;
+  label: Shape;
   shape: Shape;
+  /** (1 + p), as from `errorsOf`. They are infinite for a negative. */
+  errors: number[];
 }
 
-/** The mean error, then each point's, in NME's unit or, failing that, in the label's face units. */
+/** (1 + p): the mean error and then each point's, in NME's unit or, failing that, in the label's face units. */
 export function errorsOf(shape: Shape, label: Shape, { meanShape, scheme }: TrainingPlan): number[] {
   const size = scaleOf(fitSimilarity(meanShape, label));
   // A stray profile's eye corners may coincide.
@@ -45,82 +58,73 @@ export function errorsOf(shape: Shape, label: Shape, { meanShape, scheme }: Trai
   return errors;
 }
 
-/** Finished fits, good and bad, whose errors are known. */
 export class FitSimulator {
   private readonly plan: TrainingPlan;
   private readonly set: TrainingSet;
-  private readonly pictures: ImageCache;
-  private readonly locator: Stage[];
-  private readonly stages: Stage[];
-  private readonly evidence: ConfidenceFeatures;
+  private readonly images: ImageCache;
+  private readonly locator: StageCascade;
+  private readonly cascade: StageCascade;
+  private readonly extractor: ConfidenceFeatures;
   private readonly negatives: NegativeSampler;
 
   constructor(
     kernels: Kernels,
     plan: TrainingPlan,
     set: TrainingSet,
-    pictures: ImageCache,
-    fitter: TrainedCascade,
+    images: ImageCache,
+    trained: TrainedCascade,
   ) {
     this.plan = plan;
     this.set = set;
-    this.pictures = pictures;
-    this.locator = fitter.locator.map((stage) => new Stage(kernels, stage, plan.meanShape));
-    this.stages = fitter.stages.map((stage) => new Stage(kernels, stage, plan.meanShape));
-    this.evidence = new ConfidenceFeatures(kernels, plan.confidence, this.locator, plan.meanShape);
+    this.images = images;
+    this.locator = loadCascade(kernels, trained.locator, plan.meanShape);
+    this.cascade = loadCascade(kernels, trained.stages, plan.meanShape);
+    this.extractor = new ConfidenceFeatures(kernels, plan.confidence, this.locator.stages, plan.meanShape);
     this.negatives = new NegativeSampler(kernels);
   }
 
-  /** On sample number `index`. */
+  /** Fits sample number `index`. */
   run(index: number): Trial {
     const { plan, set } = this;
-    const { augmentation: disturbance } = plan;
+    const { augmentation } = plan;
     const kind = KINDS[new Random(~plan.seed, index).below(KINDS.length)]!;
-    const spoilt = kind === 'usual' ? disturbance.degraded : kind === 'spoilt' ? 1 : 0.3;
-    const sample = drawSample(plan, set, { ...disturbance, degraded: spoilt }, index, this.pictures);
-    const { random } = sample;
-    const view = kind === 'decoy' ? this.negatives.draw(sample.view, random) : sample.view;
+    const degraded = kind === 'usual' ? augmentation.degraded : kind === 'degraded' ? 1 : 0.3;
+    const sample = drawSample(plan, set, { ...augmentation, degraded }, index, this.images);
+    const { random, label } = sample;
+    const image = kind === 'negative' ? this.negatives.draw(sample.image, random) : sample.image;
     const fit =
-      kind === 'lost' || kind === 'decoy' ? this.strayStart(view, random) : drawStart(plan, set, sample);
-    const { shape } = this.sweep(view, fit);
-    if (kind === 'nudged') {
-      const spread = WIDEST_NUDGE * random.unit();
+      kind === 'lost' || kind === 'negative'
+        ? this.distantStart(image, random)
+        : drawStart(plan, set, sample);
+    const { shape } = this.cascade.run(image, fit);
+    if (kind === 'displaced') {
+      const spread = MAX_DISPLACEMENT * random.unit();
       transformShape(randomSimilarity(random, spread, spread, spread), shape, shape);
     }
-    return { kind, view, label: kind === 'decoy' ? undefined : sample.label, shape };
+    const errors = errorsOf(shape, label, plan);
+    return { kind, image, label, shape, errors: kind === 'negative' ? errors.fill(Infinity) : errors };
   }
 
-  /** What `Cascade.review` would measure. */
-  drift({ view, shape }: Trial): number {
+  /** The drift that the predictor would measure if it refitted this face. */
+  drift({ image, shape }: Trial): number {
     const { meanShape } = this.plan;
-    const fit = this.sweep(view, startAt(fitSimilarity(meanShape, shape), meanShape));
-    return driftOf(fit.shape.slice(), this.sweep(view, fit));
+    const fit = this.cascade.run(image, startAt(fitSimilarity(meanShape, shape), meanShape));
+    return driftOf(fit.shape.slice(), this.cascade.run(image, fit));
   }
 
   /** The step from a trial's fit to its label. */
   residual({ shape, label }: Trial): Shape {
-    return stepTo(label!, { shape, frame: fitSimilarity(this.plan.meanShape, shape) });
+    return stepTo(label, fitAt(shape, this.plan.meanShape));
   }
 
-  /** The evidence is overwritten by the next call. */
-  examine({ view, label, shape }: Trial): { evidence: Int8Array; errors: number[] } {
-    const errors = label
-      ? errorsOf(shape, label, this.plan)
-      : Array<number>(1 + pointCount(shape)).fill(Infinity);
-    return { evidence: this.evidence.extract(view, shape), errors };
+  /** The confidence estimator's features, which the next call overwrites. */
+  features({ image, shape }: Trial): Int8Array {
+    return this.extractor.extract(image, shape);
   }
 
-  private sweep(view: WarpedImage, fit: Fit): Fit {
-    for (const stage of this.stages) stage.advance(view, fit);
-    return fit;
-  }
-
-  /** Half go through the locator, which finds the most face-like spot, as it does after a false detection. */
-  private strayStart(view: WarpedImage, random: Random): Fit {
-    const { meanShape } = this.plan;
-    const fit = startAt(randomSimilarity(random, LOST_SPREAD, LOST_SPREAD, LOST_SPREAD), meanShape);
-    if (random.unit() < 0.5) return fit;
-    for (const stage of this.locator) stage.advance(view, fit);
-    return startAt(fitSimilarity(meanShape, fit.shape), meanShape);
+  /** Half of these pass through the locator, which finds the most face-like spot, as after a false detection. */
+  private distantStart(image: WarpedImage, random: Random): Fit {
+    const frame = randomSimilarity(random, LOST_SPREAD, LOST_SPREAD, LOST_SPREAD);
+    return startAt(random.unit() < 0.5 ? frame : this.locator.locate(image, frame), this.plan.meanShape);
   }
 }

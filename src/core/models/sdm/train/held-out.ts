@@ -1,19 +1,19 @@
 import { Random } from '../../../random.ts';
 
 const SHARE = 0.2;
-/** So many faces fix the few numbers of a calibration. */
-const ENOUGH = 400;
+/** This many faces are enough for the few parameters of a calibration. */
+const MAX_HELD_OUT = 400;
 
 /**
- * Orders the faces so that the last `heldOut` may test what the others teach. They are whole subjects, unless
- * there is only one; a face of no known subject counts as one.
+ * Orders the faces so that the last `heldOut` form a validation set. It holds whole subjects, unless there is
+ * only one. A face of no known subject counts as a subject of its own.
  */
 export function holdOut(
   subjects: readonly (string | undefined)[],
   seed: number,
 ): { order: number[]; heldOut: number } {
   const faces = [...subjects.keys()];
-  const wanted = Math.min(ENOUGH, Math.ceil(SHARE * faces.length));
+  const wanted = Math.min(MAX_HELD_OUT, Math.ceil(SHARE * faces.length));
   const choose = (groups: number[][]): Set<number> => {
     const chosen = new Set<number>();
     for (const group of new Random(seed).shuffled(groups)) {

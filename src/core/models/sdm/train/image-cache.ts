@@ -1,10 +1,10 @@
 import { Pyramid } from '../../../image/pyramid.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 
-/** Puts a face's cut into the pyramid. */
+/** Puts a face's crop into the pyramid. */
 export type FaceLoader = (face: number, pyramid: Pyramid) => void;
 
-/** One thread's training pictures. Consecutive samples share one, so the last of each kind is kept. */
+/** Consecutive samples share an image, so each thread keeps its last one, both plain and degraded. */
 export class ImageCache {
   private readonly load: FaceLoader;
   private readonly original: Pyramid;
@@ -27,8 +27,8 @@ export class ImageCache {
     return this.original;
   }
 
-  /** `version` names what `spoil` does. */
-  degraded(face: number, version: string, degrade: (picture: Pyramid) => void): Pyramid {
+  /** `version` identifies what `degrade` does. */
+  degraded(face: number, version: string, degrade: (image: Pyramid) => void): Pyramid {
     const original = this.plain(face);
     if (version !== this.version) degrade(this.copy.load(original));
     this.version = version;

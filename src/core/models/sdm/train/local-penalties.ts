@@ -4,12 +4,12 @@ import type { Kernels } from '../../../kernels/kernels.ts';
 import { rowOf, zeroMatrix, type Matrix } from '../../../linalg/matrix.ts';
 import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
 
-/** Of λ, for a point's own patch and for the features that lie nowhere. */
+/** The share of λ for a point's own patch, and for the features that belong to no patch. */
 const NEAREST = 0.2;
 
 /**
- * A penalty for each weight of a stage: the farther a patch is from the point that it would move, the higher.
- * It passes λ at about `reach` canonical pixels, so coarse stages see the whole face and fine ones look closely.
+ * Ridge penalties (2p × n) that grow with the distance from a patch to the point that it would move. They reach
+ * λ at about `reach` canonical pixels, so coarse stages use the whole face and fine ones only nearby patches.
  */
 export function localPenalties(
   kernels: Kernels,

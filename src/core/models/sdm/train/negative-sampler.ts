@@ -13,7 +13,7 @@ function paintNoise(pixels: Uint8Array, random: Random): void {
   for (let i = 0; i < pixels.length; i++) pixels[i] = random.below(256);
 }
 
-/** Ovals and bars that hide each other, many small and a few large, as things in a scene do. */
+/** A dead leaves image: ovals and bars that occlude each other, many of them small and a few large. */
 function paintClutter(pixels: Uint8Array, random: Random): void {
   pixels.fill(128);
   for (let piece = 0; piece < CLUTTER_PIECES; piece++) {
@@ -29,7 +29,7 @@ function paintClutter(pixels: Uint8Array, random: Random): void {
   }
 }
 
-/** Views with no upright face in them, so that the judge learns what a false detection looks like. */
+/** Draws images with no upright face, from which the confidence estimator learns to reject false detections. */
 export class NegativeSampler {
   private readonly noise: Pyramid;
   private readonly clutter: Pyramid;
@@ -42,7 +42,7 @@ export class NegativeSampler {
     paintClutter(this.clutter.allocate(SIDE, SIDE), random);
   }
 
-  /** Noise from blobs to grain, clutter, or a close look at some part of the face's picture, at any angle. */
+  /** Gives noise, clutter or an enlarged part of the face's image, at a random scale and angle. */
   draw(face: WarpedImage, random: Random): WarpedImage {
     const angle = random.within(Math.PI);
     const kind = random.unit();

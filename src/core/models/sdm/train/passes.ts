@@ -1,10 +1,10 @@
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { scoreTarget } from '../fit/confidence-calibration.ts';
-import { FeatureExtractor, Stage, stepTo, type Fit } from '../fit/stage.ts';
+import { FeatureExtractor, loadStage, stepTo, type Fit } from '../fit/stage.ts';
+import { errorsOf, FitSimulator } from './fit-simulator.ts';
 import type { ImageCache } from './image-cache.ts';
 import { drawSample, drawStart } from './samples.ts';
 import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
-import { errorsOf, FitSimulator } from './fit-simulator.ts';
 
 /** Writes the features of a pass's sample number `index`, and returns its targets. */
 export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;
@@ -13,30 +13,29 @@ export function passDescriber(
   kernels: Kernels,
   { plan, set, fits, errors, steps }: Workspace,
   pass: Pass,
-  pictures: ImageCache,
+  images: ImageCache,
 ): Describer {
   const { meanShape } = plan;
-  if (pass.kind === 'judge') {
-    const trials = new FitSimulator(kernels, plan, set, pictures, pass.fitter);
+  if (pass.kind === 'confidence') {
+    const simulator = new FitSimulator(kernels, plan, set, images, pass.cascade);
     return (index, features) => {
-      const trial = trials.run(index * pass.stride);
-      const { evidence, errors: own } = trials.examine(trial);
-      features.set(evidence);
-      if (trial.kind === 'usual') errors[index] = own[0]!;
-      return own.map(scoreTarget);
+      const trial = simulator.run(index * pass.stride);
+      features.set(simulator.features(trial));
+      if (trial.kind === 'usual') errors[index] = trial.errors[0]!;
+      return trial.errors.map(scoreTarget);
     };
   }
 
-  const previous = pass.previous && new Stage(kernels, pass.previous, meanShape);
-  const observer = new FeatureExtractor(kernels, pass.next, meanShape);
+  const previous = pass.previous && loadStage(kernels, pass.previous, meanShape);
+  const extractor = new FeatureExtractor(kernels, pass.next, meanShape);
   const rowLength = meanShape.length + 4;
   const keepEvery = errors.length / KEPT_STEPS;
   return (index, features) => {
-    const sample = drawSample(plan, set, pass.disturbance, index * pass.stride, pictures);
+    const sample = drawSample(plan, set, pass.augmentation, index * pass.stride, images);
     const row = fits.subarray(index * rowLength, (index + 1) * rowLength);
     const fit = previous ? readFit(row) : drawStart(plan, set, sample);
-    previous?.advance(sample.view, fit);
-    observer.extract(sample.view, fit, features);
+    previous?.advance(sample.image, fit);
+    extractor.extract(sample.image, fit, features);
     writeFit(fit, row);
     errors[index] = errorsOf(fit.shape, sample.label, plan)[0]!;
     const step = stepTo(sample.label, fit);

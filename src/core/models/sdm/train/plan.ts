@@ -1,13 +1,13 @@
 import type { BlockNorm } from '../../../features/descriptor.ts';
 import { normalisingLength } from '../../../metrics/face-error.ts';
-import type { StagePlan } from '../fit/model.ts';
+import { farthestPoints } from '../../../shapes/farthest-points.ts';
 import { span, type Scheme } from '../../../shapes/scheme.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import { farthestPoints } from '../../../shapes/farthest-points.ts';
+import type { StagePlan } from '../fit/model.ts';
 import type { Augmentation, Preset, StageRecipe } from './presets.ts';
-import { REFINER_BATCH } from './refiner-network.ts';
+import { REFINER_BATCH } from './refiner-trainer.ts';
 
-/** Fewer faces than this are easily learnt by heart, so they get more starts and a larger penalty. */
+/** A set of fewer faces than this is easily overfitted, so it gets more starts and a larger penalty. */
 const AMPLE_FACES = 1600;
 const MAX_SCARCITY = 16;
 const MAX_EXTRA_STARTS = 3;
@@ -15,9 +15,9 @@ const AUXILIARY_RIDGE = 0.003;
 /** In face units. */
 const FRONTAL_EYE_DISTANCE = 0.95;
 
-/** On fewer faces, a refiner learns them by heart and knows no better than the stages. */
+/** On fewer faces, a refiner overfits and does no better than the stages. */
 export const MIN_REFINER_FACES = 30;
-/** It gains nothing from seeing a face more often. */
+/** The refiner gains nothing from more samples of one face. */
 const REFINER_SAMPLES_PER_FACE = 100;
 
 export interface Overrides {
@@ -31,11 +31,11 @@ export interface Overrides {
   elm?: number;
 }
 
-/** A preset, made definite for one training set. */
+/** A preset, resolved for one training set. */
 export interface TrainingPlan {
   seed: number;
   meanShape: Shape;
-  /** Says what NME is measured by. Missing if the faces are so turned that their eye corners draw together. */
+  /** It defines NME's unit, and is absent if the faces are turned so far that their eye corners draw together. */
   scheme?: Scheme;
   locator: StagePlan[];
   stages: StagePlan[];
@@ -47,14 +47,14 @@ export interface TrainingPlan {
   /** Every second sample is mirrored, if this is given. */
   mirror?: readonly number[];
   ridge: number;
-  /** For the locator and the judge. */
+  /** The ridge of the locator and the confidence estimator. */
   auxiliaryRidge: number;
   reach?: number;
   pca?: number;
   augmentation: Augmentation;
 }
 
-/** Another K keeps the preset's course from coarse to fine, or for one scale, its first stages. */
+/** Resamples the preset's schedule from coarse to fine. A preset of one scale keeps its first stages. */
 function withStageCount(recipes: StageRecipe[], count: number): StageRecipe[] {
   const last = recipes.length - 1;
   const oneScale = recipes[0]!.scale === recipes[last]!.scale;
@@ -77,8 +77,8 @@ export function planTraining(
   const sides = mirror ? 2 : 1;
   const affordable = Math.max(1, Math.floor(preset.samples / faces / sides));
   const scarcity = Math.min(MAX_SCARCITY, Math.max(1, AMPLE_FACES / faces));
-  const caution = preset.isTuned ? scarcity : 1;
-  const starts = Math.round(preset.starts * Math.min(MAX_EXTRA_STARTS, Math.sqrt(caution)));
+  const ridgeFactor = preset.isTuned ? scarcity : 1;
+  const starts = Math.round(preset.starts * Math.min(MAX_EXTRA_STARTS, Math.sqrt(ridgeFactor)));
   return {
     seed: overrides.seed,
     meanShape,
@@ -99,7 +99,7 @@ export function planTraining(
     repeats: overrides.repeats ?? preset.repeats,
     samplesPerFace: sides * (overrides.starts ?? Math.min(starts, affordable)),
     mirror,
-    ridge: overrides.ridge ?? caution * preset.ridge,
+    ridge: overrides.ridge ?? ridgeFactor * preset.ridge,
     auxiliaryRidge: AUXILIARY_RIDGE * scarcity,
     reach: preset.reach,
     pca: overrides.pca,

@@ -10,7 +10,7 @@ export interface StageRecipe {
   shapeGain: number;
 }
 
-/** What is done to each training sample: standard deviations, then shares. */
+/** How training samples are perturbed. The first five are standard deviations, and the others are shares. */
 export interface Augmentation {
   /** Of the start's position, in face units. */
   shift: number;
@@ -22,7 +22,7 @@ export interface Augmentation {
   stretch: number;
   /** Of the logarithm of the resolution that the image loses. */
   blur: number;
-  /** The share of samples whose picture is covered, darkened or blurred. */
+  /** The share of samples whose image is occluded, darkened or blurred. */
   degraded: number;
   /** The share of starts drawn around the face's own pose, in place of its box. */
   located: number;
@@ -34,21 +34,21 @@ export interface Preset {
   /** Coarse stages that take a box to the face's pose. */
   locator: StageRecipe[];
   stages: StageRecipe[];
-  /** The refiner's members, which train side by side, and how many samples each learns from. */
+  /** The refiner's networks, which train in parallel, and the number of samples for each. */
   refiner: { networks: StageRecipe[]; samples: number };
   confidence: StageRecipe;
-  /** Fits whose confidence is below this get a second look, which takes twice as long as the first. */
+  /** Fits whose confidence is below this are repeated from the pose that they found, at twice the cost. */
   refitBelow?: number;
   repeats: number;
-  /** For each face, and as many for its mirror image. */
+  /** The number of starts for each face, and again for its mirror image. */
   starts: number;
-  /** Larger sets get fewer starts for each face, down to one. */
+  /** The most samples in all. Larger sets get fewer starts for each face, down to one. */
   samples: number;
   /** λ = ridge × m. */
   ridge: number;
   /** In canonical pixels: patches farther than this from a point are penalised more than λ, and nearer ones less. */
   reach?: number;
-  /** Whether the starts and λ are ours, and may grow for a small training set. */
+  /** Whether the starts and λ may grow for a small training set. Those of the thesis are fixed. */
   isTuned: boolean;
   augmentation: Augmentation;
 }
@@ -76,7 +76,7 @@ function close(scale: number): StageRecipe {
 
 const confidence: StageRecipe = soft(32, 24, [fine, wide]);
 
-/** Wide enough for any detector's boxes. Kept from the main stages, whose accuracy such starts would cost. */
+/** These starts cover any detector's boxes. The main stages would lose accuracy if they trained on them. */
 export const LOCATOR_AUGMENTATION: Augmentation = {
   shift: 0.17,
   zoom: 0.17,

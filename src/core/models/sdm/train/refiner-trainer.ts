@@ -1,102 +1,159 @@
+// Trains the refiner's networks. The perceptrons of one network learn jointly, on the Charbonnier loss (a smoothed
+// distance) between each point and its label. Samples start from labels displaced by the cascade's residuals on
+// held-out faces, since its residuals on its own training faces are far smaller.
+import { descriptorLength } from '../../../features/descriptor.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { PerceptronTrainer } from '../../../networks/perceptron-trainer.ts';
+import {
+  initialiseLayers,
+  PerceptronTrainer,
+  type TrainableLayer,
+} from '../../../networks/perceptron-trainer.ts';
 import type { Random } from '../../../random.ts';
-import { PatchFeatures } from '../fit/refiner.ts';
-import { stepTo, takeStep } from '../fit/stage.ts';
 import { IDENTITY } from '../../../shapes/affine.ts';
-import type { Shape } from '../../../shapes/shape.ts';
+import { span } from '../../../shapes/scheme.ts';
+import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
+import type { StagePlan } from '../fit/model.ts';
+import { PatchFeatures, type RefinerNetwork } from '../fit/refiner.ts';
+import { stepTo, takeStep } from '../fit/stage.ts';
 import type { ImageCache } from './image-cache.ts';
-import { OUTPUT_UNIT, REFINER_BATCH, type TrainableNetwork } from './refiner-network.ts';
 import { drawSample } from './samples.ts';
 import type { Workspace } from './tasks.ts';
 
+export const REFINER_BATCH = 32;
+/** An output of 1 stands for this many face units, which is about a pixel. */
+const OUTPUT_UNIT = 0.01;
+const UNITS = 48;
+/** How many points a patch moves. */
+const MOVED_POINTS = 16;
+/** In face units: a patch has half its influence on a point this far away. */
+const REACH = 0.06;
+
+/** A network in training. It is plain data, so any thread can take it up. */
+export interface TrainableNetwork {
+  plan: StagePlan;
+  /** Output i, times `influences[i]`, moves coordinate `moved[i]` of the shape. */
+  patches: { moved: number[]; influences: number[]; layers: TrainableLayer[] }[];
+}
+
+export function initialiseNetwork(
+  kernels: Kernels,
+  plan: StagePlan,
+  mean: Shape,
+  random: Random,
+): TrainableNetwork {
+  const patches = plan.points.map((patch) => {
+    const gap = (point: number): number => distance(pointAt(mean, point), pointAt(mean, patch));
+    const near = span(0, pointCount(mean) - 1).sort((a, b) => gap(a) - gap(b));
+    const moved = near.slice(0, MOVED_POINTS).flatMap((point) => [2 * point, 2 * point + 1]);
+    const influences = moved.map((coordinate) => OUTPUT_UNIT / (1 + (gap(coordinate >> 1) / REACH) ** 2));
+    const widths = [descriptorLength(plan.descriptor), UNITS, moved.length];
+    return {
+      moved,
+      influences,
+      layers: initialiseLayers(kernels, widths, REFINER_BATCH, random),
+    };
+  });
+  return { plan, patches };
+}
+
+export function finishNetwork(kernels: Kernels, { plan, patches }: TrainableNetwork): RefinerNetwork {
+  return {
+    plan,
+    patches: patches.map(({ moved, influences, layers }) => {
+      const { first, further } = new PerceptronTrainer(kernels, layers).perceptron;
+      const weighed = (values: Float32Array): Float32Array =>
+        values.map((value, i) => value * influences[i % influences.length]!);
+      const last = further.map(({ weights, biases }) => ({
+        weights: weighed(weights),
+        biases: weighed(biases),
+      }));
+      return { moved, perceptron: { first, further: last } };
+    }),
+  };
+}
+
 const SCHEDULE = { rate: 0.008, decay: 0.3 };
-/** In face units. The loss is each point's distance from its label, rounded off below this. */
-const ROUNDING = 0.005;
-/** Milder than the stages', as it only has to better fits that are already good. */
-const AUGMENTATION = { located: 1, zoom: 0.06, turn: 0.07, spoilt: 0.1, blur: 0.1, stretch: 0.04 };
-/** The misses come from harder samples than real faces are, and whole ones make it overstep. */
+/** In face units. The loss is quadratic below about this distance. */
+const LOSS_SMOOTHING = 0.005;
+/** It is milder than the stages' augmentation, as the refiner only has to improve fits that are already good. */
+const AUGMENTATION = { located: 1, zoom: 0.06, turn: 0.07, degraded: 0.1, blur: 0.1, stretch: 0.04 };
+/** The residuals come from harder samples than real faces are, and whole ones would make the refiner overshoot. */
 const RESIDUAL_SHARE = 0.9;
 
-/** From what is left of a step to the slopes of the loss, in place. */
-function toSlopes(left: Shape): void {
-  for (let i = 0; i < left.length; i += 2) {
-    const factor = -1 / OUTPUT_UNIT / Math.sqrt(left[i]! ** 2 + left[i + 1]! ** 2 + ROUNDING ** 2);
-    left[i]! *= factor;
-    left[i + 1]! *= factor;
-  }
+interface PatchTrainer {
+  moved: number[];
+  influences: number[];
+  trainer: PerceptronTrainer;
 }
 
 /**
- * Trains one member of the refiner. It starts from labels displaced by the stages' `misses` on held-out faces,
- * since they miss far less on the faces that they have learnt.
+ * Runs the perceptrons forward, and leaves the loss's gradient in place of their outputs. `steps` holds the target
+ * step (2p) of each sample, and is overwritten.
  */
+export function writeLossGradient(perceptrons: readonly PatchTrainer[], steps: readonly Shape[]): void {
+  const outputs = perceptrons.map(({ moved, influences, trainer }) => {
+    const moves = trainer.forward();
+    let at = 0;
+    for (const step of steps)
+      for (let i = 0; i < moved.length; i++) step[moved[i]!]! -= influences[i]! * moves[at++]!;
+    return moves;
+  });
+  for (const rest of steps) {
+    for (let i = 0; i < rest.length; i += 2) {
+      const factor = -1 / OUTPUT_UNIT / Math.sqrt(rest[i]! ** 2 + rest[i + 1]! ** 2 + LOSS_SMOOTHING ** 2);
+      rest[i]! *= factor;
+      rest[i + 1]! *= factor;
+    }
+  }
+  perceptrons.forEach(({ moved, influences }, patch) => {
+    const own = outputs[patch]!;
+    let at = 0;
+    for (const gradient of steps)
+      for (let i = 0; i < moved.length; i++) own[at++] = influences[i]! * gradient[moved[i]!]!;
+  });
+}
+
 export class RefinerTrainer {
   private readonly workspace: Workspace;
-  private readonly pictures: ImageCache;
-  private readonly misses: readonly Shape[];
+  private readonly images: ImageCache;
   private readonly patches: PatchFeatures;
-  private readonly movers: { moved: number[]; says: number[]; learner: PerceptronTrainer }[];
+  private readonly perceptrons: PatchTrainer[];
 
-  constructor(
-    kernels: Kernels,
-    workspace: Workspace,
-    pictures: ImageCache,
-    member: TrainableNetwork,
-    misses: readonly Shape[],
-  ) {
+  constructor(kernels: Kernels, workspace: Workspace, images: ImageCache, network: TrainableNetwork) {
     this.workspace = workspace;
-    this.pictures = pictures;
-    this.misses = misses;
-    this.patches = new PatchFeatures(kernels, member.plan, workspace.plan.meanShape);
-    this.movers = member.patches.map(({ moved, influences: says, layers }) => ({
-      moved,
-      says,
-      learner: new PerceptronTrainer(kernels, layers),
+    this.images = images;
+    this.patches = new PatchFeatures(kernels, network.plan, workspace.plan.meanShape);
+    this.perceptrons = network.patches.map((patch) => ({
+      ...patch,
+      trainer: new PerceptronTrainer(kernels, patch.layers),
     }));
   }
 
-  learnBatch(batch: number, random: Random): void {
-    const { movers, workspace } = this;
-    const steps = this.feedBatch(random);
-    const outputs = movers.map(({ moved, says, learner }) => {
-      const moves = learner.forward();
-      let at = 0;
-      for (const left of steps)
-        for (let i = 0; i < moved.length; i++) left[moved[i]!]! -= says[i]! * moves[at++]!;
-      return moves;
-    });
-    steps.forEach(toSlopes);
-    movers.forEach(({ moved, says, learner }, patch) => {
-      const own = outputs[patch]!;
-      let at = 0;
-      for (const slopes of steps)
-        for (let i = 0; i < moved.length; i++) own[at++] = says[i]! * slopes[moved[i]!]!;
-      learner.learn(batch, { ...SCHEDULE, steps: workspace.plan.refiner.batches });
-    });
+  learnBatch(batch: number, residuals: readonly Shape[], random: Random): void {
+    const schedule = { ...SCHEDULE, steps: this.workspace.plan.refiner.batches };
+    writeLossGradient(this.perceptrons, this.feedBatch(residuals, random));
+    for (const { trainer } of this.perceptrons) trainer.learn(batch, schedule);
   }
 
-  /** Returns the right step for each sample. */
-  private feedBatch(random: Random): Shape[] {
-    const { patches, misses, pictures } = this;
+  /** Returns the target step of each sample. */
+  private feedBatch(residuals: readonly Shape[], random: Random): Shape[] {
+    const { patches, images } = this;
     const { plan, set } = this.workspace;
-    const disturbance = { ...plan.augmentation, ...AUGMENTATION };
-    // So that no sample comes twice.
+    const augmentation = { ...plan.augmentation, ...AUGMENTATION };
+    // Each batch has a seed of its own, so that no sample comes twice.
     const reseeded = { ...plan, seed: random.below(2 ** 31) };
     let first = 0;
     return Array.from({ length: REFINER_BATCH }, (_, sample) => {
       // A sample and its mirror image share the cost of loading their face.
       if (sample % 2 === 0) first = 2 * random.below((set.faces * plan.samplesPerFace) >> 1);
-      const { view, label } = drawSample(reseeded, set, disturbance, first + (sample % 2), pictures);
+      const { image, label } = drawSample(reseeded, set, augmentation, first + (sample % 2), images);
       // The face stays as the sample zoomed and turned it, which makes up for having few people.
       const fit = { shape: label.slice(), frame: IDENTITY };
       const share = random.unit() < 0.5 ? -RESIDUAL_SHARE : RESIDUAL_SHARE;
-      takeStep(
-        fit,
-        misses[random.below(misses.length)]!.map((value) => share * value),
-      );
-      patches.extract(view, fit);
-      this.movers.forEach(({ learner }, patch) => learner.feed(sample, patches.of(patch)));
+      const displacement = residuals[random.below(residuals.length)]!.map((value) => share * value);
+      takeStep(fit, displacement);
+      patches.extract(image, fit);
+      this.perceptrons.forEach(({ trainer }, patch) => trainer.feed(sample, patches.of(patch)));
       return stepTo(label, fit);
     });
   }

@@ -1,38 +1,39 @@
 import type { Moments, NormalEquations } from '../../../linalg/normal-equations.ts';
-import type { Prior, RegressorData, StagePlan, TrainedStage } from '../fit/model.ts';
 import type { Shape } from '../../../shapes/shape.ts';
+import type { Prior, RegressorData, StagePlan, TrainedStage } from '../fit/model.ts';
 import type { ScoredTrial } from './calibration.ts';
+import type { TrainedCascade } from './fit-simulator.ts';
 import type { TrainingPlan } from './plan.ts';
 import type { Augmentation } from './presets.ts';
-import type { TrainableNetwork } from './refiner-network.ts';
+import type { TrainableNetwork } from './refiner-trainer.ts';
 import type { TrainingSet } from './samples.ts';
-import type { TrainedCascade } from './fit-simulator.ts';
 
 /** How many of each stage's steps a model keeps for adaptation. */
 export const KEPT_STEPS = 128;
 
-/** What every member of the team is given once. The arrays are shared between threads. */
+/** Every worker is given this once. The arrays are shared between threads. */
 export interface Workspace {
   plan: TrainingPlan;
   set: TrainingSet;
-  /** For each sample, its fit so far: the shape, then the frame's xx, yx, x and y. */
+  /** (samples × (2p + 4)): each sample's shape so far, and then the frame's xx, yx, x and y. */
   fits: Float32Array;
-  /** For each sample, the error of that fit. */
+  /** (samples): the error of each of those fits. */
   errors: Float32Array;
-  /** Rows of (x, y, size): the box that our detector gave each face, or NaN. */
+  /** (faces × 3): the x, y and size of each face's Viola-Jones box, or NaN. */
   detections: Float32Array;
+  /** (KEPT_STEPS × 2p): a sample of the current stage's target steps. */
   steps: Float32Array;
-  /** Members take a task's items by counting this up. */
+  /** Workers take a task's items by incrementing this counter. */
   nextItem: Int32Array;
 }
 
-/** What a run of `describe` tasks does to every `stride`th of the first samples, `count` in all. */
+/** One pass over `count` samples, `stride` apart, which extracts the features that `next` describes. */
 export type Pass = { stride: number; count: number; next: StagePlan } &
   /** Takes the previous stage's step, or draws the start, then describes the sample for the next stage. */
   (
-    | { kind: 'stage'; disturbance: Augmentation; previous?: TrainedStage }
-    /** Runs a trial, and describes its result for the judge. */
-    | { kind: 'judge'; fitter: TrainedCascade }
+    | { kind: 'stage'; augmentation: Augmentation; previous?: TrainedStage }
+    /** Simulates a whole fit, then describes its result for the confidence estimator. */
+    | { kind: 'confidence'; cascade: TrainedCascade }
   );
 
 export type Task =
@@ -40,12 +41,12 @@ export type Task =
   | { kind: 'begin'; pass: Pass; equations: NormalEquations }
   | { kind: 'describe'; first: number; count: number }
   | { kind: 'sum'; count: number }
-  | { kind: 'score'; fitter: TrainedCascade; judge: TrainedStage; samples: number[] }
-  | { kind: 'refine'; members: TrainableNetwork[]; misses: Shape[]; batches: number[] }
+  | { kind: 'score'; cascade: TrainedCascade; confidence: TrainedStage; samples: number[] }
+  | { kind: 'refine'; networks: TrainableNetwork[]; residuals: Shape[]; batches: number[] }
   | ({ kind: 'solve'; moments: Moments; samples: number } & SolveOptions);
 
 export interface SolveOptions {
-  /** Given for a main stage, which alone takes the plan's own λ, reach and PCA. */
+  /** It is given for a main stage, which alone takes the plan's own λ, reach and PCA. */
   stage?: StagePlan;
   withPrior?: boolean;
 }

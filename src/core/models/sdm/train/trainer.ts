@@ -1,3 +1,6 @@
+// Trains an SDM by the Supervised Descent Method (Xiong and De la Torre, 2013). Each stage is a ridge regression,
+// R = C (D + λI)⁻¹, from the features of Monte Carlo starts to the steps that would reach their labels. The locator
+// is trained first, then the main stages, then the confidence estimator, and last the refiner.
 import { featureCount } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import {
@@ -7,38 +10,38 @@ import {
   type NormalEquations,
 } from '../../../linalg/normal-equations.ts';
 import { Random } from '../../../random.ts';
+import { span } from '../../../shapes/scheme.ts';
+import { pointCount, type Box, type Shape } from '../../../shapes/shape.ts';
 import { confidenceFeatureCount } from '../fit/confidence-estimator.ts';
 import type { SdmModel, StageData, TrainedStage } from '../fit/model.ts';
 import type { RefinerNetwork } from '../fit/refiner.ts';
-import { span } from '../../../shapes/scheme.ts';
-import { pointCount, type Box, type Shape } from '../../../shapes/shape.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
 import { calibrateConfidence, type ScoredTrial } from './calibration.ts';
+import type { TrainedCascade } from './fit-simulator.ts';
 import { holdOut } from './held-out.ts';
 import type { TrainingPlan } from './plan.ts';
 import { LOCATOR_AUGMENTATION } from './presets.ts';
-import { finishNetwork, REFINER_BATCH, initialiseNetwork } from './refiner-network.ts';
+import { finishNetwork, initialiseNetwork, REFINER_BATCH } from './refiner-trainer.ts';
 import {
   KEPT_STEPS,
   type Pass,
-  type TaskResult,
   type SolveOptions,
   type Task,
+  type TaskResult,
   type TrainingPool,
   type Workspace,
 } from './tasks.ts';
-import type { TrainedCascade } from './fit-simulator.ts';
 
-/** The locator and the judge have few features, and need no more samples than this. */
+/** The locator and the confidence estimator have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;
 const CONFIDENCE_SAMPLES = 20_000;
-/** Fewer for a scheme of many points, since each point's outcome is kept. */
+/** A scheme of many points gets fewer samples, since each point's outcome is kept. */
 const CALIBRATION = { samples: 3000, points: 300_000 };
 const DETECT_BATCH = 512;
-/** Of the refiner, between two reports of progress. */
+/** The refiner trains on this many batches between two reports of progress. */
 const ROUND_BATCHES = 48;
 
-/** In the coordinates of the face's cut. */
+/** In the coordinates of the face's crop. */
 export interface TrainingFace {
   label: Shape;
   box?: Box;
@@ -46,7 +49,7 @@ export interface TrainingFace {
 }
 
 export interface TrainingMonitor {
-  /** Called between batches; it may throw to cancel. */
+  /** It is called between batches, and may throw to cancel. */
   progress(step: string, done: number, total: number): void;
   /** `error` is the mean over the training samples, in face units. */
   stageDone(stage: number, error: number): Promise<void>;
@@ -78,19 +81,19 @@ function createWorkspace(plan: TrainingPlan, faces: readonly TrainingFace[], ord
 }
 
 function thinned(samples: number, most: number): { stride: number; count: number } {
-  // Odd, so that mirrored samples are taken as often as the others.
+  // The stride is odd, so that mirrored samples are taken as often as the others.
   const stride = Math.ceil(samples / most) | 1;
   return { stride, count: Math.ceil(samples / stride) };
 }
 
-/** Leads a team through training. The model depends on the plan and the faces, not on the team's size. */
+/** Directs a pool of workers. The model depends on the plan and the faces, and not on the number of workers. */
 export class Trainer {
   private readonly kernels: Kernels;
   private readonly pool: TrainingPool;
   private readonly monitor: TrainingMonitor;
   private readonly boxes: (Box | undefined)[];
   private readonly workspace: Workspace;
-  /** How many of the last faces calibrate the judge. */
+  /** How many of the last faces calibrate the confidence estimator. */
   private readonly heldOut: number;
   private done = 0;
   private total = 0;
@@ -119,11 +122,11 @@ export class Trainer {
     const { plan } = workspace;
     const samples = workspace.errors.length;
     const locating = thinned(samples, LOCATOR_SAMPLES);
-    const judging = thinned(this.trainingSamples, CONFIDENCE_SAMPLES);
+    const scoring = thinned(this.trainingSamples, CONFIDENCE_SAMPLES);
     this.total =
       plan.locator.length * locating.count +
       plan.stages.length * samples +
-      judging.count +
+      scoring.count +
       plan.refiner.networks.length * plan.refiner.batches * REFINER_BATCH;
     await this.pool.join(workspace);
     await this.detect();
@@ -132,42 +135,47 @@ export class Trainer {
     const locator: TrainedStage[] = [];
     for (const next of plan.locator) {
       const previous = locator.at(-1);
-      const pass: Pass = { kind: 'stage', ...locating, disturbance: LOCATOR_AUGMENTATION, previous, next };
+      const pass: Pass = { kind: 'stage', ...locating, augmentation: LOCATOR_AUGMENTATION, previous, next };
       locator.push(await this.regress('Learning to locate faces', pass));
     }
     const { stages, unseeing: validationStages } = await this.trainStages();
-    const pass: Pass = { kind: 'judge', ...judging, fitter: { locator, stages }, next: plan.confidence };
-    const judge = await this.regress('Learning to judge fits', pass);
+    const pass: Pass = {
+      kind: 'confidence',
+      ...scoring,
+      cascade: { locator, stages },
+      next: plan.confidence,
+    };
+    const confidence = await this.regress('Learning to estimate confidence', pass);
     await monitor.stageDone(stages.length, this.meanError());
-    const trials = await this.tryHeldOut(judge, { locator, stages: validationStages });
+    const trials = await this.scoreHeldOut(confidence, { locator, stages: validationStages });
     return {
       meanShape: plan.meanShape,
       samples,
       placements,
       locator,
       stages,
-      judge: { ...judge, ...calibrateConfidence(trials, this.heldOut, plan.refitBelow) },
-      refiner: await this.trainRefiner(trials.flatMap(({ residual: miss }) => (miss ? [miss] : []))),
+      judge: { ...confidence, ...calibrateConfidence(trials, this.heldOut, plan.refitBelow) },
+      refiner: await this.trainRefiner(trials.flatMap(({ residual }) => residual ?? [])),
     };
   }
 
-  /** The samples before those of the held-out faces. */
+  /** The number of samples before those of the held-out faces. */
   private get trainingSamples(): number {
     const { set, plan } = this.workspace;
     return (set.faces - this.heldOut) * plan.samplesPerFace;
   }
 
-  /** Each stage is solved twice from the same sums: before the held-out faces join them, and after. */
+  /** Each stage is solved twice from the same sums: without the held-out faces for validation, and then with them. */
   private async trainStages(): Promise<{ stages: StageData[]; unseeing: TrainedStage[] }> {
     const { plan, errors, steps } = this.workspace;
-    const { augmentation: disturbance } = plan;
+    const { augmentation } = plan;
     const count = errors.length;
     const stages: StageData[] = [];
     const validationStages: TrainedStage[] = [];
     for (const next of plan.stages) {
       using _ = this.kernels.heap.scope();
       const step = `Stage ${stages.length + 1} of ${plan.stages.length}`;
-      const pass: Pass = { kind: 'stage', stride: 1, count, disturbance, previous: stages.at(-1), next };
+      const pass: Pass = { kind: 'stage', stride: 1, count, augmentation, previous: stages.at(-1), next };
       const equations = await this.begin(pass);
       await this.sum(step, 0, this.trainingSamples);
       const early = await this.solve(equations, this.trainingSamples, { stage: next });
@@ -180,28 +188,28 @@ export class Trainer {
     return { stages, unseeing: validationStages };
   }
 
-  private async trainRefiner(misses: Shape[]): Promise<RefinerNetwork[] | undefined> {
+  private async trainRefiner(residuals: Shape[]): Promise<RefinerNetwork[] | undefined> {
     const { kernels } = this;
     const { refiner, meanShape, seed } = this.workspace.plan;
-    if (refiner.networks.length === 0 || misses.length === 0) return undefined;
+    if (refiner.networks.length === 0 || residuals.length === 0) return undefined;
     using _ = kernels.heap.scope();
     const random = new Random(seed);
-    const members = refiner.networks.map((plan) => initialiseNetwork(kernels, plan, meanShape, random));
+    const networks = refiner.networks.map((plan) => initialiseNetwork(kernels, plan, meanShape, random));
     for (let first = 0; first < refiner.batches; first += ROUND_BATCHES) {
       this.monitor.progress('Learning to refine fits', this.done, this.total);
       const batches = span(first, Math.min(first + ROUND_BATCHES, refiner.batches) - 1);
-      await this.run({ kind: 'refine', members, misses, batches });
-      this.done += members.length * batches.length * REFINER_BATCH;
+      await this.run({ kind: 'refine', networks, residuals, batches });
+      this.done += networks.length * batches.length * REFINER_BATCH;
     }
-    return members.map((member) => finishNetwork(kernels, member));
+    return networks.map((network) => finishNetwork(kernels, network));
   }
 
-  private async tryHeldOut(judge: TrainedStage, fitter: TrainedCascade): Promise<ScoredTrial[]> {
+  private async scoreHeldOut(confidence: TrainedStage, cascade: TrainedCascade): Promise<ScoredTrial[]> {
     const { plan, errors } = this.workspace;
     const most = Math.min(CALIBRATION.samples, CALIBRATION.points / pointCount(plan.meanShape));
     const { stride, count } = thinned(errors.length - this.trainingSamples, most);
     const samples = Array.from({ length: count }, (_, index) => this.trainingSamples + index * stride);
-    const shares = await this.run({ kind: 'score', fitter, judge, samples });
+    const shares = await this.run({ kind: 'score', cascade, confidence, samples });
     // Threads take trials in any order, which must not show in the model.
     return shares.flatMap((share) => share.trials!).sort((a, b) => a.index - b.index);
   }

@@ -19,15 +19,16 @@ import { Random } from '../../../random.ts';
 import type { StagePlan } from '../fit/model.ts';
 import { compressRegressor, Regressor } from '../fit/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
-import { localPenalties } from './local-penalties.ts';
-import { passDescriber, type Describer } from './passes.ts';
-import { ImageCache, type FaceLoader } from './image-cache.ts';
-import { RefinerTrainer } from './refiner-trainer.ts';
-import { labelOf } from './samples.ts';
-import type { TaskResult, Task, Workspace } from './tasks.ts';
 import { detectLabelled } from './face-crop.ts';
 import { FitSimulator } from './fit-simulator.ts';
+import { ImageCache, type FaceLoader } from './image-cache.ts';
+import { localPenalties } from './local-penalties.ts';
+import { passDescriber, type Describer } from './passes.ts';
+import { RefinerTrainer } from './refiner-trainer.ts';
+import { labelOf } from './samples.ts';
+import type { Task, TaskResult, Workspace } from './tasks.ts';
 
+/** The rank at which a model keeps each stage's D, for adaptation. */
 const PRIOR_RANK = 96;
 /** Consecutive samples share a face, which then need be loaded only once. */
 const ITEM_SAMPLES = 4 * SAMPLE_GROUP;
@@ -71,7 +72,7 @@ export class TrainingWorker {
       case 'score':
         return { trials: this.score(task) };
       case 'refine':
-        for (const item of this.items(task.members.length)) this.refine(task, item);
+        for (const item of this.items(task.networks.length)) this.refine(task, item);
         return {};
       case 'solve':
         return this.solve(task);
@@ -91,23 +92,23 @@ export class TrainingWorker {
   private describe({ first, count }: { first: number; count: number }, from: number): void {
     const { describe, equations } = this.pass;
     for (let slot = from; slot < Math.min(count, from + ITEM_SAMPLES); slot += SAMPLE_GROUP) {
-      fillGroup(this.kernels, equations, slot, (member, features) =>
-        slot + member < count ? describe(first + slot + member, features) : undefined,
+      fillGroup(this.kernels, equations, slot, (offset, features) =>
+        slot + offset < count ? describe(first + slot + offset, features) : undefined,
       );
     }
   }
 
-  private score({ fitter, judge, samples }: Task & { kind: 'score' }): ScoredTrial[] {
+  private score({ cascade, confidence, samples }: Task & { kind: 'score' }): ScoredTrial[] {
     const { kernels, images } = this;
     const { plan, set } = this.workspace;
     kernels.heap.clear();
-    const trials = new FitSimulator(kernels, plan, set, images, fitter);
-    const scorer = new Regressor(kernels, judge.regressor);
+    const simulator = new FitSimulator(kernels, plan, set, images, cascade);
+    const scorer = new Regressor(kernels, confidence.regressor);
     return Array.from(this.items(samples.length), (index) => {
-      const trial = trials.run(samples[index]!);
-      const { evidence, errors } = trials.examine(trial);
-      const isFair = trial.kind === 'usual' || trial.kind === 'spoilt';
-      const [face, ...points] = Array.from(scorer.apply(evidence), (score, i) => ({
+      const trial = simulator.run(samples[index]!);
+      const { errors } = trial;
+      const isFair = trial.kind === 'usual' || trial.kind === 'degraded';
+      const [face, ...points] = Array.from(scorer.apply(simulator.features(trial)), (score, i) => ({
         score,
         error: errors[i]!,
         isFair,
@@ -116,17 +117,18 @@ export class TrainingWorker {
         index,
         face: face!,
         points,
-        miss: trial.kind === 'usual' && errors[0]! < FAILURE_NME ? trials.residual(trial) : undefined,
-        drift: isFair && plan.refitBelow ? trials.drift(trial) : undefined,
+        residual: trial.kind === 'usual' && errors[0]! < FAILURE_NME ? simulator.residual(trial) : undefined,
+        drift: isFair && plan.refitBelow ? simulator.drift(trial) : undefined,
       };
     });
   }
 
-  private refine({ members, misses, batches }: Task & { kind: 'refine' }, index: number): void {
+  private refine({ networks, residuals, batches }: Task & { kind: 'refine' }, index: number): void {
     const { kernels, workspace, images } = this;
     kernels.heap.clear();
-    const learner = new RefinerTrainer(kernels, workspace, images, members[index]!, misses);
-    for (const batch of batches) learner.learnBatch(batch, new Random(workspace.plan.seed, ~index, batch));
+    const trainer = new RefinerTrainer(kernels, workspace, images, networks[index]!);
+    for (const batch of batches)
+      trainer.learnBatch(batch, residuals, new Random(workspace.plan.seed, ~index, batch));
   }
 
   private solve({ moments, samples, stage, withPrior }: Task & { kind: 'solve' }): TaskResult {
