@@ -8,7 +8,7 @@ import { compose, IDENTITY, type Affine } from '../../src/core/shapes/affine.ts'
 
 const WHITE = 255 * GREY_LEVEL;
 const GRAIN_LENGTH = 1 << 15;
-/** How often each harm is done. */
+/** The probability of each kind of degradation. */
 const CHANCE = { blur: 0.3, cover: 0.3, light: 0.4 };
 /** The most by which a face is made wider or narrower, as another person's would be. */
 const STRETCH = 0.03;

@@ -1,5 +1,5 @@
-import { HeadRefiner } from '../../src/core/detection/head-refiner.ts';
 import { HeadProposer } from '../../src/core/detection/head-proposer.ts';
+import { HeadRefiner } from '../../src/core/detection/head-refiner.ts';
 import type { WindowNetworkData } from '../../src/core/detection/window-network.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
@@ -18,7 +18,7 @@ export interface Negatives {
   frames: Affine[];
 }
 
-/** Windows nearly on the face are neither faces nor decoys. */
+/** Windows nearly on the face are neither positives nor negatives. */
 function negativesAmong(scene: Scene, frames: Affine[]): Negatives {
   const { face, crowded } = scene;
   const isNegative = (frame: Affine): boolean => {
@@ -30,7 +30,7 @@ function negativesAmong(scene: Scene, frames: Affine[]): Negatives {
   return { scene, frames: frames.filter(isNegative) };
 }
 
-/** Finds the windows that each network must learn to refuse. */
+/** Hard negative mining: finds the windows that each network must learn to reject. */
 export class NegativeMiner {
   private readonly kernels: Kernels;
   private readonly random: Random;
@@ -62,7 +62,7 @@ export class NegativeMiner {
     );
   }
 
-  /** The windows, along the examiner's own moves, that it half believes in. */
+  /** The faceless windows that the second network passes through as it refines the proposals. */
   hardNegatives(data: WindowNetworkData, proposals: Negatives[]): Negatives[] {
     const examiner = new HeadRefiner(this.kernels, data);
     return proposals.map(({ scene, frames }) => {

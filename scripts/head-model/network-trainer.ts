@@ -2,16 +2,37 @@ import { windowLength, type Window } from '../../src/core/detection/dense-hog.ts
 import type { WindowNetworkData } from '../../src/core/detection/window-network.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import {
-  PerceptronTrainer,
   initialiseLayers,
+  PerceptronTrainer,
   type Schedule,
 } from '../../src/core/networks/perceptron-trainer.ts';
+import { clamp } from '../../src/core/numbers.ts';
 import type { Random } from '../../src/core/random.ts';
 
 const BATCH = 128;
 
-/** Given the outputs for a sample, replaces them by the loss's slopes. */
+/** The Huber loss is linear in errors above this, in radians or boxes. */
+const HUBER = 0.04;
+
+/** Replaces one sample's outputs by the gradient of the loss with respect to them. */
 export type LossGradient = (outputs: Float32Array) => void;
+
+/** The Huber loss of each output against its target, times its weight. */
+export function huberLoss(targets: number[], weights: number[]): LossGradient {
+  return (outputs) =>
+    targets.forEach((target, i) => (outputs[i] = weights[i]! * clamp((outputs[i]! - target) / HUBER, -1, 1)));
+}
+
+/** The cross-entropy of the first output, which is the log odds of a face, plus `rest` on the other outputs. */
+export function logisticLoss(
+  isFace: boolean,
+  rest: LossGradient = (outputs) => outputs.fill(0),
+): LossGradient {
+  return (outputs) => {
+    outputs[0] = 1 / (1 + Math.exp(-outputs[0]!)) - +isFace;
+    rest(outputs.subarray(1));
+  };
+}
 
 export interface TrainingRound extends Omit<Schedule, 'steps'> {
   samples: number;

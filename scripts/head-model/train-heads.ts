@@ -2,7 +2,6 @@ import type { Window } from '../../src/core/detection/dense-hog.ts';
 import type { HeadModel } from '../../src/core/detection/head.ts';
 import { HeadRefiner } from '../../src/core/detection/head-refiner.ts';
 import type { WindowNetworkData } from '../../src/core/detection/window-network.ts';
-import { clamp } from '../../src/core/numbers.ts';
 import { DEGREE } from '../../src/core/head-geometry/angles.ts';
 import { poseFrame } from '../../src/core/measures/pose/appearance-estimator.ts';
 import { Random } from '../../src/core/random.ts';
@@ -18,25 +17,20 @@ import {
 import { loadKernels } from '../../src/worker/resources.ts';
 import { Augmenter } from './augmenter.ts';
 import { NegativeMiner, pick, type Negatives } from './negative-miner.ts';
-import { NetworkTrainer, type TrainingRound } from './network-trainer.ts';
-import type { Example, TrainingData, Source } from './training-data.ts';
+import { huberLoss, logisticLoss, NetworkTrainer, type TrainingRound } from './network-trainer.ts';
 import { JITTER, PITCH_WEIGHT, PLANS, TERMS, type Jitter, type Plan } from './plan.ts';
+import type { Example, Source, TrainingData } from './training-data.ts';
 
-/** Errors above this, in radians or boxes, all pull alike. */
-const HUBER = 0.04;
-/** How much the examiner cares for x, y, log scale, angle and yaw, beside telling faces from decoys. */
+/** The weights of x, y, log scale, angle and yaw in the second network's loss, against its cross-entropy. */
 const MOVE_WEIGHTS = [0.6, 0.6, 0.4, 0.3, 0.15];
 
 type SampleSource = TrainingRound['draw'];
-
-const huberGradient = (error: number): number => clamp(error / HUBER, -1, 1);
-const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 export class HeadTrainer {
   private readonly kernels = loadKernels();
   private readonly random = new Random(1);
   private readonly augmenter = new Augmenter(this.kernels, this.random);
-  /** Its own camera keeps a scene loaded between faces. */
+  /** Negatives have an augmenter of their own, so that their scene stays loaded between faces. */
   private readonly negativeAugmenter = new Augmenter(this.kernels, this.random);
   private readonly miner = new NegativeMiner(this.kernels, this.random);
   private readonly trainingData: TrainingData;
@@ -54,7 +48,7 @@ export class HeadTrainer {
     return { scanner, examiner, verifier, poser: this.trainPoser(settled), terms: TERMS };
   }
 
-  /** First against any windows, then also against those that it mistook. */
+  /** Trains against random windows, and then also against its own false positives. */
   private trainScanner(): WindowNetworkData {
     const { scenes, examples } = this.trainingData;
     const anywhere = this.miner.randomWindows(scenes);
@@ -66,7 +60,7 @@ export class HeadTrainer {
     });
   }
 
-  /** First against the scanner's mistakes, then also against those that it was itself drawn into. */
+  /** Trains against the first network's false positives, and then also against its own. */
   private trainExaminer(proposals: Negatives[]): WindowNetworkData {
     return this.trainNetwork(PLANS.examiner, this.trainingData.examples, (window, faces, examiner) => {
       const kinds = examiner ? [proposals, this.miner.hardNegatives(examiner, proposals)] : [proposals];
@@ -81,12 +75,7 @@ export class HeadTrainer {
           angleOf(move),
           side * example.pose.yaw * DEGREE,
         ];
-        return (outputs) => {
-          outputs[0] = sigmoid(outputs[0]!) - 1;
-          targets.forEach(
-            (target, i) => (outputs[i + 1] = MOVE_WEIGHTS[i]! * huberGradient(outputs[i + 1]! - target)),
-          );
-        };
+        return logisticLoss(true, huberLoss(targets, MOVE_WEIGHTS));
       });
     });
   }
@@ -108,13 +97,11 @@ export class HeadTrainer {
       const { move, side } = this.describeFace(example, JITTER.posed, window, features);
       const residual = angleOf(move) + side * (roll * DEGREE - angleOf(example.frame));
       const targets = [side * yaw * DEGREE, pitch * DEGREE, residual];
-      const weights = [1, PITCH_WEIGHT[example.source], 1];
-      return (outputs) =>
-        targets.forEach((target, i) => (outputs[i] = weights[i]! * huberGradient(outputs[i]! - target)));
+      return huberLoss(targets, [1, PITCH_WEIGHT[example.source], 1]);
     });
   }
 
-  /** In the frames that the examiner gives, which are more alike from person to person than the labelled ones. */
+  /** The examples in the frames that the detector gives, which vary less between people than the labelled ones. */
   private settledExamples(data: WindowNetworkData): Example[] {
     const examiner = new HeadRefiner(this.kernels, data);
     return this.trainingData.examples.map((example) => ({
@@ -123,7 +110,7 @@ export class HeadTrainer {
     }));
   }
 
-  /** `lessons` is asked before each round, with the network as it then is. */
+  /** `samplesFor` is called before each round, with the network as it then is. */
   private trainNetwork(
     { window, widths, samples, rate, decay, mix }: Plan,
     examples: Example[],
@@ -157,7 +144,7 @@ export class HeadTrainer {
   private plainFaces(faces: () => Example, jitter: Jitter, window: Window): SampleSource {
     return (features) => {
       this.describeFace(faces(), jitter, window, features);
-      return (outputs) => (outputs[0] = sigmoid(outputs[0]!) - 1);
+      return logisticLoss(true);
     };
   }
 
@@ -173,7 +160,7 @@ export class HeadTrainer {
       const { scene, frame } = negatives.next().value;
       const seen = this.jittered(this.random.unit() < 0.5 ? frame : compose(frame, MIRROR), JITTER.settled);
       this.negativeAugmenter.describe(scene.image, seen, window, features);
-      return (outputs) => outputs.fill(sigmoid(outputs[0]!)).fill(0, 1);
+      return logisticLoss(false);
     };
   }
 
