@@ -6,12 +6,8 @@ import { join } from 'node:path';
 import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { pointCount } from '../src/core/shapes/shape.ts';
-import {
-  trainPortraits,
-  type FittedPhoto,
-  type TrainingSubject,
-} from '../src/core/synthesis/portraits/train-portraits.ts';
-import { hasFringe, LONDON_POINTS } from '../src/core/synthesis/portraits/london-mesh.ts';
+import { trainPortraits, type FittedPhoto, type TrainingSubject } from './portraits/train-portraits.ts';
+import { hasFringe, LONDON_POINTS } from './portraits/london-mesh.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
 import { parsePts } from '../src/formats/labels/pts.ts';
 import { greyOf } from '../src/formats/media/raster.ts';

@@ -12,7 +12,7 @@ import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { pointAt, type Point } from '../../src/core/shapes/shape.ts';
-import { labelsOf } from '../../src/core/synthesis/portraits/london-mesh.ts';
+import { labelsOf } from '../portraits/london-mesh.ts';
 import { shapeOf } from '../../src/core/synthesis/portraits/portrait.ts';
 import { parsePts } from '../../src/formats/labels/pts.ts';
 import { readRaster } from '../../src/formats/media/read-media.ts';

@@ -1,14 +1,10 @@
 import Delaunator from 'delaunator';
 import { compose, invert, type Affine } from '../shapes/affine.ts';
+import type { Size } from '../shapes/pixel-aspect.ts';
 import { pointAt, type Shape } from '../shapes/shape.ts';
 
 /** Three points of a shape. A list of them is a mesh, and two shapes on one mesh a piecewise-affine warp. */
 export type Triangle = [number, number, number];
-
-export interface Grid {
-  width: number;
-  height: number;
-}
 
 export function triangulate(shape: Shape): Triangle[] {
   const { triangles } = new Delaunator(shape);
@@ -32,13 +28,13 @@ export function triangleMap(from: Shape, to: Shape, triangle: Triangle): Affine 
 }
 
 /**
- * Visits the pixels of `grid` inside a triangle, a row at a time, from `left` up to but not including `right`.
+ * Visits the pixels of a picture inside a triangle, a row at a time, from `left` up to but not including `right`.
  * A pixel on an edge that two triangles share goes to exactly one of them.
  */
 export function scanTriangle(
   shape: Shape,
   triangle: Triangle,
-  { width, height }: Grid,
+  { width, height }: Size,
   visit: (y: number, left: number, right: number) => void,
 ): void {
   const corners = triangle.map((point) => pointAt(shape, point)).sort((a, b) => a.y - b.y);

@@ -27,7 +27,7 @@ function toLevel(level: number): Affine {
   return similarity(scale, 0, { x: shift, y: shift });
 }
 
-/** The image being worked on, with halved copies made when they are first needed. */
+/** An image pyramid. Each halved level is made when it is first needed. */
 export class Pyramid {
   private readonly kernels: Kernels;
   private readonly heap: Heap;
@@ -47,7 +47,7 @@ export class Pyramid {
     return this.levels[0]!.height;
   }
 
-  /** To be changed only before the image is first read. */
+  /** The pixels may be changed only before the image is first read. */
   get pixels(): Uint8Array {
     return this.heap.view(Uint8Array, this.levels[0]!.address, this.width * this.height);
   }
@@ -73,7 +73,7 @@ export class Pyramid {
   }
 
   /** Fills a 16-bit canvas. A `softness` above 1 reads as if the image had that much less resolution. */
-  warp(canvasToImage: Affine, canvas: Plane, softness = 1): void {
+  warp(canvasToImage: Affine<'patch', 'image'>, canvas: Plane, softness = 1): void {
     const level = this.levelFor(Math.max(this.minStep, scaleOf(canvasToImage) * softness));
     const { address, width, height } = this.levels[level]!;
     const { xx, xy, x, yx, yy, y } = compose(toLevel(level), canvasToImage);
@@ -94,7 +94,7 @@ export class Pyramid {
   }
 
   /** Copies a region out of the level that a warp of this step reads, so that warping the copy is the same. */
-  crop(region: Box, step: number): Crop {
+  crop(region: Box<'image'>, step: number): Crop {
     const level = this.levelFor(step);
     const plane = this.levels[level]!;
     const first = transformPoint(toLevel(level), region);

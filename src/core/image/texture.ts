@@ -1,14 +1,15 @@
+import type { Size } from '../shapes/pixel-aspect.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { scanTriangle, triangleMap, type Grid, type Triangle } from './piecewise-affine.ts';
+import { scanTriangle, triangleMap, type Triangle } from './piecewise-affine.ts';
 
-/** Row by row, with a pixel's channels together. */
-export interface Picture extends Grid {
+/** The pixels run row by row, with each pixel's channels together. */
+export interface Picture extends Size {
   channels: number;
   pixels: ArrayLike<number>;
 }
 
 /** The shape-free frame: a mesh laid on a grid. A texture holds the channels of each pixel that it covers. */
-export interface TextureFrame extends Grid {
+export interface TextureFrame extends Size {
   reference: Shape;
   triangles: Triangle[];
 }
@@ -24,7 +25,7 @@ export function coveredPixels(frame: TextureFrame): number[] {
   return covered;
 }
 
-/** Bilinear; the picture's edge goes on for ever. */
+/** Samples bilinearly, and repeats the edge pixels outside the picture. */
 export function valueAt(picture: Picture, x: number, y: number, channel: number): number {
   const { width, height, channels, pixels } = picture;
   const u = Math.max(0, Math.min(width - 1, x));

@@ -1,10 +1,10 @@
-import { sum } from '../numbers.ts';
+import { clamp, mean } from '../numbers.ts';
 import type { GreyImage } from '../records/frame.ts';
 
 const SIDE = 16;
 export const THUMBNAIL_CELLS = SIDE * SIDE;
 
-/** Cells are stored in these parts of their standard deviation. */
+/** Cells are quantised in this many steps for each standard deviation. */
 const STEPS_PER_DEVIATION = 24;
 /** Resizing and hard compression move no cell further. A smile or a slight turn moves some by twice as much. */
 const TOLERANCE = 6;
@@ -37,18 +37,18 @@ export function cellMeans({ width, height, pixels }: GreyImage, side: number): F
   return columns.map((column) => partMeans(column, side));
 }
 
-/** The picture in 16 x 16 cells, whatever its brightness and contrast. Null if it is blank. */
+/** Reduces a picture to 16 x 16 cells of standard brightness and contrast. Gives null if it is blank. */
 export function thumbnailHash(image: GreyImage): Int8Array | null {
   const cells = cellMeans(image, SIDE).flatMap((column) => [...column]);
-  const mean = sum(cells) / cells.length;
-  const deviation = Math.sqrt(sum(cells.map((cell) => (cell - mean) ** 2)) / cells.length);
+  const average = mean(cells);
+  const deviation = Math.sqrt(mean(cells.map((cell) => (cell - average) ** 2)));
   if (deviation < BLANK_DEVIATION) return null;
   return Int8Array.from(cells, (cell) =>
-    Math.max(-127, Math.min(127, Math.round((STEPS_PER_DEVIATION * (cell - mean)) / deviation))),
+    clamp(Math.round((STEPS_PER_DEVIATION * (cell - average)) / deviation), -127, 127),
   );
 }
 
-/** Copies of one picture agree in every cell. Two photos of one sitting differ where the face has moved. */
+/** Copies of one picture agree in every cell. Two photos of one session differ where the face has moved. */
 export function thumbnailHashesMatch(a: Int8Array, b: Int8Array): boolean {
   for (let cell = 0; cell < THUMBNAIL_CELLS; cell++)
     if (Math.abs(a[cell]! - b[cell]!) > TOLERANCE) return false;

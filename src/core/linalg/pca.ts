@@ -65,7 +65,7 @@ export function instanceOf({ mean, modes }: PcaModel, coefficients: readonly num
   return addWeighted(mean.slice(), modes, coefficients);
 }
 
-/** Of the instance nearest to `sample`. */
+/** Projects a sample onto the modes. The coefficients are in standard deviations. */
 export function coefficientsOf({ mean, modes }: PcaModel, sample: Float32Array): number[] {
   const centred = sample.map((value, i) => value - mean[i]!);
   return modes.map((mode) => dot(mode, centred) / dot(mode, mode));

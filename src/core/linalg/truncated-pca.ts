@@ -18,7 +18,7 @@ export function rowsOf(kernels: Kernels, matrix: Matrix): Float32Array[] {
   return Array.from({ length: matrix.rows }, (_, i) => rowOf(kernels, matrix, i).slice());
 }
 
-/** `learnLinearModel` for thousands of long samples: it works within their leading subspace. */
+/** PCA for thousands of long samples. It works within their leading subspace, found by subspace iteration. */
 export function fitTruncatedPca(
   kernels: Kernels,
   samples: readonly Float32Array[],

@@ -1,4 +1,13 @@
-import type { AnySpace, Box, Point, Shape, Space } from './shape.ts';
+import {
+  boundingBox,
+  boxCentre,
+  longerSide,
+  type AnySpace,
+  type Box,
+  type Point,
+  type Shape,
+  type Space,
+} from './shape.ts';
 
 declare const source: unique symbol;
 
@@ -16,6 +25,12 @@ export function similarity(scale: number, angle: number, to: Point = { x: 0, y: 
   const cos = scale * Math.cos(angle);
   const sin = scale * Math.sin(angle);
   return { xx: cos, xy: -sin, x: to.x, yx: sin, yy: cos, y: to.y };
+}
+
+/** The upright frame at the centre of a shape's bounding box, with `margin` times its longer side as the unit. */
+export function frameAround(shape: Shape, margin = 1): Affine {
+  const box = boundingBox(shape);
+  return similarity(margin * longerSide(box), 0, boxCentre(box));
 }
 
 export const IDENTITY: Affine = similarity(1, 0);

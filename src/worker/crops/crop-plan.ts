@@ -49,7 +49,7 @@ function cornersOf(landmarks: Landmarks | undefined): { leftEye?: Pair; rightEye
   };
 }
 
-interface View {
+interface Framing {
   anchor: Point;
   /** How far down the crop the anchor lies, as a share; it is centred from side to side. */
   anchorHeight: number;
@@ -58,14 +58,14 @@ interface View {
   span: number;
 }
 
-/** Empty if the view has no extent. */
-function plan(crop: Pick<CropPlan, 'part' | 'alignedBy' | 'width' | 'height'>, view: View): CropPlan[] {
-  if (!(view.span > 0 && view.span < Infinity)) return [];
-  const a = (view.span / crop.width) * Math.cos(view.angle);
-  const b = (view.span / crop.width) * Math.sin(view.angle);
+/** Empty if the framing has no extent. */
+function plan(crop: Pick<CropPlan, 'part' | 'alignedBy' | 'width' | 'height'>, framing: Framing): CropPlan[] {
+  if (!(framing.span > 0 && framing.span < Infinity)) return [];
+  const a = (framing.span / crop.width) * Math.cos(framing.angle);
+  const b = (framing.span / crop.width) * Math.sin(framing.angle);
   const u = crop.width / 2 - 0.5;
-  const v = crop.height * view.anchorHeight - 0.5;
-  return [{ ...crop, a, b, x0: view.anchor.x - (a * u - b * v), y0: view.anchor.y - (b * u + a * v) }];
+  const v = crop.height * framing.anchorHeight - 0.5;
+  return [{ ...crop, a, b, x0: framing.anchor.x - (a * u - b * v), y0: framing.anchor.y - (b * u + a * v) }];
 }
 
 /** Levels the eyes. A face without both, such as a profile, is cut out upright around its points or box. */

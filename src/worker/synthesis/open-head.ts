@@ -24,7 +24,7 @@ export const fitFace: PictureFitter = (picture) => {
   return tracking.tracker.track(unwarped(tracking.pyramid.load(greyOf(picture))), { boxes: [] })[0];
 };
 
-/** A mesh that is ready to be photographed. With `ignoreLabels`, its landmarks are lifted even if it has some. */
+/** Loads a mesh for rendering. With `ignoreLabels`, its landmarks are fitted even if it has some. */
 export async function openHead(
   file: MeshFile,
   scan: ScanOptions = {},

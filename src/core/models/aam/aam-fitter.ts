@@ -8,18 +8,27 @@ import type { Detector } from '../../detection/detector.ts';
 import { headBox } from '../../detection/head.ts';
 import { UPRIGHT, type HaarScan } from '../../detection/viola-jones.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
+import { Mirroring } from '../../features/mirroring.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
 import { frameInBox } from '../../shapes/placement.ts';
-import { angleOf, compose, IDENTITY, scaleOf, similarity, type Affine } from '../../shapes/affine.ts';
+import {
+  angleOf,
+  compose,
+  frameAround,
+  IDENTITY,
+  scaleOf,
+  similarity,
+  type Affine,
+} from '../../shapes/affine.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { schemeById } from '../../shapes/schemes.ts';
-import { boundingBox, boxCentre, type Box, type Shape } from '../../shapes/shape.ts';
+import type { Box } from '../../shapes/shape.ts';
 import type { FaceFitter, FittedFace } from '../interface/fitter.ts';
 import { VIEW_NAMES, viewsOf, type AamModel, type NamedView, type ViewName } from './model.ts';
 import type { Match } from './level-search.ts';
-import { mirroredImage, mirroredBox, AamViewFitter } from './view-fitter.ts';
+import { AamViewFitter } from './view-fitter.ts';
 
 /** Each scan, and the views that its detections start. */
 const SEARCHES: [HaarScan, readonly ViewName[]][] = [
@@ -29,11 +38,11 @@ const SEARCHES: [HaarScan, readonly ViewName[]][] = [
 ];
 /** The profile scans stop at this share of the shorter side. */
 const SMALLEST_SHARE = 0.1;
-/** A detection is a face if its misfit is below `alone`, plus `forWindows` times the log of its windows. */
+/** A detection is a face if its relative error is below `base`, plus `perLogWindow` times the log of its windows. */
 const MAX_ERROR = { base: 0.1, perLogWindow: 0.22 };
 /** Other boxes differ from the Viola-Jones detector's mostly in size and height. */
 const BOX_STARTS = [IDENTITY, similarity(1.25, 0, { x: 0, y: -0.15 }), similarity(0.8, 0)];
-/** The misfit at which confidence is 0.5. */
+/** The relative error at which the confidence is 0.5. */
 const HALF_CONFIDENCE_ERROR = 0.5;
 const STEEPNESS = 10;
 /** The model can draw a wall or a door frame well, but only with extreme parameters. */
@@ -43,24 +52,20 @@ const MIN_SIDE_YAW = 20;
 const FRONTAL = VIEW_NAMES.indexOf('frontal');
 
 interface Candidate extends FittedFace {
-  /** E, where 0 is usual for the view on a face and 1 beside one, so that the views' errors compare. */
+  /** E, rescaled so that views compare: 0 is typical of a good fit, and 1 of a failed one. */
   relativeError: number;
 }
 
 interface LoadedView extends NamedView {
   fitter: AamViewFitter;
+  mirroring: Mirroring;
 }
 
 function bestOf(candidates: readonly Candidate[]): Candidate {
   return candidates.reduce((best, other) => (other.relativeError < best.relativeError ? other : best));
 }
 
-function frameOf({ shape }: FittedFace): Affine {
-  const box = boundingBox(shape);
-  return similarity(Math.max(box.width, box.height), 0, boxCentre(box));
-}
-
-/** Starts the views from the frontal and profile detectors, or from the last frame, and keeps the least error. */
+/** Fits each view from the frontal and profile detectors, or from the last frame, and keeps the lowest error. */
 export class AamFitter implements FaceFitter {
   private readonly detector: Detector;
   private readonly scheme: Scheme;
@@ -69,13 +74,14 @@ export class AamFitter implements FaceFitter {
   constructor(kernels: Kernels, detector: Detector, model: AamModel) {
     this.detector = detector;
     this.scheme = schemeById(model.card.scheme);
-    this.views = viewsOf(model).map((image) => ({
-      ...image,
-      fitter: new AamViewFitter(kernels, image.model),
+    this.views = viewsOf(model).map((view) => ({
+      ...view,
+      fitter: new AamViewFitter(kernels, view.model),
+      mirroring: new Mirroring(this.scheme, view.mirrored),
     }));
   }
 
-  /** The head finder is asked only if Viola-Jones finds nothing, as with a tilted or half-covered face. */
+  /** The head detector runs only if Viola-Jones finds nothing, as with a tilted or half-covered face. */
   find(image: WarpedImage, wanted: WantedFaces): FittedFace[] {
     const detected = this.detect(image, wanted);
     if (detected.length > 0) return detected.map((face) => this.follow(image, face));
@@ -95,9 +101,9 @@ export class AamFitter implements FaceFitter {
       if (Math.abs(steps) !== 1) return steps === 0;
       return name === 'frontal' || !pose || -steps * pose.yaw > MIN_SIDE_YAW;
     };
-    const fits = this.views.filter(isReachable).map((loaded) => {
-      const oriented = loaded.mirrored ? mirroredImage(image) : image;
-      return this.candidate(loaded, box, loaded.fitter.fromShape(oriented, this.mirrorFor(loaded, shape)));
+    const fits = this.views.filter(isReachable).map((view) => {
+      const { fitter, mirroring } = view;
+      return this.candidate(view, box, fitter.fromShape(mirroring.picture(image), mirroring.shape(shape)));
     });
     const { relativeError: _, ...face } = bestOf(fits);
     return { ...face, pose: poseOfShape(face.shape, this.scheme) };
@@ -110,9 +116,9 @@ export class AamFitter implements FaceFitter {
     for (const [scan, names] of SEARCHES) {
       const views = this.views.filter(({ name }) => names.includes(name));
       for (const { box, windows } of this.detector.violaJones.detect(pyramid, scan, range)) {
-        const face = bestOf(views.map((loaded) => this.fromBox(image, loaded, scan, box)));
+        const face = bestOf(views.map((view) => this.fromBox(image, view, scan, box)));
         if (!(face.relativeError < MAX_ERROR.base + MAX_ERROR.perLogWindow * Math.log(windows))) continue;
-        const frame = frameOf(face);
+        const frame = frameAround(face.shape);
         found.push({ face, frame, score: -face.relativeError });
         range.smallest = Math.max(range.smallest, MIN_RELATIVE_SIZE[wanted] * scaleOf(frame));
       }
@@ -122,45 +128,36 @@ export class AamFitter implements FaceFitter {
   }
 
   private inBox(image: WarpedImage, box: Box, angle: number): FittedFace {
-    const fits = this.views.flatMap((loaded) =>
-      BOX_STARTS.map((start) => this.fromBox(image, loaded, { ...UPRIGHT, angle }, box, start)),
+    const fits = this.views.flatMap((view) =>
+      BOX_STARTS.map((start) => this.fromBox(image, view, { ...UPRIGHT, angle }, box, start)),
     );
     return this.follow(image, bestOf(fits));
   }
 
   private fromBox(
     image: WarpedImage,
-    loaded: LoadedView,
+    view: LoadedView,
     scan: HaarScan,
     box: Box,
     start = IDENTITY,
   ): Candidate {
-    const placement = loaded.model.placements[scan.cascade];
-    const [oriented, pose] = loaded.mirrored
-      ? [mirroredImage(image), frameInBox(placement, mirroredBox(box), -scan.angle)]
-      : [image, frameInBox(placement, box, scan.angle)];
-    return this.candidate(loaded, box, loaded.fitter.fromPose(oriented, compose(pose, start)));
+    const { model, fitter, mirroring } = view;
+    const pose = frameInBox(model.placements[scan.cascade], mirroring.box(box), mirroring.angle(scan.angle));
+    return this.candidate(view, box, fitter.fromPose(mirroring.picture(image), compose(pose, start)));
   }
 
-  /** Between the image and the runner's view of it, either way. */
-  private mirrorFor(loaded: LoadedView, shape: Shape): Shape {
-    return loaded.mirrored ? mirrored(shape, this.scheme.mirror!) : shape;
-  }
-
-  private candidate(loaded: LoadedView, box: Box, matches: Match[]): Candidate {
+  private candidate(view: LoadedView, box: Box, matches: Match[]): Candidate {
     const { shape, error, mahalanobis } = matches.at(-1)!;
-    const { errors, hidden } = loaded.model;
+    const { errors, hidden } = view.model;
     const relativeError = (error - errors.fitted) / (errors.lost - errors.fitted);
+    const cost = relativeError + PRIOR_WEIGHT * (mahalanobis - 1);
     return {
-      shape: this.mirrorFor(loaded, shape),
+      shape: view.mirroring.shape(shape),
       box,
-      hidden: loaded.mirrored ? hidden.map((point) => this.scheme.mirror![point]!) : hidden,
-      viewIndex: VIEW_NAMES.indexOf(loaded.name),
+      hidden: view.mirrored ? hidden.map((point) => this.scheme.mirror![point]!) : hidden,
+      viewIndex: VIEW_NAMES.indexOf(view.name),
       relativeError,
-      confidence:
-        1 /
-        (1 +
-          Math.exp(STEEPNESS * (relativeError + PRIOR_WEIGHT * (mahalanobis - 1) - HALF_CONFIDENCE_ERROR))),
+      confidence: 1 / (1 + Math.exp(STEEPNESS * (cost - HALF_CONFIDENCE_ERROR))),
     };
   }
 }

@@ -14,7 +14,7 @@ export interface AppearanceModel {
   combined: PcaModel;
 }
 
-export type ModeCounts = Record<keyof AppearanceModel, number>;
+type ModeCounts = Record<keyof AppearanceModel, number>;
 
 export function trainAppearanceModel(faces: readonly Appearance[], modes: ModeCounts): AppearanceModel {
   const shapes = faces.map((face) => Float32Array.from(face.shape));

@@ -1,5 +1,6 @@
+import { Matrix, pseudoInverse } from 'ml-matrix';
 import { rowsOf } from '../../linalg/truncated-pca.ts';
-import { instanceOf } from '../../linalg/pca.ts';
+import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
@@ -9,32 +10,43 @@ import { clamp } from '../../numbers.ts';
 import { compose, invert, transformShape, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import type { Shape } from '../../shapes/shape.ts';
-import { minimumNormProjector } from './likeliest.ts';
 import { POSE_PARAMETERS, type Level, type Mesh } from './model.ts';
 import { TextureProduct, type Products } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
 
-/** κ. */
+/** The step sizes κ of the line search. */
 const STEP_SIZES = [1, 0.5, 0.25];
 const MAX_ITERATIONS = { regressed: 3, published: 12 };
-/** An iteration that takes less than this share off E is the last. */
+/** The search stops when an iteration lowers E by less than this share. */
 const MIN_IMPROVEMENT = 0.01;
 /** In standard deviations. */
 const MODE_LIMIT = 3.5;
 
 export interface Match {
-  shape: Shape;
+  shape: Shape<'image'>;
   /** E, the mean square of r. */
   error: number;
   /** The mean square of c, which is about 1 for a face. */
   mahalanobis: number;
 }
 
-/** p, and what the image says of it. */
+type Pose = Affine<'canonical', 'image'>;
+
+/** The parameters p, with their error in the image. */
 interface Estimate extends Products {
-  pose: Affine;
+  pose: Pose;
   c: number[];
   error: number;
+}
+
+/**
+ * Projects c onto the shortest c with the same shape, whose texture is the most probable one for that shape. The
+ * residual against it keeps what the texture says about the shape, which a well-fitted texture would absorb.
+ */
+export function minimumNormProjector({ modes }: PcaModel): (c: readonly number[]) => number[] {
+  const shapes = new Matrix(modes.map((mode) => [...mode]));
+  const projector = shapes.mmul(pseudoInverse(shapes, 1e-6)).to2DArray();
+  return (c) => projector.map((row) => dot(row, c));
 }
 
 /** The small similarity that the first four values of an update stand for. */
@@ -74,19 +86,19 @@ export class LevelSearch {
   }
 
   /** Starts from the mean appearance. */
-  fromPose(image: WarpedImage, pose: Affine): Match {
+  fromPose(image: WarpedImage, pose: Pose): Match {
     const c = this.level.shape.modes.map(() => 0);
     return this.descend(image, this.estimate(image, pose, c));
   }
 
-  fromShape(image: WarpedImage, shape: Shape): Match {
+  fromShape(image: WarpedImage, shape: Shape<'image'>): Match {
     const pose = fitSimilarity(this.mesh.reference, shape);
     return this.descend(image, this.project(image, pose, transformShape(invert(pose), shape)));
   }
 
   private descend(image: WarpedImage, start: Estimate): Match {
     const { regressed, shape: model } = this.level;
-    // A regressed step is mostly right even where E rises, so the first is taken on trust.
+    // A regressed step is usually right even where E rises, so the first is always taken.
     let best = (regressed && this.lineSearch(image, { ...start, error: Infinity })) || start;
     for (let left = MAX_ITERATIONS[regressed ? 'regressed' : 'published']; left > 0; left--) {
       const last = best;
@@ -101,7 +113,7 @@ export class LevelSearch {
     };
   }
 
-  /** p + κ δp for the first κ that lowers E. */
+  /** Gives p + κ δp for the first κ that lowers E. */
   private lineSearch(image: WarpedImage, from: Estimate): Estimate | undefined {
     const c = this.level.regressed ? this.minimumNorm(from.c) : from.c;
     const step = this.crossed.slice(c.length).map((row, i) => dot(row, c) - from.products[c.length + i]!);
@@ -114,14 +126,14 @@ export class LevelSearch {
     return undefined;
   }
 
-  private estimate(image: WarpedImage, pose: Affine, c: number[]): Estimate {
+  private estimate(image: WarpedImage, pose: Pose, c: number[]): Estimate {
     const shape = instanceOf(this.level.shape, c);
     if (this.level.regressed) return this.project(image, pose, shape);
     return this.withError(pose, c, this.product.of(this.sampler.sample(image, pose, shape)));
   }
 
   /** The c nearest to a shape and to the texture under it. The weighted modes are orthogonal. */
-  private project(image: WarpedImage, pose: Affine, aligned: ArrayLike<number>): Estimate {
+  private project(image: WarpedImage, pose: Pose, aligned: ArrayLike<number>): Estimate {
     const { shape, shapeWeight } = this.level;
     const sampled = this.product.of(this.sampler.sample(image, pose, aligned));
     const deviation = shape.mean.map((mean, i) => aligned[i]! - mean);
@@ -134,7 +146,7 @@ export class LevelSearch {
     return this.withError(pose, c, sampled);
   }
 
-  private withError(pose: Affine, c: number[], { products, squares }: Products): Estimate {
+  private withError(pose: Pose, c: number[], { products, squares }: Products): Estimate {
     const explained = c.reduce(
       (sum, value, k) => sum + value * (2 * products[k]! - dot(this.crossed[k]!, c)),
       0,

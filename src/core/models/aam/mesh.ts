@@ -1,6 +1,5 @@
 import { triangulate, type Triangle } from '../../image/piecewise-affine.ts';
 import { similarity, transformShape, type Affine } from '../../shapes/affine.ts';
-import { span } from '../../shapes/scheme.ts';
 import { pointCount, presentPoints, selectPoints, type Shape } from '../../shapes/shape.ts';
 import type { Mesh } from './model.ts';
 
@@ -29,17 +28,16 @@ export function meshOf(reference: Shape, hidden: readonly number[]): Mesh {
 
 /** The triangles that do not reach the border. */
 export function faceTriangles({ reference, triangles }: Mesh): Triangle[] {
-  const points = span(0, pointCount(reference) - 1);
-  return triangles.filter((triangle) => triangle.every((corner) => points.includes(corner)));
+  return triangles.filter((triangle) => triangle.every((corner) => corner < pointCount(reference)));
 }
 
 /** From view units to the pixels of a patch. */
-export function toPatch(size: number): Affine {
+export function toPatch(size: number): Affine<'canonical', 'patch'> {
   return similarity(size / (2 * PATCH_RADIUS), 0, { x: (size - 1) / 2, y: (size - 1) / 2 });
 }
 
 /** A shape in view units, with the border, in a patch's pixels. */
-export function inPatch(shape: ArrayLike<number>, size: number): Shape {
+export function inPatch(shape: ArrayLike<number>, size: number): Shape<'patch'> {
   const bordered = withBorder(shape);
   return transformShape(toPatch(size), bordered, bordered);
 }

@@ -1,10 +1,10 @@
 import type { ModelCard } from '../../records/model-card.ts';
 import { VIEW_NAMES } from './model.ts';
 
-/** A side view needs so many faces of its outermost pose class. */
+/** A side view needs this many faces in its outermost pose class. */
 export const MIN_PROFILES = 20;
 
-/** One sentence for an appearance model that lacks a side view; otherwise none. */
+/** Gives a warning for an appearance model that lacks a side view. */
 export function missingViews({ appearanceViews: views }: ModelCard): string[] {
   const missing = VIEW_NAMES.filter((name) => views && !views.includes(name));
   if (missing.length === 0) return [];

@@ -12,8 +12,8 @@ export interface LevelPlan extends TexturePlan {
 export interface AamPreset {
   levels: LevelPlan[];
   /**
-   * Without it, R = (JᵀJ)⁻¹Jᵀ. With it, R is the ridge regression of δp on r, with this penalty for each sample:
-   * the same solution once r is weighted by its inverse covariance, so that what varies between people counts less.
+   * Without a ridge, R = (JᵀJ)⁻¹Jᵀ. With one, R is the ridge regression of δp on r, with this penalty for each
+   * sample. That weights r by its inverse covariance, so that what varies between people counts less.
    */
   ridge?: number;
 }

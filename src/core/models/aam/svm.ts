@@ -1,14 +1,14 @@
 import { clamp } from '../../numbers.ts';
 import { Random } from '../../random.ts';
 
-/** One binary machine for each label, against all the others, with a Gaussian kernel. They share their vectors. */
+/** One-against-all support vector machines with a Gaussian kernel. They share their support vectors. */
 export interface SvmSet {
   gamma: number;
   vectors: Float32Array[];
   machines: { label: number; weights: Float32Array }[];
 }
 
-export interface SvmSettings {
+interface SvmSettings {
   /** C, for a class of average size. Smaller classes weigh more, so that each counts the same. */
   cost: number;
   /** γ, times the mean squared distance between two samples. */

@@ -18,7 +18,7 @@ export function codeDifference(bytes: Int8Array, from: Float32Array, subtracted:
   return squares / BYTES_PER_UNIT ** 2;
 }
 
-/** Of d, a texture's difference from the mean. */
+/** Products of d, a texture's difference from the mean. */
 export interface Products {
   /** The matrix times d. */
   products: Float32Array;
@@ -34,7 +34,7 @@ export class TextureProduct {
   private readonly scales: Float32Array;
   private readonly bytes: Int8Array;
   private readonly outputs: Float32Array;
-  /** What undoes `BYTE_ZERO`. */
+  /** These cancel the offset `BYTE_ZERO`. */
   private readonly offsets: Float32Array;
 
   constructor(kernels: Kernels, { scales, values }: Quantised, mean: Float32Array) {

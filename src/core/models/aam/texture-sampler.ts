@@ -29,7 +29,10 @@ export function textureLength(mesh: Mesh, { size, edges }: TexturePlan): number 
   return roundUp(greyBlocks(mesh, size).length, 16) + (edges ? DIRECTIONS * (size / CELL) ** 2 : 0);
 }
 
-/** In place: mean 0, and variance 1. A flat patch becomes stripes, as zeros would be close to every face. */
+/**
+ * Sets the mean to 0 and the variance to 1, in place. A flat patch becomes stripes, as zeros are close to every
+ * face.
+ */
 export function standardise(values: Float32Array): Float32Array {
   let sum = 0;
   let squares = 0;
@@ -49,7 +52,7 @@ export class TextureSampler {
   private readonly plan: TexturePlan;
   private readonly mesh: Mesh;
   private readonly reference: Shape;
-  private readonly fromPatch: Affine;
+  private readonly fromPatch: Affine<'patch', 'canonical'>;
   /** For each triangle, rows of (y, left, right). */
   private readonly runs: number[][];
   private readonly blocks: number[];
@@ -82,7 +85,11 @@ export class TextureSampler {
   }
 
   /** `shape` is in view units, which `pose` takes to the view's coordinates. */
-  pixels({ pyramid, toImage, softness }: WarpedImage, pose: Affine, shape: ArrayLike<number>): Float32Array {
+  pixels(
+    { pyramid, toImage, softness }: WarpedImage,
+    pose: Affine<'canonical', 'image'>,
+    shape: ArrayLike<number>,
+  ): Float32Array {
     const { patch, posed } = this;
     const { size } = this.plan;
     // The kernel does the pose and the smoothing; what is left is a small warp within the patch.
@@ -100,8 +107,8 @@ export class TextureSampler {
     return patch;
   }
 
-  /** g. Grey levels and edges are each standardised. */
-  sample(image: WarpedImage, pose: Affine, shape: ArrayLike<number>): Float32Array {
+  /** Samples the texture g. Grey levels and edges are standardised separately. */
+  sample(image: WarpedImage, pose: Affine<'canonical', 'image'>, shape: ArrayLike<number>): Float32Array {
     const { size, edges } = this.plan;
     const patch = this.pixels(image, pose, shape);
     const { blocks } = this;

@@ -19,7 +19,7 @@ const MIN_FACES = 4;
 const CLASSIFIED_PER_CLASS = 400;
 const PLOTTED_PER_CLASS = 120;
 
-export interface TrainedAam extends Omit<AamModel, 'kind' | 'card'> {
+interface TrainedAam extends Omit<AamModel, 'kind' | 'card'> {
   /** The frontal view's NME on training faces after each level. */
   levelErrors: number[];
 }

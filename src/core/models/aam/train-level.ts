@@ -29,14 +29,14 @@ import { solveRidge } from '../../linalg/ridge.ts';
 import type { Random } from '../../random.ts';
 import { compose, invert, transformShape, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
+import { minimumNormProjector } from './level-search.ts';
 import { randomSimilarity, imageOfExample, type TrainingExample } from './training-example.ts';
-import { minimumNormProjector } from './likeliest.ts';
 import { POSE_PARAMETERS, type Level, type Mesh, type QuantisedPca } from './model.ts';
 import type { LevelPlan } from './presets.ts';
 import { BYTE_ZERO, BYTES_PER_UNIT, codeDifference } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
 
-/** Displacements for each value of the texture, unless that is more than `MOST_GROUPS` groups for each face. */
+/** The displacements drawn for each value of the texture, up to `MAX_GROUPS` groups for each face. */
 const SAMPLES_PER_VALUE = 8;
 const MAX_GROUPS = 6;
 /** Brings c within the range that the normal equations take. */
@@ -48,7 +48,7 @@ export interface TrainingContext {
   random: Random;
 }
 
-/** A training face as the model sees it. */
+/** A training face with its pose, its aligned shape and its appearance parameters c. */
 export interface EncodedExample extends TrainingExample {
   pose: Affine;
   aligned: Float32Array;
@@ -237,8 +237,9 @@ export function* trainLevel(
     scales: scales.map((scale, i) => (scale * perUnit) / (i < POSE_PARAMETERS ? 1 : C_SCALE)),
   };
   const { shape, texture, shapeWeight, faces } = combined;
+  const { size, edges } = plan;
   const level = {
-    plan: { size: plan.size, edges: plan.edges },
+    plan: { size, edges },
     shape,
     texture: pack(kernels, texture),
     shapeWeight,

@@ -1,12 +1,12 @@
 import { instanceOf, meanOf } from '../../linalg/pca.ts';
-import type { HaarScan, ViolaJones } from '../../detection/viola-jones.ts';
+import { UPRIGHT, type HaarScan, type ViolaJones } from '../../detection/viola-jones.ts';
 import { normalisingLength, pointErrors } from '../../metrics/face-error.ts';
 import { meanHead } from '../../head-geometry/pose-from-landmarks.ts';
 import { learnPlacement, type Placement } from '../../shapes/placement.ts';
 import { compose, scaleOf, similarity, transformShape } from '../../shapes/affine.ts';
 import { meanShapeOf } from '../../shapes/mean-shape.ts';
 import { span, type Scheme } from '../../shapes/scheme.ts';
-import { boundingBox, boxCentre, distance, type Shape } from '../../shapes/shape.ts';
+import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
 import { randomSimilarity, subsample, imageOfExample, type TrainingExample } from './training-example.ts';
 import { trainLevel, pack, type EncodedExample, type TrainingContext } from './train-level.ts';
 import { meshOf } from './mesh.ts';
@@ -20,7 +20,7 @@ import {
 } from './model.ts';
 import type { AamPreset } from './presets.ts';
 import { standardise, TextureSampler } from './texture-sampler.ts';
-import { mirroredBox, AamViewFitter } from './view-fitter.ts';
+import { AamViewFitter } from './view-fitter.ts';
 
 const DISPLAY_MODES = 10;
 const DISPLAY_FACES = 1500;
@@ -29,9 +29,9 @@ const CHECKED_FACES = 150;
 const BOX_SHIFT = 0.06;
 /** A point this far to the side of the mean head's midline is hidden when that side turns away. */
 const OFF_MIDLINE = 0.05;
-/** Between the two usual errors, which confidence is divided by. */
+/** The least gap between the typical errors of good and failed fits, by which confidence is divided. */
 const MIN_ERROR_GAP = 0.02;
-/** For a detector that finds none of the training faces. */
+/** This placement is used for a detector that finds none of the training faces. */
 const CENTRED: Placement = { x: 0, y: 0.1, scale: 0.8 };
 
 export interface TrainedView {
@@ -40,9 +40,9 @@ export interface TrainedView {
   levelErrors: number[];
 }
 
-function inViewUnits(shape: Shape): Shape {
+function inViewUnits(shape: Shape): Shape<'canonical'> {
   const box = boundingBox(shape);
-  const scale = 1 / Math.max(box.width, box.height);
+  const scale = 1 / longerSide(box);
   const { x, y } = boxCentre(box);
   return transformShape(similarity(scale, 0, { x: -scale * x, y: -scale * y }), shape);
 }
@@ -85,17 +85,17 @@ function placementFor(
   const found = faces.flatMap((face) => {
     const unit = scaleOf(face.pose);
     pyramid.load(face.image);
-    const seen = { ...scan, mirrored: scan.mirrored !== face.mirrored };
+    const oriented = { ...scan, mirrored: scan.mirrored !== face.mirrored };
     const [best] = [
-      ...detector.detect(pyramid, seen, { smallest: 0.9 * unit, largest: 2.4 * unit }),
+      ...detector.detect(pyramid, oriented, { smallest: 0.9 * unit, largest: 2.4 * unit }),
     ].toSorted((a, b) => b.windows - a.windows);
-    const box = best && (face.mirrored ? mirroredBox(best.box) : best.box);
+    const box = best && (face.mirrored ? { ...best.box, x: -best.box.x - best.box.width } : best.box);
     return box && distance(boxCentre(box), face.pose) < 0.6 * unit ? [{ frame: face.pose, box }] : [];
   });
   return found.length > 0 ? learnPlacement(found) : CENTRED;
 }
 
-/** Fits training faces from displaced starts, on the face and beside it. */
+/** Measures the typical errors by fitting training faces from starts on the face and off it. */
 function measureErrors(
   { kernels, pyramid, random }: TrainingContext,
   model: Mesh & { levels: Level[] },
@@ -131,15 +131,8 @@ export function* trainView(
   { levels: plans, ridge }: AamPreset,
 ): Generator<number, TrainedView> {
   const hidden = farSide(scheme, name);
-  const mesh = meshOf(
-    inViewUnits(
-      meanShapeOf(
-        examples.map(({ label }) => label),
-        scheme,
-      ),
-    ),
-    hidden,
-  );
+  const labels = examples.map(({ label }) => label);
+  const mesh = meshOf(inViewUnits(meanShapeOf(labels, scheme)), hidden);
   const levels: Level[] = [];
   let faces: EncodedExample[] = [];
   for (const plan of plans) {
@@ -151,13 +144,10 @@ export function* trainView(
   }
   const checked = subsample(faces, CHECKED_FACES);
   const { errors, levelErrors } = measureErrors(context, { ...mesh, levels }, checked);
+  const profile: HaarScan = { cascade: 'profile', angle: 0, mirrored: name === 'right' };
   const placements = {
-    frontal: placementFor(context, detector, checked, { cascade: 'frontal', angle: 0, mirrored: false }),
-    profile: placementFor(context, detector, checked, {
-      cascade: 'profile',
-      angle: 0,
-      mirrored: name === 'right',
-    }),
+    frontal: placementFor(context, detector, checked, UPRIGHT),
+    profile: placementFor(context, detector, checked, profile),
   };
   const portrait = trainDisplayTexture(context, mesh, faces);
   return {

@@ -1,12 +1,11 @@
 import { unwarped, type WarpedImage } from '../../features/face-features.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { GreyImage } from '../../records/frame.ts';
-import { similarity, transformShape, type Affine } from '../../shapes/affine.ts';
+import { IDENTITY, MIRROR, similarity, transformShape, type Affine } from '../../shapes/affine.ts';
 import type { Random } from '../../random.ts';
-import { boundingBox, boxCentre, type Shape } from '../../shapes/shape.ts';
-import { mirroredImage } from './view-fitter.ts';
+import { boundingBox, boxCentre, longerSide, type Shape } from '../../shapes/shape.ts';
 
-/** Half the side of what is kept around a face, in view units: room for displaced patches and for the detectors. */
+/** Half the side of a face's crop, in view units. It leaves room for displaced patches and for the detectors. */
 const CROP_RADIUS = 1.3;
 const CROP_PIXELS_PER_UNIT = 56;
 
@@ -14,13 +13,13 @@ const CROP_PIXELS_PER_UNIT = 56;
 export interface TrainingExample {
   image: GreyImage;
   mirrored: boolean;
-  label: Shape;
+  label: Shape<'image'>;
   yaw: number;
 }
 
 export function cropExample(pyramid: Pyramid, label: Shape, yaw: number): TrainingExample {
   const box = boundingBox(label);
-  const unit = Math.max(box.width, box.height);
+  const unit = longerSide(box);
   const [{ x, y }, radius] = [boxCentre(box), CROP_RADIUS * unit];
   const region = { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
   const { image, fromImage } = pyramid.crop(region, unit / CROP_PIXELS_PER_UNIT);
@@ -28,8 +27,7 @@ export function cropExample(pyramid: Pyramid, label: Shape, yaw: number): Traini
 }
 
 export function imageOfExample(pyramid: Pyramid, { image, mirrored }: TrainingExample): WarpedImage {
-  const view = unwarped(pyramid.load(image));
-  return mirrored ? mirroredImage(view) : view;
+  return { ...unwarped(pyramid.load(image)), toImage: mirrored ? MIRROR : IDENTITY };
 }
 
 /** At most `count` items, evenly spaced. */
@@ -38,7 +36,7 @@ export function subsample<T>(items: readonly T[], count: number): T[] {
   return Array.from({ length: Math.min(count, items.length) }, (_, i) => items[Math.floor(i * step)]!);
 }
 
-/** `shift` is the standard deviation of the move in view units, and also of the log scale and the turn. */
+/** `shift` is the standard deviation of the translation in view units, and of the log scale and the rotation. */
 export function randomSimilarity(random: Random, shift: number): Affine {
   const draw = (): number => shift * random.normal();
   return similarity(Math.exp(draw()), 1.2 * draw(), { x: draw(), y: draw() });

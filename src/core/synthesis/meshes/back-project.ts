@@ -31,7 +31,7 @@ const NOSE_TIP = 30;
 const JAW_DEPTHS = [-0.05, 0.02, 0.16, 0.33, 0.5, 0.6, 0.66, 0.7, 0.72];
 /** The farthest that the other points lie. They may be fitted to a hole, such as an open mouth. */
 const INNER_DEPTH = 0.3;
-/** A fit places a point so much better than `JAW_DEPTHS` guesses its depth. */
+/** The fitted position counts this many times as much as the depth prior `JAW_DEPTHS`. */
 const FIT_WEIGHT = 3;
 
 /** The six sides of the mesh's box, the usual one first, then its edges and corners. Each four ways up. */
@@ -55,7 +55,10 @@ function* viewpoints(): Generator<Rotation> {
         );
 }
 
-/** The outline hardly tells depth, so a jaw point takes the place in sight that best suits fit and guess. */
+/**
+ * An outline says little about depth, so a jaw point takes the visible vertex that best suits the fit and the
+ * prior.
+ */
 function onJaw(
   renderer: MeshRenderer,
   tolerance: number,
@@ -85,8 +88,8 @@ function onJaw(
 }
 
 /**
- * Drops each point of a fit onto the last picture's surface. The ray through an outline point may pass the
- * face and hit an ear, the neck or nothing, so it is moved toward the nose until it stops in time.
+ * Back-projects each point of a fit onto the surface in the last rendering. The ray through an outline point may
+ * miss the face and hit an ear, the neck or nothing, so it is moved toward the nose until its depth is plausible.
  */
 function backProjected(renderer: MeshRenderer, camera: MeshCamera, fit: Shape): MeshLandmarks | undefined {
   const eyeDepths = span(36, 47).map((point) => renderer.depthAt(fit[2 * point]!, fit[2 * point + 1]!));
@@ -140,10 +143,12 @@ export function landmarkHead(renderer: MeshRenderer, fitter: PictureFitter): Hea
     const head = landmarkFrom(renderer, fitter, camera);
     if (head) return head;
   }
-  throw new InputError('No face was found on it from any side. Check its texture, or give it 3D landmarks.');
+  throw new InputError(
+    'No face was found on this mesh from any side. Check its texture, or give it 3D landmarks.',
+  );
 }
 
-/** Landmarks that do not tell where the front is are kept, and the front is found by a fit. */
+/** Given landmarks are kept. If they do not show which way the face points, a fit finds that out. */
 export function headOf(
   renderer: MeshRenderer,
   landmarks: MeshLandmarks | undefined,

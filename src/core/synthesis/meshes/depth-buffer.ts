@@ -6,7 +6,7 @@ const OVERLAP = -1e-6;
 /** What comes nearer than this share of the camera's distance is not drawn. */
 const NEAR_PLANE = 0.05;
 
-/** Of integers, without a branch. Complementing all of them and the result gives the greatest. */
+/** The branch-free minimum of integers. Complementing them and the result gives the maximum. */
 function min3(a: number, b: number, c: number): number {
   const first = b + ((a - b) & ((a - b) >> 31));
   return c + ((first - c) & ((first - c) >> 31));
@@ -19,9 +19,9 @@ export class DepthBuffer {
   readonly inverseDepth: Float32Array;
   /** The triangle's number. */
   readonly triangleIds: Int32Array;
-  /** The shares of the triangle's second and third corners, in the picture's plane. */
+  /** The screen-space barycentric weights of the triangle's second and third corners. */
   readonly barycentric: Float32Array;
-  /** x, y and nearness, by vertex. */
+  /** x, y and inverse depth, by vertex. */
   readonly projected: Float64Array;
   /** Twice each triangle's area in pixels: negative if its corners are seen running anticlockwise. */
   readonly areas: Float32Array;

@@ -2,13 +2,13 @@ import type { Random } from '../../random.ts';
 import { blend, packed, type Texels } from './mipmap.ts';
 import { normalised, type Vector } from './vector.ts';
 
-/** All that a picture shows besides the mesh. */
+/** The lighting, background and sensor noise of a rendering. */
 export interface Environment {
   /** Toward the lamp, in the camera's axes. */
   lightDirection: Vector;
   /** The lamp's share of the light; the rest comes from all around. */
   contrast: number;
-  /** Of red, green and blue. */
+  /** The gains of red, green and blue. */
   gains: Vector;
   /** Stretched over the picture, so that it is out of focus. */
   backdrop: Texels;
@@ -20,7 +20,7 @@ export interface Environment {
 const BACKDROP_SIDE = 64;
 const MAX_OBJECTS = 24;
 
-/** The texture as it is, on grey. */
+/** Even light on a grey background. */
 export const PLAIN_ENVIRONMENT: Environment = {
   lightDirection: normalised([0, -0.3, -1]),
   contrast: 0.3,

@@ -21,7 +21,7 @@ import {
 } from './vector.ts';
 
 /** How a head lies in its mesh. */
-export interface HeadAxes {
+interface HeadAxes {
   /** From the mesh's axes to those of a camera that sees the head at yaw, pitch and roll 0. */
   rotation: Rotation;
   /** The middle of the four eye corners. */
@@ -36,7 +36,7 @@ export interface HeadMesh {
   landmarks: MeshLandmarks;
 }
 
-export interface HeadPicture {
+interface HeadPicture {
   picture: Rendering;
   landmarks: Required<Landmarks>;
 }

@@ -16,7 +16,7 @@ export function packed(red: number, green: number, blue: number): number {
   return red | (green << 8) | (blue << 16);
 }
 
-/** `share` of `b`, in 256ths. */
+/** Blends two packed colours. `share` is the weight of `b`, in 256ths. */
 export function blend(a: number, b: number, share: number): number {
   const rest = 256 - share;
   const redBlue = (Math.imul(a & RED_BLUE, rest) + Math.imul(b & RED_BLUE, share) + 0x800080) >>> 8;
@@ -24,17 +24,17 @@ export function blend(a: number, b: number, share: number): number {
   return (redBlue & RED_BLUE) | (green & GREEN);
 }
 
-/** In 256ths of a texel from the first one's centre. */
+/** Gives a position in 256ths of a texel from the centre of the first. */
 function placeOf(share: number, count: number): number {
   return Math.max(0, Math.min((count - 1) << 8, ((256 * share * count) | 0) - 128));
 }
 
-/** Bilinear. `u` and `v` run from 0 to 1, from the top left corner. */
+/** Samples bilinearly. `u` and `v` run from 0 to 1, from the top left corner. */
 export function sample(level: Texels, u: number, v: number): number {
   return texelAt(level, placeOf(u, level.width), placeOf(v, level.height));
 }
 
-/** Too long to be inlined, so it takes integers: a call would put fractions on the heap. */
+/** This is too long to be inlined, so it takes integers: fractional arguments would be allocated on the heap. */
 function texelAt({ width, texels }: Texels, x: number, y: number): number {
   const across = x & 255;
   const down = y & 255;

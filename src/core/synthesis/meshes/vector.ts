@@ -31,7 +31,7 @@ export function inverseOf(r: Rotation): Rotation {
   return [r[0], r[3], r[6], r[1], r[4], r[7], r[2], r[5], r[8]];
 }
 
-/** `first`, then `second`. */
+/** Applies `first`, then `second`. */
 export function chained(first: Rotation, second: Rotation): Rotation {
   const back = inverseOf(first);
   const row = (index: number): Vector => rotate(back, ...vectorAt(second, index));

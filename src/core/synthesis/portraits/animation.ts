@@ -1,7 +1,7 @@
 import { Random } from '../../random.ts';
 import { gaussian, smoothstep } from './curves.ts';
 
-/** One instant. Angles are radians, lengths face units, and expressions run from 0 to 1. */
+/** The pose, expression and light in one frame. Angles are radians, lengths face units, and expressions 0 to 1. */
 export interface AnimationState {
   /** Positive toward the image's left. */
   yaw: number;
@@ -23,7 +23,7 @@ export interface AnimationState {
   warmth: number;
 }
 
-/** A subject's clips take these in turn. Each number is how far that movement goes. */
+/** A subject's clips take these motions in turn. The numbers are amplitudes. */
 const MOTIONS = [
   { name: 'talk', yaw: 0.14, pitch: 0.08, roll: 0.06, smile: 0.3, jaw: 1, light: 0.15 },
   { name: 'turn', yaw: 0.33, pitch: 0.17, roll: 0.08, smile: 0.15, jaw: 0, light: 0.25 },
@@ -35,7 +35,7 @@ export function motionNameOf(clip: number): string {
   return MOTIONS[clip % MOTIONS.length]!.name;
 }
 
-/** Gives each frame's moment, the same however long the clip is. */
+/** Gives each frame's state, which does not depend on the length of the clip. */
 export function animateClip(clip: number, random: Random): (frame: number) => AnimationState {
   const motion = MOTIONS[clip % MOTIONS.length]!;
   /** Within ±1, and never quite repeating. */

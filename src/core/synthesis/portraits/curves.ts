@@ -45,7 +45,7 @@ export function resampled(knots: readonly Point[], count: number): Point[] {
   });
 }
 
-/** To a polygon's nearest edge: positive inside it. */
+/** Gives the distance to a polygon's nearest edge, which is positive inside it. */
 export function signedDistance(polygon: readonly Point[], { x, y }: Point): number {
   let nearest = Infinity;
   let inside = false;

@@ -14,7 +14,7 @@ export interface Canvas {
   pixels: Uint32Array;
 }
 
-export interface Palette {
+interface Palette {
   shirt: Colour;
   backdrop: Colour;
 }
@@ -111,7 +111,7 @@ export class Painter {
     this.cheekAt = this.texels.find((texel) => distance(texel, CHEEK) < PIXEL)!.at;
   }
 
-  /** The same person, strand for strand, in each of `textures`. */
+  /** Paints the same person, with the same hair and skin detail, from each of `textures`. */
   paint(textures: readonly Float32Array[], palette: Palette, random: Random): Canvas[] {
     const noise = noiseField(random);
     const { side } = CANVAS;
@@ -152,7 +152,7 @@ export class Painter {
       textures.forEach((texture, k) => {
         // Beside the face, whatever is lighter than the cheek is the photographs' backdrop showing through.
         const beside = smoothstep(0.01, -0.02, intoFace);
-        // The few bald sitters would otherwise give some subjects hair as light as skin.
+        // The few bald training subjects would otherwise give some subjects hair as light as skin.
         const darker = hair * softPositive(texture[at + 1]! - texture[this.cheekAt + 1]! + HAIR_BELOW_SKIN);
         canvases[k]!.pixels[pixel] = packed((i) => {
           const learnt = texture[at + i]! - darker;

@@ -3,6 +3,7 @@ import { Random } from '../../random.ts';
 import { similarity, transformShape } from '../../shapes/affine.ts';
 import { face68 } from '../../shapes/face-schemes.ts';
 import { distance, pointAt, type Shape } from '../../shapes/shape.ts';
+import { blend } from '../meshes/mipmap.ts';
 import type { Subject } from './subject-generator.ts';
 import { between, lerp, smoothstep } from './curves.ts';
 import type { AnimationState } from './animation.ts';
@@ -13,7 +14,7 @@ import { blinked, expressed, rigOf, turned, type VertexWeights } from './rig.ts'
 export interface RenderedPortrait {
   /** Red, green and blue. */
   pixels: Uint8Array;
-  /** `face68`. */
+  /** In the `face68` scheme. */
   labels: Shape;
 }
 
@@ -21,18 +22,8 @@ export interface RenderedPortrait {
 const FIELD = 3.5;
 const NOISE_LEVELS = 1.6;
 const NOISE_PERIOD = 1 << 16;
-const RED_AND_BLUE = 0xff00ff;
-const GREEN = 0xff00;
 
-/** Mixes two packed pixels, red and blue in one multiplication. `share` is out of 256. */
-function blend(a: number, b: number, share: number): number {
-  const rest = 256 - share;
-  const outer = (Math.imul(a & RED_AND_BLUE, rest) + Math.imul(b & RED_AND_BLUE, share) + 0x800080) >>> 8;
-  const green = (Math.imul(a & GREEN, rest) + Math.imul(b & GREEN, share) + 0x8000) >>> 8;
-  return (outer & RED_AND_BLUE) | (green & GREEN);
-}
-
-function byte(level: number): number {
+function toByte(level: number): number {
   return level > 255 ? 255 : level < 0 ? 0 : level;
 }
 
@@ -48,7 +39,7 @@ interface RenderTarget {
   random: Random;
 }
 
-/** Films subjects by warping their canvas onto the moving mesh. */
+/** Renders frames by warping a subject's canvas onto the animated mesh. */
 export class PortraitRenderer {
   private readonly size: number;
   private readonly rig: VertexWeights[];
@@ -147,9 +138,9 @@ export class PortraitRenderer {
         const colour = blend(upper, blend(paint[at + side]!, paint[at + side + 1]!, across), (v >> 8) & 255);
         const grain = noise[grainAt++]!;
         const level = gain >> 16;
-        pixels[to] = byte((((colour & 255) * (level + warmth)) >> 8) + grain);
-        pixels[to + 1] = byte(((((colour >> 8) & 255) * level) >> 8) + grain);
-        pixels[to + 2] = byte((((colour >> 16) * (level - warmth)) >> 8) + grain);
+        pixels[to] = toByte((((colour & 255) * (level + warmth)) >> 8) + grain);
+        pixels[to + 1] = toByte(((((colour >> 8) & 255) * level) >> 8) + grain);
+        pixels[to + 2] = toByte((((colour >> 16) * (level - warmth)) >> 8) + grain);
         u = (u + uStep) | 0;
         v = (v + vStep) | 0;
         gain = (gain + gainStep) | 0;

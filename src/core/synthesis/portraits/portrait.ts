@@ -95,7 +95,7 @@ export function textureFrameOf(mean: Float32Array, triangles: readonly Triangle[
   };
 }
 
-/** Keeps the noise in shadows from ruling the logarithm. */
+/** Keeps the noise in shadows from dominating the logarithm. */
 const BLACK_LEVEL = 30;
 
 export function toLogarithm(level: number): number {

@@ -7,7 +7,7 @@ import { gaussian, lerp } from './curves.ts';
 import { Painter, paintMouth, type Canvas, type Colour } from './paint.ts';
 import { MOUTH, pointsOf, textureFrameOf, type PortraitModel } from './portrait.ts';
 
-/** An invented person. */
+/** A generated person. */
 export interface Subject {
   shape: Shape;
   /** What their full smile adds to `shape`. */
@@ -34,7 +34,7 @@ const BACKDROPS: Colour[] = [
   [208, 208, 212],
   [190, 202, 216],
 ];
-/** Its multiples spread evenly over 0 to 1, however few are taken. */
+/** Multiples of the golden ratio spread evenly from 0 to 1, however few are taken. */
 const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
 /** In standard deviations: farther out, a linear model stops giving faces. */
 const MAX_DEVIATIONS = 1.5;
@@ -42,7 +42,7 @@ const SPREAD = 0.85;
 /** In face units. */
 const MAX_LOCAL_SHIFT = 0.014;
 
-/** Swellings and shifts around the eyes, nose, mouth and jaw, which no mode holds. */
+/** Adds small local deformations around the eyes, nose, mouth and jaw, which the modes lack. */
 function withLocalDeformations(shape: Shape, random: Random): Shape {
   const result = shape.slice();
   for (const feature of [19, 24, 37, 44, 30, 48, 54, 4, 12]) {
@@ -63,7 +63,7 @@ function withLocalDeformations(shape: Shape, random: Random): Shape {
   return result;
 }
 
-/** The endless list of people that a seed gives. */
+/** Generates any number of people from a seed. */
 export class SubjectGenerator {
   private readonly model: PortraitModel;
   private readonly seed: number;

@@ -3,20 +3,25 @@ import {
   trainAppearanceModel,
   type Appearance,
   type AppearanceModel,
-} from '../../models/aam/appearance-model.ts';
-import { coefficientsOf, meanOf } from '../../linalg/pca.ts';
-import { dot } from '../../linalg/dot.ts';
-import { coveredPixels, sampleTexture, type Picture, type TextureFrame } from '../../image/texture.ts';
-import { triangulate, type Triangle } from '../../image/piecewise-affine.ts';
-import { invert, transformPoint, transformShape } from '../../shapes/affine.ts';
-import { face68 } from '../../shapes/face-schemes.ts';
-import { meanShapeOf } from '../../shapes/mean-shape.ts';
-import { fitSimilarity } from '../../shapes/procrustes.ts';
-import { span } from '../../shapes/scheme.ts';
-import { distance, pointAt, selectPoints, type Point, type Shape } from '../../shapes/shape.ts';
-import { smoothstep, signedDistance } from './curves.ts';
+} from '../../src/core/models/aam/appearance-model.ts';
+import { coefficientsOf, meanOf } from '../../src/core/linalg/pca.ts';
+import { dot } from '../../src/core/linalg/dot.ts';
+import {
+  coveredPixels,
+  sampleTexture,
+  type Picture,
+  type TextureFrame,
+} from '../../src/core/image/texture.ts';
+import { triangulate, type Triangle } from '../../src/core/image/piecewise-affine.ts';
+import { invert, transformPoint, transformShape } from '../../src/core/shapes/affine.ts';
+import { face68 } from '../../src/core/shapes/face-schemes.ts';
+import { meanShapeOf } from '../../src/core/shapes/mean-shape.ts';
+import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
+import { span } from '../../src/core/shapes/scheme.ts';
+import { distance, pointAt, selectPoints, type Point, type Shape } from '../../src/core/shapes/shape.ts';
+import { smoothstep, signedDistance } from '../../src/core/synthesis/portraits/curves.ts';
 import { labelsOf, meshOf } from './london-mesh.ts';
-import * as portrait from './portrait.ts';
+import * as portrait from '../../src/core/synthesis/portraits/portrait.ts';
 
 /** A photograph with a `face68` fit. */
 export interface FittedPhoto {
@@ -30,7 +35,7 @@ export interface TrainingSubject {
   smiling: FittedPhoto;
 }
 
-/** Far fewer than there are sitters, so that each mode blends many people. */
+/** Far fewer than there are subjects, so that each mode blends many people. */
 const MODES = { shape: 14, texture: 12, combined: 26 };
 /** The points that a smile leaves where they are. */
 const RIGID_POINTS = [0, 1, 15, 16, 27, 28, 29, 36, 39, 42, 45];
@@ -120,9 +125,9 @@ function toneOf(model: AppearanceModel, faces: Appearance[], skin: number[]): po
   return { range: [low!, high!], slopes };
 }
 
-export interface TrainedPortraits {
+interface TrainedPortraits {
   model: portrait.PortraitModel;
-  /** For each sitter, the weight of their own photograph in the model's nearest texture to it. */
+  /** For each subject, the weight of their own photograph in the model's nearest texture to it. */
   ownShares: number[];
 }
 

@@ -1,8 +1,15 @@
-import { valueAt, type Picture } from '../../image/texture.ts';
-import { span } from '../../shapes/scheme.ts';
-import { distance, pointAt, type Point, type Shape } from '../../shapes/shape.ts';
-import { alongCurve, between, resampled } from './curves.ts';
-import { CANVAS, GROUPS, placesOf, pointsOf, shapeOf, type Group } from './portrait.ts';
+import { valueAt, type Picture } from '../../src/core/image/texture.ts';
+import { span } from '../../src/core/shapes/scheme.ts';
+import { distance, pointAt, type Point, type Shape } from '../../src/core/shapes/shape.ts';
+import { alongCurve, between, resampled } from '../../src/core/synthesis/portraits/curves.ts';
+import {
+  CANVAS,
+  GROUPS,
+  placesOf,
+  pointsOf,
+  shapeOf,
+  type Group,
+} from '../../src/core/synthesis/portraits/portrait.ts';
 
 // The numbers in this file are points of the Face Research Lab London Set's 189-point template.
 export const LONDON_POINTS = 189;
