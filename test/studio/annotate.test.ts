@@ -31,7 +31,7 @@ async function annotate(dir: string, first: string) {
   };
   const at = async (name: string) => {
     await shown(page.getByRole('figure')).toHaveAccessibleName(`${name} with its landmarks`);
-    await shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false');
+    await studio.idle();
   };
   await page.getByRole('option', { name: first }).dblclick();
   await at(first);
@@ -47,6 +47,7 @@ async function annotate(dir: string, first: string) {
       for (const chord of chords) await page.keyboard.press(chord);
     },
     click: async (x: number, y: number) => {
+      await studio.idle();
       const spot = await studio.onScreen(x, y);
       await page.mouse.click(spot.x, spot.y);
     },
@@ -58,8 +59,8 @@ const imported = { status: 'imported', faces: 1, scheme: 'points5', points: IMPO
 
 test('every edit is stored, and undone and redone exactly, across frames and a restart', async () => {
   const dir = await labelled();
-  const desk = await annotate(dir, 'aaa/1.jpg');
-  const { page, keys, click, saved, label, at, hint } = desk;
+  const studio = await annotate(dir, 'aaa/1.jpg');
+  const { page, keys, click, saved, label, at, hint } = studio;
 
   await click(400, 250);
   await shown(hint).toContainText('400.0, 250.0');
@@ -74,7 +75,7 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
     await saved().toEqual(state);
   }
 
-  await dragPoint(desk, [300, 250], [10, -6]);
+  await dragPoint(studio, [300, 250], [10, -6]);
   await saved().toMatchObject({ points: [...near([310, 244]), ...IMPORTED.slice(2)] });
   await keys('Control+z', 'd');
   await at('aaa/2.jpg');
@@ -88,7 +89,7 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   await saved().toMatchObject({ points: [null, null, ...IMPORTED.slice(2)] });
   await page.getByRole('button', { name: 'point 0 missing' }).click();
   await click(320, 260);
-  await dragPoint(desk, [-20, 300], [-5, 5]);
+  await dragPoint(studio, [-20, 300], [-5, 5]);
   await saved().toMatchObject({
     points: [...near([320, 260]), ...IMPORTED.slice(2, 8), ...near([-25, 305])],
   });
@@ -99,13 +100,13 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   });
   const nudged = label('aaa/1.jpg');
 
-  await desk.button('Approve').dblclick({ delay: 100 });
+  await studio.button('Approve').dblclick({ delay: 100 });
   await at('aaa/2.jpg');
   await keys('Delete');
   await saved('aaa/2.jpg').toEqual({ status: 'corrected', faces: 0 });
   expect([label('aaa/1.jpg'), label('bbb/1.jpg')]).toEqual([{ ...nudged, status: 'approved' }, imported]);
   await page.close();
-  desk.server.child.kill();
+  studio.server.child.kill();
 
   const again = await annotate(dir, 'bbb/1.jpg');
   await again.keys('Control+z');
@@ -122,29 +123,29 @@ test('every edit is stored, and undone and redone exactly, across frames and a r
   await saved().toEqual(imported);
 });
 
-test('selections move, scale and turn at any zoom, and the light changes only the view', async () => {
-  const desk = await annotate(await labelled(), 'aaa/1.jpg');
-  const { page, keys, saved, onScreen, hint, dialog, column } = desk;
+test('selections move, scale and turn at any zoom, and gamma changes only the view', async () => {
+  const studio = await annotate(await labelled(), 'aaa/1.jpg');
+  const { page, keys, saved, onScreen, hint, dialog, column } = studio;
   const before = await onScreen(350, 280);
   await page.mouse.move(before.x, before.y);
   await page.mouse.wheel(0, -200);
   await expect.poll(async () => (await onScreen(350, 280)).scale).toBeGreaterThan(1.2 * before.scale);
-  await dragPoint(desk, [350, 280], [-40, 0]);
+  await dragPoint(studio, [350, 280], [-40, 0]);
   const { x, scale } = await onScreen(390, 280);
   expect(x).toBeCloseTo(before.x, -0.5);
 
   await page.keyboard.down('Shift');
-  await dragPoint(desk, [280, 230], [140, 40]);
+  await dragPoint(studio, [280, 230], [140, 40]);
   await page.keyboard.up('Shift');
   await shown(hint).toContainText('2 points');
   const ends = (...values: number[]) =>
     saved().toMatchObject({ points: [...near(values, -0.4), ...IMPORTED.slice(4)] });
-  await dragPoint(desk, [350, 250], [0, 20]);
+  await dragPoint(studio, [350, 250], [0, 20]);
   await ends(300, 270, 400, 270);
   const margin = 14 / scale;
-  await dragPoint(desk, [400 + margin, 270 + margin], [-25 - margin / 2, -margin / 2]);
+  await dragPoint(studio, [400 + margin, 270 + margin], [-25 - margin / 2, -margin / 2]);
   await ends(325, 270, 375, 270);
-  await dragPoint(desk, [350, 270 - 36 / scale], [60, 36 / scale]);
+  await dragPoint(studio, [350, 270 - 36 / scale], [60, 36 / scale]);
   await ends(350, 245, 350, 295);
 
   await keys('Escape', '>', '>', '.');
@@ -178,14 +179,14 @@ test('selections move, scale and turn at any zoom, and the light changes only th
 
 test('a clip is started from the model, a box and the previous frame, refitted and interpolated', async () => {
   const files = Object.fromEntries([1, 1, 2, 2, 3].map((still, i) => [`clip/${i + 1}.jpg`, stills[still]]));
-  const desk = await annotate(await importInto(scratch(), join(scratch(files), 'clip')), '1.jpg');
-  const { page, keys, saved, label, at, hint, column } = desk;
+  const studio = await annotate(await importInto(scratch(), join(scratch(files), 'clip')), '1.jpg');
+  const { page, keys, saved, label, at, hint, column } = studio;
   await keys('m');
   await saved().toMatchObject({ status: 'predicted', scheme: 'face68', faces: 1 });
   await shown(page.getByRole('button', { name: '30 nose tip' })).toBeAttached();
   const found = label('1.jpg').points;
 
-  await dragPoint(desk, [found[16], found[17]], [0, 15]);
+  await dragPoint(studio, [found[16], found[17]], [0, 15]);
   await saved().toMatchObject({ status: 'corrected' });
   const pinned = label('1.jpg').points.slice(16, 18);
   await keys('d');
@@ -202,7 +203,7 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   const refitted = label('1.jpg');
   await keys('Shift+R');
   const [x0, y0, x1, y1] = refitted.points.slice(36, 40);
-  await dragPoint(desk, [(x0 + x1) / 2, (y0 + y1) / 2], [0, -6]);
+  await dragPoint(studio, [(x0 + x1) / 2, (y0 + y1) / 2], [0, -6]);
   await expect
     .poll(() => column('SELECT note FROM labels ORDER BY id').slice(-2), PATIENCE)
     .toEqual(['Move 5 points', 'Refit']);
@@ -215,7 +216,7 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await keys('End', '0', 'b');
   await at('5.jpg');
   await shown(hint).toContainText('Drag a box');
-  await dragPoint(desk, [found[0], found[39]], [found[32] - found[0], found[17] - found[39]]);
+  await dragPoint(studio, [found[0], found[39]], [found[32] - found[0], found[17] - found[39]]);
   await saved('5.jpg').toMatchObject({ status: 'predicted', faces: 1 });
   await keys('Shift+A', 'i');
   await shown(hint).toHaveText('Filled 3 frames between keyframes.');
@@ -241,7 +242,7 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await shown(page.getByRole('button', { name: 'Play or pause' })).toHaveAttribute('aria-pressed', 'false');
   await keys('Shift+N');
   await shown(hint).toContainText('Click where');
-  await desk.click(found[0] - 40, found[1]);
+  await studio.click(found[0] - 40, found[1]);
   await saved('5.jpg').toMatchObject({ faces: 2, points: end });
   await keys('Escape', 'Delete');
   await saved('5.jpg').toMatchObject({ faces: 1, points: end });
@@ -250,7 +251,7 @@ test('a clip is started from the model, a box and the previous frame, refitted a
 
   // The mean shape is still a prediction when a second face is placed, and the other way round.
   await keys('Escape', 'Shift+N');
-  await desk.click(found[0] - 40, found[1]);
+  await studio.click(found[0] - 40, found[1]);
   await saved('5.jpg').toMatchObject({ faces: 2, status: 'predicted' });
   await shown(page.getByText('Partly corrected')).toBeVisible();
   await keys('c', 'e', 'ArrowDown');
@@ -261,16 +262,37 @@ test('a clip is started from the model, a box and the previous frame, refitted a
   await saved('5.jpg').toMatchObject({ faces: 1, status: 'corrected' });
 });
 
+test('a predicted frame stays predicted until each of its two faces is corrected', async () => {
+  const dir = await labelled();
+  const face = (dx: number) => ({
+    landmarks: { scheme: 'points5', points: IMPORTED.map((value, i) => (i % 2 ? value : value + dx)) },
+  });
+  saveLabel(openLibrary(dir), { frameId: 1, faces: [face(0), face(200)], kind: 'predicted' });
+  const studio = await annotate(dir, 'aaa/1.jpg');
+  const { page, keys, saved, at } = studio;
+  await dragPoint(studio, [300, 250], [10, 0]);
+  await saved().toMatchObject({ status: 'predicted', points: near(IMPORTED.with(0, 310), -0.5) });
+  await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
+  await page.reload();
+  await at('aaa/1.jpg');
+  await shown(page.getByText('Partly corrected')).toBeVisible();
+  await dragPoint(studio, [500, 250], [10, 0]);
+  await saved().toMatchObject({ status: 'corrected', faces: 2 });
+  await keys('Control+z');
+  await saved().toMatchObject({ status: 'predicted', faces: 2 });
+  await shown(page.getByText('Partly corrected')).toBeVisible();
+});
+
 test("edits wait out a failure and a reload, and never overwrite a colleague's change", async () => {
-  const desk = await annotate(await labelled(), 'aaa/1.jpg');
-  const { page, keys, saved, label, at, hint, library, idOf } = desk;
+  const studio = await annotate(await labelled(), 'aaa/1.jpg');
+  const { page, keys, saved, label, at, hint, library, idOf } = studio;
   const theirs = [{ landmarks: { scheme: 'points5', points: IMPORTED.with(0, 280) } }];
   await page.route('**/editing.save*', (route) => route.abort());
-  await dragPoint(desk, [300, 250], [10, 0]);
+  await dragPoint(studio, [300, 250], [10, 0]);
   await shown(page.getByText('1 edit not saved yet')).toBeVisible();
   await keys('d');
   await at('aaa/2.jpg');
-  await dragPoint(desk, [400, 250], [10, 0]);
+  await dragPoint(studio, [400, 250], [10, 0]);
   await shown(page.getByText('2 edits not saved yet')).toBeVisible();
   page.on('dialog', (question) => void question.accept());
   await page.reload();
@@ -298,7 +320,7 @@ test("a run's face is taken, unsaved edits are discarded, and keys wait neither 
   addRun(library, library.values('SELECT id FROM frames'), () => [
     { landmarks: { scheme: 'points5', points: Float64Array.from(points) } },
   ]);
-  const { page, keys, saved, label, hint, press, button, at, server } = await annotate(dir, 'aaa/1.jpg');
+  const { page, keys, saved, label, hint, submit, button, at, server } = await annotate(dir, 'aaa/1.jpg');
   await button('Use as label: run').click();
   await saved().toMatchObject({ status: 'predicted', points });
   await shown(hint).toContainText('replaces the imported label');
@@ -308,7 +330,7 @@ test("a run's face is taken, unsaved edits are discarded, and keys wait neither 
   await page.route('**/editing.save*', (route) => route.abort());
   await keys('Delete');
   await button('Discard…').click();
-  await press('Discard');
+  await submit('Discard');
   await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
   await shown(button('Delete the face')).toBeEnabled();
   await page.unroute('**/editing.save*');

@@ -6,7 +6,7 @@ shareBrowser();
 
 test('approving a frame refits the others, Undo takes that back, and the model can be kept and rolled back', async () => {
   const folder = scratch(Object.fromEntries([0, 1, 2].map((i) => [`aaa/${i}.jpg`, stills[i]])));
-  const { page, cells, button, press, stored, column } = await openStudio(
+  const { page, cells, button, submit, stored, column } = await openStudio(
     await importInto(scratch(), folder),
   );
   const learning = page.getByRole('region', { name: 'Learning' });
@@ -25,7 +25,7 @@ test('approving a frame refits the others, Undo takes that back, and the model c
   await stored(STATUSES).toEqual(['approved', 'predicted', 'predicted']);
 
   await button('Keep as a model…').click();
-  await press('Keep');
+  await submit('Keep');
   await shown(page.getByText('Kept “views68 for aaa”')).toBeVisible();
   await button('Models').click();
   await page.getByRole('button', { name: /^views68 for aaa/ }).click();

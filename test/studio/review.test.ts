@@ -33,6 +33,7 @@ test('from an audit to its suspects in Annotate: dismiss one, put swapped points
   await stored('SELECT dismissed FROM suspects ORDER BY frame_id').toEqual([0, 1, 1]);
   await page.keyboard.press('Control+z');
   await shown(hint).toHaveText('“Dismiss the suspect” undone.');
+  await stored('SELECT dismissed FROM suspects ORDER BY frame_id').toEqual([0, 0, 1]);
   await shown(audit).toContainText('2 to review');
   for (const key of ['Control+Shift+z', 'j']) await page.keyboard.press(key);
   await shown(hint).toHaveText('Left and right are swapped.');

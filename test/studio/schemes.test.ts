@@ -26,7 +26,7 @@ test("a dataset's points get names, a line and pairs, and a later version leaves
   await button('New…').click();
   await studio.type('Name', 'Five <b>');
   await studio.choose('Start from', 'lab: 5 points');
-  await studio.press('Create');
+  await studio.submit('Create');
 
   await mouse.click(...(await centreOf(studio, 'point 0')));
   await keyboard.press('r');
@@ -45,7 +45,7 @@ test("a dataset's points get names, a line and pairs, and a later version leaves
   const first = await saved(studio, 1);
   expect(first).toMatchObject({ title: 'Five <b>', parts: [{ points: [0, 1] }] });
   expect([first.names[0], ...first.mirror.slice(0, 2)]).toEqual(['left pupil', 1, 0]);
-  await studio.press('Convert');
+  await studio.submit('Convert');
   await stored("SELECT count(*) FROM labels WHERE note LIKE 'converted to five-b-v1-%'").toEqual([6]);
 
   await mouse.move(...(await centreOf(studio, 'left pupil')));
@@ -65,7 +65,7 @@ test("a dataset's points get names, a line and pairs, and a later version leaves
   expect(second).toMatchObject({ family: first.id, version: 2, parts: [{ points: [1, 0] }] });
   expect(second.keys[1]).toBe(first.keys[0]);
   expect(second.template.slice(2, 4)).not.toEqual(first.template.slice(0, 2));
-  await studio.press('Cancel');
+  await studio.submit('Cancel');
   expect(points('aaa/1.jpg')).toEqual(imported);
 });
 
@@ -75,7 +75,7 @@ test('a scheme is drawn from nothing, or copied from a built-in one', async () =
   await button('Schemes').click();
   await button('Copy…').click();
   await studio.type('Name', 'No chin');
-  await studio.press('Create');
+  await studio.submit('Create');
   await page.mouse.click(...(await centreOf(studio, 'chin')));
   await page.keyboard.press('Delete');
   await button('Save').click();
@@ -83,7 +83,7 @@ test('a scheme is drawn from nothing, or copied from a built-in one', async () =
 
   await button('New…').click();
   await studio.type('Name', 'Lips');
-  await studio.press('Create');
+  await studio.submit('Create');
   await shown(page.getByText('at least 3 points')).toBeVisible();
   for (const [x, corner] of [
     [500, 'Mouth, left'],

@@ -70,6 +70,13 @@ export async function openStudio(library = scratch(), inBrowser = browser) {
       return [...unpackFaces(database.prepare(sql).pluck().get(name) as Buffer)[0]!.landmarks!.points];
     },
     press: (name: string) => dialog.getByRole('button', { name, exact: true }).click(),
+    /** Presses a button that closes the dialog, and waits for that, as the keyboard and mouse do not wait by themselves. */
+    submit: async (name: string) => {
+      await dialog.getByRole('button', { name, exact: true }).click();
+      await shown(page.getByRole('dialog')).toHaveCount(0);
+    },
+    /** Waits until the canvas has its picture and has carried out every command. */
+    idle: () => shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false'),
     type: (label: string, text: string) => dialog.getByLabel(label, { exact: true }).first().fill(text),
     choose: async (label: string, name: string | RegExp) => {
       await dialog.getByRole('combobox', { name: label, exact: true }).click({ force: true });
@@ -78,7 +85,6 @@ export async function openStudio(library = scratch(), inBrowser = browser) {
     menu: async (opener: string, item: string) => {
       await button(opener).click();
       await page.getByRole('menuitem', { name: item, exact: true }).click();
-      // While it fades, it would catch a forced click on the dialog beneath.
       await shown(page.getByRole('menu')).toHaveCount(0);
     },
     /** Where a point of the image is on the page, by Konva's own transform. */
@@ -130,8 +136,12 @@ export async function importInto(library: string, folder: string, name = 'lab') 
   return library;
 }
 
-export async function dragPoint({ page, onScreen }: Studio, from: [number, number], by: [number, number]) {
-  await shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false');
+export async function dragPoint(
+  { page, onScreen, idle }: Studio,
+  from: [number, number],
+  by: [number, number],
+) {
+  await idle();
   const start = await onScreen(...from);
   await page.mouse.move(start.x, start.y);
   await page.mouse.down();
