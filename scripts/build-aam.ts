@@ -1,7 +1,8 @@
 // Rebuilds the bundled appearance model:
 //   node --conditions=lineament-source scripts/build-aam.ts FACES LABELS RENDERS
 // FACES holds wild/train and pointing04, LABELS is what label-profiles.ts wrote, and RENDERS holds a folder for
-// each head of build-heads.ts. docs/aam.md gives the commands.
+// each head of build-heads.ts, rendered by:
+//   lineament synthesise HEADS --out RENDERS --yaw=-90,-75,-60,-45,-30,-15,0,15,30,45,60,75,90 --pitch=-25,0,25
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { trainOptions } from '../src/contracts/models.ts';

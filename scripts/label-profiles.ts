@@ -1,6 +1,8 @@
 // Labels side views, for which no landmarks are published:
 //   node --conditions=lineament-source scripts/label-profiles.ts FACES OUT
-// FACES holds pointing04, wild/train, muct, imm and head. docs/views.md says what OUT gets.
+// FACES holds pointing04, wild/train, muct, imm and head. OUT gets pictures with .ljson labels: Pointing'04 in
+// pointing04, the other sets' turned faces in sides, and both turned further on the head scan in turned and
+// turned-pointing04. The contact sheets in sheets give the reason for each refused fit.
 import { join, parse } from 'node:path';
 import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
