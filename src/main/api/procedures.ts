@@ -1,18 +1,20 @@
-import { initTRPC, TRPCError } from '@trpc/server';
+import { initTRPC, TRPCError, type TRPCDefaultErrorShape, type TRPCMutationProcedure } from '@trpc/server';
 import { z } from 'zod';
+import { frameFilter, name } from '../../contracts/library.ts';
+import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
 import { InputError } from '../../core/errors.ts';
+import type { LiveService } from '../features/live/service.ts';
 import type { PersonalisationService } from '../features/personalise/service.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
+import { oneLine } from '../one-line.ts';
 import { explained } from '../store/connection.ts';
 import type { Library } from '../store/library.ts';
-import type { LiveService } from '../features/live/service.ts';
-import { oneLine } from '../one-line.ts';
 
 export interface Context {
   library: Library;
   queue: JobQueue;
-  /** For what a person is waiting on; it never runs a long job. */
+  /** Runs the short jobs that a person is waiting for, and never a long one. */
   interactiveWorker: WorkerProcess;
   personalisation: PersonalisationService;
   live: LiveService;
@@ -31,3 +33,26 @@ export const procedure = trpc.procedure.use(async ({ ctx, next, type }) => {
   const mistake = cause instanceof InputError || cause instanceof z.ZodError;
   throw new TRPCError({ code: mistake ? 'BAD_REQUEST' : result.error.code, message: oneLine(cause), cause });
 });
+
+type JobProcedure<Kind extends TaskKind> = TRPCMutationProcedure<{
+  input: TaskInput<Kind>;
+  output: { jobId: number };
+  meta: object;
+  errorShape: TRPCDefaultErrorShape;
+}>;
+
+/** Starts a job and answers at once with its id, by which `jobs.get` follows it. `check` may refuse the request first. */
+export function jobProcedure<Kind extends TaskKind>(
+  kind: Kind,
+  check?: (library: Library, request: TaskRequest<Kind>) => Promise<void>,
+): JobProcedure<Kind> {
+  const schema: z.ZodType = taskRequests[kind];
+  return procedure.input(schema).mutation(async ({ ctx, input }) => {
+    await check?.(ctx.library, input as TaskRequest<Kind>);
+    return { jobId: ctx.queue.start(kind, input as TaskInput<Kind>).id };
+  }) as JobProcedure<Kind>;
+}
+
+export const filterInput = z.object({ filter: frameFilter });
+
+export const modelInput = z.object({ model: name });

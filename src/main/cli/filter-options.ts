@@ -95,7 +95,7 @@ function requireKnown(library: Library, datasetIds: number[] | undefined, option
 }
 
 /** No dataset's name means all datasets. An option replaces what a saved filter says of the same thing. */
-export function filterOf(library: Library, datasets: string[], options: FilterOptions): FrameFilter {
+export function filterFromOptions(library: Library, datasets: string[], options: FilterOptions): FrameFilter {
   const saved = options.filter === undefined ? {} : savedFilter(library, options.filter);
   const datasetIds = datasets.length
     ? datasets.map((name) => datasetNamed(library, name).id)

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Library } from '../store/library.ts';
+import { backUpIfDue } from '../features/backup/backups.ts';
+import { explained } from '../store/connection.ts';
+import { Library } from '../store/library.ts';
 import { defaultLibraryDir } from '../store/paths.ts';
 import { absolute, integer } from './arguments.ts';
+import { filterFromOptions } from './filter-options.ts';
 import { printable } from './output.ts';
+import { runTask } from './run-task.ts';
 import { addFilterOptions, filtersGiven, type FilterOptions } from './selection.ts';
-import type * as Services from './services.ts';
 
 export interface CommonOptions {
   library: string;
@@ -18,10 +21,10 @@ export type CommandOutput = [data: unknown, lines: string[]];
 
 interface CommandContext<Options> {
   library: Library;
-  services: typeof Services;
   options: Options & FilterOptions & CommonOptions;
   /** The frames that the datasets and the filter options name. */
   filter: (datasets: string[]) => FrameFilter;
+  services: { runTask: typeof runTask };
   /** The same, for a change, which must not reach the whole library by an oversight. */
   target: (datasets: string[]) => FrameFilter;
 }
@@ -56,9 +59,8 @@ export function onLibrary<Options = object, Args extends unknown[] = []>(
 ): (this: Command) => Promise<void> {
   return async function () {
     const options = this.opts() as CommandContext<Options>['options'];
-    const services = await import('./services.ts');
-    const library = new services.Library(options.library, { create });
-    const filter = (datasets: string[]): FrameFilter => services.filterOf(library, datasets, options);
+    const library = new Library(options.library, { create });
+    const filter = (datasets: string[]): FrameFilter => filterFromOptions(library, datasets, options);
     const target = (datasets: string[]): FrameFilter => {
       if (datasets.length > 0 || filtersGiven(options).length > 0) return filter(datasets);
       throw new InputError('Name a dataset, or choose frames with options such as --subject.');
@@ -66,17 +68,25 @@ export function onLibrary<Options = object, Args extends unknown[] = []>(
     try {
       print(
         options,
-        await work({ library, services, options, filter, target }, ...(this.processedArgs as Args)),
+        await work(
+          { library, services: { runTask }, options, filter, target },
+          ...(this.processedArgs as Args),
+        ),
       );
     } catch (error) {
-      const cause = services.explained(error, library.db.name);
+      const cause = explained(error, library.db.name);
       library.close();
       throw cause;
     }
-    await services.closeLibrary(library);
+    await closeLibrary(library);
   };
 }
 
 export function requireYes(options: { yes?: boolean }, consequence: string): void {
   if (!options.yes) throw new InputError(`This ${consequence}. Add --yes to go ahead.`);
+}
+
+export async function closeLibrary(library: Library): Promise<void> {
+  await backUpIfDue(library);
+  library.close();
 }

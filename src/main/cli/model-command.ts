@@ -1,11 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { fitOptions, adaptMethods, type FitOptions, type TrackResult } from '../../contracts/models.ts';
+import { adaptMethods, fitOptions, type FitOptions, type TrackResult } from '../../contracts/models.ts';
 import type { PoseResult } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { checkOutputFile } from '../../files/output-file.ts';
+import { exportModel } from '../features/models/models.ts';
 import { absolute, addScanOptions, choice, integer } from './arguments.ts';
 import { plural, printable } from './output.ts';
 import {
@@ -14,7 +15,6 @@ import {
   type OpenSelection,
   type SelectionOptions,
 } from './selection.ts';
-import type * as Services from './services.ts';
 
 export interface ModelOptions extends SelectionOptions {
   boxes?: string;
@@ -147,7 +147,6 @@ export function addModelDestination(command: Command): Command {
 interface ModelMakers {
   toFile(out: string, overwrite: boolean): Promise<{ card: ModelCard; skipped: Skipped[] }>;
   inLibrary(
-    services: typeof Services,
     within: NonNullable<OpenSelection['within']>,
     name: string,
   ): Promise<{ model: { name: string; card: ModelCard }; skipped: Skipped[] }>;
@@ -165,8 +164,7 @@ export async function makeModel(
   }
   if (!within) throw new InputError('--name keeps the model in a library, so it needs --library.');
   if (out) checkOutputFile(out, { overwrite, model: true });
-  const services = await import('./services.ts');
-  const { model, skipped } = await makers.inLibrary(services, within, name);
-  if (out) await services.exportModel(within.library, model.name, out, overwrite);
+  const { model, skipped } = await makers.inLibrary(within, name);
+  if (out) await exportModel(within.library, model.name, out, overwrite);
   return { model: model.name, card: model.card, skipped };
 }

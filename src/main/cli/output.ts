@@ -1,4 +1,5 @@
-import type { Skipped } from '../../core/records/frame.ts';
+import { withEntry, type Skipped } from '../../core/records/frame.ts';
+import type { FrameSummary } from '../store/frames.ts';
 
 export { plural } from '../../core/wording.ts';
 
@@ -57,4 +58,8 @@ export function skippedLines({
   );
   const rest = skippedCount - shown.flat().length;
   return rest > 0 ? [...lines, `Skipped ${rest} more.`] : lines;
+}
+
+export function frameTitle({ dataset, name, videoFrame, entry }: FrameSummary): string {
+  return `${dataset}/${withEntry(name, entry)}${videoFrame === null ? '' : ` #${videoFrame + 1}`}`;
 }

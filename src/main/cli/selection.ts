@@ -4,8 +4,15 @@ import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contrac
 import { InputError } from '../../core/errors.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-import type { Library } from '../store/library.ts';
+import { modelSource } from '../features/models/models.ts';
+import { termsOf } from '../features/personalise/adapt.ts';
+import { changedSinceLabelling } from '../features/sources/sources.ts';
+import { datasetNames } from '../features/track/runs.ts';
+import { jobFrames, requireFrames } from '../store/frames.ts';
+import { Library } from '../store/library.ts';
 import { absolute, choice, collecting, integer, pair, scanOptionsOf } from './arguments.ts';
+import { filterFromOptions } from './filter-options.ts';
+import { closeLibrary } from './library-command.ts';
 import { plural } from './output.ts';
 import { withProgress } from './progress.ts';
 
@@ -106,23 +113,22 @@ export async function openSelection(
     };
     return { source, model: (name) => name, terms: (own) => own, close: async () => {} };
   }
-  const services = await import('./services.ts');
-  const library = new services.Library(options.library, { create: false });
+  const library = new Library(options.library, { create: false });
   try {
-    const filter = { ...services.filterOf(library, inputs, options), ...narrow };
+    const filter = { ...filterFromOptions(library, inputs, options), ...narrow };
     if (filter.labelled) {
-      const changed = await withProgress((watch) => services.changedSinceLabelling(library, filter, watch));
+      const changed = await withProgress((watch) => changedSinceLabelling(library, filter, watch));
       if (changed.length > 0)
         console.error(
           `Left out ${plural(changed.length, 'file')} changed since labelling; "--only changed" lists them.`,
         );
     }
     return {
-      ...services.jobFrames(library, services.requireFrames(library, filter)),
-      model: (name) => services.modelSource(library, name),
-      terms: (own) => services.termsOf(library, services.datasetNames(library, filter), own),
+      ...jobFrames(library, requireFrames(library, filter)),
+      model: (name) => modelSource(library, name),
+      terms: (own) => termsOf(library, datasetNames(library, filter), own),
       within: { library, filter },
-      close: () => services.closeLibrary(library),
+      close: () => closeLibrary(library),
     };
   } catch (error) {
     library.close();

@@ -39,7 +39,7 @@ async function openOrServe(options: StudioOptions): Promise<void> {
 }
 
 /** `serve`, and `studio`, which falls back on it. */
-export function registerServeCommand(program: Command): void {
+export function registerStudioCommands(program: Command): void {
   withStudioOptions(program.command('studio'), "the window's last one")
     .description('open the studio in a window or, where none can open, serve it')
     .action(openOrServe);

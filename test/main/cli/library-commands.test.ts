@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
-import { registerLibraryCommands } from '../../../src/main/cli/library-commands.ts';
+import { createProgram } from '../../../src/main/cli/program.ts';
 import { addFrames, addRun, cli, face, openLibrary, people, startCli } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';
 import { JPEG, pts } from '../../support/scanning.ts';
@@ -12,9 +11,7 @@ import { scratch } from '../../support/scratch.ts';
 function commandsOn(dir: string) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   return async (line: string) => {
-    const program = new Command().exitOverride();
-    registerLibraryCommands(program);
-    await program.parseAsync([...line.split(' '), '--library', dir], { from: 'user' });
+    await createProgram().parseAsync([...line.split(' '), '--library', dir], { from: 'user' });
     const printed = log.mock.lastCall![0];
     return line.includes('--json') ? JSON.parse(printed) : printed;
   };

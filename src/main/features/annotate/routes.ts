@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { edit, knownFrame, suggestion } from '../../../contracts/annotate.ts';
-import { frameFilter, frameSort, id } from '../../../contracts/library.ts';
-import { dismissAsEdit, changedFrames, saveEdit, undoOrRedo, undoTitles } from './edits.ts';
+import { frameFilter, frameSort, id, labelEdit, page } from '../../../contracts/library.ts';
+import { filterInput, procedure, router } from '../../api/procedures.ts';
 import { joinedFrame } from '../../store/frames.ts';
-import { interpolate } from './interpolation.ts';
+import { labelHistory } from '../../store/label-history.ts';
+import { approveLabels, revertLabel, saveLabel } from '../../store/labels.ts';
 import { Selection } from '../../store/selection.ts';
 import { prepareSort, sortedPage } from '../../store/sorting.ts';
 import { checkedFrame } from '../sources/sources.ts';
+import { changedFrames, dismissAsEdit, saveEdit, undoOrRedo, undoTitles } from './edits.ts';
+import { interpolate } from './interpolation.ts';
 import { suggestFaces, usualScheme } from './suggestions.ts';
-import { procedure, router } from '../../api/procedures.ts';
 
 export const editing = router({
   /** The window keeps this list, so that a frame stays in its place when an edit takes it out of the filter. */
@@ -50,4 +52,21 @@ export const editing = router({
   undoTitles: procedure.query(({ ctx }) => undoTitles(ctx.library)),
   undo: procedure.mutation(({ ctx }) => undoOrRedo(ctx.library, 'undo')),
   redo: procedure.mutation(({ ctx }) => undoOrRedo(ctx.library, 'redo')),
+});
+
+export const labels = router({
+  save: procedure.input(labelEdit).mutation(async ({ ctx, input }) => {
+    // The label is for the file as it is now, so an earlier change must not flag it later.
+    await checkedFrame(ctx.library, input.frameId);
+    return saveLabel(ctx.library, input);
+  }),
+  approve: procedure
+    .input(filterInput)
+    .mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
+  history: procedure
+    .input(page.extend({ frameId: id }))
+    .query(({ ctx, input }) => labelHistory(ctx.library, input.frameId, input)),
+  revert: procedure
+    .input(z.object({ labelId: id }))
+    .mutation(({ ctx, input }) => revertLabel(ctx.library, input.labelId)),
 });

@@ -17,6 +17,11 @@ import { withProgress } from '../../cli/progress.ts';
 import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
 import type { OpenSelection } from '../../cli/selection.ts';
 import { runJob } from '../../jobs/worker-process.ts';
+import { filterText } from '../../store/filter-text.ts';
+import { selectIds } from '../../store/selection.ts';
+import { hasModel, modelNamed } from '../models/models.ts';
+import { frameChecker } from '../seen/checked-frames.ts';
+import { recogniseUnrecorded } from '../seen/picture-keys.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
@@ -24,7 +29,7 @@ interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
   includeSeen?: boolean;
 }
 
-export function registerEvaluate(program: Command): void {
+export function registerEvaluateCommand(program: Command): void {
   const command = modelCommand(program, 'evaluate <inputs...>', 'score models against labels').option(
     '--model <model>',
     'a model file or name; repeat to compare several (default: face68)',
@@ -43,8 +48,6 @@ async function fromLibrary(
 ): Promise<Pick<OpenSelection, 'input'> & { filter?: string }> {
   if (!within) return {};
   const { library, filter } = within;
-  const { hasModel, modelNamed } = await import('../../cli/services.ts');
-  const { filterText, frameChecker, recogniseUnrecorded, selectIds } = await import('./services.ts');
   const idOf = async (name: string): Promise<number | null> =>
     hasModel(library, name) ? (await modelNamed(library, name)).id : null;
   const ids = await Promise.all(names.map(idOf));

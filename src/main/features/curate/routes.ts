@@ -1,56 +1,73 @@
 import { z } from 'zod';
-import { taskRequests } from '../../../contracts/tasks.ts';
-import { frameFilter, id, name, page } from '../../../contracts/library.ts';
-import { backUp, listBackups, removeBackup } from '../backup/backups.ts';
-import { listConflicts, resolveConflict } from '../merge/conflicts.ts';
-import { listDuplicates } from '../duplicates/duplicates.ts';
-import { restoreBackup } from '../backup/restore.ts';
+import {
+  datasetName,
+  frameFilter,
+  id,
+  mark,
+  name,
+  path,
+  splitRequest,
+  terms,
+} from '../../../contracts/library.ts';
+import { filterInput, procedure } from '../../api/procedures.ts';
+import { renameDataset, setTerms } from '../../store/datasets.ts';
+import { markFrames, markSubjects } from '../../store/marks.ts';
+import { assignFrames, mergeSubjects } from '../../store/subjects.ts';
+import { markFromTable } from './mark-table.ts';
 import { listSavedFilters, removeSavedFilter, saveFilter } from './saved-filters.ts';
-import { procedure, router } from '../../api/procedures.ts';
+import { readAndSplit, withSplitNotes } from './splits.ts';
 
-export const library = router({
-  /** Cheap enough to poll: `revision` rises whenever any process changes the library. */
-  info: procedure.query(({ ctx: { library } }) => ({
-    dir: library.dir,
-    author: library.author,
-    revision: library.revision,
-  })),
-  merge: procedure
-    .input(taskRequests.merge)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('merge', input).id })),
-});
-
-export const filters = router({
-  list: procedure.query(({ ctx }) => listSavedFilters(ctx.library)),
-  save: procedure
-    .input(z.object({ name, filter: frameFilter, overwrite: z.boolean().default(false) }))
-    .mutation(({ ctx, input }) => saveFilter(ctx.library, input.name, input.filter, input)),
-  remove: procedure
-    .input(z.object({ name }))
-    .mutation(({ ctx, input }) => removeSavedFilter(ctx.library, input.name)),
-});
-
-export const duplicates = router({
-  find: procedure
-    .input(taskRequests.duplicates)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('duplicates', input).id })),
-  list: procedure.input(page).query(({ ctx, input }) => listDuplicates(ctx.library, input)),
-});
-
-export const conflicts = router({
-  list: procedure.input(page).query(({ ctx, input }) => listConflicts(ctx.library, input)),
-  resolve: procedure
-    .input(z.object({ conflictId: id, keep: z.enum(['ours', 'theirs']) }))
-    .mutation(({ ctx, input }) => resolveConflict(ctx.library, input.conflictId, input.keep)),
-});
-
-export const backups = router({
-  list: procedure.query(({ ctx }) => listBackups(ctx.library.dir)),
-  create: procedure.mutation(({ ctx }) => backUp(ctx.library.dir, 'manual')),
-  restore: procedure
-    .input(z.object({ name, withRemoved: z.boolean().default(false) }))
-    .mutation(({ ctx, input }) => restoreBackup(ctx.library.dir, input.name, input)),
-  remove: procedure
-    .input(z.object({ name }))
-    .mutation(({ ctx, input }) => removeBackup(ctx.library.dir, input.name)),
-});
+export const curateRoutes = {
+  datasets: {
+    setTerms: procedure
+      .input(z.object({ datasetId: id, terms }))
+      .mutation(({ ctx, input }) => setTerms(ctx.library, input.datasetId, input.terms)),
+    rename: procedure
+      .input(z.object({ datasetId: id, name: datasetName }))
+      .mutation(({ ctx, input }) => renameDataset(ctx.library, input.datasetId, input.name)),
+  },
+  subjects: {
+    mark: procedure
+      .input(z.object({ subjectIds: z.array(id), mark }))
+      .mutation(({ ctx: { library }, input: { subjectIds, mark } }) =>
+        withSplitNotes(
+          library,
+          { subjectIds, excluded: 'show' },
+          mark,
+          markSubjects(library, subjectIds, mark),
+        ),
+      ),
+    split: procedure.input(splitRequest).mutation(({ ctx: { library, queue }, input, signal }) =>
+      readAndSplit(library, input, (request) => {
+        const { id, outcome } = queue.start('check', request);
+        signal?.addEventListener('abort', () => queue.cancel(id));
+        return outcome;
+      }),
+    ),
+    merge: procedure
+      .input(z.object({ subjectIds: z.array(id), intoId: id }))
+      .mutation(({ ctx, input }) => mergeSubjects(ctx.library, input.subjectIds, input.intoId)),
+  },
+  frames: {
+    mark: procedure
+      .input(filterInput.extend({ mark }))
+      .mutation(async ({ ctx: { library }, input: { filter, mark } }) =>
+        withSplitNotes(library, filter, mark, await markFrames(library, filter, mark)),
+      ),
+    markFromTable: procedure
+      .input(z.object({ datasetId: id, path }))
+      .mutation(({ ctx, input }) => markFromTable(ctx.library, input.datasetId, input.path)),
+    reassign: procedure
+      .input(filterInput.extend({ subject: name.nullable() }))
+      .mutation(({ ctx, input }) => assignFrames(ctx.library, input.filter, input.subject)),
+  },
+  filters: {
+    list: procedure.query(({ ctx }) => listSavedFilters(ctx.library)),
+    save: procedure
+      .input(z.object({ name, filter: frameFilter, overwrite: z.boolean().default(false) }))
+      .mutation(({ ctx, input }) => saveFilter(ctx.library, input.name, input.filter, input)),
+    remove: procedure
+      .input(z.object({ name }))
+      .mutation(({ ctx, input }) => removeSavedFilter(ctx.library, input.name)),
+  },
+};

@@ -2,8 +2,10 @@ import type { Command } from 'commander';
 import { splitRequest } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
 import { collecting, integer, pair } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
 import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { plural } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { readAndSplit } from './splits.ts';
 
 function shareOf(text: string): number {
   const share = Number(text.replace(/%$/, '').replace(',', '.'));
@@ -23,13 +25,13 @@ export function registerSplitCommand(program: Command): void {
     .option('--quick', 'read no pictures; of copies, only identical files are sure to stay together')
     .action(
       onLibrary<{ share?: [string, string][]; seed: number; again?: boolean; quick?: boolean }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
+        async ({ library, options, filter }, names) => {
           const shares =
             options.share && Object.fromEntries(options.share.map(([name, share]) => [name, shareOf(share)]));
-          const report = await services.readAndSplit(
+          const report = await readAndSplit(
             library,
             splitRequest.parse({ ...options, filter: filter(names), shares }),
-            (request) => services.runTask(library, 'check', request),
+            (request) => runTask(library, 'check', request),
           );
           const lines = report.splits.map(
             ({ name, subjects, frames }) =>

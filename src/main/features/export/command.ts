@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../contracts/export.ts';
-import type { ExportReport } from './export.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
-import { plural, skippedLines } from '../../cli/output.ts';
 import { filteredCommand, onLibrary, type CommandOutput } from '../../cli/library-command.ts';
+import { plural, skippedLines } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import type { ExportReport } from './export.ts';
 
 interface OutOptions {
   out: string;
@@ -30,9 +31,9 @@ export function registerExportCommands(program: Command): void {
     .requiredOption('--format <format>', exportFormats.join(', '), choice(exportFormats))
     .action(
       onLibrary<OutOptions & { format: ExportFormat }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
+        async ({ library, options, filter }, names) => {
           const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await services.runTask(library, 'export', request), options.out);
+          return exportAnswer(await runTask(library, 'export', request), options.out);
         },
       ),
     );
@@ -44,9 +45,9 @@ export function registerExportCommands(program: Command): void {
     .option('--size <pixels>', "a crop's width", integer)
     .action(
       onLibrary<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(
-        async ({ library, services, options, filter }, names) => {
+        async ({ library, options, filter }, names) => {
           const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await services.runTask(library, 'crops', request), options.out);
+          return exportAnswer(await runTask(library, 'crops', request), options.out);
         },
       ),
     );

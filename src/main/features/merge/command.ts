@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { page, type Page } from '../../../contracts/library.ts';
 import type { CustomScheme } from '../../../core/shapes/custom-scheme.ts';
-import type { LabelVersion } from '../../store/labels.ts';
-import type { SchemeConflict } from '../schemes/schemes.ts';
 import { absolute, choice } from '../../cli/arguments.ts';
-import { dateTime, plural, skippedLines, table } from '../../cli/output.ts';
 import { libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
-import { frameTitle } from '../browse/command.ts';
+import { dateTime, frameTitle, plural, skippedLines, table } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import type { LabelVersion } from '../../store/labels.ts';
+import { resolveSchemeConflict, type SchemeConflict } from '../schemes/schemes.ts';
+import { listConflicts, resolveConflict } from './conflicts.ts';
 
 function credit(version: LabelVersion | null): string {
   return version ? `${version.kind} by ${version.author}, ${dateTime(version.createdAt)}` : 'no label';
@@ -24,8 +25,8 @@ function schemeLines({ id, ours, theirs, differences }: SchemeConflict): string[
 
 function registerConflicts(conflicts: Command): void {
   paged(libraryCommand(conflicts, 'list', 'list the frames and schemes that a merge left in dispute')).action(
-    onLibrary<Page>(({ library, services, options }) => {
-      const listed = services.listConflicts(library, page.parse(options));
+    onLibrary<Page>(({ library, options }) => {
+      const listed = listConflicts(library, page.parse(options));
       const rows = listed.conflicts.map(({ id, frame, ours, theirs }) => ({
         id,
         frame: frameTitle(frame),
@@ -45,30 +46,28 @@ function registerConflicts(conflicts: Command): void {
     .argument('<conflicts...>', "the conflicts' ids")
     .requiredOption('--keep <whose>', 'ours or theirs', choice(['ours', 'theirs']))
     .action(
-      onLibrary<{ keep: 'ours' | 'theirs' }, [string[]]>(
-        ({ library, services, options: { keep } }, given) => {
-          const ids = [...new Set(given)];
-          const schemes = library.write(() =>
-            ids.flatMap((id) => {
-              if (!/^\d+$/.test(id)) return services.resolveSchemeConflict(library, id, keep);
-              services.resolveConflict(library, Number(id), keep);
-              return [];
-            }),
-          );
-          const advice = schemes.map(
-            ({ id, title }) =>
-              `New labels of "${title}" use ${id}. "lineament schemes convert" brings older ones to it.`,
-          );
-          return [{ resolved: ids.length }, [`Resolved ${plural(ids.length, 'conflict')}.`, ...advice]];
-        },
-      ),
+      onLibrary<{ keep: 'ours' | 'theirs' }, [string[]]>(({ library, options: { keep } }, given) => {
+        const ids = [...new Set(given)];
+        const schemes = library.write(() =>
+          ids.flatMap((id) => {
+            if (!/^\d+$/.test(id)) return resolveSchemeConflict(library, id, keep);
+            resolveConflict(library, Number(id), keep);
+            return [];
+          }),
+        );
+        const advice = schemes.map(
+          ({ id, title }) =>
+            `New labels of "${title}" use ${id}. "lineament schemes convert" brings older ones to it.`,
+        );
+        return [{ resolved: ids.length }, [`Resolved ${plural(ids.length, 'conflict')}.`, ...advice]];
+      }),
     );
 }
 
 export function registerMergeCommands(program: Command): void {
   libraryCommand(program, 'merge <path>', "bring in the corrections in a colleague's library").action(
-    onLibrary(async ({ library, services }, path: string) => {
-      const report = await services.runTask(library, 'merge', { path: absolute(path) });
+    onLibrary(async ({ library }, path: string) => {
+      const report = await runTask(library, 'merge', { path: absolute(path) });
       const inSchemes = report.schemeConflicts ? `, and ${report.schemeConflicts} in schemes` : '';
       const summary = `Merged ${plural(report.merged, 'frame')}; ${report.unchanged} unchanged; ${plural(report.conflicts, 'conflict')}${inSchemes}.`;
       const advice =

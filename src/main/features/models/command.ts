@@ -1,23 +1,23 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
-import { namedSubjects } from '../../../core/wording.ts';
 import { absolute } from '../../cli/arguments.ts';
+import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { dateTime, skippedLines, table } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
-import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { registerPersonalModelCommands } from '../personalise/models-command.ts';
+import { registerSeenCommand } from '../seen/command.ts';
+import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
+import { modelAgain } from './rerun.ts';
 
-const NAMED_SUBJECTS = 10;
-
-export function registerModelListCommands(program: Command): void {
+export function registerModelCommands(program: Command): void {
   const models = program
     .command('models')
     .description("list, compare, roll back, import, export and remove a library's models");
 
   libraryCommand(models, 'list', "list the bundled models and the library's").action(
-    onLibrary(async ({ library, services }) => {
-      const all = await services.listModels(library);
+    onLibrary(async ({ library }) => {
+      const all = await listModels(library);
       const rows = all.map(({ id, name, card, recipe, subject, createdAt }) => ({
         model: name,
         scheme: card.scheme,
@@ -33,60 +33,23 @@ export function registerModelListCommands(program: Command): void {
   );
 
   libraryCommand(models, 'again <model>', "make a model anew from its recipe, with today's labels").action(
-    onLibrary(async ({ library, services }, name: string) => {
-      const { kind, request } = services.modelAgain(library, name);
-      const report = await services.runTask(library, kind, request);
+    onLibrary(async ({ library }, name: string) => {
+      const { kind, request } = modelAgain(library, name);
+      const report = await runTask(library, kind, request);
       const heldOut = 'heldOut' in report ? heldOutLines(report.heldOut) : [];
       return [report, [`Made the model ${report.model.name}.`, ...heldOut, ...skippedLines(report)]];
     }),
   );
 
-  filteredCommand(
-    models,
-    'seen <model> [datasets...]',
-    'check that a model was not trained on these subjects; fails if it was',
-  ).action(
-    onLibrary(async ({ library, services, filter }, name: string, datasets: string[]) => {
-      const model = await services.modelNamed(library, name);
-      const selection = filter(datasets);
-      const ids = services.requireFrames(library, selection);
-      const { recognisePictures } = await import('../seen/picture-keys.ts');
-      const { seenSelection } = await import('../seen/seen-selection.ts');
-      await withProgress((watch) => recognisePictures(library, [model.id], ids, watch));
-      const seen = seenSelection(library, model, selection);
-      if (seen.trainedOn.length + seen.frames > 0) process.exitCode = 1;
-      const named = (subjects: { name: string }[]): string =>
-        namedSubjects(
-          subjects.map((subject) => subject.name),
-          NAMED_SUBJECTS,
-        );
-      const learner = model.teacherId === null ? model.name : `${model.name}, or its teacher,`;
-      const lines = [
-        seen.trainedOn.length > 0 && `${learner} was trained on ${named(seen.trainedOn)} of these.`,
-        seen.frames > 0 && `It was trained on ${seen.frames} of these very frames.`,
-        seen.sameName.length > 0 &&
-          `${learner} may have been trained on ${named(seen.sameName)} of these: other data had the same names.`,
-      ].filter((line) => line !== false);
-      const nothing = [
-        `Found no sign that ${model.name} was trained on these frames or subjects.`,
-        ...(services.countBySubject(library, selection).size ? [] : ['These frames name no subjects.']),
-      ];
-      return [seen, lines.length ? lines : nothing];
-    }),
-  );
-
+  registerSeenCommand(models);
   registerPersonalModelCommands(models);
 
   libraryCommand(models, 'import <file>', 'copy a model file into the library')
     .option('--name <name>', "the model's name (default: the file's)")
     .action(
       onLibrary<{ name?: string }, [string]>(
-        async ({ library, services, options }, file) => {
-          const model = await services.importModel(
-            library,
-            absolute(file),
-            validName.optional().parse(options.name),
-          );
+        async ({ library, options }, file) => {
+          const model = await importModel(library, absolute(file), validName.optional().parse(options.name));
           return [model, [`Imported ${model.name}.`]];
         },
         { create: true },
@@ -97,24 +60,22 @@ export function registerModelListCommands(program: Command): void {
     .requiredOption('--out <file>', 'the file to write', absolute)
     .option('--overwrite', 'replace what is there')
     .action(
-      onLibrary<{ out: string; overwrite?: boolean }, [string]>(
-        async ({ library, services, options }, name) => {
-          await services.exportModel(library, name, options.out, options.overwrite ?? false);
-          return [{ out: options.out }, [`Wrote ${options.out}.`]];
-        },
-      ),
+      onLibrary<{ out: string; overwrite?: boolean }, [string]>(async ({ library, options }, name) => {
+        await exportModel(library, name, options.out, options.overwrite ?? false);
+        return [{ out: options.out }, [`Wrote ${options.out}.`]];
+      }),
     );
 
   libraryCommand(models, 'rename <model> <name>', 'rename a model').action(
-    onLibrary(({ library, services }, from: string, name: string) => {
-      services.renameModel(library, from, validName.parse(name));
+    onLibrary(({ library }, from: string, name: string) => {
+      renameModel(library, from, validName.parse(name));
       return [{ name }, [`Renamed ${from} to ${name}.`]];
     }),
   );
 
   libraryCommand(models, 'remove <model>', "delete a model's file; its runs stay").action(
-    onLibrary(({ library, services }, name: string) => {
-      services.removeModel(library, name);
+    onLibrary(({ library }, name: string) => {
+      removeModel(library, name);
       return [{ name }, [`Removed ${name}.`]];
     }),
   );

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import type { TaskKind } from '../../../contracts/tasks.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import {
   bundledModels,
@@ -12,16 +11,18 @@ import {
   type HeldOut,
   type TrainOptions,
 } from '../../../contracts/models.ts';
+import type { TaskKind } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import { adaptedStages } from '../../../core/models/sdm/adapt/opium.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
 import { checkOutputFile } from '../../../files/output-file.ts';
-import { completedRecord } from '../seen/model-record.ts';
 import { liveJobs } from '../../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../../jobs/worker-process.ts';
-import { requireFound, freeName, type Library } from '../../store/library.ts';
+import { freeName, requireFound, type Library } from '../../store/library.ts';
 import { modelsDir } from '../../store/paths.ts';
+import { completedRecord } from '../seen/model-record.ts';
 import { removeUnusedBases } from './model-bases.ts';
 
 /** How a model or a run was made: enough to make it again. */
@@ -351,4 +352,14 @@ export function removeModel(library: Library, name: string): void {
   library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
   removeLibraryFile(library.dir, modelFile(library, file));
   removeUnusedBases(library);
+}
+
+/** Refuses stages that the model lacks now, and not when the job's turn comes. */
+export async function checkAdaptedStages(
+  library: Library,
+  { model, options }: { model: string; options: AdaptOptions | FitOptions },
+): Promise<void> {
+  const { card } = await modelNamed(library, model);
+  const adaptation = 'method' in options ? options : options.online;
+  if (adaptation && adaptation.method !== 'auto') adaptedStages(card.stages, adaptation.stages);
 }

@@ -1,10 +1,7 @@
 import type { Command } from 'commander';
 import { adaptMethods, adaptOptions, type AdaptedFrame } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
 import {
   addModelDestination,
   addOpiumOptions,
@@ -14,6 +11,11 @@ import {
   type ModelDestination,
   type ModelOptions,
 } from '../../cli/model-command.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { countBySubject } from '../../store/selection.ts';
 
 interface Flags extends ModelOptions, ModelDestination {
   model: string;
@@ -21,7 +23,7 @@ interface Flags extends ModelOptions, ModelDestination {
   teacher?: string;
 }
 
-export function registerAdapt(program: Command): void {
+export function registerAdaptCommand(program: Command): void {
   const command = addModelDestination(
     modelCommand(program, 'adapt <inputs...>', "fit a model to one subject's images"),
   )
@@ -63,10 +65,10 @@ function adapt(inputs: string[], flags: Flags): Promise<void> {
           refused = adapted.frames.filter(({ used }) => !used);
           return adapted;
         }),
-      inLibrary(services, { library, filter }, name) {
-        const [subjectId, ...others] = services.countBySubject(library, filter).keys();
+      inLibrary({ library, filter }, name) {
+        const [subjectId, ...others] = countBySubject(library, filter).keys();
         if (!subjectId || others.length > 0) throw new InputError('Name one subject with --subject.');
-        return services.runTask(library, 'adapt', {
+        return runTask(library, 'adapt', {
           name,
           subjectId,
           filter,

@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../core/errors.ts';
+import { subjectNamed } from '../../cli/filter-options.ts';
 import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { table } from '../../cli/output.ts';
+import { keepModel } from './keep.ts';
+import { PersonalModelCache } from './personal-model-cache.ts';
+import { followedScope, isLearning, listScopes, setLearning, subjectScope } from './scope.ts';
 
 export function registerLearningCommands(program: Command): void {
   const learning = program
@@ -9,9 +13,9 @@ export function registerLearningCommands(program: Command): void {
     .description('learning from corrections, and the refits that it makes');
 
   libraryCommand(learning, 'list', 'list the subjects that learn from their corrections').action(
-    onLibrary(({ library, services }) => {
-      const on = services.isLearning(library);
-      const subjects = services.listScopes(library);
+    onLibrary(({ library }) => {
+      const on = isLearning(library);
+      const subjects = listScopes(library);
       const rows = subjects.map(({ upToDate, ...row }) => ({
         ...row,
         'up to date': upToDate ? 'yes' : 'no',
@@ -26,8 +30,8 @@ export function registerLearningCommands(program: Command): void {
     ['off', 'The library has no refits now.'],
   ]) {
     libraryCommand(learning, state!, `switch learning ${state} for the whole library`).action(
-      onLibrary(({ library, services }) => {
-        services.setLearning(library, state === 'on');
+      onLibrary(({ library }) => {
+        setLearning(library, state === 'on');
         return [{ on: state === 'on' }, [`Learning is ${state}. ${effect}`]];
       }),
     );
@@ -39,13 +43,13 @@ export function registerLearningCommands(program: Command): void {
       'the model that learns (default: the one that Annotate last used for the subject)',
     )
     .action(
-      onLibrary<{ model?: string }, [string]>(async ({ library, services, options }, subject) => {
-        const scope = services.subjectScope(services.subjectNamed(library, subject));
-        const model = options.model ?? services.followedScope(library, scope)?.model;
+      onLibrary<{ model?: string }, [string]>(async ({ library, options }, subject) => {
+        const scope = subjectScope(subjectNamed(library, subject));
+        const model = options.model ?? followedScope(library, scope)?.model;
         if (!model)
           throw new InputError(`Annotate has not opened ${subject} yet. Choose a model with --model.`);
-        using models = new services.PersonalModelCache(library);
-        const kept = await services.keepModel(library, models, scope, { model });
+        using models = new PersonalModelCache(library);
+        const kept = await keepModel(library, models, scope, { model });
         return [kept, [`Kept "${kept.name}", which the subject now uses.`]];
       }),
     );

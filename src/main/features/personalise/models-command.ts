@@ -1,21 +1,24 @@
 import type { Command } from 'commander';
 import { collecting } from '../../cli/arguments.ts';
-import { comparisonLines } from '../compare/lines.ts';
-import { dateTime, table } from '../../cli/output.ts';
-import { includeSeenOption } from '../../cli/score-lines.ts';
 import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { dateTime, table } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { includeSeenOption } from '../../cli/score-lines.ts';
+import { comparisonLines } from '../compare/lines.ts';
+import { compareRuns } from '../compare/service.ts';
+import { personalModels } from '../models/models.ts';
+import { activatePersonalModel, countFrameUse, frameUse, rollBack } from './personal-models.ts';
 
 /** `models` is the command that they go under. */
 export function registerPersonalModelCommands(models: Command): void {
   libraryCommand(models, 'personal', "list the subjects' personal models, and which is in use")
     .option('--subject <name>', 'only this subject; repeat for several', collecting(String))
     .action(
-      onLibrary(({ library, services, options }) => {
-        const listed = services
-          .personalModels(library)
+      onLibrary(({ library, options }) => {
+        const listed = personalModels(library)
           .filter(({ subject }) => options.subject?.includes(subject!) ?? true)
           .sort((a, b) => a.subjectId! - b.subjectId!)
-          .map((model) => ({ ...model, ...services.countFrameUse(library, model.id!) }));
+          .map((model) => ({ ...model, ...countFrameUse(library, model.id!) }));
         const rows = listed.map((model) => ({
           subject: model.subject,
           model: model.name,
@@ -32,8 +35,8 @@ export function registerPersonalModelCommands(models: Command): void {
     );
 
   libraryCommand(models, 'frames <model>', 'list the frames that a personal model used or refused').action(
-    onLibrary(({ library, services }, name: string) => {
-      const use = services.frameUse(library, name, -1);
+    onLibrary(({ library }, name: string) => {
+      const use = frameUse(library, name, -1);
       const rows = use.frames.map(({ id, name: file, videoFrame, refusal }) => ({
         id,
         file,
@@ -53,24 +56,24 @@ export function registerPersonalModelCommands(models: Command): void {
     .option(...includeSeenOption)
     .action(
       onLibrary<{ includeSeen?: boolean }, [string, string | undefined]>(
-        async ({ library, services, options: { includeSeen } }, model, other) => {
-          const { runIds } = await services.runTask(library, 'compareModels', { model, other });
-          const comparison = await services.compareRuns(library, runIds, {}, includeSeen);
+        async ({ library, options: { includeSeen } }, model, other) => {
+          const { runIds } = await runTask(library, 'compareModels', { model, other });
+          const comparison = await compareRuns(library, runIds, {}, includeSeen);
           return [comparison, comparisonLines(comparison)];
         },
       ),
     );
 
   libraryCommand(models, 'rollback <model>', 'set a personal model aside, with its later versions').action(
-    onLibrary(({ library, services }, name: string) => {
-      const inUse = services.rollBack(library, name);
+    onLibrary(({ library }, name: string) => {
+      const inUse = rollBack(library, name);
       return [{ inUse }, [`Rolled back ${name}. The subject now uses ${inUse ?? 'no personal model'}.`]];
     }),
   );
 
   libraryCommand(models, 'use <model>', "make a personal model the subject's again").action(
-    onLibrary(({ library, services }, name: string) => {
-      services.activatePersonalModel(library, name);
+    onLibrary(({ library }, name: string) => {
+      activatePersonalModel(library, name);
       return [{ inUse: name }, [`The subject now uses ${name}.`]];
     }),
   );

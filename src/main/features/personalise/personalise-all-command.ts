@@ -13,6 +13,7 @@ import {
 } from '../../cli/model-command.ts';
 import { plural, table } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 import { personaliseFiles } from './personalise-files.ts';
 
@@ -23,7 +24,7 @@ interface Flags extends ModelOptions, ShardFlags {
   compare?: boolean;
 }
 
-export function registerPersonalise(program: Command): void {
+export function registerPersonaliseAllCommand(program: Command): void {
   const command = modelCommand(
     program,
     'personalise-all <inputs...>',
@@ -65,7 +66,6 @@ function personalise(inputs: string[], flags: Flags): Promise<void> {
     if (within) {
       if (out)
         throw new InputError('A library keeps its personal models; "models export" writes one to a file.');
-      const { runTask } = await import('../../cli/services.ts');
       const data = await runTask(within.library, 'personaliseAll', {
         ...settings,
         filter: within.filter,

@@ -7,13 +7,16 @@ import {
   type NextResult,
   type Suspect,
 } from '../../../contracts/review.ts';
-import { runJob } from '../../jobs/worker-process.ts';
-import type { Library } from '../../store/library.ts';
 import { absolute, addScanOptions, integer } from '../../cli/arguments.ts';
+import { onSelection, type ModelOptions } from '../../cli/model-command.ts';
 import { percent, plural, table } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
-import { onSelection, type ModelOptions } from '../../cli/model-command.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { frameSummary } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { suspectsAmong } from './suspects.ts';
 
 /** Without `--top`, the terminal gets this many suspects. */
 const SHOWN = 50;
@@ -40,7 +43,7 @@ function reviewCommand(program: Command, usage: string, description: string): Co
   return addSelectionOptions(addScanOptions(command));
 }
 
-export function registerReview(program: Command): void {
+export function registerReviewCommands(program: Command): void {
   reviewCommand(program, 'audit <inputs...>', 'rank the labels that are likely to be wrong')
     .option('--top <count>', 'list this many of the worst labels, suspect or not', integer)
     .option('--out <file.csv>', 'write the list to this file', absolute)
@@ -62,7 +65,6 @@ async function named<Row extends { id?: number }>(
   library: Library,
   rows: Row[],
 ): Promise<(Row & Listed & { subject?: string })[]> {
-  const { frameSummary } = await import('../../store/frames.ts');
   return rows.map((row) => {
     const { dataset, name, entry, videoFrame, subject } = frameSummary(library, row.id!);
     const file = [dataset, name, entry].filter(Boolean).join('/');
@@ -85,9 +87,7 @@ function audit(inputs: string[], flags: AuditFlags): Promise<void> {
     model: modelFile,
   }: OpenSelection): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
     if (within) {
-      const { runTask } = await import('../../cli/services.ts');
       const report = await runTask(within.library, 'audit', { ...options, model, filter: within.filter });
-      const { suspectsAmong } = await import('./suspects.ts');
       const worst = report.worst ?? suspectsAmong(within.library, within.filter);
       return { ...report, worst: await named(within.library, worst) };
     }
@@ -130,7 +130,6 @@ function next(inputs: string[], flags: NextFlags): Promise<void> {
       const params = { ...options, source, model: modelFile(model) };
       return withProgress((watch) => runJob('nextFrames', params, { ...watch, input }));
     }
-    const { runTask } = await import('../../cli/services.ts');
     const report = await runTask(within.library, 'nextFrames', { ...options, model, filter: within.filter });
     return { ...report, picks: await named(within.library, report.picks) };
   };

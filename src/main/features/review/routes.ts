@@ -1,21 +1,18 @@
 import { z } from 'zod';
 import { faceJson, id, name, page } from '../../../contracts/library.ts';
-import { auditRequest, nextRequest } from '../../../contracts/review.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { estimateFitQuality } from './review.ts';
 import {
+  adjacentSuspect,
   countOpenSuspects,
   countSuspects,
   dismissSuspect,
   listSuspects,
-  adjacentSuspect,
   suspectsOfFrame,
 } from './suspects.ts';
-import { procedure, router } from '../../api/procedures.ts';
 
 export const review = router({
-  audit: procedure
-    .input(auditRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('audit', input).id })),
+  audit: jobProcedure('audit'),
   counts: procedure.query(({ ctx }) => countSuspects(ctx.library)),
   waiting: procedure
     .input(z.object({ most: z.int().min(1) }))
@@ -32,9 +29,7 @@ export const review = router({
   dismiss: procedure
     .input(z.object({ suspectId: id, dismissed: z.boolean().default(true) }))
     .mutation(({ ctx, input }) => dismissSuspect(ctx.library, input.suspectId, input.dismissed)),
-  nextFrames: procedure
-    .input(nextRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('nextFrames', input).id })),
+  nextFrames: jobProcedure('nextFrames'),
   judge: procedure
     .input(z.object({ frameId: id, model: name, face: faceJson }))
     .query(({ ctx, input, signal }) => estimateFitQuality(ctx.library, ctx.interactiveWorker, input, signal)),

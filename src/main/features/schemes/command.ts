@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
 import { namedSchemes } from '../../../core/shapes/schemes.ts';
-import { table } from '../../cli/output.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { table } from '../../cli/output.ts';
+import { convertLabels } from './scheme-labels.ts';
+import { listSchemes } from './schemes.ts';
 
 export function registerSchemeCommands(program: Command): void {
   const schemes = program.command('schemes').description('list landmark schemes, and convert labels to one');
 
   libraryCommand(schemes, 'list', "list the lab's schemes with their versions, and the built-in ones").action(
-    onLibrary(({ library, services }) => {
-      const own = services.listSchemes(library);
+    onLibrary(({ library }) => {
+      const own = listSchemes(library);
       const rows = [...own, ...namedSchemes.map((scheme) => ({ scheme, current: true }))].map(
         ({ scheme: { id, title, pointCount }, current }) => ({ id, title, pointCount, current }),
       );
@@ -27,8 +29,8 @@ export function registerSchemeCommands(program: Command): void {
     'convert <scheme> [datasets...]',
     'bring labels into a scheme; their history keeps the former ones',
   ).action(
-    onLibrary(async ({ library, services, target }, scheme: string, names: string[]) => {
-      const report = await services.convertLabels(library, scheme, target(names));
+    onLibrary(async ({ library, target }, scheme: string, names: string[]) => {
+      const report = await convertLabels(library, scheme, target(names));
       return [report, [report.summary]];
     }),
   );

@@ -16,7 +16,7 @@ interface Flags {
   json?: boolean;
 }
 
-export function registerGather(program: Command): void {
+export function registerGatherCommand(program: Command): void {
   program
     .command('gather <shards...>')
     .description('join the parts made with --shard into the whole result')

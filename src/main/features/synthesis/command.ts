@@ -6,13 +6,15 @@ import {
   type SynthesisOptions,
   type SynthesisResult,
 } from '../../../contracts/synthesis.ts';
+import type { TaskInput } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, integer } from '../../cli/arguments.ts';
-import { onLibrary, print, type CommandOutput } from '../../cli/library-command.ts';
+import { libraryCommand, onLibrary, print, type CommandOutput } from '../../cli/library-command.ts';
+import { decimal } from '../../cli/model-command.ts';
 import { plural, skippedLines } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
-import { decimal } from '../../cli/model-command.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { runJob } from '../../jobs/worker-process.ts';
 
 interface Flags extends Partial<Omit<SynthesisOptions, 'yaws' | 'pitches' | 'rolls'>> {
   yaw?: number[];
@@ -52,8 +54,8 @@ async function synthesise(input: string, flags: Flags, command: Command): Promis
     if (overwrite)
       throw new InputError('With --library, the pictures go into a new folder, so --overwrite has no use.');
     return onLibrary(
-      async ({ library, services }) => {
-        const report = await services.runTask(library, 'synthesise', { path, name, out, options });
+      async ({ library }) => {
+        const report = await runTask(library, 'synthesise', { path, name, out, options });
         return answer(report, `imported as ${report.name}`);
       },
       { create: true },
@@ -67,7 +69,7 @@ async function synthesise(input: string, flags: Flags, command: Command): Promis
   print(command.opts(), answer(result, `wrote ${out}`));
 }
 
-export function registerSynthesise(program: Command): void {
+export function registerSynthesiseCommand(program: Command): void {
   const { yaws, pitches, copies, size, seed } = synthesisDefaults;
   program
     .command('synthesise <input>')
@@ -92,4 +94,29 @@ export function registerSynthesise(program: Command): void {
     .option('--lift', 'lift 68 points from a fit, even for a mesh that has landmarks')
     .option('--json', 'print the result as JSON')
     .action(synthesise);
+}
+
+export function registerSampleCommand(program: Command): void {
+  libraryCommand(
+    program,
+    'sample',
+    'build a sample lab of invented people, with a personal model and three runs',
+  )
+    .option('--subjects <n>', 'how many people', integer)
+    .option('--clips <n>', 'clips of each', integer)
+    .option('--frames <n>', 'frames in a clip', integer)
+    .option('--seed <n>', 'draws the people', integer)
+    .action(
+      onLibrary<TaskInput<'sampleLab'>>(
+        async ({ library, options }) => {
+          const report = await runTask(library, 'sampleLab', options);
+          const runs = report.runIds.join(', ');
+          return [
+            report,
+            [`Made the synthetic dataset ${report.name}, the model "${report.model}" and runs ${runs}.`],
+          ];
+        },
+        { create: true },
+      ),
+    );
 }

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../core/errors.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { absolute } from '../../cli/arguments.ts';
-import { withProgress } from '../../cli/progress.ts';
 import {
   addOnlineOptions,
   fitOptionsOf,
@@ -13,13 +11,16 @@ import {
   type ModelOptions,
   type OnlineFlags,
 } from '../../cli/model-command.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { runJob } from '../../jobs/worker-process.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
   model: string;
 }
 
-export function registerTrack(program: Command): void {
+export function registerTrackCommand(program: Command): void {
   const command = modelCommand(program, 'track <inputs...>', 'find the landmarks in images or a video')
     .option(
       '--out <dir|file.csv>',
@@ -47,7 +48,6 @@ function track(inputs: string[], flags: Flags): Promise<void> {
       return foundOutcome(result, out);
     }
     if (!within) throw new InputError('Say where the landmarks go, with --out.');
-    const { runTask } = await import('../../cli/services.ts');
     const { run, skipped, warning } = await runTask(within.library, 'track', {
       filter: within.filter,
       model,

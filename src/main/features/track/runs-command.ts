@@ -1,26 +1,19 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
-import { adaptMethods, type AdaptOptions } from '../../../contracts/models.ts';
-import { InputError } from '../../../core/errors.ts';
-import { absolute, choice, integer } from '../../cli/arguments.ts';
-import { comparisonLines } from '../compare/lines.ts';
-import { dateTime, plural, skippedLines, table } from '../../cli/output.ts';
-import { includeSeenOption } from '../../cli/score-lines.ts';
+import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { registerCompareCommand, registerResultsImport } from '../compare/command.ts';
+import { dateTime, plural, skippedLines, table } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { registerResultsImport } from '../compare/command.ts';
+import { runAgain } from '../models/rerun.ts';
+import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
-interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'repeats'> {
-  model: string;
-  images: number;
-  name?: string;
-  boxes?: string;
-  includeSeen?: boolean;
-}
+export function registerRunCommands(program: Command): void {
+  const runs = program.command('runs').description('list, accept and remove runs');
 
-function registerRunList(runs: Command): void {
   libraryCommand(runs, 'list', 'list runs').action(
-    onLibrary(({ library, services }) => {
-      const all = services.listRuns(library);
+    onLibrary(({ library }) => {
+      const all = listRuns(library);
       const rows = all.map(({ id, name, model, frames, found, complete, createdAt }) => ({
         id,
         run: name,
@@ -37,8 +30,8 @@ function registerRunList(runs: Command): void {
     .argument('<run>', "the run's id", integer)
     .argument('[datasets...]')
     .action(
-      onLibrary(async ({ library, services, filter }, runId: number, names: string[]) => {
-        const accepted = await services.acceptRun(library, runId, filter(names));
+      onLibrary(async ({ library, filter }, runId: number, names: string[]) => {
+        const accepted = await acceptRun(library, runId, filter(names));
         return [{ accepted }, [`Gave ${plural(accepted, 'frame')} a predicted label.`]];
       }),
     );
@@ -48,8 +41,8 @@ function registerRunList(runs: Command): void {
   libraryCommand(runs, 'again', 'make a new run from the recipe of one')
     .argument('<run>', "the run's id", integer)
     .action(
-      onLibrary(async ({ library, services }, runId: number) => {
-        const report = await services.runTask(library, 'track', services.runAgain(library, runId));
+      onLibrary(async ({ library }, runId: number) => {
+        const report = await runTask(library, 'track', runAgain(library, runId));
         return [report, [`Made run ${report.run.id}.`, ...skippedLines(report)]];
       }),
     );
@@ -58,8 +51,8 @@ function registerRunList(runs: Command): void {
     .argument('<run>', "the run's id", integer)
     .argument('<name>')
     .action(
-      onLibrary(({ library, services }, runId: number, name: string) => {
-        services.renameRun(library, runId, validName.parse(name));
+      onLibrary(({ library }, runId: number, name: string) => {
+        renameRun(library, runId, validName.parse(name));
         return [{ name }, [`Renamed run ${runId} to ${name}.`]];
       }),
     );
@@ -67,54 +60,9 @@ function registerRunList(runs: Command): void {
   libraryCommand(runs, 'remove', 'remove a run')
     .argument('<run>', "the run's id", integer)
     .action(
-      onLibrary(async ({ library, services }, runId: number) => {
-        await services.removeRun(library, runId);
+      onLibrary(async ({ library }, runId: number) => {
+        await removeRun(library, runId);
         return [{ runId }, [`Removed run ${runId}.`]];
-      }),
-    );
-}
-
-export function registerRunCommands(program: Command): void {
-  registerRunList(program.command('runs').description('list, accept and remove runs'));
-
-  registerCompareCommand(program);
-
-  filteredCommand(
-    program,
-    'personalise [datasets...]',
-    "adapt on some of a subject's frames, and compare with the base model on the rest",
-  )
-    .requiredOption('--images <n>', 'how many frames to adapt on', integer)
-    .option('--model <name>', 'the base model', 'face68')
-    .option('--method <method>', adaptMethods.join(', '), choice(adaptMethods), 'auto')
-    .option('--name <name>', "the personal model's name")
-    .option('--repeats <n>', 'how often the stages are repeated', integer)
-    .option('--seed <n>', 'draws the frames to adapt on', integer, 1)
-    .option('--boxes <csv>', 'start from these boxes, in place of the detector', absolute)
-    .option(...includeSeenOption)
-    .action(
-      onLibrary<PersonaliseOptions, [string[]]>(async ({ library, services, options, filter }, names) => {
-        const frames = filter(names);
-        if (frames.subjectIds?.length !== 1) throw new InputError('Name one subject with --subject.');
-        const { method, seed, repeats } = options;
-        const request = {
-          ...options,
-          filter: frames,
-          subjectId: frames.subjectIds[0]!,
-          options: { method, seed, repeats },
-        };
-        const report = await services.runTask(library, 'personalise', request);
-        const made = [
-          `Made the model ${report.model.name}, and runs ${report.runIds.join(' and ')}.`,
-          ...skippedLines(report),
-        ];
-        const comparison = await services
-          .compareRuns(library, report.runIds, {}, options.includeSeen)
-          .catch((error: unknown) => {
-            if (!(error instanceof InputError)) throw error;
-            made.push(error.message);
-          });
-        return [{ ...report, comparison }, [...made, ...(comparison ? comparisonLines(comparison) : [])]];
       }),
     );
 }

@@ -5,17 +5,12 @@ import {
   type StageReport,
   type TrainOptions,
 } from '../../../contracts/models.ts';
-import { missingViews } from '../../../core/models/aam/missing-views.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
+import { missingViews } from '../../../core/models/aam/missing-views.ts';
+import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
-import { heldOutLines } from '../../../core/records/held-out-splits.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { choice, integer } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
-import { stageLine } from '../../cli/score-lines.ts';
-import type { OpenSelection } from '../../cli/selection.ts';
 import {
   addModelDestination,
   decimal,
@@ -25,8 +20,16 @@ import {
   type ModelDestination,
   type ModelOptions,
 } from '../../cli/model-command.ts';
+import { plural } from '../../cli/output.ts';
+import { withProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { stageLine } from '../../cli/score-lines.ts';
+import type { OpenSelection } from '../../cli/selection.ts';
+import { runJob } from '../../jobs/worker-process.ts';
+import { jobFrames } from '../../store/frames.ts';
+import { requireTrainingFrames } from './training-frames.ts';
 
-export function registerTrain(program: Command): void {
+export function registerTrainCommand(program: Command): void {
   const presetNames = trainOptions.shape.preset.unwrap().options;
   addModelDestination(modelCommand(program, 'train <inputs...>', 'train a model on labelled images'))
     .option('--scheme <scheme>', "the points to learn, such as face49 (default: the labels' own)")
@@ -55,8 +58,6 @@ async function framesToTrainOn(
 ): Promise<Pick<OpenSelection, 'source' | 'input'> & { heldOut?: HeldOut }> {
   if (!selection.within) return selection;
   const { library, filter } = selection.within;
-  const { jobFrames } = await import('../../cli/services.ts');
-  const { requireTrainingFrames } = await import('./training-frames.ts');
   const { frameIds, heldOut } = requireTrainingFrames(library, filter, options);
   return { ...jobFrames(library, frameIds), heldOut };
 }
@@ -80,8 +81,8 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
         heldOut = frames.heldOut ?? written.heldOut;
         return { ...written, card: withoutSeen(written.card) };
       },
-      async inLibrary(services, { library, filter }, name) {
-        const report = await services.runTask(library, 'train', { name, filter, options, boxes });
+      async inLibrary({ library, filter }, name) {
+        const report = await runTask(library, 'train', { name, filter, options, boxes });
         heldOut = report.heldOut;
         return report;
       },

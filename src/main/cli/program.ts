@@ -1,0 +1,89 @@
+import { Command } from 'commander';
+import { registerLabelCommands } from '../features/annotate/command.ts';
+import { registerBackupCommands } from '../features/backup/command.ts';
+import { registerFramesCommand } from '../features/browse/command.ts';
+import { registerCompareCommand } from '../features/compare/command.ts';
+import { registerEvaluateCommand } from '../features/compare/evaluate-command.ts';
+import { registerCurationCommands } from '../features/curate/command.ts';
+import { registerDatasetCommands } from '../features/curate/datasets-command.ts';
+import { registerSplitCommand } from '../features/curate/split-command.ts';
+import { registerSubjectCommands } from '../features/curate/subjects-command.ts';
+import { registerDuplicatesCommand } from '../features/duplicates/command.ts';
+import { registerExperiment } from '../features/experiment/command.ts';
+import { registerExportCommands } from '../features/export/command.ts';
+import { registerImportCommand } from '../features/import/command.ts';
+import { registerPose } from '../features/measures/command.ts';
+import { registerPoseReport } from '../features/measures/pose/command.ts';
+import { registerMergeCommands } from '../features/merge/command.ts';
+import { registerModelCommands } from '../features/models/command.ts';
+import { registerAdaptCommand } from '../features/personalise/adapt-command.ts';
+import { registerLearningCommands } from '../features/personalise/learning-command.ts';
+import { registerPersonaliseAllCommand } from '../features/personalise/personalise-all-command.ts';
+import { registerPersonaliseCommand } from '../features/personalise/personalise-command.ts';
+import { registerReviewCommands } from '../features/review/command.ts';
+import { registerSchemeCommands } from '../features/schemes/command.ts';
+import { registerGatherCommand } from '../features/shards/command.ts';
+import { registerSourceCommands } from '../features/sources/command.ts';
+import { registerSampleCommand, registerSynthesiseCommand } from '../features/synthesis/command.ts';
+import { registerTrackCommand } from '../features/track/command.ts';
+import { registerRunCommands } from '../features/track/runs-command.ts';
+import { registerTrainCommand } from '../features/train/command.ts';
+import { packageVersion } from '../installation.ts';
+import { registerJobCommands } from '../jobs/command.ts';
+import { oneLine } from '../one-line.ts';
+import { registerStudioCommands } from '../serve/command.ts';
+
+/** Every command, in the order and under the headings that `--help` shows. */
+const COMMAND_GROUPS = {
+  'Studio:': [registerStudioCommands],
+  'Models:': [
+    registerTrainCommand,
+    registerTrackCommand,
+    registerAdaptCommand,
+    registerEvaluateCommand,
+    registerGatherCommand,
+    registerPose,
+    registerPersonaliseAllCommand,
+    registerReviewCommands,
+    registerSynthesiseCommand,
+    registerExperiment,
+  ],
+  'Datasets:': [
+    registerImportCommand,
+    registerSampleCommand,
+    registerExportCommands,
+    registerSourceCommands,
+    registerDatasetCommands,
+  ],
+  'Frames and subjects:': [
+    registerFramesCommand,
+    registerLabelCommands,
+    registerSubjectCommands,
+    registerSplitCommand,
+    registerCurationCommands,
+    registerSchemeCommands,
+    registerDuplicatesCommand,
+  ],
+  "A library's models and runs:": [
+    registerModelCommands,
+    registerLearningCommands,
+    registerRunCommands,
+    registerCompareCommand,
+    registerPersonaliseCommand,
+    registerPoseReport,
+  ],
+  'Maintaining a library:': [registerMergeCommands, registerBackupCommands, registerJobCommands],
+};
+
+export function createProgram(): Command {
+  const program = new Command('lineament')
+    .description(
+      'Lineament finds facial landmarks in photos and videos, and trains, personalises and compares the models that find them. It works offline.',
+    )
+    .version(packageVersion(), '-V, --version', 'Print the version number.')
+    .helpOption('-h, --help', 'Show this help.')
+    .configureOutput({ outputError: (message, write) => write(`${oneLine(message.trim())}\n`) });
+  for (const [heading, registrars] of Object.entries(COMMAND_GROUPS))
+    for (const register of registrars) register(program.commandsGroup(heading));
+  return program;
+}

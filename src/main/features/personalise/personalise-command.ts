@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { adaptMethods, type AdaptOptions } from '../../../contracts/models.ts';
+import { InputError } from '../../../core/errors.ts';
+import { absolute, choice, integer } from '../../cli/arguments.ts';
+import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { skippedLines } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { includeSeenOption } from '../../cli/score-lines.ts';
+import { comparisonLines } from '../compare/lines.ts';
+import { compareRuns } from '../compare/service.ts';
+
+interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'repeats'> {
+  model: string;
+  images: number;
+  name?: string;
+  boxes?: string;
+  includeSeen?: boolean;
+}
+
+export function registerPersonaliseCommand(program: Command): void {
+  filteredCommand(
+    program,
+    'personalise [datasets...]',
+    "adapt on some of a subject's frames, and compare with the base model on the rest",
+  )
+    .requiredOption('--images <n>', 'how many frames to adapt on', integer)
+    .option('--model <name>', 'the base model', 'face68')
+    .option('--method <method>', adaptMethods.join(', '), choice(adaptMethods), 'auto')
+    .option('--name <name>', "the personal model's name")
+    .option('--repeats <n>', 'how often the stages are repeated', integer)
+    .option('--seed <n>', 'draws the frames to adapt on', integer, 1)
+    .option('--boxes <csv>', 'start from these boxes, in place of the detector', absolute)
+    .option(...includeSeenOption)
+    .action(
+      onLibrary<PersonaliseOptions, [string[]]>(async ({ library, options, filter }, names) => {
+        const frames = filter(names);
+        if (frames.subjectIds?.length !== 1) throw new InputError('Name one subject with --subject.');
+        const { method, seed, repeats } = options;
+        const request = {
+          ...options,
+          filter: frames,
+          subjectId: frames.subjectIds[0]!,
+          options: { method, seed, repeats },
+        };
+        const report = await runTask(library, 'personalise', request);
+        const made = [
+          `Made the model ${report.model.name}, and runs ${report.runIds.join(' and ')}.`,
+          ...skippedLines(report),
+        ];
+        const comparison = await compareRuns(library, report.runIds, {}, options.includeSeen).catch(
+          (error: unknown) => {
+            if (!(error instanceof InputError)) throw error;
+            made.push(error.message);
+          },
+        );
+        return [{ ...report, comparison }, [...made, ...(comparison ? comparisonLines(comparison) : [])]];
+      }),
+    );
+}

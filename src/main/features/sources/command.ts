@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { absolute } from '../../cli/arguments.ts';
+import { filteredCommand, libraryCommand, onLibrary, type CommandOutput } from '../../cli/library-command.ts';
+import { plural } from '../../cli/output.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { datasetNamed } from '../../store/datasets.ts';
+import type { SourceReport } from './sources.ts';
+
+function sourceOutput(report: SourceReport): CommandOutput {
+  const { frames, missing, changed, broken } = report;
+  return [
+    report,
+    [
+      `${plural(frames, 'frame')}: ${missing} missing, ${changed} changed since labelled, ${broken} known to be broken.`,
+    ],
+  ];
+}
+
+export function registerSourceCommands(program: Command): void {
+  libraryCommand(program, 'relink <dataset> <root>', 'say where a dataset has moved to').action(
+    onLibrary(async ({ library }, name: string, root: string) => {
+      const datasetId = datasetNamed(library, name).id;
+      return sourceOutput(await runTask(library, 'relink', { datasetId, root: absolute(root) }));
+    }),
+  );
+
+  filteredCommand(program, 'check [datasets...]', 'look for missing, changed and broken source files')
+    .option('--decode', 'read every picture too, to find the broken ones')
+    .action(
+      onLibrary<{ decode?: boolean }, [string[]]>(async ({ library, options, filter }, names) =>
+        sourceOutput(await runTask(library, 'check', { filter: filter(names), decode: options.decode })),
+      ),
+    );
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { frameFilter, id, name } from '../../../contracts/library.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { checkAdaptedStages } from '../models/models.ts';
+import { runAgain } from '../models/rerun.ts';
+import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
+
+const run = z.object({ runId: id });
+
+export const runs = router({
+  list: procedure.query(({ ctx }) => listRuns(ctx.library)),
+  track: jobProcedure('track', checkAdaptedStages),
+  again: procedure.input(run).mutation(({ ctx, input }) => ({
+    jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
+  })),
+  accept: procedure
+    .input(run.extend({ filter: frameFilter.default({}) }))
+    .mutation(({ ctx, input }) => acceptRun(ctx.library, input.runId, input.filter)),
+  rename: procedure
+    .input(run.extend({ name }))
+    .mutation(({ ctx, input }) => renameRun(ctx.library, input.runId, input.name)),
+  remove: procedure.input(run).mutation(({ ctx, input }) => removeRun(ctx.library, input.runId)),
+});

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { frameFilter } from '../../../contracts/library.ts';
+import { jobProcedure, procedure } from '../../api/procedures.ts';
+import { trainingFrames } from './training-frames.ts';
+
+export const trainRoutes = {
+  models: {
+    train: jobProcedure('train'),
+    /** What training on a selection would use and leave out. */
+    trainingFrames: procedure.input(z.object({ filter: frameFilter })).query(({ ctx, input }) => {
+      const { frameIds, heldOut } = trainingFrames(ctx.library, input.filter, {});
+      return { frames: frameIds.length, heldOut };
+    }),
+  },
+};
