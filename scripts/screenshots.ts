@@ -34,7 +34,7 @@ await page.goto(studio.address);
 await take('first-start', button('Build the sample lab'), 'light');
 await button('Build the sample lab').click();
 await button('Compare SDM and adaptive').click();
-await take('compare', page.locator('.recharts-line-curve'), 'light');
+await take('compare', page.locator('[data-series]'), 'light');
 
 // One frame of each clip, so that every subject shows.
 await button('Library').click();

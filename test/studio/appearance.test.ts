@@ -22,6 +22,6 @@ test('a slider changes the synthesised face and its mesh, and the plots show eve
 
   await page.getByRole('region', { name: 'Modes of appearance' }).getByText('Right').click();
   await shown(face).toHaveAccessibleName('The face that the right view draws');
-  for (const name of ['left', 'middle-left', 'frontal', 'middle-right', 'right'])
-    await shown(page.locator(`[data-class=${name}]`)).toHaveCount(240);
+  for (const name of ['Left', 'Middle-left', 'Frontal', 'Middle-right', 'Right'])
+    await shown(page.locator(`[data-series=${name}] path`)).toHaveCount(240);
 });

@@ -65,16 +65,18 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
   await shown(cells('Not found')).toHaveText(['1', '0']);
   await shown(cells('Paired difference').last()).toContainText('+2.50');
 
-  await shown(scores.locator('.recharts-line-curve')).toHaveCount(2);
+  await shown(scores.locator('[data-series]')).toHaveCount(2);
   const green = () => painted(runStyles([{ adaptive: false }])[0]!.colour);
   await expect.poll(green, PATIENCE).toBeGreaterThan(2);
   await page.getByRole('checkbox', { name: 'SDM NME 1.00%' }).click();
   await expect.poll(green, PATIENCE).toBe(0);
   await page.getByRole('checkbox', { name: 'SDM NME 1.00%' }).click();
 
-  const axis = (await scores.locator('.stretch-brush').boundingBox())!;
+  const axis = (await scores.locator('.range-brush').boundingBox())!;
   const at = (nme: number) => [axis.x + (axis.width * nme) / 10, axis.y + 30] as const;
   await page.mouse.move(...at(4.5));
+  const readout = scores.locator('.chart [aria-live]');
+  await shown(readout).toHaveText('Within 4.50% dlib: 83.3% SDM: 66.7%');
   await page.mouse.down();
   await page.mouse.move(...at(2.5), { steps: 3 });
   await page.mouse.up();
@@ -85,6 +87,9 @@ test("a run is compared with another tool's results", { timeout: 240_000 }, asyn
   await shown(page.getByRole('figure')).toHaveAccessibleName(/^bbb\/1/);
   await page.keyboard.press('Escape');
   await shown(faces).toContainText('6 faces');
+  await scores.getByRole('img', { name: /^Cumulative/ }).press('End');
+  await page.keyboard.press('ArrowLeft');
+  await shown(readout).toHaveText('Within 9.90% dlib: 83.3% SDM: 100.0%');
   await scores.getByRole('slider').first().focus();
   for (let step = 0; step < 6; step++) await page.keyboard.press('ArrowRight');
   await shown(faces).toContainText('NME 0.6% and over, or not found');

@@ -26,8 +26,8 @@ test('an experiment is run, shown, exported, run again and removed', async () =>
   await shown(results.getByRole('table')).toHaveCount(3);
   await shown(results.getByRole('table').first().getByRole('rowheader')).toHaveText(['0', '1', '2']);
   await shown(results.locator('mark')).toHaveCount(12);
-  await shown(results.locator('figure .recharts-line-curve')).toHaveCount(6);
-  await shown(results.locator('figure .recharts-line-curve[stroke-dasharray]')).toHaveCount(3);
+  await shown(results.locator('figure [data-series]')).toHaveCount(6);
+  await shown(results.locator('figure [data-series] [stroke-dasharray]')).toHaveCount(3);
   await shown(results).toContainText("Left out 1 subject (O'Neil & <b>)");
 
   const out = join(scratch(), 'report');

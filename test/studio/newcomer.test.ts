@@ -45,7 +45,7 @@ test('a newcomer imports, labels, trains, adapts and compares', { timeout: 300_0
   await type('Terms of the data', 'For tests only.');
   await expectAccessible(page, 'train');
   await press('Train');
-  await shown(dialog.locator('.recharts-bar-rectangle')).toHaveCount(3);
+  await shown(dialog.locator('[data-series] rect')).toHaveCount(3);
   await expectAccessible(page, 'job');
   await press('Adapt to a subject…');
   expect(column("SELECT card ->> 'preset' || ' ' || (card ->> 'subjects') FROM models")).toEqual([

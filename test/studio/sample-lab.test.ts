@@ -16,7 +16,7 @@ test('the sample lab fills every screen, and each is accessible', { timeout: 300
   await press('Build');
   await press('Compare SDM and adaptive');
   expect(column('SELECT synthetic FROM datasets')).toEqual([1]);
-  await shown(page.locator('.recharts-line-curve')).toHaveCount(2);
+  await shown(page.locator('[data-series]')).toHaveCount(2);
   await scan('compare');
   for (const tab of ['Points', 'Subjects', 'Groups']) {
     await page.getByRole('tab', { name: tab }).click();
@@ -60,7 +60,7 @@ test('the sample lab fills every screen, and each is accessible', { timeout: 300
   await scan('experiment dialog');
   await press('Run');
   await press('Show the results');
-  await shown(page.locator('figure .recharts-line-curve').first()).toBeVisible();
+  await shown(page.locator('figure [data-series]').first()).toBeVisible();
   await scan('experiment');
 
   await button('Models').click();

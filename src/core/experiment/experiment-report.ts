@@ -2,13 +2,9 @@ import type { CedCurve } from '../metrics/error-distribution.ts';
 import { pointGroups, type PointGroup } from '../metrics/scores.ts';
 import { firstNames, namedSubjects, plural } from '../wording.ts';
 import { learningCurve } from './learning-curve.ts';
-import {
-  ADAPTIVE_RED,
-  SDM_GREEN,
-  type Report,
-  type ReportFigure,
-  type ReportTable,
-} from '../report/report.ts';
+import { cedFigure, type Figure } from '../report/figure.ts';
+import { ADAPTIVE_STYLE, SDM_STYLE } from '../report/marker-styles.ts';
+import type { Report, ReportTable } from '../report/report.ts';
 import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
 import { MAX_ERROR, type GroupResult } from './grid-scores.ts';
 
@@ -71,19 +67,21 @@ function zoomed(curves: CedCurve[]): CedCurve[] {
   }));
 }
 
-function figureOf(scores: GroupResult, result: ExperimentResult): ReportFigure {
+function figureOf(scores: GroupResult, result: ExperimentResult): Figure {
   const { group, points, curves } = scores;
   const row = bestAdaptedRow(scores);
   const [sdm, adaptive] = zoomed([curves[0]!, curves[row]!]);
-  return {
-    name: `figure-${numberOf(group)}`,
-    caption: `Figure ${numberOf(group)}. CED of ${plural(points, NOUNS[group])}, J = 1`,
-    errorTitle: `RMSE, px (${result.normaliser}: ${result.canonicalLength} px)`,
-    series: [
-      { name: 'SDM', colour: SDM_GREEN, dotted: true, curve: sdm! },
-      { name: `Adaptive, τ = ${result.imageCounts[row]}`, colour: ADAPTIVE_RED, curve: adaptive! },
+  return cedFigure(
+    {
+      name: `figure-${numberOf(group)}`,
+      caption: `Figure ${numberOf(group)}. Cumulative error distribution (CED) of ${plural(points, NOUNS[group])}, J = 1`,
+      x: { title: `RMSE, px (${result.normaliser}: ${result.canonicalLength} px)` },
+    },
+    [
+      { name: 'SDM', markerStyle: SDM_STYLE, dotted: true, curve: sdm! },
+      { name: `Adaptive, τ = ${result.imageCounts[row]}`, markerStyle: ADAPTIVE_STYLE, curve: adaptive! },
     ],
-  };
+  );
 }
 
 function conclusion({ groups: [all], imageCounts }: ExperimentResult): string {
@@ -160,7 +158,7 @@ function notesOf(record: ExperimentRecord): string[] {
   ].filter((note) => note !== false);
 }
 
-/** The thesis's tables 1 to 3 and figures 1 to 3 and, for `auto`, its learning curve. */
+/** The thesis's tables 1 to 3 and figures 1 to 3 and, for `auto`, its learning curve. Each figure draws the table of its number. */
 export function experimentReport(record: ExperimentRecord): Report {
   const { data, model, teacher, boxes, options, result } = record;
   const curve = options.method === 'auto' ? learningCurve(record) : undefined;
@@ -181,7 +179,6 @@ export function experimentReport(record: ExperimentRecord): Report {
     filter: record.chosen,
     notes: notesOf(record),
     tables: [...result.groups.map((group) => tableOf(group, result)), ...(curve ? [curve.table] : [])],
-    plot: curve?.plot,
-    figures: result.groups.map((group) => figureOf(group, result)),
+    figures: [...result.groups.map((group) => figureOf(group, result)), ...(curve ? [curve.figure] : [])],
   };
 }

@@ -1,34 +1,41 @@
-import { ADAPTIVE_RED, SDM_GREEN, type ReportPlot, type ReportTable } from '../report/report.ts';
+import type { Figure } from '../report/figure.ts';
+import { ADAPTIVE_STYLE, SDM_STYLE } from '../report/marker-styles.ts';
+import type { MarkerStyle } from '../report/markers.ts';
+import type { ReportTable } from '../report/report.ts';
 import type { ExperimentRecord } from './result.ts';
 
-const CONTROL_BLUE = '#2166ac';
+const CONTROL_STYLE: MarkerStyle = { colour: '#5c7cfa', marker: 'diamond' };
 
-/** Error against the number of images at J = 1, beside the control: adapting on as many of somebody else's. */
-export function learningCurve({ options, result }: ExperimentRecord): {
-  plot: ReportPlot;
-  table: ReportTable;
-} {
+/** Error against the number of images at J = 1, beside the control, which adapts on as many of somebody else's. */
+export function learningCurve({ options, result }: ExperimentRecord): { figure: Figure; table: ReportTable } {
   const { rmse, control } = result.groups[0]!;
-  const [own, other] = [rmse, control].map((rows) => rows?.map((row) => row[0]!));
-  const base = own![0]!;
+  const base = rmse[0]![0]!;
   const images = options.labels ? 'corrections' : 'unlabelled images';
   const lines = [
-    { name: 'The subject’s own', heading: 'Own', colour: ADAPTIVE_RED, values: own! },
-    ...(other
-      ? [{ name: 'Somebody else’s (control)', heading: 'Control', colour: CONTROL_BLUE, values: other }]
-      : []),
-  ];
+    { name: 'The subject’s own', heading: 'Own', markerStyle: ADAPTIVE_STYLE, rows: rmse },
+    { name: 'Somebody else’s (control)', heading: 'Control', markerStyle: CONTROL_STYLE, rows: control },
+  ].flatMap(({ rows, ...line }) => (rows ? { ...line, values: rows.map((row) => row[0]!) } : []));
   return {
-    plot: {
+    figure: {
       name: 'figure-4',
       caption: `Figure 4. Error against the number of ${images}, J = 1`,
-      countTitle: `Number of ${images} (τ)`,
-      errorTitle: 'Mean RMSE, canonical px',
-      counts: result.imageCounts,
+      kind: 'line',
+      x: { title: `Number of ${images} (τ)`, categories: result.imageCounts.map(String) },
+      y: { title: 'Mean RMSE, canonical px', digits: 3 },
       series: [
-        { name: 'Not adapted', colour: SDM_GREEN, dotted: true, values: own!.map(() => base) },
-        ...lines.map(({ name, colour, values }) => ({ name, colour, values })),
+        {
+          name: 'Not adapted',
+          markerStyle: SDM_STYLE,
+          dotted: true,
+          points: rmse.map((_, row) => [row, base]),
+        },
+        ...lines.map(({ name, markerStyle, values }) => ({
+          name,
+          markerStyle,
+          points: [...values.entries()],
+        })),
       ],
+      readouts: result.imageCounts.map((count) => `τ = ${count}`),
     },
     table: {
       name: 'table-4',

@@ -24,6 +24,10 @@ export function normaliserOf(scheme: Scheme): Normaliser {
   return scheme.eyeCorners ? 'outer eye corners' : 'face size';
 }
 
+export function normalisingLengthName(normaliser: Normaliser): string {
+  return normaliser === 'face size' ? normaliser : `distance between the ${normaliser}`;
+}
+
 /** The length that errors on this label are divided by; NaN if it lacks an outer eye corner. */
 export function normalisingLength(label: Shape, scheme: Scheme): number {
   if (!scheme.eyeCorners) return boxSize(boundingBox(label));

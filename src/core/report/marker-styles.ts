@@ -9,17 +9,22 @@ export const OTHER_STYLES: readonly MarkerStyle[] = [
   { colour: '#f368b8', marker: 'plus' },
   { colour: '#5c7cfa', marker: 'diamond' },
   { colour: '#b08968', marker: 'cross' },
+  { colour: '#868e96', marker: 'square' },
 ];
 
-/** As many runs as always have a look each. */
-export const MAX_RUNS = OTHER_STYLES.length + 1;
+/** So many runs can always be given a style each. */
+export const MAX_RUNS = OTHER_STYLES.length;
 
-/** As in the thesis, the first generic run is green and the first adaptive one red. */
-export function runStyles(runs: readonly { adaptive: boolean }[]): MarkerStyle[] {
+const RESERVED_STYLES: Partial<Record<string, MarkerStyle>> = { sdm: SDM_STYLE, adaptive: ADAPTIVE_STYLE };
+
+/** Takes each run's kind. As in the thesis, the first generic SDM is green and the first adaptive run is red. */
+export function sourceStyles(kinds: readonly string[]): MarkerStyle[] {
   let others = 0;
-  return runs.map(({ adaptive }, index) => {
-    const first = runs.findIndex((run) => run.adaptive === adaptive) === index;
-    if (first) return adaptive ? ADAPTIVE_STYLE : SDM_STYLE;
-    return OTHER_STYLES[others++ % OTHER_STYLES.length]!;
-  });
+  return kinds.map(
+    (kind, i) => (kinds.indexOf(kind) === i && RESERVED_STYLES[kind]) || OTHER_STYLES[others++ % MAX_RUNS]!,
+  );
+}
+
+export function runStyles(runs: readonly { adaptive: boolean }[]): MarkerStyle[] {
+  return sourceStyles(runs.map(({ adaptive }) => (adaptive ? 'adaptive' : 'sdm')));
 }

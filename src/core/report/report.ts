@@ -1,7 +1,4 @@
-import type { CedCurve } from '../metrics/error-distribution.ts';
-
-export const SDM_GREEN = '#1a9641';
-export const ADAPTIVE_RED = '#e02828';
+import type { Figure } from './figure.ts';
 
 export interface ReportTable {
   /** Its files' name, without the extension. */
@@ -20,28 +17,7 @@ export interface ReportTable {
   dependentColumns?: number[];
 }
 
-export interface ReportLine {
-  name: string;
-  colour: string;
-  dotted?: boolean;
-}
-
-export interface ReportFigure {
-  /** Its files' name, without the extension. */
-  name: string;
-  caption: string;
-  errorTitle: string;
-  series: (ReportLine & { curve: CedCurve })[];
-}
-
-/** Error against a count. The counts stand evenly apart. */
-export interface ReportPlot extends Omit<ReportFigure, 'series'> {
-  countTitle: string;
-  counts: number[];
-  series: (ReportLine & { values: number[] })[];
-}
-
-/** Tables and CED figures as plain values, for the terminal, the window and the exports alike. */
+/** Tables and figures as plain values, for the terminal, the window and the exports alike. */
 export interface Report {
   title: string;
   /** The data and the settings. */
@@ -51,9 +27,7 @@ export interface Report {
   /** Sentences that a reader of the numbers must know. */
   notes: string[];
   tables: ReportTable[];
-  figures: ReportFigure[];
-  /** In an experiment, it draws the last table. */
-  plot?: ReportPlot;
+  figures: Figure[];
 }
 
 /** What every table and figure carries with it, as each may be passed on alone. */

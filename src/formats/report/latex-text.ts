@@ -1,5 +1,5 @@
 /** Any text as LaTeX that every engine compiles without a package. */
-import { withoutControls } from './markup.ts';
+import { withoutControls } from '../../core/report/wrap-text.ts';
 
 const GREEK =
   'αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho ' +

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { footnotes, type Report } from '../../core/report/report.ts';
-import { figureSvgs } from './figure-svg.ts';
+import { figureSvg } from './figure-svg.ts';
 import { reportHtml } from './report-html.ts';
 import { tableCsv, tableLatex } from './tables.ts';
 
@@ -15,9 +15,10 @@ export async function reportFiles(report: Report): Promise<Map<string, string | 
     files.set(`${table.name}.csv`, tableCsv(table, notes));
     files.set(`${table.name}.tex`, tableLatex(table, notes));
   }
-  for (const [name, svg] of figureSvgs(report, notes)) {
-    files.set(`${name}.svg`, svg);
-    files.set(`${name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
+  for (const figure of report.figures) {
+    const svg = figureSvg(figure, notes);
+    files.set(`${figure.name}.svg`, svg);
+    files.set(`${figure.name}.png`, await sharp(Buffer.from(svg), { density: PRINT_DPI }).png().toBuffer());
   }
   return new Map([[REPORT_PAGE, reportHtml(report)], ...files]);
 }

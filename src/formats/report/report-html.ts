@@ -1,7 +1,6 @@
 import { cellTexts, footnotes, type Report, type ReportTable } from '../../core/report/report.ts';
-import { figureSvgs } from './figure-svg.ts';
+import { figureSvg, markupText } from './figure-svg.ts';
 import { columnChunks, chunkCaption } from './layout.ts';
-import { markupText } from './markup.ts';
 
 /** As many as fit across a printed page. */
 const PAGE_COLUMNS = 8;
@@ -60,7 +59,7 @@ ${body.join('\n')}
 
 /** One page that loads nothing and runs nothing. */
 export function reportHtml(report: Report): string {
-  const { title, facts, tables } = report;
+  const { title, facts, tables, figures } = report;
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -78,7 +77,7 @@ ${element('h1', title)}
     .map((note) => element('li', note))
     .join('\n')}</ul>
 <section>${tables.flatMap(tableHtml).join('\n')}</section>
-<section>${[...figureSvgs(report, []).values()].join('')}</section>
+<section>${figures.map((figure) => figureSvg(figure, [])).join('')}</section>
 </body>
 </html>
 `;

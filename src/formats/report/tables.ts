@@ -1,7 +1,8 @@
 import { cellTexts, type ReportTable } from '../../core/report/report.ts';
+import { wrapText } from '../../core/report/wrap-text.ts';
 import { formatRow } from '../table.ts';
 import { latexText, latexWidth, UNICODE_COMMAND } from './latex-text.ts';
-import { columnChunks, chunkCaption, evenChunks, wrapText } from './layout.ts';
+import { columnChunks, chunkCaption, evenChunks } from './layout.ts';
 
 /** What fits on a page of LaTeX's `article`, in lines, columns and letters. A larger float runs off it. */
 const PAGE_LINES = 40;

@@ -1,113 +1,97 @@
 import { useState, type PointerEvent, type ReactElement } from 'react';
 import { RangeSlider } from '@mantine/core';
-import { usePlotArea } from 'recharts';
+import type { FacePick } from '../../contracts/comparison.ts';
 import { clamp } from '../../core/numbers.ts';
+import { MARGIN } from '../../core/report/draw-figure.ts';
+import type { Figure } from '../../core/report/figure.ts';
+import type { Box } from '../../core/shapes/shape.ts';
+import { Chart } from './chart.tsx';
 
-/** Without `to`, it goes on past the end of the axis. */
-export interface ErrorRange {
-  from: number;
-  to?: number | undefined;
-}
-
-export interface RangePickerProps {
-  range: ErrorRange | undefined;
-  onPick: (range: ErrorRange | undefined) => void;
-}
-
-interface Props extends RangePickerProps {
-  /** The axis's evenly spaced steps. */
+interface Props {
+  figure: Figure;
+  /** The error at each of the figure's evenly spaced x values, in the unit of `range`. */
   errors: readonly number[];
+  format: (error: number) => string;
+  range: FacePick['range'];
+  onPick: (range: FacePick['range']) => void;
 }
 
 type Steps = [number, number];
 
-function stepsOf({ range, errors }: Props): Steps | undefined {
+/** A CED on which a drag picks a range of errors and a click drops it. A slider does the same for the keyboard. */
+export function RangePicker({ figure, errors, format, range, onPick }: Props): ReactElement {
+  const [moving, setMoving] = useState<Steps>();
   const last = errors.length - 1;
-  const step = (error = errors[last]!): number => Math.round((error / errors[last]!) * last);
-  return range && [step(range.from), step(range.to)];
-}
-
-/** The whole axis picks nothing. */
-function pick({ errors, onPick }: Props, [from, to]: Steps): void {
-  const open = to === errors.length - 1;
-  onPick(from === 0 && open ? undefined : { from: errors[from]!, to: open ? undefined : errors[to]! });
-}
-
-/** Goes inside a chart. A drag picks a range of the x axis, and a click drops it. */
-export function RangeBrush(props: Props): ReactElement | undefined {
-  const area = usePlotArea();
-  const [drag, setDrag] = useState<Steps>();
-  if (!area) return undefined;
-  const last = props.errors.length - 1;
+  const stepOf = (error = errors[last]!): number => Math.round((error / errors[last]!) * last);
+  const inOrder = ([a, b]: Steps): Steps => [Math.min(a, b), Math.max(a, b)];
+  const shown: Steps | undefined = moving ? inOrder(moving) : range && [stepOf(range.from), stepOf(range.to)];
+  // A range that reaches the end of the axis is open, and the whole axis is no range at all.
+  const pick = ([from, to]: Steps): void => {
+    setMoving(undefined);
+    onPick(
+      from === 0 && to === last ? undefined : { from: errors[from]!, to: to < last ? errors[to] : undefined },
+    );
+  };
   const stepAt = ({ clientX, currentTarget }: PointerEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
     return clamp(Math.round(((clientX - left) / width) * last), 0, last);
   };
-  const inOrder = ([a, b]: Steps): Steps => [Math.min(a, b), Math.max(a, b)];
-  const shown = drag ? inOrder(drag) : stepsOf(props);
-  return (
-    <g>
+  const brush = (plot: Box): ReactElement => (
+    <>
       {shown && (
         <rect
-          {...area}
-          x={area.x + (area.width * shown[0]) / last}
-          width={(area.width * (shown[1] - shown[0])) / last}
+          {...plot}
+          x={plot.x + (plot.width * shown[0]) / last}
+          width={(plot.width * (shown[1] - shown[0])) / last}
           fill="var(--mantine-primary-color-filled)"
           fillOpacity={0.2}
         />
       )}
       <rect
-        {...area}
+        {...plot}
         className="range-brush"
         fill="transparent"
         style={{ cursor: 'crosshair', touchAction: 'none' }}
-        // The chart would take the focus, and with it the arrow keys that step through the faces.
-        onMouseDown={(event) => event.preventDefault()}
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
-          setDrag([stepAt(event), stepAt(event)]);
+          setMoving([stepAt(event), stepAt(event)]);
         }}
-        onPointerMove={(event) => drag && setDrag([drag[0], stepAt(event)])}
-        onPointerCancel={() => setDrag(undefined)}
+        onPointerMove={(event) => isDragging(event) && moving && setMoving([moving[0], stepAt(event)])}
+        onPointerCancel={() => setMoving(undefined)}
         onPointerUp={(event) => {
-          if (!drag) return;
-          setDrag(undefined);
-          pick(props, drag[0] === stepAt(event) ? [0, last] : inOrder([drag[0], stepAt(event)]));
+          if (!isDragging(event) || !moving) return;
+          pick(moving[0] === stepAt(event) ? [0, last] : inOrder([moving[0], stepAt(event)]));
         }}
       />
-    </g>
+    </>
+  );
+  return (
+    <>
+      <Chart figure={figure} overlay={brush} />
+      <RangeSlider
+        size="xs"
+        ml={MARGIN.left - 4}
+        mr={MARGIN.right - 4}
+        mb={4}
+        flex="none"
+        max={last}
+        minRange={0}
+        thumbSize={12}
+        color={range ? undefined : 'gray'}
+        thumbFromLabel="Least error of the faces shown"
+        thumbToLabel="Greatest error of the faces shown"
+        label={(step) => format(errors[step]!) + (step === last ? ' and over' : '')}
+        value={shown ?? [0, last]}
+        onKeyDown={(event) => event.key.startsWith('Arrow') && event.stopPropagation()}
+        onChange={setMoving}
+        onChangeEnd={pick}
+      />
+    </>
   );
 }
 
-/** The same choice under the chart, which the keyboard can make too. */
-export function ErrorRangeSlider(
-  props: Props & { format: (error: number) => string; margins: Steps },
-): ReactElement {
-  const { errors, format, margins } = props;
-  const [moving, setMoving] = useState<Steps>();
-  const last = errors.length - 1;
-  return (
-    <RangeSlider
-      size="xs"
-      ml={margins[0]}
-      mr={margins[1]}
-      mb={4}
-      flex="none"
-      max={last}
-      minRange={0}
-      thumbSize={12}
-      color={props.range ? undefined : 'gray'}
-      thumbFromLabel="Least error of the faces shown"
-      thumbToLabel="Greatest error of the faces shown"
-      label={(step) => format(errors[step]!) + (step === last ? ' and over' : '')}
-      value={moving ?? stepsOf(props) ?? [0, last]}
-      onKeyDown={(event) => event.key.startsWith('Arrow') && event.stopPropagation()}
-      onChange={setMoving}
-      onChangeEnd={(steps) => {
-        setMoving(undefined);
-        pick(props, steps);
-      }}
-    />
-  );
+/** False for a drag that began on the slider and strays over the chart. */
+function isDragging({ currentTarget, pointerId }: PointerEvent): boolean {
+  return currentTarget.hasPointerCapture(pointerId);
 }

@@ -3,7 +3,7 @@ import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyH
 import { useQuery } from '@tanstack/react-query';
 import { groupingName, type Grouping } from '../../contracts/comparison.ts';
 import { poseFieldsOf } from '../../contracts/measures.ts';
-import { metricTitle } from '../../core/metrics/error-metrics.ts';
+import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
 import { metricScores } from '../../core/metrics/scores.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { capitalised, count, counted, percent } from '../app/format.ts';
@@ -11,7 +11,7 @@ import { IntervalBar } from '../charts/interval-bar.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import { SourceName } from './source-name.tsx';
-import { formatError, intervalText, signed, type ComparisonProps } from './compare-state.ts';
+import { intervalText, signed, type ComparisonProps } from './compare-state.ts';
 
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 

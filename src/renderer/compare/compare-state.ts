@@ -1,10 +1,10 @@
 import { useSessionStorage } from '@mantine/hooks';
 import type { ComparisonRequest, FacePick, Grouping } from '../../contracts/comparison.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { unitOf, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import { formatError, inUnit, unitOf, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import type { Outputs, Run } from '../api/client.ts';
 import { METHODS, type Method } from '../models/opium-fields.tsx';
-import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
+import { sourceStyles } from '../../core/report/marker-styles.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
 
 export type Comparison = Outputs['compare']['runs'];
@@ -94,37 +94,34 @@ export function methodName({ kind, run }: Omit<Named, 'name'>): string {
   return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind];
 }
 
-/** Green and red are kept for our own two methods, while other looks last. */
 export function legendOf(sources: readonly Named[]): LegendEntry[] {
-  const [sdm, adaptive] = runStyles([{ adaptive: false }, { adaptive: true }]);
-  const thesis: Partial<Record<Named['kind'], MarkerStyle>> = { sdm, adaptive };
-  const spare = [...OTHER_STYLES, sdm!];
-  return sources.map((source) => {
+  const styles = sourceStyles(sources.map(({ kind }) => kind));
+  return sources.map((source, i) => {
     const { name, kind } = source;
-    const alike = sources.filter((other) => other.kind === kind);
     const method = methodName(source);
     const same = sources.filter((other) => methodName(other) === method);
     const number = same.length > 1 ? ` ${same.indexOf(source) + 1}` : '';
     return {
       name,
       short: kind === 'imported' || kind === 'person' ? name : method + number,
-      markerStyle: (alike[0] === source && thesis[kind]) || spare.shift()!,
+      markerStyle: styles[i]!,
     };
   });
 }
 
-export function formatError(value: number, metric: ErrorMetric, digits = 2): string {
-  return (value * unitOf(metric).factor).toFixed(digits);
+/** The compared runs under their short names, for a figure on the screen. */
+export function shortNamed({ comparison, legend }: ComparisonProps): Comparison['runs'] {
+  return comparison.runs.map((run, i) => ({ ...run, name: legend[i]!.short }));
 }
 
 export function withUnit(value: number, metric: ErrorMetric, digits = 2): string {
-  return formatError(value, metric, digits) + (metric === 'nme' ? '%' : ' px');
+  return formatError(value, metric, digits) + unitOf(metric).suffix;
 }
 
 /** A small difference gets a third decimal, so that it does not read as none. */
 export function signed(value: number, metric: ErrorMetric): string {
   const size = Math.abs(value);
-  const text = formatError(size, metric, size * unitOf(metric).factor < 0.01 ? 3 : 2);
+  const text = formatError(size, metric, inUnit(size, metric) < 0.01 ? 3 : 2);
   return Number(text) === 0 ? '0.00' : (value > 0 ? '+' : '−') + text;
 }
 

@@ -4,8 +4,9 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import { trpc, type Model, type Run } from '../api/client.ts';
 import { abridged, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
+import { CaptionedChart } from '../charts/chart.tsx';
 import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';
-import { LearningFigure, ResultTable } from '../experiment/report-view.tsx';
+import { ResultTable } from '../experiment/report-view.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { isRunOf, useModels } from '../models/model-field.tsx';
 import type { ComparisonProps } from './compare-state.ts';
@@ -48,8 +49,8 @@ export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactE
   };
   return (
     <Stack p="sm" gap="sm">
-      {report?.plot && <LearningFigure plot={report.plot} />}
-      {report?.plot && <ResultTable table={report.tables.at(-1)!} />}
+      {report && <CaptionedChart figure={report.figures.at(-1)!} />}
+      {report && <ResultTable table={report.tables.at(-1)!} />}
       <Text size="xs" c="dimmed">
         {shown
           ? `From the experiment of ${formatDateTime(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on. ${report?.notes.slice(1).join(' ') ?? ''}`

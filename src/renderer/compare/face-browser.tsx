@@ -10,7 +10,7 @@ import {
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ComparedSources } from '../../contracts/comparison.ts';
-import { METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
+import { formatError, METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
 import { clamp } from '../../core/numbers.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
@@ -22,7 +22,7 @@ import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { formatError, withUnit, type ComparisonProps } from './compare-state.ts';
+import { withUnit, type ComparisonProps } from './compare-state.ts';
 import { FrameComparison } from './frame-comparison.tsx';
 
 const THUMBNAIL = 72;

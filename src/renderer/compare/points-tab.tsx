@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Table, Text } from '@mantine/core';
+import { normalisingLengthName } from '../../core/metrics/face-error.ts';
 import { mean } from '../../core/numbers.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { capitalised, counted, percent } from '../app/format.ts';
@@ -57,9 +58,8 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
   return (
     <section className="section">
       <Text fz={11} c="dimmed">
-        Each point’s mean error, as a share of the{' '}
-        {runs[0]!.scores.normaliser === 'face size' ? 'face size' : 'distance between the outer eye corners'},
-        on {counted(faces, 'face')}
+        Each point’s mean error, as a share of the {normalisingLengthName(runs[0]!.scores.normaliser)}, on{' '}
+        {counted(faces, 'face')}
         {leftOut > 0 && `, leaving out ${counted(leftOut, 'face')} not always found`}.
         {differences.length > 0 && ' In a difference, blue is better.'}
       </Text>

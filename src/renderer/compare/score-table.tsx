@@ -6,6 +6,12 @@ import { count, percent } from '../app/format.ts';
 import { SourceName } from './source-name.tsx';
 import { intervalText, signed, withUnit, type ComparisonProps } from './compare-state.ts';
 
+const ROW_NAMES = {
+  ...METRIC_NAMES,
+  all: 'RMSE (root-mean-square error)',
+  nme: 'NME (normalised mean error)',
+};
+
 interface Cell {
   value: number | null;
   text: string;
@@ -85,7 +91,7 @@ export function ScoreTable({
         </Table.Thead>
         <Table.Tbody>
           {[...pointGroups, 'nme' as const].map((one) => (
-            <Row key={one} name={METRIC_NAMES[one]} cells={meansOf(one)} best={Math.min} />
+            <Row key={one} name={ROW_NAMES[one]} cells={meansOf(one)} best={Math.min} />
           ))}
           <Row
             name="Not found"
@@ -93,7 +99,7 @@ export function ScoreTable({
             best={Math.min}
           />
           <Row
-            name={`AUC to ${threshold}`}
+            name={`AUC (area under the CED) to ${threshold}`}
             cells={chosen.map(({ auc }) => ({ value: auc, text: auc.toFixed(3) }))}
             best={Math.max}
           />

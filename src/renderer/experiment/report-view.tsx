@@ -1,19 +1,8 @@
-import type { ReactElement, ReactNode } from 'react';
-import { Box, Group, List, Mark, SimpleGrid, Stack, Table, Text } from '@mantine/core';
-import {
-  cellTexts,
-  type Report,
-  type ReportFigure,
-  type ReportPlot,
-  type ReportTable,
-} from '../../core/report/report.ts';
+import type { ReactElement } from 'react';
+import { List, Mark, SimpleGrid, Stack, Table, Text } from '@mantine/core';
+import { cellTexts, type Report, type ReportTable } from '../../core/report/report.ts';
 import { Facts } from '../app/facts.tsx';
-import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
-import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { CedChart } from '../charts/ced-chart.tsx';
-import { LearningChart } from '../charts/learning-chart.tsx';
-
-const LOOKS = [...runStyles([{ adaptive: false }, { adaptive: true }]), ...OTHER_STYLES];
+import { CaptionedChart } from '../charts/chart.tsx';
 
 export function ResultTable({ table }: { table: ReportTable }): ReactElement {
   const { caption, corner, columns, rows } = table;
@@ -55,76 +44,32 @@ export function ResultTable({ table }: { table: ReportTable }): ReactElement {
   );
 }
 
-function Figure({
-  caption,
-  names,
-  children,
-}: {
-  caption: string;
-  names: string[];
-  children: ReactNode;
-}): ReactElement {
-  return (
-    <Stack component="figure" gap={4} m={0} miw={0}>
-      <Text component="figcaption" size="xs" fw={600}>
-        {caption}
-      </Text>
-      <Group gap="md" style={{ rowGap: 0 }}>
-        {names.map((name, order) => (
-          <Text key={name} size="xs">
-            <MarkerIcon {...LOOKS[order]!} /> {name}
-          </Text>
-        ))}
-      </Group>
-      <Box h={230}>{children}</Box>
-    </Stack>
-  );
-}
-
-function CedFigure({ figure: { caption, errorTitle, series } }: { figure: ReportFigure }): ReactElement {
-  return (
-    <Figure caption={caption} names={series.map(({ name }) => name)}>
-      <CedChart
-        title={caption}
-        series={series.map((line, order) => ({ ...line, key: line.name, markerStyle: LOOKS[order]! }))}
-        errorTitle={errorTitle}
-        formatError={(error) => String(Number(error.toFixed(2)))}
-      />
-    </Figure>
-  );
-}
-
-export function LearningFigure({ plot }: { plot: ReportPlot }): ReactElement {
-  return (
-    <Figure caption={plot.caption} names={plot.series.map(({ name }) => name)}>
-      <LearningChart plot={plot} looks={LOOKS} />
-    </Figure>
-  );
-}
-
 /** Each table above its figure, then what they were measured on. */
 export function ReportView({
-  report: { facts, filter, notes, tables, figures, plot },
+  report: { facts, filter, notes, tables, figures },
 }: {
   report: Report;
 }): ReactElement {
   const [conclusion, ...caveats] = notes;
+  const learningCurve = figures.find(({ kind }) => kind === 'line');
   return (
     <Stack className="scrolls" p="md" gap="md" component="section" aria-label="Results" tabIndex={0}>
       <Text size="sm">{conclusion}</Text>
-      {plot && (
+      {learningCurve && (
         <SimpleGrid cols={2} spacing="lg" maw={1100} style={{ alignItems: 'start' }}>
-          <LearningFigure plot={plot} />
+          <CaptionedChart figure={learningCurve} />
           <ResultTable table={tables.at(-1)!} />
         </SimpleGrid>
       )}
       <SimpleGrid minColWidth={310} spacing="lg">
-        {figures.map((figure, order) => (
-          <Stack key={figure.name} gap="md" miw={0}>
-            <ResultTable table={tables[order]!} />
-            <CedFigure figure={figure} />
-          </Stack>
-        ))}
+        {figures
+          .filter((figure) => figure !== learningCurve)
+          .map((figure, order) => (
+            <Stack key={figure.name} gap="md" miw={0}>
+              <ResultTable table={tables[order]!} />
+              <CaptionedChart figure={figure} />
+            </Stack>
+          ))}
       </SimpleGrid>
       <List size="xs" className="wraps">
         {caveats.map((note) => (

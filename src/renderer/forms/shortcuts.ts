@@ -1,6 +1,6 @@
 import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 
-const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox]), .recharts-wrapper';
+const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox])';
 
 /** Noted as a key goes down, since Escape has closed the dialog by the time that it reaches the screen. */
 let underDialog = false;

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Job } from '../api/client.ts';
-import { Facts, Heading } from '../app/facts.tsx';
+import { Facts } from '../app/facts.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -30,12 +30,7 @@ export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactEl
       <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
       <PersonalReport job={job} onLeave={onClose} />
       <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />
-      {stages.length > 0 && (
-        <div>
-          <Heading>Training error (NME) after each stage</Heading>
-          <StageChart errors={stages.map(({ nme }) => nme)} height={150} />
-        </div>
-      )}
+      {stages.length > 0 && <StageChart errors={stages.map(({ nme }) => nme)} />}
     </ReportDialog>
   );
 }

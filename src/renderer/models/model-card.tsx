@@ -176,8 +176,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
           </Text>
         </section>
         <section className="section">
-          <Heading>Training error (NME) after each stage</Heading>
-          <StageChart errors={card.stageErrors} height={150} />
+          <StageChart errors={card.stageErrors} />
         </section>
         <ModelRuns model={model} />
       </div>

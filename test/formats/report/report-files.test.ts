@@ -4,7 +4,9 @@ import Papa from 'papaparse';
 import { SaxesParser } from 'saxes';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { columnChunks, wrapText } from '../../../src/formats/report/layout.ts';
+import { cedFigure } from '../../../src/core/report/figure.ts';
+import { wrapText } from '../../../src/core/report/wrap-text.ts';
+import { columnChunks } from '../../../src/formats/report/layout.ts';
 import { reportFiles } from '../../../src/formats/report/report-files.ts';
 import { tableLatex } from '../../../src/formats/report/tables.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -31,15 +33,15 @@ const files = await reportFiles({
     },
   ],
   figures: [
-    {
-      name: 'figure',
-      caption: `${NAME}\u0007`,
-      errorTitle: NAME,
-      series: [
-        { name: NAME, colour: '#00ff00', dotted: true, curve: curve([0, 0.2, 1]) },
-        { name: 'other', colour: '#ff0000', curve: curve([0, 0.9, 1]) },
-      ],
-    },
+    cedFigure({ name: 'figure', caption: `${NAME}\u0007`, x: { title: NAME } }, [
+      {
+        name: `${NAME}\u0007`,
+        markerStyle: { colour: '#00ff00', marker: 'square' },
+        dotted: true,
+        curve: curve([0, 0.2, 1]),
+      },
+      { name: 'other', markerStyle: { colour: '#ff0000', marker: 'triangle' }, curve: curve([0, 0.9, 1]) },
+    ]),
   ],
 });
 const text = (name: string) => files.get(name) as string;

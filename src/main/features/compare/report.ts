@@ -1,38 +1,20 @@
 import { groupingName, type ComparisonRequest, type Grouping } from '../../../contracts/comparison.ts';
-import type {
-  Report,
-  ReportFigure,
-  ReportLine,
-  ReportPlot,
-  ReportTable,
-} from '../../../core/report/report.ts';
-import { METRIC_NAMES, metricTitle, unitOf, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import { comparisonCed, yawFigure } from '../../../core/report/comparison-figures.ts';
+import type { Report, ReportTable } from '../../../core/report/report.ts';
+import {
+  inUnit,
+  METRIC_FILE_NAMES,
+  METRIC_NAMES,
+  metricTitle,
+  type ErrorMetric,
+} from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { metricScores, availableMetrics } from '../../../core/metrics/scores.ts';
 import { compare, type Comparison } from './service.ts';
 import type { Library } from '../../store/library.ts';
-import { errorAgainstYaw, type ErrorAgainstYaw } from '../measures/pose/error-against-yaw.ts';
+import { errorAgainstYaw } from '../measures/pose/error-against-yaw.ts';
 import { breakdown } from './breakdown.ts';
-import type { PredictionSource } from './comparison-spec.ts';
 import { faceTable } from './face-table.ts';
-
-const FILE_NAMES: Record<ErrorMetric, string> = {
-  nme: 'nme',
-  all: 'rmse',
-  eyeCorners: 'rmse-eye-corners',
-  mouthCorners: 'rmse-mouth-corners',
-};
-
-/** The window's hues, darker for paper. */
-const THESIS_COLOURS: Partial<Record<PredictionSource['kind'], string>> = {
-  sdm: '#1a9641',
-  adaptive: '#e02828',
-};
-const OTHER_COLOURS = ['#d98600', '#8e44d8', '#d6429a', '#3b5bdb', '#8a6240', '#444444'];
-
-function shown(value: number | null | undefined, metric: ErrorMetric): number | null {
-  return typeof value === 'number' ? value * unitOf(metric).factor : null;
-}
 
 /** The places of the best of some values, unless all are equal. */
 function best(values: (number | null)[], pick = Math.min): number[] {
@@ -51,7 +33,7 @@ function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
     return [
       row(
         metricTitle(metric),
-        all.map(({ mean }) => shown(mean, metric)),
+        all.map(({ mean }) => inUnit(mean, metric)),
       ),
       row(
         `AUC of ${METRIC_NAMES[metric]}`,
@@ -94,10 +76,10 @@ function pairedTable(
       'Left out',
     ],
     rows: rows.map(([label, metric, { means, differences, paired, leftOut }]) => {
-      const own = runs.map((_, i) => shown(means[i], metric));
+      const own = runs.map((_, i) => inUnit(means[i], metric));
       const gaps = later.flatMap((_, i) => {
         const { mean, interval } = differences[i] ?? {};
-        return [mean, interval?.[0], interval?.[1]].map((value) => shown(value, metric));
+        return [mean, interval?.[0], interval?.[1]].map((value) => inUnit(value, metric));
       });
       return { label, values: [...own, ...gaps, paired, leftOut], marked: best(own) };
     }),
@@ -109,48 +91,11 @@ function pairedTable(
 
 function pointTable({ runs, byPoint: { errors, scheme } }: Comparison): ReportTable {
   const rows = errors[0]!.flatMap((error, point) => {
-    const values = errors.map((own) => shown(own[point], 'nme'));
+    const values = errors.map((own) => inUnit(own[point], 'nme'));
     return error === null ? [] : [{ label: String(point), values, marked: best(values) }];
   });
   const caption = `Mean error of each point of ${scheme} (%)`;
   return { name: 'points', caption, corner: 'Point', columns: runs.map(({ name }) => name), rows, digits: 3 };
-}
-
-function linesOf({ runs }: Comparison): ReportLine[] {
-  let others = 0;
-  return runs.map(({ name, kind }, i) => {
-    const thesis = runs.findIndex((other) => other.kind === kind) === i ? THESIS_COLOURS[kind] : undefined;
-    const colour = thesis ?? OTHER_COLOURS[others++ % OTHER_COLOURS.length]!;
-    return { name, colour, dotted: thesis ? kind === 'sdm' : others % 2 === 0 };
-  });
-}
-
-function yawPlot(comparison: Comparison, { steps }: ErrorAgainstYaw): ReportPlot | undefined {
-  const known = steps.filter(({ means }) => means.length > 0);
-  if (known.length < 2) return undefined;
-  return {
-    name: 'nme-against-yaw',
-    caption: 'Error against yaw',
-    errorTitle: metricTitle('nme'),
-    countTitle: 'Yaw (degrees)',
-    counts: known.map(({ yaw }) => yaw),
-    series: linesOf(comparison).map((line, i) => ({
-      ...line,
-      values: known.map(({ means }) => shown(means[i], 'nme')!),
-    })),
-  };
-}
-
-function figure(comparison: Comparison, metric: ErrorMetric): ReportFigure {
-  return {
-    name: `ced-${FILE_NAMES[metric]}`,
-    caption: `CED of ${METRIC_NAMES[metric]}`,
-    errorTitle: metricTitle(metric),
-    series: linesOf(comparison).map((line, i) => {
-      const { errors, shares } = metricScores(comparison.runs[i]!.scores, metric).ced;
-      return { ...line, curve: { errors: errors.map((error) => shown(error, metric)!), shares } };
-    }),
-  };
 }
 
 /** How the figures are defined. */
@@ -203,7 +148,7 @@ export async function comparisonReport(
     for (const metric of used) {
       const rows = await breakdown(library, table, by, metric);
       const head = {
-        name: `${FILE_NAMES[metric]}-by-${stem}`,
+        name: `${METRIC_FILE_NAMES[metric]}-by-${stem}`,
         caption: `${metricTitle(metric)} by ${corner}`,
         corner,
       };
@@ -229,7 +174,9 @@ export async function comparisonReport(
     filter: comparison.filter,
     notes: [...comparison.warnings, ...comparison.notes, ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],
     tables: [...tables, pointTable(comparison)],
-    figures: used.map((metric) => figure(comparison, metric)),
-    plot: byYaw && yawPlot(comparison, byYaw),
+    figures: [
+      ...used.map((metric) => comparisonCed(runs, metric)),
+      ...(byYaw && byYaw.steps.length > 1 ? [yawFigure(runs, byYaw.steps, 'nme')] : []),
+    ],
   };
 }

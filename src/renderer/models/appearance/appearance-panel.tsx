@@ -1,14 +1,12 @@
-import { lazy, Suspense, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { missingViews } from '../../../core/models/aam/missing-views.ts';
 import { trpc, type Model } from '../../api/client.ts';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { ComponentPlots } from './component-plots.tsx';
 import { ModeSliders } from './mode-sliders.tsx';
 import './appearance.css';
-
-// The chart library is large, and the first screen does not need it.
-const ComponentPlots = lazy(() => import('./component-plots.tsx'));
 
 /** What an appearance model has learnt. */
 export function AppearancePanel({ model: { name, card } }: { model: Model }): ReactElement {
@@ -24,9 +22,7 @@ export function AppearancePanel({ model: { name, card } }: { model: Model }): Re
       {data && (
         <>
           <ModeSliders key={name} views={data.views} />
-          <Suspense>
-            <ComponentPlots shapes={data.shapes} textures={data.textures} />
-          </Suspense>
+          <ComponentPlots shapes={data.shapes} textures={data.textures} />
         </>
       )}
     </>

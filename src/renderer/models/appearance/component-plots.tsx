@@ -1,106 +1,49 @@
-import { Group, SegmentedControl, Text } from '@mantine/core';
+import { SegmentedControl } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
-import { CartesianGrid, Scatter, ScatterChart, XAxis, YAxis } from 'recharts';
 import type { ShownScatter } from '../../../contracts/inspect.ts';
 import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
-import { markerOutline } from '../../../core/report/markers.ts';
+import type { Axis, Figure, Series } from '../../../core/report/figure.ts';
 import { Heading } from '../../app/facts.tsx';
 import { capitalised, percent } from '../../app/format.ts';
-import { MarkerIcon } from '../../canvas/marker-icon.tsx';
 import { POSE_LOOKS } from '../../canvas/pose-looks.ts';
-import { AXIS, axisTitle, GRID } from '../../charts/chart-style.ts';
+import { CaptionedChart } from '../../charts/chart.tsx';
 
 const PAIRS = { '1 and 2': [0, 1], '1 and 3': [0, 2], '2 and 3': [1, 2] } as const;
-const WHOLE_DEVIATIONS = { domain: [Math.floor, Math.ceil] as const, allowDecimals: false, tickCount: 9 };
 type Pair = keyof typeof PAIRS;
 
-function Plot({
-  title,
-  scatter: { points, shares },
-  pair,
-}: {
-  title: string;
-  scatter: ShownScatter;
-  pair: Pair;
-}): ReactElement {
+function scatterFigure(caption: string, { points, shares }: ShownScatter, pair: Pair): Figure {
   const [across, up] = PAIRS[pair];
-  const axisName = (component: number): string =>
-    `Component ${component + 1} (${percent(shares[component] ?? 0, 1)})`;
-  const byClass = Map.groupBy(points, ({ poseClass }) => poseClass);
-  return (
-    <figure>
-      <Text component="figcaption" size="xs" fw={600} ta="center">
-        {title}
-      </Text>
-      <ScatterChart
-        responsive
-        width="100%"
-        height={280}
-        aria-label={`${title} on components ${pair}`}
-        margin={{ top: 6, right: 10, bottom: 12 }}
-      >
-        <CartesianGrid {...GRID} />
-        <XAxis
-          {...AXIS}
-          type="number"
-          dataKey="x"
-          {...WHOLE_DEVIATIONS}
-          label={axisTitle(axisName(across), 'x')}
-        />
-        <YAxis
-          {...AXIS}
-          type="number"
-          dataKey="y"
-          {...WHOLE_DEVIATIONS}
-          width={44}
-          label={axisTitle(axisName(up), 'y')}
-        />
-        {[...byClass].map(([name, members]) => (
-          <Scatter
-            key={name}
-            isAnimationActive={false}
-            data={members.map(({ components }) => ({ x: components[across], y: components[up] }))}
-            shape={({ cx, cy }) => (
-              <path
-                data-class={name}
-                transform={`translate(${cx} ${cy}) scale(2.6)`}
-                d={markerOutline(POSE_LOOKS[name].marker)}
-                fill={POSE_LOOKS[name].colour}
-                opacity={0.75}
-              />
-            )}
-          />
-        ))}
-      </ScatterChart>
-    </figure>
-  );
+  const axis = (component: number): Axis => ({
+    title: `Component ${component + 1} (${percent(shares[component] ?? 0, 1)})`,
+  });
+  const series = POSE_CLASSES.map((name): Series => ({
+    name: capitalised(name),
+    markerStyle: POSE_LOOKS[name],
+    points: points
+      .filter(({ poseClass }) => poseClass === name)
+      .map(({ components }) => [components[across] ?? 0, components[up] ?? 0]),
+  })).filter((one) => one.points.length > 0);
+  return { name: caption, caption, kind: 'scatter', x: axis(across), y: axis(up), series };
 }
 
-export default function ComponentPlots({
+export function ComponentPlots({
   shapes,
   textures,
 }: Record<'shapes' | 'textures', ShownScatter>): ReactElement {
   const [pair, setPair] = useState<Pair>('1 and 2');
-  const present = POSE_CLASSES.filter((name) => shapes.points.some(({ poseClass }) => poseClass === name));
   return (
     <section className="section" aria-label="Principal components">
       <Heading>Training faces on their principal components</Heading>
-      <Group gap="sm" fz="xs">
-        <SegmentedControl<Pair>
-          aria-label="Components"
-          data={Object.keys(PAIRS) as Pair[]}
-          value={pair}
-          onChange={setPair}
-        />
-        {present.map((name) => (
-          <span key={name}>
-            <MarkerIcon {...POSE_LOOKS[name]} /> {capitalised(name)}
-          </span>
-        ))}
-      </Group>
+      <SegmentedControl<Pair>
+        aria-label="Components"
+        style={{ alignSelf: 'start' }}
+        data={Object.keys(PAIRS) as Pair[]}
+        value={pair}
+        onChange={setPair}
+      />
       <div className="component-plots">
-        <Plot title="Shapes" scatter={shapes} pair={pair} />
-        <Plot title="Textures" scatter={textures} pair={pair} />
+        <CaptionedChart figure={scatterFigure('Shapes', shapes, pair)} height={310} />
+        <CaptionedChart figure={scatterFigure('Textures', textures, pair)} height={310} />
       </div>
     </section>
   );
