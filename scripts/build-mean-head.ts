@@ -22,7 +22,7 @@ const [folder] = process.argv.slice(2);
 if (!folder) throw new Error('Name a folder of faces labelled with 68 points.');
 const shapes = (await framesIn(folder)).flatMap(landmarksOf).map(({ points }) => points);
 
-/** The jaw line follows the silhouette, not the skull, so it has no say in the pose. */
+/** The jaw line follows the silhouette, not the skull, so it is left out of the pose. */
 function posesOf(head: Shape3D, faces: Shape[]): RigidFit[] {
   const inner = head.map((value, i) => (i < 3 * 17 && Math.floor(i / 3) !== 8 ? NaN : value));
   return faces.map((shape) => fitRigid(inner, shape)!);

@@ -1,9 +1,9 @@
 import type { Picture } from '../../src/core/image/texture.ts';
-import { mipmapOf, sample, type Texels } from '../../src/core/synthesis/meshes/mipmap.ts';
-import { meanOf, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import type { Random } from '../../src/core/random.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { distance, type Point } from '../../src/core/shapes/shape.ts';
+import { mipmapOf, sample, type Texels } from '../../src/core/synthesis/meshes/mipmap.ts';
+import { meanOf, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import { between, smoothstep } from '../../src/core/synthesis/portraits/curves.ts';
 import { ATLAS_SIDE, type Atlas } from './atlas.ts';
 

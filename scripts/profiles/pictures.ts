@@ -7,7 +7,7 @@ import { span } from '../../src/core/shapes/scheme.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
 import { formatLjson } from '../../src/formats/labels/ljson.ts';
 
-/** A picture on disk with 68 points. Hidden ones are where the head would show them if it were glass. */
+/** A picture on disk with 68 points. Hidden ones are at their projected places behind the head. */
 export interface Labelled {
   path: string;
   points: Shape;

@@ -62,7 +62,7 @@ export function withoutFarJaw(shape: Shape, yaw: number): Shape {
   return without(shape, (point) => isFarJaw(point, yaw));
 }
 
-/** The jaw is too loosely defined to have a say. */
+/** The jaw is too loosely defined to be used. */
 export function placeSolid(solid: Shape3D, shape: Shape): RigidFit {
   return fitRigid(
     solid,

@@ -8,10 +8,10 @@ import { descriptorLength, descriptorReach, type Descriptor } from './descriptor
 import { HiddenLayer, type HiddenPlan } from './hidden-layer.ts';
 import { Hog } from './hog.ts';
 
-/** How far outside the mean shape a patch may sit, in face units; it bounds the canvas of a lost fit. */
+/** A patch may lie this far outside the mean shape, in face units. It bounds the canvas of a lost fit. */
 const MAX_STRAY = 1;
 
-/** How one stage looks at a face. */
+/** Which features one stage extracts. */
 export interface FeaturePlan {
   /** Canonical pixels between the outer eye corners. */
   scale: number;
@@ -23,10 +23,12 @@ export interface FeaturePlan {
   hidden?: HiddenPlan;
 }
 
-/** An image, perhaps seen through a training disturbance. */
+/** An image under an affine warp and a blur, which are applied only when it is sampled. */
 export interface WarpedImage {
   pyramid: Pyramid;
+  /** From the warped coordinates to the pyramid's pixels. */
   toImage: Affine;
+  /** The factor by which it loses resolution. */
   softness: number;
 }
 
@@ -34,7 +36,7 @@ export function unwarped(pyramid: Pyramid): WarpedImage {
   return { pyramid, toImage: IDENTITY, softness: 1 };
 }
 
-/** Patches, the shape, the hidden layer, then zeros, with the constant of the bias term last. */
+/** n. The features hold the patches, the shape, the hidden layer, zero padding, and last a constant for the bias. */
 export function featureCount(
   { descriptor, points, shapeGain, hidden }: FeaturePlan,
   pointCount: number,
@@ -69,19 +71,16 @@ export class FaceFeatures {
     this.hidden = plan.hidden && new HiddenLayer(kernels, plan.hidden, this.patchesEnd);
   }
 
-  /** `shape` is in face units, which `frame` takes to the view. `features` lies in the kernels' memory. */
-  describe(view: WarpedImage, frame: Affine, shape: Shape, features: Int8Array): void {
+  /** `shape` (2p) is in face units, which `frame` takes to the image. `features` (n) lies in the kernels' memory. */
+  describe(image: WarpedImage, frame: Affine, shape: Shape, features: Int8Array): void {
     const { kernels, plan, mean, patchesEnd } = this;
     using _ = kernels.heap.scope();
     const { x, y, width, height } = this.placePatches(shape);
-    const canvas = {
-      address: kernels.heap.reserve(2 * width * (height + 2) + 64) + 64,
-      width,
-      height: height + 2,
-    };
+    const address = kernels.heap.reserve(2 * width * (height + 2) + 64) + 64;
+    const canvas = { address, width, height: height + 2 };
     const step = 1 / plan.scale;
     const canvasToFace = { xx: step, xy: 0, x: x * step, yx: 0, yy: step, y: (y - 1) * step };
-    view.pyramid.warp(compose(view.toImage, compose(frame, canvasToFace)), canvas, view.softness);
+    image.pyramid.warp(compose(image.toImage, compose(frame, canvasToFace)), canvas, image.softness);
     this.hog.describe(canvas, this.points, features.byteOffset);
     let end = patchesEnd;
     if (plan.shapeGain) {
@@ -105,8 +104,8 @@ export class FaceFeatures {
     let right = -Infinity;
     let bottom = -Infinity;
     for (let i = 0; i < chosen.length; i++) {
-      const x = scale * near(shape[2 * chosen[i]!]!, meanBox.x, meanBox.width);
-      const y = scale * near(shape[2 * chosen[i]! + 1]!, meanBox.y, meanBox.height);
+      const x = scale * clampNear(shape[2 * chosen[i]!]!, meanBox.x, meanBox.width);
+      const y = scale * clampNear(shape[2 * chosen[i]! + 1]!, meanBox.y, meanBox.height);
       points[2 * i] = x;
       points[2 * i + 1] = y;
       if (x < left) left = x;
@@ -123,7 +122,8 @@ export class FaceFeatures {
   }
 }
 
-function near(value: number, start: number, length: number): number {
+/** NaN gives the lower bound. */
+function clampNear(value: number, start: number, length: number): number {
   const low = start - MAX_STRAY;
   const high = start + length + MAX_STRAY;
   return value > high ? high : value > low ? value : low;

@@ -9,7 +9,7 @@ export interface HiddenPlan {
   seed: number;
 }
 
-/** The spread of the units' inputs: wide enough to leave the sigmoid's straight part. */
+/** The standard deviation of the units' inputs, which is large enough to leave the sigmoid's linear part. */
 const INPUT_DEVIATION = 2;
 
 /** An extreme learning machine's hidden layer: sigmoids of random sums of the HOG values. */
@@ -41,7 +41,7 @@ export class HiddenLayer {
     sums.fill(0);
     // prettier-ignore
     kernels.applyRegressor(weights.byteOffset, scales.byteOffset, sums.length, weights.length / sums.length, features.byteOffset, sums.byteOffset);
-    // A sum of values with random signs spreads as far as their vector is long, whatever the block norm.
+    // The standard deviation of a sum with random signs is the length of the vector, whatever the block norm.
     let squares = 1;
     for (let i = 0; i < inputs; i++) squares += features[i]! ** 2;
     const gain = INPUT_DEVIATION / Math.sqrt(squares);

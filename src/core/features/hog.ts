@@ -1,19 +1,13 @@
+// Histograms of oriented gradients (Dalal and Triggs, 2005) around each point, in the two forms of `Descriptor`.
 import type { Plane } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { blockNorms, type Descriptor, type MaxHog, type SoftHog } from './descriptor.ts';
+import { blockNorms, type Descriptor } from './descriptor.ts';
 
 /** One grey level, in the canvas's fixed point. */
 export const GREY_LEVEL = 64;
 /** Keeps the sum of four pixels' votes within 16 bits. */
 const VOTE_SCALE = 0.35;
 const SCRATCH_BYTES = 1024;
-
-interface Gradients {
-  dx: number;
-  dy: number;
-  width: number;
-  height: number;
-}
 
 /** Lane k weighs the cross product with orientation k - 1; the one with k + 1 is another lane's, negated. */
 export function voteTable(bins: number): Int16Array {
@@ -29,7 +23,6 @@ export function voteTable(bins: number): Int16Array {
   return table;
 }
 
-/** Describes the neighbourhoods of points on a canvas. */
 export class Hog {
   private readonly kernels: Kernels;
   private readonly descriptor: Descriptor;
@@ -46,56 +39,32 @@ export class Hog {
       descriptor.kind === 'soft' ? kernels.heap.copy(Int16Array, voteTable(descriptor.bins)).byteOffset : 0;
   }
 
-  /** `points` count rows from the canvas's second, as its first and last serve only the gradients. */
+  /** `points` is (patches × 2). Its rows count from the canvas's second, as the first serves only the gradients. */
   describe(canvas: Plane, points: Float32Array, features: number): void {
-    const { kernels, descriptor } = this;
+    const { kernels, descriptor, norm, scratch } = this;
     using _ = kernels.heap.scope();
-    const { width } = canvas;
-    const height = canvas.height - 2;
+    const { gain } = descriptor;
+    const centres = points.byteOffset;
+    const count = points.length / 2;
+    let { width } = canvas;
+    let height = canvas.height - 2;
     const dx = kernels.heap.reserve(2 * width * height);
     const dy = kernels.heap.reserve(2 * width * height);
     kernels.gradients(canvas.address, width, height, dx, dy);
-    if (descriptor.kind === 'max') this.describeMax(descriptor, { dx, dy, width, height }, points, features);
-    else this.describeSoft(descriptor, { dx, dy, width, height }, points, features);
-  }
+    if (descriptor.kind === 'max') {
+      kernels.hardVotes(dx, dy, width * height);
+      // prettier-ignore
+      kernels.describeMaxBlocks(dx, dy, width, height, centres, count, norm, gain, GREY_LEVEL, scratch, features);
+      return;
+    }
 
-  private describeMax(
-    { gain }: MaxHog,
-    { dx, dy, width, height }: Gradients,
-    points: Float32Array,
-    features: number,
-  ): void {
-    const { kernels, norm, scratch } = this;
-    const count = points.length / 2;
-    kernels.hardVotes(dx, dy, width * height);
-    kernels.describeMaxBlocks(
-      dx,
-      dy,
-      width,
-      height,
-      points.byteOffset,
-      count,
-      norm,
-      gain,
-      GREY_LEVEL,
-      scratch,
-      features,
-    );
-  }
-
-  private describeSoft(
-    { bins, grids, gain }: SoftHog,
-    gradients: Gradients,
-    points: Float32Array,
-    features: number,
-  ): void {
-    const { kernels, norm, scratch } = this;
-    const count = points.length / 2;
-    let width = gradients.width / 2;
-    let height = gradients.height / 2;
-    const votes = kernels.heap.reserve(16 * width * height);
-    const smooth = kernels.heap.reserve(16 * width * height);
-    kernels.softVotes(gradients.dx, gradients.dy, gradients.width, gradients.height, this.table, votes);
+    // Votes are summed over 2 x 2 pixels, and pooled again for each further level.
+    const { bins, grids } = descriptor;
+    const votes = kernels.heap.reserve(4 * width * height);
+    const smooth = kernels.heap.reserve(4 * width * height);
+    kernels.softVotes(dx, dy, width, height, this.table, votes);
+    width /= 2;
+    height /= 2;
     kernels.blurChannels(votes, width, height, smooth);
     let level = 1;
     for (const grid of grids) {
@@ -108,7 +77,7 @@ export class Hog {
       const { cells, spacing } = grid;
       const epsilon = GREY_LEVEL * cells;
       // prettier-ignore
-      kernels.describeGrids(smooth, width, height, 2 ** level, points.byteOffset, count, cells, spacing, bins, norm, gain, epsilon, scratch, features);
+      kernels.describeGrids(smooth, width, height, 2 ** level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features);
       features += count * cells * cells * bins;
     }
   }

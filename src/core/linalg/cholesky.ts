@@ -5,13 +5,7 @@ import { block, multiplyAdd, transposed, type Matrix } from './matrix.ts';
 /** Larger problems are halved, which leaves nearly all the work to the matrix product. */
 const LEAF = 64;
 
-interface Quarters {
-  first: Matrix;
-  below: Matrix;
-  second: Matrix;
-}
-
-function quarters(matrix: Matrix): Quarters {
+function quarters(matrix: Matrix): Record<'first' | 'below' | 'second', Matrix> {
   const head = 8 * Math.ceil(matrix.rows / 16);
   const tail = matrix.rows - head;
   return {

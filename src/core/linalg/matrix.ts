@@ -89,17 +89,8 @@ export function multiplyAdd(
   using _ = kernels.heap.scope();
   const operands = [a, b].flatMap((matrix) => [matrix.address, matrix.rowStride, matrix.columnStride]);
   const scratch = kernels.heap.reserve(MULTIPLY_SCRATCH_BYTES);
-  kernels.multiplyAdd(
-    c.rows,
-    c.columns,
-    a.columns,
-    scale,
-    ...operands,
-    c.address,
-    c.rowStride,
-    +lowerOnly,
-    scratch,
-  );
+  const sizes = [c.rows, c.columns, a.columns];
+  kernels.multiplyAdd(...sizes, scale, ...operands, c.address, c.rowStride, +lowerOnly, scratch);
   return c;
 }
 

@@ -4,14 +4,14 @@ import { block, rowOf, symmetrise, zeroMatrix, type Matrix } from './matrix.ts';
 
 /** A feature is a byte from 0 to 127, standing for 0 to 1. */
 export const FEATURE_SCALE = 127;
-/** Few enough that a batch's integer sums cannot overflow and its panels stay in the cache. */
+/** A batch is small enough that its integer sums cannot overflow and its panels stay in the cache. */
 export const BATCH_SAMPLES = 2048;
 /** Samples enter a batch in groups that fill whole cache lines, so that threads never share one. */
 export const SAMPLE_GROUP = 8;
-/** Targets lie within ± this. They ride behind the features as two signed base-128 digits each. */
+/** Targets lie within ± this. They are stored after the features, as two signed base-128 digits each. */
 const TARGET_RANGE = 2;
 const TARGET_SCALE = (127 * 128) / TARGET_RANGE;
-/** One cache line more than is needed, or every panel would fall in the same cache set. */
+/** A panel has one spare cache line, or every panel would fall in the same cache set. */
 const PANEL_BYTES = 8 * BATCH_SAMPLES + 64;
 const STRIP_ROWS = 32;
 
@@ -37,13 +37,13 @@ export function fillGroup(
   kernels: Kernels,
   { features, outputs, batch, sums }: NormalEquations,
   slot: number,
-  describe: (member: number, features: Int8Array) => ArrayLike<number> | undefined,
+  describe: (sample: number, features: Int8Array) => ArrayLike<number> | undefined,
 ): void {
   using _ = kernels.heap.scope();
   const group = kernels.heap.zeros(Int8Array, SAMPLE_GROUP * sums.rows);
-  for (let member = 0; member < SAMPLE_GROUP; member++) {
-    const start = member * sums.rows;
-    const targets = describe(member, group.subarray(start, start + features));
+  for (let sample = 0; sample < SAMPLE_GROUP; sample++) {
+    const start = sample * sums.rows;
+    const targets = describe(sample, group.subarray(start, start + features));
     if (!targets) continue;
     for (let i = 0; i < outputs; i++) {
       const value = Math.round(Math.max(-TARGET_RANGE, Math.min(TARGET_RANGE, targets[i]!)) * TARGET_SCALE);
@@ -52,9 +52,9 @@ export function fillGroup(
       group[start + features + 2 * i + 1] = value - 128 * high;
     }
   }
-  for (let member = 0; member < SAMPLE_GROUP; member += 4) {
-    const samples = group.byteOffset + member * sums.rows;
-    kernels.interleaveSamples(samples, sums.rows, batch + 8 * (slot + member), PANEL_BYTES);
+  for (let sample = 0; sample < SAMPLE_GROUP; sample += 4) {
+    const samples = group.byteOffset + sample * sums.rows;
+    kernels.interleaveSamples(samples, sums.rows, batch + 8 * (slot + sample), PANEL_BYTES);
   }
 }
 
@@ -65,29 +65,21 @@ export function stripCount({ sums }: NormalEquations): number {
 /** Adds the batch's first `samples` to one strip of the sums. Strip 0 is the longest, to be started first. */
 export function sumStrip(kernels: Kernels, equations: NormalEquations, samples: number, strip: number): void {
   const { features, batch, sums } = equations;
+  const { address, rowStride } = sums;
   const end = sums.rows - strip * STRIP_ROWS;
   const first = Math.max(0, end - STRIP_ROWS);
   const filled = roundUp(samples, SAMPLE_GROUP);
   const scale = FEATURE_SCALE ** -2;
-  kernels.accumulateGram(
-    batch,
-    PANEL_BYTES,
-    filled,
-    first,
-    end,
-    features,
-    scale,
-    sums.address,
-    sums.rowStride,
-  );
+  kernels.accumulateGram(batch, PANEL_BYTES, filled, first, end, features, scale, address, rowStride);
 }
 
+/** D is (features × features), and C is (outputs × features). */
 export interface Moments {
   d: Matrix;
   c: Matrix;
 }
 
-/** Call once, after the last batch. */
+/** The moments of the batches so far. Further batches may still be added. */
 export function finishEquations(kernels: Kernels, { features, outputs, sums }: NormalEquations): Moments {
   const d = block(sums, 0, 0, features, features);
   symmetrise(kernels, d);

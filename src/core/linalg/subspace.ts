@@ -13,7 +13,7 @@ import {
   type Matrix,
 } from './matrix.ts';
 
-/** A symmetric positive semi-definite matrix, known by what it does. */
+/** A symmetric positive semi-definite matrix, given only through its products. */
 export interface Operator {
   size: number;
   trace: number;
@@ -38,7 +38,7 @@ export function operatorOf(kernels: Kernels, symmetric: Matrix): Operator {
   };
 }
 
-/** Lets Cholesky survive rounding and rank deficiency, at the price of a little accuracy. */
+/** Shifts the diagonal a little, so that Cholesky factorisation survives rounding and rank deficiency. */
 function factoriseShifted(kernels: Kernels, gram: Matrix, noise = 1e-12): Matrix {
   const diagonal = diagonalOf(kernels, gram);
   const floor = noise * Math.max(...diagonal, 1e-12);
@@ -46,7 +46,7 @@ function factoriseShifted(kernels: Kernels, gram: Matrix, noise = 1e-12): Matrix
   return factorise(kernels, gram);
 }
 
-/** Shifted Cholesky QR; each pass mends what the last one's shift left. */
+/** Shifted Cholesky QR. Each pass corrects the error that the last one's shift left. */
 function orthonormalise(kernels: Kernels, columns: Matrix): Matrix {
   for (let pass = 0; pass < 3; pass++) {
     using _ = kernels.heap.scope();
@@ -80,11 +80,8 @@ export function leadingSubspace(
 export function lowRankOf(kernels: Kernels, operator: Operator, rank: number): LowRank {
   const basis = leadingSubspace(kernels, operator, rank, 2);
   const image = operator.times(basis);
-  divideByTranspose(
-    kernels,
-    image,
-    factoriseShifted(kernels, product(kernels, transposed(basis), image), PRODUCT_NOISE),
-  );
+  const projected = product(kernels, transposed(basis), image);
+  divideByTranspose(kernels, image, factoriseShifted(kernels, projected, PRODUCT_NOISE));
   const captured = entries(kernels, image).reduce((sum, value) => sum + value * value, 0);
   const rest = Math.max(0, operator.trace - captured) / Math.max(1, operator.size - basis.columns);
   return { factor: copyOf(kernels, transposed(image)), rest };

@@ -1,18 +1,18 @@
 import { readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { GreyImage } from '../../core/records/frame.ts';
 import type { FaceLoader } from '../../core/models/sdm/train/image-cache.ts';
+import type { GreyImage } from '../../core/records/frame.ts';
 import { ScratchFile } from '../../files/staging.ts';
 
 /** Threads share the process's descriptors, so this is all that one needs to read the faces. */
 export interface StoredFaces {
   descriptor: number;
-  /** Rows of (offset, width, height). */
+  /** (faces × 3): each crop's offset, width and height. */
   places: Float64Array;
 }
 
-/** The training faces' cuts, on disk so that memory does not grow with the set. */
+/** The training faces' crops, kept on disk so that memory does not grow with the set. */
 export class FaceStore implements Disposable {
   private readonly file = writing(() => new ScratchFile());
   private readonly places: number[] = [];

@@ -16,13 +16,14 @@ import {
 } from '../../../linalg/matrix.ts';
 import { lowRankOf } from '../../../linalg/subspace.ts';
 
-/** Below this a sample's weight is as good as zero, and dividing by it could overflow. */
+/** Below this a sample's weight is negligible, and dividing by it could overflow. */
 const MIN_WEIGHT = 1e-12;
 
 /**
- * Recursive ridge regression, in blocks. θ is never formed: its inverse is kept as floor × I + Fᵀ W F, where
- * F's rows are the samples seen and W their weights. Greville's gain is then the Woodbury identity,
- * bᵀ = the new rows of (F Fᵀ + floor × W⁻¹)⁻¹ F, which is symmetric and positive by construction.
+ * Greville's recursive least squares, in blocks, which the OPIUM methods (Online Pseudo-Inverse Update Method)
+ * build on. It updates a ridge regressor R (outputs × n) with new samples, without the old ones. θ (n × n) is never
+ * formed: its inverse is kept as floor × I + Fᵀ W F, where F's rows are the samples so far and W their weights.
+ * By the Woodbury identity, the gain bᵀ is the new rows of (F Fᵀ + floor × W⁻¹)⁻¹ F.
  */
 export class Greville {
   /** All that the updates have added to R. */
@@ -44,7 +45,7 @@ export class Greville {
     if (factor) this.append(factor, 1);
   }
 
-  /** R += (y - R a) bᵀ. `samples` has a row a for each row y - R a of `residuals`. */
+  /** R += (y - R a) bᵀ. The rows of `samples` (count × n) are a, and those of `residuals` (count × outputs) are y - R a. */
   update(samples: Matrix, residuals: Matrix, weight: number): void {
     const { kernels } = this;
     using _ = kernels.heap.scope();
@@ -55,15 +56,11 @@ export class Greville {
     addToDiagonal(kernels, system, (i) => this.floor / this.weights[i]!);
     const gains = zeroMatrix(kernels, residuals.columns, count);
     assign(kernels, block(gains, 0, count - samples.rows, gains.rows, samples.rows), transposed(residuals));
-    multiplyAdd(
-      kernels,
-      this.change,
-      divideBySymmetric(kernels, gains, system),
-      rowRange(this.rows, 0, count),
-    );
+    divideBySymmetric(kernels, gains, system);
+    multiplyAdd(kernels, this.change, gains, rowRange(this.rows, 0, count));
   }
 
-  /** Weighs all samples so far by `factor`. The floor stays, which is the top-up that keeps θ bounded. */
+  /** Multiplies the weights of all samples so far by `factor`. The floor stays, which keeps θ bounded. */
   discount(factor: number): void {
     this.weights = this.weights.map((weight) => Math.max(MIN_WEIGHT, weight * factor));
   }

@@ -5,18 +5,18 @@ import type { Quantised } from '../../../linalg/quantised.ts';
 import { clamp } from '../../../numbers.ts';
 import { Random } from '../../../random.ts';
 import type { GreyImage } from '../../../records/frame.ts';
-import type { Cascade } from '../fit/cascade.ts';
-import { stepTo, takeStep } from '../fit/stage.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
+import type { Cascade } from '../fit/cascade.ts';
+import { stepTo, takeStep } from '../fit/stage.ts';
 import { StageUpdater, type RegressionSample } from './stage-updater.ts';
 
 const STARTS = { fewest: 2, most: 48 };
-/** The block's usual size, which the update's time grows with. Many images get fewer starts each. */
+/** The update's time grows with the size of its block, so many images get fewer starts each. */
 const BLOCK_SAMPLES = 192;
-/** What one labelled image weighs against the whole generic training set. */
+/** The weight of one labelled image, as a share of the whole generic training set. */
 const IMAGE_WEIGHT = 0.02;
-/** With whole steps, the update spends itself on the starts' scatter and less on the person. */
+/** With whole steps, the update would fit the scatter of the starts more than it fits the subject. */
 const STEP_SHARE = 0.5;
 
 export interface LabelledImage {
@@ -42,21 +42,19 @@ export function updateStageFromLabels(
   const { steps } = stages[index]!;
   const starts = clamp(Math.floor(BLOCK_SAMPLES / examples.length), STARTS.fewest, STARTS.most);
   const random = new Random(1, index);
-  const regressionSamples: RegressionSample[] = [];
+  const batch: RegressionSample[] = [];
   for (const { image, whole } of examples) {
-    const view = unwarped(pyramid.load(image));
+    const warped = unwarped(pyramid.load(image));
     const frame = fitSimilarity(meanShape, whole);
     for (let start = 0; start < starts; start++) {
       const row = random.below(steps.length / whole.length) * whole.length;
       const backwards = steps.subarray(row, row + whole.length).map((step) => -STEP_SHARE * step);
       const fit = { shape: whole.slice(), frame };
       takeStep(fit, backwards);
-      stage.advance(view, fit);
-      regressionSamples.push({ features: stage.extractor.features.slice(), residual: stepTo(whole, fit) });
+      stage.advance(warped, fit);
+      batch.push({ features: stage.extractor.features.slice(), residual: stepTo(whole, fit) });
     }
   }
-  return new StageUpdater(kernels, stages[index]!, regressionSamples.length).update(
-    regressionSamples,
-    (IMAGE_WEIGHT * samples) / starts,
-  );
+  const weight = (IMAGE_WEIGHT * samples) / starts;
+  return new StageUpdater(kernels, stages[index]!, batch.length).update(batch, weight);
 }

@@ -2,11 +2,11 @@ import type { Kernels } from '../../../kernels/kernels.ts';
 import { rowOf, zeroMatrix } from '../../../linalg/matrix.ts';
 import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
 import { dequantise, quantise, type Quantised } from '../../../linalg/quantised.ts';
-import type { StageData } from '../fit/model.ts';
 import type { Shape } from '../../../shapes/shape.ts';
+import type { StageData } from '../fit/model.ts';
 import { Greville } from './greville.ts';
 
-/** What a stage saw, and the part of the right step that it missed. */
+/** A stage's features (n), and the part (2p) of the target step that it missed. */
 export interface RegressionSample {
   features: Int8Array;
   residual: Shape;
@@ -17,8 +17,8 @@ export class StageUpdater {
   readonly greville: Greville;
   private readonly kernels: Kernels;
 
-  /** θ starts as the stage's own, with room for `lessons`; or, if `c` is given, as cI. */
-  constructor(kernels: Kernels, { regressor, personal, prior }: StageData, lessons: number, c?: number) {
+  /** θ starts as the stage's own, with room for `capacity` samples; or, if `c` is given, as cI. */
+  constructor(kernels: Kernels, { regressor, personal, prior }: StageData, capacity: number, c?: number) {
     const outputs = regressor.bias.length;
     const change = personal
       ? dequantise(kernels, personal)
@@ -26,16 +26,16 @@ export class StageUpdater {
     const factor = c === undefined ? dequantise(kernels, prior.factor) : undefined;
     const floor = c === undefined ? prior.floor : 1 / c;
     this.kernels = kernels;
-    this.greville = new Greville(kernels, change, floor, factor, (factor?.rows ?? 0) + lessons);
+    this.greville = new Greville(kernels, change, floor, factor, (factor?.rows ?? 0) + capacity);
   }
 
   /** Returns the stage's new personal weights. */
-  update(lessons: readonly RegressionSample[], weight: number): Quantised {
+  update(batch: readonly RegressionSample[], weight: number): Quantised {
     const { kernels, greville } = this;
     using _ = kernels.heap.scope();
-    const samples = zeroMatrix(kernels, lessons.length, greville.change.columns);
-    const residuals = zeroMatrix(kernels, lessons.length, greville.change.rows);
-    lessons.forEach(({ features, residual }, i) => {
+    const samples = zeroMatrix(kernels, batch.length, greville.change.columns);
+    const residuals = zeroMatrix(kernels, batch.length, greville.change.rows);
+    batch.forEach(({ features, residual }, i) => {
       const row = rowOf(kernels, samples, i);
       for (let j = 0; j < row.length; j++) row[j] = features[j]! / FEATURE_SCALE;
       rowOf(kernels, residuals, i).set(residual);

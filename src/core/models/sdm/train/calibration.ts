@@ -2,6 +2,7 @@
 // probability of success, and gamma regression with a log link maps it to the expected error.
 import { median } from '../../../linalg/median.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
+import { Random } from '../../../random.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import {
   confidenceOf,
@@ -11,6 +12,33 @@ import {
   type Line,
 } from '../fit/confidence-calibration.ts';
 import type { ConfidenceData } from '../fit/model.ts';
+
+const HELD_OUT_SHARE = 0.2;
+/** This many faces are enough for the few parameters of a calibration. */
+const MAX_HELD_OUT = 400;
+
+/**
+ * Orders the faces so that the last `heldOut` form a validation set. It holds whole subjects, unless there is
+ * only one. A face of no known subject counts as a subject of its own.
+ */
+export function holdOut(
+  subjects: readonly (string | undefined)[],
+  seed: number,
+): { order: number[]; heldOut: number } {
+  const faces = [...subjects.keys()];
+  const wanted = Math.min(MAX_HELD_OUT, Math.ceil(HELD_OUT_SHARE * faces.length));
+  const choose = (groups: number[][]): Set<number> => {
+    const chosen = new Set<number>();
+    for (const group of new Random(seed).shuffled(groups)) {
+      if (chosen.size >= wanted) break;
+      if (2 * (chosen.size + group.length) <= faces.length) for (const face of group) chosen.add(face);
+    }
+    return chosen;
+  };
+  const bySubject = choose([...Map.groupBy(faces, (face) => subjects[face] ?? face).values()]);
+  const chosen = bySubject.size > 0 ? bySubject : choose(faces.map((face) => [face]));
+  return { order: [...faces.filter((face) => !chosen.has(face)), ...chosen], heldOut: chosen.size };
+}
 
 /** This is the prior, which takes a score to be exactly the logarithm that it was trained to predict. */
 export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };

@@ -4,7 +4,7 @@ import { farthestPoints } from '../../../shapes/farthest-points.ts';
 import { span, type Scheme } from '../../../shapes/scheme.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
-import type { Augmentation, Preset, StageRecipe } from './presets.ts';
+import type { Preset, StageRecipe } from './presets.ts';
 import { REFINER_BATCH } from './refiner-trainer.ts';
 
 /** A set of fewer faces than this is easily overfitted, so it gets more starts and a larger penalty. */
@@ -32,7 +32,10 @@ export interface Overrides {
 }
 
 /** A preset, resolved for one training set. */
-export interface TrainingPlan {
+export interface TrainingPlan extends Pick<
+  Preset,
+  'refitBelow' | 'repeats' | 'ridge' | 'reach' | 'augmentation'
+> {
   seed: number;
   meanShape: Shape;
   /** It defines NME's unit, and is absent if the faces are turned so far that their eye corners draw together. */
@@ -41,17 +44,12 @@ export interface TrainingPlan {
   stages: StagePlan[];
   refiner: { networks: StagePlan[]; batches: number };
   confidence: StagePlan;
-  refitBelow?: number;
-  repeats: number;
   samplesPerFace: number;
   /** Every second sample is mirrored, if this is given. */
   mirror?: readonly number[];
-  ridge: number;
   /** The ridge of the locator and the confidence estimator. */
   auxiliaryRidge: number;
-  reach?: number;
   pca?: number;
-  augmentation: Augmentation;
 }
 
 /** Resamples the preset's schedule from coarse to fine. A preset of one scale keeps its first stages. */

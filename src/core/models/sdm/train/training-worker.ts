@@ -1,8 +1,9 @@
 import type { ViolaJones } from '../../../detection/viola-jones.ts';
+import { descriptorBlocks } from '../../../features/descriptor.ts';
+import { featureCount, type FeaturePlan } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { solveGeneralisedRidge } from '../../../linalg/generalised-ridge.ts';
-import { rowOf, type Matrix } from '../../../linalg/matrix.ts';
+import { rowOf, zeroMatrix, type Matrix } from '../../../linalg/matrix.ts';
 import {
   fillGroup,
   SAMPLE_GROUP,
@@ -12,21 +13,49 @@ import {
   type NormalEquations,
 } from '../../../linalg/normal-equations.ts';
 import { quantise } from '../../../linalg/quantised.ts';
-import { solveRidge, solveRidgeOnComponents } from '../../../linalg/ridge.ts';
+import { solveGeneralisedRidge, solveRidge, solveRidgeOnComponents } from '../../../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../../../linalg/subspace.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
 import { Random } from '../../../random.ts';
+import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
 import { compressRegressor, Regressor } from '../fit/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
 import { detectLabelled } from './face-crop.ts';
 import { FitSimulator } from './fit-simulator.ts';
 import { ImageCache, type FaceLoader } from './image-cache.ts';
-import { localPenalties } from './local-penalties.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { RefinerTrainer } from './refiner-trainer.ts';
 import { labelOf } from './samples.ts';
 import type { Task, TaskResult, Workspace } from './tasks.ts';
+
+/** The share of λ for a point's own patch, and for the features that belong to no patch. */
+const NEAREST = 0.2;
+
+/**
+ * Ridge penalties (2p × n) that grow with the distance from a patch to the point that it would move. They reach
+ * λ at about `reach` canonical pixels, so coarse stages use the whole face and fine ones only nearby patches.
+ */
+function localPenalties(
+  kernels: Kernels,
+  plan: FeaturePlan,
+  mean: Shape,
+  lambda: number,
+  reach: number,
+): Matrix {
+  const penalties = zeroMatrix(kernels, mean.length, featureCount(plan, pointCount(mean)));
+  for (let output = 0; output < mean.length; output++) {
+    const row = rowOf(kernels, penalties, output).fill(NEAREST * lambda);
+    let start = 0;
+    for (const length of descriptorBlocks(plan.descriptor)) {
+      for (const patch of plan.points) {
+        const gap = (plan.scale * distance(pointAt(mean, output >> 1), pointAt(mean, patch))) / reach;
+        row.fill(lambda * (NEAREST + gap ** 2), start, (start += length));
+      }
+    }
+  }
+  return penalties;
+}
 
 /** The rank at which a model keeps each stage's D, for adaptation. */
 const PRIOR_RANK = 96;

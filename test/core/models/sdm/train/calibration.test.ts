@@ -1,14 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Random } from '../../../../../src/core/random.ts';
 import {
   confidenceOf,
   expectedError,
 } from '../../../../../src/core/models/sdm/fit/confidence-calibration.ts';
-import { calibrate, UNCALIBRATED } from '../../../../../src/core/models/sdm/train/calibration.ts';
-import { holdOut } from '../../../../../src/core/models/sdm/train/held-out.ts';
+import { calibrate, holdOut, UNCALIBRATED } from '../../../../../src/core/models/sdm/train/calibration.ts';
+import { Random } from '../../../../../src/core/random.ts';
 
-/** A judge that is too hopeful: true errors are `factor` times what it says, give or take. */
+/** An estimator that is too optimistic: true errors are `factor` times what it says, give or take. */
 function outcomes(factor: number, seed: number) {
   const random = new Random(seed);
   return Array.from({ length: 4000 }, () => {
@@ -45,8 +44,8 @@ test('held-out faces are whole subjects, and at most half of the faces', async (
       expect(order.toSorted((a, b) => a - b)).toEqual([...names.keys()]);
       expect([heldOut > 0, 2 * heldOut <= names.length]).toEqual([names.length > 1, true]);
       const held = order.map((face) => names[face]);
-      const taught = held.splice(0, names.length - heldOut);
-      const shared = held.filter((name) => name && taught.includes(name));
+      const trained = held.splice(0, names.length - heldOut);
+      const shared = held.filter((name) => name && trained.includes(name));
       expect(shared.length === 0 || new Set(names).size === 1).toBe(true);
     }),
   );

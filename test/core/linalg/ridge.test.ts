@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { Matrix, solve } from 'ml-matrix';
 import { test } from 'vitest';
-import { solveGeneralisedRidge } from '../../../src/core/linalg/generalised-ridge.ts';
+import { solveGeneralisedRidge } from '../../../src/core/linalg/ridge.ts';
 import { expectNear, fromKernels, kernels, randomMatrix, toKernels } from '../../support/kernels.ts';
 
 test('each row solves the ridge problem with its own penalties, even with nothing to explain', async () => {
