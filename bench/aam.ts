@@ -31,7 +31,7 @@ async function* classes(faces: string, bundled: AamModel): AsyncGenerator<BenchR
   yield atLeast("Pointing'04: mean of the five classes", mean(rates.map(({ value }) => value)), '%', 84);
   yield atLeast("Pointing'04: a face found", 100 * mean(scored.map(({ shape }) => +!!shape)), '%', 98);
   yield {
-    name: "Pointing'04: left to the head finder",
+    name: "Pointing'04: left to the head detector",
     value: 100 * mean(scored.map(({ rescued }) => +rescued)),
     unit: '%',
   };

@@ -38,7 +38,7 @@ function withFault(kind: Kind, label: Landmarks, another: Landmarks, random: Ran
   return moved(label, points, shift(length * Math.cos(angle), length * Math.sin(angle)));
 }
 
-/** Each trial plants faults anew, and learns the habit with them in it. */
+/** Each trial plants faults anew, and learns the annotation bias with them in it. */
 async function* plantAndFind(set: string, frames: Frame[], trials: number): AsyncGenerator<BenchRow> {
   const model = openModel('face68');
   const work = new AuditWork();

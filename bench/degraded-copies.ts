@@ -54,7 +54,7 @@ async function tilted({ image, label, box }: BoxedFace, random: Random): Promise
   return { image: turned, label: transformShape(move, label), box: moved };
 }
 
-/** They share no code with training's own hardships, so that a model cannot have learnt their quirks. */
+/** They share no code with training's own augmentation, so that a model cannot have learnt their quirks. */
 export async function degradedCopies(
   face: BoxedFace,
   seed: number,

@@ -32,9 +32,9 @@ export async function* benchDetection(faces: string): AsyncGenerator<BenchRow> {
   const { repeats } = cascade.model.card;
   const finder = new FaceFinder(detector, cascade, repeats);
   const searches = {
-    'Own detector': (view: WarpedImage) => finder.find(view, 'largest'),
-    'Viola-Jones': (view: WarpedImage) =>
-      searchByHaar(detector.violaJones, cascade, repeats, view, 'largest'),
+    'Own detector': (warped: WarpedImage) => finder.find(warped, 'largest'),
+    'Viola-Jones': (warped: WarpedImage) =>
+      searchByHaar(detector.violaJones, cascade, repeats, warped, 'largest'),
   };
   const pictures: { kind: string; image: GreyImage; label: Shape }[] = [];
   for (const [index, { frame, label, box }] of (await readWild(faces, 'test')).entries()) {

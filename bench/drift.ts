@@ -24,7 +24,7 @@ const SIZE = 192;
 export async function* benchDrift(): AsyncGenerator<BenchRow> {
   const portraits = readPortraitModel(resourcePath('sample', 'portraits.model'));
   const subject = new SubjectGenerator(portraits, 1).subject(0);
-  const camera = new PortraitRenderer(portraits, SIZE);
+  const renderer = new PortraitRenderer(portraits, SIZE);
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
   const online = { method: 'auto' as const, resetPeriod: Infinity, c: 1, alpha: 1 };
@@ -37,13 +37,13 @@ export async function* benchDrift(): AsyncGenerator<BenchRow> {
   );
   const changes = span(0, CLIPS - 1).map((clip) => {
     const random = new Random(1, clip);
-    const momentAt = animateClip(clip, random);
+    const stateAt = animateClip(clip, random);
     const sums = [0, 0];
     for (let frame = 0; frame < FRAMES; frame++) {
-      const { pixels, labels } = camera.render(subject, momentAt(frame), random);
-      const view = unwarped(pyramid.load(greyOf({ width: SIZE, height: SIZE, channels: 3, pixels })));
+      const { pixels, labels } = renderer.render(subject, stateAt(frame), random);
+      const warped = unwarped(pyramid.load(greyOf({ width: SIZE, height: SIZE, channels: 3, pixels })));
       trackers.forEach((tracker, i) => {
-        const { points } = tracker.track(view, { boxes: [boundingBox(labels)] })[0]!.landmarks;
+        const { points } = tracker.track(warped, { boxes: [boundingBox(labels)] })[0]!.landmarks;
         sums[i]! += nmeOf(labels, points, face68);
       });
     }

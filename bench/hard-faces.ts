@@ -99,10 +99,10 @@ export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
       group.map(({ face }) => !face.happened),
     );
   }
-  const forecasts = { face: results.map(({ face }) => face), point: results.flatMap(({ points }) => points) };
-  yield atLeast(`AUROC of a face's confidence`, auroc(forecasts.face), '', 0.95);
-  yield { name: `AUROC of a point's confidence`, value: auroc(forecasts.point), unit: '' };
-  for (const [subject, own] of Object.entries(forecasts))
+  const outcomes = { face: results.map(({ face }) => face), point: results.flatMap(({ points }) => points) };
+  yield atLeast(`AUROC of a face's confidence`, auroc(outcomes.face), '', 0.95);
+  yield { name: `AUROC of a point's confidence`, value: auroc(outcomes.point), unit: '' };
+  for (const [subject, own] of Object.entries(outcomes))
     yield percentRow(`calibration error of a ${subject}'s confidence`, [calibrationError(own)]);
   yield percentRow(
     `of ${falseDetections.length} false detections, confidence below 0.5`,

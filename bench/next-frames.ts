@@ -36,36 +36,36 @@ function prepare(model: SdmModel, subjects: MuctFace[][]): Subject[] {
   const personaliser = new Personaliser(kernels, refined(model));
   const likeness = residualKernelOf(kernels, model);
   const pyramid = new Pyramid(kernels);
-  const viewOf = ({ image }: MuctFace): WarpedImage => unwarped(pyramid.load(image));
+  const imageOf = ({ image }: MuctFace): WarpedImage => unwarped(pyramid.load(image));
   return subjects.map((faces) => {
     const frames = faces.flatMap((face) => {
-      const view = viewOf(face);
-      const [fit] = finder.find(view, 'largest');
+      const warped = imageOf(face);
+      const [fit] = finder.find(warped, 'largest');
       if (!fit || Number.isNaN(innerError(face.label, fit.shape))) return [];
 
       return {
         face,
         start: fit.start,
-        glimpse: describeFit(generic, view, fit),
-        study: personaliser.prepare(view, face.label)!,
+        descriptor: describeFit(generic, warped, fit),
+        sample: personaliser.prepare(warped, face.label)!,
       };
     });
     const known = new Map<string, number[]>();
     const errorsAfter = (picked: number[]): number[] => {
       const key = picked.toSorted((a, b) => a - b).join();
       if (known.has(key)) return known.get(key)!;
-      adapted.personalise(personaliser.learn(picked.map((index) => frames[index]!.study)));
+      adapted.personalise(personaliser.learn(picked.map((index) => frames[index]!.sample)));
       const errors = frames.map(({ face, start }, index) =>
         picked.includes(index)
           ? 0
-          : innerError(face.label, adapted.fit(viewOf(face), start, model.card.repeats).shape),
+          : innerError(face.label, adapted.fit(imageOf(face), start, model.card.repeats).shape),
       );
       known.set(key, errors);
       return errors;
     };
     const choices = chooseFrames(
       likeness,
-      frames.map(({ glimpse }) => glimpse),
+      frames.map(({ descriptor }) => descriptor),
       [],
       frames.length,
     );

@@ -136,7 +136,7 @@ async function* benchVideo(api: Api, faces: string): AsyncGenerator<BenchRow> {
   yield* timeRows('a video frame', timings);
 }
 
-/** Teaches through the served studio's API, as Annotate does. */
+/** Personalises through the served studio's API, as Annotate does. */
 export async function* benchPersonalisation(faces: string): AsyncGenerator<BenchRow> {
   using library = scratchFolder();
   await using studio = await serveStudio(library.path);

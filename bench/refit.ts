@@ -23,8 +23,8 @@ export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
   const test = await readWild(faces, 'test');
   const nme = { before: 0, after: 0 };
   for (const { frame, box, label } of test) {
-    const view = unwarped(pyramid.load(await readGrey(frame.media)));
-    const first = suggester.suggest(view, { kind: 'box', box }, face49, [])[0]!.points;
+    const warped = unwarped(pyramid.load(await readGrey(frame.media)));
+    const first = suggester.suggest(warped, { kind: 'box', box }, face49, [])[0]!.points;
     const free = span(0, face49.pointCount - 1);
     const pins: number[] = [];
     let shape = first;
@@ -32,7 +32,7 @@ export async function* benchRefit(faces: string): AsyncGenerator<BenchRow> {
     while (pins.length < PINS) {
       pins.push(free.sort((a, b) => error(a) - error(b)).pop()!);
       const { points } = withPoints({ scheme: face49.id, points: shape }, pins, (pin) => pointAt(label, pin));
-      shape = suggester.suggest(view, { kind: 'refit', points, pins }, face49, [])[0]!.points;
+      shape = suggester.suggest(warped, { kind: 'refit', points, pins }, face49, [])[0]!.points;
     }
     const share = (fit: Shape): number => (100 * nmeOf(label, fit, face49, free)) / test.length;
     nme.before += share(first);

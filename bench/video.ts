@@ -56,9 +56,9 @@ function bothWays(): (image: GreyImage, first: boolean) => Fits {
   const pyramid = new Pyramid(kernels);
   const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
   return (image, first) => {
-    const view = unwarped(pyramid.load(image));
+    const warped = unwarped(pyramid.load(image));
     const [followed, single] = [{ lane: 0, first, signature: frameSignature(image) }, undefined].map(
-      (video) => tracker.track(view, { boxes: [], video })[0]!.landmarks.points,
+      (video) => tracker.track(warped, { boxes: [], video })[0]!.landmarks.points,
     );
     return { followed: followed!, single: single! };
   };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { plainMessage } from './schema-messages.ts';
 
-/** A fault in what the user gave us. Its message is one line, shown as it is. */
+/** An error in what the user supplied. Its message is one line, and is shown as it is. */
 export class InputError extends Error {
   override name = 'InputError';
 }

@@ -7,7 +7,7 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** NaN if there are none. */
+/** The mean of no values is NaN. */
 export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
@@ -17,7 +17,7 @@ export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
-/** At most `most` indexes into `length` items, evenly spaced from the first. */
+/** Gives at most `maxCount` indexes into `length` items, evenly spaced from the first. */
 export function evenlySpacedIndexes(length: number, maxCount: number): number[] {
   const taken = Math.min(maxCount, length);
   return Array.from({ length: taken }, (_, i) => Math.floor((i * length) / taken));

@@ -9,12 +9,12 @@ export class Random {
     for (const seed of seeds) this.state = this.nextBits() ^ seed;
   }
 
-  /** In [0, 1). */
+  /** A uniform number in [0, 1). */
   unit(): number {
     return this.nextBits() / 2 ** 32;
   }
 
-  /** In [-reach, reach). */
+  /** A uniform number in [-limit, limit). */
   within(limit: number): number {
     return (2 * this.unit() - 1) * limit;
   }

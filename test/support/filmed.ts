@@ -11,11 +11,11 @@ const portraits = readPortraitModel(resourcePath('sample', 'portraits.model'));
 /** A generated clip: gives any frame, in grey, with its true points. */
 export function filmed(person: number, size: number) {
   const subject = new SubjectGenerator(portraits, 1).subject(person);
-  const camera = new PortraitRenderer(portraits, size);
+  const renderer = new PortraitRenderer(portraits, size);
   const random = new Random(1, person);
-  const momentAt = animateClip(person, random);
+  const stateAt = animateClip(person, random);
   return (frame: number) => {
-    const { pixels, labels } = camera.render(subject, momentAt(frame), random);
+    const { pixels, labels } = renderer.render(subject, stateAt(frame), random);
     return { image: greyOf({ width: size, height: size, channels: 3, pixels }), labels };
   };
 }

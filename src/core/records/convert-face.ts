@@ -2,10 +2,10 @@ import type { Face } from './frame.ts';
 import { pointMapping, schemeById } from '../shapes/schemes.ts';
 import { presentPoints, selectPoints } from '../shapes/shape.ts';
 
-export interface ConvertedFace {
-  /** The very face, if it needed no change. */
+interface ConvertedFace {
+  /** This is the same object if it needed no change. */
   face: Face;
-  /** The placed points that the new scheme has no room for, by their former numbers. */
+  /** The former numbers of the placed points that the new scheme lacks. */
   dropped: number[];
 }
 
@@ -22,12 +22,12 @@ export function faceConverter(targetOf: (schemeId: string) => string): (face: Fa
     }
     const { to, mapping } = mappings.get(scheme)!;
     if (to === scheme) return { face, dropped: [] };
-    const covered = hidden.map((point) => mapping.indexOf(point)).filter((point) => point >= 0);
+    const occluded = hidden.map((point) => mapping.indexOf(point)).filter((point) => point >= 0);
     const { pointConfidence } = face;
     return {
       face: {
         ...face,
-        landmarks: { scheme: to, points: selectPoints(points, mapping), hidden: covered },
+        landmarks: { scheme: to, points: selectPoints(points, mapping), hidden: occluded },
         pointConfidence: pointConfidence && Float32Array.from(mapping, (from) => pointConfidence[from] ?? 0),
       },
       dropped: presentPoints(points).filter((point) => !mapping.includes(point)),

@@ -3,7 +3,7 @@ import type { AnySpace, Box, Shape, Space } from '../shapes/shape.ts';
 
 /** Where one picture's pixels are. */
 export interface Media {
-  /** Absolute. */
+  /** An absolute path. */
   path: string;
   /** In a video: counted from 0, in presentation order. */
   frame?: number;
@@ -46,7 +46,7 @@ export interface Prediction<S extends Space = AnySpace> {
   landmarks: Landmarks<S>;
   /** The box that fitting started from. */
   box: Box<S>;
-  /** 0 to 1; higher is better. */
+  /** From 0 to 1; higher is better. */
   confidence: number;
   pointConfidence?: Float32Array;
   pose?: HeadPose;

@@ -1,4 +1,4 @@
-/** What the user may settle when a folder is read. */
+/** What the user may specify when a folder is read. */
 export interface ScanOptions {
   /** The number that the labels give the first pixel, in place of the format's usual one. */
   origin?: 0 | 1;

@@ -1,6 +1,6 @@
 import aamSubjects from './aam-subjects.json' with { type: 'json' };
 
-/** The subjects that a bundled model's card lists, for a library, which cannot open the model to ask. */
+/** Gives the subjects on a bundled model's card. The library needs them, and cannot open the model. */
 export function bundledSubjects(model: string): string[] {
   if (model === 'aam') return aamSubjects;
   // The side views of both learnt from the same turned faces of these two databases.

@@ -9,18 +9,18 @@ const BAND_DIGITS = 4;
 const GRID = 32;
 const FREQUENCIES = 16;
 /**
- * Of 256 bits. Halving a photo or compressing it hard changes up to 9; photos of two people in one studio
- * differ in over 40. Fewer than the hash has bands, so that two copies always share a band.
+ * The greatest Hamming distance between copies, out of 256 bits. Halving or hard compression changes up to 9, and
+ * two people in one studio differ in over 40. It is below the number of bands, so that copies always share a band.
  */
 const COPY_DISTANCE = 15;
-/** For each band. A long video of a still scene has thousands of frames with nearly one hash. */
+/** This limits each bucket, since a long video of a still scene has thousands of frames with nearly one hash. */
 const BUCKET_SIZE = 256;
 
 const COSINES = Array.from({ length: FREQUENCIES }, (_, k) =>
   Float64Array.from({ length: GRID }, (_, i) => Math.cos((Math.PI * (k + 1) * (i + 0.5)) / GRID)),
 );
 
-/** The signs of 16 x 16 low frequencies of the picture's cosine transform. Model files hold it, so it never changes. */
+/** A perceptual hash: the signs of 16 x 16 low DCT frequencies. Model files hold it, so it must never change. */
 export function cosineHash(image: GreyImage): string {
   const columns = cellMeans(image, GRID);
   const rows = COSINES.map((down) => {
@@ -62,7 +62,7 @@ export function numberedKey(key: string, media: Media): string {
   return `${key} ${numberOf(media)}`;
 }
 
-/** False where the numbers alone show that the frame at `media` is a neighbour of a listed picture, and no copy. */
+/** Is false if the frame numbers show that the frame at `media` is a neighbour of a listed picture, and not a copy. */
 export function mayBeCopyOf(listed: string, media?: Media): boolean {
   const number = listed.slice(KEY_DIGITS + 1);
   return !number || !media || [number, ''].includes(numberOf(media));
@@ -89,7 +89,7 @@ export class PictureIndex {
     });
   }
 
-  /** The listed picture, as it was listed. */
+  /** Returns the key under which the matching picture was listed. */
   find(key: string, media?: Media): string | undefined {
     const same = this.byDigest.get(key.slice(0, DIGEST_DIGITS));
     if (same !== undefined) return same;

@@ -3,10 +3,10 @@ import type { ModelCard } from '../records/model-card.ts';
 import { PictureIndex } from './picture-index.ts';
 import { is300WTraining, subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
 
-/** The route by which data reached a model. What its base has seen counts as its own. */
+/** How data reached a model. What its base model has seen counts as its own. */
 export interface Route {
   step: 'training' | 'adaptation';
-  /** It was the data of a model that labelled this one's frames. */
+  /** Whether it was seen by a teacher: a model that made this one's pseudo-labels. */
   teacher: boolean;
 }
 
@@ -19,13 +19,13 @@ export interface SeenData extends Route {
   with300W?: boolean;
 }
 
-/** How a model knows a frame. */
+/** How a model has seen a frame. */
 export interface Seen extends Route {
   /** This very picture, other pictures of its subject, or only a subject of the same name in other data. */
   what: 'picture' | 'subject' | 'name';
 }
 
-/** Whether a score on the frame would flatter the model. A shared name alone is worth only a note. */
+/** Whether a score on the frame would be optimistic. A shared subject name alone only earns a note. */
 export function isSeen(seen: Seen | undefined): boolean {
   return seen !== undefined && seen.what !== 'name';
 }
@@ -40,7 +40,7 @@ export function moreCertain(a: Seen | undefined, b: Seen | undefined): Seen | un
 const TRAINED_ON_300W =
   /Trained on (?:faces of )?300-W \(Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013\)/;
 
-/** All that a model has seen. One that was trained in format 1 tells only its subjects' names. */
+/** Lists all that a model has seen. One that was trained in format 1 records only the names of its subjects. */
 export function seenData({ seen = [], subjects, adaptations, terms = '' }: ModelCard): SeenData[] {
   const own = { teacher: false, subjects: [], pictures: [] };
   const listed: SeenData[] = seen.some(({ teacher }) => !teacher)
@@ -59,7 +59,7 @@ export function seenData({ seen = [], subjects, adaptations, terms = '' }: Model
   );
 }
 
-/** For lists and reports: the record can be megabytes long. */
+/** Drops the record, which can be megabytes long, for lists and reports. */
 export function withoutSeen({ seen: _seen, ...card }: ModelCard): ModelCard {
   return card;
 }
@@ -124,8 +124,8 @@ export class SeenIndex {
   }
 
   /**
-   * A training picture also gives its subject away, whatever they are called here. So ask about every frame
-   * once, and then again for the final answers.
+   * A training picture also identifies its subject, whatever they are called here. So callers ask about every
+   * frame once, and then again for the final answers.
    */
   of({ subject: name, media }: Located, pictureKey?: string): Seen | undefined {
     const hits = this.pictures.flatMap(({ index, seen }) =>
@@ -136,7 +136,7 @@ export class SeenIndex {
     const key = keyOf(subjectAt(name, media.path));
     const trained = hits.find(({ step }) => step === 'training');
     if (trained && !this.subjects.has(key)) this.subjects.set(key, { ...trained, what: 'subject' });
-    // Nothing can clear a name that was recorded without its origin.
+    // A name that was recorded without its origin matches that name in any dataset.
     const subject = this.subjects.get(key) ?? this.subjects.get(keyOf({ name }));
     return hits[0] ?? subject ?? this.names.get(name);
   }

@@ -28,7 +28,7 @@ const content = z.object({
   mouthCorners: z.tuple([point, point]).optional(),
 });
 
-/** All that a lab decides about a scheme. */
+/** The part of a scheme that a lab edits. */
 export type SchemeContent = z.infer<typeof content>;
 
 function repeated<Item>(items: readonly Item[]): Item | undefined {
@@ -73,11 +73,11 @@ export function isCustom(scheme: Scheme): scheme is Scheme & CustomScheme {
 
 export interface ListedScheme {
   scheme: CustomScheme;
-  /** The newest version of a scheme that was not retired: the one to offer. */
+  /** Whether it is the newest version of a scheme that was not retired. */
   current: boolean;
 }
 
-/** The version on offer of the scheme that `id` is a version of. Any other scheme stands for itself. */
+/** Gives the current version of the scheme that `id` belongs to, or `id` itself if there is none. */
 export function newestVersion(listed: readonly ListedScheme[], id: string): string {
   const family = listed.find(({ scheme }) => scheme.id === id)?.scheme.family;
   return listed.find(({ scheme, current }) => current && scheme.family === family)?.scheme.id ?? id;

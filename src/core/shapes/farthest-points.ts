@@ -1,7 +1,7 @@
 import { span } from './scheme.ts';
 import { distance, pointAt, type Shape } from './shape.ts';
 
-/** Points spread over the face: each next one is the farthest from those already taken. */
+/** Farthest-point sampling: each next point is the farthest from those already taken. */
 export function farthestPoints(mean: Shape, count: number): number[] {
   const all = span(0, mean.length / 2 - 1);
   if (count >= all.length) return all;

@@ -1,5 +1,6 @@
 import { CholeskyDecomposition, EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { invert, transformShape } from './affine.ts';
+import { alignedTo } from './mean-shape.ts';
 import { fitSimilarity } from './procrustes.ts';
 import { presentPoints, type Shape } from './shape.ts';
 
@@ -16,11 +17,7 @@ interface ShapeModel {
 }
 
 function shapeModelOf(shapes: readonly Shape[], mean: Shape): ShapeModel {
-  const deviations = new Matrix(
-    shapes.map((shape) =>
-      transformShape(invert(fitSimilarity(mean, shape)), shape).map((v, i) => v - mean[i]!),
-    ),
-  );
+  const deviations = new Matrix(shapes.map((shape) => alignedTo(mean, shape).map((v, i) => v - mean[i]!)));
   const covariance = deviations.transpose().mmul(deviations).div(shapes.length);
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(covariance, {
     assumeSymmetric: true,
@@ -30,7 +27,7 @@ function shapeModelOf(shapes: readonly Shape[], mean: Shape): ShapeModel {
       eigenvectorMatrix.getColumn(i).map((value) => value * Math.sqrt(Math.max(0, variance))),
     )
     .slice(-MODES);
-  // Freedom to move, turn and scale, since aligning on part of a face is biased.
+  // These modes allow translation, rotation and scaling, since aligning on part of a face is biased.
   const pose = [
     (i: number) => 1 - (i % 2),
     (i: number) => i % 2,
@@ -40,7 +37,7 @@ function shapeModelOf(shapes: readonly Shape[], mean: Shape): ShapeModel {
   return { mean, modes: [...modes, ...pose.map((mode) => Array.from(mean, (_, i) => 0.2 * mode(i)))] };
 }
 
-/** The likeliest place of the missing points, given the others. */
+/** Gives the missing points their most probable positions, given the others. */
 function impute(shape: Shape, { mean, modes }: ShapeModel): Shape {
   if (!shape.some(Number.isNaN)) return shape;
   const frame = fitSimilarity(mean, shape);

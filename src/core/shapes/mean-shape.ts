@@ -79,17 +79,17 @@ export function meanShapeOf(shapes: readonly Shape[], scheme: Scheme): Shape<'ca
   return inFaceUnits(mean, scheme, Math.atan2(sum(Math.sin), sum(Math.cos)));
 }
 
-/** The mean of a training set that holds every face's mirror image too. */
+/** Gives the mean that the training set would have if it held every mirror image too. */
 export function symmetricMean(mean: Shape<'canonical'>, scheme: Scheme): Shape<'canonical'> {
   return inFaceUnits(averageShape([mean, mirrored(mean, scheme.mirror!)]), scheme, 0);
 }
 
-/** False when the points cannot be in the scheme's order: its mirror pairs do not mirror each other. */
+/** Whether the points can be in the scheme's order, which requires that its mirror pairs mirror each other. */
 export function fitsScheme(mean: Shape, { mirror }: Scheme): boolean {
   if (!mirror) return true;
   const reflection = alignedTo(mean, mirrored(mean, mirror));
   const gaps = mirror.map((_, point) => distance(pointAt(mean, point), pointAt(reflection, point)));
   const radii = mirror.map((_, point) => distance(pointAt(mean, point), { x: 0, y: 0 }));
-  // Loose enough for a set of faces that all turn the same way.
+  // This limit is loose enough for a set of faces that all turn the same way.
   return Math.hypot(...gaps) < 0.5 * Math.hypot(...radii);
 }

@@ -11,7 +11,7 @@ export interface Scheme {
   mirror?: readonly number[];
   /** The `face68` point at the same place as each point, or -1. Built-in schemes map through `face68`. */
   face68?: readonly number[];
-  /** By point. `pointNames` names the others. */
+  /** Names by point index. `pointNames` names the others. */
   names?: Readonly<Record<number, string>>;
   /** In a lab's own scheme, each point's identity, which stays the same in every version and copy. */
   keys?: readonly string[];

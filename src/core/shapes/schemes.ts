@@ -24,7 +24,10 @@ export function registerSchemes(schemes: readonly Scheme[]): void {
   for (const scheme of schemes) if (!registered.has(scheme.id)) registered.set(scheme.id, scheme);
 }
 
-/** For a store that other processes add to: `read` gives its schemes but the known. Returns how to let go. */
+/**
+ * Attaches a store that other processes may add to. `read` gives its unknown schemes. Returns a function to detach
+ * it.
+ */
 export function attachSchemeStore(read: (known: string[]) => Scheme[]): () => void {
   const refresh = (): void => registerSchemes(read([...registered.keys()]));
   stores.add(refresh);
@@ -57,7 +60,7 @@ export function schemeById(id: string): Scheme {
   );
 }
 
-/** Whether nothing is known of its points but their number. */
+/** Whether the scheme says nothing about its points but their number. */
 export function isUnnamed({ face68: mapped, keys }: Scheme): boolean {
   return !mapped && !keys;
 }

@@ -48,12 +48,12 @@ test('a personal model inherits from its base and its teacher, and may be scored
 
 test('a card in format 1 is taken at its word, even as a teacher or a base', () => {
   const old = { subjects: ['001', 'MUCT 002'], adaptations: [] };
-  const pupil = adaptedCard(
+  const adapted = adaptedCard(
     { subjects: ['b'], adaptations: [] },
     { method: 'auto', images: [] },
     { teacher: old },
   );
-  const index = indexOf(pupil);
+  const index = indexOf(adapted);
   expect(index.of(at('001', '/any/001/1.png'))).toMatchObject({ what: 'subject', teacher: true });
   expect(index.of(at('b', '/any/b/1.png'))).toMatchObject({ what: 'subject', teacher: false });
   expect(index.of(at('002', '/m/i002qa-mn.jpg'))?.what).toBe('subject');
@@ -110,8 +110,8 @@ test('a re-encoded copy of a frame that was adapted on is found, and its neighbo
 
 test.each(['face49', 'aam'])('%s and its pupils have seen the training photos of 300-W alone', (name) => {
   const teacher = openAnyModel(name).card;
-  const pupil = adaptedCard({ subjects: [], adaptations: [] }, { method: 'auto', images: [] }, { teacher });
-  for (const index of [teacher, pupil].map(indexOf)) {
+  const adapted = adaptedCard({ subjects: [], adaptations: [] }, { method: 'auto', images: [] }, { teacher });
+  for (const index of [teacher, adapted].map(indexOf)) {
     const knows = (path: string) => index.of(at(undefined, path)) !== undefined;
     const training = ['/d/afw/134212_1.jpg', '/d/helen/trainset/232194_1.jpg', '/d/lfpwtrain_image_0001.png'];
     const others = [

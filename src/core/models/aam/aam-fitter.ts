@@ -21,7 +21,6 @@ import {
   similarity,
   type Affine,
 } from '../../shapes/affine.ts';
-import { mirrored } from '../../shapes/mean-shape.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { schemeById } from '../../shapes/schemes.ts';
 import type { Box } from '../../shapes/shape.ts';

@@ -12,13 +12,13 @@ import { resourcePath } from '../../../../src/worker/resources.ts';
 
 const SIZE = 320;
 const model = readPortraitModel(resourcePath('sample', 'portraits.model'));
-const cast = new SubjectGenerator(model, 5);
-const subject = cast.subject(0);
-const camera = new PortraitRenderer(model, SIZE);
+const generator = new SubjectGenerator(model, 5);
+const subject = generator.subject(0);
+const renderer = new PortraitRenderer(model, SIZE);
 const pictureOf = (pixels) => ({ width: SIZE, height: SIZE, channels: 3, pixels });
-const momentsOf = (clip, frames) => {
-  const momentAt = animateClip(clip, new Random(clip));
-  return Array.from({ length: frames }, (_, frame) => momentAt(frame));
+const statesOf = (clip, frames) => {
+  const stateAt = animateClip(clip, new Random(clip));
+  return Array.from({ length: frames }, (_, frame) => stateAt(frame));
 };
 
 test('labels follow the pixels', () => {
@@ -34,10 +34,10 @@ test('labels follow the pixels', () => {
     );
     const striped = { ...subject, neutral: { side, pixels }, smiling: { side, pixels } };
     const errors = [0, 1, 2].flatMap((clip) =>
-      momentsOf(clip, 20).flatMap((moment) => {
-        const shot = camera.render(
+      statesOf(clip, 20).flatMap((state) => {
+        const shot = renderer.render(
           striped,
-          { ...moment, exposure: 1, sideLight: 0, warmth: 0 },
+          { ...state, exposure: 1, sideLight: 0, warmth: 0 },
           new Random(1),
         );
         return points.flatMap((point) => {
@@ -58,8 +58,8 @@ test('faces move smoothly, blink, talk and smile, and never uncover the frame', 
   const white = { side: CANVAS.side, pixels: new Uint32Array(CANVAS.side ** 2).fill(0xffffff) };
   const blank = { ...subject, neutral: white, smiling: white, mouth: { ...white, side: subject.mouth.side } };
   const [talk, turn, smile] = [0, 1, 2].map((clip) =>
-    momentsOf(clip, 40).map((moment) => {
-      const { pixels, labels } = camera.render(blank, moment, new Random(1));
+    statesOf(clip, 40).map((state) => {
+      const { pixels, labels } = renderer.render(blank, state, new Random(1));
       expect(pixels.includes(0)).toBe(false);
       return labels;
     }),
@@ -79,9 +79,9 @@ test('faces move smoothly, blink, talk and smile, and never uncover the frame', 
 });
 
 test('a few subjects already range from dark skin to light', () => {
-  const [moment] = momentsOf(0, 1);
+  const [state] = statesOf(0, 1);
   const cheeks = [0, 1, 2, 3, 4].map((index) => {
-    const { pixels, labels } = camera.render(cast.subject(index), moment!, new Random(1));
+    const { pixels, labels } = renderer.render(generator.subject(index), state!, new Random(1));
     return valueAt(pictureOf(pixels), pointAt(labels, 41).x, pointAt(labels, 29).y, 1);
   });
   expect(Math.max(...cheeks) / Math.min(...cheeks)).toBeGreaterThan(1.5);
