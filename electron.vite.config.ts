@@ -31,6 +31,7 @@ export default defineConfig({
           lineament: 'src/main/launcher.ts',
           cli: 'src/main/cli/main.ts',
           desktop: 'src/main/desktop/main.ts',
+          'database-thread': 'src/main/features/backup/database-thread.ts',
           worker: 'src/worker/process.ts',
           thread: 'src/worker/threads/thread.ts',
         },
