@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { saveLabel } from '../../src/main/features/annotate/labels.ts';
 import { frameSummary } from '../../src/main/store/frames.ts';
-import { saveLabel } from '../../src/main/store/labels.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import {
@@ -10,9 +10,9 @@ import {
   labelledFolder,
   openStudio,
   PATIENCE,
+  shareBrowser,
   shown,
   stills,
-  shareBrowser,
 } from './studio.ts';
 
 shareBrowser();

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addManualVersion } from '../../src/main/store/labels.ts';
-import { markSubjects } from '../../src/main/store/marks.ts';
-import { packFaces } from '../../src/main/store/stored-faces.ts';
 import { runStyles } from '../../src/core/report/marker-styles.ts';
+import { markSubjects } from '../../src/main/features/curate/marks.ts';
+import { addManualVersion } from '../../src/main/store/labels.ts';
+import { packFaces } from '../../src/main/store/stored-faces.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
-import { importInto, openStudio, PATIENCE, shown, stills, shareBrowser } from './studio.ts';
+import { importInto, openStudio, PATIENCE, shareBrowser, shown, stills } from './studio.ts';
 
 shareBrowser();
 

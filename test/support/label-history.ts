@@ -1,4 +1,4 @@
-import { labelHistory as page } from '../../src/main/store/label-history.ts';
+import { labelHistory as page } from '../../src/main/store/labels.ts';
 import type { Library } from '../../src/main/store/library.ts';
 
 /** All of a frame's versions, newest first. */

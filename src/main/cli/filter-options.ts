@@ -1,15 +1,73 @@
-import type { FrameFilter } from '../../contracts/library.ts';
-import { poseMethods } from '../../contracts/pose-job.ts';
+import type { Command } from 'commander';
+import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contracts/library.ts';
 import { storedClasses } from '../../contracts/measures.ts';
+import { poseMethods } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
 import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
+import { savedFilter } from '../features/curate/saved-filters.ts';
+import { notEstimated } from '../features/measures/measure-frames.ts';
 import { datasetNamed } from '../store/datasets.ts';
 import { facetsOf } from '../store/facets.ts';
 import { requireFound, type Library } from '../store/library.ts';
-import { notEstimated } from '../features/measures/measure-frames.ts';
-import { savedFilter } from '../features/curate/saved-filters.ts';
 import { subjectFinder } from '../store/subjects.ts';
-import type { FilterOptions } from './selection.ts';
+import { choice, collecting, integer, pair } from './arguments.ts';
+
+export interface FilterOptions {
+  subject?: string[];
+  split?: string[];
+  tag?: string[];
+  group?: [string, string][];
+  sequence?: string[];
+  status?: FrameStatus[];
+  where?: [string, string][];
+  pose?: [string, string][];
+  search?: string;
+  frame?: number[];
+  only?: ('labelled' | 'changed' | 'missing' | 'broken' | 'excluded')[];
+  withExcluded?: boolean;
+  filter?: string;
+}
+
+const texts = collecting(String);
+
+const flags = ['labelled', 'changed', 'missing', 'broken', 'excluded'];
+
+const filterOptions: Record<
+  keyof FilterOptions,
+  [string, string, ((text: string, earlier: never) => unknown)?]
+> = {
+  subject: ['--subject <name>', 'this subject; repeat for several', texts],
+  split: ['--split <name>', 'this split; repeat for several', texts],
+  tag: ['--tag <name>', 'frames with this tag; repeat to ask for all of several', texts],
+  group: ['--group <name=value>', 'this group, as in glasses=yes', collecting(pair)],
+  sequence: ['--sequence <name>', 'this sequence', texts],
+  status: ['--status <status>', frameStatuses.join(', '), collecting(choice(frameStatuses))],
+  where: ['--where <key=value>', 'this metadata, as in camera=051 or yaw=-15..15', collecting(pair)],
+  pose: [
+    '--pose <key=value>',
+    'this estimated pose, as in yaw=-15..15, class=left or method=aam',
+    collecting(pair),
+  ],
+  search: ['--search <text>', 'frames whose name holds this text'],
+  frame: ['--frame <id>', 'this frame, by the id that "lineament frames" shows', collecting(integer)],
+  only: ['--only <flag>', flags.join(', '), collecting(choice(flags))],
+  withExcluded: ['--with-excluded', 'excluded frames too'],
+  filter: ['--filter <name>', 'start from this saved filter'],
+};
+
+export function addFilterOptions(command: Command): Command {
+  for (const [flag, description, parse] of Object.values(filterOptions)) {
+    const option = command.createOption(flag, description).helpGroup('Choosing frames of a library:');
+    command.addOption(
+      parse ? option.argParser(parse as (text: string, earlier: unknown) => unknown) : option,
+    );
+  }
+  return command;
+}
+
+export function filtersGiven(options: FilterOptions): (keyof FilterOptions)[] {
+  return (Object.keys(filterOptions) as (keyof FilterOptions)[]).filter((key) => options[key] !== undefined);
+}
 
 type Wanted = NonNullable<FrameFilter['metadata']>[string];
 
@@ -123,4 +181,10 @@ export function filterFromOptions(library: Library, datasets: string[], options:
     ...saved,
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
+}
+
+export function refuseFilters(options: FilterOptions): void {
+  const [given] = filtersGiven(options);
+  const flag = given && filterOptions[given][0].split(' ')[0];
+  if (flag) throw new InputError(`${flag} chooses frames of a library, so it needs --library.`);
 }

@@ -6,10 +6,9 @@ import { explained } from '../store/connection.ts';
 import { Library } from '../store/library.ts';
 import { defaultLibraryDir } from '../store/paths.ts';
 import { absolute, integer } from './arguments.ts';
-import { filterFromOptions } from './filter-options.ts';
+import { addFilterOptions, filterFromOptions, filtersGiven, type FilterOptions } from './filter-options.ts';
 import { printable } from './output.ts';
 import { runTask } from './run-task.ts';
-import { addFilterOptions, filtersGiven, type FilterOptions } from './selection.ts';
 
 export interface CommonOptions {
   library: string;

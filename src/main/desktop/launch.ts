@@ -6,7 +6,6 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { packageRoot } from '../installation.ts';
-import { OPENED_LINE } from './handshake.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 20_000;
 const OPENING_TIMEOUT_MS = 30_000;
@@ -97,3 +96,6 @@ export async function runDesktop(libraryDir: string | undefined): Promise<number
   await untilOpened(electron);
   return closed;
 }
+
+/** What the desktop process prints once its window shows the studio. */
+export const OPENED_LINE = 'Lineament is open.';

@@ -2,9 +2,8 @@ import { availableParallelism } from 'node:os';
 import pMap from 'p-map';
 import { threadCount } from '../../contracts/job.ts';
 import { clamp } from '../../core/numbers.ts';
-import { WorkerProcess, type JobHooks } from './worker-process.ts';
-
-type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
+import type { ProgressWatcher } from './task-context.ts';
+import { WorkerProcess } from './worker-process.ts';
 
 /**
  * For many small jobs that do not depend on each other. Each core gets one process, which takes them in turn: that
@@ -13,7 +12,7 @@ type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
 export async function onAllCores<Item, Result>(
   step: string,
   items: readonly Item[],
-  { signal, onProgress }: Watcher,
+  { signal, onProgress }: ProgressWatcher,
   work: (item: Item, worker: WorkerProcess) => Promise<Result>,
 ): Promise<Result[]> {
   const cores = threadCount(process.env, availableParallelism());
@@ -24,14 +23,14 @@ export async function onAllCores<Item, Result>(
   const started: Promise<Result>[] = [];
   let done = 0;
   const workOn = async (item: Item): Promise<Result> => {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     const worker = idle.pop()!;
     const result = await work(item, worker);
     idle.push(worker);
-    onProgress?.({ step, done: ++done, total: items.length });
+    onProgress({ step, done: ++done, total: items.length });
     return result;
   };
-  onProgress?.({ step, done, total: items.length });
+  onProgress({ step, done, total: items.length });
   try {
     return await pMap(items, (item, index) => (started[index] = workOn(item)), { concurrency });
   } finally {

@@ -1,13 +1,12 @@
 import type { Progress } from '../../contracts/job.ts';
-import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
 import type { StageReport } from '../../contracts/models.ts';
+import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
 import { Cancelled, InputError, messageOf } from '../../core/errors.ts';
-import { retryPastCrashingFiles } from './crashing-files.ts';
 import { requireFound, type Library } from '../store/library.ts';
-import type { TaskContext } from './task-context.ts';
+import { retryPastCrashingFiles } from './crashing-files.ts';
 import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.ts';
+import type { TaskContext } from './task-context.ts';
 import { tasks, withStableModelRefs, type Task, type TaskResult } from './tasks.ts';
-import { stepTimer } from './time-left.ts';
 
 /** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
 const SYNC_MS = 1000;
@@ -267,4 +266,19 @@ function ignoreErrors(write: () => unknown): void {
   } catch {
     return;
   }
+}
+
+/** A pace measured over less than this says little. */
+const SETTLING_MS = 1000;
+
+/** Gives a function that tells, from each report of progress, the time left in its step at the pace so far. */
+export function stepTimer(): (progress: Progress, now: number) => number | undefined {
+  let first: (Progress & { at: number }) | undefined;
+  return (progress, now) => {
+    const { step, done, total } = progress;
+    if (first?.step !== step || first.total !== total || done < first.done) first = { ...progress, at: now };
+    const elapsed = now - first.at;
+    if (total === undefined || elapsed < SETTLING_MS || done === first.done) return undefined;
+    return Math.round((elapsed * Math.max(0, total - done)) / (done - first.done));
+  };
 }

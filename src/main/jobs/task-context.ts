@@ -27,3 +27,5 @@ export interface SkippedReport {
 export function skippedReport(skipped: Skipped[]): SkippedReport {
   return { skipped: skipped.slice(0, LISTED_FILES), skippedCount: skipped.length };
 }
+
+export type ProgressWatcher = Pick<TaskContext, 'signal' | 'onProgress'>;

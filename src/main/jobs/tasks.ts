@@ -1,30 +1,27 @@
 import { basename } from 'node:path';
 import type { TaskKind, TaskRequest } from '../../contracts/tasks.ts';
-import { checkTraining, trainModel } from '../features/train/train-model.ts';
-import { datasetById } from '../store/datasets.ts';
-import { importDroppedFiles } from '../features/import/dropped-files.ts';
 import { checkFrames, findDuplicates } from '../features/duplicates/duplicates.ts';
 import { runExperiment } from '../features/experiment/service.ts';
 import { exportCrops, exportLabels } from '../features/export/export.ts';
+import { importDroppedFiles } from '../features/import/dropped-files.ts';
 import { importDataset } from '../features/import/import.ts';
-import { importResults } from '../features/track/imported-runs.ts';
-import { adaptModel, checkAdaptation, checkPersonalise, personalise } from '../features/personalise/adapt.ts';
-import { modelName, stableModelRef } from '../features/models/models.ts';
-import type { Library } from '../store/library.ts';
+import { estimatePoses, exportPoses } from '../features/measures/measure-frames.ts';
 import { mergeLibrary } from '../features/merge/merge.ts';
-import { trackSelection } from '../features/track/runs.ts';
-import { buildSampleLab } from '../features/synthesis/sample-lab.ts';
+import { modelName, stableModelRef } from '../features/models/models.ts';
+import { adaptModel, checkAdaptation, checkPersonalise, personalise } from '../features/personalise/adapt.ts';
+import { compareModels } from '../features/personalise/compare-models.ts';
+import { checkPersonaliseAll, personaliseLibrary } from '../features/personalise/personalise-library.ts';
+import { auditLabels, suggestNextFrames } from '../features/review/review.ts';
 import { relinkDataset } from '../features/sources/sources.ts';
+import { synthesiseDataset } from '../features/synthesis/rendered-meshes.ts';
+import { buildSampleLab } from '../features/synthesis/sample-lab.ts';
+import { importResults } from '../features/track/imported-runs.ts';
+import { trackSelection } from '../features/track/runs.ts';
+import { checkTraining, trainModel } from '../features/train/train-model.ts';
+import { datasetById } from '../store/datasets.ts';
+import type { Library } from '../store/library.ts';
 import { subjectById } from '../store/subjects.ts';
 import type { TaskContext } from './task-context.ts';
-import { synthesiseDataset } from '../features/synthesis/rendered-meshes.ts';
-import { auditLabels, suggestNextFrames } from '../features/review/review.ts';
-import {
-  checkPersonaliseAll,
-  compareModels,
-  personaliseAll,
-} from '../features/personalise/personalise-all.ts';
-import { estimatePoses, exportPoses } from '../features/measures/measure-frames.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -86,7 +83,7 @@ export const tasks = {
     queue: 'cores',
     check: checkPersonaliseAll,
     title: ({ model }, library) => `Personalise ${modelName(library, model)} for every subject`,
-    run: personaliseAll,
+    run: personaliseLibrary,
   },
   compareModels: {
     queue: 'cores',

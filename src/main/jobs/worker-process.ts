@@ -1,12 +1,13 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
+import type { Writable } from 'node:stream';
+import { serialize } from 'node:v8';
 import type { Progress } from '../../contracts/job.ts';
 import type { Command, JobName, Jobs, Report } from '../../contracts/protocol.ts';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import { customSchemes } from '../../core/shapes/schemes.ts';
 import { inputsOf, librarySources } from '../../files/sources.ts';
 import { nodeRuntime, workerScript } from '../installation.ts';
-import { sendCommand } from './send-command.ts';
 
 const { PRIORITY_BELOW_NORMAL } = constants.priority;
 
@@ -207,4 +208,22 @@ export async function runJob<Name extends JobName>(
   } finally {
     worker.close();
   }
+}
+
+const ELECTRON_FORMAT = 16;
+const NODE_FORMAT = 15;
+
+/**
+ * Writes a command after its length. Not through Node's own channel: Electron's V8 marks what it serialises with
+ * a version that the worker's older V8 refuses, although below 4 GB the two formats differ in nothing else.
+ */
+export function sendCommand(pipe: Writable, command: Command): void {
+  const bytes = serialize(command);
+  if (bytes[1] === ELECTRON_FORMAT) bytes[1] = NODE_FORMAT;
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(bytes.length);
+  pipe.cork();
+  pipe.write(length);
+  pipe.write(bytes);
+  pipe.uncork();
 }

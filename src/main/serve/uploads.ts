@@ -10,8 +10,7 @@ import {
   removeLibraryFiles,
 } from '../../files/library-files.ts';
 import { oneLine } from '../one-line.ts';
-import { hasDiskSpace } from '../store/disk-space.ts';
-import { clearTemporaryFiles } from '../store/own-files.ts';
+import { clearTemporaryFiles, hasDiskSpace } from '../store/own-files.ts';
 import { droppedDir } from '../store/paths.ts';
 import type { Handler } from './site.ts';
 

@@ -41,6 +41,20 @@ export class Connection {
     this.db = db;
   }
 
+  /** Rises with every change to the library, by any process. */
+  get revision(): number {
+    return this.value('SELECT revision FROM library')!;
+  }
+
+  /** Runs `query` on one consistent state of the database. */
+  read<Result>(query: () => Result): Result {
+    try {
+      return this.db.transaction(query)();
+    } catch (error) {
+      throw explained(error, this.db.name);
+    }
+  }
+
   run(sql: string, ...params: unknown[]): Database.RunResult {
     return this.prepared(sql).run(...params);
   }

@@ -5,15 +5,14 @@ import type {
   FrameFilter,
   FrameSort,
   FrameStatus,
-  ScoreKind,
   Page,
+  ScoreKind,
 } from '../../contracts/library.ts';
 import type { FramePoses } from '../../contracts/measures.ts';
 import { InputError } from '../../core/errors.ts';
 import { finiteOrNull } from '../../core/numbers.ts';
 import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
-import { labelHistory } from './label-history.ts';
-import type { LabelVersion } from './labels.ts';
+import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, requireFound, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
 import { framePoses } from './measures.ts';

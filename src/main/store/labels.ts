@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { FaceJson, FrameFilter, LabelEdit, LabelKind } from '../../contracts/library.ts';
-import { approvalRefusal, hasPlacedPoints } from '../../core/editing/approval.ts';
-import { InputError } from '../../core/errors.ts';
+import type { FaceJson, LabelKind, Page } from '../../contracts/library.ts';
+import { hasPlacedPoints } from '../../core/editing/approval.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { requireFound, type Library } from './library.ts';
-import { selectIds } from './selection.ts';
-import { faceFromJson, facesAsJson, packFaces, unpackFaces } from './stored-faces.ts';
+import { facesAsJson, unpackFaces } from './stored-faces.ts';
 
 export type LabelAction = 'import' | 'accept' | 'edit' | 'approve' | 'revert' | 'resolve' | 'undo' | 'redo';
 
@@ -96,14 +94,6 @@ export function hasLandmarks(faces: readonly Face[]): boolean {
   return faces.some(hasPlacedPoints);
 }
 
-/** The faces of an edit, as they are stored. */
-export function packEdit({ faces, kind }: { faces: FaceJson[]; kind: LabelKind }): Buffer {
-  const checked = faces.map(faceFromJson);
-  const refusal = kind === 'approved' && approvalRefusal(checked);
-  if (refusal) throw new InputError(refusal);
-  return packFaces(checked);
-}
-
 export function makeCurrent(
   library: Library,
   frameId: number,
@@ -138,45 +128,35 @@ export function addManualVersion(library: Library, frameId: number, version: New
   return versionOf(labelById(library, addCurrent(library, frameId, { ...version, uid: randomUUID() })));
 }
 
-export function saveLabel(library: Library, { frameId, faces, kind, basedOn }: LabelEdit): LabelVersion {
-  const packed = packEdit({ faces, kind });
-  return library.write(() => {
-    const current = requireFound(
-      library.value<number | null>('SELECT label_id FROM frames WHERE id = ?', frameId),
-      `frame ${frameId}`,
+/** A page of a frame's label versions, newest first. */
+export function labelHistory(
+  library: Library,
+  frameId: number,
+  { offset, limit }: Page,
+): { total: number; versions: LabelVersion[] } {
+  const newest = 'SELECT * FROM labels WHERE frame_id = ? ORDER BY id DESC LIMIT ? OFFSET ?';
+  return library.read(() => ({
+    total: library.value('SELECT count(*) FROM labels WHERE frame_id = ?', frameId)!,
+    versions: library.rows<LabelRow>(newest, frameId, limit, offset).map(versionOf),
+  }));
+}
+
+export function restoreLabel(
+  library: Library,
+  frameId: number,
+  label: LabelRow | undefined,
+  action: 'undo' | 'redo',
+  note: string,
+  restores_id?: number,
+): void {
+  if (label) {
+    // A label that no person made stays one, so a later import or merge may still replace it.
+    const uid = label.uid && randomUUID();
+    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid, restores_id });
+  } else {
+    library.run(
+      `UPDATE frames SET label_id = NULL, status = 'unlabelled', labelled = 0, changed = 0 WHERE id = ?`,
+      frameId,
     );
-    if (basedOn !== undefined && basedOn !== current) {
-      throw new InputError('This frame was changed elsewhere after you opened it. Open it again to edit it.');
-    }
-    clearChanged(library, frameId);
-    return addManualVersion(library, frameId, {
-      kind,
-      action: kind === 'approved' ? 'approve' : 'edit',
-      faces: packed,
-    });
-  });
-}
-
-/** Approves the labels of the frames as they are, except any with a face that has no points. Returns how many that changed. */
-export async function approveLabels(library: Library, filter: FrameFilter): Promise<number> {
-  let approved = 0;
-  await library.writeEach(selectIds(library, filter), (frameId) => {
-    const label = currentLabel(library, frameId);
-    const faces =
-      library.value<Buffer | null>('SELECT faces FROM refits WHERE frame_id = ?', frameId) ?? label?.faces;
-    if (!faces || approvalRefusal(unpackFaces(faces))) return;
-    clearChanged(library, frameId);
-    if (label?.kind === 'approved') return;
-    addManualVersion(library, frameId, { kind: 'approved', action: 'approve', faces });
-    approved++;
-  });
-  return approved;
-}
-
-/** Brings an earlier version back as a new one, so that the history loses nothing. */
-export function revertLabel(library: Library, labelId: number): LabelVersion {
-  return library.write(() => {
-    const { frame_id, kind, faces } = labelById(library, labelId);
-    return addManualVersion(library, frame_id, { kind, action: 'revert', faces, note: `version ${labelId}` });
-  });
+  }
 }

@@ -4,11 +4,12 @@ import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Cancelled, InputError } from '../../core/errors.ts';
 import type { Source } from '../../core/records/source.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
+import { attachSchemeStore } from '../../core/shapes/schemes.ts';
 import { libraryFilesIn, makeLibraryFolder } from '../../files/library-files.ts';
 import { isReadOnlyLibrary, requireReadable } from '../../files/library-names.ts';
 import { attachSources } from '../../files/sources.ts';
 import { Staging } from '../../files/staging.ts';
-import { openCopyIn } from './database-copy.ts';
 import {
   Connection,
   DamagedLibrary,
@@ -17,12 +18,12 @@ import {
   openReadOnly,
   schemaVersion,
 } from './connection.ts';
+import { openCopyIn } from './database-copy.ts';
 import { packStaleBlocks } from './frame-columns.ts';
+import { clearTemporaryFiles, clearUnfinishedOutputs, ownRoot, rootsIn } from './own-files.ts';
 import { backupsDir, databaseFile } from './paths.ts';
-import { clearTemporaryFiles, clearUnfinishedOutputs, relinkOwnDatasets } from './own-files.ts';
 import { refuseChanges } from './read-only.ts';
 import { scoreStaleFrames } from './run-scores.ts';
-import { attachSchemes } from '../features/schemes/schemes.ts';
 
 /** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
 const BATCH_SIZE = 500;
@@ -60,7 +61,7 @@ export class Library extends Connection {
   readonly workDir: string;
   /** Who the history credits with this process's changes. */
   readonly author = process.env.LINEAMENT_AUTHOR || userName();
-  private readonly detachSchemes = attachSchemes(this);
+  private readonly detachSchemes = attachSchemeStore((known) => this.ownSchemes(known));
   private readonly detachSources = attachSources(() => this.sources());
   private readonly staging: Staging | undefined;
 
@@ -87,8 +88,8 @@ export class Library extends Connection {
     try {
       // An upgrade may have changed frames, and only a write packs their columns again.
       if (this.value('SELECT 1 FROM stale_blocks')) this.write(() => {});
-      relinkOwnDatasets(this);
-      if (readOnly) refuseChanges(this);
+      this.relinkOwnDatasets();
+      if (readOnly) refuseChanges(this, dir);
       else {
         clearTemporaryFiles(dir);
         clearUnfinishedOutputs(this);
@@ -96,20 +97,6 @@ export class Library extends Connection {
     } catch (error) {
       this.close();
       throw explained(error, file);
-    }
-  }
-
-  /** Rises with every change, by any process. */
-  get revision(): number {
-    return this.value('SELECT revision FROM library')!;
-  }
-
-  /** Runs `query` on one consistent state. */
-  read<Result>(query: () => Result): Result {
-    try {
-      return this.db.transaction(query)();
-    } catch (error) {
-      throw explained(error, this.db.name);
     }
   }
 
@@ -149,11 +136,26 @@ export class Library extends Connection {
     }
   }
 
+  /** A library that was moved or copied takes its own pictures along, so their datasets must point to the new place. */
+  relinkOwnDatasets(): void {
+    for (const root of rootsIn(this)) {
+      const own = ownRoot(this.dir, root);
+      if (own && own !== root)
+        this.write(() => this.run('UPDATE datasets SET root = ? WHERE root = ?', own, root));
+    }
+  }
+
   close(): void {
     this.detachSchemes();
     this.detachSources();
     this.db.close();
     this.staging?.[Symbol.dispose]();
+  }
+
+  /** Lets `schemeById` find the lab's own schemes. */
+  private ownSchemes(known: readonly string[]): Scheme[] {
+    const unknown = 'SELECT definition FROM schemes WHERE id NOT IN (SELECT value FROM json_each(?))';
+    return this.values<string>(unknown, JSON.stringify(known)).map((json) => JSON.parse(json) as Scheme);
   }
 
   private sources(): Source[] {

@@ -1,12 +1,12 @@
 /** Pictures that live in the library's folder: dropped copies, recordings and renderings. */
 import { existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
 import { clearStagingOf } from '../../files/output-file.ts';
 import { statOf } from '../../files/paths.ts';
 import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './connection.ts';
-import type { Library } from './library.ts';
 import { backupsDir, droppedDir, modelsDir, recordingsDir, renderedDir } from './paths.ts';
 
 /** No upload takes longer. */
@@ -47,22 +47,13 @@ export function clearTemporaryFiles(libraryDir: string): void {
 }
 
 /** The same for the exports of jobs that never ended, wherever they were going. */
-export function clearUnfinishedOutputs(library: Library): void {
+export function clearUnfinishedOutputs(library: Connection): void {
   const outs = `SELECT request ->> '$.out' FROM jobs WHERE state = 'running' AND json_type(request, '$.out') = 'text'`;
   for (const out of library.values<string>(outs)) clearStagingOf(out);
 }
 
 export function rootsIn(database: Connection): string[] {
   return database.values('SELECT root FROM datasets');
-}
-
-/** A library that was moved or copied takes its own pictures along. */
-export function relinkOwnDatasets(library: Library): void {
-  for (const root of rootsIn(library)) {
-    const own = ownRoot(library.dir, root);
-    if (own && own !== root)
-      library.write(() => library.run('UPDATE datasets SET root = ? WHERE root = ?', own, root));
-  }
 }
 
 /** One for each drop, recording and rendering, finished or not. */
@@ -72,4 +63,12 @@ export function ownFolders(libraryDir: string): string[] {
     ...OWN_DIRS.flatMap((dir) => libraryFilesIn(libraryDir, dir(libraryDir), 'picture')),
     ...uploads,
   ].filter((path) => statOf(path)?.isDirectory());
+}
+
+/** Pictures must never fill the disk that labels are saved on. */
+const RESERVE_BYTES = 500e6;
+
+export async function hasDiskSpace(folder: string, bytes: number): Promise<boolean> {
+  const { bavail, bsize } = await statfs(folder);
+  return bytes <= bavail * bsize - RESERVE_BYTES;
 }

@@ -1,5 +1,5 @@
 import { readOnlyMessage } from '../../files/library-files.ts';
-import type { Library } from './library.ts';
+import type { Connection } from './connection.ts';
 
 /** What listing, comparing and exporting write as they go. None of it is a person's work. */
 const DERIVED =
@@ -8,8 +8,8 @@ const DERIVED =
 const WORK_COLUMNS: Record<string, string> = { frames: 'subject_id, label_id', library: 'learning' };
 
 /** A change to the copy of a read-only library would be lost without a word, so each fails instead. */
-export function refuseChanges(library: Library): void {
-  const refusal = library.value<string>('SELECT quote(?)', readOnlyMessage(library.dir));
+export function refuseChanges(library: Connection, dir: string): void {
+  const refusal = library.value<string>('SELECT quote(?)', readOnlyMessage(dir));
   const tables = library.values<string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`);
   for (const table of tables.filter((name) => !DERIVED.test(name))) {
     const update = table in WORK_COLUMNS ? `UPDATE OF ${WORK_COLUMNS[table]}` : 'UPDATE';

@@ -9,7 +9,6 @@ import { ScoreAccumulator } from '../../core/metrics/scores.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
 import { seenByRun } from './seen-frames.ts';
 import type { Connection } from './connection.ts';
-import type { Library } from './library.ts';
 import { landmarksIn } from './stored-faces.ts';
 
 /** So many doubles fill one page of the database. */
@@ -24,10 +23,10 @@ function unpacked(packed: Buffer | undefined): Float64Array {
     : new Float64Array(CHUNK_SIZE).fill(NaN);
 }
 
-const seenByLibrary = new WeakMap<Library, LRUCache<string, Map<number, number[]>>>();
+const seenByLibrary = new WeakMap<Connection, LRUCache<string, Map<number, number[]>>>();
 
 /** By chunk, the frames that a run's models have seen, or whose subject they have. */
-function seenFrameIds(library: Library, runId: number): Map<number, number[]> {
+function seenFrameIds(library: Connection, runId: number): Map<number, number[]> {
   const cache =
     seenByLibrary.get(library) ?? new LRUCache<string, Map<number, number[]>>({ max: CACHED_RUNS });
   seenByLibrary.set(library, cache);
@@ -54,7 +53,7 @@ export class RunScores {
   private readonly chunks: Float64Array[] = [];
   private readonly load: (chunk: number) => Float64Array;
 
-  constructor(library: Library, runId: number, measure: ScoreKind, includeSeen = false) {
+  constructor(library: Connection, runId: number, measure: ScoreKind, includeSeen = false) {
     if (!library.value('SELECT 1 FROM runs WHERE id = ?', runId))
       throw new InputError(`The library has no run ${runId}.`);
     const seen = measure === 'error' && !includeSeen ? seenFrameIds(library, runId) : undefined;

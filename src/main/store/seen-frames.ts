@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
 import {
+  moreCertain,
   seenData,
   SeenIndex,
-  moreCertain,
   type Route,
   type Seen,
   type SeenData,
@@ -15,7 +15,7 @@ import {
   subjectListedAs,
   type SeenSubject,
 } from '../../core/seen/subject-origin.ts';
-import type { Library } from './library.ts';
+import type { Connection } from './connection.ts';
 
 /** A library model's id, or a bundled model's name. */
 export type ModelKey = number | string | null;
@@ -45,7 +45,7 @@ interface Ancestor {
 }
 
 /** The models, their bases and their teachers, to any depth. Removed models keep their rows for this. */
-function ancestors(library: Library, modelIds: readonly number[]): Ancestor[] {
+function ancestors(library: Connection, modelIds: readonly number[]): Ancestor[] {
   return library.rows(
     `WITH RECURSIVE lineage (id, teacher) AS (
        SELECT value, 0 FROM json_each(?)
@@ -57,7 +57,7 @@ function ancestors(library: Library, modelIds: readonly number[]): Ancestor[] {
   );
 }
 
-function ownersOf(library: Library, frameIds: readonly number[]): [subjectId: number, frameId: number][] {
+function ownersOf(library: Connection, frameIds: readonly number[]): [subjectId: number, frameId: number][] {
   return library.tuples(
     `SELECT subject_id, min(frames.id) FROM json_each(?) CROSS JOIN frames ON frames.id = value
      WHERE subject_id IS NOT NULL GROUP BY subject_id, dataset_id`,
@@ -66,7 +66,7 @@ function ownersOf(library: Library, frameIds: readonly number[]): [subjectId: nu
 }
 
 /** Where one of a subject's pictures lies. */
-function pathOf(library: Library, column: 'frames.id' | 'subject_id', id: number): string | undefined {
+function pathOf(library: Connection, column: 'frames.id' | 'subject_id', id: number): string | undefined {
   const [place] = library.tuples<[string, string]>(
     `SELECT root, frames.name FROM frames JOIN datasets ON datasets.id = dataset_id WHERE ${column} = ? LIMIT 1`,
     id,
@@ -74,7 +74,7 @@ function pathOf(library: Library, column: 'frames.id' | 'subject_id', id: number
   return place && resolve(...place);
 }
 
-function subjectsOf(library: Library, frameIds: readonly number[]): SeenSubject[] {
+function subjectsOf(library: Connection, frameIds: readonly number[]): SeenSubject[] {
   return ownersOf(library, frameIds).map(([subjectId, frameId]) =>
     subjectAt(
       library.value<string>('SELECT name FROM subjects WHERE id = ?', subjectId)!,
@@ -83,7 +83,7 @@ function subjectsOf(library: Library, frameIds: readonly number[]): SeenSubject[
   );
 }
 
-function sourcesOf(library: Library, { id, teacher, personal, card: json, data }: Ancestor): Source[] {
+function sourcesOf(library: Connection, { id, teacher, personal, card: json, data }: Ancestor): Source[] {
   const card = JSON.parse(json) as ModelCard;
   const frameIds = library.values('SELECT frame_id FROM model_frames WHERE model_id = ?', id);
   const unrecorded = !personal && data === null;
@@ -123,7 +123,7 @@ function bundledSources(name: string): Source[] {
 }
 
 /** All the data that reached some models. */
-export function seenSources(library: Library, models: readonly ModelKey[]): Source[] {
+export function seenSources(library: Connection, models: readonly ModelKey[]): Source[] {
   const ids = models.filter((model) => typeof model === 'number');
   return [
     ...ancestors(library, ids).flatMap((ancestor) => sourcesOf(library, ancestor)),
@@ -132,17 +132,17 @@ export function seenSources(library: Library, models: readonly ModelKey[]): Sour
 }
 
 /** The subjects that go, or once went, by a name that the data lists. */
-function namesakes(library: Library, data: readonly SeenData[]): [subjectId: number, name: string][] {
+function namesakes(library: Connection, data: readonly SeenData[]): [subjectId: number, name: string][] {
   return library.tuples(
     'SELECT coalesce(merged_into, id), name FROM subjects WHERE name IN (SELECT value FROM json_each(?))',
     JSON.stringify(data.flatMap(({ subjects }) => subjects.map(({ name }) => name))),
   );
 }
 
-const found300W = new WeakMap<Library, { stamp: string; ids: number[] }>();
+const found300W = new WeakMap<Connection, { stamp: string; ids: number[] }>();
 
 /** The search reads every frame's name, so it is repeated only when frames have come or a dataset has moved. */
-function framesOf300W(library: Library): number[] {
+function framesOf300W(library: Connection): number[] {
   const stamp = library.value<string>(
     'SELECT json_array((SELECT max(id) FROM frames), json_group_array(root)) FROM datasets',
   )!;
@@ -156,7 +156,7 @@ function framesOf300W(library: Library): number[] {
   return found300W.get(library)!.ids;
 }
 
-function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
+function seenOf(library: Connection, sources: readonly Source[]): SeenFrames {
   const frames = new Map<number, Seen>();
   const subjects = new Map<number, Seen>();
   const note = (into: Map<number, Seen>, id: number, seen: Seen | undefined): void => {
@@ -189,12 +189,12 @@ function seenOf(library: Library, sources: readonly Source[]): SeenFrames {
 }
 
 /** What models have seen, by themselves, their bases and their teachers. */
-export function seenByModels(library: Library, models: readonly ModelKey[]): SeenFrames {
+export function seenByModels(library: Connection, models: readonly ModelKey[]): SeenFrames {
   return library.read(() => seenOf(library, seenSources(library, models)));
 }
 
 /** The same for a run, which may have tracked each subject with their own model. */
-export function seenByRun(library: Library, runId: number): SeenFrames {
+export function seenByRun(library: Connection, runId: number): SeenFrames {
   const models = library.values<ModelKey>(
     `SELECT coalesce(model_id, model) FROM runs WHERE id = :runId AND recipe ->> '$.importedFrom' IS NULL UNION
      SELECT models.id FROM runs JOIN models USING (job_id) WHERE runs.id = :runId AND runs.recipe ->> '$.personal'`,

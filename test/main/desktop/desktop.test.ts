@@ -5,13 +5,12 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { _electron } from 'playwright';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { OPENED_LINE } from '../../../src/main/desktop/handshake.ts';
-import { hasDisplay, hasElectron } from '../../../src/main/desktop/launch.ts';
+import { hasDisplay, hasElectron, OPENED_LINE } from '../../../src/main/desktop/launch.ts';
 import { packageRoot } from '../../../src/main/installation.ts';
 import { createSite } from '../../../src/main/serve/site.ts';
+import { stills } from '../../studio/studio.ts';
 import { startLineament } from '../../support/built-app.ts';
 import { scratch } from '../../support/scratch.ts';
-import { stills } from '../../studio/studio.ts';
 
 // The workflow that is there to run this test must not pass by skipping it.
 test.runIf(process.env.LINEAMENT_NEEDS_WINDOW || (hasElectron() && hasDisplay()))(

@@ -2,12 +2,11 @@ import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { deserialize, serialize, Serializer } from 'node:v8';
-import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { sendCommand } from '../../../src/main/jobs/send-command.ts';
-import { runJob } from '../../../src/main/jobs/worker-process.ts';
+import { runJob, sendCommand } from '../../../src/main/jobs/worker-process.ts';
 import { receiveCommands } from '../../../src/worker/receive-commands.ts';
 import { franck } from '../../support/pictures.ts';
+import * as fc from 'fast-check';
 
 test('a worker obeys a main process whose V8 writes format 16, as Electron’s does', async () => {
   const header = vi.spyOn(Serializer.prototype, 'writeHeader').mockImplementation(function (

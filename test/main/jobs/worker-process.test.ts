@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { stepTimer } from '../../../src/main/jobs/time-left.ts';
+import { stepTimer } from '../../../src/main/jobs/queue.ts';
 import { WorkerCrash, WorkerProcess } from '../../../src/main/jobs/worker-process.ts';
 import { addFrames, openLab } from '../../support/lab.ts';
 import { franck } from '../../support/pictures.ts';

@@ -7,8 +7,8 @@ import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
 import { frameStatuses } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
+import { saveLabel } from '../../../src/main/features/annotate/labels.ts';
 import { JobQueue } from '../../../src/main/jobs/queue.ts';
-import { saveLabel } from '../../../src/main/store/labels.ts';
 import { Library } from '../../../src/main/store/library.ts';
 import { countFrames } from '../../../src/main/store/selection.ts';
 import {

@@ -2,13 +2,13 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { FrameFilter } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
+import { approveLabels } from '../../../src/main/features/annotate/labels.ts';
+import { markFrames, markSubjects } from '../../../src/main/features/curate/marks.ts';
+import { splitSubjects } from '../../../src/main/features/curate/splits.ts';
+import { assignFrames, mergeSubjects } from '../../../src/main/features/curate/subjects.ts';
 import { facetsOf, fieldValues } from '../../../src/main/store/facets.ts';
 import { framePage, frameSummary, type FrameSummary } from '../../../src/main/store/frames.ts';
-import { approveLabels } from '../../../src/main/store/labels.ts';
-import { markFrames, markSubjects } from '../../../src/main/store/marks.ts';
 import { selectIds } from '../../../src/main/store/selection.ts';
-import { splitSubjects } from '../../../src/main/features/curate/splits.ts';
-import { assignFrames, mergeSubjects } from '../../../src/main/store/subjects.ts';
 import { addFrames, face, openLibrary } from '../../support/lab.ts';
 
 const words = ['a', 'ab', 'Ab/', '人脸', "O'Neil & <b>", '%_', 'É'];

@@ -4,8 +4,8 @@ import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { dateTime, frameTitle, plural, table } from '../../cli/output.ts';
 import { frameDetail } from '../../store/frames.ts';
-import { labelHistory } from '../../store/label-history.ts';
-import { approveLabels, revertLabel } from '../../store/labels.ts';
+import { labelHistory } from '../../store/labels.ts';
+import { approveLabels, revertLabel } from './labels.ts';
 
 export function registerLabelCommands(program: Command): void {
   const labels = program.command('labels').description("see a label's history, revert it, approve labels");

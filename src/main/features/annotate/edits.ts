@@ -15,13 +15,14 @@ import {
   currentLabel,
   isPartlyCorrected,
   labelById,
-  packEdit,
+  restoreLabel,
   type LabelRow,
 } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
-import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
 import { framePoses } from '../../store/measures.ts';
 import { dismissSuspect } from '../review/suspects.ts';
+import { packEdit } from './labels.ts';
+import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
 
 /** Older edits can no longer be undone; their versions stay in the history. */
 const UNDO_DEPTH = 1000;
@@ -201,26 +202,6 @@ export function saveEdit(library: Library, edit: Edit): SavedEdit {
 /** By content, since undoing brings a version back as a copy. */
 function sameLabel(a: LabelRow | undefined, b: LabelRow | undefined): boolean {
   return a && b ? a.kind === b.kind && a.faces.equals(b.faces) : a === b;
-}
-
-export function restoreLabel(
-  library: Library,
-  frameId: number,
-  label: LabelRow | undefined,
-  action: Direction,
-  note: string,
-  restores_id?: number,
-): void {
-  if (label) {
-    // A label that no person made stays one, so a later import or merge may still replace it.
-    const uid = label.uid && randomUUID();
-    addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid, restores_id });
-  } else {
-    library.run(
-      `UPDATE frames SET label_id = NULL, status = 'unlabelled', labelled = 0, changed = 0 WHERE id = ?`,
-      frameId,
-    );
-  }
 }
 
 /** Undoes or redoes one step. A frame that is no longer as the step left it keeps its label, and leaves the step. */

@@ -3,13 +3,13 @@ import { edit, knownFrame, suggestion } from '../../../contracts/annotate.ts';
 import { frameFilter, frameSort, id, labelEdit, page } from '../../../contracts/library.ts';
 import { filterInput, procedure, router } from '../../api/procedures.ts';
 import { joinedFrame } from '../../store/frames.ts';
-import { labelHistory } from '../../store/label-history.ts';
-import { approveLabels, revertLabel, saveLabel } from '../../store/labels.ts';
+import { labelHistory } from '../../store/labels.ts';
 import { Selection } from '../../store/selection.ts';
 import { prepareSort, sortedPage } from '../../store/sorting.ts';
 import { checkedFrame } from '../sources/sources.ts';
 import { changedFrames, dismissAsEdit, saveEdit, undoOrRedo, undoTitles } from './edits.ts';
 import { interpolate } from './interpolation.ts';
+import { approveLabels, revertLabel, saveLabel } from './labels.ts';
 import { suggestFaces, usualScheme } from './suggestions.ts';
 
 export const editing = router({

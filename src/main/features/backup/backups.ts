@@ -170,9 +170,7 @@ export async function backUpIfDue(library: Library): Promise<void> {
   try {
     const [last] = listBackups(library.dir);
     if (last && Math.abs(Date.now() - last.createdAt) < HOUR_MS) return;
-    const saved = last
-      ? queryBackup(library.dir, last.name, (backup) => backup.value('SELECT revision FROM library'))
-      : 0;
+    const saved = last ? queryBackup(library.dir, last.name, (backup) => backup.revision) : 0;
     if (saved === library.revision) return;
     await backUp(library.dir, 'automatic');
     await prune(library.dir);

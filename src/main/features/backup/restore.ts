@@ -3,22 +3,21 @@ import { basename, join } from 'node:path';
 import { InputError } from '../../../core/errors.ts';
 import { libraryStaging, moveLibraryFile } from '../../../files/library-files.ts';
 import { liveJobs } from '../../jobs/lease.ts';
+import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../../store/connection.ts';
+import { Library } from '../../store/library.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
+import { clearThumbnails } from '../browse/pictures.ts';
+import { reapplyRemovals } from '../remove/removal.ts';
 import {
-  queryBackup,
   backUp,
   backupFile,
   copyDatabase,
   copyModels,
   listBackups,
   modelFilesIn,
+  queryBackup,
 } from './backups.ts';
 import { passesIntegrityCheck, replaceDatabase } from './database-tasks.ts';
-import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../../store/connection.ts';
-import { Library } from '../../store/library.ts';
-import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
-import { relinkOwnDatasets } from '../../store/own-files.ts';
-import { clearThumbnails } from '../browse/pictures.ts';
-import { reapplyRemovals } from '../remove/removal.ts';
 
 export interface RestoreReport {
   restored: string;
@@ -133,7 +132,7 @@ export async function restoreBackup(
     const spared = new Set(library?.values('SELECT id FROM frames'));
     const replaced = library ? await replaceIntact(library, copy) : replaceDamaged(libraryDir, copy);
     library ??= new Library(libraryDir);
-    relinkOwnDatasets(library);
+    library.relinkOwnDatasets();
     const removedAgain = await reapplyRemovals(library, { madeAt, withRemoved, spared });
     // Some may be of frames that are gone now, which no removal would ever find.
     await clearThumbnails(libraryDir);

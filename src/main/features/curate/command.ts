@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { mark as validMark, name as validName, type Mark } from '../../../contracts/library.ts';
 import { absolute, pair } from '../../cli/arguments.ts';
+import { filtersGiven } from '../../cli/filter-options.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { plural, skippedLines, table } from '../../cli/output.ts';
-import { filtersGiven } from '../../cli/selection.ts';
 import { datasetNamed } from '../../store/datasets.ts';
-import { markFrames, markSubjects } from '../../store/marks.ts';
 import { markFromTable } from './mark-table.ts';
+import { markFrames, markSubjects } from './marks.ts';
 import { listSavedFilters, removeSavedFilter, saveFilter } from './saved-filters.ts';
 import { withSplitNotes } from './splits.ts';
 

@@ -6,9 +6,10 @@ import { oneLine } from '../../one-line.ts';
 import { datasetById } from '../../store/datasets.ts';
 import type { Library } from '../../store/library.ts';
 import { putMark } from '../../store/marks.ts';
+import { subjectById } from '../../store/subjects.ts';
 import { framesByName, subjectsByName } from './name-lookup.ts';
 import { leakageNotes } from './splits.ts';
-import { reassignFrame, subjectById } from '../../store/subjects.ts';
+import { reassignFrame } from './subjects.ts';
 
 const fileColumns = ['file', 'filename', 'image'];
 

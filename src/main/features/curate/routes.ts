@@ -11,11 +11,11 @@ import {
 } from '../../../contracts/library.ts';
 import { filterInput, procedure } from '../../api/procedures.ts';
 import { renameDataset, setTerms } from '../../store/datasets.ts';
-import { markFrames, markSubjects } from '../../store/marks.ts';
-import { assignFrames, mergeSubjects } from '../../store/subjects.ts';
 import { markFromTable } from './mark-table.ts';
+import { markFrames, markSubjects } from './marks.ts';
 import { listSavedFilters, removeSavedFilter, saveFilter } from './saved-filters.ts';
 import { readAndSplit, withSplitNotes } from './splits.ts';
+import { assignFrames, mergeSubjects } from './subjects.ts';
 
 export const curateRoutes = {
   datasets: {

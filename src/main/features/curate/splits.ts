@@ -1,15 +1,16 @@
-import type { TaskInput } from '../../../contracts/tasks.ts';
 import type { FrameFilter, Mark, SplitRequest } from '../../../contracts/library.ts';
+import type { TaskInput } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import { sum } from '../../../core/numbers.ts';
 import { Random } from '../../../core/random.ts';
 import { counted, namedSubjects } from '../../../core/wording.ts';
-import { splitScope, unitGroups, type SplitUnit } from './split-units.ts';
 import type { Library } from '../../store/library.ts';
-import { putMark, type MarkReport } from '../../store/marks.ts';
+import { putMark } from '../../store/marks.ts';
 import { countFrames } from '../../store/selection.ts';
-import type { SourceReport } from '../sources/sources.ts';
 import { subjectById } from '../../store/subjects.ts';
+import type { SourceReport } from '../sources/sources.ts';
+import type { MarkReport } from './marks.ts';
+import { splitScope, unitGroups, type SplitUnit } from './split-units.ts';
 
 export interface SplitReport {
   /** Where the chosen subjects now are, with all their frames that are in use. */

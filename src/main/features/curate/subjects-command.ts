@@ -3,8 +3,9 @@ import { name as validName } from '../../../contracts/library.ts';
 import { subjectNamed } from '../../cli/filter-options.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { plural, table } from '../../cli/output.ts';
-import { assignFrames, listSubjects, mergeSubjects } from '../../store/subjects.ts';
+import { listSubjects } from '../../store/subjects.ts';
 import { registerSubjectRemoval } from '../remove/command.ts';
+import { assignFrames, mergeSubjects } from './subjects.ts';
 
 export function registerSubjectCommands(program: Command): void {
   const subjects = program.command('subjects').description('list, merge, reassign and remove subjects');

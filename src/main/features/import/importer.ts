@@ -7,7 +7,6 @@ import type { Face, Metadata, Skipped } from '../../../core/records/frame.ts';
 import { mediaKind } from '../../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { findDataset, optionsOf, setTerms } from '../../store/datasets.ts';
-import { restoreLabel } from '../annotate/edits.ts';
 import type { FrameRow } from '../../store/frames.ts';
 import {
   addVersion,
@@ -15,13 +14,14 @@ import {
   currentLabel,
   hasLandmarks,
   makeCurrent,
+  restoreLabel,
   type LabelRow,
 } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
-import { recordingRoot } from '../live/recordings.ts';
-import { recordFileState } from '../sources/sources.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import { subjectFor } from '../../store/subjects.ts';
+import { recordingRoot } from '../live/recordings.ts';
+import { recordFileState } from '../sources/sources.ts';
 
 const SCANNED = 1;
 const SCANNED_WITH_FACES = 2;

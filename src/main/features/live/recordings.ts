@@ -8,12 +8,11 @@ import { addLibraryFile, prepareLibraryFile, removeLibraryFile } from '../../../
 import { freeDatasetName, type DatasetRow } from '../../store/datasets.ts';
 import { addVersion, makeCurrent } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
+import { hasDiskSpace, ownRoot } from '../../store/own-files.ts';
 import { recordingsDir } from '../../store/paths.ts';
-import { ownRoot } from '../../store/own-files.ts';
-import { hasDiskSpace } from '../../store/disk-space.ts';
-import { readFileState } from '../sources/sources.ts';
 import { packFaces } from '../../store/stored-faces.ts';
 import { subjectFor } from '../../store/subjects.ts';
+import { readFileState } from '../sources/sources.ts';
 
 function pictureName(position: number): string {
   return `${String(position + 1).padStart(6, '0')}.jpg`;

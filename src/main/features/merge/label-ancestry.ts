@@ -1,4 +1,7 @@
 import type { Connection } from '../../store/connection.ts';
+import type { FrameRow } from '../../store/frames.ts';
+import { currentLabel, restoreLabel, type LabelRow } from '../../store/labels.ts';
+import type { Library } from '../../store/library.ts';
 
 /** A version and all that it replaced, directly or not. */
 export function labelAncestry(connection: Connection, labelId: number | undefined): Set<number> {
@@ -16,4 +19,26 @@ export function labelAncestry(connection: Connection, labelId: number | undefine
 
 export function supersede(connection: Connection, labelId: number, earlierId: number): void {
   connection.run('INSERT OR IGNORE INTO superseded VALUES (?, ?)', labelId, earlierId);
+}
+
+/** The versions that a frame has left behind. One that was undone to no label has left them all, bar disputed ones. */
+export function earlierVersions(connection: Connection, frame: FrameRow): Set<number> {
+  if (frame.label_id !== null) return labelAncestry(connection, frame.label_id);
+  return new Set(
+    connection.values('SELECT id FROM labels WHERE frame_id = ? AND id NOT IN conflicts', frame.id),
+  );
+}
+
+/**
+ * Follows a colleague who has undone the version that is current here, back to a label that no person made or to none.
+ * Returns whether they had.
+ */
+export function followUndo(library: Library, other: Connection, theirs: FrameRow, ours: FrameRow): boolean {
+  const held = currentLabel(library, ours.id)?.uid ?? null;
+  const twin = other.value('SELECT id FROM labels WHERE frame_id = ? AND uid = ?', theirs.id, held);
+  if (twin === undefined || !earlierVersions(other, theirs).has(twin)) return false;
+  const label = other.row<LabelRow>('SELECT * FROM labels WHERE id = ?', theirs.label_id);
+  if (label && (label.uid || label.action !== 'undo')) return false;
+  restoreLabel(library, ours.id, label, 'undo', 'by a colleague');
+  return true;
 }

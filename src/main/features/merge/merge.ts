@@ -1,20 +1,19 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
-import { requireReadable } from '../../../files/library-names.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
-import { backUp } from '../backup/backups.ts';
-import { openOtherLibrary } from '../../store/database-copy.ts';
+import { requireReadable } from '../../../files/library-names.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import type { Connection } from '../../store/connection.ts';
+import { openOtherLibrary } from '../../store/database-copy.ts';
 import type { FrameRow } from '../../store/frames.ts';
 import { currentLabel, makeCurrent, type LabelRow } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
-import { labelAncestry, supersede } from './label-ancestry.ts';
 import { databaseFile } from '../../store/paths.ts';
-import { mergeSchemes } from '../schemes/schemes.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
-import { followUndo, earlierVersions } from './withdrawals.ts';
+import { backUp } from '../backup/backups.ts';
+import { mergeSchemes } from '../schemes/schemes.ts';
+import { earlierVersions, followUndo, labelAncestry, supersede } from './label-ancestry.ts';
 
 export interface MergeReport extends SkippedReport {
   /** Frames that now have the colleague's version. */

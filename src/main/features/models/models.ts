@@ -22,7 +22,7 @@ import { liveJobs } from '../../jobs/lease.ts';
 import { runJob, WorkerProcess } from '../../jobs/worker-process.ts';
 import { freeName, requireFound, type Library } from '../../store/library.ts';
 import { modelsDir } from '../../store/paths.ts';
-import { completedRecord } from '../seen/model-record.ts';
+import { completedRecord } from '../seen/picture-keys.ts';
 import { removeUnusedBases } from './model-bases.ts';
 
 /** How a model or a run was made: enough to make it again. */

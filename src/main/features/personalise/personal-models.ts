@@ -1,11 +1,11 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
+import { LISTED_FILES } from '../../jobs/task-context.ts';
 import { namedFrame, type NamedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
-import { ownModelNamed, personalModels, type Model } from '../models/models.ts';
 import { selectIds } from '../../store/selection.ts';
-import { reassignFrame } from '../../store/subjects.ts';
-import { LISTED_FILES } from '../../jobs/task-context.ts';
+import { reassignFrame } from '../curate/subjects.ts';
+import { ownModelNamed, personalModels, type Model } from '../models/models.ts';
 
 export type PersonalModel = Model & { subjectId: number };
 

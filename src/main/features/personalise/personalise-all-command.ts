@@ -15,6 +15,7 @@ import { plural, table } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+import { requireAdapted } from './personalise-all.ts';
 import { personaliseFiles } from './personalise-files.ts';
 
 interface Flags extends ModelOptions, ShardFlags {
@@ -94,8 +95,7 @@ function personalise(inputs: string[], flags: Flags): Promise<void> {
 }
 
 export function personalisedOutcome(data: PersonalisedFiles, out: string): Outcome {
-  if (data.subjects.length === 0)
-    throw new InputError(`No subject could be adapted to. ${data.skipped.at(-1)!.reason}`);
+  requireAdapted(data);
   const made = `${out} holds ${plural(data.subjects.length, 'personal model')}, ${data.kept} from an earlier run.`;
   return {
     data: { ...data },

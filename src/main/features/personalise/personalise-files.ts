@@ -1,24 +1,18 @@
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { ScannedFrame } from '../../../contracts/import.ts';
+import type { ScannedFrame, ScanRow } from '../../../contracts/import.ts';
 import type { FrameSource } from '../../../contracts/job.ts';
 import type { AdaptedFrame, AdaptParams } from '../../../contracts/models.ts';
-import type { Jobs } from '../../../contracts/protocol.ts';
-import {
-  shareOf,
-  type PersonalisedFiles,
-  type PersonalisedShare,
-  type Shard,
-} from '../../../contracts/shards.ts';
+import { shareOf, type PersonalisedShare, type Shard } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { checkOutputFile, removeOutputFile, writeWholeFile } from '../../../files/output-file.ts';
-import { onAllCores } from '../../jobs/all-cores.ts';
-import { runJob, type JobHooks } from '../../jobs/worker-process.ts';
+import type { ProgressWatcher } from '../../jobs/task-context.ts';
+import { runJob, type HooksOf } from '../../jobs/worker-process.ts';
+import { personaliseAll } from './personalise-all.ts';
 
 type Settings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | 'boxes'>;
-type Watcher = Pick<JobHooks<never, never>, 'signal' | 'onProgress'>;
 
 /** The .json beside a model. It is written before the model too, so that a run that was cut short knows its own files. */
 interface AdaptationRecord {
@@ -29,17 +23,28 @@ interface AdaptationRecord {
   frames: AdaptedFrame[] | null;
 }
 
+interface ModelPlan {
+  name: string;
+  frames: ScannedFrame[];
+  /** The paths of the model and of its record. */
+  model: string;
+  json: string;
+  digest: string;
+  /** What an earlier run with the same digest recorded, if it finished this subject. */
+  done: AdaptedFrame[] | null;
+}
+
 /** Subjects of one name in two folders are two people. */
-async function subjectsIn(
+async function scanSubjects(
   { paths, options }: FrameSource & { kind: 'paths' },
-  report: { withoutSubject: number; skipped: Skipped[] },
-  watcher: Watcher,
-): Promise<[string, ScannedFrame[]][]> {
+  watcher: ProgressWatcher,
+): Promise<{ subjects: [string, ScannedFrame[]][]; withoutSubject: number; skipped: Skipped[] }> {
+  const report = { withoutSubject: 0, skipped: [] as Skipped[] };
   const subjects = new Map<string, ScannedFrame[]>();
   for (const path of paths) {
     const prefix = paths.length > 1 ? `${basename(path)} ` : '';
     const own = new Map<string, ScannedFrame[]>();
-    const onRows = (rows: Jobs['scan']['row'][]): void => {
+    const onRows = (rows: ScanRow[]): void => {
       for (const row of rows) {
         if ('skipped' in row) report.skipped.push(row.skipped);
         else if (row.frame.subject === undefined) report.withoutSubject++;
@@ -52,7 +57,7 @@ async function subjectsIn(
       subjects.set(prefix + subject, frames);
     }
   }
-  return [...subjects];
+  return { ...report, subjects: [...subjects] };
 }
 
 /** Names that are not safe on every system, or that differ only in case, get a digest that keeps them apart. */
@@ -68,17 +73,34 @@ function fileStems(subjects: readonly string[]): string[] {
 function readRecord(path: string): AdaptationRecord | undefined {
   if (!existsSync(path)) return undefined;
   try {
-    const account = JSON.parse(readFileSync(path, 'utf8')) as AdaptationRecord;
-    if (typeof account.digest === 'string') return account;
+    const record = JSON.parse(readFileSync(path, 'utf8')) as AdaptationRecord;
+    if (typeof record.digest === 'string') return record;
   } catch {
     // It is refused below, as any other JSON is.
   }
-  throw new InputError(`${path} is not the account of a personal model. Choose another folder.`);
+  throw new InputError(`${path} is not the record of a personal model. Choose another folder.`);
 }
 
-function writeRecord(path: string, account: AdaptationRecord): Promise<void> {
-  const text = `${JSON.stringify(account, null, 2)}\n`;
-  return writeWholeFile(path, { overwrite: true }, async (file) => file.write(text));
+async function writeModel(
+  { name: subject, frames, model, json, digest }: ModelPlan,
+  settings: Settings,
+  hooks: HooksOf<'adapt'>,
+): Promise<AdaptedFrame[]> {
+  const record = (adapted: AdaptedFrame[] | null): Promise<void> => {
+    const text = `${JSON.stringify({ subject, digest, frames: adapted }, null, 2)}\n`;
+    return writeWholeFile(json, { overwrite: true }, async (file) => file.write(text));
+  };
+  const source = { kind: 'input', total: frames.length } as const;
+  const params = { ...settings, source, out: model, difference: true, overwrite: true };
+  try {
+    await record(null);
+    const made = await runJob('adapt', params, { ...hooks, input: [frames] });
+    await record(made.frames);
+    return made.frames;
+  } catch (error) {
+    if (error instanceof InputError && !existsSync(model)) removeOutputFile(json);
+    throw error;
+  }
 }
 
 /** Writes a model for each subject into a folder, passing over those that an equal run has finished. */
@@ -86,22 +108,21 @@ export async function personaliseFiles(
   source: FrameSource & { kind: 'paths' },
   settings: Settings,
   { out, overwrite, shard = { index: 1, count: 1 } }: { out: string; overwrite: boolean; shard?: Shard },
-  watcher: Watcher,
+  watcher: ProgressWatcher,
 ): Promise<Omit<PersonalisedShare, 'command' | 'options'>> {
-  const report: PersonalisedFiles = { subjects: [], kept: 0, withoutSubject: 0, skipped: [] };
   const card = await runJob('describeModel', { model: settings.model });
-  const subjects = await subjectsIn(source, report, watcher);
+  const { subjects, withoutSubject, skipped } = await scanSubjects(source, watcher);
   if (subjects.length === 0)
     throw new InputError(
       `No subjects in ${source.paths.join(', ')}. Give each a folder, or name them with --pattern.`,
     );
-  const skipped = report.skipped.splice(0);
+
   const stems = fileStems(subjects.map(([subject]) => subject));
   const contents = subjects.map(([, frames]) =>
     frames.map(({ name, media, checksum, faces }) => [name, media.frame, checksum, faces]),
   );
   const { start, end } = shareOf(shard, subjects.length);
-  const plans = subjects.slice(start, end).map(([subject, frames], place) => {
+  const plans = subjects.slice(start, end).map(([subject, frames], place): ModelPlan => {
     const [stem, files] = [stems[start + place]!, contents[start + place]];
     const [model, json] = [join(out, `${stem}.model`), join(out, `${stem}.json`)];
     const digest = hash('sha256', JSON.stringify([card, { ...settings, model: undefined }, files]));
@@ -113,38 +134,22 @@ export async function personaliseFiles(
       );
     const done = isSame && existsSync(model) ? earlier.frames : null;
     if (!done) checkOutputFile(model, { overwrite: overwrite || isSame, model: true });
-    return { subject, frames, model, json, digest, done };
+    return { name: subject, frames, model, json, digest, done };
   });
-  report.kept = plans.filter(({ done }) => done).length;
-
-  const outcomes = await onAllCores('Subjects', plans, watcher, async (plan, worker) => {
-    const { subject, frames, model, json, digest } = plan;
-    let adapted = plan.done;
-    try {
-      if (!adapted) {
-        await writeRecord(json, { subject, digest, frames: null });
-        const params = { ...settings, source: { kind: 'input' as const, total: frames.length }, out: model };
-        const made = await worker.run(
-          'adapt',
-          { ...params, difference: true, overwrite: true },
-          { signal: watcher.signal, input: [frames] },
-        );
-        adapted = made.frames;
-        await writeRecord(json, { subject, digest, frames: adapted });
-      }
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (!existsSync(model)) removeOutputFile(json);
-      report.skipped.push({ file: `subject ${subject}`, reason: error.message });
-      return [];
-    }
-    const used = adapted.filter((frame) => frame.used).length;
-    return [{ subject, model, used, refused: adapted.length - used }];
+  const done = await personaliseAll(plans, watcher, async (plan, worker) => {
+    const frames = plan.done ?? (await writeModel(plan, settings, { worker, signal: watcher.signal }));
+    const used = frames.filter((frame) => frame.used).length;
+    return { model: plan.model, used, refused: frames.length - used };
   });
-  report.subjects = outcomes.flat();
+  const kept = plans.filter((plan) => plan.done).length;
   const digest = hash(
     'sha256',
     JSON.stringify([stems, contents.map((files) => hash('sha256', JSON.stringify(files)))]),
   );
-  return { digest, total: subjects.length, skipped, done: report };
+  return {
+    digest,
+    total: subjects.length,
+    skipped,
+    done: { subjects: done.subjects, kept, withoutSubject, skipped: done.skipped },
+  };
 }

@@ -1,8 +1,8 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { Cancelled } from '../../../core/errors.ts';
+import type { ProgressWatcher } from '../../jobs/task-context.ts';
 import type { Library } from '../../store/library.ts';
 import { Selection } from '../../store/selection.ts';
-import type { TaskContext } from '../../jobs/task-context.ts';
 import { PersonalModelCache } from './personal-model-cache.ts';
 import { RefitPass } from './refit-pass.ts';
 import { followedScope, pendingScopes, type FollowedScope } from './scope.ts';
@@ -25,7 +25,7 @@ function pendingWithin(library: Library, { statuses, ...filter }: FrameFilter): 
 export async function updateRefits(
   library: Library,
   filter: FrameFilter,
-  { signal, onProgress }: Pick<TaskContext, 'signal' | 'onProgress'>,
+  { signal, onProgress }: ProgressWatcher,
 ): Promise<void> {
   using models = new PersonalModelCache(library);
   for (const first of pendingWithin(library, filter)) {

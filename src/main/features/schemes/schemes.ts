@@ -1,25 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { InputError } from '../../../core/errors.ts';
 import {
-  newestVersion,
   customScheme,
-  type ListedScheme,
+  newestVersion,
   type CustomScheme,
+  type ListedScheme,
   type SchemeContent,
 } from '../../../core/shapes/custom-scheme.ts';
 import { schemeDifferences } from '../../../core/shapes/scheme-differences.ts';
-import { attachSchemeStore } from '../../../core/shapes/schemes.ts';
 import type { Connection } from '../../store/connection.ts';
 import type { Library } from '../../store/library.ts';
 
 function parsed(definition: string): CustomScheme {
   return JSON.parse(definition) as CustomScheme;
-}
-
-/** Lets `schemeById` find the library's schemes until the result is called. */
-export function attachSchemes(library: Connection): () => void {
-  const unknown = 'SELECT definition FROM schemes WHERE id NOT IN (SELECT value FROM json_each(?))';
-  return attachSchemeStore((known) => library.values<string>(unknown, JSON.stringify(known)).map(parsed));
 }
 
 interface VersionRow {

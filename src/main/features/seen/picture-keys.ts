@@ -1,10 +1,10 @@
 import type { Fingerprint } from '../../../contracts/media.ts';
 import { PictureIndex } from '../../../core/seen/picture-index.ts';
-import { isSeen } from '../../../core/seen/seen-data.ts';
+import { isSeen, mergeSeen, type SeenData } from '../../../core/seen/seen-data.ts';
+import type { TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
-import type { TaskContext } from '../../jobs/task-context.ts';
 import { seenByModels, seenSources, type ModelKey } from '../../store/seen-frames.ts';
 
 type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
@@ -107,4 +107,19 @@ export async function recogniseForEarlierRuns(
     await recognisePictures(library, [modelId], ids, watch);
     done.add(runId);
   }
+}
+
+/**
+ * What a model's file should say that it has seen, where the library knows more than the file: files in format 1
+ * list no training picture and no teacher.
+ */
+export async function completedRecord(library: Library, modelId: number | null): Promise<SeenData[]> {
+  const unrecorded = seenSources(library, [modelId]).flatMap((source) =>
+    source.unrecorded ? source.frameIds : [],
+  );
+  await readKeys(library, unrecorded, {});
+  const sources = seenSources(library, [modelId]).filter(
+    ({ step, teacher }) => step === 'training' || teacher,
+  );
+  return mergeSeen(sources.map(({ frameIds: _frameIds, unrecorded: _unrecorded, ...data }) => data));
 }

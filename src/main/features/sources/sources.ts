@@ -3,16 +3,16 @@ import { open, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import pMap from 'p-map';
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { sampledSpans } from '../../../core/records/sampled-spans.ts';
+import type { ProgressWatcher, TaskContext } from '../../jobs/task-context.ts';
 import { datasetById } from '../../store/datasets.ts';
 import { frameById, joinedFrame, mediaOf, type FrameRow, type JoinedFrame } from '../../store/frames.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { countFrames, selectIds } from '../../store/selection.ts';
-import type { TaskContext } from '../../jobs/task-context.ts';
 
 /** How many frames are looked for to tell whether a folder holds a dataset. */
 const SAMPLED_FRAMES = 200;
@@ -124,13 +124,11 @@ export async function checkedFrame(library: Library, id: number): Promise<Joined
   return frameById(library, id);
 }
 
-type Watcher = Pick<TaskContext, 'signal' | 'onProgress'>;
-
 /** Under a new `root` every file is read, since equal sizes and times prove less there. */
 async function visitFiles(
   library: Library,
   ids: readonly number[],
-  { signal, onProgress }: Watcher,
+  { signal, onProgress }: ProgressWatcher,
   root?: string,
 ): Promise<void> {
   let done = 0;
@@ -169,7 +167,11 @@ function sampleFileStates(
 }
 
 /** Brings the frames' missing and changed flags up to date. */
-export function checkSources(library: Library, ids: readonly number[], watcher: Watcher): Promise<void> {
+export function checkSources(
+  library: Library,
+  ids: readonly number[],
+  watcher: ProgressWatcher,
+): Promise<void> {
   return visitFiles(library, ids, watcher);
 }
 
@@ -188,7 +190,7 @@ export async function recoverMissing(library: Library): Promise<void> {
 export async function changedSinceLabelling(
   library: Library,
   filter: FrameFilter,
-  watcher: Watcher,
+  watcher: ProgressWatcher,
 ): Promise<Skipped[]> {
   const changed = { ...filter, labelled: undefined, changed: true };
   await checkSources(library, selectIds(library, changed), watcher);

@@ -8,11 +8,15 @@ import { seenDataChanges } from './3a-seen-data.ts';
 export const APPLICATION_ID = 0x4c4e4d54;
 
 /**
- * Each takes a library to the version that its files are numbered with. A released one never changes: append another.
- * AUTOINCREMENT keeps ids from being reused. Times are milliseconds since 1970.
+ * The parts of each schema version, in the order in which they run. A file's name starts with its version. A released
+ * version never changes, so a later change needs a new one. AUTOINCREMENT keeps ids from being reused, and times are
+ * milliseconds since 1970.
  */
-export const migrations: readonly string[] = [
-  libraryTables,
-  refitsSuspectsAndPoses,
-  seenDataChanges + personalisationChanges + curationChanges,
+const VERSIONS = [
+  [libraryTables],
+  [refitsSuspectsAndPoses],
+  [seenDataChanges, personalisationChanges, curationChanges],
 ];
+
+/** The SQL at index i takes a library from version i to version i + 1. */
+export const migrations: readonly string[] = VERSIONS.map((parts) => parts.join(''));

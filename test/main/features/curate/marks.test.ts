@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { frameTitle } from '../../../../src/main/cli/output.ts';
+import { saveLabel } from '../../../../src/main/features/annotate/labels.ts';
 import { recordFault } from '../../../../src/main/features/sources/sources.ts';
-import { saveLabel } from '../../../../src/main/store/labels.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { saveLabel } from '../../../../src/main/store/labels.ts';
+import { saveLabel } from '../../../../src/main/features/annotate/labels.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 

@@ -1,0 +1,109 @@
+import type { PersonaliseAllRequest, SubjectOutcome } from '../../../contracts/personalise.ts';
+import { InputError } from '../../../core/errors.ts';
+import { sum } from '../../../core/numbers.ts';
+import { counted } from '../../../core/wording.ts';
+import { onAllCores } from '../../jobs/all-cores.ts';
+import {
+  LISTED_FILES,
+  skippedReport,
+  type SkippedReport,
+  type TaskContext,
+} from '../../jobs/task-context.ts';
+import { requireFrames } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { countBySubject, selectIds } from '../../store/selection.ts';
+import { listSubjects } from '../../store/subjects.ts';
+import { modelNamed, type Model } from '../models/models.ts';
+import { datasetNames, fillRun, finishRun, runOfJob, trackFrames } from '../track/runs.ts';
+import { adaptModel, byMethod } from './adapt.ts';
+import { activatePersonalModel, countFrameUse } from './personal-models.ts';
+import { personaliseAll, requireAdapted } from './personalise-all.ts';
+
+export interface PersonaliseAllReport extends SkippedReport {
+  made: number;
+  /** Only the first `LISTED_FILES` are listed. */
+  subjects: SubjectOutcome[];
+  /** Frames that were left out because they have no subject. */
+  withoutSubject: number;
+  /** If asked for: the base model's run, then the personal models'. */
+  runIds?: [number, number];
+}
+
+/** Makes a run of the base model, and one in which each subject has their own. The models come into use only then. */
+async function compareAll(
+  library: Library,
+  { filter, model: baseName, options, boxes }: PersonaliseAllRequest,
+  subjectIds: number[],
+  models: Map<number, Model>,
+  context: TaskContext,
+): Promise<[number, number]> {
+  const base = await modelNamed(library, baseName);
+  const fit = { options: { repeats: options.repeats }, boxes };
+  const all = { ...filter, subjectIds };
+  const before = await trackFrames(
+    library,
+    { ...fit, filter: all, model: base.ref },
+    selectIds(library, all),
+    context,
+  );
+  const datasets = datasetNames(library, all);
+  const recipe = { ...fit, filter: all, datasets, personal: true };
+  const run = runOfJob(
+    library,
+    context,
+    `${base.name}, personalised ${byMethod(options)}, on ${datasets.join(', ')}`,
+    base,
+    recipe,
+    before.run.total!,
+  );
+  await onAllCores('Tracking with the personal models', subjectIds, context, (id, worker) => {
+    const ids = selectIds(library, { ...filter, subjectIds: [id] });
+    return fillRun(library, run, models.get(id)!, fit, ids, { ...context, worker, onProgress() {} });
+  });
+  finishRun(library, run.id);
+  library.write(() => models.forEach((model) => activatePersonalModel(library, model.ref)));
+  return [before.run.id, run.id];
+}
+
+export function checkPersonaliseAll(
+  { filter, images, compare }: PersonaliseAllRequest,
+  library: Library,
+): void {
+  if (!compare || images === undefined) return;
+  const counts = [...countBySubject(library, filter).values()];
+  if (counts.length > 0 && counts.every((frames) => frames <= images))
+    throw new InputError(
+      `No subject has more than ${counted(images, 'frame')}, so adapting on ${images} leaves none to compare on.`,
+    );
+}
+
+/** Stores a model for each subject in the library. A resumed job keeps the models that it has made. */
+export async function personaliseLibrary(
+  library: Library,
+  request: PersonaliseAllRequest,
+  context: TaskContext,
+): Promise<PersonaliseAllReport> {
+  const { length: frames } = requireFrames(library, request.filter);
+  await modelNamed(library, request.model);
+  const subjects = listSubjects(library, request.filter);
+  if (subjects.length === 0)
+    throw new InputError(
+      'These frames name no subject. Assign them to subjects, or import them with a pattern.',
+    );
+  const models = new Map<number, Model>();
+  const done = await personaliseAll(subjects, context, async ({ id }, worker) => {
+    const own = { ...context, worker, onProgress() {} };
+    const { model } = await adaptModel(library, { ...request, subjectId: id }, own, request.compare);
+    models.set(id, model);
+    return { model: model.name, ref: model.ref, ...countFrameUse(library, model.id!) };
+  });
+  requireAdapted(done);
+  const subjectIds = subjects.map(({ id }) => id).filter((id) => models.has(id));
+  return {
+    made: models.size,
+    subjects: done.subjects.slice(0, LISTED_FILES),
+    withoutSubject: frames - sum(subjects.map((subject) => subject.frames)),
+    runIds: request.compare ? await compareAll(library, request, subjectIds, models, context) : undefined,
+    ...skippedReport(done.skipped),
+  };
+}
