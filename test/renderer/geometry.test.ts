@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitView, toImage, zoomView } from '../../src/renderer/canvas/viewport.ts';
+import { targetAt } from '../../src/renderer/annotate/hit-test.ts';
+import { faceOnScreen, fitView, fromScreen, viewWith, zoomView } from '../../src/renderer/canvas/viewport.ts';
 import {
   gridLayout,
   MAX_SCROLL_HEIGHT,
@@ -22,15 +23,15 @@ test('a fitted box is all on the screen, and zooming holds the anchor still', as
     fc.property(boxes, screens, between(1, 1000), (box, screen, zoom) => {
       const view = fitView(box, screen, 0.9);
       const [near, far] = [
-        toImage(view, { x: 0, y: 0 }),
-        toImage(view, { x: screen.width, y: screen.height }),
+        fromScreen(view, { x: 0, y: 0 }),
+        fromScreen(view, { x: screen.width, y: screen.height }),
       ];
       expect(near.x < box.x && near.y < box.y).toBe(true);
       expect(far.x > box.x + box.width && far.y > box.y + box.height).toBe(true);
       const anchor = { x: 120, y: 45 };
-      const after = toImage(zoomView(view, anchor, zoom / 100), anchor);
-      expect(after.x).toBeCloseTo(toImage(view, anchor).x);
-      expect(after.y).toBeCloseTo(toImage(view, anchor).y);
+      const after = fromScreen(zoomView(view, anchor, zoom / 100), anchor);
+      expect(after.x).toBeCloseTo(fromScreen(view, anchor).x);
+      expect(after.y).toBeCloseTo(fromScreen(view, anchor).y);
     }),
   );
 });
@@ -48,6 +49,23 @@ test('every cell of a grid of any size can be scrolled to, with few cells drawn'
         expect(first <= index && index < end).toBe(true);
         expect(end - first).toBeLessThan(400);
       }
+    }),
+  );
+});
+
+test('a point is picked within 9 screen pixels each way, whatever the zoom and the pixel aspect', () => {
+  const face = { landmarks: { scheme: 'points1', points: Float64Array.of(30, 40) } };
+  fc.assert(
+    fc.property(between(1, 40), fc.constantFrom(0.5, 1, 2), between(0, 359), (zoom, aspect, degrees) => {
+      const view = viewWith({ scale: zoom / 4, aspect }, { x: 30, y: 40 }, { x: 200, y: 100 });
+      const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+      const at = (r: number) =>
+        targetAt(
+          [faceOnScreen(view, face)],
+          { active: 0, selected: [] },
+          { x: 200 + r * cos, y: 100 + r * sin },
+        );
+      expect([at(8.9)?.kind, at(9.1)]).toEqual(['point', undefined]);
     }),
   );
 });

@@ -24,7 +24,7 @@ function hintOf(editor: Editor): string {
   const { landmarks, placed, unplaced, state } = editor;
   const named = (index: number): string => pointLabel(landmarks!, index);
   if (!editor.editable || editor.navigator.state.playing) return '';
-  if (state.bare) return `The picture alone. ${keyOf(actions.bare)} shows the points again.`;
+  if (state.pictureOnly) return `The picture alone. ${keyOf(actions.pictureOnly)} shows the points again.`;
   if (state.tool === 'box') return 'Drag a box around a face.';
   if (state.tool === 'hand') return 'Click where point 0 belongs.';
   if (unplaced !== undefined)

@@ -1,14 +1,18 @@
 import Konva from 'konva';
+import { transformPoint } from '../../core/shapes/affine.ts';
 import { distance, pointAt, intersectionArea, type Box, type Point } from '../../core/shapes/shape.ts';
 import type { FrameSummary } from '../api/client.ts';
-import { overlayBox } from '../canvas/overlay.ts';
+import { drawPicture, overlayBox, screenContext, squareContext } from '../canvas/overlay.ts';
 import {
-  drawThrough,
+  faceOnScreen,
   fitView,
   framedView,
+  fromScreen,
+  panView,
   pointerIn,
+  screenCentre,
   stageAttributes,
-  toImage,
+  toScreen,
   viewWith,
   wheelZoom,
   zoomView,
@@ -19,11 +23,12 @@ import type { Editor } from './editor.ts';
 import { paintPose } from '../measures/frame-readings.ts';
 import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
 import { sameClip } from './navigator.ts';
-import { drawEditingAids, drawFaces, drawPicture, type Scene } from './draw.ts';
+import { drawEditingAids, drawFaces, type Scene } from './draw.ts';
 import { Store } from '../app/store.ts';
-import { boxBetween, contains, handlesOf, targetAt, type Target } from './hit-test.ts';
+import { boxBetween, contains, targetAt, type Target } from './hit-test.ts';
+import { applyAdjustment } from './image-adjustment.ts';
 
-/** A hand that slips less than this many pixels while clicking has not meant to change a label. */
+/** A press that moves fewer screen pixels than this is a click, and changes no label. */
 const DRAG_THRESHOLD = 2;
 const LOUPE_SIDE = 160;
 const LOUPE_ZOOM = 3;
@@ -34,14 +39,14 @@ const CURSORS: Record<Target['kind'], string> = {
   move: 'move',
   face: 'pointer',
   scale: 'nwse-resize',
-  turn: 'alias',
+  rotate: 'alias',
 };
 
 interface Press {
   gesture: Gesture;
-  from: Point;
+  from: Point<'screen'>;
   target?: Target;
-  /** Which face it holds, by `heldFace`. */
+  /** The face being dragged, as `heldFace` names it. */
   face?: string;
   draft?: Draft;
   /** It is the second of a double-click, which must not place a second point. */
@@ -53,8 +58,8 @@ function heldFace({ state, landmarks }: Editor): string {
 }
 
 /**
- * The editing canvas. It draws with no React in between, and keeps the picture on a layer of its own that
- * a drag never touches. Its state is the zoom, for the bar that shows it.
+ * Annotate's canvas. For speed it draws without React, and keeps the picture on a layer that a drag never redraws.
+ * Its state is the zoom, which the toolbar shows.
  */
 export class EditorCanvas extends Store<{ percent: number }> {
   private readonly editor: Editor;
@@ -62,11 +67,13 @@ export class EditorCanvas extends Store<{ percent: number }> {
   private readonly landmarkLayer = new Konva.Layer({ listening: false });
   private stage: Konva.Stage | undefined;
   private loupe: HTMLCanvasElement | undefined;
-  private view: Viewport = { scale: 1, aspect: 1, x: 0, y: 0 };
+  private view: Viewport = { scale: 1, aspect: 1, origin: { x: 0, y: 0 } };
   private framing: Framing = 'faces';
   private framed: FrameSummary | undefined;
+  /** The last automatic view, and the number of edits at that time. */
+  private fitted: { view: Viewport; edits: number } | undefined;
   private drawn: unknown[] = [];
-  private pointer: Point | undefined;
+  private pointer: Point<'screen'> | undefined;
   private press: Press | undefined;
   /** Where on the page the canvas begins, while a button is down. */
   private pressedTop = 0;
@@ -76,18 +83,20 @@ export class EditorCanvas extends Store<{ percent: number }> {
     this.editor = editor;
     const picture = (context: Konva.Context): void => {
       const { picture: shown } = editor.navigator.state;
-      if (shown) drawPicture(context._context, shown, editor.state.adjustment, this.view.scale);
+      if (!shown) return;
+      drawPicture(screenContext(context), this.view, shown);
+      applyAdjustment(context._context, editor.state.adjustment);
     };
     this.pictureLayer.add(new Konva.Shape({ sceneFunc: picture }));
     this.landmarkLayer.add(
-      new Konva.Shape({ sceneFunc: (context) => this.stage && this.drawLandmarks(context._context) }),
+      new Konva.Shape({ sceneFunc: (context) => this.stage && this.drawLandmarks(context) }),
     );
   }
 
-  /** The part of the image's plane that is on screen. */
-  get visible(): Box {
+  /** The area that is on screen. */
+  get visible(): Box<'stored'> {
     const { width, height } = this.stage!.size();
-    return boxBetween(toImage(this.view, { x: 0, y: 0 }), toImage(this.view, { x: width, y: height }));
+    return boxBetween(fromScreen(this.view, { x: 0, y: 0 }), fromScreen(this.view, { x: width, y: height }));
   }
 
   get dragging(): boolean {
@@ -145,13 +154,14 @@ export class EditorCanvas extends Store<{ percent: number }> {
         this.stage!.size(),
       ),
     );
+    this.fitted = { view: this.view, edits: this.editor.edits };
   }
 
   zoom(factor: number): void {
-    this.show(zoomView(this.view, { x: this.stage!.width() / 2, y: this.stage!.height() / 2 }, factor));
+    this.show(zoomView(this.view, screenCentre(this.stage!.size()), factor));
   }
 
-  zoomTo(box: Box): void {
+  zoomTo(box: Box<'stored'>): void {
     const view = fitView(box, this.stage!.size(), 0.6, this.view.aspect);
     // A single point has no size to fill the screen with.
     const scale = box.width + box.height > 0 ? view.scale : 3 * this.view.scale;
@@ -160,9 +170,9 @@ export class EditorCanvas extends Store<{ percent: number }> {
   }
 
   /** Pans to a point that is off the screen. */
-  reveal(point: Point): void {
+  reveal(point: Point<'stored'>): void {
     if (Number.isNaN(point.x) || contains(this.visible, point)) return;
-    this.show(viewWith(this.view, point, { x: this.stage!.width() / 2, y: this.stage!.height() / 2 }));
+    this.show(viewWith(this.view, point, screenCentre(this.stage!.size())));
   }
 
   /** Ends a drag, leaving the points as they were. */
@@ -182,17 +192,15 @@ export class EditorCanvas extends Store<{ percent: number }> {
     const old = stage!.size();
     if (width === old.width && height === old.height) return;
     stage!.size({ width, height });
-    const { press } = this;
-    if (!press)
-      return this.show({
-        ...view,
-        x: view.x + (width - old.width) / 2,
-        y: view.y + (height - old.height) / 2,
-      });
+    const { press, fitted } = this;
+    // The timeline grows when the first face gives it a pose to plot, which would cut off a face that was just fitted.
+    if (!press && fitted?.view === view && fitted.edits === this.editor.edits) return this.fit();
+    if (!press) return this.show(panView(view, screenCentre(old), screenCentre({ width, height })));
     // A warning that appears during a drag must not move the picture under the pointer.
     const { top } = stage!.container().getBoundingClientRect();
-    this.show({ ...view, y: view.y + this.pressedTop - top });
-    press.from = { ...press.from, y: press.from.y + this.pressedTop - top };
+    const from = { ...press.from, y: press.from.y + this.pressedTop - top };
+    this.show(panView(view, press.from, from));
+    press.from = from;
     this.pressedTop = top;
   }
 
@@ -222,13 +230,12 @@ export class EditorCanvas extends Store<{ percent: number }> {
   }
 
   private target(): Target | undefined {
-    const { editor, pointer, view } = this;
-    const { faces, active } = editor.state;
-    const handles = handlesOf(editor.landmarks, editor.placed, view.scale);
-    return pointer && targetAt(faces, active, handles, toImage(view, pointer), view.scale);
+    const { state } = this.editor;
+    const faces = state.faces.map((face) => faceOnScreen(this.view, face));
+    return this.pointer && targetAt(faces, state, this.pointer);
   }
 
-  private setPointer(pointer: Point | undefined): void {
+  private setPointer(pointer: Point<'screen'> | undefined): void {
     this.pointer = pointer;
     this.landmarkLayer.batchDraw();
   }
@@ -240,7 +247,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     const from = pointerIn(this.stage!.container(), event);
     this.setPointer(from);
     this.pressedTop = this.stage!.container().getBoundingClientRect().top;
-    if (event.button !== 0 || editor.state.bare)
+    if (event.button !== 0 || editor.state.pictureOnly)
       return void (this.press = { from, gesture: pan(view, from) });
     editor.navigator.set({ playing: false });
     editor.set({ notice: undefined });
@@ -254,7 +261,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     const at = pointerIn(this.stage!.container(), event);
     this.setPointer(at);
     if (!press || (!press.draft && distance(at, press.from) < DRAG_THRESHOLD)) return;
-    press.draft = press.gesture.drag(toImage(this.view, at), at);
+    press.draft = press.gesture.drag(fromScreen(this.view, at), at);
     if (press.draft.view) this.show(press.draft.view);
   }
 
@@ -265,23 +272,26 @@ export class EditorCanvas extends Store<{ percent: number }> {
     else if (!press?.repeated) press?.gesture.click?.();
   }
 
-  private drawLandmarks(context: CanvasRenderingContext2D): void {
+  private drawLandmarks(layer: Konva.Context): void {
     const { editor, press, view } = this;
     const { state } = editor;
     const landmarks = editor.landmarks && (press?.draft?.edit?.(editor.landmarks) ?? editor.landmarks);
     const placing = state.tool !== 'points' || editor.unplaced !== undefined;
-    const hover = placing || state.bare ? undefined : press ? press.target : this.target();
+    const hover = placing || state.pictureOnly ? undefined : press ? press.target : this.target();
     const scene: Scene = {
       ...state,
       faces: state.faces.map((face, i) => (i === state.active ? { ...face, landmarks } : face)),
-      handles: handlesOf(landmarks, editor.placed, view.scale),
+
       box: press?.draft?.box,
       hover,
     };
-    const shown = editor.editable && !state.bare;
-    if (shown) paintPose(context, scene, editor.frame!, view.scale);
-    if (shown) drawFaces(context, scene, view.scale);
-    if (shown) drawEditingAids(context, scene, view.scale);
+    const shown = editor.editable && !state.pictureOnly;
+    if (shown) {
+      paintPose(layer._context, scene, editor.frame!, view.scale);
+      const context = screenContext(layer);
+      drawFaces(context, view, scene);
+      drawEditingAids(context, view, scene);
+    }
     const cursor = press?.draft?.view
       ? 'grabbing'
       : placing
@@ -293,28 +303,24 @@ export class EditorCanvas extends Store<{ percent: number }> {
 
     const { placed } = editor;
     const single = landmarks && placed.length === 1 ? pointAt(landmarks.points, placed[0]!) : undefined;
-    const aimed = placing && state.tool !== 'box' && this.pointer ? toImage(view, this.pointer) : undefined;
+    const aimed =
+      placing && state.tool !== 'box' && this.pointer ? fromScreen(view, this.pointer) : undefined;
     this.drawLoupe(shown && state.loupe ? (aimed ?? single) : undefined, scene);
   }
 
   /** Magnifies the point being placed, in a corner away from it. */
-  private drawLoupe(centre: Point | undefined, scene: Scene): void {
+  private drawLoupe(centre: Point<'stored'> | undefined, scene: Scene): void {
     const { view } = this;
     const loupe = this.loupe!;
     loupe.hidden = !centre;
     if (!centre) return;
-    loupe.dataset.side =
-      centre.x * view.scale * view.aspect + view.x > this.stage!.width() - 2 * LOUPE_SIDE ? 'left' : 'right';
-    const side = Math.round(LOUPE_SIDE * devicePixelRatio);
-    if (loupe.width !== side) loupe.width = loupe.height = side;
-    const context = loupe.getContext('2d')!;
-    const scale = LOUPE_ZOOM * view.scale;
-    context.reset();
-    drawThrough(
-      context,
-      viewWith({ ...view, scale: scale * devicePixelRatio }, centre, { x: side / 2, y: side / 2 }),
-    );
-    drawPicture(context, this.editor.navigator.state.picture!, scene.adjustment, scale);
-    drawFaces(context, scene, scale);
+    const nearRight = transformPoint(toScreen(view), centre).x > this.stage!.width() - 2 * LOUPE_SIDE;
+    loupe.dataset.side = nearRight ? 'left' : 'right';
+    const context = squareContext(loupe, LOUPE_SIDE);
+    const middle = { x: LOUPE_SIDE / 2, y: LOUPE_SIDE / 2 };
+    const magnified = viewWith({ ...view, scale: LOUPE_ZOOM * view.scale }, centre, middle);
+    drawPicture(context, magnified, this.editor.navigator.state.picture!);
+    applyAdjustment(context, scene.adjustment);
+    drawFaces(context, magnified, scene);
   }
 }

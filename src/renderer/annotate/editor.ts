@@ -37,7 +37,7 @@ export interface Preferences {
 }
 
 export interface EditorState extends Preferences {
-  faces: readonly Face[];
+  faces: readonly Face<'stored'>[];
   /** The face that commands act on, and that `selected` and `pins` count points of. */
   active: number;
   selected: readonly number[];
@@ -51,7 +51,7 @@ export interface EditorState extends Preferences {
   /** Runs and earlier versions, shown for comparison. */
   references: readonly Overlay[];
   /** Shows the picture alone. */
-  bare: boolean;
+  pictureOnly: boolean;
   adjustment: ImageAdjustment;
   /** For new faces. */
   scheme: string;
@@ -87,7 +87,7 @@ export class Editor extends Store<EditorState> {
       pins: [],
       tool: 'points',
       references: [],
-      bare: false,
+      pictureOnly: false,
       adjustment: NO_ADJUSTMENT,
       scheme: 'face68',
       ownSchemes: [],
@@ -107,7 +107,7 @@ export class Editor extends Store<EditorState> {
     return this.navigator.state.picture !== undefined;
   }
 
-  get landmarks(): Landmarks | undefined {
+  get landmarks(): Landmarks<'stored'> | undefined {
     return this.state.faces[this.state.active]?.landmarks;
   }
 
@@ -223,7 +223,7 @@ export class Editor extends Store<EditorState> {
   /** Changes the active face's points. `pins` are all of its pins afterwards. */
   change(
     step: Step,
-    edit: (landmarks: Landmarks) => Landmarks,
+    edit: (landmarks: Landmarks<'stored'>) => Landmarks<'stored'>,
     { kind = 'corrected', pins = this.state.pins }: { kind?: FaceKind; pins?: readonly number[] } = {},
   ): void {
     const { faces, active } = this.state;
@@ -237,7 +237,11 @@ export class Editor extends Store<EditorState> {
    * Moves points by hand. That says that they are right, so they are pinned, and a refit leaves them. Moving a whole
    * face says so of no point, and leaves a prediction a prediction.
    */
-  move(step: Step, indices: readonly number[], edit: (landmarks: Landmarks) => Landmarks): void {
+  move(
+    step: Step,
+    indices: readonly number[],
+    edit: (landmarks: Landmarks<'stored'>) => Landmarks<'stored'>,
+  ): void {
     if (!this.isWholeFace(indices))
       return this.change(step, edit, { pins: [...this.state.pins, ...indices] });
     if (this.isChecked(this.state.active)) return this.change(step, edit);

@@ -51,7 +51,12 @@ export async function startFromModel(editor: Editor, step: Step): Promise<void> 
   else replaceFaces(editor, step, faces);
 }
 
-export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean', box: Box): Promise<void> {
+export async function startInBox(
+  editor: Editor,
+  step: Step,
+  kind: 'box' | 'mean',
+  box: Box<'stored'>,
+): Promise<void> {
   const [face] = await suggest(editor, { kind, box });
   if (!face) throw new Error('The model could not fit a face in this box.');
   const { faces } = editor.frame!;
@@ -65,7 +70,7 @@ export async function startInBox(editor: Editor, step: Step, kind: 'box' | 'mean
 }
 
 /** Places the selected missing point, or the first of a new face, and selects the next one that is missing. */
-export function placePoint(editor: Editor, at: Point): void {
+export function placePoint(editor: Editor, at: Point<'stored'>): void {
   const { tool, scheme, faces } = editor.state;
   const step = { label: 'Place a point' };
   const index = tool === 'hand' ? 0 : editor.unplaced!;

@@ -6,7 +6,6 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { counted, formatDateTime } from '../app/format.ts';
-import { overlaysOf } from '../canvas/faces.ts';
 import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -18,6 +17,7 @@ import { Range } from './range.tsx';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
 import { replaceFaces, startFromFaces } from './fitting.ts';
 import { useStore } from '../app/store.ts';
+import { overlaysOf } from '../canvas/overlay.ts';
 import { ADJUSTMENT_RANGE } from './image-adjustment.ts';
 
 type Version = Outputs['labels']['history']['versions'][number];

@@ -1,42 +1,35 @@
 import { about, moved, shift, toggled, withPoints } from '../../core/editing/point-edits.ts';
 import type { Landmarks } from '../../core/records/frame.ts';
 import type { Affine } from '../../core/shapes/affine.ts';
-import {
-  boxCentre,
-  distance,
-  pointAt,
-  presentPoints,
-  type Box,
-  type Point,
-} from '../../core/shapes/shape.ts';
-import { panView, toImage, type Viewport } from '../canvas/viewport.ts';
+import { boxCentre, pointAt, presentPoints, type Box, type Point } from '../../core/shapes/shape.ts';
+import { panView, fromScreen, type Viewport } from '../canvas/viewport.ts';
 import type { Editor } from './editor.ts';
 import { placePoint, refit, startInBox } from './fitting.ts';
 import { boxBetween, boxOfPoints, contains, type Target } from './hit-test.ts';
 
-/** A drawn box with a shorter side than this on the screen was a slip. */
+/** A box with a shorter side than this on the screen is taken for an accidental drag. */
 const MIN_BOX_SIDE = 8;
 
 /** What a drag shows before it is dropped. */
 export interface Draft {
-  edit?: (landmarks: Landmarks) => Landmarks;
-  box?: Box;
+  edit?: (landmarks: Landmarks<'stored'>) => Landmarks<'stored'>;
+  box?: Box<'stored'>;
   view?: Viewport;
 }
 
-/** One press of a button. `at` is in the image, and `onScreen` is the same place on the canvas. */
+/** One press of a mouse button. `at` and `onScreen` are the same place. */
 export interface Gesture {
-  drag(at: Point, onScreen: Point): Draft;
+  drag(at: Point<'stored'>, onScreen: Point<'screen'>): Draft;
   drop?(draft: Draft): void;
   /** The button came up where it went down. */
   click?(): void;
 }
 
-export function pan(view: Viewport, from: Point): Gesture {
+export function pan(view: Viewport, from: Point<'screen'>): Gesture {
   return { drag: (_at, to) => ({ view: panView(view, from, to) }) };
 }
 
-/** If asked for, the other points follow those that a person has put right. */
+/** Refits the unpinned points, unless the frame has changed by the time that the command runs. */
 function refitAfterDrag(editor: Editor): void {
   const { edits, frame } = editor;
   const unchanged = (): boolean => edits === editor.edits && frame!.id === editor.frame!.id;
@@ -46,7 +39,11 @@ function refitAfterDrag(editor: Editor): void {
   );
 }
 
-function transform(editor: Editor, verb: string, motion: (at: Point, centre: Point) => Affine): Gesture {
+function transform(
+  editor: Editor,
+  verb: string,
+  motion: (at: Point<'stored'>, centre: Point<'stored'>) => Affine,
+): Gesture {
   const start = editor.landmarks!;
   const indices = editor.placed;
   const centre = boxCentre(boxOfPoints(start, indices));
@@ -64,11 +61,11 @@ function transform(editor: Editor, verb: string, motion: (at: Point, centre: Poi
   };
 }
 
-function drawBox(editor: Editor, from: Point, view: Viewport): Gesture {
+function drawBox(editor: Editor, from: Point<'stored'>, view: Viewport): Gesture {
   return {
     drag: (at) => ({ box: boxBetween(from, at) }),
     drop({ box }) {
-      if (Math.min(box!.width, box!.height) * view.scale < MIN_BOX_SIDE) return;
+      if (Math.min(box!.width * view.aspect, box!.height) * view.scale < MIN_BOX_SIDE) return;
       editor.set({ tool: 'points' });
       editor.run(
         () => startInBox(editor, { label: 'Start from a box' }, 'box', box!),
@@ -79,7 +76,7 @@ function drawBox(editor: Editor, from: Point, view: Viewport): Gesture {
 }
 
 /** A drag selects the points in a box; a click adds what is under it, or takes it out. */
-function select(editor: Editor, from: Point, clicked: readonly number[]): Gesture {
+function select(editor: Editor, from: Point<'stored'>, clicked: readonly number[]): Gesture {
   return {
     drag: (at) => ({ box: boxBetween(from, at) }),
     drop({ box }) {
@@ -96,11 +93,11 @@ function select(editor: Editor, from: Point, clicked: readonly number[]): Gestur
 export function beginGesture(
   editor: Editor,
   view: Viewport,
-  onScreen: Point,
+  onScreen: Point<'screen'>,
   target: Target | undefined,
   withShift: boolean,
 ): Gesture {
-  const from = toImage(view, onScreen);
+  const from = fromScreen(view, onScreen);
   const { tool } = editor.state;
   if (tool === 'box') return drawBox(editor, from, view);
   if (tool === 'hand' || editor.unplaced !== undefined) {
@@ -112,19 +109,19 @@ export function beginGesture(
   if (!target || target.kind === 'face')
     return { ...pan(view, onScreen), click: () => editor.set({ selected: [] }) };
 
-  if (target.kind === 'scale') {
+  // Distances and angles are measured as on the screen, where a video's pixels may be stretched.
+  const polar = (at: Point<'stored'>, centre: Point<'stored'>): { radius: number; angle: number } => {
+    const [x, y] = [view.aspect * (at.x - centre.x), at.y - centre.y];
+    return { radius: Math.hypot(x, y), angle: Math.atan2(y, x) };
+  };
+  if (target.kind === 'scale')
     return transform(editor, 'Scale', (at, centre) =>
-      about(centre, Math.max(0.05, distance(at, centre) / distance(from, centre)), 0),
+      about(centre, Math.max(0.05, polar(at, centre).radius / polar(from, centre).radius), 0),
     );
-  }
-  if (target.kind === 'turn') {
-    // Angles are those on the screen, where a video's pixels may be stretched.
-    const bearing = (at: Point, centre: Point): number =>
-      Math.atan2(at.y - centre.y, view.aspect * (at.x - centre.x));
+  if (target.kind === 'rotate')
     return transform(editor, 'Rotate', (at, centre) =>
-      about(centre, 1, bearing(at, centre) - bearing(from, centre), view.aspect),
+      about(centre, 1, polar(at, centre).angle - polar(from, centre).angle, view.aspect),
     );
-  }
   const selected = held?.points ?? [];
   if (!selected.every((index) => editor.state.selected.includes(index))) editor.set({ selected });
   const move = transform(editor, 'Move', (at) => shift(at.x - from.x, at.y - from.y));

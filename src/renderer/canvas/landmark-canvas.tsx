@@ -2,22 +2,23 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Group, Paper, Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { IconFaceId, IconMaximize, IconMinus, IconPlus } from '@tabler/icons-react';
-import { Image, Layer, Shape, Stage } from 'react-konva';
+import { Layer, Shape, Stage } from 'react-konva';
 import type { Picture } from '../api/pictures.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { drawOverlay, overlayBox, type Overlay } from './overlay.ts';
+import { drawOverlay, drawPicture, overlayBox, screenContext, type Overlay } from './overlay.ts';
 import { usePanAndZoom } from './use-pan-and-zoom.ts';
 import {
   framedView,
-  pictureBox,
-  PIXEL_SCALE,
+  screenCentre,
   stageAttributes,
   ZOOM_STEP,
   zoomView,
   type Framing,
   type Viewport,
 } from './viewport.ts';
+
+const PEN = { radius: 2.6, lineWidth: 1, outlined: true };
 
 interface Viewpoint {
   framing: Framing;
@@ -46,7 +47,7 @@ interface Props extends ViewProps {
   label: string;
   picture: Picture | undefined;
   overlays: readonly Overlay[];
-  /** Draws under the overlays, in image coordinates. */
+  /** Draws under the overlays. */
   drawUnder?: (context: CanvasRenderingContext2D, scale: number) => void;
   /** For the end of the zoom bar. */
   buttons?: ReactNode;
@@ -65,8 +66,7 @@ export function LandmarkCanvas(props: Props): ReactElement {
   const setView = (next: Viewport): void => setViewpoint({ framing, chosen: { frameKey, view: next } });
   const gestures = usePanAndZoom(view, setView);
 
-  const zoom = (factor: number): void =>
-    setView(zoomView(view, { x: screen.width / 2, y: screen.height / 2 }, factor));
+  const zoom = (factor: number): void => setView(zoomView(view, screenCentre(screen), factor));
   const frame = (next: Framing): void => setViewpoint({ framing: next });
   useShortcuts(tools ? { F: () => frame('faces'), 0: () => frame('picture') } : {});
 
@@ -81,25 +81,17 @@ export function LandmarkCanvas(props: Props): ReactElement {
       >
         {screen.width > 0 && screen.height > 0 && (
           <Stage {...screen} {...stageAttributes(view)} listening={false}>
-            <Layer imageSmoothingEnabled={view.scale < PIXEL_SCALE}>
-              {picture && <Image image={picture.bitmap} {...pictureBox(picture)} />}
+            <Layer>
+              <Shape sceneFunc={(layer) => picture && drawPicture(screenContext(layer), view, picture)} />
             </Layer>
             <Layer>
-              <Shape sceneFunc={(context) => props.drawUnder?.(context._context, view.scale)} />
-              {overlays.map((overlay) => (
-                <Shape
-                  key={overlay.key}
-                  name={overlay.key}
-                  sceneFunc={(context) =>
-                    drawOverlay(context._context, overlay, {
-                      scale: view.scale,
-                      radius: 2.6,
-                      lineWidth: 1,
-                      outlined: true,
-                    })
-                  }
-                />
-              ))}
+              <Shape
+                sceneFunc={(layer) => {
+                  props.drawUnder?.(layer._context, view.scale);
+                  const context = screenContext(layer);
+                  for (const overlay of overlays) drawOverlay(context, view, overlay, PEN);
+                }}
+              />
             </Layer>
           </Stage>
         )}

@@ -1,4 +1,10 @@
+import type Konva from 'konva';
+import { faceOf } from '../../contracts/face-json.ts';
+import type { FaceJson } from '../../contracts/library.ts';
 import type { Face, HeadPose } from '../../core/records/frame.ts';
+import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
+import { transformBox } from '../../core/shapes/affine.ts';
+import type { SchemePart } from '../../core/shapes/scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
@@ -6,93 +12,147 @@ import {
   pointAt,
   presentPoints,
   type Box,
+  type Point,
   type Shape,
+  type Space,
 } from '../../core/shapes/shape.ts';
-import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
+import { lowConfidencePoints } from './confidence.ts';
 import { drawPoseAxes } from './pose-axes.ts';
-import { aspectOf, circles } from './viewport.ts';
+import { faceOnScreen, pictureBox, toScreen, type Size, type Viewport } from './viewport.ts';
+
+export const FLAG_COLOUR = '#ff4d4d';
+/** From this zoom on, the picture's pixels are drawn as sharp squares. */
+const PIXEL_SCALE = 8;
 
 /** One face as it is drawn over a picture. */
-export interface Overlay extends Face {
+export interface Overlay extends Face<'stored'> {
   key: string;
   style: MarkerStyle;
-  /** Points to ring, except in a thumbnail. */
+  /** Points that get a red ring, except in a thumbnail. */
   flagged?: readonly number[];
-  /** Drawn in its box. */
-  axes?: { pose: HeadPose; box: Box };
+  axes?: { pose: HeadPose; box: Box<'stored'> };
 }
 
-/** Sizes in pixels of the screen. */
+/** The sizes are in screen pixels. */
 export interface Pen {
-  /** Screen pixels in one of the image's. */
-  scale: number;
   radius: number;
   lineWidth: number;
-  /** A dark edge keeps markers clear on skin of any tone. */
+  /** A dark outline keeps markers visible on any skin. */
   outlined: boolean;
 }
 
-export function overlayBox({ landmarks, box }: Face): Box | undefined {
+export function overlaysOf(key: string, faces: readonly FaceJson[], style: MarkerStyle): Overlay[] {
+  return faces.map((face, index) => ({
+    ...faceOf(face),
+    key: `${key}-${index}`,
+    style,
+    flagged: lowConfidencePoints(face.pointConfidence).filter(
+      (point) => !face.landmarks?.hidden?.includes(point),
+    ),
+  }));
+}
+
+export function overlayBox<S extends Space>({ landmarks, box }: Face<S>): Box<S> | undefined {
   return landmarks && presentPoints(landmarks.points).length > 0 ? boundingBox(landmarks.points) : box;
 }
 
-function partLines(points: Shape, scheme: string): Path2D {
-  const lines = new Path2D();
-  for (const part of findScheme(scheme)?.parts ?? []) {
-    let drawing = false;
-    for (const index of part.closed ? [...part.points, part.points[0]!] : part.points) {
-      const { x, y } = pointAt(points, index);
-      if (drawing) lines.lineTo(x, y);
-      else lines.moveTo(x, y);
-      drawing = hasPoint(points, index);
-    }
+/** SVG path data of a scheme's lines, which break at a missing point. */
+export function linePath(shape: Shape, parts: readonly SchemePart[]): string {
+  const segments = parts.flatMap(({ points, closed }) =>
+    (closed ? [...points, points[0]!] : points).map((point, place, all) => {
+      if (!hasPoint(shape, point)) return '';
+      const joined = place > 0 && hasPoint(shape, all[place - 1]!);
+      return `${joined ? 'L' : 'M'}${shape[2 * point]} ${shape[2 * point + 1]}`;
+    }),
+  );
+  return segments.join('');
+}
+
+export function circles(centres: readonly Point<'screen'>[], radius: number): Path2D {
+  const path = new Path2D();
+  for (const { x, y } of centres) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
   }
-  return lines;
+  return path;
 }
 
-export const FLAG_COLOUR = '#ff4d4d';
-
-function ring(context: CanvasRenderingContext2D, points: Shape, indices: readonly number[], pen: Pen): void {
-  const centres = indices.map((index) => pointAt(points, index));
-  const rings = circles(context, centres, (2.2 * pen.radius) / pen.scale);
-  context.lineWidth = (pen.lineWidth + 2) / pen.scale;
-  context.stroke(rings);
-  context.strokeStyle = FLAG_COLOUR;
-  context.lineWidth = (pen.lineWidth + 0.6) / pen.scale;
-  context.stroke(rings);
+/** A Konva layer's context without the stage's zoom and pan. Everything is drawn in screen coordinates. */
+export function screenContext(context: Konva.Context): CanvasRenderingContext2D {
+  const ratio = context.getCanvas().getPixelRatio();
+  context.setTransform(ratio, 0, 0, ratio, 0, 0);
+  return context._context;
 }
 
-/** `context` is in image coordinates. Hidden points are hollow. */
-export function drawOverlay(context: CanvasRenderingContext2D, overlay: Overlay, pen: Pen): void {
-  const { landmarks, box, style } = overlay;
+/** Clears a plain canvas, gives it `side` screen pixels each way, and returns its context in screen coordinates. */
+export function squareContext(canvas: HTMLCanvasElement, side: number): CanvasRenderingContext2D {
+  const pixels = Math.round(side * devicePixelRatio);
+  if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
+  const context = canvas.getContext('2d')!;
+  context.reset();
+  context.scale(pixels / side, pixels / side);
+  return context;
+}
+
+export function drawPicture(
+  context: CanvasRenderingContext2D,
+  view: Viewport,
+  picture: Size & { bitmap: CanvasImageSource },
+): void {
+  const { x, y, width, height } = transformBox(toScreen(view), pictureBox(picture));
+  context.imageSmoothingEnabled = view.scale < PIXEL_SCALE;
+  context.drawImage(picture.bitmap, x, y, width, height);
+}
+
+/** Hidden points are hollow. */
+export function drawOverlay(
+  context: CanvasRenderingContext2D,
+  view: Viewport,
+  overlay: Overlay,
+  pen: Pen,
+): void {
+  const { style, axes, flagged = [] } = overlay;
+  const { landmarks, box } = faceOnScreen(view, overlay);
+  const stroke = (path: Path2D, colour: string, width: number): void => {
+    context.strokeStyle = colour;
+    context.lineWidth = width;
+    context.stroke(path);
+  };
   context.save();
-  context.strokeStyle = context.fillStyle = style.colour;
-  context.lineWidth = pen.lineWidth / pen.scale;
   context.lineJoin = 'round';
   if (landmarks) {
+    const { points, scheme, hidden } = landmarks;
     context.globalAlpha = 0.65;
-    context.stroke(partLines(landmarks.points, landmarks.scheme));
+    stroke(new Path2D(linePath(points, findScheme(scheme)?.parts ?? [])), style.colour, pen.lineWidth);
     context.globalAlpha = 1;
     const marker = new Path2D(markerOutline(style.marker));
     const [solid, hollow] = [new Path2D(), new Path2D()];
-    const size = pen.radius / pen.scale;
-    const across = size / aspectOf(context);
-    for (const index of presentPoints(landmarks.points)) {
-      const { x, y } = pointAt(landmarks.points, index);
-      (landmarks.hidden?.includes(index) ? hollow : solid).addPath(marker, {
-        a: across,
-        d: size,
+    for (const index of presentPoints(points)) {
+      const { x, y } = pointAt(points, index);
+      (hidden?.includes(index) ? hollow : solid).addPath(marker, {
+        a: pen.radius,
+        d: pen.radius,
         e: x,
         f: y,
       });
     }
-    context.stroke(hollow);
-    context.strokeStyle = '#000a';
-    context.lineWidth = 1.5 / pen.scale;
-    if (pen.outlined) context.stroke(solid);
+    stroke(hollow, style.colour, pen.lineWidth);
+    if (pen.outlined) stroke(solid, '#000a', 1.5);
+    context.fillStyle = style.colour;
     context.fill(solid);
-    if (pen.outlined && overlay.flagged?.length) ring(context, landmarks.points, overlay.flagged, pen);
-  } else if (box) context.strokeRect(box.x, box.y, box.width, box.height);
-  if (overlay.axes) drawPoseAxes(context, overlay.axes.pose, overlay.axes.box, pen.scale);
+    const rings = circles(
+      pen.outlined ? flagged.map((index) => pointAt(points, index)) : [],
+      2.2 * pen.radius,
+    );
+    stroke(rings, '#000a', pen.lineWidth + 2);
+    stroke(rings, FLAG_COLOUR, pen.lineWidth + 0.6);
+  } else if (box) stroke(rectangle(box), style.colour, pen.lineWidth);
+  if (axes) drawPoseAxes(context, axes.pose, transformBox(toScreen(view), axes.box), 1);
   context.restore();
+}
+
+export function rectangle({ x, y, width, height }: Box<'screen'>): Path2D {
+  const path = new Path2D();
+  path.rect(x, y, width, height);
+  return path;
 }

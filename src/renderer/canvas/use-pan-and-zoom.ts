@@ -7,7 +7,7 @@ export function usePanAndZoom(
   view: Viewport,
   setView: (view: Viewport) => void,
 ): HTMLAttributes<HTMLElement> {
-  const [grip, setGrip] = useState<{ from: Point; view: Viewport }>();
+  const [grip, setGrip] = useState<{ from: Point<'screen'>; view: Viewport }>();
   return {
     style: { cursor: grip ? 'grabbing' : 'grab' },
     onPointerDown(event) {

@@ -1,102 +1,91 @@
 import { clamp } from '../../core/numbers.ts';
-import { boxCentre, type Box, type Point } from '../../core/shapes/shape.ts';
+import type { Face } from '../../core/records/frame.ts';
+import {
+  invert,
+  transformBox,
+  transformPoint,
+  transformShape,
+  type Affine,
+} from '../../core/shapes/affine.ts';
+import { boundingBox, boxCentre, type Box, type Point } from '../../core/shapes/shape.ts';
 
 export interface Size {
   width: number;
   height: number;
-  /** Of a picture whose pixels are not square: their width over their height. */
+  /** The width of a picture's stored pixels over their height, if they are not square. */
   pixelAspect?: number;
 }
 
-/** Takes image coordinates to the screen's: screen = image × scale + (x, y), with x stretched by `aspect` first. */
-export interface Viewport extends Point {
+/** The zoom and pan of a canvas. A stored pixel is `scale` screen pixels high, and `aspect` times as wide. */
+export interface Viewport {
   scale: number;
   aspect: number;
+  /** Where the stored point (0, 0) is shown. */
+  origin: Point<'screen'>;
 }
 
 export type Framing = 'faces' | 'picture';
 
 export const ZOOM_STEP = 1.4;
-/** From here on the picture's own pixels are shown, as sharp squares. */
-export const PIXEL_SCALE = 8;
-
 const WHEEL_ZOOM = 0.0015;
 const MIN_SCALE = 0.01;
 const MAX_SCALE = 64;
 
-function clampScale(scale: number): number {
-  return clamp(scale, MIN_SCALE, MAX_SCALE);
+export function toScreen({ scale, aspect, origin }: Viewport): Affine<'stored', 'screen'> {
+  return { xx: scale * aspect, xy: 0, x: origin.x, yx: 0, yy: scale, y: origin.y };
+}
+
+export function fromScreen(view: Viewport, point: Point<'screen'>): Point<'stored'> {
+  return transformPoint(invert(toScreen(view)), point);
+}
+
+/** Drawing and hit testing use this, so that lines and tolerances depend on neither zoom nor pixel aspect. */
+export function faceOnScreen(view: Viewport, { landmarks, box }: Face<'stored'>): Face<'screen'> {
+  const map = toScreen(view);
+  return {
+    landmarks: landmarks && { ...landmarks, points: transformShape(map, landmarks.points) },
+    box: box && transformBox(map, box),
+  };
 }
 
 /** Landmarks count from the centre of the top-left pixel, so the picture starts half a pixel earlier. */
-export function pictureBox({ width, height }: Size): Box {
+export function pictureBox({ width, height }: Size): Box<'stored'> {
   return { x: -0.5, y: -0.5, width, height };
 }
 
-export function union(boxes: readonly Box[]): Box {
-  const x = Math.min(...boxes.map((box) => box.x));
-  const y = Math.min(...boxes.map((box) => box.y));
-  const right = Math.max(...boxes.map((box) => box.x + box.width));
-  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
-  return { x, y, width: right - x, height: bottom - y };
+export function screenCentre({ width, height }: Size): Point<'screen'> {
+  return { x: width / 2, y: height / 2 };
 }
 
-/** Centres `box`, filling the share `fill` of the screen's tighter side. */
-export function fitView(box: Box, screen: Size, fill = 1, aspect = 1): Viewport {
-  const scale = clampScale(
-    fill * Math.min(screen.width / (aspect * box.width || 1), screen.height / (box.height || 1)),
-  );
-  return viewWith({ scale, aspect }, boxCentre(box), { x: screen.width / 2, y: screen.height / 2 });
+export function union(boxes: readonly Box<'stored'>[]): Box<'stored'> {
+  const corners = boxes.flatMap(({ x, y, width, height }) => [x, y, x + width, y + height]);
+  return boundingBox(Float64Array.from(corners));
 }
 
-/** The view at this zoom that shows a point of the image at a point of the screen. */
+/** The viewport at this zoom that shows `point` at `onScreen`. */
 export function viewWith(
-  { scale, aspect }: Omit<Viewport, keyof Point>,
-  inImage: Point,
-  onScreen: Point,
+  { scale: wanted, aspect }: Omit<Viewport, 'origin'>,
+  point: Point<'stored'>,
+  onScreen: Point<'screen'>,
 ): Viewport {
-  return { scale, aspect, x: onScreen.x - inImage.x * scale * aspect, y: onScreen.y - inImage.y * scale };
+  const scale = clamp(wanted, MIN_SCALE, MAX_SCALE);
+  return {
+    scale,
+    aspect,
+    origin: { x: onScreen.x - point.x * scale * aspect, y: onScreen.y - point.y * scale },
+  };
 }
 
-/** As Konva's attributes. */
-export function stageAttributes({
-  scale,
-  aspect,
-  x,
-  y,
-}: Viewport): Record<'x' | 'y' | 'scaleX' | 'scaleY', number> {
-  return { x, y, scaleX: scale * aspect, scaleY: scale };
-}
-
-export function drawThrough(context: CanvasRenderingContext2D, { scale, aspect, x, y }: Viewport): void {
-  context.setTransform(scale * aspect, 0, 0, scale, x, y);
-}
-
-/** How much the context stretches x, which marks must undo to stay round. */
-export function aspectOf(context: CanvasRenderingContext2D): number {
-  const { a, d } = context.getTransform();
-  return a / d;
-}
-
-/** Circles on the screen, with a radius in the image's height. */
-export function circles(
-  context: CanvasRenderingContext2D,
-  centres: readonly Point[],
-  radius: number,
-): Path2D {
-  const path = new Path2D();
-  const across = radius / aspectOf(context);
-  for (const { x, y } of centres) {
-    path.moveTo(x + across, y);
-    path.ellipse(x, y, across, radius, 0, 0, 2 * Math.PI);
-  }
-  return path;
+/** Centres `box`, so that it takes the share `fill` of the screen's tighter side. */
+export function fitView(box: Box<'stored'>, screen: Size, fill = 1, aspect = 1): Viewport {
+  const scale = fill * Math.min(screen.width / (aspect * box.width || 1), screen.height / (box.height || 1));
+  return viewWith({ scale, aspect }, boxCentre(box), screenCentre(screen));
 }
 
 export function framedView(
   framing: Framing,
   picture: Size | undefined,
-  faces: readonly Box[],
+  faces: readonly Box<'stored'>[],
   screen: Size,
 ): Viewport {
   if (framing === 'faces' && faces.length > 0)
@@ -105,28 +94,35 @@ export function framedView(
   return fitView(union([pictureBox(picture ?? screen), ...faces]), screen, 0.96, picture?.pixelAspect);
 }
 
-export function toImage(view: Viewport, onScreen: Point): Point {
-  return { x: (onScreen.x - view.x) / (view.scale * view.aspect), y: (onScreen.y - view.y) / view.scale };
+/** Whatever is under `anchor` stays there. */
+export function zoomView(view: Viewport, anchor: Point<'screen'>, factor: number): Viewport {
+  return viewWith({ ...view, scale: view.scale * factor }, fromScreen(view, anchor), anchor);
 }
 
-/** What is under `anchor`, a point of the screen, stays there. */
-export function zoomView(view: Viewport, anchor: Point, factor: number): Viewport {
-  return viewWith({ ...view, scale: clampScale(view.scale * factor) }, toImage(view, anchor), anchor);
-}
-
-export function wheelZoom(view: Viewport, anchor: Point, deltaY: number): Viewport {
+export function wheelZoom(view: Viewport, anchor: Point<'screen'>, deltaY: number): Viewport {
   return zoomView(view, anchor, Math.exp(-deltaY * WHEEL_ZOOM));
 }
 
-/** What was under `from`, a point of the screen, comes under `to`. */
-export function panView(view: Viewport, from: Point, to: Point): Viewport {
-  return { ...view, x: view.x + to.x - from.x, y: view.y + to.y - from.y };
+/** Whatever was under `from` comes under `to`. */
+export function panView(view: Viewport, from: Point<'screen'>, to: Point<'screen'>): Viewport {
+  return viewWith(view, fromScreen(view, from), to);
 }
 
-export function pointerIn(
-  element: Element,
-  { clientX, clientY }: { clientX: number; clientY: number },
-): Point {
+export function stageAttributes({
+  scale,
+  aspect,
+  origin,
+}: Viewport): Record<'x' | 'y' | 'scaleX' | 'scaleY', number> {
+  return { x: origin.x, y: origin.y, scaleX: scale * aspect, scaleY: scale };
+}
+
+export function pointerIn(element: Element, event: { clientX: number; clientY: number }): Point<'screen'> {
   const { left, top } = element.getBoundingClientRect();
-  return { x: clientX - left, y: clientY - top };
+  return { x: event.clientX - left, y: event.clientY - top };
+}
+
+/** How much the context stretches x. */
+export function aspectOf(context: CanvasRenderingContext2D): number {
+  const { a, d } = context.getTransform();
+  return a / d;
 }

@@ -16,7 +16,7 @@ import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { counted, frameName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import { overlaysOf } from '../canvas/faces.ts';
+import { overlaysOf } from '../canvas/overlay.ts';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { IconButton } from '../forms/icon-button.tsx';

@@ -5,7 +5,7 @@ import { pointAt, presentPoints, type Box, type Shape } from '../../core/shapes/
 import type { EncodedPlate } from '../../main/features/inspect/routes.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
-import { linePath } from '../schemes/line-path.ts';
+import { linePath } from '../canvas/overlay.ts';
 
 interface FigureProps extends Pick<ComponentProps<'svg'>, 'onPointerDown' | 'children'> {
   /** What is in view, in the children's coordinates. */

@@ -1,9 +1,8 @@
 import { useState, type ReactElement } from 'react';
 import { Alert, Badge } from '@mantine/core';
-import { overlaysOf } from '../canvas/faces.ts';
 import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
 import { ADAPTIVE_STYLE, SDM_STYLE } from '../../core/report/marker-styles.ts';
-import type { Overlay } from '../canvas/overlay.ts';
+import { overlaysOf, type Overlay } from '../canvas/overlay.ts';
 import type { Live } from './use-live.ts';
 
 export const LAYERS = { generic: SDM_STYLE, adaptive: ADAPTIVE_STYLE };

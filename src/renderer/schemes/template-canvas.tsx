@@ -1,30 +1,40 @@
 import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { useElementSize } from '@mantine/hooks';
+import { transformPoint } from '../../core/shapes/affine.ts';
 import { boundingBox, distance, presentPoints, type Point } from '../../core/shapes/shape.ts';
-import { fitView, toImage, union, wheelZoom, type Viewport } from '../canvas/viewport.ts';
+import { linePath } from '../canvas/overlay.ts';
+import {
+  fitView,
+  fromScreen,
+  panView,
+  pointerIn,
+  toScreen,
+  union,
+  wheelZoom,
+  type Viewport,
+} from '../canvas/viewport.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Backdrop, type Example } from './backdrop.tsx';
 import { movePoints, partsOf, shapeOfDraft, type Draft, type DraftPoint } from './draft.ts';
-import { linePath } from './line-path.ts';
+
 import type { Editing } from './use-editing.ts';
 
 /** A scheme with few points or none still gets room for a face. */
 const FACE = { x: -80, y: -80, width: 160, height: 160 };
-/** In screen pixels. */
+/** These are in screen pixels. */
 const POINT_TOLERANCE = 10;
 const DRAG_THRESHOLD = 3;
 
 interface Drag {
-  from: Point;
+  from: Point<'screen'>;
   view: Viewport;
   /** None while panning. */
   keys: string[];
   moved?: Draft;
 }
 
-function pointerOf(event: MouseEvent): Point {
-  const { left, top } = event.currentTarget.getBoundingClientRect();
-  return { x: event.clientX - left, y: event.clientY - top };
+function pointerOf(event: MouseEvent): Point<'screen'> {
+  return pointerIn(event.currentTarget, event);
 }
 
 export function TemplateCanvas({ editing, example }: { editing: Editing; example?: Example }): ReactElement {
@@ -39,8 +49,8 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
     fitView(union(presentPoints(shape).length > 0 ? [FACE, boundingBox(shape)] : [FACE]), screen, 0.8);
   useShortcuts({ F: () => setView(undefined) });
 
-  const under = (at: Point): DraftPoint | undefined => {
-    const gap = (point: Point): number => distance(point, toImage(view, at)) * view.scale;
+  const under = (at: Point<'screen'>): DraftPoint | undefined => {
+    const gap = (point: Point): number => distance(point, fromScreen(view, at)) * view.scale;
     return draft.points
       .filter((point) => gap(point) < POINT_TOLERANCE)
       .toSorted((a, b) => gap(a) - gap(b))[0];
@@ -58,7 +68,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
     const at = pointerOf(event);
     if (!drag || (!drag.moved && distance(at, drag.from) < DRAG_THRESHOLD)) return;
     const [x, y] = [at.x - drag.from.x, at.y - drag.from.y];
-    if (drag.keys.length === 0) return setView({ ...view, x: drag.view.x + x, y: drag.view.y + y });
+    if (drag.keys.length === 0) return setView(panView(drag.view, drag.from, at));
     setDrag({
       ...drag,
       moved: movePoints(editing.draft, drag.keys, { x: x / view.scale, y: y / view.scale }),
@@ -70,7 +80,7 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
     else if (drag && distance(at, drag.from) < DRAG_THRESHOLD) editing.choose([under(at)?.key ?? []].flat());
     setDrag(undefined);
   };
-  const onScreen = ({ x, y }: Point): Point => ({ x: x * view.scale + view.x, y: y * view.scale + view.y });
+
   const twins = draft.points.filter(({ twin }) => twin && keys.includes(twin));
 
   return (
@@ -83,17 +93,17 @@ export function TemplateCanvas({ editing, example }: { editing: Editing; example
         onPointerMove={move}
         onPointerUp={release}
         onPointerCancel={() => setDrag(undefined)}
-        onDoubleClick={(event) => under(pointerOf(event)) ?? editing.add(toImage(view, pointerOf(event)))}
+        onDoubleClick={(event) => under(pointerOf(event)) ?? editing.add(fromScreen(view, pointerOf(event)))}
         onWheel={(event) => setView(wheelZoom(view, pointerOf(event), event.deltaY))}
       >
         <svg className="template" {...screen} aria-hidden>
-          <g transform={`translate(${view.x} ${view.y}) scale(${view.scale})`}>
+          <g transform={`translate(${view.origin.x} ${view.origin.y}) scale(${view.scale})`}>
             {example && <Backdrop {...example} />}
             <path className="template-lines" d={linePath(shape, partsOf(draft))} />
           </g>
           {draft.points.map((point, number) => {
             if (Number.isNaN(point.x)) return null;
-            const { x, y } = onScreen(point);
+            const { x, y } = transformPoint(toScreen(view), point);
             const state = keys.includes(point.key) ? 'chosen' : twins.includes(point) ? 'twin' : undefined;
             return (
               <g key={point.key} transform={`translate(${x} ${y})`} data-state={state} data-name={point.name}>

@@ -32,7 +32,7 @@ export const hasPoints = (editor: Editor): boolean => editor.editable && editor.
 export const hasPlaced = (editor: Editor): boolean => editor.editable && editor.placed.length > 0;
 export const hasLabel = (editor: Editor): boolean => editor.editable && editor.frame!.status !== 'unlabelled';
 
-export function toggleAction(label: string, key: string, name: keyof Preferences | 'bare'): Action {
+export function toggleAction(label: string, key: string, name: keyof Preferences | 'pictureOnly'): Action {
   const isOn = (editor: Editor): boolean => editor.state[name];
   return { label, keys: [key], isOn, run: ({ editor }) => editor.set({ [name]: !isOn(editor) }) };
 }

@@ -9,7 +9,7 @@ import { points } from './point-actions.ts';
 function tool(label: string, key: string, name: 'box' | 'hand'): Action {
   const isOn = (editor: Editor): boolean => editor.state.tool === name;
   const run: Action['run'] = ({ editor }) =>
-    editor.set({ tool: isOn(editor) ? 'points' : name, selected: [], bare: false });
+    editor.set({ tool: isOn(editor) ? 'points' : name, selected: [], pictureOnly: false });
   return { label, keys: [key], isOn, run };
 }
 
@@ -31,15 +31,16 @@ export const faces = {
     undo: 'step',
     when: editable,
     async run(context, step) {
-      const { x, y } = boxCentre(context.canvas.visible);
-      const side = 0.5 * Math.min(context.canvas.visible.width, context.canvas.visible.height);
-      await startInBox(context.editor, step, 'mean', {
-        x: x - side / 2,
-        y: y - side / 2,
-        width: side,
-        height: side,
-      });
-      if (context.editor.landmarks) points.selectAll.run(context);
+      const {
+        editor,
+        canvas: { visible },
+      } = context;
+      const { x, y } = boxCentre(visible);
+      const aspect = editor.navigator.state.picture!.pixelAspect ?? 1;
+      const height = 0.5 * Math.min(visible.width * aspect, visible.height);
+      const width = height / aspect;
+      await startInBox(editor, step, 'mean', { x: x - width / 2, y: y - height / 2, width, height });
+      if (editor.landmarks) points.selectAll.run(context);
     },
   },
   fromPrevious: {

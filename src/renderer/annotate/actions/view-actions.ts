@@ -30,7 +30,7 @@ export const view = {
   numbers: toggleAction('Point numbers', 'O', 'numbers'),
   mesh: toggleAction(POSE_SWITCHES.mesh.label, POSE_SWITCHES.mesh.key, 'mesh'),
   axes: toggleAction(POSE_SWITCHES.axes.label, POSE_SWITCHES.axes.key, 'axes'),
-  bare: toggleAction('Picture alone', 'V', 'bare'),
+  pictureOnly: toggleAction('Picture alone', 'V', 'pictureOnly'),
   autoGamma: {
     label: 'Even out the light, or reset it',
     keys: ['G'],

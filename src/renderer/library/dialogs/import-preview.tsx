@@ -5,10 +5,9 @@ import { useQuery } from '@tanstack/react-query';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
 import { abridged, count, counted, baseName } from '../../app/format.ts';
-import { overlaysOf } from '../../canvas/faces.ts';
 import { LABEL_STYLE } from '../../../core/report/marker-styles.ts';
-import { drawOverlay, overlayBox } from '../../canvas/overlay.ts';
-import { drawThrough, framedView, pictureBox } from '../../canvas/viewport.ts';
+import { drawOverlay, drawPicture, overlayBox, overlaysOf, squareContext } from '../../canvas/overlay.ts';
+import { framedView } from '../../canvas/viewport.ts';
 
 type Preview = Outputs['datasets']['preview'];
 
@@ -19,25 +18,22 @@ const TYPING_MS = 350;
 function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElement {
   const { name, subject, sequence, faces, picture } = sample;
   const [image, setImage] = useState<HTMLImageElement>();
-  const pixels = Math.round(SIDE * devicePixelRatio);
+
   const draw = (canvas: HTMLCanvasElement | null): void => {
     if (!canvas || !image) return;
     const overlays = overlaysOf('label', faces, LABEL_STYLE);
     const boxes = overlays.flatMap((overlay) => overlayBox(overlay) ?? []);
-    const view = framedView('faces', picture, boxes, { width: pixels, height: pixels });
-    const box = pictureBox(picture);
-    const context = canvas.getContext('2d')!;
-    context.reset();
-    drawThrough(context, view);
-    context.drawImage(image, box.x, box.y, box.width, box.height);
-    const pen = { scale: view.scale / devicePixelRatio, radius: 1.4, lineWidth: 1, outlined: false };
-    for (const overlay of overlays) drawOverlay(context, overlay, pen);
+    const view = framedView('faces', picture, boxes, { width: SIDE, height: SIDE });
+    const context = squareContext(canvas, SIDE);
+    drawPicture(context, view, { ...picture, bitmap: image });
+    for (const overlay of overlays)
+      drawOverlay(context, view, overlay, { radius: 1.4, lineWidth: 1, outlined: false });
   };
   return (
     <Stack component="figure" m={0} gap={0} w={SIDE} title={name}>
       <img hidden alt="" src={picture.url} onLoad={(event) => setImage(event.currentTarget)} />
       <div className="thumbnail" style={{ height: SIDE }}>
-        <canvas ref={draw} width={pixels} height={pixels} />
+        <canvas ref={draw} />
       </div>
       <Text component="figcaption" fz={11} mt={2} truncate>
         {baseName(name)}
