@@ -2,10 +2,10 @@
  * Tells a library's own files from others in its folder. A lab may keep its own `models` or `backups` there too, so
  * the library's files are known by their names, which hold a random id or a time.
  */
-import { accessSync, closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { foldersAbove, statOf } from './paths.ts';
+import { firstBytes, foldersAbove, statOf } from './paths.ts';
 
 export const DATABASE_NAME = 'library.sqlite';
 
@@ -36,14 +36,7 @@ const PATTERNS = Object.entries(KINDS).map(([kind, { name, ...rest }]) => ({
 
 /** Returns a file's first bytes, one character for each. */
 export function headOf(path: string, bytes = 16): string {
-  if (!statOf(path)?.size) return '';
-  const descriptor = openSync(path, 'r');
-  try {
-    const head = Buffer.alloc(bytes);
-    return head.toString('latin1', 0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
+  return statOf(path)?.size ? firstBytes(path, bytes).toString('latin1') : '';
 }
 
 function patternFor(libraryDir: string, path: string): (typeof PATTERNS)[number] | undefined {

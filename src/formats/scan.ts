@@ -5,6 +5,7 @@ import { evenlySpacedIndexes } from '../core/numbers.ts';
 import { jointProvenance, type Frame, type Skipped } from '../core/records/frame.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
+import { isWithin } from '../files/paths.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
 import type { DocumentFormat } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
@@ -17,7 +18,7 @@ import type { Sample } from './scanner/exif-grid.ts';
 import type { ScanHooks } from './scanner/hooks.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
 import { mayBeMedia } from './scanner/media-kinds.ts';
-import { commonFolder, isInside, nameFrom } from './scanner/paths.ts';
+import { commonFolder, nameFrom } from './scanner/paths.ts';
 import { PictureReader } from './scanner/picture-reader.ts';
 import { candidatesIn, survey, type CandidatesFor, type Survey } from './scanner/survey.ts';
 import { isArchive, UnusedFiles, whyUnread } from './scanner/unused-files.ts';
@@ -107,7 +108,7 @@ class Scanner implements Scan {
     const { databases, unusedFiles: unused } = this;
     if (only && !(await this.reader.kinds.of(only))) throw new InputError(`${only}: ${whyUnread(only)}`);
     this.reader.onUse = ({ file, source }): void => {
-      if (only ?? !isInside(this.root, file)) this.labelFiles.add(only ? file : source);
+      if (only ?? !isWithin(this.root, file)) this.labelFiles.add(only ? file : source);
     };
     const labels = this.options.ignoreLabels
       ? undefined
@@ -198,7 +199,7 @@ class Scanner implements Scan {
   private async *readListed(documents: Documents): AsyncGenerator<Finding> {
     const { nameRoots } = documents;
     const folders = documents.folders();
-    if (nameRoots.size > 0 || !folders.every((folder) => isInside(this.root, folder))) {
+    if (nameRoots.size > 0 || !folders.every((folder) => isWithin(this.root, folder))) {
       this.root = commonFolder(folders[0]!, [...folders, ...nameRoots]);
     }
     for (const folder of folders) {

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
+import { firstBytes } from '../files/paths.ts';
 import { faultOf } from '../files/faults.ts';
 
 const MB = 1024 * 1024;
@@ -81,8 +82,7 @@ export function checkRecordSize(characters: number): void {
 
 /** Reads enough of a file's start to tell its format. */
 export function readHead(path: string): string {
-  const head = Buffer.allocUnsafe(CHUNK_BYTES);
-  return withFile(path, (descriptor) => utf8.decode(head.subarray(0, readSync(descriptor, head))));
+  return utf8.decode(firstBytes(path, CHUNK_BYTES));
 }
 
 export function splitLines(text: string): string[] {

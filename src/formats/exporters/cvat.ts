@@ -9,14 +9,19 @@ import {
   type Shape,
 } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { edgesOf } from '../labels/edges.ts';
+import { edgesOf } from '../labels/point-names.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
 import { roundConfidence } from '../labels/provenance.ts';
 import { escapeXml, formatAttributes } from '../labels/xml.ts';
 import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
-import { frameNumber, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
-import { refuseControlCharacters } from './xml-names.ts';
+import {
+  frameNumber,
+  pathFrom,
+  refuseControlCharacters,
+  type DocumentExporter,
+  type SizedFrame,
+} from './exporter.ts';
 
 const BOX_LABEL = 'face';
 const COLOUR = '#33ddff';

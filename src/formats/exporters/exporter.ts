@@ -83,3 +83,9 @@ export function pathFrom(folder: string, path: string): string {
 export function frameNumber({ media }: Frame): number | undefined {
   return media.frame === undefined ? undefined : media.frame + 1;
 }
+
+/** XML 1.0 has no way to write most control characters. */
+export function refuseControlCharacters({ media }: Frame): string | undefined {
+  const unfit = /(?![\t\n\r\x7F-\x9F])[\p{Cc}\uFFFE\uFFFF]/u.test(media.path + (media.entry ?? ''));
+  return unfit ? 'Its name has a control character, which XML cannot hold.' : undefined;
+}

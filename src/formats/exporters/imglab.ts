@@ -6,8 +6,7 @@ import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { pointName } from '../labels/point-names.ts';
 import { roundConfidence } from '../labels/provenance.ts';
 import { formatAttributes } from '../labels/xml.ts';
-import { frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
-import { refuseControlCharacters } from './xml-names.ts';
+import { frameNumber, pathFrom, refuseControlCharacters, type DocumentExporter } from './exporter.ts';
 
 /** dlib keeps a box's `detection_score` when it saves a file, unless that is 0. */
 const LEAST_SCORE = 0.001;

@@ -1,6 +1,7 @@
 import { MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { sortNaturally } from '../folder.ts';
 import { checkPointCount, schemeSize } from './label-format.ts';
+import type { Scheme } from '../../core/shapes/scheme.ts';
 
 export interface PointOrder {
   count: number;
@@ -70,4 +71,13 @@ export function undeclaredOrder(used: Iterable<string>, usualFirst: 0 | 1, schem
 /** The name is padded with zeros, because dlib sorts names as text. */
 export function pointName(index: number, count: number): string {
   return String(index).padStart(Math.max(2, String(count - 1).length), '0');
+}
+
+/** Lists the pairs of points that a scheme's lines join. */
+export function edgesOf(scheme: Scheme): [number, number][] {
+  return scheme.parts.flatMap(({ points, closed }) =>
+    points
+      .slice(0, closed && points.length > 2 ? undefined : -1)
+      .map((point, i): [number, number] => [point, points[(i + 1) % points.length]!]),
+  );
 }

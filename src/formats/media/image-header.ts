@@ -1,6 +1,5 @@
-import { readSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
-import { withFile } from '../text.ts';
+import { firstBytes } from '../../files/paths.ts';
 import { bmpSize, isBmp } from './bmp.ts';
 import { namingFaults } from './media-fault.ts';
 import { isNetpbm, MAX_HEADER_BYTES, netpbmHeader } from './netpbm.ts';
@@ -11,7 +10,7 @@ import type { ImageHeader } from './still.ts';
 /** Reads no pixels, so it does not notice that an image is cut off. */
 export function readImageHeader(path: string): Promise<ImageHeader> {
   return namingFaults({ path }, async () => {
-    const start = firstBytes(path);
+    const start = firstBytes(path, MAX_HEADER_BYTES);
     if (start.length === 0) throw new InputError('the file is empty');
     const plain = plainSize(start);
     if (plain) checkSize(plain);
@@ -24,10 +23,14 @@ export function readImageHeader(path: string): Promise<ImageHeader> {
   });
 }
 
-function firstBytes(path: string): Buffer {
-  const bytes = Buffer.alloc(MAX_HEADER_BYTES);
-  return bytes.subarray(
-    0,
-    withFile(path, (descriptor) => readSync(descriptor, bytes)),
-  );
+const MAY_HAVE_PAGES = /\.(?:gif|tiff?|webp|avif|hei[cf]|hif)$/i;
+
+/** Whether an image is an animation or a stack of pages. One that cannot be opened is reported when it is decoded. */
+export async function holdsFurtherPictures(path: string): Promise<boolean> {
+  if (!MAY_HAVE_PAGES.test(path)) return false;
+  const { default: sharp } = await import('sharp');
+  const header = await sharp(path, { limitInputPixels: false })
+    .metadata()
+    .catch(() => undefined);
+  return (header?.pages ?? 1) > 1;
 }

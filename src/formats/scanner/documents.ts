@@ -2,6 +2,7 @@ import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
+import { isWithin } from '../../files/paths.ts';
 import { sortNaturally, withoutExtension } from '../folder.ts';
 import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
@@ -13,7 +14,7 @@ import type { ScanHooks } from './hooks.ts';
 import { Locator, type Location } from './locator.ts';
 import { mayBeMedia } from './media-kinds.ts';
 import { Notes } from './notes.ts';
-import { append, isInside } from './paths.ts';
+import { append } from './paths.ts';
 import { MAX_NAMED } from './unused-files.ts';
 import { yieldToEventLoop } from './walk.ts';
 
@@ -104,7 +105,7 @@ export class Documents implements Disposable {
       else if (!path || !isPicture(path, listing)) {
         if (listing.optional) append(excused, listing.optional, listing.file);
         else missing.add(listing.file);
-      } else if (reach !== 'all' && !isInside(this.root, path)) outside.add(listing.file);
+      } else if (reach !== 'all' && !isWithin(this.root, path)) outside.add(listing.file);
       else {
         this.placed.file(dirname(path), [basename(path), record]);
         if (listing.path && path.endsWith(sep + normalize(listing.file))) {
@@ -181,7 +182,7 @@ export class Documents implements Disposable {
     for (let record = first; record < end; record++) {
       const listing = listings.at(record);
       const path = locator.asWritten(document, listing, confined);
-      if (path && (!confined || isInside(this.root, path))) yield [record, listing, path];
+      if (path && (!confined || isWithin(this.root, path))) yield [record, listing, path];
       else {
         strayed.push(record);
         names.add(listing.file).add(asMember(listing)?.file ?? listing.file);

@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { isWithin } from '../../files/paths.ts';
 import { foldName, statOf, tailsOf, withoutExtension } from '../folder.ts';
 import type { Listing } from '../labels/label-format.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import { namesLabels } from './folder-roles.ts';
-import { append, isInside } from './paths.ts';
+import { append } from './paths.ts';
 import { walk } from './walk.ts';
 
 /** A picture's absolute path; null if several fit equally well; undefined if none does. */
@@ -28,7 +29,7 @@ export class Locator {
     return (path ? [path, file] : [file])
       .flatMap((name) => (name.includes('\\') ? [name, name.replaceAll('\\', '/')] : [name]))
       .map((name) => resolve(dirname(document), name))
-      .sort((a, b) => (confined ? Number(isInside(this.root, b)) - Number(isInside(this.root, a)) : 0))
+      .sort((a, b) => (confined ? Number(isWithin(this.root, b)) - Number(isWithin(this.root, a)) : 0))
       .find((candidate) => candidate !== drawnCopy && statOf(candidate)?.isFile());
   }
 
@@ -56,7 +57,7 @@ export class Locator {
   ): Promise<(file: string, shorten: boolean) => Location> {
     const folder = dirname(document);
     const byName = await this.index(
-      except && isInside(this.root, dirname(folder)) ? dirname(folder) : folder,
+      except && isWithin(this.root, dirname(folder)) ? dirname(folder) : folder,
     );
     const uses = new Map<string, number>();
     for (const file of new Set(files.values().map((name) => tailsOf(name)[0] ?? ''))) {
@@ -102,7 +103,7 @@ export class Locator {
           pictures++;
         }
       }
-      const inScan = home !== this.root && isInside(this.root, home);
+      const inScan = home !== this.root && isWithin(this.root, home);
       if (!inScan && !namesLabels(basename(home)) && !namesLabels(basename(dirname(home)))) break;
     }
     this.indexed = { start, byName };

@@ -1,9 +1,5 @@
 import { dirname, relative, sep } from 'node:path';
-
-/** Both paths must be absolute and normalised. A folder is inside itself. */
-export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
+import { isWithin } from '../../files/paths.ts';
 
 /** Returns the path relative to `folder`, with `/` between the parts. */
 export function nameFrom(folder: string, path: string): string {
@@ -15,7 +11,7 @@ export function nameFrom(folder: string, path: string): string {
 export function commonFolder(folder: string, paths: Iterable<string>): string {
   let common = folder;
   for (const path of paths) {
-    while (!isInside(common, path) && dirname(common) !== common) common = dirname(common);
+    while (!isWithin(common, path) && dirname(common) !== common) common = dirname(common);
   }
   return common;
 }

@@ -6,7 +6,7 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import type { Finding, FoundFrame } from '../databases/layout.ts';
-import { holdsFurtherPictures } from '../media/further-pictures.ts';
+import { holdsFurtherPictures } from '../media/image-header.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { quoted, reasonOf, roundCoordinate } from '../text.ts';
 import { labelsOf, type LabelCandidate } from './label-candidate.ts';

@@ -2,11 +2,11 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Skipped } from '../../core/records/frame.ts';
+import { isWithin } from '../../files/paths.ts';
 import { databaseLayouts } from '../databases/index.ts';
 import { listFolder } from '../folder.ts';
 import type { Folder, Layout } from '../databases/layout.ts';
 import { reasonOf } from '../text.ts';
-import { isInside } from './paths.ts';
 
 const MAX_FOLDER_DEPTH = 64;
 const YIELD_INTERVAL_MS = 50;
@@ -37,11 +37,11 @@ export async function* walk(root: string, enter: Enter = () => true): AsyncGener
     if (depth > MAX_FOLDER_DEPTH) return skip(`It is nested more than ${MAX_FOLDER_DEPTH} folders deep.`);
     try {
       const real = realpathSync.native(path);
-      if (seen.has(real) || (realRoot && isInside(real, realRoot))) {
+      if (seen.has(real) || (realRoot && isWithin(real, realRoot))) {
         return skip('It is a link to a folder that was already read, or that holds this one.');
       }
       realRoot ??= real;
-      if (real !== join(realRoot, path.slice(root.length)) && isInside(realRoot, real)) {
+      if (real !== join(realRoot, path.slice(root.length)) && isWithin(realRoot, real)) {
         return skip('It is a link to a folder that is read under its own name.');
       }
       seen.add(real);
