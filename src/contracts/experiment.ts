@@ -50,15 +50,12 @@ export interface ExperimentOutcome extends ExperimentResult {
   skipped: Skipped[];
 }
 
-export interface ReportParams {
-  report: Report;
-  /** A folder. */
-  out: string;
-  overwrite?: boolean;
-}
+/** The folder that a report's files go to. */
+export const reportTarget = z.object({ out: path, overwrite: z.boolean().optional() });
+export type ReportTarget = z.output<typeof reportTarget>;
 
 export interface ExperimentJobs {
   experiment: Job<ExperimentParams, ExperimentOutcome, never, PlacedFrame>;
   /** Writes any report: figures as SVG and PNG, tables as CSV and LaTeX, and all as report.html. */
-  report: Job<ReportParams, { out: string; files: string[] }>;
+  report: Job<ReportTarget & { report: Report }, { out: string; files: string[] }>;
 }

@@ -1,5 +1,5 @@
 import type { CedCurve } from '../metrics/error-distribution.ts';
-import { pointGroups, type PointGroup } from '../metrics/scores.ts';
+import { pointGroups, type PointGroup } from '../metrics/error-metrics.ts';
 import { firstNames, namedSubjects, plural } from '../wording.ts';
 import { learningCurve } from './learning-curve.ts';
 import { cedFigure, type Figure } from '../report/figure.ts';
@@ -89,8 +89,8 @@ function conclusion({ groups: [all], imageCounts }: ExperimentResult): string {
   const change = all!.rmse[row]![0]! / all!.rmse[0]![0]! - 1;
   const size = `${Math.abs(100 * change).toFixed(1)} %`;
   return change < 0
-    ? `At J = 1, adapting on ${plural(imageCounts[row]!, 'image')} did best: it lowered the RMSE by ${size}.`
-    : `At J = 1, adaptation did not help: even at its best, τ = ${imageCounts[row]}, it raised the RMSE by ${size}.`;
+    ? `At J = 1, adapting on ${plural(imageCounts[row]!, 'image')} did best: it lowered the root-mean-square error (RMSE) by ${size}.`
+    : `At J = 1, adaptation did not help: even at its best, τ = ${imageCounts[row]}, it raised the root-mean-square error (RMSE) by ${size}.`;
 }
 
 function controlNote({ rmse, control }: GroupResult, largest: number): string {
@@ -100,7 +100,7 @@ function controlNote({ rmse, control }: GroupResult, largest: number): string {
   );
   return (
     `At τ = ${largest} the RMSE changed by ${own} % with a subject's own images, and by ${other} % with somebody ` +
-    "else's. What the control gains was not learnt of the person."
+    "else's. Whatever the control gains is not specific to the person."
   );
 }
 
@@ -114,7 +114,7 @@ function trainingNotes({ model, teacher, options, result }: ExperimentRecord): s
     );
   if (trainedOn.length > 0)
     notes.push(
-      `${who} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so these scores are flattered.`,
+      `${who} was trained on ${namedSubjects(trainedOn, LISTED_NAMES)} of these, so these scores are optimistic.`,
     );
   if (sameName.length > 0)
     notes.push(
@@ -168,13 +168,17 @@ export function experimentReport(record: ExperimentRecord): Report {
       ['Method', methodText(options) + (teacher && !options.labels ? `, taught by ${teacher}` : '')],
       ['Sample', `up to ${plural(options.frames, 'frame')} of each sequence, seed ${options.seed}`],
       ['Images adapted on', `τ = ${result.imageCounts.join(', ')}`],
+      ['Repeats of the fit', `J = ${result.repeats.join(', ')}`],
       [
         'Test set',
         `${plural(result.testFrames, 'frame')} of ${plural(result.subjects.length, 'subject')}, ` +
           'the same in every cell; no cell adapted on any',
       ],
       ['Starts', boxes ? `the boxes in ${boxes}` : 'found in the images, without labels'],
-      ['Unit', `canonical pixels (${result.normaliser}: ${result.canonicalLength} px)`],
+      [
+        'RMSE',
+        `root-mean-square error, in canonical pixels (${result.normaliser}: ${result.canonicalLength} px)`,
+      ],
     ],
     filter: record.chosen,
     notes: notesOf(record),

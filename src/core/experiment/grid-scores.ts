@@ -1,6 +1,7 @@
 import { ErrorDistribution, type CedCurve } from '../metrics/error-distribution.ts';
 import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from '../metrics/face-error.ts';
-import { FAILURE_NME, pointGroups, type PointGroup } from '../metrics/scores.ts';
+import { pointGroups, type PointGroup } from '../metrics/error-metrics.ts';
+import { FAILURE_NME } from '../metrics/scores.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { hasPoint, type Shape } from '../shapes/shape.ts';
 import { REPEATS } from './sampling.ts';
@@ -25,17 +26,17 @@ export interface GroupResult {
 }
 
 /**
- * Means and curves for each cell. Unlike `Scoreboard`, it never matches a fit to its label again: a cell that
+ * Means and curves for each cell. Unlike `ScoreAccumulator`, it never matches a fit to its label again: a cell that
  * wanders off the face keeps that error in its mean.
  */
 export class GridScores {
-  /** How many fits reached `LOST_ERROR`, over all cells. */
+  /** How many fits reached `MAX_ERROR`, over all cells. */
   lostFits = 0;
   private readonly scheme: Scheme;
   private readonly counts: number;
   private readonly rows: number;
   private readonly length: number;
-  private readonly groups: { group: PointGroup; seen: Set<number>; tallies: ErrorDistribution[] }[];
+  private readonly groups: { group: PointGroup; seen: Set<number>; distributions: ErrorDistribution[] }[];
 
   /** A row for each of `counts` values of τ, then with `control` another for each but 0. */
   constructor(scheme: Scheme, counts: number, control = false) {
@@ -50,7 +51,7 @@ export class GridScores {
     this.groups = pointGroups.map((group) => ({
       group,
       seen: new Set(),
-      tallies: Array.from({ length: rows * REPEATS.length }, distribution),
+      distributions: Array.from({ length: rows * REPEATS.length }, distribution),
     }));
   }
 
@@ -79,20 +80,20 @@ export class GridScores {
 
   add(errors: FrameErrors): void {
     this.lostFits += errors.all.cells.filter((error) => error === MAX_ERROR * this.length).length;
-    for (const { group, seen, tallies } of this.groups) {
+    for (const { group, seen, distributions } of this.groups) {
       const { points, cells } = errors[group];
       for (const point of points) seen.add(point);
-      if (points.length > 0) cells.forEach((error, cell) => tallies[cell]!.add(error));
+      if (points.length > 0) cells.forEach((error, cell) => distributions[cell]!.add(error));
     }
   }
 
   /** A group that no face was scored on is left out. */
   results(): GroupResult[] {
     return this.groups
-      .filter(({ tallies }) => tallies[0]!.found > 0)
-      .map(({ group, seen, tallies }) => {
+      .filter(({ distributions }) => distributions[0]!.found > 0)
+      .map(({ group, seen, distributions }) => {
         const rows = span(0, this.rows - 1).map((row) =>
-          tallies.slice(row * REPEATS.length, (row + 1) * REPEATS.length),
+          distributions.slice(row * REPEATS.length, (row + 1) * REPEATS.length),
         );
         const means = rows.map((row) => row.map(({ mean }) => mean!));
         return {

@@ -2,7 +2,7 @@ import { Random } from '../random.ts';
 
 /** τ: how many images a cell adapts on. */
 export const IMAGE_COUNTS = [0, 1, 2, 4, 8, 16, 32, 64] as const;
-/** J. */
+/** J: how many times a fit is repeated from its own result. */
 export const REPEATS = [1, 2, 4, 8] as const;
 
 /** The values of τ that leave a frame to score in at least half of the subjects that can adapt at all. */
@@ -14,15 +14,15 @@ export function allowedImageCounts(subjectSizes: readonly number[], most: number
 
 interface Candidate<Item> {
   item: Item;
-  /** Decides whether it is drawn. */
+  /** The candidates with the lowest priorities are kept. */
   priority: number;
-  /** Orders those drawn. Lots would not do: a long sequence's winners all have low ones. */
+  /** Orders the sample. The priority cannot, since those kept from a long sequence are all low. */
   order: number;
 }
 
 /**
- * Draws up to `size` items from each of one subject's sequences, holding no more than that. An item's luck
- * depends on its name and the seed alone, so neither the order of the input nor other subjects matter.
+ * Draws up to `size` items from each of one subject's sequences, holding no more than that. Whether an item is
+ * drawn depends on its name and the seed alone, so neither the order of the input nor other subjects matter.
  */
 export class SubjectSample<Item> {
   private readonly sequences = new Map<string | undefined, Candidate<Item>[]>();
@@ -34,7 +34,7 @@ export class SubjectSample<Item> {
     this.seed = seed;
   }
 
-  /** Says whether the sample grew. */
+  /** Returns whether the sample grew. */
   offer(item: Item, sequence: string | undefined, name: string): boolean {
     const random = new Random(this.seed, ...Array.from(name, (letter) => letter.codePointAt(0)!));
     const candidate = { item, priority: random.unit(), order: random.unit() };

@@ -6,7 +6,7 @@ export interface CedCurve {
 
 const CURVE_STEPS = 100;
 
-/** Sums one error for each face, in constant memory. Infinity stands for a face that was not found. */
+/** Accumulates one error for each face, in constant memory. Infinity stands for a face that was not found. */
 export class ErrorDistribution {
   faces = 0;
   found = 0;

@@ -21,7 +21,7 @@ function isCopied(label: Shape, fit: Shape | undefined, point: number): boolean 
   );
 }
 
-/** Whether half or more of a label's `points` are a model's own prediction, which that model cannot miss. */
+/** Whether half or more of a label's `points` are a model's own prediction, on which that model has no error. */
 export function isFromPrediction(label: Shape, fit: Shape | undefined, points: readonly number[]): boolean {
   return 2 * points.filter((point) => isCopied(label, fit, point)).length >= Math.max(1, points.length);
 }

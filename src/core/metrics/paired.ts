@@ -1,6 +1,6 @@
 import { clusteredMean, type Cluster, type Estimate } from './confidence-interval.ts';
 
-/** A lone sequence is cut into this many stretches, since neighbouring frames are not independent. */
+/** A lone sequence is cut into this many segments, since neighbouring frames are not independent. */
 const SEGMENTS = 5;
 
 /** For each face, in the frames' order. 0 stands for no subject, or no sequence. */
@@ -25,7 +25,7 @@ export interface PairedErrors {
   differences: Estimate[];
 }
 
-/** The largest things that faces share and of which there are several. */
+/** Groups the faces by the largest unit of which there are several: subjects, sequences, segments or frames. */
 function clustersOf(faces: number[], origins: FaceOrigins): { unit: SamplingUnit; clusters: number[][] } {
   const { subjects, sequences, frames } = origins;
   const by = (key: (face: number, place: number) => number): number[][] => [

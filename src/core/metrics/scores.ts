@@ -5,9 +5,6 @@ import { CANONICAL_LENGTH, normaliserOf, type Normaliser } from './face-error.ts
 import { FaceScorer, isFromPrediction, type FaceScore } from './face-scorer.ts';
 import { errorMetrics, type ErrorMetric, type PointGroup } from './error-metrics.ts';
 
-export type { FaceScore };
-export { pointGroups, type PointGroup } from './error-metrics.ts';
-
 /** The NME above which a fit has failed, and where the AUC ends. */
 export const FAILURE_NME = 0.08;
 const CURVE_NME = 0.1;
@@ -59,7 +56,7 @@ export function byMetric<Value>(make: (metric: ErrorMetric) => Value): Record<Er
   >;
 }
 
-/** One run's tallies as its scores. */
+/** Turns one run's error distributions into its scores. */
 export function scoresOf(
   { nme, ...groups }: Record<ErrorMetric, ErrorDistribution>,
   scheme: Scheme,
@@ -152,7 +149,7 @@ export class ScoreAccumulator {
   }
 }
 
-/** NME's figures and a group's under the same names. */
+/** The scores of one metric, under the same names whichever it is. */
 export function metricScores(
   scores: Scores,
   metric: ErrorMetric,
@@ -163,7 +160,7 @@ export function metricScores(
   return { mean: rmse, ...rest };
 }
 
-/** Without the groups that the compared points do not reach. */
+/** The metrics that have a value, which leaves out the groups with no compared point. */
 export function availableMetrics(runs: readonly { scores: Scores }[]): ErrorMetric[] {
   return errorMetrics.filter(
     (one) => one === 'nme' || runs.some(({ scores }) => scores.groups[one].rmse !== null),

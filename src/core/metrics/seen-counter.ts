@@ -41,7 +41,7 @@ export class SeenCounter<Subject> {
     }));
   }
 
-  /** Takes each model's answer about one frame. Returns whether a score on it would flatter any of them. */
+  /** Takes each model's answer about one frame. Returns whether any of them has seen it. */
   add(answers: readonly (Seen | undefined)[], subject: Subject | undefined): boolean {
     answers.forEach((seen, i) => {
       const own = this.models[i]!;
@@ -54,7 +54,7 @@ export class SeenCounter<Subject> {
     return anySeen;
   }
 
-  /** Which model has seen whom. Models that have seen the same share a sentence. */
+  /** Sentences on which model has seen whom. Models that have seen the same share a sentence. */
   explanations(nameOf: (subject: Subject) => string): string[] {
     const named = (subjects: Set<Subject>): string =>
       namedSubjects(Array.from(subjects, nameOf), LISTED_SUBJECTS);
@@ -82,7 +82,7 @@ export function seenOutcomes(frames: { seen: number; fromPrediction: number }, i
   const outcome = (count: number, which: string): string[] => {
     if (count === 0) return [];
     const these = `${plural(count, 'frame')} ${which}`;
-    return [included ? `These scores are flattered: they include ${these}.` : `Left out ${these}.`];
+    return [included ? `These scores are optimistic: they include ${these}.` : `Left out ${these}.`];
   };
   return [
     ...outcome(frames.seen, 'that a model has seen, or whose subject it has seen'),

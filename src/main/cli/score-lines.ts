@@ -1,11 +1,14 @@
 import type { StageReport } from '../../contracts/models.ts';
 import type { GroupScores, Scores } from '../../core/metrics/scores.ts';
-import { percent, plural, table } from './output.ts';
+import { scoreDefinitions } from '../../core/report/score-text.ts';
+import { plural } from '../../core/wording.ts';
+import { percent, table } from './output.ts';
+import { factLines } from './report-lines.ts';
 
 /** For every command that scores a model. */
 export const includeSeenOption = [
   '--include-seen',
-  'also score the frames and subjects that a model has seen, which flatters it',
+  'Also score the frames and subjects that a model has seen, although their scores are optimistic.',
 ] as const;
 
 export function stageLine({ stage, nme }: StageReport): string {
@@ -14,7 +17,7 @@ export function stageLine({ stage, nme }: StageReport): string {
 
 /** A table of scores on the same faces, with its units and what it leaves out. */
 export function scoreLines(heading: string, rows: readonly { name: string; scores: Scores }[]): string[] {
-  const { faces, points, rmseUnit, normaliser, unscored, failureThreshold } = rows[0]!.scores;
+  const { faces, points, unscored } = rows[0]!.scores;
   const cells = rows.map(({ name, scores }) => {
     const rmse = ({ rmse, leftOut }: GroupScores): string =>
       rmse === null ? '-' : rmse.toFixed(2) + (leftOut > scores.notFound ? ` (${leftOut} left out)` : '');
@@ -32,8 +35,8 @@ export function scoreLines(heading: string, rows: readonly { name: string; score
   return [
     ...table(cells, ''),
     '',
-    `${plural(faces, 'face')}, ${points} points. NME is normalised by the ${normaliser}; RMSE is in ${rmseUnit}.`,
-    `AUC and failures are at ${100 * failureThreshold} % NME. Faces not found fail in both, and are left out of NME and RMSE.`,
+    ...factLines(scoreDefinitions(rows[0]!.scores)),
+    `${plural(faces, 'face')}, ${points} points. A face that was not found is left out of NME and RMSE.`,
     ...(unscored ? [`Not scored: ${plural(unscored, 'label')} without the points to normalise by.`] : []),
   ];
 }

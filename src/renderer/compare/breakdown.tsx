@@ -5,23 +5,18 @@ import { groupingName, type Grouping } from '../../contracts/comparison.ts';
 import { poseFieldsOf } from '../../contracts/measures.ts';
 import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
 import { metricScores } from '../../core/metrics/scores.ts';
+import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { capitalised, count, counted, percent } from '../app/format.ts';
 import { IntervalBar } from '../charts/interval-bar.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import { SourceName } from './source-name.tsx';
-import { intervalText, signed, type ComparisonProps } from './compare-state.ts';
+import type { ComparisonProps } from './compare-state.ts';
 
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 
 const PAGE_ROWS = 50;
-const UNITS = {
-  subject: 'subjects',
-  sequence: 'sequences',
-  stretch: 'stretches of the sequence',
-  frame: 'frames',
-};
 
 function Small({ children }: { children: ReactNode }): ReactElement {
   return (
@@ -64,7 +59,7 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
   const picked = JSON.stringify(browsing.row?.by) === JSON.stringify(by) ? browsing.row!.key : undefined;
 
   const line = (row: GroupRow): ReactElement => {
-    const { key, name, paired, leftOut, means, failureRates, unit, units } = row;
+    const { key, name, paired, leftOut, means, failureRates } = row;
     const estimate = row.differences[other - 1];
     const all = row === overall;
     const pick = (): void =>
@@ -105,7 +100,7 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
         ))}
         {other > 0 && (
           <>
-            <Table.Td ta="right" className="figures" title={`From ${count(units)} ${UNITS[unit]}`}>
+            <Table.Td ta="right" className="figures" title={intervalBasis(row)}>
               {estimate ? signed(estimate.mean, metric) : '–'}
               {estimate && <Small>{intervalText(estimate.interval, metric)}</Small>}
             </Table.Td>
@@ -144,8 +139,7 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
       </Group>
       <Small>
         {metricTitle(metric)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
-        {other > 0 &&
-          `Below 0, ${legend[other]!.short} is better. ${overall.units > 1 ? `The overall 95% interval rests on ${count(overall.units)} ${UNITS[overall.unit]}. ` : ''}`}
+        {other > 0 && `Below 0, ${legend[other]!.short} is better. ${intervalBasis(overall)} `}
         Choose a row to see its faces.
       </Small>
       <ErrorAlert error={error} />

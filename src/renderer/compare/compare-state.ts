@@ -1,7 +1,7 @@
 import { useSessionStorage } from '@mantine/hooks';
 import type { ComparisonRequest, FacePick, Grouping } from '../../contracts/comparison.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { formatError, inUnit, unitOf, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import type { Outputs, Run } from '../api/client.ts';
 import { METHODS, type Method } from '../models/opium-fields.tsx';
 import { sourceStyles } from '../../core/report/marker-styles.ts';
@@ -112,19 +112,4 @@ export function legendOf(sources: readonly Named[]): LegendEntry[] {
 /** The compared runs under their short names, for a figure on the screen. */
 export function shortNamed({ comparison, legend }: ComparisonProps): Comparison['runs'] {
   return comparison.runs.map((run, i) => ({ ...run, name: legend[i]!.short }));
-}
-
-export function withUnit(value: number, metric: ErrorMetric, digits = 2): string {
-  return formatError(value, metric, digits) + unitOf(metric).suffix;
-}
-
-/** A small difference gets a third decimal, so that it does not read as none. */
-export function signed(value: number, metric: ErrorMetric): string {
-  const size = Math.abs(value);
-  const text = formatError(size, metric, inUnit(size, metric) < 0.01 ? 3 : 2);
-  return Number(text) === 0 ? '0.00' : (value > 0 ? '+' : '−') + text;
-}
-
-export function intervalText(interval: readonly number[] | null, metric: ErrorMetric): string {
-  return interval ? interval.map((end) => signed(end, metric)).join(' to ') : 'no interval';
 }

@@ -12,6 +12,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ComparedSources } from '../../contracts/comparison.ts';
 import { formatError, METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
 import { clamp } from '../../core/numbers.ts';
+import { withUnit } from '../../core/report/score-text.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { counted, frameName } from '../app/format.ts';
@@ -22,7 +23,7 @@ import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { withUnit, type ComparisonProps } from './compare-state.ts';
+import type { ComparisonProps } from './compare-state.ts';
 import { FrameComparison } from './frame-comparison.tsx';
 
 const THUMBNAIL = 72;

@@ -3,6 +3,7 @@ import { Checkbox, Group, Paper, Text } from '@mantine/core';
 import { IconCircle } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
+import { withUnit } from '../../core/report/score-text.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { confidenceText } from '../canvas/confidence.ts';
@@ -12,7 +13,7 @@ import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { FLAG_COLOUR, overlaysOf } from '../canvas/overlay.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
-import { withUnit, type ComparisonProps } from './compare-state.ts';
+import type { ComparisonProps } from './compare-state.ts';
 import { useLeastConfidentPoint } from './use-least-confident-point.ts';
 
 interface Props extends ComparisonProps {

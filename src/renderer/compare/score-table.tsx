@@ -2,9 +2,10 @@ import type { ReactElement, ReactNode } from 'react';
 import { Table, Text } from '@mantine/core';
 import { METRIC_NAMES, pointGroups, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { failureThreshold, metricScores } from '../../core/metrics/scores.ts';
+import { intervalText, signed, withUnit } from '../../core/report/score-text.ts';
 import { count, percent } from '../app/format.ts';
 import { SourceName } from './source-name.tsx';
-import { intervalText, signed, withUnit, type ComparisonProps } from './compare-state.ts';
+import type { ComparisonProps } from './compare-state.ts';
 
 const ROW_NAMES = {
   ...METRIC_NAMES,

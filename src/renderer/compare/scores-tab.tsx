@@ -2,9 +2,10 @@ import type { ReactElement } from 'react';
 import { Group, Select, Text } from '@mantine/core';
 import { metricScores } from '../../core/metrics/scores.ts';
 import { comparisonCed } from '../../core/report/comparison-figures.ts';
+import { withUnit } from '../../core/report/score-text.ts';
 import { Heading } from '../app/facts.tsx';
 import { RangePicker } from '../charts/range-picker.tsx';
-import { shortNamed, withUnit, type ComparisonProps } from './compare-state.ts';
+import { shortNamed, type ComparisonProps } from './compare-state.ts';
 import { ScoreTable } from './score-table.tsx';
 
 export function ScoresTab(props: ComparisonProps): ReactElement {

@@ -1,14 +1,32 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { comparisonRequest, groupingName, type ResultsRequest } from '../../../contracts/comparison.ts';
+import {
+  comparisonRequest,
+  groupingName,
+  plainGroupings,
+  type Grouping,
+  type ResultsRequest,
+} from '../../../contracts/comparison.ts';
+import type { FrameFilter } from '../../../contracts/library.ts';
+import { poseFieldKey, poseFieldsOf } from '../../../contracts/measures.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { ErrorMetric } from '../../../core/metrics/error-metrics.ts';
-import type { ResultsReport } from '../track/imported-runs.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, choice, collecting, integer } from '../../cli/arguments.ts';
-import { breakdownLines, comparisonLines } from './lines.ts';
-import { plural, skippedLines } from '../../cli/output.ts';
-import { includeSeenOption } from '../../cli/score-lines.ts';
 import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { skippedLines } from '../../cli/output.ts';
+import { addReportOptions, writeReport, type ReportFlags } from '../../cli/report-lines.ts';
+import { runTask } from '../../cli/run-task.ts';
+import { includeSeenOption } from '../../cli/score-lines.ts';
+import { facetsOf } from '../../store/facets.ts';
+import type { Library } from '../../store/library.ts';
+import type { ResultsReport } from '../track/imported-runs.ts';
+import { breakdown } from './breakdown.ts';
+import { listAuthors } from './comparison-spec.ts';
+import { faceTable } from './face-table.ts';
+import { breakdownLines, comparisonLines } from './lines.ts';
+import { comparisonReport } from './report.ts';
+import { compare } from './service.ts';
 
 const METRICS = {
   nme: 'nme',
@@ -18,77 +36,99 @@ const METRICS = {
 } satisfies Record<string, ErrorMetric>;
 const metricNames = Object.keys(METRICS);
 
-interface CompareOptions {
+interface CompareOptions extends ReportFlags {
   dataset?: string[];
   reference?: string;
   labeller?: string;
   includeSeen?: boolean;
   by?: string[];
   measure: keyof typeof METRICS;
-  out?: string;
-  overwrite?: boolean;
 }
 
 type ResultsOptions = ResultsRequest['options'] & { name?: string; partial?: boolean };
 
+async function knownAuthors(library: Library, names: string[]): Promise<string[]> {
+  const known = (await listAuthors(library)).map(({ author }) => author);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return names;
+  throw new InputError(`"${unknown}" has labelled nothing here. Known: ${known.join(', ') || 'nobody'}.`);
+}
+
+/** `camera`, or `metadata:camera` if a group or tag has that name too. */
+function groupingNamed(library: Library, { datasetIds }: FrameFilter, text: string): Grouping {
+  const plain = plainGroupings.find((kind) => kind === text);
+  if (plain) return { kind: plain };
+  const { groups, tags, metadata, poses } = facetsOf(library, { datasetIds });
+  const estimated = poseFieldsOf(poses);
+  const field = estimated.find((one) => poseFieldKey(one) === text);
+  if (field) return { kind: 'pose', ...field };
+  const named = [
+    ...groups.map((name) => ({ kind: 'group' as const, name })),
+    ...tags.map((name) => ({ kind: 'tag' as const, name })),
+    ...metadata.map((name) => ({ kind: 'metadata' as const, name })),
+  ];
+  const inFull = ({ kind, name }: (typeof named)[number]): string => `${kind}:${name}`;
+  const meant = named.filter((one) => one.name === text || inFull(one) === text);
+  if (meant.length === 1) return meant[0]!;
+  if (meant.length > 1)
+    throw new InputError(`"${text}" may mean ${meant.map(inFull).join(' or ')}. Write one of those.`);
+  const known = [...plainGroupings, ...named.map(({ name }) => name), ...estimated.map(poseFieldKey)];
+  throw new InputError(`There is no "${text}" to break down by. Known: ${known.join(', ')}.`);
+}
+
 export function registerCompareCommand(program: Command): void {
-  filteredCommand(
+  const command = filteredCommand(
     program,
     'compare',
-    "score runs on the labelled frames that they share, or two people's labels",
+    "Score runs on the labelled frames that they share, or score one person's labels against another's.",
   )
-    .argument('[runs...]', "the runs' ids; differences are from the first", collecting(integer))
-    .option('--dataset <name>', 'this dataset; repeat for several', collecting(String))
-    .option('--reference <author>', 'in place of runs: whose labels count as right')
-    .option('--labeller <author>', 'and whose labels are scored against them')
+    .argument('[runs...]', 'The ids of the runs. Differences are taken from the first.', collecting(integer))
+    .option('--dataset <name>', 'Use this dataset. Repeat it for several.', collecting(String))
+    .option('--reference <author>', 'In place of runs, the person whose labels count as right.')
+    .option('--labeller <author>', 'The person whose labels are scored against the reference.')
     .option(
       '--by <field>',
-      'break down by subject, sequence, dataset, split, head-yaw, pose.class, or a group, tag or metadata field; repeat for several',
+      'Break the errors down by subject, sequence, dataset, split, head-yaw, pose.class, or a group, tag or metadata field. Repeat it for several.',
       collecting(String),
     )
-    .option('--measure <name>', `what --by shows: ${metricNames.join(', ')}`, choice(metricNames), 'nme')
-    .option(...includeSeenOption)
-    .option('--out <dir>', 'write the tables (CSV, LaTeX), curves (SVG, PNG) and report.html', absolute)
-    .option('--overwrite', 'replace files that are there')
-    .action(
-      onLibrary<CompareOptions, [number[]]>(async ({ library, options, filter }, runIds) => {
-        const analysis = await import('./services.ts');
-        const { reference, labeller, includeSeen, out, overwrite } = options;
-        const people = reference !== undefined && labeller !== undefined;
-        if (people === runIds.length > 0 || (!people && (reference ?? labeller) !== undefined)) {
-          throw new InputError('Name runs, or both --reference and --labeller.');
-        }
-        const authors = people ? await analysis.knownAuthors(library, [reference, labeller]) : undefined;
-        const request = comparisonRequest.parse({
-          runIds,
-          authors,
-          includeSeen,
-          filter: filter(options.dataset ?? []),
-        });
-        const groupings = (options.by ?? []).map((text) =>
-          analysis.groupingNamed(library, request.filter, text),
-        );
-        const metric = METRICS[options.measure];
-        const comparison = await analysis.compare(library, request);
-        const table = await analysis.faceTable(library, request);
-        const lines = [comparisonLines(comparison)];
-        const breakdowns = [];
-        for (const by of groupings) {
-          const rows = await analysis.breakdown(library, table, by, metric);
-          breakdowns.push({ by, measure: metric, rows });
-          lines.push(breakdownLines(comparison, groupingName(by), metric, rows));
-        }
-        if (out) {
-          const report = await analysis.comparisonReport(library, request, [
-            { kind: 'subject' },
-            ...groupings,
-          ]);
-          const { files } = await analysis.runJob('report', { report, out, overwrite });
-          lines.push(['', `Wrote ${plural(files.length, 'file')} to ${out}.`]);
-        }
-        return [{ ...comparison, breakdowns }, lines.flat()];
-      }),
-    );
+    .option(
+      '--measure <name>',
+      `The error metric that --by shows: ${metricNames.join(', ')}.`,
+      choice(metricNames),
+      'nme',
+    )
+    .option(...includeSeenOption);
+  addReportOptions(command).action(
+    onLibrary<CompareOptions, [number[]]>(async ({ library, options, filter }, runIds) => {
+      const { reference, labeller, includeSeen } = options;
+      const people = reference !== undefined && labeller !== undefined;
+      if (people === runIds.length > 0 || (!people && (reference ?? labeller) !== undefined)) {
+        throw new InputError('Name runs, or both --reference and --labeller.');
+      }
+      const authors = people ? await knownAuthors(library, [reference, labeller]) : undefined;
+      const request = comparisonRequest.parse({
+        runIds,
+        authors,
+        includeSeen,
+        filter: filter(options.dataset ?? []),
+      });
+      const groupings = (options.by ?? []).map((text) => groupingNamed(library, request.filter, text));
+      const metric = METRICS[options.measure];
+      const comparison = await compare(library, request);
+      const table = await faceTable(library, request);
+      const lines = [comparisonLines(comparison)];
+      const breakdowns = [];
+      for (const by of groupings) {
+        const rows = await breakdown(library, table, by, metric);
+        breakdowns.push({ by, measure: metric, rows });
+        lines.push(breakdownLines(comparison, groupingName(by), metric, rows));
+      }
+      const written = await writeReport(options, () =>
+        comparisonReport(library, request, [{ kind: 'subject' }, ...groupings]),
+      );
+      return [{ ...comparison, breakdowns }, [...lines.flat(), ...written.lines]];
+    }),
+  );
 }
 
 function resultsLines(report: ResultsReport, partial: boolean): string[] {
@@ -108,30 +148,28 @@ function resultsLines(report: ResultsReport, partial: boolean): string[] {
 
 /** `runs` is the command that it goes under. */
 export function registerResultsImport(runs: Command): void {
-  filteredCommand(runs, 'import', "make a run of another tool's results")
-    .argument('<results>', 'a file or a folder; the images need not be beside it', absolute)
-    .argument('<datasets...>', 'what the tool was run on')
-    .option('--name <name>', "the run's name")
-    .option('--partial', 'leave out frames without a result, which otherwise count as not found')
-    .option('--scheme <id>', 'what the points mean, if their number does not say')
-    .option('--origin <0|1>', 'the number that the results give the first pixel', (text) =>
+  filteredCommand(runs, 'import', "Make a run of another tool's results.")
+    .argument('<results>', 'A file or a folder. The images need not be beside it.', absolute)
+    .argument('<datasets...>', 'The datasets that the tool was run on.')
+    .option('--name <name>', 'The name of the run.')
+    .option('--partial', 'Leave out frames without a result, which otherwise count as not found.')
+    .option('--scheme <id>', 'The scheme of the points, if their number does not tell it.')
+    .option('--origin <0|1>', 'The coordinate that the results give the first pixel.', (text) =>
       Number(choice(['0', '1'])(text)),
     )
-    .option('--frame-offset <n>', "added to a result's frame number to find its frame", integer)
+    .option('--frame-offset <n>', "Add this to a result's frame number to find its frame.", integer)
     .action(
-      onLibrary<ResultsOptions, [string, string[]]>(
-        async ({ library, services, options, filter }, path, names) => {
-          const { name = basename(path), partial = false, origin, frameOffset, scheme } = options;
-          const request = {
-            path,
-            name,
-            partial,
-            filter: filter(names),
-            options: { origin, frameOffset, scheme },
-          };
-          const report = await services.runTask(library, 'results', request);
-          return [report, resultsLines(report, partial)];
-        },
-      ),
+      onLibrary<ResultsOptions, [string, string[]]>(async ({ library, options, filter }, path, names) => {
+        const { name = basename(path), partial = false, origin, frameOffset, scheme } = options;
+        const request = {
+          path,
+          name,
+          partial,
+          filter: filter(names),
+          options: { origin, frameOffset, scheme },
+        };
+        const report = await runTask(library, 'results', request);
+        return [report, resultsLines(report, partial)];
+      }),
     );
 }

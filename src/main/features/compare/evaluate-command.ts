@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Evaluation } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { footnotes } from '../../../core/report/report.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, collecting } from '../../cli/arguments.ts';
 import {
   addOnlineOptions,
@@ -12,7 +13,6 @@ import {
   type OnlineFlags,
   type Outcome,
 } from '../../cli/model-command.ts';
-import { plural } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
 import type { OpenSelection } from '../../cli/selection.ts';
@@ -30,14 +30,14 @@ interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
 }
 
 export function registerEvaluateCommand(program: Command): void {
-  const command = modelCommand(program, 'evaluate <inputs...>', 'score models against labels').option(
+  const command = modelCommand(program, 'evaluate <inputs...>', 'Score models against labels.').option(
     '--model <model>',
-    'a model file or name; repeat to compare several (default: face68)',
+    'A model file or name. Repeat it to compare several (default: face68).',
     collecting(String),
   );
   addShardOption(addOnlineOptions(command.option(...includeSeenOption)))
-    .option('--out <dir>', 'with --shard: the folder for the shards', absolute)
-    .option('--overwrite', 'with --shard: replace this shard if it is there')
+    .option('--out <dir>', 'With --shard, the folder for the shards.', absolute)
+    .option('--overwrite', 'With --shard, replace this shard if it exists.')
     .action(evaluate);
 }
 

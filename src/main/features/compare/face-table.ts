@@ -17,34 +17,28 @@ import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { filterText } from '../../store/filter-text.ts';
 import type { Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
-import { comparisonSpec, scorerOf, type ComparisonSpec, type FrameEntry } from './comparison-spec.ts';
-import { nothingToScore } from './notes.ts';
-import { nothingLeftOut, scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
+import { comparisonSpec, scorerOf, type FrameEntry } from './comparison-spec.ts';
+import { nothingToScore, type Coverage } from './notes.ts';
+import { NOTHING_LEFT_OUT, scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';
 
-/** Frames are blocked by id, so that leaving one out shifts no other block. */
+/** Frames are put into blocks by id, so that leaving one out shifts no other block. */
 const BLOCK_IDS = 256;
 const CACHED_COMPARISONS = 4;
 
-export interface FaceTable extends FaceOrigins {
-  spec: ComparisonSpec;
+export interface FaceTable extends Coverage, FaceOrigins {
   scheme: Scheme;
-  blocks: ScoredBlock[];
-  leftOut: LeftOut;
-  /** What the sources' models have seen of the chosen frames, by subject id. */
-  seen: SeenCounter<number>;
-  includeSeen: boolean;
   /** For each metric, a column for each source. */
   errors: Record<ErrorMetric, Float64Array[]>;
-  /** What has been worked out from the table, by a key of the caller's. */
+  /** The values that `memoise` has computed from the table. */
   memoised: LRUCache<string, object>;
 }
 
 interface CachedComparison {
-  /** What all the blocks rest on. */
+  /** The schemes and the state of the runs when the blocks were scored. */
   basis?: string;
   blocks: Map<number, ScoredBlock>;
   latest?: { revision: number; table: FaceTable };
-  /** Requests take turns, so that those which arrive together share one scoring. */
+  /** Requests run one at a time, so that those which arrive together share one scoring. */
   pending: Promise<unknown>;
 }
 
@@ -54,10 +48,8 @@ function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
   return Map.groupBy(frameIds, (id) => Math.floor(id / BLOCK_IDS));
 }
 
-async function assemble(
-  parts: Pick<FaceTable, 'spec' | 'scheme' | 'blocks' | 'leftOut' | 'seen' | 'includeSeen'>,
-): Promise<FaceTable> {
-  const { spec, blocks } = parts;
+async function assemble(coverage: Coverage, scheme: Scheme): Promise<FaceTable> {
+  const { spec, blocks } = coverage;
   const size = blocks.reduce((sum, { frames }) => sum + frames.length, 0);
   const column = (): Float64Array => new Float64Array(size);
   const errors = byMetric(() => spec.sources.map(column));
@@ -77,10 +69,10 @@ async function assemble(
     start += block.frames.length;
     await yieldToEventLoop();
   }
-  return { ...parts, frames, subjects, sequences, errors, memoised: new LRUCache({ max: 16 }) };
+  return { ...coverage, scheme, frames, subjects, sequences, errors, memoised: new LRUCache({ max: 16 }) };
 }
 
-/** Tallies what the models have seen of some entries, and gives the entries that none has. */
+/** Counts what the models have seen of some entries, and returns the entries that none has seen. */
 function unseenEntries(entries: string, known: SeenFrames[], counter: SeenCounter<number>): string {
   if (known.every(({ frames, subjects }) => frames.size + subjects.size === 0)) return entries;
   const isUnseen = ([frameId, subjectId, , adaptedOn, reference]: FrameEntry): boolean =>
@@ -101,7 +93,7 @@ async function scoreFaces(
 ): Promise<FaceTable> {
   const spec = comparisonSpec(library, request);
   const blocks: ScoredBlock[] = [];
-  const leftOut = nothingLeftOut();
+  const leftOut = { ...NOTHING_LEFT_OUT };
   const { includeSeen = false } = request;
   const known = request.runIds.map((runId) => seenByRun(library, runId));
   const seen = new SeenCounter<number>(spec.sources.map(({ name, run }) => run?.model ?? name));
@@ -141,13 +133,12 @@ async function scoreFaces(
     for (const reason of Object.keys(leftOut) as (keyof LeftOut)[]) leftOut[reason] += block.leftOut[reason];
   }
   if (!includeSeen) leftOut.seen = seen.frames;
-  const scope = { spec, blocks, leftOut, seen, includeSeen };
-  if (scorer && blocks.some(({ frames }) => frames.length > 0))
-    return assemble({ ...scope, scheme: scorer.scheme });
-  throw nothingToScore(library, scope, filterText(library, request.filter));
+  const coverage = { spec, blocks, leftOut, seen, includeSeen };
+  if (scorer && blocks.some(({ frames }) => frames.length > 0)) return assemble(coverage, scorer.scheme);
+  throw nothingToScore(library, coverage, filterText(library, request.filter));
 }
 
-/** A request that is given up keeps the blocks that it scored. */
+/** A request that is aborted keeps the blocks that it scored. */
 export function faceTable(
   library: Library,
   request: ComparisonRequest,
@@ -171,7 +162,7 @@ export function faceTable(
   return table;
 }
 
-/** Works something out from a table once. */
+/** Computes a value once for each table and key. */
 export function memoise<Value>(table: FaceTable, key: unknown[], work: () => Promise<Value>): Promise<Value> {
   const text = JSON.stringify(key);
   if (!table.memoised.has(text)) table.memoised.set(text, work());

@@ -1,25 +1,28 @@
 import { footnotes } from '../../../core/report/report.ts';
 import type { Estimate } from '../../../core/metrics/confidence-interval.ts';
-import { errorMetrics, metricTitle, unitOf, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import {
+  errorMetrics,
+  metricTitle,
+  formatError,
+  type ErrorMetric,
+} from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import { intervalBasis } from '../../../core/report/score-text.ts';
+import { plural } from '../../../core/wording.ts';
 import type { Comparison } from './service.ts';
 import type { GroupRow } from './breakdown.ts';
 import type { PredictionSource } from './comparison-spec.ts';
-import { percent, plural, table } from '../../cli/output.ts';
+import { percent, table } from '../../cli/output.ts';
 import { scoreLines } from '../../cli/score-lines.ts';
 
 function shortName({ run, name }: PredictionSource): string {
   return run ? `run ${run.id}` : name;
 }
 
-function figure(value: number, metric: ErrorMetric, signed = false): string {
-  return (signed && value > 0 ? '+' : '') + (value * unitOf(metric).factor).toFixed(signed ? 3 : 2);
-}
-
 function differenceText(estimate: Estimate | undefined, metric: ErrorMetric): string {
   if (!estimate) return '-';
-  const ends = estimate.interval?.map((end) => figure(end, metric, true));
-  return figure(estimate.mean, metric, true) + (ends ? ` [${ends.join(', ')}]` : '');
+  const signed = (value: number): string => (value > 0 ? '+' : '') + formatError(value, metric, 3);
+  return signed(estimate.mean) + (estimate.interval ? ` [${estimate.interval.map(signed).join(', ')}]` : '');
 }
 
 function differenceCells(
@@ -43,14 +46,11 @@ function pairedLines({ runs, paired }: Comparison): string[] {
       ...differenceCells(runs, metric, paired[metric]),
       faces: paired[metric].paired,
     }));
-  const { leftOut, unit, units } = paired.nme;
-  const basis =
-    units > 1 ? `Intervals take each ${unit} as independent (${units} in all).` : 'Too few for an interval.';
   return [
     '',
     ...table(rows, 'No face was found by every run.'),
     '',
-    `Paired on the faces that every run found, which leaves out ${plural(leftOut, 'face')}. ${basis}`,
+    `Paired on the faces that every run found, which leaves out ${plural(paired.nme.leftOut, 'face')}. ${intervalBasis(paired.nme)}`,
   ];
 }
 
@@ -80,7 +80,7 @@ export function breakdownLines(
     'left out': row.leftOut,
     ...Object.fromEntries(
       runs.flatMap((run, i) => [
-        [`${shortName(run)} mean`, row.paired ? figure(row.means[i]!, metric) : '-'],
+        [`${shortName(run)} mean`, row.paired ? formatError(row.means[i]!, metric) : '-'],
         [`${shortName(run)} failures`, percent(row.failureRates[i]!)],
       ]),
     ),

@@ -9,6 +9,7 @@ import {
   type ErrorMetric,
 } from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import { intervalBasis, scoreDefinitions } from '../../../core/report/score-text.ts';
 import { metricScores, availableMetrics } from '../../../core/metrics/scores.ts';
 import { compare, type Comparison } from './service.ts';
 import type { Library } from '../../store/library.ts';
@@ -16,7 +17,7 @@ import { errorAgainstYaw } from '../measures/pose/error-against-yaw.ts';
 import { breakdown } from './breakdown.ts';
 import { faceTable } from './face-table.ts';
 
-/** The places of the best of some values, unless all are equal. */
+/** The indices of the best values, unless all are equal. */
 function best(values: (number | null)[], pick = Math.min): number[] {
   const known = values.filter((value) => value !== null);
   return new Set(known).size > 1 ? [...values.keys()].filter((i) => values[i] === pick(...known)) : [];
@@ -98,19 +99,6 @@ function pointTable({ runs, byPoint: { errors, scheme } }: Comparison): ReportTa
   return { name: 'points', caption, corner: 'Point', columns: runs.map(({ name }) => name), rows, digits: 3 };
 }
 
-/** How the figures are defined. */
-function factsOf({ runs, paired: { nme } }: Comparison): Report['facts'] {
-  const { points, normaliser, rmseUnit, failureThreshold } = runs[0]!.scores;
-  const differences = `from ${runs[0]!.name}; below 0 is better. The overall intervals take each ${nme.unit} as independent (${nme.units} in all).`;
-  return [
-    ['Points', String(points)],
-    ['NME', `normalised by the ${normaliser}`],
-    ['RMSE', rmseUnit],
-    ['AUC and failures', `at ${100 * failureThreshold}% of the normalising length`],
-    ...(runs.length > 1 ? [['Differences', differences] as [string, string]] : []),
-  ];
-}
-
 /** All tables and curves, with a breakdown by each of `groupings`. */
 export async function comparisonReport(
   library: Library,
@@ -119,10 +107,12 @@ export async function comparisonReport(
 ): Promise<Report> {
   const [comparison, table] = await Promise.all([compare(library, request), faceTable(library, request)]);
   const { runs, paired, referenceName } = comparison;
-  const { faces } = runs[0]!.scores;
+  const { scores } = runs[0]!;
   const used = availableMetrics(runs);
   const tables = [scoreTable(comparison, used)];
+  const facts: Report['facts'] = [];
   if (runs.length > 1) {
+    facts.push(['Differences', `from ${runs[0]!.name}; below 0 is better. ${intervalBasis(paired.nme)}`]);
     const head = { name: 'differences', caption: 'Paired differences', corner: '' };
     tables.push(
       pairedTable(
@@ -164,12 +154,14 @@ export async function comparisonReport(
   return {
     title: 'Comparison',
     facts: [
-      ...runs.map(({ name, scores }): [string, string] => [
+      ...runs.map(({ name, scores: { faces, notFound } }): [string, string] => [
         name,
-        `${faces - scores.notFound} of ${faces} faces found`,
+        `${faces - notFound} of ${faces} faces found`,
       ]),
       ['Reference', request.authors ? referenceName : 'the labels'],
-      ...factsOf(comparison),
+      ['Points', String(scores.points)],
+      ...scoreDefinitions(scores),
+      ...facts,
     ],
     filter: comparison.filter,
     notes: [...comparison.warnings, ...comparison.notes, ...(byYaw ? [byYaw.origin, ...byYaw.warnings] : [])],

@@ -5,15 +5,15 @@ import {
   facePick,
   grouping,
   errorMetric,
-  resultsRequest,
 } from '../../../contracts/comparison.ts';
-import { id, page, path } from '../../../contracts/library.ts';
+import { reportTarget } from '../../../contracts/experiment.ts';
+import { id, page } from '../../../contracts/library.ts';
 import { compare as compareAll, compareFrame } from './service.ts';
 import { breakdown, pickFaces, worstFirst } from './breakdown.ts';
 import { listAuthors } from './comparison-spec.ts';
 import { faceTable } from './face-table.ts';
 import { comparisonReport } from './report.ts';
-import { procedure, router } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 
 const breakdownRequest = comparisonRequest.safeExtend({
   by: grouping,
@@ -25,8 +25,7 @@ const breakdownRequest = comparisonRequest.safeExtend({
 
 const exportRequest = comparisonRequest.safeExtend({
   groupings: z.array(grouping).max(50),
-  out: path,
-  overwrite: z.boolean().default(false),
+  ...reportTarget.shape,
 });
 
 export const compare = router({
@@ -52,7 +51,5 @@ export const compare = router({
     const report = await comparisonReport(ctx.library, input, input.groupings);
     return ctx.interactiveWorker.run('report', { report, out: input.out, overwrite: input.overwrite });
   }),
-  importResults: procedure
-    .input(resultsRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('results', input).id })),
+  importResults: jobProcedure('results'),
 });

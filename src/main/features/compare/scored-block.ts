@@ -5,52 +5,41 @@ import type { Shape } from '../../../core/shapes/shape.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';
 import type { ComparisonSpec, FrameEntry } from './comparison-spec.ts';
 
-/** Chosen frames that were not scored. */
-export interface LeftOut {
-  adaptedOn: number;
-  unlabelled: number;
+/** The chosen frames that were not scored, by reason. */
+export const NOTHING_LEFT_OUT = {
+  adaptedOn: 0,
+  unlabelled: 0,
   /** Their picture changed after it was labelled. */
-  changed: number;
-  /** Labelled in a scheme that shares no points with the sources'. */
-  otherScheme: number;
+  changed: 0,
+  /** They are labelled in a scheme that shares no points with the sources'. */
+  otherScheme: 0,
   /** A model has seen them, or their subject. */
-  seen: number;
+  seen: 0,
   /** Their label is mostly a run's own prediction. */
-  fromPrediction: number;
-  /** Two people's labels that are the same in every point. */
-  unchanged: number;
+  fromPrediction: 0,
+  /** Two people's labels of them are the same in every point. */
+  unchanged: 0,
   /** Only some of the runs have them. */
-  notShared: number;
-}
+  notShared: 0,
+};
+export type LeftOut = typeof NOTHING_LEFT_OUT;
 
-export function nothingLeftOut(): LeftOut {
-  return {
-    adaptedOn: 0,
-    unlabelled: 0,
-    changed: 0,
-    otherScheme: 0,
-    seen: 0,
-    fromPrediction: 0,
-    unchanged: 0,
-    notShared: 0,
-  };
-}
-
-interface Counts {
+const NO_COUNTS = {
   /** Labels without the points to normalise by. */
-  unscored: number;
+  unscored: 0,
   /** Frames whose label is mostly a run's own prediction, scored or not. */
-  fromPrediction: number;
+  fromPrediction: 0,
   /** Faces on which two people have a point in exactly the same place, and those faces' points. */
-  sharedStarts: number;
-  movedPoints: number;
-  unmovedPoints: number;
-}
-export type BlockCount = keyof Counts;
+  sharedStarts: 0,
+  movedPoints: 0,
+  unmovedPoints: 0,
+};
+export type BlockCounts = typeof NO_COUNTS;
 
-/** The scores of a few hundred frames, which stand until one of their entries changes. */
-export interface ScoredBlock extends Counts {
+/** The scores of a few hundred frames, which are valid until one of their entries changes. */
+export interface ScoredBlock {
   entries: string;
+  counts: BlockCounts;
   leftOut: LeftOut;
   /** For each face. */
   frames: number[];
@@ -66,7 +55,7 @@ export interface ScoredBlock extends Counts {
 
 const EXAMPLE_SPACING = 32;
 
-function countSharedStart(counts: Counts, { points, unmoved }: ScoredFace): void {
+function countSharedStart(counts: BlockCounts, { points, unmoved }: ScoredFace): void {
   if (!unmoved) return;
   counts.sharedStarts++;
   counts.movedPoints += points.length;
@@ -82,12 +71,8 @@ export function scoreBlock(
   const errors: number[] = [];
   const block: Omit<ScoredBlock, 'errors'> = {
     entries,
-    leftOut: nothingLeftOut(),
-    unscored: 0,
-    fromPrediction: 0,
-    sharedStarts: 0,
-    movedPoints: 0,
-    unmovedPoints: 0,
+    counts: { ...NO_COUNTS },
+    leftOut: { ...NOTHING_LEFT_OUT },
     frames: [],
     subjects: [],
     sequences: [],
@@ -103,15 +88,15 @@ export function scoreBlock(
     if (labels.length === 0) return 'unlabelled';
     if (![labels, ...found].every((all) => all.every((one) => scorer.accepts(one)))) return 'otherScheme';
     const scored = scorer.score(labels, found);
-    block.unscored += labels.length - scored.length;
+    block.counts.unscored += labels.length - scored.length;
     const isSource = (source: number): boolean =>
       scored.some(({ label, fits, points }) => isFromPrediction(label, fits[source], points)) &&
       spec.mayHaveLabelled(source, entry);
     if (found.keys().some(isSource)) {
-      block.fromPrediction++;
+      block.counts.fromPrediction++;
       if (!includeSeen) return 'fromPrediction';
     }
-    for (const face of scored) countSharedStart(block, face);
+    for (const face of scored) countSharedStart(block.counts, face);
     const faces = scored.filter(({ points }) => points.length > 0);
     if (faces.length === 0 && scored.length > 0) return 'unchanged';
     for (const { label, length, points, fits, scores } of faces) {

@@ -28,7 +28,7 @@ export interface Comparison {
   runs: (PredictionSource & { scores: Scores; seen: Record<'trainedOn' | 'sameName', SubjectName[]> })[];
   /** Which frames were chosen, in words; absent if all were. */
   filter?: string;
-  /** Reasons to doubt the numbers, and what was left out so that they are not flattered. */
+  /** Reasons to doubt the numbers, and what was left out because it would make them optimistic. */
   warnings: string[];
   /** Sentences that a reader must know besides. */
   notes: string[];

@@ -9,18 +9,23 @@ import { footnotes, type Report } from '../../../core/report/report.ts';
 import type { ExperimentRecord, ExperimentSettings } from '../../../core/experiment/result.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, addScanOptions, choice, integer } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
-import { tableLines } from '../../cli/report-lines.ts';
+import {
+  addReportOptions,
+  factLines,
+  tableLines,
+  writeReport,
+  type ReportFlags,
+} from '../../cli/report-lines.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
 import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
 import { addOpiumOptions, onSelection, type ModelOptions } from '../../cli/model-command.ts';
+import { experimentById } from './service.ts';
 
-interface Flags extends ModelOptions {
+interface Flags extends ModelOptions, ReportFlags {
   model: string;
   teacher?: string;
-  out?: string;
-  overwrite?: boolean;
 }
 
 type Run = Pick<ExperimentRecord, 'data' | 'chosen' | 'model' | 'result'> &
@@ -29,31 +34,36 @@ type Run = Pick<ExperimentRecord, 'data' | 'chosen' | 'model' | 'result'> &
 export function registerExperiment(program: Command): void {
   const command = program
     .command('experiment <inputs...>')
-    .description('measure adaptation: images adapted on (τ) against repeats (J)')
-    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
-    .option('--method <method>', `${adaptMethods.join(', ')} (default: opium-light)`, choice(adaptMethods))
-    .option('--no-labels', 'have auto learn without the labels, which then only score it')
-    .option('--teacher <model>', 'with --no-labels: a stronger model, to label the images')
-    .option('--frames <n>', 'frames drawn from each sequence (default: 32)', integer)
-    .option('--max-images <τ>', 'the largest τ to try (default: 64)', integer)
-    .option('--seed <n>', 'draws the frames (default: 1)', integer)
+    .description('Measure how the error depends on the number of images adapted on (τ) and of repeats (J).')
+    .option('--model <model>', 'The file or name of the model to start from.', 'face68')
+    .option(
+      '--method <method>',
+      `The adaptation method: ${adaptMethods.join(', ')} (default: opium-light).`,
+      choice(adaptMethods),
+    )
+    .option(
+      '--no-labels',
+      'Have the method auto learn without the labels, which are then only used for scoring.',
+    )
+    .option('--teacher <model>', 'With --no-labels, a stronger model that labels the images.')
+    .option('--frames <n>', 'How many frames to sample from each sequence (default: 32).', integer)
+    .option('--max-images <τ>', 'The largest τ to try (default: 64).', integer)
+    .option('--seed <n>', 'The seed of the sample (default: 1).', integer)
     .option(
       '--boxes <csv>',
-      'start from these boxes (file,x,y,width,height), in place of the detector',
+      'Start from these boxes (file,x,y,width,height) in place of the detector.',
       absolute,
     )
     .option(...includeSeenOption)
-    .option('--out <dir>', 'write the figures, the tables and report.html into this folder', absolute)
-    .option('--overwrite', 'replace an earlier report there')
-    .option('--json', 'print the result as JSON');
-  addSelectionOptions(addScanOptions(addOpiumOptions(command))).action(experiment);
+    .option('--json', 'Print the result as JSON.');
+  addSelectionOptions(addScanOptions(addOpiumOptions(addReportOptions(command)))).action(experiment);
 }
 
 function reportLines(report: Report): string[] {
   const { title, facts, tables } = report;
   return [
     title,
-    ...facts.map(([label, value]) => `${label}: ${value}`),
+    ...factLines(facts),
     '',
     ...tables.flatMap(tableLines),
     '* marks the best of each column.',
@@ -76,8 +86,6 @@ async function run(
     return { data, model: basename(model), result, skipped, withoutBox };
   }
   const { library, filter } = within;
-  const { runTask } = await import('../../cli/services.ts');
-  const { experimentById } = await import('./service.ts');
   const { experimentId, skipped, withoutBox } = await runTask(library, 'experiment', {
     filter,
     model,
@@ -92,7 +100,7 @@ async function run(
 function experiment(inputs: string[], flags: Flags): Promise<void> {
   const options = experimentOptions.parse(flags);
   const { out, overwrite, boxes } = flags;
-  // Said now, before minutes of work.
+  // This is checked now, and not after minutes of work.
   if (out && !overwrite && existsSync(join(out, 'report.html')))
     throw new InputError(`${out} already holds a report. Choose another folder, or add --overwrite.`);
   return onSelection(inputs, flags, {}, async (selection) => {
@@ -104,11 +112,10 @@ function experiment(inputs: string[], flags: Flags): Promise<void> {
       options,
       result,
     });
-    const { files } = out ? await runJob('report', { report, out, overwrite }, {}) : { files: [] };
-    const written = out ? [`Wrote ${plural(files.length, 'file')}; open ${join(out, 'report.html')}.`] : [];
+    const { files, lines } = await writeReport(flags, () => report);
     return {
       data: { ...about, options, ...result, notes: report.notes, files },
-      lines: [...reportLines(report), ...written],
+      lines: [...reportLines(report), ...lines],
     };
   });
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { experimentRequest } from '../../../contracts/experiment.ts';
-import { id, path } from '../../../contracts/library.ts';
+import { reportTarget } from '../../../contracts/experiment.ts';
+import { id } from '../../../contracts/library.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
 import { checkExperiment, experimentById, listExperiments, removeExperiment } from './service.ts';
-import { procedure, router } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 
 const one = z.object({ experimentId: id });
 
@@ -12,12 +12,9 @@ export const experiments = router({
   report: procedure
     .input(one)
     .query(({ ctx, input }) => experimentReport(experimentById(ctx.library, input.experimentId))),
-  run: procedure.input(experimentRequest).mutation(async ({ ctx, input }) => {
-    await checkExperiment(ctx.library, input);
-    return { jobId: ctx.queue.start('experiment', input).id };
-  }),
+  run: jobProcedure('experiment', checkExperiment),
   export: procedure
-    .input(one.extend({ out: path, overwrite: z.boolean().default(false) }))
+    .input(one.extend(reportTarget.shape))
     .mutation(({ ctx, input: { experimentId, out, overwrite } }) => {
       const report = experimentReport(experimentById(ctx.library, experimentId));
       return ctx.interactiveWorker.run('report', { report, out, overwrite });

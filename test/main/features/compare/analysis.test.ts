@@ -168,7 +168,9 @@ test('the command prints differences and breakdowns, and writes tables and curve
     cli('compare', '1', '--by', 'lens', '--library', dir),
   ]);
   expect(stdout).toMatch(/NME \(%\) +-1\.414 \[-\d+\.\d+, \+\d+\.\d+\] +5/);
-  expect(stdout).toContain('leaves out 1 face. Intervals take each subject as independent (3 in all).');
+  expect(stdout).toContain(
+    'leaves out 1 face. The 95% confidence interval treats 3 subjects as independent.',
+  );
   expect(stdout).toMatch(/front +3 +0 +4\.24/);
   expect(unknown.stderr).toContain('Known: subject, sequence, dataset, split, head-yaw, camera.');
   expect(readdirSync(out)).toEqual(

@@ -26,9 +26,9 @@ test("a teacher's subjects are left out unless asked for, and every export says 
   expect(fair.runs.map(({ scores }) => scores.nme)).toEqual([near(1), near(1)]);
   expect(fair.warnings[0]).toContain('taught by a model that was trained on 1 subject (a)');
 
-  const flattered = await api.compare.runs.query({ runIds, includeSeen: true });
-  expect(flattered.runs[1].scores.nme).toEqual(near(0.7));
-  expect(flattered.warnings[1]).toContain('flattered: they include 2 frames');
+  const optimistic = await api.compare.runs.query({ runIds, includeSeen: true });
+  expect(optimistic.runs[1].scores.nme).toEqual(near(0.7));
+  expect(optimistic.warnings[1]).toContain('optimistic: they include 2 frames');
   await expect(api.compare.runs.query({ runIds, filter: { subjectIds: [1] } })).rejects.toThrow(
     /No frame is left to score\. Frames chosen: Subject: a\..*--include-seen/,
   );
