@@ -81,13 +81,13 @@ function Workspace({ libraryDir, revision }: { libraryDir: string; revision: num
       editor,
       canvas: new EditorCanvas(editor),
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
-      showShortcuts: () => open((dialog) => <ShortcutSheet {...dialog} />),
+      showShortcuts: () => open(<ShortcutSheet />),
       confirm: (title, text, action, then) =>
-        open((dialog) => (
-          <Confirmation {...dialog} title={title} action={action} onSubmit={async () => then()}>
+        open(
+          <Confirmation title={title} action={action} onSubmit={async () => then()}>
             {text}
-          </Confirmation>
-        )),
+          </Confirmation>,
+        ),
     };
   });
   const { editor } = context;

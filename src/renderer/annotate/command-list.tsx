@@ -2,7 +2,8 @@ import { Fragment, type ReactElement } from 'react';
 import { ActionIcon, Group, Kbd, Menu, Modal, Text } from '@mantine/core';
 import { IconCheck, IconMenu2 } from '@tabler/icons-react';
 import { Heading } from '../app/facts.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
+import { Note } from '../app/layout.tsx';
+import { useCloseDialog } from '../forms/dialogs.tsx';
 import type { Action } from './actions/action.ts';
 import { actionGroups } from './actions/index.ts';
 import { keyOf, useActionState } from './action-buttons.tsx';
@@ -24,9 +25,9 @@ function Command({ action }: { action: Action }): ReactElement {
       {...item}
       leftSection={<IconCheck size={13} opacity={isOn ? 1 : 0} />}
       rightSection={
-        <Text size="xs" c="dimmed" component="span" ml="md">
+        <Note span ml="md">
           {keyOf(action)}
-        </Text>
+        </Note>
       }
     >
       {action.label}
@@ -69,13 +70,14 @@ function Line({ label, keys }: { label: string; keys: readonly string[] }): Reac
   );
 }
 
-function keysOf({ keys = [], directional: directed }: Action): string[] {
-  return directed ? [chordLabel(keys[0]!).replace('←', '←↑↓→')] : keys.map(chordLabel);
+function keysOf({ keys = [], directional }: Action): string[] {
+  return directional ? [chordLabel(keys[0]!).replace('←', '←↑↓→')] : keys.map(chordLabel);
 }
 
-export function ShortcutSheet({ onClose }: DialogProps): ReactElement {
+export function ShortcutSheet(): ReactElement {
+  const close = useCloseDialog();
   return (
-    <Modal opened title="Annotate shortcuts" size={1080} onClose={onClose}>
+    <Modal opened title="Annotate shortcuts" size={1080} onClose={close}>
       <div className="shortcut-columns">
         {Object.entries(actionGroups).map(([group, members]) => (
           <section key={group}>

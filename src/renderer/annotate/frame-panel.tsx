@@ -7,6 +7,7 @@ import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { counted, formatDateTime } from '../app/format.ts';
 import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
+import { Note, Section } from '../app/layout.tsx';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { StatusIcon } from '../library/status.tsx';
@@ -133,8 +134,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
   return (
     <div className="details" inert={!current}>
       {frame.predictions.length > 0 && (
-        <section className="section" aria-label="Runs">
-          <Heading>Runs</Heading>
+        <Section title="Runs">
           {frame.predictions.map(({ runId, run, faces }) => (
             <Group key={runId} gap={6} wrap="nowrap">
               <Checkbox
@@ -162,10 +162,9 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
               )}
             </Group>
           ))}
-        </section>
+        </Section>
       )}
-      <section className="section" aria-label="Frame">
-        <Heading>Frame</Heading>
+      <Section title="Frame">
         <Facts
           labelWidth={86}
           facts={[
@@ -179,15 +178,10 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
             ...Object.entries(frame.metadata).map(([name, value]) => [name, String(value)] as const),
           ]}
         />
-      </section>
-      <section className="section" aria-label="History" inert={history.stale}>
-        <Heading>History</Heading>
+      </Section>
+      <Section title="History" inert={history.stale}>
         <ErrorAlert error={history.error} />
-        {history.total === 0 && (
-          <Text size="xs" c="dimmed">
-            No label yet.
-          </Text>
-        )}
+        {history.total === 0 && <Note>No label yet.</Note>}
         {history.versions.map((version) => (
           <div
             key={version.id}
@@ -200,9 +194,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
               {describe(version)}
             </Text>
             {version.id === frame.labelId ? (
-              <Text size="xs" c="dimmed" px={7}>
-                Current
-              </Text>
+              <Note px={7}>Current</Note>
             ) : (
               <Button
                 size="compact-xs"
@@ -233,7 +225,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
             {counted(history.earlier, 'earlier version')}
           </Button>
         )}
-      </section>
+      </Section>
     </div>
   );
 });

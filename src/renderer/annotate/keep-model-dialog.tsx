@@ -2,16 +2,15 @@ import { useState, type ReactElement } from 'react';
 import { Text, TextInput } from '@mantine/core';
 import { api } from '../api/client.ts';
 import { announce } from '../api/use-action.ts';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import type { Editor } from './editor.ts';
-import type { Personalisation } from './personalisation-panel.tsx';
 
-export function KeepModelDialog({
-  status: { name, subjectId },
-  editor,
-  onClose,
-}: DialogProps & { status: Personalisation; editor: Editor }): ReactElement {
+interface Props {
+  status: { name: string; subjectId: number | null };
+  editor: Editor;
+}
+
+export function KeepModelDialog({ status: { name, subjectId }, editor }: Props): ReactElement {
   const [subjectName, setSubjectName] = useState(name);
   const keep = async (): Promise<void> => {
     const { labels, frame, state } = editor;
@@ -26,7 +25,6 @@ export function KeepModelDialog({
       title="Keep what the model has learnt"
       action="Keep"
       disabled={!subjectName.trim()}
-      onClose={onClose}
       onSubmit={keep}
     >
       <Text size="sm">

@@ -1,19 +1,20 @@
 import { useEffect, type ReactElement } from 'react';
-import { Anchor, Button, Group, Switch, Text } from '@mantine/core';
+import { Group, Switch, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { api, trpc, type Outputs } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { count, counted, frameName } from '../app/format.ts';
-import { useDialog } from '../forms/dialogs.tsx';
+import { LinkButton, Note } from '../app/layout.tsx';
+import { DialogButton } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useAnnotate, useEditor } from './action-buttons.tsx';
 import { KeepModelDialog } from './keep-model-dialog.tsx';
 import { TIMELINE_RADIUS, type Navigator } from './navigator.ts';
 import { useStore } from '../app/store.ts';
 
-export type Personalisation = NonNullable<Outputs['personalisation']['status']>;
+type Personalisation = NonNullable<Outputs['personalisation']['status']>;
 
 /** Frames that are only stepped over, and the steps of a held key, are not worth a request each. */
 const DEBOUNCE_MS = 100;
@@ -72,14 +73,9 @@ function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): Rea
     <ul className="corrections" aria-label="Corrections">
       {corrections.map(({ refusal, ...frame }) => (
         <li key={frame.id} className="wraps">
-          <Anchor
-            component="button"
-            inherit
-            ta="left"
-            onClick={() => editor.run(() => editor.navigator.visit(frame.id))}
-          >
+          <LinkButton onClick={() => editor.run(() => editor.navigator.visit(frame.id))}>
             {frameName(frame)}
-          </Anchor>
+          </LinkButton>
           {refusal && (
             <Text inherit c="dimmed">
               Not used. {refusal}
@@ -99,7 +95,6 @@ function refitsText({ refitted, waiting }: Personalisation): string {
 
 function Progress({ status }: { status: Personalisation }): ReactElement {
   const { editor } = useAnnotate();
-  const open = useDialog();
   const { name, subjectId, checked, corrections, keepable, fault } = status;
   const used = corrections.filter(({ refusal }) => !refusal).length;
   const whom = subjectId === null ? name : `subject ${name}`;
@@ -114,12 +109,9 @@ function Progress({ status }: { status: Personalisation }): ReactElement {
       <ErrorAlert error={fault} />
       {corrections.length > 0 && <Corrections corrections={corrections} />}
       {keepable && (
-        <Button
-          variant="default"
-          onClick={() => open((dialog) => <KeepModelDialog {...dialog} status={status} editor={editor} />)}
-        >
+        <DialogButton variant="default" dialog={<KeepModelDialog status={status} editor={editor} />}>
           Keep as a model…
-        </Button>
+        </DialogButton>
       )}
     </>
   );
@@ -147,10 +139,10 @@ export function PersonalisationPanel(): ReactElement {
       <ErrorAlert error={error} />
       {learning && status && <Progress status={status} />}
       {learning && status === null && (
-        <Text size="xs" c="dimmed">
+        <Note>
           This frame has no subject, video or sequence, so it teaches nothing. Assign one person’s frames to a
           subject in the library.
-        </Text>
+        </Note>
       )}
     </section>
   );

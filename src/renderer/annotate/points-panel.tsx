@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, type MouseEvent, type ReactElement } from 'react';
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { IconBolt, IconCircleOff, IconEyeOff, IconPin, IconPinFilled, IconTrash } from '@tabler/icons-react';
 import { toggled } from '../../core/editing/point-edits.ts';
 import { pointNames } from '../../core/shapes/point-names.ts';
@@ -7,6 +7,7 @@ import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
 import { Heading } from '../app/facts.tsx';
 import { capitalised } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { actions } from './actions/index.ts';
 import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
 
@@ -68,11 +69,7 @@ function PointList(): ReactElement {
 
   return (
     <div ref={list} className="scrolls point-list">
-      {!scheme && (
-        <Text size="xs" c="dimmed" px={12}>
-          A face’s points are listed here.
-        </Text>
-      )}
+      {!scheme && <Note px={12}>A face’s points are listed here.</Note>}
       {groups.map(([part, rows], group) => (
         <div key={group}>
           <button

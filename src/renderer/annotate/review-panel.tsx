@@ -5,6 +5,7 @@ import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { count, percent } from '../app/format.ts';
+import { Note, Section } from '../app/layout.tsx';
 import { confidenceText, lowConfidencePoints } from '../canvas/confidence.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { actions } from './actions/index.ts';
@@ -44,8 +45,7 @@ function FitQualitySection({
   useFlaggedPoints(fresh ? uncertain : []);
   if (data === undefined && !error) return undefined;
   return (
-    <section className="section" aria-label="Confidence" aria-busy={!fresh}>
-      <Heading>Confidence</Heading>
+    <Section title="Confidence" aria-busy={!fresh}>
       <ErrorAlert error={error} />
       {error && (
         <Button variant="default" onClick={() => void refetch()}>
@@ -53,9 +53,7 @@ function FitQualitySection({
         </Button>
       )}
       {data === null && (
-        <Text size="xs" c="dimmed">
-          The chosen model has none of this face’s points, so it gives no confidence.
-        </Text>
+        <Note>The chosen model has none of this face’s points, so it gives no confidence.</Note>
       )}
       {data && !error && (
         <>
@@ -70,7 +68,7 @@ function FitQualitySection({
           <ActionButton action={actions.leastConfident}>Least sure point</ActionButton>
         </>
       )}
-    </section>
+    </Section>
   );
 }
 

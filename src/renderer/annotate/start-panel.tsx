@@ -4,7 +4,7 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
-import { Heading } from '../app/facts.tsx';
+import { Section } from '../app/layout.tsx';
 import { isSdm, useModels } from '../models/model-field.tsx';
 import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
 import { actions } from './actions/index.ts';
@@ -102,8 +102,7 @@ function Choices(): ReactElement {
 
 export function StartPanel(): ReactElement {
   return (
-    <section className="section" aria-label="Start from">
-      <Heading>Start from</Heading>
+    <Section title="Start from">
       <SimpleGrid cols={2} spacing={4}>
         <ActionButton action={actions.fromModel}>Model</ActionButton>
         <ActionButton action={actions.fromBox}>Box</ActionButton>
@@ -111,6 +110,6 @@ export function StartPanel(): ReactElement {
         <ActionButton action={actions.fromPrevious}>Previous</ActionButton>
       </SimpleGrid>
       <Choices />
-    </section>
+    </Section>
   );
 }

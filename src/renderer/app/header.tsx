@@ -20,7 +20,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   // Mantine would switch transitions off with a style sheet that the content policy forbids.
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
   const open = useDialog();
-  const showKeys = (): void => open((dialog) => <ShortcutDialog {...dialog} screen={screen} />);
+  const showKeys = (): void => open(<ShortcutDialog screen={screen} />);
   useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
   // By the character, which keyboards put on different keys.
   useWindowEvent('keydown', (event) => {

@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
 import { Kbd, Table } from '@mantine/core';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { SCREENS } from './screens.ts';
 import type { Screen } from './studio.tsx';
@@ -50,7 +49,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
   ],
 };
 
-export function ShortcutDialog({ screen, onClose }: DialogProps & { screen: Screen }): ReactElement {
+export function ShortcutDialog({ screen }: { screen: Screen }): ReactElement {
   const body = [...(KEYS[screen] ?? []), ...EVERYWHERE].map(([keys, action]) => [
     keys.split(', ').map((key) => (
       <Kbd key={key} size="xs" mr={4} display="inline-block">
@@ -60,7 +59,7 @@ export function ShortcutDialog({ screen, onClose }: DialogProps & { screen: Scre
     action,
   ]);
   return (
-    <ReportDialog title={`Keys in ${SCREENS[screen].label}`} onClose={onClose}>
+    <ReportDialog title={`Keys in ${SCREENS[screen].label}`}>
       <Table layout="fixed" data={{ head: ['Key (Cmd for Ctrl on a Mac)', 'Action'], body }} />
     </ReportDialog>
   );

@@ -2,11 +2,10 @@ import { useState, type ReactElement } from 'react';
 import { Checkbox } from '@mantine/core';
 import { announce } from '../api/use-action.ts';
 import { counted } from '../app/format.ts';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { PathField } from '../forms/path-field.tsx';
 
-interface Props extends DialogProps {
+interface Props {
   title: string;
   /** What the folder is called in the one that is picked. */
   newName: string;
@@ -16,7 +15,7 @@ interface Props extends DialogProps {
 }
 
 /** Asks where a report's tables and figures go. */
-export function ReportExportDialog({ title, newName, note = '', write, onClose }: Props): ReactElement {
+export function ReportExportDialog({ title, newName, note = '', write }: Props): ReactElement {
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   const submit = async (): Promise<void> => {
@@ -24,7 +23,7 @@ export function ReportExportDialog({ title, newName, note = '', write, onClose }
     announce(`Wrote ${counted(written.files.length, 'file')} to ${written.out}.`);
   };
   return (
-    <FormDialog title={title} action="Export" width={540} disabled={!out} onClose={onClose} onSubmit={submit}>
+    <FormDialog title={title} action="Export" width={540} disabled={!out} onSubmit={submit}>
       <PathField
         label="Folder to write"
         description={`Figures as SVG and PNG, tables as CSV and LaTeX, and all of them in report.html. ${note}`}

@@ -79,9 +79,9 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   const { filter } = useStudio();
   const open = useDialog();
   const ways: [string, () => void][] = [
-    ['Adapt to a subject…', () => open((dialog) => <AdaptDialog {...dialog} />)],
+    ['Adapt to a subject…', () => open(<AdaptDialog />)],
     ['Track…', () => open((dialog) => <TrackDialog {...dialog} filter={filter} />)],
-    ['Import results…', () => open((dialog) => <ResultsDialog {...dialog} />)],
+    ['Import results…', () => open(<ResultsDialog />)],
     ['Two people’s labels…', onPeople],
   ];
   return (
@@ -112,8 +112,7 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
     change({ authors: pair, runIds: [] });
     go({ runIds: [] });
   };
-  const onPeople = (): void =>
-    open((dialog) => <PeopleDialog {...dialog} authors={settings.authors} onChoose={compareAuthors} />);
+  const onPeople = (): void => open(<PeopleDialog authors={settings.authors} onChoose={compareAuthors} />);
   if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
   const request: ComparisonRequest = {
     runIds: chosenIds,

@@ -58,7 +58,7 @@ export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactE
       </Text>
       <Button
         variant={shown ? 'default' : 'filled'}
-        onClick={() => open((dialog) => <ExperimentDialog {...dialog} start={start} onStarted={showJob} />)}
+        onClick={() => open(<ExperimentDialog start={start} onStarted={showJob} />)}
       >
         {shown ? 'Measure again…' : 'Measure…'}
       </Button>

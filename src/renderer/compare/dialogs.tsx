@@ -12,7 +12,6 @@ import { api, trpc } from '../api/client.ts';
 import { counted, baseName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -21,7 +20,7 @@ import { SchemeField } from '../forms/scheme-field.tsx';
 import type { FilterProps } from '../selection/condition-pills.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
-export function ResultsDialog({ onClose }: DialogProps): ReactElement {
+export function ResultsDialog(): ReactElement {
   const studio = useStudio();
   const [filter, setFilter] = useState<ResultsRequest['filter']>({ datasetIds: studio.filter.datasetIds });
   const [path, setPath] = useState('');
@@ -35,7 +34,6 @@ export function ResultsDialog({ onClose }: DialogProps): ReactElement {
       action="Import"
       width={580}
       disabled={!path || !name.trim()}
-      onClose={onClose}
       onSubmit={() =>
         api.compare.importResults.mutate({ path, name, filter, options, partial }).then(studio.showJob)
       }
@@ -84,12 +82,12 @@ export function ResultsDialog({ onClose }: DialogProps): ReactElement {
   );
 }
 
-interface PeopleProps extends DialogProps {
+interface PeopleProps {
   authors: [string, string] | undefined;
   onChoose: (authors: [string, string]) => void;
 }
 
-export function PeopleDialog({ authors, onChoose, onClose }: PeopleProps): ReactElement {
+export function PeopleDialog({ authors, onChoose }: PeopleProps): ReactElement {
   const { data: known } = useQuery(trpc.compare.authors.queryOptions());
   const [picked, setPicked] = useState(authors);
   const pair = picked ?? (known?.[1] && ([known[0]!.author, known[1].author] as [string, string]));
@@ -117,7 +115,6 @@ export function PeopleDialog({ authors, onChoose, onClose }: PeopleProps): React
       title="Compare two people’s labels"
       action="Compare"
       disabled={!pair}
-      onClose={onClose}
       onSubmit={async () => onChoose(pair!)}
     >
       <Text size="xs">Each person’s latest version is used, on the frames that both have labelled.</Text>
@@ -133,14 +130,13 @@ export function PeopleDialog({ authors, onChoose, onClose }: PeopleProps): React
   );
 }
 
-export function FramesDialog({ onChange, onClose, ...start }: DialogProps & FilterProps): ReactElement {
+export function FramesDialog({ onChange, ...start }: FilterProps): ReactElement {
   const [filter, setFilter] = useState(start.filter);
   return (
     <FormDialog
       title="Frames to compare on"
       action="Compare"
       width={580}
-      onClose={onClose}
       onSubmit={async () => onChange(filter)}
     >
       <SelectionPicker labelled filter={filter} onChange={setFilter} />
@@ -148,12 +144,12 @@ export function FramesDialog({ onChange, onClose, ...start }: DialogProps & Filt
   );
 }
 
-interface ReportProps extends DialogProps {
+interface ReportProps {
   request: ComparisonRequest;
   by: Grouping | undefined;
 }
 
-export function ExportReportDialog({ request, by, onClose }: ReportProps): ReactElement {
+export function ExportReportDialog({ request, by }: ReportProps): ReactElement {
   const groupings: Grouping[] = [{ kind: 'subject' }, { kind: 'head-yaw' }, ...(by ? [by] : [])];
   return (
     <ReportExportDialog
@@ -161,7 +157,6 @@ export function ExportReportDialog({ request, by, onClose }: ReportProps): React
       newName="comparison"
       note={`Broken down by ${groupings.map(groupingName).join(' and by ')}.`}
       write={(target) => api.compare.export.mutate({ ...request, ...target, groupings })}
-      onClose={onClose}
     />
   );
 }

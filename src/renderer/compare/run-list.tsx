@@ -10,7 +10,7 @@ import { Heading } from '../app/facts.tsx';
 import { count, counted, formatDateTime } from '../app/format.ts';
 import { MAX_RUNS } from '../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
@@ -21,7 +21,6 @@ import { legendOf, methodName, withRun } from './compare-state.ts';
 import { FramesDialog, ResultsDialog } from './dialogs.tsx';
 
 function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
-  const open = useDialog();
   const act = useMutate();
   const { id: runId, name, recipe } = run;
   return (
@@ -30,19 +29,11 @@ function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | und
         {run.author}, {formatDateTime(run.createdAt)}
       </Menu.Label>
       {onBaseline && <Menu.Item onClick={onBaseline}>Take differences from this run</Menu.Item>}
-      <Menu.Item onClick={() => open((dialog) => <RunDialog {...dialog} run={run} />)}>
-        Details, and run again…
-      </Menu.Item>
+      <DialogItem dialog={<RunDialog run={run} />}>Details, and run again…</DialogItem>
       {/* Its frames' statuses may have changed since. */}
-      <Menu.Item
-        onClick={() =>
-          open((dialog) => (
-            <ExportDialog {...dialog} runId={runId} filter={{ ...recipe.filter, statuses: undefined }} />
-          ))
-        }
-      >
+      <DialogItem dialog={<ExportDialog runId={runId} filter={{ ...recipe.filter, statuses: undefined }} />}>
         Export…
-      </Menu.Item>
+      </DialogItem>
       <Menu.Item onClick={() => act(() => acceptRun(runId))}>Label the unlabelled frames with it</Menu.Item>
       <RenameItem name={name} onRename={(next) => api.runs.rename.mutate({ runId, name: next })} />
       <RemoveItem name={name} onRemove={() => api.runs.remove.mutate({ runId })}>
@@ -118,7 +109,7 @@ export function RunList({
         <Button
           {...ACTION_BUTTON}
           leftSection={<IconFileImport size={15} />}
-          onClick={() => open((dialog) => <ResultsDialog {...dialog} />)}
+          onClick={() => open(<ResultsDialog />)}
         >
           Import results…
         </Button>
@@ -133,7 +124,7 @@ export function RunList({
         <Button
           {...ACTION_BUTTON}
           leftSection={<IconFilter size={15} />}
-          onClick={() => open((dialog) => <FramesDialog {...dialog} filter={filter} onChange={onFilter} />)}
+          onClick={() => open(<FramesDialog filter={filter} onChange={onFilter} />)}
         >
           Only some frames…
         </Button>

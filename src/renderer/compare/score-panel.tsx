@@ -61,9 +61,7 @@ function Panel(props: ComparisonProps): ReactElement {
             style={{ marginLeft: 'auto' }}
             label="Export tables and curves"
             icon={IconDownload}
-            onClick={() =>
-              open((dialog) => <ExportReportDialog {...dialog} request={request} by={groupings.chosen} />)
-            }
+            onClick={() => open(<ExportReportDialog request={request} by={groupings.chosen} />)}
           />
         </Group>
         {settings.tab !== 'corrections' && (

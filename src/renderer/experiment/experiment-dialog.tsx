@@ -5,7 +5,6 @@ import { experimentOptions, type ExperimentRequest } from '../../contracts/exper
 import { IMAGE_COUNTS } from '../../core/experiment/sampling.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { api } from '../api/client.ts';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -23,13 +22,13 @@ export interface ExperimentStart extends Pick<ExperimentRequest, 'filter' | 'tea
   options?: Partial<ExperimentRequest['options']>;
 }
 
-interface Props extends DialogProps {
+interface Props {
   /** What the form opens with. */
   start: ExperimentStart;
   onStarted: (job: { jobId: number }) => void;
 }
 
-export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactElement {
+export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
   const [{ filter, boxes, model: ref }, choose] = useSetState(start);
   const [options, setOptions] = useSetState<Partial<ExperimentRequest['options']>>(start.options ?? {});
   const { method, maxImages, includeSeen = false } = { ...DEFAULTS, ...options };
@@ -50,7 +49,6 @@ export function ExperimentDialog({ start, onStarted, onClose }: Props): ReactEle
       action="Run"
       width={600}
       disabled={!model || Boolean(opiumProblem(method, model.card.stages, options))}
-      onClose={onClose}
       onSubmit={() => api.experiments.run.mutate({ ...request, model: model!.ref }).then(onStarted)}
     >
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />

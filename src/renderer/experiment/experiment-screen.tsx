@@ -19,26 +19,24 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
   const open = useDialog();
   const { data: report, error } = useQuery(trpc.experiments.report.queryOptions({ experimentId }));
   const exportFiles = (): void =>
-    open((dialog) => (
+    open(
       <ReportExportDialog
-        {...dialog}
         title="Export the experiment"
         newName={`experiment-${experimentId}`}
         write={(target) => api.experiments.export.mutate({ experimentId, ...target })}
-      />
-    ));
+      />,
+    );
   const remove = (): void =>
-    open((dialog) => (
+    open(
       <Confirmation
-        {...dialog}
         title="Remove this experiment?"
         action="Remove"
         destructive
         onSubmit={() => api.experiments.remove.mutate({ experimentId })}
       >
         Its results and settings go. Exported files stay.
-      </Confirmation>
-    ));
+      </Confirmation>,
+    );
   return (
     <div className="column">
       <div className="bar">
@@ -71,7 +69,7 @@ export function ExperimentScreen(): ReactElement {
     showJob(job);
   };
   const ask = (start: ExperimentStart): void =>
-    open((dialog) => <ExperimentDialog {...dialog} start={start} onStarted={onStarted} />);
+    open(<ExperimentDialog start={start} onStarted={onStarted} />);
   return (
     <>
       <nav className="side" aria-label="Experiments">

@@ -6,6 +6,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { PickRequest } from '../../contracts/file-choice.ts';
 import { trpc } from '../api/client.ts';
 import { counted } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { IconButton } from './icon-button.tsx';
 import { ErrorAlert } from './error-alert.tsx';
 import { VirtualList } from './virtual-list.tsx';
@@ -75,10 +76,10 @@ export function FileBrowser({ request: { title, kind, extensions }, onDone }: Pr
           </VirtualList>
         </Stack>
         <Group gap="xs">
-          <Text size="xs" c="dimmed" flex={1}>
+          <Note flex={1}>
             {listing && `${counted(listing.folders.length, 'folder')}, ${counted(listing.fileCount, 'file')}`}
             {listing?.shortened && '. Not all are listed; type the path of another.'}
-          </Text>
+          </Note>
           <Button variant="default" onClick={() => onDone(null)}>
             Cancel
           </Button>

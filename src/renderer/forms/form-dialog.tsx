@@ -1,6 +1,7 @@
 import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
+import { useCloseDialog } from './dialogs.tsx';
 import { ErrorAlert } from './error-alert.tsx';
 
 /** A field says here that it has put a dialog over the form, so that Escape closes only that one. */
@@ -12,23 +13,17 @@ interface Props {
   action: string;
   /** The dialog closes when this resolves, and shows the error if it rejects. */
   onSubmit: () => Promise<unknown>;
-  onClose: () => void;
+  /** Replaces the usual way of closing. */
+  onClose?: () => void;
   disabled?: boolean;
   destructive?: boolean;
   width?: number;
   children: ReactNode;
 }
 
-export function FormDialog({
-  title,
-  action,
-  onSubmit,
-  onClose,
-  disabled,
-  destructive,
-  width = 460,
-  children,
-}: Props): ReactElement {
+export function FormDialog(props: Props): ReactElement {
+  const close = useCloseDialog();
+  const { title, action, onSubmit, onClose = close, disabled, destructive, width = 460, children } = props;
   const [covered, setCovered] = useState(false);
   const submitting = useRef(false);
   const submission = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: { showsError: true } });

@@ -1,10 +1,9 @@
 import { useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { Text, TextInput } from '@mantine/core';
-import type { DialogProps } from './dialogs.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { PathField } from './path-field.tsx';
 
-interface PromptProps extends DialogProps {
+interface PromptProps {
   title: string;
   action: string;
   onSubmit: (answer: string) => Promise<unknown>;

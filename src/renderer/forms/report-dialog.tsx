@@ -1,24 +1,21 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Button, Group, Modal, Stack } from '@mantine/core';
-import type { DialogProps } from './dialogs.tsx';
+import { useCloseDialog } from './dialogs.tsx';
 
-interface Props extends DialogProps {
+interface Props {
   title: string;
+  /** Replaces the usual way of closing. */
+  onClose?: () => void;
   width?: number;
-  /** Beside Close. */
+  /** The buttons beside the one that closes. */
   actions?: ReactNode;
   closeLabel?: string;
   children: ReactNode;
 }
 
-export function ReportDialog({
-  title,
-  width = 520,
-  actions,
-  closeLabel = 'Done',
-  onClose,
-  children,
-}: Props): ReactElement {
+export function ReportDialog(props: Props): ReactElement {
+  const close = useCloseDialog();
+  const { title, width = 520, actions, closeLabel = 'Done', onClose = close, children } = props;
   return (
     <Modal opened title={title} size={width} onClose={onClose} closeOnClickOutside={false}>
       <Stack gap="sm">{children}</Stack>

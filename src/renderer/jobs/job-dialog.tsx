@@ -2,7 +2,6 @@ import type { ReactElement } from 'react';
 import type { Job } from '../api/client.ts';
 import { Facts } from '../app/facts.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReasonTable } from '../forms/reason-table.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
@@ -13,7 +12,7 @@ import { reportFacts } from './report-facts.ts';
 import { isActive } from './use-jobs.ts';
 
 /** A job's progress and then its report. */
-export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactElement {
+export function JobDialog({ job }: { job: Job }): ReactElement {
   const { result } = job;
   const stages = job.progress?.stages ?? [];
   const skips = result && 'skipped' in result ? result : undefined;
@@ -22,13 +21,13 @@ export function JobDialog({ job, onClose }: DialogProps & { job: Job }): ReactEl
       title={job.title}
       width={560}
       closeLabel={isActive(job) ? 'Run in the background' : job.state === 'done' ? 'Done' : 'Dismiss'}
-      onClose={onClose}
-      actions={job.state === 'done' ? <NextSteps job={job} onLeave={onClose} /> : <JobControl job={job} />}
+
+      actions={job.state === 'done' ? <NextSteps job={job} /> : <JobControl job={job} />}
     >
       <JobStatus job={job} />
       <ErrorAlert error={job.error} />
       <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
-      <PersonalReport job={job} onLeave={onClose} />
+      <PersonalReport job={job} />
       <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />
       {stages.length > 0 && <StageChart errors={stages.map(({ nme }) => nme)} />}
     </ReportDialog>

@@ -4,6 +4,7 @@ import { IconListCheck } from '@tabler/icons-react';
 import { api } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';
 import { isActive, useJobs } from './use-jobs.ts';
@@ -32,11 +33,7 @@ export function JobList({ onOpen }: { onOpen?: () => void }): ReactElement {
         )}
       </div>
       <div className="scrolls">
-        {jobs.length === 0 && (
-          <Text size="xs" c="dimmed" p="sm">
-            Imports, training and other long work show here.
-          </Text>
-        )}
+        {jobs.length === 0 && <Note p="sm">Imports, training and other long work show here.</Note>}
         {jobs.map((job) => (
           <Group key={job.id} className="item" py={6} pr={10} gap="xs" wrap="nowrap">
             <UnstyledButton flex={1} miw={0} onClick={() => show(job.id)}>

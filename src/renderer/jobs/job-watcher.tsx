@@ -1,9 +1,10 @@
 import { useEffect, useEffectEvent, useRef, type ReactElement } from 'react';
-import { Anchor } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { refresh, type Job } from '../api/client.ts';
 import { counted } from '../app/format.ts';
+import { LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
+import { CloseDialog } from '../forms/dialogs.tsx';
 import { JobDialog } from './job-dialog.tsx';
 import { isActive, useJobs } from './use-jobs.ts';
 
@@ -30,9 +31,7 @@ export function JobWatcher(): ReactElement | undefined {
       message: (
         <>
           {error ?? (skipped > 0 && `${counted(skipped, 'file')} skipped.`)}{' '}
-          <Anchor component="button" inherit onClick={show}>
-            Show the report
-          </Anchor>
+          <LinkButton onClick={show}>Show the report</LinkButton>
         </>
       ),
     });
@@ -45,5 +44,11 @@ export function JobWatcher(): ReactElement | undefined {
   }, [jobs]);
 
   const shown = jobs.find(({ id }) => id === shownJob);
-  return shown && <JobDialog job={shown} onClose={() => showJob(undefined)} />;
+  return (
+    shown && (
+      <CloseDialog value={() => showJob(undefined)}>
+        <JobDialog job={shown} />
+      </CloseDialog>
+    )
+  );
 }

@@ -6,7 +6,7 @@ import { modelRef } from '../../contracts/models.ts';
 import { trpc, type Job } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
 import { ConflictsDialog } from '../library/maintenance/conflicts-dialog.tsx';
 import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
@@ -41,10 +41,7 @@ function useSteps(job: Job): Step[] {
         ],
         labelled > 0 &&
           subjects > 1 &&
-          added === images && [
-            'Split for training…',
-            () => open((dialog) => <SplitDialog {...dialog} filter={filter} />),
-          ],
+          added === images && ['Split for training…', () => open(<SplitDialog filter={filter} />)],
       ];
     }
     case 'relink':
@@ -64,15 +61,10 @@ function useSteps(job: Job): Step[] {
       return [['Show the frames', () => showFrames(filter)]];
     }
     case 'audit':
-      return [
-        job.result.suspects > 0 && [
-          'Review the suspects',
-          () => open((dialog) => <SuspectsDialog {...dialog} />),
-        ],
-      ];
+      return [job.result.suspects > 0 && ['Review the suspects', () => open(<SuspectsDialog />)]];
     case 'nextFrames': {
       const { picks } = job.result;
-      return [['Show the frames', () => open((dialog) => <PicksDialog {...dialog} picks={picks} />)]];
+      return [['Show the frames', () => open(<PicksDialog picks={picks} />)]];
     }
     case 'personaliseAll':
     case 'compareModels': {
@@ -84,24 +76,19 @@ function useSteps(job: Job): Step[] {
       return [['Show the report', () => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)]];
     }
     case 'duplicates':
-      return [
-        job.result.groups > 0 && [
-          'Review the duplicates',
-          () => open((dialog) => <DuplicatesDialog {...dialog} />),
-        ],
-      ];
+      return [job.result.groups > 0 && ['Review the duplicates', () => open(<DuplicatesDialog />)]];
     case 'merge':
       return [
         (job.result.conflicts > 0 || job.result.schemeConflicts > 0) && [
           'Review the conflicts',
-          () => open((dialog) => <ConflictsDialog {...dialog} />),
+          () => open(<ConflictsDialog />),
         ],
       ];
     case 'train': {
       const model = modelRef(job.result.model.id!);
       const adapt = (): void => {
         go({ screen: 'models', model });
-        open((dialog) => <AdaptDialog {...dialog} model={model} />);
+        open(<AdaptDialog model={model} />);
       };
       return [['Adapt to a subject…', adapt]];
     }
@@ -154,14 +141,15 @@ function useSteps(job: Job): Step[] {
 }
 
 /** Where a finished job leads. */
-export function NextSteps({ job, onLeave }: { job: Job; onLeave: () => void }): ReactElement[] {
+export function NextSteps({ job }: { job: Job }): ReactElement[] {
+  const close = useCloseDialog();
   const steps = useSteps(job).filter((step) => step !== false);
   return steps.map(([label, take], index) => (
     <Button
       key={label}
       variant={index === steps.length - 1 ? 'filled' : 'default'}
       onClick={() => {
-        onLeave();
+        close();
         take();
       }}
     >

@@ -1,45 +1,33 @@
 import type { ReactElement } from 'react';
-import { Anchor, Table } from '@mantine/core';
 import { modelRef } from '../../contracts/models.ts';
 import type { Job } from '../api/client.ts';
 import { count } from '../app/format.ts';
+import { LinkButton, ScrollingTable } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
+import { useCloseDialog } from '../forms/dialogs.tsx';
 import { FrameUse } from '../models/frame-use.tsx';
 
 /** Which frames an adaptation used. With many subjects, each leads to their model's own list. */
-export function PersonalReport({
-  job,
-  onLeave,
-}: {
-  job: Job;
-  onLeave: () => void;
-}): ReactElement | undefined {
+export function PersonalReport({ job }: { job: Job }): ReactElement | undefined {
+  const close = useCloseDialog();
   const { go } = useStudio();
   if (!job.result) return undefined;
   if (job.kind === 'adapt' || job.kind === 'personalise')
-    return (
-      <FrameUse model={modelRef(job.result.model.id!)} subjectId={job.request.subjectId} onLeave={onLeave} />
-    );
+    return <FrameUse model={modelRef(job.result.model.id!)} subjectId={job.request.subjectId} />;
   if (job.kind !== 'personaliseAll') return undefined;
   const body = job.result.subjects.map(({ subject, model, ref, used, refused }) => [
-    <Anchor
+    <LinkButton
       key="subject"
-      component="button"
-      inherit
-      ta="left"
+
       onClick={() => {
-        onLeave();
+        close();
         go({ screen: 'models', model: ref ?? model });
       }}
     >
       {subject}
-    </Anchor>,
+    </LinkButton>,
     count(used),
     count(refused),
   ]);
-  return (
-    <Table.ScrollContainer type="native" minWidth={0} maxHeight={240} className="outlined">
-      <Table stickyHeader className="wraps" data={{ head: ['Subject', 'Frames used', 'Refused'], body }} />
-    </Table.ScrollContainer>
-  );
+  return <ScrollingTable head={['Subject', 'Frames used', 'Refused']} body={body} />;
 }

@@ -4,7 +4,7 @@ import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
 import { announce, useMutate } from '../api/use-action.ts';
-import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { useDialog } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
@@ -13,7 +13,7 @@ import { conditionsOf } from '../selection/conditions.ts';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { SortMenu } from './sort-menu.tsx';
 
-function SaveFilterDialog({ filter, onClose }: DialogProps & Pick<FilterProps, 'filter'>): ReactElement {
+function SaveFilterDialog({ filter }: Pick<FilterProps, 'filter'>): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const open = useDialog();
   const [typed, setTyped] = useState('');
@@ -23,23 +23,16 @@ function SaveFilterDialog({ filter, onClose }: DialogProps & Pick<FilterProps, '
     announce(`Saved the filter “${name}”.`);
   };
   const ask = async (): Promise<void> =>
-    open((dialog) => (
-      <Confirmation
-        {...dialog}
-        destructive
-        title={`Replace “${name}”?`}
-        action="Replace"
-        onSubmit={() => save(true)}
-      >
+    open(
+      <Confirmation destructive title={`Replace “${name}”?`} action="Replace" onSubmit={() => save(true)}>
         A saved filter has that name. Its conditions will be lost.
-      </Confirmation>
-    ));
+      </Confirmation>,
+    );
   return (
     <FormDialog
       title="Save this filter"
       action="Save"
       disabled={!name}
-      onClose={onClose}
       onSubmit={saved.some((one) => one.name === name) ? ask : () => save(false)}
     >
       <TextInput
@@ -56,7 +49,7 @@ function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const open = useDialog();
   const act = useMutate();
-  const save = (): void => open((dialog) => <SaveFilterDialog {...dialog} filter={filter} />);
+  const save = (): void => open(<SaveFilterDialog filter={filter} />);
   return (
     <Menu position="bottom-start">
       <Menu.Target>

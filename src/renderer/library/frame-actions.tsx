@@ -5,7 +5,7 @@ import type { FrameFilter, Mark } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { announce, useMutate } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
-import { useDialog } from '../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { PoseItems } from '../measures/menu-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
@@ -32,11 +32,11 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   /** What is picked by hand changes at once; a whole filter may hold more than the user has seen. */
   const change = (verb: string, effect: string, run: () => Promise<unknown>, asks = !picked): void => {
     if (!asks) return act(run);
-    open((dialog) => (
-      <Confirmation {...dialog} title={`${verb} ${these}?`} action={verb} onSubmit={run}>
+    open(
+      <Confirmation title={`${verb} ${these}?`} action={verb} onSubmit={run}>
         {effect}
-      </Confirmation>
-    ));
+      </Confirmation>,
+    );
   };
   const approve = async (): Promise<void> => {
     const approved = await api.labels.approve.mutate({ filter });
@@ -57,8 +57,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const put = async (mark: Mark): Promise<void> =>
     announceMark(mark, 'frame', await api.frames.mark.mutate({ filter, mark }));
   const exclude = (on: boolean): Promise<void> => put({ kind: 'excluded', on });
-  const mark = (kind: 'tag' | 'group'): void =>
-    open((dialog) => <MarkDialog {...dialog} kind={kind} target={these} onMark={put} />);
+  const mark = (kind: 'tag' | 'group'): void => open(<MarkDialog kind={kind} target={these} onMark={put} />);
 
   return (
     <Menu>
@@ -70,18 +69,12 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
       <Menu.Dropdown>
         <Menu.Label>{picked ? `${these} selected` : `All ${these} shown`}</Menu.Label>
         <Menu.Item onClick={() => act(askToApprove)}>Approve</Menu.Item>
-        <Menu.Item
-          onClick={() => open((dialog) => <AcceptDialog {...dialog} filter={filter} target={these} />)}
-        >
-          Label from a run…
-        </Menu.Item>
+        <DialogItem dialog={<AcceptDialog filter={filter} target={these} />}>Label from a run…</DialogItem>
         <Menu.Item onClick={() => mark('tag')}>Tag…</Menu.Item>
         <Menu.Item onClick={() => mark('group')}>Group…</Menu.Item>
-        <Menu.Item
-          onClick={() => open((dialog) => <ReassignDialog {...dialog} filter={filter} target={these} />)}
-        >
+        <DialogItem dialog={<ReassignDialog filter={filter} target={these} />}>
           Assign to a subject…
-        </Menu.Item>
+        </DialogItem>
         {filter.excluded !== 'only' && (
           <Menu.Item
             onClick={() =>
@@ -107,26 +100,14 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
           </Menu.Item>
         )}
         <Menu.Divider />
-        <Menu.Item onClick={() => open((dialog) => <SplitDialog {...dialog} filter={filter} />)}>
-          Split by subject…
-        </Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <NextFramesDialog {...dialog} filter={filter} />)}>
-          Suggest frames to correct…
-        </Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <AuditDialog {...dialog} filter={filter} />)}>
-          Audit labels…
-        </Menu.Item>
+        <DialogItem dialog={<SplitDialog filter={filter} />}>Split by subject…</DialogItem>
+        <DialogItem dialog={<NextFramesDialog filter={filter} />}>Suggest frames to correct…</DialogItem>
+        <DialogItem dialog={<AuditDialog filter={filter} />}>Audit labels…</DialogItem>
         <PoseItems filter={filter} />
-        <Menu.Item onClick={() => open((dialog) => <DuplicateSearchDialog {...dialog} filter={filter} />)}>
-          Find duplicates…
-        </Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <CheckDialog {...dialog} filter={filter} />)}>
-          Check source files…
-        </Menu.Item>
+        <DialogItem dialog={<DuplicateSearchDialog filter={filter} />}>Find duplicates…</DialogItem>
+        <DialogItem dialog={<CheckDialog filter={filter} />}>Check source files…</DialogItem>
         <Menu.Divider />
-        <Menu.Item onClick={() => open((dialog) => <ExportDialog {...dialog} filter={filter} />)}>
-          Export…
-        </Menu.Item>
+        <DialogItem dialog={<ExportDialog filter={filter} />}>Export…</DialogItem>
       </Menu.Dropdown>
     </Menu>
   );

@@ -6,7 +6,6 @@ import type { FrameFilter } from '../../contracts/library.ts';
 import { api, trpc, type Model, type Subject } from '../api/client.ts';
 import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -48,10 +47,7 @@ function likeliest(subjects: readonly Subject[]): Subject | undefined {
   return subjects.find(({ labelled }) => labelled > 1) ?? subjects[0];
 }
 
-export function AdaptDialog({
-  onClose,
-  ...start
-}: DialogProps & Pick<Choices, 'model' | 'subjectId'>): ReactElement {
+export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactElement {
   const { showJob, filter: shownFilter } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
@@ -98,7 +94,6 @@ export function AdaptDialog({
       action={compare ? 'Adapt and compare' : 'Adapt'}
       width={580}
       disabled={!subject || !model || Boolean(opiumProblem(method, model.card.stages, opium))}
-      onClose={onClose}
       onSubmit={submit}
     >
       <Group grow align="flex-start" gap="xs">

@@ -1,36 +1,36 @@
 import type { ReactElement } from 'react';
-import { Anchor, Table, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { trpc } from '../api/client.ts';
 import { count, counted, frameName } from '../app/format.ts';
+import { LinkButton, ScrollingTable } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-
-interface Props {
-  model: string;
-  subjectId: number;
-  /** Called when a frame is opened. */
-  onLeave?: () => void;
-}
+import { useCloseDialog } from '../forms/dialogs.tsx';
 
 /** The frames that a personal model learnt from, and those that it refused. */
-export function FrameUse({ model, subjectId, onLeave }: Props): ReactElement | undefined {
+export function FrameUse({
+  model,
+  subjectId,
+}: {
+  model: string;
+  subjectId: number;
+}): ReactElement | undefined {
+  const close = useCloseDialog();
   const { go } = useStudio();
   const { data: use } = useQuery(trpc.models.frames.queryOptions({ model }));
   if (!use) return undefined;
   const { used, refused, frames } = use;
   const body = frames.map(({ refusal, ...frame }) => [
-    <Anchor
+    <LinkButton
       key="name"
-      component="button"
-      inherit
-      ta="left"
+
       onClick={() => {
-        onLeave?.();
+        close();
         go({ screen: 'annotate', filter: { subjectIds: [subjectId] }, frameId: frame.id });
       }}
     >
       {frameName(frame)}
-    </Anchor>,
+    </LinkButton>,
     refusal === null ? 'Used' : `Refused. ${refusal}`,
   ]);
   return (
@@ -40,14 +40,7 @@ export function FrameUse({ model, subjectId, onLeave }: Props): ReactElement | u
         {frames.length < used + refused && `; ${count(frames.length)} are listed`}.
       </Text>
       {frames.length > 0 && (
-        <Table.ScrollContainer type="native" minWidth={0} maxHeight={240} maw={720} className="outlined">
-          <Table
-            stickyHeader
-            layout="fixed"
-            className="wraps"
-            data={{ head: ['Frame', 'What became of it'], body }}
-          />
-        </Table.ScrollContainer>
+        <ScrollingTable layout="fixed" head={['Frame', 'What became of it']} body={body} />
       )}
     </>
   );

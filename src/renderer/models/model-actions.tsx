@@ -1,7 +1,7 @@
-import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { useDialog } from '../forms/dialogs.tsx';
+import { DialogButton, useDialog } from '../forms/dialogs.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { TrackDialog } from './track-dialog.tsx';
@@ -13,24 +13,21 @@ export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement 
   const subjectId = filter.subjectIds?.length === 1 ? filter.subjectIds[0] : undefined;
   return (
     <>
-      <Button variant="light" onClick={() => open((dialog) => <TrainDialog {...dialog} filter={filter} />)}>
+      <DialogButton variant="light" dialog={<TrainDialog filter={filter} />}>
         Train…
-      </Button>
-      <Button
-        variant="light"
-        onClick={() => open((dialog) => <AdaptDialog {...dialog} subjectId={subjectId} />)}
-      >
+      </DialogButton>
+      <DialogButton variant="light" dialog={<AdaptDialog subjectId={subjectId} />}>
         Adapt…
-      </Button>
+      </DialogButton>
       {!subjectId && (
-        <Button
+        <DialogButton
           variant="light"
           // A narrow window has no room for it. Models offers it too.
           visibleFrom="lg"
-          onClick={() => open((dialog) => <PersonaliseDialog {...dialog} filter={filter} />)}
+          dialog={<PersonaliseDialog filter={filter} />}
         >
           Personalise all…
-        </Button>
+        </DialogButton>
       )}
       <Button variant="light" onClick={() => open((dialog) => <TrackDialog {...dialog} filter={filter} />)}>
         Track…

@@ -6,9 +6,10 @@ import { api, type Model } from '../api/client.ts';
 import { announce, useMutate } from '../api/use-action.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { abridged, count, counted, formatDateTime } from '../app/format.ts';
+import { Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
-import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { DialogButton, DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
@@ -24,7 +25,7 @@ import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
-function SaveDialog({ model: { ref: model, name }, onClose }: DialogProps & { model: Model }): ReactElement {
+function SaveDialog({ model: { ref: model, name } }: { model: Model }): ReactElement {
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   return (
@@ -33,7 +34,6 @@ function SaveDialog({ model: { ref: model, name }, onClose }: DialogProps & { mo
       action="Save"
       width={540}
       disabled={!out}
-      onClose={onClose}
       onSubmit={() =>
         api.models.export.mutate({ model, out, overwrite }).then((path) => announce(`Wrote ${path}.`))
       }
@@ -53,7 +53,6 @@ function SaveDialog({ model: { ref: model, name }, onClose }: DialogProps & { mo
 function ModelMenu({ model: shown }: { model: Model }): ReactElement {
   const { ref: model, name, id, recipe } = shown;
   const { go, showJob } = useStudio();
-  const open = useDialog();
   const act = useMutate();
   return (
     <Menu>
@@ -66,9 +65,7 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
             {recipe.base ? 'Adapt' : 'Train'} again, with today’s labels
           </Menu.Item>
         )}
-        <Menu.Item onClick={() => open((dialog) => <SaveDialog {...dialog} model={shown} />)}>
-          Save as a file…
-        </Menu.Item>
+        <DialogItem dialog={<SaveDialog model={shown} />}>Save as a file…</DialogItem>
         {id && (
           <>
             <RenameItem
@@ -86,8 +83,8 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
 }
 
 export function ModelCard({ model }: { model: Model }): ReactElement {
-  const { filter } = useStudio();
   const open = useDialog();
+  const { filter } = useStudio();
   const { ref, name, card, recipe, subjectId, bytes, createdAt } = model;
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
   return (
@@ -98,22 +95,17 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
         </Text>
         <Group gap={8} wrap="nowrap">
           {isSdm(model) && (
-            <Button
+            <DialogButton
               variant="light"
-              onClick={() =>
-                open((dialog) => <AdaptDialog {...dialog} model={ref} subjectId={subjectId ?? undefined} />)
-              }
+              dialog={<AdaptDialog model={ref} subjectId={subjectId ?? undefined} />}
             >
               Adapt to a subject…
-            </Button>
+            </DialogButton>
           )}
           {isSdm(model) && !subjectId && (
-            <Button
-              variant="light"
-              onClick={() => open((dialog) => <PersonaliseDialog {...dialog} model={ref} filter={filter} />)}
-            >
+            <DialogButton variant="light" dialog={<PersonaliseDialog model={ref} filter={filter} />}>
               Personalise all…
-            </Button>
+            </DialogButton>
           )}
           <Button
             variant="light"
@@ -134,8 +126,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             </section>
           </>
         )}
-        <section className="section">
-          <Heading>Card</Heading>
+        <Section title="Card">
           <Facts
             facts={[
               ['Personal to', model.subject && `Subject ${model.subject}`],
@@ -166,15 +157,14 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
               ['Made', createdAt && `${formatDateTime(createdAt)} by ${model.author}`],
             ]}
           />
-        </section>
+        </Section>
         {!isSdm(model) && <AppearancePanel model={model} />}
-        <section className="section">
-          <Heading>Terms</Heading>
+        <Section title="Terms">
           <Text size="xs" maw={720} style={{ whiteSpace: 'pre-line' }} c={card.terms ? undefined : 'dimmed'}>
             {card.terms ??
               'None were recorded. The terms of the data that it learnt from may bind the model too.'}
           </Text>
-        </section>
+        </Section>
         <section className="section">
           <StageChart errors={card.stageErrors} />
         </section>

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import { Anchor, Table } from '@mantine/core';
+import { Table } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { trpc, type Model } from '../api/client.ts';
-import { Heading } from '../app/facts.tsx';
 import { count, formatDateTime } from '../app/format.ts';
+import { LinkButton, Section } from '../app/layout.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { isRunOf } from './model-field.tsx';
 import { RunDialog } from './run-dialog.tsx';
@@ -14,23 +14,20 @@ export function ModelRuns({ model }: { model: Model }): ReactElement | null {
   const body = runs
     .filter((run) => isRunOf(run, model))
     .map((run) => [
-      <Anchor
+      <LinkButton
         key="name"
-        component="button"
-        inherit
-        ta="left"
-        onClick={() => open((dialog) => <RunDialog {...dialog} run={run} />)}
+
+        onClick={() => open(<RunDialog run={run} />)}
       >
         {run.name}
-      </Anchor>,
+      </LinkButton>,
       count(run.frames),
       formatDateTime(run.createdAt),
     ]);
   if (body.length === 0) return null;
   return (
-    <section className="section">
-      <Heading>Runs</Heading>
+    <Section title="Runs">
       <Table maw={720} data={{ head: ['Run', 'Frames', 'Made'], body }} />
-    </section>
+    </Section>
   );
 }

@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react';
-import { Anchor, Button, Group, Table } from '@mantine/core';
+import { Button, Group, Table } from '@mantine/core';
 import { api, type Model } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { counted, formatDateTime } from '../app/format.ts';
+import { LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useModels } from './model-field.tsx';
 
@@ -39,9 +40,9 @@ export function ModelVersions({ model: shown }: { model: Model }): ReactElement 
       model === shown.ref ? (
         <b key="name">{name}</b>
       ) : (
-        <Anchor key="name" component="button" inherit ta="left" onClick={() => go({ model })}>
+        <LinkButton key="name" onClick={() => go({ model })}>
           {name}
-        </Anchor>
+        </LinkButton>
       ),
       `${method}, ${counted(images.length, 'frame')}`,
       formatDateTime(createdAt!),

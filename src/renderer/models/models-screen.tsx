@@ -1,11 +1,12 @@
 import { Fragment, type ReactElement } from 'react';
-import { Button, Text, UnstyledButton } from '@mantine/core';
+import { Text, UnstyledButton } from '@mantine/core';
 import { IconFileImport } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
 import { Heading } from '../app/facts.tsx';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { DialogButton, useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { PathPrompt } from '../forms/prompts.tsx';
@@ -20,31 +21,28 @@ export function ModelsScreen(): ReactElement {
   const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
   const shown = useModel(findModel(models, ref)?.ref);
   const add = (): void =>
-    open((dialog) => (
+    open(
       <PathPrompt
-        {...dialog}
         title="Add a model file"
         action="Add"
         field={{ label: 'Model file', kinds: ['file'], description: 'It is copied into the library.' }}
         onSubmit={async (path) => go({ model: (await api.models.import.mutate({ path })).ref })}
-      />
-    ));
+      />,
+    );
   return (
     <>
       <nav className="side" aria-label="Models">
         <div className="bar">
           <Heading>Models</Heading>
           <IconButton label="Add a model file" icon={IconFileImport} onClick={add} />
-          <Button onClick={() => open((dialog) => <TrainDialog {...dialog} filter={filter} />)}>
-            Train…
-          </Button>
+          <DialogButton dialog={<TrainDialog filter={filter} />}>Train…</DialogButton>
         </div>
         <div className="scrolls">
           {modelGroups(models).map(({ group, members }) => (
             <Fragment key={group}>
-              <Text size="xs" c="dimmed" px={10} pt={10} pb={2}>
+              <Note px={10} pt={10} pb={2}>
                 {group}
-              </Text>
+              </Note>
               {members.map((model) => (
                 <div key={model.ref} className="item" data-active={model === shown}>
                   <UnstyledButton

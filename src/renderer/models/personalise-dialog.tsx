@@ -4,7 +4,6 @@ import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
@@ -22,10 +21,7 @@ interface Choices extends AutoChoices {
   compare: boolean;
 }
 
-export function PersonaliseDialog({
-  onClose,
-  ...start
-}: DialogProps & Pick<Choices, 'filter' | 'model'>): ReactElement {
+export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): ReactElement {
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', compare: false });
   const [opium, setOpium] = useSetState<OpiumChoices>({});
@@ -41,7 +37,6 @@ export function PersonaliseDialog({
       action="Personalise"
       width={600}
       disabled={!model || Boolean(opiumProblem(method, model.card.stages, opium))}
-      onClose={onClose}
       onSubmit={() =>
         api.models.personaliseAll
           .mutate({

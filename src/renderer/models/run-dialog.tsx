@@ -6,29 +6,29 @@ import { useMutate } from '../api/use-action.ts';
 import { Facts } from '../app/facts.tsx';
 import { count, formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
+import { useCloseDialog } from '../forms/dialogs.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { isRunOf } from './model-field.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
 
-export function RunDialog({ run, onClose }: DialogProps & { run: Run }): ReactElement {
+export function RunDialog({ run }: { run: Run }): ReactElement {
+  const close = useCloseDialog();
   const { go, showJob } = useStudio();
   const act = useMutate();
   const { id: runId, recipe } = run;
   const model = useQuery(trpc.models.list.queryOptions()).data?.find((one) => isRunOf(run, one));
   const showWorst = (): void => {
-    onClose();
+    close();
     go({ screen: 'library', filter: {}, sort: { by: 'error', runId, descending: true } });
   };
   const again = async (): Promise<void> => {
     showJob(await api.runs.again.mutate({ runId }));
-    onClose();
+    close();
   };
   return (
     <ReportDialog
       title={run.name}
       width={560}
-      onClose={onClose}
       actions={
         <>
           <Button variant="default" onClick={showWorst}>

@@ -9,7 +9,6 @@ import { heldOutFrames, isHeldOutSplit } from '../../core/records/held-out-split
 import { api, trpc } from '../api/client.ts';
 import { abridged, counted, freeName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { isActive, useJobs } from '../jobs/use-jobs.ts';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
@@ -24,7 +23,7 @@ function useReservedNames(): { name: string }[] {
     .flatMap((job) => (job.kind === 'train' ? { name: job.request.name } : []));
 }
 
-export function TrainDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+export function TrainDialog(start: { filter: FrameFilter }): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   const [options, setOptions] = useSetState(trainOptions.parse({}));
@@ -51,7 +50,6 @@ export function TrainDialog({ onClose, ...start }: DialogProps & { filter: Frame
       action="Train"
       width={620}
       disabled={!name.trim() || isTaken || frames === 0}
-      onClose={onClose}
       onSubmit={() => api.models.train.mutate({ name, filter, options, boxes }).then(showJob)}
     >
       <SelectionPicker labelled filter={filter} onChange={setFilter} />

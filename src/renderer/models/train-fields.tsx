@@ -4,6 +4,7 @@ import { trainOptions, type TrainOptions } from '../../contracts/models.ts';
 import { isAamPreset } from '../../core/models/aam/presets.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
 import { presets, type Preset } from '../../core/models/sdm/train/presets.ts';
+import { Note } from '../app/layout.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
@@ -81,9 +82,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
                 <Text size="sm" fw={600}>
                   {PRESETS[each][0]}
                 </Text>
-                <Text size="xs" c="dimmed">
-                  {PRESETS[each][1]}
-                </Text>
+                <Note>{PRESETS[each][1]}</Note>
               </Stack>
             </Radio.Card>
           ))}

@@ -3,12 +3,11 @@ import { Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
-export function AuditDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   // A model that was trained on these labels has learnt some of their faults.
@@ -18,7 +17,6 @@ export function AuditDialog({ onClose, ...start }: DialogProps & { filter: Frame
       title="Audit labels"
       action="Audit"
       width={560}
-      onClose={onClose}
       onSubmit={() => api.review.audit.mutate({ filter, model }).then(showJob)}
     >
       <Text size="sm">

@@ -3,13 +3,12 @@ import { Checkbox, Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
-export function NextFramesDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   const [name, setName] = useState<string>();
@@ -22,7 +21,6 @@ export function NextFramesDialog({ onClose, ...start }: DialogProps & { filter: 
       title="Suggest frames to correct"
       action="Suggest"
       width={560}
-      onClose={onClose}
       onSubmit={() =>
         api.review.nextFrames
           .mutate({ filter, model: model?.name, count: Number(count), each, ignoreLabels })

@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { trpc, type Job } from '../api/client.ts';
 import { counted, frameName, percent } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
+import { useCloseDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
@@ -13,7 +13,8 @@ import { FrameRow } from './frame-row.tsx';
 
 type Picks = NonNullable<Extract<Job, { kind: 'nextFrames' }>['result']>['picks'];
 
-export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }): ReactElement {
+export function PicksDialog({ picks }: { picks: Picks }): ReactElement {
+  const close = useCloseDialog();
   const { go } = useStudio();
   const { page, pager } = usePaging(20);
   const shown = picks.slice(page.offset, page.offset + page.limit);
@@ -24,7 +25,7 @@ export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }):
     ),
   );
   const correct = (frameId: number): void => {
-    onClose();
+    close();
     go({
       screen: 'annotate',
       filter: { frameIds: picks.map(({ id }) => id) },
@@ -36,7 +37,6 @@ export function PicksDialog({ picks, onClose }: DialogProps & { picks: Picks }):
     <ReportDialog
       title="Frames to correct next"
       width={760}
-      onClose={onClose}
       actions={<Button onClick={() => correct(Math.min(...picks.map(({ id }) => id)))}>Correct them</Button>}
     >
       <ErrorAlert error={error} />

@@ -4,8 +4,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { count, frameName } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
@@ -14,7 +15,8 @@ import { FrameRow } from './frame-row.tsx';
 
 type Shown = 'open' | 'dismissed';
 
-function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total: number }): ReactElement {
+function Suspects({ state, total }: { state: Shown; total: number }): ReactElement {
+  const close = useCloseDialog();
   const { go } = useStudio();
   const act = useMutate();
   const { page, pager } = usePaging(20);
@@ -28,9 +30,7 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
       <Stack component="ol" aria-label="Suspects" gap={6} m={0} p={0}>
         {data?.map(({ id, frame, score, reason }, i) => (
           <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>
-            <Text size="xs" c="dimmed" className="figures">
-              score {score.toFixed(1)}
-            </Text>
+            <Note className="figures">score {score.toFixed(1)}</Note>
             <Button
               variant="default"
               flex="none"
@@ -46,7 +46,7 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
               flex="none"
               aria-label={`Open ${frameName(frame)}`}
               onClick={() => {
-                onClose();
+                close();
                 go({
                   screen: 'annotate',
                   filter: { datasetIds: [frame.datasetId] },
@@ -65,18 +65,13 @@ function Suspects({ state, total, onClose }: DialogProps & { state: Shown; total
   );
 }
 
-export function SuspectsDialog({ onClose }: DialogProps): ReactElement {
+export function SuspectsDialog(): ReactElement {
   const open = useDialog();
   const [state, setState] = useState<Shown>('open');
   const { data: counts } = useQuery(trpc.review.counts.queryOptions());
-  const audit = (): void => open((dialog) => <AuditDialog {...dialog} filter={{}} />);
+  const audit = (): void => open(<AuditDialog filter={{}} />);
   return (
-    <ReportDialog
-      title="Suspect labels"
-      width={880}
-      onClose={onClose}
-      actions={<Button onClick={audit}>Audit labels…</Button>}
-    >
+    <ReportDialog title="Suspect labels" width={880} actions={<Button onClick={audit}>Audit labels…</Button>}>
       {counts && (
         <>
           <Group justify="space-between">
@@ -90,16 +85,16 @@ export function SuspectsDialog({ onClose }: DialogProps): ReactElement {
                 { value: 'dismissed', label: `Dismissed (${count(counts.dismissed)})` },
               ]}
             />
-            <Text size="xs" c="dimmed">
+            <Note>
               {counts.settled > 0 && `${count(counts.settled)} put right or excluded since the audit.`}
-            </Text>
+            </Note>
           </Group>
           {counts[state] === 0 && (
             <Text size="sm">
               {state === 'open' ? 'No suspects are waiting.' : 'None has been dismissed.'}
             </Text>
           )}
-          <Suspects key={state} state={state} total={counts[state]} onClose={onClose} />
+          <Suspects key={state} state={state} total={counts[state]} />
         </>
       )}
     </ReportDialog>

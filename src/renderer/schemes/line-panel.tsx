@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { Checkbox, Group, Text, TextInput } from '@mantine/core';
+import { Checkbox, Group, TextInput } from '@mantine/core';
 import { IconFocus2, IconTrash } from '@tabler/icons-react';
+import { Note } from '../app/layout.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import type { DraftLine } from './draft.ts';
 import type { Editing } from './use-editing.ts';
@@ -40,11 +41,7 @@ export function LinePanel({
           )}
         </Group>
       ))}
-      {!locked && (
-        <Text size="xs" c="dimmed">
-          To draw a line, Shift-click its points in order and press L.
-        </Text>
-      )}
+      {!locked && <Note>To draw a line, Shift-click its points in order and press L.</Note>}
     </section>
   );
 }

@@ -6,7 +6,6 @@ import { isUnnamed, schemeById } from '../../core/shapes/schemes.ts';
 import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
 import { api } from '../api/client.ts';
 import { announce } from '../api/use-action.ts';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { draftOf, type Draft } from './draft.ts';
@@ -15,14 +14,14 @@ import { useSchemes } from './use-schemes.ts';
 
 const NOTHING = 'nothing';
 
-interface NewProps extends DialogProps {
+interface NewProps {
   shapes: readonly LabelledShape[];
   /** The scheme to offer a copy of. */
   original?: string;
   onCreate: (draft: Draft, datasetId: number | undefined) => void;
 }
 
-export function NewSchemeDialog({ shapes, original, onCreate, ...dialog }: NewProps): ReactElement {
+export function NewSchemeDialog({ shapes, original, onCreate }: NewProps): ReactElement {
   const schemes = useSchemes();
   const unnamed = shapes.filter(({ scheme }) => isUnnamed(schemeById(scheme)));
   const [title, setTitle] = useState('');
@@ -40,7 +39,7 @@ export function NewSchemeDialog({ shapes, original, onCreate, ...dialog }: NewPr
     label: `${shape.dataset}: ${schemeById(shape.scheme).title}`,
   }));
   return (
-    <FormDialog {...dialog} title="New scheme" action="Create" disabled={!title.trim()} onSubmit={create}>
+    <FormDialog title="New scheme" action="Create" disabled={!title.trim()} onSubmit={create}>
       <TextInput
         label="Name"
         data-autofocus
@@ -63,24 +62,18 @@ export function NewSchemeDialog({ shapes, original, onCreate, ...dialog }: NewPr
   );
 }
 
-interface ConvertProps extends DialogProps {
+interface ConvertProps {
   scheme: Scheme;
   filter: FrameFilter;
 }
 
-export function ConvertDialog({ scheme, filter: initial, ...dialog }: ConvertProps): ReactElement {
+export function ConvertDialog({ scheme, filter: initial }: ConvertProps): ReactElement {
   const [filter, setFilter] = useState(initial);
   const convert = async (): Promise<void> => {
     announce((await api.schemes.convert.mutate({ scheme: scheme.id, filter })).summary);
   };
   return (
-    <FormDialog
-      {...dialog}
-      title={`Convert labels to ${scheme.title}`}
-      action="Convert"
-      width={540}
-      onSubmit={convert}
-    >
+    <FormDialog title={`Convert labels to ${scheme.title}`} action="Convert" width={540} onSubmit={convert}>
       <Text size="sm">
         The labels take this scheme&apos;s names, lines and order. No point moves, and points that they lack
         are missing until you place them. Points that were removed from the scheme are left out. A label with

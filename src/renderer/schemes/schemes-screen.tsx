@@ -15,6 +15,7 @@ import { api, refresh, trpc } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
 import { counted } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
@@ -98,18 +99,17 @@ function SchemeWorkspace({
   const draft = work?.draft ?? { ...draftOf(scheme!, template!), title: scheme!.title };
 
   const create = (original?: string): void =>
-    open((dialog) => (
+    open(
       <NewSchemeDialog
-        {...dialog}
         shapes={shapes}
         original={original}
         onCreate={(created, datasetId) =>
           put(crypto.randomUUID(), { draft: created, isNew: true, datasetId })
         }
-      />
-    ));
+      />,
+    );
   const convert = (to: Scheme, frames: FrameFilter): void =>
-    open((dialog) => <ConvertDialog {...dialog} scheme={to} filter={frames} />);
+    open(<ConvertDialog scheme={to} filter={frames} />);
   const store = async (content: SchemeContent): Promise<void> => {
     const saved = await api.schemes.save.mutate({ content, family: own?.family });
     await refresh(true);
@@ -122,17 +122,11 @@ function SchemeWorkspace({
     if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
   };
   const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
-    open((dialog) => (
-      <Confirmation
-        {...dialog}
-        destructive
-        title={`${action} ${draft.title}`}
-        action={action}
-        onSubmit={onSubmit}
-      >
+    open(
+      <Confirmation destructive title={`${action} ${draft.title}`} action={action} onSubmit={onSubmit}>
         {text}
-      </Confirmation>
-    ));
+      </Confirmation>,
+    );
   const save = (content: SchemeContent): void => {
     if (!work?.basedOn || work.basedOn === own?.id) return act(() => store(content));
     confirm('Replace', 'A newer version has arrived since you began. Yours will not have its changes.', () =>
@@ -153,9 +147,9 @@ function SchemeWorkspace({
   const list = (heading: string, members: typeof rows): ReactElement | false =>
     members.length > 0 && (
       <>
-        <Text size="xs" c="dimmed" px={10} pt={10} pb={2}>
+        <Note px={10} pt={10} pb={2}>
           {heading}
-        </Text>
+        </Note>
         {members.map((row) => (
           <div key={row.key} className="item" data-active={row.key === key}>
             <UnstyledButton

@@ -1,9 +1,10 @@
 import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
-import { Progress, Text } from '@mantine/core';
+import { Progress } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
 import { api } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { count } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { listFiles } from './dropped-files.ts';
 import { upload } from './upload.ts';
@@ -87,10 +88,10 @@ export function DropZone({ children }: { children: ReactNode }): ReactElement {
       {copying && (
         <ReportDialog title="Copying into the library" closeLabel="Cancel" onClose={() => copying.abort()}>
           <Progress aria-label="Files copied" value={total ? (100 * done) / total : 100} animated={!total} />
-          <Text size="xs" c="dimmed">
+          <Note>
             {total > 0 && `${count(done)} of ${count(total)} files. `}A browser does not say where files are,
             so the library keeps a copy. Import reads them in place.
-          </Text>
+          </Note>
         </ReportDialog>
       )}
     </TakeFiles>

@@ -5,7 +5,6 @@ import { sampleLabSettings } from '../../contracts/synthesis.ts';
 import type { TaskInput } from '../../contracts/tasks.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 
@@ -16,14 +15,13 @@ const FIELDS = [
   ['seed', 'Seed'],
 ] as const;
 
-export function SampleDialog({ onClose }: DialogProps): ReactElement {
+export function SampleDialog(): ReactElement {
   const { showJob } = useStudio();
   const [settings, change] = useSetState<TaskInput<'sampleLab'>>({});
   return (
     <FormDialog
       title="Build the sample lab"
       action="Build"
-      onClose={onClose}
       onSubmit={() => api.datasets.sampleLab.mutate(settings).then(showJob)}
     >
       <Text size="sm">

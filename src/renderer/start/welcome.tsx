@@ -3,8 +3,9 @@ import { Button, FileButton, SimpleGrid, Stack, Text, Title } from '@mantine/cor
 import { IconDragDrop, IconFolderPlus, IconSparkles, type Icon } from '@tabler/icons-react';
 import { api } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { DialogButton } from '../forms/dialogs.tsx';
 import { JobStatus } from '../jobs/job-status.tsx';
 import { isActive, useJobs } from '../jobs/use-jobs.ts';
 import { ImportDialog } from '../library/dialogs/import-dialog.tsx';
@@ -24,9 +25,9 @@ function OptionCard({ icon: Glyph, title, text, children }: OptionCardProps): Re
       <Title order={3} fz="md">
         {title}
       </Title>
-      <Text size="xs" c="dimmed" flex={1} mb={6}>
+      <Note flex={1} mb={6}>
         {text}
-      </Text>
+      </Note>
       {children}
     </Stack>
   );
@@ -35,7 +36,6 @@ function OptionCard({ icon: Glyph, title, text, children }: OptionCardProps): Re
 /** What an empty library shows. */
 export function Welcome(): ReactElement {
   const { showJob } = useStudio();
-  const open = useDialog();
   const act = useMutate();
   const take = useTakeFiles();
   const job = useJobs().find(isActive);
@@ -70,9 +70,9 @@ export function Welcome(): ReactElement {
             title="Import a database"
             text="See its layout and its points before anything is stored. Your files stay where they are, unchanged."
           >
-            <Button variant="default" onClick={() => open((dialog) => <ImportDialog {...dialog} />)}>
+            <DialogButton variant="default" dialog={<ImportDialog />}>
               Import a folder
-            </Button>
+            </DialogButton>
           </OptionCard>
           <OptionCard
             icon={IconSparkles}

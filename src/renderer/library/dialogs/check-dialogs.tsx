@@ -3,11 +3,10 @@ import { Checkbox, Select, Text } from '@mantine/core';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { api } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
-type Props = DialogProps & { filter: FrameFilter };
+type Props = { filter: FrameFilter };
 
 /** In bits of the perceptual hash. */
 const DISTANCES = [
@@ -16,14 +15,13 @@ const DISTANCES = [
   { value: 7, label: 'Widest, for tiny or badly compressed copies' },
 ];
 
-export function CheckDialog({ filter, onClose }: Props): ReactElement {
+export function CheckDialog({ filter }: Props): ReactElement {
   const { showJob } = useStudio();
   const [decode, setDecode] = useState(false);
   return (
     <FormDialog
       title="Check source files"
       action="Check"
-      onClose={onClose}
       onSubmit={() => api.frames.check.mutate({ filter, decode }).then(showJob)}
     >
       <Text size="sm">Flags the frames whose file is missing, or has changed since it was labelled.</Text>
@@ -36,7 +34,7 @@ export function CheckDialog({ filter, onClose }: Props): ReactElement {
   );
 }
 
-export function DuplicateSearchDialog({ onClose, ...start }: Props): ReactElement {
+export function DuplicateSearchDialog(start: Props): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   const [distance, setDistance] = useState(4);
@@ -45,7 +43,6 @@ export function DuplicateSearchDialog({ onClose, ...start }: Props): ReactElemen
       title="Find duplicates"
       action="Find"
       width={560}
-      onClose={onClose}
       onSubmit={() => api.duplicates.find.mutate({ filter, distance }).then(showJob)}
     >
       <SelectionPicker filter={filter} onChange={setFilter} />

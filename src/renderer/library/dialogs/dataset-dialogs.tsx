@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { Facts } from '../../app/facts.tsx';
 import { formatDateTime } from '../../app/format.ts';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
@@ -12,9 +12,9 @@ import { ReasonTable } from '../../forms/reason-table.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
 
-type Props = DialogProps & { dataset: Dataset };
+type Props = { dataset: Dataset };
 
-export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
+export function DatasetDialog({ dataset }: Props): ReactElement {
   const { page, pager } = usePaging(100);
   const { data: skipped, error } = useQuery(
     trpc.datasets.skipped.queryOptions(
@@ -23,7 +23,7 @@ export function DatasetDialog({ dataset, onClose }: Props): ReactElement {
     ),
   );
   return (
-    <ReportDialog title={dataset.name} width={640} onClose={onClose}>
+    <ReportDialog title={dataset.name} width={640}>
       <Facts
         facts={[
           ['Folder', dataset.root],
@@ -64,14 +64,13 @@ export function TermsField({
   );
 }
 
-export function TermsDialog({ dataset, onClose }: Props): ReactElement {
+export function TermsDialog({ dataset }: Props): ReactElement {
   const [terms, setTerms] = useState(dataset.terms ?? '');
   return (
     <FormDialog
       title={`Terms of ${dataset.name}`}
       action="Save"
       width={560}
-      onClose={onClose}
       onSubmit={() => api.datasets.setTerms.mutate({ datasetId: dataset.id, terms })}
     >
       <TermsField current={dataset.terms} onChange={setTerms} />
@@ -79,15 +78,15 @@ export function TermsDialog({ dataset, onClose }: Props): ReactElement {
   );
 }
 
-export function TableDialog({ dataset, onClose }: Props): ReactElement {
+export function TableDialog({ dataset }: Props): ReactElement {
   const open = useDialog();
   const read = async (path: string): Promise<void> => {
     const { keyedBy, matched, unmatched, groups, notes } = await api.frames.markFromTable.mutate({
       datasetId: dataset.id,
       path,
     });
-    open((dialog) => (
-      <ReportDialog {...dialog} title="The table is read">
+    open(
+      <ReportDialog title="The table is read">
         <Facts
           facts={[
             [`Rows matched by ${keyedBy}`, matched],
@@ -102,15 +101,14 @@ export function TableDialog({ dataset, onClose }: Props): ReactElement {
           heading="Not matched"
           rows={unmatched.slice(0, 1000).map(({ key, reason }) => ({ file: key, reason }))}
         />
-      </ReportDialog>
-    ));
+      </ReportDialog>,
+    );
   };
   return (
     <PathPrompt
       title={`Tags and groups for ${dataset.name}`}
       action="Read"
       field={{ label: 'CSV file', kinds: ['file'], extensions: ['csv', 'tsv', 'txt'] }}
-      onClose={onClose}
       onSubmit={read}
     >
       Each row names a <Code>subject</Code> or a <Code>file</Code>. The columns <Code>tags</Code> and{' '}

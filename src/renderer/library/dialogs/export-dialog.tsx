@@ -6,7 +6,6 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import type { PoseMethod } from '../../../contracts/pose-job.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { OverwriteField } from '../../forms/overwrite-field.tsx';
@@ -29,10 +28,7 @@ const FORMATS: Record<Format, { label: string; name: string }> = {
   eyes: { label: 'Normalised eye crops', name: 'eyes' },
 };
 
-export function ExportDialog({
-  onClose,
-  ...start
-}: DialogProps & { filter: FrameFilter; runId?: number }): ReactElement {
+export function ExportDialog(start: { filter: FrameFilter; runId?: number }): ReactElement {
   const { showJob } = useStudio();
   const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
   const [filter, setFilter] = useState(start.filter);
@@ -59,14 +55,7 @@ export function ExportDialog({
     );
   };
   return (
-    <FormDialog
-      title="Export"
-      action="Export"
-      width={580}
-      disabled={!out}
-      onClose={onClose}
-      onSubmit={submit}
-    >
+    <FormDialog title="Export" action="Export" width={580} disabled={!out} onSubmit={submit}>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
         {format === 'poses' ? (

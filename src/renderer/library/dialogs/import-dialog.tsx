@@ -6,7 +6,6 @@ import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { freeName, baseName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { PathField } from '../../forms/path-field.tsx';
@@ -24,7 +23,7 @@ function sourceOf({ root, source }: Dataset): string {
 }
 
 /** With `dataset`, imports it again. */
-export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dataset }): ReactElement {
+export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
   const { showJob } = useStudio();
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
   const [path, setPath] = useState(dataset ? sourceOf(dataset) : '');
@@ -43,7 +42,6 @@ export function ImportDialog({ dataset, onClose }: DialogProps & { dataset?: Dat
       action="Import"
       width={980}
       disabled={!path || !name.trim()}
-      onClose={onClose}
       onSubmit={() => api.datasets.import.mutate({ path, name, options, terms }).then(showJob)}
     >
       <Group align="flex-start" wrap="nowrap">

@@ -5,7 +5,6 @@ import type { Mark } from '../../../contracts/library.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
 import { capitalised, counted } from '../../app/format.ts';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 
 function describeMark(mark: Mark): string {
@@ -30,14 +29,14 @@ export function announceMark(
   announce([`${describeMark(mark)} ${counted(changed, noun)}.`, ...notes].join(' '));
 }
 
-interface Props extends DialogProps {
+interface Props {
   kind: 'tag' | 'group' | 'split';
   /** What is marked, as in "3 frames". */
   target: string;
   onMark: (mark: Mark) => Promise<unknown>;
 }
 
-export function MarkDialog({ kind, target, onMark, onClose }: Props): ReactElement {
+export function MarkDialog({ kind, target, onMark }: Props): ReactElement {
   const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: { excluded: 'show' } }));
   const [verb, setVerb] = useState<'Set' | 'Remove'>('Set');
   const [name, setName] = useState('');
@@ -57,7 +56,6 @@ export function MarkDialog({ kind, target, onMark, onClose }: Props): ReactEleme
       action={`${verb} the ${kind}`}
       width={400}
       disabled={(asksName && !name.trim()) || (asksValue && !typed.trim())}
-      onClose={onClose}
       onSubmit={() => onMark(marks[kind])}
     >
       <SegmentedControl data={['Set', 'Remove']} value={verb} onChange={setVerb} />

@@ -5,7 +5,8 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import { sum } from '../../../core/numbers.ts';
 import { api, type Outputs } from '../../api/client.ts';
 import { capitalised, count, counted } from '../../app/format.ts';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { Note } from '../../app/layout.tsx';
+import { useCloseDialog, useDialog } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
@@ -19,17 +20,17 @@ const SHARES = { train: 80, validation: 0, test: 20 };
 function SplitReport({
   report,
   filter,
-  onClose,
-}: DialogProps & { report: Outputs['subjects']['split']; filter: FrameFilter }): ReactElement {
+}: {
+  report: Outputs['subjects']['split'];
+  filter: FrameFilter;
+}): ReactElement {
   const open = useDialog();
-  const train = (): void =>
-    open((dialog) => <TrainDialog {...dialog} filter={{ ...filter, splits: ['train'] }} />);
+  const train = (): void => open(<TrainDialog filter={{ ...filter, splits: ['train'] }} />);
   const body = report.splits.map(({ name, subjects, frames }) => [name, count(subjects), count(frames)]);
   return (
     <ReportDialog
       title="The subjects are split"
       width={420}
-      onClose={onClose}
       actions={
         body.some(([name]) => name === 'train') && <Button onClick={train}>Train on the train split</Button>
       }
@@ -50,7 +51,8 @@ function SplitReport({
   );
 }
 
-export function SplitDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
+  const close = useCloseDialog();
   const open = useDialog();
   const [filter, setFilter] = useState(start.filter);
   const [shares, setShares] = useSetState(SHARES);
@@ -61,7 +63,7 @@ export function SplitDialog({ onClose, ...start }: DialogProps & { filter: Frame
   const whole = sum(Object.values(shares));
   const cancel = (): void => {
     cancellation.current?.abort();
-    onClose();
+    close();
   };
   const submit = async (): Promise<void> => {
     const wanted = Object.fromEntries(Object.entries(shares).filter(([, share]) => share > 0));
@@ -70,7 +72,7 @@ export function SplitDialog({ onClose, ...start }: DialogProps & { filter: Frame
       { filter, shares: wanted, seed, again, quick },
       { signal },
     );
-    open((dialog) => <SplitReport {...dialog} report={report} filter={filter} />);
+    open(<SplitReport report={report} filter={filter} />);
   };
   return (
     <FormDialog
@@ -119,9 +121,9 @@ export function SplitDialog({ onClose, ...start }: DialogProps & { filter: Frame
         onChange={(event) => setChoices({ quick: event.currentTarget.checked })}
       />
       {check && (
-        <Text size="xs" c="dimmed">
+        <Note>
           {check.title}: {stateText(check)}
-        </Text>
+        </Note>
       )}
     </FormDialog>
   );

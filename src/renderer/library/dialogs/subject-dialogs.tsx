@@ -7,7 +7,7 @@ import { announce } from '../../api/use-action.ts';
 import { Facts, Heading, type Fact } from '../../app/facts.tsx';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
@@ -17,12 +17,12 @@ function useAllSubjects(): Subject[] {
   return useQuery(trpc.subjects.list.queryOptions({ filter: { excluded: 'show' } })).data ?? [];
 }
 
-interface ReassignProps extends DialogProps {
+interface ReassignProps {
   filter: FrameFilter;
   target: string;
 }
 
-export function ReassignDialog({ filter, target, onClose }: ReassignProps): ReactElement {
+export function ReassignDialog({ filter, target }: ReassignProps): ReactElement {
   const names = [...new Set(useAllSubjects().map(({ name }) => name))];
   const [name, setName] = useState('');
   const subject = name.trim() || null;
@@ -34,7 +34,6 @@ export function ReassignDialog({ filter, target, onClose }: ReassignProps): Reac
     <FormDialog
       title={`Subject of ${target}`}
       action={subject ? 'Assign' : 'Assign to nobody'}
-      onClose={onClose}
       onSubmit={assign}
     >
       <Autocomplete
@@ -52,8 +51,10 @@ export function ReassignDialog({ filter, target, onClose }: ReassignProps): Reac
 export function MergeSubjectsDialog({
   subjects,
   target,
-  onClose,
-}: DialogProps & { subjects: readonly Subject[]; target: string }): ReactElement {
+}: {
+  subjects: readonly Subject[];
+  target: string;
+}): ReactElement {
   const { go } = useStudio();
   const subjectIds = subjects.map(({ id }) => id);
   const candidates = useAllSubjects().filter(({ id }) => subjects.length > 1 || !subjectIds.includes(id));
@@ -64,13 +65,7 @@ export function MergeSubjectsDialog({
     go({ filter: { subjectIds: [intoId!] } });
   };
   return (
-    <FormDialog
-      title={`Merge ${target}`}
-      action="Merge"
-      disabled={!intoId}
-      onClose={onClose}
-      onSubmit={merge}
-    >
+    <FormDialog title={`Merge ${target}`} action="Merge" disabled={!intoId} onSubmit={merge}>
       <Text size="sm">
         For one person under several names. Their frames and personal models go to the subject that you
         choose, whose split and groups stand.
@@ -127,7 +122,7 @@ function RemovalFacts({
   );
 }
 
-export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subject: Subject }): ReactElement {
+export function RemoveSubjectDialog({ subject }: { subject: Subject }): ReactElement {
   const { filter, go } = useStudio();
   const open = useDialog();
   const [keepBackups, setKeepBackups] = useState(false);
@@ -144,11 +139,11 @@ export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subjec
     setStarted(true);
     const removal = await api.subjects.remove.mutate(request);
     go({ filter: { ...filter, subjectIds: undefined, sequences: undefined } });
-    open((dialog) => (
-      <ReportDialog {...dialog} title={`Subject ${subject.name} is removed`}>
+    open(
+      <ReportDialog title={`Subject ${subject.name} is removed`}>
         <RemovalFacts removal={removal} done />
-      </ReportDialog>
-    ));
+      </ReportDialog>,
+    );
   };
   return (
     <FormDialog
@@ -156,7 +151,6 @@ export function RemoveSubjectDialog({ subject, onClose }: DialogProps & { subjec
       title={`Remove subject ${subject.name}?`}
       action="Remove"
       disabled={!preview.data}
-      onClose={onClose}
       onSubmit={remove}
     >
       <Text size="sm">

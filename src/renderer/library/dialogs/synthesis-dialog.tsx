@@ -6,7 +6,6 @@ import { synthesisDefaults, type SynthesisOptions } from '../../../contracts/syn
 import { api, trpc } from '../../api/client.ts';
 import { counted, freeName, baseName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { MoreOptions } from '../../forms/more-options.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
@@ -30,7 +29,7 @@ function isAngle(text: string): boolean {
   return Number.isFinite(Number(text));
 }
 
-export function SynthesisDialog({ onClose }: DialogProps): ReactElement {
+export function SynthesisDialog(): ReactElement {
   const { showJob } = useStudio();
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
   const [path, setPath] = useState('');
@@ -59,7 +58,6 @@ export function SynthesisDialog({ onClose }: DialogProps): ReactElement {
       action="Render"
       width={640}
       disabled={!path || !name.trim() || taken || !lists.flat().every(isAngle)}
-      onClose={onClose}
       onSubmit={submit}
     >
       <PathField

@@ -6,7 +6,7 @@ import { api, trpc, type Outputs } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
 import { abridged, capitalised, formatDateTime } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { IconButton } from '../../forms/icon-button.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
@@ -15,7 +15,7 @@ import { ReportDialog } from '../../forms/report-dialog.tsx';
 
 type Backup = Outputs['backups']['list'][number];
 
-function RestoreDialog({ backup, onClose }: DialogProps & { backup: Backup }): ReactElement {
+function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => void }): ReactElement {
   const { go } = useStudio();
   const [withRemoved, setWithRemoved] = useState(false);
   const when = formatDateTime(backup.createdAt);
@@ -41,16 +41,15 @@ function RestoreDialog({ backup, onClose }: DialogProps & { backup: Backup }): R
   );
 }
 
-export function BackupsDialog({ onClose }: DialogProps): ReactElement {
+export function BackupsDialog(): ReactElement {
   const open = useDialog();
   const { data: backups = [], error } = useQuery(trpc.backups.list.queryOptions(undefined, { staleTime: 0 }));
   const creation = useMutation(trpc.backups.create.mutationOptions());
-  const comeBack = (): void => open((dialog) => <BackupsDialog {...dialog} />);
+  const comeBack = (): void => open(<BackupsDialog />);
 
-  const confirmRestore = (backup: Backup): void =>
-    open(() => <RestoreDialog backup={backup} onClose={comeBack} />);
+  const confirmRestore = (backup: Backup): void => open(<RestoreDialog backup={backup} onClose={comeBack} />);
   const confirmDeletion = ({ name, createdAt }: Backup): void =>
-    open(() => (
+    open(
       <Confirmation
         destructive
         title="Delete this backup?"
@@ -60,8 +59,8 @@ export function BackupsDialog({ onClose }: DialogProps): ReactElement {
       >
         The backup of {formatDateTime(createdAt)} is deleted for good. So are the removed models, and the
         recorded, dropped and rendered pictures of removed datasets, that no other backup has.
-      </Confirmation>
-    ));
+      </Confirmation>,
+    );
 
   const body = backups.map((backup) => [
     <span key="when" title={backup.name}>
@@ -80,7 +79,6 @@ export function BackupsDialog({ onClose }: DialogProps): ReactElement {
     <ReportDialog
       title="Backups"
       width={600}
-      onClose={onClose}
       actions={
         <Button loading={creation.isPending} onClick={() => creation.mutate()}>
           Back up now

@@ -7,7 +7,6 @@ import { counted, frameName, formatDateTime } from '../../app/format.ts';
 import { LABEL_STYLE, OTHER_STYLES } from '../../../core/report/marker-styles.ts';
 import { MarkerIcon } from '../../canvas/marker-icon.tsx';
 import { overlaysOf } from '../../canvas/overlay.ts';
-import type { DialogProps } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
@@ -58,7 +57,7 @@ function SchemeChoice({
   );
 }
 
-export function ConflictsDialog({ onClose }: DialogProps): ReactElement {
+export function ConflictsDialog(): ReactElement {
   const { page, pager } = usePaging(1);
   const { data, error } = useQuery(
     trpc.conflicts.list.queryOptions(page, { placeholderData: keepPreviousData }),
@@ -69,11 +68,7 @@ export function ConflictsDialog({ onClose }: DialogProps): ReactElement {
   const conflict = scheme ? undefined : data?.conflicts[0];
   const total = data && data.total + data.schemes.length;
   return (
-    <ReportDialog
-      title={total ? counted(total, 'conflict') : 'Conflicts'}
-      width={total ? 820 : 460}
-      onClose={onClose}
-    >
+    <ReportDialog title={total ? counted(total, 'conflict') : 'Conflicts'} width={total ? 820 : 460}>
       <ErrorAlert error={error} />
       {total === 0 && (
         <Text size="sm">

@@ -6,7 +6,7 @@ import { useMutate } from '../../api/use-action.ts';
 import { Heading } from '../../app/facts.tsx';
 import { counted, frameName, baseName } from '../../app/format.ts';
 import { Thumbnail } from '../../canvas/thumbnail.tsx';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { useDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
@@ -42,20 +42,15 @@ function Copy({ frame }: { frame: FrameSummary }): ReactElement {
   );
 }
 
-export function DuplicatesDialog({ onClose }: DialogProps): ReactElement {
+export function DuplicatesDialog(): ReactElement {
   const open = useDialog();
   const { page, pager } = usePaging(6);
   const { data, error } = useQuery(
     trpc.duplicates.list.queryOptions(page, { placeholderData: keepPreviousData }),
   );
-  const search = (): void => open((dialog) => <DuplicateSearchDialog {...dialog} filter={{}} />);
+  const search = (): void => open(<DuplicateSearchDialog filter={{}} />);
   return (
-    <ReportDialog
-      title="Duplicates"
-      width={820}
-      onClose={onClose}
-      actions={<Button onClick={search}>Find duplicates…</Button>}
-    >
+    <ReportDialog title="Duplicates" width={820} actions={<Button onClick={search}>Find duplicates…</Button>}>
       <ErrorAlert error={error} />
       <Text size="sm">
         {data &&

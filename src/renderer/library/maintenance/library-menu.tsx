@@ -5,7 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { api, trpc } from '../../api/client.ts';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { SuspectsDialog } from '../../review/suspects-dialog.tsx';
 import { SampleDialog } from '../../start/sample-dialog.tsx';
@@ -26,9 +26,8 @@ export function LibraryMenu({
   const { data: disputed } = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 }));
   const conflicts = disputed ? disputed.total + disputed.schemes.length : 0;
   const merge = (): void =>
-    open((dialog) => (
+    open(
       <PathPrompt
-        {...dialog}
         title="Merge a colleague’s library"
         action="Merge"
         field={{ label: 'Their library folder', kinds: ['folder'] }}
@@ -36,8 +35,8 @@ export function LibraryMenu({
       >
         Brings in their corrections and approvals. Where you both changed a frame or a scheme, yours stays and
         the conflict is listed. Their library is only read, and yours is backed up first.
-      </PathPrompt>
-    ));
+      </PathPrompt>,
+    );
   return (
     <Menu width={280}>
       <Menu.Target>
@@ -52,20 +51,14 @@ export function LibraryMenu({
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label className="wraps">{libraryDir}</Menu.Label>
-        <Menu.Item onClick={() => open((dialog) => <BackupsDialog {...dialog} />)}>Backups…</Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <DuplicatesDialog {...dialog} />)}>Duplicates…</Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <SuspectsDialog {...dialog} />)}>
-          Suspect labels…
-        </Menu.Item>
+        <DialogItem dialog={<BackupsDialog />}>Backups…</DialogItem>
+        <DialogItem dialog={<DuplicatesDialog />}>Duplicates…</DialogItem>
+        <DialogItem dialog={<SuspectsDialog />}>Suspect labels…</DialogItem>
         <Menu.Item onClick={merge}>Merge a colleague’s library…</Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <ConflictsDialog {...dialog} />)}>Conflicts…</Menu.Item>
+        <DialogItem dialog={<ConflictsDialog />}>Conflicts…</DialogItem>
         <Menu.Divider />
-        <Menu.Item onClick={() => open((dialog) => <SynthesisDialog {...dialog} />)}>
-          Render 3D scans…
-        </Menu.Item>
-        <Menu.Item onClick={() => open((dialog) => <SampleDialog {...dialog} />)}>
-          Build the sample lab…
-        </Menu.Item>
+        <DialogItem dialog={<SynthesisDialog />}>Render 3D scans…</DialogItem>
+        <DialogItem dialog={<SampleDialog />}>Build the sample lab…</DialogItem>
         <Menu.Item rightSection="?" onClick={onShowKeys}>
           Keys
         </Menu.Item>

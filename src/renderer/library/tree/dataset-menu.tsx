@@ -4,7 +4,7 @@ import { api, type Dataset } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { CheckDialog } from '../dialogs/check-dialogs.tsx';
@@ -20,15 +20,14 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
   const filter = { datasetIds: [datasetId] };
 
   const relink = (): void =>
-    open((dialog) => (
+    open(
       <PathPrompt
-        {...dialog}
         title={`Relink ${name}`}
         action="Relink"
         field={{ label: 'Its new folder', kinds: ['folder'], description: `It was in ${dataset.root}.` }}
         onSubmit={(root) => api.datasets.relink.mutate({ datasetId, root }).then(showJob)}
-      />
-    ));
+      />,
+    );
   const remove = async (): Promise<void> => {
     const { backup } = await api.datasets.remove.mutate({ datasetId });
     go({ filter: {} });
@@ -37,29 +36,15 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
 
   return (
     <>
-      <Menu.Item onClick={() => open((dialog) => <DatasetDialog {...dialog} dataset={dataset} />)}>
-        Details and skipped files
-      </Menu.Item>
-      <Menu.Item onClick={() => open((dialog) => <TermsDialog {...dialog} dataset={dataset} />)}>
-        Terms…
-      </Menu.Item>
-      <Menu.Item onClick={() => open((dialog) => <ImportDialog {...dialog} dataset={dataset} />)}>
-        Import again…
-      </Menu.Item>
+      <DialogItem dialog={<DatasetDialog dataset={dataset} />}>Details and skipped files</DialogItem>
+      <DialogItem dialog={<TermsDialog dataset={dataset} />}>Terms…</DialogItem>
+      <DialogItem dialog={<ImportDialog dataset={dataset} />}>Import again…</DialogItem>
       <Menu.Item onClick={relink}>Relink…</Menu.Item>
-      <Menu.Item onClick={() => open((dialog) => <CheckDialog {...dialog} filter={filter} />)}>
-        Check source files…
-      </Menu.Item>
+      <DialogItem dialog={<CheckDialog filter={filter} />}>Check source files…</DialogItem>
       <Menu.Divider />
-      <Menu.Item onClick={() => open((dialog) => <SplitDialog {...dialog} filter={filter} />)}>
-        Split by subject…
-      </Menu.Item>
-      <Menu.Item onClick={() => open((dialog) => <TableDialog {...dialog} dataset={dataset} />)}>
-        Tags and groups from CSV…
-      </Menu.Item>
-      <Menu.Item onClick={() => open((dialog) => <ExportDialog {...dialog} filter={filter} />)}>
-        Export…
-      </Menu.Item>
+      <DialogItem dialog={<SplitDialog filter={filter} />}>Split by subject…</DialogItem>
+      <DialogItem dialog={<TableDialog dataset={dataset} />}>Tags and groups from CSV…</DialogItem>
+      <DialogItem dialog={<ExportDialog filter={filter} />}>Export…</DialogItem>
       <Menu.Divider />
       <RenameItem name={name} onRename={(next) => api.datasets.rename.mutate({ datasetId, name: next })} />
       <RemoveItem name={name} onRemove={remove}>

@@ -1,5 +1,5 @@
 import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
-import { ActionIcon, Badge, Button, Text, UnstyledButton } from '@mantine/core';
+import { ActionIcon, Badge, Text, UnstyledButton } from '@mantine/core';
 import {
   IconChevronDown,
   IconChevronRight,
@@ -13,7 +13,7 @@ import type { Dataset } from '../../api/client.ts';
 import { Heading } from '../../app/facts.tsx';
 import { count } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { DialogButton } from '../../forms/dialogs.tsx';
 import { MoreMenu } from '../../forms/more-menu.tsx';
 import { VirtualList } from '../../forms/virtual-list.tsx';
 import { ImportDialog } from '../dialogs/import-dialog.tsx';
@@ -25,7 +25,6 @@ const INDENT = 14;
 
 export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): ReactElement {
   const { filter, go } = useStudio();
-  const open = useDialog();
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const anchor = useRef<string>(undefined);
   const openAtFirst = (datasets.length === 1 ? [datasets[0]!.id] : (filter.datasetIds ?? [])).map(datasetKey);
@@ -110,13 +109,9 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
     <nav className="side" aria-label="Datasets">
       <div className="bar">
         <Heading>Datasets</Heading>
-        <Button
-          variant="default"
-          leftSection={<IconFolderPlus size={15} />}
-          onClick={() => open((dialog) => <ImportDialog {...dialog} />)}
-        >
+        <DialogButton variant="default" leftSection={<IconFolderPlus size={15} />} dialog={<ImportDialog />}>
           Import
-        </Button>
+        </DialogButton>
       </div>
       <div className="item" data-active={everything} style={{ paddingLeft: 26, paddingRight: 30 }}>
         <UnstyledButton className="item-main" aria-pressed={everything} onClick={() => show([])}>

@@ -4,7 +4,7 @@ import type { Mark } from '../../../contracts/library.ts';
 import { api, type Subject } from '../../api/client.ts';
 import { useMutate } from '../../api/use-action.ts';
 import { capitalised, counted } from '../../app/format.ts';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
 import { NextFramesDialog } from '../../review/next-frames-dialog.tsx';
 import { announceMark, MarkDialog } from '../dialogs/mark-dialog.tsx';
@@ -24,24 +24,14 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
       await api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark }),
     );
   const ask = (kind: 'tag' | 'group' | 'split'): void =>
-    open((dialog) => <MarkDialog {...dialog} kind={kind} target={target} onMark={put} />);
+    open(<MarkDialog kind={kind} target={target} onMark={put} />);
   return (
     <>
       <Menu.Label maw={260}>{[capitalised(target), ...(only ? markNames(only) : [])].join(' · ')}</Menu.Label>
-      {only && (
-        <Menu.Item onClick={() => open((dialog) => <AdaptDialog {...dialog} subjectId={only.id} />)}>
-          Adapt a model…
-        </Menu.Item>
-      )}
-      <Menu.Item
-        onClick={() =>
-          open((dialog) => (
-            <NextFramesDialog {...dialog} filter={{ subjectIds: subjects.map(({ id }) => id) }} />
-          ))
-        }
-      >
+      {only && <DialogItem dialog={<AdaptDialog subjectId={only.id} />}>Adapt a model…</DialogItem>}
+      <DialogItem dialog={<NextFramesDialog filter={{ subjectIds: subjects.map(({ id }) => id) }} />}>
         Suggest frames to correct…
-      </Menu.Item>
+      </DialogItem>
       <Menu.Item onClick={() => ask('tag')}>Tag…</Menu.Item>
       <Menu.Item onClick={() => ask('group')}>Group…</Menu.Item>
       <Menu.Item onClick={() => ask('split')}>Set the split…</Menu.Item>
@@ -49,20 +39,13 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
         {excluded ? 'Include again' : 'Exclude'}
       </Menu.Item>
       <Menu.Divider />
-      <Menu.Item
-        onClick={() =>
-          open((dialog) => <MergeSubjectsDialog {...dialog} subjects={subjects} target={target} />)
-        }
-      >
+      <DialogItem dialog={<MergeSubjectsDialog subjects={subjects} target={target} />}>
         Merge into…
-      </Menu.Item>
+      </DialogItem>
       {only && (
-        <Menu.Item
-          color="red"
-          onClick={() => open((dialog) => <RemoveSubjectDialog {...dialog} subject={only} />)}
-        >
+        <DialogItem color="red" dialog={<RemoveSubjectDialog subject={only} />}>
           Remove…
-        </Menu.Item>
+        </DialogItem>
       )}
     </>
   );

@@ -5,8 +5,8 @@ import { faceTriangles } from '../../../core/models/aam/mesh.ts';
 import type { ViewName } from '../../../core/models/aam/model.ts';
 import { synthesise } from '../../../core/models/aam/synthesise.ts';
 import { pointAt } from '../../../core/shapes/shape.ts';
-import { Heading } from '../../app/facts.tsx';
 import { capitalised } from '../../app/format.ts';
+import { Section } from '../../app/layout.tsx';
 import { Pixels } from '../../inspect/drawing.tsx';
 
 const SIZE = 300;
@@ -48,8 +48,7 @@ export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
   const view = views.find((each) => each.name === name)!;
   const c = view.shape.slice(1).map((_, mode) => values[mode] ?? 0);
   return (
-    <section className="section" aria-label="Modes of appearance">
-      <Heading>Modes of appearance</Heading>
+    <Section title="Modes of appearance">
       <div className="modes">
         <SynthesisedFace view={view} c={c} showsMesh={showsMesh} />
         <div className="mode-controls">
@@ -95,6 +94,6 @@ export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
           ))}
         </div>
       </div>
-    </section>
+    </Section>
   );
 }
