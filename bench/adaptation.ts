@@ -1,16 +1,20 @@
-import { refined } from '../src/core/models/sdm/adapt/personal.ts';
-import { Personaliser, type PersonalSample } from '../src/core/models/sdm/adapt/personaliser.ts';
-import { PseudoLabeller } from '../src/core/models/sdm/adapt/pseudo-labeller.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { clusteredMean } from '../src/core/metrics/confidence-interval.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
+import type { Personaliser } from '../src/core/models/interface/adaptation.ts';
+import { personaliseViews, type ViewFitter } from '../src/core/models/interface/fitter.ts';
+import type { Model } from '../src/core/models/interface/model.ts';
+import {
+  createPersonaliser,
+  createPseudoLabeller,
+  createViewFitter,
+  refined,
+} from '../src/core/models/registry.ts';
+import { labelOf } from '../src/core/models/sdm/train/samples.ts';
 import { Random } from '../src/core/random.ts';
-import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
-import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { converterTo, schemeById } from '../src/core/shapes/schemes.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { SdmFitter } from '../src/core/models/sdm/fit/sdm-fitter.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
@@ -34,7 +38,7 @@ interface Outcome {
 
 interface TrainingSamples {
   personaliser: Personaliser;
-  studies: Map<MuctFace, PersonalSample | undefined>;
+  samples: Map<MuctFace, object | undefined>;
 }
 
 /** Adapts one model to subjects, and scores it on their other images, with our own detection. */
@@ -42,15 +46,15 @@ class AdaptationTrial {
   private readonly kernels = loadKernels();
   private readonly detector = loadDetector(this.kernels);
   private readonly pyramid = new Pyramid(this.kernels);
-  private readonly model: SdmModel;
+  private readonly model: Model;
   private readonly subjects: MuctFace[][];
-  private readonly fitter: SdmFitter;
+  private readonly fitter: ViewFitter;
   private readonly generic: Map<MuctFace, number>;
 
-  constructor(model: SdmModel, subjects: MuctFace[][]) {
+  constructor(model: Model, subjects: MuctFace[][]) {
     this.model = model;
     this.subjects = subjects;
-    this.fitter = new SdmFitter(this.detector, new Cascade(this.kernels, model));
+    this.fitter = createViewFitter(this.kernels, this.detector, model);
     this.generic = new Map(subjects.flat().map((face) => [face, this.errorOn(face)]));
   }
 
@@ -60,27 +64,27 @@ class AdaptationTrial {
 
   labelled(): TrainingSamples {
     const convert = converterTo(schemeById(this.model.card.scheme));
-    return this.samplesFor(refined(this.model), (face) => convert(face.label, 'muct76'));
+    return this.samplesFor(true, (face) => convert(face.label, 'muct76'));
   }
 
-  unlabelled(stronger?: SdmModel): TrainingSamples {
-    const teacher = new PseudoLabeller(this.kernels, this.detector, this.model, stronger);
-    return this.samplesFor(this.model, (_, view) => {
-      const advice = teacher.label(view, []);
-      return 'label' in advice ? advice.label : undefined;
+  unlabelled(stronger?: Model): TrainingSamples {
+    const teacher = createPseudoLabeller(this.kernels, this.detector, this.model, stronger);
+    return this.samplesFor(false, (_, view) => {
+      const target = teacher.label(view, []);
+      return 'label' in target ? target.label : undefined;
     });
   }
 
   /** The control learns from the next subject's images instead. */
-  run({ personaliser, studies }: TrainingSamples, count: number, isControl = false): Outcome {
+  run({ personaliser, samples }: TrainingSamples, count: number, isControl = false): Outcome {
     const { subjects, generic } = this;
     const lost = (face: MuctFace): number => Math.max(FAILURE_NME, generic.get(face)!);
     const pairs = subjects.map((faces, index) =>
       Array.from({ length: DRAWS }, (_, draw) => {
         const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
         const training = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
-        const personal = personaliser.learn(training.flatMap((face) => studies.get(face) ?? []));
-        this.fitter.cascade.personalise(personal);
+        const personal = personaliser.learn(training.flatMap((face) => samples.get(face) ?? []));
+        personaliseViews(this.fitter, personal);
         const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
         const before = mean(scored.map((face) => generic.get(face)!));
         return { before, after: mean(scored.map((face) => this.errorOn(face) || lost(face))) };
@@ -99,16 +103,16 @@ class AdaptationTrial {
   }
 
   private samplesFor(
-    base: SdmModel,
+    hasLabels: boolean,
     labelOf: (face: MuctFace, view: WarpedImage) => Shape | undefined,
   ): TrainingSamples {
-    const personaliser = new Personaliser(this.kernels, base);
-    const study = (face: MuctFace): PersonalSample | undefined => {
+    const personaliser = createPersonaliser(this.kernels, this.model, hasLabels);
+    const sample = (face: MuctFace): object | undefined => {
       const view = unwarped(this.pyramid.load(face.image));
       const label = labelOf(face, view);
       return label && personaliser.prepare(view, label);
     };
-    return { personaliser, studies: new Map(this.subjects.flat().map((face) => [face, study(face)])) };
+    return { personaliser, samples: new Map(this.subjects.flat().map((face) => [face, sample(face)])) };
   }
 
   private errorOn({ image, label }: MuctFace): number {
@@ -151,7 +155,7 @@ export async function* benchAdaptation(
     const samples = trial.unlabelled();
     const title = `${preset}, ${UNLABELLED_IMAGES} unlabelled`;
     const own = trial.run(samples, UNLABELLED_IMAGES);
-    const used = mean([...samples.studies.values()].map((study) => Number(study !== undefined)));
+    const used = mean([...samples.samples.values()].map((sample) => Number(sample !== undefined)));
     yield { name: `${preset}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
     yield { name: `${title}: images used`, value: 100 * used, unit: '%' };
     yield gainRow(title, own, target);

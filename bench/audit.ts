@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { labelledFramesIn } from '../scripts/data-sets.ts';
-import { normalisingLength } from '../src/core/metrics/face-error.ts';
-import { Random } from '../src/core/random.ts';
-import type { Frame, Landmarks } from '../src/core/records/frame.ts';
 import { Auditor, SAMPLE_SIZE } from '../src/core/audit/auditor.ts';
 import { SUSPECT_SCORE, type Fault } from '../src/core/audit/finding.ts';
 import type { ReferenceFit } from '../src/core/audit/reference-fit.ts';
 import { moved, renumbered, shift } from '../src/core/editing/point-edits.ts';
+import { normalisingLength } from '../src/core/metrics/face-error.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
+import { Random } from '../src/core/random.ts';
+import type { Frame, Landmarks } from '../src/core/records/frame.ts';
+import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { schemeById } from '../src/core/shapes/schemes.ts';
 import { boundingBox, presentPoints } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
@@ -42,7 +44,8 @@ function withFault(kind: Kind, label: Landmarks, another: Landmarks, random: Ran
 async function* plantAndFind(set: string, frames: Frame[], trials: number): AsyncGenerator<BenchRow> {
   const model = openModel('face68');
   const work = new AuditWork();
-  work.load(model);
+  work.load(model, []);
+  const view = { scheme: face68, meanShape: (model as SdmModel).meanShape };
   const sight = async ({ media }: Frame, label: Landmarks): Promise<ReferenceFit | undefined> =>
     work.fitAtLabels(await readGrey(media), [label])[0];
   const clean: (ReferenceFit | undefined)[] = [];
@@ -63,7 +66,7 @@ async function* plantAndFind(set: string, frames: Frame[], trials: number): Asyn
     }
     const sightings = seen.map((sighting, number) => sighting && { ...sighting, number });
     const sample = random.shuffled(sightings.flatMap((one) => one ?? [])).slice(0, SAMPLE_SIZE);
-    const auditor = new Auditor(model, schemeById(labelOf(frames[0]!).scheme), sample);
+    const auditor = new Auditor(view, schemeById(labelOf(frames[0]!).scheme), sample);
     const findings = sightings.map(
       (sighting) => (sighting && auditor.test(sighting)) ?? { score: 0, fault: undefined },
     );

@@ -2,14 +2,15 @@ import { pattern } from '../scripts/head-model/patterns.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
+import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
+import { searchByHaar } from '../src/core/models/sdm/fit/haar-search.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { Random } from '../src/core/random.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
-import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
-import { searchByHaar } from '../src/core/models/sdm/fit/haar-search.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
@@ -28,7 +29,7 @@ const FACELESS = 150;
 export async function* benchDetection(faces: string): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const [pyramid, detector] = [new Pyramid(kernels), loadDetector(kernels)];
-  const cascade = new Cascade(kernels, openModel('face49'));
+  const cascade = new Cascade(kernels, openModel('face49') as SdmModel);
   const { repeats } = cascade.model.card;
   const finder = new FaceFinder(detector, cascade, repeats);
   const searches = {

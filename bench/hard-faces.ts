@@ -44,7 +44,7 @@ async function trainedOn(faces: string, training: WildFace[], options: TrainOpti
   const source = { kind: 'input' as const, total: training.length };
   const boxes = `${wildFolder(faces, 'train')}.boxes.csv`;
   await runJob('train', { source, boxes, options, out }, { input: [training.map(({ frame }) => frame)] });
-  return openModel(out);
+  return openModel(out) as SdmModel;
 }
 
 function scored(kind: string, label: Shape, { shape, confidence, pointConfidence }: ScoredFit): Scored {

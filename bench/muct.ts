@@ -52,7 +52,7 @@ export async function muctModel(faces: string, preset: (typeof presetNames)[numb
     const source = { kind: 'input' as const, total: frames.length };
     await runJob('train', { source, options: trainOptions.parse({ preset }), out }, { input: [frames] });
   }
-  return openModel(out);
+  return openModel(out) as SdmModel;
 }
 
 /** NME over all points but the jaw's. It is NaN for a label that lacks an eye corner. */

@@ -1,15 +1,10 @@
-import { refined } from '../src/core/models/sdm/adapt/personal.ts';
-import { Personaliser } from '../src/core/models/sdm/adapt/personaliser.ts';
+import { allocate, chooseFrames, type Choice } from '../src/core/audit/next-frames.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { clusteredMean, type Cluster } from '../src/core/metrics/confidence-interval.ts';
-import { Random } from '../src/core/random.ts';
-import { describeFit } from '../src/core/audit/fit-descriptor.ts';
-import { chooseFrames, allocate, type Choice } from '../src/core/audit/next-frames.ts';
-import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
-import { residualKernelOf } from '../src/core/models/sdm/fit/residual-kernel.ts';
+import { createPersonaliser, createViewFitter } from '../src/core/models/registry.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
-import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
+import { Random } from '../src/core/random.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts';
@@ -31,22 +26,24 @@ interface Subject {
 /** Frames in which the detector finds no face, or that cannot be scored, are left out for both ways of picking. */
 function prepare(model: SdmModel, subjects: MuctFace[][]): Subject[] {
   const kernels = loadKernels();
-  const [generic, adapted] = [new Cascade(kernels, model), new Cascade(kernels, model)];
-  const finder = new FaceFinder(loadDetector(kernels), generic, model.card.repeats);
-  const personaliser = new Personaliser(kernels, refined(model));
-  const likeness = residualKernelOf(kernels, model);
+  const detector = loadDetector(kernels);
+  const generic = createViewFitter(kernels, detector, model);
+  const adapted = createViewFitter(kernels, detector, model).views[0]!;
+  const personaliser = createPersonaliser(kernels, model, true);
   const pyramid = new Pyramid(kernels);
   const imageOf = ({ image }: MuctFace): WarpedImage => unwarped(pyramid.load(image));
   return subjects.map((faces) => {
     const frames = faces.flatMap((face) => {
       const warped = imageOf(face);
-      const [fit] = finder.find(warped, 'largest');
+      const [fit] = generic.find(warped, 'largest');
       if (!fit || Number.isNaN(innerError(face.label, fit.shape))) return [];
 
       return {
         face,
         start: fit.start,
-        descriptor: describeFit(generic, warped, fit),
+        descriptor: generic.views[0]!.describe(warped, fit.shape),
+        viewIndex: 0,
+        error: fit.error,
         sample: personaliser.prepare(warped, face.label)!,
       };
     });
@@ -54,21 +51,16 @@ function prepare(model: SdmModel, subjects: MuctFace[][]): Subject[] {
     const errorsAfter = (picked: number[]): number[] => {
       const key = picked.toSorted((a, b) => a - b).join();
       if (known.has(key)) return known.get(key)!;
-      adapted.personalise(personaliser.learn(picked.map((index) => frames[index]!.sample)));
+      adapted.personalise(personaliser.learn(picked.map((index) => frames[index]!.sample))[0]!);
       const errors = frames.map(({ face, start }, index) =>
         picked.includes(index)
           ? 0
-          : innerError(face.label, adapted.fit(imageOf(face), start, model.card.repeats).shape),
+          : innerError(face.label, adapted.fitRepeats(imageOf(face), start, [model.card.repeats])[0]!),
       );
       known.set(key, errors);
       return errors;
     };
-    const choices = chooseFrames(
-      likeness,
-      frames.map(({ descriptor }) => descriptor),
-      [],
-      frames.length,
-    );
+    const choices = chooseFrames(generic.views, frames, [], frames.length);
     return { size: frames.length, choices, errorsAfter };
   });
 }

@@ -1,24 +1,24 @@
 import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
+import { fitHead } from '../src/core/head-geometry/pose-from-landmarks.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
 import { pointErrors } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
+import { sampleOrRefusal } from '../src/core/models/interface/adaptation.ts';
+import type { FaceFitter, FittedFace } from '../src/core/models/interface/fitter.ts';
 import type { Model } from '../src/core/models/interface/model.ts';
-import { createFitter } from '../src/core/models/registry.ts';
-import { learnerFor } from '../src/core/models/learner.ts';
-import { fitHead } from '../src/core/head-geometry/pose-from-landmarks.ts';
+import type { MultiviewModel } from '../src/core/models/multiview/model.ts';
+import { squareBox } from '../src/core/models/multiview/side-shapes.ts';
+import { createFitter, createPersonaliser, withPersonal } from '../src/core/models/registry.ts';
 import { Random } from '../src/core/random.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';
-import type { FaceFitter, FittedFace } from '../src/core/models/interface/fitter.ts';
-import { squareBox } from '../src/core/models/multiview/side-shapes.ts';
-import type { MultiviewModel } from '../src/core/models/multiview/model.ts';
+import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
-import { openAnyModel, openModel } from '../src/worker/models/model-store.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { mean, median, type BenchRow } from './row.ts';
 
@@ -99,7 +99,7 @@ function* againstYaw(heads: readonly HeadMesh[], model: MultiviewModel): Generat
 
 /** Each head's model is scored on its own renders and, as a control, on the next head's. */
 function* personalised(heads: readonly HeadMesh[], model: MultiviewModel): Generator<BenchRow> {
-  const learner = learnerFor(kernels, model);
+  const personaliser = createPersonaliser(kernels, model, false);
   const random = new Random(2);
   const scorer = (scored: Model): ((renders: Render[]) => number) => {
     const own = loadKernels();
@@ -118,9 +118,14 @@ function* personalised(heads: readonly HeadMesh[], model: MultiviewModel): Gener
     const before = mean(trials.map(scorer(model)));
     for (const count of CORRECTIONS) {
       const after = heads.map((head, i) => {
-        const outcomes = draw(head, count).map((one) => learner.study(viewOf(one), one.points));
+        const outcomes = draw(head, count).map((one) =>
+          sampleOrRefusal(personaliser, viewOf(one), one.points),
+        );
         const score = scorer(
-          learner.taught(outcomes.flatMap((outcome) => ('study' in outcome ? [outcome.study] : []))),
+          withPersonal(
+            model,
+            personaliser.learn(outcomes.flatMap((outcome) => ('sample' in outcome ? [outcome.sample] : []))),
+          ),
         );
         return { own: score(trials[i]!), other: score(trials[(i + 1) % heads.length]!) };
       });
@@ -134,7 +139,7 @@ function* personalised(heads: readonly HeadMesh[], model: MultiviewModel): Gener
 
 /** On renders of the head scan and of heads made from it, with their exact landmarks. */
 export async function* benchViews(faces: string): AsyncGenerator<BenchRow> {
-  const model = openAnyModel('views68') as MultiviewModel;
+  const model = openModel('views68') as MultiviewModel;
   const headOf = await headMaker(faces);
   const heads = [await scannedHead(faces)];
   for (const sitter of sittersIn(faces).slice(-SUBJECTS)) heads.push(await headOf(sitter));

@@ -1,17 +1,17 @@
+import type { FrameSource } from '../src/contracts/job.ts';
+import { trainOptions } from '../src/contracts/models.ts';
+import type { Model } from '../src/core/models/interface/model.ts';
+import { isSide } from '../src/core/models/interface/yaw-range.ts';
+import { writeModel } from '../src/worker/models/model-store.ts';
+import { resourcePath } from '../src/worker/resources.ts';
+import { trainMultiView } from '../src/worker/training/train-multiview.ts';
+import { readLabelledImages } from '../src/worker/training/training-labels.ts';
+import { quiet } from './profiles/quiet.ts';
+
 // Rebuilds the bundled side views from what scripts/label-profiles.ts wrote:
 //   node --conditions=lineament-source scripts/build-view-models.ts LABELS [OUT [SUBJECT...]]
 // The Pointing'04 subjects that are named, such as 08, are left out so that they can be measured on.
 import { join, parse } from 'node:path';
-import type { FrameSource } from '../src/contracts/job.ts';
-import { trainOptions } from '../src/contracts/models.ts';
-import { mapSdms } from '../src/core/models/sdm/adapt/personal.ts';
-import type { Model } from '../src/core/models/interface/model.ts';
-import { isSide } from '../src/core/models/multiview/model.ts';
-import { writeModel } from '../src/worker/models/model-store.ts';
-import { trainMultiView } from '../src/worker/training/train-multiview.ts';
-import { readLabelledImages } from '../src/worker/training/training-labels.ts';
-import { resourcePath } from '../src/worker/resources.ts';
-import { quiet } from './profiles/quiet.ts';
 
 const TERMS =
   "Side views trained on model-labelled faces of Pointing'04 (Gourier, Hall and Crowley, 2004), and on faces of " +
@@ -41,6 +41,7 @@ const kept = images
   .filter(({ subject }) => !leftOut.some((number) => subject === `Person${number}`));
 const { model } = await writeModel(out, async () => {
   const trained = await trainMultiView({ scheme, images: kept }, options, quiet, [], source, isSide);
-  return { model: nameless(mapSdms(trained, nameless)) };
+  const views = trained.views.map((view) => ({ ...view, model: nameless(view.model) }));
+  return { model: nameless({ ...trained, views }) };
 });
 for (const { from, to, faces } of model.card.views!) console.log(`${from}° to ${to}°: ${faces} faces`);

@@ -1,10 +1,5 @@
-// Labels side views, for which no landmarks are published:
-//   node --conditions=lineament-source scripts/label-profiles.ts FACES OUT
-// FACES holds pointing04, wild/train, muct, imm and head. OUT gets pictures with .ljson labels: Pointing'04 in
-// pointing04, the other sets' turned faces in sides, and both turned further on the head scan in turned and
-// turned-pointing04. The contact sheets in sheets give the reason for each refused fit.
-import { join, parse } from 'node:path';
 import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { openHead } from '../src/worker/synthesis/open-head.ts';
 import { kernels, trainSide } from './profiles/fitting.ts';
@@ -13,6 +8,13 @@ import { writeContactSheet, type Labelled } from './profiles/pictures.ts';
 import { readShots, STEP, Subject, type Shot } from './profiles/pointing.ts';
 import { SynthesisedViews } from './profiles/synthesised-views.ts';
 import { ViewSynthesiser } from './profiles/view-synthesiser.ts';
+
+// Labels side views, for which no landmarks are published:
+//   node --conditions=lineament-source scripts/label-profiles.ts FACES OUT
+// FACES holds pointing04, wild/train, muct, imm and head. OUT gets pictures with .ljson labels: Pointing'04 in
+// pointing04, the other sets' turned faces in sides, and both turned further on the head scan in turned and
+// turned-pointing04. The contact sheets in sheets give the reason for each refused fit.
+import { join, parse } from 'node:path';
 
 /** The frontal model labels the marks up to this yaw. */
 const FRONTAL_RINGS = 30;
@@ -65,7 +67,7 @@ async function propagateTo(ring: number, cascade: Cascade): Promise<void> {
   console.log(`Marks at ${ring}°: ${kept.length} of ${all} labelled, at a mean yaw of ${yaw.toFixed(0)}°.`);
 }
 
-const frontal = new Cascade(kernels, openModel('face68'));
+const frontal = new Cascade(kernels, openModel('face68') as SdmModel);
 for (let ring = 0; ring <= FRONTAL_RINGS; ring += STEP) await propagateTo(ring, frontal);
 for (const { ring, ...range } of SIDE_RINGS)
   await propagateTo(ring, await trainSide([...real, ...turned.faces], range));

@@ -1,22 +1,22 @@
 import { trainOptions } from '../../src/contracts/models.ts';
 import { unwarped } from '../../src/core/features/face-features.ts';
+import { Mirroring } from '../../src/core/features/mirroring.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import { median } from '../../src/core/linalg/median.ts';
+import { yawOutside, type YawRange } from '../../src/core/models/interface/yaw-range.ts';
+import { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
+import { locateAndFit } from '../../src/core/models/sdm/fit/initialisation.ts';
+import { randomSimilarity } from '../../src/core/models/sdm/train/samples.ts';
 import { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
-import { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
 import { compose } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
-import { locateAndFit } from '../../src/core/models/sdm/fit/initialisation.ts';
-import { randomSimilarity } from '../../src/core/models/sdm/train/samples.ts';
-import { Mirroring } from '../../src/core/features/mirroring.ts';
-import { gapTo, type YawRange } from '../../src/core/models/multiview/model.ts';
-import { trainSdm } from '../../src/worker/training/train-sdm.ts';
-import { sideLabels, turnedFaces } from '../../src/worker/training/train-multiview.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
+import { sideLabels, turnedFaces } from '../../src/worker/training/train-multiview.ts';
+import { trainSdm } from '../../src/worker/training/train-sdm.ts';
 import type { Labelled } from './pictures.ts';
 import { quiet } from './quiet.ts';
 
@@ -35,7 +35,7 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
     hidden: [hidden],
     boxes: [],
   }));
-  const own = turnedFaces({ scheme: face68, images }, []).filter(({ yaw }) => gapTo(range, yaw) === 0);
+  const own = turnedFaces({ scheme: face68, images }, []).filter(({ yaw }) => yawOutside(range, yaw) === 0);
   const options = {
     ...trainOptions.parse({ mirror: false, stages: 4, starts: Math.ceil(SAMPLES / own.length) }),
     preset: 'fast',

@@ -1,7 +1,7 @@
 import type { PoseClass } from '../core/head-geometry/angles.ts';
 import type { Triangle } from '../core/image/piecewise-affine.ts';
-import type { Inspection, InspectionRequest } from '../core/inspection/inspection.ts';
 import type { ViewName } from '../core/models/aam/model.ts';
+import type { Inspection, InspectionRequest } from '../core/models/interface/inspection.ts';
 import type { Face, Media } from '../core/records/frame.ts';
 import type { Job } from './job.ts';
 

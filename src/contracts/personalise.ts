@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { frameFilter, name, path } from './library.ts';
-import { adaptationImages, adaptOptions } from './models.ts';
+import type { Personal } from '../core/models/interface/adaptation.ts';
 import type { Face, Media } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
-import type { PersonalParameters } from '../core/models/sdm/fit/model.ts';
 import type { Job } from './job.ts';
+import { frameFilter, name } from './library.ts';
+import { adaptationImages, adaptOptions } from './models.ts';
+import { path } from './path.ts';
 
 /** A frame that a person has corrected or approved. */
 export interface Correction {
@@ -21,14 +22,14 @@ export type CorrectionOutcome = { picture: string } | { refusal: string; unreada
 /** A base model, and what corrections have added to each of its SDMs. */
 export interface PersonalParams {
   model: string;
-  personals?: PersonalParameters[];
+  personals?: Personal;
 }
 
 export interface PersonalisationJobs {
   /** Gives an outcome for each correction, and no `personals` if it refused them all. */
   learnCorrections: Job<
     { model: string; corrections: Correction[] },
-    { personals?: PersonalParameters[]; outcomes: CorrectionOutcome[] }
+    { personals?: Personal; outcomes: CorrectionOutcome[] }
   >;
   /** Writes the difference from the base, and the base beside it. */
   writePersonalModel: Job<

@@ -1,10 +1,10 @@
 import { median } from '../linalg/median.ts';
-import type { SdmModel } from '../models/sdm/fit/model.ts';
+import type { ViewModel } from '../models/interface/fitter.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
-import { pointMapping, schemeById } from '../shapes/schemes.ts';
-import { LabelFaultTest, type FaultTestResult } from './label-fault-test.ts';
-import { SUSPECT_SCORE } from './finding.ts';
+import { pointMapping } from '../shapes/schemes.ts';
 import { AnnotationBias } from './annotation-bias.ts';
+import { SUSPECT_SCORE } from './finding.ts';
+import { LabelFaultTest, type FaultTestResult } from './label-fault-test.ts';
 import { FACE_CONFIDENCE, type ReferenceFit } from './reference-fit.ts';
 
 /** More labels than this, drawn from the whole dataset, teach no more. */
@@ -24,15 +24,14 @@ export type NumberedFit = ReferenceFit & { number: number };
 export class Auditor {
   private tests: LabelFaultTest[];
 
-  constructor(model: Pick<SdmModel, 'card' | 'meanShape'>, scheme: Scheme, sample: readonly NumberedFit[]) {
-    const mapping =
-      pointMapping(schemeById(model.card.scheme), scheme) ?? span(1, scheme.pointCount).fill(-1);
+  constructor(view: Pick<ViewModel, 'scheme' | 'meanShape'>, scheme: Scheme, sample: readonly NumberedFit[]) {
+    const mapping = pointMapping(view.scheme, scheme) ?? span(1, scheme.pointCount).fill(-1);
     const confident = sample.filter(({ confidence }) => confidence >= FACE_CONFIDENCE);
     const medianError = median(sample.map(({ error }) => error));
     const outside = (fold: number, among: NumberedFit[]): NumberedFit[] =>
       among.filter(({ number }) => number % FOLDS !== fold);
     const biases = span(0, FOLDS - 1).map(
-      (fold) => new AnnotationBias(outside(fold, confident), mapping, model.meanShape),
+      (fold) => new AnnotationBias(outside(fold, confident), mapping, view.meanShape),
     );
     let precisions = biases.map((bias) => bias.estimatePrecision([]));
     const tests = (): LabelFaultTest[] =>

@@ -1,40 +1,37 @@
 import type { WarpedImage } from '../features/face-features.ts';
 import { poseOfShape } from '../head-geometry/pose-from-landmarks.ts';
+import type { ShapeQuality, ViewModel } from '../models/interface/fitter.ts';
+import { viewForYaw } from '../models/interface/yaw-range.ts';
 import type { Landmarks } from '../records/frame.ts';
-import type { FitQuality } from '../models/sdm/fit/confidence-estimator.ts';
 import { pointMapping, schemeById } from '../shapes/schemes.ts';
 import { hasPoint, presentPoints, selectPoints } from '../shapes/shape.ts';
-import { viewForYaw, type ViewModel } from '../models/multiview/view-model.ts';
-import { fitAtLabel } from './label-start.ts';
 
 /**
- * How well a face's points fit as they stand, in the view that serves their pose. The model's own fit makes up
- * for points that the face lacks. Hidden points and those that the model lacks get NaN; with none
- * in common there is no verdict.
+ * Estimates how well a label fits its face, in the view that serves its pose. The model's own fit fills in the points
+ * that the label lacks. Hidden points, and those that the model lacks, get a confidence of NaN. Returns undefined if
+ * the label and the model have no point in common.
  */
 export function labelQuality(
-  stances: readonly ViewModel[],
-  picture: WarpedImage,
+  views: readonly ViewModel[],
+  image: WarpedImage,
   { scheme: id, points, hidden }: Landmarks,
-): Omit<FitQuality, 'pointErrors'> | undefined {
+): ShapeQuality | undefined {
   const scheme = schemeById(id);
-  const { cascade, mirroring: facing } = viewForYaw(stances, poseOfShape(points, scheme)?.yaw ?? 0);
-  const known = schemeById(cascade.model.card.scheme);
-  const mapping = pointMapping(scheme, known);
-  const shared = mapping && facing.shape(selectPoints(points, mapping));
+  const view = viewForYaw(views, poseOfShape(points, scheme)?.yaw ?? 0);
+  const mapping = pointMapping(scheme, view.scheme);
+  const shared = mapping && selectPoints(points, mapping);
   if (!shared || presentPoints(shared).length === 0) return undefined;
-  const view = facing.picture(picture);
-  const own = shared.some(Number.isNaN)
-    ? fitAtLabel(cascade, view, { scheme: known.id, points: shared }).shape
+  const fit = shared.some(Number.isNaN)
+    ? view.fitAtLabel(image, { scheme: view.scheme.id, points: shared }).shape
     : shared;
-  const whole = shared.map((value, i) => (Number.isNaN(value) ? own[i]! : value));
-  const { confidence, error, pointConfidence } = cascade.assess(view, whole);
-  const values = facing.values(pointConfidence);
+  const quality = view.assess(
+    image,
+    shared.map((value, i) => (Number.isNaN(value) ? fit[i]! : value)),
+  );
   return {
-    confidence,
-    error,
-    pointConfidence: Float32Array.from(pointMapping(known, scheme)!, (point, i) =>
-      hasPoint(points, i) && !hidden?.includes(i) ? (values[point] ?? NaN) : NaN,
+    ...quality,
+    pointConfidence: Float32Array.from(pointMapping(view.scheme, scheme)!, (point, i) =>
+      hasPoint(points, i) && !hidden?.includes(i) ? (quality.pointConfidence[point] ?? NaN) : NaN,
     ),
   };
 }

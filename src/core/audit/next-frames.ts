@@ -1,14 +1,27 @@
-import { mean } from '../numbers.ts';
-import {
-  covarianceOf,
-  type ResidualKernel,
-  type ResidualVariances,
-} from '../models/sdm/fit/residual-kernel.ts';
+import type { FitDescriptor, ViewModel } from '../models/interface/fitter.ts';
 import { span } from '../shapes/scheme.ts';
-import type { FitDescriptor } from './fit-descriptor.ts';
 
-/** What to expect of errors that no label has shown yet. */
-const EXPECTED: ResidualVariances = { ties: [0.3, 0.8, 0.8, 0.3], noise: 0.15 };
+/** The variance of a label's own noise, in the units of `ViewModel.errorCovariance`. */
+const LABEL_NOISE = 0.15;
+
+/** A fitted face, as the view that fitted it describes it. */
+export interface DescribedFace {
+  descriptor: FitDescriptor;
+  viewIndex: number;
+  /** The expected NME of its fit. */
+  error: number;
+}
+
+/** A label teaches only the parameters that fit its face, so the errors of different parameter sets are independent. */
+function priorCovariance(views: readonly ViewModel[], faces: readonly DescribedFace[]): number[][] {
+  const covariance = faces.map(() => faces.map(() => 0));
+  const viewOf = (face: number): ViewModel => views[faces[face]!.viewIndex]!;
+  for (const group of Map.groupBy(faces.keys(), (face) => viewOf(face).parameterSet).values()) {
+    const block = viewOf(group[0]!).errorCovariance(group.map((face) => faces[face]!.descriptor));
+    group.forEach((row, i) => group.forEach((column, j) => (covariance[row]![column] = block[i]![j]!)));
+  }
+  return covariance;
+}
 
 /** One more frame to correct. */
 export interface Choice {
@@ -24,24 +37,19 @@ export interface Choice {
  * whose label leaves the least variance in all the open ones, given the known frames and the choices before it.
  */
 export function chooseFrames(
-  likeness: ResidualKernel,
-  unlabelled: readonly FitDescriptor[],
-  known: readonly FitDescriptor[],
+  views: readonly ViewModel[],
+  unlabelled: readonly DescribedFace[],
+  known: readonly DescribedFace[],
   count: number,
 ): Choice[] {
   if (unlabelled.length === 0) return [];
-  const faces = [...unlabelled, ...known];
-  likeness.setExemplars(faces);
-  const prior = faces.map((face) => {
-    const regions = likeness.evaluate(face);
-    return faces.map((_, other) => mean(regions.map((ties) => covarianceOf(ties, other, EXPECTED))));
-  });
+  const prior = priorCovariance(views, [...unlabelled, ...known]);
   const covariance = prior.map((row) => Float64Array.from(row));
   const labelled: number[] = [];
   const conditionOn = (index: number): void => {
     const shared = covariance[index]!.slice();
     covariance.forEach((row, i) => {
-      const share = shared[i]! / (shared[index]! + EXPECTED.noise);
+      const share = shared[i]! / (shared[index]! + LABEL_NOISE);
       for (let j = 0; j < row.length; j++) row[j]! -= share * shared[j]!;
     });
     labelled.push(index);
@@ -49,7 +57,7 @@ export function chooseFrames(
   const gainOf = (index: number): number => {
     const shared = covariance[index]!;
     const explained = unlabelled.reduce((sum, { error }, j) => sum + error * shared[j]! ** 2, 0);
-    return explained / (shared[index]! + EXPECTED.noise);
+    return explained / (shared[index]! + LABEL_NOISE);
   };
 
   known.forEach((_, i) => conditionOn(unlabelled.length + i));
@@ -62,7 +70,8 @@ export function chooseFrames(
     const clusterSizes = labelled.map(() => 0);
     for (const row of prior.slice(0, unlabelled.length)) {
       const values = labelled.map((index) => row[index]!);
-      clusterSizes[values.indexOf(Math.max(...values))]!++;
+      const nearest = Math.max(...values);
+      if (nearest > 0) clusterSizes[values.indexOf(nearest)]!++;
     }
     return { ...best, clusterSizes: clusterSizes.slice(known.length) };
   });

@@ -1,10 +1,12 @@
 import { InputError } from '../errors.ts';
 import type { WarpedImage } from '../features/face-features.ts';
+import type { ViewModel } from '../models/interface/fitter.ts';
 import { similarity, transformShape, type Affine } from '../shapes/affine.ts';
 import { alignedTo, meanShapeOf } from '../shapes/mean-shape.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
-import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import { pointMapping } from '../shapes/schemes.ts';
+import { ShapeCovariance } from '../shapes/shape-covariance.ts';
 import {
   boundingBox,
   boxCentre,
@@ -14,8 +16,6 @@ import {
   type Box,
   type Shape,
 } from '../shapes/shape.ts';
-import type { ViewModel } from '../models/multiview/view-model.ts';
-import { ShapeCovariance } from './shape-covariance.ts';
 
 /** A pose found from some points only is off by about this much, in face units. */
 const POSE_VARIANCE = 0.05 ** 2;
@@ -59,23 +59,17 @@ function likeliest(
   return covariance.conditionOn(transformShape(pose, mean), guides, pose, targetVariance);
 }
 
-/** Makes one view's SDM give shapes in its own scheme or, with labelled examples of it, in any other. */
+/** Makes one view give shapes in its own scheme or, with labelled examples of it, in any other. */
 export class ShapeCompleter {
-  readonly scheme: Scheme;
-  private readonly stance: ViewModel;
-  /** Of the error that each stage leaves: the steps that the next one had to take in training. */
-  private readonly errors: ShapeCovariance[];
+  private readonly view: ViewModel;
 
-  constructor(stance: ViewModel) {
-    const { card, stages, meanShape } = stance.cascade.model;
-    this.stance = stance;
-    this.scheme = schemeById(card.scheme);
-    this.errors = stages.map((stage, k) => new ShapeCovariance(meanShape, (stages[k + 1] ?? stage).steps));
+  constructor(view: ViewModel) {
+    this.view = view;
   }
 
   /** Whether the model alone places every point of `scheme`. */
   covers(scheme: Scheme): boolean {
-    return pointMapping(this.scheme, scheme)?.every((point) => point >= 0) ?? false;
+    return pointMapping(this.view.scheme, scheme)?.every((point) => point >= 0) ?? false;
   }
 
   /** Undefined if the model needs none, or there is nothing to take them from. */
@@ -87,8 +81,7 @@ export class ShapeCompleter {
 
   meanIn(box: Box, scheme: Scheme, examples: readonly Shape[]): Shape {
     const mean =
-      this.statistics(scheme, examples)?.mean ??
-      selectPoints(this.stance.cascade.model.meanShape, this.mappingTo(scheme));
+      this.statistics(scheme, examples)?.mean ?? selectPoints(this.view.meanShape, this.mappingTo(scheme));
     const own = boundingBox(mean);
     const { x, y } = boxCentre(own);
     const centred = transformShape(similarity(1, 0, { x: -x, y: -y }), mean);
@@ -104,17 +97,17 @@ export class ShapeCompleter {
   }
 
   mappingTo(scheme: Scheme): number[] {
-    const mapping = pointMapping(this.scheme, scheme);
+    const mapping = pointMapping(this.view.scheme, scheme);
     if (mapping) return mapping;
     throw new InputError(
-      `This model (${this.scheme.id}) has no points in common with ${scheme.id}. ` +
+      `This model (${this.view.scheme.id}) has no points in common with ${scheme.id}. ` +
         'Place a face by hand, then start from the mean shape or train a model on it.',
     );
   }
 
   /** Pinned points keep their exact place, and missing ones stay missing. */
   refit(
-    picture: WarpedImage,
+    image: WarpedImage,
     points: Shape,
     pins: readonly number[],
     scheme: Scheme,
@@ -125,33 +118,16 @@ export class ShapeCompleter {
       points,
       span(0, scheme.pointCount - 1).map((point) => (pins.includes(point) ? point : -1)),
     );
-    const { cascade, mirroring: facing } = this.stance;
-    const toModel = pointMapping(scheme, this.scheme);
-    const start = toModel && poseOf(cascade.model.meanShape, facing.shape(selectPoints(points, toModel)));
-    const pose = known && poseOf(known.mean, points);
-    if (!start && !pose) {
-      throw new InputError(`Too few of this face's points are in the model (${this.scheme.id}) to refit it.`);
-    }
+    const toModel = pointMapping(scheme, this.view.scheme);
     const fitted =
-      start &&
-      facing.shape(
-        this.fitPinned(facing.picture(picture), start, facing.shape(selectPoints(pinned, toModel))),
+      toModel && this.view.fitPinned(image, selectPoints(points, toModel), selectPoints(pinned, toModel));
+    const pose = known && poseOf(known.mean, points);
+    if (!fitted && !pose)
+      throw new InputError(
+        `Too few of this face's points are in the model (${this.view.scheme.id}) to refit it.`,
       );
     const targets = fitted ? over(pinned, selectPoints(fitted, this.mappingTo(scheme))) : pinned;
     const shape = pose ? likeliest(known, pose, targets, pins) : over(targets, points);
     return shape.map((value, i) => (Number.isNaN(points[i]) ? NaN : value));
-  }
-
-  /** Runs the cascade, pulling the fit onto the pins after every stage. */
-  private fitPinned(picture: WarpedImage, start: Affine, pinned: Shape): Shape {
-    const { errors } = this;
-    const { cascade } = this.stance;
-    const { meanShape, card } = cascade.model;
-    const run = (frame: Affine): Shape =>
-      cascade.fit(picture, frame, card.repeats, (stage, fit) =>
-        fit.shape.set(errors[stage]!.conditionOn(fit.shape, pinned, fit.frame)),
-      ).shape;
-    // The stages expect to start near the face's pose, which a poor shape may not give at the first go.
-    return run(fitSimilarity(meanShape, run(start)));
   }
 }

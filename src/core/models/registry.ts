@@ -1,20 +1,134 @@
-import { AamFitter } from './aam/aam-fitter.ts';
+import { z } from 'zod';
 import type { Detector } from '../detection/detector.ts';
+import { InputError } from '../errors.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { Cascade } from './sdm/fit/cascade.ts';
-import type { FaceFitter } from './interface/fitter.ts';
-import { SdmFitter } from './sdm/fit/sdm-fitter.ts';
-import { MultiviewFitter } from './multiview/multiview-fitter.ts';
-import type { Model } from './interface/model.ts';
+import type { ModelCard } from '../records/model-card.ts';
+import { registerSchemes } from '../shapes/schemes.ts';
+import { aam } from './aam/kind.ts';
+import {
+  adaptedStages,
+  type OnlineSettings,
+  type Personal,
+  type Personaliser,
+} from './interface/adaptation.ts';
+import type { FaceFitter, ViewFitter } from './interface/fitter.ts';
+import type { Capability, Model, ModelKind } from './interface/model.ts';
+import { PseudoLabeller } from './interface/pseudo-labeller.ts';
+import { cardSchema } from './interface/schema.ts';
+import { isSide } from './interface/yaw-range.ts';
+import { multiview } from './multiview/kind.ts';
+import { addSideViews, type MultiviewModel } from './multiview/model.ts';
+import type { SdmModel } from './sdm/fit/model.ts';
+import { sdm } from './sdm/kind.ts';
 
-/** `repeats` is an SDM's J; the default is the model's. */
+/** Every kind of model. To add one, give it a folder beside these and list it here. */
+export const modelKinds: ModelKind[] = [sdm, multiview, aam];
+
+/** What a message says that a model cannot do. */
+const LACKS: Record<Capability, string> = {
+  confidence: 'gives no confidence',
+  adapt: 'cannot be personalised',
+  refine: 'has no refiner',
+  inspect: 'has no steps to inspect',
+};
+
+/** Cards of format 1 do not name their kind, which their other fields tell. */
+function kindName({ kind, appearanceViews, views }: ModelCard): string {
+  return kind ?? (appearanceViews ? aam : views?.some(isSide) ? multiview : sdm).name;
+}
+
+export function kindOf(card: ModelCard): ModelKind {
+  const name = kindName(card);
+  const kind = modelKinds.find((known) => known.name === name);
+  if (!kind) throw new InputError(`This is a model of the kind "${name}", which needs a newer Lineament.`);
+  return kind;
+}
+
+export function can(card: ModelCard, name: Capability): boolean {
+  return kindOf(card)[name] !== undefined;
+}
+
+/** Returns one of a model's capabilities, or throws a message for the user if it lacks it. */
+export function capability<Name extends Capability>(
+  card: ModelCard,
+  name: Name,
+): NonNullable<ModelKind[Name]> {
+  const kind = kindOf(card);
+  const found = kind[name];
+  if (!found) throw new InputError(`${kind.title} ${LACKS[name]}. Choose another model, such as face68.`);
+  return found;
+}
+
+/** Checks what a model file holds, and registers the scheme that it carries. Undefined unless it is a sound model. */
+export function parseModel(stored: unknown): Model | undefined {
+  const { data } = z.object({ card: cardSchema.loose() }).safeParse(stored);
+  if (!data) return undefined;
+  if (data.card.ownScheme) registerSchemes([data.card.ownScheme]);
+  const kind = kindOf(data.card);
+  const model = kind.parse(stored);
+  return model && { ...model, card: { ...model.card, kind: kind.name } };
+}
+
+/** `repeats` is J, and defaults to the model's own. */
 export function createFitter(
   kernels: Kernels,
   detector: Detector,
   model: Model,
   repeats?: number,
 ): FaceFitter {
-  if ('kind' in model && model.kind === 'aam') return new AamFitter(kernels, detector, model);
-  if ('kind' in model) return new MultiviewFitter(kernels, detector, model, repeats);
-  return new SdmFitter(detector, new Cascade(kernels, model), repeats);
+  return kindOf(model.card).createFitter(kernels, detector, model, repeats);
+}
+
+export function createViewFitter(kernels: Kernels, detector: Detector, model: Model): ViewFitter {
+  return capability(model.card, 'confidence').createViewFitter(kernels, detector, model);
+}
+
+/** Returns the model with its refiner turned on, if it has one that can run. */
+export function refined(model: Model): Model {
+  return kindOf(model.card).refine?.enable(model) ?? model;
+}
+
+/** Why the model's refiner cannot run, or undefined if it can. */
+export function refinerRefusal(model: Model): string | undefined {
+  const { title, refine } = kindOf(model.card);
+  return refine ? refine.refusal(model) : `${title} ${LACKS.refine}.`;
+}
+
+/** A model that cannot adapt has no personal part. */
+export function personalOf(model: Model): Personal {
+  return kindOf(model.card).adapt?.personalOf(model) ?? [];
+}
+
+/** Replaces the model's personal part. Without one, the result is the generic model. */
+export function withPersonal(model: Model, personal?: Personal): Model {
+  return kindOf(model.card).adapt?.withPersonal(model, personal) ?? model;
+}
+
+/** Labels turn the refiner on, because whoever takes the trouble to label faces wants accuracy more than speed. */
+export function createPersonaliser(kernels: Kernels, model: Model, hasLabels: boolean): Personaliser {
+  return capability(model.card, 'adapt').createPersonaliser(kernels, hasLabels ? refined(model) : model);
+}
+
+export function createPseudoLabeller(
+  kernels: Kernels,
+  detector: Detector,
+  student: Model,
+  teacher = student,
+): PseudoLabeller {
+  return new PseudoLabeller(createFitter(kernels, detector, refined(teacher)), teacher.card, student.card);
+}
+
+/** Throws a message for the user unless the model can adapt with these settings. */
+export function checkAdaptation(
+  card: ModelCard,
+  { method, stages }: Pick<OnlineSettings, 'method' | 'stages'>,
+): void {
+  capability(card, 'adapt');
+  if (method !== 'auto') adaptedStages(card.stages, stages);
+}
+
+/** Gives a single SDM the side views of `sides`, for the turns beyond `limit`. Any other model is returned as it is. */
+export function withSideViews(model: Model, sides: Model, limit?: number): Model {
+  const suits = kindOf(model.card) === sdm && kindOf(sides.card) === multiview;
+  return suits ? addSideViews(model as SdmModel, sides as MultiviewModel, limit) : model;
 }

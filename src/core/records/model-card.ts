@@ -3,6 +3,8 @@ import type { CustomScheme } from '../shapes/custom-scheme.ts';
 
 /** What a model says of itself. */
 export interface ModelCard {
+  /** The name of its kind of model. Cards of format 1 lack it, so read it through the registry's `kindOf`. */
+  kind?: string;
   scheme: string;
   /** The scheme itself if it is a lab's own, so that the model works outside its library. */
   ownScheme?: CustomScheme;

@@ -1,8 +1,8 @@
-import { mapSdms, withPersonal } from '../models/sdm/adapt/personal.ts';
 import type { Detector } from '../detection/detector.ts';
 import type { WarpedImage } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import type { Model } from '../models/interface/model.ts';
+import { withPersonal } from '../models/registry.ts';
 import type { Prediction } from '../records/frame.ts';
 import { boundingBox, intersectionOverUnion } from '../shapes/shape.ts';
 import { Tracker, type TrackerSettings } from './tracker.ts';
@@ -19,14 +19,13 @@ export class LiveTracker {
   private onSameFace = false;
 
   constructor(kernels: Kernels, detector: Detector, model: Model, online: TrackerSettings['online']) {
-    const base = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
-    this.generic = new Tracker(kernels, detector, base, { wanted: 'largest' });
+    this.generic = new Tracker(kernels, detector, withPersonal(model), { wanted: 'largest' });
     if (online || model.card.adaptations.length > 0)
       this.adaptive = new Tracker(kernels, detector, model, { wanted: 'largest', online });
   }
 
   next(image: WarpedImage, signature: FrameSignature): { generic?: Prediction; adaptive?: Prediction } {
-    const video = { lane: 0, first: this.first, signature: signature };
+    const video = { lane: 0, first: this.first, signature };
     const [generic] = this.generic.track(image, { boxes: [], video });
     const box = generic && boundingBox(generic.landmarks.points);
     const adaptive =

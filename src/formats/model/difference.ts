@@ -1,12 +1,7 @@
 import { z } from 'zod';
-import {
-  mapSdms,
-  personalOf,
-  sdmsOf,
-  withPersonal,
-  type PersonalParameters,
-} from '../../core/models/sdm/adapt/personal.ts';
+import type { Personal } from '../../core/models/interface/adaptation.ts';
 import type { Model } from '../../core/models/interface/model.ts';
+import { personalOf, withPersonal } from '../../core/models/registry.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 
 /** A personal model without its generic part, which many of them share as one file in the same folder. */
@@ -15,30 +10,24 @@ export interface Difference {
   base: string;
   /** Without the record of the training data, which the base holds. */
   card: ModelCard;
-  /** One for each SDM. */
-  personals: PersonalParameters[];
+  personals: Personal;
 }
 
 /** Only its outline: the parts are checked once they are joined to the base. */
 const difference = z.object({
   base: z.string().regex(/^base-[\da-f]{16}\.model$/),
   card: z.looseObject({ seen: z.array(z.unknown()).optional() }),
-  personals: z.array(
-    z.object({
-      stages: z.array(
-        z.custom<PersonalParameters['stages'][number] | null>().transform((stage) => stage ?? undefined),
-      ),
-      refines: z.boolean().optional(),
-      memory: z.custom<PersonalParameters['memory']>().optional(),
-    }),
-  ),
+  personals: z.array(z.looseObject({})),
 });
 
+export function isDifference(decoded: unknown): boolean {
+  return (decoded as Partial<Difference> | undefined)?.kind === 'difference';
+}
+
 export function genericOf(model: Model): Model {
-  const generic = mapSdms(model, (sdm) => withPersonal(sdm, undefined));
   const trained = model.card.seen?.filter(({ teacher }) => !teacher);
   const seen = trained?.length ? trained : undefined;
-  return { ...generic, card: { ...model.card, terms: undefined, seen, adaptations: [] } };
+  return { ...withPersonal(model), card: { ...model.card, terms: undefined, seen, adaptations: [] } };
 }
 
 export function differenceOf(model: Model, base: string): Difference {
@@ -48,7 +37,7 @@ export function differenceOf(model: Model, base: string): Difference {
     kind: 'difference',
     base,
     card: { ...model.card, seen },
-    personals: sdmsOf(model).map(personalOf),
+    personals: personalOf(model),
   };
 }
 
@@ -59,5 +48,5 @@ export function joinDifference(decoded: unknown, decodeBase: (name: string) => u
   const base = decodeBase(data.base) as Model;
   const seen = [base.card.seen, data.card.seen].flatMap((part) => part ?? []);
   const card = { ...data.card, ...(seen.length > 0 && { seen }) };
-  return { ...mapSdms(base, (sdm, index) => withPersonal(sdm, data.personals[index])), card };
+  return { ...withPersonal(base, data.personals), card };
 }

@@ -4,11 +4,9 @@ import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
 import type { Model } from '../../core/models/interface/model.ts';
+import { parseModel } from '../../core/models/registry.ts';
 import { naming, withFile } from '../text.ts';
-import { asAamModel } from '../../core/models/aam/schema.ts';
-import { joinDifference, type Difference } from './difference.ts';
-import { asSdmModel } from '../../core/models/sdm/schema.ts';
-import { asMultiViewModel } from '../../core/models/multiview/schema.ts';
+import { isDifference, joinDifference, type Difference } from './difference.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
 const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
@@ -30,17 +28,6 @@ export function baseFileName(bytes: Buffer): string {
   return `base-${bytes.toString('hex', DIGEST_AT, DIGEST_AT + 8)}.model`;
 }
 
-function kindOf(decoded: unknown): unknown {
-  return (decoded as { kind?: unknown } | undefined)?.kind;
-}
-
-function asAnyModel(decoded: unknown): Model | undefined {
-  const kind = kindOf(decoded);
-  if (kind === 'aam') return asAamModel(decoded);
-  if (kind === 'views') return asMultiViewModel(decoded);
-  return asSdmModel(decoded);
-}
-
 function decodeBody(bytes: Buffer): unknown {
   if (bytes.length < BODY_AT || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
     throw new InputError('It is not a Lineament model, or its start is damaged.');
@@ -59,9 +46,8 @@ function decodeBody(bytes: Buffer): unknown {
 /** A difference's base is looked for in `folder`. */
 export function decodeModel(bytes: Buffer, folder = '.'): Model {
   const decoded = decodeBody(bytes);
-  const whole =
-    kindOf(decoded) === 'difference' ? joinDifference(decoded, (name) => decodeBase(folder, name)) : decoded;
-  const model = asAnyModel(whole);
+  const whole = isDifference(decoded) ? joinDifference(decoded, (name) => decodeBase(folder, name)) : decoded;
+  const model = parseModel(whole);
   if (!model)
     throw new InputError(
       'Its parts do not fit together, so no release of Lineament wrote it. Train it again.',

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { HistogramGrid, Patch } from '../../core/inspection/patch.ts';
+import type { HistogramGrid, Patch } from '../../core/models/interface/inspection.ts';
 import { Figure, Pixels } from './drawing.tsx';
 
 /** More strokes than this along a side could not be told apart. */

@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react';
 import { Checkbox, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { thesisPoints } from '../../core/inspection/superimposition.ts';
 import { DEGREE } from '../../core/head-geometry/angles.ts';
-import { trpc } from '../api/client.ts';
+import { thesisPoints } from '../../core/models/sdm/inspect/superimposition.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
+import { trpc } from '../api/client.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { shapeOf } from '../schemes/templates.ts';

@@ -1,10 +1,10 @@
 import { Fragment, type ReactElement } from 'react';
 import { Text, UnstyledButton } from '@mantine/core';
-import type { Start } from '../../core/inspection/inspection.ts';
+import type { Start } from '../../core/models/interface/inspection.ts';
 import type { Alignment } from '../../core/models/sdm/fit/model.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
+import { percent } from '../../core/wording.ts';
 import { Facts, Heading } from '../app/facts.tsx';
-import { percent } from '../app/format.ts';
 import { reveal } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { indexed, stepName, type Inspected, type Step } from './inspected.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
 import { adaptMethods, type OnlineOptions } from '../../contracts/models.ts';
-import { OPIUM_RESET_PERIOD } from '../../core/tracking/online-settings.ts';
+import { OPIUM_RESET_PERIOD } from '../../core/models/interface/adaptation.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { METHODS } from './opium-fields.tsx';
 

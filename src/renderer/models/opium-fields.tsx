@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { Group, MultiSelect } from '@mantine/core';
 import { opiumOptions, type AdaptOptions } from '../../contracts/models.ts';
-import { adaptedStages } from '../../core/models/sdm/adapt/opium.ts';
 import { messageOf } from '../../core/errors.ts';
+import { adaptedStages } from '../../core/models/interface/adaptation.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 

@@ -3,9 +3,10 @@ import { Alert, Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { OnlineOptions } from '../../contracts/models.ts';
-import { offersRefiner } from '../../core/models/refinement.ts';
+import { kindOf } from '../../core/models/registry.ts';
+import type { Fit } from '../../core/models/sdm/fit/stage.ts';
+import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
-import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
@@ -34,7 +35,7 @@ export function TrackDialog({
   const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
   const adapts = !model || isSingleSdm(model);
-  const mayRefine = !model || offersRefiner(model.card);
+  const mayRefine = !model || Boolean(kindOf(model.card).refine?.isOffered(model.card));
   const method = adapts ? choices.method : undefined;
   const seen = useSeen(model, filter);
   const options = {

@@ -1,21 +1,21 @@
-import { refined } from '../../core/models/sdm/adapt/personal.ts';
-import { PseudoLabeller, type PseudoLabel } from '../../core/models/sdm/adapt/pseudo-labeller.ts';
 import { faceSize } from '../../core/editing/face-size.ts';
 import { unwarped, type WarpedImage } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
-import { learnerFor, type AnyStudy } from '../../core/models/learner.ts';
+import { sampleOrRefusal } from '../../core/models/interface/adaptation.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import type { PseudoLabel } from '../../core/models/interface/pseudo-labeller.ts';
+import { createPersonaliser, createPseudoLabeller, withPersonal } from '../../core/models/registry.ts';
+import { labelOf } from '../../core/models/sdm/train/samples.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import type { MultiviewModel } from '../../core/models/multiview/model.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import { loadDetector } from '../models/detector.ts';
 import { labelReader } from '../models/labelled-frames.ts';
+import { openTeacher } from '../models/model-store.ts';
 import { adaptedKey } from '../models/picture-key.ts';
-import { openTeacher } from '../models/teacher-model.ts';
 import { noBoxMatches } from '../models/tracking-pool.ts';
 import { loadKernels } from '../resources.ts';
 import { sampleInOrder, type AdaptRun, type Candidate } from './adapt-run.ts';
@@ -24,44 +24,38 @@ import { sampleInOrder, type AdaptRun, type Candidate } from './adapt-run.ts';
 const MAX_LABELLED = 256;
 const MAX_UNLABELLED = 64;
 
-type Pupil = SdmModel | MultiviewModel;
+type LabelSource = (frame: Candidate, image: WarpedImage) => PseudoLabel;
 
-/** Learns from the teacher first, so that real labels have the last word. */
-export async function adaptAuto(model: Pupil, run: AdaptRun): Promise<Pupil> {
+/** Learns from pseudo-labels first, so that the real labels correct whatever error is left. */
+export async function adaptAuto(model: Model, run: AdaptRun): Promise<Model> {
   const { labelled, unlabelled } = await candidatesOf(model, run);
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
-  const taught = async (
-    student: Pupil,
-    frames: Candidate[],
-    labelOf: (frame: Candidate, view: WarpedImage) => PseudoLabel,
-  ): Promise<Pupil> => {
-    const learner = learnerFor(kernels, student);
-    const studies: AnyStudy[] = [];
+  const learn = async (frames: Candidate[], labelOf: LabelSource): Promise<void> => {
+    const personaliser = createPersonaliser(kernels, model, labelled.length > 0);
+    const samples: object[] = [];
     const total = labelled.length + unlabelled.length;
     for await (const decoded of decodedFrames<GreyImage, Candidate>(frames, run.context)) {
       if ('fault' in decoded) {
         run.record(decoded.frame, decoded, total);
         continue;
       }
-      const { frame, image } = decoded;
-      const view = unwarped(pyramid.load(image));
-      const advice = labelOf(frame, view);
-      const outcome = 'label' in advice ? learner.study(view, advice.label) : advice;
-      if ('study' in outcome) studies.push(outcome.study);
-      run.record(frame, 'study' in outcome ? { key: adaptedKey(image, frame) } : outcome, total);
+      const { frame } = decoded;
+      const image = unwarped(pyramid.load(decoded.image));
+      const target = labelOf(frame, image);
+      const outcome = 'label' in target ? sampleOrRefusal(personaliser, image, target.label) : target;
+      if ('sample' in outcome) samples.push(outcome.sample);
+      run.record(frame, 'sample' in outcome ? { key: adaptedKey(decoded.image, frame) } : outcome, total);
     }
-    return learner.taught(studies);
+    model = withPersonal(model, personaliser.learn(samples));
   };
-  // Whoever takes the trouble to label faces wants the best fit more than the fastest.
-  if (labelled.length > 0) model = refined(model);
-  if (unlabelled.length > 0)
-    model = await taught(model, unlabelled, pseudoLabellerFor(kernels, model, unlabelled, run));
-  return labelled.length > 0 ? taught(model, labelled, ({ label }) => ({ label: label! })) : model;
+  if (unlabelled.length > 0) await learn(unlabelled, pseudoLabellerFor(kernels, model, unlabelled, run));
+  if (labelled.length > 0) await learn(labelled, ({ label }) => ({ label: label! }));
+  return model;
 }
 
 async function candidatesOf(
-  { card }: Pupil,
+  { card }: Model,
   { params, context, skipped }: AdaptRun,
 ): Promise<{ labelled: Candidate[]; unlabelled: Candidate[] }> {
   const { seed, labels } = params.options;
@@ -84,14 +78,14 @@ async function candidatesOf(
 
 function pseudoLabellerFor(
   kernels: Kernels,
-  student: Pupil,
+  student: Model,
   frames: Candidate[],
   { params }: AdaptRun,
-): (frame: Candidate, view: WarpedImage) => PseudoLabel {
+): LabelSource {
   const { teacher: name, boxes } = params;
-  const stronger = openTeacher(name, student);
+  const teacher = openTeacher(name, student);
   const boxesOf = boxes === undefined ? undefined : readBoxes(boxes);
   if (boxesOf && !frames.some((frame) => boxesOf(frame).length > 0)) throw noBoxMatches(boxes!);
-  const teacher = new PseudoLabeller(kernels, loadDetector(kernels), student, stronger);
-  return (frame, view) => teacher.label(view, boxesOf?.(frame) ?? []);
+  const labeller = createPseudoLabeller(kernels, loadDetector(kernels), student, teacher);
+  return (frame, image) => labeller.label(image, boxesOf?.(frame) ?? []);
 }

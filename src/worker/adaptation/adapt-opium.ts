@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
-import type { OpiumSettings } from '../../core/models/sdm/adapt/opium.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import type { OpiumSettings } from '../../core/models/interface/adaptation.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import { withPersonal } from '../../core/models/registry.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import { adaptedKey } from '../models/picture-key.ts';
 import { TrackingPool } from '../models/tracking-pool.ts';
@@ -8,10 +9,10 @@ import { sampleInOrder, type AdaptRun } from './adapt-run.ts';
 
 /** The thesis's offline protocol: one pass over the images, in order, with no labels. */
 export async function adaptOpium(
-  model: SdmModel,
+  model: Model,
   method: OpiumSettings['method'],
   run: AdaptRun,
-): Promise<SdmModel> {
+): Promise<Model> {
   const { params, context, skipped } = run;
   const { repeats, seed } = params.options;
   const online = { ...params.options, method, resetPeriod: Infinity };
@@ -32,5 +33,5 @@ export async function adaptOpium(
           : { refusal: 'No face was found.' };
     run.record(tracked.frame, outcome, frames.length);
   }
-  return { ...model, stages: await pool.firstThread.adaptedStages() };
+  return withPersonal(model, await pool.firstThread.personal());
 }

@@ -1,27 +1,27 @@
 import { dirname } from 'node:path';
 import type { AdaptedFrame } from '../../contracts/models.ts';
-import { InputError } from '../../core/errors.ts';
 import type { Model } from '../../core/models/interface/model.ts';
+import { checkAdaptation } from '../../core/models/registry.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
-import { adaptedCard } from '../adaptation/adapted-card.ts';
-import type { AdaptRun } from '../adaptation/adapt-run.ts';
 import { adaptAuto } from '../adaptation/adapt-auto.ts';
 import { adaptOpium } from '../adaptation/adapt-opium.ts';
+import type { AdaptRun } from '../adaptation/adapt-run.ts';
+import { adaptedCard } from '../adaptation/adapted-card.ts';
 import { skippedFrame } from '../decoded-frames.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openAnyModel, storeBase, writeModel } from '../models/model-store.ts';
-import { openTeacher } from '../models/teacher-model.ts';
+import { openModel, openTeacher, storeBase, writeModel } from '../models/model-store.ts';
 
 export const adapt: Handler<'adapt'> = async (params, context) => {
-  const base = openAnyModel(params.model);
+  const base = openModel(params.model);
   const { method } = params.options;
+  checkAdaptation(base.card, params.options);
   const skipped: Skipped[] = [];
   const frames: AdaptedFrame[] = [];
   const images: string[] = [];
-  const adapting: AdaptRun = {
+  const run: AdaptRun = {
     params,
     context,
     skipped,
@@ -35,16 +35,8 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
       context.progress({ step: 'Adapting', done: frames.length, total });
     },
   };
-  const adapted = (): Promise<Model> => {
-    if ('kind' in base && base.kind === 'aam')
-      throw new InputError(`${params.model}: An appearance model cannot be personalised. Choose an SDM.`);
-    if (method === 'auto') return adaptAuto(base, adapting);
-    if ('kind' in base)
-      throw new InputError(`${params.model}: OPIUM needs a single SDM. Use the method auto.`);
-    return adaptOpium(base, method, adapting);
-  };
   const make = async (): Promise<{ model: Model; baseFile?: string; taught: boolean }> => {
-    const learnt = await adapted();
+    const learnt = await (method === 'auto' ? adaptAuto(base, run) : adaptOpium(base, method, run));
     if (images.length === 0) {
       const refused = frames.map(({ file, reason }) => ({ file, reason: reason! }));
       throw nothingFound(params.source, 'faces to adapt to', refused.length > 0 ? refused : skipped);

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { Jobs } from '../../contracts/protocol.ts';
 import {
   MOST_SUSPECTS,
@@ -7,24 +7,24 @@ import {
   type Listed,
   type Suspect,
 } from '../../contracts/review.ts';
-import { inStoredPixels, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
+import { Auditor, SAMPLE_SIZE, type NumberedFit } from '../../core/audit/auditor.ts';
+import { SUSPECT_SCORE } from '../../core/audit/finding.ts';
+import type { FaultTestResult } from '../../core/audit/label-fault-test.ts';
 import { Random } from '../../core/random.ts';
 import type { Landmarks, Skipped } from '../../core/records/frame.ts';
-import { Auditor, SAMPLE_SIZE, type NumberedFit } from '../../core/audit/auditor.ts';
-import type { FaultTestResult } from '../../core/audit/label-fault-test.ts';
-import { SUSPECT_SCORE } from '../../core/audit/finding.ts';
 import { transformShape } from '../../core/shapes/affine.ts';
+import { inStoredPixels, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { presentPoints, selectPoints } from '../../core/shapes/shape.ts';
+import { writeWholeFile, type OutputFile } from '../../files/output-file.ts';
 import { Spool } from '../../formats/spool.ts';
 import { formatRow } from '../../formats/table.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
+import { AuditPool, listed } from '../models/audit-pool.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-
-import { listed, openReviewer, AuditPool } from '../models/audit-pool.ts';
-import { writeWholeFile, type OutputFile } from '../output.ts';
+import { openModel } from '../models/model-store.ts';
 
 const BATCH = 500;
 
@@ -36,14 +36,11 @@ function labelsOf({ faces }: AuditedFrame): { face: number; landmarks: Landmarks
   );
 }
 
-function suspectOf(
-  { place, pose, shown }: AuditedFace,
-  { repaired: right, ...finding }: FaultTestResult,
-): Suspect {
-  if (!right || finding.score < SUSPECT_SCORE) return { ...place, ...finding };
+function suspectOf({ place, pose, shown }: AuditedFace, { repaired, ...finding }: FaultTestResult): Suspect {
+  if (!repaired || finding.score < SUSPECT_SCORE) return { ...place, ...finding };
   const wanted = transformShape(
     pose,
-    finding.points.length > 0 ? selectPoints(right, finding.points) : right,
+    finding.points.length > 0 ? selectPoints(repaired, finding.points) : repaired,
   );
   const target = Array.from(inStoredPixels(shown, { points: wanted }).points, (value) =>
     Number.isNaN(value) ? null : Number(value.toFixed(2)),
@@ -55,16 +52,16 @@ function worst(suspects: Suspect[], count: number): Suspect[] {
   return suspects.sort((a, b) => b.score - a.score).slice(0, count);
 }
 
-/** Fits every face first, as the habit must be known before any label is judged. The fits wait on the disk. */
+/** Fits every face first, since the annotation bias must be known before any label is tested. The fits wait on disk. */
 async function rankLabels(
   { source, model: name, top }: Jobs['audit']['params'],
   context: JobContext<Suspect, AuditedFrame>,
   table?: OutputFile,
 ): Promise<AuditResult> {
-  const model = openReviewer(name);
+  const model = openModel(name);
   const skipped: Skipped[] = [];
   const result = { faces: 0, suspects: 0, unchecked: 0, skipped };
-  const groups = new Map<string, { scheme: string; records: number[] }>();
+  const groups = new Map<string, { scheme: string; viewIndex: number; records: number[] }>();
   using fits = new Spool<AuditedFace>();
 
   async function* labelledFrames(): AsyncGenerator<AuditedFrame> {
@@ -76,20 +73,21 @@ async function rankLabels(
   }
 
   await using pool = new AuditPool(model, skipped);
-  const looks = pool.map(decodedFrames(labelledFrames(), context), (thread, image, frame) =>
+  const fitted = pool.map(decodedFrames(labelledFrames(), context), (thread, image, frame) =>
     thread.fitAtLabels(
       image,
       labelsOf(frame).map(({ landmarks }) => landmarks),
     ),
   );
-  for await (const { frame, result: seen } of looks) {
+  for await (const { frame, result: faces } of fitted) {
     labelsOf(frame).forEach(({ face, landmarks: { scheme } }, i) => {
-      const [fit, unlisted] = [seen[i], frame.unlisted?.includes(face) ?? false];
+      const [fit, unlisted] = [faces[i], frame.unlisted?.includes(face) ?? false];
       if (!fit && !unlisted) result.unchecked++;
       if (!fit) return;
-      const key = `${frame.dataset} ${scheme}`;
-      const { records } = groups.get(key) ?? groups.set(key, { scheme, records: [] }).get(key)!;
-
+      // Labels differ from fits in another way in each view, so each view is audited by itself.
+      const { viewIndex } = fit;
+      const key = `${frame.dataset} ${scheme} ${viewIndex}`;
+      const { records } = groups.get(key) ?? groups.set(key, { scheme, viewIndex, records: [] }).get(key)!;
       records.push(
         fits.add({
           ...fit,
@@ -106,17 +104,17 @@ async function rankLabels(
   const kept = top ?? MOST_SUSPECTS;
   let ranked: Suspect[] = [];
   let done = 0;
-  for (const { scheme, records } of groups.values()) {
+  for (const { scheme, viewIndex, records } of groups.values()) {
     const sample = new Random(1).shuffled(records).slice(0, SAMPLE_SIZE);
     const auditor = new Auditor(
-      model,
+      pool.views[viewIndex]!,
       schemeById(scheme),
       sample.map((record) => fits.at(record)),
     );
     for (const record of records) {
       if (done++ % BATCH === 0) {
-        context.progress({ step: 'Examining the labels', done, total: fits.length });
-        await breathe();
+        context.progress({ step: 'Testing the labels', done, total: fits.length });
+        await setImmediate();
         context.signal.throwIfAborted();
       }
       const fit = fits.at(record);

@@ -1,4 +1,4 @@
 import type { Handler } from '../job-context.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 
-export const describeModel: Handler<'describeModel'> = async ({ model }) => openAnyModel(model).card;
+export const describeModel: Handler<'describeModel'> = async ({ model }) => openModel(model).card;

@@ -2,7 +2,7 @@ import type { CheckedFrame, EvaluateParams, Evaluation, FitOptions } from '../..
 import { ScoreAccumulator, type FrameScores } from '../../core/metrics/scores.ts';
 import { allSeenError, SeenCounter, seenOutcomes } from '../../core/metrics/seen-counter.ts';
 import type { Model } from '../../core/models/interface/model.ts';
-import { canRefine } from '../../core/models/refinement.ts';
+import { refinerRefusal } from '../../core/models/registry.ts';
 import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { seenData } from '../../core/seen/seen-data.ts';
@@ -12,7 +12,7 @@ import { skippedFrame } from '../decoded-frames.ts';
 import { framesOf, totalOf } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 import { pictureKey } from '../models/picture-key.ts';
 import { isAdaptedOn, SeenCheck } from '../models/seen-check.ts';
 import { TrackingPool, type Tracked } from '../models/tracking-pool.ts';
@@ -24,7 +24,7 @@ export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerato
 
 /** With online adaptation, each model is followed by its adaptive twin. `refine` is refused only if none can. */
 export function evaluatedTrackers(models: Model[], { repeats, refine, online }: FitOptions): TrackerSpec[] {
-  const refines = (model: Model): boolean => canRefine(model) || !models.some(canRefine);
+  const refines = (model: Model): boolean => !refinerRefusal(model) || models.every(refinerRefusal);
   return models.flatMap((model) =>
     (online ? [undefined, online] : [undefined]).map((online) => ({
       model,
@@ -38,7 +38,7 @@ export function refinerNotes(
   { models, options }: Pick<EvaluateParams, 'models' | 'options'>,
   opened: readonly Model[],
 ): string[] {
-  const plain = options.refine ? models.filter((_, i) => !canRefine(opened[i]!)) : [];
+  const plain = options.refine ? models.filter((_, i) => refinerRefusal(opened[i]!)) : [];
   return plain.map(({ name }) => `${name} cannot use a refiner, so it was scored without one.`);
 }
 
@@ -50,7 +50,7 @@ export function digestFor(models: readonly Model[]): (image: GreyImage) => strin
 
 export const evaluate: Handler<'evaluate'> = async (params, context) => {
   const { source, boxes, options } = params;
-  const models = params.models.map(({ file }) => openAnyModel(file));
+  const models = params.models.map(({ file }) => openModel(file));
   const skipped: Skipped[] = [];
   await using pool = new TrackingPool(evaluatedTrackers(models, options), boxes, options.frameByFrame);
   const frames = onlyLabelled(framesOf(source, context, skipped));

@@ -1,11 +1,11 @@
 import { pMapIterable } from 'p-map';
-import { adaptedStages } from '../../core/models/sdm/adapt/opium.ts';
 import { InputError } from '../../core/errors.ts';
-import { allowedImageCounts, REPEATS } from '../../core/experiment/sampling.ts';
-import type { ExperimentResult } from '../../core/experiment/result.ts';
 import { GridScores } from '../../core/experiment/grid-scores.ts';
+import type { ExperimentResult } from '../../core/experiment/result.ts';
+import { allowedImageCounts, REPEATS } from '../../core/experiment/sampling.ts';
 import { CANONICAL_LENGTH, normaliserOf } from '../../core/metrics/face-error.ts';
 import { allSeenError } from '../../core/metrics/seen-counter.ts';
+import { checkAdaptation } from '../../core/models/registry.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
@@ -15,11 +15,10 @@ import { seenLookup, seenReason } from '../experiment/seen-subjects.ts';
 import { runSubject, type RunContext, type SubjectRun } from '../experiment/subject-run.ts';
 import type { Handler } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openModel } from '../models/model-store.ts';
-import { openTeacher } from '../models/teacher-model.ts';
+import { openModel, openTeacher } from '../models/model-store.ts';
 import { noBoxMatches } from '../models/tracking-pool.ts';
-import { ThreadPool } from '../threads/pool.ts';
 import type { GridWork } from '../threads/grid-work.ts';
+import { ThreadPool } from '../threads/pool.ts';
 
 const LISTED_SUBJECTS = 10;
 
@@ -62,7 +61,7 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const model = openModel(params.model);
   const scheme = schemeById(model.card.scheme);
   const teacher = openTeacher(params.teacher, model);
-  if (options.method !== 'auto') adaptedStages(model.stages.length, options.stages);
+  checkAdaptation(model.card, options);
   const skipped: Skipped[] = [];
   const { includeSeen = false } = options;
   const teaches = teacher && options.method === 'auto' && !options.labels;

@@ -1,10 +1,11 @@
+import type { Inspector } from '../../core/models/interface/inspection.ts';
+import { capability } from '../../core/models/registry.ts';
 import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
-import { Inspector } from '../../core/inspection/inspector.ts';
 import { readGrey } from '../../formats/media/read-media.ts';
 import type { Handler } from '../job-context.ts';
-import { openReviewer } from '../models/audit-pool.ts';
-import { readingMedia } from '../reading.ts';
 import { loadDetector } from '../models/detector.ts';
+import { openModel } from '../models/model-store.ts';
+import { readingMedia } from '../reading.ts';
 import { loadKernels } from '../resources.ts';
 
 const IDLE_MS = 60_000;
@@ -20,8 +21,11 @@ export const inspect: Handler<'inspect'> = async ({ media, stamp, model, faces, 
     context.signal.throwIfAborted();
     if (held?.model !== model) {
       const kernels = loadKernels();
-      const detector = loadDetector(kernels);
-      held = { model, inspector: new Inspector(kernels, detector, openReviewer(model)) };
+      const opened = openModel(model);
+      held = {
+        model,
+        inspector: capability(opened.card, 'inspect').createInspector(kernels, loadDetector(kernels), opened),
+      };
     }
     held.picture = undefined;
     held.inspector.load(

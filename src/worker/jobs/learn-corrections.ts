@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { mapSdms, withPersonal } from '../../core/models/sdm/adapt/personal.ts';
+import { withPersonal } from '../../core/models/registry.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { adaptedCard } from '../adaptation/adapted-card.ts';
 import type { Handler } from '../job-context.ts';
@@ -20,7 +20,7 @@ export const writePersonalModel: Handler<'writePersonalModel'> = async (params) 
   const base = baseModel(params.model);
   const card = adaptedCard(base.card, { method: 'auto', images: pictures }, { terms });
   const { baseFile } = await writeModel(out, async () => ({
-    model: { ...mapSdms(base, (sdm, index) => withPersonal(sdm, personals[index])), card },
+    model: { ...withPersonal(base, personals), card },
     baseFile: await storeBase(dirname(out), base),
   }));
   return { card: withoutSeen(card), baseFile };

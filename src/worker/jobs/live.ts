@@ -4,17 +4,17 @@ import { InputError } from '../../core/errors.ts';
 import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import { AppearanceEstimator } from '../../core/measures/pose/appearance-estimator.ts';
-import type { GreyImage, Prediction } from '../../core/records/frame.ts';
-import { frameSignature } from '../../core/tracking/video/frame-signature.ts';
 import { LivePose } from '../../core/measures/pose/live-pose.ts';
-import { LiveTracker } from '../../core/tracking/live-tracker.ts';
 import { isUntrained, untrainedMessage } from '../../core/models/interface/yaw-range.ts';
+import type { GreyImage, Prediction } from '../../core/records/frame.ts';
+import { LiveTracker } from '../../core/tracking/live-tracker.ts';
+import { frameSignature } from '../../core/tracking/video/frame-signature.ts';
 import { namingFaults } from '../../formats/media/media-fault.ts';
 import { greyOf } from '../../formats/media/raster.ts';
 import { openStill, rasterOf } from '../../formats/media/still.ts';
 import type { Handler } from '../job-context.ts';
 import { loadDetector, loadHeadModel } from '../models/detector.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 import { loadKernels } from '../resources.ts';
 
 type Stream = (image: GreyImage) => LiveFit<Prediction>;
@@ -23,7 +23,7 @@ type Stream = (image: GreyImage) => LiveFit<Prediction>;
 const streams = new LRUCache<string, Stream>({ max: 3 });
 
 function openStream({ model: name, online }: LiveJobs['live']['params']): Stream {
-  const model = openAnyModel(name);
+  const model = openModel(name);
   const { card } = model;
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);

@@ -1,17 +1,14 @@
 import type { NextFrame } from '../../contracts/review.ts';
+import { allocate, chooseFrames, type Choice, type DescribedFace } from '../../core/audit/next-frames.ts';
 import { InputError } from '../../core/errors.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
-import type { FitDescriptor } from '../../core/audit/fit-descriptor.ts';
-import { chooseFrames, allocate, type Choice } from '../../core/audit/next-frames.ts';
-import { residualKernelOf } from '../../core/models/sdm/fit/residual-kernel.ts';
 import { Spool } from '../../formats/spool.ts';
 import { decodedFrames } from '../decoded-frames.ts';
 import { framesOf } from '../frames.ts';
 import type { Handler } from '../job-context.ts';
+import { AuditPool, listed } from '../models/audit-pool.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-
-import { listed, openReviewer, AuditPool } from '../models/audit-pool.ts';
-import { loadKernels } from '../resources.ts';
+import { openModel } from '../models/model-store.ts';
 
 /** Of each subject, at most this many unlabelled and labelled frames are looked at. */
 const MAX_UNLABELLED = 300;
@@ -27,54 +24,56 @@ export const nextFrames: Handler<'nextFrames'> = async (
   context,
 ) => {
   const skipped: Skipped[] = [];
-  const model = openReviewer(modelName);
+  const model = openModel(modelName);
   await using pool = new AuditPool(model, skipped);
   using frames = new Spool<Frame>();
-  const subjects = new Map<string | undefined, { open: number[]; known: number[] }>();
+  const subjects = new Map<string | undefined, { unlabelled: number[]; labelled: number[] }>();
   for await (const frame of framesOf(source, context, skipped)) {
     const key = frame.subject ?? frame.sequence;
-    const subject = subjects.get(key) ?? subjects.set(key, { open: [], known: [] }).get(key)!;
-    const known = !ignoreLabels && landmarksOf(frame).length > 0;
-    subject[known ? 'known' : 'open'].push(frames.add({ ...frame, faces: [] }));
+    const subject = subjects.get(key) ?? subjects.set(key, { unlabelled: [], labelled: [] }).get(key)!;
+    const labelled = !ignoreLabels && landmarksOf(frame).length > 0;
+    subject[labelled ? 'labelled' : 'unlabelled'].push(frames.add({ ...frame, faces: [] }));
   }
   if (frames.length === 0) throw nothingFound(source, 'images', skipped);
   const samples = [...subjects.values()]
-    .filter(({ open }) => open.length > 0)
-    .map(({ open, known }) => ({
-      size: open.length,
-      open: evenlySpread(open, MAX_UNLABELLED),
-      known: evenlySpread(known, MAX_LABELLED),
+    .filter(({ unlabelled }) => unlabelled.length > 0)
+    .map(({ unlabelled, labelled }) => ({
+      size: unlabelled.length,
+      unlabelled: evenlySpread(unlabelled, MAX_UNLABELLED),
+      labelled: evenlySpread(labelled, MAX_LABELLED),
     }));
   if (samples.length === 0)
     throw new InputError('Every frame has a label. Audit the labels, or ask to ignore them.');
 
-  const total = samples.reduce((sum, { open, known }) => sum + open.length + known.length, 0);
+  const total = samples.reduce(
+    (sum, { unlabelled, labelled }) => sum + unlabelled.length + labelled.length,
+    0,
+  );
   let [done, faceless] = [0, 0];
-  const describe = async (records: number[]): Promise<(FitDescriptor & { frame: Frame })[]> => {
+  const describe = async (records: number[]): Promise<(DescribedFace & { frame: Frame })[]> => {
     const decoded = decodedFrames(
       records.map((record) => frames.at(record)),
       context,
     );
     const descriptors = [];
-    for await (const { frame, result: seen } of pool.map(decoded, (thread, image) =>
-      thread.describe(image),
-    )) {
-      if (seen) descriptors.push({ ...seen, frame });
+    for await (const { frame, result } of pool.map(decoded, (thread, image) => thread.describe(image))) {
+      if (result) descriptors.push({ ...result, frame });
       else faceless++;
       context.progress({ step: 'Looking at the frames', done: ++done, total });
     }
     return descriptors;
   };
 
-  const likeness = residualKernelOf(loadKernels(), model);
   const ranked: { choices: (Choice & Omit<NextFrame, 'standsFor'>)[]; scale: number }[] = [];
   for (const sample of samples) {
-    const open = await describe(sample.open);
-    const choices = chooseFrames(likeness, open, await describe(sample.known), count).map((choice) => {
-      const { frame, error } = open[choice.index]!;
-      return { ...choice, ...listed(frame), subject: frame.subject, error };
-    });
-    ranked.push({ choices, scale: sample.size / sample.open.length });
+    const unlabelled = await describe(sample.unlabelled);
+    const choices = chooseFrames(pool.views, unlabelled, await describe(sample.labelled), count).map(
+      (choice) => {
+        const { frame, error } = unlabelled[choice.index]!;
+        return { ...choice, ...listed(frame), subject: frame.subject, error };
+      },
+    );
+    ranked.push({ choices, scale: sample.size / sample.unlabelled.length });
   }
   const order = each
     ? ranked.flatMap(({ choices }, subject) => choices.map(() => subject))
@@ -87,7 +86,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
   const picks: NextFrame[] = [];
   for (const [subject, ranks] of Map.groupBy(order.keys(), (rank) => order[rank]!)) {
     const { choices, scale } = ranked[subject]!;
-    const { clusterSizes: followers } = choices[ranks.length - 1]!;
+    const { clusterSizes } = choices[ranks.length - 1]!;
     ranks.forEach((rank, place) => {
       const { id, file, frame, subject: name, error } = choices[place]!;
       picks[rank] = {
@@ -95,7 +94,7 @@ export const nextFrames: Handler<'nextFrames'> = async (
         file,
         frame,
         subject: name,
-        standsFor: Math.round(scale * followers[place]!),
+        standsFor: Math.round(scale * clusterSizes[place]!),
         error,
       };
     });

@@ -1,18 +1,19 @@
-import { personalOf, sdmsOf } from '../../core/models/sdm/adapt/personal.ts';
 import { Suggester } from '../../core/editing/suggester.ts';
 import { unwarped } from '../../core/features/face-features.ts';
-import { inDisplayPixels, inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import { withSideViews } from '../../core/models/registry.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import { cachedPicture } from '../picture-cache.ts';
+import { inDisplayPixels, inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Handler } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
-import { openSideViews } from '../models/side-views.ts';
-import { baseModel, type BaseModel } from '../personalisation/base-model.ts';
+import { openSideViews } from '../models/model-store.ts';
+import { baseModel } from '../personalisation/base-model.ts';
+import { cachedPicture } from '../picture-cache.ts';
 import { loadKernels } from '../resources.ts';
 
 interface Loaded {
-  base: BaseModel;
+  base: Model;
   suggester: Suggester;
   /** Names what the suggester has been personalised with. */
   digest?: string;
@@ -24,9 +25,9 @@ interface Loaded {
 // A person refits one face many times, so the last model stays loaded.
 let loaded: Loaded | undefined;
 
-function load(base: BaseModel): Loaded {
+function load(base: Model): Loaded {
   const kernels = loadKernels();
-  const suggester = new Suggester(kernels, loadDetector(kernels), base, openSideViews());
+  const suggester = new Suggester(kernels, loadDetector(kernels), withSideViews(base, openSideViews()));
   return { base, suggester, pyramid: new Pyramid(kernels) };
 }
 
@@ -37,7 +38,7 @@ export const suggest: Handler<'suggest'> = async (params, context) => {
   const image = await cachedPicture(media, stamp, context);
   const examples = own.suggester.covers(scheme) ? [] : await Array.fromAsync(context.input());
   // Nothing is awaited from here on, so another request cannot change the model or pyramid under this one.
-  if (own.digest !== digest) own.suggester.personalise(personals ?? sdmsOf(base).map(personalOf));
+  if (own.digest !== digest) own.suggester.personalise(personals);
   own.digest = digest;
   if (own.image !== image) own.pyramid.load(image);
   own.image = image;

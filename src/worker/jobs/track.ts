@@ -1,10 +1,11 @@
 import type { TrackedFrame, TrackParams, TrackResult } from '../../contracts/models.ts';
-import { inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
+import { untrainedMessage } from '../../core/models/interface/yaw-range.ts';
 import type { Frame, Prediction, Provenance, Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import { inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { untrainedMessage } from '../../core/models/interface/yaw-range.ts';
 import { counted } from '../../core/wording.ts';
+import { writeWholeFile } from '../../files/output-file.ts';
 import { byAxis, MAKER_COLUMNS, pointColumns, START_COLUMNS } from '../../formats/exporters/csv.ts';
 import { Manifests } from '../../formats/exporters/manifests.ts';
 import { frameStem } from '../../formats/labels/label-name.ts';
@@ -19,10 +20,10 @@ import { frameCells, sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 import { adaptedPictures } from '../models/picture-key.ts';
 import { TrackingPool, type Tracked } from '../models/tracking-pool.ts';
-import { writeWholeFile, writeWholeFolder } from '../output.ts';
+import { writeWholeFolder } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 type Counts = Omit<TrackResult, 'withoutBox'>;
@@ -33,7 +34,7 @@ interface Reporting extends Pick<TrackParams, 'source' | 'out'> {
 }
 
 export const track: Handler<'track'> = async ({ source, boxes, options, out, model: name }, context) => {
-  const model = openAnyModel(name);
+  const model = openModel(name);
   const spec: TrackerSpec = { model, settings: { ...options, wanted: out ? 'largest' : 'all' } };
   const skipped: Skipped[] = [];
   await using pool = new TrackingPool([spec], boxes, options.frameByFrame);

@@ -1,8 +1,8 @@
 import type { Handler } from '../job-context.ts';
-import { openAnyModel, writeModel } from '../models/model-store.ts';
+import { openModel, writeModel } from '../models/model-store.ts';
 
 export const wholeModel: Handler<'wholeModel'> = async ({ model: name, out, overwrite, seen }) => {
-  const opened = openAnyModel(name);
+  const opened = openModel(name);
   const model = seen ? { ...opened, card: { ...opened.card, seen } } : opened;
   await writeModel(out, async () => ({ model }), overwrite);
   return model.card;

@@ -3,26 +3,35 @@ import { basename, join } from 'node:path';
 import { bundledModels } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Model } from '../../core/models/interface/model.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import { VIEW_RANGES } from '../../core/models/interface/yaw-range.ts';
+import { withSideViews } from '../../core/models/registry.ts';
+import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
+import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
+import { writeWholeFile } from '../../files/output-file.ts';
 import { differenceOf, genericOf } from '../../formats/model/difference.ts';
 import { baseFileName, encodeModel, readModel } from '../../formats/model/model-file.ts';
-import { writeWholeFile } from '../output.ts';
 import { resourcePath } from '../resources.ts';
-import { bundledViews } from './side-views.ts';
 
-export function openAnyModel(name: string): Model {
-  if (name === 'views68') return bundledViews(openModel('face68'));
+let sideViews: Model | undefined;
+
+/** The bundled three-quarter and profile views, which have no frontal view of their own. */
+export function openSideViews(): Model {
+  return (sideViews ??= readModel(resourcePath('models', 'sides68.model')));
+}
+
+/** `views68` is put together from `face68`, so that the two agree on frontal faces and it is shipped once. */
+function bundledViews(): Model {
+  const model = withSideViews(openModel('face68'), openSideViews(), VIEW_RANGES.frontal.to);
+  return { ...model, card: { ...model.card, subjects: bundledSubjects('views68') } };
+}
+
+/** `name` is a bundled model's name or a file's path. */
+export function openModel(name: string): Model {
+  if (name === 'views68') return bundledViews();
   if (bundledModels.some((bundled) => bundled === name))
     return readModel(resourcePath('models', `${name}.model`));
   if (existsSync(name)) return readModel(name);
   throw new InputError(`${name}: No such model. Give a model file, or one of ${bundledModels.join(', ')}.`);
-}
-
-/** For what only a single SDM can do. */
-export function openModel(name: string): SdmModel {
-  const model = openAnyModel(name);
-  if ('kind' in model) throw new InputError(`${name}: This needs a model that is one SDM, such as face68.`);
-  return model;
 }
 
 /**
@@ -54,4 +63,12 @@ export async function storeBase(folder: string, model: Model): Promise<string> {
     if (!existsSync(path)) throw error;
   });
   return name;
+}
+
+/** Opens the model that was named to label another's unlabelled frames, if one was. */
+export function openTeacher(name: string | undefined, { card }: Model): Model | undefined {
+  if (name === undefined) return undefined;
+  const teacher = openModel(name);
+  if (pointMapping(schemeById(teacher.card.scheme), schemeById(card.scheme))) return teacher;
+  throw new InputError(`${name}: This teacher has no points in common with ${card.scheme}.`);
 }

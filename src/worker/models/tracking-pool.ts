@@ -1,15 +1,15 @@
 import { transfer } from 'comlink';
 import { pMapIterable } from 'p-map';
 import { InputError } from '../../core/errors.ts';
-import { requireRefiner } from '../../core/models/refinement.ts';
+import { checkAdaptation, refinerRefusal } from '../../core/models/registry.ts';
 import type { Frame, GreyImage } from '../../core/records/frame.ts';
 import type { Box } from '../../core/shapes/shape.ts';
-import { checkOnline, type TrackedFace } from '../../core/tracking/tracker.ts';
+import type { TrackedFace } from '../../core/tracking/tracker.ts';
 import { ShotSegmenter } from '../../core/tracking/video/shot-segmenter.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { decodedBatches, decodedFrames, type Decoded, type DecodingContext } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
-import type { TrackingInput, TrackerSpec } from '../threads/tracking-work.ts';
+import type { TrackerSpec, TrackingInput } from '../threads/tracking-work.ts';
 import { mapVideosInParallel } from './parallel-videos.ts';
 
 /** One at work and one waiting, so that a thread never idles while its result is handled. */
@@ -40,8 +40,10 @@ export class TrackingPool implements AsyncDisposable {
 
   constructor(specs: TrackerSpec[], boxes: string | undefined, frameByFrame = false) {
     for (const { model, settings } of specs) {
-      checkOnline(model, settings.online);
-      if (settings.refine) requireRefiner(model);
+      if (settings.online) checkAdaptation(model.card, settings.online);
+      // Plain fits must not pass for refined ones.
+      const refusal = settings.refine && refinerRefusal(model);
+      if (refusal) throw new InputError(`${refusal} Leave out --refine.`);
     }
     this.specs = specs;
     this.frameByFrame = frameByFrame;

@@ -1,19 +1,11 @@
-import { refined } from '../../core/models/sdm/adapt/personal.ts';
-import { InputError } from '../../core/errors.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
-import type { MultiviewModel } from '../../core/models/multiview/model.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import { refined } from '../../core/models/registry.ts';
+import { openModel } from '../models/model-store.ts';
 
-export type BaseModel = SdmModel | MultiviewModel;
+let loaded: { name: string; model: Model } | undefined;
 
-let loaded: { name: string; model: BaseModel } | undefined;
-
-/** The model that Annotate starts from, with its refiner running. It is the same object until another is asked for. */
-export function baseModel(name: string): BaseModel {
-  if (loaded?.name === name) return loaded.model;
-  const model = openAnyModel(name);
-  if ('kind' in model && model.kind === 'aam')
-    throw new InputError('An appearance model can neither suggest faces nor learn from them. Choose an SDM.');
-  loaded = { name, model: refined(model) };
+/** The model that Annotate starts from. Its suggestions are always refined. It is loaded once, until another is asked for. */
+export function baseModel(name: string): Model {
+  if (loaded?.name !== name) loaded = { name, model: refined(openModel(name)) };
   return loaded.model;
 }

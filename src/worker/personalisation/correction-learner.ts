@@ -1,20 +1,20 @@
 import { LRUCache } from 'lru-cache';
 import type { Correction, CorrectionOutcome } from '../../contracts/personalise.ts';
-import { personalOf, sdmsOf, type PersonalParameters } from '../../core/models/sdm/adapt/personal.ts';
+import { labelQuality } from '../../core/audit/label-quality.ts';
 import { faceSize, landmarksBySize } from '../../core/editing/face-size.ts';
 import { unwarped } from '../../core/features/face-features.ts';
-import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import { learnerFor, type AnyStudy, type Learner } from '../../core/models/learner.ts';
+import { sampleOrRefusal, type Personal, type Personaliser } from '../../core/models/interface/adaptation.ts';
+import type { ViewModel } from '../../core/models/interface/fitter.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import { createPersonaliser, createViewFitter } from '../../core/models/registry.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import { labelQuality } from '../../core/audit/label-quality.ts';
+import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
-import { loadViews, type ViewModel } from '../../core/models/multiview/view-model.ts';
-import { withSideViews } from '../../core/models/multiview/with-side-views.ts';
 import { decodedFrames, skippedFrame, type DecodingContext } from '../decoded-frames.ts';
+import { loadDetector } from '../models/detector.ts';
 import { adaptedKey } from '../models/picture-key.ts';
 import { loadKernels } from '../resources.ts';
-import type { BaseModel } from './base-model.ts';
 
 /** The corrections of a few subjects, with the versions that Undo may bring back. */
 const KEPT_SAMPLES = 64;
@@ -28,7 +28,7 @@ const MAX_EXPECTED_ERROR = 0.1;
 
 /** What is taken from one correction's picture. */
 interface Sample {
-  study: AnyStudy;
+  prepared: object;
   picture: string;
   expectedError: number;
 }
@@ -37,24 +37,24 @@ type Refusal = Extract<CorrectionOutcome, { refusal: string }>;
 
 /** Learns one base model's corrections. Only those that are new to it are decoded. */
 export class CorrectionLearner {
-  readonly base: BaseModel;
-  private readonly learner: Learner;
-  private readonly stances: ViewModel[];
+  readonly base: Model;
+  private readonly personaliser: Personaliser;
+  private readonly views: readonly ViewModel[];
   private readonly pyramid: Pyramid;
   private readonly samples = new LRUCache<string, Sample | Refusal>({ max: KEPT_SAMPLES });
 
-  constructor(base: BaseModel) {
+  constructor(base: Model) {
     const kernels = loadKernels();
     this.base = base;
-    this.learner = learnerFor(kernels, base);
-    this.stances = loadViews(kernels, 'kind' in base ? base : withSideViews(base, undefined));
+    this.personaliser = createPersonaliser(kernels, base, true);
+    this.views = createViewFitter(kernels, loadDetector(kernels), base).views;
     this.pyramid = new Pyramid(kernels);
   }
 
   async learn(
     corrections: readonly Correction[],
     context: DecodingContext,
-  ): Promise<{ personals?: PersonalParameters[]; outcomes: CorrectionOutcome[] }> {
+  ): Promise<{ personals?: Personal; outcomes: CorrectionOutcome[] }> {
     const samples = new Map(corrections.map((one) => [one, this.samples.get(one.key)]));
     const unread = corrections.filter((one) => !samples.get(one));
     for await (const decoded of decodedFrames<GreyImage, Correction>(unread, context)) {
@@ -66,7 +66,7 @@ export class CorrectionLearner {
         this.samples.set(frame.key, samples.get(frame));
       }
     }
-    const studies: AnyStudy[] = [];
+    const accepted: object[] = [];
     const outcomes = corrections.map((correction): CorrectionOutcome => {
       const sample = samples.get(correction)!;
       if ('refusal' in sample) return sample;
@@ -76,10 +76,10 @@ export class CorrectionLearner {
           refusal:
             'Its points do not seem to lie on a face yet. Finish the label, or approve it if it is right.',
         };
-      studies.push(sample.study);
+      accepted.push(sample.prepared);
       return { picture: sample.picture };
     });
-    const personals = studies.length > 0 ? sdmsOf(this.learner.taught(studies)).map(personalOf) : undefined;
+    const personals = accepted.length > 0 ? this.personaliser.learn(accepted) : undefined;
     return { personals, outcomes };
   }
 
@@ -87,13 +87,13 @@ export class CorrectionLearner {
     const scheme = schemeById(this.base.card.scheme);
     const [own, second] = landmarksBySize(faces);
     if (second && faceSize(second.points) > AMBIGUOUS_SIZE * faceSize(own!.points))
-      return { refusal: 'It has several faces of like size, and any may be the subject’s.' };
+      return { refusal: 'It has several faces of similar size, and any may be the subject’s.' };
     const label = converterTo(scheme)(own!.points, own!.scheme);
     if (!label) return { refusal: `Its points (${own!.scheme}) do not map to the model’s (${scheme.id}).` };
-    const view = unwarped(this.pyramid.load(image));
-    const outcome = this.learner.study(view, label);
+    const loaded = unwarped(this.pyramid.load(image));
+    const outcome = sampleOrRefusal(this.personaliser, loaded, label);
     if ('refusal' in outcome) return outcome;
-    const expectedError = labelQuality(this.stances, view, { scheme: scheme.id, points: label })!.error;
-    return { study: outcome.study, picture: adaptedKey(image, { media }), expectedError };
+    const expectedError = labelQuality(this.views, loaded, { scheme: scheme.id, points: label })!.error;
+    return { prepared: outcome.sample, picture: adaptedKey(image, { media }), expectedError };
   }
 }

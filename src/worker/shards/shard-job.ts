@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { shareOf, type Shard, type ShardWork } from '../../contracts/shards.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { writeWholeFile } from '../../files/output-file.ts';
 import { encodeModel } from '../../formats/model/model-file.ts';
 import { encodeRecord, SHARD_END, SHARD_SIGNATURE } from '../../formats/shard-file.ts';
 import { naming } from '../../formats/text.ts';
@@ -12,10 +13,9 @@ import type { Handler, JobContext } from '../job-context.ts';
 import { digestFor, evaluatedTrackers, onlyLabelled, refinerNotes } from '../jobs/evaluate.ts';
 import { posedFrames } from '../jobs/measure.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { openAnyModel } from '../models/model-store.ts';
+import { openModel } from '../models/model-store.ts';
 import { adaptedPictures } from '../models/picture-key.ts';
 import { TrackingPool } from '../models/tracking-pool.ts';
-import { writeWholeFile } from '../output.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 import { SHARD_EXTENSION, type Header, type Trailer } from './records.ts';
 import { Share, survey } from './share.ts';
@@ -26,7 +26,7 @@ type FrameWork = Exclude<ShardWork, { command: 'personalise-all' }>;
 
 export const shard: Handler<'shard'> = ({ shard: part, work, out, version }, context) => {
   const { boxes } = work;
-  const models = work.models.map(({ file }) => openAnyModel(file));
+  const models = work.models.map(({ file }) => openModel(file));
   const file = join(out.path, `${part.index}-of-${part.count}${SHARD_EXTENSION}`);
   return writeWholeFile(file, out, async (output) => {
     const put = (record: Header | unknown[] | Trailer): void => output.write(encodeRecord(record));

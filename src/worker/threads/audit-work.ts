@@ -1,44 +1,40 @@
-import { unwarped, type WarpedImage } from '../../core/features/face-features.ts';
+import type { DescribedFace } from '../../core/audit/next-frames.ts';
+import { referenceFits, type ReferenceFit } from '../../core/audit/reference-fit.ts';
+import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
+import type { ViewFitter } from '../../core/models/interface/fitter.ts';
+import type { Model } from '../../core/models/interface/model.ts';
+import { createViewFitter } from '../../core/models/registry.ts';
 import type { GreyImage, Landmarks } from '../../core/records/frame.ts';
-import { describeFit, type FitDescriptor } from '../../core/audit/fit-descriptor.ts';
-import { ReferenceFitter, type ReferenceFit } from '../../core/audit/reference-fit.ts';
-import { Cascade } from '../../core/models/sdm/fit/cascade.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import type { ModelCard } from '../../core/records/model-card.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { registerSchemes } from '../../core/shapes/schemes.ts';
-import { FaceFinder } from '../../core/models/sdm/fit/face-finder.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
 
 export class AuditWork {
-  private pyramid!: Pyramid;
-  private opinion!: ReferenceFitter;
-  private cascade!: Cascade;
-  private finder!: FaceFinder;
+  private readonly kernels = loadKernels();
+  private readonly pyramid = new Pyramid(this.kernels);
+  private card!: ModelCard;
+  private fitter!: ViewFitter;
 
-  /** `schemes` are the lab's own. */
-  load(model: SdmModel, schemes: Scheme[] = []): void {
+  /** `schemes` are the lab's own. The labels may have brought some since the thread started. */
+  load(model: Model, schemes: Scheme[]): void {
     registerSchemes(schemes);
-    const kernels = loadKernels();
-    this.cascade = new Cascade(kernels, model);
-    this.finder = new FaceFinder(loadDetector(kernels), this.cascade, model.card.repeats);
-    this.opinion = new ReferenceFitter(this.finder, this.cascade);
-    this.pyramid = new Pyramid(kernels);
+    this.card = model.card;
+    this.fitter = createViewFitter(this.kernels, loadDetector(this.kernels), model);
   }
 
-  fitAtLabels(image: GreyImage, labels: Landmarks[]): (ReferenceFit | undefined)[] {
-    return this.opinion.fit(this.viewOf(image), labels);
+  fitAtLabels(pixels: GreyImage, labels: Landmarks[]): (ReferenceFit | undefined)[] {
+    return referenceFits(this.fitter, this.card, unwarped(this.pyramid.load(pixels)), labels);
   }
 
-  /** Of the largest face. */
-  describe(image: GreyImage): FitDescriptor | undefined {
-    const view = this.viewOf(image);
-    const [face] = this.finder.find(view, 'largest');
-    return face && describeFit(this.cascade, view, face);
-  }
-
-  private viewOf(image: GreyImage): WarpedImage {
-    return unwarped(this.pyramid.load(image));
+  /** Describes the largest face. */
+  describe(pixels: GreyImage): DescribedFace | undefined {
+    const image = unwarped(this.pyramid.load(pixels));
+    const [face] = this.fitter.find(image, 'largest');
+    if (!face) return undefined;
+    const { shape, viewIndex, error } = face;
+    return { descriptor: this.fitter.views[viewIndex]!.describe(image, shape), viewIndex, error };
   }
 }

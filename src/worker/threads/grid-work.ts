@@ -4,7 +4,6 @@ import {
   type LabelledImage,
 } from '../../core/experiment/adaptation-grid.ts';
 import type { Model } from '../../core/models/interface/model.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
@@ -12,7 +11,7 @@ import { loadKernels } from '../resources.ts';
 export class GridWork {
   private grid!: AdaptationGrid;
 
-  loadGrid(model: SdmModel, settings: GridSettings, teacher?: Model): void {
+  loadGrid(model: Model, settings: GridSettings, teacher?: Model): void {
     const kernels = loadKernels();
     this.grid = new AdaptationGrid(kernels, loadDetector(kernels), model, settings, teacher);
   }

@@ -10,7 +10,7 @@ const works = {
   tracking: async () => new (await import('./tracking-work.ts')).TrackingWork(),
   sweep: async () => new (await import('./grid-work.ts')).GridWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
-  review: async () => new (await import('./audit-work.ts')).AuditWork(),
+  audit: async () => new (await import('./audit-work.ts')).AuditWork(),
   pose: async () => new (await import('./measure-work.ts')).PoseWork(),
 };
 

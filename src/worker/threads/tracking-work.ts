@@ -1,16 +1,16 @@
 import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
+import type { Personal } from '../../core/models/interface/adaptation.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
-import type { StageData } from '../../core/models/sdm/fit/model.ts';
 import {
   Tracker,
   type FrameContext,
   type TrackedFace,
   type TrackerSettings,
 } from '../../core/tracking/tracker.ts';
-import type { ShotPosition } from '../../core/tracking/video/shot-segmenter.ts';
 import { frameSignature } from '../../core/tracking/video/frame-signature.ts';
+import type { ShotPosition } from '../../core/tracking/video/shot-segmenter.ts';
 import { loadDetector } from '../models/detector.ts';
 import { loadKernels } from '../resources.ts';
 
@@ -47,7 +47,8 @@ export class TrackingWork {
     });
   }
 
-  adaptedStages(): StageData[] {
-    return this.tracking.trackers[0]!.stages;
+  /** What the first tracker has learnt while tracking. */
+  personal(): Personal {
+    return this.tracking.trackers[0]!.adapter!.personal();
   }
 }

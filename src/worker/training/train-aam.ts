@@ -1,27 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
 import type { StageReport, TrainOptions, TrainParams } from '../../contracts/models.ts';
-import { cropExample, type TrainingExample } from '../../core/models/aam/training-example.ts';
-import { balanced, trainAamLevels } from '../../core/models/aam/train-aam.ts';
+import { InputError } from '../../core/errors.ts';
+import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
+import { Pyramid } from '../../core/image/pyramid.ts';
 import { viewsOf, type AamModel } from '../../core/models/aam/model.ts';
 import { aamPresets, type AamPresetName } from '../../core/models/aam/presets.ts';
-import { InputError } from '../../core/errors.ts';
-import { Pyramid } from '../../core/image/pyramid.ts';
-import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
+import { balanced, trainAamLevels } from '../../core/models/aam/train-aam.ts';
+import { cropExample, type TrainingExample } from '../../core/models/aam/training-example.ts';
+import { sideShapes } from '../../core/models/multiview/side-shapes.ts';
 import { Random } from '../../core/random.ts';
 import type { Frame, GreyImage, Media, Skipped } from '../../core/records/frame.ts';
 import { TrainingRecord } from '../../core/seen/seen-data.ts';
-import { face21 } from '../../core/shapes/face-schemes.ts';
 import { isCustom } from '../../core/shapes/custom-scheme.ts';
+import { face21 } from '../../core/shapes/face-schemes.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { pointMapping } from '../../core/shapes/schemes.ts';
 import { selectPoints, type Shape } from '../../core/shapes/shape.ts';
-import { sideShapes } from '../../core/models/multiview/side-shapes.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
-import { pictureKey } from '../models/picture-key.ts';
-import { loadKernels } from '../resources.ts';
 import { loadDetector } from '../models/detector.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
+import { pictureKey } from '../models/picture-key.ts';
+import { loadKernels } from '../resources.ts';
 import { completeLabels, type LabelledImages, type TrainingLabels } from './training-labels.ts';
 
 type Context = JobContext<StageReport, Frame>;
@@ -128,8 +128,8 @@ export async function trainAam(
   await context.send(stageErrors.map((nme, level) => ({ stage: level + 1, nme })));
   return {
     ...learnt,
-    kind: 'aam',
     card: {
+      kind: 'aam',
       preset,
       seed,
       terms,

@@ -1,26 +1,26 @@
 import type { FrameSource } from '../../contracts/job.ts';
-import type { StageReport, SdmOptions } from '../../contracts/models.ts';
+import type { SdmOptions, StageReport } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
 import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
-import type { Frame, Skipped } from '../../core/records/frame.ts';
+import {
+  canEstimateYaw,
+  isSide,
+  maxTrainedYaw,
+  trainedYawRange,
+  VIEW_RANGES,
+  yawOutside,
+  type YawRange,
+} from '../../core/models/interface/yaw-range.ts';
+import { learnHiddenPast, type VisibilityLabel } from '../../core/models/multiview/hidden-points.ts';
+import { cardOfViews, OVERLAP, type MultiviewModel } from '../../core/models/multiview/model.ts';
+import { placementInHead, sideShapes, squareBox } from '../../core/models/multiview/side-shapes.ts';
 import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
+import type { RangedSdm } from '../../core/models/sdm/fit/sdm-view.ts';
+import type { Frame, Skipped } from '../../core/records/frame.ts';
 import { withoutSeen } from '../../core/seen/seen-data.ts';
 import { mirrored } from '../../core/shapes/mean-shape.ts';
 import { span, type Scheme } from '../../core/shapes/scheme.ts';
 import { hasPoint, type Shape } from '../../core/shapes/shape.ts';
-import { learnHiddenPast, type VisibilityLabel } from '../../core/models/multiview/hidden-points.ts';
-import { trainedYawRange, maxTrainedYaw, canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
-import { placementInHead, sideShapes, squareBox } from '../../core/models/multiview/side-shapes.ts';
-import {
-  cardOfViews,
-  gapTo,
-  isSide,
-  OVERLAP,
-  VIEW_RANGES,
-  type HeadView,
-  type MultiviewModel,
-  type YawRange,
-} from '../../core/models/multiview/model.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import type { JobContext } from '../job-context.ts';
 import { trainSdm } from './train-sdm.ts';
@@ -80,7 +80,7 @@ export function sideLabels(scheme: Scheme, faces: readonly TurnedFace[]): Traini
 function filledViews(faces: readonly TurnedFace[]): (YawRange & { name: string })[] {
   const yaws = faces.map(({ yaw }) => yaw);
   return Object.entries(VIEW_RANGES)
-    .filter(([, range]) => yaws.filter((yaw) => gapTo(range, yaw) === 0).length >= MIN_FACES)
+    .filter(([, range]) => yaws.filter((yaw) => yawOutside(range, yaw) === 0).length >= MIN_FACES)
     .map(([name, { from, to }]) => ({ name, from, to: Math.min(to, maxTrainedYaw(yaws)) }));
 }
 
@@ -102,15 +102,15 @@ export async function trainMultiView(
   const faces = turnedFaces(labelled, skipped);
   const ranges = filledViews(faces).filter(isWanted);
   if (!ranges.some(isSide)) {
-    const turned = faces.filter(({ yaw }) => gapTo(VIEW_RANGES.frontal, yaw) > 0).length;
+    const turned = faces.filter(({ yaw }) => yawOutside(VIEW_RANGES.frontal, yaw) > 0).length;
     throw new InputError(
       `A side view needs ${MIN_FACES} labelled faces, and only ${turned} of these are turned by more than ` +
         `${VIEW_RANGES.frontal.to}°. Add side views, such as synthesised ones, or train a single model.`,
     );
   }
-  const views: HeadView[] = [];
+  const views: RangedSdm[] = [];
   for (const { name, ...range } of ranges) {
-    const own = faces.filter(({ yaw }) => gapTo(range, yaw) <= OVERLAP);
+    const own = faces.filter(({ yaw }) => yawOutside(range, yaw) <= OVERLAP);
     const settings = { ...options, scheme: scheme.id, mirror: isSide(range) ? false : options.mirror };
     const labels = isSide(range)
       ? sideLabels(scheme, own)
@@ -127,11 +127,11 @@ export async function trainMultiView(
     if (isSide(range)) model.placements.detected = placementInHead(model.meanShape, scheme);
     views.push({ ...range, model });
   }
-  const used = faces.filter(({ yaw }) => ranges.some((range) => gapTo(range, yaw) <= OVERLAP));
+  const used = faces.filter(({ yaw }) => ranges.some((range) => yawOutside(range, yaw) <= OVERLAP));
   const card = cardOfViews(views, used.length);
   for (const { model } of views) model.card = withoutSeen(model.card);
   await context.send(card.stageErrors.map((nme, k) => ({ stage: k + 1, nme })));
-  return { kind: 'views', card, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
+  return { card, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
 }
 
 /** One SDM for all of the faces, whose card says how far they were turned. */

@@ -2,6 +2,8 @@ import { sep } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
 import type { HeldOut, TrainOptions } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
+import { mirrorImage } from '../../core/features/mirroring.ts';
+import { hiddenIn } from '../../core/models/interface/fitter.ts';
 import {
   landmarksOf,
   type Frame,
@@ -9,16 +11,14 @@ import {
   type Media,
   type Skipped,
 } from '../../core/records/frame.ts';
+import { heldOutFolder, onlyHeldOut } from '../../core/records/held-out-splits.ts';
 import { transformBox, transformShape } from '../../core/shapes/affine.ts';
+import { isCustom } from '../../core/shapes/custom-scheme.ts';
 import { imputeMissingPoints } from '../../core/shapes/impute-points.ts';
 import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
-import { isCustom } from '../../core/shapes/custom-scheme.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
-import { heldOutFolder, onlyHeldOut } from '../../core/records/held-out-splits.ts';
-import { mirrorImage } from '../../core/features/mirroring.ts';
-import { hiddenIn } from '../../core/models/multiview/hidden-points.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';

@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { Random } from '../../../src/core/random.ts';
 import { Auditor } from '../../../src/core/audit/auditor.ts';
 import { SUSPECT_SCORE } from '../../../src/core/audit/finding.ts';
+import { Random } from '../../../src/core/random.ts';
 import { face49, face68 } from '../../../src/core/shapes/face-schemes.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 import { schemeById } from '../../../src/core/shapes/schemes.ts';
 import { selectPoints } from '../../../src/core/shapes/shape.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
 
-const model = openModel('face68');
+const view = { scheme: face68, meanShape: openModel('face68').meanShape };
 
 const shifted = (label: Float64Array, points: number[], x: number, y: number) =>
   label.map((value, i) => value + (points.includes(i >> 1) ? (i % 2 ? y : x) : 0));
@@ -22,7 +22,7 @@ const reordered = (label: Float64Array, changes: Record<number, number>) =>
 function sightings(count: number) {
   const random = new Random(3);
   return span(0, count - 1).map((number) => {
-    const fit = model.meanShape.map((value) => value + 0.01 * random.normal());
+    const fit = view.meanShape.map((value) => value + 0.01 * random.normal());
     const label = shifted(fit, span(17, 26), 0, -0.2).map((value) => value + 0.01 * random.normal());
     if (number % 3 === 0) label.fill(NaN, 0, 4);
     return { number, label, fit, confidence: 0.99, error: 0.03 };
@@ -63,7 +63,7 @@ describe.each([
 ])('among %i labels of another habit, %s', (count) => {
   const sample = sightings(count);
   faults.forEach(([, plant], i) => (sample[i].label = plant(sample[i].label)));
-  const auditor = new Auditor(model, face68, sample);
+  const auditor = new Auditor(view, face68, sample);
   const findings = sample.map((sighting) => auditor.test(sighting));
 
   test('each fault is named', () => {
@@ -82,19 +82,19 @@ test('a scheme that shares no point with the model is learnt from its labels, sw
   sample[0].label = shifted(sample[0].label, [13], 0.15, 0);
   sample[1].label = selectPoints(sample[1].label, face49.mirror);
   const unnamed = schemeById('points49');
-  const auditor = new Auditor(model, unnamed, sample);
+  const auditor = new Auditor(view, unnamed, sample);
   expect(auditor.test(sample[0])).toMatchObject({ fault: 'stray', points: [13] });
   expect(auditor.test(sample[1])).toMatchObject({
     fault: 'swapped',
     reason: 'Left and right are swapped.',
   });
-  expect(new Auditor(model, unnamed, sample.slice(2, 3)).test(sample[2])).toBeUndefined();
+  expect(new Auditor(view, unnamed, sample.slice(2, 3)).test(sample[2])).toBeUndefined();
 });
 
 test('a label that the model sees no face under is listed, without blame', () => {
   const sample = sightings(20);
   sample[0].confidence = 0.01;
-  expect(new Auditor(model, face68, sample).test(sample[0])).toMatchObject({
+  expect(new Auditor(view, face68, sample).test(sample[0])).toMatchObject({
     fault: 'no-face',
     score: SUSPECT_SCORE,
   });

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { between, pairFaces, withInterpolated } from '../../../src/core/editing/interpolate.ts';
 import { about, moved, shift } from '../../../src/core/editing/point-edits.ts';
-import { ShapeCovariance } from '../../../src/core/editing/shape-covariance.ts';
+import { ShapeCovariance } from '../../../src/core/shapes/shape-covariance.ts';
 import { Suggester } from '../../../src/core/editing/suggester.ts';
 import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';

@@ -6,7 +6,7 @@ import { numberedKey, PictureIndex } from '../../../src/core/seen/picture-index.
 import { seenData, SeenIndex, TrainingRecord } from '../../../src/core/seen/seen-data.ts';
 import { folderIdentity } from '../../../src/formats/scanner/identity.ts';
 import { adaptedCard } from '../../../src/worker/adaptation/adapted-card.ts';
-import { openAnyModel } from '../../../src/worker/models/model-store.ts';
+import { openModel } from '../../../src/worker/models/model-store.ts';
 import { pictureKey } from '../../../src/worker/models/picture-key.ts';
 import { franck } from '../../support/pictures.ts';
 
@@ -109,7 +109,7 @@ test('a re-encoded copy of a frame that was adapted on is found, and its neighbo
 });
 
 test.each(['face49', 'aam'])('%s and its pupils have seen the training photos of 300-W alone', (name) => {
-  const teacher = openAnyModel(name).card;
+  const teacher = openModel(name).card;
   const adapted = adaptedCard({ subjects: [], adaptations: [] }, { method: 'auto', images: [] }, { teacher });
   for (const index of [teacher, adapted].map(indexOf)) {
     const knows = (path: string) => index.of(at(undefined, path)) !== undefined;

@@ -6,8 +6,10 @@ import { resourcePath } from '../../../src/worker/resources.ts';
 
 const bytes = readFileSync(resourcePath('models', 'eyes14.model'));
 
-test('a model in format 1 is written back in format 2, and otherwise byte for byte', () => {
-  expect(encodeModel(decodeModel(bytes)).equals(Buffer.from(bytes).fill(2, 12, 13))).toBe(true);
+test('a model in format 1 is written back in format 2 with its kind, and reads as the same model', () => {
+  const written = encodeModel(decodeModel(bytes));
+  expect([written[12], decodeModel(written).card.kind]).toEqual([2, 'sdm']);
+  expect(encodeModel(decodeModel(written)).equals(written)).toBe(true);
 });
 
 test('any changed or missing byte is refused', async () => {

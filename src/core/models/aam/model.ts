@@ -1,5 +1,5 @@
-import type { PcaModel } from '../../linalg/pca.ts';
 import type { Triangle } from '../../image/piecewise-affine.ts';
+import type { PcaModel } from '../../linalg/pca.ts';
 import type { Quantised } from '../../linalg/quantised.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { Placement } from '../../shapes/placement.ts';
@@ -70,7 +70,6 @@ export interface Scatter {
 }
 
 export interface AamModel {
-  kind: 'aam';
   card: ModelCard;
   views: Partial<Record<ViewName, AamView>> & { frontal: AamView };
   /** Whether the right view is the left one, seen in a mirror. */

@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import { POSE_CLASSES } from '../../head-geometry/angles.ts';
+import type { Quantised } from '../../linalg/quantised.ts';
+import { schemeById } from '../../shapes/schemes.ts';
+import { bytesAs, cardSchema, floats, placement, quantised } from '../interface/schema.ts';
 import { BORDER_POINTS } from './mesh.ts';
 import {
   DISPLAY_TEXTURE_SIZE,
@@ -6,14 +10,10 @@ import {
   SCATTER_COMPONENTS,
   VIEW_NAMES,
   type AamModel,
-  type Level,
   type AamView,
+  type Level,
 } from './model.ts';
 import { textureLength } from './texture-sampler.ts';
-import type { Quantised } from '../../linalg/quantised.ts';
-import { POSE_CLASSES } from '../../head-geometry/angles.ts';
-import { registerSchemes, schemeById } from '../../shapes/schemes.ts';
-import { bytesAs, card, floats, placement, quantised } from '../sdm/schema.ts';
 
 const index = z.int().min(0);
 const poseClass = index.lt(POSE_CLASSES.length);
@@ -40,8 +40,7 @@ const view = z.object({
 });
 
 const model: z.ZodType<AamModel> = z.object({
-  kind: z.literal('aam'),
-  card: card.extend({ appearanceViews: z.array(z.enum(VIEW_NAMES)) }),
+  card: cardSchema.extend({ appearanceViews: z.array(z.enum(VIEW_NAMES)) }),
   views: z.object({ frontal: view, left: view.optional(), right: view.optional() }),
   mirrored: z.boolean(),
   classifier: z.object({
@@ -92,9 +91,7 @@ function sizesAgree({ card: { scheme }, views, mirrored, classifier, overview }:
   );
 }
 
-/** Also makes the scheme that the model carries known to this process. */
 export function asAamModel(decoded: unknown): AamModel | undefined {
   const { data } = model.safeParse(decoded);
-  if (data?.card.ownScheme) registerSchemes([data.card.ownScheme]);
   return data && sizesAgree(data) ? data : undefined;
 }

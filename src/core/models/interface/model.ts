@@ -1,6 +1,47 @@
-import type { AamModel } from '../aam/model.ts';
-import type { SdmModel } from '../sdm/fit/model.ts';
-import type { MultiviewModel } from '../multiview/model.ts';
+import type { Detector } from '../../detection/detector.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import type { ModelCard } from '../../records/model-card.ts';
+import type { Adaptation } from './adaptation.ts';
+import type { FaceFitter, ViewFitter } from './fitter.ts';
+import type { Inspector } from './inspection.ts';
 
-/** Whatever a model file can hold. All but the single SDM name their `kind`. */
-export type Model = SdmModel | AamModel | MultiviewModel;
+/** Plain data, which a model file holds and threads pass around. Only the model's kind knows its other fields. */
+export interface Model {
+  card: ModelCard;
+}
+
+/**
+ * One kind of model and what it can do. Every kind can be stored and fitted. The optional members are its capabilities:
+ * callers ask the registry for those, and never ask which kind a model is.
+ */
+export interface ModelKind<M extends Model = Model> {
+  /** The `kind` of its models' cards. It is stored, so it must never change. */
+  name: string;
+  /** The subject of a sentence in messages, such as "An appearance model". */
+  title: string;
+  /** Checks what a model file holds, and returns undefined unless it is a sound model of this kind. */
+  parse(stored: unknown): M | undefined;
+  /** `repeats` is J, and defaults to the model's own. */
+  createFitter(kernels: Kernels, detector: Detector, model: M, repeats?: number): FaceFitter;
+  confidence?: Confidence<M>;
+  adapt?: Adaptation<M>;
+  refine?: Refinement<M>;
+  inspect?: { createInspector(kernels: Kernels, detector: Detector, model: M): Inspector };
+}
+
+export type Capability = Exclude<keyof ModelKind, 'name' | 'title' | 'parse' | 'createFitter'>;
+
+/** The model estimates the error of any shape, which the audit, `next` and Annotate rely on. */
+export interface Confidence<M extends Model> {
+  createViewFitter(kernels: Kernels, detector: Detector, model: M): ViewFitter;
+}
+
+/** The model has an optional last step that makes its fits slower and more accurate. */
+export interface Refinement<M extends Model> {
+  /** Returns the model with its refiner turned on, wherever it can run. */
+  enable(model: M): M;
+  /** Why the refiner cannot run, as a sentence, or undefined if it can. */
+  refusal(model: M): string | undefined;
+  /** Whether turning the refiner on changes the fits, as far as the card tells. */
+  isOffered(card: ModelCard): boolean;
+}

@@ -2,7 +2,23 @@ import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import type { Shape } from '../../shapes/shape.ts';
-import { gapTo, viewName } from '../multiview/model.ts';
+
+/** In degrees of yaw, to either side. */
+export interface YawRange {
+  from: number;
+  to: number;
+}
+
+export interface SidedYawRange extends YawRange {
+  /** The sign of its yaws, or 0 for a frontal range, which covers both sides. */
+  side: number;
+}
+
+export const VIEW_RANGES = {
+  frontal: { from: 0, to: 33 },
+  'three-quarter': { from: 33, to: 62 },
+  profile: { from: 62, to: 120 },
+} satisfies Record<string, YawRange>;
 
 /** A model copes with turns this many degrees wider than those that it was shown. */
 export const YAW_MARGIN = 10;
@@ -12,6 +28,26 @@ export const YAW_UNCERTAINTY = 8;
 const RARE_SHARE = 0.005;
 const SAMPLED_LABELS = 2000;
 const NOSE_TIP = 30;
+
+export function isSide({ from }: YawRange): boolean {
+  return from > 0;
+}
+
+/** How many degrees a yaw lies outside a range. A range with no side covers both. */
+export function yawOutside({ from, to, side = 0 }: YawRange & { side?: number }, yaw: number): number {
+  const turn = Math.abs(yaw);
+  return side * yaw < 0 ? from + turn : Math.max(0, from - turn, turn - to);
+}
+
+/** The view that serves a yaw, or comes nearest to it. */
+export function viewForYaw<View extends YawRange>(views: readonly View[], yaw: number): View {
+  return views.reduce((best, other) => (yawOutside(other, yaw) < yawOutside(best, yaw) ? other : best));
+}
+
+export function viewName(yaw: number): string {
+  const named = Object.entries(VIEW_RANGES).map(([name, range]) => ({ name, ...range }));
+  return viewForYaw(named, yaw).name;
+}
 
 /** Without the nose's tip, a scheme's points are too flat to tell a turn by. */
 export function canEstimateYaw({ face68 }: Scheme): boolean {
@@ -33,7 +69,7 @@ export function trainedYawRange(labels: readonly Shape[], scheme: Scheme): Model
 }
 
 export function isUntrained({ views }: ModelCard, yaw: number): boolean {
-  return views?.every((range) => gapTo(range, yaw) > YAW_UNCERTAINTY) ?? false;
+  return views?.every((range) => yawOutside(range, yaw) > YAW_UNCERTAINTY) ?? false;
 }
 
 /** For a model that `isUntrained` for this yaw. */

@@ -1,5 +1,4 @@
-import { span, type Scheme } from '../../shapes/scheme.ts';
-import { pointMapping } from '../../shapes/schemes.ts';
+import { span } from '../../shapes/scheme.ts';
 import { NEVER_HIDDEN } from './model.ts';
 
 /** A label of a head that is turned to the left. */
@@ -25,10 +24,4 @@ export function hiddenAt(hiddenPast: readonly number[], mirror: readonly number[
   return span(0, mirror.length - 1).filter(
     (point) => Math.abs(yaw) > hiddenPast[yaw < 0 ? mirror[point]! : point]!,
   );
-}
-
-/** The hidden points of a shape in the scheme `from`, by their numbers in `to`. */
-export function hiddenIn(to: Scheme, from: Scheme, hidden: readonly number[] = []): number[] {
-  if (hidden.length === 0) return [];
-  return (pointMapping(from, to) ?? []).flatMap((own, point) => (hidden.includes(own) ? point : []));
 }

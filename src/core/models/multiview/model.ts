@@ -1,60 +1,28 @@
 import type { ModelCard } from '../../records/model-card.ts';
-import type { SdmModel } from '../sdm/fit/model.ts';
 import { mergeSeen } from '../../seen/seen-data.ts';
+import { schemeById } from '../../shapes/schemes.ts';
+import { canEstimateYaw, VIEW_RANGES, YAW_MARGIN } from '../interface/yaw-range.ts';
+import type { SdmModel } from '../sdm/fit/model.ts';
+import type { RangedSdm } from '../sdm/fit/sdm-view.ts';
 
-/** In degrees of yaw, to either side. */
-export interface YawRange {
-  from: number;
-  to: number;
-}
-
-/** One SDM, and the turns that it serves. A side view knows heads that face left, and mirrors the others. */
-export interface HeadView extends YawRange {
-  model: SdmModel;
-}
+export const MULTIVIEW = 'views';
 
 /** One SDM for each view, all of one scheme. */
 export interface MultiviewModel {
-  kind: 'views';
   card: ModelCard;
   /** From the front to the profile. */
-  views: HeadView[];
+  views: RangedSdm[];
   /** For each point, the yaw to the left past which the head hides it. */
   hiddenPast: number[];
 }
-
-export const VIEW_RANGES = {
-  frontal: { from: 0, to: 33 },
-  'three-quarter': { from: 33, to: 62 },
-  profile: { from: 62, to: 120 },
-} satisfies Record<string, YawRange>;
 
 /** A view also learns from faces this many degrees past its range, so that its neighbour can hand over. */
 export const OVERLAP = 13;
 /** In `hiddenPast`, for a point that is always seen. */
 export const NEVER_HIDDEN = 360;
 
-export function isSide({ from }: YawRange): boolean {
-  return from > 0;
-}
-
-/** In degrees; 0 within the range. */
-export function gapTo({ from, to }: YawRange, yaw: number): number {
-  return Math.max(0, from - Math.abs(yaw), Math.abs(yaw) - to);
-}
-
-/** The index of the view that serves a yaw, or comes nearest to it. */
-function nearestView(views: readonly YawRange[], yaw: number): number {
-  const gaps = views.map((view) => gapTo(view, yaw));
-  return gaps.indexOf(Math.min(...gaps));
-}
-
-export function viewName(yaw: number): string {
-  return Object.keys(VIEW_RANGES)[nearestView(Object.values(VIEW_RANGES), yaw)]!;
-}
-
-/** The first view's card, made to speak for all. */
-export function cardOfViews(views: readonly HeadView[], faces: number): ModelCard {
+/** Merges the views' cards into one. */
+export function cardOfViews(views: readonly RangedSdm[], faces: number): ModelCard {
   const cards = views.map(({ model }) => model.card);
   const terms = new Set(cards.flatMap(({ terms }) => terms ?? []));
   const seen = mergeSeen(cards.flatMap((card) => card.seen ?? []));
@@ -62,6 +30,7 @@ export function cardOfViews(views: readonly HeadView[], faces: number): ModelCar
     stageErrors[stage] ?? stageErrors.at(-1)!;
   return {
     ...cards[0]!,
+    kind: MULTIVIEW,
     faces,
     subjects: [...new Set(cards.flatMap(({ subjects }) => subjects))],
     seen: seen.length > 0 ? seen : undefined,
@@ -71,4 +40,23 @@ export function cardOfViews(views: readonly HeadView[], faces: number): ModelCar
     terms: [...terms].join('\n') || undefined,
     views: views.map(({ from, to, model }) => ({ from, to, faces: model.card.faces })),
   };
+}
+
+/**
+ * Makes a single SDM the frontal view, which serves turns up to `limit`, and adds another model's views beyond that.
+ * The default limit is as far as the SDM's own faces were turned. Returns the SDM itself if no view can be added.
+ */
+export function addSideViews(
+  model: SdmModel,
+  sides: MultiviewModel,
+  limit?: number,
+): SdmModel | MultiviewModel {
+  const to = limit ?? Math.max(VIEW_RANGES.frontal.to, (model.card.views?.[0]?.to ?? 0) - YAW_MARGIN);
+  const further = sides.views.filter((view) => view.to > to);
+  if (further.length === 0 || !canEstimateYaw(schemeById(model.card.scheme))) return model;
+  const views = [
+    { from: 0, to, model },
+    ...further.map((view) => ({ ...view, from: Math.max(view.from, to) })),
+  ];
+  return { ...sides, card: cardOfViews(views, model.card.faces + sides.card.faces), views };
 }

@@ -1,44 +1,133 @@
 import type { Detector } from '../../detection/detector.ts';
+import { selectBoxes, type WantedFaces } from '../../detection/face-selection.ts';
+import { headBox } from '../../detection/head.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
-import type { Kernels } from '../../kernels/kernels.ts';
 import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
-import type { Scheme } from '../../shapes/scheme.ts';
-import { schemeById } from '../../shapes/schemes.ts';
+import type { Landmarks } from '../../records/frame.ts';
+import { angleOf } from '../../shapes/affine.ts';
+import { frameInBox } from '../../shapes/placement.ts';
+import { converterTo, schemeById } from '../../shapes/schemes.ts';
 import { boundingBox, type Box } from '../../shapes/shape.ts';
-import type { WantedFaces } from '../sdm/fit/face-finder.ts';
-import type { FaceFitter, FittedFace } from '../interface/fitter.ts';
-import { viewForYaw, loadViews } from './view-model.ts';
-import { ViewSelector, type ViewFit } from './view-selector.ts';
-import { ViewFinder } from './view-finder.ts';
-import type { MultiviewModel } from './model.ts';
+import type { FittedFace, ViewFit, ViewFitter } from '../interface/fitter.ts';
+import { viewForYaw, yawOutside } from '../interface/yaw-range.ts';
+import { fitInSuppliedBox } from '../sdm/fit/initialisation.ts';
+import type { SdmModel } from '../sdm/fit/model.ts';
+import type { SdmView } from '../sdm/fit/sdm-view.ts';
+import { hiddenAt } from './hidden-points.ts';
+import { OVERLAP, type MultiviewModel } from './model.ts';
 
-export class MultiviewFitter implements FaceFitter {
-  private readonly scheme: Scheme;
-  private readonly chooser: ViewSelector;
-  private readonly finder: ViewFinder;
+/** A face keeps its view until it is this many degrees past it, so that it does not flicker between two. */
+const HYSTERESIS = 4;
+/** A fit this confident, at a yaw that its view serves, makes the other views not worth trying. */
+const ACCEPT_CONFIDENCE = 0.9;
+/** The detector's yaw may be this many degrees out. */
+const DETECTOR_YAW_ERROR = 25;
+/** A fit's expected error counts this many times more for each `HYSTERESIS` that it lies outside its view. */
+const OUTSIDE_PENALTY = 1.3;
 
-  constructor(kernels: Kernels, detector: Detector, model: MultiviewModel, repeats?: number) {
-    this.scheme = schemeById(model.card.scheme);
-    this.chooser = new ViewSelector(loadViews(kernels, model), repeats);
-    this.finder = new ViewFinder(detector, this.chooser);
+/** A fit, with the yaw of its shape. */
+type Candidate = ViewFit & { yaw: number };
+
+/** Finds faces from profile to profile, and fits each with the SDM that serves its pose. */
+export class MultiviewFitter implements ViewFitter<SdmView> {
+  readonly views: readonly SdmView[];
+  private readonly detector: Detector;
+  private readonly model: MultiviewModel;
+  private readonly repeats: number | undefined;
+
+  constructor(detector: Detector, views: readonly SdmView[], model: MultiviewModel, repeats?: number) {
+    this.detector = detector;
+    this.views = views;
+    this.model = model;
+    this.repeats = repeats;
   }
 
-  find(view: WarpedImage, wanted: WantedFaces): FittedFace[] {
-    return this.finder.find(view, wanted).map((face) => this.faceOf(face, face.box));
+  find(image: WarpedImage, wanted: WantedFaces): (FittedFace & ViewFit)[] {
+    return this.detector.heads.findFitted(image.pyramid, wanted, (head) =>
+      this.inBox(image, headBox(head), 'detected', angleOf(head.frame), head.yaw),
+    );
   }
 
-  inBoxes(view: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): FittedFace[] {
-    return this.finder.inBoxes(view, boxes, wanted).map((face) => this.faceOf(face, face.box));
+  inBoxes(image: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): (FittedFace & ViewFit)[] {
+    return selectBoxes(boxes, wanted).map((box) => this.inBox(image, box, 'supplied'));
   }
 
-  follow(view: WarpedImage, { shape, viewIndex }: FittedFace): FittedFace {
-    const { stances } = this.chooser;
-    const stance = stances[viewIndex ?? -1] ?? viewForYaw(stances, poseOfShape(shape, this.scheme)?.yaw ?? 0);
-    return this.faceOf(this.chooser.near(view, stance, shape), boundingBox(shape));
+  follow(image: WarpedImage, { shape, viewIndex = -1 }: FittedFace): FittedFace & ViewFit {
+    const { views } = this;
+    const view = views[viewIndex] ?? viewForYaw(views, poseOfShape(shape, views[0]!.scheme)?.yaw ?? 0);
+    const fit = this.withYaw(view.fitNear(image, shape, this.repeats));
+    return this.faceOf(this.handOver(image, fit), boundingBox(shape));
   }
 
-  private faceOf({ shape, confidence, pointConfidence, stance, yaw }: ViewFit, box: Box): FittedFace {
-    const viewIndex = this.chooser.stances.indexOf(stance);
-    return { shape, box, confidence, pointConfidence, hidden: stance.hiddenAt(yaw), viewIndex };
+  atLabel(image: WarpedImage, label: Landmarks): ViewFit {
+    // A wrong label may give any yaw, so its yaw only says which view to try first.
+    const first = viewForYaw(this.views, poseOfShape(label.points, schemeById(label.scheme))?.yaw ?? 0);
+    return this.select(image, first, this.views, (view) => view.fitAtLabel(image, label));
+  }
+
+  /** `roll` is in radians. Only the detector knows it, and the yaw. */
+  private inBox(
+    image: WarpedImage,
+    box: Box,
+    source: keyof SdmModel['placements'],
+    roll = 0,
+    yaw?: number,
+  ): FittedFace & ViewFit {
+    const likely = this.views.filter(
+      (view) => yaw === undefined || yawOutside(view, yaw) <= DETECTOR_YAW_ERROR,
+    );
+    const fit = this.select(image, viewForYaw(this.views, yaw ?? 0), likely, (view) => {
+      const { cascade, mirroring } = view;
+      const { placements, card } = cascade.model;
+      const start = frameInBox(placements[source], mirroring.box(box), mirroring.angle(roll));
+      return view.inPicture(
+        fitInSuppliedBox(cascade, mirroring.picture(image), start, this.repeats ?? card.repeats),
+      );
+    });
+    return this.faceOf(fit, box);
+  }
+
+  /** Fits with the `first` view, and tries the `others` unless that fit is confident. */
+  private select(
+    image: WarpedImage,
+    first: SdmView,
+    others: readonly SdmView[],
+    fitWith: (view: SdmView) => ViewFit,
+  ): Candidate {
+    let best = this.handOver(image, this.withYaw(fitWith(first)));
+    if (best.confidence >= ACCEPT_CONFIDENCE) return best;
+    for (const view of others) {
+      const fit = view !== first && this.withYaw(fitWith(view));
+      if (fit && this.cost(fit) < this.cost(best)) best = fit;
+    }
+    return this.handOver(image, best);
+  }
+
+  /** Passes a face that has turned out of its view to the next one, if that fits it better. */
+  private handOver(image: WarpedImage, fit: Candidate): Candidate {
+    for (let moves = 0; moves < 2; moves++) {
+      const [own, view] = [this.views[fit.viewIndex]!, viewForYaw(this.views, fit.yaw)];
+      if (view === own || !(yawOutside(own, fit.yaw) > HYSTERESIS)) break;
+      const shape = converterTo(view.scheme)(fit.shape, own.scheme.id)!;
+      const next = this.withYaw(view.fitNear(image, shape, this.repeats));
+      if (!(this.cost(next) < this.cost(fit))) break;
+      fit = next;
+    }
+    return fit;
+  }
+
+  private cost({ viewIndex, yaw, error }: Candidate): number {
+    const outside = Math.min(OVERLAP, yawOutside(this.views[viewIndex]!, yaw));
+    return outside > HYSTERESIS ? error * OUTSIDE_PENALTY ** (outside / HYSTERESIS) : error;
+  }
+
+  private withYaw(fit: ViewFit): Candidate {
+    return { ...fit, yaw: poseOfShape(fit.shape, this.views[fit.viewIndex]!.scheme)?.yaw ?? 0 };
+  }
+
+  private faceOf({ yaw, ...fit }: Candidate, box: Box): FittedFace & ViewFit {
+    const { side, scheme } = this.views[fit.viewIndex]!;
+    // A frontal view's jaw is the face's outline, so it hides nothing.
+    return { ...fit, box, hidden: side ? hiddenAt(this.model.hiddenPast, scheme.mirror!, yaw) : [] };
   }
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { schemeById } from '../../shapes/schemes.ts';
+import { cardSchema } from '../interface/schema.ts';
+import { asSdmModel } from '../sdm/schema.ts';
 import type { MultiviewModel } from './model.ts';
-import { asSdmModel, card } from '../sdm/schema.ts';
 
 const sdm = z
   .unknown()
@@ -9,8 +10,7 @@ const sdm = z
   .refine((model) => model !== undefined);
 
 const viewsModel: z.ZodType<MultiviewModel> = z.object({
-  kind: z.literal('views'),
-  card,
+  card: cardSchema,
   views: z
     .array(z.object({ from: z.number().min(0), to: z.number(), model: sdm }))
     .min(1)
@@ -18,7 +18,7 @@ const viewsModel: z.ZodType<MultiviewModel> = z.object({
   hiddenPast: z.array(z.number()),
 });
 
-export function asMultiViewModel(decoded: unknown): MultiviewModel | undefined {
+export function asMultiviewModel(decoded: unknown): MultiviewModel | undefined {
   const { data } = viewsModel.safeParse(decoded);
   if (!data?.views.every(({ model }) => model.card.scheme === data.card.scheme)) return undefined;
   return schemeById(data.card.scheme).mirror?.length === data.hiddenPast.length ? data : undefined;

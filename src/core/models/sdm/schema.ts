@@ -2,25 +2,14 @@ import { z } from 'zod';
 import { blockNorms, descriptorLength } from '../../features/descriptor.ts';
 import { featureCount } from '../../features/face-features.ts';
 import type { Quantised } from '../../linalg/quantised.ts';
+import { schemeById } from '../../shapes/schemes.ts';
+import { bytesAs, cardSchema, floats, placement, quantised } from '../interface/schema.ts';
 import { confidenceFeatureCount } from './fit/confidence-estimator.ts';
-import { COMPONENT_COUNT } from './fit/residual-kernel.ts';
 import type { SdmModel, StagePlan, TrainedStage } from './fit/model.ts';
 import type { RefinerNetwork } from './fit/refiner.ts';
-import { customScheme } from '../../shapes/custom-scheme.ts';
-import { registerSchemes, schemeById } from '../../shapes/schemes.ts';
+import { COMPONENT_COUNT } from './fit/residual-kernel.ts';
 
-/** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
-export function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
-  return z
-    .instanceof(Uint8Array)
-    .refine((bytes) => bytes.length > 0 && bytes.length % type.BYTES_PER_ELEMENT === 0)
-    .transform((bytes) => new type(new Uint8Array(bytes).buffer));
-}
-
-export const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
-export const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
 const regressor = z.object({ weights: quantised, bias: floats });
-export const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
 const line = z.object({ offset: z.number(), slope: z.number() });
 const calibration = z.object({ odds: line, error: line });
 const normalisation = { norm: z.enum(blockNorms), gain: z.number().positive().max(100) };
@@ -60,36 +49,7 @@ const refinerNetwork = z.object({
   ),
 });
 
-export const card = z.object({
-  scheme: z.string(),
-  ownScheme: customScheme.optional(),
-  preset: z.string(),
-  seed: z.int(),
-  stages: z.int().min(1),
-  repeats: z.int().min(1).max(64),
-  faces: z.int(),
-  subjects: z.array(z.string()),
-  seen: z
-    .array(
-      z.object({
-        step: z.enum(['training', 'adaptation']),
-        teacher: z.boolean(),
-        subjects: z.array(z.object({ name: z.string(), origin: z.string().optional() })),
-        pictures: z.array(z.string()),
-        with300W: z.boolean().optional(),
-      }),
-    )
-    .optional(),
-  stageErrors: z.array(z.number()),
-  terms: z.string().optional(),
-  views: z
-    .array(z.object({ from: z.number(), to: z.number(), faces: z.int() }))
-    .min(1)
-    .optional(),
-  adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
-});
-
-export const memory = z.array(z.object({ shape: floats, features: bytesAs(Int8Array), gain: floats }));
+const memory = z.array(z.object({ shape: floats, features: bytesAs(Int8Array), gain: floats }));
 
 function networkFits({ plan, patches }: RefinerNetwork, pointCount: number): boolean {
   const inputs = descriptorLength(plan.descriptor);
@@ -153,7 +113,7 @@ function sizesAgree({
 }
 
 const model: z.ZodType<SdmModel> = z.object({
-  card,
+  card: cardSchema,
   meanShape: bytesAs(Float64Array).refine((shape) => shape.every((value) => Math.abs(value) < 20)),
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
@@ -178,9 +138,7 @@ const model: z.ZodType<SdmModel> = z.object({
   }),
 });
 
-/** Also makes the scheme that the model carries known to this process. */
 export function asSdmModel(decoded: unknown): SdmModel | undefined {
   const { data } = model.safeParse(decoded);
-  if (data?.card.ownScheme) registerSchemes([data.card.ownScheme]);
   return data && sizesAgree(data) ? data : undefined;
 }

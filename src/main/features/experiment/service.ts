@@ -1,5 +1,5 @@
 import type { ExperimentRequest, PlacedFrame } from '../../../contracts/experiment.ts';
-import { adaptedStages } from '../../../core/models/sdm/adapt/opium.ts';
+import { checkAdaptation } from '../../../core/models/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { ExperimentRecord, ExperimentResult } from '../../../core/experiment/result.ts';
 import { allSeenError } from '../../../core/metrics/seen-counter.ts';
@@ -117,9 +117,9 @@ async function teacherIdOf(library: Library, { teacher }: ExperimentRequest): Pr
 
 /** Refuses at once what would otherwise fail after its wait in the queue. */
 export async function checkExperiment(library: Library, request: ExperimentRequest): Promise<void> {
-  const { method, stages, labels, includeSeen } = request.options;
+  const { method, labels, includeSeen } = request.options;
   const model = await modelNamed(library, request.model);
-  if (method !== 'auto') adaptedStages(model.card.stages, stages);
+  checkAdaptation(model.card, request.options);
   const filter = { ...request.filter, labelled: true };
   const { length: frames } = requireFrames(library, filter);
   const counts = [...countBySubject(library, filter)];

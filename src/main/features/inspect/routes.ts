@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { id, name } from '../../../contracts/library.ts';
-import type { CanonicalImageData } from '../../../core/inspection/canonical-image.ts';
-import type { Inspections, InspectionQuery } from '../../../core/inspection/inspection.ts';
+import type {
+  CanonicalImageData,
+  InspectionQuery,
+  Inspections,
+} from '../../../core/models/interface/inspection.ts';
+import { procedure, router, type Context } from '../../api/procedures.ts';
 import { mediaOf } from '../../store/frames.ts';
+import { unpackFaces } from '../../store/stored-faces.ts';
 import { modelNamed, modelSource } from '../models/models.ts';
 import { checkedFrame } from '../sources/sources.ts';
-import { unpackFaces } from '../../store/stored-faces.ts';
-import { procedure, router, type Context } from '../../api/procedures.ts';
 
 const index = z.int().min(0);
 const fit = z.object({
@@ -17,7 +20,7 @@ const fit = z.object({
 });
 
 async function runInspection<Asked extends InspectionQuery>(
-  { library, interactiveWorker: interactiveWorker }: Context,
+  { library, interactiveWorker }: Context,
   { frameId, model, face, repeats }: z.infer<typeof fit>,
   question: Asked,
   signal: AbortSignal | undefined,

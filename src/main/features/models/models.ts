@@ -13,7 +13,7 @@ import {
 } from '../../../contracts/models.ts';
 import type { TaskKind } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
-import { adaptedStages } from '../../../core/models/sdm/adapt/opium.ts';
+import { checkAdaptation } from '../../../core/models/registry.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
@@ -361,5 +361,5 @@ export async function checkAdaptedStages(
 ): Promise<void> {
   const { card } = await modelNamed(library, model);
   const adaptation = 'method' in options ? options : options.online;
-  if (adaptation && adaptation.method !== 'auto') adaptedStages(card.stages, adaptation.stages);
+  if (adaptation) checkAdaptation(card, adaptation);
 }

@@ -2,26 +2,29 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Suggester } from '../../../../src/core/editing/suggester.ts';
 import { unwarped } from '../../../../src/core/features/face-features.ts';
+import { fitHead, meanHead } from '../../../../src/core/head-geometry/pose-from-landmarks.ts';
+import { project } from '../../../../src/core/head-geometry/rigid-fit.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { normalisingLength, pointErrors } from '../../../../src/core/metrics/face-error.ts';
-import { createFitter } from '../../../../src/core/models/registry.ts';
-import { learnerFor } from '../../../../src/core/models/learner.ts';
-import { project } from '../../../../src/core/head-geometry/rigid-fit.ts';
-import { fitHead, meanHead } from '../../../../src/core/head-geometry/pose-from-landmarks.ts';
+import { hiddenAt, learnHiddenPast } from '../../../../src/core/models/multiview/hidden-points.ts';
+import type { MultiviewModel } from '../../../../src/core/models/multiview/model.ts';
+import { sideShapes, squareBox } from '../../../../src/core/models/multiview/side-shapes.ts';
+import {
+  createFitter,
+  createPersonaliser,
+  withPersonal,
+  withSideViews,
+} from '../../../../src/core/models/registry.ts';
 import { face49, face68 } from '../../../../src/core/shapes/face-schemes.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';
 import { boundingBox, pointAt } from '../../../../src/core/shapes/shape.ts';
-import { hiddenAt, learnHiddenPast } from '../../../../src/core/models/multiview/hidden-points.ts';
-import { sideShapes, squareBox } from '../../../../src/core/models/multiview/side-shapes.ts';
-import type { MultiviewModel } from '../../../../src/core/models/multiview/model.ts';
 import { decodeModel, encodeModel } from '../../../../src/formats/model/model-file.ts';
 import { loadDetector } from '../../../../src/worker/models/detector.ts';
-import { openAnyModel, openModel } from '../../../../src/worker/models/model-store.ts';
-import { openSideViews } from '../../../../src/worker/models/side-views.ts';
+import { openModel, openSideViews } from '../../../../src/worker/models/model-store.ts';
 import { kernels } from '../../../support/kernels.ts';
 import { turnedFace } from '../../../support/turned-faces.ts';
 
-const model = openAnyModel('views68') as MultiviewModel;
+const model = openModel('views68') as MultiviewModel;
 const detector = loadDetector(kernels);
 const fitter = createFitter(kernels, detector, model);
 const pyramid = new Pyramid(kernels);
@@ -73,12 +76,12 @@ test('a head is followed from profile to profile, through each view once', () =>
 
 test('labels of one profile teach the other, and leave the other views as they were', () => {
   const quirky = ({ points }) => points.map((value, i) => value + (i % 2 ? 3 : 0));
-  const learner = learnerFor(kernels, model);
-  const studies = [-78, -84, -88].map((yaw, seed) => {
+  const personaliser = createPersonaliser(kernels, model, false);
+  const samples = [-78, -84, -88].map((yaw, seed) => {
     const face = turnedFace(yaw, seed);
-    return (learner.study(viewOf(face), quirky(face)) as any).study;
+    return personaliser.prepare(viewOf(face), quirky(face));
   });
-  const taught = decodeModel(encodeModel(learner.taught(studies)));
+  const taught = decodeModel(encodeModel(withPersonal(model, personaliser.learn(samples))));
   const personal = createFitter(kernels, detector, taught);
   for (const face of [turnedFace(-81), turnedFace(81)]) {
     const [before, after] = [fitter, personal].map((by) => errorOf(boxed(face, by).shape, quirky(face)));
@@ -91,13 +94,13 @@ test('a frontal model refuses to learn a profile, and says why', () => {
   const frontal = openModel('face68');
   const card = { ...frontal.card, views: [{ from: 0, to: 50, faces: 1 }] };
   const face = turnedFace(85);
-  expect(learnerFor(kernels, { ...frontal, card }).study(viewOf(face), face.points)).toEqual({
-    refusal: expect.stringMatching(/not trained for the profile view.*up to 50°/),
-  });
+  expect(createPersonaliser(kernels, { ...frontal, card }, true).refusal(face.points)).toMatch(
+    /not trained for the profile view.*up to 50°/,
+  );
 });
 
 test('with the bundled side views, any model suggests a profile and refits it around a pin', () => {
-  const suggester = new Suggester(kernels, detector, openModel('face49'), openSideViews());
+  const suggester = new Suggester(kernels, detector, withSideViews(openModel('face49'), openSideViews()));
   const face = turnedFace(-80);
   const view = viewOf(face);
   const [{ points, hidden }] = suggester.suggest(

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { faceOf, faceToJson } from '../../../../src/contracts/face-json.ts';
-import { personalOf, refined } from '../../../../src/core/models/sdm/adapt/personal.ts';
 import { between } from '../../../../src/core/editing/interpolate.ts';
 import { Suggester } from '../../../../src/core/editing/suggester.ts';
 import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
-import { learnerFor } from '../../../../src/core/models/learner.ts';
+import { createPersonaliser, refined } from '../../../../src/core/models/registry.ts';
 import { Random } from '../../../../src/core/random.ts';
 import { face68 } from '../../../../src/core/shapes/face-schemes.ts';
 import { readGrey } from '../../../../src/formats/media/read-media.ts';
@@ -53,7 +52,7 @@ class Reference {
   private readonly states: Label[][] = [Array(FRAMES).fill(undefined)];
   private at = 0;
   private readonly views;
-  private readonly learner;
+  private readonly personaliser;
   private readonly suggester: Suggester;
   private readonly refits = new Map<string, any[][]>();
 
@@ -61,7 +60,7 @@ class Reference {
     const kernels = loadKernels();
     const base = refined(openModel(MODEL));
     this.views = images.map((image) => unwarped(new Pyramid(kernels).load(image)));
-    this.learner = learnerFor(kernels, base);
+    this.personaliser = createPersonaliser(kernels, base, true);
     this.suggester = new Suggester(kernels, loadDetector(kernels), base);
   }
 
@@ -106,11 +105,11 @@ class Reference {
   fits(corrections = this.corrections) {
     const key = JSON.stringify(corrections);
     if (!this.refits.has(key)) {
-      const { learner, suggester, views } = this;
-      const studies = corrections.map(
-        ([i, [face]]) => learner.study(views[i], faceOf(face).landmarks!.points).study,
+      const { personaliser, suggester, views } = this;
+      const samples = corrections.map(([i, [face]]) =>
+        personaliser.prepare(views[i], faceOf(face).landmarks!.points),
       );
-      suggester.personalise([personalOf(learner.taught(studies))]);
+      suggester.personalise(personaliser.learn(samples));
       const fit = (view) => suggester.suggest(view, { kind: 'detect' }, face68, []);
       this.refits.set(
         key,

@@ -4,7 +4,7 @@ import { CROP_COLUMNS } from '../../../../src/formats/labels/crop-table.ts';
 import { seenByModels } from '../../../../src/main/store/seen-frames.ts';
 import { compareRuns } from '../../../../src/main/features/compare/service.ts';
 import { evaluatedTrackers, refinerNotes } from '../../../../src/worker/jobs/evaluate.ts';
-import { openAnyModel } from '../../../../src/worker/models/model-store.ts';
+import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { addFrames, addRun, face, openLab, openLibrary } from '../../../support/lab.ts';
 import { flatPicture } from '../../../support/pictures.ts';
 import { scratch } from '../../../support/scratch.ts';
@@ -57,7 +57,7 @@ test('a run from before models listed their pictures is not scored on a copy of 
 });
 
 test('of several models, those that can be refined are, and the others are named', () => {
-  const [face49, aam] = ['face49', 'aam'].map(openAnyModel);
+  const [face49, aam] = ['face49', 'aam'].map(openModel);
   const options = { refine: true };
   const refined = (...models) => evaluatedTrackers(models, options).map(({ settings }) => settings.refine);
   expect([refined(face49, aam), refined(aam)]).toEqual([[true, false], [true]]);

@@ -11,7 +11,7 @@ import { frameDetail } from '../../../../src/main/store/frames.ts';
 import * as models from '../../../../src/main/features/models/models.ts';
 import { acceptRun, listRuns } from '../../../../src/main/features/track/runs.ts';
 import { countFrames } from '../../../../src/main/store/selection.ts';
-import { openAnyModel } from '../../../../src/worker/models/model-store.ts';
+import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { drawnFaces } from '../../../support/drawn-faces.ts';
 import { addFrames, addRun, face, openLibrary, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
@@ -19,7 +19,7 @@ import { listModel } from '../../../support/stored-models.ts';
 
 test('the library’s list of the subjects of a bundled model is its card’s', () => {
   for (const name of ['aam', 'views68', 'face68'])
-    expect(bundledSubjects(name)).toEqual(openAnyModel(name).card.subjects);
+    expect(bundledSubjects(name)).toEqual(openModel(name).card.subjects);
   expect(bundledSubjects('views68')).toContain('IMM 01');
 });
 

@@ -1,51 +1,99 @@
-import type { Detector } from '../../../detection/detector.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
+import { transformShape } from '../../../shapes/affine.ts';
+import type { OnlineAdapter, OpiumSettings } from '../../interface/adaptation.ts';
+import { personaliseViews, type FittedFace, type ViewFit, type ViewFitter } from '../../interface/fitter.ts';
+import type { PseudoLabeller } from '../../interface/pseudo-labeller.ts';
 import { Cascade } from '../fit/cascade.ts';
+import type { PersonalParameters } from '../fit/model.ts';
 import { residualKernelOf, type ResidualKernel } from '../fit/residual-kernel.ts';
-import { transformShape, type Affine } from '../../../shapes/affine.ts';
+import type { SdmView } from '../fit/sdm-view.ts';
+import { Opium } from './opium.ts';
 import { personalOf } from './personal.ts';
-import { residualOf, regressResiduals, type FitResidual } from './residual-regression.ts';
-import { PseudoLabeller } from './pseudo-labeller.ts';
+import { regressResiduals, residualOf, type FitResidual } from './residual-regression.ts';
 
-/** The oldest give way, so that an endless video costs the same for every frame. */
+/** Only the newest faces of each view are kept, so that every frame of an endless video costs the same. */
 const KEPT_FACES = 24;
-/** Frames between two lessons. Nearer ones teach nothing new, and a lesson costs ten fits. */
+/** Frames between two updates. Closer frames add nothing new, and an update costs ten fits. */
 const UPDATE_PERIOD = 4;
 
-/** `auto` while tracking: the model remembers how its teacher corrected the last faces. R never changes. */
-export class OnlineAdapter {
-  private readonly cascade: Cascade;
-  /** The model as it was given, which every miss is measured from. */
-  private readonly given: Cascade;
+function cascadesOf({ views }: ViewFitter<SdmView>): Cascade[] {
+  return [...new Set(views.map(({ cascade }) => cascade))];
+}
+
+/** `auto` while tracking: each SDM regresses the residuals between its recent fits and their pseudo-labels. */
+export class AutoAdapter implements OnlineAdapter {
+  readonly fitter: ViewFitter<SdmView>;
   private readonly labeller: PseudoLabeller;
-  private readonly kernel: ResidualKernel;
-  private residuals: FitResidual[] = [];
+  private readonly sdms: {
+    /** The SDM as it was given, which every residual is measured from. */
+    given: Cascade;
+    kernel: ResidualKernel;
+    residuals: FitResidual[];
+    personal: PersonalParameters;
+  }[];
   private frames = 0;
 
-  constructor(kernels: Kernels, detector: Detector, cascade: Cascade) {
-    const { model } = cascade;
-    this.cascade = cascade;
-    this.given = new Cascade(kernels, model);
-    this.labeller = new PseudoLabeller(kernels, detector, model);
-    this.kernel = residualKernelOf(kernels, model);
+  constructor(kernels: Kernels, fitter: ViewFitter<SdmView>, labeller: PseudoLabeller) {
+    this.fitter = fitter;
+    this.labeller = labeller;
+    this.sdms = cascadesOf(fitter).map(({ model }) => ({
+      given: new Cascade(kernels, model),
+      kernel: residualKernelOf(kernels, model),
+      residuals: [],
+      personal: personalOf(model),
+    }));
+  }
+
+  personal(): PersonalParameters[] {
+    return this.sdms.map(({ personal }) => personal);
   }
 
   reset(): void {
-    this.residuals = [];
     this.frames = 0;
-    this.cascade.personalise(personalOf(this.cascade.model));
+    for (const sdm of this.sdms) Object.assign(sdm, { residuals: [], personal: personalOf(sdm.given.model) });
+    personaliseViews(this.fitter, this.personal());
   }
 
-  learn(view: WarpedImage, start: Affine): void {
+  learn(image: WarpedImage, { start, viewIndex }: FittedFace & ViewFit): void {
     if (this.frames++ % UPDATE_PERIOD !== 0) return;
-    const { model } = this.cascade;
-    const advice = this.labeller.labelNear(view, transformShape(start, model.meanShape));
-    if ('refusal' in advice) return;
-    this.residuals = [...this.residuals, residualOf(this.given, view, start, advice.label)].slice(
-      -KEPT_FACES,
+    const { cascade, mirroring, parameterSet } = this.fitter.views[viewIndex]!;
+    const { model } = cascade;
+    const found = this.labeller.labelNear(image, mirroring.shape(transformShape(start, model.meanShape)));
+    if ('refusal' in found) return;
+    const sdm = this.sdms[parameterSet]!;
+    const residual = residualOf(sdm.given, mirroring.picture(image), start, mirroring.shape(found.label));
+    sdm.residuals = [...sdm.residuals, residual].slice(-KEPT_FACES);
+    const memory = [...(model.memory ?? []), ...regressResiduals(sdm.kernel, sdm.residuals)];
+    sdm.personal = { ...personalOf(model), memory };
+    cascade.personalise(sdm.personal);
+  }
+}
+
+/** Runs OPIUM separately for each SDM, on the faces that it fitted. */
+export class OpiumAdapter implements OnlineAdapter {
+  readonly fitter: ViewFitter<SdmView>;
+  private readonly opiums: Opium[];
+  private readonly repeats: number;
+
+  constructor(kernels: Kernels, fitter: ViewFitter<SdmView>, settings: OpiumSettings, repeats: number) {
+    this.fitter = fitter;
+    this.opiums = cascadesOf(fitter).map((cascade) => new Opium(kernels, cascade, settings));
+    this.repeats = repeats;
+  }
+
+  personal(): PersonalParameters[] {
+    return cascadesOf(this.fitter).map(({ model }, i) =>
+      personalOf({ ...model, stages: this.opiums[i]!.stages }),
     );
-    const memory = [...(model.memory ?? []), ...regressResiduals(this.kernel, this.residuals)];
-    this.cascade.personalise({ ...personalOf(model), memory });
+  }
+
+  reset(): void {
+    for (const opium of this.opiums) opium.reset();
+  }
+
+  learn(image: WarpedImage, { start, viewIndex }: FittedFace & ViewFit): void {
+    const { mirroring, parameterSet } = this.fitter.views[viewIndex]!;
+    this.opiums[parameterSet]!.learn(mirroring.picture(image), start, this.repeats);
   }
 }

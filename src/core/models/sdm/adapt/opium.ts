@@ -1,37 +1,15 @@
-import { InputError } from '../../../errors.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
+import type { Affine } from '../../../shapes/affine.ts';
+import { adaptedStages, type OpiumSettings } from '../../interface/adaptation.ts';
 import type { Cascade } from '../fit/cascade.ts';
 import type { StageData } from '../fit/model.ts';
 import { stepTo, type Fit } from '../fit/stage.ts';
-import type { Affine } from '../../../shapes/affine.ts';
 import { StageUpdater } from './stage-updater.ts';
 
 /** θ is exact for this many updates; after that its oldest detail is condensed. */
 const EXACT_UPDATES = 256;
-
-export interface OpiumSettings {
-  method: 'opium-light' | 'opium' | 'opium-dynamic';
-  /** From 1. */
-  stages?: number[];
-  c: number;
-  alpha: number;
-}
-
-/**
- * The stages to change, from 0. The last is never among them: its residual is zero by definition. The default is
- * one stage, as in the thesis; several would each learn the same steps, overshoot together and soon diverge.
- */
-export function adaptedStages(count: number, chosen: readonly number[] | undefined): number[] {
-  const stages = chosen ?? [count - 1];
-  const beyond = stages.find((stage) => stage > count);
-  if (beyond) throw new InputError(`The model has ${count} stages, so stage ${beyond} cannot be adapted.`);
-  const moving = [...new Set(stages)].filter((stage) => stage >= 1 && stage < count);
-  if (moving.length === 0)
-    throw new InputError('OPIUM cannot change the last stage alone: choose an earlier one too.');
-  return moving.map((stage) => stage - 1);
-}
 
 /** The thesis's unsupervised adaptation: each chosen stage learns to step straight to the cascade's final fit. */
 export class Opium {

@@ -1,17 +1,17 @@
 import { unwarped, type WarpedImage } from '../../../features/face-features.ts';
 import { Pyramid } from '../../../image/pyramid.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { Cascade } from '../fit/cascade.ts';
-import { residualKernelOf, type ResidualKernel } from '../fit/residual-kernel.ts';
-import type { SdmModel } from '../fit/model.ts';
 import { compose, scaleOf, similarity, transformShape, type Affine } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { presentPoints, type Shape } from '../../../shapes/shape.ts';
+import { Cascade } from '../fit/cascade.ts';
 import { locateAndFit, startsFromBox } from '../fit/initialisation.ts';
+import type { PersonalParameters, SdmModel } from '../fit/model.ts';
+import { residualKernelOf, type ResidualKernel } from '../fit/residual-kernel.ts';
 import { cropFace } from '../train/face-crop.ts';
 import { updateStageFromLabels, type LabelledImage } from './labelled-update.ts';
-import { personalOf, type PersonalParameters } from './personal.ts';
-import { residualOf, regressResiduals } from './residual-regression.ts';
+import { personalOf } from './personal.ts';
+import { regressResiduals, residualOf } from './residual-regression.ts';
 
 const MIN_POINTS = 3;
 /** In pixels between the eye corners. */
@@ -30,7 +30,7 @@ export interface PersonalSample extends LabelledImage {
 }
 
 /** Learns a person from labelled faces. To take a lesson back, learn again without its study. */
-export class Personaliser {
+export class SdmPersonaliser {
   private readonly kernels: Kernels;
   private readonly cascade: Cascade;
   private readonly pyramid: Pyramid;

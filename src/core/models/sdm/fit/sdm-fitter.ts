@@ -1,34 +1,39 @@
 import type { Detector } from '../../../detection/detector.ts';
+import type { WantedFaces } from '../../../detection/face-selection.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
-import type { Cascade } from './cascade.ts';
-import { fitSimilarity } from '../../../shapes/procrustes.ts';
+import type { Landmarks } from '../../../records/frame.ts';
 import { boundingBox, type Box } from '../../../shapes/shape.ts';
-import { locateAndFit } from './initialisation.ts';
-import { FaceFinder, type WantedFaces } from './face-finder.ts';
-import type { FaceFitter, FittedFace } from '../../interface/fitter.ts';
+import type { FittedFace, ViewFit, ViewFitter } from '../../interface/fitter.ts';
+import { FaceFinder } from './face-finder.ts';
+import type { SdmView } from './sdm-view.ts';
 
-export class SdmFitter implements FaceFitter {
-  readonly cascade: Cascade;
+/** Fits every face with a single SDM. */
+export class SdmFitter implements ViewFitter<SdmView> {
+  readonly views: readonly SdmView[];
+  private readonly view: SdmView;
   private readonly finder: FaceFinder;
   private readonly repeats: number;
 
-  constructor(detector: Detector, cascade: Cascade, repeats = cascade.model.card.repeats) {
-    this.cascade = cascade;
-    this.finder = new FaceFinder(detector, cascade, repeats);
+  constructor(detector: Detector, view: SdmView, repeats = view.cascade.model.card.repeats) {
+    this.views = [view];
+    this.view = view;
+    this.finder = new FaceFinder(detector, view.cascade, repeats);
     this.repeats = repeats;
   }
 
-  find(picture: WarpedImage, wanted: WantedFaces): FittedFace[] {
-    return this.finder.find(picture, wanted);
+  find(image: WarpedImage, wanted: WantedFaces): (FittedFace & ViewFit)[] {
+    return this.finder.find(image, wanted).map((face) => ({ ...face, viewIndex: 0 }));
   }
 
-  inBoxes(picture: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): FittedFace[] {
-    return this.finder.inBoxes(picture, boxes, wanted);
+  inBoxes(image: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): (FittedFace & ViewFit)[] {
+    return this.finder.inBoxes(image, boxes, wanted).map((face) => ({ ...face, viewIndex: 0 }));
   }
 
-  follow(picture: WarpedImage, { shape }: FittedFace): FittedFace {
-    const { cascade, repeats } = this;
-    const start = fitSimilarity(cascade.model.meanShape, shape);
-    return { ...locateAndFit(cascade, picture, start, repeats), box: boundingBox(shape) };
+  follow(image: WarpedImage, { shape }: FittedFace): FittedFace & ViewFit {
+    return { ...this.view.fitNear(image, shape, this.repeats), box: boundingBox(shape) };
+  }
+
+  atLabel(image: WarpedImage, label: Landmarks): ViewFit {
+    return this.view.fitAtLabel(image, label);
   }
 }

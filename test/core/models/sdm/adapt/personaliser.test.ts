@@ -1,16 +1,15 @@
 import { beforeAll, expect, test } from 'vitest';
-import { OnlineAdapter } from '../../../../../src/core/models/sdm/adapt/online-adapter.ts';
-import { refined, withPersonal } from '../../../../../src/core/models/sdm/adapt/personal.ts';
-import { Personaliser } from '../../../../../src/core/models/sdm/adapt/personaliser.ts';
-import { PseudoLabeller } from '../../../../../src/core/models/sdm/adapt/pseudo-labeller.ts';
 import { unwarped } from '../../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../../../src/core/metrics/face-error.ts';
-import { Random } from '../../../../../src/core/random.ts';
+import { capability, createPseudoLabeller, refined } from '../../../../../src/core/models/registry.ts';
+import { withPersonal } from '../../../../../src/core/models/sdm/adapt/personal.ts';
+import { SdmPersonaliser } from '../../../../../src/core/models/sdm/adapt/personaliser.ts';
 import { Cascade } from '../../../../../src/core/models/sdm/fit/cascade.ts';
+import { locateAndFit } from '../../../../../src/core/models/sdm/fit/initialisation.ts';
+import { Random } from '../../../../../src/core/random.ts';
 import { fitSimilarity } from '../../../../../src/core/shapes/procrustes.ts';
 import { span } from '../../../../../src/core/shapes/scheme.ts';
-import { locateAndFit } from '../../../../../src/core/models/sdm/fit/initialisation.ts';
 import { loadDetector } from '../../../../../src/worker/models/detector.ts';
 import { openModel } from '../../../../../src/worker/models/model-store.ts';
 import { kernels } from '../../../../support/kernels.ts';
@@ -19,7 +18,7 @@ import { labelledStills } from '../../../../support/labelled-stills.ts';
 const model = openModel('face68');
 const pyramid = new Pyramid(kernels);
 const detector = loadDetector(kernels);
-const personaliser = new Personaliser(kernels, model);
+const personaliser = new SdmPersonaliser(kernels, model);
 const BROWS = span(17, 26);
 const MOUTH = span(48, 67);
 const RAISE = 6;
@@ -34,6 +33,8 @@ const raised = ({ label }) =>
 const fitOf = (cascade, still) =>
   locateAndFit(cascade, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
 const taught = (personal) => new Cascade(kernels, withPersonal(model, personal));
+const adapterOf = (given) =>
+  capability(given.card, 'adapt').createOnlineAdapter(kernels, detector, given, { method: 'auto' });
 const gap = (cascade, still, points) => pointErrors(raised(still), fitOf(cascade, still).shape, points).mean;
 
 test("one correction moves that frame nearly all the way, and the subject's others a good part of it", () => {
@@ -62,7 +63,7 @@ test('learning again without a study takes its lesson back exactly', () => {
 });
 
 test('the teacher labels a face, and refuses noise, with or without a box', () => {
-  const teacher = new PseudoLabeller(kernels, detector, model);
+  const teacher = createPseudoLabeller(kernels, detector, model);
   const { label } = teacher.label(viewOf(stills[0]), []);
   expect(pointErrors(stills[0].label, label, span(17, 67)).mean).toBeLessThan(1.5);
   const random = new Random(3);
@@ -77,24 +78,26 @@ test('the teacher labels a face, and refuses noise, with or without a box', () =
 });
 
 test('online learning takes on what the refiner knows, and resets', () => {
-  const cascade = new Cascade(kernels, model);
+  const adapter = adapterOf(model);
+  const { cascade } = adapter.fitter.views[0];
   const before = fitOf(cascade, stills[0]);
   const wanted = fitOf(new Cascade(kernels, refined(model)), stills[0]).shape;
   const miss = ({ shape }) => pointErrors(wanted, shape, span(0, 67)).mean;
-  const learner = new OnlineAdapter(kernels, detector, cascade);
-  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), before.start);
+  for (let frame = 0; frame < 12; frame++) adapter.learn(viewOf(stills[0]), { ...before, viewIndex: 0 });
   expect(miss(fitOf(cascade, stills[0]))).toBeLessThan(0.6 * miss(before));
-  learner.reset();
+  adapter.reset();
   expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
 });
 
 test.each([false, true])('online learning keeps what labels taught (refined: %s)', (refines) => {
-  const pupil = new Personaliser(kernels, { ...model, refines });
-  const cascade = taught(pupil.learn([pupil.prepare(viewOf(stills[0]), raised(stills[0]))]));
+  const student = new SdmPersonaliser(kernels, { ...model, refines });
+  const adapter = adapterOf(
+    withPersonal(model, student.learn([student.prepare(viewOf(stills[0]), raised(stills[0]))])),
+  );
+  const { cascade } = adapter.fitter.views[0];
   expect(cascade.model.refines).toBe(refines);
   const { start } = fitOf(cascade, stills[0]);
-  const learner = new OnlineAdapter(kernels, detector, cascade);
-  for (let frame = 0; frame < 12; frame++) learner.learn(viewOf(stills[0]), start);
+  for (let frame = 0; frame < 12; frame++) adapter.learn(viewOf(stills[0]), { start, viewIndex: 0 });
   expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
 });
 

@@ -1,40 +1,16 @@
-import { descriptorReach, type Descriptor } from '../features/descriptor.ts';
-import type { WarpedImage } from '../features/face-features.ts';
-import type { Kernels } from '../kernels/kernels.ts';
-import { FEATURE_SCALE } from '../linalg/normal-equations.ts';
-import type { StagePlan } from '../models/sdm/fit/model.ts';
-import { FeatureExtractor, type Fit } from '../models/sdm/fit/stage.ts';
-import { span } from '../shapes/scheme.ts';
-import type { Point, Shape } from '../shapes/shape.ts';
+import { descriptorReach, type Descriptor } from '../../../features/descriptor.ts';
+import type { WarpedImage } from '../../../features/face-features.ts';
+import type { Kernels } from '../../../kernels/kernels.ts';
+import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
+import { span } from '../../../shapes/scheme.ts';
+import type { Point, Shape } from '../../../shapes/shape.ts';
+import type { HistogramGrid, Patch } from '../../interface/inspection.ts';
+import type { StagePlan } from '../fit/model.ts';
+import { FeatureExtractor, type Fit } from '../fit/stage.ts';
 import { greyLevel } from './canonical-image.ts';
 
 /** The thesis's patch, and how its 3 x 3 blocks lie in it. */
 const THESIS = { side: 24, cells: 3, pitch: 6, bins: 9 };
-
-/** A square of histograms, in the patch's pixels. */
-export interface HistogramGrid {
-  centre: Point;
-  cells: number;
-  /** Between the centres of cells. */
-  pitch: number;
-  /** Of each bin: radians, clockwise on screen from the x axis, pointing from dark to light. */
-  angles: number[];
-  /** Cell by cell in rows, then bin by bin: the features that the regressor is given, from 0 to 1. */
-  values: number[];
-}
-
-/** What a stage sees around one point. */
-export interface Patch {
-  /** Whether the stage's regressor reads it. */
-  read: boolean;
-  side: number;
-  point: Point;
-  /** Row by row, in grey levels. */
-  pixels: number[];
-  dx: number[];
-  dy: number[];
-  grids: HistogramGrid[];
-}
 
 interface Captured {
   width: number;

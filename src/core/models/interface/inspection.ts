@@ -1,7 +1,38 @@
-import type { Alignment } from '../models/sdm/fit/model.ts';
-import type { Box } from '../shapes/shape.ts';
-import type { CanonicalImageData } from './canonical-image.ts';
-import type { Patch } from './patch.ts';
+import type { Face, GreyImage } from '../../records/frame.ts';
+import type { Box, Point } from '../../shapes/shape.ts';
+
+/** Grey levels, row by row. The first pixel's centre is at (x, y), and each is `step` wide. */
+export interface CanonicalImageData extends Point {
+  step: number;
+  width: number;
+  height: number;
+  pixels: Uint8Array;
+}
+
+/** A square of histograms, in the patch's pixels. */
+export interface HistogramGrid {
+  centre: Point;
+  cells: number;
+  /** Between the centres of cells. */
+  pitch: number;
+  /** Of each bin: radians, clockwise on screen from the x axis, pointing from dark to light. */
+  angles: number[];
+  /** Cell by cell in rows, then bin by bin: the features that the regressor is given, from 0 to 1. */
+  values: number[];
+}
+
+/** What a stage sees around one point. */
+export interface Patch {
+  /** Whether the stage's regressor reads it. */
+  read: boolean;
+  side: number;
+  point: Point;
+  /** Row by row, in grey levels. */
+  pixels: number[];
+  dx: number[];
+  dy: number[];
+  grids: HistogramGrid[];
+}
 
 /** Shapes are in face units, and NaN where a point is missing. */
 export interface ShapeOnImage {
@@ -32,11 +63,13 @@ export interface Trace {
   faces: number;
   face: number;
   start: Start;
+  /** For a model with several views: the one that fitted this face. A mirrored view shows everything mirrored. */
+  view: { name: string; mirrored: boolean } | null;
   /** Whether coarse stages moved x0 from that start. */
   located: boolean;
   confidence: number;
   region: Box;
-  stages: { scale: number; align: Alignment; points: number[] }[];
+  stages: { scale: number; align: 'none' | 'rotation' | 'similarity'; points: number[] }[];
   steps: Step[];
 }
 
@@ -68,4 +101,12 @@ export interface InspectionRequest {
   /** J; the default is the model's. */
   repeats?: number;
   question: InspectionQuery;
+}
+
+/** Fits a picture's faces as tracking does, and reports the intermediate results. */
+export interface Inspector {
+  /** `faces` are the picture's labels, if it has any. */
+  load(image: GreyImage, faces: readonly Face[]): void;
+  /** Returns null if the picture has no face. */
+  answer(request: InspectionRequest): Inspection | null;
 }

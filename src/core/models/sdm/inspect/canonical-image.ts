@@ -1,19 +1,12 @@
-import type { Pyramid } from '../image/pyramid.ts';
-import { roundUp } from '../kernels/heap.ts';
-import type { Kernels } from '../kernels/kernels.ts';
-import { compose, similarity, type Affine } from '../shapes/affine.ts';
-import { boundingBox, type Box, type Point, type Shape } from '../shapes/shape.ts';
+import type { WarpedImage } from '../../../features/face-features.ts';
+import { roundUp } from '../../../kernels/heap.ts';
+import type { Kernels } from '../../../kernels/kernels.ts';
+import { compose, similarity, type Affine } from '../../../shapes/affine.ts';
+import { boundingBox, type Box, type Shape } from '../../../shapes/shape.ts';
+import type { CanonicalImageData } from '../../interface/inspection.ts';
 
 /** Around the mean shape, in face units. */
 const MARGIN = 0.42;
-
-/** Grey levels, row by row. The first pixel's centre is at (x, y), and each is `step` wide. */
-export interface CanonicalImageData extends Point {
-  step: number;
-  width: number;
-  height: number;
-  pixels: Uint8Array;
-}
 
 /** The warp keeps six fraction bits. */
 export function greyLevel(fixed: number): number {
@@ -29,7 +22,7 @@ export function regionAround(mean: Shape): Box {
 /** A region as a stage of this scale sees it in `frame`. */
 export function canonicalImage(
   { heap }: Kernels,
-  pyramid: Pyramid,
+  { pyramid, toImage }: WarpedImage,
   frame: Affine,
   { x, y, ...size }: Box,
   scale: number,
@@ -38,7 +31,7 @@ export function canonicalImage(
   const width = roundUp(size.width * scale + 1, 8);
   const height = Math.ceil(size.height * scale + 1);
   const canvas = heap.zeros(Int16Array, width * height);
-  pyramid.warp(compose(frame, similarity(1 / scale, 0, { x, y })), {
+  pyramid.warp(compose(toImage, compose(frame, similarity(1 / scale, 0, { x, y }))), {
     address: canvas.byteOffset,
     width,
     height,

@@ -6,12 +6,12 @@ import {
   similarity,
   transformShape,
   type Affine,
-} from '../shapes/affine.ts';
-import { face68 } from '../shapes/face-schemes.ts';
-import { fitRotation, fitSimilarity } from '../shapes/procrustes.ts';
-import { span, type Scheme } from '../shapes/scheme.ts';
-import { isUnnamed, pointMapping } from '../shapes/schemes.ts';
-import { selectPoints, type Shape } from '../shapes/shape.ts';
+} from '../../../shapes/affine.ts';
+import { face68 } from '../../../shapes/face-schemes.ts';
+import { fitRotation, fitSimilarity } from '../../../shapes/procrustes.ts';
+import { span, type Scheme } from '../../../shapes/scheme.ts';
+import { isUnnamed, pointMapping } from '../../../shapes/schemes.ts';
+import { selectPoints, type Shape } from '../../../shapes/shape.ts';
 
 /** In `face68`: the corners of the brows, the eyes and the mouth. */
 const THESIS_TEN = [17, 21, 22, 26, 36, 39, 42, 45, 48, 54];

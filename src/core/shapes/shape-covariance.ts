@@ -1,6 +1,6 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { invert, transformShape, type Affine } from '../shapes/affine.ts';
-import { hasPoint, presentPoints, type Shape } from '../shapes/shape.ts';
+import { invert, transformShape, type Affine } from './affine.ts';
+import { hasPoint, presentPoints, type Shape } from './shape.ts';
 
 /** Neighbours this far apart, in face units, move together even where the examples do not say so. */
 const LENGTH_SCALE = 0.2;

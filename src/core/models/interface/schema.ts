@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { customScheme } from '../../shapes/custom-scheme.ts';
+
+/** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
+export function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
+  return z
+    .instanceof(Uint8Array)
+    .refine((bytes) => bytes.length > 0 && bytes.length % type.BYTES_PER_ELEMENT === 0)
+    .transform((bytes) => new type(new Uint8Array(bytes).buffer));
+}
+
+export const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
+export const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
+export const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
+
+export const cardSchema = z.object({
+  kind: z.string().optional(),
+  scheme: z.string(),
+  ownScheme: customScheme.optional(),
+  preset: z.string(),
+  seed: z.int(),
+  stages: z.int().min(1),
+  repeats: z.int().min(1).max(64),
+  faces: z.int(),
+  subjects: z.array(z.string()),
+  seen: z
+    .array(
+      z.object({
+        step: z.enum(['training', 'adaptation']),
+        teacher: z.boolean(),
+        subjects: z.array(z.object({ name: z.string(), origin: z.string().optional() })),
+        pictures: z.array(z.string()),
+        with300W: z.boolean().optional(),
+      }),
+    )
+    .optional(),
+  stageErrors: z.array(z.number()),
+  terms: z.string().optional(),
+  views: z
+    .array(z.object({ from: z.number(), to: z.number(), faces: z.int() }))
+    .min(1)
+    .optional(),
+  adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
+});

@@ -1,0 +1,20 @@
+import type { ModelKind } from '../interface/model.ts';
+import { sdmCapabilities } from '../sdm/kind.ts';
+import { MULTIVIEW, type MultiviewModel } from './model.ts';
+import { MultiviewFitter } from './multiview-fitter.ts';
+import { asMultiviewModel } from './schema.ts';
+
+/** One SDM for each view, from the front to the profile. */
+export const multiview: ModelKind<MultiviewModel> = {
+  name: MULTIVIEW,
+  title: 'A model of several views',
+  parse: asMultiviewModel,
+  ...sdmCapabilities<MultiviewModel>({
+    sdmsOf: ({ views }) => views,
+    mapSdms: (model, change) => ({
+      ...model,
+      views: model.views.map((view, index) => ({ ...view, model: change(view.model, index) })),
+    }),
+    fitterOf: (detector, views, model, repeats) => new MultiviewFitter(detector, views, model, repeats),
+  }),
+};

@@ -1,0 +1,83 @@
+import type { Detector } from '../../detection/detector.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import type { ViewFitter } from '../interface/fitter.ts';
+import type { Model, ModelKind } from '../interface/model.ts';
+import { PseudoLabeller } from '../interface/pseudo-labeller.ts';
+import { AutoAdapter, OpiumAdapter } from './adapt/online-adapter.ts';
+import { personalOf, withPersonal, withRefiner } from './adapt/personal.ts';
+import { ViewPersonaliser } from './adapt/view-personaliser.ts';
+import type { PersonalParameters, SdmModel } from './fit/model.ts';
+import { SdmFitter } from './fit/sdm-fitter.ts';
+import { loadViews, type RangedSdm, type SdmView } from './fit/sdm-view.ts';
+import { SdmInspector } from './inspect/inspector.ts';
+import { asSdmModel } from './schema.ts';
+import { MIN_REFINER_FACES } from './train/plan.ts';
+
+/** How a kind of model is made of SDMs. Each SDM is one parameter set. */
+interface SdmComposition<M extends Model> {
+  sdmsOf(this: void, model: M): RangedSdm[];
+  mapSdms(this: void, model: M, change: (sdm: SdmModel, index: number) => SdmModel): M;
+  fitterOf(this: void, detector: Detector, views: SdmView[], model: M, repeats?: number): ViewFitter<SdmView>;
+}
+
+/** What any model that is made of SDMs can do. */
+export function sdmCapabilities<M extends Model>({
+  sdmsOf,
+  mapSdms,
+  fitterOf,
+}: SdmComposition<M>): Pick<ModelKind<M>, 'createFitter' | 'confidence' | 'adapt' | 'refine' | 'inspect'> {
+  const createFitter = (
+    kernels: Kernels,
+    detector: Detector,
+    model: M,
+    repeats?: number,
+  ): ViewFitter<SdmView> => fitterOf(detector, loadViews(kernels, sdmsOf(model)), model, repeats);
+  const enable = (model: M): M => mapSdms(model, withRefiner);
+  return {
+    createFitter,
+    confidence: { createViewFitter: createFitter },
+    adapt: {
+      personalOf: (model) => sdmsOf(model).map((view) => personalOf(view.model)),
+      withPersonal: (model, personal?: PersonalParameters[]) =>
+        mapSdms(model, (sdm, index) => withPersonal(sdm, personal?.[index])),
+      createPersonaliser: (kernels, model) => new ViewPersonaliser(kernels, model.card, sdmsOf(model)),
+      createOnlineAdapter(kernels, detector, model, { method, ...settings }, repeats = model.card.repeats) {
+        const fitter = createFitter(kernels, detector, model, repeats);
+        if (method !== 'auto') return new OpiumAdapter(kernels, fitter, { ...settings, method }, repeats);
+        const teacher = createFitter(kernels, detector, enable(model));
+        return new AutoAdapter(kernels, fitter, new PseudoLabeller(teacher, model.card));
+      },
+    },
+    refine: {
+      enable,
+      refusal(model) {
+        const sdms = sdmsOf(enable(model)).filter((view) => view.model.refiner);
+        if (sdms.some((view) => view.model.refines)) return undefined;
+        return sdms.length > 0
+          ? 'A model that was adapted without labels cannot use the refiner.'
+          : `A model that was trained on fewer than ${MIN_REFINER_FACES} faces has no refiner.`;
+      },
+      isOffered: (card) =>
+        card.adaptations.length === 0 &&
+        (card.views ?? [card]).some(({ faces }) => faces >= MIN_REFINER_FACES),
+    },
+    inspect: {
+      createInspector(kernels, detector, model) {
+        const views = loadViews(kernels, sdmsOf(model));
+        return new SdmInspector(kernels, views, (repeats) => fitterOf(detector, views, model, repeats));
+      },
+    },
+  };
+}
+
+/** A single SDM, which is used for every face. */
+export const sdm: ModelKind<SdmModel> = {
+  name: 'sdm',
+  title: 'An SDM',
+  parse: asSdmModel,
+  ...sdmCapabilities<SdmModel>({
+    sdmsOf: (model) => [{ from: 0, to: Infinity, model }],
+    mapSdms: (model, change) => change(model, 0),
+    fitterOf: (detector, [view], _, repeats) => new SdmFitter(detector, view!, repeats),
+  }),
+};
