@@ -36,5 +36,5 @@ export function abridged(names: readonly string[], shown = 5): string {
 }
 
 function nounFor(value: number, noun: string): string {
-  return value === 1 ? noun : `${noun}s`;
+  return value === 1 ? noun : noun + (/(s|sh|ch|x)$/.test(noun) ? 'es' : 's');
 }

@@ -35,11 +35,14 @@ export function choice<Choice extends string>(choices: readonly Choice[]): (text
 /** The parsed options then hold these `ScanOptions`. */
 export function addScanOptions(command: Command): Command {
   return command
-    .option('--origin <0|1>', 'the number that the labels give the first pixel', (text) =>
+    .option('--origin <0|1>', 'Say whether the labels count pixels from 0 or from 1.', (text) =>
       Number(choice(['0', '1'])(text)),
     )
-    .option('--frame-offset <n>', "added to a label's frame number to find its image", integer)
-    .option('--pattern <pattern>', 'where paths name subject and sequence, as in "{subject}_{sequence}_*"');
+    .option('--frame-offset <n>', "Add this to a label's frame number to find its image.", integer)
+    .option(
+      '--pattern <pattern>',
+      'Read the subject and the sequence from each path, as in "{subject}_{sequence}_*".',
+    );
 }
 
 export function scanOptionsOf({ origin, frameOffset, pattern }: ScanOptions): ScanOptions {

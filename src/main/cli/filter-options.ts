@@ -36,23 +36,35 @@ const filterOptions: Record<
   keyof FilterOptions,
   [string, string, ((text: string, earlier: never) => unknown)?]
 > = {
-  subject: ['--subject <name>', 'this subject; repeat for several', texts],
-  split: ['--split <name>', 'this split; repeat for several', texts],
-  tag: ['--tag <name>', 'frames with this tag; repeat to ask for all of several', texts],
-  group: ['--group <name=value>', 'this group, as in glasses=yes', collecting(pair)],
-  sequence: ['--sequence <name>', 'this sequence', texts],
-  status: ['--status <status>', frameStatuses.join(', '), collecting(choice(frameStatuses))],
-  where: ['--where <key=value>', 'this metadata, as in camera=051 or yaw=-15..15', collecting(pair)],
+  subject: ['--subject <name>', 'Choose this subject. Repeat the option for several.', texts],
+  split: ['--split <name>', 'Choose this split. Repeat the option for several.', texts],
+  tag: [
+    '--tag <name>',
+    'Choose the frames with this tag. If you repeat the option, they must have every tag.',
+    texts,
+  ],
+  group: ['--group <name=value>', 'Choose this group, as in glasses=yes.', collecting(pair)],
+  sequence: ['--sequence <name>', 'Choose this sequence.', texts],
+  status: [
+    '--status <status>',
+    `Choose the frames with one of these statuses: ${frameStatuses.join(', ')}.`,
+    collecting(choice(frameStatuses)),
+  ],
+  where: ['--where <key=value>', 'Choose by metadata, as in camera=051 or yaw=-15..15.', collecting(pair)],
   pose: [
     '--pose <key=value>',
-    'this estimated pose, as in yaw=-15..15, class=left or method=aam',
+    'Choose by estimated head pose, as in yaw=-15..15, class=left or method=aam.',
     collecting(pair),
   ],
-  search: ['--search <text>', 'frames whose name holds this text'],
-  frame: ['--frame <id>', 'this frame, by the id that "lineament frames" shows', collecting(integer)],
-  only: ['--only <flag>', flags.join(', '), collecting(choice(flags))],
-  withExcluded: ['--with-excluded', 'excluded frames too'],
-  filter: ['--filter <name>', 'start from this saved filter'],
+  search: ['--search <text>', 'Choose the frames whose name contains this text.'],
+  frame: ['--frame <id>', 'Choose this frame, by the id that "lineament frames" shows.', collecting(integer)],
+  only: [
+    '--only <flag>',
+    `Choose only the frames that are one of these: ${flags.join(', ')}.`,
+    collecting(choice(flags)),
+  ],
+  withExcluded: ['--with-excluded', 'Include the excluded frames.'],
+  filter: ['--filter <name>', 'Start from this saved filter.'],
 };
 
 export function addFilterOptions(command: Command): Command {

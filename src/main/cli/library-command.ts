@@ -33,21 +33,21 @@ export function libraryCommand(parent: Command, usage: string, description: stri
   return parent
     .command(usage, { isDefault: /^list\b/.test(usage) })
     .description(description)
-    .option('--library <dir>', 'the library folder', absolute, defaultLibraryDir())
-    .option('--json', 'print the result as JSON');
+    .option('--library <dir>', 'Use this library folder.', absolute, defaultLibraryDir())
+    .option('--json', 'Print the result as JSON.');
 }
 
 export function filteredCommand(parent: Command, usage: string, description: string): Command {
   return addFilterOptions(libraryCommand(parent, usage, description));
 }
 
-export function paged(command: Command): Command {
+export function paged(command: Command, limit = 50): Command {
   return command
-    .option('--limit <n>', 'how many to list, at most 1000', integer, 50)
-    .option('--offset <n>', 'how many to pass over first', integer, 0);
+    .option('--limit <n>', 'List this many, up to 1000.', integer, limit)
+    .option('--offset <n>', 'Skip this many first.', integer, 0);
 }
 
-export function print({ json }: CommonOptions, [data, lines]: CommandOutput): void {
+export function print({ json }: { json?: boolean }, [data, lines]: CommandOutput): void {
   console.log(json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
 }
 

@@ -5,10 +5,12 @@ import type { PoseResult } from '../../contracts/pose-job.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import { plural } from '../../core/wording.ts';
 import { checkOutputFile } from '../../files/output-file.ts';
 import { exportModel } from '../features/models/models.ts';
 import { absolute, addScanOptions, choice, integer } from './arguments.ts';
-import { plural, printable } from './output.ts';
+import { print } from './library-command.ts';
+import { printable } from './output.ts';
 import {
   addSelectionOptions,
   openSelection,
@@ -27,33 +29,46 @@ export interface Outcome {
   lines: string[];
 }
 
+export const METHODS_HELP = `Choose a method from ${adaptMethods.join(', ')}. OPIUM is the online pseudoinverse update method.`;
+
 export function decimal(text: string): number {
   if (text.trim() && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('Give a number.');
 }
 
 /** A command that works on images or, with `--library`, on datasets. */
-export function modelCommand(program: Command, usage: string, description: string): Command {
+export function imageCommand(program: Command, usage: string, description: string): Command {
   const command = program
     .command(usage)
     .description(description)
+    .option('--json', 'Print the result as JSON.');
+  return addSelectionOptions(addScanOptions(command));
+}
+
+/** An image command that fits a model's stages from a face box. */
+export function modelCommand(program: Command, usage: string, description: string): Command {
+  return imageCommand(program, usage, description)
     .option(
       '--boxes <csv>',
-      'start from these boxes (file,x,y,width,height), in place of the detector',
+      'Start from the face boxes in this table (file,x,y,width,height), in place of the detector.',
       absolute,
     )
-    .option('--repeats <J>', 'how often the stages are run', integer)
-    .option('--json', 'print the result as JSON');
-  return addSelectionOptions(addScanOptions(command));
+    .option('--repeats <J>', "Run the model's stages this many times on each face.", integer);
 }
 
 export function addOpiumOptions(command: Command): Command {
   return command
-    .option('--stages <list>', 'the stages that OPIUM changes (default: the last but one)', (text) =>
-      text.split(',').map(integer),
+    .option(
+      '--stages <list>',
+      'Let OPIUM update these stages, as in 3,4. (default: the last but one)',
+      (text) => text.split(',').map(integer),
     )
-    .option('--c <c>', "OPIUM-Light's constant (default: 1)", decimal)
-    .option('--alpha <α>', "OPIUM-Dynamic's weight on the newest frame (default: 1.01)", decimal);
+    .option('--c <c>', 'Set the step constant of OPIUM-Light. (default: 1)', decimal)
+    .option(
+      '--alpha <α>',
+      'Set the weight that OPIUM-Dynamic gives the newest frame. (default: 1.01)',
+      decimal,
+    );
 }
 
 export interface OnlineFlags {
@@ -71,17 +86,17 @@ export function addOnlineOptions(command: Command): Command {
   return addOpiumOptions(
     command.option(
       '--adapt <method>',
-      `adapt while tracking: ${adaptMethods.join(', ')}`,
+      `Adapt to each subject while tracking. ${METHODS_HELP}`,
       choice(adaptMethods),
     ),
   )
     .option(
       '--reset-period <frames>',
-      'go back to the given model this often (default: 16, or never with auto)',
+      'Go back to the given model after this many frames. (default: 16, or never with auto)',
       integer,
     )
-    .option('--refine', "end each fit with the model's refiner: more accurate, and slower")
-    .option('--frame-by-frame', 'fit each frame of a video on its own, as if it were a photo');
+    .option('--refine', "End each fit with the model's refiner, which is more accurate but slower.")
+    .option('--frame-by-frame', 'Fit each frame of a video on its own, as if it were a photo.');
 }
 
 export function fitOptionsOf(flags: OnlineFlags): FitOptions {
@@ -127,7 +142,7 @@ export function printOutcome({ data, lines }: Outcome, json = false): void {
       `${plural(data.withoutBox, 'image')} had no row in the boxes' file; faces were detected or followed there.`,
     );
   }
-  console.log(json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'));
+  print({ json }, [data, lines]);
 }
 
 /** Where a new model goes: into a file, into the library under a name, or both. */
@@ -139,9 +154,9 @@ export interface ModelDestination {
 
 export function addModelDestination(command: Command): Command {
   return command
-    .option('--out <model>', 'the model file to write', absolute)
-    .option('--overwrite', 'replace the model that is there')
-    .option('--name <name>', 'with --library: keep the model there, under this name');
+    .option('--out <model>', 'Write the model to this file.', absolute)
+    .option('--overwrite', 'Replace the model file if it exists.')
+    .option('--name <name>', 'With --library, keep the model in the library under this name.');
 }
 
 interface ModelMakers {

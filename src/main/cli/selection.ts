@@ -3,6 +3,7 @@ import type { FrameSource } from '../../contracts/job.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { plural } from '../../core/wording.ts';
 import { modelSource } from '../features/models/models.ts';
 import { termsOf } from '../features/personalise/adapt.ts';
 import { changedSinceLabelling } from '../features/sources/sources.ts';
@@ -12,7 +13,6 @@ import { Library } from '../store/library.ts';
 import { absolute, scanOptionsOf } from './arguments.ts';
 import { addFilterOptions, filterFromOptions, refuseFilters, type FilterOptions } from './filter-options.ts';
 import { closeLibrary } from './library-command.ts';
-import { plural } from './output.ts';
 import { withProgress } from './progress.ts';
 
 export interface SelectionOptions extends FilterOptions, ScanOptions {
@@ -22,7 +22,7 @@ export interface SelectionOptions extends FilterOptions, ScanOptions {
 /** For a command whose inputs are paths or, with `--library`, the names of datasets. */
 export function addSelectionOptions(command: Command): Command {
   return addFilterOptions(
-    command.option('--library <dir>', 'take datasets and models from this library', absolute),
+    command.option('--library <dir>', 'Take the datasets and the models from this library.', absolute),
   );
 }
 

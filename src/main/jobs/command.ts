@@ -6,11 +6,15 @@ import { resumeTask } from '../cli/run-task.ts';
 import { JobQueue } from './queue.ts';
 
 export function registerJobCommands(program: Command): void {
-  const jobs = program.command('jobs').description('list, cancel and resume jobs');
+  const jobs = program.command('jobs').description('List, cancel and resume jobs.');
   const forJob = (usage: string, description: string): Command =>
-    libraryCommand(jobs, usage, description).argument('<job>', "the job's id", integer);
+    libraryCommand(jobs, usage, description).argument(
+      '<job>',
+      'Give the id that "lineament jobs" shows.',
+      integer,
+    );
 
-  libraryCommand(jobs, 'list', 'list recent jobs, of every process').action(
+  libraryCommand(jobs, 'list', 'List the recent jobs of the studio and of the command line.').action(
     onLibrary(({ library }) => {
       const all = new JobQueue(library).list();
       const rows = all.map(({ id, title, state, createdAt, error, progress }) => ({
@@ -24,7 +28,7 @@ export function registerJobCommands(program: Command): void {
     }),
   );
 
-  forJob('cancel', 'cancel a job, also one of another process').action(
+  forJob('cancel', 'Cancel a job, even one that another process is running.').action(
     onLibrary(({ library }, jobId: number) => {
       const queue = new JobQueue(library);
       const job = queue.get(jobId);
@@ -37,14 +41,14 @@ export function registerJobCommands(program: Command): void {
     }),
   );
 
-  forJob('resume', 'take up a job that did not finish').action(
+  forJob('resume', 'Resume a job that did not finish.').action(
     onLibrary(async ({ library }, jobId: number) => [
       await resumeTask(library, jobId),
       [`Job ${jobId} is done.`],
     ]),
   );
 
-  libraryCommand(jobs, 'clear', 'forget the jobs that have ended').action(
+  libraryCommand(jobs, 'clear', 'Clear the jobs that have ended from the list.').action(
     onLibrary(({ library }) => {
       new JobQueue(library).clear();
       return [{}, ['Cleared.']];

@@ -14,10 +14,13 @@ function parsePort(text: string): number {
 
 function withStudioOptions(command: Command, usualLibrary: string): Command {
   return command
-    .option('--library <dir>', `the library folder, made if it is new (default: ${usualLibrary})`)
+    .option(
+      '--library <dir>',
+      `Use this library folder, and create it if it is new. (default: ${usualLibrary})`,
+    )
     .option(
       '--port <n>',
-      "the port to serve on (default: the library's usual one, else any free one)",
+      "Serve on this port. (default: the library's usual port, or else any free one)",
       parsePort,
     );
 }
@@ -40,10 +43,10 @@ async function openOrServe(options: StudioOptions): Promise<void> {
 
 /** `serve`, and `studio`, which falls back on it. */
 export function registerStudioCommands(program: Command): void {
-  withStudioOptions(program.command('studio'), "the window's last one")
-    .description('open the studio in a window or, where none can open, serve it')
+  withStudioOptions(program.command('studio'), 'the one that was last open')
+    .description('Open the studio in a window. If no window can open, serve it to a browser.')
     .action(openOrServe);
   withStudioOptions(program.command('serve'), defaultLibraryDir())
-    .description('serve the studio to a browser on this machine')
+    .description('Serve the studio to a browser on this machine.')
     .action(serve);
 }

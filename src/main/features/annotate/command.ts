@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
 import { page, type Page } from '../../../contracts/library.ts';
+import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
-import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { dateTime, frameTitle, plural, table } from '../../cli/output.ts';
+import { filteredCommand, libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
+import { dateTime, frameTitle, table } from '../../cli/output.ts';
 import { frameDetail } from '../../store/frames.ts';
 import { labelHistory } from '../../store/labels.ts';
 import { approveLabels, revertLabel } from './labels.ts';
 
 export function registerLabelCommands(program: Command): void {
-  const labels = program.command('labels').description("see a label's history, revert it, approve labels");
+  const labels = program
+    .command('labels')
+    .description("See a label's history, revert it, or approve labels.");
 
-  libraryCommand(labels, 'history', "list the versions of a frame's label, newest first")
-    .option('--limit <n>', 'how many to list, at most 1000', integer, 1000)
-    .option('--offset <n>', 'how many to pass over first', integer, 0)
-    .argument('<frame>', "the frame's id", integer)
+  paged(libraryCommand(labels, 'history', "List the versions of a frame's label, newest first."), 1000)
+    .argument('<frame>', 'Give the id that "lineament frames" shows.', integer)
     .action(
       onLibrary<Page, [number]>(({ library, options }, frameId) => {
         const frame = frameDetail(library, frameId);
@@ -41,8 +42,8 @@ export function registerLabelCommands(program: Command): void {
       }),
     );
 
-  libraryCommand(labels, 'revert', 'make an earlier version current again')
-    .argument('<version>', "the version's id", integer)
+  libraryCommand(labels, 'revert', 'Make an earlier version of a label current again.')
+    .argument('<version>', 'Give the id that "lineament labels history" shows.', integer)
     .action(
       onLibrary(({ library }, labelId: number) => {
         const version = revertLabel(library, labelId);
@@ -50,7 +51,7 @@ export function registerLabelCommands(program: Command): void {
       }),
     );
 
-  filteredCommand(labels, 'approve [datasets...]', 'approve labels as they are').action(
+  filteredCommand(labels, 'approve [datasets...]', 'Approve labels as they are.').action(
     onLibrary(async ({ library, target }, names: string[]) => {
       const approved = await approveLabels(library, target(names));
       return [{ approved }, [`Approved ${plural(approved, 'label')}.`]];

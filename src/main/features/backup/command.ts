@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
+import { plural } from '../../../core/wording.ts';
 import { libraryCommand, onLibrary, print, type CommonOptions } from '../../cli/library-command.ts';
-import { dateTime, plural, table } from '../../cli/output.ts';
+import { dateTime, table } from '../../cli/output.ts';
 import { backUp, listBackups, removeBackup } from './backups.ts';
 import { restoreBackup } from './restore.ts';
 
 /** Listing, restoring and removing never open the library, which may be damaged. */
 export function registerBackupCommands(program: Command): void {
-  const backup = program.command('backup').description('list, make and restore backups');
+  const backup = program.command('backup').description('List, make, restore and remove backups.');
 
-  libraryCommand(backup, 'list', 'list backups').action(async (options: CommonOptions) => {
+  libraryCommand(backup, 'list', 'List the backups.').action(async (options: CommonOptions) => {
     const all = listBackups(options.library);
     const rows = all.map(({ name, createdAt, bytes }) => ({
       backup: name,
@@ -18,7 +19,7 @@ export function registerBackupCommands(program: Command): void {
     print(options, [all, table(rows, 'No backups.')]);
   });
 
-  libraryCommand(backup, 'create', 'make a backup now').action(
+  libraryCommand(backup, 'create', 'Make a backup now.').action(
     onLibrary(async ({ library }) => {
       const name = await backUp(library.dir, 'manual');
       return [{ name }, [`Made ${name}.`]];
@@ -28,9 +29,9 @@ export function registerBackupCommands(program: Command): void {
   libraryCommand(
     backup,
     'restore [backup]',
-    'go back to a backup (default: the newest); the state it replaces is kept, even if damaged',
+    'Go back to a backup, by default the newest. The state that it replaces is kept, even if that is damaged.',
   )
-    .option('--with-removed', 'bring back the subjects that were removed since with --keep-backups, too')
+    .option('--with-removed', 'Also bring back the subjects who have since been removed with --keep-backups.')
     .action(async (name: string | undefined, options: CommonOptions & { withRemoved?: boolean }) => {
       const report = await restoreBackup(options.library, name, options);
       const removed = report.removedAgain.map(
@@ -42,7 +43,7 @@ export function registerBackupCommands(program: Command): void {
       ]);
     });
 
-  libraryCommand(backup, 'remove <backups...>', 'delete backups').action(
+  libraryCommand(backup, 'remove <backups...>', 'Delete backups.').action(
     async (names: string[], options: CommonOptions) => {
       for (const name of names) await removeBackup(options.library, name);
       print(options, [{ removed: names }, [`Removed ${plural(names.length, 'backup')}.`]]);

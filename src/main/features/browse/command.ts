@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
 import { poseFieldKey, poseFieldsOf, poseValue } from '../../../contracts/measures.ts';
 import { InputError } from '../../../core/errors.ts';
+import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary, paged } from '../../cli/library-command.ts';
-import { frameTitle, plural, table } from '../../cli/output.ts';
+import { frameTitle, table } from '../../cli/output.ts';
 import { facetsOf, type Facets } from '../../store/facets.ts';
 import { framePage, type FrameSummary } from '../../store/frames.ts';
 import { recoverMissing } from '../sources/sources.ts';
@@ -38,14 +39,14 @@ function sortOf(
 }
 
 export function registerFramesCommand(program: Command): void {
-  paged(filteredCommand(program, 'frames [datasets...]', 'list frames'))
+  paged(filteredCommand(program, 'frames [datasets...]', 'List frames.'))
     .option(
       '--sort <key>',
-      'name, status, a metadata key, pose.yaw and the like, or with --run, error or confidence',
+      'Sort by name, status, a metadata key or a measure such as pose.yaw. With --run, you can also sort by error or confidence.',
     )
-    .option('--descending', 'the largest first')
-    .option('--run <id>', "show this run's error and confidence", integer)
-    .option('--include-seen', "give an error for the frames that the run's model has seen too")
+    .option('--descending', 'List the largest first.')
+    .option('--run <id>', "Show this run's confidence and its normalised mean error (NME).", integer)
+    .option('--include-seen', "Also give an error for the frames that the run's model has learnt from.")
     .action(
       onLibrary<ListOptions, [string[]]>(async ({ library, options, filter }, names) => {
         const chosen = { ...filter(names), includeSeen: options.includeSeen };

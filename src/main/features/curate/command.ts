@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { mark as validMark, name as validName, type Mark } from '../../../contracts/library.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, pair } from '../../cli/arguments.ts';
 import { filtersGiven } from '../../cli/filter-options.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { plural, skippedLines, table } from '../../cli/output.ts';
+import { skippedLines, table } from '../../cli/output.ts';
 import { datasetNamed } from '../../store/datasets.ts';
 import { markFromTable } from './mark-table.ts';
 import { markFrames, markSubjects } from './marks.ts';
@@ -32,28 +33,31 @@ function marking(markOf: (text: string, remove: boolean) => Mark): (this: Comman
 
 function registerMarks(marks: Command): void {
   const command = (usage: string, description: string): Command =>
-    filteredCommand(marks, `${usage} [datasets...]`, description).option('--remove', 'take the mark away');
+    filteredCommand(marks, `${usage} [datasets...]`, description).option(
+      '--remove',
+      'Remove the mark in place of adding it.',
+    );
 
-  command('tag <tag>', 'tag frames or subjects').action(
+  command('tag <tag>', 'Tag frames or subjects.').action(
     marking((name, remove) => ({ kind: 'tag', name, on: !remove })),
   );
-  command('group <name=value>', 'put frames or subjects in a group, as in glasses=yes').action(
+  command('group <name=value>', 'Put frames or subjects in a group, as in glasses=yes.').action(
     marking((text, remove) => {
       const [name, value] = remove ? [text.split('=')[0]!, null] : pair(text);
       return { kind: 'group', name, value };
     }),
   );
-  command('split <name>', 'put subjects in a split').action(
+  command('split <name>', 'Put subjects in a split.').action(
     marking((name, remove) => ({ kind: 'split', value: remove ? null : name })),
   );
-  command('excluded', 'leave frames or subjects out of all work').action(
+  command('excluded', 'Leave frames or subjects out of all work.').action(
     marking((_, remove) => ({ kind: 'excluded', on: !remove })),
   );
 
   libraryCommand(
     marks,
     'from <csv> <dataset>',
-    'read tags, groups and splits from a table with a subject or file column',
+    'Read tags, groups and splits from a table that has a subject or a file column.',
   ).action(
     onLibrary(async ({ library }, path: string, name: string) => {
       const report = await markFromTable(library, datasetNamed(library, name).id, absolute(path));
@@ -65,7 +69,7 @@ function registerMarks(marks: Command): void {
 }
 
 function registerFilters(filters: Command): void {
-  libraryCommand(filters, 'list', 'list saved filters').action(
+  libraryCommand(filters, 'list', 'List the saved filters.').action(
     onLibrary(({ library }) => {
       const all = listSavedFilters(library);
       return [
@@ -78,8 +82,8 @@ function registerFilters(filters: Command): void {
     }),
   );
 
-  filteredCommand(filters, 'save <name> [datasets...]', 'save a choice of frames, for --filter')
-    .option('--overwrite', 'replace a saved filter of that name')
+  filteredCommand(filters, 'save <name> [datasets...]', 'Save a choice of frames, for use with --filter.')
+    .option('--overwrite', 'Replace a saved filter of that name.')
     .action(
       onLibrary<{ overwrite?: boolean }, [string, string[]]>(
         ({ library, options, filter }, name, datasets) => {
@@ -89,7 +93,7 @@ function registerFilters(filters: Command): void {
       ),
     );
 
-  libraryCommand(filters, 'remove <name>', 'remove a saved filter').action(
+  libraryCommand(filters, 'remove <name>', 'Remove a saved filter.').action(
     onLibrary(({ library }, name: string) => {
       removeSavedFilter(library, name);
       return [{ name }, [`Removed ${name}.`]];
@@ -98,6 +102,6 @@ function registerFilters(filters: Command): void {
 }
 
 export function registerCurationCommands(program: Command): void {
-  registerMarks(program.command('mark').description('tag, group or exclude frames and subjects'));
-  registerFilters(program.command('filters').description('list, save and remove filters'));
+  registerMarks(program.command('mark').description('Tag, group or exclude frames and subjects.'));
+  registerFilters(program.command('filters').description('List, save and remove filters.'));
 }

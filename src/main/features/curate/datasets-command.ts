@@ -6,9 +6,9 @@ import { datasetNamed, listDatasets, renameDataset, setTerms, skippedFiles } fro
 import { registerDatasetRemoval } from '../remove/command.ts';
 
 export function registerDatasetCommands(program: Command): void {
-  const datasets = program.command('datasets').description('list, rename and remove datasets');
+  const datasets = program.command('datasets').description('List, rename and remove datasets.');
 
-  libraryCommand(datasets, 'list', 'list the datasets').action(
+  libraryCommand(datasets, 'list', 'List the datasets.').action(
     onLibrary(({ library }) => {
       const all = listDatasets(library);
       const rows = all.map(({ name, frames, labelled, subjects, importedAt, root, synthetic }) => ({
@@ -23,7 +23,11 @@ export function registerDatasetCommands(program: Command): void {
     }),
   );
 
-  libraryCommand(datasets, 'skipped <dataset>', 'list the files that were skipped or found broken').action(
+  libraryCommand(
+    datasets,
+    'skipped <dataset>',
+    'List the files that were skipped or found to be broken.',
+  ).action(
     onLibrary(({ library }, name: string) => {
       const { files } = skippedFiles(library, datasetNamed(library, name).id);
       return [
@@ -36,14 +40,14 @@ export function registerDatasetCommands(program: Command): void {
     }),
   );
 
-  libraryCommand(datasets, 'rename <dataset> <name>', 'rename a dataset').action(
+  libraryCommand(datasets, 'rename <dataset> <name>', 'Rename a dataset.').action(
     onLibrary(({ library }, from: string, name: string) => {
       renameDataset(library, datasetNamed(library, from).id, datasetName.parse(name));
       return [{ name }, [`Renamed ${from} to ${name}.`]];
     }),
   );
 
-  libraryCommand(datasets, 'terms <dataset> [text]', "show or set a dataset's terms of use").action(
+  libraryCommand(datasets, 'terms <dataset> [text]', "Show or set a dataset's terms of use.").action(
     onLibrary(({ library }, name: string, text: string | undefined) => {
       if (text !== undefined) setTerms(library, datasetNamed(library, name).id, terms.parse(text));
       const stored = datasetNamed(library, name).terms;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { splitRequest } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
+import { plural } from '../../../core/wording.ts';
 import { collecting, integer, pair } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
-import { plural } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { readAndSplit } from './splits.ts';
 
@@ -14,15 +14,22 @@ function shareOf(text: string): number {
 }
 
 export function registerSplitCommand(program: Command): void {
-  filteredCommand(program, 'split <datasets...>', 'deal subjects into splits, so that nobody is in two')
+  filteredCommand(
+    program,
+    'split <datasets...>',
+    'Assign subjects to splits at random, so that nobody is in two.',
+  )
     .option(
       '--share <name=share>',
-      'a split and its share; repeat for each (default: train=80 and test=20)',
+      'Name a split and its share. Repeat the option for each split. (default: train=80 and test=20)',
       collecting(pair),
     )
-    .option('--seed <n>', 'one seed gives one split', integer, 1)
-    .option('--again', 'deal the subjects that are in a split already, too')
-    .option('--quick', 'read no pictures; of copies, only identical files are sure to stay together')
+    .option('--seed <n>', 'Set the random seed. The same seed gives the same splits.', integer, 1)
+    .option('--again', 'Also reassign the subjects who are already in a split.')
+    .option(
+      '--quick',
+      'Do not read the pictures. Copies are then sure to stay in one split only if their files are identical.',
+    )
     .action(
       onLibrary<{ share?: [string, string][]; seed: number; again?: boolean; quick?: boolean }, [string[]]>(
         async ({ library, options, filter }, names) => {
@@ -42,7 +49,7 @@ export function registerSplitCommand(program: Command): void {
               `Frames with no subject: ${report.withoutSubject}. They were split by sequence or file, which may not keep people apart.`,
             );
           }
-          const advice = report.kept ? ['Add --again to deal all the chosen subjects again.'] : [];
+          const advice = report.kept ? ['Add --again to reassign all the chosen subjects.'] : [];
           return [report, [...lines, ...report.notes, ...advice]];
         },
       ),

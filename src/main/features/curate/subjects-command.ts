@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
+import { plural } from '../../../core/wording.ts';
 import { subjectNamed } from '../../cli/filter-options.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { plural, table } from '../../cli/output.ts';
+import { table } from '../../cli/output.ts';
 import { listSubjects } from '../../store/subjects.ts';
 import { registerSubjectRemoval } from '../remove/command.ts';
 import { assignFrames, mergeSubjects } from './subjects.ts';
 
 export function registerSubjectCommands(program: Command): void {
-  const subjects = program.command('subjects').description('list, merge, reassign and remove subjects');
+  const subjects = program.command('subjects').description('List, merge, reassign and remove subjects.');
 
-  filteredCommand(subjects, 'list [datasets...]', 'list subjects').action(
+  filteredCommand(subjects, 'list [datasets...]', 'List the subjects.').action(
     onLibrary(({ library, filter }, names: string[]) => {
       const all = listSubjects(library, filter(names));
       const rows = all.map(({ dataset, name, frames, labelled, split, tags, groups }) => ({
@@ -28,8 +29,12 @@ export function registerSubjectCommands(program: Command): void {
     }),
   );
 
-  libraryCommand(subjects, 'merge <subjects...>', 'make subjects one; write each as NAME or DATASET/NAME')
-    .requiredOption('--into <subject>', 'the subject whose name and marks stay')
+  libraryCommand(
+    subjects,
+    'merge <subjects...>',
+    'Merge several subjects into one. Write each as NAME or DATASET/NAME.',
+  )
+    .requiredOption('--into <subject>', "Keep this subject's name, tags, groups and split.")
     .action(
       onLibrary<{ into: string }, [string[]]>(({ library, options }, names) => {
         const [intoId, ...ids] = [options.into, ...names].map((name) => subjectNamed(library, name));
@@ -38,8 +43,8 @@ export function registerSubjectCommands(program: Command): void {
       }),
     );
 
-  filteredCommand(subjects, 'reassign [datasets...]', 'give frames to another subject')
-    .requiredOption('--to <name>', 'the subject, made if it is new; "" for nobody')
+  filteredCommand(subjects, 'reassign [datasets...]', 'Assign frames to another subject.')
+    .requiredOption('--to <name>', 'Assign them to this subject, who is created if new. Give "" for nobody.')
     .action(
       onLibrary<{ to: string }, [string[]]>(async ({ library, options, target }, names) => {
         const { frames, notes } = await assignFrames(

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { page, type Page } from '../../../contracts/library.ts';
+import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary, paged } from '../../cli/library-command.ts';
-import { frameTitle, plural, skippedLines, table } from '../../cli/output.ts';
+import { frameTitle, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { listDuplicates } from './duplicates.ts';
 
@@ -11,10 +12,15 @@ export function registerDuplicatesCommand(program: Command): void {
     filteredCommand(
       program,
       'duplicates [datasets...]',
-      'find copies of pictures, also resized or re-encoded ones',
+      'Find copies of pictures, including resized and re-encoded ones.',
     ),
   )
-    .option('--distance <bits>', 'compare pictures whose 64-bit hashes differ this much, up to 7', integer, 4)
+    .option(
+      '--distance <bits>',
+      'Compare pictures whose perceptual hashes differ in at most this many of 64 bits, up to 7.',
+      integer,
+      4,
+    )
     .action(
       onLibrary<Page & { distance: number }, [string[]]>(async ({ library, options, filter }, names) => {
         const span = page.parse(options);

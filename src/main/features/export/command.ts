@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../contracts/export.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary, type CommandOutput } from '../../cli/library-command.ts';
-import { plural, skippedLines } from '../../cli/output.ts';
+import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import type { ExportReport } from './export.ts';
 
@@ -19,16 +20,24 @@ function exportAnswer(report: ExportReport, out: string): CommandOutput {
 
 function withDestination(command: Command): Command {
   return command
-    .requiredOption('--out <path>', 'the file or folder to write', absolute)
-    .option('--run <id>', "this run's predictions, in place of the labels", integer)
-    .option('--overwrite', 'replace what is there');
+    .requiredOption('--out <path>', 'Write to this file or folder.', absolute)
+    .option('--run <id>', "Use this run's predictions in place of the labels.", integer)
+    .option('--overwrite', 'Replace files that exist.');
 }
 
 export function registerExportCommands(program: Command): void {
   withDestination(
-    filteredCommand(program, 'export <datasets...>', 'write labels or a run in an exchange format'),
+    filteredCommand(
+      program,
+      'export <datasets...>',
+      "Write labels, or a run's predictions, in a format that other tools read.",
+    ),
   )
-    .requiredOption('--format <format>', exportFormats.join(', '), choice(exportFormats))
+    .requiredOption(
+      '--format <format>',
+      `Write one of these formats: ${exportFormats.join(', ')}.`,
+      choice(exportFormats),
+    )
     .action(
       onLibrary<OutOptions & { format: ExportFormat }, [string[]]>(
         async ({ library, options, filter }, names) => {
@@ -39,10 +48,14 @@ export function registerExportCommands(program: Command): void {
     );
 
   withDestination(
-    filteredCommand(program, 'crops <datasets...>', 'write aligned face crops or normalised eye crops'),
+    filteredCommand(
+      program,
+      'crops <datasets...>',
+      'Write aligned crops of the faces, or normalised crops of the eyes.',
+    ),
   )
-    .option('--kind <kind>', 'faces or eyes', choice(['faces', 'eyes']), 'faces')
-    .option('--size <pixels>', "a crop's width", integer)
+    .option('--kind <kind>', 'Crop the faces or the eyes.', choice(['faces', 'eyes']), 'faces')
+    .option('--size <pixels>', 'Make each crop this wide.', integer)
     .action(
       onLibrary<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(
         async ({ library, options, filter }, names) => {

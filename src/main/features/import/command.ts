@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, addScanOptions, scanOptionsOf } from '../../cli/arguments.ts';
 import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { plural, skippedLines } from '../../cli/output.ts';
+import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { listDatasets, skippedFiles } from '../../store/datasets.ts';
 import type { ImportReport } from './import.ts';
@@ -30,13 +31,13 @@ export function registerImportCommand(program: Command): void {
     libraryCommand(
       program,
       'import <path>',
-      'add a folder, video or annotation file to a library, or what is new in it',
+      'Add a folder, video or annotation file to a library. Run it again to add what is new.',
     ),
   )
-    .requiredOption('--name <name>', "the dataset's name")
-    .option('--scheme <id>', "the labels' scheme, if their number of points does not tell it")
-    .option('--reset-options', 'forget the options of the last import')
-    .option('--terms <text>', "the data's terms of use, which the models trained on it carry")
+    .requiredOption('--name <name>', 'Give the dataset this name.')
+    .option('--scheme <id>', "Name the labels' scheme, if their number of points does not identify it.")
+    .option('--reset-options', 'Forget the options of the last import.')
+    .option('--terms <text>', "Record the data's terms of use. Models that are trained on it carry them too.")
     .action(
       onLibrary<ScanOptions & { name: string; terms?: string; resetOptions?: boolean }, [string]>(
         async ({ library, options }, path) => {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { page, type Page } from '../../../contracts/library.ts';
 import type { CustomScheme } from '../../../core/shapes/custom-scheme.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, choice } from '../../cli/arguments.ts';
 import { libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
-import { dateTime, frameTitle, plural, skippedLines, table } from '../../cli/output.ts';
+import { dateTime, frameTitle, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import type { LabelVersion } from '../../store/labels.ts';
 import { resolveSchemeConflict, type SchemeConflict } from '../schemes/schemes.ts';
@@ -24,7 +25,13 @@ function schemeLines({ id, ours, theirs, differences }: SchemeConflict): string[
 }
 
 function registerConflicts(conflicts: Command): void {
-  paged(libraryCommand(conflicts, 'list', 'list the frames and schemes that a merge left in dispute')).action(
+  paged(
+    libraryCommand(
+      conflicts,
+      'list',
+      'List the frames and schemes that you and a colleague changed differently.',
+    ),
+  ).action(
     onLibrary<Page>(({ library, options }) => {
       const listed = listConflicts(library, page.parse(options));
       const rows = listed.conflicts.map(({ id, frame, ours, theirs }) => ({
@@ -42,9 +49,9 @@ function registerConflicts(conflicts: Command): void {
     }),
   );
 
-  libraryCommand(conflicts, 'resolve', 'choose a version; the other stays in the history')
-    .argument('<conflicts...>', "the conflicts' ids")
-    .requiredOption('--keep <whose>', 'ours or theirs', choice(['ours', 'theirs']))
+  libraryCommand(conflicts, 'resolve', 'Choose one version. The other stays in the history.')
+    .argument('<conflicts...>', 'Give the ids that "lineament conflicts" shows.')
+    .requiredOption('--keep <whose>', 'Keep "ours" or "theirs".', choice(['ours', 'theirs']))
     .action(
       onLibrary<{ keep: 'ours' | 'theirs' }, [string[]]>(({ library, options: { keep } }, given) => {
         const ids = [...new Set(given)];
@@ -65,7 +72,7 @@ function registerConflicts(conflicts: Command): void {
 }
 
 export function registerMergeCommands(program: Command): void {
-  libraryCommand(program, 'merge <path>', "bring in the corrections in a colleague's library").action(
+  libraryCommand(program, 'merge <path>', "Bring in the corrections from a colleague's library.").action(
     onLibrary(async ({ library }, path: string) => {
       const report = await runTask(library, 'merge', { path: absolute(path) });
       const inSchemes = report.schemeConflicts ? `, and ${report.schemeConflicts} in schemes` : '';
@@ -77,5 +84,5 @@ export function registerMergeCommands(program: Command): void {
       return [report, [summary, ...advice, ...skippedLines(report)]];
     }),
   );
-  registerConflicts(program.command('conflicts').description('list and resolve the conflicts of a merge'));
+  registerConflicts(program.command('conflicts').description('List and resolve the conflicts of a merge.'));
 }

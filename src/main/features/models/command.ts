@@ -13,9 +13,9 @@ import { modelAgain } from './rerun.ts';
 export function registerModelCommands(program: Command): void {
   const models = program
     .command('models')
-    .description("list, compare, roll back, import, export and remove a library's models");
+    .description("List, compare, roll back, import, export and remove a library's models.");
 
-  libraryCommand(models, 'list', "list the bundled models and the library's").action(
+  libraryCommand(models, 'list', "List the bundled models and the library's own.").action(
     onLibrary(async ({ library }) => {
       const all = await listModels(library);
       const rows = all.map(({ id, name, card, recipe, subject, createdAt }) => ({
@@ -32,7 +32,11 @@ export function registerModelCommands(program: Command): void {
     }),
   );
 
-  libraryCommand(models, 'again <model>', "make a model anew from its recipe, with today's labels").action(
+  libraryCommand(
+    models,
+    'again <model>',
+    'Train or adapt a model again, with the same settings and the current labels.',
+  ).action(
     onLibrary(async ({ library }, name: string) => {
       const { kind, request } = modelAgain(library, name);
       const report = await runTask(library, kind, request);
@@ -44,8 +48,8 @@ export function registerModelCommands(program: Command): void {
   registerSeenCommand(models);
   registerPersonalModelCommands(models);
 
-  libraryCommand(models, 'import <file>', 'copy a model file into the library')
-    .option('--name <name>', "the model's name (default: the file's)")
+  libraryCommand(models, 'import <file>', 'Copy a model file into the library.')
+    .option('--name <name>', "Give the model this name. (default: the file's name)")
     .action(
       onLibrary<{ name?: string }, [string]>(
         async ({ library, options }, file) => {
@@ -56,9 +60,9 @@ export function registerModelCommands(program: Command): void {
       ),
     );
 
-  libraryCommand(models, 'export <model>', 'write a model to a file')
-    .requiredOption('--out <file>', 'the file to write', absolute)
-    .option('--overwrite', 'replace what is there')
+  libraryCommand(models, 'export <model>', 'Write a model to a file.')
+    .requiredOption('--out <file>', 'Write to this file.', absolute)
+    .option('--overwrite', 'Replace files that exist.')
     .action(
       onLibrary<{ out: string; overwrite?: boolean }, [string]>(async ({ library, options }, name) => {
         await exportModel(library, name, options.out, options.overwrite ?? false);
@@ -66,14 +70,14 @@ export function registerModelCommands(program: Command): void {
       }),
     );
 
-  libraryCommand(models, 'rename <model> <name>', 'rename a model').action(
+  libraryCommand(models, 'rename <model> <name>', 'Rename a model.').action(
     onLibrary(({ library }, from: string, name: string) => {
       renameModel(library, from, validName.parse(name));
       return [{ name }, [`Renamed ${from} to ${name}.`]];
     }),
   );
 
-  libraryCommand(models, 'remove <model>', "delete a model's file; its runs stay").action(
+  libraryCommand(models, 'remove <model>', "Delete a model's file. Its runs stay.").action(
     onLibrary(({ library }, name: string) => {
       removeModel(library, name);
       return [{ name }, [`Removed ${name}.`]];

@@ -1,17 +1,18 @@
 import type { Command } from 'commander';
 import { adaptMethods, adaptOptions, type AdaptedFrame } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
+import { plural } from '../../../core/wording.ts';
 import { choice, integer } from '../../cli/arguments.ts';
 import {
   addModelDestination,
   addOpiumOptions,
   makeModel,
+  METHODS_HELP,
   modelCommand,
   onSelection,
   type ModelDestination,
   type ModelOptions,
 } from '../../cli/model-command.ts';
-import { plural } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { runJob } from '../../jobs/worker-process.ts';
@@ -25,15 +26,9 @@ interface Flags extends ModelOptions, ModelDestination {
 
 export function registerAdaptCommand(program: Command): void {
   const command = addModelDestination(
-    modelCommand(program, 'adapt <inputs...>', "fit a model to one subject's images"),
-  )
-    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
-    .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
-    .option('--no-labels', 'treat every image as unlabelled')
-    .option('--teacher <model>', 'a stronger model, to label the unlabelled images')
-    .option('--images <τ>', 'adapt on this many of the images (default: all)', integer)
-    .option('--seed <n>', 'draws the images (default: 1)', integer);
-  addOpiumOptions(command).action(adapt);
+    modelCommand(program, 'adapt <inputs...>', 'Adapt a model to the images of one subject.'),
+  );
+  addAdaptOptions(command).action(adapt);
 }
 
 function adapt(inputs: string[], flags: Flags): Promise<void> {
@@ -89,4 +84,16 @@ function adapt(inputs: string[], flags: Flags): Promise<void> {
       ],
     };
   });
+}
+
+/** The options that `adapt` and `personalise-all` share. */
+export function addAdaptOptions(command: Command): Command {
+  command
+    .option('--model <model>', 'Start from this model, given as a file or a name.', 'face68')
+    .option('--method <method>', `${METHODS_HELP} (default: auto)`, choice(adaptMethods))
+    .option('--no-labels', 'Treat every image as unlabelled.')
+    .option('--teacher <model>', 'Label the unlabelled images with this stronger model.')
+    .option('--images <τ>', "Adapt on this many of a subject's images. (default: all)", integer)
+    .option('--seed <n>', 'Set the random seed that draws the images. (default: 1)', integer);
+  return addOpiumOptions(command);
 }

@@ -10,9 +10,9 @@ import { followedScope, isLearning, listScopes, setLearning, subjectScope } from
 export function registerLearningCommands(program: Command): void {
   const learning = program
     .command('learning')
-    .description('learning from corrections, and the refits that it makes');
+    .description("Control learning from corrections, which refits a subject's other frames.");
 
-  libraryCommand(learning, 'list', 'list the subjects that learn from their corrections').action(
+  libraryCommand(learning, 'list', 'List the subjects whose models learn from corrections.').action(
     onLibrary(({ library }) => {
       const on = isLearning(library);
       const subjects = listScopes(library);
@@ -29,7 +29,11 @@ export function registerLearningCommands(program: Command): void {
     ['on', 'The studio, or the next export, refits the frames.'],
     ['off', 'The library has no refits now.'],
   ]) {
-    libraryCommand(learning, state!, `switch learning ${state} for the whole library`).action(
+    libraryCommand(
+      learning,
+      state!,
+      `Switch learning from corrections ${state} for the whole library.`,
+    ).action(
       onLibrary(({ library }) => {
         setLearning(library, state === 'on');
         return [{ on: state === 'on' }, [`Learning is ${state}. ${effect}`]];
@@ -37,10 +41,14 @@ export function registerLearningCommands(program: Command): void {
     );
   }
 
-  libraryCommand(learning, 'keep <subject>', 'store what a subject’s corrections taught as a personal model')
+  libraryCommand(
+    learning,
+    'keep <subject>',
+    "Store what was learnt from a subject's corrections as a personal model.",
+  )
     .option(
       '--model <name>',
-      'the model that learns (default: the one that Annotate last used for the subject)',
+      'Start from this model. (default: the one that Annotate last used for the subject)',
     )
     .action(
       onLibrary<{ model?: string }, [string]>(async ({ library, options }, subject) => {

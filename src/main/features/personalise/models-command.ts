@@ -11,8 +11,12 @@ import { activatePersonalModel, countFrameUse, frameUse, rollBack } from './pers
 
 /** `models` is the command that they go under. */
 export function registerPersonalModelCommands(models: Command): void {
-  libraryCommand(models, 'personal', "list the subjects' personal models, and which is in use")
-    .option('--subject <name>', 'only this subject; repeat for several', collecting(String))
+  libraryCommand(models, 'personal', "List the subjects' personal models, and show which are in use.")
+    .option(
+      '--subject <name>',
+      "List only this subject's. Repeat the option for several.",
+      collecting(String),
+    )
     .action(
       onLibrary(({ library, options }) => {
         const listed = personalModels(library)
@@ -34,7 +38,7 @@ export function registerPersonalModelCommands(models: Command): void {
       }),
     );
 
-  libraryCommand(models, 'frames <model>', 'list the frames that a personal model used or refused').action(
+  libraryCommand(models, 'frames <model>', 'List the frames that a personal model used or refused.').action(
     onLibrary(({ library }, name: string) => {
       const use = frameUse(library, name, -1);
       const rows = use.frames.map(({ id, name: file, videoFrame, refusal }) => ({
@@ -51,7 +55,7 @@ export function registerPersonalModelCommands(models: Command): void {
   libraryCommand(
     models,
     'compare <model> [other]',
-    "score a personal model against its base, or another model, on the subject's other frames",
+    "Score a personal model against its base, or another model, on the subject's other frames.",
   )
     .option(...includeSeenOption)
     .action(
@@ -64,14 +68,18 @@ export function registerPersonalModelCommands(models: Command): void {
       ),
     );
 
-  libraryCommand(models, 'rollback <model>', 'set a personal model aside, with its later versions').action(
+  libraryCommand(
+    models,
+    'rollback <model>',
+    'Stop using a personal model and its later versions. Nothing is deleted.',
+  ).action(
     onLibrary(({ library }, name: string) => {
       const inUse = rollBack(library, name);
       return [{ inUse }, [`Rolled back ${name}. The subject now uses ${inUse ?? 'no personal model'}.`]];
     }),
   );
 
-  libraryCommand(models, 'use <model>', "make a personal model the subject's again").action(
+  libraryCommand(models, 'use <model>', 'Use a personal model for its subject again.').action(
     onLibrary(({ library }, name: string) => {
       activatePersonalModel(library, name);
       return [{ inUse: name }, [`The subject now uses ${name}.`]];

@@ -1,20 +1,16 @@
 import type { Command } from 'commander';
-import { adaptMethods, adaptOptions } from '../../../contracts/models.ts';
+import { adaptOptions } from '../../../contracts/models.ts';
 import { personaliseAllRequest, type SubjectOutcome } from '../../../contracts/personalise.ts';
 import type { PersonalisedFiles } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
-import { absolute, choice, integer } from '../../cli/arguments.ts';
-import {
-  addOpiumOptions,
-  modelCommand,
-  onSelection,
-  type ModelOptions,
-  type Outcome,
-} from '../../cli/model-command.ts';
-import { plural, table } from '../../cli/output.ts';
+import { plural } from '../../../core/wording.ts';
+import { absolute } from '../../cli/arguments.ts';
+import { modelCommand, onSelection, type ModelOptions, type Outcome } from '../../cli/model-command.ts';
+import { table } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+import { addAdaptOptions } from './adapt-command.ts';
 import { requireAdapted } from './personalise-all.ts';
 import { personaliseFiles } from './personalise-files.ts';
 
@@ -26,21 +22,24 @@ interface Flags extends ModelOptions, ShardFlags {
 }
 
 export function registerPersonaliseAllCommand(program: Command): void {
-  const command = modelCommand(
-    program,
-    'personalise-all <inputs...>',
-    'adapt a model to every subject, on all cores',
+  const command = addAdaptOptions(
+    modelCommand(
+      program,
+      'personalise-all <inputs...>',
+      "Adapt a model to every subject, using all of the processor's cores.",
+    ),
   )
-    .option('--model <model>', 'the model to start from: a file or a name', 'face68')
-    .option('--method <method>', `${adaptMethods.join(', ')} (default: auto)`, choice(adaptMethods))
-    .option('--no-labels', 'have auto treat every image as unlabelled')
-    .option('--teacher <model>', 'a stronger model, to label the unlabelled images')
-    .option('--images <τ>', "adapt on this many of each subject's images (default: all)", integer)
-    .option('--seed <n>', 'draws the images (default: 1)', integer)
-    .option('--out <dir>', 'without --library: the folder for the models; run again to resume', absolute)
-    .option('--overwrite', 'replace models there that were made otherwise')
-    .option('--compare', 'with --library: then make one run of the model, and one of the personal models');
-  addShardOption(addOpiumOptions(command)).action(personalise);
+    .option(
+      '--out <dir>',
+      'Without --library, write the models into this folder. Run the command again to resume.',
+      absolute,
+    )
+    .option('--overwrite', 'Replace models in that folder that were made from other images or settings.')
+    .option(
+      '--compare',
+      'With --library, also make one run of the base model and one of the personal models.',
+    );
+  addShardOption(command).action(personalise);
 }
 
 function summary({

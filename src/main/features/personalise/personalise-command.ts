@@ -3,6 +3,7 @@ import { adaptMethods, type AdaptOptions } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { METHODS_HELP } from '../../cli/model-command.ts';
 import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
@@ -21,15 +22,15 @@ export function registerPersonaliseCommand(program: Command): void {
   filteredCommand(
     program,
     'personalise [datasets...]',
-    "adapt on some of a subject's frames, and compare with the base model on the rest",
+    "Adapt a model on some of a subject's frames, and compare it with the base model on the rest.",
   )
-    .requiredOption('--images <n>', 'how many frames to adapt on', integer)
-    .option('--model <name>', 'the base model', 'face68')
-    .option('--method <method>', adaptMethods.join(', '), choice(adaptMethods), 'auto')
-    .option('--name <name>', "the personal model's name")
-    .option('--repeats <n>', 'how often the stages are repeated', integer)
-    .option('--seed <n>', 'draws the frames to adapt on', integer, 1)
-    .option('--boxes <csv>', 'start from these boxes, in place of the detector', absolute)
+    .requiredOption('--images <n>', 'Adapt on this many frames.', integer)
+    .option('--model <name>', 'Start from this model.', 'face68')
+    .option('--method <method>', METHODS_HELP, choice(adaptMethods), 'auto')
+    .option('--name <name>', 'Give the personal model this name.')
+    .option('--repeats <n>', "Run the model's stages this many times on each face.", integer)
+    .option('--seed <n>', 'Set the random seed that draws the frames to adapt on.', integer, 1)
+    .option('--boxes <csv>', 'Start from the face boxes in this table, in place of the detector.', absolute)
     .option(...includeSeenOption)
     .action(
       onLibrary<PersonaliseOptions, [string[]]>(async ({ library, options, filter }, names) => {

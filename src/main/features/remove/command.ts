@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { plural } from '../../../core/wording.ts';
 import { subjectNamed } from '../../cli/filter-options.ts';
 import { libraryCommand, onLibrary, requireYes } from '../../cli/library-command.ts';
-import { plural } from '../../cli/output.ts';
 import { datasetNamed } from '../../store/datasets.ts';
 import { previewRemoval, removeDataset, removeSubject, type SubjectRemoval } from './removal.ts';
 
@@ -39,9 +39,9 @@ export function registerDatasetRemoval(datasets: Command): void {
   libraryCommand(
     datasets,
     'remove <dataset>',
-    "remove a dataset; source files stay, and the library's own pictures go with the last backup that has them",
+    "Remove a dataset. Its source files stay. Pictures in the library's own folder are deleted with the last backup that has them.",
   )
-    .option('--yes', 'go ahead')
+    .option('--yes', 'Confirm the removal.')
     .action(
       onLibrary<{ yes?: boolean }, [string]>(async ({ library, options }, name) => {
         const { id } = datasetNamed(library, name);
@@ -59,10 +59,10 @@ export function registerSubjectRemoval(subjects: Command): void {
   libraryCommand(
     subjects,
     'remove <subject>',
-    'remove all that the library and its backups hold of a subject',
+    'Remove everything that the library and its backups hold of a subject.',
   )
-    .option('--keep-backups', 'leave their labels in the backups')
-    .option('--yes', 'go ahead')
+    .option('--keep-backups', "Leave the subject's labels in the backups.")
+    .option('--yes', 'Confirm the removal.')
     .action(
       onLibrary<{ yes?: boolean; keepBackups?: boolean }, [string]>(async ({ library, options }, name) => {
         const id = subjectNamed(library, name);

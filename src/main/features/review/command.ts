@@ -7,12 +7,13 @@ import {
   type NextResult,
   type Suspect,
 } from '../../../contracts/review.ts';
-import { absolute, addScanOptions, integer } from '../../cli/arguments.ts';
-import { onSelection, type ModelOptions } from '../../cli/model-command.ts';
-import { percent, plural, table } from '../../cli/output.ts';
+import { plural } from '../../../core/wording.ts';
+import { absolute, integer } from '../../cli/arguments.ts';
+import { imageCommand, onSelection, type ModelOptions } from '../../cli/model-command.ts';
+import { percent, table } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
-import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
+import type { OpenSelection } from '../../cli/selection.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { frameSummary } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
@@ -35,24 +36,23 @@ interface NextFlags extends ModelOptions {
 }
 
 function reviewCommand(program: Command, usage: string, description: string): Command {
-  const command = program
-    .command(usage)
-    .description(description)
-    .option('--model <model>', 'a model file or name', 'face68')
-    .option('--json', 'print the result as JSON');
-  return addSelectionOptions(addScanOptions(command));
+  return imageCommand(program, usage, description).option(
+    '--model <model>',
+    'Use this model, given as a file or a name.',
+    'face68',
+  );
 }
 
 export function registerReviewCommands(program: Command): void {
-  reviewCommand(program, 'audit <inputs...>', 'rank the labels that are likely to be wrong')
-    .option('--top <count>', 'list this many of the worst labels, suspect or not', integer)
-    .option('--out <file.csv>', 'write the list to this file', absolute)
-    .option('--overwrite', 'replace a file that is there')
+  reviewCommand(program, 'audit <inputs...>', 'Rank the labels that are likely to be wrong.')
+    .option('--top <count>', 'List this many of the worst labels, whether or not they are suspect.', integer)
+    .option('--out <file.csv>', 'Write the list to this file.', absolute)
+    .option('--overwrite', 'Replace the file if it exists.')
     .action(audit);
-  reviewCommand(program, 'next <inputs...>', 'suggest the frames whose correction will help most')
-    .option('--count <count>', 'how many frames (default: 8)', integer)
-    .option('--each', 'that many for each subject')
-    .option('--ignore-labels', 'choose as if no frame had a label yet')
+  reviewCommand(program, 'next <inputs...>', 'Suggest the frames whose correction will help most.')
+    .option('--count <count>', 'Suggest this many frames. (default: 8)', integer)
+    .option('--each', 'Suggest that many frames for each subject.')
+    .option('--ignore-labels', 'Choose as if no frame had a label yet.')
     .action(next);
 }
 

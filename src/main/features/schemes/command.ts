@@ -6,9 +6,15 @@ import { convertLabels } from './scheme-labels.ts';
 import { listSchemes } from './schemes.ts';
 
 export function registerSchemeCommands(program: Command): void {
-  const schemes = program.command('schemes').description('list landmark schemes, and convert labels to one');
+  const schemes = program
+    .command('schemes')
+    .description('List the landmark schemes, and convert labels to one.');
 
-  libraryCommand(schemes, 'list', "list the lab's schemes with their versions, and the built-in ones").action(
+  libraryCommand(
+    schemes,
+    'list',
+    "List the lab's schemes with their versions, and the built-in ones.",
+  ).action(
     onLibrary(({ library }) => {
       const own = listSchemes(library);
       const rows = [...own, ...namedSchemes.map((scheme) => ({ scheme, current: true }))].map(
@@ -27,7 +33,7 @@ export function registerSchemeCommands(program: Command): void {
   filteredCommand(
     schemes,
     'convert <scheme> [datasets...]',
-    'bring labels into a scheme; their history keeps the former ones',
+    'Convert labels to a scheme. Their history keeps the earlier versions.',
   ).action(
     onLibrary(async ({ library, target }, scheme: string, names: string[]) => {
       const report = await convertLabels(library, scheme, target(names));

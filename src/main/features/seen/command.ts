@@ -14,7 +14,7 @@ export function registerSeenCommand(models: Command): void {
   filteredCommand(
     models,
     'seen <model> [datasets...]',
-    'check that a model was not trained on these subjects; fails if it was',
+    'Check that a model was not trained on these subjects. The exit code is 1 if it was.',
   ).action(
     onLibrary(async ({ library, filter }, name: string, datasets: string[]) => {
       const model = await modelNamed(library, name);

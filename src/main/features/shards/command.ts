@@ -19,11 +19,15 @@ interface Flags {
 export function registerGatherCommand(program: Command): void {
   program
     .command('gather <shards...>')
-    .description('join the parts made with --shard into the whole result')
-    .option('--out <dir|file.csv>', 'for track and pose: as their own --out', absolute)
-    .option('--overwrite', 'replace files that are there')
+    .description('Join the parts that were made with --shard into the whole result.')
+    .option(
+      '--out <dir|file.csv>',
+      'For parts of track or pose, write the result here, as their own --out does.',
+      absolute,
+    )
+    .option('--overwrite', 'Replace files that exist.')
     .option(...includeSeenOption)
-    .option('--json', 'print the result as JSON')
+    .option('--json', 'Print the result as JSON.')
     .action(gather);
 }
 

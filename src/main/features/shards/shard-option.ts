@@ -2,11 +2,11 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { FrameSource } from '../../../contracts/job.ts';
 import type { Shard, ShardWork } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
+import { plural } from '../../../core/wording.ts';
+import type { Outcome } from '../../cli/model-command.ts';
+import { withProgress } from '../../cli/progress.ts';
 import { packageVersion } from '../../installation.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { plural } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
-import type { Outcome } from '../../cli/model-command.ts';
 
 const MOST_SHARDS = 10_000;
 
@@ -24,7 +24,7 @@ function parseShard(text: string): Shard {
 
 /** Machines cannot share SQLite safely, so a shard takes plain files. */
 export function addShardOption(command: Command): Command {
-  const about = 'do part i of n, into the folder --out; "lineament gather" joins the parts';
+  const about = 'Do part i of n, and write it into the folder --out. "lineament gather" joins the parts.';
   return command.addOption(
     command.createOption('--shard <i/n>', about).argParser(parseShard).conflicts('library'),
   );

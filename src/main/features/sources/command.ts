@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { plural } from '../../../core/wording.ts';
 import { absolute } from '../../cli/arguments.ts';
 import { filteredCommand, libraryCommand, onLibrary, type CommandOutput } from '../../cli/library-command.ts';
-import { plural } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { datasetNamed } from '../../store/datasets.ts';
 import type { SourceReport } from './sources.ts';
@@ -17,15 +17,19 @@ function sourceOutput(report: SourceReport): CommandOutput {
 }
 
 export function registerSourceCommands(program: Command): void {
-  libraryCommand(program, 'relink <dataset> <root>', 'say where a dataset has moved to').action(
+  libraryCommand(
+    program,
+    'relink <dataset> <root>',
+    "Tell the library where a dataset's files have moved to.",
+  ).action(
     onLibrary(async ({ library }, name: string, root: string) => {
       const datasetId = datasetNamed(library, name).id;
       return sourceOutput(await runTask(library, 'relink', { datasetId, root: absolute(root) }));
     }),
   );
 
-  filteredCommand(program, 'check [datasets...]', 'look for missing, changed and broken source files')
-    .option('--decode', 'read every picture too, to find the broken ones')
+  filteredCommand(program, 'check [datasets...]', 'Look for missing, changed and broken source files.')
+    .option('--decode', 'Read every picture too, to find the broken ones.')
     .action(
       onLibrary<{ decode?: boolean }, [string[]]>(async ({ library, options, filter }, names) =>
         sourceOutput(await runTask(library, 'check', { filter: filter(names), decode: options.decode })),

@@ -8,10 +8,11 @@ import {
 } from '../../../contracts/synthesis.ts';
 import type { TaskInput } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import { plural } from '../../../core/wording.ts';
 import { absolute, integer } from '../../cli/arguments.ts';
 import { libraryCommand, onLibrary, print, type CommandOutput } from '../../cli/library-command.ts';
 import { decimal } from '../../cli/model-command.ts';
-import { plural, skippedLines } from '../../cli/output.ts';
+import { skippedLines } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { runJob } from '../../jobs/worker-process.ts';
@@ -33,8 +34,8 @@ function degrees(text: string): number[] {
 
 function answer(result: SynthesisResult, ending: string): CommandOutput {
   const { images, meshes, lifted, subjects } = result;
-  const source = `${meshes} ${meshes === 1 ? 'mesh' : 'meshes'} of ${plural(subjects, 'subject')}`;
-  const fitted = lifted > 0 ? [`The landmarks of ${lifted} were lifted from a fit: check them.`] : [];
+  const source = `${plural(meshes, 'mesh')} of ${plural(subjects, 'subject')}`;
+  const fitted = lifted > 0 ? [`The landmarks of ${lifted} were projected from a fit, so check them.`] : [];
   return [
     result,
     [`Rendered ${plural(images, 'image')} from ${source}; ${ending}.`, ...fitted, ...skippedLines(result)],
@@ -74,25 +75,33 @@ export function registerSynthesiseCommand(program: Command): void {
   program
     .command('synthesise <input>')
     .alias('synthesize')
-    .description('render a textured mesh, or a folder of them, as labelled pictures at many angles')
-    .option('--out <dir>', 'the folder to write', absolute)
-    .option('--overwrite', 'replace files that are there')
-    .option('--library <dir>', 'import the pictures into this library', absolute)
-    .option('--name <name>', "with --library: the new dataset's name")
+    .description('Render a textured 3D mesh, or a folder of them, as labelled pictures at many angles.')
+    .option('--out <dir>', 'Write the pictures into this folder.', absolute)
+    .option('--overwrite', 'Replace files that exist.')
+    .option('--library <dir>', 'Import the pictures into this library.', absolute)
+    .option('--name <name>', 'With --library, give the new dataset this name.')
     .option(
       '--yaw <list>',
-      `degrees; positive turns toward the image's left (default: ${yaws.join()})`,
+      `Turn the head by these degrees. Positive is toward the image's left. (default: ${yaws.join()})`,
       degrees,
     )
-    .option('--pitch <list>', `degrees; positive looks up (default: ${pitches.join()})`, degrees)
-    .option('--roll <list>', 'degrees; positive is clockwise (default: 0)', degrees)
-    .option('--copies <n>', `pictures of each pose (default: ${copies})`, integer)
-    .option('--size <pixels>', `the side of a picture (default: ${size})`, integer)
-    .option('--sample <n>', 'render only this many meshes, drawn at random', integer)
-    .option('--seed <n>', `draws the light, backgrounds and sample (default: ${seed})`, integer)
-    .option('--plain', 'even light, a grey background and fixed framing')
-    .option('--lift', 'lift 68 points from a fit, even for a mesh that has landmarks')
-    .option('--json', 'print the result as JSON')
+    .option(
+      '--pitch <list>',
+      `Raise the head by these degrees. Positive looks up. (default: ${pitches.join()})`,
+      degrees,
+    )
+    .option('--roll <list>', 'Tilt the head by these degrees. Positive is clockwise. (default: 0)', degrees)
+    .option('--copies <n>', `Render this many pictures of each pose. (default: ${copies})`, integer)
+    .option('--size <pixels>', `Make each picture this wide and high. (default: ${size})`, integer)
+    .option('--sample <n>', 'Render only this many meshes, drawn at random.', integer)
+    .option(
+      '--seed <n>',
+      `Set the random seed for the light, the backgrounds and the sample. (default: ${seed})`,
+      integer,
+    )
+    .option('--plain', 'Use even light, a grey background and fixed framing.')
+    .option('--lift', 'Fit 68 points and project them onto the mesh, even if it has landmarks.')
+    .option('--json', 'Print the result as JSON.')
     .action(synthesise);
 }
 
@@ -100,12 +109,12 @@ export function registerSampleCommand(program: Command): void {
   libraryCommand(
     program,
     'sample',
-    'build a sample lab of invented people, with a personal model and three runs',
+    'Build a sample lab of invented people, with a personal model and three runs.',
   )
-    .option('--subjects <n>', 'how many people', integer)
-    .option('--clips <n>', 'clips of each', integer)
-    .option('--frames <n>', 'frames in a clip', integer)
-    .option('--seed <n>', 'draws the people', integer)
+    .option('--subjects <n>', 'Invent this many people.', integer)
+    .option('--clips <n>', 'Make this many clips of each person.', integer)
+    .option('--frames <n>', 'Make this many frames in each clip.', integer)
+    .option('--seed <n>', 'Set the random seed. The same seed gives the same people.', integer)
     .action(
       onLibrary<TaskInput<'sampleLab'>>(
         async ({ library, options }) => {

@@ -21,14 +21,14 @@ interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
 }
 
 export function registerTrackCommand(program: Command): void {
-  const command = modelCommand(program, 'track <inputs...>', 'find the landmarks in images or a video')
+  const command = modelCommand(program, 'track <inputs...>', 'Find the landmarks in images or a video.')
     .option(
       '--out <dir|file.csv>',
-      'a folder for .pts files, or one CSV (with --library, the default is a run)',
+      'Write .pts files into this folder, or one CSV file. With --library, the default is to keep a run.',
       absolute,
     )
-    .option('--model <model>', 'a model file or name', 'face68')
-    .option('--overwrite', 'replace files that are there');
+    .option('--model <model>', 'Use this model, given as a file or a name.', 'face68')
+    .option('--overwrite', 'Replace files that exist.');
   addShardOption(addOnlineOptions(command)).action(track);
 }
 

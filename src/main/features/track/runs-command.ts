@@ -1,17 +1,20 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
+import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-command.ts';
-import { dateTime, plural, skippedLines, table } from '../../cli/output.ts';
+import { dateTime, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { registerResultsImport } from '../compare/command.ts';
 import { runAgain } from '../models/rerun.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
 export function registerRunCommands(program: Command): void {
-  const runs = program.command('runs').description('list, accept and remove runs');
+  const runs = program
+    .command('runs')
+    .description('List, accept, import and remove runs, which are stored tracking results.');
 
-  libraryCommand(runs, 'list', 'list runs').action(
+  libraryCommand(runs, 'list', 'List the runs.').action(
     onLibrary(({ library }) => {
       const all = listRuns(library);
       const rows = all.map(({ id, name, model, frames, found, complete, createdAt }) => ({
@@ -26,8 +29,12 @@ export function registerRunCommands(program: Command): void {
     }),
   );
 
-  filteredCommand(runs, 'accept', "give a run's faces, as predicted labels, to frames that have no label")
-    .argument('<run>', "the run's id", integer)
+  filteredCommand(
+    runs,
+    'accept',
+    "Give a run's faces, as predicted labels, to the frames that have no label.",
+  )
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
     .argument('[datasets...]')
     .action(
       onLibrary(async ({ library, filter }, runId: number, names: string[]) => {
@@ -38,8 +45,8 @@ export function registerRunCommands(program: Command): void {
 
   registerResultsImport(runs);
 
-  libraryCommand(runs, 'again', 'make a new run from the recipe of one')
-    .argument('<run>', "the run's id", integer)
+  libraryCommand(runs, 'again', 'Make a new run with the same model, settings and filter.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
     .action(
       onLibrary(async ({ library }, runId: number) => {
         const report = await runTask(library, 'track', runAgain(library, runId));
@@ -47,8 +54,8 @@ export function registerRunCommands(program: Command): void {
       }),
     );
 
-  libraryCommand(runs, 'rename', 'rename a run')
-    .argument('<run>', "the run's id", integer)
+  libraryCommand(runs, 'rename', 'Rename a run.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
     .argument('<name>')
     .action(
       onLibrary(({ library }, runId: number, name: string) => {
@@ -57,8 +64,8 @@ export function registerRunCommands(program: Command): void {
       }),
     );
 
-  libraryCommand(runs, 'remove', 'remove a run')
-    .argument('<run>', "the run's id", integer)
+  libraryCommand(runs, 'remove', 'Remove a run.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
     .action(
       onLibrary(async ({ library }, runId: number) => {
         await removeRun(library, runId);

@@ -10,6 +10,7 @@ import { missingViews } from '../../../core/models/aam/missing-views.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
+import { plural } from '../../../core/wording.ts';
 import { choice, integer } from '../../cli/arguments.ts';
 import {
   addModelDestination,
@@ -20,7 +21,6 @@ import {
   type ModelDestination,
   type ModelOptions,
 } from '../../cli/model-command.ts';
-import { plural } from '../../cli/output.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { stageLine } from '../../cli/score-lines.ts';
@@ -31,20 +31,38 @@ import { requireTrainingFrames } from './training-frames.ts';
 
 export function registerTrainCommand(program: Command): void {
   const presetNames = trainOptions.shape.preset.unwrap().options;
-  addModelDestination(modelCommand(program, 'train <inputs...>', 'train a model on labelled images'))
-    .option('--scheme <scheme>', "the points to learn, such as face49 (default: the labels' own)")
-    .option('--preset <preset>', `${presetNames.join(', ')} (default: accurate)`, choice(presetNames))
-    .option('--views', 'one SDM for each view, from the front to the profile')
-    .option('--seed <n>', 'one seed gives one model (default: 1)', integer)
-    .option('--stages <K>', 'how many regressors', integer)
-    .option('--starts <n>', 'Monte Carlo starts for each face', integer)
-    .option('--ridge <r>', 'the penalty for each sample: λ = r × m', decimal)
-    .option('--norm <norm>', `HOG's block norm: ${blockNorms.join(', ')}`, choice(blockNorms))
-    .option('--no-mirror', 'do not train on mirror images')
-    .option('--pca <n>', "regress on this many of the features' principal components", integer)
-    .option('--elm <n>', 'add this many higher-order features, from a random hidden layer', integer)
-    .option('--all-splits', 'train on the test and validation splits too')
-    .option('--terms <text>', "the training data's terms, kept in the model")
+  addModelDestination(
+    modelCommand(program, 'train <inputs...>', 'Train a landmark model on labelled images.'),
+  )
+    .option('--scheme <scheme>', "Learn this set of points, such as face49. (default: the labels' own)")
+    .option(
+      '--preset <preset>',
+      `Use one of these settings: ${presetNames.join(', ')}. The aam presets train an active appearance model, and the others use the supervised descent method (SDM). (default: accurate)`,
+      choice(presetNames),
+    )
+    .option('--views', 'Train one SDM for each view of the head, from the front to the profile.')
+    .option('--seed <n>', 'Set the random seed. The same seed gives the same model. (default: 1)', integer)
+    .option('--stages <K>', 'Train this many stages, each of which is one regressor.', integer)
+    .option('--starts <n>', 'Draw this many random starting shapes for each face.', integer)
+    .option(
+      '--ridge <r>',
+      'Set the ridge penalty for each training sample, so that λ = r × m for m samples.',
+      decimal,
+    )
+    .option(
+      '--norm <norm>',
+      `Normalise the histograms of oriented gradients (HOG) by one of ${blockNorms.join(', ')}.`,
+      choice(blockNorms),
+    )
+    .option('--no-mirror', 'Do not train on mirror images.')
+    .option('--pca <n>', 'Regress on this many principal components of the features.', integer)
+    .option(
+      '--elm <n>',
+      'Add this many features from a random hidden layer, as in an extreme learning machine.',
+      integer,
+    )
+    .option('--all-splits', 'Train on the test and validation splits too.')
+    .option('--terms <text>', "Record the training data's terms of use in the model.")
     .action(train);
 }
 
