@@ -23,14 +23,14 @@ const TARGETS: Record<string, { alignment?: number; training?: number } | undefi
 const MOST_MEGABYTES = 10;
 
 function scoresOf(test: WildFace[], scheme: string, shapes: number[][][]): Scores {
-  const board = new ScoreAccumulator([face49.id]);
+  const accumulator = new ScoreAccumulator([face49.id]);
   test.forEach(({ label }, i) =>
-    board.add(
+    accumulator.add(
       [{ scheme: face49.id, points: label }],
       [shapes[i]!.map((points) => ({ scheme, points: Float64Array.from(points) }))],
     ),
   );
-  return board.results()[0]!;
+  return accumulator.results()[0]!;
 }
 
 /** From decoded pixels and a box to landmarks: copying the image in, locating and judging are all counted. */

@@ -20,7 +20,7 @@ export type ComparedSources = z.output<typeof comparedSources>;
 
 export const comparisonRequest = comparedSources.safeExtend({
   filter: frameFilter.default({}),
-  /** Scores the frames that would flatter a model too. */
+  /** Also scores the frames that a model has seen, or whose label is its own prediction. */
   includeSeen: z.boolean().optional(),
 });
 export type ComparisonRequest = z.output<typeof comparisonRequest>;
@@ -45,11 +45,11 @@ export function groupingName(by: Grouping): string {
 
 /** The faces that meet every condition given. */
 export const facePick = z.object({
-  /** What `range` and the order go by. */
+  /** The metric that `range` refers to and that the faces are sorted by. */
   metric: errorMetric,
-  /** A place among the sources. Without it, any of them may lie in the range, and the worst counts. */
+  /** A source's index. Without it, the error of any source may lie in the range, and the worst sorts the face. */
   source: z.int().min(0).optional(),
-  /** Without `to` it is open, and takes in the faces that were not found. */
+  /** A range of errors. Without `to` it has no upper end, and includes the faces that were not found. */
   range: z.object({ from: z.number().min(0), to: z.number().min(0).optional() }).optional(),
   /** A row of a breakdown. */
   row: z.object({ by: grouping, key: z.string() }).optional(),

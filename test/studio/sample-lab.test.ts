@@ -18,7 +18,7 @@ test('the sample lab fills every screen, and each is accessible', { timeout: 300
   expect(column('SELECT synthetic FROM datasets')).toEqual([1]);
   await shown(page.locator('[data-series]')).toHaveCount(2);
   await scan('compare');
-  for (const tab of ['Points', 'Subjects', 'Groups']) {
+  for (const tab of ['Points', 'Subjects', 'Groups', 'Yaw']) {
     await page.getByRole('tab', { name: tab }).click();
     await scan(`compare ${tab}`);
   }

@@ -4,8 +4,8 @@ import type { ReportTable } from '../../core/report/report.ts';
 /** `items` in runs of at most `most`, as even as they can be. */
 export function evenChunks<Item>(items: readonly Item[], most: number): Item[][] {
   const count = Math.max(1, Math.ceil(items.length / most));
-  const edge = (piece: number): number => Math.ceil((piece * items.length) / count);
-  return Array.from({ length: count }, (_, piece) => items.slice(edge(piece), edge(piece + 1)));
+  const edge = (chunk: number): number => Math.ceil((chunk * items.length) / count);
+  return Array.from({ length: count }, (_, chunk) => items.slice(edge(chunk), edge(chunk + 1)));
 }
 
 /** A table's columns in runs of at most `most`, none of which starts with a dependent column. */
@@ -20,6 +20,6 @@ export function columnChunks({ columns, dependentColumns = [] }: ReportTable, mo
   return runs;
 }
 
-export function chunkCaption(caption: string, piece: number): string {
-  return piece > 0 ? `${caption} (continued)` : caption;
+export function chunkCaption(caption: string, chunk: number): string {
+  return chunk > 0 ? `${caption} (continued)` : caption;
 }

@@ -42,7 +42,7 @@ function heading(scope: 'row' | 'col', text: string): string {
 
 /** A table too wide for a page goes on in further ones. */
 function tableHtml(table: ReportTable): string[] {
-  return columnChunks(table, PAGE_COLUMNS).map((columns, piece) => {
+  return columnChunks(table, PAGE_COLUMNS).map((columns, chunk) => {
     const head = [table.corner, ...columns.map((column) => table.columns[column]!)];
     const body = table.rows.map(({ label, values, marked }) => {
       const cells = cellTexts(table, values).map(
@@ -50,7 +50,7 @@ function tableHtml(table: ReportTable): string[] {
       );
       return `<tr>${heading('row', label)}${columns.map((column) => cells[column]).join('')}</tr>`;
     });
-    return `<div><table>${element('caption', chunkCaption(table.caption, piece))}
+    return `<div><table>${element('caption', chunkCaption(table.caption, chunk))}
 <thead><tr>${head.map((name) => heading('col', name)).join('')}</tr></thead>
 ${body.join('\n')}
 </table></div>`;

@@ -5,7 +5,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ScoreKind } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
-import { ScoreAccumulator } from '../../core/metrics/scores.ts';
+import { FaceScorer } from '../../core/metrics/face-scorer.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
 import { seenByRun } from './seen-frames.ts';
 import type { Connection } from './connection.ts';
@@ -83,10 +83,10 @@ export function runFaces(connection: Connection, runId: number, frameId: number)
 }
 
 /** The NME of the frame's worst face: infinite if one was not found, and NaN if none can be scored. */
-function frameError(accumulator: () => ScoreAccumulator, label: Buffer, found: Buffer): number {
+function frameError(scorer: () => FaceScorer, label: Buffer, found: Buffer): number {
   try {
-    const scores = accumulator().score(landmarksIn(label), [landmarksIn(found)]).scores[0]!;
-    return scores.length > 0 ? Math.max(...scores.map(({ nme }) => nme)) : NaN;
+    const faces = scorer().score(landmarksIn(label), [landmarksIn(found)]);
+    return faces.length > 0 ? Math.max(...faces.map(({ scores }) => scores[0]!.nme)) : NaN;
   } catch (error) {
     // A label whose scheme does not map to the run's must still be saved.
     if (error instanceof InputError) return NaN;
@@ -101,7 +101,7 @@ function scoreChunk(connection: Connection, runId: number, chunk: number, frameI
     error: unpacked(connection.value(SCORES, runId, 'error', chunk)),
     confidence: unpacked(connection.value(SCORES, runId, 'confidence', chunk)),
   };
-  let accumulator: ScoreAccumulator | undefined;
+  let scorer: FaceScorer | undefined;
   for (const frameId of frameIds) {
     const row = connection.row<{ confidence: number | null; found: Buffer; label: Buffer | null }>(
       `SELECT iif(found, confidence, 0) AS confidence, run_frames.faces AS found, labels.faces AS label
@@ -113,7 +113,7 @@ function scoreChunk(connection: Connection, runId: number, chunk: number, frameI
     );
     scores.confidence[frameId % CHUNK_SIZE] = row?.confidence ?? NaN;
     scores.error[frameId % CHUNK_SIZE] = row?.label
-      ? frameError(() => (accumulator ??= new ScoreAccumulator([scheme])), row.label, row.found)
+      ? frameError(() => (scorer ??= new FaceScorer([scheme])), row.label, row.found)
       : NaN;
   }
   for (const [measure, { buffer, byteOffset, byteLength }] of Object.entries(scores)) {

@@ -18,7 +18,7 @@ interface Props {
   shape: Shape;
   /** For each point; null if it has none. */
   values: readonly (number | null)[];
-  ramp: ColourScale;
+  scale: ColourScale;
 }
 
 /** A face whose points grow and change colour with their values. */
@@ -27,7 +27,7 @@ export function ErrorMap({
   scheme,
   shape,
   values,
-  ramp: { from, to, colours, format },
+  scale: { from, to, colours, format },
 }: Props): ReactElement {
   const points = [...values.keys()].filter((point) => values[point] !== null && hasPoint(shape, point));
   const drawn = new Set(points);
@@ -36,12 +36,12 @@ export function ErrorMap({
   const stops = colours.map((_, i) => from + ((to - from) * i) / (colours.length - 1));
   const colourOf = scaleLinear(stops, colours);
   const largest = Math.min(3.6, 30 / Math.sqrt(points.length));
-  const place = (point: number): { x: number; y: number } => {
+  const position = (point: number): { x: number; y: number } => {
     const { x, y } = pointAt(shape, point);
     return { x: (x - box.x) / unit, y: (y - box.y) / unit };
   };
   const outline = scheme.parts.map((part) => {
-    const corners = part.points.filter((point) => drawn.has(point)).map(place);
+    const corners = part.points.filter((point) => drawn.has(point)).map(position);
     return corners.length
       ? `M${corners.map(({ x, y }) => `${x} ${y}`).join('L')}${part.closed ? 'Z' : ''}`
       : '';
@@ -67,8 +67,8 @@ export function ErrorMap({
         return (
           <circle
             key={point}
-            cx={place(point).x}
-            cy={place(point).y}
+            cx={position(point).x}
+            cy={position(point).y}
             r={radius}
             fill={colourOf(value)}
             stroke="#0007"

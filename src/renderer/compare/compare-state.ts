@@ -14,9 +14,9 @@ export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'correctio
 
 /** How the user has set the screen up. It outlives a visit to another screen. */
 export interface CompareSettings {
-  /** Compared while no run is ticked. */
+  /** These two people are compared while no run is ticked. */
   authors?: [string, string];
-  /** The runs that the next three were chosen for. */
+  /** The runs that `filter`, `includeSeen` and `tab` were chosen for. */
   runIds: number[];
   filter: FrameFilter;
   includeSeen: boolean;
@@ -25,11 +25,11 @@ export interface CompareSettings {
   sideBySide: boolean;
   worstFirst: boolean;
   by?: Grouping;
-  /** It holds for the request that `of` spells out. */
+  /** It is valid only for the request whose JSON is `of`. */
   browsing?: { of: string } & Browsing;
 }
 
-/** Which faces are shown, and the place among them. */
+/** Which faces are shown, and the index of the current one. */
 export interface Browsing extends Omit<FacePick, 'metric' | 'row'> {
   row?: FacePick['row'] & { name: string };
   index: number;
@@ -64,7 +64,7 @@ export function withRun(chosen: readonly Run[], run: Run): Run[] {
 
 export interface LegendEntry {
   name: string;
-  /** Fits a column's head, and differs from the others'. */
+  /** A name that fits a column's heading and is unique in the legend. */
   short: string;
   markerStyle: MarkerStyle;
 }

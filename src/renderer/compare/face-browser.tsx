@@ -158,7 +158,7 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
       ) : (
         <Empty
           icon={IconZoomCancel}
-          title="No face lies there"
+          title="No face has an error in this range"
           text="Pick another range, or press Escape to see all faces."
         />
       )}

@@ -18,7 +18,7 @@ import { useLeastConfidentPoint } from './use-least-confident-point.ts';
 
 interface Props extends ComparisonProps {
   frameId: number;
-  /** For the two ends of the bar. */
+  /** These go at the two ends of the bar. */
   stepper: ReactNode;
   tools: ReactNode;
 }
@@ -83,11 +83,13 @@ export function FrameComparison({
     shown.filter((one) => one !== layers[0]),
   ];
   const closeUp = useLeastConfidentPoint(frameId, others, shared);
-  // Each stands over the reference; a lone one stands beside it.
-  const apart = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
-  // An odd number would leave a hole in the grid, which the overlay of all fills.
+  // Side by side, each source is drawn over the reference. A single source is shown beside the reference instead.
+  const separate = others.length > 1 ? others.map((one) => [...references, one]) : shown.map((one) => [one]);
+  // An odd number of panes would leave a hole in the grid, so a pane with every layer is added.
   const panes =
-    settings.sideBySide && apart.length > 1 ? [...apart, ...(apart.length % 2 ? [shown] : [])] : [shown];
+    settings.sideBySide && separate.length > 1
+      ? [...separate, ...(separate.length % 2 ? [shown] : [])]
+      : [shown];
   const columns = panes.length > 4 ? 3 : Math.min(2, panes.length);
   return (
     <>

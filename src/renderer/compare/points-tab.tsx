@@ -9,7 +9,7 @@ import { ErrorMap, ColourBar, type ColourScale } from '../charts/error-map.tsx';
 import { SourceName } from './source-name.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 
-// Neither ramp uses the runs' green and red, or needs them told apart.
+// Neither scale uses the runs' green and red, or needs them told apart.
 const ERROR_COLOURS = ['#4c6ef5', '#9c4fd0', '#dd5a78', '#fa9b3d', '#f7e225'];
 const DIFFERENCE_COLOURS = ['#1c7ed6', '#ced4da', '#f08c00'];
 
@@ -32,24 +32,28 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
   const differences = errors
     .slice(1)
     .map((own) => own.map((error, i) => (error === null ? null : error - errors[0]![i]!)));
-  const reach = Math.max(0, ...known(differences.flat()).map(Math.abs));
-  const errorRamp: ColourScale = {
+  const largest = Math.max(0, ...known(differences.flat()).map(Math.abs));
+  const errorScale: ColourScale = {
     from: 0,
     to: Math.max(...known(errors.flat())),
     colours: ERROR_COLOURS,
     format: percent,
   };
-  const gapRamp: ColourScale = {
-    from: -reach,
-    to: reach,
+  const differenceScale: ColourScale = {
+    from: -largest,
+    to: largest,
     colours: DIFFERENCE_COLOURS,
-    format: (gap) => signed(gap, 'nme'),
+    format: (difference) => signed(difference, 'nme'),
   };
   const maps = [
-    ...legend.map((entry, i) => ({ entry, values: errors[i]!, ramp: errorRamp })),
+    ...legend.map((entry, i) => ({ entry, values: errors[i]!, scale: errorScale })),
     ...differences.map((values, i) => {
       const entry = legend[i + 1]!;
-      return { entry: { ...entry, short: `${entry.short} − ${legend[0]!.short}` }, values, ramp: gapRamp };
+      return {
+        entry: { ...entry, short: `${entry.short} − ${legend[0]!.short}` },
+        values,
+        scale: differenceScale,
+      };
     }),
   ];
   const parts = scheme.parts.flatMap(({ name, points }) => {
@@ -65,7 +69,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
         {differences.length > 0 && ' In a difference, blue is better.'}
       </Text>
       <div className="compare-maps">
-        {maps.map(({ entry, values, ramp }, i) => (
+        {maps.map(({ entry, values, scale }, i) => (
           <div key={i} style={{ minWidth: 0 }}>
             <Text size="xs" fw={600} ta="center">
               <SourceName {...entry} />
@@ -75,9 +79,9 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
               scheme={scheme}
               shape={shape}
               values={values}
-              ramp={ramp}
+              scale={scale}
             />
-            <ColourBar {...ramp} />
+            <ColourBar {...scale} />
           </div>
         ))}
       </div>

@@ -10,7 +10,7 @@ import type { MarkerStyle } from '../../core/report/markers.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 
-/** The view closes in to this share of the face. */
+/** The view zooms to this share of the face. */
 const CLOSE_UP = 0.4;
 
 interface PointCloseUp {
@@ -21,7 +21,7 @@ interface PointCloseUp {
   mark: Overlay;
 }
 
-/** U closes in on the least sure point of some runs' faces, then on the next. F, or another frame, lets go. */
+/** The key U zooms to the least confident point of some runs' faces, then to the next. F or another frame ends that. */
 export function useLeastConfidentPoint(
   frameId: number,
   runs: readonly { faces: FaceJson[]; markerStyle: MarkerStyle }[],
@@ -52,7 +52,7 @@ export function useLeastConfidentPoint(
   const { x, y } = pointAt(landmarks.points, point);
   const side = CLOSE_UP * boxSize(boundingBox(landmarks.points));
   const square = (size: number): Overlay => ({
-    key: 'least-sure',
+    key: 'least-confident',
     style: markerStyle,
     box: { x: x - size / 2, y: y - size / 2, width: size, height: size },
   });

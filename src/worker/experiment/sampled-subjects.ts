@@ -29,9 +29,9 @@ export interface SampledFrame extends Pick<PlacedFrame, 'media' | 'subject' | 's
 }
 
 export interface SampledSubject {
-  /** Unlike any other subject's. */
+  /** It is unique within the experiment. */
   name: string;
-  /** What its frames call it, if anything. */
+  /** The subject's name in its frames, if they have one. */
   given: string | undefined;
   /** How the model or its teacher knows them, as far as that shows without reading a picture. */
   seen: Seen | undefined;
@@ -70,7 +70,7 @@ function subjectLabelReader(scheme: Scheme): (frame: Frame) => Shape | string {
 export async function sampleSubjects(
   { source, boxes, options }: ExperimentParams,
   scheme: Scheme,
-  knowledge: SeenLookup,
+  seenOf: SeenLookup,
   context: ExperimentContext,
   skipped: Skipped[],
 ): Promise<SampledSubject[]> {
@@ -89,7 +89,7 @@ export async function sampleSubjects(
     if (!subjects.has(key))
       subjects.set(key, { first: frame, sample: new SubjectSample(options.frames, options.seed) });
     const own = subjects.get(key)!;
-    own.seen = subjectSeen(own.seen, knowledge(frame));
+    own.seen = subjectSeen(own.seen, seenOf(frame));
     if (landmarksOf(frame).length === 0) continue;
     const label = labelOf(frame);
     if (typeof label === 'string') skipped.push({ file: mediaName(media), reason: label });

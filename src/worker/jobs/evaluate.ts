@@ -88,7 +88,7 @@ export async function reportScores(
   const runs = models.flatMap(({ name }, i) =>
     endings.map((ending) => ({ name: name + ending, card: cards[i]! })),
   );
-  const scoreboard = new ScoreAccumulator(runs.map(({ card }) => card.scheme));
+  const accumulator = new ScoreAccumulator(runs.map(({ card }) => card.scheme));
   const check = new SeenCheck(cards);
   const scored: ScoredFrame[] = [];
   let adaptedOn = 0;
@@ -100,21 +100,21 @@ export async function reportScores(
     else {
       const { subject, media, seen }: CheckedFrame = tracked.frame;
       const found = tracked.faces.map((faces) => faces.map(({ landmarks }) => landmarks));
-      const scores = naming(mediaName(media), () => scoreboard.score(landmarksOf(tracked.frame), found));
+      const scores = naming(mediaName(media), () => accumulator.score(landmarksOf(tracked.frame), found));
       scored.push({ subject, media, seen, digest: tracked.note ?? undefined, ...scores });
     }
   }
 
-  const tally = new SeenCounter<string>(models.map(({ name }) => name));
-  const flattering = { seen: 0, fromPrediction: 0 };
+  const seenCounter = new SeenCounter<string>(models.map(({ name }) => name));
+  const leaked = { seen: 0, fromPrediction: 0 };
   for (const frame of scored) {
-    const seen = tally.add(check.of(frame, frame.digest), frame.subject);
-    if (seen || frame.fromPrediction) flattering[seen ? 'seen' : 'fromPrediction']++;
-    if (includeSeen || !(seen || frame.fromPrediction)) scoreboard.count(frame);
+    const seen = seenCounter.add(check.of(frame, frame.digest), frame.subject);
+    if (seen || frame.fromPrediction) leaked[seen ? 'seen' : 'fromPrediction']++;
+    if (includeSeen || !(seen || frame.fromPrediction)) accumulator.count(frame);
   }
-  const leftOut = includeSeen ? { seen: 0, fromPrediction: 0 } : flattering;
-  const warnings = [...tally.explanations(String), ...seenOutcomes(flattering, includeSeen)];
-  const results = scoreboard.results().map((scores, run) => ({ model: runs[run]!.name, ...scores }));
+  const leftOut = includeSeen ? { seen: 0, fromPrediction: 0 } : leaked;
+  const warnings = [...seenCounter.explanations(String), ...seenOutcomes(leaked, includeSeen)];
+  const results = accumulator.results().map((scores, run) => ({ model: runs[run]!.name, ...scores }));
   if (results[0]!.faces === 0) {
     if (leftOut.seen + leftOut.fromPrediction > 0) throw allSeenError(warnings);
     const what = adaptedOn
@@ -122,7 +122,7 @@ export async function reportScores(
       : 'labelled images that can be scored';
     throw nothingFound(source, what, skipped);
   }
-  const seenSubjects = tally.models
+  const seenSubjects = seenCounter.models
     .map(({ model, trainedOn, taughtOn, sameName }) => ({
       model,
       subjects: [...trainedOn.union(taughtOn).union(sameName)],

@@ -13,9 +13,9 @@ function face(x: number, y = 0) {
 }
 
 function scored(...frames) {
-  const board = new ScoreAccumulator(['face49']);
-  for (const [labels, fits] of frames) board.add(labels, [fits]);
-  return board.results()[0];
+  const accumulator = new ScoreAccumulator(['face49']);
+  for (const [labels, fits] of frames) accumulator.add(labels, [fits]);
+  return accumulator.results()[0];
 }
 
 test('each group is divided by its own number of points', () => {
@@ -64,10 +64,10 @@ test('missing points are not scored, and a label without an eye corner is counte
 
 test('points of unknown meaning are normalised by face size', () => {
   const box = (x) => ({ scheme: 'points3', points: Float64Array.of(x, 0, x + 25, 0, x, 100) });
-  const board = new ScoreAccumulator(['points3']);
-  board.add([box(0)], [[box(1)]]);
-  expect(board.results()[0]).toMatchObject({ normaliser: 'face size', nme: 1 / 50 });
-  expect(() => board.add([face(0)], [[]])).toThrow('Wrong point count');
+  const accumulator = new ScoreAccumulator(['points3']);
+  accumulator.add([box(0)], [[box(1)]]);
+  expect(accumulator.results()[0]).toMatchObject({ normaliser: 'face size', nme: 1 / 50 });
+  expect(() => accumulator.add([face(0)], [[]])).toThrow('Wrong point count');
 });
 
 test('the AUC is the area under the CED, and the failure rate is what the CED lacks', async () => {
@@ -87,9 +87,9 @@ test('a point that one run lacks on a face is scored for no run', () => {
   const [astray, partial] = [face(0), face(0)];
   astray.points[0] += 50;
   partial.points.fill(NaN, 0, 2);
-  const board = new ScoreAccumulator(['face49', 'face49']);
-  board.add([face(0)], [[astray], [partial]]);
-  expect(board.results()).toMatchObject([
+  const accumulator = new ScoreAccumulator(['face49', 'face49']);
+  accumulator.add([face(0)], [[astray], [partial]]);
+  expect(accumulator.results()).toMatchObject([
     { nme: 0, points: 48 },
     { nme: 0, points: 48 },
   ]);
