@@ -5,11 +5,11 @@ import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { Section } from '../app/layout.tsx';
-import { isSdm, useModels } from '../models/model-field.tsx';
-import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
-import { actions } from './actions/index.ts';
-import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { useStore } from '../app/store.ts';
+import { useModelsThat } from '../models/model-field.tsx';
+import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
+import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
+import { actions } from './actions/index.ts';
 
 const DEFAULT_SCHEME = 'face68';
 /** The bundled model of those points that also knows profiles. */
@@ -57,7 +57,7 @@ function Choice({ label, automatic, options, value, onChange }: ChoiceProps): Re
 
 function Choices(): ReactElement {
   const { editor } = useAnnotate();
-  const models = useModels().filter(isSdm);
+  const models = useModelsThat('adapt');
   const schemes = useSchemes();
   const ownSchemes = useOwnSchemes()!;
   const datasetId = useStore(editor.navigator, ({ frame }) => frame?.datasetId);

@@ -4,6 +4,7 @@ import { useSetState } from '@mantine/hooks';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
 import { IMAGE_COUNTS } from '../../core/experiment/sampling.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
+import { can } from '../../core/models/registry.ts';
 import { api } from '../api/client.ts';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -11,7 +12,7 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { AutoFields, useLabeller, type AutoChoices } from '../models/auto-fields.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
 import { MethodField } from '../models/method-field.tsx';
-import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
+import { ModelField, useModel } from '../models/model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings } from '../models/opium-fields.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
@@ -36,9 +37,9 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
     labels: start.options?.labels,
     labeller: start.teacher,
   });
-  const named = useModel(ref, isSingleSdm);
+  const named = useModel(ref);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
-  const model = named && isSingleSdm(named) ? named : undefined;
+  const model = named && can(named.card, 'adapt') ? named : undefined;
   const teacher = useLabeller(model, auto, filter);
   const { stages, c, alpha, ...common } = options;
   const settings = { ...common, ...opiumSettings(method, { stages, c, alpha }), labels: auto.labels };
@@ -54,14 +55,14 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
         <ModelField
-          offers={isSingleSdm}
+          needs="adapt"
           description={
-            named && !model ? `An experiment needs a single SDM, which ${named.name} is not.` : undefined
+            named && !model ? `${named.name} cannot be personalised. Choose another model.` : undefined
           }
           model={model}
           onChange={(next) => choose({ model: next })}
         />
-        <MethodField model={model} method={method} onChange={(next) => setOptions({ method: next })} />
+        <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
       </Group>
       {method === 'auto' && <AutoFields base={model} filter={filter} value={auto} onChange={setAuto} />}
       <Switch

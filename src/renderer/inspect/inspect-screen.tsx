@@ -9,18 +9,18 @@ import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
-import { findModel, isSdm, isSingleSdm, ModelField, useModel, useModels } from '../models/model-field.tsx';
+import { findModel, ModelField, useModel, useModelsThat } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/focus.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
 
-/** As far as the thesis goes. */
+/** The largest J that the thesis tries. */
 const MAX_REPEATS = 8;
 const LISTED = 100;
 
 export function InspectScreen(): ReactElement {
   const studio = useStudio();
-  const model = useModel(findModel(useModels().filter(isSdm), studio.model)?.ref);
+  const model = useModel(findModel(useModelsThat('inspect'), studio.model)?.ref, 'inspect');
   const [repeats, setRepeats] = useState<number | null>(null);
   const { sort, go } = studio;
   // A search has a place of its own, as the library's filter and position are shared with the other screens.
@@ -58,11 +58,7 @@ export function InspectScreen(): ReactElement {
     <>
       <nav className="side" aria-label="What to inspect">
         <div className="section" {...releasingKeys}>
-          <ModelField
-            description={model && !isSingleSdm(model) ? 'Only its frontal view is shown.' : undefined}
-            model={model}
-            onChange={(ref) => go({ model: ref })}
-          />
+          <ModelField needs="inspect" model={model} onChange={(ref) => go({ model: ref })} />
           <Select
             label="Repeats (J)"
             placeholder={model && `${model.card.repeats}, as the model has it`}

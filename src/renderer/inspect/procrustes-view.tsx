@@ -46,7 +46,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
           <>
             <Text size="sm" ta="center" component="output">
               {stepName(inspected)} turns by <b>{Math.abs(degrees).toFixed(1)}°</b>{' '}
-              {degrees < 0 ? 'anticlockwise' : 'clockwise'} onto the mean shape, judged by{' '}
+              {degrees < 0 ? 'anticlockwise' : 'clockwise'} onto the mean shape, measured on{' '}
               {data.points.length} points.
             </Text>
             <div className="plate-row">

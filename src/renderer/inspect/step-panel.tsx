@@ -1,20 +1,19 @@
 import { Fragment, type ReactElement } from 'react';
 import { Text, UnstyledButton } from '@mantine/core';
 import type { Start } from '../../core/models/interface/inspection.ts';
-import type { Alignment } from '../../core/models/sdm/fit/model.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
-import { percent } from '../../core/wording.ts';
+import { capitalised, percent } from '../../core/wording.ts';
 import { Facts, Heading } from '../app/facts.tsx';
 import { reveal } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
-import { indexed, stepName, type Inspected, type Step } from './inspected.ts';
+import { indexed, stepName, type Inspected, type Step, type Trace } from './inspected.ts';
 
 const STARTS: Record<Start, string> = {
   detector: "The detector's box",
   box: "The label's box, as the detector missed this face",
   label: "The label's own pose, as the detector missed this face. That flatters the fit",
 };
-const ALIGNMENTS: Record<Alignment, string> = {
+const ALIGNMENTS: Record<Trace['stages'][number]['align'], string> = {
   none: 'As it was',
   rotation: 'Turned onto the mean shape',
   similarity: 'Moved, scaled and turned onto the mean shape',
@@ -94,6 +93,12 @@ export function StepPanel({
           labelWidth={76}
           facts={[
             ['Start', STARTS[trace.start] + (trace.located ? ', moved onto the face by the locator' : '')],
+            [
+              'View',
+              trace.view &&
+                capitalised(trace.view.name) +
+                  (trace.view.mirrored ? ', shown mirrored, as the model sees it' : ''),
+            ],
             ['Confidence', trace.confidence.toFixed(2)],
           ]}
         />

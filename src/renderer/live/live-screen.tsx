@@ -3,9 +3,10 @@ import { Button, Select } from '@mantine/core';
 import { IconVideo, IconVideoOff } from '@tabler/icons-react';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
+import { can } from '../../core/models/registry.ts';
 import { Empty } from '../app/empty.tsx';
 import { Heading } from '../app/facts.tsx';
-import { isSingleSdm, ModelField, useModel } from '../models/model-field.tsx';
+import { ModelField, useModel } from '../models/model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
 import type { Recording } from './frame-loop.ts';
 import { LiveStage } from './live-stage.tsx';
@@ -29,7 +30,7 @@ export function LiveScreen(): ReactElement {
   const { stream, fault = failure } = useCamera(request);
   const cameras = useCameraList(stream);
   const model = useModel(modelName);
-  const adapts = !model || isSingleSdm(model);
+  const adapts = !model || can(model.card, 'adapt');
   const online = adapts && method ? { method, resetPeriod: resetPeriod || undefined } : undefined;
   const deviceId = cameras.find(({ value }) => value === chosen)?.value;
 
@@ -63,7 +64,7 @@ export function LiveScreen(): ReactElement {
             )}
           </div>
           <div className="section">
-            <ModelField offers={() => true} model={model} onChange={setModelName} />
+            <ModelField model={model} onChange={setModelName} />
             <OnlineMethodField value={online?.method} disabled={!adapts} onChange={setMethod} />
             {online && (
               <ResetPeriodField method={online.method} value={resetPeriod} onChange={setResetPeriod} />

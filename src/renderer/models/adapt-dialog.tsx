@@ -3,8 +3,8 @@ import { Alert, Checkbox, Group, Select } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { count, counted } from '../../core/wording.ts';
 import { api, trpc, type Model, type Subject } from '../api/client.ts';
-import { count, counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -13,7 +13,7 @@ import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
 import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { MethodField, methodFor } from './method-field.tsx';
+import { MethodField } from './method-field.tsx';
 import { ModelField, useModel, useSeen } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
@@ -63,7 +63,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
     likeliest(all);
   const frames = { ...choices.filter, subjectIds: subject ? [subject.id] : [] };
   const labeller = useLabeller(model, choices, frames);
-  const method = methodFor(model, choices.method);
+  const method = choices.method ?? 'auto';
   const isKnown = subject !== undefined && seen.includes(subject);
   const scorable = (subject?.labelled ?? 0) > 1;
   const compare = scorable && (choices.compare ?? !isKnown);
@@ -97,7 +97,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
       onSubmit={submit}
     >
       <Group grow align="flex-start" gap="xs">
-        <ModelField model={model} onChange={(ref) => choose({ model: ref })} />
+        <ModelField needs="adapt" model={model} onChange={(ref) => choose({ model: ref })} />
         <Select
           label="Subject"
           searchable
@@ -124,7 +124,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
         </Alert>
       )}
       <Group grow align="flex-start" gap="xs">
-        <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
+        <MethodField method={method} onChange={(next) => choose({ method: next })} />
         <OptionalNumber
           label="Frames to adapt on (τ)"
           description="Drawn at random, by the seed."

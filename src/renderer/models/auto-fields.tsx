@@ -2,9 +2,9 @@ import type { ReactElement } from 'react';
 import { Alert, Checkbox, Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { counted } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
-import { counted } from '../app/format.ts';
-import { findModel, isPersonal, isSdm, useModels, useSeen } from './model-field.tsx';
+import { findModel, isPersonal, useModelsThat, useSeen } from './model-field.tsx';
 
 export interface AutoChoices {
   labels?: boolean;
@@ -36,7 +36,7 @@ interface Props {
 }
 
 export function AutoFields({ base, filter = {}, value, onChange }: Props): ReactElement {
-  const others = useModels().filter((model) => isSdm(model) && !isPersonal(model) && model !== base);
+  const others = useModelsThat('confidence').filter((model) => !isPersonal(model) && model !== base);
   const labeller = findModel(others, useLabeller(base, value, filter));
   const seen = useSeen(labeller, filter)?.trainedOn ?? [];
   return (

@@ -1,11 +1,13 @@
 import { useState, type ReactElement } from 'react';
 import { Button, Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
+import { can } from '../../core/models/registry.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
+import { abridged, count, counted } from '../../core/wording.ts';
 import { api, type Model } from '../api/client.ts';
 import { announce, useMutate } from '../api/use-action.ts';
 import { Facts, Heading } from '../app/facts.tsx';
-import { abridged, count, counted, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
@@ -18,7 +20,6 @@ import { PathField } from '../forms/path-field.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { AppearancePanel } from './appearance/appearance-panel.tsx';
 import { FrameUse } from './frame-use.tsx';
-import { isSdm } from './model-field.tsx';
 import { ModelRuns } from './model-runs.tsx';
 import { ModelVersions } from './model-versions.tsx';
 import { PersonaliseDialog } from './personalise-dialog.tsx';
@@ -94,7 +95,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
           {name}
         </Text>
         <Group gap={8} wrap="nowrap">
-          {isSdm(model) && (
+          {can(card, 'adapt') && (
             <DialogButton
               variant="light"
               dialog={<AdaptDialog model={ref} subjectId={subjectId ?? undefined} />}
@@ -102,7 +103,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
               Adapt to a subject…
             </DialogButton>
           )}
-          {isSdm(model) && !subjectId && (
+          {can(card, 'adapt') && !subjectId && (
             <DialogButton variant="light" dialog={<PersonaliseDialog model={ref} filter={filter} />}>
               Personalise all…
             </DialogButton>
@@ -158,7 +159,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             ]}
           />
         </Section>
-        {!isSdm(model) && <AppearancePanel model={model} />}
+        {card.appearanceViews && <AppearancePanel model={model} />}
         <Section title="Terms">
           <Text size="xs" maw={720} style={{ whiteSpace: 'pre-line' }} c={card.terms ? undefined : 'dimmed'}>
             {card.terms ??

@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
+import type { Capability } from '../../core/models/interface/model.ts';
+import { can } from '../../core/models/registry.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
 
 export function useModels(): Model[] {
@@ -12,14 +14,9 @@ export function isPersonal({ card }: Model): boolean {
   return card.adaptations.length > 0;
 }
 
-/** An appearance model can only track. */
-export function isSdm({ card }: Model): boolean {
-  return !card.appearanceViews;
-}
-
-/** Experiments, the OPIUM methods and adapting while tracking need one. */
-export function isSingleSdm(model: Model): boolean {
-  return isSdm(model) && (model.card.views?.length ?? 1) === 1;
+/** The models that have a capability, or all of them. */
+export function useModelsThat(capability: Capability | undefined): Model[] {
+  return useModels().filter(({ card }) => !capability || can(card, capability));
 }
 
 export function isRunOf(run: Run, { id, name }: Model): boolean {
@@ -39,10 +36,10 @@ export function findModel(models: readonly Model[], ref: string | undefined): Mo
   return models.find((model) => model.ref === ref) ?? models.find((model) => model.name === ref);
 }
 
-/** The model of that `ref` or name. With neither: the newest generic one that suits, else the first bundled one. */
-export function useModel(ref: string | undefined, suits = isSdm): Model | undefined {
+/** The model of that `ref` or name. Without one, the newest generic model that has the capability, or a bundled one. */
+export function useModel(ref: string | undefined, needs: Capability = 'adapt'): Model | undefined {
   const models = useModels();
-  const generic = models.filter((model) => suits(model) && !isPersonal(model));
+  const generic = models.filter((model) => can(model.card, needs) && !isPersonal(model));
   if (ref !== undefined) return findModel(models, ref);
   return generic.find((model) => model.id) ?? generic[0];
 }
@@ -58,16 +55,17 @@ export function useSeen(
 
 export function ModelField({
   model,
-  offers = isSdm,
+  needs,
   description,
   onChange,
 }: {
   model: Model | undefined;
-  offers?: (model: Model) => boolean;
+  /** Only models with this capability are offered. */
+  needs?: Capability;
   description?: string;
   onChange: (ref: string) => void;
 }): ReactElement {
-  const data = modelGroups(useModels().filter(offers)).map(({ group, members }) => ({
+  const data = modelGroups(useModelsThat(needs)).map(({ group, members }) => ({
     group,
     items: members.map(({ ref, name }) => ({ value: ref, label: name })),
   }));

@@ -9,7 +9,7 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { DEFAULT_TAU } from './adapt-dialog.tsx';
 import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
-import { MethodField, methodFor } from './method-field.tsx';
+import { MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
@@ -27,7 +27,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const { filter, labels, compare } = choices;
   const model = useModel(choices.model);
-  const method = methodFor(model, choices.method);
+  const method = choices.method ?? 'auto';
   const teacher = useLabeller(model, choices, filter);
   const images = choices.images ?? (compare ? DEFAULT_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) };
@@ -52,7 +52,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
-        <ModelField model={model} onChange={(ref) => choose({ model: ref })} />
+        <ModelField needs="adapt" model={model} onChange={(ref) => choose({ model: ref })} />
         <OptionalNumber
           label="Frames of each subject to adapt on (τ)"
           placeholder={compare ? String(DEFAULT_TAU) : 'All'}
@@ -60,7 +60,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
           onChange={(next) => choose({ images: next })}
         />
       </Group>
-      <MethodField model={model} method={method} onChange={(next) => choose({ method: next })} />
+      <MethodField method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
         <AutoFields base={model} filter={filter} value={choices} onChange={choose} />
       ) : (

@@ -3,7 +3,7 @@ import { Alert, Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { OnlineOptions } from '../../contracts/models.ts';
-import { kindOf } from '../../core/models/registry.ts';
+import { can, kindOf } from '../../core/models/registry.ts';
 import type { Fit } from '../../core/models/sdm/fit/stage.ts';
 import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
@@ -12,7 +12,7 @@ import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { isSingleSdm, ModelField, useModel, useSeen } from './model-field.tsx';
+import { ModelField, useModel, useSeen } from './model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from './online-fields.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type OpiumChoices } from './opium-fields.tsx';
 
@@ -34,7 +34,7 @@ export function TrackDialog({
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
-  const adapts = !model || isSingleSdm(model);
+  const adapts = !model || can(model.card, 'adapt');
   const mayRefine = !model || Boolean(kindOf(model.card).refine?.isOffered(model.card));
   const method = adapts ? choices.method : undefined;
   const seen = useSeen(model, filter);
@@ -57,7 +57,7 @@ export function TrackDialog({
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
       <Group grow align="flex-start" gap="xs">
-        <ModelField offers={() => true} model={model} onChange={(next) => choose({ model: next })} />
+        <ModelField model={model} onChange={(next) => choose({ model: next })} />
         <OnlineMethodField disabled={!adapts} value={method} onChange={(next) => choose({ method: next })} />
       </Group>
       {method && model && (

@@ -24,7 +24,7 @@ export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
         is best not trained on these frames.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
-      <ModelField model={useModel(model)} onChange={setModel} />
+      <ModelField needs="confidence" model={useModel(model, 'confidence')} onChange={setModel} />
     </FormDialog>
   );
 }

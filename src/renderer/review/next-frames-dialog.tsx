@@ -12,7 +12,7 @@ export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   const [name, setName] = useState<string>();
-  const model = useModel(name);
+  const model = useModel(name, 'confidence');
   const [count, setCount] = useState<number | undefined>(8);
   const [each, setEach] = useState(false);
   const [ignoreLabels, setIgnoreLabels] = useState(false);
@@ -31,7 +31,7 @@ export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
         Finds the frames whose correction will teach most about their subject’s other frames.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
-      <ModelField model={model} onChange={setName} />
+      <ModelField needs="confidence" model={model} onChange={setName} />
       <OptionalNumber
         label="Frames to suggest"
         required
