@@ -74,7 +74,7 @@ export interface SuggestParams extends PersonalParams {
 
 export interface AnnotateJobs {
   /** Shapes for a person to correct, largest first. For a scheme that is not the model's, it pulls labelled examples. */
-  suggest: Job<SuggestParams, Landmarks[], never, Shape>;
+  suggest: Job<SuggestParams, Landmarks<'stored'>[], never, Shape<'stored'>>;
   /**
    * The indexes of the first two successive pictures that are not one scene a moment apart, or null. It passes over
    * pictures that cannot be read, except the first and the last.

@@ -11,7 +11,7 @@ export interface InspectParams extends InspectionRequest {
   stamp: string;
   model: string;
   /** The frame's label. */
-  faces: Face[];
+  faces: Face<'stored'>[];
 }
 
 /** A linear model: the mean, then a row for each mode, one standard deviation long. */

@@ -174,7 +174,7 @@ export interface TrackParams extends FramesAndBoxes {
 /** One for every frame. Faces come largest first. */
 export interface TrackedFrame {
   id?: number;
-  faces: Prediction[];
+  faces: Prediction<'stored'>[];
   /** Why the picture could not be read. */
   fault?: string;
   /** Whether the model was adapted on this very picture. */

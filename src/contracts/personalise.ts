@@ -12,7 +12,7 @@ export interface Correction {
   /** Differs whenever the picture or the faces do, so that the worker can keep what it made of them. */
   key: string;
   media: Media;
-  faces: Face[];
+  faces: Face<'stored'>[];
   approved: boolean;
 }
 

@@ -95,5 +95,8 @@ export interface ReviewJobs {
     Frame
   >;
   /** Null if the model has none of the points. */
-  judge: Job<{ media: Media; stamp: string; model: string; landmarks: Landmarks }, FaceQuality | null>;
+  judge: Job<
+    { media: Media; stamp: string; model: string; landmarks: Landmarks<'stored'> },
+    FaceQuality | null
+  >;
 }

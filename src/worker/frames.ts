@@ -18,7 +18,7 @@ export async function* storedFramesOf(
   context: Pick<JobContext<never, Frame>, 'input' | 'signal'> & ReadingContext,
   skipped: Skipped[],
   { keepPredictions = false } = {},
-): AsyncGenerator<Frame> {
+): AsyncGenerator<Frame<'stored'>> {
   if (source.kind === 'input') return yield* context.input();
   for (const path of source.paths) {
     const predictions = { file: path, reason: '' };
@@ -43,7 +43,9 @@ export async function* storedFramesOf(
 }
 
 /** Is like `storedFramesOf`, but gives the faces in the pixels of the decoded pictures. */
-export async function* framesOf(...request: Parameters<typeof storedFramesOf>): AsyncGenerator<Frame> {
+export async function* framesOf(
+  ...request: Parameters<typeof storedFramesOf>
+): AsyncGenerator<Frame<'image'>> {
   const [, context] = request;
   let video: { path: string; size?: DisplaySize } | undefined;
   for await (const frame of storedFramesOf(...request)) {
@@ -51,10 +53,9 @@ export async function* framesOf(...request: Parameters<typeof storedFramesOf>): 
     // A video that does not open is reported when its frames are decoded.
     if (number !== undefined && path !== video?.path)
       video = { path, size: await readingMedia(context, path, () => videoSize(path)).catch(() => undefined) };
-    const shown = number === undefined ? undefined : video!.size;
-    yield shown?.stored
-      ? { ...frame, displaySize: shown, faces: frame.faces.map((face) => inDisplayPixels(shown, face)) }
-      : frame;
+    const size = number === undefined ? undefined : video!.size;
+    const faces = frame.faces.map((face) => inDisplayPixels(size, face));
+    yield { ...frame, faces, ...(size?.stored && { displaySize: size }) };
   }
 }
 

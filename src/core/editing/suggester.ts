@@ -65,9 +65,14 @@ export class Suggester {
   }
 
   /** `examples` are labels in `scheme`, which place the points that the model lacks. The largest face comes first. */
-  suggest(image: WarpedImage, start: Start, scheme: Scheme, examples: readonly Shape[]): Landmarks[] {
+  suggest(
+    image: WarpedImage,
+    start: Start,
+    scheme: Scheme,
+    examples: readonly Shape[],
+  ): Landmarks<'image'>[] {
     const { views } = this.fitter;
-    const bare = (points: Shape): Landmarks[] => [{ scheme: scheme.id, points }];
+    const bare = (points: Shape): Landmarks<'image'>[] => [{ scheme: scheme.id, points }];
     if (start.kind === 'refit') {
       requireFreePoints(start.points, start.pins);
       const view = viewForYaw(views, this.trainedYaw(start.points, scheme));

@@ -27,7 +27,7 @@ export interface FeaturePlan {
 export interface WarpedImage {
   pyramid: Pyramid;
   /** From the warped coordinates to the pyramid's pixels. */
-  toImage: Affine;
+  toImage: Affine<'image', 'image'>;
   /** The factor by which it loses resolution. */
   softness: number;
 }
@@ -50,7 +50,7 @@ export class FaceFeatures {
   readonly length: number;
   private readonly kernels: Kernels;
   private readonly plan: FeaturePlan;
-  private readonly mean: Shape;
+  private readonly mean: Shape<'canonical'>;
   private readonly meanBox: Box;
   private readonly hog: Hog;
   private readonly hidden: HiddenLayer | undefined;
@@ -72,14 +72,26 @@ export class FaceFeatures {
   }
 
   /** `shape` (2p) is in face units, which `frame` takes to the image. `features` (n) lies in the kernels' memory. */
-  describe(image: WarpedImage, frame: Affine, shape: Shape, features: Int8Array): void {
+  describe(
+    image: WarpedImage,
+    frame: Affine<'canonical', 'image'>,
+    shape: Shape<'canonical'>,
+    features: Int8Array,
+  ): void {
     const { kernels, plan, mean, patchesEnd } = this;
     using _ = kernels.heap.scope();
     const { x, y, width, height } = this.placePatches(shape);
     const address = kernels.heap.reserve(2 * width * (height + 2) + 64) + 64;
     const canvas = { address, width, height: height + 2 };
     const step = 1 / plan.scale;
-    const canvasToFace = { xx: step, xy: 0, x: x * step, yx: 0, yy: step, y: (y - 1) * step };
+    const canvasToFace: Affine<'patch', 'canonical'> = {
+      xx: step,
+      xy: 0,
+      x: x * step,
+      yx: 0,
+      yy: step,
+      y: (y - 1) * step,
+    };
     image.pyramid.warp(compose(image.toImage, compose(frame, canvasToFace)), canvas, image.softness);
     this.hog.describe(canvas, this.points, features.byteOffset);
     let end = patchesEnd;

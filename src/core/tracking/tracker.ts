@@ -18,7 +18,7 @@ import type { Box, Shape } from '../shapes/shape.ts';
 import type { FrameSignature } from './video/frame-signature.ts';
 import { MultiFaceTracker } from './video/multi-face-tracker.ts';
 
-/** A fit this good is not worth asking about. */
+/** The yaw of a fit this confident is not checked. */
 const SKIP_YAW_CHECK_CONFIDENCE = 0.9;
 
 export interface TrackerSettings {
@@ -29,14 +29,14 @@ export interface TrackerSettings {
   online?: OnlineSettings;
 }
 
-export interface TrackedFace extends Prediction {
+export interface TrackedFace extends Prediction<'image'> {
   /** The head's yaw, if the model was not trained for a face turned so far. */
   untrainedYaw?: number;
 }
 
 export interface FrameContext {
-  /** With none, our detector looks for the faces. */
-  boxes: readonly Box[];
+  /** If there are none, the detector finds the faces. */
+  boxes: readonly Box<'image'>[];
   subject?: string;
   /** Absent for a photo. Several videos may be under way, each in its own `lane`. */
   video?: { lane: number; first: boolean; signature: FrameSignature };
@@ -91,7 +91,7 @@ export class Tracker {
     }));
   }
 
-  /** The detector is asked, as a model's own landmarks never turn farther than it was taught. */
+  /** Asks the detector, since a model's own landmarks never turn farther than its training faces. */
   private untrainedYaw({ pyramid }: WarpedImage, shape: Shape): number | undefined {
     const head = this.card.views && this.detector.heads.headAt(pyramid, headFrameAround(shape));
     return head && head.score > 0 && isUntrained(this.card, head.yaw) ? head.yaw : undefined;

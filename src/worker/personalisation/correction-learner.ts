@@ -61,8 +61,7 @@ export class CorrectionLearner {
       const { frame } = decoded;
       if ('fault' in decoded) samples.set(frame, { refusal: skippedFrame(decoded).reason, unreadable: true });
       else {
-        const faces = frame.faces.map((face) => inDisplayPixels(decoded.image, face));
-        samples.set(frame, this.sampleOf({ ...frame, faces }, decoded.image));
+        samples.set(frame, this.sampleOf(frame, decoded.image));
         this.samples.set(frame.key, samples.get(frame));
       }
     }
@@ -85,7 +84,7 @@ export class CorrectionLearner {
 
   private sampleOf({ faces, media }: Correction, image: GreyImage): Sample | Refusal {
     const scheme = schemeById(this.base.card.scheme);
-    const [own, second] = landmarksBySize(faces);
+    const [own, second] = landmarksBySize(faces.map((face) => inDisplayPixels(image, face)));
     if (second && faceSize(second.points) > AMBIGUOUS_SIZE * faceSize(own!.points))
       return { refusal: 'It has several faces of similar size, and any may be the subject’s.' };
     const label = converterTo(scheme)(own!.points, own!.scheme);

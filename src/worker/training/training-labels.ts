@@ -55,7 +55,7 @@ export function facingLeft(
 
 export interface TrainingLabels {
   scheme: Scheme;
-  meanShape: Shape;
+  meanShape: Shape<'canonical'>;
   images: TrainingImage[];
 }
 

@@ -7,14 +7,14 @@ import { pointMapping, schemeById } from '../../shapes/schemes.ts';
 import { selectPoints, type Box, type Shape } from '../../shapes/shape.ts';
 import type { SidedYawRange } from './yaw-range.ts';
 
-export interface FittedFace extends Omit<Prediction, 'landmarks'> {
+export interface FittedFace extends Omit<Prediction<'image'>, 'landmarks'> {
   /** In the model's scheme. */
-  shape: Shape;
+  shape: Shape<'image'>;
   hidden?: number[];
   /** For a model with views: the index of the one that was fitted. */
   viewIndex?: number;
   /** For a model with views: where the fit started, from face units to the image that its view reads. */
-  start?: Affine;
+  start?: Affine<'canonical', 'image'>;
 }
 
 /** What tracking needs of a model, whatever its kind. It keeps nothing from one call to the next. */
@@ -22,7 +22,7 @@ export interface FaceFitter<Face = FittedFace> {
   /** Detects faces and fits them, largest first. */
   find(image: WarpedImage, wanted: WantedFaces): Face[];
   /** Fits a face in each box, largest first. */
-  inBoxes(image: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): Face[];
+  inBoxes(image: WarpedImage, boxes: readonly Box<'image'>[], wanted: WantedFaces): Face[];
   /** Fits the face that was `previous` a frame ago, with no detection. A confidence under 0.5 means doubt. */
   follow(image: WarpedImage, previous: FittedFace): Face;
 }
@@ -31,7 +31,7 @@ export interface FaceFitter<Face = FittedFace> {
 export function facesIn<Face>(
   fitter: Omit<FaceFitter<Face>, 'follow'>,
   image: WarpedImage,
-  boxes: readonly Box[],
+  boxes: readonly Box<'image'>[],
   wanted: WantedFaces,
 ): Face[] {
   return boxes.length > 0 ? fitter.inBoxes(image, boxes, wanted) : fitter.find(image, wanted);
@@ -46,9 +46,9 @@ export interface ShapeQuality {
 }
 
 export interface ViewFit extends ShapeQuality {
-  shape: Shape;
+  shape: Shape<'image'>;
   viewIndex: number;
-  start: Affine;
+  start: Affine<'canonical', 'image'>;
 }
 
 /** What a view extracts from a fitted face in order to compare it with others. Only that view can read it. */
@@ -64,9 +64,9 @@ export interface ViewModel extends SidedYawRange {
   /** The index of the model's parameters that it uses. The left and the right side share theirs. */
   parameterSet: number;
   /** The quality of a shape that misses no point. */
-  assess(image: WarpedImage, shape: Shape): ShapeQuality;
+  assess(image: WarpedImage, shape: Shape<'image'>): ShapeQuality;
   /** Fits the face that a label of any scheme lies on, and takes only the start from the label. */
-  fitAtLabel(image: WarpedImage, label: Landmarks): ViewFit;
+  fitAtLabel(image: WarpedImage, label: Landmarks<'image'>): ViewFit;
   /** Fits from `shape`, keeping the points of `pinned` in place. Undefined if `shape` has too few points for a pose. */
   fitPinned(image: WarpedImage, shape: Shape, pinned: Shape): Shape | undefined;
   /** Fits once from a face's `start`, and returns the shape after each of the numbers of repeats, which must rise. */
@@ -82,7 +82,7 @@ export interface ViewModel extends SidedYawRange {
 export interface ViewFitter<View extends ViewModel = ViewModel> extends FaceFitter<FittedFace & ViewFit> {
   readonly views: readonly View[];
   /** Like `ViewModel.fitAtLabel`, in the view that fits the face best. */
-  atLabel(image: WarpedImage, label: Landmarks): ViewFit;
+  atLabel(image: WarpedImage, label: Landmarks<'image'>): ViewFit;
 }
 
 /** `personal` has an entry for each parameter set. Views beyond its end stay as they are. */
