@@ -14,7 +14,7 @@ export interface ExportParams {
 export interface ExportResult {
   frames: number;
   faces: number;
-  /** What the format could not hold, and which frame the coordinates are in; a sentence each. */
+  /** Sentences about what the format could not hold, and about which coordinate system was used. */
   notes: string[];
   skipped: Skipped[];
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 
-/** Where the desktop door answers a `PickRequest` with a path, or null if the user cancels. */
+/** The desktop app answers a `PickRequest` here with a path, or with null if the user cancels. */
 export const PICK_ROUTE = '/api/desktop/pick';
 
 export const pickRequest = z.object({
   title: z.string(),
   kind: z.enum(['folder', 'file']),
-  /** Without dots. */
+  /** The extensions are given without dots. */
   extensions: z.array(z.string()).optional(),
 });
 export type PickRequest = z.infer<typeof pickRequest>;
@@ -17,5 +17,5 @@ export type PickRequest = z.infer<typeof pickRequest>;
  */
 export const UPLOAD_ROUTE = '/api/uploads';
 
-/** Of one drop. Importing by path copies nothing, and has none of these. */
+/** The limits apply to one upload. An import by path copies nothing, and has no limits. */
 export const UPLOAD_LIMITS = { files: 100_000, bytes: 50e9, depth: 32 };

@@ -7,7 +7,7 @@ import type { Job } from './job.ts';
 
 export interface InspectParams extends InspectionRequest {
   media: Media;
-  /** Differs whenever the picture may. */
+  /** It changes whenever the picture may have. */
   stamp: string;
   model: string;
   /** The frame's label. */

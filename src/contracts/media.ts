@@ -4,7 +4,7 @@ import type { FrameSource, Job } from './job.ts';
 export interface Picture {
   bytes: Uint8Array;
   contentType: string;
-  /** Of the upright original, which landmarks refer to. */
+  /** The size is that of the upright original, which the landmarks refer to. */
   width: number;
   height: number;
   /** The width of its pixels over their height, if they are not square. */
@@ -15,11 +15,11 @@ export interface Fingerprint {
   id: number;
   /** Equal for exact duplicates. */
   digest: string;
-  /** What a model's card calls the picture. */
+  /** The key by which a model's card lists the picture. */
   pictureDigest: string;
   /** 64 bits; near duplicates differ in few of them. */
   perceptualHash: bigint;
-  /** Tells a copy from a photo that is only much alike. Null for a blank picture. */
+  /** A tiny version that tells a copy from a photo that is merely similar. It is null for a blank picture. */
   miniature: Int8Array | null;
 }
 

@@ -34,9 +34,9 @@ export const trainOptions = z.object({
   scheme: z.string().optional(),
   preset: z.enum([...presetNames, ...aamPresetNames]).default('accurate'),
   seed: seed.default(1),
-  /** K. */
+  /** The number of stages, K. */
   stages: z.int().min(1).max(16).optional(),
-  /** J, stored as the model's default. */
+  /** The number of repeats, J, which is stored as the model's default. */
   repeats: repeats.optional(),
   /** Monte Carlo starts for each face, and as many for its mirror image. */
   starts: z.int().min(1).max(256).optional(),
@@ -60,7 +60,7 @@ export type SdmOptions = TrainOptions & { preset: (typeof presetNames)[number] }
 
 const ALPHA_RANGE = 'The weight of the newest frame (α) must be at least 1, and less than 2.';
 
-/** τ. */
+/** The number of images to adapt on, τ. */
 export const adaptationImages = z.int().min(1, 'The number of frames to adapt on (τ) must be 1 or more.');
 
 export const opiumOptions = z.object({
@@ -90,7 +90,7 @@ export const onlineOptions = opiumOptions.extend({
 export type OnlineOptions = z.infer<typeof onlineOptions>;
 
 export const fitOptions = z.object({
-  /** J, in place of the model's own. */
+  /** The number of repeats, J, in place of the model's own. */
   repeats: repeats.optional(),
   /** End each fit with the model's refiner, if it has one. */
   refine: z.boolean().optional(),
@@ -160,7 +160,7 @@ export interface ModelAdapted extends ModelWritten {
   frames: AdaptedFrame[];
   /** Whether the teacher that was named labelled any frame that was learnt from. */
   taught: boolean;
-  /** The name of the file that a difference needs beside it. */
+  /** The name of the base model's file, which a difference needs beside it. */
   baseFile?: string;
 }
 
@@ -186,13 +186,13 @@ export interface TrackResult {
   found: number;
   /** Frames that the CSV of boxes has no row for; our detector was used on them. */
   withoutBox: number;
-  /** About faces turned farther than the model knows. */
+  /** It warns of faces that are turned farther than the model was trained for. */
   warning?: string;
   skipped: Skipped[];
 }
 
 export interface CheckedFrame extends Frame {
-  /** From a library, by the place of each model that it keeps: how that model knows the frame, or null. */
+  /** For a library's frame: how each library model, by its index in `models`, has seen the frame, or null. */
   seen?: Record<number, Seen | null>;
 }
 
@@ -202,18 +202,18 @@ export interface EvaluateParams {
   boxes?: string;
   models: { name: string; file: string }[];
   options: FitOptions;
-  /** Scores the frames that would flatter a model too. */
+  /** Also scores the frames that a model has learnt from, which makes its score optimistic. */
   includeSeen?: boolean;
 }
 
 export interface Evaluation {
-  /** One for each model; with online adaptation, each is followed by its adaptive twin. */
+  /** There is one result for each model. With online adaptation, each is followed by that of its adapted version. */
   results: (Scores & { model: string })[];
   /** Labelled frames left out because a model was adapted on them. */
   adaptedOn: number;
   /** Labelled frames left out because a model has seen them or their subject, or predicted their label. */
   leftOut: { seen: number; fromPrediction: number };
-  /** Sentences about those, whether they were left out or not. */
+  /** Sentences about the frames that a model has seen, whether they were left out or not. */
   warnings: string[];
   withoutBox: number;
   /** For each model that has any, the subjects here that it was trained on. */

@@ -9,14 +9,17 @@ import { path } from './path.ts';
 
 /** A frame that a person has corrected or approved. */
 export interface Correction {
-  /** Differs whenever the picture or the faces do, so that the worker can keep what it made of them. */
+  /** It changes whenever the picture or the faces do, so the worker can cache their features. */
   key: string;
   media: Media;
   faces: Face<'stored'>[];
   approved: boolean;
 }
 
-/** The digest of the picture that was learnt from, or why it was not. A file that is unreadable may come back. */
+/**
+ * The digest of the picture that was learnt from, or the reason for refusing it. An unreadable file is tried again
+ * later.
+ */
 export type CorrectionOutcome = { picture: string } | { refusal: string; unreadable?: true };
 
 /** A base model, and what corrections have added to each of its SDMs. */
@@ -46,10 +49,10 @@ export const personaliseAllRequest = z.object({
   model: name,
   teacher: name.optional(),
   options: adaptOptions.prefault({}),
-  /** τ, for each subject. */
+  /** The number of images to adapt on, τ, for each subject. */
   images: adaptationImages.optional(),
   boxes: path.optional(),
-  /** Then make two runs: the model on every subject, and each subject's own on them. */
+  /** Also makes two runs: one of the base model, and one in which each subject has their own model. */
   compare: z.boolean().default(false),
 });
 export type PersonaliseAllRequest = z.output<typeof personaliseAllRequest>;
@@ -62,7 +65,7 @@ export interface SubjectOutcome {
   subject: string;
   /** A name in the library, or a file. */
   model: string;
-  /** In a library. */
+  /** It is set only in a library. */
   ref?: string;
   used: number;
   refused: number;

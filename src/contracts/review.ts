@@ -18,7 +18,7 @@ export const auditOptions = z.object({
 
 export const nextOptions = z.object({
   count: z.int().min(1).max(100).default(8),
-  /** `count` for each subject, and not in all. */
+  /** Suggests `count` frames for each subject, and not `count` in all. */
   each: z.boolean().default(false),
   /** Choose as if no frame had a label yet. */
   ignoreLabels: z.boolean().default(false),
@@ -29,9 +29,9 @@ export const auditRequest = auditOptions.extend(selection);
 export const nextRequest = nextOptions.extend(selection);
 
 export interface AuditedFrame extends Frame {
-  /** Each dataset has a habit of its own. */
+  /** The annotation bias is estimated separately for each dataset. */
   dataset?: number;
-  /** Faces that teach the habit, but are not to be listed. */
+  /** Faces that help to estimate the annotation bias, but are not to be listed. */
   unlisted?: number[];
 }
 
@@ -73,7 +73,7 @@ export interface NextResult {
   skipped: Skipped[];
 }
 
-/** What a model thinks of a face's points. A point that it does not have is null. */
+/** A model's estimate of how well a face's points fit. A point that the model does not have is null. */
 export interface FaceQuality {
   confidence: number;
   error: number;

@@ -26,7 +26,7 @@ export const synthesisOptions = z.object({
   yaws: angles('yaw', 180, synthesisDefaults.yaws),
   pitches: angles('pitch', 90, synthesisDefaults.pitches),
   rolls: angles('roll', 180, synthesisDefaults.rolls),
-  /** Of each pose, each in its own light and before its own background. */
+  /** The number of pictures of each pose, each with its own light and background. */
   copies: z.int().min(1).max(1000).default(synthesisDefaults.copies),
   size: z.int().min(64).max(2048).default(synthesisDefaults.size),
   seed: z
@@ -38,7 +38,7 @@ export const synthesisOptions = z.object({
   sample: z.int().min(1).optional(),
   /** Even light, a grey background and fixed framing. */
   plain: z.boolean().default(false),
-  /** Lift 68 points from a fit, even for a mesh that has landmarks. */
+  /** Fits 68 points and projects them onto the mesh, even if it has landmarks. */
   lift: z.boolean().default(false),
 });
 export type SynthesisOptions = z.output<typeof synthesisOptions>;
@@ -46,7 +46,7 @@ export type SynthesisOptions = z.output<typeof synthesisOptions>;
 export const synthesisRequest = z.object({
   /** A mesh, or a folder of them. */
   path,
-  /** The new dataset's. */
+  /** The name of the new dataset. */
   name: datasetName,
   /** Where the pictures go; the default is inside the library. */
   out: path.optional(),
@@ -55,7 +55,7 @@ export const synthesisRequest = z.object({
 });
 
 export interface SynthesisResult {
-  /** Those rendered, of which `lifted` got their landmarks from a fit. */
+  /** The number of meshes that were rendered, of which `lifted` got their landmarks from a fit. */
   meshes: number;
   lifted: number;
   subjects: number;
@@ -80,10 +80,10 @@ export interface SampleLabParams extends Partial<SampleLabSettings> {
 }
 
 export interface SampleLabResult {
-  /** Absolute; a scan reads it as it is. */
+  /** An absolute path, which can be imported with no options. */
   folder: string;
   subjects: string[];
-  /** In the whole lab. */
+  /** The number of frames in the whole lab. */
   frames: number;
   /** Says that the faces are invented, and credits the data behind them. */
   terms: string;

@@ -24,7 +24,7 @@ interface CommandContext<Options> {
   /** The frames that the datasets and the filter options name. */
   filter: (datasets: string[]) => FrameFilter;
   services: { runTask: typeof runTask };
-  /** The same, for a change, which must not reach the whole library by an oversight. */
+  /** The same for a command that changes frames. It refuses an empty choice, which would reach the whole library. */
   target: (datasets: string[]) => FrameFilter;
 }
 

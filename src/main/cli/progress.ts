@@ -2,7 +2,7 @@ import type { Progress } from '../../contracts/job.ts';
 import { Cancelled } from '../../core/errors.ts';
 import { printable } from './output.ts';
 
-/** A terminal's line is redrawn; a log gets a new one, so it gets them seldom. */
+/** A terminal's progress line is redrawn often. A log gets a new line each time, so it is written to seldom. */
 const REDRAW_MS = 100;
 const LOG_MS = 5000;
 const QUIET_MS = 2000;
@@ -39,7 +39,8 @@ export async function withProgress<Result>(work: (watch: ProgressHooks) => Promi
     erase();
     stderr.write(printable(line).slice(0, stderr.columns - 1 || undefined));
   };
-  // These stay after the work ends: one Ctrl+C can arrive twice, and the second must not cut the clean-up short.
+  // The handlers stay after the work ends, because one Ctrl+C can arrive twice and the second must not cut the clean-up
+  // short.
   process.on('SIGINT', cancel).on('SIGTERM', cancel).on('SIGHUP', cancel);
   try {
     return await work({ signal: cancellation.signal, onProgress, note });

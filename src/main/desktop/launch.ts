@@ -41,7 +41,7 @@ function causeIn(report: string): string | undefined {
   return line?.replace(/^\[.*?\]\s*/, '') || undefined;
 }
 
-/** A slow download goes on beside the served studio, ready for the next start. */
+/** If the download is slow, it continues while the studio is served, and is ready for the next start. */
 async function downloadElectron(): Promise<void> {
   console.error('Downloading Electron, once...');
   const installer = spawn(process.execPath, [join(electronFolder(), 'install.js')], {

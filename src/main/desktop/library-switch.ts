@@ -21,7 +21,7 @@ export class LibrarySwitch {
     this.show = show;
   }
 
-  /** While it is, having no window is no reason to quit. */
+  /** While the library is being switched, having no window is no reason to quit. */
   get busy(): boolean {
     return this.inTurn.activeCount + this.inTurn.pendingCount > 0;
   }

@@ -13,7 +13,7 @@ import { pickLibrary, pickNewLibrary, pickPath } from './pick.ts';
 import { recentLibraries, rememberLibrary } from './recent-libraries.ts';
 import { SCHEME, showStudio } from './window.ts';
 
-// Not strict: Chromium's own switches are among the arguments.
+// Parsing is not strict, because Chromium's own switches are among the arguments.
 const options = { library: { type: 'string' } } as const;
 const { library } = parseArgs({ args: process.argv.slice(1), options, strict: false }).values;
 const asked = typeof library === 'string' ? fullPath(library) : undefined;
@@ -82,14 +82,14 @@ protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
 ]);
 app.on('window-all-closed', () => libraries.busy || app.quit());
-// Every time: a second Quit must not cut the library's last backup short. `exit` emits no event.
+// Every Quit is held back, so that a second one cannot cut the last backup short. `app.exit` emits no further event.
 app.on('will-quit', (event) => {
   event.preventDefault();
   void libraries.close().finally(() => app.exit());
 });
 
 if (app.requestSingleInstanceLock(asked ? { dir: asked } : {})) {
-  // Not awaited: Electron becomes ready only after this module has finished loading.
+  // This is not awaited, because Electron becomes ready only after this module has finished loading.
   start().catch((error: unknown) => {
     showError(error);
     app.exit(1);

@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import { filesIn } from '../store/paths.ts';
 import { isLibrary } from './recent-libraries.ts';
 
-/** Left to itself, Electron opens every dialog in Downloads. */
+/** Electron would otherwise open every dialog in Downloads. */
 let lastFolder: string | undefined;
 
 /** Undefined if the user cancels. */

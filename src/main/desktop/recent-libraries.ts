@@ -13,7 +13,7 @@ function remembered(file: string): string[] {
   try {
     return z.array(z.string()).parse(JSON.parse(readFileSync(file, 'utf8')));
   } catch {
-    // A lost list must not keep the window shut.
+    // An unreadable list must not keep the window from opening.
     return [];
   }
 }

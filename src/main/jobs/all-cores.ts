@@ -6,8 +6,8 @@ import type { ProgressWatcher } from './task-context.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 /**
- * For many small jobs that do not depend on each other. Each core gets one process, which takes them in turn: that
- * keeps all cores busy through the jobs' serial parts, and starts no process twice. Results are in the items' order.
+ * Runs many small, independent jobs. Each core gets one process, which takes jobs in turn. That keeps all cores busy
+ * through the jobs' serial parts, and starts no process twice. The results are in the items' order.
  */
 export async function onAllCores<Item, Result>(
   step: string,

@@ -17,7 +17,7 @@ function framesOfFile(library: Library, path: string): number[] {
     );
 }
 
-/** Reads each suspect alone, and marks those that bring down a worker again. Returns whether there was one. */
+/** Reads each of the files alone, and marks those that crash a worker again. Returns whether there was one. */
 async function markCrashingFiles(
   library: Library,
   files: string[],
@@ -56,7 +56,7 @@ export async function retryPastCrashingFiles<Result>(
   }
 }
 
-/** Those files among the frames', for a job's report. */
+/** Lists the files of these frames that crash the decoder, for a job's report. */
 export function crashingFiles(library: Library, ids: readonly number[]): Skipped[] {
   const fatal = crashingFrames(library);
   return Array.from(new Set(ids.flatMap((id) => fatal.get(id) ?? [])), (file) => ({

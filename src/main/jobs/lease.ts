@@ -41,7 +41,7 @@ export function isLeased(libraryDir: string, jobId: number): boolean {
   }
 }
 
-/** Only for a job that cannot be resumed any more. */
+/** Call this only for a job that can no longer be resumed. */
 export function removeLeaseFile(libraryDir: string, jobId: number): void {
   removeLibraryFile(libraryDir, leaseFile(libraryDir, jobId));
 }

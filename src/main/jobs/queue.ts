@@ -8,7 +8,7 @@ import { ACTIVE, isLeased, liveJobs, removeLeaseFile, takeLease } from './lease.
 import type { TaskContext } from './task-context.ts';
 import { tasks, withStableModelRefs, type Task, type TaskResult } from './tasks.ts';
 
-/** How often a job tells other processes its progress, and hears whether one of them has cancelled it. */
+/** A job stores its progress this often, and checks whether another process has cancelled it. */
 const SYNC_MS = 1000;
 
 export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 'interrupted';
@@ -16,7 +16,7 @@ export type JobState = 'queued' | 'running' | 'done' | 'failed' | 'cancelled' | 
 export interface JobProgress extends Progress {
   /** Training's error after each stage so far. */
   stages: StageReport[];
-  /** Until the end of this step; absent while it is not known. */
+  /** The time until the end of this step. It is absent while it is not known. */
   msLeft?: number;
 }
 
@@ -87,7 +87,7 @@ export class JobQueue {
     });
   }
 
-  /** Takes up a job that did not finish, keeping what it had stored. */
+  /** Resumes a job that did not finish, keeping what it had stored. */
   resume(id: number, listener?: ProgressListener): StartedJob<unknown> {
     const { kind, request } = this.get(id);
     return this.enqueue(tasks[kind] as Task<unknown, unknown>, request, listener, () => {
@@ -142,7 +142,7 @@ export class JobQueue {
     await Promise.all([...this.live.values()].map(async (job) => job.ended));
   }
 
-  /** A job whose process died needs no repair: that its lease is free says that it was interrupted. */
+  /** A job whose process died needs no repair, because its free lease shows that it was interrupted. */
   private recordOf(row: JobRow): JobRecord {
     const active = row.state === 'queued' || row.state === 'running';
     if (active && !this.live.has(row.id) && !isLeased(this.library.workDir, row.id)) {
@@ -221,7 +221,7 @@ export class JobQueue {
       );
       const context: TaskContext = {
         jobId: id,
-        // A person is waiting for what they dropped.
+        // A person is waiting for an interactive job, so it keeps its normal priority.
         background: this.background && task.queue !== 'drops',
         signal,
         onProgress: (progress) =>
@@ -259,7 +259,7 @@ export class JobQueue {
   }
 }
 
-/** For bookkeeping whose failure must not hide how the job itself fares. */
+/** A failure of bookkeeping must not hide the outcome of the job itself. */
 function ignoreErrors(write: () => unknown): void {
   try {
     write();
@@ -268,7 +268,7 @@ function ignoreErrors(write: () => unknown): void {
   }
 }
 
-/** A pace measured over less than this says little. */
+/** A rate that is measured over less time than this is too noisy to show. */
 const SETTLING_MS = 1000;
 
 /** Gives a function that tells, from each report of progress, the time left in its step at the pace so far. */

@@ -5,12 +5,12 @@ import type { WorkerProcess } from './worker-process.ts';
 
 /** What the job queue hands to the work that it runs. */
 export interface TaskContext {
-  /** The same when a job is resumed, so a task can find what it has already stored. */
+  /** It stays the same when a job is resumed, so a task can find what it has already stored. */
   jobId: number;
   signal: AbortSignal;
-  /** Its workers give way to the window. */
+  /** Its workers run at a low priority, so that the window stays responsive. */
   background?: boolean;
-  /** Runs its jobs, if the task shares the cores out itself. */
+  /** The process that runs its worker jobs, if the task divides the cores itself. */
   worker?: WorkerProcess;
   onProgress: (progress: Progress) => void;
   onStages: (stages: StageReport[]) => void;

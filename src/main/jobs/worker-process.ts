@@ -23,7 +23,7 @@ export interface JobHooks<Row, Input> {
   onRows?: (rows: Row[]) => void | Promise<void>;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
-  /** If the job starts the process, that gives way to the window. */
+  /** If the job starts the process, that runs at a low priority. */
   background?: boolean;
   /** A process for `runJob` to use and leave running, in place of one of its own. */
   worker?: WorkerProcess;
@@ -214,8 +214,8 @@ const ELECTRON_FORMAT = 16;
 const NODE_FORMAT = 15;
 
 /**
- * Writes a command after its length. Not through Node's own channel: Electron's V8 marks what it serialises with
- * a version that the worker's older V8 refuses, although below 4 GB the two formats differ in nothing else.
+ * Writes a command, prefixed by its length. Node's own channel is not used, because Electron's V8 marks what it
+ * serialises with a version that the worker's older V8 refuses. Below 4 GB the two formats are otherwise the same.
  */
 export function sendCommand(pipe: Writable, command: Command): void {
   const bytes = serialize(command);

@@ -41,7 +41,7 @@ async function openOrServe(options: StudioOptions): Promise<void> {
   }
 }
 
-/** `serve`, and `studio`, which falls back on it. */
+/** Registers `serve`, and `studio`, which falls back on it. */
 export function registerStudioCommands(program: Command): void {
   withStudioOptions(program.command('studio'), 'the one that was last open')
     .description('Open the studio in a window. If no window can open, serve it to a browser.')

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Handler } from './site.ts';
 
-/** On any port, because an SSH tunnel may end on another one than ours. */
+/** Any port is allowed, because an SSH tunnel may end on a different one from ours. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 function refuse(status: number, reason: string): Response {

@@ -10,7 +10,7 @@ export const NONCE_PLACEHOLDER = 'LINEAMENT_NONCE';
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
-/** The studio's pages and its API, under one content policy. Both doors mount it. */
+/** Serves the studio's pages and its API under one content policy. The desktop app and `serve` both mount it. */
 export function createSite(api: Handler): Handler {
   const root = join(packageRoot(), 'out', 'renderer');
   const site = new Hono<{ Variables: SecureHeadersVariables }>();

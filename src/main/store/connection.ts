@@ -11,7 +11,7 @@ const BUSY_TIMEOUT_MS = 30_000;
 
 export class DamagedLibrary extends InputError {}
 
-/** Turns SQLite's complaints about the disk or the file into a line that a user can act on. */
+/** Turns SQLite's errors about the disk or the file into a line that a user can act on. */
 export function explained(error: unknown, file: string): unknown {
   if (!(error instanceof Database.SqliteError)) return error;
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) {
@@ -139,8 +139,8 @@ export function backupName(reason: string): string {
 }
 
 /**
- * Opens a library's database, making it or bringing it up to date. A copy is upgraded with no backup, and its faults
- * are told of the file that it is a `copyOf`.
+ * Opens a library's database, and creates or upgrades it if needed. A copy is upgraded with no backup, and its errors
+ * name the file that it is a `copyOf`.
  */
 export function openDatabase(
   file: string,
@@ -171,13 +171,13 @@ export function openDatabase(
   }
 }
 
-/** When two processes make one library at once, SQLite turns one away here without waiting. */
+/** When two processes create one library at once, SQLite refuses one of them here without waiting. */
 function setJournalMode(db: Database.Database, mode: string, tries = 10): void {
   try {
     db.pragma(`journal_mode = ${mode}`);
   } catch (error) {
     if (tries === 1 || !(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
-    // This does wait for the other.
+    // Unlike the pragma, this waits for the other process.
     db.exec('BEGIN IMMEDIATE; ROLLBACK');
     setJournalMode(db, mode, tries - 1);
   }

@@ -37,7 +37,7 @@ export function openCopyIn(staging: Staging, given: string): Connection['db'] {
   throw new InputError(`${given} keeps changing. Try again when its job has ended.`);
 }
 
-/** Another library's database, as a copy in this library's folder that goes at the end of its scope. */
+/** Opens a copy of another library's database in this library's folder. Disposing of it deletes the copy. */
 export function openOtherLibrary(libraryDir: string, file: string): Connection & Disposable {
   using scope = new DisposableStack();
   const db = openCopyIn(scope.use(libraryStaging(libraryDir)), file);

@@ -27,7 +27,7 @@ export interface Dataset {
   source: string;
   options: ScanOptions;
   layouts: string[];
-  /** Carried into the cards of the models that learn from it. */
+  /** They are copied into the cards of the models that learn from the dataset. */
   terms: string | null;
   /** Its people are invented. */
   synthetic: boolean;
@@ -96,7 +96,7 @@ export function freeDatasetName(library: Library, name: string): string {
   return freeName(name, (taken) => findDataset(library, taken) !== undefined);
 }
 
-/** Empty terms remove them. Models that were already trained keep the terms of their day. */
+/** An empty text removes the terms. Models that were already trained keep the terms that they were given. */
 export function setTerms(library: Library, id: number, terms: string): void {
   library.write(() =>
     library.run('UPDATE datasets SET terms = ? WHERE id = ?', terms || null, datasetById(library, id).id),
@@ -106,7 +106,7 @@ export function setTerms(library: Library, id: number, terms: string): void {
 const SKIPPED = `SELECT file, reason FROM skipped_files WHERE dataset_id = :datasetId UNION ALL
   SELECT name, fault FROM frames INDEXED BY broken_frames WHERE dataset_id = :datasetId AND fault IS NOT NULL`;
 
-/** So many files of each reason come first, so that a short list shows every reason. */
+/** This many files of each reason come first, so that a short list shows every reason. */
 const FIRST_OF_A_REASON = 20;
 
 /** What the last import skipped, then the pictures that were found broken since. */

@@ -24,7 +24,7 @@ const SHARED_TYPES = new Set(
     ocfs2: 0x7461636f,
     plan9: 0x01021997,
     virtualBox: 0x786f4256,
-    // Such as sshfs and GlusterFS. A local one loses only speed.
+    // FUSE includes sshfs and GlusterFS. Treating a local FUSE file system as shared costs only speed.
     fuse: 0x65735546,
   }),
 );

@@ -37,7 +37,10 @@ export interface LabelVersion {
 type NewVersion = Pick<LabelRow, 'kind' | 'action' | 'faces'> &
   Partial<Pick<LabelRow, 'uid' | 'note' | 'author' | 'created_at' | 'restores_id'>>;
 
-/** SQL about the version `current`. It goes by the points, since undoing, restoring and reverting make copies. */
+/**
+ * SQL for whether the version `current` is partly corrected. It compares points, since Undo, Restore and Revert make
+ * copies.
+ */
 export const PARTLY_CORRECTED = `(current.kind IS 'predicted' AND EXISTS (
   SELECT 1 FROM labels AS edited WHERE edited.frame_id = current.frame_id AND edited.uid IS NOT NULL
     AND edited.kind = 'predicted' AND edited.action = 'edit' AND edited.faces = current.faces))`;
@@ -111,7 +114,7 @@ export function makeCurrent(
   );
 }
 
-/** The label now describes the source file as it is. */
+/** Records that the label describes the source file as it is now. */
 export function clearChanged(library: Library, frameId: number): void {
   library.run('UPDATE frames SET changed = 0 WHERE id = ? AND changed', frameId);
 }
@@ -123,7 +126,7 @@ export function addCurrent(library: Library, frameId: number, version: NewVersio
   return labelId;
 }
 
-/** Makes a person's decision the frame's current version. */
+/** Adds a version that a person made and makes it current. Its uid identifies it when libraries are merged. */
 export function addManualVersion(library: Library, frameId: number, version: NewVersion): LabelVersion {
   return versionOf(labelById(library, addCurrent(library, frameId, { ...version, uid: randomUUID() })));
 }
@@ -150,7 +153,7 @@ export function restoreLabel(
   restores_id?: number,
 ): void {
   if (label) {
-    // A label that no person made stays one, so a later import or merge may still replace it.
+    // A label that no person made gets no uid, so a later import or merge may still replace it.
     const uid = label.uid && randomUUID();
     addCurrent(library, frameId, { kind: label.kind, faces: label.faces, action, note, uid, restores_id });
   } else {

@@ -25,9 +25,9 @@ import { backupsDir, databaseFile } from './paths.ts';
 import { refuseChanges } from './read-only.ts';
 import { scoreStaleFrames } from './run-scores.ts';
 
-/** Rows in one transaction of a long change: few enough that neither the window nor another process waits. */
+/** A long change writes this many rows in each transaction, so that neither the window nor another process has to wait. */
 const BATCH_SIZE = 500;
-/** Scattered frames end it sooner, since each block that it touches is packed again. */
+/** A transaction also ends once it has touched this many column blocks, since each must be packed again. */
 const BATCH_BLOCKS = 4;
 
 export function* batches<Item>(items: readonly Item[], size = BATCH_SIZE): Generator<Item[]> {
@@ -52,7 +52,7 @@ function openIn(staging: Staging | undefined, file: string): Connection['db'] {
   }
 }
 
-/** One folder: the database, models, thumbnails and backups. */
+/** A library is one folder, with the database, models, thumbnails and backups. */
 export class Library extends Connection {
   readonly dir: string;
   /** A library that this user may not write is read from a copy of its database, and refuses every change. */
@@ -71,7 +71,8 @@ export class Library extends Connection {
     requireReadable(dir);
     const readOnly = isReadOnlyLibrary(dir);
     if (statSync(file, { throwIfNoEntry: false })?.size) {
-      // Closing a writable connection would fold the log into a database that is not ours to change.
+      // Closing a writable connection would checkpoint the log, so a read-only one first checks that the database is
+      // ours.
       if (!readOnly && existsSync(`${file}-wal`)) openReadOnly(file).close();
     } else if (libraryFilesIn(dir, backupsDir(dir), 'backup').length > 0) {
       throw new DamagedLibrary(`${file} is missing or empty. See "lineament backup restore --help".`);
@@ -119,7 +120,7 @@ export class Library extends Connection {
     }
   }
 
-  /** For a change too long for one transaction. `change` must be safe to repeat after an interruption. */
+  /** Spreads a long change over many transactions. `change` must be safe to repeat after an interruption. */
   async writeEach<Item>(
     items: readonly Item[],
     change: (item: Item) => void,
@@ -169,7 +170,7 @@ export class Library extends Connection {
   }
 }
 
-/** For look-ups by id or name. */
+/** Refuses a look-up by id or name that found nothing. */
 export function requireFound<Row>(row: Row | undefined, what: string): Row {
   if (row === undefined) throw new InputError(`The library has no ${what}.`);
   return row;

@@ -34,7 +34,7 @@ export function marksOf(library: Library, subjectId: number | null, frameId: num
   };
 }
 
-/** As the mark is stored. A null value takes it away. */
+/** Gives the key and value under which a mark is stored. A null value removes the mark. */
 export function markEntry(mark: Mark): { key: string; value: string | null } {
   return {
     key: 'name' in mark ? `${mark.kind}:${mark.name}` : mark.kind,

@@ -9,10 +9,10 @@ import { clearStaging } from '../../files/staging.ts';
 import type { Connection } from './connection.ts';
 import { backupsDir, droppedDir, modelsDir, recordingsDir, renderedDir } from './paths.ts';
 
-/** No upload takes longer. */
+/** An unfinished upload that is older than this has been abandoned. */
 const UPLOAD_MS = 24 * 3_600_000;
 const OWN_DIRS = [droppedDir, recordingsDir, renderedDir];
-/** A UUID, or a job's id and time. A lab may keep a `recordings` folder of its own beside the database. */
+/** The library names its folders by a UUID, or by a job's id and time. Any other folder there belongs to the lab. */
 const OWN_NAME = /^([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d+-\d{13})$/;
 
 /**
@@ -46,7 +46,7 @@ export function clearTemporaryFiles(libraryDir: string): void {
   }
 }
 
-/** The same for the exports of jobs that never ended, wherever they were going. */
+/** Deletes the partial exports of jobs that never ended, wherever they were being written. */
 export function clearUnfinishedOutputs(library: Connection): void {
   const outs = `SELECT request ->> '$.out' FROM jobs WHERE state = 'running' AND json_type(request, '$.out') = 'text'`;
   for (const out of library.values<string>(outs)) clearStagingOf(out);
@@ -56,7 +56,7 @@ export function rootsIn(database: Connection): string[] {
   return database.values('SELECT root FROM datasets');
 }
 
-/** One for each drop, recording and rendering, finished or not. */
+/** There is one folder for each upload, recording and rendering, finished or not. */
 export function ownFolders(libraryDir: string): string[] {
   const uploads = libraryFilesIn(libraryDir, droppedDir(libraryDir), 'upload');
   return [

@@ -22,9 +22,9 @@ export type ModelKey = number | string | null;
 
 /** What some models have seen of a library. */
 export interface SeenFrames {
-  /** By id: the frames whose very picture was learnt from. */
+  /** The frames whose very picture was learnt from, by id. */
   frames: Map<number, Seen>;
-  /** By id: the subjects of the training data, and those who only share a name with one. */
+  /** The subjects of the training data, and those who only share a name with one, by id. */
   subjects: Map<number, Seen>;
   of(frameId: number, subjectId: number | null): Seen | undefined;
 }
@@ -32,7 +32,7 @@ export interface SeenFrames {
 /** Data that reached a model, with the frames that the library itself gave it. */
 interface Source extends SeenData {
   frameIds: number[];
-  /** They were trained on before cards listed their pictures. */
+  /** The model was trained before cards listed their pictures. */
   unrecorded?: boolean;
 }
 
@@ -100,7 +100,7 @@ function sourcesOf(library: Connection, { id, teacher, personal, card: json, dat
         )
       : [],
   };
-  // The library's frames say more than the bare names on a card, and a base speaks for itself.
+  // The library's frames are more exact than the names on a card, and a base model is listed as an ancestor of its own.
   const subjects = personal || frameIds.length > 0 ? [] : card.subjects;
   const recorded = seenData({ ...card, subjects, seen: JSON.parse(data ?? '[]') as SeenData[] });
   return [given, ...recorded.map((part) => ({ ...part, frameIds: [] }))].map((source) => ({

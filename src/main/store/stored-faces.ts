@@ -13,7 +13,7 @@ interface Packed {
   hidden?: number[];
   box?: Box;
   confidence?: number;
-  /** In 255ths. */
+  /** Each confidence is stored in 255ths. */
   pointConfidence?: Uint8Array;
   id?: number;
 }

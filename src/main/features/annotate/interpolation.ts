@@ -10,7 +10,7 @@ import type { Library } from '../../store/library.ts';
 import { marksOf } from '../../store/marks.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 
-/** Frames from the current one to a keyframe: over half a minute of video, yet one short transaction. */
+/** The farthest that a keyframe may be, in frames. It is over half a minute of video, yet fits one short transaction. */
 const MAX_GAP = 1000;
 export const INTERPOLATE = 'Interpolate';
 
@@ -26,7 +26,7 @@ function isKeyframe(library: Library, { id, status }: FrameRow, keys: FrameStatu
   return keys.includes(status) || isPartlyCorrected(library, id);
 }
 
-/** An excluded frame is neither a keyframe nor filled. Nor is one whose label is of an earlier picture. */
+/** A frame that is excluded, or whose picture has changed since it was labelled, is neither a keyframe nor filled. */
 function isIgnored(library: Library, frame: FrameRow, keys: FrameStatus[]): boolean {
   return (
     (frame.changed === 1 && isKeyframe(library, frame, keys)) ||
@@ -63,7 +63,10 @@ function gapsAround(library: Library, frameId: number, keys: FrameStatus[]): Gap
   return gaps.filter((gap) => gap.length > 2);
 }
 
-/** Names do not tell a film's frames from a folder of photos, so the pictures themselves are compared. */
+/**
+ * Names the two frames on either side of a scene cut, if there is one. File names cannot tell a video's frames from a
+ * folder of photos, so the pictures are compared.
+ */
 async function cutIn(library: Library, worker: WorkerProcess, gap: Gap): Promise<string | undefined> {
   const pictures = gap.map(({ id }) => mediaOf(frameById(library, id)));
   const cut = await worker.run('findCut', { pictures });

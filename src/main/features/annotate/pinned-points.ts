@@ -1,6 +1,6 @@
 /**
- * A pin is a point that a person placed. It is stored by its place and holds in any version of the label that has
- * the point there, so undoing, approving and restoring need not carry pins along.
+ * A pinned point is one that a person placed, and that refits must not move. It is stored by its coordinates and
+ * applies to any version of the label that has the point there, so undoing, approving and restoring need not copy it.
  */
 import type { FaceJson } from '../../../contracts/library.ts';
 import type { Library } from '../../store/library.ts';

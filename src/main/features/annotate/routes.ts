@@ -37,7 +37,7 @@ export const editing = router({
       suggestFaces(ctx.library, ctx.interactiveWorker, ctx.personalisation.models, input, signal),
     ),
   save: procedure.input(edit).mutation(async ({ ctx: { library }, input }) => {
-    // The label is for the file as it is now, so an earlier change must not flag it later.
+    // The file's state is recorded first, so that an earlier change to the file does not flag the new label.
     if (joinedFrame(library, input.frameId)) await checkedFrame(library, input.frameId);
     return saveEdit(library, input);
   }),
@@ -56,7 +56,7 @@ export const editing = router({
 
 export const labels = router({
   save: procedure.input(labelEdit).mutation(async ({ ctx, input }) => {
-    // The label is for the file as it is now, so an earlier change must not flag it later.
+    // The file's state is recorded first, so that an earlier change to the file does not flag the new label.
     await checkedFrame(ctx.library, input.frameId);
     return saveLabel(ctx.library, input);
   }),

@@ -48,7 +48,7 @@ function startOf({ start, scheme }: Suggestion): Start {
   };
 }
 
-/** Nothing is stored: the window saves what it takes as an edit. */
+/** Nothing is stored here. If the person accepts a suggestion, the window saves it as an edit. */
 export async function suggestFaces(
   library: Library,
   worker: WorkerProcess,

@@ -17,13 +17,13 @@ import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from 
 import { ownRoot, rootsIn } from '../../store/own-files.ts';
 
 const HOUR_MS = 3_600_000;
-/** Of automatic backups, the newest few are kept, and the last of each of the latest days that have one. */
+/** The newest few automatic backups are kept, and so is the last one of each of the latest days. */
 const KEPT_NEWEST = 3;
 const KEPT_DAYS = 7;
 
 export interface Backup {
   name: string;
-  /** `automatic`, `manual`, or what it was made before. */
+  /** It is `automatic`, `manual`, or the operation that it was made before, such as `before-merge`. */
   reason: string;
   createdAt: number;
   bytes: number;
@@ -51,7 +51,7 @@ export async function removeBackup(libraryDir: string, name: string): Promise<vo
   await removeBackups(libraryDir, [basename(backupFile(libraryDir, name))]);
 }
 
-/** With them go the models and the library's own pictures that nothing else lists. */
+/** Also deletes the model files and the library's own pictures that no other backup or the library refers to. */
 async function removeBackups(libraryDir: string, names: string[]): Promise<void> {
   const roots = names.flatMap((name) => queryBackup(libraryDir, name, rootsIn) ?? []);
   await removeLibraryFiles(
@@ -69,7 +69,7 @@ async function removeUnlistedPictures(libraryDir: string, roots: string[]): Prom
     queryDatabase(databaseFile(libraryDir), rootsIn),
     ...listBackups(libraryDir).map(({ name }) => queryBackup(libraryDir, name, rootsIn)),
   ]
-    // What cannot be read may list any.
+    // A database that cannot be read may refer to any of the folders.
     .flatMap((some) => some ?? folders)
     .map((root) => ownRoot(libraryDir, root) ?? root);
   for (const folder of folders) {
@@ -78,7 +78,7 @@ async function removeUnlistedPictures(libraryDir: string, roots: string[]): Prom
   }
 }
 
-/** Copies one moment of a database into a file that stands alone. Every row is read, so damage is not passed on. */
+/** Copies a consistent snapshot of a database into a single file. Every row is read, so a damaged database fails here. */
 export async function copyDatabase(from: string, to: string): Promise<void> {
   openReadOnly(from).close();
   try {
@@ -88,7 +88,7 @@ export async function copyDatabase(from: string, to: string): Promise<void> {
   }
 }
 
-/** Model files never change, so one that `to` has already is the same. Those that `from` lacks are passed over. */
+/** Model files never change, so one that `to` already has is not copied. Files that `from` lacks are skipped. */
 export async function copyModels(
   libraryDir: string,
   files: string[],

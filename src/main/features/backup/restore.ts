@@ -27,7 +27,7 @@ export interface RestoreReport {
   removedAgain: string[];
 }
 
-/** What a damaged database gave out since its backup is unknown, so ids go on from well beyond. */
+/** It is unknown which ids a damaged database assigned after its backup, so new ids start this far beyond the backup's. */
 const ID_GAPS: Record<string, number> = { frames: 10 ** 7, labels: 10 ** 7, subjects: 10 ** 6 };
 const ID_GAP = 1000;
 
@@ -81,7 +81,7 @@ function rootsById(database: Connection): [string, number][] {
   return database.tuples('SELECT root, id FROM datasets');
 }
 
-/** Where a dataset's files are is a fact about the disk, which a restore does not take back. */
+/** A restore does not move files, so the datasets keep their current folders. */
 function keepRoots(copy: Connection, roots: [string, number][]): void {
   for (const [root, id] of roots) copy.run('UPDATE datasets SET root = ? WHERE id = ?', root, id);
 }
@@ -92,7 +92,7 @@ async function replaceIntact(library: Library, copy: Connection): Promise<string
     throw new InputError('A job is running. Let it end or cancel it, then restore.');
   const replaced = await backUp(library.dir, 'before-restore');
   keepRoots(copy, rootsById(library));
-  // Ids given out since the backup are not given out again.
+  // Ids that were assigned since the backup are never reused.
   for (const [table, given] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence'))
     advanceSequence(copy, table, (last) => Math.max(last, given));
   copy.run('UPDATE library SET revision = ?', revision + 1);
@@ -134,7 +134,7 @@ export async function restoreBackup(
     library ??= new Library(libraryDir);
     library.relinkOwnDatasets();
     const removedAgain = await reapplyRemovals(library, { madeAt, withRemoved, spared });
-    // Some may be of frames that are gone now, which no removal would ever find.
+    // Some thumbnails may be of frames that no longer exist, and removing a subject would never find those.
     await clearThumbnails(libraryDir);
     return { restored: name, replaced, removedAgain };
   } finally {

@@ -16,7 +16,7 @@ import { keepWithinLimit } from './thumbnail-limit.ts';
 /** Pictures up to this size are kept on disk. */
 const THUMBNAIL_SIDE = 512;
 
-/** A screenful of thumbnails waits here, so that the picture a person has opened never waits behind them. */
+/** Thumbnails are decoded a few at a time, so that a picture that a person has opened never waits behind a screenful. */
 const thumbnailLimit = pLimit(3);
 
 interface Thumbnail {
@@ -28,7 +28,7 @@ function thumbnailFolder(library: Library, frameId: number): string {
   return join(thumbnailsDir(library.workDir), String(Math.floor(frameId / 1000)));
 }
 
-/** Differs whenever the picture may. */
+/** It changes whenever the picture may have. */
 function pictureStamp(frame: JoinedFrame): string {
   return JSON.stringify([
     frame.name,

@@ -16,7 +16,7 @@ const field = z.union([
 
 export const browseRoutes = {
   library: {
-    /** Cheap enough to poll: `revision` rises whenever any process changes the library. */
+    /** It is cheap enough to poll. `revision` rises whenever any process changes the library. */
     info: procedure.query(({ ctx: { library } }) => ({
       dir: library.dir,
       author: library.author,

@@ -29,7 +29,7 @@ async function trim(libraryDir: string, limit: number): Promise<void> {
   );
 }
 
-/** Call after each write. At the first, and after each tenth of the limit, the oldest files make room. */
+/** Call this after each write. At the first call, and after each tenth of the limit, it deletes the oldest files. */
 export async function keepWithinLimit(
   libraryDir: string,
   added: number,

@@ -35,7 +35,7 @@ function normalised(text: string): string {
     .replace(/(?<=\p{L})\.$/u, '');
 }
 
-/** Turns cells into marks, and holds a table to saying one thing about each subject or file. */
+/** Turns cells into marks, and refuses a table that contradicts itself about a subject or a file. */
 class CellReader {
   private readonly spellings = new Map<string, string>();
   private readonly said = new Map<string, string>();
@@ -65,8 +65,9 @@ class CellReader {
 }
 
 /**
- * Reads marks from a table with a `subject` or a `file` column: `tags` and `split` as such, any other column
- * as a group. With both, it also says whose each file is. Nothing changes unless the whole table makes sense.
+ * Reads marks from a table with a `subject` or a `file` column. `tags` and `split` are read as such, and any other
+ * column as a group. A table with both columns also assigns files to subjects. Nothing changes unless the whole table
+ * is valid.
  */
 export async function markFromTable(library: Library, datasetId: number, path: string): Promise<TableReport> {
   const dataset = datasetById(library, datasetId);

@@ -7,7 +7,7 @@ import { markEntry, putMark, type MarkOwner } from '../../store/marks.ts';
 import { countBySubject, selectIds } from '../../store/selection.ts';
 
 export interface MarkReport {
-  /** The frames or subjects that are not as they were. */
+  /** The number of frames or subjects that changed. */
   changed: number;
   /** What else happened, or did not, in sentences. */
   notes: string[];

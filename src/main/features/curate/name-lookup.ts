@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { batches, type Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
 
-/** A thing may have several ids, as a video has frames. */
+/** One named thing may have several ids, as a video has several frames. */
 type Row = [id: number, name: string, thing: string | number];
 type Index = Map<string, Row[]>;
 
@@ -11,7 +11,7 @@ type Finder = (key: string) => Promise<number[][]>;
 
 const ROWS_AT_ONCE = 5000;
 
-/** Finds ids by the strictest spelling that anything answers to. */
+/** Tries the normalisations from the strictest to the loosest, and returns the ids of the first that matches. */
 function finder(rows: Row[], spellings: ((name: string) => string)[]): Finder {
   const indexes: Index[] = [];
   const indexBy = async (spell: (name: string) => string): Promise<Index> => {

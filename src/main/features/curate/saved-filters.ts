@@ -16,7 +16,7 @@ export function savedFilter(library: Library, name: string): FrameFilter {
   return followingMerges(library, JSON.parse(stored) as FrameFilter);
 }
 
-/** Subjects that were merged since a filter was stored are followed to whom they became. */
+/** Replaces each subject who was merged since the filter was stored by the subject that they were merged into. */
 export function followingMerges(library: Library, filter: FrameFilter): FrameFilter {
   const present = (id: number): number =>
     library.value('SELECT merged_into FROM subjects WHERE id = ?', id) ?? id;

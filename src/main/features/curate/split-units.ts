@@ -5,15 +5,15 @@ import { selectIds, Selection } from '../../store/selection.ts';
 import { eachFrameRow, groupCopies } from '../duplicates/copies.ts';
 import { DisjointSets } from '../duplicates/disjoint-sets.ts';
 
-/** In bits. A copy that is missed flatters a score, so the search is as wide as it can be. */
+/** The Hamming distance in bits. A missed copy leaks training data into a test, so the search is as wide as it can be. */
 const COPY_DISTANCE = 7;
 
-/** What must stay on one side: a subject, else a sequence, else a file. */
+/** Frames that must stay in one split: a subject's, or else a sequence's, or else a file's. */
 export interface SplitUnit {
   subjectId: number | null;
   /** Whether the selection has any of its frames. */
   chosen: boolean;
-  /** All its frames, by their split. Those that are to be dealt are under null. */
+  /** All its frames, by their split. Those that are still to be assigned are under null. */
   frames: Map<string | null, number[]>;
 }
 
@@ -48,14 +48,14 @@ const UNITS = {
 };
 
 /**
- * Whether a frame makes its copies belong together. Different people's recordings can share a blank picture,
- * and their videos often begin and end alike, so of a video's unlabelled frames only the middle one does.
+ * SQL for whether a frame forces its copies into one split. Different people's recordings can share a blank picture,
+ * and often begin and end alike, so among a video's unlabelled frames only the middle one does.
  */
 const BINDING = `labelled OR NOT EXISTS (SELECT 1 FROM frame_miniatures WHERE frame_id = frames.id AND cells IS NULL)
   AND (video_frame < 0 OR video_frame = (SELECT max(video_frame) / 2 FROM frames AS sibling
     WHERE sibling.dataset_id = frames.dataset_id AND sibling.name = frames.name))`;
 
-/** The groups of copies that must stay on one side. Excluding a frame takes it out of its group. */
+/** The groups of copies that must stay in one split. An excluded frame belongs to no group. */
 async function bindingCopies(library: Library, ids: readonly number[]): Promise<number[][]> {
   const excluded = new Set(library.values(`SELECT frame_id FROM frame_marks WHERE key = 'excluded'`));
   const copies = await groupCopies(

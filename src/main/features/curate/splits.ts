@@ -24,8 +24,8 @@ export interface SplitReport {
 }
 
 /**
- * Adds `extra` to the sizes, one at a time, so that they follow `shares` as nearly as they can.
- * Empty ones are served first.
+ * Adds `extra` to the sizes, one at a time, so that they follow `shares` as closely as they can. Empty splits are
+ * filled first.
  */
 export function apportion(
   extra: number,
@@ -51,13 +51,13 @@ function splitsOf(units: readonly SplitUnit[]): string[] {
   ].sort();
 }
 
-/** The split that a group is bound to. If it is in several, its pictures are already trained on. */
+/** The split that a group is already in. Among several, `train` wins, since its pictures may have been trained on. */
 function existingSplit(units: readonly SplitUnit[]): string | undefined {
   const splits = splitsOf(units);
   return splits.includes('train') ? 'train' : splits[0];
 }
 
-/** Gives each group a split: the one that it is bound to, or else one by lot. */
+/** Gives each group the split that it is already in, or else a random one. */
 function assignSplits(
   groups: readonly SplitUnit[][],
   { shares, seed }: SplitRequest,
@@ -122,7 +122,7 @@ function notesOn(groups: readonly SplitUnit[][]): string[] {
   return facts.filter(([units]) => units.length > 0).map(([units, fact]) => `${fact}: ${described(units)}.`);
 }
 
-/** For splits that were set by hand: says who, of a selection, shares a picture with someone in another split. */
+/** For splits that were set by hand, says which subjects of a selection share a picture with someone in another split. */
 export async function leakageNotes(library: Library, filter: FrameFilter): Promise<string[]> {
   if (countFrames(library, filter) === 0) return [];
   const { groups } = await unitGroups(library, { filter });
@@ -147,8 +147,8 @@ export async function withSplitNotes(
 }
 
 /**
- * Deals a selection's subjects into splits. Those that have one keep it, unless `again` is asked for.
- * Copies are found by what is stored of the pictures; `readAndSplit` reads them first.
+ * Assigns a selection's subjects to splits. Those who have one keep it, unless `again` is set. Copies are found by the
+ * stored fingerprints, which `readAndSplit` computes first.
  */
 export async function splitSubjects(library: Library, request: SplitRequest): Promise<SplitReport> {
   const { groups, chosen, inUse } = await unitGroups(library, request);

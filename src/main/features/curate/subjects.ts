@@ -23,8 +23,8 @@ class SplitMoves {
 }
 
 /**
- * Makes several subjects one. Where their marks differ, those of `intoId` stand. The frames of an excluded
- * subject stay excluded, and no others become so. Returns notes for the user.
+ * Merges subjects into `intoId`, whose marks win where they differ. The frames of an excluded subject stay excluded,
+ * and no others become so. Returns notes for the user.
  */
 export function mergeSubjects(library: Library, subjectIds: readonly number[], intoId: number): string[] {
   const moves = new SplitMoves();
@@ -50,8 +50,8 @@ export function mergeSubjects(library: Library, subjectIds: readonly number[], i
 }
 
 /**
- * Gives a frame to the subject of that name in its dataset, or to nobody. A subject who has no split takes
- * the frame's, so that a test frame is not trained on for want of one. Returns whether its subject changed.
+ * Assigns a frame to the subject of that name in its dataset, or to nobody. A subject who has no split takes the
+ * frame's, so that a test frame does not become training data. Returns whether the subject changed.
  */
 export function reassignFrame(
   library: Library,

@@ -78,7 +78,7 @@ export async function groupCopies(
       else if (file) meet(file, index);
     },
   );
-  // A checksum samples its file, so it is believed only where the pixels are not known.
+  // A checksum covers only parts of its file, so it is used only for frames whose pixels have not been read.
   if (anyUnread) {
     await eachFrameRow<[file: string]>(
       library,

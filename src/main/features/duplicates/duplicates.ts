@@ -26,7 +26,7 @@ export interface DuplicateGroup {
   /** Whether all its frames have the same pixels. */
   exact: boolean;
   size: number;
-  /** The first 100. */
+  /** Only the first `LISTED_FRAMES` are listed. */
   frames: FrameSummary[];
 }
 
@@ -111,7 +111,7 @@ export async function findDuplicates(
   );
   const spans = (group: number[], place: 'video' | 'sequence'): boolean =>
     group.some((id) => places.get(id)?.[place] !== places.get(group[0]!)?.[place]);
-  // That the frames of one video look alike is no news, and those of one sequence are listed last.
+  // Copies within one video are expected and not listed. Copies within one sequence are listed last.
   const groups = [
     ...copies.filter((group) => spans(group, 'sequence')),
     ...copies.filter((group) => !spans(group, 'sequence') && spans(group, 'video')),

@@ -4,7 +4,7 @@ import { DisjointSets } from './disjoint-sets.ts';
 const BANDS = 4;
 const BAND_BITS = 16;
 const SLICE_MS = 10;
-/** For each picture. A long video of a still scene has thousands of frames with nearly one hash. */
+/** The limit is for each picture, since a long video of a still scene has thousands of frames with nearly the same hash. */
 const MAX_COMPARISONS = 500;
 
 function bitCount(word: number): number {
@@ -14,9 +14,9 @@ function bitCount(word: number): number {
 }
 
 /**
- * Joins pictures whose 64-bit hashes differ in at most `distance` (up to 7) bits and that are `alike`.
- * Multi-index hashing: of two such hashes' four 16-bit bands, one pair differs in at most a quarter of
- * those bits, so only hashes that meet in a band's table are compared.
+ * Joins pictures that are `alike` and whose 64-bit hashes differ in at most `distance` bits (up to 7), by multi-index
+ * hashing. Two such hashes differ by at most a quarter of `distance` in one of their four 16-bit bands, so only hashes
+ * that meet in a band's table are compared.
  */
 export async function groupNearHashes(
   hashes: readonly (bigint | undefined)[],
@@ -28,16 +28,16 @@ export async function groupNearHashes(
   const words = new Int32Array(buffer);
   const bands = new Uint16Array(buffer);
   const flips = [0, ...(distance < BANDS ? [] : Array.from({ length: BAND_BITS }, (_, bit) => 1 << bit))];
-  // A bucket holds the first picture of each hash. It is a chain through `earlier`, starting at `latest`.
+  // A bucket holds the first picture of each hash, as a linked list that starts at `latest` and follows `earlier`.
   const latest = new Int32Array(BANDS << BAND_BITS).fill(-1);
   const earlier = new Int32Array(bands.length);
   const firstWith = new Map<bigint, number>();
-  // The later pictures of that hash that were like none before them, as a chain from the first.
+  // A linked list, from the first picture of a hash, of the later ones that were not alike to any before them.
   const next = new Int32Array(hashes.length).fill(-1);
   const sets = new DisjointSets(hashes.length);
   let comparisons = 0;
 
-  /** Joins picture `i` to those on a chain that it is like. Returns whether there was one. */
+  /** Joins picture `i` to the alike pictures on a list. Returns whether there was one. */
   const joinAlike = (i: number, first: number): boolean => {
     let joined = false;
     for (let other = first; other >= 0 && comparisons < MAX_COMPARISONS; other = next[other]!) {

@@ -37,7 +37,7 @@ export class ExportSource {
     if (row.label_id === null || row.status === 'unlabelled') return { faces };
     const version = this.original(row.label_id);
     if (version.kind === 'predicted') return this.prediction(version, faces);
-    // An approved prediction still holds the model's confidence, but a person now answers for it.
+    // An approved prediction still holds the model's confidence, which no longer applies once a person has checked it.
     const checked = faces.map((face) => ({ ...face, confidence: undefined }));
     return { faces: checked, status: version.kind, author: version.author };
   }
@@ -50,18 +50,21 @@ export class ExportSource {
     return [`Wrote ${counted(converted, 'face')} in the newest version of an edited scheme.${lost}`];
   }
 
-  /** Undo, redo and revert copy a version. Its points were made by whoever made that one. */
+  /** Undo, Redo and Revert copy a version. This finds the original, whose author made the points. */
   private original(labelId: number): LabelRow {
     const version = labelById(this.library, labelId);
     const { restores_id, action, note, frame_id } = version;
     const earlierId = restores_id ?? (action === 'revert' ? Number(note?.replace('version ', '')) : NaN);
-    // A merged version's note counts the versions of another library.
+    // The note of a merged version holds an id from another library, so the id is checked.
     const same = 'SELECT id FROM labels WHERE id = ? AND id < ? AND frame_id = ? AND kind = ?';
     const copied = earlierId && this.library.value(same, earlierId, labelId, frame_id, version.kind);
     return copied ? this.original(copied) : version;
   }
 
-  /** Unless a prediction was imported or partly corrected, its stored author only accepted it. Its note names its maker. */
+  /**
+   * Unless a prediction was imported or partly corrected, its stored author only accepted it, and its note names the
+   * model.
+   */
   private prediction({ frame_id, action, note, author, uid }: LabelRow, faces: Face[]): Label {
     const run = this.runs.get(Number(/^run (\d+):/.exec(note ?? '')?.[1]));
     if (!run)

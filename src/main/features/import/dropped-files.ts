@@ -38,7 +38,7 @@ function datasetFor(library: Library, path: string): string {
   return known?.name ?? freeDatasetName(library, wanted.data ?? 'Dataset');
 }
 
-/** Pictures and folders first: a label file that they take needs no import of its own. */
+/** Pictures and folders come first, because a label file that is read with them needs no import of its own. */
 function inImportOrder(paths: string[]): string[] {
   const sorted = paths.map((given) => resolve(given)).sort(naturally.compare);
   const others = new Set(sorted.filter((path) => !mediaKind(path) && !statOf(path)?.isDirectory()));

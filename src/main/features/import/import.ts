@@ -21,12 +21,12 @@ export interface ImportReport extends SkippedReport {
   /** Images and video frames that were read, of which `labelled` came with landmarks. */
   images: number;
   labelled: number;
-  /** Frames that came with a model's unchecked prediction, which is no label. */
+  /** Frames that came with a model's unchecked prediction, which does not count as a label. */
   predicted: number;
   subjects: number;
   /** Frames that the dataset did not have. */
   added: number;
-  /** Frames whose label file has changed, and whose label followed. */
+  /** Frames whose label was updated because their label file had changed. */
   updated: number;
   /** Frames whose label file has changed, but whose correction stays current. */
   kept: number;
@@ -34,7 +34,7 @@ export interface ImportReport extends SkippedReport {
   changed: number;
 }
 
-/** Moves the frames that a scan of a part added at the end to their places by name. */
+/** A partial scan adds its frames at the end. This moves them to their places in the order of names. */
 async function sortPositions(library: Library, datasetId: number, { signal }: TaskContext): Promise<void> {
   const rows = library.tuples<[id: number, name: string, position: number]>(
     'SELECT id, name, position FROM frames WHERE dataset_id = ? ORDER BY position, id',
@@ -67,14 +67,14 @@ function withExistingDataset(library: Library, request: TaskRequest<'import'>): 
   return named ? { ...request, path } : { ...request, path, name: known.name, options };
 }
 
-/** In a folder of several databases, only a scan of all of it names each one's subjects apart. */
+/** A folder of several databases is always scanned whole, since only that keeps their subjects' names apart. */
 function pathToScan(library: Library, { path, name }: TaskRequest<'import'>): string {
   const known = findDataset(library, name);
   const mixed = known?.source === '' && (JSON.parse(known.layouts) as string[]).length > 1;
   return mixed && resolve(path).startsWith(known.root + sep) && existsSync(path) ? known.root : path;
 }
 
-/** Starts over after a crash on a file, and passes over a file that has caused two. */
+/** After a crash the scan starts over. A file that has caused two crashes is skipped. */
 async function scanInto(
   library: Library,
   request: TaskRequest<'import'>,
@@ -99,7 +99,10 @@ async function scanInto(
   }
 }
 
-/** Many small imports can share one `worker`. The labels that it takes from beside its path are added to `labelFiles`. */
+/**
+ * Many small imports can share one `worker`. Label files that were read from outside the path are added to
+ * `labelFiles`.
+ */
 export async function importDataset(
   library: Library,
   asked: TaskRequest<'import'>,

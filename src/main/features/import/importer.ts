@@ -51,20 +51,20 @@ export class Importer {
   readonly counts = { images: 0, labelled: 0, predicted: 0, added: 0, updated: 0, kept: 0 };
   readonly subjects = new Set<number>();
   datasetId: number | undefined;
-  /** Skipped before any frame was found; a folder without frames makes no dataset. */
+  /** Skipped files wait here until a frame is found, because a folder without frames makes no dataset. */
   readonly unstored: Skipped[] = [];
   private readonly library: Library;
   private readonly request: TaskRequest<'import'>;
   /** A byte for each frame id, since a map of a large import's frames would take tens of megabytes. */
   private readonly scanned = new Uint8Array(new ArrayBuffer(0, { maxByteLength: 2 ** 31 }));
   private root = '';
-  /** A recorded frame's time is known to the library alone, so no scan finds it again. */
+  /** Only the library knows the times of recorded frames, so a scan must not overwrite their metadata. */
   private recorded = false;
   /** Scanning all of a dataset puts its frames in order again; scanning a part adds to its end. */
   whole = true;
-  /** The last import of the dataset was cut short, which a scan of a part does not make up for. */
+  /** The last import of the dataset was cut short, and a partial scan does not complete it. */
   readonly wasUnfinished: boolean;
-  /** The options have changed, so a label that they no longer give to a frame is not the frame's. */
+  /** If the options have changed, an imported label that the scan no longer finds is withdrawn. */
   private readonly optionsChanged: boolean;
   private position = 0;
 
@@ -135,7 +135,7 @@ export class Importer {
     const key = [datasetId, name, frame.media.frame ?? -1, frame.media.entry ?? ''];
     const byKey = 'WHERE dataset_id = ? AND name = ? AND video_frame = ? AND entry = ?';
     const known = library.row<FrameRow>(`SELECT * FROM frames ${byKey}`, ...key);
-    // A scan of a part sees fewer folders, and so may not know whose frame it is.
+    // A partial scan sees fewer folders, so it may not know the frame's subject.
     const settled = known && (known.reassigned || !this.whole);
     const subject = frame.subject && !settled ? subjectFor(library, datasetId, frame.subject) : undefined;
     if (!known && (subject?.removed || library.value(`SELECT 1 FROM removed_frames ${byKey}`, ...key))) {
@@ -196,7 +196,8 @@ export class Importer {
       last?.kind === kind && samePositions(last, faces) && ids(unpackFaces(last.faces)) === ids(faces);
     if (isSame && current) return;
     const labelId = addVersion(library, id, { kind, action: 'import', faces: packFaces(faces), author });
-    // A prediction takes a label's place only if that label was this very prediction, before it had its mark.
+    // An imported prediction replaces a label only if that has the same points, and so was the same prediction
+    // unmarked.
     const wouldReplaceLabel =
       kind === 'predicted' && known?.labelled && current && !samePositions(current, faces);
     if (current?.uid ?? wouldReplaceLabel) {

@@ -31,7 +31,7 @@ async function runInspection<Asked extends InspectionQuery>(
     media: mediaOf(frame),
     stamp: `${frame.bytes} ${frame.modified_ms}`,
     model: modelSource(library, known),
-    // A model's own predictions are never what it is measured against.
+    // A model's predictions never serve as ground truth.
     faces: frame.status === 'predicted' ? [] : unpackFaces(frame.faces),
     face,
     repeats,
@@ -49,7 +49,7 @@ function encoded<Shown extends { image: CanonicalImageData }>({
   return { ...rest, image: { ...placement, base64: Buffer.from(pixels).toString('base64') } };
 }
 
-/** Each answers null for a frame with no face. */
+/** Each procedure answers null for a frame with no face. */
 export const inspect = router({
   trace: procedure.input(fit).query(async ({ ctx, input, signal }) => {
     const trace = await runInspection(ctx, input, { kind: 'trace' }, signal);

@@ -18,7 +18,7 @@ function pictureName(position: number): string {
   return `${String(position + 1).padStart(6, '0')}.jpg`;
 }
 
-/** A recording is a dataset of one subject. It is whole after every frame, so it needs no ending. */
+/** A recording is a dataset of one subject. It is complete after every frame, so nothing has to be done when it stops. */
 export function startRecording(
   library: Library,
   request: z.infer<typeof recordingRequest>,

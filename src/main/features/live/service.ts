@@ -6,9 +6,9 @@ import type { Library } from '../../store/library.ts';
 import { existingModelSource, modelName } from '../models/models.ts';
 import { recordFrame } from './recordings.ts';
 
-/** After this long without a frame the worker ends, and what it learnt of a face with it. */
+/** After this long without a frame the worker ends, and its online adaptation is lost. */
 const IDLE_MS = 30_000;
-/** A frame is then cancelled, which ends a worker that has hung. The next frame starts another. */
+/** A frame that takes longer is cancelled, which ends a worker that has hung. The next frame starts another worker. */
 const FRAME_LIMIT_MS = 15_000;
 
 /** The camera's frames have a worker of their own, so that no refit or thumbnail makes the picture stall. */

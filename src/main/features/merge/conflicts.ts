@@ -23,7 +23,7 @@ export interface Conflicts {
   /** How many frames are in conflict. */
   total: number;
   conflicts: Conflict[];
-  /** All of them, on every page. */
+  /** The scheme conflicts are not paged, so every page has all of them. */
   schemes: SchemeConflict[];
 }
 

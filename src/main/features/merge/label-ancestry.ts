@@ -21,7 +21,10 @@ export function supersede(connection: Connection, labelId: number, earlierId: nu
   connection.run('INSERT OR IGNORE INTO superseded VALUES (?, ?)', labelId, earlierId);
 }
 
-/** The versions that a frame has left behind. One that was undone to no label has left them all, bar disputed ones. */
+/**
+ * The current version and its ancestors. For a frame that was undone to no label, it is all versions but those in
+ * conflict.
+ */
 export function earlierVersions(connection: Connection, frame: FrameRow): Set<number> {
   if (frame.label_id !== null) return labelAncestry(connection, frame.label_id);
   return new Set(
@@ -30,8 +33,8 @@ export function earlierVersions(connection: Connection, frame: FrameRow): Set<nu
 }
 
 /**
- * Follows a colleague who has undone the version that is current here, back to a label that no person made or to none.
- * Returns whether they had.
+ * If the colleague has undone our current version, back to no label or to one that no person made, this does the same.
+ * Returns whether it did.
  */
 export function followUndo(library: Library, other: Connection, theirs: FrameRow, ours: FrameRow): boolean {
   const held = currentLabel(library, ours.id)?.uid ?? null;

@@ -6,7 +6,10 @@ import type { Library } from '../../store/library.ts';
 import { modelsDir } from '../../store/paths.ts';
 import { modelFilesIn } from '../backup/backups.ts';
 
-/** A base is kept in a file of its own for as long as a difference needs it, whatever becomes of its model. */
+/**
+ * A base model has a file of its own for as long as a personal model's difference needs it, even if the model is
+ * removed.
+ */
 export function removeUnusedBases(library: Library): void {
   // A model that is being made is not listed yet.
   if (liveJobs(library).length > 0) return;

@@ -45,7 +45,7 @@ export interface Recipe {
 export interface Model {
   /** Null for a bundled model. */
   id: number | null;
-  /** What requests should call it: unlike its name, this never changes or passes to another model. */
+  /** What requests should call it. Unlike its name, this never changes or passes to another model. */
   ref: string;
   name: string;
   card: ModelCard;
@@ -56,10 +56,10 @@ export interface Model {
   /** Set for a personal model. */
   subjectId: number | null;
   subject: string | null;
-  /** It is the subject's newest of its scheme that was not rolled back, and so the one that Annotate starts from. */
+  /** It is the subject's newest model of its scheme that was not rolled back, and so the one that Annotate starts from. */
   inUse: boolean;
   rolledBack: boolean;
-  /** Of its file, which for a personal model holds only the difference from its base. */
+  /** The size of its file, which for a personal model holds only the difference from its base. */
   bytes: number | null;
   author: string | null;
   createdAt: number | null;
@@ -73,7 +73,7 @@ interface ModelRow extends Omit<Model, 'ref' | 'card' | 'recipe' | 'inUse' | 'ro
   recipe: string;
 }
 
-/** SQL. A removed model's name may have passed to another, so it is marked. */
+/** SQL for the current name of a model's base or teacher. A removed model's name may have been reused, so it is marked. */
 function presentName(role: 'base' | 'teacher'): string {
   return `coalesce((SELECT name || iif(file IS NULL, ' (removed)', '') FROM models AS other
     WHERE other.id = models.${role}_id), recipe ->> '$.${role}')`;
@@ -111,7 +111,10 @@ function rowNamed(library: Library, name: string): ModelRow | undefined {
   return row;
 }
 
-/** For a request that will be carried out later. A bundled model's name and a file's path stand for themselves. */
+/**
+ * Gives a reference that survives renaming, for a request that runs later. A bundled model's name or a path is
+ * unchanged.
+ */
 export function stableModelRef(library: Library, name: string): string {
   const row = rowNamed(library, name);
   return row ? modelRef(row.id!) : name;
@@ -164,7 +167,7 @@ export async function modelNamed(library: Library, name: string): Promise<Model>
   return modelOf(requireFound(rowNamed(library, name), `model "${name}"`));
 }
 
-/** Every subject's, or one subject's. Newest first. */
+/** Lists the personal models of every subject, or of one, newest first. */
 export function personalModels(library: Library, subjectId: number | null = null): Model[] {
   const sql = `${MODELS} AND subject_id = coalesce(?, subject_id) ORDER BY models.id DESC`;
   return library.rows<ModelRow>(sql, subjectId).map(modelOf);
@@ -204,7 +207,7 @@ export function hasModel(library: Library, name: string): boolean {
   return isBundled(name) || rowNamed(library, name) !== undefined;
 }
 
-/** For requests that must not name a file. */
+/** Like `modelSource`, but for requests that must not name a file. */
 export function existingModelSource(library: Library, name: string): string {
   if (!hasModel(library, name)) throw new InputError(`The library has no model "${name}".`);
   return modelSource(library, name);
@@ -239,7 +242,7 @@ export interface NewModel {
   recipe: Recipe;
   baseId?: number | null;
   subjectId?: number;
-  /** A personal model that is not to be used until `putToUse`. */
+  /** The personal model is not used until `activatePersonalModel` is called. */
   setAside?: boolean;
   jobId?: number;
 }
@@ -247,7 +250,7 @@ export interface NewModel {
 interface Written {
   card: ModelCard;
   frameIds: readonly number[];
-  /** For a personal model. */
+  /** This and the following are set only for a personal model. */
   baseFile?: string;
   teacherId?: number | null;
   refused?: { id?: number; reason?: string }[];
@@ -262,7 +265,8 @@ export async function addModel(
   { name, recipe, baseId = null, subjectId, setAside = false, jobId }: NewModel,
   write: (out: string) => Promise<Written>,
 ): Promise<Model> {
-  // Named after its subject, whose removal then also finds a file that a crash or a restore left unlisted.
+  // The file's name starts with the subject's id, so removing the subject also finds a file that a crash or a restore
+  // left unlisted.
   const file = `${subjectId ?? 'generic'}-${randomUUID()}.model`;
   const out = modelFile(library, file);
   prepareLibraryFile(library.dir, out);
@@ -323,7 +327,7 @@ export function ownModelNamed(library: Library, name: string): Model {
   return modelOf(ownModel(library, name));
 }
 
-/** The file needs no other: a personal model's holds its base too. Returns its full path. */
+/** Writes a self-contained file, so a personal model's holds its base too. Returns the full path. */
 export async function exportModel(
   library: Library,
   name: string,
@@ -346,7 +350,7 @@ export function renameModel(library: Library, name: string, newName: string): vo
   });
 }
 
-/** Its runs stay. */
+/** Deletes the model's file. Its runs stay. */
 export function removeModel(library: Library, name: string): void {
   const { id, file } = ownModel(library, name);
   library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));

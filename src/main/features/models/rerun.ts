@@ -9,7 +9,7 @@ import { followingMerges } from '../curate/saved-filters.ts';
 export type RerunJob =
   { kind: 'train'; request: TaskRequest<'train'> } | { kind: 'adapt'; request: TaskRequest<'adapt'> };
 
-/** Null stands for a bundled model. Refuses one that was removed. */
+/** A null id stands for a bundled model. A model that was removed is refused. */
 function requireModelRef(library: Library, id: number | null, name: string): string {
   return id === null ? name : stableModelRef(library, modelRef(id));
 }
@@ -19,7 +19,7 @@ export function baseModelRef(library: Library, { baseId, recipe }: Model): strin
   return requireModelRef(library, baseId, recipe.base!);
 }
 
-/** The job that makes a model anew from its recipe, with the frames and labels of today. */
+/** The job that makes a model again from its recipe, with the current frames and labels. */
 export function modelAgain(library: Library, name: string): RerunJob {
   const made = ownModelNamed(library, name);
   const { recipe, subjectId } = made;

@@ -42,12 +42,12 @@ export function termsOf(library: Library, datasets: string[], own?: string): str
   return [...(own ? [own] : []), ...lines].join('\n') || undefined;
 }
 
-/** For the names of models and runs, so that those of one subject can be told apart. */
+/** Names the method, so that the models and runs of one subject can be told apart. */
 export function byMethod({ method, labels }: AdaptOptions): string {
   return `by ${method}${method === 'auto' && !labels ? ' without labels' : ''}`;
 }
 
-/** For runs that are made to be compared: it says whether the model was adapted, and how. */
+/** Names a run that is made for a comparison. The name says whether the model was adapted, and how. */
 export function comparedRunName({ name, subjectId, recipe }: Model, subject: string): string {
   if (subjectId === null) return `${name} for ${subject}, not adapted`;
   const method = byMethod(adaptOptions.parse(recipe.options ?? {}));
@@ -123,7 +123,7 @@ export async function adaptModel(
       skipped = [...changed, ...written.skipped];
       const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
-      // A teacher that labelled nothing passed on nothing that it has seen.
+      // A teacher that labelled no frame has passed on none of its training data, so it is not recorded.
       if (!written.taught) recipe.teacher = undefined;
       const teacherId = written.taught ? teacher!.id : null;
       return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
@@ -132,7 +132,7 @@ export async function adaptModel(
   return { model, ...skippedReport(skipped) };
 }
 
-/** Takes back all that a cancelled job has made. */
+/** Deletes the runs and the model that a cancelled job has made. */
 async function discardWork(library: Library, jobId: number, subjectId: number): Promise<void> {
   for (const runId of library.values('SELECT id FROM runs WHERE job_id = ?', jobId))
     await removeRun(library, runId);

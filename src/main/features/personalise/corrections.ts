@@ -7,14 +7,17 @@ import { selectIds } from '../../store/selection.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
 import { filterOf, type SubjectScope } from './scope.ts';
 
-/** An update's time grows with its corrections, and its gain hardly does past this many. */
+/** An update takes longer with each correction, and hardly gains from more than this many. */
 const MAX_CORRECTIONS = 16;
-/** The others are drawn from all earlier ones, so that a run of like frames does not crowd them out. */
+/**
+ * This many of the newest are always used. The rest are drawn from all earlier ones, so that a run of similar frames
+ * does not crowd them out.
+ */
 const NEWEST_CORRECTIONS = 8;
 
 export interface FrameCorrection extends Correction {
   frameId: number;
-  /** The version that first held the label. It tells the label's age, which Undo and Redo so do not change. */
+  /** The version that first held the label. It orders the corrections by age, and Undo and Redo do not change it. */
   labelId: number;
   facesDigest: string;
 }
@@ -31,7 +34,7 @@ export function checkedFrames(library: Library, scope: SubjectScope): number[] {
   );
 }
 
-/** Knuth's multiplicative hash. A frame keeps its rank as others come and go, so few must be decoded anew. */
+/** Knuth's multiplicative hash gives a frame a fixed rank as others come and go, so few frames must be decoded again. */
 function rankOf(frameId: number): number {
   return Math.imul(frameId, 0x9e3779b1);
 }

@@ -11,8 +11,8 @@ import type { PersonalModelCache } from './personal-model-cache.ts';
 import { filterOf, followScope, forgetScope, isLearning, subjectScope, type SubjectScope } from './scope.ts';
 
 /**
- * Stores the very model that refits a scope, as its subject's personal model and its new base. The frames of a clip
- * without a subject are assigned to one, which is called `subjectName` or else after the clip.
+ * Stores the model that refits a scope as its subject's personal model, which becomes the scope's new base. The frames
+ * of a clip without a subject are assigned to one, who is called `subjectName` or else after the clip.
  */
 export async function keepModel(
   library: Library,

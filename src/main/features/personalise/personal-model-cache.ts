@@ -9,7 +9,7 @@ import { existingModelSource, stableModelRef } from '../models/models.ts';
 import { checkedFrames, correctionsAmong, type FrameCorrection } from './corrections.ts';
 import { isLearning, type SubjectScope } from './scope.ts';
 
-/** Each takes a megabyte or two. */
+/** Each cached model takes a megabyte or two. */
 const KEPT_MODELS = 8;
 
 export interface LearntCorrection extends FrameCorrection {
@@ -21,7 +21,7 @@ export interface LearntCorrection extends FrameCorrection {
 /** A base model after a scope's corrections. */
 export interface PersonalModel {
   params: PersonalParams & { digest: string };
-  /** The number of corrected and approved frames, of which `corrections` are the chosen. */
+  /** The number of corrected and approved frames, from which `corrections` were chosen. */
   checked: number;
   corrections: LearntCorrection[];
   /** Some picture could not be read, so learning again may give another model. */
@@ -39,7 +39,7 @@ export function digestOf(parts: unknown): string {
  * here, and it depends on nothing but the base and the labels as they are now.
  */
 export class PersonalModelCache {
-  /** Not the one that a person waits on, so that no picture or suggestion queues behind learning or refitting. */
+  /** It is separate from the interactive worker, so that no picture or suggestion waits behind learning or refitting. */
   readonly worker = new WorkerProcess();
   private readonly library: Library;
   private readonly models = new LRUCache<string, PendingUpdate>({ max: KEPT_MODELS });
@@ -48,7 +48,10 @@ export class PersonalModelCache {
     this.library = library;
   }
 
-  /** `leftOut` is a frame that is being corrected, whose wrong points would pass for right in its own suggestions. */
+  /**
+   * `leftOut` is the frame that is being corrected. Learning from it would reproduce its wrong points in its own
+   * suggestions.
+   */
   async get(scope: SubjectScope | undefined, base: string, leftOut?: number): Promise<PersonalModel> {
     const { library } = this;
     const model = existingModelSource(library, base);

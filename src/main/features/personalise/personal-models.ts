@@ -21,7 +21,7 @@ function versionsOf(library: Library, { subjectId, card }: PersonalModel): Model
   return personalModels(library, subjectId).filter((model) => model.card.scheme === card.scheme);
 }
 
-/** Nothing is deleted, so any version can be put to use again. Returns the one in use, if any is. */
+/** Rolls back the versions from `firstId` on. Nothing is deleted, so any can be activated again. Returns the one in use. */
 function rollBackFrom(library: Library, model: PersonalModel, firstId: number): Model | undefined {
   return library.write(() => {
     for (const { id } of versionsOf(library, model).filter((version) => version.id! >= model.id!))
@@ -34,13 +34,13 @@ function rollBackFrom(library: Library, model: PersonalModel, firstId: number): 
   });
 }
 
-/** Sets a version aside, with those after it. Returns the one that the subject is left with; null for the base. */
+/** Rolls back a version and those after it. Returns the name of the one now in use, or null if that is the base. */
 export function rollBack(library: Library, name: string): string | null {
   const model = personalModelNamed(library, name);
   return rollBackFrom(library, model, model.id!)?.name ?? null;
 }
 
-/** Makes a version the subject's, setting aside those after it. */
+/** Puts a version into use, and rolls back those after it. */
 export function activatePersonalModel(library: Library, name: string): void {
   const model = personalModelNamed(library, name);
   rollBackFrom(library, model, model.id! + 1);
@@ -49,7 +49,7 @@ export function activatePersonalModel(library: Library, name: string): void {
 export interface FrameUse {
   used: number;
   refused: number;
-  /** The used ones first. Of each kind, only so many are listed. */
+  /** The used frames come first. Each kind is listed up to the limit. */
   frames: (NamedFrame & { refusal: string | null })[];
 }
 

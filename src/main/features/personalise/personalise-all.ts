@@ -1,4 +1,7 @@
-/** The part of `personalise-all` that is the same for a library and for plain files, which only store models differently. */
+/**
+ * This is the part of `personalise-all` that a library and plain files share. They differ in where the models are
+ * stored.
+ */
 
 import type { SubjectOutcome } from '../../../contracts/personalise.ts';
 import { InputError } from '../../../core/errors.ts';

@@ -17,7 +17,7 @@ type Settings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | '
 /** The .json beside a model. It is written before the model too, so that a run that was cut short knows its own files. */
 interface AdaptationRecord {
   subject: string;
-  /** Of the base model's card, the settings, the files and their labels. */
+  /** A digest of the base model's card, the settings, the files and their labels. */
   digest: string;
   /** Null until the subject is done. */
   frames: AdaptedFrame[] | null;
@@ -34,7 +34,7 @@ interface ModelPlan {
   done: AdaptedFrame[] | null;
 }
 
-/** Subjects of one name in two folders are two people. */
+/** Subjects of the same name in two input folders are two people. */
 async function scanSubjects(
   { paths, options }: FrameSource & { kind: 'paths' },
   watcher: ProgressWatcher,
@@ -103,7 +103,7 @@ async function writeModel(
   }
 }
 
-/** Writes a model for each subject into a folder, passing over those that an equal run has finished. */
+/** Writes a model for each subject into a folder. Subjects that a run with the same digest has finished are skipped. */
 export async function personaliseFiles(
   source: FrameSource & { kind: 'paths' },
   settings: Settings,

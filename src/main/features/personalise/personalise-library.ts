@@ -25,7 +25,7 @@ export interface PersonaliseAllReport extends SkippedReport {
   subjects: SubjectOutcome[];
   /** Frames that were left out because they have no subject. */
   withoutSubject: number;
-  /** If asked for: the base model's run, then the personal models'. */
+  /** With `compare`, the base model's run and then that of the personal models. */
   runIds?: [number, number];
 }
 

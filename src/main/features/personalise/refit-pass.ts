@@ -7,9 +7,9 @@ import type { PersonalModelCache } from './personal-model-cache.ts';
 import { dueAmong, planOf, refitFrame, storeRefits, type Refit, type RefitPlan } from './refits.ts';
 import { filterOf, followedScope, type FollowedScope } from './scope.ts';
 
-/** Frames that one query looks through. */
+/** The number of frames that one query looks through. */
 const BATCH_SIZE = 500;
-/** How long refits gather before they are stored: briefly for those that somebody is looking at. */
+/** Refits are collected for this long before they are stored, and only briefly if somebody is looking at them. */
 const VISIBLE_MS = 60;
 const UNSEEN_MS = 1000;
 
@@ -25,7 +25,7 @@ export class RefitPass {
   private plan: RefitPlan | undefined;
   /** The frames that are still to be looked at. Undefined until the model has learnt. */
   private queue: number[] | undefined;
-  /** Those of the queue that were refitted before their turn, being on screen. */
+  /** Frames in the queue that were refitted before their turn, because they were on screen. */
   private readonly early = new Set<number>();
   /** Frames that could not be refitted now. They keep the scope pending, so that a later pass tries again. */
   private readonly postponed = new Set<number>();
@@ -71,7 +71,7 @@ export class RefitPass {
     }
     const open = { ...filterOf(scope), labelled: false, excluded: 'show' } as const;
     const ids = this.plan ? selectIds(library, open) : [];
-    // People work forwards, so the frames behind come last.
+    // People work forwards, so the frames before the visible ones come last.
     const shown = new Set(ids).intersection(new Set(visible));
     const here = ids.indexOf(visible.find((id) => shown.has(id)) ?? ids[0]!);
     this.queue = [...ids.slice(here), ...ids.slice(0, here)];
@@ -97,7 +97,8 @@ export class RefitPass {
     const { library, scope, plan } = this;
     this.done = true;
     this.write(() => {
-      // Without their base model, refits cannot be made again. They stay while they have any correction to rest on.
+      // Refits whose base model is unknown cannot be made again, so they stay for as long as the scope has any
+      // correction.
       if (scope.model !== null || checkedFrames(library, scope).length === 0)
         library.run(
           'DELETE FROM refit_plans WHERE scope_id = ? AND digest IS NOT ?',

@@ -18,11 +18,11 @@ export interface RefitPlan {
   digest: string;
   params: PersonalModel['params'];
   corrections: LearntCorrection[];
-  /** That of the newest correction, which new faces get. */
+  /** The scheme of the newest correction, which new faces get. */
   scheme: string;
   /** The label version of the newest correction. */
   newest: number;
-  /** By scheme: what a model that lacks some of its points infers them from. */
+  /** Labelled shapes by scheme, from which the points that the model lacks are inferred. */
   examples: Map<string, Shape[][]>;
 }
 
@@ -49,8 +49,9 @@ export function planOf(scope: FollowedScope, { params, corrections }: PersonalMo
 }
 
 /**
- * Those of some frames whose refit is missing or out of date, in the order given. A frame is refitted if it has no
- * points but a model's. An interpolated prediction is left alone, and so is one that came after the newest correction.
+ * Returns the frames whose refit is missing or out of date, in the order given. Only a frame with no points, or with
+ * predicted ones, is refitted. An interpolated prediction is left alone, and so is one that is newer than every
+ * correction.
  */
 export function dueAmong(
   library: Library,
@@ -72,7 +73,7 @@ export function dueAmong(
   );
 }
 
-/** In a video: where the subject is in the correction that is nearest in time. */
+/** For a video, gives the subject's box in the correction that is nearest in time. */
 function knownPlace(media: Media, { corrections }: RefitPlan): Box | undefined {
   if (media.frame === undefined) return undefined;
   const gapTo = ({ media: { path, frame } }: LearntCorrection): number =>
@@ -81,7 +82,7 @@ function knownPlace(media: Media, { corrections }: RefitPlan): Box | undefined {
   return boundingBox(landmarksBySize(nearest!.faces)[0]!.points);
 }
 
-/** The subject's among some faces: the nearest to a known place, or else the largest. */
+/** Picks the subject's face, which is the nearest to a known place, or else the largest. */
 function subjectsFace(faces: readonly Face[], near: Box | undefined): Face | undefined {
   const around = ({ landmarks, box }: Face): Box => (landmarks ? boundingBox(landmarks.points) : box!);
   const cost = (box: Box): number =>
@@ -96,7 +97,10 @@ function startAt(face: Face | undefined, near: Box | undefined): Start {
   return face?.box ? { kind: 'box', box: face.box } : { kind: 'subject', near };
 }
 
-/** Refits the subject's face, or finds one. It never starts from an earlier refit, so that Undo gives the same again. */
+/**
+ * Refits the subject's face, or finds one. It never starts from an earlier refit, so that Undo restores the same
+ * points.
+ */
 export async function refitFrame(
   library: Library,
   worker: WorkerProcess,
@@ -134,7 +138,7 @@ export async function refitFrame(
   return packFaces(own ? faces.with(faces.indexOf(own), face) : [...faces, face]);
 }
 
-/** The plan's corrections are stored too, so that a trigger takes its refits back when one of them goes. */
+/** The plan's corrections are stored too, so that a trigger can delete its refits when one of them is withdrawn. */
 export function storeRefits(library: Library, scope: FollowedScope, plan: RefitPlan, refits: Refit[]): void {
   const { digest, corrections } = plan;
   library.run('INSERT OR IGNORE INTO refit_plans VALUES (?, ?)', digest, scope.id);

@@ -20,7 +20,7 @@ export type FollowedScope = SubjectScope & {
 
 const SCOPES = `SELECT id, subject_id AS subjectId, dataset_id AS datasetId, sequence, model, pending FROM subject_scopes`;
 
-/** Photos that share no more than a dataset may each show somebody else, so they have none. */
+/** A photo with no subject and no sequence has no scope, since each such photo may show somebody else. */
 export function scopeOf({ subject_id, dataset_id, sequence }: JoinedFrame): SubjectScope | undefined {
   if (subject_id !== null) return subjectScope(subject_id);
   return sequence === null ? undefined : { subjectId: null, datasetId: dataset_id, sequence };
@@ -43,7 +43,7 @@ export function followedScope(library: Library, scope: SubjectScope): FollowedSc
 }
 
 export interface ListedScope {
-  /** Or the sequence. */
+  /** The name of the subject, or of the sequence. */
   subject: string;
   model: string | null;
   refitted: number;
@@ -74,7 +74,7 @@ export function isLearning(library: Library): boolean {
   return library.value('SELECT learning FROM library') === 1;
 }
 
-/** Switching it off takes every refit back. */
+/** Switching it off deletes every refit. */
 export function setLearning(library: Library, on: boolean): void {
   library.write(() => {
     library.run('UPDATE library SET learning = ?', Number(on));
@@ -83,7 +83,7 @@ export function setLearning(library: Library, on: boolean): void {
   });
 }
 
-/** Has a scope's refits follow its labels, with this base model. */
+/** From now on, the scope is refitted with this base model whenever its labels change. */
 export function followScope(library: Library, scope: SubjectScope, base: string): void {
   existingModelSource(library, base);
   const model = stableModelRef(library, base);

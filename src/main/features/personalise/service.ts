@@ -11,10 +11,10 @@ import { countRefits, followedScope, followScope, isLearning, pendingScopes, sco
 const WATCH_MS = 500;
 
 export interface PersonalisationStatus {
-  /** The subject's or the sequence's. */
+  /** The name of the subject, or of the sequence. */
   name: string;
   subjectId: number | null;
-  /** The number of corrected and approved frames, of which `corrections` are the chosen. */
+  /** The number of corrected and approved frames, from which `corrections` were chosen. */
   checked: number;
   corrections: (NamedFrame & { refusal: string | null })[];
   /** The model has learnt something that its base has not. */
@@ -26,16 +26,16 @@ export interface PersonalisationStatus {
 }
 
 /**
- * Keeps refits in step with the labels while the studio runs. Triggers take back at once the refits of a correction
- * that no longer holds, and mark its scope as pending; this service works through the pending scopes.
+ * Keeps refits in step with the labels while the studio runs. When a correction is withdrawn, triggers delete its
+ * refits at once and mark its scope as pending. This service works through the pending scopes.
  */
 export class PersonalisationService {
   readonly models: PersonalModelCache;
   private readonly library: Library;
   private readonly timer = setInterval(() => this.wake(), WATCH_MS).unref();
-  /** By scope. One that has ended stays for as long as its scope is pending, so that it is not repeated. */
+  /** The passes, by scope id. One that has ended stays for as long as its scope is pending, so that it is not repeated. */
   private passes = new Map<number, { pass: RefitPass; fault?: string }>();
-  /** What Annotate shows, which comes first. */
+  /** The frames that Annotate shows, which are refitted first. */
   private shown: { scopeId?: number; frameIds: number[] } = { frameIds: [] };
   private running: Promise<void> | undefined;
   private closed = false;
@@ -54,7 +54,8 @@ export class PersonalisationService {
     const { id } = followedScope(library, scope)!;
     if (this.passes.get(id)?.pass.done) this.passes.delete(id);
     this.shown = { scopeId: id, frameIds: visible };
-    // Ready before a person waits for a suggestion, which would report any failure.
+    // The model is prepared before a person waits for a suggestion. A failure is ignored, since the suggestion reports
+    // it.
     if (isLearning(library))
       Promise.all([models.warmUp(model), models.get(scope, model, frameId)]).catch(() => {});
     this.wake();
@@ -81,7 +82,7 @@ export class PersonalisationService {
     };
   }
 
-  /** For a change that need not wait for the next look at the library. */
+  /** Starts work at once, without waiting for the timer. */
   wake(): void {
     // A library that cannot be read is reported by every request, and the next look tries again.
     if (!this.closed)

@@ -1,4 +1,4 @@
-/** Which of the files in the library's own folders of pictures are a person's. */
+/** Finds a person's files among those in the library's own folders of pictures. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { mediaKind } from '../../../core/records/media-kind.ts';
@@ -7,7 +7,7 @@ import type { Connection } from '../../store/connection.ts';
 import { ownFolders, ownRoot } from '../../store/own-files.ts';
 import { wordFinder, type Person } from './person.ts';
 
-/** A table of labels names every picture, so a few of a person's find it. */
+/** A table of labels names every picture, so searching for a few of the person's is enough to recognise it. */
 const NAMES_SOUGHT = 100;
 const LARGEST_TABLE = 2 ** 28;
 
@@ -70,7 +70,7 @@ function ownerTest(
       .map((stem) => basename(stem))
       .find((one) => theirNames.has(one) || otherNames.has(one));
     if (elsewhere) return !otherNames.has(elsewhere);
-    // A table of everybody's labels goes too. The others' are in the database.
+    // A table of everybody's labels is deleted too. The other people's labels remain in the database.
     return !mediaKind(path) && statSync(path).size < LARGEST_TABLE && listsThem(readFileSync(path, 'utf8'));
   };
 }
@@ -123,7 +123,7 @@ export class OwnCopyFinder {
         (path) => !this.others.has(path) && (this.theirs.has(path) || isTheirs(path)),
       );
     });
-    // A drop or a rendering that was never imported says whose files it has only by its folders' names.
+    // In an upload or a rendering that was never imported, only the folders' names say whose files they are.
     const unlisted = this.folders
       .filter((folder) => !this.listed.has(folder))
       .flatMap((folder) =>

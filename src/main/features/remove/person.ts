@@ -1,10 +1,10 @@
-/** What one database holds of a person. The queries work on every version of the schema, since backups are asked too. */
+/** Finds what one database holds of a person. The queries work on every schema version, since backups are searched too. */
 import { relative, resolve, sep } from 'node:path';
 import { realPath } from '../../../files/paths.ts';
 import type { Connection } from '../../store/connection.ts';
 
 export interface PersonIds {
-  /** With the names that were merged into them. */
+  /** It includes the subjects that were merged into them. */
   subjectIds: number[];
   frameIds: number[];
 }

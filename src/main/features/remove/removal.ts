@@ -34,10 +34,10 @@ import { backUp, removeUnlistedModels } from '../backup/backups.ts';
 export interface SubjectRemoval {
   subject: string;
   frames: number;
-  /** Of the frames, those that another dataset has of the same pictures. */
+  /** How many of the frames are copies of the same pictures in another dataset. */
   twins: number;
   personalModels: string[];
-  /** Runs of those models, and runs of nobody else. Other runs lose the subject's frames. */
+  /** The runs of those models, and the runs that hold only this subject. Other runs lose the subject's frames. */
   runs: number;
   /** Recorded, dropped and rendered files in the library's folder, which may have no other copy. */
   ownFiles: number;
@@ -158,7 +158,8 @@ export async function removeSubject(
   };
   const person = personOf(library, subjectId);
   const first = await remove(person);
-  // A recording, an import or an adaptation may have added more meanwhile. From now on none can.
+  // A recording, an import or an adaptation may have added more in the meantime. Now that the subject is removed, none
+  // can.
   const rest = findPerson(library, { subjectIds: person.subjectIds, frameIds: [] });
   if (rest.frames.length === 0 && modelFilesOf(library, rest).length === 0)
     return { subject: name, ...first };
@@ -174,8 +175,8 @@ export async function removeSubject(
 }
 
 /**
- * For a restored library: removes the subjects that were removed since its backup was made or, `withRemoved`, forgets
- * that they were. Returns the names of those who stay removed.
+ * After a restore, removes again the subjects who were removed since the backup. With `withRemoved`, it forgets those
+ * removals instead. Returns the names of those who stay removed.
  */
 export async function reapplyRemovals(
   library: Library,

@@ -31,7 +31,7 @@ function parametersOf(person: Person): Record<'subjects' | 'frames', string> {
   return { subjects: JSON.stringify(subjectIds), frames: JSON.stringify(frameIds) };
 }
 
-/** Theirs, those adapted on their frames, and those that descend from either. */
+/** The person's own models, those adapted on their frames, and those that descend from either. */
 export function personalModelsOf(database: Connection, person: Person): PersonalModel[] {
   return database.rows(
     `WITH RECURSIVE personal AS (
@@ -54,7 +54,7 @@ export function modelsTrainedOn(database: Connection, person: Person): string[] 
   );
 }
 
-/** The runs of their personal models, and the runs of nobody else. */
+/** The runs of their personal models, and the runs that hold only their frames. */
 export function runsOf(database: Connection, person: Person): number[] {
   return database.values(
     `SELECT id FROM runs WHERE model_id ${among(':models')} UNION
@@ -101,7 +101,10 @@ async function eraseFrames(library: Library, person: Person, own: OwnFiles): Pro
   return { personalModels: listedNames(personal), runs: runIds.length };
 }
 
-/** A job's title and report may name anybody. One that can still be resumed goes only if it was about them alone. */
+/**
+ * Deletes the finished jobs whose title or report names the person. A resumable job goes only if it was about them
+ * alone.
+ */
 function forgetJobs(library: Library, subjectIds: number[], isNamed: (text: string) => boolean): void {
   const live = liveJobs(library);
   const jobs = library.tuples<[number, number | null, string | null]>(
@@ -114,7 +117,7 @@ function forgetJobs(library: Library, subjectIds: number[], isNamed: (text: stri
       library.run('DELETE FROM jobs WHERE id = ?', id);
 }
 
-/** A subject's name is kept only where an import could meet it again, which it cannot among the library's own files. */
+/** A removed subject's name is kept only so that a later import skips it. The library's own datasets do not need that. */
 function forgetInOwnDatasets(library: Library, person: Person, own: OwnFiles): void {
   const subjects = JSON.stringify(person.subjectIds);
   const datasets = library.tuples<[number, string]>(

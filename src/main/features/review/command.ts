@@ -60,7 +60,7 @@ function title({ file, frame }: Listed): string {
   return frame ? `${file} #${frame}` : file;
 }
 
-/** A library's reports hold ids alone. */
+/** A library's reports hold only frame ids, so this adds the names. */
 async function named<Row extends { id?: number }>(
   library: Library,
   rows: Row[],

@@ -23,13 +23,13 @@ import { faceFromJson } from '../../store/stored-faces.ts';
 import { dismissedFaces } from './suspects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 
-/** A selection with fewer labels of a dataset borrows others, to learn the dataset's habit from. */
+/** A dataset's annotation bias is estimated from this many labels. A smaller selection is filled up from the dataset. */
 const ENOUGH_LABELS = 200;
 
 export type AuditReport = Omit<AuditResult, 'skipped'> &
   SkippedReport & {
     dismissed: number;
-    /** Only with `top`: the library keeps the suspects. */
+    /** It is set only with `top`, since the library stores the suspects themselves. */
     worst?: ReportedSuspect[];
   };
 /** A job's result outlives the removal of a subject, so it names no file. */

@@ -50,7 +50,7 @@ function suspectsIn({ db }: Library): string {
 }
 
 const WORST_FIRST = 'ORDER BY score DESC, suspects.id';
-/** The same order. `+` rules out the index, whose jumps about the frames pay only for a page near the top. */
+/** The same order without the index, which `+` rules out. Its random reads pay off only for a page near the top. */
 const SORTED_AFTERWARDS = 'ORDER BY +score DESC, suspects.id';
 const NEAR_ROWS = 20_000;
 
@@ -83,7 +83,7 @@ export function listSuspects(
   );
 }
 
-/** The open ones, each with its frame's id. */
+/** Lists a selection's open suspects, each with its frame's id. */
 export function suspectsAmong(
   library: Library,
   filter: FrameFilter,

@@ -27,7 +27,10 @@ export interface LabelledShape {
   datasetId: number;
   dataset: string;
   scheme: string;
-  /** Of some labels, upright and in face units. A point that the fullest lacks is NaN, which JSON makes null. */
+  /**
+   * The mean of a sample of labels, upright and in face units. A point that even the most complete label lacks is NaN,
+   * which JSON turns into null.
+   */
   mean: number[];
   /** The label most like the mean. */
   example: { frameId: number; points: number[] };
@@ -69,7 +72,7 @@ export function labelledShapes(library: Library): LabelledShape[] {
 
 export interface ConversionReport {
   converted: number;
-  /** Those among them that had a point which was removed from the scheme. */
+  /** How many of the converted labels had a point that was removed from the scheme. */
   shortened: number;
   /** Frames left as they are, because their label has a point that the scheme never had. */
   kept: number;

@@ -92,7 +92,7 @@ export function saveScheme(library: Library, content: SchemeContent, family?: st
   });
 }
 
-/** It is no longer offered. Whatever was made with it still works. */
+/** The scheme is no longer offered, but whatever was made with it still works. */
 export function retireScheme(library: Library, family: string): void {
   library.write(() =>
     library.run(`UPDATE schemes SET retired = 1 WHERE definition ->> '$.family' = ?`, family),
@@ -132,7 +132,7 @@ export function mergeSchemes(library: Library, other: Connection): number {
 }
 
 export interface SchemeConflict {
-  /** That of their version. */
+  /** The id of the colleague's version. */
   id: string;
   ours: CustomScheme;
   theirs: CustomScheme;

@@ -46,7 +46,7 @@ export async function recognisePictures(
   if (!inherited.some((source) => source.frameIds.length + source.pictures.length > 0)) return;
   const known = seenByModels(library, models);
   const namesakes = [...known.subjects].flatMap(([id, seen]) => (isSeen(seen) ? [] : id));
-  // A namesake's other frames tell whether they are the same person.
+  // The other frames of a subject with a matching name tell whether they are the same person.
   const ofNamesakes = library.values(
     `SELECT id FROM frames WHERE subject_id IN (
        SELECT subject_id FROM json_each(:frames) CROSS JOIN frames ON frames.id = value
@@ -71,7 +71,10 @@ export async function recognisePictures(
   await library.writeEach(ids, noteCopy, watch.signal);
 }
 
-/** A worker knows copies by a model's file. Where that lists no training pictures, the library must find them. */
+/**
+ * A worker recognises copies from the list in a model's file. If that lists no training pictures, the library finds
+ * them.
+ */
 export async function recogniseUnrecorded(
   library: Library,
   models: readonly ModelKey[],
@@ -86,7 +89,10 @@ export async function recogniseUnrecorded(
 
 const recognisedRuns = new WeakMap<Library, Set<number>>();
 
-/** A run looks for copies as it starts. One from 0.1.0, which has no total, did not, so that is done before it is scored. */
+/**
+ * A run looks for copies of training pictures as it starts. A run from 0.1.0, known by having no total, did not, so it
+ * is done before that run is scored.
+ */
 export async function recogniseForEarlierRuns(
   library: Library,
   runIds: readonly number[],

@@ -32,8 +32,8 @@ export function seenSelection(library: Library, model: Model, filter: FrameFilte
 }
 
 /**
- * For a `fast` model: the `ref` of the newest `accurate` one of the same points to which all of a selection is new.
- * One that has seen a subject would pass their true labels on, and the gain would be no measure of adaptation.
+ * For a `fast` model, gives the `ref` of the newest `accurate` model of the same scheme that has seen none of the
+ * selection. A teacher that has seen a subject would leak their true labels, and the gain would not measure adaptation.
  */
 export async function suggestTeacher(
   library: Library,

@@ -80,7 +80,7 @@ export function recordFileState(library: Library, frame: FrameRow, stamp: FileSt
   if (!stamp) return;
   library.run('UPDATE frames SET modified_ms = ? WHERE id = ?', stamp.modifiedMs, id);
   if (sameContent(frame, stamp)) return;
-  // When the file that was labelled comes back, the flag goes.
+  // The `changed` flag is cleared when the file that was labelled comes back.
   library.run(
     `UPDATE frames SET bytes = :bytes, checksum = :checksum, labelled_checksum = iif(changed, labelled_checksum, checksum),
        changed = label_id IS NOT NULL AND NOT (changed AND coalesce(labelled_checksum = :checksum, 0)),
@@ -115,7 +115,7 @@ export function recordFault(library: Library, frameId: number, fault: string | n
   return false;
 }
 
-/** The frame, after a look at its file. */
+/** Returns the frame after recording the current state of its file. */
 export async function checkedFrame(library: Library, id: number): Promise<JoinedFrame> {
   const frame = frameById(library, id);
   const stamp = await readFileState(mediaOf(frame).path, [frame]);
@@ -175,7 +175,10 @@ export function checkSources(
   return visitFiles(library, ids, watcher);
 }
 
-/** Clears the flag of missing frames whose folder is back. A few of each dataset's files tell whether to look at all. */
+/**
+ * Clears the flag of missing frames whose folder is back. A dataset is checked in full only if a sample of its files
+ * exists.
+ */
 export async function recoverMissing(library: Library): Promise<void> {
   if (library.readOnly) return;
   const quiet = { signal: new AbortController().signal, onProgress: (): void => {} };

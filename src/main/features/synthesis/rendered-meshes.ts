@@ -22,7 +22,8 @@ export async function synthesiseDataset(
   { path, name, out, options, terms }: TaskRequest<'synthesise'>,
   context: TaskContext,
 ): Promise<SynthesisReport> {
-  // Not after the dataset, whose name may be no folder's, and may be another library's too.
+  // The folder is named after the job, since a dataset's name may be invalid as a folder's, or be used by another
+  // library.
   const own = `${context.jobId}-${library.value('SELECT created_at FROM jobs WHERE id = ?', context.jobId)}`;
   const folder = resolve(out ?? join(renderedDir(library.dir), own));
   const known = findDataset(library, name);

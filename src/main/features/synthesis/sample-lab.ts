@@ -25,7 +25,7 @@ export interface SampleLabReport {
   runIds: number[];
 }
 
-/** A sample dataset that is already whole is kept, with whatever was done to it. */
+/** A sample dataset that is already complete is kept, with any changes that the user has made. */
 async function sampleDataset(
   library: Library,
   settings: TaskRequest<'sampleLab'>,
@@ -50,7 +50,7 @@ async function sampleDataset(
   return { id: datasetId, name };
 }
 
-/** Invented subjects, with enough done on them for every screen to show something. */
+/** Builds a dataset of invented subjects, with a model and runs, so that every screen has something to show. */
 export async function buildSampleLab(
   library: Library,
   settings: TaskRequest<'sampleLab'>,

@@ -48,7 +48,7 @@ async function fillRun(
   context: TaskContext,
 ): Promise<ResultsReport> {
   const wanted = new Set(requireFrames(library, filter));
-  // Names are matched against whole datasets, or a result could be taken for a namesake in the selection.
+  // Names are matched against whole datasets, or a result could be given to a selected frame with a similar name.
   const datasetIds = datasetsOf(library, filter);
   const { input } = jobFrames(library, selectIds(library, { datasetIds, excluded: 'show' }), () => null);
   const schemesByFrame = new Map<number, string[]>();
@@ -115,7 +115,7 @@ export async function importResults(
     library.insert(
       `INSERT INTO runs (name, model, scheme, recipe, job_id, author, created_at)
        VALUES (?, ?, ?, ?, ?, ?, ?)`,
-      // The scheme is settled once all results are read.
+      // The scheme is provisional until all the results are read.
       [name, name, request.options.scheme ?? 'face68', JSON.stringify(recipe), context.jobId],
       [library.author, Date.now()],
     ),

@@ -147,7 +147,7 @@ export async function trackFrames(
     name ??
     `${model.name}${options.online ? ` + ${options.online.method}` : ''} on ${recipe.datasets!.join(', ')}`;
   const run = runOfJob(library, context, title, model, recipe, ids.length);
-  // What online adaptation had learnt ended with its process, so such a run starts over.
+  // The state of online adaptation was lost with its process, so a resumed run starts over.
   if (options.online) await emptyRun(library, run.id);
   try {
     const report = await fillRun(library, run, model, request, ids, context);
