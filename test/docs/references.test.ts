@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { createProgram } from '../../src/main/cli/program.ts';
 import { pagesMatching, readPage, root } from './pages.ts';
 
 const manual = pagesMatching('README.md', 'docs/**/*.md');
@@ -56,4 +57,42 @@ test('every source path and npm script that the pages name exists', () => {
   const { scripts } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const named = pages.flatMap(codeOf).flatMap((code) => /^npm run (\w+)/.exec(code)?.[1] ?? []);
   expect(Object.keys(scripts)).toEqual(expect.arrayContaining(named));
+});
+
+const program = createProgram();
+const withSubcommands = (command) => [command, ...command.commands.flatMap(withSubcommands)];
+const subcommand = (command, name) => command.commands.find((one) => one.name() === name);
+
+// A row of its tables names commands, and lists their subcommands in a cell that starts with "Has".
+test('the reference lists exactly the commands and subcommands that there are', () => {
+  const rows = [...readPage('docs/reference/commands.md').prose.matchAll(/^\| (`.+?`) +\| (.+)\|$/gm)];
+  const namesIn = (text) => [...text.matchAll(/`(\w[\w-]*)`/g)].map(([, name]) => name);
+  const listed = rows.flatMap(([, names, purpose]) =>
+    namesIn(names).flatMap((name) => [
+      name,
+      ...namesIn(purpose.startsWith('Has ') ? purpose : '').map((word) => `${name} ${word}`),
+    ]),
+  );
+  const real = program.commands.flatMap((command) => [
+    command.name(),
+    ...command.commands.map((one) => `${command.name()} ${one.name()}`),
+  ]);
+  expect(listed.toSorted()).toEqual(real.toSorted());
+});
+
+test('every flag that the pages name exists, on the command that it is shown with', () => {
+  const otherPrograms = ['--ignore-scripts', '--allow-scripts', '--faces', '--help'];
+  const faults = [...manual, 'CHANGELOG.md'].flatMap(codeOf).flatMap((code) => {
+    const line = code.replace(/^.*\blineament /, '');
+    const [first, second] = line.split(' ');
+    const command = subcommand(program, first);
+    if (!command && line !== code && first !== 'COMMAND') return [code];
+    if (!command && !first.startsWith('--')) return [];
+    const flags = withSubcommands(command ? (subcommand(command, second) ?? command) : program)
+      .flatMap(({ options }) => options)
+      .map(({ long }) => long);
+    const named = line.match(/(?<!\S)--[\w-]+/g) ?? [];
+    return named.every((flag) => [...flags, ...otherPrograms].includes(flag)) ? [] : [code];
+  });
+  expect(faults).toEqual([]);
 });
