@@ -1,4 +1,5 @@
 /** The sentences that go with a comparison: on the screen, in the terminal and in every export. */
+import { bundledModels } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { INCLUDE_SEEN_ADVICE, seenOutcomes, type SeenCounter } from '../../../core/metrics/seen-counter.ts';
@@ -70,11 +71,16 @@ function notScored(coverage: Coverage): string[] {
   return reasons.length > 0 ? [`Not scored: ${reasons.join(', ')}.`] : [];
 }
 
+/** The run's model, if the library has no record of its training data. It has one for its own and the bundled models. */
+function uncheckedModel({ run }: PredictionSource): string[] {
+  if (!run || run.modelId !== null) return [];
+  const bundled = !run.recipe.importedFrom && bundledModels.some((name) => name === run.model);
+  return bundled ? [] : [run.model];
+}
+
 /** What else a reader of the numbers must know. */
 export function notesOn(coverage: Coverage, { paired, leftOut }: PairedErrors): string[] {
-  const unchecked = new Set(
-    coverage.spec.sources.flatMap(({ run }) => (run?.modelId === null ? run.model : [])),
-  );
+  const unchecked = new Set(coverage.spec.sources.flatMap(uncheckedModel));
   return [
     leftOut > 0 &&
       `A face that was not found counts as a failure, and is in no mean. Differences, groups and points use the ${plural(paired, 'face')} that all found, which leaves out ${leftOut}.`,

@@ -134,3 +134,15 @@ test('an experiment that cannot work is refused before it is queued', async () =
   expect(await refusal({ method: 'auto' })).toContain('trained on every one of these subjects');
   expect(await api.jobs.list.query()).toEqual([]);
 });
+
+test.each([
+  ['face68', {}, false],
+  ['face68', { importedFrom: 'results' }, true],
+  ['elsewhere.model', {}, true],
+])('a run of %s with the recipe %j is said to be unchecked: %s', async (model, recipe, unchecked) => {
+  const { api, library } = openLab();
+  const runId = addRun(library, addFrames(library, 'set', people(1, 2)), () => [face(1)]);
+  library.write(() => library.run('UPDATE runs SET model = ?, recipe = ?', model, JSON.stringify(recipe)));
+  const { notes } = await api.compare.runs.query({ runIds: [runId] });
+  expect(notes).toEqual(unchecked ? [expect.stringContaining(`Not checked: whether ${model}`)] : []);
+});
