@@ -1,18 +1,22 @@
 import { join } from 'node:path';
-import { poseMethods } from '../src/contracts/pose-job.ts';
+import { POSE } from '../src/core/measures/pose/measure.ts';
+import { methodsOf } from '../src/core/measures/registry.ts';
 import { poseClass } from '../src/core/head-geometry/angles.ts';
 import { Random } from '../src/core/random.ts';
 import { Importer } from '../src/main/features/import/importer.ts';
 import { framePage } from '../src/main/store/frames.ts';
 import { Library } from '../src/main/store/library.ts';
 import { comparePoses } from '../src/main/features/measures/pose/scores.ts';
-import { storePose } from '../src/main/store/measures.ts';
+import { storeMeasurement } from '../src/main/store/measures.ts';
 import { scratchFolder } from './command.ts';
 import { PAGE_MS } from './library.ts';
 import { atMost, median, type BenchRow } from './row.ts';
+import { roundValues } from '../src/core/measures/interface/measured-face.ts';
 
 const REPORT_MS = 500;
 const BATCH = 1024;
+/** One frame in so many has three faces. */
+const GROUP_SPACING = 10;
 const REPEATS = 5;
 
 /** Every frame has true angles and both methods' estimates. */
@@ -35,14 +39,12 @@ function generate(library: Library, frames: number): void {
         }),
       );
       truths.forEach((truth, i) => {
-        for (const method of poseMethods) {
-          const pose = { ...truth, yaw: truth.yaw + random.within(10) };
-          storePose(
-            library,
-            start + i + 1,
-            { method, jobId: 1 },
-            { pose, poseClass: poseClass(pose.yaw), box },
-          );
+        for (const ref of methodsOf(POSE)) {
+          const faces = Array.from({ length: i % GROUP_SPACING ? 1 : 3 }, () => {
+            const yaw = truth.yaw + random.within(10);
+            return { box, values: roundValues(POSE, { ...truth, yaw, class: poseClass(yaw) }) };
+          });
+          storeMeasurement(library, start + i + 1, { ...ref, faces: 'all', jobId: 1 }, faces);
         }
       });
     });
@@ -66,12 +68,17 @@ export async function* benchPoseLibrary(
     }
     return atMost(`${name}, of ${frames} frames`, median(times), 'ms', target);
   };
+  const fields = { class: ['left', 'right'], pitch: { min: 0 } };
   const page = { offset: frames >> 3, limit: 100 };
   yield timed('Page and count: estimated class and pitch', PAGE_MS, () =>
-    framePage(library, { pose: { method: 'auto', classes: ['left', 'right'], pitch: { min: 0 } } }, page),
+    framePage(library, { measures: { pose: { method: 'auto', fields } } }, page),
   );
   yield timed('Page and count: sorted by estimated yaw', PAGE_MS, () =>
-    framePage(library, {}, { ...page, sort: { by: 'pose', method: 'auto', field: 'yaw' } }),
+    framePage(
+      library,
+      {},
+      { ...page, sort: { by: 'measure', measure: 'pose', method: 'auto', field: 'yaw' } },
+    ),
   );
   yield timed('Pose report of two methods', REPORT_MS, () =>
     comparePoses(library, { filter: {}, reversed: [] }),

@@ -3,7 +3,7 @@ import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
 import type { PosedFace, PoseEstimator } from '../src/core/measures/pose/estimator.ts';
-import { ANGLES } from '../src/core/measures/pose/pose-tally.ts';
+import { ANGLES } from '../src/core/measures/pose/measure.ts';
 import { Random } from '../src/core/random.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { span } from '../src/core/shapes/scheme.ts';

@@ -13,7 +13,7 @@ import { MISSED, PoseTally } from '../src/core/measures/pose/pose-tally.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { boxCentre, distance } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
-import { loadPoseEstimator } from '../src/worker/models/pose-estimators.ts';
+import { loadPoseEstimator } from '../src/worker/models/estimators.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { changeRows, speedRow } from './pose-trials.ts';
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';

@@ -60,19 +60,11 @@ test('a library keeps every row, its models fit as they did, and its backup rest
     .prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table'")
     .pluck()
     .all();
-  for (const table of tables.filter((name) => !DERIVED.test(name))) {
+  for (const table of tables.filter((name) => !DERIVED.test(name) && name !== 'poses')) {
     const count = `SELECT count(*) FROM ${table}`;
     expect([table, library.value(count)]).toEqual([table, before.prepare(count).pluck().get()]);
   }
-  for (const table of [
-    'frames',
-    'labels',
-    'run_frames',
-    'subjects',
-    'frame_marks',
-    'subject_marks',
-    'poses',
-  ]) {
+  for (const table of ['frames', 'labels', 'run_frames', 'subjects', 'frame_marks', 'subject_marks']) {
     const all = `SELECT * FROM ${table}`;
     expect(library.rows(all)).toMatchObject(before.prepare(all).all());
   }
@@ -96,4 +88,40 @@ test('a library keeps every row, its models fit as they did, and its backup rest
   await close();
   expect(await cli('backup', 'restore', backup!, '--library', dir)).toMatchObject({ code: 0 });
   expect((await cli('frames', '--json', '--library', dir)).stdout).toContain('sample-03/01-talk/0004.jpg');
+});
+
+test('stored poses, and the filters and jobs that name them, become those of the pose measure', async () => {
+  const dir = join(copyOfRelease(), 'library');
+  const before = new Database(join(dir, 'library.sqlite'));
+  const pose = { method: 'auto', yaw: { min: -90 }, classes: ['frontal'] };
+  before.exec(`
+    INSERT INTO poses SELECT min(id), 'aam', 1, 'none', NULL, NULL, NULL, NULL FROM frames;
+    INSERT INTO saved_filters VALUES ('frontal', '${JSON.stringify({ excluded: 'show', pose })}');
+    UPDATE runs SET recipe = json_set(recipe, '$.filter.pose', json('{"method":"auto"}'))`);
+  const poses = before.prepare<[], any>("SELECT * FROM poses WHERE class != 'none'").all();
+  before.close();
+  expect(poses.length).toBeGreaterThan(0);
+
+  const { api, library, frames } = openLab(dir);
+  const all = await frames({ excluded: 'show' });
+  for (const { frame_id, method, yaw, pitch, roll, class: name } of poses) {
+    const faces = [
+      { box: expect.objectContaining({ x: expect.any(Number) }), values: { yaw, pitch, roll, class: name } },
+    ];
+    expect(all.find(({ id }) => id === frame_id)!.measurements).toContainEqual({
+      measure: 'pose',
+      method,
+      faces,
+    });
+  }
+  const { filter } = (await api.filters.list.query()).find(({ name }) => name === 'frontal')!;
+  const fields = { yaw: { min: -90 }, class: ['frontal'] };
+  expect(filter).toEqual({ excluded: 'show', measures: { pose: { method: 'auto', fields } } });
+  expect(await api.frames.count.query({ filter })).toBe(
+    poses.filter((one) => one.class === 'frontal').length,
+  );
+  const missed = { pose: { method: 'aam', fields: { class: ['none'] } } };
+  expect(await frames({ excluded: 'show', measures: missed })).toHaveLength(1);
+  expect(library.value("SELECT recipe ->> '$.filter.measures.pose.method' FROM runs")).toBe('auto');
+  expect(library.values("SELECT request ->> '$.measure' FROM jobs WHERE kind = 'measure'")).toEqual(['pose']);
 });

@@ -33,7 +33,7 @@ export const knownFrame = z.object({
   labelId: id.nullable(),
   refitId: id.nullable().default(null),
   changed: z.boolean(),
-  poseStamp: z.string().default(''),
+  measuresStamp: z.string().default(''),
 });
 export type KnownFrame = z.infer<typeof knownFrame>;
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { errorMetrics } from '../core/metrics/error-metrics.ts';
 import { frameFilter, id, name, path } from './library.ts';
-import { poseField, poseFieldName } from './measures.ts';
+import { fieldLabel } from '../core/measures/registry.ts';
+import { fieldRef } from './measures.ts';
 
 const author = z.string().min(1);
 
@@ -34,12 +35,12 @@ const namedGroupings = ['group', 'tag', 'metadata'] as const;
 export const grouping = z.union([
   z.object({ kind: z.enum(plainGroupings) }),
   z.object({ kind: z.enum(namedGroupings), name: z.string() }),
-  poseField.extend({ kind: z.literal('pose') }),
+  fieldRef.safeExtend({ kind: z.literal('measure') }),
 ]);
 export type Grouping = z.output<typeof grouping>;
 
 export function groupingName(by: Grouping): string {
-  if (by.kind === 'pose') return poseFieldName(by);
+  if (by.kind === 'measure') return fieldLabel(by);
   return 'name' in by ? by.name : by.kind.replace('-', ' ');
 }
 

@@ -1,5 +1,6 @@
 import type { FrameFilter } from './library.ts';
-import { poseFieldName, poseFields } from './measures.ts';
+import { fieldLabel, fieldOf, measureNamed } from '../core/measures/registry.ts';
+import type { MeasureCondition, Range } from './measures.ts';
 import { abridged, capitalised, counted, percent } from '../core/wording.ts';
 
 /** One condition of a filter, in words, and the filter without it. */
@@ -24,15 +25,17 @@ export function withEntry<Value>(
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** Undefined once its last condition is gone. */
-export function withPose(pose: NonNullable<FrameFilter['pose']>): FrameFilter['pose'] {
-  return (pose.yaw ?? pose.pitch ?? pose.roll ?? pose.classes) && pose;
+/** A condition that has no field left is dropped. */
+export function withMeasure(filter: FrameFilter, measure: string, condition?: MeasureCondition): FrameFilter {
+  return { ...filter, measures: withEntry(filter.measures, measure, condition?.fields && condition) };
 }
 
-function rangeText(
-  { min, max }: { min?: number; max?: number },
-  written: (value: number) => string = String,
-): string {
+/** To the API an empty list matches nothing, while an emptied field means no condition. */
+export function orAny<Value>(values: Value[]): Value[] | undefined {
+  return values.length > 0 ? values : undefined;
+}
+
+function rangeText({ min, max }: Range, written: (value: number) => string = String): string {
   if (min === undefined) return max === undefined ? 'any' : `up to ${written(max)}`;
   return max === undefined ? `from ${written(min)}` : `${written(min)} to ${written(max)}`;
 }
@@ -58,15 +61,18 @@ export function conditionsOf(filter: FrameFilter): Condition[] {
       add(`${name}: ${values}`, { [key]: withEntry(fields, name, undefined) });
     }
   }
-  const { pose } = filter;
-  if (pose && !withPose(pose)) add(`Pose estimated by ${pose.method}`, { pose: undefined });
-  for (const field of pose ? poseFields : []) {
-    const key = field === 'class' ? 'classes' : field;
-    const wanted = pose![key];
-    if (!wanted) continue;
-    const values = Array.isArray(wanted) ? abridged(wanted) : rangeText(wanted, (angle) => `${angle}°`);
-    const title = capitalised(poseFieldName({ ...pose!, field }));
-    add(`${title}: ${values}`, { pose: withPose({ ...pose!, [key]: undefined }) });
+  for (const [measure, condition] of Object.entries(filter.measures ?? {})) {
+    const { method, fields = {}, mainFace } = condition;
+    if (Object.keys(fields).length === 0)
+      add(`${capitalised(measureNamed(measure).label)} estimated by ${method}`, withMeasure(filter, measure));
+    for (const [name, wanted] of Object.entries(fields)) {
+      const ref = { measure, method, field: name };
+      const field = fieldOf(ref);
+      const unit = 'unit' in field ? field.unit : '';
+      const values = Array.isArray(wanted) ? abridged(wanted) : rangeText(wanted, (end) => end + unit);
+      const rest = withMeasure(filter, measure, { ...condition, fields: withEntry(fields, name, undefined) });
+      add(`${capitalised(fieldLabel(ref))}${mainFace ? ' of the main face' : ''}: ${values}`, rest);
+    }
   }
   if (filter.error) add(`Error: ${rangeText(filter.error, percent)}`, { error: undefined });
   if (filter.includeSeen) add('Errors of seen frames too', { includeSeen: undefined });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { labelKinds, type LabelKind } from '../core/records/frame.ts';
 import type { Box } from '../core/shapes/shape.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
-import { poseField, poseMethod, storedClasses } from './measures.ts';
+import { fieldRef, measureConditions, range } from './measures.ts';
 
 export const id = z.int().positive();
 
@@ -25,8 +25,6 @@ export { path } from './path.ts';
 export { labelKinds, type LabelKind };
 export const frameStatuses = ['unlabelled', ...labelKinds] as const;
 export type FrameStatus = (typeof frameStatuses)[number];
-
-const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
 
 /** Of a run in a frame. The error is the NME of the frame's worst face, and infinite if a face was not found. */
 export const scoreKinds = ['error', 'confidence'] as const;
@@ -55,16 +53,8 @@ export const frameFilter = z.strictObject({
   /** Frames that a run's model has seen have an error too, to filter and sort by. */
   includeSeen: z.boolean().optional(),
   confidence: range.extend({ runId: id }).optional(),
-  /** Estimated head pose; true angles are metadata. With no angle and no class: every frame that the method has looked at. */
-  pose: z
-    .strictObject({
-      method: poseMethod,
-      yaw: range.optional(),
-      pitch: range.optional(),
-      roll: range.optional(),
-      classes: z.array(z.enum(storedClasses)).optional(),
-    })
-    .optional(),
+  /** On estimates. A dataset's true values are metadata. */
+  measures: measureConditions.optional(),
   /** Part of the frame's name, in any letter case. */
   text: z.string().max(500).optional(),
   /** The default is `hide`. */
@@ -82,7 +72,7 @@ export const frameSort = z.discriminatedUnion('by', [
   direction.extend({ by: z.literal('status') }),
   direction.extend({ by: z.literal('metadata'), key: z.string() }),
   direction.extend({ by: z.enum(scoreKinds), runId: id }),
-  direction.extend({ by: z.literal('pose'), ...poseField.shape }),
+  fieldRef.safeExtend({ by: z.literal('measure'), ...direction.shape }),
 ]);
 export type FrameSort = z.infer<typeof frameSort>;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Prediction } from '../core/records/frame.ts';
-import type { LiveHead } from '../core/measures/pose/live-pose.ts';
+import type { PosedFace } from '../core/measures/pose/estimator.ts';
 import type { Job } from './job.ts';
 import { datasetName, id, name } from './library.ts';
 import { onlineOptions, type OnlineOptions } from './models.ts';
@@ -27,7 +27,7 @@ export interface LiveFit<Face> {
   generic?: Face;
   /** By the personal model, the online adaptation or both; absent with neither. */
   adaptive?: Face;
-  head?: LiveHead;
+  head?: Omit<PosedFace, 'landmarks'>;
   /** Why the landmarks are not to be trusted. */
   warning?: string;
 }

@@ -10,8 +10,7 @@ import type { LiveJobs } from './live.ts';
 import type { MediaJobs } from './media.ts';
 import type { ModelJobs } from './models.ts';
 import type { PersonalisationJobs } from './personalise.ts';
-import type { PoseJobs } from './pose-job.ts';
-import type { PoseExportJobs } from './pose-tasks.ts';
+import type { MeasureJobs } from './measure-jobs.ts';
 import type { ReviewJobs } from './review.ts';
 import type { ShardJobs } from './shards.ts';
 import type { SynthesisJobs } from './synthesis.ts';
@@ -23,12 +22,11 @@ export type Jobs = ModelJobs &
   ExperimentJobs &
   AnnotateJobs &
   InspectJobs &
-  PoseJobs &
+  MeasureJobs &
   PersonalisationJobs &
   SynthesisJobs &
   ReviewJobs &
   LiveJobs &
-  PoseExportJobs &
   ShardJobs;
 export type JobName = keyof Jobs;
 

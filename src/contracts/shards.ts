@@ -2,7 +2,7 @@ import type { Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
 import type { Evaluation, FitOptions, TrackResult } from './models.ts';
 import type { SubjectOutcome } from './personalise.ts';
-import type { PoseMethod, PoseResult } from './pose-job.ts';
+import type { MeasureOptions, MeasureResult } from './measure-jobs.ts';
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {
@@ -41,7 +41,7 @@ export type ShardWork = {
   boxes?: string;
 } & (
   | { command: 'track' | 'evaluate'; options: FitOptions; includeSeen?: boolean }
-  | { command: 'pose'; options: { method: PoseMethod } }
+  | { command: 'measure'; options: MeasureOptions }
   | PersonalisedShare
 );
 
@@ -73,7 +73,7 @@ export interface GatherParams {
 /** What the command would have given unsharded. */
 export type Gathered =
   | { command: 'track'; result: TrackResult }
-  | { command: 'pose'; result: PoseResult }
+  | { command: 'measure'; result: MeasureResult }
   | { command: 'evaluate'; result: Evaluation }
   | { command: 'personalise-all'; result: PersonalisedFiles; folder: string };
 

@@ -6,7 +6,7 @@ import { exportFormats } from './export.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
 import { adaptationImages, adaptOptions, fitOptions, trainOptions } from './models.ts';
 import { compareModelsRequest, personaliseAllRequest } from './personalise.ts';
-import { poseExportRequest, poseRequest } from './pose-tasks.ts';
+import { measureExportRequest, measureRequest } from './measure-jobs.ts';
 import { auditRequest, nextRequest } from './review.ts';
 import { sampleLabSettings, synthesisRequest, type SampleLabSettings } from './synthesis.ts';
 
@@ -82,8 +82,8 @@ export const taskRequests = {
   personalise: adaptation.required({ images: true }),
   experiment: experimentRequest,
   results: resultsRequest,
-  pose: poseRequest,
-  poseExport: poseExportRequest,
+  measure: measureRequest,
+  measureExport: measureExportRequest,
   personaliseAll: personaliseAllRequest,
   compareModels: compareModelsRequest,
   audit: auditRequest,

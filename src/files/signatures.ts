@@ -1,4 +1,5 @@
 /** Tells Lineament's outputs from other people's files by their content, where no record says who wrote them. */
+import { measures } from '../core/measures/registry.ts';
 
 export const HEAD_BYTES = 64 * 1024;
 
@@ -8,7 +9,10 @@ const SIGNATURES: [writer: string, start: RegExp][] = [
   ['export', /^\{"info":\{"description":"Exported by Lineament/],
   ['export', /^<\?xml[^]{0,300}<name>Lineament export</],
   ['track', /^file,frame,success,confidence,x_0,/],
-  ['pose', /^file,frame,success,yaw,pitch,roll,/],
+  ...measures.map(({ name, fields }): [string, RegExp] => [
+    name,
+    new RegExp(`^file,frame,success,${fields.map((field) => field.name).join()}`),
+  ]),
   ['audit', /^rank,file,frame,face_id,score,/],
   ['shard', /^LINEAMENT SHARD/],
   ['personalise', /^\{\n {2}"subject": .*\n {2}"digest": /],

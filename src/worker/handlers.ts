@@ -30,9 +30,9 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   nextFrames: async () => (await import('./jobs/next-frames.ts')).nextFrames,
   judge: async () => (await import('./jobs/label-quality.ts')).judge,
   showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
-  pose: async () => (await import('./jobs/measure.ts')).pose,
+  measure: async () => (await import('./jobs/measure.ts')).measure,
   live: async () => (await import('./jobs/live.ts')).live,
-  writePoses: async () => (await import('./jobs/write-poses.ts')).writePoses,
+  exportMeasure: async () => (await import('./jobs/measure.ts')).exportMeasure,
   shard: async () => (await import('./shards/shard-job.ts')).shard,
   gather: async () => (await import('./shards/gather-job.ts')).gather,
 };

@@ -33,7 +33,7 @@ test('from estimating pose to a confused frame, its axes and its timeline', asyn
   const panel = page.getByRole('region', { name: 'Head pose' });
   await shown(panel.getByRole('row', { name: 'Dataset' })).toContainText('90°');
   await shown(panel.getByRole('row', { name: 'auto' })).toContainText('Frontal');
-  await shown(page.locator('.pose-plot [data-class=frontal]')).toHaveCount(1);
+  await shown(page.locator('.measure-plot [data-class=frontal]')).toHaveCount(1);
   await shown(page.getByRole('figure')).toHaveAttribute('aria-busy', 'false');
   const axes = () => expect.poll(() => painted(NOSE_AXIS), PATIENCE);
   await axes().toBe(0);

@@ -1,21 +1,21 @@
-import { boxesOfSameFace } from '../../core/measures/same-face.ts';
+import { faceAt, type Measurement } from '../../core/measures/interface/measured-face.ts';
+import { measureNamed } from '../../core/measures/registry.ts';
 import { boundingBox, pointCount } from '../../core/shapes/shape.ts';
 import { roundConfidence } from '../labels/provenance.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
 import { roundCoordinate } from '../text.ts';
 import { frameNumber, pathFrom, type DocumentExporter, type SizedFrame } from './exporter.ts';
-import { POSE_COLUMNS, poseCells } from './pose-cells.ts';
 
 type Cell = string | number;
 
-/** The cells between which the points' columns and the pose's are put, once all rows are known. */
+/** The cells between which the points' columns and the measures' are put, once all rows are known. */
 interface Row {
   start: Cell[];
   scheme?: string;
   points?: Float64Array;
   details: Cell[];
-  pose?: Cell[];
+  estimates: Cell[];
   maker: Cell[];
 }
 
@@ -32,15 +32,33 @@ export function pointColumns(count: number, prefix = ''): string[] {
   return byAxis(count, (point, axis) => `${prefix}${'xy'[axis]}_${point}`);
 }
 
-/** One for each face, or one if there is none. A pose goes with the face that it was estimated on. */
+function fieldNames({ measure }: Measurement): string[] {
+  return measureNamed(measure).fields.map(({ name }) => name);
+}
+
+/** The estimates of the face with these points or, in a frame without points, of the main face. */
+function estimateCells({ measurements = [] }: SizedFrame, points?: Float64Array): Cell[] {
+  return measurements.flatMap((one) => {
+    const face = points ? faceAt(one.faces, boundingBox(points)) : one.faces[0];
+    return fieldNames(one).map((name) => face?.values[name] ?? '');
+  });
+}
+
+/** One for each face, or one if there is none. */
 function rowsOf(frame: SizedFrame, folder: string): Row[] {
-  const { name, media, head, subject = '', sequence = '', status = '', author = '' } = frame;
+  const { name, media, subject = '', sequence = '', status = '', author = '' } = frame;
   const start = [name, frameNumber(frame) ?? 1];
   const place = [subject, sequence, media.entry ?? '', pathFrom(folder, media.path)];
-  const pose = head && poseCells(head).map((cell) => cell!);
   const faces = frame.faces.filter((face) => face.landmarks);
   if (faces.length === 0)
-    return [{ start: [...start, 0, 0], details: ['', '', '', ...place], pose, maker: ['', ''] }];
+    return [
+      {
+        start: [...start, 0, 0],
+        details: ['', '', '', ...place],
+        estimates: estimateCells(frame),
+        maker: ['', ''],
+      },
+    ];
   return faces.map(({ landmarks, confidence, id }, index) => {
     const { scheme, points, hidden = [] } = landmarks!;
     return {
@@ -48,7 +66,7 @@ function rowsOf(frame: SizedFrame, folder: string): Row[] {
       scheme,
       points: points.map(roundCoordinate),
       details: [id ?? index, scheme, hidden.join(' '), ...place],
-      pose: !head?.box || boxesOfSameFace(head.box, boundingBox(points)) ? pose : undefined,
+      estimates: estimateCells(frame, points),
       maker: [status, author],
     };
   });
@@ -64,9 +82,9 @@ export const csvExporter: DocumentExporter = {
   async write(frames, target) {
     using rows = new Spool<Row>();
     const schemes = new Map<string, { id: string; count: number; faces: number }>();
-    let posed = false;
+    let measureColumns: string[] | undefined;
     for await (const frame of frames) {
-      posed ||= Boolean(frame.head);
+      measureColumns ??= frame.measurements?.flatMap(fieldNames);
       for (const row of rowsOf(frame, target.folder)) {
         rows.add(row);
         const { scheme: id, points } = row;
@@ -80,17 +98,16 @@ export const csvExporter: DocumentExporter = {
         ...START_COLUMNS,
         ...pointColumns(main.count),
         ...DETAIL_COLUMNS,
-        ...(posed ? POSE_COLUMNS : []),
+        ...(measureColumns ?? []),
         ...MAKER_COLUMNS,
         ...others.flatMap(({ id, count }) => pointColumns(count, `${id}_`)),
       ]),
     );
-    const noPose = posed ? poseCells(undefined) : [];
-    for (const { start, scheme, points, details, pose = noPose, maker } of rows) {
+    for (const { start, scheme, points, details, estimates, maker } of rows) {
       const cells = ({ id, count }: typeof main): number[] =>
         byAxis(count, (point, axis) => (id === scheme ? points![2 * point + axis]! : NaN));
       await target.write(
-        formatRow([...start, ...cells(main), ...details, ...pose, ...maker, ...others.flatMap(cells)]),
+        formatRow([...start, ...cells(main), ...details, ...estimates, ...maker, ...others.flatMap(cells)]),
       );
     }
     return others.map(

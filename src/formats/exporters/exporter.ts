@@ -1,5 +1,5 @@
 import { isAbsolute, parse, relative } from 'node:path';
-import type { PosedFace } from '../../core/measures/pose/estimator.ts';
+import type { Measurement } from '../../core/measures/interface/measured-face.ts';
 import type { Face, Frame, Label, Skipped } from '../../core/records/frame.ts';
 import { boundingBox, type Box } from '../../core/shapes/shape.ts';
 import type { Grid } from '../labels/label-format.ts';
@@ -10,8 +10,8 @@ import { roundCoordinate } from '../text.ts';
 /** A frame with its picture's size, if the format needs it and the picture could be opened. */
 export interface SizedFrame extends Frame {
   size?: Orientation;
-  /** The estimated pose of one of its heads. */
-  head?: PosedFace;
+  /** Every frame of an export has the same measures, in the same order. */
+  measurements?: Measurement[];
 }
 
 /** What a format can hold besides landmarks. Whatever it cannot is counted in the export's notes. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import type { Face, Label, Landmarks } from '../../core/records/frame.ts';
-import { boxesOfSameFace } from '../../core/measures/same-face.ts';
+import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
 import { edgesOf } from './point-names.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { span } from '../../core/shapes/scheme.ts';

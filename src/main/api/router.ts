@@ -10,7 +10,7 @@ import { importRoutes } from '../features/import/routes.ts';
 import { appearance } from '../features/inspect/appearance-routes.ts';
 import { inspect } from '../features/inspect/routes.ts';
 import { live } from '../features/live/routes.ts';
-import { poses } from '../features/measures/routes.ts';
+import { measures, poses } from '../features/measures/routes.ts';
 import { mergeRoutes } from '../features/merge/routes.ts';
 import { modelRoutes } from '../features/models/routes.ts';
 import { personaliseRoutes } from '../features/personalise/routes.ts';
@@ -56,6 +56,7 @@ export const api = router({
   review,
   appearance,
   live,
+  measures,
   poses,
   files: filesRouter,
 });

@@ -1,17 +1,18 @@
 import type { Command } from 'commander';
 import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contracts/library.ts';
-import { storedClasses } from '../../contracts/measures.ts';
-import { poseMethods } from '../../contracts/pose-job.ts';
+import type { MeasureCondition } from '../../contracts/measures.ts';
+import { classesOrNone, type Measure } from '../../core/measures/interface/measure.ts';
+import { defaultMethod, measures, ofMethod } from '../../core/measures/registry.ts';
+import { methodsInUse, notEstimated } from '../store/measures.ts';
 import { InputError } from '../../core/errors.ts';
-import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
 import { savedFilter } from '../features/curate/saved-filters.ts';
-import { notEstimated } from '../features/measures/measure-frames.ts';
 import { datasetNamed } from '../store/datasets.ts';
 import { facetsOf } from '../store/facets.ts';
 import { requireFound, type Library } from '../store/library.ts';
 import { subjectFinder } from '../store/subjects.ts';
 import { choice, collecting, integer, pair } from './arguments.ts';
 
+/** Each measure adds an option of its own name. */
 export interface FilterOptions {
   subject?: string[];
   split?: string[];
@@ -20,7 +21,6 @@ export interface FilterOptions {
   sequence?: string[];
   status?: FrameStatus[];
   where?: [string, string][];
-  pose?: [string, string][];
   search?: string;
   frame?: number[];
   only?: ('labelled' | 'changed' | 'missing' | 'broken' | 'excluded')[];
@@ -32,10 +32,7 @@ const texts = collecting(String);
 
 const flags = ['labelled', 'changed', 'missing', 'broken', 'excluded'];
 
-const filterOptions: Record<
-  keyof FilterOptions,
-  [string, string, ((text: string, earlier: never) => unknown)?]
-> = {
+const filterOptions: Record<string, [string, string, ((text: string, earlier: never) => unknown)?]> = {
   subject: ['--subject <name>', 'Choose this subject. Repeat the option for several.', texts],
   split: ['--split <name>', 'Choose this split. Repeat the option for several.', texts],
   tag: [
@@ -51,11 +48,12 @@ const filterOptions: Record<
     collecting(choice(frameStatuses)),
   ],
   where: ['--where <key=value>', 'Choose by metadata, as in camera=051 or yaw=-15..15.', collecting(pair)],
-  pose: [
-    '--pose <key=value>',
-    'Choose by estimated head pose, as in yaw=-15..15, class=left or method=aam.',
-    collecting(pair),
-  ],
+  ...Object.fromEntries(
+    measures.map((measure) => [
+      measure.name,
+      [`--${measure.name} <key=value>`, aboutMeasure(measure), collecting(pair)],
+    ]),
+  ),
   search: ['--search <text>', 'Choose the frames whose name contains this text.'],
   frame: ['--frame <id>', 'Choose this frame, by the id that "lineament frames" shows.', collecting(integer)],
   only: [
@@ -66,6 +64,11 @@ const filterOptions: Record<
   withExcluded: ['--with-excluded', 'Include the excluded frames.'],
   filter: ['--filter <name>', 'Start from this saved filter.'],
 };
+
+function aboutMeasure({ label, fields }: Measure): string {
+  const keys = fields.map((field) => `${field.name}=${'classes' in field ? field.classes[0] : 'MIN..MAX'}`);
+  return `Choose by the estimated ${label} of any face, as in ${keys.join(', ')} or method=NAME.`;
+}
 
 export function addFilterOptions(command: Command): Command {
   for (const [flag, description, parse] of Object.values(filterOptions)) {
@@ -111,28 +114,25 @@ function rangeOf(text: string): { min?: number; max?: number } | undefined {
   return ends && { min, max };
 }
 
-function poseWord<Word extends string>(words: readonly Word[], text: string): Word {
-  const word = words.find((one) => one === text);
-  if (word) return word;
-  throw new InputError(`--pose does not know "${text}". Use ${words.join(', ')}.`);
-}
-
-function poseWanted(
-  library: Library,
-  datasetIds: number[] | undefined,
-  pairs: [string, string][],
-): FrameFilter['pose'] {
-  const pose: FrameFilter['pose'] = { method: 'auto' };
-  for (const [name, value] of pairs) {
-    const key = poseWord([...ANGLES, 'class', 'method'], name);
-    if (key === 'method') pose.method = poseWord(poseMethods, value);
-    else if (key === 'class') (pose.classes ??= []).push(poseWord(storedClasses, value));
-    else if (pose[key] || !rangeOf(value))
-      throw new InputError(`--pose takes one range for ${key}, as in ${key}=-15..15 or ${key}=45..`);
-    else pose[key] = rangeOf(value);
+function measureWanted(measure: Measure, pairs: [string, string][]): MeasureCondition {
+  const oneOf = (words: string[], text: string): string => {
+    if (words.includes(text)) return text;
+    throw new InputError(`--${measure.name} does not know "${text}". Use ${words.join(', ')}.`);
+  };
+  const { method = [defaultMethod(measure)], ...given } = byName(pairs, (values) => values);
+  const fields: MeasureCondition['fields'] = {};
+  for (const [key, values] of Object.entries(given)) {
+    oneOf([...measure.fields.map(({ name }) => name), 'method'], key);
+    const field = measure.fields.find(({ name }) => name === key)!;
+    const range = values.length === 1 && rangeOf(values[0]!);
+    if ('classes' in field) fields[key] = values.map((value) => oneOf(classesOrNone(field), value));
+    else if (range) fields[key] = range;
+    else
+      throw new InputError(
+        `--${measure.name} takes one range for ${key}, as in ${key}=-15..15 or ${key}=45..`,
+      );
   }
-  if (!facetsOf(library, { datasetIds }).poses.includes(pose.method)) throw notEstimated(pose.method);
-  return pose;
+  return { method: oneOf(Object.keys(measure.methods), method.at(-1)!), fields };
 }
 
 /** The command line cannot tell 15 from "15", so a value that reads as a number matches either. */
@@ -181,10 +181,17 @@ export function filterFromOptions(library: Library, datasets: string[], options:
     splits: options.split,
     groups: options.group && byName(options.group, (values) => values),
     metadata: options.where && byName(options.where, metadataWanted),
-    pose: options.pose && poseWanted(library, datasetIds, options.pose),
     text: options.search,
     excluded: options.withExcluded ? 'show' : undefined,
   };
+  for (const measure of measures) {
+    const pairs = (options as Record<string, [string, string][] | undefined>)[measure.name];
+    if (!pairs) continue;
+    const condition = measureWanted(measure, pairs);
+    const ref = { measure: measure.name, method: condition.method };
+    if (!ofMethod(methodsInUse(library, datasetIds), ref)) throw notEstimated(ref);
+    given.measures = { ...saved.measures, ...given.measures, [measure.name]: condition };
+  }
   for (const flag of options.only ?? []) {
     if (flag === 'excluded') given.excluded = 'only';
     else given[flag] = true;
@@ -197,6 +204,6 @@ export function filterFromOptions(library: Library, datasets: string[], options:
 
 export function refuseFilters(options: FilterOptions): void {
   const [given] = filtersGiven(options);
-  const flag = given && filterOptions[given][0].split(' ')[0];
+  const flag = given && filterOptions[given]![0].split(' ')[0];
   if (flag) throw new InputError(`${flag} chooses frames of a library, so it needs --library.`);
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { adaptMethods, fitOptions, type FitOptions, type TrackResult } from '../../contracts/models.ts';
-import type { PoseResult } from '../../contracts/pose-job.ts';
+import type { MeasureResult } from '../../contracts/measure-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
@@ -118,7 +118,7 @@ export function foundLine({ found, frames }: { found: number; frames: number }, 
   return `Found a face in ${found} of ${plural(frames, 'frame')}${then ? `; ${then}` : ''}.`;
 }
 
-export function foundOutcome(result: TrackResult | PoseResult, out: string): Outcome {
+export function foundOutcome(result: TrackResult | MeasureResult, out: string): Outcome {
   return { data: { ...result, out }, lines: [foundLine(result, `wrote ${out}`)] };
 }
 

@@ -12,7 +12,7 @@ import { registerDuplicatesCommand } from '../features/duplicates/command.ts';
 import { registerExperiment } from '../features/experiment/command.ts';
 import { registerExportCommands } from '../features/export/command.ts';
 import { registerImportCommand } from '../features/import/command.ts';
-import { registerPose } from '../features/measures/command.ts';
+import { registerMeasures } from '../features/measures/command.ts';
 import { registerPoseReport } from '../features/measures/pose/command.ts';
 import { registerMergeCommands } from '../features/merge/command.ts';
 import { registerModelCommands } from '../features/models/command.ts';
@@ -42,7 +42,7 @@ const COMMAND_GROUPS = {
     registerAdaptCommand,
     registerEvaluateCommand,
     registerGatherCommand,
-    registerPose,
+    registerMeasures,
     registerPersonaliseAllCommand,
     registerReviewCommands,
     registerSynthesiseCommand,

@@ -5,7 +5,7 @@ import { runExperiment } from '../features/experiment/service.ts';
 import { exportCrops, exportLabels } from '../features/export/export.ts';
 import { importDroppedFiles } from '../features/import/dropped-files.ts';
 import { importDataset } from '../features/import/import.ts';
-import { estimatePoses, exportPoses } from '../features/measures/measure-frames.ts';
+import { exportMeasure, measureFrames } from '../features/measures/measure-frames.ts';
 import { mergeLibrary } from '../features/merge/merge.ts';
 import { modelName, stableModelRef } from '../features/models/models.ts';
 import { adaptModel, checkAdaptation, checkPersonalise, personalise } from '../features/personalise/adapt.ts';
@@ -22,6 +22,7 @@ import { datasetById } from '../store/datasets.ts';
 import type { Library } from '../store/library.ts';
 import { subjectById } from '../store/subjects.ts';
 import type { TaskContext } from './task-context.ts';
+import { measureNamed } from '../../core/measures/registry.ts';
 
 export interface Task<Request, Result> {
   /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
@@ -90,8 +91,12 @@ export const tasks = {
     title: ({ model }, library) => `Compare ${modelName(library, model)}`,
     run: compareModels,
   },
-  pose: { queue: 'cores', title: ({ method }) => `Estimate head pose with ${method}`, run: estimatePoses },
-  poseExport: { queue: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportPoses },
+  measure: {
+    queue: 'cores',
+    title: ({ measure, method }) => `Estimate ${measureNamed(measure).label} with ${method}`,
+    run: measureFrames,
+  },
+  measureExport: { queue: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportMeasure },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 /** A job keeps its models by id, since they may be renamed while it waits, or before it is resumed. */

@@ -1,10 +1,11 @@
 import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contracts/library.ts';
-import { poseMethods, type PoseMethod } from '../../contracts/pose-job.ts';
-import { columnNames, METADATA_PREFIX, poseColumn } from './frame-columns.ts';
+import type { MethodRef } from '../../core/measures/registry.ts';
+import { columnNames, METADATA_PREFIX } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { namesAfter } from './marks.ts';
 import type { Value } from './packed-column.ts';
 import { Selection } from './selection.ts';
+import { methodsInUse } from './measures.ts';
 
 const MAX_VALUES = 1000;
 
@@ -14,8 +15,8 @@ export interface Facets {
   groups: string[];
   splits: string[];
   metadata: string[];
-  /** The methods that have estimated head poses. */
-  poses: PoseMethod[];
+  /** The methods that have estimated a measure. */
+  measures: MethodRef[];
 }
 
 export type Field = { kind: 'sequence' } | { kind: 'metadata' | 'group'; name: string };
@@ -37,7 +38,7 @@ export function facetsOf(library: Library, filter: FrameFilter): Facets {
       groups: namesAfter('group:', keys).sort(),
       splits: markValues(library, selection, 'split'),
       metadata: namesAfter(METADATA_PREFIX, keys),
-      poses: poseMethods.filter((method) => keys.has(poseColumn({ method, field: 'class' }))),
+      measures: methodsInUse(library, filter.datasetIds),
     };
   });
 }

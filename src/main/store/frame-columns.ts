@@ -4,8 +4,9 @@
  * frames, and a filter reads only the columns that it names. Blocks are packed again inside the
  * transaction that changes their frames, so the two never disagree.
  */
-import type { PoseMethod } from '../../contracts/pose-job.ts';
-import { poseFields, type PoseField } from '../../contracts/measures.ts';
+import { NO_FACE } from '../../core/measures/interface/measure.ts';
+import type { Values } from '../../core/measures/interface/measured-face.ts';
+import { measures, type MethodRef } from '../../core/measures/registry.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Connection } from './connection.ts';
 import { packColumn, PackedColumn, type Value } from './packed-column.ts';
@@ -16,8 +17,9 @@ type PackedRow = [name: string, metadata: string | null, id: number, ...rest: (V
 
 export const METADATA_PREFIX = 'metadata:';
 
-export function poseColumn({ method, field }: PoseField): string {
-  return `pose:${method}:${field}`;
+/** Without a field, it names the column of how many faces the method found. Faces count from 0, the main one. */
+export function measureColumn({ measure, method }: MethodRef, field?: string, face = 0): string {
+  return `measure:${measure}:${method}${field === undefined ? '' : `:${face}:${field}`}`;
 }
 
 export interface Block {
@@ -72,16 +74,19 @@ function packBlock(connection: Connection, datasetId: number, block: number): vo
     ...span,
   );
   for (const [id, key, value] of marks) put(key, rowOf.get(id)!, value);
-  const poses = connection.tuples<[id: number, method: PoseMethod, ...fields: (Value | null)[]]>(
-    `SELECT id, method, ${poseFields.join(', ')} FROM frames JOIN poses ON frame_id = id
+  const measurements = connection.tuples<[id: number, measure: string, method: string, values: string]>(
+    `SELECT id, measure, method, face_values FROM frames JOIN measurements ON frame_id = id
      WHERE dataset_id = ? AND position BETWEEN ? AND ?`,
     ...span,
   );
-  for (const [method, own] of Map.groupBy(poses, (pose) => pose[1])) {
-    poseFields.forEach((field, i) => {
-      const name = poseColumn({ method, field });
-      for (const pose of own) put(name, rowOf.get(pose[0])!, pose[i + 2]);
-    });
+  for (const [id, measure, method, json] of measurements) {
+    const [ref, row, faces] = [{ measure, method }, rowOf.get(id)!, JSON.parse(json) as Values[]];
+    put(measureColumn(ref), row, faces.length);
+    for (const field of measures.find(({ name }) => name === measure)?.fields ?? []) {
+      const { name } = field;
+      if (faces.length === 0 && 'classes' in field) put(measureColumn(ref, name), row, NO_FACE);
+      faces.forEach((values, face) => put(measureColumn(ref, name, face), row, values[name]));
+    }
   }
 
   connection.run('DELETE FROM frame_columns WHERE dataset_id = ? AND block = ?', datasetId, block);
@@ -114,6 +119,12 @@ export function readColumn(connection: Connection, block: Block, name: string): 
     block.block,
   );
   return packed && new PackedColumn(packed, block.size);
+}
+
+/** The indexes of the faces that have columns in a block. There are none if the method has not looked at it. */
+export function measuredFaces(connection: Connection, block: Block, ref: MethodRef): number[] {
+  const counts = readColumn(connection, block, measureColumn(ref))?.numbers;
+  return Array.from({ length: counts ? Math.max(1, ...counts) : 0 }, (_, face) => face);
 }
 
 /** No id is repeated, so the column's distinct values are the rows' own. */

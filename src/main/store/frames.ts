@@ -8,14 +8,14 @@ import type {
   Page,
   ScoreKind,
 } from '../../contracts/library.ts';
-import type { FramePoses } from '../../contracts/measures.ts';
+import type { MeasurementJson } from '../../contracts/measure-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import { finiteOrNull } from '../../core/numbers.ts';
 import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
 import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, requireFound, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
-import { framePoses } from './measures.ts';
+import { measurementsAsJson } from './measures.ts';
 import { runFaces, RunScores } from './run-scores.ts';
 import { selectIds, Selection } from './selection.ts';
 import { sortedPage } from './sorting.ts';
@@ -75,8 +75,8 @@ export interface FrameSummary extends Marks {
   refitId: number | null;
   faces: FaceJson[];
   metadata: Metadata;
-  /** Estimated; the dataset's own angles are in `metadata`. */
-  poses: FramePoses;
+  /** Estimated; the dataset's true values are in `metadata`. */
+  measurements: MeasurementJson[];
   changed: boolean;
   missing: boolean;
   /** Why the picture could not be read. */
@@ -142,7 +142,7 @@ export function frameSummary(library: Library, id: number): FrameSummary {
     refitId: row.refit_id,
     faces: facesAsJson(row.faces),
     metadata: JSON.parse(row.metadata ?? '{}') as Metadata,
-    poses: framePoses(library, id),
+    measurements: measurementsAsJson(library, id),
     changed: Boolean(row.changed),
     missing: Boolean(row.missing),
     fault: row.fault,

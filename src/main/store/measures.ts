@@ -1,73 +1,78 @@
 import { faceToJson } from '../../contracts/face-json.ts';
-import { poseMethods, type PoseMethod } from '../../contracts/pose-job.ts';
-import { NO_HEAD, type FramePoses, type StoredClass } from '../../contracts/measures.ts';
-import type { PosedFace } from '../../core/measures/pose/estimator.ts';
-import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
-import type { Frame, HeadPose } from '../../core/records/frame.ts';
-import { poseColumn } from './frame-columns.ts';
-import type { Library } from './library.ts';
+import type { MeasuredFaceJson, MeasurementJson, MeasureOptions } from '../../contracts/measure-jobs.ts';
+import { InputError } from '../../core/errors.ts';
+import type { MeasuredFace, Measurement, Values } from '../../core/measures/interface/measured-face.ts';
+import { measureNamed, measures, methodsOf, ofMethod, type MethodRef } from '../../core/measures/registry.ts';
+import type { Frame } from '../../core/records/frame.ts';
+import type { Connection } from './connection.ts';
+import { measureColumn } from './frame-columns.ts';
 import { packFaces, unpackFaces } from './stored-faces.ts';
 
-interface Row extends HeadPose {
-  method: PoseMethod;
-  class: StoredClass;
-  face: Buffer | null;
-}
-
-/** Without a head, it records that none was found. A frame that has been removed meanwhile gets nothing. */
-export function storePose(
-  library: Library,
+/** No `faces` records that none was found. A frame that has been removed meanwhile gets nothing. */
+export function storeMeasurement(
+  connection: Connection,
   frameId: number,
-  { method, jobId }: { method: PoseMethod; jobId: number },
-  head: PosedFace | undefined,
+  { measure, method, faces: wanted, jobId }: MeasureOptions & { jobId: number },
+  faces: readonly MeasuredFace[],
 ): void {
-  library.run('DELETE FROM poses WHERE frame_id = ? AND method = ?', frameId, method);
-  library.run(
-    'INSERT INTO poses SELECT id, ?, ?, ?, ?, ?, ?, ? FROM frames WHERE id = ?',
-    [method, jobId, head?.poseClass ?? NO_HEAD],
-    ANGLES.map((angle) => (head ? Number(head.pose[angle].toFixed(2)) : null)),
-    [head ? packFaces([{ box: head.box, landmarks: head.landmarks }]) : null, frameId],
+  const key = [frameId, measure, method];
+  connection.run('DELETE FROM measurements WHERE frame_id = ? AND measure = ? AND method = ?', key);
+  connection.run(
+    'INSERT INTO measurements SELECT ?, ?, ?, ?, ?, ?, ? FROM frames WHERE id = ?',
+    key,
+    [jobId, Number(wanted === 'all'), JSON.stringify(faces.map(({ values }) => values))],
+    [packFaces(faces), frameId],
   );
 }
 
-/** Of each method that has looked at the frame. */
-function storedHeads(library: Library, frameId: number): Map<PoseMethod, PosedFace | undefined> {
-  return new Map(
-    library
-      .rows<Row>('SELECT method, class, yaw, pitch, roll, face FROM poses WHERE frame_id = ?', frameId)
-      .map(({ method, class: poseClass, face, ...pose }) => [
-        method,
-        poseClass === NO_HEAD ? undefined : { ...unpackFaces(face)[0], pose, poseClass },
-      ]),
-  );
+/** One for each method that has looked at the frame. */
+export function measurementsOf(connection: Connection, frameId: number): Measurement[] {
+  return connection
+    .tuples<[measure: string, method: string, values: string, faces: Buffer | null]>(
+      'SELECT measure, method, face_values, faces FROM measurements WHERE frame_id = ?',
+      frameId,
+    )
+    .map(([measure, method, json, packed]) => {
+      const values = JSON.parse(json) as Values[];
+      const faces = unpackFaces(packed).map((face, i) => ({ ...face, values: values[i] }) as MeasuredFace);
+      return { measure, method, faces };
+    });
 }
 
-/** The ids of the datasets in which some frames have a pose. */
-export function posedDatasets(library: Library): number[] {
-  return library.values(
-    'SELECT DISTINCT dataset_id FROM frame_columns WHERE name IN (SELECT value FROM json_each(?))',
-    JSON.stringify(poseMethods.map((method) => poseColumn({ method, field: 'class' }))),
-  );
+export function measurementsAsJson(connection: Connection, frameId: number): MeasurementJson[] {
+  return measurementsOf(connection, frameId).map((one) => ({
+    ...one,
+    faces: one.faces.map(faceToJson) as MeasuredFaceJson[],
+  }));
 }
 
-/** A job's frames, each with the head that `method` found in it. */
-export function* withHeads(
-  library: Library,
+/** Gives each of a job's frames a measurement for each of `methods`, with no faces if it has not looked. */
+export function* withMeasurements(
+  connection: Connection,
   input: Iterable<Frame[]>,
-  method: PoseMethod,
-): Generator<(Frame & { head?: PosedFace })[]> {
-  for (const frames of input) {
-    yield library.read(() =>
-      frames.map((frame) => ({ ...frame, head: storedHeads(library, frame.id!).get(method) })),
-    );
-  }
+  methods: readonly MethodRef[],
+): Generator<(Frame & { measurements: Measurement[] })[]> {
+  const measured = (frame: Frame): Frame & { measurements: Measurement[] } => {
+    const stored = measurementsOf(connection, frame.id!);
+    return { ...frame, measurements: methods.map((ref) => ofMethod(stored, ref) ?? { ...ref, faces: [] }) };
+  };
+  for (const frames of input) yield connection.db.transaction(() => frames.map(measured))();
 }
 
-export function framePoses(library: Library, frameId: number): FramePoses {
-  return Object.fromEntries(
-    Array.from(storedHeads(library, frameId), ([method, head]) => [
-      method,
-      head ? { ...faceToJson(head), pose: head.pose, poseClass: head.poseClass } : null,
-    ]),
+/** The methods that have estimated some frame of these datasets, or of any. */
+export function methodsInUse(connection: Connection, datasetIds?: number[]): MethodRef[] {
+  return measures.flatMap(methodsOf).filter((ref) =>
+    connection.value(
+      `SELECT 1 FROM frame_columns
+       WHERE name = :name AND (:ids IS NULL OR dataset_id IN (SELECT value FROM json_each(:ids)))`,
+      { name: measureColumn(ref), ids: datasetIds ? JSON.stringify(datasetIds) : null },
+    ),
+  );
+}
+
+export function notEstimated({ measure, method }: { measure: string; method?: string }): InputError {
+  const { label } = measureNamed(measure);
+  return new InputError(
+    `No selected frame has an estimate from ${method ?? 'any method'}. Estimate their ${label} first.`,
   );
 }

@@ -1,10 +1,10 @@
 import { scoreKinds, type FrameFilter, type ScoreKind, type Page } from '../../contracts/library.ts';
-import { storedClasses } from '../../contracts/measures.ts';
-import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
+import type { MeasureCondition, Range } from '../../contracts/measures.ts';
 import {
   listBlocks,
   METADATA_PREFIX,
-  poseColumn,
+  measureColumn,
+  measuredFaces,
   readColumn,
   readIds,
   searchable,
@@ -33,8 +33,12 @@ function oneOf(values: readonly Value[]): ValueTest {
   };
 }
 
-function within({ min = -Infinity, max = Infinity }: { min?: number; max?: number }): ValueTest {
+function within({ min = -Infinity, max = Infinity }: Range): ValueTest {
   return { number: (value) => value >= min && value <= max };
+}
+
+function listedOrWithin(wanted: readonly Value[] | Range): ValueTest {
+  return 'length' in wanted ? oneOf(wanted) : within(wanted);
 }
 
 function columnIs(library: Library, name: string, test: ValueTest): Condition {
@@ -53,6 +57,20 @@ function columnIs(library: Library, name: string, test: ValueTest): Condition {
 function matchMask(condition: Condition, block: Block): Uint8Array {
   const kept = new Uint8Array(block.size).fill(1);
   return condition(block, kept) ? kept : kept.fill(0);
+}
+
+function anyOf(conditions: Condition[]): Condition {
+  if (conditions.length <= 1) return conditions[0] ?? (() => false);
+  return (block, kept) => {
+    const matches = new Uint8Array(block.size);
+    for (const condition of conditions) {
+      const mask = matchMask(condition, block);
+      for (let row = 0; row < mask.length; row++) matches[row]! |= mask[row]!;
+      if (!matches.includes(0)) return true;
+    }
+    for (let row = 0; row < kept.length; row++) kept[row]! &= matches[row]!;
+    return true;
+  };
 }
 
 /** Frames whose own mark, or else whose subject's, has one of `values`; or, if not `wanted`, the others. */
@@ -83,32 +101,40 @@ function markIs(library: Library, key: string, values: readonly string[], wanted
 }
 
 function nameContains(library: Library, text: string): Condition {
-  const holds = (name: string, part: string): Condition =>
+  const contains = (name: string, part: string): Condition =>
     columnIs(library, name, { needles: [needle(part)] });
   const fileStart = text.lastIndexOf('/') + 1;
-  const inFolder = holds('folder', text);
-  const folderEnd = holds('folder', text.slice(0, fileStart) + TEXT_DELIMITER);
-  const inFile = holds('file', fileStart ? TEXT_DELIMITER + text.slice(fileStart) : text);
+  const inFolder = contains('folder', text);
+  const folderEnd = contains('folder', text.slice(0, fileStart) + TEXT_DELIMITER);
+  const inFile = contains('file', fileStart ? TEXT_DELIMITER + text.slice(fileStart) : text);
   const reachingFile: Condition = fileStart
     ? (block, kept) => folderEnd(block, kept) && inFile(block, kept)
     : inFile;
-  return (block, kept) => {
-    const byFolder = matchMask(inFolder, block);
-    if (!byFolder.includes(0)) return true;
-    const byFile = matchMask(reachingFile, block);
-    for (let row = 0; row < kept.length; row++) kept[row]! &= byFolder[row]! | byFile[row]!;
-    return true;
-  };
+  return anyOf([inFolder, reachingFile]);
+}
+
+/** Frames in which one and the same face meets the conditions on all the fields. */
+function measureIs(library: Library, measure: string, condition: MeasureCondition): Condition {
+  const { method, fields = {}, mainFace } = condition;
+  const ref = { measure, method };
+  const tests = Object.entries(fields).map(([field, wanted]) => ({ field, test: listedOrWithin(wanted) }));
+  if (tests.length === 0) return columnIs(library, measureColumn(ref), within({}));
+  const faceIs =
+    (face: number): Condition =>
+    (block, kept) =>
+      tests.every(({ field, test }) => columnIs(library, measureColumn(ref, field, face), test)(block, kept));
+  return (block, kept) =>
+    anyOf((mainFace ? [0] : measuredFaces(library, block, ref)).map(faceIs))(block, kept);
 }
 
 function scoreWithin(
   library: Library,
-  measure: ScoreKind,
+  kind: ScoreKind,
   range: NonNullable<FrameFilter[ScoreKind]>,
   includeSeen?: boolean,
 ): Condition {
   const { runId, min = -Infinity, max = Infinity } = range;
-  const ofRun = new RunScores(library, runId, measure, includeSeen);
+  const ofRun = new RunScores(library, runId, kind, includeSeen);
   return (block, kept) => {
     const scores = ofRun.of(readIds(library, block));
     for (let row = 0; row < scores.length; row++) {
@@ -145,20 +171,14 @@ function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
     conditions.push(markIs(library, `group:${name}`, values));
   }
   for (const [key, wanted] of Object.entries(filter.metadata ?? {})) {
-    const test = Array.isArray(wanted) ? oneOf(wanted) : within(wanted);
-    conditions.push(columnIs(library, METADATA_PREFIX + key, test));
+    conditions.push(columnIs(library, METADATA_PREFIX + key, listedOrWithin(wanted)));
   }
-  if (filter.pose) {
-    const { method, classes = storedClasses } = filter.pose;
-    conditions.push(columnIs(library, poseColumn({ method, field: 'class' }), oneOf(classes)));
-    for (const field of ANGLES) {
-      const range = filter.pose[field];
-      if (range) conditions.push(columnIs(library, poseColumn({ method, field }), within(range)));
-    }
+  for (const [measure, condition] of Object.entries(filter.measures ?? {})) {
+    conditions.push(measureIs(library, measure, condition));
   }
-  for (const measure of scoreKinds) {
-    const range = filter[measure];
-    if (range) conditions.push(scoreWithin(library, measure, range, filter.includeSeen));
+  for (const kind of scoreKinds) {
+    const range = filter[kind];
+    if (range) conditions.push(scoreWithin(library, kind, range, filter.includeSeen));
   }
   if (filter.text) conditions.push(nameContains(library, searchable(filter.text)));
   return conditions;

@@ -2,10 +2,19 @@
 import pLimit from 'p-limit';
 import quickselect from 'quickselect';
 import { frameStatuses, type FrameSort, type Page } from '../../contracts/library.ts';
-import { storedClasses } from '../../contracts/measures.ts';
+import { classesOrNone } from '../../core/measures/interface/measure.ts';
+import { fieldOf, type FieldRef } from '../../core/measures/registry.ts';
 import { yieldToEventLoop } from './event-loop.ts';
 import { firstAtLeast } from './first-at-least.ts';
-import { listBlocks, METADATA_PREFIX, poseColumn, readColumn, readIds, type Block } from './frame-columns.ts';
+import {
+  listBlocks,
+  METADATA_PREFIX,
+  measureColumn,
+  measuredFaces,
+  readColumn,
+  readIds,
+  type Block,
+} from './frame-columns.ts';
 import type { Library } from './library.ts';
 import type { PackedColumn } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
@@ -70,22 +79,40 @@ function naturalKeys(library: Library, name: string): Keys {
   };
 }
 
-/** For a column of texts that have an order of their own. */
-function listedKeys(library: Library, name: string, order: readonly string[]): Keys {
+/** For a column of numbers, or of texts that have an order of their own. */
+function listedKeys(library: Library, name: string, order: readonly string[] = []): Keys {
   return (block, keys) => {
     const column = readColumn(library, block, name);
     const places = column?.allTexts().map((text) => order.indexOf(text)) ?? [];
-    byCode(column, Float64Array.of(NaN, ...places), keys);
+    const keyOfCode = new Float64Array(column?.codeCount ?? 1).fill(NaN);
+    keyOfCode.set(column?.numbers ?? [], 1);
+    keyOfCode.set(places, keyOfCode.length - places.length);
+    byCode(column, keyOfCode, keys);
+  };
+}
+
+/** A frame with several faces takes the place of the face that would come first. */
+function measureKeys(library: Library, ref: FieldRef, descending = false): Keys {
+  const field = fieldOf(ref);
+  const order = 'classes' in field ? classesOrNone(field) : [];
+  const faceKeys = (face: number): Keys => listedKeys(library, measureColumn(ref, ref.field, face), order);
+  return (block, keys) => {
+    faceKeys(0)(block, keys);
+    for (const face of measuredFaces(library, block, ref).slice(1)) {
+      const others = new Float64Array(block.size);
+      faceKeys(face)(block, others);
+      for (let row = 0; row < others.length; row++) {
+        const [key, other] = [keys[row]!, others[row]!];
+        if (Number.isNaN(key) || (descending ? other > key : other < key)) keys[row] = other;
+      }
+    }
   };
 }
 
 function keysOf(library: Library, sort: Exclude<FrameSort, { by: 'name' }>, includeSeen?: boolean): Keys {
   if (sort.by === 'metadata') return naturalKeys(library, METADATA_PREFIX + sort.key);
   if (sort.by === 'status') return listedKeys(library, 'status', frameStatuses);
-  if (sort.by === 'pose') {
-    const name = poseColumn(sort);
-    return sort.field === 'class' ? listedKeys(library, name, storedClasses) : naturalKeys(library, name);
-  }
+  if (sort.by === 'measure') return measureKeys(library, sort, sort.descending);
   const scores = new RunScores(library, sort.runId, sort.by, includeSeen);
   return (block, keys) => void scores.of(readIds(library, block), keys);
 }

@@ -20,7 +20,7 @@ import {
   type Viewport,
 } from '../canvas/viewport.ts';
 import type { Editor } from './editor.ts';
-import { paintPose } from '../measures/frame-readings.ts';
+import { paintPose } from '../measures/pose/readings.ts';
 import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
 import { sameClip } from './navigator.ts';
 import { drawEditingAids, drawFaces, type Scene } from './draw.ts';

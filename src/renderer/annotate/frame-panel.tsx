@@ -13,7 +13,7 @@ import { ErrorAlert } from '../forms/error-alert.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
-import { PosePanel } from '../measures/measure-panel.tsx';
+import { MeasurePanels } from '../measures/measure-panel.tsx';
 import { Range } from './range.tsx';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
 import { replaceFaces, startFromFaces } from './fitting.ts';
@@ -259,7 +259,7 @@ export function FramePanel(): ReactElement {
       <BrightnessPanel />
       <SuspectPanel />
       <ConfidencePanel />
-      <PosePanel />
+      <MeasurePanels />
       <DebouncedDetails />
     </div>
   );

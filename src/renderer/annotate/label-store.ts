@@ -1,7 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import { edit as validEdit, type Edit, type KnownFrame } from '../../contracts/annotate.ts';
 import type { FaceJson } from '../../contracts/library.ts';
-import { poseStamp } from '../../contracts/measures.ts';
+import { measuresStamp } from '../../contracts/measure-jobs.ts';
 import { api, type Outputs } from '../api/client.ts';
 import { reportIfOverdue } from '../api/connection.ts';
 import { frameName } from '../app/format.ts';
@@ -71,12 +71,12 @@ export class LabelStore extends Store<State> {
   async refresh(wanted: () => number[]): Promise<void> {
     const known = [...this.state.frames.values()]
       .filter(({ unsaved }) => !unsaved)
-      .map(({ id, labelId, refitId, changed, poses }) => ({
+      .map(({ id, labelId, refitId, changed, measurements }) => ({
         id,
         labelId,
         refitId,
         changed,
-        poseStamp: poseStamp(poses),
+        measuresStamp: measuresStamp(measurements),
       }));
     await this.load(wanted(), known);
     const kept = new Set(wanted());

@@ -12,7 +12,7 @@ import { count, frameName } from '../app/format.ts';
 import { actions } from './actions/index.ts';
 import { ActionIconButton, useAnnotate } from './action-buttons.tsx';
 import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
-import { PoseStrip } from '../measures/timeline-plot.tsx';
+import { TimelinePlots } from '../measures/timeline-plot.tsx';
 import { Range } from './range.tsx';
 import { useStore } from '../app/store.ts';
 
@@ -47,7 +47,7 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
           );
         })}
       </fieldset>
-      <PoseStrip ids={shown} />
+      <TimelinePlots ids={shown} />
     </>
   );
 }

@@ -6,7 +6,7 @@ import { findScheme } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes/shape.ts';
 import { canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
 import { drawPoseAxes } from './pose-axes.ts';
-import { boxesOfSameFace } from '../../core/measures/same-face.ts';
+import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
 import { aspectOf } from './viewport.ts';
 
 export interface PoseView {
@@ -47,7 +47,7 @@ function drawMesh(context: CanvasRenderingContext2D, { points, hidden = [] }: La
 }
 
 /**
- * `context` is in image coordinates. A head gets one set of axes: those of `estimated` if it is that head,
+ * `context` is in image coordinates. A head gets one set of axes: those of its first estimate,
  * else those of the first of its faces.
  */
 export function drawPoseMarks(
@@ -55,7 +55,7 @@ export function drawPoseMarks(
   { mesh, axes }: PoseView,
   scale: number,
   faces: readonly { landmarks?: Landmarks; colour: string }[],
-  estimated?: Head,
+  estimated: readonly Head[] = [],
 ): void {
   context.save();
   context.lineWidth = 0.8 / scale;
@@ -68,7 +68,7 @@ export function drawPoseMarks(
   context.globalAlpha = 1;
   const drawn: Head[] = [];
   for (const head of axes
-    ? [estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, aspectOf(context)))]
+    ? [...estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, aspectOf(context)))]
     : []) {
     if (!head || drawn.some(({ box }) => boxesOfSameFace(box, head.box))) continue;
     drawPoseAxes(context, head.pose, head.box, scale);

@@ -2,7 +2,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { groupingName, type Grouping } from '../../contracts/comparison.ts';
-import { poseFieldsOf } from '../../contracts/measures.ts';
+import { fieldsOf } from '../../core/measures/registry.ts';
 import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
 import { metricScores } from '../../core/metrics/scores.ts';
 import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
@@ -197,7 +197,7 @@ export function useGroupings({ request: { filter }, settings: { by } }: Comparis
     Groups: facets.groups.map((name) => ({ kind: 'group', name })),
     Tags: facets.tags.map((name) => ({ kind: 'tag', name })),
     Metadata: facets.metadata.map((name) => ({ kind: 'metadata', name })),
-    'Head pose': poseFieldsOf(facets.poses).map((field) => ({ kind: 'pose', ...field })),
+    Measures: facets.measures.flatMap(fieldsOf).map((field) => ({ kind: 'measure', ...field })),
     Library: [{ kind: 'dataset' }, { kind: 'split' }, { kind: 'sequence' }],
   };
   const listed = Object.values(all).flat();

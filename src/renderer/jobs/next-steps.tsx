@@ -13,7 +13,7 @@ import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { TrackDialog } from '../models/track-dialog.tsx';
-import { SOURCE_FLAGS } from '../selection/conditions.ts';
+import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import { PicksDialog } from '../review/picks-dialog.tsx';
 import { SuspectsDialog } from '../review/suspects-dialog.tsx';
 import { PoseReportDialog } from '../measures/menu-items.tsx';
@@ -71,8 +71,9 @@ function useSteps(job: Job): Step[] {
       const { runIds } = job.result;
       return [runIds !== undefined && ['Compare the runs', () => go({ screen: 'compare', runIds })]];
     }
-    case 'pose': {
-      const { filter } = job.request;
+    case 'measure': {
+      const { filter, measure } = job.request;
+      if (measure !== 'pose') return [];
       return [['Show the report', () => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)]];
     }
     case 'duplicates':

@@ -59,16 +59,16 @@ export function reportFacts(job: Job): Fact[] {
       ];
     case 'compareModels':
       return [['Runs', job.result.runIds.length]];
-    case 'pose':
+    case 'measure':
       return [
         ['Frames', job.result.frames],
-        ['Heads found', job.result.found],
+        ['Frames with a face', job.result.found],
         ['Estimated earlier', job.result.kept || null],
       ];
-    case 'poseExport':
+    case 'measureExport':
       return [
         ['Frames with an estimate', job.result.estimated],
-        ['Heads found', job.result.found],
+        ['Frames with a face', job.result.found],
         ['Frames without one', job.result.frames - job.result.estimated || null],
         ...(job.result.notes ?? []).map((note): Fact => ['Note', note]),
       ];
@@ -81,6 +81,7 @@ export function reportFacts(job: Job): Fact[] {
       return [
         ['Frames that took theirs', job.result.merged],
         ['Conflicts', job.result.conflicts],
+        ['Frames that gained estimates', job.result.measured || null],
         ['Conflicts in schemes', job.result.schemeConflicts || null],
         ['Unchanged', job.result.unchanged],
         ['Backup made first', job.result.backup],

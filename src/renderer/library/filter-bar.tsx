@@ -9,7 +9,7 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
-import { conditionsOf } from '../selection/conditions.ts';
+import { conditionsOf } from '../../contracts/filter-conditions.ts';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { SortMenu } from './sort-menu.tsx';
 

@@ -7,7 +7,7 @@ import { announce, useMutate } from '../api/use-action.ts';
 import { count, counted } from '../app/format.ts';
 import { DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
-import { PoseItems } from '../measures/menu-items.tsx';
+import { MeasureItems } from '../measures/menu-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
 import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
@@ -103,7 +103,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
         <DialogItem dialog={<SplitDialog filter={filter} />}>Split by subject…</DialogItem>
         <DialogItem dialog={<NextFramesDialog filter={filter} />}>Suggest frames to correct…</DialogItem>
         <DialogItem dialog={<AuditDialog filter={filter} />}>Audit labels…</DialogItem>
-        <PoseItems filter={filter} />
+        <MeasureItems filter={filter} />
         <DialogItem dialog={<DuplicateSearchDialog filter={filter} />}>Find duplicates…</DialogItem>
         <DialogItem dialog={<CheckDialog filter={filter} />}>Check source files…</DialogItem>
         <Menu.Divider />

@@ -1,12 +1,13 @@
 import { memo, useMemo, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
-import { poseValue } from '../../contracts/measures.ts';
+import { fieldOf, ofMethod, leadingValueOf } from '../../core/measures/registry.ts';
+import { headsOf } from '../measures/pose/readings.ts';
+import { valueText } from '../measures/readings.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { frameName, percent } from '../app/format.ts';
 import { LABEL_STYLE, OTHER_STYLES } from '../../core/report/marker-styles.ts';
 import { overlaysOf } from '../canvas/overlay.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
-import { className, degrees } from '../measures/pose/pose-text.ts';
 import { GazeArrow } from './gaze-arrow.tsx';
 import { flagsOf, FrameFlags, markNames, StatusIcon } from './status.tsx';
 
@@ -14,16 +15,16 @@ export const RUN_STYLE = OTHER_STYLES[0]!;
 
 /** What the frames are sorted or filtered by. */
 function sortValueOf(
-  { run, metadata, poses }: FrameSummary,
+  { run, metadata, measurements }: FrameSummary,
   sort: FrameSort | undefined,
 ): string | undefined {
   if (sort?.by === 'metadata') {
     const value = metadata[sort.key];
     return typeof value === 'number' ? String(Number(value.toFixed(3))) : value;
   }
-  if (sort?.by === 'pose') {
-    const value = poseValue(poses, sort) ?? poseValue(poses, { ...sort, field: 'class' });
-    return typeof value === 'number' ? degrees(value) : value && className(value);
+  if (sort?.by === 'measure') {
+    const value = leadingValueOf(measurements, sort);
+    return value === undefined ? undefined : valueText(fieldOf(sort), value);
   }
   if (!run) return undefined;
   if (run.faces.length === 0) return 'Not found';
@@ -46,14 +47,14 @@ interface Props {
 /** A cell's contents, which scrolling leaves alone. */
 export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): ReactElement {
   const { faces, run } = frame;
-  const head = sort?.by === 'pose' ? frame.poses[sort.method] : undefined;
+  const measurement = sort?.by === 'measure' ? ofMethod(frame.measurements, sort) : undefined;
   const overlays = useMemo(
     () => [
       ...overlaysOf('label', faces, LABEL_STYLE),
       ...overlaysOf('run', run?.faces ?? [], RUN_STYLE),
-      ...(head?.box ? [{ key: 'pose', style: LABEL_STYLE, axes: { pose: head.pose, box: head.box } }] : []),
+      ...headsOf(measurement).map((axes, i) => ({ key: `pose ${i}`, style: LABEL_STYLE, axes })),
     ],
-    [faces, run, head],
+    [faces, run, measurement],
   );
   const sortValue = sortValueOf(frame, sort);
   return (

@@ -3,7 +3,7 @@ import { Button, Menu } from '@mantine/core';
 import { IconCheck, IconSortAscending, IconSortDescending } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameSort } from '../../contracts/library.ts';
-import { poseFieldKey, poseFieldName, poseFieldsOf } from '../../contracts/measures.ts';
+import { fieldKey, fieldLabel, fieldsOf } from '../../core/measures/registry.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { trpc } from '../api/client.ts';
 import { capitalised } from '../app/format.ts';
@@ -54,10 +54,10 @@ function Orders(): ReactElement {
       {item('Status', { by: 'status' })}
       {Boolean(facets?.metadata.length) && <Menu.Label>Metadata</Menu.Label>}
       {facets?.metadata.map((key) => item(key, { by: 'metadata', key }))}
-      {Boolean(facets?.poses.length) && <Menu.Label>Head pose</Menu.Label>}
-      {poseFieldsOf(facets?.poses ?? []).map((field) =>
-        item(capitalised(poseFieldName(field)), { by: 'pose', ...field }),
-      )}
+      {Boolean(facets?.measures.length) && <Menu.Label>Measures</Menu.Label>}
+      {facets?.measures
+        .flatMap(fieldsOf)
+        .map((field) => item(capitalised(fieldLabel(field)), { by: 'measure', ...field }))}
       {runs.map(({ id: runId, name }) => (
         <Fragment key={runId}>
           <Menu.Label className="wraps">Run: {name}</Menu.Label>
@@ -70,7 +70,7 @@ function Orders(): ReactElement {
 }
 
 function sortName(sort: FrameSort): string {
-  if (sort.by === 'pose') return poseFieldKey(sort);
+  if (sort.by === 'measure') return fieldKey(sort);
   return sort.by === 'metadata' ? sort.key : sort.by;
 }
 

@@ -11,7 +11,7 @@ import {
 import type { FrameStatus } from '../../contracts/library.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { capitalised } from '../app/format.ts';
-import { SOURCE_FLAGS } from '../selection/conditions.ts';
+import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 
 const STATUSES: Record<FrameStatus, { colour: string; icon: Icon }> = {
   unlabelled: { colour: 'gray', icon: IconCircleDashed },

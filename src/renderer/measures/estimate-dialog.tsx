@@ -1,36 +1,42 @@
 import { useState, type ReactElement } from 'react';
 import { Checkbox, Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
-import type { PoseMethod } from '../../contracts/pose-job.ts';
+import type { MeasureOptions } from '../../contracts/measure-jobs.ts';
+import type { Measure } from '../../core/measures/interface/measure.ts';
+import { defaultMethod } from '../../core/measures/registry.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
-import { MethodSelect } from './method-select.tsx';
+import { AllFacesField, MethodSelect } from './method-fields.tsx';
 
 export function EstimateDialog({
   onClose,
+  measure,
   ...start
-}: DialogProps & { filter: FrameFilter; method?: PoseMethod }): ReactElement {
+}: DialogProps & { measure: Measure; filter: FrameFilter; method?: string }): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
-  const [method, setMethod] = useState(start.method ?? 'auto');
+  const [method, setMethod] = useState(start.method ?? defaultMethod(measure));
+  const [faces, setFaces] = useState<MeasureOptions['faces']>('all');
   const [again, setAgain] = useState(false);
   return (
     <FormDialog
-      title="Estimate head pose"
+      title={`Estimate ${measure.label}`}
       action="Estimate"
       width={560}
       onClose={onClose}
-      onSubmit={() => api.poses.estimate.mutate({ filter, method, again }).then(showJob)}
+      onSubmit={() =>
+        api.measures.estimate.mutate({ filter, measure: measure.name, method, faces, again }).then(showJob)
+      }
     >
       <Text size="sm">
-        Finds the angles and class of the largest head in each frame, with no need of labels. A dataset’s own
-        angles stay as they are.
+        No labels are needed. The estimates are kept apart from any true values that a dataset has.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
-      <MethodSelect label="Method" value={method} onChange={setMethod} />
+      <MethodSelect measure={measure} value={method} onChange={setMethod} />
+      <AllFacesField value={faces} onChange={setFaces} />
       <Checkbox
         label="Replace this method’s earlier estimates"
         checked={again}

@@ -1,49 +1,56 @@
 import { useState, type ReactElement } from 'react';
 import { MultiSelect, SimpleGrid } from '@mantine/core';
-import type { FrameFilter } from '../../contracts/library.ts';
-import type { PoseMethod } from '../../contracts/pose-job.ts';
-import { storedClasses } from '../../contracts/measures.ts';
-import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
+import { orAny, withEntry, withMeasure } from '../../contracts/filter-conditions.ts';
+import type { MeasureCondition, Range } from '../../contracts/measures.ts';
+import { classesOrNone } from '../../core/measures/interface/measure.ts';
+import { measureNamed, type MethodRef } from '../../core/measures/registry.ts';
+import { capitalised } from '../../core/wording.ts';
 import type { FilterProps } from '../selection/condition-pills.tsx';
-import { orAny, withPose } from '../selection/conditions.ts';
 import { RangeFields } from '../selection/range-fields.tsx';
 import { INLINE } from '../selection/run-field.tsx';
-import { MethodSelect } from './method-select.tsx';
-import { className } from './pose/pose-text.ts';
+import { MethodSelect } from './method-fields.tsx';
+import { className } from './readings.ts';
 
-/** Conditions on estimated pose. `first` is the method that is offered until the user picks one. */
-export function PoseFields({ filter, onChange, first }: FilterProps & { first: PoseMethod }): ReactElement {
-  const [chosen, setChosen] = useState(first);
-  const { pose } = filter;
-  const method = pose?.method ?? chosen;
-  const change = (part: Partial<FrameFilter['pose']>): void =>
-    onChange({ ...filter, pose: withPose({ ...pose, method, ...part }) });
+/** Conditions on one measure. `first` has the method that is offered until the user picks one. */
+export function MeasureFields({ filter, onChange, first }: FilterProps & { first: MethodRef }): ReactElement {
+  const measure = measureNamed(first.measure);
+  const [chosen, setChosen] = useState(first.method);
+  const condition = filter.measures?.[measure.name] ?? { method: chosen };
+  const change = (part: Partial<MeasureCondition>): void =>
+    onChange(withMeasure(filter, measure.name, { ...condition, ...part }));
   return (
     <SimpleGrid cols={3} spacing="xs">
       <MethodSelect
-        label="Pose estimated by"
-        value={method}
-        onChange={(next) => {
-          setChosen(next);
-          change({ method: next });
+        measure={measure}
+        value={condition.method}
+        onChange={(method) => {
+          setChosen(method);
+          change({ method });
         }}
       />
-      <MultiSelect
-        {...INLINE}
-        label="Estimated class"
-        style={{ gridColumn: 'span 2' }}
-        data={storedClasses.map((value) => ({ value, label: className(value) }))}
-        value={pose?.classes ?? []}
-        onChange={(classes) => change({ classes: orAny(classes) })}
-      />
-      {ANGLES.map((angle) => (
-        <RangeFields
-          key={angle}
-          label={`Estimated ${angle} (°)`}
-          value={pose?.[angle]}
-          onChange={(range) => change({ [angle]: range })}
-        />
-      ))}
+      {measure.fields.map((field) => {
+        const wanted = condition.fields?.[field.name];
+        const want = (next: typeof wanted): void =>
+          change({ fields: withEntry(condition.fields, field.name, next) });
+        return 'classes' in field ? (
+          <MultiSelect
+            {...INLINE}
+            key={field.name}
+            label={capitalised(field.label)}
+            style={{ gridColumn: 'span 2' }}
+            data={classesOrNone(field).map((value) => ({ value, label: className(value) }))}
+            value={Array.isArray(wanted) ? wanted : []}
+            onChange={(classes) => want(orAny(classes))}
+          />
+        ) : (
+          <RangeFields
+            key={field.name}
+            label={capitalised(field.label) + (field.unit && ` (${field.unit.trim()})`)}
+            value={wanted as Range | undefined}
+            onChange={want}
+          />
+        );
+      })}
     </SimpleGrid>
   );
 }

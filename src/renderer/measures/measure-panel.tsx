@@ -1,37 +1,49 @@
 import type { ReactElement } from 'react';
 import { Table } from '@mantine/core';
-import { NO_HEAD } from '../../contracts/measures.ts';
-import { ANGLES } from '../../core/measures/pose/pose-tally.ts';
-import { Heading } from '../app/facts.tsx';
-import { capitalised } from '../app/format.ts';
-import { className, degrees } from './pose/pose-text.ts';
+import type { Measure } from '../../core/measures/interface/measure.ts';
+import { faceAt, valuesOfNoFace, type Values } from '../../core/measures/interface/measured-face.ts';
+import { measures, methodsOf, ofMethod } from '../../core/measures/registry.ts';
+import type { Face } from '../../core/records/frame.ts';
+import { capitalised } from '../../core/wording.ts';
 import { useAnnotate, useEditor } from '../annotate/action-buttons.tsx';
-import { ESTIMATES, readingOfPoints, trueReading } from './frame-readings.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
+import { boxOfFace, POINTS, trueValues, valuesFromPoints, valueText } from './readings.ts';
 
-/** The dataset's angles, each method's, and those of the face being edited. */
-export function PosePanel(): ReactElement | undefined {
-  const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);
-  const face = useEditor(({ faces, active }) => faces[active]);
-  const axes = useEditor((state) => state.axes);
-  if (!frame || !(axes || Object.keys(frame.poses).length > 0)) return undefined;
-  const rows = [
-    { name: 'Dataset', reading: trueReading(frame) },
-    ...ESTIMATES.map(({ name, read }) => ({ name, reading: read(frame) })),
-    { name: 'Points', reading: face && readingOfPoints([face], frame) },
-  ].flatMap(({ name, reading }) => (reading ? { name, ...reading } : []));
+type Row = [name: string, values: Values | undefined];
+
+/** Each method's estimate for the face being edited. With no such face, all are listed from left to right. */
+function rowsOf(measure: Measure, frame: FrameSummary, face: Face | undefined): Row[] {
+  const box = boxOfFace(face);
+  const estimates = methodsOf(measure).flatMap((ref): Row[] => {
+    const faces = ofMethod(frame.measurements, ref)?.faces;
+    if (!faces) return [];
+    if (box || faces.length <= 1)
+      return [[ref.method, (box ? faceAt(faces, box) : faces[0])?.values ?? valuesOfNoFace(measure)]];
+    return faces
+      .toSorted((a, b) => a.box.x - b.box.x)
+      .map(({ values }, i) => [`${ref.method} ${i + 1}`, values]);
+  });
+  const rows: Row[] = [
+    ['Dataset', trueValues(measure, frame)],
+    ...estimates,
+    [POINTS, face && valuesFromPoints(measure, face, frame)],
+  ];
+  return rows.filter(([, values]) => values);
+}
+
+function MeasureTable({ measure: { label, fields }, rows }: { measure: Measure; rows: Row[] }): ReactElement {
   return (
-    <section className="section" aria-label="Head pose">
-      <Heading>Head pose</Heading>
-      {rows.length === 0 && (
-        <span className="pose-note">None yet. Place a face, or estimate head pose in the library.</span>
-      )}
-      {rows.length > 0 && (
+    <Section title={capitalised(label)}>
+      {rows.length === 0 ? (
+        <span className="measure-note">None yet. Place a face, or estimate {label} in the library.</span>
+      ) : (
         <Table fz={11} verticalSpacing={1} horizontalSpacing={2} withRowBorders={false} className="figures">
           <Table.Thead c="dimmed">
             <Table.Tr>
               <Table.Td />
-              {[...ANGLES, 'class'].map((name) => (
+              {fields.map(({ name }) => (
                 <Table.Th key={name} scope="col" ta="right" fw={400}>
                   {capitalised(name)}
                 </Table.Th>
@@ -39,20 +51,37 @@ export function PosePanel(): ReactElement | undefined {
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody ta="right">
-            {rows.map(({ name, pose, poseClass }) => (
+            {rows.map(([name, values]) => (
               <Table.Tr key={name}>
                 <Table.Th scope="row" fw={500}>
                   {name}
                 </Table.Th>
-                {ANGLES.map((angle) => (
-                  <Table.Td key={angle}>{pose[angle] === undefined ? '–' : degrees(pose[angle])}</Table.Td>
+                {fields.map((field) => (
+                  <Table.Td key={field.name} w={'classes' in field ? 70 : undefined}>
+                    {valueText(field, values![field.name])}
+                  </Table.Td>
                 ))}
-                <Table.Td w={70}>{poseClass === undefined ? '–' : className(poseClass ?? NO_HEAD)}</Table.Td>
               </Table.Tr>
             ))}
           </Table.Tbody>
         </Table>
       )}
-    </section>
+    </Section>
+  );
+}
+
+/** Pose is also shown while its axes are drawn, since a face's points give one without any estimate. */
+export function useShownMeasures(estimated: readonly { measure: string }[] = []): Measure[] {
+  const axes = useEditor((state) => state.axes);
+  return measures.filter(
+    ({ name }) => (axes && name === 'pose') || estimated.some((one) => one.measure === name),
+  );
+}
+
+export function MeasurePanels(): ReactElement[] {
+  const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);
+  const face = useEditor(({ faces, active }) => faces[active]);
+  return useShownMeasures(frame?.measurements).flatMap((measure) =>
+    frame ? <MeasureTable key={measure.name} measure={measure} rows={rowsOf(measure, frame, face)} /> : [],
   );
 }

@@ -3,6 +3,7 @@ import { Menu } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
 import { EstimateDialog } from './estimate-dialog.tsx';
+import { measures } from '../../core/measures/registry.ts';
 
 /** Its tables come with the charts, which the first screen does not wait for. */
 const ScoresDialog = lazy(async () => ({ default: (await import('./pose/scores-dialog.tsx')).ScoresDialog }));
@@ -15,13 +16,18 @@ export function PoseReportDialog(props: DialogProps & { filter: FrameFilter }): 
   );
 }
 
-export function PoseItems({ filter }: { filter: FrameFilter }): ReactElement {
+export function MeasureItems({ filter }: { filter: FrameFilter }): ReactElement {
   const open = useDialog();
   return (
     <>
-      <Menu.Item onClick={() => open((dialog) => <EstimateDialog {...dialog} filter={filter} />)}>
-        Estimate head pose…
-      </Menu.Item>
+      {measures.map((measure) => (
+        <Menu.Item
+          key={measure.name}
+          onClick={() => open((dialog) => <EstimateDialog {...dialog} measure={measure} filter={filter} />)}
+        >
+          Estimate {measure.label}…
+        </Menu.Item>
+      ))}
       <Menu.Item onClick={() => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)}>
         Head pose report…
       </Menu.Item>

@@ -2,7 +2,7 @@ import { heldOutFrames } from '../../core/records/held-out-splits.ts';
 import type { Run } from '../api/client.ts';
 import type { Fact } from '../app/facts.tsx';
 import { counted } from '../app/format.ts';
-import { conditionsOf } from '../selection/conditions.ts';
+import { conditionsOf } from '../../contracts/filter-conditions.ts';
 
 const SYMBOLS: Record<string, string> = {
   repeats: 'repeats (J)',

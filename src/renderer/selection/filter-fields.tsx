@@ -4,11 +4,12 @@ import { useQuery } from '@tanstack/react-query';
 import { frameStatuses } from '../../contracts/library.ts';
 import { trpc } from '../api/client.ts';
 import { capitalised, count } from '../app/format.ts';
-import { PoseFields } from '../measures/measure-fields.tsx';
+import { MeasureFields } from '../measures/measure-fields.tsx';
 import type { FilterProps } from './condition-pills.tsx';
-import { orAny, SOURCE_FLAGS, withEntry } from './conditions.ts';
+import { orAny, SOURCE_FLAGS, withEntry } from '../../contracts/filter-conditions.ts';
 import { RunScoreFields, RangeFields } from './range-fields.tsx';
 import { INLINE } from './run-field.tsx';
+import { measures } from '../../core/measures/registry.ts';
 
 const EXCLUSION = [
   { value: 'show', label: 'Shown' },
@@ -111,7 +112,10 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
         />
         <FieldValues field={fields[fieldIndex ?? -1]} filter={filter} onChange={onChange} />
       </SimpleGrid>
-      {facets?.poses[0] && <PoseFields filter={filter} onChange={onChange} first={facets.poses[0]} />}
+      {measures.map(({ name }) => {
+        const first = facets?.measures.find(({ measure }) => measure === name);
+        return first && <MeasureFields key={name} filter={filter} onChange={onChange} first={first} />;
+      })}
       <RunScoreFields filter={filter} onChange={onChange} />
       <Group gap="sm">
         {(['changed', 'missing', 'broken'] as const).map((flag) => (

@@ -4,11 +4,7 @@ import { scoreKinds } from '../../contracts/library.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import type { FilterProps } from './condition-pills.tsx';
 import { RunField } from './run-field.tsx';
-
-interface Range {
-  min?: number;
-  max?: number;
-}
+import type { Range } from '../../contracts/measures.ts';
 
 interface Props {
   label: string;
@@ -60,13 +56,13 @@ export function RunScoreFields({ filter, onChange }: FilterProps): ReactElement 
   return (
     <SimpleGrid cols={3} spacing="xs">
       <RunField label="In the run" value={runId} onChange={changeRun} />
-      {scoreKinds.map((measure) => (
+      {scoreKinds.map((kind) => (
         <RangeFields
-          key={`${measure} ${runId}`}
-          {...SCORE_FIELDS[measure]}
+          key={`${kind} ${runId}`}
+          {...SCORE_FIELDS[kind]}
           disabled={!runId}
-          value={filter[measure]}
-          onChange={(range) => onChange({ ...filter, [measure]: range && { ...range, runId } })}
+          value={filter[kind]}
+          onChange={(range) => onChange({ ...filter, [kind]: range && { ...range, runId } })}
         />
       ))}
     </SimpleGrid>

@@ -5,7 +5,7 @@ import { trpc } from '../api/client.ts';
 import { counted } from '../app/format.ts';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { ConditionPills, type FilterProps } from './condition-pills.tsx';
-import { orAny } from './conditions.ts';
+import { orAny } from '../../contracts/filter-conditions.ts';
 import { FilterFields } from './filter-fields.tsx';
 import { subjectOptions } from './subject-options.ts';
 

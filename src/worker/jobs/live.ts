@@ -29,10 +29,7 @@ function openStream({ model: name, online }: LiveJobs['live']['params']): Stream
   const pyramid = new Pyramid(kernels);
   const detector = loadDetector(kernels);
   const tracker = new LiveTracker(kernels, detector, model, online);
-  const poser = new LivePose(
-    detector.heads,
-    new AppearanceEstimator(kernels, detector.heads, loadHeadModel().poser),
-  );
+  const poser = new LivePose(new AppearanceEstimator(kernels, detector.heads, loadHeadModel().poser));
   return (image) => {
     const fit = tracker.next(unwarped(pyramid.load(image)), frameSignature(image));
     const head = poser.next(pyramid, fit.generic?.landmarks);

@@ -8,7 +8,7 @@ import { readRecords } from '../../formats/shard-file.ts';
 import { yieldToEventLoop } from '../../formats/scanner/walk.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { reportScores } from '../jobs/evaluate.ts';
-import { reportPoses } from '../jobs/measure.ts';
+import { reportMeasures } from '../jobs/measure.ts';
 import { reportTracks } from '../jobs/track.ts';
 import { noBoxMatches } from '../models/tracking-pool.ts';
 import { completeSet, type ShardFile } from './complete-set.ts';
@@ -20,8 +20,8 @@ export const gather: Handler<'gather'> = async ({ paths, out, version, includeSe
   const { work, cards, total, skipped, notes } = shards[0]!;
   const { command, source } = work;
   protectInputs(work);
-  const writes = command === 'track' || command === 'pose';
-  if (writes && !out) throw new InputError(`Say where the results of ${command} go, with --out.`);
+  const writes = command === 'track' || command === 'measure';
+  if (writes && !out) throw new InputError(`Say where the results go, with --out.`);
   if (!writes && out) throw new InputError(`Shards of ${command} are gathered without --out.`);
   if (work.command === 'personalise-all') return personalised(shards, work);
 
@@ -31,8 +31,11 @@ export const gather: Handler<'gather'> = async ({ paths, out, version, includeSe
     progress: ({ done }) => job.progress({ step: 'Gathering', done, total }),
   };
   const replay = new Replay(shards, job.signal);
-  if (work.command === 'pose')
-    return { command: 'pose', result: await reportPoses(replay.rows(), { source, out, skipped }, context) };
+  if (work.command === 'measure')
+    return {
+      command: 'measure',
+      result: await reportMeasures(replay.rows(), { source, options: work.options, out, skipped }, context),
+    };
   if (work.command === 'track') {
     const result = await reportTracks(replay.rows(), { card: cards[0]!, source, out, skipped }, context);
     return { command: 'track', result: { ...result, withoutBox: replay.withoutBox } };

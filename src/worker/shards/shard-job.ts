@@ -11,7 +11,7 @@ import { naming } from '../../formats/text.ts';
 import { framesOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { digestFor, evaluatedTrackers, onlyLabelled, refinerNotes } from '../jobs/evaluate.ts';
-import { posedFrames } from '../jobs/measure.ts';
+import { measuredFrames } from '../jobs/measure.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
 import { openModel } from '../models/model-store.ts';
 import { adaptedPictures } from '../models/picture-key.ts';
@@ -92,7 +92,7 @@ async function fit(
   put: (record: unknown[] | Trailer) => void,
   context: JobContext,
 ): Promise<number> {
-  const share = new Share(part, total, work.command !== 'pose' && work.options.online !== undefined);
+  const share = new Share(part, total, work.command !== 'measure' && work.options.online !== undefined);
   // The input is scanned again, since a dataset's frames need not fit in memory.
   const frames = share.of(framesFor(work, context, []), context);
   let done = 0;
@@ -104,8 +104,8 @@ async function fit(
     }
     put(batch);
   };
-  if (work.command === 'pose') {
-    await record(posedFrames(frames, work.options.method, context));
+  if (work.command === 'measure') {
+    await record(measuredFrames(frames, work.options, context));
     put({ start: share.start, withBox: 0, withoutBox: 0 });
     return done;
   }

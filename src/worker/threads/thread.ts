@@ -11,7 +11,7 @@ const works = {
   sweep: async () => new (await import('./grid-work.ts')).GridWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
   audit: async () => new (await import('./audit-work.ts')).AuditWork(),
-  pose: async () => new (await import('./measure-work.ts')).PoseWork(),
+  measure: async () => new (await import('./measure-work.ts')).MeasureWork(),
 };
 
 export type WorkName = keyof typeof works;

@@ -21,11 +21,13 @@ test('a video with wide pixels is fitted unstretched, and its coordinates count 
   await resultOf(api.datasets.import.mutate({ path, name: 'clips' }));
   const { run } = await resultOf(api.runs.track.mutate({ filter: {}, model: 'face68' }));
   await api.runs.accept.mutate({ runId: run.id });
-  await resultOf(api.poses.estimate.mutate({ filter: {}, method: 'auto' }));
+  await resultOf(api.measures.estimate.mutate({ filter: {}, measure: 'pose', method: 'auto' }));
   const [square, wide] = await frames();
   const pointsOf = (frame) => frame.faces[0].landmarks.points;
   expectSqueezed(pointsOf(wide), pointsOf(square));
-  expect(Math.abs(wide.poses.auto!.pose.yaw - square.poses.auto!.pose.yaw)).toBeLessThan(2);
+  expect(
+    Math.abs(wide.measurements[0].faces[0].values.yaw - square.measurements[0].faces[0].values.yaw),
+  ).toBeLessThan(2);
   expect(wide.metadata.pixel_aspect).toBeCloseTo(4 / 3);
   const { headers } = await picture(wide.id);
   expect([headers.get('x-original-width'), Number(headers.get('x-pixel-aspect'))]).toEqual(['120', 4 / 3]);

@@ -9,8 +9,10 @@ import { classOfShape } from '../../models/aam/pose-classifier.ts';
 const REDETECT_CONFIDENCE = 0.5;
 const MIN_CONFIDENCE = 0.2;
 
+type PosedFit = PosedFace & { fit: FittedFace };
+
 /** The pose paper's pipeline: detect or follow, fit the views, then classify the shape and solve for its angles. */
-export class AamEstimator implements PoseEstimator {
+export class AamEstimator implements PoseEstimator<PosedFit> {
   private readonly fitter: FaceFitter;
   private readonly model: AamModel;
   private previous: FittedFace | undefined;
@@ -20,17 +22,29 @@ export class AamEstimator implements PoseEstimator {
     this.model = model;
   }
 
-  estimate(pyramid: Pyramid, follows: boolean): PosedFace | undefined {
-    const { fitter, model, previous } = this;
+  estimate(pyramid: Pyramid, follows: boolean): PosedFit | undefined {
+    const { fitter, previous } = this;
     const image = unwarped(pyramid);
     const followed = follows && previous ? fitter.follow(image, previous) : undefined;
     const confidence = followed?.confidence ?? 0;
     const found = confidence >= REDETECT_CONFIDENCE ? followed : fitter.find(image, 'largest')[0];
     const face = found ?? (confidence >= MIN_CONFIDENCE ? followed : undefined);
     this.previous = face;
-    if (!face?.pose) return undefined;
-    const { shape, hidden, pose, box } = face;
-    const landmarks = { scheme: model.card.scheme, points: shape, hidden };
-    return { pose, poseClass: classOfShape(model, shape), box, landmarks };
+    return face && this.posed(face);
+  }
+
+  detectAll(pyramid: Pyramid): PosedFit[] {
+    return this.fitter.find(unwarped(pyramid), 'all').flatMap((fit) => this.posed(fit) ?? []);
+  }
+
+  follow(pyramid: Pyramid, previous: PosedFit): PosedFit | undefined {
+    const fit = this.fitter.follow(unwarped(pyramid), previous.fit);
+    return fit.confidence >= REDETECT_CONFIDENCE ? this.posed(fit) : undefined;
+  }
+
+  private posed(fit: FittedFace): PosedFit | undefined {
+    const { shape, hidden, pose, box } = fit;
+    const landmarks = { scheme: this.model.card.scheme, points: shape, hidden };
+    return pose && { pose, poseClass: classOfShape(this.model, shape), box, landmarks, fit };
   }
 }

@@ -1,5 +1,5 @@
 import { headBox, type Head } from '../../detection/head.ts';
-import type { HeadDetector } from '../../detection/head-detector.ts';
+import { SCORE, type HeadDetector } from '../../detection/head-detector.ts';
 import { HeadTracker } from '../../detection/head-tracker.ts';
 import { WindowNetwork, type WindowNetworkData } from '../../detection/window-network.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
@@ -10,10 +10,10 @@ import { angleOf, compose, IDENTITY, MIRROR, scaleOf, similarity, type Affine } 
 import { DEGREE, poseClass } from '../../head-geometry/angles.ts';
 import type { PosedFace, PoseEstimator } from './estimator.ts';
 
-/** Between these yaws a tilt in the picture stops being read as roll, and is read as a nod. */
+/** Between these yaws a tilt in the picture stops being read as roll, and is read as pitch. */
 const ROLL_FADES = { from: 58, to: 80 };
 
-/** Each is also mirrored. The mean over them is steadier than any one look. */
+/** Each is also mirrored. The mean over these windows is steadier than the estimate from any one. */
 const JITTERS = [
   similarity(0.95, 0, { x: -0.02, y: -0.02 }),
   similarity(0.95, 0, { x: 0.02, y: 0.02 }),
@@ -28,28 +28,48 @@ export function poseFrame(frame: Affine, yaw: number): Affine {
   return similarity(scaleOf(frame), share * angleOf(frame), frame);
 }
 
-/** The default method: regresses the angles from the look of the whole head, with no landmarks. */
-export class AppearanceEstimator implements PoseEstimator {
-  private readonly follower: HeadTracker;
-  private readonly poser: WindowNetwork;
+/** The log odds below which `follow` gives a head up. */
+const MIN_FOLLOWED_SCORE = 0;
 
-  constructor(kernels: Kernels, finder: HeadDetector, poser: WindowNetworkData) {
-    this.follower = new HeadTracker(finder);
-    this.poser = new WindowNetwork(kernels, poser);
+type PosedHead = PosedFace & { head: Head };
+
+/** The default method. It regresses the angles from the appearance of the whole head, with no landmarks. */
+export class AppearanceEstimator implements PoseEstimator<PosedHead> {
+  private readonly detector: HeadDetector;
+  private readonly tracker: HeadTracker;
+  private readonly network: WindowNetwork;
+
+  constructor(kernels: Kernels, detector: HeadDetector, network: WindowNetworkData) {
+    this.detector = detector;
+    this.tracker = new HeadTracker(detector);
+    this.network = new WindowNetwork(kernels, network);
   }
 
-  estimate(pyramid: Pyramid, follows: boolean): PosedFace | undefined {
-    const head = this.follower.next(pyramid, follows);
-    if (!head) return undefined;
-    const pose = this.poseOf(pyramid, head);
-    return { pose, poseClass: poseClass(pose.yaw), box: headBox(head) };
+  estimate(pyramid: Pyramid, follows: boolean): PosedHead | undefined {
+    const head = this.tracker.next(pyramid, follows);
+    return head && this.posed(pyramid, head);
   }
 
-  /** Looks twice, as a tilted window makes a nod and a roll hard to tell apart. */
-  poseOf(pyramid: Pyramid, head: Head): HeadPose {
+  detectAll(pyramid: Pyramid): PosedHead[] {
+    const heads = this.detector.find(pyramid, 'all').filter(({ score }) => score >= SCORE.confident);
+    return heads.map((head) => this.posed(pyramid, head));
+  }
+
+  follow(pyramid: Pyramid, { head }: PosedHead): PosedHead | undefined {
+    return this.poseNear(pyramid, head.frame);
+  }
+
+  poseNear(pyramid: Pyramid, frame: Affine): PosedHead | undefined {
+    const head = this.detector.headAt(pyramid, frame);
+    return head && head.score > MIN_FOLLOWED_SCORE ? this.posed(pyramid, head) : undefined;
+  }
+
+  /** The first pass only levels the window, since a tilted one makes pitch and roll hard to tell apart. */
+  private posed(pyramid: Pyramid, head: Head): PosedHead {
     const rough = this.regress(pyramid, poseFrame(head.frame, head.yaw), [IDENTITY]);
     const levelled = similarity(scaleOf(head.frame), rough.roll * DEGREE, head.frame);
-    return this.regress(pyramid, poseFrame(levelled, rough.yaw), JITTERS);
+    const pose = this.regress(pyramid, poseFrame(levelled, rough.yaw), JITTERS);
+    return { pose, poseClass: poseClass(pose.yaw), box: headBox(head), head };
   }
 
   private regress(pyramid: Pyramid, frame: Affine, jitters: Affine[]): HeadPose {
@@ -58,7 +78,7 @@ export class AppearanceEstimator implements PoseEstimator {
     for (const jitter of jitters) {
       const window = compose(frame, jitter);
       for (const side of [1, -1]) {
-        const [yaw, pitch, roll] = this.poser.predict(pyramid, side > 0 ? window : compose(window, MIRROR));
+        const [yaw, pitch, roll] = this.network.predict(pyramid, side > 0 ? window : compose(window, MIRROR));
         pose.yaw += weight * side * yaw!;
         pose.pitch += weight * pitch!;
         pose.roll += weight * side * roll!;

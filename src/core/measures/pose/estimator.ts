@@ -1,18 +1,53 @@
+import type { WantedFaces } from '../../detection/face-selection.ts';
+import type { PoseClass } from '../../head-geometry/angles.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { HeadPose, Landmarks } from '../../records/frame.ts';
-import type { Box } from '../../shapes/shape.ts';
-import type { PoseClass } from '../../head-geometry/angles.ts';
+import { boxSize, type Box } from '../../shapes/shape.ts';
+import { boxesOfSameFace, type Estimator } from '../interface/measured-face.ts';
+
+/** A video is searched for new faces once in so many frames. */
+const DETECTION_PERIOD = 5;
 
 export interface PosedFace {
   pose: HeadPose;
   /** A method may classify by other evidence than its yaw. */
   poseClass: PoseClass;
-  box?: Box;
+  box: Box;
   landmarks?: Landmarks;
 }
 
-/** Takes frames in order, and gives the pose of one face in each: the largest, or the one that it follows. */
-export interface PoseEstimator {
-  /** `follows` says that the picture is the next frame after the last call's, in the same video. */
-  estimate(pyramid: Pyramid, follows: boolean): PosedFace | undefined;
+/** `Face` may carry what the method needs to follow it. */
+export interface PoseEstimator<Face extends PosedFace = PosedFace> {
+  /** Takes frames in order, as an `Estimator` does, and gives the main face of each. */
+  estimate(pyramid: Pyramid, follows: boolean): Face | undefined;
+  detectAll(pyramid: Pyramid): Face[];
+  /** Finds a face of the frame before again, with no detection. Undefined if it is lost. */
+  follow(pyramid: Pyramid, previous: Face): Face | undefined;
+}
+
+/** The main face has the same pose whether or not the others are wanted. They come after it, from the largest. */
+export function measurePose(estimator: PoseEstimator, wanted: WantedFaces): Estimator {
+  let previous: PosedFace[] = [];
+  let frame = 0;
+  const othersIn = (pyramid: Pyramid, follows: boolean): PosedFace[] => {
+    frame = follows ? frame + 1 : 0;
+    const followed = follows ? previous.flatMap((face) => estimator.follow(pyramid, face) ?? []) : [];
+    const detects = frame % DETECTION_PERIOD === 0 || followed.length < previous.length;
+    return detects ? [...followed, ...estimator.detectAll(pyramid)] : followed;
+  };
+  return (pyramid, follows) => {
+    const main = estimator.estimate(pyramid, follows);
+    const faces = main ? [main] : [];
+    for (const face of wanted === 'all' ? othersIn(pyramid, follows) : []) {
+      if (!faces.some(({ box }) => boxesOfSameFace(box, face.box))) faces.push(face);
+    }
+    previous = faces.sort(
+      (a, b) => Number(b === main) - Number(a === main) || boxSize(b.box) - boxSize(a.box),
+    );
+    return faces.map(({ box, landmarks, pose, poseClass }) => ({
+      box,
+      landmarks,
+      values: { ...pose, class: poseClass },
+    }));
+  };
 }

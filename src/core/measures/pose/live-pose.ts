@@ -1,40 +1,28 @@
 import { onSameFace } from '../../detection/face-selection.ts';
-import { headBox, type Head } from '../../detection/head.ts';
-import type { HeadDetector } from '../../detection/head-detector.ts';
-import type { Pyramid } from '../../image/pyramid.ts';
-import { poseClass, type PoseClass } from '../../head-geometry/angles.ts';
-import type { AppearanceEstimator } from './appearance-estimator.ts';
-import type { HeadPose, Landmarks } from '../../records/frame.ts';
-import type { Box } from '../../shapes/shape.ts';
 import { headFrameAround } from '../../detection/head-start.ts';
+import type { Pyramid } from '../../image/pyramid.ts';
+import type { Landmarks } from '../../records/frame.ts';
+import type { Affine } from '../../shapes/affine.ts';
+import type { AppearanceEstimator } from './appearance-estimator.ts';
+import type { PosedFace } from './estimator.ts';
 
-export interface LiveHead {
-  pose: HeadPose;
-  poseClass: PoseClass;
-  box: Box;
-}
-
-/** The pose of the tracked person's head. It goes on where the landmarks give out, as in profile, and never searches. */
+/** The pose of the tracked person's head. It goes on where the landmarks fail, as in profile, and never detects. */
 export class LivePose {
-  private readonly detector: HeadDetector;
   private readonly estimator: AppearanceEstimator;
-  private last: Head | undefined;
+  private lastFrame: Affine | undefined;
 
-  constructor(detector: HeadDetector, estimator: AppearanceEstimator) {
-    this.detector = detector;
+  constructor(estimator: AppearanceEstimator) {
     this.estimator = estimator;
   }
 
-  next(pyramid: Pyramid, landmarks: Landmarks | undefined): LiveHead | undefined {
-    let start = this.last?.frame;
+  next(pyramid: Pyramid, landmarks: Landmarks | undefined): PosedFace | undefined {
+    let frame = this.lastFrame;
     if (landmarks) {
       const onFace = headFrameAround(landmarks.points);
-      if (!start || !onSameFace(start, onFace)) start = onFace;
+      if (!frame || !onSameFace(frame, onFace)) frame = onFace;
     }
-    const head = start && this.detector.headAt(pyramid, start);
-    this.last = head && head.score > 0 ? head : undefined;
-    if (!this.last) return undefined;
-    const pose = this.estimator.poseOf(pyramid, this.last);
-    return { pose, poseClass: poseClass(pose.yaw), box: headBox(this.last) };
+    const face = frame && this.estimator.poseNear(pyramid, frame);
+    this.lastFrame = face?.head.frame;
+    return face && { pose: face.pose, poseClass: face.poseClass, box: face.box };
   }
 }

@@ -1,11 +1,9 @@
 import { sum } from '../../numbers.ts';
 import type { HeadPose } from '../../records/frame.ts';
 import { POSE_CLASSES, poseClass } from '../../head-geometry/angles.ts';
+import type { Angle } from './measure.ts';
 
-export const ANGLES = ['yaw', 'pitch', 'roll'] as const;
-export type Angle = (typeof ANGLES)[number];
-
-/** The place after the classes, for a frame in which no head was found. */
+/** The class index after the last class, for a frame in which no head was found. */
 export const MISSED: number = POSE_CLASSES.length;
 
 /** Fewer angles than this, or a weaker correlation, say nothing of a dataset's signs. */
@@ -73,7 +71,7 @@ export class PoseTally {
   private readonly confusion = POSE_CLASSES.map(() => [...this.estimated]);
   private readonly angles = { yaw: new AngleTally(), pitch: new AngleTally(), roll: new AngleTally() };
 
-  /** `place` is that of the estimated class in `POSE_CLASSES`, or `MISSED`. */
+  /** `classIndex` is the estimated class's index in `POSE_CLASSES`, or `MISSED`. */
   add(truth: HeadPose, estimate: HeadPose, classIndex: number): void {
     this.estimated[classIndex]!++;
     if (!Number.isNaN(truth.yaw)) this.confusion[POSE_CLASSES.indexOf(poseClass(truth.yaw))]![classIndex]!++;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../../contracts/annotate.ts';
-import { poseStamp } from '../../../contracts/measures.ts';
+import { measuresStamp } from '../../../contracts/measure-jobs.ts';
 import {
   frameById,
   frameSummary,
@@ -19,7 +19,7 @@ import {
   type LabelRow,
 } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
-import { framePoses } from '../../store/measures.ts';
+import { measurementsAsJson } from '../../store/measures.ts';
 import { dismissSuspect } from '../review/suspects.ts';
 import { packEdit } from './labels.ts';
 import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
@@ -93,7 +93,7 @@ export function changedFrames(
       (row.label_id !== old?.labelId ||
         row.refit_id !== old.refitId ||
         Boolean(row.changed) !== old.changed ||
-        poseStamp(framePoses(library, id)) !== old.poseStamp)
+        measuresStamp(measurementsAsJson(library, id)) !== old.measuresStamp)
     );
   };
   return library.read(() => [...new Set(ids)].filter(hasChanged).map((id) => editedFrame(library, id)));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
-import { poseFieldKey, poseFieldsOf, poseValue } from '../../../contracts/measures.ts';
+import { fieldKey, fieldsOf, leadingValueOf } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
@@ -29,12 +29,12 @@ function sortOf(
   if (by === undefined) return descending ? { by: 'name', descending } : undefined;
   if (by === 'name' || by === 'status') return { by, descending };
   if (runId && (by === 'error' || by === 'confidence')) return { by, runId, descending };
-  const { metadata, poses } = facets();
+  const { metadata, measures } = facets();
   if (metadata.includes(by)) return { by: 'metadata', key: by, descending };
-  const estimated = poseFieldsOf(poses);
-  const field = estimated.find((one) => poseFieldKey(one) === by);
-  if (field) return { by: 'pose', ...field, descending };
-  const known = ['name', 'status', ...metadata, ...estimated.map(poseFieldKey)].join(', ');
+  const estimated = measures.flatMap(fieldsOf);
+  const field = estimated.find((one) => fieldKey(one) === by);
+  if (field) return { by: 'measure', ...field, descending };
+  const known = ['name', 'status', ...metadata, ...estimated.map(fieldKey)].join(', ');
   throw new InputError(`Cannot sort by "${by}". Use ${known}, or with --run, error or confidence.`);
 }
 
@@ -68,7 +68,7 @@ export function registerFramesCommand(program: Command): void {
             tags: tags.join(', '),
             flags: flagsOf(frame),
             ...(sort?.by === 'metadata' && { [sort.key]: frame.metadata[sort.key] }),
-            ...(sort?.by === 'pose' && { [poseFieldKey(sort)]: poseValue(frame.poses, sort) }),
+            ...(sort?.by === 'measure' && { [fieldKey(sort)]: leadingValueOf(frame.measurements, sort) }),
             ...(options.run && {
               NME: run?.faces.length === 0 ? 'no face' : run?.error?.toFixed(4),
               confidence: run?.confidence?.toFixed(2),

@@ -8,7 +8,7 @@ import {
   type ResultsRequest,
 } from '../../../contracts/comparison.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { poseFieldKey, poseFieldsOf } from '../../../contracts/measures.ts';
+import { fieldKey, fieldsOf } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import { plural } from '../../../core/wording.ts';
@@ -58,10 +58,10 @@ async function knownAuthors(library: Library, names: string[]): Promise<string[]
 function groupingNamed(library: Library, { datasetIds }: FrameFilter, text: string): Grouping {
   const plain = plainGroupings.find((kind) => kind === text);
   if (plain) return { kind: plain };
-  const { groups, tags, metadata, poses } = facetsOf(library, { datasetIds });
-  const estimated = poseFieldsOf(poses);
-  const field = estimated.find((one) => poseFieldKey(one) === text);
-  if (field) return { kind: 'pose', ...field };
+  const { groups, tags, metadata, measures } = facetsOf(library, { datasetIds });
+  const estimated = measures.flatMap(fieldsOf);
+  const field = estimated.find((one) => fieldKey(one) === text);
+  if (field) return { kind: 'measure', ...field };
   const named = [
     ...groups.map((name) => ({ kind: 'group' as const, name })),
     ...tags.map((name) => ({ kind: 'tag' as const, name })),
@@ -72,7 +72,7 @@ function groupingNamed(library: Library, { datasetIds }: FrameFilter, text: stri
   if (meant.length === 1) return meant[0]!;
   if (meant.length > 1)
     throw new InputError(`"${text}" may mean ${meant.map(inFull).join(' or ')}. Write one of those.`);
-  const known = [...plainGroupings, ...named.map(({ name }) => name), ...estimated.map(poseFieldKey)];
+  const known = [...plainGroupings, ...named.map(({ name }) => name), ...estimated.map(fieldKey)];
   throw new InputError(`There is no "${text}" to break down by. Known: ${known.join(', ')}.`);
 }
 

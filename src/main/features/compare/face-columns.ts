@@ -3,6 +3,10 @@ import type { Library } from '../../store/library.ts';
 import type { Value } from '../../store/packed-column.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { memoise, type FaceTable } from './face-table.ts';
+import { NO_FACE } from '../../../core/measures/interface/measure.ts';
+import { faceAt } from '../../../core/measures/interface/measured-face.ts';
+import { fieldOf, ofMethod, type FieldRef } from '../../../core/measures/registry.ts';
+import { measurementsOf } from '../../store/measures.ts';
 
 /** A packed column's value for each face; the column `dataset` is the block's own. */
 export async function columnValues(
@@ -41,6 +45,27 @@ export async function columnValues(
         }
       });
     });
+  }
+  return values;
+}
+
+/** Each face's own estimate, found by its position. Its class is `NO_FACE` if the method looked and missed it. */
+export async function measuredValues(
+  library: Library,
+  table: FaceTable,
+  ref: FieldRef,
+): Promise<(Value | undefined)[]> {
+  const missed = 'classes' in fieldOf(ref) ? NO_FACE : undefined;
+  const values: (Value | undefined)[] = [];
+  for (const { frames, boxes } of table.blocks) {
+    await yieldToEventLoop();
+    library.read(() =>
+      frames.forEach((frameId, i) => {
+        const faces = ofMethod(measurementsOf(library, frameId), ref)?.faces;
+        const face = faces && faceAt(faces, boxes[i]!);
+        values.push(face ? face.values[ref.field] : faces && missed);
+      }),
+    );
   }
   return values;
 }

@@ -1,11 +1,12 @@
 import { groupingName, type Grouping } from '../../../contracts/comparison.ts';
-import { NO_HEAD, storedClasses } from '../../../contracts/measures.ts';
-import { METADATA_PREFIX, poseColumn } from '../../store/frame-columns.ts';
+import { binOf, classesOrNone, NO_FACE } from '../../../core/measures/interface/measure.ts';
+import { fieldOf } from '../../../core/measures/registry.ts';
+import { METADATA_PREFIX } from '../../store/frame-columns.ts';
 import type { Library } from '../../store/library.ts';
 import type { Value } from '../../store/packed-column.ts';
 import { faceYaws } from '../measures/pose/face-yaws.ts';
 import { naturally } from '../../store/text-ranks.ts';
-import { columnValues } from './face-columns.ts';
+import { columnValues, measuredValues } from './face-columns.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { memoise, type FaceTable } from './face-table.ts';
 
@@ -27,7 +28,7 @@ async function valuesOf(library: Library, table: FaceTable, by: Grouping): Promi
   if (by.kind === 'subject') return Array.from(table.subjects, (id) => id || undefined);
   if (by.kind === 'sequence' || by.kind === 'dataset') return columnValues(library, table, by.kind);
   if (by.kind === 'metadata') return columnValues(library, table, METADATA_PREFIX + by.name);
-  if (by.kind === 'pose') return columnValues(library, table, poseColumn(by));
+  if (by.kind === 'measure') return measuredValues(library, table, by);
   if (by.kind === 'head-yaw') return (await faceYaws(library, table)).steps;
   const key = 'name' in by ? `${by.kind}:${by.name}` : by.kind;
   const inherited = new Map(
@@ -45,7 +46,7 @@ function namer(
   if (by.kind === 'tag') return (value) => (value === undefined ? `not ${by.name}` : by.name);
   const none = `(no ${groupingName(by)})`;
   if (by.kind === 'head-yaw') return (value) => (value === undefined ? none : `${value}°`);
-  if (by.kind === 'pose') return (value) => (value === NO_HEAD ? 'no head found' : String(value ?? none));
+  if (by.kind === 'measure') return (value) => (value === NO_FACE ? 'no face found' : String(value ?? none));
   if (by.kind !== 'subject' && by.kind !== 'dataset') return (value) => String(value ?? none);
   const rows = library.tuples<[number, string, string | null]>(
     by.kind === 'dataset'
@@ -62,7 +63,7 @@ function namer(
 }
 
 /** Puts in place of each number the greatest of its range, if there are many. Returns the ranges' names. */
-async function binNumbers(values: (Value | undefined)[]): Promise<Map<unknown, string>> {
+async function binByQuantile(values: (Value | undefined)[]): Promise<Map<unknown, string>> {
   const sorted = new Float64Array(values.filter((value) => typeof value === 'number')).sort();
   await yieldToEventLoop();
   if (sorted.filter((value, i) => value !== sorted[i - 1]).length <= MAX_PLAIN_NUMBERS) return new Map();
@@ -77,19 +78,34 @@ async function binNumbers(values: (Value | undefined)[]): Promise<Map<unknown, s
   return new Map(tops.map((top, i) => [top, [...new Set([lows[i]!, top].map(brief))].join(' to ')]));
 }
 
+/** Puts in place of each number the centre of its bin. Returns the bins' names. */
+function binByWidth(values: (Value | undefined)[], width: number, unit: string): Map<unknown, string> {
+  values.forEach((value, face) => {
+    if (typeof value === 'number') values[face] = binOf(value, width);
+  });
+  return new Map([...new Set(values)].flatMap((bin) => (bin === undefined ? [] : [[bin, bin + unit]])));
+}
+
 /** The table's faces in groups, in natural order, with those that have no value last. */
 export function faceGroups(library: Library, table: FaceTable, by: Grouping): Promise<FaceGroup[]> {
   return memoise(table, ['groups', by], async () => {
     const values = await valuesOf(library, table, by);
-    const ranged = by.kind === 'metadata' || by.kind === 'pose';
-    const ranges = ranged ? await binNumbers(values) : undefined;
+    const field = by.kind === 'measure' ? fieldOf(by) : undefined;
+    const classes = field && 'classes' in field ? classesOrNone(field) : [];
+    const ranged = by.kind === 'metadata' || by.kind === 'measure';
+    const ranges =
+      field && 'bins' in field && field.bins !== 'quantiles'
+        ? binByWidth(values, field.bins.width, field.unit)
+        : ranged
+          ? await binByQuantile(values)
+          : undefined;
     await yieldToEventLoop();
     const byValue = Map.groupBy(values.keys(), (face) => values[face]);
     await yieldToEventLoop();
-    const isMeasured = ([value]: Valued): boolean =>
+    const isNumber = ([value]: Valued): boolean =>
       (ranged || by.kind === 'head-yaw') && typeof value === 'number';
-    const numbers = [...byValue].filter(isMeasured).sort(([a], [b]) => (a as number) - (b as number));
-    const others = [...byValue].filter((one) => !isMeasured(one) && one[0] !== undefined);
+    const numbers = [...byValue].filter(isNumber).sort(([a], [b]) => (a as number) - (b as number));
+    const others = [...byValue].filter((one) => !isNumber(one) && one[0] !== undefined);
     const nameOf = namer(
       library,
       by,
@@ -100,8 +116,7 @@ export function faceGroups(library: Library, table: FaceTable, by: Grouping): Pr
       name: ranges?.get(value) ?? nameOf(value),
       faces,
     });
-    const place = ({ key }: FaceGroup): number =>
-      by.kind === 'pose' ? storedClasses.findIndex((name) => key === JSON.stringify(name)) : 0;
+    const place = ({ key }: FaceGroup): number => classes.findIndex((name) => key === JSON.stringify(name));
     await yieldToEventLoop();
     return [
       ...numbers.map(group),

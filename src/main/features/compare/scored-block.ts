@@ -1,7 +1,7 @@
 import { isFromPrediction, type FaceScorer, type ScoredFace } from '../../../core/metrics/face-scorer.ts';
 import { errorMetrics } from '../../../core/metrics/error-metrics.ts';
 import { PointErrorAccumulator } from '../../../core/metrics/point-errors.ts';
-import type { Shape } from '../../../core/shapes/shape.ts';
+import { boundingBox, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';
 import type { ComparisonSpec, FrameEntry } from './comparison-spec.ts';
 
@@ -45,6 +45,8 @@ export interface ScoredBlock {
   frames: number[];
   subjects: number[];
   sequences: (string | null)[];
+  /** Around its label, to tell which of a frame's measured faces it is. */
+  boxes: Box[];
   /** By face, then source, then metric. */
   errors: Float64Array;
   compared: Set<number>;
@@ -76,6 +78,7 @@ export function scoreBlock(
     frames: [],
     subjects: [],
     sequences: [],
+    boxes: [],
     compared: new Set(),
     points: new PointErrorAccumulator(spec.sources.length, scorer.scheme.pointCount),
     examples: [],
@@ -104,6 +107,7 @@ export function scoreBlock(
       block.frames.push(frameId);
       block.subjects.push(subjectId ?? 0);
       block.sequences.push(sequence);
+      block.boxes.push(boundingBox(label));
       for (const score of scores) for (const metric of errorMetrics) errors.push(score[metric]);
       if (block.compared.size < scorer.scheme.pointCount)
         for (const point of points) block.compared.add(point);

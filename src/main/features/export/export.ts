@@ -1,6 +1,6 @@
 import type { ExportResult } from '../../../contracts/export.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
-import { poseMethods } from '../../../contracts/pose-job.ts';
+import { fieldsOf, measures, methodsOf, type MethodRef } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import { ExportSource } from './export-source.ts';
 import { unfinishedImportNotes, untrackedFrameNotes } from './missing-frames.ts';
@@ -8,7 +8,7 @@ import { updateRefits } from '../personalise/update-refits.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
-import { withHeads } from '../../store/measures.ts';
+import { withMeasurements } from '../../store/measures.ts';
 import { runById, runFrameIds } from '../track/runs.ts';
 import { countBySubject, countFrames } from '../../store/selection.ts';
 import { subjectById } from '../../store/subjects.ts';
@@ -75,6 +75,16 @@ async function framesToExport(
   };
 }
 
+/** A table has the columns of one method of each measure: the filter's, or else the first that has estimates. */
+function exportedMethods(library: Library, filter: Origin['filter']): MethodRef[] {
+  const hasEstimates = ({ measure, method }: MethodRef): boolean => {
+    const condition = filter.measures?.[measure] ?? { method };
+    const narrowed = { ...filter, measures: { ...filter.measures, [measure]: condition } };
+    return condition.method === method && countFrames(library, narrowed) > 0;
+  };
+  return measures.flatMap((measure) => methodsOf(measure).find(hasEstimates) ?? []);
+}
+
 export async function exportLabels(
   library: Library,
   request: TaskRequest<'export'>,
@@ -84,14 +94,13 @@ export async function exportLabels(
     subjectOf: subjectNamer(library, request.filter),
   });
   const { filter, format, out, overwrite } = request;
-  // Only the CSV holds poses, and one method's: the filter's, or else the first that has any.
-  const methods = format === 'csv' ? (filter.pose ? [filter.pose.method] : poseMethods) : [];
-  const method = methods.find((one) =>
-    countFrames(library, { ...filter, pose: { ...filter.pose, method: one } }),
-  );
-  const frames = method ? withHeads(library, input, method) : input;
+  const methods = format === 'csv' ? exportedMethods(library, filter) : [];
+  const frames = methods.length > 0 ? withMeasurements(library, input, methods) : input;
   const result = await runJob('export', { source, format, out, overwrite }, { ...context, input: frames });
-  if (method) result.notes.push(`yaw, pitch, roll and class are estimates, by the method ${method}.`);
+  for (const ref of methods) {
+    const columns = fieldsOf(ref).map(({ field }) => field);
+    result.notes.push(`The columns ${columns.join(', ')} are estimates, by the method ${ref.method}.`);
+  }
   return report(result);
 }
 

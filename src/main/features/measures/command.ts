@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
-import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
+import { wantedFaces, type MeasureOptions } from '../../../contracts/measure-jobs.ts';
+import type { Measure } from '../../../core/measures/interface/measure.ts';
+import { defaultMethod, measures } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { absolute, addScanOptions, choice } from '../../cli/arguments.ts';
-import { plural } from '../../cli/output.ts';
+import { plural } from '../../../core/wording.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
 import {
@@ -15,45 +18,69 @@ import {
 } from '../../cli/model-command.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
-interface Flags extends ModelOptions, ShardFlags {
-  method: PoseMethod;
+interface Flags extends ModelOptions, ShardFlags, Omit<MeasureOptions, 'measure'> {
   again?: boolean;
 }
 
-export function registerPose(program: Command): void {
+/** Each measure has a command of its name. */
+export function registerMeasures(program: Command): void {
+  for (const measure of measures) registerMeasure(program, measure);
+}
+
+function registerMeasure(program: Command, measure: Measure): void {
+  const { name, label, methods } = measure;
+  const aboutMethods = Object.entries(methods).map(([method, title]) => `${method} (${title.toLowerCase()})`);
   const command = program
-    .command('pose <inputs...>')
-    .description('estimate the head pose in images or a video; a library keeps it')
-    .option('--out <file.csv>', 'the table to write, with a row for each image or frame', absolute)
-    .option('--method <method>', "auto, or aam for the paper's pipeline", choice(poseMethods), 'auto')
-    .option('--again', 'with --library: also the frames that have this pose already')
-    .option('--overwrite', 'replace a file that is there')
-    .option('--json', 'print the result as JSON');
+    .command(`${name} <inputs...>`)
+    .description(`Estimate the ${label} in images or a video. A library keeps the estimates.`)
+    .option('--out <file.csv>', 'The table to write, with a row for each image or frame.', absolute)
+    .option(
+      '--method <method>',
+      `One of ${aboutMethods.join(', ')}.`,
+      choice(Object.keys(methods)),
+      defaultMethod(measure),
+    )
+    .option(
+      '--faces <which>',
+      'Use "all" to estimate every face of a frame, with a row for each.',
+      choice(wantedFaces),
+      'largest',
+    )
+    .option('--again', 'With --library, replace the earlier estimates of this method.')
+    .option('--overwrite', 'Replace a file that is there.')
+    .option('--json', 'Print the result as JSON.');
   addSelectionOptions(addScanOptions(addShardOption(command))).action((inputs: string[], flags: Flags) =>
-    onSelection(inputs, flags, {}, ({ within, source }) =>
-      within ? inLibrary(within, flags) : onFiles(source, flags),
-    ),
+    onSelection(inputs, flags, {}, ({ within, source }) => {
+      const options = { measure: name, method: flags.method, faces: flags.faces };
+      return within ? inLibrary(within, options, flags) : onFiles(source, options, flags);
+    }),
   );
 }
 
-async function onFiles(source: OpenSelection['source'], flags: Flags): Promise<Outcome> {
-  const { method, out, again, overwrite = false } = flags;
-  if (again) throw new InputError('--again replaces the poses in a library, so it needs --library.');
-  if (flags.shard) return runShard(source, { command: 'pose', models: [], options: { method } }, flags);
+async function onFiles(
+  source: OpenSelection['source'],
+  options: MeasureOptions,
+  flags: Flags,
+): Promise<Outcome> {
+  const { out, again, overwrite = false } = flags;
+  if (again) throw new InputError('--again replaces the estimates in a library, so it needs --library.');
+  if (flags.shard) return runShard(source, { command: 'measure', models: [], options }, flags);
   if (!out) throw new InputError('Say where the table goes, with --out.');
-  const params = { source, method, out: { path: out, overwrite } };
-  const result = await withProgress((watch) => runJob('pose', params, watch));
+  const params = { source, options, out: { path: out, overwrite } };
+  const result = await withProgress((watch) => runJob('measure', params, watch));
   return foundOutcome(result, out);
 }
 
 async function inLibrary(
   { library, filter }: NonNullable<OpenSelection['within']>,
-  { method, out, again, overwrite }: Flags,
+  options: MeasureOptions,
+  { out, again, overwrite }: Flags,
 ): Promise<Outcome> {
-  const { runTask } = await import('../../cli/services.ts');
-  const report = await runTask(library, 'pose', { filter, method, again });
-  const { notes = [] } = out ? await runTask(library, 'poseExport', { filter, method, out, overwrite }) : {};
-  const kept = `Kept the earlier pose of ${plural(report.kept, 'frame')}; --again replaces it.`;
+  const report = await runTask(library, 'measure', { filter, ...options, again });
+  const { notes = [] } = out
+    ? await runTask(library, 'measureExport', { filter, ...options, out, overwrite })
+    : {};
+  const kept = `Kept the earlier estimate of ${plural(report.kept, 'frame')}; --again replaces it.`;
   return {
     data: { ...report, out, notes },
     lines: [foundLine(report, out && `wrote ${out}`), ...(report.kept ? [kept] : []), ...notes],

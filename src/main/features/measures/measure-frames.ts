@@ -1,8 +1,6 @@
-import type { z } from 'zod';
-import type { PosedFrame, PoseMethod } from '../../../contracts/pose-job.ts';
-import type { poseExportRequest, poseRequest } from '../../../contracts/pose-tasks.ts';
-import { NO_HEAD } from '../../../contracts/measures.ts';
-import { InputError } from '../../../core/errors.ts';
+import type { MeasureRow } from '../../../contracts/measure-jobs.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import type { MethodRef } from '../../../core/measures/registry.ts';
 import { unfinishedImportNotes } from '../export/missing-frames.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
@@ -12,29 +10,33 @@ import { batches, type Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
 import { checkSources, recordFault } from '../sources/sources.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
-import { storePose, withHeads } from '../../store/measures.ts';
+import { notEstimated, storeMeasurement, withMeasurements } from '../../store/measures.ts';
 
 const LOOKED_UP_AT_ONCE = 5000;
 
-export interface PoseCounts {
+export interface MeasureCounts {
   frames: number;
-  /** Frames that the method has looked at, and those of them in which it found a head. */
+  /** Frames that the method has looked at, and those of them in which it found a face. */
   estimated: number;
   found: number;
 }
 
-export interface PoseReport extends PoseCounts, SkippedReport {
-  /** Frames whose pose an earlier job had estimated. */
+export interface MeasureReport extends MeasureCounts, SkippedReport {
+  /** Frames that an earlier job had estimated. */
   kept: number;
 }
 
-async function countPoses(library: Library, ids: readonly number[], method: PoseMethod): Promise<PoseCounts> {
+async function countMeasured(
+  library: Library,
+  ids: readonly number[],
+  { measure, method }: MethodRef,
+): Promise<MeasureCounts> {
   const counts = { frames: ids.length, estimated: 0, found: 0 };
   for (const batch of batches(ids, LOOKED_UP_AT_ONCE)) {
-    const { estimated, found } = library.row<PoseCounts>(
-      `SELECT count(*) AS estimated, total(class != ?) AS found
-       FROM json_each(?) CROSS JOIN poses ON frame_id = value AND method = ?`,
-      [NO_HEAD, JSON.stringify(batch), method],
+    const { estimated, found } = library.row<MeasureCounts>(
+      `SELECT count(*) AS estimated, total(face_values != '[]') AS found
+       FROM json_each(?) CROSS JOIN measurements ON frame_id = value AND measure = ? AND method = ?`,
+      [JSON.stringify(batch), measure, method],
     )!;
     counts.estimated += estimated;
     counts.found += found;
@@ -43,65 +45,67 @@ async function countPoses(library: Library, ids: readonly number[], method: Pose
   return counts;
 }
 
-/** Stores poses as they come, so that a job which is resumed, or asked for anew, does only what is left. */
-export async function estimatePoses(
+/** Stores estimates as they come, so that a job which is resumed or repeated does only what is left. */
+export async function measureFrames(
   library: Library,
-  { filter, method, again }: z.output<typeof poseRequest>,
+  { filter, again, ...options }: TaskRequest<'measure'>,
   context: TaskContext,
-): Promise<PoseReport> {
+): Promise<MeasureReport> {
   const { jobId, signal } = context;
   const ids = requireFrames(library, filter);
-  // A picture that has changed loses its poses here.
+  // A picture that has changed loses its estimates here.
   await checkSources(library, ids, context);
   const left: number[] = [];
   let kept = 0;
   for (const batch of batches(ids, LOOKED_UP_AT_ONCE)) {
-    const jobs = library.tuples<[frameId: number, jobId: number | null]>(
-      'SELECT value, job_id FROM json_each(?) LEFT JOIN poses ON frame_id = value AND method = ? ORDER BY key',
-      [JSON.stringify(batch), method],
+    const earlier = library.tuples<[frameId: number, jobId: number | null, allFaces: number | null]>(
+      `SELECT value, job_id, all_faces FROM json_each(?)
+       LEFT JOIN measurements ON frame_id = value AND measure = ? AND method = ? ORDER BY key`,
+      [JSON.stringify(batch), options.measure, options.method],
     );
-    for (const [id, madeBy] of jobs) {
+    for (const [id, madeBy, allFaces] of earlier) {
       if (madeBy === jobId) continue;
-      if (madeBy === null || again) left.push(id);
+      if (madeBy === null || again || (options.faces === 'all' && !allFaces)) left.push(id);
       else kept++;
     }
     await yieldToEventLoop(signal);
   }
-  const onRows = (rows: PosedFrame[]): Promise<void> =>
-    library.writeEach(rows, ({ id, face, fault }) => {
+  const onRows = (rows: MeasureRow[]): Promise<void> =>
+    library.writeEach(rows, ({ id, faces, fault }) => {
       recordFault(library, id!, fault ?? null);
-      if (!fault) storePose(library, id!, { method, jobId }, face);
+      if (faces) storeMeasurement(library, id!, { ...options, jobId }, faces);
     });
   const { source, input } = jobFrames(library, left, () => null);
   const { skipped } = left.length
-    ? await runJob('pose', { source, method }, { ...context, input, onRows })
+    ? await runJob('measure', { source, options }, { ...context, input, onRows })
     : { skipped: [] };
   return {
-    ...(await countPoses(library, ids, method)),
+    ...(await countMeasured(library, ids, options)),
     kept,
     ...skippedReport([...crashingFiles(library, left), ...skipped]),
   };
 }
 
-export function notEstimated(method = 'any method'): InputError {
-  return new InputError(`No selected frame has a pose from ${method}. Estimate their head pose first.`);
-}
-
-/** The table of `lineament pose`. Frames that were never estimated would pass for failures, so they have no row. */
-export async function exportPoses(
+/** Frames that were never estimated would pass for failures, so they have no row in the table. */
+export async function exportMeasure(
   library: Library,
-  { filter, method, out, overwrite }: z.output<typeof poseExportRequest>,
+  { filter, out, overwrite, ...options }: TaskRequest<'measureExport'>,
   context: TaskContext,
-): Promise<PoseCounts & { notes?: string[] }> {
+): Promise<MeasureCounts & { notes?: string[] }> {
   const ids = requireFrames(library, filter);
-  const counts = await countPoses(library, ids, method);
-  if (counts.estimated === 0) throw notEstimated(method);
+  const counts = await countMeasured(library, ids, options);
+  if (counts.estimated === 0) throw notEstimated(options);
   // A picture that cannot be read has a row, as it has when the command reads files.
-  const wanted = [{ pose: { method } }, { broken: true }, { missing: true }];
+  const wanted = [
+    { measures: { [options.measure]: { method: options.method } } },
+    { broken: true },
+    { missing: true },
+  ];
   const answered = new Set(wanted.flatMap((one) => selectIds(library, { ...one, excluded: 'show' })));
   const listed = ids.filter((id) => answered.has(id));
   const frames = jobFrames(library, listed, () => null, { subjectOf: () => null });
-  const input = withHeads(library, frames.input, method);
-  await runJob('writePoses', { out, overwrite, total: listed.length }, { ...context, input });
+  const input = withMeasurements(library, frames.input, [options]);
+  const params = { source: frames.source, options, out: { path: out, overwrite } };
+  await runJob('exportMeasure', params, { ...context, input });
   return { ...counts, notes: await unfinishedImportNotes(library, filter, context) };
 }

@@ -1,28 +1,29 @@
 import { z } from 'zod';
 import { comparisonRequest, errorMetric } from '../../../contracts/comparison.ts';
-import { path } from '../../../contracts/library.ts';
-import { poseExportRequest, poseRequest, poseScoresRequest } from '../../../contracts/pose-tasks.ts';
+import { id } from '../../../contracts/library.ts';
 import { faceTable } from '../compare/face-table.ts';
 import { errorAgainstYaw } from './pose/error-against-yaw.ts';
 import { poseReport, summaryTables } from './pose/report.ts';
-import { comparePoses } from './pose/scores.ts';
-import { posedDatasets } from '../../store/measures.ts';
-import { procedure, router } from '../../api/procedures.ts';
+import { comparePoses, poseScoresRequest } from './pose/scores.ts';
+import { methodsInUse } from '../../store/measures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { reportTarget } from '../../../contracts/experiment.ts';
+
+export const measures = router({
+  estimate: jobProcedure('measure'),
+  export: jobProcedure('measureExport'),
+  inUse: procedure
+    .input(z.object({ datasetIds: z.array(id).optional() }))
+    .query(({ ctx, input }) => methodsInUse(ctx.library, input.datasetIds)),
+});
 
 export const poses = router({
-  estimate: procedure
-    .input(poseRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('pose', input).id })),
-  export: procedure
-    .input(poseExportRequest)
-    .mutation(({ ctx, input }) => ({ jobId: ctx.queue.start('poseExport', input).id })),
-  datasets: procedure.query(({ ctx }) => posedDatasets(ctx.library)),
   scores: procedure.input(poseScoresRequest).query(async ({ ctx, input }) => {
     const comparison = await comparePoses(ctx.library, input);
     return { ...comparison, summaries: summaryTables(comparison) };
   }),
   exportScores: procedure
-    .input(poseScoresRequest.extend({ out: path, overwrite: z.boolean().default(false) }))
+    .input(poseScoresRequest.extend(reportTarget.shape))
     .mutation(async ({ ctx, input: { out, overwrite, ...request } }) =>
       ctx.interactiveWorker.run('report', {
         report: poseReport(await comparePoses(ctx.library, request)),

@@ -81,7 +81,8 @@ export function registerMergeCommands(program: Command): void {
         report.conflicts + report.schemeConflicts
           ? ['"lineament conflicts" lists them. Both versions are kept, and yours is current.']
           : [];
-      return [report, [summary, ...advice, ...skippedLines(report)]];
+      const measured = report.measured ? [`Added estimates to ${plural(report.measured, 'frame')}.`] : [];
+      return [report, [summary, ...measured, ...advice, ...skippedLines(report)]];
     }),
   );
   registerConflicts(program.command('conflicts').description('List and resolve the conflicts of a merge.'));

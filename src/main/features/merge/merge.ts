@@ -23,6 +23,8 @@ export interface MergeReport extends SkippedReport {
   unchanged: number;
   /** Schemes that the two of you changed. Yours stays on offer. */
   schemeConflicts: number;
+  /** Frames that gained estimates of a measure, which this library lacked. */
+  measured: number;
   backup: string;
 }
 
@@ -118,7 +120,17 @@ function mergeFrame(
   return 'conflicts';
 }
 
-/** Brings in the label versions that people made in another library, which is only read. */
+/** Copies the estimates of the methods that have not looked at our frame. Returns whether there were any. */
+function copyMeasurements(library: Library, other: Connection, theirId: number, ourId: number): boolean {
+  const rows = other.tuples<unknown[]>(
+    'SELECT measure, method, all_faces, face_values, faces FROM measurements WHERE frame_id = ?',
+    theirId,
+  );
+  const insert = 'INSERT INTO measurements VALUES (?, ?, ?, 0, ?, ?, ?) ON CONFLICT DO NOTHING';
+  return rows.filter((row) => library.run(insert, ourId, row).changes > 0).length > 0;
+}
+
+/** Brings in the label versions that people made in another library, and its estimates. It is only read. */
 export async function mergeLibrary(
   library: Library,
   { path }: TaskRequest<'merge'>,
@@ -131,9 +143,10 @@ export async function mergeLibrary(
   using source = openOtherLibrary(library.dir, file);
   const backup = await backUp(library.dir, 'before-merge');
   const schemeConflicts = mergeSchemes(library, source);
-  const counts = { merged: 0, conflicts: 0, unchanged: 0 };
+  const counts = { merged: 0, conflicts: 0, unchanged: 0, measured: 0 };
   const skipped: Skipped[] = [];
-  const ids = source.values('SELECT DISTINCT frame_id FROM labels WHERE uid IS NOT NULL');
+  const edited = new Set(source.values('SELECT DISTINCT frame_id FROM labels WHERE uid IS NOT NULL'));
+  const ids = [...edited.union(new Set(source.values('SELECT DISTINCT frame_id FROM measurements')))];
   let done = 0;
   const merge = (id: number): void => {
     const theirs = source.row<TheirFrame>(
@@ -141,8 +154,10 @@ export async function mergeLibrary(
       id,
     )!;
     const ours = ourFrame(library, theirs);
-    if (ours) counts[mergeFrame(library, source, theirs, ours)]++;
-    else
+    if (ours && samePicture(ours, theirs) && copyMeasurements(library, source, id, ours.id))
+      counts.measured++;
+    if (ours && edited.has(id)) counts[mergeFrame(library, source, theirs, ours)]++;
+    else if (edited.has(id))
       skipped.push({ file: `${theirs.dataset}/${theirs.name}`, reason: 'This library has no such frame.' });
     context.onProgress({ step: 'Merging', done: ++done, total: ids.length });
   };

@@ -3,6 +3,7 @@ import { refitsSuspectsAndPoses } from './2-refits-suspects-poses.ts';
 import { curationChanges } from './3c-curation.ts';
 import { personalisationChanges } from './3b-personalisation.ts';
 import { seenDataChanges } from './3a-seen-data.ts';
+import { measureChanges } from './3d-measures.ts';
 
 /** "LNMT", in the database's header. */
 export const APPLICATION_ID = 0x4c4e4d54;
@@ -15,7 +16,7 @@ export const APPLICATION_ID = 0x4c4e4d54;
 const VERSIONS = [
   [libraryTables],
   [refitsSuspectsAndPoses],
-  [seenDataChanges, personalisationChanges, curationChanges],
+  [seenDataChanges, personalisationChanges, curationChanges, measureChanges],
 ];
 
 /** The SQL at index i takes a library from version i to version i + 1. */

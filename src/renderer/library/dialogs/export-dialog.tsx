@@ -3,27 +3,29 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { CropParams, ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { PoseMethod } from '../../../contracts/pose-job.ts';
+import type { MeasureOptions } from '../../../contracts/measure-jobs.ts';
+import { defaultMethod, measures } from '../../../core/measures/registry.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
-import { MethodSelect } from '../../measures/method-select.tsx';
+import { capitalised } from '../../../core/wording.ts';
+import { AllFacesField, MethodSelect } from '../../measures/method-fields.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
-type Format = ExportFormat | CropParams['kind'] | 'poses';
-
-/** A name with no extension is a folder's. */
-const FORMATS: Record<Format, { label: string; name: string }> = {
+/** A name with no extension is a folder's. A measure's table is listed under the measure's name. */
+const FORMATS: Record<string, { label: string; name: string }> = {
   pts: { label: '.pts files', name: 'pts' },
   ljson: { label: 'menpo LJSON files', name: 'ljson' },
   imglab: { label: 'dlib imglab XML', name: 'imglab.xml' },
   coco: { label: 'COCO keypoints', name: 'coco.json' },
   cvat: { label: 'CVAT XML', name: 'cvat.xml' },
   csv: { label: 'OpenFace-style CSV', name: 'landmarks.csv' },
-  poses: { label: 'Head poses (CSV)', name: 'poses.csv' },
+  ...Object.fromEntries(
+    measures.map(({ name, label }) => [name, { label: `${capitalised(label)} (CSV)`, name: `${name}.csv` }]),
+  ),
   faces: { label: 'Aligned face crops', name: 'faces' },
   eyes: { label: 'Normalised eye crops', name: 'eyes' },
 };
@@ -33,33 +35,38 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
   const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
   const [filter, setFilter] = useState(start.filter);
   const [runId, setRunId] = useState(start.runId);
-  const [format, setFormat] = useState<Format>('pts');
+  const [format, setFormat] = useState('pts');
   const [size, setSize] = useState<number>();
-  const [method, setMethod] = useState<PoseMethod>(start.filter.pose?.method ?? 'auto');
+  const [chosenMethod, setMethod] = useState<string>();
+  const [faces, setFaces] = useState<MeasureOptions['faces']>('largest');
   const [out, setOut] = useState('');
   const [overwrite, setOverwrite] = useState(false);
   const crops = format === 'faces' || format === 'eyes';
-  const { name } = FORMATS[format];
+  const { name } = FORMATS[format]!;
+  const measure = measures.find((one) => one.name === format);
+  const method = chosenMethod ?? filter.measures?.[format]?.method ?? (measure ? defaultMethod(measure) : '');
 
-  const changeFormat = (next: Format): void => {
+  const changeFormat = (next: string): void => {
     setFormat(next);
-    if (out.endsWith(`/${name}`)) setOut(out.slice(0, -name.length) + FORMATS[next].name);
+    setMethod(undefined);
+    if (out.endsWith(`/${name}`)) setOut(out.slice(0, -name.length) + FORMATS[next]!.name);
   };
   const submit = async (): Promise<void> => {
     const request = { filter, runId, out, overwrite };
-    if (format === 'poses') return showJob(await api.poses.export.mutate({ filter, method, out, overwrite }));
+    if (measure)
+      return showJob(await api.measures.export.mutate({ ...request, measure: format, method, faces }));
     showJob(
       await (crops
         ? api.frames.exportCrops.mutate({ ...request, kind: format, size })
-        : api.frames.export.mutate({ ...request, format })),
+        : api.frames.export.mutate({ ...request, format: format as ExportFormat })),
     );
   };
   return (
     <FormDialog title="Export" action="Export" width={580} disabled={!out} onSubmit={submit}>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
-        {format === 'poses' ? (
-          <MethodSelect label="Pose estimated by" value={method} onChange={setMethod} />
+        {measure ? (
+          <MethodSelect measure={measure} value={method} onChange={setMethod} />
         ) : (
           <Select
             label="Landmarks from"
@@ -75,7 +82,7 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
         <Select
           label="Format"
           allowDeselect={false}
-          data={Object.entries(FORMATS).map(([value, { label }]) => ({ value: value as Format, label }))}
+          data={Object.entries(FORMATS).map(([value, { label }]) => ({ value, label }))}
           value={format}
           onChange={(next) => changeFormat(next!)}
         />
@@ -90,6 +97,7 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
           />
         )}
       </Group>
+      {measure && <AllFacesField value={faces} onChange={setFaces} />}
       <PathField
         label={name.includes('.') ? 'File to write' : 'Folder to write'}
         kinds={['folder']}

@@ -1,6 +1,4 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { PoseMethod } from '../../../contracts/pose-job.ts';
-import type { StoredClass } from '../../../contracts/measures.ts';
 import {
   FRONTAL_LIMIT,
   MIDDLE_LIMIT,
@@ -9,7 +7,7 @@ import {
   type PoseClass,
 } from '../../../core/head-geometry/angles.ts';
 
-/** A range holds its ends, while a yaw on a boundary belongs to one class alone. */
+/** A range includes its ends, while a yaw on a boundary belongs to one class alone. */
 const BEYOND = 0.001;
 const YAWS: Record<PoseClass, [min: number, max: number]> = {
   left: [MIDDLE_LIMIT + BEYOND, Infinity],
@@ -26,9 +24,9 @@ function finite(end: number): number | undefined {
 /** Narrows a filter to one cell of a confusion matrix. With `reversed`, the dataset's yaw has the other sign. */
 export function cellFilter(
   filter: FrameFilter,
-  method: PoseMethod,
+  method: string,
   truth: PoseClass,
-  estimate: StoredClass,
+  estimate: string,
   reversed: boolean,
 ): FrameFilter {
   const stored = reversed ? POSE_CLASSES.at(-1 - POSE_CLASSES.indexOf(truth))! : truth;
@@ -37,6 +35,8 @@ export function cellFilter(
   const yaw = Array.isArray(given)
     ? given.filter((value) => typeof value === 'number' && poseClass(value) === stored)
     : { min: finite(Math.max(min, given.min ?? min)), max: finite(Math.min(max, given.max ?? max)) };
-  const pose = { ...(filter.pose?.method === method && filter.pose), method, classes: [estimate] };
-  return { ...filter, metadata: { ...filter.metadata, yaw }, pose };
+  const earlier = filter.measures?.pose;
+  const fields = { ...(earlier?.method === method && earlier.fields), class: [estimate] };
+  const measures = { ...filter.measures, pose: { method, fields, mainFace: true } };
+  return { ...filter, metadata: { ...filter.metadata, yaw }, measures };
 }

@@ -1,15 +1,18 @@
 import type { ReactElement } from 'react';
 import { Table, UnstyledButton } from '@mantine/core';
-import { storedClasses, type StoredClass } from '../../../contracts/measures.ts';
+import { classesOrNone } from '../../../core/measures/interface/measure.ts';
+import { POSE_CLASS } from '../../../core/measures/pose/measure.ts';
 import { sum } from '../../../core/numbers.ts';
 import { POSE_CLASSES, type PoseClass } from '../../../core/head-geometry/angles.ts';
 import { count, counted } from '../../app/format.ts';
-import { className } from './pose-text.ts';
+import { className } from '../readings.ts';
+
+const ESTIMATES = classesOrNone(POSE_CLASS);
 
 interface Props {
   caption: string;
   confusion: number[][];
-  onPick: (truth: PoseClass, estimate: StoredClass) => void;
+  onPick: (truth: PoseClass, estimate: string) => void;
 }
 
 /** A cell is shaded by its share of the row. */
@@ -24,7 +27,7 @@ export function ConfusionMatrix({ caption, confusion, onPick }: Props): ReactEle
           <Table.Th scope="col" w={96}>
             True class
           </Table.Th>
-          {storedClasses.map((name) => (
+          {ESTIMATES.map((name) => (
             <Table.Th key={name} scope="col" ta="center" fz={11} lh={1.2} pb={3}>
               {className(name)}
             </Table.Th>
@@ -35,7 +38,7 @@ export function ConfusionMatrix({ caption, confusion, onPick }: Props): ReactEle
         {POSE_CLASSES.map((truth, row) => (
           <Table.Tr key={truth}>
             <Table.Th scope="row">{className(truth)}</Table.Th>
-            {storedClasses.map((estimate, column) => {
+            {ESTIMATES.map((estimate, column) => {
               const frames = confusion[row]![column]!;
               const hue = `var(--mantine-color-${row === column ? 'teal' : 'orange'}-6)`;
               const strength = 10 + (40 * frames) / sum(confusion[row]!);

@@ -13,11 +13,9 @@ import {
 } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { poseMethods, type PoseMethod } from '../../../contracts/pose-job.ts';
-import type { StoredClass } from '../../../contracts/measures.ts';
+import { ANGLES, POSE, type Angle } from '../../../core/measures/pose/measure.ts';
 import { INCLUDE_SEEN_LABEL } from '../../../core/metrics/seen-counter.ts';
 import type { PoseClass } from '../../../core/head-geometry/angles.ts';
-import { ANGLES, type Angle } from '../../../core/measures/pose/pose-tally.ts';
 import { api, trpc } from '../../api/client.ts';
 import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
@@ -32,13 +30,14 @@ import { ConfusionMatrix } from './confusion-matrix.tsx';
 import { EstimateDialog } from '../estimate-dialog.tsx';
 
 const ALL = 'All methods';
+const METHODS = Object.keys(POSE.methods);
 
 /** Occurrence, success, confusion and angle errors of the methods, side by side. */
 export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
   const { go } = useStudio();
   const open = useDialog();
   const [filter, setFilter] = useState(start.filter);
-  const [shown, setShown] = useState<PoseMethod | typeof ALL>(ALL);
+  const [shown, setShown] = useState(ALL);
   const [reversed, setReversed] = useState<Angle[]>([]);
   const [includeSeen, setIncludeSeen] = useState(false);
   const request = { filter, reversed, includeSeen, methods: shown === ALL ? undefined : [shown] };
@@ -46,15 +45,17 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
     trpc.poses.scores.queryOptions(request, { placeholderData: keepPreviousData }),
   );
   const methods = data?.methods ?? [];
-  const lacking = poseMethods.find((method) => !methods.some((one) => one.method === method));
+  const lacking = METHODS.find((method) => !methods.some((one) => one.method === method));
 
-  const pick = (method: PoseMethod, truth: PoseClass, estimate: StoredClass): void => {
+  const pick = (method: string, truth: PoseClass, estimate: string): void => {
     onClose();
     const scored = { ...filter, datasetIds: data?.datasetIds ?? filter.datasetIds };
     go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
   };
   const estimate = (): void =>
-    open((dialog) => <EstimateDialog {...dialog} filter={filter} method={shown === ALL ? lacking : shown} />);
+    open((dialog) => (
+      <EstimateDialog {...dialog} measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />
+    ));
   const save = (): void =>
     open((dialog) => (
       <ReportExportDialog
@@ -75,12 +76,7 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
   return (
     <ReportDialog title="Head pose report" width={1000} actions={actions} onClose={onClose}>
       <Group gap="sm">
-        <SegmentedControl
-          aria-label="Methods"
-          data={[ALL, ...poseMethods]}
-          value={shown}
-          onChange={setShown}
-        />
+        <SegmentedControl aria-label="Methods" data={[ALL, ...METHODS]} value={shown} onChange={setShown} />
         {data && (
           <Text size="sm" fw={600}>
             {counted(data.frames, 'frame')} of {data.datasets.join(', ')}

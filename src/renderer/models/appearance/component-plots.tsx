@@ -5,7 +5,7 @@ import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
 import type { Axis, Figure, Series } from '../../../core/report/figure.ts';
 import { Heading } from '../../app/facts.tsx';
 import { capitalised, percent } from '../../app/format.ts';
-import { POSE_LOOKS } from '../../canvas/pose-looks.ts';
+import { classStyle } from '../../canvas/class-styles.ts';
 import { CaptionedChart } from '../../charts/chart.tsx';
 
 const PAIRS = { '1 and 2': [0, 1], '1 and 3': [0, 2], '2 and 3': [1, 2] } as const;
@@ -18,7 +18,7 @@ function scatterFigure(caption: string, { points, shares }: ShownScatter, pair: 
   });
   const series = POSE_CLASSES.map((name): Series => ({
     name: capitalised(name),
-    markerStyle: POSE_LOOKS[name],
+    markerStyle: classStyle(POSE_CLASSES, name),
     points: points
       .filter(({ poseClass }) => poseClass === name)
       .map(({ components }) => [components[across] ?? 0, components[up] ?? 0]),

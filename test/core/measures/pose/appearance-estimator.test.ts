@@ -4,7 +4,7 @@ import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { Random } from '../../../../src/core/random.ts';
 import { boxCentre } from '../../../../src/core/shapes/shape.ts';
 import { rasterOf } from '../../../../src/formats/media/still.ts';
-import { loadPoseEstimator } from '../../../../src/worker/models/pose-estimators.ts';
+import { loadPoseEstimator } from '../../../../src/worker/models/estimators.ts';
 import { kernels } from '../../../support/kernels.ts';
 import { franck } from '../../../support/pictures.ts';
 import { turnedFace } from '../../../support/turned-faces.ts';

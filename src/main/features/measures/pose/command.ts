@@ -1,40 +1,40 @@
 import type { Command } from 'commander';
-import { poseMethods, type PoseMethod } from '../../../../contracts/pose-job.ts';
+import { ANGLES, POSE, type Angle } from '../../../../core/measures/pose/measure.ts';
 import { footnotes } from '../../../../core/report/report.ts';
-import { ANGLES, type Angle } from '../../../../core/measures/pose/pose-tally.ts';
-import { absolute, choice, collecting } from '../../../cli/arguments.ts';
-import { plural } from '../../../cli/output.ts';
-import { tableLines } from '../../../cli/report-lines.ts';
+import { choice, collecting } from '../../../cli/arguments.ts';
+import { plural } from '../../../../core/wording.ts';
+import { addReportOptions, tableLines, writeReport, type ReportFlags } from '../../../cli/report-lines.ts';
 import { includeSeenOption } from '../../../cli/score-lines.ts';
 import { filteredCommand, onLibrary } from '../../../cli/library-command.ts';
+import { poseReport } from './report.ts';
+import { comparePoses } from './scores.ts';
 
-interface Options {
-  method?: PoseMethod[];
+const METHODS = Object.keys(POSE.methods);
+
+interface Options extends ReportFlags {
+  method?: string[];
   reverse?: Angle[];
   includeSeen?: boolean;
-  out?: string;
-  overwrite?: boolean;
 }
 
 export function registerPoseReport(program: Command): void {
-  filteredCommand(program, 'pose-report [datasets...]', 'score estimated head poses against true angles')
+  addReportOptions(
+    filteredCommand(program, 'pose-report [datasets...]', 'Score estimated head poses against true angles.'),
+  )
     .option(
       '--method <method>',
-      `${poseMethods.join(' or ')} (default: all that have estimated these frames)`,
-      collecting(choice(poseMethods)),
+      `Score only ${METHODS.join(' or ')}. The default is every method that has estimated these frames.`,
+      collecting(choice(METHODS)),
     )
     .option(
       '--reverse <angle>',
-      'the dataset counts this angle the other way; repeat for several',
+      'The dataset gives this angle the opposite sign. Repeat for several.',
       collecting(choice(ANGLES)),
     )
     .option(...includeSeenOption)
-    .option('--out <dir>', 'write the tables (CSV, LaTeX) and report.html', absolute)
-    .option('--overwrite', 'replace files that are there')
     .action(
       onLibrary<Options, [string[]]>(async ({ library, options, filter }, names) => {
-        const { comparePoses, poseReport, runJob } = await import('../../compare/services.ts');
-        const { method: methods, reverse: reversed = [], includeSeen, out, overwrite } = options;
+        const { method: methods, reverse: reversed = [], includeSeen } = options;
         const comparison = await comparePoses(library, {
           filter: filter(names),
           methods,
@@ -47,11 +47,8 @@ export function registerPoseReport(program: Command): void {
           '',
           ...report.tables.flatMap(tableLines),
           ...footnotes(report),
+          ...(await writeReport(options, () => report)).lines,
         ];
-        if (out) {
-          const { files } = await runJob('report', { report, out, overwrite });
-          lines.push(`Wrote ${plural(files.length, 'file')} to ${out}.`);
-        }
         return [comparison, lines];
       }),
     );

@@ -1,16 +1,18 @@
-import { poseMethods } from '../../../../contracts/pose-job.ts';
+import { binOf } from '../../../../core/measures/interface/measure.ts';
+import { POSE } from '../../../../core/measures/pose/measure.ts';
 import { PIXEL_ASPECT, withSquarePixels } from '../../../../core/shapes/pixel-aspect.ts';
 import { poseOfShape } from '../../../../core/head-geometry/pose-from-landmarks.ts';
 import { schemeById } from '../../../../core/shapes/schemes.ts';
 import { canEstimateYaw } from '../../../../core/models/interface/yaw-range.ts';
 import type { ComparisonSpec, FrameEntry } from '../../compare/comparison-spec.ts';
-import { columnValues } from '../../compare/face-columns.ts';
+import { columnValues, measuredValues } from '../../compare/face-columns.ts';
 import { yieldToEventLoop } from '../../../store/event-loop.ts';
 import { memoise, type FaceTable } from '../../compare/face-table.ts';
 import type { ScoredBlock } from '../../compare/scored-block.ts';
-import { METADATA_PREFIX, poseColumn } from '../../../store/frame-columns.ts';
+import { METADATA_PREFIX } from '../../../store/frame-columns.ts';
 import type { Library } from '../../../store/library.ts';
 import { landmarksIn } from '../../../store/stored-faces.ts';
+import { methodsInUse } from '../../../store/measures.ts';
 
 /** Faces are gathered around the multiples of this many degrees. */
 export const YAW_STEP = 15;
@@ -24,11 +26,6 @@ export interface FaceYaws {
 
 /** A block stands until its labels change, and so do the yaws of their shapes. */
 const shapeYawsByBlock = new WeakMap<ScoredBlock, Map<number, (number | undefined)[]>>();
-
-/** A yaw between two steps goes to the one nearer to frontal, as it does between two classes. */
-function nearestStep(yaw: number): number {
-  return Math.sign(yaw) * YAW_STEP * Math.ceil(Math.abs(yaw) / YAW_STEP - 0.5) + 0;
-}
 
 /** Gives the yaws of a frame's labels, which are fitted only when they are asked for. */
 function shapeYaws(
@@ -53,12 +50,13 @@ function shapeYaws(
   };
 }
 
-/** A frame has one true and one estimated pose, so where it has several faces, each goes by its label's shape. */
+/** A frame has one true yaw, so where it has several faces, each goes by its estimate or its label's shape. */
 export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> {
   return memoise(table, ['yaws'], async () => {
-    const columns = [await columnValues(library, table, `${METADATA_PREFIX}yaw`)];
-    for (const method of poseMethods)
-      columns.push(await columnValues(library, table, poseColumn({ method, field: 'yaw' })));
+    const truths = await columnValues(library, table, `${METADATA_PREFIX}yaw`);
+    const estimates: unknown[][] = [];
+    for (const ref of methodsInUse(library).filter(({ measure }) => measure === POSE.name))
+      estimates.push(await measuredValues(library, table, { ...ref, field: 'yaw' }));
     const aspects = await columnValues(library, table, METADATA_PREFIX + PIXEL_ASPECT);
     const { steps, sources }: FaceYaws = {
       steps: [],
@@ -66,22 +64,24 @@ export function faceYaws(library: Library, table: FaceTable): Promise<FaceYaws> 
     };
     const add = (source: keyof typeof sources, yaw: number | undefined): void => {
       sources[yaw === undefined ? 'unknown' : source]++;
-      steps.push(yaw === undefined ? undefined : nearestStep(yaw));
+      steps.push(yaw === undefined ? undefined : binOf(yaw, YAW_STEP));
     };
     for (const block of table.blocks) {
       const yawsOf = shapeYaws(table.spec, block);
       for (const [frameId, { length }] of Map.groupBy(block.frames, (id) => id)) {
-        const first = steps.length;
-        const stored = length > 1 ? -1 : columns.findIndex((values) => typeof values[first] === 'number');
-        if (stored >= 0) {
-          add(stored ? 'estimated' : 'true', columns[stored]![first] as number);
-          continue;
+        for (let face = 0; face < length; face++) {
+          const row = steps.length;
+          const truth = length === 1 ? truths[row] : undefined;
+          const estimate = estimates.find((values) => values[row] !== undefined)?.[row];
+          if (typeof truth === 'number') add('true', truth);
+          else if (typeof estimate === 'number') add('estimated', estimate);
+          else {
+            const yaws = yawsOf(frameId, aspects[row]);
+            // If some of the labels were not scored, it is not known which.
+            add('shape', yaws.length === length ? yaws[face] : undefined);
+            await yieldToEventLoop();
+          }
         }
-        const yaws = yawsOf(frameId, aspects[first]);
-        // If some of the labels were not scored, it is not known which.
-        for (let face = 0; face < length; face++)
-          add('shape', yaws.length === length ? yaws[face] : undefined);
-        await yieldToEventLoop();
       }
       await yieldToEventLoop();
     }

@@ -1,8 +1,9 @@
-import { storedClasses } from '../../../../contracts/measures.ts';
+import { classesOrNone } from '../../../../core/measures/interface/measure.ts';
+import { ANGLES, POSE_CLASS } from '../../../../core/measures/pose/measure.ts';
 import type { Report, ReportTable } from '../../../../core/report/report.ts';
 import { sum } from '../../../../core/numbers.ts';
 import { POSE_CLASSES } from '../../../../core/head-geometry/angles.ts';
-import { ANGLES, MISSED, share } from '../../../../core/measures/pose/pose-tally.ts';
+import { MISSED, share } from '../../../../core/measures/pose/pose-tally.ts';
 import type { PoseComparison } from './scores.ts';
 
 type Row = ReportTable['rows'][number];
@@ -17,7 +18,7 @@ function occurrenceTable({ methods, frames }: PoseComparison): ReportTable {
     caption: 'Occurrence of the estimated classes (%)',
     corner: 'Class',
     columns: methods.map(({ method }) => method),
-    rows: storedClasses.map((name, i) =>
+    rows: classesOrNone(POSE_CLASS).map((name, i) =>
       percentRow(
         i === MISSED ? 'no head' : name,
         methods.map(({ estimated }) => share(estimated[i]!, frames)),

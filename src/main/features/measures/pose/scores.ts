@@ -1,21 +1,43 @@
-import { poseMethods, type PoseMethod } from '../../../../contracts/pose-job.ts';
-import type { PoseScoresRequest } from '../../../../contracts/pose-tasks.ts';
-import { storedClasses } from '../../../../contracts/measures.ts';
+import { z } from 'zod';
+import { frameFilter } from '../../../../contracts/library.ts';
+import { classesOrNone } from '../../../../core/measures/interface/measure.ts';
+import { ANGLES, POSE, POSE_CLASS, type Angle } from '../../../../core/measures/pose/measure.ts';
 import { InputError } from '../../../../core/errors.ts';
 import { allSeenError, seenOutcomes } from '../../../../core/metrics/seen-counter.ts';
 import { sum } from '../../../../core/numbers.ts';
-import { ANGLES, PoseTally, type Angle, type PoseScores } from '../../../../core/measures/pose/pose-tally.ts';
+import { PoseTally, type PoseScores } from '../../../../core/measures/pose/pose-tally.ts';
 import type { HeadPose } from '../../../../core/records/frame.ts';
 import { yieldToEventLoop } from '../../../store/event-loop.ts';
 import { datasetById } from '../../../store/datasets.ts';
 import { filterText } from '../../../store/filter-text.ts';
-import { METADATA_PREFIX, poseColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
+import { METADATA_PREFIX, measureColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
 import type { Library } from '../../../store/library.ts';
 import type { PackedColumn } from '../../../store/packed-column.ts';
 import { Selection } from '../../../store/selection.ts';
-import { notEstimated } from '../measure-frames.ts';
+import { notEstimated } from '../../../store/measures.ts';
 
-const LEARNT_LAYOUT = "Pointing'04";
+const TRAINING_LAYOUT = "Pointing'04";
+
+const CLASSES = classesOrNone(POSE_CLASS);
+
+export const poseScoresRequest = z.object({
+  filter: frameFilter,
+  /** The default is every method that has estimated some of the frames. */
+  methods: z
+    .array(z.enum(Object.keys(POSE.methods)))
+    .min(1)
+    .optional(),
+  /** True angles whose sign runs against ours. */
+  reversed: z.array(z.enum(ANGLES)).default([]),
+  /** Also scores the datasets that the bundled models were trained on. */
+  includeSeen: z.boolean().optional(),
+});
+type PoseScoresRequest = z.output<typeof poseScoresRequest>;
+
+/** A frame has one set of true angles, so only its main face is scored. */
+function poseColumn(method: string, field: string): string {
+  return measureColumn({ measure: POSE.name, method }, field);
+}
 
 export interface PoseComparison {
   datasets: string[];
@@ -28,7 +50,7 @@ export interface PoseComparison {
   leftOut: number;
   /** Those of them with a true yaw. */
   withTruth: number;
-  methods: (PoseScores & { method: PoseMethod })[];
+  methods: (PoseScores & { method: string })[];
   /** Reasons to doubt the numbers. */
   warnings: string[];
   /** Sentences that a reader must know besides. */
@@ -62,20 +84,20 @@ function angleReader(
   };
 }
 
-/** Reads a block now, and gives the work of counting it. */
+/** Reads a block now, and returns a function that counts it later. */
 function blockTally(
   library: Library,
   block: Selection['blocks'][number],
-  tallies: Map<PoseMethod, PoseTally>,
+  tallies: Map<string, PoseTally>,
   reversed: readonly Angle[],
 ): () => void {
   const anglesIn = (nameOf: (angle: Angle) => string): (PackedColumn | undefined)[] =>
     ANGLES.map((angle) => readColumn(library, block, nameOf(angle)));
   const methods = [...tallies.keys()];
-  const classes = methods.map((method) => readColumn(library, block, poseColumn({ method, field: 'class' })));
+  const classes = methods.map((method) => readColumn(library, block, poseColumn(method, 'class')));
   if (!classes.every((column) => column !== undefined)) return () => {};
   const truths = anglesIn((angle) => METADATA_PREFIX + angle);
-  const estimates = methods.map((method) => anglesIn((field) => poseColumn({ method, field })));
+  const estimates = methods.map((method) => anglesIn((field) => poseColumn(method, field)));
   return () => {
     const shared = block.kept.slice();
     for (const { codes } of classes)
@@ -84,9 +106,9 @@ function blockTally(
     [...tallies.values()].forEach((tally, i) => {
       const estimateAt = angleReader(block, estimates[i]!);
       const { codes } = classes[i]!;
-      const places = classes[i]!.allTexts().map((text) => storedClasses.findIndex((name) => name === text));
+      const classIndexes = classes[i]!.allTexts().map((text) => CLASSES.indexOf(text));
       for (let row = 0; row < codes.length; row++) {
-        if (shared[row]) tally.add(truthAt(row), estimateAt(row), places[codes[row]! - 1]!);
+        if (shared[row]) tally.add(truthAt(row), estimateAt(row), classIndexes[codes[row]! - 1]!);
       }
     });
   };
@@ -101,24 +123,24 @@ function signWarnings({ methods }: Counted): string[] {
   );
 }
 
-/** The frames to score, which unless asked for are not those of the database that taught the bundled models. */
+/** Leaves out the database that the bundled models were trained on, unless `includeSeen` is set. */
 function framesToScore(
   library: Library,
   { filter, includeSeen = false }: PoseScoresRequest,
 ): { selection: Selection; warnings: string[]; datasetIds?: number[] } {
   const chosen = new Selection(library, filter);
   const counts = chosen.countByDataset();
-  const isLearnt = (id: number): boolean =>
-    (JSON.parse(datasetById(library, id).layouts) as string[]).includes(LEARNT_LAYOUT);
-  const learnt = [...counts.keys()].filter(isLearnt);
-  if (learnt.length === 0) return { selection: chosen, warnings: [] };
-  const seen = sum(learnt.map((id) => counts.get(id)!));
+  const isTrainingData = (id: number): boolean =>
+    (JSON.parse(datasetById(library, id).layouts) as string[]).includes(TRAINING_LAYOUT);
+  const trainedOn = [...counts.keys()].filter(isTrainingData);
+  if (trainedOn.length === 0) return { selection: chosen, warnings: [] };
+  const seen = sum(trainedOn.map((id) => counts.get(id)!));
   const warnings = [
-    `The bundled models learnt from the subjects of ${LEARNT_LAYOUT}.`,
+    `The bundled models learnt from the subjects of ${TRAINING_LAYOUT}.`,
     ...seenOutcomes({ seen, fromPrediction: 0 }, includeSeen),
   ];
   if (includeSeen) return { selection: chosen, warnings };
-  const datasetIds = [...counts.keys()].filter((id) => !learnt.includes(id));
+  const datasetIds = [...counts.keys()].filter((id) => !trainedOn.includes(id));
   if (datasetIds.length === 0) throw allSeenError(warnings);
   return { selection: new Selection(library, { ...filter, datasetIds }), warnings, datasetIds };
 }
@@ -140,12 +162,11 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
   // All is read at one moment; other requests get through while it is counted.
   const { selected, datasets, tallies, blocks, seenWarnings, datasetIds } = library.read(() => {
     const { selection, warnings, datasetIds } = framesToScore(library, request);
-    const hasLooked = (method: PoseMethod): boolean =>
-      selection.tally(poseColumn({ method, field: 'class' })).size > 0;
-    const idle = request.methods?.find((method) => !hasLooked(method));
-    const chosen = request.methods ?? poseMethods.filter(hasLooked);
+    const hasEstimates = (method: string): boolean => selection.tally(poseColumn(method, 'class')).size > 0;
+    const unused = request.methods?.find((method) => !hasEstimates(method));
+    const chosen = request.methods ?? Object.keys(POSE.methods).filter(hasEstimates);
     if (chosen.length === 0 && warnings.length > 0 && !request.includeSeen) throw allSeenError(warnings);
-    if (idle || chosen.length === 0) throw notEstimated(idle);
+    if (unused || chosen.length === 0) throw notEstimated({ measure: POSE.name, method: unused });
     const tallies = new Map(chosen.map((method) => [method, new PoseTally()]));
     return {
       seenWarnings: warnings,
