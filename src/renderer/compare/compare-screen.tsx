@@ -78,7 +78,7 @@ function Scored({
 function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   const { filter } = useStudio();
   const open = useDialog();
-  const ways: [string, () => void][] = [
+  const actions: [string, () => void][] = [
     ['Adapt to a subject…', () => open(<AdaptDialog />)],
     ['Track…', () => open((dialog) => <TrackDialog {...dialog} filter={filter} />)],
     ['Import results…', () => open(<ResultsDialog />)],
@@ -91,8 +91,8 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
       text="A run is what a model, or another tool, found in some frames. Adapting a model to a subject makes two: one before, and one after."
     >
       <SimpleGrid cols={2} spacing="xs">
-        {ways.map(([label, take], index) => (
-          <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={take}>
+        {actions.map(([label, onClick], index) => (
+          <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={onClick}>
             {label}
           </Button>
         ))}

@@ -67,7 +67,7 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
       {method === 'auto' && <AutoFields base={model} filter={filter} value={auto} onChange={setAuto} />}
       <Switch
         label={INCLUDE_SEEN_LABEL}
-        description="Subjects that the model or its teacher was trained on flatter the scores, and are otherwise left out."
+        description="Subjects that the model or its teacher was trained on make the scores optimistic, and are otherwise left out."
         checked={includeSeen}
         onChange={(event) => setOptions({ includeSeen: event.currentTarget.checked })}
       />

@@ -18,7 +18,7 @@ export interface RunContext {
   scores: GridScores;
   /** The largest τ. */
   images: number;
-  knowledge: SeenLookup;
+  seenOf: SeenLookup;
   includeSeen: boolean;
   onFrame: () => void;
 }
@@ -32,12 +32,12 @@ export interface SubjectRun {
   skipped: Skipped[];
 }
 
-/** Adapts on the first frames that allow it, and as a control on `strangers`, then scores every cell on the rest. */
+/** Adapts on the first frames that allow it, and as a control on `controlFrames`, then scores every cell on the rest. */
 export async function runSubject(
   { frames, seen }: SampledSubject,
   controlFrames: Iterator<SampledFrame, undefined> | undefined,
-  thread: RemoteThread<'sweep'>,
-  { context, scores, images, knowledge, includeSeen, onFrame }: RunContext,
+  thread: RemoteThread<'grid'>,
+  { context, scores, images, seenOf, includeSeen, onFrame }: RunContext,
 ): Promise<SubjectRun> {
   const run: SubjectRun = { errors: [], notFound: 0, seen, skipped: [] };
   const skip = (frame: SampledFrame, fault: string): unknown =>
@@ -53,7 +53,7 @@ export async function runSubject(
       if ('fault' in decoded) skip(frame, decoded.fault);
       else {
         const key = pictureKey(decoded.image);
-        const known = knowledge(frame, key);
+        const known = seenOf(frame, key);
         run.seen = subjectSeen(run.seen, known);
         if (stopped()) return;
         if (known?.step === 'adaptation' || learnt.find(key, frame.media))
@@ -67,9 +67,9 @@ export async function runSubject(
   await thread.startSubject();
   const waiting = [...frames];
   while (learntCount < images && waiting.length > 0 && !stopped()) {
-    for await (const [frame, trial] of labelledImages(waiting.splice(0, images - learntCount))) {
-      if (await thread.learn(trial)) {
-        learnt.add(adaptedKey(trial.image, frame));
+    for await (const [frame, labelled] of labelledImages(waiting.splice(0, images - learntCount))) {
+      if (await thread.learn(labelled)) {
+        learnt.add(adaptedKey(labelled.image, frame));
         learntCount++;
       } else skip(frame, 'No face was found to adapt on.');
     }
@@ -88,18 +88,18 @@ export async function runSubject(
       }
     }
   }
-  for await (const [frame, trial] of labelledImages(waiting.sort((a, b) => a.position - b.position))) {
-    const fits = await thread.fit(trial);
+  for await (const [frame, labelled] of labelledImages(waiting.sort((a, b) => a.position - b.position))) {
+    const fits = await thread.fit(labelled);
     const unadapted = fits?.slice(0, REPEATS.length) ?? [];
     if (
       !includeSeen &&
-      unadapted.some((fit) => isFromPrediction(trial.label, fit, presentPoints(trial.label)))
+      unadapted.some((fit) => isFromPrediction(labelled.label, fit, presentPoints(labelled.label)))
     ) {
       skip(frame, "Half or more of its label is this model's own prediction, unchanged.");
       continue;
     }
     if (!fits) run.notFound++;
-    run.errors.push(scores.errorsOf(trial.label, fits));
+    run.errors.push(scores.errorsOf(labelled.label, fits));
   }
   return run;
 }

@@ -23,7 +23,7 @@ import { ThreadPool } from '../threads/pool.ts';
 const LISTED_SUBJECTS = 10;
 
 /** The next subject's frames and, should too few of those be usable, the next one's after that. */
-function* strangersTo(
+function* controlFramesFor(
   subjects: readonly SampledSubject[],
   index: number,
 ): Generator<SampledFrame, undefined> {
@@ -34,18 +34,18 @@ function* strangersTo(
 /** One subject on each thread. Runs come back in the subjects' order, so sums do not depend on the threads. */
 async function* runSubjects(
   subjects: SampledSubject[],
-  sweep: Parameters<GridWork['loadGrid']>,
-  bench: RunContext,
+  grid: Parameters<GridWork['loadGrid']>,
+  shared: RunContext,
   control: boolean,
 ): AsyncGenerator<[SampledSubject, SubjectRun]> {
-  await using pool = new ThreadPool('sweep');
+  await using pool = new ThreadPool('grid');
   const concurrency = Math.min(pool.size, subjects.length);
   const idle = Array.from({ length: concurrency }, (_, index) => pool.thread(index));
-  await Promise.all(idle.map((thread) => thread.loadGrid(...sweep)));
+  await Promise.all(idle.map((thread) => thread.loadGrid(...grid)));
   const runOne = async (subject: SampledSubject, index: number): Promise<[SampledSubject, SubjectRun]> => {
     const thread = idle.pop()!;
-    const strangers = control ? strangersTo(subjects, index) : undefined;
-    const run = await runSubject(subject, strangers, thread, bench).finally(() => idle.push(thread));
+    const controlFrames = control ? controlFramesFor(subjects, index) : undefined;
+    const run = await runSubject(subject, controlFrames, thread, shared).finally(() => idle.push(thread));
     return [subject, run];
   };
   yield* pMapIterable(subjects, runOne, { concurrency, backpressure: 4 * concurrency });
@@ -65,14 +65,14 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   const skipped: Skipped[] = [];
   const { includeSeen = false } = options;
   const teaches = teacher && options.method === 'auto' && !options.labels;
-  const knowledge = seenLookup(teaches ? [model.card, teacher.card] : [model.card]);
+  const seenOf = seenLookup(teaches ? [model.card, teacher.card] : [model.card]);
   const seenOut: ExperimentResult['leftOut'] = [];
   const admit = ({ name, seen, frames }: SampledSubject): boolean => {
     const reason = includeSeen || frames.length === 0 ? undefined : seenReason(seen);
     if (reason) seenOut.push({ subject: name, reason });
     return !reason;
   };
-  const subjects = (await sampleSubjects(params, scheme, knowledge, context, skipped)).filter(admit);
+  const subjects = (await sampleSubjects(params, scheme, seenOf, context, skipped)).filter(admit);
   const sizes = subjects.map(({ frames }) => frames.length);
   if (seenOut.length > 0 && sizes.every((size) => size < 2)) throw noneUnseen(seenOut);
   if (!sizes.some(Boolean)) throw nothingFound(source, 'labelled images that can be scored', skipped);
@@ -94,13 +94,13 @@ export const experiment: Handler<'experiment'> = async (params, context) => {
   let done = 0;
   const onFrame = (): void =>
     context.progress({ step: 'Adapting and scoring', done: ++done, total: sampled.length });
-  const bench = { context, scores, images, knowledge, includeSeen, onFrame };
+  const shared = { context, scores, images, seenOf, includeSeen, onFrame };
   const scored: SampledSubject[] = [];
   const counts = { testFrames: 0, notFound: 0 };
   for await (const [subject, run] of runSubjects(
     chosen,
     [model, { ...options, imageCounts }, teacher],
-    bench,
+    shared,
     control,
   )) {
     subject.seen = run.seen;

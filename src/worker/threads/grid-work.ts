@@ -24,11 +24,11 @@ export class GridWork {
     this.grid.startControl();
   }
 
-  learn(trial: LabelledImage): boolean {
-    return this.grid.learn(trial);
+  learn(labelled: LabelledImage): boolean {
+    return this.grid.learn(labelled);
   }
 
-  fit(trial: LabelledImage): Shape[] | undefined {
-    return this.grid.fit(trial);
+  fit(labelled: LabelledImage): Shape[] | undefined {
+    return this.grid.fit(labelled);
   }
 }

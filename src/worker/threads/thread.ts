@@ -8,7 +8,7 @@ import { registerSchemes } from '../../core/shapes/schemes.ts';
 const works = {
   training: async () => new (await import('./training-work.ts')).TrainingWork(),
   tracking: async () => new (await import('./tracking-work.ts')).TrackingWork(),
-  sweep: async () => new (await import('./grid-work.ts')).GridWork(),
+  grid: async () => new (await import('./grid-work.ts')).GridWork(),
   synthesis: async () => new (await import('./synthesis-work.ts')).SynthesisWork(),
   audit: async () => new (await import('./audit-work.ts')).AuditWork(),
   measure: async () => new (await import('./measure-work.ts')).MeasureWork(),

@@ -117,15 +117,6 @@ export async function compare(
   return memoise(table, ['summary'], () => summarise(library, table, request.filter));
 }
 
-export function compareRuns(
-  library: Library,
-  runIds: readonly number[],
-  filter: FrameFilter,
-  includeSeen?: boolean,
-): Promise<Comparison> {
-  return compare(library, { runIds: [...runIds], filter, includeSeen });
-}
-
 function scoreAsJson(score: FaceScore): FaceScoreJson {
   return { found: score.nme !== Infinity, ...byMetric((metric) => finiteOrNull(score[metric])) };
 }

@@ -31,7 +31,7 @@ export interface Experiment extends ExperimentSummary, Pick<ExperimentRecord, 'c
   result: ExperimentResult;
 }
 
-export interface ExperimentReport extends SkippedReport {
+export interface ExperimentRun extends SkippedReport {
   experimentId: number;
   /** Frames that the CSV of boxes has no row for. */
   withoutBox: number;
@@ -138,7 +138,7 @@ export async function runExperiment(
   library: Library,
   request: ExperimentRequest,
   context: TaskContext,
-): Promise<ExperimentReport> {
+): Promise<ExperimentRun> {
   const { teacher, options, boxes } = request;
   const filter = { ...request.filter, labelled: true };
   const ids = requireFrames(library, filter);

@@ -5,7 +5,7 @@ import { dateTime, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
 import { comparisonLines } from '../compare/lines.ts';
-import { compareRuns } from '../compare/service.ts';
+import { compare } from '../compare/service.ts';
 import { personalModels } from '../models/models.ts';
 import { activatePersonalModel, countFrameUse, frameUse, rollBack } from './personal-models.ts';
 
@@ -62,7 +62,7 @@ export function registerPersonalModelCommands(models: Command): void {
       onLibrary<{ includeSeen?: boolean }, [string, string | undefined]>(
         async ({ library, options: { includeSeen } }, model, other) => {
           const { runIds } = await runTask(library, 'compareModels', { model, other });
-          const comparison = await compareRuns(library, runIds, {}, includeSeen);
+          const comparison = await compare(library, { runIds, filter: {}, includeSeen });
           return [comparison, comparisonLines(comparison)];
         },
       ),

@@ -8,7 +8,7 @@ import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
 import { comparisonLines } from '../compare/lines.ts';
-import { compareRuns } from '../compare/service.ts';
+import { compare } from '../compare/service.ts';
 
 interface PersonaliseOptions extends Pick<AdaptOptions, 'method' | 'seed' | 'repeats'> {
   model: string;
@@ -48,12 +48,14 @@ export function registerPersonaliseCommand(program: Command): void {
           `Made the model ${report.model.name}, and runs ${report.runIds.join(' and ')}.`,
           ...skippedLines(report),
         ];
-        const comparison = await compareRuns(library, report.runIds, {}, options.includeSeen).catch(
-          (error: unknown) => {
-            if (!(error instanceof InputError)) throw error;
-            made.push(error.message);
-          },
-        );
+        const comparison = await compare(library, {
+          runIds: report.runIds,
+          filter: {},
+          includeSeen: options.includeSeen,
+        }).catch((error: unknown) => {
+          if (!(error instanceof InputError)) throw error;
+          made.push(error.message);
+        });
         return [{ ...report, comparison }, [...made, ...(comparison ? comparisonLines(comparison) : [])]];
       }),
     );

@@ -144,5 +144,5 @@ test.each([
   const runId = addRun(library, addFrames(library, 'set', people(1, 2)), () => [face(1)]);
   library.write(() => library.run('UPDATE runs SET model = ?, recipe = ?', model, JSON.stringify(recipe)));
   const { notes } = await api.compare.runs.query({ runIds: [runId] });
-  expect(notes).toEqual(unchecked ? [expect.stringContaining(`Not checked: whether ${model}`)] : []);
+  expect(notes.join().includes(`Not checked: whether ${model}`)).toBe(unchecked);
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CROP_COLUMNS } from '../../../../src/formats/labels/crop-table.ts';
 import { seenByModels } from '../../../../src/main/store/seen-frames.ts';
-import { compareRuns } from '../../../../src/main/features/compare/service.ts';
+import { compare } from '../../../../src/main/features/compare/service.ts';
 import { evaluatedTrackers, refinerNotes } from '../../../../src/worker/jobs/evaluate.ts';
 import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { addFrames, addRun, face, openLab, openLibrary } from '../../../support/lab.ts';
@@ -53,7 +53,7 @@ test('a run from before models listed their pictures is not scored on a copy of 
   const model = await listModel(library, 'old', [learnt]);
   const runId = addRun(library, [copy], () => [face(1)]);
   library.run('UPDATE runs SET model_id = ?, total = NULL', model.id);
-  await expect(compareRuns(library, [runId], {})).rejects.toThrow('has learnt from 1 frame');
+  await expect(compare(library, { runIds: [runId], filter: {} })).rejects.toThrow('has learnt from 1 frame');
 });
 
 test('of several models, those that can be refined are, and the others are named', () => {
