@@ -57,7 +57,7 @@ function bothWays(): (image: GreyImage, first: boolean) => Fits {
   const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
   return (image, first) => {
     const warped = unwarped(pyramid.load(image));
-    const [followed, single] = [{ lane: 0, first, signature: frameSignature(image) }, undefined].map(
+    const [followed, single] = [{ slot: 0, first, signature: frameSignature(image) }, undefined].map(
       (video) => tracker.track(warped, { boxes: [], video })[0]!.landmarks.points,
     );
     return { followed: followed!, single: single! };

@@ -5,15 +5,15 @@ import { distance, hasPoint, pointAt, type Shape } from '../shapes/shape.ts';
 import { PrecisionMatrix } from './precision-matrix.ts';
 import type { ReferenceFit } from './reference-fit.ts';
 
-/** A point that the model lacks is known once so many labels have placed it. */
+/** The offset of a point is estimated once this many labels have placed it. */
 const MIN_EXAMPLES = 3;
-/** Such a point moves with this many of the model's points. */
+/** A point that the model lacks is interpolated from this many of the model's points. */
 const NEIGHBOURS = 4;
-/** So many labels weigh as much as what is assumed before seeing any. */
+/** The prior covariance weighs as much as this many labels. */
 const PRIOR_FACES = 12;
-/** What is assumed, as deviations in face units: each point's own, that of neighbours together, and the pose's. */
+/** The prior, in face units: independent noise, noise correlated over `lengthScale`, and a shift of the whole face. */
 const PRIOR = { independent: 0.012, correlated: 0.025, lengthScale: 0.2, pose: 0.01 };
-/** Nobody would correct less than this, however steady the other labels are. */
+/** A floor on each point's standard deviation, since nobody would correct a smaller error. */
 const MIN_DEVIATION = 0.006;
 
 type Interpolation = { point: number; weight: number }[];
@@ -22,9 +22,12 @@ function medianShape(length: number, valuesOf: (coordinate: number) => number[])
   return Float64Array.from({ length }, (_, i) => median(valuesOf(i).filter(Number.isFinite)));
 }
 
-/** Where a dataset's labels usually lie, given the model's fit. Medians keep wrong labels out of it. */
+/**
+ * The systematic offsets of a dataset's labels from the model's fits. They are medians, so wrong labels do not move
+ * them.
+ */
 export class AnnotationBias {
-  /** The usual label, in face units. Points that too few labels have are missing. */
+  /** The expected label of the mean shape, in face units. It misses the points that too few labels have. */
   readonly typicalLabel: Shape;
   private readonly interpolations: Interpolation[];
   private readonly offsets: Shape;
@@ -55,12 +58,12 @@ export class AnnotationBias {
     this.typicalLabel = this.expected(meanShape);
   }
 
-  /** The label that this dataset would give a face which the model fits so. */
+  /** The label that this dataset would give a face with this fit. */
   expected(fit: Shape): Shape {
     return this.offsets.map((offset, i) => offset + this.interpolated(fit, i));
   }
 
-  /** How far labels stray from what is expected, and which points stray together: learnt from sound labels. */
+  /** Estimates the inverse covariance of the residuals from inliers. `earlier` imputes their missing points. */
   estimatePrecision(examples: readonly ReferenceFit[], earlier?: PrecisionMatrix): PrecisionMatrix {
     const { length } = this.typicalLabel;
     const scatter = Array.from({ length }, () => new Float64Array(length));
@@ -96,7 +99,7 @@ export class AnnotationBias {
     const own = i === j ? PRIOR.independent ** 2 : 0;
     if (i % 2 !== j % 2 || !hasPoint(typicalLabel, i >> 1) || !hasPoint(typicalLabel, j >> 1)) return own;
     const [a, b] = [pointAt(typicalLabel, i >> 1), pointAt(typicalLabel, j >> 1)];
-    // Far from the face's centre, as on the jaw and the hair, there is less to hold on to.
+    // Points far from the face's centre, as on the jaw and the hair, are placed less precisely.
     const inflation = Math.max(1, 2 * Math.hypot(a.x, a.y)) * Math.max(1, 2 * Math.hypot(b.x, b.y));
     const correlated = PRIOR.correlated ** 2 * Math.exp(-0.5 * (distance(a, b) / PRIOR.lengthScale) ** 2);
     return inflation * (own + correlated) + PRIOR.pose ** 2;

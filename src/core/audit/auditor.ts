@@ -7,20 +7,23 @@ import { SUSPECT_SCORE } from './finding.ts';
 import { LabelFaultTest, type FaultTestResult } from './label-fault-test.ts';
 import { FACE_CONFIDENCE, type ReferenceFit } from './reference-fit.ts';
 
-/** More labels than this, drawn from the whole dataset, teach no more. */
+/** The bias is estimated from at most this many labels, drawn from the whole dataset. */
 export const SAMPLE_SIZE = 1000;
-/** No label is judged by a habit that it helped to shape, or a fault would excuse itself. */
+/** Cross-validation: no label is tested against a bias that it helped to estimate, which would hide its fault. */
 const FOLDS = 4;
 const ROUNDS = 2;
-/** However loosely a dataset is labelled, this share of its labels teaches. */
+/** At least this share of the labels count as inliers, however loosely the dataset is labelled. */
 const MIN_INLIER_SHARE = 0.6;
-/** Mild strays teach too: some points often wander, and without them those would look steadier than they are. */
+/** Mild strays count as inliers, or the variance of points that often wander would be underestimated. */
 const STRAY_ALLOWANCE = 2;
 
-/** A sighting, with a number that tells its fold. */
+/** A reference fit, with a number that decides its fold. */
 export type NumberedFit = ReferenceFit & { number: number };
 
-/** Learns one scheme's habit from a sample of its labels, some of them wrong, and examines any label by it. */
+/**
+ * Robustly estimates the annotation bias and noise of one view from a sample of labels, and tests any label against
+ * them.
+ */
 export class Auditor {
   private tests: LabelFaultTest[];
 

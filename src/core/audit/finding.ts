@@ -5,15 +5,15 @@ export const SUSPECT_SCORE = 5;
 
 /** The likeliest thing to be wrong with one label. */
 export interface Finding {
-  /** Roughly, how far the label is from the dataset's habit, in standard deviations. */
+  /** Roughly, the label's distance from the expected label, in standard deviations. */
   score: number;
   fault: Fault;
   /** The points at fault; none if it is the whole label. */
   points: number[];
   /** One sentence. */
   reason: string;
-  /** Of a swap: point i belongs where the label has point `order[i]`. */
+  /** For a swap: point i belongs where the label has point `order[i]`. */
   order?: number[];
-  /** Of a suspect: where `points`, or else all points, belong, as x0, y0, x1, ...; null where that is unknown. */
+  /** For a suspect: where `points`, or else all points, belong, as x0, y0, x1, ...; null where that is unknown. */
   target?: (number | null)[];
 }

@@ -9,25 +9,30 @@ import type { PrecisionMatrix, Shift } from './precision-matrix.ts';
 import { FACE_CONFIDENCE, type ReferenceFit } from './reference-fit.ts';
 import { commonSwaps, exchangeOf, type Swap } from './swaps.ts';
 
-/** Faces differ in how closely they are labelled and fitted. The dataset's noise weighs as this many coordinates. */
+/**
+ * The degrees of freedom of the Student-t noise, which lets some faces be labelled and fitted less closely than
+ * others.
+ */
 const NOISE_DEGREES_OF_FREEDOM = 60;
 /** In face units. A fault scores at most its size over this, so that a certain but tiny one does not come first. */
 const TOLERANCE = 0.015;
-/** What each number that a repair is free to choose must add to twice the log likelihood. */
+/** The penalty on twice the log likelihood for each free parameter of a repair, as in an information criterion. */
 const PARAMETER_PENALTY = 4;
 const MAX_STRAYS = 3;
 /** A label this far from the face, in face units, is not merely shifted. */
 const MAX_SHIFT = 0.6;
-/** Noise, as a multiple of the usual, that is left after the best repair: from here it adds to the score... */
+/** The noise that remains after the best repair, as a multiple of the usual variance, adds to the score above this. */
 const HIGH_NOISE = 1.5;
 const NOISE_SCORE = 4;
-/** ...and from here the label is of another face, unless that repair took all but this share away. */
+/**
+ * Above this noise the label is of another face, unless the repair left less than `MOSTLY_REPAIRED` of the distance.
+ */
 const WRONG_FACE_NOISE = 2.2;
 const MOSTLY_REPAIRED = 0.25;
-/** A swap is worth testing if it leaves less than this share of its points' squared gaps. */
+/** A swap is tested only if it leaves less than this share of its points' squared residuals. */
 const SWAP_IMPROVEMENT = 0.5;
 
-/** A fault, and what putting it right would do. */
+/** A hypothesis of what is wrong, and the effect of correcting it. */
 interface Repair {
   finding: Omit<Finding, 'score'>;
   /** The squared Mahalanobis distance that it leaves. */
@@ -36,11 +41,11 @@ interface Repair {
   moved: number;
   /** How many shifts it was free to choose. */
   shifts: number;
-  /** Of strays: the gaps that are left when they are put back. */
+  /** For strays: the residuals that remain once they are moved back. */
   rest?: Shape;
 }
 
-/** A finding, with the label as it would be without the fault, in the sighting's units. */
+/** A finding, with the label as it would be without the fault, in the reference fit's face units. */
 export type FaultTestResult = Finding & { repaired?: Shape };
 
 function amount(length: number): string {
@@ -57,7 +62,7 @@ function minus(a: Shape, b: Shape): Shape {
   return a.map((value, i) => value - b[i]!);
 }
 
-/** Tests one label against a habit: a likelihood ratio for each kind of fault, under heavy-tailed noise. */
+/** Tests a label with a likelihood ratio for each kind of fault, under heavy-tailed noise around the expected label. */
 export class LabelFaultTest {
   private readonly scheme: Scheme;
   private readonly bias: AnnotationBias;
@@ -65,7 +70,7 @@ export class LabelFaultTest {
   private readonly swaps: Swap[];
   private readonly medianError: number;
 
-  /** `usualError` is what the model expects of its fits on this dataset. */
+  /** `medianError` is the median NME that the model expects of its fits on this dataset. */
   constructor(scheme: Scheme, bias: AnnotationBias, precision: PrecisionMatrix, medianError: number) {
     this.scheme = scheme;
     this.bias = bias;
@@ -74,7 +79,7 @@ export class LabelFaultTest {
     this.medianError = medianError;
   }
 
-  /** Undefined if the habit knows none of the label's points. */
+  /** Returns undefined if the bias is known for none of the label's points. */
   test({ label, fit, confidence, error }: ReferenceFit): FaultTestResult | undefined {
     const expected = this.bias.expected(fit);
     const residuals = minus(label, expected);
@@ -124,7 +129,7 @@ export class LabelFaultTest {
     );
   }
 
-  /** The worst point alone, then with the next worst, while those are suspect in their own right. */
+  /** Repairs the worst point, and then adds the next worst for as long as that is suspect by itself. */
   private strays(residuals: Shape, total: number, noise: (remaining: number) => number): Repair[] {
     const repairs: Repair[] = [];
     const rest = residuals.slice();
@@ -154,7 +159,7 @@ export class LabelFaultTest {
     return repairs;
   }
 
-  /** Of the whole label, and of each part. */
+  /** Tries a shift of the whole label, and of each part. */
   private offsets(residuals: Shape, total: number): Repair[] {
     const present = new Set(presentPoints(residuals));
     const parts = this.scheme.parts

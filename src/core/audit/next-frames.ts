@@ -26,15 +26,15 @@ function priorCovariance(views: readonly ViewModel[], faces: readonly DescribedF
 /** One more frame to correct. */
 export interface Choice {
   index: number;
-  /** The variance that its label takes from the open frames, each weighed by its expected error. */
+  /** The variance that its label removes from the unlabelled frames, each weighted by its expected error. */
   gain: number;
-  /** For each choice up to this one: the open frames more like it than like any other, or any known frame. */
+  /** For each choice so far, the number of unlabelled frames that are nearer to it than to any other labelled frame. */
   clusterSizes: number[];
 }
 
 /**
- * Personalising takes one subject's errors for a Gaussian process over their faces. Each choice is the open frame
- * whose label leaves the least variance in all the open ones, given the known frames and the choices before it.
+ * Greedy variance reduction. Personalisation models one subject's fit errors as a Gaussian process, so each choice is
+ * the frame whose label most reduces the variance of the unlabelled frames, given all earlier labels and choices.
  */
 export function chooseFrames(
   views: readonly ViewModel[],
@@ -82,7 +82,7 @@ export function chooseFrames(
  * The result names a subject for each correction, the most useful first.
  */
 export function allocate(gains: readonly (readonly number[])[], count: number): number[] {
-  // A choice counts on those before it, so it cannot rank above them.
+  // A choice's gain assumes those before it, so it cannot rank above them.
   const choices = gains.flatMap((own, subject) =>
     own.map((_, place) => ({ subject, gain: Math.min(...own.slice(0, place + 1)) })),
   );

@@ -1,7 +1,7 @@
 import { dot } from '../linalg/dot.ts';
 import type { Point, Shape } from '../shapes/shape.ts';
 
-/** Some points, and the one shift of them all that best explains a label's gaps. */
+/** A group of points, and the common shift that best explains their residuals. */
 export interface Shift {
   points: readonly number[];
   by: Point;
@@ -9,7 +9,7 @@ export interface Shift {
   gain: number;
 }
 
-/** The inverse covariance P of the gaps between labels and what is expected. A gap may miss points. */
+/** The inverse covariance P of the residuals between labels and expected labels. A residual may miss points. */
 export class PrecisionMatrix {
   private readonly values: Float64Array;
   private readonly size: number;
@@ -21,7 +21,7 @@ export class PrecisionMatrix {
     this.size = Math.sqrt(values.length);
   }
 
-  /** With the likeliest values in place of the missing ones. */
+  /** Replaces the missing values with their conditional means. */
   imputed(residuals: Shape): Shape {
     const swept = this.sweptFor(residuals);
     const known = residuals.map((residual) => residual || 0);
@@ -30,7 +30,7 @@ export class PrecisionMatrix {
     );
   }
 
-  /** P g over the points that are present, and 0 for the others. Its product with g is the squared distance. */
+  /** Returns P r over the points that are present, and 0 for the others. Its product with r is the squared distance. */
   times(residuals: Shape): Shape {
     const swept = this.sweptFor(residuals);
     const known = residuals.map((residual) => residual || 0);
@@ -64,7 +64,10 @@ export class PrecisionMatrix {
     return matrix.subarray(i * this.size, (i + 1) * this.size);
   }
 
-  /** Gauss-Jordan on the missing coordinates: the other rows become the precision of what is left, and theirs regress on it. */
+  /**
+   * The sweep operator on the missing coordinates. Their rows become regressions on the others, whose rows become the
+   * marginal precision.
+   */
   private sweptFor(residuals: Shape): Float64Array {
     const missing: number[] = [];
     residuals.forEach((residual, i) => Number.isNaN(residual) && missing.push(i));

@@ -10,7 +10,7 @@ export interface Swap {
   reason: string;
 }
 
-/** For a scheme that does not say which points mirror each other. */
+/** Guesses the mirror pairs of a scheme that does not state them. */
 function guessedMirror(typicalLabel: Shape): number[] {
   const points = span(0, typicalLabel.length / 2 - 1);
   return points.map((point) => {
@@ -39,7 +39,10 @@ function renumberings({ name, points, closed }: SchemePart): Swap[] {
   ];
 }
 
-/** Left for right in the whole face or in a pair of parts, and each part numbered backwards or from another point. */
+/**
+ * Lists left for right in the whole face or in a pair of parts, and each part numbered backwards or from another
+ * point.
+ */
 export function commonSwaps(scheme: Scheme, typicalLabel: Shape): Swap[] {
   const mirror = scheme.mirror ?? guessedMirror(typicalLabel);
   const mirrored = (points: readonly number[], reason: string): Swap => ({

@@ -22,7 +22,7 @@ const POSE_VARIANCE = 0.05 ** 2;
 /** Two schemes never mean quite the same place, so the model's points only guide those of another. */
 const GUIDE_VARIANCE = 0.03 ** 2;
 
-/** What labelled examples tell of a scheme. */
+/** The shape distribution of a scheme, estimated from labelled examples. */
 interface Statistics {
   mean: Shape;
   covariance: ShapeCovariance;
@@ -38,7 +38,7 @@ function statisticsOf(examples: readonly Shape[], scheme: Scheme): Statistics | 
   return { mean, covariance: new ShapeCovariance(mean, Float64Array.from(deviations), POSE_VARIANCE) };
 }
 
-/** `top`, with the points that it is missing taken from `under`. */
+/** Fills the missing points of `top` from `under`. */
 function over(top: Shape, under: Shape): Shape {
   return top.map((value, i) => (Number.isNaN(value) ? under[i]! : value));
 }
@@ -72,7 +72,7 @@ export class ShapeCompleter {
     return pointMapping(this.view.scheme, scheme)?.every((point) => point >= 0) ?? false;
   }
 
-  /** Undefined if the model needs none, or there is nothing to take them from. */
+  /** Returns undefined if the model places every point by itself, or if there are too few examples. */
   statistics(scheme: Scheme, examples: readonly Shape[]): Statistics | undefined {
     if (this.covers(scheme)) return undefined;
     const template = scheme.template ? [Float64Array.from(scheme.template)] : [];

@@ -22,7 +22,10 @@ import { ShapeCompleter } from './shape-completer.ts';
 
 export type Start =
   | { kind: 'detect' }
-  /** One person's face: the largest, or with a box any that may be the nearest to it. It spares most of the search. */
+  /**
+   * Looks for one person: the largest face or, given a box, first the face in that box, which spares most of the
+   * search.
+   */
   | { kind: 'subject'; near?: Box }
   | { kind: 'box' | 'mean'; box: Box }
   | { kind: 'refit'; points: Shape; pins: readonly number[] };

@@ -6,7 +6,7 @@ import { mirrored } from '../shapes/mean-shape.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
 
-/** Takes things between the picture and what a side view's model sees: the same, or its mirror image. */
+/** Maps between a picture and its mirror image, in either direction, or does nothing if it is not mirrored. */
 export class Mirroring {
   private readonly mirror: readonly number[] | undefined;
 
@@ -30,13 +30,13 @@ export class Mirroring {
     return this.mirror ? -angle : angle;
   }
 
-  /** One value for each point. */
+  /** Reorders an array that has one value for each point. */
   values(values: Float32Array): Float32Array {
     return this.mirror ? Float32Array.from(this.mirror, (point) => values[point]!) : values;
   }
 }
 
-/** The pixels flipped. `fromImage` takes the coordinates of a mirrored view to theirs. */
+/** Flips the pixels. `fromImage` takes mirrored coordinates to those of the flipped image. */
 export function mirrorImage({ width, height, pixels }: GreyImage): Crop {
   const flipped = new Uint8Array(pixels);
   for (let row = 0; row < height; row++) flipped.subarray(row * width, (row + 1) * width).reverse();

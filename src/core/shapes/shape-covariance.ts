@@ -2,13 +2,13 @@ import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { invert, transformShape, type Affine } from './affine.ts';
 import { hasPoint, presentPoints, type Shape } from './shape.ts';
 
-/** Neighbours this far apart, in face units, move together even where the examples do not say so. */
+/** The length scale, in face units, of a smooth kernel that is added to the sample covariance. */
 const LENGTH_SCALE = 0.2;
-/** That smooth part's variance, as a share of the examples'. It makes up for how few they are. */
+/** That kernel's variance, as a share of the examples'. It makes up for their small number. */
 const SMOOTH_SHARE = 0.15;
-/** The share of a target's error that is its own, and says nothing of other points. */
+/** The share of each point's variance that is independent of the other points. */
 const INDEPENDENT_SHARE = 0.05;
-/** Stands in when examples are absent or all alike. */
+/** A floor for when there are no examples, or they are all alike. */
 const MIN_VARIANCE = 0.005 ** 2;
 
 /** How the points of a shape move together: a Gaussian over its 2p coordinates, in face units. */
@@ -32,7 +32,7 @@ export class ShapeCovariance {
   /**
    * The likeliest shape once it is known where some points belong: x + Σ(·, k) Σ(k, k)⁻¹ (t − x)ₖ.
    * `targets` is missing every other point, and `frame` takes face units to the image. A target that
-   * `doubt` gives a variance is only approached; the others are met exactly.
+   * `targetVariance` gives a variance is only approached; the others are met exactly.
    */
   conditionOn(
     shape: Shape,

@@ -25,7 +25,7 @@ export class LiveTracker {
   }
 
   next(image: WarpedImage, signature: FrameSignature): { generic?: Prediction; adaptive?: Prediction } {
-    const video = { lane: 0, first: this.first, signature };
+    const video = { slot: 0, first: this.first, signature };
     const [generic] = this.generic.track(image, { boxes: [], video });
     const box = generic && boundingBox(generic.landmarks.points);
     const adaptive =

@@ -38,8 +38,8 @@ export interface FrameContext {
   /** If there are none, the detector finds the faces. */
   boxes: readonly Box<'image'>[];
   subject?: string;
-  /** Absent for a photo. Several videos may be under way, each in its own `lane`. */
-  video?: { lane: number; first: boolean; signature: FrameSignature };
+  /** Absent for a photo. Several videos may be under way, each in its own `slot`. */
+  video?: { slot: number; first: boolean; signature: FrameSignature };
 }
 
 /** Takes frames in order and gives their faces, adapting as it goes if asked to. */
@@ -107,8 +107,8 @@ export class Tracker {
       const faces = facesIn(fitter, image, boxes, wanted);
       return { faces, primary: faces[0] };
     }
-    if (video.first) videoTrackers[video.lane] = new MultiFaceTracker(this.kernels, fitter, wanted);
-    const videoTracker = videoTrackers[video.lane]!;
+    if (video.first) videoTrackers[video.slot] = new MultiFaceTracker(this.kernels, fitter, wanted);
+    const videoTracker = videoTrackers[video.slot]!;
     return { faces: videoTracker.next(image, video.signature, boxes), primary: videoTracker.primary };
   }
 }

@@ -20,7 +20,7 @@ import { noBoxMatches } from '../models/tracking-pool.ts';
 import { loadKernels } from '../resources.ts';
 import { sampleInOrder, type AdaptRun, type Candidate } from './adapt-run.ts';
 
-/** More are sampled: they would add little, and every fit compares its face with each of them. */
+/** Larger sets are sampled down to these sizes. More faces add little, and every fit is compared with each of them. */
 const MAX_LABELLED = 256;
 const MAX_UNLABELLED = 64;
 

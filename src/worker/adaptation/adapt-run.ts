@@ -5,7 +5,7 @@ import type { Shape } from '../../core/shapes/shape.ts';
 import type { JobContext } from '../job-context.ts';
 
 export interface Candidate extends Frame {
-  /** Of its largest face, in the model's scheme. */
+  /** The label of its largest face, in the model's scheme. */
   label?: Shape;
 }
 
@@ -17,11 +17,11 @@ export interface AdaptRun {
   params: AdaptParams;
   context: JobContext<never, Frame>;
   skipped: Skipped[];
-  /** Notes what became of one frame of `total`. */
+  /** Records the outcome of one of `total` frames. */
   record(frame: Candidate, outcome: Outcome, total: number): void;
 }
 
-/** `count` of the items, in their order. */
+/** Draws `count` of the items at random, and keeps their order. */
 export function sampleInOrder<T>(items: T[], count: number, seed: number): T[] {
   const drawn = new Set(new Random(seed).shuffled(items).slice(0, count));
   return items.filter((item) => drawn.has(item));

@@ -2,7 +2,7 @@ import type { Adaptation, ModelCard } from '../../core/records/model-card.ts';
 import { mergeSeen, seenData } from '../../core/seen/seen-data.ts';
 
 interface Sources {
-  /** Those of the frames that were learnt from. */
+  /** The terms of the frames that were learnt from. */
   terms?: string;
   /** The card of the model that labelled some of them. */
   teacher?: ModelCard;

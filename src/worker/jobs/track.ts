@@ -80,7 +80,7 @@ export async function reportTracks(
   return { ...written, warning: [written.warning ?? [], notes].flat().join(' ') || undefined };
 }
 
-/** A model file has no name of its own, and its path is no business of those who get the output. */
+/** A model file has no name of its own, and its path must not appear in output that may be shared. */
 function authorOf({ preset, adaptations }: ModelCard): string {
   return `${adaptations.length > 0 ? 'personal ' : ''}${preset} model`;
 }

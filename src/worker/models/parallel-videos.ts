@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { PassThrough, Readable } from 'node:stream';
 import type { Frame } from '../../core/records/frame.ts';
 
-/** A lane can start on the next video only once all frames of this one are listed: over two hours' worth. */
+/** The next video can start only once all frames of this one are listed. This allows for over two hours of video. */
 const FRAMES_AHEAD = 250_000;
-/** Results that wait for earlier videos, in all lanes together: about 300 MB at most. */
+/** Results that wait for earlier videos, in all slots together: about 300 MB at most. */
 const RESULTS_AHEAD = 120_000;
 
 /** A video, or the images between two. It fills while the generator is asked for the next. */
@@ -40,7 +40,7 @@ async function* partsOf(
   }
 }
 
-/** Works on several videos at once, each in one of `lanes`, and gives the results in the frames' order. */
+/** Works on up to `slots` videos at once, and gives the results in the frames' order. */
 export async function* mapVideosInParallel<Result>(
   frames: AsyncIterable<Frame>,
   slots: number,

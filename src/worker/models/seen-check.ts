@@ -4,10 +4,10 @@ import { moreCertain, seenData, SeenIndex, type Seen } from '../../core/seen/see
 
 type Located = Pick<CheckedFrame, 'subject' | 'media' | 'seen'>;
 
-/** How each of some models knows a frame, by its card and by the library that the frame comes from. */
+/** Tells whether each of some models has seen a frame, from its card and from the frame's library. */
 export class SeenCheck {
   private readonly byCard: SeenIndex[];
-  /** A library knows better than a card's bare names who they are. */
+  /** A library's record of its subjects is more reliable than the bare names on a card. */
   private readonly withoutBareNames: SeenIndex[];
 
   constructor(cards: readonly ModelCard[]) {
@@ -21,7 +21,10 @@ export class SeenCheck {
     );
   }
 
-  /** A training picture gives its subject away, so an answer is final only once every frame has been asked about. */
+  /**
+   * A training picture reveals that its subject was seen, so an answer is final only once every frame has been
+   * checked.
+   */
   of(frame: Located, digest?: string): (Seen | undefined)[] {
     return this.byCard.map((index, model) => {
       const inLibrary = frame.seen?.[model];

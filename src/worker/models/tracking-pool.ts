@@ -12,9 +12,9 @@ import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import type { TrackerSpec, TrackingInput } from '../threads/tracking-work.ts';
 import { mapVideosInParallel } from './parallel-videos.ts';
 
-/** One at work and one waiting, so that a thread never idles while its result is handled. */
+/** One batch runs and one waits, so that a thread never idles while its result is handled. */
 const BATCHES_PER_THREAD = 2;
-/** A third is being decoded meanwhile. */
+/** For a video, a third batch is decoded meanwhile. */
 const VIDEO_BATCHES = 3;
 
 /** `faces` has an entry for each tracker. */
@@ -52,12 +52,12 @@ export class TrackingPool implements AsyncDisposable {
     this.startThread();
   }
 
-  /** The only one, when the trackers adapt: each frame then depends on those before it. */
+  /** Trackers that adapt use only this thread, since each frame depends on those before it. */
   get firstThread(): RemoteThread<'tracking'> {
     return this.pool.thread(0);
   }
 
-  /** Pictures are let go at once, so `noteOf` takes from each what the caller will need. */
+  /** Pictures are freed at once, so `noteOf` takes from each what the caller will need. */
   async *trackFrames<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,
@@ -67,7 +67,7 @@ export class TrackingPool implements AsyncDisposable {
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
   }
 
-  /** For a part of the input, which the boxes need not name at all. */
+  /** Tracks a part of the input, for which the CSV of boxes may have no row at all. */
   trackPart<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,

@@ -35,15 +35,15 @@ export class TrackingWork {
   }
 
   /** For each picture, each tracker's faces. */
-  track(inputs: TrackingInput[], lane: number): TrackedFace[][][] {
+  track(inputs: TrackingInput[], slot: number): TrackedFace[][][] {
     const { pyramid, trackers } = this.tracking;
-    return inputs.map(({ image, place, ...shot }) => {
+    return inputs.map(({ image, place, ...context }) => {
       const video =
-        place === 'photo' ? undefined : { lane, first: place === 'first', signature: frameSignature(image) };
-      const view = unwarped(pyramid.load(image));
+        place === 'photo' ? undefined : { slot, first: place === 'first', signature: frameSignature(image) };
+      const loaded = unwarped(pyramid.load(image));
       // Frees the pixels now. Left to the collector, they cost as much as fitting a face.
       (image.pixels.buffer as ArrayBuffer).transfer(0);
-      return trackers.map((tracker) => tracker.track(view, { ...shot, video }));
+      return trackers.map((tracker) => tracker.track(loaded, { ...context, video }));
     });
   }
 

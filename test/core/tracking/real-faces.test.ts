@@ -103,7 +103,7 @@ describe('through four blinks of the video', () => {
       const image = await readGrey({ path: `${MEDIA}/franck.webm`, frame });
       tracked.set(
         frame,
-        fit(image, { lane: 0, first: tracked.size === 0, signature: frameSignature(image) }),
+        fit(image, { slot: 0, first: tracked.size === 0, signature: frameSignature(image) }),
       );
       alone.set(frame, fit(image));
     }

@@ -43,7 +43,7 @@ function scene(...layers: [GreyImage, number][]) {
 function shapes(images: GreyImage[], wanted: Wanted = 'largest', follow = true, firstBoxes: Box[] = []) {
   const tracker = new Tracker(kernels, detector, model, { wanted });
   return images.map((image, frame) => {
-    const video = follow ? { lane: 0, first: frame === 0, signature: frameSignature(image) } : undefined;
+    const video = follow ? { slot: 0, first: frame === 0, signature: frameSignature(image) } : undefined;
     return tracker
       .track(unwarped(pyramid.load(image)), { boxes: frame === 0 ? firstBoxes : [], video })
       .map((face) => face.landmarks.points);
