@@ -3,8 +3,8 @@ import type { Measure } from '../../src/core/measures/interface/measure.ts';
 import { measures } from '../../src/core/measures/registry.ts';
 import { estimators } from '../../src/worker/models/estimators.ts';
 
-export const SIZE: Measure = {
-  name: 'size',
+export const EXTENT: Measure = {
+  name: 'extent',
   label: 'picture size',
   methods: { plain: 'Plain' },
   fields: [
@@ -19,10 +19,10 @@ export const SIZE: Measure = {
     { name: 'grade', label: 'size grade', classes: ['small', 'large'] },
   ],
 };
-measures.push(SIZE);
+measures.push(EXTENT);
 
 /** One face takes its values from the picture's width, and a second from its height. A side of 10 has no third. */
-estimators.size = () => (pyramid) =>
+estimators.extent = () => (pyramid) =>
   [pyramid.width, pyramid.height].map((side, face) => ({
     box: { x: 50 * face, y: 50 * face, width: 10, height: 10 },
     values: { third: side === 10 ? NaN : side / 3, grade: side > 80 ? 'large' : 'small' },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { conditionsOf } from '../../../../src/contracts/filter-conditions.ts';
 import { timelineOf } from '../../../../src/renderer/measures/readings.ts';
-import { SIZE } from '../../../support/extra-measure.ts';
+import { EXTENT } from '../../../support/extra-measure.ts';
 import { addFrames, addRun, cli, face, openLab } from '../../../support/lab.ts';
 import { flatPicture } from '../../../support/pictures.ts';
 import { scratch } from '../../../support/scratch.ts';
@@ -32,7 +32,7 @@ test('a declared measure gets a command, storage, filters, sorting, breakdowns, 
   });
   const ids = addFrames(library, 'lab', labelled, folder);
   const out = join(scratch(), 'size.csv');
-  expect(await cli('size', 'lab', '--library', dir, '--faces', 'all', '--out', out)).toMatchObject({
+  expect(await cli('extent', 'lab', '--library', dir, '--faces', 'all', '--out', out)).toMatchObject({
     code: 0,
   });
   expect(rowsOf(out).slice(0, 5)).toEqual([
@@ -43,17 +43,17 @@ test('a declared measure gets a command, storage, filters, sorting, breakdowns, 
     'b.png,1,1,,small,1,50,50,10,10',
   ]);
 
-  const where = (fields) => ({ measures: { size: { method: 'plain', fields } } });
+  const where = (fields) => ({ measures: { extent: { method: 'plain', fields } } });
   const names = async (filter, sort?) =>
     (await api.frames.page.query({ filter, sort })).frames.map(({ name }) => name[0]).join('');
   expect(await names(where({ third: { min: 30 } }))).toBe('ac');
   // Both conditions are met in a and c, but by different faces.
   expect(await names(where({ third: { max: 25 }, grade: ['large'] }))).toBe('');
   expect(conditionsOf(where({ third: { min: 30 } }))[0].text).toBe('Third of the side: from 30 px');
-  const third = { measure: 'size', method: 'plain', field: 'third' };
+  const third = { measure: 'extent', method: 'plain', field: 'third' };
   expect(await names({}, { by: 'measure', ...third })).toBe('cab');
   const listed = await cli(
-    ...'frames --size grade=large --sort size.third --descending --library'.split(' '),
+    ...'frames --extent grade=large --sort extent.third --descending --library'.split(' '),
     dir,
   );
   expect(listed.stdout).toMatch(/c\.png .* 40\n.*a\.png .* 33\.3\n2 of 2 frames/);
@@ -77,7 +77,7 @@ test('a declared measure gets a command, storage, filters, sorting, breakdowns, 
   expect(await groups('grade')).toEqual(['small: 4', 'large: 2']);
 
   const all = await frames();
-  const plotted = (box?) => timelineOf(SIZE, all, 1, box).series.map((values) => values?.third);
+  const plotted = (box?) => timelineOf(EXTENT, all, 1, box).series.map((values) => values?.third);
   expect(plotted()).toEqual([33.3, 20.7, 11.7]);
   expect(plotted({ x: 52, y: 52, width: 10, height: 10 })).toEqual([13.3, undefined, 40]);
 
