@@ -59,7 +59,7 @@ test("a colleague's correction merges in as a conflict, and can be taken", async
   expect(points('aaa/1.jpg')[0]).toBeCloseTo(290, 0);
 
   // The button that had the focus is gone, and Escape must still close only the dialog.
-  await shown(dialog).toContainText('None.');
+  await shown(dialog).toContainText('There are none.');
   await page.keyboard.press('Escape');
   await page.keyboard.press('Escape');
   await page.keyboard.press('d');

@@ -15,7 +15,7 @@ test('approving a frame refits the others, Undo takes that back, and the model c
   await shown(learning).toContainText('Correct or approve a frame');
   await page.keyboard.press('m');
   await page.keyboard.press('a');
-  await shown(learning).toContainText('Learnt subject aaa from 1 frame. 2 other frames refitted.');
+  await shown(learning).toContainText('Adapted to subject aaa on 1 frame. 2 other frames refitted.');
   await shown(page.getByText('Refitted', { exact: true })).toBeVisible();
   expect(column('SELECT DISTINCT frame_id FROM labels')).toHaveLength(1);
 

@@ -26,7 +26,7 @@ import { PersonalisationPanel } from './personalisation-panel.tsx';
 import { Timeline } from './timeline.tsx';
 import { TopBar, Warnings } from './top-bar.tsx';
 
-/** The studio hears of the place after a pause, so that stepping does not render the whole window. */
+/** The current frame is stored in the studio's state only after a pause, as that renders the whole window. */
 const REMEMBER_MS = 300;
 
 function onKey(context: ActionContext, event: KeyboardEvent): void {
@@ -37,7 +37,7 @@ function onKey(context: ActionContext, event: KeyboardEvent): void {
   if (context.canvas.dragging) {
     if (chord === 'Escape') context.canvas.cancel();
   } else if (!event.repeat) perform(context, candidates, chord);
-  // A held key must not run on after it is let go.
+  // Repeats are not queued, or a held key would go on acting after it is released.
   else if (context.editor.commands.ready && candidates.some(({ repeats }) => repeats))
     perform(
       context,
@@ -126,7 +126,7 @@ function Workspace({ libraryDir, revision }: { libraryDir: string; revision: num
   useEffect(() => store(JSON.parse(preferences) as Preferences), [store, preferences]);
   useWindowEvent('keydown', (event) => onKey(context, event));
   useWindowEvent('click', releaseFocus);
-  // The tab that was clicked to come here would keep Space.
+  // The tab that opened this screen still has the focus, and would take the Space key.
   useEffect(() => document.querySelector<HTMLElement>('button:focus:not(:focus-visible)')?.blur(), []);
 
   if (useStore(navigator, ({ ids, frame }) => ids?.length === 0 && !frame)) {

@@ -24,19 +24,19 @@ function hintOf(editor: Editor): string {
   const { landmarks, placed, unplaced, state } = editor;
   const named = (index: number): string => pointLabel(landmarks!, index);
   if (!editor.editable || editor.navigator.state.playing) return '';
-  if (state.pictureOnly) return `The picture alone. ${keyOf(actions.pictureOnly)} shows the points again.`;
+  if (state.pictureOnly) return `The landmarks are hidden. Press ${keyOf(actions.pictureOnly)} to show them.`;
   if (state.tool === 'box') return 'Drag a box around a face.';
   if (state.tool === 'hand') return 'Click where point 0 belongs.';
   if (unplaced !== undefined)
     return `Click to place ${named(unplaced)}. ${keyOf(actions.nextPoint)} skips it.`;
   if (placed.length > 1)
-    return `${placed.length} points. Drag inside to move, a corner to scale, the knob to rotate.`;
+    return `${placed.length} points. Drag inside to move, a corner to scale, or the top handle to rotate.`;
   if (placed.length === 1) {
     const { x, y } = pointAt(landmarks!.points, placed[0]!);
     return `${named(placed[0]!)} · ${x.toFixed(1)}, ${y.toFixed(1)} · arrows nudge`;
   }
   if (state.faces.length > 0) return landmarks ? '' : `${keyOf(actions.refit)} fits the model in this box.`;
-  return `No face yet. ${keyOf(actions.fromModel)} starts from the model, ${keyOf(actions.fromBox)} from a box.`;
+  return `There is no face yet. Press ${keyOf(actions.fromModel)} to run the model, or ${keyOf(actions.fromBox)} to draw a box.`;
 }
 
 function Hint(): ReactElement {

@@ -17,7 +17,7 @@ import { NO_ADJUSTMENT, type ImageAdjustment } from './image-adjustment.ts';
 /** Repeats of a command on the same points that follow each other this closely are one step. */
 const BURST_MS = 800;
 
-/** How an edit is undone: alone, with the repeats just before it, or with the edit that led to it. */
+/** How an edit is undone: alone (`step`), with the repeats before it (`burst`), or with its cause (`follows`). */
 export type UndoRule = 'step' | 'burst' | 'follows';
 
 type FaceKind = Extract<LabelKind, 'predicted' | 'corrected'>;
@@ -38,13 +38,13 @@ export interface Preferences {
 
 export interface EditorState extends Preferences {
   faces: readonly Face<'stored'>[];
-  /** The face that commands act on, and that `selected` and `pins` count points of. */
+  /** The face that commands act on. `selected` and `pins` are indices of its points. */
   active: number;
   selected: readonly number[];
   pins: readonly number[];
   /** The point last marked as missing, from which stepping through the points goes on. */
   lastMissing?: number;
-  /** The active face's points that the model is unsure of. */
+  /** The active face's points that have a low confidence, or that the audit suspects. */
   flagged?: readonly number[];
   /** What the next press on the picture starts. */
   tool: 'points' | 'box' | 'hand';
@@ -53,16 +53,16 @@ export interface EditorState extends Preferences {
   /** Shows the picture alone. */
   pictureOnly: boolean;
   adjustment: ImageAdjustment;
-  /** For new faces. */
+  /** The scheme that new faces get. */
   scheme: string;
   /** Every version of the lab's own schemes. */
   ownSchemes: readonly ListedScheme[];
-  /** Empty until it is known. */
+  /** The model that fits faces. It is empty until the list of models has loaded. */
   model: string;
   notice?: { text: string; isError: boolean };
 }
 
-/** What a person is doing to the frame on screen. */
+/** The state of editing the frame on screen, and the operations that change its label. */
 export class Editor extends Store<EditorState> {
   readonly labels: LabelStore;
   readonly navigator: Navigator;
@@ -102,7 +102,7 @@ export class Editor extends Store<EditorState> {
     return this.navigator.state.frame;
   }
 
-  /** Without the picture, points could only be placed blindly. */
+  /** Editing has to wait for the picture. */
   get editable(): boolean {
     return this.navigator.state.picture !== undefined;
   }
@@ -111,7 +111,7 @@ export class Editor extends Store<EditorState> {
     return this.state.faces[this.state.active]?.landmarks;
   }
 
-  /** The selected points that have a place. */
+  /** The selected points that are not missing. */
   get placed(): number[] {
     const { landmarks } = this;
     return this.state.selected.filter((index) => landmarks && hasPoint(landmarks.points, index));
@@ -123,7 +123,7 @@ export class Editor extends Store<EditorState> {
     return selected.length === 1 && this.placed.length === 0 ? selected[0] : undefined;
   }
 
-  /** Queues a command. `writes` tells whether it would change the person's work. */
+  /** Queues a command. `writes` tells whether it would change a label. */
   run(command: () => unknown, writes?: () => boolean): void {
     this.commands.add({ run: () => this.attempt(command), writes });
   }
@@ -137,7 +137,7 @@ export class Editor extends Store<EditorState> {
     }
   }
 
-  /** Waits for an answer about the frame as it is. If that is edited or left first, the command that asked ends here. */
+  /** Sends a request about the frame as it is now. It rejects with `Cancelled` if the frame is edited or left first. */
   request<Answer>(send: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
     const { signal } = this.cancellation;
     this.openRequests++;
@@ -147,7 +147,7 @@ export class Editor extends Store<EditorState> {
     });
   }
 
-  /** Answers that are on their way no longer apply. */
+  /** Cancels the open requests, whose answers would no longer apply. */
   cancelRequests(): void {
     this.cancellation.abort(new Cancelled());
     this.cancellation = new AbortController();
@@ -172,7 +172,7 @@ export class Editor extends Store<EditorState> {
     this.set({ active, selected: [], pins: this.frame?.pins[active] ?? [] });
   }
 
-  /** Without `pins`, those stay whose points stay. */
+  /** Saves the frame's faces. If no `pins` are given, the points that have not moved keep theirs. */
   commit(
     { label, undo }: Step,
     faces: readonly FaceJson[],
@@ -210,7 +210,7 @@ export class Editor extends Store<EditorState> {
     this.commit(step, faces, 'predicted', { pins, partlyCorrected });
   }
 
-  /** Taking out a false find says nothing of the faces that remain. */
+  /** Deleting a false detection does not check the other faces, so a prediction stays a prediction. */
   deleteFace(step: Step): void {
     const { faces, partlyCorrected } = this.frame!;
     const { active } = this.state;
@@ -234,8 +234,8 @@ export class Editor extends Store<EditorState> {
   }
 
   /**
-   * Moves points by hand. That says that they are right, so they are pinned, and a refit leaves them. Moving a whole
-   * face says so of no point, and leaves a prediction a prediction.
+   * Moves points by hand and pins them, so that a refit leaves them where they are. Moving a whole face checks no
+   * single point, so it pins none, and a prediction stays a prediction.
    */
   move(
     step: Step,
@@ -246,7 +246,9 @@ export class Editor extends Store<EditorState> {
       return this.change(step, edit, { pins: [...this.state.pins, ...indices] });
     if (this.isChecked(this.state.active)) return this.change(step, edit);
     this.change(step, edit, { kind: 'predicted' });
-    this.notify('Moved as a whole, the face is still a prediction. Correct a point of it, or approve it.');
+    this.notify(
+      'A face that is moved as a whole stays a prediction. Correct one of its points, or approve it.',
+    );
   }
 
   isWholeFace(indices: readonly number[]): boolean {
@@ -263,7 +265,7 @@ export class Editor extends Store<EditorState> {
     this.cancelRequests();
   }
 
-  /** Runs a change that the library works out, and shows the result. */
+  /** Runs a change that the backend computes, such as Undo, and shows the result. */
   async changeInLibrary<Result>(change: () => Promise<Result>): Promise<Result> {
     await this.request(() => this.labels.saved());
     this.last = undefined;

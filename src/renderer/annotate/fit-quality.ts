@@ -11,7 +11,7 @@ export interface FitQualityRequest {
   face: FaceJson;
 }
 
-/** The active face as it stands, if it has points. */
+/** The request for the confidence of the active face, if it has points. */
 export function fitQualityRequest({ frame, state }: Editor): FitQualityRequest | undefined {
   const landmarks = frame?.faces[state.active]?.landmarks;
   if (!state.model) return undefined;

@@ -10,7 +10,7 @@ import { boxBetween, boxOfPoints, contains, type Target } from './hit-test.ts';
 /** A box with a shorter side than this on the screen is taken for an accidental drag. */
 const MIN_BOX_SIDE = 8;
 
-/** What a drag shows before it is dropped. */
+/** The preview of a drag that has not ended yet. */
 export interface Draft {
   edit?: (landmarks: Landmarks<'stored'>) => Landmarks<'stored'>;
   box?: Box<'stored'>;

@@ -13,7 +13,7 @@ export const ADJUSTMENT_RANGE = { min: 0.4, max: 4 };
 
 const SAMPLE_SIDE = 32;
 
-/** Works on what has been drawn, so its cost is the screen's and not the picture's. */
+/** Changes the pixels that were drawn, so its cost depends on the size of the canvas and not of the picture. */
 export function applyAdjustment(
   context: CanvasRenderingContext2D,
   { brightness, gamma }: ImageAdjustment,
@@ -33,7 +33,7 @@ export function applyAdjustment(
   context.putImageData(image, 0, 0);
 }
 
-/** The gamma that takes the median level of a region to a little over the middle. */
+/** Finds the gamma that maps the median level of a region to slightly above mid-grey. */
 export function autoGamma({ bitmap, width }: Picture, region: Box): ImageAdjustment {
   const context = new OffscreenCanvas(SAMPLE_SIDE, SAMPLE_SIDE).getContext('2d')!;
   context.scale(SAMPLE_SIDE / region.width, SAMPLE_SIDE / region.height);

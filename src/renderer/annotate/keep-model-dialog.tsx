@@ -21,12 +21,7 @@ export function KeepModelDialog({ status: { name, subjectId }, editor }: Props):
     await labels.load([...labels.state.frames.keys()]);
   };
   return (
-    <FormDialog
-      title="Keep what the model has learnt"
-      action="Keep"
-      disabled={!subjectName.trim()}
-      onSubmit={keep}
-    >
+    <FormDialog title="Keep the personal model" action="Keep" disabled={!subjectName.trim()} onSubmit={keep}>
       <Text size="sm">
         This adds the model that refits {name} to Models, exactly as it is now. It can then be used for
         tracking, compared, exported and rolled back.

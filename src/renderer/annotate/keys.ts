@@ -16,7 +16,7 @@ const SYMBOLS: Record<string, string> = {
 
 /** A key press as actions name it, such as `A`, `Mod+Shift+Z` or `?`. */
 export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
-  // On a layout of another script, letters go by their place.
+  // On a keyboard with another script, a letter is known by the position of its key.
   const foreign = /^\p{L}$/u.test(key) && !/[a-z]/i.test(key) && code.startsWith('Key');
   const name = foreign ? code.slice(3) : key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
   // Whether a digit or a sign needs Shift depends on the layout.
@@ -28,7 +28,7 @@ export function chordLabel(chord: string): string {
   return chord.replace(/\w+/g, (part) => SYMBOLS[part] ?? part);
 }
 
-/** A list keeps its keys, as dialogs and fields do, and a control that was tabbed to keeps Space. */
+/** Lists, dialogs and fields handle their own keys, and a control that has the focus handles Space. */
 export function isForEditor(event: KeyboardEvent): boolean {
   const kept = (event.target as Element).matches(
     event.key === ' ' ? 'select, button, input, summary' : 'select',
@@ -37,7 +37,7 @@ export function isForEditor(event: KeyboardEvent): boolean {
   return !kept && !event.defaultPrevented && isForScreen(event);
 }
 
-/** A clicked button lets go of the focus, or Space would press it again in place of playing. */
+/** Takes the focus from a clicked button, or Space would press it again instead of playing the video. */
 export function releaseFocus({ detail, target }: MouseEvent): void {
   const control = (target as Element).closest<HTMLElement>(
     'button:not([aria-haspopup]), input[type=checkbox]',

@@ -21,7 +21,7 @@ export interface Route {
 interface State {
   /** The filter's frames when the screen opened. */
   ids?: readonly number[];
-  /** Where the frame is among them or, if it is not, the one that comes next. */
+  /** The frame's position in `ids`. For a frame outside the filter, it is the position of the next one. */
   index: number;
   frame?: EditedFrame;
   picture?: Picture;
@@ -55,7 +55,7 @@ export class Navigator extends Store<State> {
     return { frameId: this.state.frame?.id, frameIndex: this.state.index };
   }
 
-  /** Follows the labels and pictures, until the result is called. */
+  /** Subscribes to the labels and pictures. The returned function unsubscribes. */
   connect(): () => void {
     const follow = (): void => this.show(this.state.frame?.id, this.state.index);
     const stops = [this.labels.subscribe(follow), this.pictures.subscribe(follow)];
@@ -89,7 +89,7 @@ export class Navigator extends Store<State> {
     return this.labels.state.frames.get(this.state.ids?.[this.indexBeside(by)] ?? 0);
   }
 
-  /** False at either end. */
+  /** Resolves to false if there is no further frame. */
   async step(by: -1 | 1): Promise<boolean> {
     const ids = await this.listed();
     for (let index = this.indexBeside(by); ids[index]; index += by) {
@@ -98,7 +98,7 @@ export class Navigator extends Store<State> {
     return false;
   }
 
-  /** False if there is no such frame, or no longer. */
+  /** Resolves to false if there is no such frame, or if it has been removed. */
   async goTo(index: number): Promise<boolean> {
     const frameId = (await this.listed())[index];
     return frameId !== undefined && this.moveTo(frameId, index);

@@ -16,11 +16,11 @@ import { useStore } from '../app/store.ts';
 
 type Personalisation = NonNullable<Outputs['personalisation']['status']>;
 
-/** Frames that are only stepped over, and the steps of a held key, are not worth a request each. */
+/** Requests wait for a pause, so that stepping over frames or holding a key sends none. */
 const DEBOUNCE_MS = 100;
 const PROGRESS_MS = 200;
 
-/** The frame on screen, then the timeline's: first those ahead, as a video decodes best that way. */
+/** The frame on screen, and then the timeline's. Those ahead come first, as a video decodes fastest forwards. */
 function visibleFrames({ state: { ids = [], index, frame } }: Navigator): number[] {
   const around = [
     ...ids.slice(index, index + TIMELINE_RADIUS + 1),
@@ -42,7 +42,7 @@ function usePersonalisation(): UseQueryResult<Personalisation | null> {
     frameId: editor.frame!.id,
     model: editor.state.model,
   });
-  // Only a person's step says this. Otherwise two windows with different models would take turns for ever.
+  // This is sent only when the user moves. Otherwise two windows with different models would refit in turn for ever.
   const opened = useQuery({
     queryKey: ['personalisation opened', debounced],
     queryFn: () =>
@@ -88,7 +88,7 @@ function Corrections({ corrections }: Pick<Personalisation, 'corrections'>): Rea
 }
 
 function refitsText({ refitted, waiting }: Personalisation): string {
-  // Until the end, `refitted` counts the refits of the model before, too.
+  // Until refitting ends, `refitted` includes the refits of the previous model, so it is not shown.
   if (waiting > 0) return `Refitting: ${counted(waiting, 'frame')} to go…`;
   return refitted > 0 ? `${counted(refitted, 'other frame')} refitted.` : '';
 }
@@ -103,8 +103,8 @@ function Progress({ status }: { status: Personalisation }): ReactElement {
     <>
       <Text component="output" size="xs" className="wraps" c={used > 0 ? undefined : 'dimmed'}>
         {used > 0
-          ? `Learnt ${whom} from ${sample}. ${refitsText(status)}`
-          : `Correct or approve a frame, and the model learns ${whom} and refits the others.`}
+          ? `Adapted to ${whom} on ${sample}. ${refitsText(status)}`
+          : `Correct or approve a frame, and the model adapts to ${whom} and refits the other frames.`}
       </Text>
       <ErrorAlert error={fault} />
       {corrections.length > 0 && <Corrections corrections={corrections} />}
@@ -140,8 +140,8 @@ export function PersonalisationPanel(): ReactElement {
       {learning && status && <Progress status={status} />}
       {learning && status === null && (
         <Note>
-          This frame has no subject, video or sequence, so it teaches nothing. Assign one person’s frames to a
-          subject in the library.
+          This frame has no subject, video or sequence, so no model can be personalised on it. Assign one
+          person’s frames to a subject in the library.
         </Note>
       )}
     </section>

@@ -43,7 +43,7 @@ function PointList(): ReactElement {
   const schemeId = useEditor(() => editor.landmarks?.scheme);
   const selected = useEditor((state) => state.selected);
   const pins = useEditor((state) => state.pins);
-  // A letter for each point, so that moving one, or stepping to the next frame, renders nothing here.
+  // The flags are a string with a letter for each point, so that moving a point does not render the list again.
   const flags = useEditor(() => {
     const { points = new Float64Array(), hidden = [] } = editor.landmarks ?? {};
     const flag = (index: number): string =>

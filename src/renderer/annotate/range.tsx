@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactElement } from 'react';
 
-/** A slider that gives the keys back to the screen when the pointer lets go of it. */
+/** A slider that gives up the focus after a drag, so that the screen's shortcuts keep working. */
 export function Range({
   onSlide,
   ...input

@@ -14,7 +14,7 @@ import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { fitQualityRequest, fitQualityQuery, type FitQualityRequest } from './fit-quality.ts';
 import { useStore } from '../app/store.ts';
 
-/** The model is asked in a pause of stepping or editing, so that it slows neither. */
+/** The confidence is computed only in a pause of stepping or editing, so that it slows neither. */
 const DEBOUNCE_MS = 120;
 
 /** Rings these points of the active face, beside any that are ringed already. */
@@ -61,18 +61,21 @@ function FitQualitySection({
             labelWidth={110}
             facts={[
               ['Face', confidenceText(data.confidence)],
-              ['Expected error', percent(data.error, 1)],
-              ['Doubtful points', uncertain.length],
+              ['Expected NME', percent(data.error, 1)],
+              ['Uncertain points', uncertain.length],
             ]}
           />
-          <ActionButton action={actions.leastConfident}>Least sure point</ActionButton>
+          <Note>
+            NME is the mean error of the points, as a share of the distance between the outer eye corners.
+          </Note>
+          <ActionButton action={actions.leastConfident}>Least confident point</ActionButton>
         </>
       )}
     </Section>
   );
 }
 
-/** What the model thinks of a prediction, as it is being corrected. */
+/** Shows the model's confidence in a face while it is being corrected. */
 export function ConfidencePanel(): ReactElement | undefined {
   const { editor } = useAnnotate();
   const latest = useEditor(() => {
@@ -88,11 +91,11 @@ export function ConfidencePanel(): ReactElement | undefined {
   );
 }
 
-/** The count is asked for after every edit, so it stops here. */
+/** The suspects are counted after every edit, so counting stops at this number. */
 const MAX_COUNT = 999;
-const NOTES = { dismissed: 'Dismissed.', settled: 'Settled since the audit.' };
+const NOTES = { dismissed: 'Dismissed.', settled: 'Corrected or excluded since the audit.' };
 
-/** Shown while the library has suspects, or this frame was one. */
+/** This panel shows while the library has suspects, or if this frame was one. */
 export function SuspectPanel(): ReactElement | undefined {
   const context = useAnnotate();
   const { editor } = context;
@@ -135,7 +138,7 @@ export function SuspectPanel(): ReactElement | undefined {
         ),
       )}
       {open.some(({ order }) => order) && (
-        <ActionButton action={actions.renumber}>Put them back</ActionButton>
+        <ActionButton action={actions.renumber}>Renumber the points</ActionButton>
       )}
       {open.length > 0 && <ActionButton action={actions.dismiss}>Dismiss</ActionButton>}
     </section>

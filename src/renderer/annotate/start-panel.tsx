@@ -12,10 +12,10 @@ import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
 
 const DEFAULT_SCHEME = 'face68';
-/** The bundled model of those points that also knows profiles. */
+/** The bundled model of the default scheme, which also fits profiles. */
 const DEFAULT_MODEL = 'views68';
 
-/** For these points: the subject's personal model, else the lab's newest, else a bundled one. Failing all, the widest's. */
+/** Prefers the subject's personal model, then the lab's newest, then a bundled one, then one of the default scheme. */
 function bestModel(
   models: readonly Model[],
   scheme: string,
@@ -78,7 +78,7 @@ function Choices(): ReactElement {
   const best = bestModel(models, scheme, subjectId, newest);
   const known = models.length > 0 && Boolean(own ?? !isPending);
   const model = known ? chosenModel || best : '';
-  // At once, or a key pressed right after a step would start from the last frame's model.
+  // This is a layout effect, or a key pressed right after a step would use the previous frame's model.
   useLayoutEffect(() => editor.set({ scheme, ownSchemes, model }), [editor, scheme, ownSchemes, model]);
   return (
     <>

@@ -29,7 +29,7 @@ function FrameTitle(): ReactElement | undefined {
             color="grape"
             variant="outline"
             flex="none"
-            title="Predicted by the model that your corrections taught"
+            title="This was predicted by a model that was personalised on your corrections."
           >
             Refitted
           </Badge>
@@ -119,7 +119,7 @@ export function Warnings(): ReactElement {
         <Alert color="red" radius={0} flex="none" icon={<IconCloudOff size={18} />}>
           <Group gap="xs" wrap="nowrap">
             <Text inherit flex={1} className="wraps">
-              {unsaved} not saved yet; trying again. {error}
+              {unsaved} not saved yet. Lineament keeps trying. {error}
             </Text>
             <Button size="compact-xs" flex="none" color="red.9" onClick={() => void labels.unsaved.send()}>
               Try now

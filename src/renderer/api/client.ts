@@ -15,7 +15,7 @@ export type Model = Outputs['models']['list'][number];
 export type Run = Outputs['runs']['list'][number];
 export type Job = Outputs['jobs']['get'];
 
-/** `serve` puts it in the address. The desktop door opens no port, and needs none. */
+/** `serve` puts this token in the address. The desktop app opens no port, and needs none. */
 const token = new URLSearchParams(location.search).get('token');
 
 export async function callBackend(url: RequestInfo | URL, init: RequestInit = {}): Promise<Response> {
@@ -47,7 +47,7 @@ async function changeOnce(url: RequestInfo | URL, init: RequestInit): Promise<Re
   }
 }
 
-/** Not batched, so that a slow answer holds up no other; by POST, since a selection can outgrow an address. */
+/** Requests are not batched, so that a slow one delays no other. They use POST, as a filter can be too long for a URL. */
 function linkThrough(call: typeof changeOnce): TRPCLink<Api> {
   return httpLink({
     url: '/api/trpc',

@@ -37,7 +37,7 @@ export function pictureQuery({ id, changed }: PictureOf): UseQueryOptions<Pictur
 export function thumbnailQuery({ id, changed }: PictureOf): UseQueryOptions<Picture> {
   return queryOptions<Picture>({
     queryKey: ['thumbnail', id, changed],
-    // One that was sent keeps its lane: Electron passes no abort on, so its decoding would go on and pile up.
+    // A request that was sent keeps its lock even if it is aborted, as Electron would go on decoding it.
     queryFn: ({ signal }) =>
       navigator.locks.request(`thumbnail-${id % CONCURRENT_THUMBNAILS}`, { signal }, () =>
         loadPicture(`/api/frames/${id}/picture?maxSide=${THUMBNAIL_SIDE}`),

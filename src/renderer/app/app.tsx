@@ -28,7 +28,7 @@ function CurrentScreen(): ReactElement {
 }
 
 export function App(): ReactElement | null {
-  // Jobs and the command line change the library too; its revision tells.
+  // Jobs and the command line change the library too, which shows as a new revision.
   const { data: library, error } = useQuery({
     queryKey: trpc.library.info.queryKey(),
     queryFn: () => reportIfOverdue(api.library.info.query()),

@@ -9,7 +9,7 @@ function startAfresh(): void {
   location.reload();
 }
 
-/** Says what went wrong, where React would leave an empty window. */
+/** Shows a rendering error, after which React would otherwise leave the window empty. */
 export class ErrorBoundary extends Component<{ children: ReactNode }, { message?: string }> {
   override state: { message?: string } = {};
 

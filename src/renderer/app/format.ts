@@ -22,7 +22,7 @@ export function frameName({
   return withEntry(name, entry);
 }
 
-/** `wanted`, numbered if it is taken. */
+/** Returns `wanted`, with a number after it if the name is taken. */
 export function freeName(wanted: string, taken: readonly { name: string }[]): string {
   let name = wanted;
   for (let copy = 2; taken.some((one) => one.name === name); copy++) name = `${wanted} ${copy}`;

@@ -22,7 +22,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
   const open = useDialog();
   const showKeys = (): void => open(<ShortcutDialog screen={screen} />);
   useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
-  // By the character, which keyboards put on different keys.
+  // This shortcut goes by the character, as keyboards put it on different keys.
   useWindowEvent('keydown', (event) => {
     if (event.key === '?' && screen !== 'annotate' && isForScreen(event)) showKeys();
   });

@@ -1,4 +1,4 @@
 import { config } from 'zod';
 
-// Before any schema is made: zod would otherwise try `new Function`, which the content policy forbids.
+// This must run before any schema is made, or zod would try `new Function`, which the content policy forbids.
 config({ jitless: true });

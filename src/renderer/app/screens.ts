@@ -17,7 +17,7 @@ function lazyScreen(load: () => Promise<ComponentType>): ComponentType {
   return lazy(async () => ({ default: await load() }));
 }
 
-/** In the order of the tabs. Only the first screen is loaded at the start. */
+/** The screens, in the order of their tabs. Only the first is loaded at the start. */
 export const SCREENS: Record<Screen, { label: string; icon: Icon; view: ComponentType }> = {
   library: { label: 'Library', icon: IconLibraryPhoto, view: LibraryScreen },
   annotate: {

@@ -35,7 +35,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
     ['W', 'Worst first'],
     ['E', 'Correct this label'],
     ['Y, Shift+Y', 'Pose axes; mesh'],
-    ['U', 'Least sure point, then the next'],
+    ['U', 'Least confident point, then the next'],
     ['M', 'Next measure'],
     ['T', 'Next tab'],
     ['Esc', 'All faces again'],
@@ -43,7 +43,7 @@ const KEYS: Partial<Record<Screen, Line[]>> = {
   schemes: [
     ['N', 'Add a point'],
     ['↑, ↓', 'Previous and next point'],
-    ['L, M', 'Join the chosen points by a line; pair them as mirror images'],
+    ['L, M', 'Join the selected points by a line; pair them as mirror images'],
     ['R, Delete', 'Rename; remove'],
     ['Ctrl+Z, Ctrl+S', 'Undo; save'],
   ],

@@ -6,7 +6,7 @@ import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 export type Screen =
   'library' | 'annotate' | 'models' | 'inspect' | 'compare' | 'experiment' | 'schemes' | 'live';
 
-/** Where the user is. It outlives a change of screen, and a reload. */
+/** What the user is looking at. It is kept across screens and reloads. */
 interface StudioState {
   screen: Screen;
   /** The frames that the library shows. */

@@ -5,7 +5,7 @@ const LOW_CONFIDENCE = 0.8;
 
 type Confidences = readonly (number | null)[];
 
-/** The least sure first. Points that the model does not have are left out. */
+/** Sorts the points by rising confidence, leaving out those that the model does not have. */
 export function leastConfidentFirst(pointConfidence: Confidences): number[] {
   return [...pointConfidence.keys()]
     .filter((point) => pointConfidence[point] !== null)
@@ -16,7 +16,7 @@ export function lowConfidencePoints(pointConfidence: Confidences = []): number[]
   return leastConfidentFirst(pointConfidence).filter((point) => pointConfidence[point]! < LOW_CONFIDENCE);
 }
 
-/** Never rounded up to certainty. */
+/** A confidence is never rounded up to 100%. */
 export function confidenceText(confidence: number): string {
   return percent(Math.min(confidence, 0.99), 0);
 }

@@ -35,23 +35,23 @@ export function useSharedView(): SharedView {
 
 export interface ViewProps {
   shared?: SharedView;
-  /** What fitting the faces frames; the default is the overlays. */
+  /** The overlays that “Fit the faces” zooms to. The default is all of them. */
   framed?: readonly Overlay[];
   /** False hides the zoom bar, and leaves its keys to another canvas. */
   tools?: boolean;
 }
 
 interface Props extends ViewProps {
-  /** A new key frames the view afresh. */
+  /** The zoom and pan are reset whenever this changes. */
   frameKey: number;
   label: string;
   picture: Picture | undefined;
   overlays: readonly Overlay[];
   /** Draws under the overlays. */
   drawUnder?: (context: CanvasRenderingContext2D, scale: number) => void;
-  /** For the end of the zoom bar. */
+  /** More buttons for the zoom bar. */
   buttons?: ReactNode;
-  /** Shown over the picture. */
+  /** The children are shown over the picture. */
   children?: ReactNode;
 }
 

@@ -15,7 +15,7 @@ export const Thumbnail = memo(function Thumbnail({
 }: {
   frame: FrameSummary;
   side: number;
-  /** Drawn in place of the label. */
+  /** These are drawn in place of the label. */
   overlays?: readonly Overlay[];
 }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);

@@ -13,7 +13,7 @@ import { VirtualList } from './virtual-list.tsx';
 
 interface Props {
   request: PickRequest;
-  /** Null if the user gives up. */
+  /** The path is null if the user cancels. */
   onDone: (path: string | null) => void;
 }
 

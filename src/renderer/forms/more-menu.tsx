@@ -9,7 +9,7 @@ export function MoreMenu({
   children,
 }: {
   about: string;
-  /** Hidden until its row is pointed at or chosen. */ quiet?: boolean;
+  /** Hides the menu until its row is pointed at or selected. */ quiet?: boolean;
   children: ReactNode;
 }): ReactElement {
   return (

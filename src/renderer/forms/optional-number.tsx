@@ -5,7 +5,7 @@ import { typedNumber, type NumberRule } from './typed-number.ts';
 interface Props
   extends NumberRule, Omit<TextInputProps, 'defaultValue' | 'value' | 'onChange' | 'min' | 'max'> {
   defaultValue?: number | undefined;
-  /** Undefined for an empty field, which leaves the default in force, and for one that holds its form back. */
+  /** The value is undefined if the field is empty, or if it is invalid, which also stops the form being sent. */
   onChange: (value: number | undefined) => void;
 }
 

@@ -11,10 +11,10 @@ const onDesktop = location.protocol !== 'http:';
 interface Props {
   label: string;
   description?: string;
-  /** A button for each. Native dialogs cannot offer both at once. */
+  /** Each kind gets its own button, as native dialogs cannot offer both at once. */
   kinds: PickRequest['kind'][];
   extensions?: string[];
-  /** For something to be written: the name that it gets in the picked folder. */
+  /** The name of a file or folder that is to be written into the chosen folder. */
   newName?: string;
   value: string;
   onChange: (path: string) => void;

@@ -2,7 +2,7 @@ import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 
 const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox])';
 
-/** Noted as a key goes down, since Escape has closed the dialog by the time that it reaches the screen. */
+/** This is noted in the capture phase, as Escape has closed the dialog by the time that it reaches the screen. */
 let underDialog = false;
 addEventListener('keydown', () => (underDialog = document.querySelector('[aria-modal=true]') !== null), {
   capture: true,

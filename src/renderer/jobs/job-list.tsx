@@ -28,7 +28,7 @@ export function JobList({ onOpen }: { onOpen?: () => void }): ReactElement {
             size="compact-xs"
             onClick={() => act(() => api.jobs.clear.mutate())}
           >
-            Clear ended
+            Clear finished
           </Button>
         )}
       </div>

@@ -7,7 +7,7 @@ export function isActive({ state }: Job): boolean {
   return state === 'queued' || state === 'running';
 }
 
-/** Newest first. Only one caller should poll. */
+/** Returns the jobs, newest first. Only one caller should poll. */
 export function useJobs(poll = false): Job[] {
   const { data = [] } = useQuery(
     trpc.jobs.list.queryOptions(undefined, {

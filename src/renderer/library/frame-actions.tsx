@@ -29,7 +29,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const act = useMutate();
   const these = counted(frames, 'frame');
 
-  /** What is picked by hand changes at once; a whole filter may hold more than the user has seen. */
+  /** Frames that were selected by hand change at once. A whole filter asks first, as it may hold unseen frames. */
   const change = (verb: string, effect: string, run: () => Promise<unknown>, asks = !picked): void => {
     if (!asks) return act(run);
     open(

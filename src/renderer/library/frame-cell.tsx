@@ -13,7 +13,7 @@ import { flagsOf, FrameFlags, markNames, StatusIcon } from './status.tsx';
 
 export const RUN_STYLE = OTHER_STYLES[0]!;
 
-/** What the frames are sorted or filtered by. */
+/** The value by which the frame is sorted or filtered, as text. */
 function sortValueOf(
   { run, metadata, measurements }: FrameSummary,
   sort: FrameSort | undefined,
@@ -31,7 +31,7 @@ function sortValueOf(
   return sort?.by === 'confidence' || run.error === null ? run.confidence?.toFixed(2) : percent(run.error);
 }
 
-/** All that the cell shows, in its order. */
+/** The cell's contents as text, for screen readers. */
 export function cellLabel(frame: FrameSummary, sort: FrameSort | undefined): string {
   return [...flagsOf(frame), ...frame.tags, sortValueOf(frame, sort), frameName(frame), frame.status]
     .filter(Boolean)
@@ -44,7 +44,7 @@ interface Props {
   sort: FrameSort | undefined;
 }
 
-/** A cell's contents, which scrolling leaves alone. */
+/** A cell's contents are memoised, so that scrolling does not render them again. */
 export const FrameCell = memo(function FrameCell({ frame, side, sort }: Props): ReactElement {
   const { faces, run } = frame;
   const measurement = sort?.by === 'measure' ? ofMethod(frame.measurements, sort) : undefined;

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Metadata } from '../../core/records/frame.ts';
 
-/** Of a gaze at right angles to the camera, where the thumbnail is 100 wide. */
+/** The arrow's length for a gaze at right angles to the camera, in per cent of the thumbnail's width. */
 const FULL_LENGTH = 60;
 const MAX_LENGTH = 48;
 

@@ -11,7 +11,7 @@ export interface GridLayout {
   rowHeight: number;
   /** The height of the element that gives the scroll bar its range. */
   scrollHeight: number;
-  /** Pixels of offset for each pixel scrolled: 1 until the grid outgrows that element. */
+  /** How many pixels the grid moves for each pixel scrolled. It is 1 unless the grid is higher than that element. */
   scrollRatio: number;
 }
 

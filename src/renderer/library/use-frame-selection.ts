@@ -4,7 +4,7 @@ import { announce } from '../api/use-action.ts';
 import { count } from '../app/format.ts';
 import { framesAt } from './frame-pages.ts';
 
-/** More are better named by a filter than listed one by one. */
+/** A selection lists its frames one by one, so a larger set needs a filter. */
 const MAX_RANGE = 10_000;
 
 export interface Modifiers {

@@ -40,7 +40,7 @@ export function useGridScroll(total: number, cursor: number): GridScroll {
     if (measured) reveal(cursor);
   }, [cursor, measured]);
 
-  // The wheel should move a geared grid no faster than any other.
+  // The wheel must not move a very long grid faster than a short one.
   useEffect(() => {
     if (!scroller || scrollRatio === 1) return undefined;
     const slow = (event: WheelEvent): void => {

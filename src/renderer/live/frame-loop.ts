@@ -6,10 +6,10 @@ import { reportIfOverdue } from '../api/connection.ts';
 import type { Picture } from '../api/pictures.ts';
 
 const JPEG_QUALITY = 0.92;
-/** One with the tracker and one made ready. Later frames are dropped, so that the picture never falls behind. */
+/** One frame is being fitted while the next waits. Others are dropped, so that the picture never falls behind. */
 const FRAMES_UNDER_WAY = 2;
 
-/** Chromium's; it goes on delivering frames while the window is hidden, as painting callbacks do not. */
+/** Only Chromium has this. Unlike video frame callbacks, it goes on delivering frames while the window is hidden. */
 declare const MediaStreamTrackProcessor:
   (new (init: { track: MediaStreamTrack }) => { readable: ReadableStream<VideoFrame> }) | undefined;
 
@@ -80,7 +80,7 @@ export async function runFrames(
     };
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     context.drawImage(source, 0, 0);
-    // Not toBlob, which waits for the page to be idle.
+    // toBlob would wait for the page to be idle.
     const jpeg = canvas.toDataURL('image/jpeg', JPEG_QUALITY).split(',')[1]!;
     const bitmap = createImageBitmap(canvas);
     last = last.then(async () => {

@@ -50,7 +50,7 @@ export function LiveScreen(): ReactElement {
           <div className="section">
             <Select
               label="Camera"
-              placeholder="The usual one"
+              placeholder="The default camera"
               allowDeselect={false}
               data={cameras}
               disabled={cameras.length === 0 || Boolean(recording && stream)}

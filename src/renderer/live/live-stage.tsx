@@ -10,7 +10,7 @@ import type { LiveSettings } from './frame-loop.ts';
 import { LAYERS, LiveView, type Shown } from './live-view.tsx';
 import { useLive, type Live } from './use-live.ts';
 
-/** Figures that changed with every frame could not be read. */
+/** The numbers are updated only this often, so that they can be read. */
 const READOUT_MS = 200;
 const LABELS = { generic: 'Generic', adaptive: 'Adaptive', axes: 'Pose axes' };
 
@@ -19,7 +19,7 @@ function factsOf({ frame: { picture, generic, adaptive, head }, rate }: Live): F
   const confidence = (adaptive ?? generic)?.confidence;
   return [
     ['Picture', `${picture.width} × ${picture.height}`],
-    ['Frames a second', rate],
+    ['Frames per second', rate],
     ['Confidence', confidence === undefined ? 'No face in view' : confidenceText(confidence)],
     ['Pose', head?.poseClass ?? '–'],
     ['Yaw', angle('yaw')],
@@ -39,7 +39,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
   const { go } = useStudio();
   const recorded = live?.recorded;
   return (
-    <aside className="side right" aria-label="What is seen">
+    <aside className="side right" aria-label="Live results">
       <div className="section">
         <Heading>Show</Heading>
         {(['generic', 'adaptive', 'axes'] as const).map((layer) => (
@@ -87,7 +87,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** All that changes with every frame, apart from the settings so that those are not rendered again. */
+/** Holds everything that changes with each frame, so that the settings are not rendered again. */
 export function LiveStage({ camera, settings, onFailure, children }: Props): ReactElement {
   const [shown, setShown] = useSetState({ generic: true, adaptive: true, axes: true });
   const live = useLive(camera, settings, onFailure);

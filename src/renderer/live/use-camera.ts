@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../core/errors.ts';
 
-/** Enough for a face at a desk. `ideal` never refuses a camera. */
+/** This is enough for a face in front of a computer. With `ideal`, no camera is ruled out. */
 const FORMAT = { width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 60 } };
 
 export interface CameraError {
@@ -16,7 +16,7 @@ const IN_USE = {
 };
 const LOST = { title: 'The camera has stopped', text: 'It was unplugged, or its use was forbidden.' };
 
-/** By the names that getUserMedia gives its errors. */
+/** The keys are the names of getUserMedia's errors. */
 const ERRORS: Record<string, CameraError> = {
   NotFoundError: NO_CAMERA,
   OverconstrainedError: NO_CAMERA,

@@ -42,7 +42,7 @@ function useSubjects(model: Model | undefined): { unseen: Subject[]; seen: Subje
   };
 }
 
-/** Somebody on whom the result can be scored, if there is one. */
+/** Prefers a subject who has enough labels to score the result on. */
 function likeliest(subjects: readonly Subject[]): Subject | undefined {
   return subjects.find(({ labelled }) => labelled > 1) ?? subjects[0];
 }
@@ -127,7 +127,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
         <MethodField method={method} onChange={(next) => choose({ method: next })} />
         <OptionalNumber
           label="Frames to adapt on (τ)"
-          description="Drawn at random, by the seed."
+          description="They are drawn at random."
           placeholder={compare ? String(defaultImages) : 'All'}
           min={0}
           onChange={(images) => choose({ images })}

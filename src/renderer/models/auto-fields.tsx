@@ -12,7 +12,7 @@ export interface AutoChoices {
   labeller?: string | null;
 }
 
-/** The `ref` of the teacher that was chosen or, for a `fast` pupil, of a stronger one to which `filter` is new. */
+/** Returns the chosen teacher's `ref`. For a `fast` base, the default is a stronger model that has not seen `filter`. */
 export function useLabeller(
   base: Model | undefined,
   { labeller }: AutoChoices,
@@ -44,7 +44,7 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
       <Group grow align="flex-start" gap="xs">
         <Select
           label="Teacher"
-          description="A stronger model, to label the unlabelled frames."
+          description="A stronger model that labels the unlabelled frames."
           placeholder="The model’s own"
           clearable
           clearButtonProps={{ 'aria-label': 'Use the model’s own teacher' }}
@@ -63,7 +63,7 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
       {seen.length > 0 && (
         <Alert color="yellow">
           This teacher was trained on {counted(seen.length, 'subject')} here. Their frames will be left out of
-          the scores of the models that it teaches.
+          the scores of the adapted model.
         </Alert>
       )}
     </>

@@ -39,9 +39,7 @@ export function FrameUse({
         {counted(used, 'frame')} used, {count(refused)} refused
         {frames.length < used + refused && `; ${count(frames.length)} are listed`}.
       </Text>
-      {frames.length > 0 && (
-        <ScrollingTable layout="fixed" head={['Frame', 'What became of it']} body={body} />
-      )}
+      {frames.length > 0 && <ScrollingTable layout="fixed" head={['Frame', 'Outcome']} body={body} />}
     </>
   );
 }

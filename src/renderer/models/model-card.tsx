@@ -143,7 +143,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
                 `${card.preset}, ${counted(card.stages, 'stage')}, ${counted(card.repeats, 'repeat')}, seed ${card.seed}`,
               ],
               [
-                'Turns',
+                'Views by yaw',
                 card.views
                   ?.map(({ from, to, faces }) => `${from}° to ${to}° (${counted(faces, 'face')})`)
                   .join(', '),

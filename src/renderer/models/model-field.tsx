@@ -31,7 +31,7 @@ export function modelGroups(models: readonly Model[]): { group: string; members:
   ].filter(({ members }) => members.length > 0);
 }
 
-/** By its `ref`, or else its name. */
+/** Finds a model by its `ref`, or else by its name. */
 export function findModel(models: readonly Model[], ref: string | undefined): Model | undefined {
   return models.find((model) => model.ref === ref) ?? models.find((model) => model.name === ref);
 }

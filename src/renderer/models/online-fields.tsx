@@ -20,7 +20,9 @@ export function OnlineMethodField({
   const description = disabled
     ? 'Only a single SDM can.'
     : value &&
-      (value === 'auto' ? 'Learns from the frames that pass its checks.' : METHODS[value].description);
+      (value === 'auto'
+        ? 'It learns from the frames that it fits with confidence.'
+        : METHODS[value].description);
   return (
     <Select
       label="Adapt while tracking"

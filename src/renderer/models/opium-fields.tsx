@@ -12,16 +12,19 @@ export type OpiumChoices = Partial<Pick<AdaptOptions, 'stages' | 'c' | 'alpha'>>
 export const METHODS: Record<Method, { label: string; description: string }> = {
   auto: {
     label: 'Auto',
-    description: 'Learns from the labels that there are, and from good frames without any.',
+    description: 'It learns from the labels, and from confident fits to unlabelled frames.',
   },
   'opium-light': {
     label: 'OPIUM-Light',
-    description: 'Learns from its own fits, by a fixed step. Reads no label.',
+    description: 'It learns from its own fits with a fixed step size, and uses no labels.',
   },
-  opium: { label: 'OPIUM', description: 'Learns from its own fits, by the exact update. Reads no label.' },
+  opium: {
+    label: 'OPIUM',
+    description: 'The online pseudoinverse update learns from its own fits, and uses no labels.',
+  },
   'opium-dynamic': {
     label: 'OPIUM-Dynamic',
-    description: 'Like OPIUM, but newer frames weigh more. Reads no label.',
+    description: 'It works like OPIUM, but gives newer frames more weight.',
   },
 };
 
@@ -35,7 +38,7 @@ interface Props {
   onChange: (change: OpiumChoices) => void;
 }
 
-/** Without what was typed in the fields of another method. */
+/** Leaves out the values that were typed for another method. */
 export function opiumSettings(method: Method, { stages, c, alpha }: OpiumChoices): OpiumChoices {
   return { stages, ...(method === 'opium-light' && { c }), ...(method === 'opium-dynamic' && { alpha }) };
 }

@@ -75,7 +75,7 @@ export function TrackDialog({
       {mayRefine && (
         <Checkbox
           label="Refine each fit"
-          description="A closer look at every point: more accurate, and slower."
+          description="A last step adjusts every point. It is more accurate, and slower."
           checked={refine ?? false}
           onChange={(event) => choose({ refine: event.currentTarget.checked || undefined })}
         />

@@ -10,23 +10,23 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
 
 const PRESETS: Record<TrainOptions['preset'], [title: string, about: string]> = {
-  accurate: ['Accurate', 'The lowest error.'],
-  fast: ['Fast', 'Trains and tracks soonest.'],
-  thesis: ['Thesis', 'The published settings, exactly.'],
-  aam: ['AAM', 'Appearance models, with head pose.'],
-  'aam-paper': ['AAM, as published', 'Grey levels and the plain update.'],
+  accurate: ['Accurate', 'It has the lowest error.'],
+  fast: ['Fast', 'It trains and tracks fastest.'],
+  thesis: ['Thesis', 'It uses exactly the published settings.'],
+  aam: ['AAM', 'An active appearance model, with head pose.'],
+  'aam-paper': ['AAM, as published', 'It uses grey levels and the basic update.'],
 };
 
 const NUMBERS = [
-  ['stages', 'Stages (K)'],
-  ['repeats', 'Repeats (J)'],
-  ['starts', 'Starts for each face'],
-  ['ridge', 'Ridge (λ / m)'],
-  ['pca', 'PCA components'],
-  ['elm', 'ELM hidden units'],
+  ['stages', 'Stages (K)', 'Each stage moves the points closer.'],
+  ['repeats', 'Repeats (J)', 'A fit runs the stages this often.'],
+  ['starts', 'Starts per face', 'Each is a perturbed first guess.'],
+  ['ridge', 'Ridge (λ / m)', 'More of it means less overfitting.'],
+  ['pca', 'PCA components', 'Principal components shorten the features.'],
+  ['elm', 'ELM hidden units', 'An extreme learning machine adds a random layer.'],
 ] as const;
 
-/** Their fields go when an appearance model is chosen, and so must what was typed in them. */
+/** Choosing an appearance model hides the SDM's fields, so their values must be cleared. */
 const NO_SDM_OPTIONS = Object.fromEntries(
   [...NUMBERS.map(([name]) => name), 'norm', 'views'].map((name) => [name, undefined]),
 );
@@ -34,7 +34,7 @@ const NO_SDM_OPTIONS = Object.fromEntries(
 interface Props {
   value: TrainOptions;
   onChange: (change: Partial<TrainOptions>) => void;
-  /** Goes among the parameters. */
+  /** More fields for the Parameters section. */
   children: ReactNode;
 }
 
@@ -43,12 +43,13 @@ function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onCha
   const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off', elm: 'Off' };
   return (
     <>
-      {NUMBERS.map(([name, label]) => {
+      {NUMBERS.map(([name, label, description]) => {
         const { minValue, maxValue, isInt } = trainOptions.shape[name].unwrap();
         return (
           <OptionalNumber
             key={name}
             label={label}
+            description={description}
             placeholder={String(usual[name])}
             min={minValue!}
             max={maxValue!}
@@ -59,6 +60,7 @@ function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onCha
       })}
       <Select
         label="HOG block norm"
+        description="HOG is the histogram of oriented gradients."
         placeholder={stages[0]!.descriptor.norm}
         clearable
         data={blockNorms}
@@ -91,7 +93,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
       {!isAamPreset(preset) && (
         <Checkbox
           label="One model for each view"
-          description="Frontal, three-quarter and profile. It needs labelled side views, such as synthesised ones."
+          description="The views are frontal, three-quarter and profile. This needs labelled side views, such as synthesised ones."
           checked={value.views ?? false}
           onChange={(event) => onChange({ views: event.currentTarget.checked || undefined })}
         />
@@ -115,7 +117,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
         </SimpleGrid>
         <Textarea
           label="Terms of the data"
-          description="Kept in the model’s card, beside those of its datasets."
+          description="They are kept in the model’s card, beside those of its datasets."
           maxLength={2000}
           onChange={(event) => onChange({ terms: event.currentTarget.value || undefined })}
         />

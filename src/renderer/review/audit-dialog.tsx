@@ -20,8 +20,8 @@ export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
       onSubmit={() => api.review.audit.mutate({ filter, model }).then(showJob)}
     >
       <Text size="sm">
-        Ranks the labels that are likely to be wrong, and changes none. The model may have another scheme, and
-        is best not trained on these frames.
+        The audit lists the labels that are most likely to be wrong, and changes none. The model may have
+        another scheme. It works best if it was not trained on these frames.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <ModelField needs="confidence" model={useModel(model, 'confidence')} onChange={setModel} />

@@ -10,7 +10,7 @@ interface Props {
   frame: FrameSummary;
 
   reason: string;
-  /** At the row's end. */
+  /** The buttons at the end of the row. */
   children: ReactNode;
 }
 

@@ -28,7 +28,7 @@ export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
       }
     >
       <Text size="sm">
-        Finds the frames whose correction will teach most about their subject’s other frames.
+        This finds the frames whose correction will most improve the fits to the subject’s other frames.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <ModelField needs="confidence" model={model} onChange={setName} />

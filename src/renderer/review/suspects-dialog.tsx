@@ -86,7 +86,7 @@ export function SuspectsDialog(): ReactElement {
               ]}
             />
             <Note>
-              {counts.settled > 0 && `${count(counts.settled)} put right or excluded since the audit.`}
+              {counts.settled > 0 && `${count(counts.settled)} corrected or excluded since the audit.`}
             </Note>
           </Group>
           {counts[state] === 0 && (

@@ -11,7 +11,7 @@ export interface Example {
   placement: Affine;
 }
 
-/** A real face behind the template, to place points by. */
+/** Shows a labelled picture behind the template, as a guide for placing points. */
 export function Backdrop({ frameId, placement: { xx, yx, xy, yy, x, y } }: Example): ReactElement | null {
   const { data: picture } = useQuery(pictureQuery({ id: frameId, changed: false }));
   if (!picture) return null;

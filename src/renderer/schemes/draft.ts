@@ -76,7 +76,7 @@ export function partsOf(draft: Draft): SchemeContent['parts'] {
   return draft.lines.map(({ name, keys, closed }) => ({ name, points: keys.map(numberOf), closed }));
 }
 
-/** Throws what keeps the draft from being saved. */
+/** Throws an error that says why, if the draft cannot be saved. */
 export function contentOf(draft: Draft): SchemeContent {
   const { title, points } = draft;
   const cornersOf = (wanted: readonly Corner[]): number[] | undefined => {
@@ -123,7 +123,7 @@ function numberedName(stem: string, first: number, taken: readonly { name: strin
   return taken.some((one) => one.name === name) ? numberedName(stem, first + 1, taken) : name;
 }
 
-/** It comes last. */
+/** Adds a point after the last. */
 export function addPoint(draft: Draft, { x, y }: Point): Draft {
   const name = numberedName('point', draft.points.length, draft.points);
   return { ...draft, points: [...draft.points, { key: freshKey(), name, x, y }] };
@@ -148,7 +148,7 @@ export function addLine(draft: Draft, keys: readonly string[]): Draft {
   return { ...draft, lines: [...draft.lines, { name, keys: [...keys], closed: false }] };
 }
 
-/** Their former mirror images are left with none. */
+/** Makes two points each other's mirror image. Their former partners become unpaired. */
 export function pair(draft: Draft, one: string, other: string | undefined): Draft {
   return withEach(draft, ({ key, twin }) => {
     if (key === one) return { twin: other };

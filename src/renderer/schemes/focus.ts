@@ -9,7 +9,7 @@ function leaveField(): void {
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
 }
 
-/** For an element around fields: one that kept the focus once answered would keep the screen's keys too. */
+/** Props that take the focus from a field once it is filled in, so that the screen's shortcuts work again. */
 export const releasingKeys: DOMAttributes<HTMLElement> = {
   onClick: ({ target }) => (target as Element).closest('[role=option]') && leaveField(),
   onKeyUp: ({ key }) => ['Enter', 'Escape'].includes(key) && leaveField(),

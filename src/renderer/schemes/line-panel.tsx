@@ -31,7 +31,7 @@ export function LinePanel({
             checked={closed}
             onChange={() => edit(index, { closed: !closed })}
           />
-          <IconButton label={`Choose the points of ${name}`} icon={IconFocus2} onClick={() => choose(keys)} />
+          <IconButton label={`Select the points of ${name}`} icon={IconFocus2} onClick={() => choose(keys)} />
           {!locked && (
             <IconButton
               label={`Remove ${name}`}

@@ -29,9 +29,9 @@ import { meanOf, shapeOf, templateOf } from './templates.ts';
 import { useSchemes } from './use-schemes.ts';
 
 const HINT =
-  'Double-click adds a point, dragging moves it, Shift-click chooses several. ↑ ↓ choose, R renames.';
+  'Double-click to add a point, drag to move it, and Shift-click to select several. R renames a point.';
 
-/** Unsaved work, which outlives a change of screen. Schemes go by family, and new ones by a name of their own. */
+/** Unsaved drafts, kept across screens. A saved scheme's key is its family, and a new one has a random key. */
 interface SchemeDrafts {
   shown?: string;
   /** `basedOn` is the id of the version that a draft began as. */
@@ -42,7 +42,7 @@ function familyOf(scheme: Scheme): string {
   return isCustom(scheme) ? scheme.family : scheme.id;
 }
 
-/** A labelled face laid under the template by the points that they share, or else as its own mean lies. */
+/** Aligns a labelled face with the template by the points that they share, or else with its own mean shape. */
 function exampleFor(
   shapes: readonly LabelledShape[],
   scheme?: Scheme,

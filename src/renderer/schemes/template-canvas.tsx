@@ -28,7 +28,7 @@ const DRAG_THRESHOLD = 3;
 interface Drag {
   from: Point<'screen'>;
   view: Viewport;
-  /** None while panning. */
+  /** The points being dragged. It is empty while panning. */
   keys: string[];
   moved?: Draft;
 }

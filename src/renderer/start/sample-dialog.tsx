@@ -25,8 +25,8 @@ export function SampleDialog(): ReactElement {
       onSubmit={() => api.datasets.sampleLab.mutate(settings).then(showJob)}
     >
       <Text size="sm">
-        Invented people with exact labels, a personal model and runs to compare. A sample dataset that is
-        already here keeps its frames.
+        This makes invented people with exact labels, a personal model and runs to compare. A sample dataset
+        that is already here keeps its frames.
       </Text>
       <SimpleGrid cols={2} spacing="xs">
         {FIELDS.map(([name, label]) => (

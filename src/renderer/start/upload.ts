@@ -3,7 +3,7 @@ import { UPLOAD_ROUTE } from '../../contracts/file-choice.ts';
 import { callBackend } from '../api/client.ts';
 import type { NamedFile } from './dropped-files.ts';
 
-/** Of the six connections that a browser opens to a host. */
+/** A browser opens six connections to a host, and the window needs some of them. */
 const CONCURRENT_UPLOADS = 3;
 
 /** Copies files into the library's folder, all or none, and gives the paths of the topmost. */

@@ -5,7 +5,7 @@ import { trpc } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
 
-/** Gives a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
+/** Returns a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
 export function useFollowDrop(): (job: { jobId: number }) => void {
   const { screen, filter, go } = useStudio();
   const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());

@@ -48,7 +48,8 @@ export function Welcome(): ReactElement {
             Drop photos, a video or a database folder
           </Title>
           <Text size="sm" c="dimmed" mb="xs" maw={440} ta="center">
-            Labels are read where there are some, and found where there are none. Nothing leaves this machine.
+            Existing labels are read, and a model finds the landmarks of the other faces. Nothing leaves this
+            machine.
           </Text>
           {job ? (
             <Stack w={320} gap={0} mih={36}>
@@ -77,7 +78,7 @@ export function Welcome(): ReactElement {
           <OptionCard
             icon={IconSparkles}
             title="No data at hand?"
-            text="Invented people in short clips, with exact labels, a personal model and runs to compare."
+            text="The sample lab has short clips of invented people, with exact labels, a personal model and runs to compare."
           >
             <Button
               variant="default"

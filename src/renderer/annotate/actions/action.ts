@@ -1,7 +1,7 @@
 import type { Editor, Preferences, Step } from '../editor.ts';
 import type { EditorCanvas } from '../editor-canvas.ts';
 
-/** All that a command can reach. */
+/** Everything that an action can work on. */
 export interface ActionContext {
   editor: Editor;
   canvas: EditorCanvas;
@@ -10,18 +10,18 @@ export interface ActionContext {
   confirm: (title: string, text: string, action: string, then: () => void) => void;
 }
 
-/** One command. Keys, buttons, the menu and the shortcut sheet are all made from these. */
+/** One command. The keys, the buttons, the menu and the shortcut sheet are all made from these objects. */
 export interface Action extends Step {
-  /** Of several actions with one key, the first that can run takes it. */
+  /** If several actions share a key, the first that can run gets it. */
   keys?: string[];
   /** Whether holding the key repeats it. */
   repeats?: boolean;
-  /** Its key gives its direction, so a menu cannot run it. */
+  /** The key that is pressed gives the direction, so a menu cannot run it. */
   directional?: boolean;
-  /** It changes the person's work, though it has no `undo` rule. */
+  /** It changes the library, although it has no `undo` rule. */
   writes?: boolean;
   when?: (editor: Editor) => boolean;
-  /** For a switch. */
+  /** The state of an action that switches something on and off. */
   isOn?: (editor: Editor) => boolean;
   run: (context: ActionContext, step: Step, chord?: string) => unknown;
 }

@@ -20,7 +20,7 @@ async function undoOrRedo(editor: Editor, direction: 'undo' | 'redo'): Promise<v
       `“${title}” was not ${done}: the frame has been changed elsewhere since. See its history.`,
     );
   editor.notify(
-    `“${title}” ${done}.${kept ? ` ${counted(kept, 'frame')} changed elsewhere since stayed as they are.` : ''}`,
+    `“${title}” ${done}.${kept ? ` ${counted(kept, 'frame')} had been changed elsewhere, and stayed as they are.` : ''}`,
   );
 }
 
@@ -86,7 +86,7 @@ export const frames = {
     run: ({ editor, confirm }) =>
       confirm(
         'Replace imported labels?',
-        'Imported labels between the nearest corrected or approved frames give way to interpolated ones. They stay in the history, and Undo brings them back.',
+        'Imported labels between the nearest corrected or approved frames are replaced by interpolated ones. They stay in the history, and Undo brings them back.',
         'Replace',
         () =>
           editor.run(

@@ -9,7 +9,7 @@ import { hasPoints, type Action, type ActionContext } from './action.ts';
 
 type Suspect = Outputs['review']['ofFrame'][number];
 
-/** The points at fault are ringed and not selected, so that an arrow key still goes to another frame. */
+/** The suspect points are ringed and not selected, so that an arrow key still goes to another frame. */
 export function showSuspect({ editor, canvas }: ActionContext, { face, points, reason }: Suspect): void {
   if (!editor.state.faces[face]) return;
   editor.activate(face);
@@ -19,7 +19,7 @@ export function showSuspect({ editor, canvas }: ActionContext, { face, points, r
   editor.notify(reason);
 }
 
-/** The active face's comes first. */
+/** The suspects of this frame that are not reviewed yet, with that of the active face first. */
 async function openSuspects(editor: Editor): Promise<Suspect[]> {
   await editor.request(() => editor.labels.saved());
   const suspects = await editor.request(() => api.review.ofFrame.query({ frameId: editor.frame!.id }));
@@ -39,7 +39,7 @@ async function step(context: ActionContext, by: -1 | 1): Promise<void> {
 
 export const review = {
   leastConfident: {
-    label: 'Least sure point, then the next',
+    label: 'Least confident point, then the next',
     keys: ['U'],
     when: hasPoints,
     async run({ editor, canvas }) {
@@ -52,7 +52,7 @@ export const review = {
         (point) => !pins.includes(point),
       );
       const point = order[(order.indexOf(selected.length === 1 ? selected[0]! : -1) + 1) % order.length];
-      if (point === undefined) return editor.notify('The model has none of the points that are not pinned.');
+      if (point === undefined) return editor.notify('Every point that the model can rate is pinned.');
       editor.set({ selected: [point] });
       canvas.reveal(pointAt(editor.landmarks!.points, point));
       editor.notify(
@@ -81,7 +81,7 @@ export const review = {
     },
   },
   renumber: {
-    label: 'Put swapped points back',
+    label: 'Renumber swapped points',
     keys: ['Shift+K'],
     undo: 'step',
     when: hasPoints,

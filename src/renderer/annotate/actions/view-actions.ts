@@ -30,9 +30,9 @@ export const view = {
   numbers: toggleAction('Point numbers', 'O', 'numbers'),
   mesh: toggleAction(POSE_SWITCHES.mesh.label, POSE_SWITCHES.mesh.key, 'mesh'),
   axes: toggleAction(POSE_SWITCHES.axes.label, POSE_SWITCHES.axes.key, 'axes'),
-  pictureOnly: toggleAction('Picture alone', 'V', 'pictureOnly'),
+  pictureOnly: toggleAction('Hide the landmarks', 'V', 'pictureOnly'),
   autoGamma: {
-    label: 'Even out the light, or reset it',
+    label: 'Set the gamma automatically, or reset it',
     keys: ['G'],
     when: editable,
     isOn: ({ state }) => state.adjustment !== NO_ADJUSTMENT,

@@ -20,7 +20,7 @@ export function AcceptDialog({ filter, target }: Props): ReactElement {
       onSubmit={() => acceptRun(runId!, filter)}
     >
       <Text size="sm">
-        Those with no label get the run’s faces, as predicted labels. The others keep theirs.
+        Frames that have no label get the run’s faces as predicted labels. The other frames keep their labels.
       </Text>
       <RunField label="Run" value={runId} onChange={setRunId} />
     </FormDialog>

@@ -8,7 +8,7 @@ import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
 type Props = { filter: FrameFilter };
 
-/** In bits of the perceptual hash. */
+/** The Hamming distances between perceptual hashes within which pictures are compared. */
 const DISTANCES = [
   { value: 0, label: 'Only among the closest matches' },
   { value: 4, label: 'Widely enough for most copies' },
@@ -24,7 +24,9 @@ export function CheckDialog({ filter }: Props): ReactElement {
       action="Check"
       onSubmit={() => api.frames.check.mutate({ filter, decode }).then(showJob)}
     >
-      <Text size="sm">Flags the frames whose file is missing, or has changed since it was labelled.</Text>
+      <Text size="sm">
+        This flags the frames whose file is missing, or has changed since it was labelled.
+      </Text>
       <Checkbox
         label="Read every picture too, to find broken ones (slower)"
         checked={decode}

@@ -31,7 +31,7 @@ export function DatasetDialog({ dataset }: Props): ReactElement {
           ['Layout', dataset.layouts.join(', ')],
           ['People', dataset.synthetic && 'Synthetic: invented, and drawn by Lineament'],
           ['Terms', dataset.terms ?? 'None recorded'],
-          ['Imported', dataset.importedAt ? formatDateTime(dataset.importedAt) : 'Not to the end'],
+          ['Imported', dataset.importedAt ? formatDateTime(dataset.importedAt) : 'The import did not finish'],
           ['Frames', dataset.frames],
           ['Labelled', dataset.labelled],
           ['Subjects', dataset.subjects],
@@ -55,7 +55,7 @@ export function TermsField({
   return (
     <Textarea
       label="Terms of use"
-      description="Models that learn from the dataset from now on carry them."
+      description="They are recorded in every model that is trained on this dataset from now on."
       maxLength={2000}
       resize="vertical"
       defaultValue={current ?? ''}

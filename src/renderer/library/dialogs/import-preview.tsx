@@ -14,7 +14,7 @@ type Preview = Outputs['datasets']['preview'];
 const SIDE = 150;
 const TYPING_MS = 350;
 
-/** Framed on its faces, where a wrong origin or offset shows. */
+/** A sample is zoomed to its faces, so that a wrong origin or offset is easy to see. */
 function Sample({ sample }: { sample: Preview['samples'][number] }): ReactElement {
   const { name, subject, sequence, faces, picture } = sample;
   const [image, setImage] = useState<HTMLImageElement>();
@@ -87,7 +87,7 @@ export function ImportPreview({ path, options }: { path: string; options: ScanOp
     trpc.datasets.preview.queryOptions(request, {
       enabled: request.path !== '',
       trpc: { abortOnUnmount: true },
-      // It is of files, so a change in the library does not outdate it.
+      // The preview reads only files, so a change in the library need not reload it.
       meta: { picture: true },
       gcTime: 0,
     }),

@@ -43,8 +43,8 @@ function SplitReport({
       ))}
       {report.withoutSubject > 0 && (
         <Alert color="yellow">
-          With no subject named, {counted(report.withoutSubject, 'frame')} went by sequence or file, so one
-          person may be in several splits.
+          With no subject named, {counted(report.withoutSubject, 'frame')} were split by sequence or file, so
+          one person may be in several splits.
         </Alert>
       )}
     </ReportDialog>
@@ -84,8 +84,8 @@ export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
       onSubmit={submit}
     >
       <Text size="sm">
-        All frames of a subject go to one split, so a model can be scored on people it has never seen. Those
-        who share a picture go together. Those who are in a split already stay there.
+        All frames of a subject go to one split, so a model can be scored on people it has never seen.
+        Subjects who share a picture go together, and subjects who already have a split keep it.
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
@@ -102,21 +102,21 @@ export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
         ))}
         <OptionalNumber
           label="Seed"
-          description="Draws the lots"
+          description="It fixes the random choice."
           placeholder="1"
           min={0}
           onChange={setSeed}
         />
       </Group>
       <Checkbox
-        label="Deal those who are in a split already, too"
+        label="Also reassign subjects who already have a split"
         description="Models that were trained before may then have seen the test subjects."
         checked={again}
         onChange={(event) => setChoices({ again: event.currentTarget.checked })}
       />
       <Checkbox
-        label="Read no pictures to look for copies"
-        description="Quicker in a large library, but only identical files are then sure to stay together."
+        label="Skip the search for near-duplicate pictures"
+        description="This is quicker in a large library, but only identical files are then sure to stay together."
         checked={quick}
         onChange={(event) => setChoices({ quick: event.currentTarget.checked })}
       />

@@ -67,8 +67,8 @@ export function MergeSubjectsDialog({
   return (
     <FormDialog title={`Merge ${target}`} action="Merge" disabled={!intoId} onSubmit={merge}>
       <Text size="sm">
-        For one person under several names. Their frames and personal models go to the subject that you
-        choose, whose split and groups stand.
+        Use this if one person has several names. Their frames and personal models go to the subject that you
+        choose, who keeps their own split and groups.
       </Text>
       <Select
         label="Merge into"

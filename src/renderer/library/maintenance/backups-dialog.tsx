@@ -33,7 +33,7 @@ function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => voi
       </Text>
       <Checkbox
         label="Bring back the subjects that were removed since"
-        description="Only those whom you chose to keep in the backups."
+        description="This applies only to those whose labels you kept in the backups."
         checked={withRemoved}
         onChange={(event) => setWithRemoved(event.currentTarget.checked)}
       />
@@ -86,8 +86,8 @@ export function BackupsDialog(): ReactElement {
       }
     >
       <Text size="sm">
-        A backup holds labels, history and runs, but no pictures. One is made by itself in each hour that the
-        library changes.
+        A backup holds labels, history and runs, but no pictures. One is made automatically in each hour in
+        which the library changes.
       </Text>
       <ErrorAlert error={error} />
       {body.length > 0 ? (

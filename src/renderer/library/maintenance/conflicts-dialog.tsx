@@ -72,8 +72,8 @@ export function ConflictsDialog(): ReactElement {
       <ErrorAlert error={error} />
       {total === 0 && (
         <Text size="sm">
-          None. A conflict arises when a colleague’s library is merged in and you both changed a frame or a
-          scheme.
+          There are none. A conflict arises when a colleague’s library is merged in and you both changed a
+          frame or a scheme.
         </Text>
       )}
       {scheme && <SchemeChoice conflict={scheme} />}

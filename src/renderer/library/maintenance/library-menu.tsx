@@ -33,8 +33,8 @@ export function LibraryMenu({
         field={{ label: 'Their library folder', kinds: ['folder'] }}
         onSubmit={(path) => api.library.merge.mutate({ path }).then(showJob)}
       >
-        Brings in their corrections and approvals. Where you both changed a frame or a scheme, yours stays and
-        the conflict is listed. Their library is only read, and yours is backed up first.
+        This brings in their corrections and approvals. Where you both changed a frame or a scheme, yours
+        stays and the conflict is listed. Their library is only read, and yours is backed up first.
       </PathPrompt>,
     );
   return (
