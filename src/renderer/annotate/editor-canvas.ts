@@ -20,7 +20,7 @@ import {
   type Viewport,
 } from '../canvas/viewport.ts';
 import type { Editor } from './editor.ts';
-import { paintPose } from '../measures/pose/readings.ts';
+import { drawPose } from '../measures/pose/readings.ts';
 import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
 import { sameClip } from './navigator.ts';
 import { drawEditingAids, drawFaces, type Scene } from './draw.ts';
@@ -89,7 +89,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     };
     this.pictureLayer.add(new Konva.Shape({ sceneFunc: picture }));
     this.landmarkLayer.add(
-      new Konva.Shape({ sceneFunc: (context) => this.stage && this.drawLandmarks(context) }),
+      new Konva.Shape({ sceneFunc: (context) => this.stage && this.drawLandmarks(screenContext(context)) }),
     );
   }
 
@@ -103,7 +103,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     return this.press !== undefined;
   }
 
-  /** Shows the editor in `container`, until the result is called. */
+  /** Shows the editor in `container`. The returned function removes it. */
   mount(container: HTMLDivElement, loupe: HTMLCanvasElement): () => void {
     const stage = new Konva.Stage({
       container,
@@ -207,7 +207,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
   private update(): void {
     const { editor, framed } = this;
     const { frame, picture } = editor.navigator.state;
-    // A start or an undo that lands during a drag may have taken away the face that was held.
+    // A fit or an undo that finishes during a drag may have removed the face being dragged.
     const lost = this.press?.face !== undefined && this.press.face !== heldFace(editor);
     if (lost || frame?.id !== framed?.id) this.press = undefined;
     if (frame && picture && frame.id !== framed?.id) {
@@ -272,7 +272,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     else if (!press?.repeated) press?.gesture.click?.();
   }
 
-  private drawLandmarks(layer: Konva.Context): void {
+  private drawLandmarks(context: CanvasRenderingContext2D): void {
     const { editor, press, view } = this;
     const { state } = editor;
     const landmarks = editor.landmarks && (press?.draft?.edit?.(editor.landmarks) ?? editor.landmarks);
@@ -287,8 +287,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
     };
     const shown = editor.editable && !state.pictureOnly;
     if (shown) {
-      paintPose(layer._context, scene, editor.frame!, view.scale);
-      const context = screenContext(layer);
+      drawPose(context, scene, editor.frame!, view);
       drawFaces(context, view, scene);
       drawEditingAids(context, view, scene);
     }

@@ -20,7 +20,7 @@ export function fitQualityRequest({ frame, state }: Editor): FitQualityRequest |
 
 export function fitQualityQuery(request: FitQualityRequest): UseQueryOptions<FaceQuality | null> {
   return queryOptions<FaceQuality | null>({
-    queryKey: ['judgement', request],
+    queryKey: ['fit quality', request],
     queryFn: ({ signal }) => reportIfOverdue(api.review.judge.query(request, { signal })),
     gcTime: 1000,
   });

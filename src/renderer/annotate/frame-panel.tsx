@@ -23,7 +23,7 @@ import { ADJUSTMENT_RANGE } from './image-adjustment.ts';
 
 type Version = Outputs['labels']['history']['versions'][number];
 
-/** The history waits for a pause in stepping or editing, so that it slows neither. */
+/** The history is loaded only in a pause of stepping or editing, so that it slows neither. */
 const DEBOUNCE_MS = 120;
 const VERSIONS_SHOWN = 8;
 const MORE_VERSIONS = 100;
@@ -34,7 +34,7 @@ const ACTIONS: Record<Version['action'], string> = {
   edit: 'Corrected',
   approve: 'Approved',
   revert: 'Reverted',
-  resolve: 'Conflict settled',
+  resolve: 'Conflict resolved',
   undo: 'Undone',
   redo: 'Redone',
 };
@@ -48,9 +48,9 @@ function BrightnessPanel(): ReactElement {
   const { editor } = useAnnotate();
   const adjustment = useEditor((state) => state.adjustment);
   return (
-    <section className="section" aria-label="Light">
+    <section className="section" aria-label="Display">
       <Group gap={0} my={-6}>
-        <Heading>Light</Heading>
+        <Heading>Display</Heading>
         <ActionIconButton action={actions.autoGamma} icon={IconWand} />
       </Group>
       {(['brightness', 'gamma'] as const).map((name) => (
@@ -82,7 +82,7 @@ interface History {
   showMore: () => void;
 }
 
-/** The newest versions first, and more on request, as a frame may have thousands. */
+/** Loads the newest versions first, and more on request, as a frame may have thousands. */
 function useHistory({ id: frameId, labelId }: FrameDetail): History {
   const { data, error, isPlaceholderData, fetchNextPage } = useInfiniteQuery({
     queryKey: ['history', frameId, labelId],

@@ -19,7 +19,7 @@ export type Change = Pick<
 >;
 
 interface State {
-  /** As the library has them, with the unsaved edits on top. */
+  /** The frames as the library has them, with the unsaved edits applied. */
   frames: ReadonlyMap<number, EditedFrame>;
   /** Counts this window's changes to the library. */
   writes: number;
@@ -29,7 +29,7 @@ function warn(message: string): string {
   return notifications.show({ color: 'orange', message, autoClose: false });
 }
 
-/** As in the library, a pin holds while its point stays in its place. */
+/** As in the library, a pin is kept for as long as its point does not move. */
 function unmovedPins({ faces, pins }: EditedFrame, { landmarks }: FaceJson): number[] {
   const stays = (face: number, i: number): boolean =>
     faces[face]?.landmarks?.points[i] === landmarks?.points[i];
@@ -52,10 +52,10 @@ function withEdit(frame: EditedFrame, edit: Edit): EditedFrame {
   };
 }
 
-/** Shows an edit at once, and has it saved. It outlives the screen. */
+/** The labels of the loaded frames. An edit shows at once, and is saved even after Annotate has closed. */
 export class LabelStore extends Store<State> {
   readonly unsaved: EditQueue;
-  /** A change that the library works out is on its way. */
+  /** Whether `afterSaving` is running a change. */
   private changing = false;
 
   constructor(libraryDir: string) {
@@ -67,7 +67,7 @@ export class LabelStore extends Store<State> {
     void unsaved.send();
   }
 
-  /** Brings the `wanted` frames up to date, and forgets all others. Only news travels, so it is cheap to repeat. */
+  /** Brings the `wanted` frames up to date, and forgets all others. Only changes are sent, so it is cheap to repeat. */
   async refresh(wanted: () => number[]): Promise<void> {
     const known = [...this.state.frames.values()]
       .filter(({ unsaved }) => !unsaved)
@@ -113,7 +113,7 @@ export class LabelStore extends Store<State> {
     if (this.unsaved.state.error) throw new Error('That has to wait until your earlier edits are saved.');
   }
 
-  /** Runs a change that the library works out itself, after the edits that came before it and before any other. */
+  /** Runs a change that the backend computes. Earlier edits are saved first, and new ones are refused until it ends. */
   async afterSaving<Result>(change: () => Promise<Result>): Promise<Result> {
     await this.saved();
     this.requireIdle();
@@ -126,11 +126,13 @@ export class LabelStore extends Store<State> {
     }
   }
 
-  /** For when the screen closes, taking its own warning with it. */
+  /** Shows a notification about unsaved edits, to replace Annotate's own warning when it closes. */
   warnOfUnsaved(): void {
     const { unsaved } = this;
     if (!unsaved.state.error) return;
-    const id = warn('Some of your edits are not saved yet. Lineament keeps trying; Annotate shows why.');
+    const id = warn(
+      'Some of your edits are not saved yet. Lineament keeps trying, and Annotate shows the reason.',
+    );
     const stop = unsaved.subscribe(() => {
       if (unsaved.state.pending.length > 0) return;
       notifications.hide(id);

@@ -59,7 +59,7 @@ export function Timeline(): ReactElement {
   const index = useStore(navigator, (state) => state.index);
   const playing = useStore(navigator, (state) => state.playing);
   const listed = useStore(navigator, (state) => state.ids?.[state.index] === state.frame?.id);
-  // The thumb follows the hand at once; frames that it has passed are never loaded.
+  // The slider moves at once, and the frames that it passes over are never loaded.
   const [sought, setSought] = useState<number>();
   const latest = useRef(0);
   const seek = (to: number): void => {

@@ -47,7 +47,7 @@ async function changeOnce(url: RequestInfo | URL, init: RequestInit): Promise<Re
   }
 }
 
-/** Requests are not batched, so that a slow one delays no other. They use POST, as a filter can be too long for a URL. */
+/** No request is batched, so that a slow one delays no other. POST has room for a filter of any length. */
 function linkThrough(call: typeof changeOnce): TRPCLink<Api> {
   return httpLink({
     url: '/api/trpc',

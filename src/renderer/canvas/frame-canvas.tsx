@@ -58,7 +58,7 @@ export function FrameCanvas({
       label={`${frameName(frame)} with its landmarks`}
       picture={picture.data}
       overlays={overlays}
-      drawUnder={(context, scale) => drawPoseMarks(context, view, scale, faces)}
+      drawUnder={(context, viewport) => drawPoseMarks(context, view, viewport, faces)}
       buttons={(['mesh', 'axes'] as const).map((name) => (
         <PoseSwitch key={name} name={name} view={view} onChange={setView} />
       ))}

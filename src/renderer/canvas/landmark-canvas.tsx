@@ -48,7 +48,7 @@ interface Props extends ViewProps {
   picture: Picture | undefined;
   overlays: readonly Overlay[];
   /** Draws under the overlays. */
-  drawUnder?: (context: CanvasRenderingContext2D, scale: number) => void;
+  drawUnder?: (context: CanvasRenderingContext2D, view: Viewport) => void;
   /** More buttons for the zoom bar. */
   buttons?: ReactNode;
   /** The children are shown over the picture. */
@@ -87,8 +87,8 @@ export function LandmarkCanvas(props: Props): ReactElement {
             <Layer>
               <Shape
                 sceneFunc={(layer) => {
-                  props.drawUnder?.(layer._context, view.scale);
                   const context = screenContext(layer);
+                  props.drawUnder?.(context, view);
                   for (const overlay of overlays) drawOverlay(context, view, overlay, PEN);
                 }}
               />

@@ -147,7 +147,7 @@ export function drawOverlay(
     stroke(rings, '#000a', pen.lineWidth + 2);
     stroke(rings, FLAG_COLOUR, pen.lineWidth + 0.6);
   } else if (box) stroke(rectangle(box), style.colour, pen.lineWidth);
-  if (axes) drawPoseAxes(context, axes.pose, transformBox(toScreen(view), axes.box), 1);
+  if (axes) drawPoseAxes(context, axes.pose, transformBox(toScreen(view), axes.box));
   context.restore();
 }
 

@@ -7,7 +7,8 @@ import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes
 import { canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
 import { drawPoseAxes } from './pose-axes.ts';
 import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
-import { aspectOf } from './viewport.ts';
+import { transformBox } from '../../core/shapes/affine.ts';
+import { faceOnScreen, toScreen, type Viewport } from './viewport.ts';
 
 export interface PoseView {
   mesh: boolean;
@@ -32,7 +33,7 @@ export function headOfPoints(landmarks: Landmarks | undefined, pixelAspect: unkn
   return pose ? { pose, box: boundingBox(landmarks.points) } : undefined;
 }
 
-function drawMesh(context: CanvasRenderingContext2D, { points, hidden = [] }: Landmarks): void {
+function drawMesh(context: CanvasRenderingContext2D, { points, hidden = [] }: Landmarks<'screen'>): void {
   if (presentPoints(points).filter((point) => !hidden.includes(point)).length < 3) return;
   context.beginPath();
   for (const triangle of trianglesOf(points, hidden)) {
@@ -46,32 +47,30 @@ function drawMesh(context: CanvasRenderingContext2D, { points, hidden = [] }: La
   context.stroke();
 }
 
-/**
- * `context` is in image coordinates. A head gets one set of axes: those of its first estimate,
- * else those of the first of its faces.
- */
+/** A head gets one set of axes: those of its first estimate, or else those of the first of its faces. */
 export function drawPoseMarks(
   context: CanvasRenderingContext2D,
   { mesh, axes }: PoseView,
-  scale: number,
-  faces: readonly { landmarks?: Landmarks; colour: string }[],
+  view: Viewport,
+  faces: readonly { landmarks?: Landmarks<'stored'>; colour: string }[],
   estimated: readonly Head[] = [],
 ): void {
   context.save();
-  context.lineWidth = 0.8 / scale;
+  context.lineWidth = 0.8;
   context.lineJoin = 'round';
   context.globalAlpha = 0.7;
-  for (const { landmarks, colour } of mesh ? faces : []) {
-    context.strokeStyle = colour;
+  for (const face of mesh ? faces : []) {
+    const { landmarks } = faceOnScreen(view, face);
+    context.strokeStyle = face.colour;
     if (landmarks) drawMesh(context, landmarks);
   }
   context.globalAlpha = 1;
   const drawn: Head[] = [];
   for (const head of axes
-    ? [...estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, aspectOf(context)))]
+    ? [...estimated, ...faces.map(({ landmarks }) => headOfPoints(landmarks, view.aspect))]
     : []) {
     if (!head || drawn.some(({ box }) => boxesOfSameFace(box, head.box))) continue;
-    drawPoseAxes(context, head.pose, head.box, scale);
+    drawPoseAxes(context, head.pose, transformBox(toScreen(view), head.box));
     drawn.push(head);
   }
   context.restore();

@@ -120,9 +120,3 @@ export function pointerIn(element: Element, event: { clientX: number; clientY: n
   const { left, top } = element.getBoundingClientRect();
   return { x: event.clientX - left, y: event.clientY - top };
 }
-
-/** How much the context stretches x. */
-export function aspectOf(context: CanvasRenderingContext2D): number {
-  const { a, d } = context.getTransform();
-  return a / d;
-}

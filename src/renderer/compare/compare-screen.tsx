@@ -80,7 +80,7 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   const open = useDialog();
   const actions: [string, () => void][] = [
     ['Adapt to a subject…', () => open(<AdaptDialog />)],
-    ['Track…', () => open((dialog) => <TrackDialog {...dialog} filter={filter} />)],
+    ['Track…', () => open(<TrackDialog filter={filter} />)],
     ['Import results…', () => open(<ResultsDialog />)],
     ['Two people’s labels…', onPeople],
   ];

@@ -9,7 +9,7 @@ import { api } from '../api/client.ts';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
-import { AutoFields, useLabeller, type AutoChoices } from '../models/auto-fields.tsx';
+import { AutoFields, useTeacher, type AutoChoices } from '../models/auto-fields.tsx';
 import { BoxesField } from '../models/boxes-field.tsx';
 import { MethodField } from '../models/method-field.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
@@ -35,12 +35,12 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
   const { method, maxImages, includeSeen = false } = { ...DEFAULTS, ...options };
   const [auto, setAuto] = useSetState<AutoChoices>({
     labels: start.options?.labels,
-    labeller: start.teacher,
+    teacher: start.teacher,
   });
   const named = useModel(ref);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
   const model = named && can(named.card, 'adapt') ? named : undefined;
-  const teacher = useLabeller(model, auto, filter);
+  const teacher = useTeacher(model, auto, filter);
   const { stages, c, alpha, ...common } = options;
   const settings = { ...common, ...opiumSettings(method, { stages, c, alpha }), labels: auto.labels };
   const request = { filter, boxes, teacher, options: settings };

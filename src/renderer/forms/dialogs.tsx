@@ -1,25 +1,21 @@
 import { Button, Menu, type ButtonProps, type MenuItemProps } from '@mantine/core';
 import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
 
-export interface DialogProps {
-  onClose: () => void;
-}
-
-type Open = (dialog: ReactElement | ((props: DialogProps) => ReactNode)) => void;
+type Open = (dialog: ReactElement) => void;
 
 const OpenDialog = createContext<Open>(() => {});
 export const CloseDialog = createContext(() => {});
 
 /** Shows one dialog at a time. Each starts with fresh state, and may open the next in its place. */
 export function DialogHost({ children }: { children: ReactNode }): ReactElement {
-  const [shown, setShown] = useState<{ key: string; dialog: Parameters<Open>[0] }>();
+  const [shown, setShown] = useState<{ key: string; dialog: ReactElement }>();
   const [open] = useState((): Open => (dialog) => setShown({ key: crypto.randomUUID(), dialog }));
   const close = (): void => setShown((current) => (current === shown ? undefined : current));
   return (
     <OpenDialog value={open}>
       {children}
       <CloseDialog key={shown?.key} value={close}>
-        {typeof shown?.dialog === 'function' ? shown.dialog({ onClose: close }) : shown?.dialog}
+        {shown?.dialog}
       </CloseDialog>
     </OpenDialog>
   );

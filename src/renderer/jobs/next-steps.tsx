@@ -18,7 +18,7 @@ import { PicksDialog } from '../review/picks-dialog.tsx';
 import { SuspectsDialog } from '../review/suspects-dialog.tsx';
 import { PoseReportDialog } from '../measures/menu-items.tsx';
 
-/** The last that applies is the one to take. */
+/** A button's label and action, or false if it does not apply. The last one is the recommended step. */
 type Step = false | readonly [label: string, take: () => void];
 
 function useSteps(job: Job): Step[] {
@@ -36,8 +36,7 @@ function useSteps(job: Job): Step[] {
       return [
         labelled + job.result.predicted < images && [
           'Find landmarks…',
-          () =>
-            open((dialog) => <TrackDialog {...dialog} filter={{ ...filter, statuses: ['unlabelled'] }} />),
+          () => open(<TrackDialog filter={{ ...filter, statuses: ['unlabelled'] }} />),
         ],
         labelled > 0 &&
           subjects > 1 &&
@@ -74,7 +73,7 @@ function useSteps(job: Job): Step[] {
     case 'measure': {
       const { filter, measure } = job.request;
       if (measure !== 'pose') return [];
-      return [['Show the report', () => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)]];
+      return [['Show the report', () => open(<PoseReportDialog filter={filter} />)]];
     }
     case 'duplicates':
       return [job.result.groups > 0 && ['Review the duplicates', () => open(<DuplicatesDialog />)]];
@@ -96,9 +95,7 @@ function useSteps(job: Job): Step[] {
     case 'adapt': {
       const filter = { subjectIds: [job.request.subjectId] };
       const model = modelRef(job.result.model.id!);
-      return [
-        ['Track with it…', () => open((dialog) => <TrackDialog {...dialog} model={model} filter={filter} />)],
-      ];
+      return [['Track with it…', () => open(<TrackDialog model={model} filter={filter} />)]];
     }
     case 'personalise': {
       const { runIds } = job.result;
@@ -141,7 +138,7 @@ function useSteps(job: Job): Step[] {
   }
 }
 
-/** Where a finished job leads. */
+/** The buttons that continue from a finished job. */
 export function NextSteps({ job }: { job: Job }): ReactElement[] {
   const close = useCloseDialog();
   const steps = useSteps(job).filter((step) => step !== false);

@@ -36,7 +36,7 @@ export function reportFacts(job: Job): Fact[] {
         ['Dataset', job.result.name],
         ['Pictures', job.result.images],
         ['Meshes', job.result.meshes],
-        ['With landmarks lifted from a fit', job.result.lifted || null],
+        ['With 3D landmarks from a fit', job.result.lifted || null],
         ['Subjects', job.result.subjects],
         ['Written to', job.result.folder],
       ];
@@ -79,7 +79,7 @@ export function reportFacts(job: Job): Fact[] {
       ];
     case 'merge':
       return [
-        ['Frames that took theirs', job.result.merged],
+        ['Frames that took their label', job.result.merged],
         ['Conflicts', job.result.conflicts],
         ['Frames that gained estimates', job.result.measured || null],
         ['Conflicts in schemes', job.result.schemeConflicts || null],
@@ -135,7 +135,9 @@ export function reportFacts(job: Job): Fact[] {
         ['Recognised as', `${formats.join(', ')}, ${run.scheme}`],
         ['Frames with a result', matched],
         [
-          job.request.partial ? 'Without one, left out' : 'Without one, counted as not found',
+          job.request.partial
+            ? 'Frames without a result, left out'
+            : 'Frames without a result, counted as not found',
           absent > 0 && `${count(absent)}, such as ${absentNames.slice(0, 3).join(', ')}`,
         ],
         ['Results for other frames', outside || null],

@@ -6,16 +6,18 @@ import type { Measure } from '../../core/measures/interface/measure.ts';
 import { defaultMethod } from '../../core/measures/registry.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { AllFacesField, MethodSelect } from './method-fields.tsx';
 
 export function EstimateDialog({
-  onClose,
   measure,
   ...start
-}: DialogProps & { measure: Measure; filter: FrameFilter; method?: string }): ReactElement {
+}: {
+  measure: Measure;
+  filter: FrameFilter;
+  method?: string;
+}): ReactElement {
   const { showJob } = useStudio();
   const [filter, setFilter] = useState(start.filter);
   const [method, setMethod] = useState(start.method ?? defaultMethod(measure));
@@ -26,7 +28,6 @@ export function EstimateDialog({
       title={`Estimate ${measure.label}`}
       action="Estimate"
       width={560}
-      onClose={onClose}
       onSubmit={() =>
         api.measures.estimate.mutate({ filter, measure: measure.name, method, faces, again }).then(showJob)
       }

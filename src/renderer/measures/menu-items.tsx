@@ -1,14 +1,14 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { Menu } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { useDialog, type DialogProps } from '../forms/dialogs.tsx';
+import { DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { EstimateDialog } from './estimate-dialog.tsx';
 import { measures } from '../../core/measures/registry.ts';
 
 /** Its tables come with the charts, which the first screen does not wait for. */
 const ScoresDialog = lazy(async () => ({ default: (await import('./pose/scores-dialog.tsx')).ScoresDialog }));
 
-export function PoseReportDialog(props: DialogProps & { filter: FrameFilter }): ReactElement {
+export function PoseReportDialog(props: { filter: FrameFilter }): ReactElement {
   return (
     <Suspense>
       <ScoresDialog {...props} />
@@ -23,14 +23,12 @@ export function MeasureItems({ filter }: { filter: FrameFilter }): ReactElement 
       {measures.map((measure) => (
         <Menu.Item
           key={measure.name}
-          onClick={() => open((dialog) => <EstimateDialog {...dialog} measure={measure} filter={filter} />)}
+          onClick={() => open(<EstimateDialog measure={measure} filter={filter} />)}
         >
           Estimate {measure.label}…
         </Menu.Item>
       ))}
-      <Menu.Item onClick={() => open((dialog) => <PoseReportDialog {...dialog} filter={filter} />)}>
-        Head pose report…
-      </Menu.Item>
+      <DialogItem dialog={<PoseReportDialog filter={filter} />}>Head pose report…</DialogItem>
     </>
   );
 }

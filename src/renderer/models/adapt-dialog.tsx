@@ -11,7 +11,7 @@ import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/subject-options.ts';
-import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
+import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
 import { MethodField } from './method-field.tsx';
 import { ModelField, useModel, useSeen } from './model-field.tsx';
@@ -62,7 +62,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
     likeliest(unseen.filter(({ id }) => shownIds.has(id))) ??
     likeliest(all);
   const frames = { ...choices.filter, subjectIds: subject ? [subject.id] : [] };
-  const labeller = useLabeller(model, choices, frames);
+  const teacher = useTeacher(model, choices, frames);
   const method = choices.method ?? 'auto';
   const isKnown = subject !== undefined && seen.includes(subject);
   const scorable = (subject?.labelled ?? 0) > 1;
@@ -78,7 +78,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
       name,
       boxes,
       filter,
-      teacher: method === 'auto' ? labeller : undefined,
+      teacher: method === 'auto' ? teacher : undefined,
       options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) },
     };
     showJob(

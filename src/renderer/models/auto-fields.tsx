@@ -9,22 +9,22 @@ import { findModel, isPersonal, useModelsThat, useSeen } from './model-field.tsx
 export interface AutoChoices {
   labels?: boolean;
   /** Null once the user has chosen none. */
-  labeller?: string | null;
+  teacher?: string | null;
 }
 
-/** Returns the chosen teacher's `ref`. For a `fast` base, the default is a stronger model that has not seen `filter`. */
-export function useLabeller(
+/** Returns the chosen teacher's `ref`. A `fast` base defaults to a stronger model that has not seen `filter`. */
+export function useTeacher(
   base: Model | undefined,
-  { labeller }: AutoChoices,
+  { teacher }: AutoChoices,
   filter: FrameFilter = {},
 ): string | undefined {
   const { data: suggested } = useQuery(
     trpc.models.suggestedTeacher.queryOptions(
       { model: base?.ref ?? '', filter },
-      { enabled: Boolean(base) && labeller === undefined },
+      { enabled: Boolean(base) && teacher === undefined },
     ),
   );
-  return (labeller === undefined ? suggested : labeller) ?? undefined;
+  return (teacher === undefined ? suggested : teacher) ?? undefined;
 }
 
 interface Props {
@@ -37,8 +37,8 @@ interface Props {
 
 export function AutoFields({ base, filter = {}, value, onChange }: Props): ReactElement {
   const others = useModelsThat('confidence').filter((model) => !isPersonal(model) && model !== base);
-  const labeller = findModel(others, useLabeller(base, value, filter));
-  const seen = useSeen(labeller, filter)?.trainedOn ?? [];
+  const teacher = findModel(others, useTeacher(base, value, filter));
+  const seen = useSeen(teacher, filter)?.trainedOn ?? [];
   return (
     <>
       <Group grow align="flex-start" gap="xs">
@@ -49,8 +49,8 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
           clearable
           clearButtonProps={{ 'aria-label': 'Use the model’s own teacher' }}
           data={others.map(({ ref, name }) => ({ value: ref, label: name }))}
-          value={labeller?.ref ?? null}
-          onChange={(ref) => onChange({ labeller: ref })}
+          value={teacher?.ref ?? null}
+          onChange={(ref) => onChange({ teacher: ref })}
         />
         <Checkbox
           mt={28}

@@ -1,7 +1,6 @@
-import { Button } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { DialogButton, useDialog } from '../forms/dialogs.tsx';
+import { DialogButton } from '../forms/dialogs.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { TrackDialog } from './track-dialog.tsx';
@@ -9,7 +8,6 @@ import { TrainDialog } from './train-dialog.tsx';
 
 /** Starts a model's work from some frames of the library. */
 export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement {
-  const open = useDialog();
   const subjectId = filter.subjectIds?.length === 1 ? filter.subjectIds[0] : undefined;
   return (
     <>
@@ -29,9 +27,9 @@ export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement 
           Personalise all…
         </DialogButton>
       )}
-      <Button variant="light" onClick={() => open((dialog) => <TrackDialog {...dialog} filter={filter} />)}>
+      <DialogButton variant="light" dialog={<TrackDialog filter={filter} />}>
         Track…
-      </Button>
+      </DialogButton>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from 'react';
-import { Button, Group, Menu, Text } from '@mantine/core';
+import { Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import { can } from '../../core/models/registry.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
@@ -11,7 +11,7 @@ import { formatDateTime } from '../app/format.ts';
 import { Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
-import { DialogButton, DialogItem, useDialog } from '../forms/dialogs.tsx';
+import { DialogButton, DialogItem } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
@@ -84,7 +84,6 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
 }
 
 export function ModelCard({ model }: { model: Model }): ReactElement {
-  const open = useDialog();
   const { filter } = useStudio();
   const { ref, name, card, recipe, subjectId, bytes, createdAt } = model;
   const tracked = subjectId ? { subjectIds: [subjectId] } : filter;
@@ -108,12 +107,9 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
               Personalise all…
             </DialogButton>
           )}
-          <Button
-            variant="light"
-            onClick={() => open((dialog) => <TrackDialog {...dialog} model={ref} filter={tracked} />)}
-          >
+          <DialogButton variant="light" dialog={<TrackDialog model={ref} filter={tracked} />}>
             Track…
-          </Button>
+          </DialogButton>
           <ModelMenu model={model} />
         </Group>
       </div>

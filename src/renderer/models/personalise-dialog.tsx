@@ -8,7 +8,7 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { DEFAULT_TAU } from './adapt-dialog.tsx';
-import { AutoFields, useLabeller, type AutoChoices } from './auto-fields.tsx';
+import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
 import { MethodField } from './method-field.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
@@ -28,7 +28,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
   const { filter, labels, compare } = choices;
   const model = useModel(choices.model);
   const method = choices.method ?? 'auto';
-  const teacher = useLabeller(model, choices, filter);
+  const teacher = useTeacher(model, choices, filter);
   const images = choices.images ?? (compare ? DEFAULT_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) };
   return (

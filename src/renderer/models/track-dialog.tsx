@@ -8,7 +8,6 @@ import type { Fit } from '../../core/models/sdm/fit/stage.ts';
 import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import type { DialogProps } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
@@ -25,10 +24,7 @@ interface Choices extends FitChoices {
   frameByFrame?: true;
 }
 
-export function TrackDialog({
-  onClose,
-  ...start
-}: DialogProps & Pick<Choices, 'filter' | 'model'>): ReactElement {
+export function TrackDialog(start: Pick<Choices, 'filter' | 'model'>): ReactElement {
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
@@ -50,7 +46,6 @@ export function TrackDialog({
       action="Track"
       width={600}
       disabled={!model || Boolean(method && opiumProblem(method, model.card.stages, opium))}
-      onClose={onClose}
       onSubmit={() =>
         api.runs.track.mutate({ filter, model: model!.ref, name, options, boxes }).then(showJob)
       }

@@ -9,6 +9,7 @@ import { LABEL_STYLE } from '../../../core/report/marker-styles.ts';
 import { PIXEL_ASPECT } from '../../../core/shapes/pixel-aspect.ts';
 import type { FrameSummary } from '../../api/client.ts';
 import { drawPoseMarks, headOfPoints, type Head, type PoseView } from '../../canvas/pose-marks.ts';
+import type { Viewport } from '../../canvas/viewport.ts';
 
 const AAM_COLOUR = '#ffffff';
 
@@ -31,15 +32,15 @@ export function headsOf(measurement: MeasurementJson | undefined): Head[] {
 }
 
 /** A frame without points of its own shows the meshes that the appearance model fitted. */
-export function paintPose(
+export function drawPose(
   context: CanvasRenderingContext2D,
   scene: PoseView & { faces: readonly Face[] },
   { measurements }: FrameSummary,
-  scale: number,
+  view: Viewport,
 ): void {
   const estimates = methodsOf(POSE).flatMap((ref) => ofMethod(measurements, ref) ?? []);
   const faces = scene.faces.some(({ landmarks }) => landmarks)
     ? scene.faces.map(({ landmarks }) => ({ landmarks, colour: LABEL_STYLE.colour }))
     : estimates.flatMap((one) => one.faces.map((face) => ({ ...faceOf(face), colour: AAM_COLOUR })));
-  drawPoseMarks(context, scene, scale, faces, estimates.flatMap(headsOf));
+  drawPoseMarks(context, scene, view, faces, estimates.flatMap(headsOf));
 }

@@ -21,7 +21,7 @@ import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
 import { ResultTable } from '../../experiment/report-view.tsx';
-import { useDialog, type DialogProps } from '../../forms/dialogs.tsx';
+import { useCloseDialog, useDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { ConditionPills } from '../../selection/condition-pills.tsx';
@@ -33,7 +33,8 @@ const ALL = 'All methods';
 const METHODS = Object.keys(POSE.methods);
 
 /** Occurrence, success, confusion and angle errors of the methods, side by side. */
-export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: FrameFilter }): ReactElement {
+export function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
+  const close = useCloseDialog();
   const { go } = useStudio();
   const open = useDialog();
   const [filter, setFilter] = useState(start.filter);
@@ -48,23 +49,20 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
   const lacking = METHODS.find((method) => !methods.some((one) => one.method === method));
 
   const pick = (method: string, truth: PoseClass, estimate: string): void => {
-    onClose();
+    close();
     const scored = { ...filter, datasetIds: data?.datasetIds ?? filter.datasetIds };
     go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
   };
   const estimate = (): void =>
-    open((dialog) => (
-      <EstimateDialog {...dialog} measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />
-    ));
+    open(<EstimateDialog measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />);
   const save = (): void =>
-    open((dialog) => (
+    open(
       <ReportExportDialog
-        {...dialog}
         title="Export the pose tables"
         newName="pose-report"
         write={(target) => api.poses.exportScores.mutate({ ...request, ...target })}
-      />
-    ));
+      />,
+    );
   const actions = (
     <>
       <Button variant={data ? 'default' : 'filled'} onClick={estimate}>
@@ -74,7 +72,7 @@ export function ScoresDialog({ onClose, ...start }: DialogProps & { filter: Fram
     </>
   );
   return (
-    <ReportDialog title="Head pose report" width={1000} actions={actions} onClose={onClose}>
+    <ReportDialog title="Head pose report" width={1000} actions={actions}>
       <Group gap="sm">
         <SegmentedControl aria-label="Methods" data={[ALL, ...METHODS]} value={shown} onChange={setShown} />
         {data && (
