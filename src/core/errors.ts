@@ -18,3 +18,8 @@ export function messageOf(error: unknown): string {
   if (error instanceof z.ZodError) return plainMessage(error);
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Gives an error's message on one line, as users see it. */
+export function oneLine(error: unknown): string {
+  return messageOf(error).replaceAll(/\s*\n\s*/g, ' ');
+}

@@ -1,15 +1,14 @@
 import { fetchRequestHandler } from '@trpc/server/adapters/fetch';
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { InputError } from '../../core/errors.ts';
+import { InputError, oneLine } from '../../core/errors.ts';
+import { backUpIfDue } from '../features/backup/backups.ts';
+import { framePicture } from '../features/browse/pictures.ts';
+import { LiveService } from '../features/live/service.ts';
 import { PersonalisationService } from '../features/personalise/service.ts';
 import { JobQueue } from '../jobs/queue.ts';
 import { WorkerProcess } from '../jobs/worker-process.ts';
-import { backUpIfDue } from '../features/backup/backups.ts';
 import { Library } from '../store/library.ts';
-import { LiveService } from '../features/live/service.ts';
-import { framePicture } from '../features/browse/pictures.ts';
-import { oneLine } from '../one-line.ts';
 import type { Context } from './procedures.ts';
 import { api } from './router.ts';
 

@@ -1,17 +1,17 @@
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, join, resolve } from 'node:path';
-import { path, resolvePathsWith } from '../../contracts/path.ts';
 import { pickRequest } from '../../contracts/file-choice.ts';
+import { path, resolvePathsWith } from '../../contracts/path.ts';
 import { InputError } from '../../core/errors.ts';
 import { fullPath } from '../../files/paths.ts';
+import { naturally } from '../store/text-ranks.ts';
 import { procedure, router } from './procedures.ts';
 
 // The studio has no working folder that a person could see, so the paths in its requests start from the home folder.
 resolvePathsWith((typed) => fullPath(typed, homedir()));
 
 const MAX_ENTRIES = 5000;
-const naturally = new Intl.Collator(undefined, { numeric: true });
 
 async function isFolder(target: string): Promise<boolean> {
   return (await stat(target).catch(() => undefined))?.isDirectory() ?? false;

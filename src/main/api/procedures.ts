@@ -2,13 +2,12 @@ import { initTRPC, TRPCError, type TRPCDefaultErrorShape, type TRPCMutationProce
 import { z } from 'zod';
 import { frameFilter, name } from '../../contracts/library.ts';
 import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
-import { InputError } from '../../core/errors.ts';
+import { InputError, oneLine } from '../../core/errors.ts';
 import type { LiveService } from '../features/live/service.ts';
 import type { PersonalisationService } from '../features/personalise/service.ts';
 import type { JobQueue } from '../jobs/queue.ts';
 import type { WorkerProcess } from '../jobs/worker-process.ts';
-import { oneLine } from '../one-line.ts';
-import { explained } from '../store/connection.ts';
+import { explainSqliteError } from '../store/connection.ts';
 import type { Library } from '../store/library.ts';
 
 export interface Context {
@@ -29,7 +28,7 @@ export const procedure = trpc.procedure.use(async ({ ctx, next, type }) => {
   const result = await next();
   if (type === 'mutation') ctx.personalisation.wake();
   if (result.ok) return result;
-  const cause = explained(result.error.cause ?? result.error, ctx.library.db.name);
+  const cause = explainSqliteError(result.error.cause ?? result.error, ctx.library.db.name);
   const mistake = cause instanceof InputError || cause instanceof z.ZodError;
   throw new TRPCError({ code: mistake ? 'BAD_REQUEST' : result.error.code, message: oneLine(cause), cause });
 });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { backUpIfDue } from '../features/backup/backups.ts';
-import { explained } from '../store/connection.ts';
+import { explainSqliteError } from '../store/connection.ts';
 import { Library } from '../store/library.ts';
 import { defaultLibraryDir } from '../store/paths.ts';
 import { absolute, integer } from './arguments.ts';
@@ -73,7 +73,7 @@ export function onLibrary<Options = object, Args extends unknown[] = []>(
         ),
       );
     } catch (error) {
-      const cause = explained(error, library.db.name);
+      const cause = explainSqliteError(error, library.db.name);
       library.close();
       throw cause;
     }

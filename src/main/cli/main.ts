@@ -1,5 +1,4 @@
-import { Cancelled } from '../../core/errors.ts';
-import { oneLine } from '../one-line.ts';
+import { Cancelled, oneLine } from '../../core/errors.ts';
 import { printable } from './output.ts';
 import { createProgram } from './program.ts';
 

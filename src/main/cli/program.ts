@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { oneLine } from '../../core/errors.ts';
 import { registerLabelCommands } from '../features/annotate/command.ts';
 import { registerBackupCommands } from '../features/backup/command.ts';
 import { registerFramesCommand } from '../features/browse/command.ts';
@@ -30,7 +31,6 @@ import { registerRunCommands } from '../features/track/runs-command.ts';
 import { registerTrainCommand } from '../features/train/command.ts';
 import { packageVersion } from '../installation.ts';
 import { registerJobCommands } from '../jobs/command.ts';
-import { oneLine } from '../one-line.ts';
 import { registerStudioCommands } from '../serve/command.ts';
 
 /** Every command, in the order and under the headings that `--help` shows. */

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { dialog, type BrowserWindow } from 'electron';
 import type { PickRequest } from '../../contracts/file-choice.ts';
 import { InputError } from '../../core/errors.ts';
-import { filesIn } from '../store/paths.ts';
+import { namesIn } from '../../files/paths.ts';
 import { isLibrary } from './recent-libraries.ts';
 
 /** Electron would otherwise open every dialog in Downloads. */
@@ -32,7 +32,7 @@ export async function pickLibrary(window: BrowserWindow): Promise<string | undef
 
 export async function pickNewLibrary(window: BrowserWindow): Promise<string | undefined> {
   const dir = await pickPath(window, { title: 'Choose an empty folder for the library', kind: 'folder' });
-  if (dir && filesIn(dir).some((name) => !name.startsWith('.')))
+  if (dir && namesIn(dir).some((name) => !name.startsWith('.')))
     throw new InputError(`${dir} is not empty. A new library needs a folder of its own.`);
   return dir;
 }

@@ -202,8 +202,8 @@ export class JobQueue {
     const { library } = this;
     const { signal } = job.cancellation;
     const timeLeft = stepTimer();
-    const report = (news: Partial<JobProgress>): void => {
-      job.progress = { step: '', done: 0, stages: [], ...job.progress, ...news };
+    const report = (update: Partial<JobProgress>): void => {
+      job.progress = { step: '', done: 0, stages: [], ...job.progress, ...update };
       listener?.(job.progress);
     };
     const end = (state: JobState, result: unknown, error: string | null): unknown =>

@@ -2,14 +2,13 @@ import { dirname, join } from 'node:path';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { UPLOAD_LIMITS, UPLOAD_ROUTE } from '../../contracts/file-choice.ts';
-import { InputError } from '../../core/errors.ts';
+import { InputError, oneLine } from '../../core/errors.ts';
 import {
   addLibraryFile,
   moveLibraryFile,
   prepareLibraryFile,
   removeLibraryFiles,
 } from '../../files/library-files.ts';
-import { oneLine } from '../one-line.ts';
 import { clearTemporaryFiles, hasDiskSpace } from '../store/own-files.ts';
 import { droppedDir } from '../store/paths.ts';
 import type { Handler } from './site.ts';
@@ -36,7 +35,9 @@ async function store(libraryDir: string, file: string, name: string, request: Re
     throw new InputError(`${name} must come with a size of at most ${UPLOAD_LIMITS.bytes / 1e9} GB.`);
   prepareLibraryFile(libraryDir, file);
   if (!(await hasDiskSpace(dirname(file), bytes)))
-    throw new InputError(`The library's disk has no room for ${name}. Import it where it is instead.`);
+    throw new InputError(
+      `The library's disk has too little space for ${name}. Import it where it is instead.`,
+    );
   await addLibraryFile(libraryDir, file, request.body ?? new Uint8Array());
 }
 

@@ -12,7 +12,7 @@ const BUSY_TIMEOUT_MS = 30_000;
 export class DamagedLibrary extends InputError {}
 
 /** Turns SQLite's errors about the disk or the file into a line that a user can act on. */
-export function explained(error: unknown, file: string): unknown {
+export function explainSqliteError(error: unknown, file: string): unknown {
   if (!(error instanceof Database.SqliteError)) return error;
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) {
     return new DamagedLibrary(
@@ -51,7 +51,7 @@ export class Connection {
     try {
       return this.db.transaction(query)();
     } catch (error) {
-      throw explained(error, this.db.name);
+      throw explainSqliteError(error, this.db.name);
     }
   }
 
@@ -129,7 +129,7 @@ export function openReadOnly(file: string, known = migrations.length): Database.
     return db;
   } catch (error) {
     db?.close();
-    throw explained(error, file);
+    throw explainSqliteError(error, file);
   }
 }
 
@@ -167,7 +167,7 @@ export function openDatabase(
     return db;
   } catch (error) {
     db?.close();
-    throw explained(error, copyOf ?? file);
+    throw explainSqliteError(error, copyOf ?? file);
   }
 }
 

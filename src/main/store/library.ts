@@ -13,7 +13,7 @@ import { Staging } from '../../files/staging.ts';
 import {
   Connection,
   DamagedLibrary,
-  explained,
+  explainSqliteError,
   openDatabase,
   openReadOnly,
   schemaVersion,
@@ -97,7 +97,7 @@ export class Library extends Connection {
       }
     } catch (error) {
       this.close();
-      throw explained(error, file);
+      throw explainSqliteError(error, file);
     }
   }
 
@@ -116,7 +116,7 @@ export class Library extends Connection {
     try {
       return transaction.immediate();
     } catch (error) {
-      throw explained(error, this.db.name);
+      throw explainSqliteError(error, this.db.name);
     }
   }
 

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { DATABASE_NAME } from '../../files/library-names.ts';
@@ -46,9 +45,4 @@ export function recordingsDir(libraryDir: string): string {
 
 export function thumbnailsDir(libraryDir: string): string {
   return join(libraryDir, 'thumbnails');
-}
-
-/** A library's folders are made when they are first needed. */
-export function filesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
 }

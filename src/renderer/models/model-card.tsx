@@ -62,7 +62,7 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
       </Menu.Target>
       <Menu.Dropdown>
         {recipe.filter && (
-          <Menu.Item onClick={() => act(() => api.models.again.mutate({ model }).then(showJob))}>
+          <Menu.Item onClick={() => act(() => api.models.rerun.mutate({ model }).then(showJob))}>
             {recipe.base ? 'Adapt' : 'Train'} again, with today’s labels
           </Menu.Item>
         )}

@@ -22,7 +22,7 @@ export function RunDialog({ run }: { run: Run }): ReactElement {
     go({ screen: 'library', filter: {}, sort: { by: 'error', runId, descending: true } });
   };
   const again = async (): Promise<void> => {
-    showJob(await api.runs.again.mutate({ runId }));
+    showJob(await api.runs.rerun.mutate({ runId }));
     close();
   };
   return (

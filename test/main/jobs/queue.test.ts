@@ -23,7 +23,7 @@ const statesIn = (queue: JobQueue) =>
     .map(({ state }) => state)
     .reverse();
 
-test('jobs of one lane take turns, other lanes do not wait, and each ends as it should', async () => {
+test('jobs of one queue take turns, other queues do not wait, and each ends as it should', async () => {
   const checks = hold('check');
   hold('duplicates');
   const library = openLibrary();

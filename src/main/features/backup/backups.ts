@@ -9,12 +9,12 @@ import {
   moveLibraryFile,
   removeLibraryFiles,
 } from '../../../files/library-files.ts';
-import { isWithin } from '../../../files/paths.ts';
-import { vacuumInto } from './database-tasks.ts';
-import { backupName, Connection, explained, openReadOnly } from '../../store/connection.ts';
+import { isWithin, namesIn } from '../../../files/paths.ts';
+import { backupName, Connection, explainSqliteError, openReadOnly } from '../../store/connection.ts';
 import { requireFound, type Library } from '../../store/library.ts';
-import { backedUpModelsDir, backupsDir, databaseFile, filesIn, modelsDir } from '../../store/paths.ts';
 import { ownRoot, rootsIn } from '../../store/own-files.ts';
+import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
+import { vacuumInto } from './database-tasks.ts';
 
 const HOUR_MS = 3_600_000;
 /** The newest few automatic backups are kept, and so is the last one of each of the latest days. */
@@ -32,7 +32,7 @@ export interface Backup {
 /** Newest first. */
 export function listBackups(libraryDir: string): Backup[] {
   const folder = backupsDir(libraryDir);
-  const names = filesIn(folder).sort().reverse();
+  const names = namesIn(folder).sort().reverse();
   return names.flatMap((name) => {
     const [, day, time, reason] = /^(\d{4}-\d\d-\d\d)T([\d.-]+Z)_([a-z-]+)\.sqlite$/.exec(name) ?? [];
     const stats = reason && statSync(join(folder, name), { throwIfNoEntry: false });
@@ -84,7 +84,7 @@ export async function copyDatabase(from: string, to: string): Promise<void> {
   try {
     await vacuumInto(from, to);
   } catch (error) {
-    throw explained(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
+    throw explainSqliteError(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
   }
 }
 

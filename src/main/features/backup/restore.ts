@@ -3,7 +3,13 @@ import { basename, join } from 'node:path';
 import { InputError } from '../../../core/errors.ts';
 import { libraryStaging, moveLibraryFile } from '../../../files/library-files.ts';
 import { liveJobs } from '../../jobs/lease.ts';
-import { backupName, Connection, DamagedLibrary, explained, openDatabase } from '../../store/connection.ts';
+import {
+  backupName,
+  Connection,
+  DamagedLibrary,
+  explainSqliteError,
+  openDatabase,
+} from '../../store/connection.ts';
 import { Library } from '../../store/library.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
 import { clearThumbnails } from '../browse/pictures.ts';
@@ -44,7 +50,7 @@ async function openIfIntact(libraryDir: string): Promise<Library | undefined> {
     return library;
   } catch (error) {
     library?.close();
-    if (explained(error, libraryDir) instanceof DamagedLibrary) return undefined;
+    if (explainSqliteError(error, libraryDir) instanceof DamagedLibrary) return undefined;
     throw error;
   }
 }
@@ -65,7 +71,7 @@ async function stageBackup(libraryDir: string, name: string, staged: string): Pr
     await requireIntact(staged);
   } catch (error) {
     copy?.db.close();
-    throw explained(error, file) instanceof DamagedLibrary
+    throw explainSqliteError(error, file) instanceof DamagedLibrary
       ? new InputError(`The backup ${name} is damaged. Choose another.`)
       : error;
   }

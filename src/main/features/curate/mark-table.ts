@@ -1,9 +1,8 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import { mark, name as validName, type Mark } from '../../../contracts/library.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError, oneLine } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { oneLine } from '../../one-line.ts';
 import { datasetById } from '../../store/datasets.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
 import type { Library } from '../../store/library.ts';
 import { putMark } from '../../store/marks.ts';
 import { subjectById } from '../../store/subjects.ts';
@@ -101,7 +100,7 @@ export async function markFromTable(library: Library, datasetId: number, path: s
   const report: TableReport = { keyedBy, matched: 0, unmatched: [], groups: [], notes: [] };
   const changes: (() => void)[] = [];
   for (const [line, row] of table.rows.entries()) {
-    if (line % 500 === 0) await breathe();
+    if (line % 500 === 0) await yieldToEventLoop();
     const cells = row.map(collapseSpaces);
     const key = row[keyedBy === 'file' ? fileColumn : subjectColumn]!.trim();
     const [ids, ...others] = await find(key);

@@ -99,8 +99,8 @@ export function markSubjects(
     }
     const fact =
       mark.kind === 'excluded'
-        ? 'Excluded one by one, and still so'
-        : 'With a value of their own, which stays';
+        ? 'Frames that were excluded one by one stay excluded'
+        : 'Frames with a value of their own keep it';
     const notes = left > 0 ? [`${fact}: ${counted(left, 'frame')}.`] : [];
     return { changed, notes: [...unchangedNote(distinct.size - changed, 'subject'), ...notes] };
   });

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
 
@@ -21,7 +21,7 @@ function finder(rows: Row[], spellings: ((name: string) => string)[]): Finder {
         const spelling = spell(row[1]);
         if (!index.get(spelling)?.push(row)) index.set(spelling, [row]);
       }
-      await breathe();
+      await yieldToEventLoop();
     }
     return index;
   };
@@ -53,7 +53,7 @@ export async function framesByName(library: Library, datasetId: number): Promise
   )) {
     const names = 'SELECT frames.id, name, name FROM json_each(?) CROSS JOIN frames ON frames.id = value';
     rows.push(...library.tuples<Row>(names, JSON.stringify(ids)));
-    await breathe();
+    await yieldToEventLoop();
   }
   const path = (name: string): string => posix.normalize(name.replaceAll('\\', '/')).normalize();
   const loose = (name: string): string => path(name).toLowerCase();

@@ -112,11 +112,11 @@ function notesOn(groups: readonly SplitUnit[][]): string[] {
     ],
     [
       unitsIn((group) => group.length > 1 && !group.some(isSplit)),
-      'Dealt together with those who share their pictures',
+      'Put in one split with those who share their pictures',
     ],
     [
       unitsIn((group) => group.length > 1 && splitsOf(group).length > 1),
-      'In different splits although they share pictures, until they are dealt again',
+      'In different splits although they share pictures, until they are split again',
     ],
   ];
   return facts.filter(([units]) => units.length > 0).map(([units, fact]) => `${fact}: ${described(units)}.`);
@@ -181,7 +181,7 @@ export async function splitSubjects(library: Library, request: SplitRequest): Pr
   const beyond = sum(splits.map(({ frames }) => frames)) - chosen;
   const notes = notesOn(groups);
   if (request.again && groups.some((group) => existingSplit(group) !== undefined))
-    notes.push('To deal those again, choose their copies too.');
+    notes.push('To reassign those, choose their copies too.');
   if (beyond > 0)
     notes.push(
       `Outside the filter, but in the same subjects or sequences and so counted: ${counted(beyond, 'frame')}.`,

@@ -1,5 +1,5 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import { THUMBNAIL_CELLS, thumbnailHashesMatch } from '../../../core/image/thumbnail-hash.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { groupNearHashes } from './near-hashes.ts';
 
@@ -19,7 +19,7 @@ export async function eachFrameRow<Row extends unknown[]>(
     for (const [index, ...row] of library.tuples<[number, ...Row]>(sql, JSON.stringify(batch)))
       visit(start + index, ...row);
     start += batch.length;
-    await breathe();
+    await yieldToEventLoop();
   }
 }
 

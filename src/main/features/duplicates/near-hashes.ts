@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { DisjointSets } from './disjoint-sets.ts';
 
 const BANDS = 4;
@@ -68,7 +68,7 @@ export async function groupNearHashes(
   let deadline = performance.now() + SLICE_MS;
   for (const [i, hash] of hashes.entries()) {
     if (performance.now() > deadline) {
-      await breathe();
+      await setImmediate();
       signal?.throwIfAborted();
       deadline = performance.now() + SLICE_MS;
     }

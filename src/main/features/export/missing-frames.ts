@@ -1,21 +1,13 @@
 import { resolve } from 'node:path';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
-import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { count, counted } from '../../../core/wording.ts';
-import { runJob } from '../../jobs/worker-process.ts';
-import type { Library } from '../../store/library.ts';
-import type { Run } from '../track/runs.ts';
-import { countFrames, Selection } from '../../store/selection.ts';
 import type { TaskContext } from '../../jobs/task-context.ts';
-
-interface UnfinishedImport {
-  id: number;
-  name: string;
-  root: string;
-  source: string;
-  options: string;
-}
+import { runJob } from '../../jobs/worker-process.ts';
+import { optionsOf, type DatasetRow } from '../../store/datasets.ts';
+import type { Library } from '../../store/library.ts';
+import { countFrames, Selection } from '../../store/selection.ts';
+import type { Run } from '../track/runs.ts';
 
 /** Says how many of the selected frames a run has no result for. */
 export function untrackedFrameNotes(
@@ -33,18 +25,17 @@ export function untrackedFrameNotes(
 }
 
 /** An import does not know its total until it ends, so the folder is counted again. Undefined if it cannot be read. */
-async function framesInSource(dataset: UnfinishedImport, context: TaskContext): Promise<number | undefined> {
-  const options = JSON.parse(dataset.options) as ScanOptions;
+async function framesInSource(dataset: DatasetRow, context: TaskContext): Promise<number | undefined> {
   let frames = 0;
   try {
     await runJob(
       'scan',
-      { path: resolve(dataset.root, dataset.source), options },
+      { path: resolve(dataset.root, dataset.source), options: optionsOf(dataset) },
       { ...context, onRows: (rows) => void (frames += rows.filter((row) => 'frame' in row).length) },
     );
     return frames;
   } catch (error) {
-    context.signal?.throwIfAborted();
+    context.signal.throwIfAborted();
     if (error instanceof InputError) return undefined;
     throw error;
   }
@@ -58,7 +49,7 @@ export async function unfinishedImportNotes(
 ): Promise<string[]> {
   const selected = library.read(() => new Selection(library, filter).countByDataset());
   const unfinished = library
-    .rows<UnfinishedImport>('SELECT id, name, root, source, options FROM datasets WHERE imported_at IS NULL')
+    .rows<DatasetRow>('SELECT * FROM datasets WHERE imported_at IS NULL')
     .filter(({ id }) => selected.has(id));
   const notes: string[] = [];
   for (const dataset of unfinished) {

@@ -10,7 +10,7 @@ import type { ImportReport } from './import.ts';
 
 function importLines(report: ImportReport, askedName: string): string[] {
   const { name, layouts, images, labelled, subjects } = report;
-  const news: [number, string][] = [
+  const changes: [number, string][] = [
     [report.predicted, 'Frames with unchecked predictions, which are not labels'],
     [report.updated, 'Labels that followed their changed files'],
     [report.kept, 'Labels and corrections kept although their label files changed'],
@@ -21,7 +21,7 @@ function importLines(report: ImportReport, askedName: string): string[] {
     ...(name === askedName ? [] : [`It is in the library already, as ${name}, which was imported again.`]),
     `${name}: ${plural(images, 'image')} (${report.added} new), ${labelled} labelled, ${plural(subjects, 'subject')}.`,
     ...(layouts.length ? [`Read as: ${layouts.join(', ')}.`] : []),
-    ...news.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
+    ...changes.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
     ...skippedLines(report),
   ];
 }

@@ -27,7 +27,7 @@ const SCANNED = 1;
 const SCANNED_WITH_FACES = 2;
 
 /** Without the options that are blank, or that change nothing. */
-export function normalisedOptions({ origin, frameOffset, pattern, scheme }: ScanOptions): ScanOptions {
+function normalisedOptions({ origin, frameOffset, pattern, scheme }: ScanOptions): ScanOptions {
   return {
     ...(origin !== undefined && { origin }),
     ...(frameOffset && { frameOffset }),

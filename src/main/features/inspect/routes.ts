@@ -8,7 +8,7 @@ import type {
 import { procedure, router, type Context } from '../../api/procedures.ts';
 import { mediaOf } from '../../store/frames.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
-import { modelNamed, modelSource } from '../models/models.ts';
+import { existingModelSource, modelNamed, modelSource } from '../models/models.ts';
 import { checkedFrame } from '../sources/sources.ts';
 
 const index = z.int().min(0);
@@ -66,4 +66,16 @@ export const inspect = router({
       const seen = await runInspection(ctx, input, { kind: 'procrustes', step, thesisTen }, signal);
       return seen && { ...seen, before: encoded(seen.before), after: encoded(seen.after) };
     }),
+});
+
+export const appearance = router({
+  show: procedure
+    .input(z.object({ model: name }))
+    .query(({ ctx: { library, interactiveWorker }, input, signal }) =>
+      interactiveWorker.run(
+        'showAppearance',
+        { model: existingModelSource(library, input.model) },
+        { signal },
+      ),
+    ),
 });

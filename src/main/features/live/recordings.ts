@@ -6,7 +6,7 @@ import { InputError } from '../../../core/errors.ts';
 import type { Prediction } from '../../../core/records/frame.ts';
 import { addLibraryFile, prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
 import { freeDatasetName, type DatasetRow } from '../../store/datasets.ts';
-import { addVersion, makeCurrent } from '../../store/labels.ts';
+import { addCurrent } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { hasDiskSpace, ownRoot } from '../../store/own-files.ts';
 import { recordingsDir } from '../../store/paths.ts';
@@ -86,14 +86,8 @@ export async function recordFrame(
       [datasetId, position, name, subjectId, JSON.stringify({ seconds }), bytes, modifiedMs, checksum],
     );
     if (!face) return;
-    const faces = [{ landmarks: face.landmarks, box: face.box }];
-    const labelId = addVersion(library, frameId, {
-      kind: 'predicted',
-      action: 'accept',
-      faces: packFaces(faces),
-      note,
-    });
-    makeCurrent(library, frameId, labelId, 'predicted', faces);
+    const faces = packFaces([{ landmarks: face.landmarks, box: face.box }]);
+    addCurrent(library, frameId, { kind: 'predicted', action: 'accept', faces, note });
   };
   try {
     library.write(store);

@@ -37,9 +37,9 @@ export function earlierVersions(connection: Connection, frame: FrameRow): Set<nu
  * Returns whether it did.
  */
 export function followUndo(library: Library, other: Connection, theirs: FrameRow, ours: FrameRow): boolean {
-  const held = currentLabel(library, ours.id)?.uid ?? null;
-  const twin = other.value('SELECT id FROM labels WHERE frame_id = ? AND uid = ?', theirs.id, held);
-  if (twin === undefined || !earlierVersions(other, theirs).has(twin)) return false;
+  const uid = currentLabel(library, ours.id)?.uid ?? null;
+  const theirCopy = other.value('SELECT id FROM labels WHERE frame_id = ? AND uid = ?', theirs.id, uid);
+  if (theirCopy === undefined || !earlierVersions(other, theirs).has(theirCopy)) return false;
   const label = other.row<LabelRow>('SELECT * FROM labels WHERE id = ?', theirs.label_id);
   if (label && (label.uid || label.action !== 'undo')) return false;
   restoreLabel(library, ours.id, label, 'undo', 'by a colleague');

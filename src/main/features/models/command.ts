@@ -8,7 +8,7 @@ import { runTask } from '../../cli/run-task.ts';
 import { registerPersonalModelCommands } from '../personalise/models-command.ts';
 import { registerSeenCommand } from '../seen/command.ts';
 import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
-import { modelAgain } from './rerun.ts';
+import { modelRerunJob } from './rerun.ts';
 
 export function registerModelCommands(program: Command): void {
   const models = program
@@ -38,7 +38,7 @@ export function registerModelCommands(program: Command): void {
     'Train or adapt a model again, with the same settings and the current labels.',
   ).action(
     onLibrary(async ({ library }, name: string) => {
-      const { kind, request } = modelAgain(library, name);
+      const { kind, request } = modelRerunJob(library, name);
       const report = await runTask(library, kind, request);
       const heldOut = 'heldOut' in report ? heldOutLines(report.heldOut) : [];
       return [report, [`Made the model ${report.model.name}.`, ...heldOut, ...skippedLines(report)]];

@@ -243,7 +243,7 @@ export interface NewModel {
   baseId?: number | null;
   subjectId?: number;
   /** The personal model is not used until `activatePersonalModel` is called. */
-  setAside?: boolean;
+  inactive?: boolean;
   jobId?: number;
 }
 
@@ -262,7 +262,7 @@ interface Written {
  */
 export async function addModel(
   library: Library,
-  { name, recipe, baseId = null, subjectId, setAside = false, jobId }: NewModel,
+  { name, recipe, baseId = null, subjectId, inactive = false, jobId }: NewModel,
   write: (out: string) => Promise<Written>,
 ): Promise<Model> {
   // The file's name starts with the subject's id, so removing the subject also finds a file that a crash or a restore
@@ -295,7 +295,7 @@ export async function addModel(
       if (ownerId) {
         const row =
           'INSERT INTO personal_models (model_id, base_file, bytes, rolled_back) VALUES (?, ?, ?, ?)';
-        library.run(row, id, baseFile, statSync(out).size, Number(setAside));
+        library.run(row, id, baseFile, statSync(out).size, Number(inactive));
       }
       for (const frame of refused) {
         const row = 'INSERT OR IGNORE INTO refused_frames SELECT ?, id, ? FROM frames WHERE id = ?';

@@ -20,7 +20,7 @@ export function baseModelRef(library: Library, { baseId, recipe }: Model): strin
 }
 
 /** The job that makes a model again from its recipe, with the current frames and labels. */
-export function modelAgain(library: Library, name: string): RerunJob {
+export function modelRerunJob(library: Library, name: string): RerunJob {
   const made = ownModelNamed(library, name);
   const { recipe, subjectId } = made;
   if (!recipe.filter)
@@ -36,7 +36,7 @@ export function modelAgain(library: Library, name: string): RerunJob {
   return { kind: 'adapt', request: taskRequests.adapt.parse({ ...request, model, teacher, subjectId }) };
 }
 
-export function runAgain(library: Library, runId: number): TaskRequest<'track'> {
+export function runRerunRequest(library: Library, runId: number): TaskRequest<'track'> {
   const { name, model, modelId, recipe } = runById(library, runId);
   if (recipe.personal)
     throw new InputError(`Run ${runId} used a model for each subject. Personalise them again.`);

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { name, path } from '../../../contracts/library.ts';
 import { modelInput, procedure } from '../../api/procedures.ts';
 import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
-import { modelAgain } from './rerun.ts';
+import { modelRerunJob } from './rerun.ts';
 
 export const modelRoutes = {
   models: {
     list: procedure.query(({ ctx }) => listModels(ctx.library)),
-    again: procedure.input(modelInput).mutation(({ ctx, input }) => {
-      const { kind, request } = modelAgain(ctx.library, input.model);
+    rerun: procedure.input(modelInput).mutation(({ ctx, input }) => {
+      const { kind, request } = modelRerunJob(ctx.library, input.model);
       return { jobId: ctx.queue.start(kind, request).id };
     }),
     import: procedure

@@ -81,12 +81,12 @@ export function checkPersonalise(request: TaskRequest<'personalise'>, library: L
   }
 }
 
-/** `setAside` keeps the model out of use, for a job that has yet to score it. */
+/** `inactive` keeps the model out of use, for a job that has yet to score it. */
 export async function adaptModel(
   library: Library,
   { subjectId, model: baseName, name, options, images, boxes, ...request }: TaskRequest<'adapt'>,
   context: TaskContext,
-  setAside = false,
+  inactive = false,
 ): Promise<ModelReport> {
   let skipped: Skipped[] = [];
   let model = modelMadeBy(library, context.jobId, subjectId);
@@ -112,14 +112,18 @@ export async function adaptModel(
       recipe,
       baseId: base.id,
       subjectId,
-      setAside,
+      inactive,
       jobId: context.jobId,
     };
     model = await addModel(library, record, async (out) => {
       const terms = termsOf(library, recipe.datasets);
       const params = { source, model: modelSource(library, base.ref), options, images, boxes, terms, out };
-      const taught = { teacher: teacher && modelSource(library, teacher.ref), difference: true };
-      const written = await runJob('adapt', { ...params, ...taught }, { ...context, input });
+      const teacherFile = teacher && modelSource(library, teacher.ref);
+      const written = await runJob(
+        'adapt',
+        { ...params, teacher: teacherFile, difference: true },
+        { ...context, input },
+      );
       skipped = [...changed, ...written.skipped];
       const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));

@@ -8,7 +8,14 @@ import { assignClipToSubject } from './personal-models.ts';
 import { datasetNames } from '../track/runs.ts';
 import { subjectById } from '../../store/subjects.ts';
 import type { PersonalModelCache } from './personal-model-cache.ts';
-import { filterOf, followScope, forgetScope, isLearning, subjectScope, type SubjectScope } from './scope.ts';
+import {
+  filterOf,
+  followScope,
+  forgetScope,
+  learnsFromCorrections,
+  subjectScope,
+  type SubjectScope,
+} from './scope.ts';
 
 /**
  * Stores the model that refits a scope as its subject's personal model, which becomes the scope's new base. The frames
@@ -20,7 +27,8 @@ export async function keepModel(
   scope: SubjectScope,
   { model: baseName, subjectName }: { model: string; subjectName?: string },
 ): Promise<Model> {
-  if (!isLearning(library)) throw new InputError('Learning is switched off, so there is nothing to keep.');
+  if (!learnsFromCorrections(library))
+    throw new InputError('Learning is switched off, so there is nothing to keep.');
   const base = await modelNamed(library, baseName);
   const { params, corrections } = await models.get(scope, baseName);
   const { model, personals } = params;

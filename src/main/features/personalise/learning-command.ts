@@ -5,7 +5,7 @@ import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
 import { table } from '../../cli/output.ts';
 import { keepModel } from './keep.ts';
 import { PersonalModelCache } from './personal-model-cache.ts';
-import { followedScope, isLearning, listScopes, setLearning, subjectScope } from './scope.ts';
+import { followedScope, learnsFromCorrections, listScopes, setLearning, subjectScope } from './scope.ts';
 
 export function registerLearningCommands(program: Command): void {
   const learning = program
@@ -14,7 +14,7 @@ export function registerLearningCommands(program: Command): void {
 
   libraryCommand(learning, 'list', 'List the subjects whose models learn from corrections.').action(
     onLibrary(({ library }) => {
-      const on = isLearning(library);
+      const on = learnsFromCorrections(library);
       const subjects = listScopes(library);
       const rows = subjects.map(({ upToDate, ...row }) => ({
         ...row,

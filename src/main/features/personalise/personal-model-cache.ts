@@ -7,7 +7,7 @@ import { WorkerProcess } from '../../jobs/worker-process.ts';
 import type { Library } from '../../store/library.ts';
 import { existingModelSource, stableModelRef } from '../models/models.ts';
 import { checkedFrames, correctionsAmong, type FrameCorrection } from './corrections.ts';
-import { isLearning, type SubjectScope } from './scope.ts';
+import { learnsFromCorrections, type SubjectScope } from './scope.ts';
 
 /** Each cached model takes a megabyte or two. */
 const KEPT_MODELS = 8;
@@ -56,7 +56,7 @@ export class PersonalModelCache {
     const { library } = this;
     const model = existingModelSource(library, base);
     const { checked, chosen } = library.read(() => {
-      const ids = scope && isLearning(library) ? checkedFrames(library, scope) : [];
+      const ids = scope && learnsFromCorrections(library) ? checkedFrames(library, scope) : [];
       const others = ids.filter((id) => id !== leftOut);
       return { checked: ids.length, chosen: correctionsAmong(library, others) };
     });

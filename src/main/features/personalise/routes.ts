@@ -7,7 +7,7 @@ import { frameById } from '../../store/frames.ts';
 import { checkAdaptedStages } from '../models/models.ts';
 import { keepModel } from './keep.ts';
 import { activatePersonalModel, frameUse, rollBack } from './personal-models.ts';
-import { isLearning, scopeOf, setLearning } from './scope.ts';
+import { learnsFromCorrections, scopeOf, setLearning } from './scope.ts';
 
 const frameAndModel = annotatedFrame.omit({ visible: true });
 
@@ -24,7 +24,7 @@ export const personaliseRoutes = {
       .mutation(({ ctx, input }) => activatePersonalModel(ctx.library, input.model)),
   },
   personalisation: {
-    learning: procedure.query(({ ctx }) => isLearning(ctx.library)),
+    learning: procedure.query(({ ctx }) => learnsFromCorrections(ctx.library)),
     setLearning: procedure
       .input(z.object({ on: z.boolean() }))
       .mutation(({ ctx, input }) => setLearning(ctx.library, input.on)),

@@ -70,7 +70,7 @@ export function pendingScopes(library: Library): FollowedScope[] {
   return library.rows(`${SCOPES} WHERE pending IS NOT NULL`);
 }
 
-export function isLearning(library: Library): boolean {
+export function learnsFromCorrections(library: Library): boolean {
   return library.value('SELECT learning FROM library') === 1;
 }
 

@@ -1,11 +1,18 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { AnnotatedFrame } from '../../../contracts/annotate.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { frameById, namedFrame, type NamedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { PersonalModelCache } from './personal-model-cache.ts';
 import { RefitPass } from './refit-pass.ts';
-import { countRefits, followedScope, followScope, isLearning, pendingScopes, scopeOf } from './scope.ts';
+import {
+  countRefits,
+  followedScope,
+  followScope,
+  learnsFromCorrections,
+  pendingScopes,
+  scopeOf,
+} from './scope.ts';
 
 /** How soon another process's change is noticed. */
 const WATCH_MS = 500;
@@ -56,7 +63,7 @@ export class PersonalisationService {
     this.shown = { scopeId: id, frameIds: visible };
     // The model is prepared before a person waits for a suggestion. A failure is ignored, since the suggestion reports
     // it.
-    if (isLearning(library))
+    if (learnsFromCorrections(library))
       Promise.all([models.warmUp(model), models.get(scope, model, frameId)]).catch(() => {});
     this.wake();
   }
@@ -120,7 +127,7 @@ export class PersonalisationService {
         work.pass.done = true;
         work.fault = messageOf(error);
       }
-      await yieldToEventLoop();
+      await setImmediate();
     }
   }
 }

@@ -6,7 +6,7 @@ import {
   moveLibraryFile,
 } from '../../../files/library-files.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { Connection, DamagedLibrary, explained, openReadOnly } from '../../store/connection.ts';
+import { Connection, DamagedLibrary, explainSqliteError, openReadOnly } from '../../store/connection.ts';
 import { Library } from '../../store/library.ts';
 import { backupsDir, databaseFile } from '../../store/paths.ts';
 import { listBackups } from '../backup/backups.ts';
@@ -49,7 +49,7 @@ export async function surveyBackups(
       );
       if (listed || found.frames.length > 0) survey.holding.push({ name, person: found });
     } catch (error) {
-      survey[explained(error, name) instanceof DamagedLibrary ? 'damaged' : 'closed'].push(name);
+      survey[explainSqliteError(error, name) instanceof DamagedLibrary ? 'damaged' : 'closed'].push(name);
     } finally {
       backup?.db.close();
     }

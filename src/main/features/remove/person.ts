@@ -26,7 +26,7 @@ export interface Person {
   subjectIds: number[];
   frames: PersonFrame[];
   /** How many of the frames are the same pictures under another subject, or none, in another dataset. */
-  twins: number;
+  copies: number;
   /** Frames that this database has as theirs, but that have since been given to somebody else. */
   spared: number[];
 }
@@ -95,21 +95,21 @@ export function findPerson(
 ): Person {
   const known = withAliases(database, ids.subjectIds);
   const own = framesOf(database, { ...ids, subjectIds: known }).filter(({ id }) => !isSpared(id));
-  const twins = copiesInOtherDatasets(database, own).filter(({ id }) => !isSpared(id));
+  const copies = copiesInOtherDatasets(database, own).filter(({ id }) => !isSpared(id));
   const names = new Set(own.map(({ subject }) => subject));
   // Another dataset's subject is this person if they have the same name too, or no other picture.
-  const same = [...Map.groupBy(twins, ({ subjectId }) => subjectId)].flatMap(([id, shared]) => {
+  const same = [...Map.groupBy(copies, ({ subjectId }) => subjectId)].flatMap(([id, shared]) => {
     if (id === null) return [];
     const all = database.value('SELECT count(*) FROM frames WHERE subject_id = ?', id);
     return names.has(shared[0]!.subject) || shared.length === all ? [id] : [];
   });
   const subjectIds = withAliases(database, [...known, ...same]);
-  const frameIds = [...own, ...twins].map(({ id }) => id);
+  const frameIds = [...own, ...copies].map(({ id }) => id);
   const { frames = [], spared = [] } = Object.groupBy(
     framesOf(database, { subjectIds, frameIds }),
     ({ id }) => (isSpared(id) ? 'spared' : 'frames'),
   );
-  return { subjectIds, frames, twins: frames.length - own.length, spared: spared.map(({ id }) => id) };
+  return { subjectIds, frames, copies: frames.length - own.length, spared: spared.map(({ id }) => id) };
 }
 
 export function idsOf({ subjectIds, frames }: Person): PersonIds {

@@ -76,7 +76,7 @@ async function planRemoval(library: Library, person: Person, { keepBackups }: Re
   const isOwn = (path: string): boolean => hasLibraryName(library.dir, path);
   const summary = {
     frames: person.frames.length,
-    twins: person.twins,
+    twins: person.copies,
     personalModels: listedNames(personalModelsOf(library, person)),
     runs: runsOf(library, person).length,
     ownFiles: copies.files.length,

@@ -1,27 +1,33 @@
 import type { z } from 'zod';
 import type { FaceJson, FrameFilter } from '../../../contracts/library.ts';
 import type {
-  auditRequest,
   AuditedFrame,
+  auditRequest,
   AuditResult,
   FaceQuality,
   NextFrame,
   nextRequest,
   Suspect,
 } from '../../../contracts/review.ts';
-import { InputError } from '../../../core/errors.ts';
-import { evenlySpacedIndexes } from '../../../core/numbers.ts';
 import { SUSPECT_SCORE } from '../../../core/audit/finding.ts';
-import { runJob, type WorkerProcess } from '../../jobs/worker-process.ts';
+import { evenlySpacedIndexes } from '../../../core/numbers.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
-import { crashingFrames, jobFrames, mediaOf, requireFrames, type JoinedFrame } from '../../store/frames.ts';
-import type { Library } from '../../store/library.ts';
-import { hasModel, modelSource } from '../models/models.ts';
-import { Selection } from '../../store/selection.ts';
-import { changedSinceLabelling, checkedFrame, checkSources } from '../sources/sources.ts';
-import { faceFromJson } from '../../store/stored-faces.ts';
-import { dismissedFaces } from './suspects.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { runJob, type WorkerProcess } from '../../jobs/worker-process.ts';
+import {
+  crashingFrames,
+  jobFrames,
+  mediaOf,
+  pictureVersion,
+  requireFrames,
+  type JoinedFrame,
+} from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
+import { Selection } from '../../store/selection.ts';
+import { faceFromJson } from '../../store/stored-faces.ts';
+import { existingModelSource } from '../models/models.ts';
+import { changedSinceLabelling, checkedFrame, checkSources } from '../sources/sources.ts';
+import { dismissedFaces } from './suspects.ts';
 
 /** A dataset's annotation bias is estimated from this many labels. A smaller selection is filled up from the dataset. */
 const ENOUGH_LABELS = 200;
@@ -34,11 +40,6 @@ export type AuditReport = Omit<AuditResult, 'skipped'> &
   };
 /** A job's result outlives the removal of a subject, so it names no file. */
 export type ReportedSuspect = Omit<Suspect, 'file' | 'frame'>;
-
-function sourceOf(library: Library, model: string): string {
-  if (!hasModel(library, model)) throw new InputError(`The library has no model "${model}".`);
-  return modelSource(library, model);
-}
 
 function referenceFrames(library: Library, filter: FrameFilter): number[] {
   return library.read(() =>
@@ -56,7 +57,7 @@ export async function auditLabels(
   { filter, model, ...options }: z.output<typeof auditRequest>,
   context: TaskContext,
 ): Promise<AuditReport> {
-  const modelFile = sourceOf(library, model);
+  const modelFile = existingModelSource(library, model);
   const changed = await changedSinceLabelling(library, filter, context);
   const labelled = { ...filter, labelled: true };
   const ids = requireFrames(library, labelled);
@@ -138,7 +139,7 @@ export async function suggestNextFrames(
     undefined,
     { subjectOf },
   );
-  const params = { ...options, source, model: sourceOf(library, model) };
+  const params = { ...options, source, model: existingModelSource(library, model) };
   const { picks, faceless, skipped } = await runJob('nextFrames', params, { ...context, input });
   return {
     picks: picks.map(({ id, standsFor, error }) => ({ id: id!, standsFor, error })),
@@ -157,7 +158,12 @@ export async function estimateFitQuality(
   const { landmarks } = faceFromJson(face);
   if (!landmarks) return null;
   const frame = await checkedFrame(library, frameId);
-  const stamp = `${frame.id} ${frame.bytes} ${frame.modified_ms}`;
-  const params = { media: mediaOf(frame), stamp, model: sourceOf(library, model), landmarks };
+
+  const params = {
+    media: mediaOf(frame),
+    stamp: pictureVersion(frame),
+    model: existingModelSource(library, model),
+    landmarks,
+  };
   return worker.run('judge', params, { signal });
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { pointErrors } from '../../../core/metrics/face-error.ts';
 import { faceConverter } from '../../../core/records/convert-face.ts';
-import { alignedTo, meanShapeOf } from '../../../core/shapes/mean-shape.ts';
 import { isCustom } from '../../../core/shapes/custom-scheme.ts';
+import { alignedTo, meanShapeOf } from '../../../core/shapes/mean-shape.ts';
 import { span, type Scheme } from '../../../core/shapes/scheme.ts';
 import { pointMapping, schemeById } from '../../../core/shapes/schemes.ts';
 import {
@@ -15,11 +15,11 @@ import {
   type Shape,
 } from '../../../core/shapes/shape.ts';
 import { counted } from '../../../core/wording.ts';
-import { addVersion, currentLabel, makeCurrent } from '../../store/labels.ts';
+import { addCurrent, currentLabel } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
-import { listSchemes } from './schemes.ts';
 import { selectIds, Selection } from '../../store/selection.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
+import { listSchemes } from './schemes.ts';
 
 const SAMPLE = { offset: 0, limit: 50 };
 
@@ -120,12 +120,7 @@ export async function convertLabels(
       if (results.some(({ dropped }) => dropped.length > 0)) report.shortened++;
       const { kind, author, uid } = label;
       const version = { kind, author, uid: uid && randomUUID(), faces: packFaces(faces) };
-      const id = addVersion(library, frameId, {
-        ...version,
-        action: 'edit',
-        note: `converted to ${schemeId}`,
-      });
-      makeCurrent(library, frameId, id, kind, faces);
+      addCurrent(library, frameId, { ...version, action: 'edit', note: `converted to ${schemeId}` });
       report.converted++;
     }
   });

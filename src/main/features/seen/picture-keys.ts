@@ -10,7 +10,7 @@ import { seenByModels, seenSources, type ModelKey } from '../../store/seen-frame
 type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
 
 /** Reads those of the frames that have no key yet. */
-export async function readKeys(library: Library, ids: readonly number[], watch: Watch): Promise<void> {
+async function readKeys(library: Library, ids: readonly number[], watch: Watch): Promise<void> {
   const unread = library.values(
     `SELECT DISTINCT frames.id FROM json_each(?) CROSS JOIN frames ON frames.id = value
      WHERE NOT missing AND fault IS NULL AND NOT EXISTS (SELECT 1 FROM picture_keys WHERE frame_id = frames.id)

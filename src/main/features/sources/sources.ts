@@ -146,10 +146,10 @@ async function visitFiles(
         },
       ),
     );
-    const news = frames.filter((frame) => needsUpdate(frame, stamps.get(pathOf(frame))));
-    if (news.length)
+    const outdated = frames.filter((frame) => needsUpdate(frame, stamps.get(pathOf(frame))));
+    if (outdated.length)
       library.write(() =>
-        news.forEach((frame) => recordFileState(library, frame, stamps.get(pathOf(frame)))),
+        outdated.forEach((frame) => recordFileState(library, frame, stamps.get(pathOf(frame)))),
       );
     onProgress({ step: 'Checking files', done: (done += batch.length), total: ids.length });
   }

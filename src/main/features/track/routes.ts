@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { frameFilter, id, name } from '../../../contracts/library.ts';
 import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { checkAdaptedStages } from '../models/models.ts';
-import { runAgain } from '../models/rerun.ts';
+import { runRerunRequest } from '../models/rerun.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
 const run = z.object({ runId: id });
@@ -10,8 +10,8 @@ const run = z.object({ runId: id });
 export const runs = router({
   list: procedure.query(({ ctx }) => listRuns(ctx.library)),
   track: jobProcedure('track', checkAdaptedStages),
-  again: procedure.input(run).mutation(({ ctx, input }) => ({
-    jobId: ctx.queue.start('track', runAgain(ctx.library, input.runId)).id,
+  rerun: procedure.input(run).mutation(({ ctx, input }) => ({
+    jobId: ctx.queue.start('track', runRerunRequest(ctx.library, input.runId)).id,
   })),
   accept: procedure
     .input(run.extend({ filter: frameFilter.default({}) }))

@@ -6,7 +6,7 @@ import { filteredCommand, libraryCommand, onLibrary } from '../../cli/library-co
 import { dateTime, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { registerResultsImport } from '../compare/command.ts';
-import { runAgain } from '../models/rerun.ts';
+import { runRerunRequest } from '../models/rerun.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
 export function registerRunCommands(program: Command): void {
@@ -49,7 +49,7 @@ export function registerRunCommands(program: Command): void {
     .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
     .action(
       onLibrary(async ({ library }, runId: number) => {
-        const report = await runTask(library, 'track', runAgain(library, runId));
+        const report = await runTask(library, 'track', runRerunRequest(library, runId));
         return [report, [`Made run ${report.run.id}.`, ...skippedLines(report)]];
       }),
     );

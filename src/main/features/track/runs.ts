@@ -1,20 +1,20 @@
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { TrackedFrame, TrackResult } from '../../../contracts/models.ts';
-import { recognisePictures } from '../seen/picture-keys.ts';
-import { failIfSourcesGoMissing } from '../sources/missing-sources.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
+import { crashingFiles } from '../../jobs/crashing-files.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { datasetById } from '../../store/datasets.ts';
-import { crashingFiles } from '../../jobs/crashing-files.ts';
 import { jobFrames, requireFrames } from '../../store/frames.ts';
-import { addVersion, makeCurrent } from '../../store/labels.ts';
+import { addCurrent } from '../../store/labels.ts';
 import { batches, requireFound, type Library } from '../../store/library.ts';
-import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from '../models/models.ts';
 import { runFaces } from '../../store/run-scores.ts';
 import { selectIds, Selection } from '../../store/selection.ts';
-import { checkSources, recordFault } from '../sources/sources.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from '../models/models.ts';
+import { recognisePictures } from '../seen/picture-keys.ts';
+import { failIfSourcesGoMissing } from '../sources/missing-sources.ts';
+import { checkSources, recordFault } from '../sources/sources.ts';
 
 export interface Run {
   id: number;
@@ -231,13 +231,8 @@ function acceptFrame(library: Library, run: NamedRun, frameId: number): boolean 
     confidence,
   }));
   if (faces.length === 0) return false;
-  const labelId = addVersion(library, frameId, {
-    kind: 'predicted',
-    action: 'accept',
-    faces: packFaces(faces),
-    note: `run ${run.id}: ${run.name}`,
-  });
-  makeCurrent(library, frameId, labelId, 'predicted', faces);
+  const note = `run ${run.id}: ${run.name}`;
+  addCurrent(library, frameId, { kind: 'predicted', action: 'accept', faces: packFaces(faces), note });
   return true;
 }
 

@@ -1,12 +1,12 @@
 import { staleMark } from './1-library.ts';
 
 export const refitsSuspectsAndPoses = `
-  -- What a taught model made of a frame that has a predicted label, only boxes or nothing. It is shown in that label's
+  -- What a personal model made of a frame that has a predicted label, only boxes or nothing. It is shown in that label's
   -- place, but is no version: it is in no history, an edit's way or an undo's.
   CREATE TABLE refits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     frame_id INTEGER NOT NULL UNIQUE REFERENCES frames ON DELETE CASCADE,
-    taught TEXT NOT NULL, -- a digest of the model and its lessons
+    taught TEXT NOT NULL, -- a digest of the model and its corrections; renamed in version 3
     faces BLOB -- null if nothing could be fitted
   ) STRICT;
   CREATE INDEX refits_by_lessons ON refits (taught) WHERE faces IS NOT NULL;

@@ -48,7 +48,7 @@ test('including or merging a subject changes the exclusion of no other frames', 
   await onFrames([1], { kind: 'excluded', on: true });
   await onSubject(1, { kind: 'excluded', on: true });
   expect((await onSubject(1, { kind: 'excluded', on: false })).notes).toEqual([
-    'Excluded one by one, and still so: 1 frame.',
+    'Frames that were excluded one by one stay excluded: 1 frame.',
   ]);
   await onSubject(2, { kind: 'excluded', on: true });
   await api.subjects.merge.mutate({ subjectIds: [2], intoId: 1 });

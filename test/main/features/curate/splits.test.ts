@@ -17,7 +17,7 @@ function splitting(given = people(10, 2)) {
   return { ...lab, split, sides };
 }
 
-test('subjects keep their splits and count toward the shares, until they are dealt again', async () => {
+test('subjects keep their splits and count toward the shares, until they are split again', async () => {
   const { api, library, split, sides } = splitting();
   await api.subjects.mark.mutate({ subjectIds: [1, 2], mark: { kind: 'split', value: 'test' } });
   expect(await split()).toMatchObject({

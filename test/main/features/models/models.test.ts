@@ -91,13 +91,13 @@ test('from photos to a comparison: track, approve, train, personalise, export an
   expect(readdirSync(join(dir, 'models'))).toHaveLength(4);
   expect(await frames()).toEqual(labels);
 
-  await expect(api.models.again.mutate({ model: 'copy' })).rejects.toThrow('was imported');
+  await expect(api.models.rerun.mutate({ model: 'copy' })).rejects.toThrow('was imported');
   await api.models.rename.mutate({ model: 'mine', name: 'renamed' });
-  expect((await resultOf(api.models.again.mutate({ model: model.name }))).model).toMatchObject({
+  expect((await resultOf(api.models.rerun.mutate({ model: model.name }))).model).toMatchObject({
     name: 'mine for franck (2)',
     card: model.card,
   });
-  expect((await resultOf(api.runs.again.mutate({ runId: runIds[0] }))).run).toMatchObject({
+  expect((await resultOf(api.runs.rerun.mutate({ runId: runIds[0] }))).run).toMatchObject({
     model: 'renamed',
     complete: true,
   });

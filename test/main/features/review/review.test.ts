@@ -43,7 +43,7 @@ test('suspects are stepped through, dismissed for good, and settled by a repair 
   await api.editing.undo.mutate();
   expect(await open()).toEqual([second.frameId, third.frameId]);
 
-  // Two frames alone are judged by their whole dataset's habit, and the other suspects stay.
+  // Two frames alone are scored against their whole dataset's annotation bias, and the other suspects stay.
   expect(await audit({ frameIds: [first.frameId, third.frameId] })).toMatchObject({
     faces: 1,
     suspects: 1,

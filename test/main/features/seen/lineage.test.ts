@@ -6,7 +6,7 @@ import { seenByModels, seenByRun } from '../../../../src/main/store/seen-frames.
 import { seenSelection, suggestTeacher } from '../../../../src/main/features/seen/seen-selection.ts';
 import { JobQueue } from '../../../../src/main/jobs/queue.ts';
 import { tasks } from '../../../../src/main/jobs/tasks.ts';
-import { modelAgain } from '../../../../src/main/features/models/rerun.ts';
+import { modelRerunJob } from '../../../../src/main/features/models/rerun.ts';
 import { frameDetail } from '../../../../src/main/store/frames.ts';
 import * as models from '../../../../src/main/features/models/models.ts';
 import { acceptRun, listRuns } from '../../../../src/main/features/track/runs.ts';
@@ -27,16 +27,16 @@ test('a model in format 1 is known by its frames, and no teacher who has seen th
   const library = openLibrary();
   const ids = addFrames(library, 'lab', people(3, 2));
   addFrames(library, 'namesakes', people(1, 1), '/elsewhere');
-  const pupil = await listModel(library, 'pupil', [ids[0]], { subjects: ['a'] });
+  const student = await listModel(library, 'student', [ids[0]], { subjects: ['a'] });
   const teacher = await listModel(library, 'teacher', [ids[2]], { subjects: ['b'] });
   library.run(`UPDATE models SET card = json_set(card, '$.preset', 'accurate') WHERE id = ?`, teacher.id);
-  expect(seenSelection(library, pupil, {})).toMatchObject({
+  expect(seenSelection(library, student, {})).toMatchObject({
     trainedOn: [{ id: 1 }],
     sameName: [{ id: 4 }],
     frames: 1,
   });
-  expect(await suggestTeacher(library, 'pupil', { subjectIds: [2] })).toBeNull();
-  expect(await suggestTeacher(library, 'pupil', { subjectIds: [3] })).toBe(teacher.ref);
+  expect(await suggestTeacher(library, 'student', { subjectIds: [2] })).toBeNull();
+  expect(await suggestTeacher(library, 'student', { subjectIds: [3] })).toBe(teacher.ref);
 });
 
 test('jobs and recipes follow a model through a rename, and a promised name is refused at once', async () => {
@@ -61,10 +61,10 @@ test('jobs and recipes follow a model through a rename, and a promised name is r
   await listModel(library, 'one', []);
   expect((await models.modelNamed(library, queue.get(waiting.id).request.model)).id).toBe(base.id);
   expect(models.ownModelNamed(library, 'personal').recipe.base).toBe('two');
-  expect(modelAgain(library, 'personal').request.model).toBe(base.ref);
+  expect(modelRerunJob(library, 'personal').request.model).toBe(base.ref);
   models.removeModel(library, 'two');
   expect(models.ownModelNamed(library, 'personal').recipe.base).toBe('two (removed)');
-  expect(() => modelAgain(library, 'personal')).toThrow('was removed');
+  expect(() => modelRerunJob(library, 'personal')).toThrow('was removed');
   await queue.close();
 });
 
@@ -102,11 +102,11 @@ test('what a teacher has seen reaches another library; a cancel changes nothing;
   const { library, queue, run } = await open(folder('a', 'b'));
   const options = { preset: 'fast', starts: 8 };
   await run('train', { name: 'teacher', filter: {}, options, boxes });
-  await run('train', { name: 'pupil', filter: { subjectIds: [1] }, options, boxes });
-  await expect(run('track', { model: 'pupil', filter: {}, options: { refine: true } })).rejects.toThrow(
+  await run('train', { name: 'student', filter: { subjectIds: [1] }, options, boxes });
+  await expect(run('track', { model: 'student', filter: {}, options: { refine: true } })).rejects.toThrow(
     'has no refiner',
   );
-  const adaptation = { model: 'pupil', subjectId: 2, images: 2, boxes };
+  const adaptation = { model: 'student', subjectId: 2, images: 2, boxes };
 
   const { id, outcome } = queue.start('personalise', adaptation, ({ step }) => {
     if (step !== 'Tracking') return;
@@ -117,7 +117,7 @@ test('what a teacher has seen reaches another library; a cancel changes nothing;
   expect([models.personalModels(library), listRuns(library)]).toEqual([[], []]);
 
   const { model } = await run('adapt', { ...adaptation, teacher: 'teacher', options: { labels: false } });
-  expect(model.name).toBe('pupil for b by auto without labels');
+  expect(model.name).toBe('student for b by auto without labels');
   expect(seenByModels(library, [model.id]).subjects.get(2)).toEqual({
     what: 'subject',
     step: 'training',
