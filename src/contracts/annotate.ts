@@ -12,7 +12,7 @@ export const edit = labelEdit.extend({
   basedOn: id.nullable(),
   /** What was done, for the history and for the Undo button. */
   title: name,
-  /** Undone together with the edit before it. */
+  /** The edit is undone together with the one before it. */
   joins: z.boolean(),
   /** Makes it safe to send the edit again when its answer was lost. */
   token: z.uuid(),
@@ -22,7 +22,7 @@ export const edit = labelEdit.extend({
   pins: z.array(z.array(z.int().min(0))).optional(),
   /** A prediction that holds a person's work on some of its faces, which no model may replace. */
   partlyCorrected: z.boolean().optional(),
-  /** Only the pins have changed, which makes no version and nothing to undo. */
+  /** Only the pinned points have changed, so the edit adds no version and no undo step. */
   pinsOnly: z.boolean().optional(),
 });
 export type Edit = z.infer<typeof edit>;
@@ -62,22 +62,25 @@ export const annotatedFrame = suggestion
 export type AnnotatedFrame = z.infer<typeof annotatedFrame>;
 
 export interface SuggestParams extends PersonalParams {
-  /** Differs whenever `personals` do. */
+  /** It changes whenever `personals` do, so the worker can cache the personal model. */
   digest: string;
   media: Media;
-  /** Differs whenever the picture may, so that the worker knows when to decode it again. */
+  /** It changes whenever the picture may have, so the worker knows when to decode it again. */
   stamp: string;
-  /** Of the shapes that are wanted; it need not be the model's. */
+  /** The scheme of the suggested shapes, which need not be the model's. */
   scheme: Scheme;
   start: Start;
 }
 
 export interface AnnotateJobs {
-  /** Shapes for a person to correct, largest first. For a scheme that is not the model's, it pulls labelled examples. */
+  /**
+   * Suggests shapes for a person to correct, largest first. For a scheme other than the model's, it pulls labelled
+   * examples.
+   */
   suggest: Job<SuggestParams, Landmarks<'stored'>[], never, Shape<'stored'>>;
   /**
-   * The indexes of the first two successive pictures that are not one scene a moment apart, or null. It passes over
-   * pictures that cannot be read, except the first and the last.
+   * Finds the first two successive pictures with a scene cut between them, and gives their indexes or null. It skips
+   * unreadable pictures, except the first and the last.
    */
   findCut: Job<{ pictures: Media[] }, [number, number] | null>;
 }

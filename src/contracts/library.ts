@@ -14,7 +14,7 @@ export const name = z
   .max(200)
   .regex(/^\P{Cc}*$/u, 'A name cannot hold control characters');
 
-/** It comes before a frame's or subject's name, and becomes a folder when several datasets are exported. */
+/** A dataset's name prefixes those of its frames and subjects, and becomes a folder when several datasets are exported. */
 export const datasetName = name.regex(
   /^(?!\.+$)[^/\\]*$/,
   "A dataset's name cannot hold a slash, or be only dots",
@@ -26,7 +26,10 @@ export { labelKinds, type LabelKind };
 export const frameStatuses = ['unlabelled', ...labelKinds] as const;
 export type FrameStatus = (typeof frameStatuses)[number];
 
-/** Of a run in a frame. The error is the NME of the frame's worst face, and infinite if a face was not found. */
+/**
+ * The scores that a run has in each frame. The error is the normalised mean error (NME) of the frame's worst face, and
+ * is infinite if a face was not found.
+ */
 export const scoreKinds = ['error', 'confidence'] as const;
 export type ScoreKind = (typeof scoreKinds)[number];
 
@@ -50,7 +53,7 @@ export const frameFilter = z.strictObject({
   splits: z.array(z.string()).optional(),
   metadata: z.record(z.string(), z.union([z.array(z.union([z.string(), z.number()])), range])).optional(),
   error: range.extend({ runId: id }).optional(),
-  /** Frames that a run's model has seen have an error too, to filter and sort by. */
+  /** Gives an error, to filter and sort by, to the frames that a run's model has learnt from too. */
   includeSeen: z.boolean().optional(),
   confidence: range.extend({ runId: id }).optional(),
   /** On estimates. A dataset's true values are metadata. */
@@ -82,7 +85,7 @@ export const page = z.object({
 });
 export type Page = z.infer<typeof page>;
 
-/** What a user attaches to frames or subjects. A frame's own mark comes before its subject's. */
+/** A mark is what a user attaches to frames or subjects. A frame's own mark overrides its subject's. */
 export const mark = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tag'), name, on: z.boolean() }),
   z.object({ kind: z.literal('group'), name, value: name.nullable() }),
@@ -96,7 +99,7 @@ export const splitRequest = z.object({
   /** Each split's share of the subjects; they need not add up to 1. */
   shares: z.record(name, z.number().positive()).default({ train: 80, test: 20 }),
   seed: z.int().min(0).default(1),
-  /** Deal the subjects that are in a split already, too. */
+  /** Also reassigns the subjects who are already in a split. */
   again: z.boolean().optional(),
   /** Read no pictures to look for copies. Identical files, and pictures read before, are still compared. */
   quick: z.boolean().optional(),

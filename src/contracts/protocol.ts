@@ -30,7 +30,7 @@ export type Jobs = ModelJobs &
   ShardJobs;
 export type JobName = keyof Jobs;
 
-/** Main to worker. `id` tells apart the jobs that one process runs at once. */
+/** A message from main to a worker. `id` tells apart the jobs that one process runs at once. */
 export type Command = { id: number } &
   /** `schemes` are the lab's own that the process does not know yet, and `sources` what no output may replace. */
   (
@@ -40,7 +40,7 @@ export type Command = { id: number } &
     | { type: 'reply'; request: number; value: unknown }
   );
 
-/** Worker to main. */
+/** A message from a worker to main. */
 export type Report = { id: number } & (
   | { type: 'progress'; progress: Progress }
   /** The files being decoded, to be named if the process dies. */

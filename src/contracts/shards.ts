@@ -10,14 +10,14 @@ export interface Shard {
   count: number;
 }
 
-/** The items that are a shard's if any may follow a cut: from `start`, and before `end`. */
+/** A shard's even share of the items, from `start` up to but not including `end`. */
 export function shareOf({ index, count }: Shard, total: number): { start: number; end: number } {
   return { start: Math.floor(((index - 1) * total) / count), end: Math.floor((index * total) / count) };
 }
 
 export interface PersonalisedFiles {
   subjects: SubjectOutcome[];
-  /** Those that an earlier run had finished. */
+  /** How many subjects an earlier run had already finished. */
   kept: number;
   withoutSubject: number;
   skipped: Skipped[];
@@ -27,7 +27,7 @@ export interface PersonalisedFiles {
 export interface PersonalisedShare {
   command: 'personalise-all';
   options: object;
-  /** Of every subject, in this shard or not. */
+  /** The digest and the total cover every subject, in this shard or not. */
   digest: string;
   total: number;
   /** What the scan skipped. `done` has the subjects that were skipped. */
@@ -50,7 +50,7 @@ export interface ShardParams {
   work: ShardWork;
   /** The folder that all the shards write to. */
   out: { path: string; overwrite: boolean };
-  /** Lineament's. */
+  /** The version of Lineament. */
   version: string;
 }
 

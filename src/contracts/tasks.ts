@@ -35,7 +35,7 @@ const adaptation = z.object({
   filter: frameFilter.default({}),
   /** The name of a bundled model, or the name or `ref` of one in the library. */
   model: name,
-  /** Another such name: a stronger model, to label the unlabelled frames. */
+  /** A stronger model, named in the same way, that labels the unlabelled frames. */
   teacher: name.optional(),
   /** The personal model's name. */
   name: name.optional(),
@@ -44,7 +44,7 @@ const adaptation = z.object({
   boxes: path.optional(),
 });
 
-/** What each kind of library job is asked. A job keeps its request, so that it can be resumed. */
+/** The request of each kind of library job. A job stores its request, so that it can be resumed. */
 export const taskRequests = {
   /** Into a dataset that exists, options that are not given keep their last values. */
   import: z.object({ path, name: datasetName, options: scanOptions.default({}), terms: terms.optional() }),

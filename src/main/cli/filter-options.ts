@@ -164,7 +164,7 @@ function requireKnown(library: Library, datasetIds: number[] | undefined, option
   }
 }
 
-/** No dataset's name means all datasets. An option replaces what a saved filter says of the same thing. */
+/** Naming no dataset means all of them. An option overrides the same condition in a saved filter. */
 export function filterFromOptions(library: Library, datasets: string[], options: FilterOptions): FrameFilter {
   const saved = options.filter === undefined ? {} : savedFilter(library, options.filter);
   const datasetIds = datasets.length

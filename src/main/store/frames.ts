@@ -21,7 +21,7 @@ import { selectIds, Selection } from './selection.ts';
 import { sortedPage } from './sorting.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
 
-/** The fault of a file that no job is given again until it changes. */
+/** A file with this fault is given to no job until it changes. */
 export const DECODER_CRASH = 'Reading it crashes or hangs the decoder.';
 
 const RECENT_VERSIONS = 100;
@@ -52,7 +52,7 @@ export interface JoinedFrame extends FrameRow {
   dataset: string;
   root: string;
   subject: string | null;
-  /** A refit's if it has one, else its label's. */
+  /** The faces of the frame's refit if it has one, and else those of its label. */
   faces: Buffer | null;
   refit_id: number | null;
 }
@@ -71,7 +71,7 @@ export interface FrameSummary extends Marks {
   sequence: string | null;
   status: FrameStatus;
   labelId: number | null;
-  /** Set while `faces` are a refit by the subject's taught model, which stands in for a prediction or for none. */
+  /** It is set while `faces` are a refit by the subject's personal model, shown in place of a prediction or of no label. */
   refitId: number | null;
   faces: FaceJson[];
   metadata: Metadata;
@@ -120,7 +120,7 @@ export function mediaOf({ root, name, video_frame, entry }: JoinedFrame): Media 
   };
 }
 
-/** Differs whenever the picture may. */
+/** It changes whenever the picture may have. */
 export function pictureVersion({ id, bytes, modified_ms }: FrameRow): string {
   return `${id} ${bytes} ${modified_ms}`;
 }
@@ -222,7 +222,7 @@ export interface JobFrames {
   input: Iterable<Frame[]>;
 }
 
-/** A model's own predictions, and the labels of a picture that has changed, are never what it learns from or is scored against. */
+/** Predictions, and the labels of a picture that has changed, are never used for training or scoring. */
 function groundTruth(row: JoinedFrame): Buffer | null {
   return row.status === 'predicted' || row.changed ? null : row.faces;
 }
@@ -231,7 +231,7 @@ function asLabel(faces: Buffer | Label | null | undefined): Label {
   return faces && 'faces' in faces ? faces : { faces: unpackFaces(faces) };
 }
 
-/** Their names, by id. */
+/** The names of the frames that crash the decoder, by id. */
 export function crashingFrames(library: Library): Map<number, string> {
   return new Map(
     library.tuples<[number, string]>(
@@ -247,7 +247,7 @@ export function jobFrames(
   ids: readonly number[],
   /** Packed faces, or a label that also says who made it. */
   facesOf: (row: JoinedFrame) => Buffer | Label | null | undefined = groundTruth,
-  /** An export opens no picture, so it needs no file left out; it may name subjects in its own way. */
+  /** An export opens no picture, so crashing files are not left out of it. It may also name subjects in its own way. */
   exported?: { subjectOf: (row: JoinedFrame) => string | null },
 ): JobFrames {
   if (!exported) {

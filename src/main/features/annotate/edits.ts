@@ -53,7 +53,7 @@ export interface EditedFrame extends FrameSummary {
 export interface SavedEdit {
   /** Null if it has been removed from the library. */
   frame: EditedFrame | null;
-  /** The version that the edit became, or null if somebody else's was in the way. */
+  /** The version that the edit became, or null if somebody else had changed the label first. */
   labelId: number | null;
 }
 
@@ -74,7 +74,7 @@ function editedFrame(library: Library, id: number): EditedFrame {
   };
 }
 
-/** Leaves out the frames that are still as `known` has them, and those that were removed. */
+/** Returns the frames that differ from what the window has in `known`. Removed frames are left out. */
 export function changedFrames(
   library: Library,
   ids: readonly number[],
@@ -143,7 +143,7 @@ export function dismissAsEdit(library: Library, suspectId: number): void {
   });
 }
 
-/** The version that an edit became: null if it was set aside, and undefined if it has not arrived. */
+/** Returns the version that an edit became: null if a newer change overrode it, and undefined if it has not arrived. */
 function outcomeOf(library: Library, frameId: number, token: string): number | null | undefined {
   return library.value(
     'SELECT label_id FROM received_edits WHERE frame_id = ? AND token = ?',
@@ -164,7 +164,7 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
     return null;
   }
   if (edit.pins) storePinnedPoints(library, frameId, edit.faces, edit.pins);
-  // The next refit would move a pinned point, so a refit that gets a pin becomes a version.
+  // Pinning makes no version, except on a refit. The next refit would move the pinned point, so that one is stored.
   if (edit.pinsOnly && basedOn !== null && frame.refit_id === null) return basedOn;
   clearChanged(library, frameId);
   const uid = kind === 'predicted' && !edit.partlyCorrected ? null : randomUUID();
@@ -182,8 +182,8 @@ function applyEdit(library: Library, edit: Edit, faces: Buffer): number | null {
 }
 
 /**
- * An edit of a version that is no longer current goes into the history only, so that neither is lost. One that has
- * arrived before gets the same answer, and changes nothing.
+ * An edit of a version that is no longer current goes into the history only, so that neither is lost. An edit that
+ * arrives twice gets the same answer, and changes nothing the second time.
  */
 export function saveEdit(library: Library, edit: Edit): SavedEdit {
   const { frameId, token } = edit;
@@ -199,12 +199,12 @@ export function saveEdit(library: Library, edit: Edit): SavedEdit {
   });
 }
 
-/** By content, since undoing brings a version back as a copy. */
+/** Labels are compared by content, because Undo brings a version back as a copy. */
 function sameLabel(a: LabelRow | undefined, b: LabelRow | undefined): boolean {
   return a && b ? a.kind === b.kind && a.faces.equals(b.faces) : a === b;
 }
 
-/** Undoes or redoes one step. A frame that is no longer as the step left it keeps its label, and leaves the step. */
+/** Undoes or redoes one step. A frame that was changed elsewhere since keeps its label, and is removed from the step. */
 export function undoOrRedo(library: Library, direction: Direction): UndoResult | null {
   return library.write(() => {
     const edit = nextEdit(library, direction);

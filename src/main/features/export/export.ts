@@ -18,7 +18,7 @@ export type ExportReport = ExportResult & SkippedReport;
 
 type Origin = Pick<TaskRequest<'export'>, 'filter' | 'runId'>;
 
-/** Two people of one name get their datasets' names too, or an import would take them for one. */
+/** Two subjects of the same name are prefixed with their datasets' names, or an import would take them for one. */
 function subjectNamer(library: Library, filter: Origin['filter']): (row: JoinedFrame) => string | null {
   const subjects = Array.from(countBySubject(library, filter).keys(), (id) => subjectById(library, id));
   const alike = [...Map.groupBy(subjects, ({ name }) => name).values()].filter((group) => group.length > 1);
@@ -27,7 +27,7 @@ function subjectNamer(library: Library, filter: Origin['filter']): (row: JoinedF
 }
 
 interface ExportFrames extends JobFrames {
-  /** To be asked once the frames are written. */
+  /** Call this once the frames are written. */
   report: (result: ExportResult) => ExportReport;
 }
 

@@ -21,7 +21,7 @@ export interface MergeReport extends SkippedReport {
   /** Frames that the two of you changed differently. Yours stays current. */
   conflicts: number;
   unchanged: number;
-  /** Schemes that the two of you changed. Yours stays on offer. */
+  /** Schemes that the two of you changed. Yours stays current. */
   schemeConflicts: number;
   /** Frames that gained estimates of a measure, which this library lacked. */
   measured: number;
@@ -79,7 +79,7 @@ function copyVersions(
   return ourIds;
 }
 
-/** Their version replaces ours only if it descends from ours. That it merely sits in their history is not enough. */
+/** Their version replaces ours only if it descends from ours. It is not enough that ours appears in their history. */
 function mergeFrame(
   library: Library,
   other: Connection,

@@ -5,7 +5,7 @@ import { personalisationChanges } from './3b-personalisation.ts';
 import { seenDataChanges } from './3a-seen-data.ts';
 import { measureChanges } from './3d-measures.ts';
 
-/** "LNMT", in the database's header. */
+/** The letters "LNMT" identify a library in the database's header. */
 export const APPLICATION_ID = 0x4c4e4d54;
 
 /**
