@@ -2,7 +2,7 @@ import { pattern } from '../scripts/head-model/patterns.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
-import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor } from '../src/core/models/sdm/fit/predictor.ts';
 import { FaceFinder } from '../src/core/models/sdm/fit/face-finder.ts';
 import { searchByHaar } from '../src/core/models/sdm/fit/haar-search.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
@@ -29,13 +29,13 @@ const FACELESS = 150;
 export async function* benchDetection(faces: string): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const [pyramid, detector] = [new Pyramid(kernels), loadDetector(kernels)];
-  const cascade = new Cascade(kernels, openModel('face49') as SdmModel);
-  const { repeats } = cascade.model.card;
-  const finder = new FaceFinder(detector, cascade, repeats);
+  const predictor = new SdmPredictor(kernels, openModel('face49') as SdmModel);
+  const { repeats } = predictor.model.card;
+  const finder = new FaceFinder(detector, predictor, repeats);
   const searches = {
     'Own detector': (warped: WarpedImage) => finder.find(warped, 'largest'),
     'Viola-Jones': (warped: WarpedImage) =>
-      searchByHaar(detector.violaJones, cascade, repeats, warped, 'largest'),
+      searchByHaar(detector.violaJones, predictor, repeats, warped, 'largest'),
   };
   const pictures: { kind: string; image: GreyImage; label: Shape }[] = [];
   for (const [index, { frame, label, box }] of (await readWild(faces, 'test')).entries()) {

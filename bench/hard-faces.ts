@@ -6,7 +6,7 @@ import { Pyramid } from '../src/core/image/pyramid.ts';
 import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
-import { Cascade, type ScoredFit } from '../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor, type ScoredFit } from '../src/core/models/sdm/fit/predictor.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { frameInBox, type Placement } from '../src/core/shapes/placement.ts';
 import { face49 } from '../src/core/shapes/face-schemes.ts';
@@ -67,10 +67,10 @@ export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   const easy = wild.filter((face) => !isHard(face));
   const model = await trainedOn(faces, easy, trainOptions.parse({ scheme: face49.id }));
   const kernels = loadKernels();
-  const [pyramid, cascade] = [new Pyramid(kernels), new Cascade(kernels, model)];
+  const [pyramid, predictor] = [new Pyramid(kernels), new SdmPredictor(kernels, model)];
   const { violaJones } = loadDetector(kernels);
   const fitted = (image: GreyImage, box: Box, placement: Placement): ScoredFit =>
-    fitWithRestarts(cascade, unwarped(pyramid.load(image)), frameInBox(placement, box), 1);
+    fitWithRestarts(predictor, unwarped(pyramid.load(image)), frameInBox(placement, box), 1);
 
   const results: Scored[] = [];
   const falseDetections: ScoredFit[] = [];

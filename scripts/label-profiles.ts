@@ -1,4 +1,4 @@
-import { Cascade } from '../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor } from '../src/core/models/sdm/fit/predictor.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { openHead } from '../src/worker/synthesis/open-head.ts';
@@ -42,10 +42,10 @@ const subjects = [...Map.groupBy(shots, ({ subject }) => subject).values()].map(
 );
 
 /** Labels one ring. Its photographs are then turned farther, which adapts the next models to these people. */
-async function propagateTo(ring: number, cascade: Cascade): Promise<void> {
+async function propagateTo(ring: number, predictor: SdmPredictor): Promise<void> {
   const kept: Shot[] = [];
   for (const subject of subjects) {
-    for (const shot of subject.propagateTo(ring, cascade)) {
+    for (const shot of subject.propagateTo(ring, predictor)) {
       const label = subject.label(shot, join(out!, 'pointing04'));
       if (shot.refusal) continue;
       kept.push(shot);
@@ -67,7 +67,7 @@ async function propagateTo(ring: number, cascade: Cascade): Promise<void> {
   console.log(`Marks at ${ring}°: ${kept.length} of ${all} labelled, at a mean yaw of ${yaw.toFixed(0)}°.`);
 }
 
-const frontal = new Cascade(kernels, openModel('face68') as SdmModel);
+const frontal = new SdmPredictor(kernels, openModel('face68') as SdmModel);
 for (let ring = 0; ring <= FRONTAL_RINGS; ring += STEP) await propagateTo(ring, frontal);
 for (const { ring, ...range } of SIDE_RINGS)
   await propagateTo(ring, await trainSide([...real, ...turned.faces], range));

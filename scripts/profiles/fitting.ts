@@ -5,7 +5,7 @@ import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import { median } from '../../src/core/linalg/median.ts';
 import { yawOutside, type YawRange } from '../../src/core/models/interface/yaw-range.ts';
-import { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
 import { locateAndFit } from '../../src/core/models/sdm/fit/initialisation.ts';
 import { randomSimilarity } from '../../src/core/models/sdm/train/samples.ts';
 import { Random } from '../../src/core/random.ts';
@@ -28,7 +28,7 @@ export const kernels: Kernels = loadKernels();
 const pyramid = new Pyramid(kernels);
 
 /** A model of heads that face left, from those of the faces that are turned as far as `range`. */
-export async function trainSide(faces: readonly Labelled[], range: YawRange): Promise<Cascade> {
+export async function trainSide(faces: readonly Labelled[], range: YawRange): Promise<SdmPredictor> {
   const images = faces.map(({ path, points, hidden }) => ({
     media: { path },
     labels: [points],
@@ -41,24 +41,24 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
     preset: 'fast',
   } as const;
   const source = { kind: 'input', total: own.length } as const;
-  return new Cascade(kernels, await trainSdm(sideLabels(face68, own), options, quiet, [], source));
+  return new SdmPredictor(kernels, await trainSdm(sideLabels(face68, own), options, quiet, [], source));
 }
 
 /** The median of fits from several starts around `guess`. `side` is -1 to fit the mirror image. */
 export function medianFit(
-  cascade: Cascade,
+  predictor: SdmPredictor,
   photo: GreyImage,
   guess: Shape,
   side: number,
 ): { shape: Shape; confidence: number } {
   const facing = new Mirroring(face68, side < 0);
   const view = facing.picture(unwarped(pyramid.load(photo)));
-  const start = fitSimilarity(cascade.model.meanShape, facing.shape(guess));
+  const start = fitSimilarity(predictor.model.meanShape, facing.shape(guess));
   const random = new Random(STARTS);
   const fits = Array.from(
     { length: STARTS },
-    () => locateAndFit(cascade, view, compose(start, randomSimilarity(random, 0.08, 0.05, 0.05)), 1).shape,
+    () => locateAndFit(predictor, view, compose(start, randomSimilarity(random, 0.08, 0.05, 0.05)), 1).shape,
   );
   const shape = guess.map((_, i) => median(fits.map((fit) => fit[i]!)));
-  return { shape: facing.shape(shape), confidence: cascade.assess(view, shape).confidence };
+  return { shape: facing.shape(shape), confidence: predictor.assess(view, shape).confidence };
 }

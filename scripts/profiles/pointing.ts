@@ -2,7 +2,7 @@ import { copyFileSync, globSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { project, type RigidFit, type Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
-import type { Cascade } from '../../src/core/models/sdm/fit/cascade.ts';
+import type { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../src/core/shapes/shape.ts';
 import { parsePointing, POINTING_NAME } from '../../src/formats/labels/pointing04.ts';
 import { readGrey } from '../../src/formats/media/read-media.ts';
@@ -75,11 +75,11 @@ export class Subject {
   }
 
   /** Fits the shots whose mark is `ring` degrees to either side, and lets the good ones refine the solid. */
-  propagateTo(ring: number, cascade: Cascade): Shot[] {
+  propagateTo(ring: number, predictor: SdmPredictor): Shot[] {
     const shots = this.shots.filter(({ yaw }) => Math.abs(yaw) === ring);
     for (const shot of shots) {
       const guess = this.predicted(shot);
-      const { shape, confidence } = medianFit(cascade, shot.photo, guess, shot.yaw);
+      const { shape, confidence } = medianFit(predictor, shot.photo, guess, shot.yaw);
       const { pose, scale } = placeSolid(this.solid, shape);
       const zoom = scale / placeSolid(this.solid, guess).scale;
       const hidden = this.synthesiser.hiddenIn(pose);

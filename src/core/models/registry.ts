@@ -65,7 +65,7 @@ export function parseModel(stored: unknown): Model | undefined {
   if (!data) return undefined;
   if (data.card.ownScheme) registerSchemes([data.card.ownScheme]);
   const kind = kindOf(data.card);
-  const model = kind.parse(stored);
+  const model = kind.schema.safeParse(stored).data;
   return model && { ...model, card: { ...model.card, kind: kind.name } };
 }
 

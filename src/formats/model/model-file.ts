@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto';
 import { existsSync, fstatSync, readFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { decode, encode } from '@msgpack/msgpack';
 import { InputError } from '../../core/errors.ts';
@@ -7,11 +7,12 @@ import type { Model } from '../../core/models/interface/model.ts';
 import { parseModel } from '../../core/models/registry.ts';
 import { naming, withFile } from '../text.ts';
 import { isDifference, joinDifference, type Difference } from './difference.ts';
+import { upgradeFormat1 } from './format-1.ts';
 
 // The signature, the version as a little-endian u32, the body's SHA-256, then the body in MessagePack.
 const SIGNATURE = Buffer.from('LINEAMENT\r\n\0');
-/** Format 2 added `seen` to the card. */
-const VERSION = 2;
+/** Format 2 added each model's settings, and the card's `kind` and `seen`. */
+export const VERSION = 2;
 const DIGEST_AT = SIGNATURE.length + 4;
 const BODY_AT = DIGEST_AT + 32;
 const MAX_MB = 1024;
@@ -40,7 +41,7 @@ function decodeBody(bytes: Buffer): unknown {
   if (!hash('sha256', body, 'buffer').equals(bytes.subarray(DIGEST_AT, BODY_AT))) {
     throw new InputError('This model is damaged: its checksum does not match.');
   }
-  return decode(body);
+  return version === 1 ? upgradeFormat1(decode(body)) : decode(body);
 }
 
 /** A difference's base is looked for in `folder`. */

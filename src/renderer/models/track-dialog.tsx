@@ -4,7 +4,6 @@ import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { can, kindOf } from '../../core/models/registry.ts';
-import type { Fit } from '../../core/models/sdm/fit/stage.ts';
 import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';

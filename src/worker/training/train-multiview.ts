@@ -12,7 +12,12 @@ import {
   type YawRange,
 } from '../../core/models/interface/yaw-range.ts';
 import { learnHiddenPast, type VisibilityLabel } from '../../core/models/multiview/hidden-points.ts';
-import { cardOfViews, OVERLAP, type MultiviewModel } from '../../core/models/multiview/model.ts';
+import {
+  cardOfViews,
+  MULTIVIEW_DEFAULTS,
+  OVERLAP,
+  type MultiviewModel,
+} from '../../core/models/multiview/model.ts';
 import { placementInHead, sideShapes, squareBox } from '../../core/models/multiview/side-shapes.ts';
 import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
 import type { RangedSdm } from '../../core/models/sdm/fit/sdm-view.ts';
@@ -131,7 +136,8 @@ export async function trainMultiView(
   const card = cardOfViews(views, used.length);
   for (const { model } of views) model.card = withoutSeen(model.card);
   await context.send(card.stageErrors.map((nme, k) => ({ stage: k + 1, nme })));
-  return { card, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
+  const settings = { ...MULTIVIEW_DEFAULTS };
+  return { card, settings, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
 }
 
 /** One SDM for all of the faces, whose card says how far they were turned. */

@@ -9,7 +9,7 @@ import { openModel } from '../../../src/worker/models/model-store.ts';
 import { kernels } from '../../support/kernels.ts';
 
 const { views } = createViewFitter(kernels, loadDetector(kernels), openModel('views68'));
-const { meanShape, stages } = views[0].cascade.model;
+const { meanShape, stages } = views[0].predictor.model;
 const length = featureCount(stages.at(-1).plan, 68);
 
 /** Faces of one pose look much the same, and unlike those of any other. */

@@ -4,7 +4,7 @@ import { REPEATS } from '../../../src/core/experiment/sampling.ts';
 import { AdaptationGrid } from '../../../src/core/experiment/adaptation-grid.ts';
 import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
-import { Cascade } from '../../../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor } from '../../../src/core/models/sdm/fit/predictor.ts';
 import { FaceFinder } from '../../../src/core/models/sdm/fit/face-finder.ts';
 import { loadDetector } from '../../../src/worker/models/detector.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
@@ -23,17 +23,17 @@ test('each cell is what adapting and fitting on their own give, with no label an
   }
 
   const pyramid = new Pyramid(kernels);
-  const finder = new FaceFinder(detector, new Cascade(kernels, model), model.card.repeats);
+  const finder = new FaceFinder(detector, new SdmPredictor(kernels, model), model.card.repeats);
   const found = ({ image }) => {
     const view = unwarped(pyramid.load(image));
     return [view, finder.find(view, 'largest')[0].start] as const;
   };
   const expected = settings.imageCounts.flatMap((count) =>
     REPEATS.map((repeats) => {
-      const cascade = new Cascade(kernels, model);
-      const opium = new Opium(kernels, cascade, settings);
+      const predictor = new SdmPredictor(kernels, model);
+      const opium = new Opium(kernels, predictor, settings);
       for (const lesson of lessons.slice(0, count)) opium.learn(...found(lesson), repeats);
-      return cascade.fit(...found(scored), repeats).shape;
+      return predictor.fit(...found(scored), repeats).shape;
     }),
   );
   expect(sweep.fit({ ...scored, boxes: [] })).toEqual(expected);

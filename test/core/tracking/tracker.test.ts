@@ -4,7 +4,7 @@ import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../src/core/metrics/face-error.ts';
 import { Random } from '../../../src/core/random.ts';
-import { Cascade } from '../../../src/core/models/sdm/fit/cascade.ts';
+import { SdmPredictor } from '../../../src/core/models/sdm/fit/predictor.ts';
 import { frameInBox } from '../../../src/core/shapes/placement.ts';
 import { angleOf } from '../../../src/core/shapes/affine.ts';
 import { fitSimilarity } from '../../../src/core/shapes/procrustes.ts';
@@ -113,14 +113,14 @@ test.each(['opium-light', 'opium', 'opium-dynamic'])(
 test("after OPIUM-Light a stage steps straight to the frame's final fit", async () => {
   const image = await imageOf();
   const start = frameInBox(model.placements.detected, track(image)[0].box);
-  const cascade = new Cascade(kernels, model);
+  const predictor = new SdmPredictor(kernels, model);
   const beforeLastStage = () => {
     const shapes = [];
-    cascade.fit(image, start, 1, (_, { shape }) => shapes.push(shape.slice()));
+    predictor.fit(image, start, 1, (_, { shape }) => shapes.push(shape.slice()));
     return shapes.at(-2);
   };
-  const final = cascade.fit(image, start, 1).shape;
+  const final = predictor.fit(image, start, 1).shape;
   const before = nme(final, beforeLastStage());
-  new Opium(kernels, cascade, { method: 'opium-light', c: 1, alpha: 1 }).learn(image, start, 1);
+  new Opium(kernels, predictor, { method: 'opium-light', c: 1, alpha: 1 }).learn(image, start, 1);
   expect(nme(final, beforeLastStage())).toBeLessThan(0.02 * before);
 });

@@ -1,32 +1,31 @@
+import type { Detector } from '../../detection/detector.ts';
 import {
-  selectFaces,
   MIN_RELATIVE_SIZE,
   selectBoxes,
+  selectFaces,
   type WantedFaces,
 } from '../../detection/face-selection.ts';
-import type { Detector } from '../../detection/detector.ts';
 import { headBox } from '../../detection/head.ts';
 import { UPRIGHT, type HaarScan } from '../../detection/viola-jones.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import { Mirroring } from '../../features/mirroring.ts';
-import type { Kernels } from '../../kernels/kernels.ts';
 import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
+import { angleOf, compose, frameAround, IDENTITY, scaleOf, type Affine } from '../../shapes/affine.ts';
 import { frameInBox } from '../../shapes/placement.ts';
-import {
-  angleOf,
-  compose,
-  frameAround,
-  IDENTITY,
-  scaleOf,
-  similarity,
-  type Affine,
-} from '../../shapes/affine.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { schemeById } from '../../shapes/schemes.ts';
 import type { Box } from '../../shapes/shape.ts';
 import type { FaceFitter, FittedFace } from '../interface/fitter.ts';
-import { VIEW_NAMES, viewsOf, type AamModel, type NamedView, type ViewName } from './model.ts';
 import type { Match } from './level-search.ts';
+import {
+  VIEW_NAMES,
+  viewsOf,
+  type AamModel,
+  type AamSettings,
+  type NamedView,
+  type ViewName,
+} from './model.ts';
 import { AamViewFitter } from './view-fitter.ts';
 
 /** Each scan, and the views that its detections start. */
@@ -39,15 +38,6 @@ const SEARCHES: [HaarScan, readonly ViewName[]][] = [
 const SMALLEST_SHARE = 0.1;
 /** A detection is a face if its relative error is below `base`, plus `perLogWindow` times the log of its windows. */
 const MAX_ERROR = { base: 0.1, perLogWindow: 0.22 };
-/** Other boxes differ from the Viola-Jones detector's mostly in size and height. */
-const BOX_STARTS = [IDENTITY, similarity(1.25, 0, { x: 0, y: -0.15 }), similarity(0.8, 0)];
-/** The relative error at which the confidence is 0.5. */
-const HALF_CONFIDENCE_ERROR = 0.5;
-const STEEPNESS = 10;
-/** The model can draw a wall or a door frame well, but only with extreme parameters. */
-const PRIOR_WEIGHT = 0.7;
-/** A head that is turned less than this toward a side, in degrees, is not tried with that side's view. */
-const MIN_SIDE_YAW = 20;
 const FRONTAL = VIEW_NAMES.indexOf('frontal');
 
 interface Candidate extends FittedFace {
@@ -68,14 +58,16 @@ function bestOf(candidates: readonly Candidate[]): Candidate {
 export class AamFitter implements FaceFitter {
   private readonly detector: Detector;
   private readonly scheme: Scheme;
+  private readonly settings: AamSettings;
   private readonly views: LoadedView[];
 
   constructor(kernels: Kernels, detector: Detector, model: AamModel) {
     this.detector = detector;
+    this.settings = model.settings;
     this.scheme = schemeById(model.card.scheme);
     this.views = viewsOf(model).map((view) => ({
       ...view,
-      fitter: new AamViewFitter(kernels, view.model),
+      fitter: new AamViewFitter(kernels, view.model, model.settings),
       mirroring: new Mirroring(this.scheme, view.mirrored),
     }));
   }
@@ -98,7 +90,7 @@ export class AamFitter implements FaceFitter {
     const isReachable = ({ name }: LoadedView): boolean => {
       const steps = VIEW_NAMES.indexOf(name) - viewIndex;
       if (Math.abs(steps) !== 1) return steps === 0;
-      return name === 'frontal' || !pose || -steps * pose.yaw > MIN_SIDE_YAW;
+      return name === 'frontal' || !pose || -steps * pose.yaw > this.settings.minSideYaw;
     };
     const fits = this.views.filter(isReachable).map((view) => {
       const { fitter, mirroring } = view;
@@ -128,7 +120,7 @@ export class AamFitter implements FaceFitter {
 
   private inBox(image: WarpedImage, box: Box, angle: number): FittedFace {
     const fits = this.views.flatMap((view) =>
-      BOX_STARTS.map((start) => this.fromBox(image, view, { ...UPRIGHT, angle }, box, start)),
+      this.settings.boxStarts.map((start) => this.fromBox(image, view, { ...UPRIGHT, angle }, box, start)),
     );
     return this.follow(image, bestOf(fits));
   }
@@ -149,14 +141,15 @@ export class AamFitter implements FaceFitter {
     const { shape, error, mahalanobis } = matches.at(-1)!;
     const { errors, hidden } = view.model;
     const relativeError = (error - errors.fitted) / (errors.lost - errors.fitted);
-    const cost = relativeError + PRIOR_WEIGHT * (mahalanobis - 1);
+    const { midpoint, steepness, priorWeight } = this.settings.confidence;
+    const cost = relativeError + priorWeight * (mahalanobis - 1);
     return {
       shape: view.mirroring.shape(shape),
       box,
       hidden: view.mirrored ? hidden.map((point) => this.scheme.mirror![point]!) : hidden,
       viewIndex: VIEW_NAMES.indexOf(view.name),
       relativeError,
-      confidence: 1 / (1 + Math.exp(STEEPNESS * (cost - HALF_CONFIDENCE_ERROR))),
+      confidence: 1 / (1 + Math.exp(steepness * (cost - midpoint))),
     };
   }
 }

@@ -1,26 +1,18 @@
 import { Matrix, pseudoInverse } from 'ml-matrix';
-import { rowsOf } from '../../linalg/truncated-pca.ts';
-import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
 import { product, transposed } from '../../linalg/matrix.ts';
+import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
 import { dequantise } from '../../linalg/quantised.ts';
+import { rowsOf } from '../../linalg/truncated-pca.ts';
 import { clamp } from '../../numbers.ts';
 import { compose, invert, transformShape, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import type { Shape } from '../../shapes/shape.ts';
-import { POSE_PARAMETERS, type Level, type Mesh } from './model.ts';
+import { POSE_PARAMETERS, type AamSettings, type Level, type Mesh } from './model.ts';
 import { TextureProduct, type Products } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
-
-/** The step sizes κ of the line search. */
-const STEP_SIZES = [1, 0.5, 0.25];
-const MAX_ITERATIONS = { regressed: 3, published: 12 };
-/** The search stops when an iteration lowers E by less than this share. */
-const MIN_IMPROVEMENT = 0.01;
-/** In standard deviations. */
-const MODE_LIMIT = 3.5;
 
 export interface Match {
   shape: Shape<'image'>;
@@ -61,13 +53,14 @@ function poseStep([a = 0, b = 0, x = 0, y = 0]: readonly number[]): Affine {
 export class LevelSearch {
   private readonly mesh: Mesh;
   private readonly level: Level;
+  private readonly settings: AamSettings;
   private readonly sampler: TextureSampler;
   private readonly product: TextureProduct;
   /** (Qg, R) Qgᵀ. */
   private readonly crossed: Float32Array[];
   private readonly minimumNorm: (c: readonly number[]) => number[];
 
-  constructor(kernels: Kernels, mesh: Mesh, level: Level) {
+  constructor(kernels: Kernels, mesh: Mesh, level: Level, settings: AamSettings) {
     const { texture, update } = level;
     const stacked = {
       scales: Float32Array.of(...texture.modes.scales, ...update.scales),
@@ -77,6 +70,7 @@ export class LevelSearch {
     stacked.values.set(update.values, texture.modes.values.length);
     this.mesh = mesh;
     this.level = level;
+    this.settings = settings;
     this.sampler = new TextureSampler(kernels, mesh, level.plan);
     this.product = new TextureProduct(kernels, stacked, texture.mean);
     this.minimumNorm = minimumNormProjector(level.shape);
@@ -98,12 +92,13 @@ export class LevelSearch {
 
   private descend(image: WarpedImage, start: Estimate): Match {
     const { regressed, shape: model } = this.level;
+    const { maxIterations, minImprovement } = this.settings;
     // A regressed step is usually right even where E rises, so the first is always taken.
     let best = (regressed && this.lineSearch(image, { ...start, error: Infinity })) || start;
-    for (let left = MAX_ITERATIONS[regressed ? 'regressed' : 'published']; left > 0; left--) {
+    for (let left = maxIterations[regressed ? 'regressed' : 'published']; left > 0; left--) {
       const last = best;
       best = this.lineSearch(image, last) ?? last;
-      if (!(best.error < (1 - MIN_IMPROVEMENT) * last.error)) break;
+      if (!(best.error < (1 - minImprovement) * last.error)) break;
     }
     const shape = Float64Array.from(instanceOf(model, best.c));
     return {
@@ -115,11 +110,12 @@ export class LevelSearch {
 
   /** Gives p + κ δp for the first κ that lowers E. */
   private lineSearch(image: WarpedImage, from: Estimate): Estimate | undefined {
+    const { stepSizes, modeLimit } = this.settings;
     const c = this.level.regressed ? this.minimumNorm(from.c) : from.c;
     const step = this.crossed.slice(c.length).map((row, i) => dot(row, c) - from.products[c.length + i]!);
-    for (const size of STEP_SIZES) {
+    for (const size of stepSizes) {
       const scaled = step.map((value) => size * value);
-      const moved = c.map((value, k) => clamp(value + scaled[POSE_PARAMETERS + k]!, -MODE_LIMIT, MODE_LIMIT));
+      const moved = c.map((value, k) => clamp(value + scaled[POSE_PARAMETERS + k]!, -modeLimit, modeLimit));
       const next = this.estimate(image, compose(from.pose, poseStep(scaled)), moved);
       if (next.error < from.error) return next;
     }

@@ -1,9 +1,11 @@
+import { z } from 'zod';
 import type { Triangle } from '../../image/piecewise-affine.ts';
 import type { PcaModel } from '../../linalg/pca.ts';
 import type { Quantised } from '../../linalg/quantised.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { Placement } from '../../shapes/placement.ts';
 import type { Shape } from '../../shapes/shape.ts';
+import { positive, probability, starts } from '../interface/schema.ts';
 import type { SvmSet } from './svm.ts';
 
 /** Where the face looks, in the image. Neighbours in this list are neighbouring views. */
@@ -69,8 +71,28 @@ export interface Scatter {
   shares: number[];
 }
 
+/** The constants that an AAM's fits depend on. Training copies them into the model. */
+export const aamSettings = z.object({
+  /** The step sizes κ of the line search. */
+  stepSizes: z.array(positive).max(16),
+  maxIterations: z.record(z.enum(['regressed', 'published']), z.int().min(0).max(1000)),
+  /** The search stops when an iteration lowers E by less than this share. */
+  minImprovement: probability,
+  /** The limit on c, in standard deviations. */
+  modeLimit: positive,
+  /** The starts to try in a box that is not the Viola-Jones detector's. */
+  boxStarts: starts.min(1),
+  /** A head that is turned less than this toward a side, in degrees, is not tried with that side's view. */
+  minSideYaw: z.number(),
+  /** Confidence is a logistic function of the relative error plus a penalty on extreme parameters, as walls need. */
+  confidence: z.object({ midpoint: z.number(), steepness: positive, priorWeight: z.number() }),
+});
+
+export type AamSettings = z.infer<typeof aamSettings>;
+
 export interface AamModel {
   card: ModelCard;
+  settings: AamSettings;
   views: Partial<Record<ViewName, AamView>> & { frontal: AamView };
   /** Whether the right view is the left one, seen in a mirror. */
   mirrored: boolean;

@@ -1,4 +1,5 @@
-import type { TexturePlan } from './model.ts';
+import { IDENTITY, similarity } from '../../shapes/affine.ts';
+import type { AamSettings, TexturePlan } from './model.ts';
 
 export interface LevelPlan extends TexturePlan {
   shapeModes: number;
@@ -24,6 +25,17 @@ export type AamPresetName = (typeof aamPresetNames)[number];
 export function isAamPreset(preset: string): preset is AamPresetName {
   return aamPresetNames.some((name) => name === preset);
 }
+
+/** New models store a copy of these, so tuning them changes no model that is already trained. */
+export const AAM_DEFAULTS: AamSettings = {
+  stepSizes: [1, 0.5, 0.25],
+  maxIterations: { regressed: 3, published: 12 },
+  minImprovement: 0.01,
+  modeLimit: 3.5,
+  boxStarts: [IDENTITY, similarity(1.25, 0, { x: 0, y: -0.15 }), similarity(0.8, 0)],
+  minSideYaw: 20,
+  confidence: { midpoint: 0.5, steepness: 10, priorWeight: 0.7 },
+};
 
 const LEVELS = [
   { size: 24, shapeModes: 6, textureModes: 8, shift: 0.14, spread: 1 },

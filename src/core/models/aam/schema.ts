@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { POSE_CLASSES } from '../../head-geometry/angles.ts';
-import type { Quantised } from '../../linalg/quantised.ts';
 import { schemeById } from '../../shapes/schemes.ts';
-import { bytesAs, cardSchema, floats, placement, quantised } from '../interface/schema.ts';
+import { bytesAs, cardSchema, floats, hasSize, placement, quantised } from '../interface/schema.ts';
 import { BORDER_POINTS } from './mesh.ts';
 import {
+  aamSettings,
   DISPLAY_TEXTURE_SIZE,
   POSE_PARAMETERS,
   SCATTER_COMPONENTS,
@@ -39,7 +39,8 @@ const view = z.object({
   portrait: packed,
 });
 
-const model: z.ZodType<AamModel> = z.object({
+const model = z.object({
+  settings: aamSettings,
   card: cardSchema.extend({ appearanceViews: z.array(z.enum(VIEW_NAMES)) }),
   views: z.object({ frontal: view, left: view.optional(), right: view.optional() }),
   mirrored: z.boolean(),
@@ -51,17 +52,13 @@ const model: z.ZodType<AamModel> = z.object({
   overview: z.object({ classes: z.array(poseClass), shapes: scatter, textures: scatter }),
 });
 
-function holds({ scales, values }: Quantised, rows: number, columns: number): boolean {
-  return scales.length === rows && values.length === rows * columns;
-}
-
 function levelAgrees({ plan, shape, texture, update }: Level, mesh: AamView): boolean {
   const length = textureLength(mesh, plan);
   return (
     [shape.mean, ...shape.modes].every((vector) => vector.length === mesh.reference.length) &&
     texture.mean.length === length &&
-    holds(texture.modes, shape.modes.length, length) &&
-    holds(update, POSE_PARAMETERS + shape.modes.length, length)
+    hasSize(texture.modes, shape.modes.length, length) &&
+    hasSize(update, POSE_PARAMETERS + shape.modes.length, length)
   );
 }
 
@@ -73,7 +70,7 @@ function viewAgrees(mesh: AamView, points: number): boolean {
     hidden.every((point) => point < points) &&
     levels.every((each) => levelAgrees(each, mesh)) &&
     portrait.mean.length === DISPLAY_TEXTURE_SIZE ** 2 &&
-    holds(portrait.modes, portrait.modes.scales.length, DISPLAY_TEXTURE_SIZE ** 2)
+    hasSize(portrait.modes, portrait.modes.scales.length, DISPLAY_TEXTURE_SIZE ** 2)
   );
 }
 
@@ -91,7 +88,6 @@ function sizesAgree({ card: { scheme }, views, mirrored, classifier, overview }:
   );
 }
 
-export function asAamModel(decoded: unknown): AamModel | undefined {
-  const { data } = model.safeParse(decoded);
-  return data && sizesAgree(data) ? data : undefined;
-}
+export const aamSchema: z.ZodType<AamModel> = model.pipe(
+  z.custom((parsed) => sizesAgree(parsed as AamModel)),
+);

@@ -3,14 +3,14 @@ import { InputError } from '../../errors.ts';
 import { poseClass } from '../../head-geometry/angles.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
-import { subsample, type TrainingExample } from './training-example.ts';
-import type { TrainingContext } from './train-level.ts';
-import { trainView, type TrainedView } from './train-view.ts';
 import { MIN_PROFILES } from './missing-views.ts';
 import type { AamModel, ViewName } from './model.ts';
 import { pcaOverview } from './pca-overview.ts';
 import { trainPoseClassifier } from './pose-classifier.ts';
-import type { AamPreset } from './presets.ts';
+import { AAM_DEFAULTS, type AamPreset } from './presets.ts';
+import type { TrainingContext } from './train-level.ts';
+import { trainView, type TrainedView } from './train-view.ts';
+import { subsample, type TrainingExample } from './training-example.ts';
 
 /** In degrees of yaw. The views overlap, so that a turning head is always within one. */
 const FRONTAL_UP_TO = 46;
@@ -80,6 +80,7 @@ export function* trainAamLevels(
   };
   return {
     ...model,
+    settings: structuredClone(AAM_DEFAULTS),
     classifier: trainPoseClassifier(frontal.reference, balanced(all, CLASSIFIED_PER_CLASS)),
     overview: pcaOverview(context, model, scheme, balanced(all, PLOTTED_PER_CLASS)),
     levelErrors,

@@ -1,25 +1,25 @@
-import { instanceOf, meanOf } from '../../linalg/pca.ts';
 import { UPRIGHT, type HaarScan, type ViolaJones } from '../../detection/viola-jones.ts';
-import { normalisingLength, pointErrors } from '../../metrics/face-error.ts';
 import { meanHead } from '../../head-geometry/pose-from-landmarks.ts';
-import { learnPlacement, type Placement } from '../../shapes/placement.ts';
+import { instanceOf, meanOf } from '../../linalg/pca.ts';
+import { normalisingLength, pointErrors } from '../../metrics/face-error.ts';
 import { compose, scaleOf, similarity, transformShape } from '../../shapes/affine.ts';
 import { meanShapeOf } from '../../shapes/mean-shape.ts';
+import { learnPlacement, type Placement } from '../../shapes/placement.ts';
 import { span, type Scheme } from '../../shapes/scheme.ts';
 import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
-import { randomSimilarity, subsample, imageOfExample, type TrainingExample } from './training-example.ts';
-import { trainLevel, pack, type EncodedExample, type TrainingContext } from './train-level.ts';
 import { meshOf } from './mesh.ts';
 import {
   DISPLAY_TEXTURE_SIZE,
+  type AamView,
   type Level,
   type Mesh,
   type QuantisedPca,
-  type AamView,
   type ViewName,
 } from './model.ts';
-import type { AamPreset } from './presets.ts';
+import { AAM_DEFAULTS, type AamPreset } from './presets.ts';
 import { standardise, TextureSampler } from './texture-sampler.ts';
+import { pack, trainLevel, type EncodedExample, type TrainingContext } from './train-level.ts';
+import { imageOfExample, randomSimilarity, subsample, type TrainingExample } from './training-example.ts';
 import { AamViewFitter } from './view-fitter.ts';
 
 const DISPLAY_MODES = 10;
@@ -102,7 +102,7 @@ function measureErrors(
   faces: readonly EncodedExample[],
 ): Pick<AamView, 'errors'> & Pick<TrainedView, 'levelErrors'> {
   using _ = kernels.heap.scope();
-  const fitter = new AamViewFitter(kernels, model);
+  const fitter = new AamViewFitter(kernels, model, AAM_DEFAULTS);
   const errors = { fitted: 0, lost: 0 };
   const levelErrors = model.levels.map(() => 0);
   for (const face of faces) {

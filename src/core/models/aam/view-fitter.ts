@@ -2,15 +2,15 @@ import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import type { Affine } from '../../shapes/affine.ts';
 import type { Shape } from '../../shapes/shape.ts';
-import type { Level, Mesh } from './model.ts';
 import { LevelSearch, type Match } from './level-search.ts';
+import type { AamSettings, Level, Mesh } from './model.ts';
 
 /** Runs one view's levels, coarse to fine. */
 export class AamViewFitter {
   private readonly searches: LevelSearch[];
 
-  constructor(kernels: Kernels, model: Mesh & { levels: Level[] }) {
-    this.searches = model.levels.map((level) => new LevelSearch(kernels, model, level));
+  constructor(kernels: Kernels, model: Mesh & { levels: Level[] }, settings: AamSettings) {
+    this.searches = model.levels.map((level) => new LevelSearch(kernels, model, level, settings));
   }
 
   /** Gives the match after each level. */

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Detector } from '../../detection/detector.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import type { ModelCard } from '../../records/model-card.ts';
@@ -19,8 +20,8 @@ export interface ModelKind<M extends Model = Model> {
   name: string;
   /** The subject of a sentence in messages, such as "An appearance model". */
   title: string;
-  /** Checks what a model file holds, and returns undefined unless it is a sound model of this kind. */
-  parse(stored: unknown): M | undefined;
+  /** What a model file holds for this kind. Any change to it needs a new version of the file format. */
+  schema: z.ZodType<M>;
   /** `repeats` is J, and defaults to the model's own. */
   createFitter(kernels: Kernels, detector: Detector, model: M, repeats?: number): FaceFitter;
   confidence?: Confidence<M>;
@@ -29,7 +30,7 @@ export interface ModelKind<M extends Model = Model> {
   inspect?: { createInspector(kernels: Kernels, detector: Detector, model: M): Inspector };
 }
 
-export type Capability = Exclude<keyof ModelKind, 'name' | 'title' | 'parse' | 'createFitter'>;
+export type Capability = Exclude<keyof ModelKind, 'name' | 'title' | 'schema' | 'createFitter'>;
 
 /** The model estimates the error of any shape, which the audit, `next` and Annotate rely on. */
 export interface Confidence<M extends Model> {

@@ -1,16 +1,26 @@
 import { z } from 'zod';
+import type { Quantised } from '../../linalg/quantised.ts';
 import { customScheme } from '../../shapes/custom-scheme.ts';
 
 /** MessagePack stores any typed array as its bytes, which are little-endian wherever Node runs our kernels. */
-export function bytesAs<T>(type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number }): z.ZodType<T> {
+export function bytesAs<T>(type: {
+  new (buffer: ArrayBuffer): T;
+  BYTES_PER_ELEMENT: number;
+  name: string;
+}): z.ZodType<T> {
   return z
     .instanceof(Uint8Array)
     .refine((bytes) => bytes.length > 0 && bytes.length % type.BYTES_PER_ELEMENT === 0)
+    .describe(type.name)
     .transform((bytes) => new type(new Uint8Array(bytes).buffer));
 }
 
-export const floats = bytesAs(Float32Array).refine((values) => values.every(Number.isFinite));
-export const quantised = z.object({ scales: floats, values: bytesAs(Int8Array) });
+export const floats = bytesAs<Float32Array>(Float32Array).refine((values) => values.every(Number.isFinite));
+export const quantised = z.object({ scales: floats, values: bytesAs<Int8Array>(Int8Array) });
+export const positive = z.number().positive();
+export const probability = z.number().min(0).max(1);
+/** Similarities that are applied to a start, to give further starts. */
+export const starts = z.array(z.record(z.enum(['xx', 'xy', 'x', 'yx', 'yy', 'y']), z.number())).max(64);
 export const placement = z.object({ x: z.number(), y: z.number(), scale: z.number().positive() });
 
 export const cardSchema = z.object({
@@ -42,3 +52,8 @@ export const cardSchema = z.object({
     .optional(),
   adaptations: z.array(z.object({ method: z.string(), images: z.array(z.string()) })),
 });
+
+/** Whether a quantised matrix has these dimensions. */
+export function hasSize({ scales, values }: Quantised, rows: number, columns: number): boolean {
+  return scales.length === rows && values.length === rows * columns;
+}

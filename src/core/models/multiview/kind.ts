@@ -1,14 +1,13 @@
 import type { ModelKind } from '../interface/model.ts';
 import { sdmCapabilities } from '../sdm/kind.ts';
-import { MULTIVIEW, type MultiviewModel } from './model.ts';
+import { MULTIVIEW, multiviewSchema, type MultiviewModel } from './model.ts';
 import { MultiviewFitter } from './multiview-fitter.ts';
-import { asMultiviewModel } from './schema.ts';
 
 /** One SDM for each view, from the front to the profile. */
 export const multiview: ModelKind<MultiviewModel> = {
   name: MULTIVIEW,
   title: 'A model of several views',
-  parse: asMultiviewModel,
+  schema: multiviewSchema,
   ...sdmCapabilities<MultiviewModel>({
     sdmsOf: ({ views }) => views,
     mapSdms: (model, change) => ({

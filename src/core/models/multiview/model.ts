@@ -1,23 +1,65 @@
+import { z } from 'zod';
 import type { ModelCard } from '../../records/model-card.ts';
 import { mergeSeen } from '../../seen/seen-data.ts';
 import { schemeById } from '../../shapes/schemes.ts';
+import { cardSchema, positive, probability } from '../interface/schema.ts';
 import { canEstimateYaw, VIEW_RANGES, YAW_MARGIN } from '../interface/yaw-range.ts';
 import type { SdmModel } from '../sdm/fit/model.ts';
 import type { RangedSdm } from '../sdm/fit/sdm-view.ts';
+import { sdmSchema } from '../sdm/schema.ts';
 
 export const MULTIVIEW = 'views';
+
+/** The constants of choosing a view, which training copies into the model. Angles are in degrees. */
+const settings = z.object({
+  /** A face keeps its view until it is this far past it, so that it does not flicker between two. */
+  hysteresis: positive,
+  maxHandovers: z.int().min(0).max(16),
+  /** A fit this confident, at a yaw that its view serves, makes the other views not worth trying. */
+  acceptConfidence: probability,
+  /** The detector's yaw may be this far out. */
+  detectorYawError: positive,
+  /** A fit's expected error is multiplied by this for each `hysteresis` outside its view, up to `maxOutside`. */
+  outsidePenalty: positive,
+  maxOutside: positive,
+});
 
 /** One SDM for each view, all of one scheme. */
 export interface MultiviewModel {
   card: ModelCard;
+  settings: z.infer<typeof settings>;
   /** From the front to the profile. */
   views: RangedSdm[];
   /** For each point, the yaw to the left past which the head hides it. */
   hiddenPast: number[];
 }
 
+const rangedSdm = z.object({ from: z.number().min(0), to: z.number(), model: sdmSchema });
+
+function partsAgree({ card, views, hiddenPast }: MultiviewModel): boolean {
+  const isOneScheme = views.every(({ model }) => model.card.scheme === card.scheme);
+  return isOneScheme && schemeById(card.scheme).mirror?.length === hiddenPast.length;
+}
+
+export const multiviewSchema: z.ZodType<MultiviewModel> = z
+  .object({
+    card: cardSchema,
+    settings,
+    views: z.array(rangedSdm).min(1).max(16),
+    hiddenPast: z.array(z.number()),
+  })
+  .pipe(z.custom((model) => partsAgree(model as MultiviewModel)));
+
 /** A view also learns from faces this many degrees past its range, so that its neighbour can hand over. */
 export const OVERLAP = 13;
+export const MULTIVIEW_DEFAULTS: MultiviewModel['settings'] = {
+  hysteresis: 4,
+  maxHandovers: 2,
+  acceptConfidence: 0.9,
+  detectorYawError: 25,
+  outsidePenalty: 1.3,
+  maxOutside: OVERLAP,
+};
 /** In `hiddenPast`, for a point that is always seen. */
 export const NEVER_HIDDEN = 360;
 

@@ -14,16 +14,7 @@ import { fitInSuppliedBox } from '../sdm/fit/initialisation.ts';
 import type { SdmModel } from '../sdm/fit/model.ts';
 import type { SdmView } from '../sdm/fit/sdm-view.ts';
 import { hiddenAt } from './hidden-points.ts';
-import { OVERLAP, type MultiviewModel } from './model.ts';
-
-/** A face keeps its view until it is this many degrees past it, so that it does not flicker between two. */
-const HYSTERESIS = 4;
-/** A fit this confident, at a yaw that its view serves, makes the other views not worth trying. */
-const ACCEPT_CONFIDENCE = 0.9;
-/** The detector's yaw may be this many degrees out. */
-const DETECTOR_YAW_ERROR = 25;
-/** A fit's expected error counts this many times more for each `HYSTERESIS` that it lies outside its view. */
-const OUTSIDE_PENALTY = 1.3;
+import type { MultiviewModel } from './model.ts';
 
 /** A fit, with the yaw of its shape. */
 type Candidate = ViewFit & { yaw: number };
@@ -73,15 +64,16 @@ export class MultiviewFitter implements ViewFitter<SdmView> {
     roll = 0,
     yaw?: number,
   ): FittedFace & ViewFit {
+    const { detectorYawError } = this.model.settings;
     const likely = this.views.filter(
-      (view) => yaw === undefined || yawOutside(view, yaw) <= DETECTOR_YAW_ERROR,
+      (view) => yaw === undefined || yawOutside(view, yaw) <= detectorYawError,
     );
     const fit = this.select(image, viewForYaw(this.views, yaw ?? 0), likely, (view) => {
-      const { cascade, mirroring } = view;
-      const { placements, card } = cascade.model;
+      const { predictor, mirroring } = view;
+      const { placements, card } = predictor.model;
       const start = frameInBox(placements[source], mirroring.box(box), mirroring.angle(roll));
       return view.inPicture(
-        fitInSuppliedBox(cascade, mirroring.picture(image), start, this.repeats ?? card.repeats),
+        fitInSuppliedBox(predictor, mirroring.picture(image), start, this.repeats ?? card.repeats),
       );
     });
     return this.faceOf(fit, box);
@@ -95,7 +87,7 @@ export class MultiviewFitter implements ViewFitter<SdmView> {
     fitWith: (view: SdmView) => ViewFit,
   ): Candidate {
     let best = this.handOver(image, this.withYaw(fitWith(first)));
-    if (best.confidence >= ACCEPT_CONFIDENCE) return best;
+    if (best.confidence >= this.model.settings.acceptConfidence) return best;
     for (const view of others) {
       const fit = view !== first && this.withYaw(fitWith(view));
       if (fit && this.cost(fit) < this.cost(best)) best = fit;
@@ -105,9 +97,10 @@ export class MultiviewFitter implements ViewFitter<SdmView> {
 
   /** Passes a face that has turned out of its view to the next one, if that fits it better. */
   private handOver(image: WarpedImage, fit: Candidate): Candidate {
-    for (let moves = 0; moves < 2; moves++) {
+    const { maxHandovers, hysteresis } = this.model.settings;
+    for (let moves = 0; moves < maxHandovers; moves++) {
       const [own, view] = [this.views[fit.viewIndex]!, viewForYaw(this.views, fit.yaw)];
-      if (view === own || !(yawOutside(own, fit.yaw) > HYSTERESIS)) break;
+      if (view === own || !(yawOutside(own, fit.yaw) > hysteresis)) break;
       const shape = converterTo(view.scheme)(fit.shape, own.scheme.id)!;
       const next = this.withYaw(view.fitNear(image, shape, this.repeats));
       if (!(this.cost(next) < this.cost(fit))) break;
@@ -117,8 +110,9 @@ export class MultiviewFitter implements ViewFitter<SdmView> {
   }
 
   private cost({ viewIndex, yaw, error }: Candidate): number {
-    const outside = Math.min(OVERLAP, yawOutside(this.views[viewIndex]!, yaw));
-    return outside > HYSTERESIS ? error * OUTSIDE_PENALTY ** (outside / HYSTERESIS) : error;
+    const { maxOutside, hysteresis, outsidePenalty } = this.model.settings;
+    const outside = Math.min(maxOutside, yawOutside(this.views[viewIndex]!, yaw));
+    return outside > hysteresis ? error * outsidePenalty ** (outside / hysteresis) : error;
   }
 
   private withYaw(fit: ViewFit): Candidate {

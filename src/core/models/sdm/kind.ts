@@ -4,13 +4,18 @@ import type { ViewFitter } from '../interface/fitter.ts';
 import type { Model, ModelKind } from '../interface/model.ts';
 import { PseudoLabeller } from '../interface/pseudo-labeller.ts';
 import { AutoAdapter, OpiumAdapter } from './adapt/online-adapter.ts';
-import { personalOf, withPersonal, withRefiner } from './adapt/personal.ts';
 import { ViewPersonaliser } from './adapt/view-personaliser.ts';
-import type { PersonalParameters, SdmModel } from './fit/model.ts';
+import {
+  personalOf,
+  withPersonal,
+  withRefiner,
+  type PersonalParameters,
+  type SdmModel,
+} from './fit/model.ts';
 import { SdmFitter } from './fit/sdm-fitter.ts';
 import { loadViews, type RangedSdm, type SdmView } from './fit/sdm-view.ts';
 import { SdmInspector } from './inspect/inspector.ts';
-import { asSdmModel } from './schema.ts';
+import { sdmSchema } from './schema.ts';
 import { MIN_REFINER_FACES } from './train/plan.ts';
 
 /** How a kind of model is made of SDMs. Each SDM is one parameter set. */
@@ -74,7 +79,7 @@ export function sdmCapabilities<M extends Model>({
 export const sdm: ModelKind<SdmModel> = {
   name: 'sdm',
   title: 'An SDM',
-  parse: asSdmModel,
+  schema: sdmSchema,
   ...sdmCapabilities<SdmModel>({
     sdmsOf: (model) => [{ from: 0, to: Infinity, model }],
     mapSdms: (model, change) => change(model, 0),

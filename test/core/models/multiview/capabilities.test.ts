@@ -29,7 +29,7 @@ const load = ({ image }) => unwarped(pyramid.load(image));
 const boxesOf = ({ points }) => [squareBox(points)];
 const gap = (a, b) => pointErrors(a, b, span(17, 67)).mean;
 const lowered = ({ points }) => points.map((value, i) => value + (i % 2 ? 3 : 0));
-const isAdapted = ({ stages, memory }) => Boolean(memory?.length) || stages.some(Boolean);
+const isAdapted = ({ stages, exemplars }) => Boolean(exemplars?.length) || stages.some(Boolean);
 
 test.each(['auto', 'opium-light', 'opium'])(
   'tracking with %s adapts only the view that fits the face',

@@ -7,8 +7,8 @@ import { Random } from '../../../random.ts';
 import type { GreyImage } from '../../../records/frame.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import type { Cascade } from '../fit/cascade.ts';
-import { stepTo, takeStep } from '../fit/stage.ts';
+import { stepTo, takeStep } from '../fit/cascade.ts';
+import type { SdmPredictor } from '../fit/predictor.ts';
 import { StageUpdater, type RegressionSample } from './stage-updater.ts';
 
 const STARTS = { fewest: 2, most: 48 };
@@ -31,14 +31,14 @@ export interface LabelledImage {
  */
 export function updateStageFromLabels(
   kernels: Kernels,
-  cascade: Cascade,
+  predictor: SdmPredictor,
   pyramid: Pyramid,
   index: number,
   examples: readonly LabelledImage[],
 ): Quantised {
   using _ = kernels.heap.scope();
-  const { meanShape, samples, stages } = cascade.model;
-  const stage = cascade.stages[index]!;
+  const { meanShape, samples, stages } = predictor.model;
+  const stage = predictor.stages[index]!;
   const { steps } = stages[index]!;
   const starts = clamp(Math.floor(BLOCK_SAMPLES / examples.length), STARTS.fewest, STARTS.most);
   const random = new Random(1, index);

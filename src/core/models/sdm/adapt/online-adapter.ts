@@ -4,12 +4,11 @@ import { transformShape } from '../../../shapes/affine.ts';
 import type { OnlineAdapter, OpiumSettings } from '../../interface/adaptation.ts';
 import { personaliseViews, type FittedFace, type ViewFit, type ViewFitter } from '../../interface/fitter.ts';
 import type { PseudoLabeller } from '../../interface/pseudo-labeller.ts';
-import { Cascade } from '../fit/cascade.ts';
-import type { PersonalParameters } from '../fit/model.ts';
+import { personalOf, type PersonalParameters } from '../fit/model.ts';
+import { SdmPredictor } from '../fit/predictor.ts';
 import { residualKernelOf, type ResidualKernel } from '../fit/residual-kernel.ts';
 import type { SdmView } from '../fit/sdm-view.ts';
 import { Opium } from './opium.ts';
-import { personalOf } from './personal.ts';
 import { regressResiduals, residualOf, type FitResidual } from './residual-regression.ts';
 
 /** Only the newest faces of each view are kept, so that every frame of an endless video costs the same. */
@@ -17,8 +16,8 @@ const KEPT_FACES = 24;
 /** Frames between two updates. Closer frames add nothing new, and an update costs ten fits. */
 const UPDATE_PERIOD = 4;
 
-function cascadesOf({ views }: ViewFitter<SdmView>): Cascade[] {
-  return [...new Set(views.map(({ cascade }) => cascade))];
+function predictorsOf({ views }: ViewFitter<SdmView>): SdmPredictor[] {
+  return [...new Set(views.map(({ predictor }) => predictor))];
 }
 
 /** `auto` while tracking: each SDM regresses the residuals between its recent fits and their pseudo-labels. */
@@ -27,7 +26,7 @@ export class AutoAdapter implements OnlineAdapter {
   private readonly labeller: PseudoLabeller;
   private readonly sdms: {
     /** The SDM as it was given, which every residual is measured from. */
-    given: Cascade;
+    given: SdmPredictor;
     kernel: ResidualKernel;
     residuals: FitResidual[];
     personal: PersonalParameters;
@@ -37,8 +36,8 @@ export class AutoAdapter implements OnlineAdapter {
   constructor(kernels: Kernels, fitter: ViewFitter<SdmView>, labeller: PseudoLabeller) {
     this.fitter = fitter;
     this.labeller = labeller;
-    this.sdms = cascadesOf(fitter).map(({ model }) => ({
-      given: new Cascade(kernels, model),
+    this.sdms = predictorsOf(fitter).map(({ model }) => ({
+      given: new SdmPredictor(kernels, model),
       kernel: residualKernelOf(kernels, model),
       residuals: [],
       personal: personalOf(model),
@@ -57,16 +56,16 @@ export class AutoAdapter implements OnlineAdapter {
 
   learn(image: WarpedImage, { start, viewIndex }: FittedFace & ViewFit): void {
     if (this.frames++ % UPDATE_PERIOD !== 0) return;
-    const { cascade, mirroring, parameterSet } = this.fitter.views[viewIndex]!;
-    const { model } = cascade;
+    const { predictor, mirroring, parameterSet } = this.fitter.views[viewIndex]!;
+    const { model } = predictor;
     const found = this.labeller.labelNear(image, mirroring.shape(transformShape(start, model.meanShape)));
     if ('refusal' in found) return;
     const sdm = this.sdms[parameterSet]!;
     const residual = residualOf(sdm.given, mirroring.picture(image), start, mirroring.shape(found.label));
     sdm.residuals = [...sdm.residuals, residual].slice(-KEPT_FACES);
-    const memory = [...(model.memory ?? []), ...regressResiduals(sdm.kernel, sdm.residuals)];
-    sdm.personal = { ...personalOf(model), memory };
-    cascade.personalise(sdm.personal);
+    const exemplars = [...(model.exemplars ?? []), ...regressResiduals(sdm.kernel, sdm.residuals)];
+    sdm.personal = { ...personalOf(model), exemplars };
+    predictor.personalise(sdm.personal);
   }
 }
 
@@ -78,12 +77,12 @@ export class OpiumAdapter implements OnlineAdapter {
 
   constructor(kernels: Kernels, fitter: ViewFitter<SdmView>, settings: OpiumSettings, repeats: number) {
     this.fitter = fitter;
-    this.opiums = cascadesOf(fitter).map((cascade) => new Opium(kernels, cascade, settings));
+    this.opiums = predictorsOf(fitter).map((predictor) => new Opium(kernels, predictor, settings));
     this.repeats = repeats;
   }
 
   personal(): PersonalParameters[] {
-    return cascadesOf(this.fitter).map(({ model }, i) =>
+    return predictorsOf(this.fitter).map(({ model }, i) =>
       personalOf({ ...model, stages: this.opiums[i]!.stages }),
     );
   }

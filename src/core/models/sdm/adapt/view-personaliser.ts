@@ -17,9 +17,8 @@ import {
   YAW_UNCERTAINTY,
   yawOutside,
 } from '../../interface/yaw-range.ts';
-import type { PersonalParameters } from '../fit/model.ts';
+import { personalOf, type PersonalParameters } from '../fit/model.ts';
 import type { RangedSdm } from '../fit/sdm-view.ts';
-import { personalOf } from './personal.ts';
 import { SdmPersonaliser, type PersonalSample } from './personaliser.ts';
 import { hasUnmovedMean } from './unmoved-mean.ts';
 

@@ -1,8 +1,6 @@
 import { selectFaces, type WantedFaces } from '../../../detection/face-selection.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { clamp } from '../../../numbers.ts';
-import type { Cascade, ScoredFit } from './cascade.ts';
-import type { SdmModel } from './model.ts';
 import {
   angleOf,
   compose,
@@ -13,8 +11,10 @@ import {
 } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { boundingBox, distance } from '../../../shapes/shape.ts';
-import { locateAndFit, startsFromBox } from './initialisation.ts';
 import { FeatureSubspace } from './feature-subspace.ts';
+import { locateAndFit, startsFromBox } from './initialisation.ts';
+import type { SdmModel } from './model.ts';
+import type { ScoredFit, SdmPredictor } from './predictor.ts';
 
 /** A mean shape this flat, in face units, has no mouth. */
 const UPPER_FACE_HEIGHT = 0.5;
@@ -68,21 +68,21 @@ function agree(a: Affine, b: Affine): boolean {
 
 /** Finds eyes with no face around them, where a face detector has nothing to go on. */
 export class EyeSearch {
-  private readonly cascade: Cascade;
+  private readonly predictor: SdmPredictor;
   private readonly repeats: number;
   private subspaces: FeatureSubspace[] | undefined;
 
-  constructor(cascade: Cascade, repeats: number) {
-    this.cascade = cascade;
+  constructor(predictor: SdmPredictor, repeats: number) {
+    this.predictor = predictor;
     this.repeats = repeats;
   }
 
   /** Runs the coarse stages from a grid of starts, and fits where most of them end. */
   find(image: WarpedImage, wanted: WantedFaces): ScoredFit[] {
-    const { cascade, repeats } = this;
+    const { predictor, repeats } = this;
     const poses: { pose: Affine; votes: number }[] = [];
     for (const start of gridOfStarts(image.pyramid.width, image.pyramid.height)) {
-      const pose = cascade.locate(image, start);
+      const pose = predictor.locate(image, start);
       const known = poses.find((other) => agree(other.pose, pose));
       if (known) known.votes++;
       else poses.push({ pose, votes: 1 });
@@ -91,10 +91,10 @@ export class EyeSearch {
       .filter(({ votes }) => votes >= MIN_VOTES)
       .sort((a, b) => b.votes - a.votes)
       .slice(0, POSES_FITTED)
-      .map(({ pose }) => locateAndFit(cascade, image, pose, repeats))
+      .map(({ pose }) => locateAndFit(predictor, image, pose, repeats))
       .filter((fit) => this.isPlausible(image, fit))
       .map((fit) => {
-        const frame = compose(fitSimilarity(cascade.model.meanShape, fit.shape), AS_BOX);
+        const frame = compose(fitSimilarity(predictor.model.meanShape, fit.shape), AS_BOX);
         return { fit, frame, score: fit.confidence };
       });
     return selectFaces(found, wanted).map(({ fit }) => fit);
@@ -105,7 +105,7 @@ export class EyeSearch {
    * lie near the subspace of the training features.
    */
   isPlausible(image: WarpedImage, { shape, confidence }: ScoredFit): boolean {
-    const { model, stages } = this.cascade;
+    const { model, stages } = this.predictor;
     const { width, height } = image.pyramid;
     const frame = fitSimilarity(model.meanShape, shape);
     const inside = [-0.5, 0.5]

@@ -1,50 +1,49 @@
-import { selectBoxes, type WantedFaces } from '../../../detection/face-selection.ts';
 import type { Detector } from '../../../detection/detector.ts';
+import { selectBoxes, type WantedFaces } from '../../../detection/face-selection.ts';
 import { headBox, type Head } from '../../../detection/head.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
-import type { Cascade } from './cascade.ts';
-import { frameInBox } from '../../../shapes/placement.ts';
 import { angleOf } from '../../../shapes/affine.ts';
+import { frameInBox } from '../../../shapes/placement.ts';
 import { boundingBox, type Box } from '../../../shapes/shape.ts';
-import { fitWithRestarts, fitInSuppliedBox, startsFromBox } from './initialisation.ts';
 import { canSearchEyes, EyeSearch } from './eye-search.ts';
 import { searchByHaar } from './haar-search.ts';
-import type { FoundFace } from './found-face.ts';
+import { fitInSuppliedBox, fitWithRestarts, startsFromBox, type FoundFace } from './initialisation.ts';
+import type { SdmPredictor } from './predictor.ts';
 
 export type { FoundFace, WantedFaces };
 
-/** Detects faces and fits each, weighing the detector's opinion with the judge's. */
+/** Detects faces and fits each, weighing the detector's score against the fit's confidence. */
 export class FaceFinder {
   private readonly detector: Detector;
-  private readonly cascade: Cascade;
+  private readonly predictor: SdmPredictor;
   private readonly repeats: number;
   private readonly eyes: EyeSearch | undefined;
 
-  constructor(detector: Detector, cascade: Cascade, repeats: number) {
+  constructor(detector: Detector, predictor: SdmPredictor, repeats: number) {
     this.detector = detector;
-    this.cascade = cascade;
+    this.predictor = predictor;
     this.repeats = repeats;
-    this.eyes = canSearchEyes(cascade.model) ? new EyeSearch(cascade, repeats) : undefined;
+    this.eyes = canSearchEyes(predictor.model) ? new EyeSearch(predictor, repeats) : undefined;
   }
 
   /** Largest first. */
   inBoxes(image: WarpedImage, boxes: readonly Box[], wanted: WantedFaces): FoundFace[] {
-    const { cascade, repeats } = this;
+    const { predictor, repeats } = this;
     return selectBoxes(boxes, wanted).map((box) => ({
       box,
-      ...fitInSuppliedBox(cascade, image, frameInBox(cascade.model.placements.supplied, box), repeats),
+      ...fitInSuppliedBox(predictor, image, frameInBox(predictor.model.placements.supplied, box), repeats),
     }));
   }
 
   /** Largest first. */
   find(image: WarpedImage, wanted: WantedFaces): FoundFace[] {
-    const { detector, cascade, repeats, eyes } = this;
-    if (startsFromBox(cascade.model))
-      return searchByHaar(detector.violaJones, cascade, repeats, image, wanted);
+    const { detector, predictor, repeats, eyes } = this;
+    if (startsFromBox(predictor.model))
+      return searchByHaar(detector.violaJones, predictor, repeats, image, wanted);
     const fit = (head: Head): FoundFace => {
       const box = headBox(head);
-      const start = frameInBox(cascade.model.placements.detected, box, angleOf(head.frame));
-      return { ...fitWithRestarts(cascade, image, start, repeats), box };
+      const start = frameInBox(predictor.model.placements.detected, box, angleOf(head.frame));
+      return { ...fitWithRestarts(predictor, image, start, repeats), box };
     };
     if (!eyes) return detector.heads.findFitted(image.pyramid, wanted, fit);
     // Two dark spots fit as eyes, so such a fit adds nothing to the detector's word.

@@ -1,12 +1,11 @@
-import { selectFaces, MIN_RELATIVE_SIZE, type WantedFaces } from '../../../detection/face-selection.ts';
+import { MIN_RELATIVE_SIZE, selectFaces, type WantedFaces } from '../../../detection/face-selection.ts';
 import { UPRIGHT, type HaarScan, type ViolaJones } from '../../../detection/viola-jones.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
-import type { Cascade } from './cascade.ts';
-import { frameInBox } from '../../../shapes/placement.ts';
 import { compose, similarity, type Affine } from '../../../shapes/affine.ts';
+import { frameInBox } from '../../../shapes/placement.ts';
 import { boxCentre, boxSize } from '../../../shapes/shape.ts';
-import { locateAndFit } from './initialisation.ts';
-import type { FoundFace } from './found-face.ts';
+import { locateAndFit, type FoundFace } from './initialisation.ts';
+import type { SdmPredictor } from './predictor.ts';
 
 /** This many windows are a face whatever the confidence, which is low on faces unlike the training set. */
 const CONFIDENT_WINDOWS = 8;
@@ -40,7 +39,7 @@ interface Candidate {
 /** Starts from Viola-Jones boxes, as in the thesis, and keeps those with many windows or a confident fit. */
 export function searchByHaar(
   detector: ViolaJones,
-  cascade: Cascade,
+  predictor: SdmPredictor,
   repeats: number,
   image: WarpedImage,
   wanted: WantedFaces,
@@ -52,9 +51,9 @@ export function searchByHaar(
   const search = (scan: HaarScan): void => {
     const shift = scan.cascade === 'profile' ? (scan.mirrored ? PROFILE_SHIFT : -PROFILE_SHIFT) : 0;
     for (const { box, windows } of detector.detect(image.pyramid, scan, range)) {
-      const frame = frameInBox(cascade.model.placements.detected, box, scan.angle);
+      const frame = frameInBox(predictor.model.placements.detected, box, scan.angle);
       const face = {
-        ...locateAndFit(cascade, image, compose(frame, similarity(1, 0, { x: shift, y: 0 })), repeats),
+        ...locateAndFit(predictor, image, compose(frame, similarity(1, 0, { x: shift, y: 0 })), repeats),
         box,
       };
       const needed = windows < MIN_WINDOWS ? MIN_CONFIDENCE_FEW_WINDOWS : MIN_CONFIDENCE;

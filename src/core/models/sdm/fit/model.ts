@@ -1,76 +1,139 @@
+// An SDM as plain data, which a model file holds and threads pass around. A shape has 2p coordinates for its p
+// points, and a stage has n features.
+import { z } from 'zod';
+import { blockNorms } from '../../../features/descriptor.ts';
 import type { FeaturePlan } from '../../../features/face-features.ts';
-import type { Quantised } from '../../../linalg/quantised.ts';
+import type { PerceptronData } from '../../../networks/perceptron.ts';
 import type { ModelCard } from '../../../records/model-card.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import type { Calibration } from './confidence-calibration.ts';
-import type { Exemplar } from './residual-gaussian-process.ts';
-import type { Placement } from '../../../shapes/placement.ts';
-import type { RefinerNetwork } from './refiner.ts';
+import {
+  bytesAs,
+  cardSchema,
+  floats,
+  placement,
+  positive,
+  probability,
+  quantised,
+} from '../../interface/schema.ts';
+import { sdmSettings } from './settings.ts';
 
-/** How the canonical image is lined up with the mean shape before a stage. */
+/** How the canonical image is aligned with the mean shape before a stage. */
 export type Alignment = 'none' | 'rotation' | 'similarity';
 
 export interface StagePlan extends FeaturePlan {
   align: Alignment;
 }
 
-/** Outputs = R φ + bias. The bias undoes what rounding R to 8 bits did to the mean output. */
-export interface RegressorData {
-  weights: Quantised;
-  bias: Float32Array;
-}
+const normalisation = { norm: z.enum(blockNorms), gain: positive.max(100) };
+const upTo = (max: number): z.ZodInt => z.int().min(1).max(max);
+const grids = z.array(z.object({ level: upTo(4), cells: upTo(6), spacing: upTo(8) })).min(1);
+const plan: z.ZodType<StagePlan> = z.object({
+  scale: z.number().min(4).max(400),
+  align: z.enum(['none', 'rotation', 'similarity']),
+  descriptor: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('max'), ...normalisation }),
+    z.object({ kind: z.literal('soft'), bins: z.literal([4, 6, 8]), grids, ...normalisation }),
+  ]),
+  points: z.array(z.int().min(0)).min(1),
+  shapeGain: z.number().min(0),
+  hidden: z.object({ units: upTo(4096), seed: z.int() }).optional(),
+});
 
-/** θ⁻¹ = D + λI, kept as Fᵀ F + floor × I. */
-export interface Prior {
-  factor: Quantised;
-  floor: number;
-}
+const trainedStage = z.object({
+  plan,
+  /** Outputs = R φ + bias, where R is (outputs × n). The bias corrects for rounding R to 8 bits. */
+  regressor: z.object({ weights: quantised, bias: floats }),
+});
 
-export interface TrainedStage {
-  plan: StagePlan;
-  regressor: RegressorData;
-}
+/** Its 2p outputs are the step, in face units. */
+const stage = trainedStage.extend({
+  /** (2p × n): what adaptation added to R. It is kept apart, as rounding the sum would lose it. */
+  personal: quantised.optional(),
+  /** θ⁻¹ = D + λI, kept as Fᵀ F + floor × I, where F is (rank × n). */
+  prior: z.object({ factor: quantised, floor: positive }),
+  /** (count × 2p): a sample of the steps that this stage had to take in training. */
+  steps: floats,
+});
 
-/** Its regressor gives the step in face units: 2p outputs. */
-export interface StageData extends TrainedStage {
-  /** What adaptation added to R. It is kept apart, as rounding the sum would lose it. */
-  personal?: Quantised;
-  prior: Prior;
-  /** Rows of 2p: a sample of the steps that this stage had to take in training. */
-  steps: Float32Array;
-}
+const line = z.object({ offset: z.number(), slope: z.number() });
+/** Maps a score to the log odds of success, and to the logarithm of the expected error over the failure threshold. */
+const calibration = z.object({ odds: line, error: line });
 
-/** Its regressor scores a finished fit by its error: the whole face, then each point. */
-export interface ConfidenceData extends TrainedStage {
-  calibration: { face: Calibration; point: Calibration };
-  /** Fits whose confidence is `below` this get a second look. Half of them drift less than `drift`. */
-  review?: { below: number; drift: number };
-}
+/** Its 1 + p outputs score a finished fit by its error: first the whole face, and then each point. */
+const confidence = trainedStage.extend({
+  calibration: z.object({ face: calibration, point: calibration }),
+  /** Fits whose confidence is `below` this are repeated. `drift` is the median drift of such fits. */
+  refit: z.object({ below: probability, drift: z.number().min(0) }).optional(),
+});
+
+const perceptron: z.ZodType<PerceptronData> = z.object({
+  first: z.object({ weights: bytesAs(Uint8Array), scales: floats, biases: floats }),
+  further: z.array(z.object({ weights: floats, biases: floats })).length(1),
+});
+
+/** A perceptron for each of the plan's patches. Its output i moves coordinate `moved[i]`, and the moves add up. */
+const refinerNetwork = z.object({
+  plan,
+  patches: z.array(z.object({ moved: z.array(z.int().min(0)), perceptron })),
+});
+
+/** A face that the model was personalised on. */
+const exemplar = z.object({
+  /** (2p): its fit, in face units. */
+  shape: floats,
+  /** (n): the last stage's features. */
+  features: bytesAs<Int8Array>(Int8Array),
+  /** (kernel components × 2p): its dual coefficients in the residual Gaussian process. */
+  gain: floats,
+});
+
+export const sdmModel = z.object({
+  card: cardSchema,
+  settings: sdmSettings,
+  /** (2p), in face units: centred and upright, with the outer eye corners 1 apart. */
+  meanShape: bytesAs<Shape<'canonical'>>(Float64Array).refine((shape) =>
+    shape.every((x) => Math.abs(x) < 20),
+  ),
+  /** m, which weighs the generic training set against a subject's images. */
+  samples: z.int().min(1),
+  placements: z.object({ detected: placement, supplied: placement }),
+  /** Coarse stages that take a box to the face's pose. */
+  locator: z.array(trainedStage).min(1),
+  stages: z.array(stage),
+  /** The refiner about doubles a fit's time, so it runs only if the model `refines`. */
+  refiner: z.array(refinerNetwork).min(1).optional(),
+  refines: z.boolean().optional(),
+  exemplars: z.array(exemplar).optional(),
+  confidence,
+});
+
+export type SdmModel = Omit<z.infer<typeof sdmModel>, 'card'> & { card: ModelCard };
+export type TrainedStage = z.infer<typeof trainedStage>;
+export type RegressorData = TrainedStage['regressor'];
+export type StageData = z.infer<typeof stage>;
+export type Line = z.infer<typeof line>;
+export type Calibration = z.infer<typeof calibration>;
+export type ConfidenceData = z.infer<typeof confidence>;
+export type RefinerNetwork = z.infer<typeof refinerNetwork>;
+export type Exemplar = z.infer<typeof exemplar>;
 
 /** What adaptation added to one SDM. */
-export interface PersonalParameters {
-  /** For each stage, what is added to R. */
-  stages: (Quantised | undefined)[];
-  /** Whether the refiner follows the last stage. */
-  refines?: boolean;
-  memory?: Exemplar[];
+export interface PersonalParameters extends Pick<SdmModel, 'refines' | 'exemplars'> {
+  stages: StageData['personal'][];
 }
 
-/** Plain data, which a model file holds and threads pass around. */
-export interface SdmModel {
-  card: ModelCard;
-  /** In face units: centred, upright, with the outer eye corners 1 apart. */
-  meanShape: Shape;
-  /** m, which weighs the generic training set against a subject's images. */
-  samples: number;
-  placements: { detected: Placement; supplied: Placement };
-  /** Coarse stages that take a box to the face's pose. */
-  locator: TrainedStage[];
-  stages: StageData[];
-  /** The members of its refiner, which about doubles a fit's time, and so runs only if the model `refines`. */
-  refiner?: RefinerNetwork[];
-  refines?: boolean;
-  /** The faces that it was personalised on. */
-  memory?: Exemplar[];
-  judge: ConfidenceData;
+export function personalOf({ stages, refines, exemplars }: SdmModel): PersonalParameters {
+  return { stages: stages.map(({ personal }) => personal), refines, exemplars };
+}
+
+/** Replaces the personal part. In one that comes straight from a file, a stage that was not adapted is null. */
+export function withPersonal(model: SdmModel, personal: PersonalParameters | undefined): SdmModel {
+  const stages = model.stages.map((own, k) => ({ ...own, personal: personal?.stages?.[k] ?? undefined }));
+  return { ...model, stages, refines: personal?.refines, exemplars: personal?.exemplars };
+}
+
+/** Turns the refiner on. A personalised model stays as it is, because its corrections were learnt for that setting. */
+export function withRefiner(model: SdmModel): SdmModel {
+  const isPersonal = model.exemplars !== undefined || model.stages.some(({ personal }) => personal);
+  return model.refiner && !isPersonal ? { ...model, refines: true } : model;
 }

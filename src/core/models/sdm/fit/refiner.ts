@@ -4,17 +4,10 @@ import { descriptorBlocks, descriptorLength } from '../../../features/descriptor
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { Perceptron, type PerceptronData } from '../../../networks/perceptron.ts';
+import { Perceptron } from '../../../networks/perceptron.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import type { StagePlan } from './model.ts';
-import { FeatureExtractor, fitAt, takeStep, type Fit } from './stage.ts';
-
-/** A perceptron for each of the plan's patches, which moves the points around it. Their moves add up. */
-export interface RefinerNetwork {
-  plan: StagePlan;
-  /** Output i moves coordinate `moved[i]` of the shape, in face units. */
-  patches: { moved: number[]; perceptron: PerceptronData }[];
-}
+import { FeatureExtractor, fitAt, takeStep, type Fit } from './cascade.ts';
+import type { RefinerNetwork, StagePlan } from './model.ts';
 
 /** Extracts a fit's features, and then gives them out one patch at a time. */
 export class PatchFeatures {

@@ -14,10 +14,10 @@ export class SdmFitter implements ViewFitter<SdmView> {
   private readonly finder: FaceFinder;
   private readonly repeats: number;
 
-  constructor(detector: Detector, view: SdmView, repeats = view.cascade.model.card.repeats) {
+  constructor(detector: Detector, view: SdmView, repeats = view.predictor.model.card.repeats) {
     this.views = [view];
     this.view = view;
-    this.finder = new FaceFinder(detector, view.cascade, repeats);
+    this.finder = new FaceFinder(detector, view.predictor, repeats);
     this.repeats = repeats;
   }
 

@@ -8,7 +8,6 @@ import { frameInBox } from '../../../shapes/placement.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import type { Scheme } from '../../../shapes/scheme.ts';
 import { pointMapping, schemeById } from '../../../shapes/schemes.ts';
-import { ShapeCovariance } from '../../../shapes/shape-covariance.ts';
 import {
   boundingBox,
   boxCentre,
@@ -17,11 +16,12 @@ import {
   selectPoints,
   type Shape,
 } from '../../../shapes/shape.ts';
+import { ShapeCovariance } from '../../../shapes/shape-covariance.ts';
 import { bothWays, type ShapeQuality, type ViewFit, type ViewModel } from '../../interface/fitter.ts';
 import { isSide, type SidedYawRange, type YawRange } from '../../interface/yaw-range.ts';
-import { Cascade, type ScoredFit } from './cascade.ts';
 import { fitWithRestarts, locateAndFit } from './initialisation.ts';
 import type { PersonalParameters, SdmModel } from './model.ts';
+import { SdmPredictor, type ScoredFit } from './predictor.ts';
 import { describeFace } from './residual-gaussian-process.ts';
 import {
   covarianceOf,
@@ -44,20 +44,20 @@ const EXPECTED_VARIANCES = [0.3, 0.8, 0.8, 0.3] as const;
 export function loadViews(kernels: Kernels, sdms: readonly RangedSdm[]): SdmView[] {
   const views: SdmView[] = [];
   sdms.forEach(({ from, to, model }, parameterSet) => {
-    const cascade = new Cascade(kernels, model);
+    const predictor = new SdmPredictor(kernels, model);
     for (const side of isSide({ from, to }) ? [1, -1] : [0])
-      views.push(new SdmView(kernels, cascade, { from, to, side }, parameterSet, views.length));
+      views.push(new SdmView(kernels, predictor, { from, to, side }, parameterSet, views.length));
   });
   return views;
 }
 
-/** A cascade, applied to the image or to its mirror image. */
+/** An SDM, applied to the image or to its mirror image. */
 export class SdmView implements ViewModel {
   readonly from: number;
   readonly to: number;
   readonly side: number;
   readonly parameterSet: number;
-  readonly cascade: Cascade;
+  readonly predictor: SdmPredictor;
   readonly scheme: Scheme;
   readonly mirroring: Mirroring;
   readonly meanShape: Shape<'canonical'>;
@@ -67,18 +67,24 @@ export class SdmView implements ViewModel {
   private stageErrors: ShapeCovariance[] | undefined;
   private kernel: ResidualKernel | undefined;
 
-  constructor(kernels: Kernels, cascade: Cascade, range: SidedYawRange, parameterSet: number, index: number) {
+  constructor(
+    kernels: Kernels,
+    predictor: SdmPredictor,
+    range: SidedYawRange,
+    parameterSet: number,
+    index: number,
+  ) {
     ({ from: this.from, to: this.to, side: this.side } = range);
     this.kernels = kernels;
-    this.cascade = cascade;
+    this.predictor = predictor;
     this.parameterSet = parameterSet;
     this.index = index;
-    this.scheme = schemeById(cascade.model.card.scheme);
+    this.scheme = schemeById(predictor.model.card.scheme);
     this.mirroring = new Mirroring(this.scheme, range.side < 0);
-    this.meanShape = this.mirroring.shape(cascade.model.meanShape);
+    this.meanShape = this.mirroring.shape(predictor.model.meanShape);
   }
 
-  /** Takes one of its cascade's fits back to the picture's own coordinates. */
+  /** Takes one of its predictor's fits back to the picture's own coordinates. */
   inPicture({ shape, start, confidence, error, pointConfidence }: ScoredFit): ViewFit {
     const { mirroring, index } = this;
     const mirrored = { shape: mirroring.shape(shape), pointConfidence: mirroring.values(pointConfidence) };
@@ -86,15 +92,15 @@ export class SdmView implements ViewModel {
   }
 
   /** Fits from the pose of a shape that lies near the face. */
-  fitNear(image: WarpedImage, shape: Shape, repeats = this.cascade.model.card.repeats): ViewFit {
-    const { cascade, mirroring } = this;
-    const start = fitSimilarity(cascade.model.meanShape, mirroring.shape(shape));
-    return this.inPicture(locateAndFit(cascade, mirroring.picture(image), start, repeats));
+  fitNear(image: WarpedImage, shape: Shape, repeats = this.predictor.model.card.repeats): ViewFit {
+    const { predictor, mirroring } = this;
+    const start = fitSimilarity(predictor.model.meanShape, mirroring.shape(shape));
+    return this.inPicture(locateAndFit(predictor, mirroring.picture(image), start, repeats));
   }
 
   assess(image: WarpedImage, shape: Shape): ShapeQuality {
-    const { cascade, mirroring } = this;
-    const { confidence, error, pointConfidence } = cascade.assess(
+    const { predictor, mirroring } = this;
+    const { confidence, error, pointConfidence } = predictor.assess(
       mirroring.picture(image),
       mirroring.shape(shape),
     );
@@ -102,16 +108,16 @@ export class SdmView implements ViewModel {
   }
 
   fitAtLabel(image: WarpedImage, label: Landmarks): ViewFit {
-    const { cascade, mirroring } = this;
+    const { predictor, mirroring } = this;
     const start = this.startAt(label);
     return this.inPicture(
-      fitWithRestarts(cascade, mirroring.picture(image), start, cascade.model.card.repeats),
+      fitWithRestarts(predictor, mirroring.picture(image), start, predictor.model.card.repeats),
     );
   }
 
   fitPinned(image: WarpedImage, shape: Shape, pinned: Shape): Shape | undefined {
-    const { cascade, mirroring } = this;
-    const { meanShape, stages, card } = cascade.model;
+    const { predictor, mirroring } = this;
+    const { meanShape, stages, card } = predictor.model;
     const start = fitSimilarity(meanShape, mirroring.shape(shape));
     if (!(Math.hypot(start.xx, start.yx) > 1e-3)) return undefined;
     const errors = (this.stageErrors ??= stages.map(
@@ -119,7 +125,7 @@ export class SdmView implements ViewModel {
     ));
     const targets = mirroring.shape(pinned);
     const run = (frame: Affine): Shape =>
-      cascade.fit(mirroring.picture(image), frame, card.repeats, (stage, fit) =>
+      predictor.fit(mirroring.picture(image), frame, card.repeats, (stage, fit) =>
         fit.shape.set(errors[stage]!.conditionOn(fit.shape, targets, fit.frame)),
       ).shape;
     // The stages expect to start near the face's pose, which a poor shape may not give on the first run.
@@ -127,39 +133,40 @@ export class SdmView implements ViewModel {
   }
 
   fitRepeats(image: WarpedImage, start: Affine, repeats: readonly number[]): Shape[] {
-    const { cascade, mirroring } = this;
+    const { predictor, mirroring } = this;
     const shapes: Shape[] = [];
     let done = 0;
-    cascade.fit(mirroring.picture(image), start, repeats.at(-1)!, (stage, { shape }) => {
-      if (stage === cascade.stages.length - 1 && repeats.includes(++done))
+    predictor.fit(mirroring.picture(image), start, repeats.at(-1)!, (stage, { shape }) => {
+      if (stage === predictor.stages.length - 1 && repeats.includes(++done))
         shapes.push(mirroring.shape(shape.slice()));
     });
     return shapes;
   }
 
   describe(image: WarpedImage, shape: Shape): FaceDescriptor {
-    const { cascade, mirroring } = this;
+    const { predictor, mirroring } = this;
     const fit = { shape: mirroring.shape(shape), frame: IDENTITY };
-    const features = cascade.stages.at(-1)!.extractor.extract(mirroring.picture(image), fit);
-    return describeFace(fit.shape, features.slice(), cascade.model.meanShape);
+    const features = predictor.stages.at(-1)!.extractor.extract(mirroring.picture(image), fit);
+    return describeFace(fit.shape, features.slice(), predictor.model.meanShape);
   }
 
   errorCovariance(faces: readonly FaceDescriptor[]): number[][] {
-    const kernel = (this.kernel ??= residualKernelOf(this.kernels, this.cascade.model));
-    const variances = { ties: EXPECTED_VARIANCES, noise: 0 };
+    const kernel = (this.kernel ??= residualKernelOf(this.kernels, this.predictor.model));
     kernel.setExemplars(faces);
     return faces.map((face) => {
       const regions = kernel.evaluate(face);
-      return faces.map((_, other) => mean(regions.map((region) => covarianceOf(region, other, variances))));
+      return faces.map((_, other) =>
+        mean(regions.map((region) => covarianceOf(region, other, EXPECTED_VARIANCES))),
+      );
     });
   }
 
   personalise(personal: PersonalParameters): void {
-    this.cascade.personalise(personal);
+    this.predictor.personalise(personal);
   }
 
   private startAt(label: Landmarks): Affine {
-    const { meanShape, placements } = this.cascade.model;
+    const { meanShape, placements } = this.predictor.model;
     const mapping = pointMapping(schemeById(label.scheme), this.scheme) ?? [];
     // With its sides swapped, a label gives a pose that is far too small, and perhaps upside down.
     const [pose] = bothWays(label)

@@ -1,41 +1,40 @@
+// Shrinks a fit's fine detail toward the subject's own shape, which is the mean of the exemplars with a similar yaw.
+// A Cauchy weight leaves large differences alone.
 import { sum } from '../../../numbers.ts';
 import { span } from '../../../shapes/scheme.ts';
 import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
-import { POSE_COMPONENT, COMPONENT_COUNT, type FaceDescriptor } from './residual-kernel.ts';
-import type { Region } from './regions.ts';
+import type { FaceDescriptor, Region } from './residual-kernel.ts';
+import { COMPONENT_COUNT, type SdmSettings } from './settings.ts';
 
-/** What the fit's own shape weighs, against each known one's tie to it. */
-const OWN_WEIGHT = 1.1;
-const PULL = 0.5;
-/** In face units. Differences much over this are a blink or a smile, and are left alone. */
-const SLIGHT = 0.0067;
-/** In face units. What points so near each other share is the head's pose. */
-const NEIGHBOURHOOD = 0.11;
+/** The index of the kernel component that stands for the yaw. */
+const YAW_COMPONENT = 1;
 
-/** Draws a fit's fine detail toward the person's own, as it was seen from the same side. */
 export class SubjectShapePrior {
+  private readonly settings: SdmSettings['shapePrior'];
   private readonly regions: readonly Region[];
-  /** For each point, every point's share in its neighbourhood. */
+  /** (p × p): every point's share in each point's neighbourhood. */
   private readonly shares: number[][];
 
-  constructor(mean: Shape, regions: readonly Region[]) {
+  constructor(mean: Shape, regions: readonly Region[], settings: SdmSettings['shapePrior']) {
+    const { neighbourhood } = (this.settings = settings);
     const points = span(0, pointCount(mean) - 1).map((point) => pointAt(mean, point));
     this.regions = regions;
     this.shares = points.map((point) => {
-      const weights = points.map((other) => Math.exp(-((distance(point, other) / NEIGHBOURHOOD) ** 2) / 2));
+      const weights = points.map((other) => Math.exp(-((distance(point, other) / neighbourhood) ** 2) / 2));
       const total = sum(weights);
       return weights.map((weight) => weight / total);
     });
   }
 
-  /** In face units. `ties` are those of `look` to the `known` ones. */
-  stepFor(look: FaceDescriptor, known: readonly FaceDescriptor[], ties: Float32Array[]): Shape {
-    const gaps = new Float64Array(look.shape.length);
+  /** Returns a step (2p) in face units. `values` are the kernel's, between `face` and the exemplars. */
+  stepFor(face: FaceDescriptor, exemplars: readonly FaceDescriptor[], values: Float32Array[]): Shape {
+    const { ownWeight, strength, scale } = this.settings;
+    const gaps = new Float64Array(face.shape.length);
     this.regions.forEach(({ coordinates }, region) => {
-      const weights = known.map((_, face) => ties[region]![face * COMPONENT_COUNT + POSE_COMPONENT]!);
-      const total = OWN_WEIGHT + sum(weights);
-      known.forEach(({ shape }, face) => {
-        for (const i of coordinates) gaps[i]! += (weights[face]! / total) * (shape[i]! - look.shape[i]!);
+      const weights = exemplars.map((_, k) => values[region]![k * COMPONENT_COUNT + YAW_COMPONENT]!);
+      const total = ownWeight + sum(weights);
+      exemplars.forEach(({ shape }, k) => {
+        for (const i of coordinates) gaps[i]! += (weights[k]! / total) * (shape[i]! - face.shape[i]!);
       });
     });
     const step = new Float64Array(gaps.length);
@@ -45,7 +44,7 @@ export class SubjectShapePrior {
         x -= shares[other]! * gaps[2 * other]!;
         y -= shares[other]! * gaps[2 * other + 1]!;
       }
-      const pull = PULL / (1 + (x * x + y * y) / SLIGHT ** 2);
+      const pull = strength / (1 + (x * x + y * y) / scale ** 2);
       step.set([pull * x, pull * y], 2 * point);
     });
     return step;

@@ -28,10 +28,10 @@ import type {
   Trace,
 } from '../../interface/inspection.ts';
 import { viewForYaw, viewName } from '../../interface/yaw-range.ts';
-import type { Cascade } from '../fit/cascade.ts';
+import { startAt, type Fit } from '../fit/cascade.ts';
 import { startsFromBox } from '../fit/initialisation.ts';
+import type { SdmPredictor } from '../fit/predictor.ts';
 import type { SdmView } from '../fit/sdm-view.ts';
-import { startAt, type Fit } from '../fit/stage.ts';
 import { boxOfLabel } from '../train/face-crop.ts';
 import { canonicalImage, regionAround } from './canonical-image.ts';
 import { extractPatch } from './patch.ts';
@@ -75,12 +75,15 @@ export class SdmInspector implements Inspector {
     this.targets.set(repeats, targets);
     const target = targets[face] ?? targets.at(-1);
     if (!target) return null;
-    const { cascade, mirroring, scheme, side, from } = target.view;
-    const { meanShape, stages, card } = cascade.model;
+    const { predictor, mirroring, scheme, side, from } = target.view;
+    const { meanShape, stages, card } = predictor.model;
     const image = mirroring.picture(this.image);
     const fits = [startAt(target.frame, meanShape)];
-    const { confidence } = cascade.fit(image, target.frame, repeats ?? card.repeats, (_, { frame, shape }) =>
-      fits.push({ frame, shape: shape.slice() }),
+    const { confidence } = predictor.fit(
+      image,
+      target.frame,
+      repeats ?? card.repeats,
+      (_, { frame, shape }) => fits.push({ frame, shape: shape.slice() }),
     );
     if (question.kind === 'trace') {
       return {
@@ -88,7 +91,7 @@ export class SdmInspector implements Inspector {
         face: targets.indexOf(target),
         start: target.start,
         view: this.views.length > 1 ? { name: viewName(from + 1), mirrored: side < 0 } : null,
-        located: !startsFromBox(cascade.model) && target.start !== 'label',
+        located: !startsFromBox(predictor.model) && target.start !== 'label',
         confidence,
         region: regionAround(meanShape),
         stages: stages.map(({ plan: { scale, align, points } }) => ({ scale, align, points })),
@@ -100,7 +103,7 @@ export class SdmInspector implements Inspector {
     if (question.kind === 'procrustes') return this.procrustes(target.view, fit.shape, question.thesisTen);
     if (question.point >= scheme.pointCount)
       throw new InputError(`${scheme.id} has no point ${question.point}.`);
-    const { plan } = stages[readerOf(cascade, fits, question.step)]!;
+    const { plan } = stages[readerOf(predictor, fits, question.step)]!;
     return extractPatch(this.kernels, plan, meanShape, image, fit, question.point);
   }
 
@@ -126,7 +129,7 @@ export class SdmInspector implements Inspector {
     const atLabel = (points: Shape): Target => {
       const view = viewForYaw(views, poseOfShape(points, scheme)?.yaw ?? 0);
       const label = view.mirroring.shape(points);
-      return { view, frame: fitSimilarity(view.cascade.model.meanShape, label), start: 'label', label };
+      return { view, frame: fitSimilarity(view.predictor.model.meanShape, label), start: 'label', label };
     };
     return [
       ...found.map((fit, i) => atFit(fit, 'detector', labels[matches.indexOf(i)])),
@@ -135,19 +138,19 @@ export class SdmInspector implements Inspector {
     ].toSorted((a, b) => Number(!a.label) - Number(!b.label));
   }
 
-  private canonical({ cascade, mirroring }: SdmView, frame: Affine, scale: number): CanonicalImageData {
-    const region = regionAround(cascade.model.meanShape);
+  private canonical({ predictor, mirroring }: SdmView, frame: Affine, scale: number): CanonicalImageData {
+    const region = regionAround(predictor.model.meanShape);
     return canonicalImage(this.kernels, mirroring.picture(this.image), frame, region, scale);
   }
 
   private step({ view, label }: Target, fits: readonly Fit[], index: number): Step {
-    const { scheme, cascade, mirroring } = view;
-    const { stages } = cascade.model;
+    const { scheme, predictor, mirroring } = view;
+    const { stages } = predictor.model;
     const { shape } = fits[index]!;
-    const reader = readerOf(cascade, fits, index);
+    const reader = readerOf(predictor, fits, index);
     const aligned = { ...fits[index]! };
     // Extracting the features aligns the frame, as it did when the stage ran.
-    cascade.stages[reader]!.extractor.extract(mirroring.picture(this.image), aligned);
+    predictor.stages[reader]!.extractor.extract(mirroring.picture(this.image), aligned);
     const { frame } = aligned;
     const placed = (points: Shape | undefined): number[] | null =>
       points ? [...transformShape(invert(frame), points)] : null;
@@ -176,7 +179,7 @@ export class SdmInspector implements Inspector {
   }
 
   private procrustes(view: SdmView, shape: Shape, thesisTen: boolean): Superimposition {
-    const { meanShape } = view.cascade.model;
+    const { meanShape } = view.predictor.model;
     const points = thesisTen ? thesisPoints(view.scheme) : span(0, view.scheme.pointCount - 1);
     if (points.length < 2) throw new InputError(`${view.scheme.title} has none of the thesis's ten points.`);
     const { before, after, angle } = superimpose(shape, meanShape, points);
@@ -191,6 +194,6 @@ export class SdmInspector implements Inspector {
 }
 
 /** The stage that reads a step's shape next. The last stage stands in for the final shape, which none reads. */
-function readerOf({ stages }: Cascade, fits: readonly Fit[], index: number): number {
+function readerOf({ stages }: SdmPredictor, fits: readonly Fit[], index: number): number {
   return Math.min(index, fits.length - 2) % stages.length;
 }

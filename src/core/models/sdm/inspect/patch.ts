@@ -5,8 +5,8 @@ import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
 import { span } from '../../../shapes/scheme.ts';
 import type { Point, Shape } from '../../../shapes/shape.ts';
 import type { HistogramGrid, Patch } from '../../interface/inspection.ts';
+import { FeatureExtractor, type Fit } from '../fit/cascade.ts';
 import type { StagePlan } from '../fit/model.ts';
-import { FeatureExtractor, type Fit } from '../fit/stage.ts';
 import { greyLevel } from './canonical-image.ts';
 
 /** The thesis's patch, and how its 3 x 3 blocks lie in it. */

@@ -2,16 +2,11 @@
 // probability of success, and gamma regression with a log link maps it to the expected error.
 import { median } from '../../../linalg/median.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
+import { clamp } from '../../../numbers.ts';
 import { Random } from '../../../random.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import {
-  confidenceOf,
-  expectedError,
-  MAX_ERROR,
-  type Calibration,
-  type Line,
-} from '../fit/confidence-calibration.ts';
-import type { ConfidenceData } from '../fit/model.ts';
+import { confidenceOf, expectedError } from '../fit/confidence-estimator.ts';
+import type { Calibration, ConfidenceData, Line } from '../fit/model.ts';
 
 const HELD_OUT_SHARE = 0.2;
 /** This many faces are enough for the few parameters of a calibration. */
@@ -40,6 +35,15 @@ export function holdOut(
   return { order: [...faces.filter((face) => !chosen.has(face)), ...chosen], heldOut: chosen.size };
 }
 
+/** Below and above these, one error is as good or as bad as another. */
+const MIN_ERROR = 0.0125;
+const MAX_ERROR = 0.45;
+
+/** The score to predict is the error's logarithm, which is 0 where a fit starts to count as failed. */
+export function scoreTarget(error: number): number {
+  return Math.log(clamp(error, MIN_ERROR, MAX_ERROR) / FAILURE_NME);
+}
+
 /** This is the prior, which takes a score to be exactly the logarithm that it was trained to predict. */
 export const UNCALIBRATED: Calibration = { odds: { offset: 0, slope: -4 }, error: { offset: 0, slope: 1 } };
 
@@ -66,7 +70,7 @@ const bernoulli: Likelihood = (line, { score, error }) => {
 };
 
 const gamma: Likelihood = (line, { score, error }) => [
-  Math.min(error, MAX_ERROR) / expectedError(line, score) - 1,
+  Math.min(error, MAX_ERROR) / expectedError(line, score, FAILURE_NME) - 1,
   1,
 ];
 
@@ -121,7 +125,7 @@ export function calibrateConfidence(
   trials: readonly ScoredTrial[],
   faces: number,
   below: number | undefined,
-): Pick<ConfidenceData, 'calibration' | 'review'> {
+): Pick<ConfidenceData, 'calibration' | 'refit'> {
   const over = (outcomes: (trial: ScoredTrial) => Outcome | Outcome[]): Calibration =>
     calibrate(trials.flatMap(outcomes), faces);
   const face = over((trial) => trial.face);
@@ -129,5 +133,5 @@ export function calibrateConfidence(
   if (below === undefined) return { calibration };
   const unsure = trials.filter((trial) => confidenceOf(face.odds, trial.face.score) < below);
   const drifts = unsure.flatMap(({ drift }) => drift ?? []);
-  return { calibration, review: { below, drift: median(drifts) || 0 } };
+  return { calibration, refit: { below, drift: median(drifts) || 0 } };
 }

@@ -7,9 +7,9 @@ import { Random } from '../../../random.ts';
 import { scaleOf, transformShape } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { pointCount, type Shape } from '../../../shapes/shape.ts';
+import { fitAt, loadCascade, startAt, stepTo, type Cascade, type Fit } from '../fit/cascade.ts';
 import { ConfidenceFeatures, driftOf } from '../fit/confidence-estimator.ts';
 import type { TrainedStage } from '../fit/model.ts';
-import { fitAt, loadCascade, startAt, stepTo, type Fit, type StageCascade } from '../fit/stage.ts';
 import type { ImageCache } from './image-cache.ts';
 import { NegativeSampler } from './negative-sampler.ts';
 import type { TrainingPlan } from './plan.ts';
@@ -62,8 +62,8 @@ export class FitSimulator {
   private readonly plan: TrainingPlan;
   private readonly set: TrainingSet;
   private readonly images: ImageCache;
-  private readonly locator: StageCascade;
-  private readonly cascade: StageCascade;
+  private readonly locator: Cascade;
+  private readonly cascade: Cascade;
   private readonly extractor: ConfidenceFeatures;
   private readonly negatives: NegativeSampler;
 
@@ -79,7 +79,7 @@ export class FitSimulator {
     this.images = images;
     this.locator = loadCascade(kernels, trained.locator, plan.meanShape);
     this.cascade = loadCascade(kernels, trained.stages, plan.meanShape);
-    this.extractor = new ConfidenceFeatures(kernels, plan.confidence, this.locator.stages, plan.meanShape);
+    this.extractor = new ConfidenceFeatures(kernels, plan.confidence, this.locator, plan);
     this.negatives = new NegativeSampler(kernels);
   }
 

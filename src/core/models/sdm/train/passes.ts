@@ -1,6 +1,6 @@
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { scoreTarget } from '../fit/confidence-calibration.ts';
-import { FeatureExtractor, loadStage, stepTo, type Fit } from '../fit/stage.ts';
+import { FeatureExtractor, loadStage, stepTo, type Fit } from '../fit/cascade.ts';
+import { scoreTarget } from './calibration.ts';
 import { errorsOf, FitSimulator } from './fit-simulator.ts';
 import type { ImageCache } from './image-cache.ts';
 import { drawSample, drawStart } from './samples.ts';

@@ -4,7 +4,8 @@ import { farthestPoints } from '../../../shapes/farthest-points.ts';
 import { span, type Scheme } from '../../../shapes/scheme.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
-import type { Preset, StageRecipe } from './presets.ts';
+import type { SdmSettings } from '../fit/settings.ts';
+import { SDM_DEFAULTS, type Preset, type StageRecipe } from './presets.ts';
 import { REFINER_BATCH } from './refiner-trainer.ts';
 
 /** A set of fewer faces than this is easily overfitted, so it gets more starts and a larger penalty. */
@@ -37,6 +38,7 @@ export interface TrainingPlan extends Pick<
   'refitBelow' | 'repeats' | 'ridge' | 'reach' | 'augmentation'
 > {
   seed: number;
+  settings: SdmSettings;
   meanShape: Shape;
   /** It defines NME's unit, and is absent if the faces are turned so far that their eye corners draw together. */
   scheme?: Scheme;
@@ -79,6 +81,7 @@ export function planTraining(
   const starts = Math.round(preset.starts * Math.min(MAX_EXTRA_STARTS, Math.sqrt(ridgeFactor)));
   return {
     seed: overrides.seed,
+    settings: structuredClone(SDM_DEFAULTS),
     meanShape,
     scheme: normalisingLength(meanShape, scheme) > FRONTAL_EYE_DISTANCE ? scheme : undefined,
     stages: withStageCount(preset.stages, overrides.stages ?? preset.stages.length).map(

@@ -1,5 +1,8 @@
 import type { Descriptor, Grid } from '../../../features/descriptor.ts';
+import { FAILURE_NME } from '../../../metrics/scores.ts';
+import { similarity } from '../../../shapes/affine.ts';
 import type { Alignment } from '../fit/model.ts';
+import type { SdmSettings } from '../fit/settings.ts';
 
 export interface StageRecipe {
   scale: number;
@@ -52,6 +55,42 @@ export interface Preset {
   isTuned: boolean;
   augmentation: Augmentation;
 }
+
+/** New models store a copy of these, so tuning them changes no model that is already trained. */
+export const SDM_DEFAULTS: SdmSettings = {
+  start: {
+    convergedDistance: 0.35,
+    maxMoves: 4,
+    redrawBelow: 0.9,
+    restartBelow: 0.7,
+    // Boxes differ between detectors mostly in size and height.
+    restarts: [
+      ...[0.72, 1.35].map((scale) => similarity(scale, 0)),
+      ...[0.3, -0.3].map((y) => similarity(1, 0, { x: 0, y })),
+      ...[0.5, -0.5].map((angle) => similarity(1, angle)),
+    ],
+  },
+  confidence: { failureError: FAILURE_NME, maxStep: 0.2, driftWeight: 0.4, driftFloor: 0.005 },
+  residuals: {
+    regions: 12,
+    components: [
+      { yaw: 0.05, appearance: 1.6 },
+      { yaw: 0.0004, appearance: 0.43 },
+      { appearance: 0.08 },
+      { appearance: 0.01 },
+    ],
+    // These are small errors, failed fits, a consistent bias, and a teacher's labels. The odds favour a failure,
+    // because one that is mistaken for a bias spreads to other faces.
+    mixture: [
+      { variances: [0.01, 0.47, 0.25, 0.64], noise: 0.16, logOdds: -0.7 },
+      { variances: [0.01, 25, 30, 13], noise: 3.2, logOdds: 2.4 },
+      { variances: [8.7, 0.43, 0.01, 0.38], noise: 0.1, logOdds: -0.3 },
+      { variances: [1.5, 0.01, 0.01, 0.01], noise: 0.01, logOdds: -3.4 },
+    ],
+    maxResidual: 0.25,
+  },
+  shapePrior: { ownWeight: 1.1, strength: 0.5, scale: 0.0067, neighbourhood: 0.11 },
+};
 
 const fine: Grid = { level: 1, cells: 3, spacing: 2 };
 const wide: Grid = { level: 2, cells: 2, spacing: 3 };

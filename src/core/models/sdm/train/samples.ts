@@ -15,7 +15,7 @@ import {
 import { alignedTo } from '../../../shapes/mean-shape.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { selectPoints, type Shape } from '../../../shapes/shape.ts';
-import { startAt, type Fit } from '../fit/stage.ts';
+import { startAt, type Fit } from '../fit/cascade.ts';
 import { degrade } from './augmentation.ts';
 import type { ImageCache } from './image-cache.ts';
 import type { TrainingPlan } from './plan.ts';

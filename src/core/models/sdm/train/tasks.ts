@@ -1,6 +1,6 @@
 import type { Moments, NormalEquations } from '../../../linalg/normal-equations.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import type { Prior, RegressorData, StagePlan, TrainedStage } from '../fit/model.ts';
+import type { StageData, StagePlan, TrainedStage } from '../fit/model.ts';
 import type { ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
 import type { TrainingPlan } from './plan.ts';
@@ -51,9 +51,7 @@ export interface SolveOptions {
   withPrior?: boolean;
 }
 
-export interface TaskResult {
-  regressor?: RegressorData;
-  prior?: Prior;
+export interface TaskResult extends Partial<Pick<StageData, 'regressor' | 'prior'>> {
   trials?: ScoredTrial[];
 }
 

@@ -13,8 +13,7 @@ import { Random } from '../../../random.ts';
 import { span } from '../../../shapes/scheme.ts';
 import { pointCount, type Box, type Shape } from '../../../shapes/shape.ts';
 import { confidenceFeatureCount } from '../fit/confidence-estimator.ts';
-import type { SdmModel, StageData, TrainedStage } from '../fit/model.ts';
-import type { RefinerNetwork } from '../fit/refiner.ts';
+import type { RefinerNetwork, SdmModel, StageData, TrainedStage } from '../fit/model.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
 import { calibrateConfidence, holdOut, type ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
@@ -148,12 +147,13 @@ export class Trainer {
     await monitor.stageDone(stages.length, this.meanError());
     const trials = await this.scoreHeldOut(confidence, { locator, stages: validationStages });
     return {
+      settings: plan.settings,
       meanShape: plan.meanShape,
       samples,
       placements,
       locator,
       stages,
-      judge: { ...confidence, ...calibrateConfidence(trials, this.heldOut, plan.refitBelow) },
+      confidence: { ...confidence, ...calibrateConfidence(trials, this.heldOut, plan.refitBelow) },
       refiner: await this.trainRefiner(trials.flatMap(({ residual }) => residual ?? [])),
     };
   }

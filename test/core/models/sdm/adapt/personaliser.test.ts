@@ -3,10 +3,10 @@ import { unwarped } from '../../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../../../src/core/metrics/face-error.ts';
 import { capability, createPseudoLabeller, refined } from '../../../../../src/core/models/registry.ts';
-import { withPersonal } from '../../../../../src/core/models/sdm/adapt/personal.ts';
 import { SdmPersonaliser } from '../../../../../src/core/models/sdm/adapt/personaliser.ts';
-import { Cascade } from '../../../../../src/core/models/sdm/fit/cascade.ts';
 import { locateAndFit } from '../../../../../src/core/models/sdm/fit/initialisation.ts';
+import { withPersonal } from '../../../../../src/core/models/sdm/fit/model.ts';
+import { SdmPredictor } from '../../../../../src/core/models/sdm/fit/predictor.ts';
 import { Random } from '../../../../../src/core/random.ts';
 import { fitSimilarity } from '../../../../../src/core/shapes/procrustes.ts';
 import { span } from '../../../../../src/core/shapes/scheme.ts';
@@ -30,26 +30,27 @@ const viewOf = ({ image }) => unwarped(pyramid.load(image));
 /** A lab that labels the brows' upper edge. */
 const raised = ({ label }) =>
   label.map((value, i) => (i % 2 && BROWS.includes(i >> 1) ? value - RAISE : value));
-const fitOf = (cascade, still) =>
-  locateAndFit(cascade, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
-const taught = (personal) => new Cascade(kernels, withPersonal(model, personal));
+const fitOf = (predictor, still) =>
+  locateAndFit(predictor, viewOf(still), fitSimilarity(model.meanShape, still.label), 1);
+const taught = (personal) => new SdmPredictor(kernels, withPersonal(model, personal));
 const adapterOf = (given) =>
   capability(given.card, 'adapt').createOnlineAdapter(kernels, detector, given, { method: 'auto' });
-const gap = (cascade, still, points) => pointErrors(raised(still), fitOf(cascade, still).shape, points).mean;
+const gap = (predictor, still, points) =>
+  pointErrors(raised(still), fitOf(predictor, still).shape, points).mean;
 
 test("one correction moves that frame nearly all the way, and the subject's others a good part of it", () => {
-  const cascade = taught(personaliser.learn([personaliser.prepare(viewOf(stills[0]), raised(stills[0]))]));
-  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.15 * RAISE);
-  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
-  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+  const predictor = taught(personaliser.learn([personaliser.prepare(viewOf(stills[0]), raised(stills[0]))]));
+  expect(gap(predictor, stills[0], BROWS)).toBeLessThan(0.15 * RAISE);
+  expect(gap(predictor, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
+  expect(gap(predictor, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
 });
 
 test('a label of a few points teaches those, and one of two points teaches nothing', () => {
   const only = (points) => raised(stills[0]).map((value, i) => (points.includes(i >> 1) ? value : NaN));
   const study = personaliser.prepare(viewOf(stills[0]), only([...BROWS, 30, 57]));
-  const cascade = taught(personaliser.learn([study]));
-  expect(gap(cascade, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
-  expect(gap(cascade, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
+  const predictor = taught(personaliser.learn([study]));
+  expect(gap(predictor, stills[1], BROWS)).toBeLessThan(0.7 * RAISE);
+  expect(gap(predictor, stills[1], MOUTH)).toBeLessThan(0.2 * RAISE);
   expect(personaliser.prepare(viewOf(stills[0]), only([17, 26]))).toBeUndefined();
 });
 
@@ -59,7 +60,7 @@ test('learning again without a study takes its lesson back exactly', () => {
   const first = fitAfter(studies.slice(0, 1));
   expect(fitAfter(studies)).not.toEqual(first);
   expect(fitAfter(studies.slice(0, 1))).toEqual(first);
-  expect(fitAfter([])).toEqual(fitOf(new Cascade(kernels, model), stills[2]).shape);
+  expect(fitAfter([])).toEqual(fitOf(new SdmPredictor(kernels, model), stills[2]).shape);
 });
 
 test('the teacher labels a face, and refuses noise, with or without a box', () => {
@@ -79,14 +80,14 @@ test('the teacher labels a face, and refuses noise, with or without a box', () =
 
 test('online learning takes on what the refiner knows, and resets', () => {
   const adapter = adapterOf(model);
-  const { cascade } = adapter.fitter.views[0];
-  const before = fitOf(cascade, stills[0]);
-  const wanted = fitOf(new Cascade(kernels, refined(model)), stills[0]).shape;
+  const { predictor } = adapter.fitter.views[0];
+  const before = fitOf(predictor, stills[0]);
+  const wanted = fitOf(new SdmPredictor(kernels, refined(model)), stills[0]).shape;
   const miss = ({ shape }) => pointErrors(wanted, shape, span(0, 67)).mean;
   for (let frame = 0; frame < 12; frame++) adapter.learn(viewOf(stills[0]), { ...before, viewIndex: 0 });
-  expect(miss(fitOf(cascade, stills[0]))).toBeLessThan(0.6 * miss(before));
+  expect(miss(fitOf(predictor, stills[0]))).toBeLessThan(0.6 * miss(before));
   adapter.reset();
-  expect(fitOf(cascade, stills[0]).shape).toEqual(before.shape);
+  expect(fitOf(predictor, stills[0]).shape).toEqual(before.shape);
 });
 
 test.each([false, true])('online learning keeps what labels taught (refined: %s)', (refines) => {
@@ -94,11 +95,11 @@ test.each([false, true])('online learning keeps what labels taught (refined: %s)
   const adapter = adapterOf(
     withPersonal(model, student.learn([student.prepare(viewOf(stills[0]), raised(stills[0]))])),
   );
-  const { cascade } = adapter.fitter.views[0];
-  expect(cascade.model.refines).toBe(refines);
-  const { start } = fitOf(cascade, stills[0]);
+  const { predictor } = adapter.fitter.views[0];
+  expect(predictor.model.refines).toBe(refines);
+  const { start } = fitOf(predictor, stills[0]);
   for (let frame = 0; frame < 12; frame++) adapter.learn(viewOf(stills[0]), { start, viewIndex: 0 });
-  expect(gap(cascade, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
+  expect(gap(predictor, stills[0], BROWS)).toBeLessThan(0.4 * RAISE);
 });
 
 test('a model that learnt a person without its refiner is not refined afterwards', () => {

@@ -2,14 +2,14 @@ import * as fc from 'fast-check';
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { regressResiduals } from '../../../../../src/core/models/sdm/adapt/residual-regression.ts';
-import { Random } from '../../../../../src/core/random.ts';
-import { SubjectShapePrior } from '../../../../../src/core/models/sdm/fit/subject-shape-prior.ts';
 import {
   covarianceOf,
+  regionsOf,
   ResidualKernel,
-  COMPONENT_COUNT,
 } from '../../../../../src/core/models/sdm/fit/residual-kernel.ts';
-import { regionsOf } from '../../../../../src/core/models/sdm/fit/regions.ts';
+import { COMPONENT_COUNT } from '../../../../../src/core/models/sdm/fit/settings.ts';
+import { SubjectShapePrior } from '../../../../../src/core/models/sdm/fit/subject-shape-prior.ts';
+import { Random } from '../../../../../src/core/random.ts';
 import { span } from '../../../../../src/core/shapes/scheme.ts';
 import { openModel } from '../../../../../src/worker/models/model-store.ts';
 import { kernels } from '../../../../support/kernels.ts';
@@ -18,10 +18,11 @@ const regions = [
   { coordinates: [0, 1], features: span(0, 19) },
   { coordinates: [2, 3], features: span(20, 39) },
 ];
-const likeness = new ResidualKernel(kernels, regions, [1, 0]);
+const { settings } = openModel('eyes14');
+const kernel = new ResidualKernel(kernels, settings.residuals, regions, [1, 0]);
 const seeds = [fc.nat(1e6), fc.integer({ min: 2, max: 12 })] as const;
 
-function misses(seed: number, count: number, step: (face: number, random: Random) => number) {
+function residuals(seed: number, count: number, step: (face: number, random: Random) => number) {
   const random = new Random(seed);
   return Array.from({ length: count }, (_, face) => ({
     shape: Float32Array.from({ length: 4 }, () => 0.01 * random.normal()),
@@ -30,24 +31,24 @@ function misses(seed: number, count: number, step: (face: number, random: Random
   }));
 }
 
-/** How far a face that looks so is moved, in one coordinate. */
-function recalled(faces, look, coordinate: number) {
-  const ties = likeness.evaluate(look)[coordinate >> 1];
-  return ties.reduce(
-    (sum, tie, at) =>
-      sum + tie * faces[Math.floor(at / COMPONENT_COUNT)].gain[(at % COMPONENT_COUNT) * 4 + coordinate],
+/** How far a face is moved, in one coordinate. */
+function predicted(faces, face, coordinate: number) {
+  const values = kernel.evaluate(face)[coordinate >> 1];
+  return values.reduce(
+    (sum, component, at) =>
+      sum + component * faces[Math.floor(at / COMPONENT_COUNT)].gain[(at % COMPONENT_COUNT) * 4 + coordinate],
     0,
   );
 }
 
-test('every tie is a covariance', async () => {
+test('every component is a covariance', async () => {
   await fc.assert(
-    fc.property(...seeds, fc.nat(COMPONENT_COUNT - 1), (seed, count, tie) => {
-      const looks = misses(seed, count, () => 0);
-      const spread = { ties: span(0, COMPONENT_COUNT - 1).map((other) => +(other === tie)) };
-      likeness.setExemplars(looks);
-      const shared = looks.map((look) =>
-        looks.map((_, other) => covarianceOf(likeness.evaluate(look)[0], other, spread)),
+    fc.property(...seeds, fc.nat(COMPONENT_COUNT - 1), (seed, count, component) => {
+      const faces = residuals(seed, count, () => 0);
+      const variances = span(0, COMPONENT_COUNT - 1).map((other) => +(other === component));
+      kernel.setExemplars(faces);
+      const shared = faces.map((face) =>
+        faces.map((_, other) => covarianceOf(kernel.evaluate(face)[0], other, variances)),
       );
       expect(shared[0][0]).toBeCloseTo(1, 3);
       expect(Math.min(...new EigenvalueDecomposition(new Matrix(shared)).realEigenvalues)).toBeGreaterThan(
@@ -61,12 +62,12 @@ test('every tie is a covariance', async () => {
 test('each face gets most of its own correction back, and a missing point teaches nothing', async () => {
   await fc.assert(
     fc.property(...seeds, fc.constantFrom(0.005, 0.02, 0.2), (seed, count, size) => {
-      const all = misses(seed, count, (_, random) => size * random.normal());
+      const all = residuals(seed, count, (_, random) => size * random.normal());
       all[0].step.fill(NaN, 2);
-      const faces = regressResiduals(likeness, all);
-      const left = Math.hypot(...all.map((miss) => recalled(faces, miss, 0) - miss.step[0]));
+      const faces = regressResiduals(kernel, all);
+      const left = Math.hypot(...all.map((residual) => predicted(faces, residual, 0) - residual.step[0]));
       expect(left).toBeLessThan(0.5 * Math.hypot(...all.map(({ step }) => step[0])));
-      const withoutFirst = regressResiduals(likeness, all.slice(1));
+      const withoutFirst = regressResiduals(kernel, all.slice(1));
       faces.slice(1).forEach(({ gain }, i) => expect(gain[2]).toBeCloseTo(withoutFirst[i].gain[2], 6));
       expect(faces[0].gain[2]).toBe(0);
     }),
@@ -74,17 +75,17 @@ test('each face gets most of its own correction back, and a missing point teache
   );
 });
 
-test('a miss that every face shares is mostly passed on, and one face’s failure is not', () => {
-  const [stranger] = misses(99, 1, () => 0);
-  const passedOn = (step) => recalled(regressResiduals(likeness, misses(1, 4, step)), stranger, 0) / 0.05;
+test('a residual that every face shares is mostly passed on, and one face’s failure is not', () => {
+  const [stranger] = residuals(99, 1, () => 0);
+  const passedOn = (step) => predicted(regressResiduals(kernel, residuals(1, 4, step)), stranger, 0) / 0.05;
   expect(passedOn(() => 0.05)).toBeGreaterThan(0.75);
   expect(passedOn((face) => (face === 0 ? 0.05 : 0))).toBeLessThan(0.25);
 });
 
 test('many copies of one picture, and a flat one, are learnt', () => {
-  const [miss] = misses(1, 1, () => 0.02);
-  const flat = { ...miss, features: new Int8Array(40) };
-  expect(recalled(regressResiduals(likeness, [flat, ...Array(256).fill(miss)]), miss, 0)).toBeCloseTo(
+  const [residual] = residuals(1, 1, () => 0.02);
+  const flat = { ...residual, features: new Int8Array(40) };
+  expect(predicted(regressResiduals(kernel, [flat, ...Array(256).fill(residual)]), residual, 0)).toBeCloseTo(
     0.02,
     3,
   );
@@ -92,7 +93,7 @@ test('many copies of one picture, and a flat one, are learnt', () => {
 
 test.each(['eyes14', 'face68'])('the regions of %s share out every point, and no feature twice', (name) => {
   const { meanShape, stages } = openModel(name);
-  const own = regionsOf(meanShape, stages.at(-1).plan);
+  const own = regionsOf(meanShape, stages.at(-1).plan, 12);
   expect(own.flatMap(({ coordinates }) => coordinates).sort((a, b) => a - b)).toEqual([...meanShape.keys()]);
   const features = own.flatMap((region) => region.features);
   expect(features.toSorted((a, b) => a - b)).toEqual([...features.keys()]);
@@ -102,12 +103,12 @@ test('a slight oddity of one point is drawn to the known shape, and a blink or a
   const mean = Float64Array.of(0, 0, 0.05, 0);
   const known = { shape: Float32Array.from(mean), features: new Int8Array(40).fill(50) };
   const pull = (first: number, second: number) => {
-    const look = { ...known, shape: Float32Array.of(0, first, 0.05, second) };
+    const face = { ...known, shape: Float32Array.of(0, first, 0.05, second) };
     return (
-      -new SubjectShapePrior(mean, regions).stepFor(
-        look,
+      -new SubjectShapePrior(mean, regions, settings.shapePrior).stepFor(
+        face,
         [known],
-        likeness.setExemplars([known]).evaluate(look),
+        kernel.setExemplars([known]).evaluate(face),
       )[1] / first
     );
   };

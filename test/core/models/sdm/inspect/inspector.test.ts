@@ -5,7 +5,7 @@ import { unwarped } from '../../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../../src/core/image/pyramid.ts';
 import { ScoreAccumulator } from '../../../../../src/core/metrics/scores.ts';
 import { capability } from '../../../../../src/core/models/registry.ts';
-import { FeatureExtractor, startAt } from '../../../../../src/core/models/sdm/fit/stage.ts';
+import { FeatureExtractor, startAt } from '../../../../../src/core/models/sdm/fit/cascade.ts';
 import { extractPatch } from '../../../../../src/core/models/sdm/inspect/patch.ts';
 import { superimpose, thesisPoints } from '../../../../../src/core/models/sdm/inspect/superimposition.ts';
 import { presets } from '../../../../../src/core/models/sdm/train/presets.ts';

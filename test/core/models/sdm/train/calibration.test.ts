@@ -1,9 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  confidenceOf,
-  expectedError,
-} from '../../../../../src/core/models/sdm/fit/confidence-calibration.ts';
+import { confidenceOf, expectedError } from '../../../../../src/core/models/sdm/fit/confidence-estimator.ts';
 import { calibrate, holdOut, UNCALIBRATED } from '../../../../../src/core/models/sdm/train/calibration.ts';
 import { Random } from '../../../../../src/core/random.ts';
 
@@ -23,7 +20,7 @@ test('calibration makes chances and expected errors true on fresh outcomes', asy
       const mean = (of) => group.reduce((sum, outcome) => sum + of(outcome), 0) / group.length;
       const gap = mean((one) => confidenceOf(odds, one.score) - (one.error <= 0.08));
       expect(Math.abs(gap)).toBeLessThan(0.04);
-      expect(mean((one) => one.error / expectedError(error, one.score))).toBeCloseTo(1, 1);
+      expect(mean((one) => one.error / expectedError(error, one.score, 0.08))).toBeCloseTo(1, 1);
     }
   };
   await fc.assert(fc.property(fc.double({ min: 0.7, max: 2, noNaN: true }), fc.nat(), holds), { numRuns: 8 });

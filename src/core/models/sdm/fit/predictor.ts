@@ -1,0 +1,104 @@
+// The SDM's predictor. It runs the cascade, then the refiner if that is turned on, then the subject's residual
+// Gaussian process if the model is personalised, and last the confidence estimator.
+import type { WarpedImage } from '../../../features/face-features.ts';
+import type { Kernels } from '../../../kernels/kernels.ts';
+import type { Affine } from '../../../shapes/affine.ts';
+import { fitSimilarity } from '../../../shapes/procrustes.ts';
+import type { Shape } from '../../../shapes/shape.ts';
+import { loadCascade, startAt, type AfterStage, type Cascade, type Fit, type Stage } from './cascade.ts';
+import { ConfidenceEstimator, driftOf, type FitQuality } from './confidence-estimator.ts';
+import { personalOf, type PersonalParameters, type SdmModel } from './model.ts';
+import { Refiner } from './refiner.ts';
+import { ResidualGaussianProcess } from './residual-gaussian-process.ts';
+
+export interface ScoredFit extends FitQuality {
+  shape: Shape;
+  /** The frame that it started from. */
+  start: Affine;
+}
+
+/** A model, loaded into one thread's kernels. */
+export class SdmPredictor {
+  readonly model: SdmModel;
+  readonly stages: Stage[];
+  private readonly cascade: Cascade;
+  private readonly locator: Cascade;
+  private readonly residualProcess: ResidualGaussianProcess;
+  private readonly confidenceEstimator: ConfidenceEstimator;
+  private readonly kernels: Kernels;
+  private refiner: Refiner | undefined;
+  private refines = false;
+
+  constructor(kernels: Kernels, model: SdmModel) {
+    this.kernels = kernels;
+    this.model = model;
+    this.cascade = loadCascade(kernels, model.stages, model.meanShape);
+    this.stages = this.cascade.stages;
+    this.residualProcess = new ResidualGaussianProcess(kernels, model);
+    this.personalise(personalOf(model));
+    this.locator = loadCascade(kernels, model.locator, model.meanShape);
+    this.confidenceEstimator = new ConfidenceEstimator(kernels, model, this.locator);
+  }
+
+  /** Replaces whatever adaptation had added. */
+  personalise({ stages, refines = false, exemplars }: PersonalParameters): void {
+    const { refiner, meanShape } = this.model;
+    if (refines && refiner) this.refiner ??= new Refiner(this.kernels, refiner, meanShape);
+    this.stages.forEach(({ regressor }, index) => regressor.personalise(stages[index]));
+    this.refines = refines;
+    this.residualProcess.setExemplars(exemplars);
+  }
+
+  /** The pose of the face that lies near `frame`. */
+  locate(image: WarpedImage, frame: Affine): Affine {
+    return this.locator.locate(image, frame);
+  }
+
+  /** Runs the K stages J times, from the mean shape in `frame`. */
+  fit(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): ScoredFit {
+    const { shape } = this.runRepeats(image, frame, repeats, afterStage);
+    return { shape, start: frame, ...this.assess(image, shape) };
+  }
+
+  /**
+   * Fits an unsure face again from the pose that was found, which often corrects it. How far one more repeat would move
+   * the new fit then counts toward its confidence.
+   */
+  refitIfUnsure(image: WarpedImage, first: ScoredFit, repeats: number): ScoredFit {
+    const { refit } = this.model.confidence;
+    if (!refit || first.confidence >= refit.below) return first;
+    const start = fitSimilarity(this.model.meanShape, first.shape);
+    const fit = this.runRepeats(image, start, repeats);
+    const shape = fit.shape.slice();
+    this.residualProcess.undo(fit.shape);
+    this.runStages(image, fit);
+    const quality = this.confidenceEstimator.estimate(image, shape, driftOf(shape, fit));
+    // A refitted face never ranks above those that were not in doubt.
+    return { shape, start, ...quality, confidence: Math.min(quality.confidence, refit.below) };
+  }
+
+  /** The shape may be a fit or a label, but no point may be missing. */
+  assess(image: WarpedImage, shape: Shape): FitQuality {
+    return this.confidenceEstimator.estimate(image, shape);
+  }
+
+  private runRepeats(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): Fit {
+    const fit = startAt(frame, this.model.meanShape);
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      // The stages would keep part of the residual correction, and each repeat would add it again.
+      if (repeat > 0) this.residualProcess.undo(fit.shape);
+      this.runStages(image, fit, afterStage);
+    }
+    return fit;
+  }
+
+  private runStages(image: WarpedImage, fit: Fit, afterStage?: AfterStage): void {
+    this.cascade.run(image, fit, (index) => {
+      if (index === this.stages.length - 1) {
+        if (this.refines) this.refiner?.refine(image, fit.shape);
+        this.residualProcess.correct(fit.shape, this.stages[index]!.extractor.features);
+      }
+      afterStage?.(index, fit);
+    });
+  }
+}
