@@ -26,7 +26,9 @@ test('prints the tables, says who was left out, and writes the report once', asy
   const { stdout, code } = await cli('experiment', data, '--out', out);
   expect(code).toBe(0);
   expect(stdout.match(/^Table \d/gm)).toEqual(['Table 1', 'Table 2', 'Table 3']);
-  expect(stdout).toContain('τ = 0, 1, 2\nTest set: 4 frames of 2 subjects');
+  expect(stdout).toContain(
+    'τ = 0, 1, 2\nRepeats of the fit: J = 1, 2, 4, 8\nTest set: 4 frames of 2 subjects',
+  );
   expect(stdout).toContain("Left out 1 subject (O'Neil & <b>): τ = 2 needs 3 labelled frames.");
   expect(readdirSync(out).filter((name) => !name.startsWith('.'))).toHaveLength(13);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain("O'Neil &amp; &lt;b&gt;");
@@ -158,9 +160,9 @@ test("a library gives the folder's numbers, knows whom its model was trained on,
     ...subjectFiles('zzz', [stills[9], stills[0]]),
     ...subjectFiles('bbb', [stills[10]]),
   });
-  const [fair, flattered] = await Promise.all([evaluate([mixed]), evaluate([mixed], true)]);
+  const [fair, optimistic] = await Promise.all([evaluate([mixed]), evaluate([mixed], true)]);
   expect(fair).toMatchObject({ results: [{ faces: 1 }], leftOut: { seen: 2 } });
-  expect(flattered).toMatchObject({ results: [{ faces: 3 }], seenSubjects: [{ subjects: ['zzz'] }] });
+  expect(optimistic).toMatchObject({ results: [{ faces: 3 }], seenSubjects: [{ subjects: ['zzz'] }] });
 
   await removeSubject(library, library.value("SELECT id FROM subjects WHERE name = 'aaa'"));
   expect(experimentById(library, 2).result).toMatchObject({
