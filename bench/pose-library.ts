@@ -1,17 +1,17 @@
 import { join } from 'node:path';
+import { poseClass } from '../src/core/head-geometry/angles.ts';
+import { roundValues } from '../src/core/measures/interface/measured-face.ts';
 import { POSE } from '../src/core/measures/pose/measure.ts';
 import { methodsOf } from '../src/core/measures/registry.ts';
-import { poseClass } from '../src/core/head-geometry/angles.ts';
 import { Random } from '../src/core/random.ts';
+import { framePage } from '../src/main/features/browse/frame-pages.ts';
 import { Importer } from '../src/main/features/import/importer.ts';
-import { framePage } from '../src/main/store/frames.ts';
-import { Library } from '../src/main/store/library.ts';
 import { comparePoses } from '../src/main/features/measures/pose/scores.ts';
+import { Library } from '../src/main/store/library.ts';
 import { storeMeasurement } from '../src/main/store/measures.ts';
 import { scratchFolder } from './command.ts';
 import { PAGE_MS } from './library.ts';
 import { atMost, median, type BenchRow } from './row.ts';
-import { roundValues } from '../src/core/measures/interface/measured-face.ts';
 
 const REPORT_MS = 500;
 const BATCH = 1024;

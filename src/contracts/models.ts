@@ -159,7 +159,7 @@ export interface AdaptedFrame {
 export interface ModelAdapted extends ModelWritten {
   frames: AdaptedFrame[];
   /** Whether the teacher that was named labelled any frame that was learnt from. */
-  taught: boolean;
+  teacherUsed: boolean;
   /** The name of the base model's file, which a difference needs beside it. */
   baseFile?: string;
 }

@@ -3,9 +3,8 @@ import type { Personal } from '../core/models/interface/adaptation.ts';
 import type { Face, Media } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
 import type { Job } from './job.ts';
-import { frameFilter, name } from './library.ts';
+import { frameFilter, name, path } from './library.ts';
 import { adaptationImages, adaptOptions } from './models.ts';
-import { path } from './path.ts';
 
 /** A frame that a person has corrected or approved. */
 export interface Correction {

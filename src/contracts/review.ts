@@ -95,7 +95,7 @@ export interface ReviewJobs {
     Frame
   >;
   /** Null if the model has none of the points. */
-  judge: Job<
+  fitQuality: Job<
     { media: Media; stamp: string; model: string; landmarks: Landmarks<'stored'> },
     FaceQuality | null
   >;

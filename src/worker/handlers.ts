@@ -28,7 +28,7 @@ export const handlers: { [Name in JobName]: () => Promise<Handler<Name>> } = {
   synthesise: async () => (await import('./jobs/synthesise.ts')).synthesise,
   audit: async () => (await import('./jobs/audit.ts')).audit,
   nextFrames: async () => (await import('./jobs/next-frames.ts')).nextFrames,
-  judge: async () => (await import('./jobs/label-quality.ts')).judge,
+  fitQuality: async () => (await import('./jobs/label-quality.ts')).fitQuality,
   showAppearance: async () => (await import('./jobs/show-appearance.ts')).showAppearance,
   measure: async () => (await import('./jobs/measure.ts')).measure,
   live: async () => (await import('./jobs/live.ts')).live,

@@ -38,13 +38,13 @@ test('from an audit to its suspects in Annotate: dismiss one, put swapped points
   for (const key of ['Control+Shift+z', 'j']) await page.keyboard.press(key);
   await shown(hint).toHaveText('Left and right are swapped.');
 
-  await page.route('**/review.judge*', (route) => route.fulfill({ status: 500, body: 'It failed.' }));
+  await page.route('**/review.fitQuality*', (route) => route.fulfill({ status: 500, body: 'It failed.' }));
   const swapped = points('man/0.jpg');
   await page.keyboard.press('Shift+K');
   await expect.poll(() => points('man/0.jpg')[2 * 36], PATIENCE).toBe(swapped[2 * 45]);
   await shown(audit).toContainText('0 to review');
   await shown(page.getByRole('region', { name: 'Confidence' })).toContainText('It failed.');
-  await page.unroute('**/review.judge*');
+  await page.unroute('**/review.fitQuality*');
   await studio.button('Try again').click();
   await shown(page.getByRole('region', { name: 'Confidence' })).toContainText(/Face\d+%/);
   await page.keyboard.press('u');

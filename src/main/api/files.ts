@@ -2,7 +2,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, extname, join, resolve } from 'node:path';
 import { pickRequest } from '../../contracts/file-choice.ts';
-import { path, resolvePathsWith } from '../../contracts/path.ts';
+import { path, resolvePathsWith } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { fullPath } from '../../files/paths.ts';
 import { naturally } from '../store/text-ranks.ts';

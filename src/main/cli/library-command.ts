@@ -8,7 +8,6 @@ import { defaultLibraryDir } from '../store/paths.ts';
 import { absolute, integer } from './arguments.ts';
 import { addFilterOptions, filterFromOptions, filtersGiven, type FilterOptions } from './filter-options.ts';
 import { printable } from './output.ts';
-import { runTask } from './run-task.ts';
 
 export interface CommonOptions {
   library: string;
@@ -23,7 +22,7 @@ interface CommandContext<Options> {
   options: Options & FilterOptions & CommonOptions;
   /** The frames that the datasets and the filter options name. */
   filter: (datasets: string[]) => FrameFilter;
-  services: { runTask: typeof runTask };
+
   /** The same for a command that changes frames. It refuses an empty choice, which would reach the whole library. */
   target: (datasets: string[]) => FrameFilter;
 }
@@ -65,13 +64,7 @@ export function onLibrary<Options = object, Args extends unknown[] = []>(
       throw new InputError('Name a dataset, or choose frames with options such as --subject.');
     };
     try {
-      print(
-        options,
-        await work(
-          { library, services: { runTask }, options, filter, target },
-          ...(this.processedArgs as Args),
-        ),
-      );
+      print(options, await work({ library, options, filter, target }, ...(this.processedArgs as Args)));
     } catch (error) {
       const cause = explainSqliteError(error, library.db.name);
       library.close();

@@ -81,7 +81,7 @@ export function createProgram(): Command {
       'Lineament finds facial landmarks in photos and videos, and trains, personalises and compares the models that find them. It works offline.',
     )
     .version(packageVersion(), '-V, --version', 'Print the version number.')
-    // Without their arguments, the names leave the descriptions enough room to be wrapped.
+    // Without their arguments, the names leave the descriptions enough width to be wrapped.
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .helpCommand('help [command]', 'Show the help for a command.')
     .helpOption('-h, --help', 'Show this help.')

@@ -61,7 +61,11 @@ const JOBS = `SELECT id, kind, title, request, state, progress, result, error, c
 export class JobQueue {
   private readonly library: Library;
   private readonly live = new Map<number, LiveJob>();
-  private readonly queues = { files: Promise.resolve(), cores: Promise.resolve(), drops: Promise.resolve() };
+  private readonly queues = {
+    disk: Promise.resolve(),
+    cpu: Promise.resolve(),
+    interactive: Promise.resolve(),
+  };
   private readonly background: boolean;
   private closing = false;
 
@@ -222,7 +226,7 @@ export class JobQueue {
       const context: TaskContext = {
         jobId: id,
         // A person is waiting for an interactive job, so it keeps its normal priority.
-        background: this.background && task.queue !== 'drops',
+        background: this.background && task.queue !== 'interactive',
         signal,
         onProgress: (progress) =>
           report({ total: undefined, ...progress, msLeft: timeLeft(progress, performance.now()) }),

@@ -25,8 +25,8 @@ import type { TaskContext } from './task-context.ts';
 import { measureNamed } from '../../core/measures/registry.ts';
 
 export interface Task<Request, Result> {
-  /** Jobs of one lane run one after another. Those of `cores` each use the whole processor; `drops` wait for neither. */
-  queue: 'files' | 'cores' | 'drops';
+  /** Jobs in one queue run one after another. A `cpu` job uses every core, and a person is waiting for an `interactive` one. */
+  queue: 'disk' | 'cpu' | 'interactive';
   /** Refuses a request that could only fail, before the job has waited its turn. */
   check?: (request: Request, library: Library) => void;
   title: (request: Request, library: Library) => string;
@@ -34,69 +34,69 @@ export interface Task<Request, Result> {
 }
 
 export const tasks = {
-  import: { queue: 'files', title: ({ name }) => `Import ${name}`, run: importDataset },
+  import: { queue: 'disk', title: ({ name }) => `Import ${name}`, run: importDataset },
   drop: {
-    queue: 'drops',
+    queue: 'interactive',
     title: ({ paths }) => `Find faces in ${paths.length > 1 ? `${paths.length} items` : basename(paths[0]!)}`,
     run: importDroppedFiles,
   },
-  sampleLab: { queue: 'cores', title: () => 'Build the sample lab', run: buildSampleLab },
+  sampleLab: { queue: 'cpu', title: () => 'Build the sample lab', run: buildSampleLab },
   relink: {
-    queue: 'files',
+    queue: 'disk',
     title: ({ datasetId }, library) => `Relink ${datasetById(library, datasetId).name}`,
     run: relinkDataset,
   },
-  check: { queue: 'files', title: () => 'Check source files', run: checkFrames },
-  duplicates: { queue: 'cores', title: () => 'Find duplicates', run: findDuplicates },
-  merge: { queue: 'files', title: ({ path }) => `Merge ${basename(path)}`, run: mergeLibrary },
-  export: { queue: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportLabels },
-  crops: { queue: 'cores', title: ({ kind }) => `Export crops of ${kind}`, run: exportCrops },
-  train: { queue: 'cores', check: checkTraining, title: ({ name }) => `Train ${name}`, run: trainModel },
+  check: { queue: 'disk', title: () => 'Check source files', run: checkFrames },
+  duplicates: { queue: 'cpu', title: () => 'Find duplicates', run: findDuplicates },
+  merge: { queue: 'disk', title: ({ path }) => `Merge ${basename(path)}`, run: mergeLibrary },
+  export: { queue: 'disk', title: ({ out }) => `Export ${basename(out)}`, run: exportLabels },
+  crops: { queue: 'cpu', title: ({ kind }) => `Export crops of ${kind}`, run: exportCrops },
+  train: { queue: 'cpu', check: checkTraining, title: ({ name }) => `Train ${name}`, run: trainModel },
   adapt: {
-    queue: 'cores',
+    queue: 'cpu',
     check: checkAdaptation,
     title: ({ model, subjectId }, library) =>
       `Adapt ${modelName(library, model)} to ${subjectById(library, subjectId).name}`,
     run: adaptModel,
   },
   track: {
-    queue: 'cores',
+    queue: 'cpu',
     title: ({ model }, library) => `Track with ${modelName(library, model)}`,
     run: trackSelection,
   },
   personalise: {
-    queue: 'cores',
+    queue: 'cpu',
     check: checkPersonalise,
     title: ({ model, subjectId }, library) =>
       `Personalise ${modelName(library, model)} for ${subjectById(library, subjectId).name}`,
     run: personalise,
   },
   experiment: {
-    queue: 'cores',
+    queue: 'cpu',
     title: ({ model }, library) => `Experiment with ${modelName(library, model)}`,
     run: runExperiment,
   },
-  results: { queue: 'files', title: ({ name }) => `Import the results of ${name}`, run: importResults },
-  synthesise: { queue: 'cores', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
-  audit: { queue: 'cores', title: () => 'Audit labels', run: auditLabels },
-  nextFrames: { queue: 'cores', title: () => 'Suggest frames to correct', run: suggestNextFrames },
+  results: { queue: 'disk', title: ({ name }) => `Import the results of ${name}`, run: importResults },
+  synthesise: { queue: 'cpu', title: ({ name }) => `Render ${name}`, run: synthesiseDataset },
+  audit: { queue: 'cpu', title: () => 'Audit labels', run: auditLabels },
+  nextFrames: { queue: 'cpu', title: () => 'Suggest frames to correct', run: suggestNextFrames },
   personaliseAll: {
-    queue: 'cores',
+    queue: 'cpu',
     check: checkPersonaliseAll,
     title: ({ model }, library) => `Personalise ${modelName(library, model)} for every subject`,
     run: personaliseLibrary,
   },
   compareModels: {
-    queue: 'cores',
+    queue: 'cpu',
     title: ({ model }, library) => `Compare ${modelName(library, model)}`,
     run: compareModels,
   },
   measure: {
-    queue: 'cores',
+    queue: 'cpu',
     title: ({ measure, method }) => `Estimate ${measureNamed(measure).label} with ${method}`,
     run: measureFrames,
   },
-  measureExport: { queue: 'files', title: ({ out }) => `Export ${basename(out)}`, run: exportMeasure },
+  measureExport: { queue: 'disk', title: ({ out }) => `Export ${basename(out)}`, run: exportMeasure },
 } satisfies { [Kind in TaskKind]: Task<TaskRequest<Kind>, unknown> };
 
 /** A job keeps its models by id, since they may be renamed while it waits, or before it is resumed. */

@@ -1,30 +1,17 @@
 import { resolve } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
-import type {
-  FaceJson,
-  FrameFilter,
-  FrameSort,
-  FrameStatus,
-  Page,
-  ScoreKind,
-} from '../../contracts/library.ts';
+import type { FaceJson, FrameFilter, FrameStatus } from '../../contracts/library.ts';
 import type { MeasurementJson } from '../../contracts/measure-jobs.ts';
 import { InputError } from '../../core/errors.ts';
-import { finiteOrNull } from '../../core/numbers.ts';
 import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
-import { labelHistory, type LabelVersion } from './labels.ts';
 import { batches, requireFound, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
 import { measurementsAsJson } from './measures.ts';
-import { runFaces, RunScores } from './run-scores.ts';
-import { selectIds, Selection } from './selection.ts';
-import { sortedPage } from './sorting.ts';
+import { selectIds } from './selection.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
 
 /** A file with this fault is given to no job until it changes. */
 export const DECODER_CRASH = 'Reading it crashes or hangs the decoder.';
-
-const RECENT_VERSIONS = 100;
 
 export interface FrameRow {
   id: number;
@@ -81,19 +68,6 @@ export interface FrameSummary extends Marks {
   missing: boolean;
   /** Why the picture could not be read. */
   fault: string | null;
-}
-
-export interface PagedFrame extends FrameSummary {
-  /** What the run that was asked for found, if it has the frame. A measure that is not finite is null. */
-  run?: ({ faces: FaceJson[] } & Record<ScoreKind, number | null>) | null;
-}
-
-export interface FrameDetail extends FrameSummary {
-  path: string;
-  /** The newest of its `versionCount` versions, newest first. The current one has `labelId`. */
-  history: LabelVersion[];
-  versionCount: number;
-  predictions: { runId: number; run: string; faces: FaceJson[] }[];
 }
 
 export function joinedFrame(library: Library, id: number): JoinedFrame | undefined {
@@ -155,58 +129,6 @@ export type NamedFrame = Pick<FrameSummary, 'id' | 'name' | 'videoFrame' | 'entr
 export function namedFrame(library: Library, id: number): NamedFrame {
   const { name, videoFrame, entry } = frameSummary(library, id);
   return { id, name, videoFrame, entry };
-}
-
-function withRun(
-  library: Library,
-  runId: number,
-  frames: FrameSummary[],
-  includeSeen?: boolean,
-): PagedFrame[] {
-  const ids = Float64Array.from(frames, ({ id }) => id);
-  const errors = new RunScores(library, runId, 'error', includeSeen).of(ids);
-  const confidences = new RunScores(library, runId, 'confidence').of(ids);
-  return frames.map((frame, i) => {
-    const faces = runFaces(library, runId, frame.id);
-    const scores = { error: finiteOrNull(errors[i]!), confidence: finiteOrNull(confidences[i]!) };
-    return { ...frame, run: faces ? { faces: facesAsJson(faces), ...scores } : null };
-  });
-}
-
-export function framePage(
-  library: Library,
-  filter: FrameFilter,
-  { sort, runId, ...page }: Page & { sort?: FrameSort; runId?: number },
-): { total: number; frames: PagedFrame[] } {
-  return library.read(() => {
-    const selection = new Selection(library, filter);
-    const ids = sort ? sortedPage(library, selection, sort, page) : selection.ids(page);
-    const frames = ids.map((id) => frameSummary(library, id));
-    return {
-      total: selection.count,
-      frames: runId ? withRun(library, runId, frames, filter.includeSeen) : frames,
-    };
-  });
-}
-
-function recentHistory(library: Library, id: number): Pick<FrameDetail, 'history' | 'versionCount'> {
-  const { versions, total } = labelHistory(library, id, { offset: 0, limit: RECENT_VERSIONS });
-  return { history: versions, versionCount: total };
-}
-
-export function frameDetail(library: Library, id: number): FrameDetail {
-  return library.read(() => ({
-    ...frameSummary(library, id),
-    path: mediaOf(frameById(library, id)).path,
-    ...recentHistory(library, id),
-    predictions: library
-      .rows<{ runId: number; run: string; faces: Buffer }>(
-        `SELECT run_id AS runId, name AS run, faces FROM run_frames JOIN runs ON id = run_id
-         WHERE frame_id = ? ORDER BY run_id DESC`,
-        id,
-      )
-      .map((row) => ({ ...row, faces: facesAsJson(row.faces) })),
-  }));
 }
 
 /** The ids of a selection that a job is to work on. */

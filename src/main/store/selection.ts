@@ -1,18 +1,17 @@
-import { scoreKinds, type FrameFilter, type ScoreKind, type Page } from '../../contracts/library.ts';
+import { scoreKinds, type FrameFilter, type Page, type ScoreKind } from '../../contracts/library.ts';
 import type { MeasureCondition, Range } from '../../contracts/measures.ts';
 import {
   listBlocks,
-  METADATA_PREFIX,
   measureColumn,
   measuredFaces,
+  METADATA_PREFIX,
   readColumn,
   readIds,
   searchable,
   type Block,
 } from './frame-columns.ts';
-import { firstAtLeast } from './first-at-least.ts';
 import type { Library } from './library.ts';
-import { TEXT_DELIMITER, needle, type ValueTest, type Value } from './packed-column.ts';
+import { firstAtLeast, needle, TEXT_DELIMITER, type Value, type ValueTest } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
 
 /** Sets `kept` to 0 for each of a block's frames that fails. Returns false if it sees that all do. */

@@ -5,18 +5,17 @@ import { frameStatuses, type FrameSort, type Page } from '../../contracts/librar
 import { classesOrNone } from '../../core/measures/interface/measure.ts';
 import { fieldOf, type FieldRef } from '../../core/measures/registry.ts';
 import { yieldToEventLoop } from './event-loop.ts';
-import { firstAtLeast } from './first-at-least.ts';
 import {
   listBlocks,
-  METADATA_PREFIX,
   measureColumn,
   measuredFaces,
+  METADATA_PREFIX,
   readColumn,
   readIds,
   type Block,
 } from './frame-columns.ts';
 import type { Library } from './library.ts';
-import type { PackedColumn } from './packed-column.ts';
+import { firstAtLeast, type PackedColumn } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
 import type { Selection } from './selection.ts';
 import { naturally, rankTexts } from './text-ranks.ts';

@@ -21,7 +21,7 @@ export function fitQualityRequest({ frame, state }: Editor): FitQualityRequest |
 export function fitQualityQuery(request: FitQualityRequest): UseQueryOptions<FaceQuality | null> {
   return queryOptions<FaceQuality | null>({
     queryKey: ['fit quality', request],
-    queryFn: ({ signal }) => reportIfOverdue(api.review.judge.query(request, { signal })),
+    queryFn: ({ signal }) => reportIfOverdue(api.review.fitQuality.query(request, { signal })),
     gcTime: 1000,
   });
 }

@@ -35,7 +35,7 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
       context.progress({ step: 'Adapting', done: frames.length, total });
     },
   };
-  const make = async (): Promise<{ model: Model; baseFile?: string; taught: boolean }> => {
+  const make = async (): Promise<{ model: Model; baseFile?: string; teacherUsed: boolean }> => {
     const learnt = await (method === 'auto' ? adaptAuto(base, run) : adaptOpium(base, method, run));
     if (images.length === 0) {
       const refused = frames.map(({ file, reason }) => ({ file, reason: reason! }));
@@ -45,8 +45,8 @@ export const adapt: Handler<'adapt'> = async (params, context) => {
     const teacher = unlabelled ? openTeacher(params.teacher, base)?.card : undefined;
     const card = adaptedCard(base.card, { method, images }, { terms: params.terms, teacher });
     const baseFile = params.difference ? await storeBase(dirname(params.out), base) : undefined;
-    return { model: { ...learnt, card }, baseFile, taught: teacher !== undefined };
+    return { model: { ...learnt, card }, baseFile, teacherUsed: teacher !== undefined };
   };
-  const { model, baseFile, taught } = await writeModel(params.out, make, params.overwrite);
-  return { card: withoutSeen(model.card), baseFile, taught, frames, skipped };
+  const { model, baseFile, teacherUsed } = await writeModel(params.out, make, params.overwrite);
+  return { card: withoutSeen(model.card), baseFile, teacherUsed, frames, skipped };
 };

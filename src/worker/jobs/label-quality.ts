@@ -21,7 +21,7 @@ function load(name: string): NonNullable<typeof loaded> {
   return { name, views, pyramid: new Pyramid(kernels) };
 }
 
-export const judge: Handler<'judge'> = async ({ media, stamp, model, landmarks }, context) => {
+export const fitQuality: Handler<'fitQuality'> = async ({ media, stamp, model, landmarks }, context) => {
   const image = await cachedPicture(media, stamp, context);
   const { views, pyramid } = (loaded = loaded?.name === model ? loaded : load(model));
   const quality =

@@ -3,11 +3,12 @@ import { expect, test } from 'vitest';
 import type { FrameFilter } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
 import { approveLabels } from '../../../src/main/features/annotate/labels.ts';
+import { framePage } from '../../../src/main/features/browse/frame-pages.ts';
 import { markFrames, markSubjects } from '../../../src/main/features/curate/marks.ts';
 import { splitSubjects } from '../../../src/main/features/curate/splits.ts';
 import { assignFrames, mergeSubjects } from '../../../src/main/features/curate/subjects.ts';
 import { facetsOf, fieldValues } from '../../../src/main/store/facets.ts';
-import { framePage, frameSummary, type FrameSummary } from '../../../src/main/store/frames.ts';
+import { frameSummary, type FrameSummary } from '../../../src/main/store/frames.ts';
 import { selectIds } from '../../../src/main/store/selection.ts';
 import { addFrames, face, openLibrary } from '../../support/lab.ts';
 

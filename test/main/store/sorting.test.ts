@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { saveLabel } from '../../../src/main/features/annotate/labels.ts';
+import { framePage } from '../../../src/main/features/browse/frame-pages.ts';
 import { removeRun } from '../../../src/main/features/track/runs.ts';
-import { framePage } from '../../../src/main/store/frames.ts';
 import { Selection } from '../../../src/main/store/selection.ts';
 import { pageOfKeys, prepareSort, sortedPage } from '../../../src/main/store/sorting.ts';
 import { naturally } from '../../../src/main/store/text-ranks.ts';

@@ -4,8 +4,8 @@ import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
 import { dateTime, frameTitle, table } from '../../cli/output.ts';
-import { frameDetail } from '../../store/frames.ts';
 import { labelHistory } from '../../store/labels.ts';
+import { frameDetail } from '../browse/frame-pages.ts';
 import { approveLabels, revertLabel } from './labels.ts';
 
 export function registerLabelCommands(program: Command): void {

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { page, type FrameSort, type Page } from '../../../contracts/library.ts';
-import { fieldKey, fieldsOf, leadingValueOf } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
+import { fieldKey, fieldsOf, leadingValueOf } from '../../../core/measures/registry.ts';
 import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
 import { filteredCommand, onLibrary, paged } from '../../cli/library-command.ts';
 import { frameTitle, table } from '../../cli/output.ts';
 import { facetsOf, type Facets } from '../../store/facets.ts';
-import { framePage, type FrameSummary } from '../../store/frames.ts';
+import type { FrameSummary } from '../../store/frames.ts';
 import { recoverMissing } from '../sources/sources.ts';
+import { framePage } from './frame-pages.ts';
 
 function flagsOf({ excluded, changed, missing, fault }: FrameSummary): string {
   const flags = Object.entries({ excluded, changed, missing, broken: fault });

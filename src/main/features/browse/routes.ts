@@ -3,11 +3,11 @@ import { frameSort, id, page } from '../../../contracts/library.ts';
 import { filterInput, procedure } from '../../api/procedures.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { facetsOf, fieldValues } from '../../store/facets.ts';
-import { frameDetail, framePage } from '../../store/frames.ts';
 import { countFrames } from '../../store/selection.ts';
 import { prepareSort } from '../../store/sorting.ts';
 import { listSubjects } from '../../store/subjects.ts';
 import { checkedFrame, recoverMissing } from '../sources/sources.ts';
+import { frameDetail, framePage } from './frame-pages.ts';
 
 const field = z.union([
   z.object({ kind: z.literal('sequence') }),

@@ -128,8 +128,8 @@ export async function adaptModel(
       const { card, baseFile, frames } = written;
       const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
       // A teacher that labelled no frame has passed on none of its training data, so it is not recorded.
-      if (!written.taught) recipe.teacher = undefined;
-      const teacherId = written.taught ? teacher!.id : null;
+      if (!written.teacherUsed) recipe.teacher = undefined;
+      const teacherId = written.teacherUsed ? teacher!.id : null;
       return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
     });
   }

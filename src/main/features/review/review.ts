@@ -165,5 +165,5 @@ export async function estimateFitQuality(
     model: existingModelSource(library, model),
     landmarks,
   };
-  return worker.run('judge', params, { signal });
+  return worker.run('fitQuality', params, { signal });
 }

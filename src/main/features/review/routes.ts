@@ -30,7 +30,7 @@ export const review = router({
     .input(z.object({ suspectId: id, dismissed: z.boolean().default(true) }))
     .mutation(({ ctx, input }) => dismissSuspect(ctx.library, input.suspectId, input.dismissed)),
   nextFrames: jobProcedure('nextFrames'),
-  judge: procedure
+  fitQuality: procedure
     .input(z.object({ frameId: id, model: name, face: faceJson }))
     .query(({ ctx, input, signal }) => estimateFitQuality(ctx.library, ctx.interactiveWorker, input, signal)),
 });

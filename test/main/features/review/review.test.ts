@@ -90,7 +90,7 @@ test('a run keeps the confidence of its points, and any face can be judged', asy
   await resultOf(api.runs.track.mutate({ filter: { frameIds: [sound.id] }, model: 'face68' }));
   const [face] = (await api.frames.get.query({ frameId: sound.id })).predictions[0].faces;
   const judge = (frameId: number, { landmarks }) =>
-    api.review.judge.query({ frameId, model: 'face49', face: { landmarks } });
+    api.review.fitQuality.query({ frameId, model: 'face49', face: { landmarks } });
   expect(face.pointConfidence).toHaveLength(68);
   expect(face.pointConfidence[30]).toBeGreaterThan(0.8);
 

@@ -2,20 +2,20 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { bundledSubjects } from '../../../../src/core/seen/bundled-subjects.ts';
-import { seenByModels, seenByRun } from '../../../../src/main/store/seen-frames.ts';
+import { frameDetail } from '../../../../src/main/features/browse/frame-pages.ts';
+import { modelRerunJob } from '../../../../src/main/features/models/rerun.ts';
 import { seenSelection, suggestTeacher } from '../../../../src/main/features/seen/seen-selection.ts';
+import { acceptRun, listRuns } from '../../../../src/main/features/track/runs.ts';
 import { JobQueue } from '../../../../src/main/jobs/queue.ts';
 import { tasks } from '../../../../src/main/jobs/tasks.ts';
-import { modelRerunJob } from '../../../../src/main/features/models/rerun.ts';
-import { frameDetail } from '../../../../src/main/store/frames.ts';
-import * as models from '../../../../src/main/features/models/models.ts';
-import { acceptRun, listRuns } from '../../../../src/main/features/track/runs.ts';
+import { seenByModels, seenByRun } from '../../../../src/main/store/seen-frames.ts';
 import { countFrames } from '../../../../src/main/store/selection.ts';
 import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { drawnFaces } from '../../../support/drawn-faces.ts';
 import { addFrames, addRun, face, openLibrary, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
+import * as models from '../../../../src/main/features/models/models.ts';
 
 test('the library’s list of the subjects of a bundled model is its card’s', () => {
   for (const name of ['aam', 'views68', 'face68'])

@@ -1,1 +1,0 @@
-export { runTask } from './run-task.ts';
