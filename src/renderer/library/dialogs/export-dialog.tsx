@@ -1,7 +1,7 @@
 import { Group, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
-import type { CropParams, ExportFormat } from '../../../contracts/export.ts';
+import type { ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { MeasureOptions } from '../../../contracts/measure-jobs.ts';
 import { defaultMethod, measures } from '../../../core/measures/registry.ts';
