@@ -30,7 +30,7 @@ function hintOf(editor: Editor): string {
   if (unplaced !== undefined)
     return `Click to place ${named(unplaced)}. ${keyOf(actions.nextPoint)} skips it.`;
   if (placed.length > 1)
-    return `${placed.length} points. Drag inside to move, a corner to scale, or the top handle to rotate.`;
+    return `${placed.length} points. Drag to move them, or use a handle to scale or rotate.`;
   if (placed.length === 1) {
     const { x, y } = pointAt(landmarks!.points, placed[0]!);
     return `${named(placed[0]!)} · ${x.toFixed(1)}, ${y.toFixed(1)} · arrows nudge`;
