@@ -13,6 +13,6 @@ function angleField(name: Angle): NumberField {
 export const POSE: Measure = {
   name: 'pose',
   label: 'head pose',
-  methods: { auto: 'Default', aam: 'Active appearance model' },
+  methods: { auto: 'Appearance regression', aam: 'Active appearance model' },
   fields: [...ANGLES.map(angleField), POSE_CLASS],
 };

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { cli } from '../../../support/lab.ts';
 import { flatPicture, franck } from '../../../support/pictures.ts';
@@ -30,4 +31,28 @@ test('every image and frame gets a row, the same on any number of threads', asyn
 
   expect((await cli('pose', folder, '--out', out)).code).not.toBe(0);
   expect(readFileSync(out, 'utf8')).toContain(photo);
+});
+
+test.each(['auto', 'aam'])('with --faces all, %s adds the other faces after the main one', async (method) => {
+  const small = await sharp(franck).resize(540).flop().toBuffer();
+  const { width } = await sharp(franck).metadata();
+  const pair = await sharp(await sharp(franck).extend({ right: 540 }).toBuffer())
+    .composite([{ input: small, left: width, top: 0 }])
+    .jpeg()
+    .toBuffer();
+  const folder = scratch({ 'pair.jpg': pair });
+  const [[main, ...none], all] = await Promise.all(
+    ['largest', 'all'].map(async (faces) => {
+      const out = join(scratch(), 'poses.csv');
+      await cli('pose', folder, '--method', method, '--faces', faces, '--out', out);
+      const rows = readFileSync(out, 'utf8').trimEnd().split(/\r?\n/);
+      return rows.slice(1).map((row) => row.split(','));
+    }),
+  );
+  expect(none).toEqual([]);
+  expect(all[0].slice(0, main.length)).toEqual(main);
+  expect(all.map((row) => [row[7], Number(row[8]) > width])).toEqual([
+    ['0', false],
+    ['1', true],
+  ]);
 });
