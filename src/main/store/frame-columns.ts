@@ -4,12 +4,11 @@
  * frames, and a filter reads only the columns that it names. Blocks are packed again inside the
  * transaction that changes their frames, so the two never disagree.
  */
-import { NO_FACE } from '../../core/measures/interface/measure.ts';
-import type { Values } from '../../core/measures/interface/measured-face.ts';
-import { measures, type MethodRef } from '../../core/measures/registry.ts';
+import { valuesOfNoFace, type Values } from '../../core/measures/interface/measured-face.ts';
+import { measures, methodsOf, type MethodRef } from '../../core/measures/registry.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Connection } from './connection.ts';
-import { packColumn, PackedColumn, type Value } from './packed-column.ts';
+import { packColumn, PackedColumn, rowNumbers, type Value } from './packed-column.ts';
 import { BLOCK_SIZE } from './migrations/1-library.ts';
 
 const plainColumns = ['id', 'subject', 'sequence', 'status', 'labelled', 'changed', 'missing', 'broken'];
@@ -17,9 +16,19 @@ type PackedRow = [name: string, metadata: string | null, id: number, ...rest: (V
 
 export const METADATA_PREFIX = 'metadata:';
 
-/** Without a field, it names the column of how many faces the method found. Faces count from 0, the main one. */
-export function measureColumn({ measure, method }: MethodRef, field?: string, face = 0): string {
-  return `measure:${measure}:${method}${field === undefined ? '' : `:${face}:${field}`}`;
+/** A column's codes have 16 bits, which is enough for this many faces in every frame of a block. */
+const MAX_FACES = 63;
+
+/**
+ * A field's column has a row for each frame's main face, and then one for each further face in the block. Without
+ * a field, this names the column of how many faces the method found.
+ */
+export function measureColumn({ measure, method }: MethodRef, field = ''): string {
+  return `measure:${measure}:${method}:${field}`;
+}
+
+function furtherFacesColumn({ measure, method }: MethodRef): string {
+  return `further faces:${measure}:${method}`;
 }
 
 export interface Block {
@@ -74,32 +83,34 @@ function packBlock(connection: Connection, datasetId: number, block: number): vo
     ...span,
   );
   for (const [id, key, value] of marks) put(key, rowOf.get(id)!, value);
-  const measurements = connection.tuples<[id: number, measure: string, method: string, values: string]>(
-    `SELECT id, measure, method, face_values FROM frames JOIN measurements ON frame_id = id
-     WHERE dataset_id = ? AND position BETWEEN ? AND ?`,
-    ...span,
-  );
-  for (const [id, measure, method, json] of measurements) {
-    const [ref, row, faces] = [{ measure, method }, rowOf.get(id)!, JSON.parse(json) as Values[]];
-    put(measureColumn(ref), row, faces.length);
-    for (const field of measures.find(({ name }) => name === measure)?.fields ?? []) {
-      const { name } = field;
-      if (faces.length === 0 && 'classes' in field) put(measureColumn(ref, name), row, NO_FACE);
-      faces.forEach((values, face) => put(measureColumn(ref, name, face), row, values[name]));
+  const sizes = new Map<string, number>();
+  for (const measure of measures) {
+    for (const ref of methodsOf(measure)) {
+      const names = measure.fields.map(({ name }) => measureColumn(ref, name));
+      const [counts, further] = [measureColumn(ref), furtherFacesColumn(ref)];
+      let size = rows.length;
+      for (const [id, json] of connection.tuples<[number, string]>(
+        `SELECT id, face_values FROM frames JOIN measurements ON frame_id = id
+         WHERE dataset_id = ? AND position BETWEEN ? AND ? AND measure = ? AND method = ?`,
+        [...span, ref.measure, ref.method],
+      )) {
+        const [row, faces] = [rowOf.get(id)!, JSON.parse(json) as Values[]];
+        put(counts, row, faces.length);
+        (faces.length > 0 ? faces.slice(0, MAX_FACES) : [valuesOfNoFace(measure)]).forEach((values, face) => {
+          if (face > 0) put(further, size++ - rows.length, row);
+          measure.fields.forEach(({ name }, i) => put(names[i]!, face > 0 ? size - 1 : row, values[name]));
+        });
+      }
+      for (const name of names) sizes.set(name, size);
+      sizes.set(further, size - rows.length);
     }
   }
 
   connection.run('DELETE FROM frame_columns WHERE dataset_id = ? AND block = ?', datasetId, block);
   for (const [name, values] of columns) {
-    const packed = packColumn(values, rows.length);
-    connection.run(
-      'INSERT INTO frame_columns VALUES (?, ?, ?, ?, ?)',
-      name,
-      datasetId,
-      block,
-      rows.length,
-      packed,
-    );
+    const size = sizes.get(name) ?? rows.length;
+    const key = [name, datasetId, block];
+    connection.run('INSERT INTO frame_columns VALUES (?, ?, ?, ?, ?)', key, size, packColumn(values, size));
   }
 }
 
@@ -112,19 +123,17 @@ export function listBlocks(connection: Connection): Block[] {
 
 /** Undefined if no frame of the block has a value. */
 export function readColumn(connection: Connection, block: Block, name: string): PackedColumn | undefined {
-  const packed = connection.value<Buffer>(
-    'SELECT packed FROM frame_columns WHERE name = ? AND dataset_id = ? AND block = ?',
-    name,
-    block.datasetId,
-    block.block,
+  const [row] = connection.tuples<[Buffer, number]>(
+    'SELECT packed, size FROM frame_columns WHERE name = ? AND dataset_id = ? AND block = ?',
+    [name, block.datasetId, block.block],
   );
-  return packed && new PackedColumn(packed, block.size);
+  return row && new PackedColumn(...row);
 }
 
-/** The indexes of the faces that have columns in a block. There are none if the method has not looked at it. */
-export function measuredFaces(connection: Connection, block: Block, ref: MethodRef): number[] {
-  const counts = readColumn(connection, block, measureColumn(ref))?.numbers;
-  return Array.from({ length: counts ? Math.max(1, ...counts) : 0 }, (_, face) => face);
+/** For each further face in a block, the row of its frame. */
+export function furtherFaces(connection: Connection, block: Block, ref: MethodRef): Float64Array {
+  const column = readColumn(connection, block, furtherFacesColumn(ref));
+  return rowNumbers(column, column?.codes.length ?? 0);
 }
 
 /** No id is repeated, so the column's distinct values are the rows' own. */

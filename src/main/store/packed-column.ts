@@ -106,3 +106,19 @@ export function firstAtLeast(ascending: Float64Array, value: number): number {
   }
   return low;
 }
+
+/** Each row's number. A text has the number at its index in `ofTexts`, and any other row has NaN. */
+export function rowNumbers(
+  column: PackedColumn | undefined,
+  size: number,
+  ofTexts: ArrayLike<number> = [],
+): Float64Array {
+  const rows = new Float64Array(size);
+  if (!column) return rows.fill(NaN);
+  const { codes, numbers } = column;
+  const ofCodes = new Float64Array(column.codeCount).fill(NaN);
+  ofCodes.set(numbers, 1);
+  ofCodes.set(ofTexts, 1 + numbers.length);
+  for (let row = 0; row < size; row++) rows[row] = ofCodes[codes[row]!]!;
+  return rows;
+}

@@ -64,7 +64,8 @@ export class RunScores {
     };
   }
 
-  of(frameIds: Float64Array, scores: Float64Array = new Float64Array(frameIds.length)): Float64Array {
+  of(frameIds: Float64Array): Float64Array {
+    const scores: Float64Array = new Float64Array(frameIds.length);
     let [start, values] = [-CHUNK_SIZE, scores];
     for (let i = 0; i < frameIds.length; i++) {
       const id = frameIds[i]! | 0;

@@ -1,9 +1,9 @@
 import { scoreKinds, type FrameFilter, type Page, type ScoreKind } from '../../contracts/library.ts';
 import type { MeasureCondition, Range } from '../../contracts/measures.ts';
 import {
+  furtherFaces,
   listBlocks,
   measureColumn,
-  measuredFaces,
   METADATA_PREFIX,
   readColumn,
   readIds,
@@ -14,7 +14,7 @@ import type { Library } from './library.ts';
 import { firstAtLeast, needle, TEXT_DELIMITER, type Value, type ValueTest } from './packed-column.ts';
 import { RunScores } from './run-scores.ts';
 
-/** Sets `kept` to 0 for each of a block's frames that fails. Returns false if it sees that all do. */
+/** Sets `kept` to 0 for each of a block's frames that fails. It may return false instead if all of them fail. */
 type Condition = (block: Block, kept: Uint8Array) => boolean;
 
 interface SelectedBlock extends Block {
@@ -58,21 +58,7 @@ function matchMask(condition: Condition, block: Block): Uint8Array {
   return condition(block, kept) ? kept : kept.fill(0);
 }
 
-function anyOf(conditions: Condition[]): Condition {
-  if (conditions.length <= 1) return conditions[0] ?? (() => false);
-  return (block, kept) => {
-    const matches = new Uint8Array(block.size);
-    for (const condition of conditions) {
-      const mask = matchMask(condition, block);
-      for (let row = 0; row < mask.length; row++) matches[row]! |= mask[row]!;
-      if (!matches.includes(0)) return true;
-    }
-    for (let row = 0; row < kept.length; row++) kept[row]! &= matches[row]!;
-    return true;
-  };
-}
-
-/** Frames whose own mark, or else whose subject's, has one of `values`; or, if not `wanted`, the others. */
+/** Frames whose mark has one of `values`, or with `wanted` false, the others. A frame inherits its subject's marks. */
 function markIs(library: Library, key: string, values: readonly string[], wanted = true): Condition {
   const subjects = new Set(
     library.values(
@@ -106,24 +92,34 @@ function nameContains(library: Library, text: string): Condition {
   const inFolder = contains('folder', text);
   const folderEnd = contains('folder', text.slice(0, fileStart) + TEXT_DELIMITER);
   const inFile = contains('file', fileStart ? TEXT_DELIMITER + text.slice(fileStart) : text);
-  const reachingFile: Condition = fileStart
+  const endingInFile: Condition = fileStart
     ? (block, kept) => folderEnd(block, kept) && inFile(block, kept)
     : inFile;
-  return anyOf([inFolder, reachingFile]);
+  return (block, kept) => {
+    const byFolder = matchMask(inFolder, block);
+    if (!byFolder.includes(0)) return true;
+    const byFile = matchMask(endingInFile, block);
+    for (let row = 0; row < kept.length; row++) kept[row]! &= byFolder[row]! | byFile[row]!;
+    return true;
+  };
 }
 
 /** Frames in which one and the same face meets the conditions on all the fields. */
 function measureIs(library: Library, measure: string, condition: MeasureCondition): Condition {
   const { method, fields = {}, mainFace } = condition;
   const ref = { measure, method };
-  const tests = Object.entries(fields).map(([field, wanted]) => ({ field, test: listedOrWithin(wanted) }));
-  if (tests.length === 0) return columnIs(library, measureColumn(ref), within({}));
-  const faceIs =
-    (face: number): Condition =>
-    (block, kept) =>
-      tests.every(({ field, test }) => columnIs(library, measureColumn(ref, field, face), test)(block, kept));
-  return (block, kept) =>
-    anyOf((mainFace ? [0] : measuredFaces(library, block, ref)).map(faceIs))(block, kept);
+  const conditions = Object.entries(fields).map(([field, wanted]) =>
+    columnIs(library, measureColumn(ref, field), listedOrWithin(wanted)),
+  );
+  if (conditions.length === 0) return columnIs(library, measureColumn(ref), within({}));
+  return (block, kept) => {
+    const further = furtherFaces(library, block, ref);
+    const faces = new Uint8Array(block.size + further.length).fill(1);
+    if (!conditions.every((one) => one(block, faces))) return false;
+    if (!mainFace) further.forEach((row, i) => (faces[row]! |= faces[block.size + i]!));
+    for (let row = 0; row < kept.length; row++) kept[row]! &= faces[row]!;
+    return true;
+  };
 }
 
 function scoreWithin(
@@ -144,7 +140,7 @@ function scoreWithin(
   };
 }
 
-/** The cheapest come first, since a block that fails one is not asked the rest. */
+/** The cheapest come first, since a block that fails one skips the rest. */
 function conditionsOf(library: Library, filter: FrameFilter): Condition[] {
   const conditions: Condition[] = [];
   const { datasetIds, excluded = 'hide' } = filter;

@@ -38,30 +38,30 @@ function* naturalOrder(texts: readonly string[]): Steps<Uint32Array> {
   return order;
 }
 
-/** The last ranking holds for as long as the texts stay the same. */
+/** The last ranking is reused for as long as the texts stay the same. */
 export function* rankTexts(library: Library, columns: Columns): Steps<Ranks> {
   const last = rankings.get(library);
-  const holds = (column: PackedColumn | undefined, i: number): boolean => {
+  const isUnchanged = (column: PackedColumn | undefined, i: number): boolean => {
     const before = last!.columns[i];
     return column && before ? column.sameTexts(before) : column === before;
   };
-  if (last?.columns.length === columns.length && columns.every(holds)) return last.ranks;
+  if (last?.columns.length === columns.length && columns.every(isUnchanged)) return last.ranks;
 
   const texts: string[] = [];
-  const places = new Map<string, number>();
-  const placeOf = (text: string): number => {
-    let place = places.get(text);
-    if (place === undefined) places.set(text, (place = texts.push(text) - 1));
-    return place;
+  const indexes = new Map<string, number>();
+  const indexOf = (text: string): number => {
+    let index = indexes.get(text);
+    if (index === undefined) indexes.set(text, (index = texts.push(text) - 1));
+    return index;
   };
   const ranks: Ranks = [];
   for (const column of columns) {
-    ranks.push(new Uint32Array(column?.allTexts().map(placeOf) ?? []));
+    ranks.push(new Uint32Array(column?.allTexts().map(indexOf) ?? []));
     yield;
   }
   const rankAt = new Uint32Array(texts.length);
-  (yield* naturalOrder(texts)).forEach((place, rank) => (rankAt[place] = rank));
-  for (const own of ranks) own.forEach((place, i) => (own[i] = rankAt[place]!));
+  (yield* naturalOrder(texts)).forEach((index, rank) => (rankAt[index] = rank));
+  for (const own of ranks) own.forEach((index, i) => (own[i] = rankAt[index]!));
   rankings.set(library, { columns, ranks });
   return ranks;
 }

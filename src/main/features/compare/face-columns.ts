@@ -24,24 +24,19 @@ export async function columnValues(
     return firsts;
   });
   const values = Array.from<Value | undefined>({ length: table.frames.length });
-  for (const { datasetId, block } of listBlocks(library)) {
+  for (const block of listBlocks(library)) {
     await yieldToEventLoop();
     library.read(() => {
-      // It may have been packed again since it was listed.
-      const size = library.value(
-        `SELECT size FROM frame_columns WHERE name = 'id' AND dataset_id = ? AND block = ?`,
-        [datasetId, block],
-      );
-      if (!size) return;
-      const [ids, column] = ['id', name].map((one) => readColumn(library, { datasetId, block, size }, one));
-      if (!column && name !== 'dataset') return;
+      const [ids, column] = ['id', name].map((one) => readColumn(library, block, one));
+      // The block may have been removed since it was listed.
+      if (!ids || (!column && name !== 'dataset')) return;
       const decoded: (Value | undefined)[] = [];
-      ids!.codes.forEach((idCode, row) => {
-        const id = ids!.value(idCode) as number;
+      ids.codes.forEach((idCode, row) => {
+        const id = ids.value(idCode) as number;
         for (let face = firstFaces.get(id) ?? -1; table.frames[face] === id; face++) {
           values[face] = column
             ? (decoded[column.codes[row]!] ??= column.value(column.codes[row]!))
-            : datasetId;
+            : block.datasetId;
         }
       });
     });

@@ -5,13 +5,14 @@ import type { FaceTable } from '../../compare/face-table.ts';
 import type { Library } from '../../../store/library.ts';
 import { hasModel, modelNamed } from '../../models/models.ts';
 import { faceYaws, YAW_STEP, type FaceYaws } from './face-yaws.ts';
+import { plural } from '../../../../core/wording.ts';
 
 export interface ErrorAgainstYaw {
-  /** The steps that have faces, in order, with an entry for each source. No face that all found: no means. */
+  /** The steps that have faces, in order, with an entry a source. A step has no means if no face in it was found by every source. */
   steps: { yaw: number; faces: number; means: number[]; failureRates: number[] }[];
   /** Where the yaws come from. */
   origin: string;
-  /** A sentence for each model that met turns which it was not trained for. */
+  /** A sentence for each model that was scored at yaws outside its training range. */
   warnings: string[];
 }
 
@@ -24,9 +25,7 @@ const SOURCE_NAMES: Record<keyof FaceYaws['sources'], string> = {
 
 function originOf({ sources }: FaceYaws): string {
   const parts = Object.entries(sources).flatMap(([source, faces]) =>
-    faces
-      ? `${SOURCE_NAMES[source as keyof typeof sources]} for ${faces} ${faces > 1 ? 'faces' : 'face'}`
-      : [],
+    faces ? `${SOURCE_NAMES[source as keyof typeof sources]} for ${plural(faces, 'face')}` : [],
   );
   const sign = sources.true
     ? "with the dataset's sign where it has one"

@@ -24,7 +24,7 @@ export interface FaceYaws {
   sources: Record<'true' | 'estimated' | 'shape' | 'unknown', number>;
 }
 
-/** A block stands until its labels change, and so do the yaws of their shapes. */
+/** A block is replaced when its labels change, so the yaws of their shapes can be cached with it. */
 const shapeYawsByBlock = new WeakMap<ScoredBlock, Map<number, (number | undefined)[]>>();
 
 /** Gives the yaws of a frame's labels, which are fitted only when they are asked for. */

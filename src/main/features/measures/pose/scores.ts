@@ -12,7 +12,7 @@ import { datasetById } from '../../../store/datasets.ts';
 import { filterText } from '../../../store/filter-text.ts';
 import { METADATA_PREFIX, measureColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
 import type { Library } from '../../../store/library.ts';
-import type { PackedColumn } from '../../../store/packed-column.ts';
+import { rowNumbers, type PackedColumn } from '../../../store/packed-column.ts';
 import { Selection } from '../../../store/selection.ts';
 import { notEstimated } from '../../../store/measures.ts';
 
@@ -43,7 +43,7 @@ export interface PoseComparison {
   datasets: string[];
   /** The datasets that were scored, if others were left out as seen. */
   datasetIds?: number[];
-  /** Which frames were chosen, in words; absent if all were. */
+  /** Which frames were chosen, in words. It is absent if all were. */
   filter?: string;
   /** Frames that every method has estimated, which are all that the scores describe. */
   frames: number;
@@ -53,27 +53,19 @@ export interface PoseComparison {
   methods: (PoseScores & { method: string })[];
   /** Reasons to doubt the numbers. */
   warnings: string[];
-  /** Sentences that a reader must know besides. */
+  /** Further sentences for the reader. */
   notes: string[];
 }
 
-/** Reads one row of a block's angles into the same pose each time; an angle that it lacks is NaN. */
+/** The reader reuses one pose, to spare an allocation for each frame. An angle that a row lacks is NaN. */
 function angleReader(
   block: Block,
   columns: (PackedColumn | undefined)[],
   reversed: readonly Angle[] = [],
 ): (row: number) => HeadPose {
   const [yaws, pitches, rolls] = ANGLES.map((angle, i) => {
-    const values = new Float64Array(block.size).fill(NaN);
-    const column = columns[i];
-    if (!column) return values;
-    const { codes, numbers } = column;
-    const sign = reversed.includes(angle) ? -1 : 1;
-    for (let row = 0; row < codes.length; row++) {
-      const code = codes[row]!;
-      if (code > 0 && code <= numbers.length) values[row] = sign * numbers[code - 1]!;
-    }
-    return values;
+    const values = rowNumbers(columns[i], block.size);
+    return reversed.includes(angle) ? values.map((value) => -value) : values;
   });
   const pose = { yaw: NaN, pitch: NaN, roll: NaN };
   return (row) => {
@@ -101,13 +93,13 @@ function blockTally(
   return () => {
     const shared = block.kept.slice();
     for (const { codes } of classes)
-      for (let row = 0; row < codes.length; row++) if (!codes[row]) shared[row] = 0;
+      for (let row = 0; row < block.size; row++) if (!codes[row]) shared[row] = 0;
     const truthAt = angleReader(block, truths, reversed);
     [...tallies.values()].forEach((tally, i) => {
       const estimateAt = angleReader(block, estimates[i]!);
       const { codes } = classes[i]!;
       const classIndexes = classes[i]!.allTexts().map((text) => CLASSES.indexOf(text));
-      for (let row = 0; row < codes.length; row++) {
+      for (let row = 0; row < block.size; row++) {
         if (shared[row]) tally.add(truthAt(row), estimateAt(row), classIndexes[codes[row]! - 1]!);
       }
     });
@@ -118,8 +110,7 @@ type Counted = Omit<PoseComparison, 'warnings' | 'notes'>;
 
 function signWarnings({ methods }: Counted): string[] {
   return ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].opposed)).map(
-    (angle) =>
-      `The estimated ${angle} falls as the true one rises, so the two may count it in opposite ways.`,
+    (angle) => `The estimated ${angle} falls as the true one rises, so the two may use opposite signs.`,
   );
 }
 
@@ -159,7 +150,7 @@ function notesOn({ frames, leftOut, withTruth, methods }: Counted, reversed: rea
 
 /** Each method's classes and angles against the true angles in the frames' metadata. */
 export async function comparePoses(library: Library, request: PoseScoresRequest): Promise<PoseComparison> {
-  // All is read at one moment; other requests get through while it is counted.
+  // The columns are read in one transaction. Other requests get through while they are counted.
   const { selected, datasets, tallies, blocks, seenWarnings, datasetIds } = library.read(() => {
     const { selection, warnings, datasetIds } = framesToScore(library, request);
     const hasEstimates = (method: string): boolean => selection.tally(poseColumn(method, 'class')).size > 0;
