@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { backUp, removeBackup } from '../../src/main/features/backup/backups.ts';
+import { restoreBackup } from '../../src/main/features/backup/restore.ts';
+import { keepWithinLimit } from '../../src/main/features/browse/pictures.ts';
+import { removeUnusedBases } from '../../src/main/features/models/model-bases.ts';
+import { removeSubject } from '../../src/main/features/remove/removal.ts';
 import { isLeased, removeLeaseFile, takeLease } from '../../src/main/jobs/lease.ts';
 import { openOtherLibrary } from '../../src/main/store/database-copy.ts';
 import { Library } from '../../src/main/store/library.ts';
 import { databaseFile } from '../../src/main/store/paths.ts';
-import { removeUnusedBases } from '../../src/main/features/models/model-bases.ts';
-import { removeSubject } from '../../src/main/features/remove/removal.ts';
-import { keepWithinLimit } from '../../src/main/features/browse/thumbnail-limit.ts';
-import { backUp, removeBackup } from '../../src/main/features/backup/backups.ts';
-import { restoreBackup } from '../../src/main/features/backup/restore.ts';
 import { addFrames, face, faceJson, openLab, openLibrary, people } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
+import * as fs from 'node:fs';
 
 const NFS = 0x6969n;
 const drive = vi.hoisted(() => ({ type: undefined }));

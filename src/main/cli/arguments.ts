@@ -33,7 +33,7 @@ export function choice<Choice extends string>(choices: readonly Choice[]): (text
 }
 
 /** The parsed options then hold these `ScanOptions`. */
-export function addScanOptions(command: Command): Command {
+export function addScanOptions<Target extends Command>(command: Target): Target {
   return command
     .option('--origin <0|1>', 'Say whether the labels count pixels from 0 or from 1.', (text) =>
       Number(choice(['0', '1'])(text)),
@@ -47,4 +47,9 @@ export function addScanOptions(command: Command): Command {
 
 export function scanOptionsOf({ origin, frameOffset, pattern }: ScanOptions): ScanOptions {
   return { origin, frameOffset, pattern };
+}
+
+export function decimal(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a number.');
 }

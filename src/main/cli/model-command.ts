@@ -1,24 +1,28 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import type { FrameSource } from '../../contracts/job.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { adaptMethods, fitOptions, type FitOptions, type TrackResult } from '../../contracts/models.ts';
 import type { MeasureResult } from '../../contracts/measure-jobs.ts';
+import { adaptMethods, fitOptions, type FitOptions, type TrackResult } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Skipped } from '../../core/records/frame.ts';
+import type { Frame, Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { plural } from '../../core/wording.ts';
 import { checkOutputFile } from '../../files/output-file.ts';
-import { exportModel } from '../features/models/models.ts';
-import { absolute, addScanOptions, choice, integer } from './arguments.ts';
-import { print } from './library-command.ts';
-import { printable } from './output.ts';
-import {
-  addSelectionOptions,
-  openSelection,
-  type OpenSelection,
-  type SelectionOptions,
-} from './selection.ts';
+import { exportModel, modelSource } from '../features/models/models.ts';
+import { termsOf } from '../features/personalise/adapt.ts';
+import { changedSinceLabelling } from '../features/sources/sources.ts';
+import { datasetNames } from '../features/track/runs.ts';
+import { jobFrames, requireFrames } from '../store/frames.ts';
+import type { Library } from '../store/library.ts';
+import { absolute, addScanOptions, choice, decimal, integer, scanOptionsOf } from './arguments.ts';
+import { addFilterOptions, filterFromOptions, refuseFilters, type FilterOptions } from './filter-options.ts';
+import { withLibrary } from './library-command.ts';
+import { print, printable, type Lines } from './output.ts';
+import { withProgress } from './progress.ts';
 
-export interface ModelOptions extends SelectionOptions {
+export interface ModelOptions extends FilterOptions, ScanOptions {
+  library?: string;
   boxes?: string;
   json?: boolean;
 }
@@ -26,23 +30,30 @@ export interface ModelOptions extends SelectionOptions {
 export interface Outcome {
   /** What `--json` prints. */
   data: { skipped: Skipped[]; withoutBox?: number; warning?: string } & Record<string, unknown>;
-  lines: string[];
+  lines: Lines;
+}
+
+export interface OpenSelection {
+  source: FrameSource;
+  input?: Iterable<Frame[]>;
+  /** What a job takes as `model`, given a path, a bundled model's name or a library model's. */
+  model: (name: string) => string;
+  /** The terms for the card of a model that learns from it: the user's own, then each dataset's. */
+  terms: (own?: string) => string | undefined;
+  /** Set with `--library`. */
+  within?: { library: Library; filter: FrameFilter };
 }
 
 export const METHODS_HELP = `Choose a method from ${adaptMethods.join(', ')}. OPIUM is the online pseudoinverse update method.`;
-
-export function decimal(text: string): number {
-  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError('Give a number.');
-}
 
 /** A command that works on images or, with `--library`, on datasets. */
 export function imageCommand(program: Command, usage: string, description: string): Command {
   const command = program
     .command(usage)
     .description(description)
+    .option('--library <dir>', 'Take the datasets and the models from this library.', absolute)
     .option('--json', 'Print the result as JSON.');
-  return addSelectionOptions(addScanOptions(command));
+  return addFilterOptions(addScanOptions(command));
 }
 
 /** An image command that fits a model's stages from a face box. */
@@ -122,15 +133,35 @@ export function foundOutcome(result: TrackResult | MeasureResult, out: string): 
   return { data: { ...result, out }, lines: [foundLine(result, `wrote ${out}`)] };
 }
 
-/** Opens the inputs, runs `work` and prints its outcome. */
+/** Runs `work` on the frames that the inputs and options name, and prints its outcome. `narrow` applies only in a library. */
 export async function onSelection(
   inputs: string[],
   options: ModelOptions,
   narrow: FrameFilter,
   work: (selection: OpenSelection) => Promise<Outcome>,
 ): Promise<void> {
-  const selection = await openSelection(inputs, options, narrow);
-  printOutcome(await work(selection).finally(selection.close), options.json);
+  const run = async (selection: OpenSelection): Promise<void> =>
+    printOutcome(await work(selection), options.json);
+  if (options.library === undefined) {
+    refuseFilters(options);
+    const source = { kind: 'paths', paths: inputs.map(absolute), options: scanOptionsOf(options) } as const;
+    return run({ source, model: (name) => name, terms: (own) => own });
+  }
+  return withLibrary(options.library, { create: false }, async (library) => {
+    const filter = { ...filterFromOptions(library, inputs, options), ...narrow };
+    const changed =
+      filter.labelled && (await withProgress((watch) => changedSinceLabelling(library, filter, watch)));
+    if (changed && changed.length > 0)
+      console.error(
+        `Left out ${plural(changed.length, 'file')} changed since labelling; "--only changed" lists them.`,
+      );
+    return run({
+      ...jobFrames(library, requireFrames(library, filter)),
+      model: (name) => modelSource(library, name),
+      terms: (own) => termsOf(library, datasetNames(library, filter), own),
+      within: { library, filter },
+    });
+  });
 }
 
 /** Lists what was skipped on stderr, and the result on stdout. */

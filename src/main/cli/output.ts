@@ -1,8 +1,6 @@
 import { withEntry, type Skipped } from '../../core/records/frame.ts';
 import type { FrameSummary } from '../store/frames.ts';
 
-export { plural } from '../../core/wording.ts';
-
 const SHOWN_FILES = 20;
 
 type Cell = string | number | null | undefined;
@@ -22,11 +20,14 @@ export function dateTime(time: number | null): string {
 }
 
 /** Lines with aligned columns, headed by the rows' keys. */
-export function table(rows: readonly Record<string, Cell>[], empty: string): string[] {
+export function table<Row extends Partial<Record<keyof Row, Cell>>>(
+  rows: readonly Row[],
+  empty = '',
+): string[] {
   if (rows.length === 0) return [empty];
   const lines = [
     Object.keys(rows[0]!),
-    ...rows.map((row) => Object.values(row).map((cell) => String(cell ?? ''))),
+    ...rows.map((row) => Object.values<Cell>(row).map((cell) => String(cell ?? ''))),
   ];
   const widths = lines[0]!.map((_, i) =>
     lines.reduce((width, cells) => Math.max(width, cells[i]!.length), 0),
@@ -62,4 +63,15 @@ export function skippedLines({
 
 export function frameTitle({ dataset, name, videoFrame, entry }: FrameSummary): string {
   return `${dataset}/${withEntry(name, entry)}${videoFrame === null ? '' : ` #${videoFrame + 1}`}`;
+}
+
+/** Lists of lines are flattened, and a condition that is not met stands for no line. */
+export type Lines = string | false | 0 | null | undefined | readonly Lines[];
+
+/** What `--json` prints, and then the lines for a person. */
+export type CommandOutput = [data: unknown, ...lines: Lines[]];
+
+export function print({ json }: { json?: boolean }, [data, ...lines]: CommandOutput): void {
+  const texts = (lines as unknown[]).flat(Infinity).filter((line) => typeof line === 'string');
+  console.log(json ? JSON.stringify(data, null, 2) : texts.map(printable).join('\n'));
 }

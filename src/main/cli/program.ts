@@ -5,10 +5,12 @@ import { registerBackupCommands } from '../features/backup/command.ts';
 import { registerFramesCommand } from '../features/browse/command.ts';
 import { registerCompareCommand } from '../features/compare/command.ts';
 import { registerEvaluateCommand } from '../features/compare/evaluate-command.ts';
-import { registerCurationCommands } from '../features/curate/command.ts';
-import { registerDatasetCommands } from '../features/curate/datasets-command.ts';
-import { registerSplitCommand } from '../features/curate/split-command.ts';
-import { registerSubjectCommands } from '../features/curate/subjects-command.ts';
+import {
+  registerDatasetCommands,
+  registerFilterCommands,
+  registerMarkCommands,
+} from '../features/curate/command.ts';
+import { registerSplitCommand, registerSubjectCommands } from '../features/curate/subjects-command.ts';
 import { registerDuplicatesCommand } from '../features/duplicates/command.ts';
 import { registerExperiment } from '../features/experiment/command.ts';
 import { registerExportCommands } from '../features/export/command.ts';
@@ -17,17 +19,17 @@ import { registerMeasures } from '../features/measures/command.ts';
 import { registerPoseReport } from '../features/measures/pose/command.ts';
 import { registerMergeCommands } from '../features/merge/command.ts';
 import { registerModelCommands } from '../features/models/command.ts';
-import { registerAdaptCommand } from '../features/personalise/adapt-command.ts';
-import { registerLearningCommands } from '../features/personalise/learning-command.ts';
-import { registerPersonaliseAllCommand } from '../features/personalise/personalise-all-command.ts';
-import { registerPersonaliseCommand } from '../features/personalise/personalise-command.ts';
+import { registerAdaptCommand, registerPersonaliseAllCommand } from '../features/personalise/command.ts';
+import {
+  registerLearningCommands,
+  registerPersonaliseCommand,
+} from '../features/personalise/library-commands.ts';
 import { registerReviewCommands } from '../features/review/command.ts';
 import { registerSchemeCommands } from '../features/schemes/command.ts';
 import { registerGatherCommand } from '../features/shards/command.ts';
 import { registerSourceCommands } from '../features/sources/command.ts';
 import { registerSampleCommand, registerSynthesiseCommand } from '../features/synthesis/command.ts';
-import { registerTrackCommand } from '../features/track/command.ts';
-import { registerRunCommands } from '../features/track/runs-command.ts';
+import { registerRunCommands, registerTrackCommand } from '../features/track/command.ts';
 import { registerTrainCommand } from '../features/train/command.ts';
 import { packageVersion } from '../installation.ts';
 import { registerJobCommands } from '../jobs/command.ts';
@@ -60,7 +62,8 @@ const COMMAND_GROUPS = {
     registerLabelCommands,
     registerSubjectCommands,
     registerSplitCommand,
-    registerCurationCommands,
+    registerMarkCommands,
+    registerFilterCommands,
     registerSchemeCommands,
     registerDuplicatesCommand,
   ],

@@ -1,5 +1,7 @@
 import type { Progress } from '../../contracts/job.ts';
+import type { JobName, Jobs } from '../../contracts/protocol.ts';
 import { Cancelled } from '../../core/errors.ts';
+import { runJob, type HooksOf } from '../jobs/worker-process.ts';
 import { printable } from './output.ts';
 
 /** A terminal's progress line is redrawn often. A log gets a new line each time, so it is written to seldom. */
@@ -47,4 +49,12 @@ export async function withProgress<Result>(work: (watch: ProgressHooks) => Promi
   } finally {
     erase();
   }
+}
+
+export function runJobWithProgress<Name extends JobName>(
+  name: Name,
+  params: Jobs[Name]['params'],
+  hooks?: HooksOf<Name>,
+): Promise<Jobs[Name]['result']> {
+  return withProgress((watch) => runJob(name, params, { ...watch, ...hooks }));
 }

@@ -11,7 +11,7 @@ export interface ReportFlags {
   overwrite?: boolean;
 }
 
-export function addReportOptions(command: Command): Command {
+export function addReportOptions<Target extends Command>(command: Target): Target {
   return command
     .option('--out <dir>', 'Write the report into this folder: tables, figures and report.html.', absolute)
     .option('--overwrite', 'Replace an earlier report in that folder.');

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { TaskKind, TaskRequest } from '../../contracts/tasks.ts';
+import { measureNamed } from '../../core/measures/registry.ts';
 import { checkFrames, findDuplicates } from '../features/duplicates/duplicates.ts';
 import { runExperiment } from '../features/experiment/service.ts';
 import { exportCrops, exportLabels } from '../features/export/export.ts';
@@ -8,8 +9,13 @@ import { importDataset } from '../features/import/import.ts';
 import { exportMeasure, measureFrames } from '../features/measures/measure-frames.ts';
 import { mergeLibrary } from '../features/merge/merge.ts';
 import { modelName, stableModelRef } from '../features/models/models.ts';
-import { adaptModel, checkAdaptation, checkPersonalise, personalise } from '../features/personalise/adapt.ts';
-import { compareModels } from '../features/personalise/compare-models.ts';
+import {
+  adaptModel,
+  checkAdaptation,
+  checkPersonalise,
+  compareModels,
+  personalise,
+} from '../features/personalise/adapt.ts';
 import { checkPersonaliseAll, personaliseLibrary } from '../features/personalise/personalise-library.ts';
 import { auditLabels, suggestNextFrames } from '../features/review/review.ts';
 import { relinkDataset } from '../features/sources/sources.ts';
@@ -22,7 +28,6 @@ import { datasetById } from '../store/datasets.ts';
 import type { Library } from '../store/library.ts';
 import { subjectById } from '../store/subjects.ts';
 import type { TaskContext } from './task-context.ts';
-import { measureNamed } from '../../core/measures/registry.ts';
 
 export interface Task<Request, Result> {
   /** Jobs in one queue run one after another. A `cpu` job uses every core, and a person is waiting for an `interactive` one. */

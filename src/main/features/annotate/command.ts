@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { page, type Page } from '../../../contracts/library.ts';
 import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
-import { filteredCommand, libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { dateTime, frameTitle, table } from '../../cli/output.ts';
 import { labelHistory } from '../../store/labels.ts';
 import { frameDetail } from '../browse/frame-pages.ts';
@@ -13,48 +13,43 @@ export function registerLabelCommands(program: Command): void {
     .command('labels')
     .description("See a label's history, revert it, or approve labels.");
 
-  paged(libraryCommand(labels, 'history', "List the versions of a frame's label, newest first."), 1000)
+  libraryCommand(labels, 'history')
+    .description("List the versions of a frame's label, newest first.")
+    .paged(1000)
     .argument('<frame>', 'Give the id that "lineament frames" shows.', integer)
-    .action(
-      onLibrary<Page, [number]>(({ library, options }, frameId) => {
-        const frame = frameDetail(library, frameId);
-        const { total, versions } = labelHistory(library, frameId, page.parse(options));
-        const rows = versions.map(({ id, kind, action, author, createdAt, note }) => ({
-          version: `${id}${id === frame.labelId ? ' (current)' : ''}`,
-          kind,
-          action,
-          by: author,
-          when: dateTime(createdAt),
-          from: note,
-        }));
-        const rest =
-          rows.length < total
-            ? [`${rows.length} of ${plural(total, 'version')}. --offset lists others.`]
-            : [];
-        return [
-          { ...frame, history: versions, versionCount: total },
-          [
-            frameTitle(frame),
-            ...table(rows, total ? 'No versions to list.' : 'It has never had a label.'),
-            ...rest,
-          ],
-        ];
-      }),
-    );
+    .run<Page, [number]>(({ library, options }, frameId) => {
+      const frame = frameDetail(library, frameId);
+      const { total, versions } = labelHistory(library, frameId, page.parse(options));
+      const rows = versions.map(({ id, kind, action, author, createdAt, note }) => ({
+        version: `${id}${id === frame.labelId ? ' (current)' : ''}`,
+        kind,
+        action,
+        by: author,
+        when: dateTime(createdAt),
+        from: note,
+      }));
 
-  libraryCommand(labels, 'revert', 'Make an earlier version of a label current again.')
+      return [
+        { ...frame, history: versions, versionCount: total },
+        frameTitle(frame),
+        table(rows, total ? 'No versions to list.' : 'It has never had a label.'),
+        rows.length < total && `${rows.length} of ${plural(total, 'version')}. --offset lists others.`,
+      ];
+    });
+
+  libraryCommand(labels, 'revert')
+    .description('Make an earlier version of a label current again.')
     .argument('<version>', 'Give the id that "lineament labels history" shows.', integer)
-    .action(
-      onLibrary(({ library }, labelId: number) => {
-        const version = revertLabel(library, labelId);
-        return [version, [`Version ${labelId} is current again, as version ${version.id}.`]];
-      }),
-    );
+    .run(({ library }, labelId: number) => {
+      const version = revertLabel(library, labelId);
+      return [version, `Version ${labelId} is current again, as version ${version.id}.`];
+    });
 
-  filteredCommand(labels, 'approve [datasets...]', 'Approve labels as they are.').action(
-    onLibrary(async ({ library, target }, names: string[]) => {
+  libraryCommand(labels, 'approve [datasets...]')
+    .description('Approve labels as they are.')
+    .filters()
+    .run(async ({ library, target }, names: string[]) => {
       const approved = await approveLabels(library, target(names));
-      return [{ approved }, [`Approved ${plural(approved, 'label')}.`]];
-    }),
-  );
+      return [{ approved }, `Approved ${plural(approved, 'label')}.`];
+    });
 }

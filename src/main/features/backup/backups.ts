@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import type Database from 'better-sqlite3';
+import { Worker } from 'node:worker_threads';
+import Database from 'better-sqlite3';
 import { messageOf } from '../../../core/errors.ts';
 import {
   copyLibraryFile,
@@ -14,7 +17,7 @@ import { backupName, Connection, explainSqliteError, openReadOnly } from '../../
 import { requireFound, type Library } from '../../store/library.ts';
 import { ownRoot, rootsIn } from '../../store/own-files.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
-import { vacuumInto } from './database-tasks.ts';
+import type { DatabaseReply, DatabaseRequest } from './database-thread.ts';
 
 const HOUR_MS = 3_600_000;
 /** The newest few automatic backups are kept, and so is the last one of each of the latest days. */
@@ -177,4 +180,29 @@ export async function backUpIfDue(library: Library): Promise<void> {
   } catch (error) {
     console.error(`No backup was made. ${messageOf(error)}`);
   }
+}
+
+async function onThread(request: DatabaseRequest): Promise<boolean> {
+  const thread = new Worker(createRequire(import.meta.url).resolve('#database-thread'), {
+    workerData: request,
+  });
+  const [reply] = (await once(thread, 'message')) as [DatabaseReply];
+  if ('code' in reply) throw new Database.SqliteError(reply.message, reply.code);
+  return reply.succeeded;
+}
+
+export async function vacuumInto(from: string, to: string): Promise<void> {
+  await onThread({ action: 'copy', from, to });
+}
+
+export function passesIntegrityCheck(file: string): Promise<boolean> {
+  return onThread({ action: 'check', from: file });
+}
+
+/**
+ * Writes through SQLite's own locks, so that other processes with `to` open see the change. Returns false,
+ * with nothing changed, if `to` is being written or is no longer at `revision`.
+ */
+export function replaceDatabase(from: string, to: string, revision: number): Promise<boolean> {
+  return onThread({ action: 'replace', from, to, revision });
 }

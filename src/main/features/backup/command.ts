@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { plural } from '../../../core/wording.ts';
-import { libraryCommand, onLibrary, print, type CommonOptions } from '../../cli/library-command.ts';
-import { dateTime, table } from '../../cli/output.ts';
+import { libraryCommand, type CommonOptions } from '../../cli/library-command.ts';
+import { dateTime, print, table } from '../../cli/output.ts';
 import { backUp, listBackups, removeBackup } from './backups.ts';
 import { restoreBackup } from './restore.ts';
 
@@ -9,28 +9,29 @@ import { restoreBackup } from './restore.ts';
 export function registerBackupCommands(program: Command): void {
   const backup = program.command('backup').description('List, make, restore and remove backups.');
 
-  libraryCommand(backup, 'list', 'List the backups.').action(async (options: CommonOptions) => {
-    const all = listBackups(options.library);
-    const rows = all.map(({ name, createdAt, bytes }) => ({
-      backup: name,
-      made: dateTime(createdAt),
-      MB: (bytes / 1e6).toFixed(1),
-    }));
-    print(options, [all, table(rows, 'No backups.')]);
-  });
+  libraryCommand(backup, 'list')
+    .description('List the backups.')
+    .action(async (options: CommonOptions) => {
+      const all = listBackups(options.library);
+      const rows = all.map(({ name, createdAt, bytes }) => ({
+        backup: name,
+        made: dateTime(createdAt),
+        MB: (bytes / 1e6).toFixed(1),
+      }));
+      print(options, [all, table(rows, 'No backups.')]);
+    });
 
-  libraryCommand(backup, 'create', 'Make a backup now.').action(
-    onLibrary(async ({ library }) => {
+  libraryCommand(backup, 'create')
+    .description('Make a backup now.')
+    .run(async ({ library }) => {
       const name = await backUp(library.dir, 'manual');
-      return [{ name }, [`Made ${name}.`]];
-    }),
-  );
+      return [{ name }, `Made ${name}.`];
+    });
 
-  libraryCommand(
-    backup,
-    'restore [backup]',
-    'Go back to a backup, by default the newest. The state that it replaces is kept, even if that is damaged.',
-  )
+  libraryCommand(backup, 'restore [backup]')
+    .description(
+      'Go back to a backup, by default the newest. The state that it replaces is kept, even if that is damaged.',
+    )
     .option('--with-removed', 'Also bring back the subjects who have since been removed with --keep-backups.')
     .action(async (name: string | undefined, options: CommonOptions & { withRemoved?: boolean }) => {
       const report = await restoreBackup(options.library, name, options);
@@ -43,10 +44,10 @@ export function registerBackupCommands(program: Command): void {
       ]);
     });
 
-  libraryCommand(backup, 'remove <backups...>', 'Delete backups.').action(
-    async (names: string[], options: CommonOptions) => {
+  libraryCommand(backup, 'remove <backups...>')
+    .description('Delete backups.')
+    .action(async (names: string[], options: CommonOptions) => {
       for (const name of names) await removeBackup(options.library, name);
       print(options, [{ removed: names }, [`Removed ${plural(names.length, 'backup')}.`]]);
-    },
-  );
+    });
 }

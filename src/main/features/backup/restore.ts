@@ -21,9 +21,10 @@ import {
   copyModels,
   listBackups,
   modelFilesIn,
+  passesIntegrityCheck,
   queryBackup,
+  replaceDatabase,
 } from './backups.ts';
-import { passesIntegrityCheck, replaceDatabase } from './database-tasks.ts';
 
 export interface RestoreReport {
   restored: string;

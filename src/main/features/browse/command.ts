@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.ts';
 import { fieldKey, fieldsOf, leadingValueOf } from '../../../core/measures/registry.ts';
 import { plural } from '../../../core/wording.ts';
 import { integer } from '../../cli/arguments.ts';
-import { filteredCommand, onLibrary, paged } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { frameTitle, table } from '../../cli/output.ts';
 import { facetsOf, type Facets } from '../../store/facets.ts';
 import type { FrameSummary } from '../../store/frames.ts';
@@ -40,7 +40,10 @@ function sortOf(
 }
 
 export function registerFramesCommand(program: Command): void {
-  paged(filteredCommand(program, 'frames [datasets...]', 'List frames.'))
+  libraryCommand(program, 'frames [datasets...]')
+    .description('List frames.')
+    .filters()
+    .paged()
     .option(
       '--sort <key>',
       'Sort by name, status, a metadata key or a measure such as pose.yaw. With --run, you can also sort by error or confidence.',
@@ -48,38 +51,37 @@ export function registerFramesCommand(program: Command): void {
     .option('--descending', 'List the largest first.')
     .option('--run <id>', "Show this run's confidence and its normalised mean error (NME).", integer)
     .option('--include-seen', "Also give an error for the frames that the run's model has learnt from.")
-    .action(
-      onLibrary<ListOptions, [string[]]>(async ({ library, options, filter }, names) => {
-        const chosen = { ...filter(names), includeSeen: options.includeSeen };
-        await recoverMissing(library);
-        const sort = sortOf(options, () => facetsOf(library, chosen));
-        const listed = framePage(library, chosen, {
-          ...page.parse(options),
-          sort,
-          runId: options.run,
-        });
-        const rows = listed.frames.map((frame) => {
-          const { id, subject, status, split, tags, run } = frame;
-          return {
-            id,
-            frame: frameTitle(frame),
-            subject,
-            status,
-            split,
-            tags: tags.join(', '),
-            flags: flagsOf(frame),
-            ...(sort?.by === 'metadata' && { [sort.key]: frame.metadata[sort.key] }),
-            ...(sort?.by === 'measure' && { [fieldKey(sort)]: leadingValueOf(frame.measurements, sort) }),
-            ...(options.run && {
-              NME: run?.faces.length === 0 ? 'no face' : run?.error?.toFixed(4),
-              confidence: run?.confidence?.toFixed(2),
-            }),
-          };
-        });
-        return [
-          listed,
-          [...table(rows, 'No frames to list.'), `${rows.length} of ${plural(listed.total, 'frame')}.`],
-        ];
-      }),
-    );
+    .run<ListOptions, [string[]]>(async ({ library, options, filter }, names) => {
+      const chosen = { ...filter(names), includeSeen: options.includeSeen };
+      await recoverMissing(library);
+      const sort = sortOf(options, () => facetsOf(library, chosen));
+      const listed = framePage(library, chosen, {
+        ...page.parse(options),
+        sort,
+        runId: options.run,
+      });
+      const rows = listed.frames.map((frame) => {
+        const { id, subject, status, split, tags, run } = frame;
+        return {
+          id,
+          frame: frameTitle(frame),
+          subject,
+          status,
+          split,
+          tags: tags.join(', '),
+          flags: flagsOf(frame),
+          ...(sort?.by === 'metadata' && { [sort.key]: frame.metadata[sort.key] }),
+          ...(sort?.by === 'measure' && { [fieldKey(sort)]: leadingValueOf(frame.measurements, sort) }),
+          ...(options.run && {
+            NME: run?.faces.length === 0 ? 'no face' : run?.error?.toFixed(4),
+            confidence: run?.confidence?.toFixed(2),
+          }),
+        };
+      });
+      return [
+        listed,
+        table(rows, 'No frames to list.'),
+        `${rows.length} of ${plural(listed.total, 'frame')}.`,
+      ];
+    });
 }

@@ -8,12 +8,12 @@ import {
   type ResultsRequest,
 } from '../../../contracts/comparison.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { fieldKey, fieldsOf } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
+import { fieldKey, fieldsOf } from '../../../core/measures/registry.ts';
 import type { ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, choice, collecting, integer } from '../../cli/arguments.ts';
-import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { skippedLines } from '../../cli/output.ts';
 import { addReportOptions, writeReport, type ReportFlags } from '../../cli/report-lines.ts';
 import { runTask } from '../../cli/run-task.ts';
@@ -77,11 +77,11 @@ function groupingNamed(library: Library, { datasetIds }: FrameFilter, text: stri
 }
 
 export function registerCompareCommand(program: Command): void {
-  const command = filteredCommand(
-    program,
-    'compare',
-    "Score runs on the labelled frames that they share, or score one person's labels against another's.",
-  )
+  const command = libraryCommand(program, 'compare')
+    .description(
+      "Score runs on the labelled frames that they share, or score one person's labels against another's.",
+    )
+    .filters()
     .argument('[runs...]', 'The ids of the runs. Differences are taken from the first.', collecting(integer))
     .option('--dataset <name>', 'Use this dataset. Repeat it for several.', collecting(String))
     .option('--reference <author>', 'In place of runs, the person whose labels count as right.')
@@ -98,37 +98,35 @@ export function registerCompareCommand(program: Command): void {
       'nme',
     )
     .option(...includeSeenOption);
-  addReportOptions(command).action(
-    onLibrary<CompareOptions, [number[]]>(async ({ library, options, filter }, runIds) => {
-      const { reference, labeller, includeSeen } = options;
-      const people = reference !== undefined && labeller !== undefined;
-      if (people === runIds.length > 0 || (!people && (reference ?? labeller) !== undefined)) {
-        throw new InputError('Name runs, or both --reference and --labeller.');
-      }
-      const authors = people ? await knownAuthors(library, [reference, labeller]) : undefined;
-      const request = comparisonRequest.parse({
-        runIds,
-        authors,
-        includeSeen,
-        filter: filter(options.dataset ?? []),
-      });
-      const groupings = (options.by ?? []).map((text) => groupingNamed(library, request.filter, text));
-      const metric = METRICS[options.measure];
-      const comparison = await compare(library, request);
-      const table = await faceTable(library, request);
-      const lines = [comparisonLines(comparison)];
-      const breakdowns = [];
-      for (const by of groupings) {
-        const rows = await breakdown(library, table, by, metric);
-        breakdowns.push({ by, measure: metric, rows });
-        lines.push(breakdownLines(comparison, groupingName(by), metric, rows));
-      }
-      const written = await writeReport(options, () =>
-        comparisonReport(library, request, [{ kind: 'subject' }, ...groupings]),
-      );
-      return [{ ...comparison, breakdowns }, [...lines.flat(), ...written.lines]];
-    }),
-  );
+  addReportOptions(command).run<CompareOptions, [number[]]>(async ({ library, options, filter }, runIds) => {
+    const { reference, labeller, includeSeen } = options;
+    const people = reference !== undefined && labeller !== undefined;
+    if (people === runIds.length > 0 || (!people && (reference ?? labeller) !== undefined)) {
+      throw new InputError('Name runs, or both --reference and --labeller.');
+    }
+    const authors = people ? await knownAuthors(library, [reference, labeller]) : undefined;
+    const request = comparisonRequest.parse({
+      runIds,
+      authors,
+      includeSeen,
+      filter: filter(options.dataset ?? []),
+    });
+    const groupings = (options.by ?? []).map((text) => groupingNamed(library, request.filter, text));
+    const metric = METRICS[options.measure];
+    const comparison = await compare(library, request);
+    const table = await faceTable(library, request);
+    const lines = [comparisonLines(comparison)];
+    const breakdowns = [];
+    for (const by of groupings) {
+      const rows = await breakdown(library, table, by, metric);
+      breakdowns.push({ by, measure: metric, rows });
+      lines.push(breakdownLines(comparison, groupingName(by), metric, rows));
+    }
+    const written = await writeReport(options, () =>
+      comparisonReport(library, request, [{ kind: 'subject' }, ...groupings]),
+    );
+    return [{ ...comparison, breakdowns }, lines.flat(), written.lines];
+  });
 }
 
 function resultsLines(report: ResultsReport, partial: boolean): string[] {
@@ -148,7 +146,9 @@ function resultsLines(report: ResultsReport, partial: boolean): string[] {
 
 /** `runs` is the command that it goes under. */
 export function registerResultsImport(runs: Command): void {
-  filteredCommand(runs, 'import', "Make a run of another tool's results.")
+  libraryCommand(runs, 'import')
+    .description("Make a run of another tool's results.")
+    .filters()
     .argument('<results>', 'A file or a folder. The images need not be beside it.', absolute)
     .argument('<datasets...>', 'The datasets that the tool was run on.')
     .option('--name <name>', 'The name of the run.')
@@ -158,18 +158,16 @@ export function registerResultsImport(runs: Command): void {
       Number(choice(['0', '1'])(text)),
     )
     .option('--frame-offset <n>', "Add this to a result's frame number to find its frame.", integer)
-    .action(
-      onLibrary<ResultsOptions, [string, string[]]>(async ({ library, options, filter }, path, names) => {
-        const { name = basename(path), partial = false, origin, frameOffset, scheme } = options;
-        const request = {
-          path,
-          name,
-          partial,
-          filter: filter(names),
-          options: { origin, frameOffset, scheme },
-        };
-        const report = await runTask(library, 'results', request);
-        return [report, resultsLines(report, partial)];
-      }),
-    );
+    .run<ResultsOptions, [string, string[]]>(async ({ library, options, filter }, path, names) => {
+      const { name = basename(path), partial = false, origin, frameOffset, scheme } = options;
+      const request = {
+        path,
+        name,
+        partial,
+        filter: filter(names),
+        options: { origin, frameOffset, scheme },
+      };
+      const report = await runTask(library, 'results', request);
+      return [report, resultsLines(report, partial)];
+    });
 }

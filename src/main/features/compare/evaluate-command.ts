@@ -11,12 +11,11 @@ import {
   onSelection,
   type ModelOptions,
   type OnlineFlags,
+  type OpenSelection,
   type Outcome,
 } from '../../cli/model-command.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { runJobWithProgress, withProgress } from '../../cli/progress.ts';
 import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
-import type { OpenSelection } from '../../cli/selection.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { filterText } from '../../store/filter-text.ts';
 import { selectIds } from '../../store/selection.ts';
 import { hasModel, modelNamed } from '../models/models.ts';
@@ -69,9 +68,7 @@ function evaluate(inputs: string[], flags: Flags): Promise<void> {
     const work = { models, boxes: flags.boxes, options, includeSeen: flags.includeSeen };
     if (flags.shard) return runShard(source, { command: 'evaluate', ...work }, flags);
     const { input, filter } = await fromLibrary(selection, names);
-    const evaluation = await withProgress((watch) =>
-      runJob('evaluate', { source, ...work }, { ...watch, input }),
-    );
+    const evaluation = await runJobWithProgress('evaluate', { source, ...work }, { input });
     return evaluationOutcome(evaluation, filter);
   });
 }

@@ -5,11 +5,17 @@ import { experimentOptions, type ExperimentOutcome } from '../../../contracts/ex
 import { adaptMethods } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import { footnotes, type Report } from '../../../core/report/report.ts';
 import type { ExperimentRecord, ExperimentSettings } from '../../../core/experiment/result.ts';
-import { runJob } from '../../jobs/worker-process.ts';
-import { absolute, addScanOptions, choice, integer } from '../../cli/arguments.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { footnotes, type Report } from '../../../core/report/report.ts';
+import { absolute, choice, integer } from '../../cli/arguments.ts';
+import {
+  addOpiumOptions,
+  imageCommand,
+  onSelection,
+  type ModelOptions,
+  type OpenSelection,
+} from '../../cli/model-command.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
 import {
   addReportOptions,
   factLines,
@@ -19,8 +25,6 @@ import {
 } from '../../cli/report-lines.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
-import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
-import { addOpiumOptions, onSelection, type ModelOptions } from '../../cli/model-command.ts';
 import { experimentById } from './service.ts';
 
 interface Flags extends ModelOptions, ReportFlags {
@@ -32,9 +36,11 @@ type Run = Pick<ExperimentRecord, 'data' | 'chosen' | 'model' | 'result'> &
   Pick<ExperimentOutcome, 'skipped' | 'withoutBox'>;
 
 export function registerExperiment(program: Command): void {
-  const command = program
-    .command('experiment <inputs...>')
-    .description('Measure how the error depends on the number of images adapted on (τ) and of repeats (J).')
+  const command = imageCommand(
+    program,
+    'experiment <inputs...>',
+    'Measure how the error depends on the number of images adapted on (τ) and of repeats (J).',
+  )
     .option('--model <model>', 'The file or name of the model to start from.', 'face68')
     .option(
       '--method <method>',
@@ -54,9 +60,8 @@ export function registerExperiment(program: Command): void {
       'Start from these boxes (file,x,y,width,height) in place of the detector.',
       absolute,
     )
-    .option(...includeSeenOption)
-    .option('--json', 'Print the result as JSON.');
-  addSelectionOptions(addScanOptions(addOpiumOptions(addReportOptions(command)))).action(experiment);
+    .option(...includeSeenOption);
+  addOpiumOptions(addReportOptions(command)).action(experiment);
 }
 
 function reportLines(report: Report): string[] {
@@ -79,9 +84,13 @@ async function run(
   options: ExperimentSettings,
 ): Promise<Run> {
   if (!within) {
-    const { skipped, withoutBox, ...result } = await withProgress((watch) =>
-      runJob('experiment', { source, model, teacher, options, boxes }, watch),
-    );
+    const { skipped, withoutBox, ...result } = await runJobWithProgress('experiment', {
+      source,
+      model,
+      teacher,
+      options,
+      boxes,
+    });
     const data = inputs.map((input) => basename(absolute(input)));
     return { data, model: basename(model), result, skipped, withoutBox };
   }

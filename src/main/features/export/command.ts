@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { exportFormats, type ExportFormat } from '../../../contracts/export.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
-import { filteredCommand, onLibrary, type CommandOutput } from '../../cli/library-command.ts';
-import { skippedLines } from '../../cli/output.ts';
+import { libraryCommand, type LibraryCommand } from '../../cli/library-command.ts';
+import { skippedLines, type CommandOutput } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import type { ExportReport } from './export.ts';
 
@@ -13,55 +13,38 @@ interface OutOptions {
   overwrite?: boolean;
 }
 
-function exportAnswer(report: ExportReport, out: string): CommandOutput {
+function exportOutput(report: ExportReport, out: string): CommandOutput {
   const summary = `Wrote ${plural(report.faces, 'face')} of ${plural(report.frames, 'frame')} to ${out}.`;
-  return [report, [summary, ...report.notes, ...skippedLines(report)]];
+  return [report, summary, report.notes, skippedLines(report)];
 }
 
-function withDestination(command: Command): Command {
-  return command
+function exportCommand(program: Command, name: string): LibraryCommand {
+  return libraryCommand(program, `${name} <datasets...>`)
+    .filters()
     .requiredOption('--out <path>', 'Write to this file or folder.', absolute)
     .option('--run <id>', "Use this run's predictions in place of the labels.", integer)
     .option('--overwrite', 'Replace files that exist.');
 }
 
 export function registerExportCommands(program: Command): void {
-  withDestination(
-    filteredCommand(
-      program,
-      'export <datasets...>',
-      "Write labels, or a run's predictions, in a format that other tools read.",
-    ),
-  )
+  exportCommand(program, 'export')
+    .description("Write labels, or a run's predictions, in a format that other tools read.")
     .requiredOption(
       '--format <format>',
       `Write one of these formats: ${exportFormats.join(', ')}.`,
       choice(exportFormats),
     )
-    .action(
-      onLibrary<OutOptions & { format: ExportFormat }, [string[]]>(
-        async ({ library, options, filter }, names) => {
-          const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await runTask(library, 'export', request), options.out);
-        },
-      ),
-    );
+    .run<OutOptions & { format: ExportFormat }, [string[]]>(async ({ library, options, filter }, names) => {
+      const request = { ...options, filter: filter(names), runId: options.run };
+      return exportOutput(await runTask(library, 'export', request), options.out);
+    });
 
-  withDestination(
-    filteredCommand(
-      program,
-      'crops <datasets...>',
-      'Write aligned crops of the faces, or normalised crops of the eyes.',
-    ),
-  )
+  exportCommand(program, 'crops')
+    .description('Write aligned crops of the faces, or normalised crops of the eyes.')
     .option('--kind <kind>', 'Crop the faces or the eyes.', choice(['faces', 'eyes']), 'faces')
     .option('--size <pixels>', 'Make each crop this wide.', integer)
-    .action(
-      onLibrary<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(
-        async ({ library, options, filter }, names) => {
-          const request = { ...options, filter: filter(names), runId: options.run };
-          return exportAnswer(await runTask(library, 'crops', request), options.out);
-        },
-      ),
-    );
+    .run<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(async ({ library, options, filter }, names) => {
+      const request = { ...options, filter: filter(names), runId: options.run };
+      return exportOutput(await runTask(library, 'crops', request), options.out);
+    });
 }

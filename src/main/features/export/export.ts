@@ -1,18 +1,18 @@
 import type { ExportResult } from '../../../contracts/export.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
-import { fieldsOf, measures, methodsOf, type MethodRef } from '../../../core/measures/registry.ts';
 import { InputError } from '../../../core/errors.ts';
-import { ExportSource } from './export-source.ts';
-import { unfinishedImportNotes, untrackedFrameNotes } from './missing-frames.ts';
-import { updateRefits } from '../personalise/update-refits.ts';
+import { fieldsOf, measures, methodsOf, type MethodRef } from '../../../core/measures/registry.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames, requireFrames, type JobFrames, type JoinedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { withMeasurements } from '../../store/measures.ts';
-import { runById, runFrameIds } from '../track/runs.ts';
 import { countBySubject, countFrames } from '../../store/selection.ts';
 import { subjectById } from '../../store/subjects.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { updateRefits } from '../personalise/refit-pass.ts';
+import { runById, runFrameIds } from '../track/runs.ts';
+import { ExportSource } from './export-source.ts';
+import { unfinishedImportNotes, untrackedFrameNotes } from './missing-frames.ts';
 
 export type ExportReport = ExportResult & SkippedReport;
 

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, addScanOptions, scanOptionsOf } from '../../cli/arguments.ts';
-import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
-import { listDatasets, skippedFiles } from '../../store/datasets.ts';
+import { findDataset, optionsOf, skippedFiles } from '../../store/datasets.ts';
 import type { ImportReport } from './import.ts';
 
 function importLines(report: ImportReport, askedName: string): string[] {
@@ -27,40 +27,33 @@ function importLines(report: ImportReport, askedName: string): string[] {
 }
 
 export function registerImportCommand(program: Command): void {
-  addScanOptions(
-    libraryCommand(
-      program,
-      'import <path>',
-      'Add a folder, video or annotation file to a library. Run it again to add what is new.',
-    ),
-  )
+  addScanOptions(libraryCommand(program, 'import <path>'))
+    .description('Add a folder, video or annotation file to a library. Run it again to add what is new.')
     .requiredOption('--name <name>', 'Give the dataset this name.')
     .option('--scheme <id>', "Name the labels' scheme, if their number of points does not identify it.")
     .option('--reset-options', 'Forget the options of the last import.')
     .option('--terms <text>', "Record the data's terms of use. Models that are trained on it carry them too.")
-    .action(
-      onLibrary<ScanOptions & { name: string; terms?: string; resetOptions?: boolean }, [string]>(
-        async ({ library, options }, path) => {
-          const given = Object.entries({ ...scanOptionsOf(options), scheme: options.scheme });
-          const last = listDatasets(library).find(({ name }) => name === options.name)?.options;
-          const scan: ScanOptions = {
-            ...(!options.resetOptions && last),
-            ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
-          };
-          const report = await runTask(library, 'import', {
-            path: absolute(path),
-            name: options.name,
-            options: scan,
-            terms: options.terms,
-          });
-          const { skippedCount, ...counts } = report;
-          const { files } = skippedFiles(library, report.datasetId);
-          return [
-            { ...counts, skipped: skippedCount, skippedFiles: files },
-            importLines({ ...report, skipped: files }, options.name.trim()),
-          ];
-        },
-        { create: true },
-      ),
+    .run<ScanOptions & { name: string; terms?: string; resetOptions?: boolean }, [string]>(
+      async ({ library, options }, path) => {
+        const given = Object.entries({ ...scanOptionsOf(options), scheme: options.scheme });
+        const last = optionsOf(findDataset(library, options.name));
+        const scan: ScanOptions = {
+          ...(!options.resetOptions && last),
+          ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+        };
+        const report = await runTask(library, 'import', {
+          path: absolute(path),
+          name: options.name,
+          options: scan,
+          terms: options.terms,
+        });
+        const { skippedCount, ...counts } = report;
+        const { files } = skippedFiles(library, report.datasetId);
+        return [
+          { ...counts, skipped: skippedCount, skippedFiles: files },
+          importLines({ ...report, skipped: files }, options.name.trim()),
+        ];
+      },
+      { create: true },
     );
 }

@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
 import { wantedFaces, type MeasureOptions } from '../../../contracts/measure-jobs.ts';
+import { InputError } from '../../../core/errors.ts';
 import type { Measure } from '../../../core/measures/interface/measure.ts';
 import { defaultMethod, measures } from '../../../core/measures/registry.ts';
-import { InputError } from '../../../core/errors.ts';
-import { runJob } from '../../jobs/worker-process.ts';
-import { absolute, addScanOptions, choice } from '../../cli/arguments.ts';
 import { plural } from '../../../core/wording.ts';
-import { runTask } from '../../cli/run-task.ts';
-import { withProgress } from '../../cli/progress.ts';
-import { addSelectionOptions, type OpenSelection } from '../../cli/selection.ts';
+import { absolute, choice } from '../../cli/arguments.ts';
 import {
   foundLine,
   foundOutcome,
+  imageCommand,
   onSelection,
   type ModelOptions,
+  type OpenSelection,
   type Outcome,
 } from '../../cli/model-command.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
+import { runTask } from '../../cli/run-task.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
 interface Flags extends ModelOptions, ShardFlags, Omit<MeasureOptions, 'measure'> {
@@ -30,9 +30,11 @@ export function registerMeasures(program: Command): void {
 function registerMeasure(program: Command, measure: Measure): void {
   const { name, label, methods } = measure;
   const aboutMethods = Object.entries(methods).map(([method, title]) => `${method} (${title.toLowerCase()})`);
-  const command = program
-    .command(`${name} <inputs...>`)
-    .description(`Estimate the ${label} in images or a video. A library keeps the estimates.`)
+  const command = imageCommand(
+    program,
+    `${name} <inputs...>`,
+    `Estimate the ${label} in images or a video. A library keeps the estimates.`,
+  )
     .option('--out <file.csv>', 'The table to write, with a row for each image or frame.', absolute)
     .option(
       '--method <method>',
@@ -47,9 +49,8 @@ function registerMeasure(program: Command, measure: Measure): void {
       'largest',
     )
     .option('--again', 'With --library, replace the earlier estimates of this method.')
-    .option('--overwrite', 'Replace a file that is there.')
-    .option('--json', 'Print the result as JSON.');
-  addSelectionOptions(addScanOptions(addShardOption(command))).action((inputs: string[], flags: Flags) =>
+    .option('--overwrite', 'Replace a file that is there.');
+  addShardOption(command).action((inputs: string[], flags: Flags) =>
     onSelection(inputs, flags, {}, ({ within, source }) => {
       const options = { measure: name, method: flags.method, faces: flags.faces };
       return within ? inLibrary(within, options, flags) : onFiles(source, options, flags);
@@ -67,7 +68,7 @@ async function onFiles(
   if (flags.shard) return runShard(source, { command: 'measure', models: [], options }, flags);
   if (!out) throw new InputError('Say where the table goes, with --out.');
   const params = { source, options, out: { path: out, overwrite } };
-  const result = await withProgress((watch) => runJob('measure', params, watch));
+  const result = await runJobWithProgress('measure', params);
   return foundOutcome(result, out);
 }
 

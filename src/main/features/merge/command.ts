@@ -3,7 +3,7 @@ import { page, type Page } from '../../../contracts/library.ts';
 import type { CustomScheme } from '../../../core/shapes/custom-scheme.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, choice } from '../../cli/arguments.ts';
-import { libraryCommand, onLibrary, paged } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { dateTime, frameTitle, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import type { LabelVersion } from '../../store/labels.ts';
@@ -25,14 +25,10 @@ function schemeLines({ id, ours, theirs, differences }: SchemeConflict): string[
 }
 
 function registerConflicts(conflicts: Command): void {
-  paged(
-    libraryCommand(
-      conflicts,
-      'list',
-      'List the frames and schemes that you and a colleague changed differently.',
-    ),
-  ).action(
-    onLibrary<Page>(({ library, options }) => {
+  libraryCommand(conflicts, 'list')
+    .description('List the frames and schemes that you and a colleague changed differently.')
+    .paged()
+    .run<Page>(({ library, options }) => {
       const listed = listConflicts(library, page.parse(options));
       const rows = listed.conflicts.map(({ id, frame, ours, theirs }) => ({
         id,
@@ -45,45 +41,46 @@ function registerConflicts(conflicts: Command): void {
         `${rows.length} of ${plural(listed.total, 'conflict')}.`,
       ];
       const schemes = listed.schemes.flatMap(schemeLines);
-      return [listed, [...schemes, ...(schemes.length > 0 && listed.total === 0 ? [] : frames)]];
-    }),
-  );
+      return [listed, schemes, schemes.length > 0 && listed.total === 0 ? [] : frames];
+    });
 
-  libraryCommand(conflicts, 'resolve', 'Choose one version. The other stays in the history.')
+  libraryCommand(conflicts, 'resolve')
+    .description('Choose one version. The other stays in the history.')
     .argument('<conflicts...>', 'Give the ids that "lineament conflicts" shows.')
     .requiredOption('--keep <whose>', 'Keep "ours" or "theirs".', choice(['ours', 'theirs']))
-    .action(
-      onLibrary<{ keep: 'ours' | 'theirs' }, [string[]]>(({ library, options: { keep } }, given) => {
-        const ids = [...new Set(given)];
-        const schemes = library.write(() =>
-          ids.flatMap((id) => {
-            if (!/^\d+$/.test(id)) return resolveSchemeConflict(library, id, keep);
-            resolveConflict(library, Number(id), keep);
-            return [];
-          }),
-        );
-        const advice = schemes.map(
-          ({ id, title }) =>
-            `New labels of "${title}" use ${id}. "lineament schemes convert" brings older ones to it.`,
-        );
-        return [{ resolved: ids.length }, [`Resolved ${plural(ids.length, 'conflict')}.`, ...advice]];
-      }),
-    );
+    .run<{ keep: 'ours' | 'theirs' }, [string[]]>(({ library, options: { keep } }, given) => {
+      const ids = [...new Set(given)];
+      const schemes = library.write(() =>
+        ids.flatMap((id) => {
+          if (!/^\d+$/.test(id)) return resolveSchemeConflict(library, id, keep);
+          resolveConflict(library, Number(id), keep);
+          return [];
+        }),
+      );
+      const advice = schemes.map(
+        ({ id, title }) =>
+          `New labels of "${title}" use ${id}. "lineament schemes convert" brings older ones to it.`,
+      );
+      return [{ resolved: ids.length }, `Resolved ${plural(ids.length, 'conflict')}.`, advice];
+    });
 }
 
 export function registerMergeCommands(program: Command): void {
-  libraryCommand(program, 'merge <path>', "Bring in the corrections from a colleague's library.").action(
-    onLibrary(async ({ library }, path: string) => {
+  libraryCommand(program, 'merge <path>')
+    .description("Bring in the corrections from a colleague's library.")
+    .run(async ({ library }, path: string) => {
       const report = await runTask(library, 'merge', { path: absolute(path) });
       const inSchemes = report.schemeConflicts ? `, and ${report.schemeConflicts} in schemes` : '';
       const summary = `Merged ${plural(report.merged, 'frame')}; ${report.unchanged} unchanged; ${plural(report.conflicts, 'conflict')}${inSchemes}.`;
-      const advice =
-        report.conflicts + report.schemeConflicts
-          ? ['"lineament conflicts" lists them. Both versions are kept, and yours is current.']
-          : [];
+      const advice = '"lineament conflicts" lists them. Both versions are kept, and yours is current.';
       const measured = report.measured ? [`Added estimates to ${plural(report.measured, 'frame')}.`] : [];
-      return [report, [summary, ...measured, ...advice, ...skippedLines(report)]];
-    }),
-  );
+      return [
+        report,
+        summary,
+        measured,
+        report.conflicts + report.schemeConflicts > 0 && advice,
+        skippedLines(report),
+      ];
+    });
   registerConflicts(program.command('conflicts').description('List and resolve the conflicts of a merge.'));
 }

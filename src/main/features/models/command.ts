@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import { absolute } from '../../cli/arguments.ts';
-import { libraryCommand, onLibrary } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { dateTime, skippedLines, table } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
-import { registerPersonalModelCommands } from '../personalise/models-command.ts';
+import { registerPersonalModelCommands } from '../personalise/library-commands.ts';
 import { registerSeenCommand } from '../seen/command.ts';
 import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
 import { modelRerunJob } from './rerun.ts';
@@ -15,8 +15,9 @@ export function registerModelCommands(program: Command): void {
     .command('models')
     .description("List, compare, roll back, import, export and remove a library's models.");
 
-  libraryCommand(models, 'list', "List the bundled models and the library's own.").action(
-    onLibrary(async ({ library }) => {
+  libraryCommand(models, 'list')
+    .description("List the bundled models and the library's own.")
+    .run(async ({ library }) => {
       const all = await listModels(library);
       const rows = all.map(({ id, name, card, recipe, subject, createdAt }) => ({
         model: name,
@@ -29,58 +30,51 @@ export function registerModelCommands(program: Command): void {
         made: dateTime(createdAt),
       }));
       return [all, table(rows, 'No models.')];
-    }),
-  );
+    });
 
-  libraryCommand(
-    models,
-    'again <model>',
-    'Train or adapt a model again, with the same settings and the current labels.',
-  ).action(
-    onLibrary(async ({ library }, name: string) => {
+  libraryCommand(models, 'again <model>')
+    .description('Train or adapt a model again, with the same settings and the current labels.')
+    .run(async ({ library }, name: string) => {
       const { kind, request } = modelRerunJob(library, name);
       const report = await runTask(library, kind, request);
       const heldOut = 'heldOut' in report ? heldOutLines(report.heldOut) : [];
-      return [report, [`Made the model ${report.model.name}.`, ...heldOut, ...skippedLines(report)]];
-    }),
-  );
+      return [report, `Made the model ${report.model.name}.`, heldOut, skippedLines(report)];
+    });
 
   registerSeenCommand(models);
   registerPersonalModelCommands(models);
 
-  libraryCommand(models, 'import <file>', 'Copy a model file into the library.')
+  libraryCommand(models, 'import <file>')
+    .description('Copy a model file into the library.')
     .option('--name <name>', "Give the model this name. (default: the file's name)")
-    .action(
-      onLibrary<{ name?: string }, [string]>(
-        async ({ library, options }, file) => {
-          const model = await importModel(library, absolute(file), validName.optional().parse(options.name));
-          return [model, [`Imported ${model.name}.`]];
-        },
-        { create: true },
-      ),
+    .run<{ name?: string }, [string]>(
+      async ({ library, options }, file) => {
+        const model = await importModel(library, absolute(file), validName.optional().parse(options.name));
+        return [model, `Imported ${model.name}.`];
+      },
+      { create: true },
     );
 
-  libraryCommand(models, 'export <model>', 'Write a model to a file.')
+  libraryCommand(models, 'export <model>')
+    .description('Write a model to a file.')
     .requiredOption('--out <file>', 'Write to this file.', absolute)
     .option('--overwrite', 'Replace files that exist.')
-    .action(
-      onLibrary<{ out: string; overwrite?: boolean }, [string]>(async ({ library, options }, name) => {
-        await exportModel(library, name, options.out, options.overwrite ?? false);
-        return [{ out: options.out }, [`Wrote ${options.out}.`]];
-      }),
-    );
+    .run<{ out: string; overwrite?: boolean }, [string]>(async ({ library, options }, name) => {
+      await exportModel(library, name, options.out, options.overwrite ?? false);
+      return [{ out: options.out }, `Wrote ${options.out}.`];
+    });
 
-  libraryCommand(models, 'rename <model> <name>', 'Rename a model.').action(
-    onLibrary(({ library }, from: string, name: string) => {
+  libraryCommand(models, 'rename <model> <name>')
+    .description('Rename a model.')
+    .run(({ library }, from: string, name: string) => {
       renameModel(library, from, validName.parse(name));
-      return [{ name }, [`Renamed ${from} to ${name}.`]];
-    }),
-  );
+      return [{ name }, `Renamed ${from} to ${name}.`];
+    });
 
-  libraryCommand(models, 'remove <model>', "Delete a model's file. Its runs stay.").action(
-    onLibrary(({ library }, name: string) => {
+  libraryCommand(models, 'remove <model>')
+    .description("Delete a model's file. Its runs stay.")
+    .run(({ library }, name: string) => {
       removeModel(library, name);
-      return [{ name }, [`Removed ${name}.`]];
-    }),
-  );
+      return [{ name }, `Removed ${name}.`];
+    });
 }

@@ -1,12 +1,16 @@
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { adaptOptions, type AdaptOptions } from '../../../contracts/models.ts';
+import type { CompareModelsRequest } from '../../../contracts/personalise.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { counted } from '../../../core/wording.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { findDataset } from '../../store/datasets.ts';
 import { jobFrames, requireFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
+import { countFrames } from '../../store/selection.ts';
+import { subjectById } from '../../store/subjects.ts';
 import {
   addModel,
   framesAdaptedOn,
@@ -17,12 +21,10 @@ import {
   requireFreeName,
   type Model,
 } from '../models/models.ts';
-import { activatePersonalModel } from './personal-models.ts';
-import { datasetNames, removeRun, trackFrames } from '../track/runs.ts';
-import { countFrames } from '../../store/selection.ts';
+import { baseModelRef } from '../models/rerun.ts';
 import { changedSinceLabelling } from '../sources/sources.ts';
-import { subjectById } from '../../store/subjects.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { datasetNames, removeRun, trackFrames } from '../track/runs.ts';
+import { activatePersonalModel, personalModelNamed } from './personal-models.ts';
 
 export interface ModelReport extends SkippedReport {
   model: Model;
@@ -187,4 +189,24 @@ export async function personalise(
     if (context.signal.aborted) await discardWork(library, context.jobId, request.subjectId);
     throw error;
   }
+}
+
+/** The run of the generic or the older model comes first. Comparing them leaves out the frames that either has learnt from. */
+export async function compareModels(
+  library: Library,
+  request: CompareModelsRequest,
+  context: TaskContext,
+): Promise<{ runIds: number[] }> {
+  const personal = personalModelNamed(library, request.model);
+  const other = await modelNamed(library, request.other ?? baseModelRef(library, personal));
+  if (other.id === personal.id) throw new InputError('Name two different models.');
+  const isLater = other.subjectId !== null && other.id! > personal.id!;
+  const filter = { subjectIds: [personal.subjectId] };
+  const ids = requireFrames(library, filter);
+  const runIds = [];
+  for (const model of isLater ? [personal, other] : [other, personal]) {
+    const fit = { filter, model: model.ref, name: comparedRunName(model, personal.subject!), options: {} };
+    runIds.push((await trackFrames(library, fit, ids, context)).run.id);
+  }
+  return { runIds };
 }

@@ -12,7 +12,7 @@ import type { ProgressWatcher } from '../../jobs/task-context.ts';
 import { runJob, type HooksOf } from '../../jobs/worker-process.ts';
 import { personaliseAll } from './personalise-all.ts';
 
-type Settings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | 'boxes'>;
+export type AdaptSettings = Pick<AdaptParams, 'model' | 'teacher' | 'options' | 'images' | 'boxes'>;
 
 /** The .json beside a model. It is written before the model too, so that a run that was cut short knows its own files. */
 interface AdaptationRecord {
@@ -83,7 +83,7 @@ function readRecord(path: string): AdaptationRecord | undefined {
 
 async function writeModel(
   { name: subject, frames, model, json, digest }: ModelPlan,
-  settings: Settings,
+  settings: AdaptSettings,
   hooks: HooksOf<'adapt'>,
 ): Promise<AdaptedFrame[]> {
   const record = (adapted: AdaptedFrame[] | null): Promise<void> => {
@@ -106,7 +106,7 @@ async function writeModel(
 /** Writes a model for each subject into a folder. Subjects that a run with the same digest has finished are skipped. */
 export async function personaliseFiles(
   source: FrameSource & { kind: 'paths' },
-  settings: Settings,
+  settings: AdaptSettings,
   { out, overwrite, shard = { index: 1, count: 1 } }: { out: string; overwrite: boolean; shard?: Shard },
   watcher: ProgressWatcher,
 ): Promise<Omit<PersonalisedShare, 'command' | 'options'>> {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { plural } from '../../../core/wording.ts';
 import { subjectNamed } from '../../cli/filter-options.ts';
-import { libraryCommand, onLibrary, requireYes } from '../../cli/library-command.ts';
+import { libraryCommand, requireYes } from '../../cli/library-command.ts';
+import type { Lines } from '../../cli/output.ts';
 import { datasetNamed } from '../../store/datasets.ts';
 import { previewRemoval, removeDataset, removeSubject, type SubjectRemoval } from './removal.ts';
 
@@ -17,12 +18,12 @@ function removalSummary({ frames, twins, personalModels, runs, ownFiles }: Subje
   ].join(', ');
 }
 
-function removalLines(removal: SubjectRemoval): string[] {
+function removalLines(removal: SubjectRemoval): Lines {
   const { subject, sourceFiles, sharedFiles, trainedModels, cleanedBackups, deletedBackups, backups } =
     removal;
   return [
     `Removed subject ${subject}: ${removalSummary(removal)}.`,
-    ...(cleanedBackups.length ? [`Removed them from ${plural(cleanedBackups.length, 'backup')} too.`] : []),
+    cleanedBackups.length && `Removed them from ${plural(cleanedBackups.length, 'backup')} too.`,
     ...deletedBackups.map((backup) => `Deleted the damaged backup ${backup}, which may have held them.`),
     sourceFiles
       ? 'Source files and exports were not touched. The library keeps their name and paths, so that an import leaves them out.'
@@ -36,44 +37,36 @@ function removalLines(removal: SubjectRemoval): string[] {
 }
 
 export function registerDatasetRemoval(datasets: Command): void {
-  libraryCommand(
-    datasets,
-    'remove <dataset>',
-    "Remove a dataset. Its source files stay. Pictures in the library's own folder are deleted with the last backup that has them.",
-  )
+  libraryCommand(datasets, 'remove <dataset>')
+    .description(
+      "Remove a dataset. Its source files stay. Pictures in the library's own folder are deleted with the last backup that has them.",
+    )
     .option('--yes', 'Confirm the removal.')
-    .action(
-      onLibrary<{ yes?: boolean }, [string]>(async ({ library, options }, name) => {
-        const { id } = datasetNamed(library, name);
-        requireYes(options, `removes ${name} with its corrections and predictions`);
-        const removal = await removeDataset(library, id);
-        return [
-          removal,
-          [`Removed ${plural(removal.frames, 'frame')}. The backup ${removal.backup} still has them.`],
-        ];
-      }),
-    );
+    .run<{ yes?: boolean }, [string]>(async ({ library, options }, name) => {
+      const { id } = datasetNamed(library, name);
+      requireYes(options, `removes ${name} with its corrections and predictions`);
+      const removal = await removeDataset(library, id);
+      return [
+        removal,
+        `Removed ${plural(removal.frames, 'frame')}. The backup ${removal.backup} still has them.`,
+      ];
+    });
 }
 
 export function registerSubjectRemoval(subjects: Command): void {
-  libraryCommand(
-    subjects,
-    'remove <subject>',
-    'Remove everything that the library and its backups hold of a subject.',
-  )
+  libraryCommand(subjects, 'remove <subject>')
+    .description('Remove everything that the library and its backups hold of a subject.')
     .option('--keep-backups', "Leave the subject's labels in the backups.")
     .option('--yes', 'Confirm the removal.')
-    .action(
-      onLibrary<{ yes?: boolean; keepBackups?: boolean }, [string]>(async ({ library, options }, name) => {
-        const id = subjectNamed(library, name);
-        if (!options.yes) {
-          const preview = await previewRemoval(library, id, options);
-          const backups = preview.cleanedBackups.length + preview.deletedBackups.length;
-          const also = backups ? `, and clears them from ${plural(backups, 'backup')}` : '';
-          requireYes(options, `deletes subject ${name} for good, with ${removalSummary(preview)}${also}`);
-        }
-        const removal = await removeSubject(library, id, options);
-        return [removal, removalLines(removal)];
-      }),
-    );
+    .run<{ yes?: boolean; keepBackups?: boolean }, [string]>(async ({ library, options }, name) => {
+      const id = subjectNamed(library, name);
+      if (!options.yes) {
+        const preview = await previewRemoval(library, id, options);
+        const backups = preview.cleanedBackups.length + preview.deletedBackups.length;
+        const also = backups ? `, and clears them from ${plural(backups, 'backup')}` : '';
+        requireYes(options, `deletes subject ${name} for good, with ${removalSummary(preview)}${also}`);
+      }
+      const removal = await removeSubject(library, id, options);
+      return [removal, removalLines(removal)];
+    });
 }

@@ -9,12 +9,10 @@ import {
 } from '../../../contracts/review.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, integer } from '../../cli/arguments.ts';
-import { imageCommand, onSelection, type ModelOptions } from '../../cli/model-command.ts';
+import { imageCommand, onSelection, type ModelOptions, type OpenSelection } from '../../cli/model-command.ts';
 import { percent, table } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
-import type { OpenSelection } from '../../cli/selection.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { frameSummary } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { suspectsAmong } from './suspects.ts';
@@ -61,10 +59,10 @@ function title({ file, frame }: Listed): string {
 }
 
 /** A library's reports hold only frame ids, so this adds the names. */
-async function named<Row extends { id?: number }>(
+function named<Row extends { id?: number }>(
   library: Library,
   rows: Row[],
-): Promise<(Row & Listed & { subject?: string })[]> {
+): (Row & Listed & { subject?: string })[] {
   return rows.map((row) => {
     const { dataset, name, entry, videoFrame, subject } = frameSummary(library, row.id!);
     const file = [dataset, name, entry].filter(Boolean).join('/');
@@ -80,21 +78,19 @@ async function named<Row extends { id?: number }>(
 function audit(inputs: string[], flags: AuditFlags): Promise<void> {
   const { model, top, out, overwrite } = flags;
   const options = auditOptions.parse({ top, out: out && { path: out, overwrite } });
-  const run = async ({
-    source,
-    input,
-    within,
-    model: modelFile,
-  }: OpenSelection): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
+  const run = async (
+    selection: OpenSelection,
+  ): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
+    const { source, input, within, model: modelFile } = selection;
     if (within) {
       const report = await runTask(within.library, 'audit', { ...options, model, filter: within.filter });
       const worst = report.worst ?? suspectsAmong(within.library, within.filter);
-      return { ...report, worst: await named(within.library, worst) };
+      return { ...report, worst: named(within.library, worst) };
     }
     const worst: Suspect[] = [];
     const onRows = (rows: Suspect[]): void => void worst.push(...rows);
     const params = { ...options, source, model: modelFile(model) };
-    const result = await withProgress((watch) => runJob('audit', params, { ...watch, input, onRows }));
+    const result = await runJobWithProgress('audit', params, { input, onRows });
     return { ...result, dismissed: 0, worst };
   };
   return onSelection(inputs, flags, {}, async (selection) => {
@@ -117,7 +113,7 @@ function audit(inputs: string[], flags: AuditFlags): Promise<void> {
     ];
     return {
       data: { ...data },
-      lines: [...(rows.length > 0 ? table(rows, '') : []), notes.filter(Boolean).join(' ')],
+      lines: [rows.length > 0 && table(rows), notes.filter(Boolean).join(' ')],
     };
   });
 }
@@ -128,10 +124,10 @@ function next(inputs: string[], flags: NextFlags): Promise<void> {
   const run = async ({ source, input, within, model: modelFile }: OpenSelection): Promise<NextResult> => {
     if (!within) {
       const params = { ...options, source, model: modelFile(model) };
-      return withProgress((watch) => runJob('nextFrames', params, { ...watch, input }));
+      return runJobWithProgress('nextFrames', params, { input });
     }
     const report = await runTask(within.library, 'nextFrames', { ...options, model, filter: within.filter });
-    return { ...report, picks: await named(within.library, report.picks) };
+    return { ...report, picks: named(within.library, report.picks) };
   };
   return onSelection(inputs, flags, {}, async (selection) => {
     const data = await run(selection);
@@ -142,7 +138,7 @@ function next(inputs: string[], flags: NextFlags): Promise<void> {
       'stands for': plural(pick.standsFor, 'frame'),
       'expected error': percent(pick.error),
     }));
-    const faceless = data.faceless > 0 ? [`No face was found in ${plural(data.faceless, 'frame')}.`] : [];
-    return { data: { ...data }, lines: [...table(rows, ''), ...faceless] };
+    const faceless = data.faceless && `No face was found in ${plural(data.faceless, 'frame')}.`;
+    return { data: { ...data }, lines: [table(rows), faceless] };
   });
 }

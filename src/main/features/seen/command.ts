@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { namedSubjects } from '../../../core/wording.ts';
-import { filteredCommand, onLibrary } from '../../cli/library-command.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { requireFrames } from '../../store/frames.ts';
 import { countBySubject } from '../../store/selection.ts';
@@ -11,12 +11,10 @@ import { seenSelection } from './seen-selection.ts';
 const NAMED_SUBJECTS = 10;
 
 export function registerSeenCommand(models: Command): void {
-  filteredCommand(
-    models,
-    'seen <model> [datasets...]',
-    'Check that a model was not trained on these subjects. The exit code is 1 if it was.',
-  ).action(
-    onLibrary(async ({ library, filter }, name: string, datasets: string[]) => {
+  libraryCommand(models, 'seen <model> [datasets...]')
+    .description('Check that a model was not trained on these subjects. The exit code is 1 if it was.')
+    .filters()
+    .run(async ({ library, filter }, name: string, datasets: string[]) => {
       const model = await modelNamed(library, name);
       const selection = filter(datasets);
       const ids = requireFrames(library, selection);
@@ -40,6 +38,5 @@ export function registerSeenCommand(models: Command): void {
         ...(countBySubject(library, selection).size ? [] : ['These frames name no subjects.']),
       ];
       return [seen, lines.length ? lines : nothing];
-    }),
-  );
+    });
 }

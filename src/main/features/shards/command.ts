@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import type { Gathered } from '../../../contracts/shards.ts';
-import { packageVersion } from '../../installation.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { absolute } from '../../cli/arguments.ts';
-import { withProgress } from '../../cli/progress.ts';
-import { includeSeenOption } from '../../cli/score-lines.ts';
-import { evaluationOutcome } from '../compare/evaluate-command.ts';
 import { foundOutcome, printOutcome, type Outcome } from '../../cli/model-command.ts';
-import { personalisedOutcome } from '../personalise/personalise-all-command.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
+import { includeSeenOption } from '../../cli/score-lines.ts';
+import { packageVersion } from '../../installation.ts';
+import { evaluationOutcome } from '../compare/evaluate-command.ts';
+import { personalisedOutcome } from '../personalise/command.ts';
 
 interface Flags {
   out?: string;
@@ -44,5 +43,5 @@ async function gather(shards: string[], { out, overwrite = false, includeSeen, j
     includeSeen,
     version: packageVersion(),
   };
-  printOutcome(outcomeOf(await withProgress((watch) => runJob('gather', params, watch)), out), json);
+  printOutcome(outcomeOf(await runJobWithProgress('gather', params), out), json);
 }

@@ -4,9 +4,8 @@ import type { Shard, ShardWork } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
 import { plural } from '../../../core/wording.ts';
 import type { Outcome } from '../../cli/model-command.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
 import { packageVersion } from '../../installation.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 
 const MOST_SHARDS = 10_000;
 
@@ -39,7 +38,7 @@ export async function runShard(source: FrameSource, task: Task, flags: ShardFlag
     throw new InputError('With --shard, --out is the folder that all the shards write to.');
   const work = { ...task, source } as ShardWork;
   const params = { shard, work, out: { path: out, overwrite }, version: packageVersion() };
-  const result = await withProgress((watch) => runJob('shard', params, watch));
+  const result = await runJobWithProgress('shard', params);
   const whole = plural(result.total, task.command === 'personalise-all' ? 'subject' : 'frame');
   return {
     data: { ...result, skipped: [] },

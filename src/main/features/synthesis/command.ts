@@ -9,13 +9,11 @@ import {
 import type { TaskInput } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import { plural } from '../../../core/wording.ts';
-import { absolute, integer } from '../../cli/arguments.ts';
-import { libraryCommand, onLibrary, print, type CommandOutput } from '../../cli/library-command.ts';
-import { decimal } from '../../cli/model-command.ts';
-import { skippedLines } from '../../cli/output.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { absolute, decimal, integer } from '../../cli/arguments.ts';
+import { libraryCommand, withLibrary } from '../../cli/library-command.ts';
+import { print, skippedLines, type CommandOutput } from '../../cli/output.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 
 interface Flags extends Partial<Omit<SynthesisOptions, 'yaws' | 'pitches' | 'rolls'>> {
   yaw?: number[];
@@ -32,17 +30,19 @@ function degrees(text: string): number[] {
   return text.split(',').map(decimal);
 }
 
-function answer(result: SynthesisResult, ending: string): CommandOutput {
+function synthesisOutput(result: SynthesisResult, ending: string): CommandOutput {
   const { images, meshes, lifted, subjects } = result;
   const source = `${plural(meshes, 'mesh')} of ${plural(subjects, 'subject')}`;
   const fitted = lifted > 0 ? [`The landmarks of ${lifted} were projected from a fit, so check them.`] : [];
   return [
     result,
-    [`Rendered ${plural(images, 'image')} from ${source}; ${ending}.`, ...fitted, ...skippedLines(result)],
+    `Rendered ${plural(images, 'image')} from ${source}; ${ending}.`,
+    fitted,
+    skippedLines(result),
   ];
 }
 
-async function synthesise(input: string, flags: Flags, command: Command): Promise<void> {
+async function synthesise(input: string, flags: Flags): Promise<void> {
   const path = absolute(input);
   const { out, overwrite, name = `${parse(path).name}-rendered` } = flags;
   const options = synthesisOptions.parse({
@@ -54,20 +54,15 @@ async function synthesise(input: string, flags: Flags, command: Command): Promis
   if (flags.library) {
     if (overwrite)
       throw new InputError('With --library, the pictures go into a new folder, so --overwrite has no use.');
-    return onLibrary(
-      async ({ library }) => {
-        const report = await runTask(library, 'synthesise', { path, name, out, options });
-        return answer(report, `imported as ${report.name}`);
-      },
-      { create: true },
-    ).call(command);
+    return withLibrary(flags.library, { create: true }, async (library) => {
+      const report = await runTask(library, 'synthesise', { path, name, out, options });
+      print(flags, synthesisOutput(report, `imported as ${report.name}`));
+    });
   }
   if (flags.name) throw new InputError('--name names a dataset in a library, so it needs --library.');
   if (!out) throw new InputError('Say where the pictures go, with --out or --library.');
-  const result = await withProgress((watch) =>
-    runJob('synthesise', { path, out, overwrite, options }, watch),
-  );
-  print(command.opts(), answer(result, `wrote ${out}`));
+  const result = await runJobWithProgress('synthesise', { path, out, overwrite, options });
+  print(flags, synthesisOutput(result, `wrote ${out}`));
 }
 
 export function registerSynthesiseCommand(program: Command): void {
@@ -106,26 +101,21 @@ export function registerSynthesiseCommand(program: Command): void {
 }
 
 export function registerSampleCommand(program: Command): void {
-  libraryCommand(
-    program,
-    'sample',
-    'Build a sample lab of invented people, with a personal model and three runs.',
-  )
+  libraryCommand(program, 'sample')
+    .description('Build a sample lab of invented people, with a personal model and three runs.')
     .option('--subjects <n>', 'Invent this many people.', integer)
     .option('--clips <n>', 'Make this many clips of each person.', integer)
     .option('--frames <n>', 'Make this many frames in each clip.', integer)
     .option('--seed <n>', 'Set the random seed. The same seed gives the same people.', integer)
-    .action(
-      onLibrary<TaskInput<'sampleLab'>>(
-        async ({ library, options }) => {
-          const report = await runTask(library, 'sampleLab', options);
-          const runs = report.runIds.join(', ');
-          return [
-            report,
-            [`Made the synthetic dataset ${report.name}, the model "${report.model}" and runs ${runs}.`],
-          ];
-        },
-        { create: true },
-      ),
+    .run<TaskInput<'sampleLab'>>(
+      async ({ library, options }) => {
+        const report = await runTask(library, 'sampleLab', options);
+        const runs = report.runIds.join(', ');
+        return [
+          report,
+          `Made the synthetic dataset ${report.name}, the model "${report.model}" and runs ${runs}.`,
+        ];
+      },
+      { create: true },
     );
 }

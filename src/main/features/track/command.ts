@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
+import { name as validName } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
-import { absolute } from '../../cli/arguments.ts';
+import { plural } from '../../../core/wording.ts';
+import { absolute, integer } from '../../cli/arguments.ts';
+import { libraryCommand } from '../../cli/library-command.ts';
 import {
   addOnlineOptions,
   fitOptionsOf,
@@ -11,10 +14,13 @@ import {
   type ModelOptions,
   type OnlineFlags,
 } from '../../cli/model-command.ts';
-import { withProgress } from '../../cli/progress.ts';
+import { dateTime, skippedLines, table } from '../../cli/output.ts';
+import { runJobWithProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
-import { runJob } from '../../jobs/worker-process.ts';
+import { registerResultsImport } from '../compare/command.ts';
+import { runRerunRequest } from '../models/rerun.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
+import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
   model: string;
@@ -44,7 +50,7 @@ function track(inputs: string[], flags: Flags): Promise<void> {
       );
     if (out) {
       const params = { source, boxes, model: modelFile(model), options, out: { path: out, overwrite } };
-      const result = await withProgress((watch) => runJob('track', params, { ...watch, input }));
+      const result = await runJobWithProgress('track', params, { input });
       return foundOutcome(result, out);
     }
     if (!within) throw new InputError('Say where the landmarks go, with --out.');
@@ -56,4 +62,62 @@ function track(inputs: string[], flags: Flags): Promise<void> {
     });
     return { data: { run, skipped, warning }, lines: [foundLine(run, `kept as run ${run.id}`)] };
   });
+}
+
+export function registerRunCommands(program: Command): void {
+  const runs = program
+    .command('runs')
+    .description('List, accept, import and remove runs, which are stored tracking results.');
+
+  libraryCommand(runs, 'list')
+    .description('List the runs.')
+    .run(({ library }) => {
+      const all = listRuns(library);
+      const rows = all.map(({ id, name, model, frames, found, complete, createdAt }) => ({
+        id,
+        run: name,
+        model,
+        frames,
+        found,
+        made: `${dateTime(createdAt)}${complete ? '' : ' (unfinished)'}`,
+      }));
+      return [all, table(rows, 'No runs.')];
+    });
+
+  libraryCommand(runs, 'accept')
+    .description("Give a run's faces, as predicted labels, to the frames that have no label.")
+    .filters()
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
+    .argument('[datasets...]')
+    .run(async ({ library, filter }, runId: number, names: string[]) => {
+      const accepted = await acceptRun(library, runId, filter(names));
+      return [{ accepted }, `Gave ${plural(accepted, 'frame')} a predicted label.`];
+    });
+
+  registerResultsImport(runs);
+
+  libraryCommand(runs, 'again')
+    .description('Make a new run with the same model, settings and filter.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
+    .run(async ({ library }, runId: number) => {
+      const report = await runTask(library, 'track', runRerunRequest(library, runId));
+      return [report, `Made run ${report.run.id}.`, skippedLines(report)];
+    });
+
+  libraryCommand(runs, 'rename')
+    .description('Rename a run.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
+    .argument('<name>')
+    .run(({ library }, runId: number, name: string) => {
+      renameRun(library, runId, validName.parse(name));
+      return [{ name }, `Renamed run ${runId} to ${name}.`];
+    });
+
+  libraryCommand(runs, 'remove')
+    .description('Remove a run.')
+    .argument('<run>', 'Give the id that "lineament runs" shows.', integer)
+    .run(async ({ library }, runId: number) => {
+      await removeRun(library, runId);
+      return [{ runId }, `Removed run ${runId}.`];
+    });
 }

@@ -13,8 +13,7 @@ import { selectIds, Selection } from '../../store/selection.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from '../models/models.ts';
 import { recognisePictures } from '../seen/picture-keys.ts';
-import { failIfSourcesGoMissing } from '../sources/missing-sources.ts';
-import { checkSources, recordFault } from '../sources/sources.ts';
+import { checkSources, failIfSourcesGoMissing, recordFault } from '../sources/sources.ts';
 
 export interface Run {
   id: number;

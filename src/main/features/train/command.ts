@@ -11,23 +11,22 @@ import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { plural } from '../../../core/wording.ts';
-import { choice, integer } from '../../cli/arguments.ts';
+import { choice, decimal, integer } from '../../cli/arguments.ts';
 import {
   addModelDestination,
-  decimal,
   makeModel,
   modelCommand,
   onSelection,
   type ModelDestination,
   type ModelOptions,
+  type OpenSelection,
 } from '../../cli/model-command.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { stageLine } from '../../cli/score-lines.ts';
-import type { OpenSelection } from '../../cli/selection.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames } from '../../store/frames.ts';
-import { requireTrainingFrames } from './training-frames.ts';
+import { requireTrainingFrames } from './train-model.ts';
 
 export function registerTrainCommand(program: Command): void {
   const presetNames = trainOptions.shape.preset.unwrap().options;

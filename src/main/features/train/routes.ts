@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { frameFilter } from '../../../contracts/library.ts';
 import { jobProcedure, procedure } from '../../api/procedures.ts';
-import { trainingFrames } from './training-frames.ts';
+import { trainingFrames } from './train-model.ts';
 
 export const trainRoutes = {
   models: {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isHeldOutSplit } from '../../../../src/core/records/held-out-splits.ts';
 import { markSubjects } from '../../../../src/main/features/curate/marks.ts';
-import { requireTrainingFrames } from '../../../../src/main/features/train/training-frames.ts';
+import { requireTrainingFrames } from '../../../../src/main/features/train/train-model.ts';
 import { readLabelledImages } from '../../../../src/worker/training/training-labels.ts';
 import { drawnFaces } from '../../../support/drawn-faces.ts';
 import { addFrames, face, openLibrary, people } from '../../../support/lab.ts';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { ANGLES, POSE, type Angle } from '../../../../core/measures/pose/measure.ts';
 import { footnotes } from '../../../../core/report/report.ts';
-import { choice, collecting } from '../../../cli/arguments.ts';
 import { plural } from '../../../../core/wording.ts';
+import { choice, collecting } from '../../../cli/arguments.ts';
+import { libraryCommand } from '../../../cli/library-command.ts';
 import { addReportOptions, tableLines, writeReport, type ReportFlags } from '../../../cli/report-lines.ts';
 import { includeSeenOption } from '../../../cli/score-lines.ts';
-import { filteredCommand, onLibrary } from '../../../cli/library-command.ts';
 import { poseReport } from './report.ts';
 import { comparePoses } from './scores.ts';
 
@@ -19,7 +19,9 @@ interface Options extends ReportFlags {
 
 export function registerPoseReport(program: Command): void {
   addReportOptions(
-    filteredCommand(program, 'pose-report [datasets...]', 'Score estimated head poses against true angles.'),
+    libraryCommand(program, 'pose-report [datasets...]')
+      .description('Score estimated head poses against true angles.')
+      .filters(),
   )
     .option(
       '--method <method>',
@@ -32,24 +34,22 @@ export function registerPoseReport(program: Command): void {
       collecting(choice(ANGLES)),
     )
     .option(...includeSeenOption)
-    .action(
-      onLibrary<Options, [string[]]>(async ({ library, options, filter }, names) => {
-        const { method: methods, reverse: reversed = [], includeSeen } = options;
-        const comparison = await comparePoses(library, {
-          filter: filter(names),
-          methods,
-          reversed,
-          includeSeen,
-        });
-        const report = poseReport(comparison);
-        const lines = [
-          `${plural(comparison.frames, 'frame')} of ${comparison.datasets.join(', ')}`,
-          '',
-          ...report.tables.flatMap(tableLines),
-          ...footnotes(report),
-          ...(await writeReport(options, () => report)).lines,
-        ];
-        return [comparison, lines];
-      }),
-    );
+    .run<Options, [string[]]>(async ({ library, options, filter }, names) => {
+      const { method: methods, reverse: reversed = [], includeSeen } = options;
+      const comparison = await comparePoses(library, {
+        filter: filter(names),
+        methods,
+        reversed,
+        includeSeen,
+      });
+      const report = poseReport(comparison);
+      const lines = [
+        `${plural(comparison.frames, 'frame')} of ${comparison.datasets.join(', ')}`,
+        '',
+        ...report.tables.flatMap(tableLines),
+        ...footnotes(report),
+        ...(await writeReport(options, () => report)).lines,
+      ];
+      return [comparison, lines];
+    });
 }
