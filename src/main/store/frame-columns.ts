@@ -123,11 +123,11 @@ export function listBlocks(connection: Connection): Block[] {
 
 /** Undefined if no frame of the block has a value. */
 export function readColumn(connection: Connection, block: Block, name: string): PackedColumn | undefined {
-  const [row] = connection.tuples<[Buffer, number]>(
-    'SELECT packed, size FROM frame_columns WHERE name = ? AND dataset_id = ? AND block = ?',
+  const packed = connection.value<Buffer>(
+    'SELECT packed FROM frame_columns WHERE name = ? AND dataset_id = ? AND block = ?',
     [name, block.datasetId, block.block],
   );
-  return row && new PackedColumn(...row);
+  return packed && new PackedColumn(packed);
 }
 
 /** For each further face in a block, the row of its frame. */

@@ -50,13 +50,13 @@ export class PackedColumn {
   private readonly ends: Uint32Array;
   private readonly texts: Buffer;
 
-  constructor(packed: Buffer, size: number) {
+  constructor(packed: Buffer) {
     const { buffer, byteOffset } = packed;
     const after = (part: ArrayBufferView): number => part.byteOffset + part.byteLength;
     this.numbers = new Float64Array(buffer, byteOffset + HEADER_BYTES, packed.readUInt32LE(0));
     this.ends = new Uint32Array(buffer, after(this.numbers), packed.readUInt32LE(4));
-    this.codes = new Uint16Array(buffer, after(this.ends), size);
-    this.texts = packed.subarray(after(this.codes) - byteOffset);
+    this.texts = packed.subarray(-1 - (this.ends.at(-1) ?? 1));
+    this.codes = new Uint16Array(buffer, after(this.ends), (this.texts.byteOffset - after(this.ends)) / 2);
   }
 
   get codeCount(): number {
@@ -116,9 +116,10 @@ export function rowNumbers(
   const rows = new Float64Array(size);
   if (!column) return rows.fill(NaN);
   const { codes, numbers } = column;
-  const ofCodes = new Float64Array(column.codeCount).fill(NaN);
-  ofCodes.set(numbers, 1);
-  ofCodes.set(ofTexts, 1 + numbers.length);
-  for (let row = 0; row < size; row++) rows[row] = ofCodes[codes[row]!]!;
+  for (let row = 0; row < size; row++) {
+    const index = codes[row]! - 1;
+    if (index < 0) rows[row] = NaN;
+    else rows[row] = index < numbers.length ? numbers[index]! : (ofTexts[index - numbers.length] ?? NaN);
+  }
   return rows;
 }

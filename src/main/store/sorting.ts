@@ -77,10 +77,12 @@ function measureKeys(library: Library, ref: FieldRef, descending = false): Keys 
   const order = 'classes' in field ? classesOrNone(field) : [];
   return (block) => {
     const keys = listedKeys(library, block, measureColumn(ref, ref.field), order);
-    furtherFaces(library, block, ref).forEach((row, i) => {
+    const further = furtherFaces(library, block, ref);
+    for (let i = 0; i < further.length; i++) {
+      const row = further[i]!;
       const key = keys[block.size + i] ?? NaN;
       if (Number.isNaN(keys[row]) || (descending ? key > keys[row]! : key < keys[row]!)) keys[row] = key;
-    });
+    }
     return keys;
   };
 }
