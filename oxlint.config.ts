@@ -1,5 +1,5 @@
 import { globSync } from 'node:fs';
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { defineConfig, type OxlintOverride } from 'oxlint';
 
 /** What each layer of `src` may import from the others, and the packages that it must do without. */
@@ -70,6 +70,16 @@ const NO_WRITING = [...READ_ONLY, { name: 'write-file-atomic' }].map((path) => (
   message: 'Only src/files writes and deletes.',
 }));
 
+/** Outside src/core/models, a kind of model is reached through the registry and the interface. */
+const ONLY_THE_MODEL_INTERFACE = {
+  group: [
+    ...globSync('*/kind.ts', { cwd: `${import.meta.dirname}/src/core/models` }).map((file) => `**/models/${dirname(file)}/**`),
+    // These hold the geometry of any appearance model, which the screens and the generated faces draw with.
+    ...['mesh', 'synthesise', 'appearance-model'].map((name) => `!**/models/aam/${name}.ts`),
+  ],
+  message: 'Ask core/models/registry.ts for a capability, and do not import a kind of model.',
+};
+
 /** A later override replaces the rule's options, so each one repeats its layer's restrictions. */
 function restrict(
   files: string,
@@ -86,6 +96,7 @@ function restrict(
       message: `src/${layer} may not import src/${other}.`,
     })),
     ...avoids.map((name) => ({ group: [name], message: `src/${layer} may not use this package.` })),
+    ONLY_THE_MODEL_INTERFACE,
     ...more,
   ];
   const paths = layer === 'files' ? [] : NO_WRITING;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { labelledFramesIn } from '../scripts/data-sets.ts';
-import { trainOptions, type presetNames } from '../src/contracts/models.ts';
+import { trainOptions } from '../src/contracts/models.ts';
 import type { Frame, GreyImage } from '../src/core/records/frame.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
 import { muct76 } from '../src/core/shapes/face-schemes.ts';
@@ -41,7 +41,7 @@ export async function unseenSubjects(faces: string, part: 'tuning' | 'reporting'
 }
 
 /** Trained on two thirds of the subjects. It is kept until the code that trains it changes. */
-export async function muctModel(faces: string, preset: (typeof presetNames)[number]): Promise<SdmModel> {
+export async function muctModel(faces: string, preset: string): Promise<SdmModel> {
   const sources = globSync(join(ROOT, 'src/core/{training,features,perceptrons,sdm}/*.ts')).sort();
   const digest = hash('sha1', sources.map((path) => readFileSync(path, 'utf8')).join()).slice(0, 8);
   const folder = join(ROOT, '.cache', 'muct');

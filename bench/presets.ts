@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { frontalModels, type Evaluation } from '../src/contracts/models.ts';
+import type { Evaluation } from '../src/contracts/models.ts';
 import type { Scores } from '../src/core/metrics/scores.ts';
+import { sdm } from '../src/core/models/sdm/kind.ts';
 import { formatRow } from '../src/formats/table.ts';
 import { lineament } from './command.ts';
 import { atLeast, atMost, type BenchRow } from './row.ts';
@@ -94,7 +95,7 @@ export async function* benchPresets(
 
 /** The figures of the model card. */
 export async function* benchBundled(faces: string): AsyncGenerator<BenchRow> {
-  for (const model of frontalModels) {
+  for (const model of sdm.bundled!) {
     const supplied = await scoreOf(model, ...wildWithBoxes(faces, 'test'));
     const own = await scoreOf(model, wildFolder(faces, 'test'));
     yield {

@@ -2,9 +2,11 @@ import type { FrameSource } from '../src/contracts/job.ts';
 import { trainOptions } from '../src/contracts/models.ts';
 import type { Model } from '../src/core/models/interface/model.ts';
 import { isSide } from '../src/core/models/interface/yaw-range.ts';
+import { MULTIVIEW } from '../src/core/models/multiview/model.ts';
+import { trainMultiview } from '../src/core/models/multiview/train-multiview.ts';
 import { writeModel } from '../src/worker/models/model-store.ts';
 import { resourcePath } from '../src/worker/resources.ts';
-import { trainMultiView } from '../src/worker/training/train-multiview.ts';
+import { trainingHost } from '../src/worker/training/training-host.ts';
 import { readLabelledImages } from '../src/worker/training/training-labels.ts';
 import { quiet } from './profiles/quiet.ts';
 
@@ -34,13 +36,13 @@ const [folder, out = resourcePath('models', 'sides68.model'), ...leftOut] = proc
 if (!folder) throw new Error('Name the folder that scripts/label-profiles.ts wrote.');
 
 const source: FrameSource = { kind: 'paths', paths: PARTS.map((part) => join(folder, part)) };
-const options = { ...trainOptions.parse({ terms: TERMS, stages: 4, starts: 12 }), preset: 'fast' } as const;
+const options = trainOptions.parse({ preset: 'fast', terms: TERMS, stages: 4, starts: 12 });
 const { scheme, images } = await readLabelledImages({ source, options }, quiet, []);
 const kept = images
   .map((image) => ({ ...image, subject: subjectOf(image.media.path) }))
   .filter(({ subject }) => !leftOut.some((number) => subject === `Person${number}`));
 const { model } = await writeModel(out, async () => {
-  const trained = await trainMultiView({ scheme, images: kept }, options, quiet, [], source, isSide);
+  const trained = await trainMultiview({ scheme, images: kept }, options, trainingHost(MULTIVIEW, source, quiet, []), isSide);
   const views = trained.views.map((view) => ({ ...view, model: nameless(view.model) }));
   return { model: nameless({ ...trained, views }) };
 });

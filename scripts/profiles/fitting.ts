@@ -1,13 +1,14 @@
-import { trainOptions } from '../../src/contracts/models.ts';
 import { unwarped } from '../../src/core/features/face-features.ts';
 import { Mirroring } from '../../src/core/features/mirroring.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import { median } from '../../src/core/linalg/median.ts';
 import { yawOutside, type YawRange } from '../../src/core/models/interface/yaw-range.ts';
-import { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
+import { sideLabels, turnedFaces } from '../../src/core/models/multiview/train-multiview.ts';
 import { locateAndFit } from '../../src/core/models/sdm/fit/initialisation.ts';
+import { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
 import { randomSimilarity } from '../../src/core/models/sdm/train/samples.ts';
+import { trainSdm } from '../../src/core/models/sdm/train/train-sdm.ts';
 import { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
 import { compose } from '../../src/core/shapes/affine.ts';
@@ -15,8 +16,7 @@ import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
-import { sideLabels, turnedFaces } from '../../src/worker/training/train-multiview.ts';
-import { trainSdm } from '../../src/worker/training/train-sdm.ts';
+import { trainingHost } from '../../src/worker/training/training-host.ts';
 import type { Labelled } from './pictures.ts';
 import { quiet } from './quiet.ts';
 
@@ -35,13 +35,10 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
     hidden: [hidden],
     boxes: [],
   }));
-  const own = turnedFaces({ scheme: face68, images }, []).filter(({ yaw }) => yawOutside(range, yaw) === 0);
-  const options = {
-    ...trainOptions.parse({ mirror: false, stages: 4, starts: Math.ceil(SAMPLES / own.length) }),
-    preset: 'fast',
-  } as const;
-  const source = { kind: 'input', total: own.length } as const;
-  return new SdmPredictor(kernels, await trainSdm(sideLabels(face68, own), options, quiet, [], source));
+  const host = trainingHost('sdm', { kind: 'input', total: images.length }, quiet, []);
+  const own = turnedFaces({ scheme: face68, images }, host).filter(({ yaw }) => yawOutside(range, yaw) === 0);
+  const options = { preset: 'fast', seed: 1, mirror: false, stages: 4, starts: Math.ceil(SAMPLES / own.length) };
+  return new SdmPredictor(kernels, await trainSdm(sideLabels(face68, own), options, host));
 }
 
 /** The median of fits from several starts around `guess`. `side` is -1 to fit the mirror image. */

@@ -1,16 +1,11 @@
 import { z } from 'zod';
 import { blockNorms } from '../core/features/descriptor.ts';
 import type { Scores } from '../core/metrics/scores.ts';
-import { aamPresetNames } from '../core/models/aam/presets.ts';
 import type { Frame, Prediction, Skipped } from '../core/records/frame.ts';
 import type { ModelCard } from '../core/records/model-card.ts';
 import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource, Job } from './job.ts';
 
-/** Each is one SDM, named for its scheme. */
-export const frontalModels = ['face68', 'face49', 'eyes14'] as const;
-export const bundledModels = [...frontalModels, 'views68', 'aam'] as const;
-export const presetNames = ['accurate', 'fast', 'thesis'] as const;
 const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
 
@@ -32,7 +27,7 @@ const seed = z
 /** All but `preset` and `seed` replace the preset's own value when given. */
 export const trainOptions = z.object({
   scheme: z.string().optional(),
-  preset: z.enum([...presetNames, ...aamPresetNames]).default('accurate'),
+  preset: z.string().default('accurate'),
   seed: seed.default(1),
   /** The number of stages, K. */
   stages: z.int().min(1).max(16).optional(),
@@ -56,7 +51,6 @@ export const trainOptions = z.object({
   terms: z.string().max(2000).optional(),
 });
 export type TrainOptions = z.infer<typeof trainOptions>;
-export type SdmOptions = TrainOptions & { preset: (typeof presetNames)[number] };
 
 const ALPHA_RANGE = 'The weight of the newest frame (α) must be at least 1, and less than 2.';
 

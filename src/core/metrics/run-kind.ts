@@ -1,15 +1,7 @@
-export type RunKind = 'sdm' | 'adaptive' | 'aam' | 'imported';
+/** `imported`, `adaptive`, or else the fitting method of the run's model, such as `sdm`. */
+export type RunKind = string;
 
-export function runKind({
-  adaptive,
-  appearance,
-  recipe,
-}: {
-  adaptive: boolean;
-  appearance: boolean;
-  recipe: { importedFrom?: string };
-}): RunKind {
-  if (recipe.importedFrom) return 'imported';
-  if (appearance) return 'aam';
-  return adaptive ? 'adaptive' : 'sdm';
+export function runKind(run: { adaptive: boolean; fitMethod: string; recipe: { importedFrom?: string } }): RunKind {
+  if (run.recipe.importedFrom) return 'imported';
+  return run.adaptive ? 'adaptive' : run.fitMethod;
 }

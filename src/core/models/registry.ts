@@ -5,16 +5,12 @@ import type { Kernels } from '../kernels/kernels.ts';
 import type { ModelCard } from '../records/model-card.ts';
 import { registerSchemes } from '../shapes/schemes.ts';
 import { aam } from './aam/kind.ts';
-import {
-  adaptedStages,
-  type OnlineSettings,
-  type Personal,
-  type Personaliser,
-} from './interface/adaptation.ts';
+import { adaptedStages, type OnlineSettings, type Personal, type Personaliser } from './interface/adaptation.ts';
 import type { FaceFitter, ViewFitter } from './interface/fitter.ts';
 import type { Capability, Model, ModelKind } from './interface/model.ts';
 import { PseudoLabeller } from './interface/pseudo-labeller.ts';
 import { cardSchema } from './interface/schema.ts';
+import { COMMON_OPTIONS, type PresetDescription, type Training, type TrainingOptions } from './interface/training.ts';
 import { isSide } from './interface/yaw-range.ts';
 import { multiview } from './multiview/kind.ts';
 import { addSideViews, type MultiviewModel } from './multiview/model.ts';
@@ -24,12 +20,16 @@ import { sdm } from './sdm/kind.ts';
 /** Every kind of model. To add one, give it a folder beside these and list it here. */
 export const modelKinds: ModelKind[] = [sdm, multiview, aam];
 
+export const bundledModels: string[] = modelKinds.flatMap(({ bundled = [] }) => bundled);
+
 /** What a message says that a model cannot do. */
 const LACKS: Record<Capability, string> = {
+  train: 'cannot be trained',
   confidence: 'gives no confidence',
   adapt: 'cannot be personalised',
   refine: 'has no refiner',
   inspect: 'has no steps to inspect',
+  appearance: 'has no appearance modes to show',
 };
 
 /** Cards of format 1 do not name their kind, which their other fields tell. */
@@ -38,14 +38,27 @@ function kindName({ kind, appearanceViews, views }: ModelCard): string {
 }
 
 export function kindOf(card: ModelCard): ModelKind {
-  const name = kindName(card);
+  return kindNamed(kindName(card));
+}
+
+export function kindNamed(name: string): ModelKind {
   const kind = modelKinds.find((known) => known.name === name);
   if (!kind) throw new InputError(`This is a model of the kind "${name}", which needs a newer Lineament.`);
   return kind;
 }
 
+export function kindOfBundled(name: string): ModelKind | undefined {
+  return modelKinds.find(({ bundled }) => bundled?.includes(name));
+}
+
 export function can(card: ModelCard, name: Capability): boolean {
   return kindOf(card)[name] !== undefined;
+}
+
+/** What to offer for a model. The refiner counts only if turning it on would change the model's fits. */
+export function capabilitiesOf(card: ModelCard): Capability[] {
+  const names = Object.keys(LACKS) as Capability[];
+  return names.filter((name) => (name === 'refine' ? kindOf(card).refine?.isOffered(card) : can(card, name)));
 }
 
 /** Returns one of a model's capabilities, or throws a message for the user if it lacks it. */
@@ -131,4 +144,29 @@ export function checkAdaptation(
 export function withSideViews(model: Model, sides: Model, limit?: number): Model {
   const suits = kindOf(model.card) === sdm && kindOf(sides.card) === multiview;
   return suits ? addSideViews(model as SdmModel, sides as MultiviewModel, limit) : model;
+}
+
+/** Every preset, with the options that any kind takes with it. */
+export function trainingPresets(): (PresetDescription & { name: string; options: string[] })[] {
+  const all = modelKinds.flatMap(({ train }) =>
+    Object.entries(train?.presets ?? {}).map(([name, preset]) => ({ ...preset, name, options: train!.options })),
+  );
+  return [...Map.groupBy(all, ({ name }) => name).values()].map((same) => ({
+    ...same[0]!,
+    options: [...new Set(same.flatMap(({ options }) => options))],
+  }));
+}
+
+/** The kind that training with these options makes. Throws a message for the user if it cannot take them. */
+export function kindToTrain(options: TrainingOptions & { boxes?: string }): ModelKind & { train: Training<Model> } {
+  const { preset } = options;
+  const given = Object.entries(options).flatMap(([name, value]) => (value === undefined || value === false ? [] : name));
+  const kinds = modelKinds.filter(({ train }) => train && Object.hasOwn(train.presets, preset));
+  const kind = kinds.find(({ train }) => given.includes(train!.chosenBy!)) ?? kinds[0];
+  if (!kind?.train) throw new InputError(`There is no preset "${preset}".`);
+  const { train } = kind;
+  const refused = given.filter((name) => ![...COMMON_OPTIONS, ...train.options].includes(name));
+  if (refused.length > 0)
+    throw new InputError(`${kind.title} takes no ${refused.join(' or ')}. Leave it out, or choose another preset.`);
+  return { ...kind, train };
 }

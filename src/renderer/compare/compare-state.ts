@@ -2,10 +2,10 @@ import { useSessionStorage } from '@mantine/hooks';
 import type { ComparisonRequest, FacePick, Grouping } from '../../contracts/comparison.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
-import type { Outputs, Run } from '../api/client.ts';
-import { METHODS, type Method } from '../models/opium-fields.tsx';
 import { sourceStyles } from '../../core/report/marker-styles.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
+import type { Outputs, Run } from '../api/client.ts';
+import { METHODS, type Method } from '../models/opium-fields.tsx';
 
 export type Comparison = Outputs['compare']['runs'];
 type Named = Pick<Comparison['runs'][number], 'name' | 'kind' | 'run'>;
@@ -81,17 +81,11 @@ export interface ComparisonProps {
   browse: (change: Partial<Browsing>) => void;
 }
 
-const KIND_NAMES = {
-  sdm: 'SDM',
-  adaptive: 'Adaptive',
-  aam: 'AAM',
-  imported: 'Imported',
-  person: 'Person',
-};
+const KIND_NAMES: Record<string, string> = { adaptive: 'Adaptive', imported: 'Imported', person: 'Person' };
 
 /** Such as SDM or OPIUM-Light. */
 export function methodName({ kind, run }: Omit<Named, 'name'>): string {
-  return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind];
+  return METHODS[run?.method as Method]?.label ?? KIND_NAMES[kind] ?? kind.toUpperCase();
 }
 
 export function legendOf(sources: readonly Named[]): LegendEntry[] {

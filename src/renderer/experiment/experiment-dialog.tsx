@@ -4,7 +4,6 @@ import { useSetState } from '@mantine/hooks';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
 import { IMAGE_COUNTS } from '../../core/experiment/sampling.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
-import { can } from '../../core/models/registry.ts';
 import { api } from '../api/client.ts';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -39,7 +38,7 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
   });
   const named = useModel(ref);
   // An earlier experiment's model may be gone, or a compared one unsuited, and no other may silently take its place.
-  const model = named && can(named.card, 'adapt') ? named : undefined;
+  const model = named?.capabilities.includes('adapt') ? named : undefined;
   const teacher = useTeacher(model, auto, filter);
   const { stages, c, alpha, ...common } = options;
   const settings = { ...common, ...opiumSettings(method, { stages, c, alpha }), labels: auto.labels };

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from 'react';
 import { Checkbox, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { DEGREE } from '../../core/head-geometry/angles.ts';
-import { thesisPoints } from '../../core/models/sdm/inspect/superimposition.ts';
+import { thesisPoints } from '../../core/models/interface/inspection.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
 import { trpc } from '../api/client.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';

@@ -3,7 +3,6 @@ import { Button, Select } from '@mantine/core';
 import { IconVideo, IconVideoOff } from '@tabler/icons-react';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
-import { can } from '../../core/models/registry.ts';
 import { Empty } from '../app/empty.tsx';
 import { Heading } from '../app/facts.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
@@ -30,7 +29,7 @@ export function LiveScreen(): ReactElement {
   const { stream, fault = failure } = useCamera(request);
   const cameras = useCameraList(stream);
   const model = useModel(modelName);
-  const adapts = !model || can(model.card, 'adapt');
+  const adapts = !model || model.capabilities.includes('adapt');
   const online = adapts && method ? { method, resetPeriod: resetPeriod || undefined } : undefined;
   const deviceId = cameras.find(({ value }) => value === chosen)?.value;
 

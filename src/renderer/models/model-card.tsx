@@ -1,7 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import { Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
-import { can } from '../../core/models/registry.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { abridged, count, counted } from '../../core/wording.ts';
 import { api, type Model } from '../api/client.ts';
@@ -94,7 +93,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
           {name}
         </Text>
         <Group gap={8} wrap="nowrap">
-          {can(card, 'adapt') && (
+          {model.capabilities.includes('adapt') && (
             <DialogButton
               variant="light"
               dialog={<AdaptDialog model={ref} subjectId={subjectId ?? undefined} />}
@@ -102,7 +101,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
               Adapt to a subject…
             </DialogButton>
           )}
-          {can(card, 'adapt') && !subjectId && (
+          {model.capabilities.includes('adapt') && !subjectId && (
             <DialogButton variant="light" dialog={<PersonaliseDialog model={ref} filter={filter} />}>
               Personalise all…
             </DialogButton>
@@ -155,7 +154,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             ]}
           />
         </Section>
-        {card.appearanceViews && <AppearancePanel model={model} />}
+        {model.capabilities.includes('appearance') && <AppearancePanel model={model} />}
         <Section title="Terms">
           <Text size="xs" maw={720} style={{ whiteSpace: 'pre-line' }} c={card.terms ? undefined : 'dimmed'}>
             {card.terms ??

@@ -3,7 +3,6 @@ import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Capability } from '../../core/models/interface/model.ts';
-import { can } from '../../core/models/registry.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
 
 export function useModels(): Model[] {
@@ -16,7 +15,7 @@ export function isPersonal({ card }: Model): boolean {
 
 /** The models that have a capability, or all of them. */
 export function useModelsThat(capability: Capability | undefined): Model[] {
-  return useModels().filter(({ card }) => !capability || can(card, capability));
+  return useModels().filter(({ capabilities }) => !capability || capabilities.includes(capability));
 }
 
 export function isRunOf(run: Run, { id, name }: Model): boolean {
@@ -39,7 +38,7 @@ export function findModel(models: readonly Model[], ref: string | undefined): Mo
 /** The model of that `ref` or name. Without one, the newest generic model that has the capability, or a bundled one. */
 export function useModel(ref: string | undefined, needs: Capability = 'adapt'): Model | undefined {
   const models = useModels();
-  const generic = models.filter((model) => can(model.card, needs) && !isPersonal(model));
+  const generic = models.filter((model) => model.capabilities.includes(needs) && !isPersonal(model));
   if (ref !== undefined) return findModel(models, ref);
   return generic.find((model) => model.id) ?? generic[0];
 }

@@ -3,7 +3,6 @@ import { Alert, Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { OnlineOptions } from '../../contracts/models.ts';
-import { can, kindOf } from '../../core/models/registry.ts';
 import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -29,8 +28,8 @@ export function TrackDialog(start: Pick<Choices, 'filter' | 'model'>): ReactElem
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const { filter, resetPeriod, repeats, refine, frameByFrame, name, boxes } = choices;
   const model = useModel(choices.model);
-  const adapts = !model || can(model.card, 'adapt');
-  const mayRefine = !model || Boolean(kindOf(model.card).refine?.isOffered(model.card));
+  const adapts = !model || model.capabilities.includes('adapt');
+  const mayRefine = !model || model.capabilities.includes('refine');
   const method = adapts ? choices.method : undefined;
   const seen = useSeen(model, filter);
   const options = {

@@ -4,17 +4,17 @@ import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { trainOptions } from '../../contracts/models.ts';
-import { isAamPreset } from '../../core/models/aam/presets.ts';
 import { heldOutFrames, isHeldOutSplit } from '../../core/records/held-out-splits.ts';
+import { abridged, counted } from '../../core/wording.ts';
 import { api, trpc } from '../api/client.ts';
-import { abridged, counted, freeName } from '../app/format.ts';
+import { freeName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { isActive, useJobs } from '../jobs/use-jobs.ts';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { BoxesField } from './boxes-field.tsx';
 import { useModels } from './model-field.tsx';
-import { TrainFields } from './train-fields.tsx';
+import { TrainFields, usePresets } from './train-fields.tsx';
 
 /** The names that waiting and running jobs will give their models. */
 function useReservedNames(): { name: string }[] {
@@ -29,7 +29,7 @@ export function TrainDialog(start: { filter: FrameFilter }): ReactElement {
   const [options, setOptions] = useSetState(trainOptions.parse({}));
   const [typedName, setName] = useState<string>();
   const [chosenBoxes, setBoxes] = useState<string>();
-  const takesBoxes = !isAamPreset(options.preset);
+  const takesBoxes = usePresets().some(({ name, options: own }) => name === options.preset && own.includes('boxes'));
   const boxes = takesBoxes ? chosenBoxes : undefined;
 
   const taken = [...useModels(), ...useReservedNames()];

@@ -1,21 +1,13 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Checkbox, Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { trainOptions, type TrainOptions } from '../../contracts/models.ts';
-import { isAamPreset } from '../../core/models/aam/presets.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
-import { presets, type Preset } from '../../core/models/sdm/train/presets.ts';
+import { trpc, type Outputs } from '../api/client.ts';
 import { Note } from '../app/layout.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
-
-const PRESETS: Record<TrainOptions['preset'], [title: string, about: string]> = {
-  accurate: ['Accurate', 'It has the lowest error.'],
-  fast: ['Fast', 'It trains and tracks fastest.'],
-  thesis: ['Thesis', 'It uses exactly the published settings.'],
-  aam: ['AAM', 'An active appearance model, with head pose.'],
-  'aam-paper': ['AAM, as published', 'It uses grey levels and the basic update.'],
-};
 
 const NUMBERS = [
   ['stages', 'Stages (K)', 'Each stage moves the points closer.'],
@@ -26,10 +18,11 @@ const NUMBERS = [
   ['elm', 'ELM hidden units', 'An extreme learning machine adds a random layer.'],
 ] as const;
 
-/** Choosing an appearance model hides the SDM's fields, so their values must be cleared. */
-const NO_SDM_OPTIONS = Object.fromEntries(
-  [...NUMBERS.map(([name]) => name), 'norm', 'views'].map((name) => [name, undefined]),
-);
+type Preset = Outputs['models']['presets'][number];
+
+export function usePresets(): Preset[] {
+  return useQuery(trpc.models.presets.queryOptions()).data ?? [];
+}
 
 interface Props {
   value: TrainOptions;
@@ -38,19 +31,19 @@ interface Props {
   children: ReactNode;
 }
 
-function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onChange'>): ReactElement {
-  const { stages, repeats, starts, ridge } = preset;
-  const usual = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, pca: 'Off', elm: 'Off' };
+/** The fields of the options that this preset takes. */
+function PresetFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onChange'>): ReactElement {
+  const { options, defaults = {} } = preset;
   return (
     <>
-      {NUMBERS.map(([name, label, description]) => {
+      {NUMBERS.filter(([name]) => options.includes(name)).map(([name, label, description]) => {
         const { minValue, maxValue, isInt } = trainOptions.shape[name].unwrap();
         return (
           <OptionalNumber
             key={name}
             label={label}
             description={description}
-            placeholder={String(usual[name])}
+            placeholder={defaults[name]?.toString()}
             min={minValue!}
             max={maxValue!}
             allowDecimal={!isInt}
@@ -58,39 +51,44 @@ function SdmFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'onCha
           />
         );
       })}
-      <Select
+      {options.includes('norm') && <Select
         label="HOG block norm"
         description="HOG is the histogram of oriented gradients."
-        placeholder={stages[0]!.descriptor.norm}
+        placeholder={defaults['norm']?.toString()}
         clearable
         data={blockNorms}
         onChange={(norm) => onChange({ norm: norm ?? undefined })}
-      />
+      />}
     </>
   );
 }
 
 export function TrainFields({ value, onChange, children }: Props): ReactElement {
-  const { preset } = value;
-  const choose = (chosen: TrainOptions['preset']): void =>
-    onChange({ ...(isAamPreset(chosen) && NO_SDM_OPTIONS), preset: chosen });
+  const presets = usePresets();
+  const preset = presets.find(({ name }) => name === value.preset);
+  const choose = (chosen: string): void => {
+    // The fields that the new preset lacks disappear, so their values must be cleared.
+    const { options } = presets.find(({ name }) => name === chosen)!;
+    const dropped = preset?.options.filter((name) => !options.includes(name)) ?? [];
+    onChange({ ...Object.fromEntries(dropped.map((name) => [name, undefined])), preset: chosen });
+  };
   return (
     <>
-      <Radio.Group label="Preset" value={preset} onChange={choose}>
+      <Radio.Group label="Preset" value={value.preset} onChange={choose}>
         <SimpleGrid cols={3} spacing="xs" mt={2}>
-          {trainOptions.shape.preset.unwrap().options.map((each) => (
-            <Radio.Card key={each} value={each} className="choice">
+          {presets.map(({ name, title, description }) => (
+            <Radio.Card key={name} value={name} className="choice">
               <Stack gap={0}>
                 <Text size="sm" fw={600}>
-                  {PRESETS[each][0]}
+                  {title}
                 </Text>
-                <Note>{PRESETS[each][1]}</Note>
+                <Note>{description}</Note>
               </Stack>
             </Radio.Card>
           ))}
         </SimpleGrid>
       </Radio.Group>
-      {!isAamPreset(preset) && (
+      {preset?.options.includes('views') && (
         <Checkbox
           label="One model for each view"
           description="The views are frontal, three-quarter and profile. This needs labelled side views, such as synthesised ones."
@@ -105,7 +103,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           onChange={(scheme) => onChange({ scheme })}
         />
         <SimpleGrid cols={3} spacing="xs">
-          {!isAamPreset(preset) && <SdmFields preset={presets[preset]} onChange={onChange} />}
+          {preset && <PresetFields preset={preset} onChange={onChange} />}
           <OptionalNumber label="Seed" placeholder="1" min={0} onChange={(seed) => onChange({ seed })} />
           <Select
             label="Mirror images"

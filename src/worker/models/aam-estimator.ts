@@ -1,4 +1,3 @@
-import { InputError } from '../../core/errors.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import { AamEstimator } from '../../core/measures/pose/aam-estimator.ts';
 import type { PoseEstimator } from '../../core/measures/pose/estimator.ts';
@@ -7,10 +6,9 @@ import type { AamModel } from '../../core/models/aam/model.ts';
 import { loadDetector } from './detector.ts';
 import { openModel } from './model-store.ts';
 
+/** For the pose method `aam`, which is defined by this kind of model. */
 export function openAam(name: string): AamModel {
-  const model = openModel(name);
-  if (model.card.appearanceViews) return model as AamModel;
-  throw new InputError(`${name}: This needs an appearance model.`);
+  return openModel(name) as AamModel;
 }
 
 export function loadAamEstimator(kernels: Kernels, model: AamModel = openAam('aam')): PoseEstimator {

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { bundledModels } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import { VIEW_RANGES } from '../../core/models/interface/yaw-range.ts';
-import { withSideViews } from '../../core/models/registry.ts';
+import { bundledModels, withSideViews } from '../../core/models/registry.ts';
 import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
 import { pointMapping, schemeById } from '../../core/shapes/schemes.ts';
 import { writeWholeFile } from '../../files/output-file.ts';
@@ -28,7 +27,7 @@ function bundledViews(): Model {
 /** `name` is a bundled model's name or a file's path. */
 export function openModel(name: string): Model {
   if (name === 'views68') return bundledViews();
-  if (bundledModels.some((bundled) => bundled === name))
+  if (bundledModels.includes(name))
     return readModel(resourcePath('models', `${name}.model`));
   if (existsSync(name)) return readModel(name);
   throw new InputError(`${name}: No such model. Give a model file, or one of ${bundledModels.join(', ')}.`);

@@ -1,23 +1,17 @@
-import { ViolaJones } from '../../core/detection/viola-jones.ts';
-import { TrainingWorker } from '../../core/models/sdm/train/training-worker.ts';
-import type { TaskResult, Task, Workspace } from '../../core/models/sdm/train/tasks.ts';
+import { kindNamed } from '../../core/models/registry.ts';
+import { loadDetector } from '../models/detector.ts';
+import { loadKernels } from '../resources.ts';
 import { faceLoader, type StoredFaces } from '../training/face-store.ts';
-import { loadHaarCascades, loadKernels } from '../resources.ts';
 
 export class TrainingWork {
-  private member!: TrainingWorker;
+  private worker!: { run(task: unknown): unknown };
 
-  joinTraining(memory: WebAssembly.Memory, workspace: Workspace, faces: StoredFaces): void {
+  async join(kind: string, memory: WebAssembly.Memory, setup: unknown, faces: StoredFaces): Promise<void> {
     const kernels = loadKernels(memory);
-    this.member = new TrainingWorker(
-      kernels,
-      new ViolaJones(kernels, loadHaarCascades()),
-      workspace,
-      faceLoader(faces),
-    );
+    this.worker = await kindNamed(kind).train!.startThread!(kernels, loadDetector(kernels), setup, faceLoader(faces));
   }
 
-  train(task: Task): TaskResult {
-    return this.member.run(task);
+  run(task: unknown): unknown {
+    return this.worker.run(task);
   }
 }

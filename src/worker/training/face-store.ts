@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { FaceLoader } from '../../core/models/sdm/train/image-cache.ts';
+import type { FaceLoader } from '../../core/models/interface/training.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import { ScratchFile } from '../../files/staging.ts';
 

@@ -2,23 +2,13 @@ import { sep } from 'node:path';
 import type { FrameSource } from '../../contracts/job.ts';
 import type { HeldOut, TrainOptions } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
-import { mirrorImage } from '../../core/features/mirroring.ts';
 import { hiddenIn } from '../../core/models/interface/fitter.ts';
-import {
-  landmarksOf,
-  type Frame,
-  type GreyImage,
-  type Media,
-  type Skipped,
-} from '../../core/records/frame.ts';
+import type { LabelledImages, Training, TrainingImage } from '../../core/models/interface/training.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import { heldOutFolder, onlyHeldOut } from '../../core/records/held-out-splits.ts';
-import { transformBox, transformShape } from '../../core/shapes/affine.ts';
 import { isCustom } from '../../core/shapes/custom-scheme.ts';
-import { imputeMissingPoints } from '../../core/shapes/impute-points.ts';
-import { fitsScheme, meanShapeOf, symmetricMean } from '../../core/shapes/mean-shape.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import type { Box, Shape } from '../../core/shapes/shape.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { framesOf } from '../frames.ts';
 import type { JobContext } from '../job-context.ts';
@@ -27,45 +17,13 @@ import { noBoxMatches } from '../models/tracking-pool.ts';
 
 const MAX_FACES = 1_000_000;
 
-export interface TrainingImage {
-  media: Media;
-  subject?: string;
-  /** In the training scheme. `completeLabels` fills their missing points. */
-  labels: Shape[];
-  boxes: Box[];
-  /** As the dataset records it, in degrees. */
-  yaw?: number;
-  /** The labels and boxes are those of the picture mirrored about x = 0. */
-  mirrored?: boolean;
-}
-
-/** The picture that the labels describe, with copies of them in its coordinates. */
-export function facingLeft(
-  image: GreyImage,
-  { labels, boxes, mirrored }: TrainingImage,
-): { image: GreyImage; labels: Shape[]; boxes: Box[] } {
-  if (!mirrored) return { image, labels: labels.map((label) => label.slice()), boxes };
-  const { image: flipped, fromImage: shift } = mirrorImage(image);
-  return {
-    image: flipped,
-    labels: labels.map((label) => transformShape(shift, label)),
-    boxes: boxes.map((box) => transformBox(shift, box)),
-  };
-}
-
-export interface TrainingLabels {
-  scheme: Scheme;
-  meanShape: Shape<'canonical'>;
-  images: TrainingImage[];
-}
-
 interface Request {
   source: FrameSource;
   boxes?: string;
   options: Pick<TrainOptions, 'scheme' | 'mirror' | 'allSplits'>;
 }
 
-/** Of a lab's scheme, the newest version that any label has. */
+/** The scheme that most labels have. For a lab's own scheme, it is the newest version that any label has. */
 function commonestScheme(frames: readonly Frame[]): Scheme {
   const schemes = frames.flatMap(landmarksOf).map(({ scheme }) => schemeById(scheme));
   const families = Map.groupBy(schemes, (scheme) => (isCustom(scheme) ? scheme.family : scheme.id));
@@ -82,12 +40,6 @@ function heldOutAs(source: FrameSource, { media }: Frame): string | undefined {
   const within = source.paths.filter((path) => media.path.startsWith(path + sep));
   const nearest = within.toSorted((a, b) => b.length - a.length)[0];
   return nearest && heldOutFolder(media.path.slice(nearest.length));
-}
-
-export interface LabelledImages {
-  scheme: Scheme;
-  /** With each label's hidden points. */
-  images: (TrainingImage & { hidden: number[][] })[];
 }
 
 /** Reads every label, but no picture. */
@@ -135,34 +87,4 @@ export async function readLabelledImages(
   if (images.length === 0) throw nothingFound(source, 'usable labels', skipped);
   if (boxes !== undefined && images.every((image) => image.boxes.length === 0)) throw noBoxMatches(boxes);
   return { scheme, images, heldOut };
-}
-
-/** Takes the mean shape, and fills in the points that labels miss. */
-export function completeLabels(
-  { scheme, images }: Omit<TrainingLabels, 'meanShape'>,
-  options: Request['options'],
-): TrainingLabels {
-  const labels = images.flatMap((image) => image.labels);
-  let meanShape = meanShapeOf(labels, scheme);
-  const mirroring = options.mirror !== false;
-  if (isCustom(scheme)) {
-    if (mirroring && !fitsScheme(meanShape, scheme)) {
-      throw new InputError(
-        `The mirror pairs of "${scheme.title}" do not mirror each other in these labels. Correct them, or train without mirroring.`,
-      );
-    }
-  } else if (!fitsScheme(meanShape, scheme)) {
-    // A lab's own points, which only happen to be as many as a known scheme's.
-    const own = schemeById(`points${scheme.pointCount}`);
-    if (options.scheme !== undefined)
-      throw new InputError(
-        `The labels' points are not in the order of ${scheme.id}. Use the scheme ${own.id}.`,
-      );
-    scheme = own;
-    meanShape = meanShapeOf(labels, scheme);
-  }
-  const filled = imputeMissingPoints(labels, meanShape).values();
-  for (const image of images) image.labels = image.labels.map(() => filled.next().value!);
-  const mirrored = scheme.mirror && mirroring;
-  return { scheme, meanShape: mirrored ? symmetricMean(meanShape, scheme) : meanShape, images };
 }

@@ -19,12 +19,8 @@ export interface AamPreset {
   ridge?: number;
 }
 
-export const aamPresetNames = ['aam', 'aam-paper'] as const;
-export type AamPresetName = (typeof aamPresetNames)[number];
-
-export function isAamPreset(preset: string): preset is AamPresetName {
-  return aamPresetNames.some((name) => name === preset);
-}
+/** A side view needs this many faces in its outermost pose class. */
+export const MIN_PROFILES = 20;
 
 /** New models store a copy of these, so tuning them changes no model that is already trained. */
 export const AAM_DEFAULTS: AamSettings = {
@@ -43,7 +39,7 @@ const LEVELS = [
   { size: 56, shapeModes: 24, textureModes: 40, shift: 0.03, spread: 0.7 },
 ];
 
-export const aamPresets: Record<AamPresetName, AamPreset> = {
+export const aamPresets: Record<string, AamPreset> = {
   aam: { levels: LEVELS.map((level) => ({ ...level, edges: true })), ridge: 0.003 },
   'aam-paper': {
     levels: LEVELS.map((level) => ({

@@ -1,13 +1,13 @@
 import type { ViolaJones } from '../../detection/viola-jones.ts';
 import { InputError } from '../../errors.ts';
 import { poseClass } from '../../head-geometry/angles.ts';
+import type { Face } from '../../records/frame.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
-import { MIN_PROFILES } from './missing-views.ts';
 import type { AamModel, ViewName } from './model.ts';
 import { pcaOverview } from './pca-overview.ts';
 import { trainPoseClassifier } from './pose-classifier.ts';
-import { AAM_DEFAULTS, type AamPreset } from './presets.ts';
+import { AAM_DEFAULTS, MIN_PROFILES, type AamPreset } from './presets.ts';
 import type { TrainingContext } from './train-level.ts';
 import { trainView, type TrainedView } from './train-view.ts';
 import { subsample, type TrainingExample } from './training-example.ts';

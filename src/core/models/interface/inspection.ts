@@ -1,4 +1,9 @@
+import type { PoseClass } from '../../head-geometry/angles.ts';
+import type { Triangle } from '../../image/piecewise-affine.ts';
 import type { Face, GreyImage } from '../../records/frame.ts';
+import { face68 } from '../../shapes/face-schemes.ts';
+import type { Scheme } from '../../shapes/scheme.ts';
+import { isUnnamed, pointMapping } from '../../shapes/schemes.ts';
 import type { Box, Point } from '../../shapes/shape.ts';
 
 /** Grey levels, row by row. The first pixel's centre is at (x, y), and each is `step` wide. */
@@ -109,4 +114,41 @@ export interface Inspector {
   load(image: GreyImage, faces: readonly Face[]): void;
   /** Returns null if the picture has no face. */
   answer(request: InspectionRequest): Inspection | null;
+}
+
+/** In `face68`: the corners of the brows, the eyes and the mouth. */
+const THESIS_TEN = [17, 21, 22, 26, 36, 39, 42, 45, 48, 54];
+
+/** Those of the thesis's ten points that a scheme has. */
+export function thesisPoints(scheme: Scheme): number[] {
+  const mapping = isUnnamed(scheme) ? undefined : pointMapping(scheme, face68);
+  const mapped = THESIS_TEN.map((point) => mapping?.[point] ?? -1).filter((point) => point >= 0);
+  return [...new Set([...mapped, ...(scheme.eyeCorners ?? []), ...(scheme.mouthCorners ?? [])])];
+}
+
+/** A linear model: the mean, then a row for each mode, one standard deviation long. */
+export type Rows = number[][];
+
+export interface ShownView {
+  name: string;
+  /** Whether to draw it mirrored. */
+  mirrored: boolean;
+  reference: number[];
+  triangles: Triangle[];
+  shape: Rows;
+  /** Standardised grey levels. */
+  portrait: Rows;
+}
+
+export interface ShownScatter {
+  points: { poseClass: PoseClass; components: number[] }[];
+  /** Each component's share of the variance. */
+  shares: number[];
+}
+
+export interface ShownAppearance {
+  views: ShownView[];
+  shapes: ShownScatter;
+  textures: ShownScatter;
+  warnings: string[];
 }

@@ -2,9 +2,11 @@ import type { z } from 'zod';
 import type { Detector } from '../../detection/detector.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import type { ModelCard } from '../../records/model-card.ts';
+import { createFitter, createViewFitter } from '../registry.ts';
 import type { Adaptation } from './adaptation.ts';
 import type { FaceFitter, ViewFitter } from './fitter.ts';
-import type { Inspector } from './inspection.ts';
+import type { Inspector, ShownAppearance } from './inspection.ts';
+import type { Training } from './training.ts';
 
 /** Plain data, which a model file holds and threads pass around. Only the model's kind knows its other fields. */
 export interface Model {
@@ -20,17 +22,24 @@ export interface ModelKind<M extends Model = Model> {
   name: string;
   /** The subject of a sentence in messages, such as "An appearance model". */
   title: string;
+  /** The method's abbreviation in lower case, which labels its runs in comparisons. */
+  method: string;
+  /** The names of the models of this kind that come with Lineament. */
+  bundled?: readonly string[];
   /** What a model file holds for this kind. Any change to it needs a new version of the file format. */
   schema: z.ZodType<M>;
   /** `repeats` is J, and defaults to the model's own. */
   createFitter(kernels: Kernels, detector: Detector, model: M, repeats?: number): FaceFitter;
+  train?: Training<M>;
   confidence?: Confidence<M>;
   adapt?: Adaptation<M>;
   refine?: Refinement<M>;
   inspect?: { createInspector(kernels: Kernels, detector: Detector, model: M): Inspector };
+  /** The model has modes of shape and texture that can be drawn. */
+  appearance?: { show(model: M): ShownAppearance };
 }
 
-export type Capability = Exclude<keyof ModelKind, 'name' | 'title' | 'schema' | 'createFitter'>;
+export type Capability = 'train' | 'confidence' | 'adapt' | 'refine' | 'inspect' | 'appearance';
 
 /** The model estimates the error of any shape, which the audit, `next` and Annotate rely on. */
 export interface Confidence<M extends Model> {

@@ -1,5 +1,5 @@
 import type { ModelKind } from '../interface/model.ts';
-import { sdmCapabilities } from '../sdm/kind.ts';
+import { sdmCapabilities, sdmTraining } from '../sdm/kind.ts';
 import { MULTIVIEW, multiviewSchema, type MultiviewModel } from './model.ts';
 import { MultiviewFitter } from './multiview-fitter.ts';
 
@@ -7,7 +7,15 @@ import { MultiviewFitter } from './multiview-fitter.ts';
 export const multiview: ModelKind<MultiviewModel> = {
   name: MULTIVIEW,
   title: 'A model of several views',
+  method: 'sdm',
+  bundled: ['views68'],
   schema: multiviewSchema,
+  train: {
+    ...sdmTraining,
+    options: [...sdmTraining.options, 'views'],
+    chosenBy: 'views',
+    train: async (...input) => (await import('./train-multiview.ts')).trainMultiview(...input),
+  },
   ...sdmCapabilities<MultiviewModel>({
     sdmsOf: ({ views }) => views,
     mapSdms: (model, change) => ({

@@ -3,20 +3,18 @@ import type { Kernels } from '../../kernels/kernels.ts';
 import type { ViewFitter } from '../interface/fitter.ts';
 import type { Model, ModelKind } from '../interface/model.ts';
 import { PseudoLabeller } from '../interface/pseudo-labeller.ts';
+import type { PresetDescription, Training } from '../interface/training.ts';
 import { AutoAdapter, OpiumAdapter } from './adapt/online-adapter.ts';
 import { ViewPersonaliser } from './adapt/view-personaliser.ts';
-import {
-  personalOf,
-  withPersonal,
-  withRefiner,
-  type PersonalParameters,
-  type SdmModel,
-} from './fit/model.ts';
+import { personalOf, withPersonal, withRefiner, type PersonalParameters, type SdmModel } from './fit/model.ts';
 import { SdmFitter } from './fit/sdm-fitter.ts';
 import { loadViews, type RangedSdm, type SdmView } from './fit/sdm-view.ts';
 import { SdmInspector } from './inspect/inspector.ts';
 import { sdmSchema } from './schema.ts';
 import { MIN_REFINER_FACES } from './train/plan.ts';
+import { presets, type Preset } from './train/presets.ts';
+import type { Workspace } from './train/tasks.ts';
+import { TrainingWorker } from './train/training-worker.ts';
 
 /** How a kind of model is made of SDMs. Each SDM is one parameter set. */
 interface SdmComposition<M extends Model> {
@@ -75,11 +73,35 @@ export function sdmCapabilities<M extends Model>({
   };
 }
 
+function describePreset({ stages, repeats, starts, ridge }: Preset, title: string, description: string): PresetDescription {
+  const { norm } = stages[0]!.descriptor;
+  const defaults = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, norm, pca: 'Off', elm: 'Off' };
+  return { title, description, defaults };
+}
+
+/** The trainer's code is loaded only when it is needed. */
+export const sdmTraining: Training<SdmModel> = {
+  presets: {
+    accurate: describePreset(presets.accurate, 'Accurate', 'It has the lowest error.'),
+    fast: describePreset(presets.fast, 'Fast', 'It trains and tracks fastest.'),
+    thesis: describePreset(presets.thesis, 'Thesis', 'It uses exactly the published settings.'),
+  },
+  options: ['stages', 'repeats', 'starts', 'ridge', 'norm', 'pca', 'elm', 'boxes'],
+  train: async (...input) => (await import('./train/train-sdm.ts')).trainSingleView(...input),
+  async startThread(kernels, detector, workspace: Workspace, loadFace) {
+    const { TrainingWorker } = await import('./train/training-worker.ts');
+    return new TrainingWorker(kernels, detector.violaJones, workspace, loadFace);
+  },
+};
+
 /** A single SDM, which is used for every face. */
 export const sdm: ModelKind<SdmModel> = {
   name: 'sdm',
   title: 'An SDM',
+  method: 'sdm',
+  bundled: ['face68', 'face49', 'eyes14'],
   schema: sdmSchema,
+  train: sdmTraining,
   ...sdmCapabilities<SdmModel>({
     sdmsOf: (model) => [{ from: 0, to: Infinity, model }],
     mapSdms: (model, change) => change(model, 0),

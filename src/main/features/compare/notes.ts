@@ -1,8 +1,7 @@
-/** The sentences that go with a comparison: on the screen, in the terminal and in every export. */
-import { bundledModels } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { INCLUDE_SEEN_ADVICE, seenOutcomes, type SeenCounter } from '../../../core/metrics/seen-counter.ts';
+import { bundledModels } from '../../../core/models/registry.ts';
 import { sum } from '../../../core/numbers.ts';
 import { footnotes } from '../../../core/report/report.ts';
 import { plural } from '../../../core/wording.ts';
@@ -10,6 +9,8 @@ import type { Library } from '../../store/library.ts';
 import { subjectById } from '../../store/subjects.ts';
 import type { ComparisonSpec, PredictionSource } from './comparison-spec.ts';
 import type { BlockCounts, LeftOut, ScoredBlock } from './scored-block.ts';
+
+/** The sentences that go with a comparison: on the screen, in the terminal and in every export. */
 
 /** Which of the chosen frames were scored, and why the others were not. */
 export interface Coverage {
@@ -74,7 +75,7 @@ function notScored(coverage: Coverage): string[] {
 /** The run's model, if the library has no record of its training data. It has one for its own and the bundled models. */
 function uncheckedModel({ run }: PredictionSource): string[] {
   if (!run || run.modelId !== null) return [];
-  const bundled = !run.recipe.importedFrom && bundledModels.some((name) => name === run.model);
+  const bundled = !run.recipe.importedFrom && bundledModels.includes(run.model);
   return bundled ? [] : [run.model];
 }
 

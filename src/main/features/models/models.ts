@@ -2,18 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import {
-  bundledModels,
-  idInRef,
-  modelRef,
-  type AdaptOptions,
-  type FitOptions,
-  type HeldOut,
-  type TrainOptions,
-} from '../../../contracts/models.ts';
+import { idInRef, modelRef, type AdaptOptions, type FitOptions, type HeldOut, type TrainOptions } from '../../../contracts/models.ts';
 import type { TaskKind } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
-import { checkAdaptation } from '../../../core/models/registry.ts';
+import { bundledModels, checkAdaptation } from '../../../core/models/registry.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
@@ -126,7 +118,7 @@ export function modelName(library: Library, ref: string): string {
 }
 
 function isBundled(name: string): boolean {
-  return bundledModels.some((bundled) => bundled === name);
+  return bundledModels.includes(name);
 }
 
 const bundledCards = new Map<string, ModelCard>();

@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { name, path } from '../../../contracts/library.ts';
+import { capabilitiesOf, trainingPresets } from '../../../core/models/registry.ts';
 import { modelInput, procedure } from '../../api/procedures.ts';
 import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
 import { modelRerunJob } from './rerun.ts';
 
 export const modelRoutes = {
   models: {
-    list: procedure.query(({ ctx }) => listModels(ctx.library)),
+    list: procedure.query(async ({ ctx }) =>
+      (await listModels(ctx.library)).map((model) => ({ ...model, capabilities: capabilitiesOf(model.card) })),
+    ),
+    presets: procedure.query(trainingPresets),
     rerun: procedure.input(modelInput).mutation(({ ctx, input }) => {
       const { kind, request } = modelRerunJob(ctx.library, input.model);
       return { jobId: ctx.queue.start(kind, request).id };

@@ -1,6 +1,8 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { TrackedFrame, TrackResult } from '../../../contracts/models.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
+import { kindOf, kindOfBundled } from '../../../core/models/registry.ts';
+import type { ModelCard } from '../../../core/records/model-card.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
@@ -25,7 +27,9 @@ export interface Run {
   adaptive: boolean;
   /** How it was adapted, while tracking or else before. */
   method: string | null;
-  /** Whether its model is an appearance model. */
+  /** The fitting method of its model, such as `sdm`. */
+  fitMethod: string;
+  /** Whether its model has appearance modes. */
   appearance: boolean;
   scheme: string;
   recipe: Recipe;
@@ -40,11 +44,11 @@ export interface Run {
   createdAt: number;
 }
 
-type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive' | 'appearance'> & {
+type RunRow = Omit<Run, 'recipe' | 'complete' | 'adaptive' | 'fitMethod' | 'appearance'> & {
   recipe: string;
   complete: number;
   adaptive: number;
-  appearance: number;
+  card: string | null;
 };
 
 const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frames, found, total, complete, author,
@@ -53,17 +57,18 @@ const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frame
     WHERE id = iif(runs.recipe ->> '$.personal', (SELECT min(id) FROM models WHERE job_id = runs.job_id), model_id))) AS method,
   created_at AS createdAt, recipe ->> '$.options.online' IS NOT NULL OR recipe ->> '$.personal' IS NOT NULL OR
     EXISTS (SELECT 1 FROM models WHERE id = model_id AND json_array_length(card, '$.adaptations')) AS adaptive,
-  iif(model_id IS NULL, model = 'aam',
-    EXISTS (SELECT 1 FROM models WHERE id = model_id AND card -> '$.appearanceViews' IS NOT NULL)) AS appearance
+  (SELECT card FROM models WHERE id = model_id) AS card
   FROM runs`;
 
-function runOf(row: RunRow): Run {
+function runOf({ card, ...row }: RunRow): Run {
+  const kind = card ? kindOf(JSON.parse(card) as ModelCard) : kindOfBundled(row.model);
   return {
     ...row,
     recipe: JSON.parse(row.recipe) as Recipe,
     complete: Boolean(row.complete),
     adaptive: Boolean(row.adaptive),
-    appearance: Boolean(row.appearance),
+    fitMethod: kind?.method ?? 'unknown',
+    appearance: kind?.appearance !== undefined,
   };
 }
 

@@ -1,26 +1,13 @@
 import type { Command } from 'commander';
-import {
-  trainOptions,
-  type HeldOut,
-  type StageReport,
-  type TrainOptions,
-} from '../../../contracts/models.ts';
+import { trainOptions, type HeldOut, type StageReport, type TrainOptions } from '../../../contracts/models.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
-import { missingViews } from '../../../core/models/aam/missing-views.ts';
+import { kindOf, trainingPresets } from '../../../core/models/registry.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { plural } from '../../../core/wording.ts';
 import { choice, decimal, integer } from '../../cli/arguments.ts';
-import {
-  addModelDestination,
-  makeModel,
-  modelCommand,
-  onSelection,
-  type ModelDestination,
-  type ModelOptions,
-  type OpenSelection,
-} from '../../cli/model-command.ts';
+import { addModelDestination, makeModel, modelCommand, onSelection, type ModelDestination, type ModelOptions, type OpenSelection } from '../../cli/model-command.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { stageLine } from '../../cli/score-lines.ts';
@@ -29,7 +16,7 @@ import { jobFrames } from '../../store/frames.ts';
 import { requireTrainingFrames } from './train-model.ts';
 
 export function registerTrainCommand(program: Command): void {
-  const presetNames = trainOptions.shape.preset.unwrap().options;
+  const presetNames = trainingPresets().map(({ name }) => name);
   addModelDestination(
     modelCommand(program, 'train <inputs...>', 'Train a landmark model on labelled images.'),
   )
@@ -111,7 +98,7 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
         `Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`,
         ...heldOutLines(heldOut),
         ...(options.views ? viewLines(made.card) : []),
-        ...missingViews(made.card),
+        ...(kindOf(made.card).train?.warnings?.(made.card) ?? []),
       ],
     };
   });

@@ -2,6 +2,7 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import type { HeldOut, TrainOptions } from '../../../contracts/models.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import { kindToTrain } from '../../../core/models/registry.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { heldOutFolder, isHeldOutSplit, onlyHeldOut } from '../../../core/records/held-out-splits.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
@@ -20,7 +21,8 @@ export interface TrainingReport extends ModelReport {
   heldOut: HeldOut;
 }
 
-export function checkTraining({ name }: TaskRequest<'train'>, library: Library): void {
+export function checkTraining({ name, options, boxes }: TaskRequest<'train'>, library: Library): void {
+  kindToTrain({ ...options, boxes });
   requireFreeName(library, name);
 }
 

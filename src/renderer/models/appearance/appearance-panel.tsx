@@ -1,19 +1,18 @@
 import type { ReactElement } from 'react';
 import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { missingViews } from '../../../core/models/aam/missing-views.ts';
+import './appearance.css';
 import { trpc, type Model } from '../../api/client.ts';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ComponentPlots } from './component-plots.tsx';
 import { ModeSliders } from './mode-sliders.tsx';
-import './appearance.css';
 
 /** What an appearance model has learnt. */
 export function AppearancePanel({ model: { name, card } }: { model: Model }): ReactElement {
   const { data, error } = useQuery(trpc.appearance.show.queryOptions({ model: name }));
   return (
     <>
-      {missingViews(card).map((note) => (
+      {data?.warnings.map((note) => (
         <Alert key={note} color="yellow" mx={12} mb={12} maw={720}>
           {note}
         </Alert>

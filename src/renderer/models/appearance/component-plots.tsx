@@ -1,10 +1,10 @@
 import { SegmentedControl } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
-import type { ShownScatter } from '../../../contracts/inspect.ts';
 import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
+import type { ShownScatter } from '../../../core/models/interface/inspection.ts';
 import type { Axis, Figure, Series } from '../../../core/report/figure.ts';
+import { capitalised } from '../../../core/wording.ts';
 import { Heading } from '../../app/facts.tsx';
-import { capitalised, percent } from '../../app/format.ts';
 import { classStyle } from '../../canvas/class-styles.ts';
 import { CaptionedChart } from '../../charts/chart.tsx';
 

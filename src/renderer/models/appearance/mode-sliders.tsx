@@ -1,11 +1,10 @@
 import { Button, Checkbox, Group, SegmentedControl, Slider, Text } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
-import type { ShownView } from '../../../contracts/inspect.ts';
 import { faceTriangles } from '../../../core/models/aam/mesh.ts';
-import type { ViewName } from '../../../core/models/aam/model.ts';
 import { synthesise } from '../../../core/models/aam/synthesise.ts';
+import type { ShownView } from '../../../core/models/interface/inspection.ts';
 import { pointAt } from '../../../core/shapes/shape.ts';
-import { capitalised } from '../../app/format.ts';
+import { capitalised } from '../../../core/wording.ts';
 import { Section } from '../../app/layout.tsx';
 import { Pixels } from '../../inspect/drawing.tsx';
 
@@ -42,7 +41,7 @@ function SynthesisedFace({
 }
 
 export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
-  const [name, setName] = useState<ViewName>('frontal');
+  const [name, setName] = useState<string>('frontal');
   const [values, setValues] = useState<Record<number, number>>({});
   const [showsMesh, setShowsMesh] = useState(true);
   const view = views.find((each) => each.name === name)!;
@@ -53,7 +52,7 @@ export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
         <SynthesisedFace view={view} c={c} showsMesh={showsMesh} />
         <div className="mode-controls">
           <Group gap="sm">
-            <SegmentedControl<ViewName>
+            <SegmentedControl<string>
               aria-label="View"
               data={views.map((each) => ({ value: each.name, label: capitalised(each.name) }))}
               value={name}

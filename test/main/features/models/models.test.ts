@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bundledModels } from '../../../../src/contracts/models.ts';
+import { bundledModels } from '../../../../src/core/models/registry.ts';
 import { openLab } from '../../../support/lab.ts';
 import { franck } from '../../../support/pictures.ts';
 import { scratch } from '../../../support/scratch.ts';

@@ -3,12 +3,7 @@ import { unwarped, type WarpedImage } from '../../../features/face-features.ts';
 import { poseOfShape } from '../../../head-geometry/pose-from-landmarks.ts';
 import { Pyramid } from '../../../image/pyramid.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import {
-  CANONICAL_LENGTH,
-  normaliserOf,
-  normalisingLength,
-  pointErrors,
-} from '../../../metrics/face-error.ts';
+import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from '../../../metrics/face-error.ts';
 import { matchByOverlap } from '../../../metrics/matching.ts';
 import type { Face, GreyImage } from '../../../records/frame.ts';
 import { invert, scaleOf, transformShape, type Affine } from '../../../shapes/affine.ts';
@@ -17,16 +12,7 @@ import { span } from '../../../shapes/scheme.ts';
 import { converterTo } from '../../../shapes/schemes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { ViewFit, ViewFitter } from '../../interface/fitter.ts';
-import type {
-  CanonicalImageData,
-  Inspection,
-  InspectionRequest,
-  Inspector,
-  Start,
-  Step,
-  Superimposition,
-  Trace,
-} from '../../interface/inspection.ts';
+import { thesisPoints, type CanonicalImageData, type Inspection, type InspectionRequest, type Inspector, type Start, type Step, type Superimposition, type Trace } from '../../interface/inspection.ts';
 import { viewForYaw, viewName } from '../../interface/yaw-range.ts';
 import { startAt, type Fit } from '../fit/cascade.ts';
 import { startsFromBox } from '../fit/initialisation.ts';
@@ -35,7 +21,7 @@ import type { SdmView } from '../fit/sdm-view.ts';
 import { boxOfLabel } from '../train/face-crop.ts';
 import { canonicalImage, regionAround } from './canonical-image.ts';
 import { extractPatch } from './patch.ts';
-import { superimpose, thesisPoints, type Pose } from './superimposition.ts';
+import { superimpose, type Pose } from './superimposition.ts';
 
 /** The thesis's canonical image, in which the Procrustes view is drawn and moves are measured. */
 const THESIS_SCALE = CANONICAL_LENGTH['outer eye corners'];

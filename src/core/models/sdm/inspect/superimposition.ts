@@ -1,27 +1,7 @@
-import {
-  angleOf,
-  compose,
-  invert,
-  scaleOf,
-  similarity,
-  transformShape,
-  type Affine,
-} from '../../../shapes/affine.ts';
-import { face68 } from '../../../shapes/face-schemes.ts';
+import { angleOf, compose, invert, scaleOf, similarity, transformShape, type Affine } from '../../../shapes/affine.ts';
 import { fitRotation, fitSimilarity } from '../../../shapes/procrustes.ts';
-import { span, type Scheme } from '../../../shapes/scheme.ts';
-import { isUnnamed, pointMapping } from '../../../shapes/schemes.ts';
+import { span } from '../../../shapes/scheme.ts';
 import { selectPoints, type Shape } from '../../../shapes/shape.ts';
-
-/** In `face68`: the corners of the brows, the eyes and the mouth. */
-const THESIS_TEN = [17, 21, 22, 26, 36, 39, 42, 45, 48, 54];
-
-/** Those of the thesis's ten points that a scheme has. */
-export function thesisPoints(scheme: Scheme): number[] {
-  const mapping = isUnnamed(scheme) ? undefined : pointMapping(scheme, face68);
-  const mapped = THESIS_TEN.map((point) => mapping?.[point] ?? -1).filter((point) => point >= 0);
-  return [...new Set([...mapped, ...(scheme.eyeCorners ?? []), ...(scheme.mouthCorners ?? [])])];
-}
 
 export interface Pose {
   /** From face units to the image. */

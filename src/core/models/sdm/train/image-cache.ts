@@ -1,8 +1,7 @@
 import { Pyramid } from '../../../image/pyramid.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-
-/** Puts a face's crop into the pyramid. */
-export type FaceLoader = (face: number, pyramid: Pyramid) => void;
+import type { FaceLoader } from '../../interface/training.ts';
+import { degrade } from './augmentation.ts';
 
 /** Consecutive samples share an image, so each thread keeps its last one, both plain and degraded. */
 export class ImageCache {

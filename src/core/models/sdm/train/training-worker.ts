@@ -4,26 +4,20 @@ import { featureCount, type FeaturePlan } from '../../../features/face-features.
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { rowOf, zeroMatrix, type Matrix } from '../../../linalg/matrix.ts';
-import {
-  fillGroup,
-  SAMPLE_GROUP,
-  stripCount,
-  sumStrip,
-  type Moments,
-  type NormalEquations,
-} from '../../../linalg/normal-equations.ts';
+import { fillGroup, SAMPLE_GROUP, stripCount, sumStrip, type Moments, type NormalEquations } from '../../../linalg/normal-equations.ts';
 import { quantise } from '../../../linalg/quantised.ts';
 import { solveGeneralisedRidge, solveRidge, solveRidgeOnComponents } from '../../../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../../../linalg/subspace.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
 import { Random } from '../../../random.ts';
 import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
+import type { FaceLoader } from '../../interface/training.ts';
 import type { StagePlan } from '../fit/model.ts';
 import { compressRegressor, Regressor } from '../fit/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
 import { detectLabelled } from './face-crop.ts';
 import { FitSimulator } from './fit-simulator.ts';
-import { ImageCache, type FaceLoader } from './image-cache.ts';
+import { ImageCache } from './image-cache.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { RefinerTrainer } from './refiner-trainer.ts';
 import { labelOf } from './samples.ts';

@@ -1,40 +1,16 @@
-import type { FrameSource } from '../../contracts/job.ts';
-import type { SdmOptions, StageReport } from '../../contracts/models.ts';
-import { InputError } from '../../core/errors.ts';
-import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
-import {
-  canEstimateYaw,
-  isSide,
-  maxTrainedYaw,
-  trainedYawRange,
-  VIEW_RANGES,
-  yawOutside,
-  type YawRange,
-} from '../../core/models/interface/yaw-range.ts';
-import { learnHiddenPast, type VisibilityLabel } from '../../core/models/multiview/hidden-points.ts';
-import {
-  cardOfViews,
-  MULTIVIEW_DEFAULTS,
-  OVERLAP,
-  type MultiviewModel,
-} from '../../core/models/multiview/model.ts';
-import { placementInHead, sideShapes, squareBox } from '../../core/models/multiview/side-shapes.ts';
-import type { SdmModel } from '../../core/models/sdm/fit/model.ts';
-import type { RangedSdm } from '../../core/models/sdm/fit/sdm-view.ts';
-import type { Frame, Skipped } from '../../core/records/frame.ts';
-import { withoutSeen } from '../../core/seen/seen-data.ts';
-import { mirrored } from '../../core/shapes/mean-shape.ts';
-import { span, type Scheme } from '../../core/shapes/scheme.ts';
-import { hasPoint, type Shape } from '../../core/shapes/shape.ts';
-import { mediaName } from '../../formats/media/media-fault.ts';
-import type { JobContext } from '../job-context.ts';
-import { trainSdm } from './train-sdm.ts';
-import {
-  completeLabels,
-  type LabelledImages,
-  type TrainingImage,
-  type TrainingLabels,
-} from './training-labels.ts';
+import { InputError } from '../../errors.ts';
+import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
+import { withoutSeen } from '../../seen/seen-data.ts';
+import { mirrored } from '../../shapes/mean-shape.ts';
+import { span, type Scheme } from '../../shapes/scheme.ts';
+import { hasPoint, type Shape } from '../../shapes/shape.ts';
+import { completeLabels, type LabelledImages, type TrainingHost, type TrainingImage, type TrainingLabels } from '../interface/training.ts';
+import { canEstimateYaw, isSide, maxTrainedYaw, VIEW_RANGES, yawOutside, type YawRange } from '../interface/yaw-range.ts';
+import type { RangedSdm } from '../sdm/fit/sdm-view.ts';
+import { trainSdm, type SdmOptions } from '../sdm/train/train-sdm.ts';
+import { learnHiddenPast, type VisibilityLabel } from './hidden-points.ts';
+import { cardOfViews, MULTIVIEW_DEFAULTS, OVERLAP, type MultiviewModel } from './model.ts';
+import { placementInHead, sideShapes, squareBox } from './side-shapes.ts';
 
 /** A view with fewer faces than this is not trained. */
 const MIN_FACES = 10;
@@ -46,16 +22,13 @@ export interface TurnedFace extends VisibilityLabel {
   mirrored: boolean;
 }
 
-export function turnedFaces({ scheme, images }: LabelledImages, skipped: Skipped[]): TurnedFace[] {
+export function turnedFaces({ scheme, images }: LabelledImages, host: TrainingHost): TurnedFace[] {
   const points = span(0, scheme.pointCount - 1);
   return images.flatMap((image) =>
     image.labels.flatMap((label, i) => {
       const yaw = poseOfShape(label, scheme)?.yaw;
       if (yaw === undefined) {
-        skipped.push({
-          file: mediaName(image.media),
-          reason: 'Its label has too few points to tell its pose.',
-        });
+        host.skip(image.media, 'Its label has too few points to tell its pose.');
         return [];
       }
       const unseen = points.filter((point) => image.hidden[i]!.includes(point) || !hasPoint(label, point));
@@ -90,12 +63,10 @@ function filledViews(faces: readonly TurnedFace[]): (YawRange & { name: string }
 }
 
 /** Sorts the faces by the yaw of their labels, and trains one SDM for each view. */
-export async function trainMultiView(
+export async function trainMultiview(
   labelled: LabelledImages,
   options: SdmOptions,
-  context: JobContext<StageReport, Frame>,
-  skipped: Skipped[],
-  source: FrameSource,
+  host: TrainingHost,
   isWanted: (view: YawRange) => boolean = () => true,
 ): Promise<MultiviewModel> {
   const { scheme } = labelled;
@@ -104,7 +75,7 @@ export async function trainMultiView(
       `One model for each view needs a scheme with mirror pairs whose points, the nose's tip among them, map to face68. ${scheme.id} is not one.`,
     );
   }
-  const faces = turnedFaces(labelled, skipped);
+  const faces = turnedFaces(labelled, host);
   const ranges = filledViews(faces).filter(isWanted);
   if (!ranges.some(isSide)) {
     const turned = faces.filter(({ yaw }) => yawOutside(VIEW_RANGES.frontal, yaw) > 0).length;
@@ -123,32 +94,18 @@ export async function trainMultiView(
           { scheme, images: own.map(({ image, label }) => ({ ...image, labels: [label] })) },
           settings,
         );
-    const naming: typeof context = {
-      ...context,
-      progress: (progress) => context.progress({ ...progress, step: `${progress.step} (${name} view)` }),
-      send: () => Promise.resolve(),
-    };
-    const model = await trainSdm(labels, settings, naming, skipped, source);
+    const model = await trainSdm(labels, settings, {
+      ...host,
+      progress: (step, done, total) => host.progress(`${step} (${name} view)`, done, total),
+      reportStages: () => Promise.resolve(),
+    });
     if (isSide(range)) model.placements.detected = placementInHead(model.meanShape, scheme);
     views.push({ ...range, model });
   }
   const used = faces.filter(({ yaw }) => ranges.some((range) => yawOutside(range, yaw) <= OVERLAP));
   const card = cardOfViews(views, used.length);
   for (const { model } of views) model.card = withoutSeen(model.card);
-  await context.send(card.stageErrors.map((nme, k) => ({ stage: k + 1, nme })));
+  await host.reportStages(card.stageErrors);
   const settings = { ...MULTIVIEW_DEFAULTS };
   return { card, settings, views, hiddenPast: learnHiddenPast(faces, scheme.pointCount) };
-}
-
-/** One SDM for all of the faces, whose card says how far they were turned. */
-export async function trainSingleView(
-  ...[labelled, options, context, skipped, source]: Parameters<typeof trainMultiView>
-): Promise<SdmModel> {
-  const labels = completeLabels(labelled, options);
-  const model = await trainSdm(labels, options, context, skipped, source);
-  const views = trainedYawRange(
-    labels.images.flatMap((image) => image.labels),
-    labels.scheme,
-  );
-  return { ...model, card: { ...model.card, views } };
 }
