@@ -1,9 +1,9 @@
 import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { normalisingLength } from '../src/core/metrics/face-error.ts';
 import { FAILURE_NME } from '../src/core/metrics/scores.ts';
 import type { GreyImage } from '../src/core/records/frame.ts';
 import { face49, muct76 } from '../src/core/shapes/face-schemes.ts';
+import { normalisingLength } from '../src/core/shapes/normalising-length.ts';
 import { span } from '../src/core/shapes/scheme.ts';
 import { converterTo } from '../src/core/shapes/schemes.ts';
 import { boundingBox, type Shape } from '../src/core/shapes/shape.ts';

@@ -1,4 +1,5 @@
-import { normalisingLength, pointErrors } from '../src/core/metrics/face-error.ts';
+import { pointErrors } from '../src/core/metrics/face-error.ts';
+import { normalisingLength } from '../src/core/shapes/normalising-length.ts';
 import type { Scheme } from '../src/core/shapes/scheme.ts';
 import { presentPoints, type Shape } from '../src/core/shapes/shape.ts';
 

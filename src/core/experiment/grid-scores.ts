@@ -1,7 +1,8 @@
 import { ErrorDistribution, type CedCurve } from '../metrics/error-distribution.ts';
-import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from '../metrics/face-error.ts';
+import { CANONICAL_LENGTH, normaliserOf, pointErrors } from '../metrics/face-error.ts';
 import { pointGroups, type PointGroup } from '../metrics/error-metrics.ts';
 import { FAILURE_NME } from '../metrics/scores.ts';
+import { normalisingLength } from '../shapes/normalising-length.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { hasPoint, type Shape } from '../shapes/shape.ts';
 import { REPEATS } from './sampling.ts';

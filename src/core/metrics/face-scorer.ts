@@ -1,9 +1,10 @@
 import { InputError } from '../errors.ts';
 import type { Landmarks } from '../records/frame.ts';
+import { normalisingLength } from '../shapes/normalising-length.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
 import { hasPoint, type Shape } from '../shapes/shape.ts';
-import { CANONICAL_LENGTH, normaliserOf, normalisingLength, pointErrors } from './face-error.ts';
+import { CANONICAL_LENGTH, normaliserOf, pointErrors } from './face-error.ts';
 import { matchByOverlap } from './matching.ts';
 import type { ErrorMetric, PointGroup } from './error-metrics.ts';
 

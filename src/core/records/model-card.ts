@@ -1,4 +1,3 @@
-import type { SeenData } from '../seen/seen-data.ts';
 import type { CustomScheme } from '../shapes/custom-scheme.ts';
 
 /** What a model says of itself. */
@@ -35,3 +34,27 @@ export interface Adaptation {
   /** Keys of the pictures that it learnt from, so that they are never scored. Format 1 has their digests alone. */
   images: string[];
 }
+
+/** A subject as a model records them. Two datasets may each have a "001", so the name alone is not enough. */
+export interface SeenSubject {
+  name: string;
+  /** A public database's name, or a hash of the dataset's folder. Models in format 1 did not record it. */
+  origin?: string;
+}
+
+/** How data reached a model. What its base model has seen counts as its own. */
+export interface Route {
+  step: 'training' | 'adaptation';
+  /** Whether it was seen by a teacher: a model that made this one's pseudo-labels. */
+  teacher: boolean;
+}
+
+export interface SeenData extends Route {
+  /** Empty for an adaptation: a personal model is meant to be scored on its subject's other frames. */
+  subjects: SeenSubject[];
+  /** Keys, as `PictureIndex` takes them. Those of an adaptation are numbered, since a video's next frame is not seen. */
+  pictures: string[];
+  /** It includes the training photos of 300-W, which are known by their paths. */
+  with300W?: boolean;
+}
+

@@ -1,23 +1,7 @@
 import type { Frame } from '../records/frame.ts';
-import type { ModelCard } from '../records/model-card.ts';
+import type { ModelCard, Route, SeenData, SeenSubject } from '../records/model-card.ts';
 import { PictureIndex } from './picture-index.ts';
-import { is300WTraining, subjectAt, subjectListedAs, type SeenSubject } from './subject-origin.ts';
-
-/** How data reached a model. What its base model has seen counts as its own. */
-export interface Route {
-  step: 'training' | 'adaptation';
-  /** Whether it was seen by a teacher: a model that made this one's pseudo-labels. */
-  teacher: boolean;
-}
-
-export interface SeenData extends Route {
-  /** Empty for an adaptation: a personal model is meant to be scored on its subject's other frames. */
-  subjects: SeenSubject[];
-  /** Keys, as `PictureIndex` takes them. Those of an adaptation are numbered, since a video's next frame is not seen. */
-  pictures: string[];
-  /** It includes the training photos of 300-W, which are known by their paths. */
-  with300W?: boolean;
-}
+import { is300WTraining, subjectAt, subjectListedAs } from './subject-origin.ts';
 
 /** How a model has seen a frame. */
 export interface Seen extends Route {

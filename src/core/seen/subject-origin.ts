@@ -1,9 +1,4 @@
-/** A subject as a model records them. Two datasets may each have a "001", so the name alone is not enough. */
-export interface SeenSubject {
-  name: string;
-  /** A public database's name, or a hash of the dataset's folder. Models in format 1 did not record it. */
-  origin?: string;
-}
+import type { SeenSubject } from '../records/model-card.ts';
 
 /** Public databases whose file names tell the subject, wherever the files are copied to, and in their crops. */
 const DATABASES: Record<string, RegExp> = {

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
-import { normalisingLength } from '../metrics/face-error.ts';
 import { angleOf, invert, MIRROR, similarity, transformShape } from './affine.ts';
+import { normalisingLength } from './normalising-length.ts';
 import { fitSimilarity } from './procrustes.ts';
 import { span, type Scheme } from './scheme.ts';
 import {

@@ -1,20 +1,8 @@
 import { resolve } from 'node:path';
-import type { ModelCard } from '../../core/records/model-card.ts';
+import type { ModelCard, SeenData, SeenSubject } from '../../core/records/model-card.ts';
 import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
-import {
-  moreCertain,
-  seenData,
-  SeenIndex,
-  type Route,
-  type Seen,
-  type SeenData,
-} from '../../core/seen/seen-data.ts';
-import {
-  is300WTraining,
-  subjectAt,
-  subjectListedAs,
-  type SeenSubject,
-} from '../../core/seen/subject-origin.ts';
+import { moreCertain, seenData, SeenIndex, type Route, type Seen } from '../../core/seen/seen-data.ts';
+import { is300WTraining, subjectAt, subjectListedAs } from '../../core/seen/subject-origin.ts';
 import type { Connection } from './connection.ts';
 
 /** A library model's id, or a bundled model's name. */

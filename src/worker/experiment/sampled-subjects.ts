@@ -3,9 +3,10 @@ import type { ExperimentParams, PlacedFrame } from '../../contracts/experiment.t
 import type { FrameSource } from '../../contracts/job.ts';
 import { InputError } from '../../core/errors.ts';
 import { SubjectSample } from '../../core/experiment/sampling.ts';
-import { normaliserOf, normalisingLength } from '../../core/metrics/face-error.ts';
+import { normaliserOf } from '../../core/metrics/face-error.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { Seen } from '../../core/seen/seen-data.ts';
+import { normalisingLength } from '../../core/shapes/normalising-length.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';

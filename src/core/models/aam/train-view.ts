@@ -1,9 +1,10 @@
 import { UPRIGHT, type HaarScan, type ViolaJones } from '../../detection/viola-jones.ts';
 import { meanHead } from '../../head-geometry/pose-from-landmarks.ts';
 import { instanceOf, meanOf } from '../../linalg/pca.ts';
-import { normalisingLength, pointErrors } from '../../metrics/face-error.ts';
+import { pointErrors } from '../../metrics/face-error.ts';
 import { compose, scaleOf, similarity, transformShape } from '../../shapes/affine.ts';
 import { meanShapeOf } from '../../shapes/mean-shape.ts';
+import { normalisingLength } from '../../shapes/normalising-length.ts';
 import { learnPlacement, type Placement } from '../../shapes/placement.ts';
 import { span, type Scheme } from '../../shapes/scheme.ts';
 import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';

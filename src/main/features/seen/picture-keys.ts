@@ -1,6 +1,7 @@
 import type { Fingerprint } from '../../../contracts/media.ts';
+import type { SeenData } from '../../../core/records/model-card.ts';
 import { PictureIndex } from '../../../core/seen/picture-index.ts';
-import { isSeen, mergeSeen, type SeenData } from '../../../core/seen/seen-data.ts';
+import { isSeen, mergeSeen } from '../../../core/seen/seen-data.ts';
 import type { TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { jobFrames } from '../../store/frames.ts';

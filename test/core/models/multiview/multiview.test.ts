@@ -5,7 +5,7 @@ import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { fitHead, meanHead } from '../../../../src/core/head-geometry/pose-from-landmarks.ts';
 import { project } from '../../../../src/core/head-geometry/rigid-fit.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
-import { normalisingLength, pointErrors } from '../../../../src/core/metrics/face-error.ts';
+import { pointErrors } from '../../../../src/core/metrics/face-error.ts';
 import { hiddenAt, learnHiddenPast } from '../../../../src/core/models/multiview/hidden-points.ts';
 import type { MultiviewModel } from '../../../../src/core/models/multiview/model.ts';
 import { sideShapes, squareBox } from '../../../../src/core/models/multiview/side-shapes.ts';
@@ -16,6 +16,7 @@ import {
   withSideViews,
 } from '../../../../src/core/models/registry.ts';
 import { face49, face68 } from '../../../../src/core/shapes/face-schemes.ts';
+import { normalisingLength } from '../../../../src/core/shapes/normalising-length.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';
 import { boundingBox, pointAt } from '../../../../src/core/shapes/shape.ts';
 import { decodeModel, encodeModel } from '../../../../src/formats/model/model-file.ts';

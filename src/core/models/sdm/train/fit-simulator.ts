@@ -2,9 +2,9 @@
 // and their residuals give the refiner its starts.
 import type { WarpedImage } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { normalisingLength } from '../../../metrics/face-error.ts';
 import { Random } from '../../../random.ts';
 import { scaleOf, transformShape } from '../../../shapes/affine.ts';
+import { normalisingLength } from '../../../shapes/normalising-length.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { pointCount, type Shape } from '../../../shapes/shape.ts';
 import { fitAt, loadCascade, startAt, stepTo, type Cascade, type Fit } from '../fit/cascade.ts';

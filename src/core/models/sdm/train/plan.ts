@@ -1,6 +1,6 @@
 import type { BlockNorm } from '../../../features/descriptor.ts';
-import { normalisingLength } from '../../../metrics/face-error.ts';
 import { farthestPoints } from '../../../shapes/farthest-points.ts';
+import { normalisingLength } from '../../../shapes/normalising-length.ts';
 import { span, type Scheme } from '../../../shapes/scheme.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
