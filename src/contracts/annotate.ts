@@ -1,14 +1,17 @@
+import { z } from 'zod';
 import type { Start } from '../core/editing/suggester.ts';
 import type { Landmarks, Media } from '../core/records/frame.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { Shape } from '../core/shapes/shape.ts';
 import type { Job } from './job.ts';
+import { faceJson, id, labelKinds, name } from './library.ts';
 import type { PersonalParams } from './personalise.ts';
-import { z } from 'zod';
-import { faceJson, id, labelEdit, labelKinds, name } from './library.ts';
 
-export const edit = labelEdit.extend({
+export const edit = z.object({
+  frameId: id,
+  faces: z.array(faceJson).max(1000),
   kind: z.enum(labelKinds),
+  /** The version that was edited, or null if the frame had no label. */
   basedOn: id.nullable(),
   /** What was done, for the history and for the Undo button. */
   title: name,

@@ -137,12 +137,3 @@ export const faceJson = z.object({
   box: box.optional(),
 });
 export type FaceJson = z.infer<typeof faceJson> & { confidence?: number; pointConfidence?: number[] };
-
-export const labelEdit = z.object({
-  frameId: id,
-  faces: z.array(faceJson).max(1000),
-  kind: z.enum(['corrected', 'approved']).default('corrected'),
-  /** The version that was edited, or null for none. If given and no longer current, the edit is refused. */
-  basedOn: id.nullable().optional(),
-});
-export type LabelEdit = z.infer<typeof labelEdit>;

@@ -190,10 +190,7 @@ export interface CheckedFrame extends Frame {
   seen?: Record<number, Seen | null>;
 }
 
-export interface EvaluateParams {
-  source: FrameSource;
-  /** A CSV of `file,x,y,width,height` to start from, in place of our detector. */
-  boxes?: string;
+export interface EvaluateParams extends FramesAndBoxes {
   models: { name: string; file: string }[];
   options: FitOptions;
   /** Also scores the frames that a model has learnt from, which makes its score optimistic. */

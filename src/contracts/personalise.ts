@@ -42,15 +42,19 @@ export interface PersonalisationJobs {
   wholeModel: Job<{ model: string; out: string; overwrite: boolean; seen?: ModelCard['seen'] }, ModelCard>;
 }
 
-/** A personal model for each subject of a selection. */
-export const personaliseAllRequest = z.object({
-  filter: frameFilter,
+export const adaptationRequest = z.object({
+  /** The name of a bundled model, or the name or `ref` of one in the library. */
   model: name,
+  /** A stronger model, named in the same way, that labels the unlabelled frames. */
   teacher: name.optional(),
   options: adaptOptions.prefault({}),
-  /** The number of images to adapt on, τ, for each subject. */
   images: adaptationImages.optional(),
   boxes: path.optional(),
+});
+
+/** A personal model for each subject of a selection. */
+export const personaliseAllRequest = adaptationRequest.extend({
+  filter: frameFilter,
   /** Also makes two runs: one of the base model, and one in which each subject has their own model. */
   compare: z.boolean().default(false),
 });

@@ -4,9 +4,9 @@ import { resultsRequest } from './comparison.ts';
 import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './export.ts';
 import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
-import { adaptationImages, adaptOptions, fitOptions, trainOptions } from './models.ts';
-import { compareModelsRequest, personaliseAllRequest } from './personalise.ts';
 import { measureExportRequest, measureRequest } from './measure-jobs.ts';
+import { fitOptions, trainOptions } from './models.ts';
+import { adaptationRequest, compareModelsRequest, personaliseAllRequest } from './personalise.ts';
 import { auditRequest, nextRequest } from './review.ts';
 import { sampleLabSettings, synthesisRequest, type SampleLabSettings } from './synthesis.ts';
 
@@ -29,19 +29,12 @@ const destination = z.object({
   overwrite: z.boolean().default(false),
 });
 
-const adaptation = z.object({
+const adaptation = adaptationRequest.extend({
   subjectId: id,
   /** Narrows the subject's frames. */
   filter: frameFilter.default({}),
-  /** The name of a bundled model, or the name or `ref` of one in the library. */
-  model: name,
-  /** A stronger model, named in the same way, that labels the unlabelled frames. */
-  teacher: name.optional(),
   /** The personal model's name. */
   name: name.optional(),
-  options: adaptOptions.prefault({}),
-  images: adaptationImages.optional(),
-  boxes: path.optional(),
 });
 
 /** The request of each kind of library job. A job stores its request, so that it can be resumed. */

@@ -13,6 +13,7 @@ import { databaseFile } from '../../src/main/store/paths.ts';
 import { addFrames, face, faceJson, openLab, openLibrary, people } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import * as fs from 'node:fs';
+import { sendLabel } from '../support/editing.ts';
 
 const NFS = 0x6969n;
 const drive = vi.hoisted(() => ({ type: undefined }));
@@ -114,7 +115,7 @@ test('a read-only library is listed and exported, to a path in the home folder, 
   await exported('~/out.csv');
   await expect(exported('data/labels.csv')).rejects.toThrow('part of the dataset "set"');
   expect(tree(home)).toEqual(['data', 'data/labels.csv', 'out.csv']);
-  await expect(api.labels.save.mutate({ frameId: 1, faces: [faceJson(1)] })).rejects.toThrow('read-only');
+  await expect(sendLabel(api, { frameId: 1, faces: [faceJson(1)] })).rejects.toThrow('read-only');
   await expect(api.subjects.remove.mutate({ subjectId: 1 })).rejects.toThrow('read-only');
   await close();
   expect([tree(dir), fs.readFileSync(databaseFile(dir)).equals(before)]).toEqual([['library.sqlite'], true]);

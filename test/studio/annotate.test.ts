@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { saveLabel } from '../../src/main/features/annotate/labels.ts';
 import { frameSummary } from '../../src/main/store/frames.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
@@ -14,6 +13,7 @@ import {
   shown,
   stills,
 } from './studio.ts';
+import { saveLabel } from '../support/editing.ts';
 
 shareBrowser();
 

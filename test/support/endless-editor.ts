@@ -1,5 +1,5 @@
-import { saveLabel } from '../../src/main/features/annotate/labels.ts';
 import { Library } from '../../src/main/store/library.ts';
+import { saveLabel } from './editing.ts';
 
 /** Edits frames 1 to `count` until it is killed, printing each version once it is acknowledged. */
 const [dir, count] = process.argv.slice(2);

@@ -72,14 +72,12 @@ export async function withLibrary(
   { create }: { create: boolean },
   work: (library: Library) => Promise<void>,
 ): Promise<void> {
-  const library = new Library(dir, { create });
+  using library = new Library(dir, { create });
   try {
     await work(library);
     await backUpIfDue(library);
   } catch (error) {
     throw explainSqliteError(error, library.db.name);
-  } finally {
-    library.close();
   }
 }
 

@@ -211,18 +211,14 @@ export class JobQueue {
       listener?.(job.progress);
     };
     const end = (state: JobState, result: unknown, error: string | null): unknown =>
-      library.write(() =>
-        library.run(
-          'UPDATE jobs SET state = ?, result = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?',
-          [state, JSON.stringify(result), error, JSON.stringify(job.progress), Date.now(), id],
-        ),
+      library.change(
+        'UPDATE jobs SET state = ?, result = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?',
+        [state, JSON.stringify(result), error, JSON.stringify(job.progress), Date.now(), id],
       );
     try {
       await Promise.race([turn, new Promise((resolve) => signal.addEventListener('abort', resolve))]);
       signal.throwIfAborted();
-      library.write(() =>
-        library.run(`UPDATE jobs SET state = 'running', started_at = ? WHERE id = ?`, Date.now(), id),
-      );
+      library.change(`UPDATE jobs SET state = 'running', started_at = ? WHERE id = ?`, Date.now(), id);
       const context: TaskContext = {
         jobId: id,
         // A person is waiting for an interactive job, so it keeps its normal priority.

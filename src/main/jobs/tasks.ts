@@ -8,21 +8,15 @@ import { importDroppedFiles } from '../features/import/dropped-files.ts';
 import { importDataset } from '../features/import/import.ts';
 import { exportMeasure, measureFrames } from '../features/measures/measure-frames.ts';
 import { mergeLibrary } from '../features/merge/merge.ts';
-import { modelName, stableModelRef } from '../features/models/models.ts';
-import {
-  adaptModel,
-  checkAdaptation,
-  checkPersonalise,
-  compareModels,
-  personalise,
-} from '../features/personalise/adapt.ts';
+import { checkNewName, modelName, stableModelRef } from '../features/models/models.ts';
+import { adaptModel, checkPersonalise, compareModels, personalise } from '../features/personalise/adapt.ts';
 import { checkPersonaliseAll, personaliseLibrary } from '../features/personalise/personalise-library.ts';
 import { auditLabels, suggestNextFrames } from '../features/review/review.ts';
 import { relinkDataset } from '../features/sources/sources.ts';
 import { synthesiseDataset } from '../features/synthesis/rendered-meshes.ts';
 import { buildSampleLab } from '../features/synthesis/sample-lab.ts';
 import { importResults } from '../features/track/imported-runs.ts';
-import { trackSelection } from '../features/track/runs.ts';
+import { trackFrames } from '../features/track/runs.ts';
 import { checkTraining, trainModel } from '../features/train/train-model.ts';
 import { datasetById } from '../store/datasets.ts';
 import type { Library } from '../store/library.ts';
@@ -59,7 +53,7 @@ export const tasks = {
   train: { queue: 'cpu', check: checkTraining, title: ({ name }) => `Train ${name}`, run: trainModel },
   adapt: {
     queue: 'cpu',
-    check: checkAdaptation,
+    check: checkNewName,
     title: ({ model, subjectId }, library) =>
       `Adapt ${modelName(library, model)} to ${subjectById(library, subjectId).name}`,
     run: adaptModel,
@@ -67,7 +61,7 @@ export const tasks = {
   track: {
     queue: 'cpu',
     title: ({ model }, library) => `Track with ${modelName(library, model)}`,
-    run: trackSelection,
+    run: trackFrames,
   },
   personalise: {
     queue: 'cpu',

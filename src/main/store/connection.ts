@@ -33,7 +33,7 @@ export function explainSqliteError(error: unknown, file: string): unknown {
 }
 
 /** A connection with its prepared statements. */
-export class Connection {
+export class Connection implements Disposable {
   readonly db: Database.Database;
   private readonly statements = new Map<string, Database.Statement>();
 
@@ -94,6 +94,14 @@ export class Connection {
     return this.prepared(sql)
       .raw()
       .all(...params) as Tuple[];
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
   }
 
   private prepared(sql: string): Database.Statement {

@@ -38,7 +38,7 @@ export function openCopyIn(staging: Staging, given: string): Connection['db'] {
 }
 
 /** Opens a copy of another library's database in this library's folder. Disposing of it deletes the copy. */
-export function openOtherLibrary(libraryDir: string, file: string): Connection & Disposable {
+export function openOtherLibrary(libraryDir: string, file: string): Connection {
   using scope = new DisposableStack();
   const db = openCopyIn(scope.use(libraryStaging(libraryDir)), file);
   scope.defer(() => db.close());

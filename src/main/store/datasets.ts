@@ -98,9 +98,7 @@ export function freeDatasetName(library: Library, name: string): string {
 
 /** An empty text removes the terms. Models that were already trained keep the terms that they were given. */
 export function setTerms(library: Library, id: number, terms: string): void {
-  library.write(() =>
-    library.run('UPDATE datasets SET terms = ? WHERE id = ?', terms || null, datasetById(library, id).id),
-  );
+  library.change('UPDATE datasets SET terms = ? WHERE id = ?', terms || null, datasetById(library, id).id);
 }
 
 const SKIPPED = `SELECT file, reason FROM skipped_files WHERE dataset_id = :datasetId UNION ALL

@@ -93,10 +93,6 @@ export function addVersion(library: Library, frameId: number, version: NewVersio
   );
 }
 
-export function hasLandmarks(faces: readonly Face[]): boolean {
-  return faces.some(hasPlacedPoints);
-}
-
 export function makeCurrent(
   library: Library,
   frameId: number,
@@ -104,7 +100,7 @@ export function makeCurrent(
   kind: LabelKind,
   faces: readonly Face[],
 ): void {
-  const labelled = Number(kind !== 'predicted' && hasLandmarks(faces));
+  const labelled = Number(kind !== 'predicted' && faces.some(hasPlacedPoints));
   library.run(
     'UPDATE frames SET label_id = ?, status = ?, labelled = ? WHERE id = ?',
     labelId,

@@ -6,7 +6,7 @@ import { Cancelled, InputError } from '../../core/errors.ts';
 import type { Source } from '../../core/records/source.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { attachSchemeStore } from '../../core/shapes/schemes.ts';
-import { libraryFilesIn, makeLibraryFolder } from '../../files/library-files.ts';
+import { libraryFilesIn, makeLibraryFolder, readOnlyMessage } from '../../files/library-files.ts';
 import { isReadOnlyLibrary, requireReadable } from '../../files/library-names.ts';
 import { attachSources } from '../../files/sources.ts';
 import { Staging } from '../../files/staging.ts';
@@ -22,7 +22,6 @@ import { openCopyIn } from './database-copy.ts';
 import { packStaleBlocks } from './frame-columns.ts';
 import { clearTemporaryFiles, clearUnfinishedOutputs, ownRoot, rootsIn } from './own-files.ts';
 import { backupsDir, databaseFile } from './paths.ts';
-import { refuseChanges } from './read-only.ts';
 import { scoreStaleFrames } from './run-scores.ts';
 
 /** A long change writes this many rows in each transaction, so that neither the window nor another process has to wait. */
@@ -90,7 +89,7 @@ export class Library extends Connection {
       // An upgrade may have changed frames, and only a write packs their columns again.
       if (this.value('SELECT 1 FROM stale_blocks')) this.write(() => {});
       this.relinkOwnDatasets();
-      if (readOnly) refuseChanges(this, dir);
+      if (readOnly) refuseChanges(this);
       else {
         clearTemporaryFiles(dir);
         clearUnfinishedOutputs(this);
@@ -120,6 +119,11 @@ export class Library extends Connection {
     }
   }
 
+  /** Runs one statement as a `write`. */
+  change(sql: string, ...params: unknown[]): void {
+    this.write(() => this.run(sql, ...params));
+  }
+
   /** Spreads a long change over many transactions. `change` must be safe to repeat after an interruption. */
   async writeEach<Item>(
     items: readonly Item[],
@@ -138,18 +142,17 @@ export class Library extends Connection {
   }
 
   /** A library that was moved or copied takes its own pictures along, so their datasets must point to the new place. */
-  relinkOwnDatasets(): void {
+  private relinkOwnDatasets(): void {
     for (const root of rootsIn(this)) {
       const own = ownRoot(this.dir, root);
-      if (own && own !== root)
-        this.write(() => this.run('UPDATE datasets SET root = ? WHERE root = ?', own, root));
+      if (own && own !== root) this.change('UPDATE datasets SET root = ? WHERE root = ?', own, root);
     }
   }
 
-  close(): void {
+  override close(): void {
     this.detachSchemes();
     this.detachSources();
-    this.db.close();
+    super.close();
     this.staging?.[Symbol.dispose]();
   }
 
@@ -181,4 +184,24 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
   let free = name;
   for (let copy = 2; isTaken(free); copy++) free = `${name} (${copy})`;
   return free;
+}
+
+/** Listing, comparing and exporting write to these tables, none of which holds a person's work. */
+const DERIVED =
+  /^(sqlite_.*|stale_.*|refit.*|jobs|frame_columns|run_scores|subject_scopes|picture_keys|seen_copies|seen_data)$/;
+/** In these tables only some columns are a person's work. The rest count changes, or say what a frame's file is like now. */
+const WORK_COLUMNS: Record<string, string> = { frames: 'subject_id, label_id', library: 'learning' };
+
+/** A change to the copy of a read-only library would be lost silently, so temporary triggers make each one fail. */
+function refuseChanges(library: Library): void {
+  const refusal = library.value<string>('SELECT quote(?)', readOnlyMessage(library.dir));
+  const tables = library.values<string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`);
+  for (const table of tables.filter((name) => !DERIVED.test(name))) {
+    const update = table in WORK_COLUMNS ? `UPDATE OF ${WORK_COLUMNS[table]}` : 'UPDATE';
+    for (const [index, event] of ['INSERT', update, 'DELETE'].entries())
+      library.db.exec(
+        `CREATE TEMP TRIGGER "refuse_${table}_${index}" BEFORE ${event} ON main."${table}"
+         BEGIN SELECT RAISE(ABORT, ${refusal}); END`,
+      );
+  }
 }

@@ -1,8 +1,8 @@
 /** Pictures that live in the library's folder: dropped copies, recordings and renderings. */
 import { existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
-import { libraryFilesIn, removeLibraryFile } from '../../files/library-files.ts';
+import { basename, join, resolve } from 'node:path';
+import { libraryFilesIn, removeLibraryFile, removeLibraryFiles } from '../../files/library-files.ts';
 import { clearStagingOf } from '../../files/output-file.ts';
 import { statOf } from '../../files/paths.ts';
 import { clearStaging } from '../../files/staging.ts';
@@ -71,4 +71,9 @@ const RESERVE_BYTES = 500e6;
 export async function hasDiskSpace(folder: string, bytes: number): Promise<boolean> {
   const { bavail, bsize } = await statfs(folder);
   return bytes <= bavail * bsize - RESERVE_BYTES;
+}
+
+export function removeFromFolder(libraryDir: string, folder: string, names: Iterable<string>): Promise<void> {
+  const paths = Array.from(names, (name) => join(folder, name));
+  return removeLibraryFiles(libraryDir, paths);
 }

@@ -270,3 +270,7 @@ export function countFrames(library: Library, filter: FrameFilter): number {
 export function countBySubject(library: Library, filter: FrameFilter): Map<number, number> {
   return library.read(() => new Selection(library, filter).tally<number>('subject'));
 }
+
+export function selectDatasetIds(library: Library, filter: FrameFilter): number[] {
+  return library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
+}

@@ -7,7 +7,6 @@ import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
 import { frameStatuses } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
-import { saveLabel } from '../../../src/main/features/annotate/labels.ts';
 import { JobQueue } from '../../../src/main/jobs/queue.ts';
 import { Library } from '../../../src/main/store/library.ts';
 import { countFrames } from '../../../src/main/store/selection.ts';
@@ -25,6 +24,7 @@ import { labelHistory } from '../../support/label-history.ts';
 import { franck } from '../../support/pictures.ts';
 import { JPEG, pts } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
+import { saveLabel, sendLabel } from '../../support/editing.ts';
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 2 });
 
@@ -192,7 +192,7 @@ test('the command line works beside the studio, which sees its job, edits meanwh
   const states = new Set();
   let edits = 0;
   while (importing.child.exitCode === null) {
-    await api.labels.save.mutate({ frameId: 1, faces: [faceJson(edits++)] });
+    await sendLabel(api, { frameId: 1, faces: [faceJson(edits++)] });
     states.add((await api.jobs.list.query())[0]?.state);
     await pause(20);
   }
@@ -218,7 +218,7 @@ test('a lost source file is flagged and listed, and the run goes on', async () =
   const { api, resultOf, frames } = openLab();
   const path = await faceFiles(3);
   await resultOf(api.datasets.import.mutate({ path, name: 'set' }));
-  await api.labels.save.mutate({ frameId: 2, faces: [faceJson(1)] });
+  await sendLabel(api, { frameId: 2, faces: [faceJson(1)] });
   rmSync(join(path, '1.jpg'));
   expect(await resultOf(api.runs.track.mutate({ filter: {}, model: 'eyes14' }))).toMatchObject({
     run: { frames: 2, complete: true },

@@ -3,6 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { jobFrames } from '../../../src/main/store/frames.ts';
 import { faceFromJson, facesAsJson, packFaces } from '../../../src/main/store/stored-faces.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../support/lab.ts';
+import { revertLabel } from '../../../src/main/features/annotate/labels.ts';
+import { sendLabel } from '../../support/editing.ts';
 
 test('faces are stored exactly, with hidden and missing points', async () => {
   const coordinate = fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((value) => value + 0);
@@ -32,13 +34,11 @@ test('the history says who did what and when, and reverting loses nothing', asyn
   vi.unstubAllEnvs();
   const [frameId] = addFrames(library, 'set', [{ name: 'a.jpg', faces: [face(0)] }]);
   const start = Date.now();
-  const corrected = await api.labels.save.mutate({ frameId, faces: [faceJson(1)], basedOn: 1 });
-  await expect(api.labels.save.mutate({ frameId, faces: [], basedOn: 1 })).rejects.toThrow(
-    'changed elsewhere',
-  );
+  const corrected = await sendLabel(api, { frameId, faces: [faceJson(1)], basedOn: 1 });
+
   expect(await api.labels.approve.mutate({ filter: {} })).toBe(1);
-  await api.labels.save.mutate({ frameId, faces: [] });
-  await api.labels.revert.mutate({ labelId: corrected.id });
+  await sendLabel(api, { frameId, faces: [] });
+  revertLabel(library, corrected.id);
 
   const frame = await api.frames.get.query({ frameId });
   expect(frame).toMatchObject({ status: 'corrected', faces: [faceJson(1)], labelId: 5 });
@@ -62,7 +62,7 @@ test.each([
 ])('a malformed face is refused: %j', async (given, message) => {
   const { api, library } = openLab();
   const [frameId] = addFrames(library, 'set', [{ name: 'a.jpg', faces: [face(0)] }]);
-  await expect(api.labels.save.mutate({ frameId, faces: [given] })).rejects.toThrow(message);
+  await expect(sendLabel(api, { frameId, faces: [given] })).rejects.toThrow(message);
   expect((await api.frames.get.query({ frameId })).history).toHaveLength(1);
 });
 
@@ -73,7 +73,7 @@ test('a run overwrites no label, and its accepted faces are neither learnt from 
     { name: 'b.jpg' },
     { name: 'c.jpg' },
   ]);
-  await api.labels.save.mutate({ frameId: ids[2], faces: [] });
+  await sendLabel(api, { frameId: ids[2], faces: [] });
   const runId = addRun(library, ids, () => [face(1)]);
   expect(await api.runs.accept.mutate({ runId })).toBe(1);
   expect(await frames()).toMatchObject([

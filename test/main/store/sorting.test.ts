@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { saveLabel } from '../../../src/main/features/annotate/labels.ts';
 import { framePage } from '../../../src/main/features/browse/frame-pages.ts';
 import { removeRun } from '../../../src/main/features/track/runs.ts';
 import { Selection } from '../../../src/main/store/selection.ts';
 import { pageOfKeys, prepareSort, sortedPage } from '../../../src/main/store/sorting.ts';
 import { naturally } from '../../../src/main/store/text-ranks.ts';
 import { addFrames, addRun, face, faceJson, openLibrary, people } from '../../support/lab.ts';
+import { saveLabel } from '../../support/editing.ts';
 
 const everything = { offset: 0, limit: 1000 };
 

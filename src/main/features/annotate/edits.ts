@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../../contracts/annotate.ts';
+import type { FaceJson, LabelKind } from '../../../contracts/library.ts';
 import { measuresStamp } from '../../../contracts/measure-jobs.ts';
+import { approvalRefusal } from '../../../core/editing/approval.ts';
+import { InputError } from '../../../core/errors.ts';
 import {
   frameById,
   frameSummary,
@@ -20,8 +23,8 @@ import {
 } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { measurementsAsJson } from '../../store/measures.ts';
+import { faceFromJson, packFaces } from '../../store/stored-faces.ts';
 import { dismissSuspect } from '../review/suspects.ts';
-import { packEdit } from './labels.ts';
 import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
 
 /** Older edits can no longer be undone; their versions stay in the history. */
@@ -230,4 +233,12 @@ export function undoOrRedo(library: Library, direction: Direction): UndoResult |
     else library.run('DELETE FROM edits WHERE id = ?', edit.id);
     return { title: edit.title, frameId: edit.frame_id, restored, kept };
   });
+}
+
+/** The faces of an edit, as they are stored. */
+function packEdit({ faces, kind }: { faces: FaceJson[]; kind: LabelKind }): Buffer {
+  const checked = faces.map(faceFromJson);
+  const refusal = kind === 'approved' && approvalRefusal(checked);
+  if (refusal) throw new InputError(refusal);
+  return packFaces(checked);
 }

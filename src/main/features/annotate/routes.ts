@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { edit, knownFrame, suggestion } from '../../../contracts/annotate.ts';
-import { frameFilter, frameSort, id, labelEdit, page } from '../../../contracts/library.ts';
+import { frameFilter, frameSort, id, page } from '../../../contracts/library.ts';
 import { filterInput, procedure, router } from '../../api/procedures.ts';
 import { joinedFrame } from '../../store/frames.ts';
 import { labelHistory } from '../../store/labels.ts';
@@ -9,7 +9,7 @@ import { prepareSort, sortedPage } from '../../store/sorting.ts';
 import { checkedFrame } from '../sources/sources.ts';
 import { changedFrames, dismissAsEdit, saveEdit, undoOrRedo, undoTitles } from './edits.ts';
 import { interpolate } from './interpolation.ts';
-import { approveLabels, revertLabel, saveLabel } from './labels.ts';
+import { approveLabels } from './labels.ts';
 import { suggestFaces, usualScheme } from './suggestions.ts';
 
 export const editing = router({
@@ -55,18 +55,10 @@ export const editing = router({
 });
 
 export const labels = router({
-  save: procedure.input(labelEdit).mutation(async ({ ctx, input }) => {
-    // The file's state is recorded first, so that an earlier change to the file does not flag the new label.
-    await checkedFrame(ctx.library, input.frameId);
-    return saveLabel(ctx.library, input);
-  }),
   approve: procedure
     .input(filterInput)
     .mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
   history: procedure
     .input(page.extend({ frameId: id }))
     .query(({ ctx, input }) => labelHistory(ctx.library, input.frameId, input)),
-  revert: procedure
-    .input(z.object({ labelId: id }))
-    .mutation(({ ctx, input }) => revertLabel(ctx.library, input.labelId)),
 });

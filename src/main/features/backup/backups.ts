@@ -15,7 +15,7 @@ import {
 import { isWithin, namesIn } from '../../../files/paths.ts';
 import { backupName, Connection, explainSqliteError, openReadOnly } from '../../store/connection.ts';
 import { requireFound, type Library } from '../../store/library.ts';
-import { ownRoot, rootsIn } from '../../store/own-files.ts';
+import { ownRoot, removeFromFolder, rootsIn } from '../../store/own-files.ts';
 import { backedUpModelsDir, backupsDir, databaseFile, modelsDir } from '../../store/paths.ts';
 import type { DatabaseReply, DatabaseRequest } from './database-thread.ts';
 
@@ -57,10 +57,7 @@ export async function removeBackup(libraryDir: string, name: string): Promise<vo
 /** Also deletes the model files and the library's own pictures that no other backup or the library refers to. */
 async function removeBackups(libraryDir: string, names: string[]): Promise<void> {
   const roots = names.flatMap((name) => queryBackup(libraryDir, name, rootsIn) ?? []);
-  await removeLibraryFiles(
-    libraryDir,
-    names.map((name) => join(backupsDir(libraryDir), name)),
-  );
+  await removeFromFolder(libraryDir, backupsDir(libraryDir), names);
   await removeUnlistedModels(libraryDir);
   await removeUnlistedPictures(libraryDir, roots);
 }
@@ -85,7 +82,7 @@ async function removeUnlistedPictures(libraryDir: string, roots: string[]): Prom
 export async function copyDatabase(from: string, to: string): Promise<void> {
   openReadOnly(from).close();
   try {
-    await vacuumInto(from, to);
+    await onDatabaseThread({ action: 'copy', from, to });
   } catch (error) {
     throw explainSqliteError(error, /CORRUPT/.test(String((error as { code?: string }).code)) ? from : to);
   }
@@ -119,10 +116,7 @@ export async function removeUnlistedModels(libraryDir: string): Promise<void> {
     ({ name }) => queryBackup(libraryDir, name, modelFilesIn) ?? files,
   );
   const unlisted = new Set(files).difference(new Set(listed));
-  await removeLibraryFiles(
-    libraryDir,
-    Array.from(unlisted, (file) => join(folder, file)),
-  );
+  await removeFromFolder(libraryDir, folder, unlisted);
 }
 
 export async function backUp(libraryDir: string, reason: string): Promise<string> {
@@ -146,14 +140,11 @@ export function queryBackup<Answer>(
 }
 
 function queryDatabase<Answer>(file: string, ask: (database: Connection) => Answer): Answer | undefined {
-  let db: Database.Database | undefined;
   try {
-    db = openReadOnly(file);
-    return ask(new Connection(db));
+    using database = new Connection(openReadOnly(file));
+    return ask(database);
   } catch {
     return undefined;
-  } finally {
-    db?.close();
   }
 }
 
@@ -182,27 +173,11 @@ export async function backUpIfDue(library: Library): Promise<void> {
   }
 }
 
-async function onThread(request: DatabaseRequest): Promise<boolean> {
+export async function onDatabaseThread(request: DatabaseRequest): Promise<boolean> {
   const thread = new Worker(createRequire(import.meta.url).resolve('#database-thread'), {
     workerData: request,
   });
   const [reply] = (await once(thread, 'message')) as [DatabaseReply];
   if ('code' in reply) throw new Database.SqliteError(reply.message, reply.code);
   return reply.succeeded;
-}
-
-export async function vacuumInto(from: string, to: string): Promise<void> {
-  await onThread({ action: 'copy', from, to });
-}
-
-export function passesIntegrityCheck(file: string): Promise<boolean> {
-  return onThread({ action: 'check', from: file });
-}
-
-/**
- * Writes through SQLite's own locks, so that other processes with `to` open see the change. Returns false,
- * with nothing changed, if `to` is being written or is no longer at `revision`.
- */
-export function replaceDatabase(from: string, to: string, revision: number): Promise<boolean> {
-  return onThread({ action: 'replace', from, to, revision });
 }

@@ -15,6 +15,10 @@ export type DatabaseReply = { succeeded: boolean } | { message: string; code: st
 
 const ALL_PAGES = 2 ** 31 - 1;
 
+/**
+ * Writes through SQLite's own locks, so that other processes with `to` open see the change. Returns false, with nothing
+ * changed, if `to` is being written or is no longer at `revision`.
+ */
 async function replace(source: Database.Database, to: string, revision: number): Promise<boolean> {
   const target = new Database(to);
   const changed = new Error('The library has changed.');

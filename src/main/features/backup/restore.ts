@@ -21,9 +21,8 @@ import {
   copyModels,
   listBackups,
   modelFilesIn,
-  passesIntegrityCheck,
+  onDatabaseThread,
   queryBackup,
-  replaceDatabase,
 } from './backups.ts';
 
 export interface RestoreReport {
@@ -39,7 +38,8 @@ const ID_GAPS: Record<string, number> = { frames: 10 ** 7, labels: 10 ** 7, subj
 const ID_GAP = 1000;
 
 async function requireIntact(file: string): Promise<void> {
-  if (!(await passesIntegrityCheck(file))) throw new DamagedLibrary(`${file} is damaged.`);
+  if (!(await onDatabaseThread({ action: 'check', from: file })))
+    throw new DamagedLibrary(`${file} is damaged.`);
 }
 
 /** Undefined if the library is damaged. */
@@ -71,7 +71,7 @@ async function stageBackup(libraryDir: string, name: string, staged: string): Pr
     copy = new Connection(openDatabase(staged, undefined, { copyOf: file }));
     await requireIntact(staged);
   } catch (error) {
-    copy?.db.close();
+    copy?.close();
     throw explainSqliteError(error, file) instanceof DamagedLibrary
       ? new InputError(`The backup ${name} is damaged. Choose another.`)
       : error;
@@ -103,8 +103,8 @@ async function replaceIntact(library: Library, copy: Connection): Promise<string
   for (const [table, given] of library.tuples<[string, number]>('SELECT name, seq FROM sqlite_sequence'))
     advanceSequence(copy, table, (last) => Math.max(last, given));
   copy.run('UPDATE library SET revision = ?', revision + 1);
-  copy.db.close();
-  if (!(await replaceDatabase(copy.db.name, library.db.name, revision)))
+  copy.close();
+  if (!(await onDatabaseThread({ action: 'replace', from: copy.db.name, to: library.db.name, revision })))
     throw new InputError('The library was changed meanwhile, so nothing was restored. Try again.');
   return join(backupsDir(library.dir), replaced);
 }
@@ -113,7 +113,7 @@ function replaceDamaged(libraryDir: string, copy: Connection): string {
   keepRoots(copy, queryBackup(libraryDir, listBackups(libraryDir)[0]!.name, rootsById) ?? []);
   for (const table of copy.values<string>(`SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%'`))
     advanceSequence(copy, table, (last) => last + (ID_GAPS[table] ?? ID_GAP));
-  copy.db.close();
+  copy.close();
   const file = databaseFile(libraryDir);
   const folder = join(backupsDir(libraryDir), basename(backupName('damaged'), '.sqlite'));
   for (const part of [`${file}-wal`, `${file}-shm`, file].filter(existsSync))
@@ -130,22 +130,14 @@ export async function restoreBackup(
 ): Promise<RestoreReport> {
   if (!name) throw new InputError(`There is no backup in ${backupsDir(libraryDir)}.`);
   using staging = libraryStaging(libraryDir);
-  let copy: Connection | undefined;
-  let library: Library | undefined;
-  try {
-    copy = await stageBackup(libraryDir, name, join(staging.path, 'restored'));
-    const madeAt = listBackups(libraryDir).find((backup) => backup.name === name)!.createdAt;
-    library = await openIfIntact(libraryDir);
-    const spared = new Set(library?.values('SELECT id FROM frames'));
-    const replaced = library ? await replaceIntact(library, copy) : replaceDamaged(libraryDir, copy);
-    library ??= new Library(libraryDir);
-    library.relinkOwnDatasets();
-    const removedAgain = await reapplyRemovals(library, { madeAt, withRemoved, spared });
-    // Some thumbnails may be of frames that no longer exist, and removing a subject would never find those.
-    await clearThumbnails(libraryDir);
-    return { restored: name, replaced, removedAgain };
-  } finally {
-    library?.close();
-    copy?.db.close();
-  }
+  using copy = await stageBackup(libraryDir, name, join(staging.path, 'restored'));
+  const madeAt = listBackups(libraryDir).find((backup) => backup.name === name)!.createdAt;
+  using intact = await openIfIntact(libraryDir);
+  const spared = new Set(intact?.values('SELECT id FROM frames'));
+  const replaced = intact ? await replaceIntact(intact, copy) : replaceDamaged(libraryDir, copy);
+  using library = new Library(libraryDir);
+  const removedAgain = await reapplyRemovals(library, { madeAt, withRemoved, spared });
+  // Some thumbnails may be of frames that no longer exist, and removing a subject would never find those.
+  await clearThumbnails(libraryDir);
+  return { restored: name, replaced, removedAgain };
 }

@@ -11,6 +11,7 @@ import { namesIn } from '../../../files/paths.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
 import { DECODER_CRASH, joinedFrame, mediaOf, type JoinedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
+import { removeFromFolder } from '../../store/own-files.ts';
 import { thumbnailsDir } from '../../store/paths.ts';
 import { checkedFrame, recordFault } from '../sources/sources.ts';
 
@@ -101,20 +102,14 @@ export async function removeThumbnails(library: Library, frameIds: readonly numb
   const removed = new Set(frameIds);
   for (const folder of new Set(frameIds.map((id) => thumbnailFolder(library, id)))) {
     const names = namesIn(folder).filter((name) => removed.has(Number.parseInt(name)));
-    await removeLibraryFiles(
-      library.workDir,
-      names.map((name) => join(folder, name)),
-    );
+    await removeFromFolder(library.workDir, folder, names);
   }
 }
 
 export async function clearThumbnails(libraryDir: string): Promise<void> {
   for (const part of namesIn(thumbnailsDir(libraryDir))) {
     const folder = join(thumbnailsDir(libraryDir), part);
-    await removeLibraryFiles(
-      libraryDir,
-      namesIn(folder).map((name) => join(folder, name)),
-    );
+    await removeFromFolder(libraryDir, folder, namesIn(folder));
   }
 }
 

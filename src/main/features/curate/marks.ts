@@ -17,9 +17,7 @@ export interface MarkReport {
 async function moveMarkToFrames(library: Library, subjectId: number, key: string): Promise<void> {
   const ids = selectIds(library, { subjectIds: [subjectId], excluded: 'show' });
   await library.writeEach(ids, (id) => inheritMark(library, id, key));
-  library.write(() =>
-    library.run('DELETE FROM subject_marks WHERE subject_id = ? AND key = ?', subjectId, key),
-  );
+  library.change('DELETE FROM subject_marks WHERE subject_id = ? AND key = ?', subjectId, key);
 }
 
 /** Makes a mark that the frame has from its subject the frame's own. */

@@ -29,14 +29,10 @@ export const curateRoutes = {
   subjects: {
     mark: procedure
       .input(z.object({ subjectIds: z.array(id), mark }))
-      .mutation(({ ctx: { library }, input: { subjectIds, mark } }) =>
-        withSplitNotes(
-          library,
-          { subjectIds, excluded: 'show' },
-          mark,
-          markSubjects(library, subjectIds, mark),
-        ),
-      ),
+      .mutation(({ ctx: { library }, input: { subjectIds, mark } }) => {
+        const report = markSubjects(library, subjectIds, mark);
+        return withSplitNotes(library, { subjectIds, excluded: 'show' }, mark, report);
+      }),
     split: procedure.input(splitRequest).mutation(({ ctx: { library, queue }, input, signal }) =>
       readAndSplit(library, input, (request) => {
         const { id, outcome } = queue.start('check', request);

@@ -40,5 +40,5 @@ export function saveFilter(
 
 export function removeSavedFilter(library: Library, name: string): void {
   savedFilter(library, name);
-  library.write(() => library.run('DELETE FROM saved_filters WHERE name = ?', name));
+  library.change('DELETE FROM saved_filters WHERE name = ?', name);
 }

@@ -1,7 +1,7 @@
 import type { FrameFilter, SplitRequest } from '../../../contracts/library.ts';
 import { requireFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
-import { selectIds, Selection } from '../../store/selection.ts';
+import { selectDatasetIds, selectIds, Selection } from '../../store/selection.ts';
 import { eachFrameRow, groupCopies } from '../duplicates/copies.ts';
 import { DisjointSets } from '../duplicates/disjoint-sets.ts';
 
@@ -28,7 +28,7 @@ export function splitScope(library: Library, filter: FrameFilter): number[] {
     ];
     const datasetIds = [
       ...selection.countByDataset().keys(),
-      ...new Selection(library, { subjectIds, excluded: 'show' }).countByDataset().keys(),
+      ...selectDatasetIds(library, { subjectIds, excluded: 'show' }),
       ...library.values(`SELECT DISTINCT dataset_id FROM frame_columns WHERE name = 'split'`),
     ];
     return [...new Set(datasetIds)];

@@ -117,7 +117,7 @@ export async function findDuplicates(
     ...copies.filter((group) => !spans(group, 'sequence') && spans(group, 'video')),
   ];
   const members = groups.flatMap((group, rank) => group.map((id) => [rank, id]));
-  library.write(() => library.run('DELETE FROM duplicates'));
+  library.change('DELETE FROM duplicates');
   const add = 'INSERT OR REPLACE INTO duplicates SELECT id, ? FROM frames WHERE id = ?';
   await library.writeEach(members, (member) => library.run(add, ...member), context.signal);
   return {

@@ -1,21 +1,21 @@
 import type { ExperimentRequest, PlacedFrame } from '../../../contracts/experiment.ts';
-import { checkAdaptation } from '../../../core/models/registry.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { ExperimentRecord, ExperimentResult } from '../../../core/experiment/result.ts';
 import { allSeenError } from '../../../core/metrics/seen-counter.ts';
+import { checkAdaptation } from '../../../core/models/registry.ts';
 import type { Frame } from '../../../core/records/frame.ts';
 import { isSeen } from '../../../core/seen/seen-data.ts';
-import { recogniseUnrecorded } from '../seen/picture-keys.ts';
-import { seenByModels } from '../../store/seen-frames.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { frameChecker } from '../seen/checked-frames.ts';
 import { filterText } from '../../store/filter-text.ts';
 import { jobFrames, requireFrames } from '../../store/frames.ts';
 import { requireFound, type Library } from '../../store/library.ts';
+import { seenByModels } from '../../store/seen-frames.ts';
+import { countBySubject, selectDatasetIds } from '../../store/selection.ts';
 import { hasModel, modelName, modelNamed, modelSource } from '../models/models.ts';
+import { frameChecker } from '../seen/checked-frames.ts';
+import { recogniseUnrecorded } from '../seen/picture-keys.ts';
 import { datasetNames } from '../track/runs.ts';
-import { countBySubject, Selection } from '../../store/selection.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 
 /** `model` and `teacher` are what those models are called now. */
 export interface ExperimentSummary extends ExperimentRequest, Pick<ExperimentRecord, 'data'> {
@@ -75,7 +75,7 @@ export function experimentById(library: Library, id: number): Experiment {
 
 export function removeExperiment(library: Library, id: number): void {
   experimentById(library, id);
-  library.write(() => library.run('DELETE FROM experiments WHERE id = ?', id));
+  library.change('DELETE FROM experiments WHERE id = ?', id);
 }
 
 /** Takes a subject's name out of the results. The means that they are part of stay. */
@@ -148,7 +148,7 @@ export async function runExperiment(
     synthetic.includes(name) ? `${name} (synthetic)` : name,
   );
   const teacherId = await teacherIdOf(library, request);
-  const datasetIds = library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
+  const datasetIds = selectDatasetIds(library, filter);
   const recipe = { ...request, data, datasetIds };
   await recogniseUnrecorded(library, [model.id, teacherId], () => ids, context);
   const checked = frameChecker(library, [model.id, teacherId]);

@@ -6,7 +6,7 @@ import type { TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { optionsOf, type DatasetRow } from '../../store/datasets.ts';
 import type { Library } from '../../store/library.ts';
-import { countFrames, Selection } from '../../store/selection.ts';
+import { countFrames, selectDatasetIds } from '../../store/selection.ts';
 import type { Run } from '../track/runs.ts';
 
 /** Says how many of the selected frames a run has no result for. */
@@ -47,10 +47,10 @@ export async function unfinishedImportNotes(
   filter: FrameFilter,
   context: TaskContext,
 ): Promise<string[]> {
-  const selected = library.read(() => new Selection(library, filter).countByDataset());
+  const selected = selectDatasetIds(library, filter);
   const unfinished = library
     .rows<DatasetRow>('SELECT * FROM datasets WHERE imported_at IS NULL')
-    .filter(({ id }) => selected.has(id));
+    .filter(({ id }) => selected.includes(id));
   const notes: string[] = [];
   for (const dataset of unfinished) {
     const stored = countFrames(library, { datasetIds: [dataset.id], excluded: 'show' });

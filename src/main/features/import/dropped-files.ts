@@ -92,7 +92,7 @@ export async function importDroppedFiles(
   const datasetIds = [...imported];
   const ids = selectIds(library, { datasetIds, statuses: ['unlabelled'] });
   const request = { filter: { datasetIds, labelled: false }, model, options: {}, accept: true };
-  const tracked = ids.length > 0 ? await trackFrames(library, request, ids, context) : undefined;
+  const tracked = ids.length > 0 ? await trackFrames(library, request, context, ids) : undefined;
   const lost = tracked && framesWithoutFace(library, tracked.run.id);
   // Each import of a dataset's part lists what the earlier ones skipped too.
   const all = [...skipped, ...(tracked?.skipped ?? []), ...(lost?.files ?? [])];

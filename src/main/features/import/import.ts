@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import type { ScanResult } from '../../../contracts/import.ts';
+import type { Preview, ScanResult } from '../../../contracts/import.ts';
+import type { FaceJson } from '../../../contracts/library.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { isWithin, realPath } from '../../../files/paths.ts';
+import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob, WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
 import { datasetAt, datasetById, findDataset, optionsOf, skippedFiles } from '../../store/datasets.ts';
-import { Importer, sameOptions } from './importer.ts';
 import type { Library } from '../../store/library.ts';
 import { countFrames, selectIds } from '../../store/selection.ts';
+import { facesAsJson, packFaces } from '../../store/stored-faces.ts';
 import { naturally } from '../../store/text-ranks.ts';
 import { checkSources } from '../sources/sources.ts';
-import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { Importer, sameOptions } from './importer.ts';
 
 export interface ImportReport extends SkippedReport {
   datasetId: number;
@@ -130,15 +133,13 @@ export async function importDataset(
   }
   if (!importer.whole && importer.counts.added > 0) await sortPositions(library, datasetId, context);
   const earlier = importer.whole ? [] : (JSON.parse(datasetById(library, datasetId).layouts) as string[]);
-  library.write(() =>
-    library.run(
-      // New options are stored last, so that an import that starts over still sees that they have changed.
-      'UPDATE datasets SET options = ?, layouts = ?, imported_at = ? WHERE id = ?',
-      JSON.stringify(importer.options),
-      JSON.stringify([...new Set([...earlier, ...layouts])]),
-      importer.wasUnfinished && !importer.whole ? null : Date.now(),
-      datasetId,
-    ),
+  library.change(
+    // New options are stored last, so that an import that starts over still sees that they have changed.
+    'UPDATE datasets SET options = ?, layouts = ?, imported_at = ? WHERE id = ?',
+    JSON.stringify(importer.options),
+    JSON.stringify([...new Set([...earlier, ...layouts])]),
+    importer.wasUnfinished && !importer.whole ? null : Date.now(),
+    datasetId,
   );
   const skipped = skippedFiles(library, datasetId, { offset: 0, limit: LISTED_FILES });
   return {
@@ -151,5 +152,39 @@ export async function importDataset(
     changed: countFrames(library, { ...filter, changed: true }),
     skippedCount: skipped.total,
     skipped: skipped.files,
+  };
+}
+
+const SAMPLES = 6;
+const MAX_SIDE = 480;
+
+export interface ImportPreview extends Omit<Preview, 'samples'> {
+  samples: {
+    name: string;
+    subject: string | null;
+    sequence: string | null;
+    faces: FaceJson[];
+    /** The size is the upright original's, which the points refer to. */
+    picture: { url: string; width: number; height: number; pixelAspect?: number };
+  }[];
+}
+
+/** What importing a path would find. Nothing is stored. */
+export async function previewImport(
+  path: string,
+  options: ScanOptions,
+  signal?: AbortSignal,
+): Promise<ImportPreview> {
+  const params = { path, options, samples: SAMPLES, maxSide: MAX_SIDE };
+  const { samples, ...preview } = await runJob('preview', params, { signal });
+  return {
+    ...preview,
+    samples: samples.map(({ frame, picture: { bytes, contentType, ...size } }) => ({
+      name: frame.name,
+      subject: frame.subject ?? null,
+      sequence: frame.sequence ?? null,
+      faces: facesAsJson(packFaces(frame.faces)),
+      picture: { url: `data:${contentType};base64,${Buffer.from(bytes).toString('base64')}`, ...size },
+    })),
   };
 }

@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ScannedFrame, ScanRow } from '../../../contracts/import.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
+import { hasPlacedPoints } from '../../../core/editing/approval.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Face, Metadata, Skipped } from '../../../core/records/frame.ts';
 import { mediaKind } from '../../../core/records/media-kind.ts';
@@ -12,7 +13,6 @@ import {
   addVersion,
   clearChanged,
   currentLabel,
-  hasLandmarks,
   makeCurrent,
   restoreLabel,
   type LabelRow,
@@ -166,7 +166,7 @@ export class Importer {
     if (id >= this.scanned.length) this.scanned.buffer.resize(2 * id);
     this.scanned[id] = frame.faces.length > 0 ? SCANNED_WITH_FACES : SCANNED;
     if (subjectId) this.subjects.add(subjectId);
-    if (hasLandmarks(frame.faces)) counts[frame.status === 'predicted' ? 'predicted' : 'labelled']++;
+    if (frame.faces.some(hasPlacedPoints)) counts[frame.status === 'predicted' ? 'predicted' : 'labelled']++;
     if (frame.faces.length > 0) this.storeLabel(id, frame, known);
     else if (known && this.optionsChanged) this.withdrawLabel(id);
   }

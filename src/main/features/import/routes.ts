@@ -2,7 +2,7 @@ import { id, page } from '../../../contracts/library.ts';
 import { taskRequests } from '../../../contracts/tasks.ts';
 import { jobProcedure, procedure } from '../../api/procedures.ts';
 import { datasetAt, skippedFiles } from '../../store/datasets.ts';
-import { previewImport } from './preview.ts';
+import { previewImport } from './import.ts';
 
 export const importRoutes = {
   datasets: {

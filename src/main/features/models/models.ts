@@ -345,7 +345,7 @@ export function renameModel(library: Library, name: string, newName: string): vo
 /** Deletes the model's file. Its runs stay. */
 export function removeModel(library: Library, name: string): void {
   const { id, file } = ownModel(library, name);
-  library.write(() => library.run('UPDATE models SET file = NULL WHERE id = ?', id));
+  library.change('UPDATE models SET file = NULL WHERE id = ?', id);
   removeLibraryFile(library.dir, modelFile(library, file));
   removeUnusedBases(library);
 }
@@ -358,4 +358,9 @@ export async function checkAdaptedStages(
   const { card } = await modelNamed(library, model);
   const adaptation = 'method' in options ? options : options.online;
   if (adaptation) checkAdaptation(card, adaptation);
+}
+
+/** Refuses the request of a job whose model would take a name that is in use. */
+export function checkNewName({ name }: { name?: string }, library: Library): void {
+  if (name) requireFreeName(library, name);
 }

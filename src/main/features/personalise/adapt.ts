@@ -13,17 +13,17 @@ import { countFrames } from '../../store/selection.ts';
 import { subjectById } from '../../store/subjects.ts';
 import {
   addModel,
+  checkNewName,
   framesAdaptedOn,
   modelMadeBy,
   modelNamed,
   modelSource,
   removeModel,
-  requireFreeName,
   type Model,
 } from '../models/models.ts';
 import { baseModelRef } from '../models/rerun.ts';
 import { changedSinceLabelling } from '../sources/sources.ts';
-import { datasetNames, removeRun, trackFrames } from '../track/runs.ts';
+import { datasetNames, removeRun, trackFrames, type RunReport } from '../track/runs.ts';
 import { activatePersonalModel, personalModelNamed } from './personal-models.ts';
 
 export interface ModelReport extends SkippedReport {
@@ -56,12 +56,8 @@ export function comparedRunName({ name, subjectId, recipe }: Model, subject: str
   return name.includes(method) ? name : `${name} ${method}`;
 }
 
-export function checkAdaptation({ name }: Pick<TaskRequest<'adapt'>, 'name'>, library: Library): void {
-  if (name) requireFreeName(library, name);
-}
-
 export function checkPersonalise(request: TaskRequest<'personalise'>, library: Library): void {
-  checkAdaptation(request, library);
+  checkNewName(request, library);
   const { name, id } = subjectById(library, request.subjectId);
   const { length: frames } = requireFrames(library, { ...request.filter, subjectIds: [id] });
   if (request.images >= frames) {
@@ -71,12 +67,8 @@ export function checkPersonalise(request: TaskRequest<'personalise'>, library: L
   }
   // Labelled frames are drawn first.
   const labelled = countFrames(library, { ...request.filter, subjectIds: [id], labelled: true });
-  if (
-    request.options.method === 'auto' &&
-    request.options.labels &&
-    labelled > 0 &&
-    request.images >= labelled
-  ) {
+  const usesLabels = request.options.method === 'auto' && request.options.labels;
+  if (usesLabels && labelled > 0 && request.images >= labelled) {
     throw new InputError(
       `Subject ${name} has ${counted(labelled, 'labelled frame')}, so adapting on ${request.images} leaves none to score.`,
     );
@@ -90,51 +82,49 @@ export async function adaptModel(
   context: TaskContext,
   inactive = false,
 ): Promise<ModelReport> {
+  const made = modelMadeBy(library, context.jobId, subjectId);
+  if (made) return { model: made, ...skippedReport([]) };
+  const subject = subjectById(library, subjectId);
+  const base = await modelNamed(library, baseName);
+  const teacher = request.teacher === undefined ? undefined : await modelNamed(library, request.teacher);
+  const filter = { ...request.filter, subjectIds: [subjectId] };
+  const changed = options.method === 'auto' ? await changedSinceLabelling(library, filter, context) : [];
+  const { source, input } = jobFrames(library, requireFrames(library, filter));
+  const settings = { options, images, boxes };
+  const datasets = datasetNames(library, filter);
+  const recipe = { filter, datasets, base: base.name, teacher: teacher?.name, ...settings };
+  const isUsual = options.method === 'auto' && options.labels;
+  const record = {
+    name: name ?? `${base.name} for ${subject.name}${isUsual ? '' : ` ${byMethod(options)}`}`,
+    recipe,
+    baseId: base.id,
+    subjectId,
+    inactive,
+    jobId: context.jobId,
+  };
   let skipped: Skipped[] = [];
-  let model = modelMadeBy(library, context.jobId, subjectId);
-  if (!model) {
-    const subject = subjectById(library, subjectId);
-    const base = await modelNamed(library, baseName);
-    const teacher = request.teacher === undefined ? undefined : await modelNamed(library, request.teacher);
-    const filter = { ...request.filter, subjectIds: [subjectId] };
-    const changed = options.method === 'auto' ? await changedSinceLabelling(library, filter, context) : [];
-    const { source, input } = jobFrames(library, requireFrames(library, filter));
-    const recipe = {
-      filter,
-      datasets: datasetNames(library, filter),
-      base: base.name,
-      teacher: teacher?.name,
-      options,
-      images,
-      boxes,
+  const model = await addModel(library, record, async (out) => {
+    const files = {
+      model: modelSource(library, base.ref),
+      teacher: teacher && modelSource(library, teacher.ref),
     };
-    const isUsual = options.method === 'auto' && options.labels;
-    const record = {
-      name: name ?? `${base.name} for ${subject.name}${isUsual ? '' : ` ${byMethod(options)}`}`,
-      recipe,
-      baseId: base.id,
-      subjectId,
-      inactive,
-      jobId: context.jobId,
+    const params = {
+      ...settings,
+      ...files,
+      source,
+      terms: termsOf(library, datasets),
+      out,
+      difference: true,
     };
-    model = await addModel(library, record, async (out) => {
-      const terms = termsOf(library, recipe.datasets);
-      const params = { source, model: modelSource(library, base.ref), options, images, boxes, terms, out };
-      const teacherFile = teacher && modelSource(library, teacher.ref);
-      const written = await runJob(
-        'adapt',
-        { ...params, teacher: teacherFile, difference: true },
-        { ...context, input },
-      );
-      skipped = [...changed, ...written.skipped];
-      const { card, baseFile, frames } = written;
-      const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
-      // A teacher that labelled no frame has passed on none of its training data, so it is not recorded.
-      if (!written.teacherUsed) recipe.teacher = undefined;
-      const teacherId = written.teacherUsed ? teacher!.id : null;
-      return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
-    });
-  }
+    const written = await runJob('adapt', params, { ...context, input });
+    skipped = [...changed, ...written.skipped];
+    const { card, baseFile, frames } = written;
+    const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));
+    // A teacher that labelled no frame has passed on none of its training data, so it is not recorded.
+    if (!written.teacherUsed) recipe.teacher = undefined;
+    const teacherId = written.teacherUsed ? teacher!.id : null;
+    return { card, baseFile, teacherId, frameIds, refused: frames.filter(({ used }) => !used) };
+  });
   return { model, ...skippedReport(skipped) };
 }
 
@@ -162,18 +152,13 @@ export async function personalise(
   const { model, skipped } = await adaptModel(library, request, context, true);
   const used = new Set(framesAdaptedOn(library, model.id));
   const rest = ids.filter((id) => !used.has(id));
-  const track = (tracker: Model): ReturnType<typeof trackFrames> =>
+  const fit = { filter, options: { repeats: request.options.repeats }, boxes: request.boxes };
+  const track = (tracker: Model): Promise<RunReport> =>
     trackFrames(
       library,
-      {
-        filter,
-        model: tracker.ref,
-        name: comparedRunName(tracker, subject.name),
-        options: { repeats: request.options.repeats },
-        boxes: request.boxes,
-      },
-      rest,
+      { ...fit, model: tracker.ref, name: comparedRunName(tracker, subject.name) },
       context,
+      rest,
     );
   try {
     const before = await track(base);
@@ -202,11 +187,10 @@ export async function compareModels(
   if (other.id === personal.id) throw new InputError('Name two different models.');
   const isLater = other.subjectId !== null && other.id! > personal.id!;
   const filter = { subjectIds: [personal.subjectId] };
-  const ids = requireFrames(library, filter);
   const runIds = [];
   for (const model of isLater ? [personal, other] : [other, personal]) {
     const fit = { filter, model: model.ref, name: comparedRunName(model, personal.subject!), options: {} };
-    runIds.push((await trackFrames(library, fit, ids, context)).run.id);
+    runIds.push((await trackFrames(library, fit, context)).run.id);
   }
   return { runIds };
 }

@@ -40,12 +40,7 @@ async function compareAll(
   const base = await modelNamed(library, baseName);
   const fit = { options: { repeats: options.repeats }, boxes };
   const all = { ...filter, subjectIds };
-  const before = await trackFrames(
-    library,
-    { ...fit, filter: all, model: base.ref },
-    selectIds(library, all),
-    context,
-  );
+  const before = await trackFrames(library, { ...fit, filter: all, model: base.ref }, context);
   const datasets = datasetNames(library, all);
   const recipe = { ...fit, filter: all, datasets, personal: true };
   const run = runOfJob(

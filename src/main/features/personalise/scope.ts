@@ -88,13 +88,11 @@ export function followScope(library: Library, scope: SubjectScope, base: string)
   existingModelSource(library, base);
   const model = stableModelRef(library, base);
   if (followedScope(library, scope)?.model === model) return;
-  library.write(() =>
-    library.run(
-      `INSERT INTO subject_scopes (subject_id, dataset_id, sequence, model, model_id, pending)
+  library.change(
+    `INSERT INTO subject_scopes (subject_id, dataset_id, sequence, model, model_id, pending)
        VALUES (?, ?, ?, ?, ?, random() >> 12)
        ON CONFLICT DO UPDATE SET model = excluded.model, model_id = excluded.model_id, pending = excluded.pending`,
-      [scope.subjectId, scope.datasetId, scope.sequence, model, idInRef(model) ?? null],
-    ),
+    [scope.subjectId, scope.datasetId, scope.sequence, model, idInRef(model) ?? null],
   );
 }
 

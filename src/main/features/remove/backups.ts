@@ -38,9 +38,8 @@ export async function surveyBackups(
   const survey: BackupSurvey = { holding: [], damaged, closed: [] };
   for (const { name } of listBackups(library.dir).reverse()) {
     await yieldToEventLoop();
-    let backup: Connection | undefined;
     try {
-      backup = new Connection(openReadOnly(join(folder, name)));
+      using backup = new Connection(openReadOnly(join(folder, name)));
       const found = findPerson(backup, ids, spared);
       copies.add(backup, found);
       const listed = backup.value(
@@ -50,8 +49,6 @@ export async function surveyBackups(
       if (listed || found.frames.length > 0) survey.holding.push({ name, person: found });
     } catch (error) {
       survey[explainSqliteError(error, name) instanceof DamagedLibrary ? 'damaged' : 'closed'].push(name);
-    } finally {
-      backup?.db.close();
     }
   }
   return survey;
@@ -66,16 +63,15 @@ export async function rewriteBackup(
   using staging = libraryStaging(libraryDir);
   const [file, copy] = [join(backupsDir(libraryDir), name), databaseFile(staging.path)];
   await copyLibraryFile(staging.path, file, copy);
-  const backup = new Library(staging.path);
-  try {
+  // The copy must be closed before it is moved.
+  {
+    using backup = new Library(staging.path);
     const { revision } = backup;
     await change(backup);
     // The revision tells whether the library has changed since the backup.
     backup.run('UPDATE library SET revision = ?', revision);
     // A backup is one file, with no log.
     backup.db.pragma('journal_mode = DELETE');
-  } finally {
-    backup.close();
   }
   moveLibraryFile(libraryDir, copy, file);
 }

@@ -10,6 +10,13 @@ import {
   writeLibraryFile,
 } from '../../../files/library-files.ts';
 import { hasLibraryName } from '../../../files/library-names.ts';
+import { datasetById } from '../../store/datasets.ts';
+import type { Library } from '../../store/library.ts';
+import { clearTemporaryFiles, ownRoot, removeFromFolder } from '../../store/own-files.ts';
+import { backedUpModelsDir, backupsDir, modelsDir, removalsDir } from '../../store/paths.ts';
+import { selectIds } from '../../store/selection.ts';
+import { subjectById } from '../../store/subjects.ts';
+import { backUp, removeUnlistedModels } from '../backup/backups.ts';
 import { rewriteBackup, surveyBackups, type BackupSurvey } from './backups.ts';
 import { OwnCopyFinder, type OwnCopies } from './own-copies.ts';
 import { among, findPerson, idsOf, namesOf, type Person, type PersonIds } from './person.ts';
@@ -22,13 +29,6 @@ import {
   runsOf,
   type OwnFiles,
 } from './rows.ts';
-import { datasetById } from '../../store/datasets.ts';
-import type { Library } from '../../store/library.ts';
-import { backedUpModelsDir, backupsDir, modelsDir, removalsDir } from '../../store/paths.ts';
-import { clearTemporaryFiles, ownRoot } from '../../store/own-files.ts';
-import { selectIds } from '../../store/selection.ts';
-import { subjectById } from '../../store/subjects.ts';
-import { backUp, removeUnlistedModels } from '../backup/backups.ts';
 
 /** What a removal did or, before it, what it would do. */
 export interface SubjectRemoval {
@@ -115,10 +115,7 @@ async function executeRemoval(
   await removeLibraryFiles(dir, [...copies.files, ...modelFilesOf(library, person)]);
   for (const backup of backups.holding.filter(({ name }) => summary.cleanedBackups.includes(name)))
     await rewriteBackup(dir, backup.name, (copy) => erasePerson(copy, backup.person, own));
-  await removeLibraryFiles(
-    dir,
-    summary.deletedBackups.map((name) => join(backupsDir(dir), name)),
-  );
+  await removeFromFolder(dir, backupsDir(dir), summary.deletedBackups);
   const erased = await erasePerson(library, person, own);
   await removeUnlistedModels(dir);
   for (const folder of new Set(copies.files.map(dirname)))
@@ -210,6 +207,6 @@ export async function removeDataset(
   const backup = await backUp(library.dir, 'before-removal');
   const ids = selectIds(library, { datasetIds: [datasetId], excluded: 'show' });
   await removeFrames(library, ids);
-  library.write(() => library.run('DELETE FROM datasets WHERE id = ?', datasetId));
+  library.change('DELETE FROM datasets WHERE id = ?', datasetId);
   return { frames: ids.length, backup };
 }

@@ -83,7 +83,7 @@ export async function removeFrames(
   });
   await removeThumbnails(library, ids);
   const emptied = `DELETE FROM runs WHERE frames = 0 AND id ${among('?')}`;
-  library.write(() => library.run(emptied, JSON.stringify([...touched])));
+  library.change(emptied, JSON.stringify([...touched]));
 }
 
 /** The paths of source files are kept, so that a later import leaves them out. The library's own files are gone. */

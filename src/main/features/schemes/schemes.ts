@@ -94,9 +94,7 @@ export function saveScheme(library: Library, content: SchemeContent, family?: st
 
 /** The scheme is no longer offered, but whatever was made with it still works. */
 export function retireScheme(library: Library, family: string): void {
-  library.write(() =>
-    library.run(`UPDATE schemes SET retired = 1 WHERE definition ->> '$.family' = ?`, family),
-  );
+  library.change(`UPDATE schemes SET retired = 1 WHERE definition ->> '$.family' = ?`, family);
 }
 
 /**

@@ -1,4 +1,3 @@
-import { readdirSync, statSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -9,6 +8,7 @@ import { InputError } from '../../../core/errors.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { sampledSpans } from '../../../core/records/sampled-spans.ts';
 import { counted } from '../../../core/wording.ts';
+import { namesIn, statOf } from '../../../files/paths.ts';
 import type { ProgressWatcher, TaskContext } from '../../jobs/task-context.ts';
 import { datasetById } from '../../store/datasets.ts';
 import { frameById, joinedFrame, mediaOf, type FrameRow, type JoinedFrame } from '../../store/frames.ts';
@@ -91,21 +91,13 @@ export function recordFileState(library: Library, frame: FrameRow, stamp: FileSt
   );
 }
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /**
  * Records why a picture could not be read, or with null that it could. A file that is not there is missing
  * rather than broken. Returns whether it is missing.
  */
 export function recordFault(library: Library, frameId: number, fault: string | null): boolean {
   const frame = fault === null ? undefined : joinedFrame(library, frameId);
-  if (frame && !isFile(mediaOf(frame).path)) {
+  if (frame && !statOf(mediaOf(frame).path)?.isFile()) {
     recordFileState(library, frame, undefined);
     return true;
   }
@@ -125,8 +117,11 @@ export async function checkedFrame(library: Library, id: number): Promise<Joined
   return frameById(library, id);
 }
 
-/** Under a new `root` every file is read, since equal sizes and times prove less there. */
-async function visitFiles(
+/**
+ * Brings the frames' missing and changed flags up to date. Under a new `root` every file is read, since equal sizes and
+ * times prove less there.
+ */
+export async function checkSources(
   library: Library,
   ids: readonly number[],
   { signal, onProgress }: ProgressWatcher,
@@ -165,15 +160,6 @@ function sampleFileStates(
   const stride = Math.ceil(ids.length / SAMPLED_FRAMES);
   const sample = ids.filter((_, i) => i % stride === 0);
   return Promise.all(sample.map((id) => readFileState(resolve(root, frameById(library, id).name), [])));
-}
-
-/** Brings the frames' missing and changed flags up to date. */
-export function checkSources(
-  library: Library,
-  ids: readonly number[],
-  watcher: ProgressWatcher,
-): Promise<void> {
-  return visitFiles(library, ids, watcher);
 }
 
 /**
@@ -227,18 +213,9 @@ export async function relinkDataset(
     const { name } = frameById(library, ids[0]!);
     throw new InputError(`${root} does not hold the files of "${dataset.name}", such as ${name}.`);
   }
-  await visitFiles(library, ids, context, root);
-  library.write(() => library.run('UPDATE datasets SET root = ? WHERE id = ?', root, dataset.id));
+  await checkSources(library, ids, context, root);
+  library.change('UPDATE datasets SET root = ? WHERE id = ?', root, dataset.id);
   return sourceReport(library, filter);
-}
-
-/** A disk that is not mounted may leave an empty folder. */
-function isGone(folder: string): boolean {
-  try {
-    return readdirSync(folder).length === 0;
-  } catch {
-    return true;
-  }
 }
 
 /**
@@ -257,11 +234,13 @@ export async function failIfSourcesGoMissing<Result>(
       JSON.stringify(ids),
     );
   const pathOf = (id: number): string => mediaOf(frameById(library, id)).path;
+  // A disk that is not mounted may leave an empty folder.
+  const folderIsGone = (id: number): boolean => namesIn(dirname(pathOf(id))).length === 0;
   const before = new Set(missing());
   const requireSources = (): void => {
     const now = missing();
     const lost = now.find(
-      (id) => !before.has(id) || now.length === ids.length || (resumed && isGone(dirname(pathOf(id)))),
+      (id) => !before.has(id) || now.length === ids.length || (resumed && folderIsGone(id)),
     );
     if (lost === undefined) return;
     throw new InputError(

@@ -46,7 +46,7 @@ async function sampleDataset(
     shares: { train: 5, test: 3 },
     seed: 1,
   });
-  library.write(() => library.run('UPDATE datasets SET synthetic = 1 WHERE id = ?', datasetId));
+  library.change('UPDATE datasets SET synthetic = 1 WHERE id = ?', datasetId);
   return { id: datasetId, name };
 }
 
@@ -74,9 +74,7 @@ export async function buildSampleLab(
     { name: model.name, model: model.ref, filter: { datasetIds: [id], subjectIds: [subject.id] } },
   ];
   const runIds: number[] = [];
-  for (const run of runs) {
-    const request = taskRequests.track.parse(run);
-    runIds.push((await trackFrames(library, request, requireFrames(library, run.filter), context)).run.id);
-  }
+  for (const run of runs)
+    runIds.push((await trackFrames(library, taskRequests.track.parse(run), context)).run.id);
   return { datasetId: id, name, model: model.name, runIds };
 }

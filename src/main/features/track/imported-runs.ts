@@ -1,17 +1,16 @@
 import type { ResultsRequest } from '../../../contracts/comparison.ts';
 import type { ResultRow } from '../../../contracts/import.ts';
-import type { FrameFilter } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Face, Skipped } from '../../../core/records/frame.ts';
-import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { frameById, jobFrames, requireFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
-import { selectIds, Selection } from '../../store/selection.ts';
+import { selectDatasetIds, selectIds } from '../../store/selection.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import type { Recipe } from '../models/models.ts';
-import { datasetNames, removeRun, runById, type Run } from './runs.ts';
+import { datasetNames, insertRun, removeRun, runById, type Run } from './runs.ts';
 
 export interface ResultsReport extends SkippedReport {
   run: Run;
@@ -26,10 +25,6 @@ export interface ResultsReport extends SkippedReport {
 }
 
 const NAMED_FRAMES = 20;
-
-function datasetsOf(library: Library, filter: FrameFilter): number[] {
-  return library.read(() => [...new Selection(library, filter).countByDataset().keys()]);
-}
 
 function storeFaces(library: Library, runId: number, frameId: number, faces: Face[]): void {
   // REPLACE would not fire the trigger that keeps the run's counts.
@@ -49,16 +44,13 @@ async function fillRun(
 ): Promise<ResultsReport> {
   const wanted = new Set(requireFrames(library, filter));
   // Names are matched against whole datasets, or a result could be given to a selected frame with a similar name.
-  const datasetIds = datasetsOf(library, filter);
+  const datasetIds = selectDatasetIds(library, filter);
   const { input } = jobFrames(library, selectIds(library, { datasetIds, excluded: 'show' }), () => null);
   const schemesByFrame = new Map<number, string[]>();
   const outside = new Set<number>();
-  const report: SkippedReport = { skipped: [], skippedCount: 0 };
-  const skip = (skipped: Skipped): void => {
-    if (report.skippedCount++ < LISTED_FILES) report.skipped.push(skipped);
-  };
+  const skipped: Skipped[] = [];
   const store = (row: ResultRow): void => {
-    if ('skipped' in row) return skip(row.skipped);
+    if ('skipped' in row) return void skipped.push(row.skipped);
     const { frameId } = row;
     if (!wanted.has(frameId)) return void outside.add(frameId);
     const faces = [...(row.more ? unpackFaces(runFaces(library, runId, frameId)) : []), ...row.faces];
@@ -71,24 +63,24 @@ async function fillRun(
   const byScheme = Map.groupBy([...schemesByFrame.values()].flat(), (scheme) => scheme);
   const [scheme] = [...byScheme].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   if (!scheme) {
-    const [first] = report.skipped;
-    const why = first ? ` Skipped ${report.skippedCount}, such as ${first.file}: ${first.reason}` : '';
+    const [first] = skipped;
+    const why = first ? ` Skipped ${skipped.length}, such as ${first.file}: ${first.reason}` : '';
     throw new InputError(`${path} holds no landmarks for the chosen frames.${why}`);
   }
   const odd = [...schemesByFrame].filter(([, schemes]) => schemes.some((other) => other !== scheme));
   await library.writeEach(odd, ([frameId, schemes]) => {
     const reason = `Its result is in ${schemes.join(' and ')}, but most are in ${scheme}.`;
-    skip({ file: frameById(library, frameId).name, reason });
+    skipped.push({ file: frameById(library, frameId).name, reason });
     library.run('DELETE FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId);
     schemesByFrame.delete(frameId);
   });
   // A dataset without a single result is one that the tool was never given.
-  const reached = datasetsOf(library, { frameIds: [...schemesByFrame.keys()], excluded: 'show' });
+  const reached = selectDatasetIds(library, { frameIds: [...schemesByFrame.keys()], excluded: 'show' });
   const absent = selectIds(library, { ...filter, datasetIds: reached }).filter(
     (id) => !schemesByFrame.has(id),
   );
   if (!partial) await library.writeEach(absent, (id) => storeFaces(library, runId, id, []), context.signal);
-  library.write(() => library.run('UPDATE runs SET scheme = ?, complete = 1 WHERE id = ?', scheme, runId));
+  library.change('UPDATE runs SET scheme = ?, complete = 1 WHERE id = ?', scheme, runId);
   return {
     run: runById(library, runId),
     formats,
@@ -96,7 +88,7 @@ async function fillRun(
     absent: absent.length,
     absentNames: absent.slice(0, NAMED_FRAMES).map((frameId) => frameById(library, frameId).name),
     outside: outside.size,
-    ...report,
+    ...skippedReport(skipped),
   };
 }
 
@@ -111,15 +103,9 @@ export async function importResults(
     await removeRun(library, left);
   }
   const recipe: Recipe = { filter, datasets: datasetNames(library, filter), importedFrom: path };
-  const runId = library.write(() =>
-    library.insert(
-      `INSERT INTO runs (name, model, scheme, recipe, job_id, author, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?)`,
-      // The scheme is provisional until all the results are read.
-      [name, name, request.options.scheme ?? 'face68', JSON.stringify(recipe), context.jobId],
-      [library.author, Date.now()],
-    ),
-  );
+  // The scheme is provisional until all the results are read.
+  const scheme = request.options.scheme ?? 'face68';
+  const runId = insertRun(library, context.jobId, { name, model: name, scheme, recipe });
   try {
     return await fillRun(library, runId, request, context);
   } catch (error) {

@@ -11,7 +11,7 @@ import { jobFrames, requireFrames } from '../../store/frames.ts';
 import { addCurrent } from '../../store/labels.ts';
 import { batches, requireFound, type Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
-import { selectIds, Selection } from '../../store/selection.ts';
+import { selectDatasetIds, selectIds } from '../../store/selection.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import { framesAdaptedOn, modelNamed, modelSource, type Model, type Recipe } from '../models/models.ts';
 import { recognisePictures } from '../seen/picture-keys.ts';
@@ -85,8 +85,7 @@ export function runFrameIds(library: Library, runId: number): Set<number> {
 }
 
 export function datasetNames(library: Library, filter: FrameFilter): string[] {
-  const counts = library.read(() => new Selection(library, filter).countByDataset());
-  return [...counts.keys()].map((id) => datasetById(library, id).name);
+  return selectDatasetIds(library, filter).map((id) => datasetById(library, id).name);
 }
 
 export interface RunReport extends SkippedReport {
@@ -96,16 +95,16 @@ export interface RunReport extends SkippedReport {
   warning?: string;
 }
 
-export function trackSelection(
-  library: Library,
-  request: TaskRequest<'track'>,
-  context: TaskContext,
-): Promise<RunReport> {
-  return trackFrames(library, request, requireFrames(library, request.filter), context);
-}
-
+type NewRun = Pick<Run, 'name' | 'model' | 'scheme' | 'recipe'> & Partial<Pick<Run, 'modelId' | 'total'>>;
 type NamedRun = Pick<Run, 'id' | 'name'>;
 type Fitting = Pick<TaskRequest<'track'>, 'options' | 'boxes'> & { accept?: boolean };
+
+export function insertRun(library: Library, jobId: number, run: NewRun): number {
+  const sql = `INSERT INTO runs (name, model, model_id, scheme, recipe, total, job_id, author, created_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  const values = [run.name, run.model, run.modelId, run.scheme, JSON.stringify(run.recipe), run.total];
+  return library.write(() => library.insert(sql, values, jobId, library.author, Date.now()));
+}
 
 /** A new run, or the one that the job began before it was resumed. */
 export function runOfJob(
@@ -116,33 +115,25 @@ export function runOfJob(
   recipe: Recipe,
   total: number,
 ): NamedRun {
-  const id =
-    library.value(
-      `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)
-         AND recipe ->> '$.personal' IS ?`,
-      [jobId, model.id, JSON.stringify(recipe.options), recipe.personal ? 1 : null],
-    ) ??
-    library.write(() =>
-      library.insert(
-        `INSERT INTO runs (name, model, model_id, scheme, recipe, total, job_id, author, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        [name, model.name, model.id, model.card.scheme, JSON.stringify(recipe), total, jobId],
-        [library.author, Date.now()],
-      ),
-    );
-  return { id, name };
+  const begun = library.value(
+    `SELECT id FROM runs WHERE job_id = ? AND model_id IS ? AND recipe -> '$.options' = json(?)
+       AND recipe ->> '$.personal' IS ?`,
+    [jobId, model.id, JSON.stringify(recipe.options), recipe.personal ? 1 : null],
+  );
+  const run = { name, model: model.name, modelId: model.id, scheme: model.card.scheme, recipe, total };
+  return { id: begun ?? insertRun(library, jobId, run), name };
 }
 
 export function finishRun(library: Library, runId: number): Run {
-  library.write(() => library.run('UPDATE runs SET complete = 1 WHERE id = ?', runId));
+  library.change('UPDATE runs SET complete = 1 WHERE id = ?', runId);
   return runById(library, runId);
 }
 
 export async function trackFrames(
   library: Library,
   request: TaskRequest<'track'> & Fitting,
-  ids: readonly number[],
   context: TaskContext,
+  ids: readonly number[] = requireFrames(library, request.filter),
 ): Promise<RunReport> {
   const { filter, name, options, boxes } = request;
   const model = await modelNamed(library, request.model);
@@ -157,7 +148,7 @@ export async function trackFrames(
     const report = await fillRun(library, run, model, request, ids, context);
     return { run: finishRun(library, run.id), ...report };
   } catch (error) {
-    library.write(() => library.run('DELETE FROM runs WHERE id = ? AND frames = 0', run.id));
+    library.change('DELETE FROM runs WHERE id = ? AND frames = 0', run.id);
     throw error;
   }
 }
@@ -210,7 +201,7 @@ export async function fillRun(
 }
 
 async function emptyRun(library: Library, runId: number): Promise<void> {
-  library.write(() => library.run('UPDATE runs SET complete = 0 WHERE id = ?', runId));
+  library.change('UPDATE runs SET complete = 0 WHERE id = ?', runId);
   await library.writeEach([...runFrameIds(library, runId)], (frameId) =>
     library.run('DELETE FROM run_frames WHERE run_id = ? AND frame_id = ?', runId, frameId),
   );
@@ -219,11 +210,11 @@ async function emptyRun(library: Library, runId: number): Promise<void> {
 export async function removeRun(library: Library, runId: number): Promise<void> {
   runById(library, runId);
   await emptyRun(library, runId);
-  library.write(() => library.run('DELETE FROM runs WHERE id = ?', runId));
+  library.change('DELETE FROM runs WHERE id = ?', runId);
 }
 
 export function renameRun(library: Library, runId: number, name: string): void {
-  library.write(() => library.run('UPDATE runs SET name = ? WHERE id = ?', name, runById(library, runId).id));
+  library.change('UPDATE runs SET name = ? WHERE id = ?', name, runById(library, runId).id);
 }
 
 /** Returns false if the frame has a label already, or the run found no face in it. */

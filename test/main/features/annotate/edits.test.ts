@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
 import { saveEdit, undoOrRedo, undoTitles } from '../../../../src/main/features/annotate/edits.ts';
 import { interpolate } from '../../../../src/main/features/annotate/interpolation.ts';
-import { saveLabel } from '../../../../src/main/features/annotate/labels.ts';
 import { frameSummary } from '../../../../src/main/store/frames.ts';
 import { addFrames, face, faceJson, openLab, openLibrary } from '../../../support/lab.ts';
 import { labelHistory } from '../../../support/label-history.ts';
 import * as fc from 'fast-check';
+import { saveLabel } from '../../../support/editing.ts';
 
 function edit(library, frameId: number, x: number, more = {}) {
   const basedOn = frameSummary(library, frameId).labelId;

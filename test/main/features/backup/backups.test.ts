@@ -9,6 +9,7 @@ import { countFrames } from '../../../../src/main/store/selection.ts';
 import { addFrames, faceJson, openLab, openLibrary, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 test('a changed library is backed up at most hourly, and old backups thin out', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2030, 0, 1) });
@@ -47,10 +48,10 @@ test('restoring under an open studio keeps the state it replaces, and reuses no 
   const { api, library, frames } = openLab();
   const [frameId] = addFrames(library, 'set', people(1, 1));
   const name = await api.backups.create.mutate();
-  const lost = await api.labels.save.mutate({ frameId, faces: [faceJson(1)] });
+  const lost = await sendLabel(api, { frameId, faces: [faceJson(1)] });
   const { replaced } = await api.backups.restore.mutate({ name });
   expect(await frames()).toMatchObject([{ faces: [faceJson(0)] }]);
-  expect((await api.labels.save.mutate({ frameId, faces: [faceJson(2)] })).id).toBeGreaterThan(lost.id);
+  expect((await sendLabel(api, { frameId, faces: [faceJson(2)] })).id).toBeGreaterThan(lost.id);
   await api.backups.restore.mutate({ name: basename(replaced) });
   expect(await frames()).toMatchObject([{ faces: [faceJson(1)] }]);
   expect(library.db.pragma('journal_mode', { simple: true })).toBe('wal');

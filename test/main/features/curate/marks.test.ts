@@ -1,10 +1,10 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { frameTitle } from '../../../../src/main/cli/output.ts';
-import { saveLabel } from '../../../../src/main/features/annotate/labels.ts';
 import { recordFault } from '../../../../src/main/features/sources/sources.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
+import { saveLabel } from '../../../support/editing.ts';
 
 const ALL = { excluded: 'show' } as const;
 

@@ -7,6 +7,8 @@ import { contentOf, draftOf, removePoints } from '../../../../src/renderer/schem
 import { addFrames, addRun, face, faceJson, openLab } from '../../../support/lab.ts';
 import { JPEG } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
+import { revertLabel } from '../../../../src/main/features/annotate/labels.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 const table = (path) => Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data;
 const makers = (path) => table(path).map(({ status, author, confidence }) => [status, author, confidence]);
@@ -26,8 +28,8 @@ test('accepted predictions stay predictions in an export, and an unfinished run 
   await api.runs.accept.mutate({ runId, filter: {} });
   await api.labels.approve.mutate({ filter: { frameIds: [ids[0]] } });
   const { labelId } = await api.frames.get.query({ frameId: ids[1] });
-  await api.labels.save.mutate({ frameId: ids[1], faces: [faceJson(7)], kind: 'corrected' });
-  await api.labels.revert.mutate({ labelId });
+  await sendLabel(api, { frameId: ids[1], faces: [faceJson(7)], kind: 'corrected' });
+  revertLabel(library, labelId);
 
   const out = join(folder, 'labels.csv');
   const { notes } = await resultOf(api.frames.export.mutate({ filter: {}, format: 'csv', out }));

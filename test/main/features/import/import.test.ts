@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { addFrames, cli, face, faceJson, openLab } from '../../../support/lab.ts';
 import { JPEG, photo } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 const pts = (x: number) => `${x + 1} ${x + 1}\n${x + 11} ${x + 11}\n`;
 
@@ -31,7 +32,7 @@ test('importing again adds what is new in order, follows label files and keeps c
   expect(report).toMatchObject({ images: 4, labelled: 3, subjects: 2, added: 4, skippedCount: 2 });
   expect(report.skipped.map(({ file }) => file).sort()).toEqual(['aaa/empty.jpg', 'aaa/lone.pts']);
   const [first, second] = await frames({ text: 'aaa/' });
-  await api.labels.save.mutate({ frameId: first.id, faces: [faceJson(5)] });
+  await sendLabel(api, { frameId: first.id, faces: [faceJson(5)] });
   await api.frames.reassign.mutate({ filter: { frameIds: [second.id] }, subject: 'bea' });
 
   writeFileSync(join(root, 'aaa/1.pts'), pts(7));

@@ -6,6 +6,7 @@ import { addFrames, addRun, face, faceJson, openLab, people } from '../../../sup
 import { JPEG } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 test('removing a subject removes their labels, thumbnails, runs and personal models, and says what stays', async () => {
   const { api, library, dir, picture, frames } = openLab();
@@ -16,7 +17,7 @@ test('removing a subject removes their labels, thumbnails, runs and personal mod
   const root = scratch({ 'a.jpg': JPEG, 'b.jpg': JPEG });
   await api.backups.create.mutate();
   addFrames(library, 'set', given, root);
-  await api.labels.save.mutate({ frameId: 1, faces: [faceJson(123.456)] });
+  await sendLabel(api, { frameId: 1, faces: [faceJson(123.456)] });
   await api.subjects.mark.mutate({
     subjectIds: [1],
     mark: { kind: 'group', name: 'diagnosis', value: 'confidential' },

@@ -4,6 +4,7 @@ import { faultyLabels } from '../../../support/faulty-labels.ts';
 import { labelledStills } from '../../../support/labelled-stills.ts';
 import { openLab } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 const files = await faultyLabels();
 const stills = await labelledStills();
@@ -60,7 +61,7 @@ test('a suspect stays until its fault is gone, whatever else is done to the fram
   const all = await frames();
   const face = (points) => ({ landmarks: { scheme: 'face68', points: [...points] } });
   const after = async (i: number, ...shapes) => {
-    await api.labels.save.mutate({ frameId: all[i].id, faces: shapes.map(face) });
+    await sendLabel(api, { frameId: all[i].id, faces: shapes.map(face) });
     const [suspect] = await api.review.ofFrame.query({ frameId: all[i].id });
     return suspect.state === 'open' ? suspect.face : suspect.state;
   };

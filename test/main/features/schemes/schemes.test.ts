@@ -16,6 +16,7 @@ import { newestVersions } from '../../../../src/main/features/schemes/schemes.ts
 import { drawnFaces } from '../../../support/drawn-faces.ts';
 import { addFrames, cli, openLab } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
+import { sendLabel } from '../../../support/editing.ts';
 
 const copyOf = (scheme, labelled?) => draftOf(scheme, completed(templateOf(scheme, labelled)));
 const save = (lab, draft, family?) => lab.api.schemes.save.mutate({ content: contentOf(draft), family });
@@ -97,7 +98,7 @@ test("a merge brings a colleague's scheme with the labels that use it", async ()
   const theirs = openLab();
   const scheme = await save(theirs, copyOf(schemeById('points3')));
   const landmarks = { scheme: scheme.id, points: [1, 2, 3, 4, 5, 6] };
-  await theirs.api.labels.save.mutate({ frameId: oneFrame(theirs), faces: [{ landmarks }] });
+  await sendLabel(theirs.api, { frameId: oneFrame(theirs), faces: [{ landmarks }] });
   await theirs.close();
   theirs.library.close();
   const ours = openLab();
