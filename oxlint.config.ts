@@ -73,7 +73,9 @@ const NO_WRITING = [...READ_ONLY, { name: 'write-file-atomic' }].map((path) => (
 /** Outside src/core/models, a kind of model is reached through the registry and the interface. */
 const ONLY_THE_MODEL_INTERFACE = {
   group: [
-    ...globSync('*/kind.ts', { cwd: `${import.meta.dirname}/src/core/models` }).map((file) => `**/models/${dirname(file)}/**`),
+    ...globSync('*/kind.ts', { cwd: `${import.meta.dirname}/src/core/models` }).map(
+      (file) => `**/models/${dirname(file)}/**`,
+    ),
     // These hold the geometry of any appearance model, which the screens and the generated faces draw with.
     ...['mesh', 'synthesise', 'appearance-model'].map((name) => `!**/models/aam/${name}.ts`),
   ],
@@ -128,7 +130,7 @@ export default defineConfig({
     'prefer-const': 'error',
     'react/rules-of-hooks': 'error',
     'vitest/require-mock-type-parameters': 'off',
-    'vitest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*'] }],
+    'vitest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*', 'shown'] }],
   },
   overrides: [
     ...Object.keys(LAYERS).map((layer) => restrict(`src/${layer}/**`, layer as Layer)),

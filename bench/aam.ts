@@ -1,13 +1,14 @@
 import { fitPointing, LAST_TRAINING_SUBJECT, withClassesOf } from '../scripts/aam/pointing-shapes.ts';
-import type { AamModel } from '../src/core/models/aam/model.ts';
-import { classOfShape } from '../src/core/models/aam/pose-classifier.ts';
 import { POSE_CLASSES, poseClass } from '../src/core/head-geometry/angles.ts';
 import {
   rotationBetweenShapes,
   rotationBetweenPoses,
 } from '../src/core/head-geometry/pose-from-landmarks.ts';
+import type { AamModel } from '../src/core/models/aam/model.ts';
+import { classOfShape } from '../src/core/models/aam/pose-classifier.ts';
 import { face21 } from '../src/core/shapes/face-schemes.ts';
-import { loadAamEstimator, openAam } from '../src/worker/models/aam-estimator.ts';
+import { loadPoseEstimator } from '../src/worker/models/estimators.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { changeRows, speedRow } from './pose-trials.ts';
 import { atLeast, mean, type BenchRow } from './row.ts';
@@ -37,13 +38,13 @@ async function* classes(faces: string, bundled: AamModel): AsyncGenerator<BenchR
   };
 }
 
-export async function* benchAam(faces: string, model: AamModel = openAam('aam')): AsyncGenerator<BenchRow> {
+export async function* benchAam(faces: string): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
-  const estimator = loadAamEstimator(kernels, model);
+  const estimator = loadPoseEstimator(kernels, 'aam');
   yield await speedRow(kernels, estimator);
   yield* changeRows(faces, kernels, estimator, {
     found: (from, to) => rotationBetweenShapes(from.landmarks!.points, to.landmarks!.points, face21),
     true: rotationBetweenPoses,
   });
-  yield* classes(faces, model);
+  yield* classes(faces, openModel('aam') as AamModel);
 }

@@ -11,7 +11,6 @@ import {
   createViewFitter,
   refined,
 } from '../src/core/models/registry.ts';
-import { labelOf } from '../src/core/models/sdm/train/samples.ts';
 import { Random } from '../src/core/random.ts';
 import { converterTo, schemeById } from '../src/core/shapes/schemes.ts';
 import type { Shape } from '../src/core/shapes/shape.ts';

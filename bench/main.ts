@@ -2,32 +2,32 @@
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { scratchFolder } from './command.ts';
+import { benchAam } from './aam.ts';
+import { benchAdaptation } from './adaptation.ts';
 import { benchAgainstPeers } from './against-peers.ts';
+import { benchAudit } from './audit.ts';
+import { scratchFolder } from './command.ts';
+import { benchDetection } from './detection.ts';
+import { benchDrift } from './drift.ts';
+import { benchFaceGroups } from './face-groups.ts';
+import { benchFeatures } from './features.ts';
+import { benchHardFaces } from './hard-faces.ts';
 import { benchImages } from './images.ts';
-import { benchNextFrames } from './next-frames.ts';
 import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
+import { benchLive } from './live.ts';
+import { benchNextFrames } from './next-frames.ts';
+import { benchPersonalisation } from './personalisation.ts';
+import { benchPointing, benchPose } from './pose.ts';
+import { benchPoseLibrary } from './pose-library.ts';
 import { benchBundled, benchPresets, type TrainedPreset } from './presets.ts';
 import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
+import { benchScreens } from './screens.ts';
 import { benchStudio } from './studio.ts';
 import { benchLifting, benchSynthesis } from './synthesis.ts';
-import { benchPersonalisation } from './personalisation.ts';
-import { benchAudit } from './audit.ts';
-import { benchAdaptation } from './adaptation.ts';
-import { benchDrift } from './drift.ts';
-import { benchLive } from './live.ts';
 import { benchSmoothing, benchVideoSpeed } from './video.ts';
 import { benchViews } from './views.ts';
-import { benchPoseLibrary } from './pose-library.ts';
-import { benchFaceGroups } from './face-groups.ts';
-import { benchHardFaces } from './hard-faces.ts';
-import { benchAam } from './aam.ts';
-import { benchDetection } from './detection.ts';
-import { benchPointing, benchPose } from './pose.ts';
-import { benchFeatures } from './features.ts';
-import { benchScreens } from './screens.ts';
 
 const { values, positionals } = parseArgs({
   options: { faces: { type: 'string', default: '../shared/faces' } },

@@ -1,13 +1,13 @@
 import { FIRST_UNSEEN_SITTER } from '../scripts/head-model/training-data.ts';
 import { headMaker, scannedHead, sittersIn } from '../scripts/heads/varied-heads.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
+import type { Kernels } from '../src/core/kernels/kernels.ts';
 import type { PosedFace, PoseEstimator } from '../src/core/measures/pose/estimator.ts';
 import { ANGLES } from '../src/core/measures/pose/measure.ts';
 import { Random } from '../src/core/random.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { span } from '../src/core/shapes/scheme.ts';
-import type { Kernels } from '../src/core/kernels/kernels.ts';
+import { renderHead, type HeadMesh } from '../src/core/synthesis/meshes/head.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { TALKING_HEAD } from '../test/support/fake-camera.ts';

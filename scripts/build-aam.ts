@@ -6,9 +6,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { trainOptions } from '../src/contracts/models.ts';
+import type { AamModel } from '../src/core/models/aam/model.ts';
 import { runJob } from '../src/main/jobs/worker-process.ts';
-import { openAam } from '../src/worker/models/aam-estimator.ts';
-import { writeModel } from '../src/worker/models/model-store.ts';
+import { openModel, writeModel } from '../src/worker/models/model-store.ts';
 import { resourcePath } from '../src/worker/resources.ts';
 import { fitPointing, LAST_TRAINING_SUBJECT, withClassesOf } from './aam/pointing-shapes.ts';
 import { FIRST_UNSEEN_SITTER } from './head-model/training-data.ts';
@@ -39,5 +39,5 @@ const paths = [
 const out = resourcePath('models', 'aam.model');
 const options = trainOptions.parse({ preset: 'aam', terms: TERMS });
 await runJob('train', { source: { kind: 'paths', paths }, options, out });
-const model = openAam(out);
+const model = openModel(out) as AamModel;
 await writeModel(out, async () => ({ model: withClassesOf(model, await fitPointing(faces, model)) }));

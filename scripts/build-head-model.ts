@@ -2,8 +2,8 @@
 import { encode } from '@msgpack/msgpack';
 import { sync as writeFile } from 'write-file-atomic';
 import { HEAD_MODEL_PATH } from '../src/worker/models/detector.ts';
-import { readTrainingData } from './head-model/training-data.ts';
 import { HeadTrainer } from './head-model/train-heads.ts';
+import { readTrainingData } from './head-model/training-data.ts';
 
 const [faces, profiles] = process.argv.slice(2);
 if (!faces || !profiles)

@@ -6,16 +6,16 @@ import { join } from 'node:path';
 import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { pointCount } from '../src/core/shapes/shape.ts';
-import { trainPortraits, type FittedPhoto, type TrainingSubject } from './portraits/train-portraits.ts';
-import { hasFringe, LONDON_POINTS } from './portraits/london-mesh.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
 import { parsePts } from '../src/formats/labels/pts.ts';
 import { greyOf } from '../src/formats/media/raster.ts';
 import { readRaster } from '../src/formats/media/read-media.ts';
 import { encodePortraitModel } from '../src/formats/model/portrait-file.ts';
-import { openModel } from '../src/worker/models/model-store.ts';
 import { loadDetector } from '../src/worker/models/detector.ts';
+import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels, resourcePath } from '../src/worker/resources.ts';
+import { hasFringe, LONDON_POINTS } from './portraits/london-mesh.ts';
+import { trainPortraits, type FittedPhoto, type TrainingSubject } from './portraits/train-portraits.ts';
 
 const TERMS =
   'Synthetic: these people do not exist. Drawn from statistics of the Face Research Lab London Set ' +

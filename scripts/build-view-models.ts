@@ -42,7 +42,12 @@ const kept = images
   .map((image) => ({ ...image, subject: subjectOf(image.media.path) }))
   .filter(({ subject }) => !leftOut.some((number) => subject === `Person${number}`));
 const { model } = await writeModel(out, async () => {
-  const trained = await trainMultiview({ scheme, images: kept }, options, trainingHost(MULTIVIEW, source, quiet, []), isSide);
+  const trained = await trainMultiview(
+    { scheme, images: kept },
+    options,
+    trainingHost(MULTIVIEW, source, quiet, []),
+    isSide,
+  );
   const views = trained.views.map((view) => ({ ...view, model: nameless(view.model) }));
   return { model: nameless({ ...trained, views }) };
 });

@@ -1,5 +1,5 @@
-import { SdmPredictor } from '../src/core/models/sdm/fit/predictor.ts';
 import type { SdmModel } from '../src/core/models/sdm/fit/model.ts';
+import { SdmPredictor } from '../src/core/models/sdm/fit/predictor.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { openHead } from '../src/worker/synthesis/open-head.ts';
 import { kernels, trainSide } from './profiles/fitting.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { unwarped } from '../../src/core/features/face-features.ts';
+import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { AamFitter } from '../../src/core/models/aam/aam-fitter.ts';
 import type { AamModel } from '../../src/core/models/aam/model.ts';
 import { trainPoseClassifier } from '../../src/core/models/aam/pose-classifier.ts';
-import { unwarped } from '../../src/core/features/face-features.ts';
-import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { face21 } from '../../src/core/shapes/face-schemes.ts';
 import { mirrored } from '../../src/core/shapes/mean-shape.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';

@@ -1,7 +1,7 @@
 import { Matrix, solve } from 'ml-matrix';
-import { plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import type { Random } from '../../src/core/random.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
+import { plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 
 // Lengths are in eye distances, from between the eyes: x to the right, y down, z toward the back of the head.
 

@@ -1,25 +1,25 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { axesOf, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
-import { normalsOf } from '../../src/core/synthesis/meshes/mesh.ts';
-import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
-import { minus, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
-import { clamp } from '../../src/core/numbers.ts';
 import { rotate } from '../../src/core/head-geometry/angles.ts';
+import { clamp } from '../../src/core/numbers.ts';
 import { Random } from '../../src/core/random.ts';
 import { invert, transformShape } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { pointAt, type Point } from '../../src/core/shapes/shape.ts';
-import { labelsOf } from '../portraits/london-mesh.ts';
+import { axesOf, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
+import { normalsOf } from '../../src/core/synthesis/meshes/mesh.ts';
+import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
+import { minus, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 import { shapeOf } from '../../src/core/synthesis/portraits/portrait.ts';
 import { parsePts } from '../../src/formats/labels/pts.ts';
 import { readRaster } from '../../src/formats/media/read-media.ts';
 import { openHead } from '../../src/worker/synthesis/open-head.ts';
+import { labelsOf } from '../portraits/london-mesh.ts';
 import { atlasOf } from './atlas.ts';
-import { textured, hairAt } from './texture.ts';
 import { mapPoints, randomRelief, warpBetween } from './reshape.ts';
+import { textured, hairAt } from './texture.ts';
 
 /** How far the London Set's camera is taken to stand, in eye distances. */
 const CAMERA_DISTANCE = 16;

@@ -1,18 +1,18 @@
-import {
-  appearanceOf,
-  trainAppearanceModel,
-  type Appearance,
-  type AppearanceModel,
-} from '../../src/core/models/aam/appearance-model.ts';
-import { coefficientsOf, meanOf } from '../../src/core/linalg/pca.ts';
-import { dot } from '../../src/core/linalg/dot.ts';
+import { triangulate, type Triangle } from '../../src/core/image/piecewise-affine.ts';
 import {
   coveredPixels,
   sampleTexture,
   type Picture,
   type TextureFrame,
 } from '../../src/core/image/texture.ts';
-import { triangulate, type Triangle } from '../../src/core/image/piecewise-affine.ts';
+import { dot } from '../../src/core/linalg/dot.ts';
+import { coefficientsOf, meanOf } from '../../src/core/linalg/pca.ts';
+import {
+  appearanceOf,
+  trainAppearanceModel,
+  type Appearance,
+  type AppearanceModel,
+} from '../../src/core/models/aam/appearance-model.ts';
 import { invert, transformPoint, transformShape } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { meanShapeOf } from '../../src/core/shapes/mean-shape.ts';

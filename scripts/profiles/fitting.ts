@@ -37,7 +37,13 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
   }));
   const host = trainingHost('sdm', { kind: 'input', total: images.length }, quiet, []);
   const own = turnedFaces({ scheme: face68, images }, host).filter(({ yaw }) => yawOutside(range, yaw) === 0);
-  const options = { preset: 'fast', seed: 1, mirror: false, stages: 4, starts: Math.ceil(SAMPLES / own.length) };
+  const options = {
+    preset: 'fast',
+    seed: 1,
+    mirror: false,
+    stages: 4,
+    starts: Math.ceil(SAMPLES / own.length),
+  };
   return new SdmPredictor(kernels, await trainSdm(sideLabels(face68, own), options, host));
 }
 

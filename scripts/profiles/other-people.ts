@@ -1,9 +1,9 @@
 import { copyFileSync, globSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { unwarped } from '../../src/core/features/face-features.ts';
+import { project } from '../../src/core/head-geometry/rigid-fit.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { createFitter } from '../../src/core/models/registry.ts';
-import { project } from '../../src/core/head-geometry/rigid-fit.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
 import { parsePts } from '../../src/formats/labels/pts.ts';

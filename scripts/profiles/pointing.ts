@@ -1,8 +1,8 @@
 import { copyFileSync, globSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { project, type RigidFit, type Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
-import type { GreyImage } from '../../src/core/records/frame.ts';
 import type { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
+import type { GreyImage } from '../../src/core/records/frame.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../src/core/shapes/shape.ts';
 import { parsePointing, POINTING_NAME } from '../../src/formats/labels/pointing04.ts';
 import { readGrey } from '../../src/formats/media/read-media.ts';

@@ -1,7 +1,6 @@
 import { Matrix, solve } from 'ml-matrix';
-import { inverseOf, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
-import { pointErrors } from '../../src/core/metrics/face-error.ts';
 import { rotate, rotationOf } from '../../src/core/head-geometry/angles.ts';
+import { meanHead } from '../../src/core/head-geometry/pose-from-landmarks.ts';
 import {
   fitRigid,
   project,
@@ -9,11 +8,12 @@ import {
   type RigidFit,
   type Shape3D,
 } from '../../src/core/head-geometry/rigid-fit.ts';
-import { meanHead } from '../../src/core/head-geometry/pose-from-landmarks.ts';
+import { pointErrors } from '../../src/core/metrics/face-error.ts';
 import type { Random } from '../../src/core/random.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
 import { pointAt, selectPoints, type Shape } from '../../src/core/shapes/shape.ts';
+import { inverseOf, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
 
 export const POINTS: number[] = span(0, face68.pointCount - 1);
 const CHIN = 8;

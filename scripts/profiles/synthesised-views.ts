@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import sharp from 'sharp';
-import { renderHead } from '../../src/core/synthesis/meshes/head.ts';
 import type { Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
 import { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
 import type { Shape } from '../../src/core/shapes/shape.ts';
+import { renderHead } from '../../src/core/synthesis/meshes/head.ts';
 import { writeLabel, type Labelled } from './pictures.ts';
 import { lifted, placeSolid } from './shapes-3d.ts';
 import type { ViewSynthesiser } from './view-synthesiser.ts';

@@ -1,11 +1,11 @@
 import { inverse, Matrix } from 'ml-matrix';
+import { rotate, rotationOf } from '../../src/core/head-geometry/angles.ts';
+import type { RigidFit, Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
+import { clamp } from '../../src/core/numbers.ts';
+import type { GreyImage, HeadPose } from '../../src/core/records/frame.ts';
 import { renderHead, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
 import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
 import { meanOf, minus, plus, vectorAt, type Vector } from '../../src/core/synthesis/meshes/vector.ts';
-import { clamp } from '../../src/core/numbers.ts';
-import { rotate, rotationOf } from '../../src/core/head-geometry/angles.ts';
-import type { RigidFit, Shape3D } from '../../src/core/head-geometry/rigid-fit.ts';
-import type { GreyImage, HeadPose } from '../../src/core/records/frame.ts';
 import { MEAN_SOLID, POINTS } from './shapes-3d.ts';
 
 /** How far a landmark's move carries over the scan, in face units. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { fieldLabel } from '../core/measures/registry.ts';
 import { errorMetrics } from '../core/metrics/error-metrics.ts';
 import { frameFilter, id, name, path } from './library.ts';
-import { fieldLabel } from '../core/measures/registry.ts';
 import { fieldRef } from './measures.ts';
 
 const author = z.string().min(1);

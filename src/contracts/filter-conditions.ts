@@ -1,7 +1,7 @@
-import type { FrameFilter } from './library.ts';
 import { fieldLabel, fieldOf, measureNamed } from '../core/measures/registry.ts';
-import type { MeasureCondition, Range } from './measures.ts';
 import { abridged, capitalised, counted, percent } from '../core/wording.ts';
+import type { FrameFilter } from './library.ts';
+import type { MeasureCondition, Range } from './measures.ts';
 
 /** One condition of a filter, in words, and the filter without it. */
 export interface Condition {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { labelKinds, type LabelKind } from '../core/records/frame.ts';
-import type { Box } from '../core/shapes/shape.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
+import type { Box } from '../core/shapes/shape.ts';
 import { fieldRef, measureConditions, range } from './measures.ts';
 
 export const id = z.int().positive();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Prediction } from '../core/records/frame.ts';
 import type { PosedFace } from '../core/measures/pose/estimator.ts';
+import type { Prediction } from '../core/records/frame.ts';
 import type { Job } from './job.ts';
 import { datasetName, id, name } from './library.ts';
 import { onlineOptions, type OnlineOptions } from './models.ts';

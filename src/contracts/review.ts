@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Frame, Landmarks, Media, Skipped } from '../core/records/frame.ts';
 import type { Finding } from '../core/audit/finding.ts';
+import type { Frame, Landmarks, Media, Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
 import { frameFilter, name, path } from './library.ts';
 

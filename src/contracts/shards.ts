@@ -1,8 +1,8 @@
 import type { Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
+import type { MeasureOptions, MeasureResult } from './measure-jobs.ts';
 import type { Evaluation, FitOptions, TrackResult } from './models.ts';
 import type { SubjectOutcome } from './personalise.ts';
-import type { MeasureOptions, MeasureResult } from './measure-jobs.ts';
 
 /** Part `index` of `count`, from 1. */
 export interface Shard {

@@ -1,6 +1,6 @@
 import type { FrameSource } from '../contracts/job.ts';
-import { inDisplayPixels, type DisplaySize } from '../core/shapes/pixel-aspect.ts';
 import type { Frame, Skipped } from '../core/records/frame.ts';
+import { inDisplayPixels, type DisplaySize } from '../core/shapes/pixel-aspect.ts';
 import { counted } from '../core/wording.ts';
 import { videoSize } from '../formats/media/video.ts';
 import { scanPath } from '../formats/scan.ts';

@@ -6,9 +6,6 @@ import { digestOf, type WrittenFile } from '../files/output-record.ts';
 import { statOf } from '../files/paths.ts';
 import { openTable } from '../formats/table.ts';
 
-export { writeWholeFile, type OutputFile } from '../files/output-file.ts';
-export type { OutputFolder } from '../files/output-folder.ts';
-
 function column(name: string): (path: string) => string[] {
   return (path) => {
     const { header, rows } = openTable(path, [name]);

@@ -22,7 +22,8 @@ const PRELUDE = `set -eo pipefail; lineament() { "$TEST_NODE" "$TEST_LAUNCHER" "
 async function run(script: string, cwd: string) {
   const env = { ...process.env, TEST_NODE: process.execPath, TEST_LAUNCHER: launcher };
   const { stdout } = await promisify(execFile)('bash', ['-c', `${PRELUDE}\n${script}`], { cwd, env });
-  for (const [, out] of script.matchAll(/--out (\S+)/g)) expect(existsSync(join(cwd, out)), out).toBe(true);
+  const promised = [...script.matchAll(/--out (\S+)/g)].map(([, out]) => out);
+  expect(promised.filter((out) => !existsSync(join(cwd, out)))).toEqual([]);
   return stdout;
 }
 
@@ -60,17 +61,15 @@ async function copySampleLab(script: string, cwd: string) {
   cpSync(await sampleLabs.get(script)!, cwd, { recursive: true, preserveTimestamps: true });
 }
 
-async function follow(page: string, cwd: string) {
+async function expectToRun(page: string, cwd: string) {
   let printed: string[] = [];
   let ran = 0;
   for (const { language, body } of readPage(page).blocks) {
     if (language === 'text') {
       for (const promised of body.split('\n')) {
         const at = printed.findIndex((line) => shows(line, promised));
-        expect(
-          at,
-          `${page} promises\n${promised}\nbut the command printed\n${printed.join('\n')}\n`,
-        ).not.toBe(-1);
+        if (at < 0)
+          throw new Error(`${page} promises\n${promised}\nbut the command printed\n${printed.join('\n')}\n`);
         printed = printed.slice(at + 1);
       }
     } else if (body.startsWith('lineament sample ')) await copySampleLab(body, cwd);
@@ -84,7 +83,7 @@ async function follow(page: string, cwd: string) {
 
 describe.skipIf(process.platform === 'win32').concurrent('the commands run as written', () => {
   test.for(pagesMatching('docs/guide/*.md'))('%s', (page) =>
-    follow(page, mkdtempSync(join(folders, 'guide-'))),
+    expectToRun(page, mkdtempSync(join(folders, 'guide-'))),
   );
 
   test('README.md', async () => {
@@ -92,6 +91,6 @@ describe.skipIf(process.platform === 'win32').concurrent('the commands run as wr
     mkdirSync(join(cwd, 'photos'));
     cpSync(franck, join(cwd, 'photos/one.jpg'));
     cpSync(join(root, 'test/fixtures/video/face-square.mp4'), join(cwd, 'interview.mp4'));
-    await follow('README.md', cwd);
+    await expectToRun('README.md', cwd);
   });
 });

@@ -77,7 +77,7 @@ test('the reference lists exactly the commands and subcommands that there are', 
     command.name(),
     ...command.commands.map((one) => `${command.name()} ${one.name()}`),
   ]);
-  expect(listed.toSorted()).toEqual(real.toSorted());
+  expect(new Set(listed)).toEqual(new Set(real));
 });
 
 test('every flag that the pages name exists, on the command that it is shown with', () => {

@@ -4,11 +4,12 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { writeWholeFile } from '../../src/files/output-file.ts';
 import { RECORD_NAME } from '../../src/files/output-record.ts';
 import { fullPath } from '../../src/files/paths.ts';
 import { asWriter, inputsOf } from '../../src/files/sources.ts';
 import { Staging } from '../../src/files/staging.ts';
-import { writeWholeFile, writeWholeFolder } from '../../src/worker/output.ts';
+import { writeWholeFolder } from '../../src/worker/output.ts';
 import { JPEG } from '../support/scanning.ts';
 import { scratch } from '../support/scratch.ts';
 

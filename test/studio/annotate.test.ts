@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { frameSummary } from '../../src/main/store/frames.ts';
+import { saveLabel } from '../support/editing.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import {
@@ -13,7 +14,6 @@ import {
   shown,
   stills,
 } from './studio.ts';
-import { saveLabel } from '../support/editing.ts';
 
 shareBrowser();
 

@@ -1,7 +1,7 @@
 import { Random } from '../../src/core/random.ts';
+import { animateClip } from '../../src/core/synthesis/portraits/animation.ts';
 import { PortraitRenderer } from '../../src/core/synthesis/portraits/portrait-renderer.ts';
 import { SubjectGenerator } from '../../src/core/synthesis/portraits/subject-generator.ts';
-import { animateClip } from '../../src/core/synthesis/portraits/animation.ts';
 import { greyOf } from '../../src/formats/media/raster.ts';
 import { readPortraitModel } from '../../src/formats/model/portrait-file.ts';
 import { resourcePath } from '../../src/worker/resources.ts';

@@ -5,8 +5,8 @@ import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { Tracker } from '../../src/core/tracking/tracker.ts';
 import { formatPts } from '../../src/formats/labels/pts.ts';
 import { readGrey } from '../../src/formats/media/read-media.ts';
-import { openModel } from '../../src/worker/models/model-store.ts';
 import { loadDetector } from '../../src/worker/models/detector.ts';
+import { openModel } from '../../src/worker/models/model-store.ts';
 import { kernels } from './kernels.ts';
 import { franck } from './pictures.ts';
 

@@ -1,7 +1,7 @@
 import sharp from 'sharp';
-import type { TexturedMesh } from '../../src/core/synthesis/meshes/mesh.ts';
 import { rotate, rotationOf } from '../../src/core/head-geometry/angles.ts';
 import { boundingBox } from '../../src/core/shapes/shape.ts';
+import type { TexturedMesh } from '../../src/core/synthesis/meshes/mesh.ts';
 import { readRaster } from '../../src/formats/media/read-media.ts';
 import { fitFace } from '../../src/worker/synthesis/open-head.ts';
 import { franck } from './pictures.ts';

@@ -1,14 +1,14 @@
 import sharp from 'sharp';
 import { lifted, MEAN_SOLID, placeSolid } from '../../scripts/profiles/shapes-3d.ts';
-import { triangulate } from '../../src/core/image/piecewise-affine.ts';
-import { renderHead } from '../../src/core/synthesis/meshes/head.ts';
-import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
-import { plus, vectorAt } from '../../src/core/synthesis/meshes/vector.ts';
 import { rotationOf } from '../../src/core/head-geometry/angles.ts';
 import { project } from '../../src/core/head-geometry/rigid-fit.ts';
+import { triangulate } from '../../src/core/image/piecewise-affine.ts';
 import { Random } from '../../src/core/random.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { span } from '../../src/core/shapes/scheme.ts';
+import { renderHead } from '../../src/core/synthesis/meshes/head.ts';
+import { MeshRenderer } from '../../src/core/synthesis/meshes/mesh-renderer.ts';
+import { plus, vectorAt } from '../../src/core/synthesis/meshes/vector.ts';
 import { formatLjson } from '../../src/formats/labels/ljson.ts';
 import { greyOf } from '../../src/formats/media/raster.ts';
 import { readRaster } from '../../src/formats/media/read-media.ts';

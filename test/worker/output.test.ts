@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeWholeFile } from '../../src/files/output-file.ts';
 import { RECORD_NAME } from '../../src/files/output-record.ts';
-import { writeWholeFile, writeWholeFolder } from '../../src/worker/output.ts';
+import { writeWholeFolder } from '../../src/worker/output.ts';
 import { scratch } from '../support/scratch.ts';
 
 const tree = (folder) =>

@@ -4,8 +4,8 @@ import { compose, MIRROR, scaleOf, type Affine } from '../shapes/affine.ts';
 import { intersectionArea } from '../shapes/shape.ts';
 import { selectFaces, onSameFace, MIN_RELATIVE_SIZE, type WantedFaces } from './face-selection.ts';
 import { headBox, type Head, type HeadModel } from './head.ts';
-import { HeadRefiner } from './head-refiner.ts';
 import { HeadProposer } from './head-proposer.ts';
+import { HeadRefiner } from './head-refiner.ts';
 import { WindowNetwork } from './window-network.ts';
 
 /** In log odds. A weak head counts only if it is the picture's best. A certain one suppresses nearby proposals. */

@@ -1,8 +1,8 @@
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { similarity, type Affine } from '../shapes/affine.ts';
-import { WindowNetwork, type WindowNetworkData } from './window-network.ts';
 import { scanSizes, type SizeRange } from './scan-sizes.ts';
+import { WindowNetwork, type WindowNetworkData } from './window-network.ts';
 
 const SIZE_STEP = 1.3;
 /** In pixels. */

@@ -1,6 +1,6 @@
+import { DEGREE } from '../head-geometry/angles.ts';
 import type { Pyramid } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { DEGREE } from '../head-geometry/angles.ts';
 import { compose, similarity, type Affine } from '../shapes/affine.ts';
 import type { Head } from './head.ts';
 import { WindowNetwork, type WindowNetworkData } from './window-network.ts';

@@ -6,7 +6,6 @@ import { alignedTo, meanShapeOf } from '../shapes/mean-shape.ts';
 import { fitSimilarity } from '../shapes/procrustes.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { pointMapping } from '../shapes/schemes.ts';
-import { ShapeCovariance } from '../shapes/shape-covariance.ts';
 import {
   boundingBox,
   boxCentre,
@@ -16,6 +15,7 @@ import {
   type Box,
   type Shape,
 } from '../shapes/shape.ts';
+import { ShapeCovariance } from '../shapes/shape-covariance.ts';
 
 /** A pose found from some points only is off by about this much, in face units. */
 const POSE_VARIANCE = 0.05 ** 2;

@@ -1,12 +1,12 @@
 import type { CedCurve } from '../metrics/error-distribution.ts';
 import { pointGroups, type PointGroup } from '../metrics/error-metrics.ts';
-import { firstNames, namedSubjects, plural } from '../wording.ts';
-import { learningCurve } from './learning-curve.ts';
 import { cedFigure, type Figure } from '../report/figure.ts';
 import { ADAPTIVE_STYLE, SDM_STYLE } from '../report/marker-styles.ts';
 import type { Report, ReportTable } from '../report/report.ts';
-import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
+import { firstNames, namedSubjects, plural } from '../wording.ts';
 import { MAX_ERROR, type GroupResult } from './grid-scores.ts';
+import { learningCurve } from './learning-curve.ts';
+import type { ExperimentRecord, ExperimentResult, ExperimentSettings } from './result.ts';
 
 const LISTED_NAMES = 20;
 

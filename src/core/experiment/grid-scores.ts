@@ -1,6 +1,6 @@
 import { ErrorDistribution, type CedCurve } from '../metrics/error-distribution.ts';
-import { CANONICAL_LENGTH, normaliserOf, pointErrors } from '../metrics/face-error.ts';
 import { pointGroups, type PointGroup } from '../metrics/error-metrics.ts';
+import { CANONICAL_LENGTH, normaliserOf, pointErrors } from '../metrics/face-error.ts';
 import { FAILURE_NME } from '../metrics/scores.ts';
 import { normalisingLength } from '../shapes/normalising-length.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';

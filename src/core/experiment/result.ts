@@ -1,6 +1,6 @@
 import type { Normaliser } from '../metrics/face-error.ts';
-import type { GroupResult } from './grid-scores.ts';
 import type { GridSettings } from './adaptation-grid.ts';
+import type { GroupResult } from './grid-scores.ts';
 
 export interface ExperimentSettings extends Omit<GridSettings, 'imageCounts'> {
   /** Drawn from each sequence. */

@@ -1,10 +1,10 @@
-import type { WarpedImage } from './face-features.ts';
 import type { Crop } from '../image/pyramid.ts';
 import type { GreyImage } from '../records/frame.ts';
 import { compose, MIRROR, similarity } from '../shapes/affine.ts';
 import { mirrored } from '../shapes/mean-shape.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import type { Box, Shape } from '../shapes/shape.ts';
+import type { WarpedImage } from './face-features.ts';
 
 /** Maps between a picture and its mirror image, in either direction, or does nothing if it is not mirrored. */
 export class Mirroring {

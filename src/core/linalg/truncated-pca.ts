@@ -1,8 +1,8 @@
 import type { Kernels } from '../kernels/kernels.ts';
 import { dot } from './dot.ts';
 import { product, rowOf, transposed, zeroMatrix, type Matrix } from './matrix.ts';
-import { leadingSubspace } from './subspace.ts';
 import { fitPca, meanOf, type PcaModel } from './pca.ts';
+import { leadingSubspace } from './subspace.ts';
 
 /** Subspace iteration finds its last few directions poorly. */
 const OVERSAMPLING = 8;

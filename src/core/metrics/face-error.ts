@@ -1,5 +1,5 @@
 import type { Scheme } from '../shapes/scheme.ts';
-import { distance, hasPoint, type Shape } from '../shapes/shape.ts';
+import { hasPoint, type Shape } from '../shapes/shape.ts';
 
 export type Normaliser = 'outer eye corners' | 'face size';
 

@@ -4,9 +4,9 @@ import { normalisingLength } from '../shapes/normalising-length.ts';
 import { span, type Scheme } from '../shapes/scheme.ts';
 import { converterTo, pointMapping, schemeById } from '../shapes/schemes.ts';
 import { hasPoint, type Shape } from '../shapes/shape.ts';
+import type { ErrorMetric, PointGroup } from './error-metrics.ts';
 import { CANONICAL_LENGTH, normaliserOf, pointErrors } from './face-error.ts';
 import { matchByOverlap } from './matching.ts';
-import type { ErrorMetric, PointGroup } from './error-metrics.ts';
 
 /** Infinity if the face was not found; NaN for a group that the label has no point of. */
 export type FaceScore = Record<ErrorMetric, number>;

@@ -1,9 +1,9 @@
 import type { Landmarks } from '../records/frame.ts';
 import type { Scheme } from '../shapes/scheme.ts';
 import { ErrorDistribution, type CedCurve } from './error-distribution.ts';
+import { errorMetrics, type ErrorMetric, type PointGroup } from './error-metrics.ts';
 import { CANONICAL_LENGTH, normaliserOf, type Normaliser } from './face-error.ts';
 import { FaceScorer, isFromPrediction, type FaceScore } from './face-scorer.ts';
-import { errorMetrics, type ErrorMetric, type PointGroup } from './error-metrics.ts';
 
 /** The NME above which a fit has failed, and where the AUC ends. */
 export const FAILURE_NME = 0.08;

@@ -5,12 +5,22 @@ import type { Kernels } from '../kernels/kernels.ts';
 import type { ModelCard } from '../records/model-card.ts';
 import { registerSchemes } from '../shapes/schemes.ts';
 import { aam } from './aam/kind.ts';
-import { adaptedStages, type OnlineSettings, type Personal, type Personaliser } from './interface/adaptation.ts';
+import {
+  adaptedStages,
+  type OnlineSettings,
+  type Personal,
+  type Personaliser,
+} from './interface/adaptation.ts';
 import type { FaceFitter, ViewFitter } from './interface/fitter.ts';
 import type { Capability, Model, ModelKind } from './interface/model.ts';
 import { PseudoLabeller } from './interface/pseudo-labeller.ts';
 import { cardSchema } from './interface/schema.ts';
-import { COMMON_OPTIONS, type PresetDescription, type Training, type TrainingOptions } from './interface/training.ts';
+import {
+  COMMON_OPTIONS,
+  type PresetDescription,
+  type Training,
+  type TrainingOptions,
+} from './interface/training.ts';
 import { isSide } from './interface/yaw-range.ts';
 import { multiview } from './multiview/kind.ts';
 import { addSideViews, type MultiviewModel } from './multiview/model.ts';
@@ -29,6 +39,7 @@ const LACKS: Record<Capability, string> = {
   adapt: 'cannot be personalised',
   refine: 'has no refiner',
   inspect: 'has no steps to inspect',
+  pose: 'does not classify head pose',
   appearance: 'has no appearance modes to show',
 };
 
@@ -149,7 +160,11 @@ export function withSideViews(model: Model, sides: Model, limit?: number): Model
 /** Every preset, with the options that any kind takes with it. */
 export function trainingPresets(): (PresetDescription & { name: string; options: string[] })[] {
   const all = modelKinds.flatMap(({ train }) =>
-    Object.entries(train?.presets ?? {}).map(([name, preset]) => ({ ...preset, name, options: train!.options })),
+    Object.entries(train?.presets ?? {}).map(([name, preset]) => ({
+      ...preset,
+      name,
+      options: train!.options,
+    })),
   );
   return [...Map.groupBy(all, ({ name }) => name).values()].map((same) => ({
     ...same[0]!,
@@ -158,15 +173,21 @@ export function trainingPresets(): (PresetDescription & { name: string; options:
 }
 
 /** The kind that training with these options makes. Throws a message for the user if it cannot take them. */
-export function kindToTrain(options: TrainingOptions & { boxes?: string }): ModelKind & { train: Training<Model> } {
+export function kindToTrain(
+  options: TrainingOptions & { boxes?: string },
+): ModelKind & { train: Training<Model> } {
   const { preset } = options;
-  const given = Object.entries(options).flatMap(([name, value]) => (value === undefined || value === false ? [] : name));
+  const given = Object.entries(options).flatMap(([name, value]) =>
+    value === undefined || value === false ? [] : name,
+  );
   const kinds = modelKinds.filter(({ train }) => train && Object.hasOwn(train.presets, preset));
   const kind = kinds.find(({ train }) => given.includes(train!.chosenBy!)) ?? kinds[0];
   if (!kind?.train) throw new InputError(`There is no preset "${preset}".`);
   const { train } = kind;
   const refused = given.filter((name) => ![...COMMON_OPTIONS, ...train.options].includes(name));
   if (refused.length > 0)
-    throw new InputError(`${kind.title} takes no ${refused.join(' or ')}. Leave it out, or choose another preset.`);
+    throw new InputError(
+      `${kind.title} takes no ${refused.join(' or ')}. Leave it out, or choose another preset.`,
+    );
   return { ...kind, train };
 }

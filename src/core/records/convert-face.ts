@@ -1,6 +1,6 @@
-import type { Face } from './frame.ts';
 import { pointMapping, schemeById } from '../shapes/schemes.ts';
 import { presentPoints, selectPoints } from '../shapes/shape.ts';
+import type { Face } from './frame.ts';
 
 interface ConvertedFace {
   /** This is the same object if it needed no change. */

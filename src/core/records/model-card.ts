@@ -57,4 +57,3 @@ export interface SeenData extends Route {
   /** It includes the training photos of 300-W, which are known by their paths. */
   with300W?: boolean;
 }
-

@@ -20,4 +20,3 @@ export function normalisingLength(label: Shape, scheme: Scheme): number {
 function midpoint(shape: Shape, a: number, b: number): Point {
   return { x: (shape[2 * a]! + shape[2 * b]!) / 2, y: (shape[2 * a + 1]! + shape[2 * b + 1]!) / 2 };
 }
-

@@ -5,9 +5,9 @@ import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import { extensionOf, sortNaturally } from '../folder.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readActionUnits, readFeatures, type Features } from './bp4d-labels.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, unusedFiles } from './findings.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { childrenOf, findAbove, perScan } from './nearby-folders.ts';
 
 const SUBJECT = /^[FM]\d{3}$/i;

@@ -3,11 +3,11 @@ import { InputError } from '../../core/errors.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readText } from '../text.ts';
 import { attempt, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
-import { parseNumberRows, parseNumbers } from './number-rows.ts';
+import type { LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { findAbove, perScan } from './nearby-folders.ts';
+import { parseNumberRows, parseNumbers } from './number-rows.ts';
 
 /** Captures the subject, the take and the frame. */
 const IMAGE = /^(S\d{3})_(\d{3})_(\d{8})\.\w+$/i;

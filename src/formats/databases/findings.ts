@@ -1,10 +1,10 @@
 import { join, relative, sep } from 'node:path';
 import type { Face } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import type { LayoutFinding, Folder } from './layout.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { reasonOf } from '../text.ts';
+import type { LayoutFinding, Folder } from './layout.ts';
 
 export function skip(file: string, reason: string): LayoutFinding {
   return { skipped: { file, reason } };

@@ -1,7 +1,7 @@
-import type { Layout } from './layout.ts';
 import { bp4d, bp4dPlus } from './bp4d.ts';
 import { bu3dfe } from './bu3dfe.ts';
 import { ckPlus } from './ck-plus.ts';
+import type { Layout } from './layout.ts';
 import { multiPie } from './multi-pie.ts';
 import { utMultiview } from './ut-multiview.ts';
 

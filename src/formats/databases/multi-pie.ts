@@ -5,9 +5,9 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { profile39left, profile39right } from '../../core/shapes/database-schemes.ts';
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
 import { listFolderOrNothing } from '../folder.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
 import { attemptAsync, faceOf, isImageNamed, unusedFiles } from './findings.ts';
+import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
 import { pointsOfMatrix } from './mat-points.ts';
 import { foldersUpFrom, perScan } from './nearby-folders.ts';
 

@@ -1,16 +1,16 @@
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { Metadata } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { ut6 } from '../../core/shapes/database-schemes.ts';
 import { counted } from '../../core/wording.ts';
 import { withoutExtension } from '../folder.ts';
-import type { LayoutFinding, Folder, Layout } from './layout.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { readText } from '../text.ts';
 import { attempt, attemptAsync, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
-import { parseNumberRows } from './number-rows.ts';
+import type { LayoutFinding, Folder, Layout } from './layout.ts';
 import { findBelow, perScan } from './nearby-folders.ts';
+import { parseNumberRows } from './number-rows.ts';
 import {
   gazeAt,
   headPose,

@@ -9,8 +9,8 @@ import {
   type Shape,
 } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { edgesOf } from '../labels/point-names.ts';
 import { GRID_STATEMENTS } from '../labels/label-format.ts';
+import { edgesOf } from '../labels/point-names.ts';
 import { roundConfidence } from '../labels/provenance.ts';
 import { escapeXml, formatAttributes } from '../labels/xml.ts';
 import { Spool } from '../spool.ts';

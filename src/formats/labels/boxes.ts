@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Frame } from '../../core/records/frame.ts';
+import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Box } from '../../core/shapes/shape.ts';
 import { tailsOf } from '../folder.ts';
 import { openTable } from '../table.ts';

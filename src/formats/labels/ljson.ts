@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import type { Face, Label, Landmarks } from '../../core/records/frame.ts';
 import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
-import { edgesOf } from './point-names.ts';
-import { schemeById } from '../../core/shapes/schemes.ts';
+import type { Face, Label, Landmarks } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
 import { boundingBox, hasPoint, intersectionOverUnion, pointCount } from '../../core/shapes/shape.ts';
 import { quoted, roundCoordinate } from '../text.ts';
 import { faceTest, isSchemeId, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
 import { parseJson, shaped } from './json.ts';
 import { emptyShape, faceOf, GRID_STATEMENTS, statedGrid, type Labels } from './label-format.ts';
+import { edgesOf } from './point-names.ts';
 import { provenanceOf, roundConfidence, withConfidence } from './provenance.ts';
 
 const HIDDEN = 'hidden';

@@ -1,7 +1,7 @@
+import type { Scheme } from '../../core/shapes/scheme.ts';
 import { MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { sortNaturally } from '../folder.ts';
 import { checkPointCount, schemeSize } from './label-format.ts';
-import type { Scheme } from '../../core/shapes/scheme.ts';
 
 export interface PointOrder {
   count: number;

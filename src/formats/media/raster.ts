@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
-import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
+import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 
 export const MAX_SIDE = 16_384;
 export const MAX_PIXELS = 128_000_000;

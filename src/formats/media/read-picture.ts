@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
-import { pixelAspectOf, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import type { Media } from '../../core/records/frame.ts';
+import { pixelAspectOf, type DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { namingFaults } from './media-fault.ts';
 import type { Raster, Size } from './raster.ts';
 import { loadMedia } from './read-media.ts';

@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { SoftwareScaleContext, type Frame } from 'node-av/lib';
 import { InputError } from '../../core/errors.ts';
 import type { Raster } from './raster.ts';
-import { videoIndex, type Keyframe, type VideoIndex } from './video-index.ts';
 import { centredIn, sizeWithin, upright } from './video-geometry.ts';
+import { videoIndex, type Keyframe, type VideoIndex } from './video-index.ts';
 import { rasterOfPicture } from './video-picture.ts';
 import { VideoStream } from './video-stream.ts';
 

@@ -1,11 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import type { MeshLandmarks } from '../../core/synthesis/meshes/mesh.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
 import { schemeIdForCount } from '../../core/shapes/schemes.ts';
-import { parseNumberRows } from '../databases/number-rows.ts';
+import type { MeshLandmarks } from '../../core/synthesis/meshes/mesh.ts';
 import { findAbove, perScan } from '../databases/nearby-folders.ts';
+import { parseNumberRows } from '../databases/number-rows.ts';
 import { extensionOf, withoutExtension } from '../folder.ts';
 import { checkPointCount } from '../labels/label-format.ts';
 import { readMatVariable } from '../mat/mat-file.ts';

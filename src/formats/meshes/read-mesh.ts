@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import type { TexturedMesh } from '../../core/synthesis/meshes/mesh.ts';
 import type { Media } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import type { TexturedMesh } from '../../core/synthesis/meshes/mesh.ts';
 import { extensionOf, withoutExtension } from '../folder.ts';
 import { readRaster } from '../media/read-media.ts';
 import { quoted } from '../text.ts';

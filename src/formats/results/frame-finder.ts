@@ -1,7 +1,7 @@
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { withEntry, type Frame } from '../../core/records/frame.ts';
-import { extensionOf, tailsOf, withoutExtension } from '../folder.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
+import { extensionOf, tailsOf, withoutExtension } from '../folder.ts';
 import { countedImages } from '../labels/openface-files.ts';
 import { OPENFACE } from '../labels/table-labels.ts';
 import { folderKey } from '../scanner/folder-roles.ts';

@@ -1,16 +1,16 @@
 import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import { isWithin } from '../../files/paths.ts';
 import { sortNaturally, withoutExtension } from '../folder.ts';
 import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
-import type { LabelCandidate } from './label-candidate.ts';
 import type { ScanHooks } from './hooks.ts';
+import type { LabelCandidate } from './label-candidate.ts';
 import { Locator, type Location } from './locator.ts';
 import { mayBeMedia } from './media-kinds.ts';
 import { Notes } from './notes.ts';

@@ -1,7 +1,7 @@
 import { fstatSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { isNetpbm, MAX_HEADER_BYTES, netpbmHeader } from '../media/netpbm.ts';
 import { sampledSpans } from '../../core/records/sampled-spans.ts';
+import { isNetpbm, MAX_HEADER_BYTES, netpbmHeader } from '../media/netpbm.ts';
 import { withFile } from '../text.ts';
 
 export interface FileCheck {

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import { isWithin } from '../../files/paths.ts';
 import { foldName, statOf, tailsOf, withoutExtension } from '../folder.ts';
 import type { Listing } from '../labels/label-format.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { namesLabels } from './folder-roles.ts';
 import { append } from './paths.ts';
 import { walk } from './walk.ts';

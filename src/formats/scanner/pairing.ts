@@ -1,7 +1,7 @@
+import { mediaKind } from '../../core/records/media-kind.ts';
+import type { Folder } from '../databases/layout.ts';
 import { foldName, withoutExtension } from '../folder.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import type { Folder } from '../databases/layout.ts';
-import { mediaKind } from '../../core/records/media-kind.ts';
 import { append } from './paths.ts';
 
 export interface Pairing {

@@ -1,11 +1,11 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
+import type { Folder } from '../databases/layout.ts';
 import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { frameShift } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
-import type { Folder } from '../databases/layout.ts';
-import type { LabelCandidate } from './label-candidate.ts';
 import { areOfOneSeries, folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
+import type { LabelCandidate } from './label-candidate.ts';
 import {
   countFromZero,
   filesOfKind,

@@ -3,8 +3,8 @@ import type { Skipped } from '../../core/records/frame.ts';
 import { counted } from '../../core/wording.ts';
 import { extensionOf } from '../folder.ts';
 import { MANIFEST_NAME } from '../labels/manifest.ts';
-import { isOpenFaceDetails } from '../labels/openface-files.ts';
 import { lacksLandmarks } from '../labels/openface.ts';
+import { isOpenFaceDetails } from '../labels/openface-files.ts';
 import { readHead, reasonOf } from '../text.ts';
 
 /** Up to this many files of one kind are listed one by one. */

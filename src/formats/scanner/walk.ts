@@ -4,8 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Skipped } from '../../core/records/frame.ts';
 import { isWithin } from '../../files/paths.ts';
 import { databaseLayouts } from '../databases/index.ts';
-import { listFolder } from '../folder.ts';
 import type { Folder, Layout } from '../databases/layout.ts';
+import { listFolder } from '../folder.ts';
 import { reasonOf } from '../text.ts';
 
 const MAX_FOLDER_DEPTH = 64;

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { frameStatuses, type FrameFilter, type FrameStatus } from '../../contracts/library.ts';
 import type { MeasureCondition } from '../../contracts/measures.ts';
+import { InputError } from '../../core/errors.ts';
 import { classesOrNone, type Measure } from '../../core/measures/interface/measure.ts';
 import { defaultMethod, measures, ofMethod } from '../../core/measures/registry.ts';
-import { methodsInUse, notEstimated } from '../store/measures.ts';
-import { InputError } from '../../core/errors.ts';
 import { savedFilter } from '../features/curate/saved-filters.ts';
 import { datasetNamed } from '../store/datasets.ts';
 import { facetsOf } from '../store/facets.ts';
 import { requireFound, type Library } from '../store/library.ts';
+import { methodsInUse, notEstimated } from '../store/measures.ts';
 import { subjectFinder } from '../store/subjects.ts';
 import { choice, collecting, integer, pair } from './arguments.ts';
 

@@ -1,10 +1,10 @@
 import { relative, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
-import { runJob, WorkerCrash } from './worker-process.ts';
+import { recordFault } from '../features/sources/sources.ts';
 import { DECODER_CRASH, crashingFrames, frameById, jobFrames } from '../store/frames.ts';
 import type { Library } from '../store/library.ts';
-import { recordFault } from '../features/sources/sources.ts';
 import type { TaskContext } from './task-context.ts';
+import { runJob, WorkerCrash } from './worker-process.ts';
 
 function framesOfFile(library: Library, path: string): number[] {
   return library

@@ -3,8 +3,8 @@ import Database from 'better-sqlite3';
 import { InputError } from '../../core/errors.ts';
 import { libraryStaging, moveLibraryFile } from '../../files/library-files.ts';
 import { journalModeFor } from './journal-mode.ts';
-import { backupsDir } from './paths.ts';
 import { APPLICATION_ID, migrations } from './migrations/index.ts';
+import { backupsDir } from './paths.ts';
 
 /** How long a write waits for another process's. */
 const BUSY_TIMEOUT_MS = 30_000;

@@ -3,9 +3,9 @@ import type { MethodRef } from '../../core/measures/registry.ts';
 import { columnNames, METADATA_PREFIX } from './frame-columns.ts';
 import type { Library } from './library.ts';
 import { namesAfter } from './marks.ts';
+import { methodsInUse } from './measures.ts';
 import type { Value } from './packed-column.ts';
 import { Selection } from './selection.ts';
-import { methodsInUse } from './measures.ts';
 
 const MAX_VALUES = 1000;
 

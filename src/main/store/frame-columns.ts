@@ -8,8 +8,8 @@ import { valuesOfNoFace, type Values } from '../../core/measures/interface/measu
 import { measures, methodsOf, type MethodRef } from '../../core/measures/registry.ts';
 import type { Metadata } from '../../core/records/frame.ts';
 import type { Connection } from './connection.ts';
-import { packColumn, PackedColumn, rowNumbers, type Value } from './packed-column.ts';
 import { BLOCK_SIZE } from './migrations/1-library.ts';
+import { packColumn, PackedColumn, rowNumbers, type Value } from './packed-column.ts';
 
 const plainColumns = ['id', 'subject', 'sequence', 'status', 'labelled', 'changed', 'missing', 'broken'];
 type PackedRow = [name: string, metadata: string | null, id: number, ...rest: (Value | null)[]];

@@ -7,8 +7,8 @@ import type { ScoreKind } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { FaceScorer } from '../../core/metrics/face-scorer.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
-import { seenByRun } from './seen-frames.ts';
 import type { Connection } from './connection.ts';
+import { seenByRun } from './seen-frames.ts';
 import { landmarksIn } from './stored-faces.ts';
 
 /** So many doubles fill one page of the database. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import type { ModelCard, SeenData, SeenSubject } from '../../core/records/model-card.ts';
+import type { ModelCard, SeenData, SeenSubject, Route } from '../../core/records/model-card.ts';
 import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
-import { moreCertain, seenData, SeenIndex, type Route, type Seen } from '../../core/seen/seen-data.ts';
+import { moreCertain, seenData, SeenIndex, type Seen } from '../../core/seen/seen-data.ts';
 import { is300WTraining, subjectAt, subjectListedAs } from '../../core/seen/subject-origin.ts';
 import type { Connection } from './connection.ts';
 

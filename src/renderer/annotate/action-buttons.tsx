@@ -1,11 +1,11 @@
 import { createContext, use, type ReactElement, type ReactNode } from 'react';
 import { ActionIcon, Button, Tooltip, type ButtonProps } from '@mantine/core';
 import type { Icon } from '@tabler/icons-react';
+import { useStore } from '../app/store.ts';
 import { canRun, type Action, type ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
 import type { EditorState } from './editor.ts';
 import { chordLabel } from './keys.ts';
-import { useStore } from '../app/store.ts';
 
 export const AnnotateContext = createContext<ActionContext | null>(null);
 

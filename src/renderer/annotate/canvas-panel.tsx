@@ -12,12 +12,12 @@ import {
 } from '@tabler/icons-react';
 import { pointAt } from '../../core/shapes/shape.ts';
 import { frameName } from '../app/format.ts';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { actions } from './actions/index.ts';
-import { ActionIconButton, keyOf, useAnnotate, useEditor } from './action-buttons.tsx';
-import type { Editor } from './editor.ts';
-import { pointLabel } from './draw.ts';
 import { useStore } from '../app/store.ts';
+import { ErrorAlert } from '../forms/error-alert.tsx';
+import { ActionIconButton, keyOf, useAnnotate, useEditor } from './action-buttons.tsx';
+import { actions } from './actions/index.ts';
+import { pointLabel } from './draw.ts';
+import type { Editor } from './editor.ts';
 
 /** What the next click or key would do. */
 function hintOf(editor: Editor): string {

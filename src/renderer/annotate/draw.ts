@@ -1,9 +1,9 @@
 import type { Landmarks } from '../../core/records/frame.ts';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
+import { transformBox } from '../../core/shapes/affine.ts';
 import { pointTitle } from '../../core/shapes/point-names.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt, presentPoints, type Box, type Point } from '../../core/shapes/shape.ts';
-import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
-import { transformBox } from '../../core/shapes/affine.ts';
 import { circles, drawOverlay, rectangle } from '../canvas/overlay.ts';
 import { faceOnScreen, toScreen, type Viewport } from '../canvas/viewport.ts';
 import type { EditorState } from './editor.ts';

@@ -2,6 +2,7 @@ import Konva from 'konva';
 import { transformPoint } from '../../core/shapes/affine.ts';
 import { distance, pointAt, intersectionArea, type Box, type Point } from '../../core/shapes/shape.ts';
 import type { FrameSummary } from '../api/client.ts';
+import { Store } from '../app/store.ts';
 import { drawPicture, overlayBox, screenContext, squareContext } from '../canvas/overlay.ts';
 import {
   faceOnScreen,
@@ -19,14 +20,13 @@ import {
   type Framing,
   type Viewport,
 } from '../canvas/viewport.ts';
-import type { Editor } from './editor.ts';
 import { drawPose } from '../measures/pose/readings.ts';
-import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
-import { sameClip } from './navigator.ts';
 import { drawEditingAids, drawFaces, type Scene } from './draw.ts';
-import { Store } from '../app/store.ts';
+import type { Editor } from './editor.ts';
+import { beginGesture, pan, type Draft, type Gesture } from './gestures.ts';
 import { boxBetween, contains, targetAt, type Target } from './hit-test.ts';
 import { applyAdjustment } from './image-adjustment.ts';
+import { sameClip } from './navigator.ts';
 
 /** A press that moves fewer screen pixels than this is a click, and changes no label. */
 const DRAG_THRESHOLD = 2;

@@ -7,12 +7,12 @@ import type { Face, Landmarks } from '../../core/records/frame.ts';
 import type { ListedScheme } from '../../core/shapes/custom-scheme.ts';
 import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { announce } from '../api/use-action.ts';
+import { Store } from '../app/store.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { CommandQueue } from './command-queue.ts';
+import { NO_ADJUSTMENT, type ImageAdjustment } from './image-adjustment.ts';
 import type { Change, EditedFrame, LabelStore } from './label-store.ts';
 import { Navigator } from './navigator.ts';
-import { Store } from '../app/store.ts';
-import { NO_ADJUSTMENT, type ImageAdjustment } from './image-adjustment.ts';
 
 /** Repeats of a command on the same points that follow each other this closely are one step. */
 const BURST_MS = 800;

@@ -5,8 +5,8 @@ import { measuresStamp } from '../../contracts/measure-jobs.ts';
 import { api, type Outputs } from '../api/client.ts';
 import { reportIfOverdue } from '../api/connection.ts';
 import { frameName } from '../app/format.ts';
-import { EditQueue } from './edit-queue.ts';
 import { Store } from '../app/store.ts';
+import { EditQueue } from './edit-queue.ts';
 
 export type EditedFrame = Outputs['editing']['frames'][number] & {
   /** The token of the edit that it shows, until the library confirms that. */

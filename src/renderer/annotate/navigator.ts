@@ -2,8 +2,8 @@ import { QueriesObserver, type QueryObserverOptions } from '@tanstack/react-quer
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import { api, queryClient, type FrameSummary } from '../api/client.ts';
 import { pictureQuery, type Picture } from '../api/pictures.ts';
-import type { EditedFrame, LabelStore } from './label-store.ts';
 import { Store } from '../app/store.ts';
+import type { EditedFrame, LabelStore } from './label-store.ts';
 
 /** Frames on each side of the current one that are kept loaded, and that the timeline shows. */
 export const TIMELINE_RADIUS = 40;

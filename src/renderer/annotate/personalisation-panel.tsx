@@ -2,17 +2,18 @@ import { useEffect, type ReactElement } from 'react';
 import { Group, Switch, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { count, counted } from '../../core/wording.ts';
 import { api, trpc, type Outputs } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
-import { count, counted, frameName } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
 import { LinkButton, Note } from '../app/layout.tsx';
+import { useStore } from '../app/store.ts';
 import { DialogButton } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { useAnnotate, useEditor } from './action-buttons.tsx';
 import { KeepModelDialog } from './keep-model-dialog.tsx';
 import { TIMELINE_RADIUS, type Navigator } from './navigator.ts';
-import { useStore } from '../app/store.ts';
 
 type Personalisation = NonNullable<Outputs['personalisation']['status']>;
 

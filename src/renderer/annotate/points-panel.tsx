@@ -5,11 +5,11 @@ import { toggled } from '../../core/editing/point-edits.ts';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
+import { capitalised } from '../../core/wording.ts';
 import { Heading } from '../app/facts.tsx';
-import { capitalised } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
-import { actions } from './actions/index.ts';
 import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
+import { actions } from './actions/index.ts';
 
 function Faces(): ReactElement {
   const { editor } = useAnnotate();

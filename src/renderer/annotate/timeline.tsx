@@ -8,13 +8,14 @@ import {
   IconPlayerPlay,
 } from '@tabler/icons-react';
 import { clamp } from '../../core/numbers.ts';
-import { count, frameName } from '../app/format.ts';
-import { actions } from './actions/index.ts';
-import { ActionIconButton, useAnnotate } from './action-buttons.tsx';
-import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
-import { TimelinePlots } from '../measures/timeline-plot.tsx';
-import { Range } from './range.tsx';
+import { count } from '../../core/wording.ts';
+import { frameName } from '../app/format.ts';
 import { useStore } from '../app/store.ts';
+import { TimelinePlots } from '../measures/timeline-plot.tsx';
+import { ActionIconButton, useAnnotate } from './action-buttons.tsx';
+import { actions } from './actions/index.ts';
+import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
+import { Range } from './range.tsx';
 
 /** The frames around the current one, marked by status; the diamonds are keyframes. */
 function Strip({ ids, index }: { ids: readonly number[]; index: number }): ReactElement {

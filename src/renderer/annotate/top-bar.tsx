@@ -8,13 +8,14 @@ import {
   IconLayoutGrid,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
-import { counted, frameName } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
+import { useStore } from '../app/store.ts';
 import { StatusBadge } from '../library/status.tsx';
+import { ActionButton, ActionIconButton, useAnnotate } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
 import { CommandMenu } from './command-list.tsx';
-import { ActionButton, ActionIconButton, useAnnotate } from './action-buttons.tsx';
-import { useStore } from '../app/store.ts';
 
 function FrameTitle(): ReactElement | undefined {
   const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);

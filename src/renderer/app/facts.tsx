@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { DataList, Title } from '@mantine/core';
-import { count } from './format.ts';
+import { count } from '../../core/wording.ts';
 
 export type Fact = readonly [label: string, value: ReactNode];
 

@@ -1,8 +1,6 @@
 import { withEntry } from '../../core/records/frame.ts';
 import type { FrameSummary } from '../api/client.ts';
 
-export { abridged, capitalised, count, counted, percent } from '../../core/wording.ts';
-
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function formatDateTime(time: number | string): string {

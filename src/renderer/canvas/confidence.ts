@@ -1,4 +1,4 @@
-import { percent } from '../app/format.ts';
+import { percent } from '../../core/wording.ts';
 
 /** A point with less confidence than this is ringed. */
 const LOW_CONFIDENCE = 0.8;

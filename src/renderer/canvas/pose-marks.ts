@@ -1,13 +1,13 @@
-import { trianglesOf } from '../../core/models/aam/mesh.ts';
-import { withSquarePixels } from '../../core/shapes/pixel-aspect.ts';
 import { poseOfShape } from '../../core/head-geometry/pose-from-landmarks.ts';
+import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
+import { trianglesOf } from '../../core/models/aam/mesh.ts';
+import { canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
 import type { HeadPose, Landmarks } from '../../core/records/frame.ts';
+import { transformBox } from '../../core/shapes/affine.ts';
+import { withSquarePixels } from '../../core/shapes/pixel-aspect.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes/shape.ts';
-import { canEstimateYaw } from '../../core/models/interface/yaw-range.ts';
 import { drawPoseAxes } from './pose-axes.ts';
-import { boxesOfSameFace } from '../../core/measures/interface/measured-face.ts';
-import { transformBox } from '../../core/shapes/affine.ts';
 import { faceOnScreen, toScreen, type Viewport } from './viewport.ts';
 
 export interface PoseView {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Group, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
-import { count } from '../app/format.ts';
+import { count } from '../../core/wording.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 

@@ -1,9 +1,9 @@
 import { memo, useEffect, useRef, type ReactElement } from 'react';
 import { IconPhotoOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import type { FrameSummary } from '../api/client.ts';
 import { thumbnailQuery } from '../api/pictures.ts';
-import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { drawOverlay, drawPicture, overlaysOf, squareContext, type Overlay } from './overlay.ts';
 import { fitView, pictureBox } from './viewport.ts';
 

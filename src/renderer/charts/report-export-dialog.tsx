@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { Checkbox } from '@mantine/core';
+import { counted } from '../../core/wording.ts';
 import { announce } from '../api/use-action.ts';
-import { counted } from '../app/format.ts';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { PathField } from '../forms/path-field.tsx';
 

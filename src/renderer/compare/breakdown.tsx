@@ -6,13 +6,13 @@ import { fieldsOf } from '../../core/measures/registry.ts';
 import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
 import { metricScores } from '../../core/metrics/scores.ts';
 import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
+import { capitalised, count, counted, percent } from '../../core/wording.ts';
 import { trpc, type Outputs } from '../api/client.ts';
-import { capitalised, count, counted, percent } from '../app/format.ts';
 import { IntervalBar } from '../charts/interval-bar.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
-import { SourceName } from './source-name.tsx';
 import type { ComparisonProps } from './compare-state.ts';
+import { SourceName } from './source-name.tsx';
 
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
 import { Button, Stack, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
+import { abridged } from '../../core/wording.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
-import { abridged, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { CaptionedChart } from '../charts/chart.tsx';
 import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';

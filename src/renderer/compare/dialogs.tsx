@@ -8,8 +8,9 @@ import {
   type Grouping,
   type ResultsRequest,
 } from '../../contracts/comparison.ts';
+import { counted } from '../../core/wording.ts';
 import { api, trpc } from '../api/client.ts';
-import { counted, baseName } from '../app/format.ts';
+import { baseName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';

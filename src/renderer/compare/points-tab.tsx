@@ -2,12 +2,12 @@ import type { ReactElement } from 'react';
 import { Table, Text } from '@mantine/core';
 import { normalisingLengthName } from '../../core/metrics/face-error.ts';
 import { mean } from '../../core/numbers.ts';
-import { schemeById } from '../../core/shapes/schemes.ts';
 import { signed } from '../../core/report/score-text.ts';
-import { capitalised, counted, percent } from '../app/format.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { capitalised, counted, percent } from '../../core/wording.ts';
 import { ErrorMap, ColourBar, type ColourScale } from '../charts/error-map.tsx';
-import { SourceName } from './source-name.tsx';
 import type { ComparisonProps } from './compare-state.ts';
+import { SourceName } from './source-name.tsx';
 
 // Neither scale uses the runs' green and red, or needs them told apart.
 const ERROR_COLOURS = ['#4c6ef5', '#9c4fd0', '#dd5a78', '#fa9b3d', '#f7e225'];

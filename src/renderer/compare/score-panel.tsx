@@ -3,7 +3,7 @@ import { Alert, Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { errorMetrics, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { availableMetrics } from '../../core/metrics/scores.ts';
-import { capitalised, counted } from '../app/format.ts';
+import { capitalised, counted } from '../../core/wording.ts';
 import { useDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';

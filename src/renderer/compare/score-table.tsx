@@ -3,9 +3,9 @@ import { Table, Text } from '@mantine/core';
 import { METRIC_NAMES, pointGroups, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { failureThreshold, metricScores } from '../../core/metrics/scores.ts';
 import { intervalText, signed, withUnit } from '../../core/report/score-text.ts';
-import { count, percent } from '../app/format.ts';
-import { SourceName } from './source-name.tsx';
+import { count, percent } from '../../core/wording.ts';
 import type { ComparisonProps } from './compare-state.ts';
+import { SourceName } from './source-name.tsx';
 
 const ROW_NAMES = {
   ...METRIC_NAMES,

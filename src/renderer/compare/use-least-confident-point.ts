@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { faceOf } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import { pointTitle } from '../../core/shapes/point-names.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { boundingBox, boxSize, pointAt } from '../../core/shapes/shape.ts';
 import { confidenceText } from '../canvas/confidence.ts';
 import type { SharedView } from '../canvas/landmark-canvas.tsx';
-import type { MarkerStyle } from '../../core/report/markers.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
 

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { Group, Text, UnstyledButton } from '@mantine/core';
+import { abridged } from '../../core/wording.ts';
 import type { Outputs } from '../api/client.ts';
-import { abridged, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { JobControl, JobStatus } from '../jobs/job-status.tsx';
 import { isActive, useJobs } from '../jobs/use-jobs.ts';
 import { METHODS } from '../models/opium-fields.tsx';

@@ -4,11 +4,11 @@ import { useSessionStorage } from '@mantine/hooks';
 import { IconArrowUp, IconFile, IconFolder, IconHome } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { PickRequest } from '../../contracts/file-choice.ts';
+import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { counted } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
-import { IconButton } from './icon-button.tsx';
 import { ErrorAlert } from './error-alert.tsx';
+import { IconButton } from './icon-button.tsx';
 import { VirtualList } from './virtual-list.tsx';
 
 interface Props {

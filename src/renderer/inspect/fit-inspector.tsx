@@ -8,10 +8,10 @@ import {
   IconPlayerSkipForward,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { runStyles } from '../../core/report/marker-styles.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
-import { runStyles } from '../../core/report/marker-styles.ts';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { isPersonal } from '../models/model-field.tsx';

@@ -1,6 +1,6 @@
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import type { Outputs } from '../api/client.ts';
-import type { MarkerStyle } from '../../core/report/markers.ts';
 
 export type Trace = NonNullable<Outputs['inspect']['trace']>;
 export type Step = Trace['steps'][number];

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { percent } from '../app/format.ts';
 import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
+import { percent } from '../../core/wording.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
 import { indexed, MARK_RADIUS, stepName, type Inspected } from './inspected.ts';

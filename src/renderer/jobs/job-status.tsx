@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { Button, Progress, Text } from '@mantine/core';
+import { capitalised, count } from '../../core/wording.ts';
 import { api, type Job } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
-import { capitalised, count } from '../app/format.ts';
 import { isActive } from './use-jobs.ts';
 
 function duration(ms: number): string {

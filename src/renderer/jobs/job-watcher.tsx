@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef, type ReactElement } from 'react';
 import { notifications } from '@mantine/notifications';
+import { counted } from '../../core/wording.ts';
 import { refresh, type Job } from '../api/client.ts';
-import { counted } from '../app/format.ts';
 import { LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { CloseDialog } from '../forms/dialogs.tsx';

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { modelRef } from '../../contracts/models.ts';
 import { trpc, type Job } from '../api/client.ts';
@@ -10,13 +11,12 @@ import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
 import { ConflictsDialog } from '../library/maintenance/conflicts-dialog.tsx';
 import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
-import { AdaptDialog } from '../models/adapt-dialog.tsx';
+import { PoseReportDialog } from '../measures/menu-items.tsx';
 import { acceptRun } from '../models/accept-run.ts';
+import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
-import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import { PicksDialog } from '../review/picks-dialog.tsx';
 import { SuspectsDialog } from '../review/suspects-dialog.tsx';
-import { PoseReportDialog } from '../measures/menu-items.tsx';
 
 /** A button's label and action, or false if it does not apply. The last one is the recommended step. */
 type Step = false | readonly [label: string, take: () => void];

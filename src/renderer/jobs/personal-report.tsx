@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { modelRef } from '../../contracts/models.ts';
+import { count } from '../../core/wording.ts';
 import type { Job } from '../api/client.ts';
-import { count } from '../app/format.ts';
 import { LinkButton, ScrollingTable } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';

@@ -2,6 +2,7 @@ import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
 import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
+import { conditionsOf } from '../../contracts/filter-conditions.ts';
 import { api, trpc } from '../api/client.ts';
 import { announce, useMutate } from '../api/use-action.ts';
 import { useDialog } from '../forms/dialogs.tsx';
@@ -9,7 +10,6 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
-import { conditionsOf } from '../../contracts/filter-conditions.ts';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { SortMenu } from './sort-menu.tsx';
 

@@ -1,13 +1,14 @@
 import { memo, useMemo, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
 import { fieldOf, ofMethod, leadingValueOf } from '../../core/measures/registry.ts';
-import { headsOf } from '../measures/pose/readings.ts';
-import { valueText } from '../measures/readings.ts';
-import type { FrameSummary } from '../api/client.ts';
-import { frameName, percent } from '../app/format.ts';
 import { LABEL_STYLE, OTHER_STYLES } from '../../core/report/marker-styles.ts';
+import { percent } from '../../core/wording.ts';
+import type { FrameSummary } from '../api/client.ts';
+import { frameName } from '../app/format.ts';
 import { overlaysOf } from '../canvas/overlay.ts';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
+import { headsOf } from '../measures/pose/readings.ts';
+import { valueText } from '../measures/readings.ts';
 import { GazeArrow } from './gaze-arrow.tsx';
 import { flagsOf, FrameFlags, markNames, StatusIcon } from './status.tsx';
 

@@ -5,8 +5,8 @@ import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameSort } from '../../contracts/library.ts';
 import { fieldKey, fieldLabel, fieldsOf } from '../../core/measures/registry.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
+import { capitalised } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { capitalised } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 
 function Tick({ on }: { on: boolean }): ReactElement {

@@ -8,10 +8,10 @@ import {
   IconSparkles,
   type Icon,
 } from '@tabler/icons-react';
-import type { FrameStatus } from '../../contracts/library.ts';
-import type { FrameSummary } from '../api/client.ts';
-import { capitalised } from '../app/format.ts';
 import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
+import type { FrameStatus } from '../../contracts/library.ts';
+import { capitalised } from '../../core/wording.ts';
+import type { FrameSummary } from '../api/client.ts';
 
 const STATUSES: Record<FrameStatus, { colour: string; icon: Icon }> = {
   unlabelled: { colour: 'gray', icon: IconCircleDashed },

@@ -1,8 +1,8 @@
 import { memo, type ReactElement, type ReactNode } from 'react';
 import { Button, Checkbox, Text } from '@mantine/core';
 import { useSetState, useThrottledValue } from '@mantine/hooks';
+import { counted } from '../../core/wording.ts';
 import { Facts, Heading, type Fact } from '../app/facts.tsx';
-import { counted } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { confidenceText } from '../canvas/confidence.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';

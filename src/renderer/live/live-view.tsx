@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { Alert, Badge } from '@mantine/core';
-import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
 import { ADAPTIVE_STYLE, SDM_STYLE } from '../../core/report/marker-styles.ts';
+import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
 import { overlaysOf, type Overlay } from '../canvas/overlay.ts';
 import type { Live } from './use-live.ts';
 

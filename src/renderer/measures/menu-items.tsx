@@ -1,9 +1,9 @@
 import { lazy, Suspense, type ReactElement } from 'react';
 import { Menu } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { measures } from '../../core/measures/registry.ts';
 import { DialogItem, useDialog } from '../forms/dialogs.tsx';
 import { EstimateDialog } from './estimate-dialog.tsx';
-import { measures } from '../../core/measures/registry.ts';
 
 /** Its tables come with the charts, which the first screen does not wait for. */
 const ScoresDialog = lazy(async () => ({ default: (await import('./pose/scores-dialog.tsx')).ScoresDialog }));

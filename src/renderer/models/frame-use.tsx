@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
 import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { count, counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { count, counted, frameName } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
 import { LinkButton, ScrollingTable } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
 import { Table } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { count } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
-import { count, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { LinkButton, Section } from '../app/layout.tsx';
 import { useDialog } from '../forms/dialogs.tsx';
 import { isRunOf } from './model-field.tsx';

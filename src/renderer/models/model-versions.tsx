@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react';
 import { Button, Group, Table } from '@mantine/core';
+import { counted } from '../../core/wording.ts';
 import { api, type Model } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Heading } from '../app/facts.tsx';
-import { counted, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useModels } from './model-field.tsx';

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { count } from '../../core/wording.ts';
 import { api, trpc, type Run } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
 import { Facts } from '../app/facts.tsx';
-import { count, formatDateTime } from '../app/format.ts';
+import { formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';

@@ -29,7 +29,9 @@ export function TrainDialog(start: { filter: FrameFilter }): ReactElement {
   const [options, setOptions] = useSetState(trainOptions.parse({}));
   const [typedName, setName] = useState<string>();
   const [chosenBoxes, setBoxes] = useState<string>();
-  const takesBoxes = usePresets().some(({ name, options: own }) => name === options.preset && own.includes('boxes'));
+  const takesBoxes = usePresets().some(
+    ({ name, options: own }) => name === options.preset && own.includes('boxes'),
+  );
   const boxes = takesBoxes ? chosenBoxes : undefined;
 
   const taken = [...useModels(), ...useReservedNames()];

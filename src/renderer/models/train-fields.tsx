@@ -51,14 +51,16 @@ function PresetFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'on
           />
         );
       })}
-      {options.includes('norm') && <Select
-        label="HOG block norm"
-        description="HOG is the histogram of oriented gradients."
-        placeholder={defaults['norm']?.toString()}
-        clearable
-        data={blockNorms}
-        onChange={(norm) => onChange({ norm: norm ?? undefined })}
-      />}
+      {options.includes('norm') && (
+        <Select
+          label="HOG block norm"
+          description="HOG is the histogram of oriented gradients."
+          placeholder={defaults['norm']?.toString()}
+          clearable
+          data={blockNorms}
+          onChange={(norm) => onChange({ norm: norm ?? undefined })}
+        />
+      )}
     </>
   );
 }

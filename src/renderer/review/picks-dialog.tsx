@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react';
 import { Button, Stack } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { counted, percent } from '../../core/wording.ts';
 import { trpc, type Job } from '../api/client.ts';
-import { counted, frameName, percent } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';

@@ -1,9 +1,10 @@
 import { useState, type ReactElement } from 'react';
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { count } from '../../core/wording.ts';
 import { api, trpc } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
-import { count, frameName } from '../app/format.ts';
+import { frameName } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Pill } from '@mantine/core';
-import type { FrameFilter } from '../../contracts/library.ts';
 import { conditionsOf } from '../../contracts/filter-conditions.ts';
+import type { FrameFilter } from '../../contracts/library.ts';
 
 export interface FilterProps {
   filter: FrameFilter;

@@ -1,15 +1,15 @@
 import { useState, type ReactElement } from 'react';
 import { Checkbox, Group, MultiSelect, Select, SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { orAny, SOURCE_FLAGS, withEntry } from '../../contracts/filter-conditions.ts';
 import { frameStatuses } from '../../contracts/library.ts';
+import { measures } from '../../core/measures/registry.ts';
+import { capitalised, count } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { capitalised, count } from '../app/format.ts';
 import { MeasureFields } from '../measures/measure-fields.tsx';
 import type { FilterProps } from './condition-pills.tsx';
-import { orAny, SOURCE_FLAGS, withEntry } from '../../contracts/filter-conditions.ts';
 import { RunScoreFields, RangeFields } from './range-fields.tsx';
 import { INLINE } from './run-field.tsx';
-import { measures } from '../../core/measures/registry.ts';
 
 const EXCLUSION = [
   { value: 'show', label: 'Shown' },

@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react';
 import { Group, Input, SimpleGrid } from '@mantine/core';
 import { scoreKinds } from '../../contracts/library.ts';
+import type { Range } from '../../contracts/measures.ts';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import type { FilterProps } from './condition-pills.tsx';
 import { RunField } from './run-field.tsx';
-import type { Range } from '../../contracts/measures.ts';
 
 interface Props {
   label: string;

@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import { Group, MultiSelect, Select, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { orAny } from '../../contracts/filter-conditions.ts';
+import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { counted } from '../app/format.ts';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { ConditionPills, type FilterProps } from './condition-pills.tsx';
-import { orAny } from '../../contracts/filter-conditions.ts';
 import { FilterFields } from './filter-fields.tsx';
 import { subjectOptions } from './subject-options.ts';
 

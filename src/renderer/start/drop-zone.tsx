@@ -1,9 +1,9 @@
 import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
 import { Progress } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
+import { count } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
 import { useMutate } from '../api/use-action.ts';
-import { count } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { listFiles } from './dropped-files.ts';

@@ -1,6 +1,6 @@
 import { UPLOAD_LIMITS } from '../../contracts/file-choice.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { abridged, count } from '../app/format.ts';
+import { abridged, count } from '../../core/wording.ts';
 
 /** Loose photos are copied into a folder of this name, which their dataset then takes. */
 const LOOSE_FOLDER = 'Dropped files';

@@ -6,7 +6,6 @@ import { sampleOrRefusal } from '../../core/models/interface/adaptation.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import type { PseudoLabel } from '../../core/models/interface/pseudo-labeller.ts';
 import { createPersonaliser, createPseudoLabeller, withPersonal } from '../../core/models/registry.ts';
-import { labelOf } from '../../core/models/sdm/train/samples.ts';
 import type { GreyImage } from '../../core/records/frame.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';

@@ -1,6 +1,6 @@
-import { REPEATS } from '../../core/experiment/sampling.ts';
-import type { FrameErrors, GridScores } from '../../core/experiment/grid-scores.ts';
 import type { LabelledImage } from '../../core/experiment/adaptation-grid.ts';
+import type { FrameErrors, GridScores } from '../../core/experiment/grid-scores.ts';
+import { REPEATS } from '../../core/experiment/sampling.ts';
 import { isFromPrediction } from '../../core/metrics/face-scorer.ts';
 import type { GreyImage, Skipped } from '../../core/records/frame.ts';
 import { PictureIndex } from '../../core/seen/picture-index.ts';

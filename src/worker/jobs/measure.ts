@@ -7,15 +7,15 @@ import type {
 } from '../../contracts/measure-jobs.ts';
 import type { MeasuredFace } from '../../core/measures/interface/measured-face.ts';
 import { measureNamed } from '../../core/measures/registry.ts';
-import { formatRow } from '../../formats/table.ts';
-import { inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Frame, Media, Skipped } from '../../core/records/frame.ts';
+import { inStoredPixels } from '../../core/shapes/pixel-aspect.ts';
+import { writeWholeFile } from '../../files/output-file.ts';
+import { formatRow } from '../../formats/table.ts';
 import { decodedFrames, skippedFrame, type Decoded, type DecodingContext } from '../decoded-frames.ts';
 import { frameCells, sendingRows, type Sink } from '../frame-rows.ts';
 import { framesOf, totalOf, withoutLabels } from '../frames.ts';
 import type { Handler, JobContext } from '../job-context.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
-import { writeWholeFile } from '../output.ts';
 import { ThreadPool } from '../threads/pool.ts';
 
 const FACE_COLUMNS = ['face', 'box_x', 'box_y', 'box_width', 'box_height'];

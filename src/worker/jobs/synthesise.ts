@@ -6,9 +6,10 @@ import { Random } from '../../core/random.ts';
 import { withEntry } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { counted } from '../../core/wording.ts';
+import type { OutputFolder } from '../../files/output-folder.ts';
 import { findMeshes, type MeshFile } from '../../formats/meshes/find-meshes.ts';
 import type { Handler } from '../job-context.ts';
-import { writeWholeFolder, type OutputFolder } from '../output.ts';
+import { writeWholeFolder } from '../output.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import type { View } from '../threads/synthesis-work.ts';
 

@@ -13,7 +13,11 @@ export const train: Handler<'train'> = async (params, context) => {
   const skipped: Skipped[] = [];
   const make = async (): Promise<{ model: Model; heldOut: HeldOut }> => {
     const { heldOut, ...labelled } = await readLabelledImages(params, context, skipped);
-    const model = await kind.train.train(labelled, options, trainingHost(kind.name, source, context, skipped));
+    const model = await kind.train.train(
+      labelled,
+      options,
+      trainingHost(kind.name, source, context, skipped),
+    );
     return { model: { ...model, card: { ...model.card, kind: kind.name } }, heldOut };
   };
   const { model, heldOut } = await writeModel(params.out, make, params.overwrite);

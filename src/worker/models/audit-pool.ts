@@ -5,7 +5,6 @@ import type { Model } from '../../core/models/interface/model.ts';
 import { createViewFitter } from '../../core/models/registry.ts';
 import { withEntry, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
 import { customSchemes } from '../../core/shapes/schemes.ts';
-import type { Result } from '../../formats/results/read-results.ts';
 import { skippedFrame, type Decoded } from '../decoded-frames.ts';
 import { loadKernels } from '../resources.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';

@@ -27,8 +27,7 @@ function bundledViews(): Model {
 /** `name` is a bundled model's name or a file's path. */
 export function openModel(name: string): Model {
   if (name === 'views68') return bundledViews();
-  if (bundledModels.includes(name))
-    return readModel(resourcePath('models', `${name}.model`));
+  if (bundledModels.includes(name)) return readModel(resourcePath('models', `${name}.model`));
   if (existsSync(name)) return readModel(name);
   throw new InputError(`${name}: No such model. Give a model file, or one of ${bundledModels.join(', ')}.`);
 }

@@ -1,9 +1,9 @@
 import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
-import type { HeadMesh } from '../../core/synthesis/meshes/head.ts';
-import { headOf, type PictureFitter } from '../../core/synthesis/meshes/back-project.ts';
-import { MeshRenderer } from '../../core/synthesis/meshes/mesh-renderer.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { headOf, type PictureFitter } from '../../core/synthesis/meshes/back-project.ts';
+import type { HeadMesh } from '../../core/synthesis/meshes/head.ts';
+import { MeshRenderer } from '../../core/synthesis/meshes/mesh-renderer.ts';
 import { Tracker } from '../../core/tracking/tracker.ts';
 import { greyOf } from '../../formats/media/raster.ts';
 import type { MeshFile } from '../../formats/meshes/find-meshes.ts';

@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib';
 import type { SynthesisOptions } from '../../contracts/synthesis.ts';
-import { renderHead, type HeadMesh } from '../../core/synthesis/meshes/head.ts';
 import { Random } from '../../core/random.ts';
 import type { HeadPose } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { renderHead, type HeadMesh } from '../../core/synthesis/meshes/head.ts';
 import { pipelineOf } from '../../formats/media/still.ts';
 import type { MeshFile } from '../../formats/meshes/find-meshes.ts';
 import { renderedHeader, renderedRow } from '../../formats/meshes/rendered-labels.ts';

@@ -8,7 +8,12 @@ export class TrainingWork {
 
   async join(kind: string, memory: WebAssembly.Memory, setup: unknown, faces: StoredFaces): Promise<void> {
     const kernels = loadKernels(memory);
-    this.worker = await kindNamed(kind).train!.startThread!(kernels, loadDetector(kernels), setup, faceLoader(faces));
+    this.worker = await kindNamed(kind).train!.startThread!(
+      kernels,
+      loadDetector(kernels),
+      setup,
+      faceLoader(faces),
+    );
   }
 
   run(task: unknown): unknown {

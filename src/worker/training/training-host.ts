@@ -3,10 +3,8 @@ import type { FrameSource } from '../../contracts/job.ts';
 import type { StageReport } from '../../contracts/models.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { TrainingHost, TrainingThreads } from '../../core/models/interface/training.ts';
-import type { Task } from '../../core/models/sdm/train/tasks.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
-import type { Result } from '../../formats/results/read-results.ts';
 import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
@@ -16,7 +14,10 @@ import { loadKernels } from '../resources.ts';
 import { ThreadPool } from '../threads/pool.ts';
 import { FaceStore } from './face-store.ts';
 
-function trainingThreads<Setup, Task, Result>(kernels: Kernels, kind: string): TrainingThreads<Setup, Task, Result> {
+function trainingThreads<Setup, Task, Result>(
+  kernels: Kernels,
+  kind: string,
+): TrainingThreads<Setup, Task, Result> {
   const faces = new FaceStore();
   const pool = new ThreadPool('training');
   return {

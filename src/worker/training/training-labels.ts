@@ -3,7 +3,7 @@ import type { FrameSource } from '../../contracts/job.ts';
 import type { HeldOut, TrainOptions } from '../../contracts/models.ts';
 import { InputError } from '../../core/errors.ts';
 import { hiddenIn } from '../../core/models/interface/fitter.ts';
-import type { LabelledImages, Training, TrainingImage } from '../../core/models/interface/training.ts';
+import type { LabelledImages, TrainingImage } from '../../core/models/interface/training.ts';
 import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import { heldOutFolder, onlyHeldOut } from '../../core/records/held-out-splits.ts';
 import { isCustom } from '../../core/shapes/custom-scheme.ts';

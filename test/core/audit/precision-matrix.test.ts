@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { inverse, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { Random } from '../../../src/core/random.ts';
 import { PrecisionMatrix } from '../../../src/core/audit/precision-matrix.ts';
+import { Random } from '../../../src/core/random.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 
 const POINTS = 6;

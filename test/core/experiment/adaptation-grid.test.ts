@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { Opium } from '../../../src/core/models/sdm/adapt/opium.ts';
-import { REPEATS } from '../../../src/core/experiment/sampling.ts';
 import { AdaptationGrid } from '../../../src/core/experiment/adaptation-grid.ts';
+import { REPEATS } from '../../../src/core/experiment/sampling.ts';
 import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
-import { SdmPredictor } from '../../../src/core/models/sdm/fit/predictor.ts';
+import { Opium } from '../../../src/core/models/sdm/adapt/opium.ts';
 import { FaceFinder } from '../../../src/core/models/sdm/fit/face-finder.ts';
+import { SdmPredictor } from '../../../src/core/models/sdm/fit/predictor.ts';
 import { loadDetector } from '../../../src/worker/models/detector.ts';
 import { openModel } from '../../../src/worker/models/model-store.ts';
 import { kernels } from '../../support/kernels.ts';

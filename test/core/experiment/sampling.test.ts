@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allowedImageCounts, SubjectSample } from '../../../src/core/experiment/sampling.ts';
 import { GridScores } from '../../../src/core/experiment/grid-scores.ts';
+import { allowedImageCounts, SubjectSample } from '../../../src/core/experiment/sampling.ts';
 import { eyes14 } from '../../../src/core/shapes/face-schemes.ts';
 import { span } from '../../../src/core/shapes/scheme.ts';
 

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { project } from '../../../src/core/head-geometry/rigid-fit.ts';
 import {
   meanHead,
   poseOfShape,
   rotationBetweenShapes,
   rotationBetweenPoses,
 } from '../../../src/core/head-geometry/pose-from-landmarks.ts';
+import { project } from '../../../src/core/head-geometry/rigid-fit.ts';
 import { Random } from '../../../src/core/random.ts';
 import { face21, face68, imm58 } from '../../../src/core/shapes/face-schemes.ts';
 import { schemeById } from '../../../src/core/shapes/schemes.ts';

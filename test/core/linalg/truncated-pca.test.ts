@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { fitTruncatedPca } from '../../../src/core/linalg/truncated-pca.ts';
-import { fitPca } from '../../../src/core/linalg/pca.ts';
 import { dot } from '../../../src/core/linalg/dot.ts';
+import { fitPca } from '../../../src/core/linalg/pca.ts';
+import { fitTruncatedPca } from '../../../src/core/linalg/truncated-pca.ts';
 import { Random } from '../../../src/core/random.ts';
 import { kernels } from '../../support/kernels.ts';
 

@@ -8,7 +8,13 @@ import { unwarped } from '../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
 import { cardSchema } from '../../../src/core/models/interface/schema.ts';
 import { newCard } from '../../../src/core/models/interface/training.ts';
-import { capabilitiesOf, checkAdaptation, kindOf, kindToTrain, modelKinds } from '../../../src/core/models/registry.ts';
+import {
+  capabilitiesOf,
+  checkAdaptation,
+  kindOf,
+  kindToTrain,
+  modelKinds,
+} from '../../../src/core/models/registry.ts';
 import { mean } from '../../../src/core/numbers.ts';
 import { TrainingRecord } from '../../../src/core/seen/seen-data.ts';
 import { invert, transformShape } from '../../../src/core/shapes/affine.ts';
@@ -34,7 +40,11 @@ const meanFace = {
         box: headBox(head),
         confidence: 1,
       }));
-    return { find, inBoxes: (image, _boxes, wanted) => find(image, wanted), follow: (image) => find(image, 'largest')[0] };
+    return {
+      find,
+      inBoxes: (image, _boxes, wanted) => find(image, wanted),
+      follow: (image) => find(image, 'largest')[0],
+    };
   },
   train: {
     presets: { mean: { title: 'Mean', description: 'It learns only the mean.' } },
@@ -44,7 +54,9 @@ const meanFace = {
       const [pyramid, { heads }, record] = [new Pyramid(own), host.createDetector(own), new TrainingRecord()];
       const shapes = [];
       for await (const { item, image } of host.pictures(images, record))
-        shapes.push(transformShape(invert(heads.find(pyramid.load(image), 'largest')[0].frame), item.labels[0]));
+        shapes.push(
+          transformShape(invert(heads.find(pyramid.load(image), 'largest')[0].frame), item.labels[0]),
+        );
       const inHead = Array.from(shapes[0], (_, i) => mean(shapes.map((shape) => shape[i])));
       return { inHead, card: newCard(options, scheme, record, shapes.length, [0]) };
     },
@@ -54,7 +66,11 @@ const meanFace = {
 test('a kind that is only listed in the registry is trained, saved, opened, tracked and evaluated', async () => {
   const [unseen, ...stills] = await labelledStills();
   const source = { kind: 'paths', paths: [scratch(subjectFiles('a', stills, 0))] };
-  const params = { source, options: trainOptions.parse({ preset: 'mean' }), out: join(scratch(), 'mean.model') };
+  const params = {
+    source,
+    options: trainOptions.parse({ preset: 'mean' }),
+    out: join(scratch(), 'mean.model'),
+  };
   await expect(train(params, quiet)).rejects.toThrow('There is no preset "mean".');
   modelKinds.push(meanFace);
   onTestFinished(() => void modelKinds.splice(3));
@@ -63,16 +79,28 @@ test('a kind that is only listed in the registry is trained, saved, opened, trac
   const model = openModel(params.out);
   expect(model.card).toMatchObject({ kind: 'mean-face', faces: stills.length });
   expect(capabilitiesOf(model.card)).toEqual(['train']);
-  expect(() => checkAdaptation(model.card, { method: 'auto' })).toThrow('A mean face cannot be personalised.');
+  expect(() => checkAdaptation(model.card, { method: 'auto' })).toThrow(
+    'A mean face cannot be personalised.',
+  );
 
   // A job's threads load the registry afresh, so the tracker runs here.
   const tracker = new Tracker(kernels, loadDetector(kernels), model, { wanted: 'all' });
   async function* tracked() {
-    const frame = { media: { path: 'b.jpg' }, faces: [{ landmarks: { scheme: 'face68', points: unseen.label } }] };
+    const frame = {
+      media: { path: 'b.jpg' },
+      faces: [{ landmarks: { scheme: 'face68', points: unseen.label } }],
+    };
     const faces = tracker.track(unwarped(new Pyramid(kernels).load(unseen.image)), { boxes: [] });
     yield { frame, faces: [faces], note: null };
   }
-  const request = { source, models: [{ name: 'mean' }], options: {}, cards: [model.card], skipped: [], notes: [] };
+  const request = {
+    source,
+    models: [{ name: 'mean' }],
+    options: {},
+    cards: [model.card],
+    skipped: [],
+    notes: [],
+  };
   const { results } = await reportScores(tracked(), request, quiet);
   expect(results).toMatchObject([{ faces: 1, notFound: 0 }]);
   expect(results[0].nme).toBeLessThan(0.1);
@@ -93,6 +121,11 @@ test('each bundled model states its kind, and offers what that kind can do', () 
 
 test('the options choose the kind to train, and one that the kind does not take is refused', () => {
   const nameOf = (options) => kindToTrain(trainOptions.parse(options)).name;
-  expect([{}, { views: true }, { views: false }, { preset: 'aam' }].map(nameOf)).toEqual(['sdm', 'views', 'sdm', 'aam']);
+  expect([{}, { views: true }, { views: false }, { preset: 'aam' }].map(nameOf)).toEqual([
+    'sdm',
+    'views',
+    'sdm',
+    'aam',
+  ]);
   expect(() => nameOf({ preset: 'aam', views: true })).toThrow('An appearance model takes no views.');
 });

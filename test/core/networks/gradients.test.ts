@@ -55,7 +55,7 @@ function gradientError(networks, loss: (sample: number) => number) {
   return Math.max(...errors);
 }
 
-function singleError(widths: number[], loss, gradient, damage = (_) => {}) {
+function singleError(widths: number[], loss, gradient, damage = (_gradients) => {}) {
   const one = network(widths, new Random(1));
   const outputs = one.trainer.forward();
   const width = widths.at(-1);

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { span } from '../../../src/core/shapes/scheme.ts';
 import { meaningOf } from '../../../src/formats/labels/face-labels.ts';
 import { undeclaredOrder } from '../../../src/formats/labels/point-names.ts';
-import { span } from '../../../src/core/shapes/scheme.ts';
 import { JPEG, scanAll } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
 

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { listBackups } from '../../../src/main/features/backup/backups.ts';
 import { openDatabase } from '../../../src/main/store/connection.ts';
 import { Library } from '../../../src/main/store/library.ts';
-import { databaseFile } from '../../../src/main/store/paths.ts';
 import { migrations } from '../../../src/main/store/migrations/index.ts';
+import { databaseFile } from '../../../src/main/store/paths.ts';
 import { addFrames, openLibrary, people, startScript } from '../../support/lab.ts';
 import { scratch } from '../../support/scratch.ts';
 

@@ -10,6 +10,7 @@ import { Random } from '../../../src/core/random.ts';
 import { JobQueue } from '../../../src/main/jobs/queue.ts';
 import { Library } from '../../../src/main/store/library.ts';
 import { countFrames } from '../../../src/main/store/selection.ts';
+import { saveLabel, sendLabel } from '../../support/editing.ts';
 import {
   addFrames,
   cli,
@@ -24,7 +25,6 @@ import { labelHistory } from '../../support/label-history.ts';
 import { franck } from '../../support/pictures.ts';
 import { JPEG, pts } from '../../support/scanning.ts';
 import { scratch } from '../../support/scratch.ts';
-import { saveLabel, sendLabel } from '../../support/editing.ts';
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 2 });
 

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { revertLabel } from '../../../src/main/features/annotate/labels.ts';
 import { jobFrames } from '../../../src/main/store/frames.ts';
 import { faceFromJson, facesAsJson, packFaces } from '../../../src/main/store/stored-faces.ts';
-import { addFrames, addRun, face, faceJson, openLab } from '../../support/lab.ts';
-import { revertLabel } from '../../../src/main/features/annotate/labels.ts';
 import { sendLabel } from '../../support/editing.ts';
+import { addFrames, addRun, face, faceJson, openLab } from '../../support/lab.ts';
 
 test('faces are stored exactly, with hidden and missing points', async () => {
   const coordinate = fc.double({ min: -1e6, max: 1e6, noNaN: true }).map((value) => value + 0);

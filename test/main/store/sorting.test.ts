@@ -5,8 +5,8 @@ import { removeRun } from '../../../src/main/features/track/runs.ts';
 import { Selection } from '../../../src/main/store/selection.ts';
 import { pageOfKeys, prepareSort, sortedPage } from '../../../src/main/store/sorting.ts';
 import { naturally } from '../../../src/main/store/text-ranks.ts';
-import { addFrames, addRun, face, faceJson, openLibrary, people } from '../../support/lab.ts';
 import { saveLabel } from '../../support/editing.ts';
+import { addFrames, addRun, face, faceJson, openLibrary, people } from '../../support/lab.ts';
 
 const everything = { offset: 0, limit: 1000 };
 

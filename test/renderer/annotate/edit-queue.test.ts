@@ -220,7 +220,7 @@ test.each([
       else if (kind === 'fill or empty') full = !full;
       else if (requests.length > 0) {
         const [{ queue, edit, resolve, reject }] = requests.splice(pick % requests.length, 1);
-        if (kind !== 'fail') expect(saveEdit(library, edit).labelId, 'set aside').not.toBeNull();
+        if (kind !== 'fail' && saveEdit(library, edit).labelId === null) throw new Error('It was set aside.');
         if (windows.includes(queue)) (kind === 'answer' ? resolve : reject)(new Error('Not answering.'));
       }
       await vi.advanceTimersByTimeAsync(0);

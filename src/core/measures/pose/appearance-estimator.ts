@@ -2,12 +2,12 @@ import { headBox, type Head } from '../../detection/head.ts';
 import { SCORE, type HeadDetector } from '../../detection/head-detector.ts';
 import { HeadTracker } from '../../detection/head-tracker.ts';
 import { WindowNetwork, type WindowNetworkData } from '../../detection/window-network.ts';
+import { DEGREE, poseClass } from '../../head-geometry/angles.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { clamp } from '../../numbers.ts';
 import type { HeadPose } from '../../records/frame.ts';
 import { angleOf, compose, IDENTITY, MIRROR, scaleOf, similarity, type Affine } from '../../shapes/affine.ts';
-import { DEGREE, poseClass } from '../../head-geometry/angles.ts';
 import type { PosedFace, PoseEstimator } from './estimator.ts';
 
 /** Between these yaws a tilt in the picture stops being read as roll, and is read as pitch. */

@@ -1,6 +1,6 @@
+import { POSE_CLASSES, poseClass } from '../../head-geometry/angles.ts';
 import { sum } from '../../numbers.ts';
 import type { HeadPose } from '../../records/frame.ts';
-import { POSE_CLASSES, poseClass } from '../../head-geometry/angles.ts';
 import type { Angle } from './measure.ts';
 
 /** The class index after the last class, for a frame in which no head was found. */

@@ -1,5 +1,5 @@
-import type { Shape } from '../../shapes/shape.ts';
 import { coefficientsOf, instanceOf, fitPca, type PcaModel } from '../../linalg/pca.ts';
+import type { Shape } from '../../shapes/shape.ts';
 
 /** An aligned shape and its shape-free texture. */
 export interface Appearance {

@@ -1,6 +1,7 @@
 import type { ModelKind } from '../interface/model.ts';
 import { AamFitter } from './aam-fitter.ts';
 import type { AamModel } from './model.ts';
+import { classOfShape } from './pose-classifier.ts';
 import { aamSchema } from './schema.ts';
 import { missingViews, showAppearance } from './show-appearance.ts';
 
@@ -21,5 +22,6 @@ export const aam: ModelKind<AamModel> = {
     train: async (...input) => (await import('./train-from-labels.ts')).trainAam(...input),
     warnings: missingViews,
   },
+  pose: { classify: classOfShape },
   appearance: { show: showAppearance },
 };

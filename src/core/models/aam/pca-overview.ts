@@ -1,13 +1,11 @@
-import { fitTruncatedPca } from '../../linalg/truncated-pca.ts';
-import { coefficientsOf } from '../../linalg/pca.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
+import { coefficientsOf } from '../../linalg/pca.ts';
+import { fitTruncatedPca } from '../../linalg/truncated-pca.ts';
 import { invert, transformShape } from '../../shapes/affine.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
-import { imageOfExample, type TrainingExample } from './training-example.ts';
-import type { TrainingContext } from './train-level.ts';
 import { meshOf } from './mesh.ts';
 import {
   SCATTER_COMPONENTS,
@@ -19,6 +17,8 @@ import {
 } from './model.ts';
 import { alignedShape, classIndex } from './pose-classifier.ts';
 import { standardise, TextureSampler } from './texture-sampler.ts';
+import type { TrainingContext } from './train-level.ts';
+import { imageOfExample, type TrainingExample } from './training-example.ts';
 
 const TEXTURE_PLAN = { size: 32, edges: false };
 /** In degrees: midway through the yaws that the frontal and the side views share. */

@@ -1,7 +1,14 @@
 import { POSE_CLASSES } from '../../head-geometry/angles.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { Rows, ShownAppearance, ShownScatter } from '../interface/inspection.ts';
-import { SCATTER_COMPONENTS, VIEW_NAMES, viewsOf, type AamModel, type QuantisedPca, type Scatter } from './model.ts';
+import {
+  SCATTER_COMPONENTS,
+  VIEW_NAMES,
+  viewsOf,
+  type AamModel,
+  type QuantisedPca,
+  type Scatter,
+} from './model.ts';
 import { MIN_PROFILES } from './presets.ts';
 
 /** Keeps the answer short. */

@@ -1,6 +1,6 @@
-import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
-import { valueAt } from '../../image/texture.ts';
 import { scanTriangle, triangleMap } from '../../image/piecewise-affine.ts';
+import { valueAt } from '../../image/texture.ts';
+import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import { inPatch } from './mesh.ts';
 import { DISPLAY_TEXTURE_SIZE, type Mesh } from './model.ts';

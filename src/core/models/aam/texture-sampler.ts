@@ -1,7 +1,7 @@
-import { coveredPixels, valueAt, type Picture } from '../../image/texture.ts';
-import { scanTriangle, triangleMap } from '../../image/piecewise-affine.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
+import { scanTriangle, triangleMap } from '../../image/piecewise-affine.ts';
 import type { Plane } from '../../image/pyramid.ts';
+import { coveredPixels, valueAt, type Picture } from '../../image/texture.ts';
 import { roundUp } from '../../kernels/heap.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { compose, invert, type Affine } from '../../shapes/affine.ts';

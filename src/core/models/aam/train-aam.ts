@@ -1,7 +1,6 @@
 import type { ViolaJones } from '../../detection/viola-jones.ts';
 import { InputError } from '../../errors.ts';
 import { poseClass } from '../../head-geometry/angles.ts';
-import type { Face } from '../../records/frame.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import type { AamModel, ViewName } from './model.ts';

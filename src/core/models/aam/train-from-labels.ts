@@ -7,7 +7,14 @@ import { face21 } from '../../shapes/face-schemes.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { pointMapping } from '../../shapes/schemes.ts';
 import { selectPoints, type Shape } from '../../shapes/shape.ts';
-import { completeLabels, newCard, type LabelledImages, type TrainingHost, type TrainingLabels, type TrainingOptions } from '../interface/training.ts';
+import {
+  completeLabels,
+  newCard,
+  type LabelledImages,
+  type TrainingHost,
+  type TrainingLabels,
+  type TrainingOptions,
+} from '../interface/training.ts';
 import { sideShapes } from '../multiview/side-shapes.ts';
 import { viewsOf, type AamModel } from './model.ts';
 import { aamPresets } from './presets.ts';
@@ -32,7 +39,9 @@ interface LabelledFace {
 
 /** The order of the points is checked on faces that look ahead, since the mean of profiles is not symmetric. */
 function wholeLabels({ scheme, images }: WholeLabels, options: TrainingOptions): WholeLabels {
-  const ahead = images.filter(({ labels }) => Math.abs(poseOfShape(labels[0]!, scheme)?.yaw ?? 0) <= FRONTAL_YAW);
+  const ahead = images.filter(
+    ({ labels }) => Math.abs(poseOfShape(labels[0]!, scheme)?.yaw ?? 0) <= FRONTAL_YAW,
+  );
   const isInOrder =
     ahead.length === 0 || completeLabels({ scheme, images: ahead }, options).scheme === scheme;
   if (!isInOrder || ahead.length === images.length) return completeLabels({ scheme, images }, options);
@@ -63,7 +72,11 @@ function facesOf(
   return { scheme: points ? face21 : own, faces };
 }
 
-export async function trainAam(labelled: LabelledImages, options: TrainingOptions, host: TrainingHost): Promise<AamModel> {
+export async function trainAam(
+  labelled: LabelledImages,
+  options: TrainingOptions,
+  host: TrainingHost,
+): Promise<AamModel> {
   const { scheme, faces } = facesOf(wholeLabels(labelled, options), options.scheme !== undefined);
   const kernels = host.createKernels();
   const pyramid = new Pyramid(kernels);

@@ -1,5 +1,3 @@
-import { fitTruncatedPca, matrixOf, rowsOf } from '../../linalg/truncated-pca.ts';
-import { coefficientsOf, instanceOf, fitPca, type PcaModel } from '../../linalg/pca.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { divideBySymmetric } from '../../linalg/cholesky.ts';
@@ -24,17 +22,19 @@ import {
   sumStrip,
   type Moments,
 } from '../../linalg/normal-equations.ts';
+import { coefficientsOf, instanceOf, fitPca, type PcaModel } from '../../linalg/pca.ts';
 import { quantise } from '../../linalg/quantised.ts';
 import { solveRidge } from '../../linalg/ridge.ts';
+import { fitTruncatedPca, matrixOf, rowsOf } from '../../linalg/truncated-pca.ts';
 import type { Random } from '../../random.ts';
 import { compose, invert, transformShape, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import { minimumNormProjector } from './level-search.ts';
-import { randomSimilarity, imageOfExample, type TrainingExample } from './training-example.ts';
 import { POSE_PARAMETERS, type Level, type Mesh, type QuantisedPca } from './model.ts';
 import type { LevelPlan } from './presets.ts';
 import { BYTE_ZERO, BYTES_PER_UNIT, codeDifference } from './texture-product.ts';
 import { TextureSampler } from './texture-sampler.ts';
+import { randomSimilarity, imageOfExample, type TrainingExample } from './training-example.ts';
 
 /** The displacements drawn for each value of the texture, up to `MAX_GROUPS` groups for each face. */
 const SAMPLES_PER_VALUE = 8;

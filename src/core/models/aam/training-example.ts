@@ -1,8 +1,8 @@
 import { unwarped, type WarpedImage } from '../../features/face-features.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
+import type { Random } from '../../random.ts';
 import type { GreyImage } from '../../records/frame.ts';
 import { IDENTITY, MIRROR, similarity, transformShape, type Affine } from '../../shapes/affine.ts';
-import type { Random } from '../../random.ts';
 import { boundingBox, boxCentre, longerSide, type Shape } from '../../shapes/shape.ts';
 
 /** Half the side of a face's crop, in view units. It leaves room for displaced patches and for the detectors. */

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { Detector } from '../../detection/detector.ts';
+import type { PoseClass } from '../../head-geometry/angles.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import type { ModelCard } from '../../records/model-card.ts';
-import { createFitter, createViewFitter } from '../registry.ts';
+import type { Shape } from '../../shapes/shape.ts';
 import type { Adaptation } from './adaptation.ts';
 import type { FaceFitter, ViewFitter } from './fitter.ts';
 import type { Inspector, ShownAppearance } from './inspection.ts';
@@ -35,11 +36,13 @@ export interface ModelKind<M extends Model = Model> {
   adapt?: Adaptation<M>;
   refine?: Refinement<M>;
   inspect?: { createInspector(kernels: Kernels, detector: Detector, model: M): Inspector };
+  /** The model's fits have a head pose, and it sorts their shapes into the classes of yaw. */
+  pose?: { classify(model: M, shape: Shape): PoseClass };
   /** The model has modes of shape and texture that can be drawn. */
   appearance?: { show(model: M): ShownAppearance };
 }
 
-export type Capability = 'train' | 'confidence' | 'adapt' | 'refine' | 'inspect' | 'appearance';
+export type Capability = 'train' | 'confidence' | 'adapt' | 'refine' | 'inspect' | 'pose' | 'appearance';
 
 /** The model estimates the error of any shape, which the audit, `next` and Annotate rely on. */
 export interface Confidence<M extends Model> {

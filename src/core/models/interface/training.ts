@@ -1,7 +1,7 @@
 import type { Detector } from '../../detection/detector.ts';
 import { InputError } from '../../errors.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
-import { createKernels, type Kernels } from '../../kernels/kernels.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
 import type { GreyImage, Media } from '../../records/frame.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { TrainingRecord } from '../../seen/seen-data.ts';
@@ -11,7 +11,6 @@ import { fitsScheme, meanShapeOf, symmetricMean } from '../../shapes/mean-shape.
 import type { Scheme } from '../../shapes/scheme.ts';
 import { schemeById } from '../../shapes/schemes.ts';
 import type { Box, Shape } from '../../shapes/shape.ts';
-import type { Task } from '../sdm/train/tasks.ts';
 
 /** The kind can be trained on labelled images. */
 export interface Training<M> {
@@ -50,7 +49,14 @@ export interface TrainingOptions {
   allSplits?: boolean;
 }
 
-export const COMMON_OPTIONS: (keyof TrainingOptions)[] = ['preset', 'seed', 'scheme', 'mirror', 'terms', 'allSplits'];
+export const COMMON_OPTIONS: (keyof TrainingOptions)[] = [
+  'preset',
+  'seed',
+  'scheme',
+  'mirror',
+  'terms',
+  'allSplits',
+];
 
 /** What a trainer needs of the job that runs it: pictures, threads, and a way to report. */
 export interface TrainingHost {

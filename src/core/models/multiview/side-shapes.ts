@@ -1,10 +1,10 @@
-import { project } from '../../head-geometry/rigid-fit.ts';
 import { fitHead, meanHead } from '../../head-geometry/pose-from-landmarks.ts';
-import type { Placement } from '../../shapes/placement.ts';
+import { project } from '../../head-geometry/rigid-fit.ts';
 import { scaleOf } from '../../shapes/affine.ts';
 import { face68 } from '../../shapes/face-schemes.ts';
 import { imputeMissingPoints } from '../../shapes/impute-points.ts';
 import { meanShapeOf } from '../../shapes/mean-shape.ts';
+import type { Placement } from '../../shapes/placement.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../shapes/shape.ts';
 import { headFrame } from './head-frame.ts';

@@ -4,8 +4,21 @@ import { withoutSeen } from '../../seen/seen-data.ts';
 import { mirrored } from '../../shapes/mean-shape.ts';
 import { span, type Scheme } from '../../shapes/scheme.ts';
 import { hasPoint, type Shape } from '../../shapes/shape.ts';
-import { completeLabels, type LabelledImages, type TrainingHost, type TrainingImage, type TrainingLabels } from '../interface/training.ts';
-import { canEstimateYaw, isSide, maxTrainedYaw, VIEW_RANGES, yawOutside, type YawRange } from '../interface/yaw-range.ts';
+import {
+  completeLabels,
+  type LabelledImages,
+  type TrainingHost,
+  type TrainingImage,
+  type TrainingLabels,
+} from '../interface/training.ts';
+import {
+  canEstimateYaw,
+  isSide,
+  maxTrainedYaw,
+  VIEW_RANGES,
+  yawOutside,
+  type YawRange,
+} from '../interface/yaw-range.ts';
 import type { RangedSdm } from '../sdm/fit/sdm-view.ts';
 import { trainSdm, type SdmOptions } from '../sdm/train/train-sdm.ts';
 import { learnHiddenPast, type VisibilityLabel } from './hidden-points.ts';

@@ -6,15 +6,20 @@ import { PseudoLabeller } from '../interface/pseudo-labeller.ts';
 import type { PresetDescription, Training } from '../interface/training.ts';
 import { AutoAdapter, OpiumAdapter } from './adapt/online-adapter.ts';
 import { ViewPersonaliser } from './adapt/view-personaliser.ts';
-import { personalOf, withPersonal, withRefiner, type PersonalParameters, type SdmModel } from './fit/model.ts';
+import {
+  personalOf,
+  withPersonal,
+  withRefiner,
+  type PersonalParameters,
+  type SdmModel,
+} from './fit/model.ts';
 import { SdmFitter } from './fit/sdm-fitter.ts';
 import { loadViews, type RangedSdm, type SdmView } from './fit/sdm-view.ts';
 import { SdmInspector } from './inspect/inspector.ts';
 import { sdmSchema } from './schema.ts';
 import { MIN_REFINER_FACES } from './train/plan.ts';
 import { presets, type Preset } from './train/presets.ts';
-import type { Workspace } from './train/tasks.ts';
-import { TrainingWorker } from './train/training-worker.ts';
+import type { Workspace } from './train/samples.ts';
 
 /** How a kind of model is made of SDMs. Each SDM is one parameter set. */
 interface SdmComposition<M extends Model> {
@@ -73,9 +78,21 @@ export function sdmCapabilities<M extends Model>({
   };
 }
 
-function describePreset({ stages, repeats, starts, ridge }: Preset, title: string, description: string): PresetDescription {
+function describePreset(
+  { stages, repeats, starts, ridge }: Preset,
+  title: string,
+  description: string,
+): PresetDescription {
   const { norm } = stages[0]!.descriptor;
-  const defaults = { stages: stages.length, repeats, starts: `Up to ${starts}`, ridge, norm, pca: 'Off', elm: 'Off' };
+  const defaults = {
+    stages: stages.length,
+    repeats,
+    starts: `Up to ${starts}`,
+    ridge,
+    norm,
+    pca: 'Off',
+    elm: 'Off',
+  };
   return { title, description, defaults };
 }
 

@@ -5,10 +5,10 @@ import { face68 } from '../../shapes/face-schemes.ts';
 import { span } from '../../shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../../shapes/shape.ts';
 import { project, unproject, type MeshCamera } from './camera.ts';
+import { PLAIN_ENVIRONMENT } from './environment.ts';
 import { axesOf, cameraOn, type HeadMesh } from './head.ts';
 import { extentOf, type MeshLandmarks } from './mesh.ts';
 import type { MeshRenderer, Rendering } from './mesh-renderer.ts';
-import { PLAIN_ENVIRONMENT } from './environment.ts';
 import { chained, vectorAt, type Vector } from './vector.ts';
 
 /** Finds the largest face, in the 68-point scheme. */

@@ -5,9 +5,9 @@ import type { HeadPose, Landmarks } from '../../records/frame.ts';
 import { span } from '../../shapes/scheme.ts';
 import { schemeById } from '../../shapes/schemes.ts';
 import { project, type MeshCamera } from './camera.ts';
+import { PLAIN_ENVIRONMENT, randomEnvironment } from './environment.ts';
 import type { MeshLandmarks } from './mesh.ts';
 import type { MeshRenderer, Rendering } from './mesh-renderer.ts';
-import { PLAIN_ENVIRONMENT, randomEnvironment } from './environment.ts';
 import {
   chained,
   cross,

@@ -1,9 +1,9 @@
 import { rotate } from '../../head-geometry/angles.ts';
 import type { MeshCamera } from './camera.ts';
 import { DepthBuffer } from './depth-buffer.ts';
+import type { Environment } from './environment.ts';
 import { normalsOf, type TexturedMesh } from './mesh.ts';
 import { blend, mipmapOf, packed, sample, stretch, type Texels } from './mipmap.ts';
-import type { Environment } from './environment.ts';
 import { inverseOf, type Vector } from './vector.ts';
 
 /** The light on the inside of an open mesh, such as a scan of the face alone. */

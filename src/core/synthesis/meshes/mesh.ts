@@ -1,6 +1,6 @@
 import type { Picture } from '../../image/texture.ts';
-import { cross, minus, vectorAt, type Vector } from './vector.ts';
 import { dot } from '../../linalg/dot.ts';
+import { cross, minus, vectorAt, type Vector } from './vector.ts';
 
 /** Vertices keep the file's order, since landmarks name them by index. */
 export interface Mesh {

@@ -1,8 +1,8 @@
 import { coveredPixels, valueAt, type Picture, type TextureFrame } from '../../image/texture.ts';
 import type { Random } from '../../random.ts';
 import { invert, transformPoint, transformShape } from '../../shapes/affine.ts';
-import { distance, pointAt, type Point } from '../../shapes/shape.ts';
 import { span } from '../../shapes/scheme.ts';
+import { distance, pointAt, type Point } from '../../shapes/shape.ts';
 import { gaussian, between, lerp, smoothstep, resampled, signedDistance } from './curves.ts';
 import { CANVAS, placesOf, pointsOf, TO_CANVAS, toLevel } from './portrait.ts';
 

@@ -4,12 +4,12 @@ import { similarity, transformShape } from '../../shapes/affine.ts';
 import { face68 } from '../../shapes/face-schemes.ts';
 import { distance, pointAt, type Shape } from '../../shapes/shape.ts';
 import { blend } from '../meshes/mipmap.ts';
-import type { Subject } from './subject-generator.ts';
-import { between, lerp, smoothstep } from './curves.ts';
 import type { AnimationState } from './animation.ts';
+import { between, lerp, smoothstep } from './curves.ts';
 import { MOUTH_CANVAS, type Canvas } from './paint.ts';
 import { CANVAS, EYES, isInside, MOUTH, placesOf, rimOf, TO_CANVAS, type PortraitModel } from './portrait.ts';
 import { blinked, expressed, rigOf, turned, type VertexWeights } from './rig.ts';
+import type { Subject } from './subject-generator.ts';
 
 export interface RenderedPortrait {
   /** Red, green and blue. */

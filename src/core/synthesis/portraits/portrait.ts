@@ -1,6 +1,6 @@
-import type { AppearanceModel } from '../../models/aam/appearance-model.ts';
-import type { TextureFrame } from '../../image/texture.ts';
 import type { Triangle } from '../../image/piecewise-affine.ts';
+import type { TextureFrame } from '../../image/texture.ts';
+import type { AppearanceModel } from '../../models/aam/appearance-model.ts';
 import { similarity, transformShape } from '../../shapes/affine.ts';
 import { span } from '../../shapes/scheme.ts';
 import { pointAt, type Point, type Shape } from '../../shapes/shape.ts';

@@ -1,8 +1,8 @@
 import { clamp } from '../../numbers.ts';
 import { span } from '../../shapes/scheme.ts';
 import { pointAt, pointCount, type Point, type Shape } from '../../shapes/shape.ts';
-import { gaussian, lerp, smoothstep } from './curves.ts';
 import type { AnimationState } from './animation.ts';
+import { gaussian, lerp, smoothstep } from './curves.ts';
 import { EYES, MOUTH, pointsOf, type Group } from './portrait.ts';
 
 /** How one point of the mesh takes part in each movement. */

@@ -1,5 +1,5 @@
-import { appearanceOf } from '../../models/aam/appearance-model.ts';
 import { dot } from '../../linalg/dot.ts';
+import { appearanceOf } from '../../models/aam/appearance-model.ts';
 import { clamp } from '../../numbers.ts';
 import { Random } from '../../random.ts';
 import { pointAt, type Shape } from '../../shapes/shape.ts';

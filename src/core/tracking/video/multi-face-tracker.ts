@@ -1,8 +1,8 @@
 import type { WantedFaces } from '../../detection/face-selection.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
-import type { Box } from '../../shapes/shape.ts';
 import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
+import type { Box } from '../../shapes/shape.ts';
 import { changedCells, CUT_MOTION, motionBetween, type FrameSignature } from './frame-signature.ts';
 import { CONFIDENT, inSamePlace, Track, type Observation } from './track.ts';
 

@@ -1,8 +1,8 @@
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { dot } from '../../linalg/dot.ts';
-import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
 import type { FittedFace } from '../../models/interface/fitter.ts';
+import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
 import { cutPatch, layoutOf, descriptorOf, normalise, type FacePatch } from './face-patch.ts';
 import { KalmanSmoother } from './kalman-smoother.ts';
 

@@ -3,12 +3,12 @@ import { pairFaces, withInterpolated } from '../../../core/editing/interpolate.t
 import { InputError } from '../../../core/errors.ts';
 import { withEntry } from '../../../core/records/frame.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { recordEdit, type LabelChange } from './edits.ts';
 import { frameById, mediaOf, type FrameRow } from '../../store/frames.ts';
 import { addCurrent, clearChanged, currentLabel, isPartlyCorrected } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { marksOf } from '../../store/marks.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
+import { recordEdit, type LabelChange } from './edits.ts';
 
 /** The farthest that a keyframe may be, in frames. It is over half a minute of video, yet fits one short transaction. */
 const MAX_GAP = 1000;

@@ -6,15 +6,15 @@ import { evenlySpacedIndexes } from '../../../core/numbers.ts';
 import type { Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import type { Shape } from '../../../core/shapes/shape.ts';
-import type { PersonalModelCache } from '../personalise/personal-model-cache.ts';
-import { scopeOf } from '../personalise/scope.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
 import { mediaOf, pictureVersion } from '../../store/frames.ts';
 import { currentLabel } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { Selection } from '../../store/selection.ts';
-import { checkedFrame } from '../sources/sources.ts';
 import { faceFromJson, landmarksIn } from '../../store/stored-faces.ts';
+import type { PersonalModelCache } from '../personalise/personal-model-cache.ts';
+import { scopeOf } from '../personalise/scope.ts';
+import { checkedFrame } from '../sources/sources.ts';
 
 const EXAMPLES = 200;
 

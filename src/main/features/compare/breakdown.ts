@@ -1,10 +1,10 @@
 import type { FacePick, Grouping } from '../../../contracts/comparison.ts';
-import { normaliserOf } from '../../../core/metrics/face-error.ts';
 import type { ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import { normaliserOf } from '../../../core/metrics/face-error.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { errorDistribution } from '../../../core/metrics/scores.ts';
-import type { Library } from '../../store/library.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
+import type { Library } from '../../store/library.ts';
 import { memoise, type FaceTable } from './face-table.ts';
 import { faceGroups } from './groupings.ts';
 

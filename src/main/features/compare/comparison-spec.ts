@@ -1,16 +1,17 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { ComparedSources } from '../../../contracts/comparison.ts';
-import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
 import { FaceScorer } from '../../../core/metrics/face-scorer.ts';
+import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
 import type { Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
-import { runById, type Run } from '../track/runs.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';
+import { runById, type Run } from '../track/runs.ts';
 
 /** What is scored: a run, or a person's labels. */
 export interface PredictionSource {
   name: string;
-  kind: RunKind | 'person';
+  /** A person's labels have the kind `person`. */
+  kind: RunKind;
   run: Run | null;
 }
 

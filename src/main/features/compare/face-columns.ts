@@ -1,12 +1,12 @@
-import { listBlocks, readColumn } from '../../store/frame-columns.ts';
-import type { Library } from '../../store/library.ts';
-import type { Value } from '../../store/packed-column.ts';
-import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { memoise, type FaceTable } from './face-table.ts';
 import { NO_FACE } from '../../../core/measures/interface/measure.ts';
 import { faceAt } from '../../../core/measures/interface/measured-face.ts';
 import { fieldOf, ofMethod, type FieldRef } from '../../../core/measures/registry.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
+import { listBlocks, readColumn } from '../../store/frame-columns.ts';
+import type { Library } from '../../store/library.ts';
 import { measurementsOf } from '../../store/measures.ts';
+import type { Value } from '../../store/packed-column.ts';
+import { memoise, type FaceTable } from './face-table.ts';
 
 /** A packed column's value for each face; the column `dataset` is the block's own. */
 export async function columnValues(

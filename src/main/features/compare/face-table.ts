@@ -4,19 +4,19 @@
  */
 import { LRUCache } from 'lru-cache';
 import type { ComparisonRequest } from '../../../contracts/comparison.ts';
-import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import { errorMetrics, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
+import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import type { FaceOrigins } from '../../../core/metrics/paired.ts';
 import { byMetric } from '../../../core/metrics/scores.ts';
 import { SeenCounter } from '../../../core/metrics/seen-counter.ts';
 import type { Scheme } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
-import { recogniseForEarlierRuns } from '../seen/picture-keys.ts';
-import { seenByRun, type SeenFrames } from '../../store/seen-frames.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { filterText } from '../../store/filter-text.ts';
 import type { Library } from '../../store/library.ts';
+import { seenByRun, type SeenFrames } from '../../store/seen-frames.ts';
 import { selectIds } from '../../store/selection.ts';
+import { recogniseForEarlierRuns } from '../seen/picture-keys.ts';
 import { comparisonSpec, scorerOf, type FrameEntry } from './comparison-spec.ts';
 import { nothingToScore, type Coverage } from './notes.ts';
 import { NOTHING_LEFT_OUT, scoreBlock, type LeftOut, type ScoredBlock } from './scored-block.ts';

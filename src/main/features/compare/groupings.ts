@@ -1,13 +1,13 @@
 import { groupingName, type Grouping } from '../../../contracts/comparison.ts';
 import { binOf, classesOrNone, NO_FACE } from '../../../core/measures/interface/measure.ts';
 import { fieldOf } from '../../../core/measures/registry.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { METADATA_PREFIX } from '../../store/frame-columns.ts';
 import type { Library } from '../../store/library.ts';
 import type { Value } from '../../store/packed-column.ts';
-import { faceYaws } from '../measures/pose/face-yaws.ts';
 import { naturally } from '../../store/text-ranks.ts';
+import { faceYaws } from '../measures/pose/face-yaws.ts';
 import { columnValues, measuredValues } from './face-columns.ts';
-import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { memoise, type FaceTable } from './face-table.ts';
 
 /** Numbers with more distinct values than this are gathered into ranges of about equally many faces. */

@@ -1,4 +1,3 @@
-import { footnotes } from '../../../core/report/report.ts';
 import type { Estimate } from '../../../core/metrics/confidence-interval.ts';
 import {
   errorMetrics,
@@ -7,13 +6,14 @@ import {
   type ErrorMetric,
 } from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
+import { footnotes } from '../../../core/report/report.ts';
 import { intervalBasis } from '../../../core/report/score-text.ts';
 import { plural } from '../../../core/wording.ts';
-import type { Comparison } from './service.ts';
-import type { GroupRow } from './breakdown.ts';
-import type { PredictionSource } from './comparison-spec.ts';
 import { percent, table } from '../../cli/output.ts';
 import { scoreLines } from '../../cli/score-lines.ts';
+import type { GroupRow } from './breakdown.ts';
+import type { PredictionSource } from './comparison-spec.ts';
+import type { Comparison } from './service.ts';
 
 function shortName({ run, name }: PredictionSource): string {
   return run ? `run ${run.id}` : name;

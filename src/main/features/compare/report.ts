@@ -1,6 +1,4 @@
 import { groupingName, type ComparisonRequest, type Grouping } from '../../../contracts/comparison.ts';
-import { comparisonCed, yawFigure } from '../../../core/report/comparison-figures.ts';
-import type { Report, ReportTable } from '../../../core/report/report.ts';
 import {
   inUnit,
   METRIC_FILE_NAMES,
@@ -9,13 +7,15 @@ import {
   type ErrorMetric,
 } from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
-import { intervalBasis, scoreDefinitions } from '../../../core/report/score-text.ts';
 import { metricScores, availableMetrics } from '../../../core/metrics/scores.ts';
-import { compare, type Comparison } from './service.ts';
+import { comparisonCed, yawFigure } from '../../../core/report/comparison-figures.ts';
+import type { Report, ReportTable } from '../../../core/report/report.ts';
+import { intervalBasis, scoreDefinitions } from '../../../core/report/score-text.ts';
 import type { Library } from '../../store/library.ts';
 import { errorAgainstYaw } from '../measures/pose/error-against-yaw.ts';
 import { breakdown } from './breakdown.ts';
 import { faceTable } from './face-table.ts';
+import { compare, type Comparison } from './service.ts';
 
 /** The indices of the best values, unless all are equal. */
 function best(values: (number | null)[], pick = Math.min): number[] {

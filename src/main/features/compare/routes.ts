@@ -8,12 +8,12 @@ import {
 } from '../../../contracts/comparison.ts';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id, page } from '../../../contracts/library.ts';
-import { compare as compareAll, compareFrame } from './service.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { breakdown, pickFaces, worstFirst } from './breakdown.ts';
 import { listAuthors } from './comparison-spec.ts';
 import { faceTable } from './face-table.ts';
 import { comparisonReport } from './report.ts';
-import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { compare as compareAll, compareFrame } from './service.ts';
 
 const breakdownRequest = comparisonRequest.safeExtend({
   by: grouping,

@@ -1,5 +1,5 @@
-import { isFromPrediction, type FaceScorer, type ScoredFace } from '../../../core/metrics/face-scorer.ts';
 import { errorMetrics } from '../../../core/metrics/error-metrics.ts';
+import { isFromPrediction, type FaceScorer, type ScoredFace } from '../../../core/metrics/face-scorer.ts';
 import { PointErrorAccumulator } from '../../../core/metrics/point-errors.ts';
 import { boundingBox, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';

@@ -1,24 +1,24 @@
 import type { ComparisonRequest, ComparedSources } from '../../../contracts/comparison.ts';
 import type { FaceJson, FrameFilter } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
+import { errorMetrics, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import { normaliserOf } from '../../../core/metrics/face-error.ts';
 import type { FaceScore } from '../../../core/metrics/face-scorer.ts';
-import { errorMetrics, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import type { PairedErrors } from '../../../core/metrics/paired.ts';
 import { PointErrorAccumulator, typicalShape } from '../../../core/metrics/point-errors.ts';
 import { byMetric, scoresOf, errorDistribution, type Scores } from '../../../core/metrics/scores.ts';
 import { finiteOrNull } from '../../../core/numbers.ts';
-import { allFaces, pairFaces } from './breakdown.ts';
-import { comparisonSpec, scorerOf, type PredictionSource, type FrameEntry } from './comparison-spec.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { memoise, faceTable, type FaceTable } from './face-table.ts';
-import { notesOn, totalOf, warningsOn } from './notes.ts';
-import type { LeftOut } from './scored-block.ts';
 import { filterText } from '../../store/filter-text.ts';
 import { frameSummary, type FrameSummary } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { facesAsJson, landmarksIn } from '../../store/stored-faces.ts';
 import { subjectById, type SubjectName } from '../../store/subjects.ts';
+import { allFaces, pairFaces } from './breakdown.ts';
+import { comparisonSpec, scorerOf, type PredictionSource, type FrameEntry } from './comparison-spec.ts';
+import { memoise, faceTable, type FaceTable } from './face-table.ts';
+import { notesOn, totalOf, warningsOn } from './notes.ts';
+import type { LeftOut } from './scored-block.ts';
 
 const MAX_EXAMPLES = 200;
 

@@ -1,10 +1,10 @@
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { Page } from '../../../contracts/library.ts';
 import type { Fingerprint } from '../../../contracts/media.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
-import { eachFrameRow, groupCopies } from './copies.ts';
-import { runJob } from '../../jobs/worker-process.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { runJob } from '../../jobs/worker-process.ts';
 import {
   crashingFrames,
   frameSummary,
@@ -16,7 +16,7 @@ import {
 } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { checkSources, recordFault, sourceReport, type SourceReport } from '../sources/sources.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { eachFrameRow, groupCopies } from './copies.ts';
 
 const LISTED_FRAMES = 100;
 const UNREAD =

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id } from '../../../contracts/library.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import { checkExperiment, experimentById, listExperiments, removeExperiment } from './service.ts';
 import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { checkExperiment, experimentById, listExperiments, removeExperiment } from './service.ts';
 
 const one = z.object({ experimentId: id });
 

@@ -1,13 +1,13 @@
-import type { Face, Label } from '../../../core/records/frame.ts';
 import { faceConverter } from '../../../core/records/convert-face.ts';
+import type { Face, Label } from '../../../core/records/frame.ts';
 import { counted } from '../../../core/wording.ts';
 import type { JoinedFrame } from '../../store/frames.ts';
 import { labelById, type LabelRow } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
-import { listRuns, type Run } from '../track/runs.ts';
-import { newestVersions } from '../schemes/schemes.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
+import { newestVersions } from '../schemes/schemes.ts';
+import { listRuns, type Run } from '../track/runs.ts';
 
 const REFIT_AUTHOR = 'personal model';
 

@@ -1,20 +1,20 @@
 import { basename, dirname, parse, resolve } from 'node:path';
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { datasetName } from '../../../contracts/library.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import { sum } from '../../../core/numbers.ts';
 import type { Skipped } from '../../../core/records/frame.ts';
 import { mediaKind } from '../../../core/records/media-kind.ts';
 import { count, counted } from '../../../core/wording.ts';
 import { realPath, statOf } from '../../../files/paths.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { WorkerProcess } from '../../jobs/worker-process.ts';
 import { datasetAt, findDataset, freeDatasetName, optionsOf, type DatasetRow } from '../../store/datasets.ts';
-import { importDataset } from './import.ts';
 import type { Library } from '../../store/library.ts';
-import { trackFrames } from '../track/runs.ts';
 import { selectIds } from '../../store/selection.ts';
 import { naturally } from '../../store/text-ranks.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { trackFrames } from '../track/runs.ts';
+import { importDataset } from './import.ts';
 
 export interface DroppedFilesReport extends SkippedReport {
   datasetIds: number[];

@@ -1,6 +1,6 @@
 import { liveFrame, recordingRequest } from '../../../contracts/live.ts';
-import { startRecording } from './recordings.ts';
 import { procedure, router } from '../../api/procedures.ts';
+import { startRecording } from './recordings.ts';
 
 export const live = router({
   frame: procedure.input(liveFrame).mutation(({ ctx, input }) => ctx.live.fit(input)),

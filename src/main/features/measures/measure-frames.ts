@@ -1,16 +1,16 @@
 import type { MeasureRow } from '../../../contracts/measure-jobs.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { MethodRef } from '../../../core/measures/registry.ts';
-import { unfinishedImportNotes } from '../export/missing-frames.ts';
+import { crashingFiles } from '../../jobs/crashing-files.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { crashingFiles } from '../../jobs/crashing-files.ts';
 import { jobFrames, requireFrames } from '../../store/frames.ts';
 import { batches, type Library } from '../../store/library.ts';
-import { selectIds } from '../../store/selection.ts';
-import { checkSources, recordFault } from '../sources/sources.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { notEstimated, storeMeasurement, withMeasurements } from '../../store/measures.ts';
+import { selectIds } from '../../store/selection.ts';
+import { unfinishedImportNotes } from '../export/missing-frames.ts';
+import { checkSources, recordFault } from '../sources/sources.ts';
 
 const LOOKED_UP_AT_ONCE = 5000;
 

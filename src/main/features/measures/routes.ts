@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { comparisonRequest, errorMetric } from '../../../contracts/comparison.ts';
+import { reportTarget } from '../../../contracts/experiment.ts';
 import { id } from '../../../contracts/library.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { methodsInUse } from '../../store/measures.ts';
 import { faceTable } from '../compare/face-table.ts';
 import { errorAgainstYaw } from './pose/error-against-yaw.ts';
 import { poseReport, summaryTables } from './pose/report.ts';
 import { comparePoses, poseScoresRequest } from './pose/scores.ts';
-import { methodsInUse } from '../../store/measures.ts';
-import { jobProcedure, procedure, router } from '../../api/procedures.ts';
-import { reportTarget } from '../../../contracts/experiment.ts';
 
 export const measures = router({
   estimate: jobProcedure('measure'),

@@ -8,8 +8,8 @@ import {
   type LabelVersion,
 } from '../../store/labels.ts';
 import { requireFound, type Library } from '../../store/library.ts';
-import { supersede } from './label-ancestry.ts';
 import { listSchemeConflicts, type SchemeConflict } from '../schemes/schemes.ts';
+import { supersede } from './label-ancestry.ts';
 
 export interface Conflict {
   id: number;

@@ -2,7 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import { idInRef, modelRef, type AdaptOptions, type FitOptions, type HeldOut, type TrainOptions } from '../../../contracts/models.ts';
+import {
+  idInRef,
+  modelRef,
+  type AdaptOptions,
+  type FitOptions,
+  type HeldOut,
+  type TrainOptions,
+} from '../../../contracts/models.ts';
 import type { TaskKind } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import { bundledModels, checkAdaptation } from '../../../core/models/registry.ts';

@@ -1,10 +1,10 @@
-import { taskRequests, type TaskRequest } from '../../../contracts/tasks.ts';
 import { modelRef } from '../../../contracts/models.ts';
+import { taskRequests, type TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Library } from '../../store/library.ts';
-import { freeModelName, ownModelNamed, stableModelRef, type Model } from './models.ts';
-import { runById } from '../track/runs.ts';
 import { followingMerges } from '../curate/saved-filters.ts';
+import { runById } from '../track/runs.ts';
+import { freeModelName, ownModelNamed, stableModelRef, type Model } from './models.ts';
 
 export type RerunJob =
   { kind: 'train'; request: TaskRequest<'train'> } | { kind: 'adapt'; request: TaskRequest<'adapt'> };

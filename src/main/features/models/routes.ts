@@ -8,7 +8,10 @@ import { modelRerunJob } from './rerun.ts';
 export const modelRoutes = {
   models: {
     list: procedure.query(async ({ ctx }) =>
-      (await listModels(ctx.library)).map((model) => ({ ...model, capabilities: capabilitiesOf(model.card) })),
+      (await listModels(ctx.library)).map((model) => ({
+        ...model,
+        capabilities: capabilitiesOf(model.card),
+      })),
     ),
     presets: procedure.query(trainingPresets),
     rerun: procedure.input(modelInput).mutation(({ ctx, input }) => {

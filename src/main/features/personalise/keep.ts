@@ -1,13 +1,13 @@
 import { adaptOptions } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { termsOf } from './adapt.ts';
 import type { Library } from '../../store/library.ts';
-import { addModel, modelNamed, type Model } from '../models/models.ts';
-import { assignClipToSubject } from './personal-models.ts';
-import { datasetNames } from '../track/runs.ts';
 import { subjectById } from '../../store/subjects.ts';
+import { addModel, modelNamed, type Model } from '../models/models.ts';
+import { datasetNames } from '../track/runs.ts';
+import { termsOf } from './adapt.ts';
 import type { PersonalModelCache } from './personal-model-cache.ts';
+import { assignClipToSubject } from './personal-models.ts';
 import {
   filterOf,
   followScope,

@@ -5,8 +5,8 @@ import {
   libraryStaging,
   moveLibraryFile,
 } from '../../../files/library-files.ts';
-import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { Connection, DamagedLibrary, explainSqliteError, openReadOnly } from '../../store/connection.ts';
+import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { Library } from '../../store/library.ts';
 import { backupsDir, databaseFile } from '../../store/paths.ts';
 import { listBackups } from '../backup/backups.ts';

@@ -1,9 +1,9 @@
 /** Deletes a person from one database: the library's, or a copy of a backup. */
 import { liveJobs } from '../../jobs/lease.ts';
 import type { Connection } from '../../store/connection.ts';
-import { forgetInExperiments } from '../experiment/service.ts';
 import type { Library } from '../../store/library.ts';
 import { removeThumbnails } from '../browse/pictures.ts';
+import { forgetInExperiments } from '../experiment/service.ts';
 import { removeRun } from '../track/runs.ts';
 import { among, idsOf, namesOf, wordFinder, type Person } from './person.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { frameFilter } from '../../../contracts/library.ts';
 import { schemeContent } from '../../../core/shapes/custom-scheme.ts';
+import { procedure, router } from '../../api/procedures.ts';
 import { convertLabels, labelledShapes } from './scheme-labels.ts';
 import { listSchemes, resolveSchemeConflict, retireScheme, saveScheme } from './schemes.ts';
-import { procedure, router } from '../../api/procedures.ts';
 
 export const schemes = router({
   list: procedure.query(({ ctx }) => listSchemes(ctx.library)),

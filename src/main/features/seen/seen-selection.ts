@@ -1,10 +1,10 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { isSeen } from '../../../core/seen/seen-data.ts';
 import type { Library } from '../../store/library.ts';
-import { listModels, modelNamed, type Model } from '../models/models.ts';
+import { seenByModels } from '../../store/seen-frames.ts';
 import { countBySubject, countFrames } from '../../store/selection.ts';
 import { subjectById, type SubjectName } from '../../store/subjects.ts';
-import { seenByModels } from '../../store/seen-frames.ts';
+import { listModels, modelNamed, type Model } from '../models/models.ts';
 
 export interface SeenSelection {
   /** Subjects that the model, its base or its teacher was trained on. */

@@ -1,14 +1,14 @@
 import { globSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { TaskRequest } from '../../../contracts/tasks.ts';
 import type { SynthesisResult } from '../../../contracts/synthesis.ts';
+import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
+import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { findDataset } from '../../store/datasets.ts';
-import { importDataset } from '../import/import.ts';
 import type { Library } from '../../store/library.ts';
 import { renderedDir } from '../../store/paths.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import { importDataset } from '../import/import.ts';
 
 export interface SynthesisReport extends SynthesisResult, SkippedReport {
   datasetId: number;

@@ -1,5 +1,10 @@
 import type { Command } from 'commander';
-import { trainOptions, type HeldOut, type StageReport, type TrainOptions } from '../../../contracts/models.ts';
+import {
+  trainOptions,
+  type HeldOut,
+  type StageReport,
+  type TrainOptions,
+} from '../../../contracts/models.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
 import { kindOf, trainingPresets } from '../../../core/models/registry.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
@@ -7,7 +12,15 @@ import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
 import { plural } from '../../../core/wording.ts';
 import { choice, decimal, integer } from '../../cli/arguments.ts';
-import { addModelDestination, makeModel, modelCommand, onSelection, type ModelDestination, type ModelOptions, type OpenSelection } from '../../cli/model-command.ts';
+import {
+  addModelDestination,
+  makeModel,
+  modelCommand,
+  onSelection,
+  type ModelDestination,
+  type ModelOptions,
+  type OpenSelection,
+} from '../../cli/model-command.ts';
 import { withProgress } from '../../cli/progress.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { stageLine } from '../../cli/score-lines.ts';

@@ -1,8 +1,8 @@
 import { libraryTables } from './1-library.ts';
 import { refitsSuspectsAndPoses } from './2-refits-suspects-poses.ts';
-import { curationChanges } from './3c-curation.ts';
-import { personalisationChanges } from './3b-personalisation.ts';
 import { seenDataChanges } from './3a-seen-data.ts';
+import { personalisationChanges } from './3b-personalisation.ts';
+import { curationChanges } from './3c-curation.ts';
 import { measureChanges } from './3d-measures.ts';
 
 /** The letters "LNMT" identify a library in the database's header. */

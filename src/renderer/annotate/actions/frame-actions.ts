@@ -1,5 +1,5 @@
+import { counted } from '../../../core/wording.ts';
 import { api } from '../../api/client.ts';
-import { counted } from '../../app/format.ts';
 import type { Editor, Step } from '../editor.ts';
 import { hasLabel, type Action, type ActionContext } from './action.ts';
 

@@ -9,10 +9,10 @@ import {
 import { span } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { boxCentre, pointAt, pointCount, presentPoints } from '../../../core/shapes/shape.ts';
+import type { Editor } from '../editor.ts';
 import { refit } from '../fitting.ts';
 import { boxOfPoints } from '../hit-test.ts';
 import { toggleAction, hasFace, hasPlaced, hasPoints, type Action } from './action.ts';
-import type { Editor } from '../editor.ts';
 
 function allHidden(editor: Editor): boolean {
   return hasPlaced(editor) && editor.placed.every((index) => editor.landmarks!.hidden?.includes(index));

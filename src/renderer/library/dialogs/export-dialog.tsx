@@ -5,13 +5,13 @@ import type { ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { MeasureOptions } from '../../../contracts/measure-jobs.ts';
 import { defaultMethod, measures } from '../../../core/measures/registry.ts';
+import { capitalised } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
-import { capitalised } from '../../../core/wording.ts';
 import { AllFacesField, MethodSelect } from '../../measures/method-fields.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 

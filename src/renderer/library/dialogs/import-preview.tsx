@@ -3,9 +3,10 @@ import { Group, Loader, ScrollArea, SimpleGrid, Stack, Text } from '@mantine/cor
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
-import { trpc, type Outputs } from '../../api/client.ts';
-import { abridged, count, counted, baseName } from '../../app/format.ts';
 import { LABEL_STYLE } from '../../../core/report/marker-styles.ts';
+import { abridged, count, counted } from '../../../core/wording.ts';
+import { trpc, type Outputs } from '../../api/client.ts';
+import { baseName } from '../../app/format.ts';
 import { drawOverlay, drawPicture, overlayBox, overlaysOf, squareContext } from '../../canvas/overlay.ts';
 import { framedView } from '../../canvas/viewport.ts';
 

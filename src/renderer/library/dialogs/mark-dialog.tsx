@@ -2,9 +2,9 @@ import { useState, type ReactElement } from 'react';
 import { Autocomplete, SegmentedControl } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { Mark } from '../../../contracts/library.ts';
+import { capitalised, counted } from '../../../core/wording.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
-import { capitalised, counted } from '../../app/format.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 
 function describeMark(mark: Mark): string {

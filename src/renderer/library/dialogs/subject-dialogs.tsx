@@ -2,14 +2,14 @@ import { useState, type ReactElement } from 'react';
 import { Autocomplete, Checkbox, Select, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
+import { counted } from '../../../core/wording.ts';
 import { api, trpc, type Outputs, type Subject } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
 import { Facts, Heading, type Fact } from '../../app/facts.tsx';
-import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
-import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { subjectOptions } from '../../selection/subject-options.ts';
 

@@ -2,14 +2,15 @@ import { useState, type ReactElement } from 'react';
 import { Button, Checkbox, Group, Table, Text } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
+import { abridged, capitalised } from '../../../core/wording.ts';
 import { api, trpc, type Outputs } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
-import { abridged, capitalised, formatDateTime } from '../../app/format.ts';
+import { formatDateTime } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
+import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { IconButton } from '../../forms/icon-button.tsx';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { Confirmation } from '../../forms/prompts.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 

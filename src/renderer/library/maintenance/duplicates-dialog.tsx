@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { counted } from '../../../core/wording.ts';
 import { api, trpc, type FrameSummary } from '../../api/client.ts';
 import { useMutate } from '../../api/use-action.ts';
 import { Heading } from '../../app/facts.tsx';
-import { counted, frameName, baseName } from '../../app/format.ts';
+import { frameName, baseName } from '../../app/format.ts';
 import { Thumbnail } from '../../canvas/thumbnail.tsx';
 import { useDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';

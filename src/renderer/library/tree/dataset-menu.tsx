@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { Menu } from '@mantine/core';
+import { counted } from '../../../core/wording.ts';
 import { api, type Dataset } from '../../api/client.ts';
 import { announce } from '../../api/use-action.ts';
-import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';

@@ -9,9 +9,9 @@ import {
   IconStack2,
   IconUser,
 } from '@tabler/icons-react';
+import { count } from '../../../core/wording.ts';
 import type { Dataset } from '../../api/client.ts';
 import { Heading } from '../../app/facts.tsx';
-import { count } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogButton } from '../../forms/dialogs.tsx';
 import { MoreMenu } from '../../forms/more-menu.tsx';

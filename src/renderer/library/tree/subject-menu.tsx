@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { Menu } from '@mantine/core';
 import type { Mark } from '../../../contracts/library.ts';
+import { capitalised, counted } from '../../../core/wording.ts';
 import { api, type Subject } from '../../api/client.ts';
 import { useMutate } from '../../api/use-action.ts';
-import { capitalised, counted } from '../../app/format.ts';
 import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
 import { NextFramesDialog } from '../../review/next-frames-dialog.tsx';

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import { Table, UnstyledButton } from '@mantine/core';
+import { POSE_CLASSES, type PoseClass } from '../../../core/head-geometry/angles.ts';
 import { classesOrNone } from '../../../core/measures/interface/measure.ts';
 import { POSE_CLASS } from '../../../core/measures/pose/measure.ts';
 import { sum } from '../../../core/numbers.ts';
-import { POSE_CLASSES, type PoseClass } from '../../../core/head-geometry/angles.ts';
-import { count, counted } from '../../app/format.ts';
+import { count, counted } from '../../../core/wording.ts';
 import { className } from '../readings.ts';
 
 const ESTIMATES = classesOrNone(POSE_CLASS);

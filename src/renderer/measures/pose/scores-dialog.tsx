@@ -13,11 +13,11 @@ import {
 } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../../contracts/library.ts';
+import type { PoseClass } from '../../../core/head-geometry/angles.ts';
 import { ANGLES, POSE, type Angle } from '../../../core/measures/pose/measure.ts';
 import { INCLUDE_SEEN_LABEL } from '../../../core/metrics/seen-counter.ts';
-import type { PoseClass } from '../../../core/head-geometry/angles.ts';
+import { counted } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
-import { counted } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
 import { ResultTable } from '../../experiment/report-view.tsx';
@@ -25,9 +25,9 @@ import { useCloseDialog, useDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { ConditionPills } from '../../selection/condition-pills.tsx';
+import { EstimateDialog } from '../estimate-dialog.tsx';
 import { cellFilter } from './cell-filter.ts';
 import { ConfusionMatrix } from './confusion-matrix.tsx';
-import { EstimateDialog } from '../estimate-dialog.tsx';
 
 const ALL = 'All methods';
 const METHODS = Object.keys(POSE.methods);

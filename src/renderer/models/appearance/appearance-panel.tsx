@@ -8,7 +8,7 @@ import { ComponentPlots } from './component-plots.tsx';
 import { ModeSliders } from './mode-sliders.tsx';
 
 /** What an appearance model has learnt. */
-export function AppearancePanel({ model: { name, card } }: { model: Model }): ReactElement {
+export function AppearancePanel({ model: { name } }: { model: Model }): ReactElement {
   const { data, error } = useQuery(trpc.appearance.show.queryOptions({ model: name }));
   return (
     <>

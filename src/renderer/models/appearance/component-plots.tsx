@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
 import type { ShownScatter } from '../../../core/models/interface/inspection.ts';
 import type { Axis, Figure, Series } from '../../../core/report/figure.ts';
-import { capitalised } from '../../../core/wording.ts';
+import { capitalised, percent } from '../../../core/wording.ts';
 import { Heading } from '../../app/facts.tsx';
 import { classStyle } from '../../canvas/class-styles.ts';
 import { CaptionedChart } from '../../charts/chart.tsx';

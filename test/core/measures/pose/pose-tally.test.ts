@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sum } from '../../../../src/core/numbers.ts';
 import { POSE_CLASSES, poseClass } from '../../../../src/core/head-geometry/angles.ts';
 import { MISSED, PoseTally } from '../../../../src/core/measures/pose/pose-tally.ts';
+import { sum } from '../../../../src/core/numbers.ts';
 
 const turned = (yaw: number, pitch = NaN) => ({ yaw, pitch, roll: NaN });
 

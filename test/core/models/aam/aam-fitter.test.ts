@@ -1,23 +1,24 @@
 import { expect, test } from 'vitest';
-import { AamFitter } from '../../../../src/core/models/aam/aam-fitter.ts';
-import { VIEW_NAMES } from '../../../../src/core/models/aam/model.ts';
 import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
+import { AamFitter } from '../../../../src/core/models/aam/aam-fitter.ts';
+import { VIEW_NAMES } from '../../../../src/core/models/aam/model.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';
 import { readGrey } from '../../../../src/formats/media/read-media.ts';
-import { loadAamEstimator, openAam } from '../../../../src/worker/models/aam-estimator.ts';
 import { loadDetector } from '../../../../src/worker/models/detector.ts';
+import { loadPoseEstimator } from '../../../../src/worker/models/estimators.ts';
+import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { kernels } from '../../../support/kernels.ts';
 import { franck } from '../../../support/pictures.ts';
 import { turnedFace } from '../../../support/turned-faces.ts';
 
-const fitter = new AamFitter(kernels, loadDetector(kernels), openAam('aam'));
+const fitter = new AamFitter(kernels, loadDetector(kernels), openModel('aam'));
 const pyramid = new Pyramid(kernels);
 const turnedBy = (yaw: number) => unwarped(pyramid.load(turnedFace(yaw).image));
 const blank = { width: 176, height: 176, pixels: new Uint8Array(176 * 176).fill(90) };
 
 test('finds a real face, and none in a blank picture', async () => {
-  const estimator = loadAamEstimator(kernels);
+  const estimator = loadPoseEstimator(kernels, 'aam');
   const { pose, poseClass } = estimator.estimate(pyramid.load(await readGrey({ path: franck })), false);
   expect(poseClass).toBe('frontal');
   expect(Math.abs(pose.yaw)).toBeLessThan(12);
@@ -25,7 +26,7 @@ test('finds a real face, and none in a blank picture', async () => {
 });
 
 test('follows a head from profile to profile through every view and class', () => {
-  const estimator = loadAamEstimator(kernels);
+  const estimator = loadPoseEstimator(kernels, 'aam');
   const yaws = span(8, -8).map((step) => (75 / 8) * step);
   const faces = yaws.map((yaw, frame) => estimator.estimate(turnedBy(yaw).pyramid, frame > 0));
   expect([...new Set(faces.map(({ poseClass }) => poseClass))].join()).toBe(

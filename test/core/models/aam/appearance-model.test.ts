@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appearanceOf, trainAppearanceModel } from '../../../../src/core/models/aam/appearance-model.ts';
-import { coefficientsOf, instanceOf, fitPca } from '../../../../src/core/linalg/pca.ts';
 import { dot } from '../../../../src/core/linalg/dot.ts';
+import { coefficientsOf, instanceOf, fitPca } from '../../../../src/core/linalg/pca.ts';
+import { appearanceOf, trainAppearanceModel } from '../../../../src/core/models/aam/appearance-model.ts';
 import { Random } from '../../../../src/core/random.ts';
 
 const sampleSets = fc.tuple(fc.nat(), fc.integer({ min: 2, max: 9 })).map(([seed, count]) => {

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { valueAt } from '../../../../src/core/image/texture.ts';
 import { Random } from '../../../../src/core/random.ts';
 import { boundingBox, distance, pointAt } from '../../../../src/core/shapes/shape.ts';
-import { PortraitRenderer } from '../../../../src/core/synthesis/portraits/portrait-renderer.ts';
-import { SubjectGenerator } from '../../../../src/core/synthesis/portraits/subject-generator.ts';
 import { animateClip } from '../../../../src/core/synthesis/portraits/animation.ts';
 import { packed } from '../../../../src/core/synthesis/portraits/paint.ts';
 import { CANVAS, textureFrameOf } from '../../../../src/core/synthesis/portraits/portrait.ts';
+import { PortraitRenderer } from '../../../../src/core/synthesis/portraits/portrait-renderer.ts';
+import { SubjectGenerator } from '../../../../src/core/synthesis/portraits/subject-generator.ts';
 import { readPortraitModel } from '../../../../src/formats/model/portrait-file.ts';
 import { resourcePath } from '../../../../src/worker/resources.ts';
 

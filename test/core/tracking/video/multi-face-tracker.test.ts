@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
+import type { Wanted } from '../../../../src/core/models/sdm/fit/face-finder.ts';
 import type { GreyImage } from '../../../../src/core/records/frame.ts';
 import {
   boundingBox,
@@ -10,7 +11,6 @@ import {
   type Box,
   type Shape,
 } from '../../../../src/core/shapes/shape.ts';
-import type { Wanted } from '../../../../src/core/models/sdm/fit/face-finder.ts';
 import { Tracker } from '../../../../src/core/tracking/tracker.ts';
 import { frameSignature } from '../../../../src/core/tracking/video/frame-signature.ts';
 import { loadDetector } from '../../../../src/worker/models/detector.ts';

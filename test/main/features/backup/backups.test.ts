@@ -2,14 +2,14 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { backUp, backUpIfDue, listBackups } from '../../../../src/main/features/backup/backups.ts';
+import { restoreBackup } from '../../../../src/main/features/backup/restore.ts';
 import { Library } from '../../../../src/main/store/library.ts';
 import { databaseFile } from '../../../../src/main/store/paths.ts';
-import { restoreBackup } from '../../../../src/main/features/backup/restore.ts';
 import { countFrames } from '../../../../src/main/store/selection.ts';
+import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, faceJson, openLab, openLibrary, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
-import { sendLabel } from '../../../support/editing.ts';
 
 test('a changed library is backed up at most hourly, and old backups thin out', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2030, 0, 1) });

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { experimentsById } from '../../../../src/main/store/migrations/3a-seen-data.ts';
 import { addManualVersion } from '../../../../src/main/store/labels.ts';
+import { experimentsById } from '../../../../src/main/store/migrations/3a-seen-data.ts';
 import { packFaces } from '../../../../src/main/store/stored-faces.ts';
 import { addFrames, addRun, face, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';

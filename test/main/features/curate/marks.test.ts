@@ -2,9 +2,9 @@ import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { frameTitle } from '../../../../src/main/cli/output.ts';
 import { recordFault } from '../../../../src/main/features/sources/sources.ts';
+import { saveLabel } from '../../../support/editing.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
-import { saveLabel } from '../../../support/editing.ts';
 
 const ALL = { excluded: 'show' } as const;
 

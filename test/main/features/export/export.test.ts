@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { schemeById } from '../../../../src/core/shapes/schemes.ts';
+import { revertLabel } from '../../../../src/main/features/annotate/labels.ts';
 import { contentOf, draftOf, removePoints } from '../../../../src/renderer/schemes/draft.ts';
+import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../../support/lab.ts';
 import { JPEG } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
-import { revertLabel } from '../../../../src/main/features/annotate/labels.ts';
-import { sendLabel } from '../../../support/editing.ts';
 
 const table = (path) => Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data;
 const makers = (path) => table(path).map(({ status, author, confidence }) => [status, author, confidence]);

@@ -2,10 +2,10 @@ import { cpSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } fr
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, cli, face, faceJson, openLab } from '../../../support/lab.ts';
 import { JPEG, photo } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
-import { sendLabel } from '../../../support/editing.ts';
 
 const pts = (x: number) => `${x + 1} ${x + 1}\n${x + 11} ${x + 11}\n`;
 

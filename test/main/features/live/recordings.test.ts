@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { datasetById } from '../../../../src/main/store/datasets.ts';
 import { recordFrame, startRecording } from '../../../../src/main/features/live/recordings.ts';
 import { removeSubject } from '../../../../src/main/features/remove/removal.ts';
+import { datasetById } from '../../../../src/main/store/datasets.ts';
 import { listSubjects } from '../../../../src/main/store/subjects.ts';
 import { addFrames, openLibrary } from '../../../support/lab.ts';
 import { flatPicture } from '../../../support/pictures.ts';

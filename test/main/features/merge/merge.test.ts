@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { saveLabel } from '../../../support/editing.ts';
 import { addFrames, faceJson, openLab, people } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
-import { saveLabel } from '../../../support/editing.ts';
 
 function colleague(author: string, dataset = 'set', given = people(1, 4)) {
   vi.stubEnv('LINEAMENT_AUTHOR', author);

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runJob } from '../../../../src/main/jobs/worker-process.ts';
 import { modelFilesIn } from '../../../../src/main/features/backup/backups.ts';
+import { runJob } from '../../../../src/main/jobs/worker-process.ts';
 import { modelsDir } from '../../../../src/main/store/paths.ts';
 import { cli, openLab } from '../../../support/lab.ts';
 import { labelledStills, subjectFiles } from '../../../support/labelled-stills.ts';

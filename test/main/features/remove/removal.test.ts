@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, addRun, face, faceJson, openLab, people } from '../../../support/lab.ts';
 import { JPEG } from '../../../support/scanning.ts';
 import { scratch } from '../../../support/scratch.ts';
 import { listModel } from '../../../support/stored-models.ts';
-import { sendLabel } from '../../../support/editing.ts';
 
 test('removing a subject removes their labels, thumbnails, runs and personal models, and says what stays', async () => {
   const { api, library, dir, picture, frames } = openLab();

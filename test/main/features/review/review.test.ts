@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { dismissedFaces } from '../../../../src/main/features/review/suspects.ts';
-import { faultyLabels } from '../../../support/faulty-labels.ts';
-import { labelledStills } from '../../../support/labelled-stills.ts';
-import { openLab } from '../../../support/lab.ts';
-import { scratch } from '../../../support/scratch.ts';
 import { sendLabel } from '../../../support/editing.ts';
+import { faultyLabels } from '../../../support/faulty-labels.ts';
+import { openLab } from '../../../support/lab.ts';
+import { labelledStills } from '../../../support/labelled-stills.ts';
+import { scratch } from '../../../support/scratch.ts';
 
 const files = await faultyLabels();
 const stills = await labelledStills();

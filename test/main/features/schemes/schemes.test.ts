@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pointNames } from '../../../../src/core/shapes/point-names.ts';
 import { findScheme, namedSchemes, pointMapping, schemeById } from '../../../../src/core/shapes/schemes.ts';
+import { newestVersions } from '../../../../src/main/features/schemes/schemes.ts';
 import {
   addPoint,
   contentOf,
@@ -12,11 +13,10 @@ import {
   renumber,
 } from '../../../../src/renderer/schemes/draft.ts';
 import { completed, templateOf } from '../../../../src/renderer/schemes/templates.ts';
-import { newestVersions } from '../../../../src/main/features/schemes/schemes.ts';
 import { drawnFaces } from '../../../support/drawn-faces.ts';
+import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, cli, openLab } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
-import { sendLabel } from '../../../support/editing.ts';
 
 const copyOf = (scheme, labelled?) => draftOf(scheme, completed(templateOf(scheme, labelled)));
 const save = (lab, draft, family?) => lab.api.schemes.save.mutate({ content: contentOf(draft), family });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CROP_COLUMNS } from '../../../../src/formats/labels/crop-table.ts';
-import { seenByModels } from '../../../../src/main/store/seen-frames.ts';
 import { compare } from '../../../../src/main/features/compare/service.ts';
+import { seenByModels } from '../../../../src/main/store/seen-frames.ts';
 import { evaluatedTrackers, refinerNotes } from '../../../../src/worker/jobs/evaluate.ts';
 import { openModel } from '../../../../src/worker/models/model-store.ts';
 import { addFrames, addRun, face, openLab, openLibrary } from '../../../support/lab.ts';

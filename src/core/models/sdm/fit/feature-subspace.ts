@@ -1,6 +1,6 @@
 import { dot } from '../../../linalg/dot.ts';
-import type { Quantised } from '../../../linalg/quantised.ts';
 import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
+import type { Quantised } from '../../../linalg/quantised.ts';
 
 /** The principal subspace of one stage's training features, taken from its prior. */
 export class FeatureSubspace {

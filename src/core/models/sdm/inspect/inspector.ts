@@ -13,7 +13,17 @@ import { span } from '../../../shapes/scheme.ts';
 import { converterTo } from '../../../shapes/schemes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { ViewFit, ViewFitter } from '../../interface/fitter.ts';
-import { thesisPoints, type CanonicalImageData, type Inspection, type InspectionRequest, type Inspector, type Start, type Step, type Superimposition, type Trace } from '../../interface/inspection.ts';
+import {
+  thesisPoints,
+  type CanonicalImageData,
+  type Inspection,
+  type InspectionRequest,
+  type Inspector,
+  type Start,
+  type Step,
+  type Superimposition,
+  type Trace,
+} from '../../interface/inspection.ts';
 import { viewForYaw, viewName } from '../../interface/yaw-range.ts';
 import { startAt, type Fit } from '../fit/cascade.ts';
 import { startsFromBox } from '../fit/initialisation.ts';

@@ -1,4 +1,12 @@
-import { angleOf, compose, invert, scaleOf, similarity, transformShape, type Affine } from '../../../shapes/affine.ts';
+import {
+  angleOf,
+  compose,
+  invert,
+  scaleOf,
+  similarity,
+  transformShape,
+  type Affine,
+} from '../../../shapes/affine.ts';
 import { fitRotation, fitSimilarity } from '../../../shapes/procrustes.ts';
 import { span } from '../../../shapes/scheme.ts';
 import { selectPoints, type Shape } from '../../../shapes/shape.ts';

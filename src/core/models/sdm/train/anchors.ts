@@ -3,8 +3,7 @@ import { frameInBox, learnPlacement, type Placement } from '../../../shapes/plac
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import { boundingBox, boxCentre, type Box, type Shape } from '../../../shapes/shape.ts';
 import type { SdmModel } from '../fit/model.ts';
-import { labelOf } from './samples.ts';
-import type { Workspace } from './tasks.ts';
+import { labelOf, type Workspace } from './samples.ts';
 
 /** This many detections are enough to estimate the placement in the detector's boxes. */
 const CALIBRATION_FACES = 200;

@@ -1,7 +1,6 @@
 import { Pyramid } from '../../../image/pyramid.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import type { FaceLoader } from '../../interface/training.ts';
-import { degrade } from './augmentation.ts';
 
 /** Consecutive samples share an image, so each thread keeps its last one, both plain and degraded. */
 export class ImageCache {

@@ -3,8 +3,8 @@ import { FeatureExtractor, loadStage, stepTo, type Fit } from '../fit/cascade.ts
 import { scoreTarget } from './calibration.ts';
 import { errorsOf, FitSimulator } from './fit-simulator.ts';
 import type { ImageCache } from './image-cache.ts';
-import { drawSample, drawStart } from './samples.ts';
-import { KEPT_STEPS, type Pass, type Workspace } from './tasks.ts';
+import { drawSample, drawStart, KEPT_STEPS, type Workspace } from './samples.ts';
+import type { Pass } from './tasks.ts';
 
 /** Writes the features of a pass's sample number `index`, and returns its targets. */
 export type Describer = (index: number, features: Int8Array) => ArrayLike<number>;

@@ -6,7 +6,6 @@ import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
 import type { SdmSettings } from '../fit/settings.ts';
 import { SDM_DEFAULTS, type Preset, type StageRecipe } from './presets.ts';
-import { REFINER_BATCH } from './refiner-trainer.ts';
 
 /** A set of fewer faces than this is easily overfitted, so it gets more starts and a larger penalty. */
 const AMPLE_FACES = 1600;
@@ -20,6 +19,7 @@ const FRONTAL_EYE_DISTANCE = 0.95;
 export const MIN_REFINER_FACES = 30;
 /** The refiner gains nothing from more samples of one face. */
 const REFINER_SAMPLES_PER_FACE = 100;
+export const REFINER_BATCH = 32;
 
 export interface Overrides {
   stages?: number;

@@ -16,10 +16,9 @@ import { stepTo, takeStep } from '../fit/cascade.ts';
 import type { RefinerNetwork, StagePlan } from '../fit/model.ts';
 import { PatchFeatures } from '../fit/refiner.ts';
 import type { ImageCache } from './image-cache.ts';
-import { drawSample } from './samples.ts';
-import type { Workspace } from './tasks.ts';
+import { REFINER_BATCH } from './plan.ts';
+import { drawSample, type Workspace } from './samples.ts';
 
-export const REFINER_BATCH = 32;
 /** An output of 1 stands for this many face units, which is about a pixel. */
 const OUTPUT_UNIT = 0.01;
 const UNITS = 48;

@@ -37,6 +37,25 @@ export interface TrainingSet {
   anchors: Float32Array;
 }
 
+/** How many of each stage's steps a model keeps for adaptation. */
+export const KEPT_STEPS = 128;
+
+/** Every worker is given this once. The arrays are shared between threads. */
+export interface Workspace {
+  plan: TrainingPlan;
+  set: TrainingSet;
+  /** (samples × (2p + 4)): each sample's shape so far, and then the frame's xx, yx, x and y. */
+  fits: Float32Array;
+  /** (samples): the error of each of those fits. */
+  errors: Float32Array;
+  /** (faces × 3): the x, y and size of each face's Viola-Jones box, or NaN. */
+  detections: Float32Array;
+  /** (KEPT_STEPS × 2p): a sample of the current stage's target steps. */
+  steps: Float32Array;
+  /** Workers take a task's items by incrementing this counter. */
+  nextItem: Int32Array;
+}
+
 /** A face, warped so that its start is the mean shape in the identity frame. */
 export interface Sample {
   image: WarpedImage;

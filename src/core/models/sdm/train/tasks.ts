@@ -3,29 +3,9 @@ import type { Shape } from '../../../shapes/shape.ts';
 import type { StageData, StagePlan, TrainedStage } from '../fit/model.ts';
 import type { ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
-import type { TrainingPlan } from './plan.ts';
 import type { Augmentation } from './presets.ts';
 import type { TrainableNetwork } from './refiner-trainer.ts';
-import type { TrainingSet } from './samples.ts';
-
-/** How many of each stage's steps a model keeps for adaptation. */
-export const KEPT_STEPS = 128;
-
-/** Every worker is given this once. The arrays are shared between threads. */
-export interface Workspace {
-  plan: TrainingPlan;
-  set: TrainingSet;
-  /** (samples × (2p + 4)): each sample's shape so far, and then the frame's xx, yx, x and y. */
-  fits: Float32Array;
-  /** (samples): the error of each of those fits. */
-  errors: Float32Array;
-  /** (faces × 3): the x, y and size of each face's Viola-Jones box, or NaN. */
-  detections: Float32Array;
-  /** (KEPT_STEPS × 2p): a sample of the current stage's target steps. */
-  steps: Float32Array;
-  /** Workers take a task's items by incrementing this counter. */
-  nextItem: Int32Array;
-}
+import type { Workspace } from './samples.ts';
 
 /** One pass over `count` samples, `stride` apart, which extracts the features that `next` describes. */
 export type Pass = { stride: number; count: number; next: StagePlan } &

@@ -4,19 +4,32 @@ import type { GreyImage } from '../../../records/frame.ts';
 import { TrainingRecord } from '../../../seen/seen-data.ts';
 import { transformBox, transformShape } from '../../../shapes/affine.ts';
 import type { Box, Shape } from '../../../shapes/shape.ts';
-import { completeLabels, newCard, type LabelledImages, type TrainingHost, type TrainingImage, type TrainingLabels, type TrainingOptions } from '../../interface/training.ts';
+import {
+  completeLabels,
+  newCard,
+  type LabelledImages,
+  type TrainingHost,
+  type TrainingImage,
+  type TrainingLabels,
+  type TrainingOptions,
+} from '../../interface/training.ts';
 import { trainedYawRange } from '../../interface/yaw-range.ts';
 import type { SdmModel } from '../fit/model.ts';
 import { boxOfLabel, cropFace } from './face-crop.ts';
 import { planTraining, type Overrides } from './plan.ts';
 import { presets } from './presets.ts';
-import type { Task, TaskResult, Workspace } from './tasks.ts';
+import type { Workspace } from './samples.ts';
+import type { Task, TaskResult } from './tasks.ts';
 import { Trainer, type TrainingFace } from './trainer.ts';
 
 export type SdmOptions = TrainingOptions & Overrides;
 
 /** Trains one SDM on all of the faces. Its card says how far they were turned. */
-export async function trainSingleView(labelled: LabelledImages, options: SdmOptions, host: TrainingHost): Promise<SdmModel> {
+export async function trainSingleView(
+  labelled: LabelledImages,
+  options: SdmOptions,
+  host: TrainingHost,
+): Promise<SdmModel> {
   const labels = completeLabels(labelled, options);
   const model = await trainSdm(labels, options, host);
   const shapes = labels.images.flatMap((image) => image.labels);

@@ -17,18 +17,11 @@ import type { RefinerNetwork, SdmModel, StageData, TrainedStage } from '../fit/m
 import { anchorFaces, facesToDetect } from './anchors.ts';
 import { calibrateConfidence, holdOut, type ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
-import type { TrainingPlan } from './plan.ts';
+import { REFINER_BATCH, type TrainingPlan } from './plan.ts';
 import { LOCATOR_AUGMENTATION } from './presets.ts';
-import { finishNetwork, initialiseNetwork, REFINER_BATCH } from './refiner-trainer.ts';
-import {
-  KEPT_STEPS,
-  type Pass,
-  type SolveOptions,
-  type Task,
-  type TaskResult,
-  type TrainingPool,
-  type Workspace,
-} from './tasks.ts';
+import { finishNetwork, initialiseNetwork } from './refiner-trainer.ts';
+import { KEPT_STEPS, type Workspace } from './samples.ts';
+import type { Pass, SolveOptions, Task, TaskResult, TrainingPool } from './tasks.ts';
 
 /** The locator and the confidence estimator have few features, and need no more samples than this. */
 const LOCATOR_SAMPLES = 20_000;

@@ -4,7 +4,14 @@ import { featureCount, type FeaturePlan } from '../../../features/face-features.
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { rowOf, zeroMatrix, type Matrix } from '../../../linalg/matrix.ts';
-import { fillGroup, SAMPLE_GROUP, stripCount, sumStrip, type Moments, type NormalEquations } from '../../../linalg/normal-equations.ts';
+import {
+  fillGroup,
+  SAMPLE_GROUP,
+  stripCount,
+  sumStrip,
+  type Moments,
+  type NormalEquations,
+} from '../../../linalg/normal-equations.ts';
 import { quantise } from '../../../linalg/quantised.ts';
 import { solveGeneralisedRidge, solveRidge, solveRidgeOnComponents } from '../../../linalg/ridge.ts';
 import { lowRankOf, operatorOf } from '../../../linalg/subspace.ts';
@@ -20,8 +27,8 @@ import { FitSimulator } from './fit-simulator.ts';
 import { ImageCache } from './image-cache.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { RefinerTrainer } from './refiner-trainer.ts';
-import { labelOf } from './samples.ts';
-import type { Task, TaskResult, Workspace } from './tasks.ts';
+import { labelOf, type Workspace } from './samples.ts';
+import type { Task, TaskResult } from './tasks.ts';
 
 /** The share of λ for a point's own patch, and for the features that belong to no patch. */
 const NEAREST = 0.2;

@@ -1,11 +1,11 @@
 import type { ErrorMetric } from '../../../../core/metrics/error-metrics.ts';
 import { isUntrained } from '../../../../core/models/interface/yaw-range.ts';
+import { plural } from '../../../../core/wording.ts';
+import type { Library } from '../../../store/library.ts';
 import { breakdown } from '../../compare/breakdown.ts';
 import type { FaceTable } from '../../compare/face-table.ts';
-import type { Library } from '../../../store/library.ts';
 import { hasModel, modelNamed } from '../../models/models.ts';
 import { faceYaws, YAW_STEP, type FaceYaws } from './face-yaws.ts';
-import { plural } from '../../../../core/wording.ts';
 
 export interface ErrorAgainstYaw {
   /** The steps that have faces, in order, with an entry a source. A step has no means if no face in it was found by every source. */

@@ -1,18 +1,18 @@
+import { poseOfShape } from '../../../../core/head-geometry/pose-from-landmarks.ts';
 import { binOf } from '../../../../core/measures/interface/measure.ts';
 import { POSE } from '../../../../core/measures/pose/measure.ts';
-import { PIXEL_ASPECT, withSquarePixels } from '../../../../core/shapes/pixel-aspect.ts';
-import { poseOfShape } from '../../../../core/head-geometry/pose-from-landmarks.ts';
-import { schemeById } from '../../../../core/shapes/schemes.ts';
 import { canEstimateYaw } from '../../../../core/models/interface/yaw-range.ts';
-import type { ComparisonSpec, FrameEntry } from '../../compare/comparison-spec.ts';
-import { columnValues, measuredValues } from '../../compare/face-columns.ts';
+import { PIXEL_ASPECT, withSquarePixels } from '../../../../core/shapes/pixel-aspect.ts';
+import { schemeById } from '../../../../core/shapes/schemes.ts';
 import { yieldToEventLoop } from '../../../store/event-loop.ts';
-import { memoise, type FaceTable } from '../../compare/face-table.ts';
-import type { ScoredBlock } from '../../compare/scored-block.ts';
 import { METADATA_PREFIX } from '../../../store/frame-columns.ts';
 import type { Library } from '../../../store/library.ts';
-import { landmarksIn } from '../../../store/stored-faces.ts';
 import { methodsInUse } from '../../../store/measures.ts';
+import { landmarksIn } from '../../../store/stored-faces.ts';
+import type { ComparisonSpec, FrameEntry } from '../../compare/comparison-spec.ts';
+import { columnValues, measuredValues } from '../../compare/face-columns.ts';
+import { memoise, type FaceTable } from '../../compare/face-table.ts';
+import type { ScoredBlock } from '../../compare/scored-block.ts';
 
 /** Faces are gathered around the multiples of this many degrees. */
 export const YAW_STEP = 15;

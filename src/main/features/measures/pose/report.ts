@@ -1,9 +1,9 @@
+import { POSE_CLASSES } from '../../../../core/head-geometry/angles.ts';
 import { classesOrNone } from '../../../../core/measures/interface/measure.ts';
 import { ANGLES, POSE_CLASS } from '../../../../core/measures/pose/measure.ts';
-import type { Report, ReportTable } from '../../../../core/report/report.ts';
-import { sum } from '../../../../core/numbers.ts';
-import { POSE_CLASSES } from '../../../../core/head-geometry/angles.ts';
 import { MISSED, share } from '../../../../core/measures/pose/pose-tally.ts';
+import { sum } from '../../../../core/numbers.ts';
+import type { Report, ReportTable } from '../../../../core/report/report.ts';
 import type { PoseComparison } from './scores.ts';
 
 type Row = ReportTable['rows'][number];

@@ -1,20 +1,20 @@
 import { z } from 'zod';
 import { frameFilter } from '../../../../contracts/library.ts';
+import { InputError } from '../../../../core/errors.ts';
 import { classesOrNone } from '../../../../core/measures/interface/measure.ts';
 import { ANGLES, POSE, POSE_CLASS, type Angle } from '../../../../core/measures/pose/measure.ts';
-import { InputError } from '../../../../core/errors.ts';
+import { PoseTally, type PoseScores } from '../../../../core/measures/pose/pose-tally.ts';
 import { allSeenError, seenOutcomes } from '../../../../core/metrics/seen-counter.ts';
 import { sum } from '../../../../core/numbers.ts';
-import { PoseTally, type PoseScores } from '../../../../core/measures/pose/pose-tally.ts';
 import type { HeadPose } from '../../../../core/records/frame.ts';
-import { yieldToEventLoop } from '../../../store/event-loop.ts';
 import { datasetById } from '../../../store/datasets.ts';
+import { yieldToEventLoop } from '../../../store/event-loop.ts';
 import { filterText } from '../../../store/filter-text.ts';
 import { METADATA_PREFIX, measureColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
 import type { Library } from '../../../store/library.ts';
+import { notEstimated } from '../../../store/measures.ts';
 import { rowNumbers, type PackedColumn } from '../../../store/packed-column.ts';
 import { Selection } from '../../../store/selection.ts';
-import { notEstimated } from '../../../store/measures.ts';
 
 const TRAINING_LAYOUT = "Pointing'04";
 

@@ -6,8 +6,8 @@ import { Random } from '../../../../../src/core/random.ts';
 import { span } from '../../../../../src/core/shapes/scheme.ts';
 import { distance, pointAt } from '../../../../../src/core/shapes/shape.ts';
 import { Tracker } from '../../../../../src/core/tracking/tracker.ts';
-import { openModel } from '../../../../../src/worker/models/model-store.ts';
 import { loadDetector } from '../../../../../src/worker/models/detector.ts';
+import { openModel } from '../../../../../src/worker/models/model-store.ts';
 import { kernels } from '../../../../support/kernels.ts';
 import { labelledStills } from '../../../../support/labelled-stills.ts';
 

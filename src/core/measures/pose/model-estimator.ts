@@ -1,9 +1,9 @@
 import { unwarped } from '../../features/face-features.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
-import type { PosedFace, PoseEstimator } from './estimator.ts';
 import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
-import type { AamModel } from '../../models/aam/model.ts';
-import { classOfShape } from '../../models/aam/pose-classifier.ts';
+import type { Model } from '../../models/interface/model.ts';
+import { capability } from '../../models/registry.ts';
+import type { PosedFace, PoseEstimator } from './estimator.ts';
 
 /** Below the first confidence the detectors run. If they find nothing, a face is kept down to the second. */
 const REDETECT_CONFIDENCE = 0.5;
@@ -12,12 +12,12 @@ const MIN_CONFIDENCE = 0.2;
 type PosedFit = PosedFace & { fit: FittedFace };
 
 /** The pose paper's pipeline: detect or follow, fit the views, then classify the shape and solve for its angles. */
-export class AamEstimator implements PoseEstimator<PosedFit> {
+export class ModelPoseEstimator implements PoseEstimator<PosedFit> {
   private readonly fitter: FaceFitter;
-  private readonly model: AamModel;
+  private readonly model: Model;
   private previous: FittedFace | undefined;
 
-  constructor(fitter: FaceFitter, model: AamModel) {
+  constructor(fitter: FaceFitter, model: Model) {
     this.fitter = fitter;
     this.model = model;
   }
@@ -45,6 +45,7 @@ export class AamEstimator implements PoseEstimator<PosedFit> {
   private posed(fit: FittedFace): PosedFit | undefined {
     const { shape, hidden, pose, box } = fit;
     const landmarks = { scheme: this.model.card.scheme, points: shape, hidden };
-    return pose && { pose, poseClass: classOfShape(this.model, shape), box, landmarks, fit };
+    const poseClass = capability(this.model.card, 'pose').classify(this.model, shape);
+    return pose && { pose, poseClass, box, landmarks, fit };
   }
 }
