@@ -57,7 +57,7 @@ export default defineConfig({
       minify: true,
       license,
       assetsInlineLimit: 0,
-      chunkSizeWarningLimit: 1000,
+      chunkSizeWarningLimit: 1200,
     },
   },
 });

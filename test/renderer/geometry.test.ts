@@ -53,24 +53,19 @@ test('every cell of a grid of any size can be scrolled to, with few cells drawn'
   );
 });
 
-test('a point is picked within 9 screen pixels each way, whatever the zoom and the pixel aspect', () => {
+test('a point is picked within 9 screen pixels each way, whatever the zoom and the pixel aspect', async () => {
   const face = { landmarks: { scheme: 'points1', points: Float64Array.of(30, 40) } };
-  fc.assert(
-    fc.property(
-      between(1, 40),
-      fc.constantFrom(0.5, 1, 2),
-      between(0, 359),
-      (zoom, aspect, degrees): void => {
-        const view = viewWith({ scale: zoom / 4, aspect }, { x: 30, y: 40 }, { x: 200, y: 100 });
-        const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-        const at = (r: number) =>
-          targetAt(
-            [faceOnScreen(view, face)],
-            { active: 0, selected: [] },
-            { x: 200 + r * cos, y: 100 + r * sin },
-          );
-        expect([at(8.9)?.kind, at(9.1)]).toEqual(['point', undefined]);
-      },
-    ),
+  await fc.assert(
+    fc.property(between(1, 40), fc.constantFrom(0.5, 1, 2), between(0, 359), (zoom, aspect, degrees) => {
+      const view = viewWith({ scale: zoom / 4, aspect }, { x: 30, y: 40 }, { x: 200, y: 100 });
+      const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+      const at = (r: number) =>
+        targetAt(
+          [faceOnScreen(view, face)],
+          { active: 0, selected: [] },
+          { x: 200 + r * cos, y: 100 + r * sin },
+        );
+      expect([at(8.9)?.kind, at(9.1)]).toEqual(['point', undefined]);
+    }),
   );
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { frameSummary } from '../../src/main/store/frames.ts';
-import { saveLabel } from '../support/editing.ts';
+import { saveAsColleague, saveLabel } from '../support/editing.ts';
 import { addRun, openLibrary } from '../support/lab.ts';
 import { scratch } from '../support/scratch.ts';
 import {
@@ -299,7 +299,7 @@ test("edits wait out a failure and a reload, and never overwrite a colleague's c
   await shown(page.getByText('2 edits not saved yet')).toBeVisible();
   expect(label('aaa/1.jpg')).toEqual(imported);
 
-  saveLabel(library, { frameId: idOf('aaa/2.jpg'), faces: theirs, kind: 'approved' });
+  saveAsColleague(library, { frameId: idOf('aaa/2.jpg'), faces: theirs, kind: 'approved' });
   await page.unroute('**/editing.save*');
   await shown(page.getByText('aaa/2.jpg was changed elsewhere')).toBeVisible();
   await shown(page.getByRole('status', { name: 'Saving' })).toHaveText('Saved');
@@ -307,7 +307,7 @@ test("edits wait out a failure and a reload, and never overwrite a colleague's c
   expect(label('aaa/2.jpg')).toMatchObject(theirs[0].landmarks);
   expect(library.value('SELECT count(*) FROM labels WHERE frame_id = ?', idOf('aaa/2.jpg'))).toBe(3);
 
-  saveLabel(library, { frameId: idOf('aaa/1.jpg'), faces: theirs, kind: 'corrected' });
+  saveAsColleague(library, { frameId: idOf('aaa/1.jpg'), faces: theirs, kind: 'corrected' });
   await keys('Control+z');
   await shown(hint).toContainText('was not undone');
   expect(label('aaa/1.jpg')).toMatchObject(theirs[0].landmarks);

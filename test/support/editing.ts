@@ -12,8 +12,18 @@ const asEdit = (change) => ({
 
 /** Edits a frame's current version, and returns the id of the new one. */
 export function saveLabel(library, change) {
-  const basedOn = frameById(library, change.frameId).label_id;
-  return { id: saveEdit(library, asEdit({ basedOn, ...change })).labelId };
+  return library.write(() => {
+    const basedOn = frameById(library, change.frameId).label_id;
+    return { id: saveEdit(library, asEdit({ basedOn, ...change })).labelId };
+  });
+}
+
+/** The edit is another person's, so it is not on this one's undo stack. */
+export function saveAsColleague(library, change) {
+  const own = library.author;
+  library.author = 'colleague';
+  saveLabel(library, change);
+  library.author = own;
 }
 
 /** The same through the API, as the window does it. */

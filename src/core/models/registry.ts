@@ -58,8 +58,9 @@ export function kindNamed(name: string): ModelKind {
   return kind;
 }
 
-export function kindOfBundled(name: string): ModelKind | undefined {
-  return modelKinds.find(({ bundled }) => bundled?.includes(name));
+/** For a run, which names its model. If that was not bundled and has been removed, the usual kind is assumed. */
+export function kindOfName(name: string): ModelKind {
+  return modelKinds.find(({ bundled }) => bundled?.includes(name)) ?? sdm;
 }
 
 export function can(card: ModelCard, name: Capability): boolean {

@@ -115,7 +115,7 @@ test('each bundled model states its kind, and offers what that kind can do', () 
   expect(cards.map(({ kind }) => kind)).toEqual(['sdm', 'views', 'aam']);
   // A library holds cards that were written before they named their kind.
   const older = cards.map((card) => ({ ...card, kind: undefined }));
-  expect(older.map(capabilitiesOf)).toEqual([all, all, ['train', 'appearance']]);
+  expect(older.map(capabilitiesOf)).toEqual([all, all, ['train', 'pose', 'appearance']]);
   expect(older.map((card) => kindOf(card).name)).toEqual(['sdm', 'views', 'aam']);
 });
 

@@ -1,7 +1,7 @@
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { TrackedFrame, TrackResult } from '../../../contracts/models.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
-import { kindOf, kindOfBundled } from '../../../core/models/registry.ts';
+import { kindOf, kindOfName } from '../../../core/models/registry.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
@@ -61,14 +61,14 @@ const RUNS = `SELECT id, name, model, model_id AS modelId, scheme, recipe, frame
   FROM runs`;
 
 function runOf({ card, ...row }: RunRow): Run {
-  const kind = card ? kindOf(JSON.parse(card) as ModelCard) : kindOfBundled(row.model);
+  const kind = card ? kindOf(JSON.parse(card) as ModelCard) : kindOfName(row.model);
   return {
     ...row,
     recipe: JSON.parse(row.recipe) as Recipe,
     complete: Boolean(row.complete),
     adaptive: Boolean(row.adaptive),
-    fitMethod: kind?.method ?? 'unknown',
-    appearance: kind?.appearance !== undefined,
+    fitMethod: kind.method,
+    appearance: kind.appearance !== undefined,
   };
 }
 

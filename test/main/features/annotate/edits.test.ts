@@ -6,7 +6,7 @@ import { frameSummary } from '../../../../src/main/store/frames.ts';
 import { addFrames, face, faceJson, openLab, openLibrary } from '../../../support/lab.ts';
 import { labelHistory } from '../../../support/label-history.ts';
 import * as fc from 'fast-check';
-import { saveLabel } from '../../../support/editing.ts';
+import { saveAsColleague, saveLabel } from '../../../support/editing.ts';
 
 function edit(library, frameId: number, x: number, more = {}) {
   const basedOn = frameSummary(library, frameId).labelId;
@@ -149,7 +149,7 @@ test("interpolation stays in its clip, spares people's labels unless asked, and 
   expect(states(library, ids)[1][0]).toBe('predicted');
   expect(await interpolate(library, noCuts, ids[1], true)).toBe(3);
   expect(xs()).toEqual([0, 10, 20, 30, 40, undefined, 60]);
-  saveLabel(library, { frameId: ids[3], faces: [faceJson(33)], kind: 'corrected' });
+  saveAsColleague(library, { frameId: ids[3], faces: [faceJson(33)], kind: 'corrected' });
   expect(undoOrRedo(library, 'undo')).toMatchObject({ restored: 2, kept: 1 });
   expect(xs()).toEqual([0, 50, 100, 33, 40, undefined, 60]);
 });
