@@ -1,14 +1,14 @@
 import './annotate.css';
-import { memo, useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useLocalStorage, useWindowEvent } from '@mantine/hooks';
 import { IconPointer } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
+import { memo, useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStore } from '../app/store.ts';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { AnnotateContext } from './action-buttons.tsx';
 import type { Action, ActionContext } from './actions/action.ts';
@@ -67,23 +67,22 @@ const Panels = memo(function Panels(): ReactElement {
   );
 });
 
-function Workspace({ libraryDir, revision }: { libraryDir: string; revision: number }): ReactElement {
+function Workspace({ revision }: { revision: number }): ReactElement {
   const studio = useStudio();
-  const open = useDialog();
   const [stored, store] = useLocalStorage<Preferences>({
     key: 'annotate-preferences',
     defaultValue: { loupe: true, numbers: false, mesh: false, axes: false, live: false },
     getInitialValueInEffect: false,
   });
   const [context] = useState((): ActionContext => {
-    const editor = new Editor(labelStore(libraryDir), stored);
+    const editor = new Editor(labelStore(studio.libraryDir), stored);
     return {
       editor,
       canvas: new EditorCanvas(editor),
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
-      showShortcuts: () => open(<ShortcutSheet />),
+      showShortcuts: () => openDialog(<ShortcutSheet />),
       confirm: (title, text, action, then) =>
-        open(
+        openDialog(
           <Confirmation title={title} action={action} onSubmit={async () => then()}>
             {text}
           </Confirmation>,
@@ -154,7 +153,7 @@ export function AnnotateScreen(): ReactElement | undefined {
     library && (
       <Workspace
         key={hashKey([filter, sort, openedAt])}
-        libraryDir={library.dir}
+
         revision={library.revision}
       />
     )

@@ -1,8 +1,7 @@
-import { Fragment, type ReactElement } from 'react';
 import { ActionIcon, Group, Kbd, Menu, Modal, Text } from '@mantine/core';
 import { IconCheck, IconMenu2 } from '@tabler/icons-react';
-import { Heading } from '../app/facts.tsx';
-import { Note } from '../app/layout.tsx';
+import { Fragment, type ReactElement } from 'react';
+import { Heading, Note } from '../app/layout.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';
 import { keyOf, useActionState } from './action-buttons.tsx';
 import type { Action } from './actions/action.ts';

@@ -1,18 +1,19 @@
-import { memo, useEffect, useState, type ReactElement } from 'react';
-import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconWand } from '@tabler/icons-react';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { memo, useEffect, useState, type ReactElement } from 'react';
 import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
 import { counted } from '../../core/wording.ts';
 import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
-import { Facts, Heading } from '../app/facts.tsx';
+import { Facts } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
-import { Note, Section } from '../app/layout.tsx';
+import { Heading, Note, Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { overlaysOf } from '../canvas/overlay.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { CheckField } from '../forms/fields.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { MeasurePanels } from '../measures/measure-panel.tsx';
 import { ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
@@ -138,12 +139,12 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
         <Section title="Runs">
           {frame.predictions.map(({ runId, run, faces }) => (
             <Group key={runId} gap={6} wrap="nowrap">
-              <Checkbox
+              <CheckField
                 className="wraps"
                 flex={1}
                 label={faces.length > 0 ? run : `${run} (no face)`}
                 checked={shownIds.includes(runId)}
-                onChange={({ currentTarget: { checked } }) =>
+                onChange={(checked) =>
                   setShownIds(checked ? [...shownIds, runId] : shownIds.filter((id) => id !== runId))
                 }
               />

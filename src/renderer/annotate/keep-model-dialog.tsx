@@ -1,7 +1,8 @@
+import { Text } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
-import { Text, TextInput } from '@mantine/core';
+import { announce } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { announce } from '../api/use-action.ts';
+import { TextField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import type { Editor } from './editor.ts';
 
@@ -27,11 +28,11 @@ export function KeepModelDialog({ status: { name, subjectId }, editor }: Props):
         tracking, compared, exported and rolled back.
       </Text>
       {subjectId === null && (
-        <TextInput
+        <TextField
           label="Subject"
           description="A personal model belongs to a subject, so the frames are assigned to this one."
           value={subjectName}
-          onChange={({ currentTarget }) => setSubjectName(currentTarget.value)}
+          onChange={setSubjectName}
         />
       )}
     </FormDialog>

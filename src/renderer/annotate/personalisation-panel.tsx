@@ -1,13 +1,12 @@
-import { useEffect, type ReactElement } from 'react';
 import { Group, Switch, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useEffect, type ReactElement } from 'react';
 import { count, counted } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, trpc, type Outputs } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
-import { Heading } from '../app/facts.tsx';
 import { frameName } from '../app/format.ts';
-import { LinkButton, Note } from '../app/layout.tsx';
+import { Heading, LinkButton, Note } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { DialogButton } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -119,7 +118,6 @@ function Progress({ status }: { status: Personalisation }): ReactElement {
 }
 
 export function PersonalisationPanel(): ReactElement {
-  const act = useMutate();
   const { data: learning } = useQuery(trpc.personalisation.learning.queryOptions());
   const { data: status, error } = usePersonalisation();
   return (
@@ -132,7 +130,7 @@ export function PersonalisationPanel(): ReactElement {
           checked={learning ?? true}
           onChange={({ currentTarget }) => {
             const on = currentTarget.checked;
-            act(() => api.personalisation.setLearning.mutate({ on }));
+            runAction(() => api.personalisation.setLearning.mutate({ on }));
             currentTarget.blur();
           }}
         />

@@ -1,13 +1,12 @@
-import { useEffect, useMemo, useRef, type MouseEvent, type ReactElement } from 'react';
 import { Button, Group } from '@mantine/core';
 import { IconBolt, IconCircleOff, IconEyeOff, IconPin, IconPinFilled, IconTrash } from '@tabler/icons-react';
+import { useEffect, useMemo, useRef, type MouseEvent, type ReactElement } from 'react';
 import { toggled } from '../../core/editing/point-edits.ts';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
 import { capitalised } from '../../core/wording.ts';
-import { Heading } from '../app/facts.tsx';
-import { Note } from '../app/layout.tsx';
+import { Heading, Note } from '../app/layout.tsx';
 import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
 

@@ -51,12 +51,11 @@ export function App(): ReactElement | null {
     );
   return (
     <StudioProvider libraryDir={library.dir}>
-      <DialogHost>
-        <Header libraryDir={library.dir} />
-        <ConnectionNotice error={error} />
-        <DropZone>{schemes && <CurrentScreen />}</DropZone>
-        <JobWatcher />
-      </DialogHost>
+      <Header />
+      <ConnectionNotice error={error} />
+      <DropZone>{schemes && <CurrentScreen />}</DropZone>
+      <JobWatcher />
+      <DialogHost />
     </StudioProvider>
   );
 }

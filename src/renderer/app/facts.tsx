@@ -1,5 +1,5 @@
+import { DataList } from '@mantine/core';
 import type { ReactElement, ReactNode } from 'react';
-import { DataList, Title } from '@mantine/core';
 import { count } from '../../core/wording.ts';
 
 export type Fact = readonly [label: string, value: ReactNode];
@@ -26,13 +26,5 @@ export function Facts({
         </DataList.Item>
       ))}
     </DataList>
-  );
-}
-
-export function Heading({ children }: { children: ReactNode }): ReactElement {
-  return (
-    <Title order={2} className="heading">
-      {children}
-    </Title>
   );
 }

@@ -1,26 +1,25 @@
-import type { ReactElement } from 'react';
+import mark from './mark.svg';
 import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { IconMoon, IconSun } from '@tabler/icons-react';
-import { useDialog } from '../forms/dialogs.tsx';
+import type { ReactElement } from 'react';
+import { openDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { isForScreen, useShortcuts } from '../forms/shortcuts.ts';
 import { JobsButton } from '../jobs/job-list.tsx';
 import { LibraryMenu } from '../library/maintenance/library-menu.tsx';
-import mark from './mark.svg';
 import { SCREENS } from './screens.ts';
 import { ShortcutDialog } from './shortcut-dialog.tsx';
 import { useStudio, type Screen } from './studio.tsx';
 
 const NAMES = Object.keys(SCREENS) as Screen[];
 
-export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
+export function Header(): ReactElement {
   const { screen, go } = useStudio();
   const dark = useComputedColorScheme() === 'dark';
   // Mantine would switch transitions off with a style sheet that the content policy forbids.
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const open = useDialog();
-  const showKeys = (): void => open(<ShortcutDialog screen={screen} />);
+  const showKeys = (): void => openDialog(<ShortcutDialog screen={screen} />);
   useShortcuts(Object.fromEntries(NAMES.map((name, i) => [`mod+${i + 1}`, () => go({ screen: name })])));
   // This shortcut goes by the character, as keyboards put it on different keys.
   useWindowEvent('keydown', (event) => {
@@ -49,7 +48,7 @@ export function Header({ libraryDir }: { libraryDir: string }): ReactElement {
         ))}
       </Group>
       <JobsButton />
-      <LibraryMenu libraryDir={libraryDir} onShowKeys={showKeys} />
+      <LibraryMenu onShowKeys={showKeys} />
       <IconButton
         label={dark ? 'Light theme' : 'Dark theme'}
         icon={dark ? IconSun : IconMoon}

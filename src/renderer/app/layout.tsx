@@ -1,6 +1,13 @@
-import { Anchor, Table, Text, type TableData, type TextProps } from '@mantine/core';
+import { Anchor, Table, Text, Title, type TableData, type TextProps } from '@mantine/core';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { Heading } from './facts.tsx';
+
+export function Heading({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Title order={2} className="heading">
+      {children}
+    </Title>
+  );
+}
 
 /** A part of a panel. Screen readers know it by its title. */
 export function Section({
@@ -17,8 +24,13 @@ export function Section({
 }
 
 /** Small grey text that explains what is beside it. */
-export function Note(props: TextProps & { children: ReactNode }): ReactElement {
+export function Note(props: TextProps & { title?: string; children: ReactNode }): ReactElement {
   return <Text size="xs" c="dimmed" {...props} />;
+}
+
+/** Still smaller, for the dense panels of scores. */
+export function Small(props: TextProps & { children: ReactNode }): ReactElement {
+  return <Text fz={11} c="dimmed" fw={400} {...props} />;
 }
 
 export function LinkButton(props: { onClick: () => void; children: ReactNode }): ReactElement {

@@ -22,6 +22,7 @@ interface StudioState {
 }
 
 interface Studio extends StudioState {
+  libraryDir: string;
   go: (change: Partial<StudioState>) => void;
   /** The job whose progress or report is in front. */
   shownJob: number | undefined;
@@ -52,6 +53,7 @@ export function StudioProvider({
   const [shownJob, setShownJob] = useState<number>();
   const studio: Studio = {
     ...place,
+    libraryDir,
     go: (change) => setPlace((current) => moved(current, change)),
     shownJob,
     showJob: (job) => setShownJob(job?.jobId),

@@ -1,7 +1,7 @@
-import type { ReactElement } from 'react';
 import { Box } from '@mantine/core';
+import type { ReactElement } from 'react';
 import type { Figure } from '../../core/report/figure.ts';
-import { Heading } from '../app/facts.tsx';
+import { Heading } from '../app/layout.tsx';
 import { Chart } from './chart.tsx';
 
 const BARS = { colour: 'var(--mantine-primary-color-filled)', marker: 'square' } as const;

@@ -1,6 +1,6 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
-import { Checkbox, Group, Loader, Select, Table, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
+import { Group, Loader, Table, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { groupingName, type Grouping } from '../../contracts/comparison.ts';
 import { fieldsOf } from '../../core/measures/registry.ts';
 import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
@@ -8,8 +8,10 @@ import { metricScores } from '../../core/metrics/scores.ts';
 import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
 import { capitalised, count, counted, percent } from '../../core/wording.ts';
 import { trpc, type Outputs } from '../api/client.ts';
+import { Small } from '../app/layout.tsx';
 import { IntervalBar } from '../charts/interval-bar.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { CheckField, SelectField } from '../forms/fields.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 import { SourceName } from './source-name.tsx';
@@ -17,14 +19,6 @@ import { SourceName } from './source-name.tsx';
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 
 const PAGE_ROWS = 50;
-
-function Small({ children }: { children: ReactNode }): ReactElement {
-  return (
-    <Text fz={11} c="dimmed" fw={400}>
-      {children}
-    </Text>
-  );
-}
 
 /** Each group's errors on the faces that all runs found, and one run's difference from the first. */
 export function Breakdown(props: ComparisonProps & { by: Grouping; children?: ReactNode }): ReactElement {
@@ -120,22 +114,15 @@ export function Breakdown(props: ComparisonProps & { by: Grouping; children?: Re
       <Group gap="xs" wrap="nowrap">
         {children}
         {legend.length > 2 && (
-          <Select
+          <SelectField
             aria-label="Run compared with the first"
             w={130}
-            allowDeselect={false}
             data={legend.map(({ short }, value) => ({ value, label: short })).slice(1)}
             value={other}
-            onChange={(place) => setOther(place!)}
+            onChange={setOther}
           />
         )}
-        <Checkbox
-          ml="auto"
-          flex="none"
-          label="Worst first"
-          checked={sorted}
-          onChange={() => setSorted(!sorted)}
-        />
+        <CheckField ml="auto" flex="none" label="Worst first" checked={sorted} onChange={setSorted} />
       </Group>
       <Small>
         {metricTitle(metric)} on the faces that {other > 0 ? 'every run' : 'were'} found.{' '}
@@ -211,16 +198,15 @@ export function GroupsTab({
   return (
     chosen && (
       <Breakdown key={JSON.stringify(chosen)} {...props} by={chosen}>
-        <Select
+        <SelectField
           aria-label="Break down by"
           flex={1}
-          allowDeselect={false}
           data={Object.entries(all).map(([group, some]) => ({
             group,
             items: some.map((one) => ({ value: JSON.stringify(one), label: `By ${groupingName(one)}` })),
           }))}
           value={JSON.stringify(chosen)}
-          onChange={(text) => props.change({ by: JSON.parse(text!) as Grouping })}
+          onChange={(text) => props.change({ by: JSON.parse(text) as Grouping })}
         />
       </Breakdown>
     )

@@ -1,14 +1,15 @@
 import './compare.css';
-import { useMemo, type ReactElement } from 'react';
-import { Button, Loader, Stack, Text, SimpleGrid } from '@mantine/core';
+import { Button, Loader, SimpleGrid, Stack } from '@mantine/core';
 import { IconChartLine, IconRulerOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { useMemo, type ReactElement } from 'react';
 import type { ComparisonRequest } from '../../contracts/comparison.ts';
 import { availableMetrics } from '../../core/metrics/scores.ts';
 import { trpc, type Run } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
@@ -49,9 +50,7 @@ function Scored({
     return (
       <Stack m="auto" align="center" gap="xs" role="status">
         <Loader />
-        <Text size="xs" c="dimmed">
-          Scoring…
-        </Text>
+        <Note>Scoring…</Note>
       </Stack>
     );
   }
@@ -77,11 +76,10 @@ function Scored({
 
 function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   const { filter } = useStudio();
-  const open = useDialog();
   const actions: [string, () => void][] = [
-    ['Adapt to a subject…', () => open(<AdaptDialog />)],
-    ['Track…', () => open(<TrackDialog filter={filter} />)],
-    ['Import results…', () => open(<ResultsDialog />)],
+    ['Adapt to a subject…', () => openDialog(<AdaptDialog />)],
+    ['Track…', () => openDialog(<TrackDialog filter={filter} />)],
+    ['Import results…', () => openDialog(<ResultsDialog />)],
     ['Two people’s labels…', onPeople],
   ];
   return (
@@ -101,9 +99,8 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   );
 }
 
-function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string }): ReactElement {
-  const { runIds, go } = useStudio();
-  const open = useDialog();
+function Screen({ runs }: { runs: readonly Run[] }): ReactElement {
+  const { libraryDir, runIds, go } = useStudio();
   const chosen = runIds?.flatMap((id) => runs.find((run) => run.id === id) ?? []) ?? newestRuns(runs);
   const chosenIds = chosen.map(({ id }) => id);
   const [settings, change] = useCompareSettings(libraryDir, chosenIds);
@@ -112,7 +109,8 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
     change({ authors: pair, runIds: [] });
     go({ runIds: [] });
   };
-  const onPeople = (): void => open(<PeopleDialog authors={settings.authors} onChoose={compareAuthors} />);
+  const onPeople = (): void =>
+    openDialog(<PeopleDialog authors={settings.authors} onChoose={compareAuthors} />);
   if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
   const request: ComparisonRequest = {
     runIds: chosenIds,
@@ -152,6 +150,5 @@ function Screen({ runs, libraryDir }: { runs: readonly Run[]; libraryDir: string
 
 export function CompareScreen(): ReactElement {
   const { data: runs, error } = useQuery(trpc.runs.list.queryOptions());
-  const { data: library } = useQuery(trpc.library.info.queryOptions());
-  return runs && library ? <Screen runs={runs} libraryDir={library.dir} /> : <ErrorAlert error={error} />;
+  return runs ? <Screen runs={runs} /> : <ErrorAlert error={error} />;
 }

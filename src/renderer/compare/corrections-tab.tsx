@@ -1,14 +1,15 @@
-import type { ReactElement } from 'react';
-import { Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { abridged } from '../../core/wording.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
 import { formatDateTime } from '../app/format.ts';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { CaptionedChart } from '../charts/chart.tsx';
 import { ExperimentDialog } from '../experiment/experiment-dialog.tsx';
 import { ResultTable } from '../experiment/report-view.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { isRunOf, useModels } from '../models/model-field.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 
@@ -24,7 +25,6 @@ function baseModelOf(run: Run, models: readonly Model[]): Model | undefined {
 /** What corrections would gain: the newest experiment with `auto` on the compared runs' base model and datasets. */
 export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactElement {
   const { showJob } = useStudio();
-  const open = useDialog();
   const models = useModels();
   const run = comparison.runs.find((one) => one.run && !one.run.recipe.importedFrom)?.run;
   const model = (run && baseModelOf(run, models)) ?? undefined;
@@ -52,14 +52,14 @@ export function CorrectionsTab({ comparison, request }: ComparisonProps): ReactE
     <Stack p="sm" gap="sm">
       {report && <CaptionedChart figure={report.figures.at(-1)!} />}
       {report && <ResultTable table={report.tables.at(-1)!} />}
-      <Text size="xs" c="dimmed">
+      <Note>
         {shown
           ? `From the experiment of ${formatDateTime(shown.createdAt)} with ${shown.model} on ${abridged(shown.data)}. It scores its own sample, on frames that were not adapted on. ${report?.notes.slice(1).join(' ') ?? ''}`
           : `How far does the error fall with 1, 2, 4 and ${CORRECTIONS} corrected frames of each subject? An experiment measures it, beside a control that learns from somebody else.`}
-      </Text>
+      </Note>
       <Button
         variant={shown ? 'default' : 'filled'}
-        onClick={() => open(<ExperimentDialog start={start} onStarted={showJob} />)}
+        onClick={() => openDialog(<ExperimentDialog start={start} onStarted={showJob} />)}
       >
         {shown ? 'Measure again…' : 'Measure…'}
       </Button>

@@ -1,7 +1,7 @@
-import { useState, type ReactElement } from 'react';
-import { Alert, Checkbox, Group, Select, Text, TextInput } from '@mantine/core';
+import { Alert, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import {
   groupingName,
   type ComparisonRequest,
@@ -13,12 +13,12 @@ import { api, trpc } from '../api/client.ts';
 import { baseName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
+import { CheckField, FieldRow, OptionalSelect, SelectField, TextField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { PathField } from '../forms/path-field.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
-import type { FilterProps } from '../selection/condition-pills.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 
 export function ResultsDialog(): ReactElement {
@@ -46,38 +46,38 @@ export function ResultsDialog(): ReactElement {
         value={path}
         onChange={setPath}
       />
-      <TextInput label="Run name" value={name} onChange={(event) => setName(event.currentTarget.value)} />
+      <TextField label="Run name" value={name} onChange={setName} />
       <Text size="xs" fw={500} mb={-8}>
         The frames that the tool was given
       </Text>
       <SelectionPicker filter={filter} onChange={setFilter} />
-      <Checkbox
+      <CheckField
         label="Leave out frames without a result"
         description="Otherwise they count as faces that the tool did not find."
         checked={partial}
-        onChange={(event) => setPartial(event.currentTarget.checked)}
+        onChange={setPartial}
       />
       <MoreOptions title="Options">
-        <Group grow align="flex-start" gap="xs">
+        <FieldRow>
           <SchemeField
             placeholder="By point count"
             value={options.scheme}
             onChange={(scheme) => setOptions({ scheme })}
           />
-          <Select
+          <OptionalSelect
             label="Top-left pixel"
             placeholder="As is usual"
             clearable
             data={([0, 1] as const).map((value) => ({ value, label: `Is ${value}, ${value}` }))}
-            value={options.origin ?? null}
-            onChange={(origin) => setOptions({ origin: origin ?? undefined })}
+            value={options.origin}
+            onChange={(origin) => setOptions({ origin })}
           />
           <OptionalNumber
             label="Frame offset"
             placeholder="0"
             onChange={(frameOffset) => setOptions({ frameOffset })}
           />
-        </Group>
+        </FieldRow>
       </MoreOptions>
     </FormDialog>
   );
@@ -97,16 +97,15 @@ export function PeopleDialog({ authors, onChoose }: PeopleProps): ReactElement {
     label: `${author} (${counted(frames, 'frame')})`,
   }));
   const field = (place: 0 | 1, label: string): ReactElement => (
-    <Select
+    <SelectField
       label={label}
-      allowDeselect={false}
       disabled={!pair}
       data={data}
-      value={pair?.[place] ?? null}
+      value={pair?.[place]}
       // Choosing the other's name swaps the two.
       onChange={(author) =>
         setPicked(
-          (author === pair![1 - place] ? pair!.toReversed() : pair!.with(place, author!)) as [string, string],
+          (author === pair![1 - place] ? pair!.toReversed() : pair!.with(place, author)) as [string, string],
         )
       }
     />
@@ -127,20 +126,6 @@ export function PeopleDialog({ authors, onChoose }: PeopleProps): ReactElement {
       )}
       {field(0, 'Reference')}
       {field(1, 'Scored against it')}
-    </FormDialog>
-  );
-}
-
-export function FramesDialog({ onChange, ...start }: FilterProps): ReactElement {
-  const [filter, setFilter] = useState(start.filter);
-  return (
-    <FormDialog
-      title="Frames to compare on"
-      action="Compare"
-      width={580}
-      onSubmit={async () => onChange(filter)}
-    >
-      <SelectionPicker labelled filter={filter} onChange={setFilter} />
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
-import { Checkbox, Group, Paper, Text } from '@mantine/core';
+import { Group, Paper, Text } from '@mantine/core';
 import { IconCircle } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { withUnit } from '../../core/report/score-text.ts';
@@ -13,6 +13,7 @@ import { useSharedView } from '../canvas/landmark-canvas.tsx';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { FLAG_COLOUR, overlaysOf } from '../canvas/overlay.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { CheckField } from '../forms/fields.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 import { useLeastConfidentPoint } from './use-least-confident-point.ts';
 
@@ -122,14 +123,12 @@ export function FrameComparison({
       </div>
       <Group className="legend panel" role="group" aria-label="Shown on the picture">
         {layers.map(({ key, name, text, markerStyle }) => (
-          <Checkbox
+          <CheckField
             key={key}
             color="gray"
             checked={!hidden.includes(key)}
-            onChange={(event) => {
-              setHidden(
-                event.currentTarget.checked ? hidden.filter((other) => other !== key) : [...hidden, key],
-              );
+            onChange={(checked) => {
+              setHidden(checked ? hidden.filter((other) => other !== key) : [...hidden, key]);
             }}
             label={
               <span className="figures compare-name" title={name} style={{ maxWidth: 320 }}>

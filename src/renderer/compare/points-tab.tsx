@@ -1,11 +1,12 @@
-import type { ReactElement } from 'react';
 import { Table, Text } from '@mantine/core';
+import type { ReactElement } from 'react';
 import { normalisingLengthName } from '../../core/metrics/face-error.ts';
 import { mean } from '../../core/numbers.ts';
 import { signed } from '../../core/report/score-text.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { capitalised, counted, percent } from '../../core/wording.ts';
-import { ErrorMap, ColourBar, type ColourScale } from '../charts/error-map.tsx';
+import { Small } from '../app/layout.tsx';
+import { ColourBar, ErrorMap, type ColourScale } from '../charts/error-map.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 import { SourceName } from './source-name.tsx';
 
@@ -62,12 +63,12 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
   });
   return (
     <section className="section">
-      <Text fz={11} c="dimmed">
+      <Small>
         Each point’s mean error, as a share of the {normalisingLengthName(runs[0]!.scores.normaliser)}, on{' '}
         {counted(faces, 'face')}
         {leftOut > 0 && `, leaving out ${counted(leftOut, 'face')} not always found`}.
         {differences.length > 0 && ' In a difference, blue is better.'}
-      </Text>
+      </Small>
       <div className="compare-maps">
         {maps.map(({ entry, values, scale }, i) => (
           <div key={i} style={{ minWidth: 0 }}>

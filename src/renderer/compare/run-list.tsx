@@ -1,28 +1,28 @@
-import type { ReactElement } from 'react';
 import { Button, Checkbox, Group, Menu, Pill, Stack, Switch, Text } from '@mantine/core';
 import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { runKind } from '../../core/metrics/run-kind.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { MAX_RUNS } from '../../core/report/marker-styles.ts';
 import { count, counted } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, type Run } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
-import { Heading } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
+import { Heading } from '../app/layout.tsx';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
-import { DialogItem, useDialog } from '../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { RunDialog } from '../models/run-dialog.tsx';
 import { ConditionPills } from '../selection/condition-pills.tsx';
+import { SelectionDialog } from '../selection/selection-picker.tsx';
 import { legendOf, methodName, withRun } from './compare-state.ts';
-import { FramesDialog, ResultsDialog } from './dialogs.tsx';
+import { ResultsDialog } from './dialogs.tsx';
 
 function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
-  const act = useMutate();
   const { id: runId, name, recipe } = run;
   return (
     <MoreMenu about={name}>
@@ -35,7 +35,9 @@ function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | und
       <DialogItem dialog={<ExportDialog runId={runId} filter={{ ...recipe.filter, statuses: undefined }} />}>
         Export…
       </DialogItem>
-      <Menu.Item onClick={() => act(() => acceptRun(runId))}>Label the unlabelled frames with it</Menu.Item>
+      <Menu.Item onClick={() => runAction(() => acceptRun(runId))}>
+        Label the unlabelled frames with it
+      </Menu.Item>
       <RenameItem name={name} onRename={(next) => api.runs.rename.mutate({ runId, name: next })} />
       <RemoveItem name={name} onRemove={() => api.runs.remove.mutate({ runId })}>
         Its predictions are deleted. Labels stay, even those taken from it.
@@ -76,7 +78,6 @@ export function RunList({
   onPeople,
   onFilter,
 }: Props): ReactElement {
-  const open = useDialog();
   const legend = legendOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
   const row = (run: Run): ReactElement => {
     const place = chosen.indexOf(run);
@@ -110,7 +111,7 @@ export function RunList({
         <Button
           {...ACTION_BUTTON}
           leftSection={<IconFileImport size={15} />}
-          onClick={() => open(<ResultsDialog />)}
+          onClick={() => openDialog(<ResultsDialog />)}
         >
           Import results…
         </Button>
@@ -125,7 +126,18 @@ export function RunList({
         <Button
           {...ACTION_BUTTON}
           leftSection={<IconFilter size={15} />}
-          onClick={() => open(<FramesDialog filter={filter} onChange={onFilter} />)}
+          onClick={() =>
+            openDialog(
+              <SelectionDialog
+                labelled
+                title="Frames to compare on"
+                action="Compare"
+                width={580}
+                filter={filter}
+                onSubmit={async (next) => onFilter(next)}
+              />,
+            )
+          }
         >
           Only some frames…
         </Button>

@@ -1,14 +1,15 @@
-import { memo, type ReactElement } from 'react';
 import { Alert, Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
+import { memo, type ReactElement } from 'react';
 import { errorMetrics, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { availableMetrics } from '../../core/metrics/scores.ts';
 import { capitalised, counted } from '../../core/wording.ts';
-import { useDialog } from '../forms/dialogs.tsx';
+import { Small } from '../app/layout.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Breakdown, GroupsTab, useGroupings } from './breakdown.tsx';
-import { TABS, type ComparisonProps, type CompareSettings } from './compare-state.ts';
+import { TABS, type CompareSettings, type ComparisonProps } from './compare-state.ts';
 import { CorrectionsTab } from './corrections-tab.tsx';
 import { ExportReportDialog } from './dialogs.tsx';
 import { PointsTab } from './points-tab.tsx';
@@ -28,7 +29,6 @@ function after<Item>(items: readonly Item[], item: Item): Item {
 
 function Panel(props: ComparisonProps): ReactElement {
   const { request, comparison, settings, change, browse } = props;
-  const open = useDialog();
   const { faces, points } = comparison.runs[0]!.scores;
   const groupings = useGroupings(props);
   const usable = availableMetrics(comparison.runs);
@@ -61,13 +61,13 @@ function Panel(props: ComparisonProps): ReactElement {
             style={{ marginLeft: 'auto' }}
             label="Export tables and curves"
             icon={IconDownload}
-            onClick={() => open(<ExportReportDialog request={request} by={groupings.chosen} />)}
+            onClick={() => openDialog(<ExportReportDialog request={request} by={groupings.chosen} />)}
           />
         </Group>
         {settings.tab !== 'corrections' && (
-          <Text fz={11} c="dimmed" px={12} pt={4}>
+          <Small px={12} pt={4}>
             {counted(faces, 'face')}, {counted(points, 'point')}
-          </Text>
+          </Small>
         )}
         {settings.tab !== 'corrections' && comparison.warnings.length > 0 && (
           <Alert color="yellow" flex="none" mx={12} mt={4} py={4} role="note" className="wraps">

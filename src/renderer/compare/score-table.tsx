@@ -1,9 +1,10 @@
+import { Table } from '@mantine/core';
 import type { ReactElement, ReactNode } from 'react';
-import { Table, Text } from '@mantine/core';
 import { METRIC_NAMES, pointGroups, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { failureThreshold, metricScores } from '../../core/metrics/scores.ts';
 import { intervalText, signed, withUnit } from '../../core/report/score-text.ts';
 import { count, percent } from '../../core/wording.ts';
+import { Small } from '../app/layout.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 import { SourceName } from './source-name.tsx';
 
@@ -38,11 +39,7 @@ function Row({
       {cells.map(({ value, text, note }, i) => (
         <Table.Td key={i} ta="right" className="figures" fw={value === winner ? 700 : undefined}>
           {text}
-          {note && (
-            <Text fz={11} c="dimmed">
-              {note}
-            </Text>
-          )}
+          {note && <Small>{note}</Small>}
         </Table.Td>
       ))}
     </Table.Tr>
@@ -114,9 +111,7 @@ export function ScoreTable({
               name={
                 <>
                   Paired difference
-                  <Text fz={11} c="dimmed">
-                    {metric === 'nme' ? 'NME' : 'RMSE'}, 95% interval
-                  </Text>
+                  <Small>{metric === 'nme' ? 'NME' : 'RMSE'}, 95% interval</Small>
                 </>
               }
               cells={differences}

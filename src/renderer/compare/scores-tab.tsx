@@ -1,10 +1,11 @@
+import { Group } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { Group, Select, Text } from '@mantine/core';
 import { metricScores } from '../../core/metrics/scores.ts';
 import { comparisonCed } from '../../core/report/comparison-figures.ts';
 import { withUnit } from '../../core/report/score-text.ts';
-import { Heading } from '../app/facts.tsx';
+import { Heading, Small } from '../app/layout.tsx';
 import { RangePicker } from '../charts/range-picker.tsx';
+import { SelectField } from '../forms/fields.tsx';
 import { shortNamed, type ComparisonProps } from './compare-state.ts';
 import { ScoreTable } from './score-table.tsx';
 
@@ -16,28 +17,25 @@ export function ScoresTab(props: ComparisonProps): ReactElement {
     <>
       <section className="section" style={{ paddingBlock: '2px 8px', gap: 4 }}>
         <ScoreTable {...props} />
-        <Text fz={11} c="dimmed">
+        <Small>
           RMSE is in {scores.rmseUnit}. The chart shows the cumulative error distribution (CED).{' '}
           {comparison.notes.join(' ')}
-        </Text>
+        </Small>
       </section>
       <section className="section" style={{ flex: '1 0 250px', maxHeight: 560, paddingBlock: 6, gap: 2 }}>
         <Group gap="xs" wrap="nowrap" h={30}>
           <Heading>CED</Heading>
-          <Text fz={11} c="dimmed" truncate>
-            Drag across to see those faces{legend.length > 1 && ' of'}
-          </Text>
+          <Small truncate>Drag across to see those faces{legend.length > 1 && ' of'}</Small>
           {legend.length > 1 && (
-            <Select
+            <SelectField
               aria-label="Run that a range picks from"
               w={110}
-              allowDeselect={false}
               data={[
                 { value: -1, label: 'any run' },
                 ...legend.map(({ short }, value) => ({ value, label: short })),
               ]}
               value={browsing.source ?? -1}
-              onChange={(place) => browse({ source: place! < 0 ? undefined : place! })}
+              onChange={(place) => browse({ source: place < 0 ? undefined : place })}
             />
           )}
         </Group>

@@ -1,9 +1,10 @@
-import type { ReactElement } from 'react';
 import { Alert, Loader, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useToggle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { yawFigure } from '../../core/report/comparison-figures.ts';
 import { trpc } from '../api/client.ts';
+import { Small } from '../app/layout.tsx';
 import { Chart } from '../charts/chart.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { Breakdown } from './breakdown.tsx';
@@ -42,9 +43,7 @@ export function YawTab(props: ComparisonProps): ReactElement {
           onChange={show}
         />
         <Chart figure={yawFigure(shortNamed(props), steps, metric, shown === 'Failures')} height={210} />
-        <Text fz={11} c="dimmed">
-          {origin}
-        </Text>
+        <Small>{origin}</Small>
       </Stack>
       <Breakdown {...props} by={{ kind: 'head-yaw' }} />
     </>

@@ -1,10 +1,11 @@
-import type { ReactElement } from 'react';
-import { Group, Select, Switch } from '@mantine/core';
+import { Group, Switch } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
+import type { ReactElement } from 'react';
 import { experimentOptions, type ExperimentRequest } from '../../contracts/experiment.ts';
 import { IMAGE_COUNTS } from '../../core/experiment/sampling.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { api } from '../api/client.ts';
+import { FieldRow, SelectField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -52,7 +53,7 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
       onSubmit={() => api.experiments.run.mutate({ ...request, model: model!.ref }).then(onStarted)}
     >
       <SelectionPicker labelled filter={filter} onChange={(next) => choose({ filter: next })} />
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <ModelField
           needs="adapt"
           description={
@@ -62,7 +63,7 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
           onChange={(next) => choose({ model: next })}
         />
         <MethodField method={method} onChange={(next) => setOptions({ method: next })} />
-      </Group>
+      </FieldRow>
       {method === 'auto' && <AutoFields base={model} filter={filter} value={auto} onChange={setAuto} />}
       <Switch
         label={INCLUDE_SEEN_LABEL}
@@ -79,12 +80,11 @@ export function ExperimentDialog({ start, onStarted }: Props): ReactElement {
             defaultValue={options.frames}
             onChange={(frames) => setOptions({ frames })}
           />
-          <Select
+          <SelectField
             label="Largest τ"
-            allowDeselect={false}
             data={IMAGE_COUNTS.slice(1)}
             value={IMAGE_COUNTS.findLast((count) => count <= maxImages)}
-            onChange={(next) => setOptions({ maxImages: next! })}
+            onChange={(next) => setOptions({ maxImages: next })}
           />
           <OptionalNumber
             label="Seed"

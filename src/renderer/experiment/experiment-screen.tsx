@@ -1,13 +1,13 @@
-import { useState, type ReactElement } from 'react';
 import { Button, Text } from '@mantine/core';
 import { IconFlask, IconTrash } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { api, trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
-import { Heading } from '../app/facts.tsx';
+import { Heading } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
@@ -16,10 +16,9 @@ import { ExperimentList } from './experiment-list.tsx';
 import { ReportView } from './report-view.tsx';
 
 function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: () => void }): ReactElement {
-  const open = useDialog();
   const { data: report, error } = useQuery(trpc.experiments.report.queryOptions({ experimentId }));
   const exportFiles = (): void =>
-    open(
+    openDialog(
       <ReportExportDialog
         title="Export the experiment"
         newName={`experiment-${experimentId}`}
@@ -27,7 +26,7 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
       />,
     );
   const remove = (): void =>
-    open(
+    openDialog(
       <Confirmation
         title="Remove this experiment?"
         action="Remove"
@@ -59,7 +58,6 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
 
 export function ExperimentScreen(): ReactElement {
   const { filter, showJob } = useStudio();
-  const open = useDialog();
   const [chosen, setChosen] = useState<number>();
   const { data: experiments, error } = useQuery(trpc.experiments.list.queryOptions());
   if (!experiments) return <ErrorAlert error={error} />;
@@ -69,7 +67,7 @@ export function ExperimentScreen(): ReactElement {
     showJob(job);
   };
   const ask = (start: ExperimentStart): void =>
-    open(<ExperimentDialog start={start} onStarted={onStarted} />);
+    openDialog(<ExperimentDialog start={start} onStarted={onStarted} />);
   return (
     <>
       <nav className="side" aria-label="Experiments">

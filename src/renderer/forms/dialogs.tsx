@@ -1,28 +1,25 @@
 import { Button, Menu, type ButtonProps, type MenuItemProps } from '@mantine/core';
-import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
+import { createContext, use, type ReactElement } from 'react';
+import { Store, useStore } from '../app/store.ts';
 
-type Open = (dialog: ReactElement) => void;
-
-const OpenDialog = createContext<Open>(() => {});
+const host = new Store<{ key?: string; dialog?: ReactElement }>({});
 export const CloseDialog = createContext(() => {});
 
 /** Shows one dialog at a time. Each starts with fresh state, and may open the next in its place. */
-export function DialogHost({ children }: { children: ReactNode }): ReactElement {
-  const [shown, setShown] = useState<{ key: string; dialog: ReactElement }>();
-  const [open] = useState((): Open => (dialog) => setShown({ key: crypto.randomUUID(), dialog }));
-  const close = (): void => setShown((current) => (current === shown ? undefined : current));
-  return (
-    <OpenDialog value={open}>
-      {children}
-      <CloseDialog key={shown?.key} value={close}>
-        {shown?.dialog}
-      </CloseDialog>
-    </OpenDialog>
-  );
+export function openDialog(dialog: ReactElement): void {
+  host.set({ key: crypto.randomUUID(), dialog });
 }
 
-export function useDialog(): Open {
-  return use(OpenDialog);
+export function DialogHost(): ReactElement {
+  const { key, dialog } = useStore(host, (state) => state);
+  const close = (): void => {
+    if (host.state.key === key) host.set({ dialog: undefined });
+  };
+  return (
+    <CloseDialog key={key} value={close}>
+      {dialog}
+    </CloseDialog>
+  );
 }
 
 /** Returns a function that closes the dialog around the component. Outside a dialog it does nothing. */
@@ -31,11 +28,9 @@ export function useCloseDialog(): () => void {
 }
 
 export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: ReactElement }): ReactElement {
-  const open = useDialog();
-  return <Button {...button} onClick={() => open(dialog)} />;
+  return <Button {...button} onClick={() => openDialog(dialog)} />;
 }
 
 export function DialogItem({ dialog, ...item }: MenuItemProps & { dialog: ReactElement }): ReactElement {
-  const open = useDialog();
-  return <Menu.Item {...item} onClick={() => open(dialog)} />;
+  return <Menu.Item {...item} onClick={() => openDialog(dialog)} />;
 }

@@ -1,13 +1,14 @@
-import { useState, type ReactElement } from 'react';
-import { Button, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text, UnstyledButton } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { IconArrowUp, IconFile, IconFolder, IconHome } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import type { PickRequest } from '../../contracts/file-choice.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
 import { Note } from '../app/layout.tsx';
 import { ErrorAlert } from './error-alert.tsx';
+import { TextField } from './fields.tsx';
 import { IconButton } from './icon-button.tsx';
 import { VirtualList } from './virtual-list.tsx';
 
@@ -44,12 +45,12 @@ export function FileBrowser({ request: { title, kind, extensions }, onDone }: Pr
             icon={IconArrowUp}
             onClick={() => enter(listing?.parent ?? `${folder}/..`)}
           />
-          <TextInput
+          <TextField
             aria-label="Current folder"
             data-autofocus
             flex={1}
             value={typed ?? listing?.folder ?? folder}
-            onChange={(event) => setTyped(event.currentTarget.value)}
+            onChange={setTyped}
             onKeyDown={(event) => event.key === 'Enter' && typed !== undefined && enter(typed)}
             onBlur={() => typed !== undefined && enter(typed)}
           />

@@ -1,6 +1,6 @@
-import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
+import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { useCloseDialog } from './dialogs.tsx';
 import { ErrorAlert } from './error-alert.tsx';
 
@@ -9,6 +9,8 @@ export const SetCovered = createContext<(covered: boolean) => void>(() => {});
 
 interface Props {
   title: string;
+  /** The sentences above the fields. */
+  intro?: ReactNode;
   /** The verb on the button. */
   action: string;
   /** The dialog closes when this resolves, and shows the error if it rejects. */
@@ -18,7 +20,7 @@ interface Props {
   disabled?: boolean;
   destructive?: boolean;
   width?: number;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function FormDialog(props: Props): ReactElement {
@@ -45,7 +47,10 @@ export function FormDialog(props: Props): ReactElement {
     >
       <form onSubmit={submit}>
         <SetCovered value={setCovered}>
-          <Stack gap="sm">{children}</Stack>
+          <Stack gap="sm">
+            {props.intro && <Text size="sm">{props.intro}</Text>}
+            {children}
+          </Stack>
         </SetCovered>
         <Stack className="dialog-footer" gap="sm">
           <ErrorAlert error={submission.error} />

@@ -1,8 +1,9 @@
+import { Button, Group, Input } from '@mantine/core';
 import { use, useState, type ReactElement } from 'react';
-import { Button, Group, Input, TextInput } from '@mantine/core';
 import { PICK_ROUTE, type PickRequest } from '../../contracts/file-choice.ts';
+import { runAction } from '../api/actions.ts';
 import { callBackend } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
+import { TextField } from './fields.tsx';
 import { FileBrowser } from './file-browser.tsx';
 import { SetCovered } from './form-dialog.tsx';
 
@@ -31,7 +32,6 @@ export function PathField({
 }: Props): ReactElement {
   const [browsing, setBrowsing] = useState<PickRequest>();
   const setCovered = use(SetCovered);
-  const act = useMutate();
   const finish = (path: string | null): void => {
     setBrowsing(undefined);
     setCovered(false);
@@ -43,7 +43,7 @@ export function PathField({
       setCovered(true);
       return setBrowsing(request);
     }
-    act(async () => {
+    runAction(async () => {
       const answer = await callBackend(PICK_ROUTE, { method: 'POST', body: JSON.stringify(request) });
       finish((await answer.json()) as string | null);
     });
@@ -51,13 +51,7 @@ export function PathField({
   return (
     <div>
       <Group gap={6} align="flex-end">
-        <TextInput
-          label={label}
-          flex={1}
-          spellCheck={false}
-          value={value}
-          onChange={(event) => onChange(event.currentTarget.value)}
-        />
+        <TextField label={label} flex={1} spellCheck={false} value={value} onChange={onChange} />
         {kinds.map((kind) => (
           <Button key={kind} variant="default" onClick={() => browse(kind)}>
             {kind === 'folder' ? 'Folder…' : 'File…'}

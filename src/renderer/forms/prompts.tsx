@@ -1,12 +1,12 @@
 import { useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
-import { Text, TextInput } from '@mantine/core';
+import { CheckField, TextField } from './fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { PathField } from './path-field.tsx';
 
-interface PromptProps {
+interface PromptProps<Answer = string> {
   title: string;
   action: string;
-  onSubmit: (answer: string) => Promise<unknown>;
+  onSubmit: (answer: Answer) => Promise<unknown>;
 }
 
 export function NamePrompt({
@@ -17,12 +17,7 @@ export function NamePrompt({
   const [name, setName] = useState(current);
   return (
     <FormDialog {...dialog} disabled={!name.trim()} onSubmit={() => onSubmit(name)}>
-      <TextInput
-        label="Name"
-        data-autofocus
-        value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
-      />
+      <TextField label="Name" data-autofocus value={name} onChange={setName} />
     </FormDialog>
   );
 }
@@ -35,17 +30,35 @@ interface PathPromptProps extends PromptProps {
 export function PathPrompt({ field, onSubmit, children, ...dialog }: PathPromptProps): ReactElement {
   const [path, setPath] = useState('');
   return (
-    <FormDialog {...dialog} width={540} disabled={!path} onSubmit={() => onSubmit(path)}>
-      {children && <Text size="sm">{children}</Text>}
+    <FormDialog {...dialog} intro={children} width={540} disabled={!path} onSubmit={() => onSubmit(path)}>
       <PathField {...field} value={path} onChange={setPath} />
     </FormDialog>
   );
 }
 
-export function Confirmation({ children, ...dialog }: ComponentProps<typeof FormDialog>): ReactElement {
+export const OVERWRITE_LABEL = 'Replace files that are there';
+
+export interface Destination {
+  out: string;
+  overwrite: boolean;
+}
+
+/** Asks where to write a new file or folder. */
+export function DestinationPrompt({
+  field,
+  onSubmit,
+  ...dialog
+}: PromptProps<Destination> & { field: Omit<PathPromptProps['field'], 'kinds'> }): ReactElement {
+  const [out, setOut] = useState('');
+  const [overwrite, setOverwrite] = useState(false);
   return (
-    <FormDialog {...dialog}>
-      <Text size="sm">{children}</Text>
+    <FormDialog {...dialog} width={540} disabled={!out} onSubmit={() => onSubmit({ out, overwrite })}>
+      <PathField {...field} kinds={['folder']} value={out} onChange={setOut} />
+      <CheckField label={OVERWRITE_LABEL} checked={overwrite} onChange={setOverwrite} />
     </FormDialog>
   );
+}
+
+export function Confirmation({ children, ...dialog }: ComponentProps<typeof FormDialog>): ReactElement {
+  return <FormDialog {...dialog} intro={children} />;
 }

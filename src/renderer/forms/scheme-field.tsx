@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { Select } from '@mantine/core';
 import { useSchemes } from '../schemes/use-schemes.ts';
+import { OptionalSelect } from './fields.tsx';
 
 interface Props {
   placeholder: string;
@@ -11,13 +11,13 @@ interface Props {
 export function SchemeField({ placeholder, value, onChange }: Props): ReactElement {
   const schemes = useSchemes();
   return (
-    <Select
+    <OptionalSelect
       label="Landmark scheme"
       placeholder={placeholder}
       clearable
       data={schemes.map(({ id, title }) => ({ value: id, label: `${id}: ${title}` }))}
-      value={value ?? null}
-      onChange={(scheme) => onChange(scheme ?? undefined)}
+      value={value}
+      onChange={onChange}
     />
   );
 }

@@ -1,5 +1,4 @@
-import { useEffect, useState, type ReactElement } from 'react';
-import { Button, Loader, Text } from '@mantine/core';
+import { Button, Loader } from '@mantine/core';
 import {
   IconFaceIdError,
   IconPlayerPause,
@@ -8,10 +7,12 @@ import {
   IconPlayerSkipForward,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState, type ReactElement } from 'react';
 import { runStyles } from '../../core/report/marker-styles.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { api, type Model } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
+import { Note } from '../app/layout.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { isPersonal } from '../models/model-field.tsx';
@@ -103,9 +104,9 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
               {name}
             </Button>
           ))}
-          <Text size="xs" c="dimmed" ml="auto" truncate>
+          <Note ml="auto" truncate>
             V view · ↑ ↓ step · Space play · ← → frame
-          </Text>
+          </Note>
           {trace && trace.faces > 1 && (
             <Button variant="default" title="Next face (F)" onClick={nextFace}>
               Face {trace.face + 1} of {trace.faces}

@@ -1,15 +1,16 @@
 import './inspect.css';
-import { useEffect, useState, type ReactElement } from 'react';
-import { Button, Select, TextInput } from '@mantine/core';
+import { Button, Select } from '@mantine/core';
 import { IconPhotoOff, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState, type ReactElement } from 'react';
 import { clamp } from '../../core/numbers.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
-import { findModel, ModelField, useModel, useModelsThat } from '../models/model-field.tsx';
+import { TextField } from '../forms/fields.tsx';
+import { ModelField, findModel, useModel, useModelsThat } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/focus.ts';
 import { FitInspector } from './fit-inspector.tsx';
 import { FrameChooser } from './frame-chooser.tsx';
@@ -66,12 +67,12 @@ export function InspectScreen(): ReactElement {
             value={repeats}
             onChange={setRepeats}
           />
-          <TextInput
+          <TextField
             aria-label="Find a frame"
             placeholder="Find a frame by name"
             leftSection={<IconSearch size={14} />}
             value={search.text}
-            onChange={(event) => setSearch({ text: event.currentTarget.value, index: 0 })}
+            onChange={(text) => setSearch({ text, index: 0 })}
           />
         </div>
         <ErrorAlert error={error} />

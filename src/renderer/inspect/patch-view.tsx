@@ -1,10 +1,11 @@
-import type { PointerEvent, ReactElement } from 'react';
-import { Select, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { PointerEvent, ReactElement } from 'react';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import { distance, pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import { trpc } from '../api/client.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { SelectField } from '../forms/fields.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { releasingKeys } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
@@ -59,14 +60,13 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
             <rect className="chosen" x={x - side / 2} y={y - side / 2} width={side} height={side} />
           </Figure>
           <div className="section patch-notes" {...releasingKeys}>
-            <Select
+            <SelectField
               label="Point"
               description="Click the face, or step with B and N."
               searchable
-              allowDeselect={false}
               data={pointNames(scheme).map((name, value) => ({ value, label: `${value} ${name}` }))}
               value={point}
-              onChange={(value) => onPoint(value!)}
+              onChange={onPoint}
             />
             <Text size="xs" component="output">
               {points.length === count

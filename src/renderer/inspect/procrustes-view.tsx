@@ -1,11 +1,12 @@
-import { useState, type ReactElement } from 'react';
-import { Checkbox, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { DEGREE } from '../../core/head-geometry/angles.ts';
 import { thesisPoints } from '../../core/models/interface/inspection.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
 import { trpc } from '../api/client.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { CheckField } from '../forms/fields.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { CanonicalImage, Figure, Legend, Marks } from './drawing.tsx';
@@ -79,11 +80,11 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
           [AFTER, 'After rotation'],
         ]}
       >
-        <Checkbox
+        <CheckField
           label={`The thesis's ten points${ten < 10 ? `, of which it has ${ten}` : ''} (T)`}
           disabled={ten < 2}
           checked={thesisTen}
-          onChange={() => setWantsTen(!wantsTen)}
+          onChange={setWantsTen}
         />
       </Legend>
     </>

@@ -1,9 +1,10 @@
+import { UnstyledButton } from '@mantine/core';
 import { Fragment, type ReactElement } from 'react';
-import { Text, UnstyledButton } from '@mantine/core';
 import type { Start } from '../../core/models/interface/inspection.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
 import { capitalised, percent } from '../../core/wording.ts';
-import { Facts, Heading } from '../app/facts.tsx';
+import { Facts } from '../app/facts.tsx';
+import { Heading, Note } from '../app/layout.tsx';
 import { reveal } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { indexed, stepName, type Inspected, type Step, type Trace } from './inspected.ts';
@@ -48,9 +49,9 @@ export function StepPanel({
         {steps.map((step, place) => (
           <Fragment key={place}>
             {step.repeat > 0 && step.stage === 1 && (
-              <Text size="xs" c="dimmed" px={12} pt={6}>
+              <Note px={12} pt={6}>
                 Repeat {step.repeat + 1}, from the {indexed('x', trace.stages.length)} above
-              </Text>
+              </Note>
             )}
             <UnstyledButton
               ref={place === index ? reveal : undefined}
@@ -67,11 +68,11 @@ export function StepPanel({
             </UnstyledButton>
           </Fragment>
         ))}
-        <Text size="xs" c="dimmed" p={12}>
+        <Note p={12}>
           {shown.error
             ? `Errors are over the ${compared} points that the label has. RMSE and moves are in canonical pixels.`
             : missing}
-        </Text>
+        </Note>
       </section>
       <div className="section step-facts">
         <Heading>Stage {shown.reader + 1} sees</Heading>

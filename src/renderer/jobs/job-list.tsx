@@ -1,17 +1,15 @@
-import { useState, type ReactElement } from 'react';
 import { Button, Group, Loader, Popover, Text, UnstyledButton } from '@mantine/core';
 import { IconListCheck } from '@tabler/icons-react';
+import { useState, type ReactElement } from 'react';
+import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
-import { Heading } from '../app/facts.tsx';
-import { Note } from '../app/layout.tsx';
+import { Heading, Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';
 import { isActive, useJobs } from './use-jobs.ts';
 
 export function JobList({ onOpen }: { onOpen?: () => void }): ReactElement {
   const { showJob } = useStudio();
-  const act = useMutate();
   const jobs = useJobs();
   const show = (jobId: number): void => {
     onOpen?.();
@@ -26,7 +24,7 @@ export function JobList({ onOpen }: { onOpen?: () => void }): ReactElement {
             variant="subtle"
             color="gray"
             size="compact-xs"
-            onClick={() => act(() => api.jobs.clear.mutate())}
+            onClick={() => runAction(() => api.jobs.clear.mutate())}
           >
             Clear finished
           </Button>

@@ -1,8 +1,8 @@
-import type { ReactElement } from 'react';
 import { Button, Progress, Text } from '@mantine/core';
+import type { ReactElement } from 'react';
 import { capitalised, count } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, type Job } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { isActive } from './use-jobs.ts';
 
 function duration(ms: number): string {
@@ -44,7 +44,6 @@ export function JobStatus({ job }: { job: Job }): ReactElement {
 
 /** Cancels a job that is under way, and resumes one that stopped short. */
 export function JobControl({ job, size }: { job: Job; size?: 'compact-xs' }): ReactElement | null {
-  const act = useMutate();
   if (job.state === 'done') return null;
   const input = { jobId: job.id };
   const active = isActive(job);
@@ -53,7 +52,9 @@ export function JobControl({ job, size }: { job: Job; size?: 'compact-xs' }): Re
       size={size ?? 'xs'}
       flex="none"
       variant="default"
-      onClick={() => act(() => (active ? api.jobs.cancel.mutate(input) : api.jobs.resume.mutate(input)))}
+      onClick={() =>
+        runAction(() => (active ? api.jobs.cancel.mutate(input) : api.jobs.resume.mutate(input)))
+      }
     >
       {active ? 'Cancel job' : job.state === 'failed' ? 'Try again' : 'Resume'}
     </Button>

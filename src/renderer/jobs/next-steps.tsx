@@ -1,13 +1,13 @@
-import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { modelRef } from '../../contracts/models.ts';
+import { runAction } from '../api/actions.ts';
 import { trpc, type Job } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';
+import { openDialog, useCloseDialog } from '../forms/dialogs.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
 import { ConflictsDialog } from '../library/maintenance/conflicts-dialog.tsx';
 import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
@@ -23,8 +23,6 @@ type Step = false | readonly [label: string, take: () => void];
 
 function useSteps(job: Job): Step[] {
   const { go } = useStudio();
-  const open = useDialog();
-  const act = useMutate();
   const tracked = job.kind === 'track' ? job.request.filter : { frameIds: [] };
   const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: tracked }));
   const showFrames = (filter: FrameFilter): void => go({ screen: 'library', filter });
@@ -36,11 +34,11 @@ function useSteps(job: Job): Step[] {
       return [
         labelled + job.result.predicted < images && [
           'Find landmarks…',
-          () => open(<TrackDialog filter={{ ...filter, statuses: ['unlabelled'] }} />),
+          () => openDialog(<TrackDialog filter={{ ...filter, statuses: ['unlabelled'] }} />),
         ],
         labelled > 0 &&
           subjects > 1 &&
-          added === images && ['Split for training…', () => open(<SplitDialog filter={filter} />)],
+          added === images && ['Split for training…', () => openDialog(<SplitDialog filter={filter} />)],
       ];
     }
     case 'relink':
@@ -60,10 +58,10 @@ function useSteps(job: Job): Step[] {
       return [['Show the frames', () => showFrames(filter)]];
     }
     case 'audit':
-      return [job.result.suspects > 0 && ['Review the suspects', () => open(<SuspectsDialog />)]];
+      return [job.result.suspects > 0 && ['Review the suspects', () => openDialog(<SuspectsDialog />)]];
     case 'nextFrames': {
       const { picks } = job.result;
-      return [['Show the frames', () => open(<PicksDialog picks={picks} />)]];
+      return [['Show the frames', () => openDialog(<PicksDialog picks={picks} />)]];
     }
     case 'personaliseAll':
     case 'compareModels': {
@@ -73,29 +71,29 @@ function useSteps(job: Job): Step[] {
     case 'measure': {
       const { filter, measure } = job.request;
       if (measure !== 'pose') return [];
-      return [['Show the report', () => open(<PoseReportDialog filter={filter} />)]];
+      return [['Show the report', () => openDialog(<PoseReportDialog filter={filter} />)]];
     }
     case 'duplicates':
-      return [job.result.groups > 0 && ['Review the duplicates', () => open(<DuplicatesDialog />)]];
+      return [job.result.groups > 0 && ['Review the duplicates', () => openDialog(<DuplicatesDialog />)]];
     case 'merge':
       return [
         (job.result.conflicts > 0 || job.result.schemeConflicts > 0) && [
           'Review the conflicts',
-          () => open(<ConflictsDialog />),
+          () => openDialog(<ConflictsDialog />),
         ],
       ];
     case 'train': {
       const model = modelRef(job.result.model.id!);
       const adapt = (): void => {
         go({ screen: 'models', model });
-        open(<AdaptDialog model={model} />);
+        openDialog(<AdaptDialog model={model} />);
       };
       return [['Adapt to a subject…', adapt]];
     }
     case 'adapt': {
       const filter = { subjectIds: [job.request.subjectId] };
       const model = modelRef(job.result.model.id!);
-      return [['Track with it…', () => open(<TrackDialog model={model} filter={filter} />)]];
+      return [['Track with it…', () => openDialog(<TrackDialog model={model} filter={filter} />)]];
     }
     case 'personalise': {
       const { runIds } = job.result;
@@ -105,7 +103,7 @@ function useSteps(job: Job): Step[] {
       const { run } = job.result;
       const { unlabelled = 0, imported = 0, corrected = 0, approved = 0 } = facets?.statuses ?? {};
       const accept = (): void => {
-        act(() => acceptRun(run.id));
+        runAction(() => acceptRun(run.id));
         if (tracked.statuses) showFrames({ ...tracked, statuses: ['predicted'] });
       };
       return [

@@ -1,55 +1,35 @@
-import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { Button, Group, Menu, Popover, TextInput } from '@mantine/core';
 import { IconBookmark, IconFilter, IconSearch } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
+import { useRef, type ReactElement, type ReactNode } from 'react';
 import { conditionsOf } from '../../contracts/filter-conditions.ts';
+import { announce, runAction } from '../api/actions.ts';
 import { api, trpc } from '../api/client.ts';
-import { announce, useMutate } from '../api/use-action.ts';
-import { useDialog } from '../forms/dialogs.tsx';
-import { FormDialog } from '../forms/form-dialog.tsx';
-import { Confirmation } from '../forms/prompts.tsx';
+import { DialogItem, openDialog } from '../forms/dialogs.tsx';
+import { Confirmation, NamePrompt } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { SortMenu } from './sort-menu.tsx';
 
-function SaveFilterDialog({ filter }: Pick<FilterProps, 'filter'>): ReactElement {
+function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
-  const open = useDialog();
-  const [typed, setTyped] = useState('');
-  const name = typed.trim();
-  const save = async (overwrite: boolean): Promise<void> => {
+  const save = async (name: string, overwrite = false): Promise<void> => {
+    if (!overwrite && saved.some((one) => one.name === name))
+      return openDialog(
+        <Confirmation
+          destructive
+          title={`Replace “${name}”?`}
+          action="Replace"
+          onSubmit={() => save(name, true)}
+        >
+          A saved filter has that name. Its conditions will be lost.
+        </Confirmation>,
+      );
     await api.filters.save.mutate({ name, filter, overwrite });
     announce(`Saved the filter “${name}”.`);
   };
-  const ask = async (): Promise<void> =>
-    open(
-      <Confirmation destructive title={`Replace “${name}”?`} action="Replace" onSubmit={() => save(true)}>
-        A saved filter has that name. Its conditions will be lost.
-      </Confirmation>,
-    );
-  return (
-    <FormDialog
-      title="Save this filter"
-      action="Save"
-      disabled={!name}
-      onSubmit={saved.some((one) => one.name === name) ? ask : () => save(false)}
-    >
-      <TextInput
-        label="Name"
-        data-autofocus
-        value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
-      />
-    </FormDialog>
-  );
-}
-
-function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
-  const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
-  const open = useDialog();
-  const act = useMutate();
-  const save = (): void => open(<SaveFilterDialog filter={filter} />);
+  const prompt = <NamePrompt title="Save this filter" action="Save" onSubmit={(name) => save(name.trim())} />;
   return (
     <Menu position="bottom-start">
       <Menu.Target>
@@ -64,11 +44,15 @@ function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
           </Menu.Item>
         ))}
         {saved.length > 0 && <Menu.Divider />}
-        <Menu.Item onClick={save}>Save this filter…</Menu.Item>
+        <DialogItem dialog={prompt}>Save this filter…</DialogItem>
         {saved
           .filter((one) => hashKey([one.filter]) === hashKey([filter]))
           .map(({ name }) => (
-            <Menu.Item key={name} color="red" onClick={() => act(() => api.filters.remove.mutate({ name }))}>
+            <Menu.Item
+              key={name}
+              color="red"
+              onClick={() => runAction(() => api.filters.remove.mutate({ name }))}
+            >
               Forget “{name}”
             </Menu.Item>
           ))}

@@ -1,11 +1,11 @@
-import type { ReactElement } from 'react';
 import { Button, Menu } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
 import type { FrameFilter, Mark } from '../../contracts/library.ts';
 import { count, counted } from '../../core/wording.ts';
+import { announce, runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { announce, useMutate } from '../api/use-action.ts';
-import { DialogItem, useDialog } from '../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../forms/dialogs.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
 import { MeasureItems } from '../measures/menu-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
@@ -13,7 +13,7 @@ import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
 import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
 import { ExportDialog } from './dialogs/export-dialog.tsx';
-import { announceMark, MarkDialog } from './dialogs/mark-dialog.tsx';
+import { MarkDialog, announceMark } from './dialogs/mark-dialog.tsx';
 import { SplitDialog } from './dialogs/split-dialog.tsx';
 import { ReassignDialog } from './dialogs/subject-dialogs.tsx';
 
@@ -25,14 +25,12 @@ interface Props {
 }
 
 export function FrameActions({ filter, frames, picked }: Props): ReactElement {
-  const open = useDialog();
-  const act = useMutate();
   const these = counted(frames, 'frame');
 
   /** Frames that were selected by hand change at once. A whole filter asks first, as it may hold unseen frames. */
   const change = (verb: string, effect: string, run: () => Promise<unknown>, asks = !picked): void => {
-    if (!asks) return act(run);
-    open(
+    if (!asks) return runAction(run);
+    openDialog(
       <Confirmation title={`${verb} ${these}?`} action={verb} onSubmit={run}>
         {effect}
       </Confirmation>,
@@ -57,7 +55,8 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   const put = async (mark: Mark): Promise<void> =>
     announceMark(mark, 'frame', await api.frames.mark.mutate({ filter, mark }));
   const exclude = (on: boolean): Promise<void> => put({ kind: 'excluded', on });
-  const mark = (kind: 'tag' | 'group'): void => open(<MarkDialog kind={kind} target={these} onMark={put} />);
+  const mark = (kind: 'tag' | 'group'): void =>
+    openDialog(<MarkDialog kind={kind} target={these} onMark={put} />);
 
   return (
     <Menu>
@@ -68,7 +67,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
       </Menu.Target>
       <Menu.Dropdown>
         <Menu.Label>{picked ? `${these} selected` : `All ${these} shown`}</Menu.Label>
-        <Menu.Item onClick={() => act(askToApprove)}>Approve</Menu.Item>
+        <Menu.Item onClick={() => runAction(askToApprove)}>Approve</Menu.Item>
         <DialogItem dialog={<AcceptDialog filter={filter} target={these} />}>Label from a run…</DialogItem>
         <Menu.Item onClick={() => mark('tag')}>Tag…</Menu.Item>
         <Menu.Item onClick={() => mark('group')}>Group…</Menu.Item>

@@ -1,11 +1,12 @@
-import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { Anchor, Button, Text } from '@mantine/core';
 import { IconFilterOff } from '@tabler/icons-react';
 import { hashKey, useQuery } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
 import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { count, counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
+import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -99,11 +100,11 @@ export function FrameBrowser(): ReactElement {
             <MarkerIcon {...RUN_STYLE} /> {run.name}
           </Text>
         )}
-        <Text size="xs" c="dimmed" ml="auto" truncate>
+        <Note ml="auto" truncate>
           {job
             ? `${job.title}: ${stateText(job)}`
             : 'Double-click a frame to correct it. Press ? for the keys.'}
-        </Text>
+        </Note>
       </div>
     </div>
   );

@@ -1,10 +1,11 @@
-import { useState, type ReactElement } from 'react';
-import { Button, Select } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconVideo, IconVideoOff } from '@tabler/icons-react';
+import { useState, type ReactElement } from 'react';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Empty } from '../app/empty.tsx';
-import { Heading } from '../app/facts.tsx';
+import { Heading } from '../app/layout.tsx';
+import { SelectField } from '../forms/fields.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
 import type { Recording } from './frame-loop.ts';
@@ -47,14 +48,13 @@ export function LiveScreen(): ReactElement {
       <nav className="side" aria-label="Live settings">
         <div className="scrolls">
           <div className="section">
-            <Select
+            <SelectField
               label="Camera"
               placeholder="The default camera"
-              allowDeselect={false}
               data={cameras}
               disabled={cameras.length === 0 || Boolean(recording && stream)}
-              value={stream?.getVideoTracks()[0]?.getSettings().deviceId ?? deviceId ?? null}
-              onChange={(next) => chooseCamera(next!)}
+              value={stream?.getVideoTracks()[0]?.getSettings().deviceId ?? deviceId}
+              onChange={chooseCamera}
             />
             {stream && (
               <Button variant="default" onClick={() => turn(undefined)}>

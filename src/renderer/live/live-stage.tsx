@@ -1,11 +1,13 @@
-import { memo, type ReactElement, type ReactNode } from 'react';
-import { Button, Checkbox, Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { useSetState, useThrottledValue } from '@mantine/hooks';
+import { memo, type ReactElement, type ReactNode } from 'react';
 import { counted } from '../../core/wording.ts';
-import { Facts, Heading, type Fact } from '../app/facts.tsx';
+import { Facts, type Fact } from '../app/facts.tsx';
+import { Heading } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { confidenceText } from '../canvas/confidence.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { CheckField } from '../forms/fields.tsx';
 import type { LiveSettings } from './frame-loop.ts';
 import { LAYERS, LiveView, type Shown } from './live-view.tsx';
 import { useLive, type Live } from './use-live.ts';
@@ -43,7 +45,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
       <div className="section">
         <Heading>Show</Heading>
         {(['generic', 'adaptive', 'axes'] as const).map((layer) => (
-          <Checkbox
+          <CheckField
             key={layer}
             label={
               <>
@@ -51,7 +53,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
               </>
             }
             checked={shown[layer]}
-            onChange={(event) => setShown({ [layer]: event.currentTarget.checked })}
+            onChange={(checked) => setShown({ [layer]: checked })}
           />
         ))}
       </div>

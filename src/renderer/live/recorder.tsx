@@ -1,8 +1,9 @@
-import { useState, type ReactElement } from 'react';
-import { Button, TextInput } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { IconPlayerRecordFilled, IconPlayerStopFilled } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { trpc } from '../api/client.ts';
+import { TextField } from '../forms/fields.tsx';
 import type { Recording } from './frame-loop.ts';
 
 interface Props {
@@ -25,12 +26,7 @@ export function Recorder({ ready, recording, onChange }: Props): ReactElement {
   return (
     <>
       {fields.map(({ set, ...field }) => (
-        <TextInput
-          key={field.label}
-          {...field}
-          disabled={Boolean(recording)}
-          onChange={(event) => set(event.currentTarget.value)}
-        />
+        <TextField key={field.label} {...field} disabled={Boolean(recording)} onChange={set} />
       ))}
       <Button
         color="red.9"

@@ -1,13 +1,12 @@
 import { useState, type ReactElement } from 'react';
-import { Checkbox, Text } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { MeasureOptions } from '../../contracts/measure-jobs.ts';
 import type { Measure } from '../../core/measures/interface/measure.ts';
 import { defaultMethod } from '../../core/measures/registry.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
-import { FormDialog } from '../forms/form-dialog.tsx';
-import { SelectionPicker } from '../selection/selection-picker.tsx';
+import { CheckField } from '../forms/fields.tsx';
+import { SelectionDialog } from '../selection/selection-picker.tsx';
 import { AllFacesField, MethodSelect } from './method-fields.tsx';
 
 export function EstimateDialog({
@@ -19,30 +18,22 @@ export function EstimateDialog({
   method?: string;
 }): ReactElement {
   const { showJob } = useStudio();
-  const [filter, setFilter] = useState(start.filter);
   const [method, setMethod] = useState(start.method ?? defaultMethod(measure));
   const [faces, setFaces] = useState<MeasureOptions['faces']>('all');
   const [again, setAgain] = useState(false);
   return (
-    <FormDialog
+    <SelectionDialog
+      filter={start.filter}
       title={`Estimate ${measure.label}`}
       action="Estimate"
-      width={560}
-      onSubmit={() =>
+      onSubmit={(filter) =>
         api.measures.estimate.mutate({ filter, measure: measure.name, method, faces, again }).then(showJob)
       }
+      intro="No labels are needed. The estimates are kept apart from any true values that a dataset has."
     >
-      <Text size="sm">
-        No labels are needed. The estimates are kept apart from any true values that a dataset has.
-      </Text>
-      <SelectionPicker filter={filter} onChange={setFilter} />
       <MethodSelect measure={measure} value={method} onChange={setMethod} />
       <AllFacesField value={faces} onChange={setFaces} />
-      <Checkbox
-        label="Replace this method’s earlier estimates"
-        checked={again}
-        onChange={(event) => setAgain(event.currentTarget.checked)}
-      />
-    </FormDialog>
+      <CheckField label="Replace this method’s earlier estimates" checked={again} onChange={setAgain} />
+    </SelectionDialog>
   );
 }

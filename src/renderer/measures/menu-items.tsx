@@ -1,8 +1,8 @@
-import { lazy, Suspense, type ReactElement } from 'react';
 import { Menu } from '@mantine/core';
+import { Suspense, lazy, type ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { measures } from '../../core/measures/registry.ts';
-import { DialogItem, useDialog } from '../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../forms/dialogs.tsx';
 import { EstimateDialog } from './estimate-dialog.tsx';
 
 /** Its tables come with the charts, which the first screen does not wait for. */
@@ -17,13 +17,12 @@ export function PoseReportDialog(props: { filter: FrameFilter }): ReactElement {
 }
 
 export function MeasureItems({ filter }: { filter: FrameFilter }): ReactElement {
-  const open = useDialog();
   return (
     <>
       {measures.map((measure) => (
         <Menu.Item
           key={measure.name}
-          onClick={() => open(<EstimateDialog measure={measure} filter={filter} />)}
+          onClick={() => openDialog(<EstimateDialog measure={measure} filter={filter} />)}
         >
           Estimate {measure.label}…
         </Menu.Item>

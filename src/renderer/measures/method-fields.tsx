@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { Checkbox, Select } from '@mantine/core';
 import type { MeasureOptions } from '../../contracts/measure-jobs.ts';
 import type { Measure } from '../../core/measures/interface/measure.ts';
 import { capitalised } from '../../core/wording.ts';
+import { CheckField, SelectField } from '../forms/fields.tsx';
 import { INLINE } from '../selection/run-field.tsx';
 
 interface Props<Value> {
@@ -16,26 +16,25 @@ export function MethodSelect({
   onChange,
 }: Props<string> & { measure: Measure }): ReactElement {
   return (
-    <Select
+    <SelectField
       {...INLINE}
       label={`${capitalised(measure.label)} estimated by`}
-      allowDeselect={false}
       data={Object.entries(measure.methods).map(([name, label]) => ({
         value: name,
         label: `${label} (${name})`,
       }))}
       value={value}
-      onChange={(method) => onChange(method!)}
+      onChange={onChange}
     />
   );
 }
 
 export function AllFacesField({ value, onChange }: Props<MeasureOptions['faces']>): ReactElement {
   return (
-    <Checkbox
+    <CheckField
       label="Every face in a frame, and not only the largest"
       checked={value === 'all'}
-      onChange={(event) => onChange(event.currentTarget.checked ? 'all' : 'largest')}
+      onChange={(checked) => onChange(checked ? 'all' : 'largest')}
     />
   );
 }

@@ -1,7 +1,7 @@
 import type { FrameFilter } from '../../contracts/library.ts';
 import { counted } from '../../core/wording.ts';
+import { announce } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { announce } from '../api/use-action.ts';
 
 /** Frames that have a label keep it. */
 export async function acceptRun(runId: number, filter?: FrameFilter): Promise<void> {

@@ -1,11 +1,12 @@
-import type { ReactElement } from 'react';
-import { Alert, Checkbox, Group, Select } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { count, counted } from '../../core/wording.ts';
 import { api, trpc, type Model, type Subject } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
+import { CheckField, FieldRow, SelectField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -96,22 +97,21 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
       disabled={!subject || !model || Boolean(opiumProblem(method, model.card.stages, opium))}
       onSubmit={submit}
     >
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <ModelField needs="adapt" model={model} onChange={(ref) => choose({ model: ref })} />
-        <Select
+        <SelectField
           label="Subject"
           searchable
-          allowDeselect={false}
           limit={500}
           description={subject && `${counted(subject.frames, 'frame')}, ${count(subject.labelled)} labelled`}
           data={[
             { group: 'New to the model', items: options.slice(0, unseen.length) },
             { group: 'In its training data', items: options.slice(unseen.length) },
           ]}
-          value={subject?.id ?? null}
-          onChange={(id) => choose({ subjectId: id! })}
+          value={subject?.id}
+          onChange={(id) => choose({ subjectId: id })}
         />
-      </Group>
+      </FieldRow>
       {shown?.length === 0 && start.subjectId === undefined && (
         <Alert color="yellow">
           The frames that the library shows have no subject. To adapt to them, select one person’s, and choose
@@ -123,7 +123,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
           The model was trained on this subject, so their frames will be left out of its scores.
         </Alert>
       )}
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <MethodField method={method} onChange={(next) => choose({ method: next })} />
         <OptionalNumber
           label="Frames to adapt on (τ)"
@@ -132,17 +132,17 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
           min={0}
           onChange={(images) => choose({ images })}
         />
-      </Group>
+      </FieldRow>
       {method !== 'auto' && model && (
         <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
       )}
       {method === 'auto' && <AutoFields base={model} filter={frames} value={choices} onChange={choose} />}
-      <Checkbox
+      <CheckField
         label="Then run both models on the subject’s other frames, to compare them"
         description={subject && !scorable && 'This needs two labelled frames or more.'}
         disabled={!scorable}
         checked={compare}
-        onChange={(event) => choose({ compare: event.currentTarget.checked })}
+        onChange={(checked) => choose({ compare: checked })}
       />
       <MoreOptions title="Only some of the subject’s frames">
         <FilterFields

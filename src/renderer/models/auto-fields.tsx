@@ -1,9 +1,10 @@
-import type { ReactElement } from 'react';
-import { Alert, Checkbox, Group, Select } from '@mantine/core';
+import { Alert, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
+import { CheckField, FieldRow } from '../forms/fields.tsx';
 import { findModel, isPersonal, useModelsThat, useSeen } from './model-field.tsx';
 
 export interface AutoChoices {
@@ -41,7 +42,7 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
   const seen = useSeen(teacher, filter)?.trainedOn ?? [];
   return (
     <>
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <Select
           label="Teacher"
           description="A stronger model that labels the unlabelled frames."
@@ -52,14 +53,14 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
           value={teacher?.ref ?? null}
           onChange={(ref) => onChange({ teacher: ref })}
         />
-        <Checkbox
+        <CheckField
           mt={28}
           label="Learn from labels"
           description="If not, every frame counts as unlabelled."
           checked={value.labels ?? true}
-          onChange={(event) => onChange({ labels: event.currentTarget.checked })}
+          onChange={(checked) => onChange({ labels: checked })}
         />
-      </Group>
+      </FieldRow>
       {seen.length > 0 && (
         <Alert color="yellow">
           This teacher was trained on {counted(seen.length, 'subject')} here. Their frames will be left out of

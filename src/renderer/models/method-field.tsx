@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { Select } from '@mantine/core';
 import { adaptMethods } from '../../contracts/models.ts';
+import { SelectField } from '../forms/fields.tsx';
 import { METHODS, type Method } from './opium-fields.tsx';
 
 interface Props {
@@ -10,13 +10,12 @@ interface Props {
 
 export function MethodField({ method, onChange }: Props): ReactElement {
   return (
-    <Select
+    <SelectField
       label="Method"
-      allowDeselect={false}
       description={METHODS[method].description}
       data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
       value={method}
-      onChange={(next) => onChange(next!)}
+      onChange={onChange}
     />
   );
 }

@@ -1,21 +1,19 @@
-import { useState, type ReactElement } from 'react';
 import { Group, Menu, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { abridged, count, counted } from '../../core/wording.ts';
+import { announce, runAction } from '../api/actions.ts';
 import { api, type Model } from '../api/client.ts';
-import { announce, useMutate } from '../api/use-action.ts';
-import { Facts, Heading } from '../app/facts.tsx';
+import { Facts } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
-import { Section } from '../app/layout.tsx';
+import { Heading, Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
 import { DialogButton, DialogItem } from '../forms/dialogs.tsx';
-import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
-import { OverwriteField } from '../forms/overwrite-field.tsx';
-import { PathField } from '../forms/path-field.tsx';
+import { DestinationPrompt } from '../forms/prompts.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { AppearancePanel } from './appearance/appearance-panel.tsx';
 import { FrameUse } from './frame-use.tsx';
@@ -25,35 +23,17 @@ import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
 import { TrackDialog } from './track-dialog.tsx';
 
-function SaveDialog({ model: { ref: model, name } }: { model: Model }): ReactElement {
-  const [out, setOut] = useState('');
-  const [overwrite, setOverwrite] = useState(false);
-  return (
-    <FormDialog
-      title={`Save ${name} as a file`}
-      action="Save"
-      width={540}
-      disabled={!out}
-      onSubmit={() =>
-        api.models.export.mutate({ model, out, overwrite }).then((path) => announce(`Wrote ${path}.`))
-      }
-    >
-      <PathField
-        label="File to write"
-        kinds={['folder']}
-        newName={`${name.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model`}
-        value={out}
-        onChange={setOut}
-      />
-      <OverwriteField value={overwrite} onChange={setOverwrite} />
-    </FormDialog>
-  );
-}
-
 function ModelMenu({ model: shown }: { model: Model }): ReactElement {
   const { ref: model, name, id, recipe } = shown;
   const { go, showJob } = useStudio();
-  const act = useMutate();
+  const save = (
+    <DestinationPrompt
+      title={`Save ${name} as a file`}
+      action="Save"
+      field={{ label: 'File to write', newName: `${name.replaceAll(/[^\p{L}\p{N}]+/gu, '-')}.model` }}
+      onSubmit={async (target) => announce(`Wrote ${await api.models.export.mutate({ model, ...target })}.`)}
+    />
+  );
   return (
     <Menu>
       <Menu.Target>
@@ -61,11 +41,11 @@ function ModelMenu({ model: shown }: { model: Model }): ReactElement {
       </Menu.Target>
       <Menu.Dropdown>
         {recipe.filter && (
-          <Menu.Item onClick={() => act(() => api.models.rerun.mutate({ model }).then(showJob))}>
+          <Menu.Item onClick={() => runAction(() => api.models.rerun.mutate({ model }).then(showJob))}>
             {recipe.base ? 'Adapt' : 'Train'} again, with today’s labels
           </Menu.Item>
         )}
-        <DialogItem dialog={<SaveDialog model={shown} />}>Save as a file…</DialogItem>
+        <DialogItem dialog={save}>Save as a file…</DialogItem>
         {id && (
           <>
             <RenameItem

@@ -1,9 +1,9 @@
-import type { ReactElement } from 'react';
-import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Capability } from '../../core/models/interface/model.ts';
 import { trpc, type Model, type Run } from '../api/client.ts';
+import { SelectField } from '../forms/fields.tsx';
 
 export function useModels(): Model[] {
   return useQuery(trpc.models.list.queryOptions()).data ?? [];
@@ -69,13 +69,6 @@ export function ModelField({
     items: members.map(({ ref, name }) => ({ value: ref, label: name })),
   }));
   return (
-    <Select
-      label="Model"
-      description={description}
-      allowDeselect={false}
-      data={data}
-      value={model?.ref ?? null}
-      onChange={(ref) => onChange(ref!)}
-    />
+    <SelectField label="Model" description={description} data={data} value={model?.ref} onChange={onChange} />
   );
 }

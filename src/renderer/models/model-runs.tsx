@@ -1,16 +1,15 @@
-import type { ReactElement } from 'react';
 import { Table } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { formatDateTime } from '../app/format.ts';
 import { LinkButton, Section } from '../app/layout.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { isRunOf } from './model-field.tsx';
 import { RunDialog } from './run-dialog.tsx';
 
 export function ModelRuns({ model }: { model: Model }): ReactElement | null {
-  const open = useDialog();
   const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
   const body = runs
     .filter((run) => isRunOf(run, model))
@@ -18,7 +17,7 @@ export function ModelRuns({ model }: { model: Model }): ReactElement | null {
       <LinkButton
         key="name"
 
-        onClick={() => open(<RunDialog run={run} />)}
+        onClick={() => openDialog(<RunDialog run={run} />)}
       >
         {run.name}
       </LinkButton>,

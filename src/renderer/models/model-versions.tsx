@@ -1,11 +1,10 @@
-import type { ReactElement } from 'react';
 import { Button, Group, Table } from '@mantine/core';
+import type { ReactElement } from 'react';
 import { counted } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, type Model } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
-import { Heading } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
-import { LinkButton } from '../app/layout.tsx';
+import { Heading, LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { useModels } from './model-field.tsx';
 
@@ -18,9 +17,13 @@ function Step({
   about: string;
   take: () => Promise<unknown>;
 }): ReactElement {
-  const act = useMutate();
   return (
-    <Button size="compact-xs" variant="subtle" aria-label={`${label}: ${about}`} onClick={() => act(take)}>
+    <Button
+      size="compact-xs"
+      variant="subtle"
+      aria-label={`${label}: ${about}`}
+      onClick={() => runAction(take)}
+    >
       {label}
     </Button>
   );

@@ -1,12 +1,11 @@
-import { Fragment, type ReactElement } from 'react';
 import { Text, UnstyledButton } from '@mantine/core';
 import { IconFileImport } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { Fragment, type ReactElement } from 'react';
 import { api, trpc } from '../api/client.ts';
-import { Heading } from '../app/facts.tsx';
-import { Note } from '../app/layout.tsx';
+import { Heading, Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { DialogButton, useDialog } from '../forms/dialogs.tsx';
+import { DialogButton, openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { PathPrompt } from '../forms/prompts.tsx';
@@ -17,11 +16,10 @@ import { TrainDialog } from './train-dialog.tsx';
 
 export function ModelsScreen(): ReactElement {
   const { model: ref, filter, go } = useStudio();
-  const open = useDialog();
   const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
   const shown = useModel(findModel(models, ref)?.ref);
   const add = (): void =>
-    open(
+    openDialog(
       <PathPrompt
         title="Add a model file"
         action="Add"

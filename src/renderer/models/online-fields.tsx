@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { Select } from '@mantine/core';
 import { adaptMethods, type OnlineOptions } from '../../contracts/models.ts';
 import { OPIUM_RESET_PERIOD } from '../../core/models/interface/adaptation.ts';
+import { OptionalSelect } from '../forms/fields.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { METHODS } from './opium-fields.tsx';
 
@@ -24,15 +24,15 @@ export function OnlineMethodField({
         ? 'It learns from the frames that it fits with confidence.'
         : METHODS[value].description);
   return (
-    <Select
+    <OptionalSelect
       label="Adapt while tracking"
       placeholder="No"
       clearable
       disabled={disabled}
       description={description}
       data={adaptMethods.map((method) => ({ value: method, label: METHODS[method].label }))}
-      value={value ?? null}
-      onChange={(next) => onChange(next ?? undefined)}
+      value={value}
+      onChange={onChange}
     />
   );
 }

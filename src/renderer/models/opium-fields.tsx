@@ -1,9 +1,10 @@
+import { MultiSelect } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { Group, MultiSelect } from '@mantine/core';
 import { opiumOptions, type AdaptOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
 import { adaptedStages } from '../../core/models/interface/adaptation.ts';
 import { span } from '../../core/shapes/scheme.ts';
+import { FieldRow } from '../forms/fields.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 
 export type Method = AdaptOptions['method'];
@@ -64,7 +65,7 @@ export function opiumProblem(method: Method, stageCount: number, value: OpiumCho
 
 export function OpiumFields({ method, stageCount, value, onChange }: Props): ReactElement {
   return (
-    <Group grow align="flex-start" gap="xs">
+    <FieldRow>
       <MultiSelect
         label="Stages to adapt"
         placeholder={value.stages ? undefined : 'The last but one'}
@@ -95,6 +96,6 @@ export function OpiumFields({ method, stageCount, value, onChange }: Props): Rea
           onChange={(alpha) => onChange({ alpha })}
         />
       )}
-    </Group>
+    </FieldRow>
   );
 }

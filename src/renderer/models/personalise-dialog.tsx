@@ -1,9 +1,9 @@
-import type { ReactElement } from 'react';
-import { Checkbox, Group } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
+import { CheckField, FieldRow } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
@@ -51,7 +51,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
       }
     >
       <SelectionPicker filter={filter} onChange={(next) => choose({ filter: next })} />
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <ModelField needs="adapt" model={model} onChange={(ref) => choose({ model: ref })} />
         <OptionalNumber
           label="Frames of each subject to adapt on (τ)"
@@ -59,7 +59,7 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
           min={0}
           onChange={(next) => choose({ images: next })}
         />
-      </Group>
+      </FieldRow>
       <MethodField method={method} onChange={(next) => choose({ method: next })} />
       {method === 'auto' ? (
         <AutoFields base={model} filter={filter} value={choices} onChange={choose} />
@@ -68,11 +68,11 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
           <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
         )
       )}
-      <Checkbox
+      <CheckField
         label="Then track everybody with the model, and with their own"
         description="The two runs can be compared on the frames that were not adapted on, or used as labels."
         checked={compare}
-        onChange={(event) => choose({ compare: event.currentTarget.checked })}
+        onChange={(checked) => choose({ compare: checked })}
       />
     </FormDialog>
   );

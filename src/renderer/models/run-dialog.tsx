@@ -1,9 +1,9 @@
-import type { ReactElement } from 'react';
 import { Button } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, trpc, type Run } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { Facts } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
@@ -15,7 +15,6 @@ import { provenanceFacts } from './provenance-facts.ts';
 export function RunDialog({ run }: { run: Run }): ReactElement {
   const close = useCloseDialog();
   const { go, showJob } = useStudio();
-  const act = useMutate();
   const { id: runId, recipe } = run;
   const model = useQuery(trpc.models.list.queryOptions()).data?.find((one) => isRunOf(run, one));
   const showWorst = (): void => {
@@ -36,7 +35,7 @@ export function RunDialog({ run }: { run: Run }): ReactElement {
             Show its worst frames
           </Button>
           {recipe.options && model && !recipe.personal && (
-            <Button onClick={() => act(again)}>Run again</Button>
+            <Button onClick={() => runAction(again)}>Run again</Button>
           )}
         </>
       }

@@ -1,8 +1,8 @@
-import type { ReactElement, ReactNode } from 'react';
 import { Group, Stack, Text } from '@mantine/core';
+import type { ReactElement, ReactNode } from 'react';
 import type { FrameSummary } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
-
+import { Note } from '../app/layout.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
 
 interface Props {
@@ -26,9 +26,7 @@ export function FrameRow({ rank, frame, reason, children }: Props): ReactElement
         <Text size="sm" fw={600} truncate>
           {frameName(frame)}
         </Text>
-        <Text size="xs" c="dimmed" truncate>
-          {[frame.dataset, frame.subject].filter(Boolean).join(' · ')}
-        </Text>
+        <Note truncate>{[frame.dataset, frame.subject].filter(Boolean).join(' · ')}</Note>
         <Text size="sm">{reason}</Text>
       </Stack>
       {children}

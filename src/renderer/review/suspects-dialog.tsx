@@ -1,13 +1,13 @@
-import { useState, type ReactElement } from 'react';
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api, trpc } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { frameName } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog, useDialog } from '../forms/dialogs.tsx';
+import { openDialog, useCloseDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
@@ -19,7 +19,6 @@ type Shown = 'open' | 'dismissed';
 function Suspects({ state, total }: { state: Shown; total: number }): ReactElement {
   const close = useCloseDialog();
   const { go } = useStudio();
-  const act = useMutate();
   const { page, pager } = usePaging(20);
   const { data, error } = useQuery(
     trpc.review.suspects.queryOptions({ ...page, state }, { placeholderData: keepPreviousData }),
@@ -37,7 +36,7 @@ function Suspects({ state, total }: { state: Shown; total: number }): ReactEleme
               flex="none"
               aria-label={`${verb} ${frameName(frame)}`}
               onClick={() =>
-                act(() => api.review.dismiss.mutate({ suspectId: id, dismissed: state === 'open' }))
+                runAction(() => api.review.dismiss.mutate({ suspectId: id, dismissed: state === 'open' }))
               }
             >
               {verb}
@@ -67,10 +66,9 @@ function Suspects({ state, total }: { state: Shown; total: number }): ReactEleme
 }
 
 export function SuspectsDialog(): ReactElement {
-  const open = useDialog();
   const [state, setState] = useState<Shown>('open');
   const { data: counts } = useQuery(trpc.review.counts.queryOptions());
-  const audit = (): void => open(<AuditDialog filter={{}} />);
+  const audit = (): void => openDialog(<AuditDialog filter={{}} />);
   return (
     <ReportDialog title="Suspect labels" width={880} actions={<Button onClick={audit}>Audit labels…</Button>}>
       {counts && (

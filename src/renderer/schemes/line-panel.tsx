@@ -1,7 +1,8 @@
-import type { ReactElement } from 'react';
-import { Checkbox, Group, TextInput } from '@mantine/core';
+import { Checkbox, Group } from '@mantine/core';
 import { IconFocus2, IconTrash } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
 import { Note } from '../app/layout.tsx';
+import { TextField } from '../forms/fields.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import type { DraftLine } from './draft.ts';
 import type { Editing } from './use-editing.ts';
@@ -17,13 +18,13 @@ export function LinePanel({
     <section className="scrolls section" aria-label="Lines">
       {draft.lines.map(({ name, keys, closed }, index) => (
         <Group key={index} gap={4} wrap="nowrap">
-          <TextInput
+          <TextField
             aria-label={`Name of line ${index + 1}`}
             flex={1}
             mr={4}
             readOnly={locked}
             value={name}
-            onChange={({ currentTarget }) => edit(index, { name: currentTarget.value }, `line ${index}`)}
+            onChange={(text) => edit(index, { name: text }, `line ${index}`)}
           />
           <Checkbox
             label="Closed"

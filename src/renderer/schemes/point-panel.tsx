@@ -1,5 +1,6 @@
+import { Button, Group, NumberInput, Text, UnstyledButton } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { Button, Group, NumberInput, Select, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { OptionalSelect, TextField } from '../forms/fields.tsx';
 import { CORNERS, changePoint, pair, pairByPosition, renumber, unpairAll, type DraftPoint } from './draft.ts';
 import { reveal } from './focus.ts';
 import type { Editing } from './use-editing.ts';
@@ -16,15 +17,13 @@ function PointFields({ editing, point }: { editing: Editing; point: DraftPoint }
   return (
     <div className="section point-fields">
       <Group gap="xs" wrap="nowrap">
-        <TextInput
+        <TextField
           id={NAME_FIELD}
           label="Point name"
           flex={1}
           readOnly={locked}
           value={point.name}
-          onChange={({ currentTarget }) =>
-            change(changePoint(draft, key, { name: currentTarget.value }), key)
-          }
+          onChange={(text) => change(changePoint(draft, key, { name: text }), key)}
         />
         <NumberInput
           label="Number"
@@ -38,23 +37,23 @@ function PointFields({ editing, point }: { editing: Editing; point: DraftPoint }
           onChange={(number) => typeof number === 'number' && change(renumber(draft, key, number), `#${key}`)}
         />
       </Group>
-      <Select
+      <OptionalSelect
         label="Mirror image"
         placeholder="None"
         searchable
         limit={200}
         readOnly={locked}
         data={twins}
-        value={point.twin ?? null}
-        onChange={(twin) => change(pair(draft, key, twin ?? undefined))}
+        value={point.twin}
+        onChange={(twin) => change(pair(draft, key, twin))}
       />
-      <Select
+      <OptionalSelect
         label="Corner"
         placeholder="None"
         readOnly={locked}
         data={CORNERS}
-        value={point.corner ?? null}
-        onChange={(corner) => change(changePoint(draft, key, { corner: corner ?? undefined }))}
+        value={point.corner}
+        onChange={(corner) => change(changePoint(draft, key, { corner }))}
       />
     </div>
   );

@@ -1,13 +1,13 @@
 import { useState, type ReactElement } from 'react';
-import { Select, Text, TextInput } from '@mantine/core';
 import type { FrameFilter } from '../../contracts/library.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { isUnnamed, schemeById } from '../../core/shapes/schemes.ts';
 import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
+import { announce } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { announce } from '../api/use-action.ts';
+import { SelectField, TextField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
-import { SelectionPicker } from '../selection/selection-picker.tsx';
+import { SelectionDialog } from '../selection/selection-picker.tsx';
 import { draftOf, type Draft } from './draft.ts';
 import { completed, templateOf } from './templates.ts';
 import { useSchemes } from './use-schemes.ts';
@@ -40,46 +40,34 @@ export function NewSchemeDialog({ shapes, original, onCreate }: NewProps): React
   }));
   return (
     <FormDialog title="New scheme" action="Create" disabled={!title.trim()} onSubmit={create}>
-      <TextInput
-        label="Name"
-        data-autofocus
-        value={title}
-        onChange={(event) => setTitle(event.currentTarget.value)}
-      />
-      <Select
+      <TextField label="Name" data-autofocus value={title} onChange={setTitle} />
+      <SelectField
         label="Start from"
         description="Points that it keeps stay the same points, so existing labels and models apply to them."
-        allowDeselect={false}
         data={[
           { value: NOTHING, label: 'Nothing' },
           { group: "A dataset's unnamed points", items: datasets },
           { group: 'A copy of', items: schemes.map((scheme) => ({ value: scheme.id, label: scheme.title })) },
         ]}
         value={source}
-        onChange={(value) => setSource(value!)}
+        onChange={setSource}
       />
     </FormDialog>
   );
 }
 
-interface ConvertProps {
-  scheme: Scheme;
-  filter: FrameFilter;
-}
-
-export function ConvertDialog({ scheme, filter: initial }: ConvertProps): ReactElement {
-  const [filter, setFilter] = useState(initial);
-  const convert = async (): Promise<void> => {
+export function ConvertDialog({ scheme, ...start }: { scheme: Scheme; filter: FrameFilter }): ReactElement {
+  const convert = async (filter: FrameFilter): Promise<void> => {
     announce((await api.schemes.convert.mutate({ scheme: scheme.id, filter })).summary);
   };
   return (
-    <FormDialog title={`Convert labels to ${scheme.title}`} action="Convert" width={540} onSubmit={convert}>
-      <Text size="sm">
-        The labels take this scheme&apos;s names, lines and order. No point moves, and points that they lack
-        are missing until you place them. Points that were removed from the scheme are left out. A label with
-        a point that it never had is left as it is. History keeps the former versions.
-      </Text>
-      <SelectionPicker filter={filter} onChange={setFilter} />
-    </FormDialog>
+    <SelectionDialog
+      filter={start.filter}
+      title={`Convert labels to ${scheme.title}`}
+      action="Convert"
+      width={540}
+      onSubmit={convert}
+      intro="The labels take this scheme's names, lines and order. No point moves, and points that they lack are missing until you place them. Points that were removed from the scheme are left out. A label with a point that it never had is left as it is. History keeps the former versions."
+    />
   );
 }

@@ -1,5 +1,4 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
-import { Button, Tabs, Text, TextInput } from '@mantine/core';
+import { Button, Tabs, Text } from '@mantine/core';
 import {
   IconArrowBackUp,
   IconArrowForwardUp,
@@ -8,8 +7,10 @@ import {
   IconLine,
   IconTrash,
 } from '@tabler/icons-react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import type { SchemeContent } from '../../core/shapes/custom-scheme.ts';
+import { TextField } from '../forms/fields.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import type { Example } from './backdrop.tsx';
@@ -118,13 +119,11 @@ export function SchemeEditor({ draft, onChange, onSave, example, note, children 
       <div className="column">
         <div className="bar" {...releasingKeys}>
           {onChange ? (
-            <TextInput
+            <TextField
               aria-label="Scheme name"
               w={240}
               value={draft.title}
-              onChange={({ currentTarget }) =>
-                editing.change({ ...draft, title: currentTarget.value }, 'title')
-              }
+              onChange={(text) => editing.change({ ...draft, title: text }, 'title')}
             />
           ) : (
             <Text size="sm" fw={600} truncate>

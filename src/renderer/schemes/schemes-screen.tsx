@@ -1,8 +1,8 @@
 import './schemes.css';
-import type { ReactElement } from 'react';
 import { Badge, Button, Menu, Text, UnstyledButton } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { scaleOf } from '../../core/shapes/affine.ts';
 import { isCustom, type SchemeContent } from '../../core/shapes/custom-scheme.ts';
@@ -12,12 +12,11 @@ import { converterTo, schemeById } from '../../core/shapes/schemes.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
+import { runAction } from '../api/actions.ts';
 import { api, refresh, trpc } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
-import { Heading } from '../app/facts.tsx';
-import { Note } from '../app/layout.tsx';
+import { Heading, Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
 import { Confirmation } from '../forms/prompts.tsx';
@@ -59,16 +58,8 @@ function exampleFor(
   return { frameId, placement: fitSimilarity(shapeOf(points), meanOf(first)) };
 }
 
-function SchemeWorkspace({
-  shapes,
-  libraryDir,
-}: {
-  shapes: LabelledShape[];
-  libraryDir: string;
-}): ReactElement {
-  const { filter } = useStudio();
-  const open = useDialog();
-  const act = useMutate();
+function SchemeWorkspace({ shapes }: { shapes: LabelledShape[] }): ReactElement {
+  const { libraryDir, filter } = useStudio();
   const schemes = useSchemes();
   const [{ shown: wanted, drafts }, setStored] = useSessionStorage<SchemeDrafts>({
     key: `schemes:${libraryDir}`,
@@ -99,7 +90,7 @@ function SchemeWorkspace({
   const draft = work?.draft ?? { ...draftOf(scheme!, template!), title: scheme!.title };
 
   const create = (original?: string): void =>
-    open(
+    openDialog(
       <NewSchemeDialog
         shapes={shapes}
         original={original}
@@ -109,7 +100,7 @@ function SchemeWorkspace({
       />,
     );
   const convert = (to: Scheme, frames: FrameFilter): void =>
-    open(<ConvertDialog scheme={to} filter={frames} />);
+    openDialog(<ConvertDialog scheme={to} filter={frames} />);
   const store = async (content: SchemeContent): Promise<void> => {
     const saved = await api.schemes.save.mutate({ content, family: own?.family });
     await refresh(true);
@@ -122,13 +113,13 @@ function SchemeWorkspace({
     if (datasetIds.length > 0) convert(saved, { datasetIds, excluded: 'show' });
   };
   const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
-    open(
+    openDialog(
       <Confirmation destructive title={`${action} ${draft.title}`} action={action} onSubmit={onSubmit}>
         {text}
       </Confirmation>,
     );
   const save = (content: SchemeContent): void => {
-    if (!work?.basedOn || work.basedOn === own?.id) return act(() => store(content));
+    if (!work?.basedOn || work.basedOn === own?.id) return runAction(() => store(content));
     confirm('Replace', 'A newer version has arrived since you began. Yours will not have its changes.', () =>
       store(content),
     );
@@ -190,9 +181,9 @@ function SchemeWorkspace({
         note={editable ? HINT : `A built-in scheme cannot be changed, but a copy can.${unplaced}`}
       >
         {scheme && (
-          <Text size="xs" c="dimmed" truncate title="Its id, as the command line and exports name it">
+          <Note truncate title="Its id, as the command line and exports name it">
             {scheme.id}
-          </Text>
+          </Note>
         )}
         {work ? (
           <Button variant="default" onClick={discard}>
@@ -215,8 +206,6 @@ function SchemeWorkspace({
 }
 
 export function SchemesScreen(): ReactElement {
-  const { data: library } = useQuery(trpc.library.info.queryOptions());
   const { data: shapes, error } = useQuery(trpc.schemes.shapes.queryOptions());
-  if (!shapes || !library) return <ErrorAlert error={error} />;
-  return <SchemeWorkspace shapes={shapes} libraryDir={library.dir} />;
+  return shapes ? <SchemeWorkspace shapes={shapes} /> : <ErrorAlert error={error} />;
 }

@@ -1,14 +1,15 @@
-import { useState, type ReactElement } from 'react';
-import { Checkbox, Group, MultiSelect, Select, SimpleGrid, Stack } from '@mantine/core';
+import { Group, MultiSelect, Select, SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { orAny, SOURCE_FLAGS, withEntry } from '../../contracts/filter-conditions.ts';
+import { useState, type ReactElement } from 'react';
+import { SOURCE_FLAGS, orAny, withEntry } from '../../contracts/filter-conditions.ts';
 import { frameStatuses } from '../../contracts/library.ts';
 import { measures } from '../../core/measures/registry.ts';
 import { capitalised, count } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
+import { CheckField, OptionalSelect } from '../forms/fields.tsx';
 import { MeasureFields } from '../measures/measure-fields.tsx';
 import type { FilterProps } from './condition-pills.tsx';
-import { RunScoreFields, RangeFields } from './range-fields.tsx';
+import { RangeFields, RunScoreFields } from './range-fields.tsx';
 import { INLINE } from './run-field.tsx';
 
 const EXCLUSION = [
@@ -76,14 +77,14 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
           value={filter.statuses ?? []}
           onChange={(statuses) => onChange({ ...filter, statuses: orAny(statuses) })}
         />
-        <Select
+        <OptionalSelect
           {...INLINE}
           label="Excluded frames"
           placeholder="Hidden"
           clearable
           data={EXCLUSION}
           value={filter.excluded === 'hide' ? null : (filter.excluded ?? null)}
-          onChange={(excluded) => onChange({ ...filter, excluded: excluded ?? undefined })}
+          onChange={(excluded) => onChange({ ...filter, excluded })}
         />
         {(['splits', 'tags'] as const).map((key) => (
           <MultiSelect
@@ -119,11 +120,11 @@ export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
       <RunScoreFields filter={filter} onChange={onChange} />
       <Group gap="sm">
         {(['changed', 'missing', 'broken'] as const).map((flag) => (
-          <Checkbox
+          <CheckField
             key={flag}
             label={SOURCE_FLAGS[flag]}
             checked={filter[flag] ?? false}
-            onChange={(event) => onChange({ ...filter, [flag]: event.currentTarget.checked || undefined })}
+            onChange={(checked) => onChange({ ...filter, [flag]: checked || undefined })}
           />
         ))}
       </Group>

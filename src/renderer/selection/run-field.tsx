@@ -1,7 +1,7 @@
-import type { ReactElement } from 'react';
-import { Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { trpc } from '../api/client.ts';
+import { OptionalSelect } from '../forms/fields.tsx';
 
 /** In place, so that a click on an option is not a click outside the popover that holds the field. */
 export const INLINE = { comboboxProps: { withinPortal: false, floatingStrategy: 'fixed' as const } };
@@ -15,13 +15,13 @@ interface Props {
 export function RunField({ label, value, onChange }: Props): ReactElement {
   const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
   return (
-    <Select
+    <OptionalSelect
       {...INLINE}
       label={label}
       nothingFoundMessage="No runs. Track some frames first."
       data={runs.map(({ id, name }) => ({ value: id, label: name }))}
-      value={value ?? null}
-      onChange={(runId) => onChange(runId ?? undefined)}
+      value={value}
+      onChange={onChange}
     />
   );
 }

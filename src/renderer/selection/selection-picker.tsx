@@ -1,9 +1,12 @@
-import type { ReactElement } from 'react';
 import { Group, MultiSelect, Select, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ComponentProps, type ReactElement } from 'react';
 import { orAny } from '../../contracts/filter-conditions.ts';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
+import { FieldRow } from '../forms/fields.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { ConditionPills, type FilterProps } from './condition-pills.tsx';
 import { FilterFields } from './filter-fields.tsx';
@@ -34,7 +37,7 @@ export function SelectionPicker({ filter, onChange, labelled }: Props): ReactEle
         </Text>
         <ConditionPills filter={filter} onChange={onChange} />
       </Group>
-      <Group grow align="flex-start" gap="xs">
+      <FieldRow>
         <MultiSelect
           label="Datasets"
           placeholder={filter.datasetIds ? undefined : 'All'}
@@ -53,7 +56,7 @@ export function SelectionPicker({ filter, onChange, labelled }: Props): ReactEle
           value={filter.subjectIds ?? []}
           onChange={(ids) => onChange({ ...filter, subjectIds: orAny(ids) })}
         />
-      </Group>
+      </FieldRow>
       <MoreOptions title="Split, tags and other conditions">
         <FilterFields filter={filter} onChange={onChange} />
         {saved.length > 0 && (
@@ -66,5 +69,26 @@ export function SelectionPicker({ filter, onChange, labelled }: Props): ReactEle
         )}
       </MoreOptions>
     </Stack>
+  );
+}
+
+interface DialogProps extends Omit<ComponentProps<typeof FormDialog>, 'onSubmit'>, Omit<Props, 'onChange'> {
+  onSubmit: (filter: FrameFilter) => Promise<unknown>;
+}
+
+/** A form that begins with the choice of frames. It opens on `filter`. */
+export function SelectionDialog({
+  filter: start,
+  labelled,
+  onSubmit,
+  children,
+  ...dialog
+}: DialogProps): ReactElement {
+  const [filter, setFilter] = useState(start);
+  return (
+    <FormDialog width={560} {...dialog} onSubmit={() => onSubmit(filter)}>
+      <SelectionPicker labelled={labelled} filter={filter} onChange={setFilter} />
+      {children}
+    </FormDialog>
   );
 }

@@ -1,9 +1,9 @@
-import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
 import { Progress } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
+import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
 import { count } from '../../core/wording.ts';
+import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { Note } from '../app/layout.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { listFiles } from './dropped-files.ts';
@@ -30,7 +30,6 @@ function bringsFiles({ dataTransfer }: DragEvent): boolean {
 
 /** The whole window takes dropped photos, videos and folders, and finds their landmarks. */
 export function DropZone({ children }: { children: ReactNode }): ReactElement {
-  const act = useMutate();
   const follow = useFollowDrop();
   const [hovering, setHovering] = useState(false);
   const [copying, setCopying] = useState<AbortController>();
@@ -52,7 +51,7 @@ export function DropZone({ children }: { children: ReactNode }): ReactElement {
     }
   }
   const take: Take = (files, entries = files) =>
-    act(async () => {
+    runAction(async () => {
       const paths = globalThis.pathOfFile ? files.map((file) => pathOfFile!(file)) : await copy(entries);
       if (paths.includes('')) throw new Error('What was dropped is not a file on a disk. Save it first.');
       if (paths.length > 0) follow(await api.datasets.drop.mutate({ paths }));

@@ -1,4 +1,4 @@
-import { SimpleGrid, Text } from '@mantine/core';
+import { SimpleGrid } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { ReactElement } from 'react';
 import { sampleLabSettings } from '../../contracts/synthesis.ts';
@@ -23,11 +23,8 @@ export function SampleDialog(): ReactElement {
       title="Build the sample lab"
       action="Build"
       onSubmit={() => api.datasets.sampleLab.mutate(settings).then(showJob)}
+      intro="This makes invented people with exact labels, a personal model and runs to compare. A sample dataset that is already here keeps its frames."
     >
-      <Text size="sm">
-        This makes invented people with exact labels, a personal model and runs to compare. A sample dataset
-        that is already here keeps its frames.
-      </Text>
       <SimpleGrid cols={2} spacing="xs">
         {FIELDS.map(([name, label]) => (
           <OptionalNumber

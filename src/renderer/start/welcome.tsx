@@ -1,8 +1,8 @@
-import type { ReactElement, ReactNode } from 'react';
 import { Button, FileButton, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { IconDragDrop, IconFolderPlus, IconSparkles, type Icon } from '@tabler/icons-react';
+import type { ReactElement, ReactNode } from 'react';
+import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { useMutate } from '../api/use-action.ts';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { DialogButton } from '../forms/dialogs.tsx';
@@ -36,7 +36,6 @@ function OptionCard({ icon: Glyph, title, text, children }: OptionCardProps): Re
 /** What an empty library shows. */
 export function Welcome(): ReactElement {
   const { showJob } = useStudio();
-  const act = useMutate();
   const take = useTakeFiles();
   const job = useJobs().find(isActive);
   return (
@@ -83,7 +82,7 @@ export function Welcome(): ReactElement {
             <Button
               variant="default"
               disabled={job?.kind === 'sampleLab'}
-              onClick={() => act(() => api.datasets.sampleLab.mutate({}).then(showJob))}
+              onClick={() => runAction(() => api.datasets.sampleLab.mutate({}).then(showJob))}
             >
               Build the sample lab
             </Button>

@@ -1,5 +1,4 @@
 import { useState, type ReactElement } from 'react';
-import { Text } from '@mantine/core';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { acceptRun } from '../../models/accept-run.ts';
@@ -18,10 +17,8 @@ export function AcceptDialog({ filter, target }: Props): ReactElement {
       action="Label"
       disabled={!runId}
       onSubmit={() => acceptRun(runId!, filter)}
+      intro="Frames that have no label get the run’s faces as predicted labels. The other frames keep their labels."
     >
-      <Text size="sm">
-        Frames that have no label get the run’s faces as predicted labels. The other frames keep their labels.
-      </Text>
       <RunField label="Run" value={runId} onChange={setRunId} />
     </FormDialog>
   );

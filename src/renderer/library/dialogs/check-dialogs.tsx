@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from 'react';
-import { Checkbox, Select, Text } from '@mantine/core';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { api } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
+import { CheckField, SelectField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { SelectionPicker } from '../../selection/selection-picker.tsx';
+import { SelectionDialog } from '../../selection/selection-picker.tsx';
 
 type Props = { filter: FrameFilter };
 
@@ -23,14 +23,12 @@ export function CheckDialog({ filter }: Props): ReactElement {
       title="Check source files"
       action="Check"
       onSubmit={() => api.frames.check.mutate({ filter, decode }).then(showJob)}
+      intro="This flags the frames whose file is missing, or has changed since it was labelled."
     >
-      <Text size="sm">
-        This flags the frames whose file is missing, or has changed since it was labelled.
-      </Text>
-      <Checkbox
+      <CheckField
         label="Read every picture too, to find broken ones (slower)"
         checked={decode}
-        onChange={(event) => setDecode(event.currentTarget.checked)}
+        onChange={setDecode}
       />
     </FormDialog>
   );
@@ -38,24 +36,21 @@ export function CheckDialog({ filter }: Props): ReactElement {
 
 export function DuplicateSearchDialog(start: Props): ReactElement {
   const { showJob } = useStudio();
-  const [filter, setFilter] = useState(start.filter);
   const [distance, setDistance] = useState(4);
   return (
-    <FormDialog
+    <SelectionDialog
+      filter={start.filter}
       title="Find duplicates"
       action="Find"
-      width={560}
-      onSubmit={() => api.duplicates.find.mutate({ filter, distance }).then(showJob)}
+      onSubmit={(filter) => api.duplicates.find.mutate({ filter, distance }).then(showJob)}
     >
-      <SelectionPicker filter={filter} onChange={setFilter} />
-      <Select
+      <SelectField
         label="Search"
         description="Resized and re-encoded copies count. Other photos of the same sitting do not."
-        allowDeselect={false}
         data={DISTANCES}
         value={distance}
-        onChange={(next) => setDistance(next!)}
+        onChange={setDistance}
       />
-    </FormDialog>
+    </SelectionDialog>
   );
 }

@@ -1,10 +1,10 @@
-import { useState, type ReactElement } from 'react';
 import { Code, Textarea } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { Facts } from '../../app/facts.tsx';
 import { formatDateTime } from '../../app/format.ts';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { openDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
@@ -79,13 +79,12 @@ export function TermsDialog({ dataset }: Props): ReactElement {
 }
 
 export function TableDialog({ dataset }: Props): ReactElement {
-  const open = useDialog();
   const read = async (path: string): Promise<void> => {
     const { keyedBy, matched, unmatched, groups, notes } = await api.frames.markFromTable.mutate({
       datasetId: dataset.id,
       path,
     });
-    open(
+    openDialog(
       <ReportDialog title="The table is read">
         <Facts
           facts={[

@@ -1,4 +1,4 @@
-import { Group, Select } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { ExportFormat } from '../../../contracts/export.ts';
@@ -8,10 +8,11 @@ import { defaultMethod, measures } from '../../../core/measures/registry.ts';
 import { capitalised } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
+import { CheckField, SelectField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
-import { OverwriteField } from '../../forms/overwrite-field.tsx';
 import { PathField } from '../../forms/path-field.tsx';
+import { OVERWRITE_LABEL } from '../../forms/prompts.tsx';
 import { AllFacesField, MethodSelect } from '../../measures/method-fields.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
@@ -68,9 +69,8 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
         {measure ? (
           <MethodSelect measure={measure} value={method} onChange={setMethod} />
         ) : (
-          <Select
+          <SelectField
             label="Landmarks from"
-            allowDeselect={false}
             data={[
               { value: 0, label: 'The labels' },
               ...runs.map((run) => ({ value: run.id, label: `Run: ${run.name}` })),
@@ -79,12 +79,11 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
             onChange={(id) => setRunId(id || undefined)}
           />
         )}
-        <Select
+        <SelectField
           label="Format"
-          allowDeselect={false}
           data={Object.entries(FORMATS).map(([value, { label }]) => ({ value, label }))}
           value={format}
-          onChange={(next) => changeFormat(next!)}
+          onChange={changeFormat}
         />
         {crops && (
           <OptionalNumber
@@ -105,7 +104,7 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
         value={out}
         onChange={setOut}
       />
-      <OverwriteField value={overwrite} onChange={setOverwrite} />
+      <CheckField label={OVERWRITE_LABEL} checked={overwrite} onChange={setOverwrite} />
     </FormDialog>
   );
 }

@@ -1,11 +1,12 @@
-import { useState, type ReactElement } from 'react';
-import { Group, Select, Stack, TextInput } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { api, trpc, type Dataset } from '../../api/client.ts';
-import { freeName, baseName } from '../../app/format.ts';
+import { baseName, freeName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
+import { FieldRow, OptionalSelect, TextField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { PathField } from '../../forms/path-field.tsx';
@@ -53,35 +54,35 @@ export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
             value={path}
             onChange={setPath}
           />
-          <TextInput
+          <TextField
             label="Dataset name"
             description={
               known && 'This dataset is in the library: what is new is added, and corrections are kept.'
             }
             readOnly={Boolean(sameFolder)}
             value={name}
-            onChange={(event) => setName(event.currentTarget.value)}
+            onChange={setName}
           />
-          <TextInput
+          <TextField
             label="File name pattern"
             placeholder="{subject}_{sequence}_*"
             description="For file names that hold the subject or sequence. Any other {field} becomes metadata."
             value={options.pattern ?? ''}
-            onChange={(event) => changeOptions({ pattern: event.currentTarget.value })}
+            onChange={(text) => changeOptions({ pattern: text })}
           />
           <SchemeField
             placeholder="By the number of points"
             value={options.scheme}
             onChange={(scheme) => changeOptions({ scheme })}
           />
-          <Group grow align="flex-start" gap="xs">
-            <Select
+          <FieldRow>
+            <OptionalSelect
               label="Top-left pixel in the labels"
               placeholder="As is usual for the format"
               clearable
               data={ORIGINS}
-              value={options.origin ?? null}
-              onChange={(origin) => changeOptions({ origin: origin ?? undefined })}
+              value={options.origin}
+              onChange={(origin) => changeOptions({ origin })}
             />
             <OptionalNumber
               key={known?.id}
@@ -91,7 +92,7 @@ export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
               defaultValue={options.frameOffset}
               onChange={(frameOffset) => changeOptions({ frameOffset })}
             />
-          </Group>
+          </FieldRow>
           <TermsField current={dataset?.terms} onChange={setTerms} />
         </Stack>
         <ImportPreview path={path} options={options} />

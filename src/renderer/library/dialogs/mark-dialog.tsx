@@ -1,10 +1,10 @@
-import { useState, type ReactElement } from 'react';
 import { Autocomplete, SegmentedControl } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import type { Mark } from '../../../contracts/library.ts';
 import { capitalised, counted } from '../../../core/wording.ts';
+import { announce } from '../../api/actions.ts';
 import { trpc, type Outputs } from '../../api/client.ts';
-import { announce } from '../../api/use-action.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 
 function describeMark(mark: Mark): string {

@@ -1,19 +1,19 @@
-import { useRef, useState, type ReactElement } from 'react';
-import { Alert, Button, Checkbox, Group, Table, Text } from '@mantine/core';
+import { Alert, Button, Group, Table, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
+import { useRef, useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { sum } from '../../../core/numbers.ts';
 import { capitalised, count, counted } from '../../../core/wording.ts';
 import { api, type Outputs } from '../../api/client.ts';
 import { Note } from '../../app/layout.tsx';
-import { useCloseDialog, useDialog } from '../../forms/dialogs.tsx';
-import { FormDialog } from '../../forms/form-dialog.tsx';
+import { openDialog, useCloseDialog } from '../../forms/dialogs.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { stateText } from '../../jobs/job-status.tsx';
 import { isActive, useJobs } from '../../jobs/use-jobs.ts';
 import { TrainDialog } from '../../models/train-dialog.tsx';
-import { SelectionPicker } from '../../selection/selection-picker.tsx';
+import { SelectionDialog } from '../../selection/selection-picker.tsx';
 
 const SHARES = { train: 80, validation: 0, test: 20 };
 
@@ -24,8 +24,7 @@ function SplitReport({
   report: Outputs['subjects']['split'];
   filter: FrameFilter;
 }): ReactElement {
-  const open = useDialog();
-  const train = (): void => open(<TrainDialog filter={{ ...filter, splits: ['train'] }} />);
+  const train = (): void => openDialog(<TrainDialog filter={{ ...filter, splits: ['train'] }} />);
   const body = report.splits.map(({ name, subjects, frames }) => [name, count(subjects), count(frames)]);
   return (
     <ReportDialog
@@ -53,8 +52,6 @@ function SplitReport({
 
 export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
   const close = useCloseDialog();
-  const open = useDialog();
-  const [filter, setFilter] = useState(start.filter);
   const [shares, setShares] = useSetState(SHARES);
   const [seed, setSeed] = useState<number>();
   const [{ again, quick }, setChoices] = useSetState({ again: false, quick: false });
@@ -65,29 +62,25 @@ export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
     cancellation.current?.abort();
     close();
   };
-  const submit = async (): Promise<void> => {
+  const submit = async (filter: FrameFilter): Promise<void> => {
     const wanted = Object.fromEntries(Object.entries(shares).filter(([, share]) => share > 0));
     const { signal } = (cancellation.current = new AbortController());
     const report = await api.subjects.split.mutate(
       { filter, shares: wanted, seed, again, quick },
       { signal },
     );
-    open(<SplitReport report={report} filter={filter} />);
+    openDialog(<SplitReport report={report} filter={filter} />);
   };
   return (
-    <FormDialog
+    <SelectionDialog
+      filter={start.filter}
       title="Split by subject"
       action="Split"
-      width={560}
       disabled={whole === 0}
       onClose={cancel}
       onSubmit={submit}
+      intro="All frames of a subject go to one split, so a model can be scored on people it has never seen. Subjects who share a picture go together, and subjects who already have a split keep it."
     >
-      <Text size="sm">
-        All frames of a subject go to one split, so a model can be scored on people it has never seen.
-        Subjects who share a picture go together, and subjects who already have a split keep it.
-      </Text>
-      <SelectionPicker filter={filter} onChange={setFilter} />
       <Group grow gap="xs">
         {Object.entries(SHARES).map(([name, share]) => (
           <OptionalNumber
@@ -108,23 +101,23 @@ export function SplitDialog(start: { filter: FrameFilter }): ReactElement {
           onChange={setSeed}
         />
       </Group>
-      <Checkbox
+      <CheckField
         label="Also reassign subjects who already have a split"
         description="Models that were trained before may then have seen the test subjects."
         checked={again}
-        onChange={(event) => setChoices({ again: event.currentTarget.checked })}
+        onChange={(checked) => setChoices({ again: checked })}
       />
-      <Checkbox
+      <CheckField
         label="Skip the search for near-duplicate pictures"
         description="This is quicker in a large library, but only identical files are then sure to stay together."
         checked={quick}
-        onChange={(event) => setChoices({ quick: event.currentTarget.checked })}
+        onChange={(checked) => setChoices({ quick: checked })}
       />
       {check && (
         <Note>
           {check.title}: {stateText(check)}
         </Note>
       )}
-    </FormDialog>
+    </SelectionDialog>
   );
 }

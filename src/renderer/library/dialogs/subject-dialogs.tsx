@@ -1,14 +1,16 @@
-import { useState, type ReactElement } from 'react';
-import { Autocomplete, Checkbox, Select, Text } from '@mantine/core';
+import { Autocomplete, Select, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { counted } from '../../../core/wording.ts';
+import { announce } from '../../api/actions.ts';
 import { api, trpc, type Outputs, type Subject } from '../../api/client.ts';
-import { announce } from '../../api/use-action.ts';
-import { Facts, Heading, type Fact } from '../../app/facts.tsx';
+import { Facts, type Fact } from '../../app/facts.tsx';
+import { Heading } from '../../app/layout.tsx';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { openDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { subjectOptions } from '../../selection/subject-options.ts';
@@ -65,11 +67,13 @@ export function MergeSubjectsDialog({
     go({ filter: { subjectIds: [intoId!] } });
   };
   return (
-    <FormDialog title={`Merge ${target}`} action="Merge" disabled={!intoId} onSubmit={merge}>
-      <Text size="sm">
-        Use this if one person has several names. Their frames and personal models go to the subject that you
-        choose, who keeps their own split and groups.
-      </Text>
+    <FormDialog
+      title={`Merge ${target}`}
+      action="Merge"
+      disabled={!intoId}
+      onSubmit={merge}
+      intro="Use this if one person has several names. Their frames and personal models go to the subject that you choose, who keeps their own split and groups."
+    >
       <Select
         label="Merge into"
         searchable
@@ -124,7 +128,6 @@ function RemovalFacts({
 
 export function RemoveSubjectDialog({ subject }: { subject: Subject }): ReactElement {
   const { filter, go } = useStudio();
-  const open = useDialog();
   const [keepBackups, setKeepBackups] = useState(false);
   const [started, setStarted] = useState(false);
   const request = { subjectId: subject.id, keepBackups };
@@ -139,7 +142,7 @@ export function RemoveSubjectDialog({ subject }: { subject: Subject }): ReactEle
     setStarted(true);
     const removal = await api.subjects.remove.mutate(request);
     go({ filter: { ...filter, subjectIds: undefined, sequences: undefined } });
-    open(
+    openDialog(
       <ReportDialog title={`Subject ${subject.name} is removed`}>
         <RemovalFacts removal={removal} done />
       </ReportDialog>,
@@ -152,11 +155,8 @@ export function RemoveSubjectDialog({ subject }: { subject: Subject }): ReactEle
       action="Remove"
       disabled={!preview.data}
       onSubmit={remove}
+      intro="This cannot be undone, and importing their dataset again does not bring them back. To set them aside for now, exclude them instead."
     >
-      <Text size="sm">
-        This cannot be undone, and importing their dataset again does not bring them back. To set them aside
-        for now, exclude them instead.
-      </Text>
       <ErrorAlert error={preview.error} />
       {preview.data && <RemovalFacts removal={preview.data} />}
       {Boolean(preview.data?.ownFiles) && (
@@ -164,11 +164,7 @@ export function RemoveSubjectDialog({ subject }: { subject: Subject }): ReactEle
           The recorded, dropped or rendered files are in the library’s folder, and may be the only copies.
         </Text>
       )}
-      <Checkbox
-        label="Keep their labels in the backups"
-        checked={keepBackups}
-        onChange={(event) => setKeepBackups(event.currentTarget.checked)}
-      />
+      <CheckField label="Keep their labels in the backups" checked={keepBackups} onChange={setKeepBackups} />
     </FormDialog>
   );
 }

@@ -1,12 +1,13 @@
-import { useState, type ReactElement } from 'react';
-import { Checkbox, Group, TagsInput, Text, TextInput } from '@mantine/core';
+import { Group, TagsInput, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { synthesisDefaults, type SynthesisOptions } from '../../../contracts/synthesis.ts';
 import { counted } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
-import { freeName, baseName } from '../../app/format.ts';
+import { baseName, freeName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
+import { CheckField, TextField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { MoreOptions } from '../../forms/more-options.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
@@ -69,11 +70,11 @@ export function SynthesisDialog(): ReactElement {
         value={path}
         onChange={setPath}
       />
-      <TextInput
+      <TextField
         label="Dataset name"
         error={taken && 'The library has a dataset of this name.'}
         value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
+        onChange={setName}
       />
       {ANGLES.map(([key, label, description]) => (
         <TagsInput
@@ -100,13 +101,13 @@ export function SynthesisDialog(): ReactElement {
             />
           ))}
         </Group>
-        <Checkbox
+        <CheckField
           label="Even light and a grey background"
-          onChange={(event) => setOptions({ plain: event.currentTarget.checked })}
+          onChange={(checked) => setOptions({ plain: checked })}
         />
-        <Checkbox
+        <CheckField
           label="Fit 68 points, even to meshes that have landmarks"
-          onChange={(event) => setOptions({ lift: event.currentTarget.checked })}
+          onChange={(checked) => setOptions({ lift: checked })}
         />
         <PathField
           label="Folder for the pictures"

@@ -1,14 +1,15 @@
-import { useState, type ReactElement } from 'react';
-import { Button, Checkbox, Group, Table, Text } from '@mantine/core';
+import { Button, Group, Table, Text } from '@mantine/core';
 import { IconTrash } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import { abridged, capitalised } from '../../../core/wording.ts';
+import { announce } from '../../api/actions.ts';
 import { api, trpc, type Outputs } from '../../api/client.ts';
-import { announce } from '../../api/use-action.ts';
 import { formatDateTime } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { openDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { IconButton } from '../../forms/icon-button.tsx';
 import { Confirmation } from '../../forms/prompts.tsx';
@@ -32,25 +33,25 @@ function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => voi
       <Text size="sm">
         The library goes back to {when}. Its present state is backed up first, so you can return to it.
       </Text>
-      <Checkbox
+      <CheckField
         label="Bring back the subjects that were removed since"
         description="This applies only to those whose labels you kept in the backups."
         checked={withRemoved}
-        onChange={(event) => setWithRemoved(event.currentTarget.checked)}
+        onChange={setWithRemoved}
       />
     </FormDialog>
   );
 }
 
 export function BackupsDialog(): ReactElement {
-  const open = useDialog();
   const { data: backups = [], error } = useQuery(trpc.backups.list.queryOptions(undefined, { staleTime: 0 }));
   const creation = useMutation(trpc.backups.create.mutationOptions());
-  const comeBack = (): void => open(<BackupsDialog />);
+  const comeBack = (): void => openDialog(<BackupsDialog />);
 
-  const confirmRestore = (backup: Backup): void => open(<RestoreDialog backup={backup} onClose={comeBack} />);
+  const confirmRestore = (backup: Backup): void =>
+    openDialog(<RestoreDialog backup={backup} onClose={comeBack} />);
   const confirmDeletion = ({ name, createdAt }: Backup): void =>
-    open(
+    openDialog(
       <Confirmation
         destructive
         title="Delete this backup?"

@@ -1,11 +1,11 @@
-import { lazy, Suspense, type ReactElement } from 'react';
 import { Button, Group, List, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { Suspense, lazy, type ReactElement } from 'react';
 import { LABEL_STYLE, OTHER_STYLES } from '../../../core/report/marker-styles.ts';
 import { counted } from '../../../core/wording.ts';
+import { announce } from '../../api/actions.ts';
 import { api, trpc, type Outputs } from '../../api/client.ts';
-import { announce } from '../../api/use-action.ts';
-import { frameName, formatDateTime } from '../../app/format.ts';
+import { formatDateTime, frameName } from '../../app/format.ts';
 import { MarkerIcon } from '../../canvas/marker-icon.tsx';
 import { overlaysOf } from '../../canvas/overlay.ts';
 import { ErrorAlert } from '../../forms/error-alert.tsx';

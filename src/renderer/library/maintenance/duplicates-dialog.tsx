@@ -1,14 +1,15 @@
-import type { ReactElement } from 'react';
-import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { counted } from '../../../core/wording.ts';
+import { runAction } from '../../api/actions.ts';
 import { api, trpc, type FrameSummary } from '../../api/client.ts';
-import { useMutate } from '../../api/use-action.ts';
-import { Heading } from '../../app/facts.tsx';
-import { frameName, baseName } from '../../app/format.ts';
+import { baseName, frameName } from '../../app/format.ts';
+import { Heading, Note } from '../../app/layout.tsx';
 import { Thumbnail } from '../../canvas/thumbnail.tsx';
-import { useDialog } from '../../forms/dialogs.tsx';
+import { openDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
 import { DuplicateSearchDialog } from '../dialogs/check-dialogs.tsx';
@@ -16,9 +17,8 @@ import { DuplicateSearchDialog } from '../dialogs/check-dialogs.tsx';
 const SIDE = 118;
 
 function Copy({ frame }: { frame: FrameSummary }): ReactElement {
-  const act = useMutate();
   const exclude = (on: boolean): void =>
-    act(() =>
+    runAction(() =>
       api.frames.mark.mutate({
         filter: { frameIds: [frame.id], excluded: 'show' },
         mark: { kind: 'excluded', on },
@@ -30,26 +30,23 @@ function Copy({ frame }: { frame: FrameSummary }): ReactElement {
       <Text size="xs" truncate>
         {baseName(frameName(frame))}
       </Text>
-      <Text size="xs" c="dimmed" truncate>
-        {[frame.dataset, frame.subject, frame.split].filter(Boolean).join(' · ')}
-      </Text>
-      <Checkbox
+      <Note truncate>{[frame.dataset, frame.subject, frame.split].filter(Boolean).join(' · ')}</Note>
+      <CheckField
         label="Exclude"
         aria-label={`Exclude ${frameName(frame)}`}
         checked={frame.excluded}
-        onChange={(event) => exclude(event.currentTarget.checked)}
+        onChange={exclude}
       />
     </Stack>
   );
 }
 
 export function DuplicatesDialog(): ReactElement {
-  const open = useDialog();
   const { page, pager } = usePaging(6);
   const { data, error } = useQuery(
     trpc.duplicates.list.queryOptions(page, { placeholderData: keepPreviousData }),
   );
-  const search = (): void => open(<DuplicateSearchDialog filter={{}} />);
+  const search = (): void => openDialog(<DuplicateSearchDialog filter={{}} />);
   return (
     <ReportDialog title="Duplicates" width={820} actions={<Button onClick={search}>Find duplicates…</Button>}>
       <ErrorAlert error={error} />

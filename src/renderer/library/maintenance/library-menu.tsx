@@ -1,11 +1,11 @@
-import type { ReactElement } from 'react';
 import { Badge, Button, Menu } from '@mantine/core';
 import { IconChevronDown } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { counted } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../../forms/dialogs.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { SuspectsDialog } from '../../review/suspects-dialog.tsx';
 import { SampleDialog } from '../../start/sample-dialog.tsx';
@@ -14,19 +14,12 @@ import { BackupsDialog } from './backups-dialog.tsx';
 import { ConflictsDialog } from './conflicts-dialog.tsx';
 import { DuplicatesDialog } from './duplicates-dialog.tsx';
 
-export function LibraryMenu({
-  libraryDir,
-  onShowKeys,
-}: {
-  libraryDir: string;
-  onShowKeys: () => void;
-}): ReactElement {
-  const { showJob } = useStudio();
-  const open = useDialog();
+export function LibraryMenu({ onShowKeys }: { onShowKeys: () => void }): ReactElement {
+  const { libraryDir, showJob } = useStudio();
   const { data: disputed } = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 }));
   const conflicts = disputed ? disputed.total + disputed.schemes.length : 0;
   const merge = (): void =>
-    open(
+    openDialog(
       <PathPrompt
         title="Merge a colleague’s library"
         action="Merge"

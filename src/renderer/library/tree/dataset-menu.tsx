@@ -1,10 +1,10 @@
-import type { ReactElement } from 'react';
 import { Menu } from '@mantine/core';
+import type { ReactElement } from 'react';
 import { counted } from '../../../core/wording.ts';
+import { announce } from '../../api/actions.ts';
 import { api, type Dataset } from '../../api/client.ts';
-import { announce } from '../../api/use-action.ts';
 import { useStudio } from '../../app/studio.tsx';
-import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
 import { CheckDialog } from '../dialogs/check-dialogs.tsx';
@@ -15,12 +15,11 @@ import { SplitDialog } from '../dialogs/split-dialog.tsx';
 
 export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
   const { go, showJob } = useStudio();
-  const open = useDialog();
   const { id: datasetId, name } = dataset;
   const filter = { datasetIds: [datasetId] };
 
   const relink = (): void =>
-    open(
+    openDialog(
       <PathPrompt
         title={`Relink ${name}`}
         action="Relink"

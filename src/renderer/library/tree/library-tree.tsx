@@ -1,4 +1,3 @@
-import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
 import { ActionIcon, Badge, Text, UnstyledButton } from '@mantine/core';
 import {
   IconChevronDown,
@@ -9,9 +8,10 @@ import {
   IconStack2,
   IconUser,
 } from '@tabler/icons-react';
+import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
 import { count } from '../../../core/wording.ts';
 import type { Dataset } from '../../api/client.ts';
-import { Heading } from '../../app/facts.tsx';
+import { Heading } from '../../app/layout.tsx';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogButton } from '../../forms/dialogs.tsx';
 import { MoreMenu } from '../../forms/more-menu.tsx';

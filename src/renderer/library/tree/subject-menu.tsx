@@ -1,19 +1,17 @@
-import type { ReactElement } from 'react';
 import { Menu } from '@mantine/core';
+import type { ReactElement } from 'react';
 import type { Mark } from '../../../contracts/library.ts';
 import { capitalised, counted } from '../../../core/wording.ts';
+import { runAction } from '../../api/actions.ts';
 import { api, type Subject } from '../../api/client.ts';
-import { useMutate } from '../../api/use-action.ts';
-import { DialogItem, useDialog } from '../../forms/dialogs.tsx';
+import { DialogItem, openDialog } from '../../forms/dialogs.tsx';
 import { AdaptDialog } from '../../models/adapt-dialog.tsx';
 import { NextFramesDialog } from '../../review/next-frames-dialog.tsx';
-import { announceMark, MarkDialog } from '../dialogs/mark-dialog.tsx';
+import { MarkDialog, announceMark } from '../dialogs/mark-dialog.tsx';
 import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dialogs.tsx';
 import { markNames } from '../status.tsx';
 
 export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): ReactElement {
-  const open = useDialog();
-  const act = useMutate();
   const only = subjects.length === 1 ? subjects[0] : undefined;
   const target = only ? `subject ${only.name}` : counted(subjects.length, 'subject');
   const excluded = subjects.every((subject) => subject.excluded);
@@ -24,7 +22,7 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
       await api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark }),
     );
   const ask = (kind: 'tag' | 'group' | 'split'): void =>
-    open(<MarkDialog kind={kind} target={target} onMark={put} />);
+    openDialog(<MarkDialog kind={kind} target={target} onMark={put} />);
   return (
     <>
       <Menu.Label maw={260}>{[capitalised(target), ...(only ? markNames(only) : [])].join(' · ')}</Menu.Label>
@@ -35,7 +33,7 @@ export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): Rea
       <Menu.Item onClick={() => ask('tag')}>Tag…</Menu.Item>
       <Menu.Item onClick={() => ask('group')}>Group…</Menu.Item>
       <Menu.Item onClick={() => ask('split')}>Set the split…</Menu.Item>
-      <Menu.Item onClick={() => act(() => put({ kind: 'excluded', on: !excluded }))}>
+      <Menu.Item onClick={() => runAction(() => put({ kind: 'excluded', on: !excluded }))}>
         {excluded ? 'Include again' : 'Exclude'}
       </Menu.Item>
       <Menu.Divider />

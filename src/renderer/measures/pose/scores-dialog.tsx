@@ -1,8 +1,6 @@
-import { useState, type ReactElement } from 'react';
 import {
   Alert,
   Button,
-  Checkbox,
   Group,
   List,
   Loader,
@@ -12,6 +10,7 @@ import {
   Text,
 } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { PoseClass } from '../../../core/head-geometry/angles.ts';
 import { ANGLES, POSE, type Angle } from '../../../core/measures/pose/measure.ts';
@@ -21,8 +20,9 @@ import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
 import { ResultTable } from '../../experiment/report-view.tsx';
-import { useCloseDialog, useDialog } from '../../forms/dialogs.tsx';
+import { openDialog, useCloseDialog } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { ConditionPills } from '../../selection/condition-pills.tsx';
 import { EstimateDialog } from '../estimate-dialog.tsx';
@@ -36,7 +36,6 @@ const METHODS = Object.keys(POSE.methods);
 export function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
   const close = useCloseDialog();
   const { go } = useStudio();
-  const open = useDialog();
   const [filter, setFilter] = useState(start.filter);
   const [shown, setShown] = useState(ALL);
   const [reversed, setReversed] = useState<Angle[]>([]);
@@ -54,9 +53,9 @@ export function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
     go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
   };
   const estimate = (): void =>
-    open(<EstimateDialog measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />);
+    openDialog(<EstimateDialog measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />);
   const save = (): void =>
-    open(
+    openDialog(
       <ReportExportDialog
         title="Export the pose tables"
         newName="pose-report"
@@ -88,11 +87,11 @@ export function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
             onChange={(event) => setIncludeSeen(event.currentTarget.checked)}
           />
           {ANGLES.filter((angle) => methods.some(({ angles }) => angles[angle].count > 0)).map((angle) => (
-            <Checkbox
+            <CheckField
               key={angle}
               label={`Reverse true ${angle}`}
               checked={reversed.includes(angle)}
-              onChange={({ currentTarget: { checked } }) =>
+              onChange={(checked) =>
                 setReversed(ANGLES.filter((one) => (one === angle ? checked : reversed.includes(one))))
               }
             />

@@ -4,7 +4,7 @@ import { POSE_CLASSES } from '../../../core/head-geometry/angles.ts';
 import type { ShownScatter } from '../../../core/models/interface/inspection.ts';
 import type { Axis, Figure, Series } from '../../../core/report/figure.ts';
 import { capitalised, percent } from '../../../core/wording.ts';
-import { Heading } from '../../app/facts.tsx';
+import { Heading } from '../../app/layout.tsx';
 import { classStyle } from '../../canvas/class-styles.ts';
 import { CaptionedChart } from '../../charts/chart.tsx';
 

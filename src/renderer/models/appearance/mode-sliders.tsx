@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, SegmentedControl, Slider, Text } from '@mantine/core';
+import { Button, Group, SegmentedControl, Slider, Text } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
 import { faceTriangles } from '../../../core/models/aam/mesh.ts';
 import { synthesise } from '../../../core/models/aam/synthesise.ts';
@@ -6,6 +6,7 @@ import type { ShownView } from '../../../core/models/interface/inspection.ts';
 import { pointAt } from '../../../core/shapes/shape.ts';
 import { capitalised } from '../../../core/wording.ts';
 import { Section } from '../../app/layout.tsx';
+import { CheckField } from '../../forms/fields.tsx';
 import { Pixels } from '../../inspect/drawing.tsx';
 
 const SIZE = 300;
@@ -58,11 +59,7 @@ export function ModeSliders({ views }: { views: ShownView[] }): ReactElement {
               value={name}
               onChange={setName}
             />
-            <Checkbox
-              label="Mesh"
-              checked={showsMesh}
-              onChange={(event) => setShowsMesh(event.currentTarget.checked)}
-            />
+            <CheckField label="Mesh" checked={showsMesh} onChange={setShowsMesh} />
             <Button
               variant="subtle"
               ml="auto"
