@@ -1,7 +1,7 @@
-import { createContext, use, type ReactElement, type ReactNode } from 'react';
-import { ActionIcon, Button, Tooltip, type ButtonProps } from '@mantine/core';
-import type { Icon } from '@tabler/icons-react';
+import { Button, Tooltip, type ButtonProps } from '@mantine/core';
+import { createContext, use, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { useStore } from '../app/store.ts';
+import { IconButton } from '../forms/icon-button.tsx';
 import { canRun, type Action, type ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
 import type { EditorState } from './editor.ts';
@@ -32,29 +32,20 @@ export function keyOf({ keys }: Action): string {
 
 export function ActionIconButton({
   action,
-  icon: Glyph,
-  about,
-}: {
-  action: Action;
-  icon: Icon;
-  /** What it would act on. */
-  about?: string | null;
-}): ReactElement {
+  ...look
+}: { action: Action } & Pick<ComponentProps<typeof IconButton>, 'icon' | 'about'>): ReactElement {
   const { isOn, ...button } = useActionState(action);
+  const repeats = action.repeats || action === actions.undo || action === actions.redo;
   return (
-    <Tooltip label={`${action.label}${about ? ` “${about}”` : ''} (${keyOf(action)})`}>
-      <ActionIcon
-        className="action"
-        variant={isOn ? 'light' : 'subtle'}
-        color={isOn ? undefined : 'gray'}
-        aria-label={action.label}
-        data-repeats={action.repeats || action === actions.undo || action === actions.redo || undefined}
-        aria-pressed={isOn}
-        {...button}
-      >
-        <Glyph size={16} />
-      </ActionIcon>
-    </Tooltip>
+    <IconButton
+      className="action"
+      label={action.label}
+      keys={keyOf(action)}
+      data-repeats={repeats || undefined}
+      aria-pressed={isOn}
+      {...look}
+      {...button}
+    />
   );
 }
 

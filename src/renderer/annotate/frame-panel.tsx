@@ -134,7 +134,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
     );
 
   return (
-    <div className="details" inert={!current}>
+    <div className="ruled" inert={!current}>
       {frame.predictions.length > 0 && (
         <Section title="Runs">
           {frame.predictions.map(({ runId, run, faces }) => (

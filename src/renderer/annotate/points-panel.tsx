@@ -100,7 +100,7 @@ function PointList(): ReactElement {
 
 export function PointsPanel(): ReactElement {
   return (
-    <section className="column points-panel" aria-label="Points">
+    <section className="column ruled points-panel" aria-label="Points">
       <div className="section">
         <Faces />
         <Group gap={0} wrap="nowrap">

@@ -9,7 +9,7 @@ import { trpc, type Run } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { openDialog } from '../forms/dialogs.tsx';
+import { DialogButton, openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
@@ -76,12 +76,6 @@ function Scored({
 
 function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
   const { filter } = useStudio();
-  const actions: [string, () => void][] = [
-    ['Adapt to a subject…', () => openDialog(<AdaptDialog />)],
-    ['Track…', () => openDialog(<TrackDialog filter={filter} />)],
-    ['Import results…', () => openDialog(<ResultsDialog />)],
-    ['Two people’s labels…', onPeople],
-  ];
   return (
     <Empty
       icon={IconChartLine}
@@ -89,11 +83,18 @@ function NoRuns({ onPeople }: { onPeople: () => void }): ReactElement {
       text="A run is what a model, or another tool, found in some frames. Adapting a model to a subject makes two: one before, and one after."
     >
       <SimpleGrid cols={2} spacing="xs">
-        {actions.map(([label, onClick], index) => (
-          <Button key={label} size="sm" variant={index ? 'default' : 'filled'} onClick={onClick}>
-            {label}
-          </Button>
-        ))}
+        <DialogButton size="sm" dialog={<AdaptDialog />}>
+          Adapt to a subject…
+        </DialogButton>
+        <DialogButton size="sm" variant="default" dialog={<TrackDialog filter={filter} />}>
+          Track…
+        </DialogButton>
+        <DialogButton size="sm" variant="default" dialog={<ResultsDialog />}>
+          Import results…
+        </DialogButton>
+        <Button size="sm" variant="default" onClick={onPeople}>
+          Two people’s labels…
+        </Button>
       </SimpleGrid>
     </Empty>
   );
@@ -105,12 +106,12 @@ function Screen({ runs }: { runs: readonly Run[] }): ReactElement {
   const chosenIds = chosen.map(({ id }) => id);
   const [settings, change] = useCompareSettings(libraryDir, chosenIds);
   const authors = chosen.length === 0 ? settings.authors : undefined;
-  const compareAuthors = (pair: [string, string]): void => {
-    change({ authors: pair, runIds: [] });
-    go({ runIds: [] });
+  const compare = (ids: number[], pair?: [string, string]): void => {
+    change({ authors: pair, runIds: ids });
+    go({ runIds: ids });
   };
   const onPeople = (): void =>
-    openDialog(<PeopleDialog authors={settings.authors} onChoose={compareAuthors} />);
+    openDialog(<PeopleDialog authors={settings.authors} onChoose={(pair) => compare([], pair)} />);
   if (runs.length === 0 && !authors) return <NoRuns onPeople={onPeople} />;
   const request: ComparisonRequest = {
     runIds: chosenIds,
@@ -123,17 +124,10 @@ function Screen({ runs }: { runs: readonly Run[] }): ReactElement {
       <RunList
         runs={runs}
         chosen={chosen}
-        authors={authors}
-        filter={settings.filter}
-        includeSeen={settings.includeSeen}
-        onIncludeSeen={(includeSeen) => change({ includeSeen })}
-        onChoose={(next) => {
-          const ids = next.map(({ id }) => id);
-          change({ authors: undefined, runIds: ids });
-          go({ runIds: ids });
-        }}
+        request={request}
+        change={change}
+        onChoose={(next) => compare(next.map(({ id }) => id))}
         onPeople={onPeople}
-        onFilter={(filter) => change({ filter })}
       />
       {chosen.length > 0 || authors ? (
         <Scored key={JSON.stringify(request)} request={request} settings={settings} change={change} />

@@ -2,17 +2,11 @@ import { Alert, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
-import {
-  groupingName,
-  type ComparisonRequest,
-  type Grouping,
-  type ResultsRequest,
-} from '../../contracts/comparison.ts';
+import type { ResultsRequest } from '../../contracts/comparison.ts';
 import { counted } from '../../core/wording.ts';
 import { api, trpc } from '../api/client.ts';
 import { baseName } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
-import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { CheckField, FieldRow, OptionalSelect, SelectField, TextField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -127,22 +121,5 @@ export function PeopleDialog({ authors, onChoose }: PeopleProps): ReactElement {
       {field(0, 'Reference')}
       {field(1, 'Scored against it')}
     </FormDialog>
-  );
-}
-
-interface ReportProps {
-  request: ComparisonRequest;
-  by: Grouping | undefined;
-}
-
-export function ExportReportDialog({ request, by }: ReportProps): ReactElement {
-  const groupings: Grouping[] = [{ kind: 'subject' }, { kind: 'head-yaw' }, ...(by ? [by] : [])];
-  return (
-    <ReportExportDialog
-      title="Export tables and curves"
-      newName="comparison"
-      note={`Broken down by ${groupings.map(groupingName).join(' and by ')}.`}
-      write={(target) => api.compare.export.mutate({ ...request, ...target, groupings })}
-    />
   );
 }

@@ -1,5 +1,4 @@
-import { useMemo, type ReactElement } from 'react';
-import { Group, Pill, Text, UnstyledButton } from '@mantine/core';
+import { Group, Text, UnstyledButton } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import {
   IconLayoutColumns,
@@ -9,8 +8,9 @@ import {
   IconZoomCancel,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useMemo, type ReactElement } from 'react';
 import type { ComparedSources } from '../../contracts/comparison.ts';
-import { formatError, METRIC_NAMES } from '../../core/metrics/error-metrics.ts';
+import { METRIC_NAMES, formatError } from '../../core/metrics/error-metrics.ts';
 import { clamp } from '../../core/numbers.ts';
 import { withUnit } from '../../core/report/score-text.ts';
 import { counted } from '../../core/wording.ts';
@@ -24,6 +24,7 @@ import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
+import { RemovablePill } from '../selection/condition-pills.tsx';
 import type { ComparisonProps } from './compare-state.ts';
 import { FrameComparison } from './frame-comparison.tsx';
 
@@ -54,36 +55,24 @@ function StripCell({ sources, frameId, legend, current, onClick }: CellProps): R
   );
 }
 
-function PickPills({
-  browsing: { range, row, source },
-  browse,
-  settings: { metric },
-  legend,
-}: ComparisonProps): ReactElement[] {
+function PickPills({ browsing, browse, settings: { metric }, legend }: ComparisonProps): ReactElement {
+  const { range, row, source } = browsing;
   const whose = source === undefined ? '' : `${legend[source]!.short}: `;
   const rangeText =
     range &&
     (range.to === undefined
       ? `${withUnit(range.from, metric, 1)} and over, or not found`
       : `${formatError(range.from, metric, 1)} to ${withUnit(range.to, metric, 1)}`);
-  const pills = [
-    [row?.name, () => browse({ row: undefined })],
-    [rangeText && `${whose}${METRIC_NAMES[metric]} ${rangeText}`, () => browse({ range: undefined })],
-  ] as const;
-  return pills.flatMap(([text, onRemove], i) =>
-    text === undefined ? (
-      []
-    ) : (
-      <Pill
-        key={i}
-        withRemoveButton
-        bg="var(--mantine-primary-color-light)"
-        removeButtonProps={{ 'aria-label': `Remove “${text}”`, 'aria-hidden': false, tabIndex: 0 }}
-        onRemove={onRemove}
-      >
-        {text}
-      </Pill>
-    ),
+  return (
+    <>
+      {row && <RemovablePill text={row.name} onRemove={() => browse({ row: undefined })} />}
+      {range && (
+        <RemovablePill
+          text={`${whose}${METRIC_NAMES[metric]} ${rangeText}`}
+          onRemove={() => browse({ range: undefined })}
+        />
+      )}
+    </>
   );
 }
 
@@ -129,10 +118,7 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
     PageUp: () => browse({ index: within(index - cells) }),
     Escape: () => narrowed && browse({ range: undefined, row: undefined }),
   });
-  const pressed = (on: boolean): object => ({
-    'aria-pressed': on,
-    ...(on && { variant: 'light', color: 'indigo' }),
-  });
+
   const stepper = (
     <Stepper
       index={index}
@@ -148,7 +134,7 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
         keys="S"
         icon={IconLayoutColumns}
         onClick={toggleSides}
-        {...pressed(settings.sideBySide)}
+        aria-pressed={settings.sideBySide}
       />
     </Group>
   );
@@ -163,7 +149,7 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
           text="Pick another range, or press Escape to see all faces."
         />
       )}
-      <section className="panel" aria-label="Faces" style={{ borderTop: '1px solid var(--line)' }}>
+      <section className="panel ruled" aria-label="Faces">
         <ErrorAlert error={ranked ? picked.error : null} />
         <Group gap={6} wrap="nowrap" px={10} pt={2} h={32}>
           <Text size="xs" className="figures" component="output">
@@ -186,7 +172,7 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
             icon={IconSortDescending}
             disabled={narrowed}
             onClick={toggleOrder}
-            {...pressed(settings.worstFirst)}
+            aria-pressed={settings.worstFirst}
           />
         </Group>
         <div ref={strip} className="compare-strip">

@@ -39,15 +39,8 @@ function confidenceNote({ faces }: Outputs['compare']['frame']['runs'][number]):
   return values.length > 0 ? ` · confidence ${values.join(', ')}` : '';
 }
 
-export function FrameComparison({
-  request,
-  comparison,
-  legend,
-  settings,
-  frameId,
-  stepper,
-  tools,
-}: Props): ReactElement {
+export function FrameComparison(props: Props): ReactElement {
+  const { request, comparison, legend, settings, frameId, stepper, tools } = props;
   const [hidden, setHidden] = useState<string[]>([]);
   const shared = useSharedView();
   const { runIds, authors } = request;

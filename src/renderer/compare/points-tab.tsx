@@ -1,4 +1,4 @@
-import { Table, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { normalisingLengthName } from '../../core/metrics/face-error.ts';
 import { mean } from '../../core/numbers.ts';
@@ -7,6 +7,8 @@ import { schemeById } from '../../core/shapes/schemes.ts';
 import { capitalised, counted, percent } from '../../core/wording.ts';
 import { Small } from '../app/layout.tsx';
 import { ColourBar, ErrorMap, type ColourScale } from '../charts/error-map.tsx';
+import { FigureTable } from '../charts/figure-table.tsx';
+import { shapeOf } from '../schemes/templates.ts';
 import type { ComparisonProps } from './compare-state.ts';
 import { SourceName } from './source-name.tsx';
 
@@ -21,7 +23,7 @@ function known(values: readonly (number | null)[]): number[] {
 export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: ComparisonProps): ReactElement {
   const { errors } = byPoint;
   const scheme = schemeById(byPoint.scheme);
-  const shape = Float64Array.from(byPoint.shape, (value) => value ?? NaN);
+  const shape = shapeOf(byPoint.shape);
   const { paired: faces, leftOut } = paired.nme;
   if (faces === 0) {
     return (
@@ -59,7 +61,7 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
   ];
   const parts = scheme.parts.flatMap(({ name, points }) => {
     const own = errors.map((all) => known(points.map((point) => all[point] ?? null)));
-    return own[0]!.length ? { name, means: own.map(mean) } : [];
+    return own[0]!.length ? [[capitalised(name), ...own.map((values) => percent(mean(values)))]] : [];
   });
   return (
     <section className="section">
@@ -87,34 +89,16 @@ export function PointsTab({ comparison: { byPoint, paired, runs }, legend }: Com
         ))}
       </div>
       {parts.length > 0 && (
-        <Table aria-label="Error by part" verticalSpacing={2} layout="fixed">
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Th scope="col" w={120}>
-                Part
-              </Table.Th>
-              {legend.map((entry, i) => (
-                <Table.Th key={i} scope="col" ta="right">
-                  <SourceName {...entry} />
-                </Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {parts.map(({ name, means }, row) => (
-              <Table.Tr key={row}>
-                <Table.Th scope="row" fw={400} className="wraps">
-                  {capitalised(name)}
-                </Table.Th>
-                {means.map((mean, i) => (
-                  <Table.Td key={i} ta="right" className="figures">
-                    {percent(mean)}
-                  </Table.Td>
-                ))}
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
+        <FigureTable
+          aria-label="Error by part"
+          layout="fixed"
+          corner={{ children: 'Part', w: 120 }}
+          columns={legend.map((entry, i) => (
+            <SourceName key={i} {...entry} />
+          ))}
+          rows={parts}
+          rowHeading={{ fw: 400, className: 'wraps' }}
+        />
       )}
     </section>
   );

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Menu, Pill, Stack, Switch, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Menu, Stack, Switch, Text } from '@mantine/core';
 import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
@@ -9,7 +9,7 @@ import { count, counted } from '../../core/wording.ts';
 import { runAction } from '../api/actions.ts';
 import { api, type Run } from '../api/client.ts';
 import { formatDateTime } from '../app/format.ts';
-import { Heading } from '../app/layout.tsx';
+import { SideList } from '../app/side-list.tsx';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
 import { DialogItem, openDialog } from '../forms/dialogs.tsx';
 import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
@@ -17,9 +17,9 @@ import { MoreMenu } from '../forms/more-menu.tsx';
 import { ExportDialog } from '../library/dialogs/export-dialog.tsx';
 import { acceptRun } from '../models/accept-run.ts';
 import { RunDialog } from '../models/run-dialog.tsx';
-import { ConditionPills } from '../selection/condition-pills.tsx';
+import { ConditionPills, RemovablePill } from '../selection/condition-pills.tsx';
 import { SelectionDialog } from '../selection/selection-picker.tsx';
-import { legendOf, methodName, withRun } from './compare-state.ts';
+import { legendOf, methodName, withRun, type ComparisonProps } from './compare-state.ts';
 import { ResultsDialog } from './dialogs.tsx';
 
 function RunMenu({ run, onBaseline }: { run: Run; onBaseline: (() => void) | undefined }): ReactElement {
@@ -53,31 +53,18 @@ function progressText({ frames, total, complete }: Run): string {
     : `${count(frames)} of ${counted(total, 'frame')}`;
 }
 
-interface Props {
+interface Props extends Pick<ComparisonProps, 'request' | 'change'> {
   runs: readonly Run[];
   chosen: readonly Run[];
-  authors: [string, string] | undefined;
-  filter: FrameFilter;
-  includeSeen: boolean;
-  onIncludeSeen: (includeSeen: boolean) => void;
   onChoose: (chosen: Run[]) => void;
   onPeople: () => void;
-  onFilter: (filter: FrameFilter) => void;
 }
 
 const ACTION_BUTTON = { variant: 'subtle', color: 'gray', justify: 'flex-start', fw: 500, px: 6 };
 
-export function RunList({
-  runs,
-  chosen,
-  authors,
-  filter,
-  includeSeen,
-  onIncludeSeen,
-  onChoose,
-  onPeople,
-  onFilter,
-}: Props): ReactElement {
+export function RunList({ runs, chosen, request, change, onChoose, onPeople }: Props): ReactElement {
+  const { authors, filter, includeSeen } = request;
+  const onFilter = (next: FrameFilter): void => change({ filter: next });
   const legend = legendOf(chosen.map((run) => ({ name: run.name, kind: runKind(run), run })));
   const row = (run: Run): ReactElement => {
     const place = chosen.indexOf(run);
@@ -102,12 +89,9 @@ export function RunList({
     );
   };
   return (
-    <nav className="side" style={{ width: 220 }} aria-label="Runs">
-      <div className="bar">
-        <Heading>Runs</Heading>
-      </div>
+    <SideList title="Runs" style={{ width: 220 }}>
       <div className="scrolls">{runs.map(row)}</div>
-      <Stack gap={0} p={6} style={{ borderTop: '1px solid var(--line)' }}>
+      <Stack gap={0} p={6} className="ruled">
         <Button
           {...ACTION_BUTTON}
           leftSection={<IconFileImport size={15} />}
@@ -143,20 +127,15 @@ export function RunList({
         </Button>
         <Group gap={4} px={6}>
           {(filter.datasetIds ?? filter.subjectIds) && (
-            <Pill
-              withRemoveButton
-              bg="var(--mantine-primary-color-light)"
-              removeButtonProps={{
-                'aria-label': 'Use all datasets and subjects',
-                'aria-hidden': false,
-                tabIndex: 0,
-              }}
+            <RemovablePill
+              label="Use all datasets and subjects"
+              text={
+                filter.subjectIds
+                  ? counted(filter.subjectIds.length, 'subject')
+                  : counted(filter.datasetIds!.length, 'dataset')
+              }
               onRemove={() => onFilter({ ...filter, datasetIds: undefined, subjectIds: undefined })}
-            >
-              {filter.subjectIds
-                ? counted(filter.subjectIds.length, 'subject')
-                : counted(filter.datasetIds!.length, 'dataset')}
-            </Pill>
+            />
           )}
           <ConditionPills filter={filter} onChange={onFilter} />
         </Group>
@@ -166,10 +145,10 @@ export function RunList({
             size="xs"
             label={INCLUDE_SEEN_LABEL}
             checked={includeSeen}
-            onChange={(event) => onIncludeSeen(event.currentTarget.checked)}
+            onChange={(event) => change({ includeSeen: event.currentTarget.checked })}
           />
         )}
       </Stack>
-    </nav>
+    </SideList>
   );
 }

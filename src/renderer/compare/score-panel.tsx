@@ -1,17 +1,19 @@
 import { Alert, Group, SegmentedControl, Tabs, Text } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { memo, type ReactElement } from 'react';
+import { groupingName, type Grouping } from '../../contracts/comparison.ts';
 import { errorMetrics, type ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { availableMetrics } from '../../core/metrics/scores.ts';
 import { capitalised, counted } from '../../core/wording.ts';
+import { api } from '../api/client.ts';
 import { Small } from '../app/layout.tsx';
+import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { Breakdown, GroupsTab, useGroupings } from './breakdown.tsx';
 import { TABS, type CompareSettings, type ComparisonProps } from './compare-state.ts';
 import { CorrectionsTab } from './corrections-tab.tsx';
-import { ExportReportDialog } from './dialogs.tsx';
 import { PointsTab } from './points-tab.tsx';
 import { ScoresTab } from './scores-tab.tsx';
 import { YawTab } from './yaw-tab.tsx';
@@ -32,6 +34,21 @@ function Panel(props: ComparisonProps): ReactElement {
   const { faces, points } = comparison.runs[0]!.scores;
   const groupings = useGroupings(props);
   const usable = availableMetrics(comparison.runs);
+  const exportReport = (): void => {
+    const by: Grouping[] = [
+      { kind: 'subject' },
+      { kind: 'head-yaw' },
+      ...(groupings.chosen ? [groupings.chosen] : []),
+    ];
+    openDialog(
+      <ReportExportDialog
+        title="Export tables and curves"
+        newName="comparison"
+        note={`Broken down by ${by.map(groupingName).join(' and by ')}.`}
+        write={(target) => api.compare.export.mutate({ ...request, ...target, groupings: by })}
+      />,
+    );
+  };
   const setMetric = (metric: ErrorMetric): void => {
     change({ metric });
     // A range is in the units of the metric that it was picked on.
@@ -61,7 +78,7 @@ function Panel(props: ComparisonProps): ReactElement {
             style={{ marginLeft: 'auto' }}
             label="Export tables and curves"
             icon={IconDownload}
-            onClick={() => openDialog(<ExportReportDialog request={request} by={groupings.chosen} />)}
+            onClick={exportReport}
           />
         </Group>
         {settings.tab !== 'corrections' && (

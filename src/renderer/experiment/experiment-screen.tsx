@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { api, trpc } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
-import { Heading } from '../app/layout.tsx';
+import { SideList } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
@@ -70,13 +70,9 @@ export function ExperimentScreen(): ReactElement {
     openDialog(<ExperimentDialog start={start} onStarted={onStarted} />);
   return (
     <>
-      <nav className="side" aria-label="Experiments">
-        <div className="bar">
-          <Heading>Experiments</Heading>
-          <Button onClick={() => ask({ filter })}>New…</Button>
-        </div>
+      <SideList title="Experiments" tools={<Button onClick={() => ask({ filter })}>New…</Button>}>
         <ExperimentList experiments={experiments} shown={shown} onChoose={setChosen} />
-      </nav>
+      </SideList>
       {shown ? (
         <Results experimentId={shown.id} onRepeat={() => ask({ ...shown, ...shown.refs })} />
       ) : (

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Text, UnstyledButton } from '@mantine/core';
+import { Button, Group, Modal, Stack } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { IconArrowUp, IconFile, IconFolder, IconHome } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
@@ -7,6 +7,7 @@ import type { PickRequest } from '../../contracts/file-choice.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
 import { Note } from '../app/layout.tsx';
+import { ListRow } from '../app/side-list.tsx';
 import { ErrorAlert } from './error-alert.tsx';
 import { TextField } from './fields.tsx';
 import { IconButton } from './icon-button.tsx';
@@ -61,17 +62,11 @@ export function FileBrowser({ request: { title, kind, extensions }, onDone }: Pr
             {({ name, path }, index) => {
               const isFolder = index < listing!.folders.length;
               return (
-                <div className="item">
-                  <UnstyledButton
-                    className="item-main"
-                    onClick={() => (isFolder ? enter(path) : onDone(path))}
-                  >
-                    {isFolder ? <IconFolder size={16} /> : <IconFile size={16} />}
-                    <Text inherit truncate>
-                      {name}
-                    </Text>
-                  </UnstyledButton>
-                </div>
+                <ListRow
+                  name={name}
+                  before={isFolder ? <IconFolder size={16} /> : <IconFile size={16} />}
+                  onClick={() => (isFolder ? enter(path) : onDone(path))}
+                />
               );
             }}
           </VirtualList>

@@ -1,5 +1,5 @@
 import './inspect.css';
-import { Button, Select } from '@mantine/core';
+import { Button, Select, Stack } from '@mantine/core';
 import { IconPhotoOff, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState, type ReactElement } from 'react';
@@ -7,13 +7,16 @@ import { clamp } from '../../core/numbers.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { api } from '../api/client.ts';
 import { Empty } from '../app/empty.tsx';
+import { frameName } from '../app/format.ts';
+import { ListRow } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
+import { Stepper } from '../canvas/stepper.tsx';
+import { Thumbnail } from '../canvas/thumbnail.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { TextField } from '../forms/fields.tsx';
 import { ModelField, findModel, useModel, useModelsThat } from '../models/model-field.tsx';
 import { releasingKeys } from '../schemes/focus.ts';
 import { FitInspector } from './fit-inspector.tsx';
-import { FrameChooser } from './frame-chooser.tsx';
 
 /** The largest J that the thesis tries. */
 const MAX_REPEATS = 8;
@@ -54,6 +57,8 @@ export function InspectScreen(): ReactElement {
   useEffect(() => {
     if (moved) go({ frameIndex: place, frameId });
   }, [moved, go, place, frameId]);
+  const show = (chosen: number): void =>
+    search.text ? setSearch({ ...search, index: chosen }) : go({ frameIndex: chosen, frameId: undefined });
 
   return (
     <>
@@ -77,16 +82,28 @@ export function InspectScreen(): ReactElement {
         </div>
         <ErrorAlert error={error} />
         {page && frame && (
-          <FrameChooser
-            {...page}
-            shown={frame}
-            index={index}
-            onIndex={(chosen) =>
-              search.text
-                ? setSearch({ ...search, index: chosen })
-                : go({ frameIndex: chosen, frameId: undefined })
-            }
-          />
+          <>
+            <Stack align="center" gap={4} pb={4} flex="none">
+              <Thumbnail frame={frame} side={166} />
+              <Stepper
+                index={index}
+                total={page.total}
+                onStep={(by) => show(clamp(index + by, 0, page.total - 1))}
+              />
+            </Stack>
+            <section className="scrolls ruled" aria-label="Frames">
+              {page.frames.map((one, i) => (
+                <ListRow
+                  key={one.id}
+                  name={frameName(one)}
+                  active={one === frame}
+                  revealed={one === frame}
+                  tabIndex={one === frame ? 0 : -1}
+                  onClick={() => show(page.offset + i)}
+                />
+              ))}
+            </section>
+          </>
         )}
       </nav>
       {total === 0 ? (

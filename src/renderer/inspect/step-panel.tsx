@@ -4,7 +4,7 @@ import type { Start } from '../../core/models/interface/inspection.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
 import { capitalised, percent } from '../../core/wording.ts';
 import { Facts } from '../app/facts.tsx';
-import { Heading, Note } from '../app/layout.tsx';
+import { Note, Section } from '../app/layout.tsx';
 import { reveal } from '../schemes/focus.ts';
 import { shapeOf } from '../schemes/templates.ts';
 import { indexed, stepName, type Inspected, type Step, type Trace } from './inspected.ts';
@@ -74,8 +74,7 @@ export function StepPanel({
             : missing}
         </Note>
       </section>
-      <div className="section step-facts">
-        <Heading>Stage {shown.reader + 1} sees</Heading>
+      <Section title={`Stage ${shown.reader + 1} sees`} className="section step-facts">
         <Facts
           labelWidth={76}
           facts={[
@@ -87,9 +86,8 @@ export function StepPanel({
             ['Patches', `${stage.points.length} of ${scheme.pointCount} points`],
           ]}
         />
-      </div>
-      <div className="section">
-        <Heading>This fit</Heading>
+      </Section>
+      <Section title="This fit">
         <Facts
           labelWidth={76}
           facts={[
@@ -103,7 +101,7 @@ export function StepPanel({
             ['Confidence', trace.confidence.toFixed(2)],
           ]}
         />
-      </div>
+      </Section>
     </>
   );
 }

@@ -4,7 +4,7 @@ import { useState, type ReactElement } from 'react';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Empty } from '../app/empty.tsx';
-import { Heading } from '../app/layout.tsx';
+import { Section } from '../app/layout.tsx';
 import { SelectField } from '../forms/fields.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
@@ -69,10 +69,9 @@ export function LiveScreen(): ReactElement {
               <ResetPeriodField method={online.method} value={resetPeriod} onChange={setResetPeriod} />
             )}
           </div>
-          <div className="section">
-            <Heading>Record into the library</Heading>
+          <Section title="Record into the library">
             <Recorder ready={Boolean(stream)} recording={stream && recording} onChange={setRecording} />
-          </div>
+          </Section>
         </div>
       </nav>
       <LiveStage

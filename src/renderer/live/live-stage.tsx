@@ -3,7 +3,7 @@ import { useSetState, useThrottledValue } from '@mantine/hooks';
 import { memo, type ReactElement, type ReactNode } from 'react';
 import { counted } from '../../core/wording.ts';
 import { Facts, type Fact } from '../app/facts.tsx';
-import { Heading } from '../app/layout.tsx';
+import { Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { confidenceText } from '../canvas/confidence.ts';
 import { MarkerIcon } from '../canvas/marker-icon.tsx';
@@ -42,8 +42,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
   const recorded = live?.recorded;
   return (
     <aside className="side right" aria-label="Live results">
-      <div className="section">
-        <Heading>Show</Heading>
+      <Section title="Show">
         {(['generic', 'adaptive', 'axes'] as const).map((layer) => (
           <CheckField
             key={layer}
@@ -56,16 +55,14 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
             onChange={(checked) => setShown({ [layer]: checked })}
           />
         ))}
-      </div>
+      </Section>
       {running && live && !live.stalled && (
-        <div className="section figures">
-          <Heading>Now</Heading>
+        <Section title="Now" className="section figures">
           <Facts facts={factsOf(live)} labelWidth={120} />
-        </div>
+        </Section>
       )}
       {recorded && (
-        <div className="section">
-          <Heading>Recorded</Heading>
+        <Section title="Recorded">
           <Text size="xs" className="wraps">
             {counted(recorded.frames, 'frame')} saved in {recorded.name}
           </Text>
@@ -75,7 +72,7 @@ const Readout = memo(function Readout({ live, running, shown, setShown }: Readou
           >
             Open in the library
           </Button>
-        </div>
+        </Section>
       )}
     </aside>
   );

@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import { Table } from '@mantine/core';
 import type { Measure } from '../../core/measures/interface/measure.ts';
 import { faceAt, valuesOfNoFace, type Values } from '../../core/measures/interface/measured-face.ts';
 import { measures, methodsOf, ofMethod } from '../../core/measures/registry.ts';
@@ -9,7 +8,8 @@ import { useAnnotate, useEditor } from '../annotate/action-buttons.tsx';
 import type { FrameSummary } from '../api/client.ts';
 import { Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
-import { boxOfFace, POINTS, trueValues, valuesFromPoints, valueText } from './readings.ts';
+import { FigureTable } from '../charts/figure-table.tsx';
+import { POINTS, boxOfFace, trueValues, valueText, valuesFromPoints } from './readings.ts';
 
 type Row = [name: string, values: Values | undefined];
 
@@ -39,32 +39,22 @@ function MeasureTable({ measure: { label, fields }, rows }: { measure: Measure; 
       {rows.length === 0 ? (
         <span className="measure-note">None yet. Place a face, or estimate {label} in the library.</span>
       ) : (
-        <Table fz={11} verticalSpacing={1} horizontalSpacing={2} withRowBorders={false} className="figures">
-          <Table.Thead c="dimmed">
-            <Table.Tr>
-              <Table.Td />
-              {fields.map(({ name }) => (
-                <Table.Th key={name} scope="col" ta="right" fw={400}>
-                  {capitalised(name)}
-                </Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody ta="right">
-            {rows.map(([name, values]) => (
-              <Table.Tr key={name}>
-                <Table.Th scope="row" fw={500}>
-                  {name}
-                </Table.Th>
-                {fields.map((field) => (
-                  <Table.Td key={field.name} w={'classes' in field ? 70 : undefined}>
-                    {valueText(field, values![field.name])}
-                  </Table.Td>
-                ))}
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
+        <FigureTable
+          fz={11}
+          verticalSpacing={1}
+          horizontalSpacing={2}
+          withRowBorders={false}
+          className="figures"
+          columns={fields.map(({ name }) => ({ children: capitalised(name), fw: 400, c: 'dimmed' }))}
+          rows={rows.map(([name, values]) => [
+            name,
+            ...fields.map((field) => ({
+              children: valueText(field, values![field.name]),
+              w: 'classes' in field ? 70 : undefined,
+            })),
+          ])}
+          rowHeading={{ fw: 500 }}
+        />
       )}
     </Section>
   );

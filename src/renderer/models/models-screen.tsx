@@ -1,9 +1,9 @@
-import { Text, UnstyledButton } from '@mantine/core';
 import { IconFileImport } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { Fragment, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { api, trpc } from '../api/client.ts';
-import { Heading, Note } from '../app/layout.tsx';
+import { Note } from '../app/layout.tsx';
+import { ListRow, RowGroup, SideList } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { DialogButton, openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -29,39 +29,32 @@ export function ModelsScreen(): ReactElement {
     );
   return (
     <>
-      <nav className="side" aria-label="Models">
-        <div className="bar">
-          <Heading>Models</Heading>
-          <IconButton label="Add a model file" icon={IconFileImport} onClick={add} />
-          <DialogButton dialog={<TrainDialog filter={filter} />}>Train…</DialogButton>
-        </div>
+      <SideList
+        title="Models"
+        tools={
+          <>
+            <IconButton label="Add a model file" icon={IconFileImport} onClick={add} />
+            <DialogButton dialog={<TrainDialog filter={filter} />}>Train…</DialogButton>
+          </>
+        }
+      >
         <div className="scrolls">
           {modelGroups(models).map(({ group, members }) => (
-            <Fragment key={group}>
-              <Note px={10} pt={10} pb={2}>
-                {group}
-              </Note>
+            <RowGroup key={group} title={group}>
               {members.map((model) => (
-                <div key={model.ref} className="item" data-active={model === shown}>
-                  <UnstyledButton
-                    className="item-main"
-                    pr={6}
-                    aria-pressed={model === shown}
-                    onClick={() => go({ model: model.ref })}
-                  >
-                    <Text inherit truncate flex={1} fw={500} title={model.name}>
-                      {model.name}
-                    </Text>
-                    <Text inherit c="dimmed">
-                      {model.rolledBack ? 'rolled back' : model.card.scheme}
-                    </Text>
-                  </UnstyledButton>
-                </div>
+                <ListRow
+                  key={model.ref}
+                  bold
+                  name={model.name}
+                  active={model === shown}
+                  after={<Note>{model.rolledBack ? 'rolled back' : model.card.scheme}</Note>}
+                  onClick={() => go({ model: model.ref })}
+                />
               ))}
-            </Fragment>
+            </RowGroup>
           ))}
         </div>
-      </nav>
+      </SideList>
       <div className="column">
         <ErrorAlert error={error} />
         {shown && <ModelCard model={shown} />}

@@ -25,9 +25,9 @@ export function PersonaliseDialog(start: Pick<Choices, 'filter' | 'model'>): Rea
   const { showJob } = useStudio();
   const [choices, choose] = useSetState<Choices>({ ...start, method: 'auto', compare: false });
   const [opium, setOpium] = useSetState<OpiumChoices>({});
-  const { filter, labels, compare } = choices;
+  const { filter, method, labels, compare } = choices;
   const model = useModel(choices.model);
-  const method = choices.method ?? 'auto';
+
   const teacher = useTeacher(model, choices, filter);
   const images = choices.images ?? (compare ? DEFAULT_TAU : undefined);
   const options = { method, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) };

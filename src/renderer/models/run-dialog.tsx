@@ -1,22 +1,21 @@
 import { Button } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
 import { runAction } from '../api/actions.ts';
-import { api, trpc, type Run } from '../api/client.ts';
+import { api, type Run } from '../api/client.ts';
 import { Facts } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
-import { isRunOf } from './model-field.tsx';
+import { isRunOf, useModels } from './model-field.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
 
 export function RunDialog({ run }: { run: Run }): ReactElement {
   const close = useCloseDialog();
   const { go, showJob } = useStudio();
   const { id: runId, recipe } = run;
-  const model = useQuery(trpc.models.list.queryOptions()).data?.find((one) => isRunOf(run, one));
+  const model = useModels().find((one) => isRunOf(run, one));
   const showWorst = (): void => {
     close();
     go({ screen: 'library', filter: {}, sort: { by: 'error', runId, descending: true } });

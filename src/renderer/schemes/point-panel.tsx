@@ -1,8 +1,9 @@
-import { Button, Group, NumberInput, Text, UnstyledButton } from '@mantine/core';
+import { Button, Group, NumberInput } from '@mantine/core';
 import type { ReactElement } from 'react';
+import { Note } from '../app/layout.tsx';
+import { ListRow } from '../app/side-list.tsx';
 import { OptionalSelect, TextField } from '../forms/fields.tsx';
 import { CORNERS, changePoint, pair, pairByPosition, renumber, unpairAll, type DraftPoint } from './draft.ts';
-import { reveal } from './focus.ts';
 import type { Editing } from './use-editing.ts';
 
 export const NAME_FIELD = 'scheme-point-name';
@@ -15,7 +16,7 @@ function PointFields({ editing, point }: { editing: Editing; point: DraftPoint }
     label: other === point ? 'Itself: on the midline' : `${number} ${other.name}`,
   }));
   return (
-    <div className="section point-fields">
+    <div className="section ruled">
       <Group gap="xs" wrap="nowrap">
         <TextField
           id={NAME_FIELD}
@@ -88,30 +89,20 @@ export function PointPanel({ editing }: { editing: Editing }): ReactElement {
       )}
       <section className="scrolls" aria-label="Points">
         {draft.points.map((one, number) => (
-          <div
+          <ListRow
             key={one.key}
-            ref={one === point ? reveal : undefined}
-            className="item"
-            data-active={keys.includes(one.key)}
-          >
-            <UnstyledButton
-              className="item-main"
-              pr={6}
-              tabIndex={one === (point ?? draft.points[0]) ? 0 : -1}
-              aria-pressed={keys.includes(one.key)}
-              onClick={({ shiftKey }) => editing.pick(one.key, shiftKey)}
-            >
-              <Text inherit c="dimmed" miw={22} ta="right" className="figures">
+            name={one.name}
+            active={keys.includes(one.key)}
+            revealed={one === point}
+            before={
+              <Note miw={22} ta="right" className="figures">
                 {number}
-              </Text>
-              <Text inherit truncate flex={1}>
-                {one.name}
-              </Text>
-              <Text inherit c="dimmed" className="figures">
-                {mirrorOf(one)}
-              </Text>
-            </UnstyledButton>
-          </div>
+              </Note>
+            }
+            after={<Note className="figures">{mirrorOf(one)}</Note>}
+            tabIndex={one === (point ?? draft.points[0]) ? 0 : -1}
+            onClick={({ shiftKey }) => editing.pick(one.key, shiftKey)}
+          />
         ))}
       </section>
       {point && <PointFields key={point.key} editing={editing} point={point} />}

@@ -1,5 +1,5 @@
 import './schemes.css';
-import { Badge, Button, Menu, Text, UnstyledButton } from '@mantine/core';
+import { Badge, Button, Menu } from '@mantine/core';
 import { useSessionStorage } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
@@ -14,7 +14,8 @@ import { counted } from '../../core/wording.ts';
 import type { LabelledShape } from '../../main/features/schemes/scheme-labels.ts';
 import { runAction } from '../api/actions.ts';
 import { api, refresh, trpc } from '../api/client.ts';
-import { Heading, Note } from '../app/layout.tsx';
+import { Note } from '../app/layout.tsx';
+import { ListRow, RowGroup, SideList } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -135,43 +136,26 @@ function SchemeWorkspace({ shapes }: { shapes: LabelledShape[] }): ReactElement 
 
   const undrawn = draft.points.filter(({ x }) => Number.isNaN(x)).length;
   const unplaced = undrawn ? ` Without labels in it, ${counted(undrawn, 'point')} cannot be drawn.` : '';
-  const list = (heading: string, members: typeof rows): ReactElement | false =>
-    members.length > 0 && (
-      <>
-        <Note px={10} pt={10} pb={2}>
-          {heading}
-        </Note>
-        {members.map((row) => (
-          <div key={row.key} className="item" data-active={row.key === key}>
-            <UnstyledButton
-              className="item-main"
-              pr={6}
-              aria-pressed={row.key === key}
-              onClick={() => put(row.key, drafts[row.key])}
-            >
-              <Text inherit truncate flex={1} fw={500} title={row.title}>
-                {row.title}
-              </Text>
-              {drafts[row.key] && <Badge color="gray">Unsaved</Badge>}
-            </UnstyledButton>
-          </div>
-        ))}
-      </>
-    );
+  const listed = (row: (typeof rows)[number]): ReactElement => (
+    <ListRow
+      key={row.key}
+      bold
+      name={row.title}
+      active={row.key === key}
+      after={drafts[row.key] && <Badge color="gray">Unsaved</Badge>}
+      onClick={() => put(row.key, drafts[row.key])}
+    />
+  );
   const builtIn = rows.filter((row) => row.scheme && !isCustom(row.scheme));
   const editable = Boolean(own ?? work);
   return (
     <>
-      <nav className="side" aria-label="Schemes">
-        <div className="bar">
-          <Heading>Schemes</Heading>
-          <Button onClick={() => create()}>New…</Button>
-        </div>
+      <SideList title="Schemes" tools={<Button onClick={() => create()}>New…</Button>}>
         <div className="scrolls">
-          {list("This lab's", rows.slice(0, -builtIn.length))}
-          {list('Built in', builtIn)}
+          <RowGroup title="This lab's">{rows.slice(0, -builtIn.length).map(listed)}</RowGroup>
+          <RowGroup title="Built in">{builtIn.map(listed)}</RowGroup>
         </div>
-      </nav>
+      </SideList>
       <SchemeEditor
         key={key}
         draft={draft}

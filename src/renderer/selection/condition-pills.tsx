@@ -8,16 +8,29 @@ export interface FilterProps {
   onChange: (filter: FrameFilter) => void;
 }
 
-export function ConditionPills({ filter, onChange }: FilterProps): ReactElement[] {
-  return conditionsOf(filter).map(({ text, without }) => (
+export function RemovablePill({
+  text,
+  label = `Remove “${text}”`,
+  onRemove,
+}: {
+  text: string;
+  label?: string;
+  onRemove: () => void;
+}): ReactElement {
+  return (
     <Pill
-      key={text}
       withRemoveButton
       bg="var(--mantine-primary-color-light)"
-      removeButtonProps={{ 'aria-label': `Remove “${text}”`, 'aria-hidden': false, tabIndex: 0 }}
-      onRemove={() => onChange(without)}
+      removeButtonProps={{ 'aria-label': label, 'aria-hidden': false, tabIndex: 0 }}
+      onRemove={onRemove}
     >
       {text}
     </Pill>
+  );
+}
+
+export function ConditionPills({ filter, onChange }: FilterProps): ReactElement[] {
+  return conditionsOf(filter).map(({ text, without }) => (
+    <RemovablePill key={text} text={text} onRemove={() => onChange(without)} />
   ));
 }

@@ -11,7 +11,7 @@ import {
 import { useRef, useState, type MouseEvent, type ReactElement } from 'react';
 import { count } from '../../../core/wording.ts';
 import type { Dataset } from '../../api/client.ts';
-import { Heading } from '../../app/layout.tsx';
+import { SideList } from '../../app/side-list.tsx';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogButton } from '../../forms/dialogs.tsx';
 import { MoreMenu } from '../../forms/more-menu.tsx';
@@ -106,13 +106,14 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
 
   const everything = !filter.datasetIds && !filter.subjectIds && !filter.sequences;
   return (
-    <nav className="side" aria-label="Datasets">
-      <div className="bar">
-        <Heading>Datasets</Heading>
+    <SideList
+      title="Datasets"
+      tools={
         <DialogButton variant="default" leftSection={<IconFolderPlus size={15} />} dialog={<ImportDialog />}>
           Import
         </DialogButton>
-      </div>
+      }
+    >
       <div className="item" data-active={everything} style={{ paddingLeft: 26, paddingRight: 30 }}>
         <UnstyledButton className="item-main" aria-pressed={everything} onClick={() => show([])}>
           <IconStack2 size={14} color="var(--mantine-color-dimmed)" />
@@ -122,6 +123,6 @@ export function LibraryTree({ datasets }: { datasets: readonly Dataset[] }): Rea
       <VirtualList label="Datasets, subjects and sequences" items={rows}>
         {line}
       </VirtualList>
-    </nav>
+    </SideList>
   );
 }
