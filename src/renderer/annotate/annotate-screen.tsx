@@ -9,7 +9,7 @@ import { Empty } from '../app/empty.tsx';
 import { useStore } from '../app/store.ts';
 import { useStudio } from '../app/studio.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
-import { Confirmation } from '../forms/prompts.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { AnnotateContext } from './action-buttons.tsx';
 import type { Action, ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
@@ -82,11 +82,7 @@ function Workspace({ revision }: { revision: number }): ReactElement {
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
       showShortcuts: () => openDialog(<ShortcutSheet />),
       confirm: (title, text, action, then) =>
-        openDialog(
-          <Confirmation title={title} action={action} onSubmit={async () => then()}>
-            {text}
-          </Confirmation>,
-        ),
+        openDialog(<FormDialog title={title} intro={text} action={action} onSubmit={async () => then()} />),
     };
   });
   const { editor } = context;
@@ -146,7 +142,7 @@ function Workspace({ revision }: { revision: number }): ReactElement {
   );
 }
 
-export function AnnotateScreen(): ReactElement | undefined {
+export default function AnnotateScreen(): ReactElement | undefined {
   const { data: library } = useQuery(trpc.library.info.queryOptions());
   const { filter, sort, openedAt } = useStudio();
   return (

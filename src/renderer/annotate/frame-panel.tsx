@@ -5,7 +5,8 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import { memo, useEffect, useState, type ReactElement } from 'react';
 import { OTHER_STYLES, runStyles } from '../../core/report/marker-styles.ts';
 import { counted } from '../../core/wording.ts';
-import { api, trpc, type FrameDetail, type Outputs } from '../api/client.ts';
+import { api, type FrameDetail, type Outputs } from '../api/client.ts';
+import { useRuns } from '../api/queries.ts';
 import { Facts } from '../app/facts.tsx';
 import { formatDateTime } from '../app/format.ts';
 import { Heading, Note, Section } from '../app/layout.tsx';
@@ -73,56 +74,38 @@ function BrightnessPanel(): ReactElement {
   );
 }
 
-interface History {
-  versions: Version[];
-  total: number | undefined;
-  /** How many are not shown yet. */
-  earlier: number;
-  error: Error | null;
-  /** The versions are still those of the last frame. */
-  stale: boolean;
-  showMore: () => void;
-}
-
-/** Loads the newest versions first, and more on request, as a frame may have thousands. */
-function useHistory({ id: frameId, labelId }: FrameDetail): History {
-  const { data, error, isPlaceholderData, fetchNextPage } = useInfiniteQuery({
-    queryKey: ['history', frameId, labelId],
+const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactElement {
+  const { editor } = useAnnotate();
+  const runs = useRuns();
+  const [shownIds, setShownIds] = useState<number[]>([]);
+  const [previewed, setPreviewed] = useState<Version>();
+  // The newest versions load first, and more on request, as a frame may have thousands.
+  const history = useInfiniteQuery({
+    queryKey: ['history', frame.id, frame.labelId],
     queryFn: ({ pageParam: offset }) =>
-      api.labels.history.query({ frameId, offset, limit: offset === 0 ? VERSIONS_SHOWN : MORE_VERSIONS }),
+      api.labels.history.query({
+        frameId: frame.id,
+        offset,
+        limit: offset === 0 ? VERSIONS_SHOWN : MORE_VERSIONS,
+      }),
     initialPageParam: 0,
-    getNextPageParam: ({ versions }, _pages, offset) => offset + versions.length,
+    getNextPageParam: (page, _pages, offset) => offset + page.versions.length,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const versions = data?.pages.flatMap((page) => page.versions) ?? [];
-  const total = data?.pages[0]!.total;
-  return {
-    stale: isPlaceholderData,
-    versions,
-    total,
-    earlier: (total ?? 0) - versions.length,
-    error,
-    showMore: () => void fetchNextPage(),
-  };
-}
-
-const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactElement {
-  const { editor } = useAnnotate();
-  const { data: runs } = useQuery(trpc.runs.list.queryOptions());
-  const [shownIds, setShownIds] = useState<number[]>([]);
-  const [previewed, setPreviewed] = useState<Version>();
-  const history = useHistory(frame);
+  const versions = history.data?.pages.flatMap((page) => page.versions) ?? [];
+  const total = history.data?.pages[0]!.total;
+  const earlier = (total ?? 0) - versions.length;
   const current = useStore(editor.navigator, (state) => state.frame?.id === frame.id);
 
-  const shown = (runs ?? []).filter(({ id }) => shownIds.includes(id));
+  const shown = runs.filter(({ id }) => shownIds.includes(id));
   const styles = new Map(runStyles(shown).map((style, index) => [shown[index]!.id, style]));
   useEffect(() => {
     if (!current) return;
     const references = frame.predictions.flatMap(({ runId, faces }) =>
       styles.has(runId) ? overlaysOf('run', faces, styles.get(runId)!) : [],
     );
-    const version = previewed && history.versions.find(({ id }) => id === previewed.id);
+    const version = previewed && versions.find(({ id }) => id === previewed.id);
     editor.set({
       references: [...references, ...overlaysOf('version', version?.faces ?? [], OTHER_STYLES[0]!)],
     });
@@ -181,10 +164,10 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
           ]}
         />
       </Section>
-      <Section title="History" inert={history.stale}>
+      <Section title="History" inert={history.isPlaceholderData}>
         <ErrorAlert error={history.error} />
-        {history.total === 0 && <Note>No label yet.</Note>}
-        {history.versions.map((version) => (
+        {total === 0 && <Note>No label yet.</Note>}
+        {versions.map((version) => (
           <div
             key={version.id}
             className="version"
@@ -222,9 +205,9 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
             </Text>
           </div>
         ))}
-        {history.earlier > 0 && (
-          <Button variant="default" onClick={history.showMore}>
-            {counted(history.earlier, 'earlier version')}
+        {earlier > 0 && (
+          <Button variant="default" onClick={() => void history.fetchNextPage()}>
+            {counted(earlier, 'earlier version')}
           </Button>
         )}
       </Section>

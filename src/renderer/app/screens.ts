@@ -13,46 +13,34 @@ import {
 import { LibraryScreen } from '../library/library-screen.tsx';
 import type { Screen } from './studio.tsx';
 
-function lazyScreen(load: () => Promise<ComponentType>): ComponentType {
-  return lazy(async () => ({ default: await load() }));
-}
-
 /** The screens, in the order of their tabs. Only the first is loaded at the start. */
 export const SCREENS: Record<Screen, { label: string; icon: Icon; view: ComponentType }> = {
   library: { label: 'Library', icon: IconLibraryPhoto, view: LibraryScreen },
   annotate: {
     label: 'Annotate',
     icon: IconPencil,
-    view: lazyScreen(async () => (await import('../annotate/annotate-screen.tsx')).AnnotateScreen),
+    view: lazy(() => import('../annotate/annotate-screen.tsx')),
   },
-  models: {
-    label: 'Models',
-    icon: IconBrain,
-    view: lazyScreen(async () => (await import('../models/models-screen.tsx')).ModelsScreen),
-  },
+  models: { label: 'Models', icon: IconBrain, view: lazy(() => import('../models/models-screen.tsx')) },
   inspect: {
     label: 'Inspect',
     icon: IconMicroscope,
-    view: lazyScreen(async () => (await import('../inspect/inspect-screen.tsx')).InspectScreen),
+    view: lazy(() => import('../inspect/inspect-screen.tsx')),
   },
   compare: {
     label: 'Compare',
     icon: IconChartLine,
-    view: lazyScreen(async () => (await import('../compare/compare-screen.tsx')).CompareScreen),
+    view: lazy(() => import('../compare/compare-screen.tsx')),
   },
   experiment: {
     label: 'Experiment',
     icon: IconFlask,
-    view: lazyScreen(async () => (await import('../experiment/experiment-screen.tsx')).ExperimentScreen),
+    view: lazy(() => import('../experiment/experiment-screen.tsx')),
   },
   schemes: {
     label: 'Schemes',
     icon: IconVectorSpline,
-    view: lazyScreen(async () => (await import('../schemes/schemes-screen.tsx')).SchemesScreen),
+    view: lazy(() => import('../schemes/schemes-screen.tsx')),
   },
-  live: {
-    label: 'Live',
-    icon: IconVideo,
-    view: lazyScreen(async () => (await import('../live/live-screen.tsx')).LiveScreen),
-  },
+  live: { label: 'Live', icon: IconVideo, view: lazy(() => import('../live/live-screen.tsx')) },
 };

@@ -8,6 +8,7 @@ import { metricScores } from '../../core/metrics/scores.ts';
 import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
 import { capitalised, count, counted, percent } from '../../core/wording.ts';
 import { trpc, type Outputs } from '../api/client.ts';
+import { useFacets } from '../api/queries.ts';
 import { Small } from '../app/layout.tsx';
 import { IntervalBar } from '../charts/interval-bar.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
@@ -176,9 +177,7 @@ interface Groupings {
 }
 
 export function useGroupings({ request: { filter }, settings: { by } }: ComparisonProps): Groupings {
-  const { data: facets } = useQuery(
-    trpc.frames.facets.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
-  );
+  const facets = useFacets({ datasetIds: filter.datasetIds });
   if (!facets) return { all: {}, chosen: undefined };
   const all: Groupings['all'] = {
     Groups: facets.groups.map((name) => ({ kind: 'group', name })),

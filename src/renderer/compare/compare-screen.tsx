@@ -142,7 +142,7 @@ function Screen({ runs }: { runs: readonly Run[] }): ReactElement {
   );
 }
 
-export function CompareScreen(): ReactElement {
+export default function CompareScreen(): ReactElement {
   const { data: runs, error } = useQuery(trpc.runs.list.queryOptions());
   return runs ? <Screen runs={runs} /> : <ErrorAlert error={error} />;
 }

@@ -1,11 +1,12 @@
 import { Group, Paper, Text } from '@mantine/core';
 import { IconCircle } from '@tabler/icons-react';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement, type ReactNode } from 'react';
 import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
 import { withUnit } from '../../core/report/score-text.ts';
 import { trpc, type Outputs } from '../api/client.ts';
+import { KEEP_LAST } from '../api/queries.ts';
 import { frameName } from '../app/format.ts';
 import { confidenceText } from '../canvas/confidence.ts';
 import { FrameCanvas } from '../canvas/frame-canvas.tsx';
@@ -44,9 +45,7 @@ export function FrameComparison(props: Props): ReactElement {
   const [hidden, setHidden] = useState<string[]>([]);
   const shared = useSharedView();
   const { runIds, authors } = request;
-  const { data, error } = useQuery(
-    trpc.compare.frame.queryOptions({ runIds, authors, frameId }, { placeholderData: keepPreviousData }),
-  );
+  const { data, error } = useQuery(trpc.compare.frame.queryOptions({ runIds, authors, frameId }, KEEP_LAST));
   const { referenceName } = comparison;
   const layers = (
     data

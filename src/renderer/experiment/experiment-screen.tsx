@@ -9,8 +9,8 @@ import { useStudio } from '../app/studio.tsx';
 import { ReportExportDialog } from '../charts/report-export-dialog.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { IconButton } from '../forms/icon-button.tsx';
-import { Confirmation } from '../forms/prompts.tsx';
 import { ExperimentDialog, type ExperimentStart } from './experiment-dialog.tsx';
 import { ExperimentList } from './experiment-list.tsx';
 import { ReportView } from './report-view.tsx';
@@ -27,14 +27,13 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
     );
   const remove = (): void =>
     openDialog(
-      <Confirmation
+      <FormDialog
         title="Remove this experiment?"
         action="Remove"
         destructive
         onSubmit={() => api.experiments.remove.mutate({ experimentId })}
-      >
-        Its results and settings go. Exported files stay.
-      </Confirmation>,
+        intro="Its results and settings go. Exported files stay."
+      />,
     );
   return (
     <div className="column">
@@ -56,7 +55,7 @@ function Results({ experimentId, onRepeat }: { experimentId: number; onRepeat: (
   );
 }
 
-export function ExperimentScreen(): ReactElement {
+export default function ExperimentScreen(): ReactElement {
   const { filter, showJob } = useStudio();
   const [chosen, setChosen] = useState<number>();
   const { data: experiments, error } = useQuery(trpc.experiments.list.queryOptions());

@@ -1,6 +1,7 @@
 import { Button, Menu, type ButtonProps, type MenuItemProps } from '@mantine/core';
 import { createContext, use, type ReactElement } from 'react';
 import { Store, useStore } from '../app/store.ts';
+import { useStudio } from '../app/studio.tsx';
 
 const host = new Store<{ key?: string; dialog?: ReactElement }>({});
 export const CloseDialog = createContext(() => {});
@@ -33,4 +34,14 @@ export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: Reac
 
 export function DialogItem({ dialog, ...item }: MenuItemProps & { dialog: ReactElement }): ReactElement {
   return <Menu.Item {...item} onClick={() => openDialog(dialog)} />;
+}
+
+/** Returns a function that closes the dialog around the component, if there is one, and goes to another place. */
+export function useLeaveFor(): ReturnType<typeof useStudio>['go'] {
+  const close = useCloseDialog();
+  const { go } = useStudio();
+  return (place) => {
+    close();
+    go(place);
+  };
 }

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { DialogItem } from './dialogs.tsx';
-import { Confirmation, NamePrompt } from './prompts.tsx';
+import { FormDialog } from './form-dialog.tsx';
+import { NamePrompt } from './prompts.tsx';
 
 interface RenameProps {
   name: string;
@@ -21,9 +22,7 @@ interface RemoveProps {
 
 export function RemoveItem({ name, onRemove, children }: RemoveProps): ReactElement {
   const question = (
-    <Confirmation destructive title={`Remove ${name}?`} action="Remove" onSubmit={onRemove}>
-      {children}
-    </Confirmation>
+    <FormDialog destructive title={`Remove ${name}?`} action="Remove" onSubmit={onRemove} intro={children} />
   );
   return (
     <DialogItem color="red" dialog={question}>

@@ -58,7 +58,3 @@ export function DestinationPrompt({
     </FormDialog>
   );
 }
-
-export function Confirmation({ children, ...dialog }: ComponentProps<typeof FormDialog>): ReactElement {
-  return <FormDialog {...dialog} intro={children} />;
-}

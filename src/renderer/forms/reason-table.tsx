@@ -5,10 +5,10 @@ import { ScrollingTable } from '../app/layout.tsx';
 /** What was left out, and why. */
 export function ReasonTable({
   heading,
-  rows,
+  rows = [],
 }: {
   heading: string;
-  rows: readonly Skipped[];
+  rows?: Skipped[];
 }): ReactElement | null {
   if (rows.length === 0) return null;
   return (

@@ -96,12 +96,12 @@ export function Legend({
   entries,
   children,
 }: {
-  entries: [MarkerStyle, string][];
+  entries: Record<string, MarkerStyle>;
   children?: ReactNode;
 }): ReactElement {
   return (
     <Group className="legend panel" fz="xs" mih={38}>
-      {entries.map(([look, name]) => (
+      {Object.entries(entries).map(([name, look]) => (
         <span key={name}>
           <MarkerIcon {...look} /> {name}
         </span>

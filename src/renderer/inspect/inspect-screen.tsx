@@ -22,7 +22,7 @@ import { FitInspector } from './fit-inspector.tsx';
 const MAX_REPEATS = 8;
 const LISTED = 100;
 
-export function InspectScreen(): ReactElement {
+export default function InspectScreen(): ReactElement {
   const studio = useStudio();
   const model = useModel(findModel(useModelsThat('inspect'), studio.model)?.ref, 'inspect');
   const [repeats, setRepeats] = useState<number | null>(null);

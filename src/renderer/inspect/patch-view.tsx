@@ -1,9 +1,10 @@
 import { Text } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { PointerEvent, ReactElement } from 'react';
 import { pointNames } from '../../core/shapes/point-names.ts';
 import { distance, pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import { trpc } from '../api/client.ts';
+import { KEEP_LAST } from '../api/queries.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { SelectField } from '../forms/fields.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
@@ -24,10 +25,7 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
   const count = scheme.pointCount;
   const point = wanted !== undefined && wanted < count ? wanted : (scheme.eyeCorners?.[0] ?? 0);
   const { data: patch, error } = useQuery(
-    trpc.inspect.patch.queryOptions(
-      { ...request, step: index, point },
-      { placeholderData: keepPreviousData },
-    ),
+    trpc.inspect.patch.queryOptions({ ...request, step: index, point }, KEEP_LAST),
   );
   useShortcuts(
     { N: () => onPoint((point + 1) % count), B: () => onPoint((point + count - 1) % count) },
@@ -83,7 +81,7 @@ export function PatchView({ inspected, point: wanted, onPoint }: Props): ReactEl
         </div>
         {patch && <PatchFigures patch={patch} />}
       </div>
-      <Legend entries={[[look, points.length === count ? 'Fit' : 'Has a patch; a white outline has none']]}>
+      <Legend entries={{ [points.length === count ? 'Fit' : 'Has a patch; a white outline has none']: look }}>
         Strokes and wedges point from dark to light.
       </Legend>
     </>

@@ -1,10 +1,11 @@
 import { Text } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { DEGREE } from '../../core/head-geometry/angles.ts';
 import { thesisPoints } from '../../core/models/interface/inspection.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
 import { trpc } from '../api/client.ts';
+import { KEEP_LAST } from '../api/queries.ts';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { CheckField } from '../forms/fields.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
@@ -25,10 +26,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
   const thesisTen = wantsTen && ten > 1;
   useShortcuts({ T: () => setWantsTen(!wantsTen) });
   const { data, error } = useQuery(
-    trpc.inspect.procrustes.queryOptions(
-      { ...request, step: index, thesisTen },
-      { placeholderData: keepPreviousData },
-    ),
+    trpc.inspect.procrustes.queryOptions({ ...request, step: index, thesisTen }, KEEP_LAST),
   );
   const marks = (shape: number[], look: MarkerStyle): ReactElement => (
     <Marks
@@ -73,13 +71,7 @@ export function ProcrustesView({ inspected }: { inspected: Inspected }): ReactEl
           </>
         )}
       </div>
-      <Legend
-        entries={[
-          [MEAN, 'Mean shape'],
-          [BEFORE, 'Before rotation'],
-          [AFTER, 'After rotation'],
-        ]}
-      >
+      <Legend entries={{ 'Mean shape': MEAN, 'Before rotation': BEFORE, 'After rotation': AFTER }}>
         <CheckField
           label={`The thesis's ten points${ten < 10 ? `, of which it has ${ten}` : ''} (T)`}
           disabled={ten < 2}

@@ -29,16 +29,7 @@ export function StepsView({ inspected }: { inspected: Inspected }): ReactElement
           <Marks {...marks} shape={shapeOf(shape)} look={look} />
         </Figure>
       </div>
-      <Legend
-        entries={
-          label
-            ? [
-                [look, 'Fit'],
-                [LABEL_STYLE, 'Label'],
-              ]
-            : [[look, 'Fit']]
-        }
-      >
+      <Legend entries={{ Fit: look, ...(label && { Label: LABEL_STYLE }) }}>
         {previous ? 'White lines show the last move.' : 'The fit starts from the mean shape.'}
       </Legend>
     </>

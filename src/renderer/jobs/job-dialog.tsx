@@ -28,7 +28,7 @@ export function JobDialog({ job }: { job: Job }): ReactElement {
       <ErrorAlert error={job.error} />
       <Facts labelWidth={190} facts={[...reportFacts(job), ['Skipped', skips?.skippedCount]]} />
       <PersonalReport job={job} />
-      <ReasonTable heading="Skipped" rows={skips?.skipped ?? []} />
+      <ReasonTable heading="Skipped" rows={skips?.skipped} />
       {stages.length > 0 && <StageChart errors={stages.map(({ nme }) => nme)} />}
     </ReportDialog>
   );

@@ -1,11 +1,11 @@
 import { Button } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { modelRef } from '../../contracts/models.ts';
 import { runAction } from '../api/actions.ts';
-import { trpc, type Job } from '../api/client.ts';
+import type { Job } from '../api/client.ts';
+import { useFacets } from '../api/queries.ts';
 import { useStudio } from '../app/studio.tsx';
 import { openDialog, useCloseDialog } from '../forms/dialogs.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
@@ -24,7 +24,7 @@ type Step = false | readonly [label: string, take: () => void];
 function useSteps(job: Job): Step[] {
   const { go } = useStudio();
   const tracked = job.kind === 'track' ? job.request.filter : { frameIds: [] };
-  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: tracked }));
+  const facets = useFacets(tracked);
   const showFrames = (filter: FrameFilter): void => go({ screen: 'library', filter });
   if (!job.result) return [];
   switch (job.kind) {

@@ -3,14 +3,12 @@ import { modelRef } from '../../contracts/models.ts';
 import { count } from '../../core/wording.ts';
 import type { Job } from '../api/client.ts';
 import { LinkButton, ScrollingTable } from '../app/layout.tsx';
-import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog } from '../forms/dialogs.tsx';
+import { useLeaveFor } from '../forms/dialogs.tsx';
 import { FrameUse } from '../models/frame-use.tsx';
 
 /** Which frames an adaptation used. With many subjects, each leads to their model's own list. */
 export function PersonalReport({ job }: { job: Job }): ReactElement | undefined {
-  const close = useCloseDialog();
-  const { go } = useStudio();
+  const leaveFor = useLeaveFor();
   if (!job.result) return undefined;
   if (job.kind === 'adapt' || job.kind === 'personalise')
     return <FrameUse model={modelRef(job.result.model.id!)} subjectId={job.request.subjectId} />;
@@ -19,10 +17,7 @@ export function PersonalReport({ job }: { job: Job }): ReactElement | undefined 
     <LinkButton
       key="subject"
 
-      onClick={() => {
-        close();
-        go({ screen: 'models', model: ref ?? model });
-      }}
+      onClick={() => leaveFor({ screen: 'models', model: ref ?? model })}
     >
       {subject}
     </LinkButton>,

@@ -6,7 +6,8 @@ import { conditionsOf } from '../../contracts/filter-conditions.ts';
 import { announce, runAction } from '../api/actions.ts';
 import { api, trpc } from '../api/client.ts';
 import { DialogItem, openDialog } from '../forms/dialogs.tsx';
-import { Confirmation, NamePrompt } from '../forms/prompts.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { NamePrompt } from '../forms/prompts.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { ConditionPills, type FilterProps } from '../selection/condition-pills.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
@@ -17,14 +18,13 @@ function SavedFilters({ filter, onChange }: FilterProps): ReactElement {
   const save = async (name: string, overwrite = false): Promise<void> => {
     if (!overwrite && saved.some((one) => one.name === name))
       return openDialog(
-        <Confirmation
+        <FormDialog
           destructive
           title={`Replace “${name}”?`}
           action="Replace"
           onSubmit={() => save(name, true)}
-        >
-          A saved filter has that name. Its conditions will be lost.
-        </Confirmation>,
+          intro="A saved filter has that name. Its conditions will be lost."
+        />,
       );
     await api.filters.save.mutate({ name, filter, overwrite });
     announce(`Saved the filter “${name}”.`);

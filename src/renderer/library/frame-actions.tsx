@@ -6,7 +6,7 @@ import { count, counted } from '../../core/wording.ts';
 import { announce, runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
 import { DialogItem, openDialog } from '../forms/dialogs.tsx';
-import { Confirmation } from '../forms/prompts.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { MeasureItems } from '../measures/menu-items.tsx';
 import { AuditDialog } from '../review/audit-dialog.tsx';
 import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
@@ -30,11 +30,7 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
   /** Frames that were selected by hand change at once. A whole filter asks first, as it may hold unseen frames. */
   const change = (verb: string, effect: string, run: () => Promise<unknown>, asks = !picked): void => {
     if (!asks) return runAction(run);
-    openDialog(
-      <Confirmation title={`${verb} ${these}?`} action={verb} onSubmit={run}>
-        {effect}
-      </Confirmation>,
-    );
+    openDialog(<FormDialog title={`${verb} ${these}?`} action={verb} onSubmit={run} intro={effect} />);
   };
   const approve = async (): Promise<void> => {
     const approved = await api.labels.approve.mutate({ filter });

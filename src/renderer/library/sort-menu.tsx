@@ -1,12 +1,12 @@
-import { Fragment, type ReactElement } from 'react';
 import { Button, Menu } from '@mantine/core';
 import { IconCheck, IconSortAscending, IconSortDescending } from '@tabler/icons-react';
-import { hashKey, useQuery } from '@tanstack/react-query';
+import { hashKey } from '@tanstack/react-query';
+import { Fragment, type ReactElement } from 'react';
 import type { FrameSort } from '../../contracts/library.ts';
 import { fieldKey, fieldLabel, fieldsOf } from '../../core/measures/registry.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { capitalised } from '../../core/wording.ts';
-import { trpc } from '../api/client.ts';
+import { useFacets, useRuns } from '../api/queries.ts';
 import { useStudio } from '../app/studio.tsx';
 
 function Tick({ on }: { on: boolean }): ReactElement {
@@ -17,10 +17,8 @@ function Tick({ on }: { on: boolean }): ReactElement {
 
 function Orders(): ReactElement {
   const { filter, sort, go } = useStudio();
-  const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
-  const { data: facets } = useQuery(
-    trpc.frames.facets.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
-  );
+  const runs = useRuns();
+  const facets = useFacets({ datasetIds: filter.datasetIds });
   const keyOf = (order?: FrameSort): string => hashKey([order && { ...order, descending: undefined }]);
   const item = (label: string, order?: FrameSort): ReactElement => (
     <Menu.Item

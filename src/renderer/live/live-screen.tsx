@@ -19,7 +19,7 @@ const OFF = {
 };
 const STARTING = { title: 'Starting the camera', text: 'You may be asked to allow it.' };
 
-export function LiveScreen(): ReactElement {
+export default function LiveScreen(): ReactElement {
   const [request, setRequest] = useState<{ deviceId?: string }>();
   const [chosen, setChosen] = useState<string>();
   const [failure, setFailure] = useState<CameraError>();

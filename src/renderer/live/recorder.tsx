@@ -16,18 +16,20 @@ interface Props {
 export function Recorder({ ready, recording, onChange }: Props): ReactElement {
   const [name, setName] = useState('');
   const [subject, setSubject] = useState('');
+  const locked = Boolean(recording);
   const start = useMutation(
     trpc.live.startRecording.mutationOptions({ onSuccess: (started) => onChange(started) }),
   );
-  const fields = [
-    { label: 'Dataset', placeholder: 'recording', value: name, set: setName },
-    { label: 'Subject', placeholder: 'As the dataset', value: subject, set: setSubject },
-  ];
   return (
     <>
-      {fields.map(({ set, ...field }) => (
-        <TextField key={field.label} {...field} disabled={Boolean(recording)} onChange={set} />
-      ))}
+      <TextField label="Dataset" placeholder="recording" disabled={locked} value={name} onChange={setName} />
+      <TextField
+        label="Subject"
+        placeholder="As the dataset"
+        disabled={locked}
+        value={subject}
+        onChange={setSubject}
+      />
       <Button
         color="red.9"
         disabled={!ready}

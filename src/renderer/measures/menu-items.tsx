@@ -1,12 +1,11 @@
-import { Menu } from '@mantine/core';
 import { Suspense, lazy, type ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { measures } from '../../core/measures/registry.ts';
-import { DialogItem, openDialog } from '../forms/dialogs.tsx';
+import { DialogItem } from '../forms/dialogs.tsx';
 import { EstimateDialog } from './estimate-dialog.tsx';
 
 /** Its tables come with the charts, which the first screen does not wait for. */
-const ScoresDialog = lazy(async () => ({ default: (await import('./pose/scores-dialog.tsx')).ScoresDialog }));
+const ScoresDialog = lazy(() => import('./pose/scores-dialog.tsx'));
 
 export function PoseReportDialog(props: { filter: FrameFilter }): ReactElement {
   return (
@@ -20,12 +19,9 @@ export function MeasureItems({ filter }: { filter: FrameFilter }): ReactElement 
   return (
     <>
       {measures.map((measure) => (
-        <Menu.Item
-          key={measure.name}
-          onClick={() => openDialog(<EstimateDialog measure={measure} filter={filter} />)}
-        >
+        <DialogItem key={measure.name} dialog={<EstimateDialog measure={measure} filter={filter} />}>
           Estimate {measure.label}…
-        </Menu.Item>
+        </DialogItem>
       ))}
       <DialogItem dialog={<PoseReportDialog filter={filter} />}>Head pose report…</DialogItem>
     </>

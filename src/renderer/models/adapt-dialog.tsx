@@ -1,10 +1,10 @@
 import { Alert } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { count, counted } from '../../core/wording.ts';
-import { api, trpc, type Model, type Subject } from '../api/client.ts';
+import { api, type Model, type Subject } from '../api/client.ts';
+import { useSubjects } from '../api/queries.ts';
 import { useStudio } from '../app/studio.tsx';
 import { CheckField, FieldRow, SelectField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
@@ -32,8 +32,8 @@ interface Choices extends FitChoices, AutoChoices {
 }
 
 /** The library's subjects, by whether a model was trained on them. Undefined until that is known. */
-function useSubjects(model: Model | undefined): { unseen: Subject[]; seen: Subject[] } | undefined {
-  const { data: subjects } = useQuery(trpc.subjects.list.queryOptions({ filter: {} }));
+function useSubjectsBySeen(model: Model | undefined): { unseen: Subject[]; seen: Subject[] } | undefined {
+  const subjects = useSubjects({});
   const known = useSeen(model, {});
   if (!subjects || !known) return undefined;
   const ids = new Set(known.trainedOn.map(({ id }) => id));
@@ -53,10 +53,10 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
   const [choices, choose] = useSetState<Choices>(start);
   const [opium, setOpium] = useSetState<OpiumChoices>({});
   const model = useModel(choices.model);
-  const subjects = useSubjects(model);
+  const subjects = useSubjectsBySeen(model);
   const { unseen = [], seen = [] } = subjects ?? {};
   const all = [...unseen, ...seen];
-  const { data: shown } = useQuery(trpc.subjects.list.queryOptions({ filter: shownFilter }));
+  const shown = useSubjects(shownFilter);
   const shownIds = new Set(shown?.map(({ id }) => id));
   const subject =
     all.find(({ id }) => id === choices.subjectId) ??

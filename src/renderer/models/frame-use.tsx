@@ -1,12 +1,11 @@
-import type { ReactElement } from 'react';
 import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { count, counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { LinkButton, ScrollingTable } from '../app/layout.tsx';
-import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog } from '../forms/dialogs.tsx';
+import { useLeaveFor } from '../forms/dialogs.tsx';
 
 /** The frames that a personal model learnt from, and those that it refused. */
 export function FrameUse({
@@ -16,8 +15,7 @@ export function FrameUse({
   model: string;
   subjectId: number;
 }): ReactElement | undefined {
-  const close = useCloseDialog();
-  const { go } = useStudio();
+  const leaveFor = useLeaveFor();
   const { data: use } = useQuery(trpc.models.frames.queryOptions({ model }));
   if (!use) return undefined;
   const { used, refused, frames } = use;
@@ -25,10 +23,7 @@ export function FrameUse({
     <LinkButton
       key="name"
 
-      onClick={() => {
-        close();
-        go({ screen: 'annotate', filter: { subjectIds: [subjectId] }, frameId: frame.id });
-      }}
+      onClick={() => leaveFor({ screen: 'annotate', filter: { subjectIds: [subjectId] }, frameId: frame.id })}
     >
       {frameName(frame)}
     </LinkButton>,

@@ -1,8 +1,8 @@
 import { Table } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
-import { trpc, type Model } from '../api/client.ts';
+import type { Model } from '../api/client.ts';
+import { useRuns } from '../api/queries.ts';
 import { formatDateTime } from '../app/format.ts';
 import { LinkButton, Section } from '../app/layout.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
@@ -10,7 +10,7 @@ import { isRunOf } from './model-field.tsx';
 import { RunDialog } from './run-dialog.tsx';
 
 export function ModelRuns({ model }: { model: Model }): ReactElement | null {
-  const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
+  const runs = useRuns();
   const body = runs
     .filter((run) => isRunOf(run, model))
     .map((run) => [

@@ -14,7 +14,7 @@ import { ModelCard } from './model-card.tsx';
 import { findModel, modelGroups, useModel } from './model-field.tsx';
 import { TrainDialog } from './train-dialog.tsx';
 
-export function ModelsScreen(): ReactElement {
+export default function ModelsScreen(): ReactElement {
   const { model: ref, filter, go } = useStudio();
   const { data: models = [], error } = useQuery(trpc.models.list.queryOptions());
   const shown = useModel(findModel(models, ref)?.ref);

@@ -1,11 +1,10 @@
-import type { ReactElement } from 'react';
 import { Button, Stack } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { counted, percent } from '../../core/wording.ts';
 import { trpc, type Job } from '../api/client.ts';
-import { frameName } from '../app/format.ts';
-import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog } from '../forms/dialogs.tsx';
+import { KEEP_LAST } from '../api/queries.ts';
+import { useLeaveFor } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
@@ -15,30 +14,20 @@ import { FrameRow } from './frame-row.tsx';
 type Picks = NonNullable<Extract<Job, { kind: 'nextFrames' }>['result']>['picks'];
 
 export function PicksDialog({ picks }: { picks: Picks }): ReactElement {
-  const close = useCloseDialog();
-  const { go } = useStudio();
+  const leaveFor = useLeaveFor();
   const { page, pager } = usePaging(20);
   const shown = picks.slice(page.offset, page.offset + page.limit);
   const { data, error } = useQuery(
-    trpc.frames.page.queryOptions(
-      { filter: { frameIds: shown.map(({ id }) => id) } },
-      { placeholderData: keepPreviousData },
-    ),
+    trpc.frames.page.queryOptions({ filter: { frameIds: shown.map(({ id }) => id) } }, KEEP_LAST),
   );
-  const correct = (frameId: number): void => {
-    close();
-    go({
-      screen: 'annotate',
-      filter: { frameIds: picks.map(({ id }) => id) },
-      frameId,
-      openedAt: Date.now(),
-    });
-  };
+  const filter = { frameIds: picks.map(({ id }) => id) };
+  const correct = (): void =>
+    leaveFor({ screen: 'annotate', filter, frameId: Math.min(...filter.frameIds), openedAt: Date.now() });
   return (
     <ReportDialog
       title="Frames to correct next"
       width={760}
-      actions={<Button onClick={() => correct(Math.min(...picks.map(({ id }) => id)))}>Correct them</Button>}
+      actions={<Button onClick={correct}>Correct them</Button>}
     >
       <ErrorAlert error={error} />
       <Stack component="ol" aria-label="Suggested frames" gap={6} m={0} p={0}>
@@ -47,16 +36,8 @@ export function PicksDialog({ picks }: { picks: Picks }): ReactElement {
           const reason = `It represents ${counted(standsFor, 'frame')}, and its expected error is ${percent(expected, 1)}.`;
           return (
             frame && (
-              <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>
+              <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason} filter={filter}>
                 <StatusBadge status={frame.status} />
-                <Button
-                  variant="light"
-                  flex="none"
-                  aria-label={`Open ${frameName(frame)}`}
-                  onClick={() => correct(id)}
-                >
-                  Open
-                </Button>
               </FrameRow>
             )
           );

@@ -1,13 +1,13 @@
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
 import { runAction } from '../api/actions.ts';
 import { api, trpc } from '../api/client.ts';
+import { KEEP_LAST } from '../api/queries.ts';
 import { frameName } from '../app/format.ts';
 import { Note } from '../app/layout.tsx';
-import { useStudio } from '../app/studio.tsx';
-import { openDialog, useCloseDialog } from '../forms/dialogs.tsx';
+import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
 import { ReportDialog } from '../forms/report-dialog.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
@@ -17,19 +17,21 @@ import { FrameRow } from './frame-row.tsx';
 type Shown = 'open' | 'dismissed';
 
 function Suspects({ state, total }: { state: Shown; total: number }): ReactElement {
-  const close = useCloseDialog();
-  const { go } = useStudio();
   const { page, pager } = usePaging(20);
-  const { data, error } = useQuery(
-    trpc.review.suspects.queryOptions({ ...page, state }, { placeholderData: keepPreviousData }),
-  );
+  const { data, error } = useQuery(trpc.review.suspects.queryOptions({ ...page, state }, KEEP_LAST));
   const verb = state === 'open' ? 'Dismiss' : 'Restore';
   return (
     <>
       <ErrorAlert error={error} />
       <Stack component="ol" aria-label="Suspects" gap={6} m={0} p={0}>
         {data?.map(({ id, frame, score, reason }, i) => (
-          <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason}>
+          <FrameRow
+            key={id}
+            rank={page.offset + i + 1}
+            frame={frame}
+            reason={reason}
+            filter={{ datasetIds: [frame.datasetId] }}
+          >
             <Note className="figures">score {score.toFixed(1)}</Note>
             <Button
               variant="default"
@@ -40,22 +42,6 @@ function Suspects({ state, total }: { state: Shown; total: number }): ReactEleme
               }
             >
               {verb}
-            </Button>
-            <Button
-              variant="light"
-              flex="none"
-              aria-label={`Open ${frameName(frame)}`}
-              onClick={() => {
-                close();
-                go({
-                  screen: 'annotate',
-                  filter: { datasetIds: [frame.datasetId] },
-                  frameId: frame.id,
-                  openedAt: Date.now(),
-                });
-              }}
-            >
-              Open
             </Button>
           </FrameRow>
         ))}

@@ -1,5 +1,5 @@
-import { useEffect, useRef, type ReactElement } from 'react';
 import { useQuery } from '@tanstack/react-query';
+import { useCallback, type ReactElement } from 'react';
 import type { Affine } from '../../core/shapes/affine.ts';
 import { pictureQuery } from '../api/pictures.ts';
 
@@ -14,31 +14,20 @@ export interface Example {
 /** Shows a labelled picture behind the template, as a guide for placing points. */
 export function Backdrop({ frameId, placement: { xx, yx, xy, yy, x, y } }: Example): ReactElement | null {
   const { data: picture } = useQuery(pictureQuery({ id: frameId, changed: false }));
-  if (!picture) return null;
-  const shrink = Math.max(1, Math.max(picture.width, picture.height) / MAX_SIDE);
-  const size = { width: Math.round(picture.width / shrink), height: Math.round(picture.height / shrink) };
+  const { bitmap, width = 0, height = 0 } = picture ?? {};
+  const shrink = Math.max(1, Math.max(width, height) / MAX_SIDE);
+  const size = { width: Math.round(width / shrink), height: Math.round(height / shrink) };
+  const draw = useCallback(
+    (canvas: HTMLCanvasElement | null) =>
+      canvas?.getContext('2d')!.drawImage(bitmap!, 0, 0, canvas.width, canvas.height),
+    [bitmap],
+  );
+  if (!bitmap) return null;
   return (
     <g transform={`matrix(${[xx, yx, xy, yy, x, y].join(' ')}) scale(${shrink})`} className="backdrop">
       <foreignObject {...size}>
-        <Bitmap bitmap={picture.bitmap} {...size} />
+        <canvas ref={draw} {...size} />
       </foreignObject>
     </g>
   );
-}
-
-function Bitmap({
-  bitmap,
-  width,
-  height,
-}: {
-  bitmap: ImageBitmap;
-  width: number;
-  height: number;
-}): ReactElement {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(
-    () => canvas.current?.getContext('2d')!.drawImage(bitmap, 0, 0, width, height),
-    [bitmap, width, height],
-  );
-  return <canvas ref={canvas} width={width} height={height} />;
 }

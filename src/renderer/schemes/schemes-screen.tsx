@@ -19,8 +19,8 @@ import { ListRow, RowGroup, SideList } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
 import { ErrorAlert } from '../forms/error-alert.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreMenu } from '../forms/more-menu.tsx';
-import { Confirmation } from '../forms/prompts.tsx';
 import type { Example } from './backdrop.tsx';
 import { draftOf, type Draft } from './draft.ts';
 import { ConvertDialog, NewSchemeDialog } from './scheme-dialogs.tsx';
@@ -115,9 +115,13 @@ function SchemeWorkspace({ shapes }: { shapes: LabelledShape[] }): ReactElement 
   };
   const confirm = (action: string, text: string, onSubmit: () => Promise<unknown>): void =>
     openDialog(
-      <Confirmation destructive title={`${action} ${draft.title}`} action={action} onSubmit={onSubmit}>
-        {text}
-      </Confirmation>,
+      <FormDialog
+        destructive
+        title={`${action} ${draft.title}`}
+        action={action}
+        onSubmit={onSubmit}
+        intro={text}
+      />,
     );
   const save = (content: SchemeContent): void => {
     if (!work?.basedOn || work.basedOn === own?.id) return runAction(() => store(content));
@@ -189,7 +193,7 @@ function SchemeWorkspace({ shapes }: { shapes: LabelledShape[] }): ReactElement 
   );
 }
 
-export function SchemesScreen(): ReactElement {
+export default function SchemesScreen(): ReactElement {
   const { data: shapes, error } = useQuery(trpc.schemes.shapes.queryOptions());
   return shapes ? <SchemeWorkspace shapes={shapes} /> : <ErrorAlert error={error} />;
 }

@@ -6,6 +6,7 @@ import { frameStatuses } from '../../contracts/library.ts';
 import { measures } from '../../core/measures/registry.ts';
 import { capitalised, count } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
+import { useFacets } from '../api/queries.ts';
 import { CheckField, OptionalSelect } from '../forms/fields.tsx';
 import { MeasureFields } from '../measures/measure-fields.tsx';
 import type { FilterProps } from './condition-pills.tsx';
@@ -58,7 +59,7 @@ function FieldValues({ field, filter, onChange }: FilterProps & { field: Field |
 /** Every condition but dataset, subject and sequence. */
 export function FilterFields({ filter, onChange }: FilterProps): ReactElement {
   const { datasetIds, subjectIds } = filter;
-  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: { datasetIds, subjectIds } }));
+  const facets = useFacets({ datasetIds, subjectIds });
   const [fieldIndex, setFieldIndex] = useState<number | null>(null);
   const fields: Field[] = [
     ...(facets?.groups ?? []).map((name) => ({ kind: 'group' as const, name })),

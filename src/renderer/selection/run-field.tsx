@@ -1,6 +1,5 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { trpc } from '../api/client.ts';
+import { useRuns } from '../api/queries.ts';
 import { OptionalSelect } from '../forms/fields.tsx';
 
 /** In place, so that a click on an option is not a click outside the popover that holds the field. */
@@ -13,7 +12,7 @@ interface Props {
 }
 
 export function RunField({ label, value, onChange }: Props): ReactElement {
-  const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
+  const runs = useRuns();
   return (
     <OptionalSelect
       {...INLINE}

@@ -1,10 +1,11 @@
 import { Group, MultiSelect, Select, Stack, Text } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ComponentProps, type ReactElement } from 'react';
 import { orAny } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
+import { KEEP_LAST, useDatasets, useSubjects } from '../api/queries.ts';
 import { FieldRow } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
@@ -20,14 +21,12 @@ interface Props extends FilterProps {
 /** Chooses the frames that a job works on, and says how many they are. */
 export function SelectionPicker({ filter, onChange, labelled }: Props): ReactElement {
   const countedFrames = { filter: labelled ? { ...filter, labelled } : filter };
-  const steady = { placeholderData: keepPreviousData };
-  const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
+
+  const datasets = useDatasets();
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
-  const { data: subjects = [] } = useQuery(
-    trpc.subjects.list.queryOptions({ filter: { datasetIds: filter.datasetIds } }),
-  );
-  const { data: frames } = useQuery({ ...trpc.frames.count.queryOptions(countedFrames), ...steady });
-  const { data: people } = useQuery({ ...trpc.subjects.list.queryOptions(countedFrames), ...steady });
+  const subjects = useSubjects({ datasetIds: filter.datasetIds }) ?? [];
+  const { data: frames } = useQuery(trpc.frames.count.queryOptions(countedFrames, KEEP_LAST));
+  const { data: people } = useQuery(trpc.subjects.list.queryOptions(countedFrames, KEEP_LAST));
   return (
     <Stack gap="xs" p="xs" className="outlined panel" component="section" aria-label="Frames">
       <Group gap={6} mih={22}>

@@ -1,14 +1,14 @@
+import { hashKey } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { hashKey, useQuery } from '@tanstack/react-query';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { trpc } from '../api/client.ts';
+import { useDatasets } from '../api/queries.ts';
 import { useStudio } from '../app/studio.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
 
 /** Returns a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
 export function useFollowDrop(): (job: { jobId: number }) => void {
   const { screen, filter, go } = useStudio();
-  const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
+  const datasets = useDatasets();
   const [drop, setDrop] = useState<{ jobId: number; before: number[] }>();
   /** What the grid shows for as long as the user has not changed it. */
   const expected = useRef<FrameFilter>(undefined);

@@ -1,7 +1,8 @@
 import { Code, Textarea } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { api, trpc, type Dataset } from '../../api/client.ts';
+import { KEEP_LAST } from '../../api/queries.ts';
 import { Facts } from '../../app/facts.tsx';
 import { formatDateTime } from '../../app/format.ts';
 import { openDialog } from '../../forms/dialogs.tsx';
@@ -17,10 +18,7 @@ type Props = { dataset: Dataset };
 export function DatasetDialog({ dataset }: Props): ReactElement {
   const { page, pager } = usePaging(100);
   const { data: skipped, error } = useQuery(
-    trpc.datasets.skipped.queryOptions(
-      { datasetId: dataset.id, ...page },
-      { placeholderData: keepPreviousData },
-    ),
+    trpc.datasets.skipped.queryOptions({ datasetId: dataset.id, ...page }, KEEP_LAST),
   );
   return (
     <ReportDialog title={dataset.name} width={640}>
@@ -39,7 +37,7 @@ export function DatasetDialog({ dataset }: Props): ReactElement {
         ]}
       />
       <ErrorAlert error={error} />
-      <ReasonTable heading="Skipped" rows={skipped?.files ?? []} />
+      <ReasonTable heading="Skipped" rows={skipped?.files} />
       {pager(skipped?.total ?? 0)}
     </ReportDialog>
   );

@@ -1,12 +1,12 @@
 import { Group } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { ExportFormat } from '../../../contracts/export.ts';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { MeasureOptions } from '../../../contracts/measure-jobs.ts';
 import { defaultMethod, measures } from '../../../core/measures/registry.ts';
 import { capitalised } from '../../../core/wording.ts';
-import { api, trpc } from '../../api/client.ts';
+import { api } from '../../api/client.ts';
+import { useRuns } from '../../api/queries.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { CheckField, SelectField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
@@ -33,7 +33,7 @@ const FORMATS: Record<string, { label: string; name: string }> = {
 
 export function ExportDialog(start: { filter: FrameFilter; runId?: number }): ReactElement {
   const { showJob } = useStudio();
-  const { data: runs = [] } = useQuery(trpc.runs.list.queryOptions());
+  const runs = useRuns();
   const [filter, setFilter] = useState(start.filter);
   const [runId, setRunId] = useState(start.runId);
   const [format, setFormat] = useState('pts');

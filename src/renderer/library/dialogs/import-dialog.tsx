@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { api, trpc, type Dataset } from '../../api/client.ts';
+import { useDatasets } from '../../api/queries.ts';
 import { baseName, freeName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { FieldRow, OptionalSelect, TextField } from '../../forms/fields.tsx';
@@ -26,7 +27,7 @@ function sourceOf({ root, source }: Dataset): string {
 /** With `dataset`, imports it again. */
 export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
   const { showJob } = useStudio();
-  const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
+  const datasets = useDatasets();
   const [path, setPath] = useState(dataset ? sourceOf(dataset) : '');
   const [typedName, setName] = useState<string>();
   const [changes, changeOptions] = useSetState<ScanOptions>({});

@@ -1,10 +1,10 @@
 import { Autocomplete, SegmentedControl } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { Mark } from '../../../contracts/library.ts';
 import { capitalised, counted } from '../../../core/wording.ts';
 import { announce } from '../../api/actions.ts';
-import { trpc, type Outputs } from '../../api/client.ts';
+import type { Outputs } from '../../api/client.ts';
+import { useFacets } from '../../api/queries.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 
 function describeMark(mark: Mark): string {
@@ -37,7 +37,7 @@ interface Props {
 }
 
 export function MarkDialog({ kind, target, onMark }: Props): ReactElement {
-  const { data: facets } = useQuery(trpc.frames.facets.queryOptions({ filter: { excluded: 'show' } }));
+  const facets = useFacets({ excluded: 'show' });
   const [verb, setVerb] = useState<'Set' | 'Remove'>('Set');
   const [name, setName] = useState('');
   const [typed, setTyped] = useState('');

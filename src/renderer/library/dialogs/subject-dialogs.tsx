@@ -5,6 +5,7 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import { counted } from '../../../core/wording.ts';
 import { announce } from '../../api/actions.ts';
 import { api, trpc, type Outputs, type Subject } from '../../api/client.ts';
+import { useSubjects } from '../../api/queries.ts';
 import { Facts, type Fact } from '../../app/facts.tsx';
 import { Heading } from '../../app/layout.tsx';
 import { useStudio } from '../../app/studio.tsx';
@@ -15,17 +16,13 @@ import { FormDialog } from '../../forms/form-dialog.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { subjectOptions } from '../../selection/subject-options.ts';
 
-function useAllSubjects(): Subject[] {
-  return useQuery(trpc.subjects.list.queryOptions({ filter: { excluded: 'show' } })).data ?? [];
-}
-
 interface ReassignProps {
   filter: FrameFilter;
   target: string;
 }
 
 export function ReassignDialog({ filter, target }: ReassignProps): ReactElement {
-  const names = [...new Set(useAllSubjects().map(({ name }) => name))];
+  const names = [...new Set((useSubjects({ excluded: 'show' }) ?? []).map(({ name }) => name))];
   const [name, setName] = useState('');
   const subject = name.trim() || null;
   const assign = async (): Promise<void> => {
@@ -59,7 +56,9 @@ export function MergeSubjectsDialog({
 }): ReactElement {
   const { go } = useStudio();
   const subjectIds = subjects.map(({ id }) => id);
-  const candidates = useAllSubjects().filter(({ id }) => subjects.length > 1 || !subjectIds.includes(id));
+  const candidates = (useSubjects({ excluded: 'show' }) ?? []).filter(
+    ({ id }) => subjects.length > 1 || !subjectIds.includes(id),
+  );
   const [intoId, setIntoId] = useState<number | null>(null);
   const merge = async (): Promise<void> => {
     const notes = await api.subjects.merge.mutate({ subjectIds, intoId: intoId! });

@@ -1,10 +1,10 @@
 import { Group, TagsInput, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { synthesisDefaults, type SynthesisOptions } from '../../../contracts/synthesis.ts';
 import { counted } from '../../../core/wording.ts';
-import { api, trpc } from '../../api/client.ts';
+import { api } from '../../api/client.ts';
+import { useDatasets } from '../../api/queries.ts';
 import { baseName, freeName } from '../../app/format.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { CheckField, TextField } from '../../forms/fields.tsx';
@@ -33,7 +33,7 @@ function isAngle(text: string): boolean {
 
 export function SynthesisDialog(): ReactElement {
   const { showJob } = useStudio();
-  const { data: datasets = [] } = useQuery(trpc.datasets.list.queryOptions());
+  const datasets = useDatasets();
   const [path, setPath] = useState('');
   const [typedName, setName] = useState<string>();
   const [out, setOut] = useState('');

@@ -12,7 +12,6 @@ import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { CheckField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { IconButton } from '../../forms/icon-button.tsx';
-import { Confirmation } from '../../forms/prompts.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
 
 type Backup = Outputs['backups']['list'][number];
@@ -52,16 +51,14 @@ export function BackupsDialog(): ReactElement {
     openDialog(<RestoreDialog backup={backup} onClose={comeBack} />);
   const confirmDeletion = ({ name, createdAt }: Backup): void =>
     openDialog(
-      <Confirmation
+      <FormDialog
         destructive
         title="Delete this backup?"
         action="Delete"
         onClose={comeBack}
         onSubmit={() => api.backups.remove.mutate({ name })}
-      >
-        The backup of {formatDateTime(createdAt)} is deleted for good. So are the removed models, and the
-        recorded, dropped and rendered pictures of removed datasets, that no other backup has.
-      </Confirmation>,
+        intro={`The backup of ${formatDateTime(createdAt)} is deleted for good. So are the removed models, and the recorded, dropped and rendered pictures of removed datasets, that no other backup has.`}
+      />,
     );
 
   const body = backups.map((backup) => [

@@ -1,10 +1,11 @@
 import { Button, Group, List, Stack, Text } from '@mantine/core';
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Suspense, lazy, type ReactElement } from 'react';
 import { LABEL_STYLE, OTHER_STYLES } from '../../../core/report/marker-styles.ts';
 import { counted } from '../../../core/wording.ts';
 import { announce } from '../../api/actions.ts';
 import { api, trpc, type Outputs } from '../../api/client.ts';
+import { KEEP_LAST } from '../../api/queries.ts';
 import { formatDateTime, frameName } from '../../app/format.ts';
 import { MarkerIcon } from '../../canvas/marker-icon.tsx';
 import { overlaysOf } from '../../canvas/overlay.ts';
@@ -60,9 +61,7 @@ function SchemeChoice({
 
 export function ConflictsDialog(): ReactElement {
   const { page, pager } = usePaging(1);
-  const { data, error } = useQuery(
-    trpc.conflicts.list.queryOptions(page, { placeholderData: keepPreviousData }),
-  );
+  const { data, error } = useQuery(trpc.conflicts.list.queryOptions(page, KEEP_LAST));
   const resolution = useMutation(trpc.conflicts.resolve.mutationOptions());
   const [scheme] = data?.schemes ?? [];
   // Schemes come first, since they say what the points of the labels mean.

@@ -1,9 +1,10 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { counted } from '../../../core/wording.ts';
 import { runAction } from '../../api/actions.ts';
 import { api, trpc, type FrameSummary } from '../../api/client.ts';
+import { KEEP_LAST } from '../../api/queries.ts';
 import { baseName, frameName } from '../../app/format.ts';
 import { Heading, Note } from '../../app/layout.tsx';
 import { Thumbnail } from '../../canvas/thumbnail.tsx';
@@ -43,9 +44,7 @@ function Copy({ frame }: { frame: FrameSummary }): ReactElement {
 
 export function DuplicatesDialog(): ReactElement {
   const { page, pager } = usePaging(6);
-  const { data, error } = useQuery(
-    trpc.duplicates.list.queryOptions(page, { placeholderData: keepPreviousData }),
-  );
+  const { data, error } = useQuery(trpc.duplicates.list.queryOptions(page, KEEP_LAST));
   const search = (): void => openDialog(<DuplicateSearchDialog filter={{}} />);
   return (
     <ReportDialog title="Duplicates" width={820} actions={<Button onClick={search}>Find duplicates…</Button>}>

@@ -9,7 +9,7 @@ import {
   Switch,
   Text,
 } from '@mantine/core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import type { PoseClass } from '../../../core/head-geometry/angles.ts';
@@ -17,10 +17,10 @@ import { ANGLES, POSE, type Angle } from '../../../core/measures/pose/measure.ts
 import { INCLUDE_SEEN_LABEL } from '../../../core/metrics/seen-counter.ts';
 import { counted } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
-import { useStudio } from '../../app/studio.tsx';
+import { KEEP_LAST } from '../../api/queries.ts';
 import { ResultTable } from '../../charts/figure-table.tsx';
 import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
-import { openDialog, useCloseDialog } from '../../forms/dialogs.tsx';
+import { openDialog, useLeaveFor } from '../../forms/dialogs.tsx';
 import { ErrorAlert } from '../../forms/error-alert.tsx';
 import { CheckField } from '../../forms/fields.tsx';
 import { ReportDialog } from '../../forms/report-dialog.tsx';
@@ -33,24 +33,23 @@ const ALL = 'All methods';
 const METHODS = Object.keys(POSE.methods);
 
 /** Occurrence, success, confusion and angle errors of the methods, side by side. */
-export function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
-  const close = useCloseDialog();
-  const { go } = useStudio();
+export default function ScoresDialog(start: { filter: FrameFilter }): ReactElement {
+  const leaveFor = useLeaveFor();
   const [filter, setFilter] = useState(start.filter);
   const [shown, setShown] = useState(ALL);
   const [reversed, setReversed] = useState<Angle[]>([]);
   const [includeSeen, setIncludeSeen] = useState(false);
   const request = { filter, reversed, includeSeen, methods: shown === ALL ? undefined : [shown] };
-  const { data, error } = useQuery(
-    trpc.poses.scores.queryOptions(request, { placeholderData: keepPreviousData }),
-  );
+  const { data, error } = useQuery(trpc.poses.scores.queryOptions(request, KEEP_LAST));
   const methods = data?.methods ?? [];
   const lacking = METHODS.find((method) => !methods.some((one) => one.method === method));
 
   const pick = (method: string, truth: PoseClass, estimate: string): void => {
-    close();
     const scored = { ...filter, datasetIds: data?.datasetIds ?? filter.datasetIds };
-    go({ screen: 'library', filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')) });
+    leaveFor({
+      screen: 'library',
+      filter: cellFilter(scored, method, truth, estimate, reversed.includes('yaw')),
+    });
   };
   const estimate = (): void =>
     openDialog(<EstimateDialog measure={POSE} filter={filter} method={shown === ALL ? lacking : shown} />);
