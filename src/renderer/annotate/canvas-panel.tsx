@@ -1,4 +1,3 @@
-import { useLayoutEffect, useRef, type ReactElement } from 'react';
 import { Group, Paper, Text } from '@mantine/core';
 import {
   IconFaceId,
@@ -10,12 +9,13 @@ import {
   IconTriangles,
   IconZoomScan,
 } from '@tabler/icons-react';
+import { useLayoutEffect, useRef, type ReactElement } from 'react';
 import { pointAt } from '../../core/shapes/shape.ts';
 import { frameName } from '../app/format.ts';
+import { ErrorAlert } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { ActionIconButton, keyOf, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
+import { ActionIconButton, keyOf, useAnnotate, useEditor } from './controls.tsx';
 import { pointLabel } from './draw.ts';
 import type { Editor } from './editor.ts';
 

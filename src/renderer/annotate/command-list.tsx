@@ -3,9 +3,9 @@ import { IconCheck, IconMenu2 } from '@tabler/icons-react';
 import { Fragment, type ReactElement } from 'react';
 import { Heading, Note } from '../app/layout.tsx';
 import { useCloseDialog } from '../forms/dialogs.tsx';
-import { keyOf, useActionState } from './action-buttons.tsx';
 import type { Action } from './actions/action.ts';
 import { actionGroups } from './actions/index.ts';
+import { keyOf, useActionState } from './controls.tsx';
 import { chordLabel } from './keys.ts';
 
 const POINTER = [

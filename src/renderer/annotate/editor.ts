@@ -6,7 +6,7 @@ import { clamp } from '../../core/numbers.ts';
 import type { Face, Landmarks } from '../../core/records/frame.ts';
 import type { ListedScheme } from '../../core/shapes/custom-scheme.ts';
 import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts';
-import { announce } from '../api/actions.ts';
+import { announce } from '../api/client.ts';
 import { Store } from '../app/store.ts';
 import type { Overlay } from '../canvas/overlay.ts';
 import { CommandQueue } from './command-queue.ts';

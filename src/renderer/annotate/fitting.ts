@@ -1,12 +1,15 @@
+import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import type { Suggestion } from '../../contracts/annotate.ts';
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
 import type { FaceJson, LabelKind } from '../../contracts/library.ts';
+import type { FaceQuality } from '../../contracts/review.ts';
 import { withPoints } from '../../core/editing/point-edits.ts';
 import { faceConverter } from '../../core/records/convert-face.ts';
 import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { intersectionOverUnion, type Box, type Point } from '../../core/shapes/shape.ts';
 import { api } from '../api/client.ts';
+import { reportIfOverdue } from '../api/connection.ts';
 import { overlayBox } from '../canvas/overlay.ts';
 import type { Editor, Step } from './editor.ts';
 
@@ -96,4 +99,25 @@ export async function refit(editor: Editor, step: Step): Promise<void> {
   const { points } = faceOf(face!).landmarks!;
   const kind = pins.length > 0 ? 'corrected' : 'predicted';
   editor.change(step, (old) => ({ ...old, points }), { kind });
+}
+
+export interface FitQualityRequest {
+  frameId: number;
+  model: string;
+  face: FaceJson;
+}
+
+/** The request for the confidence of the active face, if it has points. */
+export function fitQualityRequest({ frame, state }: Editor): FitQualityRequest | undefined {
+  const landmarks = frame?.faces[state.active]?.landmarks;
+  if (!state.model) return undefined;
+  return landmarks && { frameId: frame.id, model: state.model, face: { landmarks } };
+}
+
+export function fitQualityQuery(request: FitQualityRequest): UseQueryOptions<FaceQuality | null> {
+  return queryOptions<FaceQuality | null>({
+    queryKey: ['fit quality', request],
+    queryFn: ({ signal }) => reportIfOverdue(api.review.fitQuality.query(request, { signal })),
+    gcTime: 1000,
+  });
 }

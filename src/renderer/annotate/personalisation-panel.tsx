@@ -1,17 +1,17 @@
 import { Group, Switch, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useEffect, type ReactElement } from 'react';
+import { useEffect, useState, type ReactElement } from 'react';
 import { count, counted } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api, trpc, type Outputs } from '../api/client.ts';
+import { announce, api, runAction, trpc, type Outputs } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
-import { Heading, LinkButton, Note } from '../app/layout.tsx';
+import { ErrorAlert, Heading, LinkButton, Note } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { DialogButton } from '../forms/dialogs.tsx';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { useAnnotate, useEditor } from './action-buttons.tsx';
-import { KeepModelDialog } from './keep-model-dialog.tsx';
+import { TextField } from '../forms/fields.tsx';
+import { FormDialog } from '../forms/form-dialog.tsx';
+import { useAnnotate, useEditor } from './controls.tsx';
+import type { Editor } from './editor.ts';
 import { TIMELINE_RADIUS, type Navigator } from './navigator.ts';
 
 type Personalisation = NonNullable<Outputs['personalisation']['status']>;
@@ -19,6 +19,39 @@ type Personalisation = NonNullable<Outputs['personalisation']['status']>;
 /** Requests wait for a pause, so that stepping over frames or holding a key sends none. */
 const DEBOUNCE_MS = 100;
 const PROGRESS_MS = 200;
+
+interface Props {
+  status: { name: string; subjectId: number | null };
+  editor: Editor;
+}
+
+function KeepModelDialog({ status: { name, subjectId }, editor }: Props): ReactElement {
+  const [subjectName, setSubjectName] = useState(name);
+  const keep = async (): Promise<void> => {
+    const { labels, frame, state } = editor;
+    const request = { frameId: frame!.id, model: state.model, ...(subjectId === null && { subjectName }) };
+    const kept = await labels.afterSaving(() => api.personalisation.keep.mutate(request));
+    announce(`Kept “${kept.name}”. It is listed in Models.`);
+    // The frames may have a subject now.
+    await labels.load([...labels.state.frames.keys()]);
+  };
+  return (
+    <FormDialog title="Keep the personal model" action="Keep" disabled={!subjectName.trim()} onSubmit={keep}>
+      <Text size="sm">
+        This adds the model that refits {name} to Models, exactly as it is now. It can then be used for
+        tracking, compared, exported and rolled back.
+      </Text>
+      {subjectId === null && (
+        <TextField
+          label="Subject"
+          description="A personal model belongs to a subject, so the frames are assigned to this one."
+          value={subjectName}
+          onChange={setSubjectName}
+        />
+      )}
+    </FormDialog>
+  );
+}
 
 /** The frame on screen, and then the timeline's. Those ahead come first, as a video decodes fastest forwards. */
 function visibleFrames({ state: { ids = [], index, frame } }: Navigator): number[] {

@@ -7,8 +7,8 @@ import { findScheme } from '../../core/shapes/schemes.ts';
 import { hasPoint, pointAt } from '../../core/shapes/shape.ts';
 import { capitalised } from '../../core/wording.ts';
 import { Heading, Note } from '../app/layout.tsx';
-import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
+import { ActionButton, ActionIconButton, useAnnotate, useEditor } from './controls.tsx';
 
 function Faces(): ReactElement {
   const { editor } = useAnnotate();

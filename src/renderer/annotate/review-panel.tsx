@@ -4,15 +4,13 @@ import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { useEffect, type ReactElement } from 'react';
 import { count, percent } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
-import { Facts } from '../app/facts.tsx';
-import { Heading, Note, Section } from '../app/layout.tsx';
+import { ErrorAlert, Facts, Heading, Note, Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { confidenceText, lowConfidencePoints } from '../canvas/confidence.ts';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
 import { showSuspect } from './actions/review-actions.ts';
-import { fitQualityQuery, fitQualityRequest, type FitQualityRequest } from './fit-quality.ts';
+import { ActionButton, useAnnotate, useEditor } from './controls.tsx';
+import { fitQualityQuery, fitQualityRequest, type FitQualityRequest } from './fitting.ts';
 
 /** The confidence is computed only in a pause of stepping or editing, so that it slows neither. */
 const DEBOUNCE_MS = 120;

@@ -1,6 +1,6 @@
-import { useLayoutEffect, useState, type ReactElement } from 'react';
 import { NativeSelect, SimpleGrid } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
+import { useLayoutEffect, useState, type ReactElement } from 'react';
 import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
@@ -8,8 +8,8 @@ import { Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { useModelsThat } from '../models/model-field.tsx';
 import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
-import { ActionButton, useAnnotate, useEditor } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
+import { ActionButton, useAnnotate, useEditor } from './controls.tsx';
 
 const DEFAULT_SCHEME = 'face68';
 /** The bundled model of the default scheme, which also fits profiles. */

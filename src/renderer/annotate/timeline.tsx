@@ -1,4 +1,3 @@
-import { useRef, useState, type ReactElement } from 'react';
 import { Text } from '@mantine/core';
 import {
   IconChevronLeft,
@@ -7,15 +6,15 @@ import {
   IconPlayerPause,
   IconPlayerPlay,
 } from '@tabler/icons-react';
+import { useRef, useState, type ReactElement } from 'react';
 import { clamp } from '../../core/numbers.ts';
 import { count } from '../../core/wording.ts';
 import { frameName } from '../app/format.ts';
 import { useStore } from '../app/store.ts';
 import { TimelinePlots } from '../measures/timeline-plot.tsx';
-import { ActionIconButton, useAnnotate } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
+import { ActionIconButton, Range, useAnnotate } from './controls.tsx';
 import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
-import { Range } from './range.tsx';
 
 /** The frames around the current one, marked by status; the diamonds are keyframes. */
 function Strip({ ids, index }: { ids: readonly number[]; index: number }): ReactElement {

@@ -1,4 +1,3 @@
-import type { ReactElement } from 'react';
 import { Alert, Badge, Button, Group, Text } from '@mantine/core';
 import {
   IconArrowBackUp,
@@ -8,14 +7,15 @@ import {
   IconLayoutGrid,
 } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import { counted } from '../../core/wording.ts';
 import { api } from '../api/client.ts';
 import { frameName } from '../app/format.ts';
 import { useStore } from '../app/store.ts';
 import { StatusBadge } from '../library/status.tsx';
-import { ActionButton, ActionIconButton, useAnnotate } from './action-buttons.tsx';
 import { actions } from './actions/index.ts';
 import { CommandMenu } from './command-list.tsx';
+import { ActionButton, ActionIconButton, useAnnotate } from './controls.tsx';
 
 function FrameTitle(): ReactElement | undefined {
   const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);

@@ -1,5 +1,5 @@
 import { notifications } from '@mantine/notifications';
-import { MutationCache, QueryClient } from '@tanstack/react-query';
+import { MutationCache, MutationObserver, QueryClient } from '@tanstack/react-query';
 import { createTRPCClient, httpLink, splitLink, type TRPCLink } from '@trpc/client';
 import type { inferRouterOutputs } from '@trpc/server';
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
@@ -98,4 +98,13 @@ export async function refresh(restart: boolean): Promise<void> {
     await queryClient.invalidateQueries({ predicate: (one) => one === query }, { cancelRefetch: cancels });
   };
   await Promise.all(queries.map(reload));
+}
+
+export function announce(message: string): void {
+  notifications.show({ message });
+}
+
+/** Runs a change that has no form of its own. A failure shows as a notification. */
+export function runAction(action: () => Promise<unknown>): void {
+  new MutationObserver(queryClient, { mutationFn: action }).mutate().catch(() => {});
 }

@@ -1,8 +1,8 @@
-import { Component, type ReactNode } from 'react';
 import { Button } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
+import { Component, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors.ts';
-import { Empty } from './empty.tsx';
+import { Empty } from './layout.tsx';
 
 function startAfresh(): void {
   sessionStorage.clear();

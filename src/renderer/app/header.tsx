@@ -3,8 +3,8 @@ import { Button, Group, Text, useComputedColorScheme, useMantineColorScheme } fr
 import { useWindowEvent } from '@mantine/hooks';
 import { IconMoon, IconSun } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
+import { IconButton } from '../forms/buttons.tsx';
 import { openDialog } from '../forms/dialogs.tsx';
-import { IconButton } from '../forms/icon-button.tsx';
 import { isForScreen, useShortcuts } from '../forms/shortcuts.ts';
 import { JobsButton } from '../jobs/job-list.tsx';
 import { LibraryMenu } from '../library/maintenance/library-menu.tsx';

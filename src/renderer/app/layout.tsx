@@ -1,5 +1,19 @@
-import { Anchor, Table, Text, Title, type TableData, type TextProps } from '@mantine/core';
+import {
+  Alert,
+  Anchor,
+  DataList,
+  EmptyState,
+  Table,
+  Text,
+  Title,
+  type TableData,
+  type TextProps,
+} from '@mantine/core';
+import { IconAlertCircle, type Icon } from '@tabler/icons-react';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import { messageOf } from '../../core/errors.ts';
+import type { Skipped } from '../../core/records/frame.ts';
+import { count } from '../../core/wording.ts';
 
 export function Heading({ children }: { children: ReactNode }): ReactElement {
   return (
@@ -42,5 +56,83 @@ export function ScrollingTable({ layout, ...data }: TableData & { layout?: 'fixe
     <Table.ScrollContainer type="native" minWidth={0} maxHeight={240} maw={720} className="outlined">
       <Table stickyHeader layout={layout} className="wraps" data={data} />
     </Table.ScrollContainer>
+  );
+}
+
+interface EmptyProps {
+  icon: Icon;
+  title: string;
+  text: string;
+  /** The buttons that lead on from here. */
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Glyph, title, text, children }: EmptyProps): ReactElement {
+  return (
+    <EmptyState
+      m="auto"
+      p="xl"
+      maw={520}
+      variant="light"
+      icon={<Glyph stroke={1.5} />}
+      title={title}
+      description={text}
+    >
+      {children && <EmptyState.Actions>{children}</EmptyState.Actions>}
+    </EmptyState>
+  );
+}
+
+export type Fact = readonly [label: string, value: ReactNode];
+
+/** Facts with no value are left out. */
+export function Facts({
+  facts,
+  labelWidth = 150,
+}: {
+  facts: readonly Fact[];
+  labelWidth?: number;
+}): ReactElement {
+  const known = facts.filter(([, value]) => Boolean(value) || value === 0);
+  return (
+    <DataList size="xs" gap={5} labelWidth={labelWidth}>
+      {known.map(([label, value], index) => (
+        <DataList.Item key={index}>
+          <DataList.ItemLabel w={labelWidth} flex="none" className="wraps">
+            {label}
+          </DataList.ItemLabel>
+          <DataList.ItemValue className="wraps">
+            {typeof value === 'number' ? count(value) : value}
+          </DataList.ItemValue>
+        </DataList.Item>
+      ))}
+    </DataList>
+  );
+}
+
+export function ErrorAlert({ error }: { error: unknown }): ReactElement | null {
+  if (!error) return null;
+  return (
+    <Alert color="red" icon={<IconAlertCircle size={18} />} className="wraps">
+      {messageOf(error)}
+    </Alert>
+  );
+}
+
+/** What was left out, and why. */
+export function ReasonTable({
+  heading,
+  rows = [],
+}: {
+  heading: string;
+  rows?: Skipped[];
+}): ReactElement | null {
+  if (rows.length === 0) return null;
+  return (
+    <ScrollingTable
+      layout="fixed"
+      head={[heading, 'Why']}
+      body={rows.map(({ file, reason }) => [file, reason])}
+    />
   );
 }

@@ -1,6 +1,6 @@
-import type { ReactElement } from 'react';
 import { Kbd, Table } from '@mantine/core';
-import { ReportDialog } from '../forms/report-dialog.tsx';
+import type { ReactElement } from 'react';
+import { ReportDialog } from '../forms/dialogs.tsx';
 import { SCREENS } from './screens.ts';
 import type { Screen } from './studio.tsx';
 

@@ -1,6 +1,5 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { reveal } from '../schemes/focus.ts';
 import { Heading, Note } from './layout.tsx';
 
 interface Props extends ComponentProps<'nav'> {
@@ -64,4 +63,9 @@ export function RowGroup({
       {children}
     </>
   );
+}
+
+/** As the `ref` of a list's chosen row, keeps that row in view. */
+export function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
 }

@@ -1,16 +1,16 @@
-import type { ReactElement } from 'react';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconGizmo, IconTriangles } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { FrameSummary } from '../api/client.ts';
 import { pictureQuery } from '../api/pictures.ts';
 import { frameName } from '../app/format.ts';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { IconButton } from '../forms/icon-button.tsx';
+import { ErrorAlert } from '../app/layout.tsx';
+import { IconButton } from '../forms/buttons.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { LandmarkCanvas, type ViewProps } from './landmark-canvas.tsx';
 import type { Overlay } from './overlay.ts';
-import { drawPoseMarks, POSE_SWITCHES, type PoseView } from './pose-marks.ts';
+import { POSE_SWITCHES, drawPoseMarks, type PoseView } from './pose-marks.ts';
 
 function PoseSwitch({
   name,

@@ -1,18 +1,21 @@
-import { useState, type ReactElement, type ReactNode } from 'react';
 import { Group, Paper, Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { IconFaceId, IconMaximize, IconMinus, IconPlus } from '@tabler/icons-react';
+import { useState, type HTMLAttributes, type ReactElement, type ReactNode } from 'react';
 import { Layer, Shape, Stage } from 'react-konva';
+import type { Point } from '../../core/shapes/shape.ts';
 import type { Picture } from '../api/pictures.ts';
-import { IconButton } from '../forms/icon-button.tsx';
+import { IconButton } from '../forms/buttons.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { drawOverlay, drawPicture, overlayBox, screenContext, type Overlay } from './overlay.ts';
-import { usePanAndZoom } from './use-pan-and-zoom.ts';
 import {
+  ZOOM_STEP,
   framedView,
+  panView,
+  pointerIn,
   screenCentre,
   stageAttributes,
-  ZOOM_STEP,
+  wheelZoom,
   zoomView,
   type Framing,
   type Viewport,
@@ -27,6 +30,23 @@ interface Viewpoint {
 }
 
 export type SharedView = [Viewpoint, (viewpoint: Viewpoint) => void];
+
+/** Props for an element on which the wheel zooms and a drag pans. */
+function usePanAndZoom(view: Viewport, setView: (view: Viewport) => void): HTMLAttributes<HTMLElement> {
+  const [grip, setGrip] = useState<{ from: Point<'screen'>; view: Viewport }>();
+  return {
+    style: { cursor: grip ? 'grabbing' : 'grab' },
+    onPointerDown(event) {
+      if (event.button > 1) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      setGrip({ from: pointerIn(event.currentTarget, event), view });
+    },
+    onPointerMove: (event) =>
+      grip && setView(panView(grip.view, grip.from, pointerIn(event.currentTarget, event))),
+    onLostPointerCapture: () => setGrip(undefined),
+    onWheel: (event) => grip ?? setView(wheelZoom(view, pointerIn(event.currentTarget, event), event.deltaY)),
+  };
+}
 
 /** Canvases of equal size that are given this as `shared` zoom and pan together. */
 export function useSharedView(): SharedView {

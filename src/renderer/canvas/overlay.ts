@@ -1,6 +1,7 @@
 import type Konva from 'konva';
 import { faceOf } from '../../contracts/face-json.ts';
 import type { FaceJson } from '../../contracts/library.ts';
+import { rotate, rotationOf } from '../../core/head-geometry/angles.ts';
 import type { Face, HeadPose } from '../../core/records/frame.ts';
 import { markerOutline, type MarkerStyle } from '../../core/report/markers.ts';
 import { transformBox } from '../../core/shapes/affine.ts';
@@ -8,6 +9,8 @@ import type { SchemePart } from '../../core/shapes/scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import {
   boundingBox,
+  boxCentre,
+  boxSize,
   hasPoint,
   pointAt,
   presentPoints,
@@ -17,7 +20,6 @@ import {
   type Space,
 } from '../../core/shapes/shape.ts';
 import { lowConfidencePoints } from './confidence.ts';
-import { drawPoseAxes } from './pose-axes.ts';
 import { faceOnScreen, pictureBox, toScreen, type Size, type Viewport } from './viewport.ts';
 
 export const FLAG_COLOUR = '#ff4d4d';
@@ -155,4 +157,31 @@ export function rectangle({ x, y, width, height }: Box<'screen'>): Path2D {
   const path = new Path2D();
   path.rect(x, y, width, height);
   return path;
+}
+
+/** The axes point across the face, up it, and out of its nose. The last is drawn on top. */
+const AXES = [
+  { colour: '#ff922b', direction: [0.45, 0, 0] },
+  { colour: '#ffe066', direction: [0, -0.45, 0] },
+  { colour: '#4dabf7', direction: [0, 0, -0.8] },
+] as const;
+
+export function drawPoseAxes(context: CanvasRenderingContext2D, pose: HeadPose, box: Box<'screen'>): void {
+  const rotation = rotationOf(pose);
+  const { x, y } = boxCentre(box);
+  context.lineCap = 'round';
+  for (const { colour, direction } of AXES) {
+    const [across, down] = rotate(rotation, direction[0], direction[1], direction[2]);
+    context.beginPath();
+    context.moveTo(x, y);
+    context.lineTo(x + across * boxSize(box), y + down * boxSize(box));
+    for (const [style, width] of [
+      ['#000a', 4.5],
+      [colour, 2.5],
+    ] as const) {
+      context.strokeStyle = style;
+      context.lineWidth = width;
+      context.stroke();
+    }
+  }
 }

@@ -7,7 +7,7 @@ import { transformBox } from '../../core/shapes/affine.ts';
 import { withSquarePixels } from '../../core/shapes/pixel-aspect.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointAt, presentPoints, type Box } from '../../core/shapes/shape.ts';
-import { drawPoseAxes } from './pose-axes.ts';
+import { drawPoseAxes } from './overlay.ts';
 import { faceOnScreen, toScreen, type Viewport } from './viewport.ts';
 
 export interface PoseView {

@@ -1,8 +1,8 @@
-import type { ReactElement } from 'react';
 import { Group, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
+import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
-import { IconButton } from '../forms/icon-button.tsx';
+import { IconButton } from '../forms/buttons.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 
 interface Props {

@@ -1,3 +1,5 @@
+import { Paper, Stack, Text } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
 import {
   createElement,
   useMemo,
@@ -7,13 +9,11 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
-import { Paper, Stack, Text } from '@mantine/core';
-import { useElementSize } from '@mantine/hooks';
 import { clamp } from '../../core/numbers.ts';
 import { drawFigure, type SvgNode } from '../../core/report/draw-figure.ts';
 import { valueText, type Figure } from '../../core/report/figure.ts';
 import type { Box } from '../../core/shapes/shape.ts';
-import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { MarkerIcon } from '../canvas/markers.tsx';
 
 const MIN_PLOT_HEIGHT = 90;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };

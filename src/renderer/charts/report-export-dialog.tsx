@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { counted } from '../../core/wording.ts';
-import { announce } from '../api/actions.ts';
+import { announce } from '../api/client.ts';
 import { DestinationPrompt, type Destination } from '../forms/prompts.tsx';
 
 interface Props {

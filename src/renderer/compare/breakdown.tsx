@@ -5,13 +5,12 @@ import { groupingName, type Grouping } from '../../contracts/comparison.ts';
 import { fieldsOf } from '../../core/measures/registry.ts';
 import { formatError, metricTitle } from '../../core/metrics/error-metrics.ts';
 import { metricScores } from '../../core/metrics/scores.ts';
+import { clamp } from '../../core/numbers.ts';
 import { intervalBasis, intervalText, signed } from '../../core/report/score-text.ts';
 import { capitalised, count, counted, percent } from '../../core/wording.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { useFacets } from '../api/queries.ts';
-import { Small } from '../app/layout.tsx';
-import { IntervalBar } from '../charts/interval-bar.tsx';
-import { ErrorAlert } from '../forms/error-alert.tsx';
+import { ErrorAlert, Small } from '../app/layout.tsx';
 import { CheckField, SelectField } from '../forms/fields.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import type { ComparisonProps } from './compare-state.ts';
@@ -20,6 +19,34 @@ import { SourceName } from './source-name.tsx';
 type GroupRow = Outputs['compare']['breakdown']['rows'][number];
 
 const PAGE_ROWS = 50;
+
+interface IntervalProps {
+  mean: number;
+  interval: readonly number[] | null;
+  /** The value at either end of the bar, with 0 between. */
+  reach: number;
+  colour: string;
+}
+
+/** One row of a forest plot. The dot is filled if the interval leaves out 0. */
+function IntervalBar({ mean, interval, reach, colour }: IntervalProps): ReactElement {
+  const x = (value: number): string => `${50 + 45 * clamp(value / (reach || 1), -1.1, 1.1)}%`;
+  const [low = 0, high = 0] = interval ?? [];
+  return (
+    <svg width="100%" height={38} display="block" aria-hidden>
+      <line x1="50%" x2="50%" y2="100%" stroke="var(--mantine-color-dimmed)" strokeOpacity={0.6} />
+      {interval && <line x1={x(low)} x2={x(high)} y1="50%" y2="50%" stroke={colour} strokeWidth={2} />}
+      <circle
+        cx={x(mean)}
+        cy="50%"
+        r={3.2}
+        fill={low * high > 0 ? colour : 'var(--panel)'}
+        stroke={colour}
+        strokeWidth={1.5}
+      />
+    </svg>
+  );
+}
 
 /** Each group's errors on the faces that all runs found, and one run's difference from the first. */
 export function Breakdown(props: ComparisonProps & { by: Grouping; children?: ReactNode }): ReactElement {

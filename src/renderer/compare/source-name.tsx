@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { MarkerIcon } from '../canvas/markers.tsx';
 import type { LegendEntry } from './compare-state.ts';
 
 export function SourceName({

@@ -4,9 +4,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { yawFigure } from '../../core/report/comparison-figures.ts';
 import { trpc } from '../api/client.ts';
-import { Small } from '../app/layout.tsx';
+import { ErrorAlert, Small } from '../app/layout.tsx';
 import { Chart } from '../charts/chart.tsx';
-import { ErrorAlert } from '../forms/error-alert.tsx';
 import { Breakdown } from './breakdown.tsx';
 import { shortNamed, type ComparisonProps } from './compare-state.ts';
 

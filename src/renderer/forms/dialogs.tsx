@@ -1,5 +1,5 @@
-import { Button, Menu, type ButtonProps, type MenuItemProps } from '@mantine/core';
-import { createContext, use, type ReactElement } from 'react';
+import { Button, Group, Menu, Modal, Stack, type ButtonProps, type MenuItemProps } from '@mantine/core';
+import { createContext, use, type ReactElement, type ReactNode } from 'react';
 import { Store, useStore } from '../app/store.ts';
 import { useStudio } from '../app/studio.tsx';
 
@@ -44,4 +44,31 @@ export function useLeaveFor(): ReturnType<typeof useStudio>['go'] {
     close();
     go(place);
   };
+}
+
+interface ReportProps {
+  title: string;
+  /** Replaces the usual way of closing. */
+  onClose?: () => void;
+  width?: number;
+  /** The buttons beside the one that closes. */
+  actions?: ReactNode;
+  closeLabel?: string;
+  children: ReactNode;
+}
+
+export function ReportDialog(props: ReportProps): ReactElement {
+  const close = useCloseDialog();
+  const { title, width = 520, actions, closeLabel = 'Done', onClose = close, children } = props;
+  return (
+    <Modal opened title={title} size={width} onClose={onClose} closeOnClickOutside={false}>
+      <Stack gap="sm">{children}</Stack>
+      <Group className="dialog-footer" justify="flex-end" gap="xs">
+        <Button variant="default" onClick={onClose}>
+          {closeLabel}
+        </Button>
+        {actions}
+      </Group>
+    </Modal>
+  );
 }

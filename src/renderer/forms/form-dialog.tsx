@@ -1,8 +1,8 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
+import { ErrorAlert } from '../app/layout.tsx';
 import { useCloseDialog } from './dialogs.tsx';
-import { ErrorAlert } from './error-alert.tsx';
 
 /** A field says here that it has put a dialog over the form, so that Escape closes only that one. */
 export const SetCovered = createContext<(covered: boolean) => void>(() => {});

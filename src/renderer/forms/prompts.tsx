@@ -1,4 +1,5 @@
 import { useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
+import { DialogItem } from './dialogs.tsx';
 import { CheckField, TextField } from './fields.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { PathField } from './path-field.tsx';
@@ -56,5 +57,33 @@ export function DestinationPrompt({
       <PathField {...field} kinds={['folder']} value={out} onChange={setOut} />
       <CheckField label={OVERWRITE_LABEL} checked={overwrite} onChange={setOverwrite} />
     </FormDialog>
+  );
+}
+
+interface RenameProps {
+  name: string;
+  onRename: (name: string) => Promise<unknown>;
+}
+
+export function RenameItem({ name, onRename }: RenameProps): ReactElement {
+  const prompt = <NamePrompt title={`Rename ${name}`} action="Rename" current={name} onSubmit={onRename} />;
+  return <DialogItem dialog={prompt}>Rename…</DialogItem>;
+}
+
+interface RemoveProps {
+  name: string;
+  onRemove: () => Promise<unknown>;
+  /** Says what is lost, and what stays. */
+  children: ReactNode;
+}
+
+export function RemoveItem({ name, onRemove, children }: RemoveProps): ReactElement {
+  const question = (
+    <FormDialog destructive title={`Remove ${name}?`} action="Remove" onSubmit={onRemove} intro={children} />
+  );
+  return (
+    <DialogItem color="red" dialog={question}>
+      Remove…
+    </DialogItem>
   );
 }

@@ -1,4 +1,5 @@
 import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
+import type { DOMAttributes } from 'react';
 
 const OWNS_ITS_KEYS = '[role=dialog], [role=menu], textarea, input:not([type=checkbox])';
 
@@ -25,3 +26,13 @@ export function useShortcuts(actions: Record<string, () => void>, steppingKeys =
   ]);
   useHotkeys(hotkeys, []);
 }
+
+function leaveField(): void {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+}
+
+/** Props that take the focus from a field once it is filled in, so that the screen's shortcuts work again. */
+export const releasingKeys: DOMAttributes<HTMLElement> = {
+  onClick: ({ target }) => (target as Element).closest('[role=option]') && leaveField(),
+  onKeyUp: ({ key }) => ['Enter', 'Escape'].includes(key) && leaveField(),
+};

@@ -6,16 +6,15 @@ import { useEffect, useState, type ReactElement } from 'react';
 import { clamp } from '../../core/numbers.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { api } from '../api/client.ts';
-import { Empty } from '../app/empty.tsx';
 import { frameName } from '../app/format.ts';
+import { Empty, ErrorAlert } from '../app/layout.tsx';
 import { ListRow } from '../app/side-list.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { Stepper } from '../canvas/stepper.tsx';
 import { Thumbnail } from '../canvas/thumbnail.tsx';
-import { ErrorAlert } from '../forms/error-alert.tsx';
 import { TextField } from '../forms/fields.tsx';
+import { releasingKeys } from '../forms/shortcuts.ts';
 import { ModelField, findModel, useModel, useModelsThat } from '../models/model-field.tsx';
-import { releasingKeys } from '../schemes/focus.ts';
 import { FitInspector } from './fit-inspector.tsx';
 
 /** The largest J that the thesis tries. */

@@ -6,7 +6,7 @@ import { thesisPoints } from '../../core/models/interface/inspection.ts';
 import type { MarkerStyle } from '../../core/report/markers.ts';
 import { trpc } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
-import { ErrorAlert } from '../forms/error-alert.tsx';
+import { ErrorAlert } from '../app/layout.tsx';
 import { CheckField } from '../forms/fields.tsx';
 import { useShortcuts } from '../forms/shortcuts.ts';
 import { shapeOf } from '../schemes/templates.ts';

@@ -3,9 +3,8 @@ import { Fragment, type ReactElement } from 'react';
 import type { Start } from '../../core/models/interface/inspection.ts';
 import { presentPoints } from '../../core/shapes/shape.ts';
 import { capitalised, percent } from '../../core/wording.ts';
-import { Facts } from '../app/facts.tsx';
-import { Note, Section } from '../app/layout.tsx';
-import { reveal } from '../schemes/focus.ts';
+import { Facts, Note, Section } from '../app/layout.tsx';
+import { reveal } from '../app/side-list.tsx';
 import { shapeOf } from '../schemes/templates.ts';
 import { indexed, stepName, type Inspected, type Step, type Trace } from './inspected.ts';
 

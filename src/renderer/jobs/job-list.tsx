@@ -1,8 +1,7 @@
 import { Button, Group, Loader, Popover, Text, UnstyledButton } from '@mantine/core';
 import { IconListCheck } from '@tabler/icons-react';
 import { useState, type ReactElement } from 'react';
-import { runAction } from '../api/actions.ts';
-import { api } from '../api/client.ts';
+import { api, runAction } from '../api/client.ts';
 import { Heading, Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { JobControl, JobStatus } from './job-status.tsx';

@@ -1,8 +1,7 @@
 import { Button, Progress, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { capitalised, count } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api, type Job } from '../api/client.ts';
+import { api, runAction, type Job } from '../api/client.ts';
 import { isActive } from './use-jobs.ts';
 
 function duration(ms: number): string {

@@ -3,20 +3,19 @@ import type { ReactElement } from 'react';
 import { SOURCE_FLAGS } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { modelRef } from '../../contracts/models.ts';
-import { runAction } from '../api/actions.ts';
-import type { Job } from '../api/client.ts';
+import { runAction, type Job } from '../api/client.ts';
 import { useFacets } from '../api/queries.ts';
 import { useStudio } from '../app/studio.tsx';
 import { openDialog, useCloseDialog } from '../forms/dialogs.tsx';
+import { acceptRun } from '../library/dialogs/accept-dialog.tsx';
 import { SplitDialog } from '../library/dialogs/split-dialog.tsx';
 import { ConflictsDialog } from '../library/maintenance/conflicts-dialog.tsx';
 import { DuplicatesDialog } from '../library/maintenance/duplicates-dialog.tsx';
 import { PoseReportDialog } from '../measures/menu-items.tsx';
-import { acceptRun } from '../models/accept-run.ts';
 import { AdaptDialog } from '../models/adapt-dialog.tsx';
 import { TrackDialog } from '../models/track-dialog.tsx';
-import { PicksDialog } from '../review/picks-dialog.tsx';
-import { SuspectsDialog } from '../review/suspects-dialog.tsx';
+import { SuspectsDialog } from '../review/audit-dialogs.tsx';
+import { PicksDialog } from '../review/next-frames-dialogs.tsx';
 
 /** A button's label and action, or false if it does not apply. The last one is the recommended step. */
 type Step = false | readonly [label: string, take: () => void];

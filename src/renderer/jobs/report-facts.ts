@@ -1,7 +1,7 @@
 import { heldOutFrames } from '../../core/records/held-out-splits.ts';
 import { count, counted } from '../../core/wording.ts';
 import type { Job } from '../api/client.ts';
-import type { Fact } from '../app/facts.tsx';
+import type { Fact } from '../app/layout.tsx';
 
 /** What a finished job did. Counts that only matter when they are not 0 are left out when they are. */
 export function reportFacts(job: Job): Fact[] {

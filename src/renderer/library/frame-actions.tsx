@@ -3,13 +3,16 @@ import { IconChevronDown } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import type { FrameFilter, Mark } from '../../contracts/library.ts';
 import { count, counted } from '../../core/wording.ts';
-import { announce, runAction } from '../api/actions.ts';
-import { api } from '../api/client.ts';
-import { DialogItem, openDialog } from '../forms/dialogs.tsx';
+import { announce, api, runAction } from '../api/client.ts';
+import { DialogButton, DialogItem, openDialog } from '../forms/dialogs.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MeasureItems } from '../measures/menu-items.tsx';
-import { AuditDialog } from '../review/audit-dialog.tsx';
-import { NextFramesDialog } from '../review/next-frames-dialog.tsx';
+import { AdaptDialog } from '../models/adapt-dialog.tsx';
+import { PersonaliseDialog } from '../models/personalise-dialog.tsx';
+import { TrackDialog } from '../models/track-dialog.tsx';
+import { TrainDialog } from '../models/train-dialog.tsx';
+import { AuditDialog } from '../review/audit-dialogs.tsx';
+import { NextFramesDialog } from '../review/next-frames-dialogs.tsx';
 import { AcceptDialog } from './dialogs/accept-dialog.tsx';
 import { CheckDialog, DuplicateSearchDialog } from './dialogs/check-dialogs.tsx';
 import { ExportDialog } from './dialogs/export-dialog.tsx';
@@ -105,5 +108,33 @@ export function FrameActions({ filter, frames, picked }: Props): ReactElement {
         <DialogItem dialog={<ExportDialog filter={filter} />}>Export…</DialogItem>
       </Menu.Dropdown>
     </Menu>
+  );
+}
+
+/** Starts a model's work from some frames of the library. */
+export function ModelActions({ filter }: { filter: FrameFilter }): ReactElement {
+  const subjectId = filter.subjectIds?.length === 1 ? filter.subjectIds[0] : undefined;
+  return (
+    <>
+      <DialogButton variant="light" dialog={<TrainDialog filter={filter} />}>
+        Train…
+      </DialogButton>
+      <DialogButton variant="light" dialog={<AdaptDialog subjectId={subjectId} />}>
+        Adapt…
+      </DialogButton>
+      {!subjectId && (
+        <DialogButton
+          variant="light"
+          // A narrow window has no room for it. Models offers it too.
+          visibleFrom="lg"
+          dialog={<PersonaliseDialog filter={filter} />}
+        >
+          Personalise all…
+        </DialogButton>
+      )}
+      <DialogButton variant="light" dialog={<TrackDialog filter={filter} />}>
+        Track…
+      </DialogButton>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
 import type { FrameFilter, FrameSort } from '../../contracts/library.ts';
 import { count } from '../../core/wording.ts';
-import { announce } from '../api/actions.ts';
+import { announce } from '../api/client.ts';
 import { framesAt } from './frame-pages.ts';
 
 /** A selection lists its frames one by one, so a larger set needs a filter. */

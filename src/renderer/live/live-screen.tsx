@@ -1,16 +1,16 @@
 import { Button } from '@mantine/core';
-import { IconVideo, IconVideoOff } from '@tabler/icons-react';
+import { IconPlayerRecordFilled, IconPlayerStopFilled, IconVideo, IconVideoOff } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { OnlineOptions } from '../../contracts/models.ts';
 import { messageOf } from '../../core/errors.ts';
-import { Empty } from '../app/empty.tsx';
-import { Section } from '../app/layout.tsx';
-import { SelectField } from '../forms/fields.tsx';
+import { trpc } from '../api/client.ts';
+import { Empty, Section } from '../app/layout.tsx';
+import { SelectField, TextField } from '../forms/fields.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
 import { OnlineMethodField, ResetPeriodField } from '../models/online-fields.tsx';
 import type { Recording } from './frame-loop.ts';
 import { LiveStage } from './live-stage.tsx';
-import { Recorder } from './recorder.tsx';
 import { useCamera, useCameraList, type CameraError } from './use-camera.ts';
 
 const OFF = {
@@ -85,6 +85,47 @@ export default function LiveScreen(): ReactElement {
           )}
         </Empty>
       </LiveStage>
+    </>
+  );
+}
+
+interface Props {
+  /** Whether frames are coming. */
+  ready: boolean;
+  recording: Recording | undefined;
+  onChange: (recording: Recording | undefined) => void;
+}
+
+function Recorder({ ready, recording, onChange }: Props): ReactElement {
+  const [name, setName] = useState('');
+  const [subject, setSubject] = useState('');
+  const locked = Boolean(recording);
+  const start = useMutation(
+    trpc.live.startRecording.mutationOptions({ onSuccess: (started) => onChange(started) }),
+  );
+  return (
+    <>
+      <TextField label="Dataset" placeholder="recording" disabled={locked} value={name} onChange={setName} />
+      <TextField
+        label="Subject"
+        placeholder="As the dataset"
+        disabled={locked}
+        value={subject}
+        onChange={setSubject}
+      />
+      <Button
+        color="red.9"
+        disabled={!ready}
+        loading={start.isPending}
+        leftSection={recording ? <IconPlayerStopFilled size={14} /> : <IconPlayerRecordFilled size={14} />}
+        onClick={() =>
+          recording
+            ? onChange(undefined)
+            : start.mutate({ name: name.trim() || undefined, subject: subject.trim() || undefined })
+        }
+      >
+        {recording ? 'Stop recording' : 'Record'}
+      </Button>
     </>
   );
 }

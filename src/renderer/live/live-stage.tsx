@@ -1,20 +1,66 @@
-import { Button, Text } from '@mantine/core';
+import { Alert, Badge, Button, Text } from '@mantine/core';
 import { useSetState, useThrottledValue } from '@mantine/hooks';
-import { memo, type ReactElement, type ReactNode } from 'react';
+import { memo, useState, type ReactElement, type ReactNode } from 'react';
+import { ADAPTIVE_STYLE, SDM_STYLE } from '../../core/report/marker-styles.ts';
 import { counted } from '../../core/wording.ts';
-import { Facts, type Fact } from '../app/facts.tsx';
-import { Section } from '../app/layout.tsx';
+import { Facts, Section, type Fact } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { confidenceText } from '../canvas/confidence.ts';
-import { MarkerIcon } from '../canvas/marker-icon.tsx';
+import { LandmarkCanvas, type SharedView } from '../canvas/landmark-canvas.tsx';
+import { MarkerIcon } from '../canvas/markers.tsx';
+import { overlaysOf, type Overlay } from '../canvas/overlay.ts';
 import { CheckField } from '../forms/fields.tsx';
 import type { LiveSettings } from './frame-loop.ts';
-import { LAYERS, LiveView, type Shown } from './live-view.tsx';
 import { useLive, type Live } from './use-live.ts';
 
 /** The numbers are updated only this often, so that they can be read. */
 const READOUT_MS = 200;
 const LABELS = { generic: 'Generic', adaptive: 'Adaptive', axes: 'Pose axes' };
+
+const LAYERS = { generic: SDM_STYLE, adaptive: ADAPTIVE_STYLE };
+
+type Shown = Record<keyof typeof LAYERS | 'axes', boolean>;
+
+interface ViewProps {
+  live: Live | undefined;
+  /** Whether a recording is asked for. */
+  recording: boolean;
+  shown: Shown;
+}
+
+function LiveView({ live, recording, shown }: ViewProps): ReactElement {
+  const frame = live?.stalled ? undefined : live?.frame;
+  const notice = live?.stalled
+    ? `No frame is coming through${recording ? ', so nothing is being saved' : ''}. Waiting for the tracker and the camera…`
+    : frame?.warning;
+  const view = useState<SharedView[0]>({ framing: 'picture' });
+  const overlays = (['generic', 'adaptive'] as const).flatMap((layer): Overlay[] =>
+    frame?.[layer] && shown[layer] ? overlaysOf(layer, [frame[layer]], LAYERS[layer]) : [],
+  );
+  const axes: Overlay[] =
+    frame?.head && shown.axes ? [{ key: 'axes', style: SDM_STYLE, axes: frame.head }] : [];
+  return (
+    <LandmarkCanvas
+      frameKey={0}
+      label="The camera's picture"
+      picture={live?.frame.picture}
+      overlays={[...overlays, ...axes]}
+      framed={view[0].framing === 'faces' ? overlays : []}
+      shared={view}
+    >
+      {notice && (
+        <Alert className="canvas-notice" color="yellow" variant="default" role="note">
+          {notice}
+        </Alert>
+      )}
+      {recording && frame?.recording && (
+        <Badge className="canvas-readout" color="red.9" variant="filled">
+          Recording
+        </Badge>
+      )}
+    </LandmarkCanvas>
+  );
+}
 
 function factsOf({ frame: { picture, generic, adaptive, head }, rate }: Live): Fact[] {
   const angle = (name: 'yaw' | 'pitch' | 'roll'): string => (head ? `${Math.round(head.pose[name])}°` : '–');

@@ -7,7 +7,7 @@ import { api } from '../api/client.ts';
 import { useStudio } from '../app/studio.tsx';
 import { CheckField } from '../forms/fields.tsx';
 import { SelectionDialog } from '../selection/selection-picker.tsx';
-import { AllFacesField, MethodSelect } from './method-fields.tsx';
+import { AllFacesField, MethodSelect } from './measure-fields.tsx';
 
 export function EstimateDialog({
   measure,

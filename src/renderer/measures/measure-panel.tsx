@@ -4,7 +4,7 @@ import { faceAt, valuesOfNoFace, type Values } from '../../core/measures/interfa
 import { measures, methodsOf, ofMethod } from '../../core/measures/registry.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { capitalised } from '../../core/wording.ts';
-import { useAnnotate, useEditor } from '../annotate/action-buttons.tsx';
+import { useAnnotate, useEditor } from '../annotate/controls.tsx';
 import type { FrameSummary } from '../api/client.ts';
 import { Section } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';

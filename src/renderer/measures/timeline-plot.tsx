@@ -1,15 +1,15 @@
 import './timeline-plot.css';
-import type { ReactElement } from 'react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { line } from 'd3-shape';
+import type { ReactElement } from 'react';
 import type { Measure, NumberField } from '../../core/measures/interface/measure.ts';
 import type { Values } from '../../core/measures/interface/measured-face.ts';
 import { capitalised } from '../../core/wording.ts';
-import { useAnnotate, useEditor } from '../annotate/action-buttons.tsx';
+import { useAnnotate, useEditor } from '../annotate/controls.tsx';
 import { sameClip } from '../annotate/navigator.ts';
 import { trpc, type FrameSummary } from '../api/client.ts';
 import { useStore } from '../app/store.ts';
-import { classStyle } from '../canvas/class-styles.ts';
+import { classStyle } from '../canvas/markers.tsx';
 import { useShownMeasures } from './measure-panel.tsx';
 import { boxOfFace, timelineOf, trueValues, valueText } from './readings.ts';
 

@@ -11,10 +11,9 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
-import { subjectOptions } from '../selection/subject-options.ts';
-import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
+import { subjectOptions } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { MethodField } from './method-field.tsx';
+import { AutoFields, MethodField, useTeacher, type AutoChoices } from './method-fields.tsx';
 import { ModelField, useModel, useSeen } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 

@@ -1,27 +1,49 @@
-import { Group, Menu, Text } from '@mantine/core';
+import { Group, Menu, Table, Text } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { abridged, count, counted } from '../../core/wording.ts';
-import { announce, runAction } from '../api/actions.ts';
-import { api, type Model } from '../api/client.ts';
-import { Facts } from '../app/facts.tsx';
+import { announce, api, runAction, type Model } from '../api/client.ts';
+import { useRuns } from '../api/queries.ts';
 import { formatDateTime } from '../app/format.ts';
-import { Heading, Section } from '../app/layout.tsx';
+import { Facts, Heading, LinkButton, Section } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { StageChart } from '../charts/stage-chart.tsx';
-import { DialogButton, DialogItem } from '../forms/dialogs.tsx';
-import { IconButton } from '../forms/icon-button.tsx';
-import { RemoveItem, RenameItem } from '../forms/menu-items.tsx';
-import { DestinationPrompt } from '../forms/prompts.tsx';
+import { IconButton } from '../forms/buttons.tsx';
+import { DialogButton, DialogItem, openDialog } from '../forms/dialogs.tsx';
+import { DestinationPrompt, RemoveItem, RenameItem } from '../forms/prompts.tsx';
 import { AdaptDialog } from './adapt-dialog.tsx';
 import { AppearancePanel } from './appearance/appearance-panel.tsx';
 import { FrameUse } from './frame-use.tsx';
-import { ModelRuns } from './model-runs.tsx';
+import { isRunOf } from './model-field.tsx';
 import { ModelVersions } from './model-versions.tsx';
 import { PersonaliseDialog } from './personalise-dialog.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
+import { RunDialog } from './run-dialog.tsx';
 import { TrackDialog } from './track-dialog.tsx';
+
+function ModelRuns({ model }: { model: Model }): ReactElement | null {
+  const runs = useRuns();
+  const body = runs
+    .filter((run) => isRunOf(run, model))
+    .map((run) => [
+      <LinkButton
+        key="name"
+
+        onClick={() => openDialog(<RunDialog run={run} />)}
+      >
+        {run.name}
+      </LinkButton>,
+      count(run.frames),
+      formatDateTime(run.createdAt),
+    ]);
+  if (body.length === 0) return null;
+  return (
+    <Section title="Runs">
+      <Table maw={720} data={{ head: ['Run', 'Frames', 'Made'], body }} />
+    </Section>
+  );
+}
 
 function ModelMenu({ model: shown }: { model: Model }): ReactElement {
   const { ref: model, name, id, recipe } = shown;

@@ -1,8 +1,7 @@
 import { Button, Group, Table } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { counted } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api, type Model } from '../api/client.ts';
+import { api, runAction, type Model } from '../api/client.ts';
 import { formatDateTime } from '../app/format.ts';
 import { Heading, LinkButton } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';

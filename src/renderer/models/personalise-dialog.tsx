@@ -8,8 +8,7 @@ import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SelectionPicker } from '../selection/selection-picker.tsx';
 import { DEFAULT_TAU } from './adapt-dialog.tsx';
-import { AutoFields, useTeacher, type AutoChoices } from './auto-fields.tsx';
-import { MethodField } from './method-field.tsx';
+import { AutoFields, MethodField, useTeacher, type AutoChoices } from './method-fields.tsx';
 import { ModelField, useModel } from './model-field.tsx';
 import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 

@@ -2,7 +2,7 @@ import { conditionsOf } from '../../contracts/filter-conditions.ts';
 import { heldOutFrames } from '../../core/records/held-out-splits.ts';
 import { counted } from '../../core/wording.ts';
 import type { Run } from '../api/client.ts';
-import type { Fact } from '../app/facts.tsx';
+import type { Fact } from '../app/layout.tsx';
 
 const SYMBOLS: Record<string, string> = {
   repeats: 'repeats (J)',

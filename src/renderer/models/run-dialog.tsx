@@ -1,13 +1,11 @@
 import { Button } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { count } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api, type Run } from '../api/client.ts';
-import { Facts } from '../app/facts.tsx';
+import { api, runAction, type Run } from '../api/client.ts';
 import { formatDateTime } from '../app/format.ts';
+import { Facts } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
-import { useCloseDialog } from '../forms/dialogs.tsx';
-import { ReportDialog } from '../forms/report-dialog.tsx';
+import { ReportDialog, useCloseDialog } from '../forms/dialogs.tsx';
 import { isRunOf, useModels } from './model-field.tsx';
 import { provenanceFacts } from './provenance-facts.ts';
 

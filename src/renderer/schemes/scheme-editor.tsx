@@ -10,15 +10,12 @@ import {
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { messageOf } from '../../core/errors.ts';
 import type { SchemeContent } from '../../core/shapes/custom-scheme.ts';
+import { IconButton } from '../forms/buttons.tsx';
 import { TextField } from '../forms/fields.tsx';
-import { IconButton } from '../forms/icon-button.tsx';
-import { useShortcuts } from '../forms/shortcuts.ts';
-import type { Example } from './backdrop.tsx';
+import { releasingKeys, useShortcuts } from '../forms/shortcuts.ts';
 import { contentOf, movePoints, renumber, type Draft } from './draft.ts';
-import { releasingKeys } from './focus.ts';
-import { LinePanel } from './line-panel.tsx';
-import { NAME_FIELD, PointPanel } from './point-panel.tsx';
-import { TemplateCanvas } from './template-canvas.tsx';
+import { LinePanel, NAME_FIELD, PointPanel } from './scheme-panels.tsx';
+import { TemplateCanvas, type Example } from './template-canvas.tsx';
 import { useEditing, type Editing } from './use-editing.ts';
 
 const NEW_POINT_GAP = 10;

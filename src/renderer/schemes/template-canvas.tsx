@@ -1,7 +1,9 @@
-import { useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
 import { useElementSize } from '@mantine/hooks';
-import { transformPoint } from '../../core/shapes/affine.ts';
+import { useQuery } from '@tanstack/react-query';
+import { useCallback, useState, type MouseEvent, type PointerEvent, type ReactElement } from 'react';
+import { transformPoint, type Affine } from '../../core/shapes/affine.ts';
 import { boundingBox, distance, presentPoints, type Point } from '../../core/shapes/shape.ts';
+import { pictureQuery } from '../api/pictures.ts';
 import { linePath } from '../canvas/overlay.ts';
 import {
   fitView,
@@ -14,9 +16,7 @@ import {
   type Viewport,
 } from '../canvas/viewport.ts';
 import { useShortcuts } from '../forms/shortcuts.ts';
-import { Backdrop, type Example } from './backdrop.tsx';
 import { movePoints, partsOf, shapeOfDraft, type Draft, type DraftPoint } from './draft.ts';
-
 import type { Editing } from './use-editing.ts';
 
 /** A scheme with few points or none still gets room for a face. */
@@ -31,6 +31,35 @@ interface Drag {
   /** The points being dragged. It is empty while panning. */
   keys: string[];
   moved?: Draft;
+}
+
+const MAX_SIDE = 1600;
+
+export interface Example {
+  frameId: number;
+  /** From the picture to the template. */
+  placement: Affine;
+}
+
+/** Shows a labelled picture behind the template, as a guide for placing points. */
+function Backdrop({ frameId, placement: { xx, yx, xy, yy, x, y } }: Example): ReactElement | null {
+  const { data: picture } = useQuery(pictureQuery({ id: frameId, changed: false }));
+  const { bitmap, width = 0, height = 0 } = picture ?? {};
+  const shrink = Math.max(1, Math.max(width, height) / MAX_SIDE);
+  const size = { width: Math.round(width / shrink), height: Math.round(height / shrink) };
+  const draw = useCallback(
+    (canvas: HTMLCanvasElement | null) =>
+      canvas?.getContext('2d')!.drawImage(bitmap!, 0, 0, canvas.width, canvas.height),
+    [bitmap],
+  );
+  if (!bitmap) return null;
+  return (
+    <g transform={`matrix(${[xx, yx, xy, yy, x, y].join(' ')}) scale(${shrink})`} className="backdrop">
+      <foreignObject {...size}>
+        <canvas ref={draw} {...size} />
+      </foreignObject>
+    </g>
+  );
 }
 
 function pointerOf(event: MouseEvent): Point<'screen'> {

@@ -4,14 +4,22 @@ import { useState, type ComponentProps, type ReactElement } from 'react';
 import { orAny } from '../../contracts/filter-conditions.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { counted } from '../../core/wording.ts';
-import { trpc } from '../api/client.ts';
+import { trpc, type Subject } from '../api/client.ts';
 import { KEEP_LAST, useDatasets, useSubjects } from '../api/queries.ts';
 import { FieldRow } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { ConditionPills, type FilterProps } from './condition-pills.tsx';
 import { FilterFields } from './filter-fields.tsx';
-import { subjectOptions } from './subject-options.ts';
+
+/** Names alone, unless the subjects come from several datasets. */
+export function subjectOptions(subjects: readonly Subject[]): { value: number; label: string }[] {
+  const mixed = subjects.some(({ datasetId }) => datasetId !== subjects[0]!.datasetId);
+  return subjects.map(({ id, name, dataset }) => ({
+    value: id,
+    label: mixed && dataset ? `${name} (${dataset})` : name,
+  }));
+}
 
 interface Props extends FilterProps {
   /** Counts only the frames that have a label, for work that needs one. */

@@ -1,14 +1,26 @@
 import { Progress } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
-import { createContext, use, useState, type ReactElement, type ReactNode } from 'react';
+import { hashKey } from '@tanstack/react-query';
+import {
+  createContext,
+  use,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { count } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api } from '../api/client.ts';
+import { api, runAction } from '../api/client.ts';
+import { useDatasets } from '../api/queries.ts';
 import { Note } from '../app/layout.tsx';
-import { ReportDialog } from '../forms/report-dialog.tsx';
+import { useStudio } from '../app/studio.tsx';
+import { ReportDialog } from '../forms/dialogs.tsx';
+import { useJobs } from '../jobs/use-jobs.ts';
 import { listFiles } from './dropped-files.ts';
 import { upload } from './upload.ts';
-import { useFollowDrop } from './use-follow-drop.ts';
 
 declare global {
   /** Given by the desktop's preload. Empty for a file that is on no disk. */
@@ -18,6 +30,34 @@ declare global {
 type Take = (files: File[], entries?: (FileSystemEntry | File)[]) => void;
 
 const TakeFiles = createContext<Take>(() => {});
+
+/** Returns a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
+function useFollowDrop(): (job: { jobId: number }) => void {
+  const { screen, filter, go } = useStudio();
+  const datasets = useDatasets();
+  const [drop, setDrop] = useState<{ jobId: number; before: number[] }>();
+  /** What the grid shows for as long as the user has not changed it. */
+  const expected = useRef<FrameFilter>(undefined);
+  const job = useJobs().find(({ id }) => id === drop?.jobId);
+  const ids = datasets.map(({ id }) => id);
+  const result = job?.kind === 'drop' ? job.result : null;
+  const datasetIds = result?.datasetIds ?? ids.filter((id) => drop?.before.includes(id) === false);
+
+  const advance = useEffectEvent(() => {
+    const following = screen === 'library' && hashKey([filter]) === hashKey([expected.current]);
+    const shown = datasetIds.length > 0 ? { datasetIds } : filter;
+    if (following) go({ filter: shown });
+    expected.current = following && !job?.endedAt ? shown : undefined;
+  });
+  const stage = hashKey([datasetIds, job?.endedAt]);
+  useEffect(() => advance(), [stage]);
+
+  return ({ jobId }) => {
+    expected.current = filter;
+    go({ screen: 'library' });
+    setDrop({ jobId, before: ids });
+  };
+}
 
 /** Treats files as if they had been dropped. */
 export function useTakeFiles(): Take {

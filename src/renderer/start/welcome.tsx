@@ -1,8 +1,7 @@
 import { Button, FileButton, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { IconDragDrop, IconFolderPlus, IconSparkles, type Icon } from '@tabler/icons-react';
 import type { ReactElement, ReactNode } from 'react';
-import { runAction } from '../api/actions.ts';
-import { api } from '../api/client.ts';
+import { api, runAction } from '../api/client.ts';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { DialogButton } from '../forms/dialogs.tsx';

@@ -1,10 +1,10 @@
 import { renumbered } from '../../../core/editing/point-edits.ts';
 import { hasPoint, pointAt } from '../../../core/shapes/shape.ts';
 import { api, queryClient, refresh, type Outputs } from '../../api/client.ts';
-import { leastConfidentFirst, confidenceText } from '../../canvas/confidence.ts';
+import { confidenceText, leastConfidentFirst } from '../../canvas/confidence.ts';
 import { pointLabel } from '../draw.ts';
 import type { Editor } from '../editor.ts';
-import { fitQualityRequest, fitQualityQuery } from '../fit-quality.ts';
+import { fitQualityQuery, fitQualityRequest } from '../fitting.ts';
 import { hasPoints, type Action, type ActionContext } from './action.ts';
 
 type Suspect = Outputs['review']['ofFrame'][number];

@@ -1,8 +1,14 @@
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
+import { counted } from '../../../core/wording.ts';
+import { announce, api } from '../../api/client.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { acceptRun } from '../../models/accept-run.ts';
 import { RunField } from '../../selection/run-field.tsx';
+
+/** Frames that have a label keep it. */
+export async function acceptRun(runId: number, filter?: FrameFilter): Promise<void> {
+  announce(`Gave predicted labels to ${counted(await api.runs.accept.mutate({ runId, filter }), 'frame')}.`);
+}
 
 interface Props {
   filter: FrameFilter;

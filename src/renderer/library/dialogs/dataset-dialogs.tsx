@@ -3,14 +3,11 @@ import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { KEEP_LAST } from '../../api/queries.ts';
-import { Facts } from '../../app/facts.tsx';
 import { formatDateTime } from '../../app/format.ts';
-import { openDialog } from '../../forms/dialogs.tsx';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { ErrorAlert, Facts, ReasonTable } from '../../app/layout.tsx';
+import { ReportDialog, openDialog } from '../../forms/dialogs.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
-import { ReasonTable } from '../../forms/reason-table.tsx';
-import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
 
 type Props = { dataset: Dataset };

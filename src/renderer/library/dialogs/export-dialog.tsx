@@ -13,7 +13,7 @@ import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
 import { PathField } from '../../forms/path-field.tsx';
 import { OVERWRITE_LABEL } from '../../forms/prompts.tsx';
-import { AllFacesField, MethodSelect } from '../../measures/method-fields.tsx';
+import { AllFacesField, MethodSelect } from '../../measures/measure-fields.tsx';
 import { SelectionPicker } from '../../selection/selection-picker.tsx';
 
 /** A name with no extension is a folder's. A measure's table is listed under the measure's name. */

@@ -2,8 +2,7 @@ import { Autocomplete, SegmentedControl } from '@mantine/core';
 import { useState, type ReactElement } from 'react';
 import type { Mark } from '../../../contracts/library.ts';
 import { capitalised, counted } from '../../../core/wording.ts';
-import { announce } from '../../api/actions.ts';
-import type { Outputs } from '../../api/client.ts';
+import { announce, type Outputs } from '../../api/client.ts';
 import { useFacets } from '../../api/queries.ts';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 

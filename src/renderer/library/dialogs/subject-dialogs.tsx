@@ -3,18 +3,14 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { counted } from '../../../core/wording.ts';
-import { announce } from '../../api/actions.ts';
-import { api, trpc, type Outputs, type Subject } from '../../api/client.ts';
+import { announce, api, trpc, type Outputs, type Subject } from '../../api/client.ts';
 import { useSubjects } from '../../api/queries.ts';
-import { Facts, type Fact } from '../../app/facts.tsx';
-import { Heading } from '../../app/layout.tsx';
+import { ErrorAlert, Facts, Heading, type Fact } from '../../app/layout.tsx';
 import { useStudio } from '../../app/studio.tsx';
-import { openDialog } from '../../forms/dialogs.tsx';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { ReportDialog, openDialog } from '../../forms/dialogs.tsx';
 import { CheckField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { ReportDialog } from '../../forms/report-dialog.tsx';
-import { subjectOptions } from '../../selection/subject-options.ts';
+import { subjectOptions } from '../../selection/selection-picker.tsx';
 
 interface ReassignProps {
   filter: FrameFilter;

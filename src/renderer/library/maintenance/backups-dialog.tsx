@@ -3,16 +3,14 @@ import { IconTrash } from '@tabler/icons-react';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import { abridged, capitalised } from '../../../core/wording.ts';
-import { announce } from '../../api/actions.ts';
-import { api, trpc, type Outputs } from '../../api/client.ts';
+import { announce, api, trpc, type Outputs } from '../../api/client.ts';
 import { formatDateTime } from '../../app/format.ts';
+import { ErrorAlert } from '../../app/layout.tsx';
 import { useStudio } from '../../app/studio.tsx';
-import { openDialog } from '../../forms/dialogs.tsx';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { IconButton } from '../../forms/buttons.tsx';
+import { ReportDialog, openDialog } from '../../forms/dialogs.tsx';
 import { CheckField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
-import { IconButton } from '../../forms/icon-button.tsx';
-import { ReportDialog } from '../../forms/report-dialog.tsx';
 
 type Backup = Outputs['backups']['list'][number];
 

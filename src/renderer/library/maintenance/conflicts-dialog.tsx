@@ -3,14 +3,13 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Suspense, lazy, type ReactElement } from 'react';
 import { LABEL_STYLE, OTHER_STYLES } from '../../../core/report/marker-styles.ts';
 import { counted } from '../../../core/wording.ts';
-import { announce } from '../../api/actions.ts';
-import { api, trpc, type Outputs } from '../../api/client.ts';
+import { announce, api, trpc, type Outputs } from '../../api/client.ts';
 import { KEEP_LAST } from '../../api/queries.ts';
 import { formatDateTime, frameName } from '../../app/format.ts';
-import { MarkerIcon } from '../../canvas/marker-icon.tsx';
+import { ErrorAlert } from '../../app/layout.tsx';
+import { MarkerIcon } from '../../canvas/markers.tsx';
 import { overlaysOf } from '../../canvas/overlay.ts';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
-import { ReportDialog } from '../../forms/report-dialog.tsx';
+import { ReportDialog } from '../../forms/dialogs.tsx';
 import { usePaging } from '../../forms/use-paging.tsx';
 
 const FrameCanvas = lazy(async () => ({

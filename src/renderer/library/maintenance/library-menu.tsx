@@ -7,7 +7,7 @@ import { api, trpc } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogItem, openDialog } from '../../forms/dialogs.tsx';
 import { PathPrompt } from '../../forms/prompts.tsx';
-import { SuspectsDialog } from '../../review/suspects-dialog.tsx';
+import { SuspectsDialog } from '../../review/audit-dialogs.tsx';
 import { SampleDialog } from '../../start/sample-dialog.tsx';
 import { SynthesisDialog } from '../dialogs/synthesis-dialog.tsx';
 import { BackupsDialog } from './backups-dialog.tsx';

@@ -13,13 +13,12 @@ import { count } from '../../../core/wording.ts';
 import type { Dataset } from '../../api/client.ts';
 import { SideList } from '../../app/side-list.tsx';
 import { useStudio } from '../../app/studio.tsx';
+import { MoreMenu } from '../../forms/buttons.tsx';
 import { DialogButton } from '../../forms/dialogs.tsx';
-import { MoreMenu } from '../../forms/more-menu.tsx';
 import { VirtualList } from '../../forms/virtual-list.tsx';
 import { ImportDialog } from '../dialogs/import-dialog.tsx';
-import { DatasetMenu } from './dataset-menu.tsx';
+import { DatasetMenu, SubjectMenu } from './row-menus.tsx';
 import { datasetKey, isChosen, scopeOf, useTreeRows, type TreeRow } from './rows.ts';
-import { SubjectMenu } from './subject-menu.tsx';
 
 const INDENT = 14;
 

@@ -8,26 +8,28 @@ import {
   SimpleGrid,
   Switch,
   Text,
+  UnstyledButton,
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
-import type { PoseClass } from '../../../core/head-geometry/angles.ts';
-import { ANGLES, POSE, type Angle } from '../../../core/measures/pose/measure.ts';
+import { POSE_CLASSES, type PoseClass } from '../../../core/head-geometry/angles.ts';
+import { classesOrNone } from '../../../core/measures/interface/measure.ts';
+import { ANGLES, POSE, POSE_CLASS, type Angle } from '../../../core/measures/pose/measure.ts';
 import { INCLUDE_SEEN_LABEL } from '../../../core/metrics/seen-counter.ts';
-import { counted } from '../../../core/wording.ts';
+import { sum } from '../../../core/numbers.ts';
+import { count, counted } from '../../../core/wording.ts';
 import { api, trpc } from '../../api/client.ts';
 import { KEEP_LAST } from '../../api/queries.ts';
-import { ResultTable } from '../../charts/figure-table.tsx';
+import { ErrorAlert } from '../../app/layout.tsx';
+import { FigureTable, ResultTable, type Cell } from '../../charts/figure-table.tsx';
 import { ReportExportDialog } from '../../charts/report-export-dialog.tsx';
-import { openDialog, useLeaveFor } from '../../forms/dialogs.tsx';
-import { ErrorAlert } from '../../forms/error-alert.tsx';
+import { ReportDialog, openDialog, useLeaveFor } from '../../forms/dialogs.tsx';
 import { CheckField } from '../../forms/fields.tsx';
-import { ReportDialog } from '../../forms/report-dialog.tsx';
 import { ConditionPills } from '../../selection/condition-pills.tsx';
 import { EstimateDialog } from '../estimate-dialog.tsx';
+import { className } from '../readings.ts';
 import { cellFilter } from './cell-filter.ts';
-import { ConfusionMatrix } from './confusion-matrix.tsx';
 
 const ALL = 'All methods';
 const METHODS = Object.keys(POSE.methods);
@@ -129,5 +131,54 @@ export default function ScoresDialog(start: { filter: FrameFilter }): ReactEleme
         </>
       )}
     </ReportDialog>
+  );
+}
+
+const ESTIMATES = classesOrNone(POSE_CLASS);
+
+interface Props {
+  caption: string;
+  confusion: number[][];
+  onPick: (truth: PoseClass, estimate: string) => void;
+}
+
+/** A cell is shaded by its share of the row. */
+function ConfusionMatrix({ caption, confusion, onPick }: Props): ReactElement {
+  const cell = (row: number, estimate: string, column: number): Cell => {
+    const truth = POSE_CLASSES[row]!;
+    const frames = confusion[row]![column]!;
+    const hue = `var(--mantine-color-${row === column ? 'teal' : 'orange'}-6)`;
+    const strength = 10 + (40 * frames) / sum(confusion[row]!);
+    if (!frames) return { children: 0, ta: 'center', h: 26, c: 'dimmed' };
+    return (
+      <UnstyledButton
+        w="100%"
+        h={26}
+        display="block"
+        ta="center"
+        fz="inherit"
+        bg={`color-mix(in srgb, ${hue} ${strength}%, transparent)`}
+        title={`Show ${counted(frames, 'frame')}: truly ${truth}, estimated ${className(estimate).toLowerCase()}`}
+        onClick={() => onPick(truth, estimate)}
+      >
+        {count(frames)}
+      </UnstyledButton>
+    );
+  };
+  return (
+    <FigureTable
+      caption={caption}
+      layout="fixed"
+      verticalSpacing={0}
+      horizontalSpacing={0}
+      withRowBorders={false}
+      corner={{ children: 'True class', w: 96 }}
+      columns={ESTIMATES.map((name) => ({ children: className(name), ta: 'center', fz: 11, lh: 1.2, pb: 3 }))}
+      rows={POSE_CLASSES.map((truth, row) => [
+        className(truth),
+        ...ESTIMATES.map((estimate, column) => cell(row, estimate, column)),
+      ])}
+      rowHeading={{ className: 'figures' }}
+    />
   );
 }

@@ -2,15 +2,34 @@ import { Alert, Select } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { adaptMethods } from '../../contracts/models.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
-import { CheckField, FieldRow } from '../forms/fields.tsx';
+import { CheckField, FieldRow, SelectField } from '../forms/fields.tsx';
 import { findModel, isPersonal, useModelsThat, useSeen } from './model-field.tsx';
+import { METHODS, type Method } from './opium-fields.tsx';
 
 export interface AutoChoices {
   labels?: boolean;
   /** Null once the user has chosen none. */
   teacher?: string | null;
+}
+
+interface MethodProps {
+  method: Method;
+  onChange: (method: Method) => void;
+}
+
+export function MethodField({ method, onChange }: MethodProps): ReactElement {
+  return (
+    <SelectField
+      label="Method"
+      description={METHODS[method].description}
+      data={adaptMethods.map((value) => ({ value, label: METHODS[value].label }))}
+      value={method}
+      onChange={onChange}
+    />
+  );
 }
 
 /** Returns the chosen teacher's `ref`. A `fast` base defaults to a stronger model that has not seen `filter`. */

@@ -1,7 +1,7 @@
 import { Button, Tooltip, type ButtonProps } from '@mantine/core';
 import { createContext, use, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { useStore } from '../app/store.ts';
-import { IconButton } from '../forms/icon-button.tsx';
+import { IconButton } from '../forms/buttons.tsx';
 import { canRun, type Action, type ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
 import type { EditorState } from './editor.ts';
@@ -75,5 +75,21 @@ export function ActionButton({
         {children}
       </Button>
     </Tooltip>
+  );
+}
+
+/** A slider that gives up the focus after a drag, so that the screen's shortcuts keep working. */
+export function Range({
+  onSlide,
+  ...input
+}: ComponentProps<'input'> & { onSlide: (value: number) => void }): ReactElement {
+  return (
+    <input
+      type="range"
+      className="range"
+      onChange={(event) => onSlide(event.currentTarget.valueAsNumber)}
+      onPointerUp={(event) => event.currentTarget.blur()}
+      {...input}
+    />
   );
 }

@@ -1,20 +1,37 @@
 import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
+import type { FrameFilter } from '../../contracts/library.ts';
 import { count } from '../../core/wording.ts';
-import { runAction } from '../api/actions.ts';
-import { api, trpc } from '../api/client.ts';
+import { api, runAction, trpc } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
 import { frameName } from '../app/format.ts';
-import { Note } from '../app/layout.tsx';
-import { openDialog } from '../forms/dialogs.tsx';
-import { ErrorAlert } from '../forms/error-alert.tsx';
-import { ReportDialog } from '../forms/report-dialog.tsx';
+import { ErrorAlert, Note } from '../app/layout.tsx';
+import { useStudio } from '../app/studio.tsx';
+import { ReportDialog, openDialog } from '../forms/dialogs.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
-import { AuditDialog } from './audit-dialog.tsx';
+import { ModelField, useModel } from '../models/model-field.tsx';
+import { SelectionDialog } from '../selection/selection-picker.tsx';
 import { FrameRow } from './frame-row.tsx';
 
 type Shown = 'open' | 'dismissed';
+
+export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
+  const { showJob } = useStudio();
+  // A model that was trained on these labels has learnt some of their faults.
+  const [model, setModel] = useState('face68');
+  return (
+    <SelectionDialog
+      filter={start.filter}
+      title="Audit labels"
+      action="Audit"
+      onSubmit={(filter) => api.review.audit.mutate({ filter, model }).then(showJob)}
+      intro="The audit lists the labels that are most likely to be wrong, and changes none. The model may have another scheme. It works best if it was not trained on these frames."
+    >
+      <ModelField needs="confidence" model={useModel(model, 'confidence')} onChange={setModel} />
+    </SelectionDialog>
+  );
+}
 
 function Suspects({ state, total }: { state: Shown; total: number }): ReactElement {
   const { page, pager } = usePaging(20);

@@ -1,17 +1,21 @@
 import { Menu } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { counted } from '../../../core/wording.ts';
-import { announce } from '../../api/actions.ts';
-import { api, type Dataset } from '../../api/client.ts';
+import type { Mark } from '../../../contracts/library.ts';
+import { capitalised, counted } from '../../../core/wording.ts';
+import { announce, api, runAction, type Dataset, type Subject } from '../../api/client.ts';
 import { useStudio } from '../../app/studio.tsx';
 import { DialogItem, openDialog } from '../../forms/dialogs.tsx';
-import { RemoveItem, RenameItem } from '../../forms/menu-items.tsx';
-import { PathPrompt } from '../../forms/prompts.tsx';
+import { PathPrompt, RemoveItem, RenameItem } from '../../forms/prompts.tsx';
+import { AdaptDialog } from '../../models/adapt-dialog.tsx';
+import { NextFramesDialog } from '../../review/next-frames-dialogs.tsx';
 import { CheckDialog } from '../dialogs/check-dialogs.tsx';
 import { DatasetDialog, TableDialog, TermsDialog } from '../dialogs/dataset-dialogs.tsx';
 import { ExportDialog } from '../dialogs/export-dialog.tsx';
 import { ImportDialog } from '../dialogs/import-dialog.tsx';
+import { MarkDialog, announceMark } from '../dialogs/mark-dialog.tsx';
 import { SplitDialog } from '../dialogs/split-dialog.tsx';
+import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dialogs.tsx';
+import { markNames } from '../status.tsx';
 
 export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
   const { go, showJob } = useStudio();
@@ -51,6 +55,44 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
         backup is made first. Your source files and models stay. Pictures that were recorded, rendered or
         dropped into a browser are deleted with the last backup that has the dataset.
       </RemoveItem>
+    </>
+  );
+}
+
+export function SubjectMenu({ subjects }: { subjects: readonly Subject[] }): ReactElement {
+  const only = subjects.length === 1 ? subjects[0] : undefined;
+  const target = only ? `subject ${only.name}` : counted(subjects.length, 'subject');
+  const excluded = subjects.every((subject) => subject.excluded);
+  const put = async (mark: Mark): Promise<void> =>
+    announceMark(
+      mark,
+      'subject',
+      await api.subjects.mark.mutate({ subjectIds: subjects.map(({ id }) => id), mark }),
+    );
+  const ask = (kind: 'tag' | 'group' | 'split'): void =>
+    openDialog(<MarkDialog kind={kind} target={target} onMark={put} />);
+  return (
+    <>
+      <Menu.Label maw={260}>{[capitalised(target), ...(only ? markNames(only) : [])].join(' · ')}</Menu.Label>
+      {only && <DialogItem dialog={<AdaptDialog subjectId={only.id} />}>Adapt a model…</DialogItem>}
+      <DialogItem dialog={<NextFramesDialog filter={{ subjectIds: subjects.map(({ id }) => id) }} />}>
+        Suggest frames to correct…
+      </DialogItem>
+      <Menu.Item onClick={() => ask('tag')}>Tag…</Menu.Item>
+      <Menu.Item onClick={() => ask('group')}>Group…</Menu.Item>
+      <Menu.Item onClick={() => ask('split')}>Set the split…</Menu.Item>
+      <Menu.Item onClick={() => runAction(() => put({ kind: 'excluded', on: !excluded }))}>
+        {excluded ? 'Include again' : 'Exclude'}
+      </Menu.Item>
+      <Menu.Divider />
+      <DialogItem dialog={<MergeSubjectsDialog subjects={subjects} target={target} />}>
+        Merge into…
+      </DialogItem>
+      {only && (
+        <DialogItem color="red" dialog={<RemoveSubjectDialog subject={only} />}>
+          Remove…
+        </DialogItem>
+      )}
     </>
   );
 }
