@@ -145,13 +145,5 @@ function Workspace({ revision }: { revision: number }): ReactElement {
 export default function AnnotateScreen(): ReactElement | undefined {
   const { data: library } = useQuery(trpc.library.info.queryOptions());
   const { filter, sort, openedAt } = useStudio();
-  return (
-    library && (
-      <Workspace
-        key={hashKey([filter, sort, openedAt])}
-
-        revision={library.revision}
-      />
-    )
-  );
+  return library && <Workspace key={hashKey([filter, sort, openedAt])} revision={library.revision} />;
 }

@@ -15,7 +15,7 @@ import { frameName } from '../app/format.ts';
 import { ErrorAlert } from '../app/layout.tsx';
 import { useStore } from '../app/store.ts';
 import { actions } from './actions/index.ts';
-import { ActionIconButton, keyOf, useAnnotate, useEditor } from './controls.tsx';
+import { ActionIconButton, keyOf, useAnnotate, useEditor, useNavigator } from './controls.tsx';
 import { pointLabel } from './draw.ts';
 import type { Editor } from './editor.ts';
 
@@ -71,10 +71,10 @@ function Picture(): ReactElement {
   const { editor, canvas } = useAnnotate();
   const container = useRef<HTMLDivElement>(null);
   const loupe = useRef<HTMLCanvasElement>(null);
-  const name = useStore(editor.navigator, ({ frame }) => (frame ? frameName(frame) : 'The frame'));
-  const loading = useStore(editor.navigator, ({ picture }) => !picture);
+  const name = useNavigator(({ frame }) => (frame ? frameName(frame) : 'The frame'));
+  const loading = useNavigator(({ picture }) => !picture);
   const working = useStore(editor.commands, ({ running }) => running !== undefined);
-  const error = useStore(editor.navigator, ({ pictureError }) => pictureError);
+  const error = useNavigator(({ pictureError }) => pictureError);
   useLayoutEffect(() => canvas.mount(container.current!, loupe.current!), [canvas]);
   return (
     <>

@@ -4,7 +4,7 @@ import { useStore } from '../app/store.ts';
 import { IconButton } from '../forms/buttons.tsx';
 import { canRun, type Action, type ActionContext } from './actions/action.ts';
 import { actions, perform } from './actions/index.ts';
-import type { EditorState } from './editor.ts';
+import { Editor, type EditorState } from './editor.ts';
 import { chordLabel } from './keys.ts';
 
 export const AnnotateContext = createContext<ActionContext | null>(null);
@@ -15,6 +15,10 @@ export function useAnnotate(): ActionContext {
 
 export function useEditor<Value>(select: (state: EditorState) => Value): Value {
   return useStore(useAnnotate().editor, select);
+}
+
+export function useNavigator<Value>(select: (state: Editor['navigator']['state']) => Value): Value {
+  return useStore(useAnnotate().editor.navigator, select);
 }
 
 export function useActionState(action: Action): { disabled: boolean; isOn?: boolean; onClick: () => void } {

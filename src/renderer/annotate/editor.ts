@@ -18,7 +18,7 @@ import { Navigator } from './navigator.ts';
 const BURST_MS = 800;
 
 /** How an edit is undone: alone (`step`), with the repeats before it (`burst`), or with its cause (`follows`). */
-export type UndoRule = 'step' | 'burst' | 'follows';
+type UndoRule = 'step' | 'burst' | 'follows';
 
 type FaceKind = Extract<LabelKind, 'predicted' | 'corrected'>;
 
@@ -126,6 +126,11 @@ export class Editor extends Store<EditorState> {
   /** Queues a command. `writes` tells whether it would change a label. */
   run(command: () => unknown, writes?: () => boolean): void {
     this.commands.add({ run: () => this.attempt(command), writes });
+  }
+
+  /** Queues a command that changes a label. */
+  runEdit(command: () => unknown): void {
+    this.run(command, () => true);
   }
 
   /** Runs a command at once, and shows why if it fails. */

@@ -9,14 +9,13 @@ import { api, type FrameDetail, type Outputs } from '../api/client.ts';
 import { useRuns } from '../api/queries.ts';
 import { formatDateTime } from '../app/format.ts';
 import { ErrorAlert, Facts, Heading, Note, Section } from '../app/layout.tsx';
-import { useStore } from '../app/store.ts';
 import { MarkerIcon } from '../canvas/markers.tsx';
 import { overlaysOf } from '../canvas/overlay.ts';
 import { CheckField } from '../forms/fields.tsx';
 import { StatusIcon } from '../library/status.tsx';
 import { MeasurePanels } from '../measures/measure-panel.tsx';
 import { actions } from './actions/index.ts';
-import { ActionIconButton, Range, useAnnotate, useEditor } from './controls.tsx';
+import { ActionIconButton, Range, useAnnotate, useEditor, useNavigator } from './controls.tsx';
 import { replaceFaces, startFromFaces } from './fitting.ts';
 import { ADJUSTMENT_RANGE } from './image-adjustment.ts';
 import { ConfidencePanel, SuspectPanel } from './review-panel.tsx';
@@ -93,7 +92,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
   const versions = history.data?.pages.flatMap((page) => page.versions) ?? [];
   const total = history.data?.pages[0]!.total;
   const earlier = (total ?? 0) - versions.length;
-  const current = useStore(editor.navigator, (state) => state.frame?.id === frame.id);
+  const current = useNavigator((state) => state.frame?.id === frame.id);
 
   const shown = runs.filter(({ id }) => shownIds.includes(id));
   const styles = new Map(runStyles(shown).map((style, index) => [shown[index]!.id, style]));
@@ -107,11 +106,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
       references: [...references, ...overlaysOf('version', version?.faces ?? [], OTHER_STYLES[0]!)],
     });
   });
-  const take = (edit: () => void): void =>
-    editor.run(
-      () => editor.frame?.id === frame.id && edit(),
-      () => true,
-    );
+  const take = (edit: () => void): void => editor.runEdit(() => editor.frame?.id === frame.id && edit());
 
   return (
     <div className="ruled" inert={!current}>
@@ -213,10 +208,7 @@ const Details = memo(function Details({ frame }: { frame: FrameDetail }): ReactE
 });
 
 function DebouncedDetails(): ReactElement | undefined {
-  const latest = useStore(
-    useAnnotate().editor.navigator,
-    ({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`,
-  );
+  const latest = useNavigator(({ frame }) => `${frame?.id ?? 0} ${frame?.labelId}`);
   const [debounced] = useDebouncedValue(latest, DEBOUNCE_MS);
   const frameId = Number.parseInt(debounced);
   const { data, error } = useQuery({

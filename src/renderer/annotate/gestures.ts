@@ -33,10 +33,7 @@ export function pan(view: Viewport, from: Point<'screen'>): Gesture {
 function refitAfterDrag(editor: Editor): void {
   const { edits, frame } = editor;
   const unchanged = (): boolean => edits === editor.edits && frame!.id === editor.frame!.id;
-  editor.run(
-    () => unchanged() && refit(editor, { label: 'Refit', undo: 'follows' }),
-    () => true,
-  );
+  editor.runEdit(() => unchanged() && refit(editor, { label: 'Refit', undo: 'follows' }));
 }
 
 function transform(
@@ -67,10 +64,7 @@ function drawBox(editor: Editor, from: Point<'stored'>, view: Viewport): Gesture
     drop({ box }) {
       if (Math.min(box!.width * view.aspect, box!.height) * view.scale < MIN_BOX_SIDE) return;
       editor.set({ tool: 'points' });
-      editor.run(
-        () => startInBox(editor, { label: 'Start from a box' }, 'box', box!),
-        () => true,
-      );
+      editor.runEdit(() => startInBox(editor, { label: 'Start from a box' }, 'box', box!));
     },
   };
 }

@@ -11,7 +11,7 @@ export const TIMELINE_RADIUS = 40;
 const PICTURE_WAIT_MS = 150;
 const PLAYBACK_MS = 40;
 
-export interface Route {
+interface Route {
   filter: FrameFilter;
   sort?: FrameSort;
   frameId?: number;

@@ -10,7 +10,7 @@ import { useStore } from '../app/store.ts';
 import { DialogButton } from '../forms/dialogs.tsx';
 import { TextField } from '../forms/fields.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
-import { useAnnotate, useEditor } from './controls.tsx';
+import { useAnnotate, useEditor, useNavigator } from './controls.tsx';
 import type { Editor } from './editor.ts';
 import { TIMELINE_RADIUS, type Navigator } from './navigator.ts';
 
@@ -66,7 +66,7 @@ function visibleFrames({ state: { ids = [], index, frame } }: Navigator): number
 function usePersonalisation(): UseQueryResult<Personalisation | null> {
   const { editor } = useAnnotate();
   const { navigator, labels } = editor;
-  const place = useStore(navigator, ({ ids, frame }) => ids && frame && `${frame.id} ${frame.subjectId}`);
+  const place = useNavigator(({ ids, frame }) => ids && frame && `${frame.id} ${frame.subjectId}`);
   const writes = useStore(labels, (state) => state.writes);
   const model = useEditor((state) => state.model);
   const [debounced] = useDebouncedValue(place && model && `${place} ${model}`, DEBOUNCE_MS);

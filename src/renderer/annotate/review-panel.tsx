@@ -5,11 +5,10 @@ import { useEffect, type ReactElement } from 'react';
 import { count, percent } from '../../core/wording.ts';
 import { trpc } from '../api/client.ts';
 import { ErrorAlert, Facts, Heading, Note, Section } from '../app/layout.tsx';
-import { useStore } from '../app/store.ts';
 import { confidenceText, lowConfidencePoints } from '../canvas/confidence.ts';
 import { actions } from './actions/index.ts';
 import { showSuspect } from './actions/review-actions.ts';
-import { ActionButton, useAnnotate, useEditor } from './controls.tsx';
+import { ActionButton, useAnnotate, useEditor, useNavigator } from './controls.tsx';
 import { fitQualityQuery, fitQualityRequest, type FitQualityRequest } from './fitting.ts';
 
 /** The confidence is computed only in a pause of stepping or editing, so that it slows neither. */
@@ -99,7 +98,7 @@ export function SuspectPanel(): ReactElement | undefined {
   const { editor } = context;
   const { data: waiting = 0 } = useQuery(trpc.review.waiting.queryOptions({ most: MAX_COUNT + 1 }));
   const active = useEditor((state) => state.active);
-  const frameId = useStore(editor.navigator, ({ frame }) => frame?.id);
+  const frameId = useNavigator(({ frame }) => frame?.id);
   const [debounced] = useDebouncedValue(frameId, DEBOUNCE_MS);
 
   const { data, error } = useQuery(

@@ -5,11 +5,10 @@ import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { Section } from '../app/layout.tsx';
-import { useStore } from '../app/store.ts';
 import { useModelsThat } from '../models/model-field.tsx';
 import { useOwnSchemes, useSchemes } from '../schemes/use-schemes.ts';
 import { actions } from './actions/index.ts';
-import { ActionButton, useAnnotate, useEditor } from './controls.tsx';
+import { ActionButton, useAnnotate, useEditor, useNavigator } from './controls.tsx';
 
 const DEFAULT_SCHEME = 'face68';
 /** The bundled model of the default scheme, which also fits profiles. */
@@ -60,8 +59,8 @@ function Choices(): ReactElement {
   const models = useModelsThat('adapt');
   const schemes = useSchemes();
   const ownSchemes = useOwnSchemes()!;
-  const datasetId = useStore(editor.navigator, ({ frame }) => frame?.datasetId);
-  const subjectId = useStore(editor.navigator, ({ frame }) => frame?.subjectId ?? null);
+  const datasetId = useNavigator(({ frame }) => frame?.datasetId);
+  const subjectId = useNavigator(({ frame }) => frame?.subjectId ?? null);
   const own = useEditor(() => editor.landmarks?.scheme);
   const { data: usual, isPending } = useQuery(
     trpc.editing.usualScheme.queryOptions(datasetId ? { datasetId } : skipToken),

@@ -13,14 +13,14 @@ import { frameName } from '../app/format.ts';
 import { useStore } from '../app/store.ts';
 import { TimelinePlots } from '../measures/timeline-plot.tsx';
 import { actions } from './actions/index.ts';
-import { ActionIconButton, Range, useAnnotate } from './controls.tsx';
+import { ActionIconButton, Range, useAnnotate, useNavigator } from './controls.tsx';
 import { TIMELINE_RADIUS, sameClip } from './navigator.ts';
 
 /** The frames around the current one, marked by status; the diamonds are keyframes. */
 function Strip({ ids, index }: { ids: readonly number[]; index: number }): ReactElement {
   const { editor } = useAnnotate();
   const frames = useStore(editor.labels, (state) => state.frames);
-  const currentId = useStore(editor.navigator, ({ frame }) => frame?.id);
+  const currentId = useNavigator(({ frame }) => frame?.id);
   const first = clamp(index - TIMELINE_RADIUS, 0, ids.length - 2 * TIMELINE_RADIUS - 1);
   const shown = ids.slice(first, first + 2 * TIMELINE_RADIUS + 1);
   return (
@@ -55,10 +55,10 @@ function Strip({ ids, index }: { ids: readonly number[]; index: number }): React
 export function Timeline(): ReactElement {
   const { editor } = useAnnotate();
   const { navigator } = editor;
-  const ids = useStore(navigator, (state) => state.ids) ?? [];
-  const index = useStore(navigator, (state) => state.index);
-  const playing = useStore(navigator, (state) => state.playing);
-  const listed = useStore(navigator, (state) => state.ids?.[state.index] === state.frame?.id);
+  const ids = useNavigator((state) => state.ids) ?? [];
+  const index = useNavigator((state) => state.index);
+  const playing = useNavigator((state) => state.playing);
+  const listed = useNavigator((state) => state.ids?.[state.index] === state.frame?.id);
   // The slider moves at once, and the frames that it passes over are never loaded.
   const [sought, setSought] = useState<number>();
   const latest = useRef(0);

@@ -15,10 +15,10 @@ import { useStore } from '../app/store.ts';
 import { StatusBadge } from '../library/status.tsx';
 import { actions } from './actions/index.ts';
 import { CommandMenu } from './command-list.tsx';
-import { ActionButton, ActionIconButton, useAnnotate } from './controls.tsx';
+import { ActionButton, ActionIconButton, useAnnotate, useNavigator } from './controls.tsx';
 
 function FrameTitle(): ReactElement | undefined {
-  const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);
+  const frame = useNavigator((state) => state.frame);
   return (
     frame && (
       <>
@@ -104,12 +104,12 @@ export function TopBar(): ReactElement {
 
 export function Warnings(): ReactElement {
   const { editor, confirm } = useAnnotate();
-  const { labels, navigator } = editor;
+  const { labels } = editor;
   const error = useStore(labels.unsaved, (state) => state.error);
   const unsaved = useStore(labels.unsaved, (state) =>
     state.error ? counted(state.pending.length, 'edit') : '',
   );
-  const changed = useStore(navigator, ({ frame }) => frame?.changed);
+  const changed = useNavigator(({ frame }) => frame?.changed);
   const discard = (): void =>
     confirm('Discard unsaved edits?', `${unsaved} will be lost.`, 'Discard', () =>
       editor.run(() => labels.discard()),

@@ -8,7 +8,7 @@ export interface Picture extends Size {
   bitmap: ImageBitmap;
 }
 
-export type PictureOf = Pick<FrameSummary, 'id' | 'changed'>;
+type PictureOf = Pick<FrameSummary, 'id' | 'changed'>;
 
 const THUMBNAIL_SIDE = 320;
 /** A browser opens six connections to a host; thumbnails must leave some for edits. */

@@ -36,7 +36,7 @@ export interface Overlay extends Face<'stored'> {
 }
 
 /** The sizes are in screen pixels. */
-export interface Pen {
+interface Pen {
   radius: number;
   lineWidth: number;
   /** A dark outline keeps markers visible on any skin. */

@@ -1,9 +1,10 @@
-import { Mark, Table, type BoxProps, type TableProps } from '@mantine/core';
+import { Mark, Table, type BoxProps, type TableProps, type TableTrProps } from '@mantine/core';
 import { isValidElement, type ReactElement, type ReactNode } from 'react';
 import { cellTexts, type ReportTable } from '../../core/report/report.ts';
 
-type CellProps = Pick<BoxProps, 'w' | 'h' | 'pb' | 'ta' | 'c' | 'fz' | 'fw' | 'lh' | 'className'> & {
+type CellProps = Pick<BoxProps, 'w' | 'h' | 'pb' | 'py' | 'ta' | 'c' | 'fz' | 'fw' | 'lh' | 'className'> & {
   children?: ReactNode;
+  title?: string;
 };
 
 interface Props extends TableProps {
@@ -15,6 +16,7 @@ interface Props extends TableProps {
   rows: Cell[][];
   /** Applies to every row's heading. */
   rowHeading?: CellProps;
+  rowProps?: (row: number) => TableTrProps;
 }
 
 /** A cell's contents, or its props with the contents as `children`. */
@@ -25,7 +27,15 @@ function propsOf(cell: Cell): CellProps {
 }
 
 /** Figures with a heading for each row and column. Mantine's `data` prop cannot give rows their headings. */
-export function FigureTable({ caption, corner, columns, rows, rowHeading, ...table }: Props): ReactElement {
+export function FigureTable({
+  caption,
+  corner,
+  columns,
+  rows,
+  rowHeading,
+  rowProps,
+  ...table
+}: Props): ReactElement {
   return (
     <Table captionSide="top" verticalSpacing={2} {...table}>
       {caption && (
@@ -43,7 +53,7 @@ export function FigureTable({ caption, corner, columns, rows, rowHeading, ...tab
       </Table.Thead>
       <Table.Tbody>
         {rows.map(([heading, ...cells], row) => (
-          <Table.Tr key={row}>
+          <Table.Tr key={row} {...rowProps?.(row)}>
             <Table.Th scope="row" {...rowHeading} {...propsOf(heading!)} />
             {cells.map((cell, i) => (
               <Table.Td key={i} ta="right" className="figures" {...propsOf(cell)} />

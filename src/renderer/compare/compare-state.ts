@@ -7,7 +7,7 @@ import type { MarkerStyle } from '../../core/report/markers.ts';
 import type { Outputs, Run } from '../api/client.ts';
 import { METHODS, type Method } from '../models/opium-fields.tsx';
 
-export type Comparison = Outputs['compare']['runs'];
+type Comparison = Outputs['compare']['runs'];
 type Named = Pick<Comparison['runs'][number], 'name' | 'kind' | 'run'>;
 
 export const TABS = ['scores', 'points', 'subjects', 'groups', 'yaw', 'corrections'] as const;
@@ -30,7 +30,7 @@ export interface CompareSettings {
 }
 
 /** Which faces are shown, and the index of the current one. */
-export interface Browsing extends Omit<FacePick, 'metric' | 'row'> {
+interface Browsing extends Omit<FacePick, 'metric' | 'row'> {
   row?: FacePick['row'] & { name: string };
   index: number;
 }

@@ -29,9 +29,7 @@ export function ResultsDialog(): ReactElement {
       action="Import"
       width={580}
       disabled={!path || !name.trim()}
-      onSubmit={() =>
-        api.compare.importResults.mutate({ path, name, filter, options, partial }).then(studio.showJob)
-      }
+      onSubmit={() => api.compare.importResults.mutate({ path, name, filter, options, partial })}
     >
       <PathField
         label="Folder or file"

@@ -117,7 +117,6 @@ export function FaceBrowser(props: ComparisonProps): ReactElement {
     PageUp: () => browse({ index: within(index - cells) }),
     Escape: () => narrowed && browse({ range: undefined, row: undefined }),
   });
-
   const stepper = (
     <Stepper
       index={index}

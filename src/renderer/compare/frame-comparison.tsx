@@ -2,21 +2,80 @@ import { Group, Paper, Text } from '@mantine/core';
 import { IconCircle } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement, type ReactNode } from 'react';
+import { faceOf } from '../../contracts/face-json.ts';
+import type { FaceJson } from '../../contracts/library.ts';
 import type { ErrorMetric } from '../../core/metrics/error-metrics.ts';
 import { LABEL_STYLE } from '../../core/report/marker-styles.ts';
+import type { MarkerStyle } from '../../core/report/markers.ts';
 import { withUnit } from '../../core/report/score-text.ts';
+import { pointTitle } from '../../core/shapes/point-names.ts';
+import { schemeById } from '../../core/shapes/schemes.ts';
+import { boundingBox, boxSize, pointAt } from '../../core/shapes/shape.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
 import { frameName } from '../app/format.ts';
 import { ErrorAlert } from '../app/layout.tsx';
 import { confidenceText } from '../canvas/confidence.ts';
 import { FrameCanvas } from '../canvas/frame-canvas.tsx';
-import { useSharedView } from '../canvas/landmark-canvas.tsx';
+import { useSharedView, type SharedView } from '../canvas/landmark-canvas.tsx';
 import { MarkerIcon } from '../canvas/markers.tsx';
-import { FLAG_COLOUR, overlaysOf } from '../canvas/overlay.ts';
+import { FLAG_COLOUR, overlaysOf, type Overlay } from '../canvas/overlay.ts';
 import { CheckField } from '../forms/fields.tsx';
+import { useShortcuts } from '../forms/shortcuts.ts';
 import type { ComparisonProps } from './compare-state.ts';
-import { useLeastConfidentPoint } from './use-least-confident-point.ts';
+
+/** The view zooms to this share of the face. */
+const CLOSE_UP = 0.4;
+
+interface PointCloseUp {
+  text: string;
+  /** What to frame. */
+  area: Overlay;
+  /** What to draw. */
+  mark: Overlay;
+}
+
+/** The key U zooms to the least confident point of some runs' faces, then to the next. F or another frame ends that. */
+function useLeastConfidentPoint(
+  frameId: number,
+  runs: readonly { faces: FaceJson[]; markerStyle: MarkerStyle }[],
+  [, setViewpoint]: SharedView,
+): PointCloseUp | undefined {
+  const [visit, setVisit] = useState<{ frameId: number; rank: number }>();
+  const rank = visit?.frameId === frameId ? visit.rank : -1;
+  const points = runs
+    .flatMap(({ faces, markerStyle }) =>
+      faces.flatMap(
+        (face) =>
+          face.pointConfidence?.map((confidence, point) => ({ face, markerStyle, point, confidence })) ?? [],
+      ),
+    )
+    .filter(({ face, point }) => !face.landmarks?.hidden?.includes(point))
+    .sort((a, b) => a.confidence - b.confidence);
+  useShortcuts({
+    F: () => setVisit(undefined),
+    U() {
+      if (points.length === 0) return;
+      setVisit({ frameId, rank: (rank + 1) % points.length });
+      setViewpoint({ framing: 'faces' });
+    },
+  });
+  if (!points[rank]) return undefined;
+  const { face, markerStyle, point, confidence } = points[rank];
+  const landmarks = faceOf(face).landmarks!;
+  const { x, y } = pointAt(landmarks.points, point);
+  const side = CLOSE_UP * boxSize(boundingBox(landmarks.points));
+  const square = (size: number): Overlay => ({
+    key: 'least-confident',
+    style: markerStyle,
+    box: { x: x - size / 2, y: y - size / 2, width: size, height: size },
+  });
+  return {
+    text: `${pointTitle(schemeById(landmarks.scheme), point)} · confidence ${confidenceText(confidence)}`,
+    area: square(side),
+    mark: square(side / 8),
+  };
+}
 
 interface Props extends ComparisonProps {
   frameId: number;

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { createContext, useRef, useState, type FormEvent, type ReactElement, type ReactNode } from 'react';
 import { ErrorAlert } from '../app/layout.tsx';
+import { useStudio } from '../app/studio.tsx';
 import { useCloseDialog } from './dialogs.tsx';
 
 /** A field says here that it has put a dialog over the form, so that Escape closes only that one. */
@@ -13,7 +14,7 @@ interface Props {
   intro?: ReactNode;
   /** The verb on the button. */
   action: string;
-  /** The dialog closes when this resolves, and shows the error if it rejects. */
+  /** The dialog closes when this resolves, and shows the job if it gives one. A rejection shows as an error. */
   onSubmit: () => Promise<unknown>;
   /** Replaces the usual way of closing. */
   onClose?: () => void;
@@ -23,12 +24,21 @@ interface Props {
   children?: ReactNode;
 }
 
+function isStartedJob(answer: unknown): answer is { jobId: number } {
+  return answer instanceof Object && 'jobId' in answer;
+}
+
 export function FormDialog(props: Props): ReactElement {
   const close = useCloseDialog();
   const { title, action, onSubmit, onClose = close, disabled, destructive, width = 460, children } = props;
   const [covered, setCovered] = useState(false);
   const submitting = useRef(false);
-  const submission = useMutation({ mutationFn: onSubmit, onSuccess: onClose, meta: { showsError: true } });
+  const { showJob } = useStudio();
+  const send = async (): Promise<void> => {
+    const answer = await onSubmit();
+    if (isStartedJob(answer)) showJob(answer);
+  };
+  const submission = useMutation({ mutationFn: send, onSuccess: onClose, meta: { showsError: true } });
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     // The button shows that it is busy only after the next render, and a form can be sent without it.

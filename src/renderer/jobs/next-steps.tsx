@@ -25,6 +25,7 @@ function useSteps(job: Job): Step[] {
   const tracked = job.kind === 'track' ? job.request.filter : { frameIds: [] };
   const facets = useFacets(tracked);
   const showFrames = (filter: FrameFilter): void => go({ screen: 'library', filter });
+  const compare = (label: string, runIds: number[]): Step => [label, () => go({ screen: 'compare', runIds })];
   if (!job.result) return [];
   switch (job.kind) {
     case 'import': {
@@ -63,10 +64,8 @@ function useSteps(job: Job): Step[] {
       return [['Show the frames', () => openDialog(<PicksDialog picks={picks} />)]];
     }
     case 'personaliseAll':
-    case 'compareModels': {
-      const { runIds } = job.result;
-      return [runIds !== undefined && ['Compare the runs', () => go({ screen: 'compare', runIds })]];
-    }
+    case 'compareModels':
+      return [job.result.runIds !== undefined && compare('Compare the runs', job.result.runIds)];
     case 'measure': {
       const { filter, measure } = job.request;
       if (measure !== 'pose') return [];
@@ -94,10 +93,8 @@ function useSteps(job: Job): Step[] {
       const model = modelRef(job.result.model.id!);
       return [['Track with it…', () => openDialog(<TrackDialog model={model} filter={filter} />)]];
     }
-    case 'personalise': {
-      const { runIds } = job.result;
-      return [['Compare SDM and adaptive', () => go({ screen: 'compare', runIds })]];
-    }
+    case 'personalise':
+      return [compare('Compare SDM and adaptive', job.result.runIds)];
     case 'track': {
       const { run } = job.result;
       const { unlabelled = 0, imported = 0, corrected = 0, approved = 0 } = facets?.statuses ?? {};
@@ -106,17 +103,12 @@ function useSteps(job: Job): Step[] {
         if (tracked.statuses) showFrames({ ...tracked, statuses: ['predicted'] });
       };
       return [
-        imported + corrected + approved > 0 && [
-          'Score it',
-          () => go({ screen: 'compare', runIds: [run.id] }),
-        ],
+        imported + corrected + approved > 0 && compare('Score it', [run.id]),
         unlabelled > 0 && run.found > 0 && ['Label the unlabelled frames with it', accept],
       ];
     }
-    case 'results': {
-      const { run } = job.result;
-      return [['Score it', () => go({ screen: 'compare', runIds: [run.id] })]];
-    }
+    case 'results':
+      return [compare('Score it', [job.result.run.id])];
     case 'experiment':
       return [['Show the results', () => go({ screen: 'experiment' })]];
     case 'drop': {
@@ -126,7 +118,7 @@ function useSteps(job: Job): Step[] {
     case 'sampleLab': {
       const { datasetId, runIds } = job.result;
       return [
-        ['Compare SDM and adaptive', () => go({ screen: 'compare', runIds: runIds.toSpliced(1, 1) })],
+        compare('Compare SDM and adaptive', runIds.toSpliced(1, 1)),
         ['Show the frames', () => showFrames({ datasetIds: [datasetId] })],
       ];
     }

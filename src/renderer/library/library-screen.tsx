@@ -21,7 +21,7 @@ import { LibraryTree } from './tree/library-tree.tsx';
 import { useFrameSelection } from './use-frame-selection.ts';
 
 /** The frames of a filter, as a grid. */
-export function FrameBrowser(): ReactElement {
+function FrameBrowser(): ReactElement {
   const { filter, sort, frameIndex, go } = useStudio();
   const filterKey = hashKey([filter, sort]);
   const { data: total, error } = useQuery(trpc.frames.count.queryOptions({ filter }));

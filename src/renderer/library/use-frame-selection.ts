@@ -7,7 +7,7 @@ import { framesAt } from './frame-pages.ts';
 /** A selection lists its frames one by one, so a larger set needs a filter. */
 const MAX_RANGE = 10_000;
 
-export interface Modifiers {
+interface Modifiers {
   shiftKey: boolean;
   ctrlKey: boolean;
   metaKey: boolean;

@@ -4,7 +4,6 @@ import type { MeasureOptions } from '../../contracts/measure-jobs.ts';
 import type { Measure } from '../../core/measures/interface/measure.ts';
 import { defaultMethod } from '../../core/measures/registry.ts';
 import { api } from '../api/client.ts';
-import { useStudio } from '../app/studio.tsx';
 import { CheckField } from '../forms/fields.tsx';
 import { SelectionDialog } from '../selection/selection-picker.tsx';
 import { AllFacesField, MethodSelect } from './measure-fields.tsx';
@@ -17,7 +16,6 @@ export function EstimateDialog({
   filter: FrameFilter;
   method?: string;
 }): ReactElement {
-  const { showJob } = useStudio();
   const [method, setMethod] = useState(start.method ?? defaultMethod(measure));
   const [faces, setFaces] = useState<MeasureOptions['faces']>('all');
   const [again, setAgain] = useState(false);
@@ -27,7 +25,7 @@ export function EstimateDialog({
       title={`Estimate ${measure.label}`}
       action="Estimate"
       onSubmit={(filter) =>
-        api.measures.estimate.mutate({ filter, measure: measure.name, method, faces, again }).then(showJob)
+        api.measures.estimate.mutate({ filter, measure: measure.name, method, faces, again })
       }
       intro="No labels are needed. The estimates are kept apart from any true values that a dataset has."
     >

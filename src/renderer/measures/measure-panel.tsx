@@ -4,10 +4,9 @@ import { faceAt, valuesOfNoFace, type Values } from '../../core/measures/interfa
 import { measures, methodsOf, ofMethod } from '../../core/measures/registry.ts';
 import type { Face } from '../../core/records/frame.ts';
 import { capitalised } from '../../core/wording.ts';
-import { useAnnotate, useEditor } from '../annotate/controls.tsx';
+import { useEditor, useNavigator } from '../annotate/controls.tsx';
 import type { FrameSummary } from '../api/client.ts';
 import { Section } from '../app/layout.tsx';
-import { useStore } from '../app/store.ts';
 import { FigureTable } from '../charts/figure-table.tsx';
 import { POINTS, boxOfFace, trueValues, valueText, valuesFromPoints } from './readings.ts';
 
@@ -69,7 +68,7 @@ export function useShownMeasures(estimated: readonly { measure: string }[] = [])
 }
 
 export function MeasurePanels(): ReactElement[] {
-  const frame = useStore(useAnnotate().editor.navigator, (state) => state.frame);
+  const frame = useNavigator((state) => state.frame);
   const face = useEditor(({ faces, active }) => faces[active]);
   return useShownMeasures(frame?.measurements).flatMap((measure) =>
     frame ? <MeasureTable key={measure.name} measure={measure} rows={rowsOf(measure, frame, face)} /> : [],

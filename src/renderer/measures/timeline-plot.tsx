@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import type { Measure, NumberField } from '../../core/measures/interface/measure.ts';
 import type { Values } from '../../core/measures/interface/measured-face.ts';
 import { capitalised } from '../../core/wording.ts';
-import { useAnnotate, useEditor } from '../annotate/controls.tsx';
+import { useAnnotate, useEditor, useNavigator } from '../annotate/controls.tsx';
 import { sameClip } from '../annotate/navigator.ts';
 import { trpc, type FrameSummary } from '../api/client.ts';
 import { useStore } from '../app/store.ts';
@@ -48,7 +48,7 @@ function Plot({ measure, ids }: { measure: Measure; ids: readonly number[] }): R
   const { editor } = useAnnotate();
   const { navigator } = editor;
   const loaded = useStore(editor.labels, (state) => state.frames);
-  const current = ids.indexOf(useStore(navigator, ({ frame }) => frame?.id ?? 0));
+  const current = ids.indexOf(useNavigator(({ frame }) => frame?.id ?? 0));
   const face = useEditor(({ faces, active }) => faces[active]);
   const frames = ids.map((id) => loaded.get(id));
   const { source, series } = timelineOf(measure, frames, current, boxOfFace(face));
@@ -138,7 +138,7 @@ function Plot({ measure, ids }: { measure: Measure; ids: readonly number[] }): R
 
 /** A plot stays for all of a dataset, since one that came and went with the frames would move the picture. */
 export function TimelinePlots({ ids }: { ids: readonly number[] }): ReactElement[] {
-  const datasetId = useStore(useAnnotate().editor.navigator, ({ frame }) => frame?.datasetId);
+  const datasetId = useNavigator(({ frame }) => frame?.datasetId);
   const { data } = useQuery(
     trpc.measures.inUse.queryOptions(
       { datasetIds: [datasetId!] },

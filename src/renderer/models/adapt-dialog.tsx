@@ -13,16 +13,14 @@ import { OptionalNumber } from '../forms/optional-number.tsx';
 import { FilterFields } from '../selection/filter-fields.tsx';
 import { subjectOptions } from '../selection/selection-picker.tsx';
 import { FitFields, type FitChoices } from './fit-fields.tsx';
-import { AutoFields, MethodField, useTeacher, type AutoChoices } from './method-fields.tsx';
+import { useAdaptation } from './method-fields.tsx';
 import { ModelField, useModel, useSeen } from './model-field.tsx';
-import { OpiumFields, opiumProblem, opiumSettings, type Method, type OpiumChoices } from './opium-fields.tsx';
 
 export const DEFAULT_TAU = 4;
 
-interface Choices extends FitChoices, AutoChoices {
+interface Choices extends FitChoices {
   model?: string;
   subjectId?: number;
-  method?: Method;
   images?: number;
   compare?: boolean;
   seed?: number;
@@ -48,9 +46,8 @@ function likeliest(subjects: readonly Subject[]): Subject | undefined {
 }
 
 export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactElement {
-  const { showJob, filter: shownFilter } = useStudio();
+  const { filter: shownFilter } = useStudio();
   const [choices, choose] = useSetState<Choices>(start);
-  const [opium, setOpium] = useSetState<OpiumChoices>({});
   const model = useModel(choices.model);
   const subjects = useSubjectsBySeen(model);
   const { unseen = [], seen = [] } = subjects ?? {};
@@ -62,30 +59,27 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
     likeliest(unseen.filter(({ id }) => shownIds.has(id))) ??
     likeliest(all);
   const frames = { ...choices.filter, subjectIds: subject ? [subject.id] : [] };
-  const teacher = useTeacher(model, choices, frames);
-  const method = choices.method ?? 'auto';
+  const adaptation = useAdaptation(model, frames);
   const isKnown = subject !== undefined && seen.includes(subject);
   const scorable = (subject?.labelled ?? 0) > 1;
   const compare = scorable && (choices.compare ?? !isKnown);
   const defaultImages = Math.min(DEFAULT_TAU, Math.floor((subject?.labelled ?? 0) / 2));
   const options = subjectOptions(all);
 
-  const submit = async (): Promise<void> => {
-    const { images, repeats, seed, name, boxes, filter, labels } = choices;
+  const submit = (): Promise<unknown> => {
+    const { images, repeats, seed, name, boxes, filter } = choices;
     const request = {
       model: model!.ref,
       subjectId: subject!.id,
       name,
       boxes,
       filter,
-      teacher: method === 'auto' ? teacher : undefined,
-      options: { method, repeats, seed, ...(method === 'auto' ? { labels } : opiumSettings(method, opium)) },
+      teacher: adaptation.teacher,
+      options: { ...adaptation.options, repeats, seed },
     };
-    showJob(
-      await (compare
-        ? api.models.personalise.mutate({ ...request, images: images ?? defaultImages })
-        : api.models.adapt.mutate({ ...request, images })),
-    );
+    return compare
+      ? api.models.personalise.mutate({ ...request, images: images ?? defaultImages })
+      : api.models.adapt.mutate({ ...request, images });
   };
 
   return (
@@ -93,7 +87,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
       title="Adapt a model to a subject"
       action={compare ? 'Adapt and compare' : 'Adapt'}
       width={580}
-      disabled={!subject || !model || Boolean(opiumProblem(method, model.card.stages, opium))}
+      disabled={!subject || !adaptation.valid}
       onSubmit={submit}
     >
       <FieldRow>
@@ -123,7 +117,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
         </Alert>
       )}
       <FieldRow>
-        <MethodField method={method} onChange={(next) => choose({ method: next })} />
+        {adaptation.methodField}
         <OptionalNumber
           label="Frames to adapt on (τ)"
           description="They are drawn at random."
@@ -132,10 +126,7 @@ export function AdaptDialog(start: Pick<Choices, 'model' | 'subjectId'>): ReactE
           onChange={(images) => choose({ images })}
         />
       </FieldRow>
-      {method !== 'auto' && model && (
-        <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
-      )}
-      {method === 'auto' && <AutoFields base={model} filter={frames} value={choices} onChange={choose} />}
+      {adaptation.fields}
       <CheckField
         label="Then run both models on the subject’s other frames, to compare them"
         description={subject && !scorable && 'This needs two labelled frames or more.'}

@@ -1,13 +1,21 @@
 import { Alert, Select } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { adaptMethods } from '../../contracts/models.ts';
 import { counted } from '../../core/wording.ts';
 import { trpc, type Model } from '../api/client.ts';
 import { CheckField, FieldRow, SelectField } from '../forms/fields.tsx';
 import { findModel, isPersonal, useModelsThat, useSeen } from './model-field.tsx';
-import { METHODS, type Method } from './opium-fields.tsx';
+import {
+  METHODS,
+  OpiumFields,
+  opiumProblem,
+  opiumSettings,
+  type Method,
+  type OpiumChoices,
+} from './opium-fields.tsx';
 
 export interface AutoChoices {
   labels?: boolean;
@@ -88,4 +96,35 @@ export function AutoFields({ base, filter = {}, value, onChange }: Props): React
       )}
     </>
   );
+}
+
+interface Adaptation {
+  methodField: ReactElement;
+  /** The chosen method's own fields. */
+  fields: ReactNode;
+  valid: boolean;
+  teacher: string | undefined;
+  options: { method: Method; labels?: boolean } & OpiumChoices;
+}
+
+/** The part of a form that says how `model` is adapted on the frames of `filter`. */
+export function useAdaptation(model: Model | undefined, filter: FrameFilter): Adaptation {
+  const [method, setMethod] = useState<Method>('auto');
+  const [auto, setAuto] = useSetState<AutoChoices>({});
+  const [opium, setOpium] = useSetState<OpiumChoices>({});
+  const teacher = useTeacher(model, auto, filter);
+  return {
+    methodField: <MethodField method={method} onChange={setMethod} />,
+    fields:
+      method === 'auto' ? (
+        <AutoFields base={model} filter={filter} value={auto} onChange={setAuto} />
+      ) : (
+        model && (
+          <OpiumFields method={method} stageCount={model.card.stages} value={opium} onChange={setOpium} />
+        )
+      ),
+    valid: model !== undefined && !opiumProblem(method, model.card.stages, opium),
+    teacher: method === 'auto' ? teacher : undefined,
+    options: { method, ...(method === 'auto' ? { labels: auto.labels } : opiumSettings(method, opium)) },
+  };
 }

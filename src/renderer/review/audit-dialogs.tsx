@@ -7,7 +7,6 @@ import { api, runAction, trpc } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
 import { frameName } from '../app/format.ts';
 import { ErrorAlert, Note } from '../app/layout.tsx';
-import { useStudio } from '../app/studio.tsx';
 import { ReportDialog, openDialog } from '../forms/dialogs.tsx';
 import { usePaging } from '../forms/use-paging.tsx';
 import { ModelField, useModel } from '../models/model-field.tsx';
@@ -17,7 +16,6 @@ import { FrameRow } from './frame-row.tsx';
 type Shown = 'open' | 'dismissed';
 
 export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
-  const { showJob } = useStudio();
   // A model that was trained on these labels has learnt some of their faults.
   const [model, setModel] = useState('face68');
   return (
@@ -25,7 +23,7 @@ export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
       filter={start.filter}
       title="Audit labels"
       action="Audit"
-      onSubmit={(filter) => api.review.audit.mutate({ filter, model }).then(showJob)}
+      onSubmit={(filter) => api.review.audit.mutate({ filter, model })}
       intro="The audit lists the labels that are most likely to be wrong, and changes none. The model may have another scheme. It works best if it was not trained on these frames."
     >
       <ModelField needs="confidence" model={useModel(model, 'confidence')} onChange={setModel} />

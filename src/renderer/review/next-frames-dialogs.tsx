@@ -6,7 +6,6 @@ import { counted, percent } from '../../core/wording.ts';
 import { api, trpc, type Job } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
 import { ErrorAlert } from '../app/layout.tsx';
-import { useStudio } from '../app/studio.tsx';
 import { ReportDialog, useLeaveFor } from '../forms/dialogs.tsx';
 import { CheckField } from '../forms/fields.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
@@ -19,7 +18,6 @@ import { FrameRow } from './frame-row.tsx';
 type Picks = NonNullable<Extract<Job, { kind: 'nextFrames' }>['result']>['picks'];
 
 export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
-  const { showJob } = useStudio();
   const [name, setName] = useState<string>();
   const model = useModel(name, 'confidence');
   const [count, setCount] = useState<number | undefined>(8);
@@ -31,9 +29,7 @@ export function NextFramesDialog(start: { filter: FrameFilter }): ReactElement {
       title="Suggest frames to correct"
       action="Suggest"
       onSubmit={(filter) =>
-        api.review.nextFrames
-          .mutate({ filter, model: model?.name, count: Number(count), each, ignoreLabels })
-          .then(showJob)
+        api.review.nextFrames.mutate({ filter, model: model?.name, count: Number(count), each, ignoreLabels })
       }
       intro="This finds the frames whose correction will most improve the fits to the subject’s other frames."
     >

@@ -29,7 +29,6 @@ interface Props extends FilterProps {
 /** Chooses the frames that a job works on, and says how many they are. */
 export function SelectionPicker({ filter, onChange, labelled }: Props): ReactElement {
   const countedFrames = { filter: labelled ? { ...filter, labelled } : filter };
-
   const datasets = useDatasets();
   const { data: saved = [] } = useQuery(trpc.filters.list.queryOptions());
   const subjects = useSubjects({ datasetIds: filter.datasetIds }) ?? [];

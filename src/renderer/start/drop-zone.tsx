@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { Progress } from '@mantine/core';
 import { useThrottledCallback, useWindowEvent } from '@mantine/hooks';
 import { hashKey } from '@tanstack/react-query';
@@ -11,16 +12,16 @@ import {
   type ReactElement,
   type ReactNode,
 } from 'react';
+import { UPLOAD_ROUTE } from '../../contracts/file-choice.ts';
 import type { FrameFilter } from '../../contracts/library.ts';
 import { count } from '../../core/wording.ts';
-import { api, runAction } from '../api/client.ts';
+import { api, callBackend, runAction } from '../api/client.ts';
 import { useDatasets } from '../api/queries.ts';
 import { Note } from '../app/layout.tsx';
 import { useStudio } from '../app/studio.tsx';
 import { ReportDialog } from '../forms/dialogs.tsx';
 import { useJobs } from '../jobs/use-jobs.ts';
-import { listFiles } from './dropped-files.ts';
-import { upload } from './upload.ts';
+import { listFiles, type NamedFile } from './dropped-files.ts';
 
 declare global {
   /** Given by the desktop's preload. Empty for a file that is on no disk. */
@@ -30,6 +31,38 @@ declare global {
 type Take = (files: File[], entries?: (FileSystemEntry | File)[]) => void;
 
 const TakeFiles = createContext<Take>(() => {});
+
+/** A browser opens six connections to a host, and the window needs some of them. */
+const CONCURRENT_UPLOADS = 3;
+
+/** Copies files into the library's folder, all or none, and gives the paths of the topmost. */
+async function upload(
+  files: readonly NamedFile[],
+  signal: AbortSignal,
+  onCopied: (files: number) => void,
+): Promise<string[]> {
+  const route = `${UPLOAD_ROUTE}/${crypto.randomUUID()}`;
+  const failure = new AbortController();
+  const stopped = AbortSignal.any([signal, failure.signal]);
+  let copied = 0;
+  const copy = async ({ name, file }: NamedFile): Promise<void> => {
+    await callBackend(`${route}?${new URLSearchParams({ name })}`, {
+      method: 'PUT',
+      body: file,
+      signal: stopped,
+    });
+    onCopied(++copied);
+  };
+  try {
+    await pMap(files, copy, { concurrency: CONCURRENT_UPLOADS });
+  } catch (error) {
+    failure.abort();
+    await callBackend(route, { method: 'DELETE' });
+    throw error;
+  }
+  const folder = (await (await callBackend(route, { method: 'POST' })).json()) as string;
+  return [...new Set(files.map(({ name }) => `${folder}/${name.split('/')[0]}`))];
+}
 
 /** Returns a function that shows a drop's datasets in the grid as they appear, until the user goes elsewhere. */
 function useFollowDrop(): (job: { jobId: number }) => void {

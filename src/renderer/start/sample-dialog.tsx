@@ -4,7 +4,6 @@ import type { ReactElement } from 'react';
 import { sampleLabSettings } from '../../contracts/synthesis.ts';
 import type { TaskInput } from '../../contracts/tasks.ts';
 import { api } from '../api/client.ts';
-import { useStudio } from '../app/studio.tsx';
 import { FormDialog } from '../forms/form-dialog.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 
@@ -16,13 +15,12 @@ const FIELDS = [
 ] as const;
 
 export function SampleDialog(): ReactElement {
-  const { showJob } = useStudio();
   const [settings, change] = useSetState<TaskInput<'sampleLab'>>({});
   return (
     <FormDialog
       title="Build the sample lab"
       action="Build"
-      onSubmit={() => api.datasets.sampleLab.mutate(settings).then(showJob)}
+      onSubmit={() => api.datasets.sampleLab.mutate(settings)}
       intro="This makes invented people with exact labels, a personal model and runs to compare. A sample dataset that is already here keeps its frames."
     >
       <SimpleGrid cols={2} spacing="xs">

@@ -88,11 +88,7 @@ export const frames = {
         'Replace imported labels?',
         'Imported labels between the nearest corrected or approved frames are replaced by interpolated ones. They stay in the history, and Undo brings them back.',
         'Replace',
-        () =>
-          editor.run(
-            () => interpolate(editor, true),
-            () => true,
-          ),
+        () => editor.runEdit(() => interpolate(editor, true)),
       ),
   },
   undo: { label: 'Undo', keys: ['Mod+Z'], writes: true, run: ({ editor }) => undoOrRedo(editor, 'undo') },

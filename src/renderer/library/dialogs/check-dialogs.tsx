@@ -1,7 +1,6 @@
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../../contracts/library.ts';
 import { api } from '../../api/client.ts';
-import { useStudio } from '../../app/studio.tsx';
 import { CheckField, SelectField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { SelectionDialog } from '../../selection/selection-picker.tsx';
@@ -16,13 +15,12 @@ const DISTANCES = [
 ];
 
 export function CheckDialog({ filter }: Props): ReactElement {
-  const { showJob } = useStudio();
   const [decode, setDecode] = useState(false);
   return (
     <FormDialog
       title="Check source files"
       action="Check"
-      onSubmit={() => api.frames.check.mutate({ filter, decode }).then(showJob)}
+      onSubmit={() => api.frames.check.mutate({ filter, decode })}
       intro="This flags the frames whose file is missing, or has changed since it was labelled."
     >
       <CheckField
@@ -35,14 +33,13 @@ export function CheckDialog({ filter }: Props): ReactElement {
 }
 
 export function DuplicateSearchDialog(start: Props): ReactElement {
-  const { showJob } = useStudio();
   const [distance, setDistance] = useState(4);
   return (
     <SelectionDialog
       filter={start.filter}
       title="Find duplicates"
       action="Find"
-      onSubmit={(filter) => api.duplicates.find.mutate({ filter, distance }).then(showJob)}
+      onSubmit={(filter) => api.duplicates.find.mutate({ filter, distance })}
     >
       <SelectField
         label="Search"

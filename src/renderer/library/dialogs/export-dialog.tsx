@@ -7,7 +7,6 @@ import { defaultMethod, measures } from '../../../core/measures/registry.ts';
 import { capitalised } from '../../../core/wording.ts';
 import { api } from '../../api/client.ts';
 import { useRuns } from '../../api/queries.ts';
-import { useStudio } from '../../app/studio.tsx';
 import { CheckField, SelectField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
@@ -32,7 +31,6 @@ const FORMATS: Record<string, { label: string; name: string }> = {
 };
 
 export function ExportDialog(start: { filter: FrameFilter; runId?: number }): ReactElement {
-  const { showJob } = useStudio();
   const runs = useRuns();
   const [filter, setFilter] = useState(start.filter);
   const [runId, setRunId] = useState(start.runId);
@@ -52,15 +50,11 @@ export function ExportDialog(start: { filter: FrameFilter; runId?: number }): Re
     setMethod(undefined);
     if (out.endsWith(`/${name}`)) setOut(out.slice(0, -name.length) + FORMATS[next]!.name);
   };
-  const submit = async (): Promise<void> => {
+  const submit = (): Promise<unknown> => {
     const request = { filter, runId, out, overwrite };
-    if (measure)
-      return showJob(await api.measures.export.mutate({ ...request, measure: format, method, faces }));
-    showJob(
-      await (crops
-        ? api.frames.exportCrops.mutate({ ...request, kind: format, size })
-        : api.frames.export.mutate({ ...request, format: format as ExportFormat })),
-    );
+    if (measure) return api.measures.export.mutate({ ...request, measure: format, method, faces });
+    if (crops) return api.frames.exportCrops.mutate({ ...request, kind: format, size });
+    return api.frames.export.mutate({ ...request, format: format as ExportFormat });
   };
   return (
     <FormDialog title="Export" action="Export" width={580} disabled={!out} onSubmit={submit}>

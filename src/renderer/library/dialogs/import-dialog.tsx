@@ -6,7 +6,6 @@ import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { api, trpc, type Dataset } from '../../api/client.ts';
 import { useDatasets } from '../../api/queries.ts';
 import { baseName, freeName } from '../../app/format.ts';
-import { useStudio } from '../../app/studio.tsx';
 import { FieldRow, OptionalSelect, TextField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { OptionalNumber } from '../../forms/optional-number.tsx';
@@ -26,7 +25,6 @@ function sourceOf({ root, source }: Dataset): string {
 
 /** With `dataset`, imports it again. */
 export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
-  const { showJob } = useStudio();
   const datasets = useDatasets();
   const [path, setPath] = useState(dataset ? sourceOf(dataset) : '');
   const [typedName, setName] = useState<string>();
@@ -44,7 +42,7 @@ export function ImportDialog({ dataset }: { dataset?: Dataset }): ReactElement {
       action="Import"
       width={980}
       disabled={!path || !name.trim()}
-      onSubmit={() => api.datasets.import.mutate({ path, name, options, terms }).then(showJob)}
+      onSubmit={() => api.datasets.import.mutate({ path, name, options, terms })}
     >
       <Group align="flex-start" wrap="nowrap">
         <Stack gap="sm" flex={1}>

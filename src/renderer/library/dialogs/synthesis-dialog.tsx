@@ -6,7 +6,6 @@ import { counted } from '../../../core/wording.ts';
 import { api } from '../../api/client.ts';
 import { useDatasets } from '../../api/queries.ts';
 import { baseName, freeName } from '../../app/format.ts';
-import { useStudio } from '../../app/studio.tsx';
 import { CheckField, TextField } from '../../forms/fields.tsx';
 import { FormDialog } from '../../forms/form-dialog.tsx';
 import { MoreOptions } from '../../forms/more-options.tsx';
@@ -32,7 +31,6 @@ function isAngle(text: string): boolean {
 }
 
 export function SynthesisDialog(): ReactElement {
-  const { showJob } = useStudio();
   const datasets = useDatasets();
   const [path, setPath] = useState('');
   const [typedName, setName] = useState<string>();
@@ -49,10 +47,10 @@ export function SynthesisDialog(): ReactElement {
   const taken = datasets.some((dataset) => dataset.name === name.trim());
   const lists = Object.values(angles);
   const pictures = lists.reduce((product, list) => product * list.length, options.copies ?? 1);
-  const submit = (): Promise<void> => {
+  const submit = (): Promise<unknown> => {
     const degrees = Object.fromEntries(ANGLES.map(([key]) => [key, angles[key].map(Number)]));
     const request = { path, name, out: out || undefined, terms, options: { ...options, ...degrees } };
-    return api.datasets.synthesise.mutate(request).then(showJob);
+    return api.datasets.synthesise.mutate(request);
   };
   return (
     <FormDialog

@@ -15,7 +15,7 @@ import { ConflictsDialog } from './conflicts-dialog.tsx';
 import { DuplicatesDialog } from './duplicates-dialog.tsx';
 
 export function LibraryMenu({ onShowKeys }: { onShowKeys: () => void }): ReactElement {
-  const { libraryDir, showJob } = useStudio();
+  const { libraryDir } = useStudio();
   const { data: disputed } = useQuery(trpc.conflicts.list.queryOptions({ limit: 1 }));
   const conflicts = disputed ? disputed.total + disputed.schemes.length : 0;
   const merge = (): void =>
@@ -24,7 +24,7 @@ export function LibraryMenu({ onShowKeys }: { onShowKeys: () => void }): ReactEl
         title="Merge a colleague’s library"
         action="Merge"
         field={{ label: 'Their library folder', kinds: ['folder'] }}
-        onSubmit={(path) => api.library.merge.mutate({ path }).then(showJob)}
+        onSubmit={(path) => api.library.merge.mutate({ path })}
       >
         This brings in their corrections and approvals. Where you both changed a frame or a scheme, yours
         stays and the conflict is listed. Their library is only read, and yours is backed up first.

@@ -18,7 +18,7 @@ import { MergeSubjectsDialog, RemoveSubjectDialog } from '../dialogs/subject-dia
 import { markNames } from '../status.tsx';
 
 export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
-  const { go, showJob } = useStudio();
+  const { go } = useStudio();
   const { id: datasetId, name } = dataset;
   const filter = { datasetIds: [datasetId] };
 
@@ -28,7 +28,7 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
         title={`Relink ${name}`}
         action="Relink"
         field={{ label: 'Its new folder', kinds: ['folder'], description: `It was in ${dataset.root}.` }}
-        onSubmit={(root) => api.datasets.relink.mutate({ datasetId, root }).then(showJob)}
+        onSubmit={(root) => api.datasets.relink.mutate({ datasetId, root })}
       />,
     );
   const remove = async (): Promise<void> => {

@@ -3,7 +3,7 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import { trpc, type Dataset, type Subject } from '../../api/client.ts';
 
 /** The part of a filter that the tree sets. */
-export type Scope = Pick<FrameFilter, 'datasetIds' | 'subjectIds' | 'sequences'>;
+type Scope = Pick<FrameFilter, 'datasetIds' | 'subjectIds' | 'sequences'>;
 
 export interface TreeRow {
   key: string;
