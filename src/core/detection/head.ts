@@ -1,6 +1,6 @@
 import type { HeadPose } from '../records/frame.ts';
-import { scaleOf, type Affine } from '../shapes/affine.ts';
-import type { Box } from '../shapes/shape.ts';
+import { scaleOf, similarity, type Affine } from '../shapes/affine.ts';
+import { boundingBox, boxCentre, type Box, type Shape } from '../shapes/shape.ts';
 import type { WindowNetworkData } from './window-network.ts';
 
 /** The networks that detect a head from any side and estimate its pose. */
@@ -30,4 +30,13 @@ export interface Head extends Pick<HeadPose, 'yaw'> {
 export function headBox({ frame }: Pick<Head, 'frame'>): Box<'image'> {
   const size = scaleOf(frame);
   return { x: frame.x - size / 2, y: frame.y - size / 2, width: size, height: size };
+}
+
+/** A head's frame is about this much larger than its landmarks. */
+const HEAD_SIZE = 1.25;
+
+/** Near enough to the head that has these landmarks for the head finder to settle on it. */
+export function headFrameAround(shape: Shape): Affine {
+  const box = boundingBox(shape);
+  return similarity(HEAD_SIZE * Math.max(box.width, box.height), 0, boxCentre(box));
 }

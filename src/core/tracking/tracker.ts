@@ -1,6 +1,6 @@
 import type { Detector } from '../detection/detector.ts';
 import type { WantedFaces } from '../detection/face-selection.ts';
-import { headFrameAround } from '../detection/head-start.ts';
+import { headFrameAround } from '../detection/head.ts';
 import type { WarpedImage } from '../features/face-features.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import {

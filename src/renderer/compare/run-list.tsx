@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, Menu, Stack, Switch, Text } from '@mantine/cor
 import { IconFileImport, IconFilter, IconUsers } from '@tabler/icons-react';
 import type { ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
-import { runKind } from '../../core/metrics/run-kind.ts';
+import { runKind } from '../../core/metrics/scores.ts';
 import { INCLUDE_SEEN_LABEL } from '../../core/metrics/seen-counter.ts';
 import { MAX_RUNS } from '../../core/report/marker-styles.ts';
 import { count, counted } from '../../core/wording.ts';

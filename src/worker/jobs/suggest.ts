@@ -9,8 +9,8 @@ import type { Handler } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
 import { openSideViews } from '../models/model-store.ts';
 import { baseModel } from '../personalisation/base-model.ts';
-import { cachedPicture } from '../picture-cache.ts';
 import { loadKernels } from '../resources.ts';
+import { cachedPicture } from './picture.ts';
 
 interface Loaded {
   base: Model;

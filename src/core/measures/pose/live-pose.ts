@@ -1,5 +1,5 @@
 import { onSameFace } from '../../detection/face-selection.ts';
-import { headFrameAround } from '../../detection/head-start.ts';
+import { headFrameAround } from '../../detection/head.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { Landmarks } from '../../records/frame.ts';
 import type { Affine } from '../../shapes/affine.ts';

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { ComparedSources } from '../../../contracts/comparison.ts';
 import { FaceScorer } from '../../../core/metrics/face-scorer.ts';
-import { runKind, type RunKind } from '../../../core/metrics/run-kind.ts';
+import { runKind, type RunKind } from '../../../core/metrics/scores.ts';
 import type { Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';

@@ -7,8 +7,8 @@ import { inDisplayPixels } from '../../core/shapes/pixel-aspect.ts';
 import type { Handler } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
 import { openModel, openSideViews } from '../models/model-store.ts';
-import { cachedPicture } from '../picture-cache.ts';
 import { loadKernels } from '../resources.ts';
+import { cachedPicture } from './picture.ts';
 
 let loaded: { name: string; views?: readonly ViewModel[]; pyramid: Pyramid } | undefined;
 
