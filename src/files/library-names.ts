@@ -3,9 +3,9 @@
  * the library's files are known by their names, which hold a random id or a time.
  */
 import { accessSync, constants, existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { firstBytes, foldersAbove, statOf } from './paths.ts';
+import { firstBytes, foldersAbove, statOf, nameFrom } from './paths.ts';
 
 export const DATABASE_NAME = 'library.sqlite';
 
@@ -40,7 +40,7 @@ export function headOf(path: string, bytes = 16): string {
 }
 
 function patternFor(libraryDir: string, path: string): (typeof PATTERNS)[number] | undefined {
-  const name = relative(libraryDir, path).replaceAll(sep, '/');
+  const name = nameFrom(libraryDir, path);
   return PATTERNS.find((pattern) => pattern.name.test(name));
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
-import { entryAt, foldersAbove, isWithin, statOf } from './paths.ts';
+import { join, resolve } from 'node:path';
+import { entryAt, foldersAbove, isWithin, statOf, nameFrom } from './paths.ts';
 
 export const RECORD_NAME = '.written-by-lineament';
 const HEADING = '# The files that Lineament wrote in this folder. It replaces and deletes no others.\n';
@@ -87,9 +87,7 @@ export class OutputRecord {
     return foldersAbove(path).flatMap((folder) => {
       const record = folder === this.folder ? this : (this.others.get(folder) ?? new OutputRecord(folder));
       this.others.set(folder, record);
-      return record.files.length > 0
-        ? (record.byName.get(relative(folder, path).replaceAll(sep, '/')) ?? [])
-        : [];
+      return record.files.length > 0 ? (record.byName.get(nameFrom(folder, path)) ?? []) : [];
     });
   }
 }

@@ -9,7 +9,7 @@ import {
   type Stats,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep, relative } from 'node:path';
 
 /** Makes a typed path absolute. `~` is the home folder, and a relative path starts from `from`. */
 export function fullPath(typed: string, from = '.'): string {
@@ -59,6 +59,21 @@ export function foldersAbove(path: string): string[] {
 /** A folder is within itself. */
 export function isWithin(folder: string, path: string): boolean {
   return (path + sep).startsWith(join(folder, sep));
+}
+
+/** Returns the path relative to `folder`, with `/` between the parts. */
+export function nameFrom(folder: string, path: string): string {
+  const name = path.startsWith(folder + sep) ? path.slice(folder.length + 1) : relative(folder, path);
+  return sep === '/' ? name : name.replaceAll(sep, '/');
+}
+
+/** Returns the deepest folder that holds `folder` and all of `paths`. */
+export function commonFolder(folder: string, paths: Iterable<string>): string {
+  let common = folder;
+  for (const path of paths) {
+    while (!isWithin(common, path) && dirname(common) !== common) common = dirname(common);
+  }
+  return common;
 }
 
 /** Reads up to `count` bytes from the start of a file. */

@@ -1,9 +1,14 @@
 import { readdirSync, type Dirent, type Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { statOf } from '../files/paths.ts';
-import type { Folder } from './databases/layout.ts';
 
-export { statOf };
+/** One folder's listing, in natural order, without clutter such as `._a.jpg`. */
+export interface Folder {
+  /** The path is absolute. */
+  path: string;
+  files: string[];
+  folders: string[];
+}
 
 const CLUTTER = /^(?:\.|~\$|(?:thumbs\.db|desktop\.ini|__macosx|@eadir|\$recycle\.bin|node_modules)$)/i;
 
@@ -73,4 +78,8 @@ export function tailsOf(path: string): string[] {
     .split(/[/\\]/)
     .filter((part) => part && part !== '.' && part !== '..');
   return parts.map((_, start) => parts.slice(start).join('/'));
+}
+
+export function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!map.get(key)?.push(value)) map.set(key, [value]);
 }

@@ -6,23 +6,21 @@ import { jointProvenance, type Frame, type Skipped } from '../core/records/frame
 import { mediaKind } from '../core/records/media-kind.ts';
 import type { ScanOptions } from '../core/records/scan-options.ts';
 import { schemeById } from '../core/shapes/schemes.ts';
-import { isWithin } from '../files/paths.ts';
-import type { Finding, Folder, FoundFrame, Layout } from './databases/layout.ts';
+import { isWithin, commonFolder, nameFrom } from '../files/paths.ts';
+import type { Finding, FoundFrame, Layout } from './databases/layout.ts';
+import type { Folder } from './folder.ts';
 import { documentFormatOf } from './labels/document-formats.ts';
-import type { DocumentFormat } from './labels/label-format.ts';
+import { labelsOf, type DocumentFormat, type LabelCandidate } from './labels/label-format.ts';
 import { sidecarFormatOf } from './labels/sidecar-formats.ts';
 import { DatabasesFound } from './scanner/databases-found.ts';
 import { Documents } from './scanner/documents.ts';
 import type { Sample } from './scanner/exif-grid.ts';
-import type { ScanHooks } from './scanner/hooks.ts';
 import { compilePattern, datasetIdentity, folderIdentity, type Identity } from './scanner/identity.ts';
-import { labelsOf, type LabelCandidate } from './scanner/label-candidate.ts';
 import { mayBeMedia } from './scanner/media-kinds.ts';
-import { commonFolder, nameFrom } from './scanner/paths.ts';
 import { PictureReader } from './scanner/picture-reader.ts';
 import { candidatesIn, survey, type CandidatesFor, type Survey } from './scanner/survey.ts';
 import { isArchive, UnusedFiles, whyUnread } from './scanner/unused-files.ts';
-import { yieldToEventLoop, walk } from './scanner/walk.ts';
+import { yieldToEventLoop, walk, type ScanHooks } from './scanner/walk.ts';
 import { SpoolFailure } from './spool.ts';
 import { naming, quoted, reasonOf } from './text.ts';
 

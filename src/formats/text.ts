@@ -89,6 +89,11 @@ export function splitLines(text: string): string[] {
   return text.split(/\r\n?|\n/);
 }
 
+/** The lines that are not blank, trimmed. */
+export function filledLines(text: string): string[] {
+  return splitLines(text).flatMap((line) => line.trim() || []);
+}
+
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** Parses a finite decimal number. Unlike `Number`, it gives undefined for "", "0x10" and "Infinity". */

@@ -3,11 +3,10 @@ import type { Metadata } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
-import type { MatStruct, MatValue } from '../mat/mat-value.ts';
+import { pointsOfMatrix, type MatStruct, type MatValue } from '../mat/mat-value.ts';
 import { findHeader, openTable } from '../table.ts';
 import { readHead } from '../text.ts';
 import { poseOfAngles, poseOfRotation } from './head-pose.ts';
-import { pointsOfMatrix } from './mat-points.ts';
 
 const OCCLUSION_COLUMN = 99;
 const UNKNOWN = 9;

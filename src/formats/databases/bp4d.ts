@@ -4,10 +4,20 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { pointCount } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { extensionOf, sortNaturally } from '../folder.ts';
+import { nameFrom } from '../../files/paths.ts';
+import { extensionOf, sortNaturally, type Folder } from '../folder.ts';
 import { readActionUnits, readFeatures, type Features } from './bp4d-labels.ts';
-import { attempt, attemptAsync, faceOf, isImageNamed, pathFrom, skip, unusedFiles } from './findings.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
+import {
+  attempt,
+  attemptAsync,
+  faceOf,
+  isImageNamed,
+  skip,
+  unusedFiles,
+  type LabelFinder,
+  type Layout,
+  type LayoutFinding,
+} from './layout.ts';
 import { childrenOf, findAbove, perScan } from './nearby-folders.ts';
 
 const SUBJECT = /^[FM]\d{3}$/i;
@@ -79,7 +89,8 @@ async function readClip(clip: Clip, options: ScanOptions, findLabels: LabelFinde
     names.filter((name) => MESH.test(name)).map((name) => [Number(MESH.exec(name)![1]), name]),
   );
   const common: Metadata = { task: clip.task, sex: subject.startsWith('F') ? 'female' : 'male' };
-  if (meshLandmarks) common.meshLandmarks = pathFrom(folder, meshLandmarks);
+  // Metadata names other files from the image's folder, which stays true when the database is moved.
+  if (meshLandmarks) common.meshLandmarks = nameFrom(folder, meshLandmarks);
   const unmatched = new Map(features?.frames);
   let lost = 0;
   for (const name of names.filter((file) => isImageNamed(file, NUMBERED))) {

@@ -4,8 +4,15 @@ import { bu3dfe83 } from '../../core/shapes/database-schemes.ts';
 import { readVrmlExtent } from '../meshes/vrml-extent.ts';
 import { readText } from '../text.ts';
 import { parseBnd, placeOnPicture, readRenderedBox } from './bu3dfe-points.ts';
-import { attempt, attemptAsync, isImageNamed, skip, unusedFiles } from './findings.ts';
-import type { LayoutFinding, Layout } from './layout.ts';
+import {
+  attempt,
+  attemptAsync,
+  isImageNamed,
+  skip,
+  unusedFiles,
+  type LayoutFinding,
+  type Layout,
+} from './layout.ts';
 
 /** Captures the scan's subject, expression, level and ancestry. The suffix says which of its files this is. */
 const FILE = /^(([FM]\d{4})_([A-Z]{2})(\d\d)([A-Z]{2}))_(?:F2D|F3D|RAW)\./i;

@@ -4,8 +4,16 @@ import type { Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { listFolderOrNothing } from '../folder.ts';
 import { readText } from '../text.ts';
-import { attempt, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
-import type { LabelFinder, Layout, LayoutFinding } from './layout.ts';
+import {
+  attempt,
+  faceOf,
+  isImageNamed,
+  skip,
+  unusedFiles,
+  type LabelFinder,
+  type Layout,
+  type LayoutFinding,
+} from './layout.ts';
 import { findAbove, perScan } from './nearby-folders.ts';
 import { parseNumberRows, parseNumbers } from './number-rows.ts';
 

@@ -1,13 +1,10 @@
-import type { Frame, Skipped } from '../../core/records/frame.ts';
+import { join } from 'node:path';
+import type { Frame, Skipped, Face } from '../../core/records/frame.ts';
+import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
-
-/** One folder's listing, in natural order, without clutter such as `._a.jpg`. */
-export interface Folder {
-  /** The path is absolute. */
-  path: string;
-  files: string[];
-  folders: string[];
-}
+import type { Shape } from '../../core/shapes/shape.ts';
+import type { Folder } from '../folder.ts';
+import { reasonOf } from '../text.ts';
 
 /** The scanner adds `name`, since only it knows the root. */
 export type FoundFrame = Omit<Frame, 'id' | 'name' | 'subject'> & { subject?: string | null };
@@ -38,4 +35,58 @@ export interface Layout {
     options: ScanOptions,
     findLabels: LabelFinder,
   ): Iterable<LayoutFinding> | AsyncIterable<LayoutFinding>;
+}
+
+export function skip(file: string, reason: string): LayoutFinding {
+  return { skipped: { file, reason } };
+}
+
+/** Reads `file` if there is one. A fault is added to `findings`, and the frames go on without what it held. */
+export function attempt<T>(
+  file: string | undefined,
+  findings: LayoutFinding[],
+  read: (file: string) => T,
+): T | undefined {
+  if (file === undefined) return undefined;
+  findings.push({ used: file });
+  try {
+    return read(file);
+  } catch (error) {
+    findings.push(skip(file, reasonOf(error)));
+    return undefined;
+  }
+}
+
+export async function attemptAsync<T>(
+  file: string | undefined,
+  findings: LayoutFinding[],
+  read: (file: string) => Promise<T>,
+): Promise<T | undefined> {
+  if (file === undefined) return undefined;
+  findings.push({ used: file });
+  try {
+    return await read(file);
+  } catch (error) {
+    findings.push(skip(file, reasonOf(error, file)));
+    return undefined;
+  }
+}
+
+/** None of these databases states its pixel origin; their points are taken as 0-based unless the user says. */
+export function faceOf(scheme: string, points: Shape, { origin = 0 }: ScanOptions): Face {
+  return { landmarks: { scheme, points: points.map((value) => value - origin) } };
+}
+
+export function isImageNamed(name: string, pattern: RegExp): boolean {
+  return pattern.test(name) && mediaKind(name) === 'image';
+}
+
+/** Pictures that are not the database's own are still listed, without labels. */
+export function unusedFiles({ path, files }: Folder, own: RegExp): LayoutFinding[] {
+  return files.flatMap((name) => {
+    const kind = mediaKind(name);
+    if (kind === 'video')
+      return skip(join(path, name), "It lies among a database's images. Import it by itself.");
+    return kind && !own.test(name) ? { frame: { media: { path: join(path, name) }, faces: [] } } : [];
+  });
 }

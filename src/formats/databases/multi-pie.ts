@@ -4,12 +4,20 @@ import type { Face, Metadata } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { profile39left, profile39right } from '../../core/shapes/database-schemes.ts';
 import { pointAt, pointCount } from '../../core/shapes/shape.ts';
-import { listFolderOrNothing } from '../folder.ts';
+import { foldersAbove } from '../../files/paths.ts';
+import { listFolderOrNothing, type Folder } from '../folder.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
-import { attemptAsync, faceOf, isImageNamed, unusedFiles } from './findings.ts';
-import type { Folder, LabelFinder, Layout, LayoutFinding } from './layout.ts';
-import { pointsOfMatrix } from './mat-points.ts';
-import { foldersUpFrom, perScan } from './nearby-folders.ts';
+import { pointsOfMatrix } from '../mat/mat-value.ts';
+import {
+  attemptAsync,
+  faceOf,
+  isImageNamed,
+  unusedFiles,
+  type LabelFinder,
+  type Layout,
+  type LayoutFinding,
+} from './layout.ts';
+import { perScan } from './nearby-folders.ts';
 
 /** Captures the subject, session, recording and camera, which make a shot, and then the illumination. */
 const IMAGE = /^((\d{3})_(\d\d)_(\d\d)_(\d{3}))_(\d\d)\.\w+$/;
@@ -63,9 +71,9 @@ const labelsAt = perScan((folder) => {
 function labelsOfShot(shot: string, folder: string, scan: ScanOptions): Map<number, string> | undefined {
   const beside = labelsAt(folder, scan).get(shot);
   if (beside) return beside;
-  const above = foldersUpFrom(folder, LEVELS_TO_LABELS).find(
-    (path) => path !== folder && labelsAt(path, scan).size > 0,
-  );
+  const above = foldersAbove(folder)
+    .slice(0, LEVELS_TO_LABELS)
+    .find((path) => labelsAt(path, scan).size > 0);
   return above === undefined ? undefined : labelsAt(above, scan).get(shot);
 }
 

@@ -1,6 +1,7 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { foldersAbove } from '../../files/paths.ts';
 import { foldName, listFolderOrNothing } from '../folder.ts';
 
 /** Caches a few recent results for the length of one scan, which its options object identifies. */
@@ -32,18 +33,12 @@ export function findBelow(folder: string, parts: string[], scan: ScanOptions): s
   return path;
 }
 
-/** Lists `folder`, and then up to `levels` of the folders that hold it. */
-export function foldersUpFrom(folder: string, levels: number): string[] {
-  const parent = dirname(folder);
-  return levels === 0 || parent === folder ? [folder] : [folder, ...foldersUpFrom(parent, levels - 1)];
-}
-
 /** This reaches from a clip's frames to the database, even if an archive was unpacked into its own folder. */
 const LEVELS_TO_LABELS = 4;
 
 /** Looks for any of `places` from `folder` upward, since labels lie beside a database's images, not among them. */
 export function findAbove(folder: string, places: string[][], scan: ScanOptions): string | undefined {
-  for (const above of foldersUpFrom(folder, LEVELS_TO_LABELS)) {
+  for (const above of [folder, ...foldersAbove(folder).slice(0, LEVELS_TO_LABELS)]) {
     for (const parts of places) {
       const found = findBelow(above, parts, scan);
       if (found) return found;

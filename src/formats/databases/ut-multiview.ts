@@ -5,10 +5,18 @@ import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { ut6 } from '../../core/shapes/database-schemes.ts';
 import { counted } from '../../core/wording.ts';
-import { withoutExtension } from '../folder.ts';
+import { withoutExtension, type Folder } from '../folder.ts';
 import { readText } from '../text.ts';
-import { attempt, attemptAsync, faceOf, isImageNamed, skip, unusedFiles } from './findings.ts';
-import type { LayoutFinding, Folder, Layout } from './layout.ts';
+import {
+  attempt,
+  attemptAsync,
+  faceOf,
+  isImageNamed,
+  skip,
+  unusedFiles,
+  type LayoutFinding,
+  type Layout,
+} from './layout.ts';
 import { findBelow, perScan } from './nearby-folders.ts';
 import { parseNumberRows } from './number-rows.ts';
 import {

@@ -2,12 +2,11 @@ import type { Face } from '../../core/records/frame.ts';
 import { span } from '../../core/shapes/scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { pointCount, presentPoints } from '../../core/shapes/shape.ts';
-import { GRID_STATEMENTS } from '../labels/label-format.ts';
+import { GRID_STATEMENTS, roundConfidence } from '../labels/label-format.ts';
 import { edgesOf, pointName } from '../labels/point-names.ts';
-import { roundConfidence } from '../labels/provenance.ts';
 import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
-import { boxOf, frameNumber, pathFrom, type DocumentExporter } from './exporter.ts';
+import { boxOf, pictureFields, type DocumentExporter } from './exporter.ts';
 
 /** The category of faces that have only a box. */
 const BOX_ONLY = 'face';
@@ -48,15 +47,11 @@ export const cocoExporter: DocumentExporter = {
     let [images, faces] = [0, 0];
     await target.write(`{"info":${JSON.stringify(info)},"licenses":[],\n"images":[`);
     for await (const frame of frames) {
-      const { name, media, size, subject, sequence, status, author } = frame;
+      const { name, subject, sequence, status, author } = frame;
       const image = {
         id: ++images,
         file_name: name,
-        width: size?.width,
-        height: size?.height,
-        path: pathFrom(target.folder, media.path),
-        video_frame: frameNumber(frame),
-        entry: media.entry,
+        ...pictureFields(frame, target.folder),
         subject,
         sequence,
       };

@@ -1,7 +1,7 @@
 import { faceAt, type Measurement } from '../../core/measures/interface/measured-face.ts';
 import { measureNamed } from '../../core/measures/registry.ts';
 import { boundingBox, pointCount } from '../../core/shapes/shape.ts';
-import { roundConfidence } from '../labels/provenance.ts';
+import { roundConfidence } from '../labels/label-format.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
 import { roundCoordinate } from '../text.ts';

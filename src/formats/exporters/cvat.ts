@@ -9,16 +9,14 @@ import {
   type Shape,
 } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { GRID_STATEMENTS } from '../labels/label-format.ts';
+import { GRID_STATEMENTS, roundConfidence } from '../labels/label-format.ts';
 import { edgesOf } from '../labels/point-names.ts';
-import { roundConfidence } from '../labels/provenance.ts';
 import { escapeXml, formatAttributes } from '../labels/xml.ts';
 import { Spool } from '../spool.ts';
 import { roundCoordinate } from '../text.ts';
 import {
-  frameNumber,
-  pathFrom,
   refuseControlCharacters,
+  pictureFields,
   type DocumentExporter,
   type SizedFrame,
 } from './exporter.ts';
@@ -159,11 +157,7 @@ export const cvatExporter: DocumentExporter = {
         // CVAT finds a still by its name, and a video's frame by this number, which counts from 0.
         id: frame.media.frame ?? images++,
         name: frame.name,
-        width: frame.size?.width,
-        height: frame.size?.height,
-        path: pathFrom(target.folder, frame.media.path),
-        video_frame: frameNumber(frame),
-        entry: frame.media.entry,
+        ...pictureFields(frame, target.folder),
         subject: frame.subject ?? '',
         sequence: frame.sequence,
       });

@@ -69,38 +69,28 @@ export class ExportCounts {
     const { title, holds, grid, origin, missing, sized, mark } = this.exporter;
     const { seen } = this;
     const notes = [`${GRID_STATEMENTS[grid]} The top-left pixel is (${origin}, ${origin}).`];
-    const note = (
-      applies: unknown,
-      count: number,
-      noun: string,
-      sentence: (amount: string) => string,
-    ): void => {
-      if (applies && count > 0) notes.push(sentence(counted(count, noun)));
-    };
     if (seen.predicted > 0) notes.push(predictedNote(seen.predicted, mark));
-    note(!holds.blanks, seen.blanks, 'frame', (n) => `No file was written for ${n} without landmarks.`);
-    note(!holds.boxes, seen.boxes, 'face', (n) => `${title} holds no boxes: the box of ${n} was left out.`);
-    note(!holds.hidden, seen.hidden, 'point', (n) => `${title} holds no hidden flags: ${n} became visible.`);
-    note(missing, seen.missing, 'point', (n) => `Missing points are ${missing}: ${n} in all.`);
-    note(
-      !holds.fractions,
-      seen.fractions,
-      'face',
-      (n) => `${title} holds no fractions: the points of ${n} were rounded to whole pixels.`,
-    );
-    note(true, seen.metadata, 'frame', (n) => `The metadata of ${n} was left out.`);
-    note(
-      true,
-      seen.embedded,
-      'frame',
-      (n) => `Other tools may not find ${n} inside videos or zip archives; Lineament does.`,
-    );
-    note(
-      sized,
-      seen.unsized,
-      'frame',
-      (n) => `The picture of ${n} could not be opened: labels are kept, upright, with no image size.`,
-    );
+    if (seen.blanks > 0 && !holds.blanks)
+      notes.push(`No file was written for ${counted(seen.blanks, 'frame')} without landmarks.`);
+    if (seen.boxes > 0 && !holds.boxes)
+      notes.push(`${title} holds no boxes: the box of ${counted(seen.boxes, 'face')} was left out.`);
+    if (seen.hidden > 0 && !holds.hidden)
+      notes.push(`${title} holds no hidden flags: ${counted(seen.hidden, 'point')} became visible.`);
+    if (seen.missing > 0 && missing)
+      notes.push(`Missing points are ${missing}: ${counted(seen.missing, 'point')} in all.`);
+    if (seen.fractions > 0 && !holds.fractions)
+      notes.push(
+        `${title} holds no fractions: the points of ${counted(seen.fractions, 'face')} were rounded to whole pixels.`,
+      );
+    if (seen.metadata > 0) notes.push(`The metadata of ${counted(seen.metadata, 'frame')} was left out.`);
+    if (seen.embedded > 0)
+      notes.push(
+        `Other tools may not find ${counted(seen.embedded, 'frame')} inside videos or zip archives; Lineament does.`,
+      );
+    if (seen.unsized > 0 && sized)
+      notes.push(
+        `The picture of ${counted(seen.unsized, 'frame')} could not be opened: labels are kept, upright, with no image size.`,
+      );
     return notes;
   }
 }

@@ -2,9 +2,10 @@ import { isAbsolute, parse, relative } from 'node:path';
 import type { Measurement } from '../../core/measures/interface/measured-face.ts';
 import type { Face, Frame, Label, Skipped } from '../../core/records/frame.ts';
 import { boundingBox, type Box } from '../../core/shapes/shape.ts';
+import { commonFolder, nameFrom } from '../../files/paths.ts';
+import { withoutExtension } from '../folder.ts';
 import type { Grid } from '../labels/label-format.ts';
 import type { Orientation } from '../labels/orientation.ts';
-import { commonFolder, nameFrom } from '../scanner/paths.ts';
 import { roundCoordinate } from '../text.ts';
 
 /** A frame with its picture's size, if the format needs it and the picture could be opened. */
@@ -82,6 +83,31 @@ export function pathFrom(folder: string, path: string): string {
 /** Files count a video's frames from 1. */
 export function frameNumber({ media }: Frame): number | undefined {
   return media.frame === undefined ? undefined : media.frame + 1;
+}
+
+/** The fields by which an import finds a frame's picture again. */
+export function pictureFields(
+  frame: SizedFrame,
+  folder: string,
+): Record<string, string | number | undefined> {
+  const { media, size } = frame;
+  return {
+    width: size?.width,
+    height: size?.height,
+    path: pathFrom(folder, media.path),
+    video_frame: frameNumber(frame),
+    entry: media.entry,
+  };
+}
+
+/**
+ * The relative path, without an extension, of a file that belongs to one frame: `s1/a` for an image,
+ * `s1/clip/000001` for a video's first frame, `s1/archive/member` for a member of a zip.
+ */
+export function frameStem({ name, media }: Frame): string {
+  const stem = withoutExtension(name);
+  if (media.frame !== undefined) return `${stem}/${String(media.frame + 1).padStart(6, '0')}`;
+  return media.entry === undefined ? stem : `${stem}/${withoutExtension(media.entry)}`;
 }
 
 /** XML 1.0 has no way to write most control characters. */

@@ -1,10 +1,9 @@
 import { landmarksOf, type Face } from '../../core/records/frame.ts';
 import { boundingBox, pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
-import { GRID_STATEMENTS, type Grid } from '../labels/label-format.ts';
-import { turnFace, type Orientation } from '../labels/orientation.ts';
+import { GRID_STATEMENTS, roundConfidence } from '../labels/label-format.ts';
+import { turnFace } from '../labels/orientation.ts';
 import { pointName } from '../labels/point-names.ts';
-import { roundConfidence } from '../labels/provenance.ts';
 import { formatAttributes } from '../labels/xml.ts';
 import { frameNumber, pathFrom, refuseControlCharacters, type DocumentExporter } from './exporter.ts';
 
@@ -42,11 +41,6 @@ function boxElement(face: Face, predicted: boolean, mainScheme: string | undefin
   return `${text}    </box>\n`;
 }
 
-/** If the image could not be opened its rotation is unknown, so its points stay upright. */
-function gridOf(size: Orientation | undefined): Grid {
-  return size ? 'stored' : 'upright';
-}
-
 /** dlib ignores EXIF rotation and opens images from the XML's folder, so this file does the same. */
 export const imglabExporter: DocumentExporter = {
   title: 'imglab XML',
@@ -72,7 +66,8 @@ export const imglabExporter: DocumentExporter = {
         file: file ? undefined : path,
         frame: frameNumber(frame),
         entry: media.entry,
-        grid: gridOf(size),
+        // If the image could not be opened its rotation is unknown, so its points stay upright.
+        grid: size ? 'stored' : 'upright',
         subject,
         sequence,
         status,

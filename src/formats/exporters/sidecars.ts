@@ -1,14 +1,24 @@
-import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
+import { join, posix } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import {
+  landmarksOf,
+  type Frame,
+  type Skipped,
+  type Face,
+  type Provenance,
+} from '../../core/records/frame.ts';
+import { schemeIdForCount } from '../../core/shapes/schemes.ts';
+import { pointCount } from '../../core/shapes/shape.ts';
+import { statOf } from '../../files/paths.ts';
 import { LABEL_INDEX_COLUMNS, LABEL_INDEX_NAME } from '../labels/label-index.ts';
-import { frameStem } from '../labels/label-name.ts';
 import { formatLjson } from '../labels/ljson.ts';
-import { MANIFEST_NAME } from '../labels/manifest.ts';
+import { MANIFEST_NAME, MANIFEST_COLUMNS, manifestCells, readManifestRows } from '../labels/manifest.ts';
 import { formatPts } from '../labels/pts.ts';
 import { folderIdentity } from '../scanner/identity.ts';
 import { Spool } from '../spool.ts';
 import { formatRow } from '../table.ts';
-import { frameNumber, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
-import { Manifests } from './manifests.ts';
+import { reasonOf } from '../text.ts';
+import { frameStem, frameNumber, pathFrom, type FolderTarget, type SidecarExporter } from './exporter.ts';
 
 export const ptsExporter: SidecarExporter = {
   title: '.pts',
@@ -31,6 +41,40 @@ export const ljsonExporter: SidecarExporter = {
   extension: 'ljson',
   format: (label) => [formatLjson(label)],
 };
+
+/** Gathers the manifest of each folder that `.pts` files are written to. */
+export class Manifests implements Disposable {
+  private readonly rows = new Spool<string>();
+
+  /** `name` is the file's path in the output. It gets a row if there is anything to say that the file does not. */
+  add(name: string, face: Face, provenance: Provenance): void {
+    const { scheme, points } = face.landmarks!;
+    if (!provenance.status && !provenance.author && scheme === schemeIdForCount(pointCount(points))) return;
+    this.rows.file(posix.dirname(name), formatRow(manifestCells(posix.basename(name), face, provenance)));
+  }
+
+  /** Files of an earlier output that stay in a folder keep their rows. */
+  write(target: FolderTarget): void {
+    for (const folder of this.rows.keys()) {
+      const table = [formatRow(MANIFEST_COLUMNS), ...earlierRows(target, folder), ...this.rows.under(folder)];
+      target.add(posix.join(folder, MANIFEST_NAME), table, target.folder);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.rows[Symbol.dispose]();
+  }
+}
+
+function earlierRows(target: FolderTarget, folder: string): string[] {
+  const path = join(target.folder, folder, MANIFEST_NAME);
+  try {
+    const rows = statOf(path) ? [...readManifestRows(path)] : [];
+    return rows.filter(([name = '']) => target.keeps(posix.join(folder, name))).map(formatRow);
+  } catch (error) {
+    throw new InputError(`${path}: ${reasonOf(error)}`);
+  }
+}
 
 /** Names the files `a.pts`, or `a_1.pts` and `a_2.pts`, or `a.png.pts` if `a.jpg` took the plain name. */
 function freeNames(frame: Frame, count: number, extension: string, target: FolderTarget): string[] {

@@ -1,13 +1,11 @@
 import { InputError } from '../../core/errors.ts';
 import { counted } from '../../core/wording.ts';
-import { quoted, splitLines } from '../text.ts';
+import { quoted, filledLines } from '../text.ts';
 import { emptyShape, faceOf, requireNumber, type Labels } from './label-format.ts';
 
 /** Reads an AAM shape file: a count, then rows of `path type x y index from to`, then the image's name. */
 export function parseAsf(text: string): Labels {
-  const [first = '', ...lines] = splitLines(text)
-    .map((line) => line.trim())
-    .filter((line) => line && !line.startsWith('#'));
+  const [first = '', ...lines] = filledLines(text).filter((line) => !line.startsWith('#'));
   if (!/^0*[1-9]\d*$/.test(first)) {
     throw new InputError(`It should start with the number of points, but starts with ${quoted(first)}.`);
   }

@@ -9,12 +9,14 @@ import {
   faceOf,
   frameIndex,
   statedGrid,
+  provenanceOf,
+  withConfidence,
+  labelsFrom,
   type DocumentFormat,
   type Grid,
+  type ShapeReading,
 } from './label-format.ts';
 import { declaredOrder, type PointOrder } from './point-names.ts';
-import { provenanceOf, withConfidence } from './provenance.ts';
-import { labelsFrom, type ShapeReading } from './shape-reading.ts';
 
 type Id = number | string;
 

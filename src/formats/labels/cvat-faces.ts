@@ -6,10 +6,8 @@ import { counted } from '../../core/wording.ts';
 import { quoted } from '../text.ts';
 import type { CvatShape } from './cvat-shapes.ts';
 import { faceTest, isFaceBox, isSchemeId, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
-import { checkPointCount, emptyShape, faceOf } from './label-format.ts';
+import { checkPointCount, emptyShape, faceOf, withConfidence, type ShapeReading } from './label-format.ts';
 import { declaredOrder, undeclaredOrder, type PointOrder } from './point-names.ts';
-import { withConfidence } from './provenance.ts';
-import type { ShapeReading } from './shape-reading.ts';
 
 /** A label as the task declares it. A skeleton's points have the skeleton as their parent. */
 export interface DeclaredLabel {

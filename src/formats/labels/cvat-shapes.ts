@@ -1,8 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Provenance } from '../../core/records/frame.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import { checkPointCount, requireNumber } from './label-format.ts';
-import { confidenceOf, provenanceOf } from './provenance.ts';
+import { checkPointCount, requireNumber, confidenceOf, provenanceOf } from './label-format.ts';
 import { childrenOf, type XmlElement } from './xml.ts';
 
 /** A child element of a CVAT `image`, before its label's meaning is known. */

@@ -1,12 +1,11 @@
 import { dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import { statOf } from '../folder.ts';
+import { statOf } from '../../files/paths.ts';
 import { Spool } from '../spool.ts';
 import { CvatFaces, LabelUses, type DeclaredLabel } from './cvat-faces.ts';
 import { cvatShape, type CvatShape } from './cvat-shapes.ts';
-import { frameIndex, statedGrid, type DocumentFormat, type Grid } from './label-format.ts';
-import { labelsFrom } from './shape-reading.ts';
-import { readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { frameIndex, statedGrid, labelsFrom, type DocumentFormat, type Grid } from './label-format.ts';
+import { readXml, rootName, textOf, pictureDetails, type XmlElement } from './xml.ts';
 
 /** CVAT names a video's frames like this, counting from 0. */
 const VIDEO_FRAME = /^frame_(\d+)$/;
@@ -67,17 +66,14 @@ export const cvat: DocumentFormat = {
     const faces = new CvatFaces(task.labels, uses, scheme);
     for (const notice of faces.notices) yield { notice };
     for (const { attributes, shapes, fault } of images) {
-      const { name = '', path: location, width, video_frame: frame, entry, subject, sequence } = attributes;
+      const { name = '', path: location, video_frame: frame } = attributes;
       const ofVideo = task.video ? VIDEO_FRAME.exec(name) : null;
       const labels = {
         fault,
         ...labelsFrom(() => faces.read(shapes)),
         grid: task.grid,
         frame: ofVideo ? Number(ofVideo[1]) : frameIndex(frame),
-        width: Number(width) || undefined,
-        entry,
-        subject: subject === '' ? null : subject,
-        sequence,
+        ...pictureDetails(attributes),
       };
       yield { file: ofVideo ? task.video! : name, path: location, labels };
     }

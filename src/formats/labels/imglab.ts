@@ -11,12 +11,14 @@ import {
   requireNumber,
   schemeSize,
   GRIDS,
+  provenanceOf,
+  withConfidence,
+  labelsFrom,
   type DocumentFormat,
+  type ShapeReading,
 } from './label-format.ts';
 import { undeclaredOrder, type PointOrder } from './point-names.ts';
-import { provenanceOf, withConfidence } from './provenance.ts';
-import { labelsFrom, type ShapeReading } from './shape-reading.ts';
-import { childrenOf, readXml, rootName, textOf, type XmlElement } from './xml.ts';
+import { childrenOf, readXml, rootName, textOf, pictureDetails, type XmlElement } from './xml.ts';
 
 /** A box whose parts cannot be placed until the names in the whole file are known. */
 interface RawFace {
@@ -132,26 +134,14 @@ export const imglab: DocumentFormat = {
     const orders = faceOrders(partNames, scheme);
     for (const { notice } of new Set(orders.values())) if (notice) yield { notice };
     for (const { attributes, raw, fault } of images) {
-      const {
-        file = '',
-        escaped_file: escaped,
-        frame,
-        entry,
-        subject,
-        sequence,
-        status,
-        author,
-      } = attributes;
+      const { file = '', escaped_file: escaped, frame, status, author } = attributes;
       const labels = {
         fault,
         ...provenanceOf(status, author),
         ...labelsFrom(() => raw.map((face) => placed(face, orders))),
         frame: frameIndex(frame),
         grid: GRIDS.find((name) => name === attributes['grid']),
-        width: Number(attributes['width']) || undefined,
-        entry,
-        subject: subject === '' ? null : subject,
-        sequence,
+        ...pictureDetails(attributes),
       };
       yield { file: escaped ?? file, labels: { ...labels, usualGrid: 'stored' } };
     }

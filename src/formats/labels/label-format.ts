@@ -1,5 +1,11 @@
 import { InputError } from '../../core/errors.ts';
-import type { Face, Metadata, Provenance } from '../../core/records/frame.ts';
+import {
+  labelKinds,
+  jointProvenance,
+  type Face,
+  type Metadata,
+  type Provenance,
+} from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { findScheme, MAX_POINTS, schemeIdForCount } from '../../core/shapes/schemes.ts';
 import { boundingBox, pointCount, type Box, type Shape } from '../../core/shapes/shape.ts';
@@ -83,6 +89,26 @@ export interface DocumentFormat {
   read(path: string, options: ScanOptions): Iterable<Listing | Notice | undefined>;
 }
 
+/** The labels that one file offers for one image, video or archive. */
+export interface LabelCandidate {
+  /** The document, or the folder of sidecars. A picture takes all its labels from one source. */
+  source: string;
+  format: string;
+  /** The file to name if the labels are bad. */
+  file: string;
+  /** The member of the archive that is labelled. */
+  entry?: string;
+  /** Says, before the labels are read, that they hold no landmarks. */
+  boxesOnly?: boolean;
+  fromTracker?: boolean;
+  labels: Labels | (() => Labels[]);
+}
+
+/** Throws if the file cannot be read. */
+export function labelsOf({ labels }: Pick<LabelCandidate, 'labels'>): Labels[] {
+  return typeof labels === 'function' ? labels() : [labels];
+}
+
 /** Our exports carry one of these where the format has room for it. */
 export const GRID_STATEMENTS: Record<Grid, string> = {
   upright: 'Coordinates are in the upright image, after its EXIF rotation.',
@@ -155,4 +181,57 @@ export function frameShift(
   { frameOffset }: Pick<ScanOptions, 'frameOffset'>,
 ): number {
   return countsFromZero && !frameOffset ? 1 : 0;
+}
+
+/** Reads a file's `status` and `author`. A status that is not one of ours is another tool's, and is ignored. */
+export function provenanceOf(statusText: unknown, author?: unknown): Provenance {
+  const status = labelKinds.find((kind) => kind === String(statusText).trim().toLowerCase());
+  return { ...(status && { status }), ...(typeof author === 'string' && author && { author }) };
+}
+
+/** Returns undefined unless the value is a number from 0 to 1. */
+export function confidenceOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' ? parseNumber(value.trim()) : value;
+  return typeof number === 'number' && number >= 0 && number <= 1 ? number : undefined;
+}
+
+export function withConfidence(face: Face, value: unknown): Face {
+  const confidence = confidenceOf(value);
+  return confidence === undefined ? face : { ...face, confidence };
+}
+
+export function roundConfidence(confidence: number | undefined): number | undefined {
+  return confidence === undefined ? undefined : Number(confidence.toFixed(3));
+}
+
+/** What one shape of a file gives: a face with its maker, or a sentence on what was not used, or both. */
+export interface ShapeReading extends Provenance {
+  face?: Face;
+  unused?: string;
+}
+
+function holdsFace(reading: ShapeReading): reading is ShapeReading & { face: Face } {
+  return Boolean(reading.face?.landmarks ?? reading.face?.box);
+}
+
+/** Makes a picture's labels from its shapes, and reports each unused shape. A bad shape affects only this picture. */
+export function labelsFrom(read: () => ShapeReading[]): Labels {
+  try {
+    const readings = read();
+    const used = readings.filter(holdsFace);
+    const unused = readings.flatMap(
+      (reading) =>
+        reading.unused ??
+        (holdsFace(reading) ? [] : 'A shape was not used, because it has no placed point and no box.'),
+    );
+    // A detector's box says nothing of who placed the landmarks beside it.
+    const placed = used.filter(({ face }) => face.landmarks);
+    return {
+      faces: used.map(({ face }) => face),
+      ...jointProvenance(placed.length > 0 ? placed : used),
+      ...(unused.length > 0 && { unused }),
+    };
+  } catch (error) {
+    return { faces: [], fault: reasonOf(error) };
+  }
 }

@@ -8,9 +8,17 @@ import { boundingBox, hasPoint, intersectionOverUnion, pointCount } from '../../
 import { quoted, roundCoordinate } from '../text.ts';
 import { faceTest, isSchemeId, meaningOf, notAFace, type LabelMeaning } from './face-labels.ts';
 import { parseJson, shaped } from './json.ts';
-import { emptyShape, faceOf, GRID_STATEMENTS, statedGrid, type Labels } from './label-format.ts';
+import {
+  emptyShape,
+  faceOf,
+  GRID_STATEMENTS,
+  statedGrid,
+  provenanceOf,
+  roundConfidence,
+  withConfidence,
+  type Labels,
+} from './label-format.ts';
 import { edgesOf } from './point-names.ts';
-import { provenanceOf, roundConfidence, withConfidence } from './provenance.ts';
 
 const HIDDEN = 'hidden';
 /** menpo keeps a group's labels when it saves a file, and drops fields that it does not know. */

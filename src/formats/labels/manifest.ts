@@ -2,11 +2,17 @@ import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { Face, Provenance } from '../../core/records/frame.ts';
 import type { Shape } from '../../core/shapes/shape.ts';
-import { statOf } from '../folder.ts';
+import { statOf } from '../../files/paths.ts';
 import { openTable } from '../table.ts';
 import { reasonOf, roundCoordinate } from '../text.ts';
-import { faceOf, type Labels } from './label-format.ts';
-import { confidenceOf, provenanceOf, roundConfidence, withConfidence } from './provenance.ts';
+import {
+  faceOf,
+  confidenceOf,
+  provenanceOf,
+  roundConfidence,
+  withConfidence,
+  type Labels,
+} from './label-format.ts';
 
 /** A `.pts` file has room for points only, so this table in the same folder says the rest. */
 export const MANIFEST_NAME = 'lineament-manifest.csv';

@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve, win32 } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { foldName, listFolderOrNothing, statOf, withoutExtension } from '../folder.ts';
+import { statOf } from '../../files/paths.ts';
+import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
 import { quoted, readText, splitLines } from '../text.ts';
 import type { Listing } from './label-format.ts';
 

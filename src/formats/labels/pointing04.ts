@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { splitLines } from '../text.ts';
+import { filledLines } from '../text.ts';
 import { requireNumber, type Labels } from './label-format.ts';
 
 /** Captures the subject, series, pitch and yaw. */
@@ -7,9 +7,7 @@ export const POINTING_NAME = /^person(?:ne)?(\d\d)(\d)\d\d([+-]\d+)([+-]\d+)\./i
 
 /** Reads the image's name, the word "Face", and then the face's centre and size, one number a line. */
 export function parsePointing(text: string): Labels {
-  const lines = splitLines(text)
-    .map((line) => line.trim())
-    .filter(Boolean);
+  const lines = filledLines(text);
   const start = lines.findIndex((line) => /^face$/i.test(line)) + 1;
   if (start === 0) throw new InputError('It has no line that says "Face".');
   const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((what, i) =>

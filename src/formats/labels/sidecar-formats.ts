@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { readText } from '../text.ts';
 import { parseAsf } from './asf.ts';
 import { faceOf, type Labels, type SidecarFormat } from './label-format.ts';
@@ -11,7 +12,7 @@ export const sidecarFormats: readonly SidecarFormat[] = [
   {
     name: 'pts',
     matches: (name) => /\.pts$/i.test(name),
-    parse: (text) => ({ faces: parsePtsFaces(text), origin: 1 }),
+    parse: (text) => ({ faces: [faceOf(parsePts(text))].filter((face) => face.landmarks), origin: 1 }),
   },
   { name: 'asf', matches: (name) => /\.asf$/i.test(name), parse: parseAsf },
   { name: 'LJSON', matches: (name) => /\.ljson$/i.test(name), parse: parseLjson },
@@ -23,14 +24,11 @@ export const sidecarFormats: readonly SidecarFormat[] = [
   },
 ];
 
-function parsePtsFaces(text: string): Labels['faces'] {
-  return [faceOf(parsePts(text))].filter((face) => face.landmarks);
-}
-
 export function sidecarFormatOf(name: string): SidecarFormat | undefined {
   return sidecarFormats.find((format) => format.matches(name));
 }
 
-export function readSidecar(path: string, format: SidecarFormat): Labels {
-  return withManifest(path, format.parse(readText(path)));
+/** What a document has `stated` about the file's picture overrides the file, except for the faces. */
+export function readSidecar(path: string, { faces: _none, ...stated }: Partial<Labels> = {}): Labels {
+  return { ...withManifest(path, sidecarFormatOf(basename(path))!.parse(readText(path))), ...stated };
 }

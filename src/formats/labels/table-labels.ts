@@ -3,8 +3,14 @@ import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { openTable, type Header, type Row } from '../table.ts';
 import { FILE_COLUMNS } from './boxes.ts';
-import { facesOrFault, frameShift, type Labels, type Listed } from './label-format.ts';
-import { provenanceOf, withConfidence } from './provenance.ts';
+import {
+  facesOrFault,
+  frameShift,
+  provenanceOf,
+  withConfidence,
+  type Labels,
+  type Listed,
+} from './label-format.ts';
 import { faceReader, optionalNumber } from './table-faces.ts';
 
 export const FIRST_POINT = ['x_0'];

@@ -1,6 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../core/errors.ts';
 import { checkRecordSize, textChunks } from '../text.ts';
+import type { Labels } from './label-format.ts';
 
 const MAX_XML_DEPTH = 64;
 
@@ -17,6 +18,16 @@ export function childrenOf(element: XmlElement, name: string): XmlElement[] {
 
 export function textOf(element: XmlElement, name: string): string | undefined {
   return childrenOf(element, name)[0]?.text.trim();
+}
+
+/** An XML format gives a picture's details as attributes. An empty subject says that there is none. */
+export function pictureDetails({
+  width,
+  entry,
+  subject,
+  sequence,
+}: XmlElement['attributes']): Partial<Labels> {
+  return { width: Number(width) || undefined, entry, subject: subject === '' ? null : subject, sequence };
 }
 
 /** Returns the name of the first element in the start of an XML file. */

@@ -1,4 +1,6 @@
 import { InputError } from '../../core/errors.ts';
+import { MAX_POINTS } from '../../core/shapes/schemes.ts';
+import type { Shape } from '../../core/shapes/shape.ts';
 
 export const MAX_VARIABLE_BYTES = 128 * 2 ** 20;
 const MAX_ELEMENTS = 4_000_000;
@@ -60,4 +62,23 @@ export function load(variable: StoredValue, fields: readonly string[]): MatValue
     return { kind: 'structs', items };
   };
   return visit(variable, 0);
+}
+
+/** Reads an N x 2 matrix of x and y, or its transpose. It gives undefined if there are only zeros and NaN. */
+export function pointsOfMatrix(value: MatValue | undefined, name: string): Shape | undefined {
+  if (value?.kind === 'numbers' && !value.values.some(Boolean)) return undefined;
+  if (value?.kind !== 'numbers' || value.shape.length !== 2 || !value.shape.includes(2)) {
+    throw new InputError(`Its ${name} is not an N x 2 matrix.`);
+  }
+  const { values, shape } = value;
+  const count = values.length / 2;
+  if (count > MAX_POINTS) throw new InputError(`Its ${name} has more than ${MAX_POINTS} points.`);
+  const [pointStep, toY] = shape[1] === 2 ? [1, count] : [2, 1];
+  const points = new Float64Array(values.length).fill(NaN);
+  for (let i = 0; i < count; i++) {
+    const x = values[i * pointStep]!;
+    const y = values[i * pointStep + toY]!;
+    if (Number.isFinite(x + y)) points.set([x, y], 2 * i);
+  }
+  return points;
 }

@@ -1,11 +1,14 @@
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { Media, Skipped } from '../../core/records/frame.ts';
-import { extensionOf, foldName, sortNaturally, statOf, withoutExtension } from '../folder.ts';
-import { listZip } from '../media/zip.ts';
+import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { statOf } from '../../files/paths.ts';
+import { findBelow } from '../databases/nearby-folders.ts';
+import { extensionOf, foldName, sortNaturally, withoutExtension } from '../folder.ts';
+import { listZip, readZipMember } from '../media/zip.ts';
 import { namingFolders } from '../scanner/folder-roles.ts';
 import { walk } from '../scanner/walk.ts';
-import { reasonOf } from '../text.ts';
+import { reasonOf, readText } from '../text.ts';
 
 export interface MeshFile extends Media {
   subject: string;
@@ -91,4 +94,36 @@ export async function findMeshes(
     for (const name of files) if (!isCopy(name)) await addFile(join(visit.folder.path, name));
   }
   return { meshes, skipped };
+}
+
+/**
+ * Finds a file that a mesh names, beside it on disk or in its archive. Names are often written on another machine, so
+ * letter case is ignored, and a path that leads nowhere is tried without its folders.
+ */
+export async function findCompanion(
+  { path, entry }: Media,
+  name: string,
+  scan: ScanOptions,
+): Promise<Media | undefined> {
+  const parts = name.split(/[/\\]/).filter((part) => part && part !== '.');
+  if (entry !== undefined) {
+    const wanted = foldName(posix.join(posix.dirname(entry), parts.at(-1) ?? ''));
+    const member = (await listZip(path)).find(
+      (each) => each.length === wanted.length && foldName(each) === wanted,
+    );
+    return member === undefined ? undefined : { path, entry: member };
+  }
+  const folder = dirname(path);
+  const found = [
+    join(folder, ...parts),
+    findBelow(folder, parts, scan),
+    findBelow(folder, parts.slice(-1), scan),
+  ].find((file) => file && statOf(file)?.isFile());
+  return found ? { path: found } : undefined;
+}
+
+export async function textOf({ path, entry }: Media, maxBytes?: number): Promise<string> {
+  return entry === undefined
+    ? readText(path, maxBytes)
+    : new TextDecoder().decode(await readZipMember(path, entry));
 }

@@ -11,8 +11,7 @@ import { checkPointCount } from '../labels/label-format.ts';
 import { readMatVariable } from '../mat/mat-file.ts';
 import type { MatValue } from '../mat/mat-value.ts';
 import { naming, reasonOf } from '../text.ts';
-import { findCompanion, textOf } from './companions.ts';
-import type { MeshFile } from './find-meshes.ts';
+import { findCompanion, textOf, type MeshFile } from './find-meshes.ts';
 
 /** Reads rows of x, y and z, each perhaps led by a vertex's index, as in BU-3DFE. */
 function parsePoints(text: string): MeshLandmarks {

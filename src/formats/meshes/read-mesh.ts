@@ -6,7 +6,7 @@ import type { TexturedMesh } from '../../core/synthesis/meshes/mesh.ts';
 import { extensionOf, withoutExtension } from '../folder.ts';
 import { readRaster } from '../media/read-media.ts';
 import { quoted } from '../text.ts';
-import { findCompanion, textOf } from './companions.ts';
+import { findCompanion, textOf } from './find-meshes.ts';
 import { MAX_MESH_BYTES } from './mesh.ts';
 import { materialsOf, parseObj, texturesOfMaterials } from './obj.ts';
 import { parseVrml, vrmlTextures } from './vrml.ts';

@@ -1,12 +1,11 @@
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { withEntry, type Frame } from '../../core/records/frame.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { extensionOf, tailsOf, withoutExtension } from '../folder.ts';
+import { extensionOf, tailsOf, withoutExtension, append } from '../folder.ts';
 import { countedImages } from '../labels/openface-files.ts';
 import { OPENFACE } from '../labels/table-labels.ts';
 import { folderKey } from '../scanner/folder-roles.ts';
 import { frameOfLabel } from '../scanner/pairing.ts';
-import { append } from '../scanner/paths.ts';
 import type { Result } from './read-results.ts';
 
 export interface Match {

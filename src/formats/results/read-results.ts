@@ -4,13 +4,12 @@ import { InputError } from '../../core/errors.ts';
 import type { Skipped } from '../../core/records/frame.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
+import { nameFrom } from '../../files/paths.ts';
 import { withoutExtension } from '../folder.ts';
 import { documentFormatOf, mayBeDocument } from '../labels/document-formats.ts';
-import { frameShift, type DocumentFormat, type Labels } from '../labels/label-format.ts';
+import { frameShift, labelsOf, type DocumentFormat, type Labels } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import { labelsOf } from '../scanner/label-candidate.ts';
 import { countFromZero, sidecarsIn } from '../scanner/pairing.ts';
-import { nameFrom } from '../scanner/paths.ts';
 import { isArchive, UnusedFiles, whyUnread } from '../scanner/unused-files.ts';
 import { yieldToEventLoop, walk } from '../scanner/walk.ts';
 import { naming, reasonOf } from '../text.ts';
@@ -61,8 +60,7 @@ async function* readDocument(
 
 function withSidecar(file: string, result: Result): Found {
   try {
-    const { faces: _none, ...stated } = result.labels;
-    return { ...result, file, labels: { ...readSidecar(file, sidecarFormatOf(basename(file))!), ...stated } };
+    return { ...result, file, labels: readSidecar(file, result.labels) };
   } catch (error) {
     return { skipped: { file, reason: reasonOf(error) } };
   }

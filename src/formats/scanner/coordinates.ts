@@ -3,13 +3,13 @@ import type { Face } from '../../core/records/frame.ts';
 import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { pointCount } from '../../core/shapes/shape.ts';
+import { pointCount, pointAt, presentPoints } from '../../core/shapes/shape.ts';
 import { counted } from '../../core/wording.ts';
 import type { Labels } from '../labels/label-format.ts';
 import { readImageHeader } from '../media/image-header.ts';
+import type { Size } from '../media/raster.ts';
 import type { ImageHeader } from '../media/still.ts';
-import { ExifGrids, type Sample } from './exif-grid.ts';
-import { sizeWarning, withoutPlaceholders } from './label-checks.ts';
+import { ExifGrids, placedPoints, shareOutside, type Sample } from './exif-grid.ts';
 
 /** MediaPipe's face mesh has these many points, without and with the irises. They are fractions of the picture. */
 const MEDIAPIPE_POINTS = [468, 478];
@@ -50,6 +50,49 @@ function holdsFractions({ faces, fractions, origin, grid }: Labels): boolean {
   throw new InputError(
     'Its points are fractions, not pixels, and it does not say whether of the picture or of a box. Convert them to pixels.',
   );
+}
+
+/** Fewer points than this may meet, or lie beyond an edge, by chance. */
+const FEWEST_POINTS = 5;
+const PLACEHOLDERS = [0, -1];
+
+/** Scripts write `0 0` or `-1 -1` for a point that they lack. Only one real point can lie there. */
+function withoutPlaceholders(labels: Labels): Labels {
+  const origin = labels.origin ?? 0;
+  const unused = [...(labels.unused ?? [])];
+  const faces = labels.faces.flatMap((face): Face[] => {
+    const { landmarks } = face;
+    if (!landmarks || labels.grid || !landmarks.points.some((value) => value + origin <= 0)) return [face];
+    const present = presentPoints(landmarks.points);
+    const blank = present.filter((point) => {
+      const { x, y } = pointAt(landmarks.points, point);
+      return x === y && PLACEHOLDERS.includes(x + origin);
+    });
+    if (blank.length < 2 || present.length < FEWEST_POINTS) return [face];
+    unused.push('Several points are at 0, 0 or at -1, -1, and were taken as missing.');
+    if (blank.length === present.length) return face.box ? [{ ...face, landmarks: undefined }] : [];
+    const points = landmarks.points.slice();
+    for (const point of blank) points.fill(NaN, 2 * point, 2 * point + 2);
+    return [{ ...face, landmarks: { ...landmarks, points } }];
+  });
+  return { ...labels, faces, unused };
+}
+
+function liesOutside(face: Face, size: Size): boolean {
+  const points = placedPoints(face);
+  return points.length >= FEWEST_POINTS && shareOutside(points, size) > 0.75;
+}
+
+/** Returns a warning if the labels seem made for a picture of another size. */
+function sizeWarning({ faces, width, grid }: Labels, size: Size): string | undefined {
+  const advice =
+    'If the picture was resized or cropped after it was labelled, the points are in the wrong places.';
+  if (width && width !== size.width && width !== size.height)
+    return `It was read, but it gives another width than the picture has. ${advice}`;
+  // Our own exports state their grid, and their points are where somebody saw them.
+  return !grid && faces.some((face) => liesOutside(face, size))
+    ? `It was read, but most points of a face lie outside the picture. ${advice}`
+    : undefined;
 }
 
 /** Brings the faces of label files into our coordinates: 0-based pixels of the upright picture. */

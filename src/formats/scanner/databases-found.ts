@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import { mediaKind } from '../../core/records/media-kind.ts';
+import { commonFolder } from '../../files/paths.ts';
 import { databaseLayouts } from '../databases/index.ts';
-import type { Folder, Layout, LayoutFinding } from '../databases/layout.ts';
+import type { Layout, LayoutFinding } from '../databases/layout.ts';
+import { append, type Folder } from '../folder.ts';
 import { datasetIdentity, type Identity } from './identity.ts';
-import { append, commonFolder } from './paths.ts';
 import { isArchive, type UnusedFiles } from './unused-files.ts';
 
 /** Face databases name their subjects like `01`, `007`, `S900` or `F0001`. */

@@ -4,19 +4,15 @@ import { mediaKind } from '../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { counted } from '../../core/wording.ts';
 import { isWithin } from '../../files/paths.ts';
-import { sortNaturally, withoutExtension } from '../folder.ts';
-import type { DocumentFormat, Labels, Listing } from '../labels/label-format.ts';
-import { readSidecar, sidecarFormatOf } from '../labels/sidecar-formats.ts';
+import { sortNaturally, withoutExtension, append } from '../folder.ts';
+import type { DocumentFormat, Labels, Listing, LabelCandidate } from '../labels/label-format.ts';
+import { readSidecar } from '../labels/sidecar-formats.ts';
 import { Spool } from '../spool.ts';
 import { quoted } from '../text.ts';
-import type { ScanHooks } from './hooks.ts';
-import type { LabelCandidate } from './label-candidate.ts';
 import { Locator, type Location } from './locator.ts';
 import { mayBeMedia } from './media-kinds.ts';
-import { Notes } from './notes.ts';
-import { append } from './paths.ts';
-import { MAX_NAMED } from './unused-files.ts';
-import { yieldToEventLoop } from './walk.ts';
+import { Notes, MAX_NAMED } from './unused-files.ts';
+import { yieldToEventLoop, type ScanHooks } from './walk.ts';
 
 const ZIP_MEMBER = /^(.+?\.zip)\/(.+)$/i;
 
@@ -148,11 +144,13 @@ export class Documents implements Disposable {
       const { document, labels, sidecar } = this.listings.at(record);
       const candidate = this.documents[document]!;
       if (typeof labels === 'number') return { ...candidate, labels: this.deferred[labels]! };
-      if (sidecar) {
-        const { faces: _none, ...stated } = labels;
-        const read = (): Labels[] => [{ ...readSidecar(sidecar, sidecarFormatOf(sidecar)!), ...stated }];
-        return { ...candidate, entry: labels.entry, file: sidecar, labels: read };
-      }
+      if (sidecar)
+        return {
+          ...candidate,
+          entry: labels.entry,
+          file: sidecar,
+          labels: () => [readSidecar(sidecar, labels)],
+        };
       return { ...candidate, entry: labels.entry, labels };
     });
   }

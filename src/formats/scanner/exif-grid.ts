@@ -1,7 +1,8 @@
 /** Some tools apply an image's EXIF rotation before it is labelled and some do not, and few label files say which. */
 import type { Face } from '../../core/records/frame.ts';
+import type { Size } from '../../core/shapes/pixel-aspect.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
-import { pointAt, presentPoints } from '../../core/shapes/shape.ts';
+import { pointAt, presentPoints, type Point } from '../../core/shapes/shape.ts';
 import { GRIDS, type Grid, type Labels } from '../labels/label-format.ts';
 import { turnFace, type Orientation } from '../labels/orientation.ts';
 import { readImageHeader } from '../media/image-header.ts';
@@ -48,16 +49,21 @@ function gridByEyes(faces: Face[], header: Orientation): Grid | undefined {
   return GRIDS.find((grid) => standsUpright(readAs(grid, faces, header)));
 }
 
+export function placedPoints({ landmarks }: Face): Point[] {
+  return landmarks ? presentPoints(landmarks.points).map((point) => pointAt(landmarks.points, point)) : [];
+}
+
+/** The share of the points that lie beyond the picture's edge. */
+export function shareOutside(points: Point[], { width, height }: Size): number {
+  return points.filter(({ x, y }) => x < -1 || y < -1 || x > width || y > height).length / points.length;
+}
+
 /** Chooses the grid that alone has all points in the picture, or else the one whose width the file gives. */
 function gridBySize({ faces, width }: Labels, header: Orientation): Grid | undefined {
   if (header.orientation < 5 || header.width === header.height) return undefined;
-  const [upright, stored] = GRIDS.map((grid) => {
-    const points = readAs(grid, faces, header).flatMap(({ landmarks }) =>
-      landmarks ? presentPoints(landmarks.points).map((point) => pointAt(landmarks.points, point)) : [],
-    );
-    const outside = points.filter(({ x, y }) => x < -1 || y < -1 || x > header.width || y > header.height);
-    return outside.length / points.length;
-  }) as [number, number];
+  const [upright, stored] = GRIDS.map((grid) =>
+    shareOutside(readAs(grid, faces, header).flatMap(placedPoints), header),
+  ) as [number, number];
   // A face at the picture's edge may well have a few points outside it.
   if (Math.min(upright, stored) === 0 && Math.max(upright, stored) > 1 / 4)
     return upright ? 'stored' : 'upright';
@@ -83,7 +89,7 @@ class GridVotes {
     if (eyes) this.byEyes[eyes]++;
   }
 
-  verdict(): { grid: Grid; note?: string } | undefined {
+  majority(): { grid: Grid; note?: string } | undefined {
     const winner = (votes: Record<Grid, number>, least: number): Grid | undefined =>
       GRIDS.find((grid) => votes[grid] >= Math.max(least, (2 / 3) * (votes.upright + votes.stored)));
     const [size, eyes] = [winner(this.bySize, 1), winner(this.byEyes, 2)];
@@ -97,7 +103,7 @@ class GridVotes {
 /** Decides, for each rotated photo of one scan, whether its labels are in stored or in upright pixels. */
 export class ExifGrids {
   private readonly samples: () => AsyncIterable<Sample>;
-  private polls: Promise<Map<string, GridVotes>> | undefined;
+  private votesByFormat: Promise<Map<string, GridVotes>> | undefined;
 
   /** `samples` is called at most once, and only if a photo's own labels leave doubt. */
   constructor(samples: () => AsyncIterable<Sample>) {
@@ -112,29 +118,31 @@ export class ExifGrids {
   async upright(labels: Labels, header: Orientation, format: string): Promise<Labels> {
     if (labels.grid === 'upright' || header.orientation === 1) return labels;
     const stated = labels.grid ?? gridBySize(labels, header) ?? labels.usualGrid;
-    const polled = stated ? undefined : (await (this.polls ??= this.poll())).get(format)?.verdict();
+    const voted = stated
+      ? undefined
+      : (await (this.votesByFormat ??= this.countVotes())).get(format)?.majority();
     const own = gridByEyes(labels.faces, header);
-    const grid = stated ?? polled?.grid ?? own ?? 'upright';
+    const grid = stated ?? voted?.grid ?? own ?? 'upright';
     const ownNote = own ? own === 'stored' && BY_EYES : NO_EVIDENCE;
-    const note = !stated && (polled ? polled.note : ownNote);
+    const note = !stated && (voted ? voted.note : ownNote);
     const faces = readAs(grid, labels.faces, header);
     return { ...labels, faces, unused: note ? [...(labels.unused ?? []), note] : labels.unused };
   }
 
-  private async poll(): Promise<Map<string, GridVotes>> {
-    const polls = new Map<string, GridVotes>();
+  private async countVotes(): Promise<Map<string, GridVotes>> {
+    const votesByFormat = new Map<string, GridVotes>();
     let seen = 0;
     for await (const { format, path, labels } of this.samples()) {
-      const poll = polls.get(format) ?? new GridVotes();
-      polls.set(format, poll);
+      const votes = votesByFormat.get(format) ?? new GridVotes();
+      votesByFormat.set(format, votes);
       const header = await rotationOf(path);
       try {
-        for (const record of labels()) poll.add(record, header);
+        for (const record of labels()) votes.add(record, header);
       } catch {
         // A broken label is reported when its own picture is read.
       }
       if (++seen === MAX_SAMPLES) break;
     }
-    return polls;
+    return votesByFormat;
   }
 }

@@ -1,10 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { mediaKind } from '../../core/records/media-kind.ts';
-import { isWithin } from '../../files/paths.ts';
-import { foldName, statOf, tailsOf, withoutExtension } from '../folder.ts';
+import { isWithin, statOf } from '../../files/paths.ts';
+import { foldName, tailsOf, withoutExtension, append } from '../folder.ts';
 import type { Listing } from '../labels/label-format.ts';
 import { namesLabels } from './folder-roles.ts';
-import { append } from './paths.ts';
 import { walk } from './walk.ts';
 
 /** A picture's absolute path; null if several fit equally well; undefined if none does. */

@@ -3,8 +3,8 @@ import { extensionOf } from '../folder.ts';
 import { mayBeDocument } from '../labels/document-formats.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
 import { readHead } from '../text.ts';
-import type { Reading } from './hooks.ts';
 import { isArchive } from './unused-files.ts';
+import type { Reading } from './walk.ts';
 
 /** Matches the binary files that labels, features and models come in. */
 const DATA = /\.(?:mat|np[yz]|pkl|pickle|h5|hdf5|hog|t7|pth?|onnx|model|sqlite(?:-\w+)?|xlsx?|docx?|pdf)$/i;

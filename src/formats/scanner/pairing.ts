@@ -1,8 +1,6 @@
 import { mediaKind } from '../../core/records/media-kind.ts';
-import type { Folder } from '../databases/layout.ts';
-import { foldName, withoutExtension } from '../folder.ts';
+import { foldName, withoutExtension, append, type Folder } from '../folder.ts';
 import { sidecarFormatOf } from '../labels/sidecar-formats.ts';
-import { append } from './paths.ts';
 
 export interface Pairing {
   /** Maps each image to its label files. */

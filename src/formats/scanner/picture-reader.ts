@@ -5,17 +5,16 @@ import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { PIXEL_ASPECT, pixelAspectOf } from '../../core/shapes/pixel-aspect.ts';
 import { counted } from '../../core/wording.ts';
 import type { Finding, FoundFrame } from '../databases/layout.ts';
-import type { Labels } from '../labels/label-format.ts';
+import { append } from '../folder.ts';
+import { labelsOf, type Labels, type LabelCandidate } from '../labels/label-format.ts';
 import { holdsFurtherPictures } from '../media/image-header.ts';
 import { isCutOff } from '../media/video-ending.ts';
 import { quoted, reasonOf, roundCoordinate } from '../text.ts';
 import { FacePlacer } from './coordinates.ts';
 import type { Sample } from './exif-grid.ts';
-import type { Reading } from './hooks.ts';
-import { labelsOf, type LabelCandidate } from './label-candidate.ts';
 import { MediaKinds } from './media-kinds.ts';
-import { Notes } from './notes.ts';
-import { append } from './paths.ts';
+import { Notes } from './unused-files.ts';
+import type { Reading } from './walk.ts';
 
 const FURTHER_PICTURES =
   'It is an animation or has several pages, and only its first picture was used. Save it as a video, or as separate images.';

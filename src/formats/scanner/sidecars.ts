@@ -1,11 +1,9 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
-import type { Folder } from '../databases/layout.ts';
-import { foldName, listFolderOrNothing, withoutExtension } from '../folder.ts';
-import { frameShift } from '../labels/label-format.ts';
+import { foldName, listFolderOrNothing, withoutExtension, append, type Folder } from '../folder.ts';
+import { frameShift, type LabelCandidate } from '../labels/label-format.ts';
 import { readSidecar, sidecarFormatOf, sidecarFormats } from '../labels/sidecar-formats.ts';
 import { areOfOneSeries, folderKey, keyWithoutLabels, namesLabels } from './folder-roles.ts';
-import type { LabelCandidate } from './label-candidate.ts';
 import {
   countFromZero,
   filesOfKind,
@@ -15,7 +13,6 @@ import {
   sidecarsIn,
   type Pairing,
 } from './pairing.ts';
-import { append } from './paths.ts';
 
 /** Past this many look-alike folders, a folder of labels is not tried against each. */
 const MAX_GUESSES = 32;
@@ -34,7 +31,7 @@ function candidateOf(folder: string, name: string, frame?: number): LabelCandida
     format: format.name,
     boxesOnly: format.boxesOnly,
     file,
-    labels: () => [{ ...readSidecar(file, format), frame }],
+    labels: () => [readSidecar(file, { frame })],
   };
 }
 

@@ -1,11 +1,11 @@
 import { basename, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
-import { counted } from '../../core/wording.ts';
+import { counted, count } from '../../core/wording.ts';
 import { extensionOf } from '../folder.ts';
 import { MANIFEST_NAME } from '../labels/manifest.ts';
 import { lacksLandmarks } from '../labels/openface.ts';
 import { isOpenFaceDetails } from '../labels/openface-files.ts';
-import { readHead, reasonOf } from '../text.ts';
+import { readHead, reasonOf, quoted } from '../text.ts';
 
 /** Up to this many files of one kind are listed one by one. */
 export const MAX_NAMED = 20;
@@ -54,6 +54,32 @@ export class UnusedFiles {
       const extension = extensionOf(named[0]!);
       const files = counted(total, extension ? `.${extension} file` : 'file');
       return { file: named[0]!, reason: `${reason} It is the first of ${files} like it.` };
+    });
+  }
+}
+
+/** Collects what readers did not use or had to assume. A sentence that repeats in one source is listed once. */
+export class Notes {
+  private readonly bySentence = new Map<
+    string,
+    { file: string; sentence: string; picture?: string; times: number }
+  >();
+
+  add({ source, file }: { source: string; file: string }, sentence: string, picture?: string): void {
+    const key = `${source}\0${sentence}`;
+    const note = this.bySentence.get(key) ?? { file, sentence, picture, times: 0 };
+    note.times++;
+    this.bySentence.set(key, note);
+  }
+
+  list(): Skipped[] {
+    return Array.from(this.bySentence.values(), ({ file, sentence, picture, times }) => {
+      const name = picture && quoted(basename(picture));
+      if (times === 1) return { file, reason: name ? `For ${name}: ${sentence}` : sentence };
+      return {
+        file,
+        reason: `${sentence} This happens ${count(times)} times${name ? `, first for ${name}` : ''}.`,
+      };
     });
   }
 }

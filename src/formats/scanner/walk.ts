@@ -4,12 +4,23 @@ import { setImmediate } from 'node:timers/promises';
 import type { Skipped } from '../../core/records/frame.ts';
 import { isWithin } from '../../files/paths.ts';
 import { databaseLayouts } from '../databases/index.ts';
-import type { Folder, Layout } from '../databases/layout.ts';
-import { listFolder } from '../folder.ts';
+import type { Layout } from '../databases/layout.ts';
+import { listFolder, type Folder } from '../folder.ts';
 import { reasonOf } from '../text.ts';
 
 const MAX_FOLDER_DEPTH = 64;
 const YIELD_INTERVAL_MS = 50;
+
+/** Runs a decoder on a file, so that a job can name the file if the decoder crashes. */
+export type Reading = <T>(file: string, read: () => Promise<T>) => Promise<T>;
+
+export interface ScanHooks {
+  /** Stops the search for labels, which comes before the first finding. */
+  signal?: AbortSignal;
+  /** Receives the number of records of annotation files that the search has read. */
+  progress?(records: number): void;
+  reading?: Reading;
+}
 
 /** A folder that no layout recognises holds loose pictures and label files. */
 export type Visit = { folder: Folder; layout?: Layout } | { skipped: Skipped };

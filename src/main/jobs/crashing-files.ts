@@ -1,5 +1,5 @@
-import { relative, sep } from 'node:path';
 import type { Skipped } from '../../core/records/frame.ts';
+import { nameFrom } from '../../files/paths.ts';
 import { recordFault } from '../features/sources/sources.ts';
 import { DECODER_CRASH, crashingFrames, frameById, jobFrames } from '../store/frames.ts';
 import type { Library } from '../store/library.ts';
@@ -12,7 +12,7 @@ function framesOfFile(library: Library, path: string): number[] {
     .flatMap(([datasetId, root]) =>
       library.values(
         'SELECT id FROM frames WHERE dataset_id = ? AND name = ? AND fault IS NOT ? ORDER BY position',
-        [datasetId, relative(root, path).replaceAll(sep, '/'), DECODER_CRASH],
+        [datasetId, nameFrom(root, path), DECODER_CRASH],
       ),
     );
 }

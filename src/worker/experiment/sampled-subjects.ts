@@ -10,7 +10,7 @@ import { normalisingLength } from '../../core/shapes/normalising-length.ts';
 import type { Scheme } from '../../core/shapes/scheme.ts';
 import { converterTo } from '../../core/shapes/schemes.ts';
 import type { Box, Shape } from '../../core/shapes/shape.ts';
-import { statOf } from '../../formats/folder.ts';
+import { statOf } from '../../files/paths.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
 import { framesOf, totalOf } from '../frames.ts';

@@ -4,7 +4,7 @@ import { FrameFinder } from '../../formats/results/frame-finder.ts';
 import { readResults, type Result } from '../../formats/results/read-results.ts';
 import { FacePlacer } from '../../formats/scanner/coordinates.ts';
 import type { Sample } from '../../formats/scanner/exif-grid.ts';
-import { Notes } from '../../formats/scanner/notes.ts';
+import { Notes } from '../../formats/scanner/unused-files.ts';
 import { naming, quoted, reasonOf } from '../../formats/text.ts';
 import type { Handler } from '../job-context.ts';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { span } from '../../core/shapes/scheme.ts';
-import { listFolder, statOf } from '../../formats/folder.ts';
+import { statOf } from '../../files/paths.ts';
+import { listFolder } from '../../formats/folder.ts';
 import { readRecords } from '../../formats/shard-file.ts';
 import { naming } from '../../formats/text.ts';
 import { SHARD_EXTENSION, type Header } from './records.ts';

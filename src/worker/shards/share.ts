@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { shareOf, type Shard } from '../../contracts/shards.ts';
 import type { Frame } from '../../core/records/frame.ts';
 import { isShotBoundary } from '../../core/tracking/video/shot-segmenter.ts';
-import { statOf } from '../../formats/folder.ts';
+import { statOf } from '../../files/paths.ts';
 import { decodedFrames, type DecodingContext } from '../decoded-frames.ts';
 
 /** The digest is the same wherever the files are mounted. */

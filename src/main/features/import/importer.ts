@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ScannedFrame, ScanRow } from '../../../contracts/import.ts';
 import type { TaskRequest } from '../../../contracts/tasks.ts';
@@ -7,6 +7,7 @@ import { InputError } from '../../../core/errors.ts';
 import type { Face, Metadata, Skipped } from '../../../core/records/frame.ts';
 import { mediaKind } from '../../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
+import { nameFrom } from '../../../files/paths.ts';
 import { findDataset, optionsOf, setTerms } from '../../store/datasets.ts';
 import type { FrameRow } from '../../store/frames.ts';
 import {
@@ -97,7 +98,7 @@ export class Importer {
   }
 
   private nameOf(path: string): string {
-    return relative(this.root, path).replaceAll(sep, '/');
+    return nameFrom(this.root, path);
   }
 
   private begin(first: ScannedFrame): number {

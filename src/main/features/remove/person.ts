@@ -1,6 +1,6 @@
 /** Finds what one database holds of a person. The queries work on every schema version, since backups are searched too. */
-import { relative, resolve, sep } from 'node:path';
-import { realPath } from '../../../files/paths.ts';
+import { resolve } from 'node:path';
+import { realPath, nameFrom } from '../../../files/paths.ts';
 import type { Connection } from '../../store/connection.ts';
 
 export interface PersonIds {
@@ -75,7 +75,7 @@ function copiesInOtherDatasets(database: Connection, frames: PersonFrame[]): Per
     const others = frames.filter((frame) => frame.datasetId !== datasetId);
     if (others.length === 0) return [];
     const realRoot = realPath(root);
-    const names = new Set(others.map((frame) => relative(realRoot, pathOf(frame)).replaceAll(sep, '/')));
+    const names = new Set(others.map((frame) => nameFrom(realRoot, pathOf(frame))));
     const keys = new Set(others.flatMap(keysOf));
     return database
       .rows<PersonFrame>(
