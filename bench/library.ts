@@ -5,7 +5,7 @@ import type { FrameFilter, FrameSort } from '../src/contracts/library.ts';
 import { Random } from '../src/core/random.ts';
 import type { Metadata } from '../src/core/records/frame.ts';
 import { openBackend } from '../src/main/api/backend.ts';
-import { approveLabels } from '../src/main/features/annotate/labels.ts';
+import { approveLabels } from '../src/main/features/annotate/edits.ts';
 import { markFrames, markSubjects } from '../src/main/features/curate/marks.ts';
 import { splitSubjects } from '../src/main/features/curate/splits.ts';
 import { Importer } from '../src/main/features/import/importer.ts';

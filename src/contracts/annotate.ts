@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Start } from '../core/editing/suggester.ts';
-import type { Landmarks, Media } from '../core/records/frame.ts';
+import { labelKinds, type Landmarks, type Media } from '../core/records/frame.ts';
 import type { Scheme } from '../core/shapes/scheme.ts';
 import type { Shape } from '../core/shapes/shape.ts';
 import type { Job } from './job.ts';
-import { faceJson, id, labelKinds, name } from './library.ts';
+import { faceJson, id, name } from './library.ts';
 import type { PersonalParams } from './personalise.ts';
 
 export const edit = z.object({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { fieldLabel } from '../core/measures/registry.ts';
 import { errorMetrics } from '../core/metrics/error-metrics.ts';
-import { frameFilter, id, name, path } from './library.ts';
+import { frameFilter, id, name, path, scanOptions } from './library.ts';
 import { fieldRef } from './measures.ts';
 
 const author = z.string().min(1);
@@ -63,13 +63,7 @@ export const resultsRequest = z.object({
   name,
   /** The frames that the tool was given. */
   filter: frameFilter,
-  options: z
-    .object({
-      origin: z.literal([0, 1]).optional(),
-      frameOffset: z.int().optional(),
-      scheme: z.string().optional(),
-    })
-    .default({}),
+  options: scanOptions.omit({ pattern: true }).default({}),
   /** Leaves out the frames without a result, which otherwise count as faces that were not found. */
   partial: z.boolean().default(false),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { labelKinds, type LabelKind } from '../core/records/frame.ts';
+import { labelKinds } from '../core/records/frame.ts';
+import type { ScanOptions } from '../core/records/scan-options.ts';
 import { MAX_POINTS } from '../core/shapes/schemes.ts';
 import type { Box } from '../core/shapes/shape.ts';
 import { fieldRef, measureConditions, range } from './measures.ts';
@@ -33,7 +34,6 @@ export const path = z
   .max(4096)
   .overwrite((typed) => typed && resolvePath(typed));
 
-export { labelKinds, type LabelKind };
 export const frameStatuses = ['unlabelled', ...labelKinds] as const;
 export type FrameStatus = (typeof frameStatuses)[number];
 
@@ -43,6 +43,13 @@ export type FrameStatus = (typeof frameStatuses)[number];
  */
 export const scoreKinds = ['error', 'confidence'] as const;
 export type ScoreKind = (typeof scoreKinds)[number];
+
+export const scanOptions = z.object({
+  origin: z.literal([0, 1]).optional(),
+  frameOffset: z.int().optional(),
+  pattern: z.string().max(500).optional(),
+  scheme: z.string().optional(),
+}) satisfies z.ZodType<ScanOptions>;
 
 /** The terms under which a dataset may be used. */
 export const terms = z.string().trim().max(2000);

@@ -1,21 +1,13 @@
 import { z } from 'zod';
-import type { ScanOptions } from '../core/records/scan-options.ts';
 import { resultsRequest } from './comparison.ts';
 import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './export.ts';
-import { datasetName, frameFilter, id, name, path, terms } from './library.ts';
+import { datasetName, frameFilter, id, name, path, terms, scanOptions } from './library.ts';
 import { measureExportRequest, measureRequest } from './measure-jobs.ts';
 import { fitOptions, trainOptions } from './models.ts';
 import { adaptationRequest, compareModelsRequest, personaliseAllRequest } from './personalise.ts';
 import { auditRequest, nextRequest } from './review.ts';
 import { sampleLabSettings, synthesisRequest, type SampleLabSettings } from './synthesis.ts';
-
-const scanOptions = z.object({
-  origin: z.literal([0, 1]).optional(),
-  frameOffset: z.int().optional(),
-  pattern: z.string().max(500).optional(),
-  scheme: z.string().optional(),
-}) satisfies z.ZodType<ScanOptions>;
 
 function sampleSetting(setting: keyof SampleLabSettings): z.ZodOptional<z.ZodInt> {
   return z.int().min(sampleLabSettings[setting].least).max(sampleLabSettings[setting].most).optional();

@@ -5,45 +5,51 @@ import { compare } from '../features/compare/routes.ts';
 import { curateRoutes } from '../features/curate/routes.ts';
 import { duplicates } from '../features/duplicates/routes.ts';
 import { experiments } from '../features/experiment/routes.ts';
-import { exportRoutes } from '../features/export/routes.ts';
 import { importRoutes } from '../features/import/routes.ts';
 import { appearance, inspect } from '../features/inspect/routes.ts';
 import { live } from '../features/live/routes.ts';
 import { measures, poses } from '../features/measures/routes.ts';
-import { mergeRoutes } from '../features/merge/routes.ts';
+import { conflicts } from '../features/merge/routes.ts';
 import { modelRoutes } from '../features/models/routes.ts';
 import { personaliseRoutes } from '../features/personalise/routes.ts';
 import { removeRoutes } from '../features/remove/routes.ts';
 import { review } from '../features/review/routes.ts';
 import { schemes } from '../features/schemes/routes.ts';
-import { seenRoutes } from '../features/seen/routes.ts';
-import { sourceRoutes } from '../features/sources/routes.ts';
-import { synthesisRoutes } from '../features/synthesis/routes.ts';
 import { runs } from '../features/track/routes.ts';
 import { trainRoutes } from '../features/train/routes.ts';
 import { jobs } from '../jobs/routes.ts';
 import { filesRouter } from './files.ts';
-import { router } from './procedures.ts';
+import { router, jobProcedure } from './procedures.ts';
 
-/** The paths are grouped by what they act on, so several features may add to one group. */
+/**
+ * The paths are grouped by what they act on, so several features may add to one group. A feature that only starts jobs
+ * has its routes here.
+ */
 export const api = router({
-  library: { ...browseRoutes.library, ...mergeRoutes.library },
+  library: { ...browseRoutes.library, merge: jobProcedure('merge') },
   datasets: {
     ...browseRoutes.datasets,
-    ...importRoutes.datasets,
-    ...synthesisRoutes.datasets,
-    ...sourceRoutes.datasets,
+    ...importRoutes,
     ...curateRoutes.datasets,
     ...removeRoutes.datasets,
+    relink: jobProcedure('relink'),
+    sampleLab: jobProcedure('sampleLab'),
+    synthesise: jobProcedure('synthesise'),
   },
   subjects: { ...browseRoutes.subjects, ...curateRoutes.subjects, ...removeRoutes.subjects },
-  frames: { ...browseRoutes.frames, ...curateRoutes.frames, ...sourceRoutes.frames, ...exportRoutes.frames },
+  frames: {
+    ...browseRoutes.frames,
+    ...curateRoutes.frames,
+    check: jobProcedure('check'),
+    export: jobProcedure('export'),
+    exportCrops: jobProcedure('crops'),
+  },
   labels,
   filters: curateRoutes.filters,
   duplicates,
-  conflicts: mergeRoutes.conflicts,
+  conflicts,
   backups,
-  models: { ...modelRoutes.models, ...trainRoutes.models, ...personaliseRoutes.models, ...seenRoutes.models },
+  models: { ...modelRoutes, ...trainRoutes.models, ...personaliseRoutes.models },
   runs,
   compare,
   jobs,

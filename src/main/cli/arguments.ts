@@ -32,12 +32,14 @@ export function choice<Choice extends string>(choices: readonly Choice[]): (text
   };
 }
 
+export function pixelOrigin(text: string): number {
+  return Number(choice(['0', '1'])(text));
+}
+
 /** The parsed options then hold these `ScanOptions`. */
 export function addScanOptions<Target extends Command>(command: Target): Target {
   return command
-    .option('--origin <0|1>', 'Say whether the labels count pixels from 0 or from 1.', (text) =>
-      Number(choice(['0', '1'])(text)),
-    )
+    .option('--origin <0|1>', 'Say whether the labels count pixels from 0 or from 1.', pixelOrigin)
     .option('--frame-offset <n>', "Add this to a label's frame number to find its image.", integer)
     .option(
       '--pattern <pattern>',

@@ -39,5 +39,5 @@ export function tableLines(scores: ReportTable): string[] {
       cellTexts(scores, values).map((text, i) => [columns[i]!, marked.includes(i) ? `${text}*` : text]),
     ),
   }));
-  return [caption, ...table(cells, ''), ''];
+  return [caption, ...table(cells), ''];
 }

@@ -33,7 +33,7 @@ export function scoreLines(heading: string, rows: readonly { name: string; score
     };
   });
   return [
-    ...table(cells, ''),
+    ...table(cells),
     '',
     ...factLines(scoreDefinitions(rows[0]!.scores)),
     `${plural(faces, 'face')}, ${points} points. A face that was not found is left out of NME and RMSE.`,

@@ -28,4 +28,10 @@ export function skippedReport(skipped: Skipped[]): SkippedReport {
   return { skipped: skipped.slice(0, LISTED_FILES), skippedCount: skipped.length };
 }
 
+/** Ends the message of a job that found nothing to work on. */
+export function skippedExample(skipped: Skipped[]): string {
+  const [first] = skipped;
+  return first ? ` Skipped ${skipped.length}, such as ${first.file}: ${first.reason}` : '';
+}
+
 export type ProgressWatcher = Pick<TaskContext, 'signal' | 'onProgress'>;

@@ -111,6 +111,12 @@ export class Connection implements Disposable {
   }
 }
 
+/** Makes a cache of which each connection has its own, for as long as it lives. */
+export function perConnection<Cache extends object>(make: () => Cache): (connection: Connection) => Cache {
+  const caches = new WeakMap<Connection, Cache>();
+  return (connection) => caches.get(connection) ?? caches.set(connection, make()).get(connection)!;
+}
+
 /** The schema's version, 0 for an empty database. Refuses what this program must not write to. */
 export function schemaVersion(db: Database.Database, known = migrations.length, file = db.name): number {
   const { application, version, tables } = db

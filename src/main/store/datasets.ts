@@ -5,7 +5,7 @@ import type { Skipped } from '../../core/records/frame.ts';
 import type { ScanOptions } from '../../core/records/scan-options.ts';
 import { realPath } from '../../files/paths.ts';
 import { requireFound, freeName, type Library } from './library.ts';
-import { Selection } from './selection.ts';
+import { Selection, wholeDataset } from './selection.ts';
 
 export interface DatasetRow {
   id: number;
@@ -60,6 +60,10 @@ export function optionsOf(dataset: Pick<DatasetRow, 'options'> | undefined): Sca
   return JSON.parse(dataset?.options ?? '{}') as ScanOptions;
 }
 
+export function layoutsOf(dataset: Pick<DatasetRow, 'layouts'>): string[] {
+  return JSON.parse(dataset.layouts) as string[];
+}
+
 export function datasetNamed(library: Library, name: string): DatasetRow {
   const names = library.values<string>('SELECT name FROM datasets ORDER BY name');
   return requireFound(findDataset(library, name), `dataset "${name}" (it has ${names.join(', ') || 'none'})`);
@@ -69,11 +73,11 @@ export function listDatasets(library: Library): Dataset[] {
   return library.read(() => {
     const labelled = new Selection(library, { excluded: 'show', labelled: true }).countByDataset();
     return library.rows<DatasetRow>('SELECT * FROM datasets ORDER BY name').map(({ imported_at, ...row }) => {
-      const all = new Selection(library, { excluded: 'show', datasetIds: [row.id] });
+      const all = new Selection(library, wholeDataset(row.id));
       return {
         ...row,
         options: optionsOf(row),
-        layouts: JSON.parse(row.layouts) as string[],
+        layouts: layoutsOf(row),
         synthetic: Boolean(row.synthetic),
         importedAt: imported_at,
         frames: all.count,

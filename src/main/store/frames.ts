@@ -4,6 +4,7 @@ import type { FaceJson, FrameFilter, FrameStatus } from '../../contracts/library
 import type { MeasurementJson } from '../../contracts/measure-jobs.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Frame, Label, Media, Metadata } from '../../core/records/frame.ts';
+import { yieldToEventLoop } from './event-loop.ts';
 import { batches, requireFound, type Library } from './library.ts';
 import { marksOf, type Marks } from './marks.ts';
 import { measurementsAsJson } from './measures.ts';
@@ -86,6 +87,11 @@ export function frameById(library: Library, id: number): JoinedFrame {
   return requireFound(joinedFrame(library, id), `frame ${id}`);
 }
 
+/** The position after a dataset's last frame. */
+export function nextPosition(library: Library, datasetId: number): number {
+  return 1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', datasetId) ?? -1);
+}
+
 export function mediaOf({ root, name, video_frame, entry }: JoinedFrame): Media {
   return {
     path: resolve(root, name),
@@ -97,6 +103,11 @@ export function mediaOf({ root, name, video_frame, entry }: JoinedFrame): Media 
 /** It changes whenever the picture may have. */
 export function pictureVersion({ id, bytes, modified_ms }: FrameRow): string {
   return `${id} ${bytes} ${modified_ms}`;
+}
+
+/** A picture for a worker to read, with a stamp by which it knows whether its cached copy is still good. */
+export function stampedMedia(frame: JoinedFrame): { media: Media; stamp: string } {
+  return { media: mediaOf(frame), stamp: pictureVersion(frame) };
 }
 
 export function frameSummary(library: Library, id: number): FrameSummary {
@@ -129,6 +140,24 @@ export type NamedFrame = Pick<FrameSummary, 'id' | 'name' | 'videoFrame' | 'entr
 export function namedFrame(library: Library, id: number): NamedFrame {
   const { name, videoFrame, entry } = frameSummary(library, id);
   return { id, name, videoFrame, entry };
+}
+
+/** Visits a query's row for each of many frames, a batch at a time, with the frame's index in `ids`. */
+export async function eachFrameRow<Row extends unknown[]>(
+  library: Library,
+  ids: readonly number[],
+  query: { columns: string; rest: string },
+  visit: (index: number, ...row: Row) => void,
+): Promise<void> {
+  const sql = `SELECT listed.key, ${query.columns} FROM json_each(?) AS listed
+    CROSS JOIN frames ON frames.id = listed.value ${query.rest}`;
+  let start = 0;
+  for (const batch of batches(ids, 5000)) {
+    for (const [index, ...row] of library.tuples<[number, ...Row]>(sql, JSON.stringify(batch)))
+      visit(start + index, ...row);
+    start += batch.length;
+    await yieldToEventLoop();
+  }
 }
 
 /** The ids of a selection that a job is to work on. */

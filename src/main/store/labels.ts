@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { FaceJson, LabelKind, Page } from '../../contracts/library.ts';
+import type { FaceJson, Page } from '../../contracts/library.ts';
 import { hasPlacedPoints } from '../../core/editing/approval.ts';
-import type { Face } from '../../core/records/frame.ts';
+import type { LabelKind, Face } from '../../core/records/frame.ts';
 import { requireFound, type Library } from './library.ts';
 import { facesAsJson, unpackFaces } from './stored-faces.ts';
 

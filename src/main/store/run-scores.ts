@@ -7,7 +7,7 @@ import type { ScoreKind } from '../../contracts/library.ts';
 import { InputError } from '../../core/errors.ts';
 import { FaceScorer } from '../../core/metrics/face-scorer.ts';
 import { isSeen } from '../../core/seen/seen-data.ts';
-import type { Connection } from './connection.ts';
+import { perConnection, type Connection } from './connection.ts';
 import { seenByRun } from './seen-frames.ts';
 import { landmarksIn } from './stored-faces.ts';
 
@@ -23,13 +23,11 @@ function unpacked(packed: Buffer | undefined): Float64Array {
     : new Float64Array(CHUNK_SIZE).fill(NaN);
 }
 
-const seenByLibrary = new WeakMap<Connection, LRUCache<string, Map<number, number[]>>>();
+const seenCache = perConnection(() => new LRUCache<string, Map<number, number[]>>({ max: CACHED_RUNS }));
 
 /** By chunk, the frames that a run's models have seen, or whose subject they have. */
 function seenFrameIds(library: Connection, runId: number): Map<number, number[]> {
-  const cache =
-    seenByLibrary.get(library) ?? new LRUCache<string, Map<number, number[]>>({ max: CACHED_RUNS });
-  seenByLibrary.set(library, cache);
+  const cache = seenCache(library);
   const key = `${library.revision} ${runId}`;
   if (!cache.has(key)) {
     const { frames, subjects } = seenByRun(library, runId);

@@ -259,6 +259,11 @@ export class Selection {
   }
 }
 
+/** All of a dataset's frames, excluded or not. */
+export function wholeDataset(datasetId: number): FrameFilter {
+  return { datasetIds: [datasetId], excluded: 'show' };
+}
+
 export function selectIds(library: Library, filter: FrameFilter): number[] {
   return library.read(() => new Selection(library, filter).ids());
 }

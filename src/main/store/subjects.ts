@@ -26,6 +26,15 @@ export function subjectById(library: Library, id: number): SubjectName {
   return requireFound(subject, `subject ${id}`);
 }
 
+/** Unlike `subjectById`, it also knows those who were merged or removed. */
+export function subjectName(library: Library, id: number | null): string {
+  return library.value<string>('SELECT name FROM subjects WHERE id = ?', id)!;
+}
+
+export function subjectOfFrame(library: Library, frameId: number | undefined): number | null {
+  return library.value('SELECT subject_id FROM frames WHERE id = ?', frameId) ?? null;
+}
+
 /** The subjects that have frames in a selection, in the order of those frames. */
 export function listSubjects(library: Library, filter: FrameFilter): Subject[] {
   return library.read(() => {

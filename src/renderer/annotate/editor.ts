@@ -1,9 +1,9 @@
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
-import type { FaceJson, LabelKind } from '../../contracts/library.ts';
+import type { FaceJson } from '../../contracts/library.ts';
 import { approvalRefusal } from '../../core/editing/approval.ts';
 import { Cancelled, messageOf } from '../../core/errors.ts';
 import { clamp } from '../../core/numbers.ts';
-import type { Face, Landmarks } from '../../core/records/frame.ts';
+import type { LabelKind, Face, Landmarks } from '../../core/records/frame.ts';
 import type { ListedScheme } from '../../core/shapes/custom-scheme.ts';
 import { hasPoint, pointCount, presentPoints } from '../../core/shapes/shape.ts';
 import { announce } from '../api/client.ts';

@@ -1,10 +1,11 @@
 import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
 import type { Suggestion } from '../../contracts/annotate.ts';
 import { faceOf, faceToJson } from '../../contracts/face-json.ts';
-import type { FaceJson, LabelKind } from '../../contracts/library.ts';
+import type { FaceJson } from '../../contracts/library.ts';
 import type { FaceQuality } from '../../contracts/review.ts';
 import { withPoints } from '../../core/editing/point-edits.ts';
 import { faceConverter } from '../../core/records/convert-face.ts';
+import type { LabelKind } from '../../core/records/frame.ts';
 import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { schemeById } from '../../core/shapes/schemes.ts';
 import { intersectionOverUnion, type Box, type Point } from '../../core/shapes/shape.ts';

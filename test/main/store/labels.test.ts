@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { revertLabel } from '../../../src/main/features/annotate/labels.ts';
+import { revertLabel } from '../../../src/main/features/annotate/edits.ts';
 import { jobFrames } from '../../../src/main/store/frames.ts';
 import { faceFromJson, facesAsJson, packFaces } from '../../../src/main/store/stored-faces.ts';
 import { sendLabel } from '../../support/editing.ts';

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { FrameFilter } from '../../../src/contracts/library.ts';
 import { Random } from '../../../src/core/random.ts';
-import { approveLabels } from '../../../src/main/features/annotate/labels.ts';
+import { approveLabels } from '../../../src/main/features/annotate/edits.ts';
 import { framePage } from '../../../src/main/features/browse/frame-pages.ts';
 import { markFrames, markSubjects } from '../../../src/main/features/curate/marks.ts';
 import { splitSubjects } from '../../../src/main/features/curate/splits.ts';

@@ -6,7 +6,7 @@ import { libraryCommand } from '../../cli/library-command.ts';
 import { dateTime, frameTitle, table } from '../../cli/output.ts';
 import { labelHistory } from '../../store/labels.ts';
 import { frameDetail } from '../browse/frame-pages.ts';
-import { approveLabels, revertLabel } from './labels.ts';
+import { approveLabels, revertLabel } from './edits.ts';
 
 export function registerLabelCommands(program: Command): void {
   const labels = program

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Edit, KnownFrame } from '../../../contracts/annotate.ts';
-import type { FaceJson, LabelKind } from '../../../contracts/library.ts';
+import type { FaceJson, FrameFilter } from '../../../contracts/library.ts';
 import { measuresStamp } from '../../../contracts/measure-jobs.ts';
 import { approvalRefusal } from '../../../core/editing/approval.ts';
 import { InputError } from '../../../core/errors.ts';
+import type { LabelKind } from '../../../core/records/frame.ts';
 import {
   frameById,
   frameSummary,
@@ -19,11 +20,14 @@ import {
   isPartlyCorrected,
   labelById,
   restoreLabel,
+  addManualVersion,
   type LabelRow,
+  type LabelVersion,
 } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { measurementsAsJson } from '../../store/measures.ts';
-import { faceFromJson, packFaces } from '../../store/stored-faces.ts';
+import { selectIds } from '../../store/selection.ts';
+import { faceFromJson, packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import { dismissSuspect } from '../review/suspects.ts';
 import { pinnedPoints, storePinnedPoints } from './pinned-points.ts';
 
@@ -241,4 +245,28 @@ function packEdit({ faces, kind }: { faces: FaceJson[]; kind: LabelKind }): Buff
   const refusal = kind === 'approved' && approvalRefusal(checked);
   if (refusal) throw new InputError(refusal);
   return packFaces(checked);
+}
+
+/** Approves the labels of the frames as they are, except any with a face that has no points. Returns how many that changed. */
+export async function approveLabels(library: Library, filter: FrameFilter): Promise<number> {
+  let approved = 0;
+  await library.writeEach(selectIds(library, filter), (frameId) => {
+    const label = currentLabel(library, frameId);
+    const faces =
+      library.value<Buffer | null>('SELECT faces FROM refits WHERE frame_id = ?', frameId) ?? label?.faces;
+    if (!faces || approvalRefusal(unpackFaces(faces))) return;
+    clearChanged(library, frameId);
+    if (label?.kind === 'approved') return;
+    addManualVersion(library, frameId, { kind: 'approved', action: 'approve', faces });
+    approved++;
+  });
+  return approved;
+}
+
+/** Brings an earlier version back as a new one, so that the history loses nothing. */
+export function revertLabel(library: Library, labelId: number): LabelVersion {
+  return library.write(() => {
+    const { frame_id, kind, faces } = labelById(library, labelId);
+    return addManualVersion(library, frame_id, { kind, action: 'revert', faces, note: `version ${labelId}` });
+  });
 }

@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { edit, knownFrame, suggestion } from '../../../contracts/annotate.ts';
 import { frameFilter, frameSort, id, page } from '../../../contracts/library.ts';
-import { filterInput, procedure, router } from '../../api/procedures.ts';
+import { procedure, router, filterProcedure, datasetProcedure } from '../../api/procedures.ts';
 import { joinedFrame } from '../../store/frames.ts';
 import { labelHistory } from '../../store/labels.ts';
 import { Selection } from '../../store/selection.ts';
 import { prepareSort, sortedPage } from '../../store/sorting.ts';
 import { checkedFrame } from '../sources/sources.ts';
-import { changedFrames, dismissAsEdit, saveEdit, undoOrRedo, undoTitles } from './edits.ts';
+import { changedFrames, dismissAsEdit, saveEdit, undoOrRedo, undoTitles, approveLabels } from './edits.ts';
 import { interpolate } from './interpolation.ts';
-import { approveLabels } from './labels.ts';
 import { suggestFaces, usualScheme } from './suggestions.ts';
 
 export const editing = router({
@@ -28,9 +27,7 @@ export const editing = router({
   frames: procedure
     .input(z.object({ frameIds: z.array(id).max(1000), known: z.array(knownFrame).default([]) }))
     .query(({ ctx, input }) => changedFrames(ctx.library, input.frameIds, input.known)),
-  usualScheme: procedure
-    .input(z.object({ datasetId: id }))
-    .query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),
+  usualScheme: datasetProcedure.query(({ ctx, input }) => usualScheme(ctx.library, input.datasetId)),
   suggest: procedure
     .input(suggestion)
     .query(({ ctx, input, signal }) =>
@@ -55,9 +52,7 @@ export const editing = router({
 });
 
 export const labels = router({
-  approve: procedure
-    .input(filterInput)
-    .mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
+  approve: filterProcedure.mutation(({ ctx, input }) => approveLabels(ctx.library, input.filter)),
   history: procedure
     .input(page.extend({ frameId: id }))
     .query(({ ctx, input }) => labelHistory(ctx.library, input.frameId, input)),

@@ -7,7 +7,7 @@ import type { Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import type { Shape } from '../../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { mediaOf, pictureVersion } from '../../store/frames.ts';
+import { stampedMedia } from '../../store/frames.ts';
 import { currentLabel } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { Selection } from '../../store/selection.ts';
@@ -61,13 +61,7 @@ export async function suggestFaces(
   const { params } = await models.get(scopeOf(frame), request.model, frame.id);
   const faces = await worker.run(
     'suggest',
-    {
-      media: mediaOf(frame),
-      stamp: pictureVersion(frame),
-      ...params,
-      scheme: schemeById(scheme),
-      start: startOf(request),
-    },
+    { ...stampedMedia(frame), ...params, scheme: schemeById(scheme), start: startOf(request) },
     { input: exampleShapes(library, frame.dataset_id, scheme), signal },
   );
   return faces.map((landmarks) => faceToJson({ landmarks }));

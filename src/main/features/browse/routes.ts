@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { frameSort, id, page } from '../../../contracts/library.ts';
-import { filterInput, procedure } from '../../api/procedures.ts';
+import { procedure, frameProcedure, filterProcedure } from '../../api/procedures.ts';
 import { listDatasets } from '../../store/datasets.ts';
 import { facetsOf, fieldValues } from '../../store/facets.ts';
 import { countFrames } from '../../store/selection.ts';
@@ -27,26 +27,26 @@ export const browseRoutes = {
     list: procedure.query(({ ctx }) => listDatasets(ctx.library)),
   },
   subjects: {
-    list: procedure.input(filterInput).query(({ ctx, input }) => listSubjects(ctx.library, input.filter)),
+    list: filterProcedure.query(({ ctx, input }) => listSubjects(ctx.library, input.filter)),
   },
   frames: {
-    page: procedure
-      .input(page.extend({ ...filterInput.shape, sort: frameSort.optional(), runId: id.optional() }))
+    page: filterProcedure
+      .input(page.extend({ sort: frameSort.optional(), runId: id.optional() }))
       .query(async ({ ctx, input }) => {
         await prepareSort(ctx.library, input.sort);
         return framePage(ctx.library, input.filter, input);
       }),
-    count: procedure.input(filterInput).query(async ({ ctx, input }) => {
+    count: filterProcedure.query(async ({ ctx, input }) => {
       if (input.filter.missing !== undefined) await recoverMissing(ctx.library);
       return countFrames(ctx.library, input.filter);
     }),
-    get: procedure.input(z.object({ frameId: id })).query(async ({ ctx, input }) => {
+    get: frameProcedure.query(async ({ ctx, input }) => {
       await checkedFrame(ctx.library, input.frameId);
       return frameDetail(ctx.library, input.frameId);
     }),
-    facets: procedure.input(filterInput).query(({ ctx, input }) => facetsOf(ctx.library, input.filter)),
-    values: procedure
-      .input(filterInput.extend({ field }))
+    facets: filterProcedure.query(({ ctx, input }) => facetsOf(ctx.library, input.filter)),
+    values: filterProcedure
+      .input(z.object({ field }))
       .query(({ ctx, input }) => fieldValues(ctx.library, input.filter, input.field)),
   },
 };

@@ -12,9 +12,9 @@ import { InputError } from '../../../core/errors.ts';
 import { fieldKey, fieldsOf } from '../../../core/measures/registry.ts';
 import type { ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import { plural } from '../../../core/wording.ts';
-import { absolute, choice, collecting, integer } from '../../cli/arguments.ts';
+import { absolute, choice, collecting, integer, pixelOrigin } from '../../cli/arguments.ts';
 import { libraryCommand } from '../../cli/library-command.ts';
-import { skippedLines } from '../../cli/output.ts';
+import { skippedLines, type Lines } from '../../cli/output.ts';
 import { addReportOptions, writeReport, type ReportFlags } from '../../cli/report-lines.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { includeSeenOption } from '../../cli/score-lines.ts';
@@ -129,18 +129,15 @@ export function registerCompareCommand(program: Command): void {
   });
 }
 
-function resultsLines(report: ResultsReport, partial: boolean): string[] {
+function resultsLines(report: ResultsReport, partial: boolean): Lines {
   const { run, formats, matched, absent, absentNames, outside } = report;
   const fate = partial ? 'Left out' : 'Counted as not found (--partial leaves them out)';
   return [
     `Made run ${run.id}, ${run.name}: results for ${plural(matched, 'frame')} (${formats.join(', ')}; ${run.scheme}).`,
-    ...(absent
-      ? [
-          `${fate}: ${plural(absent, 'frame')} without a result, such as ${absentNames.slice(0, 3).join(', ')}.`,
-        ]
-      : []),
-    ...(outside ? [`Not kept: results for ${plural(outside, 'frame')} outside the selection.`] : []),
-    ...skippedLines(report),
+    absent &&
+      `${fate}: ${plural(absent, 'frame')} without a result, such as ${absentNames.slice(0, 3).join(', ')}.`,
+    outside && `Not kept: results for ${plural(outside, 'frame')} outside the selection.`,
+    skippedLines(report),
   ];
 }
 
@@ -154,20 +151,12 @@ export function registerResultsImport(runs: Command): void {
     .option('--name <name>', 'The name of the run.')
     .option('--partial', 'Leave out frames without a result, which otherwise count as not found.')
     .option('--scheme <id>', 'The scheme of the points, if their number does not tell it.')
-    .option('--origin <0|1>', 'The coordinate that the results give the first pixel.', (text) =>
-      Number(choice(['0', '1'])(text)),
-    )
+    .option('--origin <0|1>', 'The coordinate that the results give the first pixel.', pixelOrigin)
     .option('--frame-offset <n>', "Add this to a result's frame number to find its frame.", integer)
     .run<ResultsOptions, [string, string[]]>(async ({ library, options, filter }, path, names) => {
       const { name = basename(path), partial = false, origin, frameOffset, scheme } = options;
-      const request = {
-        path,
-        name,
-        partial,
-        filter: filter(names),
-        options: { origin, frameOffset, scheme },
-      };
-      const report = await runTask(library, 'results', request);
+      const request = { path, name, partial, options: { origin, frameOffset, scheme } };
+      const report = await runTask(library, 'results', { ...request, filter: filter(names) });
       return [report, resultsLines(report, partial)];
     });
 }

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { ComparedSources } from '../../../contracts/comparison.ts';
 import { FaceScorer } from '../../../core/metrics/face-scorer.ts';
 import { runKind, type RunKind } from '../../../core/metrics/scores.ts';
@@ -133,7 +133,7 @@ const VERSIONS_AT_ONCE = 2000;
 /** Who has labelled frames here or in a merged library, and how many; the busiest first. */
 export async function listAuthors(library: Library): Promise<{ author: string; frames: number }[]> {
   const counts = new Map<string, number>();
-  for (let after = 0; ; await breathe()) {
+  for (let after = 0; ; await setImmediate()) {
     const last = library.value<number | null>(
       `SELECT max(frame_id) FROM (
          SELECT frame_id FROM labels WHERE uid IS NOT NULL AND frame_id > ? ORDER BY frame_id LIMIT ?)`,

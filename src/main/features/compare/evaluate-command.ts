@@ -19,8 +19,7 @@ import { includeSeenOption, scoreLines } from '../../cli/score-lines.ts';
 import { filterText } from '../../store/filter-text.ts';
 import { selectIds } from '../../store/selection.ts';
 import { hasModel, modelNamed } from '../models/models.ts';
-import { frameChecker } from '../seen/checked-frames.ts';
-import { recogniseUnrecorded } from '../seen/picture-keys.ts';
+import { frameChecker, recogniseUnrecorded } from '../seen/picture-keys.ts';
 import { addShardOption, runShard, type ShardFlags } from '../shards/shard-option.ts';
 
 interface Flags extends ModelOptions, OnlineFlags, ShardFlags {

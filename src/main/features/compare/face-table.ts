@@ -11,6 +11,7 @@ import { byMetric } from '../../../core/metrics/scores.ts';
 import { SeenCounter } from '../../../core/metrics/seen-counter.ts';
 import type { Scheme } from '../../../core/shapes/scheme.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
+import { perConnection } from '../../store/connection.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { filterText } from '../../store/filter-text.ts';
 import type { Library } from '../../store/library.ts';
@@ -42,11 +43,9 @@ interface CachedComparison {
   pending: Promise<unknown>;
 }
 
-const cacheByLibrary = new WeakMap<Library, LRUCache<string, CachedComparison>>();
-
-function blocksOf(frameIds: readonly number[]): Map<number, number[]> {
-  return Map.groupBy(frameIds, (id) => Math.floor(id / BLOCK_IDS));
-}
+const comparisonCache = perConnection(
+  () => new LRUCache<string, CachedComparison>({ max: CACHED_COMPARISONS }),
+);
 
 async function assemble(coverage: Coverage, scheme: Scheme): Promise<FaceTable> {
   const { spec, blocks } = coverage;
@@ -110,7 +109,8 @@ async function scoreFaces(
     cached.basis = basis;
     return scorerOf(spec, schemeIds);
   };
-  for (const [key, frameIds] of blocksOf(selectIds(library, request.filter))) {
+  const chosen = selectIds(library, request.filter);
+  for (const [key, frameIds] of Map.groupBy(chosen, (id) => Math.floor(id / BLOCK_IDS))) {
     await yieldToEventLoop(signal);
     library.read(() => {
       leftOut.notShared += spec.notShared(frameIds);
@@ -144,9 +144,7 @@ export function faceTable(
   request: ComparisonRequest,
   signal?: AbortSignal,
 ): Promise<FaceTable> {
-  const all =
-    cacheByLibrary.get(library) ?? new LRUCache<string, CachedComparison>({ max: CACHED_COMPARISONS });
-  cacheByLibrary.set(library, all);
+  const all = comparisonCache(library);
   const key = JSON.stringify([request.runIds, request.authors, request.filter, Boolean(request.includeSeen)]);
   const cached: CachedComparison = all.get(key) ?? { blocks: new Map(), pending: Promise.resolve() };
   all.set(key, cached);

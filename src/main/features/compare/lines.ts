@@ -86,5 +86,5 @@ export function breakdownLines(
     ),
     ...differenceCells(runs, metric, row),
   }));
-  return ['', `${metricTitle(metric)}:`, ...table(cells, '')];
+  return ['', `${metricTitle(metric)}:`, ...table(cells)];
 }

@@ -6,8 +6,8 @@ import { datasetById } from '../../store/datasets.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { putMark } from '../../store/marks.ts';
-import { selectIds } from '../../store/selection.ts';
-import { subjectById } from '../../store/subjects.ts';
+import { selectIds, wholeDataset } from '../../store/selection.ts';
+import { subjectById, subjectOfFrame } from '../../store/subjects.ts';
 import { leakageNotes } from './splits.ts';
 import { reassignFrame } from './subjects.ts';
 
@@ -79,11 +79,9 @@ export async function markFromTable(library: Library, datasetId: number, path: s
   const findSubject = subjectsByName(library, datasetId);
   const find = keyedBy === 'file' ? await framesByName(library, datasetId) : findSubject;
   const reader = new CellReader();
-  const subjectOf = (frameId: number): number | null | undefined =>
-    library.value('SELECT subject_id FROM frames WHERE id = ?', frameId);
 
   const planForFile = async (ids: number[], given: string, marks: Mark[]): Promise<(() => void)[]> => {
-    const present = subjectOf(ids[0]!);
+    const present = subjectOfFrame(library, ids[0]!);
     const knownId = given ? (await findSubject(given))[0]?.[0] : present;
     const subject = knownId ? subjectById(library, knownId).name : given && validName.parse(given);
     if (given) reader.requireConsistent(ids[0]!, 'subject', subject);
@@ -92,7 +90,7 @@ export async function markFromTable(library: Library, datasetId: number, path: s
     return ids.map((id) => () => {
       if (given && knownId !== present) reassignFrame(library, id, subject);
       for (const mark of marks) {
-        if (mark === split && subject) putMark(library, 'subject', subjectOf(id)!, mark);
+        if (mark === split && subject) putMark(library, 'subject', subjectOfFrame(library, id)!, mark);
         else putMark(library, 'frame', id, mark);
       }
     });
@@ -134,7 +132,7 @@ export async function markFromTable(library: Library, datasetId: number, path: s
     throw new InputError(`No row of ${path} names a ${keyedBy} of "${dataset.name}".`);
   await library.writeEach(changes, (change) => change());
   if (columns.map(normalised).includes('split'))
-    report.notes = await leakageNotes(library, { datasetIds: [datasetId], excluded: 'show' });
+    report.notes = await leakageNotes(library, wholeDataset(datasetId));
   return report;
 }
 
@@ -182,10 +180,7 @@ function subjectsByName(library: Library, datasetId: number): Finder {
 
 async function framesByName(library: Library, datasetId: number): Promise<Finder> {
   const rows: Row[] = [];
-  for (const ids of batches(
-    selectIds(library, { datasetIds: [datasetId], excluded: 'show' }),
-    ROWS_AT_ONCE,
-  )) {
+  for (const ids of batches(selectIds(library, wholeDataset(datasetId)), ROWS_AT_ONCE)) {
     const names = 'SELECT frames.id, name, name FROM json_each(?) CROSS JOIN frames ON frames.id = value';
     rows.push(...library.tuples<Row>(names, JSON.stringify(ids)));
     await yieldToEventLoop();

@@ -5,6 +5,7 @@ import { counted, namedSubjects } from '../../../core/wording.ts';
 import type { Library } from '../../store/library.ts';
 import { markEntry, putMark, type MarkOwner } from '../../store/marks.ts';
 import { countBySubject, selectIds } from '../../store/selection.ts';
+import { subjectName, subjectOfFrame } from '../../store/subjects.ts';
 
 export interface MarkReport {
   /** The number of frames or subjects that changed. */
@@ -50,7 +51,7 @@ export async function markFrames(library: Library, filter: FrameFilter, mark: Ma
 
   let changed = 0;
   await library.writeEach(ids, (id) => {
-    const subjectId = library.value<number | null>('SELECT subject_id FROM frames WHERE id = ?', id) ?? null;
+    const subjectId = subjectOfFrame(library, id);
     const before = storedValue(library, 'frame', id, key) ?? storedValue(library, 'subject', subjectId, key);
     if (before !== value) changed++;
     putMark(library, 'frame', id, mark);
@@ -58,9 +59,7 @@ export async function markFrames(library: Library, filter: FrameFilter, mark: Ma
 
   const notes = unchangedNote(ids.length - changed, 'frame');
   if (markedSubjects.length > 0) {
-    const names = markedSubjects.map((id) =>
-      library.value<string>('SELECT name FROM subjects WHERE id = ?', id)!,
-    );
+    const names = markedSubjects.map((id) => subjectName(library, id));
     const others = sum(markedSubjects.map((id) => totals.get(id)! - subjects.get(id)!));
     const rest = others > 0 ? `, and stays on their ${counted(others, 'other frame')}` : '';
     notes.push(`The mark was taken from ${namedSubjects(names, 5)}${rest}.`);

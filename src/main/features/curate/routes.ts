@@ -9,7 +9,7 @@ import {
   splitRequest,
   terms,
 } from '../../../contracts/library.ts';
-import { filterInput, procedure } from '../../api/procedures.ts';
+import { procedure, filterProcedure } from '../../api/procedures.ts';
 import { renameDataset, setTerms } from '../../store/datasets.ts';
 import { markFromTable } from './mark-table.ts';
 import { markFrames, markSubjects } from './marks.ts';
@@ -45,16 +45,16 @@ export const curateRoutes = {
       .mutation(({ ctx, input }) => mergeSubjects(ctx.library, input.subjectIds, input.intoId)),
   },
   frames: {
-    mark: procedure
-      .input(filterInput.extend({ mark }))
+    mark: filterProcedure
+      .input(z.object({ mark }))
       .mutation(async ({ ctx: { library }, input: { filter, mark } }) =>
         withSplitNotes(library, filter, mark, await markFrames(library, filter, mark)),
       ),
     markFromTable: procedure
       .input(z.object({ datasetId: id, path }))
       .mutation(({ ctx, input }) => markFromTable(ctx.library, input.datasetId, input.path)),
-    reassign: procedure
-      .input(filterInput.extend({ subject: name.nullable() }))
+    reassign: filterProcedure
+      .input(z.object({ subject: name.nullable() }))
       .mutation(({ ctx, input }) => assignFrames(ctx.library, input.filter, input.subject)),
   },
   filters: {

@@ -1,8 +1,8 @@
 import type { FrameFilter, SplitRequest } from '../../../contracts/library.ts';
-import { requireFrames } from '../../store/frames.ts';
+import { requireFrames, eachFrameRow } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { selectDatasetIds, selectIds, Selection } from '../../store/selection.ts';
-import { eachFrameRow, groupCopies } from '../duplicates/copies.ts';
+import { groupCopies } from '../duplicates/copies.ts';
 import { DisjointSets } from '../duplicates/disjoint-sets.ts';
 
 /** The Hamming distance in bits. A missed copy leaks training data into a test, so the search is as wide as it can be. */

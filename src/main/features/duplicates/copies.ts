@@ -1,27 +1,9 @@
 import { THUMBNAIL_CELLS, thumbnailHashesMatch } from '../../../core/image/thumbnail-hash.ts';
-import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { batches, type Library } from '../../store/library.ts';
+import { eachFrameRow } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
 import { groupNearHashes } from './near-hashes.ts';
 
 const FILE_KEY = `bytes || ' ' || checksum || ' ' || video_frame || ' ' || entry`;
-
-/** Visits a query's row for each of many frames, a batch at a time, with the frame's index in `ids`. */
-export async function eachFrameRow<Row extends unknown[]>(
-  library: Library,
-  ids: readonly number[],
-  query: { columns: string; rest: string },
-  visit: (index: number, ...row: Row) => void,
-): Promise<void> {
-  const sql = `SELECT listed.key, ${query.columns} FROM json_each(?) AS listed
-    CROSS JOIN frames ON frames.id = listed.value ${query.rest}`;
-  let start = 0;
-  for (const batch of batches(ids, 5000)) {
-    for (const [index, ...row] of library.tuples<[number, ...Row]>(sql, JSON.stringify(batch)))
-      visit(start + index, ...row);
-    start += batch.length;
-    await yieldToEventLoop();
-  }
-}
 
 /** Reads a frame's miniature when it is first asked for; most are never compared. */
 function miniatureReader(library: Library, ids: readonly number[]): (index: number) => Int8Array {

@@ -12,11 +12,12 @@ import {
   joinedFrame,
   mediaOf,
   requireFrames,
+  eachFrameRow,
   type FrameSummary,
 } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { checkSources, recordFault, sourceReport, type SourceReport } from '../sources/sources.ts';
-import { eachFrameRow, groupCopies } from './copies.ts';
+import { groupCopies } from './copies.ts';
 
 const LISTED_FRAMES = 100;
 const UNREAD =

@@ -2,24 +2,21 @@ import { z } from 'zod';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id } from '../../../contracts/library.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router, exportReport } from '../../api/procedures.ts';
 import { checkExperiment, experimentById, listExperiments, removeExperiment } from './service.ts';
 
-const one = z.object({ experimentId: id });
+const experimentProcedure = procedure.input(z.object({ experimentId: id }));
 
 export const experiments = router({
   list: procedure.query(({ ctx }) => listExperiments(ctx.library)),
-  report: procedure
-    .input(one)
-    .query(({ ctx, input }) => experimentReport(experimentById(ctx.library, input.experimentId))),
+  report: experimentProcedure.query(({ ctx, input }) =>
+    experimentReport(experimentById(ctx.library, input.experimentId)),
+  ),
   run: jobProcedure('experiment', checkExperiment),
-  export: procedure
-    .input(one.extend(reportTarget.shape))
-    .mutation(({ ctx, input: { experimentId, out, overwrite } }) => {
-      const report = experimentReport(experimentById(ctx.library, experimentId));
-      return ctx.interactiveWorker.run('report', { report, out, overwrite });
-    }),
-  remove: procedure
-    .input(one)
-    .mutation(({ ctx, input }) => removeExperiment(ctx.library, input.experimentId)),
+  export: experimentProcedure
+    .input(reportTarget)
+    .mutation(({ ctx, input }) =>
+      exportReport(ctx, experimentReport(experimentById(ctx.library, input.experimentId)), input),
+    ),
+  remove: experimentProcedure.mutation(({ ctx, input }) => removeExperiment(ctx.library, input.experimentId)),
 });

@@ -13,8 +13,7 @@ import { requireFound, type Library } from '../../store/library.ts';
 import { seenByModels } from '../../store/seen-frames.ts';
 import { countBySubject, selectDatasetIds } from '../../store/selection.ts';
 import { hasModel, modelName, modelNamed, modelSource } from '../models/models.ts';
-import { frameChecker } from '../seen/checked-frames.ts';
-import { recogniseUnrecorded } from '../seen/picture-keys.ts';
+import { frameChecker, recogniseUnrecorded } from '../seen/picture-keys.ts';
 import { datasetNames } from '../track/runs.ts';
 
 /** `model` and `teacher` are what those models are called now. */

@@ -1,29 +1,25 @@
 import type { Command } from 'commander';
-import { exportFormats, type ExportFormat } from '../../../contracts/export.ts';
+import { exportFormats } from '../../../contracts/export.ts';
+import type { TaskInput } from '../../../contracts/tasks.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, choice, integer } from '../../cli/arguments.ts';
 import { libraryCommand, type LibraryCommand } from '../../cli/library-command.ts';
-import { skippedLines, type CommandOutput } from '../../cli/output.ts';
+import { skippedLines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
-import type { ExportReport } from './export.ts';
 
-interface OutOptions {
-  out: string;
-  run?: number;
-  overwrite?: boolean;
-}
+type ExportOptions = TaskInput<'export' | 'crops'> & { run?: number };
 
-function exportOutput(report: ExportReport, out: string): CommandOutput {
-  const summary = `Wrote ${plural(report.faces, 'face')} of ${plural(report.frames, 'frame')} to ${out}.`;
-  return [report, summary, report.notes, skippedLines(report)];
-}
-
-function exportCommand(program: Command, name: string): LibraryCommand {
+function exportCommand(program: Command, name: 'export' | 'crops'): LibraryCommand {
   return libraryCommand(program, `${name} <datasets...>`)
     .filters()
     .requiredOption('--out <path>', 'Write to this file or folder.', absolute)
     .option('--run <id>', "Use this run's predictions in place of the labels.", integer)
-    .option('--overwrite', 'Replace files that exist.');
+    .option('--overwrite', 'Replace files that exist.')
+    .run<ExportOptions, [string[]]>(async ({ library, options, filter }, names) => {
+      const report = await runTask(library, name, { ...options, filter: filter(names), runId: options.run });
+      const summary = `Wrote ${plural(report.faces, 'face')} of ${plural(report.frames, 'frame')} to ${options.out}.`;
+      return [report, summary, report.notes, skippedLines(report)];
+    });
 }
 
 export function registerExportCommands(program: Command): void {
@@ -33,18 +29,10 @@ export function registerExportCommands(program: Command): void {
       '--format <format>',
       `Write one of these formats: ${exportFormats.join(', ')}.`,
       choice(exportFormats),
-    )
-    .run<OutOptions & { format: ExportFormat }, [string[]]>(async ({ library, options, filter }, names) => {
-      const request = { ...options, filter: filter(names), runId: options.run };
-      return exportOutput(await runTask(library, 'export', request), options.out);
-    });
+    );
 
   exportCommand(program, 'crops')
     .description('Write aligned crops of the faces, or normalised crops of the eyes.')
     .option('--kind <kind>', 'Crop the faces or the eyes.', choice(['faces', 'eyes']), 'faces')
-    .option('--size <pixels>', 'Make each crop this wide.', integer)
-    .run<OutOptions & { kind: 'faces' | 'eyes' }, [string[]]>(async ({ library, options, filter }, names) => {
-      const request = { ...options, filter: filter(names), runId: options.run };
-      return exportOutput(await runTask(library, 'crops', request), options.out);
-    });
+    .option('--size <pixels>', 'Make each crop this wide.', integer);
 }

@@ -6,11 +6,23 @@ import type { TaskRequest } from '../../../contracts/tasks.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { isWithin, realPath } from '../../../files/paths.ts';
-import { LISTED_FILES, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import {
+  LISTED_FILES,
+  skippedExample,
+  type SkippedReport,
+  type TaskContext,
+} from '../../jobs/task-context.ts';
 import { runJob, WorkerCrash, type WorkerProcess } from '../../jobs/worker-process.ts';
-import { datasetAt, datasetById, findDataset, optionsOf, skippedFiles } from '../../store/datasets.ts';
+import {
+  datasetAt,
+  datasetById,
+  findDataset,
+  optionsOf,
+  skippedFiles,
+  layoutsOf,
+} from '../../store/datasets.ts';
 import type { Library } from '../../store/library.ts';
-import { countFrames, selectIds } from '../../store/selection.ts';
+import { countFrames, selectIds, wholeDataset } from '../../store/selection.ts';
 import { facesAsJson, packFaces } from '../../store/stored-faces.ts';
 import { naturally } from '../../store/text-ranks.ts';
 import { checkSources } from '../sources/sources.ts';
@@ -73,7 +85,7 @@ function withExistingDataset(library: Library, request: TaskRequest<'import'>): 
 /** A folder of several databases is always scanned whole, since only that keeps their subjects' names apart. */
 function pathToScan(library: Library, { path, name }: TaskRequest<'import'>): string {
   const known = findDataset(library, name);
-  const mixed = known?.source === '' && (JSON.parse(known.layouts) as string[]).length > 1;
+  const mixed = known?.source === '' && layoutsOf(known).length > 1;
   return mixed && resolve(path).startsWith(known.root + sep) && existsSync(path) ? known.root : path;
 }
 
@@ -122,17 +134,16 @@ export async function importDataset(
   for (const file of labelFiles) shared?.labelFiles.add(realPath(file));
   const { datasetId } = importer;
   if (datasetId === undefined) {
-    const [first] = importer.unstored;
-    const why = first ? ` Skipped ${importer.unstored.length}, such as ${first.file}: ${first.reason}` : '';
+    const why = skippedExample(importer.unstored);
     throw new InputError(`${request.path} holds no image or video that can be read.${why}`);
   }
-  const filter = { datasetIds: [datasetId], excluded: 'show' as const };
+  const filter = wholeDataset(datasetId);
   if (importer.whole) {
     const unmet = selectIds(library, filter).filter((id) => !importer.wasScanned(id));
     await checkSources(library, unmet, context);
   }
   if (!importer.whole && importer.counts.added > 0) await sortPositions(library, datasetId, context);
-  const earlier = importer.whole ? [] : (JSON.parse(datasetById(library, datasetId).layouts) as string[]);
+  const earlier = importer.whole ? [] : layoutsOf(datasetById(library, datasetId));
   library.change(
     // New options are stored last, so that an import that starts over still sees that they have changed.
     'UPDATE datasets SET options = ?, layouts = ?, imported_at = ? WHERE id = ?',

@@ -9,7 +9,7 @@ import { mediaKind } from '../../../core/records/media-kind.ts';
 import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { nameFrom } from '../../../files/paths.ts';
 import { findDataset, optionsOf, setTerms } from '../../store/datasets.ts';
-import type { FrameRow } from '../../store/frames.ts';
+import { nextPosition, type FrameRow } from '../../store/frames.ts';
 import {
   addVersion,
   clearChanged,
@@ -125,8 +125,7 @@ export class Importer {
     )!;
     if (this.request.terms !== undefined) setTerms(library, id, this.request.terms);
     if (this.whole) library.run('DELETE FROM skipped_files WHERE dataset_id = ?', id);
-    else
-      this.position = 1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', id) ?? -1);
+    else this.position = nextPosition(library, id);
     return id;
   }
 

@@ -5,18 +5,16 @@ import { datasetAt, skippedFiles } from '../../store/datasets.ts';
 import { previewImport } from './import.ts';
 
 export const importRoutes = {
-  datasets: {
-    /** The dataset that a path was imported as. */
-    at: procedure
-      .input(taskRequests.import.pick({ path: true }))
-      .query(({ ctx, input }) => datasetAt(ctx.library, input.path)?.id ?? null),
-    import: jobProcedure('import'),
-    preview: procedure
-      .input(taskRequests.import.pick({ path: true, options: true }))
-      .query(({ input, signal }) => previewImport(input.path, input.options, signal)),
-    drop: jobProcedure('drop'),
-    skipped: procedure
-      .input(page.extend({ datasetId: id }))
-      .query(({ ctx, input: { datasetId, ...span } }) => skippedFiles(ctx.library, datasetId, span)),
-  },
+  /** The dataset that a path was imported as. */
+  at: procedure
+    .input(taskRequests.import.pick({ path: true }))
+    .query(({ ctx, input }) => datasetAt(ctx.library, input.path)?.id ?? null),
+  import: jobProcedure('import'),
+  preview: procedure
+    .input(taskRequests.import.pick({ path: true, options: true }))
+    .query(({ input, signal }) => previewImport(input.path, input.options, signal)),
+  drop: jobProcedure('drop'),
+  skipped: procedure
+    .input(page.extend({ datasetId: id }))
+    .query(({ ctx, input: { datasetId, ...span } }) => skippedFiles(ctx.library, datasetId, span)),
 };

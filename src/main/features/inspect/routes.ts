@@ -5,7 +5,7 @@ import type {
   InspectionQuery,
   Inspections,
 } from '../../../core/models/interface/inspection.ts';
-import { procedure, router, type Context } from '../../api/procedures.ts';
+import { procedure, router, modelProcedure, type Context } from '../../api/procedures.ts';
 import { mediaOf } from '../../store/frames.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
 import { existingModelSource, modelNamed, modelSource } from '../models/models.ts';
@@ -69,13 +69,7 @@ export const inspect = router({
 });
 
 export const appearance = router({
-  show: procedure
-    .input(z.object({ model: name }))
-    .query(({ ctx: { library, interactiveWorker }, input, signal }) =>
-      interactiveWorker.run(
-        'showAppearance',
-        { model: existingModelSource(library, input.model) },
-        { signal },
-      ),
-    ),
+  show: modelProcedure.query(({ ctx: { library, interactiveWorker }, input, signal }) =>
+    interactiveWorker.run('showAppearance', { model: existingModelSource(library, input.model) }, { signal }),
+  ),
 });

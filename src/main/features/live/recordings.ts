@@ -6,6 +6,7 @@ import { InputError } from '../../../core/errors.ts';
 import type { Prediction } from '../../../core/records/frame.ts';
 import { addLibraryFile, prepareLibraryFile, removeLibraryFile } from '../../../files/library-files.ts';
 import { freeDatasetName, type DatasetRow } from '../../store/datasets.ts';
+import { nextPosition } from '../../store/frames.ts';
 import { addCurrent } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { hasDiskSpace, ownRoot } from '../../store/own-files.ts';
@@ -69,8 +70,7 @@ export async function recordFrame(
   const { root, name: dataset } = openRecording(library, datasetId);
   if (!(await hasDiskSpace(root, jpeg.length)))
     throw new InputError(`The library's disk is nearly full, so "${dataset}" ends here.`);
-  const position =
-    1 + (library.value('SELECT max(position) FROM frames WHERE dataset_id = ?', datasetId) ?? -1);
+  const position = nextPosition(library, datasetId);
   const name = pictureName(position);
   await addLibraryFile(library.dir, join(root, name), jpeg, { flush: true });
   const stamp = await readFileState(join(root, name));

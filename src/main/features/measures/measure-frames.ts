@@ -9,7 +9,7 @@ import { jobFrames, requireFrames } from '../../store/frames.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { notEstimated, storeMeasurement, withMeasurements } from '../../store/measures.ts';
 import { selectIds } from '../../store/selection.ts';
-import { unfinishedImportNotes } from '../export/missing-frames.ts';
+import { unfinishedImportNotes } from '../export/export.ts';
 import { checkSources, recordFault } from '../sources/sources.ts';
 
 const LOOKED_UP_AT_ONCE = 5000;

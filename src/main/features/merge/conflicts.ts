@@ -9,7 +9,7 @@ import {
 } from '../../store/labels.ts';
 import { requireFound, type Library } from '../../store/library.ts';
 import { listSchemeConflicts, type SchemeConflict } from '../schemes/schemes.ts';
-import { supersede } from './label-ancestry.ts';
+import { supersede } from './merge.ts';
 
 export interface Conflict {
   id: number;

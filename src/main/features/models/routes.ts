@@ -1,32 +1,39 @@
 import { z } from 'zod';
-import { name, path } from '../../../contracts/library.ts';
+import { name, path, frameFilter } from '../../../contracts/library.ts';
 import { capabilitiesOf, trainingPresets } from '../../../core/models/registry.ts';
-import { modelInput, procedure } from '../../api/procedures.ts';
-import { exportModel, importModel, listModels, removeModel, renameModel } from './models.ts';
+import { procedure, modelProcedure } from '../../api/procedures.ts';
+import { seenSelection, suggestTeacher } from '../seen/seen-selection.ts';
+import { exportModel, importModel, listModels, removeModel, renameModel, modelNamed } from './models.ts';
 import { modelRerunJob } from './rerun.ts';
 
 export const modelRoutes = {
-  models: {
-    list: procedure.query(async ({ ctx }) =>
-      (await listModels(ctx.library)).map((model) => ({
-        ...model,
-        capabilities: capabilitiesOf(model.card),
-      })),
+  list: procedure.query(async ({ ctx }) =>
+    (await listModels(ctx.library)).map((model) => ({
+      ...model,
+      capabilities: capabilitiesOf(model.card),
+    })),
+  ),
+  presets: procedure.query(trainingPresets),
+  rerun: modelProcedure.mutation(({ ctx, input }) => {
+    const { kind, request } = modelRerunJob(ctx.library, input.model);
+    return { jobId: ctx.queue.start(kind, request).id };
+  }),
+  import: procedure
+    .input(z.object({ path, name: name.optional() }))
+    .mutation(({ ctx, input }) => importModel(ctx.library, input.path, input.name)),
+  export: modelProcedure
+    .input(z.object({ out: path, overwrite: z.boolean().default(false) }))
+    .mutation(({ ctx, input }) => exportModel(ctx.library, input.model, input.out, input.overwrite)),
+  rename: modelProcedure
+    .input(z.object({ name }))
+    .mutation(({ ctx, input }) => renameModel(ctx.library, input.model, input.name)),
+  remove: modelProcedure.mutation(({ ctx, input }) => removeModel(ctx.library, input.model)),
+  seenSubjects: modelProcedure
+    .input(z.object({ filter: frameFilter }))
+    .query(async ({ ctx: { library }, input }) =>
+      seenSelection(library, await modelNamed(library, input.model), input.filter),
     ),
-    presets: procedure.query(trainingPresets),
-    rerun: procedure.input(modelInput).mutation(({ ctx, input }) => {
-      const { kind, request } = modelRerunJob(ctx.library, input.model);
-      return { jobId: ctx.queue.start(kind, request).id };
-    }),
-    import: procedure
-      .input(z.object({ path, name: name.optional() }))
-      .mutation(({ ctx, input }) => importModel(ctx.library, input.path, input.name)),
-    export: procedure
-      .input(modelInput.extend({ out: path, overwrite: z.boolean().default(false) }))
-      .mutation(({ ctx, input }) => exportModel(ctx.library, input.model, input.out, input.overwrite)),
-    rename: procedure
-      .input(modelInput.extend({ name }))
-      .mutation(({ ctx, input }) => renameModel(ctx.library, input.model, input.name)),
-    remove: procedure.input(modelInput).mutation(({ ctx, input }) => removeModel(ctx.library, input.model)),
-  },
+  suggestedTeacher: modelProcedure
+    .input(z.object({ filter: frameFilter }))
+    .query(({ ctx, input }) => suggestTeacher(ctx.library, input.model, input.filter)),
 };

@@ -4,6 +4,7 @@ import { LISTED_FILES } from '../../jobs/task-context.ts';
 import { namedFrame, type NamedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
+import { subjectOfFrame } from '../../store/subjects.ts';
 import { reassignFrame } from '../curate/subjects.ts';
 import { ownModelNamed, personalModels, type Model } from '../models/models.ts';
 
@@ -86,5 +87,5 @@ export async function assignClipToSubject(
   );
   if (ids.length === 0) throw new InputError('These frames have been given a subject meanwhile.');
   await library.writeEach(ids, (id) => reassignFrame(library, id, name));
-  return library.value('SELECT subject_id FROM frames WHERE id = ?', ids[0])!;
+  return subjectOfFrame(library, ids[0])!;
 }

@@ -4,7 +4,7 @@ import type { Face, Media } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import { boundingBox, boxCentre, distance, type Box, type Shape } from '../../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { frameById, mediaOf, pictureVersion } from '../../store/frames.ts';
+import { frameById, mediaOf, stampedMedia } from '../../store/frames.ts';
 import { currentLabel, PARTLY_CORRECTED } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
@@ -109,8 +109,7 @@ export async function refitFrame(
 ): Promise<Buffer | null> {
   const frame = frameById(library, frameId);
   const faces = unpackFaces(currentLabel(library, frameId)?.faces);
-  const media = mediaOf(frame);
-  const near = knownPlace(media, plan);
+  const near = knownPlace(mediaOf(frame), plan);
   const own = subjectsFace(faces, near);
   const { scheme } = own?.landmarks ?? plan;
   function* input(): Generator<Shape[]> {
@@ -118,12 +117,7 @@ export async function refitFrame(
     if (!examples.has(scheme)) examples.set(scheme, [...exampleShapes(library, frame.dataset_id, scheme)]);
     yield* examples.get(scheme)!;
   }
-  const request = {
-    media,
-    stamp: pictureVersion(frame),
-    scheme: schemeById(scheme),
-    start: startAt(own, near),
-  };
+  const request = { ...stampedMedia(frame), scheme: schemeById(scheme), start: startAt(own, near) };
   const found = await worker.run(
     'suggest',
     { ...plan.params, ...request },

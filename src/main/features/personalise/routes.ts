@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { annotatedFrame } from '../../../contracts/annotate.ts';
 import { name } from '../../../contracts/library.ts';
 import { InputError } from '../../../core/errors.ts';
-import { jobProcedure, modelInput, procedure } from '../../api/procedures.ts';
+import { jobProcedure, procedure, modelProcedure } from '../../api/procedures.ts';
 import { frameById } from '../../store/frames.ts';
 import { checkAdaptedStages } from '../models/models.ts';
 import { keepModel } from './keep.ts';
@@ -17,11 +17,9 @@ export const personaliseRoutes = {
     personalise: jobProcedure('personalise', checkAdaptedStages),
     personaliseAll: jobProcedure('personaliseAll', checkAdaptedStages),
     compare: jobProcedure('compareModels'),
-    frames: procedure.input(modelInput).query(({ ctx, input }) => frameUse(ctx.library, input.model)),
-    rollBack: procedure.input(modelInput).mutation(({ ctx, input }) => rollBack(ctx.library, input.model)),
-    use: procedure
-      .input(modelInput)
-      .mutation(({ ctx, input }) => activatePersonalModel(ctx.library, input.model)),
+    frames: modelProcedure.query(({ ctx, input }) => frameUse(ctx.library, input.model)),
+    rollBack: modelProcedure.mutation(({ ctx, input }) => rollBack(ctx.library, input.model)),
+    use: modelProcedure.mutation(({ ctx, input }) => activatePersonalModel(ctx.library, input.model)),
   },
   personalisation: {
     learning: procedure.query(({ ctx }) => learnsFromCorrections(ctx.library)),

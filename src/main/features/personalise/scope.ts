@@ -2,6 +2,7 @@ import type { FrameFilter } from '../../../contracts/library.ts';
 import { idInRef } from '../../../contracts/models.ts';
 import type { JoinedFrame } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
+import { subjectName } from '../../store/subjects.ts';
 import { existingModelSource, modelName, stableModelRef } from '../models/models.ts';
 
 /** The frames that are taken to show one person: a subject's or, without a subject, a video's or sequence's. */
@@ -52,8 +53,7 @@ export interface ListedScope {
 
 export function listScopes(library: Library): ListedScope[] {
   return library.rows<FollowedScope>(SCOPES).map((scope) => ({
-    subject:
-      scope.sequence ?? library.value<string>('SELECT name FROM subjects WHERE id = ?', scope.subjectId)!,
+    subject: scope.sequence ?? subjectName(library, scope.subjectId),
     model: scope.model && modelName(library, scope.model),
     refitted: countRefits(library, scope),
     upToDate: scope.pending === null,

@@ -23,6 +23,11 @@ function filesUnder(folder: string): string[] {
     .map((entry) => join(entry.parentPath, entry.name));
 }
 
+/** Every folder that holds one of the files, at any depth. */
+function foldersOf(files: Iterable<string>): Set<string> {
+  return new Set([...new Set(Array.from(files, dirname))].flatMap((one) => [one, ...foldersAbove(one)]));
+}
+
 function withoutExtension(path: string): string {
   return path.replace(/\.[^./\\]*$/, '');
 }
@@ -40,16 +45,11 @@ function ownerTest(
   others: string[],
   names: string[],
 ): (path: string) => boolean {
-  const foldersOf = (paths: string[]): Set<string> =>
-    new Set([...new Set(paths.map(dirname))].flatMap((one) => [one, ...foldersAbove(one)]));
   const ownFolder = foldersOf(theirs).difference(foldersOf(others));
-  const [theirStems, otherStems] = [theirs, others].map((paths) => new Set(paths.map(withoutExtension))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  const [theirNames, otherNames] = [theirStems, otherStems].map(
-    (stems) => new Set(Array.from(stems, (stem) => basename(stem))),
-  ) as [Set<string>, Set<string>];
+  const theirStems = new Set(theirs.map(withoutExtension));
+  const otherStems = new Set(others.map(withoutExtension));
+  const theirNames = new Set(Array.from(theirStems, (stem) => basename(stem)));
+  const otherNames = new Set(Array.from(otherStems, (stem) => basename(stem)));
   const hasName = wordFinder(names);
   const isNamed = (path: string): boolean => hasName(relative(folder, path));
   const nameTells = !others.some(isNamed);
@@ -137,8 +137,7 @@ export class OwnCopyFinder {
   }
 
   private touchedFolders(): Set<string> {
-    const parents = new Set(Array.from(this.theirs, dirname));
-    const above = new Set([...parents].flatMap((parent) => [parent, ...foldersAbove(parent)]));
+    const above = foldersOf(this.theirs);
     return new Set(this.folders.filter((folder) => above.has(folder)));
   }
 }

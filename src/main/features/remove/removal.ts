@@ -14,7 +14,7 @@ import { datasetById } from '../../store/datasets.ts';
 import type { Library } from '../../store/library.ts';
 import { clearTemporaryFiles, ownRoot, removeFromFolder } from '../../store/own-files.ts';
 import { backedUpModelsDir, backupsDir, modelsDir, removalsDir } from '../../store/paths.ts';
-import { selectIds } from '../../store/selection.ts';
+import { selectIds, wholeDataset } from '../../store/selection.ts';
 import { subjectById } from '../../store/subjects.ts';
 import { backUp, removeUnlistedModels } from '../backup/backups.ts';
 import { rewriteBackup, surveyBackups, type BackupSurvey } from './backups.ts';
@@ -205,7 +205,7 @@ export async function removeDataset(
 ): Promise<{ frames: number; backup: string }> {
   datasetById(library, datasetId);
   const backup = await backUp(library.dir, 'before-removal');
-  const ids = selectIds(library, { datasetIds: [datasetId], excluded: 'show' });
+  const ids = selectIds(library, wholeDataset(datasetId));
   await removeFrames(library, ids);
   library.change('DELETE FROM datasets WHERE id = ?', datasetId);
   return { frames: ids.length, backup };

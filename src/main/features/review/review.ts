@@ -17,9 +17,8 @@ import { runJob, type WorkerProcess } from '../../jobs/worker-process.ts';
 import {
   crashingFrames,
   jobFrames,
-  mediaOf,
-  pictureVersion,
   requireFrames,
+  stampedMedia,
   type JoinedFrame,
 } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
@@ -158,12 +157,6 @@ export async function estimateFitQuality(
   const { landmarks } = faceFromJson(face);
   if (!landmarks) return null;
   const frame = await checkedFrame(library, frameId);
-
-  const params = {
-    media: mediaOf(frame),
-    stamp: pictureVersion(frame),
-    model: existingModelSource(library, model),
-    landmarks,
-  };
+  const params = { ...stampedMedia(frame), model: existingModelSource(library, model), landmarks };
   return worker.run('fitQuality', params, { signal });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { faceJson, id, name, page } from '../../../contracts/library.ts';
-import { jobProcedure, procedure, router } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router, frameProcedure } from '../../api/procedures.ts';
 import { estimateFitQuality } from './review.ts';
 import {
   adjacentSuspect,
@@ -20,9 +20,7 @@ export const review = router({
   suspects: procedure
     .input(page.extend({ state: z.enum(['open', 'dismissed']).default('open') }))
     .query(({ ctx, input }) => listSuspects(ctx.library, input.state, input)),
-  ofFrame: procedure
-    .input(z.object({ frameId: id }))
-    .query(({ ctx, input }) => suspectsOfFrame(ctx.library, input.frameId)),
+  ofFrame: frameProcedure.query(({ ctx, input }) => suspectsOfFrame(ctx.library, input.frameId)),
   beside: procedure
     .input(z.object({ frameId: id, by: z.literal([-1, 1]) }))
     .query(({ ctx, input }) => adjacentSuspect(ctx.library, input.frameId, input.by)),

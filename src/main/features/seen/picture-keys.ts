@@ -1,12 +1,16 @@
 import type { Fingerprint } from '../../../contracts/media.ts';
+import type { CheckedFrame } from '../../../contracts/models.ts';
+import type { Frame } from '../../../core/records/frame.ts';
 import type { SeenData } from '../../../core/records/model-card.ts';
 import { PictureIndex } from '../../../core/seen/picture-index.ts';
 import { isSeen, mergeSeen } from '../../../core/seen/seen-data.ts';
 import type { TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
+import { perConnection } from '../../store/connection.ts';
 import { jobFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { seenByModels, seenSources, type ModelKey } from '../../store/seen-frames.ts';
+import { subjectOfFrame } from '../../store/subjects.ts';
 
 type Watch = Partial<Omit<TaskContext, 'jobId' | 'onStages'>>;
 
@@ -88,7 +92,7 @@ export async function recogniseUnrecorded(
     await recognisePictures(library, models, frameIds(), watch);
 }
 
-const recognisedRuns = new WeakMap<Library, Set<number>>();
+const recognisedRuns = perConnection(() => new Set<number>());
 
 /**
  * A run looks for copies of training pictures as it starts. A run from 0.1.0, known by having no total, did not, so it
@@ -99,8 +103,7 @@ export async function recogniseForEarlierRuns(
   runIds: readonly number[],
   watch: Watch,
 ): Promise<void> {
-  const done = recognisedRuns.get(library) ?? new Set();
-  recognisedRuns.set(library, done);
+  const done = recognisedRuns(library);
   for (const runId of runIds.filter((id) => !done.has(id))) {
     const modelId = library.value<number | null>(
       'SELECT model_id FROM runs WHERE id = ? AND total IS NULL',
@@ -129,4 +132,22 @@ export async function completedRecord(library: Library, modelId: number | null):
     ({ step, teacher }) => step === 'training' || teacher,
   );
   return mergeSeen(sources.map(({ frameIds: _frameIds, unrecorded: _unrecorded, ...data }) => data));
+}
+
+/**
+ * Adds to a frame how each model knows it, which in a library outlasts merging and renaming subjects.
+ * Null stands for a model that the library does not keep.
+ */
+export function frameChecker(
+  library: Library,
+  modelIds: readonly (number | null)[],
+): (frame: Frame) => CheckedFrame {
+  const known = modelIds.flatMap((id, model) =>
+    id === null ? [] : { model, seen: seenByModels(library, [id]) },
+  );
+  return (frame) => {
+    const subjectId = subjectOfFrame(library, frame.id);
+    const answers = known.map(({ model, seen }) => [model, seen.of(frame.id!, subjectId) ?? null] as const);
+    return { ...frame, seen: Object.fromEntries(answers) };
+  };
 }

@@ -13,7 +13,7 @@ import type { ProgressWatcher, TaskContext } from '../../jobs/task-context.ts';
 import { datasetById } from '../../store/datasets.ts';
 import { frameById, joinedFrame, mediaOf, type FrameRow, type JoinedFrame } from '../../store/frames.ts';
 import { batches, type Library } from '../../store/library.ts';
-import { countFrames, selectIds } from '../../store/selection.ts';
+import { countFrames, selectIds, wholeDataset } from '../../store/selection.ts';
 
 /** How many frames are looked for to tell whether a folder holds a dataset. */
 const SAMPLED_FRAMES = 200;
@@ -207,7 +207,7 @@ export async function relinkDataset(
 ): Promise<SourceReport> {
   const dataset = datasetById(library, request.datasetId);
   const root = resolve(request.root);
-  const filter = { datasetIds: [dataset.id], excluded: 'show' as const };
+  const filter = wholeDataset(dataset.id);
   const ids = selectIds(library, filter);
   if (ids.length > 0 && !(await sampleFileStates(library, ids, root)).some(Boolean)) {
     const { name } = frameById(library, ids[0]!);

@@ -33,11 +33,10 @@ function degrees(text: string): number[] {
 function synthesisOutput(result: SynthesisResult, ending: string): CommandOutput {
   const { images, meshes, lifted, subjects } = result;
   const source = `${plural(meshes, 'mesh')} of ${plural(subjects, 'subject')}`;
-  const fitted = lifted > 0 ? [`The landmarks of ${lifted} were projected from a fit, so check them.`] : [];
   return [
     result,
     `Rendered ${plural(images, 'image')} from ${source}; ${ending}.`,
-    fitted,
+    lifted > 0 && `The landmarks of ${lifted} were projected from a fit, so check them.`,
     skippedLines(result),
   ];
 }

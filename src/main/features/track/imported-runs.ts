@@ -2,7 +2,12 @@ import type { ResultsRequest } from '../../../contracts/comparison.ts';
 import type { ResultRow } from '../../../contracts/import.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Face, Skipped } from '../../../core/records/frame.ts';
-import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
+import {
+  skippedReport,
+  skippedExample,
+  type SkippedReport,
+  type TaskContext,
+} from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { frameById, jobFrames, requireFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
@@ -62,11 +67,8 @@ async function fillRun(
 
   const byScheme = Map.groupBy([...schemesByFrame.values()].flat(), (scheme) => scheme);
   const [scheme] = [...byScheme].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
-  if (!scheme) {
-    const [first] = skipped;
-    const why = first ? ` Skipped ${skipped.length}, such as ${first.file}: ${first.reason}` : '';
-    throw new InputError(`${path} holds no landmarks for the chosen frames.${why}`);
-  }
+  if (!scheme)
+    throw new InputError(`${path} holds no landmarks for the chosen frames.${skippedExample(skipped)}`);
   const odd = [...schemesByFrame].filter(([, schemes]) => schemes.some((other) => other !== scheme));
   await library.writeEach(odd, ([frameId, schemes]) => {
     const reason = `Its result is in ${schemes.join(' and ')}, but most are in ${scheme}.`;

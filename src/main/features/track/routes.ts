@@ -5,19 +5,19 @@ import { checkAdaptedStages } from '../models/models.ts';
 import { runRerunRequest } from '../models/rerun.ts';
 import { acceptRun, listRuns, removeRun, renameRun } from './runs.ts';
 
-const run = z.object({ runId: id });
+const runProcedure = procedure.input(z.object({ runId: id }));
 
 export const runs = router({
   list: procedure.query(({ ctx }) => listRuns(ctx.library)),
   track: jobProcedure('track', checkAdaptedStages),
-  rerun: procedure.input(run).mutation(({ ctx, input }) => ({
+  rerun: runProcedure.mutation(({ ctx, input }) => ({
     jobId: ctx.queue.start('track', runRerunRequest(ctx.library, input.runId)).id,
   })),
-  accept: procedure
-    .input(run.extend({ filter: frameFilter.default({}) }))
+  accept: runProcedure
+    .input(z.object({ filter: frameFilter.default({}) }))
     .mutation(({ ctx, input }) => acceptRun(ctx.library, input.runId, input.filter)),
-  rename: procedure
-    .input(run.extend({ name }))
+  rename: runProcedure
+    .input(z.object({ name }))
     .mutation(({ ctx, input }) => renameRun(ctx.library, input.runId, input.name)),
-  remove: procedure.input(run).mutation(({ ctx, input }) => removeRun(ctx.library, input.runId)),
+  remove: runProcedure.mutation(({ ctx, input }) => removeRun(ctx.library, input.runId)),
 });

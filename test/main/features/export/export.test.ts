@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { schemeById } from '../../../../src/core/shapes/schemes.ts';
-import { revertLabel } from '../../../../src/main/features/annotate/labels.ts';
+import { revertLabel } from '../../../../src/main/features/annotate/edits.ts';
 import { contentOf, draftOf, removePoints } from '../../../../src/renderer/schemes/draft.ts';
 import { sendLabel } from '../../../support/editing.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../../support/lab.ts';

@@ -7,7 +7,7 @@ import { PoseTally, type PoseScores } from '../../../../core/measures/pose/pose-
 import { allSeenError, seenOutcomes } from '../../../../core/metrics/seen-counter.ts';
 import { sum } from '../../../../core/numbers.ts';
 import type { HeadPose } from '../../../../core/records/frame.ts';
-import { datasetById } from '../../../store/datasets.ts';
+import { datasetById, layoutsOf } from '../../../store/datasets.ts';
 import { yieldToEventLoop } from '../../../store/event-loop.ts';
 import { filterText } from '../../../store/filter-text.ts';
 import { METADATA_PREFIX, measureColumn, readColumn, type Block } from '../../../store/frame-columns.ts';
@@ -122,7 +122,7 @@ function framesToScore(
   const chosen = new Selection(library, filter);
   const counts = chosen.countByDataset();
   const isTrainingData = (id: number): boolean =>
-    (JSON.parse(datasetById(library, id).layouts) as string[]).includes(TRAINING_LAYOUT);
+    layoutsOf(datasetById(library, id)).includes(TRAINING_LAYOUT);
   const trainedOn = [...counts.keys()].filter(isTrainingData);
   if (trainedOn.length === 0) return { selection: chosen, warnings: [] };
   const seen = sum(trainedOn.map((id) => counts.get(id)!));
