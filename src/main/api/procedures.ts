@@ -1,11 +1,8 @@
 import { initTRPC, TRPCError, type TRPCDefaultErrorShape, type TRPCMutationProcedure } from '@trpc/server';
 import { z } from 'zod';
-import type { ReportTarget } from '../../contracts/experiment.ts';
 import { frameFilter, name, id } from '../../contracts/library.ts';
-import type { Jobs } from '../../contracts/protocol.ts';
 import { taskRequests, type TaskInput, type TaskKind, type TaskRequest } from '../../contracts/tasks.ts';
 import { InputError, oneLine } from '../../core/errors.ts';
-import type { Report } from '../../core/report/report.ts';
 import type { LiveService } from '../features/live/service.ts';
 import type { PersonalisationService } from '../features/personalise/service.ts';
 import type { JobQueue } from '../jobs/queue.ts';
@@ -60,12 +57,3 @@ export const frameProcedure = procedure.input(z.object({ frameId: id }));
 export const datasetProcedure = procedure.input(z.object({ datasetId: id }));
 export const filterProcedure = procedure.input(z.object({ filter: frameFilter }));
 export const modelProcedure = procedure.input(z.object({ model: name }));
-
-/** Writes a report's files in the worker that a person is waiting for. */
-export function exportReport(
-  { interactiveWorker }: Context,
-  report: Report,
-  { out, overwrite }: ReportTarget,
-): Promise<Jobs['report']['result']> {
-  return interactiveWorker.run('report', { report, out, overwrite });
-}

@@ -142,22 +142,43 @@ export function namedFrame(library: Library, id: number): NamedFrame {
   return { id, name, videoFrame, entry };
 }
 
+interface FrameQuery {
+  columns: string;
+  /** The joins and conditions that follow `FROM frames`, and their parameters. */
+  rest?: string;
+  params?: unknown[];
+  signal?: AbortSignal;
+}
+
 /** Visits a query's row for each of many frames, a batch at a time, with the frame's index in `ids`. */
 export async function eachFrameRow<Row extends unknown[]>(
   library: Library,
   ids: readonly number[],
-  query: { columns: string; rest: string },
+  { columns, rest = '', params = [], signal }: FrameQuery,
   visit: (index: number, ...row: Row) => void,
 ): Promise<void> {
-  const sql = `SELECT listed.key, ${query.columns} FROM json_each(?) AS listed
-    CROSS JOIN frames ON frames.id = listed.value ${query.rest}`;
+  const sql = `SELECT listed.key, ${columns} FROM json_each(?) AS listed
+    CROSS JOIN frames ON frames.id = listed.value ${rest}`;
   let start = 0;
   for (const batch of batches(ids, 5000)) {
-    for (const [index, ...row] of library.tuples<[number, ...Row]>(sql, JSON.stringify(batch)))
+    for (const [index, ...row] of library.tuples<[number, ...Row]>(sql, JSON.stringify(batch), params))
       visit(start + index, ...row);
     start += batch.length;
-    await yieldToEventLoop();
+    await yieldToEventLoop(signal);
   }
+}
+
+/** Those of the frames that meet a condition in SQL. */
+export async function framesWhere(
+  library: Library,
+  ids: readonly number[],
+  condition: string,
+): Promise<number[]> {
+  const met: number[] = [];
+  await eachFrameRow<[number]>(library, ids, { columns: 'frames.id', rest: `WHERE ${condition}` }, (_, id) =>
+    met.push(id),
+  );
+  return met;
 }
 
 /** The ids of a selection that a job is to work on. */

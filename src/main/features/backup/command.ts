@@ -38,16 +38,14 @@ export function registerBackupCommands(program: Command): void {
       const removed = report.removedAgain.map(
         (subject) => `Subject ${subject} was removed since, and stays removed.`,
       );
-      print(options, [
-        report,
-        [`Restored ${report.restored}. What it replaced is in ${report.replaced}.`, ...removed],
-      ]);
+      const restored = `Restored ${report.restored}. What it replaced is in ${report.replaced}.`;
+      print(options, [report, restored, removed]);
     });
 
   libraryCommand(backup, 'remove <backups...>')
     .description('Delete backups.')
     .action(async (names: string[], options: CommonOptions) => {
       for (const name of names) await removeBackup(options.library, name);
-      print(options, [{ removed: names }, [`Removed ${plural(names.length, 'backup')}.`]]);
+      print(options, [{ removed: names }, `Removed ${plural(names.length, 'backup')}.`]);
     });
 }

@@ -3,6 +3,7 @@
  * library changes, only the blocks of frames whose entries changed are scored again.
  */
 import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { ComparisonRequest } from '../../../contracts/comparison.ts';
 import { errorMetrics, type ErrorMetric } from '../../../core/metrics/error-metrics.ts';
 import type { FaceScorer } from '../../../core/metrics/face-scorer.ts';
@@ -40,7 +41,7 @@ interface CachedComparison {
   blocks: Map<number, ScoredBlock>;
   latest?: { revision: number; table: FaceTable };
   /** Requests run one at a time, so that those which arrive together share one scoring. */
-  pending: Promise<unknown>;
+  inTurn: LimitFunction;
 }
 
 const comparisonCache = perConnection(
@@ -146,9 +147,9 @@ export function faceTable(
 ): Promise<FaceTable> {
   const all = comparisonCache(library);
   const key = JSON.stringify([request.runIds, request.authors, request.filter, Boolean(request.includeSeen)]);
-  const cached: CachedComparison = all.get(key) ?? { blocks: new Map(), pending: Promise.resolve() };
+  const cached: CachedComparison = all.get(key) ?? { blocks: new Map(), inTurn: pLimit(1) };
   all.set(key, cached);
-  const table = cached.pending.then(async () => {
+  return cached.inTurn(async () => {
     await recogniseForEarlierRuns(library, request.runIds, { signal });
     const { revision } = library;
     if (cached.latest?.revision !== revision) {
@@ -156,8 +157,6 @@ export function faceTable(
     }
     return cached.latest.table;
   });
-  cached.pending = table.catch(() => {});
-  return table;
 }
 
 /** Computes a value once for each table and key. */

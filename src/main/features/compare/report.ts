@@ -26,25 +26,13 @@ function best(values: (number | null)[], pick = Math.min): number[] {
 function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
   const rows = used.flatMap((metric) => {
     const all = runs.map(({ scores }) => metricScores(scores, metric));
-    const row = (label: string, values: (number | null)[], pick = Math.min): ReportTable['rows'][number] => ({
-      label,
-      values,
-      marked: best(values, pick),
-    });
+    const means = all.map(({ mean }) => inUnit(mean, metric));
+    const aucs = all.map(({ auc }) => auc);
+    const failures = all.map(({ failureRate }) => 100 * failureRate);
     return [
-      row(
-        metricTitle(metric),
-        all.map(({ mean }) => inUnit(mean, metric)),
-      ),
-      row(
-        `AUC of ${METRIC_NAMES[metric]}`,
-        all.map(({ auc }) => auc),
-        Math.max,
-      ),
-      row(
-        `Failures by ${METRIC_NAMES[metric]} (%)`,
-        all.map(({ failureRate }) => 100 * failureRate),
-      ),
+      { label: metricTitle(metric), values: means, marked: best(means) },
+      { label: `AUC of ${METRIC_NAMES[metric]}`, values: aucs, marked: best(aucs, Math.max) },
+      { label: `Failures by ${METRIC_NAMES[metric]} (%)`, values: failures, marked: best(failures) },
     ];
   });
   return {
@@ -57,11 +45,12 @@ function scoreTable({ runs }: Comparison, used: ErrorMetric[]): ReportTable {
   };
 }
 
-/** `rows` have their own labels, and may have their own metrics. */
+type PairedRow = [label: string, metric: ErrorMetric, errors: PairedErrors];
+
 function pairedTable(
   { runs }: Comparison,
   head: Pick<ReportTable, 'name' | 'caption' | 'corner'>,
-  rows: [label: string, metric: ErrorMetric, errors: PairedErrors][],
+  rows: PairedRow[],
 ): ReportTable {
   const later = runs.slice(1);
   return {
@@ -114,13 +103,8 @@ export async function comparisonReport(
   if (runs.length > 1) {
     facts.push(['Differences', `from ${runs[0]!.name}; below 0 is better. ${intervalBasis(paired.nme)}`]);
     const head = { name: 'differences', caption: 'Paired differences', corner: '' };
-    tables.push(
-      pairedTable(
-        comparison,
-        head,
-        used.map((one) => [metricTitle(one), one, paired[one]]),
-      ),
-    );
+    const rows: PairedRow[] = used.map((one) => [metricTitle(one), one, paired[one]]);
+    tables.push(pairedTable(comparison, head, rows));
   }
   const asked = groupings.some(({ kind }) => kind === 'head-yaw');
   const yaws = asked ? await errorAgainstYaw(library, table, 'nme') : undefined;
@@ -136,19 +120,14 @@ export async function comparisonReport(
     while (stems.has(stem)) stem += '-2';
     stems.add(stem);
     for (const metric of used) {
-      const rows = await breakdown(library, table, by, metric);
+      const groups = await breakdown(library, table, by, metric);
+      const rows: PairedRow[] = groups.map((group) => [group.name, metric, group]);
       const head = {
         name: `${METRIC_FILE_NAMES[metric]}-by-${stem}`,
         caption: `${metricTitle(metric)} by ${corner}`,
         corner,
       };
-      tables.push(
-        pairedTable(
-          comparison,
-          head,
-          rows.map((row) => [row.name, metric, row]),
-        ),
-      );
+      tables.push(pairedTable(comparison, head, rows));
     }
   }
   return {

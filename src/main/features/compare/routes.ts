@@ -8,7 +8,7 @@ import {
 } from '../../../contracts/comparison.ts';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id, page } from '../../../contracts/library.ts';
-import { jobProcedure, procedure, router, exportReport } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { breakdown, pickFaces, worstFirst } from './breakdown.ts';
 import { listAuthors } from './comparison-spec.ts';
 import { faceTable } from './face-table.ts';
@@ -49,7 +49,7 @@ export const compare = router({
   authors: procedure.query(({ ctx }) => listAuthors(ctx.library)),
   export: procedure.input(exportRequest).mutation(async ({ ctx, input }) => {
     const report = await comparisonReport(ctx.library, input, input.groupings);
-    return exportReport(ctx, report, input);
+    return ctx.interactiveWorker.run('report', { report, out: input.out, overwrite: input.overwrite });
   }),
   importResults: jobProcedure('results'),
 });

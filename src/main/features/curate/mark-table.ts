@@ -4,6 +4,7 @@ import { InputError, oneLine } from '../../../core/errors.ts';
 import { runJob } from '../../jobs/worker-process.ts';
 import { datasetById } from '../../store/datasets.ts';
 import { yieldToEventLoop } from '../../store/event-loop.ts';
+import { eachFrameRow } from '../../store/frames.ts';
 import { batches, type Library } from '../../store/library.ts';
 import { putMark } from '../../store/marks.ts';
 import { selectIds, wholeDataset } from '../../store/selection.ts';
@@ -180,11 +181,8 @@ function subjectsByName(library: Library, datasetId: number): Finder {
 
 async function framesByName(library: Library, datasetId: number): Promise<Finder> {
   const rows: Row[] = [];
-  for (const ids of batches(selectIds(library, wholeDataset(datasetId)), ROWS_AT_ONCE)) {
-    const names = 'SELECT frames.id, name, name FROM json_each(?) CROSS JOIN frames ON frames.id = value';
-    rows.push(...library.tuples<Row>(names, JSON.stringify(ids)));
-    await yieldToEventLoop();
-  }
+  const ids = selectIds(library, wholeDataset(datasetId));
+  await eachFrameRow<Row>(library, ids, { columns: 'frames.id, name, name' }, (_, ...row) => rows.push(row));
   const path = (name: string): string => posix.normalize(name.replaceAll('\\', '/')).normalize();
   const loose = (name: string): string => path(name).toLowerCase();
   // A key that names a folder must not match a file of the same name in another.

@@ -1,5 +1,5 @@
 import type { FrameFilter, SplitRequest } from '../../../contracts/library.ts';
-import { requireFrames, eachFrameRow } from '../../store/frames.ts';
+import { requireFrames, eachFrameRow, framesWhere } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { selectDatasetIds, selectIds, Selection } from '../../store/selection.ts';
 import { groupCopies } from '../duplicates/copies.ts';
@@ -63,13 +63,7 @@ async function bindingCopies(library: Library, ids: readonly number[]): Promise<
     ids.filter((id) => !excluded.has(id)),
     { distance: COPY_DISTANCE },
   );
-  const binding = new Set<number>();
-  await eachFrameRow<[number]>(
-    library,
-    copies.flat(),
-    { columns: 'frames.id', rest: `WHERE ${BINDING}` },
-    (_, id) => binding.add(id),
-  );
+  const binding = new Set(await framesWhere(library, copies.flat(), BINDING));
   return copies.filter((group) => group.some((id) => binding.has(id)));
 }
 

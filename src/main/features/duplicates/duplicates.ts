@@ -13,6 +13,7 @@ import {
   mediaOf,
   requireFrames,
   eachFrameRow,
+  framesWhere,
   type FrameSummary,
 } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
@@ -20,8 +21,8 @@ import { checkSources, recordFault, sourceReport, type SourceReport } from '../s
 import { groupCopies } from './copies.ts';
 
 const LISTED_FRAMES = 100;
-const UNREAD =
-  'digest IS NULL OR fault IS NOT NULL OR frames.id NOT IN (SELECT frame_id FROM frame_miniatures)';
+const UNREAD = `NOT missing AND
+  (digest IS NULL OR fault IS NOT NULL OR frames.id NOT IN (SELECT frame_id FROM frame_miniatures))`;
 
 export interface DuplicateGroup {
   /** Whether all its frames have the same pixels. */
@@ -36,14 +37,6 @@ export interface DuplicateReport extends SkippedReport {
   groups: number;
 }
 
-/** Those of the frames whose file is there, and that meet a condition in SQL. */
-async function presentFrames(library: Library, ids: readonly number[], condition: string): Promise<number[]> {
-  const present: number[] = [];
-  const query = { columns: 'frames.id', rest: `WHERE NOT missing AND (${condition})` };
-  await eachFrameRow<[number]>(library, ids, query, (_, id) => present.push(id));
-  return present;
-}
-
 /** Reads the pictures that have no fingerprint yet, and notes which of them are broken. */
 async function fingerprintFrames(
   library: Library,
@@ -52,7 +45,7 @@ async function fingerprintFrames(
 ): Promise<Skipped[]> {
   const fatal = crashingFrames(library);
   const unread = async (among: readonly number[]): Promise<number[]> =>
-    (await presentFrames(library, among, UNREAD)).filter((id) => !fatal.has(id));
+    (await framesWhere(library, among, UNREAD)).filter((id) => !fatal.has(id));
   const wanted = await unread(ids);
   if (wanted.length === 0) return [];
   const store = ({ id, digest, perceptualHash, miniature }: Fingerprint): void => {
@@ -99,7 +92,7 @@ export async function findDuplicates(
   await checkSources(library, ids, context);
   const skipped = await fingerprintFrames(library, ids, context);
   context.onProgress({ step: 'Matching pictures', done: 0 });
-  const read = await presentFrames(library, ids, 'digest IS NOT NULL');
+  const read = await framesWhere(library, ids, 'NOT missing AND digest IS NOT NULL');
   const copies = await groupCopies(library, read, { distance, signal: context.signal });
   const places = new Map<number, { video: string; sequence: string }>();
   const columns = `frames.id, iif(video_frame >= 0, dataset_id || '/' || name, 'still ' || frames.id),
@@ -107,7 +100,7 @@ export async function findDuplicates(
   await eachFrameRow<[number, string, string]>(
     library,
     copies.flat(),
-    { columns, rest: '' },
+    { columns },
     (_, id, video, sequence) => places.set(id, { video, sequence }),
   );
   const spans = (group: number[], place: 'video' | 'sequence'): boolean =>

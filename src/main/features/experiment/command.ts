@@ -83,25 +83,17 @@ async function run(
   { model, teacher, boxes }: Flags,
   options: ExperimentSettings,
 ): Promise<Run> {
+  const settings = { model, teacher, options, boxes };
   if (!within) {
     const { skipped, withoutBox, ...result } = await runJobWithProgress('experiment', {
       source,
-      model,
-      teacher,
-      options,
-      boxes,
+      ...settings,
     });
     const data = inputs.map((input) => basename(absolute(input)));
     return { data, model: basename(model), result, skipped, withoutBox };
   }
   const { library, filter } = within;
-  const { experimentId, skipped, withoutBox } = await runTask(library, 'experiment', {
-    filter,
-    model,
-    teacher,
-    options,
-    boxes,
-  });
+  const { experimentId, skipped, withoutBox } = await runTask(library, 'experiment', { filter, ...settings });
   const { data, chosen, result } = experimentById(library, experimentId);
   return { data, chosen, model, result, skipped, withoutBox };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id } from '../../../contracts/library.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
-import { jobProcedure, procedure, router, exportReport } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { checkExperiment, experimentById, listExperiments, removeExperiment } from './service.ts';
 
 const experimentProcedure = procedure.input(z.object({ experimentId: id }));
@@ -13,10 +13,9 @@ export const experiments = router({
     experimentReport(experimentById(ctx.library, input.experimentId)),
   ),
   run: jobProcedure('experiment', checkExperiment),
-  export: experimentProcedure
-    .input(reportTarget)
-    .mutation(({ ctx, input }) =>
-      exportReport(ctx, experimentReport(experimentById(ctx.library, input.experimentId)), input),
-    ),
+  export: experimentProcedure.input(reportTarget).mutation(({ ctx, input: { experimentId, ...target } }) => {
+    const report = experimentReport(experimentById(ctx.library, experimentId));
+    return ctx.interactiveWorker.run('report', { report, ...target });
+  }),
   remove: experimentProcedure.mutation(({ ctx, input }) => removeExperiment(ctx.library, input.experimentId)),
 });

@@ -163,17 +163,15 @@ export async function runExperiment(
   const batches = Iterator.from(input)
     .map((frames) => library.read(() => frames.flatMap(placed)))
     .filter((frames) => frames.length > 0);
-  const { skipped, withoutBox, ...result } = await runJob(
-    'experiment',
-    {
-      source,
-      model: modelSource(library, model.ref),
-      teacher: teacher && modelSource(library, teacher),
-      options,
-      boxes,
-    },
-    { ...context, input: batches },
-  );
+  const models = {
+    model: modelSource(library, model.ref),
+    teacher: teacher && modelSource(library, teacher),
+  };
+  const params = { source, ...models, options, boxes };
+  const { skipped, withoutBox, ...result } = await runJob('experiment', params, {
+    ...context,
+    input: batches,
+  });
   const experimentId = library.write(() => {
     const id = library.insert(
       'INSERT INTO experiments (recipe, result, author, created_at) VALUES (?, ?, ?, ?)',

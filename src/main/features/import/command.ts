@@ -3,12 +3,12 @@ import type { ScanOptions } from '../../../core/records/scan-options.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, addScanOptions, scanOptionsOf } from '../../cli/arguments.ts';
 import { libraryCommand } from '../../cli/library-command.ts';
-import { skippedLines } from '../../cli/output.ts';
+import { skippedLines, type Lines } from '../../cli/output.ts';
 import { runTask } from '../../cli/run-task.ts';
 import { findDataset, optionsOf, skippedFiles } from '../../store/datasets.ts';
 import type { ImportReport } from './import.ts';
 
-function importLines(report: ImportReport, askedName: string): string[] {
+function importLines(report: ImportReport, askedName: string): Lines {
   const { name, layouts, images, labelled, subjects } = report;
   const changes: [number, string][] = [
     [report.predicted, 'Frames with unchecked predictions, which are not labels'],
@@ -18,11 +18,11 @@ function importLines(report: ImportReport, askedName: string): string[] {
     [report.missing, 'Frames whose file is missing'],
   ];
   return [
-    ...(name === askedName ? [] : [`It is in the library already, as ${name}, which was imported again.`]),
+    name !== askedName && `It is in the library already, as ${name}, which was imported again.`,
     `${name}: ${plural(images, 'image')} (${report.added} new), ${labelled} labelled, ${plural(subjects, 'subject')}.`,
-    ...(layouts.length ? [`Read as: ${layouts.join(', ')}.`] : []),
-    ...changes.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
-    ...skippedLines(report),
+    layouts.length && `Read as: ${layouts.join(', ')}.`,
+    changes.map(([count, what]) => count && `${what}: ${count}.`),
+    skippedLines(report),
   ];
 }
 

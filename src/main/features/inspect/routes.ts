@@ -6,9 +6,9 @@ import type {
   Inspections,
 } from '../../../core/models/interface/inspection.ts';
 import { procedure, router, modelProcedure, type Context } from '../../api/procedures.ts';
-import { mediaOf } from '../../store/frames.ts';
+import { stampedMedia } from '../../store/frames.ts';
 import { unpackFaces } from '../../store/stored-faces.ts';
-import { existingModelSource, modelNamed, modelSource } from '../models/models.ts';
+import { existingModelSource } from '../models/models.ts';
 import { checkedFrame } from '../sources/sources.ts';
 
 const index = z.int().min(0);
@@ -26,11 +26,9 @@ async function runInspection<Asked extends InspectionQuery>(
   signal: AbortSignal | undefined,
 ): Promise<Inspections[Asked['kind']] | null> {
   const frame = await checkedFrame(library, frameId);
-  const { name: known } = await modelNamed(library, model);
   const params = {
-    media: mediaOf(frame),
-    stamp: `${frame.bytes} ${frame.modified_ms}`,
-    model: modelSource(library, known),
+    ...stampedMedia(frame),
+    model: existingModelSource(library, model),
     // A model's predictions never serve as ground truth.
     faces: frame.status === 'predicted' ? [] : unpackFaces(frame.faces),
     face,

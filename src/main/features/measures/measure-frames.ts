@@ -4,15 +4,14 @@ import type { MethodRef } from '../../../core/measures/registry.ts';
 import { crashingFiles } from '../../jobs/crashing-files.ts';
 import { skippedReport, type SkippedReport, type TaskContext } from '../../jobs/task-context.ts';
 import { runJob } from '../../jobs/worker-process.ts';
-import { yieldToEventLoop } from '../../store/event-loop.ts';
-import { jobFrames, requireFrames } from '../../store/frames.ts';
-import { batches, type Library } from '../../store/library.ts';
+import { jobFrames, requireFrames, eachFrameRow } from '../../store/frames.ts';
+import type { Library } from '../../store/library.ts';
 import { notEstimated, storeMeasurement, withMeasurements } from '../../store/measures.ts';
 import { selectIds } from '../../store/selection.ts';
 import { unfinishedImportNotes } from '../export/export.ts';
 import { checkSources, recordFault } from '../sources/sources.ts';
 
-const LOOKED_UP_AT_ONCE = 5000;
+const MEASURED = 'JOIN measurements ON frame_id = frames.id AND measure = ? AND method = ?';
 
 export interface MeasureCounts {
   frames: number;
@@ -32,16 +31,11 @@ async function countMeasured(
   { measure, method }: MethodRef,
 ): Promise<MeasureCounts> {
   const counts = { frames: ids.length, estimated: 0, found: 0 };
-  for (const batch of batches(ids, LOOKED_UP_AT_ONCE)) {
-    const { estimated, found } = library.row<MeasureCounts>(
-      `SELECT count(*) AS estimated, total(face_values != '[]') AS found
-       FROM json_each(?) CROSS JOIN measurements ON frame_id = value AND measure = ? AND method = ?`,
-      [JSON.stringify(batch), measure, method],
-    )!;
-    counts.estimated += estimated;
+  const query = { columns: `face_values != '[]'`, rest: `CROSS ${MEASURED}`, params: [measure, method] };
+  await eachFrameRow<[found: number]>(library, ids, query, (_, found) => {
+    counts.estimated++;
     counts.found += found;
-    await yieldToEventLoop();
-  }
+  });
   return counts;
 }
 
@@ -57,19 +51,17 @@ export async function measureFrames(
   await checkSources(library, ids, context);
   const left: number[] = [];
   let kept = 0;
-  for (const batch of batches(ids, LOOKED_UP_AT_ONCE)) {
-    const earlier = library.tuples<[frameId: number, jobId: number | null, allFaces: number | null]>(
-      `SELECT value, job_id, all_faces FROM json_each(?)
-       LEFT JOIN measurements ON frame_id = value AND measure = ? AND method = ? ORDER BY key`,
-      [JSON.stringify(batch), options.measure, options.method],
-    );
-    for (const [id, madeBy, allFaces] of earlier) {
-      if (madeBy === jobId) continue;
-      if (madeBy === null || again || (options.faces === 'all' && !allFaces)) left.push(id);
-      else kept++;
-    }
-    await yieldToEventLoop(signal);
-  }
+  const query = {
+    columns: 'job_id, all_faces',
+    rest: `LEFT ${MEASURED}`,
+    params: [options.measure, options.method],
+    signal,
+  };
+  await eachFrameRow<[number | null, number | null]>(library, ids, query, (index, madeBy, allFaces) => {
+    if (madeBy === jobId) return;
+    if (madeBy === null || again || (options.faces === 'all' && !allFaces)) left.push(ids[index]!);
+    else kept++;
+  });
   const onRows = (rows: MeasureRow[]): Promise<void> =>
     library.writeEach(rows, ({ id, faces, fault }) => {
       recordFault(library, id!, fault ?? null);

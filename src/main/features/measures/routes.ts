@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { comparisonRequest, errorMetric } from '../../../contracts/comparison.ts';
 import { reportTarget } from '../../../contracts/experiment.ts';
 import { id } from '../../../contracts/library.ts';
-import { jobProcedure, procedure, router, exportReport } from '../../api/procedures.ts';
+import { jobProcedure, procedure, router } from '../../api/procedures.ts';
 import { methodsInUse } from '../../store/measures.ts';
 import { faceTable } from '../compare/face-table.ts';
 import { errorAgainstYaw } from './pose/error-against-yaw.ts';
@@ -24,9 +24,10 @@ export const poses = router({
   }),
   exportScores: procedure
     .input(poseScoresRequest.extend(reportTarget.shape))
-    .mutation(async ({ ctx, input }) =>
-      exportReport(ctx, poseReport(await comparePoses(ctx.library, input)), input),
-    ),
+    .mutation(async ({ ctx, input: { out, overwrite, ...request } }) => {
+      const report = poseReport(await comparePoses(ctx.library, request));
+      return ctx.interactiveWorker.run('report', { report, out, overwrite });
+    }),
   errorAgainstYaw: procedure
     .input(comparisonRequest.safeExtend({ metric: errorMetric }))
     .query(async ({ ctx: { library }, input, signal }) =>

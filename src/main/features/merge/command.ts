@@ -73,14 +73,9 @@ export function registerMergeCommands(program: Command): void {
       const inSchemes = report.schemeConflicts ? `, and ${report.schemeConflicts} in schemes` : '';
       const summary = `Merged ${plural(report.merged, 'frame')}; ${report.unchanged} unchanged; ${plural(report.conflicts, 'conflict')}${inSchemes}.`;
       const advice = '"lineament conflicts" lists them. Both versions are kept, and yours is current.';
-      const measured = report.measured ? [`Added estimates to ${plural(report.measured, 'frame')}.`] : [];
-      return [
-        report,
-        summary,
-        measured,
-        report.conflicts + report.schemeConflicts > 0 && advice,
-        skippedLines(report),
-      ];
+      const measured = report.measured && `Added estimates to ${plural(report.measured, 'frame')}.`;
+      const inConflict = report.conflicts + report.schemeConflicts > 0;
+      return [report, summary, measured, inConflict && advice, skippedLines(report)];
     });
   registerConflicts(program.command('conflicts').description('List and resolve the conflicts of a merge.'));
 }

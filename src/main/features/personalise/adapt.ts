@@ -50,7 +50,7 @@ export function byMethod({ method, labels }: AdaptOptions): string {
 }
 
 /** Names a run that is made for a comparison. The name says whether the model was adapted, and how. */
-export function comparedRunName({ name, subjectId, recipe }: Model, subject: string): string {
+function comparedRunName({ name, subjectId, recipe }: Model, subject: string): string {
   if (subjectId === null) return `${name} for ${subject}, not adapted`;
   const method = byMethod(adaptOptions.parse(recipe.options ?? {}));
   return name.includes(method) ? name : `${name} ${method}`;
@@ -102,21 +102,14 @@ export async function adaptModel(
     inactive,
     jobId: context.jobId,
   };
+  const files = {
+    model: modelSource(library, base.ref),
+    teacher: teacher && modelSource(library, teacher.ref),
+  };
+  const params = { ...settings, ...files, source, terms: termsOf(library, datasets) };
   let skipped: Skipped[] = [];
   const model = await addModel(library, record, async (out) => {
-    const files = {
-      model: modelSource(library, base.ref),
-      teacher: teacher && modelSource(library, teacher.ref),
-    };
-    const params = {
-      ...settings,
-      ...files,
-      source,
-      terms: termsOf(library, datasets),
-      out,
-      difference: true,
-    };
-    const written = await runJob('adapt', params, { ...context, input });
+    const written = await runJob('adapt', { ...params, out, difference: true }, { ...context, input });
     skipped = [...changed, ...written.skipped];
     const { card, baseFile, frames } = written;
     const frameIds = frames.flatMap(({ id, used }) => (used ? id! : []));

@@ -43,14 +43,8 @@ async function compareAll(
   const before = await trackFrames(library, { ...fit, filter: all, model: base.ref }, context);
   const datasets = datasetNames(library, all);
   const recipe = { ...fit, filter: all, datasets, personal: true };
-  const run = runOfJob(
-    library,
-    context,
-    `${base.name}, personalised ${byMethod(options)}, on ${datasets.join(', ')}`,
-    base,
-    recipe,
-    before.run.total!,
-  );
+  const title = `${base.name}, personalised ${byMethod(options)}, on ${datasets.join(', ')}`;
+  const run = runOfJob(library, context, title, base, recipe, before.run.total!);
   await onAllCores('Tracking with the personal models', subjectIds, context, (id, worker) => {
     const ids = selectIds(library, { ...filter, subjectIds: [id] });
     return fillRun(library, run, models.get(id)!, fit, ids, { ...context, worker, onProgress() {} });

@@ -12,10 +12,10 @@ function removalSummary({ frames, twins, personalModels, runs, ownFiles }: Subje
     plural(frames, 'frame') + (twins ? ` (${twins} of them in other datasets)` : ''),
     plural(personalModels.length, 'personal model'),
     plural(runs, 'run'),
-    ...(ownFiles
-      ? [`${plural(ownFiles, 'recorded, dropped or rendered file')} in the library's folder`]
-      : []),
-  ].join(', ');
+    ownFiles && `${plural(ownFiles, 'recorded, dropped or rendered file')} in the library's folder`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function removalLines(removal: SubjectRemoval): Lines {

@@ -27,6 +27,8 @@ interface AuditFlags extends ModelOptions {
   overwrite?: boolean;
 }
 
+type Audit = AuditResult & { dismissed: number; worst: Suspect[] };
+
 interface NextFlags extends ModelOptions {
   model: string;
   count?: number;
@@ -78,10 +80,7 @@ function named<Row extends { id?: number }>(
 function audit(inputs: string[], flags: AuditFlags): Promise<void> {
   const { model, top, out, overwrite } = flags;
   const options = auditOptions.parse({ top, out: out && { path: out, overwrite } });
-  const run = async (
-    selection: OpenSelection,
-  ): Promise<AuditResult & { dismissed: number; worst: Suspect[] }> => {
-    const { source, input, within, model: modelFile } = selection;
+  const run = async ({ source, input, within, model: modelFile }: OpenSelection): Promise<Audit> => {
     if (within) {
       const report = await runTask(within.library, 'audit', { ...options, model, filter: within.filter });
       const worst = report.worst ?? suspectsAmong(within.library, within.filter);

@@ -9,7 +9,7 @@ import {
 } from '../../../core/shapes/custom-scheme.ts';
 import { schemeDifferences } from '../../../core/shapes/scheme-differences.ts';
 import type { Connection } from '../../store/connection.ts';
-import type { Library } from '../../store/library.ts';
+import { freeName, type Library } from '../../store/library.ts';
 
 function parsed(definition: string): CustomScheme {
   return JSON.parse(definition) as CustomScheme;
@@ -46,8 +46,7 @@ export function listSchemes(library: Library): ListedScheme[] {
   )) {
     const scheme = offered.get(family);
     if (!scheme) continue;
-    const { title } = scheme;
-    for (let n = 2; titles.has(scheme.title); n++) scheme.title = `${title} (${n})`;
+    scheme.title = freeName(scheme.title, (title) => titles.has(title));
     titles.add(scheme.title);
   }
   return listed;

@@ -133,15 +133,10 @@ export async function checkSources(
     const frames = batch.flatMap((id) => joinedFrame(library, id) ?? []);
     const pathOf = (frame: JoinedFrame): string => resolve(root ?? frame.root, frame.name);
     const files = Map.groupBy(frames, pathOf);
-    const stamps = new Map(
-      await pMap(
-        files,
-        async ([path, known]) => [path, await readFileState(path, root ? undefined : known)] as const,
-        {
-          concurrency: 16,
-        },
-      ),
-    );
+    const stamps = new Map<string, FileState | undefined>();
+    const read = async ([path, known]: [string, JoinedFrame[]]): Promise<unknown> =>
+      stamps.set(path, await readFileState(path, root ? undefined : known));
+    await pMap(files, read, { concurrency: 16 });
     const outdated = frames.filter((frame) => needsUpdate(frame, stamps.get(pathOf(frame))));
     if (outdated.length)
       library.write(() =>
