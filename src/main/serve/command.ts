@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
+import { absolute } from '../cli/arguments.ts';
 import { defaultLibraryDir } from '../store/paths.ts';
 
 interface StudioOptions {
@@ -17,6 +17,7 @@ function withStudioOptions(command: Command, usualLibrary: string): Command {
     .option(
       '--library <dir>',
       `Use this library folder, and create it if it is new. (default: ${usualLibrary})`,
+      absolute,
     )
     .option(
       '--port <n>',
@@ -27,13 +28,13 @@ function withStudioOptions(command: Command, usualLibrary: string): Command {
 
 async function serve({ library = defaultLibraryDir(), port }: StudioOptions): Promise<void> {
   const { serveStudio } = await import('./server.ts');
-  await serveStudio(resolve(library), port);
+  await serveStudio(library, port);
 }
 
 async function openOrServe(options: StudioOptions): Promise<void> {
   const { NoDesktop, runDesktop } = await import('../desktop/launch.ts');
   try {
-    process.exitCode = await runDesktop(options.library && resolve(options.library));
+    process.exitCode = await runDesktop(options.library);
   } catch (error) {
     if (!(error instanceof NoDesktop)) throw error;
     console.error(`The window cannot open: ${error.message}.`);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -93,4 +94,10 @@ test('a library returns to its port, and takes another while that is in use', as
   first.child.kill();
   await first.ended;
   expect((await start(library).address()).port).toBe(port);
+});
+
+test('a ~ that the shell left in --library is the home folder, as it is for other commands', async () => {
+  const home = scratch();
+  await startLineament(['serve', '--library=~/lab'], { HOME: home, USERPROFILE: home }).address();
+  expect(existsSync(join(home, 'lab', 'library.sqlite'))).toBe(true);
 });
