@@ -1,15 +1,9 @@
 import { triangulate, type Triangle } from '../../src/core/image/piecewise-affine.ts';
-import {
-  coveredPixels,
-  sampleTexture,
-  type Picture,
-  type TextureFrame,
-} from '../../src/core/image/texture.ts';
+import { coveredPixels, type Picture, type TextureFrame } from '../../src/core/image/texture.ts';
 import { dot } from '../../src/core/linalg/dot.ts';
 import { coefficientsOf, meanOf } from '../../src/core/linalg/pca.ts';
 import {
   appearanceOf,
-  trainAppearanceModel,
   type Appearance,
   type AppearanceModel,
 } from '../../src/core/models/aam/appearance-model.ts';
@@ -21,6 +15,7 @@ import { span } from '../../src/core/shapes/scheme.ts';
 import { distance, pointAt, selectPoints, type Point, type Shape } from '../../src/core/shapes/shape.ts';
 import { smoothstep, signedDistance } from '../../src/core/synthesis/portraits/curves.ts';
 import { labelsOf, meshOf } from './london-mesh.ts';
+import { sampleTexture, trainAppearanceModel } from './train-appearance.ts';
 import * as portrait from '../../src/core/synthesis/portraits/portrait.ts';
 
 /** A photograph with a `face68` fit. */

@@ -1,6 +1,6 @@
 import type { Size } from '../shapes/pixel-aspect.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { scanTriangle, triangleMap, type Triangle } from './piecewise-affine.ts';
+import { scanTriangle, type Triangle } from './piecewise-affine.ts';
 
 /** The pixels run row by row, with each pixel's channels together. */
 export interface Picture extends Size {
@@ -38,21 +38,4 @@ export function valueAt(picture: Picture, x: number, y: number, channel: number)
   const upper = pixels[at]! + across * (pixels[at + right]! - pixels[at]!);
   const lower = pixels[below]! + across * (pixels[below + right]! - pixels[below]!);
   return upper + down * (lower - upper);
-}
-
-/** What `picture` shows under `shape`, warped into the frame. */
-export function sampleTexture(frame: TextureFrame, picture: Picture, shape: Shape): Float32Array {
-  const texture: number[] = [];
-  for (const triangle of frame.triangles) {
-    const map = triangleMap(frame.reference, shape, triangle);
-    scanTriangle(frame.reference, triangle, frame, (y, left, right) => {
-      for (let x = left; x < right; x++) {
-        const u = map.xx * x + map.xy * y + map.x;
-        const v = map.yx * x + map.yy * y + map.y;
-        for (let channel = 0; channel < picture.channels; channel++)
-          texture.push(valueAt(picture, u, v, channel));
-      }
-    });
-  }
-  return Float32Array.from(texture);
 }

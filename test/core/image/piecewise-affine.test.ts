@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sampleTexture } from '../../../scripts/portraits/train-appearance.ts';
 import { triangleMap, triangulate } from '../../../src/core/image/piecewise-affine.ts';
-import { coveredPixels, sampleTexture } from '../../../src/core/image/texture.ts';
+import { coveredPixels } from '../../../src/core/image/texture.ts';
 import { similarity, transformPoint, transformShape } from '../../../src/core/shapes/affine.ts';
 import { distance, pointAt } from '../../../src/core/shapes/shape.ts';
 

@@ -1,4 +1,4 @@
-import { coefficientsOf, instanceOf, fitPca, type PcaModel } from '../../linalg/pca.ts';
+import { instanceOf, type PcaModel } from '../../linalg/pca.ts';
 import type { Shape } from '../../shapes/shape.ts';
 
 /** An aligned shape and its shape-free texture. */
@@ -12,19 +12,6 @@ export interface AppearanceModel {
   texture: PcaModel;
   /** Over the shape's coefficients followed by the texture's: how the two vary together. */
   combined: PcaModel;
-}
-
-type ModeCounts = Record<keyof AppearanceModel, number>;
-
-export function trainAppearanceModel(faces: readonly Appearance[], modes: ModeCounts): AppearanceModel {
-  const shapes = faces.map((face) => Float32Array.from(face.shape));
-  const textures = faces.map((face) => face.texture);
-  const shape = fitPca(shapes, modes.shape);
-  const texture = fitPca(textures, modes.texture);
-  const joined = faces.map((_, i) =>
-    Float32Array.of(...coefficientsOf(shape, shapes[i]!), ...coefficientsOf(texture, textures[i]!)),
-  );
-  return { shape, texture, combined: fitPca(joined, modes.combined) };
 }
 
 /** `coefficients` are the combined model's. */

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { trainAppearanceModel } from '../../../../scripts/portraits/train-appearance.ts';
 import { dot } from '../../../../src/core/linalg/dot.ts';
 import { coefficientsOf, instanceOf, fitPca } from '../../../../src/core/linalg/pca.ts';
-import { appearanceOf, trainAppearanceModel } from '../../../../src/core/models/aam/appearance-model.ts';
+import { appearanceOf } from '../../../../src/core/models/aam/appearance-model.ts';
 import { Random } from '../../../../src/core/random.ts';
 
 const sampleSets = fc.tuple(fc.nat(), fc.integer({ min: 2, max: 9 })).map(([seed, count]) => {
