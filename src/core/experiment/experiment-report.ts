@@ -123,7 +123,9 @@ function trainingNotes({ model, teacher, options, result }: ExperimentRecord): s
   if (notes.length > 0) return notes;
   return modelNamesSubjects
     ? [`None of the scored subjects is among those that ${who} was trained on.`]
-    : [`${model} is not known to have been trained on any of these subjects; its training data named none.`];
+    : [
+        `${model} is not known to have been trained on any of these subjects; its training data has no subject names.`,
+      ];
 }
 
 function notesOf(record: ExperimentRecord): string[] {

@@ -118,7 +118,7 @@ export function ScoresTab(props: ComparisonProps): ReactElement {
       <section className="section" style={{ flex: '1 0 250px', maxHeight: 560, paddingBlock: 6, gap: 2 }}>
         <Group gap="xs" wrap="nowrap" h={30}>
           <Heading>CED</Heading>
-          <Small truncate>Drag across to see those faces{legend.length > 1 && ' of'}</Small>
+          <Small truncate>Drag across to see those faces.{legend.length > 1 && ' Run:'}</Small>
           {legend.length > 1 && (
             <SelectField
               aria-label="Run that a range picks from"

@@ -73,7 +73,7 @@ export function PicksDialog({ picks }: { picks: Picks }): ReactElement {
       <Stack component="ol" aria-label="Suggested frames" gap={6} m={0} p={0}>
         {shown.map(({ id, standsFor, error: expected }, i) => {
           const frame = data?.frames.find((one) => one.id === id);
-          const reason = `It represents ${counted(standsFor, 'frame')}, and its expected error is ${percent(expected, 1)}.`;
+          const reason = `It is the most similar pick for ${counted(standsFor, 'frame')}, and its expected error is ${percent(expected, 1)}.`;
           return (
             frame && (
               <FrameRow key={id} rank={page.offset + i + 1} frame={frame} reason={reason} filter={filter}>

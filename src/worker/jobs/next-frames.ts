@@ -43,7 +43,9 @@ export const nextFrames: Handler<'nextFrames'> = async (
       labelled: evenlySpread(labelled, MAX_LABELLED),
     }));
   if (samples.length === 0)
-    throw new InputError('Every frame has a label. Audit the labels, or ask to ignore them.');
+    throw new InputError(
+      'Every frame has a label. Audit the labels, or choose as if no frame had a label yet (--ignore-labels).',
+    );
 
   const total = samples.reduce(
     (sum, { unlabelled, labelled }) => sum + unlabelled.length + labelled.length,

@@ -63,7 +63,7 @@ function adapt(inputs: string[], flags: AdaptFlags & ModelDestination): Promise<
       data: { ...made, refused },
       lines: [
         refused.map(({ file, reason }) => `Refused ${file}: ${reason}`),
-        `Adapted ${model} on ${learnt} by ${options.method}, as ${made.model}.`,
+        `Adapted ${model} on ${learnt} with the method ${options.method}. The result is ${made.model}.`,
       ],
     };
   });
