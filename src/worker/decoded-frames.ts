@@ -10,7 +10,7 @@ import type { JobContext } from './job-context.ts';
 import { noteRead, requireSource } from './lost-source.ts';
 import { readingMedia, type ReadingContext } from './reading.ts';
 
-/** A decode is seven short steps on Node's thread pool, and waits between them. Fewer leave cores idle. */
+/** A decode is several short steps on Node's thread pool, and waits between them. Fewer leave cores idle. */
 const DECODES_IN_FLIGHT = 4 + 4 * threadCount(process.env, availableParallelism());
 const BATCH = { frames: 16, pixels: 4_000_000 };
 
@@ -53,12 +53,13 @@ export function skippedFrame({ frame, fault }: { frame: { media: Media }; fault:
 export async function* decodedBatches(
   frames: AsyncIterable<Frame>,
   context: DecodingContext,
+  read: (media: Media) => Promise<GreyImage>,
 ): AsyncGenerator<Decoded[]> {
-  const quiet: typeof context = { ...context, reading: (_, read) => read() };
+  const quiet: typeof context = { ...context, reading: (_, work) => work() };
   const batch: Frame[] = [];
   let size = 1;
   const decode = (): Promise<Decoded[]> =>
-    context.reading(batch[0]!.media.path, () => Array.fromAsync(decodedFrames(batch.splice(0), quiet)));
+    context.reading(batch[0]!.media.path, () => Array.fromAsync(decodedFrames(batch.splice(0), quiet, read)));
   for await (const frame of frames) {
     if (batch.push(frame) < size) continue;
     const decoded = await decode();

@@ -1,7 +1,7 @@
 import { Heap } from '../kernels/heap.ts';
 import type { Kernels } from '../kernels/kernels.ts';
 import { clamp } from '../numbers.ts';
-import type { GreyImage } from '../records/frame.ts';
+import type { GreyImage, Luma } from '../records/frame.ts';
 import { compose, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
 import type { Box } from '../shapes/shape.ts';
 
@@ -52,8 +52,9 @@ export class Pyramid {
     return this.heap.view(Uint8Array, this.levels[0]!.address, this.width * this.height);
   }
 
-  load({ width, height, pixels }: GreyImage): this {
+  load({ width, height, pixels, limitedRange }: Luma): this {
     this.allocate(width, height).set(pixels);
+    if (limitedRange) this.kernels.expandRange(this.levels[0]!.address, pixels.length);
     return this;
   }
 

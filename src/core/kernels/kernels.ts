@@ -4,6 +4,7 @@ type Kernel = (...values: number[]) => number;
 
 /** The exports of `assembly/index.ts`, where their parameters are described. */
 export type Routines = Record<
+  | 'expandRange'
   | 'halve'
   | 'warp'
   | 'gradients'

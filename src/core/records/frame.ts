@@ -110,3 +110,9 @@ export interface Skipped {
 export interface GreyImage extends DisplaySize {
   pixels: Uint8Array;
 }
+
+/** A picture as its decoder gives it. A pyramid expands its range as it loads it. */
+export interface Luma extends GreyImage {
+  /** Whether black is 16 and white is 235, as in most video. */
+  limitedRange?: boolean;
+}

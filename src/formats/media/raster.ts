@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import type { GreyImage } from '../../core/records/frame.ts';
+import type { GreyImage, Luma } from '../../core/records/frame.ts';
 import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
 
 export const MAX_SIDE = 16_384;
@@ -8,10 +8,13 @@ export const MAX_PIXELS = 128_000_000;
 export type { Size };
 
 /** 8-bit grey or RGB pixels, row by row, upright. */
-export interface Raster extends DisplaySize {
+export interface Raster extends DisplaySize, Pick<Luma, 'limitedRange'> {
   channels: 1 | 3;
   pixels: Uint8Array;
 }
+
+/** `luma` is one channel too, but may keep a video's limited range. */
+export type Channels = 1 | 3 | 'luma';
 
 /** Call before allocating anything of a size that a file declares. */
 export function checkSize({ width, height }: Size): void {

@@ -22,6 +22,7 @@ export interface ImageHeader extends Size {
 
 export interface Still extends ImageHeader {
   format: string;
+  pages: number;
   /** Whether the stored pixels are upright, opaque, and 8-bit grey or RGB. */
   plain: boolean;
   /** Gives upright pixels in 8-bit grey or RGB. */
@@ -38,6 +39,7 @@ export async function openStill(input: Buffer | string): Promise<Still> {
     ...header.autoOrient,
     orientation: header.orientation ?? 1,
     format: header.format,
+    pages: header.pages ?? 1,
     plain: (header.orientation ?? 1) === 1 && !header.hasAlpha && header.space !== 'cmyk' && !deep,
     async pipeline() {
       if (header.compression === 'hevc') return decodeHeic(input);

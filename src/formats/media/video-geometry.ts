@@ -1,5 +1,6 @@
 /** Computes where a player puts a video's pixels. */
 import type { DisplaySize, Size } from '../../core/shapes/pixel-aspect.ts';
+import { turned, type Turn } from './orientation.ts';
 import type { Raster } from './raster.ts';
 
 /** A picture whose shape is this close to the window's fills it. */
@@ -33,37 +34,22 @@ export function centredIn({ width, height }: Size, raster: Raster): Raster {
 }
 
 /** A display matrix sends the stored pixel (x, y) to (a x + c y, b x + d y). This is its nearest quarter turn or mirror image. */
-function orientationOf(
-  displayMatrix: Buffer | null,
-): Record<'turned' | 'xBackwards' | 'yBackwards', boolean> {
+function orientationOf(displayMatrix: Buffer | null): Turn {
   const entry = (at: number): number =>
     displayMatrix && displayMatrix.length >= 36 ? displayMatrix.readInt32LE(at) : 0;
   const [a, b, c, d] = [entry(0), entry(4), entry(12), entry(16)];
-  const turned = Math.abs(b) > Math.abs(a);
-  return { turned, xBackwards: (turned ? b : a) < 0, yBackwards: (turned ? c : d) < 0 };
+  const swapped = Math.abs(b) > Math.abs(a);
+  return { swapped, xBackwards: (swapped ? b : a) < 0, yBackwards: (swapped ? c : d) < 0 };
 }
 
 export function uprightSize(
   { width, height, stored }: DisplaySize,
   displayMatrix: Buffer | null,
 ): DisplaySize {
-  const size = orientationOf(displayMatrix).turned ? { width: height, height: width } : { width, height };
+  const size = orientationOf(displayMatrix).swapped ? { width: height, height: width } : { width, height };
   return stored ? { ...size, stored: uprightSize(stored, displayMatrix) } : size;
 }
 
 export function upright(raster: Raster, displayMatrix: Buffer | null): Raster {
-  const { turned, xBackwards, yBackwards } = orientationOf(displayMatrix);
-  if (!turned && !xBackwards && !yBackwards) return raster;
-
-  const { width, height, channels, pixels } = raster;
-  const [xStep, yStep] = turned ? [height, 1] : [1, width];
-  const shown = new Uint8Array(pixels.length);
-  for (let y = 0, from = 0; y < height; y++) {
-    const row = (yBackwards ? height - 1 - y : y) * yStep;
-    for (let x = 0; x < width; x++) {
-      const to = channels * (row + (xBackwards ? width - 1 - x : x) * xStep);
-      for (let channel = 0; channel < channels; channel++) shown[to + channel] = pixels[from++]!;
-    }
-  }
-  return { ...uprightSize(raster, displayMatrix), channels, pixels: shown };
+  return { ...turned(raster, orientationOf(displayMatrix)), ...uprightSize(raster, displayMatrix) };
 }

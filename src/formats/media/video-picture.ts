@@ -15,7 +15,8 @@ import {
 } from 'node-av/constants';
 import { avGetPixFmtName, FFmpegError, Frame, type SoftwareScaleContext } from 'node-av/lib';
 import { stretchedLevels } from './levels.ts';
-import { checkSize, type Raster, type Size } from './raster.ts';
+import { lumaPlane } from './luma-plane.ts';
+import { checkSize, type Channels, type Raster, type Size } from './raster.ts';
 
 /** Infrared and machine-vision cameras record in these, and seldom fill their range. */
 const DEEP = /^(gray(1[0246]|f32)|gbra?p(16|f32)|(rgb|bgr)48|bayer_.{4}16)/;
@@ -56,10 +57,14 @@ async function converted(
 export async function rasterOfPicture(
   picture: Frame,
   size: Size,
-  channels: 1 | 3,
+  wanted: Channels,
   scaler: SoftwareScaleContext,
 ): Promise<Raster> {
   checkSize(size);
+  const unscaled = size.width === picture.width && size.height === picture.height;
+  const luma = wanted === 'luma' && unscaled && lumaPlane(picture);
+  if (luma) return luma;
+  const channels = wanted === 3 ? 3 : 1;
   if (DEEP.test(avGetPixFmtName(picture.format as AVPixelFormat) ?? '')) {
     const { buffer, byteOffset, length } = await converted(picture, size, AV_PIX_FMT_GRAY16LE, scaler);
     const pixels = stretchedLevels(new Uint16Array(buffer, byteOffset, length / 2), 65_535);

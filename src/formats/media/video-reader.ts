@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { SoftwareScaleContext, type Frame } from 'node-av/lib';
 import { InputError } from '../../core/errors.ts';
-import type { Raster } from './raster.ts';
+import type { Channels, Raster } from './raster.ts';
 import { centredIn, sizeWithin, upright } from './video-geometry.ts';
 import { videoIndex, type Keyframe, type VideoIndex } from './video-index.ts';
 import { rasterOfPicture } from './video-picture.ts';
@@ -37,16 +37,17 @@ export class VideoReader {
   }
 
   static async open(path: string): Promise<VideoReader> {
-    return new VideoReader(path, await videoIndex(path), await VideoStream.open(path));
+    return new VideoReader(path, await videoIndex(path), (await VideoStream.open(path)).useThreads());
   }
 
-  async read(frame: number, channels: 1 | 3): Promise<Raster> {
+  async read(frame: number, channels: Channels): Promise<Raster> {
     const picture = await this.picture(frame);
     const { size, displayMatrix } = this.index;
     // As in a player's window, a video keeps the size that it starts with.
     const shape = (picture.width * this.stream.pixelAspect(picture)) / picture.height;
     const raster = await rasterOfPicture(picture, sizeWithin(size, shape), channels, this.scaler);
-    return upright({ ...centredIn(size, raster), stored: size.stored }, displayMatrix);
+    const shown = upright({ ...centredIn(size, raster), stored: size.stored }, displayMatrix);
+    return raster.limitedRange ? { ...shown, limitedRange: true } : shown;
   }
 
   async close(): Promise<void> {
@@ -67,6 +68,11 @@ export class VideoReader {
       (start.packet <= this.stream.packetNumber + 1 || frame === this.position + 1);
     if (!onTheWay) await this.startAt(start);
     let picture = await this.decodeTo(frame);
+    if (!picture && this.stream.threads > 1) {
+      await this.reopen();
+      this.position = undefined;
+      return this.picture(frame);
+    }
 
     // Some streams refresh the picture gradually, so their keyframes give nothing for a while.
     let earlier: Keyframe | undefined = start;
@@ -95,13 +101,16 @@ export class VideoReader {
     return undefined;
   }
 
+  /** The new stream decodes on one thread. */
+  private async reopen(): Promise<void> {
+    const reopened = await VideoStream.open(this.path);
+    await this.stream.close();
+    this.stream = reopened;
+  }
+
   private async startAt(keyframe: Keyframe): Promise<void> {
     this.position = undefined;
-    if (!(await this.seekBefore(keyframe))) {
-      const reopened = await VideoStream.open(this.path);
-      await this.stream.close();
-      this.stream = reopened;
-    }
+    if (!(await this.seekBefore(keyframe))) await this.reopen();
     while (this.stream.packetNumber < keyframe.packet) {
       if (!this.stream.readPacket()) throw new InputError('the video is cut off');
     }

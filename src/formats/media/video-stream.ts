@@ -1,11 +1,15 @@
 import { resolve } from 'node:path';
+import { availableParallelism } from 'node:os';
 import {
+  AV_CODEC_ID_H264,
   AV_DISPOSITION_ATTACHED_PIC,
   AV_DISPOSITION_DEFAULT,
+  AV_FRAME_FLAG_CORRUPT,
   AV_LOG_QUIET,
   AV_PKT_DATA_PALETTE,
   AVDISCARD_ALL,
   AVIO_FLAG_READ,
+  AVERROR_EAGAIN,
   AVERROR_EOF,
   AVMEDIA_TYPE_VIDEO,
   AVSEEK_FLAG_BACKWARD,
@@ -26,6 +30,11 @@ import { InputError } from '../../core/errors.ts';
 import { checkSize, MAX_PIXELS } from './raster.ts';
 
 Log.setLevel(AV_LOG_QUIET);
+
+/** Smaller pictures are decoded faster than their faces are fitted. */
+const THREADED_PIXELS = 1280 * 720;
+/** Each thread holds pictures of its own, and delays the first one after a seek. */
+const MAX_THREADS = 4;
 
 const NOT_A_VIDEO = 'it is not a video in a known format, or it is damaged';
 
@@ -56,6 +65,9 @@ export class VideoStream {
   private decoder: CodecContext | undefined;
   /** Whether `packet` has been read but not yet decoded. */
   private pending = false;
+  threads = 1;
+  /** Whether threads have met damage. They hide it in ways that vary from run to run, so they give no more pictures. */
+  private needsOneThread = false;
 
   private constructor(format: FormatContext, track: Stream, codec: Codec) {
     this.format = format;
@@ -90,6 +102,15 @@ export class VideoStream {
     } finally {
       options.free();
     }
+  }
+
+  /** Call before decoding. It applies to large H.264, whose decoder reports damage from every thread. */
+  useThreads(): this {
+    const { codecId, width, height } = this.track.codecpar;
+    const cores = Number(process.env.LINEAMENT_THREADS) || availableParallelism();
+    if (codecId === AV_CODEC_ID_H264 && width * height >= THREADED_PIXELS && cores > 1)
+      this.threads = Math.min(MAX_THREADS, Math.floor(cores) + 1);
+    return this;
   }
 
   /** Reads the next packet; false at the end of the file, or where it is cut off. */
@@ -130,17 +151,21 @@ export class VideoStream {
     const decoder = (this.decoder ??= await this.openDecoder());
     const picture = new Frame();
     picture.alloc();
-    for (;;) {
+    while (!this.needsOneThread) {
       // Sending a packet does the decoding, so this has only to hand the picture over.
-      const status = decoder.receiveFrameSync(picture);
+      let status = decoder.receiveFrameSync(picture);
+      const flawed =
+        status >= 0 && (picture.decodeErrorFlags !== 0 || picture.hasFlags(AV_FRAME_FLAG_CORRUPT));
+      if (status === AVERROR_EOF || this.stopsThreads(flawed || (status < 0 && status !== AVERROR_EAGAIN)))
+        break;
       if (status >= 0) return picture;
-      if (status === AVERROR_EOF) break;
       if (this.pending || this.readPacket()) {
         this.pending = false;
         this.packet.pts = BigInt(this.packetNumber);
         // A packet that is refused gives no picture, and whoever asked for that one reports it.
-        await decoder.sendPacket(this.packet);
-      } else if ((await decoder.sendPacket(null)) === AVERROR_EOF) break;
+        status = await decoder.sendPacket(this.packet);
+      } else if ((status = await decoder.sendPacket(null)) === AVERROR_EOF) break;
+      this.stopsThreads(status < 0);
     }
     picture.free();
     return undefined;
@@ -152,12 +177,17 @@ export class VideoStream {
     await this.format.closeInput();
   }
 
+  private stopsThreads(damaged: boolean): boolean {
+    return (this.needsOneThread ||= damaged && this.threads > 1);
+  }
+
   private async openDecoder(): Promise<CodecContext> {
     const decoder = new CodecContext();
     decoder.allocContext3(this.codec);
     decoder.parametersToContext(this.track.codecpar);
-    // Threads make a decoder hide damage in ways that vary from run to run.
-    const options = Dictionary.fromObject({ max_pixels: MAX_PIXELS, threads: 1 });
+    const { threads } = this;
+    const strict = threads > 1 && { err_detect: 'explode' };
+    const options = Dictionary.fromObject({ max_pixels: MAX_PIXELS, threads, ...strict });
     const status = await decoder.open2(this.codec, options);
     options.free();
     if (status >= 0) return decoder;

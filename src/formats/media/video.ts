@@ -1,7 +1,7 @@
 import type { DisplaySize } from '../../core/shapes/pixel-aspect.ts';
 import { namingFaults } from './media-fault.ts';
 import { openFiles } from './open-files.ts';
-import type { Raster } from './raster.ts';
+import type { Channels, Raster } from './raster.ts';
 import { uprightSize } from './video-geometry.ts';
 
 // FFmpeg is loaded on first use: most folders hold no video.
@@ -32,6 +32,6 @@ export function holdsVideo(path: string): Promise<boolean> {
   );
 }
 
-export function readVideoFrame(path: string, frame: number, channels: 1 | 3): Promise<Raster> {
+export function readVideoFrame(path: string, frame: number, channels: Channels): Promise<Raster> {
   return withReader(path, (reader) => reader.read(frame, channels));
 }

@@ -3,7 +3,7 @@ import { ScoreAccumulator, type FrameScores } from '../../core/metrics/scores.ts
 import { allSeenError, SeenCounter, seenOutcomes } from '../../core/metrics/seen-counter.ts';
 import type { Model } from '../../core/models/interface/model.ts';
 import { refinerRefusal } from '../../core/models/registry.ts';
-import { landmarksOf, type Frame, type GreyImage, type Skipped } from '../../core/records/frame.ts';
+import { landmarksOf, type Frame, type Skipped } from '../../core/records/frame.ts';
 import type { ModelCard } from '../../core/records/model-card.ts';
 import { seenData } from '../../core/seen/seen-data.ts';
 import { mediaName } from '../../formats/media/media-fault.ts';
@@ -15,7 +15,7 @@ import { nothingFound } from '../models/labelled-frames.ts';
 import { openModel } from '../models/model-store.ts';
 import { pictureKey } from '../models/picture-key.ts';
 import { isAdaptedOn, SeenCheck } from '../models/seen-check.ts';
-import { TrackingPool, type Tracked } from '../models/tracking-pool.ts';
+import { TrackingPool, type NoteOf, type Tracked } from '../models/tracking-pool.ts';
 import type { TrackerSpec } from '../threads/tracking-work.ts';
 
 export async function* onlyLabelled(frames: AsyncIterable<Frame>): AsyncGenerator<Frame> {
@@ -43,9 +43,9 @@ export function refinerNotes(
 }
 
 /** Gives a picture's key, or null if no model lists any to compare it with. */
-export function digestFor(models: readonly Model[]): (image: GreyImage) => string | null {
+export function digestFor(models: readonly Model[]): NoteOf<string | null> {
   const needed = models.some(({ card }) => seenData(card).some(({ pictures }) => pictures.length > 0));
-  return (image) => (needed ? pictureKey(image) : null);
+  return needed ? pictureKey : { always: null };
 }
 
 export const evaluate: Handler<'evaluate'> = async (params, context) => {

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Model } from '../../core/models/interface/model.ts';
 import type { Frame, GreyImage } from '../../core/records/frame.ts';
 import { cosineHash, mayBeCopyOf, numberedKey, PictureIndex } from '../../core/seen/picture-index.ts';
+import type { NoteOf } from './tracking-pool.ts';
 
 type Located = Pick<Frame, 'media'>;
 
@@ -20,11 +21,11 @@ export function adaptedKey(image: GreyImage, { media }: Located): string {
 }
 
 /** Tells whether any of the models was adapted on a picture, or on a copy of it. */
-export function adaptedPictures(models: readonly Model[]): (image: GreyImage, frame: Located) => boolean {
+export function adaptedPictures(models: readonly Model[]): NoteOf<boolean> {
   const keys = models.flatMap(({ card }) => card.adaptations.flatMap(({ images }) => images));
+  if (keys.length === 0) return { always: false };
   const index = new PictureIndex(keys);
   return (image, { media }) => {
-    if (keys.length === 0) return false;
     // Most frames of a video are spared the hash.
     const key = keys.some((listed) => mayBeCopyOf(listed, media)) ? pictureKey(image) : pictureDigest(image);
     return index.find(key, media) !== undefined;

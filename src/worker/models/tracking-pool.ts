@@ -1,3 +1,4 @@
+import { isMarkedAsUntransferable } from 'node:worker_threads';
 import { transfer } from 'comlink';
 import { pMapIterable } from 'p-map';
 import { InputError } from '../../core/errors.ts';
@@ -7,6 +8,7 @@ import type { Box } from '../../core/shapes/shape.ts';
 import type { TrackedFace } from '../../core/tracking/tracker.ts';
 import { ShotSegmenter } from '../../core/tracking/video/shot-segmenter.ts';
 import { readBoxes } from '../../formats/labels/boxes.ts';
+import { readGrey, readLuma } from '../../formats/media/read-media.ts';
 import { decodedBatches, decodedFrames, type Decoded, type DecodingContext } from '../decoded-frames.ts';
 import { ThreadPool, type RemoteThread } from '../threads/pool.ts';
 import type { TrackerSpec, TrackingInput } from '../threads/tracking-work.ts';
@@ -20,6 +22,9 @@ const VIDEO_BATCHES = 3;
 /** `faces` has an entry for each tracker. */
 export type Tracked<Note> =
   { frame: Frame; faces: TrackedFace[][]; note: Note } | { frame: Frame; fault: string };
+
+/** Takes what the caller will need from a picture. If that is the same for all, no digest is taken of any. */
+export type NoteOf<Note> = ((image: GreyImage, frame: Frame) => Note) | { always: Note };
 
 export function noBoxMatches(boxes: string): InputError {
   return new InputError(`${boxes}: None of its rows names one of the images.`);
@@ -61,7 +66,7 @@ export class TrackingPool implements AsyncDisposable {
   async *trackFrames<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,
-    noteOf: (image: GreyImage, frame: Frame) => Note,
+    noteOf: NoteOf<Note>,
   ): AsyncGenerator<Tracked<Note>> {
     yield* this.trackPart(frames, context, noteOf);
     if (this.boxes && this.withoutBox > 0 && this.withBox === 0) throw noBoxMatches(this.boxes.path);
@@ -71,12 +76,13 @@ export class TrackingPool implements AsyncDisposable {
   trackPart<Note>(
     frames: AsyncIterable<Frame>,
     context: DecodingContext,
-    noteOf: (image: GreyImage, frame: Frame) => Note,
+    noteOf: NoteOf<Note>,
   ): AsyncGenerator<Tracked<Note>> {
     return mapVideosInParallel(frames, this.frameByFrame ? 1 : this.threads, (part, slot) => {
-      const batches = part.isVideo
-        ? decodedBatches(part.frames, context)
-        : decodedFrames(part.frames, context);
+      // Models of format 1, whose cards name no kind, must fit JPEGs as they did.
+      const mayRound = part.isVideo || this.specs.every(({ model }) => model.card.kind !== undefined);
+      const read = 'always' in noteOf && mayRound ? readLuma : readGrey;
+      const batches = (part.isVideo ? decodedBatches : decodedFrames)(part.frames, context, read);
       return this.trackInSlot(batches, slot, part.isVideo && !this.frameByFrame, noteOf);
     });
   }
@@ -101,7 +107,7 @@ export class TrackingPool implements AsyncDisposable {
     batches: AsyncIterable<Decoded | Decoded[]>,
     slot: number,
     pinned: boolean,
-    noteOf: (image: GreyImage, frame: Frame) => Note,
+    noteOf: NoteOf<Note>,
   ): AsyncGenerator<Tracked<Note>> {
     const { inFlight } = this;
     const continuity = new ShotSegmenter();
@@ -119,9 +125,13 @@ export class TrackingPool implements AsyncDisposable {
       const inputs = pictures.map(inputOf);
       if (!pinned && inputs[0] && inputs[0].place !== 'next') thread = this.idlestThread();
       const index = thread;
-      const notes = pictures.map(({ image, frame }) => noteOf(image, frame));
-      // A video's pixels are handed over. An image's belong to its decoder, and the next is compared with them.
-      const handed = Array.isArray(next) ? inputs.map(({ image }) => image.pixels.buffer) : [];
+      const notes = pictures.map(({ image, frame }) =>
+        'always' in noteOf ? noteOf.always : noteOf(image, frame),
+      );
+      // Pixels are handed over, unless they belong to libvips.
+      const handed = inputs
+        .map(({ image }) => image.pixels.buffer)
+        .filter((own) => !isMarkedAsUntransferable(own));
       inFlight[index]!++;
       const tracking = this.pool.thread(index).track(transfer(inputs, handed), slot);
       const [faces] = await Promise.all([tracking, this.loading[index]]);

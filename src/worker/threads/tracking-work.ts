@@ -2,7 +2,7 @@ import { unwarped } from '../../core/features/face-features.ts';
 import { Pyramid } from '../../core/image/pyramid.ts';
 import type { Personal } from '../../core/models/interface/adaptation.ts';
 import type { Model } from '../../core/models/interface/model.ts';
-import type { GreyImage } from '../../core/records/frame.ts';
+import type { Luma } from '../../core/records/frame.ts';
 import {
   Tracker,
   type FrameContext,
@@ -20,7 +20,7 @@ export interface TrackerSpec {
 }
 
 export interface TrackingInput extends Omit<FrameContext, 'video'> {
-  image: GreyImage;
+  image: Luma;
   place: ShotPosition;
 }
 
@@ -38,9 +38,11 @@ export class TrackingWork {
   track(inputs: TrackingInput[], slot: number): TrackedFace[][][] {
     const { pyramid, trackers } = this.tracking;
     return inputs.map(({ image, place, ...context }) => {
-      const video =
-        place === 'photo' ? undefined : { slot, first: place === 'first', signature: frameSignature(image) };
       const loaded = unwarped(pyramid.load(image));
+      const video =
+        place === 'photo'
+          ? undefined
+          : { slot, first: place === 'first', signature: frameSignature(pyramid) };
       // Frees the pixels now. Left to the collector, they cost as much as fitting a face.
       (image.pixels.buffer as ArrayBuffer).transfer(0);
       return trackers.map((tracker) => tracker.track(loaded, { ...context, video }));

@@ -1,5 +1,17 @@
 import { blend } from './lanes';
 
+/** Stretches the levels from 16 to 235 over 0 to 255, in place. */
+export function expandRange(pixels: usize, count: i32): void {
+  // This is 255 / 219, less one, with 15 fraction bits.
+  const gain = i16x8.splat(5387);
+  for (const end = pixels + count; pixels < end; pixels += 16) {
+    const levels = i8x16.sub_sat_u(v128.load(pixels), i8x16.splat(16));
+    const low = i16x8.q15mulr_sat_s(i16x8.extend_low_i8x16_u(levels), gain);
+    const high = i16x8.q15mulr_sat_s(i16x8.extend_high_i8x16_u(levels), gain);
+    v128.store(pixels, i8x16.add_sat_u(levels, i8x16.narrow_i16x8_u(low, high)));
+  }
+}
+
 /** Averages 2 x 2 blocks of 8-bit pixels. An odd last row or column is dropped. */
 export function halve(source: usize, width: i32, height: i32, target: usize): void {
   const halfWidth = width >> 1;

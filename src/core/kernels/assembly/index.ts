@@ -1,6 +1,6 @@
 // The kernels allocate nothing and keep no state, so threads can share one memory.
 // Each may read or write up to 64 bytes past the end of a buffer; the heap leaves that room.
-export { halve, warp, gradients } from './image';
+export { expandRange, halve, warp, gradients } from './image';
 export { softVotes, poolChannels, blurChannels, describeGrids } from './soft-hog';
 export { hardVotes, describeMaxBlocks } from './max-hog';
 export { interleaveSamples, accumulateGram, applyRegressor } from './integer-products';

@@ -64,11 +64,10 @@ export class ShotSegmenter {
         last && haveSameSubjectAndSize(last, this.last) && last.frame.media.path === media.path;
       return sameVideo && step >= 1 && step <= MAX_FRAME_GAP ? 'next' : 'first';
     }
-    let motion = Infinity;
-    if (last && mayBeImageSequence(last, this.last)) {
-      this.last.signature = frameSignature(image);
-      motion = motionBetween(last.signature ?? frameSignature(last.image), this.last.signature);
-    }
+    // It is taken now, since the pixels may be gone when the next image comes.
+    const signature = (this.last.signature = frameSignature(image));
+    const follows = last?.signature && mayBeImageSequence(last, this.last);
+    const motion = follows ? motionBetween(last.signature!, signature) : Infinity;
     if (this.smoothSteps >= MIN_SMOOTH_STEPS && motion <= CUT_MOTION) return 'next';
     // Copies of one photo have no motion at all, and are not a video.
     this.smoothSteps = motion > 0 && motion < SMALL_MOTION ? this.smoothSteps + 1 : 0;
