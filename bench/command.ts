@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdtempDisposableSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -38,7 +38,17 @@ function reporter(log: string): string {
 
 /** Runs the built `lineament` with `--json`, from its start to its exit. */
 export function lineament<Result>(...args: string[]): Promise<Measured<Result>> {
-  return measure([process.execPath, LAUNCHER, ...args]);
+  return launched(LAUNCHER, ...args);
+}
+
+export function launched<Result>(launcher: string, ...args: string[]): Promise<Measured<Result>> {
+  return measure([process.execPath, launcher, ...args]);
+}
+
+/** The model that `track` uses unless it is told otherwise. */
+export function defaultModel(): string {
+  const help = execFileSync(process.execPath, [LAUNCHER, 'track', '--help'], { encoding: 'utf8' });
+  return /--model <model>.*?default:\s+"(.+?)"/s.exec(help)![1]!;
 }
 
 /** The same, confined to the first `cores` processors by Linux's `taskset`. */

@@ -20,9 +20,9 @@ export async function* benchImages(faces: string): AsyncGenerator<BenchRow> {
 
   const out = ['--out', join(folder.path, 'all.csv'), '--overwrite'];
   const one = await lineamentOnCores(1, 'track', images, ...out);
-  const own = (1000 * one.seconds) / files.length;
-  yield { name: 'face68: file to landmarks, on one core', value: own, unit: 'ms' };
-  yield atLeast('face68: file to landmarks against dlib', dlib / own, 'x', 3);
+  const own = (1000 * one.cpuSeconds) / files.length;
+  yield { name: 'File to landmarks, CPU time on one core', value: own, unit: 'ms' };
+  yield atLeast('File to landmarks against dlib', dlib / own, 'x', 5);
   const two = await lineamentOnCores(2, 'track', images, ...out);
   yield atLeast('Two cores against one', one.seconds / two.seconds, 'x', 1.8);
 

@@ -17,10 +17,12 @@ import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
 import { benchLive } from './live.ts';
 import { benchNextFrames } from './next-frames.ts';
+import { benchOneFace } from './one-face.ts';
 import { benchPersonalisation } from './personalisation.ts';
 import { benchPointing, benchPose } from './pose.ts';
 import { benchPoseLibrary } from './pose-library.ts';
 import { benchBundled, benchPresets, type TrainedPreset } from './presets.ts';
+import { benchLargePhotos, benchLargeVideo, benchThreePeople } from './recordings.ts';
 import { benchRefit } from './refit.ts';
 import type { BenchRow } from './row.ts';
 import { benchScreens } from './screens.ts';
@@ -61,6 +63,10 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   views: () => benchViews(faces),
   steadiness: benchSmoothing,
   video: benchVideoSpeed,
+  'large-photos': () => benchLargePhotos(faces),
+  'large-video': benchLargeVideo,
+  'three-people': () => benchThreePeople(faces),
+  'one-face': () => benchOneFace(faces),
   'next-frames': () => benchNextFrames(faces),
   live: benchLive,
   adaptation: () => benchAdaptation(faces),
@@ -72,8 +78,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   'large-training': () => benchLargeTraining(faces),
 };
 
-/** Everything that is measured beside dlib and OpenCV. */
-const PEERS = ['models', 'images', 'video'];
+/** Everything that is measured beside dlib, OpenCV, ffmpeg and MediaPipe. */
+const PEERS = ['models', 'images', 'video', 'large-photos', 'large-video', 'three-people', 'one-face'];
 const asked = positionals.flatMap((name) => (name === 'peers' ? PEERS : name));
 
 const unknown = asked.find((name) => !Object.hasOwn(parts, name));

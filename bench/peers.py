@@ -1,6 +1,6 @@
 """dlib's and OpenCV's side of the benchmark. Reads a JSON list of faces and prints one JSON object.
 
-    peers.py train|align|find|process|cascade FACES MODEL
+    peers.py train|align|align68|find|process|cascade FACES MODEL
 
 A face is {file, box: [x, y, width, height], points: [x0, y0, ...]}; the last three need only its file.
 """
@@ -69,10 +69,10 @@ def align(data: dict, model: str) -> dict:
     faces = [(dlib.load_grayscale_image(face["file"]), rectangle(face["box"])) for face in data["faces"]]
     rounds = []
     for _ in range(data["rounds"]):
-        started = time.perf_counter()
+        started = time.process_time()
         for image, box in faces:
             predictor(image, box)
-        rounds.append((time.perf_counter() - started) * 1000 / len(faces))
+        rounds.append((time.process_time() - started) * 1000 / len(faces))
     shapes = [[fine_fit(predictor, image, face["box"])] for (image, _), face in zip(faces, data["faces"])]
     return {"milliseconds": rounds, "shapes": shapes}
 
@@ -111,5 +111,5 @@ def cascade(data: dict, model: str) -> dict:
 if __name__ == "__main__":
     action, faces_path, model_path = sys.argv[1:]
     with open(faces_path, encoding="utf-8") as file:
-        actions = {"train": train, "align": align, "find": find, "process": process, "cascade": cascade}
+        actions = {"train": train, "align": align, "align68": align, "find": find, "process": process, "cascade": cascade}
         print(json.dumps(actions[action](json.load(file), model_path)))

@@ -5,7 +5,7 @@ import { face49 } from '../src/core/shapes/face-schemes.ts';
 import { readWild, type WildFace } from './wild.ts';
 
 /** The peers, and the model that dlib takes twenty minutes of CPU to train, are kept here between runs. */
-const CACHE = join(import.meta.dirname, '../.cache');
+export const CACHE = join(import.meta.dirname, '../.cache');
 const ENVIRONMENT = join(CACHE, 'peers');
 const PYTHON = join(ENVIRONMENT, 'bin/python');
 /** OpenCV 5 no longer ships the cascades. */
@@ -17,6 +17,7 @@ const SHIPPED_DLIB = '/usr/share/dlib/shape_predictor_68_face_landmarks.dat';
 const MODELS = {
   train: TRAINED_DLIB,
   align: TRAINED_DLIB,
+  align68: SHIPPED_DLIB,
   find: SHIPPED_DLIB,
   process: SHIPPED_DLIB,
   cascade: join(ENVIRONMENT, 'share/opencv4/haarcascades/haarcascade_frontalface_alt.xml'),
@@ -26,6 +27,7 @@ const MODELS = {
 interface Answers {
   train: { cpuSeconds: number };
   align: { milliseconds: number[]; shapes: number[][][] };
+  align68: Answers['align'];
   find: { shapes: number[][][] };
   process: { milliseconds: number };
   cascade: { milliseconds: number; boxes: [x: number, y: number, width: number, height: number][][] };

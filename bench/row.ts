@@ -1,4 +1,6 @@
-export { median } from '../src/core/linalg/median.ts';
+import { median } from '../src/core/linalg/median.ts';
+
+export { median };
 export { mean } from '../src/core/numbers.ts';
 
 export interface BenchRow {
@@ -8,6 +10,18 @@ export interface BenchRow {
   /** Absent for a figure that is only reported. */
   target?: number;
   met?: boolean;
+}
+
+/** The median of several rounds, so that compiling is left out. */
+export async function cpuMillisecondsOf(round: () => void | Promise<void>): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 7) {
+    const before = process.cpuUsage();
+    await round();
+    const { user, system } = process.cpuUsage(before);
+    times.push((user + system) / 1000);
+  }
+  return median(times);
 }
 
 export function atMost(name: string, value: number, unit: string, target: number): BenchRow {

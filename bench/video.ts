@@ -15,7 +15,7 @@ import { openModel } from '../src/worker/models/model-store.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { TALKING_HEAD } from '../test/support/fake-camera.ts';
 import { filmed } from '../test/support/filmed.ts';
-import { lineament, scratchFolder } from './command.ts';
+import { defaultModel, lineament, scratchFolder } from './command.ts';
 import { peer } from './peers.ts';
 import { atLeast, atMost, mean, median, type BenchRow } from './row.ts';
 
@@ -54,7 +54,9 @@ function opening(shape: Shape): number {
 function bothWays(): (image: GreyImage, first: boolean) => Fits {
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
-  const tracker = new Tracker(kernels, loadDetector(kernels), openModel('face68'), { wanted: 'largest' });
+  const tracker = new Tracker(kernels, loadDetector(kernels), openModel(defaultModel()), {
+    wanted: 'largest',
+  });
   return (image, first) => {
     const warped = unwarped(pyramid.load(image));
     const [followed, single] = [{ slot: 0, first, signature: frameSignature(image) }, undefined].map(
@@ -166,7 +168,7 @@ export async function* benchVideoSpeed(): AsyncGenerator<BenchRow> {
   }
   const { milliseconds } = peer('process', files);
   const track = (input: string): ReturnType<typeof lineament> =>
-    lineament('track', input, '--model', 'face49', '--out', join(folder.path, 'out.csv'), '--overwrite');
+    lineament('track', input, '--out', join(folder.path, 'out.csv'), '--overwrite');
   const one = await track(TALKING_HEAD);
   const own = (1000 * one.seconds) / frames;
   yield { name: 'dlib: a frame of video', value: milliseconds, unit: 'ms' };

@@ -4,6 +4,8 @@ import type { CustomScheme } from '../shapes/custom-scheme.ts';
 export interface ModelCard {
   /** The name of its kind of model. Cards of format 1 lack it, so read it through the registry's `kindOf`. */
   kind?: string;
+  /** Models of format 1 are never shown a decoder's own luma, so that they fit as they did. */
+  exactGrey?: boolean;
   scheme: string;
   /** The scheme itself if it is a lab's own, so that the model works outside its library. */
   ownScheme?: CustomScheme;

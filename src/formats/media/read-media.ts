@@ -14,8 +14,8 @@ export function readGrey(media: Media): Promise<GreyImage> {
 }
 
 /**
- * Is like `readGrey`, but much quicker, since it takes the luma of most JPEGs and videos as it is coded. A JPEG's
- * pixels then differ by rounding, so they are good for fitting and not for digests.
+ * Is like `readGrey`, but much quicker, since it takes the luma of most JPEGs and videos as it is coded. The
+ * pixels may then differ by rounding, or by HD video's weights for the colours, so they are no good for digests.
  */
 export function readLuma(media: Media): Promise<Luma> {
   return namingFaults(media, async () => {

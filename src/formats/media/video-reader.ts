@@ -8,10 +8,12 @@ import { rasterOfPicture } from './video-picture.ts';
 import { VideoStream } from './video-stream.ts';
 
 /** Pictures just decoded are kept, for stepping back and for reads that arrive out of turn. */
-const RECENT = { frames: 32, pixels: 32_000_000 };
+const RECENT = { frames: 32, pixels: 40_000_000 };
 
 /** A frame is tried from this many earlier keyframes before it counts as damaged. */
 const REFRESH_KEYFRAMES = 3;
+/** H.264 shows a frame at most this many packets out of turn. */
+const MAX_REORDERING = 16;
 
 /** Reads any frame of one video as decoding from the start would give it. It serves one read at a time. */
 export class VideoReader {
@@ -68,7 +70,9 @@ export class VideoReader {
       (start.packet <= this.stream.packetNumber + 1 || frame === this.position + 1);
     if (!onTheWay) await this.startAt(start);
     let picture = await this.decodeTo(frame);
-    if (!picture && this.stream.threads > 1) {
+    if (this.stream.threads > 1) {
+      if (picture && (await this.isSound(picture, frame))) return picture;
+      this.recent.clear();
       await this.reopen();
       this.position = undefined;
       return this.picture(frame);
@@ -83,6 +87,13 @@ export class VideoReader {
     }
     if (!picture) throw new InputError('the frame is damaged');
     return picture;
+  }
+
+  /** A picture may be predicted from some that are shown later, so it is sound only once they have come undamaged. */
+  private async isSound(picture: Frame, frame: number): Promise<boolean> {
+    const packet = Number(picture.pts);
+    const last = Math.max(...this.index.frameOfPacket.subarray(Math.max(0, packet - MAX_REORDERING), packet));
+    return last <= frame || ((await this.decodeTo(last)) !== undefined && this.recent.has(frame));
   }
 
   private async decodeTo(frame: number): Promise<Frame | undefined> {

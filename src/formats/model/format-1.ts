@@ -65,6 +65,7 @@ function upgradeSdm(part: unknown): unknown {
 
 export function upgradeFormat1(decoded: unknown): unknown {
   const model = fieldsOf(decoded);
+  model.card = { ...fieldsOf(model.card), exactGrey: true };
   switch (model.kind) {
     case 'aam':
       return { ...model, settings: AAM_SETTINGS };

@@ -79,9 +79,8 @@ export class TrackingPool implements AsyncDisposable {
     noteOf: NoteOf<Note>,
   ): AsyncGenerator<Tracked<Note>> {
     return mapVideosInParallel(frames, this.frameByFrame ? 1 : this.threads, (part, slot) => {
-      // Models of format 1, whose cards name no kind, must fit JPEGs as they did.
-      const mayRound = part.isVideo || this.specs.every(({ model }) => model.card.kind !== undefined);
-      const read = 'always' in noteOf && mayRound ? readLuma : readGrey;
+      const exact = !('always' in noteOf) || this.specs.some(({ model }) => model.card.exactGrey);
+      const read = exact ? readGrey : readLuma;
       const batches = (part.isVideo ? decodedBatches : decodedFrames)(part.frames, context, read);
       return this.trackInSlot(batches, slot, part.isVideo && !this.frameByFrame, noteOf);
     });

@@ -61,7 +61,7 @@ test('a JPEG that is cut off anywhere is refused, and the next is read', async (
 test.each(['large.mp4', 'clockwise.mov', 'wide-pixels.mp4', 'ten-bit.mov', 'vp9.webm', 'palette.avi'])(
   '%s: a pyramid gets the same pixels from the luma as from the scaler',
   async (name) => {
-    const media = { path: video(name), frame: 3 };
+    const media = { path: video(name), frame: 2 };
     const loaded = new Pyramid(loadKernels()).load(await readLuma(media));
     expect(meanDifference(loaded, await readGrey(media))).toBe(0);
   },

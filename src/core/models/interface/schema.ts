@@ -25,6 +25,7 @@ export const placement = z.object({ x: z.number(), y: z.number(), scale: z.numbe
 
 export const cardSchema = z.object({
   kind: z.string().optional(),
+  exactGrey: z.boolean().optional(),
   scheme: z.string(),
   ownScheme: customScheme.optional(),
   preset: z.string(),
