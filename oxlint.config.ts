@@ -39,6 +39,7 @@ const CORE_ORDER = [
   'models/sdm/inspect',
   'models/sdm',
   'models/multiview',
+  'models/transfer',
   'models/aam',
   'models',
   'tracking/video',

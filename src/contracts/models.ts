@@ -6,6 +6,9 @@ import type { ModelCard } from '../core/records/model-card.ts';
 import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource, Job } from './job.ts';
 
+/** The bundled model that is used when none is named. */
+export const DEFAULT_MODEL = 'face68';
+
 const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;
 
@@ -29,6 +32,8 @@ export const trainOptions = z.object({
   scheme: z.string().optional(),
   preset: z.string().default('accurate'),
   seed: seed.default(1),
+  /** The model to start from, or `none`. It is the default model, unless another option is only for training from nothing. */
+  base: z.string().min(1).optional(),
   /** The number of stages, K. */
   stages: z.int().min(1).max(16).optional(),
   /** The number of repeats, J, which is stored as the model's default. */
@@ -120,6 +125,8 @@ export interface ModelTrained extends ModelWritten {
 
 export interface TrainParams extends FramesAndBoxes {
   options: TrainOptions;
+  /** The file of the base, if `options` name a library's model. */
+  baseFile?: string;
   out: string;
   overwrite?: boolean;
 }

@@ -17,6 +17,7 @@ import { PseudoLabeller } from './interface/pseudo-labeller.ts';
 import { cardSchema } from './interface/schema.ts';
 import {
   COMMON_OPTIONS,
+  NO_BASE,
   type PresetDescription,
   type Training,
   type TrainingOptions,
@@ -26,9 +27,10 @@ import { multiview } from './multiview/kind.ts';
 import { addSideViews, type MultiviewModel } from './multiview/model.ts';
 import type { SdmModel } from './sdm/fit/model.ts';
 import { sdm } from './sdm/kind.ts';
+import { transferKind } from './transfer/kind.ts';
 
 /** Every kind of model. To add one, give it a folder beside these and list it here. */
-export const modelKinds: ModelKind[] = [sdm, multiview, aam];
+export const modelKinds: ModelKind[] = [transferKind({ capability, parseModel, refined }), sdm, multiview, aam];
 
 export const bundledModels: string[] = modelKinds.flatMap(({ bundled = [] }) => bundled);
 
@@ -173,19 +175,23 @@ export function trainingPresets(): (PresetDescription & { name: string; options:
   }));
 }
 
-/** The kind that training with these options makes. Throws a message for the user if it cannot take them. */
+/** The first kind that takes these options. Throws a message for the user if none does. */
 export function kindToTrain(
-  options: TrainingOptions & { boxes?: string },
+  options: TrainingOptions & { boxes?: string; base?: string },
 ): ModelKind & { train: Training<Model> } {
-  const { preset } = options;
-  const given = Object.entries(options).flatMap(([name, value]) =>
+  const { preset, base } = options;
+  const given = Object.entries({ ...options, base: base !== NO_BASE && base }).flatMap(([name, value]) =>
     value === undefined || value === false ? [] : name,
   );
-  const kinds = modelKinds.filter(({ train }) => train && Object.hasOwn(train.presets, preset));
-  const kind = kinds.find(({ train }) => given.includes(train!.chosenBy!)) ?? kinds[0];
+  const kinds = modelKinds.filter(
+    ({ train }) => train && Object.hasOwn(train.presets, preset) && !(base === NO_BASE && train.options.includes('base')),
+  );
+  const refusedBy = ({ train }: ModelKind): string[] =>
+    given.filter((name) => ![...COMMON_OPTIONS, ...train!.options].includes(name));
+  const kind = kinds.find((one) => refusedBy(one).length === 0) ?? kinds[0];
   if (!kind?.train) throw new InputError(`There is no preset "${preset}".`);
   const { train } = kind;
-  const refused = given.filter((name) => ![...COMMON_OPTIONS, ...train.options].includes(name));
+  const refused = refusedBy(kind);
   if (refused.length > 0)
     throw new InputError(
       `${kind.title} takes no ${refused.join(' or ')}. Leave it out, or choose another preset.`,

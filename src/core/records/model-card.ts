@@ -9,6 +9,8 @@ export interface ModelCard {
   scheme: string;
   /** The scheme itself if it is a lab's own, so that the model works outside its library. */
   ownScheme?: CustomScheme;
+  /** The model that it was trained from and holds. The stages and views are then that model's. */
+  base?: { name: string; scheme: string };
   preset: string;
   seed: number;
   /** K. */

@@ -8,7 +8,7 @@ import { trainingHost } from '../training/training-host.ts';
 import { readLabelledImages } from '../training/training-labels.ts';
 
 export const train: Handler<'train'> = async (params, context) => {
-  const { source, options, boxes } = params;
+  const { options, boxes } = params;
   const kind = kindToTrain({ ...options, boxes });
   const skipped: Skipped[] = [];
   const make = async (): Promise<{ model: Model; heldOut: HeldOut }> => {
@@ -16,9 +16,9 @@ export const train: Handler<'train'> = async (params, context) => {
     const model = await kind.train.train(
       labelled,
       options,
-      trainingHost(kind.name, source, context, skipped),
+      trainingHost(kind.name, params, context, skipped),
     );
-    return { model: { ...model, card: { ...model.card, kind: kind.name } }, heldOut };
+    return { model: { ...model, card: { ...model.card, kind: model.card.kind ?? kind.name } }, heldOut };
   };
   const { model, heldOut } = await writeModel(params.out, make, params.overwrite);
   return { card: model.card, heldOut, skipped };

@@ -1,6 +1,6 @@
+import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { FrameSource } from '../../contracts/job.ts';
-import type { StageReport } from '../../contracts/models.ts';
+import { DEFAULT_MODEL, type StageReport, type TrainParams } from '../../contracts/models.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { TrainingHost, TrainingThreads } from '../../core/models/interface/training.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
@@ -9,6 +9,7 @@ import { decodedFrames, skippedFrame } from '../decoded-frames.ts';
 import type { JobContext } from '../job-context.ts';
 import { loadDetector } from '../models/detector.ts';
 import { nothingFound } from '../models/labelled-frames.ts';
+import { openModel } from '../models/model-store.ts';
 import { pictureKey } from '../models/picture-key.ts';
 import { loadKernels } from '../resources.ts';
 import { ThreadPool } from '../threads/pool.ts';
@@ -36,11 +37,16 @@ function trainingThreads<Setup, Task, Result>(
 /** Connects the trainer of the named kind of model to a job. */
 export function trainingHost(
   kind: string,
-  source: FrameSource,
+  { source, options: { base = DEFAULT_MODEL }, baseFile = base }: TrainParams,
   context: JobContext<StageReport, Frame>,
   skipped: Skipped[],
 ): TrainingHost {
+  // A trainer may read the pictures more than once.
+  const skip = (one: Skipped): void => {
+    if (!skipped.some(({ file, reason }) => file === one.file && reason === one.reason)) skipped.push(one);
+  };
   return {
+    openBase: () => ({ name: baseFile === base ? basename(base) : base, model: openModel(baseFile) }),
     createKernels: () => loadKernels(),
     createDetector: loadDetector,
     createThreads: (kernels) => trainingThreads(kernels, kind),
@@ -48,7 +54,7 @@ export function trainingHost(
       let [done, read] = [0, 0];
       for await (const decoded of decodedFrames<GreyImage, (typeof items)[number]>(items, context)) {
         this.progress('Reading images', ++done, items.length);
-        if ('fault' in decoded) skipped.push(skippedFrame(decoded));
+        if ('fault' in decoded) skip(skippedFrame(decoded));
         else {
           read++;
           record.add(decoded.frame, pictureKey(decoded.image));
@@ -63,6 +69,6 @@ export function trainingHost(
     },
     yieldToEventLoop: () => setImmediate(),
     reportStages: (errors, first = 1) => context.send(errors.map((nme, k) => ({ stage: first + k, nme }))),
-    skip: (media, reason) => void skipped.push({ file: mediaName(media), reason }),
+    skip: (media, reason) => skip({ file: mediaName(media), reason }),
   };
 }

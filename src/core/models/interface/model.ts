@@ -5,7 +5,7 @@ import type { Kernels } from '../../kernels/kernels.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import type { Adaptation } from './adaptation.ts';
-import type { FaceFitter, ViewFitter } from './fitter.ts';
+import type { FaceFitter, ViewFitter, ViewModel } from './fitter.ts';
 import type { Inspector, ShownAppearance } from './inspection.ts';
 import type { Training } from './training.ts';
 
@@ -31,7 +31,8 @@ export interface ModelKind<M extends Model = Model> {
   schema: z.ZodType<M>;
   /** `repeats` is J, and defaults to the model's own. */
   createFitter(kernels: Kernels, detector: Detector, model: M, repeats?: number): FaceFitter;
-  train?: Training<M>;
+  /** The model that it gives is of this kind, unless its card names another. */
+  train?: Training<Model>;
   confidence?: Confidence<M>;
   adapt?: Adaptation<M>;
   refine?: Refinement<M>;
@@ -46,7 +47,9 @@ export type Capability = 'train' | 'confidence' | 'adapt' | 'refine' | 'inspect'
 
 /** The model estimates the error of any shape, which the audit, `next` and Annotate rely on. */
 export interface Confidence<M extends Model> {
-  createViewFitter(kernels: Kernels, detector: Detector, model: M): ViewFitter;
+  createViewFitter(this: void, kernels: Kernels, detector: Detector, model: M, repeats?: number): ViewFitter;
+  /** The views alone, which need no detector. */
+  createViews(kernels: Kernels, model: M): readonly ViewModel[];
 }
 
 /** The model has an optional last step that makes its fits slower and more accurate. */

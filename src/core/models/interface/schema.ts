@@ -28,6 +28,7 @@ export const cardSchema = z.object({
   exactGrey: z.boolean().optional(),
   scheme: z.string(),
   ownScheme: customScheme.optional(),
+  base: z.object({ name: z.string(), scheme: z.string() }).optional(),
   preset: z.string(),
   seed: z.int(),
   stages: z.int().min(1),

@@ -18,8 +18,6 @@ export interface Training<M> {
   presets: Record<string, PresetDescription>;
   /** The options that it takes, beside those of `TrainingOptions`. Any other is refused. */
   options: readonly string[];
-  /** The option that asks for this kind, if an earlier one in the registry has the same presets. */
-  chosenBy?: string;
   train(labelled: LabelledImages, options: TrainingOptions, host: TrainingHost): Promise<M>;
   /** Sets up one of the host's threads, for a kind that uses them. The result runs one task. */
   startThread?(
@@ -38,6 +36,9 @@ export interface PresetDescription {
   /** What to show for an option that is left empty. */
   defaults?: Record<string, string | number>;
 }
+
+/** As the option `base`, it asks for training from nothing. */
+export const NO_BASE = 'none';
 
 /** The options that every kind takes. */
 export interface TrainingOptions {
@@ -60,6 +61,8 @@ export const COMMON_OPTIONS: (keyof TrainingOptions)[] = [
 
 /** What a trainer needs of the job that runs it: pictures, threads, and a way to report. */
 export interface TrainingHost {
+  /** The model to start from, and what the user calls it. */
+  openBase(): { name: string; model: { card: ModelCard } };
   createKernels(): Kernels;
   createDetector(kernels: Kernels): Detector;
   /** Decodes pictures in order and adds them to `record`. It skips unreadable ones, and throws if all are. */

@@ -13,7 +13,6 @@ export const multiview: ModelKind<MultiviewModel> = {
   train: {
     ...sdmTraining,
     options: [...sdmTraining.options, 'views'],
-    chosenBy: 'views',
     train: async (...input) => (await import('./train-multiview.ts')).trainMultiview(...input),
   },
   ...sdmCapabilities<MultiviewModel>({
