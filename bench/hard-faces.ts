@@ -65,7 +65,7 @@ function percentRow(name: string, values: readonly (number | boolean)[]): BenchR
 export async function* benchHardFaces(faces: string): AsyncGenerator<BenchRow> {
   const wild = await readWild(faces, 'train');
   const easy = wild.filter((face) => !isHard(face));
-  const model = await trainedOn(faces, easy, trainOptions.parse({ scheme: face49.id }));
+  const model = await trainedOn(faces, easy, trainOptions.parse({ scheme: face49.id, base: 'none' }));
   const kernels = loadKernels();
   const [pyramid, predictor] = [new Pyramid(kernels), new SdmPredictor(kernels, model)];
   const { violaJones } = loadDetector(kernels);

@@ -18,6 +18,8 @@ export async function* benchLargeTraining(faces: string): AsyncGenerator<BenchRo
   }
   const { result, seconds, megabytes } = await lineament<ModelWritten>(
     'train',
+    '--base',
+    'none',
     join(folder.path, 'faces'),
     '--out',
     join(folder.path, 'model'),

@@ -11,6 +11,7 @@ import { benchDetection } from './detection.ts';
 import { benchDrift } from './drift.ts';
 import { benchFaceGroups } from './face-groups.ts';
 import { benchFeatures } from './features.ts';
+import { benchFewLabels, benchFewLabelsElsewhere } from './few-labels.ts';
 import { benchHardFaces } from './hard-faces.ts';
 import { benchImages } from './images.ts';
 import { benchLargeTraining } from './large-training.ts';
@@ -57,6 +58,8 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   pointing: () => benchPointing(faces),
   detection: () => benchDetection(faces),
   aam: () => benchAam(faces),
+  'few-labels': () => benchFewLabels(faces),
+  'few-labels-elsewhere': () => benchFewLabelsElsewhere(faces),
   'hard-faces': () => benchHardFaces(faces),
   'face-groups': () => benchFaceGroups(faces),
   'pose-library': () => benchPoseLibrary(),

@@ -50,7 +50,11 @@ export async function muctModel(faces: string, preset: string): Promise<SdmModel
     mkdirSync(folder, { recursive: true });
     const frames = (await subjectsOf(faces, 'training')).flat();
     const source = { kind: 'input' as const, total: frames.length };
-    await runJob('train', { source, options: trainOptions.parse({ preset }), out }, { input: [frames] });
+    await runJob(
+      'train',
+      { source, options: trainOptions.parse({ preset, base: 'none' }), out },
+      { input: [frames] },
+    );
   }
   return openModel(out) as SdmModel;
 }

@@ -56,6 +56,8 @@ export async function* benchPresets(
       ...wildWithBoxes(faces, 'train'),
       '--scheme',
       'face49',
+      '--base',
+      'none',
       '--preset',
       preset,
       '--out',

@@ -17,7 +17,7 @@ for (const scheme of sdm.bundled!) {
   const cli = ['--conditions=lineament-source', join(root, 'src', 'main', 'cli', 'main.ts')];
   execFileSync(
     process.execPath,
-    [...cli, 'train', ...input, '--scheme', scheme, '--terms', TERMS, '--out', out],
+    [...cli, 'train', ...input, '--base', 'none', '--scheme', scheme, '--terms', TERMS, '--out', out],
     {
       stdio: 'inherit',
     },

@@ -39,6 +39,7 @@ export async function trainSide(faces: readonly Labelled[], range: YawRange): Pr
   const own = turnedFaces({ scheme: face68, images }, host).filter(({ yaw }) => yawOutside(range, yaw) === 0);
   const options = {
     preset: 'fast',
+    base: 'none',
     seed: 1,
     mirror: false,
     stages: 4,

@@ -64,6 +64,15 @@ export const annotatedFrame = suggestion
   .extend({ visible: z.array(id).max(1000).default([]) });
 export type AnnotatedFrame = z.infer<typeof annotatedFrame>;
 
+/** A face that a person has labelled elsewhere in the dataset. */
+export interface TaughtFace {
+  media: Media;
+  stamp: string;
+  label: Landmarks<'stored'>;
+  /** Whether it shows the subject that the suggestion is for. */
+  sameSubject: boolean;
+}
+
 export interface SuggestParams extends PersonalParams {
   /** It changes whenever `personals` do, so the worker can cache the personal model. */
   digest: string;
@@ -73,6 +82,8 @@ export interface SuggestParams extends PersonalParams {
   /** The scheme of the suggested shapes, which need not be the model's. */
   scheme: Scheme;
   start: Start;
+  /** They teach the scheme's points and the dataset's labelling habit, unless there are `personals`. */
+  taught?: TaughtFace[];
 }
 
 export interface AnnotateJobs {

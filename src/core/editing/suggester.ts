@@ -3,6 +3,7 @@ import { InputError } from '../errors.ts';
 import type { WarpedImage } from '../features/face-features.ts';
 import { poseOfShape } from '../head-geometry/pose-from-landmarks.ts';
 import type { Kernels } from '../kernels/kernels.ts';
+import { pointErrors } from '../metrics/face-error.ts';
 import type { Personal } from '../models/interface/adaptation.ts';
 import {
   hiddenIn,
@@ -11,13 +12,17 @@ import {
   type ViewFit,
   type ViewFitter,
 } from '../models/interface/fitter.ts';
+import { fitLabelledFace } from '../models/interface/labelled-fit.ts';
 import type { Model } from '../models/interface/model.ts';
 import { isUntrained, untrainedMessage, viewForYaw } from '../models/interface/yaw-range.ts';
-import { createViewFitter, personalOf } from '../models/registry.ts';
+import { createViewFitter, personalOf, taughtFitter } from '../models/registry.ts';
 import type { Landmarks } from '../records/frame.ts';
+import { scaleOf } from '../shapes/affine.ts';
+import { sharedPoints, type FitAndLabel } from '../shapes/point-regression.ts';
+import { fitSimilarity } from '../shapes/procrustes.ts';
 import type { Scheme } from '../shapes/scheme.ts';
-import { pointMapping } from '../shapes/schemes.ts';
-import { pointCount, presentPoints, type Box, type Shape } from '../shapes/shape.ts';
+import { pointMapping, schemeById } from '../shapes/schemes.ts';
+import { pointCount, presentPoints, selectPoints, type Box, type Shape } from '../shapes/shape.ts';
 import { ShapeCompleter } from './shape-completer.ts';
 
 export type Start =
@@ -32,6 +37,8 @@ export type Start =
 
 /** A fit as confident as this, where the person was, is taken for their face. */
 const FOUND_NEAR = 0.9;
+/** In face units. A label that lies farther from the fit on average is unfinished or misplaced, and no habit. */
+const MAX_HABIT = 0.12;
 
 function requireFreePoints(points: Shape, pins: readonly number[]): void {
   const placed = presentPoints(points);
@@ -46,14 +53,23 @@ function requireFreePoints(points: Shape, pins: readonly number[]): void {
 
 /** Proposes faces to correct, each from the view that serves its pose. */
 export class Suggester {
+  private readonly kernels: Kernels;
+  private readonly detector: Detector;
   private readonly model: Model;
   private readonly fitter: ViewFitter;
   /** One for each view. */
   private readonly completers: ShapeCompleter[];
 
-  constructor(kernels: Kernels, detector: Detector, model: Model) {
+  constructor(
+    kernels: Kernels,
+    detector: Detector,
+    model: Model,
+    fitter = createViewFitter(kernels, detector, model),
+  ) {
+    this.kernels = kernels;
+    this.detector = detector;
     this.model = model;
-    this.fitter = createViewFitter(kernels, detector, model);
+    this.fitter = fitter;
     this.completers = this.fitter.views.map((view) => new ShapeCompleter(view));
   }
 
@@ -67,13 +83,34 @@ export class Suggester {
     return this.completers.every((completer) => completer.covers(scheme));
   }
 
-  /** `examples` are labels in `scheme`, which place the points that the model lacks. The largest face comes first. */
+  /** Pairs a label with the model's fit of its face. Undefined if the fit fails, or the label does not lie on the face. */
+  exampleOf(image: WarpedImage, label: Landmarks<'image'>): FitAndLabel | undefined {
+    const { scheme, meanShape } = this.fitter.views[0]!;
+    const fit = presentPoints(label.points).length > 0 && fitLabelledFace(this.fitter, image, label);
+    if (!fit) return undefined;
+    const same = selectPoints(fit, sharedPoints(scheme, schemeById(label.scheme)));
+    const both = presentPoints(same.map((value, i) => value + label.points[i]!));
+    const isFar =
+      both.length > 0 &&
+      pointErrors(label.points, same, both).mean > MAX_HABIT * scaleOf(fitSimilarity(meanShape, fit));
+    return isFar ? undefined : { fit, label: label.points };
+  }
+
+  /**
+   * `examples` are labels in `scheme`, which place the points that the model lacks. Those that are `taught` come with the
+   * model's fits, and also teach where the dataset puts each point. The largest face comes first.
+   */
   suggest(
     image: WarpedImage,
     start: Start,
     scheme: Scheme,
     examples: readonly Shape[],
+    taught: readonly FitAndLabel[] = [],
   ): Landmarks<'image'>[] {
+    const { kernels, detector, model } = this;
+    const fitter = start.kind !== 'mean' && taughtFitter(kernels, model, this.fitter, scheme, taught);
+    if (fitter)
+      return new Suggester(kernels, detector, model, fitter).suggest(image, start, scheme, examples);
     const { views } = this.fitter;
     const bare = (points: Shape): Landmarks<'image'>[] => [{ scheme: scheme.id, points }];
     if (start.kind === 'refit') {

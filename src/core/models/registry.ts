@@ -29,8 +29,15 @@ import type { SdmModel } from './sdm/fit/model.ts';
 import { sdm } from './sdm/kind.ts';
 import { transferKind } from './transfer/kind.ts';
 
+export { taughtFitter } from './transfer/taught-fitter.ts';
+
 /** Every kind of model. To add one, give it a folder beside these and list it here. */
-export const modelKinds: ModelKind[] = [transferKind({ capability, parseModel, refined }), sdm, multiview, aam];
+export const modelKinds: ModelKind[] = [
+  transferKind({ capability, parseModel, refined }),
+  sdm,
+  multiview,
+  aam,
+];
 
 export const bundledModels: string[] = modelKinds.flatMap(({ bundled = [] }) => bundled);
 
@@ -184,7 +191,8 @@ export function kindToTrain(
     value === undefined || value === false ? [] : name,
   );
   const kinds = modelKinds.filter(
-    ({ train }) => train && Object.hasOwn(train.presets, preset) && !(base === NO_BASE && train.options.includes('base')),
+    ({ train }) =>
+      train && Object.hasOwn(train.presets, preset) && !(base === NO_BASE && train.options.includes('base')),
   );
   const refusedBy = ({ train }: ModelKind): string[] =>
     given.filter((name) => ![...COMMON_OPTIONS, ...train!.options].includes(name));

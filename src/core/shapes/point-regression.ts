@@ -76,7 +76,10 @@ function anchorWeights(baseMean: Shape, near: readonly number[], place: Point, s
 }
 
 /** How far the anchor has moved from the mean, and how far each input has moved beside it. */
-function movesOf({ inputs, anchor }: Omit<RegressedPoint, 'features'>, moves: Shape): Point & { relative: number[] } {
+function movesOf(
+  { inputs, anchor }: Omit<RegressedPoint, 'features'>,
+  moves: Shape,
+): Point & { relative: number[] } {
   let [x, y] = [0, 0];
   anchor.forEach((weight, i) => {
     x += weight * moves[2 * inputs[i]!]!;
@@ -110,7 +113,10 @@ export function learnPointRegression(
     const place = pointAt(mean, point);
     const nearest = nearestPoints(baseMean, place);
     const near = [...new Set(same < 0 ? nearest : [same, ...nearest])].slice(0, NEAR_POINTS);
-    const own = { inputs: [...new Set([...near, ...far])], anchor: anchorWeights(baseMean, near, place, same) };
+    const own = {
+      inputs: [...new Set([...near, ...far])],
+      anchor: anchorWeights(baseMean, near, place, same),
+    };
     const rows = aligned.flatMap(({ label }, i) => {
       if (!hasPoint(label, point)) return [];
       const { x, y, relative } = movesOf(own, moves[i]!);

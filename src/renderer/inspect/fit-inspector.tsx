@@ -84,7 +84,7 @@ export function FitInspector({ frameId, model, repeats }: Props): ReactElement {
         trace,
         index,
         step: trace.steps[index]!,
-        scheme: schemeById(data.model.card.scheme),
+        scheme: schemeById((data.model.card.base ?? data.model.card).scheme),
         look: runStyles([{ adaptive: isPersonal(data.model) }])[0]!,
       }
     : undefined;

@@ -129,6 +129,7 @@ export function ModelCard({ model }: { model: Model }): ReactElement {
             facts={[
               ['Personal to', model.subject && `Subject ${model.subject}`],
               ['Adapted from', recipe.base],
+              ['Base', card.base?.name],
               ['Difference from it', bytes && `${count(Math.ceil(bytes / 1000))} kB`],
               ...card.adaptations.map(
                 ({ method, images }) =>

@@ -1,13 +1,15 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Checkbox, Radio, Select, SimpleGrid, Stack, Text, Textarea } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { trainOptions, type TrainOptions } from '../../contracts/models.ts';
+import { DEFAULT_MODEL, trainOptions, type TrainOptions } from '../../contracts/models.ts';
 import { blockNorms } from '../../core/features/descriptor.ts';
+import { NO_BASE } from '../../core/models/interface/training.ts';
 import { trpc, type Outputs } from '../api/client.ts';
 import { Note } from '../app/layout.tsx';
 import { MoreOptions } from '../forms/more-options.tsx';
 import { OptionalNumber } from '../forms/optional-number.tsx';
 import { SchemeField } from '../forms/scheme-field.tsx';
+import { isPersonal, useModelsThat } from './model-field.tsx';
 
 const NUMBERS = [
   ['stages', 'Stages (K)', 'Each stage moves the points closer.'],
@@ -17,6 +19,9 @@ const NUMBERS = [
   ['pca', 'PCA components', 'Principal components shorten the features.'],
   ['elm', 'ELM hidden units', 'An extreme learning machine adds a random layer.'],
 ] as const;
+
+/** The settings that only training from nothing takes. */
+const FROM_NOTHING = ['views', 'stages', 'starts', 'ridge', 'norm', 'pca', 'elm'] as const;
 
 type Preset = Outputs['models']['presets'][number];
 
@@ -65,6 +70,25 @@ function PresetFields({ preset, onChange }: { preset: Preset } & Pick<Props, 'on
   );
 }
 
+function BaseField({ value, onChange }: Omit<Props, 'children'>): ReactElement {
+  const models = useModelsThat('adapt').filter((model) => !isPersonal(model));
+  const fromNothing = FROM_NOTHING.some((name) => value[name] !== undefined);
+  return (
+    <Select
+      label="Base"
+      description="With a base, a few labels are enough, and the model carries the base’s terms."
+      placeholder={fromNothing ? 'None, because of the settings below' : DEFAULT_MODEL}
+      clearable
+      data={[
+        { value: NO_BASE, label: 'None' },
+        ...models.map(({ ref, name }) => ({ value: ref, label: name })),
+      ]}
+      value={value.base ?? null}
+      onChange={(base) => onChange({ base: base ?? undefined })}
+    />
+  );
+}
+
 export function TrainFields({ value, onChange, children }: Props): ReactElement {
   const presets = usePresets();
   const preset = presets.find(({ name }) => name === value.preset);
@@ -90,6 +114,7 @@ export function TrainFields({ value, onChange, children }: Props): ReactElement 
           ))}
         </SimpleGrid>
       </Radio.Group>
+      {preset?.options.includes('base') && <BaseField value={value} onChange={onChange} />}
       {preset?.options.includes('views') && (
         <Checkbox
           label="One model for each view"

@@ -8,7 +8,7 @@ import { trainingHost } from '../training/training-host.ts';
 import { readLabelledImages } from '../training/training-labels.ts';
 
 export const train: Handler<'train'> = async (params, context) => {
-  const { options, boxes } = params;
+  const { source, options, boxes, baseFile } = params;
   const kind = kindToTrain({ ...options, boxes });
   const skipped: Skipped[] = [];
   const make = async (): Promise<{ model: Model; heldOut: HeldOut }> => {
@@ -16,7 +16,7 @@ export const train: Handler<'train'> = async (params, context) => {
     const model = await kind.train.train(
       labelled,
       options,
-      trainingHost(kind.name, params, context, skipped),
+      trainingHost(kind.name, source, context, skipped, { base: options.base, baseFile }),
     );
     return { model: { ...model, card: { ...model.card, kind: model.card.kind ?? kind.name } }, heldOut };
   };

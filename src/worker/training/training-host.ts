@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { DEFAULT_MODEL, type StageReport, type TrainParams } from '../../contracts/models.ts';
+import type { FrameSource } from '../../contracts/job.ts';
+import { DEFAULT_MODEL, type StageReport } from '../../contracts/models.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { TrainingHost, TrainingThreads } from '../../core/models/interface/training.ts';
 import type { Frame, GreyImage, Skipped } from '../../core/records/frame.ts';
@@ -37,9 +38,10 @@ function trainingThreads<Setup, Task, Result>(
 /** Connects the trainer of the named kind of model to a job. */
 export function trainingHost(
   kind: string,
-  { source, options: { base = DEFAULT_MODEL }, baseFile = base }: TrainParams,
+  source: FrameSource,
   context: JobContext<StageReport, Frame>,
   skipped: Skipped[],
+  { base = DEFAULT_MODEL, baseFile = base }: { base?: string; baseFile?: string } = {},
 ): TrainingHost {
   // A trainer may read the pictures more than once.
   const skip = (one: Skipped): void => {

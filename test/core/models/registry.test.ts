@@ -73,7 +73,7 @@ test('a kind that is only listed in the registry is trained, saved, opened, trac
   };
   await expect(train(params, quiet)).rejects.toThrow('There is no preset "mean".');
   modelKinds.push(meanFace);
-  onTestFinished(() => void modelKinds.splice(3));
+  onTestFinished(() => void modelKinds.splice(4));
 
   await train(params, quiet);
   const model = openModel(params.out);
@@ -121,11 +121,12 @@ test('each bundled model states its kind, and offers what that kind can do', () 
 
 test('the options choose the kind to train, and one that the kind does not take is refused', () => {
   const nameOf = (options) => kindToTrain(trainOptions.parse(options)).name;
-  expect([{}, { views: true }, { views: false }, { preset: 'aam' }].map(nameOf)).toEqual([
-    'sdm',
-    'views',
-    'sdm',
-    'aam',
-  ]);
+  expect([{}, { views: false }, { preset: 'fast', base: 'face49' }].map(nameOf)).toEqual(
+    Array(3).fill('transfer'),
+  );
+  expect([{ base: 'none' }, { preset: 'thesis' }, { stages: 2 }].map(nameOf)).toEqual(Array(3).fill('sdm'));
+  expect([{ views: true }, { preset: 'aam', base: 'none' }].map(nameOf)).toEqual(['views', 'aam']);
+  expect(() => nameOf({ base: 'face68', ridge: 1 })).toThrow('starts from a base takes no ridge.');
+  expect(() => nameOf({ base: 'face68', preset: 'thesis' })).toThrow('An SDM takes no base.');
   expect(() => nameOf({ preset: 'aam', views: true })).toThrow('An appearance model takes no views.');
 });

@@ -16,7 +16,10 @@ export function fitLabelledFace(fitter: ViewFitter, image: WarpedImage, label: L
   const around = boundingBox(label.points);
   const isOnLabel = ({ shape }: ViewFit): boolean => {
     const box = boundingBox(shape);
-    return distance(boxCentre(box), boxCentre(around)) < 0.6 * longerSide(box) && longerSide(around) < 3 * longerSide(box);
+    return (
+      distance(boxCentre(box), boxCentre(around)) < 0.6 * longerSide(box) &&
+      longerSide(around) < 3 * longerSide(box)
+    );
   };
   const first = fitter.atLabel(image, label);
   const isSure = first.confidence >= SURE && pointMapping(schemeById(label.scheme), fitter.views[0]!.scheme);

@@ -43,7 +43,10 @@ export function sdmCapabilities<M extends Model>({
   const enable = (model: M): M => mapSdms(model, withRefiner);
   return {
     createFitter,
-    confidence: { createViewFitter: createFitter, createViews: (kernels, model) => loadViews(kernels, sdmsOf(model)) },
+    confidence: {
+      createViewFitter: createFitter,
+      createViews: (kernels, model) => loadViews(kernels, sdmsOf(model)),
+    },
     adapt: {
       personalOf: (model) => sdmsOf(model).map((view) => personalOf(view.model)),
       withPersonal: (model, personal?: PersonalParameters[]) =>

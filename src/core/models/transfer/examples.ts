@@ -53,7 +53,10 @@ export async function readExamples(
       const region = { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
       const { image: crop, fromImage } = pyramid.crop(region, unit / CROP.scale);
       for (const isMirrored of sides) {
-        const [mirroring, ofBase] = [new Mirroring(scheme, isMirrored), new Mirroring(baseScheme, isMirrored)];
+        const [mirroring, ofBase] = [
+          new Mirroring(scheme, isMirrored),
+          new Mirroring(baseScheme, isMirrored),
+        ];
         const start = { scheme: baseScheme.id, points: ofBase.shape(found) };
         const fit = isMirrored ? ofBase.shape(fitter.atLabel(ofBase.picture(picture), start).shape) : found;
         examples.push({

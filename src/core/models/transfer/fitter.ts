@@ -6,7 +6,7 @@ import { scaleOf, type Affine } from '../../shapes/affine.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { converterTo, schemeById } from '../../shapes/schemes.ts';
-import { hasPoint, presentPoints, type Box, type Shape } from '../../shapes/shape.ts';
+import { presentPoints, type Box, type Shape } from '../../shapes/shape.ts';
 import { ShapeCovariance } from '../../shapes/shape-covariance.ts';
 import {
   bothWays,
@@ -72,7 +72,10 @@ export class TransferView implements ViewModel {
   /** The base shape that stands for one of the model's own: the base's fit, moved as far as `shape` is from the model's. */
   inBase(image: WarpedImage, shape: Shape): Shape {
     const { predictor } = this;
-    const fit = this.base.fitAtLabel(image, baseLabel(predictor, { scheme: this.scheme.id, points: shape })).shape;
+    const fit = this.base.fitAtLabel(
+      image,
+      baseLabel(predictor, { scheme: this.scheme.id, points: shape }),
+    ).shape;
     return predictor.movedBase(fit, predictor.predict(image, fit).shape, shape);
   }
 
@@ -96,9 +99,9 @@ export class TransferView implements ViewModel {
     const moved = predictor.movedBase(free, fit.shape, pinned);
     for (const point of presentPoints(pinned)) {
       const at = 2 * predictor.basePoints[point]!;
-      if (moved[at] !== free[at]) basePins.set(moved.subarray(at, at + 2), at);
+      basePins.set(moved.subarray(at, at + 2), at);
     }
-    if (predictor.basePoints.some((point) => hasPoint(basePins, point)))
+    if (presentPoints(pinned).length > 0)
       fit = predictor.predict(image, base.fitPinned(image, free, basePins) ?? free);
     return this.errors.conditionOn(fit.shape, pinned, fit.frame);
   }
@@ -155,6 +158,10 @@ export class TransferViewFitter extends TransferFitter<FittedFace & ViewFit> imp
   }
 
   atLabel(image: WarpedImage, label: Landmarks): ViewFit {
-    return transferred(this.predictor, image, this.viewFitter.atLabel(image, baseLabel(this.predictor, label)));
+    return transferred(
+      this.predictor,
+      image,
+      this.viewFitter.atLabel(image, baseLabel(this.predictor, label)),
+    );
   }
 }

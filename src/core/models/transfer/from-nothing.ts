@@ -25,7 +25,11 @@ export async function trainFromNothing(
   options: TrainingOptions,
   host: TrainingHost,
 ): Promise<SdmModel> {
-  const model = await trainSingleView({ scheme, images: images.map((image) => ({ ...image, hidden: [] })) }, options, host);
+  const model = await trainSingleView(
+    { scheme, images: images.map((image) => ({ ...image, hidden: [] })) },
+    options,
+    host,
+  );
   return { ...model, card: { ...model.card, kind: sdm.name } };
 }
 
@@ -42,10 +46,15 @@ export async function winsFromNothing(
   if (images.length < (onBase > POOR_NME ? MIN_IMAGES.ifPoor : MIN_IMAGES.usually)) return false;
   const sources = new Set(held.map(({ source }) => source));
   const others = images.filter((image) => !sources.has(image));
-  const rival = await trainFromNothing({ ...labels, images: others }, options, { ...host, reportStages: async () => {} });
+  const rival = await trainFromNothing({ ...labels, images: others }, options, {
+    ...host,
+    reportStages: async () => {},
+  });
   const kernels = host.createKernels();
   const [view] = loadViews(kernels, [{ from: 0, to: Infinity, model: withRefiner(rival) }]);
   const pyramid = new Pyramid(kernels);
-  const errors = held.map((trial) => errorOf(trial.label, view!.fitNear(pictureOf(trial, pyramid), trial.shape).shape, scheme));
+  const errors = held.map((trial) =>
+    errorOf(trial.label, view!.fitNear(pictureOf(trial, pyramid), trial.shape).shape, scheme),
+  );
   return mean(errors) < onBase;
 }

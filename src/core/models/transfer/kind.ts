@@ -20,7 +20,12 @@ interface Registry {
 export function transferKind({ capability, parseModel, refined }: Registry): ModelKind<TransferModel> {
   const of = <Name extends Capability>({ base }: TransferModel, name: Name): NonNullable<ModelKind[Name]> =>
     capability(base.card, name);
-  const createFitter = (kernels: Kernels, detector: Detector, model: TransferModel, repeats = model.card.repeats): TransferViewFitter =>
+  const createFitter = (
+    kernels: Kernels,
+    detector: Detector,
+    model: TransferModel,
+    repeats = model.card.repeats,
+  ): TransferViewFitter =>
     new TransferViewFitter(
       new TransferPredictor(kernels, model),
       of(model, 'confidence').createViewFitter(kernels, detector, refined(model.base), repeats),
@@ -59,7 +64,10 @@ export function transferKind({ capability, parseModel, refined }: Registry): Mod
       personalOf: (model) => wrapped(model, of(model, 'adapt').personalOf(model.base)),
       withPersonal: (model, personal?: TransferPersonal[]) => ({
         ...model,
-        base: of(model, 'adapt').withPersonal(model.base, personal?.map(({ base }) => base)),
+        base: of(model, 'adapt').withPersonal(
+          model.base,
+          personal?.map(({ base }) => base),
+        ),
         offsets: personal?.[0]?.offsets,
       }),
       createPersonaliser: (kernels, model) =>
@@ -69,7 +77,13 @@ export function transferKind({ capability, parseModel, refined }: Registry): Mod
           of(model, 'confidence').createViews(kernels, refined(model.base)),
         ),
       createOnlineAdapter(kernels, detector, model, settings, repeats = model.card.repeats) {
-        const base = of(model, 'adapt').createOnlineAdapter(kernels, detector, refined(model.base), settings, repeats);
+        const base = of(model, 'adapt').createOnlineAdapter(
+          kernels,
+          detector,
+          refined(model.base),
+          settings,
+          repeats,
+        );
         const predictor = new TransferPredictor(kernels, model);
         return {
           fitter: new TransferFitter(predictor, base.fitter),

@@ -51,7 +51,10 @@ const transferModel = z.object({
 });
 
 export type PatchStageData = z.infer<typeof patchStage>;
-export type TransferModel = Omit<z.infer<typeof transferModel>, 'card' | 'base'> & { card: ModelCard; base: Model };
+export type TransferModel = Omit<z.infer<typeof transferModel>, 'card' | 'base'> & {
+  card: ModelCard;
+  base: Model;
+};
 
 /** What adaptation added to one of the base's parameter sets, and to the model's own points. */
 export interface TransferPersonal extends Pick<TransferModel, 'offsets'> {
@@ -91,5 +94,9 @@ function sizesAgree({ card, base, regression, stages, errors, offsets }: Transfe
 export function transferSchema(parseBase: (stored: unknown) => Model | undefined): z.ZodType<TransferModel> {
   return transferModel
     .transform((model) => ({ ...model, base: parseBase(model.base) }))
-    .pipe(z.custom((model) => Boolean((model as Partial<TransferModel>).base) && sizesAgree(model as TransferModel)));
+    .pipe(
+      z.custom(
+        (model) => Boolean((model as Partial<TransferModel>).base) && sizesAgree(model as TransferModel),
+      ),
+    );
 }

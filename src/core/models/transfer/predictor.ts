@@ -3,16 +3,17 @@
 // a model that was shown no blink and no profile follows its base through them.
 import { FaceFeatures, type WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
+import { sum } from '../../numbers.ts';
 import { invert, transformShape } from '../../shapes/affine.ts';
 import { nearestPoints, regressPoints, type RegressedShape } from '../../shapes/point-regression.ts';
 import { fitSimilarity } from '../../shapes/procrustes.ts';
 import { span } from '../../shapes/scheme.ts';
-import { distance, hasPoint, pointAt, type Shape } from '../../shapes/shape.ts';
+import { distance, hasPoint, pointAt, presentPoints, type Shape } from '../../shapes/shape.ts';
 import { takeStep, type Fit } from '../sdm/fit/cascade.ts';
 import { Regressor } from '../sdm/fit/regressor.ts';
 import { PATCH, PATCH_LENGTH, type TransferModel } from './model.ts';
 
-/** In face units. A base point moves by half as much as one of the model's own points that is this far from it. */
+/** In face units. A base point that is this far from the nearest own point follows it by half, and the whole shape by half. */
 const REACH = 0.15;
 
 /** Describes the patch around each point. */
@@ -26,7 +27,9 @@ export class PatchReader {
     const points = span(0, mean.length / 2 - 1);
     this.faceFeatures = new FaceFeatures(kernels, { scale, descriptor: PATCH, points, shapeGain: 0 }, mean);
     this.features = kernels.heap.zeros(Int8Array, this.faceFeatures.length);
-    this.patches = points.map((point) => this.features.subarray(point * PATCH_LENGTH, (point + 1) * PATCH_LENGTH));
+    this.patches = points.map((point) =>
+      this.features.subarray(point * PATCH_LENGTH, (point + 1) * PATCH_LENGTH),
+    );
   }
 
   read(image: WarpedImage, { shape, frame }: Fit): Int8Array {
@@ -51,7 +54,10 @@ export class TransferPredictor {
     this.basePoints = points.map(({ inputs }) => inputs[0]!);
     this.stages = model.stages.map(({ scale, patches }) => ({
       reader: new PatchReader(kernels, scale, mean),
-      patches: patches.map(({ moved, regressor }) => ({ moved, regressor: new Regressor(kernels, regressor) })),
+      patches: patches.map(({ moved, regressor }) => ({
+        moved,
+        regressor: new Regressor(kernels, regressor),
+      })),
     }));
     this.leaders = span(0, baseMean.length / 2 - 1).map((basePoint) => {
       const place = pointAt(baseMean, basePoint);
@@ -89,10 +95,16 @@ export class TransferPredictor {
 
   /** Moves a base shape as its own points move `from` one shape `to` another, which may miss points. */
   movedBase(base: Shape, from: Shape, to: Shape): Shape {
+    const present = presentPoints(to);
+    const shift = [0, 1].map(
+      (axis) =>
+        sum(present.map((point) => to[2 * point + axis]! - from[2 * point + axis]!)) / (present.length || 1),
+    );
     return base.map((value, i) => {
       const { point, share } = this.leaders[i >> 1]!;
       const own = 2 * point + (i & 1);
-      return hasPoint(to, point) ? value + share * (to[own]! - from[own]!) : value;
+      const followed = hasPoint(to, point) ? share * (to[own]! - from[own]! - shift[i & 1]!) : 0;
+      return value + shift[i & 1]! + followed;
     });
   }
 }

@@ -3,7 +3,17 @@
 import { CholeskyDecomposition, Matrix as SmallMatrix } from 'ml-matrix';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
-import { copyOf, entries, product, rowOf, rowRange, transposed, zeroMatrix, block, type Matrix } from '../../linalg/matrix.ts';
+import {
+  copyOf,
+  entries,
+  product,
+  rowOf,
+  rowRange,
+  transposed,
+  zeroMatrix,
+  block,
+  type Matrix,
+} from '../../linalg/matrix.ts';
 import { FEATURE_SCALE } from '../../linalg/normal-equations.ts';
 import { quantise } from '../../linalg/quantised.ts';
 import { solveRidge } from '../../linalg/ridge.ts';
@@ -49,7 +59,12 @@ interface Samples {
  * Displaces each label by the errors of random trials. A trial's own start is never a sample, because it was computed
  * from the other folds' labels, and would leak them.
  */
-function drawSamples(reader: PatchReader, trials: readonly Trial[], perTrial: number, random: Random): Samples & { atTrials: Int8Array[] } {
+function drawSamples(
+  reader: PatchReader,
+  trials: readonly Trial[],
+  perTrial: number,
+  random: Random,
+): Samples & { atTrials: Int8Array[] } {
   const errors = trials.map((trial) => stepTo(trial.label, trial));
   const samples: Samples = { perTrial, features: [], steps: [] };
   const atTrials = trials.map((trial) => {
@@ -58,7 +73,12 @@ function drawSamples(reader: PatchReader, trials: readonly Trial[], perTrial: nu
       const turned = similarity(Math.exp(JITTER.zoom * random.normal()), JITTER.turn * random.normal());
       const fit = { shape: trial.label.slice(), frame: compose(trial.frame, turned) };
       const gain = JITTER.errors * random.normal();
-      takeStep(fit, errors[random.below(errors.length)]!.map((error) => gain * error + random.within(Math.sqrt(3) * JITTER.point)));
+      takeStep(
+        fit,
+        errors[random.below(errors.length)]!.map(
+          (error) => gain * error + random.within(Math.sqrt(3) * JITTER.point),
+        ),
+      );
       samples.features.push(reader.read(picture, fit).slice());
       samples.steps.push(stepTo(trial.label, fit));
     }
@@ -81,7 +101,8 @@ function regressPatch(
   const values = entries(kernels, data);
   [...features, ...atTrials].forEach((all, sample) => {
     let at = sample * data.columns;
-    for (let i = patch * PATCH_LENGTH; i < (patch + 1) * PATCH_LENGTH; i++) values[at++] = all[i]! / FEATURE_SCALE;
+    for (let i = patch * PATCH_LENGTH; i < (patch + 1) * PATCH_LENGTH; i++)
+      values[at++] = all[i]! / FEATURE_SCALE;
     values[at++] = 1;
     for (const point of sample < steps.length ? moved : []) {
       values[at++] = steps[sample]![2 * point]!;
@@ -91,10 +112,17 @@ function regressPatch(
   const inputsOf = (rows: Matrix): Matrix => block(rows, 0, 0, rows.rows, inputs);
   const momentsOf = (rows: Matrix): Matrix => product(kernels, transposed(rows), inputsOf(rows));
   const solve = (moments: Matrix): Matrix =>
-    solveRidge(kernels, { d: rowRange(moments, 0, inputs), c: rowRange(moments, inputs, outputs) }, RIDGE * perTrial);
+    solveRidge(
+      kernels,
+      { d: rowRange(moments, 0, inputs), c: rowRange(moments, inputs, outputs) },
+      RIDGE * perTrial,
+    );
   const folds = [...Map.groupBy(trials.keys(), (trial) => trials[trial]!.fold).values()].map((own) => {
     const rows = rowRange(data, own[0]! * perTrial, own.length * perTrial);
-    return { starts: rowRange(data, features.length + own[0]!, own.length), moments: entries(kernels, momentsOf(rows)) };
+    return {
+      starts: rowRange(data, features.length + own[0]!, own.length),
+      moments: entries(kernels, momentsOf(rows)),
+    };
   });
   const total = zeroMatrix(kernels, data.columns, inputs);
   const add = (target: Matrix, moments: Float32Array, sign: number): Matrix => {
@@ -104,7 +132,11 @@ function regressPatch(
   };
   for (const { moments } of folds) add(total, moments, 1);
   const votes = folds.flatMap(({ starts, moments }) => {
-    const own = product(kernels, inputsOf(starts), transposed(solve(add(copyOf(kernels, total), moments, -1))));
+    const own = product(
+      kernels,
+      inputsOf(starts),
+      transposed(solve(add(copyOf(kernels, total), moments, -1))),
+    );
     return span(0, own.rows - 1).map((row) => rowOf(kernels, own, row).slice());
   });
   return { weights: entries(kernels, solve(total)).slice(), votes };
@@ -127,7 +159,10 @@ function weighReaches(averages: readonly Shape[][], targets: readonly Shape[]): 
     return { d, c };
   });
   const pooled = (part: 'c' | 'd'): SmallMatrix =>
-    sums.map((own) => own[part]).reduce((a, b) => SmallMatrix.add(a, b)).mul(POOLED_EXAMPLES / sums.length / targets.length);
+    sums
+      .map((own) => own[part])
+      .reduce((a, b) => SmallMatrix.add(a, b))
+      .mul(POOLED_EXAMPLES / sums.length / targets.length);
   const [d, c] = [pooled('d'), pooled('c')];
   d.add(SmallMatrix.eye(count, count, WEIGHT_RIDGE * d.trace() + 1e-9));
   return sums.map((own) => new CholeskyDecomposition(own.d.add(d)).solve(own.c.add(c)).to1DArray());
@@ -142,11 +177,18 @@ export function trainStage(
 ): { stage: PatchStageData; steps: Shape[] } {
   const points = span(0, mean.length / 2 - 1);
   const affordable = Math.min(wanted, MAX_BYTES / (points.length * PATCH_LENGTH));
-  const samples = drawSamples(new PatchReader(kernels, scale, mean), trials, Math.ceil(affordable / trials.length), random);
+  const samples = drawSamples(
+    new PatchReader(kernels, scale, mean),
+    trials,
+    Math.ceil(affordable / trials.length),
+    random,
+  );
   const patches = points.map((patch) => {
     const place = pointAt(mean, patch);
     const moved = [...new Set([patch, ...nearestPoints(mean, place)])].slice(0, MOVED_POINTS);
-    const nearness = moved.map((point) => REACHES.map((reach) => Math.exp(-((distance(pointAt(mean, point), place) / reach) ** 2))));
+    const nearness = moved.map((point) =>
+      REACHES.map((reach) => Math.exp(-((distance(pointAt(mean, point), place) / reach) ** 2))),
+    );
     return { moved, nearness, ...regressPatch(kernels, samples, trials, patch, moved) };
   });
   const totals = points.map(() => REACHES.map(() => 0));
@@ -164,21 +206,31 @@ export function trainStage(
       return average;
     }),
   );
-  const gains = weighReaches(averages, trials.map((trial) => stepTo(trial.label, trial)));
+  const gains = weighReaches(
+    averages,
+    trials.map((trial) => stepTo(trial.label, trial)),
+  );
   const stored = patches.map(({ moved, nearness, weights }) => {
     using _ = kernels.heap.scope();
     const exact = zeroMatrix(kernels, 2 * moved.length, PATCH_LENGTH);
     const bias = new Float32Array(exact.rows).map((_bias, i) => {
       const point = moved[i >> 1]!;
-      const gain = sum(gains[point]!.map((own, reach) => (own * nearness[i >> 1]![reach]!) / totals[point]![reach]!));
-      const row = weights.subarray(i * (PATCH_LENGTH + 1), (i + 1) * (PATCH_LENGTH + 1)).map((weight) => gain * weight);
+      const gain = sum(
+        gains[point]!.map((own, reach) => (own * nearness[i >> 1]![reach]!) / totals[point]![reach]!),
+      );
+      const row = weights
+        .subarray(i * (PATCH_LENGTH + 1), (i + 1) * (PATCH_LENGTH + 1))
+        .map((weight) => gain * weight);
       rowOf(kernels, exact, i).set(row.subarray(0, PATCH_LENGTH));
       return row[PATCH_LENGTH]!;
     });
     return { moved, regressor: { weights: quantise(kernels, exact), bias } };
   });
   const steps = trials.map(({ familiarity }, trial) =>
-    mean.map((_, i) => familiarity[i >> 1]! * sum(gains[i >> 1]!.map((gain, reach) => gain * averages[trial]![reach]![i]!))),
+    mean.map(
+      (_, i) =>
+        familiarity[i >> 1]! * sum(gains[i >> 1]!.map((gain, reach) => gain * averages[trial]![reach]![i]!)),
+    ),
   );
   return { stage: { scale, patches: stored }, steps };
 }

@@ -5,11 +5,22 @@ import { evenlySpacedIndexes, mean } from '../../numbers.ts';
 import { Random } from '../../random.ts';
 import type { ModelCard } from '../../records/model-card.ts';
 import { mergeSeen, seenData, TrainingRecord, withoutSeen } from '../../seen/seen-data.ts';
-import { learnPointRegression, regressPoints, sharedPoints, type PointRegression } from '../../shapes/point-regression.ts';
+import {
+  learnPointRegression,
+  regressPoints,
+  sharedPoints,
+  type PointRegression,
+} from '../../shapes/point-regression.ts';
 import { span, type Scheme } from '../../shapes/scheme.ts';
 import type { ViewFitter } from '../interface/fitter.ts';
 import type { Model } from '../interface/model.ts';
-import { completeLabels, newCard, type LabelledImages, type TrainingHost, type TrainingOptions } from '../interface/training.ts';
+import {
+  completeLabels,
+  newCard,
+  type LabelledImages,
+  type TrainingHost,
+  type TrainingOptions,
+} from '../interface/training.ts';
 import { stepTo, takeStep } from '../sdm/fit/cascade.ts';
 import { pictureOf, readExamples, type Example } from './examples.ts';
 import { errorOf, trainFromNothing, winsFromNothing } from './from-nothing.ts';
@@ -43,7 +54,11 @@ function inFolds(examples: readonly Example[]): (Example & { fold: number })[] {
 }
 
 /** The card names the base, carries its terms, and counts what it has seen as the model's own. */
-function cardOnBase(own: ModelCard, { name, model: { card: base } }: Base, repeats = base.repeats): ModelCard {
+function cardOnBase(
+  own: ModelCard,
+  { name, model: { card: base } }: Base,
+  repeats = base.repeats,
+): ModelCard {
   const inherited = base.terms && `It holds the model ${name}, whose terms apply too: ${base.terms}`;
   return {
     ...own,
@@ -64,7 +79,8 @@ async function trainStages(
   { preset, seed }: TrainingOptions,
   host: TrainingHost,
 ): Promise<{ stages: PatchStageData[]; stageErrors: number[] }> {
-  const errorOfAll = (all: readonly Trial[]): number => mean(all.map(({ label, shape }) => errorOf(label, shape, scheme)));
+  const errorOfAll = (all: readonly Trial[]): number =>
+    mean(all.map(({ label, shape }) => errorOf(label, shape, scheme)));
   const stages: PatchStageData[] = [];
   const stageErrors = [errorOfAll(trials)];
   const scales = trials.at(-1)!.fold > 0 ? SCALES[preset]! : [];
@@ -72,7 +88,12 @@ async function trainStages(
   for (const [index, scale] of scales.entries()) {
     await host.yieldToEventLoop();
     host.progress('Training stages', index, scales.length);
-    const { stage, steps } = trainStage(kernels, trials, { scale, mean: regression.mean, samples }, new Random(seed, index));
+    const { stage, steps } = trainStage(
+      kernels,
+      trials,
+      { scale, mean: regression.mean, samples },
+      new Random(seed, index),
+    );
     const moved = trials.map((trial) => ({ ...trial, shape: trial.shape.slice() }));
     moved.forEach((trial, i) => takeStep(trial, steps[i]!));
     const error = errorOfAll(moved);
@@ -99,14 +120,18 @@ export async function trainTransfer(
   const images = evenlySpacedIndexes(labels.images.length, MAX_IMAGES).map((index) => labels.images[index]!);
   const record = new TrainingRecord();
   const read = await readExamples(base, { scheme, images, mirror: options.mirror !== false }, host, record);
-  if (read.missed.length > MAX_MISSED * (read.missed.length + read.faces)) return trainFromNothing(labels, options, host);
+  if (read.missed.length > MAX_MISSED * (read.missed.length + read.faces))
+    return trainFromNothing(labels, options, host);
 
   const examples = inFolds(read.examples);
   const { meanShape, scheme: baseScheme } = fitter.views[0]!;
-  const learn = (from: readonly Example[]): PointRegression => learnPointRegression(from, meanShape, sharedPoints(baseScheme, scheme));
+  const learn = (from: readonly Example[]): PointRegression =>
+    learnPointRegression(from, meanShape, sharedPoints(baseScheme, scheme));
   const regression = learn(examples);
   const folds = examples.at(-1)!.fold + 1;
-  const without = span(0, folds - 1).map((fold) => (folds > 1 ? learn(examples.filter((one) => one.fold !== fold)) : regression));
+  const without = span(0, folds - 1).map((fold) =>
+    folds > 1 ? learn(examples.filter((one) => one.fold !== fold)) : regression,
+  );
   const pyramid = new Pyramid(kernels);
   const trials = examples.map((example) => ({
     ...example,
@@ -117,8 +142,11 @@ export async function trainTransfer(
   if (await winsFromNothing(labels, trials, options, host)) return trainFromNothing(labels, options, host);
 
   await host.reportStages(stageErrors);
-  for (const { media } of read.missed) host.skip(media, `The base model, ${base.name}, cannot fit a face in it.`);
-  const errors = evenlySpacedIndexes(trials.length, KEPT_ERRORS).flatMap((i) => [...stepTo(trials[i]!.label, trials[i]!)]);
+  for (const { media } of read.missed)
+    host.skip(media, `The base model, ${base.name}, cannot fit a face in it.`);
+  const errors = evenlySpacedIndexes(trials.length, KEPT_ERRORS).flatMap((i) => [
+    ...stepTo(trials[i]!.label, trials[i]!),
+  ]);
   const model: TransferModel = {
     card: cardOnBase(newCard(options, scheme, record, read.faces, stageErrors), base, options.repeats),
     base: { ...base.model, card: withoutSeen(base.model.card) },

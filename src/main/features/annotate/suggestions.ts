@@ -1,4 +1,4 @@
-import type { Suggestion } from '../../../contracts/annotate.ts';
+import type { Suggestion, TaughtFace } from '../../../contracts/annotate.ts';
 import { faceToJson } from '../../../contracts/face-json.ts';
 import type { FaceJson } from '../../../contracts/library.ts';
 import type { Start } from '../../../core/editing/suggester.ts';
@@ -7,7 +7,7 @@ import type { Landmarks } from '../../../core/records/frame.ts';
 import { schemeById } from '../../../core/shapes/schemes.ts';
 import type { Shape } from '../../../core/shapes/shape.ts';
 import type { WorkerProcess } from '../../jobs/worker-process.ts';
-import { stampedMedia } from '../../store/frames.ts';
+import { frameById, stampedMedia, type JoinedFrame } from '../../store/frames.ts';
 import { currentLabel } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
 import { Selection } from '../../store/selection.ts';
@@ -17,14 +17,34 @@ import { scopeOf } from '../personalise/scope.ts';
 import { checkedFrame } from '../sources/sources.ts';
 
 const EXAMPLES = 200;
+/** Each costs the first suggestion a decoded picture and a fit. */
+const TAUGHT_FRAMES = 16;
 
-/** People's labels, from up to `count` frames spread over a dataset. */
-function sampleLabels(library: Library, datasetId: number, count: number): Landmarks[] {
+/** Up to `count` frames that people have labelled, spread over a dataset. */
+function sampleFrames(
+  library: Library,
+  datasetId: number,
+  count: number,
+): { id: number; labels: Landmarks[] }[] {
   return library.read(() => {
     const selection = new Selection(library, { datasetIds: [datasetId], labelled: true });
     return selection
       .idsAt(evenlySpacedIndexes(selection.count, count))
-      .flatMap((id) => landmarksIn(currentLabel(library, id)?.faces));
+      .map((id) => ({ id, labels: landmarksIn(currentLabel(library, id)?.faces) }));
+  });
+}
+
+function sampleLabels(library: Library, datasetId: number, count: number): Landmarks[] {
+  return sampleFrames(library, datasetId, count).flatMap(({ labels }) => labels);
+}
+
+/** One face from each of some other frames of the frame's dataset. */
+function taughtFaces(library: Library, frame: JoinedFrame, scheme: string): TaughtFace[] {
+  return sampleFrames(library, frame.dataset_id, TAUGHT_FRAMES).flatMap(({ id, labels }) => {
+    const label = labels.find((one) => one.scheme === scheme);
+    if (!label || id === frame.id) return [];
+    const other = frameById(library, id);
+    return { ...stampedMedia(other), label, sameSubject: other.subject_id === frame.subject_id };
   });
 }
 
@@ -61,7 +81,13 @@ export async function suggestFaces(
   const { params } = await models.get(scopeOf(frame), request.model, frame.id);
   const faces = await worker.run(
     'suggest',
-    { ...stampedMedia(frame), ...params, scheme: schemeById(scheme), start: startOf(request) },
+    {
+      ...stampedMedia(frame),
+      ...params,
+      scheme: schemeById(scheme),
+      start: startOf(request),
+      taught: taughtFaces(library, frame, scheme),
+    },
     { input: exampleShapes(library, frame.dataset_id, scheme), signal },
   );
   return faces.map((landmarks) => faceToJson({ landmarks }));

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import {
+  DEFAULT_MODEL,
   trainOptions,
   type HeldOut,
   type StageReport,
   type TrainOptions,
 } from '../../../contracts/models.ts';
 import { blockNorms } from '../../../core/features/descriptor.ts';
-import { kindOf, trainingPresets } from '../../../core/models/registry.ts';
+import { kindOf, kindToTrain, trainingPresets } from '../../../core/models/registry.ts';
 import { heldOutLines } from '../../../core/records/held-out-splits.ts';
 import type { ModelCard } from '../../../core/records/model-card.ts';
 import { withoutSeen } from '../../../core/seen/seen-data.ts';
@@ -39,6 +40,10 @@ export function registerTrainCommand(program: Command): void {
       `Use one of these settings: ${presetNames.join(', ')}. The aam presets train an active appearance model, and the others use the supervised descent method (SDM). (default: accurate)`,
       choice(presetNames),
     )
+    .option(
+      '--base <model>',
+      `Start from this model, or from nothing with none. The presets thesis and aam, --views, --stages, --starts, --ridge, --norm, --pca and --elm train from nothing. (default: ${DEFAULT_MODEL})`,
+    )
     .option('--views', 'Train one SDM for each view of the head, from the front to the profile.')
     .option('--seed <n>', 'Set the random seed. The same seed gives the same model. (default: 1)', integer)
     .option('--stages <K>', 'Train this many stages, each of which is one regressor.', integer)
@@ -69,6 +74,13 @@ function viewLines({ views = [] }: ModelCard): string[] {
   return views.map(({ from, to, faces }) => `Turns of ${from}° to ${to}°: ${plural(faces, 'face')}.`);
 }
 
+function baseLines(card: ModelCard, options: TrainOptions): string[] {
+  if (card.base) return [`It starts from ${card.base.name}, and carries that model's terms.`];
+  return kindToTrain(options) === kindOf(card)
+    ? []
+    : ['It has no base, because training from nothing suits these faces better.'];
+}
+
 async function framesToTrainOn(
   selection: OpenSelection,
   options: TrainOptions,
@@ -91,7 +103,14 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
           const onRows = (stages: StageReport[]): void => stages.map(stageLine).forEach(watch.note);
           return runJob(
             'train',
-            { source, boxes, options: { ...options, terms: selection.terms(options.terms) }, out, overwrite },
+            {
+              source,
+              boxes,
+              baseFile: options.base && selection.model(options.base),
+              options: { ...options, terms: selection.terms(options.terms) },
+              out,
+              overwrite,
+            },
             { ...watch, input, onRows },
           );
         });
@@ -109,6 +128,7 @@ function train(inputs: string[], flags: ModelOptions & ModelDestination): Promis
       data: { ...made, heldOut },
       lines: [
         `Trained ${made.model} (${scheme}, ${preset}) on ${plural(faces, 'face')}.`,
+        ...baseLines(made.card, options),
         ...heldOutLines(heldOut),
         ...(options.views ? viewLines(made.card) : []),
         ...(kindOf(made.card).train?.warnings?.(made.card) ?? []),

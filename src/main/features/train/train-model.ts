@@ -12,7 +12,7 @@ import { facetsOf } from '../../store/facets.ts';
 import { jobFrames } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { selectIds } from '../../store/selection.ts';
-import { addModel, modelMadeBy, requireFreeName } from '../models/models.ts';
+import { addModel, modelMadeBy, modelName, modelSource, requireFreeName } from '../models/models.ts';
 import { termsOf, type ModelReport } from '../personalise/adapt.ts';
 import { changedSinceLabelling } from '../sources/sources.ts';
 import { datasetNames } from '../track/runs.ts';
@@ -37,13 +37,20 @@ export async function trainModel(
   const { frameIds, heldOut } = requireTrainingFrames(library, filter, options);
   const datasets = datasetNames(library, { frameIds, excluded: 'show' });
   const terms = termsOf(library, datasets, options.terms);
+  const { base } = options;
   const recipe = { filter, datasets, heldOut, options, boxes };
   let skipped: Skipped[] = [];
   const model = await addModel(library, { name, recipe, jobId: context.jobId }, async (out) => {
     const { source, input } = jobFrames(library, frameIds);
     const written = await runJob(
       'train',
-      { source, options: { ...options, terms }, boxes, out },
+      {
+        source,
+        options: { ...options, base: base && modelName(library, base), terms },
+        baseFile: base && modelSource(library, base),
+        boxes,
+        out,
+      },
       { ...context, input, onRows: context.onStages },
     );
     skipped = [...changed, ...crashingFiles(library, frameIds), ...written.skipped];

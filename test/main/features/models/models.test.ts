@@ -49,7 +49,8 @@ test('from photos to a comparison: track, approve, train, personalise, export an
       seed: 7,
       faces: stills.length,
       subjects: ['franck'],
-      terms: 'stills: Research only.',
+      base: { scheme: 'face68' },
+      terms: expect.stringMatching(/^stills: Research only.\nIt holds the model .*300-W/s),
     },
     recipe: { datasets: ['stills'], options: { preset: 'fast', seed: 7 } },
   });
