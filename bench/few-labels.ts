@@ -90,7 +90,7 @@ async function* benchDataset(
     for (const frames of drawn) {
       const { model, seconds } = await train(frames);
       const error = score(model);
-      const withoutPixels: TransferModel = { ...(model as TransferModel), stages: [] };
+      const withoutPixels: TransferModel = { ...(model as TransferModel), stages: [], partner: undefined };
       results.push({ error, regressed: labels > 1 ? score(withoutPixels) : error, seconds });
     }
     const value = mean(results.map(({ error }) => error));
@@ -101,12 +101,12 @@ async function* benchDataset(
       unit: '%',
     };
     yield atMost(`${name}: training`, mean(results.map(({ seconds }) => seconds)), 's', MOST_SECONDS);
-    if (!process.env['QUICK'])
-      yield {
-        name: `${name}: from nothing`,
-        value: score((await train(drawn[0]!, 'none')).model),
-        unit: '%',
-      };
+
+    yield {
+      name: `${name}: from nothing`,
+      value: score((await train(drawn[0]!, 'none')).model),
+      unit: '%',
+    };
   }
 }
 

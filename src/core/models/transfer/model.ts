@@ -5,7 +5,8 @@ import type { ModelCard } from '../../records/model-card.ts';
 import { schemeById } from '../../shapes/schemes.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import type { Model } from '../interface/model.ts';
-import { bytesAs, cardSchema, floats, hasSize, quantised } from '../interface/schema.ts';
+import { bytesAs, cardSchema, floats, hasSize, probability, quantised } from '../interface/schema.ts';
+import { sdmSchema } from '../sdm/schema.ts';
 
 /** What every patch stage reads. Model files do not store it, so it must never change. */
 export const PATCH: Descriptor = {
@@ -44,6 +45,8 @@ const transferModel = z.object({
     ),
   }),
   stages: z.array(patchStage),
+  /** An SDM that was trained from nothing, and the share by which fits move toward its fits. */
+  partner: z.object({ model: sdmSchema, share: probability }).optional(),
   /** (count × 2p): a sample of the cross-validated errors, in face units. */
   errors: floats,
   /** (2p): what personalisation adds to every fit, in face units. */
@@ -62,7 +65,7 @@ export interface TransferPersonal extends Pick<TransferModel, 'offsets'> {
 }
 
 /** The kernels check no bounds, so every size must agree before they see the model. */
-function sizesAgree({ card, base, regression, stages, errors, offsets }: TransferModel): boolean {
+function sizesAgree({ card, base, regression, stages, partner, errors, offsets }: TransferModel): boolean {
   const count = schemeById(card.scheme).pointCount;
   const baseCount = schemeById(base.card.scheme).pointCount;
   return (
@@ -76,6 +79,7 @@ function sizesAgree({ card, base, regression, stages, errors, offsets }: Transfe
         anchor.length <= inputs.length &&
         features.length <= 2 * inputs.length,
     ) &&
+    (!partner || partner.model.meanShape.length === 2 * count) &&
     errors.length % (2 * count) === 0 &&
     (!offsets || offsets.length === 2 * count) &&
     stages.every(

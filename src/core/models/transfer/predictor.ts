@@ -10,6 +10,8 @@ import { fitSimilarity } from '../../shapes/procrustes.ts';
 import { span } from '../../shapes/scheme.ts';
 import { distance, hasPoint, pointAt, presentPoints, type Shape } from '../../shapes/shape.ts';
 import { takeStep, type Fit } from '../sdm/fit/cascade.ts';
+import { withRefiner, type SdmModel } from '../sdm/fit/model.ts';
+import { SdmPredictor } from '../sdm/fit/predictor.ts';
 import { Regressor } from '../sdm/fit/regressor.ts';
 import { PATCH, PATCH_LENGTH, type TransferModel } from './model.ts';
 
@@ -38,11 +40,23 @@ export class PatchReader {
   }
 }
 
+/** Gives a function that fits an SDM, with its refiner, from the pose of a shape. */
+export function partnerFitter(kernels: Kernels, model: SdmModel): (image: WarpedImage, near: Shape) => Shape {
+  const predictor = new SdmPredictor(kernels, withRefiner(model));
+  return (image, near) => predictor.fit(image, fitSimilarity(model.meanShape, near), 1).shape;
+}
+
+/** Moves the familiar points of a fit toward another shape. */
+export function blended({ shape, familiarity }: RegressedShape, other: Shape, share: number): Shape {
+  return shape.map((value, i) => value + share * familiarity[i >> 1]! * (other[i]! - value));
+}
+
 export class TransferPredictor {
   readonly model: TransferModel;
   /** For each point, the base point whose confidence and visibility it takes. */
   readonly basePoints: number[];
   offsets: number[] | undefined;
+  private readonly fitPartner: ReturnType<typeof partnerFitter> | undefined;
   private readonly stages: { reader: PatchReader; patches: { moved: number[]; regressor: Regressor }[] }[];
   /** For each base point, the nearest own point and the share of its movement that it takes. */
   private readonly leaders: { point: number; share: number }[];
@@ -51,6 +65,7 @@ export class TransferPredictor {
     const { baseMean, mean, points } = model.regression;
     this.model = model;
     this.offsets = model.offsets;
+    this.fitPartner = model.partner && partnerFitter(kernels, model.partner.model);
     this.basePoints = points.map(({ inputs }) => inputs[0]!);
     this.stages = model.stages.map(({ scale, patches }) => ({
       reader: new PatchReader(kernels, scale, mean),
@@ -82,6 +97,8 @@ export class TransferPredictor {
       });
       takeStep(fit, step);
     }
+    if (this.fitPartner)
+      fit.shape = blended(fit, this.fitPartner(image, fit.shape), this.model.partner!.share);
     if (this.offsets) takeStep(fit, this.offsets);
     return fit;
   }

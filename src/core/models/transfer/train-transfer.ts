@@ -23,7 +23,7 @@ import {
 } from '../interface/training.ts';
 import { stepTo, takeStep } from '../sdm/fit/cascade.ts';
 import { pictureOf, readExamples, type Example } from './examples.ts';
-import { errorOf, trainFromNothing, winsFromNothing } from './from-nothing.ts';
+import { errorOf, trainFromNothing, shareOfPartner } from './from-nothing.ts';
 import type { PatchStageData, TransferModel } from './model.ts';
 import { trainStage, type Trial } from './train-stage.ts';
 
@@ -139,7 +139,10 @@ export async function trainTransfer(
     picture: () => pictureOf(example, pyramid),
   }));
   const { stages, stageErrors } = await trainStages(kernels, trials, { scheme, regression }, options, host);
-  if (await winsFromNothing(labels, trials, options, host)) return trainFromNothing(labels, options, host);
+  const share = await shareOfPartner(labels, trials, options, host);
+  if (share === 'alone') return trainFromNothing(labels, options, host);
+  const partner =
+    share > 0 && (await trainFromNothing(labels, options, { ...host, reportStages: async () => {} }));
 
   await host.reportStages(stageErrors);
   for (const { media } of read.missed)
@@ -148,10 +151,22 @@ export async function trainTransfer(
     ...stepTo(trials[i]!.label, trials[i]!),
   ]);
   const model: TransferModel = {
-    card: cardOnBase(newCard(options, scheme, record, read.faces, stageErrors), base, options.repeats),
+    card: cardOnBase(
+      {
+        ...newCard(options, scheme, record, read.faces, stageErrors),
+        ...(partner && {
+          faces: partner.card.faces,
+          subjects: partner.card.subjects,
+          seen: partner.card.seen,
+        }),
+      },
+      base,
+      options.repeats,
+    ),
     base: { ...base.model, card: withoutSeen(base.model.card) },
     regression,
     stages,
+    partner: partner ? { model: { ...partner, card: withoutSeen(partner.card) }, share } : undefined,
     errors: Float32Array.from(errors),
   };
   return model;
