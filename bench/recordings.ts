@@ -94,8 +94,8 @@ export async function* benchThreePeople(faces: string): AsyncGenerator<BenchRow>
   const run = async (launcher: string): Promise<Measured<unknown>> => {
     using scratch = scratchFolder();
     const library = ['--library', join(scratch.path, 'lab')];
-    await launched(launcher, 'import', video, ...library);
-    return await launched(launcher, 'track', ...library);
+    await launched(launcher, 'import', video, '--name', 'three', ...library);
+    return await launched(launcher, 'track', 'three', ...library);
   };
   const [before, now] = [await run(earlierRelease(RELEASE)), await run(LAUNCHER)];
   yield { name: `Three people: ${RELEASE}`, value: frames / before.seconds, unit: 'frames/s' };

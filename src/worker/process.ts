@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command, Report } from '../contracts/protocol.ts';
 import { Cancelled, messageOf } from '../core/errors.ts';
 import { registerSchemes } from '../core/shapes/schemes.ts';
@@ -7,6 +8,9 @@ import type { JobContext } from './job-context.ts';
 import { receiveCommands } from './receive-commands.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
+
+// Node 24 otherwise collects all its garbage after every 64 MB of pictures, which costs half as much as decoding them.
+if (process.versions.v8.startsWith('13.')) setFlagsFromString('--external-memory-accounted-in-global-limit');
 
 const running = new Map<number, AbortController>();
 const awaitingReply = new Map<number, (value: unknown) => void>();
