@@ -36,6 +36,8 @@ const RIDGE = 1;
 const JITTER = { errors: 0.7, point: 0.008, turn: 0.05, zoom: 0.05 };
 /** Each point's weights are drawn toward those of all points, as if by this many examples. */
 const POOLED_EXAMPLES = 60;
+/** Cross-validation on a few faces is optimistic, so the weights are drawn toward zero as if by this many examples. */
+const DOUBTED_EXAMPLES = 12;
 /** It keeps the weights from cancelling each other. */
 const WEIGHT_RIDGE = 0.01;
 /** The most bytes of features to hold, which limits the samples of a large scheme. */
@@ -165,7 +167,10 @@ function weighReaches(averages: readonly Shape[][], targets: readonly Shape[]): 
       .mul(POOLED_EXAMPLES / sums.length / targets.length);
   const [d, c] = [pooled('d'), pooled('c')];
   d.add(SmallMatrix.eye(count, count, WEIGHT_RIDGE * d.trace() + 1e-9));
-  return sums.map((own) => new CholeskyDecomposition(own.d.add(d)).solve(own.c.add(c)).to1DArray());
+  const trust = targets.length / (targets.length + DOUBTED_EXAMPLES);
+  return sums.map((own) =>
+    new CholeskyDecomposition(own.d.add(d)).solve(own.c.add(c).mul(trust)).to1DArray(),
+  );
 }
 
 /** `trials` are in the order of their folds. Returns the stage, and the cross-validated step of each trial. */

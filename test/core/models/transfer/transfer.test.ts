@@ -10,6 +10,8 @@ import { capability, createViewFitter, refined } from '../../../../src/core/mode
 import type { TransferModel } from '../../../../src/core/models/transfer/model.ts';
 import { TransferPredictor } from '../../../../src/core/models/transfer/predictor.ts';
 import { seenData } from '../../../../src/core/seen/seen-data.ts';
+import type { SdmModel } from '../../../../src/core/models/sdm/fit/model.ts';
+import { learnPointRegression } from '../../../../src/core/shapes/point-regression.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';
 import { distance, pointAt, selectPoints, type Shape } from '../../../../src/core/shapes/shape.ts';
 import { formatPts } from '../../../../src/formats/labels/pts.ts';
@@ -112,6 +114,31 @@ test("its lids close with the base's, although it was shown no blink", () => {
     return distance(pointAt(shape, 0), pointAt(shape, 1));
   };
   expect(gap(closed)).toBeLessThan(0.35 * gap(open));
+});
+
+test('a partner draws each fit toward its own by its share', () => {
+  const { view } = newFace(0);
+  const [{ shape: base }] = baseFitter.find(view, 'largest');
+  const own = {
+    ...model,
+    regression: learnPointRegression(
+      [{ fit: base, label: base.map((x) => x + 2) }],
+      baseFitter.views[0].meanShape,
+      [],
+    ),
+    stages: [],
+  };
+  const gap = (share: number) => {
+    const partner = { model: openModel('face68') as SdmModel, share };
+    return pointErrors(
+      base,
+      new TransferPredictor(kernels, { ...own, partner }).predict(view, base).shape,
+      span(0, 67),
+    ).mean;
+  };
+  expect(gap(0)).toBeCloseTo(2 * Math.SQRT2);
+  expect(gap(0.5)).toBeLessThan(0.7 * gap(0));
+  expect(gap(1)).toBeLessThan(0.7 * gap(0.5));
 });
 
 test('a refit keeps its pins, and a misplaced label is assessed as worse', () => {
