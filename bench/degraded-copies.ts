@@ -12,11 +12,11 @@ export interface BoxedFace {
 
 const degradations = ['covered', 'dark', 'blurred', 'tilted'] as const;
 
-function opened({ pixels, width, height }: GreyImage): Sharp {
+export function opened({ pixels, width, height }: GreyImage): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } });
 }
 
-async function greyOf(picture: Sharp): Promise<GreyImage> {
+export async function greyOf(picture: Sharp): Promise<GreyImage> {
   const { data, info } = await picture.toColourspace('b-w').raw().toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, pixels: new Uint8Array(data) };
 }

@@ -13,6 +13,7 @@ import { benchFaceGroups } from './face-groups.ts';
 import { benchFeatures } from './features.ts';
 import { benchFewLabels, benchFewLabelsElsewhere } from './few-labels.ts';
 import { benchHardFaces } from './hard-faces.ts';
+import { benchHeads } from './heads.ts';
 import { benchImages } from './images.ts';
 import { benchLargeTraining } from './large-training.ts';
 import { benchLibrary } from './library.ts';
@@ -57,6 +58,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   pose: () => benchPose(faces),
   pointing: () => benchPointing(faces),
   detection: () => benchDetection(faces),
+  heads: () => benchHeads(faces),
   aam: () => benchAam(faces),
   'few-labels': () => benchFewLabels(faces),
   'few-labels-elsewhere': () => benchFewLabelsElsewhere(faces),

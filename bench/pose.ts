@@ -43,7 +43,7 @@ export async function* benchPose(faces: string): AsyncGenerator<BenchRow> {
 async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const pyramid = new Pyramid(kernels);
-  const estimator = new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.poser);
+  const estimator = new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.pose);
   const tally = new PoseTally();
   const placed: number[] = [];
   for (const frame of await framesIn(join(faces, 'pointing04'))) {

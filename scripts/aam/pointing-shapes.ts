@@ -30,13 +30,17 @@ export interface FittedShot {
 /** Detects and fits each picture of Pointing'04 on its own. */
 export async function fitPointing(faces: string, model: AamModel): Promise<FittedShot[]> {
   const kernels = loadKernels();
-  const { violaJones, heads } = loadDetector(kernels);
+  const { violaJones, heads, releasedHeads } = loadDetector(kernels);
   let rescued = false;
   const watched = {
     violaJones,
     get heads() {
       rescued = true;
       return heads;
+    },
+    get releasedHeads() {
+      rescued = true;
+      return releasedHeads;
     },
   };
   const fitter = new AamFitter(kernels, watched, model);

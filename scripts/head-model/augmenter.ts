@@ -1,17 +1,21 @@
 import { canvasToImage, DenseHog, type Window } from '../../src/core/detection/dense-hog.ts';
+import type { Head } from '../../src/core/detection/head.ts';
 import { GREY_LEVEL } from '../../src/core/features/hog.ts';
+import { DEGREE } from '../../src/core/head-geometry/angles.ts';
 import { Pyramid, type Plane } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
 import type { Random } from '../../src/core/random.ts';
 import type { GreyImage } from '../../src/core/records/frame.ts';
-import { compose, IDENTITY, type Affine } from '../../src/core/shapes/affine.ts';
+import { compose, IDENTITY, invert, type Affine } from '../../src/core/shapes/affine.ts';
 
 const WHITE = 255 * GREY_LEVEL;
 const GRAIN_LENGTH = 1 << 15;
 /** The probability of each kind of degradation. */
-const CHANCE = { blur: 0.3, cover: 0.3, light: 0.4 };
+const CHANCE = { blur: 0.3, cover: 0.3, mask: 0.1, light: 0.4 };
 /** The most by which a face is made wider or narrower, as another person's would be. */
 const STRETCH = 0.03;
+
+type Wearer = Pick<Head, 'frame' | 'yaw'>;
 
 /** Describes windows as a worse camera would have seen them: blurred, dark, noisy or partly covered. */
 export class Augmenter {
@@ -35,7 +39,8 @@ export class Augmenter {
     return this.pyramid;
   }
 
-  describe(image: GreyImage, frame: Affine, window: Window, features: Int8Array): void {
+  /** `wearer` is the face that may be given a mask. */
+  describe(image: GreyImage, frame: Affine, window: Window, features: Int8Array, wearer?: Wearer): void {
     const { side, span } = window;
     const { kernels, random, cells } = this;
     using _ = kernels.heap.scope();
@@ -43,11 +48,33 @@ export class Augmenter {
     const stretch = Math.exp(random.within(STRETCH));
     const stretched = compose(frame, { ...IDENTITY, xx: stretch, yy: 1 / stretch });
     const softness = random.unit() < CHANCE.blur ? 1 + (span / 4) * random.unit() : 1;
-    this.load(image).warp(canvasToImage(canvas, stretched, span), canvas, softness);
+    const toImage = canvasToImage(canvas, stretched, span);
+    this.load(image).warp(toImage, canvas, softness);
     const pixels = kernels.heap.view(Int16Array, canvas.address, canvas.width * canvas.height);
-    if (random.unit() < CHANCE.cover) this.occlude(pixels, canvas);
+    if (wearer && random.unit() < CHANCE.mask)
+      this.paintMask(pixels, canvas, compose(invert(wearer.frame), toImage), wearer.yaw);
+    else if (random.unit() < CHANCE.cover) this.occlude(pixels, canvas);
     if (random.unit() < CHANCE.light) this.relight(pixels, canvas);
     cells.describeWindow(canvas, window, features.byteOffset);
+  }
+
+  /** An oval over nose, mouth and chin, with a peaked top and pleats. Its measures are in boxes. */
+  private paintMask(pixels: Int16Array, { width, height }: Plane, toFace: Affine, yaw: number): void {
+    const { random } = this;
+    const turn = Math.sin(yaw * DEGREE);
+    const [across, down] = [0.41 - 0.12 * Math.abs(turn) + random.within(0.05), 0.4 + random.within(0.06)];
+    const [top, droop] = [0.02 + random.within(0.07), 0.35 * random.unit()];
+    const [level, shading] = [random.below(WHITE), random.within(0.5)];
+    const [pleats, pitch] = [Math.max(0, random.within(0.1)), 30 + 40 * random.unit()];
+    for (let row = 0, i = 0; row < height; row++) {
+      for (let column = 0; column < width; column++, i++) {
+        const x = toFace.xx * column + toFace.xy * row + toFace.x - 0.12 * turn;
+        const y = toFace.yx * column + toFace.yy * row + toFace.y;
+        if (y < top + droop * Math.abs(x + 0.2 * turn) || (x / across) ** 2 + ((y - 0.14) / down) ** 2 > 1)
+          continue;
+        pixels[i] = Math.min(WHITE, level * (1 + shading * x + pleats * Math.sin(pitch * y)));
+      }
+    }
   }
 
   /** Pastes a rectangle that is flat, or that shows another part of the window upside down. */

@@ -1,5 +1,6 @@
-import { HeadProposer } from '../../src/core/detection/head-proposer.ts';
+import { HeadProposer, MIN_FACE_SIZE, SIZE_STEP } from '../../src/core/detection/head-proposer.ts';
 import { HeadRefiner } from '../../src/core/detection/head-refiner.ts';
+import { scanSizes } from '../../src/core/detection/scan-sizes.ts';
 import type { WindowNetworkData } from '../../src/core/detection/window-network.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import type { Kernels } from '../../src/core/kernels/kernels.ts';
@@ -55,20 +56,25 @@ export class NegativeMiner {
   }
 
   proposals(data: WindowNetworkData, scenes: Scene[]): Negatives[] {
-    const scanner = new HeadProposer(this.kernels, data);
+    const proposer = new HeadProposer(this.kernels, data);
     const range = { largest: Infinity, smallest: 0 };
-    return scenes.map((scene) =>
-      negativesAmong(scene, [...scanner.propose(this.pyramid.load(scene.image), range)]),
-    );
+    return scenes.map((scene) => {
+      const pyramid = this.pyramid.load(scene.image);
+      const sizes = [...scanSizes(pyramid, range, MIN_FACE_SIZE, SIZE_STEP)];
+      return negativesAmong(
+        scene,
+        sizes.flatMap((size) => proposer.propose(pyramid, size)),
+      );
+    });
   }
 
   /** The faceless windows that the second network passes through as it refines the proposals. */
   hardNegatives(data: WindowNetworkData, proposals: Negatives[]): Negatives[] {
-    const examiner = new HeadRefiner(this.kernels, data);
+    const refiner = new HeadRefiner(this.kernels, data);
     return proposals.map(({ scene, frames }) => {
       const visited: Affine[] = [];
       this.pyramid.load(scene.image);
-      for (const start of frames) examiner.refine(this.pyramid, start, (frame) => visited.push(frame));
+      for (const start of frames) refiner.refine(this.pyramid, start, (frame) => visited.push(frame));
       return negativesAmong(scene, visited);
     });
   }

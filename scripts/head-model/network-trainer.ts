@@ -13,6 +13,8 @@ const BATCH = 128;
 
 /** The Huber loss is linear in errors above this, in radians or boxes. */
 const HUBER = 0.04;
+/** A little under 1, so that a profile's pitch and roll still each have one answer. */
+const COUPLING = 0.9;
 
 /** Replaces one sample's outputs by the gradient of the loss with respect to them. */
 export type LossGradient = (outputs: Float32Array) => void;
@@ -21,6 +23,24 @@ export type LossGradient = (outputs: Float32Array) => void;
 export function huberLoss(targets: number[], weights: number[]): LossGradient {
   return (outputs) =>
     targets.forEach((target, i) => (outputs[i] = weights[i]! * clamp((outputs[i]! - target) / HUBER, -1, 1)));
+}
+
+/**
+ * The angle between two rotations that are given as yaw, pitch and roll, smoothed near zero. Toward profile an
+ * error in pitch cancels one in roll, so labels that divide the motion differently do not pull against each other.
+ */
+export function rotationLoss(
+  [yaw, pitch, roll]: [number, number, number],
+  pitchWeight: number,
+): LossGradient {
+  const coupling = COUPLING * Math.sin(yaw);
+  return (outputs) => {
+    const [turn, nod, tilt] = [outputs[0]! - yaw, pitchWeight * (outputs[1]! - pitch), outputs[2]! - roll];
+    const angle = Math.sqrt(turn ** 2 + nod ** 2 + tilt ** 2 + 2 * coupling * nod * tilt + HUBER ** 2);
+    outputs.set(
+      [turn, pitchWeight * (nod + coupling * tilt), tilt + coupling * nod].map((part) => part / angle),
+    );
+  };
 }
 
 /** The cross-entropy of the first output, which is the log odds of a face, plus `rest` on the other outputs. */

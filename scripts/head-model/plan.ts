@@ -2,7 +2,8 @@ import type { Window } from '../../src/core/detection/dense-hog.ts';
 import type { Source } from './training-data.ts';
 
 export const TERMS: string =
-  'Trained on faces of 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013), MUCT (Milborrow, Morkel and ' +
+  'Trained on faces of 300-W (Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013), AFLW2000-3D (Köstinger ' +
+  'and others, 2011; Zhu and others, 2016; Bulat and Tzimiropoulos, 2017), MUCT (Milborrow, Morkel and ' +
   "Nicolls, 2010), IMM (Nordstrøm, Larsen, Sierakowski and Stegmann, 2004) and Pointing'04 (Gourier, Hall and " +
   "Crowley, 2004), and on renders made from Lee Perry-Smith's head scan (CC BY 3.0) and the Face Research Lab " +
   'London Set (DeBruine and Jones, 2017, CC BY 4.0). For non-commercial research only.';
@@ -32,48 +33,49 @@ export interface Plan {
   mix: Record<Source, number>;
 }
 
-const mix = { wild: 9, studio: 2, pointing: 5, turned: 2, rendered: 3 };
+const mix = { wild: 7, aflw: 7, studio: 1, pointing: 4, turned: 3, rendered: 2 };
 
-export const PLANS: Record<'scanner' | 'examiner' | 'verifier' | 'poser', Plan> = {
-  scanner: {
+export const PLANS: Record<'proposal' | 'refinement' | 'verification' | 'pose', Plan> = {
+  proposal: {
     window: { side: 8, span: 6, shaded: false },
     widths: [32, 1],
-    samples: [60_000, 400_000],
+    samples: [60_000, 900_000],
     rate: 2e-3,
     decay: 0.05,
     mix,
   },
-  examiner: {
+  refinement: {
     window: { side: 12, span: 8.5, shaded: true },
     widths: [128, 64, 6],
-    samples: [120_000, 480_000],
+    samples: [120_000, 750_000],
     rate: 1.5e-3,
     decay: 0.05,
     mix,
   },
-  verifier: {
+  verification: {
     window: { side: 12, span: 10.5, shaded: true },
     widths: [96, 32, 1],
-    samples: [450_000],
+    samples: [750_000],
     rate: 1.5e-3,
     decay: 0.2,
     mix,
   },
-  poser: {
+  pose: {
     window: { side: 20, span: 15, shaded: true },
     widths: [96, 64, 3],
-    samples: [500_000],
+    samples: [700_000],
     rate: 1.5e-3,
     decay: 0.1,
-    mix: { wild: 3, studio: 1, pointing: 7, turned: 3, rendered: 6 },
+    mix: { wild: 3, aflw: 6, studio: 1, pointing: 7, turned: 3, rendered: 6 },
   },
 };
 
 /** Pitch that was read from landmarks owes much to the face's own shape. */
 export const PITCH_WEIGHT: Record<Source, number> = {
-  wild: 0.3,
-  studio: 0.3,
-  turned: 0.3,
+  wild: 0.5,
+  aflw: 1,
+  studio: 0.5,
+  turned: 0.5,
   pointing: 1,
   rendered: 1,
 };

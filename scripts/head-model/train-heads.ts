@@ -17,7 +17,13 @@ import {
 import { loadKernels } from '../../src/worker/resources.ts';
 import { Augmenter } from './augmenter.ts';
 import { NegativeMiner, pick, type Negatives } from './negative-miner.ts';
-import { huberLoss, logisticLoss, NetworkTrainer, type TrainingRound } from './network-trainer.ts';
+import {
+  huberLoss,
+  logisticLoss,
+  NetworkTrainer,
+  rotationLoss,
+  type TrainingRound,
+} from './network-trainer.ts';
 import { JITTER, PITCH_WEIGHT, PLANS, TERMS, type Jitter, type Plan } from './plan.ts';
 import type { Example, Source, TrainingData } from './training-data.ts';
 
@@ -40,30 +46,30 @@ export class HeadTrainer {
   }
 
   train(): HeadModel {
-    const scanner = this.trainScanner();
-    const proposals = this.miner.proposals(scanner, this.trainingData.scenes);
-    const examiner = this.trainExaminer(proposals);
-    const settled = this.settledExamples(examiner);
-    const verifier = this.trainVerifier(settled, this.miner.hardNegatives(examiner, proposals));
-    return { scanner, examiner, verifier, poser: this.trainPoser(settled), terms: TERMS };
+    const proposal = this.trainProposal();
+    const proposals = this.miner.proposals(proposal, this.trainingData.scenes);
+    const refinement = this.trainRefinement(proposals);
+    const settled = this.settledExamples(refinement);
+    const verification = this.trainVerification(settled, this.miner.hardNegatives(refinement, proposals));
+    return { proposal, refinement, verification, pose: this.trainPose(settled), terms: TERMS };
   }
 
   /** Trains against random windows, and then also against its own false positives. */
-  private trainScanner(): WindowNetworkData {
+  private trainProposal(): WindowNetworkData {
     const { scenes, examples } = this.trainingData;
     const anywhere = this.miner.randomWindows(scenes);
     const some = scenes.filter((_, index) => index % 3 === 0);
-    return this.trainNetwork(PLANS.scanner, examples, (window, faces, scanner) => {
-      const mistaken = scanner && this.miner.proposals(scanner, some);
+    return this.trainNetwork(PLANS.proposal, examples, (window, faces, proposal) => {
+      const mistaken = proposal && this.miner.proposals(proposal, some);
       const kinds = mistaken ? [anywhere, mistaken, mistaken] : [anywhere];
       return this.withNegatives(kinds, 0.6, window, this.plainFaces(faces, JITTER.scanned, window));
     });
   }
 
   /** Trains against the first network's false positives, and then also against its own. */
-  private trainExaminer(proposals: Negatives[]): WindowNetworkData {
-    return this.trainNetwork(PLANS.examiner, this.trainingData.examples, (window, faces, examiner) => {
-      const kinds = examiner ? [proposals, this.miner.hardNegatives(examiner, proposals)] : [proposals];
+  private trainRefinement(proposals: Negatives[]): WindowNetworkData {
+    return this.trainNetwork(PLANS.refinement, this.trainingData.examples, (window, faces, refinement) => {
+      const kinds = refinement ? [proposals, this.miner.hardNegatives(refinement, proposals)] : [proposals];
       return this.withNegatives(kinds, 0.4, window, (features) => {
         const example = faces();
         const jitter = this.random.unit() < 0.6 ? JITTER.proposed : JITTER.settled;
@@ -80,33 +86,32 @@ export class HeadTrainer {
     });
   }
 
-  private trainVerifier(settled: Example[], hardNegatives: Negatives[]): WindowNetworkData {
-    return this.trainNetwork(PLANS.verifier, settled, (window, faces) =>
+  private trainVerification(settled: Example[], hardNegatives: Negatives[]): WindowNetworkData {
+    return this.trainNetwork(PLANS.verification, settled, (window, faces) =>
       this.withNegatives([hardNegatives], 0.6, window, this.plainFaces(faces, JITTER.settled, window)),
     );
   }
 
-  private trainPoser(settled: Example[]): WindowNetworkData {
+  private trainPose(settled: Example[]): WindowNetworkData {
     const examples = settled.map((example) => ({
       ...example,
       frame: poseFrame(example.frame, example.pose.yaw),
     }));
-    return this.trainNetwork(PLANS.poser, examples, (window, faces) => (features) => {
+    return this.trainNetwork(PLANS.pose, examples, (window, faces) => (features) => {
       const example = faces();
       const { yaw, pitch, roll } = example.pose;
       const { move, side } = this.describeFace(example, JITTER.posed, window, features);
       const residual = angleOf(move) + side * (roll * DEGREE - angleOf(example.frame));
-      const targets = [side * yaw * DEGREE, pitch * DEGREE, residual];
-      return huberLoss(targets, [1, PITCH_WEIGHT[example.source], 1]);
+      return rotationLoss([side * yaw * DEGREE, pitch * DEGREE, residual], PITCH_WEIGHT[example.source]);
     });
   }
 
   /** The examples in the frames that the detector gives, which vary less between people than the labelled ones. */
   private settledExamples(data: WindowNetworkData): Example[] {
-    const examiner = new HeadRefiner(this.kernels, data);
+    const refinement = new HeadRefiner(this.kernels, data);
     return this.trainingData.examples.map((example) => ({
       ...example,
-      frame: examiner.refine(this.augmenter.load(example.image), example.frame)?.frame ?? example.frame,
+      frame: refinement.refine(this.augmenter.load(example.image), example.frame)?.frame ?? example.frame,
     }));
   }
 
@@ -129,6 +134,7 @@ export class HeadTrainer {
   private sampler(examples: Example[], mix: Plan['mix']): () => Example {
     const weight = ({ source, pose }: Example): number => {
       if (source === 'wild' || source === 'studio') return 1 + Math.floor(Math.abs(pose.yaw) / 12);
+      if (source === 'aflw') return 1 + Math.floor(Math.abs(pose.yaw) / 30);
       return Math.abs(pose.pitch) > 40 ? 1 : 2;
     };
     const pools = Object.groupBy(
@@ -159,7 +165,9 @@ export class HeadTrainer {
       if (this.random.unit() >= share) return faces(features);
       const { scene, frame } = negatives.next().value;
       const seen = this.jittered(this.random.unit() < 0.5 ? frame : compose(frame, MIRROR), JITTER.settled);
-      this.negativeAugmenter.describe(scene.image, seen, window, features);
+      // Negatives wear masks too, or a mask alone would pass for a face.
+      const wearer = this.random.unit() < 0.5 ? { frame: seen, yaw: 0 } : undefined;
+      this.negativeAugmenter.describe(scene.image, seen, window, features, wearer);
       return logisticLoss(false);
     };
   }
@@ -176,7 +184,7 @@ export class HeadTrainer {
     // A profile's nods already turn it in the picture.
     const degrees = jitter.degrees * (0.5 + 0.8 * Math.cos(pose.yaw * DEGREE));
     const seen = this.jittered(truth, { ...jitter, degrees });
-    this.augmenter.describe(image, seen, window, features);
+    this.augmenter.describe(image, seen, window, features, { frame, yaw: pose.yaw });
     return { move: compose(invert(seen), truth), side };
   }
 

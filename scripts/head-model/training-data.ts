@@ -1,5 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { join } from 'node:path';
+import { headBox } from '../../src/core/detection/head.ts';
+import { DEGREE } from '../../src/core/head-geometry/angles.ts';
 import { fitHead } from '../../src/core/head-geometry/pose-from-landmarks.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { median } from '../../src/core/linalg/median.ts';
@@ -9,32 +11,37 @@ import type { Frame, GreyImage, HeadPose, Landmarks } from '../../src/core/recor
 import { compose, scaleOf, similarity, type Affine } from '../../src/core/shapes/affine.ts';
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { converterTo } from '../../src/core/shapes/schemes.ts';
-import { boxCentre } from '../../src/core/shapes/shape.ts';
+import { boxCentre, type Point } from '../../src/core/shapes/shape.ts';
 import { renderHead, type HeadMesh } from '../../src/core/synthesis/meshes/head.ts';
 import { greyOf } from '../../src/formats/media/raster.ts';
 import { readGrey, readRaster } from '../../src/formats/media/read-media.ts';
 import { loadKernels } from '../../src/worker/resources.ts';
 import { framesIn } from '../data-sets.ts';
 import { headMaker, sittersIn } from '../heads/varied-heads.ts';
+import { readAflw, rollAsNod, type AflwFace } from './aflw.ts';
 import { wallMask, withBackdrop } from './backdrop.ts';
 import { pattern } from './patterns.ts';
+import { quarterTurned } from './quarter-turns.ts';
 
 /** From the yaw that landmarks give to the mark that a Pointing'04 sitter with that yaw was looking at. */
 const toMarks = scaleLinear([0, 27, 38, 48, 58, 67, 76, 90, 105], [0, 28, 43, 60, 78, 88, 90, 90, 105]);
 /** What is kept of a picture, in boxes, and the fewest pixels across a box. */
-const KEPT = { whole: 2.8, tight: 1.1, pixels: 64 };
-const TIGHT_SHARE = 0.12;
+const KEPT = { whole: 2.8, tight: 0.9, pixels: 64 };
+/** This share of the faces has a second, tight crop, whose size and place vary by up to so many boxes. */
+const TIGHT = { share: 0.16, size: 0.32, shift: 0.08 };
 /** MUCT shows each sitter many times. This shares no factor with its five cameras. */
 const MUCT_STRIDE = 3;
 /** About as far as sitters nod toward the marks at 60°. */
 const STEEPEST_NOD = 42;
+/** In degrees. A face within this is surely not upright once it is upside down. */
+const UPRIGHT_ROLL = 30;
 const BACKDROPS_EACH = 2;
-const PATTERNS = 600;
+const PATTERNS = 1500;
 const RENDERS = { each: 56, size: 160, yaw: 102, pitch: 45 };
 /** The London Set's later sitters are kept for measuring. */
 export const FIRST_UNSEEN_SITTER = 130;
 
-export type Source = 'wild' | 'studio' | 'pointing' | 'turned' | 'rendered';
+export type Source = 'wild' | 'aflw' | 'studio' | 'pointing' | 'turned' | 'rendered';
 
 export interface Example {
   source: Source;
@@ -87,11 +94,24 @@ class Collector implements TrainingData {
       if (!truth) continue;
       const image = await readGrey(media);
       this.addExample({ source, name, image, ...truth });
-      // Upside down, a picture holds no face at all.
+      // Each network looks for upright faces, so for it a turned picture holds none.
       if (source === 'wild')
-        this.scenes.push({ name, image: { ...image, pixels: image.pixels.toReversed() } });
+        this.scenes.push({ name, image: quarterTurned(image, 1 + this.random.below(3)) });
       if (source !== 'turned' && this.random.unit() < 0.3)
         this.addScene(name, truth.frame, source === 'wild');
+    }
+  }
+
+  async addAflw(faces: AflwFace[]): Promise<void> {
+    for (const { name, media, landmarks, pose: labelled } of faces) {
+      const truth = truthOf(landmarks);
+      if (!truth) continue;
+      const pose = rollAsNod(labelled);
+      const frame = similarity(scaleOf(truth.frame), pose.roll * DEGREE, truth.frame);
+      this.addExample({ source: 'aflw', name, image: await readGrey(media), frame, pose });
+      this.addScene(name, frame, true);
+      if (Math.abs(pose.roll) < UPRIGHT_ROLL)
+        this.scenes.push({ name, image: quarterTurned(this.scenes.at(-1)!.image, 2) });
     }
   }
 
@@ -154,9 +174,17 @@ class Collector implements TrainingData {
   }
 
   private addExample(example: Example): void {
+    const { random } = this;
+    this.addCrop(example, KEPT.whole, { x: 0, y: 0 });
+    if (random.unit() >= TIGHT.share) return;
+    const centre = { x: random.within(TIGHT.shift), y: TIGHT.shift + random.within(TIGHT.shift) };
+    this.addCrop(example, KEPT.tight + random.within(TIGHT.size), centre);
+  }
+
+  /** The crop's size and centre are in boxes. */
+  private addCrop(example: Example, size: number, centre: Point): void {
     const { frame } = example;
-    const side = scaleOf(frame) * (this.random.unit() < TIGHT_SHARE ? KEPT.tight : KEPT.whole);
-    const region = { x: frame.x - side / 2, y: frame.y - side / 2, width: side, height: side };
+    const region = headBox({ frame: compose(frame, similarity(size, 0, centre)) });
     const { image, fromImage } = this.pyramid.load(example.image).crop(region, scaleOf(frame) / KEPT.pixels);
     this.examples.push({ ...example, image, frame: compose(fromImage, frame) });
   }
@@ -172,10 +200,11 @@ class Collector implements TrainingData {
   }
 }
 
-/** `faces` holds wild/train, muct, imm, pointing04, london and head; `profiles`, what label-profiles.ts wrote. */
+/** `faces` holds wild/train, aflw/train, muct, imm, pointing04, london and head; `profiles`, what label-profiles.ts wrote. */
 export async function readTrainingData(faces: string, profiles: string): Promise<TrainingData> {
   const collector = new Collector();
   await collector.addLabelled('wild', await framesIn(join(faces, 'wild', 'train')));
+  await collector.addAflw(await readAflw(faces, 'train'));
   const muct = (await framesIn(join(faces, 'muct'))).filter((_, index) => index % MUCT_STRIDE === 0);
   await collector.addLabelled('studio', [...muct, ...(await framesIn(join(faces, 'imm')))]);
   await collector.addLabelled('turned', await framesIn(join(profiles, 'turned')));

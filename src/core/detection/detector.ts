@@ -1,3 +1,4 @@
+import type { ModelCard } from '../records/model-card.ts';
 import type { HeadDetector } from './head-detector.ts';
 import type { ViolaJones } from './viola-jones.ts';
 
@@ -6,4 +7,11 @@ export interface Detector {
   /** For the published methods, and for the boxes that training starts from. */
   readonly violaJones: ViolaJones;
   readonly heads: HeadDetector;
+  /** With the networks of release 0.1. */
+  readonly releasedHeads: HeadDetector;
+}
+
+/** A fit depends a little on its start, so a released model keeps the networks that it was released with. */
+export function headsFor(card: ModelCard, detector: Detector): HeadDetector {
+  return card.detector === '0.1' ? detector.releasedHeads : detector.heads;
 }

@@ -1,8 +1,8 @@
 import type { Pyramid } from '../image/pyramid.ts';
 import { scaleOf } from '../shapes/affine.ts';
 import { distance } from '../shapes/shape.ts';
-import type { Head } from './head.ts';
-import { SCORE, type HeadDetector } from './head-detector.ts';
+import { SCORE, type Head } from './head.ts';
+import type { HeadDetector } from './head-detector.ts';
 
 /** A tracked head is kept down to these log odds. */
 const MIN_TRACKED_SCORE = -1;

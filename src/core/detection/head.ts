@@ -6,13 +6,13 @@ import type { WindowNetworkData } from './window-network.ts';
 /** The networks that detect a head from any side and estimate its pose. */
 export interface HeadModel {
   /** Proposes windows. */
-  scanner: WindowNetworkData;
+  proposal: WindowNetworkData;
   /** Gives the log odds of a face, the move onto it (x, y, log scale, angle), and its yaw in radians. */
-  examiner: WindowNetworkData;
+  refinement: WindowNetworkData;
   /** Gives more accurate log odds of a face, since it only sees refined frames. */
-  verifier: WindowNetworkData;
+  verification: WindowNetworkData;
   /** Gives yaw, pitch and the roll within the window, in radians. */
-  poser: WindowNetworkData;
+  pose: WindowNetworkData;
   terms: string;
 }
 
@@ -25,6 +25,9 @@ export interface Head extends Pick<HeadPose, 'yaw'> {
   /** The log odds that it is a face. */
   score: number;
 }
+
+/** In log odds. A weak head counts only if it is the picture's best. A certain one suppresses nearby proposals. */
+export const SCORE = { weak: 1, confident: 5, certain: 9 };
 
 /** The box is upright: it ignores the angle of the frame. */
 export function headBox({ frame }: Pick<Head, 'frame'>): Box<'image'> {

@@ -11,14 +11,22 @@ export interface SizeRange {
   smallest: number;
 }
 
+/** The sizes that every search covers, unless it ends early. */
+export function usualSizes({ width, height }: Pyramid): SizeRange {
+  return {
+    largest: LARGEST_SHARE * Math.min(width, height),
+    smallest: SMALLEST_SHARE * Math.max(width, height),
+  };
+}
+
 /** Yields the largest size first, so that a caller can stop before the costly fine scales. */
 export function* scanSizes(
-  { width, height }: Pyramid,
+  pyramid: Pyramid,
   range: SizeRange,
   minPixels: number,
   step: number,
 ): Generator<number> {
-  const finest = Math.max(minPixels, SMALLEST_SHARE * Math.max(width, height));
-  let size = Math.min(range.largest, LARGEST_SHARE * Math.min(width, height));
-  for (; size >= Math.max(finest, range.smallest); size /= step) yield size;
+  const usual = usualSizes(pyramid);
+  let size = Math.min(range.largest, usual.largest);
+  for (; size >= Math.max(minPixels, usual.smallest, range.smallest); size /= step) yield size;
 }

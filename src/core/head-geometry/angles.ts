@@ -55,6 +55,13 @@ export function anglesOf(r: Rotation): HeadPose {
   };
 }
 
+/** The angle of the one rotation that takes a head from one pose to the other, in degrees. */
+export function angleBetween(from: HeadPose, to: HeadPose): number {
+  const [first, second] = [rotationOf(from), rotationOf(to)];
+  const trace = first.reduce((sum, value, i) => sum + value * second[i]!, 0);
+  return Math.acos(Math.max(-1, Math.min(1, (trace - 1) / 2))) / DEGREE;
+}
+
 export function rotate(r: Rotation, x: number, y: number, z: number): [number, number, number] {
   return [r[0] * x + r[1] * y + r[2] * z, r[3] * x + r[4] * y + r[5] * z, r[6] * x + r[7] * y + r[8] * z];
 }

@@ -28,6 +28,8 @@ export interface ModelCard {
   appearanceViews?: ('left' | 'frontal' | 'right')[];
   /** The yaws, in degrees to either side, that each of its SDMs serves. */
   views?: { from: number; to: number; faces: number }[];
+  /** The release whose detector it starts from. Without one, it starts from the newest. */
+  detector?: '0.1';
   terms?: string;
   /** Oldest first; empty for a generic model. */
   adaptations: Adaptation[];

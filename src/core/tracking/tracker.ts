@@ -1,4 +1,4 @@
-import type { Detector } from '../detection/detector.ts';
+import { headsFor, type Detector } from '../detection/detector.ts';
 import type { WantedFaces } from '../detection/face-selection.ts';
 import { headFrameAround } from '../detection/head.ts';
 import type { WarpedImage } from '../features/face-features.ts';
@@ -93,7 +93,8 @@ export class Tracker {
 
   /** Asks the detector, since a model's own landmarks never turn farther than its training faces. */
   private untrainedYaw({ pyramid }: WarpedImage, shape: Shape): number | undefined {
-    const head = this.card.views && this.detector.heads.headAt(pyramid, headFrameAround(shape));
+    const head =
+      this.card.views && headsFor(this.card, this.detector).headAt(pyramid, headFrameAround(shape));
     return head && head.score > 0 && isUntrained(this.card, head.yaw) ? head.yaw : undefined;
   }
 

@@ -65,7 +65,7 @@ function upgradeSdm(part: unknown): unknown {
 
 export function upgradeFormat1(decoded: unknown): unknown {
   const model = fieldsOf(decoded);
-  model.card = { ...fieldsOf(model.card), exactGrey: true };
+  model.card = { ...fieldsOf(model.card), exactGrey: true, detector: '0.1' };
   switch (model.kind) {
     case 'aam':
       return { ...model, settings: AAM_SETTINGS };

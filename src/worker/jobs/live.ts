@@ -29,10 +29,10 @@ function openStream({ model: name, online }: LiveJobs['live']['params']): Stream
   const pyramid = new Pyramid(kernels);
   const detector = loadDetector(kernels);
   const tracker = new LiveTracker(kernels, detector, model, online);
-  const poser = new LivePose(new AppearanceEstimator(kernels, detector.heads, loadHeadModel().poser));
+  const pose = new LivePose(new AppearanceEstimator(kernels, detector.heads, loadHeadModel().pose));
   return (image) => {
     const fit = tracker.next(unwarped(pyramid.load(image)), frameSignature(image));
-    const head = poser.next(pyramid, fit.generic?.landmarks);
+    const head = pose.next(pyramid, fit.generic?.landmarks);
     const untrained = head && isUntrained(card, head.pose.yaw);
     return { ...fit, head, warning: untrained ? untrainedMessage(card, head.pose.yaw) : undefined };
   };

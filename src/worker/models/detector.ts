@@ -9,6 +9,8 @@ import type { Kernels } from '../../core/kernels/kernels.ts';
 import { loadHaarCascades, resourcePath } from '../resources.ts';
 
 export const HEAD_MODEL_PATH: string = resourcePath('models', 'heads.msgpack');
+/** It lacks the pose network. */
+const RELEASED_MODEL_PATH = resourcePath('models', 'heads-0.1.msgpack');
 
 export function loadHeadModel(): HeadModel {
   return decode(readFileSync(HEAD_MODEL_PATH)) as HeadModel;
@@ -19,12 +21,19 @@ export function loadDetector(kernels: Kernels): Detector {
   const own = { ...kernels, heap: new Heap(kernels.heap.memory) };
   let violaJones: ViolaJones | undefined;
   let heads: HeadDetector | undefined;
+  let releasedHeads: HeadDetector | undefined;
   return {
     get violaJones() {
       return (violaJones ??= new ViolaJones(own, loadHaarCascades()));
     },
     get heads() {
       return (heads ??= new HeadDetector(own, loadHeadModel()));
+    },
+    get releasedHeads() {
+      return (releasedHeads ??= new HeadDetector(
+        own,
+        decode(readFileSync(RELEASED_MODEL_PATH)) as HeadModel,
+      ));
     },
   };
 }

@@ -21,5 +21,5 @@ export function loadPoseEstimator(kernels: Kernels, method: string): PoseEstimat
     return new ModelPoseEstimator(createFitter(kernels, loadDetector(kernels), model), model);
   }
   const model = loadHeadModel();
-  return new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.poser);
+  return new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.pose);
 }

@@ -30,9 +30,9 @@ function describeInto(features: Int8Array, window, frame) {
 }
 
 test('a network gives what its weights give in plain arithmetic', async () => {
-  const { examiner } = loadHeadModel();
-  const { window, first, further } = examiner;
-  const network = new WindowNetwork(kernels, examiner);
+  const { refinement } = loadHeadModel();
+  const { window, first, further } = refinement;
+  const network = new WindowNetwork(kernels, refinement);
   const features = kernels.heap.zeros(Int8Array, windowLength(window));
   const weights = Int8Array.from(first.weights);
   await fc.assert(
@@ -60,7 +60,7 @@ test('a network gives what its weights give in plain arithmetic', async () => {
 });
 
 test('a scan scores each window as a look at it alone does, but for what blurs in at its edge', async () => {
-  const network = new WindowNetwork(kernels, loadHeadModel().scanner);
+  const network = new WindowNetwork(kernels, loadHeadModel().proposal);
   await fc.assert(
     fc.property(frames, fc.nat(14), (frame, at) => {
       using _ = kernels.heap.scope();

@@ -1,5 +1,5 @@
-import { headBox, type Head } from '../../detection/head.ts';
-import { SCORE, type HeadDetector } from '../../detection/head-detector.ts';
+import { headBox, SCORE, type Head } from '../../detection/head.ts';
+import type { HeadDetector } from '../../detection/head-detector.ts';
 import { HeadTracker } from '../../detection/head-tracker.ts';
 import { WindowNetwork, type WindowNetworkData } from '../../detection/window-network.ts';
 import { DEGREE, poseClass } from '../../head-geometry/angles.ts';
@@ -12,6 +12,7 @@ import type { PosedFace, PoseEstimator } from './estimator.ts';
 
 /** Between these yaws a tilt in the picture stops being read as roll, and is read as pitch. */
 const ROLL_FADES = { from: 58, to: 80 };
+const QUARTER_TURN = Math.PI / 2;
 
 /** Each is also mirrored. The mean over these windows is steadier than the estimate from any one. */
 const JITTERS = [
@@ -21,11 +22,13 @@ const JITTERS = [
   similarity(1.05, 0, { x: 0.02, y: -0.02 }),
 ];
 
-/** The head's frame, turned upright by as much of its angle as is roll. */
+/** The head's frame, keeping as much of its angle as is roll. The picture itself may lie on its side. */
 export function poseFrame(frame: Affine, yaw: number): Affine {
   const { from, to } = ROLL_FADES;
   const share = clamp((to - Math.abs(yaw)) / (to - from), 0, 1);
-  return similarity(scaleOf(frame), share * angleOf(frame), frame);
+  const angle = angleOf(frame);
+  const upright = QUARTER_TURN * Math.round(angle / QUARTER_TURN);
+  return similarity(scaleOf(frame), upright + share * (angle - upright), frame);
 }
 
 /** The log odds below which `follow` gives a head up. */
@@ -84,6 +87,6 @@ export class AppearanceEstimator implements PoseEstimator<PosedHead> {
         pose.roll += weight * side * roll!;
       }
     }
-    return pose;
+    return { ...pose, roll: pose.roll - 360 * Math.round(pose.roll / 360) };
   }
 }

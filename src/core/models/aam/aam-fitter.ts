@@ -1,4 +1,4 @@
-import type { Detector } from '../../detection/detector.ts';
+import { headsFor, type Detector } from '../../detection/detector.ts';
 import {
   MIN_RELATIVE_SIZE,
   selectBoxes,
@@ -57,12 +57,14 @@ function bestOf(candidates: readonly Candidate[]): Candidate {
 /** Fits each view from the frontal and profile detectors, or from the last frame, and keeps the lowest error. */
 export class AamFitter implements FaceFitter {
   private readonly detector: Detector;
+  private readonly card: AamModel['card'];
   private readonly scheme: Scheme;
   private readonly settings: AamSettings;
   private readonly views: LoadedView[];
 
   constructor(kernels: Kernels, detector: Detector, model: AamModel) {
     this.detector = detector;
+    this.card = model.card;
     this.settings = model.settings;
     this.scheme = schemeById(model.card.scheme);
     this.views = viewsOf(model).map((view) => ({
@@ -76,7 +78,7 @@ export class AamFitter implements FaceFitter {
   find(image: WarpedImage, wanted: WantedFaces): FittedFace[] {
     const detected = this.detect(image, wanted);
     if (detected.length > 0) return detected.map((face) => this.follow(image, face));
-    return this.detector.heads
+    return headsFor(this.card, this.detector)
       .find(image.pyramid, wanted)
       .map((head) => this.inBox(image, headBox(head), angleOf(head.frame)));
   }

@@ -47,6 +47,7 @@ export const cardSchema = z.object({
     )
     .optional(),
   stageErrors: z.array(z.number()),
+  detector: z.literal('0.1').optional(),
   terms: z.string().optional(),
   views: z
     .array(z.object({ from: z.number(), to: z.number(), faces: z.int() }))

@@ -1,4 +1,4 @@
-import type { Detector } from '../../detection/detector.ts';
+import { headsFor, type Detector } from '../../detection/detector.ts';
 import { selectBoxes, type WantedFaces } from '../../detection/face-selection.ts';
 import { headBox } from '../../detection/head.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
@@ -34,7 +34,7 @@ export class MultiviewFitter implements ViewFitter<SdmView> {
   }
 
   find(image: WarpedImage, wanted: WantedFaces): (FittedFace & ViewFit)[] {
-    return this.detector.heads.findFitted(image.pyramid, wanted, (head) =>
+    return headsFor(this.model.card, this.detector).findFitted(image.pyramid, wanted, (head) =>
       this.inBox(image, headBox(head), 'detected', angleOf(head.frame), head.yaw),
     );
   }

@@ -113,6 +113,16 @@ test('by command, a library gives the table that its files give, and scores it',
   expect(stdout).toMatch(/^2 frames of lab[^]*\nleft +50\.0 +0\.0\n[^]*\nfrontal +50\.0 +100\.0\n/);
 });
 
+test.each([
+  ['/data/AFLW2000', 1],
+  ['/data/lab', 0],
+])('a report on %s warns %d times that auto has learnt some of it', async (root, count) => {
+  const { api, library } = openLab();
+  addPoses(library, addFrames(library, 'posed', [{ name: '0.jpg', metadata: { yaw: 10 } }], root), [12]);
+  const { warnings } = await api.poses.scores.query({ filter: {} });
+  expect(warnings.filter((warning) => warning.includes('AFLW2000'))).toHaveLength(count);
+});
+
 test('estimated pose filters and sorts, apart from the true angles', async () => {
   const { names } = posedLab();
   expect(await names(posed({ yaw: { min: 30, max: 60 } }))).toBe('126');

@@ -1,4 +1,4 @@
-import type { Detector } from '../../../detection/detector.ts';
+import { headsFor, type Detector } from '../../../detection/detector.ts';
 import { selectBoxes, type WantedFaces } from '../../../detection/face-selection.ts';
 import { headBox, type Head } from '../../../detection/head.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
@@ -45,9 +45,10 @@ export class FaceFinder {
       const start = frameInBox(predictor.model.placements.detected, box, angleOf(head.frame));
       return { ...fitWithRestarts(predictor, image, start, repeats), box };
     };
-    if (!eyes) return detector.heads.findFitted(image.pyramid, wanted, fit);
+    const heads = headsFor(predictor.model.card, detector);
+    if (!eyes) return heads.findFitted(image.pyramid, wanted, fit);
     // Two dark spots fit as eyes, so such a fit adds nothing to the detector's word.
-    const faces = detector.heads.find(image.pyramid, wanted).map(fit);
+    const faces = heads.find(image.pyramid, wanted).map(fit);
     const eyesOnly = faces.some((face) => eyes.isPlausible(image, face)) ? [] : eyes.find(image, wanted);
     return eyesOnly.length > 0
       ? eyesOnly.map((found) => ({ ...found, box: boundingBox(found.shape) }))

@@ -17,6 +17,11 @@ import { rowNumbers, type PackedColumn } from '../../../store/packed-column.ts';
 import { Selection } from '../../../store/selection.ts';
 
 const TRAINING_LAYOUT = "Pointing'04";
+/** Only some of this database was learnt, and its files' names do not tell which, so it is scored with a warning. */
+const PARTLY_SEEN = {
+  folder: /aflw/i,
+  warning: 'The method auto learnt from 1,000 photos of AFLW2000, so it may score too well on AFLW.',
+};
 
 const CLASSES = classesOrNone(POSE_CLASS);
 
@@ -189,7 +194,13 @@ export async function comparePoses(library: Library, request: PoseScoresRequest)
     ...comparison,
     datasetIds,
     filter: filterText(library, request.filter),
-    warnings: [...signWarnings(comparison), ...seenWarnings],
+    warnings: [
+      ...signWarnings(comparison),
+      ...seenWarnings,
+      ...(tallies.has('auto') && datasets.some(({ root }) => PARTLY_SEEN.folder.test(root))
+        ? [PARTLY_SEEN.warning]
+        : []),
+    ],
     notes: notesOn(comparison, request.reversed),
   };
 }
