@@ -47,7 +47,7 @@ function twinOf(solid: Shape3D, point: number): Vector {
   return [-x, y, z];
 }
 
-function isFarJaw(point: number, yaw: number): boolean {
+export function isFarJaw(point: number, yaw: number): boolean {
   return Math.abs(yaw) > OUTLINE_YAW && point <= LAST_OF_JAW && (point - CHIN) * yaw < 0;
 }
 

@@ -73,15 +73,21 @@ export class PerceptronTrainer {
     this.layers = layers;
   }
 
+  /** Copies of the weights, which are (inputs × units), and of the biases. */
+  get floatLayers(): PerceptronData['further'] {
+    return this.layers.map(({ weights }) => ({
+      weights: entries(this.kernels, rowRange(weights, 0, weights.rows - 1)).slice(),
+      biases: rowOf(this.kernels, weights, weights.rows - 1).slice(),
+    }));
+  }
+
   get perceptron(): PerceptronData {
     const { kernels } = this;
     using _ = kernels.heap.scope();
-    const [first, ...further] = this.layers.map(({ weights }) => ({
-      weights: rowRange(weights, 0, weights.rows - 1),
-      biases: rowOf(kernels, weights, weights.rows - 1).slice(),
-    }));
-    const { scales, values } = quantise(kernels, copyOf(kernels, transposed(first!.weights)));
-    const length = first!.weights.rows;
+    const [first, ...further] = this.floatLayers;
+    const { weights } = this.layers[0]!;
+    const length = weights.rows - 1;
+    const { scales, values } = quantise(kernels, copyOf(kernels, transposed(rowRange(weights, 0, length))));
     const sumOf = (unit: number): number =>
       values.subarray(unit * length, (unit + 1) * length).reduce((sum, value) => sum + value, 0);
     return {
@@ -90,7 +96,7 @@ export class PerceptronTrainer {
         scales: scales.map((scale) => scale / SCALE),
         biases: first!.biases.map((bias, unit) => bias - (CENTRE / SCALE) * scales[unit]! * sumOf(unit)),
       },
-      further: further.map(({ weights, biases }) => ({ weights: entries(kernels, weights).slice(), biases })),
+      further,
     };
   }
 
@@ -108,14 +114,21 @@ export class PerceptronTrainer {
       multiplyAdd(kernels, signals, inputs, weights);
       if (index + 1 === layers.length) return;
       const next = entries(kernels, layers[index + 1]!.inputs);
+      // This ReLU has no branch, which the processor would often mispredict.
       for (let sample = 0, i = 0; sample < signals.rows; sample++)
-        for (let unit = 0; unit < signals.columns; unit++, i++) next[i + sample] = Math.max(0, outputs[i]!);
+        for (let unit = 0; unit < signals.columns; unit++, i++)
+          next[i + sample] = (outputs[i]! + Math.abs(outputs[i]!)) / 2;
     });
     return entries(kernels, layers.at(-1)!.signals);
   }
 
   learn(step: number, schedule: Schedule): void {
     this.backward();
+    this.update(step, schedule);
+  }
+
+  /** Takes one step of AdamW along the gradients, and clears them. */
+  update(step: number, schedule: Schedule): void {
     const rate = schedule.rate * Math.min((step + 1) / WARM_UP_STEPS, 1 - step / schedule.steps);
     for (const { weights, gradients, means, squares } of this.layers) {
       const operands = [weights, gradients, means, squares].map(({ address }) => address);
@@ -123,8 +136,11 @@ export class PerceptronTrainer {
     }
   }
 
-  /** Adds the loss's gradient with respect to each layer's weights to its `gradients`. */
-  backward(): void {
+  /**
+   * Adds the loss's gradient with respect to each layer's weights to its `gradients`. If another
+   * network reads the first hidden layer, `addReaders` adds its gradient to that layer's (batch × units).
+   */
+  backward(addReaders?: (gradient: Matrix) => void): void {
     const { kernels, layers } = this;
     for (let index = layers.length - 1; index >= 0; index--) {
       const { inputs, weights, gradients, signals } = layers[index]!;
@@ -133,9 +149,10 @@ export class PerceptronTrainer {
       const below = layers[index - 1]!.signals;
       const upstream = entries(kernels, below).fill(0);
       multiplyAdd(kernels, below, signals, transposed(block(weights, 0, 0, below.columns, weights.columns)));
+      if (index === 1) addReaders?.(below);
       const active = entries(kernels, inputs);
       for (let sample = 0, i = 0; sample < below.rows; sample++)
-        for (let unit = 0; unit < below.columns; unit++, i++) if (active[i + sample] === 0) upstream[i] = 0;
+        for (let unit = 0; unit < below.columns; unit++, i++) upstream[i]! *= +(active[i + sample]! > 0);
     }
   }
 }

@@ -14,6 +14,21 @@ export interface Layer {
   values: Float32Array;
 }
 
+/** Bytes stay bytes, and other weights become single precision. */
+export function loadLayer(
+  { heap }: Kernels,
+  { weights, biases }: Record<'weights' | 'biases', ArrayLike<number>>,
+): Layer {
+  return {
+    weights: (weights instanceof Uint8Array
+      ? heap.copy(Uint8Array, weights)
+      : heap.copy(Float32Array, weights)
+    ).byteOffset,
+    biases: heap.copy(Float32Array, biases),
+    values: heap.zeros(Float32Array, biases.length),
+  };
+}
+
 /** A perceptron, loaded into one thread's kernels. */
 export class Perceptron {
   /** The address of the first layer's scales. */
@@ -27,11 +42,7 @@ export class Perceptron {
     this.kernels = kernels;
     this.inputs = first.weights.length / first.biases.length;
     this.scales = heap.copy(Float32Array, first.scales).byteOffset;
-    this.layers = [first, ...further].map(({ weights, biases }, index) => ({
-      weights: (index === 0 ? heap.copy(Uint8Array, weights) : heap.copy(Float32Array, weights)).byteOffset,
-      biases: heap.copy(Float32Array, biases),
-      values: heap.zeros(Float32Array, biases.length),
-    }));
+    this.layers = [first, ...further].map((layer) => loadLayer(kernels, layer));
   }
 
   /** `features` is an address. The next call overwrites the outputs. */

@@ -17,6 +17,8 @@ export interface ModelCard {
   stages: number;
   /** The default J. */
   repeats: number;
+  /** Whether every fit ends with the refiner, whatever is asked for. */
+  refined?: boolean;
   faces: number;
   /** The names of the subjects that it was trained on, where the data named them. */
   subjects: string[];

@@ -47,6 +47,7 @@ export interface ShapeQuality {
 
 export interface ViewFit extends ShapeQuality {
   shape: Shape<'image'>;
+  hidden?: number[];
   viewIndex: number;
   start: Affine<'canonical', 'image'>;
 }

@@ -33,6 +33,7 @@ export const cardSchema = z.object({
   seed: z.int(),
   stages: z.int().min(1),
   repeats: z.int().min(1).max(64),
+  refined: z.boolean().optional(),
   faces: z.int(),
   subjects: z.array(z.string()),
   seen: z

@@ -60,8 +60,6 @@ export const MULTIVIEW_DEFAULTS: MultiviewModel['settings'] = {
   outsidePenalty: 1.3,
   maxOutside: OVERLAP,
 };
-/** In `hiddenPast`, for a point that is always seen. */
-export const NEVER_HIDDEN = 360;
 
 /** Merges the views' cards into one. */
 export function cardOfViews(views: readonly RangedSdm[], faces: number): ModelCard {

@@ -10,10 +10,10 @@ import { converterTo, schemeById } from '../../shapes/schemes.ts';
 import { boundingBox, type Box } from '../../shapes/shape.ts';
 import type { FittedFace, ViewFit, ViewFitter } from '../interface/fitter.ts';
 import { viewForYaw, yawOutside } from '../interface/yaw-range.ts';
+import { hiddenAt } from '../sdm/fit/hidden-points.ts';
 import { fitInSuppliedBox } from '../sdm/fit/initialisation.ts';
 import type { SdmModel } from '../sdm/fit/model.ts';
 import type { SdmView } from '../sdm/fit/sdm-view.ts';
-import { hiddenAt } from './hidden-points.ts';
 import type { MultiviewModel } from './model.ts';
 
 /** A fit, with the yaw of its shape. */

@@ -19,9 +19,9 @@ import {
   yawOutside,
   type YawRange,
 } from '../interface/yaw-range.ts';
+import { learnHiddenPast, type VisibilityLabel } from '../sdm/fit/hidden-points.ts';
 import type { RangedSdm } from '../sdm/fit/sdm-view.ts';
 import { trainSdm, type SdmOptions } from '../sdm/train/train-sdm.ts';
-import { learnHiddenPast, type VisibilityLabel } from './hidden-points.ts';
 import { cardOfViews, MULTIVIEW_DEFAULTS, OVERLAP, type MultiviewModel } from './model.ts';
 import { placementInHead, sideShapes, squareBox } from './side-shapes.ts';
 

@@ -63,12 +63,13 @@ export function sdmCapabilities<M extends Model>({
       enable,
       refusal(model) {
         const sdms = sdmsOf(enable(model)).filter((view) => view.model.refiner);
-        if (sdms.some((view) => view.model.refines)) return undefined;
+        if (model.card.refined || sdms.some((view) => view.model.refines)) return undefined;
         return sdms.length > 0
           ? 'A model that was adapted without labels cannot use the refiner.'
           : `A model that was trained on fewer than ${MIN_REFINER_FACES} faces has no refiner.`;
       },
       isOffered: (card) =>
+        !card.refined &&
         card.adaptations.length === 0 &&
         (card.views ?? [card]).some(({ faces }) => faces >= MIN_REFINER_FACES),
     },

@@ -6,7 +6,6 @@ import { fitHead, meanHead } from '../../../../src/core/head-geometry/pose-from-
 import { project } from '../../../../src/core/head-geometry/rigid-fit.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../../src/core/metrics/face-error.ts';
-import { hiddenAt, learnHiddenPast } from '../../../../src/core/models/multiview/hidden-points.ts';
 import type { MultiviewModel } from '../../../../src/core/models/multiview/model.ts';
 import { sideShapes, squareBox } from '../../../../src/core/models/multiview/side-shapes.ts';
 import {
@@ -15,6 +14,7 @@ import {
   withPersonal,
   withSideViews,
 } from '../../../../src/core/models/registry.ts';
+import { hiddenAt, learnHiddenPast } from '../../../../src/core/models/sdm/fit/hidden-points.ts';
 import { face49, face68 } from '../../../../src/core/shapes/face-schemes.ts';
 import { normalisingLength } from '../../../../src/core/shapes/normalising-length.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';

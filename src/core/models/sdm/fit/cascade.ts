@@ -73,11 +73,11 @@ export class Stage {
 
 export type AfterStage = (stage: number, fit: Fit) => void;
 
-export class Cascade {
-  readonly stages: Stage[];
+export class Cascade<Step extends Pick<Stage, 'advance'> = Stage> {
+  readonly stages: Step[];
   private readonly mean: Shape;
 
-  constructor(stages: Stage[], mean: Shape) {
+  constructor(stages: Step[], mean: Shape) {
     this.stages = stages;
     this.mean = mean;
   }

@@ -1,15 +1,19 @@
-// Estimates how well a shape fits an image, without a label. A linear regressor predicts the logarithm of the error
+// Estimates how well a shape fits an image, without a label. A regressor predicts the logarithm of the error
 // from the features at the shape. Its scores were calibrated on held-out faces into probabilities and expected errors.
 import { featureCount, type WarpedImage } from '../../../features/face-features.ts';
+import { DEGREE } from '../../../head-geometry/angles.ts';
 import { roundUp } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { FEATURE_SCALE } from '../../../linalg/normal-equations.ts';
 import { pointErrors } from '../../../metrics/face-error.ts';
 import { IDENTITY, scaleOf } from '../../../shapes/affine.ts';
 import { span } from '../../../shapes/scheme.ts';
+import { schemeById } from '../../../shapes/schemes.ts';
 import { pointCount, type Shape } from '../../../shapes/shape.ts';
-import { FeatureExtractor, type Cascade, type Fit, type Stage } from './cascade.ts';
+import { FeatureExtractor, fitAt, type Cascade, type Fit, type Stage } from './cascade.ts';
+import { hiddenAt } from './hidden-points.ts';
 import type { Line, SdmModel, StagePlan } from './model.ts';
+import { PatchNetwork } from './patch-network.ts';
 import { Regressor } from './regressor.ts';
 
 /** Errors are in NME's unit: the distance between the outer eye corners, if the scheme has them. */
@@ -22,6 +26,8 @@ export interface FitQuality {
   pointConfidence: Float32Array;
   /** (p): each point's expected distance from its true place. */
   pointErrors: Float32Array;
+  /** The points that the head hides, if the model can tell. */
+  hidden?: number[];
 }
 
 export function confidenceOf({ offset, slope }: Line, score: number): number {
@@ -74,14 +80,29 @@ export class ConfidenceFeatures {
   }
 }
 
+type Scorer = (image: WarpedImage, shape: Shape) => Float32Array;
+
+function loadScorer(kernels: Kernels, model: SdmModel, locator: Cascade): Scorer {
+  const { confidence, meanShape } = model;
+  if ('network' in confidence) {
+    const network = new PatchNetwork(kernels, confidence.network, meanShape);
+    const outputs = new Float64Array(2 + pointCount(meanShape));
+    return (image, shape) => {
+      network.addOutputs(image, fitAt(shape, meanShape), outputs.fill(0));
+      return new Float32Array(outputs);
+    };
+  }
+  const features = new ConfidenceFeatures(kernels, confidence.plan, locator, model);
+  const regressor = new Regressor(kernels, confidence.regressor);
+  return (image, shape) => regressor.apply(features.extract(image, shape));
+}
+
 export class ConfidenceEstimator {
-  private readonly features: ConfidenceFeatures;
-  private readonly regressor: Regressor;
+  private readonly score: Scorer;
   private readonly model: SdmModel;
 
   constructor(kernels: Kernels, model: SdmModel, locator: Cascade) {
-    this.features = new ConfidenceFeatures(kernels, model.confidence.plan, locator, model);
-    this.regressor = new Regressor(kernels, model.confidence.regressor);
+    this.score = loadScorer(kernels, model, locator);
     this.model = model;
   }
 
@@ -90,8 +111,9 @@ export class ConfidenceEstimator {
     const { calibration, refit } = this.model.confidence;
     const { failureError, driftWeight, driftFloor } = this.model.settings.confidence;
     const { face, point } = calibration;
-    const scores = this.regressor.apply(this.features.extract(image, shape));
-    const pointScores = scores.subarray(1);
+    const { hiddenPast, card } = this.model;
+    const scores = this.score(image, shape);
+    const pointScores = scores.subarray(1, 1 + pointCount(shape));
     const driftRatio = drift === undefined ? 1 : (drift + driftFloor) / (refit!.drift + driftFloor);
     const faceScore = scores[0]! + driftWeight * Math.log(driftRatio);
     return {
@@ -99,6 +121,7 @@ export class ConfidenceEstimator {
       error: expectedError(face.error, faceScore, failureError),
       pointConfidence: pointScores.map((score) => confidenceOf(point.odds, score)),
       pointErrors: pointScores.map((score) => expectedError(point.error, score, failureError)),
+      hidden: hiddenPast && hiddenAt(hiddenPast, schemeById(card.scheme).mirror!, scores.at(-1)! / DEGREE),
     };
   }
 }

@@ -59,23 +59,30 @@ const line = z.object({ offset: z.number(), slope: z.number() });
 /** Maps a score to the log odds of success, and to the logarithm of the expected error over the failure threshold. */
 const calibration = z.object({ odds: line, error: line });
 
-/** Its 1 + p outputs score a finished fit by its error: first the whole face, and then each point. */
-const confidence = trainedStage.extend({
-  calibration: z.object({ face: calibration, point: calibration }),
-  /** Fits whose confidence is `below` this are repeated. `drift` is the median drift of such fits. */
-  refit: z.object({ below: probability, drift: z.number().min(0) }).optional(),
-});
-
+const floatLayer = z.object({ weights: floats, biases: floats });
 const perceptron: z.ZodType<PerceptronData> = z.object({
   first: z.object({ weights: bytesAs(Uint8Array), scales: floats, biases: floats }),
-  further: z.array(z.object({ weights: floats, biases: floats })).length(1),
+  further: z.array(floatLayer).length(1),
 });
 
-/** A perceptron for each of the plan's patches. Its output i moves coordinate `moved[i]`, and the moves add up. */
-const refinerNetwork = z.object({
+const patchNetwork = z.object({
   plan,
+  /** One for each of the plan's patches. The perceptron's output i is added to the network's output `moved[i]`. */
   patches: z.array(z.object({ moved: z.array(z.int().min(0)), perceptron })),
+  /** Its inputs are the first `shared` hidden units of each patch, and then the shape. */
+  mixer: z.object({ shared: z.int().min(1), layers: z.array(floatLayer).length(2) }).optional(),
 });
+
+/** Its 1 + p outputs score a finished fit by its error: first the whole face, and then each point. */
+const confidence = z.intersection(
+  // A network has one more output, which is the head's yaw in radians.
+  z.union([trainedStage, z.object({ network: patchNetwork })]),
+  z.object({
+    calibration: z.object({ face: calibration, point: calibration }),
+    /** Fits whose confidence is `below` this are repeated. `drift` is the median drift of such fits. */
+    refit: z.object({ below: probability, drift: z.number().min(0) }).optional(),
+  }),
+);
 
 /** A face that the model was personalised on. */
 const exemplar = z.object({
@@ -98,13 +105,17 @@ export const sdmModel = z.object({
   samples: z.int().min(1),
   placements: z.object({ detected: placement, supplied: placement }),
   /** Coarse stages that take a box to the face's pose. */
-  locator: z.array(trainedStage).min(1),
+  locator: z.array(trainedStage),
+  /** Networks that take the mean shape near to the face's own, at any yaw. The first also serves as the locator. */
+  initialiser: z.array(patchNetwork).min(1).optional(),
   stages: z.array(stage),
-  /** The refiner about doubles a fit's time, so it runs only if the model `refines`. */
-  refiner: z.array(refinerNetwork).min(1).optional(),
+  /** The refiner about doubles a fit's time, so it runs only if the model `refines` or its card says so. */
+  refiner: z.array(patchNetwork).min(1).optional(),
   refines: z.boolean().optional(),
   exemplars: z.array(exemplar).optional(),
   confidence,
+  /** For each point, the yaw to the left, in degrees, past which the head hides it. */
+  hiddenPast: z.array(z.number()).optional(),
 });
 
 export type SdmModel = Omit<z.infer<typeof sdmModel>, 'card'> & { card: ModelCard };
@@ -114,7 +125,7 @@ export type StageData = z.infer<typeof stage>;
 export type Line = z.infer<typeof line>;
 export type Calibration = z.infer<typeof calibration>;
 export type ConfidenceData = z.infer<typeof confidence>;
-export type RefinerNetwork = z.infer<typeof refinerNetwork>;
+export type PatchNetworkData = z.infer<typeof patchNetwork>;
 export type Exemplar = z.infer<typeof exemplar>;
 
 /** What adaptation added to one SDM. */

@@ -1,14 +1,14 @@
-// The SDM's predictor. It runs the cascade, then the refiner if that is turned on, then the subject's residual
-// Gaussian process if the model is personalised, and last the confidence estimator.
+// The SDM's predictor. It runs the initialiser if there is one, the cascade, the refiner if that is turned on, the
+// subject's residual Gaussian process if the model is personalised, and last the confidence estimator.
 import type { WarpedImage } from '../../../features/face-features.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import type { Affine } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import { loadCascade, startAt, type AfterStage, type Cascade, type Fit, type Stage } from './cascade.ts';
+import { loadCascade, startAt, Cascade, type AfterStage, type Fit, type Stage } from './cascade.ts';
 import { ConfidenceEstimator, driftOf, type FitQuality } from './confidence-estimator.ts';
 import { personalOf, type PersonalParameters, type SdmModel } from './model.ts';
-import { Refiner } from './refiner.ts';
+import { PatchNetwork, Refiner } from './patch-network.ts';
 import { ResidualGaussianProcess } from './residual-gaussian-process.ts';
 
 export interface ScoredFit extends FitQuality {
@@ -22,7 +22,8 @@ export class SdmPredictor {
   readonly model: SdmModel;
   readonly stages: Stage[];
   private readonly cascade: Cascade;
-  private readonly locator: Cascade;
+  private readonly locator: Pick<Cascade, 'locate'>;
+  private readonly initialiser: Cascade<PatchNetwork>;
   private readonly residualProcess: ResidualGaussianProcess;
   private readonly confidenceEstimator: ConfidenceEstimator;
   private readonly kernels: Kernels;
@@ -36,16 +37,21 @@ export class SdmPredictor {
     this.stages = this.cascade.stages;
     this.residualProcess = new ResidualGaussianProcess(kernels, model);
     this.personalise(personalOf(model));
-    this.locator = loadCascade(kernels, model.locator, model.meanShape);
-    this.confidenceEstimator = new ConfidenceEstimator(kernels, model, this.locator);
+    const networks = (model.initialiser ?? []).map(
+      (data) => new PatchNetwork(kernels, data, model.meanShape),
+    );
+    const locator = loadCascade(kernels, model.locator, model.meanShape);
+    this.initialiser = new Cascade(networks, model.meanShape);
+    this.locator = model.initialiser ? new Cascade(networks.slice(0, 1), model.meanShape) : locator;
+    this.confidenceEstimator = new ConfidenceEstimator(kernels, model, locator);
   }
 
   /** Replaces whatever adaptation had added. */
   personalise({ stages, refines = false, exemplars }: PersonalParameters): void {
-    const { refiner, meanShape } = this.model;
-    if (refines && refiner) this.refiner ??= new Refiner(this.kernels, refiner, meanShape);
+    const { refiner, meanShape, card } = this.model;
+    this.refines = refines || card.refined === true;
+    if (this.refines && refiner) this.refiner ??= new Refiner(this.kernels, refiner, meanShape);
     this.stages.forEach(({ regressor }, index) => regressor.personalise(stages[index]));
-    this.refines = refines;
     this.residualProcess.setExemplars(exemplars);
   }
 
@@ -54,7 +60,12 @@ export class SdmPredictor {
     return this.locator.locate(image, frame);
   }
 
-  /** Runs the K stages J times, from the mean shape in `frame`. */
+  /** x₀: the mean shape in `frame`, as the initialiser leaves it. */
+  initialise(image: WarpedImage, frame: Affine): Fit {
+    return this.initialiser.run(image, startAt(frame, this.model.meanShape));
+  }
+
+  /** Runs the K stages J times, from x₀. */
   fit(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): ScoredFit {
     const { shape } = this.runRepeats(image, frame, repeats, afterStage);
     return { shape, start: frame, ...this.assess(image, shape) };
@@ -83,7 +94,7 @@ export class SdmPredictor {
   }
 
   private runRepeats(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): Fit {
-    const fit = startAt(frame, this.model.meanShape);
+    const fit = this.initialise(image, frame);
     for (let repeat = 0; repeat < repeats; repeat++) {
       // The stages would keep part of the residual correction, and each repeat would add it again.
       if (repeat > 0) this.residualProcess.undo(fit.shape);

@@ -85,10 +85,10 @@ export class SdmView implements ViewModel {
   }
 
   /** Takes one of its predictor's fits back to the picture's own coordinates. */
-  inPicture({ shape, start, confidence, error, pointConfidence }: ScoredFit): ViewFit {
+  inPicture({ shape, start, confidence, error, pointConfidence, hidden }: ScoredFit): ViewFit {
     const { mirroring, index } = this;
     const mirrored = { shape: mirroring.shape(shape), pointConfidence: mirroring.values(pointConfidence) };
-    return { ...mirrored, start, confidence, error, viewIndex: index };
+    return { ...mirrored, start, confidence, error, hidden, viewIndex: index };
   }
 
   /** Fits from the pose of a shape that lies near the face. */

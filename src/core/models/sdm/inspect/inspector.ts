@@ -25,7 +25,7 @@ import {
   type Trace,
 } from '../../interface/inspection.ts';
 import { viewForYaw, viewName } from '../../interface/yaw-range.ts';
-import { startAt, type Fit } from '../fit/cascade.ts';
+import type { Fit } from '../fit/cascade.ts';
 import { startsFromBox } from '../fit/initialisation.ts';
 import type { SdmPredictor } from '../fit/predictor.ts';
 import type { SdmView } from '../fit/sdm-view.ts';
@@ -75,7 +75,7 @@ export class SdmInspector implements Inspector {
     const { predictor, mirroring, scheme, side, from } = target.view;
     const { meanShape, stages, card } = predictor.model;
     const image = mirroring.picture(this.image);
-    const fits = [startAt(target.frame, meanShape)];
+    const fits = [predictor.initialise(image, target.frame)];
     const { confidence } = predictor.fit(
       image,
       target.frame,

@@ -5,6 +5,7 @@ import { span, type Scheme } from '../../../shapes/scheme.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import type { StagePlan } from '../fit/model.ts';
 import type { SdmSettings } from '../fit/settings.ts';
+import { NETWORK_BATCH } from './patch-network-trainer.ts';
 import { SDM_DEFAULTS, type Preset, type StageRecipe } from './presets.ts';
 
 /** A set of fewer faces than this is easily overfitted, so it gets more starts and a larger penalty. */
@@ -19,7 +20,6 @@ const FRONTAL_EYE_DISTANCE = 0.95;
 export const MIN_REFINER_FACES = 30;
 /** The refiner gains nothing from more samples of one face. */
 const REFINER_SAMPLES_PER_FACE = 100;
-export const REFINER_BATCH = 32;
 
 export interface Overrides {
   stages?: number;
@@ -93,7 +93,7 @@ export function planTraining(
     locator: preset.locator.map(planned),
     refiner: {
       networks: faces < MIN_REFINER_FACES ? [] : preset.refiner.networks.map(planned),
-      batches: Math.ceil(Math.min(preset.refiner.samples, REFINER_SAMPLES_PER_FACE * faces) / REFINER_BATCH),
+      batches: Math.ceil(Math.min(preset.refiner.samples, REFINER_SAMPLES_PER_FACE * faces) / NETWORK_BATCH),
     },
     confidence: planned(preset.confidence),
     refitBelow: preset.refitBelow,

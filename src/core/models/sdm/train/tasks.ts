@@ -3,8 +3,8 @@ import type { Shape } from '../../../shapes/shape.ts';
 import type { StageData, StagePlan, TrainedStage } from '../fit/model.ts';
 import type { ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
+import type { TrainableNetwork } from './patch-network-trainer.ts';
 import type { Augmentation } from './presets.ts';
-import type { TrainableNetwork } from './refiner-trainer.ts';
 import type { Workspace } from './samples.ts';
 
 /** One pass over `count` samples, `stride` apart, which extracts the features that `next` describes. */

@@ -13,13 +13,14 @@ import { Random } from '../../../random.ts';
 import { span } from '../../../shapes/scheme.ts';
 import { pointCount, type Box, type Shape } from '../../../shapes/shape.ts';
 import { confidenceFeatureCount } from '../fit/confidence-estimator.ts';
-import type { RefinerNetwork, SdmModel, StageData, TrainedStage } from '../fit/model.ts';
+import type { PatchNetworkData, SdmModel, StageData, TrainedStage } from '../fit/model.ts';
 import { anchorFaces, facesToDetect } from './anchors.ts';
 import { calibrateConfidence, holdOut, type ScoredTrial } from './calibration.ts';
 import type { TrainedCascade } from './fit-simulator.ts';
-import { REFINER_BATCH, type TrainingPlan } from './plan.ts';
+import { initialiseNetwork, NETWORK_BATCH, PatchNetworkTrainer } from './patch-network-trainer.ts';
+import type { TrainingPlan } from './plan.ts';
 import { LOCATOR_AUGMENTATION } from './presets.ts';
-import { finishNetwork, initialiseNetwork } from './refiner-trainer.ts';
+import { REFINER_LAYOUT } from './refiner-trainer.ts';
 import { KEPT_STEPS, type Workspace } from './samples.ts';
 import type { Pass, SolveOptions, Task, TaskResult, TrainingPool } from './tasks.ts';
 
@@ -118,7 +119,7 @@ export class Trainer {
       plan.locator.length * locating.count +
       plan.stages.length * samples +
       scoring.count +
-      plan.refiner.networks.length * plan.refiner.batches * REFINER_BATCH;
+      plan.refiner.networks.length * plan.refiner.batches * NETWORK_BATCH;
     await this.pool.join(workspace);
     await this.detect();
     const placements = anchorFaces(workspace, this.boxes);
@@ -129,7 +130,7 @@ export class Trainer {
       const pass: Pass = { kind: 'stage', ...locating, augmentation: LOCATOR_AUGMENTATION, previous, next };
       locator.push(await this.regress('Learning to locate faces', pass));
     }
-    const { stages, unseeing: validationStages } = await this.trainStages();
+    const { stages, validationStages } = await this.trainStages();
     const pass: Pass = {
       kind: 'confidence',
       ...scoring,
@@ -158,7 +159,7 @@ export class Trainer {
   }
 
   /** Each stage is solved twice from the same sums: without the held-out faces for validation, and then with them. */
-  private async trainStages(): Promise<{ stages: StageData[]; unseeing: TrainedStage[] }> {
+  private async trainStages(): Promise<{ stages: StageData[]; validationStages: TrainedStage[] }> {
     const { plan, errors, steps } = this.workspace;
     const { augmentation } = plan;
     const count = errors.length;
@@ -177,23 +178,25 @@ export class Trainer {
       if (stages.length > 0) await this.monitor.stageDone(stages.length, this.meanError());
       stages.push({ plan: next, regressor: regressor!, prior: prior!, steps: new Float32Array(steps) });
     }
-    return { stages, unseeing: validationStages };
+    return { stages, validationStages };
   }
 
-  private async trainRefiner(residuals: Shape[]): Promise<RefinerNetwork[] | undefined> {
+  private async trainRefiner(residuals: Shape[]): Promise<PatchNetworkData[] | undefined> {
     const { kernels } = this;
     const { refiner, meanShape, seed } = this.workspace.plan;
     if (refiner.networks.length === 0 || residuals.length === 0) return undefined;
     using _ = kernels.heap.scope();
     const random = new Random(seed);
-    const networks = refiner.networks.map((plan) => initialiseNetwork(kernels, plan, meanShape, random));
+    const networks = refiner.networks.map((plan) =>
+      initialiseNetwork(kernels, plan, REFINER_LAYOUT, meanShape, random),
+    );
     for (let first = 0; first < refiner.batches; first += ROUND_BATCHES) {
       this.monitor.progress('Learning to refine fits', this.done, this.total);
       const batches = span(first, Math.min(first + ROUND_BATCHES, refiner.batches) - 1);
       await this.run({ kind: 'refine', networks, residuals, batches });
-      this.done += networks.length * batches.length * REFINER_BATCH;
+      this.done += networks.length * batches.length * NETWORK_BATCH;
     }
-    return networks.map((network) => finishNetwork(kernels, network));
+    return networks.map((network) => new PatchNetworkTrainer(kernels, network, meanShape).trained);
   }
 
   private async scoreHeldOut(confidence: TrainedStage, cascade: TrainedCascade): Promise<ScoredTrial[]> {

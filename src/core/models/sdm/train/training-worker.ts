@@ -1,26 +1,17 @@
 import type { ViolaJones } from '../../../detection/viola-jones.ts';
-import { descriptorBlocks } from '../../../features/descriptor.ts';
-import { featureCount, type FeaturePlan } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { rowOf, zeroMatrix, type Matrix } from '../../../linalg/matrix.ts';
 import {
   fillGroup,
   SAMPLE_GROUP,
   stripCount,
   sumStrip,
-  type Moments,
   type NormalEquations,
 } from '../../../linalg/normal-equations.ts';
-import { quantise } from '../../../linalg/quantised.ts';
-import { solveGeneralisedRidge, solveRidge, solveRidgeOnComponents } from '../../../linalg/ridge.ts';
-import { lowRankOf, operatorOf } from '../../../linalg/subspace.ts';
 import { FAILURE_NME } from '../../../metrics/scores.ts';
 import { Random } from '../../../random.ts';
-import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
 import type { FaceLoader } from '../../interface/training.ts';
-import type { StagePlan } from '../fit/model.ts';
-import { compressRegressor, Regressor } from '../fit/regressor.ts';
+import { Regressor } from '../fit/regressor.ts';
 import type { ScoredTrial } from './calibration.ts';
 import { detectLabelled } from './face-crop.ts';
 import { FitSimulator } from './fit-simulator.ts';
@@ -28,38 +19,9 @@ import { ImageCache } from './image-cache.ts';
 import { passDescriber, type Describer } from './passes.ts';
 import { RefinerTrainer } from './refiner-trainer.ts';
 import { labelOf, type Workspace } from './samples.ts';
+import { priorOf, solveRegressor } from './solve-stage.ts';
 import type { Task, TaskResult } from './tasks.ts';
 
-/** The share of λ for a point's own patch, and for the features that belong to no patch. */
-const NEAREST = 0.2;
-
-/**
- * Ridge penalties (2p × n) that grow with the distance from a patch to the point that it would move. They reach
- * λ at about `reach` canonical pixels, so coarse stages use the whole face and fine ones only nearby patches.
- */
-function localPenalties(
-  kernels: Kernels,
-  plan: FeaturePlan,
-  mean: Shape,
-  lambda: number,
-  reach: number,
-): Matrix {
-  const penalties = zeroMatrix(kernels, mean.length, featureCount(plan, pointCount(mean)));
-  for (let output = 0; output < mean.length; output++) {
-    const row = rowOf(kernels, penalties, output).fill(NEAREST * lambda);
-    let start = 0;
-    for (const length of descriptorBlocks(plan.descriptor)) {
-      for (const patch of plan.points) {
-        const gap = (plan.scale * distance(pointAt(mean, output >> 1), pointAt(mean, patch))) / reach;
-        row.fill(lambda * (NEAREST + gap ** 2), start, (start += length));
-      }
-    }
-  }
-  return penalties;
-}
-
-/** The rank at which a model keeps each stage's D, for adaptation. */
-const PRIOR_RANK = 96;
 /** Consecutive samples share a face, which then need be loaded only once. */
 const ITEM_SAMPLES = 4 * SAMPLE_GROUP;
 
@@ -166,25 +128,16 @@ export class TrainingWorker {
     const lambda = this.workspace.plan[stage ? 'ridge' : 'auxiliaryRidge'] * samples;
     const solution: TaskResult = {};
     for (const item of this.items(withPrior ? 2 : 1)) {
-      using _ = kernels.heap.scope();
-      if (item === 0) {
-        const exact = stage ? this.solveStage(stage, moments, lambda) : solveRidge(kernels, moments, lambda);
-        // The last feature is the constant 1, so D's last row is the features' sum.
-        const meanFeatures = rowOf(kernels, moments.d, moments.d.rows - 1).map((sum) => sum / samples);
-        solution.regressor = compressRegressor(kernels, exact, meanFeatures);
-      } else {
-        const { factor, rest } = lowRankOf(kernels, operatorOf(kernels, moments.d), PRIOR_RANK);
-        solution.prior = { factor: quantise(kernels, factor), floor: rest + lambda };
-      }
+      if (item === 0)
+        solution.regressor = solveRegressor(
+          kernels,
+          moments,
+          samples,
+          lambda,
+          stage && { ...this.workspace.plan, plan: stage },
+        );
+      else solution.prior = priorOf(kernels, moments, lambda);
     }
     return solution;
-  }
-
-  private solveStage(stage: StagePlan, moments: Moments, lambda: number): Matrix {
-    const { kernels } = this;
-    const { pca, reach, meanShape } = this.workspace.plan;
-    if (pca) return solveRidgeOnComponents(kernels, moments, lambda, pca);
-    if (!reach) return solveRidge(kernels, moments, lambda);
-    return solveGeneralisedRidge(kernels, moments, localPenalties(kernels, stage, meanShape, lambda, reach));
   }
 }
