@@ -2,6 +2,7 @@
 // outline there. This converts the first kind to the second by landmark marching (Zhu and others, 2015).
 import { DEGREE } from '../../src/core/head-geometry/angles.ts';
 import { project } from '../../src/core/head-geometry/rigid-fit.ts';
+import { span } from '../../src/core/shapes/scheme.ts';
 import { distance, pointAt, type Shape } from '../../src/core/shapes/shape.ts';
 import { isFarJaw, MEAN_SOLID, placeSolid, POINTS } from '../profiles/shapes-3d.ts';
 
@@ -9,6 +10,8 @@ import { isFarJaw, MEAN_SOLID, placeSolid, POINTS } from '../profiles/shapes-3d.
 const FRONT = -0.14;
 /** In face units: how far a point's departure from the mean head carries over to the outline. */
 const REACH = 0.3;
+/** It stands out from the face, so it says little about the cheek behind it. */
+const NOSE = span(28, 35);
 
 export function withOutline(label: Shape): Shape {
   const fit = placeSolid(MEAN_SOLID, label);
@@ -24,7 +27,7 @@ export function withOutline(label: Shape): Shape {
     marched[3 * point + 2]! -= depth * Math.sin(along);
   }
   const rigid = project(marched, fit);
-  const known = POINTS.filter((point) => !far.includes(point) && !IS_PROTRUDING(point));
+  const known = POINTS.filter((point) => !far.includes(point) && !NOSE.includes(point));
   const outline = label.slice();
   for (const point of far) {
     const gaps = known.map((other) => distance(pointAt(rigid, point), pointAt(rigid, other)) / fit.scale);
@@ -39,5 +42,3 @@ export function withOutline(label: Shape): Shape {
   }
   return outline;
 }
-
-const IS_PROTRUDING = (point: number): boolean => point >= 28 && point <= 35;

@@ -48,13 +48,13 @@ export class Perceptron {
   /** `features` is an address. The next call overwrites the outputs. */
   apply(features: number): Float32Array {
     const { kernels, layers, scales } = this;
-    layers.forEach(({ weights, biases, values }, index) => {
-      const below = layers[index - 1]?.values;
+    let below: Float32Array | undefined;
+    for (const { weights, biases, values } of layers) {
       values.set(biases);
-      if (below)
-        kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
+      if (below) kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
       else kernels.applyRegressor(weights, scales, values.length, this.inputs, features, values.byteOffset);
-    });
+      below = values;
+    }
     return layers.at(-1)!.values;
   }
 }

@@ -1,6 +1,6 @@
 // A cell image holds eight 7-bit features for each cell, one for each orientation.
 import { applyRegressor } from './integer-products';
-import { addScaled, highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
+import { highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
 
 function columnSums(at: usize, row: i32): v128 {
   const outer = i32x4.add(
@@ -92,9 +92,24 @@ export function standardise(bytes: usize, count: i32, centre: i32, scale: f32, f
 
 /** outputs += max(inputs, 0) x weights, which has a row for each input. */
 export function addRectified(inputs: usize, rows: i32, weights: usize, columns: i32, outputs: usize): void {
-  for (let row = 0; row < rows; row++) {
-    const input = load<f32>(inputs + 4 * row);
-    if (input > 0) addScaled(outputs, weights + 4 * row * columns, input, columns);
+  // Half of the inputs are 0, at random, and multiplying by them is faster than a branch that is mispredicted.
+  for (let column = 0; column < columns; column += 16) {
+    const at = outputs + 4 * column;
+    let a = v128.load(at),
+      b = v128.load(at, 16),
+      c = v128.load(at, 32),
+      d = v128.load(at, 48);
+    for (let row = 0, from = weights + 4 * column; row < rows; row++, from += 4 * columns) {
+      const input = f32x4.pmax(f32x4.splat(0), v128.load32_splat(inputs + 4 * row));
+      a = f32x4.add(a, f32x4.mul(v128.load(from), input));
+      b = f32x4.add(b, f32x4.mul(v128.load(from, 16), input));
+      c = f32x4.add(c, f32x4.mul(v128.load(from, 32), input));
+      d = f32x4.add(d, f32x4.mul(v128.load(from, 48), input));
+    }
+    v128.store(at, a);
+    v128.store(at, b, 16);
+    v128.store(at, c, 32);
+    v128.store(at, d, 48);
   }
 }
 

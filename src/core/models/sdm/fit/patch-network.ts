@@ -14,14 +14,16 @@ import type { PatchNetworkData, StagePlan } from './model.ts';
 /** Extracts a fit's features, and then gives them out one patch at a time. */
 export class PatchFeatures {
   private readonly extractor: FeatureExtractor;
-  private readonly blocks: number[];
-  private readonly count: number;
+  /** For each patch, the views of its blocks. */
+  private readonly blocks: Int8Array[][];
   private readonly features: Int8Array;
 
   constructor(kernels: Kernels, plan: StagePlan, mean: Shape) {
     this.extractor = new FeatureExtractor(kernels, plan, mean);
-    this.blocks = descriptorBlocks(plan.descriptor);
-    this.count = plan.points.length;
+    this.blocks = plan.points.map(() => []);
+    let start = 0;
+    for (const length of descriptorBlocks(plan.descriptor))
+      for (const own of this.blocks) own.push(this.extractor.features.subarray(start, (start += length)));
     this.features = kernels.heap.zeros(Int8Array, descriptorLength(plan.descriptor));
   }
 
@@ -31,12 +33,11 @@ export class PatchFeatures {
 
   /** The features lie in the kernels' memory, and the next call overwrites them. */
   of(patch: number): Int8Array {
-    const { extractor, features, count } = this;
+    const { features } = this;
     let done = 0;
-    for (const length of this.blocks) {
-      const start = count * done + patch * length;
-      features.set(extractor.features.subarray(start, start + length), done);
-      done += length;
+    for (const block of this.blocks[patch]!) {
+      features.set(block, done);
+      done += block.length;
     }
     return features;
   }
