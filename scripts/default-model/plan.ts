@@ -50,39 +50,39 @@ export function stagePlan({ scale, patches, grids }: Features, meanShape: Shape,
   };
 }
 
-const anyYaw = { wild: 45, aflwFrontal: 7, aflwTurned: 17, closedEyes: 7, pointing: 4, synthesised: 20 };
+const anyYaw = { wild: 45, aflwFrontal: 7, aflwTurned: 17, closedEyes: 11, pointing: 4, synthesised: 20 };
 /** Only 300-W's labels are exact enough to teach the last steps. */
-const mostlyExact = { wild: 62, aflwFrontal: 7, aflwTurned: 11, closedEyes: 10, pointing: 2, synthesised: 8 };
+const mostlyExact = { wild: 62, aflwFrontal: 7, aflwTurned: 11, closedEyes: 17, pointing: 2, synthesised: 8 };
 
 // prettier-ignore
 export const INITIALISER: Chain = {
-  samples: 700_000, rate: 0.005, decay: 0.15, mix: anyYaw, degraded: 0.3, lidWeight: 2,
+  samples: 800_000, rate: 0.005, decay: 0.08, mix: anyYaw, degraded: 0.35, lidWeight: 4,
   networks: [
     { scale: 18, patches: 14, grids: [[1, 4, 2], [2, 2, 2]], units: 40, points: 2, reach: 0.2, unit: 0.15, mixer: { shared: 40, units: 128 }, noise: 0, jitter: 0, skipped: 0.05 },
     { scale: 26, patches: 20, grids: [[1, 4, 2]], units: 32, points: 4, reach: 0.2, unit: 0.05, mixer: { shared: 32, units: 128 }, noise: 0.3, jitter: 0.04, skipped: 0.03 },
-    { scale: 44, patches: 40, grids: [[1, 4, 2], [2, 2, 3]], units: 32, points: 12, reach: 0.12, unit: 0.02, mixer: { shared: 12, units: 96 }, noise: 0.3, jitter: 0.04 },
+    { scale: 50, patches: 40, grids: [[1, 4, 2], [2, 2, 3]], units: 32, points: 8, reach: 0.12, unit: 0.02, mixer: { shared: 12, units: 96 }, noise: 0.3, jitter: 0.04 },
   ],
 };
 
 // prettier-ignore
 export const STAGES: Sampling & { samples: number; ridge: number; reach: number; noise: number; features: Features[] } = {
-  samples: 60_000, ridge: 0.003, reach: 15, noise: 0.5, mix: mostlyExact, degraded: 0.2,
+  samples: 60_000, ridge: 0.002, reach: 25, noise: 0.8, mix: mostlyExact, degraded: 0.2,
   features: [
-    { scale: 50, patches: 48, grids: [[1, 3, 2]] },
-    { scale: 72, patches: 56, grids: [[1, 3, 2]] },
+    { scale: 60, patches: 48, grids: [[1, 3, 2]] },
+    { scale: 86, patches: 56, grids: [[1, 3, 2]] },
   ],
 };
 
 // prettier-ignore
 export const REFINER: Chain = {
-  samples: 400_000, rate: 0.005, decay: 0.15, mix: mostlyExact, degraded: 0.2, lidWeight: 2,
+  samples: 350_000, rate: 0.005, decay: 0.05, mix: mostlyExact, degraded: 0.25, lidWeight: 6,
   networks: [
-    { scale: 96, patches: 68, grids: [[1, 4, 2], [2, 4, 3]], units: 32, points: 16, reach: 0.06, unit: 0.01, mixer: { shared: 8, units: 64 }, noise: 0.2, jitter: 0.03 },
+    { scale: 106, patches: 68, grids: [[1, 4, 2], [2, 4, 2]], units: 32, points: 16, reach: 0.06, unit: 0.01, mixer: { shared: 8, units: 64 }, noise: 0.3, jitter: 0.03 },
   ],
 };
 
 // prettier-ignore
-export const CONFIDENCE: Phase & { network: Features & NetworkLayout; refitBelow: number } = {
-  samples: 200_000, rate: 0.004, decay: 0.2, mix: { ...anyYaw, closedEyes: 3 }, degraded: 0.5, refitBelow: 0.9,
-  network: { scale: 40, patches: 28, grids: [[1, 4, 2], [2, 2, 2]], units: 24, points: 8, reach: 0.15, unit: 0.3, mixer: { shared: 16, units: 64 } },
+export const CONFIDENCE: Phase & { network: Features & NetworkLayout; refitBelow: number; driftWeight: number } = {
+  samples: 300_000, rate: 0.004, decay: 0.15, mix: { ...anyYaw, closedEyes: 3 }, degraded: 0.75, refitBelow: 0.985, driftWeight: 0.5,
+  network: { scale: 48, patches: 34, grids: [[1, 4, 2], [2, 2, 2]], units: 24, points: 8, reach: 0.15, unit: 0.3, mixer: { shared: 16, units: 64 } },
 };

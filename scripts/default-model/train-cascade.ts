@@ -75,11 +75,7 @@ function displacer({ meanShape, random }: Training, noise: number): (sample: Sam
 }
 
 /** Trains a chain of networks at once. Each starts where the one before it, as it then is, leaves a sample. */
-export function trainNetworks(
-  training: Training,
-  before: Steps,
-  phase: Chain,
-): PatchNetworkData[] {
+export function trainNetworks(training: Training, before: Steps, phase: Chain): PatchNetworkData[] {
   const { kernels, sampler, meanShape, random } = training;
   using _ = kernels.heap.scope();
   const networks = phase.networks.map((layout) => {
@@ -108,13 +104,20 @@ export function trainNetworks(
         const { label, weights } = samples[i]!;
         const target = stepTo(label, fits[i]!);
         if (random.unit() >= skipped) takeStep(fits[i]!, step);
-        const gaps = LIDS.map(([upper, lower]) => step[2 * upper + 1]! - target[2 * upper + 1]! - step[2 * lower + 1]! + target[2 * lower + 1]!);
-        writeDistanceGradient(step, target, unit / 2,
+        const gaps = LIDS.map(
+          ([upper, lower]) =>
+            step[2 * upper + 1]! - target[2 * upper + 1]! - step[2 * lower + 1]! + target[2 * lower + 1]!,
+        );
+        writeDistanceGradient(
+          step,
+          target,
+          unit / 2,
           (point, gap) => weights[point]! / (1 + gap / (OUTLIER * unit)),
         );
         // A blink moves few points by little, so the gap between the lids has a term of its own in the loss.
         LIDS.forEach(([upper, lower], lid) => {
-          const gradient = (phase.lidWeight * weights[upper]! * gaps[lid]!) / Math.hypot(gaps[lid]!, 2 * unit);
+          const gradient =
+            (phase.lidWeight * weights[upper]! * gaps[lid]!) / Math.hypot(gaps[lid]!, 2 * unit);
           step[2 * upper + 1]! += gradient;
           step[2 * lower + 1]! -= gradient;
         });

@@ -1,10 +1,10 @@
 // Trains the network that scores the default model's fits, on fits that succeed, fail, or lie on no face at all.
 import type { WarpedImage } from '../../src/core/features/face-features.ts';
 import { DEGREE } from '../../src/core/head-geometry/angles.ts';
-import { fitAt, startAt, type Cascade, type Stage } from '../../src/core/models/sdm/fit/cascade.ts';
-import { driftOf } from '../../src/core/models/sdm/fit/confidence-estimator.ts';
-import type { ConfidenceData, PatchNetworkData } from '../../src/core/models/sdm/fit/model.ts';
+import { fitAt, startAt } from '../../src/core/models/sdm/fit/cascade.ts';
+import type { ConfidenceData, PatchNetworkData, SdmModel } from '../../src/core/models/sdm/fit/model.ts';
 import { PatchNetwork } from '../../src/core/models/sdm/fit/patch-network.ts';
+import { SdmPredictor } from '../../src/core/models/sdm/fit/predictor.ts';
 import {
   calibrateConfidence,
   scoreTarget,
@@ -100,17 +100,20 @@ export function trainConfidence(
   return trainer.trained;
 }
 
-/** `heldOut` draws from `faces` faces that nothing was trained on. `repeat` runs the stages and the refiner once more. */
+/** `model` is complete but for its calibration. `heldOut` draws from `faces` faces that it was not trained on. */
 export function calibrated(
   training: Training,
   steps: Steps,
-  repeat: Cascade<Pick<Stage, 'advance'>>,
-  network: PatchNetworkData,
+  model: SdmModel & { confidence: { network: PatchNetworkData } },
   heldOut: { sampler: Sampler; faces: number },
   phase: typeof CONFIDENCE,
 ): ConfidenceData {
   const { kernels, meanShape } = training;
-  const scorer = new PatchNetwork(kernels, network, meanShape);
+  const { network } = model.confidence;
+  const [scorer, predictor] = [
+    new PatchNetwork(kernels, network, meanShape),
+    new SdmPredictor(kernels, model),
+  ];
   const simulate = simulator(training, steps);
   const trials: ScoredTrial[] = [];
   for (let batch = 0; batch < CALIBRATION_BATCHES; batch++) {
@@ -119,9 +122,10 @@ export function calibrated(
       const scores = new Float64Array(errors.length + 1);
       scorer.addOutputs(image, fitAt(shape, meanShape), scores);
       const [face, ...points] = errors.map((error, i) => ({ score: scores[i]!, error, isFair }));
-      const drift = isFair ? driftOf(shape, repeat.run(image, fitAt(shape.slice(), meanShape))) : undefined;
+      const drift = isFair ? predictor.refitInMirror(image, shape, 1).drift : undefined;
       trials.push({ index: trials.length, face: face!, points, drift });
     }
   }
-  return { network, ...calibrateConfidence(trials, heldOut.faces, phase.refitBelow) };
+  const { calibration, refit } = calibrateConfidence(trials, heldOut.faces, phase.refitBelow);
+  return { network, calibration, refit: { ...refit!, inMirror: true } };
 }

@@ -6,6 +6,7 @@ import { Cascade, loadStage, startAt } from '../../src/core/models/sdm/fit/casca
 import { learnHiddenPast } from '../../src/core/models/sdm/fit/hidden-points.ts';
 import type { PatchNetworkData, SdmModel, StageData } from '../../src/core/models/sdm/fit/model.ts';
 import { PatchNetwork } from '../../src/core/models/sdm/fit/patch-network.ts';
+import { UNCALIBRATED } from '../../src/core/models/sdm/train/calibration.ts';
 import { SDM_DEFAULTS } from '../../src/core/models/sdm/train/presets.ts';
 import { mean } from '../../src/core/numbers.ts';
 import { Random } from '../../src/core/random.ts';
@@ -86,13 +87,12 @@ export function trainDefaultModel(
   const refiner = runPhase('refiner', () => trainNetworks(training, steps, REFINER));
   steps.push(...load(refiner));
   const network = runPhase('confidence', () => trainConfidence(training, steps, CONFIDENCE));
-  const repeat = new Cascade(steps.slice(initialiser.length), meanShape);
   const calibration = {
     sampler: samplerOf(heldOut),
     faces: heldOut.filter(({ source }) => source !== 'synthesised').length,
   };
   const faces = learnt.filter(({ source }) => source !== 'synthesised').length;
-  return {
+  const model = {
     card: {
       kind: 'sdm',
       scheme: face68.id,
@@ -108,7 +108,10 @@ export function trainDefaultModel(
       terms: TERMS,
       adaptations: [],
     },
-    settings: SDM_DEFAULTS,
+    settings: {
+      ...SDM_DEFAULTS,
+      confidence: { ...SDM_DEFAULTS.confidence, driftWeight: CONFIDENCE.driftWeight },
+    },
     meanShape,
     samples: STAGES.samples,
     placements,
@@ -116,7 +119,8 @@ export function trainDefaultModel(
     initialiser,
     stages,
     refiner,
-    confidence: calibrated(training, steps, repeat, network, calibration, CONFIDENCE),
+    confidence: { network, calibration: { face: UNCALIBRATED, point: UNCALIBRATED } },
     hiddenPast: hiddenPastOf(examples),
   };
+  return { ...model, confidence: calibrated(training, steps, model, calibration, CONFIDENCE) };
 }

@@ -51,7 +51,8 @@ export class Perceptron {
     let below: Float32Array | undefined;
     for (const { weights, biases, values } of layers) {
       values.set(biases);
-      if (below) kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
+      if (below)
+        kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
       else kernels.applyRegressor(weights, scales, values.length, this.inputs, features, values.byteOffset);
       below = values;
     }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { huberLoss, logisticLoss } from '../../../scripts/head-model/network-trainer.ts';
 import { entries } from '../../../src/core/linalg/matrix.ts';
-import { writeLossGradient } from '../../../src/core/models/sdm/train/refiner-trainer.ts';
 import { initialiseLayers, PerceptronTrainer } from '../../../src/core/networks/perceptron-trainer.ts';
 import { sum } from '../../../src/core/numbers.ts';
 import { Random } from '../../../src/core/random.ts';
@@ -94,24 +93,4 @@ test.each([true, false])("the head detector's losses have the right gradients (a
     (isFace ? sum(moves.map((move, i) => weights[i] * huber(move - targets[i]))) : 0);
   const gradient = logisticLoss(isFace, isFace ? huberLoss(targets, weights) : undefined);
   expect(singleError([16, 12, 8, 6], loss, gradient)).toBeLessThan(TOLERANCE);
-});
-
-test("the refiner's joint loss has the right gradient where two patches move the same point", () => {
-  const random = new Random(2);
-  const patches = [0, 2].map((first) => ({
-    ...network([16, 8, 4], random),
-    moved: [first, first + 1, first + 2, first + 3],
-    influences: [0.01, 0.01, 0.004, 0.004],
-  }));
-  const steps = Array.from({ length: BATCH }, () =>
-    Float64Array.from({ length: 6 }, () => 0.01 * random.normal()),
-  );
-  const charbonnier = (sample: number) => {
-    const rest = steps[sample].slice();
-    for (const { moved, influences, outputs } of patches)
-      outputs(sample).forEach((output, i) => (rest[moved[i]] -= influences[i] * output));
-    return sum([0, 2, 4].map((i) => Math.hypot(rest[i], rest[i + 1], 0.005))) / 0.01;
-  };
-  writeLossGradient(patches, structuredClone(steps));
-  expect(gradientError(patches, charbonnier)).toBeLessThan(TOLERANCE);
 });

@@ -38,7 +38,7 @@ export function expectedError({ offset, slope }: Line, score: number, failureErr
   return failureError * Math.exp(offset + slope * score);
 }
 
-/** The mean distance that a further repeat moved `shape`, in face units. */
+/** The mean distance from `shape` to another fit of the same face, in face units. */
 export function driftOf(shape: Shape, moved: Fit): number {
   return pointErrors(shape, moved.shape, span(0, pointCount(shape) - 1)).mean / scaleOf(moved.frame);
 }

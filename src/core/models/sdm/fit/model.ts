@@ -80,7 +80,9 @@ const confidence = z.intersection(
   z.object({
     calibration: z.object({ face: calibration, point: calibration }),
     /** Fits whose confidence is `below` this are repeated. `drift` is the median drift of such fits. */
-    refit: z.object({ below: probability, drift: z.number().min(0) }).optional(),
+    refit: z
+      .object({ below: probability, drift: z.number().min(0), inMirror: z.boolean().optional() })
+      .optional(),
   }),
 );
 

@@ -1,11 +1,13 @@
 // The SDM's predictor. It runs the initialiser if there is one, the cascade, the refiner if that is turned on, the
 // subject's residual Gaussian process if the model is personalised, and last the confidence estimator.
 import type { WarpedImage } from '../../../features/face-features.ts';
+import { Mirroring } from '../../../features/mirroring.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import type { Affine } from '../../../shapes/affine.ts';
 import { fitSimilarity } from '../../../shapes/procrustes.ts';
+import { schemeById } from '../../../shapes/schemes.ts';
 import type { Shape } from '../../../shapes/shape.ts';
-import { loadCascade, startAt, Cascade, type AfterStage, type Fit, type Stage } from './cascade.ts';
+import { loadCascade, startAt, Cascade, fitAt, type AfterStage, type Fit, type Stage } from './cascade.ts';
 import { ConfidenceEstimator, driftOf, type FitQuality } from './confidence-estimator.ts';
 import { personalOf, type PersonalParameters, type SdmModel } from './model.ts';
 import { PatchNetwork, Refiner } from './patch-network.ts';
@@ -29,6 +31,7 @@ export class SdmPredictor {
   private readonly kernels: Kernels;
   private refiner: Refiner | undefined;
   private refines = false;
+  private isPersonal = false;
 
   constructor(kernels: Kernels, model: SdmModel) {
     this.kernels = kernels;
@@ -53,6 +56,7 @@ export class SdmPredictor {
     if (this.refines && refiner) this.refiner ??= new Refiner(this.kernels, refiner, meanShape);
     this.stages.forEach(({ regressor }, index) => regressor.personalise(stages[index]));
     this.residualProcess.setExemplars(exemplars);
+    this.isPersonal = exemplars !== undefined || stages.some(Boolean);
   }
 
   /** The pose of the face that lies near `frame`. */
@@ -71,26 +75,50 @@ export class SdmPredictor {
     return { shape, start: frame, ...this.assess(image, shape) };
   }
 
-  /**
-   * Fits an unsure face again from the pose that was found, which often corrects it. How far one more repeat would move
-   * the new fit then counts toward its confidence.
-   */
+  /** Fits an unsure face again from the pose that was found, which often corrects it and tells how stable the fit is. */
   refitIfUnsure(image: WarpedImage, first: ScoredFit, repeats: number): ScoredFit {
     const { refit } = this.model.confidence;
     if (!refit || first.confidence >= refit.below) return first;
     const start = fitSimilarity(this.model.meanShape, first.shape);
-    const fit = this.runRepeats(image, start, repeats);
-    const shape = fit.shape.slice();
-    this.residualProcess.undo(fit.shape);
-    this.runStages(image, fit);
-    const quality = this.confidenceEstimator.estimate(image, shape, driftOf(shape, fit));
-    // A refitted face never ranks above those that were not in doubt.
+    // A personal model does not know its person's mirror image.
+    const inMirror = refit.inMirror && !this.isPersonal;
+    const { shape, drift } = inMirror
+      ? this.refitInMirror(image, first.shape, repeats)
+      : this.refitFrom(image, start, repeats);
+    const quality = this.confidenceEstimator.estimate(image, shape, drift);
+    if (inMirror) return { shape, start, ...quality };
+    // A repeat is not independent of the first fit, so such a face never ranks above those that were not in doubt.
     return { shape, start, ...quality, confidence: Math.min(quality.confidence, refit.below) };
+  }
+
+  /** Averages `first` with a fit of the mirror image, and the drift is how far apart they are. */
+  refitInMirror(image: WarpedImage, first: Shape, repeats: number): { shape: Shape; drift: number } {
+    const { meanShape, card, settings } = this.model;
+    const mirroring = new Mirroring(schemeById(card.scheme), true);
+    const start = fitSimilarity(meanShape, mirroring.shape(first));
+    const second = mirroring.shape(this.runRepeats(mirroring.picture(image), start, repeats).shape);
+    const drift = driftOf(second, fitAt(first, meanShape));
+    if (drift < settings.confidence.failureError)
+      return { shape: first.map((x, i) => (x + second[i]!) / 2), drift };
+    // One of them has failed, and would spoil the mean.
+    return {
+      shape: this.assess(image, first).error < this.assess(image, second).error ? first : second,
+      drift,
+    };
   }
 
   /** The shape may be a fit or a label, but no point may be missing. */
   assess(image: WarpedImage, shape: Shape): FitQuality {
     return this.confidenceEstimator.estimate(image, shape);
+  }
+
+  /** The drift is how far one more repeat would move the new fit. */
+  private refitFrom(image: WarpedImage, start: Affine, repeats: number): { shape: Shape; drift: number } {
+    const fit = this.runRepeats(image, start, repeats);
+    const shape = fit.shape.slice();
+    this.residualProcess.undo(fit.shape);
+    this.runStages(image, fit);
+    return { shape, drift: driftOf(shape, fit) };
   }
 
   private runRepeats(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): Fit {
