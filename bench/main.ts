@@ -7,6 +7,7 @@ import { benchAdaptation } from './adaptation.ts';
 import { benchAgainstPeers } from './against-peers.ts';
 import { benchAudit } from './audit.ts';
 import { scratchFolder } from './command.ts';
+import { benchDefaultModel } from './default-model.ts';
 import { benchDetection } from './detection.ts';
 import { benchDrift } from './drift.ts';
 import { benchFaceGroups } from './face-groups.ts';
@@ -50,6 +51,7 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
     yield* await benchLibrary({ frames: 750_000, files: 750_000 });
   },
   images: () => benchImages(faces),
+  'default-model': () => benchDefaultModel(faces),
   bundled: () => benchBundled(faces),
   refit: () => benchRefit(faces),
   studio: benchStudio,

@@ -25,6 +25,15 @@ const PROFILES = join(import.meta.dirname, '../.cache/profiles');
 const RIGHT_PLACE = 0.5;
 const UNKNOWN = { yaw: NaN, pitch: NaN, roll: NaN };
 
+export function labelledProfiles(faces: string): string {
+  if (!existsSync(PROFILES)) {
+    const script = join(import.meta.dirname, '../scripts/label-profiles.ts');
+    execFileSync(process.execPath, ['--conditions=lineament-source', script, faces, `${PROFILES}.partial`]);
+    renameSync(`${PROFILES}.partial`, PROFILES);
+  }
+  return PROFILES;
+}
+
 function difference(from: HeadPose, to: HeadPose): HeadPose {
   return { yaw: to.yaw - from.yaw, pitch: to.pitch - from.pitch, roll: to.roll - from.roll };
 }
@@ -67,12 +76,7 @@ async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<Be
 
 /** The bundled model knows every subject, so all four networks are trained again without those that are scored. */
 export async function* benchPointing(faces: string): AsyncGenerator<BenchRow> {
-  if (!existsSync(PROFILES)) {
-    const script = join(import.meta.dirname, '../scripts/label-profiles.ts');
-    execFileSync(process.execPath, ['--conditions=lineament-source', script, faces, `${PROFILES}.partial`]);
-    renameSync(`${PROFILES}.partial`, PROFILES);
-  }
-  const { examples, scenes } = await readTrainingData(faces, PROFILES);
+  const { examples, scenes } = await readTrainingData(faces, labelledProfiles(faces));
   const isLearnt = ({ name }: { name: string }): boolean => !SCORED_SUBJECTS.includes(name);
   yield* pointingRows(
     faces,

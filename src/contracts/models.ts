@@ -7,7 +7,7 @@ import type { Seen } from '../core/seen/seen-data.ts';
 import type { FrameSource, Job } from './job.ts';
 
 /** The bundled model that is used when none is named. */
-export const DEFAULT_MODEL = 'face68';
+export const DEFAULT_MODEL = 'head68';
 
 const opiumMethods = ['opium-light', 'opium', 'opium-dynamic'] as const;
 export const adaptMethods = ['auto', ...opiumMethods] as const;

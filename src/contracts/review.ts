@@ -3,6 +3,7 @@ import type { Finding } from '../core/audit/finding.ts';
 import type { Frame, Landmarks, Media, Skipped } from '../core/records/frame.ts';
 import type { FrameSource, Job } from './job.ts';
 import { frameFilter, name, path } from './library.ts';
+import { DEFAULT_MODEL } from './models.ts';
 
 /** An audit keeps this many of its worst labels. */
 export const MOST_SUSPECTS = 100_000;
@@ -24,7 +25,7 @@ export const nextOptions = z.object({
   ignoreLabels: z.boolean().default(false),
 });
 
-const selection = { filter: frameFilter, model: name.default('face68') };
+const selection = { filter: frameFilter, model: name.default(DEFAULT_MODEL) };
 export const auditRequest = auditOptions.extend(selection);
 export const nextRequest = nextOptions.extend(selection);
 

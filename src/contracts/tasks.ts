@@ -4,7 +4,7 @@ import { experimentRequest } from './experiment.ts';
 import { exportFormats } from './export.ts';
 import { datasetName, frameFilter, id, name, path, terms, scanOptions } from './library.ts';
 import { measureExportRequest, measureRequest } from './measure-jobs.ts';
-import { fitOptions, trainOptions } from './models.ts';
+import { DEFAULT_MODEL, fitOptions, trainOptions } from './models.ts';
 import { adaptationRequest, compareModelsRequest, personaliseAllRequest } from './personalise.ts';
 import { auditRequest, nextRequest } from './review.ts';
 import { sampleLabSettings, synthesisRequest, type SampleLabSettings } from './synthesis.ts';
@@ -34,7 +34,7 @@ export const taskRequests = {
   /** Into a dataset that exists, options that are not given keep their last values. */
   import: z.object({ path, name: datasetName, options: scanOptions.default({}), terms: terms.optional() }),
   /** Imports photos, videos or folders, and predicts labels for the frames that have none. */
-  drop: z.object({ paths: z.array(path).min(1).max(10_000), model: name.default('face68') }),
+  drop: z.object({ paths: z.array(path).min(1).max(10_000), model: name.default(DEFAULT_MODEL) }),
   sampleLab: z.object({
     subjects: z
       .int()

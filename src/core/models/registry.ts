@@ -89,7 +89,7 @@ export function capability<Name extends Capability>(
 ): NonNullable<ModelKind[Name]> {
   const kind = kindOf(card);
   const found = kind[name];
-  if (!found) throw new InputError(`${kind.title} ${LACKS[name]}. Choose another model, such as face68.`);
+  if (!found) throw new InputError(`${kind.title} ${LACKS[name]}. Choose another model, such as head68.`);
   return found;
 }
 

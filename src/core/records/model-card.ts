@@ -62,6 +62,8 @@ export interface SeenData extends Route {
   subjects: SeenSubject[];
   /** Keys, as `PictureIndex` takes them. Those of an adaptation are numbered, since a video's next frame is not seen. */
   pictures: string[];
-  /** It includes the training photos of 300-W, which are known by their paths. */
-  with300W?: boolean;
+  /** It includes the bundled models' training photos from these sets. */
+  publicSets?: PublicSet[];
 }
+
+export type PublicSet = '300-W' | 'AFLW';

@@ -1,7 +1,8 @@
 import type { Frame } from '../records/frame.ts';
-import type { ModelCard, Route, SeenData, SeenSubject } from '../records/model-card.ts';
+import type { ModelCard, PublicSet, Route, SeenData, SeenSubject } from '../records/model-card.ts';
 import { PictureIndex } from './picture-index.ts';
-import { is300WTraining, subjectAt, subjectListedAs } from './subject-origin.ts';
+import { publicSetOf, publicSetsIn } from './public-sets.ts';
+import { subjectAt, subjectListedAs } from './subject-origin.ts';
 
 /** How a model has seen a frame. */
 export interface Seen extends Route {
@@ -20,10 +21,6 @@ export function moreCertain(a: Seen | undefined, b: Seen | undefined): Seen | un
   return rank(b) > rank(a) ? b : a;
 }
 
-/** Every bundled model's terms say this, and so do those of every model that was adapted from one. */
-const TRAINED_ON_300W =
-  /Trained on (?:faces of )?300-W \(Sagonas, Tzimiropoulos, Zafeiriou and Pantic, 2013\)/;
-
 /** Lists all that a model has seen. One that was trained in format 1 records only the names of its subjects. */
 export function seenData({ seen = [], subjects, adaptations, terms = '' }: ModelCard): SeenData[] {
   const own = { teacher: false, subjects: [], pictures: [] };
@@ -35,11 +32,9 @@ export function seenData({ seen = [], subjects, adaptations, terms = '' }: Model
     step: 'adaptation',
     pictures: images,
   }));
-  const bundled: SeenData[] = TRAINED_ON_300W.test(terms)
-    ? [{ ...own, step: 'training', with300W: true }]
-    : [];
-  return [...adapted, ...listed, ...seen, ...bundled].filter(
-    (data) => data.with300W || data.subjects.length + data.pictures.length > 0,
+  const bundled: SeenData = { ...own, step: 'training', publicSets: publicSetsIn(terms) };
+  return [...adapted, ...listed, ...seen, bundled].filter(
+    (data) => data.publicSets?.length || data.subjects.length + data.pictures.length > 0,
   );
 }
 
@@ -57,7 +52,9 @@ export function mergeSeen(data: readonly SeenData[]): SeenData[] {
       ...new Map(parts.flatMap(({ subjects }) => subjects.map((one) => [keyOf(one), one]))).values(),
     ],
     pictures: [...new Set(parts.flatMap(({ pictures }) => pictures))],
-    ...(parts.some(({ with300W }) => with300W) && { with300W: true }),
+    ...(parts.some(({ publicSets }) => publicSets) && {
+      publicSets: [...new Set(parts.flatMap(({ publicSets = [] }) => publicSets))],
+    }),
   }));
 }
 
@@ -93,11 +90,11 @@ export class SeenIndex {
   private readonly pictures: { index: PictureIndex; seen: Seen }[] = [];
   private readonly names = new Map<string, Seen>();
   private readonly subjects = new Map<string, Seen>();
-  private readonly of300W: Seen | undefined;
+  private readonly publicSets = new Map<PublicSet | undefined, Seen>();
 
   constructor(data: readonly SeenData[]) {
-    for (const { pictures, subjects, with300W, ...route } of data.toReversed()) {
-      if (with300W) this.of300W = { ...route, what: 'picture' };
+    for (const { pictures, subjects, publicSets = [], ...route } of data.toReversed()) {
+      for (const set of publicSets) this.publicSets.set(set, { ...route, what: 'picture' });
       if (pictures.length > 0)
         this.pictures.unshift({ index: new PictureIndex(pictures), seen: { ...route, what: 'picture' } });
       for (const subject of subjects) {
@@ -115,7 +112,8 @@ export class SeenIndex {
     const hits = this.pictures.flatMap(({ index, seen }) =>
       pictureKey && index.find(pictureKey, media) ? seen : [],
     );
-    if (this.of300W && is300WTraining(media.path)) return hits[0] ?? this.of300W;
+    const inPublicSet = this.publicSets.get(publicSetOf(media.path));
+    if (inPublicSet) return hits[0] ?? inPublicSet;
     if (name === undefined) return hits[0];
     const key = keyOf(subjectAt(name, media.path));
     const trained = hits.find(({ step }) => step === 'training');

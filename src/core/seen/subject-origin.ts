@@ -10,14 +10,6 @@ const DATABASES: Record<string, RegExp> = {
   'BU-3DFE': /^([FM]\d{4})_[A-Z]{2}\d\d[A-Z]{2}_F2D[._]/i,
 };
 
-/** AFW, and the training sets of LFPW and Helen: in the folders that they are published in, or named after those. */
-const TRAINING_300W =
-  /(?:^|[\\/])(?:afw[\\/_]\d{5,}_\d+|helen[\\/_]?train(?:set)?[\\/_]\d{5,}_\d+|lfpw[\\/_]?train(?:set)?[\\/_]image_\d{4})(?:_[a-z]+)?\.\w+$/i;
-
-export function is300WTraining(path: string): boolean {
-  return TRAINING_300W.test(path);
-}
-
 /** `train`, `images`: folders that divide a dataset without making it another. */
 const PART_OF_DATASET =
   /^(?:(?:train|test|val|valid|validation)(?:ing)?[-_ ]?(?:set|\d{4})?|images?|imgs?|jpe?gs?|pngs?|photos?|pictures?|pics|frames|videos?|clips)$/i;

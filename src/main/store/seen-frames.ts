@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
-import type { ModelCard, SeenData, SeenSubject, Route } from '../../core/records/model-card.ts';
+import type { ModelCard, SeenData, SeenSubject, Route, PublicSet } from '../../core/records/model-card.ts';
 import { bundledSubjects } from '../../core/seen/bundled-subjects.ts';
+import { PUBLIC_SET_NAMES, publicSetOf } from '../../core/seen/public-sets.ts';
 import { moreCertain, seenData, SeenIndex, type Seen } from '../../core/seen/seen-data.ts';
-import { is300WTraining, subjectAt, subjectListedAs } from '../../core/seen/subject-origin.ts';
+import { subjectAt, subjectListedAs } from '../../core/seen/subject-origin.ts';
 import type { Connection } from './connection.ts';
 
 /** A library model's id, or a bundled model's name. */
@@ -104,7 +105,7 @@ function bundledSources(name: string): Source[] {
       teacher: false,
       subjects: bundledSubjects(name).map(subjectListedAs),
       pictures: [],
-      with300W: true,
+      publicSets: name === 'head68' ? ['300-W', 'AFLW'] : ['300-W'],
       frameIds: [],
     },
   ];
@@ -127,21 +128,24 @@ function namesakes(library: Connection, data: readonly SeenData[]): [subjectId: 
   );
 }
 
-const found300W = new WeakMap<Connection, { stamp: string; ids: number[] }>();
+const foundPublic = new WeakMap<
+  Connection,
+  { stamp: string; ids: Map<PublicSet | undefined, [number, string][]> }
+>();
 
 /** The search reads every frame's name, so it is repeated only when frames have come or a dataset has moved. */
-function framesOf300W(library: Connection): number[] {
+function framesOfPublicSet(library: Connection, set: PublicSet): number[] {
   const stamp = library.value<string>(
     'SELECT json_array((SELECT max(id) FROM frames), json_group_array(root)) FROM datasets',
   )!;
-  if (found300W.get(library)?.stamp !== stamp) {
+  if (foundPublic.get(library)?.stamp !== stamp) {
     const likely = library.tuples<[number, string]>(
       `SELECT frames.id, root || '/' || frames.name AS path FROM frames JOIN datasets ON datasets.id = dataset_id
-       WHERE video_frame < 0 AND (path LIKE '%afw%' OR path LIKE '%lfpw%' OR path LIKE '%helen%')`,
+       WHERE video_frame < 0 AND (${PUBLIC_SET_NAMES.map((name) => `path LIKE '%${name}%'`).join(' OR ')})`,
     );
-    found300W.set(library, { stamp, ids: likely.flatMap(([id, path]) => (is300WTraining(path) ? id : [])) });
+    foundPublic.set(library, { stamp, ids: Map.groupBy(likely, ([, path]) => publicSetOf(path)) });
   }
-  return found300W.get(library)!.ids;
+  return (foundPublic.get(library)!.ids.get(set) ?? []).map(([id]) => id);
 }
 
 function seenOf(library: Connection, sources: readonly Source[]): SeenFrames {
@@ -150,7 +154,7 @@ function seenOf(library: Connection, sources: readonly Source[]): SeenFrames {
   const note = (into: Map<number, Seen>, id: number, seen: Seen | undefined): void => {
     if (seen) into.set(id, moreCertain(into.get(id), seen)!);
   };
-  for (const { step, teacher, frameIds, pictures, with300W } of sources) {
+  for (const { step, teacher, frameIds, pictures, publicSets = [] } of sources) {
     const route: Route = { step, teacher };
     const copies = library.values(
       'SELECT frame_id FROM json_each(?) CROSS JOIN seen_copies ON picture = value',
@@ -158,7 +162,8 @@ function seenOf(library: Connection, sources: readonly Source[]): SeenFrames {
     );
     const ids = [...frameIds, ...copies];
     const picture: Seen = { ...route, what: 'picture' };
-    for (const id of with300W ? [...ids, ...framesOf300W(library)] : ids) note(frames, id, picture);
+    for (const id of [...ids, ...publicSets.flatMap((set) => framesOfPublicSet(library, set))])
+      note(frames, id, picture);
     if (step === 'training')
       for (const [id] of ownersOf(library, ids)) note(subjects, id, { ...route, what: 'subject' });
   }

@@ -1,6 +1,7 @@
 import { NativeSelect, SimpleGrid } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { useLayoutEffect, useState, type ReactElement } from 'react';
+import { DEFAULT_MODEL } from '../../contracts/models.ts';
 import { newestVersion } from '../../core/shapes/custom-scheme.ts';
 import { findScheme } from '../../core/shapes/schemes.ts';
 import { trpc, type Model } from '../api/client.ts';
@@ -11,8 +12,6 @@ import { actions } from './actions/index.ts';
 import { ActionButton, useAnnotate, useEditor, useNavigator } from './controls.tsx';
 
 const DEFAULT_SCHEME = 'face68';
-/** The bundled model of the default scheme, which also fits profiles. */
-const DEFAULT_MODEL = 'views68';
 
 /** Prefers the subject's personal model, then the lab's newest, then a bundled one, then one of the default scheme. */
 function bestModel(

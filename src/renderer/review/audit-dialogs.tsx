@@ -2,6 +2,7 @@ import { Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactElement } from 'react';
 import type { FrameFilter } from '../../contracts/library.ts';
+import { DEFAULT_MODEL } from '../../contracts/models.ts';
 import { count } from '../../core/wording.ts';
 import { api, runAction, trpc } from '../api/client.ts';
 import { KEEP_LAST } from '../api/queries.ts';
@@ -17,7 +18,7 @@ type Shown = 'open' | 'dismissed';
 
 export function AuditDialog(start: { filter: FrameFilter }): ReactElement {
   // A model that was trained on these labels has learnt some of their faults.
-  const [model, setModel] = useState('face68');
+  const [model, setModel] = useState(DEFAULT_MODEL);
   return (
     <SelectionDialog
       filter={start.filter}

@@ -58,7 +58,7 @@ export async function reportTracks(
   if (/\.csv$/i.test(out.path)) {
     return writeWholeFile(out.path, out, (file) => {
       const { pointCount } = schemeById(card.scheme);
-      file.write(formatRow([...START_COLUMNS, ...pointColumns(pointCount), ...MAKER_COLUMNS]));
+      file.write(formatRow([...START_COLUMNS, ...pointColumns(pointCount), ...MAKER_COLUMNS, 'hidden']));
       return run((frame, { faces }) => file.write(formatRow(csvCells(frame, faces[0], pointCount, maker))));
     });
   }
@@ -96,7 +96,7 @@ function csvCells(
     (point, axis) => face && roundCoordinate(face.landmarks.points[2 * point + axis]!),
   );
   const start = [...frameCells(frame), face ? 1 : 0, roundConfidence(face?.confidence) ?? 0];
-  return [...start, ...coordinates, face && status, face && author];
+  return [...start, ...coordinates, face && status, face && author, face?.landmarks.hidden?.join(' ')];
 }
 
 async function trackInto(

@@ -108,7 +108,7 @@ test('a re-encoded copy of a frame that was adapted on is found, and its neighbo
   expect(isFound(video, { ...video, frame: 12 })).toBe(false);
 });
 
-test.each(['face49', 'aam'])('%s and its pupils have seen the training photos of 300-W alone', (name) => {
+test.each(['face49', 'aam'])('%s and its students have seen the training photos of 300-W alone', (name) => {
   const teacher = openModel(name).card;
   const adapted = adaptedCard({ subjects: [], adaptations: [] }, { method: 'auto', images: [] }, { teacher });
   for (const index of [teacher, adapted].map(indexOf)) {
@@ -121,6 +121,12 @@ test.each(['face49', 'aam'])('%s and its pupils have seen the training photos of
     ];
     expect([...training, ...others].filter(knows)).toEqual(training);
   }
+});
+
+test('only the default model has seen photos of AFLW, and only those that it was trained on', () => {
+  const paths = ['/d/AFLW2000/image00002.jpg', '/d/AFLW2000/image00003.jpg', '/d/ours/image00002.jpg'];
+  const known = (name) => paths.filter((path) => indexOf(openModel(name).card).of(at(undefined, path)));
+  expect([known('head68'), known('face68')]).toEqual([[paths[0]], []]);
 });
 
 test('the parts of 300-W are not subjects, whose test sets would count as seen', () => {

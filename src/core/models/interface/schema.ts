@@ -43,7 +43,7 @@ export const cardSchema = z.object({
         teacher: z.boolean(),
         subjects: z.array(z.object({ name: z.string(), origin: z.string().optional() })),
         pictures: z.array(z.string()),
-        with300W: z.boolean().optional(),
+        publicSets: z.array(z.enum(['300-W', 'AFLW'])).optional(),
       }),
     )
     .optional(),

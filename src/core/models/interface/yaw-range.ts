@@ -77,6 +77,6 @@ export function untrainedMessage({ views }: ModelCard, yaw: number): string {
   const [from, to] = [views![0]!.from, views!.at(-1)!.to];
   return (
     `The model was not trained for the ${viewName(yaw)} view at ${Math.round(Math.abs(yaw))}° of yaw: it knows ` +
-    `turns ${from > 0 ? `from ${from}° to` : 'up to'} ${to}°. Use views68, or train one model for each view on such faces.`
+    `turns ${from > 0 ? `from ${from}° to` : 'up to'} ${to}°. Use head68, or train one model for each view on such faces.`
   );
 }

@@ -120,7 +120,7 @@ export const sdm: ModelKind<SdmModel> = {
   name: 'sdm',
   title: 'An SDM',
   method: 'sdm',
-  bundled: ['face68', 'face49', 'eyes14'],
+  bundled: ['head68', 'face68', 'face49', 'eyes14'],
   schema: sdmSchema,
   train: sdmTraining,
   ...sdmCapabilities<SdmModel>({

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Evaluation } from '../../../contracts/models.ts';
+import { DEFAULT_MODEL, type Evaluation } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { footnotes } from '../../../core/report/report.ts';
 import { plural } from '../../../core/wording.ts';
@@ -30,7 +30,7 @@ interface Flags extends ModelOptions, OnlineFlags, ShardFlags {
 export function registerEvaluateCommand(program: Command): void {
   const command = modelCommand(program, 'evaluate <inputs...>', 'Score models against labels.').option(
     '--model <model>',
-    'A model file or name. Repeat it to compare several (default: face68).',
+    `A model file or name. Repeat it to compare several (default: ${DEFAULT_MODEL}).`,
     collecting(String),
   );
   addShardOption(addOnlineOptions(command.option(...includeSeenOption)))
@@ -59,7 +59,7 @@ async function fromLibrary(
 
 function evaluate(inputs: string[], flags: Flags): Promise<void> {
   const options = fitOptionsOf(flags);
-  const names = flags.model ?? ['face68'];
+  const names = flags.model ?? [DEFAULT_MODEL];
   if (flags.out && !flags.shard) throw new InputError('--out is for --shard. Scores go to stdout.');
   return onSelection(inputs, flags, { labelled: true }, async (selection) => {
     const { source } = selection;

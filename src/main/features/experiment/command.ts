@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { experimentOptions, type ExperimentOutcome } from '../../../contracts/experiment.ts';
-import { adaptMethods } from '../../../contracts/models.ts';
+import { DEFAULT_MODEL, adaptMethods } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { experimentReport } from '../../../core/experiment/experiment-report.ts';
 import type { ExperimentRecord, ExperimentSettings } from '../../../core/experiment/result.ts';
@@ -41,7 +41,7 @@ export function registerExperiment(program: Command): void {
     'experiment <inputs...>',
     'Measure how the error depends on the number of images adapted on (τ) and of repeats (J).',
   )
-    .option('--model <model>', 'The file or name of the model to start from.', 'face68')
+    .option('--model <model>', 'The file or name of the model to start from.', DEFAULT_MODEL)
     .option(
       '--method <method>',
       `The adaptation method: ${adaptMethods.join(', ')} (default: opium-light).`,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { adaptMethods, adaptOptions, type AdaptedFrame } from '../../../contracts/models.ts';
+import { DEFAULT_MODEL, adaptMethods, adaptOptions, type AdaptedFrame } from '../../../contracts/models.ts';
 import { personaliseAllRequest } from '../../../contracts/personalise.ts';
 import type { PersonalisedFiles } from '../../../contracts/shards.ts';
 import { InputError } from '../../../core/errors.ts';
@@ -72,7 +72,7 @@ function adapt(inputs: string[], flags: AdaptFlags & ModelDestination): Promise<
 /** The options that `adapt` and `personalise-all` share. */
 function addAdaptOptions(command: Command): Command {
   command
-    .option('--model <model>', 'Start from this model, given as a file or a name.', 'face68')
+    .option('--model <model>', 'Start from this model, given as a file or a name.', DEFAULT_MODEL)
     .option('--method <method>', `${METHODS_HELP} (default: auto)`, choice(adaptMethods))
     .option('--no-labels', 'Treat every image as unlabelled.')
     .option('--teacher <model>', 'Label the unlabelled images with this stronger model.')

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { adaptMethods, type AdaptOptions } from '../../../contracts/models.ts';
+import { DEFAULT_MODEL, adaptMethods, type AdaptOptions } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { absolute, choice, collecting, integer } from '../../cli/arguments.ts';
 import { subjectNamed } from '../../cli/filter-options.ts';
@@ -31,7 +31,7 @@ export function registerPersonaliseCommand(program: Command): void {
     )
     .filters()
     .requiredOption('--images <n>', 'Adapt on this many frames.', integer)
-    .option('--model <name>', 'Start from this model.', 'face68')
+    .option('--model <name>', 'Start from this model.', DEFAULT_MODEL)
     .option('--method <method>', METHODS_HELP, choice(adaptMethods), 'auto')
     .option('--name <name>', 'Give the personal model this name.')
     .option('--repeats <n>', "Run the model's stages this many times on each face.", integer)

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { DEFAULT_MODEL } from '../../../contracts/models.ts';
 import {
   auditOptions,
   nextOptions,
@@ -39,7 +40,7 @@ function reviewCommand(program: Command, usage: string, description: string): Co
   return imageCommand(program, usage, description).option(
     '--model <model>',
     'Use this model, given as a file or a name.',
-    'face68',
+    DEFAULT_MODEL,
   );
 }
 

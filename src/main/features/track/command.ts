@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { name as validName } from '../../../contracts/library.ts';
+import { DEFAULT_MODEL } from '../../../contracts/models.ts';
 import { InputError } from '../../../core/errors.ts';
 import { plural } from '../../../core/wording.ts';
 import { absolute, integer } from '../../cli/arguments.ts';
@@ -33,7 +34,7 @@ export function registerTrackCommand(program: Command): void {
       'Write .pts files into this folder, or one CSV file. With --library, the default is to keep a run.',
       absolute,
     )
-    .option('--model <model>', 'Use this model, given as a file or a name.', 'face68')
+    .option('--model <model>', 'Use this model, given as a file or a name.', DEFAULT_MODEL)
     .option('--overwrite', 'Replace files that exist.');
   addShardOption(addOnlineOptions(command)).action(track);
 }
