@@ -26,7 +26,8 @@ test('a fit is stepped and played through, turned onto the mean, and looked at p
   await button('Inspect').click();
   await choose('Model', 'face68');
   await shown(page.getByRole('figure')).toContainText(/x₀.*NME \d/);
-  const stages = (await steps.count()) - 1;
+  const { stages } = openModel('face68').card;
+  await shown(steps).toHaveCount(stages + 1);
 
   await press('ArrowDown');
   await shown(page.getByRole('figure')).toContainText('x₁ in the canonical image of R₂');

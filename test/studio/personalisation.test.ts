@@ -26,9 +26,9 @@ test('approving a frame refits the others, Undo takes that back, and the model c
 
   await button('Keep as a model…').click();
   await submit('Keep');
-  await shown(page.getByText('Kept “views68 for aaa”')).toBeVisible();
+  await shown(page.getByText('Kept “head68 for aaa”')).toBeVisible();
   await button('Models').click();
-  await page.getByRole('button', { name: /^views68 for aaa/ }).click();
-  await button('Roll back: views68 for aaa').click();
+  await page.getByRole('button', { name: /^head68 for aaa/ }).click();
+  await button('Roll back: head68 for aaa').click();
   await stored('SELECT rolled_back FROM personal_models').toEqual([1]);
 });

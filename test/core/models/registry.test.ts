@@ -73,7 +73,9 @@ test('a kind that is only listed in the registry is trained, saved, opened, trac
   };
   await expect(train(params, quiet)).rejects.toThrow('There is no preset "mean".');
   modelKinds.push(meanFace);
-  onTestFinished(() => void modelKinds.splice(4));
+  onTestFinished(
+    () => void modelKinds.splice(0, Infinity, ...modelKinds.filter((kind) => kind !== meanFace)),
+  );
 
   await train(params, quiet);
   const model = openModel(params.out);

@@ -144,7 +144,7 @@ test('track writes 1-based .pts in subfolders, or a 0-based row for every image'
     .split(/\r?\n/)
     .map((row) => row.split(','));
   expect([header.length, ...header.slice(0, 5), header[72]]).toEqual([
-    142,
+    143,
     'file',
     'frame',
     'success',

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { DEFAULT_MODEL } from '../../../contracts/models.ts';
 import { taskRequests, type TaskRequest } from '../../../contracts/tasks.ts';
 import { RECORD_NAME } from '../../../files/output-record.ts';
 import type { TaskContext } from '../../jobs/task-context.ts';
@@ -13,7 +14,6 @@ import { importDataset } from '../import/import.ts';
 import { adaptModel } from '../personalise/adapt.ts';
 import { trackFrames } from '../track/runs.ts';
 
-const MODEL = 'face68';
 const ADAPTATION_FRAMES = 8;
 
 export interface SampleLabReport {
@@ -61,13 +61,13 @@ export async function buildSampleLab(
   requireFrames(library, test);
   const subject = listSubjects(library, test)[0]!;
   const images = Math.min(ADAPTATION_FRAMES, Math.ceil(subject.labelled / 2));
-  const adaptation = { subjectId: subject.id, filter: { datasetIds: [id] }, model: MODEL, images };
+  const adaptation = { subjectId: subject.id, filter: { datasetIds: [id] }, model: DEFAULT_MODEL, images };
   const { model } = await adaptModel(library, taskRequests.adapt.parse(adaptation), context);
   const runs = [
-    { name: 'SDM on the sample', model: MODEL, filter: test },
+    { name: 'SDM on the sample', model: DEFAULT_MODEL, filter: test },
     {
       name: 'Adaptive on the sample',
-      model: MODEL,
+      model: DEFAULT_MODEL,
       filter: test,
       options: { online: { method: 'opium-light' } },
     },

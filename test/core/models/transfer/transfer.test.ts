@@ -7,10 +7,10 @@ import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { pointErrors } from '../../../../src/core/metrics/face-error.ts';
 import { capability, createViewFitter, refined } from '../../../../src/core/models/registry.ts';
+import type { SdmModel } from '../../../../src/core/models/sdm/fit/model.ts';
 import type { TransferModel } from '../../../../src/core/models/transfer/model.ts';
 import { TransferPredictor } from '../../../../src/core/models/transfer/predictor.ts';
 import { seenData } from '../../../../src/core/seen/seen-data.ts';
-import type { SdmModel } from '../../../../src/core/models/sdm/fit/model.ts';
 import { learnPointRegression } from '../../../../src/core/shapes/point-regression.ts';
 import { span } from '../../../../src/core/shapes/scheme.ts';
 import { distance, pointAt, selectPoints, type Shape } from '../../../../src/core/shapes/shape.ts';
@@ -183,7 +183,7 @@ test('labels personalise it, and OPIUM changes its fits until it is reset', () =
 test("its card carries the base's terms and what the base has seen, and parts that disagree are refused", () => {
   expect(model.card.terms).toContain(openModel('face68').card.terms);
   expect(seenData({ ...model.card, terms: '' })).toMatchObject([
-    { with300W: true, pictures: expect.any(Array) },
+    { publicSets: expect.arrayContaining(['300-W']), pictures: expect.any(Array) },
   ]);
   expect(() => decodeModel(encodeModel({ ...model, base: openModel('face49') } as TransferModel))).toThrow(
     'do not fit together',
