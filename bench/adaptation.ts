@@ -1,3 +1,4 @@
+import { DEFAULT_MODEL } from '../src/contracts/models.ts';
 import { unwarped, type WarpedImage } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { clusteredMean } from '../src/core/metrics/confidence-interval.ts';
@@ -21,9 +22,12 @@ import { innerError, muctModel, unseenSubjects, type MuctFace } from './muct.ts'
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
 const DRAWS = 8;
-const LABELLED_TARGETS = { 1: 7, 4: 20, 8: 25 };
-const UNLABELLED_TARGETS = { accurate: 3, fast: 6, thesis: 6 };
-const UNLABELLED_IMAGES = 8;
+const TRIALS = [
+  { images: 1, hasLabels: true, target: 5 },
+  { images: 4, hasLabels: true, target: 13 },
+  { images: 8, hasLabels: true, target: 19 },
+  { images: 8, hasLabels: false, target: 3 },
+];
 /** A subject is harmed if its error rises by more than this share. */
 const HARM = 0.03;
 
@@ -66,8 +70,8 @@ class AdaptationTrial {
     return this.samplesFor(true, (face) => convert(face.label, 'muct76'));
   }
 
-  unlabelled(stronger?: Model): TrainingSamples {
-    const teacher = createPseudoLabeller(this.kernels, this.detector, this.model, stronger);
+  unlabelled(): TrainingSamples {
+    const teacher = createPseudoLabeller(this.kernels, this.detector, this.model);
     return this.samplesFor(false, (_, view) => {
       const target = teacher.label(view, []);
       return 'label' in target ? target.label : undefined;
@@ -82,7 +86,9 @@ class AdaptationTrial {
       Array.from({ length: DRAWS }, (_, draw) => {
         const order = (own: MuctFace[]): MuctFace[] => new Random(draw, index).shuffled(own);
         const training = order(isControl ? subjects[(index + 1) % subjects.length]! : faces).slice(0, count);
-        const personal = personaliser.learn(training.flatMap((face) => samples.get(face) ?? []));
+        const personal = personaliser.learn(
+          training.map((face) => samples.get(face)).filter((sample) => sample !== undefined),
+        );
         personaliseViews(this.fitter, personal);
         const scored = order(faces).filter((face, place) => place >= count && generic.get(face)! > 0);
         const before = mean(scored.map((face) => generic.get(face)!));
@@ -127,40 +133,26 @@ function gainRow(title: string, { gain, margin }: Outcome, target?: number): Ben
   return atLeast(name, gain, '%', target);
 }
 
-export async function* benchAdaptation(
-  faces: string,
-  part: 'tuning' | 'reporting' = 'reporting',
-): AsyncGenerator<BenchRow> {
-  const subjects = await unseenSubjects(faces, part);
-  const accurate = await muctModel(faces, 'accurate');
-  // Labels also turn the refiner on. A model that refines already shows what is gained apart from that.
-  const models = { accurate, 'accurate, refined': refined(accurate), face68: openModel('face68') };
-  for (const [name, model] of Object.entries(models)) {
-    const trial = new AdaptationTrial(model, subjects);
-    const samples = trial.labelled();
-    yield { name: `${name}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
-    for (const [count, target] of Object.entries(LABELLED_TARGETS)) {
-      const own = trial.run(samples, Number(count));
-      yield gainRow(`${name}, ${count} labelled`, own, model === accurate ? target : undefined);
-      yield { name: `${name}, ${count} labelled: over 3 % worse`, value: own.harmed, unit: '%' };
-      yield gainRow(`${name}, ${count} labelled of somebody else`, trial.run(samples, Number(count), true));
-    }
-  }
-  for (const [preset, target] of Object.entries(UNLABELLED_TARGETS)) {
-    const trial = new AdaptationTrial(
-      await muctModel(faces, preset as keyof typeof UNLABELLED_TARGETS),
-      subjects,
-    );
-    const samples = trial.unlabelled();
-    const title = `${preset}, ${UNLABELLED_IMAGES} unlabelled`;
-    const own = trial.run(samples, UNLABELLED_IMAGES);
-    const used = mean([...samples.samples.values()].map((sample) => Number(sample !== undefined)));
-    yield { name: `${preset}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
-    yield { name: `${title}: images used`, value: 100 * used, unit: '%' };
+/** Gains are taken against the model's best generic fit, which is refined. */
+async function* benchAdapting(faces: string, name: string, model: Model): AsyncGenerator<BenchRow> {
+  const trial = new AdaptationTrial(refined(model), await unseenSubjects(faces, 'reporting'));
+  yield { name: `${name}: inner NME before adapting`, value: 100 * trial.genericError, unit: '%' };
+  const [labelled, unlabelled] = [trial.labelled(), trial.unlabelled()];
+  for (const { images, hasLabels, target } of TRIALS) {
+    const samples = hasLabels ? labelled : unlabelled;
+    const title = `${name}, ${images} ${hasLabels ? 'labelled' : 'unlabelled'}`;
+    const own = trial.run(samples, images);
     yield gainRow(title, own, target);
     yield atMost(`${title}: over 3 % worse`, own.harmed, '%', 5);
-    yield gainRow(`${title} of somebody else`, trial.run(samples, UNLABELLED_IMAGES, true));
-    if (preset !== 'accurate')
-      yield gainRow(`${title}, taught by accurate`, trial.run(trial.unlabelled(accurate), UNLABELLED_IMAGES));
+    yield gainRow(`${title} of somebody else`, trial.run(samples, images, true));
   }
+}
+
+/** The default model has not learnt MUCT's labelling rules, so its control gains too. */
+export function benchDefaultAdaptation(faces: string): AsyncGenerator<BenchRow> {
+  return benchAdapting(faces, DEFAULT_MODEL, openModel(DEFAULT_MODEL));
+}
+
+export async function* benchAdaptation(faces: string): AsyncGenerator<BenchRow> {
+  yield* benchAdapting(faces, 'accurate', await muctModel(faces, 'accurate'));
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { labelledFramesIn } from '../scripts/data-sets.ts';
+import { DEFAULT_MODEL } from '../src/contracts/models.ts';
 import { Auditor, SAMPLE_SIZE } from '../src/core/audit/auditor.ts';
 import { SUSPECT_SCORE, type Fault } from '../src/core/audit/finding.ts';
 import type { ReferenceFit } from '../src/core/audit/reference-fit.ts';
@@ -42,7 +43,7 @@ function withFault(kind: Kind, label: Landmarks, another: Landmarks, random: Ran
 
 /** Each trial plants faults anew, and learns the annotation bias with them in it. */
 async function* plantAndFind(set: string, frames: Frame[], trials: number): AsyncGenerator<BenchRow> {
-  const model = openModel('face68');
+  const model = openModel(DEFAULT_MODEL);
   const work = new AuditWork();
   work.load(model, []);
   const view = { scheme: face68, meanShape: (model as SdmModel).meanShape };

@@ -1,3 +1,4 @@
+import { DEFAULT_MODEL } from '../src/contracts/models.ts';
 import { unwarped } from '../src/core/features/face-features.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
 import { Random } from '../src/core/random.ts';
@@ -30,7 +31,7 @@ export async function* benchDrift(): AsyncGenerator<BenchRow> {
   const online = { method: 'auto' as const, resetPeriod: Infinity, c: 1, alpha: 1 };
   const trackers = [undefined, online].map(
     (adapting) =>
-      new Tracker(kernels, loadDetector(kernels), openModel('face68'), {
+      new Tracker(kernels, loadDetector(kernels), openModel(DEFAULT_MODEL), {
         wanted: 'largest',
         online: adapting,
       }),

@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchAam } from './aam.ts';
-import { benchAdaptation } from './adaptation.ts';
+import { benchAdaptation, benchDefaultAdaptation } from './adaptation.ts';
 import { benchAgainstPeers } from './against-peers.ts';
 import { benchAudit } from './audit.ts';
 import { scratchFolder } from './command.ts';
@@ -77,9 +77,10 @@ const parts: Record<string, () => AsyncIterable<BenchRow>> = {
   'next-frames': () => benchNextFrames(faces),
   live: benchLive,
   adaptation: () => benchAdaptation(faces),
+  'default-adaptation': () => benchDefaultAdaptation(faces),
   drift: benchDrift,
   audit: () => benchAudit(faces),
-  teaching: () => benchPersonalisation(faces),
+  corrections: () => benchPersonalisation(faces),
   synthesis: () => benchSynthesis(faces),
   lifting: () => benchLifting(faces),
   'large-training': () => benchLargeTraining(faces),

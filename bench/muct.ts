@@ -42,7 +42,7 @@ export async function unseenSubjects(faces: string, part: 'tuning' | 'reporting'
 
 /** Trained on two thirds of the subjects. It is kept until the code that trains it changes. */
 export async function muctModel(faces: string, preset: string): Promise<SdmModel> {
-  const sources = globSync(join(ROOT, 'src/core/{training,features,perceptrons,sdm}/*.ts')).sort();
+  const sources = globSync(join(ROOT, 'src/core/{features,networks,models/sdm/*}/*.ts')).sort();
   const digest = hash('sha1', sources.map((path) => readFileSync(path, 'utf8')).join()).slice(0, 8);
   const folder = join(ROOT, '.cache', 'muct');
   const out = join(folder, `${preset}-${digest}.model`);

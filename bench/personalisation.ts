@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { faceOf } from '../src/contracts/face-json.ts';
 import type { FaceJson, FrameFilter } from '../src/contracts/library.ts';
+import { DEFAULT_MODEL } from '../src/contracts/models.ts';
 import { Random } from '../src/core/random.ts';
 import type { LabelKind } from '../src/core/records/frame.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
@@ -14,8 +15,6 @@ import { nmeOf } from './nme.ts';
 import { atMost, mean, median, type BenchRow } from './row.ts';
 import { serveStudio, type ServedStudio } from './served-studio.ts';
 
-/** What Annotate starts from. */
-const MODEL = 'views68';
 const TARGET_MS = 200;
 /** Past the most that a model learns from at once. */
 const CORRECTIONS = 20;
@@ -49,12 +48,17 @@ async function save(api: Api, frameId: number, faces: FaceJson[], kind: LabelKin
 }
 
 function detected(api: Api, frameId: number): Promise<FaceJson[]> {
-  return api.editing.suggest.query({ frameId, model: MODEL, scheme: face68.id, start: { kind: 'detect' } });
+  return api.editing.suggest.query({
+    frameId,
+    model: DEFAULT_MODEL,
+    scheme: face68.id,
+    start: { kind: 'detect' },
+  });
 }
 
 /** Times a correction from its sending until the subject's model has learnt it, and until the others are refitted. */
 async function correct(api: Api, frameId: number, faces: FaceJson[], visible: number[]): Promise<Timing> {
-  const shown = { frameId, model: MODEL };
+  const shown = { frameId, model: DEFAULT_MODEL };
   await api.personalisation.open.mutate({ ...shown, visible });
   const start = performance.now();
   await save(api, frameId, faces, 'corrected');
@@ -106,7 +110,7 @@ async function* benchPhotos(api: Api, faces: string): AsyncGenerator<BenchRow> {
   for (const { id } of (await api.subjects.list.query({ filter })).slice(0, SUBJECTS)) {
     const frames = new Random(id).shuffled(await framesOf(api, { subjectIds: [id] }));
     // As Annotate does on opening a frame.
-    await api.personalisation.open.mutate({ frameId: frames[0]!.id, model: MODEL });
+    await api.personalisation.open.mutate({ frameId: frames[0]!.id, model: DEFAULT_MODEL });
     for (const frame of frames) await save(api, frame.id, await detected(api, frame.id), 'predicted');
     const scored = frames.splice(SCORED_AFTER.at(-1)!);
     errors[0]! += (await errorOf(api, scored)) / SUBJECTS;
