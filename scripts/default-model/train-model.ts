@@ -25,6 +25,7 @@ const SEED = 1;
 /** Of 256. These photos, and what was synthesised from them, only calibrate the confidence. */
 const HELD_OUT = 14;
 const CHIN = 8;
+const RESTART_FROM_SCORE = 3;
 
 /** Runs one phase of the training. A caller may keep its result, to take the training up again later. */
 export type RunPhase = <Result>(name: string, train: () => Result) => Result;
@@ -110,6 +111,7 @@ export function trainDefaultModel(
     },
     settings: {
       ...SDM_DEFAULTS,
+      start: { ...SDM_DEFAULTS.start, restartFromScore: RESTART_FROM_SCORE },
       confidence: { ...SDM_DEFAULTS.confidence, driftWeight: CONFIDENCE.driftWeight },
     },
     meanShape,

@@ -29,10 +29,10 @@ const schemaDigest = (schema) => digestOf(z.toJSONSchema(schema, { io: 'input', 
 /** Never edit the entry of a released version: raise VERSION, write an upgrade, and add an entry. */
 const SCHEMAS = {
   2: {
-    sdm: '8313add7fc2f53cb',
-    views: 'd3e5149fa322c7a2',
+    sdm: '8b95b310d934e9c2',
+    views: '91bf6a9a42ce348b',
     aam: '58c27266e1b07a48',
-    transfer: '6d3c9ed7b31021f6',
+    transfer: 'ee380b628c7a8bfe',
   },
 };
 

@@ -7,7 +7,13 @@ import { frameInBox } from '../../../shapes/placement.ts';
 import { boundingBox, type Box } from '../../../shapes/shape.ts';
 import { canSearchEyes, EyeSearch } from './eye-search.ts';
 import { searchByHaar } from './haar-search.ts';
-import { fitInSuppliedBox, fitWithRestarts, startsFromBox, type FoundFace } from './initialisation.ts';
+import {
+  fitInSuppliedBox,
+  fitWithRestarts,
+  locateAndFit,
+  startsFromBox,
+  type FoundFace,
+} from './initialisation.ts';
 import type { SdmPredictor } from './predictor.ts';
 
 export type { FoundFace, WantedFaces };
@@ -43,7 +49,8 @@ export class FaceFinder {
     const fit = (head: Head): FoundFace => {
       const box = headBox(head);
       const start = frameInBox(predictor.model.placements.detected, box, angleOf(head.frame));
-      return { ...fitWithRestarts(predictor, image, start, repeats), box };
+      const isWeak = head.score < (predictor.model.settings.start.restartFromScore ?? -Infinity);
+      return { ...(isWeak ? locateAndFit : fitWithRestarts)(predictor, image, start, repeats), box };
     };
     const heads = headsFor(predictor.model.card, detector);
     if (!eyes) return heads.findFitted(image.pyramid, wanted, fit);

@@ -15,6 +15,8 @@ export const sdmSettings = z.object({
     /** Below this confidence, the `restarts` are tried in turn. */
     restartBelow: probability,
     restarts: starts,
+    /** A detection with lower log odds gets one fit only, since most such are false and restarts would take long. */
+    restartFromScore: z.number().optional(),
   }),
   confidence: z.object({
     /** The NME above which a fit counts as failed. */
