@@ -21,8 +21,12 @@ export async function* benchLive(): AsyncGenerator<BenchRow> {
     await setTimeout(WARM_UP_MS);
     const count = await page.evaluate(`new Promise((resolve) => {
       const pictures = new Set();
-      const layer = Konva.stages.at(-1).getLayers()[0];
-      layer.on('draw', () => pictures.add(layer.findOne('Image').image()));
+      const { prototype } = CanvasRenderingContext2D;
+      const { drawImage } = prototype;
+      prototype.drawImage = function (picture, ...place) {
+        if (picture instanceof ImageBitmap) pictures.add(picture);
+        drawImage.call(this, picture, ...place);
+      };
       setTimeout(() => resolve(pictures.size), ${1000 * SECONDS});
     })`);
     return Number(count) / SECONDS;
