@@ -63,7 +63,7 @@ test.skipIf(process.platform === 'win32')(
     const [packed] = JSON.parse(await run(source, 'npm', 'pack', '--json', '--ignore-scripts'));
     const paths: string[] = packed.files.map(({ path }) => path);
     const belongs =
-      /^(out\/(main|preload|renderer)\/.*\.(c?js|css|html|svg)|resources\/(models|sample|generated)\/[\w.]+)$/;
+      /^(out\/(main|preload|renderer)\/.*\.(c?js|css|html|svg)|resources\/(models|sample|generated)\/[\w.-]+)$/;
     expect(paths.filter((path) => !belongs.test(path)).sort()).toEqual([
       'CHANGELOG.md',
       'LICENSE',

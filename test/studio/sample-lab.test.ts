@@ -70,7 +70,7 @@ test('the sample lab fills every screen, and each is accessible', { timeout: 300
     .click();
   await shown(page.getByRole('group', { name: 'Model card' })).toContainText(/sample: .*CC BY/);
   await scan('models');
-  await page.getByRole('button', { name: /^face68 face68/ }).click();
+  await page.getByRole('button', { name: /^head68 face68/ }).click();
   await button('Adaptive on the sample').click();
   await shown(dialog).toContainText(/Split: test.*method opium-light/);
   await scan('run');

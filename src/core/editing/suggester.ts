@@ -37,8 +37,8 @@ export type Start =
 
 /** A fit as confident as this, where the person was, is taken for their face. */
 const FOUND_NEAR = 0.9;
-/** In face units. A label that lies farther from the fit on average is unfinished or misplaced, and no habit. */
-const MAX_HABIT = 0.12;
+/** In face units. A label that lies farther from the fit on average is unfinished or misplaced, and no labelling rule. */
+const MAX_LABEL_OFFSET = 0.12;
 
 function requireFreePoints(points: Shape, pins: readonly number[]): void {
   const placed = presentPoints(points);
@@ -92,7 +92,7 @@ export class Suggester {
     const both = presentPoints(same.map((value, i) => value + label.points[i]!));
     const isFar =
       both.length > 0 &&
-      pointErrors(label.points, same, both).mean > MAX_HABIT * scaleOf(fitSimilarity(meanShape, fit));
+      pointErrors(label.points, same, both).mean > MAX_LABEL_OFFSET * scaleOf(fitSimilarity(meanShape, fit));
     return isFar ? undefined : { fit, label: label.points };
   }
 

@@ -9,7 +9,7 @@ import { checkSize, type Raster } from './raster.ts';
 Log.setLevel(AV_LOG_QUIET);
 
 /** A decoder keeps its picture's memory for the next, so there are no more of them than can run at once. */
-const lanes: { decoder?: CodecContext; idle: Promise<unknown> }[] = Array.from(
+const slots: { decoder?: CodecContext; idle: Promise<unknown> }[] = Array.from(
   { length: availableParallelism() },
   () => ({ idle: Promise.resolve() }),
 );
@@ -38,16 +38,16 @@ async function decode(decoder: CodecContext, jpeg: BaselineJpeg): Promise<Raster
 /** Decodes a JPEG's upright luma with FFmpeg, at a fraction of libvips' cost. Gives undefined if it finds any fault. */
 export function jpegLuma(jpeg: BaselineJpeg): Promise<Raster | undefined> {
   checkSize(jpeg);
-  const lane = lanes[reads++ % lanes.length]!;
-  const result = lane.idle.then(async () => {
-    const raster = await decode((lane.decoder ??= await openDecoder()), jpeg);
+  const slot = slots[reads++ % slots.length]!;
+  const result = slot.idle.then(async () => {
+    const raster = await decode((slot.decoder ??= await openDecoder()), jpeg);
     // Nothing of a damaged file may reach the next.
     if (!raster) {
-      lane.decoder.freeContext();
-      lane.decoder = undefined;
+      slot.decoder.freeContext();
+      slot.decoder = undefined;
     }
     return raster;
   });
-  lane.idle = result.catch(() => {});
+  slot.idle = result.catch(() => {});
   return result;
 }

@@ -91,8 +91,9 @@ export function addSideViews(
   sides: MultiviewModel,
   limit?: number,
 ): SdmModel | MultiviewModel {
-  const to = limit ?? Math.max(VIEW_RANGES.frontal.to, (model.card.views?.[0]?.to ?? 0) - YAW_MARGIN);
-  const further = sides.views.filter((view) => view.to > to);
+  const trained = model.card.views?.[0]?.to ?? 0;
+  const to = limit ?? Math.max(VIEW_RANGES.frontal.to, trained - YAW_MARGIN);
+  const further = sides.views.filter((view) => view.to > Math.max(to, limit ?? trained));
   if (further.length === 0 || !canEstimateYaw(schemeById(model.card.scheme))) return model;
   const views = [
     { from: 0, to, model },
