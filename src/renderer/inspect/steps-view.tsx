@@ -30,7 +30,7 @@ export function StepsView({ inspected }: { inspected: Inspected }): ReactElement
         </Figure>
       </div>
       <Legend entries={{ Fit: look, ...(label && { Label: LABEL_STYLE }) }}>
-        {previous ? 'White lines show the last move.' : 'The fit starts from the mean shape.'}
+        {previous ? 'White lines show the last move.' : 'The stages start from this shape.'}
       </Legend>
     </>
   );
