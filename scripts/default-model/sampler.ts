@@ -22,6 +22,7 @@ import {
 import { face68 } from '../../src/core/shapes/face-schemes.ts';
 import { fitSimilarity } from '../../src/core/shapes/procrustes.ts';
 import { boundingBox, boxCentre, selectPoints, type Box, type Shape } from '../../src/core/shapes/shape.ts';
+import { pick } from '../head-model/negative-miner.ts';
 import type { Example, Source } from './examples.ts';
 
 export interface Sampling {
@@ -93,14 +94,10 @@ export class Sampler {
       Array<Source>(parts).fill(source as Source),
     );
     return this.pyramids.flatMap((pyramid) => {
-      const example = this.pick(this.pools.get(this.pick(sources))!);
+      const example = pick(this.pools.get(pick(sources, this.random))!, this.random);
       this.augment(pyramid.load(example.image), example, degraded);
       return [this.sample(pyramid, example, false), this.sample(pyramid, example, true)];
     });
-  }
-
-  private pick<T>(items: readonly T[]): T {
-    return items[this.random.below(items.length)]!;
   }
 
   private augment(pyramid: Pyramid, { source, label, unit }: PlacedExample, degraded: number): void {
@@ -109,7 +106,7 @@ export class Sampler {
     const fill = (grey: number) => (row: number, from: number, to: number) =>
       void pixels.fill(grey, row * width + from, row * width + to);
     if (source === 'closedEyes' && random.unit() < BORDER.replaced) {
-      const other = this.pick(this.pools.get('wild')!).image.pixels;
+      const other = pick(this.pools.get('wild')!, random).image.pixels;
       const margin = Math.round(BORDER.share * width) + 1;
       const stride = Math.floor(other.length / height);
       const inner = { x: margin, y: margin, width: width - 2 * margin, height: height - 2 * margin };
@@ -141,7 +138,7 @@ export class Sampler {
   private sample(pyramid: Pyramid, example: PlacedExample, isMirrored: boolean): Sample {
     const { random } = this;
     const { mirror } = face68;
-    const spread = this.pick(SPREADS);
+    const spread = pick(SPREADS, random);
     const widening = STRETCH * random.normal();
     const stretched = { ...IDENTITY, xx: 1 + widening, yy: 1 - widening, xy: STRETCH * random.normal() };
     const perturbed = compose(stretched, randomSimilarity(random, spread, 0.9 * spread, 1.8 * spread));
