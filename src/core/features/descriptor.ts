@@ -30,7 +30,7 @@ export interface SoftHog extends Normalisation {
 
 export type Descriptor = MaxHog | SoftHog;
 
-/** The lengths of a point's blocks. The features hold every point's first block, then every point's second. */
+/** The lengths of a point's blocks. */
 export function descriptorBlocks(descriptor: Descriptor): number[] {
   if (descriptor.kind === 'max') return [81];
   return descriptor.grids.map(({ cells }) => cells * cells * descriptor.bins);

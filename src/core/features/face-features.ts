@@ -21,6 +21,8 @@ export interface FeaturePlan {
   /** Scales the shape's difference from the mean shape into further features; 0 leaves them out. */
   shapeGain: number;
   hidden?: HiddenPlan;
+  /** Puts each patch's blocks together. Otherwise every patch's first block comes before any second one. */
+  byPatch?: boolean;
 }
 
 /** An image under an affine warp and a blur, which are applied only when it is sampled. */
@@ -64,7 +66,7 @@ export class FaceFeatures {
     this.mean = mean;
     this.meanBox = boundingBox(mean);
     this.length = featureCount(plan, mean.length / 2);
-    this.hog = new Hog(kernels, plan.descriptor);
+    this.hog = new Hog(kernels, plan.descriptor, plan.byPatch);
     this.points = kernels.heap.zeros(Float32Array, 2 * plan.points.length);
     this.reach = descriptorReach(plan.descriptor);
     this.patchesEnd = plan.points.length * descriptorLength(plan.descriptor);

@@ -40,7 +40,7 @@ export class HiddenLayer {
     const { kernels, units, inputs, weights, scales, sums } = this;
     sums.fill(0);
     // prettier-ignore
-    kernels.applyRegressor(weights.byteOffset, scales.byteOffset, sums.length, weights.length / sums.length, features.byteOffset, sums.byteOffset);
+    kernels.applyRegressor(weights.byteOffset, scales.byteOffset, sums.length, weights.length / sums.length, features.byteOffset, sums.byteOffset, sums.byteOffset);
     // The standard deviation of a sum with random signs is the length of the vector, whatever the block norm.
     let squares = 1;
     for (let i = 0; i < inputs; i++) squares += features[i]! ** 2;

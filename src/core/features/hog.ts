@@ -1,7 +1,7 @@
 // Histograms of oriented gradients (Dalal and Triggs, 2005) around each point, in the two forms of `Descriptor`.
 import type { Plane } from '../image/pyramid.ts';
 import type { Kernels } from '../kernels/kernels.ts';
-import { blockNorms, type Descriptor } from './descriptor.ts';
+import { blockNorms, descriptorLength, type Descriptor } from './descriptor.ts';
 
 /** One grey level, in the canvas's fixed point. */
 export const GREY_LEVEL = 64;
@@ -29,8 +29,10 @@ export class Hog {
   private readonly norm: number;
   private readonly table: number;
   private readonly scratch: number;
+  private readonly patchLength: number | undefined;
 
-  constructor(kernels: Kernels, descriptor: Descriptor) {
+  constructor(kernels: Kernels, descriptor: Descriptor, byPatch = false) {
+    this.patchLength = byPatch ? descriptorLength(descriptor) : undefined;
     this.kernels = kernels;
     this.descriptor = descriptor;
     this.norm = blockNorms.indexOf(descriptor.norm);
@@ -41,7 +43,7 @@ export class Hog {
 
   /** `points` is (patches × 2). Its rows count from the canvas's second, as the first serves only the gradients. */
   describe(canvas: Plane, points: Float32Array, features: number): void {
-    const { kernels, descriptor, norm, scratch } = this;
+    const { kernels, descriptor, norm, scratch, patchLength } = this;
     using _ = kernels.heap.scope();
     const { gain } = descriptor;
     const centres = points.byteOffset;
@@ -76,9 +78,10 @@ export class Hog {
       }
       const { cells, spacing } = grid;
       const epsilon = GREY_LEVEL * cells;
+      const block = cells * cells * bins;
       // prettier-ignore
-      kernels.describeGrids(smooth, width, height, 2 ** level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features);
-      features += count * cells * cells * bins;
+      kernels.describeGrids(smooth, width, height, 2 ** level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features, patchLength ?? block);
+      features += patchLength ? block : count * block;
     }
   }
 }

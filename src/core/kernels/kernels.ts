@@ -27,7 +27,7 @@ export type Routines = Record<
   | 'shadeCells'
   | 'scanWindows'
   | 'standardise'
-  | 'addRectified'
+  | 'applyRectified'
   | 'adamStep',
   Kernel
 >;

@@ -8,54 +8,58 @@ export interface PerceptronData<Numbers extends ArrayLike<number> = Float32Array
   further: { weights: Numbers; biases: Numbers }[];
 }
 
-export interface Layer {
-  weights: number;
-  biases: Float32Array;
-  values: Float32Array;
-}
+type LayerData = Record<'weights' | 'biases', ArrayLike<number>>;
 
-/** Bytes stay bytes, and other weights become single precision. */
-export function loadLayer(
-  { heap }: Kernels,
-  { weights, biases }: Record<'weights' | 'biases', ArrayLike<number>>,
-): Layer {
-  return {
-    weights: (weights instanceof Uint8Array
-      ? heap.copy(Uint8Array, weights)
-      : heap.copy(Float32Array, weights)
-    ).byteOffset,
-    biases: heap.copy(Float32Array, biases),
-    values: heap.zeros(Float32Array, biases.length),
-  };
+/** A layer in the kernels' memory. It keeps addresses, since a typed array is slow to tell its own. */
+export class Layer {
+  readonly weights: number;
+  readonly biases: number;
+  readonly outputs: number;
+  readonly units: number;
+  /** The outputs. */
+  readonly values: Float32Array;
+  private readonly kernels: Kernels;
+  private readonly inputs: number;
+  /** A layer of bytes has scales, and one of floats needs scratch space. */
+  readonly scales: number = 0;
+  private readonly scratch: number = 0;
+
+  constructor(kernels: Kernels, { weights, biases, scales }: LayerData & { scales?: ArrayLike<number> }) {
+    const { heap } = kernels;
+    this.kernels = kernels;
+    this.units = biases.length;
+    this.inputs = weights.length / biases.length;
+    this.weights = (scales ? heap.copy(Uint8Array, weights) : heap.copy(Float32Array, weights)).byteOffset;
+    this.biases = heap.copy(Float32Array, biases).byteOffset;
+    this.values = heap.zeros(Float32Array, biases.length);
+    this.outputs = this.values.byteOffset;
+    if (scales) this.scales = heap.copy(Float32Array, scales).byteOffset;
+    else this.scratch = heap.reserve(8 * this.inputs);
+  }
+
+  /** Takes the address of 7-bit features if it has scales, or else of floats, which it rectifies. */
+  apply(from: number): void {
+    const { kernels, weights, scales, units, inputs, biases, outputs } = this;
+    if (scales) kernels.applyRegressor(weights, scales, units, inputs, from, biases, outputs);
+    else kernels.applyRectified(from, inputs, weights, units, biases, outputs, this.scratch);
+  }
 }
 
 /** A perceptron, loaded into one thread's kernels. */
 export class Perceptron {
-  /** The address of the first layer's scales. */
-  readonly scales: number;
   readonly layers: Layer[];
-  private readonly kernels: Kernels;
-  private readonly inputs: number;
 
-  constructor(kernels: Kernels, { first, further }: PerceptronData<ArrayLike<number>>) {
-    const { heap } = kernels;
-    this.kernels = kernels;
-    this.inputs = first.weights.length / first.biases.length;
-    this.scales = heap.copy(Float32Array, first.scales).byteOffset;
-    this.layers = [first, ...further].map((layer) => loadLayer(kernels, layer));
+  constructor(kernels: Kernels, layers: readonly LayerData[]) {
+    this.layers = layers.map((layer) => new Layer(kernels, layer));
   }
 
-  /** `features` is an address. The next call overwrites the outputs. */
-  apply(features: number): Float32Array {
-    const { kernels, layers, scales } = this;
-    let below: Float32Array | undefined;
-    for (const { weights, biases, values } of layers) {
-      values.set(biases);
-      if (below)
-        kernels.addRectified(below.byteOffset, below.length, weights, values.length, values.byteOffset);
-      else kernels.applyRegressor(weights, scales, values.length, this.inputs, features, values.byteOffset);
-      below = values;
+  /** `inputs` is an address. The next call overwrites the outputs. */
+  apply(inputs: number): Float32Array {
+    const { layers } = this;
+    for (const layer of layers) {
+      layer.apply(inputs);
+      inputs = layer.outputs;
     }
-    return layers.at(-1)!.values;
+    return layers[layers.length - 1]!.values;
   }
 }

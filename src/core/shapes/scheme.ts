@@ -29,7 +29,10 @@ export interface SchemePart {
 /** The integers from `first` to `last`, both included, counting up or down. */
 export function span(first: number, last: number): number[] {
   const step = last < first ? -1 : 1;
-  return Array.from({ length: Math.abs(last - first) + 1 }, (_, i) => first + i * step);
+  // This runs for every fit, and `Array.from` takes ten times as long.
+  const values: number[] = [];
+  for (let i = 0; i <= Math.abs(last - first); i++) values.push(first + i * step);
+  return values;
 }
 
 export function line(name: string, points: readonly number[]): SchemePart {

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Pyramid } from '../../../src/core/image/pyramid.ts';
+import { clamp } from '../../../src/core/numbers.ts';
 import { Random } from '../../../src/core/random.ts';
-import { compose, similarity, transformPoint } from '../../../src/core/shapes/affine.ts';
+import { compose, IDENTITY, MIRROR, similarity, transformPoint } from '../../../src/core/shapes/affine.ts';
 import { kernels } from '../../support/kernels.ts';
 
 const pyramid = new Pyramid(kernels);
@@ -34,6 +35,37 @@ test('a warp at any scale reads a ramp where the map points', async () => {
       // Each halving rounds a half up.
       expect(Math.max(...gaps)).toBeLessThan(scale < 1.5 ? 0.05 : 0.55);
     }),
+  );
+});
+
+test('a warp of noise is bilinear at any turn, in the mirror and across the border', async () => {
+  const random = new Random(2);
+  const noise = image(23, 17, () => random.below(256));
+  pyramid.load(noise);
+  const bilinear = ({ x, y }) => {
+    const [u, v] = [clamp(x, 0, 22 - 1e-9), clamp(y, 0, 16 - 1e-9)];
+    const inRow = (at: number) => noise.pixels[at] + (u % 1) * (noise.pixels[at + 1] - noise.pixels[at]);
+    const at = 23 * Math.floor(v) + Math.floor(u);
+    return inRow(at) + (v % 1) * (inRow(at + 23) - inRow(at));
+  };
+  const angles = fc.oneof(fc.constant(0), between(-0.7, 0.7), between(-3, 3));
+  const places = fc.oneof(fc.integer({ min: -2, max: 24 }), between(-4, 26));
+  await fc.assert(
+    fc.property(
+      between(0.3, 1.49),
+      angles,
+      places,
+      places,
+      fc.boolean(),
+      (scale, angle, x, y, isMirrored) => {
+        const map = compose(similarity(scale, angle, { x, y: y / 2 }), isMirrored ? MIRROR : IDENTITY);
+        const gaps = warped(map).map((value, i) =>
+          Math.abs(value - bilinear(transformPoint(map, { x: i % 16, y: i >> 4 }))),
+        );
+        expect(Math.max(...gaps)).toBeLessThan(0.07);
+      },
+    ),
+    { numRuns: 1000 },
   );
 });
 

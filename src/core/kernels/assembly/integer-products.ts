@@ -95,13 +95,14 @@ function addRow(sums: usize, first: v128, second: v128, scales: v128): void {
   addFloats(sums + 16, f32x4.mul(f32x4.convert_i32x4_s(second), scales));
 }
 
-/** outputs += scales x (weights . features), four rows at a time; `length` is a multiple of 16. */
+/** outputs = biases + scales x (weights . features), four rows at a time; `length` is a multiple of 16. */
 export function applyRegressor(
   weights: usize,
   scales: usize,
   rows: i32,
   length: i32,
   features: usize,
+  biases: usize,
   outputs: usize,
 ): void {
   for (let row = 0; row < rows; row += 4, weights += 4 * length) {
@@ -117,7 +118,8 @@ export function applyRegressor(
       d = dot(v128.load(weights + i + 3 * length), values, d);
     }
     const totals = f32x4.convert_i32x4_s(addPairs(addPairs(a, b), addPairs(c, d)));
-    addFloats(outputs + 4 * row, f32x4.mul(totals, v128.load(scales + 4 * row)));
+    const scaled = f32x4.mul(totals, v128.load(scales + 4 * row));
+    v128.store(outputs + 4 * row, f32x4.add(v128.load(biases + 4 * row), scaled));
   }
 }
 

@@ -68,8 +68,7 @@ export function scanWindows(
         const from = cells + 8 * ((y + line) * width + x);
         for (let i = 0; i < 8 * side; i += 16, to += 16) v128.store(to, v128.load(from + i));
       }
-      for (let i = 0; i < 4 * units; i += 16) v128.store(hidden + i, v128.load(biases + i));
-      applyRegressor(weights, scales, units, length, scratch, hidden);
+      applyRegressor(weights, scales, units, length, scratch, biases, hidden);
       let sums = f32x4.splat(0);
       for (let i = 0; i < 4 * units; i += 16) {
         const active = f32x4.pmax(v128.load(hidden + i), f32x4.splat(0));
@@ -90,26 +89,41 @@ export function standardise(bytes: usize, count: i32, centre: i32, scale: f32, f
   }
 }
 
-/** outputs += max(inputs, 0) x weights, which has a row for each input. */
-export function addRectified(inputs: usize, rows: i32, weights: usize, columns: i32, outputs: usize): void {
-  // Half of the inputs are 0, at random, and multiplying by them is faster than a branch that is mispredicted.
-  for (let column = 0; column < columns; column += 16) {
-    const at = outputs + 4 * column;
-    let a = v128.load(at),
-      b = v128.load(at, 16),
-      c = v128.load(at, 32),
-      d = v128.load(at, 48);
-    for (let row = 0, from = weights + 4 * column; row < rows; row++, from += 4 * columns) {
-      const input = f32x4.pmax(f32x4.splat(0), v128.load32_splat(inputs + 4 * row));
+/** outputs = biases + max(inputs, 0) x weights, which has a row for each input. `scratch` holds 8 bytes a row. */
+export function applyRectified(
+  inputs: usize,
+  rows: i32,
+  weights: usize,
+  columns: i32,
+  biases: usize,
+  outputs: usize,
+  scratch: usize,
+): void {
+  // Reading the weights takes most of the time, so the rows that count are listed first, without a branch.
+  let end = scratch;
+  for (const last = inputs + 4 * rows; inputs < last; inputs += 4, weights += 4 * columns) {
+    const bits = load<i32>(inputs);
+    store<i32>(end, bits);
+    store<usize>(end, weights, 4);
+    end += 8 * i32(bits > 0);
+  }
+  for (let column = 0; column < 4 * columns; column += 64) {
+    let a = v128.load(biases + column),
+      b = v128.load(biases + column, 16),
+      c = v128.load(biases + column, 32),
+      d = v128.load(biases + column, 48);
+    for (let listed = scratch; listed < end; listed += 8) {
+      const input = v128.load32_splat(listed);
+      const from = load<usize>(listed, 4) + column;
       a = f32x4.add(a, f32x4.mul(v128.load(from), input));
       b = f32x4.add(b, f32x4.mul(v128.load(from, 16), input));
       c = f32x4.add(c, f32x4.mul(v128.load(from, 32), input));
       d = f32x4.add(d, f32x4.mul(v128.load(from, 48), input));
     }
-    v128.store(at, a);
-    v128.store(at, b, 16);
-    v128.store(at, c, 32);
-    v128.store(at, d, 48);
+    v128.store(outputs + column, a);
+    v128.store(outputs + column, b, 16);
+    v128.store(outputs + column, c, 32);
+    v128.store(outputs + column, d, 48);
   }
 }
 

@@ -98,6 +98,7 @@ export function describeGrids(
   epsilon: f32,
   scratch: usize,
   features: usize,
+  stride: i32,
 ): void {
   const extent = (cells - 1) * spacing;
   const shift = <f32>(extent + 1) / 2;
@@ -116,15 +117,7 @@ export function describeGrids(
         v128.store(votes, blend(upper, lower, down));
       }
     }
-    normaliseBlock(
-      scratch,
-      cells * cells,
-      norm,
-      gain,
-      epsilon,
-      features + point * cells * cells * bins,
-      bins,
-    );
+    normaliseBlock(scratch, cells * cells, norm, gain, epsilon, features + point * stride, bins);
   }
 }
 

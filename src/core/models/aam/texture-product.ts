@@ -63,6 +63,7 @@ export class TextureProduct {
       bytes.length,
       bytes.byteOffset,
       outputs.byteOffset,
+      outputs.byteOffset,
     );
     return { products: outputs.slice(), squares };
   }

@@ -27,6 +27,9 @@ function networkFits(
   const mixed = mixer?.layers[0]!.biases.length ?? 0;
   return (
     inputs % 16 === 0 &&
+    // With fewer bins, a block is written a little past its end, which is the next patch.
+    plan.descriptor.kind === 'soft' &&
+    plan.descriptor.bins === 8 &&
     patches.length === plan.points.length &&
     plan.points.every((point) => point < pointCount) &&
     patches.every(({ moved, perceptron: { first, further } }) => {

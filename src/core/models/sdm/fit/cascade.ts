@@ -22,10 +22,11 @@ export interface Fit {
 export class FeatureExtractor {
   /** (n): the features that were last extracted. */
   readonly features: Int8Array;
+  /** (2p): the shape that they were extracted at, in face units. */
+  readonly canonical: Shape;
   private readonly faceFeatures: FaceFeatures;
   private readonly align: Alignment;
   private readonly mean: Shape;
-  private readonly canonical: Shape;
 
   constructor(kernels: Kernels, plan: StagePlan, mean: Shape) {
     this.faceFeatures = new FaceFeatures(kernels, plan, mean);

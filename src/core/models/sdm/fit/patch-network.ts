@@ -1,47 +1,14 @@
 // A patch network is a regressor that can model what a linear stage cannot. A small perceptron reads each HOG patch
 // and votes on the outputs of the points near it. An optional mixer, which reads part of every perceptron's hidden
 // layer and the shape, sees the whole face.
-import { descriptorBlocks, descriptorLength } from '../../../features/descriptor.ts';
+import { descriptorLength } from '../../../features/descriptor.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { loadLayer, Perceptron, type Layer } from '../../../networks/perceptron.ts';
-import { invert, transformShape } from '../../../shapes/affine.ts';
+import { Perceptron } from '../../../networks/perceptron.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import { FeatureExtractor, fitAt, takeStep, type Fit } from './cascade.ts';
-import type { PatchNetworkData, StagePlan } from './model.ts';
-
-/** Extracts a fit's features, and then gives them out one patch at a time. */
-export class PatchFeatures {
-  private readonly extractor: FeatureExtractor;
-  /** For each patch, the views of its blocks. */
-  private readonly blocks: Int8Array[][];
-  private readonly features: Int8Array;
-
-  constructor(kernels: Kernels, plan: StagePlan, mean: Shape) {
-    this.extractor = new FeatureExtractor(kernels, plan, mean);
-    this.blocks = plan.points.map(() => []);
-    let start = 0;
-    for (const length of descriptorBlocks(plan.descriptor))
-      for (const own of this.blocks) own.push(this.extractor.features.subarray(start, (start += length)));
-    this.features = kernels.heap.zeros(Int8Array, descriptorLength(plan.descriptor));
-  }
-
-  extract(image: WarpedImage, fit: Fit): void {
-    this.extractor.extract(image, fit);
-  }
-
-  /** The features lie in the kernels' memory, and the next call overwrites them. */
-  of(patch: number): Int8Array {
-    const { features } = this;
-    let done = 0;
-    for (const block of this.blocks[patch]!) {
-      features.set(block, done);
-      done += block.length;
-    }
-    return features;
-  }
-}
+import type { PatchNetworkData } from './model.ts';
 
 /** The mixer reads the shape's difference from the mean at this gain. */
 export const SHAPE_GAIN = 6;
@@ -49,39 +16,37 @@ export const SHAPE_GAIN = 6;
 export const SHAPE_OFFSET = 8;
 
 export class PatchNetwork {
-  private readonly kernels: Kernels;
   private readonly mean: Shape;
-  private readonly features: PatchFeatures;
-  private readonly patches: { moved: number[]; perceptron: Perceptron }[];
-  private readonly mixer: { shared: number; shape: Float32Array; layers: Layer[] } | undefined;
+  private readonly extractor: FeatureExtractor;
+  private readonly patches: { features: number; moved: Int32Array; perceptron: Perceptron }[];
+  private readonly mixer: { shared: number; inputs: Float32Array; perceptron: Perceptron } | undefined;
   private readonly step: Shape;
 
   constructor(kernels: Kernels, { plan, patches, mixer }: PatchNetworkData, mean: Shape) {
-    this.kernels = kernels;
     this.mean = mean;
-    this.features = new PatchFeatures(kernels, plan, mean);
-    this.patches = patches.map(({ moved, perceptron }) => ({
-      moved,
-      perceptron: new Perceptron(kernels, perceptron),
+    this.extractor = new FeatureExtractor(kernels, { ...plan, byPatch: true }, mean);
+    this.patches = patches.map(({ moved, perceptron: { first, further } }, patch) => ({
+      features: this.extractor.features.byteOffset + patch * descriptorLength(plan.descriptor),
+      moved: Int32Array.from(moved),
+      perceptron: new Perceptron(kernels, [first, ...further]),
     }));
     this.mixer = mixer && {
       shared: mixer.shared,
-      shape: kernels.heap.zeros(Float32Array, mean.length),
-      layers: mixer.layers.map((layer) => loadLayer(kernels, layer)),
+      inputs: kernels.heap.zeros(Float32Array, patches.length * mixer.shared + mean.length),
+      perceptron: new Perceptron(kernels, mixer.layers),
     };
     this.step = new Float64Array(mean.length);
   }
 
   /** Adds `share` times its outputs to `sums`. */
   addOutputs(image: WarpedImage, fit: Fit, sums: Float64Array, share = 1): void {
-    const { features, patches } = this;
-    features.extract(image, fit);
-    patches.forEach(({ moved, perceptron }, patch) => {
-      const votes = perceptron.apply(features.of(patch).byteOffset);
+    this.extractor.extract(image, fit);
+    for (const { features, moved, perceptron } of this.patches) {
+      const votes = perceptron.apply(features);
       for (let i = 0; i < moved.length; i++) sums[moved[i]!]! += share * votes[i]!;
-    });
+    }
     if (!this.mixer) return;
-    const mixed = this.mix(fit);
+    const mixed = this.mix();
     for (let i = 0; i < mixed.length; i++) sums[i]! += share * mixed[i]!;
   }
 
@@ -91,30 +56,18 @@ export class PatchNetwork {
     takeStep(fit, this.step);
   }
 
-  private mix(fit: Fit): Float32Array {
-    const { kernels, mean } = this;
-    const { shared, shape, layers } = this.mixer!;
-    const [hidden, output] = layers as [Layer, Layer];
-    const aligned = transformShape(invert(fit.frame), fit.shape);
-    for (let i = 0; i < shape.length; i++) shape[i] = SHAPE_OFFSET + SHAPE_GAIN * (aligned[i]! - mean[i]!);
-    const units = hidden.values.length;
-    let row = hidden.weights;
-    const add = (inputs: Float32Array, count: number): void => {
-      kernels.addRectified(inputs.byteOffset, count, row, units, hidden.values.byteOffset);
-      row += 4 * count * units;
-    };
-    hidden.values.set(hidden.biases);
-    for (const { perceptron } of this.patches) add(perceptron.layers[0]!.values, shared);
-    add(shape, shape.length);
-    output.values.set(output.biases);
-    kernels.addRectified(
-      hidden.values.byteOffset,
-      units,
-      output.weights,
-      output.values.length,
-      output.values.byteOffset,
-    );
-    return output.values;
+  private mix(): Float32Array {
+    const { mean, patches } = this;
+    const { shared, inputs, perceptron } = this.mixer!;
+    const { canonical } = this.extractor;
+    let at = 0;
+    for (const patch of patches) {
+      const hidden = patch.perceptron.layers[0]!.values;
+      for (let i = 0; i < shared; i++) inputs[at++] = hidden[i]!;
+    }
+    for (let i = 0; i < mean.length; i++)
+      inputs[at++] = SHAPE_OFFSET + SHAPE_GAIN * (canonical[i]! - mean[i]!);
+    return perceptron.apply(inputs.byteOffset);
   }
 }
 

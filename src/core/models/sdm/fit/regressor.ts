@@ -72,6 +72,7 @@ export class Regressor {
       length,
       features.byteOffset,
       outputs.byteOffset,
+      outputs.byteOffset,
     );
   }
 }

@@ -10,12 +10,11 @@ import {
   type TrainableLayer,
 } from '../../../networks/perceptron-trainer.ts';
 import type { Random } from '../../../random.ts';
-import { invert, transformShape } from '../../../shapes/affine.ts';
 import { span } from '../../../shapes/scheme.ts';
 import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
-import type { Fit } from '../fit/cascade.ts';
+import { FeatureExtractor, type Fit } from '../fit/cascade.ts';
 import type { PatchNetworkData, StagePlan } from '../fit/model.ts';
-import { PatchFeatures, SHAPE_GAIN, SHAPE_OFFSET } from '../fit/patch-network.ts';
+import { SHAPE_GAIN, SHAPE_OFFSET } from '../fit/patch-network.ts';
 
 export const NETWORK_BATCH = 32;
 /** The mixer has many inputs, so it learns at this share of the rate. */
@@ -88,7 +87,8 @@ export class PatchNetworkTrainer {
   private readonly kernels: Kernels;
   private readonly network: TrainableNetwork;
   private readonly mean: Shape;
-  private readonly features: PatchFeatures;
+  private readonly extractor: FeatureExtractor;
+  private readonly features: Int8Array[];
   private readonly perceptrons: PerceptronTrainer[];
   private readonly mixer: PerceptronTrainer | undefined;
   /** One for each sample of the batch. */
@@ -98,7 +98,11 @@ export class PatchNetworkTrainer {
     this.kernels = kernels;
     this.network = network;
     this.mean = mean;
-    this.features = new PatchFeatures(kernels, network.plan, mean);
+    this.extractor = new FeatureExtractor(kernels, { ...network.plan, byPatch: true }, mean);
+    const length = descriptorLength(network.plan.descriptor);
+    this.features = network.patches.map((_, i) =>
+      this.extractor.features.subarray(i * length, (i + 1) * length),
+    );
     this.perceptrons = network.patches.map(({ layers }) => new PerceptronTrainer(kernels, layers));
     this.mixer = network.mixer && new PerceptronTrainer(kernels, network.mixer.layers);
     this.outputs = Array.from({ length: NETWORK_BATCH }, () => new Float64Array(network.outputs));
@@ -125,18 +129,16 @@ export class PatchNetworkTrainer {
   }
 
   feed(sample: number, image: WarpedImage, fit: Fit): void {
-    const { features, mean } = this;
-    features.extract(image, fit);
-    this.perceptrons.forEach((perceptron, patch) => perceptron.feed(sample, features.of(patch)));
+    const { extractor, features, mean } = this;
+    extractor.extract(image, fit);
+    this.perceptrons.forEach((perceptron, patch) => perceptron.feed(sample, features[patch]!));
     const inputs = this.network.mixer?.layers[0]!.inputs;
     if (!inputs) return;
     const shape = entries(
       this.kernels,
       block(inputs, sample, inputs.columns - 1 - mean.length, 1, mean.length),
     );
-    transformShape(invert(fit.frame), fit.shape).forEach(
-      (value, i) => (shape[i] = SHAPE_GAIN * (value - mean[i]!)),
-    );
+    extractor.canonical.forEach((value, i) => (shape[i] = SHAPE_GAIN * (value - mean[i]!)));
   }
 
   forward(): Float64Array[] {
