@@ -17,6 +17,7 @@ export type Routines = Record<
   | 'interleaveSamples'
   | 'accumulateGram'
   | 'applyRegressor'
+  | 'flowMoments'
   | 'multiplyAdd'
   | 'factorBlock'
   | 'forwardSubstitute'

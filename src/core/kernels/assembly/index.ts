@@ -5,6 +5,7 @@ export { warp } from './warp';
 export { softVotes, poolChannels, blurChannels, describeGrids } from './soft-hog';
 export { hardVotes, describeMaxBlocks } from './max-hog';
 export { interleaveSamples, accumulateGram, applyRegressor } from './integer-products';
+export { flowMoments } from './flow';
 export { multiplyAdd } from './multiply';
 export { factorBlock, forwardSubstitute, backSubstitute } from './triangular';
 export { integrate, scanCascade } from './haar';

@@ -44,21 +44,21 @@ export function cutPatch(
 export function descriptorOf({ pixels }: FacePatch): Float64Array {
   const margin = (PATCH_SIDE - SPAN) / 2;
   const side = SPAN / DESCRIPTOR_BLOCK;
-  const blocks = new Int32Array(side * side);
-  for (let block = 0; block < blocks.length; block++) {
-    const top = margin + DESCRIPTOR_BLOCK * Math.floor(block / side);
-    const at = top * PATCH_SIDE + margin + DESCRIPTOR_BLOCK * (block % side);
-    blocks[block] = pixels[at]! + pixels[at + 1]! + pixels[at + PATCH_SIDE]! + pixels[at + PATCH_SIDE + 1]!;
-  }
-  const descriptor = new Float64Array(2 * blocks.length);
-  for (let block = side; block < blocks.length; block++) {
-    if (block % side === 0) continue;
-    const dx = blocks[block]! - blocks[block - 1]!;
-    const dy = blocks[block]! - blocks[block - side]!;
-    // The root keeps one strong edge, such as the head's outline, from outweighing the features.
-    const scale = 1 / Math.sqrt(Math.sqrt(dx * dx + dy * dy) + GREY_LEVEL);
-    descriptor[2 * block] = scale * dx;
-    descriptor[2 * block + 1] = scale * dy;
+  const descriptor = new Float64Array(2 * (side - 1) ** 2);
+  const above = new Int32Array(side);
+  for (let row = 0, i = 0; row < side; row++) {
+    let at = (margin + DESCRIPTOR_BLOCK * row) * PATCH_SIDE + margin;
+    for (let column = 0, left = 0; column < side; column++, at += DESCRIPTOR_BLOCK) {
+      const block = pixels[at]! + pixels[at + 1]! + pixels[at + PATCH_SIDE]! + pixels[at + PATCH_SIDE + 1]!;
+      const dx = block - left;
+      const dy = block - above[column]!;
+      left = above[column] = block;
+      if (row === 0 || column === 0) continue;
+      // The root keeps one strong edge, such as the head's outline, from outweighing the features.
+      const scale = 1 / Math.sqrt(Math.sqrt(dx * dx + dy * dy) + GREY_LEVEL);
+      descriptor[i++] = scale * dx;
+      descriptor[i++] = scale * dy;
+    }
   }
   return normalise(descriptor);
 }

@@ -15,14 +15,18 @@ export type FrameSignature = Float32Array;
 export function frameSignature({ width, height, pixels }: GreyImage): FrameSignature {
   const count = CELLS * SAMPLES;
   const cells = new Float32Array(CELLS ** 2);
-  const columns = new Int32Array(count).map((_, column) => ((column + 0.5) * width) / count);
-  for (let row = 0; row < count; row++) {
-    const line = Math.floor(((row + 0.5) * height) / count) * width;
-    let cell = Math.floor(row / SAMPLES) * CELLS;
-    for (let column = 0; column < count; cell++) {
+  const columns = new Int32Array(count);
+  for (let column = 0; column < count; column++) columns[column] = ((column + 0.5) * width) / count;
+  for (let row = 0, cell = 0; row < count; row += SAMPLES) {
+    const lineAt = (offset: number): number => Math.floor(((row + offset) * height) / count) * width;
+    const [top, middle, bottom] = [lineAt(0.5), lineAt(1.5), lineAt(2.5)];
+    for (let column = 0; column < count;) {
       let sum = 0;
-      for (let sample = 0; sample < SAMPLES; sample++) sum += pixels[line + columns[column++]!]!;
-      cells[cell]! += sum / SAMPLES ** 2;
+      for (const end = column + SAMPLES; column < end; column++) {
+        const x = columns[column]!;
+        sum += pixels[top + x]! + pixels[middle + x]! + pixels[bottom + x]!;
+      }
+      cells[cell++] = sum / SAMPLES ** 2;
     }
   }
   return cells;

@@ -1,3 +1,4 @@
+import type { Kernels } from '../../kernels/kernels.ts';
 import { scaleOf } from '../../shapes/affine.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import type { FacePatch } from './face-patch.ts';
@@ -22,13 +23,15 @@ const SPEED_RATE = 0.3;
  * held while the picture around it is at rest. Where the picture changes, the fit passes through, so nothing lags.
  */
 export class KalmanSmoother {
+  private readonly kernels: Kernels;
   private patch: FacePatch;
   private estimate: Shape;
   private output: Shape;
   private readonly variance: Float64Array;
   private readonly velocity: Float64Array;
 
-  constructor(patch: FacePatch, fit: Shape) {
+  constructor(kernels: Kernels, patch: FacePatch, fit: Shape) {
+    this.kernels = kernels;
     this.patch = patch;
     this.estimate = fit;
     this.output = fit;
@@ -39,7 +42,12 @@ export class KalmanSmoother {
   /** `fit` must lack the same points as the first fit. */
   next(patch: FacePatch, fit: Shape): Shape {
     const { variance } = this;
-    const { shape: estimate, variance: flowVariance } = flowBetween(this.patch, patch, this.estimate);
+    const { shape: estimate, variance: flowVariance } = flowBetween(
+      this.kernels,
+      this.patch,
+      patch,
+      this.estimate,
+    );
     const pixel = scaleOf(patch.toImage);
     const motion = (this.squaredSpeed(estimate, pixel) / RESTING_SPEED ** 2) ** 2;
     const output = this.output.slice();

@@ -1,10 +1,11 @@
 import { GREY_LEVEL } from '../../features/hog.ts';
+import type { Kernels } from '../../kernels/kernels.ts';
 import { clamp } from '../../numbers.ts';
 import { invert, transformShape } from '../../shapes/affine.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import { PATCH_SIDE, type FacePatch } from './face-patch.ts';
 
-/** The radius of a point's window, in patch pixels. */
+/** The radius of a point's window, in patch pixels. It is fixed by the kernel. */
 const RADIUS = 3;
 /** Each window also gets this squared gradient as a prior that it moves with the whole face. */
 const REGULARISATION = 10 * GREY_LEVEL ** 2 * (2 * RADIUS + 1) ** 2;
@@ -28,27 +29,21 @@ interface Flow {
   variance: Float64Array;
 }
 
-function momentsAt(before: Int16Array, after: Int16Array, x: number, y: number): Moments {
-  const inside = (value: number): number =>
-    clamp(Math.round(value) || 0, RADIUS + 1, PATCH_SIDE - RADIUS - 2);
-  const centre = inside(y) * PATCH_SIDE + inside(x);
-  let [xx, xy, yy, xt, yt, tt] = [0, 0, 0, 0, 0, 0];
-  for (let row = centre - RADIUS * PATCH_SIDE; row <= centre + RADIUS * PATCH_SIDE; row += PATCH_SIDE) {
-    for (let at = row - RADIUS; at <= row + RADIUS; at++) {
-      const dx = (before[at + 1]! + after[at + 1]! - before[at - 1]! - after[at - 1]!) >> 2;
-      const up = at - PATCH_SIDE;
-      const down = at + PATCH_SIDE;
-      const dy = (before[down]! + after[down]! - before[up]! - after[up]!) >> 2;
-      const dt = before[at]! - after[at]!;
-      xx += dx * dx;
-      xy += dx * dy;
-      yy += dy * dy;
-      xt += dx * dt;
-      yt += dy * dt;
-      tt += dt * dt;
-    }
+function windowsAround(kernels: Kernels, before: FacePatch, after: FacePatch, points: Shape): Moments[] {
+  const { heap } = kernels;
+  using _ = heap.scope();
+  const [first, second] = [before, after].map(({ pixels }) => heap.copy(Int16Array, pixels).byteOffset);
+  const address = heap.reserve(48);
+  const sums = heap.view(Float64Array, address, 6);
+  const corner = (centre: number): number =>
+    clamp((Math.round(centre) || 0) - RADIUS, 1, PATCH_SIDE - 2 * RADIUS - 2);
+  const windows: Moments[] = [];
+  for (let i = 0; i < points.length; i += 2) {
+    const offset = 2 * (corner(points[i + 1]!) * PATCH_SIDE + corner(points[i]!));
+    kernels.flowMoments(first! + offset, second! + offset, PATCH_SIDE, address);
+    windows.push({ xx: sums[0]!, xy: sums[1]!, yy: sums[2]!, xt: sums[3]!, yt: sums[4]!, tt: sums[5]! });
   }
-  return { xx, xy, yy, xt, yt, tt };
+  return windows;
 }
 
 /** Solves for a window's shift in least squares, regularised toward (x, y). */
@@ -60,18 +55,21 @@ function shiftOf({ xx, xy, yy, xt, yt }: Moments, x: number, y: number): [number
 }
 
 /** One Lucas-Kanade step for each point of `shape`, which lies in the frame that `before` was cut from. */
-export function flowBetween(before: FacePatch, after: FacePatch, shape: Shape<'image'>): Flow {
+export function flowBetween(
+  kernels: Kernels,
+  before: FacePatch,
+  after: FacePatch,
+  shape: Shape<'image'>,
+): Flow {
   const points = transformShape(invert(before.toImage), shape);
   const total: Moments = { xx: 0, xy: 0, yy: 0, xt: 0, yt: 0, tt: 0 };
-  const windows: Moments[] = [];
-  for (let i = 0; i < points.length; i += 2) {
-    const window = momentsAt(before.pixels, after.pixels, points[i]!, points[i + 1]!);
+  const windows = windowsAround(kernels, before, after, points);
+  for (const window of windows) {
     total.xx += window.xx;
     total.xy += window.xy;
     total.yy += window.yy;
     total.xt += window.xt;
     total.yt += window.yt;
-    windows.push(window);
   }
   const [faceX, faceY] = shiftOf(total, 0, 0);
   const variance = new Float64Array(windows.length);

@@ -95,7 +95,7 @@ export class Track {
     this.layout = layoutOf(face.shape);
     const patch = cutPatch(kernels, image, this.layout, face.shape);
     this.descriptor = descriptorOf(patch);
-    this.smoother = new KalmanSmoother(patch, face.shape);
+    this.smoother = new KalmanSmoother(kernels, patch, face.shape);
   }
 
   observe(image: WarpedImage, face: FittedFace): Observation {
@@ -123,7 +123,7 @@ export class Track {
     this.interrupted ||= cut || this.missing > 0 || !near || similarity < this.similarity - SUDDEN_CHANGE;
     this.similarity = similarity;
     const smooth = this.missing === 0 && near && hasSamePoints(face.shape, this.face.shape);
-    if (!smooth) this.smoother = new KalmanSmoother(patch, face.shape);
+    if (!smooth) this.smoother = new KalmanSmoother(this.kernels, patch, face.shape);
     this.smoothed = smooth ? { ...face, shape: this.smoother.next(patch, face.shape) } : face;
     this.face = face;
     this.missing = 0;
