@@ -32,6 +32,14 @@ export function explainSqliteError(error: unknown, file: string): unknown {
   return error;
 }
 
+/**
+ * SQLite compiles a statement again for each new value of a limit, or of a parameter that it compares with a partial
+ * index's condition. That takes twenty times as long as a lookup. A unary plus hides the value from its planner.
+ */
+function withOpaqueParameters(sql: string): string {
+  return sql.replaceAll(/(?<=(?:[=<>]|LIMIT|OFFSET) )(?=[?:@])/g, '+');
+}
+
 /** A connection with its prepared statements. */
 export class Connection implements Disposable {
   readonly db: Database.Database;
@@ -106,7 +114,7 @@ export class Connection implements Disposable {
 
   private prepared(sql: string): Database.Statement {
     let statement = this.statements.get(sql);
-    if (!statement) this.statements.set(sql, (statement = this.db.prepare(sql)));
+    if (!statement) this.statements.set(sql, (statement = this.db.prepare(withOpaqueParameters(sql))));
     return statement;
   }
 }
