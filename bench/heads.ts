@@ -7,24 +7,26 @@ import { HeadDetector } from '../src/core/detection/head-detector.ts';
 import { angleBetween } from '../src/core/head-geometry/angles.ts';
 import { fitHead } from '../src/core/head-geometry/pose-from-landmarks.ts';
 import { Pyramid } from '../src/core/image/pyramid.ts';
-import { AppearanceEstimator } from '../src/core/measures/pose/appearance-estimator.ts';
 import { DEFAULT_MODEL } from '../src/contracts/models.ts';
 import { unwarped } from '../src/core/features/face-features.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { Tracker } from '../src/core/tracking/tracker.ts';
+import { CONFIDENT } from '../src/core/tracking/video/track.ts';
+import { createFitter } from '../src/core/models/registry.ts';
 import { FaceMeasurer } from '../src/worker/models/face-measurer.ts';
 import { openModel } from '../src/worker/models/model-store.ts';
 import { headFrame } from '../src/core/detection/head-frame.ts';
 import { Random } from '../src/core/random.ts';
-import { angleOf, compose, invert, scaleOf } from '../src/core/shapes/affine.ts';
+import { angleOf, compose, invert, scaleOf, similarity, type Affine } from '../src/core/shapes/affine.ts';
 import { face68 } from '../src/core/shapes/face-schemes.ts';
 import { span } from '../src/core/shapes/scheme.ts';
-import type { Shape } from '../src/core/shapes/shape.ts';
+import { boxCentre, type Shape } from '../src/core/shapes/shape.ts';
 import { readGrey } from '../src/formats/media/read-media.ts';
 import { loadDetector, loadHeadModel } from '../src/worker/models/detector.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { greyOf, opened } from './degraded-copies.ts';
 import { crowd, masked, overflowing, paste, turned, type Portrait } from './hard-pictures.ts';
+import { photoPoser } from './posed-photos.ts';
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
 /** Every so many faces get hard copies. */
@@ -34,7 +36,12 @@ const CROWD_ROWS = [32, 32, 32, 40, 40, 50, 64, 80, 110, 160];
 /** How far a head may lie from its label: in boxes, as a ratio of sizes, and in radians. */
 const TOLERANCE = { shift: 0.3, ratio: 1.5, angle: Math.PI / 4 };
 
-function offsetFrom(label: Shape, { frame }: Head): { isPlaced: boolean; isAligned: boolean } {
+interface Outcome {
+  isRight: boolean;
+  isSure: boolean;
+}
+
+function offsetFrom(label: Shape, frame: Affine): { isPlaced: boolean; isAligned: boolean } {
   const move = compose(invert(headFrame(label, fitHead(label, face68)!)), frame);
   return {
     isPlaced:
@@ -44,21 +51,19 @@ function offsetFrom(label: Shape, { frame }: Head): { isPlaced: boolean; isAlign
   };
 }
 
-export function isOn(label: Shape, head: Head): boolean {
-  const { isPlaced, isAligned } = offsetFrom(label, head);
+export function isOn(label: Shape, head: Pick<Head, 'frame'>): boolean {
+  const { isPlaced, isAligned } = offsetFrom(label, head.frame);
   return isPlaced && isAligned;
 }
 
 /** What `pose` gives for each picture. It may choose another person's head, which counts against it. */
 export async function* aflwRows(model: HeadModel, faces: AflwFace[]): AsyncGenerator<BenchRow> {
-  const kernels = loadKernels();
-  const pyramid = new Pyramid(kernels);
-  const estimator = new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.pose);
+  const poseOf = photoPoser(model);
   const found: { yaw: number; error: number; isPlaced: boolean }[] = [];
   for (const { media, landmarks, pose } of faces) {
-    const face = estimator.estimate(pyramid.load(await readGrey(media)), false);
+    const face = poseOf(await readGrey(media));
     if (!face) continue;
-    const { isPlaced } = offsetFrom(landmarks.points, face.head);
+    const { isPlaced } = offsetFrom(landmarks.points, similarity(face.box.width, 0, boxCentre(face.box)));
     found.push({ yaw: Math.abs(pose.yaw), error: angleBetween(pose, face.pose), isPlaced });
   }
   const placed = found.filter(({ isPlaced }) => isPlaced);
@@ -95,10 +100,15 @@ async function* trackedPoseRows(faces: AflwFace[]): AsyncGenerator<BenchRow> {
   yield atMost('AFLW, while tracking: mean rotation error', mean(errors), '°', 7.5);
 }
 
-/** The detector alone, with no landmark fit to help it. */
+/** What `track` gives, and as its control the detector alone, with no landmark fit to help it. */
 export async function* hardPictureRows(model: HeadModel, portraits: Portrait[]): AsyncGenerator<BenchRow> {
   const kernels = loadKernels();
   const [pyramid, detector] = [new Pyramid(kernels), new HeadDetector(kernels, model)];
+  const fitter = createFitter(
+    kernels,
+    { ...loadDetector(kernels), heads: detector },
+    openModel(DEFAULT_MODEL),
+  );
   const random = new Random(2);
   const inLargePhoto = async (portrait: Portrait): Promise<Portrait> => {
     const image = await greyOf(opened(await pattern(random)).resize(8000, 6000, { kernel: 'linear' }));
@@ -116,15 +126,32 @@ export async function* hardPictureRows(model: HeadModel, portraits: Portrait[]):
     ['of 120 px in 48 megapixels', inLargePhoto, LARGE_PHOTOS],
   ];
   for (const [kind, copyOf, count] of kinds) {
-    const [right, wrong]: [number[], number[]] = [[], []];
+    const outcomes: Record<'fitted' | 'alone', Outcome[]> = { fitted: [], alone: [] };
     for (const portrait of portraits.slice(0, count)) {
       const { image, label } = await copyOf(portrait);
       const [head] = detector.find(pyramid.load(image), 'largest');
-      right.push(+(!!head && isOn(label, head)));
-      wrong.push(+(!!head && !isOn(label, head) && head.score >= SCORE.confident));
+      outcomes.alone.push({
+        isRight: !!head && isOn(label, head),
+        isSure: !!head && head.score >= SCORE.confident,
+      });
+      const [face] = fitter.find(unwarped(pyramid), 'largest');
+      const rigid = face && fitHead(face.shape, face68);
+      outcomes.fitted.push({
+        isRight: !!rigid && isOn(label, { frame: headFrame(face.shape, rigid) }),
+        isSure: !!face && face.confidence >= CONFIDENT,
+      });
     }
-    yield atLeast(`Faces ${kind}: found`, 100 * mean(right), '%', 90);
-    yield atMost(`Faces ${kind}: confidently wrong`, 100 * mean(wrong), '%', 0);
+    const found = (all: Outcome[]): number => 100 * mean(all.map(({ isRight }) => +isRight));
+    const wrong = (all: Outcome[]): number =>
+      100 * mean(all.map(({ isRight, isSure }) => +(isSure && !isRight)));
+    yield atLeast(`Faces ${kind}: found`, found(outcomes.fitted), '%', 90);
+    yield atMost(`Faces ${kind}: confidently wrong`, wrong(outcomes.fitted), '%', 0);
+    yield { name: 'The same, the detector alone: found', value: found(outcomes.alone), unit: '%' };
+    yield {
+      name: 'The same, the detector alone: confidently wrong',
+      value: wrong(outcomes.alone),
+      unit: '%',
+    };
   }
   const { image, labels } = await crowd(portraits, 1920, CROWD_ROWS);
   const heads = detector.find(pyramid.load(image), 'all');

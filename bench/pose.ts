@@ -5,10 +5,7 @@ import { framesIn } from '../scripts/data-sets.ts';
 import { HeadTrainer } from '../scripts/head-model/train-heads.ts';
 import { pointingPose, readTrainingData } from '../scripts/head-model/training-data.ts';
 import type { HeadModel } from '../src/core/detection/head.ts';
-import { HeadDetector } from '../src/core/detection/head-detector.ts';
-import { POSE_CLASSES } from '../src/core/head-geometry/angles.ts';
-import { Pyramid } from '../src/core/image/pyramid.ts';
-import { AppearanceEstimator } from '../src/core/measures/pose/appearance-estimator.ts';
+import { POSE_CLASSES, poseClass } from '../src/core/head-geometry/angles.ts';
 import { MISSED, PoseTally } from '../src/core/measures/pose/pose-tally.ts';
 import type { HeadPose } from '../src/core/records/frame.ts';
 import { boxCentre, distance } from '../src/core/shapes/shape.ts';
@@ -16,6 +13,7 @@ import { readGrey } from '../src/formats/media/read-media.ts';
 import { loadPoseEstimator } from '../src/worker/models/estimators.ts';
 import { loadKernels } from '../src/worker/resources.ts';
 import { changeRows, speedRow } from './pose-trials.ts';
+import { photoPoser } from './posed-photos.ts';
 import { atLeast, atMost, mean, type BenchRow } from './row.ts';
 
 const SCORED_SUBJECTS = ['08', '09', '10'];
@@ -50,28 +48,26 @@ export async function* benchPose(faces: string): AsyncGenerator<BenchRow> {
 }
 
 async function* pointingRows(faces: string, model: HeadModel): AsyncGenerator<BenchRow> {
-  const kernels = loadKernels();
-  const pyramid = new Pyramid(kernels);
-  const estimator = new AppearanceEstimator(kernels, new HeadDetector(kernels, model), model.pose);
+  const poseOf = photoPoser(model);
   const tally = new PoseTally();
   const placed: number[] = [];
   for (const frame of await framesIn(join(faces, 'pointing04'))) {
     const [truth, box] = [pointingPose(frame), frame.faces[0]?.box];
     if (!SCORED_SUBJECTS.includes(frame.subject!) || Math.abs(truth.pitch) > 30) continue;
-    const face = estimator.estimate(pyramid.load(await readGrey(frame.media)), false);
-    tally.add(truth, face?.pose ?? UNKNOWN, face ? POSE_CLASSES.indexOf(face.poseClass) : MISSED);
-    placed.push(face ? +(distance(boxCentre(face.box!), boxCentre(box!)) < RIGHT_PLACE * box!.height) : 0);
+    const face = poseOf(await readGrey(frame.media));
+    tally.add(truth, face?.pose ?? UNKNOWN, face ? POSE_CLASSES.indexOf(poseClass(face.pose.yaw)) : MISSED);
+    placed.push(face ? +(distance(boxCentre(face.box), boxCentre(box!)) < RIGHT_PLACE * box!.height) : 0);
   }
   const { accuracy, success, angles } = tally.scores;
   yield atLeast("Pointing'04: a face found, at the right place", 100 * mean(placed), '%', 98);
-  yield atLeast("Pointing'04: the right class", 100 * accuracy!, '%', 88);
+  yield atLeast("Pointing'04: the right class", 100 * accuracy!, '%', 91);
   yield* POSE_CLASSES.map((name, i) => ({
     name: `Pointing'04, ${name}: right`,
     value: 100 * success[i]!,
     unit: '%',
   }));
-  yield atMost("Pointing'04: yaw error", angles.yaw.error!, '°', 7);
-  yield atMost("Pointing'04: pitch error", angles.pitch.error!, '°', 7.5);
+  yield atMost("Pointing'04: yaw error", angles.yaw.error!, '°', 6.2);
+  yield atMost("Pointing'04: pitch error", angles.pitch.error!, '°', 6.7);
 }
 
 /** The bundled model knows every subject, so all four networks are trained again without those that are scored. */

@@ -63,16 +63,16 @@ export const PLANS: Record<'proposal' | 'refinement' | 'verification' | 'pose', 
   pose: {
     window: { side: 20, span: 15, shaded: true },
     widths: [96, 64, 3],
-    samples: [700_000],
+    samples: [2_000_000],
     rate: 1.5e-3,
     decay: 0.1,
-    mix: { wild: 3, aflw: 6, studio: 1, pointing: 7, turned: 3, rendered: 6 },
+    mix: { wild: 8, aflw: 6, studio: 1, pointing: 8, turned: 3, rendered: 4 },
   },
 };
 
-/** Pitch that was read from landmarks owes much to the face's own shape. */
+/** Pitch that was read from landmarks owes much to the face's own shape, which only 300-W's many people even out. */
 export const PITCH_WEIGHT: Record<Source, number> = {
-  wild: 0.5,
+  wild: 1,
   aflw: 1,
   studio: 0.5,
   turned: 0.5,

@@ -25,7 +25,7 @@ import {
   type TrainingRound,
 } from './network-trainer.ts';
 import { JITTER, PITCH_WEIGHT, PLANS, TERMS, type Jitter, type Plan } from './plan.ts';
-import type { Example, Source, TrainingData } from './training-data.ts';
+import { poseLabel, type Example, type Source, type TrainingData } from './training-data.ts';
 
 /** The weights of x, y, log scale, angle and yaw in the second network's loss, against its cross-entropy. */
 const MOVE_WEIGHTS = [0.6, 0.6, 0.4, 0.3, 0.15];
@@ -96,6 +96,7 @@ export class HeadTrainer {
     const examples = settled.map((example) => ({
       ...example,
       frame: poseFrame(example.frame, example.pose.yaw),
+      pose: poseLabel(example),
     }));
     return this.trainNetwork(PLANS.pose, examples, (window, faces) => (features) => {
       const example = faces();

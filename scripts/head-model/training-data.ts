@@ -6,6 +6,7 @@ import { fitHead } from '../../src/core/head-geometry/pose-from-landmarks.ts';
 import { Pyramid } from '../../src/core/image/pyramid.ts';
 import { median } from '../../src/core/linalg/median.ts';
 import { headFrame } from '../../src/core/detection/head-frame.ts';
+import { onAflwScale } from '../../src/core/measures/pose/rigid-blend.ts';
 import { Random } from '../../src/core/random.ts';
 import type { Frame, GreyImage, HeadPose, Landmarks } from '../../src/core/records/frame.ts';
 import { compose, scaleOf, similarity, type Affine } from '../../src/core/shapes/affine.ts';
@@ -50,6 +51,8 @@ export interface Example {
   image: GreyImage;
   frame: Affine;
   pose: HeadPose;
+  /** The rigid head's angles, if the pose was read from landmarks. */
+  fitted?: HeadPose;
 }
 
 /** A picture in which to look for false faces. */
@@ -70,7 +73,7 @@ export function pointingPose({ metadata }: Frame): HeadPose {
   return { yaw: Number(metadata!.yaw), pitch: Number(metadata!.pitch), roll: 0 };
 }
 
-type Truth = Pick<Example, 'frame' | 'pose'>;
+type Truth = Pick<Example, 'frame' | 'pose' | 'fitted'>;
 
 /** What was turned in 3D has an exact yaw. A photograph's is put on Pointing'04's scale. */
 function truthOf({ points, scheme }: Landmarks, isExact = false): Truth | undefined {
@@ -78,8 +81,16 @@ function truthOf({ points, scheme }: Landmarks, isExact = false): Truth | undefi
   const fit = fitHead(shape, face68);
   const frame = fit && headFrame(shape, fit);
   if (!fit || !frame || Number.isNaN(frame.x)) return undefined;
-  if (isExact) return { frame, pose: fit.pose };
-  return { frame, pose: { ...fit.pose, yaw: Math.sign(fit.pose.yaw) * toMarks(Math.abs(fit.pose.yaw)) } };
+  const fitted = fit.pose;
+  const yaw = isExact ? fitted.yaw : Math.sign(fitted.yaw) * toMarks(Math.abs(fitted.yaw));
+  return { frame, pose: { ...fitted, yaw }, fitted };
+}
+
+/** What the pose network learns. Web photos all get AFLW's scale, since it could not tell which set one is from. */
+export function poseLabel({ source, pose, fitted }: Example): HeadPose {
+  if (!fitted) return pose;
+  const { yaw, pitch } = onAflwScale(fitted);
+  return { yaw: source === 'wild' ? yaw : pose.yaw, pitch, roll: pose.roll };
 }
 
 class Collector implements TrainingData {

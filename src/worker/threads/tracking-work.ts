@@ -22,7 +22,7 @@ import { loadKernels } from '../resources.ts';
 export interface TrackerSpec {
   model: Model;
   settings: TrackerSettings & { measures?: string[] };
-  /** A measure that finds its own faces. The tracker then only says who they are, and so leaves photos alone. */
+  /** A measure that finds its own faces. The tracker says who they are, and gives it their landmarks. */
   estimate?: MeasureOptions;
 }
 
@@ -83,14 +83,15 @@ export class TrackingWork {
       // Frees the pixels now. Left to the collector, they cost as much as fitting a face.
       (image.pixels.buffer as ArrayBuffer).transfer(0);
       const faces = trackers.map((tracker) => {
-        if (estimatorIn && !video) return [];
         const known = given?.flatMap(asTracked);
         if (known) tracker.recall(loaded, { ...context, video }, known);
         return known ?? tracker.track(loaded, { ...context, video });
       });
       if (measurer) for (const face of faces[0]!) face.values = measurer.measure(loaded, face);
-      const people = faces[0]!.map(({ landmarks }) => landmarks.points);
-      return { faces, estimated: estimatorIn?.(slot)(pyramid, Boolean(inVideo) && place === 'next', people) };
+      return {
+        faces,
+        estimated: estimatorIn?.(slot)(pyramid, Boolean(inVideo) && place === 'next', faces[0]),
+      };
     });
   }
 

@@ -1,7 +1,7 @@
 import type { Pyramid } from '../../image/pyramid.ts';
-import type { Landmarks, Values } from '../../records/frame.ts';
+import type { Landmarks, Prediction, Values } from '../../records/frame.ts';
 import { inStoredPixels, type DisplaySize } from '../../shapes/pixel-aspect.ts';
-import { intersectionArea, intersectionOverUnion, type Box, type Shape } from '../../shapes/shape.ts';
+import { intersectionArea, intersectionOverUnion, type Box } from '../../shapes/shape.ts';
 import { classesOrNone, NO_FACE, type Field, type Measure } from './measure.ts';
 
 export interface MeasuredFace {
@@ -22,10 +22,14 @@ export interface Measurement<Face = MeasuredFace> {
 
 /**
  * Takes frames in order. `follows` says that the picture is the next frame after the last call's, in the same
- * video. The main face comes first: the largest, or the one that is being tracked. `people` are the landmarks
+ * video. The main face comes first: the largest, or the one that is being tracked. `people` are the fits
  * of the wanted people, where they are known. Their faces are looked for even if they are not detected.
  */
-export type Estimator = (pyramid: Pyramid, follows: boolean, people?: readonly Shape[]) => MeasuredFace[];
+export type Estimator = (
+  pyramid: Pyramid,
+  follows: boolean,
+  people?: readonly Pick<Prediction, 'landmarks' | 'confidence'>[],
+) => MeasuredFace[];
 
 /** Keeps the declared fields, with numbers rounded to their decimals. NaN counts as not measured. */
 export function roundValues({ fields }: Pick<Measure, 'fields'>, values: Values): Values {

@@ -1,15 +1,20 @@
 import { headBox, headFrameAround, SCORE, type Head } from '../../detection/head.ts';
 import type { HeadDetector } from '../../detection/head-detector.ts';
+import { headFrame } from '../../detection/head-frame.ts';
 import { HeadTracker } from '../../detection/head-tracker.ts';
 import { WindowNetwork, type WindowNetworkData } from '../../detection/window-network.ts';
 import { DEGREE, poseClass, wrapDegrees } from '../../head-geometry/angles.ts';
+import { fitHead } from '../../head-geometry/pose-from-landmarks.ts';
+import type { RigidFit } from '../../head-geometry/rigid-fit.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
 import { clamp } from '../../numbers.ts';
-import type { HeadPose } from '../../records/frame.ts';
+import type { HeadPose, Landmarks } from '../../records/frame.ts';
 import { angleOf, compose, IDENTITY, MIRROR, scaleOf, similarity, type Affine } from '../../shapes/affine.ts';
+import { face68 } from '../../shapes/face-schemes.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import type { PosedFace, PoseEstimator } from './estimator.ts';
+import { blendedPose, onAflwScale } from './rigid-blend.ts';
 
 /** Between these yaws a tilt in the picture stops being read as roll, and is read as pitch. */
 const ROLL_FADES = { from: 58, to: 80 };
@@ -53,12 +58,27 @@ export function regressPose(
   return { ...pose, roll: wrapDegrees(pose.roll) };
 }
 
+/** The landmarks, in `face68`, place the network's window, so it needs no detection and no jittered copies. */
+export function poseAtLandmarks(
+  network: WindowNetwork,
+  pyramid: Pyramid,
+  points: Shape,
+  fit: RigidFit,
+): HeadPose {
+  return regressPose(network, pyramid, poseFrame(headFrame(points, fit), fit.pose.yaw), [IDENTITY]);
+}
+
 /** The log odds below which `follow` gives a head up. */
 const MIN_FOLLOWED_SCORE = 0;
 
+/** A rigid fit's shares. That of the yaw fades, since the classes of turned heads follow Pointing'04's wider scale. */
+const RIGID_SHARES = { yaw: 0.6, pitch: 0.2, roll: 0.4 };
+const RIGID_YAW_UNTIL = 50;
+const EVEN_SHARES = { yaw: 0.5, pitch: 0.5, roll: 0.5 };
+
 type PosedHead = PosedFace & { head: Head };
 
-/** The default method. It regresses the angles from the appearance of the whole head, with no landmarks. */
+/** The default method. It regresses the angles from the appearance of the whole head, and so needs no landmarks. */
 export class AppearanceEstimator implements PoseEstimator<PosedHead> {
   private readonly detector: HeadDetector;
   private readonly tracker: HeadTracker;
@@ -86,6 +106,15 @@ export class AppearanceEstimator implements PoseEstimator<PosedHead> {
 
   at(pyramid: Pyramid, landmarks: Shape): PosedHead | undefined {
     return this.poseNear(pyramid, headFrameAround(landmarks));
+  }
+
+  refine(pyramid: Pyramid, face: PosedHead, { scheme, points }: Landmarks): PosedHead {
+    const fit = scheme === face68.id && fitHead(points, face68);
+    if (!fit) return face;
+    const seen = blendedPose(face.pose, poseAtLandmarks(this.network, pyramid, points, fit), EVEN_SHARES);
+    const yaw = RIGID_SHARES.yaw * Math.max(0, 1 - Math.abs(seen.yaw) / RIGID_YAW_UNTIL);
+    const pose = blendedPose(seen, onAflwScale(fit.pose), { ...RIGID_SHARES, yaw });
+    return { ...face, pose, poseClass: poseClass(pose.yaw) };
   }
 
   poseNear(pyramid: Pyramid, frame: Affine): PosedHead | undefined {

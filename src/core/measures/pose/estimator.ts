@@ -3,7 +3,8 @@ import type { PoseClass } from '../../head-geometry/angles.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
 import type { HeadPose, Landmarks } from '../../records/frame.ts';
 import { boundingBox, boxSize, type Box, type Shape } from '../../shapes/shape.ts';
-import { boxesOfSameFace, type Estimator } from '../interface/measured-face.ts';
+import { CONFIDENT } from '../../tracking/video/track.ts';
+import { boxesOfSameFace, faceAt, type Estimator } from '../interface/measured-face.ts';
 
 /** A video is searched for new faces once in so many frames. */
 const DETECTION_PERIOD = 5;
@@ -25,6 +26,8 @@ export interface PoseEstimator<Face extends PosedFace = PosedFace> {
   at(pyramid: Pyramid, landmarks: Shape): Face | undefined;
   /** Finds a face of the frame before again, with no detection. Undefined if it is lost. */
   follow(pyramid: Pyramid, previous: Face): Face | undefined;
+  /** Improves a face's pose by a tracker's landmarks, if the method fits none of its own. */
+  refine?(pyramid: Pyramid, face: Face, landmarks: Landmarks): Face;
 }
 
 /** The main face has the same pose whether or not the others are wanted. They come after it, from the largest. */
@@ -43,18 +46,22 @@ export function measurePose(estimator: PoseEstimator, wanted: WantedFaces): Esti
     for (const face of wanted === 'all' ? othersIn(pyramid, follows) : []) {
       if (!faces.some(({ box }) => boxesOfSameFace(box, face.box))) faces.push(face);
     }
-    for (const shape of people) {
-      const isFound = faces.some(({ box }) => boxesOfSameFace(box, boundingBox(shape)));
-      const face = isFound ? undefined : estimator.at(pyramid, shape);
-      if (face) faces.push(face);
+    const refined = new Map<PosedFace, PosedFace>();
+    for (const { landmarks, confidence } of people) {
+      const found = faceAt(faces, boundingBox(landmarks.points));
+      const face = found ?? estimator.at(pyramid, landmarks.points);
+      if (face && !found) faces.push(face);
+      if (face && estimator.refine && confidence >= CONFIDENT)
+        refined.set(face, estimator.refine(pyramid, face, landmarks));
     }
+    // In a photo, the detector alone may prefer a head that no landmarks fit.
+    const first = (follows ? undefined : refined.keys().next().value) ?? main;
     previous = faces.sort(
-      (a, b) => Number(b === main) - Number(a === main) || boxSize(b.box) - boxSize(a.box),
+      (a, b) => Number(b === first) - Number(a === first) || boxSize(b.box) - boxSize(a.box),
     );
-    return faces.map(({ box, landmarks, pose, poseClass }) => ({
-      box,
-      landmarks,
-      values: { ...pose, class: poseClass },
-    }));
+    return faces.map((face) => {
+      const { box, landmarks, pose, poseClass } = refined.get(face) ?? face;
+      return { box, landmarks, values: { ...pose, class: poseClass } };
+    });
   };
 }

@@ -1,18 +1,15 @@
-import { headFrame } from '../../detection/head-frame.ts';
 import type { WindowNetwork } from '../../detection/window-network.ts';
-import { wrapDegrees } from '../../head-geometry/angles.ts';
 import { fitHead } from '../../head-geometry/pose-from-landmarks.ts';
 import type { RigidFit } from '../../head-geometry/rigid-fit.ts';
 import type { Landmarks } from '../../records/frame.ts';
-import { IDENTITY } from '../../shapes/affine.ts';
 import { face68 } from '../../shapes/face-schemes.ts';
 import type { FaceEstimator, FaceMeasure } from '../interface/face-measure.ts';
 import type { NumberField } from '../interface/measure.ts';
-import { poseFrame, regressPose } from './appearance-estimator.ts';
-import { ANGLE_FIELDS, POSE, type Angle } from './measure.ts';
+import { poseAtLandmarks } from './appearance-estimator.ts';
+import { ANGLE_FIELDS, POSE } from './measure.ts';
+import { blendedPose, onAflwScale } from './rigid-blend.ts';
 
-/** The rigid fit's share, and what brings its angles to those of AFLW's training photos. */
-const RIGID = { weight: 0.4, yawGain: 0.93, pitchOffset: 4 };
+const RIGID_SHARES = { yaw: 0.4, pitch: 0.4, roll: 0.4 };
 
 export const TRACKED_POSE: FaceMeasure = { name: POSE.name, label: POSE.label, fields: ANGLE_FIELDS };
 
@@ -44,23 +41,11 @@ export const estimateHead: FaceEstimator = ({ landmarks }) => {
   return { head_x: fit?.x, head_y: fit?.y, head_size: fit?.scale };
 };
 
-/**
- * Averages the pose network's angles with the rigid fit's, whose errors differ. The landmarks place the network's
- * window, so it needs no detection and no jittered copies.
- */
 export function trackedPoseEstimator(network: WindowNetwork): FaceEstimator {
   return ({ pyramid, landmarks }) => {
     const fit = rigidFitOf(landmarks);
     if (!fit) return {};
-    const frame = poseFrame(headFrame(landmarks.points, fit), fit.pose.yaw);
-    const seen = regressPose(network, pyramid, frame, [IDENTITY]);
-    const fitted = {
-      ...fit.pose,
-      yaw: RIGID.yawGain * fit.pose.yaw,
-      pitch: fit.pose.pitch + RIGID.pitchOffset,
-    };
-    const blend = (angle: Angle): number =>
-      wrapDegrees(seen[angle] + RIGID.weight * wrapDegrees(fitted[angle] - seen[angle]));
-    return { yaw: blend('yaw'), pitch: blend('pitch'), roll: blend('roll') };
+    const seen = poseAtLandmarks(network, pyramid, landmarks.points, fit);
+    return { ...blendedPose(seen, onAflwScale(fit.pose), RIGID_SHARES) };
   };
 }

@@ -28,3 +28,19 @@ test('in a video the other faces are followed, newcomers are found, and no face 
   present = [present[0], faceAt(200)];
   expect(next()).toEqual([0, 200]);
 });
+
+test("in a photo a confident fit's head comes first and is refined, and a doubtful fit changes nothing", () => {
+  const estimate = measurePose(
+    {
+      estimate: () => faceAt(0, 20),
+      at: () => faceAt(50),
+      refine: (_, face) => ({ ...face, pose: { ...face.pose, yaw: face.pose.yaw + 1 } }),
+    },
+    'largest',
+  );
+  const landmarks = { points: Float64Array.of(51, 1, 59, 9) };
+  const yaws = (confidence: number) =>
+    estimate(undefined as any, false, [{ landmarks, confidence }]).map(({ values }) => values.yaw);
+  expect(yaws(0.9)).toEqual([51, 0]);
+  expect(yaws(0.1)).toEqual([0, 50]);
+});
