@@ -9,8 +9,17 @@ import { receiveCommands } from './receive-commands.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
-// Node 24 otherwise collects all its garbage after every 64 MB of pictures, which costs half as much as decoding them.
-if (process.versions.v8.startsWith('13.')) setFlagsFromString('--external-memory-accounted-in-global-limit');
+/** V8 refuses cached code once a flag has changed, so flags wait until a job's modules and threads have loaded. */
+const FLAGS_AFTER_MS = 700;
+
+function tuneCollector(): void {
+  // Node 24 otherwise collects all its garbage after every 64 MB of pictures, which costs half as much as decoding them.
+  if (process.versions.v8.startsWith('13.'))
+    setFlagsFromString('--external-memory-accounted-in-global-limit');
+  for (const flag of process.argv.slice(2)) setFlagsFromString(flag);
+}
+
+setTimeout(tuneCollector, FLAGS_AFTER_MS).unref();
 
 const running = new Map<number, AbortController>();
 const awaitingReply = new Map<number, (value: unknown) => void>();

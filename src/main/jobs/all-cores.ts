@@ -18,7 +18,7 @@ export async function onAllCores<Item, Result>(
   const cores = threadCount(process.env, availableParallelism());
   const concurrency = clamp(items.length, 1, cores);
   const threads = Math.floor(cores / concurrency);
-  const workers = Array.from({ length: concurrency }, () => new WorkerProcess([], undefined, threads));
+  const workers = Array.from({ length: concurrency }, () => new WorkerProcess({}, undefined, threads));
   const idle = [...workers];
   const started: Promise<Result>[] = [];
   let done = 0;

@@ -17,13 +17,19 @@ const { PRIORITY_BELOW_NORMAL } = constants.priority;
 /** A decoder that says nothing for this long has hung. */
 const HANG_MS = 120_000;
 
+interface WorkerFlags {
+  node?: string[];
+  /** V8's flags that the worker sets once it is under way. */
+  later?: string[];
+}
+
 /**
  * These jobs keep little, but make garbage so fast that V8 would go on setting memory aside for it. A heap that may
  * not double is collected so often that large photos take a third longer.
  */
-const TRACKING_HEAP = ['--max-semi-space-size=16', '--heap-growing-percent=100'];
-const HEAP_FLAGS: Partial<Record<JobName, string[]>> = {
-  scan: ['--max-semi-space-size=8'],
+const TRACKING_HEAP = { node: ['--max-semi-space-size=16'], later: ['--heap-growing-percent=100'] };
+const HEAP_FLAGS: Partial<Record<JobName, WorkerFlags>> = {
+  scan: { node: ['--max-semi-space-size=8'] },
   track: TRACKING_HEAP,
   trackAsText: TRACKING_HEAP,
 };
@@ -71,7 +77,7 @@ interface RunningJob {
 export class WorkerProcess {
   private child: ChildProcess | undefined;
   private readonly jobs = new Map<number, RunningJob>();
-  private readonly nodeFlags: string[];
+  private readonly flags: WorkerFlags;
   private readonly hangMs: number;
   private readonly threads: number | undefined;
   /** The lab's own schemes that the child has been sent. */
@@ -79,10 +85,10 @@ export class WorkerProcess {
   private nextId = 0;
   private closed = false;
 
-  constructor(nodeFlags: string[] = [], hangMs = HANG_MS, threads?: number) {
+  constructor(flags: WorkerFlags = {}, hangMs = HANG_MS, threads?: number) {
     this.threads = threads;
     this.hangMs = hangMs;
-    this.nodeFlags = nodeFlags;
+    this.flags = flags;
   }
 
   get pid(): number | undefined {
@@ -151,7 +157,8 @@ export class WorkerProcess {
   private start(background = false): ChildProcess {
     this.sentSchemes.clear();
     const conditions = process.execArgv.filter((flag) => flag === '--conditions=lineament-source');
-    const child = spawn(nodeRuntime(), [...conditions, ...this.nodeFlags, workerScript()], {
+    const { node = [], later = [] } = this.flags;
+    const child = spawn(nodeRuntime(), [...conditions, ...node, workerScript(), ...later], {
       env: {
         ...process.env,
         // The decoders run on this pool, which has four threads by default.

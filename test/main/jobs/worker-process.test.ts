@@ -24,7 +24,10 @@ test('a worker that hangs on a file is ended, and the file is named', async () =
   // Stands in for a decoder that never returns, just after the worker has said what it is reading.
   const hang = `const send = process.send.bind(process);
     process.send = (report) => { send(report); if (report.files?.length) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); };`;
-  const worker = new WorkerProcess([`--import=data:text/javascript,${encodeURIComponent(hang)}`], 100);
+  const worker = new WorkerProcess(
+    { node: [`--import=data:text/javascript,${encodeURIComponent(hang)}`] },
+    100,
+  );
   onTestFinished(() => worker.close());
   const reading = worker.run('picture', { media: { path: franck } });
   const pid = worker.pid!;
