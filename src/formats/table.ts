@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import Papa from 'papaparse';
 import { InputError } from '../core/errors.ts';
 import { checkRecordSize, parseNumber, quoted, readHead, textChunks } from './text.ts';
@@ -255,15 +256,17 @@ export function* runsOf(rows: Iterable<Row>, keyOf: (row: Row) => string): Gener
   if (run) yield run;
 }
 
+/** Rows repeat their texts, such as a video's name, and Papa sets itself up anew for each. */
+const textCells = new LRUCache<string, string>({
+  max: 256,
+  memoMethod: (text) => Papa.unparse([[text]], { escapeFormulae: FORMULA }),
+});
+
 /** Writes one line of CSV with its line end. NaN and undefined are empty, and text never becomes a formula. */
 export function formatRow(cells: readonly (string | number | undefined)[]): string {
   // Numbers never need quotes, and asking Papa about each would take longer than tracking their frame.
   const texts = cells.map((cell) =>
-    typeof cell === 'string'
-      ? Papa.unparse([[cell]], { escapeFormulae: FORMULA })
-      : Number.isNaN(cell)
-        ? ''
-        : cell,
+    typeof cell === 'string' ? textCells.memo(cell) : Number.isNaN(cell) ? '' : cell,
   );
   return `${texts.join(',')}\n`;
 }

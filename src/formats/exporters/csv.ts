@@ -28,7 +28,9 @@ export const MAKER_COLUMNS = ['status', 'author'];
 
 /** A cell for every point's x, then one for every point's y. */
 export function byAxis<T>(count: number, cell: (point: number, axis: number) => T): T[] {
-  return Array.from({ length: 2 * count }, (_, i) => cell(i % count, Math.floor(i / count)));
+  const cells: T[] = [];
+  for (const axis of [0, 1]) for (let point = 0; point < count; point++) cells.push(cell(point, axis));
+  return cells;
 }
 
 export function pointColumns(count: number, prefix = ''): string[] {

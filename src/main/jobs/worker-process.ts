@@ -21,13 +21,19 @@ interface WorkerFlags {
   node?: string[];
   /** V8's flags that the worker sets once it is under way. */
   later?: string[];
+  env?: NodeJS.ProcessEnv;
 }
 
 /**
  * These jobs keep little, but make garbage so fast that V8 would go on setting memory aside for it. A heap that may
  * not double is collected so often that large photos take a third longer.
  */
-const TRACKING_HEAP = { node: ['--max-semi-space-size=16'], later: ['--heap-growing-percent=100'] };
+const TRACKING_HEAP = {
+  node: ['--max-semi-space-size=16'],
+  later: ['--heap-growing-percent=100'],
+  // glibc would otherwise return each large picture's memory to the system, and fault it in again for the next.
+  env: { MALLOC_MMAP_THRESHOLD_: String(32 << 20), MALLOC_TRIM_THRESHOLD_: String(128 << 20) },
+};
 const HEAP_FLAGS: Partial<Record<JobName, WorkerFlags>> = {
   scan: { node: ['--max-semi-space-size=8'] },
   track: TRACKING_HEAP,
@@ -157,9 +163,10 @@ export class WorkerProcess {
   private start(background = false): ChildProcess {
     this.sentSchemes.clear();
     const conditions = process.execArgv.filter((flag) => flag === '--conditions=lineament-source');
-    const { node = [], later = [] } = this.flags;
+    const { node = [], later = [], env } = this.flags;
     const child = spawn(nodeRuntime(), [...conditions, ...node, workerScript(), ...later], {
       env: {
+        ...env,
         ...process.env,
         // The decoders run on this pool, which has four threads by default.
         UV_THREADPOOL_SIZE: String(Math.max(4, this.threads ?? availableParallelism())),

@@ -4,8 +4,8 @@ export function expandRange(pixels: usize, count: i32): void {
   const gain = i16x8.splat(5387);
   for (const end = pixels + count; pixels < end; pixels += 16) {
     const levels = i8x16.sub_sat_u(v128.load(pixels), i8x16.splat(16));
-    const low = i16x8.q15mulr_sat_s(i16x8.extend_low_i8x16_u(levels), gain);
-    const high = i16x8.q15mulr_sat_s(i16x8.extend_high_i8x16_u(levels), gain);
+    const low = i16x8.relaxed_q15mulr_s(i16x8.extend_low_i8x16_u(levels), gain);
+    const high = i16x8.relaxed_q15mulr_s(i16x8.extend_high_i8x16_u(levels), gain);
     v128.store(pixels, i8x16.add_sat_u(levels, i8x16.narrow_i16x8_u(low, high)));
   }
 }

@@ -106,18 +106,38 @@ export function applyRegressor(
   outputs: usize,
 ): void {
   for (let row = 0; row < rows; row += 4, weights += 4 * length) {
-    let a = i32x4.splat(0),
-      b = a,
-      c = a,
-      d = a;
-    for (let i = 0; i < length; i += 16) {
-      const values = v128.load(features + i);
-      a = dot(v128.load(weights + i), values, a);
-      b = dot(v128.load(weights + i + length), values, b);
-      c = dot(v128.load(weights + i + 2 * length), values, c);
-      d = dot(v128.load(weights + i + 3 * length), values, d);
+    // Each row has two sums, so that a product need not wait for the one before it.
+    let a0 = i32x4.splat(0),
+      a1 = a0,
+      b0 = a0,
+      b1 = a0,
+      c0 = a0,
+      c1 = a0,
+      d0 = a0,
+      d1 = a0;
+    let at = weights;
+    let from = features;
+    for (const end = features + (length & ~31); from < end; from += 32, at += 32) {
+      const first = v128.load(from);
+      const second = v128.load(from, 16);
+      a0 = dot(v128.load(at), first, a0);
+      a1 = dot(v128.load(at, 16), second, a1);
+      b0 = dot(v128.load(at + length), first, b0);
+      b1 = dot(v128.load(at + length, 16), second, b1);
+      c0 = dot(v128.load(at + 2 * length), first, c0);
+      c1 = dot(v128.load(at + 2 * length, 16), second, c1);
+      d0 = dot(v128.load(at + 3 * length), first, d0);
+      d1 = dot(v128.load(at + 3 * length, 16), second, d1);
     }
-    const totals = f32x4.convert_i32x4_s(addPairs(addPairs(a, b), addPairs(c, d)));
+    if (length & 16) {
+      const last = v128.load(from);
+      a0 = dot(v128.load(at), last, a0);
+      b0 = dot(v128.load(at + length), last, b0);
+      c0 = dot(v128.load(at + 2 * length), last, c0);
+      d0 = dot(v128.load(at + 3 * length), last, d0);
+    }
+    const upper = addPairs(i32x4.add(a0, a1), i32x4.add(b0, b1));
+    const totals = f32x4.convert_i32x4_s(addPairs(upper, addPairs(i32x4.add(c0, c1), i32x4.add(d0, d1))));
     const scaled = f32x4.mul(totals, v128.load(scales + 4 * row));
     v128.store(outputs + 4 * row, f32x4.add(v128.load(biases + 4 * row), scaled));
   }
