@@ -43,29 +43,48 @@ async function countMeasured(
   return counts;
 }
 
+/** A video that is partly done starts over, since its later frames would otherwise number its people anew. */
+async function framesLeft(
+  library: Library,
+  ids: readonly number[],
+  { measure, method, faces, again }: Omit<TaskRequest<'measure'>, 'filter'>,
+  { jobId, signal }: TaskContext,
+): Promise<{ left: number[]; kept: number }> {
+  const query = {
+    columns: `job_id, all_faces, fault IS NULL, iif(video_frame >= 0, dataset_id || ' ' || name, NULL)`,
+    rest: `LEFT ${MEASURED}`,
+    params: [measure, method],
+    signal,
+  };
+  type Row = [madeBy: number | null, allFaces: number | null, isSound: number, video: string | null];
+  const isLeft = (...[madeBy, allFaces]: Row): boolean =>
+    madeBy !== jobId && (madeBy === null || Boolean(again) || (faces === 'all' && !allFaces));
+  const unfinished = new Set<string | null>();
+  await eachFrameRow<Row>(library, ids, query, (_, ...row) => {
+    const [, , isSound, video] = row;
+    if (video !== null && isSound && isLeft(...row)) unfinished.add(video);
+  });
+  const left: number[] = [];
+  let kept = 0;
+  await eachFrameRow<Row>(library, ids, query, (index, ...row) => {
+    const [madeBy, , , video] = row;
+    if (isLeft(...row) || unfinished.has(video)) left.push(ids[index]!);
+    else if (madeBy !== jobId) kept++;
+  });
+  return { left, kept };
+}
+
 /** Stores estimates as they come, so that a job which is resumed or repeated does only what is left. */
 export async function measureFrames(
   library: Library,
   { filter, again, ...options }: TaskRequest<'measure'>,
   context: TaskContext,
 ): Promise<MeasureReport> {
-  const { jobId, signal } = context;
+  const { jobId } = context;
   const ids = requireFrames(library, filter);
   // A picture that has changed loses its estimates here.
   await checkSources(library, ids, context);
-  const left: number[] = [];
-  let kept = 0;
-  const query = {
-    columns: 'job_id, all_faces',
-    rest: `LEFT ${MEASURED}`,
-    params: [options.measure, options.method],
-    signal,
-  };
-  await eachFrameRow<[number | null, number | null]>(library, ids, query, (index, madeBy, allFaces) => {
-    if (madeBy === jobId) return;
-    if (madeBy === null || again || (options.faces === 'all' && !allFaces)) left.push(ids[index]!);
-    else kept++;
-  });
+  const { left, kept } = await framesLeft(library, ids, { ...options, again }, context);
   const onRows = (rows: MeasureRow[]): Promise<void> =>
     library.writeEach(rows, ({ id, faces, fault }) => {
       recordFault(library, id!, fault ?? null);
