@@ -15,7 +15,7 @@ export const sdmSettings = z.object({
     /** Below this confidence, the `restarts` are tried in turn. */
     restartBelow: probability,
     restarts: starts,
-    /** A detection with lower log odds gets one fit only, since most such are false and restarts would take long. */
+    /** A detection with lower log odds gets its restarts only if it is chosen, since most such are false. */
     restartFromScore: z.number().optional(),
   }),
   confidence: z.object({
