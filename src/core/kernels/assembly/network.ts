@@ -1,6 +1,6 @@
 // A cell image holds eight 7-bit features for each cell, one for each orientation.
 import { applyRegressor } from './integer-products';
-import { highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
+import { addScaled, highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
 
 function columnSums(at: usize, row: i32): v128 {
   const outer = i32x4.add(
@@ -107,23 +107,28 @@ export function applyRectified(
     store<usize>(end, weights, 4);
     end += 8 * i32(bits > 0);
   }
-  for (let column = 0; column < 4 * columns; column += 64) {
-    let a = v128.load(biases + column),
-      b = v128.load(biases + column, 16),
-      c = v128.load(biases + column, 32),
-      d = v128.load(biases + column, 48);
-    for (let listed = scratch; listed < end; listed += 8) {
-      const input = v128.load32_splat(listed);
-      const from = load<usize>(listed, 4) + column;
-      a = f32x4.add(a, f32x4.mul(v128.load(from), input));
-      b = f32x4.add(b, f32x4.mul(v128.load(from, 16), input));
-      c = f32x4.add(c, f32x4.mul(v128.load(from, 32), input));
-      d = f32x4.add(d, f32x4.mul(v128.load(from, 48), input));
-    }
-    v128.store(outputs + column, a);
-    v128.store(outputs + column, b, 16);
-    v128.store(outputs + column, c, 32);
-    v128.store(outputs + column, d, 48);
+  for (let column = 0; column < 4 * columns; column += 16)
+    v128.store(outputs + column, v128.load(biases + column));
+  let listed = scratch;
+  for (; listed + 32 <= end; listed += 32) addFourRows(listed, 4 * columns, outputs);
+  for (; listed < end; listed += 8) addScaled(outputs, load<usize>(listed, 4), load<f32>(listed), columns);
+}
+
+/** Each entry of the list is an input and the address of its row. */
+function addFourRows(listed: usize, rowBytes: i32, outputs: usize): void {
+  const a = v128.load32_splat(listed),
+    b = v128.load32_splat(listed, 8),
+    c = v128.load32_splat(listed, 16),
+    d = v128.load32_splat(listed, 24);
+  const rowA = load<usize>(listed, 4),
+    rowB = load<usize>(listed, 12),
+    rowC = load<usize>(listed, 20),
+    rowD = load<usize>(listed, 28);
+  for (let at = 0; at < rowBytes; at += 16) {
+    let sums = f32x4.add(v128.load(outputs + at), f32x4.mul(v128.load(rowA + at), a));
+    sums = f32x4.add(sums, f32x4.mul(v128.load(rowB + at), b));
+    sums = f32x4.add(sums, f32x4.mul(v128.load(rowC + at), c));
+    v128.store(outputs + at, f32x4.add(sums, f32x4.mul(v128.load(rowD + at), d)));
   }
 }
 
