@@ -1,7 +1,6 @@
 // Estimates how well a shape fits an image, without a label. A regressor predicts the logarithm of the error
 // from the features at the shape. Its scores were calibrated on held-out faces into probabilities and expected errors.
 import { featureCount, type WarpedImage } from '../../../features/face-features.ts';
-import type { Mirroring } from '../../../features/mirroring.ts';
 import { DEGREE } from '../../../head-geometry/angles.ts';
 import { roundUp } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
@@ -107,20 +106,16 @@ export class ConfidenceEstimator {
     this.model = model;
   }
 
-  /**
-   * For a refitted face, a `drift` above the median lowers the confidence, and one below it raises it. With a
-   * `mirroring`, the face's score is the mean of its own and its mirror image's.
-   */
-  estimate(image: WarpedImage, shape: Shape, drift?: number, mirroring?: Mirroring): FitQuality {
+  /** For a refitted face, a `drift` above the median lowers the confidence, and one below it raises it. */
+  estimate(image: WarpedImage, shape: Shape, drift?: number): FitQuality {
     const { calibration, refit } = this.model.confidence;
     const { failureError, driftWeight, driftFloor } = this.model.settings.confidence;
     const { face, point } = calibration;
     const { hiddenPast, card } = this.model;
-    const inMirror = mirroring && this.score(mirroring.picture(image), mirroring.shape(shape))[0]!;
     const scores = this.score(image, shape);
     const pointScores = scores.subarray(1, 1 + pointCount(shape));
     const driftRatio = drift === undefined ? 1 : (drift + driftFloor) / (refit!.drift + driftFloor);
-    const faceScore = (scores[0]! + (inMirror ?? scores[0]!)) / 2 + driftWeight * Math.log(driftRatio);
+    const faceScore = scores[0]! + driftWeight * Math.log(driftRatio);
     return {
       confidence: confidenceOf(face.odds, faceScore),
       error: expectedError(face.error, faceScore, failureError),

@@ -85,12 +85,7 @@ export class SdmPredictor {
     const { shape, drift } = inMirror
       ? this.refitInMirror(image, first.shape, repeats)
       : this.refitFrom(image, start, repeats);
-    const quality = this.confidenceEstimator.estimate(
-      image,
-      shape,
-      drift,
-      inMirror ? this.mirroring : undefined,
-    );
+    const quality = this.confidenceEstimator.estimate(image, shape, drift);
     if (inMirror) return { shape, start, ...quality };
     // A repeat is not independent of the first fit, so such a face never ranks above those that were not in doubt.
     return { shape, start, ...quality, confidence: Math.min(quality.confidence, refit.below) };
@@ -98,8 +93,8 @@ export class SdmPredictor {
 
   /** Averages `first` with a fit of the mirror image, and the drift is how far apart they are. */
   refitInMirror(image: WarpedImage, first: Shape, repeats: number): { shape: Shape; drift: number } {
-    const { meanShape, settings } = this.model;
-    const { mirroring } = this;
+    const { meanShape, card, settings } = this.model;
+    const mirroring = new Mirroring(schemeById(card.scheme), true);
     const start = fitSimilarity(meanShape, mirroring.shape(first));
     const second = mirroring.shape(this.runRepeats(mirroring.picture(image), start, repeats).shape);
     const drift = driftOf(second, fitAt(first, meanShape));
@@ -115,10 +110,6 @@ export class SdmPredictor {
   /** The shape may be a fit or a label, but no point may be missing. */
   assess(image: WarpedImage, shape: Shape): FitQuality {
     return this.confidenceEstimator.estimate(image, shape);
-  }
-
-  private get mirroring(): Mirroring {
-    return new Mirroring(schemeById(this.model.card.scheme), true);
   }
 
   /** The drift is how far one more repeat would move the new fit. */
