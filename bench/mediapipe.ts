@@ -1,4 +1,4 @@
-/** Prints MediaPipe's CPU milliseconds for one pass, and its NME on wild/test from the supplied boxes, as JSON. */
+/** Prints MediaPipe's times beside ours, and its NME on wild/test from the supplied boxes, as JSON. */
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { valueAt } from '../src/core/image/texture.ts';
 import {
@@ -22,10 +22,14 @@ import { readRaster } from '../src/formats/media/read-media.ts';
 import type { Raster } from '../src/formats/media/raster.ts';
 import { INPUT_SIDE, meshOf } from './mediapipe-network.ts';
 import { nmeOf } from './nme.ts';
-import { cpuMillisecondsOf, mean } from './row.ts';
+import type { BesideMediaPipe } from './one-face.ts';
+import { mean } from './row.ts';
+import { singleFaces } from './single-faces.ts';
 import { readWild, type WildFace } from './wild.ts';
 
 const PASSES = 20;
+const WARM_UP_ROUNDS = 10;
+const ROUNDS = 40;
 /** As in MediaPipe's graph: the crop is this much larger than the face, and levels these two eye corners. */
 const CROP = { scale: 1.5, corners: [33, 263] } as const;
 /** The mapping to 68 points learns from every second training face, and a fifth of those choose its ridge. */
@@ -91,13 +95,30 @@ function errorsOf(training: Example[], scored: Example[], ridges: number[]): num
   });
 }
 
-// A dense network takes as long whatever it is shown.
-const grey = new Float32Array(3 * INPUT_SIDE ** 2).fill(0.5);
-const round = await cpuMillisecondsOf(async () => {
-  for (let pass = 0; pass < PASSES; pass++) await meshOf(grey);
-});
+/** The sides take turns, since a shared computer's speed changes from one second to the next. */
+async function timedInTurns(faces: string): Promise<Omit<BesideMediaPipe, 'nme'>> {
+  const { ways } = await singleFaces(faces);
+  // A dense network takes as long whatever it is shown.
+  const grey = new Float32Array(3 * INPUT_SIDE ** 2).fill(0.5);
+  const passes = async (): Promise<number> => {
+    for (let pass = 0; pass < PASSES; pass++) await meshOf(grey);
+    return PASSES;
+  };
+  const times: Record<string, number[]> = {};
+  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+    for (const [name, work] of Object.entries({ pass: passes, ...ways })) {
+      const start = process.cpuUsage();
+      const count = await work();
+      const { user, system } = process.cpuUsage(start);
+      if (round >= 0) (times[name] ??= []).push((user + system) / 1000 / count);
+    }
+  }
+  const { pass, ...own } = times;
+  return { pass: pass!, own };
+}
 
 const faces = process.argv[2]!;
+const times = await timedInTurns(faces);
 const fitted = await Array.fromAsync(
   (await readWild(faces, 'train')).filter((_, i) => i % 2 === 0),
   fit,
@@ -108,4 +129,4 @@ const { learnt, held } = Object.groupBy(training, (_, i) => (i % 5 === 0 ? 'held
 const tried = errorsOf(learnt!, held!, RIDGES);
 const test = aligned(await Array.fromAsync(await readWild(faces, 'test'), fit), reference);
 const [nme] = errorsOf(training, test, [RIDGES[tried.indexOf(Math.min(...tried))]!]);
-console.log(JSON.stringify({ milliseconds: round / PASSES, nme }));
+console.log(JSON.stringify({ ...times, nme }));
