@@ -18,11 +18,11 @@ export class Layer {
   readonly units: number;
   /** The outputs. */
   readonly values: Float32Array;
-  private readonly kernels: Kernels;
-  private readonly inputs: number;
   /** A layer of bytes has scales, and one of floats needs scratch space. */
   readonly scales: number = 0;
   private readonly scratch: number = 0;
+  private readonly kernels: Kernels;
+  private readonly inputs: number;
 
   constructor(kernels: Kernels, { weights, biases, scales }: LayerData & { scales?: ArrayLike<number> }) {
     const { heap } = kernels;

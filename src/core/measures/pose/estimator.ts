@@ -48,6 +48,8 @@ export function measurePose(estimator: PoseEstimator, wanted: WantedFaces): Esti
     }
     const refined = new Map<PosedFace, PosedFace>();
     for (const { landmarks, confidence } of people) {
+      // A doubtful fit in a photo is often on no face at all.
+      if (!follows && confidence < CONFIDENT) continue;
       const found = faceAt(faces, boundingBox(landmarks.points));
       const face = found ?? estimator.at(pyramid, landmarks.points);
       if (face && !found) faces.push(face);

@@ -42,5 +42,5 @@ test("in a photo a confident fit's head comes first and is refined, and a doubtf
   const yaws = (confidence: number) =>
     estimate(undefined as any, false, [{ landmarks, confidence }]).map(({ values }) => values.yaw);
   expect(yaws(0.9)).toEqual([51, 0]);
-  expect(yaws(0.1)).toEqual([0, 50]);
+  expect(yaws(0.1)).toEqual([0]);
 });
