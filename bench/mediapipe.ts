@@ -23,7 +23,7 @@ import type { Raster } from '../src/formats/media/raster.ts';
 import { INPUT_SIDE, meshOf } from './mediapipe-network.ts';
 import { nmeOf } from './nme.ts';
 import type { BesideMediaPipe } from './one-face.ts';
-import { mean } from './row.ts';
+import { cpuMillisecondsOnce, mean } from './row.ts';
 import { singleFaces } from './single-faces.ts';
 import { readWild, type WildFace } from './wild.ts';
 
@@ -107,10 +107,9 @@ async function timedInTurns(faces: string): Promise<Omit<BesideMediaPipe, 'nme'>
   const times: Record<string, number[]> = {};
   for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
     for (const [name, work] of Object.entries({ pass: passes, ...ways })) {
-      const start = process.cpuUsage();
-      const count = await work();
-      const { user, system } = process.cpuUsage(start);
-      if (round >= 0) (times[name] ??= []).push((user + system) / 1000 / count);
+      let count = 0;
+      const time = await cpuMillisecondsOnce(async () => (count = await work()));
+      if (round >= 0) (times[name] ??= []).push(time / count);
     }
   }
   const { pass, ...own } = times;

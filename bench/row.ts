@@ -12,15 +12,17 @@ export interface BenchRow {
   met?: boolean;
 }
 
+export async function cpuMillisecondsOnce(work: () => unknown): Promise<number> {
+  const before = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
 /** The median of several rounds, so that compiling is left out. */
 export async function cpuMillisecondsOf(round: () => void | Promise<void>): Promise<number> {
   const times: number[] = [];
-  while (times.length < 7) {
-    const before = process.cpuUsage();
-    await round();
-    const { user, system } = process.cpuUsage(before);
-    times.push((user + system) / 1000);
-  }
+  while (times.length < 7) times.push(await cpuMillisecondsOnce(round));
   return median(times);
 }
 

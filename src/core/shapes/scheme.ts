@@ -29,7 +29,7 @@ export interface SchemePart {
 /** The integers from `first` to `last`, both included, counting up or down. */
 export function span(first: number, last: number): number[] {
   const step = last < first ? -1 : 1;
-  // This runs for every fit, and `Array.from` takes ten times as long.
+  // This runs for every fit, and `Array.from` is much slower.
   const values: number[] = [];
   for (let i = 0; i <= Math.abs(last - first); i++) values.push(first + i * step);
   return values;

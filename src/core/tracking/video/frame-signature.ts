@@ -1,7 +1,7 @@
 import type { GreyImage } from '../../records/frame.ts';
 
 export const CELLS = 32;
-/** The pixels that are sampled along each side of a cell. */
+/** The pixels that are sampled along each side of a cell. `frameSignature` names a cell's three rows. */
 const SAMPLES = 3;
 /** A change of this many grey levels is more than noise and flicker. */
 export const MIN_CHANGE = 12;

@@ -3,7 +3,7 @@ import { selectBoxes, type WantedFaces } from '../../../detection/face-selection
 import { headBox, type Head } from '../../../detection/head.ts';
 import type { SearchFocus } from '../../../detection/search-focus.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
-import { angleOf, type Affine } from '../../../shapes/affine.ts';
+import { angleOf } from '../../../shapes/affine.ts';
 import { frameInBox } from '../../../shapes/placement.ts';
 import { boundingBox, type Box } from '../../../shapes/shape.ts';
 import { canSearchEyes, EyeSearch } from './eye-search.ts';
@@ -47,22 +47,22 @@ export class FaceFinder {
     const { detector, predictor, repeats, eyes } = this;
     if (startsFromBox(predictor.model))
       return searchByHaar(detector.violaJones, predictor, repeats, image, wanted);
-    const hasty = new Map<FoundFace, Affine>();
-    const fit = (head: Head): FoundFace => {
+    const { placements, settings } = predictor.model;
+    const isWeak = ({ score }: Head): boolean => score < (settings.start.restartFromScore ?? -Infinity);
+    const fitBy = (method: typeof locateAndFit, head: Head): FoundFace => {
       const box = headBox(head);
-      const start = frameInBox(predictor.model.placements.detected, box, angleOf(head.frame));
-      const isWeak = head.score < (predictor.model.settings.start.restartFromScore ?? -Infinity);
-      const face = { ...(isWeak ? locateAndFit : fitWithRestarts)(predictor, image, start, repeats), box };
-      if (isWeak) hasty.set(face, start);
-      return face;
+      return {
+        ...method(predictor, image, frameInBox(placements.detected, box, angleOf(head.frame)), repeats),
+        box,
+      };
     };
-    // Few weak detections are chosen, so those that are can have the restarts that they were spared.
-    const finish = (face: FoundFace): FoundFace => {
-      const start = hasty.get(face);
-      return start ? { ...fitWithRestarts(predictor, image, start, repeats), box: face.box } : face;
-    };
+    const fit = (head: Head): FoundFace => fitBy(isWeak(head) ? locateAndFit : fitWithRestarts, head);
     const heads = headsFor(predictor.model.card, detector);
-    if (!eyes) return heads.findFitted(image.pyramid, wanted, fit, focus).map(finish);
+    if (!eyes) {
+      const chosen = heads.findFitted(image.pyramid, wanted, (head) => ({ ...fit(head), head }), focus);
+      // Few weak detections are chosen, so those that are can have the restarts that they were spared.
+      return chosen.map(({ head, ...face }) => (isWeak(head) ? fitBy(fitWithRestarts, head) : face));
+    }
     // Two dark spots fit as eyes, so such a fit adds nothing to the detector's word.
     const faces = heads.find(image.pyramid, wanted).map(fit);
     const eyesOnly = faces.some((face) => eyes.isPlausible(image, face)) ? [] : eyes.find(image, wanted);
