@@ -54,12 +54,12 @@ export class DenseHog {
     using _ = kernels.heap.scope();
     const { width } = canvas;
     const height = canvas.height - 2;
-    const [first, second, votes] = [0, 1, 2].map(() => kernels.heap.reserve(4 * width * height));
-    kernels.gradients(canvas.address, width, height, first!, second!);
-    kernels.softVotes(first!, second!, width, height, this.table, votes!);
-    kernels.blurChannels(votes!, width / 2, height / 2, first!);
-    kernels.poolChannels(first!, width / 2, height / 2, votes!);
-    kernels.normaliseCells(votes!, width / CELL, height / CELL, GAIN, EPSILON, cells);
+    const votes = kernels.heap.reserve(4 * width * height);
+    const smooth = kernels.heap.reserve(4 * width * height);
+    kernels.octantVotes(canvas.address, width, height, this.table, votes);
+    kernels.blurChannels(votes, width / 2, height / 2, smooth);
+    kernels.poolChannels(smooth, width / 2, height / 2, votes);
+    kernels.normaliseCells(votes, width / CELL, height / CELL, GAIN, EPSILON, cells);
   }
 }
 

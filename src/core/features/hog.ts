@@ -50,10 +50,8 @@ export class Hog {
     const count = points.length / 2;
     let { width } = canvas;
     let height = canvas.height - 2;
-    const dx = kernels.heap.reserve(2 * width * height);
-    const dy = kernels.heap.reserve(2 * width * height);
-    kernels.gradients(canvas.address, width, height, dx, dy);
     if (descriptor.kind === 'max') {
+      const [dx, dy] = this.gradientsOf(canvas);
       kernels.hardVotes(dx, dy, width * height);
       // prettier-ignore
       kernels.describeMaxBlocks(dx, dy, width, height, centres, count, norm, gain, GREY_LEVEL, scratch, features);
@@ -64,7 +62,8 @@ export class Hog {
     const { bins, grids } = descriptor;
     const votes = kernels.heap.reserve(4 * width * height);
     const smooth = kernels.heap.reserve(4 * width * height);
-    kernels.softVotes(dx, dy, width, height, this.table, votes);
+    if (bins === 8) kernels.octantVotes(canvas.address, width, height, this.table, votes);
+    else kernels.softVotes(...this.gradientsOf(canvas), width, height, this.table, votes);
     width /= 2;
     height /= 2;
     kernels.blurChannels(votes, width, height, smooth);
@@ -83,5 +82,12 @@ export class Hog {
       kernels.describeGrids(smooth, width, height, 2 ** level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features, patchLength ?? block);
       features += patchLength ? block : count * block;
     }
+  }
+
+  private gradientsOf({ address, width, height }: Plane): [dx: number, dy: number] {
+    const { kernels } = this;
+    const [dx, dy] = [kernels.heap.reserve(2 * width * height), kernels.heap.reserve(2 * width * height)];
+    kernels.gradients(address, width, height - 2, dx, dy);
+    return [dx, dy];
   }
 }

@@ -9,6 +9,7 @@ export type Routines = Record<
   | 'warp'
   | 'gradients'
   | 'softVotes'
+  | 'octantVotes'
   | 'poolChannels'
   | 'blurChannels'
   | 'describeGrids'

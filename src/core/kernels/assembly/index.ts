@@ -3,6 +3,7 @@
 export { expandRange, halve, gradients } from './image';
 export { warp } from './warp';
 export { softVotes, poolChannels, blurChannels, describeGrids } from './soft-hog';
+export { octantVotes } from './octant-votes';
 export { hardVotes, describeMaxBlocks } from './max-hog';
 export { interleaveSamples, accumulateGram, applyRegressor } from './integer-products';
 export { flowMoments } from './flow';
