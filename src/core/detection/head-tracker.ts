@@ -1,5 +1,5 @@
 import type { Pyramid } from '../image/pyramid.ts';
-import { scaleOf } from '../shapes/affine.ts';
+import { scaleOf, type Affine } from '../shapes/affine.ts';
 import { distance } from '../shapes/shape.ts';
 import { SCORE, type Head } from './head.ts';
 import type { HeadDetector } from './head-detector.ts';
@@ -26,16 +26,21 @@ export class HeadTracker {
     this.detector = detector;
   }
 
-  /** `follows` says that the picture is the next frame after the last call's. */
-  next(pyramid: Pyramid, follows: boolean): Head | undefined {
+  /** `follows` says that the picture is the next frame after the last call's. A new head is first sought at `hint`. */
+  next(pyramid: Pyramid, follows: boolean, hint?: Affine): Head | undefined {
     if (!follows || this.missed >= MAX_MISSED_FRAMES) this.last = undefined;
     const { last } = this;
-    const head = last ? this.track(pyramid, last) : this.detector.find(pyramid, 'largest')[0];
+    const head = last ? this.track(pyramid, last) : this.detect(pyramid, hint);
     this.frames = last ? this.frames + 1 : 0;
     this.missed = head || !last ? 0 : this.missed + 1;
     // A weak detection is not tracked, since it may be false.
     if (head && (last || head.score >= SCORE.confident)) this.last = head;
     return head;
+  }
+
+  private detect(pyramid: Pyramid, hint: Affine | undefined): Head | undefined {
+    const head = hint && this.detector.headAt(pyramid, hint);
+    return head && head.score >= SCORE.confident ? head : this.detector.find(pyramid, 'largest')[0];
   }
 
   private track(pyramid: Pyramid, { frame }: Head): Head | undefined {

@@ -90,8 +90,8 @@ export class AppearanceEstimator implements PoseEstimator<PosedHead> {
     this.network = new WindowNetwork(kernels, network);
   }
 
-  estimate(pyramid: Pyramid, follows: boolean): PosedHead | undefined {
-    const head = this.tracker.next(pyramid, follows);
+  estimate(pyramid: Pyramid, follows: boolean, landmarks?: Shape): PosedHead | undefined {
+    const head = this.tracker.next(pyramid, follows, landmarks && headFrameAround(landmarks));
     return head && this.posed(pyramid, head);
   }
 

@@ -19,8 +19,8 @@ export interface PosedFace {
 
 /** `Face` may carry what the method needs to follow it. */
 export interface PoseEstimator<Face extends PosedFace = PosedFace> {
-  /** Takes frames in order, as an `Estimator` does, and gives the main face of each. */
-  estimate(pyramid: Pyramid, follows: boolean): Face | undefined;
+  /** Takes frames in order, as an `Estimator` does, and gives the main face of each. Its `landmarks` may spare a detection. */
+  estimate(pyramid: Pyramid, follows: boolean, landmarks?: Shape): Face | undefined;
   detectAll(pyramid: Pyramid): Face[];
   /** Finds the face that has these landmarks, with no detection. */
   at(pyramid: Pyramid, landmarks: Shape): Face | undefined;
@@ -41,7 +41,8 @@ export function measurePose(estimator: PoseEstimator, wanted: WantedFaces): Esti
     return detects ? [...followed, ...estimator.detectAll(pyramid)] : followed;
   };
   return (pyramid, follows, people = []) => {
-    const main = estimator.estimate(pyramid, follows);
+    const fitted = people.find(({ confidence }) => confidence >= CONFIDENT);
+    const main = estimator.estimate(pyramid, follows, fitted?.landmarks.points);
     const faces = main ? [main] : [];
     for (const face of wanted === 'all' ? othersIn(pyramid, follows) : []) {
       if (!faces.some(({ box }) => boxesOfSameFace(box, face.box))) faces.push(face);

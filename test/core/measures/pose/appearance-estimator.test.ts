@@ -71,3 +71,13 @@ test('a hidden head is waited for before a smaller one is taken, and is taken ba
   expect([hidden[0], hidden[20], hidden[39]]).toEqual([undefined, undefined, 1]);
   expect(Array.from({ length: 20 }, () => placeIn(both)).at(-1)).toBe(0);
 });
+
+test('landmarks say which head is the main one, unless they lie on none', async () => {
+  pyramid.load(await group(300, 200));
+  const placeAt = (x, y) => {
+    const { box } = estimator.estimate(pyramid, false, Float64Array.of(x - 30, y - 30, x + 30, y + 30));
+    return Math.floor(boxCentre(box).x / 300);
+  };
+  const { x, y } = boxCentre(estimator.detectAll(pyramid)[1].box);
+  expect([placeAt(x, y), placeAt(560, 200)]).toEqual([1, 0]);
+});
