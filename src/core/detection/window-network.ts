@@ -20,7 +20,7 @@ export class WindowNetwork {
     this.kernels = kernels;
     this.window = data.window;
     this.hog = new DenseHog(kernels);
-    this.perceptron = new Perceptron(kernels, [data.first, ...data.further]);
+    this.perceptron = new Perceptron(kernels, data);
   }
 
   /** Gives the outputs for the window at `frame`. They are valid until the next call. */
@@ -51,7 +51,7 @@ export class WindowNetwork {
     pyramid.warp(canvasToImage(canvas, frame, window.span), canvas);
     cells.describe(canvas, features);
     // prettier-ignore
-    kernels.scanWindows(features, width, height, window.side, hidden.weights, hidden.scales, hidden.biases, hidden.units, output.weights, scratch, scores.byteOffset);
+    kernels.scanWindows(features, width, height, window.side, hidden.weights, hidden.scales, hidden.biases, hidden.values.length, output.weights, scratch, scores.byteOffset);
     const bias = heap.view(Float32Array, output.biases, 1)[0]!;
     for (let i = 0; i < scores.length; i++) scores[i]! += bias;
     return scores;

@@ -79,7 +79,7 @@ export class Hog {
       const epsilon = GREY_LEVEL * cells;
       const block = cells * cells * bins;
       // prettier-ignore
-      kernels.describeGrids(smooth, width, height, 2 ** level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features, patchLength ?? block);
+      kernels.describeGrids(smooth, width, height, 1 << level, centres, count, cells, spacing, bins, norm, gain, epsilon, scratch, features, patchLength ?? block);
       features += patchLength ? block : count * block;
     }
   }

@@ -8,27 +8,27 @@ import { fitRigid, rotateShape, type RigidFit, type Shape3D } from './rigid-fit.
 const CHIN = 8;
 const LAST_OF_JAW = 16;
 
+/** Computes a scheme's solid once, since tracking asks for it in frame after frame. Callers must not change it. */
+function perScheme(solidOf: (scheme: Scheme) => Shape3D): (scheme: Scheme) => Shape3D {
+  const solids = new WeakMap<Scheme, Shape3D>();
+  return (scheme) => solids.get(scheme) ?? solids.set(scheme, solidOf(scheme)).get(scheme)!;
+}
+
 /** The 3D mean face, with the outer eye corners 1 apart. A point that `face68` lacks is missing. */
-export function meanHead({ pointCount, face68 }: Scheme): Shape3D {
-  return Float64Array.from(
+export const meanHead: (scheme: Scheme) => Shape3D = perScheme(({ pointCount, face68 }) =>
+  Float64Array.from(
     { length: 3 * pointCount },
     (_, i) => meanHeadPoints[face68?.[Math.floor(i / 3)] ?? -1]?.[i % 3] ?? NaN,
-  );
-}
-
-const rigidHeads = new WeakMap<Scheme, Shape3D>();
+  ),
+);
 
 /** Labels of the jaw line follow the silhouette, not the skull, so they have no say in the pose. */
-function rigidHead(scheme: Scheme): Shape3D {
-  const head =
-    rigidHeads.get(scheme) ??
-    meanHead(scheme).map((value, i) => {
-      const point = scheme.face68?.[Math.floor(i / 3)] ?? -1;
-      return point <= LAST_OF_JAW && point !== CHIN ? NaN : value;
-    });
-  rigidHeads.set(scheme, head);
-  return head;
-}
+const rigidHead = perScheme((scheme) =>
+  meanHead(scheme).map((value, i) => {
+    const point = scheme.face68?.[Math.floor(i / 3)] ?? -1;
+    return point <= LAST_OF_JAW && point !== CHIN ? NaN : value;
+  }),
+);
 
 /** Where the mean head is, in a shape. Undefined unless four of its points map to `face68`. */
 export function fitHead(shape: Shape, scheme: Scheme): RigidFit | undefined {

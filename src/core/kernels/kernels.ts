@@ -19,6 +19,7 @@ export type Routines = Record<
   | 'accumulateGram'
   | 'applyRegressor'
   | 'flowMoments'
+  | 'rootedGradients'
   | 'multiplyAdd'
   | 'factorBlock'
   | 'forwardSubstitute'
@@ -29,7 +30,8 @@ export type Routines = Record<
   | 'shadeCells'
   | 'scanWindows'
   | 'standardise'
-  | 'applyRectified'
+  | 'gatherLevels'
+  | 'applyGroups'
   | 'adamStep',
   Kernel
 >;

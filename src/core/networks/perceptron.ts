@@ -1,4 +1,5 @@
 import type { Kernels } from '../kernels/kernels.ts';
+import { sum } from '../numbers.ts';
 
 /** A multilayer perceptron with ReLU activations. Its inputs are 7-bit features, a multiple of 16 in number. */
 export interface PerceptronData<Numbers extends ArrayLike<number> = Float32Array> {
@@ -8,49 +9,69 @@ export interface PerceptronData<Numbers extends ArrayLike<number> = Float32Array
   further: { weights: Numbers; biases: Numbers }[];
 }
 
-type LayerData = Record<'weights' | 'biases', ArrayLike<number>>;
+/** A layer of bytes has scales. */
+export type LayerData = Record<'weights' | 'biases', ArrayLike<number>> & { scales?: ArrayLike<number> };
 
-/** A layer in the kernels' memory. It keeps addresses, since a typed array is slow to tell its own. */
+/**
+ * A layer in the kernels' memory. Each of its groups reads the next part of the inputs, and gives the next part of the
+ * outputs, so one layer serves many small perceptrons in one pass over their weights.
+ * It keeps addresses, since a typed array is slow to tell its own.
+ */
 export class Layer {
   readonly weights: number;
   readonly biases: number;
   readonly outputs: number;
-  readonly units: number;
   /** The outputs. */
   readonly values: Float32Array;
   /** A layer of bytes has scales, and one of floats needs scratch space. */
   readonly scales: number = 0;
   private readonly scratch: number = 0;
   private readonly kernels: Kernels;
-  private readonly inputs: number;
+  private readonly groups: number;
+  /** Each group's numbers of inputs and of units. */
+  private readonly sizes: number;
 
-  constructor(kernels: Kernels, { weights, biases, scales }: LayerData & { scales?: ArrayLike<number> }) {
+  constructor(kernels: Kernels, groups: readonly LayerData[]) {
     const { heap } = kernels;
+    const joined = (type: Uint8ArrayConstructor | Float32ArrayConstructor, part: keyof LayerData): number => {
+      const parts = groups.map((group) => group[part]!);
+      const all = heap.zeros<Uint8Array | Float32Array>(type, sum(parts.map(({ length }) => length)));
+      parts.reduce((at, values) => (all.set(values, at), at + values.length), 0);
+      return all.byteOffset;
+    };
+    const sizes = groups.flatMap(({ weights, biases }) => [weights.length / biases.length, biases.length]);
+    const isBytes = groups[0]!.scales !== undefined;
     this.kernels = kernels;
-    this.units = biases.length;
-    this.inputs = weights.length / biases.length;
-    this.weights = (scales ? heap.copy(Uint8Array, weights) : heap.copy(Float32Array, weights)).byteOffset;
-    this.biases = heap.copy(Float32Array, biases).byteOffset;
-    this.values = heap.zeros(Float32Array, biases.length);
+    this.groups = groups.length;
+    this.sizes = heap.copy(Int32Array, sizes).byteOffset;
+    this.weights = joined(isBytes ? Uint8Array : Float32Array, 'weights');
+    this.biases = joined(Float32Array, 'biases');
+    this.values = heap.zeros(Float32Array, sum(groups.map(({ biases }) => biases.length)));
     this.outputs = this.values.byteOffset;
-    if (scales) this.scales = heap.copy(Float32Array, scales).byteOffset;
-    else this.scratch = heap.reserve(8 * this.inputs);
+    if (isBytes) this.scales = joined(Float32Array, 'scales');
+    else this.scratch = heap.reserve(8 * Math.max(...sizes));
   }
 
   /** Takes the address of 7-bit features if it has scales, or else of floats, which it rectifies. */
   apply(from: number): void {
-    const { kernels, weights, scales, units, inputs, biases, outputs } = this;
-    if (scales) kernels.applyRegressor(weights, scales, units, inputs, from, biases, outputs);
-    else kernels.applyRectified(from, inputs, weights, units, biases, outputs, this.scratch);
+    const { kernels, sizes, groups, weights, scales, biases, outputs, scratch } = this;
+    kernels.applyGroups(sizes, groups, from, weights, scales, biases, outputs, scratch);
   }
 }
 
-/** A perceptron, loaded into one thread's kernels. */
+/** Perceptrons of one depth, loaded side by side into one thread's kernels. Their inputs and outputs are joined. */
 export class Perceptron {
   readonly layers: Layer[];
 
-  constructor(kernels: Kernels, layers: readonly LayerData[]) {
-    this.layers = layers.map((layer) => new Layer(kernels, layer));
+  constructor(kernels: Kernels, ...each: PerceptronData<ArrayLike<number>>[]) {
+    const stacks = each.map(({ first, further }) => [first, ...further]);
+    this.layers = stacks[0]!.map(
+      (_, depth) =>
+        new Layer(
+          kernels,
+          stacks.map((stack) => stack[depth]!),
+        ),
+    );
   }
 
   /** `inputs` is an address. The next call overwrites the outputs. */

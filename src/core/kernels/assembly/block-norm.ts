@@ -1,4 +1,4 @@
-import { highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
+import { highFloats, lowFloats, storeLevels, storeRoots, sumFloats } from './lanes';
 
 // In the order of `blockNorms`.
 const L2 = 0;
@@ -37,17 +37,16 @@ export function normaliseBlock(
     factor = 1 / (sumFloats(f32x4.convert_i32x4_s(sums)) + epsilon);
   }
   const scale = gain * FULL_SCALE;
-  const factors = f32x4.splat(factor * (norm === L1_SQRT ? scale * scale : scale));
+  if (norm === L1_SQRT) {
+    const factors = f32x4.splat(factor * (scale * scale));
+    for (let at = votes; at < end; at += 16, features += step) storeRoots(features, v128.load(at), factors);
+    return;
+  }
+  const factors = f32x4.splat(factor * scale);
   const limits = f32x4.splat(limit);
   for (let at = votes; at < end; at += 16, features += step) {
-    let low = f32x4.mul(f32x4.pmin(lowFloats(v128.load(at)), limits), factors);
-    let high = f32x4.mul(f32x4.pmin(highFloats(v128.load(at)), limits), factors);
-    if (norm === L1_SQRT) {
-      low = f32x4.sqrt(low);
-      high = f32x4.sqrt(high);
-    }
-    const shorts = roundToShorts(low, high);
-    v128.store64_lane(features, i8x16.narrow_i16x8_s(shorts, shorts), 0);
+    const low = f32x4.mul(f32x4.pmin(lowFloats(v128.load(at)), limits), factors);
+    storeLevels(features, low, f32x4.mul(f32x4.pmin(highFloats(v128.load(at)), limits), factors));
   }
 }
 

@@ -1,3 +1,5 @@
+import { sumFloats } from './lanes';
+
 /**
  * Sums the products of the gradient (x, y) and the change over time (t) in a window of 7 x 7 pixels of two canvases.
  * `before` and `after` are its top left pixels. It writes xx, xy, yy, xt, yt and tt as doubles.
@@ -43,4 +45,36 @@ function total(lanes: v128): f64 {
 
 function sumOfPair(pair: v128): f64 {
   return <f64>(i64x2.extract_lane(pair, 0) + i64x2.extract_lane(pair, 1));
+}
+
+/**
+ * Describes a canvas by the gradients between its blocks of 2 x 2 pixels, at unit length. Each is divided by the root
+ * of its size plus `epsilon`. It writes `side` rows (a multiple of 4), each of `side` floats for x and as many for y, and reads the
+ * blocks from the one at `canvas` on, with those above and to the left.
+ */
+export function rootedGradients(canvas: usize, width: i32, side: i32, epsilon: f32, gradients: usize): void {
+  const row = 2 * width;
+  const epsilons = f32x4.splat(epsilon);
+  let squares = f32x4.splat(0);
+  for (let y = 0, to = gradients; y < side; y++, to += 4 * side) {
+    for (let x = 0; x < side; x += 4, to += 16) {
+      const at = canvas + 2 * y * row + 4 * x;
+      const block = blockSums(at, row);
+      const dx = f32x4.sub(block, blockSums(at - 4, row));
+      const dy = f32x4.sub(block, blockSums(at - 2 * row, row));
+      const square = f32x4.add(f32x4.mul(dx, dx), f32x4.mul(dy, dy));
+      const inverse = f32x4.div(f32x4.splat(1), f32x4.add(f32x4.sqrt(square), epsilons));
+      squares = f32x4.add(squares, f32x4.mul(square, inverse));
+      const scale = f32x4.sqrt(inverse);
+      v128.store(to, f32x4.mul(dx, scale));
+      v128.store(to + 4 * side, f32x4.mul(dy, scale));
+    }
+  }
+  const scale = f32x4.splat(1 / max<f32>(1e-6, sqrt(sumFloats(squares))));
+  for (let at = gradients; at < gradients + 8 * side * side; at += 16)
+    v128.store(at, f32x4.mul(v128.load(at), scale));
+}
+
+function blockSums(at: usize, row: i32): v128 {
+  return f32x4.convert_i32x4_s(i32x4.extadd_pairwise_i16x8_s(i16x8.add(v128.load(at), v128.load(at + row))));
 }

@@ -6,8 +6,16 @@ export { softVotes, poolChannels, blurChannels, describeGrids } from './soft-hog
 export { octantVotes } from './octant-votes';
 export { hardVotes, describeMaxBlocks } from './max-hog';
 export { interleaveSamples, accumulateGram, applyRegressor } from './integer-products';
-export { flowMoments } from './flow';
+export { flowMoments, rootedGradients } from './flow';
 export { multiplyAdd } from './multiply';
 export { factorBlock, forwardSubstitute, backSubstitute } from './triangular';
 export { integrate, scanCascade } from './haar';
-export { normaliseCells, shadeCells, scanWindows, standardise, applyRectified, adamStep } from './network';
+export {
+  normaliseCells,
+  shadeCells,
+  scanWindows,
+  standardise,
+  gatherLevels,
+  applyGroups,
+  adamStep,
+} from './network';

@@ -24,6 +24,18 @@ export function roundToShorts(low: v128, high: v128): v128 {
   );
 }
 
+/** Rounds eight floats from 0 up into 7-bit levels. */
+export function storeLevels(at: usize, low: v128, high: v128): void {
+  const shorts = roundToShorts(low, high);
+  v128.store64_lane(at, i8x16.narrow_i16x8_s(shorts, shorts), 0);
+}
+
+/** Stores the roots of eight 16-bit votes, each first multiplied by its factor, as levels. */
+export function storeRoots(at: usize, votes: v128, factors: v128): void {
+  const low = f32x4.sqrt(f32x4.mul(lowFloats(votes), factors));
+  storeLevels(at, low, f32x4.sqrt(f32x4.mul(highFloats(votes), factors)));
+}
+
 export function addFloats(address: usize, values: v128): void {
   v128.store(address, f32x4.add(v128.load(address), values));
 }

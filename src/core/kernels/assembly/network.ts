@@ -1,6 +1,6 @@
 // A cell image holds eight 7-bit features for each cell, one for each orientation.
 import { applyRegressor } from './integer-products';
-import { addScaled, highFloats, lowFloats, roundToShorts, sumFloats } from './lanes';
+import { addScaled, highFloats, lowFloats, storeLevels, storeRoots, sumFloats } from './lanes';
 
 function columnSums(at: usize, row: i32): v128 {
   const outer = i32x4.add(
@@ -31,12 +31,7 @@ export function normaliseCells(
       const right = columnSums(at + 16, row);
       const total = sumFloats(f32x4.convert_i32x4_s(i32x4.add(i32x4.add(left, middle), right)));
       const factors = f32x4.splat((gain * gain) / (total + epsilon));
-      const votes = v128.load(at);
-      const shorts = roundToShorts(
-        f32x4.sqrt(f32x4.mul(lowFloats(votes), factors)),
-        f32x4.sqrt(f32x4.mul(highFloats(votes), factors)),
-      );
-      v128.store64_lane(cells, i8x16.narrow_i16x8_s(shorts, shorts), 0);
+      storeRoots(cells, v128.load(at), factors);
       left = middle;
       middle = right;
     }
@@ -89,8 +84,56 @@ export function standardise(bytes: usize, count: i32, centre: i32, scale: f32, f
   }
 }
 
+/**
+ * Reads the floats at `count` addresses (a multiple of 16), rectifies them, and writes them as 7-bit levels, of which
+ * the largest is 127. Returns the value of one level. `scratch` holds the floats.
+ */
+export function gatherLevels(sources: usize, count: i32, scratch: usize, levels: usize): f32 {
+  let largest = f32x4.splat(1e-6);
+  for (let at = 0; at < 4 * count; at += 16) {
+    let values = v128.load32_zero(load<usize>(sources + at));
+    values = v128.load32_lane(load<usize>(sources + at, 4), values, 1);
+    values = v128.load32_lane(load<usize>(sources + at, 8), values, 2);
+    values = v128.load32_lane(load<usize>(sources + at, 12), values, 3);
+    largest = f32x4.pmax(largest, values);
+    v128.store(scratch + at, f32x4.pmax(f32x4.splat(0), values));
+  }
+  largest = f32x4.pmax(largest, f32x4.shuffle(largest, largest, 2, 3, 0, 1));
+  largest = f32x4.pmax(largest, f32x4.shuffle(largest, largest, 1, 0, 3, 2));
+  const gains = f32x4.div(f32x4.splat(127), largest);
+  for (const end = levels + count; levels < end; levels += 8, scratch += 32)
+    storeLevels(levels, f32x4.mul(v128.load(scratch), gains), f32x4.mul(v128.load(scratch, 16), gains));
+  return f32x4.extract_lane(largest, 0) / 127;
+}
+
+/**
+ * Applies each group of a layer: `applyRegressor` if there are `scales`, or else `applyRectified`. `sizes` holds each
+ * group's numbers of inputs and of units, and every other operand holds one group's part after another's.
+ */
+export function applyGroups(
+  sizes: usize,
+  groups: i32,
+  inputs: usize,
+  weights: usize,
+  scales: usize,
+  biases: usize,
+  outputs: usize,
+  scratch: usize,
+): void {
+  const bytes = scales ? 1 : 4;
+  for (let done = 0; groups > 0; groups--, sizes += 8) {
+    const length = load<i32>(sizes);
+    const units = load<i32>(sizes, 4);
+    if (scales) applyRegressor(weights, scales + done, units, length, inputs, biases + done, outputs + done);
+    else applyRectified(inputs, length, weights, units, biases + done, outputs + done, scratch);
+    inputs += bytes * length;
+    weights += bytes * length * units;
+    done += 4 * units;
+  }
+}
+
 /** outputs = biases + max(inputs, 0) x weights, which has a row for each input. `scratch` holds 8 bytes a row. */
-export function applyRectified(
+function applyRectified(
   inputs: usize,
   rows: i32,
   weights: usize,
@@ -198,8 +241,8 @@ export function shadeCells(
   for (let cell = 0; cell < count; cell += 4) {
     const offsets = f32x4.mul(f32x4.sub(v128.load(moments + 4 * cell), f32x4.splat(<f32>mean)), scale);
     const deviations = f32x4.mul(f32x4.sqrt(v128.load(moments + 4 * (count + cell))), scale);
-    storeLevels(features + cell, f32x4.add(f32x4.splat(56), f32x4.mul(f32x4.splat(28), offsets)));
-    storeLevels(features + count + cell, f32x4.mul(f32x4.splat(90), f32x4.sqrt(deviations)));
+    storeShades(features + cell, f32x4.add(f32x4.splat(56), f32x4.mul(f32x4.splat(28), offsets)));
+    storeShades(features + count + cell, f32x4.mul(f32x4.splat(90), f32x4.sqrt(deviations)));
   }
 }
 
@@ -211,7 +254,7 @@ function cellMeans(sums: v128): v128 {
 }
 
 /** Stores four bytes from 0 to 127. */
-function storeLevels(at: usize, levels: v128): void {
+function storeShades(at: usize, levels: v128): void {
   const whole = i32x4.max_s(i32x4.trunc_sat_f32x4_s(levels), i32x4.splat(0));
   const halves = i16x8.narrow_i32x4_s(whole, whole);
   v128.store32_lane(at, i8x16.narrow_i16x8_s(halves, halves), 0);

@@ -1,10 +1,10 @@
 import type { Appearance } from '../../detection/recogniser.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
-import { dot, normalise } from '../../linalg/dot.ts';
+import { dot } from '../../linalg/dot.ts';
 import type { FittedFace } from '../../models/interface/fitter.ts';
 import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
-import { cutPatch, layoutOf, descriptorOf, type FacePatch } from './face-patch.ts';
+import { cutPatch, layoutOf, type FacePatch } from './face-patch.ts';
 import { KalmanSmoother } from './kalman-smoother.ts';
 import type { Person } from './person.ts';
 
@@ -37,8 +37,7 @@ const SAME_PLACE = 0.4;
 export interface Observation {
   face: FittedFace;
   patch: FacePatch;
-  descriptor: Float64Array;
-  /** The cosine between its descriptor and the track's. */
+  /** The cosine between its patch's descriptor and the track's. */
   similarity: number;
   /** Whether the track's face could have moved there. */
   near: boolean;
@@ -84,7 +83,7 @@ export class Track {
   private similarity = 1;
   private readonly kernels: Kernels;
   private readonly layout: Shape<'patch'>;
-  private readonly descriptor: Float64Array;
+  private readonly descriptor: Float32Array;
   private smoother: KalmanSmoother;
   private unconfidentFrames = 0;
 
@@ -94,15 +93,14 @@ export class Track {
     this.confirmed = face.confidence >= CERTAIN;
     this.layout = layoutOf(face.shape);
     const patch = cutPatch(kernels, image, this.layout, face.shape);
-    this.descriptor = descriptorOf(patch);
+    this.descriptor = patch.descriptor.slice();
     this.smoother = new KalmanSmoother(kernels, patch, face.shape);
   }
 
   observe(image: WarpedImage, face: FittedFace): Observation {
     const patch = cutPatch(this.kernels, image, this.layout, face.shape);
-    const descriptor = descriptorOf(patch);
     const near = isNear(this.face.shape, face.shape, this.missing);
-    return { face, patch, descriptor, similarity: dot(descriptor, this.descriptor), near };
+    return { face, patch, similarity: dot(patch.descriptor, this.descriptor), near };
   }
 
   /** Whether a fit that started from the last one is still on the face. */
@@ -119,7 +117,7 @@ export class Track {
       this.missing++;
       return;
     }
-    const { face, patch, descriptor, near, similarity } = observation;
+    const { face, patch, near, similarity } = observation;
     this.interrupted ||= cut || this.missing > 0 || !near || similarity < this.similarity - SUDDEN_CHANGE;
     this.similarity = similarity;
     const smooth = this.missing === 0 && near && hasSamePoints(face.shape, this.face.shape);
@@ -130,9 +128,12 @@ export class Track {
     this.confirmed ||= face.confidence >= CERTAIN;
     this.unconfidentFrames = face.confidence >= CONFIDENT || detected ? 0 : this.unconfidentFrames + 1;
     if (this.unconfidentFrames > 0) return;
+    // Both have unit length, so the length of their blend follows from their cosine.
+    const [kept, added] = [1 - DESCRIPTOR_RATE, DESCRIPTOR_RATE];
+    const scale = 1 / Math.sqrt(kept ** 2 + added ** 2 + 2 * kept * added * similarity);
+    const { descriptor } = this;
     for (let i = 0; i < descriptor.length; i++)
-      this.descriptor[i]! += DESCRIPTOR_RATE * (descriptor[i]! - this.descriptor[i]!);
-    normalise(this.descriptor);
+      descriptor[i] = scale * (kept * descriptor[i]! + added * patch.descriptor[i]!);
   }
 }
 

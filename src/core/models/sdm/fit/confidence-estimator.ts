@@ -24,8 +24,6 @@ export interface FitQuality {
   error: number;
   /** (p): the probability that each point lies within the threshold of its true place. */
   pointConfidence: Float32Array;
-  /** (p): each point's expected distance from its true place. */
-  pointErrors: Float32Array;
   /** The points that the head hides, if the model can tell. */
   hidden?: number[];
 }
@@ -120,7 +118,6 @@ export class ConfidenceEstimator {
       confidence: confidenceOf(face.odds, faceScore),
       error: expectedError(face.error, faceScore, failureError),
       pointConfidence: pointScores.map((score) => confidenceOf(point.odds, score)),
-      pointErrors: pointScores.map((score) => expectedError(point.error, score, failureError)),
       hidden: hiddenPast && hiddenAt(hiddenPast, schemeById(card.scheme).mirror!, scores.at(-1)! / DEGREE),
     };
   }

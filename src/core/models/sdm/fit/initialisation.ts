@@ -8,6 +8,9 @@ export interface FoundFace extends ScoredFit {
   box: Box;
 }
 
+/** A start this near the located pose gives as good a fit as that pose does. */
+const NEAR_DISTANCE = 0.15;
+
 /** As in the thesis: the first canonical image is the box itself, and there is one start. */
 export function startsFromBox({ stages }: SdmModel): boolean {
   return stages[0]!.plan.align === 'none';
@@ -38,6 +41,17 @@ export function locateAndFit(
 ): ScoredFit {
   const frame = startsFromBox(predictor.model) ? start : locate(predictor, image, start);
   return predictor.fit(image, frame, repeats);
+}
+
+/** For the pose that the face had in a video's last frame, which is seldom farther off than the locator would be. */
+export function fitFromLastPose(
+  predictor: SdmPredictor,
+  image: WarpedImage,
+  start: Affine,
+  repeats: number,
+): ScoredFit {
+  const isNear = (pose: Affine): boolean => poseDistance(start, pose) < NEAR_DISTANCE;
+  return predictor.fitIfNear(image, start, repeats, isNear) ?? locateAndFit(predictor, image, start, repeats);
 }
 
 /** For a start that is known to be near a face: the result should not depend on how near. */

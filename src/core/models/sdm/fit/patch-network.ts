@@ -1,52 +1,43 @@
 // A patch network is a regressor that can model what a linear stage cannot. A small perceptron reads each HOG patch
 // and votes on the outputs of the points near it. An optional mixer, which reads part of every perceptron's hidden
 // layer and the shape, sees the whole face.
-import { descriptorLength } from '../../../features/descriptor.ts';
 import type { WarpedImage } from '../../../features/face-features.ts';
 import { Heap } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
 import { Perceptron } from '../../../networks/perceptron.ts';
+import { sum } from '../../../numbers.ts';
 import type { Shape } from '../../../shapes/shape.ts';
 import { FeatureExtractor, fitAt, takeStep, type Fit } from './cascade.ts';
+import { Mixer } from './mixer.ts';
 import type { PatchNetworkData } from './model.ts';
 
-/** The mixer reads the shape's difference from the mean at this gain. */
-export const SHAPE_GAIN = 6;
-/** It is added to those inputs, so that the kernel's ReLU passes them unchanged. */
-export const SHAPE_OFFSET = 8;
-
 export class PatchNetwork {
-  private readonly mean: Shape;
   private readonly extractor: FeatureExtractor;
-  private readonly patches: { features: number; moved: Int32Array; perceptron: Perceptron }[];
-  private readonly mixer: { shared: number; inputs: Float32Array; perceptron: Perceptron } | undefined;
+  private readonly perceptrons: Perceptron;
+  /** The output that each vote is for. */
+  private readonly moved: Int32Array;
+  private readonly mixer: Mixer | undefined;
   private readonly step: Shape;
 
   constructor(kernels: Kernels, { plan, patches, mixer }: PatchNetworkData, mean: Shape) {
-    this.mean = mean;
     this.extractor = new FeatureExtractor(kernels, { ...plan, byPatch: true }, mean);
-    this.patches = patches.map(({ moved, perceptron: { first, further } }, patch) => ({
-      features: this.extractor.features.byteOffset + patch * descriptorLength(plan.descriptor),
-      moved: Int32Array.from(moved),
-      perceptron: new Perceptron(kernels, [first, ...further]),
-    }));
-    this.mixer = mixer && {
-      shared: mixer.shared,
-      inputs: kernels.heap.zeros(Float32Array, patches.length * mixer.shared + mean.length),
-      perceptron: new Perceptron(kernels, mixer.layers),
-    };
+    this.perceptrons = new Perceptron(kernels, ...patches.map(({ perceptron }) => perceptron));
+    this.moved = Int32Array.from(patches.flatMap(({ moved }) => moved));
+    const units = patches.map(({ perceptron }) => perceptron.first.biases.length);
+    const starts = units.map(
+      (_, patch) => this.perceptrons.layers[0]!.outputs + 4 * sum(units.slice(0, patch)),
+    );
+    this.mixer = mixer && new Mixer(kernels, mixer, starts, mean);
     this.step = new Float64Array(mean.length);
   }
 
   /** Adds `share` times its outputs to `sums`. */
   addOutputs(image: WarpedImage, fit: Fit, sums: Float64Array, share = 1): void {
-    this.extractor.extract(image, fit);
-    for (const { features, moved, perceptron } of this.patches) {
-      const votes = perceptron.apply(features);
-      for (let i = 0; i < moved.length; i++) sums[moved[i]!]! += share * votes[i]!;
-    }
-    if (!this.mixer) return;
-    const mixed = this.mix();
+    const { extractor, perceptrons, moved, mixer } = this;
+    const votes = perceptrons.apply(extractor.extract(image, fit).byteOffset);
+    for (let i = 0; i < moved.length; i++) sums[moved[i]!]! += share * votes[i]!;
+    if (!mixer) return;
+    const mixed = mixer.apply(extractor.canonical);
     for (let i = 0; i < mixed.length; i++) sums[i]! += share * mixed[i]!;
   }
 
@@ -54,20 +45,6 @@ export class PatchNetwork {
   advance(image: WarpedImage, fit: Fit): void {
     this.addOutputs(image, fit, this.step.fill(0));
     takeStep(fit, this.step);
-  }
-
-  private mix(): Float32Array {
-    const { mean, patches } = this;
-    const { shared, inputs, perceptron } = this.mixer!;
-    const { canonical } = this.extractor;
-    let at = 0;
-    for (const patch of patches) {
-      const hidden = patch.perceptron.layers[0]!.values;
-      for (let i = 0; i < shared; i++) inputs[at++] = hidden[i]!;
-    }
-    for (let i = 0; i < mean.length; i++)
-      inputs[at++] = SHAPE_OFFSET + SHAPE_GAIN * (canonical[i]! - mean[i]!);
-    return perceptron.apply(inputs.byteOffset);
   }
 }
 

@@ -69,6 +69,27 @@ export class SdmPredictor {
     return this.initialiser.run(image, startAt(frame, this.model.meanShape));
   }
 
+  /**
+   * Like `fit`, for a start that may need no locating. The initialiser's first network is the locator too, so its
+   * step is kept if `isNear` accepts the pose that it finds. Otherwise the result is undefined.
+   */
+  fitIfNear(
+    image: WarpedImage,
+    frame: Affine,
+    repeats: number,
+    isNear: (pose: Affine) => boolean,
+  ): ScoredFit | undefined {
+    const { meanShape } = this.model;
+    const [first, ...further] = this.initialiser.stages;
+    if (!first) return undefined;
+    const fit = startAt(frame, meanShape);
+    first.advance(image, fit);
+    if (!isNear(fitSimilarity(meanShape, fit.shape))) return undefined;
+    for (const network of further) network.advance(image, fit);
+    const { shape } = this.repeatStages(image, fit, repeats);
+    return { shape, start: frame, ...this.assess(image, shape) };
+  }
+
   /** Runs the K stages J times, from x₀. */
   fit(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): ScoredFit {
     const { shape } = this.runRepeats(image, frame, repeats, afterStage);
@@ -122,7 +143,10 @@ export class SdmPredictor {
   }
 
   private runRepeats(image: WarpedImage, frame: Affine, repeats: number, afterStage?: AfterStage): Fit {
-    const fit = this.initialise(image, frame);
+    return this.repeatStages(image, this.initialise(image, frame), repeats, afterStage);
+  }
+
+  private repeatStages(image: WarpedImage, fit: Fit, repeats: number, afterStage?: AfterStage): Fit {
     for (let repeat = 0; repeat < repeats; repeat++) {
       // The stages would keep part of the residual correction, and each repeat would add it again.
       if (repeat > 0) this.residualProcess.undo(fit.shape);

@@ -19,7 +19,7 @@ import {
 import { ShapeCovariance } from '../../../shapes/shape-covariance.ts';
 import { bothWays, type ShapeQuality, type ViewFit, type ViewModel } from '../../interface/fitter.ts';
 import { isSide, type SidedYawRange, type YawRange } from '../../interface/yaw-range.ts';
-import { fitWithRestarts, locateAndFit } from './initialisation.ts';
+import { fitFromLastPose, fitWithRestarts } from './initialisation.ts';
 import type { PersonalParameters, SdmModel } from './model.ts';
 import { SdmPredictor, type ScoredFit } from './predictor.ts';
 import { describeFace } from './residual-gaussian-process.ts';
@@ -95,7 +95,7 @@ export class SdmView implements ViewModel {
   fitNear(image: WarpedImage, shape: Shape, repeats = this.predictor.model.card.repeats): ViewFit {
     const { predictor, mirroring } = this;
     const start = fitSimilarity(predictor.model.meanShape, mirroring.shape(shape));
-    return this.inPicture(locateAndFit(predictor, mirroring.picture(image), start, repeats));
+    return this.inPicture(fitFromLastPose(predictor, mirroring.picture(image), start, repeats));
   }
 
   assess(image: WarpedImage, shape: Shape): ShapeQuality {

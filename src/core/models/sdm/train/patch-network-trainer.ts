@@ -14,7 +14,7 @@ import { span } from '../../../shapes/scheme.ts';
 import { distance, pointAt, pointCount, type Shape } from '../../../shapes/shape.ts';
 import { FeatureExtractor, type Fit } from '../fit/cascade.ts';
 import type { PatchNetworkData, StagePlan } from '../fit/model.ts';
-import { SHAPE_GAIN, SHAPE_OFFSET } from '../fit/patch-network.ts';
+import { SHAPE_GAIN, SHAPE_OFFSET } from '../fit/mixer.ts';
 
 export const NETWORK_BATCH = 32;
 /** The mixer has many inputs, so it learns at this share of the rate. */

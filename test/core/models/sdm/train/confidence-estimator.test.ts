@@ -37,7 +37,6 @@ test('covering the mouth costs its points more confidence than it costs the eyes
   const [open, covered] = [image.pixels, pixels].map((own) => predictor.fit(imageOf(own), pose, 1));
   const loss = (point: number) => open.pointConfidence[point] - covered.pointConfidence[point];
   expect(loss(57)).toBeGreaterThan(loss(39) + 0.1);
-  expect(covered.pointErrors[57]).toBeGreaterThan(1.3 * open.pointErrors[57]);
 });
 
 test('a refit leaves a confident fit alone, and corrects one that started too far off', () => {
