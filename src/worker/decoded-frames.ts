@@ -10,8 +10,12 @@ import type { JobContext } from './job-context.ts';
 import { noteRead, requireSource } from './lost-source.ts';
 import { readingMedia, type ReadingContext } from './reading.ts';
 
-/** A decode is several short steps on Node's thread pool, and waits between them. Fewer leave cores idle. */
-const DECODES_IN_FLIGHT = 4 + 4 * threadCount(process.env, availableParallelism());
+const THREADS = threadCount(process.env, availableParallelism());
+/**
+ * The pictures that are being decoded, or wait to be taken. A small one's decode is several short steps with waits
+ * between them, so few would leave cores idle. Large ones keep a core busy each, and many would only fill the memory.
+ */
+const AHEAD = { most: 4 + 4 * THREADS, fewest: 1 + THREADS, bytes: 32_000_000 };
 const BATCH = { frames: 16, pixels: 4_000_000 };
 
 export type DecodingContext = ReadingContext & Pick<JobContext, 'signal'>;
@@ -20,16 +24,24 @@ export type Decoded<Image = GreyImage, Item = Frame> =
   { frame: Item; image: Image } | { frame: Item; fault: string };
 
 /** Decodes a few frames ahead and yields them in order. One that cannot be read comes with its fault. */
-export function decodedFrames<Image = GreyImage, Item extends { media: Media } = Frame>(
+export async function* decodedFrames<Image = GreyImage, Item extends { media: Media } = Frame>(
   frames: AsyncIterable<Item> | Iterable<Item>,
   context: DecodingContext,
   read = readGrey as (media: Media) => Promise<Image>,
-): AsyncIterable<Decoded<Image, Item>> {
-  const decode = async (frame: Item): Promise<Decoded<Image, Item>> => {
+): AsyncGenerator<Decoded<Image, Item>> {
+  let [taken, ahead] = [0, AHEAD.fewest];
+  let room = Promise.withResolvers<void>();
+  let turn = Promise.resolve();
+  const decode = async (frame: Item, index: number): Promise<Decoded<Image, Item>> => {
+    // Decodes start in order, or a video's reader would have to go back.
+    await (turn = turn.then(async () => {
+      while (index >= taken + ahead) await room.promise;
+    }));
     context.signal.throwIfAborted();
     try {
       const image = await readingMedia(context, frame.media.path, () => read(frame.media));
       noteRead(context.signal, frame.media.path);
+      ahead = Math.max(AHEAD.fewest, AHEAD.bytes / ((image as Partial<GreyImage>).pixels?.length ?? 1));
       return { frame, image };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -37,7 +49,12 @@ export function decodedFrames<Image = GreyImage, Item extends { media: Media } =
       return { frame, fault: error.message };
     }
   };
-  return pMapIterable(frames, decode, { concurrency: DECODES_IN_FLIGHT });
+  for await (const decoded of pMapIterable(frames, decode, { concurrency: AHEAD.most })) {
+    taken++;
+    room.resolve();
+    room = Promise.withResolvers();
+    yield decoded;
+  }
 }
 
 /** Leaves the file's name out of the reason, since a report's lines already begin with it. */

@@ -19,6 +19,11 @@ import { mapVideosInParallel } from './parallel-videos.ts';
 const BATCHES_PER_THREAD = 2;
 /** For a video, a third batch is decoded meanwhile. */
 const VIDEO_BATCHES = 3;
+/**
+ * V8 collects all its garbage when the memory that it counts has doubled, which one large photo would bring about.
+ * It counts a buffer of this size too, which takes no real memory, since nothing is ever written to it.
+ */
+const COLLECTOR_HEADROOM = 128 << 20;
 
 /** `faces` has an entry for each tracker. */
 export type Tracked<Note> =
@@ -54,6 +59,7 @@ export class TrackingPool implements AsyncDisposable {
   withBox = 0;
   /** For a reader that is slower than tracking, since the results would only wait in memory. */
   oneVideoAtATime = false;
+  readonly headroom: ArrayBuffer = new ArrayBuffer(COLLECTOR_HEADROOM);
   private readonly pool = new ThreadPool('tracking');
   private readonly specs: TrackerSpec[];
   private readonly boxes: { path?: string; of: (frame: Frame) => Box[] } | undefined;
