@@ -16,7 +16,7 @@ const THREADS = threadCount(process.env, availableParallelism());
  * between them, so few would leave cores idle. Large ones keep a core busy each, and many would only fill the memory.
  */
 const AHEAD = { most: 4 + 4 * THREADS, fewest: 1 + THREADS, bytes: 32_000_000 };
-const BATCH = { frames: 16, pixels: 4_000_000 };
+const BATCH = { frames: 16, pixels: 16_000_000 };
 
 export type DecodingContext = ReadingContext & Pick<JobContext, 'signal'>;
 
