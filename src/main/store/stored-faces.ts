@@ -30,7 +30,8 @@ export function packFaces(faces: readonly Face[]): Buffer {
     hidden: landmarks?.hidden?.length ? landmarks.hidden.toSorted((a, b) => a - b) : undefined,
     box: box && { x: box.x, y: box.y, width: box.width, height: box.height },
     confidence,
-    pointConfidence: pointConfidence && Uint8Array.from(pointConfidence, (value) => Math.round(255 * value)),
+    pointConfidence:
+      pointConfidence && new Uint8Array(pointConfidence.map((value) => Math.round(255 * value))),
     id,
     values,
   }));
@@ -45,7 +46,9 @@ export function unpackFaces(bytes: Uint8Array | null | undefined): Face[] {
     return {
       landmarks: hidden ? { ...landmarks, hidden } : landmarks,
       ...rest,
-      ...(pointConfidence && { pointConfidence: Float32Array.from(pointConfidence, (value) => value / 255) }),
+      ...(pointConfidence && {
+        pointConfidence: new Float32Array(pointConfidence).map((value) => value / 255),
+      }),
     };
   });
 }
