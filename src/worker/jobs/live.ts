@@ -32,7 +32,7 @@ function openStream({ model: name, online }: LiveJobs['live']['params']): Stream
   const pose = new LivePose(new AppearanceEstimator(kernels, detector.heads, loadHeadModel().pose));
   return (image) => {
     const fit = tracker.next(unwarped(pyramid.load(image)), frameSignature(image));
-    const head = pose.next(pyramid, fit.generic?.landmarks);
+    const head = pose.next(pyramid, fit.generic);
     const untrained = head && isUntrained(card, head.pose.yaw);
     return { ...fit, head, warning: untrained ? untrainedMessage(card, head.pose.yaw) : undefined };
   };

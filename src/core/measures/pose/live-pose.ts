@@ -1,8 +1,9 @@
 import { onSameFace } from '../../detection/face-selection.ts';
 import { headFrameAround } from '../../detection/head.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
-import type { Landmarks } from '../../records/frame.ts';
+import type { Prediction } from '../../records/frame.ts';
 import type { Affine } from '../../shapes/affine.ts';
+import { CONFIDENT } from '../../tracking/video/track.ts';
 import type { AppearanceEstimator } from './appearance-estimator.ts';
 import type { PosedFace } from './estimator.ts';
 
@@ -15,14 +16,19 @@ export class LivePose {
     this.estimator = estimator;
   }
 
-  next(pyramid: Pyramid, landmarks: Landmarks | undefined): PosedFace | undefined {
+  next(
+    pyramid: Pyramid,
+    fit: Pick<Prediction, 'landmarks' | 'confidence'> | undefined,
+  ): PosedFace | undefined {
     let frame = this.lastFrame;
-    if (landmarks) {
-      const onFace = headFrameAround(landmarks.points);
+    if (fit) {
+      const onFace = headFrameAround(fit.landmarks.points);
       if (!frame || !onSameFace(frame, onFace)) frame = onFace;
     }
-    const face = frame && this.estimator.poseNear(pyramid, frame);
+    let face = frame && this.estimator.poseNear(pyramid, frame);
     this.lastFrame = face?.head.frame;
+    if (face && fit && fit.confidence >= CONFIDENT)
+      face = this.estimator.refine(pyramid, face, fit.landmarks);
     return face && { pose: face.pose, poseClass: face.poseClass, box: face.box };
   }
 }
