@@ -12,7 +12,13 @@ import { atLeast, atMost, type BenchRow } from './row.ts';
 
 const RELEASE = '04d5d1e';
 const PHOTO_COPIES = 12;
+const ROUNDS = 5;
 export const H264 = '-c:v libx264 -preset veryfast -pix_fmt yuv420p';
+
+interface Round {
+  ffmpeg: ReturnType<typeof ffmpegDecoding>;
+  own: Awaited<ReturnType<typeof tracked>>;
+}
 
 /** Makes a folder of inputs once. Each list of arguments is one run of ffmpeg within it. */
 export function recorded(name: string, ...runs: [input: string, before: string, after: string][]): string {
@@ -40,6 +46,19 @@ async function tracked(input: string): Promise<Measured<{ frames: number; found:
   return await lineament('track', input, '--out', join(folder.path, 'out.csv'));
 }
 
+/** The two take turns, since a shared computer's speed drifts. Gives the round whose ratio of `time` is the median. */
+async function besideFfmpeg(
+  input: string,
+  decoded: string[],
+  time: 'seconds' | 'cpuSeconds',
+): Promise<Round> {
+  const rounds: Round[] = [];
+  while (rounds.length < ROUNDS)
+    rounds.push({ ffmpeg: ffmpegDecoding(...decoded), own: await tracked(input) });
+  const ratio = ({ ffmpeg, own }: Round): number => own[time] / ffmpeg[time];
+  return rounds.sort((a, b) => ratio(a) - ratio(b))[ROUNDS >> 1]!;
+}
+
 /** London's portraits are enlarged, and given the grain that a sensor would add. */
 export async function* benchLargePhotos(faces: string): AsyncGenerator<BenchRow> {
   const filter = 'scale=3000:3000,pad=4000:3000:500:0:gray,noise=alls=6';
@@ -54,8 +73,12 @@ export async function* benchLargePhotos(faces: string): AsyncGenerator<BenchRow>
     for (const name of readdirSync(originals))
       for (const copy of span(1, PHOTO_COPIES))
         linkSync(join(originals, name), join(folder, `${copy}-${name.replace('.', '0.')}`));
-  const ffmpeg = ffmpegDecoding('-pattern_type', 'glob', '-i', join(folder, '*.jpg'));
-  const { cpuSeconds, result } = await tracked(folder);
+  const { ffmpeg, own } = await besideFfmpeg(
+    folder,
+    ['-pattern_type', 'glob', '-i', join(folder, '*.jpg')],
+    'cpuSeconds',
+  );
+  const { cpuSeconds, result } = own;
   const each = 1000 / result.frames;
   yield { name: '12 megapixels: ffmpeg decoding, CPU time', value: each * ffmpeg.cpuSeconds, unit: 'ms' };
   yield { name: '12 megapixels: file to landmarks, CPU time', value: each * cpuSeconds, unit: 'ms' };
@@ -72,8 +95,8 @@ export async function* benchLargeVideo(): AsyncGenerator<BenchRow> {
     ['once.mp4', '-stream_loop 5', '-c copy video.mp4'],
   );
   const video = join(folder, 'video.mp4');
-  const ffmpeg = ffmpegDecoding('-i', video);
-  const { seconds, cpuSeconds, result } = await tracked(video);
+  const { ffmpeg, own } = await besideFfmpeg(video, ['-i', video], 'seconds');
+  const { seconds, cpuSeconds, result } = own;
   yield { name: '1080p: ffmpeg decoding', value: result.frames / ffmpeg.seconds, unit: 'frames/s' };
   yield { name: '1080p: file to landmarks', value: result.frames / seconds, unit: 'frames/s' };
   yield atLeast('1080p: faces found', (100 * result.found) / result.frames, '%', 100);

@@ -45,8 +45,8 @@ export async function singleFaces(faces: string): Promise<SingleFaces> {
   };
   const followed = (): number => {
     for (const [i, image] of frames.entries()) {
-      const video = { slot: 0, first: i === 0, signature: frameSignature(image) };
-      tracker.track(unwarped(pyramid.load(image)), { boxes: [], video });
+      const video = { slot: 0, first: i === 0, signature: frameSignature(pyramid.load(image)) };
+      tracker.track(unwarped(pyramid), { boxes: [], video });
     }
     return FRAMES;
   };

@@ -16,6 +16,8 @@ export const RECOGNISER_WINDOW: Window = { side: 12, span: 6, shaded: true };
 const WINDOW_PLANE = Float64Array.of(0, -0.1, 0.05, 1, -0.1, 0.05, 0, 0.9, 0.05);
 /** In degrees. Heads that are turned farther all look alike. */
 const MAX_YAW = 55;
+/** In radians. The window needs only a rough pose, and an exact one takes longer than describing the face. */
+const POSE_TOLERANCE = 0.05;
 /** The points of `face68` from here on are the mouth's. */
 const MOUTH = 48;
 
@@ -37,7 +39,7 @@ export function faceWindow(shape: Shape, scheme: Scheme): Affine | undefined {
   const frontal = frontalFrame(shape, scheme);
   if (!frontal) return frameAround(shape, 0.6);
   // Eyes alone do not give a head's pitch.
-  const fit = scheme.face68?.some((point) => point >= MOUTH) && fitHead(shape, scheme);
+  const fit = scheme.face68?.some((point) => point >= MOUTH) && fitHead(shape, scheme, POSE_TOLERANCE);
   if (!fit) return compose(frontal, similarity(1, 0, { x: 0, y: WINDOW_PLANE[1]! }));
   if (Math.abs(fit.pose.yaw) > MAX_YAW) return undefined;
   const [x = 0, y = 0, rightX = 0, rightY = 0, downX = 0, downY = 0] = project(WINDOW_PLANE, fit);

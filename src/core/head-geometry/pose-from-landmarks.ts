@@ -31,8 +31,8 @@ const rigidHead = perScheme((scheme) =>
 );
 
 /** Where the mean head is, in a shape. Undefined unless four of its points map to `face68`. */
-export function fitHead(shape: Shape, scheme: Scheme): RigidFit | undefined {
-  return fitRigid(rigidHead(scheme), shape);
+export function fitHead(shape: Shape, scheme: Scheme, tolerance?: number): RigidFit | undefined {
+  return fitRigid(rigidHead(scheme), shape, tolerance);
 }
 
 export function poseOfShape(shape: Shape, scheme: Scheme): HeadPose | undefined {

@@ -19,7 +19,6 @@ export interface RigidFit {
 const MIN_POINTS = 4;
 const START_YAWS = [0, -40, 40, -80, 80];
 const MAX_STEPS = 20;
-const CONVERGED_STEP = 1e-4;
 /**
  * The pull of yaw, pitch and roll toward 0, for a solid about one unit wide. It decides only what the points
  * cannot: in full profile a nod and a roll are one motion.
@@ -126,8 +125,11 @@ function gaussNewtonStep(fit: RigidFit, shape3D: Shape3D, shape: Shape, points: 
   return solve(normal, gradient).to1DArray();
 }
 
-/** Least squares over the points that both have. Undefined if they are too few or span nothing. */
-export function fitRigid(shape3D: Shape3D, shape: Shape): RigidFit | undefined {
+/**
+ * Least squares over the points that both have. Undefined if they are too few or span nothing.
+ * It stops after a step that is shorter than `tolerance`, in radians.
+ */
+export function fitRigid(shape3D: Shape3D, shape: Shape, tolerance = 1e-4): RigidFit | undefined {
   const points = presentPoints(shape).filter((point) => Number.isFinite(shape3D[3 * point]));
   if (points.length < MIN_POINTS) return undefined;
   let fit = initialFit(shape3D, shape, points);
@@ -150,7 +152,7 @@ export function fitRigid(shape3D: Shape3D, shape: Shape): RigidFit | undefined {
       x: fit.x + scale * x,
       y: fit.y + scale * y,
     };
-    if (length < CONVERGED_STEP) break;
+    if (length < tolerance) break;
   }
   return fit;
 }

@@ -54,35 +54,24 @@ export function poolChannels(source: usize, width: i32, height: i32, target: usi
   }
 }
 
-/** [1 2 1] in both directions, with repeated borders. It takes two rows at a time, which share what they read. */
+/** [1 2 1] in both directions, with repeated borders. */
 export function blurChannels(source: usize, width: i32, height: i32, target: usize): void {
   const row = 16 * width;
-  for (let y = 0; y < height; y += 2) {
-    // An odd last row has no second, and is written over that one's result.
-    const next = y + 1 < height ? row : 0;
+  for (let y = 0; y < height; y++) {
     const above = y > 0 ? row : 0;
-    const below = y + 2 < height ? 2 * row : next;
+    const below = y < height - 1 ? row : 0;
     let at = source + y * row;
-    let to = target + y * row;
-    let upper = tent(v128.load(at - above), v128.load(at), v128.load(at + next));
-    let lower = tent(v128.load(at), v128.load(at + next), v128.load(at + below));
-    let upperLeft = upper;
-    let lowerLeft = lower;
-    for (const end = to + row - 16; to < end; to += 16) {
+    let middle = tent(v128.load(at - above), v128.load(at), v128.load(at + below));
+    let left = middle;
+    for (let x = 1; x < width; x++, target += 16) {
       at += 16;
-      const first = v128.load(at);
-      const second = v128.load(at + next);
-      const upperRight = tent(v128.load(at - above), first, second);
-      const lowerRight = tent(first, second, v128.load(at + below));
-      v128.store(to + next, tent(lowerLeft, lower, lowerRight));
-      v128.store(to, tent(upperLeft, upper, upperRight));
-      upperLeft = upper;
-      lowerLeft = lower;
-      upper = upperRight;
-      lower = lowerRight;
+      const right = tent(v128.load(at - above), v128.load(at), v128.load(at + below));
+      v128.store(target, tent(left, middle, right));
+      left = middle;
+      middle = right;
     }
-    v128.store(to + next, tent(lowerLeft, lower, lower));
-    v128.store(to, tent(upperLeft, upper, upper));
+    v128.store(target, tent(left, middle, middle));
+    target += 16;
   }
 }
 

@@ -1,10 +1,9 @@
 import type { Appearance } from '../../detection/recogniser.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
-import { dot } from '../../linalg/dot.ts';
 import type { FittedFace } from '../../models/interface/fitter.ts';
 import { boundingBox, boxCentre, distance, longerSide, type Shape } from '../../shapes/shape.ts';
-import { cutPatch, layoutOf, type FacePatch } from './face-patch.ts';
+import { cutPatch, layoutOf, similarityOf, type FacePatch } from './face-patch.ts';
 import { KalmanSmoother } from './kalman-smoother.ts';
 import type { Person } from './person.ts';
 
@@ -100,7 +99,7 @@ export class Track {
   observe(image: WarpedImage, face: FittedFace): Observation {
     const patch = cutPatch(this.kernels, image, this.layout, face.shape);
     const near = isNear(this.face.shape, face.shape, this.missing);
-    return { face, patch, similarity: dot(patch.descriptor, this.descriptor), near };
+    return { face, patch, similarity: similarityOf(patch.descriptor, this.descriptor), near };
   }
 
   /** Whether a fit that started from the last one is still on the face. */
@@ -138,5 +137,6 @@ export class Track {
 }
 
 function hasSamePoints(a: Shape, b: Shape): boolean {
-  return a.every((value, i) => Number.isNaN(value) === Number.isNaN(b[i]));
+  for (let i = 0; i < a.length; i += 2) if (Number.isNaN(a[i]) !== Number.isNaN(b[i])) return false;
+  return true;
 }
