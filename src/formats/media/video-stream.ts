@@ -33,8 +33,11 @@ Log.setLevel(AV_LOG_QUIET);
 
 /** Smaller pictures are decoded faster than their faces are fitted. */
 const THREADED_PIXELS = 1280 * 720;
-/** Each thread holds pictures of its own, and delays the first one after a seek. */
-const MAX_THREADS = 4;
+/**
+ * Threads wait for one another's pictures, so it takes this many to keep two cores busy. Each holds pictures of its
+ * own, and delays the first one after a seek.
+ */
+const THREADS = 5;
 
 const NOT_A_VIDEO = 'it is not a video in a known format, or it is damaged';
 
@@ -107,9 +110,10 @@ export class VideoStream {
   /** Call before decoding. It applies to large H.264, whose decoder reports damage from every thread. */
   useThreads(): this {
     const { codecId, width, height } = this.track.codecpar;
-    const cores = Number(process.env.LINEAMENT_THREADS) || availableParallelism();
+    const limit = Math.floor(Number(process.env.LINEAMENT_THREADS));
+    const cores = limit || availableParallelism();
     if (codecId === AV_CODEC_ID_H264 && width * height >= THREADED_PIXELS && cores > 1)
-      this.threads = Math.min(MAX_THREADS, Math.floor(cores) + 1);
+      this.threads = limit ? Math.min(THREADS, limit + 1) : THREADS;
     return this;
   }
 
