@@ -140,6 +140,8 @@ export async function importDataset(
   const filter = wholeDataset(datasetId);
   if (importer.whole) {
     const unmet = selectIds(library, filter).filter((id) => !importer.wasScanned(id));
+    // Left at their old positions, they would fall between the frames of other videos, and cut those into pieces.
+    await library.writeEach(unmet, (id) => importer.moveToEnd(id));
     await checkSources(library, unmet, context);
   }
   if (!importer.whole && importer.counts.added > 0) await sortPositions(library, datasetId, context);

@@ -7,6 +7,15 @@ export const curationChanges = `
 
   UPDATE frames SET fault = NULL, missing = 1 WHERE fault LIKE '%the file is missing.';
 
+  -- Frames whose file had gone could share their positions with others, which mixed two videos' frames.
+  UPDATE frames SET position = place FROM (
+    SELECT id AS moved, row_number() OVER (PARTITION BY dataset_id ORDER BY first, name, position, id) - 1 AS place
+    FROM (
+      SELECT id, dataset_id, name, position, min(position) OVER (PARTITION BY dataset_id, name) AS first FROM frames
+      WHERE dataset_id IN (SELECT dataset_id FROM frames GROUP BY dataset_id, position HAVING count(*) > 1)
+    )
+  ) WHERE id = moved AND position != place;
+
   -- Set on versions that were made elsewhere while this library changed the scheme too: the id of the newest of them.
   ALTER TABLE schemes ADD COLUMN conflict TEXT;
   CREATE VIEW scheme_versions AS
