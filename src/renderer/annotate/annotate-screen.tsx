@@ -67,6 +67,9 @@ const Panels = memo(function Panels(): ReactElement {
   );
 });
 
+const PERSON_NOT_FOUND =
+  'The person you chose was not found here. Add their face, or approve the frame without it to say that they are away until they are next found.';
+
 function Workspace({ revision }: { revision: number }): ReactElement {
   const studio = useStudio();
   const [stored, store] = useLocalStorage<Preferences>({
@@ -78,7 +81,7 @@ function Workspace({ revision }: { revision: number }): ReactElement {
     const editor = new Editor(labelStore(studio.libraryDir), stored);
     return {
       editor,
-      canvas: new EditorCanvas(editor),
+      canvas: new EditorCanvas(editor, studio.faceIndex === -1 ? 'picture' : 'faces'),
       leave: () => studio.go({ screen: 'library', ...editor.navigator.place }),
       showShortcuts: () => openDialog(<ShortcutSheet />),
       confirm: (title, text, action, then) =>
@@ -92,6 +95,7 @@ function Workspace({ revision }: { revision: number }): ReactElement {
     editor.run(async () => {
       await navigator.open(studio);
       if (studio.faceIndex && editor.state.faces[studio.faceIndex]) editor.activate(studio.faceIndex);
+      if (studio.faceIndex === -1) editor.notify(PERSON_NOT_FOUND);
     }),
   );
   const remember = useEffectEvent(() => {

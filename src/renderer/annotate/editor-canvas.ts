@@ -68,7 +68,7 @@ export class EditorCanvas extends Store<{ percent: number }> {
   private stage: Konva.Stage | undefined;
   private loupe: HTMLCanvasElement | undefined;
   private view: Viewport = { scale: 1, aspect: 1, origin: { x: 0, y: 0 } };
-  private framing: Framing = 'faces';
+  private framing: Framing;
   private framed: FrameSummary | undefined;
   /** The last automatic view, and the number of edits at that time. */
   private fitted: { view: Viewport; edits: number } | undefined;
@@ -78,9 +78,10 @@ export class EditorCanvas extends Store<{ percent: number }> {
   /** Where on the page the canvas begins, while a button is down. */
   private pressedTop = 0;
 
-  constructor(editor: Editor) {
+  constructor(editor: Editor, framing: Framing) {
     super({ percent: 100 });
     this.editor = editor;
+    this.framing = framing;
     const picture = (context: Konva.Context): void => {
       const { picture: shown } = editor.navigator.state;
       if (!shown) return;

@@ -115,7 +115,7 @@ export function RunView({ run, quality }: { run: Run; quality: StudyQuality }): 
       const shown = await api.study.frame.query({ runId: run.id, frameId: frameId! });
       const ids = idsByPlace(shown.frame.faces.map(faceOf), shown.faces.map(faceOf));
       go({
-        faceIndex: Math.max(0, ids.indexOf(faceId ?? 0)),
+        faceIndex: ids.indexOf(faceId ?? 0),
         screen: 'annotate',
         filter,
         sort: undefined,
