@@ -77,7 +77,12 @@ export interface CropParams extends CropOptions {
   out: string;
   overwrite?: boolean;
   /** How to find the faces of frames that have no label. Without it, they are left out. */
-  tracking?: { model: string; faces: 'largest' | 'all' };
+  tracking?: {
+    model: string;
+    faces: 'largest' | 'all';
+    /** Whether predictions that lie beside the files are made anew, since the user has said how to track. */
+    anew?: boolean;
+  };
 }
 
 export interface ExportJobs {

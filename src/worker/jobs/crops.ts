@@ -64,6 +64,7 @@ export const crops: Handler<'crops'> = async (params, context) => {
 
   async function* frames(): AsyncGenerator<Frame> {
     for await (const frame of framesOf(source, context, result.skipped, { keepPredictions: true })) {
+      if (tracking?.anew && frame.status === 'predicted') frame.faces = [];
       context.progress({ step: 'Cutting crops', done: ++done, total: totalOf(source) });
       if (tracking ?? frame.faces.length > 0) yield frame;
       else leftOut.frames++;

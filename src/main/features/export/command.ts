@@ -27,7 +27,7 @@ import type { ExportReport } from './export.ts';
 type ExportOptions = TaskInput<'export'> & { run?: number };
 type CropFlags = Omit<CropParams, 'source' | 'tracking'> &
   ModelOptions &
-  Partial<CropParams['tracking']> & { library: string; run?: number };
+  Partial<Omit<NonNullable<CropParams['tracking']>, 'anew'>> & { library: string; run?: number };
 
 export function withFormatOptions(command: LibraryCommand): LibraryCommand {
   return command
@@ -87,7 +87,11 @@ async function crops(names: string[], flags: CropFlags, command: Command): Promi
     });
   }
   return onSelection(names, { ...flags, library: undefined }, {}, async ({ source }) => {
-    const tracking = { model: model ?? DEFAULT_MODEL, faces: faces ?? 'largest' };
+    const tracking = {
+      model: model ?? DEFAULT_MODEL,
+      faces: faces ?? 'largest',
+      anew: Boolean(model ?? faces),
+    };
     const result = await runJobWithProgress('crops', { ...params, source, tracking });
     return { data: { ...result }, lines: [summary(result, out), result.notes] };
   });
