@@ -1,6 +1,8 @@
 import { DEGREE } from '../head-geometry/angles.ts';
-import type { RigidFit } from '../head-geometry/rigid-fit.ts';
-import { similarity, type Affine } from '../shapes/affine.ts';
+import { meanHead } from '../head-geometry/pose-from-landmarks.ts';
+import { project, type RigidFit } from '../head-geometry/rigid-fit.ts';
+import { invert, similarity, transformShape, type Affine } from '../shapes/affine.ts';
+import { face68 } from '../shapes/face-schemes.ts';
 import type { Shape } from '../shapes/shape.ts';
 
 /** A Viola-Jones box, in distances between the outer eye corners. */
@@ -17,3 +19,10 @@ export function headFrame(shape: Shape, { scale, pose }: RigidFit): Affine {
     );
   return similarity(BOX_PER_EYES * scale, pose.roll * DEGREE, { x: centre(0), y: centre(1) });
 }
+
+/** The mean `face68` shape, seen from the front, in a head's frame. */
+export const MEAN_FACE_IN_HEAD: Shape = ((): Shape => {
+  const front = { pose: { yaw: 0, pitch: 0, roll: 0 }, scale: 1, x: 0, y: 0 };
+  const shape = project(meanHead(face68), front);
+  return transformShape(invert(headFrame(shape, front)), shape);
+})();

@@ -3,7 +3,7 @@ import type { Kernels } from '../kernels/kernels.ts';
 import { clamp } from '../numbers.ts';
 import type { GreyImage, Luma } from '../records/frame.ts';
 import { compose, scaleOf, similarity, transformPoint, type Affine } from '../shapes/affine.ts';
-import type { Box } from '../shapes/shape.ts';
+import type { Box, Point } from '../shapes/shape.ts';
 
 /** A level is read at steps of 0.75 to 1.5 pixels, which bilinear sampling bears without aliasing. */
 const FINEST_STEP = 0.75;
@@ -50,6 +50,10 @@ export class Pyramid {
   /** The pixels may be changed only before the image is first read. */
   get pixels(): Uint8Array {
     return this.heap.view(Uint8Array, this.levels[0]!.address, this.width * this.height);
+  }
+
+  contains({ x, y }: Point): boolean {
+    return Math.min(x, y, this.width - x, this.height - y) > 0;
   }
 
   load({ width, height, pixels, limitedRange }: Luma): this {

@@ -28,7 +28,7 @@ export interface TrackerSettings extends Pick<VideoSettings, 'wanted' | 'anybody
   online?: OnlineSettings;
 }
 
-export interface TrackedFace extends Prediction<'image'>, Identity {
+export interface TrackedFace extends Prediction<'image'>, Identity, Pick<FittedFace, 'whole'> {
   /** The head's yaw, if the model was not trained for a face turned so far. */
   untrainedYaw?: number;
   /** Set if only one face of a video is wanted, and somebody else has been seen in it by now. */
@@ -98,16 +98,20 @@ export class Tracker {
     this.sinceReset++;
     const { faces, othersSeen } = this.fit(image, context);
     return faces.map(
-      ({ id, provisional, formerId, shape, hidden, box, confidence, pointConfidence, pose }) => ({
+      ({ id, provisional, formerId, shape, hidden, whole, box, confidence, pointConfidence, pose }) => ({
         id,
         provisional,
         formerId,
         landmarks: { scheme, points: shape, hidden },
+        whole,
         box,
         confidence,
         pointConfidence,
         pose,
-        untrainedYaw: confidence < SKIP_YAW_CHECK_CONFIDENCE ? this.untrainedYaw(image, shape) : undefined,
+        untrainedYaw:
+          confidence < SKIP_YAW_CHECK_CONFIDENCE
+            ? this.untrainedYaw(image, whole?.points ?? shape)
+            : undefined,
         othersSeen,
       }),
     );

@@ -2,7 +2,8 @@ import { DEFAULT_MODEL } from '../../contracts/models.ts';
 import type { WarpedImage } from '../../core/features/face-features.ts';
 import type { Kernels } from '../../core/kernels/kernels.ts';
 import type { FaceEstimator } from '../../core/measures/interface/face-measure.ts';
-import type { FaceFitter } from '../../core/models/interface/fitter.ts';
+import { faceAt } from '../../core/measures/interface/measured-face.ts';
+import type { FaceFitter, FittedFace } from '../../core/models/interface/fitter.ts';
 import { createFitter } from '../../core/models/registry.ts';
 import { faceConverter } from '../../core/records/convert-face.ts';
 import type { Face, Landmarks, Values } from '../../core/records/frame.ts';
@@ -31,9 +32,11 @@ export class FaceMeasurer {
   }
 
   /** A failed fit has no values. A label has no confidence, and is trusted. */
-  measure(image: WarpedImage, face: Face<'image'>): Values | undefined {
+  measure(image: WarpedImage, face: Face<'image'> & Pick<FittedFace, 'whole'>): Values | undefined {
     const landmarks =
-      face.landmarks && (face.confidence ?? 1) >= CONFIDENT && this.inFace68(image, face.landmarks);
+      face.landmarks &&
+      (face.confidence ?? 1) >= CONFIDENT &&
+      this.inFace68(image, face.landmarks, face.whole);
     if (!landmarks) return undefined;
     const values: Values = {};
     for (const estimate of this.estimators)
@@ -42,15 +45,10 @@ export class FaceMeasurer {
   }
 
   /** The default model supplies the points that the face's own scheme lacks. */
-  private inFace68(image: WarpedImage, own: Landmarks<'image'>): Landmarks<'image'> | undefined {
+  private inFace68(image: WarpedImage, own: Landmarks<'image'>, whole = own): Landmarks<'image'> | undefined {
     const shared = this.convert({ landmarks: own }).face.landmarks!;
     if (!shared.points.some(Number.isNaN)) return shared;
-    const { kernels } = this;
-    this.defaultFitter ??= createFitter(kernels, loadDetector(kernels), openModel(DEFAULT_MODEL));
-    // A scheme may cover only a part of the face, such as the eyes.
-    const whole = transformShape(fitSimilarity(MEAN_FACE, shared.points), MEAN_FACE);
-    const box = boundingBox(whole.some(Number.isNaN) ? own.points : whole);
-    const [fit] = this.defaultFitter.inBoxes(image, [box], 'largest');
+    const fit = this.defaultFit(image, whole);
     if (!fit || fit.confidence < CONFIDENT) return undefined;
     // In the scheme of the measures, a point is missing because it cannot be seen.
     const unseen = own.scheme === face68.id;
@@ -63,5 +61,20 @@ export class FaceMeasurer {
       hidden,
       points: shared.points.map((value, i) => (Number.isNaN(value) ? fit.shape[i]! : value)),
     };
+  }
+
+  /** A scheme may cover only a part of the face, such as the eyes. If it does not say which, the face is detected. */
+  private defaultFit(image: WarpedImage, landmarks: Landmarks<'image'>): FittedFace | undefined {
+    const { kernels } = this;
+    const fitter = (this.defaultFitter ??= createFitter(
+      kernels,
+      loadDetector(kernels),
+      openModel(DEFAULT_MODEL),
+    ));
+    const shared = this.convert({ landmarks }).face.landmarks!.points;
+    const whole = transformShape(fitSimilarity(MEAN_FACE, shared), MEAN_FACE);
+    return whole.some(Number.isNaN)
+      ? faceAt(fitter.find(image, 'all'), boundingBox(landmarks.points))
+      : fitter.inBoxes(image, [boundingBox(whole)], 'largest')[0];
   }
 }

@@ -88,6 +88,8 @@ export class TrackingWork {
         return known ?? tracker.track(loaded, { ...context, video });
       });
       if (measurer) for (const face of faces[0]!) face.values = measurer.measure(loaded, face);
+      // No run or file keeps them.
+      for (const face of faces.flat()) face.whole = undefined;
       return {
         faces,
         estimated: estimatorIn?.(slot)(pyramid, Boolean(inVideo) && place === 'next', faces[0]),

@@ -16,9 +16,7 @@ export function createSightCheck(
   model: EyeModel,
 ): (pyramid: Pyramid, frame: Affine) => boolean {
   const sight = new WindowNetwork(kernels, model.sight);
-  return (pyramid, frame) =>
-    Math.min(frame.x, frame.y, pyramid.width - frame.x, pyramid.height - frame.y) > 0 &&
-    sight.predict(pyramid, frame)[0]! >= MIN_SIGHT;
+  return (pyramid, frame) => pyramid.contains(frame) && sight.predict(pyramid, frame)[0]! >= MIN_SIGHT;
 }
 
 /** Leaves out an eye that is turned away or out of sight. */

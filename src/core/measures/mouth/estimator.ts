@@ -1,4 +1,5 @@
 import { mean } from '../../numbers.ts';
+import { pointAt } from '../../shapes/shape.ts';
 import { faceUnit, gapBetween } from '../eyes/eye-geometry.ts';
 import type { FaceEstimator } from '../interface/face-measure.ts';
 
@@ -10,7 +11,9 @@ const LIPS = [
 ] as const;
 
 /** The mean gap between the lips in face units. Over the mouth's own width, a smile would seem to close it. */
-export const estimateMouth: FaceEstimator = ({ landmarks: { points, hidden = [] } }) => {
-  const seen = LIPS.filter((pair) => !pair.some((point) => hidden.includes(point)));
+export const estimateMouth: FaceEstimator = ({ pyramid, landmarks: { points, hidden = [] } }) => {
+  const isSeen = (point: number): boolean =>
+    !hidden.includes(point) && pyramid.contains(pointAt(points, point));
+  const seen = LIPS.filter((pair) => pair.every(isSeen));
   return { mouth_open: mean(seen.map((pair) => gapBetween(points, pair))) / faceUnit(points) };
 };

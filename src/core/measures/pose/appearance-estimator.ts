@@ -104,8 +104,16 @@ export class AppearanceEstimator implements PoseEstimator<PosedHead> {
     return this.poseNear(pyramid, head.frame);
   }
 
-  at(pyramid: Pyramid, landmarks: Shape): PosedHead | undefined {
-    return this.poseNear(pyramid, headFrameAround(landmarks));
+  /** The landmarks are in `face68`. A confident fit places the head where the detector doubts it. */
+  at(pyramid: Pyramid, landmarks: Shape, isConfident: boolean): PosedHead | undefined {
+    const detected = this.poseNear(pyramid, headFrameAround(landmarks));
+    const fit = !detected && isConfident && fitHead(landmarks, face68);
+    if (!fit) return detected;
+    return this.posed(pyramid, {
+      frame: headFrame(landmarks, fit),
+      yaw: fit.pose.yaw,
+      score: MIN_FOLLOWED_SCORE,
+    });
   }
 
   refine(pyramid: Pyramid, face: PosedHead, { scheme, points }: Landmarks): PosedHead {

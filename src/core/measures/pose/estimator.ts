@@ -22,8 +22,8 @@ export interface PoseEstimator<Face extends PosedFace = PosedFace> {
   /** Takes frames in order, as an `Estimator` does, and gives the main face of each. Its `landmarks` may spare a detection. */
   estimate(pyramid: Pyramid, follows: boolean, landmarks?: Shape): Face | undefined;
   detectAll(pyramid: Pyramid): Face[];
-  /** Finds the face that has these landmarks, with no detection. */
-  at(pyramid: Pyramid, landmarks: Shape): Face | undefined;
+  /** Finds the face that has these landmarks, with no detection. `isConfident` says that they do lie on a face. */
+  at(pyramid: Pyramid, landmarks: Shape, isConfident: boolean): Face | undefined;
   /** Finds a face of the frame before again, with no detection. Undefined if it is lost. */
   follow(pyramid: Pyramid, previous: Face): Face | undefined;
   /** Improves a face's pose by a tracker's landmarks, if the method fits none of its own. */
@@ -52,7 +52,7 @@ export function measurePose(estimator: PoseEstimator, wanted: WantedFaces): Esti
       // A doubtful fit in a photo is often on no face at all.
       if (!follows && confidence < CONFIDENT) continue;
       const found = faceAt(faces, boundingBox(landmarks.points));
-      const face = found ?? estimator.at(pyramid, landmarks.points);
+      const face = found ?? estimator.at(pyramid, landmarks.points, confidence >= CONFIDENT);
       if (face && !found) faces.push(face);
       if (face && estimator.refine && confidence >= CONFIDENT)
         refined.set(face, estimator.refine(pyramid, face, landmarks));

@@ -12,10 +12,20 @@ export interface FittedFace extends Omit<Prediction<'image'>, 'id' | 'landmarks'
   /** In the model's scheme. */
   shape: Shape<'image'>;
   hidden?: number[];
+  /** Where the whole face is, at least roughly, if the model's own points may not tell. */
+  whole?: Landmarks<'image'>;
   /** For a model with views: the index of the one that was fitted. */
   viewIndex?: number;
   /** For a model with views: where the fit started, from face units to the image that its view reads. */
   start?: Affine<'canonical', 'image'>;
+}
+
+/** The points that say where a face is, and whose. `scheme` is that of its own shape. */
+export function wholeFace(
+  { whole, shape }: FittedFace,
+  scheme: Scheme,
+): [shape: Shape<'image'>, scheme: Scheme] {
+  return whole ? [whole.points, schemeById(whole.scheme)] : [shape, scheme];
 }
 
 /** What tracking needs of a model, whatever its kind. It keeps nothing from one call to the next. */

@@ -22,7 +22,7 @@ import {
 import type { TransferPersonal } from './model.ts';
 import type { TransferPredictor } from './predictor.ts';
 
-type BaseFit = Pick<FittedFace, 'shape' | 'hidden' | 'pointConfidence'>;
+type BaseFit = Pick<FittedFace, 'shape' | 'hidden' | 'pointConfidence' | 'whole'>;
 
 /** The base's fit in the model's own points. Its confidence stays the base's. */
 function transferred<Fit extends BaseFit>(predictor: TransferPredictor, image: WarpedImage, fit: Fit): Fit {
@@ -30,6 +30,7 @@ function transferred<Fit extends BaseFit>(predictor: TransferPredictor, image: W
   const { hidden, pointConfidence } = fit;
   return {
     ...fit,
+    whole: fit.whole ?? { scheme: predictor.model.base.card.scheme, points: fit.shape },
     shape: predictor.predict(image, fit.shape).shape,
     hidden: hidden && basePoints.flatMap((basePoint, point) => (hidden.includes(basePoint) ? point : [])),
     pointConfidence: pointConfidence && Float32Array.from(basePoints, (point) => pointConfidence[point]!),
@@ -143,7 +144,9 @@ export class TransferFitter<Face extends FittedFace> implements FaceFitter<Face>
   }
 
   follow(image: WarpedImage, previous: FittedFace): Face {
-    const shape = this.predictor.roughBase(previous.shape);
+    const { whole } = previous;
+    const isBaseFit = whole?.scheme === this.predictor.model.base.card.scheme;
+    const shape = isBaseFit ? whole.points : this.predictor.roughBase(previous.shape);
     return transferred(this.predictor, image, this.base.follow(image, { ...previous, shape }));
   }
 }

@@ -2,7 +2,7 @@ import type { WantedFaces } from '../../detection/face-selection.ts';
 import type { Recogniser } from '../../detection/recogniser.ts';
 import type { WarpedImage } from '../../features/face-features.ts';
 import type { Kernels } from '../../kernels/kernels.ts';
-import type { FaceFitter, FittedFace } from '../../models/interface/fitter.ts';
+import { wholeFace, type FaceFitter, type FittedFace } from '../../models/interface/fitter.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { longerSide, type Box } from '../../shapes/shape.ts';
 import { CUT_MOTION, motionBetween, type FrameSignature } from './frame-signature.ts';
@@ -12,6 +12,7 @@ import { PrimaryPerson } from './primary-person.ts';
 import { SearchSchedule } from './search-schedule.ts';
 import {
   CONFIDENT,
+  extentOf,
   inSamePlace,
   MAX_MISSED_FRAMES,
   OCCLUDED_SIMILARITY,
@@ -89,10 +90,12 @@ export class MultiFaceTracker {
   }
 
   /** Learns the people of a frame that an earlier run tracked. */
-  recall(image: WarpedImage, signature: FrameSignature, faces: readonly (FittedFace & Identity)[]): void {
+  recall(image: WarpedImage, signature: FrameSignature, stored: readonly (FittedFace & Identity)[]): void {
     const { recogniser, scheme } = this.settings;
-    const people = faces.map(({ id, shape }) =>
-      this.people.recall(id, shape, recogniser.describe(image, shape, scheme)),
+    // A run keeps only the model's own points.
+    const faces = stored.map((face) => ({ ...face, whole: this.fitter.follow(image, face).whole }));
+    const people = faces.map((face) =>
+      this.people.recall(face.id, extentOf(face), recogniser.describe(image, ...wholeFace(face, scheme))),
     );
     for (const person of people) for (const other of people) person.seenWith.add(other);
     this.tracks = faces.map((face, i) =>
@@ -109,8 +112,8 @@ export class MultiFaceTracker {
     if (boxes.length > 0) this.startFrom(image, boxes);
     else this.follow(image, signature);
     this.lastSignature = signature;
-    const replaced = people.identify(this.tracks.filter(isPresent), (shape) =>
-      recogniser.describe(image, shape, scheme),
+    const replaced = people.identify(this.tracks.filter(isPresent), (face) =>
+      recogniser.describe(image, ...wholeFace(face, scheme)),
     );
     for (const [track, former] of replaced) if (former === primary.person) primary.choose(track.person);
     if (boxes.length > 0) primary.choose(this.tracks[0]?.person);
@@ -170,10 +173,10 @@ export class MultiFaceTracker {
     const search = this.schedule.next({ cut, signature, size: image.pyramid }, this.tracks, observed);
     const found = search ? this.fitter.find(image, 'all', search === 'whole' ? undefined : search) : [];
     // In a group, the faces that were found make a doubtful one of their size likely.
-    if (cut && found.length > 1)
-      found.push(
-        ...this.fitter.find(image, 'all', { known: found.map((face) => this.schedule.headOf(face)) }),
-      );
+    if (cut && found.length > 1) {
+      const more = this.fitter.find(image, 'all', { known: found.map((face) => this.schedule.headOf(face)) });
+      found.push(...more.filter((face) => !found.some((other) => inSamePlace(face, other))));
+    }
     const detected = new Set<Track>();
     const newFaces = this.assign(image, found, observed, detected);
     for (const track of this.tracks) track.update(observed.get(track), detected.has(track), cut);

@@ -1,9 +1,10 @@
 import type { Appearance } from '../../detection/recogniser.ts';
 import { dot } from '../../linalg/dot.ts';
+import type { FittedFace } from '../../models/interface/fitter.ts';
 import { clamp } from '../../numbers.ts';
 import type { Shape } from '../../shapes/shape.ts';
 import { Person } from './person.ts';
-import { CONFIDENT, isNear, type Track } from './track.ts';
+import { CONFIDENT, extentOf, isNear, type Track } from './track.ts';
 
 /** A new face has this many frames to be recognised in, since people seldom come back facing the camera. */
 export const PROVISIONAL_FRAMES = 100;
@@ -45,7 +46,10 @@ export class People {
   }
 
   /** Gives each of a frame's tracks its person. For those just recognised, returns who they were taken for until now. */
-  identify(tracks: readonly Track[], describe: (shape: Shape) => Appearance | undefined): Map<Track, Person> {
+  identify(
+    tracks: readonly Track[],
+    describe: (face: FittedFace) => Appearance | undefined,
+  ): Map<Track, Person> {
     this.frame++;
     const looked = tracks.filter((track) => this.look(track, describe));
     const sure = tracks.filter(({ face, interrupted }) => face.confidence >= CONFIDENT && !interrupted);
@@ -63,25 +67,25 @@ export class People {
     }
     for (const { person, face } of tracks) {
       person!.frames++;
-      person!.shape = face.shape;
+      person!.shape = extentOf(face);
     }
     return replaced;
   }
 
   /** Checks that a track is still its person, and learns their appearance. Returns whether it saw the face. */
-  private look(track: Track, describe: (shape: Shape) => Appearance | undefined): boolean {
+  private look(track: Track, describe: (face: FittedFace) => Appearance | undefined): boolean {
     const { face, person, interrupted, appearance: last } = track;
     const period = clamp(LOOK_PERIOD.share * (person?.frames ?? 0), LOOK_PERIOD.min, LOOK_PERIOD.max);
     const isDue = ++track.sinceLook >= period || interrupted || !person;
     // A face that is never fitted well must still be known again, so a poor look is better than none.
     const isFit = face.confidence >= (person?.gallery.length && interrupted ? CLEAR : CONFIDENT) || !person;
-    const appearance = isDue && isFit ? describe(face.shape) : undefined;
+    const appearance = isDue && isFit ? describe(face) : undefined;
     if (isDue && isFit) track.sinceLook = 0;
     if (person && appearance && face.confidence >= CLEAR) {
       const likeness = Math.max(person.likeness([appearance]), last ? dot(last, appearance) : -1);
       if (likeness < LIKENESS[interrupted ? 'interrupted' : 'followed']) track.person = undefined;
     }
-    track.person ??= this.add(face.shape);
+    track.person ??= this.add(extentOf(face));
     if (appearance || track.person !== person) Object.assign(track, { appearance, interrupted: false });
     if (appearance) track.person.learn(appearance);
     return appearance !== undefined;

@@ -1,4 +1,5 @@
 import { poseOfShape } from '../../head-geometry/pose-from-landmarks.ts';
+import { wholeFace } from '../../models/interface/fitter.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { changedCells, type FrameSignature } from './frame-signature.ts';
 import { LIKENESS, type People } from './people.ts';
@@ -79,7 +80,7 @@ export class PrimaryPerson {
   }
 
   private hasFacedCamera({ person, face }: Track): boolean {
-    const pose = face.confidence >= CONFIDENT && poseOfShape(face.shape, this.scheme);
+    const pose = face.confidence >= CONFIDENT && poseOfShape(...wholeFace(face, this.scheme));
     if (pose && Math.max(Math.abs(pose.yaw), Math.abs(pose.pitch)) < FRONTAL) this.seenFrontally.add(person!);
     return this.seenFrontally.has(person!);
   }

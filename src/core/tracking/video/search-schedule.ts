@@ -3,7 +3,7 @@ import { headBox, headFrameAround } from '../../detection/head.ts';
 import { frontalFrame } from '../../detection/recogniser.ts';
 import type { SearchFocus } from '../../detection/search-focus.ts';
 import type { Size } from '../../shapes/pixel-aspect.ts';
-import type { FittedFace } from '../../models/interface/fitter.ts';
+import { wholeFace, type FittedFace } from '../../models/interface/fitter.ts';
 import { angleOf, compose, similarity, type Affine } from '../../shapes/affine.ts';
 import type { Scheme } from '../../shapes/scheme.ts';
 import { changedRegions } from './changed-regions.ts';
@@ -57,8 +57,9 @@ export class SearchSchedule {
     return { known, includes: changedRegions(this.searched, signature, size, { followed, doubtful }) };
   }
 
-  headOf({ shape }: FittedFace): Affine {
-    const frontal = frontalFrame(shape, this.scheme);
+  headOf(face: FittedFace): Affine {
+    const [shape, scheme] = wholeFace(face, this.scheme);
+    const frontal = frontalFrame(shape, scheme);
     return compose(headFrameAround(shape), similarity(1, frontal ? angleOf(frontal) : 0));
   }
 

@@ -44,6 +44,15 @@ export interface Observation {
 
 export type Observations = Map<Track, Observation>;
 
+/** The points that say how large a face is, and where. A model's own may be only its lips. */
+export function extentOf({ shape, whole }: Pick<FittedFace, 'shape' | 'whole'>): Shape<'image'> {
+  if (!whole) return shape;
+  const both = new Float64Array(shape.length + whole.points.length);
+  both.set(shape);
+  both.set(whole.points, shape.length);
+  return both;
+}
+
 /** Gives the distance between two faces, in units of the larger one, and the ratio of their sizes. */
 function separation(a: Shape, b: Shape): { apart: number; zoom: number } {
   const [first, second] = [boundingBox(a), boundingBox(b)];
@@ -59,7 +68,7 @@ export function isNear(from: Shape, to: Shape, missing = 0): boolean {
 }
 
 export function inSamePlace(a: FittedFace, b: FittedFace): boolean {
-  const { apart, zoom } = separation(a.shape, b.shape);
+  const { apart, zoom } = separation(extentOf(a), extentOf(b));
   return apart < SAME_PLACE && zoom < 2 * MAX_ZOOM;
 }
 
@@ -90,15 +99,15 @@ export class Track {
     this.kernels = kernels;
     this.face = this.smoothed = face;
     this.confirmed = face.confidence >= CERTAIN;
-    this.layout = layoutOf(face.shape);
-    const patch = cutPatch(kernels, image, this.layout, face.shape);
+    this.layout = layoutOf(extentOf(face));
+    const patch = cutPatch(kernels, image, this.layout, extentOf(face));
     this.descriptor = patch.descriptor.slice();
     this.smoother = new KalmanSmoother(kernels, patch, face.shape);
   }
 
   observe(image: WarpedImage, face: FittedFace): Observation {
-    const patch = cutPatch(this.kernels, image, this.layout, face.shape);
-    const near = isNear(this.face.shape, face.shape, this.missing);
+    const patch = cutPatch(this.kernels, image, this.layout, extentOf(face));
+    const near = isNear(extentOf(this.face), extentOf(face), this.missing);
     return { face, patch, similarity: similarityOf(patch.descriptor, this.descriptor), near };
   }
 
