@@ -53,6 +53,22 @@ test('measures the lids and the lips, and gives a shut eye no pupil', () => {
   ]);
 });
 
+test('a mouth below the picture has no opening', () => {
+  const shot = film(0, still);
+  const { width, pixels } = shot.image;
+  const height = Math.round(shot.labels[2 * 33 + 1]);
+  const values = measured({ ...shot, image: { width, height, pixels: pixels.subarray(0, width * height) } });
+  expect(values.mouth_open).toBeNaN();
+  expect(values.eye_open_left).toBeGreaterThan(0.2);
+});
+
+test('a label of a few unnamed points is measured on the face that it lies on', () => {
+  const shot = film(0, still);
+  const landmarks = { scheme: 'points4', points: shot.labels.slice(2 * 48, 2 * 52) };
+  const values = measurer.measure(unwarped(pyramid.load(shot.image)), { landmarks })!;
+  expect(Math.abs(values.pupil_left_x - measured(shot).pupil_left_x)).toBeLessThan(2);
+});
+
 test('leaves a hidden or covered eye empty, and takes gaze from the other', () => {
   const covered = film(0, still);
   const { pixels, width } = covered.image;

@@ -74,3 +74,24 @@ test('an upgrade is backed up first, and happens wholly or not at all', () => {
   expect(listBackups(library.dir)[0].reason).toBe('before-upgrade');
   expect(() => addFrames(library, 'more', people(1, 1))).toThrow('newer Lineament');
 });
+
+test('an upgrade parts two videos whose frames share positions, and leaves other datasets alone', () => {
+  const dir = scratch();
+  const old = openDatabase(databaseFile(dir), migrations.slice(0, 2));
+  old.exec(
+    `INSERT INTO datasets (name, root, source, options) VALUES ('mixed', '/', '', '{}'), ('sound', '/', '', '{}')`,
+  );
+  const insert = old.prepare(
+    `INSERT INTO frames (dataset_id, name, video_frame, entry, position, bytes, modified_ms) VALUES (?, ?, ?, '', ?, 1, 1)`,
+  );
+  for (const frame of [0, 1, 2]) {
+    for (const name of ['a', 'b']) insert.run(1, name, frame, frame);
+    insert.run(2, 'c', frame, 2 * frame);
+  }
+  old.close();
+  using library = new Library(dir);
+  const order = library.values(
+    'SELECT name || video_frame || position FROM frames ORDER BY dataset_id, position',
+  );
+  expect(order.join(' ')).toBe('a00 a11 a22 b03 b14 b25 c00 c12 c24');
+});

@@ -2,7 +2,9 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import { Random } from '../../../../src/core/random.ts';
+import { face68 } from '../../../../src/core/shapes/face-schemes.ts';
 import { boxCentre } from '../../../../src/core/shapes/shape.ts';
+import { onMeanFace } from '../../../../src/core/shapes/templates.ts';
 import { rasterOf } from '../../../../src/formats/media/still.ts';
 import { loadPoseEstimator } from '../../../../src/worker/models/estimators.ts';
 import { kernels } from '../../../support/kernels.ts';
@@ -80,4 +82,11 @@ test('landmarks say which head is the main one, unless they lie on none', async 
   };
   const { x, y } = boxCentre(estimator.detectAll(pyramid)[1].box);
   expect([placeAt(x, y), placeAt(560, 200)]).toEqual([1, 0]);
+});
+
+test('only a confident fit gives a pose where the detector finds no head', async () => {
+  pyramid.load(await group());
+  const points = onMeanFace(face68).map((value) => 120 + value / 2);
+  expect(estimator.at(pyramid, points, false)).toBeUndefined();
+  expect(boxCentre(estimator.at(pyramid, points, true).box).x).toBeCloseTo(120, 0);
 });

@@ -3,11 +3,13 @@ import { unwarped } from '../../../../src/core/features/face-features.ts';
 import { Pyramid } from '../../../../src/core/image/pyramid.ts';
 import type { WantedFaces } from '../../../../src/core/models/sdm/fit/face-finder.ts';
 import type { GreyImage } from '../../../../src/core/records/frame.ts';
+import { learnPointRegression } from '../../../../src/core/shapes/point-regression.ts';
 import {
   boundingBox,
   boxCentre,
   distance,
   pointAt,
+  selectPoints,
   type Box,
   type Shape,
 } from '../../../../src/core/shapes/shape.ts';
@@ -104,8 +106,8 @@ test('a person is found again after a cut', () => {
 });
 
 /** The faces in each shot's last frame, as id@place. A shot is [frames, ...layers]. */
-async function people(shots: [number, ...[GreyImage, number][]][], settings = {}, recalled: any[] = []) {
-  const tracker = new Tracker(kernels, detector, model, { wanted: 'all', ...settings });
+async function people(shots: [number, ...[GreyImage, number][]][], settings: any = {}, recalled: any[] = []) {
+  const tracker = new Tracker(kernels, detector, settings.model ?? model, { wanted: 'all', ...settings });
   const rows = shots.flatMap(([count, ...layers], shot) =>
     frames(count).map((frame) => {
       const image = scene(...layers);
@@ -142,6 +144,29 @@ const COMING_AND_GOING: Parameters<typeof people>[0] = [
 
 test('an id lasts through absence and a change of places, and a newcomer in the same place gets a new one', async () => {
   expect((await people(COMING_AND_GOING)).ids).toEqual(['0@1 1@3', '', '2@1', '0@3 1@1', '2@3']);
+});
+
+const LIPS = [48, 51, 54, 57];
+const base = openModel('head68');
+const OWN_POINTS = {
+  'only the lips': {
+    card: { ...base.card, kind: 'transfer', scheme: 'points4' },
+    base,
+    regression: learnPointRegression(
+      [{ fit: base.meanShape, label: selectPoints(base.meanShape, LIPS) }],
+      base.meanShape,
+      [],
+    ),
+    stages: [],
+    errors: new Float32Array(),
+  },
+  'points that have no names': { ...model, card: { ...model.card, scheme: 'points68' } },
+};
+
+test.each(Object.entries(OWN_POINTS))('a model of %s tells people apart as well', async (_, own) => {
+  const { ids, rows } = await people(COMING_AND_GOING, { model: own });
+  expect(ids).toEqual(['0@1 1@3', '', '2@1', '0@3 1@1', '2@3']);
+  expect(rows[0].faces[0]).toHaveLength(2);
 });
 
 test('one wanted person stays the only one, and the others are owned up to', async () => {

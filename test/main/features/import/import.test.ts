@@ -1,4 +1,4 @@
-import { cpSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -206,4 +206,36 @@ test("a prediction keeps its mark and its model's name, and replaces no label", 
     { status: 'predicted', labelled: 0, author: 'model' },
     { status: 'imported', labelled: 1 },
   ]);
+});
+
+const video = (name: string) => readFileSync(join('test/fixtures/video', name));
+const runsOf = (rows) => rows.map(({ name }) => name).filter((name, i, all) => name !== all[i - 1]);
+
+test("the frames of a video that has gone do not fall between another's", async () => {
+  const { root, again, frames } = await imported({
+    'a.mp4': video('b-frames.mp4'),
+    'b.avi': video('plain.avi'),
+  });
+  rmSync(join(root, 'a.mp4'));
+  await again();
+  expect(runsOf(await frames({}))).toEqual(['b.avi', 'a.mp4']);
+});
+
+test('a renamed video keeps its labels and lanes, and a copy of one gets none', async () => {
+  const { api, root, again, frames, report } = await imported({ 'a.mp4': video('b-frames.mp4') });
+  const [first] = await frames({});
+  await sendLabel(api, { frameId: first.id, faces: [{ ...faceJson(5), id: 0 }] });
+  await api.lanes.change.mutate({
+    frameId: first.id,
+    change: { action: 'name', lane: 0, subject: 'parent' },
+  });
+  renameSync(join(root, 'a.mp4'), join(root, 'b.mp4'));
+  expect(await again()).toMatchObject({ added: 0, missing: 0 });
+  const { lanes } = await api.lanes.list.query({ video: { dataset_id: report.datasetId, name: 'b.mp4' } });
+  expect(lanes).toMatchObject([{ subject: 'parent' }]);
+
+  cpSync(join(root, 'b.mp4'), join(root, 'a copy.mp4'));
+  expect(await again()).toMatchObject({ added: report.images, missing: 0 });
+  expect(await frames({ labelled: true, text: 'b.mp4' })).toMatchObject([{ id: first.id }]);
+  expect(await frames({ labelled: true })).toHaveLength(1);
 });

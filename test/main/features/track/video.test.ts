@@ -72,3 +72,19 @@ test('measures that do not exist, or cannot be written, are refused', async () =
   await expect(track('out.csv', { measures: ['mood'] })).rejects.toThrow(/no measure "mood".*pose/);
   await expect(track('points', { faces: 'all' })).rejects.toThrow(/holds one face/);
 });
+
+test('crops use a result that lies beside a video, unless the model is named', async () => {
+  const folder = scratch({ 'a.mp4': readFileSync('test/fixtures/video/face-square.mp4') });
+  await cli('track', folder, '--model', 'eyes14', '--out', join(folder, 'result.csv'));
+  const authors = async (...flags: string[]) => {
+    const out = join(scratch(), 'crops');
+    await cli('crops', folder, '--out', out, ...flags);
+    const { data } = Papa.parse(readFileSync(join(out, 'crops.csv'), 'utf8'), {
+      header: true,
+      skipEmptyLines: true,
+    });
+    return [...new Set(data.map(({ author }) => author))];
+  };
+  expect(await authors()).toEqual([expect.not.stringContaining('any yaw')]);
+  expect(await authors('--model', 'head68')).toEqual(['any yaw model']);
+});
