@@ -36,7 +36,11 @@ export class Layer {
     const joined = (type: Uint8ArrayConstructor | Float32ArrayConstructor, part: keyof LayerData): number => {
       const parts = groups.map((group) => group[part]!);
       const all = heap.zeros<Uint8Array | Float32Array>(type, sum(parts.map(({ length }) => length)));
-      parts.reduce((at, values) => (all.set(values, at), at + values.length), 0);
+      let at = 0;
+      for (const values of parts) {
+        all.set(values, at);
+        at += values.length;
+      }
       return all.byteOffset;
     };
     const sizes = groups.flatMap(({ weights, biases }) => [weights.length / biases.length, biases.length]);

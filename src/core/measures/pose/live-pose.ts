@@ -1,8 +1,8 @@
 import { onSameFace } from '../../detection/face-selection.ts';
 import { headFrameAround } from '../../detection/head.ts';
 import type { Pyramid } from '../../image/pyramid.ts';
-import type { Prediction } from '../../records/frame.ts';
 import type { Affine } from '../../shapes/affine.ts';
+import type { TrackedFace } from '../../tracking/tracker.ts';
 import { CONFIDENT } from '../../tracking/video/track.ts';
 import type { AppearanceEstimator } from './appearance-estimator.ts';
 import type { PosedFace } from './estimator.ts';
@@ -18,11 +18,11 @@ export class LivePose {
 
   next(
     pyramid: Pyramid,
-    fit: Pick<Prediction, 'landmarks' | 'confidence'> | undefined,
+    fit: Pick<TrackedFace, 'landmarks' | 'whole' | 'confidence'> | undefined,
   ): PosedFace | undefined {
     let frame = this.lastFrame;
     if (fit) {
-      const onFace = headFrameAround(fit.landmarks.points);
+      const onFace = headFrameAround((fit.whole ?? fit.landmarks).points);
       if (!frame || !onSameFace(frame, onFace)) frame = onFace;
     }
     let face = frame && this.estimator.poseNear(pyramid, frame);

@@ -36,7 +36,7 @@ function roundedWeights(
 export class Mixer {
   private readonly kernels: Kernels;
   private readonly mean: Shape;
-  /** The shape's inputs, the same negated, and a zero for padding. */
+  /** The shape's inputs, the same negated, and zeros that pad them. */
   private readonly differences: Float32Array;
   private readonly biases: Float32Array;
   private readonly first: Layer;
