@@ -33,7 +33,7 @@ export class LiveTracker {
     const adaptive =
       box &&
       this.adaptive?.track(image, {
-        boxes: this.onSameFace ? [] : [box],
+        boxes: this.onSameFace ? [] : [boundingBox((generic.whole ?? generic.landmarks).points)],
         // What was learnt of one person is forgotten when another comes.
         subject: String(generic.id),
         video: { ...video, first: !this.onSameFace },

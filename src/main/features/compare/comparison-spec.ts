@@ -6,6 +6,7 @@ import type { Library } from '../../store/library.ts';
 import { runFaces } from '../../store/run-scores.ts';
 import { landmarksIn } from '../../store/stored-faces.ts';
 import { runById, type Run } from '../track/runs.ts';
+import { LANES_VERSION, scoredPeople } from './scored-people.ts';
 
 /** What is scored: a run, or a person's labels. */
 export interface PredictionSource {
@@ -18,7 +19,7 @@ export interface PredictionSource {
 /**
  * A frame that all sources have. Versions and finished runs never change, so equal entries score alike.
  * `reference` is a label version: null if there is none, and 0 if its picture has changed since. `own` is a
- * person's version.
+ * person's version, and `lanes` stands for the edits of its video's lanes.
  */
 export type FrameEntry = [
   frameId: number,
@@ -26,7 +27,8 @@ export type FrameEntry = [
   sequence: string | null,
   adaptedOn: number,
   reference: number | null,
-  own?: number,
+  own?: number | null,
+  lanes?: string | null,
 ];
 
 /** Who is compared with what, whether runs or people. */
@@ -51,12 +53,13 @@ function versionFaces(library: Library, labelId: number | null | undefined): Buf
 
 function runsSpec(library: Library, runIds: readonly number[]): ComparisonSpec {
   const runs = runIds.map((id) => runById(library, id));
+  const scoredIn = scoredPeople(library, runs);
   const joins = runs.map(
     (_, i) => `CROSS JOIN run_frames r${i} ON r${i}.run_id = ? AND r${i}.frame_id = value`,
   );
   const adapted = runs.map((_, i) => `r${i}.adapted_on`).join(' OR ');
   const sql = `SELECT json_group_array(json_array(
-      frames.id, subject_id, sequence, ${adapted}, iif(labelled, iif(changed, 0, label_id), NULL)) ORDER BY key)
+      frames.id, subject_id, sequence, ${adapted}, iif(labelled, iif(changed, 0, label_id), NULL), NULL, ${LANES_VERSION}) ORDER BY key)
     FROM json_each(?) ${joins.join(' ')} CROSS JOIN frames ON frames.id = value`;
   const partly = `SELECT count(*) FROM json_each(?) WHERE (
     SELECT count(*) FROM run_frames WHERE frame_id = value AND run_id IN (${runs.map(() => '?').join()})
@@ -78,8 +81,8 @@ function runsSpec(library: Library, runIds: readonly number[]): ComparisonSpec {
     mayHaveLabelled: (source, [, , , , reference]) =>
       !runs[source]!.recipe.importedFrom ||
       library.value<string>('SELECT kind FROM labels WHERE id = ?', reference) !== 'imported',
-    faces: ([frameId, , , , reference]) => [
-      versionFaces(library, reference),
+    faces: ([frameId, , , , reference, , lanes]) => [
+      lanes ? scoredIn(frameId, versionFaces(library, reference)) : versionFaces(library, reference),
       ...runIds.map((runId) => runFaces(library, runId, frameId)),
     ],
   };

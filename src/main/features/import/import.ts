@@ -27,6 +27,7 @@ import { facesAsJson, packFaces } from '../../store/stored-faces.ts';
 import { naturally } from '../../store/text-ranks.ts';
 import { checkSources } from '../sources/sources.ts';
 import { Importer, sameOptions } from './importer.ts';
+import { followRenamedVideos } from './renamed-videos.ts';
 
 export interface ImportReport extends SkippedReport {
   datasetId: number;
@@ -125,6 +126,8 @@ export async function importDataset(
   shared?: { worker: WorkerProcess; labelFiles: Set<string> },
 ): Promise<ImportReport> {
   const request = withExistingDataset(library, asked);
+  const known = findDataset(library, request.name);
+  if (known) await followRenamedVideos(library, known, resolve(request.path));
   const { importer, layouts, labelFiles } = await scanInto(
     library,
     { ...request, path: pathToScan(library, request) },

@@ -17,7 +17,6 @@ import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
 import { subjectFor } from '../../store/subjects.ts';
 import { recordingRoot } from '../live/recordings.ts';
 import { recordFileState } from '../sources/sources.ts';
-import { RenamedVideos } from './renamed-videos.ts';
 
 const SCANNED = 1;
 const SCANNED_WITH_FACES = 2;
@@ -64,8 +63,6 @@ export class Importer {
   /** If the options have changed, an imported label that the scan no longer finds is withdrawn. */
   private readonly optionsChanged: boolean;
   private position = 0;
-  /** Absent for a new dataset. */
-  private renamedVideos: RenamedVideos | undefined;
 
   constructor(library: Library, request: TaskRequest<'import'>) {
     this.library = library;
@@ -126,7 +123,6 @@ export class Importer {
        ON CONFLICT DO UPDATE SET source = excluded.source, imported_at = NULL RETURNING id`,
       [name, this.root, this.whole ? source : known!.source, JSON.stringify(this.options)],
     )!;
-    this.renamedVideos = known && new RenamedVideos(library, known);
     if (this.request.terms !== undefined) setTerms(library, id, this.request.terms);
     if (this.whole) library.run('DELETE FROM skipped_files WHERE dataset_id = ?', id);
     else this.position = nextPosition(library, id);
@@ -136,7 +132,6 @@ export class Importer {
   private storeFrame(datasetId: number, frame: ScannedFrame): void {
     const { library, counts } = this;
     const name = this.nameOf(frame.media.path);
-    this.renamedVideos?.adopt(name, frame);
     const key = [datasetId, name, frame.media.frame ?? -1, frame.media.entry ?? ''];
     const byKey = 'WHERE dataset_id = ? AND name = ? AND video_frame = ? AND entry = ?';
     const known = library.row<FrameRow>(`SELECT * FROM frames ${byKey}`, ...key);

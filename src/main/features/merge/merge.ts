@@ -16,6 +16,7 @@ import { isPackage } from '../team/package-file.ts';
 import { receivePackage, type Received } from '../team/receive.ts';
 import { historyOf, identityOf, samePicture } from './history.ts';
 import { mergeFrame, ourFrame, type MergeCounts } from './merge-frame.ts';
+import { videoNamer } from './video-names.ts';
 
 export interface MergeReport extends SkippedReport, MergeCounts {
   /** Schemes that the two of you changed. Yours stays current. */
@@ -57,13 +58,16 @@ export async function mergeLibrary(
     source.values('SELECT frame_id FROM labels WHERE uid IS NOT NULL UNION SELECT frame_id FROM reviews'),
   );
   const ids = [...edited.union(new Set(source.values('SELECT DISTINCT frame_id FROM measurements')))];
+  const ourName = videoNamer(library, source);
   let done = 0;
   const merge = (id: number): void => {
     const theirs = source.row<FrameRow & { dataset: string }>(
       'SELECT frames.*, datasets.name AS dataset FROM frames JOIN datasets ON datasets.id = dataset_id WHERE frames.id = ?',
       id,
     )!;
-    const ours = ourFrame(library, identityOf(source, theirs), theirs.dataset);
+    const { uid, origin } = identityOf(source, theirs);
+    const name = ourName(theirs.dataset, origin.name);
+    const ours = ourFrame(library, { uid, origin: { ...origin, name } }, theirs.dataset);
     if (ours && samePicture(ours, theirs) && copyMeasurements(library, source, id, ours.id))
       counts.measured++;
     if (ours && edited.has(id)) mergeFrame(library, historyOf(source, theirs), ours, counts);
@@ -72,6 +76,6 @@ export async function mergeLibrary(
     context.onProgress({ step: 'Merging', done: ++done, total: ids.length });
   };
   await library.writeEach(ids, merge, context.signal);
-  skipped.push(...library.write(() => mergeLanes(library, source)));
+  skipped.push(...library.write(() => mergeLanes(library, source, ourName)));
   return { ...counts, schemeConflicts, backup, ...skippedReport(skipped) };
 }

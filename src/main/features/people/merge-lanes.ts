@@ -13,7 +13,11 @@ interface TheirEdit {
 }
 
 /** An edit builds on those before it, so a colleague's are taken only if they include all of ours for that video. */
-export function mergeLanes(library: Library, other: Connection): Skipped[] {
+export function mergeLanes(
+  library: Library,
+  other: Connection,
+  ourName: (dataset: string, name: string) => string,
+): Skipped[] {
   const edits = other.rows<TheirEdit>(
     `SELECT lane_edits.*, datasets.name AS dataset, subjects.name AS subject FROM lane_edits
      JOIN datasets ON datasets.id = lane_edits.dataset_id LEFT JOIN subjects ON subjects.id = subject_id ORDER BY lane_edits.id`,
@@ -21,7 +25,7 @@ export function mergeLanes(library: Library, other: Connection): Skipped[] {
   return [...Map.groupBy(edits, ({ dataset, video }) => `${dataset}/${video}`)].flatMap(([file, theirs]) => {
     const video = library.row<Video>(
       'SELECT dataset_id, frames.name FROM datasets JOIN frames ON dataset_id = datasets.id WHERE datasets.name = ? AND frames.name = ?',
-      [theirs[0]!.dataset, theirs[0]!.video],
+      [theirs[0]!.dataset, ourName(theirs[0]!.dataset, theirs[0]!.video)],
     );
     if (!video) return { file, reason: 'Its lanes were left out, since this library has no such video.' };
     const ours = library.rows<TheirEdit>(
@@ -40,7 +44,7 @@ export function mergeLanes(library: Library, other: Connection): Skipped[] {
       library.run(
         `INSERT INTO lane_edits (dataset_id, video, action, lane, target, video_frame, subject_id, uid, author)
          VALUES (:dataset_id, :video, :action, :lane, :target, :video_frame, :subject_id, :uid, :author)`,
-        { ...edit, dataset_id: video.dataset_id, subject_id: subject?.id ?? null },
+        { ...edit, video: video.name, dataset_id: video.dataset_id, subject_id: subject?.id ?? null },
       );
     }
     return [];

@@ -10,6 +10,8 @@ interface Numbering {
   /** From the tracker's ids to the library's. */
   ids: Map<number, number>;
   unused: number;
+  /** The ids that edits of lanes name. */
+  edited: Set<number>;
 }
 
 /**
@@ -30,22 +32,32 @@ export async function runNumberer(
     const video = joinedFrame(library, ids[0]!);
     if (!video) continue;
     const sightings = await readSightings(library, video);
-    const isEdited = library.value(
-      'SELECT 1 FROM lane_edits WHERE dataset_id = ? AND video = ?',
+    const edits = library.tuples<[number, number]>(
+      'SELECT lane, coalesce(target, lane) FROM lane_edits WHERE dataset_id = ? AND video = ?',
       video.dataset_id,
       video.name,
     );
-    if (!sightings.hasIds && !isEdited) continue;
-    const numbering = { ids: new Map(), unused: unusedId(library, video, sightings) };
+    if (!sightings.hasIds && edits.length === 0) continue;
+    const numbering = {
+      ids: new Map(),
+      unused: unusedId(library, video, sightings),
+      edited: new Set(edits.flat()),
+    };
     for (const id of ids) videoOf.set(id, numbering);
   }
   return (frameId, faces) => {
     const numbering = videoOf.get(frameId);
     if (!numbering) return faces;
-    const ids = idsByPlace(faces, numbered(storedFaces(library, frameId)));
+    const stored = storedFaces(library, frameId);
+    const known = numbered(stored);
+    const ids = idsByPlace(faces, known);
+    const labelled = known.slice(0, stored[0]!.length).map(({ id }) => id);
     return faces.map((face, i) => {
       const earlier = numbering.ids.get(face.id);
-      const id = (ids[i] ??= earlier !== undefined && !ids.includes(earlier) ? earlier : numbering.unused++);
+      // Runs on parts of a video number its people apart, so only a person's work may break a track.
+      const isFixed = ids[i] !== undefined && (labelled.includes(ids[i]) || numbering.edited.has(ids[i]));
+      if (earlier !== undefined && !isFixed && !ids.includes(earlier)) ids[i] = earlier;
+      const id = (ids[i] ??= numbering.unused++);
       numbering.ids.set(face.id, id);
       return { ...face, id };
     });

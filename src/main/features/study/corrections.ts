@@ -72,7 +72,9 @@ export function correctedFaces(
       const { face } = convert({ landmarks });
       const values = tracked.find((own) => hasSameLandmarks(own, face))?.values;
       return { ...face, id, values, status, author };
-    });
+    })
+    // A label that shares no point with the run's scheme cannot stand in for the run's face.
+    .filter(({ landmarks }) => landmarks?.points.some(Number.isFinite));
   const history = library.values<Buffer>('SELECT faces FROM labels WHERE frame_id = ?', frameId);
   const shown = new Set(history.flatMap((version) => idsByPlace(unpackFaces(version), tracked)));
   const isDeleted = ({ id }: StudyFace): boolean => shown.has(id) && !labelled.some((face) => face.id === id);

@@ -239,3 +239,35 @@ test('a renamed video keeps its labels and lanes, and a copy of one gets none', 
   expect(await frames({ labelled: true, text: 'b.mp4' })).toMatchObject([{ id: first.id }]);
   expect(await frames({ labelled: true })).toHaveLength(1);
 });
+
+test('labels follow videos that change names with each other, or over one another', async () => {
+  const { api, root, again, frames } = await imported({
+    'a.mp4': video('b-frames.mp4'),
+    'b.mp4': video('face-square.mp4'),
+  });
+  const [first] = await frames({});
+  await sendLabel(api, { frameId: first.id, faces: [faceJson(5)] });
+  const move = (from, to) => renameSync(join(root, from), join(root, to));
+  move('a.mp4', 'x');
+  move('b.mp4', 'a.mp4');
+  move('x', 'b.mp4');
+  expect(await again()).toMatchObject({ added: 0, missing: 0, changed: 0 });
+  expect(await frames({ labelled: true })).toMatchObject([{ id: first.id, name: 'b.mp4' }]);
+  move('a.mp4', 'b.mp4');
+  expect(await again()).toMatchObject({ added: 0, changed: 0 });
+  expect(await frames({ missing: true, labelled: true })).toMatchObject([
+    { id: first.id, name: expect.stringContaining('b.mp4 (replaced') },
+  ]);
+});
+
+test("a colleague's label is merged into a video that has another name here", async () => {
+  const [ours, theirs] = [
+    await imported({ 'new.mp4': video('b-frames.mp4') }),
+    await imported({ 'old.mp4': video('b-frames.mp4') }),
+  ];
+  await sendLabel(theirs.api, { frameId: (await theirs.frames({}))[2].id, faces: [faceJson(5)] });
+  expect((await cli('merge', theirs.library.dir, '--library', ours.library.dir)).stdout).toContain(
+    'Merged 1 frame',
+  );
+  expect(await ours.frames({ labelled: true })).toMatchObject([{ id: (await ours.frames({}))[2].id }]);
+});

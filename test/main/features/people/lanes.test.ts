@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { boundsOf } from '../../../../src/core/records/frame.ts';
+import { comparisonSpec } from '../../../../src/main/features/compare/comparison-spec.ts';
 import { exportMeasure } from '../../../../src/main/features/measures/measure-frames.ts';
 import { mergeLanes } from '../../../../src/main/features/people/merge-lanes.ts';
 import { framesToRecall, runNumberer } from '../../../../src/main/features/people/run-ids.ts';
@@ -10,6 +11,7 @@ import { correctionsAmong } from '../../../../src/main/features/personalise/corr
 import { subjectFrames } from '../../../../src/main/features/personalise/subject-frames.ts';
 import { removeSubject } from '../../../../src/main/features/remove/removal.ts';
 import { storeMeasurement } from '../../../../src/main/store/measures.ts';
+import { unpackFaces } from '../../../../src/main/store/stored-faces.ts';
 import { subjectFinder } from '../../../../src/main/store/subjects.ts';
 import { editOf, runJobsInProcess } from '../../../support/annotating.ts';
 import { addFrames, addRun, face, faceJson, openLab } from '../../../support/lab.ts';
@@ -150,7 +152,7 @@ test("removing a lane's subject removes the frames that show them, and their nam
 
 test("a colleague's lanes are merged once, unless both have changed them", async () => {
   const [ours, theirs] = [filmedLab(), filmedLab()];
-  const merge = () => ours.library.write(() => mergeLanes(ours.library, theirs.library));
+  const merge = () => ours.library.write(() => mergeLanes(ours.library, theirs.library, (_, name) => name));
   await theirs.change({ action: 'name', lane: 0, subject: 'child' });
   expect([merge(), merge()]).toEqual([[], []]);
   expect(await ours.lanes()).toContain('0 child 0-5');
@@ -158,4 +160,47 @@ test("a colleague's lanes are merged once, unless both have changed them", async
   await theirs.change({ action: 'ignore', lane: 2 });
   expect(merge()).toMatchObject([{ file: 'study/a.mp4' }]);
   expect(await ours.lanes()).toContain('2 4-5');
+});
+
+test('a followed face keeps its id across runs of parts of the video, unless that lane is edited', async () => {
+  const { library, ids, change } = filmedLab();
+  library.change('DELETE FROM run_frames');
+  addRun(library, ids.slice(0, 2), () => [at(0, 0)]);
+  addRun(library, ids.slice(4), () => [at(1, 0)]);
+  const numbers = async () => {
+    const numbered = await runNumberer(library, ids);
+    return ids.map((id) => numbered(id, [at(7, 0)])[0].id).join('');
+  };
+  expect(await numbers()).toBe('000000');
+  await change({ action: 'name', lane: 1, subject: 'parent' });
+  expect(await numbers()).toBe('000011');
+});
+
+test('a run of only the lips takes the ids of whole faces', async () => {
+  const { library, ids } = filmedLab();
+  const lips = (id, x) => ({
+    id,
+    landmarks: { scheme: 'points3', points: Float64Array.of(x + 4, x + 7, x + 5, x + 8, x + 6, x + 7) },
+  });
+  const numbered = await runNumberer(library, ids);
+  expect(numbered(ids[0], [lips(0, 50), lips(1, 0), lips(2, 200)]).map(({ id }) => id)).toEqual([1, 0, 3]);
+});
+
+test("a comparison leaves out ignored people, and scores a personal model on its subject's lane", async () => {
+  const { library, ids, change } = filmedLab({ labelled: true });
+  const scored = (runId) => {
+    const spec = comparisonSpec(library, { runIds: [runId] });
+    return unpackFaces(spec.faces(JSON.parse(spec.entries([ids[0]]))[0])[0]).map(({ id }) => id);
+  };
+  await change({ action: 'name', lane: 1, subject: 'parent' });
+  const modelId = library.write(() =>
+    library.insert(`INSERT INTO models (name, card, recipe, subject_id, author, created_at)
+      SELECT 'own', '{}', '{}', id, '', 0 FROM subjects WHERE name = 'parent'`),
+  );
+  const [generic, personal] = [null, modelId].map((id) =>
+    addRun(library, ids, () => seen(0), { modelId: id }),
+  );
+  expect([scored(generic), scored(personal)]).toEqual([[0, 1], [1]]);
+  await change({ action: 'ignore', lane: 1 });
+  expect(scored(generic)).toEqual([0]);
 });
