@@ -16,6 +16,7 @@ import { isPackage } from '../team/package-file.ts';
 import { receivePackage, type Received } from '../team/receive.ts';
 import { historyOf, identityOf, samePicture } from './history.ts';
 import { mergeFrame, ourFrame, type MergeCounts } from './merge-frame.ts';
+import { renumbered } from './renumber.ts';
 import { videoNamer } from './video-names.ts';
 
 export interface MergeReport extends SkippedReport, MergeCounts {
@@ -59,6 +60,7 @@ export async function mergeLibrary(
   );
   const ids = [...edited.union(new Set(source.values('SELECT DISTINCT frame_id FROM measurements')))];
   const ourName = videoNamer(library, source);
+  const numberedApart = new Set<string>();
   let done = 0;
   const merge = (id: number): void => {
     const theirs = source.row<FrameRow & { dataset: string }>(
@@ -70,12 +72,16 @@ export async function mergeLibrary(
     const ours = ourFrame(library, { uid, origin: { ...origin, name } }, theirs.dataset);
     if (ours && samePicture(ours, theirs) && copyMeasurements(library, source, id, ours.id))
       counts.measured++;
-    if (ours && edited.has(id)) mergeFrame(library, historyOf(source, theirs), ours, counts);
-    else if (edited.has(id))
+    if (ours && edited.has(id)) {
+      const history = historyOf(source, theirs);
+      const inOurIds = renumbered(library, history, ours);
+      if (inOurIds) numberedApart.add(`${theirs.dataset}/${theirs.name}`);
+      mergeFrame(library, inOurIds ?? history, ours, counts);
+    } else if (edited.has(id))
       skipped.push({ file: `${theirs.dataset}/${theirs.name}`, reason: 'This library has no such frame.' });
     context.onProgress({ step: 'Merging', done: ++done, total: ids.length });
   };
   await library.writeEach(ids, merge, context.signal);
-  skipped.push(...library.write(() => mergeLanes(library, source, ourName)));
+  skipped.push(...library.write(() => mergeLanes(library, source, { ourName, numberedApart })));
   return { ...counts, schemeConflicts, backup, ...skippedReport(skipped) };
 }

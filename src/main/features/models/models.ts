@@ -230,7 +230,8 @@ export function hasModel(library: Library, name: string): boolean {
 
 /** Like `modelSource`, but for requests that must not name a file. */
 export function existingModelSource(library: Library, name: string): string {
-  if (!hasModel(library, name)) throw new InputError(`The library has no model "${name}".`);
+  if (!hasModel(library, name))
+    throw new InputError(`The library has no model "${name}". Add a model file with "models import" first.`);
   return modelSource(library, name);
 }
 

@@ -12,11 +12,17 @@ interface TheirEdit {
   undone: number;
 }
 
+interface VideoMatches {
+  ourName: (dataset: string, name: string) => string;
+  /** Their videos, as dataset/name, whose people have other ids here. */
+  numberedApart: ReadonlySet<string>;
+}
+
 /** An edit builds on those before it, so a colleague's are taken only if they include all of ours for that video. */
 export function mergeLanes(
   library: Library,
   other: Connection,
-  ourName: (dataset: string, name: string) => string,
+  { ourName, numberedApart }: VideoMatches,
 ): Skipped[] {
   const edits = other.rows<TheirEdit>(
     `SELECT lane_edits.*, datasets.name AS dataset, subjects.name AS subject FROM lane_edits
@@ -38,6 +44,8 @@ export function mergeLanes(
     const added = theirs.filter((edit) => lacks(ours, edit));
     if (added.length > 0 && ours.some((edit) => lacks(theirs, edit)))
       return { file, reason: 'Both of you changed its lanes. Yours were kept.' };
+    if (added.length > 0 && numberedApart.has(file))
+      return { file, reason: 'Its lanes were left out, since its people have other ids in this library.' };
     for (const edit of added) {
       const subject = edit.subject === null ? undefined : subjectFor(library, video.dataset_id, edit.subject);
       if (subject?.removed) continue;

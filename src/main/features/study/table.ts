@@ -75,7 +75,13 @@ export async function exportStudyTable(
   };
   await runJob('trackTable', params, { ...context, input: input() });
   const asked = run.total ?? run.frames;
+  const changed = library.value(
+    'SELECT count(*) FROM run_frames JOIN frames ON frames.id = frame_id WHERE run_id = ? AND changed',
+    runId,
+  )!;
   const notes = [
+    changed > 0 &&
+      `The files of ${counted(changed, 'labelled frame')} have changed, so their labels were not used. Track again if the run is older than the change.`,
     !run.complete && `The run is unfinished: it has ${count(run.frames)} of ${counted(asked, 'frame')}.`,
     run.complete &&
       total < asked &&

@@ -13,6 +13,7 @@ import {
   type Box,
   type Shape,
 } from '../../../../src/core/shapes/shape.ts';
+import { LiveTracker } from '../../../../src/core/tracking/live-tracker.ts';
 import { withSettledIds } from '../../../../src/core/tracking/settled-ids.ts';
 import { Tracker } from '../../../../src/core/tracking/tracker.ts';
 import { frameSignature } from '../../../../src/core/tracking/video/frame-signature.ts';
@@ -167,6 +168,13 @@ test.each(Object.entries(OWN_POINTS))('a model of %s tells people apart as well'
   const { ids, rows } = await people(COMING_AND_GOING, { model: own });
   expect(ids).toEqual(['0@1 1@3', '', '2@1', '0@3 1@1', '2@3']);
   expect(rows[0].faces[0]).toHaveLength(2);
+});
+
+test("Live's adapting fit of only the lips starts on the same face as the generic one", () => {
+  const live = new LiveTracker(kernels, detector, OWN_POINTS['only the lips'], { method: 'auto' });
+  const image = scene([first, 100]);
+  const { generic, adaptive } = live.next(unwarped(pyramid.load(image)), frameSignature(image));
+  expect(apart(generic!.landmarks.points, adaptive!.landmarks.points, frames(4))).toBeLessThan(1);
 });
 
 test('one wanted person stays the only one, and the others are owned up to', async () => {

@@ -14,7 +14,7 @@ import { storeMeasurement } from '../../../../src/main/store/measures.ts';
 import { unpackFaces } from '../../../../src/main/store/stored-faces.ts';
 import { subjectFinder } from '../../../../src/main/store/subjects.ts';
 import { editOf, runJobsInProcess } from '../../../support/annotating.ts';
-import { addFrames, addRun, face, faceJson, openLab } from '../../../support/lab.ts';
+import { addFrames, addRun, cli, face, faceJson, openLab } from '../../../support/lab.ts';
 import { scratch } from '../../../support/scratch.ts';
 
 const at = (id: number, x: number) => ({ id, ...face(x) });
@@ -152,7 +152,10 @@ test("removing a lane's subject removes the frames that show them, and their nam
 
 test("a colleague's lanes are merged once, unless both have changed them", async () => {
   const [ours, theirs] = [filmedLab(), filmedLab()];
-  const merge = () => ours.library.write(() => mergeLanes(ours.library, theirs.library, (_, name) => name));
+  const merge = () =>
+    ours.library.write(() =>
+      mergeLanes(ours.library, theirs.library, { ourName: (_, name) => name, numberedApart: new Set() }),
+    );
   await theirs.change({ action: 'name', lane: 0, subject: 'child' });
   expect([merge(), merge()]).toEqual([[], []]);
   expect(await ours.lanes()).toContain('0 child 0-5');
@@ -203,4 +206,20 @@ test("a comparison leaves out ignored people, and scores a personal model on its
   expect([scored(generic), scored(personal)]).toEqual([[0, 1], [1]]);
   await change({ action: 'ignore', lane: 1 });
   expect(scored(generic)).toEqual([0]);
+});
+
+test("a colleague's faces take our ids for the same people, and their lanes are then left out", async () => {
+  const [ours, theirs] = [filmedLab(), filmedLab()];
+  await ours.change({ action: 'name', lane: 0, subject: 'child' });
+  await theirs.api.editing.save.mutate(editOf((await theirs.frames())[0], [{ ...faceJson(51), id: 0 }]));
+  const merge = async () => (await cli('merge', theirs.library.dir, '--library', ours.library.dir)).stdout;
+  expect(await merge()).toContain('Merged 1 frame');
+  expect((await ours.frames())[0].faces).toMatchObject([{ id: 1 }]);
+  expect(await merge()).toContain('1 unchanged; 0 conflicts');
+
+  const third = filmedLab();
+  await theirs.change({ action: 'name', lane: 0, subject: 'parent' });
+  const { stdout, stderr } = await cli('merge', theirs.library.dir, '--library', third.library.dir);
+  expect(stdout + stderr).toContain('other ids');
+  expect(await third.lanes()).toEqual(['0 0-5', '1 0-1', '2 4-5']);
 });

@@ -137,3 +137,18 @@ test('a correction in a run of two datasets keeps its own file’s gaze calibrat
   const [one, two] = await tableOf(lab, run.id);
   expect([two.status, two.gaze_yaw]).toEqual(['corrected', expect.closeTo(one.gaze_yaw + 50, 1)]);
 });
+
+test('a label stands in for a tracked face only if it shares its points and its file is unchanged', async () => {
+  const lab = openLab();
+  const frames = [0, 1].map((frame) => ({ name: 'a.mp4', media: { path: '/nowhere/a.mp4', frame } }));
+  const ids = addFrames(lab.library, 'videos', frames);
+  const runId = addRun(lab.library, ids, () => [{ ...face(20), id: 0, confidence: 0.9 }]);
+  await save(lab, ids[0], [{ landmarks: { scheme: 'points3', points: [21, 21, 25, 29, 30, 30] } }]);
+  await save(lab, ids[1], [faceJson(21)]);
+  const firstPoints = async () => (await tableOf(lab, runId)).map(({ x_0, status }) => `${x_0} ${status}`);
+  expect(await firstPoints()).toEqual(['20 predicted', '21 corrected']);
+  lab.library.change('UPDATE frames SET changed = 1 WHERE id = ?', ids[1]);
+  expect(await firstPoints()).toEqual(['20 predicted', '20 predicted']);
+  const { notes } = await lab.resultOf(lab.api.study.table.mutate({ runId, out: join(scratch(), 'a.csv') }));
+  expect(notes).toEqual([expect.stringContaining('1 labelled frame have changed')]);
+});
