@@ -71,7 +71,7 @@ if (unordered) throw new Error(`Add the folder of src/core/${unordered} to CORE_
 const READ_ONLY = Object.entries({
   'node:fs': `accessSync closeSync constants existsSync fstatSync globSync lstatSync openSync readdirSync
     readFileSync readSync realpathSync statfsSync statSync`.split(/\s+/),
-  'node:fs/promises': ['open', 'readdir', 'readFile', 'realpath', 'stat', 'statfs'],
+  'node:fs/promises': ['glob', 'open', 'readdir', 'readFile', 'realpath', 'stat', 'statfs'],
 }).map(([name, allowImportNames]) => ({ name, allowImportNames, allowTypeImports: true }));
 
 const NO_WRITING = [...READ_ONLY, { name: 'write-file-atomic' }].map((path) => ({
