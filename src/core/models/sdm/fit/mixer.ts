@@ -2,7 +2,7 @@
 // they are rounded to bytes when it is loaded, and each face's inputs are scaled to fill seven bits.
 import { roundUp } from '../../../kernels/heap.ts';
 import type { Kernels } from '../../../kernels/kernels.ts';
-import { entries, zeroMatrix } from '../../../linalg/matrix.ts';
+import { rowOf, zeroMatrix } from '../../../linalg/matrix.ts';
 import { quantise, type Quantised } from '../../../linalg/quantised.ts';
 import { Layer } from '../../../networks/perceptron.ts';
 import type { Shape } from '../../../shapes/shape.ts';
@@ -15,7 +15,14 @@ export const SHAPE_GAIN = 6;
 /** The stored biases allow for this being added to each of those inputs. */
 export const SHAPE_OFFSET = 8;
 
-/** Gives (units × inputs) bytes. Inputs are rectified, so the last `signed` ones are read again, negated. */
+/** Copies every `units`th weight. Inputs are rectified, so the last `signed` ones are read again, negated. */
+function copyUnit(weights: Float32Array, units: number, signed: number, row: Float32Array): void {
+  let at = 0;
+  for (let from = 0; from < weights.length; from += units) row[at++] = weights[from]!;
+  for (const end = at + signed; at < end; at++) row[at] = -row[at - signed]!;
+}
+
+/** Gives (units × inputs) bytes. */
 function roundedWeights(
   kernels: Kernels,
   { weights, biases }: MixerData['layers'][0],
@@ -24,12 +31,8 @@ function roundedWeights(
   using _ = kernels.heap.scope();
   const [units, inputs] = [biases.length, weights.length / biases.length];
   const matrix = zeroMatrix(kernels, roundUp(units, 4), roundUp(inputs + signed, 16));
-  const values = entries(kernels, matrix);
-  for (let unit = 0; unit < units; unit++) {
-    let at = unit * matrix.columns;
-    for (let input = 0; input < inputs; input++) values[at++] = weights[input * units + unit]!;
-    for (let i = 0; i < signed; i++, at++) values[at] = -values[at - signed]!;
-  }
+  for (let unit = 0; unit < units; unit++)
+    copyUnit(weights.subarray(unit), units, signed, rowOf(kernels, matrix, unit));
   return quantise(kernels, matrix);
 }
 
