@@ -28,6 +28,11 @@ export function idsByPlace(faces: readonly Face[], known: readonly Face[]): (num
   return ids;
 }
 
+/** Gives the faces the `ids` that `idsByPlace` found. One that got none keeps its own, unless another now has that. */
+export function withFoundIds(faces: readonly Face[], ids: readonly (number | undefined)[]): Face[] {
+  return faces.map((face, i) => ({ ...face, id: ids[i] ?? (ids.includes(face.id) ? undefined : face.id) }));
+}
+
 /** Gives each face that has no id that of the known face in its place, unless another face has it. */
 export function withKnownIds<F extends Face>(faces: readonly F[], known: readonly Face[]): F[] {
   const unknown = faces.filter(({ id }) => id === undefined);

@@ -49,8 +49,8 @@ function sumOfPair(pair: v128): f64 {
 
 /**
  * Describes a canvas by the gradients between its blocks of 2 x 2 pixels, at unit length. Each is divided by the root
- * of its size plus `epsilon`. It writes `side` rows (a multiple of 4), each of `side` floats for x and as many for y, and reads the
- * blocks from the one at `canvas` on, with those above and to the left.
+ * of its size plus `epsilon`. It writes `side` rows (a multiple of 4), each of `side` floats for x and as many for
+ * y, and reads the blocks from the one at `canvas` on, with those above and to the left.
  */
 export function rootedGradients(canvas: usize, width: i32, side: i32, epsilon: f32, gradients: usize): void {
   const row = 2 * width;

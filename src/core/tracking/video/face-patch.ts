@@ -50,7 +50,7 @@ export function cutPatch(
   };
 }
 
-/** The cosine between two descriptors. `dot` takes several times as long, since it meets arrays of every type. */
+/** The cosine between two descriptors. `dot` is slower, since it meets arrays of every type. */
 export function similarityOf(a: Float32Array, b: Float32Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i += 2) sum += a[i]! * b[i]! + a[i + 1]! * b[i + 1]!;

@@ -106,8 +106,9 @@ export class Track {
   }
 
   observe(image: WarpedImage, face: FittedFace): Observation {
-    const patch = cutPatch(this.kernels, image, this.layout, extentOf(face));
-    const near = isNear(extentOf(this.face), extentOf(face), this.missing);
+    const extent = extentOf(face);
+    const patch = cutPatch(this.kernels, image, this.layout, extent);
+    const near = isNear(extentOf(this.face), extent, this.missing);
     return { face, patch, similarity: similarityOf(patch.descriptor, this.descriptor), near };
   }
 

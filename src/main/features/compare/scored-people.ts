@@ -24,13 +24,18 @@ export function scoredPeople(
     ),
   );
   const hasModelForEach = runs.some(({ recipe }) => recipe.personal);
+  const namedIn = new Map<string, Set<number | undefined>>();
   return (frameId, label) => {
     const frame = frameById(library, frameId);
-    const named = new Set(
-      lanesOf(library, frame)
-        .subjects.values()
-        .map((subject) => subject?.id),
-    );
+    const video = `${frame.dataset_id} ${frame.name}`;
+    const named =
+      namedIn.get(video) ??
+      new Set(
+        lanesOf(library, frame)
+          .subjects.values()
+          .map((subject) => subject?.id),
+      );
+    namedIn.set(video, named);
     const owners = [...ofModels, hasModelForEach ? frame.subject_id : null].filter(
       (id) => id !== null && named.has(id),
     );

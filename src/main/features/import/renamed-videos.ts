@@ -48,12 +48,17 @@ export async function followRenamedVideos(
   { id, root }: { id: number; root: string },
   path: string,
 ): Promise<void> {
+  if (!isWithin(root, path)) return;
   const contentAt = async (file: string): Promise<string> => contentOf(await readFileState(file));
-  const videos = storedVideos(library, id);
+  // A drop imports its files one at a time, and must not read every video again for each.
+  const scanned = statOf(path);
+  const videos = storedVideos(library, id).filter(
+    ({ bytes }) => scanned?.isDirectory() || bytes === scanned?.size,
+  );
   const left: StoredVideo[] = [];
   for (const video of videos)
     if ((await contentAt(resolve(root, video.name))) !== contentOf(video)) left.push(video);
-  if (left.length === 0 || !isWithin(root, path)) return;
+  if (left.length === 0) return;
   const inPlace = new Set(videos.filter((video) => !left.includes(video)).map(({ name }) => name));
   const found: { name: string; content: string }[] = [];
   for (const file of await candidates(path, left)) {

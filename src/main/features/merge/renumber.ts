@@ -1,4 +1,4 @@
-import { idsByPlace } from '../../../core/tracking/face-ids.ts';
+import { idsByPlace, withFoundIds } from '../../../core/tracking/face-ids.ts';
 import type { FrameRow } from '../../store/frames.ts';
 import type { Library } from '../../store/library.ts';
 import { packFaces, unpackFaces } from '../../store/stored-faces.ts';
@@ -16,11 +16,7 @@ export function renumbered(library: Library, theirs: FrameHistory, ours: FrameRo
     const faces = version.uid ? unpackFaces(version.faces) : [];
     const ids = idsByPlace(faces, known);
     if (faces.every(({ id }, i) => id === undefined || (ids[i] ?? id) === id)) return version;
-    const own = faces.map((face, i) => ({
-      ...face,
-      id: ids[i] ?? (ids.includes(face.id) ? undefined : face.id),
-    }));
-    return { ...version, faces: packFaces(own) };
+    return { ...version, faces: packFaces(withFoundIds(faces, ids)) };
   });
   return versions.some((version, i) => version !== theirs.versions[i]) ? { ...theirs, versions } : undefined;
 }

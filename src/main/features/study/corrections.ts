@@ -1,7 +1,7 @@
 import { faceToJson } from '../../../contracts/face-json.ts';
 import { faceConverter } from '../../../core/records/convert-face.ts';
 import type { Face, Provenance } from '../../../core/records/frame.ts';
-import { idsByPlace, withIds, withKnownIds } from '../../../core/tracking/face-ids.ts';
+import { idsByPlace, withFoundIds, withIds, withKnownIds } from '../../../core/tracking/face-ids.ts';
 import { frameById, type JoinedFrame } from '../../store/frames.ts';
 import { isPartlyCorrected } from '../../store/labels.ts';
 import type { Library } from '../../store/library.ts';
@@ -26,11 +26,7 @@ function hasSameLandmarks({ landmarks: a }: Face, { landmarks: b }: Face): boole
 /** Gives each face the id of the tracked person in its place, in this frame or else in the nearest that has one. */
 function identified(library: Library, run: Run, frame: JoinedFrame, faces: Face[], tracked: Face[]): Face[] {
   // A label's own ids may be those of another run, so they count only for a face that was moved far.
-  const byPlace = idsByPlace(faces, tracked);
-  let known = faces.map((face, i) => ({
-    ...face,
-    id: byPlace[i] ?? (byPlace.includes(face.id) ? undefined : face.id),
-  }));
+  let known = withFoundIds(faces, idsByPlace(faces, tracked));
   if (frame.video_frame < 0 || known.every(({ id }) => id !== undefined)) return known;
   const nearby = library.values<Buffer>(
     `SELECT faces FROM frames CROSS JOIN run_frames ON run_id = :runId AND frame_id = id
