@@ -45,11 +45,12 @@ test('a fit is stepped and played through, turned onto the mean, and looked at p
 
   await press('v');
   await steps.first().click();
+  // The face shrinks when the patch appears under it, so its points are measured after that.
+  const glyphs = page.locator('.rose path').first();
+  const before = await glyphs.getAttribute('d');
   const bare = page.locator('[data-faint=true]').last();
   const number = await bare.getAttribute('data-point');
   const { x, y, width, height } = (await bare.boundingBox())!;
-  const glyphs = page.locator('.rose path').first();
-  const before = await glyphs.getAttribute('d');
   await page.mouse.click(x + width / 2, y + height / 2);
   await shown(page.getByRole('combobox', { name: 'Point' })).toHaveValue(new RegExp(`^${number} `));
   await shown(page.getByText('This one has none')).toBeVisible();
